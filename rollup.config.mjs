@@ -3,6 +3,7 @@ import { bundlePlugins } from "./tools/bundle.mjs";
 import practiceTable from "./tools/practice-table/rollup.config.mjs";
 
 export default [
+  { input: "src/public-engine.ts", output: { file: "dist/engine.js", format: "es" }, plugins: bundlePlugins("ES2020") },
   {
     input: "src/foundry/main.ts",
     output: { file: "dist/battle-zones.js", format: "es", sourcemap: true },

@@ -1,0 +1,141 @@
+import * as v from "valibot";
+import { areHostile, findUnits, idsOf, type Battle, type Unit } from "./battle";
+import { pay, payForAttack, payForReaction, type BudgetedBattle, type BudgetedUnit, type Payment } from "./budget";
+import {
+  deedCommand,
+  fitnessObjection,
+  isSeated,
+  turnObjection,
+  type Command,
+  type CommandRule,
+  type Seated,
+} from "./command";
+import type { Draft } from "./draft";
+import { invalid, refuse, type Problem } from "./result";
+import { flagSchema, idsSchema, textSchema } from "./schemas";
+
+// C7 and C8: attacks whose reach a rule set decides, and whose rolls and damage the game system does.
+
+const WEAPON_KINDS = ["melee", "thrown", "ranged"] as const;
+export const TARGETED_KINDS = [...WEAPON_KINDS, "touch", "spell"] as const;
+export const ATTACK_KINDS = [...TARGETED_KINDS, "self"] as const;
+export const SPELL_RANGES = ["close", "near", "far", "veryFar"] as const;
+
+export type AttackKind = (typeof ATTACK_KINDS)[number];
+export type TargetedKind = (typeof TARGETED_KINDS)[number];
+export type SpellRange = (typeof SPELL_RANGES)[number];
+
+export interface Aim {
+  readonly kind: TargetedKind;
+  readonly range?: SpellRange | undefined;
+}
+
+export interface Reach {
+  readonly objection?: Problem | undefined;
+  readonly extreme?: boolean;
+  /** Copied to the verdict and the event. */
+  readonly details?: Readonly<Record<string, unknown>>;
+}
+
+export type ReachRule<B extends Battle> = (battle: B, unit: Seated<B>, target: Seated<B>, aim: Aim) => Reach;
+
+const attackEntries = {
+  kind: v.picklist(ATTACK_KINDS),
+  targets: v.optional(idsSchema, []),
+  range: v.optional(v.picklist(SPELL_RANGES)),
+  reaction: flagSchema,
+  /** The attacker names no target, as when rolling from a sheet. It is enough that somebody is in reach. */
+  untargeted: flagSchema,
+  /** Outside the budget, as a bonus action is. Honoured only with `repeatAttacks`, where the game system counts. */
+  free: flagSchema,
+  /** The weapon's or spell's name, for the log. */
+  item: v.optional(textSchema),
+};
+
+export const isWeapon = (kind: AttackKind): boolean => WEAPON_KINDS.some((weapon) => weapon === kind);
+
+function mayTarget(unit: Unit, target: Unit, kind: TargetedKind): Problem | undefined {
+  // The refusal names nobody, and is the one that a unit which has left gets.
+  if (target.hidden && target.id !== unit.id) return { code: "noSuchTarget" };
+  return isWeapon(kind) && !areHostile(unit, target) ? { code: "notHostile", target: target.id } : undefined;
+}
+
+function possibleTargets<B extends Battle>(battle: B, unit: Unit, kind: TargetedKind): Seated<B>[] {
+  const units: readonly B["units"][number][] = battle.units;
+  return units.filter(isSeated).filter((target) => !mayTarget(unit, target, kind));
+}
+
+function attackTiming(battle: Battle, unit: Unit, { reaction }: { reaction: boolean }): Problem | undefined {
+  if (!reaction) return turnObjection(battle, unit);
+  return fitnessObjection(battle, unit) ?? (unit.acting ? { code: "reactionOnOwnTurn", unit: unit.id } : undefined);
+}
+
+function attackPayment({ options }: BudgetedBattle, unit: BudgetedUnit, reaction: boolean, free: boolean): Payment {
+  if (reaction) return payForReaction(options, unit);
+  return free && options.repeatAttacks ? pay(unit, 0, 0) : payForAttack(options, unit);
+}
+
+function reachOfAll(reaches: readonly Reach[]): Reach {
+  const refusals = reaches.flatMap(({ objection }) => objection ?? []);
+  return {
+    objection: refusals.find(({ code }) => code === "noSuchTarget") ?? refusals[0],
+    extreme: reaches.some(({ extreme }) => extreme),
+    details: reaches.length === 1 ? reaches[0]?.details : undefined,
+  };
+}
+
+function reachOfAny(reaches: readonly Reach[]): Reach {
+  if (reaches.some(({ objection }) => !objection)) return {};
+  return { objection: reaches[0]?.objection ?? { code: "nobodyToTarget" } };
+}
+
+export function attackCommand<B extends BudgetedBattle>(reachOf: ReachRule<B>): CommandRule<B> {
+  return deedCommand<B, typeof attackEntries>(
+    attackEntries,
+    (battle, unit, { kind, targets: ids, range, reaction, untargeted, free, item }) => {
+      const found = findUnits(battle, kind === "self" ? [] : ids);
+      if (!found.ok) return found;
+      const targets = found.units.filter(isSeated);
+      if (targets.length < found.units.length) return refuse({ code: "noSuchTarget" });
+
+      let reach: Reach = {};
+      if (kind !== "self") {
+        const reachTo = (target: Seated<B>): Reach => {
+          const objection = mayTarget(unit, target, kind);
+          return objection ? { objection } : reachOf(battle, unit, target, { kind, range });
+        };
+        if (targets.length > 0) reach = reachOfAll(targets.map(reachTo));
+        else if (untargeted) reach = reachOfAny(possibleTargets(battle, unit, kind).map(reachTo));
+        else return invalid("badField", { field: "command.targets" });
+      }
+
+      const { budget, objection } = attackPayment(battle, unit, reaction, free);
+      const marks = { ...reach.details, ...(reach.extreme && { extreme: true }), ...(reaction && { reaction }) };
+      return {
+        ...reach,
+        objection: objection ?? reach.objection,
+        apply(draft: Draft<BudgetedBattle>) {
+          draft.update(unit.id, { budget });
+          draft.emit({
+            ...marks,
+            type: "attacked",
+            unit: unit.id,
+            kind,
+            targets: idsOf(targets),
+            ...(item && { item }),
+          });
+        },
+      };
+    },
+    attackTiming,
+  );
+}
+
+/** One attack of each kind on each unit that it may be aimed at: as reactions, when the unit is not acting. */
+export function attackOffers(battle: Battle, unit: Unit): Command[] {
+  const base = { type: "attack", unit: unit.id, ...(!unit.acting && { reaction: true }) };
+  const aimed = TARGETED_KINDS.flatMap((kind) =>
+    possibleTargets(battle, unit, kind).map((target) => ({ ...base, kind, targets: [target.id] })),
+  );
+  return [...aimed, { ...base, kind: "self", targets: [] }];
+}

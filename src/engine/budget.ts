@@ -1,0 +1,86 @@
+import * as v from "valibot";
+import { commonOptionEntries, type Battle, type Unit } from "./battle";
+import type { Draft } from "./draft";
+import type { Problem } from "./result";
+import { flagSchema, wholeNumber } from "./schemas";
+
+// C6 and C7, for the rule sets that leave rolls and damage to the game system.
+
+export const MAX_BUDGET = 99;
+export const allowanceSchema = wholeNumber(0, MAX_BUDGET);
+
+export const budgetOptionEntries = {
+  ...commonOptionEntries,
+  actions: v.optional(wholeNumber(1, MAX_BUDGET), 1),
+  freeMoves: v.optional(allowanceSchema, 0),
+  repeatAttacks: flagSchema,
+  reactionCostsAction: flagSchema,
+};
+
+export const budgetSchema = v.object({
+  actions: allowanceSchema,
+  freeMoves: allowanceSchema,
+  attacked: v.boolean(),
+  reaction: v.boolean(),
+  /** Actions of the next turn that are already given away. */
+  owed: allowanceSchema,
+});
+
+export type BudgetOptions = v.InferOutput<v.ObjectSchema<typeof budgetOptionEntries, undefined>>;
+export type Budget = Readonly<v.InferOutput<typeof budgetSchema>>;
+
+export interface BudgetedUnit extends Unit {
+  readonly budget: Budget;
+}
+
+export interface BudgetedBattle extends Battle {
+  readonly options: BudgetOptions;
+  readonly units: readonly BudgetedUnit[];
+}
+
+/** What is left after paying, never below nothing, and the objection if there was too little. */
+export interface Payment {
+  readonly budget: Budget;
+  readonly objection: Problem | undefined;
+}
+
+export function fullBudget({ actions, freeMoves }: BudgetOptions, owed: number = 0): Budget {
+  return { actions: Math.max(0, actions - owed), freeMoves, attacked: false, reaction: true, owed: 0 };
+}
+
+export function refreshBudgets(draft: Draft<BudgetedBattle>, ids: readonly string[]): void {
+  draft.updateEach(ids, (unit) => ({ budget: fullBudget(draft.battle.options, unit.budget.owed) }));
+}
+
+export function pay({ id, budget }: BudgetedUnit, moves: number, actions: number): Payment {
+  const freeMoves = Math.min(moves, budget.freeMoves);
+  const needed = actions + moves - freeMoves;
+  const shortfall: Problem =
+    budget.actions === 0 && (actions > 0 || budget.freeMoves === 0)
+      ? { code: "noActionsLeft", unit: id }
+      : { code: "tooFewActions", unit: id, needed, left: budget.actions };
+  return {
+    budget: { ...budget, actions: Math.max(0, budget.actions - needed), freeMoves: budget.freeMoves - freeMoves },
+    objection: needed > budget.actions ? shortfall : undefined,
+  };
+}
+
+export function payForAttack(options: BudgetOptions, unit: BudgetedUnit): Payment {
+  const { budget, objection } = pay(unit, 0, options.repeatAttacks && unit.budget.attacked ? 0 : 1);
+  return { budget: { ...budget, attacked: true }, objection };
+}
+
+export function payFromNextTurn(options: BudgetOptions, { id, budget }: BudgetedUnit): Payment {
+  return {
+    budget: { ...budget, owed: Math.min(options.actions, budget.owed + 1) },
+    objection: budget.owed < options.actions ? undefined : { code: "noActionToGive", unit: id },
+  };
+}
+
+export function payForReaction(options: BudgetOptions, unit: BudgetedUnit): Payment {
+  const { budget, objection } = options.reactionCostsAction ? payFromNextTurn(options, unit) : pay(unit, 0, 0);
+  return {
+    budget: { ...budget, reaction: false },
+    objection: unit.budget.reaction ? objection : { code: "reactionSpent", unit: unit.id },
+  };
+}

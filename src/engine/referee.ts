@@ -1,0 +1,84 @@
+import * as v from "valibot";
+import { isSeating, type Battle } from "./battle";
+import { isRefusal, type Command, type CommandRule, type Plan } from "./command";
+import { rosterCommands } from "./commands/roster-commands";
+import { seatingCommands } from "./commands/seating-commands";
+import { turnCommands } from "./commands/turn-commands";
+import { Draft, type BattleEvent } from "./draft";
+import { memoize } from "./memoize";
+import { invalid, parse, refuse, type Result } from "./result";
+import { admit } from "./roster";
+import type { RuleSet } from "./rule-set";
+import { flagSchema, idSchema, listOf, wholeNumber } from "./schemas";
+import { advanceSeating } from "./seating";
+import { passTurn } from "./turns";
+
+export type Verdict = Result<{ dice: number; extreme: boolean; readonly [detail: string]: unknown }>;
+export type Outcome = Result<{ battle: Battle; events: BattleEvent[] }>;
+
+export interface Choice {
+  readonly command: Command;
+  readonly verdict: Verdict;
+}
+
+const envelopeSchema = v.object({ type: idSchema, override: flagSchema });
+const recruitsSchema = v.object({ units: v.unknown() });
+const facesSchema = listOf(wholeNumber(1, 20));
+
+export const commandsOf = memoize(
+  (rules: RuleSet): ReadonlyMap<string, CommandRule> =>
+    new Map(Object.entries({ ...seatingCommands, ...turnCommands, ...rosterCommands, ...rules.commands })),
+);
+
+function planCommand(rules: RuleSet, battle: Battle, command: unknown): Result<{ plan: Plan }> {
+  const envelope = parse(envelopeSchema, command, "command");
+  if (!envelope.ok) return envelope;
+  const { type, override } = envelope.value;
+  const rule = commandsOf(rules).get(type);
+  if (!rule) return invalid("unknownCommand", { id: type });
+
+  const plan = rule.plan(battle, command, rules);
+  if (isRefusal(plan) && plan.error.code === "invalid") return plan;
+  const mayInterrupt = rule.whileWaiting ?? rule.sender === "gm";
+  if (!mayInterrupt && rules.answerers?.(battle).length) return refuse({ code: "answerAwaited" });
+  if (isRefusal(plan)) return plan;
+  return plan.objection && !override ? refuse(plan.objection) : { ok: true, plan };
+}
+
+function conclude(rules: RuleSet, draft: Draft): Outcome {
+  if (isSeating(draft.battle)) {
+    rules.settle(draft);
+    advanceSeating(draft, rules);
+  }
+  do rules.settle(draft);
+  while (passTurn(draft, rules));
+  return { ok: true, battle: draft.battle, events: draft.events };
+}
+
+export function begin(rules: RuleSet, setup: unknown): Outcome {
+  const prepared = rules.prepare(setup);
+  if (!prepared.ok) return prepared;
+  const recruits = parse(recruitsSchema, setup, "setup");
+  if (!recruits.ok) return recruits;
+  const admitted = admit(prepared.battle, rules, recruits.value.units);
+  return admitted.ok ? conclude(rules, new Draft({ ...prepared.battle, units: admitted.units })) : admitted;
+}
+
+export function judge(rules: RuleSet, battle: Battle, command: unknown): Verdict {
+  const planned = planCommand(rules, battle, command);
+  if (!planned.ok) return planned;
+  const { details, dice = 0, extreme = false } = planned.plan;
+  return { ...details, ok: true, dice, extreme };
+}
+
+export function carryOut(rules: RuleSet, battle: Battle, command: unknown, faces: unknown): Outcome {
+  const planned = planCommand(rules, battle, command);
+  if (!planned.ok) return planned;
+  const { plan } = planned;
+  const rolled = parse(facesSchema, faces, "faces");
+  if (!rolled.ok) return rolled;
+  if (rolled.value.length < (plan.dice ?? 0)) return invalid("tooFewFaces", { dice: plan.dice });
+  const draft = new Draft(battle);
+  plan.apply(draft, rolled.value);
+  return conclude(rules, draft);
+}

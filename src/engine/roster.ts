@@ -1,0 +1,38 @@
+import { idsOf, type Battle, type Unit } from "./battle";
+import type { Draft } from "./draft";
+import { invalid, type Result } from "./result";
+import type { RuleSet } from "./rule-set";
+import { MAX_UNITS } from "./schemas";
+
+const rank = (unit: Unit): number => unit.initiative ?? -Number.MAX_VALUE;
+
+/** Merges without sorting those already there, since a host's tracker may have ordered them in its own way. */
+function mergeByInitiative(veterans: readonly Unit[], newcomers: readonly Unit[]): Unit[] {
+  const waiting = [...newcomers].sort((a, b) => rank(b) - rank(a));
+  const merged: Unit[] = [];
+  for (const veteran of veterans) {
+    while (waiting[0] && rank(waiting[0]) > rank(veteran)) merged.push(...waiting.splice(0, 1));
+    merged.push(veteran);
+  }
+  return [...merged, ...waiting];
+}
+
+/** The battle's units with the recruits sorted in. */
+export function admit(battle: Battle, rules: RuleSet, recruits: unknown): Result<{ units: Unit[]; joined: string[] }> {
+  const enlisted = rules.enlist(battle, recruits);
+  if (!enlisted.ok) return enlisted;
+  const taken = new Set(idsOf(battle.units));
+  for (const { id } of enlisted.units) {
+    if (taken.has(id)) return invalid("duplicateUnit", { id });
+    taken.add(id);
+  }
+  if (taken.size > MAX_UNITS) return invalid("tooManyUnits", { limit: MAX_UNITS });
+  return { ok: true, units: mergeByInitiative(battle.units, enlisted.units), joined: idsOf(enlisted.units) };
+}
+
+/** C4. The gone keep their entry, so that the log can name them and the turn can pass on from them. */
+export function dismiss<B extends Battle>(draft: Draft<B>, rules: RuleSet<B>, ids: readonly string[]): void {
+  for (const id of ids) rules.relocate(draft, id, null);
+  const common: Draft = draft;
+  common.updateEach(ids, () => ({ status: "gone", acting: false, preset: null }));
+}

@@ -1,0 +1,23 @@
+import * as v from "valibot";
+
+export const MAX_UNITS = 5000;
+export const MAX_TEXT_LENGTH = 200;
+
+export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGER): v.GenericSchema<number> {
+  return v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
+}
+
+export function listOf<Item>(item: v.GenericSchema<unknown, Item>): v.GenericSchema<unknown, Item[]> {
+  return v.pipe(v.array(item), v.maxLength(MAX_UNITS));
+}
+
+export const textSchema = v.pipe(v.string(), v.maxLength(MAX_TEXT_LENGTH));
+export const idSchema = v.pipe(textSchema, v.nonEmpty());
+export const flagSchema = v.optional(v.boolean(), false);
+export const initiativeSchema = v.nullable(v.pipe(v.number(), v.finite()));
+
+/** Naming a unit twice means the same as naming it once. */
+export const idsSchema = v.pipe(
+  listOf(idSchema),
+  v.transform((ids) => [...new Set(ids)]),
+);

@@ -1,0 +1,80 @@
+import * as v from "valibot";
+import { attackOffers } from "../../engine/attacks";
+import { areHostile, BEFORE_SEATING, freshUnit, isSeating, recruitEntries } from "../../engine/battle";
+import { fullBudget, refreshBudgets } from "../../engine/budget";
+import { parse } from "../../engine/result";
+import type { RuleSet } from "../../engine/rule-set";
+import { flagSchema, listOf } from "../../engine/schemas";
+import { commands } from "./commands";
+import { slip } from "./slip";
+import {
+  battleSchema,
+  depthOf,
+  LINES,
+  lineSchema,
+  optionsSchema,
+  sideSchema,
+  type Line,
+  type LinesBattle,
+} from "./state";
+
+const setupSchema = v.object({ options: v.optional(optionsSchema, {}) });
+const recruitsSchema = listOf(
+  v.object({ ...recruitEntries, side: sideSchema, at: v.nullish(lineSchema, null), surprised: flagSchema }),
+);
+
+/** L1 and L8. */
+function entryLine(battle: LinesBattle, surprised: boolean, wanted: Line | null): Line | null {
+  if (!isSeating(battle)) return "far";
+  return wanted ?? (surprised ? "front" : null);
+}
+
+export const linesRules: RuleSet<LinesBattle> = {
+  battleSchema,
+  sideSchema,
+  commands,
+  startTurn: refreshBudgets,
+  settle: slip,
+
+  prepare(input) {
+    const setup = parse(setupSchema, input, "setup");
+    if (!setup.ok) return setup;
+    return { ok: true, battle: { ...BEFORE_SEATING, rules: "lines", options: setup.value.options, units: [] } };
+  },
+
+  enlist(battle, input) {
+    const recruits = parse(recruitsSchema, input, "units");
+    if (!recruits.ok) return recruits;
+    const units = recruits.value.map((recruit) => ({
+      ...freshUnit(recruit),
+      side: recruit.side,
+      at: entryLine(battle, recruit.surprised, recruit.at),
+      surprised: recruit.surprised,
+      budget: fullBudget(battle.options),
+    }));
+    return { ok: true, units };
+  },
+
+  locate(_battle, _unit, at) {
+    const line = parse(lineSchema, at, "command.at");
+    return line.ok ? { ok: true, at: line.value } : line;
+  },
+
+  relocate: (draft, id, at) => draft.update(id, { at }),
+  changedSide: (draft, id) => draft.update(id, { at: entryLine(draft.battle, draft.unit(id).surprised, null) }),
+
+  offers(battle, unit) {
+    const { id } = unit;
+    if (isSeating(battle)) return unit.at === null ? LINES.map((at) => ({ type: "seat", unit: id, at })) : [];
+    return [
+      ...attackOffers(battle, unit),
+      ...LINES.filter((line) => line !== unit.at).map((to) => ({ type: "move", unit: id, to })),
+      ...["flee", "other", "endTurn"].map((type) => ({ type, unit: id })),
+    ];
+  },
+
+  range(_battle, a, b) {
+    if (a.at === null || b.at === null) return null;
+    return areHostile(a, b) ? depthOf(a.at) + depthOf(b.at) + 1 : Math.abs(depthOf(a.at) - depthOf(b.at));
+  },
+};

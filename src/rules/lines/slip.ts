@@ -1,0 +1,25 @@
+import { idsOf, isActive, isSeating } from "../../engine/battle";
+import { isSeated } from "../../engine/command";
+import type { Draft } from "../../engine/draft";
+import { depthOf, LINES, SIDES, type LinesBattle, type Side } from "./state";
+
+/** L6. How many lines lie between the front and the side's foremost unit that could hold it. */
+function gapBefore(battle: LinesBattle, side: Side): number {
+  let gap = Infinity;
+  for (const unit of battle.units) {
+    if (unit.side === side && unit.at !== null && isActive(unit) && !unit.hidden) gap = Math.min(gap, depthOf(unit.at));
+  }
+  return gap === Infinity ? 0 : gap;
+}
+
+/** L5 and L7. */
+export function slip(draft: Draft<LinesBattle>): void {
+  if (isSeating(draft.battle)) return;
+  for (const side of SIDES) {
+    const lines = gapBefore(draft.battle, side);
+    if (lines === 0) continue;
+    const behind = draft.battle.units.filter((unit) => unit.side === side && isSeated(unit) && unit.at !== "front");
+    draft.updateEach(idsOf(behind), ({ at }) => ({ at: at && (LINES[depthOf(at) - lines] ?? "front") }));
+    draft.emit({ type: "slipped", side, lines });
+  }
+}

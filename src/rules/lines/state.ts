@@ -1,0 +1,35 @@
+import * as v from "valibot";
+import { battleEntries, unitEntries } from "../../engine/battle";
+import { budgetOptionEntries, budgetSchema } from "../../engine/budget";
+import { listOf } from "../../engine/schemas";
+
+/** From the enemy outwards. */
+export const LINES = ["front", "rear", "far"] as const;
+export const SIDES = ["allies", "enemies"] as const;
+
+export type Line = (typeof LINES)[number];
+export type Side = (typeof SIDES)[number];
+
+export const lineSchema = v.picklist(LINES);
+export const sideSchema = v.picklist(SIDES);
+export const optionsSchema = v.object(budgetOptionEntries);
+
+const unitSchema = v.object({
+  ...unitEntries,
+  side: sideSchema,
+  at: v.nullable(lineSchema),
+  surprised: v.boolean(),
+  budget: budgetSchema,
+});
+
+export const battleSchema = v.object({
+  ...battleEntries,
+  rules: v.literal("lines"),
+  options: optionsSchema,
+  units: listOf(unitSchema),
+});
+
+export type LinesUnit = v.InferOutput<typeof unitSchema>;
+export type LinesBattle = v.InferOutput<typeof battleSchema>;
+
+export const depthOf = (line: Line): number => LINES.indexOf(line);

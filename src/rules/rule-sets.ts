@@ -1,0 +1,4 @@
+import type { RuleSet } from "../engine/rule-set";
+import { linesRules } from "./lines";
+
+export const RULE_SETS: ReadonlyMap<string, RuleSet> = new Map<string, RuleSet>([["lines", linesRules]]);
