@@ -1,0 +1,77 @@
+import * as v from "valibot";
+import { ATTACK_KINDS, SPELL_RANGES } from "../engine/attacks";
+import { allowanceSchema, MAX_BUDGET } from "../engine/budget";
+import { flagSchema, idSchema, wholeNumber } from "../engine/schemas";
+
+export const GROUPS = ["weapons", "spells", "features", "unprepared"] as const;
+
+export const waySchema = v.object({
+  kind: v.picklist(ATTACK_KINDS),
+  area: flagSchema,
+  range: v.optional(v.picklist(SPELL_RANGES)),
+});
+
+const useSchema = v.object({
+  ...waySchema.entries,
+  /** `anytime` is outside turns and budgets, as a legendary action is: only its reach is judged. */
+  timing: v.optional(v.picklist(["action", "bonus", "reaction", "anytime"]), "action"),
+  cost: v.optional(wholeNumber(1, MAX_BUDGET), 1),
+  /** The system's id and name for this part of the item: a dnd5e activity, a pf2e spell variant. */
+  part: v.optional(v.string(), ""),
+  label: v.optional(v.string(), ""),
+});
+
+export const profileSchema = v.object({
+  group: v.optional(v.picklist(GROUPS), "features"),
+  /** A spell's level, 0 for a cantrip. */
+  level: v.optional(wholeNumber(0)),
+  /** Empty when the item is used in a fight but its data gives no range. */
+  uses: v.array(useSchema),
+});
+
+export const budgetSuggestionSchema = v.partial(
+  v.object({
+    actions: wholeNumber(1, MAX_BUDGET),
+    freeMoves: allowanceSchema,
+    repeatAttacks: v.boolean(),
+    reactionCostsAction: v.boolean(),
+  }),
+);
+
+const optionalFunction = v.optional(v.function());
+
+export const adapterSchema = v.object({
+  id: idSchema,
+  versions: v.optional(v.array(wholeNumber(0))),
+  hpPath: v.optional(v.string()),
+  budget: v.optional(budgetSuggestionSchema),
+  describeItem: optionalFunction,
+  isDown: optionalFunction,
+  isSurprised: optionalFunction,
+  isFast: optionalFunction,
+  roll: optionalFunction,
+});
+
+/** How an item reaches its targets. */
+export type Way = v.InferOutput<typeof waySchema>;
+export type Use = v.InferOutput<typeof useSchema>;
+export type ItemProfile = v.InferOutput<typeof profileSchema>;
+export type UseInput = v.InferInput<typeof useSchema>;
+export type ProfileInput = v.InferInput<typeof profileSchema>;
+export type BudgetSuggestion = v.InferOutput<typeof budgetSuggestionSchema>;
+
+/** What Battle Zones needs to know of a game system. Whatever is left out behaves as in any other system. */
+export interface SystemAdapter {
+  readonly id: string;
+  /** The major versions of the system that it was checked against. Left out, it takes any. */
+  readonly versions?: readonly number[];
+  readonly hpPath?: string;
+  readonly budget?: BudgetSuggestion;
+  /** Takes source data. Gives nothing for an item that is not used in a fight. */
+  describeItem?(item: unknown): ProfileInput | undefined;
+  isDown?(actor: unknown): boolean;
+  isSurprised?(actor: unknown): boolean;
+  isFast?(actor: unknown): boolean;
+  /** Runs the system's own roll, and resolves to false if it was cancelled. */
+  roll?(item: unknown, use: Use | undefined): unknown;
+}

@@ -1,0 +1,84 @@
+import * as v from "valibot";
+import { profileSchema, type BudgetSuggestion, type ItemProfile, type SystemAdapter } from "./adapter";
+import { read, readList, readNumber } from "./read";
+
+export interface HitPoints {
+  readonly value: number;
+  readonly max: number | null;
+}
+
+export type Trouble = { readonly cause: "unknownVersion" } | { readonly cause: "failed"; readonly error: unknown };
+
+export const GENERIC: SystemAdapter = { id: "generic" };
+
+/** `path` leads to a number, to `{value, max}`, or to that `value`. It may leave out the leading `system.`. */
+export function hitPointsAt(actor: unknown, path: string): HitPoints | undefined {
+  const within = path.trim().replace(/^system\.|\.value$/g, "");
+  const pool = read(actor, `system.${within}`);
+  const value = typeof pool === "number" ? pool : readNumber(pool, "value");
+  const max = readNumber(pool, "max");
+  return Number.isNaN(value) ? undefined : { value, max: Number.isNaN(max) ? null : max };
+}
+
+/** An adapter made safe to call. At its first trouble it is reported and dropped, and the generic one takes over. */
+export class GameSystem {
+  private current: SystemAdapter;
+
+  constructor(
+    adapter: SystemAdapter,
+    version: string,
+    private readonly report: (trouble: Trouble) => void,
+  ) {
+    this.current = adapter;
+    if (adapter.versions?.includes(parseInt(version)) === false) this.abandon({ cause: "unknownVersion" });
+  }
+
+  get adapter(): SystemAdapter {
+    return this.current;
+  }
+
+  get budget(): BudgetSuggestion {
+    return this.current.budget ?? {};
+  }
+
+  abandon(trouble: Trouble): void {
+    if (this.current === GENERIC) return;
+    this.current = GENERIC;
+    this.report(trouble);
+  }
+
+  /** Gives undefined if `work` throws. */
+  attempt<Value>(work: (adapter: SystemAdapter) => Value): Value | undefined {
+    try {
+      return work(this.current);
+    } catch (error) {
+      this.abandon({ cause: "failed", error });
+      return undefined;
+    }
+  }
+
+  describeItem(item: unknown): ItemProfile | undefined {
+    return this.attempt((adapter) => v.parse(v.nullish(profileSchema), adapter.describeItem?.(item)) ?? undefined);
+  }
+
+  /** `genericPath` is the GM's setting, for a system whose adapter does not say where HP is. */
+  hitPoints(actor: unknown, genericPath: string): HitPoints | undefined {
+    return this.attempt(({ hpPath = genericPath }) => hitPointsAt(actor, hpPath));
+  }
+
+  /** An actor with a maximum of 0, such as a trap or an unrolled monster, has no HP to lose. */
+  isDown(actor: unknown, genericPath: string): boolean {
+    const hp = this.hitPoints(actor, genericPath);
+    return Boolean(this.attempt((adapter) => adapter.isDown?.(actor)) ?? (hp && hp.value <= 0 && hp.max !== 0));
+  }
+
+  isSurprised(actor: unknown): boolean {
+    return Boolean(
+      this.attempt((adapter) => adapter.isSurprised?.(actor)) ?? readList(actor, "statuses").includes("surprised"),
+    );
+  }
+
+  isFast(actor: unknown): boolean {
+    return Boolean(this.attempt((adapter) => adapter.isFast?.(actor)));
+  }
+}

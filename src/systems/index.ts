@@ -1,0 +1,18 @@
+import type { SystemAdapter, Way } from "./adapter";
+import { dnd5e } from "./dnd5e";
+import { GameSystem, GENERIC } from "./game-system";
+import { pf2e } from "./pf2e";
+import { shadowdark } from "./shadowdark";
+
+export const builtInAdapter = (systemId: unknown): SystemAdapter =>
+  [dnd5e, pf2e, shadowdark].find(({ id }) => id === systemId) ?? GENERIC;
+
+/** Each distinct way to use an item, from its plain source data. Empty if the item or the system is unknown. */
+export function classifyItem(systemId: unknown, itemData: unknown): Way[] {
+  const system = new GameSystem({ ...builtInAdapter(systemId), versions: undefined }, "", () => undefined);
+  const ways = (system.describeItem(itemData)?.uses ?? []).map(({ kind, area, range }): [string, Way] => [
+    [kind, area, range].join(),
+    { kind, area, ...(range && { range }) },
+  ]);
+  return [...new Map(ways).values()];
+}

@@ -1,0 +1,32 @@
+// A game system's data is not ours to trust, so each reader gives a harmless value when the shape is wrong.
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null;
+
+export function read(data: unknown, path: string): unknown {
+  return path.split(".").reduce((value, key) => (isRecord(value) ? value[key] : undefined), data);
+}
+
+export function readText(data: unknown, path: string): string {
+  const value = read(data, path);
+  return typeof value === "string" || typeof value === "number" ? String(value) : "";
+}
+
+/** NaN unless there is a number, or a formula that starts with one. */
+export const readNumber = (data: unknown, path: string): number => parseFloat(readText(data, path));
+
+/** Systems store an array and prepare it as a Set. */
+export function readList(data: unknown, path: string): unknown[] {
+  const value = read(data, path);
+  return Array.isArray(value) || value instanceof Set ? [...value] : [];
+}
+
+export function readEntries(data: unknown, path: string): [string, unknown][] {
+  const value = read(data, path);
+  return isRecord(value) ? Object.entries(value) : [];
+}
+
+export function readLevel(data: unknown, path: string): number {
+  const level = readNumber(data, path);
+  return Number.isSafeInteger(level) && level > 0 ? level : 0;
+}

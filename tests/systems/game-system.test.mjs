@@ -1,0 +1,79 @@
+import { expect, test } from "vitest";
+import { builtInAdapter } from "../../src/systems";
+import { GameSystem, GENERIC } from "../../src/systems/game-system";
+import { dnd5e } from "./fixtures.mjs";
+
+function open(adapter, version = `${adapter.versions?.[0]}.1.2`) {
+  const troubles = [];
+  return { troubles, system: new GameSystem(adapter, version, ({ cause }) => troubles.push(cause)) };
+}
+const systemOf = (id) => open(builtInAdapter(id)).system;
+const withHp = (hp) => ({ system: { attributes: { hp } } });
+const knife = dnd5e.weapon("Knife", "simpleM");
+
+test.each(["dnd5e", "pf2e", "shadowdark"])("%s reads HP, and is down at 0", (id) => {
+  const system = systemOf(id);
+  expect(system.hitPoints(withHp({ value: 3, max: 9 }), "ignored")).toEqual({ value: 3, max: 9 });
+  const pools = [
+    { value: 1, max: 9 },
+    { value: 0, max: 9 },
+    { value: 0, max: null },
+    { value: 0, max: 0 },
+    { value: null },
+    undefined,
+  ];
+  expect(pools.map((hp) => system.isDown(withHp(hp), ""))).toEqual([false, true, true, false, false, false]);
+});
+
+test.each([
+  ["health", { value: 2, max: 5 }],
+  [" system.health.value ", { value: 2, max: 5 }],
+  ["grit", { value: 4, max: null }],
+  ["missing.path", undefined],
+  ["", undefined],
+])("the HP path %j", (path, hp) => {
+  const actor = { system: { health: { value: 2, max: 5 }, grit: 4 } };
+  expect(open(GENERIC).system.hitPoints(actor, path)).toEqual(hp);
+});
+
+test.each([
+  ["dnd5e", { attributes: { movement: { walk: 30, fly: 0, units: "ft" } } }, false],
+  ["dnd5e", { attributes: { movement: { walk: 40, units: "ft" } } }, true],
+  ["dnd5e", { attributes: { movement: { walk: 12, units: "m" } } }, true],
+  ["dnd5e", { attributes: { movement: { walk: 10, fly: 30 } } }, true],
+  ["pf2e", { movement: { speeds: { land: { value: 30 }, fly: null } } }, false],
+  ["pf2e", { movement: { speeds: { land: { value: 35 } } } }, true],
+  ["pf2e", { attributes: { speed: { value: 10, otherSpeeds: [{ type: "fly", value: 30 }] } } }, true],
+  ["shadowdark", { move: "near", moveNote: "climb" }, false],
+  ["shadowdark", { move: "doubleNear" }, true],
+  ["shadowdark", { move: "near", moveNote: "Fly" }, true],
+  ["other", { move: "far" }, false],
+])("%s: %j is Fast: %s", (id, system, fast) => {
+  expect(systemOf(id).isFast({ system })).toBe(fast);
+});
+
+test("the surprised status marks surprise, unless the adapter knows better", () => {
+  const startled = { statuses: new Set(["surprised"]) };
+  expect(systemOf("dnd5e").isSurprised(startled)).toBe(true);
+  expect(systemOf("dnd5e").isSurprised({ statuses: new Set(["prone"]) })).toBe(false);
+  expect(open({ id: "x", isSurprised: () => false }).system.isSurprised(startled)).toBe(false);
+});
+
+test("an unknown version is reported once, and the generic adapter takes over", () => {
+  const { system, troubles } = open(builtInAdapter("dnd5e"), "6.0.0");
+  expect([system.describeItem(knife), system.budget]).toEqual([undefined, {}]);
+  expect(troubles).toEqual(["unknownVersion"]);
+});
+
+test.each([
+  ["throws", () => null.uses],
+  ["gives a wrong shape", () => ({ uses: [{ kind: "psychic" }] })],
+])("an adapter that %s is reported once and dropped", (_fault, describeItem) => {
+  const { system, troubles } = open({ id: "x", describeItem, isFast: () => true });
+  expect([system.describeItem(knife), system.describeItem(knife), system.isFast({})]).toEqual([
+    undefined,
+    undefined,
+    false,
+  ]);
+  expect(troubles).toEqual(["failed"]);
+});
