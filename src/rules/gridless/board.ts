@@ -1,0 +1,54 @@
+import * as v from "valibot";
+import { invalid, parse, type Refusal, type Result } from "../../engine/result";
+import { flagSchema, idSchema, textSchema } from "../../engine/schemas";
+
+export const METHODS = ["circles", "landmarks", "zones"] as const;
+export const LINK_TRAITS = ["barrier", "impassable", "oneWay", "blocksSight", "exposes"] as const;
+export const AWAY = "away";
+
+const MAX_AREAS = 200;
+const MAX_LINKS = 1000;
+
+const areasSchema = v.pipe(v.array(v.object({ id: idSchema, name: v.optional(textSchema) })), v.maxLength(MAX_AREAS));
+
+export const linkSchema = v.object({
+  between: v.strictTuple([idSchema, idSchema]),
+  ...v.entriesFromList(LINK_TRAITS, flagSchema),
+});
+
+export const boardSchema = v.variant("method", [
+  v.object({ method: v.literal("circles") }),
+  v.object({ method: v.literal("landmarks"), landmarks: areasSchema }),
+  v.object({
+    method: v.literal("zones"),
+    zones: areasSchema,
+    links: v.optional(v.pipe(v.array(linkSchema), v.maxLength(MAX_LINKS)), []),
+  }),
+]);
+
+export type Board = v.InferOutput<typeof boardSchema>;
+export type Link = v.InferOutput<typeof linkSchema>;
+
+/** What is wrong with a well-shaped layout, if anything. */
+export function layoutFault(board: Board): Refusal | undefined {
+  if (board.method === "circles") return undefined;
+  const ids = new Set<string>();
+  for (const { id } of board.method === "zones" ? board.zones : board.landmarks) {
+    if (ids.has(id)) return invalid("duplicatePlace", { id });
+    ids.add(id);
+  }
+  if (board.method === "landmarks") return undefined;
+  if (ids.size === 0) return invalid("noZones");
+  if (ids.has(AWAY)) return invalid("reservedPlace", { id: AWAY });
+  for (const { between } of board.links) {
+    const missing = between.find((id) => !ids.has(id));
+    if (missing !== undefined) return invalid("linkToNowhere", { id: missing });
+    if (between[0] === between[1]) return invalid("linkToItself", { id: between[0] });
+  }
+  return undefined;
+}
+
+export function readBoard(input: unknown, root: string): Result<{ value: Board }> {
+  const board = parse(boardSchema, input, root);
+  return (board.ok && layoutFault(board.value)) || board;
+}

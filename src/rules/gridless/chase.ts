@@ -1,0 +1,87 @@
+import * as v from "valibot";
+import { findUnits, idsOf, isSeating } from "../../engine/battle";
+import { battleCommand, GM_ONLY, type CommandRule } from "../../engine/command";
+import type { Draft } from "../../engine/draft";
+import { refuse } from "../../engine/result";
+import { idsSchema } from "../../engine/schemas";
+import { AWAY } from "./board";
+import { gatherAround, shift } from "./position";
+import { DECISIVE_LEAD, type Chase, type GridlessBattle, type GridlessUnit } from "./state";
+
+// Z11.
+
+export const WINNERS = ["pursuers", "tie", "quarry"] as const;
+export type Winner = (typeof WINNERS)[number];
+
+const OUTCOMES: Readonly<Record<Winner, readonly [number, string]>> = {
+  pursuers: [1, "pursuersGained"],
+  tie: [0, "chaseHeld"],
+  quarry: [-1, "quarryGained"],
+};
+
+const partySchema = v.pipe(idsSchema, v.minLength(1));
+const canRun = ({ at }: GridlessUnit): boolean => at !== null && at !== AWAY;
+
+function endChase(draft: Draft<GridlessBattle>): void {
+  draft.set({ chase: null });
+  draft.emit({ type: "chaseEnded" });
+}
+
+export function settleChase(draft: Draft<GridlessBattle>): void {
+  const { chase } = draft.battle;
+  if (!chase) return;
+  const running = (ids: string[]): string[] => ids.filter((id) => canRun(draft.unit(id)));
+  const [pursuers, quarry] = [running(chase.pursuers), running(chase.quarry)];
+  if (pursuers.length === 0 || quarry.length === 0) endChase(draft);
+  else if (pursuers.length + quarry.length < chase.pursuers.length + chase.quarry.length) {
+    draft.set({ chase: { ...chase, pursuers, quarry } });
+  }
+}
+
+function holdContest(draft: Draft<GridlessBattle>, chase: Chase, winner: Winner): void {
+  const [gain, type] = OUTCOMES[winner];
+  const lead = chase.lead + gain;
+  const quarry = chase.quarry.map((id) => draft.unit(id));
+  const slowest = quarry.reduce((slowest, unit) => (unit.speed < slowest.speed ? unit : slowest));
+  const faster = chase.pursuers.filter((id) => draft.unit(id).speed > slowest.speed);
+
+  draft.set({ chase: null });
+  if (winner === "pursuers" && faster.length > 0) {
+    gatherAround(draft, faster, slowest.id);
+    draft.emit({ type: "ranDown", units: faster, target: slowest.id });
+  } else if (lead === DECISIVE_LEAD) {
+    const [first = slowest, ...others] = quarry;
+    gatherAround(draft, [...idsOf(others), ...chase.pursuers], first.id);
+    draft.emit({ type: "caught", units: chase.quarry });
+  } else if (lead === -DECISIVE_LEAD) {
+    shift(draft, chase.quarry, AWAY);
+    draft.emit({ type: "escaped", units: chase.quarry });
+  } else {
+    draft.set({ chase: { ...chase, lead } });
+    draft.emit({ type, lead });
+  }
+}
+
+export const chaseCommands: Record<string, CommandRule<GridlessBattle>> = {
+  chase: battleCommand(GM_ONLY, { pursuers: partySchema, quarry: partySchema }, (battle, { pursuers, quarry }) => {
+    const found = findUnits(battle, [...pursuers, ...quarry]);
+    if (!found.ok) return found;
+    if (isSeating(battle)) return refuse({ code: "stillSeating" });
+    if (new Set(found.units).size < found.units.length) return refuse({ code: "chasingItself" });
+    const absent = found.units.find((unit) => !canRun(unit));
+    if (absent) return refuse({ code: absent.at === AWAY ? "unitAway" : "unitGone", unit: absent.id });
+    return {
+      objection: battle.chase ? { code: "chaseUnderWay" } : undefined,
+      apply(draft) {
+        draft.set({ chase: { pursuers, quarry, lead: 0 } });
+        draft.emit({ type: "chaseStarted", pursuers, quarry });
+      },
+    };
+  }),
+
+  contest: battleCommand(GM_ONLY, { winner: v.picklist(WINNERS) }, ({ chase }, { winner }) =>
+    chase ? { apply: (draft) => holdContest(draft, chase, winner) } : refuse({ code: "noChase" }),
+  ),
+
+  endChase: battleCommand(GM_ONLY, {}, ({ chase }) => (chase ? { apply: endChase } : refuse({ code: "noChase" }))),
+};

@@ -1,0 +1,92 @@
+import * as v from "valibot";
+import { findUnit, findUnits, idsOf } from "../../engine/battle";
+import { battleCommand, GM_ONLY, isSeated, unitCommand, type CommandRule } from "../../engine/command";
+import type { Draft } from "../../engine/draft";
+import { invalid, refuse, type Result } from "../../engine/result";
+import { idSchema, idsSchema } from "../../engine/schemas";
+import { AWAY, readBoard, type Board } from "./board";
+import { placesOf } from "./places";
+import { gatherAround, lapseMove } from "./position";
+import { routesFrom } from "./routes";
+import { rangeSchema, speedSchema, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
+
+const shapeOf = (board: Board): string =>
+  JSON.stringify(board, (key, value: unknown) => (key === "name" ? undefined : value));
+
+/** Where those in a deleted place go: the nearest place left by foot, else by sight, else the board's first. */
+function refugeFrom(place: string, before: Board, after: Board): string {
+  const [old, left] = [placesOf(before), placesOf(after)];
+  const inOrder = [routesFrom(old, place, "feet"), routesFrom(old, place, "sight"), left];
+  return inOrder.flatMap((places) => [...places.keys()]).find((id) => left.has(id)) ?? AWAY;
+}
+
+function replaceBoard(draft: Draft<GridlessBattle>, board: Board): void {
+  const { board: before, units } = draft.battle;
+  draft.set({ board });
+  if (shapeOf(board) === shapeOf(before)) return;
+  draft.emit({ type: "boardChanged" });
+  lapseMove(draft);
+  const isLost = (place: unknown): place is string => typeof place === "string" && !placesOf(board).has(place);
+  draft.updateEach(idsOf(units.filter(({ preset }) => isLost(preset))), () => ({ preset: null }));
+  for (const lost of new Set(units.map(({ at }) => at).filter(isLost))) {
+    const to = refugeFrom(lost, before, board);
+    const displaced = idsOf(units.filter(({ at }) => at === lost));
+    draft.updateEach(displaced, () => ({ at: to }));
+    draft.emit({ type: "displaced", units: displaced, to });
+  }
+}
+
+function findPartner(battle: GridlessBattle, unit: GridlessUnit, id: string): Result<{ partner: SeatedUnit }> {
+  const partner = findUnit(battle, id);
+  if (!partner) return invalid("unknownUnit", { id });
+  if (id === unit.id) return refuse({ code: "needsTwoUnits" });
+  return isSeated(partner) ? { ok: true, partner } : refuse({ code: "notOnBoard", unit: id });
+}
+
+export const correctionCommands: Record<string, CommandRule<GridlessBattle>> = {
+  setBoard: battleCommand(GM_ONLY, { board: v.unknown() }, (_battle, fields) => {
+    const board = readBoard(fields.board, "command.board");
+    return board.ok ? { apply: (draft) => replaceBoard(draft, board.value) } : board;
+  }),
+
+  /** Z5. A `range` of null has the board measure the pair again. */
+  fixRange: unitCommand(GM_ONLY, { target: idSchema, range: v.nullable(rangeSchema) }, (battle, unit, fields) => {
+    const { target, range } = fields;
+    const found = findPartner(battle, unit, target);
+    if (!found.ok) return found;
+    if (!isSeated(unit)) return refuse({ code: "notOnBoard", unit: unit.id });
+    return {
+      apply(draft) {
+        const pair = [unit.id, target];
+        const others = battle.fixedRanges.filter(([a, b]) => !pair.includes(a) || !pair.includes(b));
+        draft.set({ fixedRanges: range ? [...others, [unit.id, target, range]] : others });
+        draft.emit({ type: range ? "rangeFixed" : "rangeFreed", unit: unit.id, target, ...(range && { range }) });
+      },
+    };
+  }),
+
+  placeClose: unitCommand(GM_ONLY, { closeTo: idSchema }, (battle, unit, { closeTo }) => {
+    const found = findPartner(battle, unit, closeTo);
+    if (!found.ok) return found;
+    if (found.partner.at === AWAY) return refuse({ code: "unitAway", unit: closeTo });
+    return {
+      apply(draft) {
+        draft.update(unit.id, { preset: null });
+        gatherAround(draft, [unit.id], closeTo);
+        draft.emit({ type: "placedClose", unit: unit.id, target: closeTo });
+      },
+    };
+  }),
+
+  setSpeed: battleCommand(GM_ONLY, { units: idsSchema, speed: speedSchema }, (battle, { units, speed }) => {
+    const found = findUnits(battle, units);
+    if (!found.ok) return found;
+    const changed = idsOf(found.units.filter((unit) => unit.speed !== speed));
+    return {
+      apply(draft) {
+        draft.updateEach(changed, () => ({ speed }));
+        if (changed.length > 0) draft.emit({ type: "speedSet", units: changed, speed });
+      },
+    };
+  }),
+};

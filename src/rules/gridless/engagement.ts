@@ -1,0 +1,50 @@
+import { areHostile, findUnit, isActive } from "../../engine/battle";
+import { memoize } from "../../engine/memoize";
+import { isTight } from "./places";
+import { areClose, fixedRangesOf } from "./range";
+import type { GridlessBattle, GridlessUnit } from "./state";
+
+/** C10. A hidden unit engages nobody and bars no way, since either would give it away. */
+export const isInPlay = (unit: GridlessUnit): boolean => isActive(unit) && !unit.hidden;
+
+export const threatens = (other: GridlessUnit, unit: GridlessUnit): boolean =>
+  areHostile(other, unit) && isInPlay(other);
+
+/** What units that are Close by position share: a tight place's id or a huddle's number. 0 for one standing alone. */
+export const spotOf = ({ board }: GridlessBattle, { at, huddle }: GridlessUnit): string | number =>
+  at !== null && isTight(board, at) ? at : huddle;
+
+/** By spot and then side, so that asking about every unit of a crowd stays linear. */
+const crowdsOf = memoize((battle: GridlessBattle) => {
+  const crowds = new Map<string | number, Map<string, GridlessUnit[]>>();
+  for (const unit of battle.units) {
+    const spot = isInPlay(unit) && spotOf(battle, unit);
+    if (!spot) continue;
+    const sides = crowds.get(spot) ?? new Map<string, GridlessUnit[]>();
+    const side = sides.get(unit.side) ?? [];
+    if (side.push(unit) === 1) crowds.set(spot, sides.set(unit.side, side));
+  }
+  return crowds;
+});
+
+/** Z8. The units Engaged with this one, in no order and perhaps repeated. */
+export function* foesOf(battle: GridlessBattle, unit: GridlessUnit): Generator<GridlessUnit> {
+  if (!isInPlay(unit)) return;
+  const spot = spotOf(battle, unit);
+  for (const [side, others] of (spot && crowdsOf(battle).get(spot)) || []) {
+    if (side !== unit.side) for (const other of others) if (areClose(battle, unit, other)) yield other;
+  }
+  for (const [id, range] of fixedRangesOf(battle.fixedRanges).get(unit.id) ?? []) {
+    const other = findUnit(battle, id);
+    if (range === "close" && other && threatens(other, unit)) yield other;
+  }
+}
+
+export const isEngaged = (battle: GridlessBattle, unit: GridlessUnit): boolean => !foesOf(battle, unit).next().done;
+
+/** The places in which a unit can see an active hostile. */
+export function placesHeldAgainst(battle: GridlessBattle, unit: GridlessUnit): Set<string> {
+  const held = new Set<string>();
+  for (const other of battle.units) if (other.at !== null && threatens(other, unit)) held.add(other.at);
+  return held;
+}

@@ -1,0 +1,101 @@
+import * as v from "valibot";
+import { findUnit } from "../../engine/battle";
+import { pay } from "../../engine/budget";
+import { deedCommand, type CommandRule, type Plan } from "../../engine/command";
+import { invalid, refuse, type Problem, type Refusal } from "../../engine/result";
+import { idSchema } from "../../engine/schemas";
+import { AWAY } from "./board";
+import { keyedCache } from "./cache";
+import { isEngaged, placesHeldAgainst } from "./engagement";
+import { arrive, provokedBy } from "./parting";
+import { isTight, placesOf, unknownPlace } from "./places";
+import { shift } from "./position";
+import { areClose } from "./range";
+import { cheapest, directRoute, movesFor, routesFrom, type Route, type Routes } from "./routes";
+import { placeSchema, type GridlessBattle, type SeatedUnit } from "./state";
+
+const walks = keyedCache<Routes>();
+
+function routeTo(battle: GridlessBattle, unit: SeatedUnit, to: string): Route | undefined {
+  if (to === unit.at) return to === AWAY ? undefined : directRoute(to, 1);
+  const routes = walks(battle, unit.id, () =>
+    routesFrom(placesOf(battle.board), unit.at, "feet", placesHeldAgainst(battle, unit)),
+  );
+  return cheapest(routes.get(to) ?? [], unit.speed);
+}
+
+/** Whether a step within its place would take a unit out of anybody's arm's reach, as far as it can see. */
+export function canStepAside(battle: GridlessBattle, unit: SeatedUnit): boolean {
+  const isCompany = (other: GridlessBattle["units"][number]): boolean =>
+    other.id !== unit.id && !other.hidden && areClose(battle, unit, other);
+  return !isTight(battle.board, unit.at) && battle.units.some(isCompany);
+}
+
+/** Z7 and Z10. A move that the GM allows where no route leads costs one Move. */
+function planMove(battle: GridlessBattle, unit: SeatedUnit, to: string, closeTo: string | null): Plan<GridlessBattle> {
+  const found = routeTo(battle, unit, to);
+  const route = found ?? directRoute(to, 1);
+  const { steps, barriers } = route;
+  const moves = movesFor(route, unit.speed);
+  const { budget, objection } = pay(unit, moves, barriers);
+  const provokes = provokedBy(battle, unit, route.exposedIn);
+  const unreachable = unit.at === AWAY ? { code: "unitAway", unit: unit.id } : { code: "noWayThere", to };
+  return {
+    objection: found ? objection : unreachable,
+    details: { steps, moves, barriers, actions: unit.budget.actions - budget.actions, provokes },
+    apply(draft) {
+      const move = { unit: unit.id, to, closeTo };
+      draft.update(unit.id, { budget });
+      if (provokes.length === 0) return arrive(draft, move);
+      draft.set({ waiting: { ...move, exposedIn: [...new Set(route.exposedIn)], answered: [], attacked: false } });
+      draft.emit({ type: isEngaged(battle, unit) ? "turnedTail" : "exposed", unit: unit.id, to });
+    },
+  };
+}
+
+function planClosing(battle: GridlessBattle, unit: SeatedUnit, id: string): Plan<GridlessBattle> | Refusal {
+  const target = findUnit(battle, id);
+  if (!target) return invalid("unknownUnit", { id });
+  const unseen = { code: "noSuchTarget" };
+  const isUnseen = target.hidden && id !== unit.id;
+  if (target.at === null) return refuse(unseen);
+  if (areClose(battle, unit, target)) return refuse(isUnseen ? unseen : { code: "alreadyClose", target: id });
+  const plan = planMove(battle, unit, target.at, id);
+  return isUnseen ? { ...plan, objection: unseen } : plan;
+}
+
+/** Z9. */
+function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Problem | undefined {
+  if (!isEngaged(battle, unit)) return { code: "notEngaged", unit: unit.id };
+  if (to !== unit.at) {
+    const exits = placesOf(battle.board).get(unit.at)?.feet ?? [];
+    const ways = exits.filter((edge) => edge.to === to && edge.steps === 1);
+    if (ways.length === 0) return { code: "disengageOneStep" };
+    if (ways.every(({ barrier }) => barrier)) return { code: "disengageOverBarrier" };
+  }
+  const isHeld = isTight(battle.board, to) && placesHeldAgainst(battle, unit).has(to);
+  return isHeld ? { code: "disengageIntoMelee" } : undefined;
+}
+
+export const moveCommands: Record<string, CommandRule<GridlessBattle>> = {
+  move: deedCommand({ to: v.optional(placeSchema), closeTo: v.optional(idSchema) }, (battle, unit, { to, closeTo }) => {
+    if (to === undefined && closeTo !== undefined) return planClosing(battle, unit, closeTo);
+    if (to === undefined || closeTo !== undefined) return invalid("toOrCloseTo");
+    if (to === unit.at && !canStepAside(battle, unit)) return refuse({ code: "alreadyThere", unit: unit.id });
+    return unknownPlace(battle.board, to) ?? planMove(battle, unit, to, null);
+  }),
+
+  disengage: deedCommand(
+    { to: placeSchema },
+    (battle, unit, { to }) =>
+      unknownPlace(battle.board, to) ?? {
+        objection: retreatObjection(battle, unit, to) ?? pay(unit, 0, 1).objection,
+        apply(draft) {
+          // Clearing `attacked` ends the repeated attacks that would otherwise cost nothing.
+          draft.update(unit.id, { budget: { ...unit.budget, actions: 0, freeMoves: 0, attacked: false } });
+          shift(draft, [unit.id], to);
+          draft.emit({ type: "disengaged", unit: unit.id, to });
+        },
+      },
+  ),
+};

@@ -1,0 +1,78 @@
+import { memoize } from "../../engine/memoize";
+import { invalid, type Refusal } from "../../engine/result";
+import { AWAY, type Board, type Link } from "./board";
+
+// Z2 to Z5: each method as a graph of places.
+
+export const CENTER = "center";
+export const OPEN = "open";
+export const SECTORS = 6;
+export const DEPTHS = 12;
+
+export const ringPlace = (depth: number, sector: number): string => `ring:${depth}:${sector}`;
+
+export interface Edge {
+  readonly to: string;
+  readonly steps: number;
+  readonly barrier?: boolean | undefined;
+  readonly exposes?: boolean | undefined;
+}
+
+export interface Place {
+  readonly tight: boolean;
+  /** Whether a link that exposes starts or ends here. */
+  exposed?: boolean;
+  readonly feet: Edge[];
+  readonly sight: Edge[];
+}
+
+export type Places = ReadonlyMap<string, Place>;
+
+/** Away is always the last. */
+export const placesOf = memoize((board: Board): Places => {
+  const places = new Map<string, Place>();
+  const add = (id: string, tight: boolean = false): unknown => places.set(id, { tight, feet: [], sight: [] });
+
+  function link(a: string, b: string, steps: number = 1, traits: Partial<Link> = {}): void {
+    const { barrier, exposes, impassable, oneWay, blocksSight } = traits;
+    const join = (from: string, to: string, walkable: boolean): void => {
+      const place = places.get(from);
+      if (walkable) place?.feet.push({ to, steps, barrier, exposes });
+      if (!blocksSight) place?.sight.push({ to, steps });
+      if (exposes && place) place.exposed = true;
+    };
+    join(a, b, !impassable);
+    join(b, a, !impassable && !oneWay);
+  }
+
+  if (board.method === "circles") {
+    add(CENTER, true);
+    for (let depth = 1; depth <= DEPTHS; depth++) {
+      const ring = Array.from({ length: SECTORS }, (_, sector) => ringPlace(depth, sector));
+      ring.forEach((id) => add(id));
+      ring.forEach((id, sector) => {
+        link(id, depth === 1 ? CENTER : ringPlace(depth - 1, sector));
+        link(id, ringPlace(depth, (sector + 1) % SECTORS), depth);
+      });
+    }
+  } else if (board.method === "landmarks") {
+    add(OPEN);
+    for (const { id } of board.landmarks) {
+      add(`close:${id}`, true);
+      add(`near:${id}`);
+      link(`close:${id}`, `near:${id}`);
+      link(`near:${id}`, OPEN);
+    }
+  } else {
+    for (const { id } of board.zones) add(id);
+    for (const traits of board.links) link(...traits.between, 1, traits);
+  }
+  add(AWAY);
+  return places;
+});
+
+export const isTight = (board: Board, place: string): boolean => placesOf(board).get(place)?.tight ?? false;
+
+export function unknownPlace(board: Board, id: string): Refusal | undefined {
+  return placesOf(board).has(id) ? undefined : invalid("unknownPlace", { id });
+}

@@ -1,0 +1,44 @@
+import { memoize } from "../../engine/memoize";
+import { AWAY } from "./board";
+import { keyedCache } from "./cache";
+import { isTight, placesOf } from "./places";
+import { routesFrom, type Routes } from "./routes";
+import { RANGES, type GridlessBattle, type GridlessUnit, type Range } from "./state";
+
+/** Z1. The fewest steps in each range. */
+export const LEAST_STEPS: Readonly<Record<Range, number>> = { close: 0, near: 1, far: 2, veryFar: 12, away: Infinity };
+
+export const rangeOfSteps = (steps: number): Range =>
+  RANGES.reduce((reached, range) => (steps >= LEAST_STEPS[range] ? range : reached));
+
+/** The ranges that the GM has fixed, by either unit of the pair and then the other. */
+export const fixedRangesOf = memoize((fixed: GridlessBattle["fixedRanges"]) => {
+  const byUnit = new Map<string, Map<string, Range>>();
+  const note = (a: string, b: string, range: Range): unknown =>
+    byUnit.set(a, (byUnit.get(a) ?? new Map<string, Range>()).set(b, range));
+  for (const [a, b, range] of fixed) {
+    note(a, b, range);
+    note(b, a, range);
+  }
+  return byUnit;
+});
+
+const views = keyedCache<Routes>();
+
+export function stepsBetween({ board, fixedRanges }: GridlessBattle, a: GridlessUnit, b: GridlessUnit): number {
+  const from = a.at;
+  if (from === null || b.at === null) return Infinity;
+  if (a.id === b.id) return 0;
+  const fixed = fixedRangesOf(fixedRanges).get(a.id)?.get(b.id);
+  if (fixed) return LEAST_STEPS[fixed];
+  if (from === AWAY) return Infinity;
+  if (from === b.at) return isTight(board, from) || (a.huddle > 0 && a.huddle === b.huddle) ? 0 : 1;
+  const inSight = views(board, from, () => routesFrom(placesOf(board), from, "sight"));
+  return inSight.get(b.at)?.[0]?.steps ?? Infinity;
+}
+
+export const rangeOf = (battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): Range =>
+  rangeOfSteps(stepsBetween(battle, a, b));
+
+export const areClose = (battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): boolean =>
+  stepsBetween(battle, a, b) === 0;

@@ -1,0 +1,82 @@
+import * as v from "valibot";
+import { SPELL_RANGES } from "../../engine/attacks";
+import { battleEntries, findUnit, unitEntries } from "../../engine/battle";
+import { allowanceSchema, budgetOptionEntries, budgetSchema } from "../../engine/budget";
+import type { Seated } from "../../engine/command";
+import { idSchema, listOf, wholeNumber } from "../../engine/schemas";
+import { boardSchema, layoutFault } from "./board";
+import { placesOf } from "./places";
+
+export const RANGES = [...SPELL_RANGES, "away"] as const;
+export type Range = (typeof RANGES)[number];
+
+/** The lead at which a chase is won or lost. */
+export const DECISIVE_LEAD = 3;
+
+export const rangeSchema = v.picklist(RANGES);
+export const speedSchema = wholeNumber(1, 99);
+/** Longer than an id, since a landmark's places put a prefix before its own. */
+export const placeSchema = v.pipe(v.string(), v.maxLength(220));
+
+export const optionsSchema = v.object({
+  ...budgetOptionEntries,
+  freeMoves: v.optional(allowanceSchema, 1),
+  maxZones: v.nullish(wholeNumber(0), null),
+});
+
+const unitSchema = v.object({
+  ...unitEntries,
+  at: v.nullable(placeSchema),
+  /** Units in one place that share this number are Close. 0 is no huddle. */
+  huddle: wholeNumber(0),
+  speed: speedSchema,
+  budget: budgetSchema,
+});
+
+/** Z10. Who is still to be asked is worked out afresh each time, so the GM's corrections count at once. */
+const waitingSchema = v.object({
+  unit: idSchema,
+  to: placeSchema,
+  closeTo: v.nullable(idSchema),
+  exposedIn: listOf(placeSchema),
+  answered: listOf(idSchema),
+  attacked: v.boolean(),
+});
+
+const partySchema = v.pipe(listOf(idSchema), v.minLength(1));
+const chaseSchema = v.object({
+  pursuers: partySchema,
+  quarry: partySchema,
+  lead: wholeNumber(1 - DECISIVE_LEAD, DECISIVE_LEAD - 1),
+});
+
+const shapeSchema = v.object({
+  ...battleEntries,
+  rules: v.literal("gridless"),
+  options: optionsSchema,
+  board: boardSchema,
+  fixedRanges: v.array(v.strictTuple([idSchema, idSchema, rangeSchema])),
+  waiting: v.nullable(waitingSchema),
+  chase: v.nullable(chaseSchema),
+  units: listOf(unitSchema),
+});
+
+export type GridlessBattle = v.InferOutput<typeof shapeSchema>;
+export type GridlessUnit = v.InferOutput<typeof unitSchema>;
+export type SeatedUnit = Seated<GridlessBattle>;
+export type WaitingMove = v.InferOutput<typeof waitingSchema>;
+export type Chase = v.InferOutput<typeof chaseSchema>;
+
+function holdsTogether(battle: GridlessBattle): boolean {
+  const { board, units, waiting, chase } = battle;
+  const places = placesOf(board);
+  const isOnBoard = (id: string): boolean => typeof findUnit(battle, id)?.at === "string";
+  return (
+    !layoutFault(board) &&
+    units.every(({ at }) => at === null || places.has(at)) &&
+    (!waiting || (isOnBoard(waiting.unit) && places.has(waiting.to))) &&
+    (!chase || [...chase.pursuers, ...chase.quarry].every(isOnBoard))
+  );
+}
+
+export const battleSchema = v.pipe(shapeSchema, v.check(holdsTogether));
