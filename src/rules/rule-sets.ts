@@ -1,4 +1,8 @@
 import type { RuleSet } from "../engine/rule-set";
+import { gridlessRules } from "./gridless";
 import { linesRules } from "./lines";
 
-export const RULE_SETS: ReadonlyMap<string, RuleSet> = new Map<string, RuleSet>([["lines", linesRules]]);
+export const RULE_SETS: ReadonlyMap<string, RuleSet> = new Map<string, RuleSet>([
+  ["lines", linesRules],
+  ["gridless", gridlessRules],
+]);
