@@ -1,0 +1,174 @@
+import * as v from "valibot";
+import { areHostile, findUnit, findUnits, idsOf, isActive } from "../../../engine/battle";
+import { deedCommand, isSeated, unitCommand, type CommandRule, type Plan } from "../../../engine/command";
+import { invalid, refuse, type Problem, type Refusal } from "../../../engine/result";
+import { flagSchema, idSchema, listOf } from "../../../engine/schemas";
+import { attackOf, hasTrait, isFoot, typeOf } from "../figures";
+import { distance, isSameSquare, keyOf, refuseOffBoard } from "../grid";
+import { counterattackOf } from "../march";
+import { consentProblem, groundUnitsAt, hostileInfantryAt, isVisible, perUnit } from "../presence";
+import { SPOTTING_RANGE, spottedFor } from "../spotting";
+import { hasMark, squareSchema, type GroundBattle, type Placed, type Square } from "../state";
+import { afterAttacks, attackObjection, oddsAgainst, passengerObjection, strike } from "../strike";
+import { ANSWER } from "./movement";
+
+type Planned = Plan<GroundBattle> | Refusal;
+
+const firstOf = (problems: readonly (Problem | undefined)[]): Problem | undefined => problems.find(Boolean);
+const isPinned = perUnit((battle, unit) => hostileInfantryAt(battle, unit, unit.at).some(isVisible));
+
+/** G8. `isFirst` is false for the later attacks of one command too. */
+function heavyWeaponsObjection(
+  battle: GroundBattle,
+  unit: Placed,
+  range: number,
+  isFirst: boolean,
+): Problem | undefined {
+  if (range === 0) return isFirst ? undefined : { code: "closeAttackAlone", unit: unit.id };
+  if (hasMark(unit, "attackedClose")) return { code: "closeAttackAlone", unit: unit.id };
+  return isPinned(battle, unit) ? { code: "pinned", unit: unit.id } : undefined;
+}
+
+function reachObjection(battle: GroundBattle, unit: Placed, at: Square, count: number): Problem | undefined {
+  const range = distance(battle, unit.at, at);
+  const [least, most] = typeOf(battle, unit).range;
+  const isArtillery = hasTrait(battle, unit, "artillery");
+  if (isArtillery && range === 0) return { code: "ownSquare" };
+  if (range < least) return { code: "belowRange", range, least };
+  if (range > most) return { code: "aboveRange", range, most };
+  if (isArtillery && !spottedFor(battle, unit).has(keyOf(battle, at))) {
+    return { code: "noSpotter", squares: SPOTTING_RANGE };
+  }
+  if (!hasTrait(battle, unit, "heavyWeapons")) return undefined;
+  return heavyWeaponsObjection(battle, unit, range, count === 1 && !hasMark(unit, "attacked"));
+}
+
+/** G11. */
+function boardingObjection(battle: GroundBattle, unit: Placed, target: Placed, count: number): Problem | undefined {
+  if (!isFoot(battle, unit)) return { code: "boardingNeedsFoot" };
+  const isCarrier = !!target.aboard || hasTrait(battle, target, "carrier");
+  if (!isCarrier || !isSameSquare(unit.at, target.at)) return { code: "boardingNeedsCarrier" };
+  return count > 1 || hasMark(unit, "attacked") ? { code: "boardingAlone" } : undefined;
+}
+
+function aimObjection(
+  battle: GroundBattle,
+  unit: Placed,
+  target: Placed,
+  count: number,
+  boarding: boolean,
+): Problem | undefined {
+  if (!areHostile(unit, target)) return { code: "notHostile", target: target.id };
+  if (target.aboard && !boarding) return { code: "targetAboard", target: target.id };
+  if (unit.aboard) {
+    const repels = !boarding && target.boarded === unit.aboard && isSameSquare(unit.at, target.at);
+    return repels ? undefined : passengerObjection(unit);
+  }
+  if (hasTrait(battle, unit, "artillery") && typeOf(battle, target).class !== "capital")
+    return { code: "shellSquares" };
+  const objection = boarding ? boardingObjection(battle, unit, target, count) : undefined;
+  return objection ?? reachObjection(battle, unit, target.at, count);
+}
+
+/** C10. A passenger is as hidden as its carrier. */
+export const isConcealed = (battle: GroundBattle, unit: Placed): boolean =>
+  unit.hidden || !!findUnit(battle, unit.aboard ?? "")?.hidden;
+
+const spotterOf = (battle: GroundBattle, unit: Placed, at: Square): string | null =>
+  (hasTrait(battle, unit, "artillery") && spottedFor(battle, unit).get(keyOf(battle, at))?.spotter) || null;
+
+/** G3. Each target named is one attack and one roll. */
+function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], boarding: boolean): Planned {
+  const found = findUnits(battle, ids);
+  if (!found.ok) return found;
+  const targets = found.units.filter(isSeated);
+  const [first] = targets;
+  const count = ids.length;
+  if (!first || targets.length < count) return refuse({ code: "noSuchTarget" });
+
+  const unseen = targets.some((target) => isConcealed(battle, target)) ? { code: "noSuchTarget" } : undefined;
+  const bar = firstOf(
+    targets.map((each) => (isActive(each) ? consentProblem(unit, each) : { code: "targetDown", target: each.id })),
+  );
+  if (bar) return refuse(unseen ?? bar);
+
+  const aim = firstOf(targets.map((target) => aimObjection(battle, unit, target, count, boarding)));
+  const isClose = isSameSquare(unit.at, first.at);
+  const isOnlyAttack = boarding || (isClose && !unit.aboard && hasTrait(battle, unit, "heavyWeapons"));
+  return {
+    objection: unseen ?? attackObjection(battle, unit, count) ?? aim,
+    dice: count,
+    details: { ...oddsAgainst(battle, unit, first), spotter: spotterOf(battle, unit, first.at) },
+    apply(draft, faces) {
+      const spent = isOnlyAttack ? unit.attacks : count;
+      draft.update(unit.id, isClose ? afterAttacks(unit, spent, "attackedClose") : afterAttacks(unit, spent));
+      if (boarding) {
+        const carrier = first.aboard ?? first.id;
+        draft.update(unit.id, { boarded: carrier });
+        draft.emit({ type: "boarded", unit: unit.id, carrier });
+      }
+      targets.forEach((each, index) =>
+        strike(draft, unit.id, each.id, oddsAgainst(battle, unit, each), faces[index] ?? 0),
+      );
+    },
+  };
+}
+
+/** G10. One roll meets the DC of everyone on the ground there. */
+function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned {
+  const offBoard = refuseOffBoard(battle, [square]);
+  if (offBoard) return offBoard;
+  if (!hasTrait(battle, unit, "artillery")) return refuse({ code: "notArtillery", unit: unit.id });
+  const objection =
+    passengerObjection(unit) ?? attackObjection(battle, unit) ?? reachObjection(battle, unit, square, 1);
+  const victims = groundUnitsAt(battle, square);
+  const seen = victims.filter(isVisible);
+  const bar = firstOf(victims.map((victim) => consentProblem(unit, victim)));
+  if (bar) return refuse(objection ?? bar);
+  return {
+    objection,
+    dice: 1,
+    details: {
+      spotter: spotterOf(battle, unit, square),
+      friends: idsOf(seen.filter((victim) => !areHostile(unit, victim))),
+      victims: seen.map((victim) => ({ target: victim.id, ...oddsAgainst(battle, unit, victim) })),
+    },
+    apply(draft, [die = 0]) {
+      const bonus = attackOf(battle, unit);
+      draft.update(unit.id, afterAttacks(unit, 1));
+      draft.emit({ type: "shelled", unit: unit.id, square, die, bonus, total: die + bonus });
+      for (const victim of victims) strike(draft, unit.id, victim.id, oddsAgainst(battle, unit, victim), die);
+    },
+  };
+}
+
+const attackEntries = {
+  targets: v.optional(listOf(idSchema), []),
+  square: v.optional(squareSchema),
+  boarding: flagSchema,
+};
+
+export const attackCommands: Record<string, CommandRule<GroundBattle>> = {
+  attack: deedCommand(attackEntries, (battle, unit, { targets, square, boarding }) => {
+    if (!square === (targets.length === 0)) return invalid("badField", { field: "command.targets" });
+    return square ? planBlast(battle, unit, square) : planShots(battle, unit, targets, boarding);
+  }),
+
+  /** G9. The attack is free, and the walker goes on by itself after the last answer. */
+  react: unitCommand(ANSWER, { take: v.boolean() }, (battle, unit, { take }) => {
+    const { march } = battle;
+    const chance = counterattackOf(battle);
+    if (!march || chance?.asked.id !== unit.id) return refuse({ code: "noCounterattack", unit: unit.id });
+    const target = chance.mover.id;
+    const odds = oddsAgainst(battle, chance.asked, chance.mover);
+    return {
+      dice: Number(take),
+      details: { ...odds, target },
+      apply(draft, [die = 0]) {
+        draft.set({ march: { ...march, answered: [...march.answered, unit.id] } });
+        draft.emit({ type: take ? "counterattacked" : "letPass", unit: unit.id, target });
+        if (take) strike(draft, unit.id, target, odds, die);
+      },
+    };
+  }),
+};

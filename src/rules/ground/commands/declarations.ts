@@ -1,0 +1,173 @@
+import * as v from "valibot";
+import { findUnits, idsOf, isActive, isPresent, isSeating } from "../../../engine/battle";
+import { battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRule } from "../../../engine/command";
+import type { Draft } from "../../../engine/draft";
+import { invalid, refuse, type Problem, type Refusal } from "../../../engine/result";
+import { idSchema, idsSchema, listOf, textSchema } from "../../../engine/schemas";
+import { masteriesSchema } from "../enlist";
+import { fullHp, typeOf, typesOf } from "../figures";
+import { consequenceSchema, countsAsSchema, hpSchema, type GroundBattle, type GroundUnit, type Square } from "../state";
+import { BUILT_IN_TYPES, defineType, definitionSchema } from "../unit-types";
+import { ANSWER } from "./movement";
+
+// G1. What is settled before round one.
+
+/** A field that is left out stays as it is. An `hp` of null means the type's own. */
+const declarationEntries = {
+  unitType: v.optional(idSchema),
+  masteries: v.optional(masteriesSchema),
+  hp: v.nullish(hpSchema),
+  countsAs: v.optional(countsAsSchema),
+  loneRider: v.optional(v.boolean()),
+};
+
+type Declaration = v.InferOutput<v.ObjectSchema<typeof declarationEntries, undefined>>;
+
+const lockObjection = (battle: GroundBattle): Problem | undefined =>
+  isSeating(battle) ? undefined : { code: "declarationsLocked" };
+
+const refuseUnknownType = (battle: GroundBattle, id: string | undefined): Refusal | undefined =>
+  id === undefined || typesOf(battle).has(id) ? undefined : invalid("unknownType", { id });
+
+/** A unit whose figures change keeps its wounds and its spent attacks, but does not fall. */
+function refitted(before: GroundBattle, old: GroundUnit, battle: GroundBattle, unit: GroundUnit): GroundUnit {
+  const hp = isActive(old) ? Math.max(1, fullHp(battle, unit) - (fullHp(before, old) - old.hp)) : old.hp;
+  const gained = unit.acting && unit.attacks ? typeOf(battle, unit).attacks - typeOf(before, old).attacks : 0;
+  const attacks = Math.max(0, Math.min(unit.attacks + gained, typeOf(battle, unit).attacks));
+  return { ...unit, hp: Math.min(hp, fullHp(battle, unit)), attacks };
+}
+
+function declared(battle: GroundBattle, unit: GroundUnit, declaration: Declaration): GroundUnit {
+  const { unitType: type = unit.type, masteries = unit.masteries } = declaration;
+  const { countsAs = unit.countsAs, loneRider = unit.loneRider } = declaration;
+  const { hp: declaredHp = type === unit.type ? unit.declaredHp : null } = declaration;
+  return refitted(battle, unit, battle, { ...unit, type, masteries, countsAs, loneRider, declaredHp });
+}
+
+function announce(draft: Draft<GroundBattle>, id: string): void {
+  const { type, hp, masteries } = draft.unit(id);
+  draft.emit({ type: "declared", unit: id, unitType: type, hp, masteries });
+}
+
+const assignEntries = { ...declarationEntries, units: idsSchema, player: v.nullish(idSchema) };
+const declareEntries = { ...declarationEntries, consent: v.optional(v.boolean()) };
+const placesSchema = listOf(v.object({ unit: idSchema, at: v.unknown() }));
+
+const consequenceEntries = {
+  /** Left out, the consequence is the whole event's. */
+  units: v.optional(idsSchema),
+  consequence: v.nullable(consequenceSchema),
+  lasting: v.optional(textSchema),
+};
+
+export const declarationCommands: Record<string, CommandRule<GroundBattle>> = {
+  /** Round one waits until the GM has approved it. */
+  declare: unitCommand(ANSWER, declareEntries, (battle, unit, { consent = unit.consent, ...declaration }) => {
+    const refusal = refuseUnknownType(battle, declaration.unitType);
+    if (refusal) return refusal;
+    return {
+      objection: lockObjection(battle),
+      apply(draft) {
+        draft.update(unit.id, { ...declared(battle, unit, declaration), consent, approved: !isSeating(battle) });
+        announce(draft, unit.id);
+      },
+    };
+  }),
+
+  /** The GM's declaration for any number of units, which is also how a type is corrected in mid-fight. */
+  assign: battleCommand(GM_ONLY, assignEntries, (battle, { units, player, ...declaration }) => {
+    const found = refuseUnknownType(battle, declaration.unitType) ?? findUnits(battle, units);
+    if (!found.ok) return found;
+    return {
+      apply(draft) {
+        draft.updateEach(units, (unit) => ({
+          ...declared(battle, unit, declaration),
+          approved: true,
+          // One player's consent is not another's.
+          ...(player !== undefined && player !== unit.player && { player, consent: false }),
+        }));
+        for (const id of units) announce(draft, id);
+      },
+    };
+  }),
+
+  /** With no `units`, everyone's. */
+  approve: battleCommand(GM_ONLY, { units: v.optional(idsSchema) }, (battle, { units = idsOf(battle.units) }) => {
+    const found = findUnits(battle, units);
+    if (!found.ok) return found;
+    const changed = idsOf(found.units.filter((unit) => !unit.approved));
+    return {
+      apply(draft) {
+        draft.updateEach(changed, () => ({ approved: true }));
+        if (changed.length > 0) draft.emit({ type: "approved", units: changed });
+      },
+    };
+  }),
+
+  /** G14. Unlike the rest of a declaration, it can be given or taken back at any time. */
+  setConsent: unitCommand(OWNER, { consent: v.boolean() }, (_battle, unit, { consent }) => ({
+    apply(draft) {
+      draft.update(unit.id, { consent });
+      draft.emit({ type: consent ? "consented" : "consentWithdrawn", unit: unit.id });
+    },
+  })),
+
+  setConsequence: battleCommand(GM_ONLY, consequenceEntries, (battle, { units, consequence, lasting }) => {
+    const found = findUnits(battle, units ?? []);
+    if (!found.ok) return found;
+    const unwilling = lasting && found.units.find((unit) => unit.player && !unit.consent);
+    if (unwilling) return refuse({ code: "lastingNeedsConsent", unit: unwilling.id });
+    return {
+      apply(draft) {
+        if (units) draft.updateEach(units, (unit) => ({ consequence, lasting: lasting ?? unit.lasting }));
+        else draft.set({ options: { ...battle.options, consequence: consequence ?? "missTurn" } });
+        draft.emit(units ? { type: "consequenceSet", units } : { type: "eventConsequenceSet" });
+        if (lasting && units) draft.emit({ type: "lastingDeclared", units, text: lasting });
+      },
+    };
+  }),
+
+  /** G16. A `definition` of null removes a custom type, or puts a built-in one back as it was. */
+  defineType: battleCommand(
+    GM_ONLY,
+    { id: idSchema, definition: v.nullable(definitionSchema) },
+    (battle, { id, definition }) => {
+      const defined = definition && defineType(id, definition);
+      if (defined && !defined.ok) return defined;
+      const users = battle.units.filter((unit) => unit.type === id);
+      if (!defined && !BUILT_IN_TYPES.has(id) && users.length > 0) return refuse({ code: "typeInUse" });
+      return {
+        objection: users.some(isPresent) ? lockObjection(battle) : undefined,
+        apply(draft) {
+          const others = battle.unitTypes.filter((type) => type.id !== id);
+          draft.set({ unitTypes: defined ? [...others, defined.type] : others });
+          const after = draft.battle;
+          draft.updateEach(idsOf(users), (unit) => refitted(battle, unit, after, unit));
+          // A custom type may be the GM's secret; a variant is for everyone to know.
+          if (BUILT_IN_TYPES.has(id)) draft.emit({ type: "variantSet", unitType: id });
+        },
+      };
+    },
+  ),
+
+  /** Seats many units at once, out of order. */
+  deploy: battleCommand(GM_ONLY, { places: placesSchema }, (battle, { places }, rules) => {
+    const wanted = new Map(places.map(({ unit, at }) => [unit, at]));
+    const found = findUnits(battle, [...wanted.keys()]);
+    if (!found.ok) return found;
+    const squares = new Map<string, Square>();
+    for (const unit of found.units.filter(isPresent)) {
+      const place = rules.locate(battle, unit, wanted.get(unit.id));
+      if (!place.ok) return place;
+      squares.set(unit.id, place.at);
+    }
+    if (!isSeating(battle)) return refuse({ code: "seatingOver" });
+    return {
+      apply(draft) {
+        draft.updateEach([...squares.keys()], () => ({ preset: null }));
+        for (const [id, at] of squares) rules.relocate(draft, id, at);
+        if (squares.size > 0) draft.emit({ type: "deployed", units: [...squares.keys()] });
+      },
+    };
+  }),
+};

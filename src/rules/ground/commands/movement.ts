@@ -1,0 +1,136 @@
+import * as v from "valibot";
+import { areHostile, findUnits, isSeating } from "../../../engine/battle";
+import { deedCommand, isSeated, unitCommand, type CommandRule, type CommandTraits } from "../../../engine/command";
+import { invalid, refuse, type Problem } from "../../../engine/result";
+import { idSchema, listOf } from "../../../engine/schemas";
+import { retreatSquares } from "../casualties";
+import { angleBetween, turningOf } from "../facing";
+import { hasTrait, isTroop } from "../figures";
+import { isBlocked, isSameSquare, refuseOffBoard } from "../grid";
+import { advance } from "../march";
+import { isInMelee, isStanding, passengersOf } from "../presence";
+import { findRoute, judgePath } from "../routes";
+import { hasMark, headingSchema, squareSchema, withMarks, type GroundBattle, type Placed } from "../state";
+import { passengerObjection } from "../strike";
+
+export const ANSWER: CommandTraits = { sender: "owner", whileWaiting: true };
+
+const noMoveLeft = (unit: Placed): Problem | undefined =>
+  passengerObjection(unit) ?? (unit.moves > 0 ? undefined : { code: "noMoveLeft", unit: unit.id });
+
+/** G6, G8 and G9: what an attack has done to the unit's move. */
+function heldByAttack(battle: GroundBattle, unit: Placed): Problem | undefined {
+  if (!hasMark(unit, "attacked")) return undefined;
+  if (hasTrait(battle, unit, "heavyWeapons")) return { code: "heavyWeaponsFired", unit: unit.id };
+  const isHeld = hasMark(unit, "startedInMelee") && isInMelee(battle, unit) && !hasTrait(battle, unit, "wader");
+  return isHeld ? { code: "heldInMelee", unit: unit.id } : undefined;
+}
+
+const seatChangeObjection = (unit: Placed): Problem | undefined =>
+  hasMark(unit, "changedSeat") ? { code: "oneSeatChange", unit: unit.id } : undefined;
+
+const moveEntries = {
+  to: v.optional(squareSchema),
+  path: v.optional(v.pipe(listOf(squareSchema), v.nonEmpty())),
+  /** Where to face on arrival. */
+  heading: v.optional(headingSchema),
+};
+
+export const movementCommands: Record<string, CommandRule<GroundBattle>> = {
+  move: deedCommand(moveEntries, (battle, unit, { to, path: given, heading }) => {
+    const end = given?.[given.length - 1] ?? to;
+    if (!end) return invalid("badField", { field: "command.to" });
+    const offBoard = refuseOffBoard(battle, given ?? [end]);
+    if (offBoard) return offBoard;
+    if (!given && isSameSquare(end, unit.at)) return refuse({ code: "alreadyThere", unit: unit.id });
+    const route = given ? judgePath(battle, unit, given, heading) : findRoute(battle, unit, end, heading);
+    const { path, provokes } = route;
+    return {
+      objection: noMoveLeft(unit) ?? heldByAttack(battle, unit) ?? route.objection,
+      details: { path, provokes },
+      apply(draft) {
+        draft.update(unit.id, { moves: Math.max(0, unit.moves - 1), marks: withMarks(unit, "walked"), aboard: null });
+        const march = { unit: unit.id, path, heading: heading ?? null, answered: [], forced: !!route.objection };
+        advance(draft, battle, unit, { ...march, provokes: hasMark(unit, "attacked") });
+      },
+    };
+  }),
+
+  /** G17. On the spot, in place of moving. */
+  turn: deedCommand({ heading: headingSchema }, (battle, unit, { heading }) => {
+    const turning = turningOf(battle, unit);
+    if (!turning) return refuse({ code: "turnsFreely", unit: unit.id });
+    const angle = angleBetween(unit.heading ?? 0, heading);
+    if (angle === 0) return refuse({ code: "alreadyFacing", unit: unit.id });
+    return {
+      objection: noMoveLeft(unit) ?? (angle > turning.usual ? { code: "turnTooSharp", unit: unit.id } : undefined),
+      apply(draft) {
+        draft.update(unit.id, { heading, moves: Math.max(0, unit.moves - 1) });
+        draft.emit({ type: "turned", unit: unit.id, heading });
+      },
+    };
+  }),
+
+  /** The heading in which to deploy. */
+  face: unitCommand(ANSWER, { heading: headingSchema }, (battle, unit, { heading }) => ({
+    objection: isSeating(battle) ? undefined : { code: "seatingOver" },
+    apply: (draft) => draft.update(unit.id, { heading }),
+  })),
+
+  embark: deedCommand({ carrier: idSchema }, (battle, unit, { carrier: id }) => {
+    const found = findUnits(battle, [id]);
+    if (!found.ok) return found;
+    const [carrier] = found.units;
+    const passengers = passengersOf(battle);
+    if (!carrier || !isStanding(carrier) || (carrier.hidden && !unit.hidden)) return refuse({ code: "noSuchTarget" });
+    if (!isTroop(battle, unit) || passengers.has(unit.id)) return refuse({ code: "cannotRide", unit: unit.id });
+
+    if (carrier === unit || areHostile(unit, carrier) || !hasTrait(battle, carrier, "carrier")) {
+      return refuse({ code: "notFriendlyCarrier" });
+    }
+    if (passengers.has(id)) return refuse({ code: "carrierFull" });
+    let objection = passengerObjection(unit) ?? seatChangeObjection(unit);
+    if (hasMark(unit, "attacked")) objection ??= { code: "embarkAfterAttack", unit: unit.id };
+    if (!isSameSquare(unit.at, carrier.at)) objection ??= { code: "carrierElsewhere" };
+    return {
+      objection,
+      apply(draft) {
+        draft.update(unit.id, {
+          aboard: id,
+          at: carrier.at,
+          moves: 0,
+          attacks: 0,
+          marks: withMarks(unit, "changedSeat"),
+        });
+        draft.emit({ type: "embarked", unit: unit.id, carrier: id });
+      },
+    };
+  }),
+
+  disembark: deedCommand({}, (battle, unit) => {
+    if (!unit.aboard) return refuse({ code: "notAboard", unit: unit.id });
+    const blocked = isBlocked(battle, unit.at) ? { code: "squareBlocked", square: unit.at } : undefined;
+    return {
+      objection: seatChangeObjection(unit) ?? blocked,
+      apply(draft) {
+        draft.update(unit.id, { aboard: null, marks: withMarks(unit, "changedSeat") });
+        draft.emit({ type: "disembarked", unit: unit.id, at: unit.at });
+      },
+    };
+  }),
+
+  /** G12. */
+  retreat: unitCommand(ANSWER, { to: squareSchema }, (battle, unit, { to }, rules) => {
+    const place = rules.locate(battle, unit, to);
+    if (!place.ok) return place;
+    if (unit.owes !== "retreat" || !isSeated(unit)) return refuse({ code: "notRetreating", unit: unit.id });
+    const isOffered = retreatSquares(battle, unit).some((at) => isSameSquare(at, to));
+    return {
+      objection: isOffered ? undefined : { code: "retreatDistance", squares: battle.options.retreatDistance },
+      apply(draft) {
+        rules.relocate(draft, unit.id, to);
+        draft.emit({ type: "retreated", unit: unit.id, to });
+      },
+    };
+  }),
+};

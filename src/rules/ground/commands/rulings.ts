@@ -1,0 +1,102 @@
+import * as v from "valibot";
+import { findUnits, isSeating, sidesOf } from "../../../engine/battle";
+import { battleCommand, GM_ONLY, unitCommand, type CommandRule } from "../../../engine/command";
+import { invalid, refuse } from "../../../engine/result";
+import { flagSchema, idSchema, idsSchema, listOf, textSchema, wholeNumber } from "../../../engine/schemas";
+import { objectiveEntries } from "../enlist";
+import { fullHp } from "../figures";
+import { hasFreeSquare, keyOf, refuseOffBoard } from "../grid";
+import { allowanceSchema, squareSchema, type GroundBattle, type Square } from "../state";
+import { MAX_HP } from "../unit-types";
+
+// What the GM changes by hand as the event runs.
+
+const MAX_SCORE = 1_000_000;
+
+const correctionEntries = {
+  hp: v.optional(wholeNumber(0, MAX_HP)),
+  moves: v.optional(allowanceSchema),
+  attacks: v.optional(allowanceSchema),
+  clearEffects: flagSchema,
+};
+
+const scoreEntries = { name: idSchema, side: idSchema, amount: wholeNumber(-MAX_SCORE, MAX_SCORE) };
+
+export const rulingCommands: Record<string, CommandRule<GroundBattle>> = {
+  /** At 0 HP the unit falls as if hit, and with more it gets up. Moves or attacks given can really be used. */
+  correct: unitCommand(GM_ONLY, correctionEntries, (battle, unit, correction) => {
+    const { hp = unit.hp, moves = unit.moves, attacks = unit.attacks } = correction;
+    const full = fullHp(battle, unit);
+    if (hp === 0 && isSeating(battle)) return refuse({ code: "stillSeating" });
+    return {
+      objection: hp > full ? { code: "aboveFullHp", unit: unit.id, hp: full } : undefined,
+      apply(draft) {
+        draft.update(unit.id, {
+          hp,
+          moves,
+          attacks,
+          ...(hp > full && { declaredHp: hp }),
+          ...(hp > 0 && unit.status === "down" && { status: "active", owes: null }),
+          ...((moves > unit.moves || attacks > unit.attacks) && { marks: [] }),
+          ...(correction.clearEffects && { effects: [] }),
+        });
+        draft.emit({ type: "corrected", unit: unit.id, hp, moves, attacks });
+      },
+    };
+  }),
+
+  setNote: battleCommand(GM_ONLY, { units: idsSchema, note: textSchema }, (battle, { units, note }) => {
+    const found = findUnits(battle, units);
+    return found.ok ? { apply: (draft) => draft.updateEach(units, () => ({ note })) } : found;
+  }),
+
+  /** A unit that stands in a newly blocked square stays, and may leave. */
+  setBlocked: battleCommand(
+    GM_ONLY,
+    { squares: listOf(squareSchema), blocked: v.boolean() },
+    (battle, { squares, blocked }) => {
+      const offBoard = refuseOffBoard(battle, squares);
+      if (offBoard) return offBoard;
+      const changed = new Map(squares.map((at) => [keyOf(battle, at), at]));
+      const isKept = (at: Square): boolean => !changed.has(keyOf(battle, at));
+      const board = {
+        ...battle.board,
+        blocked: [...battle.board.blocked.filter(isKept), ...(blocked ? changed.values() : [])],
+      };
+      if (!hasFreeSquare(board)) return refuse({ code: "noFreeSquare" });
+      return { apply: (draft) => draft.set({ board, obstacles: battle.obstacles.filter(({ at }) => isKept(at)) }) };
+    },
+  ),
+
+  /** G15. Declares an objective, or changes its goal. */
+  setObjective: battleCommand(GM_ONLY, objectiveEntries, ({ objectives }, { name, goal }) => ({
+    apply(draft) {
+      const isKnown = objectives.some((each) => each.name === name);
+      const all = isKnown ? objectives : [...objectives, { name, goal, progress: [] }];
+      draft.set({ objectives: all.map((each) => (each.name === name ? { ...each, goal } : each)) });
+      draft.emit({ type: "objectiveSet", name });
+    },
+  })),
+
+  dropObjective: battleCommand(GM_ONLY, { name: idSchema }, ({ objectives }, { name }) => {
+    const kept = objectives.filter((each) => each.name !== name);
+    if (kept.length === objectives.length) return invalid("unknownObjective", { id: name });
+    return { apply: (draft) => draft.set({ objectives: kept }) };
+  }),
+
+  score: battleCommand(GM_ONLY, scoreEntries, (battle, { name, side, amount }) => {
+    const objective = battle.objectives.find((each) => each.name === name);
+    if (!objective) return invalid("unknownObjective", { id: name });
+    if (!sidesOf(battle).includes(side)) return invalid("unknownSide", { id: side });
+    const scores = new Map(objective.progress);
+    const score = Math.max(0, Math.min(MAX_SCORE, (scores.get(side) ?? 0) + amount));
+    const progress = [...scores.set(side, score)];
+    return {
+      apply(draft) {
+        draft.set({ objectives: battle.objectives.map((each) => (each === objective ? { ...each, progress } : each)) });
+        const isMet = objective.goal !== null && score >= objective.goal;
+        draft.emit({ type: isMet ? "objectiveMet" : "scored", name, side, score });
+      },
+    };
+  }),
+};

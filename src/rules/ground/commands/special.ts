@@ -1,0 +1,121 @@
+import * as v from "valibot";
+import { findUnits, isActive } from "../../../engine/battle";
+import { deedCommand, GM_ONLY, OWNER, turnObjection, unitCommand, type CommandRule } from "../../../engine/command";
+import type { Draft } from "../../../engine/draft";
+import { refuse, type Problem } from "../../../engine/result";
+import { flagSchema, idSchema, idsSchema, listOf, textSchema, wholeNumber } from "../../../engine/schemas";
+import { fullHp, masteryKey, ranksIn } from "../figures";
+import { refuseOffBoard } from "../grid";
+import { consentProblem } from "../presence";
+import { hasMark, hpSchema, modifierSchema, squareSchema, STATS, type GroundBattle, type GroundUnit } from "../state";
+import { afterAttacks, attackObjection, oddsOf, passengerObjection } from "../strike";
+
+// G13. The player asks, and the GM's `special` declares the terms and rolls.
+
+const roundsSchema = v.optional(wholeNumber(1, 99), 1);
+const targets = v.pipe(idsSchema, v.nonEmpty());
+
+const effectSchema = v.variant("type", [
+  v.object({ type: v.literal("heal"), targets, amount: v.optional(hpSchema, 1) }),
+  v.object({ type: v.literal("buff"), targets, stat: v.picklist(STATS), amount: modifierSchema, rounds: roundsSchema }),
+  v.object({ type: v.literal("block"), squares: v.pipe(listOf(squareSchema), v.nonEmpty()), rounds: roundsSchema }),
+  v.object({ type: v.literal("words"), text: v.optional(textSchema, "") }),
+]);
+
+const specialEntries = {
+  dc: wholeNumber(0, 999),
+  mastery: v.optional(idSchema),
+  required: flagSchema,
+  effect: v.optional(effectSchema, { type: "words" }),
+};
+
+function specialObjection(battle: GroundBattle, unit: GroundUnit): Problem | undefined {
+  const repeated = hasMark(unit, "usedSpecial") ? { code: "oneSpecial", unit: unit.id } : undefined;
+  return passengerObjection(unit) ?? repeated ?? attackObjection(battle, unit);
+}
+
+function takeEffect(draft: Draft<GroundBattle>, effect: v.InferOutput<typeof effectSchema>): void {
+  const { round, obstacles } = draft.battle;
+  if (effect.type === "words") {
+    if (effect.text) draft.emit({ type: "narrated", text: effect.text });
+  } else if (effect.type === "block") {
+    const until = round + effect.rounds;
+    draft.set({ obstacles: [...obstacles, ...effect.squares.map((at) => ({ at, until }))] });
+    draft.emit({ type: "obstructed", count: effect.squares.length, until });
+  } else {
+    for (const unit of effect.targets.map((id) => draft.unit(id))) {
+      if (effect.type === "heal") {
+        const hp = Math.min(fullHp(draft.battle, unit), unit.hp + effect.amount);
+        draft.update(unit.id, { hp });
+        draft.emit({ type: "healed", unit: unit.id, hp });
+      } else {
+        const { stat, amount } = effect;
+        const until = round + effect.rounds;
+        draft.update(unit.id, { effects: [...unit.effects, { stat, amount, until }] });
+        const signed = amount < 0 ? `${amount}` : `+${amount}`;
+        draft.emit({ type: `${stat}Changed`, unit: unit.id, amount: signed, until });
+      }
+    }
+  }
+}
+
+const special = deedCommand<GroundBattle, typeof specialEntries>(
+  specialEntries,
+  (battle, unit, { dc, mastery, required, effect }) => {
+    const offBoard = effect.type === "block" && refuseOffBoard(battle, effect.squares);
+    if (offBoard) return offBoard;
+    const found = findUnits(battle, "targets" in effect ? effect.targets : []);
+    if (!found.ok) return found;
+
+    const bonus = mastery ? ranksIn(unit, masteryKey(mastery)) : 0;
+    let objection = specialObjection(battle, unit);
+    if (required && mastery && !bonus) objection ??= { code: "masteryRequired", unit: unit.id, mastery };
+    for (const target of found.units) {
+      const unseen = target.hidden && target !== unit ? { code: "noSuchTarget" } : undefined;
+      if (!isActive(target)) return refuse(unseen ?? { code: "targetDown", target: target.id });
+      const bar = effect.type === "buff" && effect.amount < 0 && consentProblem(unit, target);
+      if (bar) return refuse(bar);
+      objection ??= unseen ?? (target.aboard ? { code: "targetAboard", target: target.id } : undefined);
+    }
+    return {
+      objection,
+      dice: 1,
+      details: { ...oddsOf(bonus, dc) },
+      apply(draft, [die = 0]) {
+        const total = die + bonus;
+        const working = { unit: unit.id, die, bonus, total, dc, ...(mastery && { mastery }) };
+        draft.update(unit.id, { ...afterAttacks(unit, 1, "usedSpecial"), request: null });
+        draft.emit({ type: total >= dc ? "specialWorked" : "specialFailed", ...working });
+        if (total >= dc) takeEffect(draft, effect);
+      },
+    };
+  },
+  turnObjection,
+  { sender: "gm", whileWaiting: false },
+);
+
+const endRequest = (traits: typeof OWNER, type: string): CommandRule<GroundBattle> =>
+  unitCommand(traits, {}, (_battle, unit) => {
+    if (unit.request === null) return refuse({ code: "nothingRequested", unit: unit.id });
+    return {
+      apply(draft) {
+        draft.update(unit.id, { request: null });
+        draft.emit({ type, unit: unit.id });
+      },
+    };
+  });
+
+export const specialCommands: Record<string, CommandRule<GroundBattle>> = {
+  special,
+  declineSpecial: endRequest(GM_ONLY, "specialDeclined"),
+  cancelSpecial: endRequest(OWNER, "specialCancelled"),
+
+  /** Costs nothing and holds nobody up. It lapses with the unit's turn. */
+  requestSpecial: deedCommand({ text: v.optional(textSchema, "") }, (battle, unit, { text }) => ({
+    objection: specialObjection(battle, unit),
+    apply(draft) {
+      draft.update(unit.id, { request: text });
+      draft.emit({ type: "specialRequested", unit: unit.id, text });
+    },
+  })),
+};

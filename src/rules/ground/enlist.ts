@@ -1,0 +1,123 @@
+import * as v from "valibot";
+import { BEFORE_SEATING, freshUnit, isSeating, recruitEntries } from "../../engine/battle";
+import { invalid, parse, refuse, type Result } from "../../engine/result";
+import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
+import { fullHp, masteryKey, typesOf } from "./figures";
+import { hasFreeSquare, headingTo, refuseOffBoard } from "./grid";
+import { isBarredTo } from "./routes";
+import {
+  boardSchema,
+  consequenceSchema,
+  countsAsSchema,
+  entriesOf,
+  headingSchema,
+  hpSchema,
+  MAX_MASTERIES,
+  MAX_RANKS,
+  optionsSchema,
+  squareSchema,
+  type GroundBattle,
+  type GroundUnit,
+  type Square,
+} from "./state";
+import { defineType, definitionSchema, type UnitType } from "./unit-types";
+
+export const masteriesSchema = v.pipe(
+  entriesOf(wholeNumber(0, MAX_RANKS)),
+  v.transform((entries) => [
+    ...new Map(entries.flatMap(([name, ranks]) => (ranks ? [[masteryKey(name), ranks]] : []))),
+  ]),
+  v.maxLength(MAX_MASTERIES),
+);
+
+export const objectiveEntries = { name: idSchema, goal: v.nullish(wholeNumber(1), null) };
+
+const setupSchema = v.object({
+  options: v.optional(optionsSchema, {}),
+  board: boardSchema,
+  unitTypes: v.optional(entriesOf(definitionSchema), {}),
+  objectives: v.optional(listOf(v.object(objectiveEntries)), []),
+});
+
+const recruitsSchema = listOf(
+  v.object({
+    ...recruitEntries,
+    at: v.nullish(squareSchema, null),
+    heading: v.nullish(headingSchema, null),
+    type: idSchema,
+    masteries: v.optional(masteriesSchema, {}),
+    hp: v.nullish(hpSchema, null),
+    countsAs: v.optional(countsAsSchema, "vehicle"),
+    loneRider: flagSchema,
+    player: v.nullish(idSchema, null),
+    consent: flagSchema,
+    approved: v.optional(v.boolean(), true),
+    consequence: v.nullish(consequenceSchema, null),
+    note: v.optional(textSchema, ""),
+  }),
+);
+
+export function prepare(input: unknown): Result<{ battle: GroundBattle }> {
+  const setup = parse(setupSchema, input, "setup");
+  if (!setup.ok) return setup;
+  const { options, board } = setup.value;
+  const unitTypes: UnitType[] = [];
+  for (const [id, definition] of setup.value.unitTypes) {
+    const defined = defineType(id, definition);
+    if (!defined.ok) return defined;
+    unitTypes.push(defined.type);
+  }
+  const named = new Map(setup.value.objectives.map((objective) => [objective.name, { ...objective, progress: [] }]));
+  const fields = { options, board, unitTypes, objectives: [...named.values()], obstacles: [], march: null, units: [] };
+  const battle: GroundBattle = { ...BEFORE_SEATING, rules: "ground", ...fields };
+  const refusal = refuseOffBoard(battle, board.blocked);
+  return refusal ?? (hasFreeSquare(board) ? { ok: true, battle } : refuse({ code: "noFreeSquare" }));
+}
+
+export function locate(battle: GroundBattle, unit: GroundUnit, input: unknown): Result<{ at: Square }> {
+  const square = parse(squareSchema, input, "command.at");
+  if (!square.ok) return square;
+  const at = square.value;
+  const refusal = refuseOffBoard(battle, [at]);
+  return refusal ?? (isBarredTo(battle, unit, at) ? refuse({ code: "squareBlocked", square: at }) : { ok: true, at });
+}
+
+/** A unit that has chosen no heading faces the middle of the board. */
+export function headingAt({ board }: GroundBattle, unit: GroundUnit, at: Square): number {
+  return unit.heading ?? headingTo(at, [(board.width - 1) / 2, (board.height - 1) / 2]);
+}
+
+export function enlist(battle: GroundBattle, input: unknown): Result<{ units: GroundUnit[] }> {
+  const recruits = parse(recruitsSchema, input, "units");
+  if (!recruits.ok) return recruits;
+  const units: GroundUnit[] = [];
+  for (const { name, hp, approved, ...recruit } of recruits.value) {
+    if (!typesOf(battle).has(recruit.type)) return invalid("unknownType", { id: recruit.type });
+    const unit: GroundUnit = {
+      ...freshUnit({ ...recruit, name }),
+      ...recruit,
+      approved: approved || !isSeating(battle),
+      hp: 1,
+      declaredHp: hp,
+      moves: 0,
+      attacks: 0,
+      marks: [],
+      aboard: null,
+      boarded: null,
+      effects: [],
+      owes: null,
+      lasting: "",
+      request: null,
+    };
+    if (unit.at) {
+      const place = locate(battle, unit, unit.at);
+      if (!place.ok) return place;
+    } else if (!isSeating(battle)) return invalid("needsSquare", { id: unit.id });
+    units.push({
+      ...unit,
+      hp: fullHp(battle, unit),
+      heading: unit.at ? headingAt(battle, unit, unit.at) : unit.heading,
+    });
+  }
+  return { ok: true, units };
+}

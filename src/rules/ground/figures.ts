@@ -1,0 +1,85 @@
+import { memoize } from "../../engine/memoize";
+import type { GroundBattle, GroundUnit, Stat } from "./state";
+import { BUILT_IN_TYPES, MAX_MOVE, type Trait, type UnitClass, type UnitType } from "./unit-types";
+
+const BASE_DC = 8;
+const MAX_MOVE_BONUS = 2;
+
+export const MASTERIES = ["combat", "piloting", "engineering", "smithery", "leadership"] as const;
+
+type MasteryRow = Readonly<Record<Stat, readonly (typeof MASTERIES)[number][]>>;
+
+const PILOTED: MasteryRow = { move: ["piloting"], attack: ["piloting"], defense: ["piloting", "engineering"] };
+const LED: MasteryRow = { move: ["leadership"], attack: ["leadership"], defense: ["leadership", "engineering"] };
+
+/** G2. */
+const MASTERY_ROWS: Readonly<Record<UnitClass | "bike", MasteryRow>> = {
+  infantry: { move: [], attack: ["combat"], defense: ["combat", "smithery", "leadership"] },
+  bike: { move: ["piloting"], attack: ["combat", "piloting"], defense: ["leadership", "smithery"] },
+  vehicle: PILOTED,
+  subcapital: PILOTED,
+  corvette: LED,
+  capital: LED,
+};
+
+const typeTable = memoize(
+  (custom: readonly UnitType[]): ReadonlyMap<string, UnitType> =>
+    new Map([...BUILT_IN_TYPES, ...custom.map((type) => [type.id, type] as const)]),
+);
+
+export const typesOf = (battle: GroundBattle): ReadonlyMap<string, UnitType> => typeTable(battle.unitTypes);
+
+export function typeOf(battle: GroundBattle, unit: GroundUnit): UnitType {
+  const type = typesOf(battle).get(unit.type);
+  if (!type) throw new Error(`A unit of the unknown type ${unit.type} was let through`);
+  return type;
+}
+
+type Test = (battle: GroundBattle, unit: GroundUnit) => boolean;
+
+export const hasTrait = (battle: GroundBattle, unit: GroundUnit, trait: Trait): boolean =>
+  typeOf(battle, unit).traits.includes(trait);
+export const isFoot: Test = (battle, unit) => typeOf(battle, unit).class === "infantry";
+export const isAir: Test = (battle, unit) => !isFoot(battle, unit) && typeOf(battle, unit).class !== "vehicle";
+export const isBike: Test = (battle, unit) =>
+  typeOf(battle, unit).class === "vehicle" && hasTrait(battle, unit, "bike");
+/** On foot, or on a bike that counts as infantry. */
+export const isTroop: Test = (battle, unit) =>
+  isFoot(battle, unit) || (unit.countsAs === "infantry" && isBike(battle, unit));
+export const isInfantry: Test = (battle, unit) => unit.type !== "solo" && isTroop(battle, unit);
+
+export function fullHp(battle: GroundBattle, unit: GroundUnit): number {
+  return unit.declaredHp ?? (unit.loneRider && isBike(battle, unit) ? 1 : typeOf(battle, unit).hp);
+}
+
+export const masteryKey = (name: string): string => name.trim().toLowerCase().normalize();
+export const ranksIn = (unit: GroundUnit, mastery: string): number =>
+  unit.masteries.find(([name]) => name === mastery)?.[1] ?? 0;
+
+export interface MasteryBonus {
+  readonly bonus: number;
+  readonly mastery: string | null;
+  readonly ranks: number;
+}
+
+export function masteryBonus(battle: GroundBattle, unit: GroundUnit, stat: Stat): MasteryBonus {
+  let best: Omit<MasteryBonus, "bonus"> = { mastery: null, ranks: 0 };
+  for (const mastery of MASTERY_ROWS[isBike(battle, unit) ? "bike" : typeOf(battle, unit).class][stat]) {
+    const ranks = ranksIn(unit, mastery);
+    if (ranks > best.ranks) best = { mastery, ranks };
+  }
+  const bonus = Math.min(Math.ceil(best.ranks / 2), stat === "move" ? MAX_MOVE_BONUS : Infinity);
+  return { mastery: best.mastery, ranks: best.ranks, bonus };
+}
+
+function bonusTo(battle: GroundBattle, unit: GroundUnit, stat: Stat): number {
+  const { bonus } = masteryBonus(battle, unit, stat);
+  return unit.effects.reduce((sum, effect) => (effect.stat === stat ? sum + effect.amount : sum), bonus);
+}
+
+export const attackOf = (battle: GroundBattle, unit: GroundUnit): number => bonusTo(battle, unit, "attack");
+export const dcOf = (battle: GroundBattle, unit: GroundUnit): number => BASE_DC + bonusTo(battle, unit, "defense");
+
+export function moveOf(battle: GroundBattle, unit: GroundUnit): number {
+  return Math.max(0, Math.min(typeOf(battle, unit).move + bonusTo(battle, unit, "move"), MAX_MOVE + MAX_MOVE_BONUS));
+}

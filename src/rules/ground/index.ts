@@ -1,0 +1,76 @@
+import { idsOf, isActive, isPresent, isSeating } from "../../engine/battle";
+import { memoize } from "../../engine/memoize";
+import type { RuleSet } from "../../engine/rule-set";
+import { idSchema } from "../../engine/schemas";
+import { seatingQueue } from "../../engine/seating";
+import { resolveCasualties } from "./casualties";
+import { attackCommands } from "./commands/attack";
+import { declarationCommands } from "./commands/declarations";
+import { movementCommands } from "./commands/movement";
+import { rulingCommands } from "./commands/rulings";
+import { specialCommands } from "./commands/special";
+import { enlist, headingAt, locate, prepare } from "./enlist";
+import { turningOf } from "./facing";
+import { attackOf, dcOf, moveOf } from "./figures";
+import { distance } from "./grid";
+import { carryTo, counterattackOf, lapseMarch, resumeMarch } from "./march";
+import { offers } from "./offers";
+import { battleSchema, type GroundBattle } from "./state";
+import { startTurn } from "./turn-start";
+
+const answerers = memoize((battle: GroundBattle): readonly string[] => {
+  if (isSeating(battle)) {
+    // Deployment goes on meanwhile; only round one waits for the GM's approval.
+    return seatingQueue(battle).length > 0
+      ? []
+      : idsOf(battle.units.filter((unit) => isPresent(unit) && !unit.approved));
+  }
+  const asked = counterattackOf(battle)?.asked;
+  return idsOf(battle.units.filter((unit) => unit === asked || unit.owes === "retreat"));
+});
+
+export const groundRules: RuleSet<GroundBattle> = {
+  battleSchema,
+  sideSchema: idSchema,
+  commands: { ...movementCommands, ...attackCommands, ...specialCommands, ...declarationCommands, ...rulingCommands },
+  prepare,
+  enlist,
+  locate,
+  startTurn,
+  answerers,
+  offers,
+  changedSide: lapseMarch,
+
+  relocate(draft, id, at) {
+    const unit = draft.unit(id);
+    lapseMarch(draft, id);
+    if (at) carryTo(draft, id, at, headingAt(draft.battle, unit, at));
+    // A unit that the GM brings back must not fall again at once.
+    const hp = at && isActive(unit) ? Math.max(1, unit.hp) : unit.hp;
+    draft.update(id, { at, hp, aboard: null, owes: at && unit.status === "down" ? unit.owes : null });
+  },
+
+  settle(draft) {
+    resolveCasualties(draft);
+    resumeMarch(draft);
+    for (const unit of draft.battle.units) {
+      if (unit.request !== null && !unit.acting) draft.update(unit.id, { request: null });
+    }
+  },
+
+  range: (battle, a, b) => a.at && b.at && distance(battle, a.at, b.at),
+
+  summarizeBattle: ({ objectives }) => ({
+    objectives: objectives.map(({ name, goal, progress }) => ({ name, goal, progress: Object.fromEntries(progress) })),
+  }),
+
+  summarizeUnit: (battle, unit) => ({
+    type: unit.type,
+    hp: unit.hp,
+    move: moveOf(battle, unit),
+    attack: attackOf(battle, unit),
+    dc: dcOf(battle, unit),
+    aboard: unit.aboard,
+    heading: turningOf(battle, unit) && unit.heading,
+  }),
+};

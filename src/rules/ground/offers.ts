@@ -1,0 +1,68 @@
+import { areHostile, isActive, isSeating } from "../../engine/battle";
+import { isSeated, type Command } from "../../engine/command";
+import { retreatSquares } from "./casualties";
+import { isConcealed } from "./commands/attack";
+import { angleBetween, turningOf } from "./facing";
+import { hasTrait, isFoot, isTroop, typeOf } from "./figures";
+import { isSameSquare, STEPS } from "./grid";
+import { counterattackOf } from "./march";
+import { arrivalsOf, isBarredTo } from "./routes";
+import { spottedFor } from "./spotting";
+import type { GroundBattle, GroundUnit, Placed, Square } from "./state";
+
+/** Any free square is a legal seat. On a board larger than this, only the first ones are listed. */
+const MAX_SEAT_OFFERS = 1024;
+
+function seatOffers(battle: GroundBattle, unit: GroundUnit): Command[] {
+  const { width, height } = battle.board;
+  const offers: Command[] = [];
+  for (let key = 0; !unit.at && key < width * height && offers.length < MAX_SEAT_OFFERS; key++) {
+    const at: Square = [key % width, Math.floor(key / width)];
+    if (!isBarredTo(battle, unit, at)) offers.push({ type: "seat", at });
+  }
+  return unit.approved ? offers : [...offers, { type: "approve", units: [unit.id] }];
+}
+
+function moveOffers(battle: GroundBattle, unit: Placed): Command[] {
+  if (unit.aboard) return [{ type: "disembark" }];
+  const moves = [...arrivalsOf(battle, unit).values()].map(([step]) => ({ type: "move", to: step?.at }));
+  const limit = turningOf(battle, unit)?.usual ?? 0;
+  const headings = [...STEPS.keys()].filter(
+    (to) => to !== unit.heading && angleBetween(unit.heading ?? 0, to) <= limit,
+  );
+  return [...moves, ...headings.map((heading) => ({ type: "turn", heading }))];
+}
+
+function offersOn(battle: GroundBattle, unit: Placed, other: Placed): Command[] {
+  if (!isActive(other) || other === unit) return [];
+  const isHere = !unit.aboard && isSameSquare(unit.at, other.at);
+  const isCarrier = hasTrait(battle, other, "carrier");
+  if (!areHostile(unit, other)) {
+    const mayRide = isHere && isCarrier && isTroop(battle, unit) && (unit.hidden || !other.hidden);
+    return mayRide ? [{ type: "embark", carrier: other.id }] : [];
+  }
+  if (isConcealed(battle, other)) return [];
+  const attack = { type: "attack", targets: [other.id] };
+  const mayAim = !other.aboard && (!hasTrait(battle, unit, "artillery") || typeOf(battle, other).class === "capital");
+  const mayBoard = isHere && isFoot(battle, unit) && (isCarrier || other.aboard);
+  return [...(mayAim ? [attack] : []), ...(mayBoard ? [{ ...attack, boarding: true }] : [])];
+}
+
+function offersFor(battle: GroundBattle, unit: GroundUnit): Command[] {
+  if (isSeating(battle) || !isSeated(unit)) return seatOffers(battle, unit);
+  if (unit.owes === "retreat") return retreatSquares(battle, unit).map((to) => ({ type: "retreat", to }));
+  if (counterattackOf(battle)?.asked === unit) return [true, false].map((take) => ({ type: "react", take }));
+  if (!isActive(unit)) return [{ type: "endTurn" }];
+  const spotted = hasTrait(battle, unit, "artillery") ? [...spottedFor(battle, unit).values()] : [];
+  return [
+    ...moveOffers(battle, unit),
+    ...battle.units.filter(isSeated).flatMap((other) => offersOn(battle, unit, other)),
+    ...spotted.filter(({ spotter }) => spotter).map(({ at }) => ({ type: "attack", square: at })),
+    { type: unit.request === null ? "requestSpecial" : "cancelSpecial" },
+    { type: "endTurn" },
+  ];
+}
+
+export function offers(battle: GroundBattle, unit: GroundUnit): Command[] {
+  return offersFor(battle, unit).map((offer) => ({ unit: unit.id, ...offer }));
+}

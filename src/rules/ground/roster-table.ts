@@ -1,0 +1,64 @@
+// eslint-disable-next-line @typescript-eslint/triple-slash-reference -- an ambient declaration cannot be imported
+/// <reference path="./papaparse.d.ts" />
+import Papa from "papaparse/papaparse.min.js";
+import { invalid, type Result } from "../../engine/result";
+import { MAX_UNITS } from "../../engine/schemas";
+
+export const MAX_ROSTER_BYTES = 1_000_000;
+const DELIMITERS = [",", "\t", ";", "|"];
+
+export interface Row {
+  /** As a spreadsheet counts them. */
+  readonly row: number;
+  readonly cells: readonly string[];
+}
+
+/** What is left of a word when case, accents, spaces and punctuation are ignored. */
+export const fold = (text: string): string =>
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}_]/gu, "");
+
+const tidy = (cell: string): string =>
+  cell
+    .replace(/[\u200b\ufeff]/g, "")
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/^"([^"]*)"$/, "$1")
+    .normalize();
+
+function isTooLarge(text: string): boolean {
+  if (text.length > MAX_ROSTER_BYTES) return true;
+  let bytes = 0;
+  for (const letter of text) bytes += letter < "\x80" ? 1 : letter < "\u0800" ? 2 : 2 + letter.length;
+  return bytes > MAX_ROSTER_BYTES;
+}
+
+const isHeader = (cells: readonly string[]): boolean =>
+  cells.length > 1 && ["name", "type"].every((column) => cells.some((cell) => fold(cell) === column));
+
+/** Finds the header under any titles. The delimiter is the one that reveals it, which a title cannot mislead. */
+export function readTable(text: string): Result<{ header: Row; rows: Row[] }> {
+  if (isTooLarge(text)) return invalid("rosterTooLarge");
+  const lines = text.replace(/\r\n?/g, "\n");
+  for (const delimiter of DELIMITERS.filter((each) => lines.includes(each))) {
+    // A quote opens a cell only as its first letter, and people type a space after each comma.
+    const spaced = new RegExp(`([${delimiter}]) +(?="[^"\n]*" *(?:[${delimiter}\n]|$))`, "g");
+    const { data, errors } = Papa.parse(lines.replace(spaced, "$1"), { delimiter, newline: "\n" });
+    const start = data.findIndex(isHeader);
+    if (start < 0) continue;
+    const broken = errors.find(({ row = 0 }) => row >= start);
+    if (broken) return invalid("rosterQuotes", { row: (broken.row ?? 0) + 1 });
+
+    const filled: Row[] = [];
+    for (const [index, cells] of data.entries()) {
+      if (index >= start && cells.some(tidy)) filled.push({ row: index + 1, cells: cells.map(tidy) });
+      if (filled.length > MAX_UNITS + 1) return invalid("rosterTooLong", { limit: MAX_UNITS });
+    }
+    const [header, ...rest] = filled;
+    const rows = rest.filter(({ cells }) => !isHeader(cells));
+    return header && rows.length > 0 ? { ok: true, header, rows } : invalid("rosterEmpty");
+  }
+  return invalid("rosterNoHeader");
+}

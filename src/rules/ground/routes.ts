@@ -1,0 +1,139 @@
+import type { Problem } from "../../engine/result";
+import { angleBetween, turningOf, type Turning } from "./facing";
+import { hasTrait, isAir, moveOf } from "./figures";
+import { distance, headingTo, isBlocked, isOnBoard, keyOf, STEPS } from "./grid";
+import { counterattackersAt, hostileInfantryAt, isVisible, perUnit } from "./presence";
+import { hasMark, type GroundBattle, type GroundUnit, type Placed, type Square } from "./state";
+
+// G4, G5 and G17. A given path and a searched one are held to the same tests.
+
+/** The end of a route. */
+interface Step {
+  readonly at: Square;
+  readonly heading: number;
+  readonly turnedSharply: boolean;
+  /** The counterattacks that it invites, and as a fraction its diagonals, so that ties go to the straighter. */
+  readonly cost: number;
+  readonly before: Step | null;
+}
+
+export interface Route {
+  readonly path: Square[];
+  readonly provokes: number;
+  readonly objection?: Problem | undefined;
+}
+
+const DIAGONAL_COST = 1 / 8192;
+
+export const isBarredTo = (battle: GroundBattle, unit: GroundUnit, at: Square): boolean =>
+  isBlocked(battle, at) && !isAir(battle, unit);
+
+/** The infantry that would stop the unit in a square, the hidden included. */
+export function blockersAt(battle: GroundBattle, unit: GroundUnit, at: Square): Placed[] {
+  return isAir(battle, unit) || hasTrait(battle, unit, "wader") ? [] : hostileInfantryAt(battle, unit, at);
+}
+
+export const isWader = (battle: GroundBattle, unit: GroundUnit): boolean =>
+  hasTrait(battle, unit, "wader") && !isAir(battle, unit);
+
+const isStopped = (battle: GroundBattle, unit: Placed, step: Step): boolean =>
+  step.before !== null && blockersAt(battle, unit, step.at).some(isVisible);
+
+function costOfLeaving(battle: GroundBattle, unit: Placed, { at, before, cost }: Step): number {
+  const provokes = isWader(battle, unit) && (before !== null || hasMark(unit, "attacked"));
+  return cost + (provokes ? counterattackersAt(battle, unit, at).length : 0);
+}
+
+function mayTurn(turning: Turning | null, step: Step, heading: number): boolean {
+  if (!turning) return true;
+  const limit = step.turnedSharply ? turning.usual : turning.sharp;
+  return angleBetween(step.heading, heading) <= (step.before ? limit : 0);
+}
+
+function stepOn(turning: Turning | null, before: Step, at: Square, heading: number, cost: number): Step {
+  const turnedSharply = before.turnedSharply || (!!turning && angleBetween(before.heading, heading) > turning.usual);
+  return { at, heading, turnedSharply, cost: cost + (heading % 2) * DIAGONAL_COST, before };
+}
+
+function startOf({ at, heading }: Placed): Step {
+  return { at, heading: heading ?? 0, turnedSharply: false, cost: 0, before: null };
+}
+
+/** For each square in reach, the ways to arrive: the shortest first, and of those the least provoking. */
+export const arrivalsOf = perUnit((battle, unit): ReadonlyMap<number, readonly Step[]> => {
+  const turning = turningOf(battle, unit);
+  const arrivals = new Map<number, Step[]>();
+  const origin = keyOf(battle, unit.at);
+  const seen = new Set(turning ? [] : [origin]);
+  let frontier = [startOf(unit)];
+  for (let left = moveOf(battle, unit); left > 0; left--) {
+    const next = new Map<number, Step>();
+    for (const step of frontier) {
+      if (isStopped(battle, unit, step)) continue;
+      const cost = costOfLeaving(battle, unit, step);
+      STEPS.forEach((offset, heading) => {
+        const at: Square = [step.at[0] + offset[0], step.at[1] + offset[1]];
+        if (heading % battle.options.diagonals || !isOnBoard(battle, at) || !mayTurn(turning, step, heading)) return;
+        const reached = stepOn(turning, step, at, heading, cost);
+        const state = turning
+          ? keyOf(battle, at) * 16 + heading * 2 + Number(reached.turnedSharply)
+          : keyOf(battle, at);
+        if (seen.has(state) || (next.get(state)?.cost ?? Infinity) <= reached.cost) return;
+        if (!isBarredTo(battle, unit, at)) next.set(state, reached);
+      });
+    }
+    for (const state of next.keys()) seen.add(state);
+    frontier = [...next.values()];
+    if (turning) frontier.sort((a, b) => a.cost - b.cost);
+    for (const step of frontier) {
+      const key = keyOf(battle, step.at);
+      if (key !== origin) arrivals.set(key, (arrivals.get(key) ?? []).concat(step));
+    }
+  }
+  return arrivals;
+});
+
+function routeEndingAt(end: Step, objection?: Problem): Route {
+  const path: Square[] = [];
+  for (let step = end; step.before; step = step.before) path.push(step.at);
+  return { path: path.reverse(), provokes: Math.floor(end.cost), objection };
+}
+
+function tooFar(battle: GroundBattle, unit: Placed, squares: number): Problem | undefined {
+  const move = moveOf(battle, unit);
+  return squares > move ? { code: "beyondMove", unit: unit.id, squares, move } : undefined;
+}
+
+/** Where there is no legal route, an override goes there directly. */
+export function findRoute(battle: GroundBattle, unit: Placed, to: Square, heading?: number): Route {
+  const turning = turningOf(battle, unit);
+  const arrivals = arrivalsOf(battle, unit).get(keyOf(battle, to)) ?? [];
+  const end = arrivals.find((step) => heading === undefined || mayTurn(turning, step, heading));
+  if (end) return routeEndingAt(end);
+  if (arrivals[0]) return routeEndingAt(arrivals[0], { code: "turnTooSharp", unit: unit.id });
+  const objection = isBarredTo(battle, unit, to)
+    ? { code: "squareBlocked", square: to }
+    : (tooFar(battle, unit, distance(battle, unit.at, to)) ?? { code: turning ? "noWayAhead" : "noWayThrough", to });
+  return { path: [to], provokes: 0, objection };
+}
+
+export function judgePath(battle: GroundBattle, unit: Placed, path: Square[], finalHeading?: number): Route {
+  const turning = turningOf(battle, unit);
+  const tooSharp = (step: Step, heading: number): Problem | undefined =>
+    mayTurn(turning, step, heading) ? undefined : { code: step.before ? "turnTooSharp" : "mustGoAhead", unit: unit.id };
+  const stepObjection = (step: Step, at: Square, heading: number): Problem | undefined => {
+    if (distance(battle, step.at, at) !== 1)
+      return { code: battle.options.diagonals > 1 ? "noDiagonals" : "brokenPath" };
+    if (isStopped(battle, unit, step)) return { code: "stoppedByInfantry", square: step.at };
+    return isBarredTo(battle, unit, at) ? { code: "squareBlocked", square: at } : tooSharp(step, heading);
+  };
+
+  let objection = tooFar(battle, unit, path.length);
+  let step = startOf(unit);
+  for (const at of path) {
+    const heading = headingTo(step.at, at);
+    objection ??= stepObjection(step, at, heading);
+    step = stepOn(turning, step, at, heading, costOfLeaving(battle, unit, step));
+  }
+  return routeEndingAt(step, objection ?? tooSharp(step, finalHeading ?? step.heading));
+}

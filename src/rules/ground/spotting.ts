@@ -1,0 +1,33 @@
+import { areHostile } from "../../engine/battle";
+import { isAir } from "./figures";
+import { keyOf, squaresWithin } from "./grid";
+import { isInMelee, isStanding, perUnit } from "./presence";
+import type { Placed, Square } from "./state";
+
+export const SPOTTING_RANGE = 4;
+
+export interface Spotted {
+  readonly at: Square;
+  /** Null where only hidden friends spot, since no offer or verdict may give them away. */
+  readonly spotter: string | null;
+}
+
+/** G10. The squares that a gun's side has eyes on. */
+export const spottedFor = perUnit((battle, gun): ReadonlyMap<number, Spotted> => {
+  const isKnown = (unit: Placed): boolean => !unit.hidden || unit === gun;
+  const friends = battle.units.filter(isStanding).filter((unit) => !areHostile(gun, unit));
+  const spotted = new Map<number, Spotted>();
+  const posts = new Set<number>();
+  for (const unit of [...friends.filter(isKnown), ...friends]) {
+    // Friends that share a square and a height see the same.
+    const post = keyOf(battle, unit.at) * 2 + Number(isAir(battle, unit));
+    if (posts.has(post)) continue;
+    posts.add(post);
+    if (isInMelee(battle, unit)) continue;
+    for (const at of squaresWithin(battle, unit.at, SPOTTING_RANGE)) {
+      const key = keyOf(battle, at);
+      if (!spotted.has(key)) spotted.set(key, { at, spotter: isKnown(unit) ? unit.id : null });
+    }
+  }
+  return spotted;
+});

@@ -1,0 +1,51 @@
+import type { Draft } from "../../engine/draft";
+import type { Problem } from "../../engine/result";
+import { attackOf, dcOf, hasTrait } from "./figures";
+import { isSameSquare } from "./grid";
+import { hasMark, withMarks, type GroundBattle, type GroundUnit, type Mark, type Placed } from "./state";
+
+/** G3 and G9: what one d20 must do. */
+export interface Odds {
+  readonly bonus: number;
+  readonly dc: number;
+  /** From 0 to 1. */
+  readonly chance: number;
+}
+
+export function oddsOf(bonus: number, dc: number): Odds {
+  return { bonus, dc, chance: Math.max(0, Math.min(20, Math.floor(21 + bonus - dc))) / 20 };
+}
+
+export function oddsAgainst(battle: GroundBattle, unit: Placed, target: GroundUnit): Odds {
+  const isUnderfoot =
+    hasTrait(battle, unit, "speeder") && hasTrait(battle, target, "wader") && isSameSquare(unit.at, target.at);
+  return oddsOf(attackOf(battle, unit) + (isUnderfoot ? battle.options.speederBonus : 0), dcOf(battle, target));
+}
+
+/** Only takes the HP. By C5 nobody falls until the whole command has been applied. */
+export function strike(draft: Draft<GroundBattle>, unit: string, target: string, odds: Odds, die: number): void {
+  const { bonus, dc } = odds;
+  const total = die + bonus;
+  draft.emit({ type: total >= dc ? "hit" : "missed", unit, target, die, bonus, total, dc });
+  if (total < dc) return;
+  const hp = Math.max(0, draft.unit(target).hp - 1);
+  draft.update(target, { hp });
+  // An event of its own, which is still shown when the attacker is hidden.
+  draft.emit({ type: "damaged", unit: target, hp });
+}
+
+/** G4 to G8: why the unit has no attack to spend, on anything. */
+export function attackObjection(battle: GroundBattle, unit: GroundUnit, count: number = 1): Problem | undefined {
+  const { id } = unit;
+  if (unit.attacks < count) return { code: unit.attacks ? "tooFewAttacks" : "noAttacksLeft", unit: id };
+  if (!hasMark(unit, "walked")) return undefined;
+  if (hasMark(unit, "startedInMelee")) return { code: "retreatedFromMelee", unit: id };
+  return hasTrait(battle, unit, "heavyWeapons") ? { code: "heavyWeaponsWalked", unit: id } : undefined;
+}
+
+export const passengerObjection = ({ id, aboard }: GroundUnit): Problem | undefined =>
+  aboard ? { code: "isPassenger", unit: id } : undefined;
+
+export function afterAttacks(unit: GroundUnit, count: number, ...marks: Mark[]): Pick<GroundUnit, "attacks" | "marks"> {
+  return { attacks: Math.max(0, unit.attacks - count), marks: withMarks(unit, "attacked", ...marks) };
+}
