@@ -7,8 +7,10 @@ export function keyedCache<Value>(): (owner: object, key: string, compute: () =>
   const entriesOf = memoize<object, Map<string, Value>>(() => new Map());
   return (owner, key, compute) => {
     const entries = entriesOf(owner);
-    const value = entries.get(key) ?? compute();
+    const known = entries.get(key);
+    if (known !== undefined) return known;
     if (entries.size > MAX_ENTRIES) entries.clear();
+    const value = compute();
     entries.set(key, value);
     return value;
   };

@@ -5,8 +5,8 @@ import type { Draft } from "../../engine/draft";
 import { invalid, refuse, type Result } from "../../engine/result";
 import { idSchema, idsSchema } from "../../engine/schemas";
 import { AWAY, readBoard, type Board } from "./board";
-import { placesOf } from "./places";
-import { gatherAround, lapseMove } from "./position";
+import { isTight, placesOf } from "./places";
+import { gatherAround, lapseMove, shift } from "./position";
 import { routesFrom } from "./routes";
 import { rangeSchema, speedSchema, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
 
@@ -30,9 +30,11 @@ function replaceBoard(draft: Draft<GridlessBattle>, board: Board): void {
   draft.updateEach(idsOf(units.filter(({ preset }) => isLost(preset))), () => ({ preset: null }));
   for (const lost of new Set(units.map(({ at }) => at).filter(isLost))) {
     const to = refugeFrom(lost, before, board);
-    const displaced = idsOf(units.filter(({ at }) => at === lost));
-    draft.updateEach(displaced, () => ({ at: to }));
-    draft.emit({ type: "displaced", units: displaced, to });
+    const displaced = units.filter(({ at }) => at === lost);
+    for (const { id, huddle } of displaced) shift(draft, [id], to, huddle);
+    const [first, ...others] = idsOf(displaced);
+    if (first && isTight(before, lost)) gatherAround(draft, others, first);
+    draft.emit({ type: "displaced", units: idsOf(displaced), to });
   }
 }
 

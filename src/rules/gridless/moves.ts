@@ -48,7 +48,11 @@ function planMove(battle: GridlessBattle, unit: SeatedUnit, to: string, closeTo:
       draft.update(unit.id, { budget });
       if (provokes.length === 0) return arrive(draft, move);
       draft.set({ waiting: { ...move, exposedIn: [...new Set(route.exposedIn)], answered: [], attacked: false } });
-      draft.emit({ type: isEngaged(battle, unit) ? "turnedTail" : "exposed", unit: unit.id, to });
+      draft.emit({
+        type: route.exposedIn.length > 0 && !isEngaged(battle, unit) ? "exposed" : "turnedTail",
+        unit: unit.id,
+        to,
+      });
     },
   };
 }

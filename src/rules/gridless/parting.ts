@@ -8,8 +8,9 @@ import { memoize } from "../../engine/memoize";
 import { refuse } from "../../engine/result";
 import { textSchema } from "../../engine/schemas";
 import { keyedCache } from "./cache";
-import { foesOf, isInPlay, threatens } from "./engagement";
+import { isInPlay, threatens } from "./engagement";
 import { gatherAround, lapseMove, shift } from "./position";
+import { measureFrom } from "./range";
 import type { GridlessBattle, GridlessUnit, WaitingMove } from "./state";
 
 // Z10 and C11: the attacks that a move draws, and the move that waits for them.
@@ -23,11 +24,13 @@ export function provokedBy(
   exposedIn: readonly string[],
 ): readonly string[] {
   return provocations(battle, JSON.stringify([unit.id, exposedIn]), () => {
-    const engaged = new Set(foesOf(battle, unit));
-    if (isSeating(battle) || !isInPlay(unit) || engaged.size + exposedIn.length === 0) return [];
+    if (isSeating(battle) || !isInPlay(unit)) return [];
+    const stepsTo = measureFrom(battle, unit);
     const hasChance = (other: GridlessUnit): boolean =>
-      engaged.has(other) || (other.at !== null && exposedIn.includes(other.at) && threatens(other, unit));
-    return idsOf(battle.units.filter((other) => hasChance(other) && !payFromNextTurn(battle.options, other).objection));
+      threatens(other, unit) &&
+      (stepsTo(other) === 0 || exposedIn.some((place) => place === other.at)) &&
+      !payFromNextTurn(battle.options, other).objection;
+    return idsOf(battle.units.filter(hasChance));
   });
 }
 

@@ -25,17 +25,26 @@ export const fixedRangesOf = memoize((fixed: GridlessBattle["fixedRanges"]) => {
 
 const views = keyedCache<Routes>();
 
-export function stepsBetween({ board, fixedRanges }: GridlessBattle, a: GridlessUnit, b: GridlessUnit): number {
+/** Counts the steps from one unit to any other. */
+export function measureFrom({ board, fixedRanges }: GridlessBattle, a: GridlessUnit): (b: GridlessUnit) => number {
   const from = a.at;
-  if (from === null || b.at === null) return Infinity;
-  if (a.id === b.id) return 0;
-  const fixed = fixedRangesOf(fixedRanges).get(a.id)?.get(b.id);
-  if (fixed) return LEAST_STEPS[fixed];
-  if (from === AWAY) return Infinity;
-  if (from === b.at) return isTight(board, from) || (a.huddle > 0 && a.huddle === b.huddle) ? 0 : 1;
+  if (from === null) return () => Infinity;
+  const fixed = fixedRangesOf(fixedRanges).get(a.id);
+  const tight = isTight(board, from);
   const inSight = views(board, from, () => routesFrom(placesOf(board), from, "sight"));
-  return inSight.get(b.at)?.[0]?.steps ?? Infinity;
+  return (b) => {
+    if (b.at === null) return Infinity;
+    if (a.id === b.id) return 0;
+    const range = fixed?.get(b.id);
+    if (range) return LEAST_STEPS[range];
+    if (from === AWAY) return Infinity;
+    if (from === b.at) return tight || (a.huddle > 0 && a.huddle === b.huddle) ? 0 : 1;
+    return inSight.get(b.at)?.[0]?.steps ?? Infinity;
+  };
 }
+
+export const stepsBetween = (battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): number =>
+  measureFrom(battle, a)(b);
 
 export const rangeOf = (battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): Range =>
   rangeOfSteps(stepsBetween(battle, a, b));

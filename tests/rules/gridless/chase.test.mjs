@@ -1,0 +1,62 @@
+import { describe, expect, test } from "vitest";
+import { fight, hero, orc, place, remove, ROAD } from "./fight.mjs";
+
+const chase = (pursuers, quarry) => ({ type: "chase", pursuers, quarry });
+const WINNERS = { "+": "pursuers", "-": "quarry", "=": "tie" };
+const contests = (results) => [...results].map((sign) => ({ type: "contest", winner: WINNERS[sign] }));
+
+function hunt([h, i, o, p] = [1, 1, 1, 1]) {
+  const pursuers = [hero("h", "a", { speed: h }), hero("i", "b", { speed: i })];
+  const quarry = [orc("o", "d", { speed: o }), orc("p", "e", { speed: p })];
+  return fight(ROAD, [...pursuers, ...quarry, orc("lost", "away")]).play(chase(["h", "i"], ["o", "p"]));
+}
+
+describe("Z11 chases", () => {
+  test.each([
+    ["", 0],
+    ["+", 1],
+    ["--", -2],
+    ["++=-+=", 2],
+  ])("after '%s' the lead is %i", (results, lead) => {
+    const table = hunt().play(...contests(results));
+    expect(table.summary.chase).toEqual({ lead });
+  });
+
+  test.each([
+    ["at +3 all meet at the first quarry", [1, 1, 1, 1], "+-+++", "d d d d", ["h", "i", "p"], "o"],
+    ["at -3 the quarry is Away", [2, 1, 1, 1], "---", "a b away away", [], "o"],
+    ["equally Fast parties need all three", [2, 2, 2, 2], "+++", "d d d d", ["h", "i", "p"], "o"],
+    ["a faster pursuer needs one, whatever the lead", [2, 1, 1, 1], "--=+", "d b d e", ["h"], "o"],
+    ["and takes the slowest quarry", [2, 3, 3, 1], "+", "e e d e", ["h", "i"], "p"],
+  ])("%s", (_, speeds, results, places, close, prey) => {
+    const table = hunt(speeds).play(...contests(results));
+    const ids = ["h", "i", "o", "p"];
+    expect(table.summary.chase).toBeNull();
+    expect(ids.map((id) => table.unit(id).at).join(" ")).toBe(places);
+    expect(ids.filter((id) => id !== prey && table.range(id, prey) === "close")).toEqual(close);
+  });
+
+  test.each([
+    ["the gone", remove("o")],
+    ["those put Away", place("o", "away")],
+  ])("%s drop out, and an empty party ends it", (_, command) => {
+    const caught = hunt().play(command, ...contests("+++"));
+    expect(caught.unit("h").at).toBe("e");
+    expect(hunt().play(command, remove("p")).summary.chase).toBeNull();
+  });
+
+  test.each([
+    [chase(["h"], ["lost"]), "unitAway"],
+    [chase(["lost"], ["h"]), "unitAway"],
+    [chase(["h"], ["h", "o"]), "chasingItself"],
+    [chase([], ["o"]), "badField"],
+    [chase(["h"], ["ghost"]), "unknownUnit"],
+    [contests("+")[0], "noChase"],
+    [{ type: "contest", winner: "both" }, "badField"],
+    [{ type: "endChase" }, "noChase"],
+  ])("with none under way, %j: %s", (command, answer) => {
+    expect(hunt().play({ type: "endChase" }).answer(command)).toBe(answer);
+  });
+
+  test("one at a time", () => expect(hunt().answer(chase(["o"], ["h"]))).toBe("chaseUnderWay"));
+});
