@@ -71,11 +71,12 @@ export const gridlessRules: RuleSet<GridlessBattle> = {
       if (fault) return fault;
     }
     const units = recruits.value.map((recruit) => ({
-      ...freshUnit(recruit),
       at: recruit.at,
       huddle: 0,
       speed: recruit.speed,
       budget: fullBudget(battle.options),
+      // Last: V8 gives every object a shape of its own when fields follow a leading spread, which slows large fights.
+      ...freshUnit(recruit),
     }));
     return { ok: true, units };
   },

@@ -29,7 +29,7 @@ export function provokedBy(
     const hasChance = (other: GridlessUnit): boolean =>
       threatens(other, unit) &&
       (stepsTo(other) === 0 || exposedIn.some((place) => place === other.at)) &&
-      !payFromNextTurn(battle.options, other).objection;
+      other.budget.owed < battle.options.actions;
     return idsOf(battle.units.filter(hasChance));
   });
 }
