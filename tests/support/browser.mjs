@@ -1,0 +1,183 @@
+/* global PracticeTable, axe */
+import { createRequire } from "node:module";
+import { chromium } from "playwright-core";
+import { findBrowser } from "./find-browser.mjs";
+import { DEFAULT_GENERATION, gamePath, startTable, toEncounter } from "./table.mjs";
+
+export { idOf, readyEncounter } from "./table.mjs";
+
+const TIMEOUT_MS = 60_000;
+const SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"];
+
+/** One user's tab. A `place` is a token's name or id, or a point `{ x, y }` in the scene. */
+class Tab {
+  constructor(page) {
+    this.page = page;
+  }
+
+  evaluate(script, argument) {
+    return this.page.evaluate(script, argument);
+  }
+
+  async ready() {
+    await this.page.waitForFunction(() => globalThis.game?.ready, undefined, { polling: 100 });
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.ready();
+  }
+
+  /** Where a place is on screen, once tokens have stopped sliding and the canvas is drawn. */
+  async locate(place) {
+    const still = () => canvas.ready && !canvas.scene.tokens.some((token) => token._isSliding);
+    await this.page.waitForFunction(still, undefined, { polling: 50 });
+    return this.evaluate((place) => {
+      const token = canvas.tokens.placeables.find(({ id, name }) => id === place || name === place);
+      if (typeof place === "string" && !token) throw new Error(`There is no token "${place}" on the canvas.`);
+      token?.refresh();
+      canvas.app.draw();
+      const point = canvas.clientCoordinatesFromCanvas(token?.center ?? place);
+      const cover = document.elementFromPoint(point.x, point.y);
+      if (cover !== canvas.app.view) {
+        const by = cover ? `under #${cover.closest("[id]")?.id}` : "off screen";
+        throw new Error(`${JSON.stringify(place)} is ${by}, where the mouse cannot reach it.`);
+      }
+      return point;
+    }, place);
+  }
+
+  async hover(place) {
+    const { x, y } = await this.locate(place);
+    await this.page.mouse.move(x, y);
+  }
+
+  async click(place, { button = "left", shift = false } = {}) {
+    const { x, y } = await this.locate(place);
+    await this.#holding(shift && "Shift", () => this.page.mouse.click(x, y, { button }));
+  }
+
+  /** `via` lists waypoints. `free` holds Shift, so that the token does not snap. */
+  async drag(from, to, { via = [], free = false } = {}) {
+    const { mouse } = this.page;
+    const points = [];
+    for (const place of [from, ...via, to]) points.push(await this.locate(place));
+    const [start, ...stops] = points;
+    await mouse.move(start.x, start.y);
+    await mouse.down();
+    for (const [index, { x, y }] of stops.entries()) {
+      await mouse.move(x, y);
+      if (index) await mouse.down();
+      await this.#holding(index < via.length ? "Control" : free && "Shift", () => mouse.up());
+    }
+  }
+
+  /** Toggles a target with the T key. `add` keeps the others. */
+  async target(place, { add = false } = {}) {
+    await this.hover(place);
+    await this.evaluate(() => document.activeElement?.blur());
+    await this.page.keyboard.press(add ? "Shift+KeyT" : "KeyT");
+  }
+
+  async #holding(key, action) {
+    if (key) await this.page.keyboard.down(key);
+    await action();
+    if (key) await this.page.keyboard.up(key);
+  }
+
+  /** A token's saved top-left corner. */
+  position(name) {
+    return this.evaluate((name) => {
+      const { x, y } = game.scenes.current.tokens.find((token) => token.id === name || token.name === name)._source;
+      return { x, y };
+    }, name);
+  }
+
+  queueDice(...faces) {
+    return this.evaluate((faces) => void PracticeTable.bench.dice.push(...faces), faces);
+  }
+
+  notifications() {
+    return this.evaluate(() => PracticeTable.bench.notifications);
+  }
+
+  /** What axe-core finds within a selector, one line for each element at fault. */
+  async violations(selector = "html") {
+    if (!(await this.evaluate(() => "axe" in globalThis))) {
+      await this.page.addScriptTag({ path: createRequire(import.meta.url).resolve("axe-core/axe.min.js") });
+    }
+    const { violations } = await this.evaluate(
+      (selector) => axe.run(selector, { resultTypes: ["violations"], preload: false }),
+      selector,
+    );
+    return violations.flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`),
+    );
+  }
+
+  async screenshot(path) {
+    await this.evaluate(() => canvas.app?.draw());
+    return this.page.screenshot({ path });
+  }
+
+  close() {
+    return this.page.context().close();
+  }
+}
+
+/** Starts a table on a free port, and Chromium. See docs/practice-table.md. */
+export async function startBrowserTable({ encounter = "lines", moduleRoot, generation = DEFAULT_GENERATION } = {}) {
+  const executablePath = findBrowser();
+  if (!executablePath) throw new Error("Found no Chromium or Chrome. Install one, or set CHROME_PATH.");
+  const chosen = toEncounter(encounter);
+  const server = await startTable({ moduleRoot, generation, encounters: [chosen] });
+  const browser = await chromium.launch({ executablePath, args: SOFTWARE_WEBGL }).catch(async (error) => {
+    await server.close();
+    throw error;
+  });
+  const errors = [];
+
+  async function open(path, label, contextOptions = {}) {
+    const page = await (
+      await browser.newContext({ viewport: { width: 1366, height: 768 }, ...contextOptions })
+    ).newPage();
+    const report = (text) => errors.push(`${label}: ${text}`);
+    page.setDefaultTimeout(TIMEOUT_MS);
+    page.on(
+      "console",
+      (message) => message.type() === "error" && report(`${message.text()} (${message.location().url})`),
+    );
+    page.on("pageerror", (error) => report(error.stack ?? error.message));
+    page.on("requestfailed", (request) => {
+      // Reloading a page aborts whatever it was still fetching.
+      if (request.failure()?.errorText !== "net::ERR_ABORTED") report(`Failed to load ${request.url()}`);
+    });
+    await page.goto(server.url + path);
+    return new Tab(page);
+  }
+
+  return {
+    url: server.url,
+    /** Console errors, uncaught exceptions and failed requests of every tab. */
+    errors,
+    get world() {
+      return server.worlds.get(chosen.id);
+    },
+    openFrontPage: () => open("/", "Front page"),
+    async join(name, { canvas = true, theme = "dark", ...contextOptions } = {}) {
+      const tab = await open(
+        `${gamePath(chosen.id, name)}&theme=${theme}${canvas ? "" : "&canvas=off"}`,
+        name,
+        contextOptions,
+      );
+      await tab.ready().catch((cause) => {
+        throw new Error(`${name}'s tab did not become ready.\n${errors.join("\n")}`, { cause });
+      });
+      return tab;
+    },
+    async close() {
+      await browser.close();
+      await server.close();
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+
+const SERVER = new URL("../../dist/practice-table/index.js", import.meta.url);
+if (!existsSync(SERVER)) throw new Error("The practice table is not built. Run `npm run build` first.");
+
+// Through `require`, so that the test runner does not transform the bundle.
+export const { ENCOUNTERS, PROJECT_ROOT, World, gamePath, idOf, readManifest, startTable } = createRequire(
+  import.meta.url,
+)(fileURLToPath(SERVER));
+
+export const DEFAULT_GENERATION = Number(process.env.FOUNDRY_GENERATION || 13);
+
+/** A copy of a ready encounter, for a test to change. */
+export function readyEncounter(id) {
+  const encounter = ENCOUNTERS.find((candidate) => candidate.id === id);
+  if (!encounter) throw new Error(`There is no ready encounter "${id}".`);
+  return structuredClone(encounter);
+}
+
+export const toEncounter = (encounter) => (typeof encounter === "string" ? readyEncounter(encounter) : encounter);

@@ -1,0 +1,56 @@
+import { markup } from "../../shared/html";
+import { closest, iconButton, parseHTML } from "../dom";
+import type { Configuration, Position } from "./options";
+
+let topLayer = 100;
+
+export function raise(element: HTMLElement): void {
+  element.style.zIndex = String(++topLayer);
+}
+
+export function buildFrame(id: string, { tag, classes, window: frame }: Configuration): HTMLElement {
+  const element = Object.assign(document.createElement(tag), { id, className: classes.join(" ") });
+  if (!frame.frame) return element;
+  element.classList.add("application");
+  element.setAttribute("aria-labelledby", `${id}-title`);
+  if (!element.matches("form, dialog, section, aside")) element.setAttribute("role", "region");
+  const chrome = markup`<div class="window-header">
+      <i class="window-icon ${frame.icon}" aria-hidden="true"></i>
+      <h1 class="window-title" id="${id}-title"></h1>
+      ${iconButton("close", "xmark", "Close Window")}
+    </div>
+    <section class="window-content ${frame.contentClasses.join(" ")}"></section>
+    ${frame.resizable && markup`<div class="window-resize-handle"></div>`}`;
+  element.append(parseHTML(chrome.text));
+  return element;
+}
+
+/** Sizes a window and keeps it on screen. One with no place yet is centred. */
+export function place(element: HTMLElement, position: Position): void {
+  const { style } = element;
+  for (const side of ["width", "height"] as const) {
+    style[side] = typeof position[side] === "number" ? `${position[side]}px` : "";
+  }
+  const within = (wanted: number | undefined, room: number): number => Math.max(0, Math.min(wanted ?? room / 2, room));
+  position.left = within(position.left, window.innerWidth - element.offsetWidth);
+  style.left = `${position.left}px`;
+  position.top = within(position.top, window.innerHeight - element.offsetHeight);
+  style.top = `${position.top}px`;
+}
+
+export function makeDraggable(element: HTMLElement, setPosition: (position: Position) => void): void {
+  element.addEventListener("pointerdown", (down) => {
+    raise(element);
+    const handle = closest(down.target, ".window-header, .window-resize-handle");
+    if (!handle || closest(down.target, "button")) return;
+    const { left, top, width, height } = element.getBoundingClientRect();
+    handle.setPointerCapture(down.pointerId);
+    handle.onpointermove = ({ clientX, clientY }) => {
+      const [x, y] = [clientX - down.clientX, clientY - down.clientY];
+      setPosition(
+        handle.matches(".window-header") ? { left: left + x, top: top + y } : { width: width + x, height: height + y },
+      );
+    };
+    handle.onlostpointercapture = () => (handle.onpointermove = null);
+  });
+}

@@ -1,0 +1,96 @@
+import type { ServerMessage, Welcome } from "../shared/protocol";
+import { registerHelpers } from "./applications/templates";
+import { canvas } from "./canvas/canvas";
+import { showTargets } from "./canvas/targets";
+import { registerTokenKeys } from "./canvas/token-drag";
+import { registerDocuments } from "./documents";
+import { modeSetting } from "./documents/chat-message";
+import { receiveFailure, receiveOperation, saveListeners } from "./documents/database";
+import { world } from "./documents/registry";
+import { activeScene, exposeDocuments, installGlobals } from "./globals";
+import { Hooks } from "./hooks";
+import { addTranslations } from "./i18n";
+import { buildPage, renderInterface } from "./interface";
+import { sheetOf } from "./interface/sheets";
+import { closeKeybindings } from "./keybindings";
+import { beginSession, hasDOM, session, type Host } from "./session";
+import { settings, watchSettings } from "./settings";
+import { receiveModuleMessage } from "./socket";
+import { view } from "./view";
+
+function receiveActivity({ userId, activity }: ServerMessage & { type: "activity" }): void {
+  const user = world.of("User").get(userId);
+  if (!user) return;
+  const wasActive = user.active;
+  if (activity) session().online[userId] = activity;
+  else Reflect.deleteProperty(session().online, userId);
+  showTargets(user, activity?.scene === view.scene?.id ? (activity?.targets ?? []) : []);
+  if (wasActive !== user.active) Hooks.callAll("userConnected", user, user.active);
+}
+
+function handle(message: ServerMessage): void {
+  if (message.type === "operation") receiveOperation(message);
+  if (message.type === "failure") receiveFailure(message);
+  if (message.type === "module") receiveModuleMessage(message);
+  if (message.type === "activity") receiveActivity(message);
+}
+
+function registerCoreSettings({ generation }: Welcome, host: Host): void {
+  settings.register("core", "noCanvas", { default: !host.canvas });
+  settings.register("core", modeSetting(), { default: generation >= 14 ? "public" : "publicroll" });
+  settings.register("core", "combatTrackerConfig", { scope: "world", default: { skipDefeated: false } });
+  watchSettings();
+}
+
+async function start(welcome: Welcome, host: Host, catchUp: () => void): Promise<void> {
+  const { manifest, system } = welcome;
+  const folder = `modules/${manifest.id}/`;
+  beginSession(welcome, host);
+  registerDocuments();
+  registerHelpers();
+  registerCoreSettings(welcome, host);
+  view.openSheet = sheetOf;
+  const game = installGlobals();
+  if (hasDOM) buildPage();
+  if (system.script) new Function(system.script)();
+  for (const path of manifest.esmodules ?? []) await host.runModule(folder + path);
+
+  Hooks.callAll("init");
+  registerTokenKeys();
+  closeKeybindings();
+  for (const { lang, path } of manifest.languages ?? []) {
+    if (lang === "en") addTranslations(JSON.parse(await host.read(folder + path)));
+  }
+  Hooks.callAll("i18nInit");
+  exposeDocuments(game);
+  Hooks.callAll("setup");
+
+  if (host.canvas) canvas._initialize();
+  if (hasDOM) await renderInterface();
+  saveListeners.push(({ kind, entries }) => {
+    if (kind === "Scene" && entries.some(({ active }) => active)) void activeScene()?.view();
+  });
+  await activeScene()?.view();
+  catchUp();
+  game.ready = true;
+  Hooks.callAll("ready");
+}
+
+/** Starts a client once the server welcomes it. Later messages wait until just before `ready`. */
+export function boot(host: Host): { receive(text: string): void; ready: Promise<void> } {
+  let waiting: ServerMessage[] | undefined = [];
+  let welcomed: (welcome: Welcome) => void;
+  const catchUp = (): void => {
+    waiting?.forEach(handle);
+    waiting = undefined;
+  };
+  return {
+    ready: new Promise<Welcome>((resolve) => (welcomed = resolve)).then((welcome) => start(welcome, host, catchUp)),
+    receive(text) {
+      const message: ServerMessage = JSON.parse(text);
+      if (message.type === "welcome") welcomed(message);
+      else if (waiting) waiting.push(message);
+      else handle(message);
+    },
+  };
+}

@@ -1,0 +1,29 @@
+import { Container, Graphics, Sprite, Text } from "pixi.js";
+import { outline } from "../documents/region";
+import type { Scene } from "../documents/scene";
+import { LABEL_STYLE, loadTexture } from "./textures";
+
+export async function drawMap({ dimensions, grid, background, backgroundColor }: Scene): Promise<Container> {
+  const { x, y, width, height } = dimensions.sceneRect;
+  const map = new Container();
+  map.eventMode = "none";
+  const texture = background.src ? await loadTexture(background.src) : null;
+  if (texture) Object.assign(map.addChild(new Sprite(texture)), { x, y, width, height });
+  const lines = map.addChild(new Graphics());
+  if (!texture) lines.beginFill(backgroundColor).drawRect(x, y, width, height).endFill();
+  if (!grid.isSquare) return map;
+  lines.lineStyle({ width: 1, color: 0x000000, alpha: grid.alpha, native: true });
+  for (let left = x; left <= x + width; left += grid.size) lines.moveTo(left, y).lineTo(left, y + height);
+  for (let top = y; top <= y + height; top += grid.size) lines.moveTo(x, top).lineTo(x + width, top);
+  return map;
+}
+
+export function drawRegions(layer: Container, scene: Scene): void {
+  for (const child of layer.removeChildren()) child.destroy();
+  for (const { name, color, shapes } of scene.regions) {
+    const area = layer.addChild(new Graphics()).lineStyle(4, color).beginFill(color, 0.25);
+    for (const shape of shapes) area.drawPolygon(outline(shape));
+    const { x, y } = area.endFill().getLocalBounds();
+    layer.addChild(new Text(name, LABEL_STYLE)).position.set(x + 14, y + 10);
+  }
+}

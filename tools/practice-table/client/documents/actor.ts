@@ -1,0 +1,90 @@
+import { asData, type Data } from "../../shared/data";
+import { completeSource } from "../../shared/schema";
+import type { Token } from "../canvas/token";
+import { view } from "../view";
+import type { Collection } from "./collection";
+import { ClientDocument } from "./document";
+import { construct, world } from "./registry";
+import type { TokenDocument } from "./token";
+import { playersOwning, type User } from "./user";
+
+export const DEFEATED = "dead";
+
+export class Actor extends ClientDocument {
+  static override readonly documentName = "Actor";
+  /** Set only for the actor of an unlinked token. */
+  declare readonly parent: TokenDocument | null;
+  declare readonly img: string;
+  declare readonly system: Data;
+  declare readonly items: Collection<Item>;
+  declare readonly effects: Collection<ActiveEffect>;
+
+  get isToken(): boolean {
+    return !!this.parent;
+  }
+
+  get token(): TokenDocument | null {
+    return this.parent;
+  }
+
+  get statuses(): Set<string> {
+    return new Set(this.effects.filter((effect) => !effect.disabled).flatMap((effect) => [...effect.statuses]));
+  }
+
+  get hasPlayerOwner(): boolean {
+    return playersOwning(this).length > 0;
+  }
+
+  override getUserLevel(user: User): number {
+    const ownership = asData(this._source.ownership);
+    return Number(ownership[user.id] ?? ownership.default);
+  }
+
+  async toggleStatusEffect(status: string, { active }: { active?: boolean } = {}): Promise<unknown> {
+    const ids = this.effects.filter((effect) => effect.statuses.has(status)).map((effect) => effect.id);
+    if (ids.length) {
+      if (!active) await this.deleteEmbeddedDocuments("ActiveEffect", ids);
+      return !!active;
+    }
+    if (active === false) return undefined;
+    return (await this.createEmbeddedDocuments("ActiveEffect", [{ name: status, statuses: [status] }]))[0];
+  }
+
+  /** Only those on the canvas, so none where there is no canvas. */
+  getActiveTokens(linked = false, asDocuments = false): (Token | TokenDocument)[] {
+    const tokens = [...view.tokens.values()].filter(({ document }) =>
+      this.parent ? document === this.parent : document.actorId === this.id && (document.actorLink || !linked),
+    );
+    return asDocuments ? tokens.map((token) => token.document) : tokens;
+  }
+
+  async getTokenDocument(data: Data = {}): Promise<ClientDocument> {
+    const base = { name: this.name, texture: { src: this.img }, ...asData(this._source.prototypeToken) };
+    return construct("Token", completeSource("Token", { ...base, actorId: this.id, ...data }), null);
+  }
+
+  override _prepare(): void {
+    if (this.parent) return this.parent._prepare();
+    for (const scene of world.of("Scene")) {
+      for (const token of scene.tokens) if (token.actorId === this.id) token._prepare();
+    }
+  }
+}
+
+export class Item extends ClientDocument {
+  static override readonly documentName = "Item";
+
+  get actor(): ClientDocument | null {
+    return this.parent;
+  }
+}
+
+export class ActiveEffect extends ClientDocument {
+  static override readonly documentName = "ActiveEffect";
+  declare readonly disabled: boolean;
+
+  get statuses(): Set<string> {
+    const { statuses } = this._source;
+    return new Set(Array.isArray(statuses) ? statuses : []);
+  }
+}

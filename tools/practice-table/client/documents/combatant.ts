@@ -1,0 +1,70 @@
+import { DEFAULT_IMAGE } from "../../shared/schema";
+import { DEFEATED, type Actor } from "./actor";
+import type { Combat } from "./combat";
+import { ClientDocument } from "./document";
+import { world } from "./registry";
+import type { TokenDocument } from "./token";
+import { playersOwning, type User } from "./user";
+
+export class Combatant extends ClientDocument {
+  static override readonly documentName = "Combatant";
+  declare readonly parent: Combat;
+  declare readonly tokenId: string | null;
+  declare readonly sceneId: string | null;
+  declare readonly actorId: string | null;
+  declare readonly initiative: number | null;
+  declare readonly hidden: boolean;
+  declare readonly defeated: boolean;
+
+  get combat(): Combat {
+    return this.parent;
+  }
+
+  get token(): TokenDocument | null {
+    return world.of("Scene").get(this.sceneId)?.tokens.get(this.tokenId) ?? null;
+  }
+
+  get actor(): Actor | null {
+    return this.token?.actor ?? world.of("Actor").get(this.actorId) ?? null;
+  }
+
+  override get name(): string {
+    return super.name || this.token?.name || this.actor?.name || "Unknown Combatant";
+  }
+
+  get img(): string {
+    return String(this._source.img ?? this.token?.texture.src ?? this.actor?.img ?? DEFAULT_IMAGE);
+  }
+
+  get isDefeated(): boolean {
+    return this.defeated || !!this.actor?.statuses.has(DEFEATED);
+  }
+
+  get players(): User[] {
+    return playersOwning(this);
+  }
+
+  get hasPlayerOwner(): boolean {
+    return this.players.length > 0;
+  }
+
+  get isNPC(): boolean {
+    return !this.hasPlayerOwner;
+  }
+
+  get visible(): boolean {
+    return !this.hidden || this.isOwner;
+  }
+
+  override getUserLevel(user: User): number {
+    return this.actor?.getUserLevel(user) ?? 0;
+  }
+
+  override _preCreate(): void {
+    this._source.actorId ??= this.token?.actorId ?? null;
+  }
+
+  override _afterSave(): void {
+    this.parent._announceTurn();
+  }
+}

@@ -1,0 +1,35 @@
+import { COLLECTIONS, EMBEDDED, fieldsOf } from "../../shared/schema";
+import { ActiveEffect, Actor, Item } from "./actor";
+import { ChatMessage } from "./chat-message";
+import { Combat } from "./combat";
+import { Combatant } from "./combatant";
+import type { ClientDocument } from "./document";
+import { JournalEntry, JournalEntryPage } from "./journal";
+import { Region } from "./region";
+import { classes } from "./registry";
+import { Scene } from "./scene";
+import { TokenDocument } from "./token";
+import { Setting, User } from "./user";
+
+// prettier-ignore
+export const DOCUMENT_CLASSES = {
+  User, Setting, Actor, Item, ActiveEffect, Scene, TokenDocument, Combat, Combatant, ChatMessage, JournalEntry,
+  JournalEntryPage, RegionDocument: Region,
+};
+
+/** Registers each class, and gives it a getter for every field that it does not define itself. */
+export function registerDocuments(): void {
+  for (const Class of Object.values(DOCUMENT_CLASSES)) {
+    const kind = Class.documentName;
+    classes.set(kind, Class);
+    for (const field of fieldsOf(kind).filter((name) => !(name in Class.prototype))) {
+      const child = EMBEDDED[kind]?.find((candidate) => COLLECTIONS[candidate] === field);
+      Object.defineProperty(Class.prototype, field, {
+        configurable: true,
+        get(this: ClientDocument): unknown {
+          return child ? this._children.of(child) : this._source[field];
+        },
+      });
+    }
+  }
+}

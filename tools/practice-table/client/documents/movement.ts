@@ -1,0 +1,120 @@
+import { asData, isData, randomID, type Data } from "../../shared/data";
+import { Hooks } from "../hooks";
+import { session } from "../session";
+import type { Options } from "./database";
+import type { Scene } from "./scene";
+import type { TokenDocument } from "./token";
+
+const POSITION_FIELDS = ["x", "y", "elevation", "width", "height"] as const;
+const SLIDE_MS = 300;
+
+type Position = Record<(typeof POSITION_FIELDS)[number], number>;
+type Waypoint = Position & {
+  action: string;
+  snapped: boolean;
+  explicit: boolean;
+  checkpoint: boolean;
+  intermediate: boolean;
+};
+
+export interface Movement {
+  id: string;
+  chain: string[];
+  origin: Position;
+  destination: Position;
+  passed: { waypoints: Waypoint[] };
+  pending: { waypoints: Waypoint[] };
+  method: string;
+  constrained: boolean;
+}
+
+export function movementIn(options: Options, token: TokenDocument): Movement | undefined {
+  // Written by `planMovement` on the initiator.
+  return asData(options._movement)[token.id] as Movement | undefined;
+}
+
+export function animationTime({ passed }: Movement, options: Options): number {
+  return options.animate === false || passed.waypoints.every(({ action }) => action === "displace") ? 0 : SLIDE_MS;
+}
+
+function positionOf(data: Data, fallback: Data): Position {
+  const read = (field: keyof Position): number => Number(data[field] ?? fallback[field]);
+  const [x, y] = [Math.round(read("x")), Math.round(read("y"))];
+  return { x, y, elevation: read("elevation"), width: read("width"), height: read("height") };
+}
+
+/** The given waypoints, with one for each square that is walked through between them. */
+function completePath(token: TokenDocument, origin: Position, given: Data[]): Waypoint[] {
+  const { size, isSquare } = token.parent.grid;
+  let from = origin;
+  return given.flatMap((data) => {
+    const start = from;
+    const end = (from = positionOf(data, start));
+    const flags = { snapped: !!data.snapped, explicit: !!data.explicit, checkpoint: !!data.checkpoint };
+    const waypoint = { ...end, ...flags, action: String(data.action ?? "walk"), intermediate: false };
+    const [columns, rows] = [(end.x - start.x) / size, (end.y - start.y) / size];
+    const steps =
+      isSquare && waypoint.action !== "displace" ? Math.round(Math.max(Math.abs(columns), Math.abs(rows))) : 0;
+    const between = Array.from({ length: Math.max(0, steps - 1) }, (_, index) => ({
+      ...waypoint,
+      x: Math.round(start.x / size + (columns * (index + 1)) / steps) * size,
+      y: Math.round(start.y / size + (rows * (index + 1)) / steps) * size,
+      explicit: false,
+      checkpoint: false,
+      intermediate: true,
+    }));
+    return [...between, waypoint];
+  });
+}
+
+/** Turns a token update into a movement as far as its first checkpoint, and asks `preMoveToken`. */
+export function planMovement(token: TokenDocument, changes: Data, options: Options): boolean {
+  const plan = asData(asData(options.movement)[token.id]);
+  const origin = positionOf(token._source, {});
+  const path = completePath(token, origin, Array.isArray(plan.waypoints) ? plan.waypoints.filter(isData) : [changes]);
+  if (path.every((waypoint) => POSITION_FIELDS.every((field) => waypoint[field] === origin[field]))) return true;
+  const passed = path.splice(0, path.findIndex(({ checkpoint }) => checkpoint) + 1 || path.length);
+  const movement: Movement = {
+    id: randomID(),
+    chain: Array.isArray(plan.chain) ? plan.chain : [],
+    origin,
+    destination: positionOf(passed.at(-1) ?? {}, origin),
+    passed: { waypoints: passed },
+    pending: { waypoints: path },
+    method: String(plan.method ?? "api"),
+    constrained: false,
+  };
+  if (!options.noHook && !Hooks.call("preMoveToken", token, movement, options)) return false;
+  Object.assign(changes, movement.destination);
+  options._movement = Object.assign(asData(options._movement), { [token.id]: movement });
+  return true;
+}
+
+/** Moves tokens in one update, then sends each on from its checkpoint. Tells which moved, or in version 14 arrived. */
+export async function moveTokens(scene: Scene, instructions: Record<string, Data>, given: Options): Promise<Data> {
+  const { method, constrainOptions, autoRotate, showRuler, ...rest } = given;
+  const movement: Record<string, Data> = {};
+  for (const [id, { destination, ...instruction }] of Object.entries(instructions)) {
+    movement[id] = { method, constrainOptions, autoRotate, showRuler, waypoints: [destination], ...instruction };
+  }
+  const options = { ...rest, movement, _movement: {} };
+  const ids = Object.keys(instructions);
+  await scene.updateEmbeddedDocuments(
+    "Token",
+    ids.map((_id) => ({ _id })),
+    options,
+  );
+
+  const finish = async (id: string): Promise<boolean> => {
+    const token = scene.tokens.get(id);
+    const leg = token && movementIn(options, token);
+    if (!leg?.pending.waypoints.length) return !!leg;
+    const waypoints = leg.pending.waypoints.filter(({ intermediate }) => !intermediate);
+    const onward = { [id]: { ...movement[id], waypoints, chain: [...leg.chain, leg.id] } };
+    const arrival = new Promise((resume) => setTimeout(resume, animationTime(leg, options)))
+      .then(() => (scene.tokens.has(id) ? moveTokens(scene, onward, rest) : {}))
+      .then((results: Data) => !!results[id]);
+    return session().generation >= 14 ? arrival : true;
+  };
+  return Object.fromEntries(await Promise.all(ids.map(async (id) => [id, await finish(id)])));
+}

@@ -1,0 +1,83 @@
+import type { Data } from "../../shared/data";
+import { isKind, sourcesIn, type Kind, type Source } from "../../shared/schema";
+import { session } from "../session";
+import type { ActiveEffect, Actor, Item } from "./actor";
+import type { ChatMessage } from "./chat-message";
+import { Collection } from "./collection";
+import type { Combat } from "./combat";
+import type { Combatant } from "./combatant";
+import type { ClientDocument } from "./document";
+import type { JournalEntry, JournalEntryPage } from "./journal";
+import type { Region } from "./region";
+import type { Scene } from "./scene";
+import type { TokenDocument } from "./token";
+import type { Setting, User } from "./user";
+
+export interface Documents {
+  User: User;
+  Setting: Setting;
+  Actor: Actor;
+  Item: Item;
+  ActiveEffect: ActiveEffect;
+  Scene: Scene;
+  Token: TokenDocument;
+  Region: Region;
+  Combat: Combat;
+  Combatant: Combatant;
+  ChatMessage: ChatMessage;
+  JournalEntry: JournalEntry;
+  JournalEntryPage: JournalEntryPage;
+}
+
+type DocumentClass = new (source: Data, context: { parent: ClientDocument | null }) => ClientDocument;
+
+/** Filled at start-up, so that the document classes need not import one another. */
+export const classes = new Map<Kind, DocumentClass>();
+
+export function construct(kind: Kind, source: Source, parent: ClientDocument | null): ClientDocument {
+  const Class = classes.get(kind);
+  if (!Class) throw new Error(`No class is registered for ${kind}.`);
+  return new Class(source, { parent });
+}
+
+/** The documents that wrap the sources held by the world or by one parent. */
+export class Children {
+  readonly #collections = new Map<Kind, Collection<ClientDocument>>();
+
+  constructor(readonly parent: ClientDocument | null) {}
+
+  of<K extends Kind>(kind: K): Collection<Documents[K]> {
+    // `sync` builds each collection from the class registered for its kind.
+    return (this.#collections.get(kind) ?? this.sync(kind)) as unknown as Collection<Documents[K]>;
+  }
+
+  /** Follows the sources after some were added, removed or replaced. */
+  sync(kind: Kind): Collection<ClientDocument> {
+    const collection = this.#collections.get(kind) ?? new Collection<ClientDocument>();
+    this.#collections.set(kind, collection);
+    const documents = sourcesIn(this.parent?._source ?? session().documents, kind).map((source) =>
+      Object.assign(collection.get(source._id) ?? construct(kind, source, this.parent), { _source: source }),
+    );
+    collection.clear();
+    for (const document of documents) collection.set(document.id, document);
+    return collection;
+  }
+}
+
+export const world = new Children(null);
+
+export function currentUser(): User {
+  const user = world.of("User").get(session().userId);
+  if (!user) throw new Error("This user has been deleted.");
+  return user;
+}
+
+export function fromUuidSync(uuid: string | null): ClientDocument | null {
+  let found: ClientDocument | undefined;
+  for (const [, kind = "", id = ""] of (uuid ?? "").matchAll(/([^.]+)\.([^.]+)/g)) {
+    if (!isKind(kind)) return null;
+    found = found ? found._child(kind, id) : world.of(kind).get(id);
+    if (!found) return null;
+  }
+  return found ?? null;
+}

@@ -1,0 +1,52 @@
+import { getProperty } from "../../shared/data";
+import { markup, type Markup } from "../../shared/html";
+import { Panel } from "../applications/panel";
+import type { Token } from "../canvas/token";
+import { Combat, viewedCombat } from "../documents/combat";
+import { currentUser } from "../documents/registry";
+import type { TokenDocument } from "../documents/token";
+import { iconButton } from "../dom";
+
+const HP = "system.attributes.hp.value";
+
+async function toggleCombat({ id, parent, hidden, combatant }: TokenDocument): Promise<void> {
+  if (combatant) return void (await combatant.delete());
+  const combat = viewedCombat() ?? (await Combat.create({ active: true }));
+  await combat?.createEmbeddedDocuments("Combatant", [{ tokenId: id, sceneId: parent.id, hidden }]);
+}
+
+export class TokenHUD extends Panel {
+  static override DEFAULT_OPTIONS = {
+    id: "token-hud",
+    tag: "form",
+    window: { frame: false },
+    form: {
+      submitOnChange: true,
+      handler(this: TokenHUD, _event: Event, form: HTMLFormElement): unknown {
+        const value = form.querySelector("input")?.valueAsNumber;
+        return Number.isFinite(value) && this.document?.actor?.update({ [HP]: value });
+      },
+    },
+  };
+  object: Token | undefined = undefined;
+
+  get document(): TokenDocument | undefined {
+    return this.object?.document;
+  }
+
+  override _markup(): Markup {
+    const { hidden = false, inCombat = false, actor } = this.document ?? {};
+    const hp = getProperty(actor?._source, HP);
+    const tools = markup`${iconButton("visibility", "eye-slash", "Hide Token", hidden)}
+      ${iconButton("combat", "shield-halved", "In Combat", inCombat)}`;
+    return markup`<div class="col left">${currentUser().isGM && tools}</div><div class="col right"></div>
+      ${typeof hp === "number" && markup`<label>HP <input type="number" name="bar1" value="${hp}"></label>`}`;
+  }
+
+  override _onClickAction(_event: MouseEvent, { dataset: { action } }: HTMLElement): void {
+    const { document } = this;
+    if (!document) return;
+    if (action === "visibility") void document.update({ hidden: !document.hidden }).then(() => this.render());
+    if (action === "combat") void toggleCombat(document).then(() => this.render());
+  }
+}

@@ -1,0 +1,34 @@
+import type { ClientMessage, Welcome } from "../shared/protocol";
+
+/** What a client needs from its surroundings, be they a browser or a test. */
+export interface Host {
+  send(text: string): void;
+  read(path: string): Promise<string>;
+  runModule(path: string): Promise<unknown>;
+  storage: Pick<Storage, "getItem" | "setItem">;
+  canvas: boolean;
+}
+
+let current: (Welcome & { host: Host }) | undefined;
+
+export function beginSession(welcome: Welcome, host: Host): void {
+  current = { ...welcome, host };
+}
+
+export function session(): Welcome & { host: Host } {
+  if (!current) throw new Error("The client has not joined a world yet.");
+  return current;
+}
+
+export const send = (message: ClientMessage): void => session().host.send(JSON.stringify(message));
+
+/** Without one, windows are inert. */
+export const hasDOM = typeof document !== "undefined";
+
+/** What tests feed in and read back. */
+export const bench = {
+  dice: [] as number[],
+  dialogAnswers: [] as unknown[],
+  notifications: [] as { type: string; message: string }[],
+  downloads: [] as { filename: string; type: string; data: string }[],
+};

@@ -1,0 +1,9 @@
+import type { Encounter } from "./encounter";
+import { goblinAmbush } from "./goblin-ambush";
+
+export const blank: Encounter = {
+  id: "blank",
+  title: "From scratch",
+  description: "The same ambush before Battle Zones is enabled on the scene, with some initiative still to roll.",
+  ...goblinAmbush({}, ["Oswin", "Goblin 7", "Goblin 8"]),
+};

@@ -1,0 +1,23 @@
+import type { Data } from "../shared/data";
+import type { GameSystem } from "../shared/protocol";
+
+/** A world to start from. Documents are Foundry source data, in which any field that has a default can be left out. */
+export interface Encounter {
+  id: string;
+  title: string;
+  description: string;
+  system: GameSystem;
+  users: Data[];
+  actors?: Data[];
+  scenes?: Data[];
+  combats?: Data[];
+  journal?: Data[];
+  settings?: Data[];
+}
+
+/** A readable document id: "Goblin 3" gives "Goblin3xxxxxxxxx". */
+export const idOf = (name: string): string =>
+  name
+    .replace(/[^a-zA-Z0-9]/g, "")
+    .padEnd(16, "x")
+    .slice(0, 16);
