@@ -23,7 +23,7 @@ export const fold = (text: string): string =>
 const tidy = (cell: string): string =>
   cell
     .replace(/[\u200b\ufeff]/g, "")
-    .replace(/\s+/g, " ")
+    .replace(/[\s\p{Cc}]+/gu, " ")
     .trim()
     .replace(/^"([^"]*)"$/, "$1")
     .normalize();

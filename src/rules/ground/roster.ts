@@ -35,7 +35,7 @@ const PRINTED_NAMES: readonly [string, string][] = [
 
 /** A spreadsheet may write 3 as 3.0 or 3,00. */
 function wholeNumberIn(cell: string, least: number, most: number): number | undefined {
-  const value = Number(/^\+?(\d+)(?:[.,]00?)?$/.exec(cell)?.[1]);
+  const value = Number(/^\+?(\d+)(?:[.,]00?)?$/.exec(cell.normalize("NFKC"))?.[1]);
   return value >= least && value <= most ? value : undefined;
 }
 
