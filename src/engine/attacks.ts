@@ -112,7 +112,8 @@ export function attackCommand<B extends BudgetedBattle>(reachOf: ReachRule<B>): 
       const { budget, objection } = attackPayment(battle, unit, reaction, free);
       const marks = { ...reach.details, ...(reach.extreme && { extreme: true }), ...(reaction && { reaction }) };
       return {
-        ...reach,
+        extreme: reach.extreme,
+        details: { ...reach.details, inReach: !reach.objection },
         objection: objection ?? reach.objection,
         apply(draft: Draft<BudgetedBattle>) {
           draft.update(unit.id, { budget });

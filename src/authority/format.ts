@@ -1,0 +1,24 @@
+import * as v from "valibot";
+import { refuse, type Result } from "../engine/result";
+import { wholeNumber } from "../engine/schemas";
+import { readRecord, type Records } from "./records";
+
+/**
+ * The version of everything stored: battles, scene setups and exports. When a stored shape changes, raise it,
+ * migrate the older shape where it is read, and keep a fixture of that shape in tests/fixtures/stored.
+ */
+export const FORMAT = 1;
+
+const versionSchema = v.object({ format: wholeNumber(1) });
+
+/** Reads a record that states its format. A newer one is refused before its shape is judged. */
+export function readVersioned<Value>(
+  schema: v.GenericSchema<unknown, Value>,
+  records: Records,
+  key: string,
+): Result<{ value: Value }> {
+  const version = readRecord(versionSchema, records, key);
+  if (!version.ok) return version;
+  const { format } = version.value;
+  return format > FORMAT ? refuse({ code: "storedNewer", format }) : readRecord(schema, records, key);
+}

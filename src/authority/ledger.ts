@@ -1,0 +1,45 @@
+import * as v from "valibot";
+import type { Battle } from "../engine/battle";
+import type { Result } from "../engine/result";
+import { wholeNumber } from "../engine/schemas";
+import { battleChanges, readBattle } from "./battle-records";
+import { FORMAT, readVersioned } from "./format";
+import { hasRecord, type Changes, type Records } from "./records";
+
+const count = wholeNumber(0);
+
+const headSchema = v.object({
+  format: count,
+  /** The log and the undo steps are rings of these sizes, so that a battle stays bounded however long it runs. */
+  limits: v.object({ log: wholeNumber(1, 100_000), undo: wholeNumber(1, 1000) }),
+  logged: count,
+  /** Steps from `oldest` up to `next` can be undone, and those from `next` up to `end` redone. */
+  steps: v.object({ oldest: count, next: count, end: count }),
+});
+
+export type Head = v.InferOutput<typeof headSchema>;
+
+/** A stored battle that has been read and found sound, with its log and history still in the records. */
+export interface Ledger {
+  readonly records: Records;
+  readonly head: Head;
+  readonly battle: Battle;
+}
+
+export const hasLedger = (records: Records): boolean => hasRecord(records, "head");
+
+/** Abandons what is stored: a battle begins anew when it is next needed. */
+export const FRESH_START: Changes = { head: "" };
+
+export function openLedger(records: Records): Result<{ ledger: Ledger }> {
+  const head = readVersioned(headSchema, records, "head");
+  if (!head.ok) return head;
+  const read = readBattle(records);
+  return read.ok ? { ok: true, ledger: { records, head: head.value, battle: read.battle } } : read;
+}
+
+/** Everything that must be written to store a new battle. */
+export function firstRecords(battle: Battle, limits: Head["limits"] = { log: 10_000, undo: 100 }): Changes {
+  const head: Head = { format: FORMAT, limits, logged: 0, steps: { oldest: 0, next: 0, end: 0 } };
+  return { ...battleChanges({}, null, battle), head: JSON.stringify(head), appeals: "[]" };
+}

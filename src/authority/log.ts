@@ -1,0 +1,52 @@
+import * as v from "valibot";
+import { wholeNumber } from "../engine/schemas";
+import type { Ledger } from "./ledger";
+import { readOr, textAt, type Changes } from "./records";
+
+export const commandSchema = v.looseObject({ type: v.string(), unit: v.optional(v.string()) });
+
+const entrySchema = v.object({
+  /** The order's id and its sender's, which together keep an order from being applied twice. */
+  id: v.string(),
+  by: v.string(),
+  number: wholeNumber(0),
+  senderName: v.string(),
+  round: wholeNumber(0),
+  /** Absent when the host only kept the battle in step with its tracker. */
+  command: v.optional(commandSchema),
+  events: v.array(v.looseObject({ type: v.string() })),
+  /** The units named here that were hidden at the time. */
+  hidden: v.array(v.string()),
+  waived: v.optional(
+    v.object({ how: v.picklist(["override", "warn", "off"]), problem: v.looseObject({ code: v.string() }) }),
+  ),
+});
+
+export type LogEntry = v.InferOutput<typeof entrySchema>;
+export type Waiver = NonNullable<LogEntry["waived"]>;
+
+const keyOf = ({ head }: Ledger, number: number): string => `log_${number % head.limits.log}`;
+const oldestKept = ({ head }: Ledger): number => Math.max(0, head.logged - head.limits.log);
+
+export function logChanges(ledger: Ledger, { id, by, ...rest }: LogEntry): Changes {
+  return { [keyOf(ledger, rest.number)]: JSON.stringify({ id, by, ...rest }) };
+}
+
+/** The entries from a number on. One that cannot be read is passed over: the battle does not depend on it. */
+export function readLog(ledger: Ledger, from: number = 0): LogEntry[] {
+  const entries: LogEntry[] = [];
+  for (let number = Math.max(from, oldestKept(ledger)); number < ledger.head.logged; number++) {
+    const entry = readOr(entrySchema, ledger.records, keyOf(ledger, number), null);
+    if (entry) entries.push(entry);
+  }
+  return entries;
+}
+
+export function wasApplied(ledger: Ledger, id: string, by: string): boolean {
+  // Entries start with these two fields, so thousands can be searched without parsing any.
+  const opening = JSON.stringify({ id, by }).slice(0, -1);
+  for (let number = ledger.head.logged - 1; number >= oldestKept(ledger); number--) {
+    if (textAt(ledger.records, keyOf(ledger, number)).startsWith(opening)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,62 @@
+import { findUnit, type Battle, type Unit } from "../engine/battle";
+import type { Command } from "../engine/command";
+import { mentionedUnits } from "../engine/mentions";
+import { commandsOf, type Verdict } from "../engine/referee";
+import { parse, refuse, type Problem, type Result } from "../engine/result";
+import { check, rulesOf } from "../rules";
+import { commandSchema, type Waiver } from "./log";
+
+export const ENFORCEMENTS = ["block", "warn", "off"] as const;
+export type Enforcement = (typeof ENFORCEMENTS)[number];
+
+/** Someone at the table, as the host knows them. Never built from what a message says of its sender. */
+export interface Participant {
+  readonly id: string;
+  readonly name: string;
+  readonly isGM: boolean;
+  /** True of every unit for a GM. */
+  owns(unitId: string): boolean;
+}
+
+export interface Ruling {
+  /** As it is to be executed: with `override` when an objection is waived. */
+  readonly command: Command;
+  readonly verdict: Extract<Verdict, { ok: true }>;
+  readonly waived?: Waiver;
+}
+
+export function canSee(viewer: Participant, unit: Unit): boolean {
+  return !unit.hidden || viewer.owns(unit.id);
+}
+
+export function permissionProblem(battle: Battle, command: Command, sender: Participant): Problem | undefined {
+  if (sender.isGM) return undefined;
+  const rule = commandsOf(rulesOf(battle)).get(command.type);
+  // The engine says what is wrong with an unknown command.
+  if (!rule) return undefined;
+  if (rule.sender === "gm" || command.override) return { code: "gmOnly" };
+  if (command.unit === undefined || !sender.owns(command.unit)) return { code: "notYours" };
+  const namesHidden = mentionedUnits(command).some((id) => findUnit(battle, id)?.hidden && !sender.owns(id));
+  return namesHidden ? { code: "noSuchTarget" } : undefined;
+}
+
+export function canBeOverridden(battle: Battle, command: Command): boolean {
+  return check(battle, { ...command, override: true }).ok;
+}
+
+/** The one verdict on a command from a given sender, under the scene's enforcement. */
+export function ruleOn(battle: Battle, input: unknown, sender: Participant, enforcement: Enforcement): Result<Ruling> {
+  const parsed = parse(commandSchema, input, "command");
+  if (!parsed.ok) return parsed;
+  const forbidden = permissionProblem(battle, parsed.value, sender);
+  if (forbidden) return refuse(forbidden);
+
+  const { override, ...command } = parsed.value;
+  const strict = check(battle, typeof override === "boolean" ? command : parsed.value);
+  if (strict.ok) return { ok: true, command, verdict: strict };
+  const how = override === true ? "override" : enforcement;
+  if (how === "block" || strict.error.code === "invalid") return strict;
+  const forced = { ...command, override: true };
+  const verdict = check(battle, forced);
+  return verdict.ok ? { ok: true, command: forced, verdict, waived: { how, problem: strict.error } } : verdict;
+}

@@ -1,0 +1,54 @@
+import type * as v from "valibot";
+import { parse, refuse, type Refusal, type Result } from "../engine/result";
+
+/**
+ * A stored battle: JSON strings under dot-free keys, so that a host which merges or expands nested data cannot alter
+ * them. An empty string stands for no record, because deleting a key differs between hosts and their versions.
+ */
+export type Records = Readonly<Record<string, unknown>>;
+export type Changes = Record<string, string>;
+
+export function keyFor(prefix: string, id: string): string {
+  return `${prefix}_${id.replace(/[^a-zA-Z0-9]/g, (character) => `_${character.charCodeAt(0).toString(16)}_`)}`;
+}
+
+export function textAt(records: Records, key: string): string {
+  const text = records[key];
+  return typeof text === "string" ? text : "";
+}
+
+export function hasRecord(records: Records, key: string): boolean {
+  return (records[key] ?? "") !== "";
+}
+
+export function damaged(field: string): Refusal {
+  return refuse({ code: "storedDamaged", field });
+}
+
+/** Undefined for anything but JSON text. */
+export function fromJson(text: unknown): unknown {
+  try {
+    return typeof text === "string" ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function readRecord<Value>(
+  schema: v.GenericSchema<unknown, Value>,
+  records: Records,
+  key: string,
+): Result<{ value: Value }> {
+  const parsed = parse(schema, fromJson(records[key]), key);
+  return parsed.ok ? parsed : damaged(String(parsed.error.field));
+}
+
+export function readOr<Value, Fallback>(
+  schema: v.GenericSchema<unknown, Value>,
+  records: Records,
+  key: string,
+  fallback: Fallback,
+): Value | Fallback {
+  const read = readRecord(schema, records, key);
+  return read.ok ? read.value : fallback;
+}

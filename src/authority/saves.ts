@@ -1,0 +1,73 @@
+import { findUnit, type Battle } from "../engine/battle";
+import type { Command } from "../engine/command";
+import type { BattleEvent } from "../engine/draft";
+import { mentionedUnits } from "../engine/mentions";
+import type { Result } from "../engine/result";
+import { execute } from "../rules";
+import { battleChanges } from "./battle-records";
+import { amendSteps, recordStep } from "./history";
+import type { Head, Ledger } from "./ledger";
+import { logChanges, type LogEntry, type Waiver } from "./log";
+import type { Participant } from "./permission";
+import type { Changes } from "./records";
+
+/** One write, after which the records hold `battle` and the log ends with `entry`. */
+export interface Save {
+  readonly changes: Changes;
+  readonly battle: Battle;
+  readonly entry: LogEntry;
+}
+
+export interface Origin {
+  readonly id: string;
+  readonly sender: Participant;
+}
+
+export interface Happening {
+  readonly events: readonly BattleEvent[];
+  readonly changes: Changes;
+  readonly battle?: Battle;
+  readonly steps?: Head["steps"];
+  readonly command?: Command;
+  readonly waived?: Waiver | undefined;
+}
+
+export function saveOf(ledger: Ledger, { id, sender }: Origin, happening: Happening): Save {
+  const { events, changes, command, waived, battle = ledger.battle, steps = ledger.head.steps } = happening;
+  const named = new Set([...events, waived?.problem ?? {}].flatMap(mentionedUnits));
+  const entry: LogEntry = {
+    id,
+    by: sender.id,
+    number: ledger.head.logged,
+    senderName: sender.name,
+    round: Math.min(ledger.battle.round, battle.round),
+    command,
+    events: [...events],
+    hidden: [...named].filter((unitId) => findUnit(battle, unitId)?.hidden),
+    waived,
+  };
+  const head: Head = { ...ledger.head, logged: entry.number + 1, steps };
+  return { battle, entry, changes: { ...changes, ...logChanges(ledger, entry), head: JSON.stringify(head) } };
+}
+
+/**
+ * Applies what a host reports from its own tracker and tokens, as one save. With `undoable` off, it gets no undo
+ * step of its own.
+ */
+export function followHost(
+  ledger: Ledger,
+  origin: Origin,
+  commands: readonly Command[],
+  undoable: boolean,
+): Result<Save> {
+  let { battle } = ledger;
+  const events: BattleEvent[] = [];
+  for (const command of commands) {
+    const outcome = execute(battle, command);
+    if (!outcome.ok) return outcome;
+    battle = outcome.battle;
+    events.push(...outcome.events);
+  }
+  const history = (undoable ? recordStep : amendSteps)(ledger, battleChanges(ledger.records, ledger.battle, battle));
+  return { ok: true, ...saveOf(ledger, origin, { ...history, battle, events }) };
+}

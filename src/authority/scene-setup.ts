@@ -1,0 +1,40 @@
+import * as v from "valibot";
+import type { Result } from "../engine/result";
+import { RULE_SETS } from "../rules/rule-sets";
+import { FORMAT, readVersioned } from "./format";
+import { ENFORCEMENTS } from "./permission";
+import { hasRecord, type Records } from "./records";
+
+export const DIRECTIONS = ["across", "down"] as const;
+
+const percent = v.pipe(v.number(), v.minValue(0), v.maxValue(100));
+const extent = v.pipe(percent, v.minValue(5));
+
+export const setupSchema = v.object({
+  format: v.optional(v.number(), FORMAT),
+  enabled: v.optional(v.boolean(), false),
+  rules: v.optional(v.picklist([...RULE_SETS.keys()]), "lines"),
+  enforcement: v.optional(v.picklist(ENFORCEMENTS), "block"),
+  /** The part of the map that the board covers, in percent, so that it survives resizing the scene. */
+  frame: v.optional(v.object({ x: percent, y: percent, width: extent, height: extent }), {
+    x: 0,
+    y: 0,
+    width: 100,
+    height: 100,
+  }),
+  direction: v.optional(v.picklist(DIRECTIONS), "across"),
+  /** These two are kept per rule set, so that trying another loses nothing. Each rule set checks its own. */
+  options: v.optional(v.record(v.string(), v.record(v.string(), v.unknown())), {}),
+  layouts: v.optional(v.record(v.string(), v.unknown()), {}),
+});
+
+/** What a GM has chosen for a scene or page. */
+export type SceneSetup = v.InferOutput<typeof setupSchema>;
+
+export const DEFAULT_SETUP: SceneSetup = v.parse(setupSchema, {});
+
+export function readSceneSetup(records: Records): Result<{ value: SceneSetup }> {
+  return hasRecord(records, "setup")
+    ? readVersioned(setupSchema, records, "setup")
+    : { ok: true, value: DEFAULT_SETUP };
+}

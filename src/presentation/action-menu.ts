@@ -1,0 +1,139 @@
+import { canBeOverridden, type Enforcement } from "../authority/permission";
+import { findUnit, type Unit } from "../engine/battle";
+import type { Command } from "../engine/command";
+import { idsIn } from "../engine/mentions";
+import type { Choice } from "../engine/referee";
+import type { Problem } from "../engine/result";
+import { check, choices } from "../rules";
+import type { Perspective } from "./perspective";
+import type { ActionKind, ChoiceText } from "./presenter";
+import { presenterOf } from "./presenters";
+import { listNames, wordProblem } from "./wording";
+
+/** Whether a button works, and if a rule objects, why. Under `warn` and `off` it works all the same. */
+export interface Availability {
+  readonly enabled: boolean;
+  readonly reason: string | undefined;
+  readonly overridable: boolean;
+}
+
+export interface Action extends ActionKind, Availability {
+  readonly label: string;
+  readonly choices: readonly Choice[];
+}
+
+export interface ActionOption extends ChoiceText, Availability {
+  readonly label: string;
+  readonly command: Command;
+  readonly legal: boolean;
+}
+
+export const targetsOf = ({ targets, closeTo, carrier }: Command): string[] => idsIn(targets ?? closeTo ?? carrier);
+export const placeOf = ({ to, at, square }: Command): unknown => to ?? at ?? square;
+
+export function actionKeyOf({ battle }: Perspective, command: Command): string | null {
+  const key = presenterOf(battle).actionOf?.(command);
+  return key === undefined ? command.type : key;
+}
+
+function availability(view: Perspective, { command, verdict }: Choice, enforcement: Enforcement): Availability {
+  if (verdict.ok) return { enabled: true, reason: undefined, overridable: false };
+  const overridable = canBeOverridden(view.battle, command);
+  const enabled = overridable && enforcement !== "block";
+  return {
+    enabled,
+    overridable,
+    reason: enabled && enforcement === "off" ? undefined : wordProblem(view, verdict.error),
+  };
+}
+
+/** A legal choice if there is one, else one with the commonest objection, which best explains the whole button. */
+function representative(offered: readonly Choice[]): Choice | undefined {
+  const counts = new Map<string, number>();
+  let best: [Choice, number] | undefined;
+  for (const choice of offered) {
+    if (choice.verdict.ok) return choice;
+    const count = (counts.get(choice.verdict.error.code) ?? 0) + 1;
+    counts.set(choice.verdict.error.code, count);
+    if (!best || count > best[1]) best = [choice, count];
+  }
+  return best?.[0];
+}
+
+const NOBODY: Problem = { code: "nobodyToTarget" };
+
+/** A unit's buttons. Off its turn, only the kinds that it could use out of turn are left. */
+export function actionsFor(view: Perspective, unit: Unit, enforcement: Enforcement): Action[] {
+  const byKey = new Map(
+    presenterOf(view.battle).actions.map((kind) => [kind.key, { kind, offered: new Array<Choice>() }]),
+  );
+  for (const choice of choices(view.battle, unit.id))
+    byKey.get(actionKeyOf(view, choice.command) ?? "")?.offered.push(choice);
+
+  return [...byKey.values()].flatMap(({ kind, offered }): Action[] => {
+    const base = { ...kind, label: view.t(`action.${kind.key}`), choices: offered };
+    const choice = representative(offered);
+    if (!choice) {
+      const unavailable = { enabled: false, overridable: false, reason: wordProblem(view, NOBODY) };
+      return kind.aimed && unit.acting ? [{ ...base, ...unavailable }] : [];
+    }
+    const isUntimely = !choice.verdict.ok && choice.verdict.error.code === "notItsTurn";
+    return isUntimely ? [] : [{ ...base, ...availability(view, choice, enforcement) }];
+  });
+}
+
+export function describeChoice(view: Perspective, choice: Choice): ChoiceText & { label: string } {
+  const presenter = presenterOf(view.battle);
+  const { command } = choice;
+  const targets = targetsOf(command);
+  const text = presenter.describeChoice?.(view, choice) ?? {};
+  if (targets.length > 0) {
+    const at = targets.length === 1 ? findUnit(view.battle, targets[0] ?? "")?.at : null;
+    return { label: listNames(view, targets), ...(at ? { note: presenter.placeName(view, at) } : {}), ...text };
+  }
+  const place = placeOf(command);
+  return { label: place === undefined ? "" : presenter.placeName(view, place), ...text };
+}
+
+export function optionOf(view: Perspective, choice: Choice, enforcement: Enforcement): ActionOption {
+  const { command, verdict } = choice;
+  return { ...describeChoice(view, choice), ...availability(view, choice, enforcement), command, legal: verdict.ok };
+}
+
+/** The targets or places of an opened button: the legal first, and among those the hostile. */
+export function optionsOf(view: Perspective, action: Action, enforcement: Enforcement): ActionOption[] {
+  const sideOf = (id: string | undefined): string | undefined => findUnit(view.battle, id ?? "")?.side;
+  const rank = ({ command, verdict }: Choice): number =>
+    (verdict.ok ? 0 : 2) + (sideOf(targetsOf(command)[0]) === sideOf(command.unit) ? 1 : 0);
+  const sorted = [...action.choices].sort((a, b) => rank(a) - rank(b));
+  // One button can stand for two kinds of attack, which then offer each target twice.
+  const unique = new Map(sorted.map((choice) => [JSON.stringify({ ...choice.command, kind: undefined }), choice]));
+  return [...unique.values()].map((choice) => optionOf(view, choice, enforcement));
+}
+
+/** The same attack, aimed at other units: those of the host's own targeting, or a whole crowd. */
+export function aimedAt(
+  view: Perspective,
+  attack: Command,
+  targets: readonly string[],
+  enforcement: Enforcement,
+): ActionOption {
+  const command = { ...attack, targets };
+  return optionOf(view, { command, verdict: check(view.battle, command) }, enforcement);
+}
+
+export function crowdOptions(view: Perspective, attack: Command, enforcement: Enforcement): ActionOption[] {
+  return (presenterOf(view.battle).crowds?.(view) ?? [])
+    .filter(({ ids }) => ids.length > 1)
+    .map(({ label, ids }) => ({ ...aimedAt(view, attack, ids, enforcement), label, note: listNames(view, ids) }))
+    .filter(({ legal }) => legal);
+}
+
+/** A command in a few words, as the GM is shown it when asked to allow it. */
+export function describeCommand(view: Perspective, command: Command): string {
+  const key = actionKeyOf(view, command);
+  const isOffered = presenterOf(view.battle).actions.some((kind) => kind.key === key);
+  const action = isOffered ? view.t(`action.${key}`) : view.t("action.other");
+  const { label } = describeChoice(view, { command, verdict: check(view.battle, command) });
+  return label ? view.t("action.withObject", { action, object: label }) : action;
+}

@@ -1,0 +1,135 @@
+import { isSeating, type Battle, type Unit } from "../engine/battle";
+import type { Command } from "../engine/command";
+import { refuse, type Result } from "../engine/result";
+import { describeChoice, placeOf, targetsOf, type Action } from "./action-menu";
+import { visibleUnits, type Perspective } from "./perspective";
+import type { Stage } from "./presenter";
+import { presenterOf } from "./presenters";
+import {
+  centreOf,
+  circleAround,
+  COLORS,
+  cornersOf,
+  label,
+  polygon,
+  polyline,
+  type Point,
+  type Rect,
+  type Shape,
+} from "./shapes";
+import { awaitedIn } from "./status-view";
+
+/** Where the tokens that the viewer can see are. */
+export type TokenBoxes = ReadonlyMap<string, Rect>;
+
+/** A lit target or place, and the command that choosing it sends. */
+export interface Hotspot {
+  readonly points: readonly Point[];
+  readonly label: string;
+  readonly tag: string | undefined;
+  readonly target: string | undefined;
+  readonly command: Command;
+}
+
+const radiusOf = ({ width, height }: Rect): number => Math.max(width, height) * 0.56;
+
+export function hotspotsOf(
+  view: Perspective,
+  stage: Stage,
+  unit: Unit,
+  actions: readonly Action[],
+  tokens: TokenBoxes,
+): Hotspot[] {
+  const legal = actions.flatMap(({ choices }) => choices).filter(({ verdict }) => verdict.ok);
+  return legal.flatMap((choice) => {
+    const { command } = choice;
+    const [target] = targetsOf(command);
+    const box = tokens.get(target ?? "");
+    const place = placeOf(command);
+    const outline = place === undefined ? [] : presenterOf(view.battle).outline(view.battle, stage, unit, place);
+    const points = box ? circleAround(centreOf(box), radiusOf(box), 20) : outline;
+    if (points.length === 0) return [];
+    const text = describeChoice(view, choice);
+    return [{ points, label: text.label, tag: text.tag, target, command }];
+  });
+}
+
+function lightUp({ points, target, tag }: Hotspot, { cell }: Stage, tokens: TokenBoxes): Shape[] {
+  const paint = { stroke: COLORS.reach, strokeWidth: cell * 0.05 };
+  const box = tokens.get(target ?? "");
+  if (!box) return [polygon(points, { ...paint, strokeOpacity: 0.8, fill: COLORS.reach, fillOpacity: 0.12 })];
+  // Ticks make a reticle, so that a target differs from the acting unit's ring by more than its colour.
+  const outer = circleAround(centreOf(box), radiusOf(box) + cell * 0.09, 4);
+  const ticks = circleAround(centreOf(box), radiusOf(box) - cell * 0.1, 4).map((inner, index) =>
+    polyline([inner, outer[index] ?? inner], paint),
+  );
+  const caption = tag
+    ? [label({ x: centreOf(box).x, y: box.y - cell * 0.2 }, tag, cell * 0.3, { color: COLORS.reach })]
+    : [];
+  return [
+    polygon(points, { stroke: COLORS.ink, strokeWidth: cell * 0.1, strokeOpacity: 0.6 }),
+    polygon(points, paint),
+    ...ticks,
+    ...caption,
+  ];
+}
+
+function markAwaited(box: Rect, cell: number): Shape[] {
+  const ring = circleAround(centreOf(box), radiusOf(box), 24);
+  return [
+    polygon(ring, { stroke: COLORS.ink, strokeWidth: cell * 0.13, strokeOpacity: 0.6 }),
+    polygon(ring, { stroke: COLORS.acting, strokeWidth: cell * 0.07 }),
+  ];
+}
+
+function markDown(box: Rect, cell: number): Shape[] {
+  const corners = cornersOf(box);
+  const paint = { stroke: COLORS.paper, strokeWidth: cell * 0.06, strokeOpacity: 0.75 };
+  return [0, 1].map((parity) =>
+    polyline(
+      corners.filter((_, index) => index % 2 === parity),
+      paint,
+    ),
+  );
+}
+
+/** All that is drawn over the board: whose turn it is, who is down, what is lit, and the rule set's own marks. */
+export function marksOf(
+  view: Perspective,
+  stage: Stage,
+  tokens: TokenBoxes,
+  hotspots: readonly Hotspot[],
+  focus: Unit | undefined,
+): Shape[] {
+  const boxesOf = (units: readonly Unit[]): Rect[] => units.flatMap(({ id }) => tokens.get(id) ?? []);
+  return [
+    ...boxesOf(visibleUnits(view).filter(({ status }) => status === "down")).flatMap((box) =>
+      markDown(box, stage.cell),
+    ),
+    ...hotspots.flatMap((hotspot) => lightUp(hotspot, stage, tokens)),
+    ...boxesOf(awaitedIn(view)).flatMap((box) => markAwaited(box, stage.cell)),
+    ...(presenterOf(view.battle).decorate?.(view, stage, tokens, focus) ?? []),
+  ];
+}
+
+function commandFor(battle: Battle, unit: Unit, at: unknown, byGm: boolean, move: Command | undefined): Command {
+  if (!isSeating(battle)) return move ?? { type: "move", unit: unit.id, to: at };
+  return { type: byGm && unit.at !== null ? "place" : "seat", unit: unit.id, at };
+}
+
+/** What dragging a token along `path` asks for. The command is null when the token stays in its place. */
+export function dragCommand(
+  view: Perspective,
+  stage: Stage,
+  unit: Unit,
+  path: readonly Point[],
+  tokens: TokenBoxes,
+): Result<{ command: Command | null }> {
+  if (path.length === 0) return refuse({ code: "offTheBoard" });
+  const drop = presenterOf(view.battle).drop(view, stage, unit, path, tokens);
+  if (!drop.ok) return drop;
+  return {
+    ok: true,
+    command: drop.stays ? null : commandFor(view.battle, unit, drop.at, view.viewer.isGM, drop.command),
+  };
+}

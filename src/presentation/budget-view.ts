@@ -1,0 +1,85 @@
+import { MAX_BUDGET, type BudgetedBattle, type BudgetedUnit } from "../engine/budget";
+import { isPresent } from "../engine/battle";
+import type { BattleEvent } from "../engine/draft";
+import type { Control, Figure, Menu, OptionField, RuleText } from "./controls";
+import type { Perspective, Translate } from "./perspective";
+import { TURN_ORDER_OPTION } from "./rules-view";
+
+// What the rule sets with a turn budget (C6 to C8) present alike.
+
+export function budgetOptions(freeMoves: number): OptionField[] {
+  return [
+    TURN_ORDER_OPTION,
+    { name: "actions", initial: 1, min: 1, max: MAX_BUDGET },
+    { name: "freeMoves", initial: freeMoves, min: 0, max: MAX_BUDGET },
+    { name: "repeatAttacks", initial: false },
+    { name: "reactionCostsAction", initial: false },
+  ];
+}
+
+export function budgetRules(options: Readonly<Record<string, unknown>>): RuleText[] {
+  return [
+    { key: "budget.turn", ours: true },
+    ...(options.repeatAttacks ? [{ key: "budget.repeatAttacks", ours: true }] : []),
+    { key: "budget.reaction" },
+    { key: "budget.reactionRegained", ours: true },
+    ...(options.reactionCostsAction ? [{ key: "budget.reactionCostsAction" }] : []),
+    { key: "budget.targets", ours: true },
+    { key: "budget.down" },
+  ];
+}
+
+export function budgetFigures({ battle, t }: Perspective<BudgetedBattle>, { budget }: BudgetedUnit): Figure[] {
+  const figure = (key: string, filled: number, usual: number): Figure[] => {
+    const total = Math.max(filled, usual);
+    const value = t("figure.outOf", { left: filled, total });
+    return total > 0 ? [{ label: t(`figure.${key}`), value, pips: { filled, total }, headline: true }] : [];
+  };
+  return [
+    ...figure("actions", budget.actions, battle.options.actions),
+    ...figure("freeMoves", budget.freeMoves, battle.options.freeMoves),
+    ...figure("reaction", Number(budget.reaction), 1),
+    ...(budget.owed > 0 ? [{ label: t("figure.owed"), value: String(budget.owed), headline: true }] : []),
+  ];
+}
+
+export function budgetCorrections({ battle, t }: Perspective<BudgetedBattle>, unit: BudgetedUnit): Control[] {
+  if (!isPresent(unit)) return [];
+  const { id, budget } = unit;
+  const menu = (field: "actions" | "freeMoves"): Menu => ({
+    label: t(`figure.${field}`),
+    entries: Array.from(
+      { length: Math.min(MAX_BUDGET, Math.max(budget[field], battle.options[field]) + 2) + 1 },
+      (_, left) => ({
+        label: String(left),
+        command: { type: "setBudget", unit: id, [field]: left },
+        pressed: left === budget[field],
+      }),
+    ),
+  });
+  const down = unit.status === "down";
+  return [
+    menu("actions"),
+    menu("freeMoves"),
+    {
+      label: t("figure.reaction"),
+      icon: "bolt",
+      pressed: budget.reaction,
+      command: { type: "setBudget", unit: id, reaction: !budget.reaction },
+    },
+    { label: t("unit.down"), icon: "skull", pressed: down, command: { type: "setDown", units: [id], down: !down } },
+  ];
+}
+
+/** Words `attacked` and `didOther`, whose sentences depend on what they hold. */
+export function wordDeed(
+  t: Translate,
+  event: BattleEvent,
+  values: Readonly<Record<string, string>>,
+): string | undefined {
+  if (event.type === "didOther") return t(event.note ? "deed.noted" : "deed.other", values);
+  if (event.type !== "attacked") return undefined;
+  const item = values.item ?? t(`deed.${values.kind}`);
+  const sentence = t(values.targets ? "deed.aimed" : "deed.unaimed", { ...values, item });
+  return event.reaction ? t("deed.reaction", { sentence }) : sentence;
+}

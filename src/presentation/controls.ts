@@ -1,0 +1,55 @@
+import type { Command } from "../engine/command";
+
+/** A button that sends a command. `icon` is a Font Awesome name without its prefix. */
+export interface Button {
+  readonly label: string;
+  readonly command: Command;
+  readonly icon?: string;
+  /** For a toggle, or the entry of a menu that is in force. */
+  readonly pressed?: boolean;
+  readonly primary?: boolean;
+}
+
+/** One choice among several commands: a drop-down in Foundry, a row of buttons in chat. */
+export interface Menu {
+  readonly label: string;
+  readonly entries: readonly Button[];
+}
+
+export type Control = Button | Menu;
+
+/** Something that the viewer is told or asked, beside the acting unit's own buttons. */
+export interface Prompt {
+  readonly title: string;
+  readonly text?: string;
+  readonly controls?: readonly Control[];
+  /** Whether the fight waits for it. */
+  readonly urgent?: boolean;
+}
+
+/** A line of a unit's sheet. */
+export interface Figure {
+  readonly label: string;
+  readonly value: string;
+  readonly note?: string;
+  readonly pips?: { readonly filled: number; readonly total: number };
+  /** Whether it is also shown above the action buttons. */
+  readonly headline?: boolean;
+}
+
+/** An option that the GM sets for a scene, worded by `option.<name>.label`, `.hint` and `.<choice>`. */
+export interface OptionField {
+  readonly name: string;
+  /** Its type picks the input. Null is a number that may be left empty. */
+  readonly initial: string | number | boolean | null;
+  readonly choices?: readonly (string | number)[];
+  readonly min?: number;
+  readonly max?: number;
+}
+
+/** A line of the rules window, worded by `rules.<key>` with the options as its values. */
+export interface RuleText {
+  readonly key: string;
+  /** Whether it is our ruling, and not the rule set's authors'. */
+  readonly ours?: boolean;
+}

@@ -1,0 +1,49 @@
+import { depthOf } from "../../rules/lines/state";
+import type { Translate } from "../perspective";
+import type { Stage } from "../presenter";
+import { centreOf, COLORS, cornersOf, inset, label, polygon, polyline, type Point, type Shape } from "../shapes";
+import { bandsOf, part, type Band } from "./geometry";
+
+/** Three on the front, one on the far line, all pointing at the enemy: side and depth can be told without colour. */
+function chevrons({ side, line }: Band, { direction }: Stage, centre: Point, size: number): Shape[] {
+  const forwards = side === "allies" ? 1 : -1;
+  const at = (along: number, across: number): Point =>
+    direction === "across"
+      ? { x: centre.x + along * forwards * size, y: centre.y + across * size }
+      : { x: centre.x + across * size, y: centre.y - along * forwards * size };
+  const count = 3 - depthOf(line);
+  return Array.from({ length: count }, (_, index) => {
+    const offset = (index - (count - 1) / 2) * 1.3;
+    const points = [at(offset - 0.5, -1), at(offset + 0.5, 0), at(offset - 0.5, 1)];
+    return polyline(points, { stroke: COLORS[side], strokeWidth: size * 0.45 });
+  });
+}
+
+function drawBand(band: Band, stage: Stage, t: Translate): Shape[] {
+  const { side, line } = band;
+  const color = COLORS[side];
+  const unit = Math.min(band.heading.height, band.heading.width / 2);
+  const gap = unit * 0.035;
+  const [whole, heading] = [cornersOf(inset(band.whole, gap)), inset(band.heading, gap)];
+  const { x, y } = centreOf(heading);
+  const maxWidth = heading.width * 0.9;
+  return [
+    polygon(whole, {
+      fill: color,
+      fillOpacity: 0.17 - depthOf(line) * 0.05,
+      stroke: COLORS.ink,
+      strokeWidth: gap * 2,
+      strokeOpacity: 0.45,
+    }),
+    polygon(cornersOf(heading), { fill: COLORS.ink, fillOpacity: 0.85 }),
+    polygon(whole, { stroke: color, strokeWidth: gap * 0.8, strokeOpacity: 0.9 }),
+    label({ x, y: y - unit * 0.28 }, t(`side.${side}`).toUpperCase(), unit * 0.19, { color, maxWidth }),
+    label({ x, y: y + unit * 0.02 }, t(`line.short.${line}`), unit * 0.34, { maxWidth }),
+    ...chevrons(band, stage, { x, y: y + unit * 0.33 }, unit * 0.07),
+  ];
+}
+
+export function drawLines(stage: Stage, t: Translate): Shape[] {
+  const clash = polygon(cornersOf(part(stage, 0.4988, 0.0024)), { fill: COLORS.paper, fillOpacity: 0.9 });
+  return [...bandsOf(stage).flatMap((band) => drawBand(band, stage, t)), clash];
+}

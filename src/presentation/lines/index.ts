@@ -1,0 +1,88 @@
+import { idsOf, isPresent } from "../../engine/battle";
+import { LINES, SIDES, type Line, type LinesBattle } from "../../rules/lines/state";
+import { budgetCorrections, budgetFigures, budgetOptions, budgetRules, wordDeed } from "../budget-view";
+import { visibleUnits, type Translate } from "../perspective";
+import type { Presenter } from "../presenter";
+import { placeMenu, presetMenu, presetPrompts, type NamedPlace } from "../seating-prompts";
+import { cornersOf } from "../shapes";
+import { sideName } from "../sides";
+import { drawLines } from "./drawing";
+import { arrangeOnLines, bandOf, dropOnLines } from "./geometry";
+
+const asLine = (at: unknown): Line | undefined => LINES.find((line) => line === at);
+const placesOf = (t: Translate): NamedPlace[] => LINES.map((at) => ({ at, label: t(`line.short.${at}`) }));
+
+export const linesPresenter: Presenter<LinesBattle> = {
+  options: budgetOptions(0),
+  actions: [
+    { key: "seat", icon: "location-dot", lit: true },
+    { key: "melee", icon: "hand-fist", aimed: true, lit: true },
+    { key: "missile", icon: "crosshairs", aimed: true, lit: true },
+    { key: "touch", icon: "hand-sparkles", aimed: true },
+    { key: "spell", icon: "wand-sparkles", aimed: true },
+    { key: "move", icon: "person-walking" },
+    { key: "flee", icon: "person-running", direct: true },
+    { key: "other", icon: "flask", direct: true },
+    { key: "endTurn", icon: "hourglass-end", direct: true },
+  ],
+
+  rules: (options) => [
+    ...["board", "surprise", "melee", "missile", "touch", "spell", "move", "other", "slip"].map((key) => ({
+      key: `lines.${key}`,
+    })),
+    { key: "lines.holding", ours: true },
+    { key: "lines.seating", ours: true },
+    { key: "lines.latecomers" },
+    { key: "lines.withdraw", ours: true },
+    ...budgetRules(options),
+  ],
+
+  placeName: ({ t }, at) => (asLine(at) ? t(`line.name.${asLine(at)}`) : t("unit.unseated")),
+
+  wordEvent({ t }, event, values) {
+    if (event.type === "moved") return t("line.moved", { ...values, to: values.to?.toLowerCase() });
+    return event.type === "slipped" && event.lines === 2 ? t("line.slippedTwo", values) : wordDeed(t, event, values);
+  },
+
+  // Thrown and ranged weapons reach alike here, so they share a button.
+  actionOf({ type, kind }) {
+    if (type !== "attack") return undefined;
+    return kind === "ranged" || kind === "thrown" ? "missile" : String(kind);
+  },
+
+  crowds: (view) =>
+    [...SIDES].reverse().flatMap((side) =>
+      LINES.map((line) => ({
+        label: view.t("line.whole", { side: sideName(view.t, side), line: view.t(`line.name.${line}`) }),
+        ids: idsOf(visibleUnits(view).filter((unit) => unit.side === side && unit.at === line && !unit.hidden)),
+      })),
+    ),
+
+  prompts: (view) => presetPrompts(view, placesOf(view.t)),
+  figures: (view, unit) => (isPresent(unit) ? budgetFigures(view, unit) : []),
+  corrections: (view, unit) => [placeMenu(view, unit, placesOf(view.t)), ...budgetCorrections(view, unit)],
+
+  queueControls(view, unit) {
+    const { id, name, surprised } = unit;
+    const side = unit.side === "allies" ? "enemies" : "allies";
+    return [
+      ...(unit.at === null ? [presetMenu(view, unit, placesOf(view.t))] : []),
+      {
+        label: view.t("seating.surprised", { unit: name }),
+        icon: "face-surprise",
+        pressed: surprised,
+        command: { type: "setSurprised", units: [id], surprised: !surprised },
+      },
+      {
+        label: view.t("seating.changeSide", { unit: name, side: sideName(view.t, side) }),
+        icon: "right-left",
+        command: { type: "setSide", unit: id, side },
+      },
+    ];
+  },
+
+  draw: drawLines,
+  arrange: arrangeOnLines,
+  outline: (_battle, stage, unit, at) => cornersOf(bandOf(stage, unit.side, asLine(at) ?? "front").floor),
+  drop: (_view, stage, unit, path) => dropOnLines(stage, unit, path[path.length - 1]),
+};

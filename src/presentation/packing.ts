@@ -1,0 +1,139 @@
+import { centreOf, clamp, distanceBetween, inset, type Point, type Rect, type Size } from "./shapes";
+
+/** A unit's token: its size in pixels, and its centre now, if it has one. */
+export interface Piece extends Size {
+  readonly id: string;
+  readonly hidden: boolean;
+  readonly current?: Point | undefined;
+}
+
+type Spots = Map<string, Point>;
+
+/** Leaves room for a nameplate under each token. */
+const ROOMY_PITCH = 1.3;
+const TIGHTEN = 0.93;
+
+class Lattice {
+  private readonly columns: number;
+  private readonly rows: number;
+  private readonly origin: Point;
+  private readonly taken: Uint8Array;
+
+  constructor(
+    private readonly area: Rect,
+    private readonly cell: number,
+    private readonly pitch: number,
+  ) {
+    this.columns = clamp(Math.floor(area.width / pitch), 1, 200);
+    this.rows = clamp(Math.floor(area.height / pitch), 1, 200);
+    const centre = centreOf(area);
+    this.origin = { x: centre.x - (this.columns * pitch) / 2, y: centre.y - (this.rows * pitch) / 2 };
+    this.taken = new Uint8Array(this.columns * this.rows);
+  }
+
+  private span({ width, height }: Size): Size {
+    return {
+      width: clamp(Math.ceil(width / this.cell), 1, this.columns),
+      height: clamp(Math.ceil(height / this.cell), 1, this.rows),
+    };
+  }
+
+  /** The piece's centre when its corner is in that slot, pulled in where it would overhang the area. */
+  centreAt(slot: Point, piece: Size): Point {
+    const { area, origin, pitch } = this;
+    const span = this.span(piece);
+    const within = (wanted: number, start: number, room: number, size: number): number =>
+      size >= room ? start + room / 2 : clamp(wanted, start + size / 2, start + room - size / 2);
+    return {
+      x: within(origin.x + (slot.x + span.width / 2) * pitch, area.x, area.width, piece.width),
+      y: within(origin.y + (slot.y + span.height / 2) * pitch, area.y, area.height, piece.height),
+    };
+  }
+
+  slotUnder({ x, y }: Point, piece: Size): Point {
+    const span = this.span(piece);
+    return {
+      x: Math.round((x - this.origin.x) / this.pitch - span.width / 2),
+      y: Math.round((y - this.origin.y) / this.pitch - span.height / 2),
+    };
+  }
+
+  slotsNearest(focus: Point): Point[] {
+    const slots = Array.from(this.taken, (_, index) => ({
+      x: index % this.columns,
+      y: Math.floor(index / this.columns),
+    }));
+    const distance = (slot: Point): number => distanceBetween(this.centreAt(slot, { width: 0, height: 0 }), focus);
+    return slots.sort((a, b) => distance(a) - distance(b));
+  }
+
+  isFree({ x, y }: Point): boolean {
+    return x >= 0 && y >= 0 && x < this.columns && y < this.rows && !this.taken[y * this.columns + x];
+  }
+
+  claim(slot: Point, piece: Size): boolean {
+    const { width, height } = this.span(piece);
+    const cells = Array.from({ length: width * height }, (_, index) => ({
+      x: slot.x + (index % width),
+      y: slot.y + Math.floor(index / width),
+    }));
+    if (!cells.every((cell) => this.isFree(cell))) return false;
+    for (const { x, y } of cells) this.taken[y * this.columns + x] = 1;
+    return true;
+  }
+}
+
+function fill(lattice: Lattice, pieces: readonly Piece[], focus: Point, keepSpots: boolean): Spots | null {
+  const spots: Spots = new Map();
+  for (const piece of keepSpots ? pieces : []) {
+    if (!piece.current) continue;
+    const slot = lattice.slotUnder(piece.current, piece);
+    const centre = lattice.centreAt(slot, piece);
+    if (distanceBetween(centre, piece.current) < 1.5 && lattice.claim(slot, piece)) spots.set(piece.id, centre);
+  }
+  const homeless = pieces.filter(({ id }) => !spots.has(id)).sort((a, b) => b.width * b.height - a.width * a.height);
+  const slots = homeless.length > 0 ? lattice.slotsNearest(focus) : [];
+  for (const piece of homeless) {
+    const index = slots.findIndex((slot) => lattice.claim(slot, piece));
+    const [slot] = index < 0 ? [] : slots.splice(index, 1);
+    if (!slot) return null;
+    spots.set(piece.id, lattice.centreAt(slot, piece));
+  }
+  return spots;
+}
+
+function packTogether(area: Rect, pieces: readonly Piece[], cell: number, focus: Point): Spots {
+  const crowded = Math.sqrt((area.width * area.height) / Math.max(1, pieces.length));
+  for (let pitch = cell * ROOMY_PITCH; pitch > 0.5; pitch *= TIGHTEN) {
+    if (pitch > crowded && pieces.length > 1) continue;
+    const attempt = (keepSpots: boolean): Spots | null =>
+      fill(new Lattice(area, cell, pitch), pieces, focus, keepSpots);
+    const spots = attempt(true) ?? attempt(false);
+    if (spots) return spots;
+  }
+  return new Map(pieces.map(({ id }) => [id, centreOf(area)]));
+}
+
+/**
+ * Centres for tokens in an area, gathered towards `focus`, overlapping only when they must. A token that already
+ * stands on a slot keeps it, so one arrival moves one token. Hidden tokens are laid out apart, from the other end,
+ * so that they leave no gap among the rest.
+ */
+export function pack(area: Rect, pieces: readonly Piece[], cell: number, focus: Point = centreOf(area)): Spots {
+  const centre = centreOf(area);
+  const farEnd = { x: 2 * centre.x - focus.x - area.width / 2, y: 2 * centre.y - focus.y - area.height / 2 };
+  return new Map([
+    ...packTogether(
+      area,
+      pieces.filter(({ hidden }) => !hidden),
+      cell,
+      focus,
+    ),
+    ...packTogether(
+      inset(area, cell / 3),
+      pieces.filter(({ hidden }) => hidden),
+      cell,
+      farEnd,
+    ),
+  ]);
+}

@@ -1,0 +1,25 @@
+import { canSee, type Participant } from "../authority/permission";
+import { findUnit, isPresent, type Battle, type UnitOf } from "../engine/battle";
+
+/** Words a key of the language file, given without its `BATTLEZONES.` prefix. The result is plain text. */
+export type Translate = (key: string, values?: Readonly<Record<string, unknown>>) => string;
+
+/** A battle as one person is to be shown it. Every view is built from one, and gives away no unit they cannot see. */
+export interface Perspective<B extends Battle = Battle> {
+  readonly battle: B;
+  readonly viewer: Participant;
+  readonly t: Translate;
+  /** Whether no player controls the unit. */
+  isNpc(unitId: string): boolean;
+}
+
+/** For whatever is shown to everybody at once, such as a public chat card. */
+export const ONLOOKER: Participant = { id: "", name: "", isGM: false, owns: () => false };
+
+export function visibleUnits<B extends Battle>({ battle, viewer }: Perspective<B>): UnitOf<B>[] {
+  return battle.units.filter((unit) => isPresent(unit) && canSee(viewer, unit));
+}
+
+export function nameOf({ battle, t }: Perspective, id: string): string {
+  return findUnit(battle, id)?.name ?? t("unit.unknown");
+}

@@ -1,0 +1,102 @@
+import type { SceneSetup } from "../authority/scene-setup";
+import type { Battle, UnitOf } from "../engine/battle";
+import type { Command } from "../engine/command";
+import type { BattleEvent } from "../engine/draft";
+import type { Choice } from "../engine/referee";
+import type { Result } from "../engine/result";
+import type { Control, Figure, OptionField, Prompt, RuleText } from "./controls";
+import type { Piece } from "./packing";
+import type { Perspective, Translate } from "./perspective";
+import type { Point, Rect, Shape } from "./shapes";
+
+/** Where a board lies on a host's map, in its pixels. `Layout` is whatever more a rule set needs to draw it. */
+export interface Stage<Layout = unknown> {
+  readonly frame: Rect;
+  /** The side of an ordinary token. */
+  readonly cell: number;
+  readonly direction: SceneSetup["direction"];
+  readonly layout: Layout;
+}
+
+/** A kind of action with a button of its own, labelled by `action.<key>`. */
+export interface ActionKind {
+  readonly key: string;
+  readonly icon: string;
+  /** Whether the button sends its one command at once, instead of listing targets or places. */
+  readonly direct?: boolean;
+  /** Whether the button stays, disabled, when there is nobody to aim it at. */
+  readonly aimed?: boolean;
+  /** Whether its targets or places are lit before any button is opened. */
+  readonly lit?: boolean;
+}
+
+export interface ChoiceText {
+  readonly label?: string;
+  readonly note?: string;
+  /** Two or three words for the board, such as a chance to hit. */
+  readonly tag?: string;
+}
+
+/** What a token dropped on the board asks for: to be at `at`, by `command` if that is more than a plain move. */
+export type Drop = Result<{ at: unknown; stays: boolean; command?: Command }>;
+
+/** Units that one area effect would cover. */
+export interface Crowd {
+  readonly label: string;
+  readonly ids: readonly string[];
+}
+
+/** How a rule set looks and reads, on any host. The members are methods for the same reason as `RuleSet`'s. */
+export interface Presenter<B extends Battle = Battle, Layout = unknown> {
+  readonly options: readonly OptionField[];
+  /** In the order of their buttons. */
+  readonly actions: readonly ActionKind[];
+  rules(options: Readonly<Record<string, unknown>>): RuleText[];
+
+  /** `at` may be any value that a stored event holds, such as a zone that has since been deleted. */
+  placeName(view: Perspective<B>, at: unknown): string;
+  /** Words an event for which `event.<type>` will not do; `values` are its fields, already worded for the viewer. */
+  wordEvent?(view: Perspective<B>, event: BattleEvent, values: Readonly<Record<string, string>>): string | undefined;
+  /** The key of the button that offers a command, if not its type. Null leaves it out. */
+  actionOf?(command: Command): string | null | undefined;
+  describeChoice?(view: Perspective<B>, choice: Choice): ChoiceText;
+  crowds?(view: Perspective<B>): Crowd[];
+  prompts(view: Perspective<B>): Prompt[];
+  figures(view: Perspective<B>, unit: UnitOf<B>): Figure[];
+  /** How far `other` is from `unit`, in words. */
+  rangeName?(view: Perspective<B>, unit: UnitOf<B>, other: UnitOf<B>): string;
+  /** The GM's controls on a unit's row of the seating queue, and on its sheet. */
+  queueControls?(view: Perspective<B>, unit: UnitOf<B>): Control[];
+  corrections(view: Perspective<B>, unit: UnitOf<B>): Control[];
+
+  /** The board itself. There is no view before combat starts. */
+  draw(stage: Stage<Layout>, t: Translate, view: Perspective<B> | null): Shape[];
+  /** What is drawn on and between tokens, given where they are and which unit the viewer attends to. */
+  decorate?(
+    view: Perspective<B>,
+    stage: Stage<Layout>,
+    tokens: ReadonlyMap<string, Rect>,
+    focus: UnitOf<B> | undefined,
+  ): Shape[];
+  /** The centre of each token. One that is left out stays where it is. */
+  arrange(battle: B, stage: Stage<Layout>, pieceOf: (unit: UnitOf<B>) => Piece): Map<string, Point>;
+  outline(battle: B, stage: Stage<Layout>, unit: UnitOf<B>, at: unknown): Point[];
+  /** `path` holds the token's centre at each waypoint after its start. */
+  drop(
+    view: Perspective<B>,
+    stage: Stage<Layout>,
+    unit: UnitOf<B>,
+    path: readonly Point[],
+    tokens: ReadonlyMap<string, Rect>,
+  ): Drop;
+}
+
+export function frameWithin(map: Rect, { x, y, width, height }: SceneSetup["frame"]): Rect {
+  const [left, top] = [Math.min(x, 100 - width), Math.min(y, 100 - height)];
+  return {
+    x: map.x + (map.width * left) / 100,
+    y: map.y + (map.height * top) / 100,
+    width: (map.width * width) / 100,
+    height: (map.height * height) / 100,
+  };
+}

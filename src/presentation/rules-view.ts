@@ -1,0 +1,35 @@
+import type { Enforcement } from "../authority/permission";
+import type { OptionField, RuleText } from "./controls";
+import type { Presenter } from "./presenter";
+import type { Translate } from "./perspective";
+
+type Options = Readonly<Record<string, unknown>>;
+
+export const TURN_ORDER_OPTION: OptionField = {
+  name: "turnOrder",
+  initial: "initiative",
+  choices: ["initiative", "sides"],
+};
+
+/** The rule set's own defaults under whatever was chosen. An option left empty is left out. */
+export function optionsInForce(presenter: Presenter, chosen: Options): Record<string, unknown> {
+  const values = presenter.options.map(({ name, initial }) => [name, name in chosen ? chosen[name] : initial] as const);
+  return Object.fromEntries(values.filter(([, value]) => value !== null && value !== undefined));
+}
+
+export function rulesInForce(
+  t: Translate,
+  presenter: Presenter,
+  options: Options,
+  enforcement: Enforcement,
+): { text: string; ours: boolean }[] {
+  const rules: RuleText[] = [
+    options.turnOrder === "sides" ? { key: "common.sides", ours: true } : { key: "common.initiative" },
+    { key: "common.seating" },
+    ...presenter.rules(options),
+    { key: "common.hidden", ours: true },
+    { key: "common.gm" },
+    { key: `common.${enforcement}`, ours: true },
+  ];
+  return rules.map(({ key, ours = false }) => ({ text: t(`rules.${key}`, options), ours }));
+}

@@ -1,0 +1,103 @@
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Rect extends Point, Size {}
+
+/** Colours are `#rrggbb`. */
+export interface Paint {
+  readonly fill?: string;
+  readonly fillOpacity?: number;
+  readonly stroke?: string;
+  readonly strokeWidth?: number;
+  readonly strokeOpacity?: number;
+}
+
+/** Closed unless `open`. */
+export interface PathShape extends Paint {
+  readonly kind: "path";
+  readonly points: readonly Point[];
+  readonly open?: boolean;
+}
+
+/** One line, centred on its point and outlined so that it reads on any map. */
+export interface TextShape extends Point {
+  readonly kind: "text";
+  readonly text: string;
+  readonly size: number;
+  readonly color?: string;
+  /** Longer text is set smaller. */
+  readonly maxWidth?: number;
+}
+
+export interface ImageShape extends Rect {
+  readonly kind: "image";
+  readonly src: string;
+}
+
+/** Boards are described once in these, in scene pixels, and drawn by the canvas, the board window and Roll20. */
+export type Shape = PathShape | TextShape | ImageShape;
+
+export const COLORS = {
+  ink: "#14161c",
+  paper: "#f6f1e4",
+  allies: "#5db4f0",
+  enemies: "#f5905b",
+  acting: "#ffd45e",
+  reach: "#7ee6a2",
+} as const;
+
+export const centreOf = ({ x, y, width, height }: Rect): Point => ({ x: x + width / 2, y: y + height / 2 });
+export const distanceBetween = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
+
+export function inset({ x, y, width, height }: Rect, margin: number): Rect {
+  const by = Math.min(margin, width / 4, height / 4);
+  return { x: x + by, y: y + by, width: width - 2 * by, height: height - 2 * by };
+}
+
+export function contains({ x, y, width, height }: Rect, point: Point): boolean {
+  return point.x >= x && point.x <= x + width && point.y >= y && point.y <= y + height;
+}
+
+export function cornersOf({ x, y, width, height }: Rect): Point[] {
+  return [
+    { x, y },
+    { x: x + width, y },
+    { x: x + width, y: y + height },
+    { x, y: y + height },
+  ];
+}
+
+export function circleAround({ x, y }: Point, radius: number, corners: number = 32): Point[] {
+  return Array.from({ length: corners }, (_, index) => {
+    const angle = (2 * Math.PI * index) / corners;
+    return { x: x + radius * Math.cos(angle), y: y + radius * Math.sin(angle) };
+  });
+}
+
+export const polygon = (points: readonly Point[], paint: Paint): PathShape => ({ kind: "path", points, ...paint });
+export const polyline = (points: readonly Point[], paint: Paint): PathShape => ({
+  ...polygon(points, paint),
+  open: true,
+});
+
+export function label(
+  { x, y }: Point,
+  text: string,
+  size: number,
+  more: Pick<TextShape, "color" | "maxWidth"> = {},
+): TextShape {
+  return { kind: "text", x, y, text, size, ...more };
+}
+
+/** An estimate, so that every host shrinks a long label alike without measuring it. */
+export function fittedSize({ text, size, maxWidth = Infinity }: TextShape): number {
+  return Math.min(size, maxWidth / (0.62 * Math.max(1, text.length)));
+}

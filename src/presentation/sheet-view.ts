@@ -1,0 +1,95 @@
+import { isPresent, isSeating, type Unit } from "../engine/battle";
+import type { Command } from "../engine/command";
+import { check, choices } from "../rules";
+import { actionKeyOf, targetsOf } from "./action-menu";
+import type { Control, Figure } from "./controls";
+import { visibleUnits, type Perspective } from "./perspective";
+import { presenterOf } from "./presenters";
+import { sideColor, sideMenu, sideName } from "./sides";
+
+export interface ReachRow {
+  readonly name: string;
+  readonly color: string;
+  readonly where: string;
+  /** The kinds of attack that reach it. */
+  readonly by: readonly string[];
+}
+
+export interface SheetView {
+  readonly name: string;
+  readonly side: string;
+  readonly color: string;
+  readonly state: string;
+  readonly figures: readonly Figure[];
+  readonly reach: readonly ReachRow[];
+  readonly corrections: readonly Control[];
+}
+
+export function stateOf(view: Perspective, unit: Unit): string {
+  const { t, battle } = view;
+  if (!isPresent(unit)) return t("unit.gone");
+  const place = unit.at === null ? t("unit.unseated") : presenterOf(battle).placeName(view, unit.at);
+  return [place, ...(unit.status === "down" ? [t("unit.down")] : []), ...(unit.hidden ? [t("unit.hidden")] : [])].join(
+    " · ",
+  );
+}
+
+function reachRows(view: Perspective, unit: Unit): ReachRow[] {
+  const { battle, t } = view;
+  const presenter = presenterOf(battle);
+  const kindsByTarget = new Map<string, string[]>();
+  // An overridden verdict says whether the target is in reach, whoever's turn it is and whatever is spent.
+  const inReach = (command: Command): boolean => {
+    const verdict = check(battle, { ...command, override: true });
+    return verdict.ok && verdict.inReach === true;
+  };
+  for (const { command } of choices(battle, unit.id)) {
+    const [target] = targetsOf(command);
+    const key = actionKeyOf(view, command);
+    if (command.type !== "attack" || !target || !key || !inReach(command)) continue;
+    kindsByTarget.set(target, [...(kindsByTarget.get(target) ?? []), t(`action.${key}`)]);
+  }
+  return visibleUnits(view)
+    .filter((other) => other !== unit && other.at !== null)
+    .sort((a, b) => Number(a.side === unit.side) - Number(b.side === unit.side))
+    .map((other) => ({
+      name: other.name,
+      color: sideColor(other.side),
+      where: presenter.rangeName?.(view, unit, other) ?? presenter.placeName(view, other.at),
+      by: [...new Set(kindsByTarget.get(other.id))],
+    }));
+}
+
+function commonCorrections(view: Perspective, unit: Unit): Control[] {
+  const { t, battle } = view;
+  const { id, hidden } = unit;
+  const giveTurn = { label: t("correct.giveTurn"), icon: "play", command: { type: "setTurn", unit: id } };
+  return [
+    sideMenu(view, unit),
+    {
+      label: t("correct.hidden"),
+      icon: "eye-slash",
+      pressed: hidden,
+      command: { type: "setHidden", units: [id], hidden: !hidden },
+    },
+    ...(isSeating(battle) || unit.acting ? [] : [giveTurn]),
+    { label: t("correct.remove"), icon: "door-open", command: { type: "remove", unit: id } },
+  ];
+}
+
+export function sheetView(view: Perspective, unit: Unit): SheetView {
+  const presenter = presenterOf(view.battle);
+  const corrections = (): Control[] => [
+    ...presenter.corrections(view, unit),
+    ...(isPresent(unit) ? commonCorrections(view, unit) : []),
+  ];
+  return {
+    name: unit.name,
+    side: sideName(view.t, unit.side),
+    color: sideColor(unit.side),
+    state: stateOf(view, unit),
+    figures: presenter.figures(view, unit),
+    reach: unit.at === null || isSeating(view.battle) ? [] : reachRows(view, unit),
+    corrections: view.viewer.isGM ? corrections() : [],
+  };
+}

@@ -1,0 +1,31 @@
+import { sidesOf, type Unit } from "../engine/battle";
+import type { Menu } from "./controls";
+import type { Perspective, Translate } from "./perspective";
+import { COLORS } from "./shapes";
+
+const USUAL_SIDES = ["allies", "enemies"];
+const OTHER_COLORS = ["#7ee6a2", "#d79bf2", "#f2df6b", "#6be3dc", "#f28bb8", "#c2c8d4"];
+const NAMED_COLORS = new Map<string, string>([
+  ["allies", COLORS.allies],
+  ["blue", COLORS.allies],
+  ["enemies", COLORS.enemies],
+  ["red", COLORS.enemies],
+]);
+
+export function sideName(t: Translate, side: string): string {
+  return USUAL_SIDES.includes(side) ? t(`side.${side}`) : side;
+}
+
+export function sideColor(side: string): string {
+  const sum = [...side].reduce((total, letter) => total + letter.charCodeAt(0), 0);
+  return NAMED_COLORS.get(side.toLowerCase()) ?? OTHER_COLORS[sum % OTHER_COLORS.length] ?? COLORS.paper;
+}
+
+export function sideMenu({ battle, t }: Perspective, unit: Unit): Menu {
+  const entries = [...new Set([...USUAL_SIDES, ...sidesOf(battle)])].map((side) => ({
+    label: sideName(t, side),
+    command: { type: "setSide", unit: unit.id, side },
+    pressed: side === unit.side,
+  }));
+  return { label: t("correct.side"), entries };
+}

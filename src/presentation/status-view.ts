@@ -1,0 +1,124 @@
+import { readAppeals, type Appeal } from "../authority/appeals";
+import type { Ledger } from "../authority/ledger";
+import { canSee } from "../authority/permission";
+import { findUnit, isActive, isPresent, isSeating, sidesOf, type Unit } from "../engine/battle";
+import { actsBySides, awaitedUnits } from "../engine/turns";
+import { check, rulesOf } from "../rules";
+import { describeCommand } from "./action-menu";
+import type { Control, Prompt } from "./controls";
+import { nameOf, visibleUnits, type Perspective } from "./perspective";
+import { presenterOf } from "./presenters";
+import { sideName } from "./sides";
+import { listNames, wordProblem } from "./wording";
+
+export interface QueueRow {
+  readonly unit: Unit;
+  readonly place: string | undefined;
+  readonly choosing: boolean;
+  readonly controls: readonly Control[];
+}
+
+/** The awaited units that the viewer may know of. */
+export function awaitedIn({ battle, viewer }: Perspective): Unit[] {
+  const units = awaitedUnits(battle, rulesOf(battle)).flatMap((id) => findUnit(battle, id) ?? []);
+  return units.filter((unit) => canSee(viewer, unit));
+}
+
+export function phaseName({ battle, t }: Perspective): string {
+  return isSeating(battle) ? t("status.seating") : t("status.round", { round: battle.round });
+}
+
+/** Whom the table is waiting for. */
+export function statusLine(view: Perspective): string {
+  const { battle, t } = view;
+  const awaited = awaitedIn(view);
+  const [first] = awaited;
+  if (!first) return t(view.viewer.isGM ? "status.nobody" : "status.waitingForGm");
+  const unit = listNames(
+    view,
+    awaited.map(({ id }) => id),
+  );
+  if (rulesOf(battle).answerers?.(battle).length) return t("status.answering", { unit });
+  if (isSeating(battle)) return t("status.choosing", { unit });
+  return actsBySides(battle) ? t("status.phase", { side: sideName(t, first.side) }) : t("status.turn", { unit });
+}
+
+/** The unit whose buttons the viewer gets: the one picked, else one that is awaited, else any of their own. */
+export function unitInHand(view: Perspective, pickedId: string | null): Unit | undefined {
+  const own = visibleUnits(view).filter((unit) => view.viewer.owns(unit.id));
+  const awaited = awaitedIn(view).filter((unit) => view.viewer.owns(unit.id));
+  return own.find((unit) => unit.id === pickedId) ?? awaited[0] ?? own.find(isActive) ?? own[0];
+}
+
+/** C2: everyone in the order of choosing, with the choices made so far. */
+export function seatingRows(view: Perspective): QueueRow[] {
+  const presenter = presenterOf(view.battle);
+  const awaited = new Set(awaitedIn(view));
+  return visibleUnits(view)
+    .reverse()
+    .map((unit) => ({
+      unit,
+      place: unit.at === null ? undefined : presenter.placeName(view, unit.at),
+      choosing: awaited.has(unit),
+      controls: (view.viewer.isGM && presenter.queueControls?.(view, unit)) || [],
+    }));
+}
+
+/** The sides that have nobody left standing, once the fight has begun. */
+export function beatenSides({ battle }: Perspective): string[] {
+  const standing = new Set(battle.units.filter(isActive).map((unit) => unit.side));
+  return isSeating(battle) ? [] : sidesOf(battle).filter((side) => !standing.has(side));
+}
+
+function unseenSidePrompts({ battle, t }: Perspective): Prompt[] {
+  return sidesOf(battle).flatMap((side) => {
+    const standing = battle.units.filter((unit) => unit.side === side && isActive(unit));
+    if (standing.length === 0 || !standing.every((unit) => unit.hidden)) return [];
+    const command = { type: "setHidden", units: standing.map(({ id }) => id), hidden: false };
+    const controls = [{ label: t("prompt.reveal"), icon: "eye", command }];
+    return [{ title: t("prompt.onlyHidden", { side: sideName(t, side) }), controls }];
+  });
+}
+
+function appealPrompt(view: Perspective, { id, senderName, command }: Appeal): Prompt {
+  const { t, viewer, battle } = view;
+  const answer = (allow: boolean): { type: string; appeal: string; allow: boolean } => ({
+    type: "answerAppeal",
+    appeal: id,
+    allow,
+  });
+  const values = { user: senderName, unit: nameOf(view, command.unit ?? ""), action: describeCommand(view, command) };
+  if (!viewer.isGM)
+    return { title: t("appeal.sent", values), controls: [{ label: t("appeal.withdraw"), command: answer(false) }] };
+  const verdict = check(battle, command);
+  return {
+    title: t("appeal.asks", values),
+    text: verdict.ok ? t("appeal.nowLegal") : wordProblem(view, verdict.error),
+    urgent: true,
+    controls: [
+      { label: t("appeal.allow"), icon: "check", command: answer(true), primary: true },
+      { label: t("appeal.decline"), icon: "xmark", command: answer(false) },
+    ],
+  };
+}
+
+export function promptsFor(view: Perspective, ledger: Ledger): Prompt[] {
+  const { viewer, battle } = view;
+  const appeals = readAppeals(ledger).filter(({ by }) => viewer.isGM || by === viewer.id);
+  return [
+    ...appeals.map((appeal) => appealPrompt(view, appeal)),
+    ...presenterOf(battle).prompts(view),
+    ...(viewer.isGM ? unseenSidePrompts(view) : []),
+  ];
+}
+
+/** What the GM can do to the fight as a whole. */
+export function fightControls({ battle, t }: Perspective): Control[] {
+  return sidesOf(battle)
+    .filter((side) => battle.units.some((unit) => unit.side === side && isPresent(unit)))
+    .map((side) => ({
+      label: t("correct.withdraw", { side: sideName(t, side) }),
+      icon: "flag",
+      command: { type: "withdraw", side },
+    }));
+}
