@@ -14,6 +14,11 @@ export const STEPS: readonly Square[] = [
   [-1, -1],
 ];
 
+export function stepFrom(at: Square, heading: number): Square {
+  const step = STEPS[heading] ?? [0, 0];
+  return [at[0] + step[0], at[1] + step[1]];
+}
+
 export const keyOf = ({ board }: GroundBattle, at: Square): number => at[1] * board.width + at[0];
 export const isSameSquare = (a: Square, b: Square | null): boolean => a[0] === b?.[0] && a[1] === b[1];
 

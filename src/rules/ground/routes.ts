@@ -1,8 +1,9 @@
+import { memoize } from "../../engine/memoize";
 import type { Problem } from "../../engine/result";
 import { angleBetween, turningOf, type Turning } from "./facing";
 import { hasTrait, isAir, moveOf } from "./figures";
-import { distance, headingTo, isBlocked, isOnBoard, keyOf, STEPS } from "./grid";
-import { counterattackersAt, hostileInfantryAt, isVisible, perUnit } from "./presence";
+import { distance, headingTo, isBlocked, isOnBoard, keyOf, stepFrom, STEPS } from "./grid";
+import { counterattackersAt, hostileInfantryAt, isVisible } from "./presence";
 import { hasMark, type GroundBattle, type GroundUnit, type Placed, type Square } from "./state";
 
 // G4, G5 and G17. A given path and a searched one are held to the same tests.
@@ -59,39 +60,52 @@ function startOf({ at, heading }: Placed): Step {
   return { at, heading: heading ?? 0, turnedSharply: false, cost: 0, before: null };
 }
 
-/** For each square in reach, the ways to arrive: the shortest first, and of those the least provoking. */
-export const arrivalsOf = perUnit((battle, unit): ReadonlyMap<number, readonly Step[]> => {
+type Arrivals = ReadonlyMap<number, readonly Step[]>;
+
+/**
+ * For each square within `steps`, the ways to arrive: the shortest first, and of those the least provoking. With a
+ * `goal` it follows only the routes that can still get there.
+ */
+function search(battle: GroundBattle, unit: Placed, steps: number, goal?: Square): Arrivals {
   const turning = turningOf(battle, unit);
   const arrivals = new Map<number, Step[]>();
   const origin = keyOf(battle, unit.at);
   const seen = new Set(turning ? [] : [origin]);
   let frontier = [startOf(unit)];
-  for (let left = moveOf(battle, unit); left > 0; left--) {
+  for (let left = steps; left > 0; left--) {
     const next = new Map<number, Step>();
     for (const step of frontier) {
       if (isStopped(battle, unit, step)) continue;
       const cost = costOfLeaving(battle, unit, step);
-      STEPS.forEach((offset, heading) => {
-        const at: Square = [step.at[0] + offset[0], step.at[1] + offset[1]];
-        if (heading % battle.options.diagonals || !isOnBoard(battle, at) || !mayTurn(turning, step, heading)) return;
+      for (let heading = 0; heading < STEPS.length; heading += battle.options.diagonals) {
+        const at = stepFrom(step.at, heading);
+        if (goal && distance(battle, at, goal) >= left) continue;
+        if (!isOnBoard(battle, at) || !mayTurn(turning, step, heading)) continue;
         const reached = stepOn(turning, step, at, heading, cost);
-        const state = turning
-          ? keyOf(battle, at) * 16 + heading * 2 + Number(reached.turnedSharply)
-          : keyOf(battle, at);
-        if (seen.has(state) || (next.get(state)?.cost ?? Infinity) <= reached.cost) return;
+        const key = keyOf(battle, at);
+        const state = turning ? key * 16 + heading * 2 + Number(reached.turnedSharply) : key;
+        if (seen.has(state) || (next.get(state)?.cost ?? Infinity) <= reached.cost) continue;
         if (!isBarredTo(battle, unit, at)) next.set(state, reached);
-      });
+      }
     }
     for (const state of next.keys()) seen.add(state);
     frontier = [...next.values()];
     if (turning) frontier.sort((a, b) => a.cost - b.cost);
     for (const step of frontier) {
       const key = keyOf(battle, step.at);
-      if (key !== origin) arrivals.set(key, (arrivals.get(key) ?? []).concat(step));
+      if (key !== origin) arrivals.set(key, [...(arrivals.get(key) ?? []), step]);
     }
   }
   return arrivals;
-});
+}
+
+const searchesOf = memoize((_battle: GroundBattle) => new Map<Placed, Arrivals>());
+
+export function arrivalsOf(battle: GroundBattle, unit: Placed): Arrivals {
+  const arrivals = searchesOf(battle).get(unit) ?? search(battle, unit, moveOf(battle, unit));
+  searchesOf(battle).set(unit, arrivals);
+  return arrivals;
+}
 
 function routeEndingAt(end: Step, objection?: Problem): Route {
   const path: Square[] = [];
@@ -107,10 +121,15 @@ function tooFar(battle: GroundBattle, unit: Placed, squares: number): Problem | 
 /** Where there is no legal route, an override goes there directly. */
 export function findRoute(battle: GroundBattle, unit: Placed, to: Square, heading?: number): Route {
   const turning = turningOf(battle, unit);
-  const arrivals = arrivalsOf(battle, unit).get(keyOf(battle, to)) ?? [];
-  const end = arrivals.find((step) => heading === undefined || mayTurn(turning, step, heading));
+  const key = keyOf(battle, to);
+  const fits = (step: Step): boolean => heading === undefined || mayTurn(turning, step, heading);
+  const steps = Math.min(distance(battle, unit.at, to), moveOf(battle, unit));
+  // Most moves need no detour, and the narrow search then picks the route that the full one would.
+  const quick = searchesOf(battle).get(unit) ?? search(battle, unit, steps, to);
+  const end = quick.get(key)?.find(fits) ?? arrivalsOf(battle, unit).get(key)?.find(fits);
   if (end) return routeEndingAt(end);
-  if (arrivals[0]) return routeEndingAt(arrivals[0], { code: "turnTooSharp", unit: unit.id });
+  const misfit = arrivalsOf(battle, unit).get(key)?.[0];
+  if (misfit) return routeEndingAt(misfit, { code: "turnTooSharp", unit: unit.id });
   const objection = isBarredTo(battle, unit, to)
     ? { code: "squareBlocked", square: to }
     : (tooFar(battle, unit, distance(battle, unit.at, to)) ?? { code: turning ? "noWayAhead" : "noWayThrough", to });

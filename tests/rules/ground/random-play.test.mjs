@@ -125,7 +125,10 @@ function pickChoice(battle, { pick, faces }) {
   );
   const ofType = legal.filter((command) => command.type === (types[(pick >> 3) % types.length] ?? "endTurn"));
   expect(ofType).not.toEqual([]);
-  return ofType[(pick >> 5) % ofType.length];
+  const picked = offered.find(({ command }) => command === ofType[(pick >> 5) % ofType.length]);
+  // A battle that has cached nothing must judge alike, down to the route.
+  expect(check(structuredClone(battle), picked.command)).toEqual(picked.verdict);
+  return picked.command;
 }
 
 test("random play, with overrides and the GM's meddling, keeps the invariants", () => {
