@@ -117,7 +117,7 @@ export class ApplicationV2 {
     if (options.isFirstRender) this._insertElement(element);
     instances.set(this.id, this);
     this.#state = STATES.RENDERED;
-    if (options.isFirstRender || options.position) this.setPosition(options.position);
+    this.setPosition(options.position);
     if (options.force) void this.maximize().then(() => this.bringToFront());
     if (options.isFirstRender) await this._onFirstRender(context, options);
     await this._onRender(context, options);

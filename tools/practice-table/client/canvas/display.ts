@@ -1,4 +1,15 @@
-import { BaseTexture, Container, Graphics, MIPMAP_MODES, Rectangle, Renderer, Sprite, Text, Ticker } from "pixi.js";
+import {
+  BaseTexture,
+  BatchRenderer,
+  Container,
+  Graphics,
+  MIPMAP_MODES,
+  Rectangle,
+  Renderer,
+  Sprite,
+  Text,
+  Ticker,
+} from "pixi.js";
 import type { DisplayObject } from "pixi.js";
 
 const WATCH_MS = 250;
@@ -21,6 +32,8 @@ export class Display {
     // PIXI's own housekeeping would otherwise ask for every frame.
     Ticker.system.autoStart = false;
     Ticker.system.stop();
+    // Software WebGL pays, at every pixel, for every texture that a batch could hold.
+    BatchRenderer.defaultMaxTextures = 1;
     BaseTexture.defaultOptions.mipmap = MIPMAP_MODES.ON;
     this.renderer = new Renderer({
       view,

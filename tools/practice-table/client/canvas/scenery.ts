@@ -21,7 +21,7 @@ export async function drawMap({ dimensions, grid, background, backgroundColor }:
 export function drawRegions(layer: Container, scene: Scene): void {
   for (const child of layer.removeChildren()) child.destroy();
   for (const { name, color, shapes } of scene.regions) {
-    const area = layer.addChild(new Graphics()).lineStyle(4, color).beginFill(color, 0.25);
+    const area = layer.addChild(new Graphics()).lineStyle(4, color.css).beginFill(color.css, 0.25);
     for (const shape of shapes) area.drawPolygon(outline(shape));
     const { x, y } = area.endFill().getLocalBounds();
     layer.addChild(new Text(name, LABEL_STYLE)).position.set(x + 14, y + 10);

@@ -60,7 +60,7 @@ export class TokenDrag implements Gesture {
     if (!this.#moved || this.#ruler.destroyed) return;
     const { center, w } = this.token;
     const end = this.#offsetTo(point, shiftKey);
-    const { color } = currentUser();
+    const color = currentUser().color.css;
     this.#ruler.clear().lineStyle(6, color).moveTo(center.x, center.y);
     for (const { x, y } of [...this.#offsets, end]) this.#ruler.lineTo(center.x + x, center.y + y);
     this.#ruler

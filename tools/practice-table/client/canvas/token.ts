@@ -127,7 +127,7 @@ export class Token {
       this.#paint(
         defeated,
         border,
-        watchers.map(({ color }) => color),
+        watchers.map(({ color }) => color.css),
       );
     this.#look = look;
     Hooks.callAll("refreshToken", this, { refreshPosition });

@@ -56,6 +56,14 @@ export class Collection<T extends { readonly name?: string }> {
     return this.contents.some(test);
   }
 
+  every(test: (entry: T) => unknown): boolean {
+    return this.contents.every(test);
+  }
+
+  reduce<U>(combine: (total: U, entry: T) => U, initial: U): U {
+    return this.contents.reduce(combine, initial);
+  }
+
   map<U>(transform: (entry: T, index: number) => U): U[] {
     return this.contents.map(transform);
   }

@@ -1,3 +1,4 @@
+import { Color } from "../color";
 import { ClientDocument } from "./document";
 import type { Point } from "./grid";
 
@@ -37,8 +38,11 @@ function contains(corners: Point[], { x, y }: Point): boolean {
 
 export class Region extends ClientDocument {
   static override readonly documentName = "Region";
-  declare readonly color: string;
   declare readonly shapes: Shape[];
+
+  get color(): Color {
+    return Color.from(this._source.color);
+  }
 
   testPoint(point: Point & { elevation?: number }): boolean {
     if (point.elevation === undefined) throw new Error("Region#testPoint needs an elevation.");

@@ -1,6 +1,7 @@
 import { CONST } from "../../shared/constants";
 import type { Activity } from "../../shared/protocol";
 import type { Token } from "../canvas/token";
+import { Color } from "../color";
 import { session } from "../session";
 import type { Actor } from "./actor";
 import { ClientDocument } from "./document";
@@ -9,11 +10,14 @@ import { world } from "./registry";
 export class User extends ClientDocument {
   static override readonly documentName = "User";
   declare readonly role: number;
-  declare readonly color: string;
   readonly targets = new Set<Token>();
 
   get _activity(): Activity | undefined {
     return session().online[this.id];
+  }
+
+  get color(): Color {
+    return Color.from(this._source.color);
   }
 
   get active(): boolean {
