@@ -5,7 +5,7 @@ import { i18n } from "./i18n";
 import { bench, hasDOM } from "./session";
 import { strict } from "./strict";
 
-type Level = "info" | "warn" | "error";
+const CONSOLE_METHODS = { info: "info", success: "info", warning: "warn", error: "error" } as const;
 
 interface Options {
   localize?: boolean;
@@ -19,13 +19,12 @@ interface Options {
 const LIFETIME_MS = 5000;
 
 /** The message is HTML. Only the values of `format` are escaped. */
-function notify(level: Level, text: string, options: Options = {}): void {
+function notify(text: string, type: keyof typeof CONSOLE_METHODS = "info", options: Options = {}): void {
   const { localize, format, permanent, escape = true, clean = true } = options;
   const values = Object.entries(format ?? {}).map(([key, value]) => [key, escape ? escapeHTML(value) : value]);
   const message = format ? i18n.format(text, Object.fromEntries(values)) : localize ? i18n.localize(text) : text;
-  const type = level === "warn" ? "warning" : level;
   bench.notifications.push({ type, message });
-  if (options.console ?? true) console[level](message);
+  if (options.console ?? true) console[CONSOLE_METHODS[type]](message);
   if (!hasDOM) return;
   const content = new Markup(clean ? cleanHTML(message) : message);
   const element = toElement(markup`<p class="notification ${type}">${content}</p>`);
@@ -34,7 +33,8 @@ function notify(level: Level, text: string, options: Options = {}): void {
 }
 
 export const notifications = strict("ui.notifications", {
-  info: (text: string, options?: Options): void => notify("info", text, options),
-  warn: (text: string, options?: Options): void => notify("warn", text, options),
-  error: (text: string, options?: Options): void => notify("error", text, options),
+  notify,
+  info: (text: string, options?: Options): void => notify(text, "info", options),
+  warn: (text: string, options?: Options): void => notify(text, "warning", options),
+  error: (text: string, options?: Options): void => notify(text, "error", options),
 });

@@ -40,6 +40,10 @@ class Canvas {
   #input: Input | undefined;
   #drawing: Promise<void> = Promise.resolve();
 
+  get initialized(): boolean {
+    return !!this.app;
+  }
+
   get scene(): Scene | null {
     return view.scene;
   }

@@ -83,7 +83,7 @@ function fingerprint(object: DisplayObject, values: unknown[]): unknown[] {
   if (!object.visible || !object.renderable || object.destroyed) return values;
   const { x, y, scale, pivot, rotation, alpha, zIndex } = object;
   values.push(object, x, y, scale.x, scale.y, pivot.x, pivot.y, rotation, alpha, zIndex);
-  if (object instanceof Graphics) values.push(object.geometry.graphicsData.at(-1), object.tint);
+  if (object instanceof Graphics) values.push(object.geometry.graphicsData.at(-1), object.currentPath, object.tint);
   if (object instanceof Sprite) values.push(object.texture, object.texture.valid, object.tint);
   if (object instanceof Text) values.push(object.text, object.style.styleID);
   if (object instanceof Container) for (const child of object.children) fingerprint(child, values);

@@ -96,6 +96,7 @@ export class Input {
 
   #boxing(start: Point, finish: (box: Box) => unknown): Gesture {
     const frame = this.display.stage.addChild(new Graphics());
+    frame.eventMode = "none";
     const boxTo = (end: Point): Box => ({
       x: Math.round(Math.min(start.x, end.x)),
       y: Math.round(Math.min(start.y, end.y)),
