@@ -1,6 +1,14 @@
 import * as v from "valibot";
 import { areHostile, findUnits, idsOf, type Battle, type Unit } from "./battle";
-import { pay, payForAttack, payForReaction, type BudgetedBattle, type BudgetedUnit, type Payment } from "./budget";
+import {
+  MAX_BUDGET,
+  pay,
+  payForAttack,
+  payForReaction,
+  type BudgetedBattle,
+  type BudgetedUnit,
+  type Payment,
+} from "./budget";
 import {
   deedCommand,
   fitnessObjection,
@@ -12,7 +20,7 @@ import {
 } from "./command";
 import type { Draft } from "./draft";
 import { invalid, refuse, type Problem } from "./result";
-import { flagSchema, idsSchema, textSchema } from "./schemas";
+import { flagSchema, idsSchema, textSchema, wholeNumber } from "./schemas";
 
 // C7 and C8: attacks whose reach a rule set decides, and whose rolls and damage the game system does.
 
@@ -39,6 +47,12 @@ export interface Reach {
 
 export type ReachRule<B extends Battle> = (battle: B, unit: Seated<B>, target: Seated<B>, aim: Aim) => Reach;
 
+interface Price {
+  readonly reaction: boolean;
+  readonly free: boolean;
+  readonly cost: number;
+}
+
 const attackEntries = {
   kind: v.picklist(ATTACK_KINDS),
   targets: v.optional(idsSchema, []),
@@ -48,6 +62,8 @@ const attackEntries = {
   untargeted: flagSchema,
   /** Outside the budget, as a bonus action is. Honoured only with `repeatAttacks`, where the game system counts. */
   free: flagSchema,
+  /** How many actions it takes, where a game system has longer spells. */
+  cost: v.optional(wholeNumber(1, MAX_BUDGET), 1),
   /** The weapon's or spell's name, for the log. */
   item: v.optional(textSchema),
 };
@@ -70,9 +86,9 @@ function attackTiming(battle: Battle, unit: Unit, { reaction }: { reaction: bool
   return fitnessObjection(battle, unit) ?? (unit.acting ? { code: "reactionOnOwnTurn", unit: unit.id } : undefined);
 }
 
-function attackPayment({ options }: BudgetedBattle, unit: BudgetedUnit, reaction: boolean, free: boolean): Payment {
+function attackPayment({ options }: BudgetedBattle, unit: BudgetedUnit, { reaction, free, cost }: Price): Payment {
   if (reaction) return payForReaction(options, unit);
-  return free && options.repeatAttacks ? pay(unit, 0, 0) : payForAttack(options, unit);
+  return free && options.repeatAttacks ? pay(unit, 0, 0) : payForAttack(options, unit, cost);
 }
 
 function reachOfAll(reaches: readonly Reach[]): Reach {
@@ -92,7 +108,7 @@ function reachOfAny(reaches: readonly Reach[]): Reach {
 export function attackCommand<B extends BudgetedBattle>(reachOf: ReachRule<B>): CommandRule<B> {
   return deedCommand<B, typeof attackEntries>(
     attackEntries,
-    (battle, unit, { kind, targets: ids, range, reaction, untargeted, free, item }) => {
+    (battle, unit, { kind, targets: ids, range, reaction, untargeted, free, cost, item }) => {
       const found = findUnits(battle, kind === "self" ? [] : ids);
       if (!found.ok) return found;
       const targets = found.units.filter(isSeated);
@@ -109,7 +125,7 @@ export function attackCommand<B extends BudgetedBattle>(reachOf: ReachRule<B>): 
         else return invalid("badField", { field: "command.targets" });
       }
 
-      const { budget, objection } = attackPayment(battle, unit, reaction, free);
+      const { budget, objection } = attackPayment(battle, unit, { reaction, free, cost });
       const marks = { ...reach.details, ...(reach.extreme && { extreme: true }), ...(reaction && { reaction }) };
       return {
         extreme: reach.extreme,

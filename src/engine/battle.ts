@@ -57,6 +57,7 @@ export type PositionOf<B extends Battle> = NonNullable<UnitOf<B>["at"]>;
 
 export const BEFORE_SEATING = { round: 0, turn: { current: null, sidesDone: [] } } satisfies Partial<Battle>;
 
+/** Spread it after a rule set's own fields: V8 gives each object a shape of its own when fields follow a leading spread. */
 export function freshUnit({ id, name = id, side, initiative, hidden }: Recruit): Omit<Unit, "at"> {
   return { id, name, side, initiative, hidden, status: "active", preset: null, acting: false, lastTurn: 0 };
 }

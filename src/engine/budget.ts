@@ -65,8 +65,8 @@ export function pay({ id, budget }: BudgetedUnit, moves: number, actions: number
   };
 }
 
-export function payForAttack(options: BudgetOptions, unit: BudgetedUnit): Payment {
-  const { budget, objection } = pay(unit, 0, options.repeatAttacks && unit.budget.attacked ? 0 : 1);
+export function payForAttack(options: BudgetOptions, unit: BudgetedUnit, cost: number): Payment {
+  const { budget, objection } = pay(unit, 0, options.repeatAttacks && unit.budget.attacked ? 0 : cost);
   return { budget: { ...budget, attacked: true }, objection };
 }
 

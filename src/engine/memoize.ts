@@ -9,7 +9,9 @@ export function memoize<Key extends object, Value>(compute: (key: Key) => Value)
   const known = new WeakMap<Key, Value>();
   const remember = (key: Key, value: Value): void => void known.set(key, value);
   const recall = (key: Key): Value => {
-    const value = known.get(key) ?? compute(key);
+    const found = known.get(key);
+    if (found !== undefined) return found;
+    const value = compute(key);
     remember(key, value);
     return value;
   };

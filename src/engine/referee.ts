@@ -68,7 +68,7 @@ export function judge(rules: RuleSet, battle: Battle, command: unknown): Verdict
   const planned = planCommand(rules, battle, command);
   if (!planned.ok) return planned;
   const { details, dice = 0, extreme = false } = planned.plan;
-  return { ...details, ok: true, dice, extreme };
+  return { ok: true, dice, extreme, ...details };
 }
 
 export function carryOut(rules: RuleSet, battle: Battle, command: unknown, faces: unknown): Outcome {

@@ -1,4 +1,4 @@
-import { idsOf, type Battle, type Unit } from "./battle";
+import { idsOf, isPresent, type Battle, type Unit } from "./battle";
 import type { Draft } from "./draft";
 import { invalid, type Result } from "./result";
 import type { RuleSet } from "./rule-set";
@@ -17,17 +17,24 @@ function mergeByInitiative(veterans: readonly Unit[], newcomers: readonly Unit[]
   return [...merged, ...waiting];
 }
 
-/** The battle's units with the recruits sorted in. */
-export function admit(battle: Battle, rules: RuleSet, recruits: unknown): Result<{ units: Unit[]; joined: string[] }> {
+/** The battle's units with the recruits sorted in. With `returning`, a recruit may take the id of a unit that is gone. */
+export function admit(
+  battle: Battle,
+  rules: RuleSet,
+  recruits: unknown,
+  returning: boolean = false,
+): Result<{ units: Unit[]; joined: string[] }> {
   const enlisted = rules.enlist(battle, recruits);
   if (!enlisted.ok) return enlisted;
-  const taken = new Set(idsOf(battle.units));
+  const joined = new Set(idsOf(enlisted.units));
+  const veterans = battle.units.filter((unit) => isPresent(unit) || !returning || !joined.has(unit.id));
+  const taken = new Set(idsOf(veterans));
   for (const { id } of enlisted.units) {
     if (taken.has(id)) return invalid("duplicateUnit", { id });
     taken.add(id);
   }
   if (taken.size > MAX_UNITS) return invalid("tooManyUnits", { limit: MAX_UNITS });
-  return { ok: true, units: mergeByInitiative(battle.units, enlisted.units), joined: idsOf(enlisted.units) };
+  return { ok: true, units: mergeByInitiative(veterans, enlisted.units), joined: [...joined] };
 }
 
 /** C4. The gone keep their entry, so that the log can name them and the turn can pass on from them. */

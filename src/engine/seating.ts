@@ -15,12 +15,13 @@ export function seatUnit(draft: Draft, rules: RuleSet, id: string, at: NonNullab
 
 /** Seats the units with a preset place whose slots have come, and starts round 1 after the last choice. */
 export function advanceSeating(draft: Draft, rules: RuleSet): void {
-  if (!isSeating(draft.battle) || rules.answerers?.(draft.battle).length) return;
+  if (!isSeating(draft.battle)) return;
   for (const unit of seatingQueue(draft.battle)) {
     const preset = unit.preset === null ? null : rules.locate(draft.battle, unit, unit.preset);
     if (!preset?.ok) return;
     seatUnit(draft, rules, unit.id, preset.at);
   }
+  if (rules.answerers?.(draft.battle).length) return;
   draft.set({ round: 1 });
   draft.emit({ type: "fightStarted" });
 }

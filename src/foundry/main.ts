@@ -1,1 +1,22 @@
-export {};
+import { registerMainWindow, showWhenNeeded } from "./apps/main-window";
+import { drawOverlay } from "./canvas/overlay";
+import { registerEntryPoints, updateSceneControls } from "./entry-points";
+import { inBackground } from "./module";
+import { connect } from "./net";
+import { onRefresh } from "./refresh";
+import { prepareTemplates } from "./templates";
+import { watch } from "./watch";
+
+Hooks.once("init", () => {
+  registerEntryPoints();
+  registerMainWindow();
+});
+
+async function start(): Promise<void> {
+  await prepareTemplates();
+  [drawOverlay, showWhenNeeded, updateSceneControls].forEach(onRefresh);
+  connect();
+  watch();
+}
+
+Hooks.once("ready", () => inBackground(start()));

@@ -49,6 +49,8 @@ export interface Crowd {
 /** How a rule set looks and reads, on any host. The members are methods for the same reason as `RuleSet`'s. */
 export interface Presenter<B extends Battle = Battle, Layout = unknown> {
   readonly options: readonly OptionField[];
+  /** Whether the board can run down as well as across. */
+  readonly turnable?: boolean;
   /** In the order of their buttons. */
   readonly actions: readonly ActionKind[];
   rules(options: Readonly<Record<string, unknown>>): RuleText[];

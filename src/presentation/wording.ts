@@ -11,7 +11,7 @@ type Fields = Readonly<Record<string, unknown>>;
 export type Secrecy = (unitId: string) => boolean;
 
 const PLACE_FIELDS = ["at", "to", "from", "square"];
-const SUBJECT_FIELDS = ["unit", "units", "target", "carrier"];
+const SUBJECT_FIELDS = ["unit", "units", "target", "carrier", "pursuers", "quarry"];
 const MOST_NAMES = 8;
 
 export function listNames(view: Perspective, ids: readonly string[]): string {

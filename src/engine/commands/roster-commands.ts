@@ -3,12 +3,12 @@ import { findUnits, idsOf, isActive, sidesOf } from "../battle";
 import { anyUnitCommand, battleCommand, GM_ONLY, unitCommand, type CommandRule } from "../command";
 import { invalid, parse, refuse } from "../result";
 import { admit, dismiss } from "../roster";
-import { idSchema, idsSchema, textSchema } from "../schemas";
+import { flagSchema, idSchema, idsSchema, textSchema } from "../schemas";
 import { actsBySides } from "../turns";
 
 export const rosterCommands: Record<string, CommandRule> = {
-  join: battleCommand(GM_ONLY, { units: v.unknown() }, (battle, { units }, rules) => {
-    const admitted = admit(battle, rules, units);
+  join: battleCommand(GM_ONLY, { units: v.unknown(), returning: flagSchema }, (battle, { units, returning }, rules) => {
+    const admitted = admit(battle, rules, units, returning);
     if (!admitted.ok) return admitted;
     return {
       apply(draft) {

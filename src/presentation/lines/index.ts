@@ -14,6 +14,7 @@ const placesOf = (t: Translate): NamedPlace[] => LINES.map((at) => ({ at, label:
 
 export const linesPresenter: Presenter<LinesBattle> = {
   options: budgetOptions(0),
+  turnable: true,
   actions: [
     { key: "seat", icon: "location-dot", lit: true },
     { key: "melee", icon: "hand-fist", aimed: true, lit: true },

@@ -46,11 +46,11 @@ export const linesRules: RuleSet<LinesBattle> = {
     const recruits = parse(recruitsSchema, input, "units");
     if (!recruits.ok) return recruits;
     const units = recruits.value.map((recruit) => ({
-      ...freshUnit(recruit),
-      side: recruit.side,
       at: entryLine(battle, recruit.surprised, recruit.at),
       surprised: recruit.surprised,
       budget: fullBudget(battle.options),
+      ...freshUnit(recruit),
+      side: recruit.side,
     }));
     return { ok: true, units };
   },

@@ -1,0 +1,153 @@
+import { ENFORCEMENTS } from "../../authority/permission";
+import { DIRECTIONS, type SceneSetup } from "../../authority/scene-setup";
+import type { Result } from "../../engine/result";
+import type { OptionField } from "../../presentation/controls";
+import { presenterOf } from "../../presentation/presenters";
+import { wordBareProblem } from "../../presentation/wording";
+import { createBattle } from "../../rules";
+import { RULE_SETS } from "../../rules/rule-sets";
+import { loadFromFile, saveToFile } from "../battle-files";
+import { combatsOn } from "../fights";
+import { asFlags, notify, t } from "../module";
+import { battleSetup, createReadyScene, optionsOf, saveSetup, setupOf, setupProblem } from "../scenes";
+import {
+  askToConfirm,
+  BattleWindow,
+  renderSections,
+  singlePart,
+  type WindowOptions,
+  type WindowParts,
+} from "./battle-window";
+
+type Input = HTMLInputElement | HTMLSelectElement;
+
+function entriesOf(prefix: string, values: readonly (string | number)[], chosen: unknown): object[] {
+  return values.map((value) => ({
+    json: JSON.stringify(value),
+    label: t(`${prefix}.${value}`),
+    selected: value === chosen,
+  }));
+}
+
+function fieldOf({ name, initial, choices, min, max }: OptionField, value: unknown): object {
+  return {
+    group: "option",
+    name,
+    value,
+    min,
+    max,
+    label: t(`option.${name}.label`),
+    hint: t(`option.${name}.hint`),
+    entries: choices && entriesOf(`option.${name}`, choices, value),
+    type: typeof initial === "boolean" ? "checkbox" : typeof initial === "string" ? "text" : "number",
+    required: typeof initial === "number",
+  };
+}
+
+function valueOf(input: Input): unknown {
+  if (input instanceof HTMLSelectElement) return JSON.parse(input.value);
+  if (input.type === "checkbox") return input.checked;
+  if (input.type === "text") return input.value;
+  return input.value === "" ? null : Number(input.value);
+}
+
+function changeOf(setup: SceneSetup, group: string, name: string, value: unknown): Record<string, unknown> {
+  if (group === "frame") return { frame: { ...setup.frame, [name]: value } };
+  if (group === "option")
+    return { options: { ...setup.options, [setup.rules]: { ...setup.options[setup.rules], [name]: value } } };
+  return { [name]: value };
+}
+
+function report(result: Result<object>): void {
+  if (!result.ok && result.error.code !== "cancelled") notify("error", wordBareProblem(t, result.error));
+}
+
+/** Every change is saved at once, so the overlay is its preview. Sections find the scene in `[data-scene]`. */
+class SetupWindow extends BattleWindow {
+  static override DEFAULT_OPTIONS: WindowOptions = {
+    classes: ["battle-zones-setup"],
+    window: { title: "BATTLEZONES.setup.title", icon: "fa-solid fa-chess-rook", resizable: true },
+    position: { width: 440, height: "auto", top: 40, left: 90 },
+    actions: {
+      readyScene: SetupWindow.readyScene,
+      exportSetup: SetupWindow.exportSetup,
+      resetSetup: SetupWindow.resetSetup,
+    },
+  };
+
+  static override PARTS: WindowParts = singlePart("scene-setup");
+
+  constructor(private readonly scene: Scene) {
+    super({ id: `battle-zones-setup-${scene.id}` });
+  }
+
+  private static async readyScene(this: SetupWindow): Promise<void> {
+    if (await createReadyScene(setupOf(this.scene).rules)) await this.close();
+  }
+
+  private static exportSetup(this: SetupWindow): void {
+    saveToFile(this.scene);
+  }
+
+  private static async resetSetup(this: SetupWindow): Promise<void> {
+    if (await askToConfirm(t("setup.resetQuestion"))) await this.scene.update(asFlags({ setup: "" }));
+  }
+
+  protected override isWanted(): boolean {
+    return game.scenes.has(this.scene.id ?? "");
+  }
+
+  protected async prepare(): Promise<object> {
+    const { scene } = this;
+    const problem = setupProblem(scene);
+    if (problem) return { trouble: wordBareProblem(t, problem) };
+    const setup = setupOf(scene);
+    const options = optionsOf(setup);
+    const trial = createBattle(battleSetup({ scene, setup }, []));
+    const menu = (name: "rules" | "enforcement" | "direction", prefix: string, values: readonly string[]): object => ({
+      group: "setup",
+      name,
+      label: t(`setup.${name}`),
+      entries: entriesOf(prefix, values, setup[name]),
+    });
+    return {
+      sceneId: scene.id,
+      sceneName: scene.name,
+      enabled: setup.enabled,
+      running: combatsOn(scene).length > 0,
+      warning: trial.ok ? undefined : wordBareProblem(t, trial.error),
+      basics: [menu("rules", "ruleSet", [...RULE_SETS.keys()]), menu("enforcement", "enforcement", ENFORCEMENTS)],
+      options: presenterOf(setup).options.map((field) => fieldOf(field, options[field.name])),
+      fitting: [
+        ...(presenterOf(setup).turnable ? [menu("direction", "direction", DIRECTIONS)] : []),
+        ...Object.entries(setup.frame).map(([name, value]) => {
+          const min = name === "x" || name === "y" ? 0 : 5;
+          return { group: "frame", name, value, min, max: 100, type: "range", label: t(`setup.frame.${name}`) };
+        }),
+      ],
+      sections: await renderSections(setup.rules, (extension) => extension.setupSection?.({ scene, setup })),
+    };
+  }
+
+  protected override async onChange(group: string, input: HTMLElement): Promise<void> {
+    const { scene } = this;
+    const isInput = input instanceof HTMLInputElement || input instanceof HTMLSelectElement;
+    if (!isInput || !["setup", "option", "frame", "import"].includes(group)) return super.onChange(group, input);
+    const file = input instanceof HTMLInputElement ? input.files?.[0] : undefined;
+    if (group !== "import") {
+      if (input.reportValidity())
+        report(await saveSetup(scene, changeOf(setupOf(scene), group, input.name, valueOf(input))));
+    } else if (file) {
+      report(await loadFromFile(scene, file, () => askToConfirm(t("setup.importQuestion"))));
+      this.refresh();
+    }
+  }
+}
+
+const windows = new WeakMap<Scene, SetupWindow>();
+
+export function openSetup(scene: Scene): void {
+  const window = windows.get(scene) ?? new SetupWindow(scene);
+  windows.set(scene, window);
+  window.open();
+}

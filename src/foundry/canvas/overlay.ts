@@ -1,0 +1,71 @@
+import type { Hotspot } from "../../presentation/board-view";
+import { presenterOf } from "../../presentation/presenters";
+import type { Shape } from "../../presentation/shapes";
+import { fightInView, type Fight } from "../fights";
+import { holdingOf, pictureOf, send } from "../hand";
+import { inBackground, t } from "../module";
+import { enabledContext, stageOf } from "../scenes";
+import { Painter } from "./painter";
+
+/** The board goes under the tokens' borders and nameplates, and the marks over them. */
+const DEPTHS = { board: 150, marks: 250, hotspots: 260 };
+
+class Overlay {
+  private readonly containers: PIXI.Container[] = [];
+  private readonly board: Painter;
+  private readonly marks: Painter;
+  private readonly hotspots: PIXI.Container;
+  private drawnBoard = "";
+
+  constructor() {
+    const layer = (zIndex: number): PIXI.Container => {
+      const container = Object.assign(new PIXI.Container(), { zIndex });
+      canvas.interface?.addChild(container);
+      this.containers.push(container);
+      return container;
+    };
+    this.board = new Painter(layer(DEPTHS.board));
+    this.marks = new Painter(layer(DEPTHS.marks));
+    this.hotspots = layer(DEPTHS.hotspots);
+  }
+
+  show(board: readonly Shape[], marks: readonly Shape[]): void {
+    const description = JSON.stringify(board);
+    if (description !== this.drawnBoard) this.board.paint(board);
+    this.drawnBoard = description;
+    this.marks.paint(marks);
+    for (const child of this.hotspots.removeChildren()) child.destroy();
+  }
+
+  offer(fight: Fight, { points, command }: Hotspot): void {
+    const area = this.hotspots.addChild(new PIXI.Container());
+    area.hitArea = new PIXI.Polygon(points.flatMap(({ x, y }) => [x, y]));
+    area.eventMode = "static";
+    area.cursor = "pointer";
+    area.on("pointertap", ({ button }) => button === 0 && inBackground(send(fight, command)));
+  }
+
+  destroy(): void {
+    for (const container of this.containers) if (!container.destroyed) container.destroy({ children: true });
+  }
+}
+
+let overlay: Overlay | undefined;
+
+export function removeOverlay(): void {
+  overlay?.destroy();
+  overlay = undefined;
+}
+
+export function drawOverlay(): void {
+  const context = canvas.ready ? enabledContext(canvas.scene) : undefined;
+  if (!context) return removeOverlay();
+  overlay ??= new Overlay();
+  const fight = fightInView();
+  if (!fight) return overlay.show(presenterOf(context.setup).draw(stageOf(context), t, null), []);
+
+  const holding = holdingOf(fight);
+  const { stage, marks, clickable } = pictureOf(fight, holding);
+  overlay.show(presenterOf(fight.battle).draw(stage, t, holding.view), marks);
+  for (const hotspot of clickable) overlay.offer(fight, hotspot);
+}

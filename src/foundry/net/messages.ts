@@ -1,0 +1,36 @@
+import * as v from "valibot";
+import { idSchema } from "../../engine/schemas";
+import { MODULE_ID } from "../module";
+
+const CHANNEL = `module.${MODULE_ID}`;
+
+const messageSchema = v.variant("kind", [
+  /** `tab` names the one tab that is to execute it. `retry` tells the other GM tabs that it has not answered. */
+  v.object({
+    kind: v.literal("order"),
+    id: idSchema,
+    combat: idSchema,
+    tab: idSchema,
+    retry: v.boolean(),
+    command: v.unknown(),
+  }),
+  /** Success needs no message: the sender sees its order in the saved log. */
+  v.object({ kind: v.literal("refusal"), id: idSchema, error: v.looseObject({ code: idSchema }) }),
+  v.object({ kind: v.literal("ping"), tab: idSchema }),
+  v.object({ kind: v.literal("pong"), tab: idSchema }),
+]);
+
+export type Message = v.InferOutput<typeof messageSchema>;
+
+export function emit(message: Message): void {
+  game.socket.emit(CHANNEL, message);
+}
+
+/** The sender is the user that the server names, never one named in the message. */
+export function listen(receive: (message: Message, sender: User.Stored) => void): void {
+  game.socket.on(CHANNEL, (payload: unknown, senderId: string) => {
+    const sender = game.users.get(senderId);
+    const message = v.safeParse(messageSchema, payload, { abortEarly: true });
+    if (sender && message.success && (sender.isGM || message.output.kind === "order")) receive(message.output, sender);
+  });
+}

@@ -1,0 +1,82 @@
+import { DEFAULT_SETUP, readSceneSetup, setupSchema, type SceneSetup } from "../authority/scene-setup";
+import { parse, type Problem, type Result } from "../engine/result";
+import { frameWithin, type Stage } from "../presentation/presenter";
+import { presenterOf } from "../presentation/presenters";
+import { optionsInForce } from "../presentation/rules-view";
+import { gather, type SetupContext } from "./extensions";
+import { asFlags, recordsOf, t } from "./module";
+
+export function setupProblem(scene: Scene): Problem | undefined {
+  const read = readSceneSetup(recordsOf(scene));
+  return read.ok ? undefined : read.error;
+}
+
+/** An unreadable setup counts as a disabled one. */
+export function setupOf(scene: Scene): SceneSetup {
+  const read = readSceneSetup(recordsOf(scene));
+  return read.ok ? read.value : DEFAULT_SETUP;
+}
+
+export function enabledContext(scene: Scene | null | undefined): SetupContext | undefined {
+  const setup = scene && setupOf(scene);
+  return scene && setup?.enabled ? { scene, setup } : undefined;
+}
+
+/** Refuses, rather than write over a setup that cannot be read. */
+export async function saveSetup(scene: Scene, changes: Readonly<Record<string, unknown>>): Promise<Result<object>> {
+  const current = readSceneSetup(recordsOf(scene));
+  if (!current.ok) return current;
+  const next = parse(setupSchema, { ...current.value, ...changes }, "setup");
+  if (next.ok) await scene.update(asFlags({ setup: JSON.stringify(next.value) }));
+  return next;
+}
+
+export function optionsOf({ rules, options }: SceneSetup): Record<string, unknown> {
+  const defaults = gather(rules, (extension) => extension.defaultOptions?.(rules));
+  return optionsInForce(presenterOf({ rules }), { ...defaults, ...options[rules] });
+}
+
+/** The engine's setup for a battle on this scene. */
+export function battleSetup(context: SetupContext, units: readonly object[]): object {
+  const { rules } = context.setup;
+  return {
+    rules,
+    options: optionsOf(context.setup),
+    units,
+    ...gather(rules, (extension) => extension.setup?.(context)),
+  };
+}
+
+/** Reads the scene's document and never the canvas, which may show another scene or not exist. */
+export function stageOf(context: SetupContext): Stage {
+  const { scene, setup } = context;
+  const { sceneX, sceneY, sceneWidth, sceneHeight, size } = scene.dimensions;
+  const stage: Stage = {
+    frame: frameWithin({ x: sceneX, y: sceneY, width: sceneWidth, height: sceneHeight }, setup.frame),
+    cell: size,
+    direction: setup.direction,
+    layout: setup.layouts[setup.rules],
+  };
+  return { ...stage, ...gather(setup.rules, (extension) => extension.stage?.(context, stage)) };
+}
+
+/** The scene that this tab attends to, with or without a canvas. */
+export function sceneInView(): Scene | undefined {
+  return canvas.scene ?? game.scenes.active ?? undefined;
+}
+
+export async function createReadyScene(rules: string): Promise<Scene | undefined> {
+  const scene = await Scene.create({
+    width: 2400,
+    height: 1600,
+    padding: 0.1,
+    backgroundColor: "#262a33",
+    grid: { type: CONST.GRID_TYPES.SQUARE, size: 100, alpha: 0 },
+    tokenVision: false,
+    ...gather(rules, (extension) => extension.readyScene?.()),
+    name: t("setup.readyName", { rules: t(`ruleSet.${rules}`) }),
+    ...asFlags({ setup: JSON.stringify({ ...DEFAULT_SETUP, enabled: true, rules }) }),
+  });
+  if (canvas.initialized) await scene?.view();
+  return scene;
+}

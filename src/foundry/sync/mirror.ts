@@ -1,0 +1,31 @@
+import { isActive } from "../../engine/battle";
+import { extensionsFor } from "../extensions";
+import type { Fight } from "../fights";
+import { isHidden } from "./roll-call";
+import { membersOf } from "./upkeep";
+
+/**
+ * Shows in Foundry what the battle says of defeat and hiding, as after an undo. A fact that Foundry has changed and
+ * the battle has yet to follow is left alone.
+ */
+export async function mirrorStatus(fight: Fight): Promise<void> {
+  const members = membersOf(fight);
+  const misjudged = members.filter(({ unit, note, combatant }) => {
+    if (note.defeated !== combatant.isDefeated) return false;
+    return isActive(unit) ? combatant.defeated : !note.defeated && !note.spent;
+  });
+  const misshown = members.filter(
+    (member) => member.note.hidden === isHidden(member) && member.note.hidden !== member.unit.hidden,
+  );
+
+  const combatants = new Map<string, Combatant.UpdateData>();
+  for (const { combatant, unit } of misjudged)
+    combatants.set(combatant.id, { _id: combatant.id, defeated: !isActive(unit) });
+  for (const { combatant, unit } of misshown) {
+    combatants.set(combatant.id, { ...combatants.get(combatant.id), _id: combatant.id, hidden: unit.hidden });
+  }
+  const tokens = misshown.map(({ id, unit }) => ({ _id: id, hidden: unit.hidden }));
+  if (tokens.length > 0) await fight.scene.updateEmbeddedDocuments("Token", tokens);
+  if (combatants.size > 0) await fight.combat.updateEmbeddedDocuments("Combatant", [...combatants.values()]);
+  for (const extension of extensionsFor(fight.battle.rules)) await extension.mirror?.(fight);
+}

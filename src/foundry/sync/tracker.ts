@@ -1,0 +1,102 @@
+import * as v from "valibot";
+import { readOr, type Changes } from "../../authority/records";
+import { findUnit, isActive, isPresent, isSeating, type Battle } from "../../engine/battle";
+import { actingUnits, actsBySides } from "../../engine/turns";
+import type { Fight } from "../fights";
+import { isLeftOut, rowsOf } from "./roll-call";
+import type { Step } from "./upkeep";
+
+export interface Position {
+  readonly round: number;
+  readonly turn: number;
+}
+
+// Keyed on the combatant and not on `turn`, which shifts whenever an initiative changes.
+const seenSchema = v.object({ round: v.number(), combatant: v.string() });
+
+const positionOf = ({ round, turn }: Combat): Position => ({ round, turn: turn ?? 0 });
+const compare = (a: Position, b: Position): number => a.round - b.round || a.turn - b.turn;
+
+export function seenChange(combat: Combat, { round, turn }: Position): Changes {
+  return { tracker: JSON.stringify({ round, combatant: combat.turns[turn]?.id ?? "" }) };
+}
+
+/** The positions after (or before) one, for a little over a round. */
+function* walk(combat: Combat, from: Position, way: 1 | -1): Generator<Position> {
+  const { length } = combat.turns;
+  for (let step = 0; step <= length && length > 0; step++) {
+    const index = from.round * length + from.turn + step * way;
+    if (index >= length) yield { round: Math.floor(index / length), turn: index % length };
+  }
+}
+
+function positionOfTurn({ combat, scene }: Fight, battle: Battle): Position | undefined {
+  const rows = rowsOf(combat, scene);
+  const [row] = actingUnits(battle).flatMap(({ id }) => rows.get(id) ?? []);
+  return row && { round: battle.round, turn: combat.turns.indexOf(row.combatant) };
+}
+
+/** Where the tracker must go because a command has moved the turn. It stops at a row that is no unit, such as a lair action. */
+export function positionAfter(fight: Fight, battle: Battle): Position | undefined {
+  const { combat } = fight;
+  const [before, after] = [positionOfTurn(fight, fight.battle), positionOfTurn(fight, battle)];
+  if (!after || (before && compare(before, after) === 0)) return undefined;
+  // Enabled in mid-combat: the battle will catch up with the tracker instead.
+  if (isSeating(fight.battle)) return combat.round > 1 ? undefined : after;
+  if (actsBySides(battle)) return after;
+  const rows = rowsOf(combat, fight.scene);
+  const onTheWay = [...walk(combat, positionOf(combat), 1)].slice(1).filter((position) => compare(position, after) < 0);
+  const stop = onTheWay.find(({ turn }) => {
+    const combatant = combat.turns[turn];
+    return combatant && isLeftOut(rows, combatant) && !combatant.isDefeated;
+  });
+  return stop ?? after;
+}
+
+/** The update that moves the tracker, with the options that Foundry's own buttons give it. */
+export function trackerMove(combat: Combat, to: Position): { data: Position; options: object } {
+  const delta = (to.round - combat.round) * CONFIG.time.roundTime;
+  return {
+    data: to,
+    options: { direction: compare(to, positionOf(combat)) < 0 ? -1 : 1, ...(delta !== 0 && { worldTime: { delta } }) },
+  };
+}
+
+/** Has the battle follow a tracker that someone else has moved. */
+export function followTracker(fight: Fight): Step | undefined {
+  const { combat, battle, ledger } = fight;
+  const seen = readOr(seenSchema, ledger.records, "tracker", null);
+  const now = positionOf(combat);
+  if (isSeating(battle) || (seen?.round === now.round && seen.combatant === (combat.turns[now.turn]?.id ?? "")))
+    return undefined;
+  const seenTurn = combat.turns.findIndex(({ id }) => id === seen?.combatant);
+  const forwards = !seen || compare(now, { round: seen.round, turn: seenTurn }) > 0;
+
+  if (seen && actsBySides(battle)) {
+    // Here the battle leads, and "next turn" ends the turn of the unit that the tracker showed.
+    const shown = findUnit(battle, combat.turns[seenTurn]?.tokenId ?? "");
+    const commands = forwards && shown?.acting ? [{ type: "endTurn", unit: shown.id }] : [];
+    return { commands, undoable: true, position: (after) => positionOfTurn(fight, after) ?? now };
+  }
+
+  const rows = rowsOf(combat, fight.scene);
+  const shown = combat.turns[now.turn];
+  const staysPut = !shown || isLeftOut(rows, shown);
+  for (const position of walk(combat, now, forwards || staysPut ? 1 : -1)) {
+    const combatant = combat.turns[position.turn];
+    const unit = combatant && !isLeftOut(rows, combatant) ? findUnit(battle, combatant.tokenId ?? "") : undefined;
+    if (!unit || !isPresent(unit)) continue;
+    const isThere = unit.acting && battle.round === position.round;
+    const commands = isThere ? [] : [{ type: "setTurn", unit: unit.id, round: position.round }];
+    return { commands, undoable: seen !== null, position: () => (staysPut ? now : position) };
+  }
+  return { commands: [], position: (after) => positionOfTurn(fight, after) ?? now };
+}
+
+/** C4 gives the fallen their turn, unless the GM has set Foundry's tracker to skip the defeated. */
+export function skipDefeated({ combat, battle, scene }: Fight): Step | undefined {
+  if (!combat.settings.skipDefeated || !battle.units.some(isActive)) return undefined;
+  const rows = rowsOf(combat, scene);
+  const skipped = actingUnits(battle).filter((unit) => !isActive(unit) && rows.get(unit.id)?.combatant.isDefeated);
+  return skipped.length > 0 ? { commands: skipped.map(({ id }) => ({ type: "endTurn", unit: id })) } : undefined;
+}

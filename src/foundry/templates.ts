@@ -1,0 +1,31 @@
+import { inertHtml } from "./html";
+import { t, templatePath } from "./module";
+
+const PARTIALS = [
+  "actions",
+  "control",
+  "field",
+  "figure",
+  "gm-tools",
+  "idle",
+  "log",
+  "queue",
+  "shape",
+  "toolbar",
+  "unit-head",
+];
+
+/** Registers the helpers, and each partial as `bz-NAME`. */
+export async function prepareTemplates(): Promise<void> {
+  Handlebars.registerHelper({
+    bzText: (key: string, { hash }: Handlebars.HelperOptions) => t(key, hash),
+    bzJson: (value: unknown) => JSON.stringify(value),
+    bzInert: (text: string) => new Handlebars.SafeString(inertHtml(text)),
+    bzAnyPressed: (entries: readonly { pressed?: boolean }[]) => entries.some(({ pressed }) => pressed),
+    bzPips: ({ filled, total }: { filled: number; total: number }) =>
+      Array.from({ length: total > 12 ? 0 : total }, (_, index) => index < filled),
+  });
+  await foundry.applications.handlebars.loadTemplates(
+    Object.fromEntries(PARTIALS.map((name) => [`bz-${name}`, templatePath(`partials/${name}`)])),
+  );
+}

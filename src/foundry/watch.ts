@@ -1,0 +1,87 @@
+import { recordAftermath } from "./aftermath";
+import { onPreMoveToken } from "./canvas/drag";
+import { removeOverlay } from "./canvas/overlay";
+import { combatsOn, fightWith, forgetStoredBattle } from "./fights";
+import { changeHand, EMPTY_HAND, hand } from "./hand";
+import { inBackground } from "./module";
+import { spreadNews } from "./news";
+import { refresh } from "./refresh";
+import { enabledContext, sceneInView } from "./scenes";
+import { expectCasualties, keepUp } from "./sync/schedule";
+
+function combatChanged(combat: Combat | null | undefined): void {
+  const stored = game.combats.get(combat?.id ?? "");
+  if (stored) keepUp(stored);
+  refresh();
+}
+
+function sceneChanged(scene: Scene | null | undefined): void {
+  if (!enabledContext(scene)) return;
+  combatsOn(scene).forEach(keepUp);
+  if (scene === sceneInView() || !canvas.scene) refresh();
+}
+
+function everythingChanged(): void {
+  game.combats.forEach(keepUp);
+  refresh();
+}
+
+function healthChanged(): void {
+  game.combats.forEach(expectCasualties);
+  if (enabledContext(sceneInView())) refresh();
+}
+
+function watchCombats(): void {
+  Hooks.on("createCombat", combatChanged);
+  Hooks.on("updateCombat", (combat) => {
+    forgetStoredBattle(combat);
+    const stored = game.combats.get(combat.id ?? "");
+    if (stored) spreadNews(stored);
+    combatChanged(combat);
+  });
+  Hooks.on("deleteCombat", (combat, _options, userId) => {
+    // It was stored a moment ago, and still has its id.
+    if (userId === game.user.id) inBackground(recordAftermath(combat as Combat.Stored));
+    changeHand(EMPTY_HAND);
+  });
+  Hooks.on("createCombatant", ({ parent }) => combatChanged(parent));
+  Hooks.on("deleteCombatant", ({ parent }) => combatChanged(parent));
+  Hooks.on("updateCombatant", ({ parent }, changes) => {
+    if ("defeated" in changes) healthChanged();
+    combatChanged(parent);
+  });
+}
+
+function watchScenes(): void {
+  Hooks.on("updateScene", everythingChanged);
+  Hooks.on("deleteScene", refresh);
+  Hooks.on("canvasReady", refresh);
+  Hooks.on("canvasTearDown", removeOverlay);
+  Hooks.on("preMoveToken", onPreMoveToken);
+  for (const hook of [
+    "createToken",
+    "updateToken",
+    "deleteToken",
+    "createRegion",
+    "updateRegion",
+    "deleteRegion",
+  ] as const) {
+    Hooks.on(hook, ({ parent }: TokenDocument | RegionDocument) => sceneChanged(parent));
+  }
+  for (const hook of ["updateActor", "createActiveEffect", "deleteActiveEffect"] as const)
+    Hooks.on(hook, healthChanged);
+  Hooks.on("controlToken", ({ document }, controlled) => {
+    if (controlled ? fightWith(document) : hand.picked === document.id)
+      changeHand({ picked: controlled ? document.id : null });
+  });
+  Hooks.on("targetToken", (user) => user === game.user && sceneChanged(sceneInView()));
+}
+
+/** Hooks only say that something may have changed. What to do follows from how things then stand. */
+export function watch(): void {
+  watchCombats();
+  watchScenes();
+  Hooks.on("userConnected", everythingChanged);
+  game.combats.forEach(spreadNews);
+  everythingChanged();
+}
