@@ -1,4 +1,3 @@
-import * as v from "valibot";
 import { findUnit, idsOf, type Battle } from "../engine/battle";
 import type { Result } from "../engine/result";
 import { idSchema, listOf } from "../engine/schemas";

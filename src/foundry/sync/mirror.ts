@@ -18,11 +18,11 @@ export async function mirrorStatus(fight: Fight): Promise<void> {
     (member) => member.note.hidden === isHidden(member) && member.note.hidden !== member.unit.hidden,
   );
 
-  const combatants = new Map<string, Combatant.UpdateData>();
+  const combatants = new Map<Combatant, Combatant.UpdateData>();
   for (const { combatant, unit } of misjudged)
-    combatants.set(combatant.id, { _id: combatant.id, defeated: !isActive(unit) });
+    combatants.set(combatant, { _id: combatant.id, defeated: !isActive(unit) });
   for (const { combatant, unit } of misshown) {
-    combatants.set(combatant.id, { ...combatants.get(combatant.id), _id: combatant.id, hidden: unit.hidden });
+    combatants.set(combatant, { ...combatants.get(combatant), _id: combatant.id, hidden: unit.hidden });
   }
   const tokens = misshown.map(({ id, unit }) => ({ _id: id, hidden: unit.hidden }));
   if (tokens.length > 0) await fight.scene.updateEmbeddedDocuments("Token", tokens);

@@ -7,7 +7,7 @@ import { extensionsFor, gather, type SetupContext } from "../extensions";
 /** A combatant that stands for a unit. */
 export interface Row {
   readonly id: string;
-  readonly combatant: Combatant.Stored;
+  readonly combatant: Combatant;
   readonly token: TokenDocument;
 }
 
