@@ -48,11 +48,11 @@ function changeEntries(documents: Data, chain: Data[], { action, kind, entries }
     sources.push(...deepClone(sourcesIn(base, kind)));
     parent[`own${kind}`] = true;
   }
-  const byId = new Map(sources.map((source) => [source._id, source]));
-  const wrong = entries.find(({ _id }) => byId.has(_id) === (action === "create"));
+  const found = entries.map(({ _id }) => findSource(parent, kind, _id));
+  const wrong = entries.find((_, index) => !!found[index] === (action === "create"));
   if (wrong) throw new Error(`${kind} "${wrong._id}" ${action === "create" ? "already exists" : "does not exist"}!`);
-  for (const entry of entries) {
-    const source = byId.get(entry._id);
+  for (const [index, entry] of entries.entries()) {
+    const source = found[index];
     if (kind === "Scene" && entry.active) for (const scene of sources) scene.active = false;
     if (!source) sources.push(deepClone(entry));
     else if (action === "update") applyChanges(source, entry);

@@ -92,7 +92,9 @@ export function receiveOperation({ request = 0, operation, userId }: ServerMessa
 
   const existing = action === "create" ? undefined : find();
   applyOperation(session().documents, operation);
-  if (action !== "update") (parent?._children ?? world).sync(kind);
+  const children = parent?._children ?? world;
+  if (action === "create") children.extend(kind);
+  if (action === "delete") children.sync(kind);
   parent?._prepare();
   const documents = existing ?? find();
   for (const document of documents) document._prepare(options);

@@ -51,11 +51,24 @@ export class Children {
     return (this.#collections.get(kind) ?? this.sync(kind)) as unknown as Collection<Documents[K]>;
   }
 
-  /** Follows the sources after some were added, removed or replaced. */
+  /** Follows the sources after some were appended, at a cost that does not grow with the chat log. */
+  extend(kind: Kind): void {
+    const collection = this.#collections.get(kind);
+    if (!collection) return;
+    for (const source of this.#sources(kind).slice(collection.size)) {
+      collection.set(source._id, construct(kind, source, this.parent));
+    }
+  }
+
+  #sources(kind: Kind): Source[] {
+    return sourcesIn(this.parent?._source ?? session().documents, kind);
+  }
+
+  /** Follows the sources after some were removed or replaced. */
   sync(kind: Kind): Collection<ClientDocument> {
     const collection = this.#collections.get(kind) ?? new Collection<ClientDocument>();
     this.#collections.set(kind, collection);
-    const documents = sourcesIn(this.parent?._source ?? session().documents, kind).map((source) =>
+    const documents = this.#sources(kind).map((source) =>
       Object.assign(collection.get(source._id) ?? construct(kind, source, this.parent), { _source: source }),
     );
     collection.clear();
