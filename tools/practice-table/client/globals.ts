@@ -17,7 +17,7 @@ import { activeGM, type User } from "./documents/user";
 import { Hooks } from "./hooks";
 import { i18n } from "./i18n";
 import { ui } from "./interface";
-import { keybindings } from "./keybindings";
+import { KeyboardManager, keybindings } from "./keybindings";
 import { Roll } from "./roll";
 import { session } from "./session";
 import { settings } from "./settings";
@@ -79,7 +79,10 @@ export function installGlobals(): { ready: boolean } {
     documents: strict("foundry.documents", { ...DOCUMENT_CLASSES }),
     dice: strict("foundry.dice", { Roll }),
     canvas: strict("foundry.canvas", { loadTexture }),
-    helpers: strict("foundry.helpers", { Hooks }),
+    helpers: strict("foundry.helpers", {
+      Hooks,
+      interaction: strict("foundry.helpers.interaction", { KeyboardManager }),
+    }),
     data: strict("foundry.data", { operators: generation >= 14 ? { ForcedDeletion, ForcedReplacement } : undefined }),
     applications: strict("foundry.applications", {
       instances,

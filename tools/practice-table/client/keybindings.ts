@@ -32,6 +32,10 @@ export const keybindings = strict("game.keybindings", {
   },
 });
 
+export const KeyboardManager = strict("KeyboardManager", {
+  MODIFIER_KEYS: { CONTROL: "Control", SHIFT: "Shift", ALT: "Alt" },
+});
+
 export function closeKeybindings(): void {
   closed = true;
 }

@@ -16,10 +16,12 @@ export class Panel extends ApplicationV2 {
     if (!(result instanceof Markup)) return;
     const focusable = (): HTMLElement[] => [...content.querySelectorAll<HTMLElement>("button, input")];
     const focus = focusable().findIndex((element) => element === document.activeElement);
+    const action = focusable()[focus]?.dataset.action;
     const scrollTop = content.querySelector(".scrollable")?.scrollTop ?? 0;
     content.replaceChildren(parseHTML(result.text));
     Object.assign(content.querySelector(".scrollable") ?? {}, { scrollTop });
-    focusable()[focus]?.focus({ preventScroll: true });
+    const successor = focusable()[focus];
+    if (successor?.dataset.action === action) successor?.focus({ preventScroll: true });
   }
 }
 

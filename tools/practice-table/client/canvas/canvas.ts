@@ -65,7 +65,9 @@ class Canvas {
   }
 
   pan(target: Aim = {}): void {
-    if (this.stage) aim(this.stage, this, target);
+    if (!this.stage) return;
+    aim(this.stage, this, target);
+    for (const token of view.tokens.values()) token._fitLabel(this.stage.scale.x);
     this.app?.wake();
   }
 
@@ -156,6 +158,7 @@ class Canvas {
     const token = new Token(document);
     view.tokens.set(token.id, token);
     layer.addChild(token._container);
+    token._fitLabel(this.stage?.scale.x ?? 1);
     this.#input?.watch(token);
     return token;
   }

@@ -10,6 +10,7 @@ import { view } from "../view";
 import { changeTargets } from "./targets";
 import { LABEL_STYLE, loadTexture } from "./textures";
 
+const READABLE_ZOOM = 0.38;
 const SELECTED = 0xff9829;
 const HOVER_COLORS: Record<number, number> = {
   [CONST.TOKEN_DISPOSITIONS.FRIENDLY]: 0x43dfdf,
@@ -133,6 +134,12 @@ export class Token {
     Hooks.callAll("refreshToken", this, { refreshPosition });
   }
 
+  /** Names grow as the view zooms out, up to a point, so that they stay readable. */
+  _fitLabel(zoom: number): void {
+    const natural = this.document.parent.grid.size / 100;
+    this.#label.scale.set(Math.min(natural * 1.5, Math.max(natural, READABLE_ZOOM / zoom)));
+  }
+
   #paint(defeated: boolean, border: number, watchers: string[]): void {
     const { document, w, h } = this;
     this._container.hitArea = new Rectangle(0, 0, w, h);
@@ -141,7 +148,6 @@ export class Token {
       if (!this.#art.destroyed) this.#art.texture = texture ?? Texture.WHITE;
     });
     this.#label.text = document.name;
-    this.#label.scale.set(document.parent.grid.size / 100);
     this.#label.position.set(w / 2, h - 8);
     const marks = this.#marks.clear();
     if (border) marks.lineStyle(5, border).drawRoundedRect(0, 0, w, h, 8);
