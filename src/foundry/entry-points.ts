@@ -57,7 +57,7 @@ function addToSceneConfig(scene: Scene, element: HTMLElement): void {
 function bindKey(name: string, key: string, act: (fight: Fight) => unknown, restricted: boolean = false): void {
   game.keybindings.register(MODULE_ID, name, {
     name: `BATTLEZONES.key.${name}`,
-    editable: [{ key, modifiers: [foundry.helpers.interaction.KeyboardManager.MODIFIER_KEYS.ALT] }],
+    editable: [{ key, modifiers: ["ALT"] }],
     restricted,
     onDown: () => {
       const fight = fightInView();
