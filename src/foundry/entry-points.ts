@@ -5,7 +5,7 @@ import { openSheet } from "./apps/unit-sheet";
 import { fightInView, type Fight } from "./fights";
 import { holdingOf, send } from "./hand";
 import { inBackground, MODULE_ID, t } from "./module";
-import { enabledContext, sceneInView, setupOf } from "./scenes";
+import { enabledContext, sceneInView } from "./scenes";
 
 function openSetupOfScene(): void {
   const scene = sceneInView();
@@ -39,17 +39,13 @@ function addSceneControls(controls: Record<string, foundry.applications.ui.Scene
 /** Partial renders repeat the hook, and the form's markup differs between versions, so this asks little of it. */
 function addToSceneConfig(scene: Scene, element: HTMLElement): void {
   element.querySelector(".battle-zones-config")?.remove();
-  const { enabled, rules } = setupOf(scene);
   const create = <Tag extends "div" | "label" | "button">(
     tag: Tag,
     properties: Partial<HTMLElementTagNameMap[Tag]>,
   ): HTMLElement => Object.assign(element.ownerDocument.createElement(tag), properties);
-  const state = enabled ? t(`ruleSet.${rules}`) : t("setup.disabled");
   const group = create("div", { className: "form-group battle-zones-config" });
   const fields = create("div", { className: "form-fields" });
-  fields.append(
-    create("button", { type: "button", textContent: t("setup.open", { state }), onclick: () => openSetup(scene) }),
-  );
+  fields.append(create("button", { type: "button", textContent: t("setup.open"), onclick: () => openSetup(scene) }));
   group.append(create("label", { textContent: t("title") }), fields);
   (element.querySelector('.tab[data-tab="basics"]') ?? element.querySelector(".window-content"))?.prepend(group);
 }
@@ -57,7 +53,7 @@ function addToSceneConfig(scene: Scene, element: HTMLElement): void {
 function bindKey(name: string, key: string, act: (fight: Fight) => unknown, restricted: boolean = false): void {
   game.keybindings.register(MODULE_ID, name, {
     name: `BATTLEZONES.key.${name}`,
-    editable: [{ key, modifiers: ["ALT"] }],
+    editable: [{ key, modifiers: [foundry.helpers.interaction.KeyboardManager.MODIFIER_KEYS.ALT] }],
     restricted,
     onDown: () => {
       const fight = fightInView();

@@ -6,7 +6,7 @@ import { DEFAULT_GENERATION, gamePath, startTable, toEncounter } from "./table.m
 
 export { idOf, readyEncounter } from "./table.mjs";
 
-const TIMEOUT_MS = 60_000;
+const TIMEOUT_MS = 30_000;
 const SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"];
 
 /** One user's tab. A `place` is a token's name or id, or a point `{ x, y }` in the scene. */

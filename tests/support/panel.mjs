@@ -1,0 +1,30 @@
+import { expect } from "vitest";
+
+export const panelOf = (tab) => tab.page.locator("#battle-zones-panel, #battle-zones-board");
+export const buttonOf = (tab, name) => panelOf(tab).getByRole("button", { name, exact: typeof name === "string" });
+
+export async function expectStatus(tab, text) {
+  await expect.poll(() => panelOf(tab).locator("h2").allTextContents()).toEqual([text]);
+}
+
+export async function expectText(locator, text) {
+  await expect.poll(async () => (await locator.allInnerTexts()).join("\n")).toContain(text);
+}
+
+/** Opens an action button and chooses one of its targets or places. */
+export async function choose(tab, action, option) {
+  await buttonOf(tab, action).click();
+  await panelOf(tab).locator(".bz-options").getByRole("button", { name: option }).first().click();
+}
+
+/** The middle of a line on the ready Battle-Grid scene, clear of the tokens. */
+export function pointOn(side, line) {
+  const depth = ["front", "rear", "far"].indexOf(line);
+  return { x: 1800 + (side === "allies" ? -1 : 1) * (depth + 0.5) * 364, y: 1850 };
+}
+
+/** The line that a token stands on, judged by its coordinates alone. */
+export async function lineUnder(tab, name) {
+  const offset = (await tab.position(name)).x + 50 - 1800;
+  return `${offset < 0 ? "allies" : "enemies"} ${["front", "rear", "far"][Math.floor(Math.abs(offset) / 364)]}`;
+}
