@@ -5,13 +5,13 @@ import { flagSchema, idSchema, wholeNumber } from "../engine/schemas";
 
 export const GROUPS = ["weapons", "spells", "features", "unprepared"] as const;
 
-export const waySchema = v.object({
+const waySchema = v.object({
   kind: v.picklist(ATTACK_KINDS),
   area: flagSchema,
   range: v.optional(v.picklist(SPELL_RANGES)),
 });
 
-const useSchema = v.object({
+export const useSchema = v.object({
   ...waySchema.entries,
   /** `anytime` is outside turns and budgets, as a legendary action is: only its reach is judged. */
   timing: v.optional(v.picklist(["action", "bonus", "reaction", "anytime"]), "action"),
@@ -29,7 +29,7 @@ export const profileSchema = v.object({
   uses: v.array(useSchema),
 });
 
-export const budgetSuggestionSchema = v.partial(
+const budgetSuggestionSchema = v.partial(
   v.object({
     actions: wholeNumber(1, MAX_BUDGET),
     freeMoves: allowanceSchema,
@@ -72,6 +72,6 @@ export interface SystemAdapter {
   isDown?(actor: unknown): boolean;
   isSurprised?(actor: unknown): boolean;
   isFast?(actor: unknown): boolean;
-  /** Runs the system's own roll, and resolves to false if it was cancelled. */
-  roll?(item: unknown, use: Use | undefined): unknown;
+  /** Runs the system's own roll for a live item, and resolves to false if it was cancelled. */
+  roll?(item: unknown, use: Use): unknown;
 }

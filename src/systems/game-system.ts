@@ -5,6 +5,8 @@ import { read, readList, readNumber } from "./read";
 export interface HitPoints {
   readonly value: number;
   readonly max: number | null;
+  /** Of the value, for an update. */
+  readonly path: string;
 }
 
 export type Trouble = { readonly cause: "unknownVersion" } | { readonly cause: "failed"; readonly error: unknown };
@@ -12,12 +14,11 @@ export type Trouble = { readonly cause: "unknownVersion" } | { readonly cause: "
 export const GENERIC: SystemAdapter = { id: "generic" };
 
 /** `path` leads to a number, to `{value, max}`, or to that `value`. It may leave out the leading `system.`. */
-export function hitPointsAt(actor: unknown, path: string): HitPoints | undefined {
-  const within = path.trim().replace(/^system\.|\.value$/g, "");
-  const pool = read(actor, `system.${within}`);
-  const value = typeof pool === "number" ? pool : readNumber(pool, "value");
-  const max = readNumber(pool, "max");
-  return Number.isNaN(value) ? undefined : { value, max: Number.isNaN(max) ? null : max };
+function hitPointsAt(actor: unknown, path: string): HitPoints | undefined {
+  const pool = `system.${path.trim().replace(/^system\.|\.value$/g, "")}`;
+  const valuePath = typeof read(actor, pool) === "number" ? pool : `${pool}.value`;
+  const [value, max] = [readNumber(actor, valuePath), readNumber(actor, `${pool}.max`)];
+  return Number.isNaN(value) ? undefined : { value, max: Number.isNaN(max) ? null : max, path: valuePath };
 }
 
 /** An adapter made safe to call. At its first trouble it is reported and dropped, and the generic one takes over. */

@@ -90,7 +90,7 @@ export const pf2e: SystemAdapter = {
       case "melee":
         return { group: "weapons", uses: [npcAttackWay(system)] };
       case "spell":
-        return describeSpell(system);
+        return read(system, "ritual") ? undefined : describeSpell(system);
       default:
         return undefined;
     }

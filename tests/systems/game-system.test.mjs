@@ -13,7 +13,7 @@ const knife = dnd5e.weapon("Knife", "simpleM");
 
 test.each(["dnd5e", "pf2e", "shadowdark"])("%s reads HP, and is down at 0", (id) => {
   const system = systemOf(id);
-  expect(system.hitPoints(withHp({ value: 3, max: 9 }), "ignored")).toEqual({ value: 3, max: 9 });
+  expect(system.hitPoints(withHp({ value: 3, max: 9 }), "ignored")).toMatchObject({ value: 3, max: 9 });
   const pools = [
     { value: 1, max: 9 },
     { value: 0, max: 9 },
@@ -26,9 +26,9 @@ test.each(["dnd5e", "pf2e", "shadowdark"])("%s reads HP, and is down at 0", (id)
 });
 
 test.each([
-  ["health", { value: 2, max: 5 }],
-  [" system.health.value ", { value: 2, max: 5 }],
-  ["grit", { value: 4, max: null }],
+  ["health", { value: 2, max: 5, path: "system.health.value" }],
+  [" system.health.value ", { value: 2, max: 5, path: "system.health.value" }],
+  ["grit", { value: 4, max: null, path: "system.grit" }],
   ["missing.path", undefined],
   ["", undefined],
 ])("the HP path %j", (path, hp) => {
