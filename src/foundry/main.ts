@@ -1,6 +1,7 @@
 import { registerMainWindow, showWhenNeeded } from "./apps/main-window";
 import { drawOverlay } from "./canvas/overlay";
 import { registerEntryPoints, updateSceneControls } from "./entry-points";
+import { registerSystems } from "./systems";
 import { inBackground } from "./module";
 import { connect } from "./net";
 import { onRefresh } from "./refresh";
@@ -10,6 +11,7 @@ import { watch } from "./watch";
 Hooks.once("init", () => {
   registerEntryPoints();
   registerMainWindow();
+  registerSystems();
 });
 
 async function start(): Promise<void> {
