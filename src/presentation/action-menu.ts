@@ -8,7 +8,7 @@ import { check, choices } from "../rules";
 import type { Perspective } from "./perspective";
 import type { ActionKind, ChoiceText } from "./presenter";
 import { presenterOf } from "./presenters";
-import { listNames, wordProblem } from "./wording";
+import { listNames, stateOf, wordProblem } from "./wording";
 
 /** Whether a button works, and if a rule objects, why. Under `warn` and `off` it works all the same. */
 export interface Availability {
@@ -88,8 +88,8 @@ export function describeChoice(view: Perspective, choice: Choice): ChoiceText & 
   const targets = targetsOf(command);
   const text = presenter.describeChoice?.(view, choice) ?? {};
   if (targets.length > 0) {
-    const at = targets.length === 1 ? findUnit(view.battle, targets[0] ?? "")?.at : null;
-    return { label: listNames(view, targets), ...(at ? { note: presenter.placeName(view, at) } : {}), ...text };
+    const single = targets.length === 1 ? findUnit(view.battle, targets[0] ?? "") : undefined;
+    return { label: listNames(view, targets), ...(single && { note: stateOf(view, single) }), ...text };
   }
   const place = placeOf(command);
   return { label: place === undefined ? "" : presenter.placeName(view, place), ...text };
@@ -100,11 +100,12 @@ export function optionOf(view: Perspective, choice: Choice, enforcement: Enforce
   return { ...describeChoice(view, choice), ...availability(view, choice, enforcement), command, legal: verdict.ok };
 }
 
-/** The targets or places of an opened button: the legal first, and among those the hostile. */
+/** The targets or places of an opened button: the legal first, and among those the hostile that still stand. */
 export function optionsOf(view: Perspective, action: Action, enforcement: Enforcement): ActionOption[] {
-  const sideOf = (id: string | undefined): string | undefined => findUnit(view.battle, id ?? "")?.side;
-  const rank = ({ command, verdict }: Choice): number =>
-    (verdict.ok ? 0 : 2) + (sideOf(targetsOf(command)[0]) === sideOf(command.unit) ? 1 : 0);
+  const rank = ({ command, verdict }: Choice): number => {
+    const [unit, target] = [command.unit, targetsOf(command)[0]].map((id) => findUnit(view.battle, id ?? ""));
+    return (verdict.ok ? 0 : 4) + (target?.side === unit?.side ? 2 : 0) + (target?.status === "down" ? 1 : 0);
+  };
   const sorted = [...action.choices].sort((a, b) => rank(a) - rank(b));
   // One button can stand for two kinds of attack, which then offer each target twice.
   const unique = new Map(sorted.map((choice) => [JSON.stringify({ ...choice.command, kind: undefined }), choice]));

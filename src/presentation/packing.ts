@@ -10,7 +10,7 @@ export interface Piece extends Size {
 type Spots = Map<string, Point>;
 
 /** Leaves room for a nameplate under each token. */
-const ROOMY_PITCH = 1.3;
+const ROOMY_PITCH = 1.6;
 const TIGHTEN = 0.93;
 
 class Lattice {
@@ -31,11 +31,12 @@ class Lattice {
     this.taken = new Uint8Array(this.columns * this.rows);
   }
 
+  /** In a crowd ordinary tokens overlap, but a large one keeps its room so that it covers none of them. */
   private span({ width, height }: Size): Size {
-    return {
-      width: clamp(Math.ceil(width / this.cell), 1, this.columns),
-      height: clamp(Math.ceil(height / this.cell), 1, this.rows),
-    };
+    const { cell, pitch } = this;
+    const slots = (size: number): number =>
+      size <= cell ? 1 : Math.ceil((size + Math.max(0, pitch - cell)) / Math.max(pitch, cell / 2));
+    return { width: Math.min(slots(width), this.columns), height: Math.min(slots(height), this.rows) };
   }
 
   /** The piece's centre when its corner is in that slot, pulled in where it would overhang the area. */

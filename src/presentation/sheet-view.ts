@@ -6,6 +6,7 @@ import type { Control, Figure } from "./controls";
 import { visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideColor, sideMenu, sideName } from "./sides";
+import { stateOf } from "./wording";
 
 export interface ReachRow {
   readonly name: string;
@@ -23,15 +24,6 @@ export interface SheetView {
   readonly figures: readonly Figure[];
   readonly reach: readonly ReachRow[];
   readonly corrections: readonly Control[];
-}
-
-export function stateOf(view: Perspective, unit: Unit): string {
-  const { t, battle } = view;
-  if (!isPresent(unit)) return t("unit.gone");
-  const place = unit.at === null ? t("unit.unseated") : presenterOf(battle).placeName(view, unit.at);
-  return [place, ...(unit.status === "down" ? [t("unit.down")] : []), ...(unit.hidden ? [t("unit.hidden")] : [])].join(
-    " · ",
-  );
 }
 
 function reachRows(view: Perspective, unit: Unit): ReachRow[] {

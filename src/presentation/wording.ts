@@ -1,5 +1,5 @@
 import { canSee } from "../authority/permission";
-import { findUnit } from "../engine/battle";
+import { findUnit, isPresent, type Unit } from "../engine/battle";
 import type { BattleEvent } from "../engine/draft";
 import { idsIn, UNIT_FIELDS } from "../engine/mentions";
 import type { Problem } from "../engine/result";
@@ -20,6 +20,16 @@ export function listNames(view: Perspective, ids: readonly string[]): string {
     .map((id) => nameOf(view, id))
     .join(", ");
   return ids.length > MOST_NAMES ? view.t("unit.andMore", { names, count: ids.length - MOST_NAMES }) : names;
+}
+
+/** Where a unit is, and whether it is down or hidden. */
+export function stateOf(view: Perspective, unit: Unit): string {
+  const { t, battle } = view;
+  if (!isPresent(unit)) return t("unit.gone");
+  const place = unit.at === null ? t("unit.unseated") : presenterOf(battle).placeName(view, unit.at);
+  return [place, ...(unit.status === "down" ? [t("unit.down")] : []), ...(unit.hidden ? [t("unit.hidden")] : [])].join(
+    " · ",
+  );
 }
 
 function secrecyNow({ battle, viewer }: Perspective): Secrecy {

@@ -1,6 +1,15 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startBrowserTable } from "../support/browser.mjs";
-import { buttonOf, choose, expectStatus, expectText, lineUnder, panelOf, pointOn } from "../support/panel.mjs";
+import {
+  buttonOf,
+  choose,
+  expectStatus,
+  expectText,
+  lineUnder,
+  panelOf,
+  pointOn,
+  snapshot,
+} from "../support/panel.mjs";
 
 let table, gm, alice, bob;
 
@@ -8,15 +17,11 @@ beforeAll(async () => {
   table = await startBrowserTable({ encounter: "blank" });
   [gm, alice, bob] = [await table.join("Gamemaster"), await table.join("Alice"), await table.join("Bob")];
 });
-afterAll(async () => {
-  await Promise.all([gm, alice, bob].map((tab, index) => shot(tab, `last-${index}`)));
-  await table.close();
-});
+afterAll(() => table.close());
 
 const chatOf = (tab) => tab.page.locator(".battle-zones-card");
 const refusalOf = (tab) => panelOf(tab).getByRole("alert");
 const expectLine = (tab, name, line) => expect.poll(() => lineUnder(tab, name)).toBe(line);
-const shot = (tab, name) => process.env.SCREENSHOTS && tab.screenshot(`${process.env.SCREENSHOTS}/${name}.png`);
 
 test("a GM and two players play a Battle-Grid fight from enabling the scene to the end of combat", async () => {
   const home = await gm.position("Brenna");
@@ -26,7 +31,7 @@ test("a GM and two players play a Battle-Grid fight from enabling the scene to t
   const setup = gm.page.locator(".battle-zones-setup");
   await setup.getByLabel("Use Battle Zones on Forest Road").check();
   await alice.page.getByRole("button", { name: "Battle Zones: actions and rules" }).waitFor();
-  await shot(gm, "setup");
+  await snapshot(gm, "setup");
   await gm.page.keyboard.press("Escape");
   await setup.waitFor({ state: "detached" });
 
@@ -49,7 +54,7 @@ test("a GM and two players play a Battle-Grid fight from enabling the scene to t
   await buttonOf(gm, "Rear").click();
   await expectStatus(bob, "Oswin chooses");
   await expectLine(bob, "Goblin 2", "enemies far");
-  await shot(alice, "seating");
+  await snapshot(alice, "seating");
 
   await buttonOf(alice, "Rear line").click();
   await expectStatus(alice, "Ysolde chooses");
@@ -70,7 +75,7 @@ test("a GM and two players play a Battle-Grid fight from enabling the scene to t
   const before = await bob.position("Pip");
   await bob.drag("Pip", pointOn("allies", "front"));
   await expectText(refusalOf(bob), "A Move goes one line.");
-  await shot(bob, "refusal");
+  await snapshot(bob, "refusal");
   expect(await gm.position("Pip")).toEqual(before);
 
   // A keyboard move is a move command, and spends the turn's action.
@@ -83,13 +88,13 @@ test("a GM and two players play a Battle-Grid fight from enabling the scene to t
   await expectStatus(gm, "Goblin 1's turn");
   await choose(gm, "Melee", "Brenna");
   await expectText(chatOf(bob), "Goblin 1 uses a melee attack on Brenna.");
-  await shot(gm, "gm");
+  await snapshot(gm, "gm");
   await gm.page.getByRole("button", { name: "Next Turn" }).click();
 
   await expectStatus(alice, "Brenna's turn");
   await alice.target("Goblin 1");
   await buttonOf(alice, "Melee").click();
-  await shot(alice, "melee");
+  await snapshot(alice, "melee");
   await buttonOf(alice, /^Your targets: Goblin 1/).click();
   await expectText(chatOf(gm), "Brenna uses a melee attack on Goblin 1.");
 
@@ -121,7 +126,7 @@ test("a GM and two players play a Battle-Grid fight from enabling the scene to t
   await expectStatus(bob, "Tamsin's turn");
   await buttonOf(bob, "Ranged or thrown").click();
   await panelOf(bob).locator(".bz-options").waitFor();
-  await shot(bob, "fight");
+  await snapshot(bob, "fight");
   await bob.click("Goblin 5");
   await expectText(chatOf(gm), "Tamsin uses a ranged attack on Goblin 5.");
 

@@ -28,3 +28,7 @@ export async function lineUnder(tab, name) {
   const offset = (await tab.position(name)).x + 50 - 1800;
   return `${offset < 0 ? "allies" : "enemies"} ${["front", "rear", "far"][Math.floor(Math.abs(offset) / 364)]}`;
 }
+
+/** Saves a screenshot if SCREENSHOTS names a folder. */
+export const snapshot = (tab, name) =>
+  process.env.SCREENSHOTS && tab.screenshot(`${process.env.SCREENSHOTS}/${name}.png`);

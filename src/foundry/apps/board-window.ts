@@ -1,7 +1,7 @@
 import { presenterOf } from "../../presentation/presenters";
 import { visibleUnits } from "../../presentation/perspective";
 import { COLORS, fittedSize, type Point, type Shape } from "../../presentation/shapes";
-import { stateOf } from "../../presentation/sheet-view";
+import { stateOf } from "../../presentation/wording";
 import { sideColor, sideName } from "../../presentation/sides";
 import { fightInView, type Fight } from "../fights";
 import { holdingOf, pictureOf } from "../hand";

@@ -6,7 +6,6 @@ import { actsBySides } from "../../engine/turns";
 import { aimedAt, crowdOptions, optionsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import { visibleUnits, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
-import { stateOf } from "../../presentation/sheet-view";
 import { sideColor, sideName } from "../../presentation/sides";
 import {
   awaitedIn,
@@ -17,7 +16,7 @@ import {
   seatingRows,
   statusLine,
 } from "../../presentation/status-view";
-import { wordBareProblem, wordProblem } from "../../presentation/wording";
+import { stateOf, wordBareProblem, wordProblem } from "../../presentation/wording";
 import { aftermathOf } from "../aftermath";
 import { extensionsFor } from "../extensions";
 import { battlefieldOf, combatInView, fightOf, storedProblem, type Fight } from "../fights";

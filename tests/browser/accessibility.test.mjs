@@ -1,0 +1,123 @@
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { startBrowserTable } from "../support/browser.mjs";
+import { buttonOf, expectStatus, expectText, lineUnder, panelOf, snapshot } from "../support/panel.mjs";
+
+let table;
+beforeEach(async () => (table = await startBrowserTable({ encounter: "lines" })));
+afterEach(async () => {
+  await table.close();
+  expect(table.errors).toEqual([]);
+});
+
+async function expectAccessible(tab, name) {
+  await snapshot(tab, name);
+  expect(await tab.violations(".battle-zones"), name).toEqual([]);
+  const overhanging = await tab.evaluate(() =>
+    [...document.querySelectorAll(".battle-zones")].flatMap((window) => {
+      const { left, top, right, bottom } = window.getBoundingClientRect();
+      return left < 0 || top < 0 || right > 1366 || bottom > 768 ? [window.id] : [];
+    }),
+  );
+  expect(overhanging, name).toEqual([]);
+}
+
+async function seatEveryone(gm) {
+  await buttonOf(gm, "Front").click();
+  for (const [name, line] of Object.entries({
+    Oswin: "Rear",
+    Ysolde: "Far",
+    Tamsin: "Rear",
+    Brenna: "Front",
+    Pip: "Rear",
+  })) {
+    await expectStatus(gm, `${name} chooses`);
+    await buttonOf(gm, `${line} line`).click();
+  }
+  await expectStatus(gm, "Pip's turn");
+}
+
+test.each(["dark", "light"])("every window fits 1366x768 and passes axe-core in the %s theme", async (theme) => {
+  const gm = await table.join("Gamemaster", { theme });
+  const visit = async (button, selector, name) => {
+    await button.click();
+    await gm.page.locator(selector).waitFor();
+    for (const fold of await gm.page.locator(`${selector} details:not([open]) > summary`).elementHandles())
+      await fold.click();
+    await expectAccessible(gm, `${theme}-${name}`);
+    await gm.page.locator(`${selector} .window-header [data-action="close"]`).click();
+    await gm.page.locator(selector).waitFor({ state: "detached" });
+  };
+
+  await visit(gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }), ".battle-zones-setup", "setup");
+  await gm.page.getByRole("button", { name: "Begin Combat" }).click();
+  await expectStatus(gm, "Goblin 8 chooses");
+  await expectAccessible(gm, `${theme}-seating`);
+  await seatEveryone(gm);
+  await buttonOf(gm, "Flee, against the rules").click();
+  await expectText(panelOf(gm).getByRole("alert"), "Fleeing needs the far line.");
+  await panelOf(gm).getByText("GM tools").click();
+  await expectAccessible(gm, `${theme}-refusal`);
+  await visit(buttonOf(gm, "Unit sheet"), ".battle-zones-sheet", "sheet");
+  await visit(buttonOf(gm, "Log"), "#battle-zones-log", "log");
+  await visit(buttonOf(gm, "Rules"), "#battle-zones-rules", "rules");
+  await buttonOf(gm, "Board window").click();
+  await gm.page.locator("#battle-zones-panel").waitFor({ state: "detached" });
+  await buttonOf(gm, "Ranged spell").click();
+  await panelOf(gm).locator(".bz-options").waitFor();
+  await expectAccessible(gm, `${theme}-board`);
+});
+
+/** Tabs to the control whose name matches, and presses it. */
+async function press({ page }, name) {
+  const focusedName = () => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.innerText);
+  await page.keyboard.press("Alt+KeyA");
+  await page.locator(".battle-zones :focus").waitFor();
+  for (let stops = 0; !name.test(await focusedName()); stops++) {
+    expect(stops, `Tab reaches ${name}`).toBeLessThan(120);
+    await page.keyboard.press("Tab");
+  }
+  await page.keyboard.press("Enter");
+}
+
+test("a fight is played by keyboard alone, with no canvas, and is announced", async () => {
+  const gm = await table.join("Gamemaster", { canvas: false });
+  const bob = await table.join("Bob", { canvas: false });
+  await gm.page.getByRole("button", { name: "Begin Combat" }).press("Enter");
+  await expectStatus(gm, "Goblin 8 chooses");
+  await press(gm, /^\s*Front\s*$/);
+  for (const name of ["Oswin", "Ysolde", "Tamsin", "Brenna", "Pip"]) {
+    const tab = ["Tamsin", "Pip"].includes(name) ? bob : gm;
+    await expectStatus(tab, `${name} chooses`);
+    await press(tab, /^Front line/);
+  }
+  await expectStatus(bob, "Pip's turn");
+
+  await press(bob, /^Melee/);
+  await panelOf(bob).locator(".bz-options").waitFor();
+  await snapshot(bob, "no-canvas");
+  await press(bob, /^Goblin 2\s/);
+  await expect
+    .poll(() => panelOf(gm).getByRole("status").textContent())
+    .toContain("Pip uses a melee attack on Goblin 2.");
+  await gm.page.keyboard.press("Alt+KeyZ");
+  await expect.poll(() => buttonOf(bob, "Move").isEnabled()).toBe(true);
+  await press(bob, /^Move/);
+  await panelOf(bob).locator(".bz-options").waitFor();
+  await press(bob, /^Rear line/);
+  await expect.poll(() => lineUnder(gm, "Pip")).toBe("allies rear");
+  await bob.page.keyboard.press("Alt+KeyN");
+  await expect.poll(() => panelOf(bob).getByRole("status").textContent()).toBe("Goblin 1's turn");
+
+  await bob.page.keyboard.press("Alt+KeyU");
+  await expectText(bob.page.locator(".battle-zones-sheet"), "In reach of");
+});
+
+test("a lit target is chosen by clicking it in the board window", async () => {
+  const gm = await table.join("Gamemaster", { canvas: false });
+  await gm.page.getByRole("button", { name: "Begin Combat" }).click();
+  await seatEveryone(gm);
+  await buttonOf(gm, "Ranged or thrown").click();
+  await panelOf(gm).locator(".bz-options").waitFor();
+  await buttonOf(gm, "Goblin 4, Enemies, Front line").click();
+  await expectText(gm.page.locator(".battle-zones-card"), "Pip uses a ranged attack on Goblin 4.");
+});

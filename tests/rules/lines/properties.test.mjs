@@ -1,0 +1,81 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { check, choices, createBattle, execute, summarize } from "../../../src/rules";
+
+const line = fc.constantFrom("front", "rear", "far");
+const side = fc.constantFrom("allies", "enemies");
+const recruit = fc.record({
+  side,
+  initiative: fc.integer({ min: 1, max: 6 }),
+  at: fc.option(line, { freq: 2 }),
+  hidden: fc.boolean(),
+  surprised: fc.boolean(),
+});
+const options = fc.record({
+  turnOrder: fc.constantFrom("initiative", "sides"),
+  actions: fc.integer({ min: 1, max: 3 }),
+  freeMoves: fc.nat(2),
+  repeatAttacks: fc.boolean(),
+  reactionCostsAction: fc.boolean(),
+});
+const step = fc.record({ kind: fc.nat(15), pick: fc.nat(), flag: fc.boolean(), line, side, recruit });
+
+const pickFrom = (list, pick) => list[pick % list.length];
+
+function commandFor(battle, { kind, pick, flag, line, side, recruit }) {
+  const unit = pickFrom(battle.units, pick).id;
+  const byGm = [
+    { type: "setDown", units: [unit], down: flag },
+    { type: "setHidden", units: [unit], hidden: flag },
+    { type: "place", unit, at: line, override: flag },
+    { type: "setSide", unit, side },
+    { type: "remove", unit },
+    { type: "setTurn", unit },
+    { type: "join", units: [{ ...recruit, id: `u${battle.units.length}` }] },
+    { ...pickFrom(choices(battle, unit), pick)?.command, override: true },
+  ];
+  const legal = summarize(battle).awaiting.flatMap((id) => choices(battle, id).filter(({ verdict }) => verdict.ok));
+  return byGm[kind] ?? pickFrom(legal, pick)?.command;
+}
+
+function expectSound(battle) {
+  const { awaiting, phase } = summarize(battle);
+  const present = battle.units.filter(({ status }) => status !== "gone");
+  expect(awaiting.length > 0).toBe(present.length > 0);
+  for (const id of awaiting) {
+    const offered = choices(battle, id);
+    expect(offered.some(({ verdict }) => verdict.ok)).toBe(true);
+    expect(offered.map(({ command }) => execute(battle, command).error)).toEqual(
+      offered.map(({ verdict }) => verdict.error),
+    );
+  }
+  for (const side of phase === "fighting" ? ["allies", "enemies"] : []) {
+    const holders = present.filter((unit) => unit.side === side && unit.status === "active" && !unit.hidden);
+    expect(holders.length === 0 || holders.some(({ at }) => at === "front")).toBe(true);
+  }
+}
+
+test("random play never stalls, leaves no front empty, changes no argument and survives JSON", () => {
+  const game = fc.tuple(
+    fc.array(recruit, { minLength: 1, maxLength: 6 }),
+    options,
+    fc.array(step, { minLength: 25, maxLength: 40 }),
+  );
+  const property = fc.property(game, ([recruits, options, steps]) => {
+    let { battle } = createBattle({
+      rules: "lines",
+      options,
+      units: recruits.map((unit, index) => ({ ...unit, id: `u${index}` })),
+    });
+    for (const step of steps) {
+      expectSound(battle);
+      const [stored, command] = [JSON.stringify(battle), commandFor(battle, step)];
+      const outcome = execute(battle, command);
+      expect(outcome.error).toEqual(check(battle, command).error);
+      expect(execute(JSON.parse(stored), command)).toEqual(outcome);
+      expect(JSON.stringify(battle)).toBe(stored);
+      if (outcome.ok) battle = outcome.battle;
+    }
+  });
+  fc.assert(property, { seed: 2, numRuns: 80 });
+});
