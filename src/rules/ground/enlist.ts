@@ -34,7 +34,8 @@ export const objectiveEntries = { name: idSchema, goal: v.nullish(wholeNumber(1)
 
 const setupSchema = v.object({
   options: v.optional(optionsSchema, {}),
-  board: boardSchema,
+  /** Null from a host whose map has no squares. */
+  board: v.nullable(boardSchema),
   unitTypes: v.optional(entriesOf(definitionSchema), {}),
   objectives: v.optional(listOf(v.object(objectiveEntries)), []),
 });
@@ -61,6 +62,7 @@ export function prepare(input: unknown): Result<{ battle: GroundBattle }> {
   const setup = parse(setupSchema, input, "setup");
   if (!setup.ok) return setup;
   const { options, board } = setup.value;
+  if (!board) return invalid("noSquareGrid");
   const unitTypes: UnitType[] = [];
   for (const [id, definition] of setup.value.unitTypes) {
     const defined = defineType(id, definition);

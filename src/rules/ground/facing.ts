@@ -1,5 +1,5 @@
 import { hasTrait, isFoot, ranksIn, typeOf } from "./figures";
-import type { GroundBattle, GroundUnit } from "./state";
+import { hasMark, type GroundBattle, type GroundUnit } from "./state";
 
 /** G17, in eighths of a circle: how far a unit may turn in any square, and how far once a turn. */
 export interface Turning {
@@ -14,6 +14,11 @@ export function turningOf(battle: GroundBattle, unit: GroundUnit): Turning | nul
   if (unitClass === "capital") return { usual: 1, sharp: 1 };
   if (unitClass === "corvette") return { usual: 1, sharp: ranksIn(unit, "leadership") ? 2 : 1 };
   return { usual: 2, sharp: ranksIn(unit, "piloting") ? 4 : 2 };
+}
+
+/** How far the unit may turn where it stands: freely in the square that it has just entered, or in place of moving. */
+export function turnLimit(unit: GroundUnit, { usual, sharp }: Turning): number {
+  return hasMark(unit, "mayTurn") && !hasMark(unit, "turnedSharply") ? sharp : usual;
 }
 
 export function angleBetween(a: number, b: number): number {

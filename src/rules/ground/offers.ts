@@ -2,16 +2,17 @@ import { areHostile, isActive, isSeating } from "../../engine/battle";
 import { isSeated, type Command } from "../../engine/command";
 import { retreatSquares } from "./casualties";
 import { isConcealed } from "./commands/attack";
-import { angleBetween, turningOf } from "./facing";
+import { angleBetween, turningOf, turnLimit } from "./facing";
 import { hasTrait, isFoot, isTroop, typeOf } from "./figures";
 import { isSameSquare, STEPS } from "./grid";
 import { counterattackOf } from "./march";
+import { groundUnitsAt, isVisible } from "./presence";
 import { arrivalsOf, isBarredTo } from "./routes";
 import { spottedFor } from "./spotting";
 import type { GroundBattle, GroundUnit, Placed, Square } from "./state";
 
 /** Any free square is a legal seat. On a board larger than this, only the first ones are listed. */
-const MAX_SEAT_OFFERS = 1024;
+const MAX_SEAT_OFFERS = 2500;
 
 function seatOffers(battle: GroundBattle, unit: GroundUnit): Command[] {
   const { width, height } = battle.board;
@@ -26,7 +27,8 @@ function seatOffers(battle: GroundBattle, unit: GroundUnit): Command[] {
 function moveOffers(battle: GroundBattle, unit: Placed): Command[] {
   if (unit.aboard) return [{ type: "disembark" }];
   const moves = [...arrivalsOf(battle, unit).values()].map(([step]) => ({ type: "move", to: step?.at }));
-  const limit = turningOf(battle, unit)?.usual ?? 0;
+  const turning = turningOf(battle, unit);
+  const limit = turning ? turnLimit(unit, turning) : 0;
   const headings = [...STEPS.keys()].filter(
     (to) => to !== unit.heading && angleBetween(unit.heading ?? 0, to) <= limit,
   );
@@ -48,16 +50,26 @@ function offersOn(battle: GroundBattle, unit: Placed, other: Placed): Command[] 
   return [...(mayAim ? [attack] : []), ...(mayBoard ? [{ ...attack, boarding: true }] : [])];
 }
 
+/** The squares with an enemy in them come first. */
+function shellOffers(battle: GroundBattle, unit: Placed): Command[] {
+  if (!hasTrait(battle, unit, "artillery")) return [];
+  const [held, empty]: [Command[], Command[]] = [[], []];
+  for (const { at, spotter } of spottedFor(battle, unit).values()) {
+    const isHeld = groundUnitsAt(battle, at).some((other) => areHostile(unit, other) && isVisible(other));
+    if (spotter) (isHeld ? held : empty).push({ type: "attack", square: at });
+  }
+  return [...held, ...empty];
+}
+
 function offersFor(battle: GroundBattle, unit: GroundUnit): Command[] {
   if (isSeating(battle) || !isSeated(unit)) return seatOffers(battle, unit);
   if (unit.owes === "retreat") return retreatSquares(battle, unit).map((to) => ({ type: "retreat", to }));
   if (counterattackOf(battle)?.asked === unit) return [true, false].map((take) => ({ type: "react", take }));
   if (!isActive(unit)) return [{ type: "endTurn" }];
-  const spotted = hasTrait(battle, unit, "artillery") ? [...spottedFor(battle, unit).values()] : [];
   return [
     ...moveOffers(battle, unit),
     ...battle.units.filter(isSeated).flatMap((other) => offersOn(battle, unit, other)),
-    ...spotted.filter(({ spotter }) => spotter).map(({ at }) => ({ type: "attack", square: at })),
+    ...shellOffers(battle, unit),
     { type: unit.request === null ? "requestSpecial" : "cancelSpecial" },
     { type: "endTurn" },
   ];

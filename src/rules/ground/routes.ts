@@ -21,6 +21,7 @@ interface Step {
 export interface Route {
   readonly path: Square[];
   readonly provokes: number;
+  readonly turnedSharply: boolean;
   readonly objection?: Problem | undefined;
 }
 
@@ -110,7 +111,7 @@ export function arrivalsOf(battle: GroundBattle, unit: Placed): Arrivals {
 function routeEndingAt(end: Step, objection?: Problem): Route {
   const path: Square[] = [];
   for (let step = end; step.before; step = step.before) path.push(step.at);
-  return { path: path.reverse(), provokes: Math.floor(end.cost), objection };
+  return { path: path.reverse(), provokes: Math.floor(end.cost), turnedSharply: end.turnedSharply, objection };
 }
 
 function tooFar(battle: GroundBattle, unit: Placed, squares: number): Problem | undefined {
@@ -133,7 +134,7 @@ export function findRoute(battle: GroundBattle, unit: Placed, to: Square, headin
   const objection = isBarredTo(battle, unit, to)
     ? { code: "squareBlocked", square: to }
     : (tooFar(battle, unit, distance(battle, unit.at, to)) ?? { code: turning ? "noWayAhead" : "noWayThrough", to });
-  return { path: [to], provokes: 0, objection };
+  return { path: [to], provokes: 0, turnedSharply: false, objection };
 }
 
 export function judgePath(battle: GroundBattle, unit: Placed, path: Square[], finalHeading?: number): Route {

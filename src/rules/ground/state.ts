@@ -48,8 +48,17 @@ export const boardSchema = v.object({
   blocked: v.optional(v.array(squareSchema), []),
 });
 
-/** What a unit has done in its turn that limits the rest of it. */
-const MARKS = ["startedInMelee", "walked", "attacked", "attackedClose", "usedSpecial", "changedSeat"] as const;
+/** What a unit has done in its turn that bears on the rest of it. */
+const MARKS = [
+  "startedInMelee",
+  "walked",
+  "mayTurn",
+  "turnedSharply",
+  "attacked",
+  "attackedClose",
+  "usedSpecial",
+  "changedSeat",
+] as const;
 export type Mark = (typeof MARKS)[number];
 
 const unitSchema = v.object({

@@ -434,6 +434,20 @@ describe("G17 facing", () => {
       has("u", { heading: 6 }),
     ],
     [
+      "the last square's turn can follow the move, once",
+      facing("apc", pilot(1)),
+      play(go("u", [6, 5])),
+      play(turn(6)),
+      no(turn(4), "noMoveLeft"),
+    ],
+    [
+      "and is not sharp a second time",
+      facing("apc", pilot(1)),
+      play(go("u", [4, 5])),
+      no(turn(2), "turnTooSharp"),
+      yes(turn(0)),
+    ],
+    [
       "a corvette turns 45",
       facing("corvette"),
       yes(walk("u", [6, 5], [7, 6])),

@@ -44,9 +44,9 @@ function declared(battle: GroundBattle, unit: GroundUnit, declaration: Declarati
   return refitted(battle, unit, battle, { ...unit, type, masteries, countsAs, loneRider, declaredHp });
 }
 
-function announce(draft: Draft<GroundBattle>, id: string): void {
-  const { type, hp, masteries } = draft.unit(id);
-  draft.emit({ type: "declared", unit: id, unitType: type, hp, masteries });
+function announce(draft: Draft<GroundBattle>, type: string, id: string): void {
+  const { type: unitType, hp, masteries } = draft.unit(id);
+  draft.emit({ type, unit: id, unitType, hp, masteries });
 }
 
 const assignEntries = { ...declarationEntries, units: idsSchema, player: v.nullish(idSchema) };
@@ -69,7 +69,7 @@ export const declarationCommands: Record<string, CommandRule<GroundBattle>> = {
       objection: lockObjection(battle),
       apply(draft) {
         draft.update(unit.id, { ...declared(battle, unit, declaration), consent, approved: !isSeating(battle) });
-        announce(draft, unit.id);
+        announce(draft, "declared", unit.id);
       },
     };
   }),
@@ -86,7 +86,7 @@ export const declarationCommands: Record<string, CommandRule<GroundBattle>> = {
           // One player's consent is not another's.
           ...(player !== undefined && player !== unit.player && { player, consent: false }),
         }));
-        for (const id of units) announce(draft, id);
+        for (const id of units) announce(draft, "declared", id);
       },
     };
   }),
@@ -95,11 +95,11 @@ export const declarationCommands: Record<string, CommandRule<GroundBattle>> = {
   approve: battleCommand(GM_ONLY, { units: v.optional(idsSchema) }, (battle, { units = idsOf(battle.units) }) => {
     const found = findUnits(battle, units);
     if (!found.ok) return found;
-    const changed = idsOf(found.units.filter((unit) => !unit.approved));
+    const changed = idsOf(found.units.filter((unit) => isPresent(unit) && !unit.approved));
     return {
       apply(draft) {
         draft.updateEach(changed, () => ({ approved: true }));
-        if (changed.length > 0) draft.emit({ type: "approved", units: changed });
+        for (const id of changed) announce(draft, "approved", id);
       },
     };
   }),

@@ -4,7 +4,7 @@ import { deedCommand, isSeated, unitCommand, type CommandRule, type CommandTrait
 import { invalid, refuse, type Problem } from "../../../engine/result";
 import { idSchema, listOf } from "../../../engine/schemas";
 import { retreatSquares } from "../casualties";
-import { angleBetween, turningOf } from "../facing";
+import { angleBetween, turningOf, turnLimit } from "../facing";
 import { hasTrait, isTroop } from "../figures";
 import { isBlocked, isSameSquare, refuseOffBoard } from "../grid";
 import { advance } from "../march";
@@ -45,27 +45,33 @@ export const movementCommands: Record<string, CommandRule<GroundBattle>> = {
     if (!given && isSameSquare(end, unit.at)) return refuse({ code: "alreadyThere", unit: unit.id });
     const route = given ? judgePath(battle, unit, given, heading) : findRoute(battle, unit, end, heading);
     const { path, provokes } = route;
+    const marks = withMarks(unit, "walked");
+    if (heading === undefined && turningOf(battle, unit) && !hasMark(unit, "mayTurn")) marks.push("mayTurn");
+    if (route.turnedSharply && !hasMark(unit, "turnedSharply")) marks.push("turnedSharply");
     return {
       objection: noMoveLeft(unit) ?? heldByAttack(battle, unit) ?? route.objection,
       details: { path, provokes },
       apply(draft) {
-        draft.update(unit.id, { moves: Math.max(0, unit.moves - 1), marks: withMarks(unit, "walked"), aboard: null });
+        draft.update(unit.id, { moves: Math.max(0, unit.moves - 1), marks, aboard: null });
         const march = { unit: unit.id, path, heading: heading ?? null, answered: [], forced: !!route.objection };
         advance(draft, battle, unit, { ...march, provokes: hasMark(unit, "attacked") });
       },
     };
   }),
 
-  /** G17. On the spot, in place of moving. */
+  /** G17. In the square where its move ended, or else in place of moving. */
   turn: deedCommand({ heading: headingSchema }, (battle, unit, { heading }) => {
     const turning = turningOf(battle, unit);
     if (!turning) return refuse({ code: "turnsFreely", unit: unit.id });
     const angle = angleBetween(unit.heading ?? 0, heading);
     if (angle === 0) return refuse({ code: "alreadyFacing", unit: unit.id });
+    const isFree = hasMark(unit, "mayTurn");
+    const tooSharp = angle > turnLimit(unit, turning) ? { code: "turnTooSharp", unit: unit.id } : undefined;
     return {
-      objection: noMoveLeft(unit) ?? (angle > turning.usual ? { code: "turnTooSharp", unit: unit.id } : undefined),
+      objection: (isFree ? undefined : noMoveLeft(unit)) ?? tooSharp,
       apply(draft) {
-        draft.update(unit.id, { heading, moves: Math.max(0, unit.moves - 1) });
+        const marks = unit.marks.filter((mark) => mark !== "mayTurn");
+        draft.update(unit.id, { heading, marks, moves: Math.max(0, unit.moves - Number(!isFree)) });
         draft.emit({ type: "turned", unit: unit.id, heading });
       },
     };

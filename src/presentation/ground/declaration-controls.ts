@@ -1,0 +1,36 @@
+import { isBike, MASTERIES, ranksIn } from "../../rules/ground/figures";
+import type { GroundUnit } from "../../rules/ground/state";
+import type { Control } from "../controls";
+import { consentButtons, typeMenu, upTo } from "./corrections";
+import { masteryName, type GroundView } from "./words";
+
+const MOST_RANKS_OFFERED = 10;
+
+/** A whole declaration by buttons, for a host that has no forms. */
+export function declarationControls(view: GroundView, unit: GroundUnit): Control[] {
+  const { battle, t, viewer } = view;
+  const base = viewer.isGM ? { type: "assign", units: [unit.id] } : { type: "declare", unit: unit.id };
+  const masteryMenus = MASTERIES.map((name) => ({
+    label: masteryName(t, name),
+    entries: upTo(MOST_RANKS_OFFERED).map((ranks) => ({
+      label: String(ranks),
+      command: { ...base, masteries: Object.fromEntries([...unit.masteries, [name, ranks]]) },
+      pressed: ranks === ranksIn(unit, name),
+    })),
+  }));
+  const isInfantry = unit.countsAs === "infantry";
+  const bikeButtons = [
+    {
+      label: t("ground.form.asInfantry"),
+      pressed: isInfantry,
+      command: { ...base, countsAs: isInfantry ? "vehicle" : "infantry" },
+    },
+    { label: t("ground.form.loneRider"), pressed: unit.loneRider, command: { ...base, loneRider: !unit.loneRider } },
+  ];
+  return [
+    typeMenu(view, unit, base),
+    ...masteryMenus,
+    ...(isBike(battle, unit) ? bikeButtons : []),
+    ...consentButtons(view, unit),
+  ];
+}

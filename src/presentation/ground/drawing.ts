@@ -1,0 +1,178 @@
+import { findUnit } from "../../engine/battle";
+import { retreatSquares } from "../../rules/ground/casualties";
+import { turningOf } from "../../rules/ground/facing";
+import { fullHp, hasTrait } from "../../rules/ground/figures";
+import { isStanding, passengersOf } from "../../rules/ground/presence";
+import type { GroundBattle, GroundUnit, Placed, Square } from "../../rules/ground/state";
+import { choices } from "../../rules";
+import { visibleUnits, type Perspective, type Translate } from "../perspective";
+import type { Stage } from "../presenter";
+import {
+  centreOf,
+  circleAround,
+  COLORS,
+  cornersOf,
+  inset,
+  label,
+  polygon,
+  polyline,
+  type Rect,
+  type Shape,
+} from "../shapes";
+import { sideColor, sideName } from "../sides";
+import { rectOf } from "./geometry";
+import { boardOf } from "./layout";
+import { columnName, isSquare } from "./squares";
+import { chanceTag } from "./words";
+
+const BARRAGE = "#ff8a5c";
+const MOST_PIPS = 6;
+
+function blockedSquare(stage: Stage, at: Square, color: string): Shape[] {
+  const { cell } = stage;
+  const rect = inset(rectOf(stage, at), cell * 0.03);
+  const { x, y, width } = rect;
+  const paint = { stroke: color, strokeWidth: cell * 0.025, strokeOpacity: 0.7 };
+  const hatching = [0.5, 1, 1.5].map((share) => {
+    const [near, far] = [Math.max(0, share - 1) * width, Math.min(1, share) * width];
+    return polyline(
+      [
+        { x: x + near, y: y + far },
+        { x: x + far, y: y + near },
+      ],
+      paint,
+    );
+  });
+  return [polygon(cornersOf(rect), { ...paint, fill: COLORS.ink, fillOpacity: 0.5 }), ...hatching];
+}
+
+export function drawGrid(stage: Stage, t: Translate, view: Perspective<GroundBattle> | null): Shape[] {
+  const { frame, cell } = stage;
+  const board = view?.battle.board ?? boardOf(stage);
+  if (!board) return [label(centreOf(frame), t("invalid.noSquareGrid"), cell / 2, { maxWidth: frame.width })];
+  const line = (from: Square, to: Square): Shape =>
+    polyline([rectOf(stage, from), rectOf(stage, to)], {
+      stroke: COLORS.paper,
+      strokeWidth: cell * 0.02,
+      strokeOpacity: 0.22,
+    });
+  const caption = (at: Square, text: string): Shape => label(rectOf(stage, at), text, cell * 0.24);
+  const whole = { ...frame, width: board.width * cell, height: board.height * cell };
+  return [
+    ...Array.from({ length: board.width }, (_, x) => [
+      line([x, 0], [x, board.height]),
+      caption([x + 0.5, 0.16], columnName(x)),
+    ]).flat(),
+    ...Array.from({ length: board.height }, (_, y) => [
+      line([0, y], [board.width, y]),
+      caption([0.17, y + 0.5], `${y + 1}`),
+    ]).flat(),
+    polygon(cornersOf(whole), { stroke: COLORS.paper, strokeWidth: cell * 0.04, strokeOpacity: 0.7 }),
+    ...board.blocked.flatMap((at) => blockedSquare(stage, at, COLORS.paper)),
+    ...(view?.battle.obstacles ?? []).flatMap(({ at }) => blockedSquare(stage, at, COLORS.acting)),
+  ];
+}
+
+/** The side's initial and the HP, on a plate at the token's foot. */
+function plate({ battle, t }: Perspective<GroundBattle>, unit: GroundUnit, box: Rect, cell: number): Shape[] {
+  const color = sideColor(unit.side);
+  const full = fullHp(battle, unit);
+  const [pitch, height] = [cell * 0.11, cell * 0.2];
+  const width = height + pitch * (full > MOST_PIPS ? 4 : full) + cell * 0.03;
+  const [x, y] = [centreOf(box).x - width / 2, box.y + box.height - height * 1.25];
+  const middle = y + height / 2;
+  const pip = (_: unknown, index: number): Shape =>
+    polygon(
+      cornersOf({ x: x + height + index * pitch, y: y + height * 0.2, width: pitch * 0.72, height: height * 0.6 }),
+      {
+        fill: color,
+        fillOpacity: index < unit.hp ? 1 : 0.18,
+      },
+    );
+  return [
+    polygon(cornersOf({ x, y, width, height }), { fill: COLORS.ink, stroke: color, strokeWidth: cell * 0.018 }),
+    label({ x: x + height / 2, y: middle }, [...sideName(t, unit.side)][0] ?? "", height * 0.9, { color }),
+    ...(full > MOST_PIPS
+      ? [label({ x: x + height + pitch * 2, y: middle }, `${unit.hp}/${full}`, height * 0.9, { maxWidth: pitch * 4 })]
+      : Array.from({ length: full }, pip)),
+  ];
+}
+
+function headingArrow(box: Rect, heading: number, cell: number): Shape {
+  const { x, y } = centreOf(box);
+  const corner = (turn: number, reach: number): { x: number; y: number } => {
+    const [angle, radius] = [(heading * Math.PI) / 4 + turn, box.width / 2 + reach * cell];
+    return { x: x + radius * Math.sin(angle), y: y - radius * Math.cos(angle) };
+  };
+  const points = [corner(0, 0.12), corner(0.33, -0.1), corner(-0.33, -0.1)];
+  return polygon(points, { fill: COLORS.paper, stroke: COLORS.ink, strokeWidth: cell * 0.025 });
+}
+
+function markToken(
+  view: Perspective<GroundBattle>,
+  unit: GroundUnit,
+  box: Rect,
+  cell: number,
+  carries: boolean,
+): Shape[] {
+  const { battle, t } = view;
+  const seat = unit.aboard ? t("ground.mark.aboard") : carries && t("ground.mark.carrying");
+  return [
+    polygon(circleAround(centreOf(box), box.width * 0.39, 16), {
+      stroke: sideColor(unit.side),
+      strokeWidth: cell * 0.045,
+    }),
+    ...(unit.heading !== null && turningOf(battle, unit) ? [headingArrow(box, unit.heading, cell)] : []),
+    ...plate(view, unit, box, cell),
+    ...(seat ? [label({ x: centreOf(box).x, y: box.y + cell * 0.17 }, seat, cell * 0.22)] : []),
+  ];
+}
+
+/** G10. What the gun can shell, the chance in each square that holds an enemy, and a line to it from its spotter. */
+function barrageMarks({ battle, t }: Perspective<GroundBattle>, stage: Stage, gun: Placed): Shape[] {
+  const { cell } = stage;
+  const spotters = new Set<unknown>();
+  const shapes = choices(battle, gun.id).flatMap(({ command: { square }, verdict }): Shape[] => {
+    if (!isSquare(square) || !verdict.ok) return [];
+    const rect = rectOf(stage, square);
+    const tag = chanceTag(verdict);
+    const post = findUnit(battle, String(verdict.spotter))?.at;
+    spotters.add(post);
+    const tint = polygon(cornersOf(inset(rect, cell * 0.07)), { fill: BARRAGE, fillOpacity: tag ? 0.3 : 0.16 });
+    if (!tag || !post) return [tint];
+    const paint = { stroke: BARRAGE, strokeWidth: cell * 0.03 };
+    return [
+      tint,
+      polyline([centreOf(rectOf(stage, post)), centreOf(rect)], paint),
+      label({ x: centreOf(rect).x, y: rect.y }, tag, cell * 0.3, { color: BARRAGE }),
+    ];
+  });
+  const captions = [...spotters]
+    .filter(isSquare)
+    .map(([x, y]) =>
+      label(rectOf(stage, [x + 0.5, y + 1.12]), t("ground.mark.spotter"), cell * 0.22, { color: BARRAGE }),
+    );
+  return [...shapes, ...captions];
+}
+
+export function drawMarks(
+  view: Perspective<GroundBattle>,
+  stage: Stage,
+  tokens: ReadonlyMap<string, Rect>,
+  focus: GroundUnit | undefined,
+): Shape[] {
+  const { battle } = view;
+  const units = visibleUnits(view);
+  const isAiming = focus?.acting && isStanding(focus) && hasTrait(battle, focus, "artillery");
+  const retreats = units.filter(isStanding).flatMap((unit) => (unit.owes ? retreatSquares(battle, unit) : []));
+  return [
+    ...(isAiming ? barrageMarks(view, stage, focus) : []),
+    ...retreats.map((at) =>
+      polygon(cornersOf(inset(rectOf(stage, at), stage.cell * 0.07)), { fill: COLORS.acting, fillOpacity: 0.3 }),
+    ),
+    ...units.flatMap((unit) => {
+      const box = tokens.get(unit.id);
+      return box ? markToken(view, unit, box, stage.cell, tokens.has(passengersOf(battle).get(unit.id)?.id ?? "")) : [];
+    }),
+  ];
+}

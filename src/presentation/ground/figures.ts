@@ -1,0 +1,103 @@
+import { findUnit, isSeating } from "../../engine/battle";
+import { canSee } from "../../authority/permission";
+import { fateOf } from "../../rules/ground/casualties";
+import { turningOf } from "../../rules/ground/facing";
+import {
+  attackOf,
+  dcOf,
+  fullHp,
+  isAir,
+  isInfantry,
+  isTroop,
+  masteryBonus,
+  moveOf,
+  typeOf,
+} from "../../rules/ground/figures";
+import { passengersOf } from "../../rules/ground/presence";
+import type { GroundUnit, Stat } from "../../rules/ground/state";
+import { ANY_RANGE, type UnitType } from "../../rules/ground/unit-types";
+import type { Figure } from "../controls";
+import type { Translate } from "../perspective";
+import { listMasteries, masteryName, signed, typeNameIn, type GroundView } from "./words";
+
+export function rangeText(t: Translate, { range: [least, most] }: UnitType): string {
+  return t(most >= ANY_RANGE ? "ground.anyRange" : "ground.range", { least, most });
+}
+
+/** What follows from a declaration, each bonus with the mastery that gave it. */
+export function mainFigures(view: GroundView, unit: GroundUnit): Figure[] {
+  const { battle, t } = view;
+  const figure = (stat: Stat, value: string | number): Figure => {
+    const { bonus, mastery, ranks } = masteryBonus(battle, unit, stat);
+    const note = mastery ? `${signed(bonus)}, ${masteryName(t, mastery)} ${ranks}` : undefined;
+    return { label: t(`ground.figure.${stat}`), value: String(value), note };
+  };
+  const total = fullHp(battle, unit);
+  return [
+    { label: t("ground.figure.type"), value: typeNameIn(view, unit.type), headline: true },
+    {
+      label: t("ground.figure.hp"),
+      value: t("figure.outOf", { left: unit.hp, total }),
+      pips: { filled: unit.hp, total },
+      headline: true,
+    },
+    { label: t("ground.figure.range"), value: rangeText(t, typeOf(battle, unit)) },
+    figure("move", moveOf(battle, unit)),
+    figure("attack", signed(attackOf(battle, unit))),
+    figure("defense", dcOf(battle, unit)),
+  ];
+}
+
+/** A line each, as figures that have a note and no value. */
+export function specialRules({ battle, t }: GroundView, unit: GroundUnit): Figure[] {
+  const { traits, attacks } = typeOf(battle, unit);
+  const keys = [
+    ...(isInfantry(battle, unit) ? ["blocks"] : []),
+    ...(isTroop(battle, unit) ? ["troop"] : []),
+    ...(isAir(battle, unit) ? ["air"] : []),
+    ...(attacks > 1 && !traits.includes("heavyWeapons") ? ["attacks"] : []),
+    ...traits.filter((trait) => trait !== "nimble" || battle.options.facing),
+  ];
+  const values = { attacks, bonus: signed(battle.options.speederBonus) };
+  return keys.map((key) => ({
+    label: t(`ground.trait.${key}.name`),
+    value: "",
+    note: t(`ground.trait.${key}.rule`, values),
+  }));
+}
+
+export function groundFigures(view: GroundView, unit: GroundUnit): Figure[] {
+  const { battle, t, viewer } = view;
+  const fact = (key: string, value: string | false | null | undefined, more?: Partial<Figure>): Figure[] =>
+    value ? [{ label: t(`ground.figure.${key}`), value, ...more }] : [];
+  const line = (key: string, note: string): Figure[] => (note ? fact(key, note, { value: "", note }) : []);
+  const left = (key: "moves" | "attacks", usual: number): Figure[] =>
+    fact(key, unit.acting && String(unit[key]), {
+      pips: { filled: unit[key], total: Math.max(usual, unit[key]) },
+      headline: true,
+    });
+  const nameIfSeen = (other: GroundUnit | undefined): string | false => !!other && canSee(viewer, other) && other.name;
+  return [
+    ...mainFigures(view, unit),
+    ...left("moves", 1),
+    ...left("attacks", typeOf(battle, unit).attacks),
+    ...fact("aboard", nameIfSeen(findUnit(battle, unit.aboard ?? "")), { headline: true }),
+    ...fact("carrying", nameIfSeen(passengersOf(battle).get(unit.id)), { headline: true }),
+    ...fact("heading", unit.heading !== null && turningOf(battle, unit) && t(`ground.heading.${unit.heading}`), {
+      headline: true,
+    }),
+    ...unit.effects.flatMap(({ stat, amount, until }) =>
+      fact("effect", t(`ground.effect.${stat}`, { amount: signed(amount) }), {
+        note: t("ground.until", { until }),
+        headline: true,
+      }),
+    ),
+    ...fact("fate", t(`ground.fate.${fateOf(battle, unit)}`)),
+    ...fact("consent", unit.player && t(unit.consent ? "ground.given" : "ground.notGiven")),
+    ...fact("declaration", isSeating(battle) && !unit.approved && t("ground.unapproved")),
+    ...line("masteries", listMasteries(t, unit.masteries)),
+    ...specialRules(view, unit),
+    ...line("lasting", unit.lasting),
+    ...line("note", unit.note),
+  ];
+}

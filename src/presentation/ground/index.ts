@@ -1,0 +1,72 @@
+import { distance } from "../../rules/ground/grid";
+import { CONSEQUENCES, type GroundBattle } from "../../rules/ground/state";
+import type { Presenter } from "../presenter";
+import { TURN_ORDER_OPTION } from "../rules-view";
+import { cornersOf, inset } from "../shapes";
+import { groundCorrections } from "./corrections";
+import { drawGrid, drawMarks } from "./drawing";
+import { groundFigures } from "./figures";
+import { dropOnSquares, fanOut, rectOf } from "./geometry";
+import { groundPrompts } from "./prompts";
+import { isSquare, squareName } from "./squares";
+import { describeGroundChoice, wordGroundEvent } from "./words";
+
+/** In the order of the rules window. A star marks a ruling of ours. */
+const RULES = `declaration masteries attack *hits *turn blocking melee *transport *boarding heavyWeapons walker
+  *walkerMore artillery *spotting special *duration *zeroHp consent objectives air`;
+
+export const groundPresenter: Presenter<GroundBattle> = {
+  options: [
+    TURN_ORDER_OPTION,
+    { name: "consequence", initial: "missTurn", choices: CONSEQUENCES },
+    { name: "retreatDistance", initial: 2, min: 0, max: 20 },
+    { name: "diagonals", initial: 1, choices: [1, 2] },
+    { name: "speederBonus", initial: 2, min: -20, max: 20 },
+    { name: "facing", initial: false },
+  ],
+  actions: [
+    { key: "seat", icon: "location-dot" },
+    { key: "retreat", icon: "person-running" },
+    { key: "move", icon: "arrows-up-down-left-right", lit: true },
+    { key: "turn", icon: "rotate" },
+    { key: "attack", icon: "crosshairs", lit: true },
+    { key: "shell", icon: "explosion" },
+    { key: "board", icon: "dungeon" },
+    { key: "embark", icon: "right-to-bracket" },
+    { key: "disembark", icon: "right-from-bracket", direct: true },
+    { key: "requestSpecial", icon: "wand-sparkles", direct: true },
+    { key: "cancelSpecial", icon: "xmark", direct: true },
+    { key: "endTurn", icon: "hourglass-end", direct: true },
+  ],
+
+  rules: ({ consequence, diagonals, facing }) =>
+    [
+      ...RULES.split(/\s+/),
+      `*${String(consequence)}`,
+      `*diagonals${String(diagonals)}`,
+      ...(facing ? ["facing", "*turning"] : []),
+    ].map((key) => ({ key: `ground.${key.replace("*", "")}`, ours: key.startsWith("*") })),
+
+  placeName: ({ t }, at) => (isSquare(at) ? squareName(at) : t("unit.unseated")),
+  wordEvent: wordGroundEvent,
+  actionOf: ({ type, square, boarding }) =>
+    type !== "attack" ? undefined : square ? "shell" : boarding ? "board" : type,
+  describeChoice: describeGroundChoice,
+  prompts: groundPrompts,
+  figures: groundFigures,
+  corrections: groundCorrections,
+
+  rangeName: ({ battle, t }, { at: from }, { at }) =>
+    from && at ? t("ground.rangeTo", { square: squareName(at), range: distance(battle, from, at) }) : "",
+
+  queueControls({ t }, { id, name, approved }) {
+    const command = { type: "approve", units: [id] };
+    return approved ? [] : [{ label: t("ground.prompt.approve", { unit: name }), icon: "check", command }];
+  },
+
+  draw: drawGrid,
+  decorate: drawMarks,
+  arrange: fanOut,
+  outline: (_battle, stage, _unit, at) => (isSquare(at) ? cornersOf(inset(rectOf(stage, at), stage.cell * 0.06)) : []),
+  drop: dropOnSquares,
+};

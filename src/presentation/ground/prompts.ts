@@ -1,0 +1,134 @@
+import { idsOf, isSeating, sidesOf } from "../../engine/battle";
+import { retreatSquares } from "../../rules/ground/casualties";
+import { counterattackOf } from "../../rules/ground/march";
+import { isStanding } from "../../rules/ground/presence";
+import type { GroundUnit } from "../../rules/ground/state";
+import { oddsAgainst } from "../../rules/ground/strike";
+import type { Prompt } from "../controls";
+import { visibleUnits } from "../perspective";
+import { sideName } from "../sides";
+import { headingMenus, menuOf } from "./corrections";
+import { squareName } from "./squares";
+import { chanceTag, listMasteries, signed, typeNameIn, type GroundView } from "./words";
+
+const QUICK_DCS = [5, 8, 10, 12, 15, 18, 20];
+
+export function declarationText(view: GroundView, { type, hp, masteries }: GroundUnit): string {
+  return view.t("ground.declaration", {
+    unitType: typeNameIn(view, type),
+    hp,
+    masteries: listMasteries(view.t, masteries),
+  });
+}
+
+function declarationPrompts(view: GroundView, own: readonly GroundUnit[]): Prompt[] {
+  const { t, viewer } = view;
+  if (!viewer.isGM) {
+    return own.flatMap((unit) => {
+      const controls = headingMenus(view, unit);
+      return controls.length > 0 ? [{ title: t("ground.prompt.face", { unit: unit.name }), controls }] : [];
+    });
+  }
+  const units = idsOf(own.filter((unit) => !unit.approved));
+  if (units.length === 0) return [];
+  const approve = {
+    label: t("ground.prompt.approveAll"),
+    icon: "check-double",
+    primary: true,
+    command: { type: "approve", units },
+  };
+  return [
+    {
+      title: t("ground.prompt.unapproved", { count: units.length }),
+      text: t("ground.prompt.roundOneWaits"),
+      urgent: true,
+      controls: [approve],
+    },
+  ];
+}
+
+function counterattackPrompts({ battle, t, viewer }: GroundView): Prompt[] {
+  const chance = counterattackOf(battle);
+  if (!chance || !viewer.owns(chance.asked.id)) return [];
+  const { asked, mover } = chance;
+  const odds = oddsAgainst(battle, asked, mover);
+  const tag = chanceTag({ ...odds, ok: true, dice: 1, extreme: false });
+  return [
+    {
+      title: t("ground.prompt.counterattack", { unit: asked.name, target: mover.name }),
+      text: t("ground.odds", { chance: tag, bonus: signed(odds.bonus), dc: odds.dc }),
+      urgent: true,
+      controls: [
+        {
+          label: t("ground.prompt.take"),
+          icon: "burst",
+          primary: true,
+          command: { type: "react", unit: asked.id, take: true },
+        },
+        { label: t("ground.prompt.letPass"), command: { type: "react", unit: asked.id, take: false } },
+      ],
+    },
+  ];
+}
+
+function unitPrompts({ battle, t, viewer }: GroundView, unit: GroundUnit): Prompt[] {
+  const { id, name, request } = unit;
+  if (unit.owes === "retreat" && isStanding(unit)) {
+    const squares = menuOf(
+      t("ground.prompt.retreatTo"),
+      { type: "retreat", unit: id },
+      "to",
+      retreatSquares(battle, unit),
+      undefined,
+      squareName,
+    );
+    return [
+      {
+        title: t("ground.prompt.retreat", { unit: name }),
+        text: t("ground.prompt.retreatHow"),
+        urgent: true,
+        controls: [squares],
+      },
+    ];
+  }
+  if (request === null) return [];
+  if (!viewer.isGM) return [{ title: t("ground.prompt.asked", { unit: name }), text: request }];
+  const controls = [
+    menuOf(
+      t("ground.prompt.quickRoll"),
+      { type: "special", unit: id, effect: { type: "words", text: request } },
+      "dc",
+      QUICK_DCS,
+      undefined,
+    ),
+    { label: t("ground.prompt.decline"), icon: "xmark", command: { type: "declineSpecial", unit: id } },
+  ];
+  return [{ title: t("ground.prompt.asks", { unit: name }), text: request, urgent: true, controls }];
+}
+
+function objectivePrompts({ battle, t, viewer }: GroundView): Prompt[] {
+  return battle.objectives.map(({ name, goal, progress }) => {
+    const scores = progress.map(([side, score]) => `${sideName(t, side)} ${score}`).join(" \u00b7 ");
+    const entries = [1, -1].flatMap((amount) =>
+      sidesOf(battle).map((side) => ({
+        label: `${sideName(t, side)} ${signed(amount)}`,
+        command: { type: "score", name, side, amount },
+      })),
+    );
+    return {
+      title: t(goal ? "ground.prompt.objectiveGoal" : "ground.prompt.objective", { name, goal }),
+      text: scores,
+      controls: viewer.isGM && !isSeating(battle) ? [{ label: t("ground.prompt.score"), entries }] : [],
+    };
+  });
+}
+
+export function groundPrompts(view: GroundView): Prompt[] {
+  const own = visibleUnits(view).filter(({ id }) => view.viewer.owns(id));
+  return [
+    ...(isSeating(view.battle) ? declarationPrompts(view, own) : []),
+    ...counterattackPrompts(view),
+    ...own.flatMap((unit) => unitPrompts(view, unit)),
+    ...objectivePrompts(view),
+  ];
+}

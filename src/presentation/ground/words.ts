@@ -1,0 +1,78 @@
+import * as v from "valibot";
+import type { BattleEvent } from "../../engine/draft";
+import { idsIn } from "../../engine/mentions";
+import type { Choice, Verdict } from "../../engine/referee";
+import { MASTERIES, typesOf } from "../../rules/ground/figures";
+import type { GroundBattle } from "../../rules/ground/state";
+import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
+import { nameOf, type Perspective, type Translate } from "../perspective";
+import type { ChoiceText } from "../presenter";
+import { isSquare, squareName } from "./squares";
+
+export type GroundView = Perspective<GroundBattle>;
+
+const masteriesSchema = v.array(v.tuple([v.string(), v.number()]));
+const victimsSchema = v.array(v.object({ target: v.string(), chance: v.number() }));
+
+export const signed = (amount: number): string => (amount < 0 ? `\u2212${-amount}` : `+${amount}`);
+const percent = (chance: number): string => `${Math.round(chance * 100)}%`;
+
+export function typeName(t: Translate, { id, name = id }: Pick<UnitType, "id" | "name">): string {
+  return BUILT_IN_TYPES.has(id) ? t(`ground.type.${id}`) : name;
+}
+
+export const typeNameIn = ({ battle, t }: GroundView, id: string): string =>
+  typeName(t, typesOf(battle).get(id) ?? { id });
+
+export function masteryName(t: Translate, name: string): string {
+  return MASTERIES.some((known) => known === name)
+    ? t(`ground.mastery.${name}`)
+    : name.replace(/^./, (first) => first.toUpperCase());
+}
+
+export function listMasteries(t: Translate, masteries: readonly (readonly [string, number])[]): string {
+  const held = masteries.filter(([, ranks]) => ranks > 0);
+  return held.map(([name, ranks]) => `${masteryName(t, name)} ${ranks}`).join(", ") || t("ground.noMasteries");
+}
+
+export function wordGroundEvent(
+  view: GroundView,
+  event: BattleEvent,
+  values: Readonly<Record<string, string>>,
+): string {
+  const { t } = view;
+  const { type, bonus, unitType, masteries, heading, mastery } = event;
+  const source = typeof mastery === "string" ? ` (${masteryName(t, mastery)})` : "";
+  return t(`event.${type}`, {
+    ...values,
+    ...(typeof bonus === "number" && {
+      working: t("ground.working", { ...values, bonus: signed(bonus).replace(/\d/, " $&") + source }),
+    }),
+    ...(typeof unitType === "string" && { unitType: typeNameIn(view, unitType) }),
+    ...(typeof heading === "number" && { heading: t(`ground.heading.${heading}`) }),
+    ...(v.is(masteriesSchema, masteries) && { masteries: listMasteries(t, masteries) }),
+  });
+}
+
+/** The chance to hit; for a blast, the best against an enemy there. */
+export function chanceTag(verdict: Extract<Verdict, { ok: true }>): string | undefined {
+  const { chance, victims, friends } = verdict;
+  if (typeof chance === "number") return percent(chance);
+  const enemies = v.is(victimsSchema, victims) ? victims.filter(({ target }) => !idsIn(friends).includes(target)) : [];
+  return enemies.length > 0 ? percent(Math.max(...enemies.map((enemy) => enemy.chance))) : undefined;
+}
+
+export function describeGroundChoice(view: GroundView, { command, verdict }: Choice): ChoiceText {
+  const { t } = view;
+  const end: unknown = Array.isArray(command.path) ? command.path[command.path.length - 1] : undefined;
+  if (isSquare(end)) return { label: squareName(end) };
+  if (command.type === "turn") return { label: t(`ground.heading.${Number(command.heading)}`) };
+  if (!verdict.ok) return {};
+  const { bonus, dc, victims, spotter, provokes } = verdict;
+  const tag = chanceTag(verdict);
+  if (typeof bonus === "number") return { tag, note: t("ground.odds", { chance: tag, bonus: signed(bonus), dc }) };
+  if (!v.is(victimsSchema, victims)) return provokes ? { note: t("ground.provokes", { count: provokes }) } : {};
+  const notes = victims.map(({ target, chance }) => `${nameOf(view, target)} ${percent(chance)}`);
+  if (typeof spotter === "string") notes.push(t("ground.spottedBy", { unit: nameOf(view, spotter) }));
+  return { note: notes.join(" \u00b7 ") };
+}
