@@ -1,7 +1,11 @@
+import { groundPresenter } from "./ground";
 import { linesPresenter } from "./lines";
 import type { Presenter } from "./presenter";
 
-const PRESENTERS = new Map<string, Presenter>([["lines", linesPresenter]]);
+const PRESENTERS = new Map<string, Presenter>([
+  ["lines", linesPresenter],
+  ["ground", groundPresenter],
+]);
 
 export function presenterOf({ rules }: { readonly rules: string }): Presenter {
   const presenter = PRESENTERS.get(rules);
