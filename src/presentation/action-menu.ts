@@ -1,4 +1,5 @@
 import { canBeOverridden, type Enforcement } from "../authority/permission";
+import { TARGETED_KINDS } from "../engine/attacks";
 import { findUnit, type Unit } from "../engine/battle";
 import type { Command } from "../engine/command";
 import { idsIn } from "../engine/mentions";
@@ -106,10 +107,7 @@ export function optionsOf(view: Perspective, action: Action, enforcement: Enforc
     const [unit, target] = [command.unit, targetsOf(command)[0]].map((id) => findUnit(view.battle, id ?? ""));
     return (verdict.ok ? 0 : 4) + (target?.side === unit?.side ? 2 : 0) + (target?.status === "down" ? 1 : 0);
   };
-  const sorted = [...action.choices].sort((a, b) => rank(a) - rank(b));
-  // One button can stand for two kinds of attack, which then offer each target twice.
-  const unique = new Map(sorted.map((choice) => [JSON.stringify({ ...choice.command, kind: undefined }), choice]));
-  return [...unique.values()].map((choice) => optionOf(view, choice, enforcement));
+  return [...action.choices].sort((a, b) => rank(a) - rank(b)).map((choice) => optionOf(view, choice, enforcement));
 }
 
 /** The same attack, aimed at other units: those of the host's own targeting, or a whole crowd. */
@@ -134,7 +132,7 @@ export function crowdOptions(view: Perspective, attack: Command, enforcement: En
 export function describeCommand(view: Perspective, command: Command): string {
   const key = actionKeyOf(view, command);
   const isOffered = presenterOf(view.battle).actions.some((kind) => kind.key === key);
-  const action = isOffered ? view.t(`action.${key}`) : view.t("action.other");
+  const action = view.t(`action.${isOffered ? key : (TARGETED_KINDS.find((kind) => kind === command.kind) ?? "other")}`);
   const { label } = describeChoice(view, { command, verdict: check(view.battle, command) });
   return label ? view.t("action.withObject", { action, object: label }) : action;
 }

@@ -48,7 +48,8 @@ export const linesPresenter: Presenter<LinesBattle> = {
   // Thrown and ranged weapons reach alike here, so they share a button.
   actionOf({ type, kind }) {
     if (type !== "attack") return undefined;
-    return kind === "ranged" || kind === "thrown" ? "missile" : String(kind);
+    if (kind === "thrown") return null;
+    return kind === "ranged" ? "missile" : String(kind);
   },
 
   crowds: (view) =>
