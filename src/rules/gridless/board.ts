@@ -3,7 +3,7 @@ import { invalid, parse, type Refusal, type Result } from "../../engine/result";
 import { flagSchema, idSchema, textSchema } from "../../engine/schemas";
 
 export const METHODS = ["circles", "landmarks", "zones"] as const;
-export const LINK_TRAITS = ["barrier", "impassable", "oneWay", "blocksSight", "exposes"] as const;
+export const LINK_TRAITS = ["barrier", "impassable", "oneWay", "blocksSight", "exposes", "door"] as const;
 export const AWAY = "away";
 
 const MAX_AREAS = 200;
@@ -14,6 +14,8 @@ const areasSchema = v.pipe(v.array(v.object({ id: idSchema, name: v.optional(tex
 export const linkSchema = v.object({
   between: v.strictTuple([idSchema, idSchema]),
   ...v.entriesFromList(LINK_TRAITS, flagSchema),
+  /** An open door is no barrier, and stops neither feet nor sight. */
+  open: flagSchema,
 });
 
 export const boardSchema = v.variant("method", [
@@ -28,6 +30,13 @@ export const boardSchema = v.variant("method", [
 
 export type Board = v.InferOutput<typeof boardSchema>;
 export type Link = v.InferOutput<typeof linkSchema>;
+
+export const linksOf = (board: Board): Link[] => (board.method === "zones" ? board.links : []);
+export const joins = ({ between }: Pick<Link, "between">, zones: readonly string[]): boolean =>
+  between.every((id) => zones.includes(id));
+
+export const traitsInForce = (link: Link): Link =>
+  link.door && link.open ? { ...link, barrier: false, impassable: false, blocksSight: false } : link;
 
 /** What is wrong with a well-shaped layout, if anything. */
 export function layoutFault(board: Board): Refusal | undefined {

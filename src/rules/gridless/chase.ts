@@ -20,11 +20,15 @@ const OUTCOMES: Readonly<Record<Winner, readonly [number, string]>> = {
 };
 
 const partySchema = v.pipe(idsSchema, v.minLength(1));
+const totalSchema = v.pipe(v.number(), v.finite());
+/** `totals` are what the pursuers and the quarry rolled, for the log. */
+const contestEntries = { winner: v.picklist(WINNERS), totals: v.optional(v.strictTuple([totalSchema, totalSchema])) };
 const canRun = ({ at }: GridlessUnit): boolean => at !== null && at !== AWAY;
 
+// Each event names both parties, so that a chase after a hidden unit stays hidden too.
 function endChase(draft: Draft<GridlessBattle>): void {
+  draft.emit({ type: "chaseEnded", ...draft.battle.chase });
   draft.set({ chase: null });
-  draft.emit({ type: "chaseEnded" });
 }
 
 export function settleChase(draft: Draft<GridlessBattle>): void {
@@ -58,7 +62,7 @@ function holdContest(draft: Draft<GridlessBattle>, chase: Chase, winner: Winner)
     draft.emit({ type: "escaped", units: chase.quarry });
   } else {
     draft.set({ chase: { ...chase, lead } });
-    draft.emit({ type, lead });
+    draft.emit({ type, ...chase, lead });
   }
 }
 
@@ -79,9 +83,15 @@ export const chaseCommands: Record<string, CommandRule<GridlessBattle>> = {
     };
   }),
 
-  contest: battleCommand(GM_ONLY, { winner: v.picklist(WINNERS) }, ({ chase }, { winner }) =>
-    chase ? { apply: (draft) => holdContest(draft, chase, winner) } : refuse({ code: "noChase" }),
-  ),
+  contest: battleCommand(GM_ONLY, contestEntries, ({ chase }, { winner, totals }) => {
+    if (!chase) return refuse({ code: "noChase" });
+    return {
+      apply(draft) {
+        if (totals) draft.emit({ type: "contestRolled", ...chase, pursuersTotal: totals[0], quarryTotal: totals[1] });
+        holdContest(draft, chase, winner);
+      },
+    };
+  }),
 
   endChase: battleCommand(GM_ONLY, {}, ({ chase }) => (chase ? { apply: endChase } : refuse({ code: "noChase" }))),
 };

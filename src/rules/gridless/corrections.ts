@@ -1,10 +1,10 @@
 import * as v from "valibot";
-import { findUnit, findUnits, idsOf } from "../../engine/battle";
+import { findUnit, findUnits, idsOf, isSeating } from "../../engine/battle";
 import { battleCommand, GM_ONLY, isSeated, unitCommand, type CommandRule } from "../../engine/command";
-import type { Draft } from "../../engine/draft";
+import type { BattleEvent, Draft } from "../../engine/draft";
 import { invalid, refuse, type Result } from "../../engine/result";
 import { idSchema, idsSchema } from "../../engine/schemas";
-import { AWAY, readBoard, type Board } from "./board";
+import { AWAY, joins, linkSchema, readBoard, type Board, type Link } from "./board";
 import { isTight, placesOf } from "./places";
 import { gatherAround, lapseMove, shift } from "./position";
 import { routesFrom } from "./routes";
@@ -20,14 +20,16 @@ function refugeFrom(place: string, before: Board, after: Board): string {
   return inOrder.flatMap((places) => [...places.keys()]).find((id) => left.has(id)) ?? AWAY;
 }
 
-function replaceBoard(draft: Draft<GridlessBattle>, board: Board): void {
+function replaceBoard(draft: Draft<GridlessBattle>, board: Board, news: BattleEvent): void {
   const { board: before, units } = draft.battle;
   draft.set({ board });
   if (shapeOf(board) === shapeOf(before)) return;
-  draft.emit({ type: "boardChanged" });
+  draft.emit(news);
   lapseMove(draft);
   const isLost = (place: unknown): place is string => typeof place === "string" && !placesOf(board).has(place);
   draft.updateEach(idsOf(units.filter(({ preset }) => isLost(preset))), () => ({ preset: null }));
+  // Before the fight there is no position worth keeping, so they choose again.
+  if (isSeating(draft.battle)) return shift(draft, idsOf(units.filter(({ at }) => isLost(at))), null);
   for (const lost of new Set(units.map(({ at }) => at).filter(isLost))) {
     const to = refugeFrom(lost, before, board);
     const displaced = units.filter(({ at }) => at === lost);
@@ -48,8 +50,20 @@ function findPartner(battle: GridlessBattle, unit: GridlessUnit, id: string): Re
 export const correctionCommands: Record<string, CommandRule<GridlessBattle>> = {
   setBoard: battleCommand(GM_ONLY, { board: v.unknown() }, (_battle, fields) => {
     const board = readBoard(fields.board, "command.board");
-    return board.ok ? { apply: (draft) => replaceBoard(draft, board.value) } : board;
+    return board.ok ? { apply: (draft) => replaceBoard(draft, board.value, { type: "boardChanged" }) } : board;
   }),
+
+  setDoor: battleCommand(
+    GM_ONLY,
+    { between: linkSchema.entries.between, open: v.boolean() },
+    ({ board }, { between, open }) => {
+      const isDoor = (link: Link): boolean => link.door && joins(link, between);
+      if (board.method !== "zones" || !board.links.some(isDoor)) return refuse({ code: "noSuchDoor" });
+      const links = board.links.map((link) => (isDoor(link) ? { ...link, open } : link));
+      const news = { type: open ? "doorOpened" : "doorShut", from: between[0], to: between[1] };
+      return { apply: (draft) => replaceBoard(draft, { ...board, links }, news) };
+    },
+  ),
 
   /** Z5. A `range` of null has the board measure the pair again. */
   fixRange: unitCommand(GM_ONLY, { target: idSchema, range: v.nullable(rangeSchema) }, (battle, unit, fields) => {

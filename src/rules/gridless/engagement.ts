@@ -28,7 +28,7 @@ const crowdsOf = memoize((battle: GridlessBattle) => {
 });
 
 /** Z8. The units Engaged with this one, in no order and perhaps repeated. */
-function* foesOf(battle: GridlessBattle, unit: GridlessUnit): Generator<GridlessUnit> {
+export function* foesOf(battle: GridlessBattle, unit: GridlessUnit): Generator<GridlessUnit> {
   if (!isInPlay(unit)) return;
   const spot = spotOf(battle, unit);
   for (const [side, others] of (spot && crowdsOf(battle).get(spot)) || []) {

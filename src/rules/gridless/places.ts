@@ -1,6 +1,6 @@
 import { memoize } from "../../engine/memoize";
 import { invalid, type Refusal } from "../../engine/result";
-import { AWAY, type Board, type Link } from "./board";
+import { AWAY, traitsInForce, type Board, type Link } from "./board";
 
 // Z2 to Z5: each method as a graph of places.
 
@@ -65,7 +65,7 @@ export const placesOf = memoize((board: Board): Places => {
     }
   } else {
     for (const { id } of board.zones) add(id);
-    for (const traits of board.links) link(...traits.between, 1, traits);
+    for (const traits of board.links) link(...traits.between, 1, traitsInForce(traits));
   }
   add(AWAY);
   return places;

@@ -3,7 +3,7 @@ import { SPELL_RANGES } from "../../engine/attacks";
 import { battleEntries, findUnit, unitEntries } from "../../engine/battle";
 import { allowanceSchema, budgetOptionEntries, budgetSchema } from "../../engine/budget";
 import type { Seated } from "../../engine/command";
-import { idSchema, listOf, wholeNumber } from "../../engine/schemas";
+import { idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
 import { boardSchema, layoutFault } from "./board";
 import { placesOf } from "./places";
 
@@ -22,6 +22,8 @@ export const optionsSchema = v.object({
   ...budgetOptionEntries,
   freeMoves: v.optional(allowanceSchema, 1),
   maxZones: v.nullish(wholeNumber(0), null),
+  /** Z6. The GM's words for it. */
+  extremePenalty: v.optional(textSchema, ""),
 });
 
 const unitSchema = v.object({

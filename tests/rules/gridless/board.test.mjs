@@ -52,25 +52,43 @@ describe("layouts", () => {
     expect(fight(ROAD, [hero("h", "a")]).answer(join)).toBe("joinerNeedsPlace");
   });
 
-  test.each(["__proto__", "constructor", "a:b", "close:x", "x".repeat(200)])("awkward id %# works for a unit, a side and a place", (id) => {
-    const boards = [
-      [zones(`${id} b`), id, "b"],
-      [{ method: "landmarks", landmarks: [{ id }] }, `close:${id}`, `near:${id}`],
-    ];
-    for (const [board, at, next] of boards) {
-      const table = fight(board, [hero("h", next), { id, side: id, at }]);
-      table.play(fix("h", id, "far"), closeWith("h", id));
-      expect(table.unit(id)).toMatchObject({ at, engaged: true });
-    }
-  });
+  test.each(["__proto__", "constructor", "a:b", "close:x", "x".repeat(200)])(
+    "awkward id %# works for a unit, a side and a place",
+    (id) => {
+      const boards = [
+        [zones(`${id} b`), id, "b"],
+        [{ method: "landmarks", landmarks: [{ id }] }, `close:${id}`, `near:${id}`],
+      ];
+      for (const [board, at, next] of boards) {
+        const table = fight(board, [hero("h", next), { id, side: id, at }]);
+        table.play(fix("h", id, "far"), closeWith("h", id));
+        expect(table.unit(id)).toMatchObject({ at, engaged: true });
+      }
+    },
+  );
 });
 
 describe("changing the board in mid-fight", () => {
-  test("a door opens", () => {
+  test("a wall comes down", () => {
     const table = fight(zones("a b impassable blocksSight"), [hero("h", "a"), orc("o", "b")]);
     expect([table.range("h", "o"), table.answer(go("h", "b"))]).toEqual(["away", "noWayThere"]);
     table.play(setBoard(zones("a b")));
     expect([table.range("h", "o"), table.answer(go("h", "b"))]).toEqual(["near", "ok"]);
+  });
+
+  test("a link marked as a door opens and shuts, and keeps its other traits", () => {
+    const table = fight(zones("a b door impassable blocksSight exposes", "b c"), [hero("h", "a"), orc("o", "b")]);
+    const door = (between, open) => ({ type: "setDoor", between, open });
+    expect(table.answer(door(["b", "c"], true))).toBe("noSuchDoor");
+    table.play(door(["b", "a"], true));
+    expect([table.range("h", "o"), table.check(go("h", "b")).provokes]).toEqual(["near", ["o"]]);
+    table.play(door(["a", "b"], false));
+    expect([table.range("h", "o"), table.answer(go("h", "b"))]).toEqual(["away", "noWayThere"]);
+  });
+
+  test("during seating, those who lose their place choose again", () => {
+    const table = fight(CIRCLES, [orc("o"), hero("h")]).play(setBoard(ROAD));
+    expect(table.summary).toMatchObject({ awaiting: ["h"], units: { h: { at: null } } });
   });
 
   test.each([

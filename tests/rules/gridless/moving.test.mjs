@@ -89,6 +89,13 @@ describe("Z7 moving", () => {
     expect(table.answer(move)).toBe(answer);
   });
 
+  test.each([1, 2])("at speed %i, every legal move on the circles is offered, and no other", (speed) => {
+    const table = fight(CIRCLES, [hero("h", "ring:3:0", { speed })]);
+    const rings = Array.from({ length: 72 }, (_, index) => `ring:${1 + Math.floor(index / 6)}:${index % 6}`);
+    const offered = table.choices("h").flatMap(({ command }) => command.to ?? []);
+    expect(offered).toEqual(["center", ...rings].filter((to) => table.answer(go("h", to)) === "ok"));
+  });
+
   test("the GM can allow a move with no route", () => {
     const table = fight(zones("a b impassable"), [hero("h", "a")]).play({ ...go("h", "b"), override: true });
     expect(table.unit("h")).toMatchObject({ at: "b", budget: { freeMoves: 0, actions: 1 } });

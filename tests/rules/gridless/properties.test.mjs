@@ -74,6 +74,7 @@ const FIELDS = {
   fixRange: [{ unit: anId, target: anId, range: oneOf([...RANGES, null]) }],
   chase: [{ pursuers: someIds, quarry: someIds }],
   contest: [{ winner: oneOf(["pursuers", "quarry", "tie"]) }, { winner: oneOf(["pursuers"]) }],
+  setDoor: [{ between: fc.constant(["a", "b"]), open: fc.boolean() }],
   endChase: [{}],
   endPhase: [{}],
   waiveAttacks: [{}],

@@ -1,0 +1,66 @@
+import { isPresent } from "../../engine/battle";
+import { AWAY } from "../../rules/gridless/board";
+import { isTight } from "../../rules/gridless/places";
+import type { GridlessBattle, GridlessUnit } from "../../rules/gridless/state";
+import { pack, type Piece } from "../packing";
+import type { Stage } from "../presenter";
+import { clamp, type Point, type Rect } from "../shapes";
+import { plotIdOf, plotsOf } from "./plots";
+
+const HUDDLE_PITCH = 1.25;
+
+export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    if (group.push(item) === 1) groups.set(keyOf(item), group);
+  }
+  return groups;
+}
+
+/** A huddle is packed as one large piece, so that its members stand side by side. */
+function huddleUp(id: string, members: readonly Piece[], floor: Rect): { piece: Piece; offsets: [Piece, Point][] } {
+  const size = Math.max(...members.map(({ width, height }) => Math.max(width, height)));
+  const rows = clamp(Math.floor(floor.height / size), 1, Math.round(Math.sqrt(members.length)));
+  const columns = Math.ceil(members.length / rows);
+  const offset = (index: number, count: number, room: number): number =>
+    (index - (count - 1) / 2) * clamp((room - size) / Math.max(1, count - 1), size / 8, size * HUDDLE_PITCH);
+  const offsetOf = (index: number): Point => ({
+    x: offset(index % columns, columns, floor.width),
+    y: offset(Math.floor(index / columns), rows, floor.height),
+  });
+  const [first, lead] = [members[0], offsetOf(0)];
+  const current = first?.current && { x: first.current.x - lead.x, y: first.current.y - lead.y };
+  return {
+    piece: { id, hidden: first?.hidden ?? false, width: columns * size, height: rows * size, current },
+    offsets: members.map((member, index) => [member, offsetOf(index)]),
+  };
+}
+
+/** Units that are out of the fight wait with those who are Away. */
+export function arrange(
+  { board, units }: GridlessBattle,
+  stage: Stage,
+  pieceOf: (unit: GridlessUnit) => Piece,
+): Map<string, Point> {
+  const centres = new Map<string, Point>();
+  const placed = units.filter((unit) => unit.at !== null || !isPresent(unit));
+  for (const [at, standing] of groupBy(placed, (unit) => plotIdOf(board.method, unit.at ?? AWAY))) {
+    const floor = plotsOf(stage, board.method).get(at)?.floor;
+    if (!floor) continue;
+    const groups = groupBy(standing, ({ id, huddle, hidden }) =>
+      huddle > 0 && !hidden && !isTight(board, at) ? `${huddle}` : `unit ${id}`,
+    );
+    const huddles = [...groups].map(([id, members]) => huddleUp(id, members.map(pieceOf), floor));
+    const spots = pack(
+      floor,
+      huddles.map(({ piece }) => piece),
+      stage.cell,
+    );
+    for (const { piece, offsets } of huddles) {
+      const spot = spots.get(piece.id);
+      if (spot) for (const [{ id }, { x, y }] of offsets) centres.set(id, { x: spot.x + x, y: spot.y + y });
+    }
+  }
+  return centres;
+}

@@ -1,0 +1,103 @@
+import { areHostile, idsOf, isActive, isPresent, isSeating } from "../../engine/battle";
+import type { Command } from "../../engine/command";
+import { AWAY } from "../../rules/gridless/board";
+import { DEPTHS, ringPlace } from "../../rules/gridless/places";
+import { fixedRangesOf } from "../../rules/gridless/range";
+import { RANGES, type GridlessUnit } from "../../rules/gridless/state";
+import { budgetCorrections } from "../budget-view";
+import type { Button, Control, Menu } from "../controls";
+import { nameOf } from "../perspective";
+import { placeMenu, presetMenu } from "../seating-prompts";
+import { sideName } from "../sides";
+import { groupBy } from "./arranging";
+import { namedPlaces, type View } from "./names";
+import { ringOf } from "./plots";
+
+const FAST = 2;
+const SPEEDS = 4;
+
+const menu = ({ t }: View, key: string, entries: readonly Button[]): Menu[] =>
+  entries.length > 0 ? [{ label: t(`gridless.correct.${key}`), entries }] : [];
+
+/** The choices from 1 to `most`. */
+const numbers = (most: number, now: number, commandFor: (value: number) => Command): Button[] =>
+  Array.from({ length: most }, (_, index) => ({
+    label: String(index + 1),
+    command: commandFor(index + 1),
+    pressed: index + 1 === now,
+  }));
+
+/** Z3. */
+function depthMenu(view: View, { id, at }: GridlessUnit): Menu[] {
+  const ring = view.battle.board.method === "circles" && ringOf(at);
+  if (!ring) return [];
+  const place = (depth: number): Command => ({ type: "place", unit: id, at: ringPlace(depth, ring.sector) });
+  return menu(view, "depth", numbers(DEPTHS, ring.depth, place));
+}
+
+/** Z11. Each hostile side as a whole, then each of its units. */
+function chaseMenu(view: View, quarry: GridlessUnit, others: readonly GridlessUnit[]): Menu[] {
+  if (view.battle.chase || isSeating(view.battle) || quarry.at === AWAY) return [];
+  const hostiles = others.filter((other) => areHostile(other, quarry) && isActive(other) && other.at !== AWAY);
+  const by = (label: string, pursuers: readonly GridlessUnit[]): Button => ({
+    label,
+    command: { type: "chase", pursuers: idsOf(pursuers), quarry: [quarry.id] },
+  });
+  const sides = [...groupBy(hostiles, ({ side }) => side)].map(([side, units]) => by(sideName(view.t, side), units));
+  return menu(view, "chasedBy", [...sides, ...hostiles.map((unit) => by(unit.name, [unit]))]);
+}
+
+export function corrections(view: View, unit: GridlessUnit): Control[] {
+  const { battle, t } = view;
+  const { id } = unit;
+  const place = placeMenu(view, unit, namedPlaces(view, unit.at));
+  if (!isPresent(unit)) return [place];
+  const others = battle.units.filter((other) => other.at !== null && other.id !== id);
+  const fix = (key: string, target: string, range: string, to: string | null): Button => ({
+    label: t(`gridless.correct.${key}`, { target: nameOf(view, target), range: t(`range.${range}`) }),
+    command: { type: "fixRange", unit: id, target, range: to },
+  });
+  const closeTo = others.map((other) => ({
+    label: other.name,
+    command: { type: "placeClose", unit: id, closeTo: other.id },
+  }));
+  return [
+    place,
+    ...depthMenu(view, unit),
+    ...menu(view, "closeTo", closeTo),
+    ...menu(
+      view,
+      "speed",
+      numbers(Math.max(SPEEDS, unit.speed), unit.speed, (speed) => ({ type: "setSpeed", units: [id], speed })),
+    ),
+    ...menu(
+      view,
+      "range",
+      others.flatMap((other) => RANGES.map((range) => fix("fix", other.id, range, range))),
+    ),
+    ...[...(fixedRangesOf(battle.fixedRanges).get(id) ?? [])].map(([target, range]) =>
+      fix("clear", target, range, null),
+    ),
+    ...chaseMenu(view, unit, others),
+    ...budgetCorrections(view, unit),
+  ];
+}
+
+export function queueControls(view: View, unit: GridlessUnit): Control[] {
+  const { id, name, speed } = unit;
+  const side = unit.side === "allies" ? "enemies" : "allies";
+  return [
+    ...(unit.at === null ? [presetMenu(view, unit, namedPlaces(view))] : depthMenu(view, unit)),
+    {
+      label: view.t("gridless.correct.fast", { unit: name }),
+      icon: "horse",
+      pressed: speed > 1,
+      command: { type: "setSpeed", units: [id], speed: speed > 1 ? 1 : FAST },
+    },
+    {
+      label: view.t("seating.changeSide", { unit: name, side: sideName(view.t, side) }),
+      icon: "right-left",
+      command: { type: "setSide", unit: id, side },
+    },
+  ];
+}

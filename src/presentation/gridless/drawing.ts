@@ -1,0 +1,147 @@
+import { AWAY, LINK_TRAITS, linksOf, traitsInForce, type Link } from "../../rules/gridless/board";
+import { OPEN, SECTORS } from "../../rules/gridless/places";
+import { rangeOfSteps } from "../../rules/gridless/range";
+import type { GridlessBattle } from "../../rules/gridless/state";
+import type { Perspective, Translate } from "../perspective";
+import type { Stage } from "../presenter";
+import { centreOf, circleAround, COLORS, cornersOf, label, polygon, polyline, type Point, type Shape } from "../shapes";
+import { layoutOf } from "./layout";
+import { arc, cardOf, onRings, plotsOf, RINGS, wedge, type Plot } from "./plots";
+import { areaOf, between, nearestOn, type Polygon } from "./polygons";
+
+export const RANGE_COLORS = { close: "#ff8d7e", near: "#ffd45e", far: "#8fd0ff", veryFar: "#cdb2ff", away: "#c2c8d4" };
+const ZONE_COLORS = ["#8fd0ff", "#ffd45e", "#cdb2ff", "#6be3dc", "#f2a9cb"];
+
+/** Each trait's colour, and the strokes of its badge as x, y pairs from -2 to 2, with x towards the second zone. */
+// prettier-ignore
+const BADGES: Readonly<Record<(typeof LINK_TRAITS)[number], readonly [string, ...number[][]]>> = {
+  barrier: ["#ffd45e", [-1, -2, -1, 2], [1, -2, 1, 2], [-2, 0, 2, 0]],
+  impassable: ["#ff8d7e", [-2, -2, 2, 2], [-2, 2, 2, -2]],
+  oneWay: ["#7ee6a2", [-2, 0, 2, 0], [0, -2, 2, 0, 0, 2]],
+  blocksSight: ["#cdb2ff", [-2, 0, 0, -1.3, 2, 0, 0, 1.3, -2, 0], [-2, 2, 2, -2]],
+  exposes: ["#f5905b", [0, -2, 0, 0.7], [0, 1.5, 0, 2.3]],
+  door: ["#f6f1e4", [-1.3, 2, -1.3, -2, 1.3, -2, 1.3, 2, -1.3, 2], [0, 0, 1.3, 0]],
+};
+
+/** A line with a dark edge, which reads on any map. */
+export const edged = (points: Polygon, stroke: string, strokeWidth: number, trace = polyline): Shape[] => [
+  trace(points, { stroke: COLORS.ink, strokeWidth: strokeWidth * 2.2, strokeOpacity: 0.6 }),
+  trace(points, { stroke, strokeWidth }),
+];
+
+const field = (points: Polygon, fill: string, fillOpacity: number, cell: number): Shape[] => [
+  polygon(points, { fill, fillOpacity }),
+  ...edged(points, fill, cell * 0.04, polygon),
+];
+
+function drawCircles({ frame, cell }: Stage, t: Translate): Shape[] {
+  const sectors = Array.from({ length: SECTORS }, (_, sector) => sector);
+  const [[, hub], , [, , rim]] = RINGS;
+  const rings = RINGS.flatMap(([depth, inner, outer]) => {
+    const range = rangeOfSteps(depth);
+    const color = RANGE_COLORS[range];
+    const maxWidth = (frame.width * (outer - inner)) / 2;
+    return [
+      ...sectors.map((sector) =>
+        polygon(wedge(frame, inner, outer, sector), { fill: color, fillOpacity: 0.1 + (sector % 2) * 0.07 }),
+      ),
+      ...edged(arc(frame, outer, 0, SECTORS), color, cell * 0.04),
+      ...[1.5, 4.5].map((side) =>
+        label(onRings(frame, (inner + outer) / 2, side), t(`range.${range}`), cell * 0.46, { color, maxWidth }),
+      ),
+    ];
+  });
+  const spokes = sectors.flatMap((sector) => [
+    polyline(
+      [hub, rim].map((radius) => onRings(frame, radius, sector + 0.5)),
+      { stroke: COLORS.paper, strokeWidth: cell * 0.025, strokeOpacity: 0.5 },
+    ),
+    label(onRings(frame, 0.955, sector), t(`gridless.sector.${sector}`).toUpperCase(), cell * 0.27),
+  ]);
+  const color = RANGE_COLORS.close;
+  return [
+    ...rings,
+    ...spokes,
+    ...field(arc(frame, hub, 0, SECTORS), color, 0.2, cell),
+    label(onRings(frame, hub * 0.85, 0), t("range.close"), cell * 0.4, { color }),
+  ];
+}
+
+function drawLandmarks({ frame, cell, layout }: Stage, t: Translate, open: Plot | undefined): Shape[] {
+  const cards = layoutOf(layout).landmarks.flatMap((landmark): Shape[] => {
+    const { whole, middle, picture } = cardOf(frame, landmark);
+    const caption = (range: "close" | "near", x: number, y: number): Shape =>
+      label({ x: x + cell * 0.62, y: y + cell * 0.27 }, t(`range.${range}`), cell * 0.3, {
+        color: RANGE_COLORS[range],
+      });
+    const title = { x: centreOf(whole).x, y: (whole.y + middle.y) / 2 };
+    return [
+      polygon(cornersOf(whole), { fill: COLORS.ink, fillOpacity: 0.4 }),
+      ...field(cornersOf(whole), RANGE_COLORS.near, 0.12, cell),
+      ...field(cornersOf(middle), RANGE_COLORS.close, 0.22, cell),
+      ...(landmark.image ? [{ kind: "image", src: landmark.image, ...picture } as const] : []),
+      label(title, landmark.name, cell * 0.46, { maxWidth: middle.width }),
+      caption("close", middle.x, middle.y),
+      caption("near", whole.x, middle.y + middle.height),
+    ];
+  });
+  return [...cards, ...(open ? [heading(open, t("gridless.open"), cell, RANGE_COLORS.far)] : [])];
+}
+
+function heading({ floor }: Plot, text: string, cell: number, color: string): Shape {
+  return label({ x: centreOf(floor).x, y: floor.y - cell * 0.24 }, text, cell * 0.38, { color, maxWidth: floor.width });
+}
+
+/** A bridge where the zones come nearest, with a badge for each trait in force. */
+function drawLink(link: Link, a: Plot, b: Plot, cell: number): Shape[] {
+  const [small, large] = areaOf(a.points) < areaOf(b.points) ? [a, b] : [b, a];
+  const home = centreOf(small.floor);
+  const far = nearestOn(large.points, home);
+  const near = nearestOn(small.points, far);
+  const angle = Math.atan2(far.y - home.y, far.x - home.x);
+  const turned = ({ x, y }: Point, by: number, along: number, across: number): Point => ({
+    x: x + cell * (along * Math.cos(by) - across * Math.sin(by)),
+    y: y + cell * (along * Math.sin(by) + across * Math.cos(by)),
+  });
+  const inForce = traitsInForce(link);
+  const traits = LINK_TRAITS.filter((trait) => inForce[trait]);
+  const middle = between(near, far, 0.5);
+  const badges = traits.flatMap((trait, index) => {
+    const [stroke, ...strokes] = BADGES[trait];
+    const centre = turned(middle, angle, 0, (index - (traits.length - 1) / 2) * 0.58);
+    const by = trait === "oneWay" ? angle + (small === a ? 0 : Math.PI) : 0;
+    const paint = { stroke: trait === "door" && link.open ? COLORS.reach : stroke, strokeWidth: cell * 0.045 };
+    const pointsOf = (line: number[]): Point[] =>
+      line.flatMap((x, at) => (at % 2 ? [] : turned(centre, by, x * 0.075, (line[at + 1] ?? 0) * 0.075)));
+    return [
+      polygon(circleAround(centre, cell * 0.27, 16), { ...paint, fill: COLORS.ink }),
+      ...strokes.map((line) => polyline(pointsOf(line), paint)),
+    ];
+  });
+  const ends = [turned(near, angle, -0.42, 0), turned(far, angle, 0.42, 0)];
+  return [...edged(ends, inForce.impassable ? RANGE_COLORS.close : COLORS.paper, cell * 0.1), ...badges];
+}
+
+export function draw(stage: Stage, t: Translate, view: Perspective<GridlessBattle> | null): Shape[] {
+  const layout = layoutOf(stage.layout);
+  const { method } = view?.battle.board ?? layout;
+  const { cell } = stage;
+  const plots = plotsOf(stage, method);
+  const named = (id: string, name: string, color: string): Shape[] => {
+    const plot = plots.get(id);
+    return plot ? [...field(plot.points, color, 0.14, cell), heading(plot, name, cell, color)] : [];
+  };
+  const away = named(AWAY, t("range.away"), RANGE_COLORS.away);
+  if (method === "circles") return [...drawCircles(stage, t), ...away];
+  if (method === "landmarks") return [...drawLandmarks(stage, t, plots.get(OPEN)), ...away];
+  return [
+    ...layout.zones.flatMap(({ id, name }, index) =>
+      named(id, name, ZONE_COLORS[index % ZONE_COLORS.length] ?? COLORS.paper),
+    ),
+    ...away,
+    ...(view ? linksOf(view.battle.board) : layout.links).flatMap((link) => {
+      const [a, b] = link.between.map((id) => plots.get(id));
+      return a && b ? drawLink(link, a, b, cell) : [];
+    }),
+  ];
+}

@@ -1,0 +1,100 @@
+import { idsOf, isPresent } from "../../engine/battle";
+import { AWAY } from "../../rules/gridless/board";
+import { foesOf } from "../../rules/gridless/engagement";
+import { isTight } from "../../rules/gridless/places";
+import { rangeOf } from "../../rules/gridless/range";
+import type { GridlessBattle } from "../../rules/gridless/state";
+import { budgetFigures, budgetOptions, budgetRules } from "../budget-view";
+import type { RuleText } from "../controls";
+import type { Presenter } from "../presenter";
+import { listNames } from "../wording";
+import { arrange, groupBy } from "./arranging";
+import { corrections, queueControls } from "./corrections";
+import { draw } from "./drawing";
+import { drop, outline } from "./dropping";
+import { decorate } from "./marks";
+import { describeChoice, placeName, wordEvent } from "./names";
+import { FAR, isFar, ringOf } from "./plots";
+import { prompts } from "./prompts";
+
+const RULES =
+  "range reach spells huddles circles sectors landmarks zones badges moving routes dropping disengage backingOff turningTail partingCost hidden chases";
+const OURS = "spells sectors badges routes dropping backingOff partingCost hidden";
+
+export const gridlessPresenter: Presenter<GridlessBattle> = {
+  options: [
+    ...budgetOptions(1),
+    { name: "extremePenalty", initial: "" },
+    { name: "maxZones", initial: null, min: 0, max: 99 },
+  ],
+  actions: [
+    { key: "seat", icon: "location-dot", lit: true },
+    { key: "melee", icon: "hand-fist", aimed: true, lit: true },
+    { key: "thrown", icon: "baseball", aimed: true },
+    { key: "ranged", icon: "crosshairs", aimed: true, lit: true },
+    { key: "touch", icon: "hand-sparkles", aimed: true },
+    { key: "spell", icon: "wand-sparkles", aimed: true },
+    { key: "closeWith", icon: "people-arrows" },
+    { key: "move", icon: "person-walking" },
+    { key: "disengage", icon: "shield-halved" },
+    { key: "other", icon: "flask", direct: true },
+    { key: "endTurn", icon: "hourglass-end", direct: true },
+  ],
+
+  rules: (options) => [
+    ...RULES.split(" ").map((key): RuleText => ({ key: `gridless.${key}`, ours: OURS.split(" ").includes(key) })),
+    ...(options.extremePenalty ? [{ key: "gridless.penalty" }] : []),
+    ...(typeof options.maxZones === "number" ? [{ key: "gridless.maxZones" }] : []),
+    ...budgetRules(options),
+  ],
+
+  actionOf({ type, kind, closeTo, at }) {
+    // Z3. A seat in the Far ring is at its least depth, which the GM can then edit.
+    const depth = ringOf(at)?.depth;
+    if (isFar(depth) && depth !== FAR) return null;
+    if (type === "attack") return String(kind);
+    return closeTo ? "closeWith" : undefined;
+  },
+
+  crowds(view) {
+    const { battle, t } = view;
+    const seen = battle.units.filter(({ at, hidden }) => at !== null && at !== AWAY && !hidden);
+    const huddled = seen.filter(({ at, huddle }) => huddle > 0 && !isTight(battle.board, at ?? ""));
+    return [groupBy(seen, ({ at }) => at ?? ""), groupBy(huddled, ({ huddle }) => `${huddle}`)].flatMap(
+      (groups, index) =>
+        [...groups.values()].map((units) => ({
+          label: t(index ? "gridless.wholeHuddle" : "gridless.wholePlace", { at: placeName(view, units[0]?.at) }),
+          ids: idsOf(units),
+        })),
+    );
+  },
+
+  figures(view, unit) {
+    const { battle, t } = view;
+    if (!isPresent(unit)) return [];
+    const foes = idsOf([...new Set(foesOf(battle, unit))]);
+    const { speed } = unit;
+    return [
+      ...budgetFigures(view, unit),
+      {
+        label: t("gridless.speed"),
+        value: t(speed > 1 ? "gridless.fast" : "gridless.ordinary", { speed }),
+        headline: speed > 1,
+      },
+      ...(foes.length > 0 ? [{ label: t("gridless.engagedWith"), value: listNames(view, foes) }] : []),
+    ];
+  },
+
+  rangeName: ({ battle, t }, unit, other) => t(`range.${rangeOf(battle, unit, other)}`),
+  placeName,
+  wordEvent,
+  describeChoice,
+  prompts,
+  corrections,
+  queueControls,
+  draw,
+  decorate,
+  arrange,
+  outline,
+  drop,
+};

@@ -1,0 +1,59 @@
+import * as v from "valibot";
+import type { Command } from "../../engine/command";
+import { parse, type Result } from "../../engine/result";
+import { idSchema, textSchema } from "../../engine/schemas";
+import { joins, linkSchema, linksOf, METHODS, type Board } from "../../rules/gridless/board";
+import type { GridlessBattle } from "../../rules/gridless/state";
+
+const coordinate = v.pipe(v.number(), v.finite());
+const share = v.optional(coordinate, 0);
+
+/** A card or a zone. Its box is in percent of the board's frame, so that it survives resizing the scene. */
+const areaSchema = v.object({
+  id: idSchema,
+  name: textSchema,
+  image: v.optional(v.string(), ""),
+  ...v.entriesFromList(["x", "y", "width", "height"], share),
+  /** An outline that the host has drawn, in its pixels. It takes the place of the box. */
+  points: v.optional(v.pipe(v.array(v.object({ x: coordinate, y: coordinate })), v.minLength(3))),
+});
+
+/** What belongs to each method is kept, so that trying another loses nothing. */
+const layoutSchema = v.object({
+  method: v.optional(v.picklist(METHODS), "circles"),
+  landmarks: v.optional(v.array(areaSchema), []),
+  zones: v.optional(v.array(areaSchema), []),
+  links: v.optional(v.array(linkSchema), []),
+  /** The ids of the host's own shapes that are zones too. The host adds them to `zones` as it sets the stage. */
+  regions: v.optional(v.array(idSchema), []),
+});
+
+export type Layout = v.InferOutput<typeof layoutSchema>;
+export type Area = v.InferOutput<typeof areaSchema>;
+
+export const readLayout = (stored: unknown): Result<{ value: Layout }> => parse(layoutSchema, stored ?? {}, "layout");
+
+/** An unreadable layout is drawn as an empty one, but no battle starts on it. */
+export function layoutOf(stored: unknown): Layout {
+  const read = readLayout(stored);
+  return read.ok ? read.value : v.parse(layoutSchema, {});
+}
+
+/** The engine's board, which the engine goes on to check. Undefined if the layout is unreadable. */
+export function boardOf(stored: unknown): Board | undefined {
+  const read = readLayout(stored);
+  if (!read.ok) return undefined;
+  const { method, landmarks, zones, links } = read.value;
+  const named = (areas: Area[]): Pick<Area, "id" | "name">[] => areas.map(({ id, name }) => ({ id, name }));
+  if (method === "landmarks") return { method, landmarks: named(landmarks) };
+  return method === "zones" ? { method, zones: named(zones), links } : { method };
+}
+
+/** Brings a battle's board in step with the layout. Open doors stay open, and the method is settled by round 1. */
+export function followLayout(battle: GridlessBattle, stored: unknown): Command[] {
+  const board = boardOf(stored);
+  if (!board || (battle.round > 0 && board.method !== battle.board.method)) return [];
+  const opened = linksOf(battle.board).filter(({ open }) => open);
+  for (const link of linksOf(board)) link.open = link.door && opened.some((door) => joins(door, link.between));
+  return JSON.stringify(board) === JSON.stringify(battle.board) ? [] : [{ type: "setBoard", board }];
+}

@@ -1,0 +1,78 @@
+import { foesOf } from "../../rules/gridless/engagement";
+import { measureFrom, rangeOfSteps } from "../../rules/gridless/range";
+import { DECISIVE_LEAD, type GridlessBattle, type GridlessUnit } from "../../rules/gridless/state";
+import { visibleUnits, type Perspective } from "../perspective";
+import type { Stage } from "../presenter";
+import { centreOf, circleAround, COLORS, distanceBetween, label, polygon, type Rect, type Shape } from "../shapes";
+import { edged, RANGE_COLORS } from "./drawing";
+import { isFar, ringOf } from "./plots";
+import { between } from "./polygons";
+import { chaseInSight, signed } from "./prompts";
+
+type View = Perspective<GridlessBattle>;
+type Tokens = ReadonlyMap<string, Rect>;
+
+const ENGAGED = "#ff5548";
+/** So that a great melee stays quick to draw. */
+const MOST_FOES_COMPARED = 12;
+
+/** Z8. A ring, and a bar to the nearest foe. */
+function markEngaged({ battle }: View, unit: GridlessUnit, box: Rect, tokens: Tokens, cell: number): Shape[] {
+  const centre = centreOf(box);
+  const foes: Rect[] = [];
+  for (const { id } of foesOf(battle, unit)) if (foes.push(tokens.get(id) ?? box) === MOST_FOES_COMPARED) break;
+  const gapTo = (other: Rect): number => distanceBetween(centre, centreOf(other)) || 1;
+  const [foe] = foes.sort((a, b) => gapTo(a) - gapTo(b));
+  if (!foe) return [];
+  const shares = [(box.width * 0.4) / gapTo(foe), 1 - (foe.width * 0.4) / gapTo(foe)];
+  return [
+    polygon(circleAround(centre, box.width * 0.48, 20), { stroke: ENGAGED, strokeWidth: cell * 0.07 }),
+    ...edged(
+      shares.map((share) => between(centre, centreOf(foe), share)),
+      ENGAGED,
+      cell * 0.12,
+    ),
+  ];
+}
+
+/** Z11. In the frame's top left corner. */
+function chaseTrack(view: View, { frame, cell }: Stage): Shape[] {
+  const chase = chaseInSight(view);
+  if (!chase) return [];
+  const pitch = frame.width * 0.028;
+  const y = frame.y + pitch * 1.5;
+  const xOf = (lead: number): number => frame.x + pitch * (lead + DECISIVE_LEAD + 1);
+  const stops = Array.from({ length: 2 * DECISIVE_LEAD + 1 }, (_, index) => index - DECISIVE_LEAD);
+  return [
+    label({ x: xOf(-2.2), y: y - pitch * 0.9 }, view.t("gridless.chase.escape"), pitch * 0.48),
+    label({ x: xOf(2.2), y: y - pitch * 0.9 }, view.t("gridless.chase.capture"), pitch * 0.48),
+    ...stops.flatMap((lead) => {
+      const [centre, isNow] = [{ x: xOf(lead), y }, lead === chase.lead];
+      const paint = { fill: isNow ? COLORS.acting : COLORS.ink, stroke: COLORS.paper, strokeWidth: cell * 0.025 };
+      return [
+        polygon(circleAround(centre, pitch * (isNow ? 0.56 : 0.42), 16), paint),
+        label(centre, signed(lead), pitch * (isNow ? 0.6 : 0.42)),
+      ];
+    }),
+  ];
+}
+
+export function decorate(view: View, stage: Stage, tokens: Tokens, focus: GridlessUnit | undefined): Shape[] {
+  const { battle, t } = view;
+  const { cell } = stage;
+  const stepsTo = focus?.at ? measureFrom(battle, focus) : undefined;
+  const marks = visibleUnits(view).flatMap((unit) => {
+    const box = tokens.get(unit.id);
+    if (!box || unit.at === null) return [];
+    const caption = (share: number, text: string, color: string): Shape =>
+      label({ x: centreOf(box).x, y: box.y + box.height * share }, text, cell * 0.3, { color });
+    const range = stepsTo && unit.id !== focus?.id && rangeOfSteps(stepsTo(unit));
+    const depth = battle.board.method === "circles" ? ringOf(unit.at)?.depth : undefined;
+    return [
+      ...markEngaged(view, unit, box, tokens, cell),
+      ...(range ? [caption(0.87, t(`range.${range}`), RANGE_COLORS[range])] : []),
+      ...(isFar(depth) ? [caption(0.13, t("gridless.movesOut", { depth }), COLORS.paper)] : []),
+    ];
+  });
+  return [...marks, ...chaseTrack(view, stage)];
+}

@@ -1,0 +1,77 @@
+import type { BattleEvent } from "../../engine/draft";
+import { idsIn } from "../../engine/mentions";
+import type { Choice } from "../../engine/referee";
+import { AWAY } from "../../rules/gridless/board";
+import { CENTER, OPEN, placesOf } from "../../rules/gridless/places";
+import { rangeOfSteps } from "../../rules/gridless/range";
+import type { GridlessBattle } from "../../rules/gridless/state";
+import { wordDeed } from "../budget-view";
+import type { Perspective } from "../perspective";
+import type { ChoiceText } from "../presenter";
+import type { NamedPlace } from "../seating-prompts";
+import { listNames } from "../wording";
+import { plotIdOf, ringOf } from "./plots";
+
+export type View = Perspective<GridlessBattle>;
+
+export function placeName({ battle: { board }, t }: View, place: unknown): string {
+  const at = String(place);
+  const ring = ringOf(at);
+  if (at === AWAY) return t("range.away");
+  if (!placesOf(board).has(at)) return t("gridless.lostPlace");
+  if (board.method === "zones") return board.zones.find(({ id }) => id === at)?.name || at;
+  if (at === CENTER || at === OPEN) return t(`gridless.${at}`);
+  if (ring)
+    return t(`gridless.ring.${rangeOfSteps(ring.depth)}`, { ...ring, sector: t(`gridless.sector.${ring.sector}`) });
+  const [part = ""] = at.split(":");
+  const id = at.slice(part.length + 1);
+  const name = board.method === "landmarks" && board.landmarks.find((landmark) => landmark.id === id)?.name;
+  return t(`gridless.card.${part}`, { name: name || id });
+}
+
+/** Every place, with the Far ring at its least depth only, or also at that of `including`. */
+export function namedPlaces(view: View, including?: unknown): NamedPlace[] {
+  const { board } = view.battle;
+  const places = [...placesOf(board).keys()].filter((at) => at === including || plotIdOf(board.method, at) === at);
+  return places.map((at) => ({ at, label: placeName(view, at) }));
+}
+
+/** Z6. The range of an attack, with point blank or the GM's penalty. */
+function rangeNote({ t, battle }: View, { range, extreme, pointBlank }: Readonly<Record<string, unknown>>): string {
+  const penalty = battle.options.extremePenalty;
+  const mark = extreme
+    ? t(penalty ? "gridless.penalty" : "gridless.extreme", { penalty })
+    : pointBlank && t("gridless.pointBlank");
+  return [range && t(`range.${String(range)}`), mark].filter(Boolean).join(" · ");
+}
+
+export function wordEvent(
+  view: View,
+  event: BattleEvent,
+  values: Readonly<Record<string, string>>,
+): string | undefined {
+  const { t } = view;
+  if (event.type === "rangeFixed") return t("event.rangeFixed", { ...values, range: t(`range.${values.range}`) });
+  if (event.type === "partingAttack" && event.item) return t("gridless.partingWith", values);
+  const sentence = wordDeed(t, event, values);
+  const note = event.type === "attacked" && rangeNote(view, event);
+  return note ? t("gridless.noted", { sentence, note }) : sentence;
+}
+
+export function describeChoice(view: View, { command, verdict }: Choice): ChoiceText {
+  const { t } = view;
+  if (!verdict.ok) return {};
+  if (command.type === "disengage") return { note: t("gridless.disengageNote") };
+  if (command.type === "attack") {
+    const tag = verdict.extreme ? t("gridless.extreme") : verdict.pointBlank ? t("gridless.pointBlank") : "";
+    return { note: rangeNote(view, verdict), tag };
+  }
+  if (command.type !== "move") return {};
+  const provokes = idsIn(verdict.provokes);
+  const notes = [
+    t(verdict.actions ? "gridless.cost.actions" : "gridless.cost.free", verdict),
+    verdict.barriers && t("gridless.cost.barrier"),
+    provokes.length > 0 && t("gridless.cost.provokes", { units: listNames(view, provokes) }),
+  ];
+  return { note: notes.filter(Boolean).join(" · ") };
+}

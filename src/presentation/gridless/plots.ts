@@ -1,0 +1,126 @@
+import { AWAY, type Board } from "../../rules/gridless/board";
+import { keyedCache } from "../../rules/gridless/cache";
+import { CENTER, DEPTHS, OPEN, ringPlace, SECTORS } from "../../rules/gridless/places";
+import { frameWithin, type Stage } from "../presenter";
+import { contains, cornersOf, type Point, type Rect } from "../shapes";
+import { layoutOf, type Area } from "./layout";
+import { areaOf, boundsOf, distanceTo, insideOf, largestRect, type Polygon } from "./polygons";
+
+// Where each place lies on the map.
+
+export type Method = Board["method"];
+
+/** A place as drawn. All depths of the Far ring share their sector's plot, which bears the least of them. */
+export interface Plot {
+  readonly at: string;
+  readonly points: Polygon;
+  /** Where its tokens stand. */
+  readonly floor: Rect;
+}
+
+export const FAR = 2;
+/** The depth of each ring as drawn, and its inner and outer edge as shares of the whole. */
+export const RINGS = [
+  [1, 0.31, 0.59],
+  [FAR, 0.59, 0.83],
+  [DEPTHS, 0.83, 0.99],
+] as const;
+export const AWAY_BOX = { x: 86, y: 86, width: 13.5, height: 13.5 };
+
+const part = (whole: Rect, x: number, y: number, width: number, height: number): Rect =>
+  frameWithin(whole, { x, y, width, height });
+
+export function ringOf(at: unknown): { depth: number; sector: number } | undefined {
+  const [, depth, sector] = /^ring:(\d+):(\d)$/.exec(String(at)) ?? [];
+  return depth ? { depth: Number(depth), sector: Number(sector) } : undefined;
+}
+
+export const isFar = (depth: number = 0): boolean => depth >= FAR && depth < DEPTHS;
+
+export function plotIdOf(method: Method, at: string): string {
+  const ring = method === "circles" ? ringOf(at) : undefined;
+  return ring && isFar(ring.depth) ? ringPlace(FAR, ring.sector) : at;
+}
+
+/** The rings are stretched to fill the frame. `sector` may be a fraction: 0 is due north, and they run clockwise. */
+export function onRings({ x, y, width, height }: Rect, radius: number, sector: number): Point {
+  const angle = (2 * Math.PI * sector) / SECTORS;
+  return { x: x + (width * (1 + radius * Math.sin(angle))) / 2, y: y + (height * (1 - radius * Math.cos(angle))) / 2 };
+}
+
+export const arc = (frame: Rect, radius: number, from: number, to: number): Point[] =>
+  Array.from({ length: 12 * (to - from) + 1 }, (_, step) => onRings(frame, radius, from + step / 12));
+
+export const wedge = (frame: Rect, inner: number, outer: number, sector: number): Point[] => [
+  ...arc(frame, outer, sector - 0.5, sector + 0.5),
+  ...arc(frame, inner, sector - 0.5, sector + 0.5).reverse(),
+];
+
+/** The parts of a landmark's card. */
+export function cardOf(frame: Rect, area: Area): Record<"whole" | "middle" | "picture" | "floor" | "border", Rect> {
+  const whole = frameWithin(frame, area);
+  const middle = part(whole, 9, 15, 82, 56);
+  return {
+    whole,
+    middle,
+    picture: part(middle, 2, 20, 30, 76),
+    floor: area.image ? part(middle, 33, 2, 66, 96) : part(middle, 2, 16, 96, 82),
+    border: part(whole, 2, 72, 96, 26),
+  };
+}
+
+export const outlineOf = (frame: Rect, zone: Area): Polygon => zone.points ?? cornersOf(frameWithin(frame, zone));
+
+function surveyPlots({ frame, layout, cell }: Stage, method: Method): Plot[] {
+  const { landmarks, zones } = layoutOf(layout);
+  const away = frameWithin(frame, AWAY_BOX);
+  const plots: Plot[] = [{ at: AWAY, points: cornersOf(away), floor: part(away, 3, 28, 94, 70) }];
+  const add = (at: string, points: Polygon, floor: () => Rect): void => {
+    let found: Rect | undefined;
+    // Finding a floor is the slow part, and most plots are empty.
+    plots.push({
+      at,
+      points,
+      get floor() {
+        return (found ??= floor());
+      },
+    });
+  };
+  const addShape = (at: string, points: Polygon, heading: number = 0): void =>
+    add(at, points, () => {
+      const room = largestRect(boundsOf(points), insideOf(points));
+      const top = Math.min(heading, room.height / 4);
+      return { ...room, y: room.y + top, height: room.height - top };
+    });
+
+  if (method === "circles") {
+    addShape(CENTER, arc(frame, RINGS[0][1], 0, SECTORS));
+    for (const [depth, inner, outer] of RINGS) {
+      for (let sector = 0; sector < SECTORS; sector++)
+        addShape(ringPlace(depth, sector), wedge(frame, inner, outer, sector));
+    }
+  } else if (method === "landmarks") {
+    const taken = [away];
+    for (const landmark of landmarks) {
+      const { whole, middle, floor, border } = cardOf(frame, landmark);
+      taken.push(whole);
+      add(`close:${landmark.id}`, cornersOf(middle), () => floor);
+      add(`near:${landmark.id}`, cornersOf(whole), () => border);
+    }
+    add(OPEN, cornersOf(frame), () => largestRect(frame, (point) => !taken.some((box) => contains(box, point))));
+  } else for (const zone of zones) addShape(zone.id, outlineOf(frame, zone), cell * 0.55);
+  return plots;
+}
+
+const surveys = keyedCache<ReadonlyMap<string, Plot>>();
+
+export const plotsOf = (stage: Stage, method: Method): ReadonlyMap<string, Plot> =>
+  surveys(stage, method, () => new Map(surveyPlots(stage, method).map((plot) => [plot.at, plot])));
+
+/** The one rule for where a point is: in the nearest place, and of several the smallest. Off the rings is Away. */
+export function placeAt(stage: Stage, method: Method, point: Point): string {
+  const gaps = [...plotsOf(stage, method).values()]
+    .map(({ at, points }) => ({ at, gap: Math.round(distanceTo(points, point)), size: areaOf(points) }))
+    .filter(({ at, gap }) => gap === 0 || (at !== AWAY && method !== "circles"));
+  return gaps.sort((a, b) => a.gap - b.gap || a.size - b.size)[0]?.at ?? AWAY;
+}

@@ -1,0 +1,82 @@
+import { clamp, distanceBetween, type Point, type Rect } from "../shapes";
+
+export type Polygon = readonly Point[];
+
+const SAMPLES = 20;
+
+export const between = (a: Point, b: Point, share: number): Point => ({
+  x: a.x + (b.x - a.x) * share,
+  y: a.y + (b.y - a.y) * share,
+});
+
+export const edgesOf = (points: Polygon): [Point, Point][] =>
+  points.map((point, index) => [point, points[(index + 1) % points.length] ?? point]);
+
+export const areaOf = (points: Polygon): number =>
+  Math.abs(edgesOf(points).reduce((sum, [a, b]) => sum + a.x * b.y - b.x * a.y, 0)) / 2;
+
+export function insideOf(points: Polygon): (point: Point) => boolean {
+  const edges = edgesOf(points);
+  return ({ x, y }) =>
+    edges.reduce(
+      (inside, [a, b]) => inside !== (a.y > y !== b.y > y && x < a.x + ((y - a.y) * (b.x - a.x)) / (b.y - a.y)),
+      false,
+    );
+}
+
+export function nearestOn(points: Polygon, to: Point): Point {
+  const onEdges = edgesOf(points).map(([a, b]) => {
+    const along = ((to.x - a.x) * (b.x - a.x) + (to.y - a.y) * (b.y - a.y)) / distanceBetween(a, b) ** 2;
+    return between(a, b, clamp(along || 0, 0, 1));
+  });
+  return onEdges.reduce((best, point) => (distanceBetween(point, to) < distanceBetween(best, to) ? point : best));
+}
+
+/** 0 inside. */
+export const distanceTo = (points: Polygon, point: Point): number =>
+  insideOf(points)(point) ? 0 : distanceBetween(nearestOn(points, point), point);
+
+export function boundsOf(points: Polygon): Rect {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+}
+
+/** Roughly the largest rectangle within `bounds` of which every part is free. */
+export function largestRect(bounds: Rect, isFree: (point: Point) => boolean): Rect {
+  const [width, height] = [bounds.width / SAMPLES, bounds.height / SAMPLES];
+  const freeAbove: number[] = [];
+  let [best, most] = [bounds, 0];
+  for (let row = 1; row <= SAMPLES; row++) {
+    for (let column = 0; column < SAMPLES; column++) {
+      const centre = { x: bounds.x + (column + 0.5) * width, y: bounds.y + (row - 0.5) * height };
+      freeAbove[column] = isFree(centre) ? (freeAbove[column] ?? 0) + 1 : 0;
+      for (let left = column, rows = SAMPLES; left >= 0; left--) {
+        rows = Math.min(rows, freeAbove[left] ?? 0);
+        const columns = column - left + 1;
+        if (rows * columns <= most) continue;
+        most = rows * columns;
+        best = {
+          x: bounds.x + left * width,
+          y: bounds.y + (row - rows) * height,
+          width: columns * width,
+          height: rows * height,
+        };
+      }
+    }
+  }
+  return best;
+}
+
+/** Whether two outlines run side by side, no more than `gap` apart, for longer than they would at a mere corner. */
+export function shareBorder(a: Polygon, b: Polygon, gap: number): boolean {
+  let shared = 0;
+  for (const [from, to] of edgesOf(a)) {
+    const length = distanceBetween(from, to);
+    const parts = Math.min(200, Math.ceil((4 * length) / gap));
+    for (let part = 0.5; part < parts; part++) {
+      if (distanceTo(b, between(from, to, part / parts)) <= gap) shared += length / parts;
+    }
+  }
+  return shared > 2.6 * gap;
+}

@@ -1,0 +1,116 @@
+import { canSee } from "../../authority/permission";
+import { findUnit, idsOf, type Unit } from "../../engine/battle";
+import type { Command } from "../../engine/command";
+import { linksOf } from "../../rules/gridless/board";
+import { WINNERS } from "../../rules/gridless/chase";
+import { isEngaged } from "../../rules/gridless/engagement";
+import { provokedBy, stillToAnswer } from "../../rules/gridless/parting";
+import type { Chase } from "../../rules/gridless/state";
+import type { Button, Prompt } from "../controls";
+import { nameOf } from "../perspective";
+import { presetPrompts } from "../seating-prompts";
+import { listNames } from "../wording";
+import { namedPlaces, placeName, type View } from "./names";
+
+export const signed = (lead: number): string => (lead > 0 ? `+${lead}` : `${lead}`);
+
+export const button = ({ t }: View, key: string, command: Command, more?: Partial<Button>): Button => ({
+  label: t(`gridless.${key}`),
+  command,
+  ...more,
+});
+
+function inSight({ battle, viewer }: View, ids: readonly string[]): string[] {
+  const units: Unit[] = ids.flatMap((id) => findUnit(battle, id) ?? []);
+  return idsOf(units.filter((unit) => canSee(viewer, unit)));
+}
+
+/** The chase as the viewer knows it: none, if a whole party is hidden from them. */
+export function chaseInSight(view: View): Chase | undefined {
+  const { chase } = view.battle;
+  const seen = chase && { ...chase, pursuers: inSight(view, chase.pursuers), quarry: inSight(view, chase.quarry) };
+  return seen?.pursuers.length && seen.quarry.length ? seen : undefined;
+}
+
+/** Z10. The one who is asked gets the buttons, and so does the GM. */
+function waitingPrompts(view: View): Prompt[] {
+  const { battle, viewer, t } = view;
+  const { waiting } = battle;
+  if (!waiting || inSight(view, [waiting.unit]).length === 0) return [];
+  const [attacker, next] = stillToAnswer(battle);
+  const unit = attacker ?? waiting.unit;
+  const key = attacker ? "parting" : "resume";
+  const values = { unit: nameOf(view, unit), mover: nameOf(view, waiting.unit), to: placeName(view, waiting.to) };
+  const controls = attacker
+    ? [
+        button(view, "parting.take", { type: "react", unit, take: true }, { primary: true, icon: "hand-fist" }),
+        button(view, "parting.decline", { type: "react", unit, take: false }),
+        ...(viewer.isGM && next ? [button(view, "parting.waive", { type: "waiveAttacks" })] : []),
+      ]
+    : [button(view, "resume.go", { type: "resume", unit }, { primary: true, icon: "person-running" })];
+  const title = t(`gridless.${key}.title`, values);
+  return [viewer.owns(unit) ? { title, text: t(`gridless.${key}.text`, values), controls, urgent: true } : { title }];
+}
+
+/** Z9 and Z10: what each way out of a melee risks. */
+export function meleeWarning(view: View, attackers: readonly string[]): string {
+  return view.t(attackers.length > 0 ? "gridless.melee.risks" : "gridless.melee.safe", {
+    units: listNames(view, attackers),
+  });
+}
+
+function meleePrompts(view: View): Prompt[] {
+  const { battle, viewer, t } = view;
+  const unit = battle.units.find(
+    (unit) =>
+      unit.acting && unit.budget.actions + unit.budget.freeMoves > 0 && viewer.owns(unit.id) && isEngaged(battle, unit),
+  );
+  if (!unit || battle.waiting) return [];
+  return [
+    { title: t("gridless.melee.title", { unit: unit.name }), text: meleeWarning(view, provokedBy(battle, unit, [])) },
+  ];
+}
+
+function chasePrompts(view: View): Prompt[] {
+  const chase = chaseInSight(view);
+  if (!chase) return [];
+  const controls = [
+    ...[...WINNERS].reverse().map((winner) => button(view, `chase.${winner}Won`, { type: "contest", winner })),
+    button(view, "chase.end", { type: "endChase" }),
+  ];
+  return [
+    {
+      title: view.t("gridless.chase.title", { lead: signed(chase.lead) }),
+      text: view.t("gridless.chase.parties", {
+        pursuers: listNames(view, chase.pursuers),
+        quarry: listNames(view, chase.quarry),
+      }),
+      controls: view.viewer.isGM ? controls : [],
+    },
+  ];
+}
+
+function doorPrompts(view: View): Prompt[] {
+  const doors = view.viewer.isGM ? linksOf(view.battle.board).filter(({ door }) => door) : [];
+  const controls = doors.map(({ between, open }) => ({
+    label: view.t(open ? "gridless.shutDoor" : "gridless.openDoor", {
+      from: placeName(view, between[0]),
+      to: placeName(view, between[1]),
+    }),
+    icon: open ? "door-closed" : "door-open",
+    command: { type: "setDoor", between, open: !open },
+  }));
+  return doors.length > 0 ? [{ title: view.t("gridless.doors"), controls }] : [];
+}
+
+/** One drop-down, since a board has too many places for a button each. */
+function seatingPrompts(view: View): Prompt[] {
+  return presetPrompts(view, namedPlaces(view)).map(({ title, controls = [] }) => ({
+    title,
+    controls: [{ label: view.t("correct.place"), entries: controls.filter((control) => "command" in control) }],
+  }));
+}
+
+export function prompts(view: View): Prompt[] {
+  return [seatingPrompts, chasePrompts, waitingPrompts, meleePrompts, doorPrompts].flatMap((ask) => ask(view));
+}
