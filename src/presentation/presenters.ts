@@ -1,10 +1,12 @@
 import { groundPresenter } from "./ground";
+import { gridlessPresenter } from "./gridless";
 import { linesPresenter } from "./lines";
 import type { Presenter } from "./presenter";
 
 const PRESENTERS = new Map<string, Presenter>([
   ["lines", linesPresenter],
   ["ground", groundPresenter],
+  ["gridless", gridlessPresenter],
 ]);
 
 export function presenterOf({ rules }: { readonly rules: string }): Presenter {
