@@ -5,6 +5,9 @@ import { flagSchema, idSchema, wholeNumber } from "../engine/schemas";
 
 export const GROUPS = ["weapons", "spells", "features", "unprepared"] as const;
 
+/** `anytime` is outside turns and budgets, as a legendary action is: only its reach is judged. */
+export const TIMINGS = ["action", "bonus", "reaction", "anytime"] as const;
+
 const waySchema = v.object({
   kind: v.picklist(ATTACK_KINDS),
   area: flagSchema,
@@ -13,8 +16,7 @@ const waySchema = v.object({
 
 export const useSchema = v.object({
   ...waySchema.entries,
-  /** `anytime` is outside turns and budgets, as a legendary action is: only its reach is judged. */
-  timing: v.optional(v.picklist(["action", "bonus", "reaction", "anytime"]), "action"),
+  timing: v.optional(v.picklist(TIMINGS), "action"),
   cost: v.optional(wholeNumber(1, MAX_BUDGET), 1),
   /** The system's id and name for this part of the item: a dnd5e activity, a pf2e spell variant. */
   part: v.optional(v.string(), ""),

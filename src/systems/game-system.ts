@@ -13,6 +13,9 @@ export type Trouble = { readonly cause: "unknownVersion" } | { readonly cause: "
 
 export const GENERIC: SystemAdapter = { id: "generic" };
 
+export const knowsVersion = ({ versions }: SystemAdapter, version: string): boolean =>
+  versions?.includes(parseInt(version)) ?? true;
+
 /** `path` leads to a number, to `{value, max}`, or to that `value`. It may leave out the leading `system.`. */
 function hitPointsAt(actor: unknown, path: string): HitPoints | undefined {
   const pool = `system.${path.trim().replace(/^system\.|\.value$/g, "")}`;
@@ -31,7 +34,7 @@ export class GameSystem {
     private readonly report: (trouble: Trouble) => void,
   ) {
     this.current = adapter;
-    if (adapter.versions?.includes(parseInt(version)) === false) this.abandon({ cause: "unknownVersion" });
+    if (!knowsVersion(adapter, version)) this.abandon({ cause: "unknownVersion" });
   }
 
   get adapter(): SystemAdapter {

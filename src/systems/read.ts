@@ -1,7 +1,7 @@
 // A game system's data is not ours to trust, so each reader gives a harmless value when the shape is wrong.
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null;
+/** A class counts, for its static members. */
+export const isRecord = (value: unknown): value is Record<string, unknown> => Object(value) === value;
 
 export function read(data: unknown, path: string): unknown {
   return path.split(".").reduce((value, key) => (isRecord(value) ? value[key] : undefined), data);

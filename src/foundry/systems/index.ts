@@ -1,9 +1,22 @@
 import { exposeApi } from "../api";
 import { extend } from "../extensions";
+import { refresh } from "../refresh";
+import { enabledContext, sceneInView } from "../scenes";
+import { heedAppeals } from "./gate";
 import { actorFacts, registerHpSetting } from "./health";
+import { itemPanel } from "./item-panel";
+import { listenToSystem } from "./links";
+import { reclassifier } from "./reclassify";
 
 export function registerSystems(): void {
   registerHpSetting();
   exposeApi();
-  extend(actorFacts);
+  [actorFacts, itemPanel, reclassifier].forEach(extend);
+  Hooks.on("battleZones.command", heedAppeals);
+  Hooks.once("ready", () => {
+    listenToSystem();
+    for (const hook of ["createItem", "updateItem", "deleteItem"] as const) {
+      Hooks.on(hook, () => enabledContext(sceneInView()) && refresh());
+    }
+  });
 }

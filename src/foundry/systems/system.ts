@@ -33,3 +33,8 @@ export function registerAdapter(adapter: SystemAdapter): Result<object> {
   }
   return { ok: true };
 }
+
+/** Whether the built-in adapter is still the one in use. Asking does not bring on a warning. */
+export function isLinked(): boolean {
+  return !registered && (current?.adapter.id ?? game.system.id) === game.system.id;
+}

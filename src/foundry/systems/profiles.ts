@@ -1,0 +1,54 @@
+import * as v from "valibot";
+import { fromJson } from "../../authority/records";
+import { useSchema, type ItemProfile } from "../../systems/adapter";
+import { read, readText } from "../../systems/read";
+import { MODULE_ID } from "../module";
+import { gameSystem } from "./system";
+
+const { area, timing } = useSchema.entries;
+
+/** The reaches that a GM can give an item. With `ignored` it has no button and its rolls are never judged. */
+export const REACHES = {
+  melee: [{ kind: "melee" }],
+  meleeThrown: [{ kind: "melee" }, { kind: "thrown" }],
+  thrown: [{ kind: "thrown" }],
+  ranged: [{ kind: "ranged" }],
+  touch: [{ kind: "touch" }],
+  near: [{ kind: "spell", range: "near" }],
+  far: [{ kind: "spell", range: "far" }],
+  veryFar: [{ kind: "spell", range: "veryFar" }],
+  self: [{ kind: "self" }],
+  ignored: [],
+} as const;
+
+const isReach = (name: unknown): boolean => typeof name === "string" && Object.hasOwn(REACHES, name);
+const correctionSchema = v.object({ reach: v.custom<keyof typeof REACHES>(isReach), area, timing });
+
+export type Correction = v.InferOutput<typeof correctionSchema>;
+
+export const correctionFlag = (itemId: string): string => `flags.${MODULE_ID}.item_${itemId}`;
+
+/** It is kept on the world's actor, so that all of its unlinked tokens share it. */
+export function correctionOf(actor: Actor, item: unknown): Correction | undefined {
+  const stored = v.safeParse(correctionSchema, fromJson(readText(actor, correctionFlag(readText(item, "id")))));
+  return stored.success ? stored.output : undefined;
+}
+
+/** What the adapter says of an item, as the GM has corrected it. `source` stands in for the item's own data. */
+export function profileOf(
+  actor: Actor,
+  item: unknown,
+  source: unknown = read(item, "_source"),
+): ItemProfile | undefined {
+  const profile = gameSystem().describeItem(source);
+  const correction = correctionOf(actor, item);
+  if (!correction) return profile;
+  if (correction.reach === "ignored") return undefined;
+  const { reach, ...marks } = correction;
+  // Each part keeps its cost, and a part that was no deed of its own does not become one.
+  const parts = profile?.uses.length ? new Map(profile.uses.map((use) => [use.part, use])).values() : [undefined];
+  const uses = [...parts].flatMap((use) =>
+    REACHES[reach].map((way) => v.parse(useSchema, { ...use, range: undefined, ...way, ...marks })),
+  );
+  return { group: "features", ...profile, uses };
+}

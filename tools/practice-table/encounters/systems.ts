@@ -1,0 +1,88 @@
+import type { Data } from "../shared/data";
+import { idOf, type Encounter } from "./encounter";
+import { lines } from "./lines";
+import { DND5E_STAND_IN } from "./systems-stand-in";
+
+const ICONS = {
+  blade: ["#6b7686", "M6 18 18 6M18 6v4M18 6h-4M6 13l5 5M5 19l2-2"],
+  bow: ["#5f7d45", "M7 4q14 2 13 13L7 4M5 19 16 8M5 19h3M5 19v-3"],
+  flame: ["#b5502d", "M12 4c1 5 5 6 5 11a5 5 0 0 1-10 0c0-2 1-3 2-4 1 2 3 0 3-7"],
+  star: ["#6a55a8", "M12 4l2 6 6 2-6 2-2 6-2-6-6-2 6-2z"],
+  heart: ["#2f8567", "M12 19 5 12a4 4 0 0 1 7-4 4 4 0 0 1 7 4z"],
+};
+
+type Icon = keyof typeof ICONS;
+
+function item(name: string, type: string, icon: Icon, system: Data, activity: Data): Data {
+  const [color, path] = ICONS[icon];
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect width="24" height="24" fill="${color}"/><path d="${path}" fill="none" stroke="#fff" stroke-width="1.6" stroke-linecap="round" stroke-linejoin="round"/></svg>`;
+  const img = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  return { _id: idOf(name), name, type, img, system: { ...system, activities: { main: activity } } };
+}
+
+function weapon(name: string, category: string, ...properties: string[]): Data {
+  const activity = { type: "attack", activation: { type: "action" } };
+  return item(
+    name,
+    "weapon",
+    category.endsWith("R") ? "bow" : "blade",
+    { type: { value: category }, properties },
+    activity,
+  );
+}
+
+function spell(
+  name: string,
+  level: number,
+  icon: Icon,
+  reach: number | string,
+  { area = 0, takes = "action", type = "utility" } = {},
+): Data {
+  const range = typeof reach === "number" ? { value: String(reach), units: "ft" } : { units: reach };
+  const target = { template: area ? { type: "sphere", size: String(area), units: "ft" } : {} };
+  return item(name, "spell", icon, { level, range, target, activation: { type: takes } }, { type });
+}
+
+const feature = (name: string, icon: Icon, takes: string): Data =>
+  item(name, "feat", icon, {}, { type: "utility", activation: { type: takes }, range: { units: "self" } });
+
+const DAGGER = weapon("Dagger", "simpleM", "thr");
+
+const ITEMS: Record<string, Data[]> = {
+  Brenna: [
+    weapon("Longsword", "martialM"),
+    weapon("Javelin", "simpleM", "thr"),
+    feature("Deep Breath", "heart", "bonus"),
+  ],
+  Oswin: [
+    weapon("Mace", "simpleM"),
+    spell("Searing Light", 0, "flame", 60, { type: "save" }),
+    spell("Mending Hands", 1, "heart", "touch", { type: "heal" }),
+    spell("Word of Comfort", 1, "heart", 60, { type: "heal", takes: "bonus" }),
+  ],
+  Ysolde: [
+    DAGGER,
+    spell("Ember", 0, "flame", 120, { type: "attack" }),
+    spell("Jolt", 0, "star", "touch", { type: "attack" }),
+    spell("Fan of Flame", 1, "flame", "self", { type: "save", area: 15 }),
+    spell("Sudden Ward", 1, "star", "self", { takes: "reaction" }),
+    spell("Drowse", 1, "star", 90, { type: "save", area: 20 }),
+    spell("Three Rays", 2, "flame", 120, { type: "attack" }),
+    spell("Sidestep", 2, "star", "self", { takes: "bonus" }),
+    spell("Firestorm", 3, "flame", 150, { type: "save", area: 20 }),
+    spell("Unravel", 3, "star", 60, { takes: "reaction" }),
+    spell("Far Whisper", 3, "star", "spec"),
+  ],
+  Pip: [weapon("Rapier", "martialM"), DAGGER, weapon("Shortbow", "simpleR")],
+  Tamsin: [weapon("Longbow", "martialR"), weapon("Shortsword", "martialM")],
+  Goblin: [weapon("Scimitar", "martialM"), weapon("Shortbow", "simpleR")],
+};
+
+export const systems: Encounter = {
+  ...lines,
+  id: "systems",
+  title: "Battle-Grid with weapons and spells",
+  description: "The same ambush, with items as buttons. A small stand-in plays the part of dnd5e.",
+  system: DND5E_STAND_IN,
+  actors: (lines.actors ?? []).map((actor) => ({ ...actor, items: ITEMS[String(actor.name)] ?? [] })),
+};
