@@ -1,6 +1,6 @@
 import { foesOf } from "../../rules/gridless/engagement";
 import { measureFrom, rangeOfSteps } from "../../rules/gridless/range";
-import { DECISIVE_LEAD, type GridlessBattle, type GridlessUnit } from "../../rules/gridless/state";
+import { DECISIVE_LEAD, LEADS, type GridlessBattle, type GridlessUnit } from "../../rules/gridless/state";
 import { visibleUnits, type Perspective } from "../perspective";
 import type { Stage } from "../presenter";
 import { centreOf, circleAround, COLORS, distanceBetween, label, polygon, type Rect, type Shape } from "../shapes";
@@ -42,11 +42,10 @@ function chaseTrack(view: View, { frame, cell }: Stage): Shape[] {
   const pitch = frame.width * 0.028;
   const y = frame.y + pitch * 1.5;
   const xOf = (lead: number): number => frame.x + pitch * (lead + DECISIVE_LEAD + 1);
-  const stops = Array.from({ length: 2 * DECISIVE_LEAD + 1 }, (_, index) => index - DECISIVE_LEAD);
   return [
     label({ x: xOf(-2.2), y: y - pitch * 0.9 }, view.t("gridless.chase.escape"), pitch * 0.48),
     label({ x: xOf(2.2), y: y - pitch * 0.9 }, view.t("gridless.chase.capture"), pitch * 0.48),
-    ...stops.flatMap((lead) => {
+    ...LEADS.flatMap((lead) => {
       const [centre, isNow] = [{ x: xOf(lead), y }, lead === chase.lead];
       const paint = { fill: isNow ? COLORS.acting : COLORS.ink, stroke: COLORS.paper, strokeWidth: cell * 0.025 };
       return [

@@ -12,6 +12,7 @@ export type Range = (typeof RANGES)[number];
 
 /** The lead at which a chase is won or lost. */
 export const DECISIVE_LEAD = 3;
+export const LEADS = Array.from({ length: 2 * DECISIVE_LEAD + 1 }, (_, index) => index - DECISIVE_LEAD);
 
 export const rangeSchema = v.picklist(RANGES);
 export const speedSchema = wholeNumber(1, 99);

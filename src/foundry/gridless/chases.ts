@@ -1,0 +1,55 @@
+import { isSeating } from "../../engine/battle";
+import { chaseInSight, signed } from "../../presentation/gridless/prompts";
+import type { View } from "../../presentation/gridless/names";
+import { AWAY } from "../../rules/gridless/board";
+import { LEADS } from "../../rules/gridless/state";
+import { fightInView } from "../fights";
+import { send } from "../hand";
+import { MODULE_ID, notify, t, templatePath } from "../module";
+
+/** What the GM last typed for the pursuers and the quarry. */
+const formulas = ["1d20", "1d20"];
+
+export function chaseContext(view: View): object {
+  const chase = chaseInSight(view);
+  return {
+    track: chase && LEADS.map((lead) => ({ label: signed(lead), now: lead === chase.lead })),
+    formulas,
+    mayChase: !chase && !isSeating(view.battle),
+  };
+}
+
+export function noteFormula(input: HTMLElement): void {
+  if (input instanceof HTMLInputElement) formulas[Number(input.dataset.party)] = input.value;
+}
+
+/** Z11. The higher total wins. */
+export async function rollContest(): Promise<unknown> {
+  const bad = formulas.find((formula) => !formula.trim() || !Roll.validate(formula));
+  if (bad !== undefined) return notify("warn", t("gridless.chase.badFormula", { formula: bad }));
+  const totals: number[] = [];
+  for (const formula of formulas) totals.push((await new Roll(formula).evaluate({ allowInteractive: false })).total);
+  const [pursuers = 0, quarry = 0] = totals;
+  const winner = pursuers === quarry ? "tie" : pursuers > quarry ? "pursuers" : "quarry";
+  const fight = fightInView();
+  return fight && send(fight, { type: "contest", winner, totals });
+}
+
+export async function startChase(): Promise<unknown> {
+  const fight = fightInView();
+  if (!fight) return undefined;
+  const units = fight.battle.units.filter(({ at }) => at !== null && at !== AWAY);
+  const roles: unknown = await foundry.applications.api.DialogV2.input({
+    classes: [MODULE_ID],
+    window: { title: t("gridless.chase.start") },
+    content: await foundry.applications.handlebars.renderTemplate(templatePath("gridless/chase-parties"), { units }),
+    ok: { label: t("gridless.chase.start") },
+  });
+  if (!roles) return undefined;
+  const chosen = new Map(Object.entries(roles));
+  const [pursuers = [], quarry = []] = ["pursuers", "quarry"].map((role) =>
+    units.filter((_, index) => chosen.get(`role${index}`) === role).map(({ id }) => id),
+  );
+  if (pursuers.length === 0 || quarry.length === 0) return notify("warn", t("gridless.chase.needsParties"));
+  return send(fight, { type: "chase", pursuers, quarry });
+}

@@ -1,0 +1,101 @@
+import { suggestedLinks, type Pair } from "../../presentation/gridless/drafting";
+import { boardOf, layoutOf, readLayout } from "../../presentation/gridless/layout";
+import { AWAY_BOX, outlineOf } from "../../presentation/gridless/plots";
+import { boundsOf } from "../../presentation/gridless/polygons";
+import { centreOf } from "../../presentation/shapes";
+import { wordBareProblem } from "../../presentation/wording";
+import { layoutFault, LINK_TRAITS, METHODS } from "../../rules/gridless/board";
+import {
+  BattleWindow,
+  singlePart,
+  type RenderContext,
+  type RenderOptions,
+  type WindowOptions,
+  type WindowParts,
+} from "../apps/battle-window";
+import type { SetupContext } from "../extensions";
+import { combatsOn, fightOf } from "../fights";
+import { inBackground, t } from "../module";
+import { setupOf, stageOf } from "../scenes";
+import { makeDraggable } from "./box-dragging";
+import { editBy } from "./editing";
+
+export function methodContext({ scene, setup }: SetupContext): object {
+  return {
+    methods: METHODS,
+    method: layoutOf(setup.layouts.gridless).method,
+    locked: combatsOn(scene).some((combat) => fightOf(combat)?.battle.round),
+  };
+}
+
+/** Cards, zones and links. Every change is saved at once, and a running battle follows. */
+class LayoutWindow extends BattleWindow {
+  static override DEFAULT_OPTIONS: WindowOptions = {
+    classes: ["battle-zones-layout"],
+    window: { title: "BATTLEZONES.gridless.editor.title", icon: "fa-solid fa-draw-polygon", resizable: true },
+    position: { width: 900, height: "auto", top: 40, left: 120 },
+  };
+
+  static override PARTS: WindowParts = singlePart("gridless/layout");
+
+  constructor(private readonly scene: Scene) {
+    super({ id: `battle-zones-layout-${scene.id}` });
+  }
+
+  protected override isWanted(): boolean {
+    return game.scenes.has(this.scene.id ?? "") && setupOf(this.scene).rules === "gridless";
+  }
+
+  protected prepare(): object {
+    const { scene } = this;
+    const context = { scene, setup: setupOf(scene) };
+    const stage = stageOf(context);
+    const { frame } = stage;
+    const read = readLayout(stage.layout);
+    if (!read.ok) return { sceneId: scene.id, trouble: wordBareProblem(t, read.error) };
+
+    const { method, landmarks, zones, links, regions } = read.value;
+    const board = boardOf(stage.layout);
+    const fault = board && layoutFault(board);
+    const end = (id: string): object => {
+      const zone = zones.find((candidate) => candidate.id === id);
+      return { id, name: zone?.name ?? id, ...(zone && centreOf(boundsOf(outlineOf(frame, zone)))) };
+    };
+    const ends = ([from, to]: Pair): object => ({ from: end(from), to: end(to) });
+    return {
+      ...methodContext(context),
+      sceneId: scene.id,
+      warning: fault && wordBareProblem(t, fault.error),
+      frame,
+      // Version 14 keeps the picture on a level.
+      map: game.release.generation < 14 && { src: scene.background.src, ...scene.dimensions.sceneRect },
+      away: AWAY_BOX,
+      boxes: (method === "zones" ? zones : landmarks).filter(({ points }) => !points),
+      zones: zones.map(({ id, points }) => ({ ...end(id), points: points?.map(({ x, y }) => `${x},${y}`).join(" ") })),
+      regions: scene.regions.map(({ id, name }) => ({ id, name, used: regions.includes(id ?? "") })),
+      links: links.map((link) => ({
+        ...ends(link.between),
+        oneWay: link.oneWay,
+        traits: LINK_TRAITS.map((name) => ({ name, on: link[name] })),
+      })),
+      traits: LINK_TRAITS,
+      suggested: method === "zones" && suggestedLinks(stage).map(ends),
+    };
+  }
+
+  protected override async _onRender(context: RenderContext, options: RenderOptions): Promise<void> {
+    await super._onRender(context, options);
+    this.element.querySelectorAll<HTMLElement>("[data-box]").forEach(makeDraggable);
+    const names = this.element.querySelector<HTMLElement>('[name="names"]');
+    if (names) names.onkeydown = ({ key }) => void (key === "Enter" && inBackground(editBy(names)));
+  }
+}
+
+const windows = new WeakMap<Scene, LayoutWindow>();
+
+export function openLayout(scene: Scene | undefined): void {
+  if (!scene) return;
+  const window = windows.get(scene) ?? new LayoutWindow(scene);
+  windows.set(scene, window);
+  window.open();
+}

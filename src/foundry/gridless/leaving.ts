@@ -1,0 +1,33 @@
+import { findUnit } from "../../engine/battle";
+import type { Command } from "../../engine/command";
+import { idsIn } from "../../engine/mentions";
+import type { View } from "../../presentation/gridless/names";
+import { meleeWarning } from "../../presentation/gridless/prompts";
+import { check } from "../../rules";
+import { isEngaged } from "../../rules/gridless/engagement";
+import type { Fight } from "../fights";
+import { send } from "../hand";
+import { MODULE_ID, t } from "../module";
+
+/** Z9 and Z10. A move that would turn tail is asked about first, with Disengage offered where it leads there too. */
+export async function confirmLeaving(fight: Fight, view: View, command: Command): Promise<boolean> {
+  const { battle } = view;
+  const unit = command.type === "move" && !command.override && findUnit(battle, command.unit ?? "");
+  const verdict = unit && isEngaged(battle, unit) && check(battle, command);
+  if (!verdict || !verdict.ok || idsIn(verdict.provokes).length === 0) return true;
+
+  const disengage = { type: "disengage", unit: unit.id, to: command.to };
+  const answer: unknown = await foundry.applications.api.DialogV2.wait({
+    classes: [MODULE_ID],
+    window: { title: t("gridless.melee.dialog") },
+    position: { width: 420 },
+    content: `<p>${foundry.utils.escapeHTML(meleeWarning(view, idsIn(verdict.provokes)))}</p>`,
+    buttons: [
+      ...(check(battle, disengage).ok ? [{ action: "disengage", label: t("action.disengage") }] : []),
+      { action: "turnTail", label: t("gridless.melee.turnTail") },
+      { action: "stay", label: t("gridless.melee.stay"), default: true },
+    ],
+  });
+  if (answer === "disengage") await send(fight, disengage);
+  return answer === "turnTail";
+}

@@ -1,0 +1,55 @@
+import { joins, LINK_TRAITS, linkSchema, type Link } from "../../rules/gridless/board";
+import * as v from "valibot";
+import type { Stage } from "../presenter";
+import { centreOf, contains, type Rect } from "../shapes";
+import { layoutOf, type Area, type Layout } from "./layout";
+import { outlineOf } from "./plots";
+import { shareBorder } from "./polygons";
+
+// Help with making a layout.
+
+export type AreaKind = "landmarks" | "zones";
+export type Pair = Link["between"];
+export type Trait = (typeof LINK_TRAITS)[number];
+
+/** Cards leave open ground between them. Boxes touch, so that they are offered as links. */
+const SLOTS = {
+  landmarks: { columns: 3, width: 29, height: 35, across: 33, down: 59 },
+  zones: { columns: 4, width: 24, height: 27, across: 24, down: 27 },
+};
+
+/** The first slot that is free, or failing that the middle. */
+export function freeBox(kind: AreaKind, areas: readonly Area[]): Rect {
+  const { columns, width, height, across, down } = SLOTS[kind];
+  const slots = Array.from({ length: kind === "zones" ? 12 : 5 }, (_, index) => ({
+    x: 2 + (index % columns) * across,
+    y: 3 + Math.floor(index / columns) * down,
+    width,
+    height,
+  }));
+  return slots.find((slot) => !areas.some((area) => contains(area, centreOf(slot)))) ?? { x: 36, y: 33, width, height };
+}
+
+export function addLink({ links }: Layout, between: Pair): void {
+  if (between[0] !== between[1] && !links.some((link) => joins(link, between)))
+    links.push(v.parse(linkSchema, { between }));
+}
+
+export function setTrait(link: Link, trait: Trait, on: boolean): void {
+  // A door that hinders nothing would make no difference when it opens.
+  if (trait === "door" && on && !link.barrier && !link.impassable && !link.blocksSight)
+    link.barrier = link.blocksSight = true;
+  link[trait] = on;
+}
+
+/** Z5. The zones that share a border and are not yet linked. */
+export function suggestedLinks({ frame, cell, layout }: Stage): Pair[] {
+  const { zones, links } = layoutOf(layout);
+  return zones.flatMap((a, index) =>
+    zones
+      .slice(index + 1)
+      .filter((b) => !links.some((link) => joins(link, [a.id, b.id])))
+      .filter((b) => shareBorder(outlineOf(frame, a), outlineOf(frame, b), cell * 0.35))
+      .map((b): Pair => [a.id, b.id]),
+  );
+}

@@ -1,0 +1,96 @@
+import type { Data } from "../shared/data";
+import { idOf, type Encounter } from "./encounter";
+import { goblinAmbush } from "./goblin-ambush";
+
+/** Where the map begins within its padding. */
+const [LEFT, TOP] = [600, 400];
+
+function fight(layout: Data, scene: Data = {}): Omit<Encounter, "id" | "title" | "description"> {
+  const options = { gridless: { extremePenalty: "disadvantage" } };
+  const setup = { format: 1, enabled: true, rules: "gridless", options, layouts: { gridless: layout } };
+  const ambush = goblinAmbush({ "battle-zones": { setup: JSON.stringify(setup) } });
+  return { ...ambush, scenes: ambush.scenes?.map((data, index) => (index === 0 ? { ...data, ...scene } : data)) };
+}
+
+const card = (name: string, art: string, x: number, y: number): Data => ({
+  id: art,
+  name,
+  image: `art/${art}.svg`,
+  x,
+  y,
+  width: 29,
+  height: 35,
+});
+
+const box = (left: number, top: number, right: number, bottom: number): number[] => [
+  left,
+  top,
+  right,
+  top,
+  right,
+  bottom,
+  left,
+  bottom,
+];
+
+const DECKS = {
+  Cabin: box(60, 470, 470, 1090),
+  "Aft deck": box(470, 470, 940, 1090),
+  Waist: box(940, 470, 1650, 1090),
+  Foredeck: [1650, 470, 2050, 540, 2370, 780, 2050, 1020, 1650, 1090],
+  Rigging: box(880, 70, 1720, 440),
+  Hold: box(800, 1120, 1500, 1530),
+  Dock: box(1560, 1200, 2040, 1590),
+};
+
+const link = (a: keyof typeof DECKS, b: keyof typeof DECKS, traits: Data = {}): Data => ({
+  between: [idOf(a), idOf(b)],
+  ...traits,
+});
+
+export const gridless: Encounter[] = [
+  {
+    id: "circles",
+    title: "Gridless circles: surrounded",
+    description: "The party stands in the center, and the goblins choose where to close in from. Press Begin Combat.",
+    ...fight({ method: "circles" }),
+  },
+  {
+    id: "landmarks",
+    title: "Gridless landmarks: the wayside well",
+    description: "Three cards with open ground between them. The GM can move them, or add more, in mid-fight.",
+    ...fight({
+      method: "landmarks",
+      landmarks: [card("The old oak", "oak", 3, 4), card("The well", "well", 3, 60), card("The cart", "cart", 68, 4)],
+    }),
+  },
+  {
+    id: "zones",
+    title: "Gridless zones: boarders!",
+    description: "A ship in seven Regions, with a cabin door, a one-way hatch, open water and a risky climb.",
+    ...fight(
+      {
+        method: "zones",
+        regions: Object.keys(DECKS).map(idOf),
+        links: [
+          link("Aft deck", "Cabin", { door: true, barrier: true, blocksSight: true }),
+          link("Aft deck", "Waist"),
+          link("Waist", "Foredeck"),
+          link("Waist", "Rigging", { barrier: true, exposes: true }),
+          link("Waist", "Hold", { oneWay: true }),
+          link("Foredeck", "Dock", { impassable: true }),
+        ],
+      },
+      {
+        name: "The Gull",
+        background: { src: "art/ship.svg" },
+        grid: { size: 100, alpha: 0 },
+        regions: Object.entries(DECKS).map(([name, points]) => ({
+          _id: idOf(name),
+          name,
+          shapes: [{ type: "polygon", points: points.map((value, index) => value + (index % 2 ? TOP : LEFT)) }],
+        })),
+      },
+    ),
+  },
+];
