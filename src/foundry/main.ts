@@ -2,6 +2,7 @@ import { registerMainWindow, showWhenNeeded } from "./apps/main-window";
 import { drawOverlay } from "./canvas/overlay";
 import { registerEntryPoints, updateSceneControls } from "./entry-points";
 import { registerSystems } from "./systems";
+import { registerGridless } from "./gridless";
 import { inBackground } from "./module";
 import { connect } from "./net";
 import { onRefresh } from "./refresh";
@@ -11,6 +12,7 @@ import { watch } from "./watch";
 Hooks.once("init", () => {
   registerEntryPoints();
   registerMainWindow();
+  registerGridless();
   registerSystems();
 });
 
