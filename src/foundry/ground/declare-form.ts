@@ -1,0 +1,96 @@
+import { findUnit, isSeating, sidesOf } from "../../engine/battle";
+import type { Command } from "../../engine/command";
+import { mainFigures, specialRules } from "../../presentation/ground/figures";
+import { declarationText } from "../../presentation/ground/prompts";
+import { masteryName, sideNamed, typeName } from "../../presentation/ground/words";
+import { visibleUnits } from "../../presentation/perspective";
+import { sideColor, sideName } from "../../presentation/sides";
+import { wordProblem } from "../../presentation/wording";
+import { execute } from "../../rules";
+import { isBike, MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures";
+import { fightOf } from "../fights";
+import { t } from "../module";
+import { asGround, isGround, sendAll, viewOf, type GroundFight } from "./event";
+import { openForm, type Entries } from "./form-window";
+
+const SPARE_MASTERIES = 2;
+
+function declarationIn(entries: Entries): object {
+  const ranks = entries.all("ranks");
+  const masteries = entries
+    .all("mastery")
+    .flatMap((name, index) => (name.trim() ? [[name, Number(ranks[index])]] : []));
+  return {
+    unitType: entries.text("unitType"),
+    masteries: Object.fromEntries(masteries),
+    hp: entries.number("hp"),
+    countsAs: entries.has("asInfantry") ? "infantry" : "vehicle",
+    loneRider: entries.has("loneRider"),
+  };
+}
+
+/** A player declares one unit. The GM sets any number, starting with those ticked. */
+export function openDeclaration({ combat, battle }: GroundFight, ticked: readonly string[]): void {
+  const { isGM } = game.user;
+  const first = findUnit(battle, ticked[0] ?? "") ?? battle.units[0];
+  if (!first) return;
+  const current = (): GroundFight | undefined => (game.combats.has(combat.id) ? asGround(fightOf(combat)) : undefined);
+  const commandIn = (entries: Entries, units: readonly string[]): Command =>
+    isGM
+      ? { type: "assign", units, ...declarationIn(entries) }
+      : { type: "declare", unit: first.id, consent: entries.has("consent"), ...declarationIn(entries) };
+
+  openForm({
+    name: "declare",
+    width: isGM ? 720 : 440,
+    isWanted: () => current() !== undefined,
+
+    fields() {
+      const fight = current();
+      if (!fight) return {};
+      const view = viewOf(fight);
+      const others = first.masteries.filter(([name]) => !MASTERIES.some((known) => known === name));
+      return {
+        isGM,
+        unit: first,
+        types: [...typesOf(battle).values()].map((type) => ({ id: type.id, name: typeName(t, type) })),
+        masteries: MASTERIES.map((name) => ({ name, label: masteryName(t, name), ranks: ranksIn(first, name) })),
+        others: [...others, ...Array.from({ length: SPARE_MASTERIES }, () => ["", 0] as const)].map(
+          ([name, ranks]) => ({ label: masteryName(t, name), ranks }),
+        ),
+        sides: sidesOf(battle).map((side) => sideName(t, side)),
+        units: visibleUnits(view).map((unit) => ({
+          ...unit,
+          color: sideColor(unit.side),
+          text: declarationText(view, unit),
+          ticked: ticked.includes(unit.id),
+        })),
+      };
+    },
+
+    live(entries) {
+      const fight = current();
+      if (!fight) return {};
+      const id = entries.all("units")[0] ?? first.id;
+      const outcome = execute(fight.battle, { ...commandIn(entries, [id]), override: true });
+      if (!outcome.ok) return { problem: wordProblem(viewOf(fight), outcome.error) };
+      if (!isGround(outcome.battle)) return {};
+      const [view, unit] = [{ ...viewOf(fight), battle: outcome.battle }, findUnit(outcome.battle, id) ?? first];
+      return {
+        figures: [...mainFigures(view, unit).slice(1), ...specialRules(view, unit)],
+        isBike: isBike(view.battle, unit),
+        locked: !isGM && !isSeating(fight.battle),
+      };
+    },
+
+    async submit(entries) {
+      const [fight, units] = [current(), entries.all("units")];
+      if (!fight) return "close";
+      if (isGM && units.length === 0) return { code: "noUnitTicked" };
+      const side = sideNamed(t, sidesOf(fight.battle), entries.text("side"));
+      const defectors = units.filter((id) => side && findUnit(fight.battle, id)?.side !== side);
+      const commands = [...defectors.map((unit) => ({ type: "setSide", unit, side })), commandIn(entries, units)];
+      return (await sendAll(fight, ...commands)) ?? "close";
+    },
+  });
+}

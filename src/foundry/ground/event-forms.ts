@@ -1,0 +1,114 @@
+import { rangeText } from "../../presentation/ground/figures";
+import { readSquares, squareName } from "../../presentation/ground/squares";
+import { signed, typeName } from "../../presentation/ground/words";
+import { typesOf } from "../../rules/ground/figures";
+import { isBlocked } from "../../rules/ground/grid";
+import { CONSEQUENCES, type Square } from "../../rules/ground/state";
+import { ANY_RANGE, BUILT_IN_TYPES, CLASSES, TRAITS } from "../../rules/ground/unit-types";
+import { t } from "../module";
+import { setupOf, stageOf } from "../scenes";
+import { battleOn, changeEvent, fightOn } from "./event";
+import { openForm } from "./form-window";
+
+/** G16. With no id, a new custom type. */
+function openType(scene: Scene, id: string): void {
+  const battle = battleOn(scene);
+  const type = battle && typesOf(battle).get(id);
+  const { range: [least, most] = [0, 1] } = type ?? {};
+  openForm({
+    name: "type",
+    isWanted: () => battleOn(scene) !== undefined,
+    fields: () => ({
+      class: "vehicle",
+      move: 2,
+      hp: 3,
+      attacks: 1,
+      ...type,
+      least,
+      most: most < ANY_RANGE ? most : "",
+      variantOf: type && BUILT_IN_TYPES.has(id) && typeName(t, type),
+      isStored: battle?.unitTypes.some((each) => each.id === id),
+      bonus: signed(battle?.options.speederBonus ?? 0),
+      classes: CLASSES,
+      traits: TRAITS.map((key) => ({ key, ticked: type?.traits.includes(key) })),
+    }),
+    async submit(entries, action) {
+      const [move, hp, attacks, from, to] = ["move", "hp", "attacks", "least", "most"].map(entries.number);
+      if ((to ?? ANY_RANGE) < (from ?? 0)) return { code: "rangeBackwards" };
+      const kind = {
+        name: entries.text("name"),
+        class: entries.text("class") || undefined,
+        traits: entries.all("traits"),
+      };
+      const definition = action === "remove" ? null : { ...kind, move, hp, attacks, range: [from, to ?? ANY_RANGE] };
+      return (
+        (await changeEvent(scene, { type: "defineType", id: id || foundry.utils.randomID(), definition })) ?? "close"
+      );
+    },
+  });
+}
+
+/** Objectives, the consequence, unit types and blocked squares, before or during an event. */
+export function openEvent(scene: Scene): void {
+  openForm({
+    name: "event",
+    width: 760,
+    isWanted: () => battleOn(scene) !== undefined,
+    fields: () => ({}),
+
+    live() {
+      const battle = battleOn(scene);
+      if (!battle) return {};
+      const { frame, cell } = stageOf({ scene, setup: setupOf(scene) });
+      const { sceneX, sceneY, sceneWidth, sceneHeight } = scene.dimensions;
+      const [x, y, width, height] = [sceneX - frame.x, sceneY - frame.y, sceneWidth, sceneHeight].map(
+        (length) => length / cell,
+      );
+      const blocked = [...battle.board.blocked, ...battle.obstacles.map(({ at }) => at)];
+      return {
+        ...battle,
+        picture: { src: scene.background.src, x, y, width, height },
+        blocked: blocked.map((at) => ({ x: at[0], y: at[1], name: squareName(at) })),
+        consequences: fightOn(scene) && CONSEQUENCES,
+        types: [...typesOf(battle).values()].map((type) => ({
+          ...type,
+          name: typeName(t, type),
+          range: rangeText(t, type),
+          changed: battle.unitTypes.includes(type),
+        })),
+      };
+    },
+
+    /** A click on the map blocks or clears the square under it. */
+    onClick({ target, clientX, clientY }) {
+      const map = target instanceof Element ? target.closest(".bz-map") : null;
+      const battle = map && battleOn(scene);
+      if (!battle) return undefined;
+      const { left, top, width, height } = map.getBoundingClientRect();
+      const at: Square = [
+        Math.floor(((clientX - left) / width) * battle.board.width),
+        Math.floor(((clientY - top) / height) * battle.board.height),
+      ];
+      return changeEvent(scene, { type: "setBlocked", squares: [at], blocked: !isBlocked(battle, at) });
+    },
+
+    async submit(entries, action) {
+      const [, verb, object = ""] = /^(\w+) ?(.*)$/s.exec(action) ?? [];
+      if (verb === "type") {
+        openType(scene, object);
+        return "stay";
+      }
+      if (verb === "drop") return (await changeEvent(scene, { type: "dropObjective", name: object })) ?? "stay";
+      if (verb === "fate") return (await changeEvent(scene, { type: "setConsequence", consequence: object })) ?? "stay";
+      if (verb === "objective") {
+        const command = { type: "setObjective", name: entries.text("name"), goal: entries.number("goal") };
+        return (await changeEvent(scene, command)) ?? "redraw";
+      }
+      const read = readSquares(entries.text("squares"));
+      if (!read.ok) return read.error;
+      return (
+        (await changeEvent(scene, { type: "setBlocked", squares: read.squares, blocked: verb === "block" })) ?? "stay"
+      );
+    },
+  });
+}

@@ -1,0 +1,61 @@
+import type { Battle } from "../../engine/battle";
+import type { Command } from "../../engine/command";
+import type { Problem, Result } from "../../engine/result";
+import { layoutOf } from "../../presentation/ground/layout";
+import type { GroundView } from "../../presentation/ground/words";
+import { createBattle, execute } from "../../rules";
+import type { GroundBattle } from "../../rules/ground/state";
+import { combatsOn, fightOf, perspectiveOf, type Fight } from "../fights";
+import { send } from "../hand";
+import { battleSetup, saveSetup, setupOf } from "../scenes";
+
+export interface GroundFight extends Fight {
+  readonly battle: GroundBattle;
+}
+
+export const isGround = (battle: Battle): battle is GroundBattle => battle.rules === "ground";
+export const viewOf = (fight: GroundFight): GroundView => ({ ...perspectiveOf(fight), battle: fight.battle });
+
+export function asGround(fight: Fight | undefined): GroundFight | undefined {
+  return fight && isGround(fight.battle) ? { ...fight, battle: fight.battle } : undefined;
+}
+
+export const fightOn = (scene: Scene): GroundFight | undefined => asGround(fightOf(combatsOn(scene)[0]));
+
+/** The scene's running battle or, between events, one with no units, so that the engine judges the preparations too. */
+function eventOn(scene: Scene): Result<{ battle: Battle }> {
+  const battle = fightOn(scene)?.battle;
+  return battle ? { ok: true, battle } : createBattle(battleSetup({ scene, setup: setupOf(scene) }, []));
+}
+
+export function battleOn(scene: Scene): GroundBattle | undefined {
+  const event = game.scenes.has(scene.id ?? "") ? eventOn(scene) : undefined;
+  return event?.ok && isGround(event.battle) ? event.battle : undefined;
+}
+
+/** Keeps the blocked squares, unit types and objectives with the scene. */
+export async function keepLayout(scene: Scene, battle: GroundBattle): Promise<Problem | undefined> {
+  const { layouts } = setupOf(scene);
+  const ground = layoutOf(battle);
+  if (JSON.stringify(ground) === JSON.stringify(layouts.ground)) return undefined;
+  const saved = await saveSetup(scene, { layouts: { ...layouts, ground } });
+  return saved.ok ? undefined : saved.error;
+}
+
+/** Sends commands in turn, and stops at the first that is refused. */
+export async function sendAll(fight: Fight, ...commands: Command[]): Promise<Problem | undefined> {
+  for (const command of commands) {
+    const answer = await send(fight, command);
+    if (!answer?.ok) return answer?.error ?? { code: "cancelled" };
+  }
+  return undefined;
+}
+
+export async function changeEvent(scene: Scene, command: Command): Promise<Problem | undefined> {
+  const fight = fightOn(scene);
+  if (fight) return sendAll(fight, command);
+  const event = eventOn(scene);
+  const outcome = event.ok ? execute(event.battle, command) : event;
+  if (!outcome.ok) return outcome.error;
+  return isGround(outcome.battle) ? keepLayout(scene, outcome.battle) : undefined;
+}

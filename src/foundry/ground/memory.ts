@@ -1,0 +1,107 @@
+import * as v from "valibot";
+import { fromJson } from "../../authority/records";
+import { isPresent, type Battle } from "../../engine/battle";
+import { parse } from "../../engine/result";
+import { idSchema } from "../../engine/schemas";
+import { entrySquare } from "../../presentation/ground/entry";
+import { readLayout } from "../../presentation/ground/layout";
+import { centreOf } from "../../presentation/shapes";
+import { masteriesSchema } from "../../rules/ground/enlist";
+import { typeOf } from "../../rules/ground/figures";
+import { countsAsSchema, hpSchema, type GroundUnit } from "../../rules/ground/state";
+import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
+import type { SetupContext } from "../extensions";
+import { MODULE_ID } from "../module";
+import { stageOf } from "../scenes";
+import { boxOf } from "../sync/tokens";
+import { isGround, type GroundFight } from "./event";
+
+// A declaration is remembered on the token, and a player's also on their actor, for tokens yet to be made.
+
+const memorySchema = v.object({
+  type: v.optional(idSchema, "infantry"),
+  masteries: v.pipe(
+    v.optional(masteriesSchema, {}),
+    v.transform((entries) => Object.fromEntries(entries)),
+  ),
+  hp: v.nullish(hpSchema, null),
+  countsAs: v.optional(countsAsSchema, "vehicle"),
+  loneRider: v.optional(v.boolean(), false),
+  consent: v.optional(v.boolean(), false),
+  /** These two are the token's alone. `player` is for a roster's player who has no user. */
+  side: v.optional(idSchema),
+  player: v.optional(idSchema),
+});
+
+type Memory = v.InferOutput<typeof memorySchema>;
+
+const PICTURES = `modules/${MODULE_ID}/templates/ground/tokens/`;
+const CLASS_PICTURES = { infantry: "infantry", vehicle: "tank", subcapital: "ship", corvette: "ship", capital: "ship" };
+
+export const tokenPicture = (type: UnitType): string =>
+  `${PICTURES}${BUILT_IN_TYPES.has(type.id) ? type.id.replace(/[A-Z]/, "-$&").toLowerCase() : CLASS_PICTURES[type.class]}.svg`;
+
+export const memoryFlags = (memory: object): object => ({ flags: { [MODULE_ID]: { ground: JSON.stringify(memory) } } });
+
+function readMemory(document: TokenDocument | Actor | null): Memory | undefined {
+  const stored: unknown = document && foundry.utils.getProperty(document.flags, `${MODULE_ID}.ground`);
+  const read = parse(memorySchema, typeof stored === "string" ? fromJson(stored) : undefined, "memory");
+  return read.ok ? read.value : undefined;
+}
+
+const memoryOf = (token: TokenDocument): Memory =>
+  readMemory(token) ?? readMemory(token.baseActor ?? null) ?? v.parse(memorySchema, {});
+
+function playerOf(token: TokenDocument): string | undefined {
+  const owners = game.users.filter((user) => !user.isGM && token.testUserPermission(user, "OWNER"));
+  return (owners.find(({ character }) => character?.id === token.actorId) ?? owners[0])?.id;
+}
+
+export function recruit(context: SetupContext, token: TokenDocument, battle: Battle | null): object {
+  const { side, ...memory } = memoryOf(token);
+  const running = battle && isGround(battle) ? battle : undefined;
+  const { unitTypes } = running ?? readLayout(context.setup.layouts.ground);
+  const isKnown = BUILT_IN_TYPES.has(memory.type) || unitTypes.some(({ id }) => id === memory.type);
+  const player = playerOf(token) ?? memory.player;
+  return {
+    ...memory,
+    ...(side && { side }),
+    ...(!isKnown && { type: "infantry" }),
+    player,
+    approved: !player,
+    at: running?.round ? entrySquare(running, stageOf(context), centreOf(boxOf(token))) : null,
+  };
+}
+
+function declarationOf({ type, masteries, declaredHp, countsAs, loneRider, consent }: GroundUnit): Memory {
+  return { type, masteries: Object.fromEntries(masteries), hp: declaredHp, countsAs, loneRider, consent };
+}
+
+/** Remembers the declarations, and keeps the module's own token pictures true to each unit's type. */
+export async function remember({ scene, battle }: GroundFight): Promise<void> {
+  const differs = (a: Memory | undefined, b: Memory): boolean => JSON.stringify(a) !== JSON.stringify(b);
+  const tokens: TokenDocument.UpdateData[] = [];
+  const actors = new Map<Actor, Memory>();
+  for (const unit of battle.units.filter(isPresent)) {
+    const token = scene.tokens.get(unit.id);
+    if (!token) continue;
+    const src = tokenPicture(typeOf(battle, unit));
+    const isStale = token.texture.src?.startsWith(PICTURES) && token.texture.src !== src;
+    // The last approval starts round 1 in the same save. A solo after that has ejected, and was not declared so.
+    const isDeclared = unit.approved && (battle.round === 0 || (battle.round === 1 && unit.type !== "solo"));
+    const known = memoryOf(token);
+    const { side, player, ...declaration } = {
+      ...known,
+      ...(isDeclared && declarationOf(unit)),
+      consent: unit.consent,
+    };
+    const memory = { ...declaration, side: isDeclared ? unit.side : side, player };
+    const isNew = differs(known, memory);
+    if (isStale || isNew) tokens.push({ _id: token.id, ...(isStale && { texture: { src } }), ...memoryFlags(memory) });
+    if (unit.player && token.baseActor) actors.set(token.baseActor, declaration);
+  }
+  const changed = [...actors].filter(([actor, memory]) => differs(readMemory(actor), memory));
+  if (tokens.length > 0) await scene.updateEmbeddedDocuments("Token", tokens);
+  if (changed.length > 0)
+    await Actor.updateDocuments(changed.map(([{ id }, memory]) => ({ _id: id, ...memoryFlags(memory) })));
+}

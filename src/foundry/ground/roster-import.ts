@@ -1,0 +1,111 @@
+import { sidesOf } from "../../engine/battle";
+import { musterSquares } from "../../presentation/ground/entry";
+import { rectOf } from "../../presentation/ground/geometry";
+import { sideNamed } from "../../presentation/ground/words";
+import { typesOf } from "../../rules/ground/figures";
+import type { RosterUnit } from "../../rules/ground/roster";
+import { fold } from "../../rules/ground/roster-table";
+import type { GroundBattle } from "../../rules/ground/state";
+import { t } from "../module";
+import { setupOf, stageOf } from "../scenes";
+import { memoryFlags, tokenPicture } from "./memory";
+
+export function userNamed(player: string | undefined): User.Stored | undefined {
+  const players = player ? game.users.filter(({ isGM }) => !isGM) : [];
+  return (
+    players.find(({ name }) => name === player) ??
+    players.find(({ name }) => fold(name) && fold(name) === fold(player ?? ""))
+  );
+}
+
+/** A player's unit takes only an actor that they already own, and an NPC only one that no player does. */
+function actorFor({ name, player }: RosterUnit): Actor.Stored | undefined {
+  const user = userNamed(player);
+  return game.actors.find(
+    (actor) => actor.name === name && (user ? actor.testUserPermission(user, "OWNER") : !actor.hasPlayerOwner),
+  );
+}
+
+/** Players control a token through its actor, so each of their units needs one. */
+function missingActors(
+  units: readonly RosterUnit[],
+  pictureOf: (unit: RosterUnit) => string | undefined,
+): Actor.CreateData[] {
+  const types = game.documentTypes.Actor.filter((type) => type !== "base");
+  const type = types.find((each) => /^(character|player|hero|pc)$/i.test(each)) ?? types[0] ?? "base";
+  const wanted = new Map<string, Actor.CreateData>();
+  for (const unit of units) {
+    const [user, img] = [userNamed(unit.player), pictureOf(unit)];
+    if (!user || actorFor(unit)) continue;
+    const ownership = { [user.id]: CONST.DOCUMENT_OWNERSHIP_LEVELS.OWNER };
+    wanted.set(user.id + unit.name, {
+      name: unit.name,
+      type,
+      img,
+      ownership,
+      prototypeToken: { texture: { src: img } },
+    });
+  }
+  return [...wanted.values()];
+}
+
+/** Makes the actors, tokens and combatants. If a step fails, what the earlier ones made is deleted again. */
+export async function importRoster(scene: Scene, battle: GroundBattle, units: readonly RosterUnit[]): Promise<void> {
+  const stage = stageOf({ scene, setup: setupOf(scene) });
+  const squares = musterSquares(
+    battle,
+    units.map(({ side }) => side),
+  );
+  const pictureOf = (unit: RosterUnit): string | undefined => {
+    const type = typesOf(battle).get(unit.type);
+    return type && tokenPicture(type);
+  };
+  const tokenFor = async (unit: RosterUnit, index: number): Promise<TokenDocument.CreateData> => {
+    const { name, type, masteries, hp, consent, player } = unit;
+    const { x, y } = rectOf(stage, squares[index] ?? [0, 0]);
+    const base = (await actorFor(unit)?.getTokenDocument())?.toObject() ?? { texture: { src: pictureOf(unit) } };
+    const side = sideNamed(t, sidesOf(battle), unit.side);
+    const disposition = CONST.TOKEN_DISPOSITIONS[player || side === "allies" ? "FRIENDLY" : "HOSTILE"];
+    const token = { ...base, name, x, y, disposition };
+    return foundry.utils.mergeObject(token, memoryFlags({ type, masteries, hp, consent, side, player }));
+  };
+
+  const undo: (() => Promise<unknown>)[] = [];
+  const made = <Made extends { id: string | null }>(
+    documents: Made[] | undefined,
+    wanted: number,
+    remove: (ids: string[]) => Promise<unknown>,
+  ): string[] => {
+    const ids = (documents ?? []).flatMap(({ id }) => id ?? []);
+    undo.unshift(() => remove(ids));
+    // A vetoed creation does not throw.
+    if (ids.length < wanted) throw new Error(`Only ${ids.length} of ${wanted} documents were created`);
+    return ids;
+  };
+  try {
+    const actors = missingActors(units, pictureOf);
+    if (actors.length > 0)
+      made(await Actor.createDocuments(actors), actors.length, (ids) => Actor.deleteDocuments(ids));
+    const tokens = await scene.createEmbeddedDocuments("Token", await Promise.all(units.map(tokenFor)));
+    const tokenIds = made(tokens, units.length, (ids) => scene.deleteEmbeddedDocuments("Token", ids));
+    const combatants = tokenIds.map((tokenId) => ({
+      tokenId,
+      sceneId: scene.id,
+      actorId: scene.tokens.get(tokenId)?.actorId,
+    }));
+    const combat = game.combats.find(
+      (each) => each.scene === scene || each.combatants.some(({ sceneId }) => sceneId === scene.id),
+    );
+    if (combat)
+      made(await combat.createEmbeddedDocuments("Combatant", combatants), units.length, (ids) =>
+        combat.deleteEmbeddedDocuments("Combatant", ids),
+      );
+    else
+      made(await Combat.createDocuments([{ scene: scene.id, active: true, combatants }]), 1, (ids) =>
+        Combat.deleteDocuments(ids),
+      );
+  } catch (error) {
+    for (const step of undo) await step();
+    throw error;
+  }
+}

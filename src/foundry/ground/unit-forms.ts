@@ -1,0 +1,110 @@
+import { findUnit, isActive } from "../../engine/battle";
+import type { Command } from "../../engine/command";
+import type { Result } from "../../engine/result";
+import { readSquares } from "../../presentation/ground/squares";
+import { describeGroundChoice, masteryName } from "../../presentation/ground/words";
+import { sideColor } from "../../presentation/sides";
+import { wordProblem } from "../../presentation/wording";
+import { check } from "../../rules";
+import { MASTERIES, ranksIn } from "../../rules/ground/figures";
+import { distance } from "../../rules/ground/grid";
+import type { GroundUnit } from "../../rules/ground/state";
+import { fightOf } from "../fights";
+import { t } from "../module";
+import { asGround, sendAll, viewOf, type GroundFight } from "./event";
+import { openForm, type Entries } from "./form-window";
+
+const unitNow = ({ combat }: GroundFight, id: string): GroundUnit | undefined => {
+  const fight = game.combats.has(combat.id) ? asGround(fightOf(combat)) : undefined;
+  return fight && findUnit(fight.battle, id);
+};
+
+export function openRequest(fight: GroundFight, unit: GroundUnit): void {
+  openForm({
+    name: "request",
+    isWanted: () => unitNow(fight, unit.id)?.acting === true,
+    fields: () => unit,
+    submit: async (entries) =>
+      (await sendAll(fight, { type: "requestSpecial", unit: unit.id, text: entries.text("text") })) ?? "close",
+  });
+}
+
+function specialIn(entries: Entries, unit: string): Result<{ command: Command }> {
+  const [kind, targets, rounds] = [entries.text("kind"), entries.all("targets"), entries.number("rounds")];
+  const read = kind === "block" ? readSquares(entries.text("squares")) : ({ ok: true, squares: [] } as const);
+  if (!read.ok) return read;
+  if ((kind === "heal" || kind === "buff") && targets.length === 0)
+    return { ok: false, error: { code: "noUnitTicked" } };
+  // The engine reads only the fields of the kind chosen.
+  const effect = {
+    type: kind,
+    targets,
+    rounds,
+    squares: read.squares,
+    stat: entries.text("stat"),
+    text: entries.text("text"),
+    amount: entries.number(kind === "heal" ? "healing" : "change"),
+  };
+  const terms = {
+    dc: entries.number("dc"),
+    mastery: entries.text("mastery") || undefined,
+    required: entries.has("required"),
+  };
+  return { ok: true, command: { type: "special", unit, ...terms, effect } };
+}
+
+/** G13. The GM declares the terms, sees the chance, and only then rolls. */
+export function openRuling(fight: GroundFight, unit: GroundUnit): void {
+  const { battle } = fight;
+  const rangeTo = ({ at }: GroundUnit): number => (at && unit.at ? distance(battle, unit.at, at) : 0);
+  openForm({
+    name: "special",
+    width: 460,
+    isWanted: () =>
+      unitNow(fight, unit.id)?.acting === true && (unit.request === null || unitNow(fight, unit.id)?.request !== null),
+    fields: () => ({
+      unit,
+      masteries: [...new Set([...unit.masteries.map(([name]) => name), ...MASTERIES])].map((name) => ({
+        name,
+        label: `${masteryName(t, name)} ${ranksIn(unit, name)}`,
+      })),
+      units: battle.units
+        .filter(isActive)
+        .sort((a, b) => rangeTo(a) - rangeTo(b))
+        .map((other) => ({ ...other, color: sideColor(other.side), range: rangeTo(other) })),
+    }),
+    live(entries) {
+      const now = asGround(fightOf(fight.combat)) ?? fight;
+      const read = specialIn(entries, unit.id);
+      const verdict = read.ok ? check(now.battle, read.command) : read;
+      if (!verdict.ok) return { text: wordProblem(viewOf(now), verdict.error) };
+      return { text: describeGroundChoice(viewOf(now), { command: { type: "special" }, verdict }).note };
+    },
+    async submit(entries) {
+      const read = specialIn(entries, unit.id);
+      return read.ok ? ((await sendAll(fight, read.command)) ?? "close") : read.error;
+    },
+  });
+}
+
+/** The GM's words on a unit, and its square. */
+export function openNotes(fight: GroundFight, unit: GroundUnit): void {
+  const units = [unit.id];
+  openForm({
+    name: "notes",
+    isWanted: () => unitNow(fight, unit.id) !== undefined,
+    fields: () => unit,
+    async submit(entries) {
+      const [note, lasting, square] = ["note", "lasting", "square"].map(entries.text);
+      const place = square ? readSquares(square) : undefined;
+      if (place && !place.ok) return place.error;
+      const { consequence } = unitNow(fight, unit.id) ?? unit;
+      const commands = [
+        ...(note === unit.note ? [] : [{ type: "setNote", units, note }]),
+        ...(lasting === unit.lasting ? [] : [{ type: "setConsequence", units, consequence, lasting }]),
+        ...(place ? [{ type: "place", unit: unit.id, at: place.squares[0], override: true }] : []),
+      ];
+      return (await sendAll(fight, ...commands)) ?? "close";
+    },
+  });
+}
