@@ -3,6 +3,7 @@ import { drawOverlay } from "./canvas/overlay";
 import { registerEntryPoints, updateSceneControls } from "./entry-points";
 import { registerSystems } from "./systems";
 import { registerGridless } from "./gridless";
+import { registerGround } from "./ground";
 import { inBackground } from "./module";
 import { connect } from "./net";
 import { onRefresh } from "./refresh";
@@ -12,6 +13,7 @@ import { watch } from "./watch";
 Hooks.once("init", () => {
   registerEntryPoints();
   registerMainWindow();
+  registerGround();
   registerGridless();
   registerSystems();
 });
