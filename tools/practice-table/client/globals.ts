@@ -2,6 +2,7 @@ import { CONST } from "../shared/constants";
 import { COLLECTIONS, WORLD_KINDS } from "../shared/schema";
 import { ApplicationV2, instances } from "./applications/application";
 import { DialogV2 } from "./applications/dialog";
+import { FilePicker } from "./applications/file-picker";
 import { FormDataExtended } from "./applications/form-data";
 import { HandlebarsApplicationMixin } from "./applications/handlebars-mixin";
 import { getTemplate, loadTemplates, renderTemplate } from "./applications/templates";
@@ -40,6 +41,7 @@ function createGame(): { ready: boolean } {
     release: strict("game.release", { generation, build: BUILDS[generation] }),
     system: strict("game.system", { id: system.id, version: system.version, title: system.title ?? system.id }),
     modules: new Map([[id, strict("Module", { id, title, version, active: true, api: undefined })]]),
+    documentTypes: strict("game.documentTypes", { Actor: ["base", "character", "npc"] }),
     i18n,
     keybindings,
     settings,
@@ -87,6 +89,7 @@ export function installGlobals(): { ready: boolean } {
     applications: strict("foundry.applications", {
       instances,
       api: strict("foundry.applications.api", { ApplicationV2, DialogV2, HandlebarsApplicationMixin }),
+      apps: strict("foundry.applications.apps", { FilePicker }),
       handlebars: strict("foundry.applications.handlebars", { getTemplate, loadTemplates, renderTemplate }),
       ux: strict("foundry.applications.ux", { FormDataExtended }),
     }),

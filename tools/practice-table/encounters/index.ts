@@ -1,6 +1,8 @@
 import { blank } from "./blank";
 import type { Encounter } from "./encounter";
+import { gridless } from "./gridless";
 import { lines } from "./lines";
+import { systems } from "./systems";
 
 /** In the order of the front page. */
-export const ENCOUNTERS: Encounter[] = [lines, blank];
+export const ENCOUNTERS: Encounter[] = [lines, ...gridless, systems, blank];

@@ -104,6 +104,11 @@ export class Token {
     else changeTargets([this.id], targeted ? "acquire" : "release");
   }
 
+  stopAnimation(): void {
+    this.document._endSlide();
+    this.refresh();
+  }
+
   refresh(): void {
     const { document, w, h, _container: container } = this;
     if (container.destroyed) return;

@@ -44,6 +44,11 @@ export class Region extends ClientDocument {
     return Color.from(this._source.color);
   }
 
+  /** One for each shape. Foundry would merge those that overlap, and cut the holes out. */
+  get polygons(): { points: number[] }[] {
+    return this.shapes.map((shape) => ({ points: outline(shape).flatMap(({ x, y }) => [x, y]) }));
+  }
+
   testPoint(point: Point & { elevation?: number }): boolean {
     if (point.elevation === undefined) throw new Error("Region#testPoint needs an elevation.");
     const top = this.shapes.findLast((shape) => contains(outline(shape), point));

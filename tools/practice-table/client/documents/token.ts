@@ -43,6 +43,10 @@ export class TokenDocument extends ClientDocument {
     return !!this.#slide;
   }
 
+  _endSlide(): void {
+    this.#slide = undefined;
+  }
+
   #shown(axis: "x" | "y"): number {
     const saved = Number(this._source[axis]);
     if (!this.#slide) return saved;
