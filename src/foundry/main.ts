@@ -1,4 +1,5 @@
 import { registerMainWindow, showWhenNeeded } from "./apps/main-window";
+import { skipGlide } from "./canvas/motion";
 import { drawOverlay } from "./canvas/overlay";
 import { registerEntryPoints, updateSceneControls } from "./entry-points";
 import { registerSystems } from "./systems";
@@ -21,6 +22,7 @@ Hooks.once("init", () => {
 async function start(): Promise<void> {
   await prepareTemplates();
   [drawOverlay, showWhenNeeded, updateSceneControls].forEach(onRefresh);
+  Hooks.on("moveToken", skipGlide);
   connect();
   watch();
 }

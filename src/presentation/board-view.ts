@@ -59,8 +59,9 @@ function lightUp({ points, target, tag }: Hotspot, { cell }: Stage, tokens: Toke
   const box = tokens.get(target ?? "");
   if (!box) return [polygon(points, { ...paint, strokeOpacity: 0.8, fill: COLORS.reach, fillOpacity: 0.12 })];
   // Ticks make a reticle, so that a target differs from the acting unit's ring by more than its colour.
-  const outer = circleAround(centreOf(box), radiusOf(box) + cell * 0.09, 4);
-  const ticks = circleAround(centreOf(box), radiusOf(box) - cell * 0.1, 4).map((inner, index) =>
+  const diagonals = (radius: number): Point[] => circleAround(centreOf(box), radius, 8).filter((_, index) => index % 2);
+  const outer = diagonals(radiusOf(box) + cell * 0.14);
+  const ticks = diagonals(radiusOf(box) - cell * 0.1).map((inner, index) =>
     polyline([inner, outer[index] ?? inner], paint),
   );
   const caption = tag

@@ -112,6 +112,19 @@ test("a fight is played by keyboard alone, with no canvas, and is announced", as
   await expectText(bob.page.locator(".battle-zones-sheet"), "In reach of");
 });
 
+test("tokens glide, except for a viewer who prefers reduced motion", async () => {
+  const gm = await table.join("Gamemaster");
+  const alice = await table.join("Alice", { reducedMotion: "reduce" });
+  for (const tab of [gm, alice]) {
+    await tab.evaluate(() => Hooks.on("moveToken", (token) => (globalThis.glided = token.x !== token._source.x)));
+  }
+  await gm.page.getByRole("button", { name: "Begin Combat" }).click();
+  await buttonOf(gm, "Front line").click();
+  await expect
+    .poll(() => Promise.all([gm, alice].map((tab) => tab.evaluate(() => globalThis.glided))))
+    .toEqual([true, false]);
+});
+
 test("a lit target is chosen by clicking it in the board window", async () => {
   const gm = await table.join("Gamemaster", { canvas: false });
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();

@@ -70,7 +70,7 @@ export class BoardWindow extends BattlePanel {
   static override DEFAULT_OPTIONS: WindowOptions = {
     id: "battle-zones-board",
     window: { title: "BATTLEZONES.board.title", resizable: true },
-    position: { width: 930, height: 620 },
+    position: { width: 1180, height: 660 },
   };
 
   static override PARTS: WindowParts = { ...singlePart("panel"), board: { template: templatePath("board") } };

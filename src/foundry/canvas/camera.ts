@@ -1,5 +1,6 @@
 import { centreOf, type Rect } from "../../presentation/shapes";
 import { inBackground } from "../module";
+import { prefersStillness } from "./motion";
 
 /** Screen pixels taken by the controls and the panel on the left, the sidebar, the navigation and the hotbar. */
 const COVERED = { left: 390, right: 350, top: 60, bottom: 70 };
@@ -11,7 +12,7 @@ export function frameBoard(frame: Rect): void {
   const scale = Math.min((innerWidth - left - right) / frame.width, (innerHeight - top - bottom) / frame.height);
   if (scale <= 0) return;
   const { x, y } = centreOf(frame);
-  const duration = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : 300;
+  const duration = prefersStillness() ? 1 : 300;
   inBackground(
     canvas.animatePan({ x: x - (left - right) / 2 / scale, y: y - (top - bottom) / 2 / scale, scale, duration }),
   );

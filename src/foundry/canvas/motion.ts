@@ -1,0 +1,8 @@
+import { fightWith } from "../fights";
+
+export const prefersStillness = (): boolean => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** The executing GM's tab starts a glide for everyone, so each viewer who wants none cuts it short. */
+export function skipGlide(token: TokenDocument): void {
+  if (canvas.ready && prefersStillness() && fightWith(token)) token.object?.stopAnimation();
+}
