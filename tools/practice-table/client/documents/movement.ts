@@ -67,11 +67,24 @@ function completePath(token: TokenDocument, origin: Position, given: Data[]): Wa
   });
 }
 
+/** dnd5e cuts a walk short before a token of another disposition, unless a listener to its hook objects. */
+function stopBeforeOpponents(token: TokenDocument, path: Waypoint[]): void {
+  const blockedAt = path.findIndex(({ x, y, action }) => {
+    const blocks = ({ _source, disposition }: TokenDocument): boolean =>
+      action !== "displace" && _source.x === x && _source.y === y && disposition !== token.disposition;
+    const found = new Set(token.parent.tokens.filter(blocks));
+    Hooks.callAll("dnd5e.determineOccupiedGridSpaceBlocking", { x, y }, { document: token }, {}, found);
+    return found.size > 0;
+  });
+  if (blockedAt >= 0) path.length = blockedAt;
+}
+
 /** Turns a token update into a movement as far as its first checkpoint, and asks `preMoveToken`. */
 export function planMovement(token: TokenDocument, changes: Data, options: Options): boolean {
   const plan = asData(asData(options.movement)[token.id]);
   const origin = positionOf(token._source, {});
   const path = completePath(token, origin, Array.isArray(plan.waypoints) ? plan.waypoints.filter(isData) : [changes]);
+  if (session().system.id === "dnd5e" && !asData(plan.constrainOptions).ignoreTokens) stopBeforeOpponents(token, path);
   if (path.every((waypoint) => POSITION_FIELDS.every((field) => waypoint[field] === origin[field]))) return true;
   const passed = path.splice(0, path.findIndex(({ checkpoint }) => checkpoint) + 1 || path.length);
   const movement: Movement = {
