@@ -12,6 +12,7 @@ import { prepareTemplates } from "./templates";
 import { watch } from "./watch";
 
 Hooks.once("init", () => {
+  Hooks.on("moveToken", skipGlide);
   registerEntryPoints();
   registerMainWindow();
   registerGround();
@@ -22,7 +23,6 @@ Hooks.once("init", () => {
 async function start(): Promise<void> {
   await prepareTemplates();
   [drawOverlay, showWhenNeeded, updateSceneControls].forEach(onRefresh);
-  Hooks.on("moveToken", skipGlide);
   connect();
   watch();
 }

@@ -65,16 +65,26 @@ export function sceneInView(): Scene | undefined {
   return canvas.scene ?? game.scenes.active ?? undefined;
 }
 
+/** From version 14 the map's picture belongs to a level of the scene. */
+export function mapPictureOf(scene: Scene): string | undefined {
+  const src = foundry.utils.getProperty(
+    scene,
+    game.release.generation < 14 ? "background.src" : "levels.contents.0.background.src",
+  );
+  return typeof src === "string" ? src : undefined;
+}
+
 export async function createReadyScene(rules: string): Promise<Scene | undefined> {
+  const [name, color] = [t("setup.readyName", { rules: t(`ruleSet.${rules}`) }), "#262a33"];
   const scene = await Scene.create({
     width: 2400,
     height: 1600,
     padding: 0.1,
-    backgroundColor: "#262a33",
+    ...(game.release.generation < 14 ? { backgroundColor: color } : { levels: [{ name, background: { color } }] }),
     grid: { type: CONST.GRID_TYPES.SQUARE, size: 100, alpha: 0 },
     tokenVision: false,
     ...gather(rules, (extension) => extension.readyScene?.()),
-    name: t("setup.readyName", { rules: t(`ruleSet.${rules}`) }),
+    name,
     ...asFlags({ setup: JSON.stringify({ ...DEFAULT_SETUP, enabled: true, rules }) }),
   });
   if (canvas.initialized) await scene?.view();

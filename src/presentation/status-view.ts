@@ -50,12 +50,13 @@ export function unitInHand(view: Perspective, pickedId: string | null): Unit | u
   return own.find((unit) => unit.id === pickedId) ?? awaited[0] ?? own.find(isActive) ?? own[0];
 }
 
-/** C2: everyone in the order of choosing, with the choices made so far. */
+/** C2: those still to choose, in order, and then the choices made so far. */
 export function seatingRows(view: Perspective): QueueRow[] {
   const presenter = presenterOf(view.battle);
   const awaited = new Set(awaitedIn(view));
   return visibleUnits(view)
     .reverse()
+    .sort((a, b) => Number(a.at !== null) - Number(b.at !== null))
     .map((unit) => ({
       unit,
       place: unit.at === null ? undefined : presenter.placeName(view, unit.at),

@@ -16,7 +16,7 @@ let lastSummons = "";
 let framedCombat: string | undefined;
 
 export function mainWindow(): BattlePanel {
-  return (current ??= canvas.scene ? new BattlePanel() : new BoardWindow());
+  return (current ??= canvas.initialized ? new BattlePanel() : new BoardWindow());
 }
 
 export function toggleBoard(): void {

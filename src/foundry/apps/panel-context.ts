@@ -27,8 +27,12 @@ import { openingBattle } from "../sync/catch-up";
 import { isLeftOut, rowsOf } from "../sync/roll-call";
 import { renderSections } from "./battle-window";
 
-export const imageOf = ({ scene }: Fight, { id }: Unit): string | undefined =>
-  scene.tokens.get(id)?.texture.src ?? undefined;
+/** An animated token is a video, which an `img` cannot show. */
+export function imageOf({ scene }: Fight, { id }: Unit): string | undefined {
+  const token = scene.tokens.get(id);
+  const src = token?.texture.src ?? undefined;
+  return /\.(webm|mp4|m4v|ogv)(\?|$)/i.test(src ?? "") ? (token?.actor?.img ?? undefined) : src;
+}
 
 function optionsFor({ setup }: Fight, view: Perspective, action: Action): ActionOption[] {
   const options = optionsOf(view, action, setup.enforcement);
