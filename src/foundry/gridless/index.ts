@@ -4,6 +4,7 @@ import type { View } from "../../presentation/gridless/names";
 import { placeAt } from "../../presentation/gridless/plots";
 import type { Perspective } from "../../presentation/perspective";
 import { centreOf } from "../../presentation/shapes";
+import { AWAY } from "../../rules/gridless/board";
 import { placesOf } from "../../rules/gridless/places";
 import type { GridlessBattle } from "../../rules/gridless/state";
 import { askToConfirm } from "../apps/battle-window";
@@ -12,7 +13,6 @@ import { perspectiveOf } from "../fights";
 import { t } from "../module";
 import { stageOf } from "../scenes";
 import { boxOf } from "../sync/tokens";
-import { AWAY } from "../../rules/gridless/board";
 import { chaseContext, noteFormula, rollContest, startChase } from "./chases";
 import { browseForPicture, editBy, saveLayout, sceneAround } from "./editing";
 import { methodContext, openLayout } from "./layout-window";
@@ -44,6 +44,7 @@ export function registerGridless(): void {
       return { at: placesOf(board).has(at) ? at : AWAY };
     },
 
+    readyScene: () => ({ width: 2200, height: 1900 }),
     setupSection: (context) => ({ template: "gridless/method", data: methodContext(context) }),
     panelSection: ({ fight, view }) => ({
       template: "gridless/panel",

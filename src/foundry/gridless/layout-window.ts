@@ -33,7 +33,7 @@ class LayoutWindow extends BattleWindow {
   static override DEFAULT_OPTIONS: WindowOptions = {
     classes: ["battle-zones-layout"],
     window: { title: "BATTLEZONES.gridless.editor.title", icon: "fa-solid fa-draw-polygon", resizable: true },
-    position: { width: 900, height: "auto", top: 40, left: 120 },
+    position: { width: 960, height: "auto", top: 40, left: 96 },
   };
 
   static override PARTS: WindowParts = singlePart("gridless/layout");

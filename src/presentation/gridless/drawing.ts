@@ -29,6 +29,16 @@ export const edged = (points: Polygon, stroke: string, strokeWidth: number, trac
   trace(points, { stroke, strokeWidth }),
 ];
 
+/** Text on a dark plate, which reads over a token or a busy map. */
+export function plaque(centre: Point, text: string, size: number, color: string, maxWidth: number = Infinity): Shape[] {
+  const [width, height] = [Math.min(maxWidth, size * (text.length * 0.58 + 0.5)), size * 1.2];
+  const plate = cornersOf({ x: centre.x - width / 2, y: centre.y - height / 2, width, height });
+  return [
+    polygon(plate, { fill: COLORS.ink, fillOpacity: 0.85 }),
+    label(centre, text, size, { color, maxWidth: width * 1.05 }),
+  ];
+}
+
 const field = (points: Polygon, fill: string, fillOpacity: number, cell: number): Shape[] => [
   polygon(points, { fill, fillOpacity }),
   ...edged(points, fill, cell * 0.04, polygon),
@@ -46,9 +56,7 @@ function drawCircles({ frame, cell }: Stage, t: Translate): Shape[] {
         polygon(wedge(frame, inner, outer, sector), { fill: color, fillOpacity: 0.1 + (sector % 2) * 0.07 }),
       ),
       ...edged(arc(frame, outer, 0, SECTORS), color, cell * 0.04),
-      ...[1.5, 4.5].map((side) =>
-        label(onRings(frame, (inner + outer) / 2, side), t(`range.${range}`), cell * 0.46, { color, maxWidth }),
-      ),
+      ...plaque(onRings(frame, (inner + outer) / 2, 4.5), t(`range.${range}`), cell * 0.42, color, maxWidth),
     ];
   });
   const spokes = sectors.flatMap((sector) => [
@@ -63,17 +71,15 @@ function drawCircles({ frame, cell }: Stage, t: Translate): Shape[] {
     ...rings,
     ...spokes,
     ...field(arc(frame, hub, 0, SECTORS), color, 0.2, cell),
-    label(onRings(frame, hub * 0.85, 0), t("range.close"), cell * 0.4, { color }),
+    ...plaque(onRings(frame, hub, 0), t("range.close"), cell * 0.42, color),
   ];
 }
 
 function drawLandmarks({ frame, cell, layout }: Stage, t: Translate, open: Plot | undefined): Shape[] {
   const cards = layoutOf(layout).landmarks.flatMap((landmark): Shape[] => {
     const { whole, middle, picture } = cardOf(frame, landmark);
-    const caption = (range: "close" | "near", x: number, y: number): Shape =>
-      label({ x: x + cell * 0.62, y: y + cell * 0.27 }, t(`range.${range}`), cell * 0.3, {
-        color: RANGE_COLORS[range],
-      });
+    const caption = (range: "close" | "near", x: number, y: number): Shape[] =>
+      plaque({ x: x + cell * 0.6, y: y + cell * 0.27 }, t(`range.${range}`), cell * 0.3, RANGE_COLORS[range]);
     const title = { x: centreOf(whole).x, y: (whole.y + middle.y) / 2 };
     return [
       polygon(cornersOf(whole), { fill: COLORS.ink, fillOpacity: 0.4 }),
@@ -81,15 +87,17 @@ function drawLandmarks({ frame, cell, layout }: Stage, t: Translate, open: Plot 
       ...field(cornersOf(middle), RANGE_COLORS.close, 0.22, cell),
       ...(landmark.image ? [{ kind: "image", src: landmark.image, ...picture } as const] : []),
       label(title, landmark.name, cell * 0.46, { maxWidth: middle.width }),
-      caption("close", middle.x, middle.y),
-      caption("near", whole.x, middle.y + middle.height),
+      ...caption("close", middle.x, middle.y),
+      ...caption("near", whole.x, middle.y + middle.height),
     ];
   });
-  return [...cards, ...(open ? [heading(open, t("gridless.open"), cell, RANGE_COLORS.far)] : [])];
+  return [...cards, ...(open ? heading(open, t("gridless.open"), cell, RANGE_COLORS.far) : [])];
 }
 
-function heading({ floor }: Plot, text: string, cell: number, color: string): Shape {
-  return label({ x: centreOf(floor).x, y: floor.y - cell * 0.24 }, text, cell * 0.38, { color, maxWidth: floor.width });
+/** In the corner above its tokens, since links mostly meet the middle of an edge. */
+function heading({ floor }: Plot, text: string, cell: number, color: string): Shape[] {
+  const width = Math.min(floor.width * 0.9, cell * (text.length * 0.23 + 0.2));
+  return plaque({ x: floor.x + width / 2 + cell * 0.08, y: floor.y - cell * 0.24 }, text, cell * 0.38, color, width);
 }
 
 /** A bridge where the zones come nearest, with a badge for each trait in force. */
@@ -108,17 +116,17 @@ function drawLink(link: Link, a: Plot, b: Plot, cell: number): Shape[] {
   const middle = between(near, far, 0.5);
   const badges = traits.flatMap((trait, index) => {
     const [stroke, ...strokes] = BADGES[trait];
-    const centre = turned(middle, angle, 0, (index - (traits.length - 1) / 2) * 0.58);
+    const centre = turned(middle, angle, 0, (index - (traits.length - 1) / 2) * 0.68);
     const by = trait === "oneWay" ? angle + (small === a ? 0 : Math.PI) : 0;
-    const paint = { stroke: trait === "door" && link.open ? COLORS.reach : stroke, strokeWidth: cell * 0.045 };
+    const paint = { stroke: trait === "door" && link.open ? COLORS.reach : stroke, strokeWidth: cell * 0.055 };
     const pointsOf = (line: number[]): Point[] =>
-      line.flatMap((x, at) => (at % 2 ? [] : turned(centre, by, x * 0.075, (line[at + 1] ?? 0) * 0.075)));
+      line.flatMap((x, at) => (at % 2 ? [] : turned(centre, by, x * 0.09, (line[at + 1] ?? 0) * 0.09)));
     return [
-      polygon(circleAround(centre, cell * 0.27, 16), { ...paint, fill: COLORS.ink }),
+      polygon(circleAround(centre, cell * 0.32, 16), { ...paint, fill: COLORS.ink }),
       ...strokes.map((line) => polyline(pointsOf(line), paint)),
     ];
   });
-  const ends = [turned(near, angle, -0.42, 0), turned(far, angle, 0.42, 0)];
+  const ends = [turned(near, angle, -0.48, 0), turned(far, angle, 0.48, 0)];
   return [...edged(ends, inForce.impassable ? RANGE_COLORS.close : COLORS.paper, cell * 0.1), ...badges];
 }
 
@@ -129,7 +137,7 @@ export function draw(stage: Stage, t: Translate, view: Perspective<GridlessBattl
   const plots = plotsOf(stage, method);
   const named = (id: string, name: string, color: string): Shape[] => {
     const plot = plots.get(id);
-    return plot ? [...field(plot.points, color, 0.14, cell), heading(plot, name, cell, color)] : [];
+    return plot ? [...field(plot.points, color, 0.14, cell), ...heading(plot, name, cell, color)] : [];
   };
   const away = named(AWAY, t("range.away"), RANGE_COLORS.away);
   if (method === "circles") return [...drawCircles(stage, t), ...away];

@@ -28,10 +28,10 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
     { name: "maxZones", initial: null, min: 0, max: 99 },
   ],
   actions: [
-    { key: "seat", icon: "location-dot", lit: true },
+    { key: "seat", icon: "location-dot" },
     { key: "melee", icon: "hand-fist", aimed: true, lit: true },
     { key: "thrown", icon: "baseball", aimed: true },
-    { key: "ranged", icon: "crosshairs", aimed: true, lit: true },
+    { key: "ranged", icon: "crosshairs", aimed: true },
     { key: "touch", icon: "hand-sparkles", aimed: true },
     { key: "spell", icon: "wand-sparkles", aimed: true },
     { key: "closeWith", icon: "people-arrows" },

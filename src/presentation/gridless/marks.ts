@@ -4,7 +4,7 @@ import { DECISIVE_LEAD, LEADS, type GridlessBattle, type GridlessUnit } from "..
 import { visibleUnits, type Perspective } from "../perspective";
 import type { Stage } from "../presenter";
 import { centreOf, circleAround, COLORS, distanceBetween, label, polygon, type Rect, type Shape } from "../shapes";
-import { edged, RANGE_COLORS } from "./drawing";
+import { edged, plaque, RANGE_COLORS } from "./drawing";
 import { isFar, ringOf } from "./plots";
 import { between } from "./polygons";
 import { chaseInSight, signed } from "./prompts";
@@ -30,7 +30,7 @@ function markEngaged({ battle }: View, unit: GridlessUnit, box: Rect, tokens: To
     ...edged(
       shares.map((share) => between(centre, centreOf(foe), share)),
       ENGAGED,
-      cell * 0.12,
+      cell * 0.07,
     ),
   ];
 }
@@ -39,7 +39,7 @@ function markEngaged({ battle }: View, unit: GridlessUnit, box: Rect, tokens: To
 function chaseTrack(view: View, { frame, cell }: Stage): Shape[] {
   const chase = chaseInSight(view);
   if (!chase) return [];
-  const pitch = frame.width * 0.028;
+  const pitch = frame.width * 0.03;
   const y = frame.y + pitch * 1.5;
   const xOf = (lead: number): number => frame.x + pitch * (lead + DECISIVE_LEAD + 1);
   return [
@@ -63,14 +63,14 @@ export function decorate(view: View, stage: Stage, tokens: Tokens, focus: Gridle
   const marks = visibleUnits(view).flatMap((unit) => {
     const box = tokens.get(unit.id);
     if (!box || unit.at === null) return [];
-    const caption = (share: number, text: string, color: string): Shape =>
-      label({ x: centreOf(box).x, y: box.y + box.height * share }, text, cell * 0.3, { color });
+    const caption = (share: number, text: string, color: string): Shape[] =>
+      plaque({ x: centreOf(box).x, y: box.y + box.height * share }, text, cell * 0.3, color);
     const range = stepsTo && unit.id !== focus?.id && rangeOfSteps(stepsTo(unit));
     const depth = battle.board.method === "circles" ? ringOf(unit.at)?.depth : undefined;
     return [
       ...markEngaged(view, unit, box, tokens, cell),
-      ...(range ? [caption(0.87, t(`range.${range}`), RANGE_COLORS[range])] : []),
-      ...(isFar(depth) ? [caption(0.13, t("gridless.movesOut", { depth }), COLORS.paper)] : []),
+      ...(range ? caption(0.04, t(`range.${range}`), RANGE_COLORS[range]) : []),
+      ...(isFar(depth) ? caption(0.82, t("gridless.movesOut", { depth }), COLORS.paper) : []),
     ];
   });
   return [...marks, ...chaseTrack(view, stage)];

@@ -62,10 +62,7 @@ export function describeChoice(view: View, { command, verdict }: Choice): Choice
   const { t } = view;
   if (!verdict.ok) return {};
   if (command.type === "disengage") return { note: t("gridless.disengageNote") };
-  if (command.type === "attack") {
-    const tag = verdict.extreme ? t("gridless.extreme") : verdict.pointBlank ? t("gridless.pointBlank") : "";
-    return { note: rangeNote(view, verdict), tag };
-  }
+  if (command.type === "attack") return { note: rangeNote(view, verdict) };
   if (command.type !== "move") return {};
   const provokes = idsIn(verdict.provokes);
   const notes = [

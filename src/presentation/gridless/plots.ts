@@ -74,7 +74,7 @@ export const outlineOf = (frame: Rect, zone: Area): Polygon => zone.points ?? co
 function surveyPlots({ frame, layout, cell }: Stage, method: Method): Plot[] {
   const { landmarks, zones } = layoutOf(layout);
   const away = frameWithin(frame, AWAY_BOX);
-  const plots: Plot[] = [{ at: AWAY, points: cornersOf(away), floor: part(away, 3, 28, 94, 70) }];
+  const plots: Plot[] = [{ at: AWAY, points: cornersOf(away), floor: part(away, 0, 24, 100, 76) }];
   const add = (at: string, points: Polygon, floor: () => Rect): void => {
     let found: Rect | undefined;
     // Finding a floor is the slow part, and most plots are empty.
@@ -86,18 +86,18 @@ function surveyPlots({ frame, layout, cell }: Stage, method: Method): Plot[] {
       },
     });
   };
-  const addShape = (at: string, points: Polygon, heading: number = 0): void =>
-    add(at, points, () => {
-      const room = largestRect(boundsOf(points), insideOf(points));
-      const top = Math.min(heading, room.height / 4);
-      return { ...room, y: room.y + top, height: room.height - top };
-    });
+  const belowHeading = (room: Rect): Rect => {
+    const top = Math.min(cell * 0.55, room.height / 3);
+    return { ...room, y: room.y + top, height: room.height - top };
+  };
+  const roomIn = (points: Polygon): Rect => largestRect(boundsOf(points), insideOf(points));
+  const addRing = (at: string, points: Polygon): void => add(at, points, () => roomIn(points));
 
   if (method === "circles") {
-    addShape(CENTER, arc(frame, RINGS[0][1], 0, SECTORS));
+    addRing(CENTER, arc(frame, RINGS[0][1], 0, SECTORS));
     for (const [depth, inner, outer] of RINGS) {
       for (let sector = 0; sector < SECTORS; sector++)
-        addShape(ringPlace(depth, sector), wedge(frame, inner, outer, sector));
+        addRing(ringPlace(depth, sector), wedge(frame, inner, outer, sector));
     }
   } else if (method === "landmarks") {
     const taken = [away];
@@ -107,8 +107,15 @@ function surveyPlots({ frame, layout, cell }: Stage, method: Method): Plot[] {
       add(`close:${landmark.id}`, cornersOf(middle), () => floor);
       add(`near:${landmark.id}`, cornersOf(whole), () => border);
     }
-    add(OPEN, cornersOf(frame), () => largestRect(frame, (point) => !taken.some((box) => contains(box, point))));
-  } else for (const zone of zones) addShape(zone.id, outlineOf(frame, zone), cell * 0.55);
+    add(OPEN, cornersOf(frame), () =>
+      belowHeading(largestRect(frame, (point) => !taken.some((box) => contains(box, point)))),
+    );
+  } else {
+    for (const zone of zones) {
+      const points = outlineOf(frame, zone);
+      add(zone.id, points, () => belowHeading(roomIn(points)));
+    }
+  }
   return plots;
 }
 

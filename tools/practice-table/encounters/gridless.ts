@@ -53,7 +53,7 @@ export const gridless: Encounter[] = [
     id: "circles",
     title: "Gridless circles: surrounded",
     description: "The party stands in the center, and the goblins choose where to close in from. Press Begin Combat.",
-    ...fight({ method: "circles" }),
+    ...fight({ method: "circles" }, { width: 2200, height: 2000 }),
   },
   {
     id: "landmarks",
