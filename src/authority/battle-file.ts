@@ -7,7 +7,7 @@ export const MAX_FILE_MEGABYTES = 20;
 export const MAX_FILE_BYTES = MAX_FILE_MEGABYTES * 1024 * 1024;
 
 const KIND = "battle-zones/battle";
-const LEDGER_KEY = /^(head|fields|order|appeals|(field|unit|log|step)_\w+)$/;
+const LEDGER_KEY = /^(head|fields|order|(field|unit|log|step)_\w+)$/;
 const fileSchema = v.object({ kind: v.literal(KIND), records: v.record(v.string(), v.unknown()) });
 
 /** Writes the records as they are, so that even a damaged or newer battle can be rescued. */
@@ -15,8 +15,15 @@ export function exportBattle(records: Records): string {
   return JSON.stringify({ kind: KIND, records }, null, 1);
 }
 
-/** Reads an export. The host's own records in it are dropped: they describe another combat. */
-export function importBattle(text: unknown): Result<{ ledger: Ledger; changes: Changes }> {
+export interface BattleFile {
+  readonly ledger: Ledger;
+  /** The battle with its log and history. Requests to the GM and the host's own records belong to another table. */
+  readonly changes: Changes;
+  /** All that the file holds, unchecked. */
+  readonly filed: Records;
+}
+
+export function importBattle(text: unknown): Result<BattleFile> {
   if (typeof text === "string" && text.length > MAX_FILE_BYTES) {
     return refuse({ code: "fileTooLarge", limit: MAX_FILE_MEGABYTES });
   }
@@ -30,5 +37,5 @@ export function importBattle(text: unknown): Result<{ ledger: Ledger; changes: C
     if (LEDGER_KEY.test(key) && typeof value === "string") changes[key] = value;
   }
   const opened = openLedger(changes);
-  return opened.ok ? { ...opened, changes } : opened;
+  return opened.ok ? { ...opened, changes, filed: file.value.records } : opened;
 }

@@ -42,10 +42,14 @@ export function readLog(ledger: Ledger, from: number = 0): LogEntry[] {
   return entries;
 }
 
+/** An order is sent again only within one turn, so the latest entries are enough. */
+const SEARCHED_ENTRIES = 1000;
+
 export function wasApplied(ledger: Ledger, id: string, by: string): boolean {
-  // Entries start with these two fields, so thousands can be searched without parsing any.
+  // Entries start with these two fields, so they can be searched without parsing any.
   const opening = JSON.stringify({ id, by }).slice(0, -1);
-  for (let number = ledger.head.logged - 1; number >= oldestKept(ledger); number--) {
+  const oldest = Math.max(oldestKept(ledger), ledger.head.logged - SEARCHED_ENTRIES);
+  for (let number = ledger.head.logged - 1; number >= oldest; number--) {
     if (textAt(ledger.records, keyOf(ledger, number)).startsWith(opening)) return true;
   }
   return false;

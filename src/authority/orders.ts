@@ -44,7 +44,9 @@ function acceptRuling(ledger: Ledger, order: Order, ruling: Result<Ruling>, alon
 }
 
 function acceptAppeal(ledger: Ledger, order: Order, command: Command): Acceptance {
-  const { id, sender } = order;
+  const { sender } = order;
+  // Not the order's id, which its sender chooses and could copy from another's request.
+  const id = String(ledger.head.logged);
   const asked = parse(appealSchema, command, "command");
   if (!asked.ok) return asked;
   const wanted = asked.value.command;

@@ -2,10 +2,10 @@ import * as v from "valibot";
 import { FORMAT, readVersioned } from "../authority/format";
 import { readLog } from "../authority/log";
 import { logRounds } from "../presentation/log-view";
-import { fightOf, perspectiveOf } from "./fights";
-import { asFlags, notify, recordsOf, t, templatePath } from "./module";
+import { fightOf, holdsToken, perspectiveOf } from "./fights";
+import { asFlags, notify, pause, recordsOf, t, templatePath } from "./module";
 import { noteOf } from "./sync/roll-call";
-import { sendToken } from "./sync/tokens";
+import { sendTokens } from "./sync/tokens";
 
 // Ending a combat deletes it with its flags. What the GM may still want waits on the scene until it is dismissed.
 
@@ -21,6 +21,12 @@ const aftermathSchema = v.object({
   homes: v.array(v.object({ id: v.string(), x: v.number(), y: v.number() })),
   rounds: v.array(v.object({ title: v.string(), items: v.array(itemSchema) })),
 });
+
+const EARLIER_ROUNDS = 100;
+const ATTEMPTS = 5;
+const RETRY_TIME = 1000;
+
+const writingJournal = new WeakSet<Scene>();
 
 type Aftermath = v.InferOutput<typeof aftermathSchema>;
 
@@ -42,22 +48,30 @@ export async function recordAftermath(combat: Combat.Stored): Promise<void> {
   if (!fight) return;
   const homes = fight.battle.units.flatMap(({ id }) => {
     const note = noteOf(fight.ledger.records, id);
-    return note ? [{ id, ...note.home }] : [];
+    return note && holdsToken(fight, id) ? [{ id, ...note.home }] : [];
   });
-  await store(fight.scene, { homes, rounds: logRounds(perspectiveOf(fight), readLog(fight.ledger)) });
+  // An earlier fight's log may not have been kept yet.
+  const earlier = aftermathOf(fight.scene)?.rounds.slice(-EARLIER_ROUNDS) ?? [];
+  const rounds = [...earlier, ...logRounds(perspectiveOf(fight), readLog(fight.ledger))];
+  const attempt = (left: number): Promise<void> =>
+    store(fight.scene, { homes, rounds }).catch((error: unknown) =>
+      left > 1 ? pause(RETRY_TIME).then(() => attempt(left - 1)) : Promise.reject(error),
+    );
+  await attempt(ATTEMPTS);
 }
 
 export async function putTokensBack(scene: Scene): Promise<void> {
-  const moves = (aftermathOf(scene)?.homes ?? []).map((home) => {
-    const token = scene.tokens.get(home.id);
-    return token && sendToken(token, home, false);
-  });
-  await Promise.all(moves);
+  const homes = aftermathOf(scene)?.homes ?? [];
+  await sendTokens(
+    scene,
+    homes.map((home) => [home.id, home] as const),
+    false,
+  );
   await store(scene, { ...aftermathOf(scene), homes: [] });
 }
 
 /** The entry names hidden units, and so is the GM's alone until they share it. */
-export async function keepLog(scene: Scene): Promise<void> {
+async function writeJournal(scene: Scene): Promise<void> {
   const name = t("log.journalName", { scene: scene.name });
   const content = await foundry.applications.handlebars.renderTemplate(templatePath("partials/log"), {
     ...aftermathOf(scene),
@@ -65,6 +79,13 @@ export async function keepLog(scene: Scene): Promise<void> {
   if (!(await JournalEntry.create({ name, pages: [{ name, type: "text", text: { content } }] }))) return;
   notify("info", t("log.kept", { name }));
   await store(scene, { ...aftermathOf(scene), rounds: [] });
+}
+
+/** A double click makes one entry. */
+export async function keepLog(scene: Scene): Promise<void> {
+  if (writingJournal.has(scene)) return;
+  writingJournal.add(scene);
+  await writeJournal(scene).finally(() => writingJournal.delete(scene));
 }
 
 export const dismissAftermath = (scene: Scene): Promise<void> => store(scene, {});

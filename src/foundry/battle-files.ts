@@ -1,14 +1,23 @@
-import { exportBattle, importBattle, MAX_FILE_BYTES, MAX_FILE_MEGABYTES } from "../authority/battle-file";
+import {
+  exportBattle,
+  importBattle,
+  MAX_FILE_BYTES,
+  MAX_FILE_MEGABYTES,
+  type BattleFile,
+} from "../authority/battle-file";
 import { FRESH_START } from "../authority/ledger";
+import type { Changes, Records } from "../authority/records";
 import { idsOf, isPresent, type Battle } from "../engine/battle";
 import { refuse, type Result } from "../engine/result";
 import { actingUnits } from "../engine/turns";
+import type { SetupContext } from "./extensions";
 import { combatsOn } from "./fights";
 import { MODULE_ID, recordsOf } from "./module";
 import { secureLease } from "./net/lease";
 import { enqueue } from "./net/queue";
+import { setupOf } from "./scenes";
 import { write } from "./sync/commit";
-import { rowsOf } from "./sync/roll-call";
+import { firstNotes, isSpent, noteChange, noteOf, rowsOf } from "./sync/roll-call";
 
 export function saveToFile(document: Combat | Scene): void {
   foundry.utils.saveDataToFile(
@@ -41,6 +50,37 @@ async function restoreTracker(combat: Combat.Stored, scene: Scene, battle: Battl
   if (updated.length > 0) await combat.updateEmbeddedDocuments("Combatant", updated);
 }
 
+/**
+ * Foundry's facts are noted as they now stand, so that the file's battle prevails over them. A unit whose token has
+ * been deleted keeps the file's note, and so is seen to have left.
+ */
+function restoredNotes(combat: Combat, field: SetupContext, { units }: Battle, filed: Records): Changes {
+  const rows = [...rowsOf(combat, field.scene).values()];
+  const absent = units.map(({ id }) => {
+    const note = noteOf(filed, id);
+    return note && noteChange(id, note);
+  });
+  const present = firstNotes(filed, rows, (row) => ({
+    defeated: row.combatant.isDefeated,
+    spent: isSpent(field, row),
+  }));
+  return Object.assign({}, ...absent, present);
+}
+
+async function restore(scene: Scene, running: Combat.Stored | undefined, file: BattleFile): Promise<boolean> {
+  const { battle } = file.ledger;
+  const combat = running ?? (await Combat.create({ scene: scene.id, active: true }));
+  if (!combat || !(await secureLease(combat, true))) return false;
+  return enqueue(combat, async () => {
+    await restoreTracker(combat, scene, battle);
+    const acting = actingUnits(battle)[0]?.id;
+    const turn = combat.turns.findIndex(({ tokenId }) => tokenId === acting);
+    const field = { scene, setup: { ...setupOf(scene), rules: battle.rules } };
+    const notes = { ...restoredNotes(combat, field, battle, file.filed), scene: JSON.stringify(scene.id) };
+    return write(combat, { ...file.changes, ...notes }, { round: Math.max(1, battle.round), turn: Math.max(0, turn) });
+  });
+}
+
 /** Replaces the scene's battle with a file's, in a new combat if none is running. A refused file changes nothing. */
 export async function loadFromFile(
   scene: Scene,
@@ -48,26 +88,13 @@ export async function loadFromFile(
   confirmReplacing: () => Promise<boolean>,
 ): Promise<Result<object>> {
   if (file.size > MAX_FILE_BYTES) return refuse({ code: "fileTooLarge", limit: MAX_FILE_MEGABYTES });
-  const imported = importBattle(await foundry.utils.readTextFromFile(file));
+  const imported = importBattle(await foundry.utils.readTextFromFile(file).catch(() => ""));
   if (!imported.ok) return imported;
   const { battle } = imported.ledger;
   if (!idsOf(battle.units).some((id) => scene.tokens.has(id))) return refuse({ code: "fileOtherScene" });
 
   const [running] = combatsOn(scene);
   if (running && !(await confirmReplacing())) return refuse({ code: "cancelled" });
-  const combat = running ?? (await Combat.create({ scene: scene.id, active: true }));
-  if (!combat || !(await secureLease(combat, true))) return refuse({ code: "saveFailed" });
-  const saved = await enqueue(combat, async () => {
-    await restoreTracker(combat, scene, battle);
-    const acting = actingUnits(battle)[0]?.id;
-    const position = {
-      round: Math.max(1, battle.round),
-      turn: Math.max(
-        0,
-        combat.turns.findIndex(({ tokenId }) => tokenId === acting),
-      ),
-    };
-    return write(combat, { ...imported.changes, scene: JSON.stringify(scene.id) }, position);
-  });
+  const saved = await restore(scene, running, imported).catch(() => false);
   return saved ? { ok: true } : refuse({ code: "saveFailed" });
 }

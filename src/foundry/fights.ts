@@ -2,12 +2,14 @@ import * as v from "valibot";
 import { hasLedger, openLedger, type Ledger } from "../authority/ledger";
 import type { Participant } from "../authority/permission";
 import { readOr, textAt } from "../authority/records";
-import { findUnit, type Battle } from "../engine/battle";
+import { findUnit, isPresent, type Battle } from "../engine/battle";
 import type { Problem, Result } from "../engine/result";
 import type { Perspective } from "../presentation/perspective";
 import type { SetupContext } from "./extensions";
-import { recordsOf, t } from "./module";
+import { t } from "./module";
+import { savedRecords } from "./net/fence";
 import { enabledContext, sceneInView } from "./scenes";
+import { noteOf } from "./sync/roll-call";
 
 /** A combat with a running battle, as of this moment. A unit's id is its token's. `setup.rules` is the battle's. */
 export interface Fight extends SetupContext {
@@ -19,7 +21,7 @@ export interface Fight extends SetupContext {
 const opened = new WeakMap<Combat, { head: string; result: Result<{ ledger: Ledger }> }>();
 
 function storedBattleOf(combat: Combat): Result<{ ledger: Ledger }> | undefined {
-  const records = recordsOf(combat);
+  const records = savedRecords(combat);
   if (!hasLedger(records)) return undefined;
   const head = textAt(records, "head");
   const known = opened.get(combat);
@@ -36,7 +38,7 @@ export function forgetStoredBattle(combat: Combat): void {
 /** The enabled scene on which a started combat is fought. A combat need not be linked to a scene. */
 export function battlefieldOf(combat: Combat): SetupContext | undefined {
   if (!combat.started) return undefined;
-  const records = recordsOf(combat);
+  const records = savedRecords(combat);
   const fixed = hasLedger(records) && readOr(v.string(), records, "scene", null);
   const ids = fixed ? [fixed] : new Set([combat.scene?.id, ...combat.turns.map(({ sceneId }) => sceneId)]);
   for (const id of ids) {
@@ -79,10 +81,17 @@ export function combatInView(): Combat.Stored | undefined {
 
 export const fightInView = (): Fight | undefined => fightOf(combatInView());
 
-export function fightWith(token: TokenDocument): Fight | undefined {
-  const fights = combatsOn(token.parent).flatMap((combat) => fightOf(combat) ?? []);
-  return fights.find(({ battle }) => findUnit(battle, token.id ?? ""));
+export const fightsOn = (scene: Scene | null): Fight[] => combatsOn(scene).flatMap((combat) => fightOf(combat) ?? []);
+
+/** A unit that has fled still has its token on the board. One taken off the tracker lets go of it. */
+export function holdsToken({ battle, ledger }: Fight, id: string): boolean {
+  const unit = findUnit(battle, id);
+  return !!unit && (isPresent(unit) || !noteOf(ledger.records, id)?.left);
 }
+
+/** Of two combats that share a token, the first has it. */
+export const fightWith = (token: TokenDocument): Fight | undefined =>
+  fightsOn(token.parent).find((fight) => holdsToken(fight, token.id ?? ""));
 
 export function participantOf(user: User.Stored, scene: Scene): Participant {
   const { id, name, isGM } = user;

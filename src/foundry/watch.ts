@@ -4,6 +4,8 @@ import { removeOverlay } from "./canvas/overlay";
 import { combatsOn, fightWith, forgetStoredBattle } from "./fights";
 import { changeHand, EMPTY_HAND, hand } from "./hand";
 import { inBackground } from "./module";
+import { noteUpdate } from "./net/fence";
+import { reviewOutstanding } from "./net/submit";
 import { spreadNews } from "./news";
 import { refresh } from "./refresh";
 import { enabledContext, sceneInView } from "./scenes";
@@ -13,6 +15,14 @@ function combatChanged(combat: Combat | null | undefined): void {
   const stored = game.combats.get(combat?.id ?? "");
   if (stored) keepUp(stored);
   refresh();
+}
+
+function combatSaved(combat: Combat): void {
+  if (noteUpdate(combat)) forgetStoredBattle(combat);
+  const stored = game.combats.get(combat.id ?? "");
+  if (stored) spreadNews(stored);
+  reviewOutstanding();
+  combatChanged(combat);
 }
 
 function sceneChanged(scene: Scene | null | undefined): void {
@@ -32,13 +42,8 @@ function healthChanged(): void {
 }
 
 function watchCombats(): void {
-  Hooks.on("createCombat", combatChanged);
-  Hooks.on("updateCombat", (combat) => {
-    forgetStoredBattle(combat);
-    const stored = game.combats.get(combat.id ?? "");
-    if (stored) spreadNews(stored);
-    combatChanged(combat);
-  });
+  Hooks.on("createCombat", combatSaved);
+  Hooks.on("updateCombat", combatSaved);
   Hooks.on("deleteCombat", (combat, _options, userId) => {
     // It was stored a moment ago, and still has its id.
     if (userId === game.user.id) inBackground(recordAftermath(combat as Combat.Stored));
@@ -82,6 +87,6 @@ export function watch(): void {
   watchCombats();
   watchScenes();
   Hooks.on("userConnected", everythingChanged);
-  game.combats.forEach(spreadNews);
-  everythingChanged();
+  game.combats.forEach(combatSaved);
+  refresh();
 }

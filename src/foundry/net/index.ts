@@ -1,22 +1,34 @@
-import { refuse } from "../../engine/result";
+import { inBackground } from "../module";
 import { keepUp } from "../sync/schedule";
-import { receiveOrder } from "./executor";
-import { notePong, thisTab } from "./lease";
-import { emit, listen } from "./messages";
+import { executeOrder } from "./executor";
+import { floodExcess, sizeProblem } from "./guard";
+import { isExecutor, notePong } from "./lease";
+import { emit, listen, type Order } from "./messages";
 import { noteRefusal, reviewOutstanding } from "./submit";
+
+/** The first few orders over the limit are worth an answer; a flood is not. */
+const ANSWERED_EXCESS = 5;
+
+async function receiveOrder(combat: Combat.Stored, order: Order, sender: User.Stored): Promise<void> {
+  const { id, term, command, retry } = order;
+  const excess = floodExcess(sender);
+  if (excess > ANSWERED_EXCESS) return;
+  if (!isExecutor(combat, term)) return retry ? keepUp(combat) : undefined;
+  const objection = excess > 0 ? { code: "tooManyMessages" } : sizeProblem(command, sender);
+  const error = await executeOrder(combat, order, sender, objection);
+  if (error) emit({ kind: "refusal", id, term, to: sender.id, error });
+}
 
 export function connect(): void {
   listen((message, sender) => {
-    if (message.kind === "refusal") return noteRefusal(message.id, refuse(message.error));
+    const { kind, term } = message;
+    if (kind === "refusal") return message.to === game.user.id && noteRefusal(message.id, term, message.error);
     if (!game.user.isGM) return;
-    if (message.kind === "pong") return notePong(message.tab);
-    const isForThisTab = message.tab === thisTab();
-    if (message.kind === "ping") return isForThisTab ? emit({ kind: "pong", tab: message.tab }) : undefined;
+    if (kind === "pong") return notePong(term);
     const combat = game.combats.get(message.combat);
-    if (combat && isForThisTab) receiveOrder(combat, message.id, sender, message.command);
-    else if (combat && message.retry) keepUp(combat);
+    if (combat && kind === "order") inBackground(receiveOrder(combat, message, sender));
+    else if (combat && isExecutor(combat, term)) emit({ kind: "pong", term });
   });
-  Hooks.on("updateCombat", reviewOutstanding);
   Hooks.on("deleteCombat", reviewOutstanding);
   Hooks.on("userConnected", reviewOutstanding);
 }

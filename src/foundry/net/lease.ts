@@ -1,62 +1,59 @@
-import * as v from "valibot";
-import { readOr } from "../../authority/records";
-import { asFlags, pause, recordsOf } from "../module";
+import { asFlags, pause } from "../module";
+import { leaseOf } from "./fence";
 import { emit } from "./messages";
+import { within } from "./within";
 
-// One GM tab executes a combat's commands: the one that its `lease` flag names. The server orders writes, so all tabs
-// agree on which. A tab keeps the lease while it answers, since Foundry has no compare-and-swap to make a handover safe.
+// One GM tab executes a combat's commands: the one whose term its `lease` record names. The server orders writes, so
+// all tabs agree on which. Each claim starts a new term, which voids whatever was meant for an earlier one.
 
 const ANSWER_TIME = 2000;
-/** Lets a rival's claim, or the last save of the tab before, arrive before the first command is judged. */
-const SETTLING_TIME = 600;
 
-const leaseSchema = v.object({ tab: v.string(), user: v.string() });
-
-let tab: string | undefined;
-export const thisTab = (): string => (tab ??= foundry.utils.randomID());
-
-const pongs = new Map<string, number>();
+const ownTerms = new WeakMap<Combat, string>();
 const contests = new WeakMap<Combat, Promise<boolean>>();
+const answered = new Set<string>();
 
-/** The executing tab, if its GM is online. */
-export function executorOf(combat: Combat): string | undefined {
-  const lease = readOr(leaseSchema, recordsOf(combat), "lease", null);
+/** The executing tab's term, if its GM is online. */
+export function termOf(combat: Combat): string | undefined {
+  const lease = leaseOf(combat);
   const user = game.users.get(lease?.user ?? "");
-  return user?.active && user.isGM ? lease?.tab : undefined;
+  return user?.active && user.isGM ? lease?.term : undefined;
 }
 
-export const isExecutor = (combat: Combat): boolean => executorOf(combat) === thisTab();
+export const isExecutor = (combat: Combat, term = termOf(combat)): boolean =>
+  term !== undefined && term === ownTerms.get(combat) && term === termOf(combat);
 
-export function notePong(from: string): void {
-  pongs.set(from, (pongs.get(from) ?? 0) + 1);
-}
+/** This tab writes no more until a new claim has gone through, and with it all that the tab sent before. */
+export const resign = (combat: Combat): boolean => ownTerms.delete(combat);
 
-async function answers(holder: string): Promise<boolean> {
-  const before = pongs.get(holder);
-  for (let attempt = 0; attempt < 2 && pongs.get(holder) === before; attempt++) {
-    emit({ kind: "ping", tab: holder });
+export const notePong = (term: string): unknown => answered.add(term);
+
+async function answers(combat: Combat.Stored, term: string): Promise<boolean> {
+  answered.delete(term);
+  for (let attempt = 0; attempt < 2 && !answered.has(term); attempt++) {
+    emit({ kind: "ping", combat: combat.id, term });
     await pause(ANSWER_TIME / 2);
   }
-  return pongs.get(holder) !== before;
+  return answered.has(term);
 }
 
 async function contest(combat: Combat.Stored, insist: boolean): Promise<boolean> {
-  const holder = executorOf(combat);
-  if (holder && !insist && ((await answers(holder)) || executorOf(combat) !== holder)) return false;
+  const rival = termOf(combat);
+  if (rival && !insist && ((await answers(combat, rival)) || termOf(combat) !== rival)) return false;
   if (!game.combats.has(combat.id)) return false;
-  await combat.update(asFlags({ lease: JSON.stringify({ tab: thisTab(), user: game.user.id }) }));
-  await pause(SETTLING_TIME);
+  const term = foundry.utils.randomID();
+  ownTerms.set(combat, term);
+  await within<unknown>(combat.update(asFlags({ lease: JSON.stringify({ term, user: game.user.id }) })));
   return isExecutor(combat);
 }
 
-/** Whether this tab executes for the combat, having taken over if the holder is gone or silent, or if told to `insist`. */
-export function secureLease(combat: Combat.Stored, insist: boolean = false): Promise<boolean> {
-  const running = contests.get(combat);
-  if (running) return insist ? running.then(() => secureLease(combat, true)) : running;
-  if (!game.user.isGM || isExecutor(combat)) return Promise.resolve(game.user.isGM);
-  const started = contest(combat, insist)
-    .catch(() => false)
-    .finally(() => contests.delete(combat));
+/**
+ * Whether this tab executes for the combat, having taken over if the holder is gone or silent, or if told to `insist`.
+ * Rejects if the claim cannot be saved.
+ */
+export async function secureLease(combat: Combat.Stored, insist: boolean = false): Promise<boolean> {
+  while (contests.has(combat)) await contests.get(combat);
+  if (!game.user.isGM || isExecutor(combat)) return game.user.isGM;
+  const started = contest(combat, insist).finally(() => contests.delete(combat));
   contests.set(combat, started);
   return started;
 }

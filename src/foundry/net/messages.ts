@@ -4,22 +4,31 @@ import { MODULE_ID } from "../module";
 
 const CHANNEL = `module.${MODULE_ID}`;
 
+/** `term` names the one tab that is to execute it. `retry` tells the other GM tabs that it has not answered. */
+const orderSchema = v.object({
+  kind: v.literal("order"),
+  id: idSchema,
+  combat: idSchema,
+  term: idSchema,
+  retry: v.boolean(),
+  command: v.unknown(),
+});
+
 const messageSchema = v.variant("kind", [
-  /** `tab` names the one tab that is to execute it. `retry` tells the other GM tabs that it has not answered. */
-  v.object({
-    kind: v.literal("order"),
-    id: idSchema,
-    combat: idSchema,
-    tab: idSchema,
-    retry: v.boolean(),
-    command: v.unknown(),
-  }),
+  orderSchema,
   /** Success needs no message: the sender sees its order in the saved log. */
-  v.object({ kind: v.literal("refusal"), id: idSchema, error: v.looseObject({ code: idSchema }) }),
-  v.object({ kind: v.literal("ping"), tab: idSchema }),
-  v.object({ kind: v.literal("pong"), tab: idSchema }),
+  v.object({
+    kind: v.literal("refusal"),
+    id: idSchema,
+    term: idSchema,
+    to: idSchema,
+    error: v.looseObject({ code: idSchema }),
+  }),
+  v.object({ kind: v.literal("ping"), combat: idSchema, term: idSchema }),
+  v.object({ kind: v.literal("pong"), term: idSchema }),
 ]);
 
+export type Order = v.InferOutput<typeof orderSchema>;
 export type Message = v.InferOutput<typeof messageSchema>;
 
 export function emit(message: Message): void {
@@ -27,7 +36,7 @@ export function emit(message: Message): void {
 }
 
 /** The sender is the user that the server names, never one named in the message. */
-export function listen(receive: (message: Message, sender: User.Stored) => void): void {
+export function listen(receive: (message: Message, sender: User.Stored) => unknown): void {
   game.socket.on(CHANNEL, (payload: unknown, senderId: string) => {
     const sender = game.users.get(senderId);
     const message = v.safeParse(messageSchema, payload, { abortEarly: true });

@@ -1,12 +1,12 @@
 import { commandSchema, wasApplied } from "../../authority/log";
-import { parse, refuse, type Refusal, type Result } from "../../engine/result";
+import { parse, refuse, type Problem, type Result } from "../../engine/result";
 import { fightOf, storedProblem, type Fight } from "../fights";
 import { inBackground } from "../module";
 import { keepUp } from "../sync/schedule";
 import { executeOrder } from "./executor";
 import { sizeProblem } from "./guard";
-import { executorOf, thisTab } from "./lease";
-import { emit } from "./messages";
+import { isExecutor, termOf } from "./lease";
+import { emit, type Order } from "./messages";
 
 const RESEND_AFTER = 2500;
 const ATTEMPTS = 6;
@@ -15,7 +15,7 @@ export type Answer = Result<object>;
 
 interface Outstanding {
   readonly combat: Combat.Stored;
-  refusal?: Refusal;
+  problem?: Problem;
   sentTo?: string | undefined;
   wake?: () => void;
 }
@@ -29,36 +29,45 @@ function isSaved(combat: Combat.Stored, id: string): boolean {
   return fight !== undefined && wasApplied(fight.ledger, id, game.user.id);
 }
 
-export function noteRefusal(id: string, refusal: Refusal | undefined): void {
+/** Only the term that was asked last may refuse: after an earlier one's refusal, it might yet apply the order. */
+export function noteRefusal(id: string, term: string, problem: Problem | undefined): void {
   const order = outstanding.get(id);
-  if (!order || !refusal) return;
-  order.refusal = refusal;
+  if (!problem || order?.sentTo !== term) return;
+  order.problem = problem;
   order.wake?.();
 }
 
 /** To be called when a combat or the GMs online have changed. */
 export function reviewOutstanding(): void {
   for (const [id, { combat, sentTo, wake }] of outstanding) {
-    if (isSaved(combat, id) || executorOf(combat) !== sentTo || !game.combats.has(combat.id)) wake?.();
+    if (isSaved(combat, id) || termOf(combat) !== sentTo || !game.combats.has(combat.id)) wake?.();
   }
 }
 
 async function deliver(order: Outstanding, id: string, command: unknown): Promise<Answer> {
   const { combat } = order;
   for (let attempt = 0; attempt < ATTEMPTS && game.users.activeGM; attempt++) {
-    const tab = executorOf(combat);
-    const retry = attempt > 0 && tab === order.sentTo;
-    order.sentTo = tab;
+    const held = termOf(combat);
+    const term = held ?? "vacant";
+    const message: Order = {
+      kind: "order",
+      id,
+      combat: combat.id,
+      term,
+      retry: held === order.sentTo || !held,
+      command,
+    };
+    order.sentTo = held;
     await new Promise<void>((resume) => {
       const timer = setTimeout(resume, RESEND_AFTER);
       order.wake = () => resume(clearTimeout(timer));
-      if (tab === thisTab())
-        return inBackground(executeOrder(combat, id, game.user, command).then((refusal) => noteRefusal(id, refusal)));
-      emit({ kind: "order", id, combat: combat.id, tab: tab ?? "vacant", retry: retry || !tab, command });
+      if (isExecutor(combat))
+        return inBackground(executeOrder(combat, message, game.user).then((problem) => noteRefusal(id, term, problem)));
+      emit(message);
       keepUp(combat);
     });
     if (isSaved(combat, id)) return { ok: true };
-    if (order.refusal) return order.refusal;
+    if (order.problem) return refuse(order.problem);
     if (!game.combats.has(combat.id)) return refuse({ code: "noBattle" });
   }
   return refuse({ code: "unconfirmed" });

@@ -7,7 +7,8 @@ import { wordProblem } from "../../presentation/wording";
 import { createBattle } from "../../rules";
 import type { SetupContext } from "../extensions";
 import { battlefieldOf, fightOf, perspectiveOf, type Fight } from "../fights";
-import { notify, recordsOf, t } from "../module";
+import { notify, t } from "../module";
+import { isSpoiled, savedRecords } from "../net/fence";
 import { battleSetup } from "../scenes";
 import { commit, write } from "./commit";
 import { firstNotes, recruitOf, rowsOf } from "./roll-call";
@@ -34,13 +35,13 @@ export function openingBattle(combat: Combat, field: SetupContext): Result<{ bat
   );
 }
 
-/** The panel says why, if the battle cannot begin. */
-async function begin(combat: Combat.Stored, field: SetupContext): Promise<void> {
+/** False if the save fails. The panel says why, if the battle cannot begin. */
+async function begin(combat: Combat.Stored, field: SetupContext): Promise<boolean> {
   const rows = [...rowsOf(combat, field.scene).values()];
   const opening = openingBattle(combat, field);
-  if (!opening.ok || rows.length === 0) return;
-  const notes = { ...firstNotes(recordsOf(combat), rows), scene: JSON.stringify(field.scene.id), tracker: "" };
-  await write(combat, { ...firstRecords(opening.battle), ...notes });
+  if (!opening.ok || rows.length === 0) return true;
+  const notes = { ...firstNotes(savedRecords(combat), rows), scene: JSON.stringify(field.scene.id), tracker: "" };
+  return write(combat, { ...firstRecords(opening.battle), ...notes });
 }
 
 async function take(fight: Fight, { commands, undoable = false, notes = {}, position }: Step): Promise<boolean> {
@@ -59,8 +60,9 @@ async function take(fight: Fight, { commands, undoable = false, notes = {}, posi
  * It looks at how things stand and not at what happened, so it makes good whatever was missed while no GM was online.
  */
 export async function catchUp(combat: Combat.Stored, withCasualties: boolean): Promise<boolean> {
+  if (isSpoiled(combat)) await write(combat, {});
   const field = battlefieldOf(combat);
-  if (field && !hasLedger(recordsOf(combat))) await begin(combat, field);
+  if (field && !hasLedger(savedRecords(combat)) && !(await begin(combat, field))) return false;
   const casualties = withCasualties ? [followCasualties] : [];
   for (const look of [
     followScene,
@@ -76,7 +78,5 @@ export async function catchUp(combat: Combat.Stored, withCasualties: boolean): P
     const step = fight && look(fight);
     if (fight && step && !(await take(fight, step))) return false;
   }
-  return (
-    !field || hasLedger(recordsOf(combat)) || !openingBattle(combat, field).ok || rowsOf(combat, field.scene).size === 0
-  );
+  return !isSpoiled(combat);
 }

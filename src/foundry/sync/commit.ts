@@ -1,10 +1,11 @@
 import { textAt, type Changes } from "../../authority/records";
 import type { Save } from "../../authority/saves";
 import { fightOf, type Fight } from "../fights";
-import { asFlags, inBackground, MODULE_ID, recordsOf } from "../module";
+import { asFlags, inBackground, MODULE_ID } from "../module";
+import { isSpoiled, savedRecords, stamped } from "../net/fence";
 import { isExecutor } from "../net/lease";
 import { postCard } from "./chat";
-import { positionAfter, seenChange, trackerMove, type Position } from "./tracker";
+import { positionAfter, seenChange, seenPosition, trackerMove, type Position } from "./tracker";
 
 interface Extras {
   readonly roll?: Roll | undefined;
@@ -16,14 +17,16 @@ interface Extras {
 export async function write(combat: Combat.Stored, changes: Changes, position?: Position): Promise<boolean> {
   if (!isExecutor(combat) || !game.combats.has(combat.id)) return false;
   const all = { ...changes, ...(position && seenChange(combat, position)) };
-  const move = position && trackerMove(combat, position);
+  // A void save may have moved the tracker too.
+  const to = position ?? (isSpoiled(combat) ? seenPosition(combat) : undefined);
+  const move = to && trackerMove(combat, to);
   try {
-    await combat.update({ ...asFlags(all), ...move?.data }, move?.options);
+    await combat.update({ ...asFlags(stamped(combat, all)), ...move?.data }, move?.options);
   } catch (error) {
     console.warn(`${MODULE_ID} |`, error);
   }
   // A vetoed update does not throw, and a failed one may have been stored all the same.
-  return Object.entries(all).every(([key, text]) => textAt(recordsOf(combat), key) === text);
+  return Object.entries(all).every(([key, text]) => textAt(savedRecords(combat), key) === text);
 }
 
 export async function commit(fight: Fight, save: Save, { roll, notes, position }: Extras): Promise<boolean> {

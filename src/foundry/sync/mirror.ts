@@ -10,10 +10,12 @@ import { membersOf } from "./upkeep";
  */
 export async function mirrorStatus(fight: Fight): Promise<void> {
   const members = membersOf(fight);
-  const misjudged = members.filter(({ unit, note, combatant }) => {
-    if (note.defeated !== combatant.isDefeated) return false;
-    return isActive(unit) ? combatant.defeated : !note.defeated && !note.spent;
-  });
+  const followed = members.filter(({ note, combatant }) => note.defeated === combatant.isDefeated);
+  const misjudged = followed.filter(({ unit, note, combatant }) =>
+    isActive(unit) ? combatant.defeated : !note.defeated && !note.spent,
+  );
+  // The tracker's skull also puts a status on the actor. At 0 HP that is the game system's to keep.
+  const risen = followed.filter(({ unit, note }) => isActive(unit) && note.defeated && !note.spent);
   const misshown = members.filter(
     (member) => member.note.hidden === isHidden(member) && member.note.hidden !== member.unit.hidden,
   );
@@ -27,5 +29,7 @@ export async function mirrorStatus(fight: Fight): Promise<void> {
   const tokens = misshown.map(({ id, unit }) => ({ _id: id, hidden: unit.hidden }));
   if (tokens.length > 0) await fight.scene.updateEmbeddedDocuments("Token", tokens);
   if (combatants.size > 0) await fight.combat.updateEmbeddedDocuments("Combatant", [...combatants.values()]);
+  for (const { token } of risen)
+    await token.actor?.toggleStatusEffect(CONFIG.specialStatusEffects.DEFEATED, { active: false });
   for (const extension of extensionsFor(fight.battle.rules)) await extension.mirror?.(fight);
 }

@@ -17,7 +17,9 @@ const noteSchema = v.object({
   left: v.boolean(),
   defeated: v.boolean(),
   spent: v.boolean(),
+  /** In the tracker or on the scene. */
   hidden: v.boolean(),
+  tokenHidden: v.boolean(),
 });
 
 /**
@@ -45,6 +47,10 @@ export const isLeftOut = (rows: ReadonlyMap<string, Row>, combatant: Combatant):
 
 export const nameOfRow = ({ token }: Row): string => token.name.slice(0, MAX_TEXT_LENGTH);
 export const isHidden = ({ token, combatant }: Row): boolean => token.hidden || combatant.hidden;
+export const hidingOf = (row: Row): Pick<Note, "hidden" | "tokenHidden"> => ({
+  hidden: isHidden(row),
+  tokenHidden: row.token.hidden,
+});
 
 export function isSpent({ setup }: SetupContext, { token }: Row): boolean {
   return extensionsFor(setup.rules).some((extension) => extension.isSpent?.(token));
@@ -66,10 +72,12 @@ export function recruitOf(context: SetupContext, row: Row, battle: Battle | null
   };
 }
 
-export function firstNotes(records: Records, rows: readonly Row[]): Changes {
+/** Defeat is left for the battle to follow, unless `facts` say otherwise. */
+export function firstNotes(records: Records, rows: readonly Row[], facts?: (row: Row) => Partial<Note>): Changes {
   const notes = rows.map((row) => {
     const { x, y } = noteOf(records, row.id)?.home ?? row.token._source;
-    return noteChange(row.id, { home: { x, y }, left: false, defeated: false, spent: false, hidden: isHidden(row) });
+    const note = { home: { x, y }, left: false, defeated: false, spent: false, ...hidingOf(row) };
+    return noteChange(row.id, { ...note, ...facts?.(row) });
   });
   return Object.assign({}, ...notes);
 }

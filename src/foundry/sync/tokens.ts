@@ -4,10 +4,13 @@ import { canSee } from "../../authority/permission";
 import type { Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import { centreOf, distanceBetween, type Point, type Rect } from "../../presentation/shapes";
-import type { Fight } from "../fights";
+import { fightsOn, holdsToken, type Fight } from "../fights";
+import { within } from "../net/within";
 import { stageOf } from "../scenes";
 
-/** Where this tab is sending tokens, so that it neither vetoes its own moves nor sends a token twice. */
+const FREELY = { autoRotate: false, showRuler: false, constrainOptions: { ignoreWalls: true, ignoreCost: true } };
+
+/** Where this tab is sending tokens, so that it does not veto its own moves. */
 const underWay = new WeakMap<TokenDocument, Point>();
 
 /** `x` and `y` lag behind while a token is animated, so this reads the stored ones. */
@@ -50,25 +53,46 @@ export function tokenBoxes(fight: Fight, { viewer }: Perspective): TokenBoxes {
   return new Map(seen.flatMap(({ id }) => [boxes.get(id) ?? []].flat().map((box) => [id, box])));
 }
 
-/** Glides there if `animate`, and jumps if a region or another module stops it on the way. */
-export async function sendToken(token: TokenDocument, { x, y }: Point, animate: boolean): Promise<void> {
-  const destination = { x, y };
-  const options = { autoRotate: false, showRuler: false, constrainOptions: { ignoreWalls: true, ignoreCost: true } };
-  const isOverdue = (): boolean => underWay.get(token) === destination && !isSameSpot(boxOf(token), destination);
-  underWay.set(token, destination);
+/** Moves tokens in one write. Any that a region or another module stops on the way then jumps. */
+export async function sendTokens(
+  scene: Scene,
+  spots: Iterable<readonly [string, Point]>,
+  animate: boolean,
+): Promise<void> {
+  const moves = [...spots].flatMap(([_id, { x, y }]) => {
+    const token = scene.tokens.get(_id);
+    return token && !isSameSpot(boxOf(token), { x, y }) ? [{ token, to: { _id, x, y } }] : [];
+  });
+  if (moves.length === 0) return;
+  // Version 13 takes these for each token, and version 14 for the whole update.
+  const movement = Object.fromEntries(moves.map(({ to }) => [to._id, FREELY]));
+  const options: object = { animate, ...(game.release.generation < 14 ? { movement } : FREELY) };
+  for (const { token, to } of moves) underWay.set(token, to);
   try {
-    if (animate) await token.move({ x, y }, options);
-    if (isOverdue()) await token.move({ x, y, action: "displace" }, { ...options, animate: false });
+    await within(
+      scene.updateEmbeddedDocuments(
+        "Token",
+        moves.map(({ to }) => ({ ...to })),
+        options,
+      ),
+    );
+    const stopped = moves.filter(({ token, to }) => scene.tokens.has(to._id) && !isSameSpot(boxOf(token), to));
+    const jumps = stopped.map(({ token, to: { x, y } }) =>
+      token.move({ x, y, action: "displace" }, { ...FREELY, animate: false }),
+    );
+    await within(Promise.all(jumps));
   } finally {
-    if (underWay.get(token) === destination) underWay.delete(token);
+    for (const { token } of moves) underWay.delete(token);
   }
 }
 
-/** Moves every token that is not where the battle says, all at once. */
-export function placeTokens(fight: Fight): Promise<unknown> {
-  const moves = [...wantedBoxes(fight)].flatMap(([id, box]) => {
-    const token = fight.scene.tokens.get(id);
-    return token && !isSameSpot(underWay.get(token) ?? boxOf(token), box) ? [sendToken(token, box, true)] : [];
-  });
-  return Promise.all(moves);
+/** Moves every token that is not where the battle says. */
+export function placeTokens(fight: Fight): Promise<void> {
+  const fights = fightsOn(fight.scene);
+  const isOurs = (id: string): boolean => fights.find((other) => holdsToken(other, id))?.combat === fight.combat;
+  return sendTokens(
+    fight.scene,
+    [...wantedBoxes(fight)].filter(([id]) => isOurs(id)),
+    true,
+  );
 }

@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { readOr, type Changes } from "../../authority/records";
-import { findUnit, isActive, isPresent, isSeating, type Battle } from "../../engine/battle";
+import { findUnit, isActive, isPresent, isSeating, type Battle, type Unit } from "../../engine/battle";
 import { actingUnits, actsBySides } from "../../engine/turns";
 import type { Fight } from "../fights";
+import { isSpoiled, savedRecords } from "../net/fence";
 import { isLeftOut, rowsOf } from "./roll-call";
 import type { Step } from "./upkeep";
 
@@ -19,6 +20,22 @@ const compare = (a: Position, b: Position): number => a.round - b.round || a.tur
 
 export function seenChange(combat: Combat, { round, turn }: Position): Changes {
   return { tracker: JSON.stringify({ round, combatant: combat.turns[turn]?.id ?? "" }) };
+}
+
+/** Where the tracker stood when the battle last knew of it. The turn is -1 if that combatant has left. */
+function lastSeen(combat: Combat): Position | null {
+  const seen = readOr(seenSchema, savedRecords(combat), "tracker", null);
+  return seen && { round: seen.round, turn: combat.turns.findIndex(({ id }) => id === seen.combatant) };
+}
+
+export function seenPosition(combat: Combat): Position | undefined {
+  const seen = lastSeen(combat);
+  return seen && seen.turn >= 0 ? seen : undefined;
+}
+
+/** C4 gives the fallen their turn, unless the GM has set Foundry's tracker to skip the defeated. */
+function isSkipped({ combat, battle }: Fight, unit: Unit, combatant: Combatant | undefined): boolean {
+  return !isActive(unit) && !!combatant?.isDefeated && !!combat.settings.skipDefeated && battle.units.some(isActive);
 }
 
 /** The positions after (or before) one, for a little over a round. */
@@ -54,27 +71,26 @@ export function positionAfter(fight: Fight, battle: Battle): Position | undefine
 }
 
 /** The update that moves the tracker, with the options that Foundry's own buttons give it. */
-export function trackerMove(combat: Combat, to: Position): { data: Position; options: object } {
-  const delta = (to.round - combat.round) * CONFIG.time.roundTime;
-  return {
-    data: to,
-    options: { direction: compare(to, positionOf(combat)) < 0 ? -1 : 1, ...(delta !== 0 && { worldTime: { delta } }) },
-  };
+export function trackerMove(combat: Combat, to: Position): { data: Position; options: object } | undefined {
+  const way = Math.sign(compare(to, positionOf(combat)));
+  const delta = (to.round - Math.max(1, combat.round)) * CONFIG.time.roundTime;
+  if (way === 0 && combat.turn !== null) return undefined;
+  return { data: to, options: { direction: way || 1, ...(delta !== 0 && { worldTime: { delta } }) } };
 }
 
 /** Has the battle follow a tracker that someone else has moved. */
 export function followTracker(fight: Fight): Step | undefined {
-  const { combat, battle, ledger } = fight;
-  const seen = readOr(seenSchema, ledger.records, "tracker", null);
-  const now = positionOf(combat);
-  if (isSeating(battle) || (seen?.round === now.round && seen.combatant === (combat.turns[now.turn]?.id ?? "")))
-    return undefined;
-  const seenTurn = combat.turns.findIndex(({ id }) => id === seen?.combatant);
-  const forwards = !seen || compare(now, { round: seen.round, turn: seenTurn }) > 0;
+  const { combat, battle } = fight;
+  const [seen, now] = [lastSeen(combat), positionOf(combat)];
+  // Undone back into seating, the battle must find the tracker anew when the fight starts.
+  if (isSeating(battle)) return seen ? { commands: [], notes: { tracker: "" } } : undefined;
+  const isAsSeen = seenChange(combat, now).tracker === savedRecords(combat).tracker;
+  if (isAsSeen || isSpoiled(combat)) return undefined;
+  const forwards = !seen || compare(now, seen) > 0;
 
   if (seen && actsBySides(battle)) {
     // Here the battle leads, and "next turn" ends the turn of the unit that the tracker showed.
-    const shown = findUnit(battle, combat.turns[seenTurn]?.tokenId ?? "");
+    const shown = findUnit(battle, combat.turns[seen.turn]?.tokenId ?? "");
     const commands = forwards && shown?.acting ? [{ type: "endTurn", unit: shown.id }] : [];
     return { commands, undoable: true, position: (after) => positionOfTurn(fight, after) ?? now };
   }
@@ -85,7 +101,7 @@ export function followTracker(fight: Fight): Step | undefined {
   for (const position of walk(combat, now, forwards || staysPut ? 1 : -1)) {
     const combatant = combat.turns[position.turn];
     const unit = combatant && !isLeftOut(rows, combatant) ? findUnit(battle, combatant.tokenId ?? "") : undefined;
-    if (!unit || !isPresent(unit)) continue;
+    if (!unit || !isPresent(unit) || isSkipped(fight, unit, combatant)) continue;
     const isThere = unit.acting && battle.round === position.round;
     const commands = isThere ? [] : [{ type: "setTurn", unit: unit.id, round: position.round }];
     return { commands, undoable: seen !== null, position: () => (staysPut ? now : position) };
@@ -93,10 +109,8 @@ export function followTracker(fight: Fight): Step | undefined {
   return { commands: [], position: (after) => positionOfTurn(fight, after) ?? now };
 }
 
-/** C4 gives the fallen their turn, unless the GM has set Foundry's tracker to skip the defeated. */
-export function skipDefeated({ combat, battle, scene }: Fight): Step | undefined {
-  if (!combat.settings.skipDefeated || !battle.units.some(isActive)) return undefined;
-  const rows = rowsOf(combat, scene);
-  const skipped = actingUnits(battle).filter((unit) => !isActive(unit) && rows.get(unit.id)?.combatant.isDefeated);
+export function skipDefeated(fight: Fight): Step | undefined {
+  const rows = rowsOf(fight.combat, fight.scene);
+  const skipped = actingUnits(fight.battle).filter((unit) => isSkipped(fight, unit, rows.get(unit.id)?.combatant));
   return skipped.length > 0 ? { commands: skipped.map(({ id }) => ({ type: "endTurn", unit: id })) } : undefined;
 }

@@ -7,6 +7,7 @@ import { extensionsFor } from "../extensions";
 import type { Fight } from "../fights";
 import {
   firstNotes,
+  hidingOf,
   isHidden,
   isSpent,
   nameOfRow,
@@ -92,17 +93,18 @@ function bothWays(type: string, field: string, changes: readonly { id: string; t
   });
 }
 
+/** Hiding either the token or its combatant hides a unit. Showing the token is enough to reveal it. */
 export function followHiding(fight: Fight): Step | undefined {
-  const changed = membersOf(fight).filter((member) => member.note.hidden !== isHidden(member));
+  const changed = membersOf(fight).flatMap((member) => {
+    const { id, unit, note, token } = member;
+    if (note.hidden === isHidden(member) && note.tokenHidden === token.hidden) return [];
+    const to = note.tokenHidden ? token.hidden : isHidden(member);
+    return [{ id, unit, to, note: { ...note, ...hidingOf(member) } }];
+  });
   if (changed.length === 0) return undefined;
-  const news = changed
-    .filter(({ unit, note }) => unit.hidden === note.hidden)
-    .map(({ id, note }) => ({ id, to: !note.hidden }));
-  return {
-    commands: bothWays("setHidden", "hidden", news),
-    undoable: true,
-    notes: mergeNotes(changed.map(({ id, note }) => noteChange(id, { ...note, hidden: !note.hidden }))),
-  };
+  const news = changed.filter(({ unit, to }) => unit.hidden !== to);
+  const notes = mergeNotes(changed.map(({ id, note }) => noteChange(id, note)));
+  return { commands: bothWays("setHidden", "hidden", news), undoable: true, notes };
 }
 
 /** All who fell or rose since the last look go into one command, so that a side slips once (C5). */
