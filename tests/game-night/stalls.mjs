@@ -1,0 +1,38 @@
+/**
+ * Lets a test hold up a tab's line to the server, as a frozen tab or a bad network does: nothing is lost or reordered,
+ * and the user stays online. Call it before anyone joins. It returns `stall(client, milliseconds, ways)`.
+ */
+export function stallable(table) {
+  const { world, clock } = table;
+  const connect = world.connect.bind(world);
+  const lines = new WeakMap();
+
+  function gate() {
+    const held = [];
+    let opensAt = 0;
+    const drain = () => {
+      if (clock.now < opensAt || held.length === 0) return;
+      held.shift()();
+      clock.schedule(0, drain, { kind: "message" });
+    };
+    return {
+      pass: (step) => (text) => (clock.now < opensAt || held.length ? held.push(() => step(text)) : step(text)),
+      close(milliseconds) {
+        opensAt = Math.max(opensAt, clock.now + milliseconds);
+        clock.schedule(milliseconds, drain, { kind: "message" });
+      },
+    };
+  }
+
+  world.connect = (name, deliver) => {
+    const line = { down: gate(), up: gate() };
+    const connection = connect(name, line.down.pass(deliver));
+    // A client makes its window just before it connects.
+    const client = table.clients.find(({ window }) => window && !lines.has(window));
+    lines.set(client.window, line);
+    return { receive: line.up.pass(connection.receive), close: line.up.pass(connection.close) };
+  };
+  return (client, milliseconds, ways = ["up", "down"]) => {
+    for (const way of ways) lines.get(client.window)[way].close(milliseconds);
+  };
+}
