@@ -6,10 +6,10 @@ import { idsIn } from "../engine/mentions";
 import type { Choice } from "../engine/referee";
 import type { Problem } from "../engine/result";
 import { check, choices } from "../rules";
-import type { Perspective } from "./perspective";
+import { listNames, type Perspective } from "./perspective";
 import type { ActionKind, ChoiceText } from "./presenter";
 import { presenterOf } from "./presenters";
-import { listNames, stateOf, wordProblem } from "./wording";
+import { stateOf, wordProblem } from "./wording";
 
 /** Whether a button works, and if a rule objects, why. Under `warn` and `off` it works all the same. */
 export interface Availability {
@@ -132,7 +132,9 @@ export function crowdOptions(view: Perspective, attack: Command, enforcement: En
 export function describeCommand(view: Perspective, command: Command): string {
   const key = actionKeyOf(view, command);
   const isOffered = presenterOf(view.battle).actions.some((kind) => kind.key === key);
-  const action = view.t(`action.${isOffered ? key : (TARGETED_KINDS.find((kind) => kind === command.kind) ?? "other")}`);
+  const action = view.t(
+    `action.${isOffered ? key : (TARGETED_KINDS.find((kind) => kind === command.kind) ?? "other")}`,
+  );
   const { label } = describeChoice(view, { command, verdict: check(view.battle, command) });
   return label ? view.t("action.withObject", { action, object: label }) : action;
 }

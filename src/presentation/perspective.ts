@@ -23,3 +23,13 @@ export function visibleUnits<B extends Battle>({ battle, viewer }: Perspective<B
 export function nameOf({ battle, t }: Perspective, id: string): string {
   return findUnit(battle, id)?.name ?? t("unit.unknown");
 }
+
+const MOST_NAMES = 8;
+
+export function listNames(view: Perspective, ids: readonly string[]): string {
+  const names = ids
+    .slice(0, MOST_NAMES)
+    .map((id) => nameOf(view, id))
+    .join(", ");
+  return ids.length > MOST_NAMES ? view.t("unit.andMore", { names, count: ids.length - MOST_NAMES }) : names;
+}

@@ -6,10 +6,10 @@ import { actsBySides, awaitedUnits } from "../engine/turns";
 import { check, rulesOf } from "../rules";
 import { describeCommand } from "./action-menu";
 import type { Control, Prompt } from "./controls";
-import { nameOf, visibleUnits, type Perspective } from "./perspective";
+import { listNames, nameOf, visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideName } from "./sides";
-import { listNames, wordProblem } from "./wording";
+import { wordProblem } from "./wording";
 
 export interface QueueRow {
   readonly unit: Unit;

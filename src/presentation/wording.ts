@@ -3,7 +3,7 @@ import { findUnit, isPresent, type Unit } from "../engine/battle";
 import type { BattleEvent } from "../engine/draft";
 import { idsIn, UNIT_FIELDS } from "../engine/mentions";
 import type { Problem } from "../engine/result";
-import { nameOf, type Perspective, type Translate } from "./perspective";
+import { listNames, type Perspective, type Translate } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideName } from "./sides";
 
@@ -12,15 +12,6 @@ export type Secrecy = (unitId: string) => boolean;
 
 const PLACE_FIELDS = ["at", "to", "from", "square"];
 const SUBJECT_FIELDS = ["unit", "units", "target", "carrier", "pursuers", "quarry"];
-const MOST_NAMES = 8;
-
-export function listNames(view: Perspective, ids: readonly string[]): string {
-  const names = ids
-    .slice(0, MOST_NAMES)
-    .map((id) => nameOf(view, id))
-    .join(", ");
-  return ids.length > MOST_NAMES ? view.t("unit.andMore", { names, count: ids.length - MOST_NAMES }) : names;
-}
 
 /** Where a unit is, and whether it is down or hidden. */
 export function stateOf(view: Perspective, unit: Unit): string {

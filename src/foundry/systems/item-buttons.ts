@@ -1,9 +1,8 @@
 import { isWeapon } from "../../engine/attacks";
 import { areHostile, findUnit, isActive, isSeating, type Unit } from "../../engine/battle";
 import { optionOf, type ActionOption } from "../../presentation/action-menu";
-import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
+import { listNames, nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
-import { listNames } from "../../presentation/wording";
 import { GROUPS, type ItemProfile, type Use } from "../../systems/adapter";
 import { bidFor, buttonsOf, isOffTurnUse, partingTarget } from "../../systems/bids";
 import { readText } from "../../systems/read";

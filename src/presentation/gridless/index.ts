@@ -1,3 +1,4 @@
+import { listNames } from "../perspective";
 import { idsOf, isPresent } from "../../engine/battle";
 import { AWAY } from "../../rules/gridless/board";
 import { foesOf } from "../../rules/gridless/engagement";
@@ -7,7 +8,6 @@ import type { GridlessBattle } from "../../rules/gridless/state";
 import { budgetFigures, budgetOptions, budgetRules } from "../budget-view";
 import type { RuleText } from "../controls";
 import type { Presenter } from "../presenter";
-import { listNames } from "../wording";
 import { arrange, groupBy } from "./arranging";
 import { corrections, queueControls } from "./corrections";
 import { draw } from "./drawing";

@@ -6,10 +6,9 @@ import { CENTER, OPEN, placesOf } from "../../rules/gridless/places";
 import { rangeOfSteps } from "../../rules/gridless/range";
 import type { GridlessBattle } from "../../rules/gridless/state";
 import { wordDeed } from "../budget-view";
-import type { Perspective } from "../perspective";
+import { listNames, type Perspective } from "../perspective";
 import type { ChoiceText } from "../presenter";
 import type { NamedPlace } from "../seating-prompts";
-import { listNames } from "../wording";
 import { plotIdOf, ringOf } from "./plots";
 
 export type View = Perspective<GridlessBattle>;

@@ -7,9 +7,8 @@ import { isEngaged } from "../../rules/gridless/engagement";
 import { provokedBy, stillToAnswer } from "../../rules/gridless/parting";
 import type { Chase } from "../../rules/gridless/state";
 import type { Button, Prompt } from "../controls";
-import { nameOf } from "../perspective";
+import { listNames, nameOf } from "../perspective";
 import { presetPrompts } from "../seating-prompts";
-import { listNames } from "../wording";
 import { namedPlaces, placeName, type View } from "./names";
 
 export const signed = (lead: number): string => (lead > 0 ? `+${lead}` : `${lead}`);
