@@ -10,7 +10,7 @@ export const read = (path: string): Buffer => readFileSync(join(PROJECT_ROOT, pa
 export function moduleFiles(): Map<string, Uint8Array> {
   const manifest = readManifest(PROJECT_ROOT);
   const templates = readdirSync(join(PROJECT_ROOT, "templates"), { recursive: true, encoding: "utf8" })
-    .filter((path) => path.endsWith(".hbs"))
+    .filter((path) => /\.(hbs|svg|png|webp|jpg)$/.test(path))
     .map((path) => `templates/${path.replaceAll(sep, "/")}`);
   const paths = [
     "module.json",

@@ -47,7 +47,8 @@ function addresses(baseUrl: string | undefined, manifestUrl: string | undefined)
 function checkVersion(version: string, tag: string | undefined): void {
   const packaged: unknown = JSON.parse(read("package.json").toString()).version;
   if (packaged !== version) throw new Error(`module.json has version ${version}, but package.json has ${packaged}.`);
-  if (tag !== undefined && tag !== `v${version}`) throw new Error(`Version ${version} needs the tag v${version}, not "${tag}".`);
+  if (tag !== undefined && tag !== `v${version}`)
+    throw new Error(`Version ${version} needs the tag v${version}, not "${tag}".`);
 }
 
 await runCommand(() => {
