@@ -5,6 +5,7 @@ import { registerEntryPoints, updateSceneControls } from "./entry-points";
 import { registerSystems } from "./systems";
 import { registerGridless } from "./gridless";
 import { registerGround } from "./ground";
+import { registerSelfCheck } from "./self-check";
 import { inBackground } from "./module";
 import { connect } from "./net";
 import { onRefresh } from "./refresh";
@@ -15,6 +16,7 @@ Hooks.once("init", () => {
   Hooks.on("moveToken", skipGlide);
   registerEntryPoints();
   registerMainWindow();
+  registerSelfCheck();
   registerGround();
   registerGridless();
   registerSystems();
