@@ -8,6 +8,7 @@ import { clamp, type Point, type Rect } from "../shapes";
 import { plotIdOf, plotsOf } from "./plots";
 
 const HUDDLE_PITCH = 1.25;
+const FULLEST = 0.5;
 
 export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
@@ -37,6 +38,12 @@ function huddleUp(id: string, members: readonly Piece[], floor: Rect): { piece: 
   };
 }
 
+/** A crowd is laid out as if its tokens were smaller, so that they overlap evenly and each can still be picked. */
+function scaleToFit(pieces: readonly Piece[], floor: Rect): number {
+  const covered = pieces.reduce((sum, { hidden, width, height }) => sum + (hidden ? 0 : width * height), 0);
+  return Math.min(1, Math.sqrt((FULLEST * floor.width * floor.height) / covered) || 1);
+}
+
 /** Units that are out of the fight wait with those who are Away. */
 export function arrange(
   { board, units }: GridlessBattle,
@@ -51,11 +58,13 @@ export function arrange(
     const groups = groupBy(standing, ({ id, huddle, hidden }) =>
       huddle > 0 && !hidden && !isTight(board, at) ? `${huddle}` : `unit ${id}`,
     );
-    const huddles = [...groups].map(([id, members]) => huddleUp(id, members.map(pieceOf), floor));
+    const scale = scaleToFit(standing.map(pieceOf), floor);
+    const scaled = (piece: Piece): Piece => ({ ...piece, width: piece.width * scale, height: piece.height * scale });
+    const huddles = [...groups].map(([id, members]) => huddleUp(id, members.map(pieceOf).map(scaled), floor));
     const spots = pack(
       floor,
       huddles.map(({ piece }) => piece),
-      stage.cell,
+      stage.cell * scale,
     );
     for (const { piece, offsets } of huddles) {
       const spot = spots.get(piece.id);

@@ -45,11 +45,13 @@ export function setTrait(link: Link, trait: Trait, on: boolean): void {
 /** Z5. The zones that share a border and are not yet linked. */
 export function suggestedLinks({ frame, cell, layout }: Stage): Pair[] {
   const { zones, links } = layoutOf(layout);
+  // Asked both ways round, since a zone within another has only its own border to share.
+  const borders = (a: Area, b: Area): boolean => shareBorder(outlineOf(frame, a), outlineOf(frame, b), cell * 0.35);
   return zones.flatMap((a, index) =>
     zones
       .slice(index + 1)
       .filter((b) => !links.some((link) => joins(link, [a.id, b.id])))
-      .filter((b) => shareBorder(outlineOf(frame, a), outlineOf(frame, b), cell * 0.35))
+      .filter((b) => borders(a, b) || borders(b, a))
       .map((b): Pair => [a.id, b.id]),
   );
 }

@@ -70,6 +70,9 @@ export function largestRect(bounds: Rect, isFree: (point: Point) => boolean): Re
 
 /** Whether two outlines run side by side, no more than `gap` apart, for longer than they would at a mere corner. */
 export function shareBorder(a: Polygon, b: Polygon, gap: number): boolean {
+  const [one, other] = [boundsOf(a), boundsOf(b)];
+  const apart = (p: Rect, q: Rect): boolean => p.x + p.width + gap < q.x || p.y + p.height + gap < q.y;
+  if (apart(one, other) || apart(other, one)) return false;
   let shared = 0;
   for (const [from, to] of edgesOf(a)) {
     const length = distanceBetween(from, to);

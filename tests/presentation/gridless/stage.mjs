@@ -1,0 +1,43 @@
+import { readFileSync } from "node:fs";
+import { presenterOf } from "../../../src/presentation/presenters";
+
+const { BATTLEZONES } = JSON.parse(readFileSync(new URL("../../../lang/en.json", import.meta.url), "utf8"));
+
+export const presenter = presenterOf({ rules: "gridless" });
+
+/** Throws on a missing key or value, so that every test also checks the wording that it meets. */
+export function t(key, values = {}) {
+  const text = key.split(".").reduce((node, part) => node?.[part], BATTLEZONES);
+  if (typeof text !== "string") throw new Error(`No wording for ${key}`);
+  return text.replace(/{(\w+)}/g, (_, name) => {
+    if (values[name] === undefined) throw new Error(`${key} lacks ${name}`);
+    return values[name];
+  });
+}
+
+/** A player's view if `owned` is given, else the GM's. */
+export function viewOf({ battle }, owned) {
+  const viewer = { id: "viewer", name: "Viewer", isGM: !owned, owns: (id) => !owned || owned.includes(id) };
+  return { battle, viewer, t, isNpc: () => true };
+}
+
+/** One percent of the frame is 20 pixels. */
+export const stageOf = (layout) => ({
+  frame: { x: 0, y: 0, width: 2000, height: 2000 },
+  cell: 100,
+  direction: "across",
+  layout,
+});
+
+export const area = (id, x, y, width, height) => ({ id, name: id.toUpperCase(), x, y, width, height });
+
+export function tokensOf({ battle }, stage, sizes = {}) {
+  const sizeOf = (id) => ({ width: sizes[id] ?? 100, height: sizes[id] ?? 100 });
+  const centres = presenter.arrange(battle, stage, ({ id, hidden }) => ({ id, hidden, ...sizeOf(id) }));
+  return new Map(
+    [...centres].map(([id, { x, y }]) => [
+      id,
+      { x: x - sizeOf(id).width / 2, y: y - sizeOf(id).height / 2, ...sizeOf(id) },
+    ]),
+  );
+}
