@@ -3,12 +3,12 @@ import { skipGlide } from "./canvas/motion";
 import { drawOverlay } from "./canvas/overlay";
 import { registerEntryPoints, updateSceneControls } from "./entry-points";
 import { registerSystems } from "./systems";
-import { registerGridless } from "./gridless";
-import { registerGround } from "./ground";
 import { registerSelfCheck } from "./self-check";
 import { inBackground } from "./module";
 import { connect } from "./net";
+import { loadRuleSet } from "./on-demand";
 import { onRefresh } from "./refresh";
+import { setupOf } from "./scenes";
 import { prepareTemplates } from "./templates";
 import { watch } from "./watch";
 
@@ -17,13 +17,12 @@ Hooks.once("init", () => {
   registerEntryPoints();
   registerMainWindow();
   registerSelfCheck();
-  registerGround();
-  registerGridless();
   registerSystems();
 });
 
 async function start(): Promise<void> {
-  await prepareTemplates();
+  const inUse = game.scenes.map(setupOf).filter(({ enabled }) => enabled);
+  await Promise.all([prepareTemplates(), ...inUse.map(({ rules }) => loadRuleSet(rules))]);
   [drawOverlay, showWhenNeeded, updateSceneControls].forEach(onRefresh);
   connect();
   watch();

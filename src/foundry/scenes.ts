@@ -5,6 +5,7 @@ import { presenterOf } from "../presentation/presenters";
 import { optionsInForce } from "../presentation/rules-view";
 import { gather, type SetupContext } from "./extensions";
 import { asFlags, recordsOf, t } from "./module";
+import { isLoaded, loadRuleSet } from "./on-demand";
 
 export function setupProblem(scene: Scene): Problem | undefined {
   const read = readSceneSetup(recordsOf(scene));
@@ -19,7 +20,7 @@ export function setupOf(scene: Scene): SceneSetup {
 
 export function enabledContext(scene: Scene | null | undefined): SetupContext | undefined {
   const setup = scene && setupOf(scene);
-  return scene && setup?.enabled ? { scene, setup } : undefined;
+  return scene && setup?.enabled && isLoaded(setup.rules) ? { scene, setup } : undefined;
 }
 
 /** Refuses, rather than write over a setup that cannot be read. */
@@ -75,16 +76,16 @@ export function mapPictureOf(scene: Scene): string | undefined {
 }
 
 export async function createReadyScene(rules: string): Promise<Scene | undefined> {
-  const [name, color] = [t("setup.readyName", { rules: t(`ruleSet.${rules}`) }), "#262a33"];
+  await loadRuleSet(rules);
   const scene = await Scene.create({
     width: 2400,
     height: 1600,
     padding: 0.1,
-    ...(game.release.generation < 14 ? { backgroundColor: color } : { levels: [{ name, background: { color } }] }),
+    backgroundColor: "#262a33",
     grid: { type: CONST.GRID_TYPES.SQUARE, size: 100, alpha: 0 },
     tokenVision: false,
     ...gather(rules, (extension) => extension.readyScene?.()),
-    name,
+    name: t("setup.readyName", { rules: t(`ruleSet.${rules}`) }),
     ...asFlags({ setup: JSON.stringify({ ...DEFAULT_SETUP, enabled: true, rules }) }),
   });
   if (canvas.initialized) await scene?.view();

@@ -7,6 +7,7 @@ import { inBackground } from "./module";
 import { noteUpdate } from "./net/fence";
 import { reviewOutstanding } from "./net/submit";
 import { spreadNews } from "./news";
+import { onRuleSetLoaded } from "./on-demand";
 import { refresh } from "./refresh";
 import { enabledContext, sceneInView } from "./scenes";
 import { expectCasualties, keepUp } from "./sync/schedule";
@@ -87,6 +88,7 @@ export function watch(): void {
   watchCombats();
   watchScenes();
   Hooks.on("userConnected", everythingChanged);
+  onRuleSetLoaded(everythingChanged);
   game.combats.forEach(combatSaved);
   refresh();
 }

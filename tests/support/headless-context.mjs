@@ -1,21 +1,33 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { dirname, resolve } from "node:path";
 import { format } from "node:util";
 import vm from "node:vm";
 
 const require = createRequire(import.meta.url);
 const scripts = new Map();
 
-/** Compiles each file once for all clients. A module is run as a strict function, so it may not import or export. */
-export function runFile(context, filename, { isModule = false } = {}) {
-  if (!scripts.has(filename)) {
-    const source = readFileSync(filename, "utf8");
-    scripts.set(
-      filename,
-      new vm.Script(isModule ? `(async () => {"use strict";${source}\n})()` : source, { filename }),
-    );
-  }
+/** Compiles each file once for all clients. */
+function evaluate(context, filename, wrap) {
+  if (!scripts.has(filename)) scripts.set(filename, new vm.Script(wrap(readFileSync(filename, "utf8")), { filename }));
   return scripts.get(filename).runInContext(context);
+}
+
+export const runFile = (context, filename) => evaluate(context, filename, (source) => source);
+
+function asCommonJs(source) {
+  const { code } = require("esbuild").transformSync(source, { format: "cjs", supported: { "dynamic-import": false } });
+  return `(module, require) => {"use strict";${code}\n}`;
+}
+
+/** Runs an ES module and what it imports. `node:vm` does that only behind a flag, so they are run as CommonJS. */
+export function runModule(context, filename, loaded = new Map()) {
+  if (!loaded.has(filename)) {
+    loaded.set(filename, { exports: {} });
+    const requireBeside = (path) => runModule(context, resolve(dirname(filename), path), loaded);
+    evaluate(context, filename, asCommonJs)(loaded.get(filename), requireBeside);
+  }
+  return loaded.get(filename).exports;
 }
 
 function createWindow(onError) {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import vm from "node:vm";
-import { createContext, runFile } from "./headless-context.mjs";
+import { createContext, runFile, runModule } from "./headless-context.mjs";
 import { DEFAULT_GENERATION, PROJECT_ROOT, World, readManifest, toEncounter } from "./table.mjs";
 import { VirtualClock, seededRandom } from "./virtual-clock.mjs";
 
@@ -98,7 +98,7 @@ class Client {
     const client = context.PracticeTable.boot({
       send: (text) => tab.online && upstream(text),
       read: async (path) => readFileSync(fileAt(path), "utf8"),
-      runModule: (path) => runFile(context, fileAt(path), { isModule: true }),
+      runModule: async (path) => runModule(context, fileAt(path)),
       storage: {
         getItem: (key) => this.#storage.get(key) ?? null,
         setItem: (key, value) => this.#storage.set(key, value),

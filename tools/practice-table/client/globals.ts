@@ -40,8 +40,11 @@ function createGame(): { ready: boolean } {
     version: `${generation}.${BUILDS[generation]}`,
     release: strict("game.release", { generation, build: BUILDS[generation] }),
     system: strict("game.system", { id: system.id, version: system.version, title: system.title ?? system.id }),
-    modules: new Map([[id, strict("Module", { id, title, version, active: true, api: undefined })]]),
+    modules: new Map([
+      [id, strict("Module", { id, title, version, socket: manifest.socket === true, active: true, api: undefined })],
+    ]),
     documentTypes: strict("game.documentTypes", { Actor: ["base", "character", "npc"] }),
+    clipboard: strict("game.clipboard", { copyPlainText: (text: string) => navigator.clipboard.writeText(text) }),
     i18n,
     keybindings,
     settings,

@@ -43,7 +43,7 @@ const FIELDS: Record<Kind, Data> = {
   ActiveEffect: { name: "", img: null, statuses: [], disabled: false },
   Scene: {
     name: "", active: false, navigation: true, width: 4000, height: 3000, padding: 0.25, background: { src: null },
-    backgroundColor: "#999999", levels: [], tokenVision: true, fog: { exploration: true }, ownership, folder: null,
+    backgroundColor: "#999999", tokenVision: true, fog: { exploration: true }, ownership, folder: null,
     grid: { type: 1, size: 100, distance: 5, units: "ft", color: "#000000", alpha: 0.2 },
   },
   Token: {

@@ -19,6 +19,7 @@ import { Token } from "./token";
 const TEXT_MS = 1200;
 
 const tokens = strict("canvas.tokens", {
+  zIndex: 200,
   get placeables(): Token[] {
     return [...view.tokens.values()];
   },

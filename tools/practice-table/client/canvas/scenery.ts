@@ -1,18 +1,16 @@
 import { Container, Graphics, Sprite, Text } from "pixi.js";
 import { outline } from "../documents/region";
-import { getProperty } from "../../shared/data";
 import type { Scene } from "../documents/scene";
 import { LABEL_STYLE, loadTexture } from "./textures";
 
-export async function drawMap({ dimensions, grid, background, backgroundColor, levels }: Scene): Promise<Container> {
+export async function drawMap({ dimensions, grid, background, backgroundColor }: Scene): Promise<Container> {
   const { x, y, width, height } = dimensions.sceneRect;
   const map = new Container();
   map.eventMode = "none";
   const texture = background.src ? await loadTexture(background.src) : null;
   if (texture) Object.assign(map.addChild(new Sprite(texture)), { x, y, width, height });
   const lines = map.addChild(new Graphics());
-  const color = String(getProperty(levels, "contents.0.background.color") ?? backgroundColor);
-  if (!texture) lines.beginFill(color).drawRect(x, y, width, height).endFill();
+  if (!texture) lines.beginFill(backgroundColor).drawRect(x, y, width, height).endFill();
   if (!grid.isSquare) return map;
   lines.lineStyle({ width: 1, color: 0x000000, alpha: grid.alpha, native: true });
   for (let left = x; left <= x + width; left += grid.size) lines.moveTo(left, y).lineTo(left, y + height);

@@ -30,11 +30,10 @@ export class Scene extends ClientDocument {
     return new Grid(asData(this._source.grid));
   }
 
-  /** Version 14 keeps the map's picture and colour on a level. */
+  /** Version 14 keeps the map's picture on a level. */
   get levels(): { contents: Data[] } | undefined {
     if (session().generation < 14) return undefined;
-    const [level] = Array.isArray(this._source.levels) ? this._source.levels : [];
-    return { contents: [asData(level ?? { background: { ...this.background, color: this.backgroundColor } })] };
+    return { contents: [{ background: this.background }] };
   }
 
   get dimensions(): Dimensions {
