@@ -16,7 +16,7 @@ import {
 import type { SetupContext } from "../extensions";
 import { combatsOn, fightOf } from "../fights";
 import { inBackground, t } from "../module";
-import { setupOf, stageOf } from "../scenes";
+import { mapPictureOf, setupOf, stageOf } from "../scenes";
 import { makeDraggable } from "./box-dragging";
 import { editBy } from "./editing";
 
@@ -67,8 +67,7 @@ class LayoutWindow extends BattleWindow {
       sceneId: scene.id,
       warning: fault && wordBareProblem(t, fault.error),
       frame,
-      // Version 14 keeps the picture on a level.
-      map: game.release.generation < 14 && { src: scene.background.src, ...scene.dimensions.sceneRect },
+      map: { src: mapPictureOf(scene), ...scene.dimensions.sceneRect },
       away: AWAY_BOX,
       boxes: (method === "zones" ? zones : landmarks).filter(({ points }) => !points),
       zones: zones.map(({ id, points }) => ({ ...end(id), points: points?.map(({ x, y }) => `${x},${y}`).join(" ") })),

@@ -1,0 +1,232 @@
+import { afterEach, expect, test } from "vitest";
+import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
+
+let table;
+
+afterEach(async () => {
+  const { errors } = table;
+  await table.close();
+  expect(errors).toEqual([]);
+});
+
+const PANEL = ":is(#battle-zones-panel, #battle-zones-board)";
+const EDITOR = ".battle-zones-layout";
+
+const within = (tab, selector) => ({
+  root: tab.page.locator(selector),
+  click: (name) => tab.page.locator(selector).getByRole("button", { name }).first().click(),
+  field: (name) => tab.page.locator(selector).getByLabel(name, { exact: true }),
+  shows: (text) => expect.poll(() => tab.page.locator(selector).first().innerText()).toMatch(text),
+});
+const panelOf = (tab) => within(tab, PANEL);
+const chatShows = (tab, text) =>
+  expect
+    .poll(async () => (await tab.page.locator(".battle-zones-card").allTextContents()).slice(-2).join(""))
+    .toMatch(text);
+const beginCombat = (gm) => gm.page.getByRole("button", { name: "Begin Combat" }).click();
+const closeWindow = (tab, selector) => tab.page.locator(`${selector} [data-action="close"]`).click();
+
+/** Keeps only these units, so that a round is short. */
+function withOnly(id, names) {
+  const encounter = readyEncounter(id);
+  const ids = names.map((name) => idOf(`t${name}`));
+  const [[scene], [combat]] = [encounter.scenes, encounter.combats];
+  scene.tokens = scene.tokens.filter(({ _id }) => ids.includes(_id));
+  combat.combatants = combat.combatants.filter(({ tokenId }) => ids.includes(tokenId));
+  return encounter;
+}
+
+async function choose(tab, action, option) {
+  const panel = panelOf(tab);
+  await panel.root.locator(`.bz-action-button[data-key="${action}"]`).click();
+  await panel.root.locator(".bz-options").getByRole("button", { name: option }).click();
+}
+
+async function endTurn(tab, name) {
+  await panelOf(tab).shows(`${name}'s turn`);
+  await panelOf(tab).click("End turn");
+}
+
+async function dragBy(tab, locator, x, y) {
+  const box = await locator.boundingBox();
+  const [fromX, fromY] = [box.x + box.width / 2, box.y + box.height / 2];
+  await tab.page.mouse.move(fromX, fromY);
+  await tab.page.mouse.down();
+  await tab.page.mouse.move(fromX + x, fromY + y, { steps: 2 });
+  await tab.page.mouse.up();
+}
+
+test("a GM builds a zone map, and the table fights on it", async () => {
+  table = await startBrowserTable({ encounter: withOnly("blank", ["Pip", "Goblin 1", "Goblin 2"]) });
+  const gm = await table.join("Gamemaster");
+  const [setup, editor, gmPanel] = [within(gm, ".battle-zones-setup"), within(gm, EDITOR), panelOf(gm)];
+  // The middles of the first quick boxes, and of the Region drawn beneath them.
+  const [stern, waist, bow, hold] = [936, 1512, 2088].map((x) => ({ x, y: 700 })).concat({ x: 1512, y: 1150 });
+
+  await gm.page.getByRole("button", { name: "Region Controls" }).click();
+  await gm.page.getByRole("button", { name: /Draw Rectangle/ }).click();
+  await gm.drag({ x: 1250, y: 890 }, { x: 1780, y: 1300 });
+  await expect.poll(() => gm.evaluate(() => canvas.scene.regions.size)).toBe(1);
+  await gm.click(hold);
+  await gm.page.getByLabel("Name", { exact: true }).fill("Hold");
+  await gm.page.keyboard.press("Enter");
+  await gm.page.getByRole("button", { name: "Token Controls" }).click();
+
+  await gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }).click();
+  await setup.root.locator('[name="enabled"]').check();
+  await expect.poll(() => setup.root.locator(".bz-urgent").count()).toBe(1);
+  await setup.root.locator('[name="rules"]').selectOption({ label: "Gridless" });
+  await setup.root.locator('[data-edit="method"]').selectOption("zones");
+  await setup.shows("The layout has no zones");
+  await setup.click("Edit the layout");
+  await editor.root.locator('[name="names"]').fill("Stern, Waist, Bow, <b>Cabin</b>");
+  await gm.page.keyboard.press("Enter");
+  await editor.shows("Bow – <b>Cabin</b>");
+  await editor.field("Name of <b>Cabin</b>").fill("Cabin");
+  await gm.page.keyboard.press("Tab");
+  await editor.shows("Bow – Cabin");
+  const map = await editor.root.locator(".bz-map").boundingBox();
+  await dragBy(gm, editor.root.locator("[data-box]", { hasText: "Cabin" }), map.width * -0.72, map.height * 0.27);
+  await editor.shows("Stern – Cabin");
+  await editor.click("Use them all as zones");
+  await editor.shows("Waist – Hold");
+  await editor.click("Link them all");
+  await editor.click("Unlink Cabin and Hold");
+  await editor.field("Barrier: Waist to Bow").click();
+  await editor.field("One way: Waist to Hold").click();
+  await editor.shows("Waist → Hold");
+  await editor.field("Door: Stern to Cabin").click();
+  await expect.poll(() => editor.field("Blocks sight: Stern to Cabin").isChecked()).toBe(true);
+  expect(await gm.violations(EDITOR)).toEqual([]);
+  await closeWindow(gm, EDITOR);
+  await closeWindow(gm, ".battle-zones-setup");
+
+  const bob = await table.join("Bob");
+  const panel = panelOf(bob);
+  await beginCombat(gm);
+  await gmPanel.shows("Goblin 2 chooses");
+  await gmPanel.root.locator(".bz-options").getByRole("button", { name: "Cabin" }).click();
+  await gmPanel.shows("Goblin 1 chooses");
+  await gm.drag("Goblin 1", waist);
+  await panel.shows("Pip chooses");
+  await bob.drag("Pip", stern);
+  await panel.shows("Pip's turn");
+
+  // The door opens, and what was Away is in sight.
+  await panel.root.locator('.bz-action-button[data-key="ranged"]').click();
+  await panel.shows(/Goblin 2 is Away/);
+  await gmPanel.click("Open: Stern – Cabin");
+  await panel.shows(/Goblin 2\s+Near · point blank/);
+  await panel.root.locator('.bz-action-button[data-key="ranged"]').click();
+
+  // Engaging by a drag, then backing off.
+  await bob.drag("Pip", "Goblin 1");
+  await panel.shows("Pip is Engaged");
+  await bob.drag("Pip", stern);
+  const dialog = within(bob, ".battle-zones.dialog");
+  await dialog.shows("may draw attacks from Goblin 1");
+  expect(await bob.violations(".battle-zones")).toEqual([]);
+  await dialog.click("Disengage");
+  await chatShows(bob, "Pip disengages and backs off: Stern");
+  await endTurn(bob, "Pip");
+
+  // The goblin closes again and turns tail. Its prompt outlasts Bob's reload.
+  await gmPanel.shows("Goblin 1's turn");
+  await choose(gm, "closeWith", /^Pip/);
+  await gmPanel.shows("Goblin 1 is Engaged");
+  await choose(gm, "move", /^Waist/);
+  await within(gm, ".battle-zones.dialog").click("Turn tail");
+  await panel.shows("Pip may strike Goblin 1");
+  await bob.reload();
+  await panel.click(/^\W*Attack$/);
+  await gmPanel.click("Finish the move");
+  await chatShows(gm, "Goblin 1 moves to Waist");
+  await endTurn(gm, "Goblin 1");
+  await endTurn(gm, "Goblin 2");
+
+  // Pip has given his action away, so he cannot go two zones.
+  await panel.shows("Pip's turn");
+  await bob.drag("Pip", hold);
+  await expect.poll(() => panel.root.getByRole("alert").innerText()).toMatch("That takes more actions");
+  await endTurn(bob, "Pip");
+
+  // The barrier takes the Move and the action.
+  await gmPanel.shows("Goblin 1's turn");
+  await gm.drag("Goblin 1", bow);
+  await chatShows(gm, "Goblin 1 moves to Bow");
+  await gmPanel.shows("Goblin 1 has no actions left");
+
+  // A chase, by click and by roll.
+  await gmPanel.click("Start a chase");
+  const parties = within(gm, ".battle-zones.dialog");
+  await parties.field("Pip: Pursuers").check();
+  await parties.field("Goblin 1: Quarry").check();
+  expect(await gm.violations(".battle-zones.dialog")).toEqual([]);
+  await parties.click("Start a chase");
+  await gmPanel.click("Pursuers win");
+  await expect.poll(() => panel.root.locator('[aria-current="step"]').innerText()).toBe("+1");
+  await gmPanel.root.locator('[data-party="0"]').fill("1d20 + 5");
+  await gm.queueDice(8, 11);
+  await gmPanel.click("Roll the contest");
+  await chatShows(bob, "The pursuers roll 13, and the quarry 11");
+  await panel.shows("the lead is +2");
+  expect(await gm.violations(PANEL)).toEqual([]);
+  await gmPanel.click("Pursuers win");
+  await chatShows(bob, "Caught: Goblin 1");
+  await expect.poll(async () => (await bob.position("Pip")).x).toBeGreaterThan(1800);
+});
+
+test("on the circles, the GM seats by dragging, edits a depth and fixes a range", async () => {
+  table = await startBrowserTable({ encounter: withOnly("circles", ["Pip", "Goblin 1", "Goblin 2"]) });
+  const gm = await table.join("Gamemaster", { theme: "light" });
+  const panel = panelOf(gm);
+  await beginCombat(gm);
+  await panel.shows("Goblin 2 chooses");
+  await gm.drag("Goblin 2", { x: 1700, y: 790 });
+  await panel.shows("Far ring, north, 2 Moves out");
+  await panel.root.getByRole("combobox", { name: /^Moves out/ }).selectOption({ label: "12" });
+  await panel.shows("Very Far ring, north");
+  await panel.click("Goblin 1 is Fast");
+  await chatShows(gm, "Steps per Move are now 2");
+  expect(await gm.violations(PANEL)).toEqual([]);
+  await panel.root.locator(".bz-card select").selectOption({ label: "Near ring, south" });
+
+  await panel.shows("Pip's turn");
+  await choose(gm, "ranged", /Goblin 2/);
+  await chatShows(gm, "Very Far · extreme range: disadvantage");
+  await panel.click("Unit sheet");
+  const sheet = within(gm, ".bz-sheet");
+  await sheet.shows(/Goblin 1\s+Near\s+Thrown/);
+  await sheet.root.getByRole("combobox", { name: /^Fix a range/ }).selectOption({ label: "Goblin 1: Close" });
+  await sheet.shows(/Engaged with\s+Goblin 1/);
+  expect(await gm.violations(".battle-zones")).toEqual([]);
+});
+
+test("with no canvas, the GM adds, pictures, moves and deletes a landmark in mid-fight", async () => {
+  table = await startBrowserTable({ encounter: withOnly("landmarks", ["Goblin 1"]) });
+  const gm = await table.join("Gamemaster", { canvas: false, theme: "light" });
+  const [panel, editor] = [panelOf(gm), within(gm, EDITOR)];
+  await beginCombat(gm);
+  await panel.root.locator(".bz-options").getByRole("button", { name: "The well (Close)" }).click();
+  await panel.shows("Goblin 1's turn");
+  await panel.click("Edit the layout");
+  await editor.root.locator('[name="names"]').fill("Shrine");
+  await editor.click("Add");
+  await editor.click("Choose a picture for Shrine");
+  await gm.page.getByLabel("File path").fill("art/oak.svg");
+  await gm.page.keyboard.press("Enter");
+  const card = editor.root.locator("[data-box]", { hasText: "Shrine" });
+  await expect.poll(() => card.locator("img").count()).toBe(1);
+  await card.focus();
+  await gm.page.keyboard.press("ArrowDown");
+  await expect.poll(() => card.getAttribute("style")).toContain("top: 4%");
+  await gm.page.keyboard.press("Shift+ArrowLeft");
+  await expect.poll(() => card.getAttribute("style")).toContain("width: 28%");
+  expect(await gm.violations(EDITOR)).toEqual([]);
+
+  await editor.click("Delete The well");
+  await panel.shows(/Goblin 1\s+Open ground/);
+  await closeWindow(gm, EDITOR);
+  await choose(gm, "move", /^Shrine \(Close\)/);
+  await chatShows(gm, /Goblin 1 moves to Shrine \(Close\)/);
+});
