@@ -211,6 +211,9 @@ test("with no canvas, the GM adds, pictures, moves and deletes a landmark in mid
   await panel.shows("Goblin 1's turn");
   await panel.click("Edit the layout");
   await editor.root.locator('[name="names"]').fill("Shrine");
+  // What is being typed outlasts the fight going on.
+  await gm.evaluate(() => game.combat.nextTurn().then(() => {}));
+  await panel.shows(/Round 2/i);
   await editor.click("Add");
   await editor.click("Choose a picture for Shrine");
   await gm.page.getByLabel("File path").fill("art/oak.svg");

@@ -38,6 +38,8 @@ class LayoutWindow extends BattleWindow {
 
   static override PARTS: WindowParts = singlePart("gridless/layout");
 
+  private shown = "";
+
   constructor(private readonly scene: Scene) {
     super({ id: `battle-zones-layout-${scene.id}` });
   }
@@ -46,7 +48,18 @@ class LayoutWindow extends BattleWindow {
     return game.scenes.has(this.scene.id ?? "") && setupOf(this.scene).rules === "gridless";
   }
 
+  /** The players go on playing meanwhile, and a redraw for that would wipe what the GM is typing or dragging. */
+  override refresh(): void {
+    if (!this.isWanted() || JSON.stringify(this.describe()) !== this.shown) super.refresh();
+  }
+
   protected prepare(): object {
+    const data = this.describe();
+    this.shown = JSON.stringify(data);
+    return data;
+  }
+
+  private describe(): object {
     const { scene } = this;
     const context = { scene, setup: setupOf(scene) };
     const stage = stageOf(context);
