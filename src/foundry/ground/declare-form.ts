@@ -8,12 +8,20 @@ import { sideColor, sideName } from "../../presentation/sides";
 import { wordProblem } from "../../presentation/wording";
 import { execute } from "../../rules";
 import { isBike, MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures";
+import type { GroundUnit } from "../../rules/ground/state";
 import { fightOf } from "../fights";
 import { t } from "../module";
 import { asGround, isGround, sendAll, viewOf, type GroundFight } from "./event";
 import { openForm, type Entries } from "./form-window";
 
 const SPARE_MASTERIES = 2;
+const BLANK: Partial<GroundUnit> = {
+  type: "infantry",
+  masteries: [],
+  declaredHp: null,
+  countsAs: "vehicle",
+  loneRider: false,
+};
 
 function declarationIn(entries: Entries): object {
   const ranks = entries.all("ranks");
@@ -32,8 +40,9 @@ function declarationIn(entries: Entries): object {
 /** A player declares one unit. The GM sets any number, starting with those ticked. */
 export function openDeclaration({ combat, battle }: GroundFight, ticked: readonly string[]): void {
   const { isGM } = game.user;
-  const first = findUnit(battle, ticked[0] ?? "") ?? battle.units[0];
-  if (!first) return;
+  const [anyone] = battle.units;
+  if (!anyone) return;
+  const first = ticked.flatMap((id) => findUnit(battle, id) ?? [])[0] ?? { ...anyone, ...BLANK };
   const current = (): GroundFight | undefined => (game.combats.has(combat.id) ? asGround(fightOf(combat)) : undefined);
   const commandIn = (entries: Entries, units: readonly string[]): Command =>
     isGM

@@ -150,7 +150,7 @@ function barrageMarks({ battle, t }: Perspective<GroundBattle>, stage: Stage, gu
   const captions = [...spotters]
     .filter(isSquare)
     .map(([x, y]) =>
-      label(rectOf(stage, [x + 0.5, y + 1.12]), t("ground.mark.spotter"), cell * 0.22, { color: BARRAGE }),
+      label(rectOf(stage, [x + 0.5, y - 0.14]), t("ground.mark.spotter"), cell * 0.22, { color: BARRAGE }),
     );
   return [...shapes, ...captions];
 }

@@ -4,7 +4,7 @@ import { retreatSquares } from "./casualties";
 import { isConcealed } from "./commands/attack";
 import { angleBetween, turningOf, turnLimit } from "./facing";
 import { hasTrait, isFoot, isTroop, typeOf } from "./figures";
-import { isSameSquare, STEPS } from "./grid";
+import { distance, isSameSquare, STEPS } from "./grid";
 import { counterattackOf } from "./march";
 import { groundUnitsAt, isVisible } from "./presence";
 import { arrivalsOf, isBarredTo } from "./routes";
@@ -66,9 +66,11 @@ function offersFor(battle: GroundBattle, unit: GroundUnit): Command[] {
   if (unit.owes === "retreat") return retreatSquares(battle, unit).map((to) => ({ type: "retreat", to }));
   if (counterattackOf(battle)?.asked === unit) return [true, false].map((take) => ({ type: "react", take }));
   if (!isActive(unit)) return [{ type: "endTurn" }];
+  const rangeTo = (other: Placed): number => distance(battle, unit.at, other.at);
+  const nearestFirst = battle.units.filter(isSeated).sort((a, b) => rangeTo(a) - rangeTo(b));
   return [
     ...moveOffers(battle, unit),
-    ...battle.units.filter(isSeated).flatMap((other) => offersOn(battle, unit, other)),
+    ...nearestFirst.flatMap((other) => offersOn(battle, unit, other)),
     ...shellOffers(battle, unit),
     { type: unit.request === null ? "requestSpecial" : "cancelSpecial" },
     { type: "endTurn" },

@@ -30,8 +30,8 @@ export function strike(draft: Draft<GroundBattle>, unit: string, target: string,
   if (total < dc) return;
   const hp = Math.max(0, draft.unit(target).hp - 1);
   draft.update(target, { hp });
-  // An event of its own, which is still shown when the attacker is hidden.
-  draft.emit({ type: "damaged", unit: target, hp });
+  // An event of its own, which is still shown when the attacker is hidden. At 0 HP the fall is the news.
+  if (hp > 0) draft.emit({ type: "damaged", unit: target, hp });
 }
 
 /** G4 to G8: why the unit has no attack to spend, on anything. */

@@ -460,7 +460,7 @@ describe("G14 consent", () => {
       play(order("setConsent", "b", { consent: true })),
       play(lasting),
       play(fire("a", "b"), 8),
-      told("hit", "damaged", "ejected", { text: "A scar" }),
+      told("hit", "ejected", { text: "A scar" }),
     ],
     [
       "it does not pass to a new player",

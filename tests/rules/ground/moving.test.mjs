@@ -225,7 +225,7 @@ describe("G7 transport", () => {
       ride,
       end("i", "j", "c"),
       play(fire("x", "c"), 8),
-      told("hit", "damaged", "destroyed", "unloaded"),
+      told("hit", "destroyed", "unloaded"),
       has("i", { at: [1, 0], hp: 4, aboard: null }),
     ],
     [
