@@ -1,6 +1,6 @@
 import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "../apps/battle-window";
 import { inBackground, MODULE_ID, notify, pause, t, templatePath } from "../module";
-import { BEHAVIOURS, type Findings } from "./behaviours";
+import type { Findings } from "./behaviours";
 import { createScratch, sweep, type Scratch } from "./scratch";
 
 const LONGEST_TRIAL = 20_000;
@@ -24,6 +24,7 @@ async function judge(name: string, trial: () => Findings | Promise<Findings>): P
 }
 
 async function tryAll(): Promise<Verdict[]> {
+  const { BEHAVIOURS } = await import("./behaviours");
   const made: { scratch?: Scratch } = {};
   const verdicts = [await judge("scratch", async () => [(made.scratch = await createScratch())])];
   const { scratch } = made;
@@ -49,7 +50,9 @@ class SelfCheckWindow extends BattleWindow {
   private report = "";
 
   private static async run(this: SelfCheckWindow): Promise<void> {
-    running ??= tryAll().finally(() => (running = undefined));
+    running ??= tryAll()
+      .catch((error: unknown): Verdict[] => [{ name: "scripts", outcome: "failed", detail: String(error) }])
+      .finally(() => (running = undefined));
     this.refresh();
     const verdicts = await running;
     this.failed = verdicts.filter(({ outcome }) => outcome === "failed").length;
