@@ -6,7 +6,7 @@ import type { Choice } from "../engine/referee";
 import { MAX_TEXT_LENGTH } from "../engine/schemas";
 import { check } from "../rules";
 import type { Use } from "./adapter";
-import { readList, readText } from "./read";
+import { read, readList, readText } from "./read";
 
 /** The command that using an item amounts to, and its verdict. */
 export interface Bid extends Choice {
@@ -49,7 +49,7 @@ function bidWith(battle: Battle, unit: Unit, item: string, use: Use, targets: re
     return bid(battle, { type: "react", take: true }, true);
   }
   // The parting attack was taken with the plain button, and this is its roll.
-  if (readList(battle, "waiting.answered").includes(unit.id) && readText(battle, "waiting.unit")) {
+  if (readList(battle, "waiting.answered").includes(unit.id) && read(battle, "waiting.attacked")) {
     return bid(unhindered(battle, unit), { kind: "self" }, false);
   }
   const aim = { targets, ...(range && { range }), ...(targets.length === 0 && { untargeted: true }) };

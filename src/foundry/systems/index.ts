@@ -6,6 +6,7 @@ import { heedAppeals } from "./gate";
 import { actorFacts, registerHpSetting } from "./health";
 import { itemPanel } from "./item-panel";
 import { listenToSystem } from "./links";
+import { unblockDrags } from "./links/dnd5e";
 import { reclassifier } from "./reclassify";
 
 export function registerSystems(): void {
@@ -15,6 +16,7 @@ export function registerSystems(): void {
   Hooks.on("battleZones.command", heedAppeals);
   Hooks.once("ready", () => {
     listenToSystem();
+    unblockDrags();
     for (const hook of ["createItem", "updateItem", "deleteItem"] as const) {
       Hooks.on(hook, () => enabledContext(sceneInView()) && refresh());
     }

@@ -21,6 +21,12 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
       "dnd5e.preRollAttack": SystemHook;
       "dnd5e.postAttackRollConfiguration": SystemHook;
       "dnd5e.rollAttack": SystemHook;
+      "dnd5e.determineOccupiedGridSpaceBlocking": (
+        space: unknown,
+        token: Token,
+        options: unknown,
+        found: Set<Token>,
+      ) => void;
       "SD-Player-Attack": SystemHook;
       "SD-Player-Spell": SystemHook;
       "SD-NPC-Attack": SystemHook;

@@ -18,7 +18,7 @@ interface ItemDocument {
 interface Host {
   Hooks: Record<"call" | "callAll", (hook: string, ...args: unknown[]) => boolean>;
   Item: { prototype: object };
-  Roll: new (formula: string) => { toMessage(data: Data): Promise<unknown> };
+  Roll: new (formula: string) => { evaluate(): Promise<unknown> };
   ChatMessage: { create(data: Data): Promise<unknown> };
   foundry: {
     utils: { escapeHTML(text: string): string };
@@ -68,7 +68,8 @@ function standIn({ Hooks, Item, Roll, ChatMessage, foundry }: Host): void {
         const answer = await ask(item.name, buttons, config.attackMode ?? "roll");
         const rolls = answer ? [{ options: { attackMode: answer === "roll" ? config.attackMode : answer } }] : [];
         if (!Hooks.call("dnd5e.postAttackRollConfiguration", rolls, config, {}, {}) || !answer) return null;
-        await new Roll("1d20").toMessage({ speaker, flavor: `${escapeHTML(item.name)}: attack roll` });
+        const flavor = `${escapeHTML(item.name)}: attack roll`;
+        await ChatMessage.create({ speaker, flavor, rolls: [await new Roll("1d20").evaluate()] });
         Hooks.callAll("dnd5e.rollAttack", rolls, { subject, ammoUpdate: null });
         return rolls;
       },

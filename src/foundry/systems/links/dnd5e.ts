@@ -1,4 +1,5 @@
 import { isRecord, read, readList, readText } from "../../../systems/read";
+import { fightWith } from "../../fights";
 import { aimedUse, allow, charge, occasionOf, type Attempt } from "../gate";
 import { call, unheard, type Link } from "./link";
 
@@ -26,6 +27,13 @@ function presetMode(config: unknown): void {
   const attackMode = [readText(config, "attackMode"), ...modes].find(fits);
   if (attackMode)
     for (const options of [config, read(config, "rolls.0.options")]) Object.assign(options ?? {}, { attackMode });
+}
+
+/** dnd5e ends a drag on the square before an enemy. In a battle the rules decide what stands in a unit's way. */
+export function unblockDrags(): void {
+  Hooks.on("dnd5e.determineOccupiedGridSpaceBlocking", (_space, token, _options, found) => {
+    if (found.size > 0 && fightWith(token.document)) found.clear();
+  });
 }
 
 export const dnd5eLink: Link = {
