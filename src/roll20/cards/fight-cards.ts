@@ -1,0 +1,146 @@
+import { canRedo, canUndo } from "../../authority/history";
+import { canSee } from "../../authority/permission";
+import { isSeating, sidesOf, type Unit } from "../../engine/battle";
+import { actsBySides } from "../../engine/turns";
+import type { Prompt } from "../../presentation/controls";
+import { sideName } from "../../presentation/sides";
+import {
+  awaitedIn,
+  beatenSides,
+  fightControls,
+  phaseName,
+  promptsFor,
+  statusLine,
+} from "../../presentation/status-view";
+import { stateOf } from "../../presentation/wording";
+import { adaptationOf, type Sitting } from "../adaptations";
+import type { Content, Html } from "../chat/html";
+import { askText, link, SELECTED } from "../chat/links";
+import { aside, button, caption, card, line, note, paged, section, slip, strong, urgentSection } from "../chat/widgets";
+import { t } from "../text";
+import { commandButton, controlsBlock, fightLink, menuCard, opening } from "./controls";
+import { undoButton } from "./unit-card";
+
+const MOST_LAID_OUT = 8;
+
+function promptBlock({ fight }: Sitting, { title, text, urgent, controls = [] }: Prompt, index: number): Html {
+  const buttons = controlsBlock(fight, controls, MOST_LAID_OUT, (open) => fightLink(fight, "prompt", { index, open }));
+  return (urgent ? urgentSection : section)(line(strong(title)), note(text), buttons);
+}
+
+export function promptMenu({ fight, view }: Sitting, index: number, open: number, leaf: number): Html | undefined {
+  const prompt = promptsFor(view, fight.ledger)[index];
+  const menu = prompt?.controls?.[open];
+  if (!menu || !("entries" in menu)) return undefined;
+  return menuCard(fight, prompt.title, menu, leaf, (leaf) => fightLink(fight, "prompt", { index, open, leaf }));
+}
+
+const endButton = ({ fight }: Sitting): Html => button(opening(t("panel.endCombat")), fightLink(fight, "end"));
+
+/** Before round 1, the GM sorts out the sides. */
+function seatingBlock({ fight }: Sitting): Html {
+  const sideButton = (label: string, side: unknown): Html =>
+    button(label, fightLink(fight, "side", { units: SELECTED, side }));
+  const known = [...new Set(["allies", "enemies", ...sidesOf(fight.battle)])];
+  return section(
+    caption(t("roll20.sideOfSelected")),
+    line(
+      known.map((side) => sideButton(sideName(t, side), side)),
+      fight.battle.rules !== "lines" && sideButton(opening(t("roll20.newSide")), askText(t("correct.side"))),
+    ),
+    line(button(t("seating.queue"), fightLink(fight, "units"), "quiet")),
+  );
+}
+
+/** All that the viewer is told or asked beside a unit's own buttons, a section each. */
+export function promptSections(sitting: Sitting): Content[] {
+  const { fight, view } = sitting;
+  const { isGM } = view.viewer;
+  const beaten = isGM ? beatenSides(view).map((side) => sideName(t, side)) : [];
+  return [
+    isGM && isSeating(fight.battle) && seatingBlock(sitting),
+    ...(adaptationOf(fight.battle).prompts?.(sitting) ?? []),
+    ...promptsFor(view, fight.ledger).map((prompt, index) => promptBlock(sitting, prompt, index)),
+    beaten.length > 0 &&
+      urgentSection(line(strong(t("panel.beaten", { side: beaten.join(", ") }))), endButton(sitting)),
+  ];
+}
+
+export const statusCard = ({ view }: Sitting, ...sections: Content[]): Html =>
+  card({ title: statusLine(view), subtitle: phaseName(view) }, sections);
+
+const endPhaseButton = ({ fight }: Sitting): Content =>
+  actsBySides(fight.battle) &&
+  !isSeating(fight.battle) &&
+  commandButton(fight, { label: t("panel.endPhase"), command: { type: "endPhase" } });
+
+/** What the GM is told while players have the turn. */
+export function waitingSlip(sitting: Sitting, color: string): Html {
+  const { fight, view } = sitting;
+  const [first, second] = awaitedIn(view);
+  const href = second ? fightLink(fight, "units", { awaited: true }) : fightLink(fight, "act", { unit: first?.id });
+  return slip(
+    color,
+    line(strong(statusLine(view)), " ", aside(phaseName(view))),
+    line(
+      first && button(t("roll20.actFor"), href, "quiet"),
+      undoButton(sitting),
+      button(t("roll20.menu"), link("menu"), "quiet"),
+    ),
+  );
+}
+
+function gmTools(sitting: Sitting): Content {
+  const { fight, view } = sitting;
+  const step = (type: "undo" | "redo"): Html => commandButton(fight, { label: t(`tool.${type}`), command: { type } });
+  return [
+    section(
+      caption(t("panel.gmTools")),
+      line(canUndo(fight.ledger) && step("undo"), canRedo(fight.ledger) && step("redo"), endPhaseButton(sitting)),
+      line(
+        button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })),
+        button(t("roll20.addTurns"), link("roll", { page: fight.page.id })),
+      ),
+      adaptationOf(fight.battle).gmSection?.(sitting),
+      controlsBlock(fight, fightControls(view), 0, () => link("menu")),
+      line(button(opening(t("roll20.setUp")), link("setup", { page: fight.page.id })), endButton(sitting)),
+    ),
+  ];
+}
+
+export const referenceButtons = (page: string): Content => [
+  button(t("tool.rules"), link("rules", { page }), "quiet"),
+  button(t("roll20.help.title"), link("help"), "quiet"),
+];
+
+export function fightMenu(sitting: Sitting): Html {
+  const { fight, view } = sitting;
+  return statusCard(
+    sitting,
+    promptSections(sitting),
+    view.viewer.isGM && gmTools(sitting),
+    section(
+      button(t("roll20.units"), fightLink(fight, "units"), "quiet"),
+      button(t("tool.log"), fightLink(fight, "log"), "quiet"),
+      referenceButtons(fight.page.id),
+    ),
+  );
+}
+
+/** Everyone in the order of choosing or acting, or only those still to act. */
+export function unitList(sitting: Sitting, awaited: boolean, leaf: number): Html {
+  const { fight, view } = sitting;
+  const known = fight.battle.units.filter((unit) => canSee(view.viewer, unit));
+  const units = awaited ? awaitedIn(view) : isSeating(fight.battle) ? known.reverse() : known;
+  const { shown, pager } = paged(units, leaf, (leaf) => fightLink(fight, "units", { awaited, leaf }));
+  const row = (unit: Unit): Html =>
+    line(
+      button(unit.name, fightLink(fight, awaited && view.viewer.owns(unit.id) ? "act" : "sheet", { unit: unit.id })),
+      aside(`${sideName(t, unit.side)} · ${stateOf(view, unit)}`),
+    );
+  const key = awaited ? "panel.stillToAct" : isSeating(fight.battle) ? "seating.queue" : "roll20.units";
+  return card(
+    { title: t(key, { count: units.length }), subtitle: phaseName(view) },
+    section(shown.map(row), pager, awaited && view.viewer.isGM && endPhaseButton(sitting)),
+  );
+}

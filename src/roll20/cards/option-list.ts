@@ -1,0 +1,43 @@
+import type { Unit } from "../../engine/battle";
+import { crowdOptions, optionsOf, targetsOf, type Action, type ActionOption } from "../../presentation/action-menu";
+import { sideColor } from "../../presentation/sides";
+import type { Sitting } from "../adaptations";
+import type { Content, Html } from "../chat/html";
+import { askToken } from "../chat/links";
+import { aside, button, card, line, note, paged, section } from "../chat/widgets";
+import { t } from "../text";
+import { commandLink } from "./controls";
+import { listLink, optionButton } from "./unit-card";
+
+/** Roll20's own targeting, which spares paging through a long list. */
+function pickButton({ fight }: Sitting, { choices }: Action): Content {
+  const command = choices[0]?.command;
+  if (!command || choices.length < 2 || targetsOf(command).length === 0) return undefined;
+  const target = askToken(t("roll20.target"));
+  const field = command.targets ? { targets: [target] } : command.closeTo ? { closeTo: target } : { carrier: target };
+  return line(button(t("roll20.pickOnMap"), commandLink(fight, { ...command, ...field }), "primary"));
+}
+
+/** The legal first, and of those the ones whose notes name a victim, as a square worth shelling does. */
+function listed({ fight, view }: Sitting, action: Action): ActionOption[] {
+  const { enforcement } = fight.setup;
+  const options = optionsOf(view, action, enforcement);
+  const first = action.choices[0]?.command;
+  const isArea = first?.kind === "spell" || first?.kind === "touch";
+  const crowds = isArea ? crowdOptions(view, first, enforcement) : [];
+  const rank = ({ legal, note }: ActionOption): number => (!legal ? 2 : first?.square && !note?.includes("%") ? 1 : 0);
+  return [...crowds, ...options].sort((a, b) => rank(a) - rank(b));
+}
+
+/** An illegal option can be clicked too, which gives the reason with a button to override it or ask the GM. */
+export function optionList(sitting: Sitting, unit: Unit, action: Action, leaf: number): Html {
+  const { shown, pager } = paged(listed(sitting, action), leaf, (to) => listLink(sitting, unit, action, to));
+  const rows = shown.map((option) => {
+    const remark = option.legal ? option.note : option.reason !== action.reason && option.reason;
+    return line(optionButton(sitting, { ...option, tag: undefined }), aside(remark));
+  });
+  return card(
+    { title: action.label, subtitle: unit.name, color: sideColor(unit.side) },
+    section(note(action.reason), pickButton(sitting, action), rows, pager),
+  );
+}

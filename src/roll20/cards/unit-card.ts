@@ -1,0 +1,161 @@
+import { isSeating, type Unit } from "../../engine/battle";
+import { actionsFor, optionsOf, type Action, type ActionOption } from "../../presentation/action-menu";
+import type { Figure } from "../../presentation/controls";
+import { visibleUnits } from "../../presentation/perspective";
+import { presenterOf } from "../../presentation/presenters";
+import { sideColor } from "../../presentation/sides";
+import { awaitedIn, phaseName } from "../../presentation/status-view";
+import { stateOf } from "../../presentation/wording";
+import { rangeBetween } from "../../rules";
+import { adaptationOf, type Sitting } from "../adaptations";
+import type { Content, Html } from "../chat/html";
+import { link } from "../chat/links";
+import { aside, button, caption, card, line, note, section, strong, type Heading } from "../chat/widgets";
+import { amountIn, tokenOn } from "../sync/tokens";
+import { followsBar } from "../sync/upkeep";
+import { t } from "../text";
+import { commandLink, fightLink, figuresBlock, opening } from "./controls";
+
+const MOST_TARGETS = 4;
+const MOST_SEATS = 8;
+const MOST_RANGES = 3;
+const NAMES_PER_RANGE = 3;
+
+export const headingOf = ({ view }: Sitting, unit: Unit): Heading => ({
+  title: unit.name,
+  subtitle: `${phaseName(view)} · ${stateOf(view, unit)}`,
+  color: sideColor(unit.side),
+});
+
+/** Where the game system keeps HP it is read off the token, for those who own the unit. */
+export function barFigures({ fight, view }: Sitting, { id }: Unit): Figure[] {
+  const token = followsBar(fight) && view.viewer.owns(id) ? tokenOn(fight, id) : undefined;
+  const left = token ? amountIn(token, fight.bar) : NaN;
+  if (!token || Number.isNaN(left)) return [];
+  const total = parseFloat(String(token.get(`bar${fight.bar}_max`)));
+  return [{ label: t("ground.figure.hp"), value: total ? t("figure.outOf", { left, total }) : String(left) }];
+}
+
+function cardFigures(sitting: Sitting, unit: Unit): Figure[] {
+  const { battle } = sitting.view;
+  const wanted = (adaptationOf(battle).cardFigures ?? []).map((key) => t(key));
+  const figures = presenterOf(battle).figures(sitting.view, unit);
+  // Before round 1 a budget says nothing.
+  const shown = isSeating(battle) && followsBar(sitting.fight) ? [] : figures;
+  return [...barFigures(sitting, unit), ...shown.filter(({ headline, label }) => headline || wanted.includes(label))];
+}
+
+const RANGE_ORDER: readonly unknown[] = ["close", "near", "far", "veryFar", "away"];
+
+/** The nearest enemies that still stand, by range. */
+function rangesBlock({ view }: Sitting, unit: Unit): Content {
+  const presenter = presenterOf(view.battle);
+  const distanceTo = ({ id }: Unit): number => {
+    const range = rangeBetween(view.battle, unit.id, id);
+    return typeof range === "number" ? range : RANGE_ORDER.indexOf(range);
+  };
+  const foes = visibleUnits(view).filter(
+    ({ side, status, at }) => side !== unit.side && status === "active" && at !== null,
+  );
+  const groups = new Map<string, string[]>();
+  for (const [foe] of foes.map((foe) => [foe, distanceTo(foe)] as const).sort((a, b) => a[1] - b[1])) {
+    const where = presenter.rangeName?.(view, unit, foe) ?? presenter.placeName(view, foe.at);
+    groups.set(where, [...(groups.get(where) ?? []), foe.name]);
+  }
+  return [...groups].slice(0, MOST_RANGES).map(([where, all]) => {
+    const [names, count] = [all.slice(0, NAMES_PER_RANGE).join(", "), all.length - NAMES_PER_RANGE];
+    return note(strong(where, ": "), count > 0 ? t("unit.andMore", { names, count }) : names);
+  });
+}
+
+export const listLink = ({ fight }: Sitting, { id }: Unit, { key }: Action, leaf?: number): Html =>
+  fightLink(fight, "list", { unit: id, action: key, leaf });
+
+export function optionButton({ fight }: Sitting, { label, tag, note, reason, legal, command }: ActionOption): Html {
+  return button(
+    [label, tag && aside(" ", tag)],
+    commandLink(fight, command),
+    legal ? "plain" : "quiet",
+    reason ?? note,
+  );
+}
+
+/** The first few targets or places of an action that is in common use, or of one that has no more. */
+function actionRow(sitting: Sitting, unit: Unit, action: Action): Content {
+  const { fight, view } = sitting;
+  const count = action.choices.filter(({ verdict }) => verdict.ok).length;
+  if (action.direct || count === 0 || (!action.lit && (action.aimed || count > 2))) return undefined;
+  const most = action.key === "seat" ? MOST_SEATS : MOST_TARGETS;
+  const shown = optionsOf(view, action, fight.setup.enforcement).slice(0, Math.min(count, most));
+  const more =
+    count > most ? t("roll20.more", { count: count - most }) : action.choices.length > count && t("roll20.others");
+  return [
+    caption(action.label),
+    line(
+      shown.map((option) => optionButton(sitting, option)),
+      more && button(more, listLink(sitting, unit, action), "quiet"),
+    ),
+  ];
+}
+
+function actionButton(sitting: Sitting, unit: Unit, action: Action): Html {
+  const { label, key, direct, enabled, reason, choices } = action;
+  const command = direct ? choices[0]?.command : undefined;
+  const href = command ? commandLink(sitting.fight, command) : listLink(sitting, unit, action);
+  if (!enabled) return button(label, href, "quiet", reason);
+  return button(command ? label : opening(label), href, key === "endTurn" ? "primary" : "plain", reason);
+}
+
+function actionsBlock(sitting: Sitting, unit: Unit, actions: readonly Action[]): Content {
+  const { actionButtons } = adaptationOf(sitting.fight.battle);
+  const laidOut = actions.map((action) => ({
+    action,
+    own: action.enabled && (actionButtons?.(sitting, unit, action) ?? actionRow(sitting, unit, action)),
+  }));
+  const [enabled, barred] = [actions.filter(({ enabled }) => enabled), actions.filter(({ enabled }) => !enabled)];
+  const isSpent = enabled.every(({ key }) => key === "endTurn");
+  const isRow = ({ action }: (typeof laidOut)[number]): boolean => !action.direct;
+  return [
+    laidOut.filter(isRow).map(({ own }) => own),
+    isSpent && note(barred[0]?.reason),
+    line(
+      laidOut
+        .filter((entry) => entry.action.enabled && !(isRow(entry) && entry.own))
+        .map(({ action, own }) => own || actionButton(sitting, unit, action)),
+    ),
+    barred.length > 0 &&
+      line(
+        aside(t("roll20.notNow"), " "),
+        barred.map((action) => actionButton(sitting, unit, action)),
+      ),
+  ];
+}
+
+function footer(sitting: Sitting, unit: Unit): Html {
+  const { fight, view } = sitting;
+  const others = awaitedIn(view).filter((other) => other !== unit && view.viewer.owns(other.id)).length;
+  return section(
+    button(t("roll20.sheet"), fightLink(fight, "sheet", { unit: unit.id }), "quiet"),
+    others > 0 &&
+      button(t("panel.stillToAct", { count: others + 1 }), fightLink(fight, "units", { awaited: true }), "quiet"),
+    view.viewer.isGM && undoButton(sitting),
+    button(t("roll20.menu"), link("menu"), "quiet"),
+  );
+}
+
+export const undoButton = ({ fight }: Sitting): Html =>
+  button(t("tool.undo"), commandLink(fight, { type: "undo" }), "quiet");
+
+/** What a unit's controllers are whispered. With `ifUseful`, nothing while it has no action that works. */
+export function unitCard(sitting: Sitting, unit: Unit, ifUseful: boolean = false): Html | undefined {
+  const { fight, view } = sitting;
+  const actions = actionsFor(view, unit, fight.setup.enforcement);
+  if (ifUseful && !actions.some(({ enabled }) => enabled)) return undefined;
+  const isReacting = followsBar(fight) && !isSeating(view.battle) && !unit.acting && actions.length > 0;
+  return card(
+    headingOf(sitting, unit),
+    section(figuresBlock(cardFigures(sitting, unit)), unit.at !== null && rangesBlock(sitting, unit)),
+    section(isReacting && strong(t("panel.reactions")), actionsBlock(sitting, unit, actions)),
+    footer(sitting, unit),
+  );
+}

@@ -1,0 +1,86 @@
+import * as v from "valibot";
+import { fromJson } from "../../authority/records";
+import { refuse, type Refusal, type Result } from "../../engine/result";
+import { MAX_TEXT_LENGTH } from "../../engine/schemas";
+import { readSquares } from "../../presentation/ground/squares";
+import { entity, type Html } from "./html";
+import { packJson, packText, unpackJson, unpackText } from "./packing";
+
+// A button is `!bz <verb> <values>|<answer>|<answer>`. It says all that it means, so nothing is remembered for it.
+
+const KINDS = ["number", "word", "text", "squares", "selected"] as const;
+const blankSchema = v.strictObject({ blank: v.picklist(KINDS), at: v.number() });
+
+/** A value that is filled in on clicking: by the answer to a question, or by the tokens that are selected. */
+export class Blank {
+  constructor(
+    readonly kind: (typeof KINDS)[number],
+    readonly question: string,
+  ) {}
+}
+
+/** A query cannot be escaped, since its entities are decoded before it is read. */
+const plainly = (text: string): string => text.replace(/[^a-zA-Z0-9 .+()'-]/g, "");
+const query = (...parts: string[]): string => `?{${parts.join("|")}}`;
+
+// Roll20 asks once for each prompt, so the blanks of one button need different ones. One of them at most may be text.
+export const SELECTED = new Blank("selected", "");
+export const askText = (prompt: string): Blank => new Blank("text", query(plainly(prompt)));
+export const askSquares = (prompt: string): Blank => new Blank("squares", query(plainly(prompt)));
+export const askToken = (prompt: string): Blank =>
+  new Blank("word", `${entity("@")}{target|${plainly(prompt)}|token_id}`);
+export const askNumber = (prompt: string, initial?: number): Blank =>
+  new Blank("number", query(plainly(prompt), ...(initial === undefined ? [] : [String(initial)])));
+
+/** A drop-down of two or more `[label, value]`. An empty value leaves the field out. */
+export function askAmong(prompt: string, entries: readonly (readonly [string, string])[]): Blank {
+  const options = entries.map(([label, value]) => `${plainly(label).trim() || "-"},${packText(value)}`);
+  return new Blank("word", query(plainly(prompt), ...options));
+}
+
+export function link(verb: string, values?: object): Html {
+  if (!values) return { markup: `!bz ${verb}` };
+  const found = new Set<Blank>();
+  JSON.stringify(values, (_, value: unknown) => (value instanceof Blank ? void found.add(value) : value));
+  const asked = [...found].filter(({ question }) => question);
+  asked.sort((a, b) => Number(a.kind === "text") - Number(b.kind === "text"));
+  const json = JSON.stringify(values, (_, value: unknown) =>
+    value instanceof Blank ? { blank: value.kind, at: asked.indexOf(value) } : value,
+  );
+  return { markup: [`!bz ${verb} ${packJson(json)}`, ...asked.map(({ question }) => question)].join("|") };
+}
+
+export const isForUs = (content: string): boolean => /^!bz(\s|$)/i.test(content);
+
+/** `selected` are the ids of the fight's units that the sender has selected. */
+export function readLink(content: string, selected: readonly string[]): Result<{ verb: string; values: unknown }> {
+  const [opening = "", ...answers] = content.split("|");
+  const [, verb = "menu", packed = "()"] = opening.trim().split(/\s+/);
+  const json = unpackJson(packed);
+  if (fromJson(json) === undefined) return refuse({ code: "notUnderstood" });
+
+  let refusal: Refusal | undefined;
+  const fill = ({ blank, at }: v.InferOutput<typeof blankSchema>): unknown => {
+    const answer = answers[at]?.trim() ?? "";
+    // Text is asked last, and may hold bars itself.
+    if (blank === "text") return answers.slice(at).join("|").trim().slice(0, MAX_TEXT_LENGTH);
+    if (blank === "word") return unpackText(answer) || undefined;
+    if (blank === "selected") {
+      if (selected.length === 0) refusal ??= refuse({ code: "selectUnits" });
+      return selected;
+    }
+    if (blank === "number") {
+      if (!Number.isFinite(Number(answer))) refusal ??= refuse({ code: "notANumber", value: answer });
+      return answer === "" ? undefined : Number(answer);
+    }
+    const read = readSquares(answer);
+    if (!read.ok) refusal ??= read;
+    return read.ok && read.squares;
+  };
+  const values: unknown = JSON.parse(json, (_, value: unknown) => {
+    if (v.is(blankSchema, value)) return fill(value);
+    // A blank that was left empty leaves no hole in its list.
+    return Array.isArray(value) ? value.filter(() => true) : value;
+  });
+  return refusal ?? { ok: true, verb: verb.toLowerCase(), values };
+}

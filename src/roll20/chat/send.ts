@@ -1,0 +1,35 @@
+import type { Participant } from "../../authority/permission";
+import { currentFight } from "../fight";
+import { t } from "../text";
+import { markupOf, type Content } from "./html";
+import { note } from "./widgets";
+
+function send(opening: string, content: Content, archived: boolean): void {
+  const markup = markupOf(content);
+  if (markup) sendChat(t("title"), `${opening}<div>${markup}</div>`, null, { noarchive: !archived });
+}
+
+/** Whispers go by name, and a name cannot be escaped. It must be harmless, and lead to nobody else. */
+function isAddressable({ id, name }: Participant): boolean {
+  const isSame = (other: string): boolean => String(other).trim().toLowerCase() === name.trim().toLowerCase();
+  const isShared =
+    findObjs({ _type: "player" }).some((other) => other.id !== id && isSame(other.get("_displayname"))) ||
+    findObjs({ _type: "character" }).some((other) => isSame(other.get("name")) && other.get("controlledby") !== id);
+  return !isShared && !isSame("gm") && !isSame("") && !/["[\]{}<>#*`\\\p{Cc}\p{Zl}\p{Zp}]|&\w+;/u.test(name);
+}
+
+/** What happened stays in the chat archive; menus do not. */
+export const announce = (content: Content): void => send("", content, true);
+export const confide = (content: Content): void => send("/w gm ", content, true);
+
+/**
+ * A player who cannot be whispered gets the card in the open, where its buttons still work for nobody else. If it
+ * might name a hidden unit of theirs, the GM gets it instead.
+ */
+export function tell(viewer: Participant, content: Content): void {
+  if (!markupOf(content)) return;
+  if (viewer.isGM) return send("/w gm ", content, false);
+  if (isAddressable(viewer)) return send(`/w "${viewer.name}" `, content, false);
+  const hasSecret = currentFight()?.battle.units.some(({ id, hidden }) => hidden && viewer.owns(id));
+  send(hasSecret ? "/w gm " : "", [content, note(t("roll20.cannotWhisper", { name: viewer.name }))], false);
+}

@@ -1,0 +1,90 @@
+import { COLORS } from "../../presentation/shapes";
+import { t } from "../text";
+import { anchor, element, type Content, type Html } from "./html";
+
+// Chat keeps only inline styles, and no flex or grid. Every part sets both of its colours, to suit either theme.
+
+const MUTED = "#5b5648";
+const BUTTON =
+  "display:inline-block;margin:2px 3px 2px 0;padding:3px 7px;border-radius:4px;line-height:16px;" +
+  "text-decoration:none;vertical-align:middle;";
+
+const TONES = {
+  plain: `background:#ffffff;color:${COLORS.ink};border:1px solid #8d8672`,
+  primary: "background:#1f5c8f;color:#ffffff;border:1px solid #17456b;font-weight:bold",
+  pressed: `background:${COLORS.ink};color:#ffffff;border:1px solid ${COLORS.ink}`,
+  quiet: `background:transparent;color:${MUTED};border:1px solid #c9c2ad;font-size:11px;padding:1px 6px`,
+};
+
+export type Tone = keyof typeof TONES;
+
+export const WARNING = "#e0564a";
+
+export function button(label: Content, href: Html, tone: Tone = "plain", hint?: string): Html {
+  return anchor(href, BUTTON + TONES[tone], hint, tone === "pressed" && "✓ ", label);
+}
+
+export const toggle = (label: string, href: Html, pressed: boolean | undefined, hint?: string): Html =>
+  button(label, href, pressed ? "pressed" : "plain", hint);
+
+export const line = (...content: Content[]): Html => element("div", "margin:2px 0", content);
+export const strong = (...content: Content[]): Html => element("span", "font-weight:bold", content);
+export const aside = (...content: Content[]): Html => element("span", `color:${MUTED};font-size:11px`, content);
+export const note = (...content: Content[]): Html =>
+  element("div", `margin:2px 0;color:${MUTED};font-size:11px;line-height:14px`, content);
+
+export const caption = (text: string): Html =>
+  element("div", `margin-top:3px;color:${MUTED};font-size:11px;line-height:14px;font-weight:bold`, text);
+
+export const section = (...content: Content[]): Html =>
+  element("div", "padding:4px 7px;border-top:1px solid #ddd5bf", content);
+
+export const urgentSection = (...content: Content[]): Html =>
+  element("div", "padding:4px 7px;border-top:1px solid #ddd5bf;background:#ffeeb8", content);
+
+function frame(color: string, ...content: Content[]): Html {
+  const look = `background:${COLORS.paper};color:${COLORS.ink};font-size:13px;line-height:17px;font-style:normal`;
+  const edge = `border:1px solid #8d8672;border-left:4px solid ${color};border-radius:5px`;
+  return element("div", `margin:3px 0;overflow:hidden;word-wrap:break-word;${look};${edge}`, content);
+}
+
+export interface Heading {
+  readonly title: string;
+  readonly subtitle?: string;
+  readonly color?: string;
+}
+
+export function card({ title, subtitle, color = COLORS.acting }: Heading, ...sections: Content[]): Html {
+  const heading = element(
+    "div",
+    `padding:5px 7px;background:${COLORS.ink};color:${COLORS.paper}`,
+    element("div", "font-size:15px;line-height:19px;font-weight:bold", title),
+    element("div", `font-size:11px;line-height:14px;color:${color}`, subtitle),
+  );
+  return frame(color, heading, sections);
+}
+
+/** A card without a heading. */
+export const slip = (color: string, ...content: Content[]): Html =>
+  frame(color, element("div", "padding:3px 7px", content));
+
+export const PAGE_LENGTH = 12;
+
+/** One page of a long list, and buttons to its neighbours. A page past the end shows the last. */
+export function paged<Item>(
+  items: readonly Item[],
+  wanted: number,
+  linkTo: (sheet: number) => Html,
+  length: number = PAGE_LENGTH,
+): { shown: Item[]; pager: Content } {
+  const last = Math.max(0, Math.ceil(items.length / length) - 1);
+  const sheet = Math.min(wanted, last);
+  const pager =
+    last > 0 &&
+    line(
+      sheet > 0 && button(t("roll20.previous"), linkTo(sheet - 1), "quiet"),
+      sheet < last && button(t("roll20.next"), linkTo(sheet + 1), "quiet"),
+      aside(t("figure.outOf", { left: sheet + 1, total: last + 1 })),
+    );
+  return { shown: items.slice(sheet * length, (sheet + 1) * length), pager };
+}

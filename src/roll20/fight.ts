@@ -1,0 +1,53 @@
+import * as v from "valibot";
+import { hasLedger, openLedger, type Ledger } from "../authority/ledger";
+import { readOr, readRecord } from "../authority/records";
+import type { Battle } from "../engine/battle";
+import { memoize } from "../engine/memoize";
+import { refuse, type Result } from "../engine/result";
+import { wholeNumber } from "../engine/schemas";
+import { fieldOn, type Field } from "./pages";
+import { recordsOn } from "./store";
+
+export const BARS = [1, 2, 3] as const;
+export const barSchema = v.picklist(BARS);
+
+/** Buttons carry the fight's `number`, so that one left in the chat does nothing to a later fight. */
+const headingSchema = v.object({ number: wholeNumber(1), page: v.string(), bar: barSchema });
+
+/** The running battle as of this moment. Roll20 has one turn tracker, so there is one at most. A unit's id is its token's. */
+export interface Fight extends Field {
+  readonly number: number;
+  /** The token bar that holds HP. */
+  readonly bar: Roll20.Bar;
+  readonly ledger: Ledger;
+  readonly battle: Battle;
+}
+
+const ledgerIn = memoize(openLedger);
+
+export const chosenBar = (): Roll20.Bar => readOr(barSchema, recordsOn("game"), "bar", 1);
+
+export function openFight(): Result<{ fight: Fight }> {
+  const records = recordsOn("battle");
+  if (!hasLedger(records)) return refuse({ code: "noBattle" });
+  const opened = ledgerIn(records);
+  if (!opened.ok) return opened;
+  const heading = readRecord(headingSchema, records, "fight");
+  if (!heading.ok) return heading;
+  const found = fieldOn(heading.value.page);
+  if (!found.ok) return found;
+  const { ledger } = opened;
+  const { page, setup } = found.field;
+  const { battle } = ledger;
+  return { ok: true, fight: { ...heading.value, page, setup: { ...setup, rules: battle.rules }, ledger, battle } };
+}
+
+export function currentFight(): Fight | undefined {
+  const opened = openFight();
+  return opened.ok ? opened.fight : undefined;
+}
+
+export function fightOn(pageId: string): Fight | undefined {
+  const fight = currentFight();
+  return fight?.page.id === pageId ? fight : undefined;
+}

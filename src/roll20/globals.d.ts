@@ -1,0 +1,93 @@
+// The part of Roll20's Mod sandbox that the script uses. Anything else fails to compile.
+
+declare namespace Roll20 {
+  /** Numbers that a person or another script has set may arrive as text. */
+  type Amount = number | string;
+  type Bar = 1 | 2 | 3;
+
+  interface Placed {
+    _pageid: string;
+    layer: string;
+    rotation: Amount;
+  }
+
+  interface Boxed extends Placed {
+    /** With `top`, the centre. */
+    left: Amount;
+    top: Amount;
+    width: Amount;
+    height: Amount;
+  }
+
+  interface Stroked {
+    fill: string;
+    stroke: string;
+    stroke_width: number;
+  }
+
+  interface Properties {
+    campaign: { turnorder: string; initiativepage: string | boolean; playerpageid: string | false; release?: string };
+    player: { _displayname: string; _online: boolean; _lastpage: string };
+    character: { name: string; controlledby: string };
+    page: { name: string; width: Amount; height: Amount; snapping_increment: Amount; grid_type: string };
+    graphic: Boxed &
+      Record<`bar${Bar}_${"value" | "max"}`, Amount> &
+      Record<`showplayers_bar${Bar}`, boolean> &
+      Record<`bar${Bar}_link` | "represents" | "controlledby" | "statusmarkers" | "lastmove", string> & {
+        name: Amount;
+      };
+    text: Boxed & { text: string; font_size: number; font_family: string; color: string };
+    path: Boxed & Stroked & { _path: string; scaleX: Amount; scaleY: Amount };
+    pathv2: Placed & Stroked & { x: Amount; y: Amount; shape: string; points: string };
+  }
+
+  type Kind = keyof Properties;
+
+  interface Thing<K extends Kind> {
+    readonly id: string;
+    get<Name extends keyof Properties[K]>(name: Name): Properties[K][Name];
+    set(changes: Partial<Properties[K]>): void;
+    remove(): void;
+  }
+
+  type Graphic = Thing<"graphic">;
+  type Page = Thing<"page">;
+  type Player = Thing<"player">;
+
+  interface Selected {
+    readonly _id: string;
+    readonly _type: string;
+  }
+
+  interface Message {
+    readonly type: string;
+    readonly content: string;
+    readonly playerid: string;
+    readonly selected?: readonly Selected[];
+  }
+}
+
+declare const state: Record<string, unknown>;
+
+declare function on(event: "chat:message", handler: (message: Roll20.Message) => void): void;
+declare function on(
+  event: "change:graphic",
+  handler: (token: Roll20.Graphic, before: Roll20.Properties["graphic"]) => void,
+): void;
+declare function on(event: "destroy:graphic", handler: (token: Roll20.Graphic) => void): void;
+declare function on(event: "change:page", handler: (page: Roll20.Page) => void): void;
+declare function on(event: "ready" | "change:campaign:turnorder", handler: () => void): void;
+
+declare function Campaign(): Roll20.Thing<"campaign">;
+declare function getObj<K extends Roll20.Kind>(kind: K, id: string): Roll20.Thing<K> | undefined;
+declare function findObjs<K extends Roll20.Kind>(match: { _type: K }): Roll20.Thing<K>[];
+declare function createObj<K extends "path" | "pathv2" | "text">(
+  kind: K,
+  properties: Partial<Roll20.Properties[K]>,
+): Roll20.Thing<K> | undefined;
+declare function playerIsGM(playerId: string): boolean;
+declare function randomInteger(sides: number): number;
+declare function sendChat(speaker: string, text: string, callback?: null, options?: { noarchive: boolean }): void;
+declare function log(message: string): void;
+declare function setTimeout(callback: () => void, milliseconds: number): unknown;
+declare function clearTimeout(timer: unknown): void;

@@ -1,0 +1,140 @@
+import * as v from "valibot";
+import { keyFor, readOr } from "../../authority/records";
+import { findUnit, isPresent, isSeating } from "../../engine/battle";
+import { idSchema, idsSchema, textSchema } from "../../engine/schemas";
+import { consentButtons } from "../../presentation/ground/corrections";
+import { declarationControls } from "../../presentation/ground/declaration-controls";
+import { readLayout } from "../../presentation/ground/layout";
+import { declarationText } from "../../presentation/ground/prompts";
+import { masteryName, typeNameIn } from "../../presentation/ground/words";
+import { MASTERIES, masteryKey, ranksIn, typesOf } from "../../rules/ground/figures";
+import { countsAsSchema, hpSchema, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
+import { BUILT_IN_TYPES } from "../../rules/ground/unit-types";
+import type { Sitting } from "../adaptations";
+import { commandButton, fightLink, opening } from "../cards/controls";
+import type { Content, Html } from "../chat/html";
+import { askAmong, askNumber, askText, SELECTED } from "../chat/links";
+import { button, line, note, strong } from "../chat/widgets";
+import type { Field } from "../pages";
+import { controllersOf } from "../people";
+import { discardWhere, recordsOn, write } from "../store";
+import { tokenOn } from "../sync/tokens";
+import { t } from "../text";
+import { order } from "../verbs/play";
+import { fightVerb, type Verbs } from "../verbs/verb";
+
+// G1.
+
+export const isGround = (sitting: Sitting): sitting is Sitting<GroundBattle> => sitting.fight.battle.rules === "ground";
+
+/** One button for the type and the five masteries, so that a declaration is announced once. Without a unit, it is for those selected. */
+export function declareButton({ fight, view }: Sitting<GroundBattle>, label: string, unit?: GroundUnit): Html {
+  const ids = [...new Set([...(unit ? [unit.type] : []), ...typesOf(view.battle).keys()])];
+  const offered = ids.filter((id) => view.viewer.isGM || id === unit?.type || BUILT_IN_TYPES.has(id));
+  const unitType = askAmong(
+    t("ground.figure.type"),
+    offered.map((id) => [typeNameIn(view, id), id]),
+  );
+  const ranks = MASTERIES.map((name) => [
+    name,
+    askNumber(t("roll20.ground.ranksIn", { mastery: masteryName(t, name) }), unit ? ranksIn(unit, name) : 0),
+  ]);
+  return button(
+    opening(label),
+    fightLink(fight, "declare", { units: unit ? [unit.id] : SELECTED, unitType, ranks }),
+    "primary",
+  );
+}
+
+export function declarationBlock(sitting: Sitting<GroundBattle>, unit: GroundUnit): Content {
+  const { fight, view } = sitting;
+  const isOpen = view.viewer.isGM || isSeating(view.battle);
+  const toggles = isOpen
+    ? declarationControls(view, unit).filter((control) => "command" in control)
+    : consentButtons(view, unit);
+  const ask = (key: string, values: object): Html =>
+    button(opening(t(key)), fightLink(fight, "declare", { units: [unit.id], ...values }), "quiet");
+  return [
+    isOpen && [line(strong(unit.name)), note(declarationText(view, unit))],
+    line(
+      isOpen && [
+        declareButton(sitting, t("roll20.ground.declare"), unit),
+        ask("roll20.ground.otherMastery", {
+          ranks: [[askText(t("roll20.ground.mastery")), askNumber(t("roll20.ground.ranks"), 1)]],
+        }),
+        ask("ground.figure.hp", { hp: askNumber(t("ground.figure.hp"), unit.hp) }),
+      ],
+      toggles.map((control) => commandButton(fight, control)),
+    ),
+  ];
+}
+
+const declareEntries = {
+  units: idsSchema,
+  unitType: v.optional(idSchema),
+  hp: v.optional(v.number()),
+  ranks: v.optional(v.array(v.tuple([textSchema, v.optional(v.number(), 0)])), []),
+};
+
+export const declarationVerbs: Verbs = {
+  /** Ranks are laid over those that the unit has on arrival, so an older button loses none. */
+  declare: fightVerb(declareEntries, (sitting, { units, ranks, ...rest }) => {
+    if (!isGround(sitting)) return { code: "earlierFight" };
+    const [unit, other] = units;
+    const held = other ? [] : (findUnit(sitting.view.battle, unit ?? "")?.masteries ?? []);
+    const masteries =
+      ranks.length > 0
+        ? Object.fromEntries([...held, ...ranks.map(([name, count]) => [masteryKey(name), count])])
+        : undefined;
+    const whose = sitting.view.viewer.isGM ? { type: "assign", units } : { type: "declare", unit };
+    return order(sitting, { ...whose, ...rest, masteries });
+  }),
+};
+
+const memorySchema = v.object({
+  owner: v.string(),
+  type: idSchema,
+  side: idSchema,
+  masteries: v.record(v.string(), v.number()),
+  hp: v.nullable(hpSchema),
+  countsAs: countsAsSchema,
+  loneRider: v.boolean(),
+});
+
+/** A player's declaration stays with their character, for tokens yet to be made. An NPC's stays with its token. */
+const ownerOf = (token: Roll20.Graphic): string =>
+  (controllersOf(token).length > 0 && token.get("represents")) || token.id;
+
+export function recalled(field: Field, token: Roll20.Graphic, battle: GroundBattle | null): object {
+  const memory = readOr(memorySchema, recordsOn("game"), keyFor("declared", ownerOf(token)), null);
+  const { unitTypes } = battle ?? readLayout(field.setup.layouts.ground);
+  const isKnown = memory && (BUILT_IN_TYPES.has(memory.type) || unitTypes.some(({ id }) => id === memory.type));
+  return isKnown ? memory : { type: "infantry" };
+}
+
+/** Keeps declarations for the next event, and forgets those of tokens and characters that have been deleted. */
+export function remember({ fight, view }: Sitting<GroundBattle>): void {
+  const records = recordsOn("game");
+  const memories = view.battle.units
+    .filter(isPresent)
+    .flatMap(({ id, type, side, masteries, declaredHp: hp, countsAs, loneRider }) => {
+      const token = tokenOn(fight, id);
+      const memory = token && {
+        owner: ownerOf(token),
+        type,
+        side,
+        masteries: Object.fromEntries(masteries),
+        hp,
+        countsAs,
+        loneRider,
+      };
+      return memory ? [[keyFor("declared", memory.owner), JSON.stringify(memory)] as const] : [];
+    });
+  write("game", Object.fromEntries(memories.filter(([key, text]) => records[key] !== text)));
+  discardWhere("game", (key) => {
+    const owner = key.startsWith("declared_")
+      ? (readOr(memorySchema, recordsOn("game"), key, null)?.owner ?? "")
+      : undefined;
+    return owner !== undefined && !getObj("graphic", owner) && !getObj("character", owner);
+  });
+}

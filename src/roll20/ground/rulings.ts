@@ -1,0 +1,139 @@
+import { isSeating } from "../../engine/battle";
+import type { Command } from "../../engine/command";
+import { rangeText } from "../../presentation/ground/figures";
+import { masteryName, typeName } from "../../presentation/ground/words";
+import { MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures";
+import { CONSEQUENCES, STATS, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
+import { CLASSES, TRAITS, type UnitType } from "../../rules/ground/unit-types";
+import type { Sitting } from "../adaptations";
+import { commandButton, commandLink, opening } from "../cards/controls";
+import { headingOf } from "../cards/unit-card";
+import type { Content, Html } from "../chat/html";
+import { askAmong, askNumber, askSquares, askText, askToken } from "../chat/links";
+import { button, caption, card, line, note, section } from "../chat/widgets";
+import type { Fight } from "../fight";
+import { t } from "../text";
+
+// The GM's forms, each a button whose command has blanks.
+
+const USUAL_DC = 10;
+
+const word = (key: string): string => t(`roll20.ground.${key}`);
+const form = (fight: Fight, key: string, command: Command): Html =>
+  commandButton(fight, { label: opening(word(key)), command });
+
+/** G13. The DC, the mastery and the effect are all declared before the roll. */
+export function rulingCard(sitting: Sitting<GroundBattle>, unit: GroundUnit): Html {
+  const { fight } = sitting;
+  const names = [...new Set([...unit.masteries.map(([name]) => name), ...MASTERIES])];
+  const masteries = names.map((name) => [`${masteryName(t, name)} ${ranksIn(unit, name)}`, name] as const);
+  const terms = {
+    type: "special",
+    unit: unit.id,
+    dc: askNumber(t("ground.figure.defense"), USUAL_DC),
+    mastery: askAmong(word("mastery"), [[t("roll20.none"), ""], ...masteries]),
+  };
+  const [targets, rounds] = [[askToken(t("roll20.target"))], askNumber(word("rounds"), 1)];
+  const stat = askAmong(
+    word("stat"),
+    STATS.map((stat) => [word(`stats.${stat}`), stat]),
+  );
+  const effects = [
+    { type: "heal", targets, amount: askNumber(t("ground.figure.hp"), 1) },
+    { type: "buff", targets, stat, amount: askNumber(word("amount"), 1), rounds },
+    { type: "block", squares: askSquares(word("squares")), rounds },
+    { type: "words", text: askText(word("effect")) },
+  ];
+  return card(
+    { ...headingOf(sitting, unit), subtitle: t("action.requestSpecial") },
+    section(
+      line(unit.request ?? ""),
+      note(word("howToRule")),
+      line(effects.map((effect) => form(fight, `effects.${effect.type}`, { ...terms, effect }))),
+    ),
+  );
+}
+
+export function notesBlock({ fight }: Sitting, { id, consequence }: GroundUnit): Content {
+  return line(
+    form(fight, "note", { type: "setNote", units: [id], note: askText(word("note")) }),
+    form(fight, "lasting", { type: "setConsequence", units: [id], consequence, lasting: askText(word("lasting")) }),
+  );
+}
+
+function numbersOf({ move, hp, range: [least, most], attacks }: Omit<UnitType, "id" | "class" | "traits">): object {
+  return {
+    move: askNumber(t("ground.figure.move"), move),
+    hp: askNumber(t("ground.figure.hp"), hp),
+    range: [askNumber(word("least"), least), askNumber(word("most"), most)],
+    attacks: askNumber(word("attacks"), attacks),
+  };
+}
+
+/** G16. */
+function typesBlock({ fight, view: { battle } }: Sitting<GroundBattle>): Content {
+  const name = askText(t("roll20.name"));
+  const traits = TRAITS.map((trait) => [t(`ground.trait.${trait}.name`), trait] as const);
+  const definition = {
+    name,
+    class: askAmong(
+      word("class"),
+      CLASSES.map((each) => [t(`ground.class.${each}`), each]),
+    ),
+    ...numbersOf({ move: 2, hp: 3, range: [0, 1], attacks: 1 }),
+    traits: [askAmong(word("trait"), [[t("roll20.none"), ""], ...traits])],
+  };
+  const edit = (type: UnitType): Html => {
+    const href = commandLink(fight, { type: "defineType", id: type.id, definition: { ...type, ...numbersOf(type) } });
+    return button(
+      typeName(t, type),
+      href,
+      "quiet",
+      `${t("ground.figure.move")} ${type.move}, ${t("ground.figure.hp")} ${type.hp}, ${t("ground.figure.range")} ${rangeText(t, type)}`,
+    );
+  };
+  const reset = (type: UnitType): Html =>
+    button(
+      t("roll20.ground.reset", { name: typeName(t, type) }),
+      commandLink(fight, { type: "defineType", id: type.id, definition: null }),
+      "quiet",
+    );
+  return [
+    caption(word("variants")),
+    line([...typesOf(battle).values()].map(edit)),
+    line(form(fight, "newType", { type: "defineType", id: name, definition }), battle.unitTypes.map(reset)),
+  ];
+}
+
+/** What the GM declares for the event as a whole. The page keeps it for the next one. */
+export function eventCard(sitting: Sitting<GroundBattle>): Html {
+  const { fight, view } = sitting;
+  const { objectives, options } = view.battle;
+  const block = (blocked: boolean): Html =>
+    form(fight, blocked ? "block" : "clear", { type: "setBlocked", squares: askSquares(word("squares")), blocked });
+  const drop = (name: string): Html =>
+    button(t("roll20.ground.reset", { name }), commandLink(fight, { type: "dropObjective", name }), "quiet");
+  const fate = (consequence: string): Html =>
+    commandButton(fight, {
+      label: t(`ground.fate.${consequence}`),
+      pressed: consequence === options.consequence,
+      command: { type: "setConsequence", consequence },
+    });
+  return card(
+    { title: word("event"), subtitle: isSeating(view.battle) ? t("status.seating") : undefined },
+    section(
+      line(
+        form(fight, "objective", {
+          type: "setObjective",
+          name: askText(t("roll20.name")),
+          goal: askNumber(word("goal")),
+        }),
+        objectives.map(({ name }) => drop(name)),
+      ),
+      line(block(true), block(false)),
+      caption(t("option.consequence.label")),
+      line(CONSEQUENCES.map(fate)),
+    ),
+    section(typesBlock(sitting)),
+  );
+}

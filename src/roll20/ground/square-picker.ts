@@ -1,0 +1,65 @@
+import { optionsOf, placeOf, type Action } from "../../presentation/action-menu";
+import { columnName, isSquare } from "../../presentation/ground/squares";
+import { visibleUnits } from "../../presentation/perspective";
+import { COLORS } from "../../presentation/shapes";
+import { sideColor } from "../../presentation/sides";
+import type { GroundBattle, Square } from "../../rules/ground/state";
+import type { Sitting } from "../adaptations";
+import { commandLink } from "../cards/controls";
+import { anchor, element, type Content, type Html } from "../chat/html";
+
+/** As many squares as fit across the chat. */
+const WIDEST = 9;
+const CELL =
+  "display:inline-block;width:21px;height:19px;margin:0 1px 1px 0;padding:0;border:0;border-radius:2px;line-height:19px;font-size:11px;text-align:center;vertical-align:top;text-decoration:none;";
+
+const from = (least: number, most: number): number[] =>
+  Array.from({ length: most - least + 1 }, (_, index) => least + index);
+
+/** A small map, on which each square that the unit can go to is a button. Nothing, if it would not fit. */
+export function squarePicker({ fight, view }: Sitting<GroundBattle>, here: Square, action: Action): Content {
+  const options = optionsOf(view, action, fight.setup.enforcement).flatMap((option) => {
+    const at = placeOf(option.command);
+    return option.legal && isSquare(at) ? [{ at, option }] : [];
+  });
+  const [xs = [], ys = []] = [0, 1].map((axis) => {
+    const lengths = [here, ...options.map(({ at }) => at)].map((at) => at[axis] ?? 0);
+    return from(Math.min(...lengths), Math.max(...lengths));
+  });
+  if (options.length === 0 || xs.length > WIDEST || ys.length > WIDEST) return undefined;
+
+  const units = visibleUnits(view);
+  const label = (text: string): Html => element("span", `${CELL}color:#5b5648`, text);
+  const square = (at: Square): Html => {
+    const isAt = (other: Square | null): boolean => String(other) === String(at);
+    const [option, standing] = [options.find((each) => isAt(each.at))?.option, units.filter((unit) => isAt(unit.at))];
+    const sign = isAt(here)
+      ? "★"
+      : standing.length > 1
+        ? String(standing.length)
+        : ([...(standing[0]?.name ?? "")][0] ?? "\u00a0");
+    const fill = standing[0] ? sideColor(standing[0].side) : option ? "#ffffff" : "#e2dbc6";
+    const look = `${CELL}color:${COLORS.ink};background:${fill}`;
+    if (!option) return element("span", look, sign);
+    const hint = [option.label, option.note, ...standing.map(({ name }) => name)].filter(Boolean).join(" · ");
+    return anchor(
+      commandLink(fight, option.command),
+      `${look};box-shadow:inset 0 0 0 1px #8d8672`,
+      hint,
+      option.note ? "!" : sign,
+    );
+  };
+  const row = (...cells: Content[]): Html => element("div", "white-space:nowrap", cells);
+  return [
+    row(
+      label("\u00a0"),
+      xs.map((x) => label(columnName(x))),
+    ),
+    ys.map((y) =>
+      row(
+        label(String(y + 1)),
+        xs.map((x) => square([x, y])),
+      ),
+    ),
+  ];
+}

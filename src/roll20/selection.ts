@@ -1,0 +1,94 @@
+import * as v from "valibot";
+import { fromJson } from "../authority/records";
+import { boundsOf } from "../presentation/gridless/polygons";
+import { centreOf, circleAround, cornersOf, type Point } from "../presentation/shapes";
+import type { Field } from "./pages";
+
+/** A graphic, drawing or text that the GM has selected, with its outline in the page's pixels. */
+export interface Outline {
+  readonly id: string;
+  readonly name: string;
+  readonly isText: boolean;
+  readonly points: readonly Point[];
+}
+
+const MOST_CORNERS = 48;
+const commandsSchema = v.array(v.array(v.union([v.string(), v.number()])));
+const SQUARE = cornersOf({ x: 0, y: 0, width: 1, height: 1 });
+const CIRCLE = circleAround({ x: 0, y: 0 }, 1, 24);
+
+/** Where each drawing command or pair ends. */
+function pointsIn(json: string): Point[] {
+  const commands = fromJson(json);
+  const ends = v.is(commandsSchema, commands) ? commands.map((command) => command.slice(-2).map(Number)) : [];
+  return ends.flatMap(([x = NaN, y = NaN]) => (Number.isFinite(x + y) ? [{ x, y }] : []));
+}
+
+/** Stretches a shape to a size, turns it, and puts its middle on a centre. */
+function laidOut(
+  shape: readonly Point[],
+  centre: Point,
+  width: number,
+  height: number,
+  degrees: Roll20.Amount,
+): Point[] {
+  const box = boundsOf(shape);
+  const [middle, angle] = [centreOf(box), ((Number(degrees) || 0) * Math.PI) / 180];
+  const stride = Math.ceil(shape.length / MOST_CORNERS);
+  return shape
+    .filter((_, index) => index % stride === 0)
+    .map((point) => {
+      const [x, y] = [((point.x - middle.x) * width) / box.width, ((point.y - middle.y) * height) / box.height];
+      return {
+        x: Math.round(centre.x + x * Math.cos(angle) - y * Math.sin(angle)),
+        y: Math.round(centre.y + x * Math.sin(angle) + y * Math.cos(angle)),
+      };
+    });
+}
+
+function jumpgateOutline(path: Roll20.Thing<"pathv2">): Point[] {
+  const points = pointsIn(path.get("points"));
+  if (points.length < 2) return [];
+  const { width, height } = boundsOf(points);
+  const shape = path.get("shape") === "rec" ? SQUARE : path.get("shape") === "eli" ? CIRCLE : points;
+  return laidOut(shape, { x: Number(path.get("x")), y: Number(path.get("y")) }, width, height, path.get("rotation"));
+}
+
+function boxedOutline(
+  thing: Roll20.Thing<"graphic" | "text" | "path">,
+  shape: readonly Point[],
+  scale: Point,
+): Point[] {
+  const centre = { x: Number(thing.get("left")), y: Number(thing.get("top")) };
+  const [width, height] = [Number(thing.get("width")) * scale.x, Number(thing.get("height")) * scale.y];
+  return laidOut(shape, centre, width || 1, height || 1, thing.get("rotation"));
+}
+
+function classicOutline(path: Roll20.Thing<"path">): Point[] {
+  // An ellipse is four curves, whose ends alone would make a diamond.
+  const shape = path.get("_path").includes('"C"') ? CIRCLE : pointsIn(path.get("_path"));
+  const scale = { x: Number(path.get("scaleX")) || 1, y: Number(path.get("scaleY")) || 1 };
+  return shape.length < 3 ? [] : boxedOutline(path, shape, scale);
+}
+
+function outlineOf(pageId: string, { _id: id, _type: kind }: Roll20.Selected): Outline | undefined {
+  const find = <K extends "graphic" | "text" | "path" | "pathv2">(wanted: K): Roll20.Thing<K> | undefined => {
+    const thing = kind === wanted ? getObj(wanted, id) : undefined;
+    return thing?.get("_pageid") === pageId ? thing : undefined;
+  };
+  const [graphic, text, classic, jumpgate] = [find("graphic"), find("text"), find("path"), find("pathv2")];
+  const boxed = graphic ?? text;
+  const points =
+    (boxed && boxedOutline(boxed, SQUARE, { x: 1, y: 1 })) ??
+    (classic && classicOutline(classic)) ??
+    (jumpgate && jumpgateOutline(jumpgate));
+  const name = String(graphic?.get("name") ?? text?.get("text") ?? "")
+    .replace(/\s+/g, " ")
+    .trim();
+  const isArea = points && points.length > 2 && points.every(({ x, y }) => Number.isFinite(x + y));
+  return isArea ? { id, name, isText: !!text, points } : undefined;
+}
+
+/** A line, which encloses nothing, is left out. */
+export const outlinesOf = ({ page }: Field, selected: readonly Roll20.Selected[]): Outline[] =>
+  selected.flatMap((thing) => outlineOf(page.id, thing) ?? []);

@@ -1,0 +1,59 @@
+import type { Participant } from "../../authority/permission";
+import { actsBySides } from "../../engine/turns";
+import { COLORS } from "../../presentation/shapes";
+import { sideColor } from "../../presentation/sides";
+import { awaitedIn } from "../../presentation/status-view";
+import { promptSections, statusCard, waitingSlip } from "../cards/fight-cards";
+import { unitCard } from "../cards/unit-card";
+import { markupOf } from "../chat/html";
+import { tell } from "../chat/send";
+import type { Fight } from "../fight";
+import { GM, isUnattended, playersOnline, sittingOf } from "../people";
+
+// Each person is whispered only what is new to them. A restart forgets this, and so sends everything once more.
+
+interface Told {
+  readonly prompts: ReadonlySet<string>;
+  readonly turn: string;
+}
+
+const told = new Map<string, Told>();
+/** The unit that each person last played, which stays in hand while a whole side acts. */
+const picked = new Map<string, string>();
+
+const keyOf = (viewer: Participant): string => (viewer.isGM ? GM.id : viewer.id);
+
+export function pick(viewer: Participant, unitId: string): void {
+  picked.set(keyOf(viewer), unitId);
+}
+
+export function forgetCues(): void {
+  told.clear();
+  picked.clear();
+}
+
+function cue(fight: Fight, viewer: Participant): void {
+  const { battle } = fight;
+  const sitting = sittingOf(fight, viewer);
+  const before = told.get(viewer.id);
+  const prompts = promptSections(sitting).map(markupOf);
+  const fresh = prompts.filter((markup) => markup && !before?.prompts.has(markup)).map((markup) => ({ markup }));
+
+  const awaited = awaitedIn(sitting.view);
+  const theirs = awaited.filter(({ id }) => (viewer.isGM ? isUnattended(fight, id) : viewer.owns(id)));
+  const unit = theirs.find(({ id }) => id === picked.get(viewer.id)) ?? theirs[0];
+  const hand = unit && unitCard(sitting, unit, true);
+  const waiting = !hand && viewer.isGM && waitingSlip(sitting, awaited[0] ? sideColor(awaited[0].side) : COLORS.acting);
+  // When thirty act at once, each click changes every card a little. Only a change to the unit itself earns a new one.
+  const turn = hand && actsBySides(battle) ? JSON.stringify([battle.round, unit]) : markupOf(hand || waiting);
+
+  told.set(viewer.id, { prompts: new Set(prompts), turn });
+  const isNew = turn !== before?.turn;
+  tell(viewer, [fresh.length > 0 && statusCard(sitting, fresh), isNew && (hand || (fresh.length === 0 && waiting))]);
+}
+
+export function cueEveryone(fight: Fight): void {
+  const present = [GM, ...playersOnline(fight)];
+  for (const id of told.keys()) if (!present.some((viewer) => viewer.id === id)) told.delete(id);
+  for (const viewer of present) cue(fight, viewer);
+}

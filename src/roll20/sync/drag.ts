@@ -1,0 +1,55 @@
+import type { Participant } from "../../authority/permission";
+import { textAt } from "../../authority/records";
+import { findUnit, isPresent } from "../../engine/battle";
+import { dragCommand } from "../../presentation/board-view";
+import { presenterOf } from "../../presentation/presenters";
+import { distanceBetween, type Point } from "../../presentation/shapes";
+import { commandButton } from "../cards/controls";
+import { refusalSlip } from "../cards/notices";
+import { tell } from "../chat/send";
+import type { Fight } from "../fight";
+import { stageOf } from "../pages";
+import { GM, isUnattended, playersOnline, sittingOf } from "../people";
+import { submit } from "../referee";
+import { write } from "../store";
+import { t } from "../text";
+import { boxOf, spotOf, tokenBoxes } from "./tokens";
+
+/** `lastmove` lists where a drag began and each waypoint. It is left over from another move if it began elsewhere. */
+function pathOf(token: Roll20.Graphic, origin: Point): Point[] {
+  const numbers = String(token.get("lastmove")).split(",").map(Number);
+  const [start, ...waypoints] = numbers.flatMap((x, index) => (index % 2 ? [] : [{ x, y: numbers[index + 1] ?? NaN }]));
+  const isFresh = start && distanceBetween(start, origin) < 1 && waypoints.every(({ x, y }) => Number.isFinite(x + y));
+  return [...(isFresh ? waypoints : []), spotOf(token)];
+}
+
+/**
+ * A drag is a request, and the token then goes where the battle says. Roll20 does not tell who dragged, so it counts
+ * as its players' move while one of them is online. Says whether the token may stay where it was dropped.
+ */
+export function judgeDrag(fight: Fight, token: Roll20.Graphic, origin: Point): boolean {
+  const unit = findUnit(fight.battle, token.id);
+  if (!unit) return true;
+  const { id } = unit;
+  const owners = playersOnline(fight).filter((player) => player.owns(id));
+  const sender: Participant = isUnattended(fight, id) ? GM : (owners[0] ?? GM);
+  const { view } = sittingOf(fight, sender);
+  const [stage, path] = [stageOf(fight), pathOf(token, origin)];
+  const tokens = new Map([...tokenBoxes(fight, view), [id, boxOf(token, origin)]]);
+
+  const drop = presenterOf(fight.battle).drop(view, stage, unit, path.slice(-1), new Map([[id, boxOf(token, origin)]]));
+  const place = drop.ok ? { type: "place", unit: id, at: drop.at, override: true } : undefined;
+  const isPlacing = textAt(fight.ledger.records, "placing") === JSON.stringify(id);
+  if (isPlacing && place) write("battle", { placing: "" });
+  else if (!isPresent(unit)) return true;
+
+  const request =
+    isPlacing && place ? ({ ok: true, command: place } as const) : dragCommand(view, stage, unit, path, tokens);
+  const command = (request.ok && request.command) || undefined;
+  const problem = request.ok ? command && submit(fight, command === place ? GM : sender, command) : request.error;
+  if (!problem) return false;
+  for (const player of owners) tell(player, refusalSlip(sittingOf(fight, player), problem, command));
+  const placeButton = place && commandButton(fight, { label: t("roll20.placeThere"), command: place });
+  tell(GM, refusalSlip(sittingOf(fight, GM), problem, command, placeButton));
+  return false;
+}

@@ -1,0 +1,128 @@
+import * as v from "valibot";
+import { keyFor, readOr } from "../../authority/records";
+import { boundsOf } from "../../presentation/gridless/polygons";
+import { ONLOOKER } from "../../presentation/perspective";
+import { presenterOf } from "../../presentation/presenters";
+import { centreOf, COLORS, contains, cornersOf, fittedSize, polygon } from "../../presentation/shapes";
+import type { PathShape, Shape, TextShape } from "../../presentation/shapes";
+import { adaptationOf } from "../adaptations";
+import { fightOn } from "../fight";
+import { stageOf, type Field } from "../pages";
+import { sittingOf } from "../people";
+import { recordsOn, write } from "../store";
+import { t } from "../text";
+
+/** The board seldom changes. The marks under the tokens change with most commands. */
+type Group = "board" | "marks";
+
+/** `erased` keeps a board off the map until the GM has it drawn again. Each part is a digest, a kind and an id. */
+const drawnSchema = v.object({
+  erased: v.boolean(),
+  parts: v.array(v.tuple([v.number(), v.picklist(["path", "pathv2", "text"]), v.string()])),
+});
+
+type Drawn = v.InferOutput<typeof drawnSchema>;
+type Part = Drawn["parts"][number];
+
+const MOST_MARKS = 200;
+/** The sizes at which Roll20 sets text cleanly. */
+const FONT_SIZES = [300, 200, 100, 72, 56, 40, 32, 26, 22, 20, 18, 16, 14, 12, 10];
+
+const drawnOn = (pageId: string, group: Group): Drawn =>
+  readOr(drawnSchema, recordsOn("game"), keyFor(group, pageId), { erased: false, parts: [] });
+
+function digestOf(shape: Shape): number {
+  return [...JSON.stringify(shape)].reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0, 0);
+}
+
+function paint(color: string | undefined, opacity: number = 1): string {
+  if (!color) return "transparent";
+  return opacity < 1
+    ? color +
+        Math.round(opacity * 255)
+          .toString(16)
+          .padStart(2, "0")
+    : color;
+}
+
+const fontSizeOf = (shape: TextShape): number => FONT_SIZES.find((size) => size <= fittedSize(shape) + 1) ?? 8;
+
+function createPath(pageId: string, shape: PathShape): Part | undefined {
+  const box = boundsOf(shape.points);
+  const { x, y } = centreOf(box);
+  const corners = shape.open ? shape.points : [...shape.points, ...shape.points.slice(0, 1)];
+  const points = corners.map((point) =>
+    [point.x - box.x, point.y - box.y].map((length) => Math.round(length * 10) / 10),
+  );
+  const common = {
+    _pageid: pageId,
+    layer: "map",
+    fill: paint(shape.fill, shape.fillOpacity),
+    stroke: paint(shape.stroke, shape.strokeOpacity),
+    stroke_width: Math.max(1, Math.round(shape.strokeWidth ?? 1)),
+  };
+  if (Campaign().get("release") === "jumpgate") {
+    const made = createObj("pathv2", { ...common, shape: "pol", x, y, points: JSON.stringify(points) });
+    return made && [digestOf(shape), "pathv2", made.id];
+  }
+  const _path = JSON.stringify(points.map((point, index) => [index ? "L" : "M", ...point]));
+  const made = createObj("path", { ...common, left: x, top: y, width: box.width || 1, height: box.height || 1, _path });
+  return made && [digestOf(shape), "path", made.id];
+}
+
+function createText(pageId: string, shape: TextShape): Part | undefined {
+  const { x: left, y: top, text, color = COLORS.paper } = shape;
+  const look = { font_size: fontSizeOf(shape), font_family: "Arial", color };
+  const made = createObj("text", { _pageid: pageId, layer: "map", left, top, text, ...look });
+  return made && [digestOf(shape), "text", made.id];
+}
+
+/** Roll20 cannot outline text, and its pages are white, so a label that is not on a solid fill gets a dark plate. */
+function withPlates(shapes: readonly Shape[]): (PathShape | TextShape)[] {
+  const solids = shapes.flatMap((shape) =>
+    shape.kind === "path" && shape.fill && (shape.fillOpacity ?? 1) > 0.8 ? [boundsOf(shape.points)] : [],
+  );
+  return shapes.flatMap((shape) => {
+    if (shape.kind !== "text") return shape.kind === "path" && shape.points.length > 1 ? [shape] : [];
+    if (solids.some((box) => contains(box, shape))) return [shape];
+    const size = fontSizeOf(shape);
+    const [width, height] = [size * (0.6 * shape.text.length + 0.6), size * 1.3];
+    const plate = cornersOf({ x: shape.x - width / 2, y: shape.y - height / 2, width, height });
+    return [polygon(plate, { fill: COLORS.ink, fillOpacity: 0.85 }), shape];
+  });
+}
+
+/** Later shapes lie on top, so from the first one that differs, all are made anew. */
+function redraw(pageId: string, group: Group, wanted: readonly Shape[], erased: boolean): void {
+  const shapes = withPlates(wanted);
+  const before = drawnOn(pageId, group);
+  const differs = shapes.findIndex((shape, index) => digestOf(shape) !== before.parts[index]?.[0]);
+  const kept = differs < 0 ? shapes.length : differs;
+  if (differs < 0 && before.parts.length === kept && before.erased === erased) return;
+  for (const [, kind, id] of before.parts.slice(kept)) getObj(kind, id)?.remove();
+  const made = shapes
+    .slice(kept)
+    .map((shape) => (shape.kind === "text" ? createText(pageId, shape) : createPath(pageId, shape)));
+  const parts = [...before.parts.slice(0, kept), ...made.filter((part) => part !== undefined)];
+  write("game", { [keyFor(group, pageId)]: parts.length > 0 || erased ? JSON.stringify({ erased, parts }) : "" });
+}
+
+export const isBoardDrawn = (pageId: string): boolean => !drawnOn(pageId, "board").erased;
+
+export function eraseBoard(pageId: string, forGood: boolean): void {
+  redraw(pageId, "board", [], forGood);
+  redraw(pageId, "marks", [], false);
+}
+
+/** Everyone sees the map layer, so it is drawn as an onlooker sees the fight. */
+export function drawBoard(field: Field): void {
+  const { id } = field.page;
+  if (!isBoardDrawn(id)) return;
+  if (!field.setup.enabled) return eraseBoard(id, false);
+  const fight = fightOn(id);
+  const sitting = fight && sittingOf(fight, ONLOOKER);
+  const { setup } = fight ?? field;
+  redraw(id, "board", presenterOf(setup).draw(stageOf(fight ?? field), t, sitting?.view ?? null), false);
+  const marks = (sitting && adaptationOf(setup).marks?.(sitting)) ?? [];
+  redraw(id, "marks", marks.slice(-MOST_MARKS), false);
+}

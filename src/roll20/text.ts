@@ -1,0 +1,16 @@
+import language from "../../lang/en.json";
+import type { Translate } from "../presentation/perspective";
+
+function entriesUnder(prefix: string, node: unknown): [string, string][] {
+  if (typeof node !== "object" || node === null) return [[prefix.slice(0, -1), String(node)]];
+  return Object.entries(node).flatMap(([key, child]) => entriesUnder(`${prefix}${key}.`, child));
+}
+
+const WORDING = new Map(entriesUnder("", language.BATTLEZONES));
+
+/** Where shared wording speaks of things that only Foundry has, `roll20.instead` holds another. */
+export const t: Translate = (key, values = {}) =>
+  (WORDING.get(`roll20.instead.${key}`) ?? WORDING.get(key) ?? `BATTLEZONES.${key}`).replace(
+    /\{(\w+)\}/g,
+    (_, name: string) => String(values[name] ?? ""),
+  );

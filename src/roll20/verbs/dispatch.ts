@@ -1,0 +1,51 @@
+import { findUnit } from "../../engine/battle";
+import type { Problem } from "../../engine/result";
+import { wordBareProblem, wordProblem } from "../../presentation/wording";
+import { adaptedVerbs } from "../adaptations";
+import { opening } from "../cards/controls";
+import { warning } from "../cards/notices";
+import type { Html } from "../chat/html";
+import { link, readLink } from "../chat/links";
+import { tell } from "../chat/send";
+import { button } from "../chat/widgets";
+import { currentFight } from "../fight";
+import { participantOf, sittingOf } from "../people";
+import { openStore } from "../store";
+import { t } from "../text";
+import { playVerbs } from "./play";
+import { runningVerbs } from "./running";
+import { setupVerbs } from "./setup";
+import { isProblem, type Click, type Reply } from "./verb";
+
+const UNREADABLE = ["storedDamaged", "storedNewer", "pageGone"];
+
+function explain({ sender }: Click, problem: Problem): Html {
+  const fight = currentFight();
+  const text = fight ? wordProblem(sittingOf(fight, sender).view, problem) : wordBareProblem(t, problem);
+  const canDiscard = sender.isGM && UNREADABLE.includes(problem.code);
+  return warning(
+    text,
+    canDiscard ? button(opening(t("panel.afresh")), link("afresh")) : button(t("roll20.menu"), link("menu"), "quiet"),
+  );
+}
+
+function replyTo(click: Click, content: string): Reply {
+  const battle = currentFight()?.battle;
+  const request = readLink(
+    content,
+    click.selected.flatMap(({ _id }) => (battle && findUnit(battle, _id) ? [_id] : [])),
+  );
+  if (!request.ok) return request.error;
+  const store = openStore();
+  if (!store.ok && request.verb !== "afresh" && request.verb !== "help") return store.error;
+  const verbs = new Map(Object.entries({ ...runningVerbs, ...setupVerbs, ...playVerbs, ...adaptedVerbs() }));
+  const run = verbs.get(request.verb);
+  return run ? run(click, request.values) : { code: "notUnderstood" };
+}
+
+/** Carries out a `!bz` message, and whispers the answer. */
+export function dispatch(player: Roll20.Player, { content, selected = [] }: Roll20.Message): void {
+  const click = { sender: participantOf(player, currentFight()), selected };
+  const reply = replyTo(click, content);
+  tell(click.sender, isProblem(reply) ? explain(click, reply) : reply);
+}

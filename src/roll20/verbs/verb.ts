@@ -1,0 +1,84 @@
+import * as v from "valibot";
+import { canSee, type Participant } from "../../authority/permission";
+import { findUnit, type Unit } from "../../engine/battle";
+import { parse, type Problem } from "../../engine/result";
+import { wholeNumber } from "../../engine/schemas";
+import type { Sitting } from "../adaptations";
+import type { Content } from "../chat/html";
+import { openFight } from "../fight";
+import { fieldOn, type Field } from "../pages";
+import { sittingOf } from "../people";
+
+export interface Click {
+  /** From the message's player id, never from anything in its text. */
+  readonly sender: Participant;
+  readonly selected: readonly Roll20.Selected[];
+}
+
+/** What the sender is whispered: a card, or why not. */
+export type Reply = Content | Problem;
+export type Verb = (click: Click, values: unknown) => Reply;
+export type Verbs = Readonly<Record<string, Verb>>;
+
+type Values<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>;
+
+/** Which page of a long list. */
+export const leaf = v.optional(wholeNumber(0), 0);
+const GM_ONLY: Problem = { code: "gmOnly" };
+const NOT_UNDERSTOOD: Problem = { code: "notUnderstood" };
+
+export const isProblem = (reply: Reply): reply is Problem => typeof reply === "object" && "code" in reply;
+
+export function verb<Entries extends v.ObjectEntries>(
+  entries: Entries,
+  run: (click: Click, values: Values<Entries>, input: unknown) => Reply,
+): Verb {
+  const schema = v.object(entries);
+  return (click, input) => {
+    const values = parse(schema, input, "button");
+    return values.ok ? run(click, values.value, input) : NOT_UNDERSTOOD;
+  };
+}
+
+export const forGm =
+  (inner: Verb): Verb =>
+  (click, input) =>
+    click.sender.isGM ? inner(click, input) : GM_ONLY;
+
+export const allForGm = (verbs: Verbs): Verbs =>
+  Object.fromEntries(Object.entries(verbs).map(([name, run]) => [name, forGm(run)]));
+
+export function pageVerb<Entries extends v.ObjectEntries>(
+  entries: Entries,
+  run: (field: Field, values: Values<Entries>, click: Click) => Reply,
+): Verb {
+  return verb({ page: v.string() }, (click, { page }, input) => {
+    const found = fieldOn(page);
+    return found.ok ? verb(entries, (_, values) => run(found.field, values, click))(click, input) : found.error;
+  });
+}
+
+export function fightVerb<Entries extends v.ObjectEntries>(
+  entries: Entries,
+  run: (sitting: Sitting, values: Values<Entries>, input: unknown) => Reply,
+): Verb {
+  return verb({ fight: v.number() }, (click, { fight: number }, input) => {
+    const opened = openFight();
+    if (!opened.ok) return opened.error;
+    if (opened.fight.number !== number) return { code: "earlierFight" };
+    return verb(entries, (_, values) => run(sittingOf(opened.fight, click.sender), values, input))(click, input);
+  });
+}
+
+/** A hidden unit is refused as one that does not exist. */
+export function unitVerb<Entries extends v.ObjectEntries>(
+  entries: Entries,
+  run: (sitting: Sitting, unit: Unit, values: Values<Entries>) => Reply,
+): Verb {
+  const schema = v.object(entries);
+  return fightVerb({ unit: v.string() }, (sitting, { unit: id }, input) => {
+    const [unit, values] = [findUnit(sitting.fight.battle, id), parse(schema, input, "button")];
+    if (!unit || !canSee(sitting.view.viewer, unit)) return { code: "noSuchTarget" };
+    return values.ok ? run(sitting, unit, values.value) : NOT_UNDERSTOOD;
+  });
+}

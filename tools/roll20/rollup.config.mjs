@@ -1,0 +1,69 @@
+import json from "@rollup/plugin-json";
+import { readFileSync } from "node:fs";
+import { bundlePlugins } from "../bundle.mjs";
+
+const read = (path) => readFileSync(path, "utf8");
+const { version } = JSON.parse(read("package.json"));
+const [{ name: authors }] = JSON.parse(read("module.json")).authors;
+
+const manifest = {
+  name: "BattleZones",
+  script: "BattleZones.js",
+  version,
+  previousversions: [],
+  description:
+    "Runs fights without a measured map, and enforces what is legal from each line, zone or square: the Battle-Grid, " +
+    "Gridless and the Intrepid Ground Grid. Type `!bz` for the menu, or `!bz help`.",
+  authors,
+  roll20userid: "",
+  useroptions: [],
+  dependencies: [],
+  modifies: {
+    "state.BattleZones": "read,write",
+    "campaign.turnorder": "read,write",
+    "campaign.initiativepage": "write",
+    ...Object.fromEntries(
+      ["left", "top", "lastmove", "rotation", "layer", "statusmarkers"]
+        .concat([1, 2, 3].flatMap((n) => [`bar${n}_value`, `bar${n}_max`, `bar${n}_link`, `showplayers_bar${n}`]))
+        .map((property) => [`graphic.${property}`, "read,write"]),
+    ),
+    path: "read,write",
+    pathv2: "read,write",
+    text: "read,write",
+  },
+  conflicts: [],
+};
+
+const banner = [
+  `Battle Zones ${version} for Roll20. Type !bz in chat for the menu.`,
+  read("LICENSE"),
+  `Includes Valibot:\n\n${read("node_modules/valibot/LICENSE.md")}`,
+]
+  .map((text) => text.trim())
+  .join("\n\n")
+  .replace(/^/gm, "// ")
+  .replace(/ +$/gm, "");
+
+const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** Roll20's one-click installer has mangled scripts that were not ASCII. */
+const forRoll20 = {
+  name: "roll20",
+  renderChunk: (code) => ({ code: code.replace(/[\u0080-\uffff]/g, escapeUnit), map: null }),
+  generateBundle() {
+    this.emitFile({ type: "asset", fileName: "script.json", source: `${JSON.stringify(manifest, null, 2)}\n` });
+  },
+};
+
+export default [
+  {
+    input: "src/roll20/main.ts",
+    output: { file: "dist/roll20/BattleZones.js", format: "iife", generatedCode: "es2015", indent: false, banner },
+    // The wording is laid out a line to a key, so that a GM can find and change it.
+    plugins: [
+      ...bundlePlugins("ES2020").filter(({ name }) => name !== "json"),
+      json({ indent: "  ", preferConst: true }),
+      forRoll20,
+    ],
+  },
+];
