@@ -1,21 +1,24 @@
+import * as v from "valibot";
 import { findUnit, idsOf, type Battle } from "../engine/battle";
 import type { Result } from "../engine/result";
 import { idSchema, listOf } from "../engine/schemas";
 import { openBattle } from "../rules";
-import { damaged, fromJson, keyFor, readRecord, textAt, type Changes, type Records } from "./records";
+import { damaged, keyFor, readOr, readRecord, textAt, type Changes, type Records } from "./records";
 
 // A battle is stored as one record per unit and per other field, so that a click rewrites only what it changed.
 
 const namesSchema = listOf(idSchema);
+const partSchema = v.unknown();
 
 export function readBattle(records: Records): Result<{ battle: Battle }> {
   const fields = readRecord(namesSchema, records, "fields");
   if (!fields.ok) return fields;
   const order = readRecord(namesSchema, records, "order");
   if (!order.ok) return order;
+  const part = (kind: string, name: string): unknown => readOr(partSchema, records, keyFor(kind, name), undefined);
   const opened = openBattle({
-    ...Object.fromEntries(fields.value.map((name) => [name, fromJson(records[keyFor("field", name)])])),
-    units: order.value.map((id) => fromJson(records[keyFor("unit", id)])),
+    ...Object.fromEntries(fields.value.map((name) => [name, part("field", name)])),
+    units: order.value.map((id) => part("unit", id)),
   });
   return opened.ok ? opened : damaged(String(opened.error.field ?? "battle.rules"));
 }

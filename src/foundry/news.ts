@@ -33,9 +33,7 @@ export function spreadNews(combat: Combat.Stored): void {
   // An import brings a whole log at once, which is not news.
   for (const entry of fight.ledger.head.logged === from + 1 ? readLog(fight.ledger, from) : []) {
     if (combat === combatInView()) tell(fight, entry);
-    Hooks.callAll("battleZones.command", entry.command ?? null, entry.events, {
-      combatId: combat.id,
-      userId: entry.by,
-    });
+    const { command = null, events, by } = structuredClone(entry);
+    Hooks.callAll("battleZones.command", command, events, { combatId: combat.id, userId: by });
   }
 }

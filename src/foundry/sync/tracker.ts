@@ -59,10 +59,12 @@ export function positionAfter(fight: Fight, battle: Battle): Position | undefine
   const [before, after] = [positionOfTurn(fight, fight.battle), positionOfTurn(fight, battle)];
   if (!after || (before && compare(before, after) === 0)) return undefined;
   // Enabled in mid-combat: the battle will catch up with the tracker instead.
-  if (isSeating(fight.battle)) return combat.round > 1 ? undefined : after;
+  const begins = isSeating(fight.battle);
+  if (begins && combat.round > 1) return undefined;
   if (actsBySides(battle)) return after;
   const rows = rowsOf(combat, fight.scene);
-  const onTheWay = [...walk(combat, positionOf(combat), 1)].slice(1).filter((position) => compare(position, after) < 0);
+  const ahead = begins ? [...walk(combat, { round: 1, turn: 0 }, 1)] : [...walk(combat, positionOf(combat), 1)].slice(1);
+  const onTheWay = ahead.filter((position) => compare(position, after) < 0);
   const stop = onTheWay.find(({ turn }) => {
     const combatant = combat.turns[turn];
     return combatant && isLeftOut(rows, combatant) && !combatant.isDefeated;

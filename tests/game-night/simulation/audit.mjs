@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from "node:util";
+import { AREAS, SCENE } from "./crowd.mjs";
+import { battleIn } from "./witness.mjs";
+
+export function storedLog({ documents }) {
+  const records = documents.combats[0].flags["battle-zones"];
+  const { logged } = JSON.parse(records.head);
+  return Array.from({ length: logged }, (_, number) => JSON.parse(records[`log_${number}`] || "{}"));
+}
+
+/** Each command carries a `tag`. It must be in the server's log once for each "ok", and at most once more for each silence. */
+export function miscounted(log, answersByTag) {
+  const counts = new Map();
+  for (const { command } of log) counts.set(command?.tag, (counts.get(command?.tag) ?? 0) + 1);
+  return [...answersByTag].flatMap(([tag, answers]) => {
+    const count = counts.get(tag) ?? 0;
+    const least = answers.filter((answer) => answer === "ok").length;
+    const most = least + answers.filter((answer) => answer === "unconfirmed" || answer === "tab closed").length;
+    return count < least || count > most ? [`Command ${tag} was answered "${answers}" and applied ${count} times.`] : [];
+  });
+}
+
+function misplaced(client, { rules, units }) {
+  return units.filter((unit) => {
+    if (unit.at === null) return false;
+    const { x, y } = client.game.scenes.get(SCENE).tokens.get(unit.id)._source;
+    const area = AREAS[rules](unit);
+    return area && !(x + 50 >= area.x && x + 50 <= area.x + area.width && y + 50 >= area.y && y + 50 <= area.y + area.height);
+  });
+}
+
+export function disagreements(clients, battle) {
+  const acting = battle.units.filter((unit) => unit.acting).map(({ id }) => id);
+  return clients.flatMap((client) => {
+    const { round, combatant } = client.game.combat;
+    const isOnTurn = acting.length === 0 || (round === battle.round && acting.includes(combatant.tokenId));
+    return [
+      ...(isDeepStrictEqual(battleIn(client), battle) ? [] : [`${client.name} has another battle.`]),
+      ...(isOnTurn ? [] : [`${client.name}'s tracker is on another turn.`]),
+      ...misplaced(client, battle).map(({ name }) => `${client.name} sees ${name} in the wrong place.`),
+    ];
+  });
+}
+
+/** How often the lease changed hands, and how many saves landed from a tab that had lost it. */
+export function leaseFigures(saves) {
+  const figures = { "lease claims": 0, "void saves": 0 };
+  let term;
+  for (const { entries } of saves) {
+    const { lease, stamp } = entries[0].flags?.["battle-zones"] ?? {};
+    if (lease) ({ term } = JSON.parse(lease));
+    if (lease) figures["lease claims"]++;
+    if (stamp && JSON.parse(stamp).term !== term) figures["void saves"]++;
+  }
+  return figures;
+}

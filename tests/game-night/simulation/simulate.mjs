@@ -1,0 +1,148 @@
+import { startHeadless } from "../../support/headless.mjs";
+import { seededRandom } from "../../support/virtual-clock.mjs";
+import { stallable } from "../stalls.mjs";
+import { disagreements, leaseFigures, miscounted, storedLog } from "./audit.mjs";
+import { COMBAT, crowdedEncounter, GM_TABS } from "./crowd.mjs";
+import { disturbMessages, MISHAPS } from "./mishaps.mjs";
+import { nextCommand } from "./players.mjs";
+import { apiOf, battleIn, FACES, Witness } from "./witness.mjs";
+
+/** Nobody clicks on while this many commands are unanswered. */
+const MOST_WAITING = 12;
+/** In the table's time. Going this long with nothing acknowledged is a stall. */
+const PATIENCE = 120_000;
+
+class Simulation {
+  tally = {};
+  answers = new Map();
+  waiting = new Set();
+  tabs = [];
+
+  constructor({ seed, generation, clients, trouble, ...crowd }) {
+    const { owners, ...encounter } = crowdedEncounter({ ...crowd, players: clients - GM_TABS.length });
+    this.table = startHeadless({ encounter, seed, generation });
+    this.stall = stallable(this.table);
+    this.random = seededRandom(seed + 1);
+    this.names = [...GM_TABS, ...encounter.users.filter(({ role }) => role === 1).map(({ name }) => name)];
+    Object.assign(this, { owners, trouble });
+  }
+
+  count = (what) => (this.tally[what] = (this.tally[what] ?? 0) + 1);
+  pick = (list) => list[Math.floor(this.random() * list.length)];
+  anyGm = () => this.pick(this.tabs.filter(({ face, ready }) => face && ready));
+  /** The last tab is the witness's. */
+  anyPlayer = () => this.pick(this.tabs.slice(GM_TABS.length, -1).filter(({ ready }) => ready));
+  /** At some point between an order's leaving and its answer's coming. */
+  soon = (act) => void this.table.clock.schedule(this.random() * 120, act, { kind: "message" });
+
+  /** The tab that last claimed the lease. */
+  executor() {
+    return this.claimant?.ready ? this.claimant : this.anyGm();
+  }
+
+  prepare(tab) {
+    tab.ready = true;
+    if (!tab.face) return;
+    tab.client.queueDice(...Array(20_000).fill(tab.face));
+    tab.client.Hooks.on("preUpdateCombat", (_combat, { flags }) => {
+      if (flags?.["battle-zones"]?.lease) this.claimant = tab;
+    });
+  }
+
+  /** Leaves one GM's tab open, and one player's beside the witness's. */
+  reload(tab, absence) {
+    if (this.tabs.filter(({ face, ready }) => ready && !face === !tab.face).length <= (tab.face ? 1 : 2)) return;
+    tab.ready = false;
+    tab.client.close();
+    for (const order of this.waiting) if (order.tab === tab) this.settle(order, "tab closed");
+    const reopen = () => tab.client.open().then(() => this.table.clock.schedule(50, () => this.prepare(tab)));
+    this.table.clock.schedule(100 + this.random() * absence, reopen, { kind: "message" });
+  }
+
+  settle(order, answer) {
+    if (!this.waiting.delete(order)) return;
+    this.count(["ok", "unconfirmed", "tab closed"].includes(answer) ? answer : "refused");
+    this.answers.get(order.tag).push(answer);
+    if (answer === "ok") this.progressAt = this.table.clock.now;
+  }
+
+  async post(tab, command, mayRetry) {
+    const order = { tab, tag: command.tag };
+    const turnNow = () => JSON.stringify([battleIn(tab.client).round, battleIn(tab.client).turn]);
+    const turn = mayRetry && turnNow();
+    this.waiting.add(order);
+    this.count("sent");
+    let answer = await apiOf(tab.client).submit(command, COMBAT);
+    // The panel offers "Try again" until the turn changes. The two tries together count once at most.
+    if (answer.error?.code === "unconfirmed" && mayRetry && turn === turnNow()) {
+      this.count("retries after no answer");
+      answer = await apiOf(tab.client).submit(command, COMBAT);
+      if (!answer.ok) answer = { error: { code: "unconfirmed" } };
+    }
+    this.settle(order, answer.ok ? "ok" : answer.error.code);
+  }
+
+  click() {
+    const { command, unit } = nextCommand(this.witness.battle, this.random);
+    const owner = this.tabs.find(({ client, ready }) => ready && client.name === this.owners.get(unit));
+    const tag = this.answers.size;
+    const isDouble = this.random() < 0.04 && this.count("double clicks");
+    const tab = owner ?? this.anyGm();
+    this.answers.set(tag, []);
+    for (let click = 0; click < (isDouble ? 2 : 1); click++) void this.post(tab, { ...command, tag }, !isDouble && tag % 4 === 0);
+    for (const [name, [chance, happen]] of Object.entries(MISHAPS)) {
+      // A user's own save can be the one that fails.
+      if (this.random() < chance * this.trouble && this.count(name)) happen(this)?.catch(() => undefined);
+    }
+  }
+
+  async play(commands) {
+    const { table, tabs } = this;
+    for (const [index, name] of this.names.entries()) {
+      tabs.push({ client: await table.join(name), face: FACES[index] });
+      this.prepare(tabs[index]);
+    }
+    await table.run(tabs[0].client.game.combat.startCombat());
+    this.witness = new Witness(tabs.at(-1).client);
+    table.onMessage = (message) => disturbMessages(this, message);
+    const start = (this.progressAt = table.clock.now);
+    while ((this.tally.ok ?? 0) < commands) {
+      if (table.clock.now - this.progressAt > PATIENCE) throw new Error("The table has stalled.");
+      if (this.waiting.size < (this.witness.battle.round ? MOST_WAITING : 2)) this.click();
+      await table.advance(this.random() * 400);
+    }
+    table.onMessage = undefined;
+    this.minutes = Math.round((table.clock.now - start) / 60_000);
+    await table.settle(30_000);
+  }
+
+  /** A tab that opens afterwards knows only what the server holds. */
+  async audit() {
+    const { table, witness } = this;
+    const before = disagreements(table.clients, witness.battle);
+    const newcomer = await table.join(this.names.at(-1));
+    const log = storedLog(table.world);
+    const length = { "log entries": log.length, rounds: witness.battle.round, "minutes of play": this.minutes };
+    const figures = { ...this.tally, ...leaseFigures(table.saves), ...length };
+    const problems = [
+      ...[...this.waiting].map(({ tag }) => `Command ${tag} was never answered.`),
+      ...witness.problems,
+      ...miscounted(log, this.answers),
+      ...before,
+      ...disagreements([newcomer], witness.battle),
+      ...table.errors.filter((error) => !/The server (could not save|did not answer)/.test(error)),
+    ];
+    return { problems, figures };
+  }
+}
+
+/** Plays until `commands` have been acknowledged. `trouble` multiplies the chance of each mishap. */
+export async function simulate({ commands, ...options }) {
+  const simulation = new Simulation({ seed: 1, generation: 13, trouble: 1, ...options });
+  try {
+    await simulation.play(commands);
+    return await simulation.audit();
+  } finally {
+    simulation.table.close();
+  }
+}
