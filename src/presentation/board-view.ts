@@ -31,7 +31,7 @@ export interface Hotspot {
   readonly command: Command;
 }
 
-const radiusOf = ({ width, height }: Rect): number => Math.max(width, height) * 0.56;
+const radiusOf = ({ width, height }: Rect): number => Math.max(width, height) * 0.5;
 
 export function hotspotsOf(
   view: Perspective,
@@ -68,7 +68,7 @@ function lightUp({ points, target, tag }: Hotspot, { cell }: Stage, tokens: Toke
     ? [label({ x: centreOf(box).x, y: box.y - cell * 0.2 }, tag, cell * 0.3, { color: COLORS.reach })]
     : [];
   return [
-    polygon(points, { stroke: COLORS.ink, strokeWidth: cell * 0.1, strokeOpacity: 0.6 }),
+    polygon(points, { stroke: COLORS.ink, strokeWidth: cell * 0.08, strokeOpacity: 0.6 }),
     polygon(points, paint),
     ...ticks,
     ...caption,
@@ -78,7 +78,7 @@ function lightUp({ points, target, tag }: Hotspot, { cell }: Stage, tokens: Toke
 function markAwaited(box: Rect, cell: number): Shape[] {
   const ring = circleAround(centreOf(box), radiusOf(box), 24);
   return [
-    polygon(ring, { stroke: COLORS.ink, strokeWidth: cell * 0.13, strokeOpacity: 0.6 }),
+    polygon(ring, { stroke: COLORS.ink, strokeWidth: cell * 0.1, strokeOpacity: 0.6 }),
     polygon(ring, { stroke: COLORS.acting, strokeWidth: cell * 0.07 }),
   ];
 }

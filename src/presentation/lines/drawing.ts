@@ -22,7 +22,7 @@ function chevrons({ side, line }: Band, { direction }: Stage, centre: Point, siz
 function drawBand(band: Band, stage: Stage, t: Translate): Shape[] {
   const { side, line } = band;
   const color = COLORS[side];
-  const unit = Math.min(band.heading.height, band.heading.width / 2);
+  const unit = Math.min(band.heading.height, band.heading.width * 0.8);
   const gap = unit * 0.035;
   const [whole, heading] = [cornersOf(inset(band.whole, gap)), inset(band.heading, gap)];
   const { x, y } = centreOf(heading);

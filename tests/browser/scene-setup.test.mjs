@@ -1,0 +1,70 @@
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { startBrowserTable } from "../support/browser.mjs";
+import { buttonOf, choose, expectStatus, expectText, panelOf, snapshot } from "../support/panel.mjs";
+
+let table, gm, setup;
+
+beforeEach(async () => {
+  table = await startBrowserTable({ encounter: "lines" });
+  gm = await table.join("Gamemaster");
+  await gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }).click();
+  setup = gm.page.locator(".battle-zones-setup");
+});
+afterEach(async () => {
+  await table.close();
+  expect(table.errors).toEqual([]);
+});
+
+const storedSetup = () => gm.evaluate(() => JSON.parse(canvas.scene.flags["battle-zones"].setup));
+const labels = () =>
+  gm.evaluate(() => canvas.interface.children.flatMap(({ children }) => children.flatMap(({ text }) => text ?? [])));
+
+async function set(label, change, expected) {
+  await change(setup.getByLabel(label));
+  await expect.poll(storedSetup).toMatchObject(expected);
+}
+
+test("the GM turns and fits the lines, and sets options and enforcement that the fight then obeys", async () => {
+  await setup.getByText("Fit to the map").click();
+  await set("The lines run", (menu) => menu.selectOption({ label: "Down the map" }), { direction: "down" });
+  await set("Width", (slider) => slider.fill("50"), { frame: { width: 50 } });
+  await set("Left edge", (slider) => slider.fill("50"), { frame: { x: 50 } });
+  await set("Illegal actions", (menu) => menu.selectOption({ label: "Allow, with a warning" }), {
+    enforcement: "warn",
+  });
+  await set("Further attacks are free", (box) => box.check(), { options: { lines: { repeatAttacks: true } } });
+  await gm.page.keyboard.press("Escape");
+
+  await gm.page.getByRole("button", { name: "Begin Combat" }).click();
+  await buttonOf(gm, "Front").click();
+  for (const name of ["Oswin", "Ysolde", "Tamsin", "Brenna", "Pip"]) {
+    await expectStatus(gm, `${name} chooses`);
+    await buttonOf(gm, name === "Pip" ? "Rear line" : "Front line").click();
+  }
+  await expectStatus(gm, "Pip's turn");
+  await choose(gm, /^Melee/, "Goblin 1");
+  await expectText(gm.page.locator(".battle-zones-card"), "Against the rules: Melee needs the front line.");
+  expect(await buttonOf(gm, "Ranged or thrown").isEnabled()).toBe(true);
+  await snapshot(gm, "down");
+
+  const [pip, brenna, goblin] = await Promise.all(["Pip", "Brenna", "Goblin 1"].map((name) => gm.position(name)));
+  expect([goblin.y < brenna.y, brenna.y < pip.y, Math.min(pip.x, brenna.x, goblin.x) >= 1800]).toEqual([
+    true,
+    true,
+    true,
+  ]);
+});
+
+test("one click creates a ready-made scene, and disabling it removes the overlay", async () => {
+  await setup.getByRole("button", { name: "Create a ready-made battle scene" }).click();
+  await expect.poll(() => gm.evaluate(() => canvas.ready && canvas.scene.name)).toBe("Battle-Grid battle");
+  await expect
+    .poll(labels)
+    .toEqual(["ALLIES", "ENEMIES"].flatMap((side) => [side, "Front", side, "Rear", side, "Far"]));
+  await snapshot(gm, "ready-scene");
+
+  await gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }).click();
+  await setup.getByLabel("Use Battle Zones on Battle-Grid battle").uncheck();
+  await expect.poll(labels).toEqual([]);
+  expect(await panelOf(gm).count()).toBe(0);
+});
