@@ -3,6 +3,7 @@ import type { Command } from "../../engine/command";
 import { idsIn } from "../../engine/mentions";
 import type { View } from "../../presentation/gridless/names";
 import { meleeWarning } from "../../presentation/gridless/prompts";
+import { wordProblem } from "../../presentation/wording";
 import { check } from "../../rules";
 import { isEngaged } from "../../rules/gridless/engagement";
 import type { Fight } from "../fights";
@@ -17,13 +18,17 @@ export async function confirmLeaving(fight: Fight, view: View, command: Command)
   if (!verdict || !verdict.ok || idsIn(verdict.provokes).length === 0) return true;
 
   const disengage = { type: "disengage", unit: unit.id, to: command.to };
+  const retreat = check(battle, disengage);
+  const lines = [meleeWarning(view, idsIn(verdict.provokes))];
+  if (!retreat.ok)
+    lines.push(command.to === undefined ? t("gridless.melee.noClosing") : wordProblem(view, retreat.error));
   const answer: unknown = await foundry.applications.api.DialogV2.wait({
     classes: [MODULE_ID],
     window: { title: t("gridless.melee.dialog") },
     position: { width: 420 },
-    content: `<p>${foundry.utils.escapeHTML(meleeWarning(view, idsIn(verdict.provokes)))}</p>`,
+    content: lines.map((line) => `<p>${foundry.utils.escapeHTML(line)}</p>`).join(""),
     buttons: [
-      ...(check(battle, disengage).ok ? [{ action: "disengage", label: t("action.disengage") }] : []),
+      ...(retreat.ok ? [{ action: "disengage", label: t("action.disengage") }] : []),
       { action: "turnTail", label: t("gridless.melee.turnTail") },
       { action: "stay", label: t("gridless.melee.stay"), default: true },
     ],

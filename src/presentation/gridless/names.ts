@@ -1,3 +1,4 @@
+import { findUnit } from "../../engine/battle";
 import type { BattleEvent } from "../../engine/draft";
 import { idsIn } from "../../engine/mentions";
 import type { Choice } from "../../engine/referee";
@@ -59,8 +60,10 @@ export function wordEvent(
 
 export function describeChoice(view: View, { command, verdict }: Choice): ChoiceText {
   const { t } = view;
-  if (!verdict.ok) return {};
-  if (command.type === "disengage") return { note: t("gridless.disengageNote") };
+  const staysInPlace = command.to !== undefined && command.to === findUnit(view.battle, command.unit ?? "")?.at;
+  const named = staysInPlace ? { label: t("gridless.stepAside", { at: placeName(view, command.to) }) } : {};
+  if (!verdict.ok) return named;
+  if (command.type === "disengage") return { ...named, note: t("gridless.disengageNote") };
   if (command.type === "attack") return { note: rangeNote(view, verdict) };
   if (command.type !== "move") return {};
   const provokes = idsIn(verdict.provokes);
@@ -69,5 +72,5 @@ export function describeChoice(view: View, { command, verdict }: Choice): Choice
     verdict.barriers && t("gridless.cost.barrier"),
     provokes.length > 0 && t("gridless.cost.provokes", { units: listNames(view, provokes) }),
   ];
-  return { note: notes.filter(Boolean).join(" · ") };
+  return { ...named, note: notes.filter(Boolean).join(" · ") };
 }

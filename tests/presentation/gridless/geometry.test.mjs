@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { area, presenter, stageOf, t, tokensOf, viewOf } from "./stage.mjs";
 import { dragCommand } from "../../../src/presentation/board-view";
@@ -76,6 +77,35 @@ describe("laying out tokens", () => {
     for (const [id, centre] of presenter.arrange(table.battle, stage, pieceOf)) {
       expect(distanceBetween(centre, centreOf(tokens.get(id)))).toBeLessThan(0.01);
     }
+  });
+
+  test("any mix of huddles and sizes comes to rest, so that tokens never shuffle for ever", () => {
+    const member = fc.record({
+      size: fc.constantFrom(50, 100, 100, 200, 300),
+      huddle: fc.nat(4),
+      hidden: fc.boolean(),
+    });
+    const property = fc.property(
+      fc.array(member, { maxLength: 25 }),
+      fc.constantFrom("hall", "den", "ell"),
+      (members, at) => {
+        const units = members.map((unit, index) => ({ ...unit, id: `u${index}`, at, status: "active" }));
+        const layOut = (centres) =>
+          presenter.arrange({ board: boardOf(APART), units }, stageOf(APART), ({ id, hidden, size }) => {
+            const centre = centres?.get(id);
+            return {
+              id,
+              hidden,
+              width: size,
+              height: size,
+              current: centre && { x: Math.round(centre.x), y: Math.round(centre.y) },
+            };
+          });
+        const settled = layOut(layOut());
+        for (const [id, centre] of layOut(settled)) expect(distanceBetween(centre, settled.get(id))).toBeLessThan(1);
+      },
+    );
+    fc.assert(property, { seed: 4, numRuns: 300 });
   });
 
   test("a hidden unit in a huddle leaves no gap", () => {

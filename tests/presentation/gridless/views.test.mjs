@@ -78,7 +78,7 @@ test.each([
 test("a move says what it costs and whom it provokes", () => {
   const table = fight(zones("a b", "a c barrier"), [hero("h", "a"), orc("o", "a")]).play(placeClose("h", "o"));
   expect(options(table, "move").map(({ label, note }) => `${label}: ${note}`)).toEqual([
-    "a: Free Move · draws attacks from o",
+    "Step clear, within a: Free Move · draws attacks from o",
     "b: Free Move · draws attacks from o",
     "c: Actions: 1 · over a barrier · draws attacks from o",
   ]);
