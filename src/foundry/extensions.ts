@@ -1,6 +1,7 @@
 import type { SceneSetup } from "../authority/scene-setup";
 import type { Battle, Unit } from "../engine/battle";
 import type { Command } from "../engine/command";
+import type { Action } from "../presentation/action-menu";
 import type { Perspective } from "../presentation/perspective";
 import type { Stage } from "../presentation/presenter";
 import type { Fight } from "./fights";
@@ -53,6 +54,8 @@ export interface Extension {
   setupSection?(context: SetupContext): Section | undefined;
   /** The keys of the action buttons that its panel section stands in for. */
   replacesActions?(context: FightContext): readonly string[];
+  /** The opened button, if it is one of its panel section's. Its legal choices are lit, and a click sends one. */
+  openedAction?(context: FightContext): Action | undefined;
   /** Run by `data-action="extension" data-do="NAME"` on a click, and by `data-change="NAME"` on a change. */
   readonly handlers?: Readonly<Record<string, (target: HTMLElement) => unknown>>;
   /** Called after each render of a window that may hold its sections. */

@@ -57,7 +57,8 @@ export function holdingOf(fight: Fight): Holding {
   const key = `${fight.setup.enforcement} ${unit?.id}`;
   const actions = known.get(key) ?? (unit ? actionsFor(view, unit, fight.setup.enforcement) : []);
   known.set(key, actions);
-  return { view, unit, actions, opened: actions.find((action) => action.key === hand.opened) };
+  const more = extensionsFor(fight.battle.rules).flatMap((each) => each.openedAction?.({ fight, view, unit }) ?? []);
+  return { view, unit, actions, opened: [...actions, ...more].find((action) => action.key === hand.opened) };
 }
 
 export interface Picture {
