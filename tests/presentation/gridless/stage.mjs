@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import "../../../src/presentation/all-presenters";
 import { presenterOf } from "../../../src/presentation/presenters";
 
 const { BATTLEZONES } = JSON.parse(readFileSync(new URL("../../../lang/en.json", import.meta.url), "utf8"));
