@@ -67,7 +67,8 @@ export function openEvent(scene: Scene): void {
       const blocked = [...battle.board.blocked, ...battle.obstacles.map(({ at }) => at)];
       return {
         ...battle,
-        picture: { src: scene.background.src, x, y, width, height },
+        // Read loosely, since Foundry 14 keeps a scene's picture with its levels.
+        picture: { src: foundry.utils.getProperty(scene._source, "background.src"), x, y, width, height },
         blocked: blocked.map((at) => ({ x: at[0], y: at[1], name: squareName(at) })),
         consequences: fightOn(scene) && CONSEQUENCES,
         types: [...typesOf(battle).values()].map((type) => ({

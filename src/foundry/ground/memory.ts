@@ -53,7 +53,7 @@ const memoryOf = (token: TokenDocument): Memory =>
   readMemory(token) ?? readMemory(token.baseActor ?? null) ?? v.parse(memorySchema, {});
 
 function playerOf(token: TokenDocument): string | undefined {
-  const owners = game.users.filter((user) => !user.isGM && token.testUserPermission(user, "OWNER"));
+  const owners = game.users.filter((user) => !user.isGM && token.actor?.testUserPermission(user, "OWNER") === true);
   return (owners.find(({ character }) => character?.id === token.actorId) ?? owners[0])?.id;
 }
 

@@ -18,32 +18,35 @@ export function userNamed(player: string | undefined): User.Stored | undefined {
   );
 }
 
-/** A player's unit takes only an actor that they already own, and an NPC only one that no player does. */
+/** A player's unit takes only an actor that they already own. NPCs with no actor of their own name share one. */
 function actorFor({ name, player }: RosterUnit): Actor.Stored | undefined {
   const user = userNamed(player);
-  return game.actors.find(
-    (actor) => actor.name === name && (user ? actor.testUserPermission(user, "OWNER") : !actor.hasPlayerOwner),
-  );
+  const named = (wanted: string): Actor.Stored | undefined =>
+    game.actors.find(
+      (actor) => actor.name === wanted && (user ? actor.testUserPermission(user, "OWNER") : !actor.hasPlayerOwner),
+    );
+  return named(name) ?? (user ? undefined : named(t("ground.npcActor")));
 }
 
-/** Players control a token through its actor, so each of their units needs one. */
+/** Players control a token through its actor, and some game systems let no token fight without one. */
 function missingActors(
   units: readonly RosterUnit[],
   pictureOf: (unit: RosterUnit) => string | undefined,
 ): Actor.CreateData[] {
   const types = game.documentTypes.Actor.filter((type) => type !== "base");
-  const type = types.find((each) => /^(character|player|hero|pc)$/i.test(each)) ?? types[0] ?? "base";
   const wanted = new Map<string, Actor.CreateData>();
-  for (const unit of units) {
+  for (const unit of units.filter((each) => !actorFor(each))) {
     const [user, img] = [userNamed(unit.player), pictureOf(unit)];
-    if (!user || actorFor(unit)) continue;
-    const ownership = { [user.id]: CONST.DOCUMENT_OWNERSHIP_LEVELS.OWNER };
-    wanted.set(user.id + unit.name, {
-      name: unit.name,
+    const type =
+      types.find((each) => (user ? /^(character|player|hero|pc)$/i : /^npc$/i).test(each)) ?? types[0] ?? "base";
+    const name = user ? unit.name : t("ground.npcActor");
+    const ownership = user ? { [user.id]: CONST.DOCUMENT_OWNERSHIP_LEVELS.OWNER } : {};
+    wanted.set(`${user?.id} ${name}`, {
+      name,
       type,
       img,
       ownership,
-      prototypeToken: { texture: { src: img } },
+      prototypeToken: { actorLink: !!user, texture: { src: img } },
     });
   }
   return [...wanted.values()];
@@ -63,7 +66,10 @@ export async function importRoster(scene: Scene, battle: GroundBattle, units: re
   const tokenFor = async (unit: RosterUnit, index: number): Promise<TokenDocument.CreateData> => {
     const { name, type, masteries, hp, consent, player } = unit;
     const { x, y } = rectOf(stage, squares[index] ?? [0, 0]);
-    const base = (await actorFor(unit)?.getTokenDocument())?.toObject() ?? { texture: { src: pictureOf(unit) } };
+    const actor = actorFor(unit);
+    const base = (
+      await actor?.getTokenDocument(actor.name === name ? {} : { texture: { src: pictureOf(unit) } })
+    )?.toObject();
     const side = sideNamed(t, sidesOf(battle), unit.side);
     const disposition = CONST.TOKEN_DISPOSITIONS[player || side === "allies" ? "FRIENDLY" : "HOSTILE"];
     const token = { ...base, name, x, y, disposition };

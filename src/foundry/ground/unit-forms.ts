@@ -22,7 +22,7 @@ const unitNow = ({ combat }: GroundFight, id: string): GroundUnit | undefined =>
 export function openRequest(fight: GroundFight, unit: GroundUnit): void {
   openForm({
     name: "request",
-    isWanted: () => unitNow(fight, unit.id)?.acting === true,
+    isWanted: () => unitNow(fight, unit.id) !== undefined,
     fields: () => unit,
     submit: async (entries) =>
       (await sendAll(fight, { type: "requestSpecial", unit: unit.id, text: entries.text("text") })) ?? "close",
@@ -60,8 +60,11 @@ export function openRuling(fight: GroundFight, unit: GroundUnit): void {
   openForm({
     name: "special",
     width: 460,
-    isWanted: () =>
-      unitNow(fight, unit.id)?.acting === true && (unit.request === null || unitNow(fight, unit.id)?.request !== null),
+    // A request can be taken back, or lapse, while the GM is thinking.
+    isWanted() {
+      const now = unitNow(fight, unit.id);
+      return now !== undefined && (unit.request === null || now.request !== null);
+    },
     fields: () => ({
       unit,
       masteries: [...new Set([...unit.masteries.map(([name]) => name), ...MASTERIES])].map((name) => ({

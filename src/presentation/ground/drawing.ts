@@ -4,7 +4,8 @@ import { turningOf } from "../../rules/ground/facing";
 import { fullHp, hasTrait } from "../../rules/ground/figures";
 import { isStanding, passengersOf } from "../../rules/ground/presence";
 import type { GroundBattle, GroundUnit, Placed, Square } from "../../rules/ground/state";
-import { choices } from "../../rules";
+import { spottedFor } from "../../rules/ground/spotting";
+import { check } from "../../rules";
 import { visibleUnits, type Perspective, type Translate } from "../perspective";
 import type { Stage } from "../presenter";
 import {
@@ -22,7 +23,7 @@ import {
 import { sideColor, sideName } from "../sides";
 import { rectOf } from "./geometry";
 import { boardOf } from "./layout";
-import { columnName, isSquare } from "./squares";
+import { columnName } from "./squares";
 import { chanceTag } from "./words";
 
 const BARRAGE = "#ff8a5c";
@@ -131,15 +132,16 @@ function markToken(
 /** G10. What the gun can shell, the chance in each square that holds an enemy, and a line to it from its spotter. */
 function barrageMarks({ battle, t }: Perspective<GroundBattle>, stage: Stage, gun: Placed): Shape[] {
   const { cell } = stage;
-  const spotters = new Set<unknown>();
-  const shapes = choices(battle, gun.id).flatMap(({ command: { square }, verdict }): Shape[] => {
-    if (!isSquare(square) || !verdict.ok) return [];
+  const spotters = new Set<Square>();
+  const shapes = [...spottedFor(battle, gun).values()].flatMap(({ at: square, spotter }): Shape[] => {
+    const verdict = check(battle, { type: "attack", unit: gun.id, square });
+    if (!spotter || !verdict.ok) return [];
     const rect = rectOf(stage, square);
     const tag = chanceTag(verdict);
-    const post = findUnit(battle, String(verdict.spotter))?.at;
-    spotters.add(post);
+    const post = findUnit(battle, spotter)?.at;
     const tint = polygon(cornersOf(inset(rect, cell * 0.07)), { fill: BARRAGE, fillOpacity: tag ? 0.3 : 0.16 });
     if (!tag || !post) return [tint];
+    spotters.add(post);
     const paint = { stroke: BARRAGE, strokeWidth: cell * 0.03 };
     return [
       tint,
@@ -147,11 +149,9 @@ function barrageMarks({ battle, t }: Perspective<GroundBattle>, stage: Stage, gu
       label({ x: centreOf(rect).x, y: rect.y }, tag, cell * 0.3, { color: BARRAGE }),
     ];
   });
-  const captions = [...spotters]
-    .filter(isSquare)
-    .map(([x, y]) =>
-      label(rectOf(stage, [x + 0.5, y - 0.14]), t("ground.mark.spotter"), cell * 0.22, { color: BARRAGE }),
-    );
+  const captions = [...spotters].map(([x, y]) =>
+    label(rectOf(stage, [x + 0.5, y - 0.14]), t("ground.mark.spotter"), cell * 0.22, { color: BARRAGE }),
+  );
   return [...shapes, ...captions];
 }
 

@@ -124,7 +124,7 @@ test.each(["Actor", "Token", "Combatant"])(
     const counts = () => [gm.game.actors.size, gm.game.scenes.active.tokens.size, gm.game.combat.combatants.size];
     const before = counts();
     await press(gm, "Roster");
-    await fill(gm, { roster: "name,type,player\nNew,Tank,Bob" });
+    await fill(gm, { roster: "name,type,player\nNew,Tank,Bob\nDrone,Tank," });
     table.failNextSave((operation) => operation.kind === kind);
     await press(gm, "Create units");
     expect(textOf(gm, "[role=alert]")).toContain("none was kept");

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import "../../../src/presentation/all-presenters";
 import { ONLOOKER } from "../../../src/presentation/perspective";
 import { groundPresenter as presenter } from "../../../src/presentation/ground";
 import { declarationControls } from "../../../src/presentation/ground/declaration-controls";
