@@ -1,7 +1,8 @@
 import { isPresent, isSeating, type Unit } from "../engine/battle";
 import type { Command } from "../engine/command";
+import { idsIn } from "../engine/mentions";
 import { check, choices } from "../rules";
-import { actionKeyOf, targetsOf } from "./action-menu";
+import { actionKeyOf } from "./action-menu";
 import type { Control, Figure } from "./controls";
 import { visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
@@ -31,15 +32,15 @@ function reachRows(view: Perspective, unit: Unit): ReachRow[] {
   const presenter = presenterOf(battle);
   const kindsByTarget = new Map<string, string[]>();
   // An overridden verdict says whether the target is in reach, whoever's turn it is and whatever is spent.
-  const inReach = (command: Command): boolean => {
+  const reachedBy = (command: Command): string[] => {
     const verdict = check(battle, { ...command, override: true });
-    return verdict.ok && verdict.inReach === true;
+    return verdict.ok && verdict.inReach === true ? idsIn(command.targets ?? verdict.targets) : [];
   };
   for (const { command } of choices(battle, unit.id)) {
-    const [target] = targetsOf(command);
     const key = actionKeyOf(view, command);
-    if (command.type !== "attack" || !target || !key || !inReach(command)) continue;
-    kindsByTarget.set(target, [...(kindsByTarget.get(target) ?? []), t(`action.${key}`)]);
+    for (const target of command.type === "attack" && key ? reachedBy(command) : []) {
+      kindsByTarget.set(target, [...(kindsByTarget.get(target) ?? []), t(`action.${key}`)]);
+    }
   }
   return visibleUnits(view)
     .filter((other) => other !== unit && other.at !== null)
