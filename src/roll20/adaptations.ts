@@ -29,6 +29,8 @@ export interface Adaptation<B extends Battle = Battle> {
   follow?(sitting: Sitting<B>): Step;
   mirror?(sitting: Sitting<B>): void;
   release?(sitting: Sitting<B>): void;
+  /** Drops what it has stored about objects that no longer exist. Runs as the sandbox starts. */
+  tidy?(): void;
   /** What is drawn under the tokens, and changes with the battle. */
   marks?(sitting: Sitting<B>): Shape[];
 
@@ -48,4 +50,5 @@ export function adapt(rules: string, adaptation: Adaptation): void {
 }
 
 export const adaptationOf = ({ rules }: { readonly rules: string }): Adaptation => adaptations.get(rules) ?? {};
+export const tidyAdaptations = (): void => adaptations.forEach((adaptation) => adaptation.tidy?.());
 export const adaptedVerbs = (): Verbs => Object.assign({}, ...[...adaptations.values()].map(({ verbs }) => verbs));

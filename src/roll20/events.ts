@@ -1,5 +1,6 @@
 import { findUnit } from "../engine/battle";
 import { distanceBetween } from "../presentation/shapes";
+import { tidyAdaptations } from "./adaptations";
 import { warning } from "./cards/notices";
 import { isForUs } from "./chat/links";
 import { tell } from "./chat/send";
@@ -99,5 +100,6 @@ export function listen(): void {
   on("change:campaign:turnorder", guarded(keepUp));
   on("change:page", guarded(onPageChange));
   forgetDeletedPages();
+  tidyAdaptations();
   keepUp();
 }

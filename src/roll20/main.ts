@@ -1,3 +1,4 @@
+import "../presentation/all-presenters";
 import { adapt } from "./adaptations";
 import { guarded, listen } from "./events";
 import { gridless } from "./gridless";

@@ -1,5 +1,6 @@
 import json from "@rollup/plugin-json";
 import { readFileSync } from "node:fs";
+import { format } from "prettier";
 import { bundlePlugins } from "../bundle.mjs";
 
 const read = (path) => readFileSync(path, "utf8");
@@ -46,10 +47,13 @@ const banner = [
 
 const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-/** Roll20's one-click installer has mangled scripts that were not ASCII. */
+/** Lays the script out for reading, in ASCII, which no editor or installer on its way can mangle. */
 const forRoll20 = {
   name: "roll20",
-  renderChunk: (code) => ({ code: code.replace(/[\u0080-\uffff]/g, escapeUnit), map: null }),
+  async renderChunk(code) {
+    const laidOut = await format(code, { parser: "babel", printWidth: 120 });
+    return { code: laidOut.replace(/[\u0080-\uffff]/g, escapeUnit), map: null };
+  },
   generateBundle() {
     this.emitFile({ type: "asset", fileName: "script.json", source: `${JSON.stringify(manifest, null, 2)}\n` });
   },

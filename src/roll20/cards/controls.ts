@@ -36,10 +36,15 @@ export function controlsBlock(
   const menus = controls.map(
     (control) =>
       "entries" in control &&
-      control.entries.length <= most && [caption(control.label), line(control.entries.map((entry) => commandButton(fight, entry)))],
+      control.entries.length <= most && [
+        caption(control.label),
+        line(control.entries.map((entry) => commandButton(fight, entry))),
+      ],
   );
   const buttons = controls.map((control, index) =>
-    "entries" in control ? !menus[index] && button(opening(control.label), linkTo(index)) : commandButton(fight, control),
+    "entries" in control
+      ? !menus[index] && button(opening(control.label), linkTo(index))
+      : commandButton(fight, control),
   );
   return [menus, line(buttons)];
 }

@@ -1,9 +1,11 @@
+import * as v from "valibot";
 import { canRedo, canUndo } from "../../authority/history";
 import { canSee } from "../../authority/permission";
 import { isSeating, sidesOf, type Unit } from "../../engine/battle";
 import { actsBySides } from "../../engine/turns";
 import type { Prompt } from "../../presentation/controls";
-import { sideName } from "../../presentation/sides";
+import { COLORS } from "../../presentation/shapes";
+import { sideColor, sideName } from "../../presentation/sides";
 import {
   awaitedIn,
   beatenSides,
@@ -13,6 +15,7 @@ import {
   statusLine,
 } from "../../presentation/status-view";
 import { stateOf } from "../../presentation/wording";
+import { rulesOf } from "../../rules";
 import { adaptationOf, type Sitting } from "../adaptations";
 import type { Content, Html } from "../chat/html";
 import { askText, link, SELECTED } from "../chat/links";
@@ -46,7 +49,8 @@ function seatingBlock({ fight }: Sitting): Html {
     caption(t("roll20.sideOfSelected")),
     line(
       known.map((side) => sideButton(sideName(t, side), side)),
-      fight.battle.rules !== "lines" && sideButton(opening(t("roll20.newSide")), askText(t("correct.side"))),
+      v.is(rulesOf(fight.battle).sideSchema, "any other") &&
+        sideButton(opening(t("roll20.newSide")), askText(t("correct.side"))),
     ),
     line(button(t("seating.queue"), fightLink(fight, "units"), "quiet")),
   );
@@ -74,19 +78,28 @@ const endPhaseButton = ({ fight }: Sitting): Content =>
   !isSeating(fight.battle) &&
   commandButton(fight, { label: t("panel.endPhase"), command: { type: "endPhase" } });
 
-/** What the GM is told while players have the turn. */
-export function waitingSlip(sitting: Sitting, color: string): Html {
+/** What the GM is offered while players have the turn. */
+export function waitingButtons(sitting: Sitting): Html {
   const { fight, view } = sitting;
   const [first, second] = awaitedIn(view);
-  const href = second ? fightLink(fight, "units", { awaited: true }) : fightLink(fight, "act", { unit: first?.id });
+  const href =
+    second || (actsBySides(fight.battle) && !isSeating(fight.battle))
+      ? fightLink(fight, "units", { awaited: true })
+      : fightLink(fight, "act", { unit: first?.id });
+  return line(
+    first && button(t("roll20.actFor"), href, "quiet"),
+    undoButton(sitting),
+    button(t("roll20.menu"), link("menu"), "quiet"),
+  );
+}
+
+export function waitingSlip(sitting: Sitting): Html {
+  const { view } = sitting;
+  const [first] = awaitedIn(view);
   return slip(
-    color,
+    first ? sideColor(first.side) : COLORS.acting,
     line(strong(statusLine(view)), " ", aside(phaseName(view))),
-    line(
-      first && button(t("roll20.actFor"), href, "quiet"),
-      undoButton(sitting),
-      button(t("roll20.menu"), link("menu"), "quiet"),
-    ),
+    waitingButtons(sitting),
   );
 }
 
@@ -108,8 +121,8 @@ function gmTools(sitting: Sitting): Content {
   ];
 }
 
-export const referenceButtons = (page: string): Content => [
-  button(t("tool.rules"), link("rules", { page }), "quiet"),
+export const referenceButtons = (page?: string): Content => [
+  page && button(t("tool.rules"), link("rules", { page }), "quiet"),
   button(t("roll20.help.title"), link("help"), "quiet"),
 ];
 

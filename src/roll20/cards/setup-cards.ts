@@ -38,7 +38,7 @@ export function idleMenu(field: Field): Html {
           line(startButton(field), rollButton(field), button(opening(t("roll20.setUp")), pageLink(field, "setup"))),
         )
       : section(line(t("roll20.enable")), line([...RULE_SETS.keys()].map(enable))),
-    section(referenceButtons(field.page.id)),
+    section(referenceButtons(enabled ? field.page.id : undefined)),
   );
 }
 

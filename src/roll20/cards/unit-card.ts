@@ -84,8 +84,9 @@ export function optionButton({ fight }: Sitting, { label, tag, note, reason, leg
 function actionRow(sitting: Sitting, unit: Unit, action: Action): Content {
   const { fight, view } = sitting;
   const count = action.choices.filter(({ verdict }) => verdict.ok).length;
-  if (action.direct || count === 0 || (!action.lit && (action.aimed || count > 2))) return undefined;
-  const most = action.key === "seat" ? MOST_SEATS : MOST_TARGETS;
+  const isSeat = action.key === "seat";
+  if (action.direct || count === 0 || (!isSeat && !action.lit && (action.aimed || count > 2))) return undefined;
+  const most = isSeat ? MOST_SEATS : MOST_TARGETS;
   const shown = optionsOf(view, action, fight.setup.enforcement).slice(0, Math.min(count, most));
   const more =
     count > most ? t("roll20.more", { count: count - most }) : action.choices.length > count && t("roll20.others");

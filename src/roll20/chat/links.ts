@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { fromJson } from "../../authority/records";
 import { refuse, type Refusal, type Result } from "../../engine/result";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { readSquares } from "../../presentation/ground/squares";
@@ -56,8 +55,6 @@ export const isForUs = (content: string): boolean => /^!bz(\s|$)/i.test(content)
 export function readLink(content: string, selected: readonly string[]): Result<{ verb: string; values: unknown }> {
   const [opening = "", ...answers] = content.split("|");
   const [, verb = "menu", packed = "()"] = opening.trim().split(/\s+/);
-  const json = unpackJson(packed);
-  if (fromJson(json) === undefined) return refuse({ code: "notUnderstood" });
 
   let refusal: Refusal | undefined;
   const fill = ({ blank, at }: v.InferOutput<typeof blankSchema>): unknown => {
@@ -77,10 +74,15 @@ export function readLink(content: string, selected: readonly string[]): Result<{
     if (!read.ok) refusal ??= read;
     return read.ok && read.squares;
   };
-  const values: unknown = JSON.parse(json, (_, value: unknown) => {
+  const revive = (_: string, value: unknown): unknown => {
     if (v.is(blankSchema, value)) return fill(value);
     // A blank that was left empty leaves no hole in its list.
     return Array.isArray(value) ? value.filter(() => true) : value;
-  });
-  return refusal ?? { ok: true, verb: verb.toLowerCase(), values };
+  };
+  try {
+    const values: unknown = JSON.parse(unpackJson(packed), revive);
+    return refusal ?? { ok: true, verb: verb.toLowerCase(), values };
+  } catch {
+    return refuse({ code: "notUnderstood" });
+  }
 }

@@ -112,7 +112,7 @@ export function recalled(field: Field, token: Roll20.Graphic, battle: GroundBatt
   return isKnown ? memory : { type: "infantry" };
 }
 
-/** Keeps declarations for the next event, and forgets those of tokens and characters that have been deleted. */
+/** Keeps declarations for the next event. */
 export function remember({ fight, view }: Sitting<GroundBattle>): void {
   const records = recordsOn("game");
   const memories = view.battle.units
@@ -131,6 +131,9 @@ export function remember({ fight, view }: Sitting<GroundBattle>): void {
       return memory ? [[keyFor("declared", memory.owner), JSON.stringify(memory)] as const] : [];
     });
   write("game", Object.fromEntries(memories.filter(([key, text]) => records[key] !== text)));
+}
+
+export function forgetDeleted(): void {
   discardWhere("game", (key) => {
     const owner = key.startsWith("declared_")
       ? (readOr(memorySchema, recordsOn("game"), key, null)?.owner ?? "")

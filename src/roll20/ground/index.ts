@@ -17,7 +17,15 @@ import { t } from "../text";
 import { order } from "../verbs/play";
 import { fightVerb, forGm, unitVerb, type Verbs } from "../verbs/verb";
 import { followBars, mirrorBars, returnBars } from "./bars";
-import { declarationBlock, declarationVerbs, declareButton, isGround, recalled, remember } from "./declarations";
+import {
+  declarationBlock,
+  declarationVerbs,
+  declareButton,
+  forgetDeleted,
+  isGround,
+  recalled,
+  remember,
+} from "./declarations";
 import { eventCard, notesBlock, rulingCard } from "./rulings";
 import { squarePicker } from "./square-picker";
 
@@ -84,6 +92,7 @@ export const ground: Adaptation<GroundBattle> = {
   setup: (field) => setupFields(stageOf(field)),
   follow: followBars,
   release: returnBars,
+  tidy: forgetDeleted,
 
   recruit(field, token, battle) {
     const [player] = controllersOf(token);

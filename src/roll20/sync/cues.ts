@@ -1,12 +1,11 @@
 import type { Participant } from "../../authority/permission";
 import { actsBySides } from "../../engine/turns";
-import { COLORS } from "../../presentation/shapes";
-import { sideColor } from "../../presentation/sides";
 import { awaitedIn } from "../../presentation/status-view";
-import { promptSections, statusCard, waitingSlip } from "../cards/fight-cards";
+import { promptSections, statusCard, waitingButtons, waitingSlip } from "../cards/fight-cards";
 import { unitCard } from "../cards/unit-card";
 import { markupOf } from "../chat/html";
 import { tell } from "../chat/send";
+import { section } from "../chat/widgets";
 import type { Fight } from "../fight";
 import { GM, isUnattended, playersOnline, sittingOf } from "../people";
 
@@ -43,13 +42,14 @@ function cue(fight: Fight, viewer: Participant): void {
   const theirs = awaited.filter(({ id }) => (viewer.isGM ? isUnattended(fight, id) : viewer.owns(id)));
   const unit = theirs.find(({ id }) => id === picked.get(viewer.id)) ?? theirs[0];
   const hand = unit && unitCard(sitting, unit, true);
-  const waiting = !hand && viewer.isGM && waitingSlip(sitting, awaited[0] ? sideColor(awaited[0].side) : COLORS.acting);
+  const waiting = !hand && viewer.isGM && waitingSlip(sitting);
   // When thirty act at once, each click changes every card a little. Only a change to the unit itself earns a new one.
   const turn = hand && actsBySides(battle) ? JSON.stringify([battle.round, unit]) : markupOf(hand || waiting);
 
   told.set(viewer.id, { prompts: new Set(prompts), turn });
-  const isNew = turn !== before?.turn;
-  tell(viewer, [fresh.length > 0 && statusCard(sitting, fresh), isNew && (hand || (fresh.length === 0 && waiting))]);
+  const next = turn !== before?.turn && (hand || waiting);
+  if (fresh.length === 0) tell(viewer, next);
+  else tell(viewer, [statusCard(sitting, fresh, waiting && section(waitingButtons(sitting))), hand && next]);
 }
 
 export function cueEveryone(fight: Fight): void {

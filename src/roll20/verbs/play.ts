@@ -1,12 +1,16 @@
 import * as v from "valibot";
 import { commandSchema } from "../../authority/log";
 import { ruleOn } from "../../authority/permission";
-import { findUnit } from "../../engine/battle";
+import { findUnit, sidesOf } from "../../engine/battle";
 import type { Command } from "../../engine/command";
 import { idsIn, mentionedUnits } from "../../engine/mentions";
+import { commandsOf } from "../../engine/referee";
 import { flagSchema, idsSchema, wholeNumber } from "../../engine/schemas";
+import { sideNamed } from "../../presentation/ground/words";
 import { actionsFor } from "../../presentation/action-menu";
 import { listNames } from "../../presentation/perspective";
+import { COLORS } from "../../presentation/shapes";
+import { rulesOf } from "../../rules";
 import type { Sitting } from "../adaptations";
 import { commandLink, turnStamp } from "../cards/controls";
 import { promptMenu, unitList } from "../cards/fight-cards";
@@ -15,9 +19,8 @@ import { optionList } from "../cards/option-list";
 import { correctionsCard, sheetCard } from "../cards/sheet-card";
 import { unitCard } from "../cards/unit-card";
 import { button, line, slip } from "../chat/widgets";
-import { COLORS } from "../../presentation/shapes";
 import { currentFight } from "../fight";
-import { isUnattended } from "../people";
+import { isUnattended, sittingOf } from "../people";
 import { submit } from "../referee";
 import { write } from "../store";
 import { t } from "../text";
@@ -39,6 +42,14 @@ function friendlyFire({ fight, view }: Sitting, command: Command, overrule: numb
   return friends.length > 0 && warning(t("roll20.friendlyFire", { units: listNames(view, friends) }), again);
 }
 
+/** A GM who plays a player's unit would otherwise not get its next card. */
+function nextCard({ view: { viewer, battle } }: Sitting, { type, unit: id = "" }: Command): Reply {
+  const fight = currentFight();
+  const isPlayed = viewer.isGM && battle.round > 0 && commandsOf(rulesOf(battle)).get(type)?.sender === "owner";
+  const unit = isPlayed && fight && !isUnattended(fight, id) ? findUnit(fight.battle, id) : undefined;
+  return fight && unit?.acting && unitCard(sittingOf(fight, viewer), unit, true);
+}
+
 const doEntries = {
   command: commandSchema,
   turn: v.optional(v.string()),
@@ -53,14 +64,9 @@ export const playVerbs: Verbs = {
     if (turn !== undefined && turn !== turnStamp(fight)) return { code: "earlierTurn" };
     // Targeting can pick any token, and one outside the fight must be refused just as a hidden one is.
     if (mentionedUnits(asked).some((id) => id !== asked.unit && !findUnit(fight.battle, id)))
-      return { code: "noSuchTarget" };
+      return refusalSlip(sitting, { code: "noSuchTarget" });
     const command = overrule === fight.ledger.head.logged ? { ...asked, override: true } : asked;
-    const reply = (!sure && friendlyFire(sitting, command, overrule)) || order(sitting, command);
-    const now = currentFight();
-    const unit = now && findUnit(now.battle, asked.unit ?? "");
-    // A GM who plays a player's unit would otherwise not get its next card.
-    const playsOn = now && unit?.acting && view.viewer.isGM && !isUnattended(now, unit.id) && fight.battle.round > 0;
-    return reply || (playsOn && unitCard({ fight: now, view: { ...view, battle: now.battle } }, unit, true));
+    return (!sure && friendlyFire(sitting, command, overrule)) || order(sitting, command) || nextCard(sitting, command);
   }),
 
   act: unitVerb({}, (sitting, unit) => (sitting.view.viewer.owns(unit.id) ? unitCard(sitting, unit) : NOT_YOURS)),
@@ -102,7 +108,8 @@ export const playVerbs: Verbs = {
   ),
 
   side: forGm(
-    fightVerb({ units: idsSchema, side: v.string() }, ({ view }, { units, side }) => {
+    fightVerb({ units: idsSchema, side: v.string() }, ({ view }, { units, side: typed }) => {
+      const side = sideNamed(t, sidesOf(view.battle), typed);
       const problems = units.map((unit) => {
         const fight = currentFight();
         return (
