@@ -6,7 +6,7 @@ import { isBlocked } from "../../rules/ground/grid";
 import { CONSEQUENCES, type Square } from "../../rules/ground/state";
 import { ANY_RANGE, BUILT_IN_TYPES, CLASSES, TRAITS } from "../../rules/ground/unit-types";
 import { t } from "../module";
-import { setupOf, stageOf } from "../scenes";
+import { mapPictureOf, setupOf, stageOf } from "../scenes";
 import { battleOn, changeEvent, fightOn } from "./event";
 import { openForm } from "./form-window";
 
@@ -67,8 +67,7 @@ export function openEvent(scene: Scene): void {
       const blocked = [...battle.board.blocked, ...battle.obstacles.map(({ at }) => at)];
       return {
         ...battle,
-        // Read loosely, since Foundry 14 keeps a scene's picture with its levels.
-        picture: { src: foundry.utils.getProperty(scene._source, "background.src"), x, y, width, height },
+        picture: { src: mapPictureOf(scene), x, y, width, height },
         blocked: blocked.map((at) => ({ x: at[0], y: at[1], name: squareName(at) })),
         consequences: fightOn(scene) && CONSEQUENCES,
         types: [...typesOf(battle).values()].map((type) => ({

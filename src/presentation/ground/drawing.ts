@@ -123,8 +123,8 @@ function markToken(
       stroke: sideColor(unit.side),
       strokeWidth: cell * 0.045,
     }),
-    ...(unit.heading !== null && turningOf(battle, unit) ? [headingArrow(box, unit.heading, cell)] : []),
     ...plate(view, unit, box, cell),
+    ...(unit.heading !== null && turningOf(battle, unit) ? [headingArrow(box, unit.heading, cell)] : []),
     ...(seat ? [label({ x: centreOf(box).x, y: box.y + cell * 0.17 }, seat, cell * 0.22)] : []),
   ];
 }

@@ -96,8 +96,6 @@ export function enlist(battle: GroundBattle, input: unknown): Result<{ units: Gr
   for (const { name, hp, approved, ...recruit } of recruits.value) {
     if (!typesOf(battle).has(recruit.type)) return invalid("unknownType", { id: recruit.type });
     const unit: GroundUnit = {
-      ...freshUnit({ ...recruit, name }),
-      ...recruit,
       approved: approved || !isSeating(battle),
       hp: 1,
       declaredHp: hp,
@@ -110,6 +108,9 @@ export function enlist(battle: GroundBattle, input: unknown): Result<{ units: Gr
       owes: null,
       lasting: "",
       request: null,
+      // Last, since V8 gives each object that grows after a spread a shape of its own, which slows every scan.
+      ...freshUnit({ name, ...recruit }),
+      ...recruit,
     };
     if (unit.at) {
       const place = locate(battle, unit, unit.at);

@@ -119,8 +119,8 @@ function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned 
   const offBoard = refuseOffBoard(battle, [square]);
   if (offBoard) return offBoard;
   if (!hasTrait(battle, unit, "artillery")) return refuse({ code: "notArtillery", unit: unit.id });
-  const objection =
-    passengerObjection(unit) ?? attackObjection(battle, unit) ?? reachObjection(battle, unit, square, 1);
+  const beyondReach = reachObjection(battle, unit, square, 1);
+  const objection = passengerObjection(unit) ?? attackObjection(battle, unit) ?? beyondReach;
   const victims = groundUnitsAt(battle, square);
   const seen = victims.filter(isVisible);
   const bar = firstOf(victims.map((victim) => consentProblem(unit, victim)));
@@ -130,6 +130,8 @@ function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned 
     dice: 1,
     details: {
       spotter: spotterOf(battle, unit, square),
+      inReach: !beyondReach,
+      targets: idsOf(seen),
       friends: idsOf(seen.filter((victim) => !areHostile(unit, victim))),
       victims: seen.map((victim) => ({ target: victim.id, ...oddsAgainst(battle, unit, victim) })),
     },
