@@ -3,6 +3,7 @@ import terser from "@rollup/plugin-terser";
 import { bundlePlugins } from "./tools/bundle.mjs";
 import { bundledLicenses } from "./tools/bundled-licenses.mjs";
 import practiceTable from "./tools/practice-table/rollup.config.mjs";
+import roll20 from "./tools/roll20/rollup.config.mjs";
 
 const minify = terser({
   ecma: 2022,
@@ -33,6 +34,7 @@ export default [
     },
     plugins: [...bundlePlugins(), minify, bundledLicenses, dropOldChunks],
   },
+  ...roll20,
   ...practiceTable,
   {
     input: ["tools/command/battle-zones.ts", "tools/release/package.ts"],

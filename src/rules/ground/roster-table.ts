@@ -1,6 +1,4 @@
-// eslint-disable-next-line @typescript-eslint/triple-slash-reference -- an ambient declaration cannot be imported
-/// <reference path="./papaparse.d.ts" />
-import Papa from "papaparse/papaparse.min.js";
+import { dsvFormat } from "d3-dsv";
 import { invalid, type Result } from "../../engine/result";
 import { MAX_UNITS } from "../../engine/schemas";
 
@@ -44,12 +42,16 @@ export function readTable(text: string): Result<{ header: Row; rows: Row[] }> {
   const lines = text.replace(/\r\n?/g, "\n");
   for (const delimiter of DELIMITERS.filter((each) => lines.includes(each))) {
     // A quote opens a cell only as its first letter, and people type a space after each comma.
-    const spaced = new RegExp(`([${delimiter}]) +(?="[^"\n]*" *(?:[${delimiter}\n]|$))`, "g");
-    const { data, errors } = Papa.parse(lines.replace(spaced, "$1"), { delimiter, newline: "\n" });
+    const quoted = new RegExp(`(^|[${delimiter}\n]) *("[^"]*(?:""[^"]*)*") *(?=[${delimiter}\n]|$)`, "g");
+    const data = dsvFormat(delimiter).parseRows(lines.replace(quoted, "$1$2"));
     const start = data.findIndex(isHeader);
     if (start < 0) continue;
-    const broken = errors.find(({ row = 0 }) => row >= start);
-    if (broken) return invalid("rosterQuotes", { row: (broken.row ?? 0) + 1 });
+    // The parser forgives a quote that never closes, and would swallow the rows after it.
+    const broken = lines
+      .replace(quoted, "$1")
+      .split("\n")
+      .findIndex((line, row) => row >= start && (delimiter + line).includes(`${delimiter}"`));
+    if (broken >= 0) return invalid("rosterQuotes", { row: broken + 1 });
 
     const filled: Row[] = [];
     for (const [index, cells] of data.entries()) {
