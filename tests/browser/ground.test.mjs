@@ -119,6 +119,7 @@ test("a GM and two players declare, deploy, ride, shell, eject, improvise and co
   await bob.reload();
   await gm.queueDice(8);
   await expectSquare(bob, "Colossus", "G6");
+  await expectText(panelOf(bob), "Doc Imre may counterattack Colossus");
   await expectAccessible(bob, "counterattack");
   await buttonOf(bob, "Counterattack").click();
   await expectText(chatOf(gm), "Colossus is down to 3 HP.");
