@@ -83,7 +83,9 @@ function isUnprepared(item: unknown): boolean {
 
 function describeItem(item: unknown): ProfileInput | undefined {
   const type = typeOf(item);
-  const listed = readEntries(item, "system.activities");
+  // A rider is only lent to whatever the item enchants.
+  const riders = readList(item, "flags.dnd5e.riders.activity");
+  const listed = readEntries(item, "system.activities").filter(([id]) => !riders.includes(id));
   const itemAttacks = listed.some(([, activity]) => typeOf(activity) === "attack");
   const deeds = listed.flatMap(([part, activity]) => {
     const timing = timingOf(item, activity, itemAttacks);

@@ -72,6 +72,13 @@ const CASES = {
       }),
       "spell:far",
     ],
+    [
+      {
+        ...dnd5e.spell("Lends an attack", SELF, { activities: [activity("enchant"), dnd5e.attack("melee", "weapon")] }),
+        flags: { dnd5e: { riders: { activity: ["act1"] } } },
+      },
+      "self",
+    ],
     [dnd5e.spell("Special range", { units: "spec" }, cone(60)), ""],
     [dnd5e.spell("Blank range", { units: "" }), ""],
     [dnd5e.feat("Breath", activity("save", { target: cone(30) })), "spell:near*"],

@@ -1,17 +1,15 @@
-import { isWeapon } from "../../engine/attacks";
-import { areHostile, findUnit, isActive, isSeating, type Unit } from "../../engine/battle";
-import { optionOf, type ActionOption } from "../../presentation/action-menu";
-import { listNames, nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
-import { presenterOf } from "../../presentation/presenters";
-import { GROUPS, type ItemProfile, type Use } from "../../systems/adapter";
+import { isActive, isSeating, type Unit } from "../../engine/battle";
+import type { Action, ActionOption } from "../../presentation/action-menu";
+import { nameOf } from "../../presentation/perspective";
+import { GROUPS, type ItemProfile } from "../../systems/adapter";
 import { bidFor, buttonsOf, isOffTurnUse, partingTarget } from "../../systems/bids";
 import { readText } from "../../systems/read";
 import type { FightContext, Section } from "../extensions";
 import type { Fight } from "../fights";
 import { hand } from "../hand";
 import { t } from "../module";
-import { targetedIn } from "./gate";
 import { actorOf } from "./health";
+import { candidatesFor, optionFor, targetOptions } from "./item-targets";
 import { currentLink } from "./links";
 import { profileOf } from "./profiles";
 
@@ -38,49 +36,16 @@ export function itemButtons(fight: Fight, unit: Unit | undefined): ItemButton[] 
   });
 }
 
-function optionFor(
-  fight: Fight,
-  view: Perspective,
-  unit: Unit,
-  uses: readonly Use[],
-  targets: readonly string[],
-): ActionOption & { use: Use; targets: readonly string[] } {
-  const bid = bidFor(fight.battle, unit, "", uses, targets);
-  const option = optionOf({ ...view, battle: bid.battle }, bid, fight.setup.enforcement);
-  return { ...option, use: bid.use, targets };
-}
-
-/** Foundry's targets, then whole crowds for an area, then each unit: the legal first, and among those the hostile. */
-function targetOptions(fight: Fight, view: Perspective, unit: Unit, uses: readonly Use[]): object[] {
-  const aimedAt = (targets: readonly string[]): ReturnType<typeof optionFor> =>
-    optionFor(fight, view, unit, uses, targets);
-  const weapon = uses.every(({ kind }) => isWeapon(kind));
-  const isCandidate = (other: Unit | undefined): boolean =>
-    !!other?.at && !other.hidden && (!weapon || areHostile(unit, other));
-  const crowds = (uses.some(({ area }) => area) ? (presenterOf(fight.battle).crowds?.(view) ?? []) : []).flatMap(
-    ({ label, ids }) => {
-      // An area that starts at its caster spares the caster.
-      const covered = ids.filter(
-        (id) => isCandidate(findUnit(fight.battle, id)) && (id !== unit.id || uses[0]?.kind === "spell"),
-      );
-      const option = covered.length > 1 && aimedAt(covered);
-      return option && option.legal ? { ...option, label, note: listNames(view, covered), icon: "burst" } : [];
-    },
-  );
-  const rank = (other: Unit): number => Number(!areHostile(unit, other)) + (isActive(other) ? 0 : 0.5);
-  const singles = visibleUnits(view)
-    .filter(isCandidate)
-    .sort((a, b) => rank(a) - rank(b))
-    .map(({ id }) => aimedAt([id]));
-  const targeted = targetedIn(fight);
-  const own = targeted.length > 0 ? [aimedAt(targeted)] : [];
-  return [
-    ...own.map((option) => ({ ...option, label: t("panel.targeted", { targets: option.label }), icon: "bullseye" })),
-    ...crowds,
-    ...singles.filter(({ legal }) => legal),
-    ...(weapon ? [] : [{ ...aimedAt([]), label: t("items.noTarget") }]),
-    ...singles.filter(({ legal }) => !legal),
-  ];
+/** The opened item as the board is to light it. A click there sends a command that names the `button`. */
+export function openedItem({ fight, view, unit }: FightContext): Action | undefined {
+  const button = hand.opened && itemButtons(fight, unit).find(({ key }) => key === hand.opened);
+  if (!button || !unit) return undefined;
+  const { key, name, uses } = button;
+  const choices = candidatesFor({ fight, view, unit }, uses).map((id) => {
+    const { command, verdict } = bidFor(fight.battle, unit, name, uses, [id]);
+    return { verdict, command: { ...command, button: key } };
+  });
+  return { key, choices, label: name, icon: "", enabled: true, overridable: false, reason: undefined };
 }
 
 function groupOf({ group, level }: ItemProfile): string {
@@ -108,7 +73,7 @@ export function itemSection({ fight, view, unit }: FightContext): Section | unde
   for (const button of buttons) {
     const { key, name, uses, item } = button;
     const likeness = JSON.stringify(uses, ["kind", "range", "timing", "cost"]);
-    const verdict = verdicts.get(likeness) ?? optionFor(fight, view, unit, uses, []);
+    const verdict = verdicts.get(likeness) ?? optionFor({ fight, view, unit }, uses, []);
     verdicts.set(likeness, verdict);
     const targets = mover ? [mover] : uses.every(({ kind }) => kind === "self") && [];
     const open = key === hand.opened;
@@ -120,13 +85,14 @@ export function itemSection({ fight, view, unit }: FightContext): Section | unde
       ...{ key, name, uses, open, targets: targets && JSON.stringify(targets), image: readText(item, "img") },
       variant: buttons.some((other) => other !== button && other.item === item) && uses[0]?.label,
       strikes: currentLink().countsStrikes && button.group === "weapons" && unit.acting,
-      options: open ? targetOptions(fight, view, unit, uses) : [],
+      options: open ? targetOptions({ fight, view, unit }, uses) : [],
     });
   }
   const data = {
     unit: unit.id,
     mover: mover && nameOf(view, mover),
     acting: unit.acting,
+    measured: fight.battle.rules === "gridless",
     searchable: buttons.length > SHORT_LIST,
     groups: [...groups].map(([title, group]) => ({ title, ...group })),
   };

@@ -5,9 +5,9 @@ import { bidFor } from "../../systems/bids";
 import type { Extension } from "../extensions";
 import { fightInView } from "../fights";
 import { changeHand, hand } from "../hand";
-import { notify, t } from "../module";
+import { inBackground, notify, t } from "../module";
 import { allow, charge, takeAim } from "./gate";
-import { itemButtons, itemSection } from "./item-buttons";
+import { itemButtons, itemSection, openedItem } from "./item-buttons";
 import { currentLink } from "./links";
 import { UNHEARD } from "./links/link";
 import { gameSystem, SYSTEM_RULES } from "./system";
@@ -15,31 +15,31 @@ import { gameSystem, SYSTEM_RULES } from "./system";
 const GENERIC_ATTACKS = ["melee", "missile", "thrown", "ranged", "touch", "spell"];
 
 /** What a redraw would otherwise lose. */
-let list = { unit: "", query: "", scrolled: 0, opened: hand.opened };
+let list = { unit: "", query: "", scrolled: 0, strike: 0, opened: hand.opened };
 const rolling = new Set<string>();
 
-async function useItem(button: HTMLElement): Promise<void> {
-  const row = button.closest<HTMLElement>(".bz-item");
+async function useItem(unitId: unknown, key: unknown, targets: readonly string[]): Promise<void> {
   const fight = fightInView();
-  const unit = fight && findUnit(fight.battle, row?.dataset.unit ?? "");
-  const chosen = fight && itemButtons(fight, unit).find(({ key }) => key === row?.dataset.key);
+  const unit = fight && findUnit(fight.battle, String(unitId));
+  const chosen = fight && itemButtons(fight, unit).find((button) => button.key === key);
   if (!fight || !unit || !chosen) return;
-  const { item, name, uses, key } = chosen;
-  const targets = idsIn(fromJson(button.dataset.targets));
-  const strike = Number(row?.querySelector<HTMLInputElement>(":checked")?.value ?? 0);
+  const { item, name, uses } = chosen;
+  const { strike } = list;
+  const roller = `${unit.id} ${chosen.key}`;
   const { use } = bidFor(fight.battle, unit, name, uses, targets);
 
   const attempt = async (): Promise<void> => {
     takeAim(fight, unit, item, use, targets);
-    if (rolling.has(key) || !allow({ item, part: use.part, distant: use.kind !== "melee", again: attempt })) return;
-    rolling.add(key);
+    if (rolling.has(roller) || !allow({ item, part: use.part, distant: use.kind !== "melee", again: attempt })) return;
+    rolling.add(roller);
+    list.query = "";
     changeHand({ opened: null, refusal: null });
     try {
       if ((await gameSystem().attempt(() => currentLink().roll(item, use, strike))) === UNHEARD) charge(item);
     } catch (error) {
       notify("error", t("items.rollFailed", { item: name, reason: error instanceof Error ? error.message : error }));
     } finally {
-      rolling.delete(key);
+      rolling.delete(roller);
     }
   };
   await attempt();
@@ -61,7 +61,9 @@ function restoreList(element: HTMLElement): void {
   const scroller = section?.querySelector(".bz-item-list");
   if (!section || !scroller) return;
   const unit = section.dataset.unit ?? "";
-  if (unit !== list.unit) list = { unit, query: "", scrolled: 0, opened: null };
+  if (unit !== list.unit) list = { unit, query: "", scrolled: 0, strike: 0, opened: null };
+  // The second click of a double click would land on whichever target the first one brought up.
+  section.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation());
   const search = section.querySelector<HTMLInputElement>("[type=search]");
   if (search) {
     search.value = list.query;
@@ -72,7 +74,12 @@ function restoreList(element: HTMLElement): void {
     filter(section);
   }
   const opened = hand.opened !== list.opened && section.querySelector<HTMLElement>(".bz-open");
+  if (hand.opened !== list.opened) list.strike = 0;
   list.opened = hand.opened;
+  section.querySelectorAll<HTMLInputElement>("[type=radio]").forEach((radio, strike) => {
+    radio.checked = strike === list.strike;
+    radio.onchange = () => (list.strike = strike);
+  });
   scroller.scrollTop = list.scrolled = opened ? opened.offsetTop : list.scrolled;
   scroller.addEventListener("scroll", () => (list.scrolled = scroller.scrollTop));
 }
@@ -86,6 +93,16 @@ export const itemPanel: Extension = {
     gameSystem().adapter.describeItem && itemButtons(fight, unit).some(({ uses }) => uses.length > 0)
       ? GENERIC_ATTACKS
       : [],
-  handlers: { useItem },
+  openedAction: openedItem,
+  async confirm(_fight, { unit, button, targets }) {
+    if (button) inBackground(useItem(unit, button, idsIn(targets)));
+    return !button;
+  },
+  handlers: {
+    useItem(button) {
+      const { unit, key } = button.closest<HTMLElement>(".bz-item")?.dataset ?? {};
+      return useItem(unit, key, idsIn(fromJson(button.dataset.targets)));
+    },
+  },
   onRender: restoreList,
 };

@@ -5,6 +5,7 @@
 
 function pf2e() {
   Object.assign(globalThis, { spent: [], rolled: [], slots: 9 });
+  // eslint-disable-next-line @typescript-eslint/no-extraneous-class -- pf2e's own is such a class.
   class Check {
     static async roll(check, context, _event, callback) {
       if (!(await foundry.applications.api.DialogV2.wait({ buttons: [{ action: "roll", label: "Roll" }] })))

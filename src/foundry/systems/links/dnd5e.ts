@@ -68,6 +68,7 @@ export const dnd5eLink: Link = {
     const activities = read(item, "system.activities");
     // An item without activities only shows its card, and no hook tells of that.
     if (!read(activities, "size")) return unheard(call(item, "use"));
-    return call((part && call(activities, "get", part)) || item, "use");
+    // The targets are chosen, and a template means nothing on a board that is not to scale.
+    return call((part && call(activities, "get", part)) || item, "use", { create: { measuredTemplate: false } });
   },
 };

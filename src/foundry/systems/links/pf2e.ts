@@ -21,7 +21,9 @@ function wrap(
   Object.assign(owner ?? {}, { [method]: wrapped });
 }
 
-const strikesOf = (actor: unknown): unknown[] => readList(actor, "system.actions");
+/** A weapon that is not drawn is not ready, and the sheet offers no roll for it either. */
+const strikesOf = (actor: unknown): unknown[] =>
+  readList(actor, "system.actions").filter((strike) => read(strike, "ready") !== false);
 
 /** A prepared spell is cast from a slot that holds it, which may be above its own rank. */
 function preparedRank(entry: unknown, id: unknown): number | undefined {
@@ -66,7 +68,10 @@ export const pf2eLink: Link = {
   ],
 
   roll(item, { kind, part }, index) {
-    const strike = strikesOf(read(item, "actor")).find((action) => read(action, "item") === item);
+    // Strikes are made anew whenever the actor changes, and several can share the id of the feat that grants them.
+    const isOwn = (action: unknown): boolean =>
+      ["id", "name"].every((field) => read(action, `item.${field}`) === read(item, field));
+    const strike = strikesOf(read(item, "actor")).find(isOwn);
     if (strike) {
       const fits = (usage: unknown): boolean => read(usage, "item.isRanged") === (kind !== "melee");
       const usage = [strike, ...readList(strike, "altUsages")].find(fits) ?? strike;

@@ -1,0 +1,62 @@
+import { isWeapon } from "../../engine/attacks";
+import { areHostile, isActive, type Unit } from "../../engine/battle";
+import { optionOf, type ActionOption } from "../../presentation/action-menu";
+import { listNames, visibleUnits } from "../../presentation/perspective";
+import { presenterOf } from "../../presentation/presenters";
+import type { Use } from "../../systems/adapter";
+import { bidFor, type Bid } from "../../systems/bids";
+import type { FightContext } from "../extensions";
+import { t } from "../module";
+import { targetedIn } from "./gate";
+
+export type UnitContext = FightContext & { readonly unit: Unit };
+
+export interface ItemOption extends ActionOption, Bid {
+  readonly targets: readonly string[];
+}
+
+const areWeapons = (uses: readonly Use[]): boolean => uses.every(({ kind }) => isWeapon(kind));
+
+export function optionFor(
+  { fight, view, unit }: UnitContext,
+  uses: readonly Use[],
+  targets: readonly string[],
+): ItemOption {
+  const bid = bidFor(fight.battle, unit, "", uses, targets);
+  return { ...bid, ...optionOf({ ...view, battle: bid.battle }, bid, fight.setup.enforcement), targets };
+}
+
+/** Whom an item may be aimed at, in reach or not: the hostile first, and among those the standing. */
+export function candidatesFor({ view, unit }: UnitContext, uses: readonly Use[]): string[] {
+  const rank = (other: Unit): number => (areHostile(unit, other) ? 0 : 2) + (isActive(other) ? 0 : 1);
+  return visibleUnits(view)
+    .filter((other) => other.at !== null && !other.hidden && (areHostile(unit, other) || !areWeapons(uses)))
+    .sort((a, b) => rank(a) - rank(b))
+    .map(({ id }) => id);
+}
+
+function crowdOptions(context: UnitContext, uses: readonly Use[], candidates: ReadonlySet<string>): object[] {
+  const { fight, view, unit } = context;
+  // An area that starts at its caster spares the caster.
+  const isCovered = (id: string): boolean => candidates.has(id) && (id !== unit.id || uses[0]?.kind === "spell");
+  return (presenterOf(fight.battle).crowds?.(view) ?? []).flatMap(({ label, ids }) => {
+    const covered = ids.filter(isCovered);
+    const option = covered.length > 1 ? optionFor(context, uses, covered) : undefined;
+    return option?.legal ? { ...option, label, note: listNames(view, covered), icon: "burst" } : [];
+  });
+}
+
+/** Foundry's targets, then whole crowds for an area, then each unit, the legal first. */
+export function targetOptions(context: UnitContext, uses: readonly Use[]): object[] {
+  const candidates = candidatesFor(context, uses);
+  const singles = candidates.map((id) => optionFor(context, uses, [id]));
+  const targeted = targetedIn(context.fight);
+  const own = targeted.length > 0 ? [optionFor(context, uses, targeted)] : [];
+  return [
+    ...own.map((option) => ({ ...option, label: t("panel.targeted", { targets: option.label }), icon: "bullseye" })),
+    ...(uses.some(({ area }) => area) ? crowdOptions(context, uses, new Set(candidates)) : []),
+    ...singles.filter(({ legal }) => legal),
+    ...(areWeapons(uses) ? [] : [{ ...optionFor(context, uses, []), label: t("items.noTarget") }]),
+    ...singles.filter(({ legal }) => !legal),
+  ];
+}

@@ -1,0 +1,67 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { startBrowserTable } from "../support/browser.mjs";
+import { buttonOf, expectText, panelOf } from "../support/panel.mjs";
+
+let table, gm, alice;
+
+const shot = (tab, name) => process.env.SCREENSHOTS && tab.screenshot(`${process.env.SCREENSHOTS}/systems-${name}.png`);
+const targetsOf = (tab) => tab.evaluate(() => [...game.user.targets].map(({ name }) => name).sort());
+const answer = (tab, name) => tab.page.locator("dialog").getByRole("button", { name, exact: true }).click();
+
+beforeAll(async () => {
+  table = await startBrowserTable({ encounter: "systems" });
+  [gm, alice] = [await table.join("Gamemaster", { theme: "light" }), await table.join("Alice")];
+  await gm.page.getByRole("button", { name: "Begin Combat" }).click();
+  await panelOf(gm).getByText("Goblin 8 chooses").first().waitFor();
+  await gm.evaluate(async () => {
+    const { getBattle, submit } = game.modules.get("battle-zones").api;
+    const idsOf = (pattern) => getBattle().units.flatMap(({ id, name }) => (pattern.test(name) ? id : []));
+    await submit({ type: "presetSeat", units: idsOf(/Brenna|Pip|[123]/), at: "front" });
+    await submit({ type: "presetSeat", units: idsOf(/Tamsin|8/), at: "far" });
+    await submit({ type: "presetSeat", units: idsOf(/Oswin|Ysolde|[4-7]/), at: "rear" });
+    await submit({ type: "setTurn", unit: idsOf(/Ysolde/)[0] });
+  });
+  await panelOf(alice).getByRole("searchbox").waitFor();
+});
+afterAll(() => table.close());
+
+test("a wizard finds a spell, aims it at a line, and is held to Foundry's targets when rolling from the sheet", async () => {
+  await shot(alice, "list");
+  await panelOf(alice).getByRole("searchbox").pressSequentially("fi");
+  await buttonOf(alice, /^Firestorm/).dblclick({ delay: 100 });
+  await panelOf(alice).locator(".bz-item .bz-options").waitFor();
+  await shot(alice, "area");
+  expect(await alice.violations("#battle-zones-panel")).toEqual([]);
+  await buttonOf(alice, /Goblin 1, Goblin 2, Goblin 3/).click();
+  await expect.poll(() => targetsOf(alice)).toEqual(["Goblin 1", "Goblin 2", "Goblin 3"]);
+  await answer(alice, "Cast");
+  await expectText(gm.page.locator(".battle-zones-card"), "Ysolde uses Firestorm on Goblin 1, Goblin 2, Goblin 3.");
+
+  await alice.target("Goblin 8");
+  await alice.evaluate(() => void game.actors.getName("Ysolde").items.getName("Dagger").use());
+  await expectText(panelOf(alice).getByRole("alert"), "Goblin 8");
+
+  await buttonOf(alice, /^Dagger/).click();
+  await panelOf(alice).locator(".bz-item .bz-options").waitFor();
+  await alice.click("Goblin 4");
+  await expect.poll(() => targetsOf(alice)).toEqual(["Goblin 4"]);
+  await answer(alice, "Throw");
+  await expectText(gm.page.locator(".battle-zones-card"), "Ysolde uses Dagger on Goblin 4.");
+  expect(table.errors).toEqual([]);
+});
+
+test("the GM corrects HP and reclassifies an item on the unit sheet", async () => {
+  await panelOf(gm).locator("[data-change=pick]").selectOption({ label: "Ysolde" });
+  await panelOf(gm).locator("[data-action=openSheet]").click();
+  const sheet = gm.page.locator(".battle-zones-sheet");
+  await sheet.getByLabel("Correct the HP").fill("5");
+  await gm.page.keyboard.press("Enter");
+  await expectText(panelOf(alice).locator(".bz-health"), "5 / 14");
+
+  await sheet.getByText("Reclassify items").click();
+  await sheet.getByLabel("Reach of Dagger").selectOption({ label: "Spell, Near" });
+  await sheet.getByLabel("Area of Dagger").check();
+  await expectText(buttonOf(alice, /^Dagger/), "at range · area");
+  await shot(gm, "sheet");
+  expect([await gm.violations(".battle-zones"), table.errors]).toEqual([[], []]);
+});
