@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { gzipSync } from "node:zlib";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
@@ -29,11 +29,17 @@ test("the zip holds its manifest at the root, what Foundry loads, the licences, 
   expect(strFromU8(files["dist/bundled-licenses.txt"])).toMatch(/^valibot \d[^]*Permission is hereby granted/m);
 });
 
-// The ceiling only stops growth. `npm run bench` compares the size with its target.
-test("the script stays under 96 KB gzipped, and needs no other module", () => {
+test("what Foundry loads at start-up is at most 70 KB gzipped, and needs no other module", () => {
   const { files } = pack();
-  const sizes = source.esmodules.map((path) => gzipSync(files[path], { level: 9 }).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(96_000);
+  const loaded = new Set(source.esmodules);
+  for (const path of loaded) {
+    for (const [, target] of strFromU8(files[path]).matchAll(/(?:import|from) ?"(\.[^"]+\.js)"/g)) {
+      loaded.add(posix.join(path, "..", target));
+    }
+  }
+  const size = [...loaded].reduce((sum, path) => sum + gzipSync(files[path], { level: 9 }).length, 0);
+  expect(size).toBeGreaterThan(10_000);
+  expect(size).toBeLessThanOrEqual(70_000);
   expect(source.relationships?.requires ?? []).toEqual([]);
 });
 

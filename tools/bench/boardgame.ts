@@ -1,0 +1,31 @@
+import { createRequire } from "node:module";
+import type { Unit } from "../../src/engine/battle";
+import type { Trial } from "./timing";
+
+interface State {
+  readonly G: { units: { at: unknown }[] };
+}
+
+/** The part of boardgame.io that is used. Its own types need React's and Koa's. */
+interface Library {
+  InitializeGame(options: { game: object; numPlayers: number }): State;
+  CreateGameReducer(options: { game: object }): (state: State, action: object) => State;
+}
+
+/** boardgame.io's reducer, on a game with these units whose only move sets one unit's place and checks nothing. */
+export function boardgameMoves(units: readonly Unit[], count: number): Trial {
+  const library: Library = createRequire(import.meta.url)("boardgame.io/internal");
+  const game = {
+    setup: () => JSON.parse(JSON.stringify({ units })),
+    moves: { move: ({ G }: State, index: number, at: string) => void Object.assign(G.units[index] ?? {}, { at }) },
+  };
+  const reduce = library.CreateGameReducer({ game });
+  const action = (index: number): object => ({
+    type: "MAKE_MOVE",
+    payload: { type: "move", args: [index, "elsewhere"], playerID: "0" },
+  });
+  const state = reduce(library.InitializeGame({ game, numPlayers: 2 }), action(count));
+  if (state.G.units[count]?.at !== "elsewhere") throw new Error("boardgame.io did not make its move.");
+  const calls = Array.from({ length: count }, (_, index) => action(index)).map((move) => () => reduce(state, move));
+  return () => calls;
+}

@@ -1,0 +1,94 @@
+import { firstRecords, openLedger, type Ledger } from "../../src/authority/ledger";
+import { accept } from "../../src/authority/orders";
+import type { Battle } from "../../src/engine/battle";
+import { choices, execute } from "../../src/rules";
+import { actorIn, battleOf, moveIn, openingTurns, play, SCENARIOS, sound, type Scenario } from "./battles";
+import { boardgameMoves } from "./boardgame";
+import { atMost, format, plain, type Cell, type Row } from "./report";
+import { race, type Trial } from "./timing";
+import { GAMEMASTER, viewModelOf } from "./view-model";
+
+export const SIZE = 200;
+export const MOST_BYTES = 4000;
+const LARGE_SIZE = 2000;
+const MOST_GROWTH = 12;
+/** Six turns go through both sides and every kind of unit and place. */
+const TURNS = 6;
+const MOVES = 10 * TURNS;
+
+function moves(scenario: Scenario, size: number): Trial {
+  const first = battleOf(scenario, size);
+  const commands = openingTurns(first, MOVES).map((battle) => moveIn(scenario, battle));
+  return () => openingTurns(first, MOVES).map((battle, index) => () => sound(execute(battle, commands[index])));
+}
+
+function turns(scenario: Scenario, size: number, work: (battle: Battle) => unknown): Trial {
+  const first = battleOf(scenario, size);
+  return () => openingTurns(first, TURNS).map((battle) => () => work(battle));
+}
+
+function heapSize(): number {
+  if (!globalThis.gc) throw new Error("Run the benchmark with `npm run bench`, which lets it collect garbage.");
+  globalThis.gc();
+  return process.memoryUsage().heapUsed;
+}
+
+/** Kilobytes that a battle keeps alive, with its caches and one view model. */
+function memoryOf(scenario: Scenario, size: number): number {
+  const before = heapSize();
+  const kept = Array.from({ length: 4 }, () => battleOf(scenario, size)).map((b) => [b, viewModelOf(scenario, b)]);
+  return (heapSize() - before) / kept.length / 1000;
+}
+
+function growthRow(name: string, unit: string, measure: (scenario: Scenario) => number[]): Row {
+  const cells = SCENARIOS.map(measure).map(([small = NaN, large = NaN]) =>
+    atMost(MOST_GROWTH, large / small, "×", `${format(small)} to ${format(large)} ${unit}`),
+  );
+  return { figure: `Growth of ${name}, 200 to 2,000 units`, target: `≤ ${MOST_GROWTH}×`, cells };
+}
+
+/** The largest write among the first 400 commands, which are a round, and among the 400 after the 2,000th. */
+function writesOf(scenario: Scenario): Cell[] {
+  const first = battleOf(scenario, SIZE);
+  const records = firstRecords(first);
+  let ledger: Ledger = sound(openLedger(records)).ledger;
+  const commands = play(scenario, first);
+  const sizes = Array.from({ length: 2400 }, (_, index) => {
+    const order = { id: String(index).padStart(16, "0"), sender: GAMEMASTER, command: commands.next().value };
+    const { changes, battle } = sound(sound(accept(ledger, order, "block")).complete([]));
+    Object.assign(records, changes);
+    ledger = { records, battle, head: JSON.parse(changes.head ?? "") };
+    return Buffer.byteLength(JSON.stringify(changes));
+  });
+  return [sizes.slice(0, 400), sizes.slice(2000)].map((part) => atMost(MOST_BYTES, Math.max(...part), " B"));
+}
+
+export function engineRows(): Row[] {
+  const rival = boardgameMoves(battleOf(SCENARIOS[0], SIZE).units, MOVES);
+  const [theirs = NaN, ...ours] = race([rival, ...SCENARIOS.map((scenario) => moves(scenario, SIZE))]);
+  const sizes = [SIZE, LARGE_SIZE];
+  const timed = (work: (scenario: Scenario, battle: Battle) => unknown) => (scenario: Scenario) =>
+    race(sizes.map((size) => turns(scenario, size, (battle) => work(scenario, battle))));
+  const writes = SCENARIOS.map(writesOf);
+  return [
+    { figure: "boardgame.io's simplest move, 200 units", cells: SCENARIOS.map(() => plain(theirs, " µs")) },
+    {
+      figure: "`execute` of a move, 200 units",
+      target: `≤ ${format(theirs / 3)} µs`,
+      cells: ours.map((time) => atMost(theirs / 3, time, " µs")),
+    },
+    growthRow("`execute`", "µs", (scenario) => race(sizes.map((size) => moves(scenario, size)))),
+    growthRow(
+      "`choices`",
+      "µs",
+      timed((_, battle) => choices(battle, actorIn(battle).id)),
+    ),
+    growthRow("the view model", "µs", timed(viewModelOf)),
+    growthRow("memory", "KB", (scenario) => sizes.map((size) => memoryOf(scenario, size))),
+    ...["in the first round", "after 2,000 commands"].map((when, index) => ({
+      figure: `Largest write ${when}`,
+      target: `≤ ${format(MOST_BYTES)} B`,
+      cells: writes.flatMap((cells) => cells[index] ?? []),
+    })),
+  ];
+}
