@@ -5,14 +5,14 @@ import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 import { readBattle } from "./battle-records";
 import type { Head, Ledger } from "./ledger";
-import { readOr, readRecord, textAt, type Changes } from "./records";
+import { fromJson, readOr, readRecord, type Changes } from "./records";
 
 // A step holds the other value of every record that a command changed. Undo and redo both swap those values in;
 // neither replays, since a replay would change its meaning when a rule is corrected.
 
 const stepSchema = v.object({
   entry: wholeNumber(0),
-  values: v.record(v.pipe(v.string(), v.regex(/^(fields|order|(field|unit)_\w+)$/)), v.string()),
+  values: v.record(v.pipe(v.string(), v.regex(/^(fields|order|(field|unit)_\w+)$/)), v.unknown()),
 });
 
 export interface HistoryChange {
@@ -25,8 +25,9 @@ const keyOf = ({ head }: Ledger, step: number): string => `step_${step % head.li
 export const canUndo = ({ head: { steps } }: Ledger): boolean => steps.next > steps.oldest;
 export const canRedo = ({ head: { steps } }: Ledger): boolean => steps.next < steps.end;
 
-function valuesReplacedBy({ records }: Ledger, changes: Changes): Changes {
-  return Object.fromEntries(Object.keys(changes).map((key) => [key, textAt(records, key)]));
+/** As values and not as text, which would double in size when quoted again. Nothing refers to a record that was absent. */
+function valuesReplacedBy({ records }: Ledger, changes: Changes): Record<string, unknown> {
+  return Object.fromEntries(Object.keys(changes).map((key) => [key, fromJson(records[key]) ?? null]));
 }
 
 export function recordStep(ledger: Ledger, changes: Changes): HistoryChange {
@@ -65,7 +66,10 @@ export function travel(
   const key = keyOf(ledger, back ? steps.next - 1 : steps.next);
   const step = readRecord(stepSchema, ledger.records, key);
   if (!step.ok) return step;
-  const { entry, values } = step.value;
+  const { entry } = step.value;
+  const values = Object.fromEntries(
+    Object.entries(step.value.values).map(([name, value]) => [name, JSON.stringify(value)]),
+  );
   const restored = readBattle({ ...ledger.records, ...values });
   if (!restored.ok) return restored;
   return {

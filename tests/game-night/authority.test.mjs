@@ -57,7 +57,10 @@ describe("a forged message", () => {
   it("cannot keep a dead tab's lease alive", async () => {
     const night = await fight();
     const { alice, bob } = night;
-    alice.game.socket.on(CHANNEL, ({ kind, term }) => kind === "ping" && alice.game.socket.emit(CHANNEL, { kind: "pong", term }));
+    alice.game.socket.on(
+      CHANNEL,
+      ({ kind, term }) => kind === "ping" && alice.game.socket.emit(CHANNEL, { kind: "pong", term }),
+    );
     await night.gm.client.reload();
     await bob.play(other("Pip"));
   });
@@ -85,9 +88,28 @@ describe.each([13, 14])("a token on Foundry %i", (generation) => {
   it("is put back when moved without the local check, at no cost", async () => {
     const night = await fight({ generation });
     const before = night.gm.battle;
-    const saves = await night.savesOf(() => night.table.run(night.bob.token("Pip").update({ x: 2500 }, { noHook: true })));
+    const saves = await night.savesOf(() =>
+      night.table.run(night.bob.token("Pip").update({ x: 2500 }, { noHook: true })),
+    );
     expect(saves.map(({ userId }) => userId)).toEqual([idOf("Bob"), idOf("Gamemaster")]);
     expect([night.lineUnder("Pip"), night.gm.battle]).toEqual(["allies rear", before]);
+  });
+
+  it("glides past enemies under dnd5e, which would cut its path short, and sends no command of its own", async () => {
+    const night = await fight({ generation, encounter: { ...ambush(), system: { id: "dnd5e", version: "5.3.3" } } });
+    const [logged, { gm }] = [night.log.length, night];
+    const saves = await night.savesOf(() => gm.play({ type: "setSide", unit: unit("Goblin 3"), side: "allies" }));
+    expect([night.lineUnder("Goblin 3"), night.log.length - logged]).toEqual(["allies far", 1]);
+    expect(saves.filter(({ kind }) => kind === "Token")).toHaveLength(1);
+  });
+
+  it("is sent one line by an arrow key, and nowhere by an illegal drag", async () => {
+    const night = await fight({ generation });
+    const token = night.bob.token("Pip");
+    await night.table.run(token.move({ x: 2300, y: 1700 }, { method: "dragging" }));
+    expect(night.lineUnder("Pip")).toBe("allies rear");
+    await night.table.run(token.move({ x: token.x - 100, y: token.y }, { method: "keyboard" }));
+    expect([night.lineUnder("Pip"), night.bob.unit("Pip").budget.actions]).toEqual(["allies far", 0]);
   });
 
   it("jumps to its place when another module stops its glide", async () => {
@@ -121,7 +143,8 @@ describe("a command", () => {
 
   it("is sent once by a double click", async () => {
     const { table, bob } = await fight({ encounter: ambush(ROOMY), windows: ["bob"] });
-    const click = (detail) => bob.button(/^Other/).dispatchEvent(new bob.client.window.MouseEvent("click", { bubbles: true, detail }));
+    const click = (detail) =>
+      bob.button(/^Other/).dispatchEvent(new bob.client.window.MouseEvent("click", { bubbles: true, detail }));
     click(1);
     click(1);
     await table.settle();
@@ -210,7 +233,9 @@ describe("the executing tab", () => {
     const night = await gather({ windows: ["alice"] });
     const { table, gm, alice, bob } = night;
     await table.run(gm.combat.startCombat());
-    await gm.play(...["Goblin 8", "Goblin 7", "Goblin 6"].map((name) => ({ type: "seat", unit: unit(name), at: "rear" })));
+    await gm.play(
+      ...["Goblin 8", "Goblin 7", "Goblin 6"].map((name) => ({ type: "seat", unit: unit(name), at: "rear" })),
+    );
     for (const { client } of [gm, alice, bob]) await client.reload();
     expect(alice.awaited).toEqual(["Oswin"]);
     await alice.click(/^Far/i, ".bz-options");

@@ -1,11 +1,16 @@
 import { afterEach, expect } from "vitest";
 import { idOf, readyEncounter, startHeadless } from "../support/headless.mjs";
+import { seededRandom } from "../support/virtual-clock.mjs";
+import { nextCommand } from "./simulation/players.mjs";
 import { stallable } from "./stalls.mjs";
 
 export const MODULE = "battle-zones";
 export const CHANNEL = `module.${MODULE}`;
 export const COMBAT = idOf("Ambush");
 export const SCENE = idOf("Forest Road");
+export const RULE_SETS = ["lines", "gridless", "ground"];
+/** The ready encounter that each is tried on. */
+export const readyFor = (rules) => readyEncounter(rules === "gridless" ? "zones" : rules);
 export const GENERATIONS = [13, 14];
 
 /** The id of a token, and so of its unit. */
@@ -203,6 +208,17 @@ class Night {
     return this.table.saves.slice(from);
   }
 
+  /** Under any rule set: starts the combat, and has the GM play at random until `commands` are accepted after seating. */
+  async improvise(commands) {
+    const { gm } = this;
+    const random = seededRandom(3);
+    if (!gm.combat.started) await this.table.run(gm.combat.startCombat());
+    for (let played = 0; played < commands;) {
+      const { battle } = gm;
+      if ((await gm.send(nextCommand(battle, random).command)) === "ok" && battle.round > 0) played++;
+    }
+  }
+
   /** Starts the combat, and seats Brenna, Goblin 1 and Goblin 2 in front and the others behind them. */
   async start(lines = {}) {
     const { gm } = this;
@@ -215,6 +231,13 @@ class Night {
     }
     expect(gm.battle.round).toBe(1);
   }
+}
+
+/** The GM alone, as at a table whose players have other names. */
+export async function host({ windows = false, ...options }) {
+  const night = new Night(options);
+  night.gm = await night.join("Gamemaster", windows);
+  return night;
 }
 
 /** The GM, Alice and Bob at a table. `windows` lists those of them whose tabs have a DOM. */

@@ -75,7 +75,9 @@ it("undoes sixty commands, across a reload, with the tokens and the tracker", as
   await gm.client.reload();
   await gm.play(...Array(60).fill({ type: "undo" }));
   expect([night.alice.battle, night.tracker]).toEqual([before, "1 Pip"]);
-  expect(before.units.map(({ name }) => night.lineUnder(name))).toEqual(before.units.map(({ side, at }) => `${side} ${at}`));
+  expect(before.units.map(({ name }) => night.lineUnder(name))).toEqual(
+    before.units.map(({ side, at }) => `${side} ${at}`),
+  );
 });
 
 describe("the log", () => {
@@ -90,7 +92,7 @@ describe("the log", () => {
     await gm.play({ type: "undo" });
     for (const seat of [gm, bob]) await seat.click("Log");
 
-    expect(bob.text(".bz-log h3")).toBe("Round 2\nRound 1\nSeating");
+    expect(bob.text(".bz-log h2")).toBe("Round 2\nRound 1\nSeating");
     expect(bob.text(".bz-log")).toMatch(/Revealed: Lurker\. \(Gamemaster\).*Pip moves [^(]*\(Bob\)/);
     expect(bob.text(".bz-log s")).toContain("Pip");
     expect([gm, bob].map((seat) => /Lurker (moves|takes)/.test(seat.text(".bz-log")))).toEqual([true, false]);

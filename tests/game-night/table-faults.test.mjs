@@ -10,20 +10,23 @@ describe.each(GENERATIONS)("at a real table, on Foundry %i", (generation) => {
     expect(alice.awaited).toEqual(["Goblin 8"]);
   });
 
-  it.each(["Gamemaster", "Helper"])("applies each command and slip once when %s opens a second GM tab", async (name) => {
-    const night = await gather({ generation });
-    const second = await night.join(name);
-    await night.start();
-    const cards = night.cards.length;
-    await night.bob.play(move("Pip", "far"));
-    await night.table.run(second.combatant("Brenna").update({ defeated: true }));
-    await second.play(end("Pip"));
+  it.each(["Gamemaster", "Helper"])(
+    "applies each command and slip once when %s opens a second GM tab",
+    async (name) => {
+      const night = await gather({ generation });
+      const second = await night.join(name);
+      await night.start();
+      const cards = night.cards.length;
+      await night.bob.play(move("Pip", "far"));
+      await night.table.run(second.combatant("Brenna").update({ defeated: true }));
+      await second.play(end("Pip"));
 
-    expect(["moved", "fell", "slipped", "turnEnded"].map((type) => night.events(type).length)).toEqual([1, 1, 1, 1]);
-    expect(night.cards.length - cards).toBe(2);
-    expect(night.lineUnder("Pip")).toBe("allies rear");
-    expect(second.battle).toEqual(night.gm.battle);
-  });
+      expect(["moved", "fell", "slipped", "turnEnded"].map((type) => night.events(type).length)).toEqual([1, 1, 1, 1]);
+      expect(night.cards.length - cards).toBe(2);
+      expect(night.lineUnder("Pip")).toBe("allies rear");
+      expect(second.battle).toEqual(night.gm.battle);
+    },
+  );
 
   it.each([
     ["before", ({ gm }) => gm.client.close()],
@@ -101,6 +104,7 @@ describe.each(GENERATIONS)("at a real table, on Foundry %i", (generation) => {
     };
     const without = await seenByBob(false);
     expect(without.targets).toContain("Goblin 8");
+    expect(without.windows).toContain("Pip ends the turn");
     expect(await seenByBob(true)).toEqual(without);
   });
 

@@ -26,6 +26,20 @@ describe.each([13, 14])("the tracker of Foundry %i", (generation) => {
     expect(night.tracker).toBe("1 Goblin 8");
   });
 
+  it("fires the hooks of Foundry's own buttons once for each turn that a command ends", async () => {
+    const { gm } = await fight({ generation });
+    const fired = [];
+    for (const hook of ["combatTurn", "combatRound"])
+      gm.client.Hooks.on(hook, (_combat, { round, turn }, { direction }) => fired.push([hook, round, turn, direction]));
+    await gm.play(other("Pip"), end("Pip"), { type: "setTurn", unit: unit("Goblin 8") }, end("Goblin 8"), UNDO);
+    expect(fired).toEqual([
+      ["combatTurn", 1, 1, 1],
+      ["combatTurn", 1, 12, 1],
+      ["combatRound", 2, 0, 1],
+      ["combatRound", 1, 12, -1],
+    ]);
+  });
+
   it("brings a defeat to the battle, and loses its skull when that is undone", async () => {
     const night = await fight({ generation });
     const { gm } = night;
@@ -46,8 +60,14 @@ describe.each([13, 14])("the tracker of Foundry %i", (generation) => {
     expect([gm.unit("Pip").status, night.tracker, gm.awaited]).toEqual(["gone", "1 Goblin 1", ["Goblin 1"]]);
 
     await table.run(gm.scene.createEmbeddedDocuments("Token", [token], { keepId: true }));
-    await table.run(gm.combat.createEmbeddedDocuments("Combatant", [{ tokenId: token._id, sceneId: SCENE, initiative: 17.5 }]));
-    expect([gm.unit("Pip").status, night.lineUnder("Pip"), night.tracker]).toEqual(["active", "allies far", "1 Goblin 1"]);
+    await table.run(
+      gm.combat.createEmbeddedDocuments("Combatant", [{ tokenId: token._id, sceneId: SCENE, initiative: 17.5 }]),
+    );
+    expect([gm.unit("Pip").status, night.lineUnder("Pip"), night.tracker]).toEqual([
+      "active",
+      "allies far",
+      "1 Goblin 1",
+    ]);
     await gm.play(end("Goblin 1"));
     expect(night.tracker).toBe("1 Pip");
   });
@@ -161,6 +181,9 @@ describe("the tracker", () => {
     encounter.scenes[1].tokens = [{ _id: unit("Scout"), name: "Scout", x: 700, y: 500 }];
     encounter.combats[0].combatants.push({ sceneId: idOf("Empty Field"), tokenId: unit("Scout"), initiative: 0 });
     const { gm } = await fight({ encounter });
-    expect([gm.unit("Scout"), gm.game.scenes.get(idOf("Empty Field")).tokens.get(unit("Scout")).x]).toEqual([undefined, 700]);
+    expect([gm.unit("Scout"), gm.game.scenes.get(idOf("Empty Field")).tokens.get(unit("Scout")).x]).toEqual([
+      undefined,
+      700,
+    ]);
   });
 });

@@ -55,7 +55,8 @@ export function onPreMoveToken(token: TokenDocument, movement: Movement): boolea
   const corners = [...(passed.waypoints.length > 0 ? passed.waypoints : [destination]), ...pending.waypoints];
   const end = corners.at(-1) ?? destination;
   const isResize = end.width !== origin.width || end.height !== origin.height;
-  if (isOwnMove(token, end) || isResize || corners.every((corner) => isSameSpot(corner, origin))) return true;
+  if (isOwnMove(token, movement.method) || isResize || corners.every((corner) => isSameSpot(corner, origin)))
+    return true;
 
   const request = requestOf(fight, unit, token, movement, corners);
   if (!request.ok)

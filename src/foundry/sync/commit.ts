@@ -5,7 +5,7 @@ import { asFlags, inBackground, MODULE_ID } from "../module";
 import { isSpoiled, savedRecords, stamped } from "../net/fence";
 import { isExecutor } from "../net/lease";
 import { postCard } from "./chat";
-import { positionAfter, seenChange, seenPosition, trackerMove, type Position } from "./tracker";
+import { announceMove, positionAfter, seenChange, seenPosition, trackerMove, type Position } from "./tracker";
 
 interface Extras {
   readonly roll?: Roll | undefined;
@@ -20,6 +20,7 @@ export async function write(combat: Combat.Stored, changes: Changes, position?: 
   // A void save may have moved the tracker too.
   const to = position ?? (isSpoiled(combat) ? seenPosition(combat) : undefined);
   const move = to && trackerMove(combat, to);
+  if (position && move) announceMove(combat, move);
   try {
     await combat.update({ ...asFlags(stamped(combat, all)), ...move?.data }, move?.options);
   } catch (error) {

@@ -8,7 +8,9 @@ import { fightsOn, holdsToken, type Fight } from "../fights";
 import { within } from "../net/within";
 import { stageOf } from "../scenes";
 
-const FREELY = { autoRotate: false, showRuler: false, constrainOptions: { ignoreWalls: true, ignoreCost: true } };
+/** `ignoreTokens` is dnd5e's. */
+const constrainOptions = { ignoreWalls: true, ignoreCost: true, ignoreTokens: true };
+const FREELY = { autoRotate: false, showRuler: false, constrainOptions };
 
 /** Where this tab is sending tokens, so that it does not veto its own moves. */
 const underWay = new WeakMap<TokenDocument, Point>();
@@ -21,10 +23,8 @@ export function boxOf(token: TokenDocument): Rect {
 
 export const isSameSpot = (a: Point, b: Point): boolean => distanceBetween(a, b) < 1;
 
-export function isOwnMove(token: TokenDocument, to: Point): boolean {
-  const destination = underWay.get(token);
-  return destination !== undefined && isSameSpot(destination, to);
-}
+/** Not judged by where it ends, since a game system may have cut the path short. */
+export const isOwnMove = (token: TokenDocument, method: string): boolean => method === "api" && underWay.has(token);
 
 /** Where the battle wants each unit's token; a unit with no place yet stays where its token is. */
 const wantedBoxes = memoize((fight: Fight): Map<string, Rect> => {

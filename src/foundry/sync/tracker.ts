@@ -12,6 +12,11 @@ export interface Position {
   readonly turn: number;
 }
 
+interface TrackerMove {
+  readonly data: Position;
+  readonly options: object;
+}
+
 // Keyed on the combatant and not on `turn`, which shifts whenever an initiative changes.
 const seenSchema = v.object({ round: v.number(), combatant: v.string() });
 
@@ -63,7 +68,9 @@ export function positionAfter(fight: Fight, battle: Battle): Position | undefine
   if (begins && combat.round > 1) return undefined;
   if (actsBySides(battle)) return after;
   const rows = rowsOf(combat, fight.scene);
-  const ahead = begins ? [...walk(combat, { round: 1, turn: 0 }, 1)] : [...walk(combat, positionOf(combat), 1)].slice(1);
+  const ahead = begins
+    ? [...walk(combat, { round: 1, turn: 0 }, 1)]
+    : [...walk(combat, positionOf(combat), 1)].slice(1);
   const onTheWay = ahead.filter((position) => compare(position, after) < 0);
   const stop = onTheWay.find(({ turn }) => {
     const combatant = combat.turns[turn];
@@ -73,11 +80,17 @@ export function positionAfter(fight: Fight, battle: Battle): Position | undefine
 }
 
 /** The update that moves the tracker, with the options that Foundry's own buttons give it. */
-export function trackerMove(combat: Combat, to: Position): { data: Position; options: object } | undefined {
+export function trackerMove(combat: Combat, to: Position): TrackerMove | undefined {
   const way = Math.sign(compare(to, positionOf(combat)));
   const delta = (to.round - Math.max(1, combat.round)) * CONFIG.time.roundTime;
   if (way === 0 && combat.turn !== null) return undefined;
   return { data: to, options: { direction: way || 1, ...(delta !== 0 && { worldTime: { delta } }) } };
+}
+
+/** Foundry's own buttons fire these hooks, and a plain update does not. Systems end effects on them. */
+export function announceMove(combat: Combat, { data, options }: TrackerMove): void {
+  const hook = data.round === combat.round ? "combatTurn" : "combatRound";
+  if (combat.started) Hooks.callAll(hook, combat, { ...data }, { direction: 1, advanceTime: 0, ...options });
 }
 
 /** Has the battle follow a tracker that someone else has moved. */

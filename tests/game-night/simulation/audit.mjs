@@ -16,7 +16,9 @@ export function miscounted(log, answersByTag) {
     const count = counts.get(tag) ?? 0;
     const least = answers.filter((answer) => answer === "ok").length;
     const most = least + answers.filter((answer) => answer === "unconfirmed" || answer === "tab closed").length;
-    return count < least || count > most ? [`Command ${tag} was answered "${answers}" and applied ${count} times.`] : [];
+    return count < least || count > most
+      ? [`Command ${tag} was answered "${answers}" and applied ${count} times.`]
+      : [];
   });
 }
 
@@ -25,7 +27,9 @@ function misplaced(client, { rules, units }) {
     if (unit.at === null) return false;
     const { x, y } = client.game.scenes.get(SCENE).tokens.get(unit.id)._source;
     const area = AREAS[rules](unit);
-    return area && !(x + 50 >= area.x && x + 50 <= area.x + area.width && y + 50 >= area.y && y + 50 <= area.y + area.height);
+    return (
+      area && !(x + 50 >= area.x && x + 50 <= area.x + area.width && y + 50 >= area.y && y + 50 <= area.y + area.height)
+    );
   });
 }
 

@@ -19,7 +19,10 @@ export const MISHAPS = {
   "tokens moved without the local check": [
     0.01,
     (night) => {
-      const tokens = night.anyPlayer().client.game.scenes.get(SCENE).tokens.filter(({ isOwner }) => isOwner);
+      const tokens = night
+        .anyPlayer()
+        .client.game.scenes.get(SCENE)
+        .tokens.filter(({ isOwner }) => isOwner);
       return night.pick(tokens).update({ x: Math.round(night.random() * 4000), y: 20 }, { noHook: true });
     },
   ],

@@ -10,7 +10,8 @@ export function nextCommand(battle, random) {
 
   const fallen = battle.units.filter(({ status }) => status === "gone");
   const at = pick(battle.units.filter((unit) => unit.at !== null))?.at;
-  if (chance < 0.12 && fallen.length > 0 && at) return { command: { type: "place", unit: pick(fallen).id, at, override: true } };
+  if (chance < 0.12 && fallen.length > 0 && at)
+    return { command: { type: "place", unit: pick(fallen).id, at, override: true } };
   if (chance < 0.07 && at && anyone.at) return { command: { type: "place", unit: anyone.id, at } };
 
   const unit = (chance < 0.95 && pick(engine.summarize(battle).awaiting)) || anyone.id;

@@ -11,7 +11,9 @@ function readArguments() {
   const options = Object.fromEntries(Object.keys(DEFAULTS).map((name) => [name, { type: "string" }]));
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const numbers = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, Number(value)]));
-  const wrong = positionals.find((rules) => !Object.hasOwn(AREAS, rules)) ?? Object.keys(numbers).find((name) => !(numbers[name] >= 0));
+  const wrong =
+    positionals.find((rules) => !Object.hasOwn(AREAS, rules)) ??
+    Object.keys(numbers).find((name) => !(numbers[name] >= 0));
   if (wrong) throw new Error(`Cannot make sense of "${wrong}".`);
   return { ruleSets: positionals.length > 0 ? positionals : Object.keys(AREAS), settings: { ...DEFAULTS, ...numbers } };
 }

@@ -89,7 +89,8 @@ class Simulation {
     const isDouble = this.random() < 0.04 && this.count("double clicks");
     const tab = owner ?? this.anyGm();
     this.answers.set(tag, []);
-    for (let click = 0; click < (isDouble ? 2 : 1); click++) void this.post(tab, { ...command, tag }, !isDouble && tag % 4 === 0);
+    for (let click = 0; click < (isDouble ? 2 : 1); click++)
+      void this.post(tab, { ...command, tag }, !isDouble && tag % 4 === 0);
     for (const [name, [chance, happen]] of Object.entries(MISHAPS)) {
       // A user's own save can be the one that fails.
       if (this.random() < chance * this.trouble && this.count(name)) happen(this)?.catch(() => undefined);

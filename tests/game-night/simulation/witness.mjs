@@ -27,7 +27,10 @@ export class Witness {
   #see(command, events, after) {
     const number = this.#other.push(this.battle) - 1;
     // What follows from the tracker has no command to try again.
-    if (command && !this.#outcomes(JSON.parse(JSON.stringify(command)), events[0]).some((battle) => isDeepStrictEqual(battle, after)))
+    if (
+      command &&
+      !this.#outcomes(JSON.parse(JSON.stringify(command)), events[0]).some((battle) => isDeepStrictEqual(battle, after))
+    )
       this.problems.push(`Entry ${number} is not what ${JSON.stringify(command)} does.`);
     this.battle = after;
   }
