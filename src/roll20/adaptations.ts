@@ -39,7 +39,8 @@ export interface Adaptation<B extends Battle = Battle> {
   prompts?(sitting: Sitting<B>): Content[];
   gmSection?(sitting: Sitting<B>): Content;
   sheetSection?(sitting: Sitting<B>, unit: B["units"][number]): Content;
-  /** For an action that a list of its options would not serve. */
+  /** For an action that a list of its options would not serve: in place of that list, and on the unit's card. */
+  picker?(sitting: Sitting<B>, unit: Unit, action: Action): Content;
   actionButtons?(sitting: Sitting<B>, unit: Unit, action: Action): Content;
 }
 

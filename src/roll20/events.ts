@@ -8,6 +8,7 @@ import { fightOn } from "./fight";
 import { fieldOn, forgetDeletedPages } from "./pages";
 import { GM } from "./people";
 import { catchUp, show } from "./referee";
+import { forgetCues } from "./sync/cues";
 import { judgeDrag } from "./sync/drag";
 import { drawBoard } from "./sync/drawing";
 import { amountIn, isMarked, noteOf, spotOf } from "./sync/tokens";
@@ -16,6 +17,10 @@ import { dispatch } from "./verbs/dispatch";
 
 /** An area's victims are damaged one by one. They count as one effect while they come this close (C5). */
 const CASUALTY_TIME = 800;
+
+/** A browser that has only just connected misses whispers. */
+const LOADING_TIME = 10_000;
+const WATCHED = ["name", "layer", "controlledby", "represents"] as const;
 
 let gathering: unknown;
 
@@ -81,7 +86,10 @@ function onTokenChange(token: Roll20.Graphic, before: Roll20.Properties["graphic
   const origin = { x: Number(before.left), y: Number(before.top) };
   const isResized =
     Number(before.width) !== Number(token.get("width")) || Number(before.height) !== Number(token.get("height"));
-  if (isResized || !(distanceBetween(origin, spotOf(token)) >= 1)) return isHurt ? undefined : keepUp();
+  if (isResized || !(distanceBetween(origin, spotOf(token)) >= 1)) {
+    const matters = isResized || WATCHED.some((name) => before[name] !== token.get(name));
+    return matters ? keepUp() : undefined;
+  }
   catchUp(true);
   const fight = fightOn(pageId);
   show(!fight || judgeDrag(fight, token, origin) ? undefined : new Map([[token.id, origin]]));
@@ -93,12 +101,23 @@ function onPageChange({ id }: Roll20.Page): void {
   if (fightOn(id)) keepUp();
 }
 
+/** Cards are not archived, so someone who reloads is sent theirs again. The GM takes over for someone who leaves. */
+function onPresence(player: Roll20.Player): void {
+  const greet = (): void => {
+    forgetCues(playerIsGM(player.id) ? GM.id : player.id);
+    keepUp();
+  };
+  if (player.get("_online")) setTimeout(guarded(greet), LOADING_TIME);
+  else keepUp();
+}
+
 export function listen(): void {
   on("chat:message", guarded(onChat));
   on("change:graphic", guarded(onTokenChange));
   on("destroy:graphic", guarded(keepUpSoon));
   on("change:campaign:turnorder", guarded(keepUp));
   on("change:page", guarded(onPageChange));
+  on("change:player:_online", guarded(onPresence));
   forgetDeletedPages();
   tidyAdaptations();
   keepUp();

@@ -75,6 +75,7 @@ declare function on(
   handler: (token: Roll20.Graphic, before: Roll20.Properties["graphic"]) => void,
 ): void;
 declare function on(event: "destroy:graphic", handler: (token: Roll20.Graphic) => void): void;
+declare function on(event: "change:player:_online", handler: (player: Roll20.Player) => void): void;
 declare function on(event: "change:page", handler: (page: Roll20.Page) => void): void;
 declare function on(event: "ready" | "change:campaign:turnorder", handler: () => void): void;
 
@@ -83,7 +84,7 @@ declare function getObj<K extends Roll20.Kind>(kind: K, id: string): Roll20.Thin
 declare function findObjs<K extends Roll20.Kind>(match: { _type: K }): Roll20.Thing<K>[];
 declare function createObj<K extends "path" | "pathv2" | "text">(
   kind: K,
-  properties: Partial<Roll20.Properties[K]>,
+  properties: Partial<Roll20.Properties[K]> & { pageid: string; path?: string },
 ): Roll20.Thing<K> | undefined;
 declare function playerIsGM(playerId: string): boolean;
 declare function randomInteger(sides: number): number;

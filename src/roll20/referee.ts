@@ -3,11 +3,12 @@ import type { Participant } from "../authority/permission";
 import { followHost, type Save } from "../authority/saves";
 import type { Command } from "../engine/command";
 import type { Problem } from "../engine/result";
-import type { Point } from "../presentation/shapes";
+import { COLORS, type Point } from "../presentation/shapes";
 import { wordProblem } from "../presentation/wording";
 import { adaptationOf } from "./adaptations";
 import { postNews, warning } from "./cards/notices";
 import { tell } from "./chat/send";
+import { slip } from "./chat/widgets";
 import { currentFight, type Fight } from "./fight";
 import { GM, sittingOf } from "./people";
 import { write } from "./store";
@@ -50,6 +51,9 @@ export function submit(fight: Fight, sender: Participant, command: Command): Pro
   if (!save.ok) return save.error;
   if (command.unit) pick(sender, command.unit);
   commit(save);
+  // These leave no other trace in chat, and a click must not seem to have done nothing.
+  const isQuiet = save.entry.events.every(({ type }) => type === "turnEnded" && !sender.isGM);
+  if (isQuiet) tell(sender, slip(COLORS.reach, t("roll20.done")));
   return undefined;
 }
 

@@ -60,11 +60,12 @@ function seatingBlock({ fight }: Sitting): Html {
 export function promptSections(sitting: Sitting): Content[] {
   const { fight, view } = sitting;
   const { isGM } = view.viewer;
+  const own = adaptationOf(fight.battle).prompts?.(sitting) ?? [];
+  const shared = promptsFor(view, fight.ledger).map((prompt, index) => promptBlock(sitting, prompt, index));
   const beaten = isGM ? beatenSides(view).map((side) => sideName(t, side)) : [];
   return [
     isGM && isSeating(fight.battle) && seatingBlock(sitting),
-    ...(adaptationOf(fight.battle).prompts?.(sitting) ?? []),
-    ...promptsFor(view, fight.ledger).map((prompt, index) => promptBlock(sitting, prompt, index)),
+    ...(isSeating(fight.battle) ? [...own, ...shared] : [...shared, ...own]),
     beaten.length > 0 &&
       urgentSection(line(strong(t("panel.beaten", { side: beaten.join(", ") }))), endButton(sitting)),
   ];

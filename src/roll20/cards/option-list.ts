@@ -1,13 +1,16 @@
 import type { Unit } from "../../engine/battle";
 import { crowdOptions, optionsOf, targetsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import { sideColor } from "../../presentation/sides";
-import type { Sitting } from "../adaptations";
+import { adaptationOf, type Sitting } from "../adaptations";
 import type { Content, Html } from "../chat/html";
 import { askToken } from "../chat/links";
 import { aside, button, card, line, note, paged, section } from "../chat/widgets";
 import { t } from "../text";
 import { commandLink } from "./controls";
 import { listLink, optionButton } from "./unit-card";
+
+/** In characters. A longer remark goes under its button. */
+const LONGEST_ROW = 32;
 
 /** Roll20's own targeting, which spares paging through a long list. */
 function pickButton({ fight }: Sitting, { choices }: Action): Content {
@@ -34,10 +37,12 @@ export function optionList(sitting: Sitting, unit: Unit, action: Action, leaf: n
   const { shown, pager } = paged(listed(sitting, action), leaf, (to) => listLink(sitting, unit, action, to));
   const rows = shown.map((option) => {
     const remark = option.legal ? option.note : option.reason !== action.reason && option.reason;
-    return line(optionButton(sitting, { ...option, tag: undefined }), aside(remark));
+    const fits = option.label.length + (remark || "").length <= LONGEST_ROW;
+    return line(optionButton(sitting, { ...option, tag: undefined }), fits ? aside(remark) : note(remark));
   });
+  const picker = adaptationOf(sitting.fight.battle).picker?.(sitting, unit, action);
   return card(
     { title: action.label, subtitle: unit.name, color: sideColor(unit.side) },
-    section(note(action.reason), pickButton(sitting, action), rows, pager),
+    section(note(action.reason), picker ?? [pickButton(sitting, action), rows, pager]),
   );
 }

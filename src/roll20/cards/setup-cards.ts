@@ -98,11 +98,12 @@ function optionRow(field: Field, { name, initial, choices }: OptionField, now: u
   const [label, hint] = [t(`option.${name}.label`), t(`option.${name}.hint`)];
   const to = (value: unknown): Html => pageLink(field, "option", { rules: field.setup.rules, name, value });
   if (choices) return choiceRow(label, choices, now, (value) => t(`option.${name}.${value}`), to);
-  if (typeof initial === "boolean") return line(toggle(label, to(!now), now === true, hint));
+  const row = (object: unknown, value: unknown): Html =>
+    line(button(t("action.withObject", { action: label, object }), to(value), "plain", hint));
+  if (typeof initial === "boolean") return row(t(now ? "roll20.yes" : "roll20.no"), !now);
   const blank =
     typeof initial === "string" ? askText(label) : askNumber(label, typeof now === "number" ? now : undefined);
-  const value = now === undefined || now === "" ? t("roll20.none") : now;
-  return line(button(t("action.withObject", { action: label, object: value }), to(blank), "plain", hint));
+  return row(now === undefined || now === "" ? t("roll20.none") : now, blank);
 }
 
 export function optionsCard(field: Field): Html {

@@ -16,6 +16,8 @@ import { followsBar } from "../sync/upkeep";
 import { t } from "../text";
 import { commandLink, fightLink, figuresBlock, opening } from "./controls";
 
+/** These have their targets on the card itself. */
+const COMMON_ACTIONS = ["seat", "melee", "missile", "ranged", "closeWith", "attack"];
 const MOST_TARGETS = 4;
 const MOST_SEATS = 8;
 const MOST_RANGES = 3;
@@ -84,9 +86,9 @@ export function optionButton({ fight }: Sitting, { label, tag, note, reason, leg
 function actionRow(sitting: Sitting, unit: Unit, action: Action): Content {
   const { fight, view } = sitting;
   const count = action.choices.filter(({ verdict }) => verdict.ok).length;
-  const isSeat = action.key === "seat";
-  if (action.direct || count === 0 || (!isSeat && !action.lit && (action.aimed || count > 2))) return undefined;
-  const most = isSeat ? MOST_SEATS : MOST_TARGETS;
+  const isCommon = COMMON_ACTIONS.includes(action.key);
+  if (action.direct || count === 0 || (!isCommon && (action.aimed || count > 2))) return undefined;
+  const most = action.key === "seat" ? MOST_SEATS : MOST_TARGETS;
   const shown = optionsOf(view, action, fight.setup.enforcement).slice(0, Math.min(count, most));
   const more =
     count > most ? t("roll20.more", { count: count - most }) : action.choices.length > count && t("roll20.others");
@@ -107,28 +109,28 @@ function actionButton(sitting: Sitting, unit: Unit, action: Action): Html {
   return button(command ? label : opening(label), href, key === "endTurn" ? "primary" : "plain", reason);
 }
 
-function actionsBlock(sitting: Sitting, unit: Unit, actions: readonly Action[]): Content {
-  const { actionButtons } = adaptationOf(sitting.fight.battle);
-  const laidOut = actions.map((action) => ({
-    action,
-    own: action.enabled && (actionButtons?.(sitting, unit, action) ?? actionRow(sitting, unit, action)),
-  }));
-  const [enabled, barred] = [actions.filter(({ enabled }) => enabled), actions.filter(({ enabled }) => !enabled)];
-  const isSpent = enabled.every(({ key }) => key === "endTurn");
-  const isRow = ({ action }: (typeof laidOut)[number]): boolean => !action.direct;
+function actionSections(sitting: Sitting, unit: Unit, actions: readonly Action[]): Content {
+  const adaptation = adaptationOf(sitting.fight.battle);
+  const [rows, buttons, barred]: [Content[], Content[], Action[]] = [[], [], []];
+  for (const action of actions) {
+    const own =
+      action.enabled && (adaptation.actionButtons?.(sitting, unit, action) ?? actionRow(sitting, unit, action));
+    if (!action.enabled) barred.push(action);
+    else if (own && !action.direct) rows.push(own);
+    else buttons.push(own || actionButton(sitting, unit, action));
+  }
+  const isSpent = actions.every(({ key, enabled }) => !enabled || key === "endTurn");
   return [
-    laidOut.filter(isRow).map(({ own }) => own),
-    isSpent && note(barred[0]?.reason),
-    line(
-      laidOut
-        .filter((entry) => entry.action.enabled && !(isRow(entry) && entry.own))
-        .map(({ action, own }) => own || actionButton(sitting, unit, action)),
+    section(rows),
+    section(
+      isSpent && note(barred[0]?.reason),
+      line(buttons),
+      barred.length > 0 &&
+        line(
+          aside(t("roll20.notNow"), " "),
+          barred.map((action) => actionButton(sitting, unit, action)),
+        ),
     ),
-    barred.length > 0 &&
-      line(
-        aside(t("roll20.notNow"), " "),
-        barred.map((action) => actionButton(sitting, unit, action)),
-      ),
   ];
 }
 
@@ -156,7 +158,8 @@ export function unitCard(sitting: Sitting, unit: Unit, ifUseful: boolean = false
   return card(
     headingOf(sitting, unit),
     section(figuresBlock(cardFigures(sitting, unit)), unit.at !== null && rangesBlock(sitting, unit)),
-    section(isReacting && strong(t("panel.reactions")), actionsBlock(sitting, unit, actions)),
+    isReacting && section(strong(t("panel.reactions"))),
+    actionSections(sitting, unit, actions),
     footer(sitting, unit),
   );
 }

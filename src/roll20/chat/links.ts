@@ -11,7 +11,7 @@ const KINDS = ["number", "word", "text", "squares", "selected"] as const;
 const blankSchema = v.strictObject({ blank: v.picklist(KINDS), at: v.number() });
 
 /** A value that is filled in on clicking: by the answer to a question, or by the tokens that are selected. */
-export class Blank {
+class Blank {
   constructor(
     readonly kind: (typeof KINDS)[number],
     readonly question: string,

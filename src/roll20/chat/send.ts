@@ -12,9 +12,16 @@ function send(opening: string, content: Content, archived: boolean): void {
 /** Whispers go by name, and a name cannot be escaped. It must be harmless, and lead to nobody else. */
 function isAddressable({ id, name }: Participant): boolean {
   const isSame = (other: string): boolean => String(other).trim().toLowerCase() === name.trim().toLowerCase();
+  const isTheirs = (character: Roll20.Thing<"character">): boolean =>
+    String(
+      character
+        .get("controlledby")
+        .split(",")
+        .filter((other) => !playerIsGM(other)),
+    ) === id;
   const isShared =
     findObjs({ _type: "player" }).some((other) => other.id !== id && isSame(other.get("_displayname"))) ||
-    findObjs({ _type: "character" }).some((other) => isSame(other.get("name")) && other.get("controlledby") !== id);
+    findObjs({ _type: "character" }).some((other) => isSame(other.get("name")) && !isTheirs(other));
   return !isShared && !isSame("gm") && !isSame("") && !/["[\]{}<>#*`\\\p{Cc}\p{Zl}\p{Zp}]|&\w+;/u.test(name);
 }
 

@@ -7,7 +7,7 @@ import { anchor, element, type Content, type Html } from "./html";
 const MUTED = "#5b5648";
 const BUTTON =
   "display:inline-block;margin:2px 3px 2px 0;padding:3px 7px;border-radius:4px;line-height:16px;" +
-  "text-decoration:none;vertical-align:middle;";
+  "max-width:90%;text-decoration:none;vertical-align:middle;";
 
 const TONES = {
   plain: `background:#ffffff;color:${COLORS.ink};border:1px solid #8d8672`,
@@ -68,7 +68,7 @@ export function card({ title, subtitle, color = COLORS.acting }: Heading, ...sec
 export const slip = (color: string, ...content: Content[]): Html =>
   frame(color, element("div", "padding:3px 7px", content));
 
-export const PAGE_LENGTH = 12;
+const PAGE_LENGTH = 12;
 
 /** One page of a long list, and buttons to its neighbours. A page past the end shows the last. */
 export function paged<Item>(

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { keyFor, readOr, type Changes } from "../../authority/records";
-import { isPresent } from "../../engine/battle";
+import { isActive, isPresent } from "../../engine/battle";
 import type { Command } from "../../engine/command";
 import { check } from "../../rules";
 import { turningOf } from "../../rules/ground/facing";
@@ -12,7 +12,7 @@ import { warning } from "../cards/notices";
 import { tell } from "../chat/send";
 import { GM } from "../people";
 import { write } from "../store";
-import { amountIn, tokenOn } from "../sync/tokens";
+import { amountIn, setMarked, tokenOn } from "../sync/tokens";
 import type { Step } from "../sync/upkeep";
 import { t } from "../text";
 
@@ -99,8 +99,10 @@ export function mirrorBars(sitting: Sitting<GroundBattle>): void {
 
 export function returnBars(sitting: Sitting<GroundBattle>): void {
   const { bar } = sitting.fight;
-  for (const { token, loan } of holdersIn(sitting)) {
+  for (const { unit, token, loan } of holdersIn(sitting)) {
     if (!loan) continue;
+    // A wreck that stayed marked would be out of the next event before it began.
+    if (!isActive(unit)) setMarked(token, false);
     const { value, max, link, open, rotation } = loan;
     token.set({ [`bar${bar}_value`]: value, [`bar${bar}_max`]: max, [`showplayers_bar${bar}`]: open });
     token.set({ [`bar${bar}_link`]: link, ...(sitting.view.battle.options.facing && { rotation }) });

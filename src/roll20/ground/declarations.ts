@@ -55,7 +55,7 @@ export function declarationBlock(sitting: Sitting<GroundBattle>, unit: GroundUni
   const ask = (key: string, values: object): Html =>
     button(opening(t(key)), fightLink(fight, "declare", { units: [unit.id], ...values }), "quiet");
   return [
-    isOpen && [line(strong(unit.name)), note(declarationText(view, unit))],
+    isOpen && [line(strong(t("roll20.ground.declarationOf", { unit: unit.name }))), note(declarationText(view, unit))],
     line(
       isOpen && [
         declareButton(sitting, t("roll20.ground.declare"), unit),

@@ -9,7 +9,7 @@ import type { Adaptation, Sitting } from "../adaptations";
 import { commandButton, fightLink, opening } from "../cards/controls";
 import type { Content, Html } from "../chat/html";
 import { askText } from "../chat/links";
-import { button, caption, line, note, section, urgentSection } from "../chat/widgets";
+import { button, caption, line, note, section, strong, urgentSection } from "../chat/widgets";
 import { saveLayout, stageOf } from "../pages";
 import { controllersOf } from "../people";
 import { spotOf, tokenBoxes, tokenOn } from "../sync/tokens";
@@ -29,6 +29,8 @@ import {
 import { eventCard, notesBlock, rulingCard } from "./rulings";
 import { squarePicker } from "./square-picker";
 
+/** In squares. */
+const [WIDEST_ON_A_CARD, WIDEST_IN_CHAT] = [7, 11];
 const EARLIER = { code: "earlierFight" };
 
 const verbs: Verbs = {
@@ -72,14 +74,10 @@ function gmPrompts(sitting: Sitting<GroundBattle>): Content[] {
       urgentSection(rulingButton(sitting, t("roll20.ground.terms", { unit: name }), id)),
     );
   }
-  const waiting = units.filter(({ approved }) => !approved);
   return [
     section(
       line(declareButton(sitting, t("roll20.ground.declareSelected")), eventButton(sitting)),
       line(button(t("roll20.ground.deployAll"), fightLink(fight, "deploy"))),
-    ),
-    ...waiting.map((unit) =>
-      section(note(t("action.withObject", { action: unit.name, object: declarationText(view, unit) }))),
     ),
   ];
 }
@@ -115,7 +113,12 @@ export const ground: Adaptation<GroundBattle> = {
     return own.map((unit) => section(declarationBlock(sitting, unit)));
   },
 
-  gmSection: (sitting) => !isSeating(sitting.view.battle) && line(eventButton(sitting)),
+  gmSection(sitting) {
+    const { view } = sitting;
+    if (!isSeating(view.battle)) return line(eventButton(sitting));
+    const waiting = visibleUnits(view).filter(({ approved }) => !approved);
+    return waiting.map((unit) => note(strong(unit.name, ": "), declarationText(view, unit)));
+  },
 
   sheetSection(sitting, unit) {
     const { viewer } = sitting.view;
@@ -125,10 +128,12 @@ export const ground: Adaptation<GroundBattle> = {
     );
   },
 
+  picker: (sitting, { id }, action) => squarePicker(sitting, id, action, WIDEST_IN_CHAT),
+
   actionButtons(sitting, { id }, action) {
     const { fight, view } = sitting;
     const { key, label } = action;
-    const at = findUnit(view.battle, id)?.at;
+
     if (key === "seat") {
       return [
         caption(label),
@@ -142,7 +147,7 @@ export const ground: Adaptation<GroundBattle> = {
         ? rulingButton(sitting, label, id)
         : commandButton(fight, { label: opening(label), command });
     }
-    const picker = at && (key === "move" || key === "retreat") ? squarePicker(sitting, at, action) : undefined;
+    const picker = squarePicker(sitting, id, action, WIDEST_ON_A_CARD);
     return picker && [caption(label), picker];
   },
 };

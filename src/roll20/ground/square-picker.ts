@@ -1,3 +1,4 @@
+import { findUnit } from "../../engine/battle";
 import { optionsOf, placeOf, type Action } from "../../presentation/action-menu";
 import { columnName, isSquare } from "../../presentation/ground/squares";
 import { visibleUnits } from "../../presentation/perspective";
@@ -8,16 +9,21 @@ import type { Sitting } from "../adaptations";
 import { commandLink } from "../cards/controls";
 import { anchor, element, type Content, type Html } from "../chat/html";
 
-/** As many squares as fit across the chat. */
-const WIDEST = 9;
-const CELL =
-  "display:inline-block;width:21px;height:19px;margin:0 1px 1px 0;padding:0;border:0;border-radius:2px;line-height:19px;font-size:11px;text-align:center;vertical-align:top;text-decoration:none;";
+const CELL = "display:inline-block;width:18px;height:18px;margin:0 1px 1px 0;padding:0;border:0;text-decoration:none;";
+const ROW = "white-space:nowrap;font-size:11px;line-height:18px;text-align:center";
 
 const from = (least: number, most: number): number[] =>
   Array.from({ length: most - least + 1 }, (_, index) => least + index);
 
-/** A small map, on which each square that the unit can go to is a button. Nothing, if it would not fit. */
-export function squarePicker({ fight, view }: Sitting<GroundBattle>, here: Square, action: Action): Content {
+/** A small map, on which each square that the unit can go to is a button. Nothing, if it is over `widest` squares across. */
+export function squarePicker(
+  { fight, view }: Sitting<GroundBattle>,
+  unitId: string,
+  action: Action,
+  widest: number,
+): Content {
+  const here = findUnit(view.battle, unitId)?.at;
+  if (!here || !["move", "retreat"].includes(action.key)) return undefined;
   const options = optionsOf(view, action, fight.setup.enforcement).flatMap((option) => {
     const at = placeOf(option.command);
     return option.legal && isSquare(at) ? [{ at, option }] : [];
@@ -26,7 +32,7 @@ export function squarePicker({ fight, view }: Sitting<GroundBattle>, here: Squar
     const lengths = [here, ...options.map(({ at }) => at)].map((at) => at[axis] ?? 0);
     return from(Math.min(...lengths), Math.max(...lengths));
   });
-  if (options.length === 0 || xs.length > WIDEST || ys.length > WIDEST) return undefined;
+  if (options.length === 0 || xs.length > widest || ys.length > widest) return undefined;
 
   const units = visibleUnits(view);
   const label = (text: string): Html => element("span", `${CELL}color:#5b5648`, text);
@@ -44,12 +50,12 @@ export function squarePicker({ fight, view }: Sitting<GroundBattle>, here: Squar
     const hint = [option.label, option.note, ...standing.map(({ name }) => name)].filter(Boolean).join(" · ");
     return anchor(
       commandLink(fight, option.command),
-      `${look};box-shadow:inset 0 0 0 1px #8d8672`,
+      `${look};outline:1px solid #8d8672`,
       hint,
       option.note ? "!" : sign,
     );
   };
-  const row = (...cells: Content[]): Html => element("div", "white-space:nowrap", cells);
+  const row = (...cells: Content[]): Html => element("div", ROW, cells);
   return [
     row(
       label("\u00a0"),

@@ -1,6 +1,7 @@
 import type { Participant } from "../../authority/permission";
 import { actsBySides } from "../../engine/turns";
 import { awaitedIn } from "../../presentation/status-view";
+import { rulesOf } from "../../rules";
 import { promptSections, statusCard, waitingButtons, waitingSlip } from "../cards/fight-cards";
 import { unitCard } from "../cards/unit-card";
 import { markupOf } from "../chat/html";
@@ -26,9 +27,10 @@ export function pick(viewer: Participant, unitId: string): void {
   picked.set(keyOf(viewer), unitId);
 }
 
-export function forgetCues(): void {
-  told.clear();
-  picked.clear();
+/** Everyone's, or those of one viewer. */
+export function forgetCues(viewerId?: string): void {
+  if (viewerId) told.delete(viewerId);
+  else told.clear();
 }
 
 function cue(fight: Fight, viewer: Participant): void {
@@ -41,10 +43,13 @@ function cue(fight: Fight, viewer: Participant): void {
   const awaited = awaitedIn(sitting.view);
   const theirs = awaited.filter(({ id }) => (viewer.isGM ? isUnattended(fight, id) : viewer.owns(id)));
   const unit = theirs.find(({ id }) => id === picked.get(viewer.id)) ?? theirs[0];
-  const hand = unit && unitCard(sitting, unit, true);
-  const waiting = !hand && viewer.isGM && waitingSlip(sitting);
   // When thirty act at once, each click changes every card a little. Only a change to the unit itself earns a new one.
-  const turn = hand && actsBySides(battle) ? JSON.stringify([battle.round, unit]) : markupOf(hand || waiting);
+  const gist =
+    unit && actsBySides(battle) && JSON.stringify([battle.round, unit, rulesOf(battle).answerers?.(battle).length]);
+  const isStill = !!gist && gist === before?.turn;
+  const hand = unit && !isStill && unitCard(sitting, unit, true);
+  const waiting = viewer.isGM && !hand && !isStill && waitingSlip(sitting);
+  const turn = gist || markupOf(hand || waiting);
 
   told.set(viewer.id, { prompts: new Set(prompts), turn });
   const next = turn !== before?.turn && (hand || waiting);

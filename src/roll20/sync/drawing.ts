@@ -55,7 +55,7 @@ function createPath(pageId: string, shape: PathShape): Part | undefined {
     [point.x - box.x, point.y - box.y].map((length) => Math.round(length * 10) / 10),
   );
   const common = {
-    _pageid: pageId,
+    pageid: pageId,
     layer: "map",
     fill: paint(shape.fill, shape.fillOpacity),
     stroke: paint(shape.stroke, shape.strokeOpacity),
@@ -65,15 +65,15 @@ function createPath(pageId: string, shape: PathShape): Part | undefined {
     const made = createObj("pathv2", { ...common, shape: "pol", x, y, points: JSON.stringify(points) });
     return made && [digestOf(shape), "pathv2", made.id];
   }
-  const _path = JSON.stringify(points.map((point, index) => [index ? "L" : "M", ...point]));
-  const made = createObj("path", { ...common, left: x, top: y, width: box.width || 1, height: box.height || 1, _path });
+  const path = JSON.stringify(points.map((point, index) => [index ? "L" : "M", ...point]));
+  const made = createObj("path", { ...common, left: x, top: y, width: box.width || 1, height: box.height || 1, path });
   return made && [digestOf(shape), "path", made.id];
 }
 
 function createText(pageId: string, shape: TextShape): Part | undefined {
   const { x: left, y: top, text, color = COLORS.paper } = shape;
   const look = { font_size: fontSizeOf(shape), font_family: "Arial", color };
-  const made = createObj("text", { _pageid: pageId, layer: "map", left, top, text, ...look });
+  const made = createObj("text", { pageid: pageId, layer: "map", left, top, text, ...look });
   return made && [digestOf(shape), "text", made.id];
 }
 
@@ -82,14 +82,16 @@ function withPlates(shapes: readonly Shape[]): (PathShape | TextShape)[] {
   const solids = shapes.flatMap((shape) =>
     shape.kind === "path" && shape.fill && (shape.fillOpacity ?? 1) > 0.8 ? [boundsOf(shape.points)] : [],
   );
-  return shapes.flatMap((shape) => {
-    if (shape.kind !== "text") return shape.kind === "path" && shape.points.length > 1 ? [shape] : [];
+  const paths = shapes.flatMap((shape) => (shape.kind === "path" && shape.points.length > 1 ? [shape] : []));
+  const labels = shapes.flatMap((shape) => {
+    if (shape.kind !== "text") return [];
     if (solids.some((box) => contains(box, shape))) return [shape];
     const size = fontSizeOf(shape);
-    const [width, height] = [size * (0.6 * shape.text.length + 0.6), size * 1.3];
+    const [width, height] = [size * (0.62 * shape.text.length + 1), size * 1.3];
     const plate = cornersOf({ x: shape.x - width / 2, y: shape.y - height / 2, width, height });
     return [polygon(plate, { fill: COLORS.ink, fillOpacity: 0.85 }), shape];
   });
+  return [...paths, ...labels];
 }
 
 /** Later shapes lie on top, so from the first one that differs, all are made anew. */

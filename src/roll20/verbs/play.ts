@@ -60,7 +60,7 @@ const doEntries = {
 
 export const playVerbs: Verbs = {
   do: fightVerb(doEntries, (sitting, { command: asked, turn, overrule, sure }) => {
-    const { fight, view } = sitting;
+    const { fight } = sitting;
     if (turn !== undefined && turn !== turnStamp(fight)) return { code: "earlierTurn" };
     // Targeting can pick any token, and one outside the fight must be refused just as a hidden one is.
     if (mentionedUnits(asked).some((id) => id !== asked.unit && !findUnit(fight.battle, id)))
