@@ -1,0 +1,64 @@
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+import { expect, test } from "vitest";
+import { findBrowser } from "../support/find-browser.mjs";
+import { aboardShip, groundEvent, onTheLines } from "./support/fights.mjs";
+import { chatPage } from "./support/render.mjs";
+
+/** Opens every card that a button leads to from the menu, without changing the battle. */
+function browse({ gm }) {
+  const seen = new Set();
+  gm.say("!bz").say("!bz help");
+  for (let depth = 0; depth < 3; depth++) {
+    const commands = gm.inbox.flatMap(({ buttons }) => buttons.map(({ command }) => command));
+    for (const command of commands.filter((each) =>
+      /^!bz (list|sheet|correct|setup|options|layout|area|event|ruling|units|log|rules) /.test(each),
+    )) {
+      if (!seen.has(command)) gm.say(command);
+      seen.add(command);
+    }
+  }
+  return gm.inbox;
+}
+
+test("every kind of card fits the chat's width and can be read, in both themes", async () => {
+  const lines = onTheLines();
+  lines.place({ name: "Averyveryverylongnamewithoutanyspacesinitatallanywhere", initiative: 1 });
+  const ground = groundEvent(() => [["Wasp", "Groundspeeder", "F6", undefined, { Piloting: 4 }]], undefined, {
+    page: { width: 12, height: 12 },
+  });
+  const columns = [lines, aboardShip(), ground].map((game, index) => ({ messages: browse(game), dark: index === 1 }));
+  expect(columns.flatMap(({ messages }) => messages).length).toBeGreaterThan(80);
+
+  const browser = await chromium.launch({ executablePath: findBrowser() });
+  try {
+    const page = await browser.newPage();
+    await page.setContent(chatPage(columns));
+    const overflowing = await page.$$eval(".message *", (parts) =>
+      parts
+        .filter(
+          (part) => part.getBoundingClientRect().right > part.closest(".chat").getBoundingClientRect().right - 5 + 0.5,
+        )
+        .map((part) => part.textContent),
+    );
+    expect(overflowing).toEqual([]);
+
+    // One part of each look is enough, and keeps the check quick.
+    await page.evaluate(axe.source);
+    const { violations, passes } = await page.evaluate(() => {
+      const parts = [...document.querySelectorAll(".message [style]")].filter(
+        (part) => part.children.length === 0 && /\w\w/.test(part.textContent),
+      );
+      const lookOf = (part) =>
+        [part, part.parentElement, part.parentElement.parentElement, part.closest(".chat")]
+          .map((each) => each.className + each.style.cssText)
+          .join();
+      return window.axe.run([...new Map(parts.map((part) => [lookOf(part), part])).values()], {
+        runOnly: ["color-contrast"],
+      });
+    });
+    expect([violations, passes.length]).toEqual([[], 1]);
+  } finally {
+    await browser.close();
+  }
+});

@@ -1,0 +1,171 @@
+import { afterEach, expect } from "vitest";
+import { summarize } from "../../../src/rules";
+import { openLedger } from "../../../src/authority/ledger";
+import { resolve } from "./chat.mjs";
+import { Sandbox } from "./sandbox.mjs";
+
+const games = [];
+afterEach(() => expect(games.splice(0).flatMap(({ faults }) => faults)).toEqual([]));
+
+const matches = (text, wanted) => (wanted instanceof RegExp ? wanted.test(text) : text === wanted);
+
+/** Someone at the table. They can click only the buttons that chat has shown them. */
+class Person {
+  selected = [];
+  #read = 0;
+
+  constructor(game, player) {
+    Object.assign(this, { game, player, id: player.id });
+  }
+
+  get inbox() {
+    return this.game.chat.filter(({ to }) => !to || to.includes(this.id));
+  }
+
+  /** The text of all that they have been shown since they last looked. */
+  news() {
+    const { inbox } = this;
+    const unread = inbox.slice(this.#read);
+    this.#read = inbox.length;
+    return unread.map(({ text }) => text).join("\n");
+  }
+
+  get last() {
+    return this.inbox.at(-1);
+  }
+
+  connect(online) {
+    this.player.values._online = online;
+    this.game.fire("change:player:_online", this.player.facade);
+    return this;
+  }
+
+  select(...things) {
+    this.selected = things.map((thing) => (typeof thing === "string" ? this.game.token(thing) : thing));
+    return this;
+  }
+
+  say(content) {
+    const selected = this.selected.map((thing) => ({ _id: thing.id, _type: thing.get("_type") }));
+    const message = {
+      type: content.startsWith("!") ? "api" : "general",
+      who: this.player.get("_displayname"),
+      playerid: this.id,
+      content,
+    };
+    this.game.fire("chat:message", selected.length > 0 ? { ...message, selected } : message);
+    return this;
+  }
+
+  /** The newest button with that label, and if `part` is given, with that in its command or hint. */
+  button(label, part = "") {
+    const found = this.inbox
+      .reverse()
+      .flatMap(({ buttons }) => buttons)
+      .find((button) => matches(button.label, label) && `${button.command} ${button.hint}`.includes(part));
+    if (!found) throw new Error(`No button ${label} ${part} was shown. The last message: ${this.last?.text}`);
+    return found;
+  }
+
+  click(button, answers = {}) {
+    return this.say(resolve((button.command ? button : this.button(button)).command, answers));
+  }
+
+  /** Clicks one button after another. */
+  follow(...buttons) {
+    for (const button of buttons) this.click(...[button].flat());
+    return this;
+  }
+}
+
+/** A game with a GM, two players, one page, and the script running. */
+export class Game extends Sandbox {
+  constructor({ release = "classic", page = {}, state } = {}) {
+    super(release);
+    games.push(this);
+    this.page = this.add("page", { name: "Forest road", width: 30, height: 20, ...page });
+    this.campaign.set({ playerpageid: this.page.id });
+    [this.gm, this.alice, this.bob] = ["Morgan", "Alice", "Bob the Bold"].map((name) => this.join(name));
+    this.gms.add(this.gm.id);
+    this.restart(state);
+  }
+
+  join(name) {
+    return new Person(this, this.add("player", { _displayname: name, _lastpage: this.page.id }));
+  }
+
+  /** Puts a token on the page, and with an `initiative` in the tracker. Its player controls it through a character. */
+  place({ name, id, player, initiative, at: [left, top] = [35, 35], ...rest }) {
+    const represents = player
+      ? this.add("character", { name: `Sheet ${this.things.size}`, controlledby: player.id }).id
+      : "";
+    const size = { width: 70, height: 70 };
+    const token = this.add(
+      "graphic",
+      { _pageid: this.page.id, layer: "objects", name, represents, left, top, ...size, ...rest },
+      id,
+    );
+    if (initiative !== undefined)
+      this.rows = [...this.rows, { id: token.id, pr: initiative, custom: "", _pageid: this.page.id }];
+    return token;
+  }
+
+  token(name) {
+    const token = this.all("graphic").find((graphic) => graphic.get("name") === name);
+    if (!token) throw new Error(`There is no token "${name}".`);
+    return token;
+  }
+
+  spot(name) {
+    return ["left", "top"].map((property) => this.token(name).get(property));
+  }
+
+  /** The last point is where it is dropped, and the others are waypoints. */
+  drag(name, ...points) {
+    const [left, top] = points.at(-1);
+    this.change(this.token(name), { left, top, lastmove: [this.spot(name), ...points.slice(0, -1)].join() });
+  }
+
+  get rows() {
+    return JSON.parse(this.campaign.get("turnorder") || "[]");
+  }
+
+  set rows(rows) {
+    this.change(this.campaign, { turnorder: JSON.stringify(rows) });
+  }
+
+  /** The tracker from the top, by name. */
+  get tracker() {
+    return this.rows.map(({ id, custom }) => this.things.get(id)?.get("name") ?? (custom || id));
+  }
+
+  /** The tracker's own buttons. Stepping onto a custom row applies its formula. */
+  step(way = 1) {
+    const { rows } = this;
+    const [top, ...rest] = [...rows.slice(way), ...rows.slice(0, way)];
+    this.rows = [way > 0 && top.formula ? { ...top, pr: Number(top.pr) + Number(top.formula) } : top, ...rest];
+  }
+
+  get battle() {
+    return openLedger(this.state.BattleZones.battle).ledger.battle;
+  }
+
+  get summary() {
+    return summarize(this.battle);
+  }
+
+  unit(name) {
+    return {
+      ...this.battle.units.find(({ id }) => id === this.token(name).id),
+      ...this.summary.units[this.token(name).id],
+    };
+  }
+
+  get awaiting() {
+    return this.summary.awaiting.map((id) => this.things.get(id).get("name"));
+  }
+
+  get drawings() {
+    return ["path", "pathv2", "text"].flatMap((type) => this.all(type)).filter((thing) => thing.get("layer") === "map");
+  }
+}

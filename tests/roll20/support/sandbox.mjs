@@ -1,0 +1,146 @@
+import { readFileSync } from "node:fs";
+import vm from "node:vm";
+import { interpret } from "./chat.mjs";
+import { Thing } from "./objects.mjs";
+
+export const SOURCE = readFileSync(new URL("../../../dist/roll20/BattleZones.js", import.meta.url), "utf8");
+const script = new vm.Script(SOURCE, { filename: "BattleZones.js" });
+
+/** A new context has these, and Roll20's sandbox is not known to. */
+const STRIP = `
+  for (const name of ["console", "WebAssembly", "Intl", "WeakRef", "FinalizationRegistry", "AggregateError"]) delete globalThis[name];
+  for (const name of ["at", "findLast", "findLastIndex", "toSorted", "toReversed", "toSpliced", "with"]) delete Array.prototype[name];
+  for (const name of ["at", "replaceAll"]) delete String.prototype[name];
+  delete Object.hasOwn;`;
+
+const EVENTS = /^(ready|chat:message|change:campaign:turnorder|change:player:_online|(change|destroy):(graphic|page))$/;
+const plain = (value) => JSON.parse(JSON.stringify(value));
+
+/**
+ * A stand-in for Roll20's Mod sandbox, running the built script. What the script changes fires no event. An exception
+ * that leaves a handler reaches the test, as it would stop every script in a game.
+ */
+export class Sandbox {
+  things = new Map();
+  gms = new Set();
+  chat = [];
+  /** What the script logged, and whatever chat made of its messages beyond showing them. */
+  faults = [];
+  dice = [];
+  /** How many objects the script has made. */
+  created = 0;
+  #handlers;
+  #timers;
+  #context;
+  #now = 0;
+  #ids = 0;
+
+  constructor(release) {
+    this.campaign = new Thing(this.things, "campaign", "root", release === "jumpgate" ? { _release: release } : {});
+  }
+
+  add(type, properties, id = `-N${type}_${String(++this.#ids).padStart(5, "0")}`) {
+    const thing = new Thing(this.things, type, id, properties);
+    this.things.set(id, thing);
+    return thing;
+  }
+
+  all(type) {
+    return [...this.things.values()].filter((thing) => thing.get("_type") === type);
+  }
+
+  get state() {
+    return plain(this.#context.state);
+  }
+
+  #send(speaker, input, _callback, { noarchive = false } = {}) {
+    if (/^(player|character)\|/.test(speaker)) this.faults.push("A message spoke as someone else.");
+    for (const { faults, ...message } of interpret(input)) {
+      const to = message.whisper === undefined ? undefined : this.#addressees(message.whisper);
+      if (to?.length === 0) faults.push("was whispered to nobody");
+      this.faults.push(...faults.map((fault) => `A message ${fault}: ${message.text}`));
+      this.chat.push({ ...message, to, archived: !noarchive });
+    }
+  }
+
+  #addressees(name) {
+    if (name.toLowerCase() === "gm") return [...this.gms];
+    const named = (type, property) =>
+      this.all(type).filter((thing) => thing.get(property).toLowerCase() === name.toLowerCase());
+    const controllers = named("character", "name").flatMap((character) => character.get("controlledby").split(","));
+    return [...named("player", "_displayname").map(({ id }) => id), ...controllers];
+  }
+
+  #globals() {
+    return {
+      on: (event, handler) => {
+        if (!EVENTS.test(event)) throw new Error(`There is no event "${event}".`);
+        this.#handlers.push({ event, handler });
+      },
+      Campaign: () => this.campaign.facade,
+      getObj: (type, id) => (this.things.get(id)?.get("_type") === type ? this.things.get(id).facade : undefined),
+      findObjs: ({ _type, ...rest }) =>
+        this.all(_type)
+          .filter((thing) => Object.entries(rest).every(([name, value]) => thing.get(name) === value))
+          .map(({ facade }) => facade),
+      createObj: (type, properties) => {
+        const drawing = this.campaign.get("release") === "jumpgate" ? "pathv2" : "path";
+        if (![drawing, "text"].includes(type)) throw new Error(`A ${type} cannot be made here.`);
+        if (!this.things.has(properties._pageid ?? properties.pageid)) throw new Error("The object has no page.");
+        this.created++;
+        return this.add(type, properties).facade;
+      },
+      playerIsGM: (id) => this.gms.has(id),
+      randomInteger: (sides) => {
+        if (sides !== 20 || this.dice.length === 0) throw new Error(`The test did not expect a d${sides}.`);
+        return this.dice.shift();
+      },
+      sendChat: (...given) => this.#send(...given),
+      log: (text) => this.faults.push(`Logged: ${text}`),
+      setTimeout: (callback, delay) => {
+        const timer = { callback, due: this.#now + delay };
+        this.#timers.add(timer);
+        return timer;
+      },
+      clearTimeout: (timer) => this.#timers.delete(timer),
+    };
+  }
+
+  /** Starts the script afresh. Only objects and `state` survive, the latter as JSON. */
+  restart(state = this.#context?.state ?? {}) {
+    this.#handlers = [];
+    this.#timers = new Set();
+    this.#context = vm.createContext(Object.assign(Object.create(null), this.#globals()), {
+      codeGeneration: { strings: false },
+    });
+    vm.runInContext(`${STRIP} var state = JSON.parse(${JSON.stringify(JSON.stringify(state))});`, this.#context);
+    script.runInContext(this.#context);
+    this.fire("ready");
+  }
+
+  get globalNames() {
+    return Object.keys(this.#context);
+  }
+
+  fire(name, ...given) {
+    for (const { event, handler } of [...this.#handlers]) if (event === name) handler(...given);
+  }
+
+  /** A person's change, which fires its event once. */
+  change(thing, changes) {
+    const before = { ...thing.values };
+    thing.set(changes);
+    const type = thing.get("_type");
+    this.fire(type === "campaign" ? "change:campaign:turnorder" : `change:${type}`, thing.facade, before);
+  }
+
+  destroy(thing) {
+    thing.remove();
+    this.fire(`destroy:${thing.get("_type")}`, thing.facade);
+  }
+
+  wait(milliseconds = 1000) {
+    this.#now += milliseconds;
+    for (const timer of [...this.#timers]) if (timer.due <= this.#now && this.#timers.delete(timer)) timer.callback();
+  }
+}
