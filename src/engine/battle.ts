@@ -3,7 +3,7 @@ import { memoize } from "./memoize";
 import { invalid, type Result } from "./result";
 import { flagSchema, idSchema, initiativeSchema, textSchema, wholeNumber } from "./schemas";
 
-export const TURN_ORDERS = ["initiative", "sides"] as const;
+const TURN_ORDERS = ["initiative", "sides"] as const;
 
 export const commonOptionEntries = { turnOrder: v.optional(v.picklist(TURN_ORDERS), "initiative") };
 

@@ -18,7 +18,7 @@ export interface Bid extends Choice {
 }
 
 /** An item that cannot be classified still takes an action, but has no reach to judge. */
-export const UNKNOWN_USE: Use = { kind: "self", area: false, timing: "action", cost: 1, part: "", label: "" };
+const UNKNOWN_USE: Use = { kind: "self", area: false, timing: "action", cost: 1, part: "", label: "" };
 
 const ENOUGH = { actions: 1, freeMoves: 0, attacked: false, reaction: true, owed: 0 };
 

@@ -9,7 +9,7 @@ export const between = (a: Point, b: Point, share: number): Point => ({
   y: a.y + (b.y - a.y) * share,
 });
 
-export const edgesOf = (points: Polygon): [Point, Point][] =>
+const edgesOf = (points: Polygon): [Point, Point][] =>
   points.map((point, index) => [point, points[(index + 1) % points.length] ?? point]);
 
 export const areaOf = (points: Polygon): number =>

@@ -6,7 +6,7 @@ import { BUILT_IN_TYPES, MAX_ATTACKS, MAX_HP, MAX_SIDE, unitTypeSchema } from ".
 
 export const MAX_RANKS = 99;
 export const MAX_MASTERIES = 40;
-export const MAX_MODIFIER = 20;
+const MAX_MODIFIER = 20;
 export const CONSEQUENCES = ["missTurn", "retreat", "out"] as const;
 export const STATS = ["move", "attack", "defense"] as const;
 
@@ -21,7 +21,7 @@ export const allowanceSchema = wholeNumber(0, MAX_ATTACKS);
 export const modifierSchema = wholeNumber(-MAX_MODIFIER, MAX_MODIFIER);
 export const consequenceSchema = v.picklist(CONSEQUENCES);
 export const countsAsSchema = v.picklist(["vehicle", "infantry"]);
-export const retreatDistanceSchema = wholeNumber(0, 20);
+const retreatDistanceSchema = wholeNumber(0, 20);
 
 /** An object's entries. Valibot's own records drop keys such as `constructor`. */
 export function entriesOf<Value>(value: v.GenericSchema<unknown, Value>): v.GenericSchema<unknown, [string, Value][]> {
