@@ -40,7 +40,7 @@ class SelfCheckWindow extends BattleWindow {
   static override DEFAULT_OPTIONS: WindowOptions = {
     id: "battle-zones-self-check",
     window: { title: "BATTLEZONES.selfCheck.title", icon: "fa-solid fa-stethoscope" },
-    position: { width: 620, height: "auto", top: 40 },
+    position: { width: 680, height: "auto", top: 40 },
     actions: { run: SelfCheckWindow.run, copy: SelfCheckWindow.copy },
   };
 
