@@ -16,6 +16,9 @@ const MOST_GROWTH = 12;
 const TURNS = 6;
 const MOVES = 10 * TURNS;
 
+/** A small battle is measured ten times over, so that both sizes do the same work and meet as much garbage collection. */
+const repeated = <Value>(size: number, make: () => Value): Value[] => Array.from({ length: LARGE_SIZE / size }, make);
+
 function moves(scenario: Scenario, size: number): Trial {
   const first = battleOf(scenario, size);
   const commands = openingTurns(first, MOVES).map((battle) => moveIn(scenario, battle));
@@ -24,7 +27,10 @@ function moves(scenario: Scenario, size: number): Trial {
 
 function turns(scenario: Scenario, size: number, work: (battle: Battle) => unknown): Trial {
   const first = battleOf(scenario, size);
-  return () => openingTurns(first, TURNS).map((battle) => () => work(battle));
+  return () =>
+    repeated(size, () => openingTurns(first, TURNS))
+      .flat()
+      .map((battle) => () => work(battle));
 }
 
 function heapSize(): number {
@@ -36,7 +42,9 @@ function heapSize(): number {
 /** Kilobytes that a battle keeps alive, with its caches and one view model. */
 function memoryOf(scenario: Scenario, size: number): number {
   const before = heapSize();
-  const kept = Array.from({ length: 4 }, () => battleOf(scenario, size)).map((b) => [b, viewModelOf(scenario, b)]);
+  const kept = [1, 2, 3]
+    .flatMap(() => repeated(size, () => battleOf(scenario, size)))
+    .map((battle) => [battle, viewModelOf(scenario, battle)]);
   return (heapSize() - before) / kept.length / 1000;
 }
 

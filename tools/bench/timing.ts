@@ -1,4 +1,4 @@
-const ROUNDS = { least: 4, most: 40 };
+const ROUNDS = { least: 3, most: 40 };
 /** Microseconds after which a race starts no further round. */
 const ALLOWANCE = 4_000_000;
 

@@ -1,5 +1,6 @@
 import { inertHtml } from "../html";
 import { asFlags, MODULE_ID, recordsOf, templatePath } from "../module";
+import { sendTokens } from "../sync/tokens";
 import type { Movement } from "../type-config";
 import { scratchMark, type Scratch } from "./scratch";
 
@@ -69,9 +70,10 @@ export const BEHAVIOURS: Readonly<Record<string, (scratch: Scratch) => Findings 
     token?.getSize({ width: 2, height: 1 }).width === 200,
   ],
 
-  async movement({ tokens: [token] }) {
+  async movement({ scene, tokens: [token] }) {
+    const send = (): unknown => sendTokens(scene, [[token?.id ?? "", { x: 330, y: 550 }]], true);
     // The hook's second argument is declared in type-config.d.ts.
-    const move = (await heard("preMoveToken", token, () => token?.move({ x: 330, y: 550 }))) as Movement | undefined;
+    const move = (await heard("preMoveToken", token, send)) as Movement | undefined;
     return [
       move?.method === "api",
       move?.origin.y === 300,
