@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { idOf } from "../support/headless.mjs";
-import { ambush, attack, CHANNEL, COMBAT, end, fight, gather, move, other, unit } from "./night.mjs";
+import { ambush, attack, CHANNEL, COMBAT, end, fight, gather, move, other, readyFor, unit } from "./night.mjs";
 
 const ROOMY = { options: { lines: { actions: 9 } } };
 const isBattleSave = ({ entries }) => !!entries[0].flags?.["battle-zones"]?.head;
@@ -38,6 +38,20 @@ describe("a forged message", () => {
     expect(codes).toEqual(code ? [code] : []);
   });
 
+  it("cannot choose its dice", async () => {
+    const night = await gather({ encounter: readyFor("ground") });
+    const { table, gm, bob } = night;
+    await table.run(gm.combat.startCombat());
+    const units = gm.battle.units.map(({ id }) => id);
+    await gm.play({ type: "approve", units }, { type: "presetSeat", units, at: [6, 5] });
+    const wishes = { faces: [20], dice: 0, roll: 20 };
+    gm.client.queueDice(2);
+    bob.client.queueDice(20);
+    const command = { type: "attack", unit: unit("Doc Imre"), targets: [unit("Ram")], ...wishes };
+    expect(await forge(night, bob, { command, ...wishes })).toEqual([]);
+    expect([night.events("hit"), night.events("missed")]).toMatchObject([[], [{ total: 3 }]]);
+  });
+
   it("cannot answer as the GM, nor have the GM's refusal taken for another's", async () => {
     const night = await fight();
     const { table, alice, bob } = night;
@@ -65,7 +79,7 @@ describe("a forged message", () => {
     await bob.play(other("Pip"));
   });
 
-  it("is not the only way in that is shut: a player cannot write the battle", async () => {
+  it("cannot be replaced by a direct write to the battle", async () => {
     const { table, bob } = await fight();
     await expect(table.run(bob.combat.setFlag("battle-zones", "head", ""))).rejects.toThrow("lacks permission");
   });

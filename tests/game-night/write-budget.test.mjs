@@ -76,7 +76,6 @@ it.each(RULE_SETS)(
     const early = await sizes();
     await fastForward(night, 2000);
     const late = await sizes();
-    console.log(rules, early, late);
     expect(night.log.length).toBeGreaterThan(2000);
     expect(Math.max(...early, ...late)).toBeLessThanOrEqual(4096);
   },

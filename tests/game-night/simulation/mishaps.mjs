@@ -1,4 +1,5 @@
-import { COMBAT, SCENE } from "./crowd.mjs";
+import { idOf } from "../../support/headless.mjs";
+import { COMBAT, GM_TABS, SCENE } from "./crowd.mjs";
 
 const combatIn = ({ client }) => client.game.combats.get(COMBAT);
 
@@ -38,7 +39,7 @@ export const MISHAPS = {
 
 /** Only the messages that their receiver acts on are disturbed, and counted. */
 export function disturbMessages({ random, count }, { payload, to }) {
-  const matters = payload.kind === "refusal" ? payload.to === to.game.userId : to.game.user?.isGM;
+  const matters = payload.kind === "refusal" ? payload.to === idOf(to.name) : GM_TABS.includes(to.name);
   const chance = matters ? random() : 1;
   if (chance < 0.02) return count("dropped messages") && { drop: true };
   if (chance < 0.06) return count("delayed messages") && { delay: random() * 6000 };
