@@ -96,7 +96,6 @@ function reachOfAll(reaches: readonly Reach[]): Reach {
   return {
     objection: refusals.find(({ code }) => code === "noSuchTarget") ?? refusals[0],
     extreme: reaches.some(({ extreme }) => extreme),
-    details: reaches.length === 1 ? reaches[0]?.details : undefined,
   };
 }
 
@@ -120,18 +119,18 @@ export function attackCommand<B extends BudgetedBattle>(reachOf: ReachRule<B>): 
           const objection = mayTarget(unit, target, kind);
           return objection ? { objection } : reachOf(battle, unit, target, { kind, range });
         };
-        if (targets.length > 0) reach = reachOfAll(targets.map(reachTo));
+        if (targets[0]) reach = targets.length > 1 ? reachOfAll(targets.map(reachTo)) : reachTo(targets[0]);
         else if (untargeted) reach = reachOfAny(possibleTargets(battle, unit, kind).map(reachTo));
         else return invalid("badField", { field: "command.targets" });
       }
 
       const { budget, objection } = attackPayment(battle, unit, { reaction, free, cost });
-      const marks = { ...reach.details, ...(reach.extreme && { extreme: true }), ...(reaction && { reaction }) };
       return {
         extreme: reach.extreme,
-        details: { ...reach.details, inReach: !reach.objection },
+        details: { inReach: !reach.objection, ...reach.details },
         objection: objection ?? reach.objection,
         apply(draft: Draft<BudgetedBattle>) {
+          const marks = { ...reach.details, ...(reach.extreme && { extreme: true }), ...(reaction && { reaction }) };
           draft.update(unit.id, { budget });
           draft.emit({
             ...marks,
@@ -152,7 +151,7 @@ export function attackCommand<B extends BudgetedBattle>(reachOf: ReachRule<B>): 
 export function attackOffers(battle: Battle, unit: Unit): Command[] {
   const base = { type: "attack", unit: unit.id, ...(!unit.acting && { reaction: true }) };
   const aimed = TARGETED_KINDS.flatMap((kind) =>
-    possibleTargets(battle, unit, kind).map((target) => ({ ...base, kind, targets: [target.id] })),
+    possibleTargets(battle, unit, kind).map((target) => ({ kind, targets: [target.id], ...base })),
   );
   return [...aimed, { ...base, kind: "self", targets: [] }];
 }

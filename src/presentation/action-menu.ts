@@ -98,7 +98,7 @@ export function describeChoice(view: Perspective, choice: Choice): ChoiceText & 
 
 export function optionOf(view: Perspective, choice: Choice, enforcement: Enforcement): ActionOption {
   const { command, verdict } = choice;
-  return { ...describeChoice(view, choice), ...availability(view, choice, enforcement), command, legal: verdict.ok };
+  return { command, legal: verdict.ok, ...describeChoice(view, choice), ...availability(view, choice, enforcement) };
 }
 
 /** The targets or places of an opened button: the legal first, and among those the hostile that still stand. */

@@ -7,6 +7,8 @@ import {
   type TextShape,
 } from "../../presentation/shapes";
 
+const MOST_SHELVED = 600;
+
 const numberOf = (color: string): number => Number.parseInt(color.slice(1), 16);
 
 function trace(graphics: PIXI.Graphics, shape: PathShape): void {
@@ -51,10 +53,13 @@ export class Painter {
   private readonly graphics: PIXI.Graphics;
   /** Setting text is the slow part of a redraw, so what is still wanted is only moved. */
   private sprites = new Map<string, PIXI.Sprite[]>();
+  /** What is not wanted now, such as the other side's range badges, is likely to be wanted next turn. */
+  private readonly shelf = new Map<string, PIXI.Sprite[]>();
 
   constructor(private readonly container: PIXI.Container) {
     this.graphics = container.addChild(new PIXI.Graphics());
     container.eventMode = "none";
+    container.once("destroyed", () => this.clearShelf());
   }
 
   paint(shapes: readonly Shape[]): void {
@@ -68,12 +73,20 @@ export class Painter {
       }
       const key = JSON.stringify({ ...shape, x: 0, y: 0 });
       const isText = shape.kind === "text";
-      const sprite =
-        spare.get(key)?.pop() ??
-        (isText ? this.container.addChild(letter(shape)) : this.container.addChildAt(hang(shape), 1));
+      const sprite = spare.get(key)?.pop() ?? this.shelf.get(key)?.pop() ?? (isText ? letter(shape) : hang(shape));
+      if (!sprite.parent) this.container.addChildAt(sprite, isText ? this.container.children.length : 1);
       sprite.position.set(shape.x + (isText ? 0 : shape.width / 2), shape.y + (isText ? 0 : shape.height / 2));
       this.sprites.set(key, [...(this.sprites.get(key) ?? []), sprite]);
     }
-    for (const sprite of [...spare.values()].flat()) sprite.destroy();
+    for (const [key, sprites] of spare) {
+      for (const sprite of sprites) this.container.removeChild(sprite);
+      this.shelf.set(key, [...(this.shelf.get(key) ?? []), ...sprites]);
+    }
+    if ([...this.shelf.values()].flat().length > MOST_SHELVED) this.clearShelf();
+  }
+
+  private clearShelf(): void {
+    for (const sprite of [...this.shelf.values()].flat()) sprite.destroy();
+    this.shelf.clear();
   }
 }
