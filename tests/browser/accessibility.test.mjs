@@ -36,14 +36,14 @@ async function seatEveryone(gm) {
   await expectStatus(gm, "Pip's turn");
 }
 
-test.each(["dark", "light"])("every window fits 1366x768 and passes axe-core in the %s theme", async (theme) => {
-  const gm = await table.join("Gamemaster", { theme });
+test("every window fits 1366x768 and passes axe-core in both themes", async () => {
+  const gm = await table.join("Gamemaster");
   const visit = async (button, selector, name) => {
     await button.click();
     await gm.page.locator(selector).waitFor();
     for (const fold of await gm.page.locator(`${selector} details:not([open]) > summary`).elementHandles())
       await fold.click();
-    await expectAccessible(gm, `${theme}-${name}`);
+    await expectAccessible(gm, name);
     await gm.page.locator(`${selector} .window-header [data-action="close"]`).click();
     await gm.page.locator(selector).waitFor({ state: "detached" });
   };
@@ -51,12 +51,12 @@ test.each(["dark", "light"])("every window fits 1366x768 and passes axe-core in 
   await visit(gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }), ".battle-zones-setup", "setup");
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
   await expectStatus(gm, "Goblin 8 chooses");
-  await expectAccessible(gm, `${theme}-seating`);
+  await expectAccessible(gm, "gm-seating");
   await seatEveryone(gm);
   await buttonOf(gm, "Flee, against the rules").click();
   await expectText(panelOf(gm).getByRole("alert"), "Fleeing needs the far line.");
   await panelOf(gm).getByText("GM tools").click();
-  await expectAccessible(gm, `${theme}-refusal`);
+  await expectAccessible(gm, "gm-refusal");
   await visit(buttonOf(gm, "Unit sheet"), ".battle-zones-sheet", "sheet");
   await visit(buttonOf(gm, "Log"), "#battle-zones-log", "log");
   await visit(buttonOf(gm, "Rules"), "#battle-zones-rules", "rules");
@@ -64,7 +64,12 @@ test.each(["dark", "light"])("every window fits 1366x768 and passes axe-core in 
   await gm.page.locator("#battle-zones-panel").waitFor({ state: "detached" });
   await buttonOf(gm, "Ranged spell").click();
   await panelOf(gm).locator(".bz-options").waitFor();
-  await expectAccessible(gm, `${theme}-board`);
+  await expectAccessible(gm, "gm-board");
+  await buttonOf(gm, "Back to the panel").click();
+  await gm.page.getByRole("button", { name: "End Combat" }).click();
+  await gm.page.getByRole("button", { name: "Yes" }).click();
+  await expectStatus(gm, "The fight is over");
+  await expectAccessible(gm, "aftermath");
 });
 
 /** Tabs to the control whose name matches, and presses it. */

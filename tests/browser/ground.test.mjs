@@ -126,8 +126,8 @@ test("a GM and two players declare, deploy, ride, shell, eject, improvise and co
   await expectSquare(bob, "Colossus", "F6");
 });
 
-test.each(["dark", "light"])("the GM prepares an event and imports a roster in the %s theme", async (theme) => {
-  const gm = await table.join("Gamemaster", { theme });
+test("the GM prepares an event and imports a roster", async () => {
+  const gm = await table.join("Gamemaster");
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
   await buttonOf(gm, "Event").click();
   await formOf(gm).getByLabel("Objective").fill("Save the convoy");
@@ -137,12 +137,12 @@ test.each(["dark", "light"])("the GM prepares an event and imports a roster in t
     .locator(".bz-map")
     .click({ position: { x: 5, y: 5 } });
   await expect.poll(() => formOf(gm).locator(".bz-map").getAttribute("aria-label")).toContain("A1");
-  await expectAccessible(gm, `event-${theme}`);
+  await expectAccessible(gm, "event");
 
   await press(formOf(gm), "New custom type");
   await formOf(gm).getByLabel("Name").fill("Gunship");
   await formOf(gm).getByLabel("Class").selectOption({ label: "Subcapital ship" });
-  await expectAccessible(gm, `type-${theme}`);
+  await expectAccessible(gm, "type");
   await press(formOf(gm), "Save");
   await expect.poll(() => gm.page.locator(".battle-zones-form").count()).toBe(1);
   await closeLast(gm, ".battle-zones-form");
@@ -154,7 +154,7 @@ test.each(["dark", "light"])("the GM prepares an event and imports a roster in t
   const file = { name: "roster.csv", mimeType: "text/csv", buffer: Buffer.from(sheet, "latin1") };
   await formOf(gm).getByLabel("Or choose").setInputFiles(file);
   await expectText(formOf(gm), "no such user");
-  await expectAccessible(gm, `roster-${theme}`);
+  await expectAccessible(gm, "roster");
   await press(formOf(gm), "Create units and tokens (2)");
   await expectText(panelOf(gm), "Gunship, 3 HP, Piloting 3");
   await expectSquare(gm, "Zoë", "A6");

@@ -2,8 +2,8 @@ import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { expect, test } from "vitest";
 import { findBrowser } from "../support/find-browser.mjs";
-import { aboardShip, groundEvent, onTheLines } from "./support/fights.mjs";
-import { chatPage } from "./support/render.mjs";
+import { aboardShip, groundEvent, onTheLines } from "../roll20/support/fights.mjs";
+import { chatPage } from "../roll20/support/render.mjs";
 
 /** Opens every card that a button leads to from the menu, without changing the battle. */
 function browse({ gm }) {

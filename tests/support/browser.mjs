@@ -101,15 +101,19 @@ class Tab {
     return this.evaluate(() => PracticeTable.bench.notifications);
   }
 
-  /** What axe-core finds within a selector, one line for each element at fault. */
+  /** What axe-core finds within a selector in both themes, one line for each element at fault. */
   async violations(selector = "html") {
     if (!(await this.evaluate(() => "axe" in globalThis))) {
       await this.page.addScriptTag({ path: createRequire(import.meta.url).resolve("axe-core/axe.min.js") });
     }
-    const { violations } = await this.evaluate(
-      (selector) => axe.run(selector, { resultTypes: ["violations"], preload: false }),
-      selector,
-    );
+    const violations = await this.evaluate(async (selector) => {
+      const found = [];
+      for (let pass = 0; pass < 2; pass++) {
+        found.push(...(await axe.run(selector, { resultTypes: ["violations"], preload: false })).violations);
+        for (const theme of ["theme-dark", "theme-light"]) document.body.classList.toggle(theme);
+      }
+      return found;
+    }, selector);
     return violations.flatMap(({ id, nodes }) =>
       nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`),
     );
