@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { idOf } from "../support/headless.mjs";
-import { ambush, attack, CHANNEL, COMBAT, end, fight, gather, move, other, readyFor, unit } from "./night.mjs";
+import { ambush, attack, CHANNEL, end, fight, gather, move, other, readyFor, unit } from "./night.mjs";
 
 const ROOMY = { options: { lines: { actions: 9 } } };
 const isBattleSave = ({ entries }) => !!entries[0].flags?.["battle-zones"]?.head;
@@ -11,7 +11,14 @@ async function forge(night, seat, ...messages) {
   const codes = [];
   seat.game.socket.on(CHANNEL, ({ kind, error }) => kind === "refusal" && codes.push(error.code));
   for (const [index, message] of messages.entries())
-    seat.game.socket.emit(CHANNEL, { kind: "order", id: `id${index}`, combat: COMBAT, term, retry: false, ...message });
+    seat.game.socket.emit(CHANNEL, {
+      kind: "order",
+      id: `id${index}`,
+      combat: night.combatId,
+      term,
+      retry: false,
+      ...message,
+    });
   await night.table.settle();
   return codes;
 }
