@@ -12,12 +12,12 @@ export function listOf<Item>(item: v.GenericSchema<unknown, Item>): v.GenericSch
 }
 
 export const textSchema = v.pipe(v.string(), v.maxLength(MAX_TEXT_LENGTH));
-export const idSchema = v.pipe(textSchema, v.nonEmpty());
+export const idSchema = v.pipe(v.string(), v.nonEmpty(), v.maxLength(MAX_TEXT_LENGTH));
 export const flagSchema = v.optional(v.boolean(), false);
 export const initiativeSchema = v.nullable(v.pipe(v.number(), v.finite()));
 
 /** Naming a unit twice means the same as naming it once. */
 export const idsSchema = v.pipe(
   listOf(idSchema),
-  v.transform((ids) => [...new Set(ids)]),
+  v.transform((ids) => (ids.length > 1 ? [...new Set(ids)] : ids)),
 );

@@ -1,11 +1,11 @@
 import { canBeOverridden, type Enforcement } from "../authority/permission";
 import { TARGETED_KINDS } from "../engine/attacks";
-import { findUnit, type Unit } from "../engine/battle";
+import { findUnit, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { Command } from "../engine/command";
 import { idsIn } from "../engine/mentions";
-import type { Choice } from "../engine/referee";
+import type { Choice, Verdict } from "../engine/referee";
 import type { Problem } from "../engine/result";
-import { check, choices } from "../rules";
+import { check, rulesOf } from "../rules";
 import { listNames, type Perspective } from "./perspective";
 import type { ActionKind, ChoiceText } from "./presenter";
 import { presenterOf } from "./presenters";
@@ -61,6 +61,20 @@ function representative(offered: readonly Choice[]): Choice | undefined {
   return best?.[0];
 }
 
+/** Judged when first asked, since a closed button needs only one legal choice of its hundreds. */
+class LazyChoice implements Choice {
+  private judged: Verdict | undefined = undefined;
+
+  constructor(
+    private readonly battle: Battle,
+    readonly command: Command,
+  ) {}
+
+  get verdict(): Verdict {
+    return (this.judged ??= check(this.battle, this.command));
+  }
+}
+
 const NOBODY: Problem = { code: "nobodyToTarget" };
 
 /** A unit's buttons. Off its turn, only the kinds that it could use out of turn are left. */
@@ -68,8 +82,8 @@ export function actionsFor(view: Perspective, unit: Unit, enforcement: Enforceme
   const byKey = new Map(
     presenterOf(view.battle).actions.map((kind) => [kind.key, { kind, offered: new Array<Choice>() }]),
   );
-  for (const choice of choices(view.battle, unit.id))
-    byKey.get(actionKeyOf(view, choice.command) ?? "")?.offered.push(choice);
+  for (const command of isPresent(unit) ? rulesOf(view.battle).offers(view.battle, unit) : [])
+    byKey.get(actionKeyOf(view, command) ?? "")?.offered.push(new LazyChoice(view.battle, command));
 
   return [...byKey.values()].flatMap(({ kind, offered }): Action[] => {
     const base = { ...kind, label: view.t(`action.${kind.key}`), choices: offered };

@@ -1,10 +1,11 @@
-import type { Hotspot } from "../../presentation/board-view";
+import type { Hotspot, TokenBoxes } from "../../presentation/board-view";
 import { presenterOf } from "../../presentation/presenters";
 import type { Shape } from "../../presentation/shapes";
 import { fightInView, type Fight } from "../fights";
 import { holdingOf, pictureOf, send } from "../hand";
 import { inBackground, t } from "../module";
 import { enabledContext, stageOf } from "../scenes";
+import { boxOf, isSameSpot } from "../sync/tokens";
 import { Painter } from "./painter";
 
 /** The board goes under the tokens' borders and nameplates, and the marks over them. */
@@ -16,6 +17,8 @@ class Overlay {
   private readonly marks: Painter;
   private readonly hotspots: PIXI.Container;
   private drawnBoard = "";
+  /** Where the marks take the tokens to be. */
+  tokens: TokenBoxes | undefined;
 
   constructor() {
     const layer = (zIndex: number): PIXI.Container => {
@@ -52,6 +55,13 @@ class Overlay {
 
 let overlay: Overlay | undefined;
 
+/** Whether an update only brings a token to where it is already shown, as after every move, and so needs no redraw. */
+export function isArrival(token: TokenDocument, changes: object): boolean {
+  const shown = token.parent === canvas.scene && overlay?.tokens?.get(token.id ?? "");
+  // Foundry adds fields of its own, such as `_movementHistory`.
+  return !!shown && Object.keys(changes).every((key) => /^(x|y|_.*)$/.test(key)) && isSameSpot(shown, boxOf(token));
+}
+
 export function removeOverlay(): void {
   overlay?.destroy();
   overlay = undefined;
@@ -65,7 +75,8 @@ export function drawOverlay(): void {
   if (!fight) return overlay.show(presenterOf(context.setup).draw(stageOf(context), t, null), []);
 
   const holding = holdingOf(fight);
-  const { stage, marks, clickable } = pictureOf(fight, holding);
+  const { stage, tokens, marks, clickable } = pictureOf(fight, holding);
+  overlay.tokens = tokens;
   overlay.show(presenterOf(fight.battle).draw(stage, t, holding.view), marks);
   for (const hotspot of clickable) overlay.offer(fight, hotspot);
 }
