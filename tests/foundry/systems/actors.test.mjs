@@ -65,3 +65,13 @@ test("a token with no actor keeps the generic buttons", async () => {
     expect.stringContaining("Melee"),
   ]);
 });
+
+test("an item's reclassification opens as it was first stored", async () => {
+  const change = (encounter) => {
+    const goblin = actorNamed(encounter, "Goblin");
+    const { _id } = goblin.items.find(({ name }) => name === "Scimitar");
+    goblin.flags = { "battle-zones": { [`item_${_id}`]: '{"reach":"thrown","timing":"action","area":false}' } };
+  };
+  const { gm } = await startFight({ change, turn: "Goblin 1" });
+  expect(gm.texts(".bz-item .bz-tag")).toEqual(["thrown", "ranged"]);
+});
