@@ -1,6 +1,6 @@
 import { recordAftermath } from "./aftermath";
 import { onPreMoveToken } from "./canvas/drag";
-import { removeOverlay } from "./canvas/overlay";
+import { isArrival, removeOverlay } from "./canvas/overlay";
 import { combatsOn, fightWith, forgetStoredBattle } from "./fights";
 import { changeHand, EMPTY_HAND, hand } from "./hand";
 import { inBackground } from "./module";
@@ -63,15 +63,11 @@ function watchScenes(): void {
   Hooks.on("deleteScene", refresh);
   Hooks.on("canvasReady", refresh);
   Hooks.on("canvasTearDown", removeOverlay);
+  Hooks.on("updateToken", (token, changes) =>
+    isArrival(token, changes) ? combatsOn(token.parent).forEach(keepUp) : sceneChanged(token.parent),
+  );
   Hooks.on("preMoveToken", onPreMoveToken);
-  for (const hook of [
-    "createToken",
-    "updateToken",
-    "deleteToken",
-    "createRegion",
-    "updateRegion",
-    "deleteRegion",
-  ] as const) {
+  for (const hook of ["createToken", "deleteToken", "createRegion", "updateRegion", "deleteRegion"] as const) {
     Hooks.on(hook, ({ parent }: TokenDocument | RegionDocument) => sceneChanged(parent));
   }
   for (const hook of ["updateActor", "createActiveEffect", "deleteActiveEffect"] as const)
