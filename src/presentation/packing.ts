@@ -60,12 +60,11 @@ class Lattice {
   }
 
   slotsNearest(focus: Point): Point[] {
-    const slots = Array.from(this.taken, (_, index) => ({
-      x: index % this.columns,
-      y: Math.floor(index / this.columns),
-    }));
-    const distance = (slot: Point): number => distanceBetween(this.centreAt(slot, { width: 0, height: 0 }), focus);
-    return slots.sort((a, b) => distance(a) - distance(b));
+    const slots = Array.from(this.taken, (_, index) => {
+      const slot = { x: index % this.columns, y: Math.floor(index / this.columns) };
+      return { slot, distance: distanceBetween(this.centreAt(slot, { width: 0, height: 0 }), focus) };
+    });
+    return slots.sort((a, b) => a.distance - b.distance).map(({ slot }) => slot);
   }
 
   isFree({ x, y }: Point): boolean {
@@ -73,13 +72,11 @@ class Lattice {
   }
 
   claim(slot: Point, piece: Size): boolean {
+    if (!this.isFree(slot)) return false;
     const { width, height } = this.span(piece);
-    const cells = Array.from({ length: width * height }, (_, index) => ({
-      x: slot.x + (index % width),
-      y: slot.y + Math.floor(index / width),
-    }));
-    if (!cells.every((cell) => this.isFree(cell))) return false;
-    for (const { x, y } of cells) this.taken[y * this.columns + x] = 1;
+    const [right, bottom] = [slot.x + width, slot.y + height];
+    for (let y = slot.y; y < bottom; y++) for (let x = slot.x; x < right; x++) if (!this.isFree({ x, y })) return false;
+    for (let y = slot.y; y < bottom; y++) this.taken.fill(1, y * this.columns + slot.x, y * this.columns + right);
     return true;
   }
 }
