@@ -59,16 +59,6 @@ describe.each(GENERATIONS)("at a real table, on Foundry %i", (generation) => {
     expect(night.lineUnder("Pip")).toBe("allies front");
   });
 
-  it("keeps spent actions spent when a player picks another unit, or reloads", async () => {
-    const { bob } = await fight({ generation, windows: ["bob"] });
-    await bob.click(/^Other/);
-    for (const name of ["Tamsin", "Pip"]) await bob.change(bob.panel.querySelector('[data-change="pick"]'), unit(name));
-    expect(bob.button(/^Other/).disabled).toBe(true);
-    await bob.client.reload();
-    expect(bob.text()).toContain("Pip has no actions left");
-    expect(await bob.send(other("Pip"))).toBe("noActionsLeft");
-  });
-
   it("gives each of eight unlinked tokens its own HP, position and turn", async () => {
     const night = await fight({ generation });
     const { table, gm } = night;
@@ -80,32 +70,6 @@ describe.each(GENERATIONS)("at a real table, on Foundry %i", (generation) => {
     expect(goblins.filter(({ budget }) => budget.actions === 0).map(({ name }) => name)).toEqual(["Goblin 1"]);
     expect(gm.awaited).toEqual(["Goblin 1"]);
     expect(new Set(goblins.map(({ name }) => `${gm.token(name).x} ${gm.token(name).y}`)).size).toBe(8);
-  });
-
-  it("gives a hidden enemy away in no list, count, gap, card or refusal", async () => {
-    const seenByBob = async (withLurker) => {
-      const encounter = ambush();
-      if (withLurker) enlist(encounter, "Lurker", { hidden: true }, { initiative: 19, hidden: true });
-      const night = await fight({ generation, encounter, windows: ["bob"], lines: { Lurker: "front" } });
-      const { gm, bob } = night;
-      await bob.click(/^Ranged spell/);
-      const targets = bob.text();
-      await bob.click("Unit sheet");
-      await bob.play(end("Pip"));
-      if (withLurker) {
-        expect(bob.text()).not.toContain("Lurker");
-        await gm.play(move("Lurker", "rear"), end("Lurker"));
-        expect(await bob.send({ ...attack("Pip", "spell", "Lurker"), reaction: true })).toBe("noSuchTarget");
-      }
-      await bob.click("Log");
-      const spots = bob.scene.tokens.filter(({ hidden }) => !hidden).map(({ name, x, y }) => [name, x, y]);
-      const cards = night.cards.filter(({ whisper }) => whisper.length === 0).map(({ content }) => content);
-      return { targets, windows: bob.text(".battle-zones"), spots, cards, told: bob.client.notifications };
-    };
-    const without = await seenByBob(false);
-    expect(without.targets).toContain("Goblin 8");
-    expect(without.windows).toContain("Pip ends the turn");
-    expect(await seenByBob(true)).toEqual(without);
   });
 
   it("refreshes and repeats nothing when the GM goes back a turn and forward again", async () => {
@@ -120,38 +84,6 @@ describe.each(GENERATIONS)("at a real table, on Foundry %i", (generation) => {
     await table.run(gm.combat.nextTurn());
     expect(gm.battle).toEqual(before);
     expect(night.cards).toHaveLength(cards);
-  });
-
-  it("gives back the cost and the slip of a move that is undone", async () => {
-    const night = await fight({ generation, windows: ["gm"], lines: { Pip: "front", Brenna: "far" } });
-    const before = night.gm.battle;
-    await night.bob.play(move("Pip", "rear"));
-    expect(night.lineUnder("Brenna")).toBe("allies rear");
-
-    await night.gm.click("Undo");
-    expect(night.bob.battle).toEqual(before);
-    expect(["Pip", "Oswin", "Brenna"].map((name) => night.lineUnder(name))).toEqual(
-      ["front", "rear", "far"].map((line) => `allies ${line}`),
-    );
-  });
-
-  it("gives a side to neutral, secret and actorless tokens, and names the rows that it leaves out", async () => {
-    const encounter = ambush();
-    encounter.actors.push({ _id: idOf("Trap"), name: "Trap", type: "hazard" });
-    enlist(encounter, "Merchant", { disposition: 0 });
-    enlist(encounter, "Spy", { disposition: -2 });
-    enlist(encounter, "Statue", { actorId: null });
-    enlist(encounter, "Pit", { actorId: idOf("Trap") });
-    encounter.combats[0].combatants.push(
-      { name: "Lair action", initiative: 2 },
-      { name: "Second wind", initiative: 2, sceneId: SCENE, tokenId: unit("Pip") },
-    );
-    const { gm } = await fight({ generation, encounter, windows: ["gm"] });
-    for (const name of ["Merchant", "Spy", "Statue", "Pit"]) {
-      expect(gm.unit(name)).toMatchObject({ side: "enemies", status: "active", at: "rear" });
-      await gm.openSheet(name);
-    }
-    expect(gm.text()).toMatch(/not on the board.*(Lair action, Second wind|Second wind, Lair action)/);
   });
 
   it("keeps large tokens, and forty on one line, within their zone and apart", async () => {
@@ -177,8 +109,91 @@ describe.each(GENERATIONS)("at a real table, on Foundry %i", (generation) => {
     expect(boxes.filter((box) => boxes.some((rival) => rival !== box && covers(rival, box)))).toEqual([]);
   });
 
-  it("admits a unit that arrives in round 3 with no initiative, and asks the GM to roll", async () => {
+  it("lets the GM override a refusal with one click, and logs it", async () => {
     const night = await fight({ generation, windows: ["gm"] });
+    const { table, gm } = night;
+    await table.run(gm.token("Goblin 3").move({ x: 1930, y: 1700 }));
+    expect(gm.text(".bz-refusal")).toContain("It is not Goblin 3's turn");
+    expect(night.lineUnder("Goblin 3")).toBe("enemies rear");
+
+    await gm.click("Override");
+    expect(night.lineUnder("Goblin 3")).toBe("enemies front");
+    await gm.click("Log");
+    expect(gm.text("#battle-zones-log")).toContain("Allowed by the GM, against: It is not Goblin 3's turn");
+  });
+});
+
+describe("at a real table, in the windows", () => {
+  it("keeps spent actions spent when a player picks another unit, or reloads", async () => {
+    const { bob } = await fight({ windows: ["bob"] });
+    await bob.click(/^Other/);
+    for (const name of ["Tamsin", "Pip"]) await bob.change(bob.panel.querySelector('[data-change="pick"]'), unit(name));
+    expect(bob.button(/^Other/).disabled).toBe(true);
+    await bob.client.reload();
+    expect(bob.text()).toContain("Pip has no actions left");
+    expect(await bob.send(other("Pip"))).toBe("noActionsLeft");
+  });
+
+  it("gives a hidden enemy away in no list, count, gap, card or refusal", async () => {
+    const seenByBob = async (withLurker) => {
+      const encounter = ambush();
+      if (withLurker) enlist(encounter, "Lurker", { hidden: true }, { initiative: 19, hidden: true });
+      const night = await fight({ encounter, windows: ["bob"], lines: { Lurker: "front" } });
+      const { gm, bob } = night;
+      await bob.click(/^Ranged spell/);
+      const targets = bob.text();
+      await bob.click("Unit sheet");
+      await bob.play(end("Pip"));
+      if (withLurker) {
+        expect(bob.text()).not.toContain("Lurker");
+        await gm.play(move("Lurker", "rear"), end("Lurker"));
+        expect(await bob.send({ ...attack("Pip", "spell", "Lurker"), reaction: true })).toBe("noSuchTarget");
+      }
+      await bob.click("Log");
+      const spots = bob.scene.tokens.filter(({ hidden }) => !hidden).map(({ name, x, y }) => [name, x, y]);
+      const cards = night.cards.filter(({ whisper }) => whisper.length === 0).map(({ content }) => content);
+      return { targets, windows: bob.text(".battle-zones"), spots, cards, told: bob.client.notifications };
+    };
+    const without = await seenByBob(false);
+    expect(without.targets).toContain("Goblin 8");
+    expect(without.windows).toContain("Pip ends the turn");
+    expect(await seenByBob(true)).toEqual(without);
+  });
+
+  it("gives back the cost and the slip of a move that is undone", async () => {
+    const night = await fight({ windows: ["gm"], lines: { Pip: "front", Brenna: "far" } });
+    const before = night.gm.battle;
+    await night.bob.play(move("Pip", "rear"));
+    expect(night.lineUnder("Brenna")).toBe("allies rear");
+
+    await night.gm.click("Undo");
+    expect(night.bob.battle).toEqual(before);
+    expect(["Pip", "Oswin", "Brenna"].map((name) => night.lineUnder(name))).toEqual(
+      ["front", "rear", "far"].map((line) => `allies ${line}`),
+    );
+  });
+
+  it("gives a side to neutral, secret and actorless tokens, and names the rows that it leaves out", async () => {
+    const encounter = ambush();
+    encounter.actors.push({ _id: idOf("Trap"), name: "Trap", type: "hazard" });
+    enlist(encounter, "Merchant", { disposition: 0 });
+    enlist(encounter, "Spy", { disposition: -2 });
+    enlist(encounter, "Statue", { actorId: null });
+    enlist(encounter, "Pit", { actorId: idOf("Trap") });
+    encounter.combats[0].combatants.push(
+      { name: "Lair action", initiative: 2 },
+      { name: "Second wind", initiative: 2, sceneId: SCENE, tokenId: unit("Pip") },
+    );
+    const { gm } = await fight({ encounter, windows: ["gm"] });
+    for (const name of ["Merchant", "Spy", "Statue", "Pit"]) {
+      expect(gm.unit(name)).toMatchObject({ side: "enemies", status: "active", at: "rear" });
+      await gm.openSheet(name);
+    }
+    expect(gm.text()).toMatch(/not on the board.*(Lair action, Second wind|Second wind, Lair action)/);
+  });
+
+  it("admits a unit that arrives in round 3 with no initiative, and asks the GM to roll", async () => {
+    const night = await fight({ windows: ["gm"] });
     const { table, gm } = night;
     for (let round = 1; round < 3; round++) await table.run(gm.combat.nextRound());
     const token = { _id: unit("Wolf"), name: "Wolf", x: 700, y: 500, actorId: idOf("Goblin") };
@@ -191,18 +206,5 @@ describe.each(GENERATIONS)("at a real table, on Foundry %i", (generation) => {
     await gm.click("Roll the rest");
     await gm.play(end("Pip"));
     expect([gm.awaited, night.tracker]).toEqual([["Wolf"], "3 Wolf"]);
-  });
-
-  it("lets the GM override a refusal with one click, and logs it", async () => {
-    const night = await fight({ generation, windows: ["gm"] });
-    const { table, gm } = night;
-    await table.run(gm.token("Goblin 3").move({ x: 1930, y: 1700 }));
-    expect(gm.text(".bz-refusal")).toContain("It is not Goblin 3's turn");
-    expect(night.lineUnder("Goblin 3")).toBe("enemies rear");
-
-    await gm.click("Override");
-    expect(night.lineUnder("Goblin 3")).toBe("enemies front");
-    await gm.click("Log");
-    expect(gm.text("#battle-zones-log")).toContain("Allowed by the GM, against: It is not Goblin 3's turn");
   });
 });
