@@ -53,7 +53,7 @@ const ignoreVetoes = (ignored) => `() => {
   Hooks.call = (hook, ...args) => call(hook, ...args) || hook === "${ignored}";
 }`;
 
-/* global Combat, Handlebars, Roll, Scene */
+/* global Handlebars, Roll, Scene */
 test.each([
   ["the server has no socket for the module", () => void (game.modules.get("battle-zones").socket = false), ["socket"]],
   ["updateCombat is not announced", dropHook("updateCombat"), ["flags"]],
@@ -68,9 +68,9 @@ test.each([
     ["tracker"],
   ],
   [
-    "a combat is always started",
-    () => void Object.defineProperty(Combat.prototype, "started", { value: true }),
-    ["round"],
+    "the round is not saved",
+    () => void Hooks.on("preUpdateCombat", (_combat, changes) => void delete changes.round),
+    ["round", "ending"],
   ],
   [
     "padding is ignored",
