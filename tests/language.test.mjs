@@ -24,7 +24,7 @@ test.each([
 ])("every key %s exists", (_name, pattern, prefix) => {
   const wanted = found(pattern).map((name) => prefix + name);
   expect(wanted.length).toBeGreaterThan(10);
-  expect(wanted.filter((key) => !keys.has(key))).toEqual([]);
+  expect(wanted.filter((key) => !keys.has(key) && !keys.has(`roll20.instead.${key}`))).toEqual([]);
 });
 
 test("every key is used, whole or as a known prefix with words that the source holds", () => {

@@ -3,6 +3,7 @@ import { AREAS } from "./crowd.mjs";
 import { simulate } from "./simulate.mjs";
 
 const DEFAULTS = { seed: 1, commands: 5000, clients: 30, units: 200, generation: 13, trouble: 1 };
+const REPORT_EVERY = 250;
 const USAGE = `Usage: npm run simulate -- [${Object.keys(AREAS).join("] [")}] ${Object.entries(DEFAULTS)
   .map(([name, value]) => `[--${name} ${value}]`)
   .join(" ")}`;
@@ -29,7 +30,11 @@ try {
 for (const rules of wanted.ruleSets) {
   console.log(rules, wanted.settings);
   const start = process.cpuUsage();
-  const { problems, figures } = await simulate({ rules, ...wanted.settings });
+  let reported = 0;
+  const onProgress = (acknowledged) => {
+    if (acknowledged >= reported + REPORT_EVERY) console.log(`${(reported += REPORT_EVERY)} acknowledged`);
+  };
+  const { problems, figures } = await simulate({ rules, onProgress, ...wanted.settings });
   const { user, system } = process.cpuUsage(start);
   console.table({ ...figures, "seconds of CPU": Math.round((user + system) / 1e6), problems: problems.length });
   for (const problem of problems.slice(0, 20)) console.error(problem);

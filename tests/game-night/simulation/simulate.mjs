@@ -97,7 +97,7 @@ class Simulation {
     }
   }
 
-  async play(commands) {
+  async play(commands, onProgress) {
     const { table, tabs } = this;
     for (const [index, name] of this.names.entries()) {
       tabs.push({ client: await table.join(name), face: FACES[index] });
@@ -111,6 +111,7 @@ class Simulation {
       if (table.clock.now - this.progressAt > PATIENCE) throw new Error("The table has stalled.");
       if (this.waiting.size < (this.witness.battle.round ? MOST_WAITING : 2)) this.click();
       await table.advance(this.random() * 400);
+      onProgress?.(this.tally.ok ?? 0);
     }
     table.onMessage = undefined;
     this.minutes = Math.round((table.clock.now - start) / 60_000);
@@ -138,10 +139,10 @@ class Simulation {
 }
 
 /** Plays until `commands` have been acknowledged. `trouble` multiplies the chance of each mishap. */
-export async function simulate({ commands, ...options }) {
+export async function simulate({ commands, onProgress, ...options }) {
   const simulation = new Simulation({ seed: 1, generation: 13, trouble: 1, ...options });
   try {
-    await simulation.play(commands);
+    await simulation.play(commands, onProgress);
     return await simulation.audit();
   } finally {
     simulation.table.close();
