@@ -110,6 +110,8 @@ class Tab {
       const found = [];
       for (let pass = 0; pass < 2; pass++) {
         found.push(...(await axe.run(selector, { resultTypes: ["violations"], preload: false })).violations);
+        // The front page has one theme.
+        if (!document.body.classList.contains("game")) break;
         for (const theme of ["theme-dark", "theme-light"]) document.body.classList.toggle(theme);
       }
       return found;
