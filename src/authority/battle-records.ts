@@ -8,7 +8,8 @@ import { damaged, keyFor, readOr, readRecord, textAt, type Changes, type Records
 // A battle is stored as one record per unit and per other field, so that a click rewrites only what it changed.
 
 const namesSchema = listOf(idSchema);
-const partSchema = v.unknown();
+/** Frozen, so that the engine need not check again a part that has not changed. */
+const partSchema = v.pipe(v.unknown(), v.transform((part) => Object.freeze(part)));
 
 export function readBattle(records: Records): Result<{ battle: Battle }> {
   const fields = readRecord(namesSchema, records, "fields");

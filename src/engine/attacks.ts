@@ -149,9 +149,8 @@ export function attackCommand<B extends BudgetedBattle>(reachOf: ReachRule<B>): 
 
 /** One attack of each kind on each unit that it may be aimed at: as reactions, when the unit is not acting. */
 export function attackOffers(battle: Battle, unit: Unit): Command[] {
-  const base = { type: "attack", unit: unit.id, ...(!unit.acting && { reaction: true }) };
-  const aimed = TARGETED_KINDS.flatMap((kind) =>
-    possibleTargets(battle, unit, kind).map((target) => ({ kind, targets: [target.id], ...base })),
-  );
-  return [...aimed, { ...base, kind: "self", targets: [] }];
+  const offer = (kind: AttackKind, targets: string[]): Command =>
+    unit.acting ? { type: "attack", unit: unit.id, kind, targets } : { type: "attack", unit: unit.id, kind, targets, reaction: true };
+  const aimed = TARGETED_KINDS.map((kind) => possibleTargets(battle, unit, kind).map(({ id }) => offer(kind, [id])));
+  return new Array<Command>().concat(...aimed, offer("self", []));
 }

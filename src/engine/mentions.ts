@@ -5,7 +5,7 @@
 export const UNIT_FIELDS = ["unit", "units", "target", "targets", "closeTo", "carrier", "pursuers", "quarry"];
 
 export function idsIn(value: unknown): string[] {
-  return [value].flat().filter((id): id is string => typeof id === "string");
+  return (Array.isArray(value) ? value : [value]).filter((id): id is string => typeof id === "string");
 }
 
 export function mentionedUnits(record: Readonly<Record<string, unknown>>): string[] {

@@ -76,16 +76,20 @@ export function cornersOf({ x, y, width, height }: Rect): Point[] {
 }
 
 export function circleAround({ x, y }: Point, radius: number, corners: number = 32): Point[] {
-  return Array.from({ length: corners }, (_, index) => {
-    const angle = (2 * Math.PI * index) / corners;
-    return { x: x + radius * Math.cos(angle), y: y + radius * Math.sin(angle) };
-  });
+  const points: Point[] = [];
+  for (let corner = 0; corner < corners; corner++) {
+    const angle = (2 * Math.PI * corner) / corners;
+    points.push({ x: x + radius * Math.cos(angle), y: y + radius * Math.sin(angle) });
+  }
+  return points;
 }
 
 export const polygon = (points: readonly Point[], paint: Paint): PathShape => ({ kind: "path", points, ...paint });
 export const polyline = (points: readonly Point[], paint: Paint): PathShape => ({
-  ...polygon(points, paint),
+  kind: "path",
+  points,
   open: true,
+  ...paint,
 });
 
 export function label(

@@ -1,7 +1,7 @@
 import { isPresent, isSeating, type Unit } from "../engine/battle";
 import type { Command } from "../engine/command";
 import { idsIn } from "../engine/mentions";
-import { check, choices } from "../rules";
+import { check, rulesOf } from "../rules";
 import { actionKeyOf } from "./action-menu";
 import type { Control, Figure } from "./controls";
 import { visibleUnits, type Perspective } from "./perspective";
@@ -33,10 +33,10 @@ function reachRows(view: Perspective, unit: Unit): ReachRow[] {
   const kindsByTarget = new Map<string, string[]>();
   // An overridden verdict says whether the target is in reach, whoever's turn it is and whatever is spent.
   const reachedBy = (command: Command): string[] => {
-    const verdict = check(battle, { ...command, override: true });
+    const verdict = check(battle, { override: true, ...command });
     return verdict.ok && verdict.inReach === true ? idsIn(command.targets ?? verdict.targets) : [];
   };
-  for (const { command } of choices(battle, unit.id)) {
+  for (const command of rulesOf(battle).offers(battle, unit)) {
     const key = actionKeyOf(view, command);
     for (const target of command.type === "attack" && key ? reachedBy(command) : []) {
       kindsByTarget.set(target, [...(kindsByTarget.get(target) ?? []), t(`action.${key}`)]);

@@ -3,7 +3,7 @@ import { SPELL_RANGES } from "../../engine/attacks";
 import { battleEntries, findUnit, unitEntries } from "../../engine/battle";
 import { allowanceSchema, budgetOptionEntries, budgetSchema } from "../../engine/budget";
 import type { Seated } from "../../engine/command";
-import { idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
+import { checkedOnce, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
 import { boardSchema, layoutFault } from "./board";
 import { placesOf } from "./places";
 
@@ -57,11 +57,11 @@ const shapeSchema = v.object({
   ...battleEntries,
   rules: v.literal("gridless"),
   options: optionsSchema,
-  board: boardSchema,
+  board: checkedOnce(boardSchema),
   fixedRanges: v.array(v.strictTuple([idSchema, idSchema, rangeSchema])),
   waiting: v.nullable(waitingSchema),
   chase: v.nullable(chaseSchema),
-  units: listOf(unitSchema),
+  units: listOf(checkedOnce(unitSchema)),
 });
 
 export type GridlessBattle = v.InferOutput<typeof shapeSchema>;

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { battleEntries, commonOptionEntries, unitEntries } from "../../engine/battle";
 import type { Seated } from "../../engine/command";
-import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
+import { checkedOnce, flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
 import { BUILT_IN_TYPES, MAX_ATTACKS, MAX_HP, MAX_SIDE, unitTypeSchema } from "./unit-types";
 
 export const MAX_RANKS = 99;
@@ -116,14 +116,14 @@ export const battleSchema = v.pipe(
     ...battleEntries,
     rules: v.literal("ground"),
     options: optionsSchema,
-    board: boardSchema,
+    board: checkedOnce(boardSchema),
     /** Custom types and event variants. */
     unitTypes: v.array(unitTypeSchema),
     /** Squares blocked to the end of round `until`. */
     obstacles: v.array(v.object({ at: squareSchema, until: wholeNumber(0) })),
     objectives: v.array(objectiveSchema),
     march: v.nullable(marchSchema),
-    units: listOf(unitSchema),
+    units: listOf(checkedOnce(unitSchema)),
   }),
   v.check(({ units, unitTypes }) => {
     const custom = new Set(unitTypes.map(({ id }) => id));

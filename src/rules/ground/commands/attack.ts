@@ -98,7 +98,7 @@ function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], b
   return {
     objection: unseen ?? attackObjection(battle, unit, count) ?? aim,
     dice: count,
-    details: { ...oddsAgainst(battle, unit, first), spotter: spotterOf(battle, unit, first.at), inReach: !aim },
+    details: { spotter: spotterOf(battle, unit, first.at), inReach: !aim, ...oddsAgainst(battle, unit, first) },
     apply(draft, faces) {
       const spent = isOnlyAttack ? unit.attacks : count;
       draft.update(unit.id, isClose ? afterAttacks(unit, spent, "attackedClose") : afterAttacks(unit, spent));
