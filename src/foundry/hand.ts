@@ -1,14 +1,13 @@
-import type { Unit } from "../engine/battle";
+import { findUnit, type Unit } from "../engine/battle";
 import type { Command } from "../engine/command";
 import { memoize } from "../engine/memoize";
 import type { Problem } from "../engine/result";
 import { actionsFor, type Action } from "../presentation/action-menu";
-import { hotspotsOf, marksOf, type Hotspot, type TokenBoxes } from "../presentation/board-view";
+import { hotspotsOf, marksOf, markTrail, type Hotspot, type TokenBoxes } from "../presentation/board-view";
 import type { Perspective } from "../presentation/perspective";
 import type { Stage } from "../presentation/presenter";
-import type { Shape } from "../presentation/shapes";
+import type { Point, Shape } from "../presentation/shapes";
 import { unitInHand } from "../presentation/status-view";
-import { findUnit } from "../engine/battle";
 import { extensionsFor } from "./extensions";
 import { perspectiveOf, type Fight } from "./fights";
 import { submit, type Answer } from "./net/submit";
@@ -30,9 +29,11 @@ interface Hand {
   /** The key of the action button whose targets or places are listed. */
   readonly opened: string | null;
   readonly refusal: ShownRefusal | null;
+  /** The move that arrow keys are plotting, from the token's centre on. */
+  readonly trail: { readonly points: readonly Point[]; readonly command: Command } | null;
 }
 
-export const EMPTY_HAND: Hand = { picked: null, opened: null, refusal: null };
+export const EMPTY_HAND: Hand = { picked: null, opened: null, refusal: null, trail: null };
 export let hand: Hand = EMPTY_HAND;
 
 export function changeHand(changes: Partial<Hand>): void {
@@ -78,7 +79,7 @@ export function pictureOf(fight: Fight, { view, unit, actions, opened }: Holding
   return {
     stage,
     tokens,
-    marks: marksOf(view, stage, tokens, hotspots, picked ?? unit),
+    marks: [...marksOf(view, stage, tokens, hotspots, picked ?? unit), ...markTrail(hand.trail?.points ?? [], stage)],
     clickable: opened ? hotspots : [],
   };
 }

@@ -94,6 +94,17 @@ function markDown(box: Rect, cell: number): Shape[] {
   );
 }
 
+/** A move that is still being plotted, with a ring where it would end. */
+export function markTrail(points: readonly Point[], { cell }: Stage): Shape[] {
+  const end = points[points.length - 1];
+  if (!end) return [];
+  return [
+    polyline(points, { stroke: COLORS.ink, strokeWidth: cell * 0.12, strokeOpacity: 0.6 }),
+    polyline(points, { stroke: COLORS.acting, strokeWidth: cell * 0.07 }),
+    polygon(circleAround(end, cell * 0.22, 20), { fill: COLORS.acting, stroke: COLORS.ink, strokeWidth: cell * 0.03 }),
+  ];
+}
+
 /** All that is drawn over the board: whose turn it is, who is down, what is lit, and the rule set's own marks. */
 export function marksOf(
   view: Perspective,

@@ -9,40 +9,40 @@ import { inBackground } from "../module";
 import { stageOf } from "../scenes";
 import { boxOf, isOwnMove, isSameSpot, tokenBoxes } from "../sync/tokens";
 import type { Movement } from "../type-config";
+import { plotStep } from "./stepping";
 
 const LONGEST_KEY_STRIDE = 40;
+
+type Request = Result<{ command: Command | null }>;
+/** Takes the token's centre at each waypoint. */
+type Ask = (path: readonly Point[]) => Request;
+
+/** A key moves one grid space, and a line or zone is many wide: it means the next place in that direction. */
+function nextPlace(ask: Ask, start: Point, step: Point): Request {
+  for (let stride = 1; ; stride++) {
+    const request = ask([{ x: start.x + step.x * stride, y: start.y + step.y * stride }]);
+    if (!request.ok || request.command || stride === LONGEST_KEY_STRIDE) return request;
+  }
+}
 
 function requestOf(
   fight: Fight,
   unit: Unit,
   token: TokenDocument,
-  movement: Movement,
+  { origin, destination, method }: Movement,
   corners: readonly Point[],
-): Result<{ command: Command | null }> {
+): Request {
   const view = perspectiveOf(fight);
   const [stage, tokens, { width, height }] = [stageOf(fight), tokenBoxes(fight, view), boxOf(token)];
-  const ask = (path: readonly Point[]): Result<{ command: Command | null }> =>
-    dragCommand(
-      view,
-      stage,
-      unit,
-      path.map(({ x, y }) => ({ x: x + width / 2, y: y + height / 2 })),
-      tokens,
-    );
+  const centreAt = ({ x, y }: Point): Point => ({ x: x + width / 2, y: y + height / 2 });
+  const ask: Ask = (path) => dragCommand(view, stage, unit, path, tokens);
+  if (method !== "keyboard") return ask(corners.map(centreAt));
 
-  // A key moves one grid space, and a line or zone is many wide: it means the next place in that direction.
-  const { origin, destination, method } = movement;
-  let request = ask(corners);
-  for (
-    let stride = 2;
-    method === "keyboard" && request.ok && !request.command && stride <= LONGEST_KEY_STRIDE;
-    stride++
-  ) {
-    request = ask([
-      { x: origin.x + (destination.x - origin.x) * stride, y: origin.y + (destination.y - origin.y) * stride },
-    ]);
-  }
-  return request;
+  // Foundry snaps a token that stands off the grid, which would bend the direction.
+  const wholeCells = (length: number): number => Math.round(length / stage.cell) * stage.cell;
+  const step = { x: wholeCells(destination.x - origin.x), y: wholeCells(destination.y - origin.y) };
+  const start = centreAt(origin);
+  return plotStep(fight, unit.id, start, step, ask) ? { ok: true, command: null } : nextPlace(ask, start, step);
 }
 
 /** A drag is a request. It never happens as dragged: if it is granted, the token follows from the saved battle. */

@@ -1,0 +1,55 @@
+import type { Command } from "../../engine/command";
+import type { Result } from "../../engine/result";
+import type { Point } from "../../presentation/shapes";
+import { check } from "../../rules";
+import type { Fight } from "../fights";
+import { changeHand, hand, send } from "../hand";
+import { inBackground } from "../module";
+
+// A move along a path cannot be split, so arrow keys plot it step by step, and it is sent when they rest.
+
+const RESTING_TIME = 1000;
+
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+function sendAfterRest(fight: Fight, points: readonly Point[], command: Command): void {
+  const trail = { points, command };
+  changeHand({ trail });
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    if (hand.trail !== trail) return;
+    changeHand({ trail: null });
+    inBackground(send(fight, command));
+  }, RESTING_TIME);
+}
+
+/** Says whether the key was taken as a step. `ask` gives the command for a path that leads on from `start`. */
+export function plotStep(
+  fight: Fight,
+  unitId: string,
+  start: Point,
+  step: Point,
+  ask: (path: readonly Point[]) => Result<{ command: Command | null }>,
+): boolean {
+  const trail = hand.trail?.command.unit === unitId ? hand.trail : null;
+  const earlier = trail?.points ?? [start];
+  const last = earlier.at(-1) ?? start;
+  const next = { x: last.x + step.x, y: last.y + step.y };
+  const revisited = earlier.findIndex(({ x, y }) => x === next.x && y === next.y);
+  const points = revisited < 0 ? [...earlier, next] : earlier.slice(0, revisited + 1);
+  if (trail && points.length === 1) {
+    changeHand({ trail: null, refusal: null });
+    return true;
+  }
+
+  const request = ask(points.slice(1));
+  const command = request.ok && request.command?.path ? request.command : undefined;
+  const verdict = command
+    ? check(fight.battle, { override: fight.setup.enforcement !== "block", ...command })
+    : request;
+  if (command && verdict.ok) sendAfterRest(fight, points, command);
+  else if (trail) sendAfterRest(fight, trail.points, trail.command);
+  else return false;
+  changeHand({ refusal: verdict.ok ? null : { problem: verdict.error } });
+  return true;
+}
