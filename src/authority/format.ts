@@ -4,8 +4,8 @@ import { wholeNumber } from "../engine/schemas";
 import { readRecord, type Records } from "./records";
 
 /**
- * The version of everything stored: battles, scene setups and exports. When a stored shape changes, raise it,
- * migrate the older shape where it is read, and keep a fixture of that shape in tests/fixtures/stored.
+ * The version of everything stored: battles, scene setups, declarations, corrected items and exports. When a stored
+ * shape changes, raise it, migrate the older shape where it is read, and keep a fixture of it in tests/fixtures/stored.
  */
 export const FORMAT = 1;
 

@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { FORMAT, readVersioned } from "../authority/format";
 import { readLog } from "../authority/log";
 import { logRounds } from "../presentation/log-view";
 import { fightOf, holdsToken, perspectiveOf } from "./fights";
-import { asFlags, notify, pause, recordsOf, t, templatePath } from "./module";
+import { flagText, readFlag } from "./flags";
+import { asFlags, notify, pause, t, templatePath } from "./module";
 import { noteOf } from "./sync/roll-call";
 import { sendTokens } from "./sync/tokens";
 
@@ -17,7 +17,6 @@ const itemSchema = v.object({
 });
 
 const aftermathSchema = v.object({
-  format: v.number(),
   homes: v.array(v.object({ id: v.string(), x: v.number(), y: v.number() })),
   rounds: v.array(v.object({ title: v.string(), items: v.array(itemSchema) })),
 });
@@ -31,7 +30,7 @@ const writingJournal = new WeakSet<Scene>();
 type Aftermath = v.InferOutput<typeof aftermathSchema>;
 
 export function aftermathOf(scene: Scene): Aftermath | undefined {
-  const read = readVersioned(aftermathSchema, recordsOf(scene), "aftermath");
+  const read = readFlag(aftermathSchema, scene, "aftermath");
   return read.ok ? read.value : undefined;
 }
 
@@ -39,7 +38,7 @@ async function store(
   scene: Scene,
   { homes = [], rounds = [] }: { homes?: object[]; rounds?: object[] },
 ): Promise<void> {
-  const aftermath = homes.length + rounds.length > 0 ? JSON.stringify({ format: FORMAT, homes, rounds }) : "";
+  const aftermath = homes.length + rounds.length > 0 ? flagText({ homes, rounds }) : "";
   await scene.update(asFlags({ aftermath }));
 }
 
@@ -53,8 +52,13 @@ export async function recordAftermath(combat: Combat.Stored): Promise<void> {
   // An earlier fight's log may not have been kept yet.
   const earlier = aftermathOf(fight.scene)?.rounds.slice(-EARLIER_ROUNDS) ?? [];
   const rounds = [...earlier, ...logRounds(perspectiveOf(fight), readLog(fight.ledger))];
-  const attempt = (left: number): Promise<void> =>
-    store(fight.scene, { homes, rounds }).catch((error: unknown) =>
+  // What cannot be read is not written over, so the log goes straight to the journal.
+  const keep = (): Promise<unknown> =>
+    readFlag(aftermathSchema, fight.scene, "aftermath").ok
+      ? store(fight.scene, { homes, rounds })
+      : writeJournal(fight.scene, rounds);
+  const attempt = (left: number): Promise<unknown> =>
+    keep().catch((error: unknown) =>
       left > 1 ? pause(RETRY_TIME).then(() => attempt(left - 1)) : Promise.reject(error),
     );
   await attempt(ATTEMPTS);
@@ -71,21 +75,24 @@ export async function putTokensBack(scene: Scene): Promise<void> {
 }
 
 /** The entry names hidden units, and so is the GM's alone until they share it. */
-async function writeJournal(scene: Scene): Promise<void> {
+async function writeJournal(scene: Scene, rounds: readonly object[]): Promise<boolean> {
   const name = t("log.journalName", { scene: scene.name });
-  const content = await foundry.applications.handlebars.renderTemplate(templatePath("partials/log"), {
-    ...aftermathOf(scene),
-  });
-  if (!(await JournalEntry.create({ name, pages: [{ name, type: "text", text: { content } }] }))) return;
-  notify("info", t("log.kept", { name }));
-  await store(scene, { ...aftermathOf(scene), rounds: [] });
+  const content = await foundry.applications.handlebars.renderTemplate(templatePath("partials/log"), { rounds });
+  const entry = await JournalEntry.create({ name, pages: [{ name, type: "text", text: { content } }] });
+  if (entry) notify("info", t("log.kept", { name }));
+  return !!entry;
 }
 
 /** A double click makes one entry. */
 export async function keepLog(scene: Scene): Promise<void> {
   if (writingJournal.has(scene)) return;
   writingJournal.add(scene);
-  await writeJournal(scene).finally(() => writingJournal.delete(scene));
+  try {
+    if (await writeJournal(scene, aftermathOf(scene)?.rounds ?? []))
+      await store(scene, { ...aftermathOf(scene), rounds: [] });
+  } finally {
+    writingJournal.delete(scene);
+  }
 }
 
 export const dismissAftermath = (scene: Scene): Promise<void> => store(scene, {});

@@ -22,9 +22,13 @@ export function inBackground(work: Promise<unknown>): void {
 
 export const pause = (milliseconds: number): Promise<void> => new Promise((resume) => setTimeout(resume, milliseconds));
 
-export function recordsOf(document: Combat | Scene): Records {
-  const records: unknown = document.flags[MODULE_ID];
-  return typeof records === "object" && records !== null ? (document.flags[MODULE_ID] ?? {}) : {};
+export type Flagged = Combat | Scene | Actor | TokenDocument;
+
+const isRecords = (value: unknown): value is Records => typeof value === "object" && value !== null;
+
+export function recordsOf({ flags }: Flagged): Records {
+  const records: unknown = Reflect.get(flags, MODULE_ID);
+  return isRecords(records) ? records : {};
 }
 
 export const asFlags = (changes: Changes): { flags: { "battle-zones": Changes } } => ({

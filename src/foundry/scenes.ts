@@ -75,6 +75,13 @@ export function mapPictureOf(scene: Scene): string | undefined {
   return typeof src === "string" ? src : undefined;
 }
 
+/** From version 14 a token stands on a level, and one that names none may get a level that the scene lacks. */
+export function entryLevelOf(scene: Scene): { level?: unknown } {
+  if (game.release.generation < 14) return {};
+  const { getProperty } = foundry.utils;
+  return { level: getProperty(scene, "_source.initialLevel") ?? getProperty(scene, "levels.contents.0.id") };
+}
+
 export async function createReadyScene(rules: string): Promise<Scene | undefined> {
   await loadRuleSet(rules);
   const scene = await Scene.create({

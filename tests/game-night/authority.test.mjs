@@ -116,6 +116,22 @@ describe.each([13, 14])("a token on Foundry %i", (generation) => {
     expect([night.lineUnder("Pip"), night.gm.battle]).toEqual(["allies rear", before]);
   });
 
+  it("is left alone, with a word to the GM, when something moves it away each time", async () => {
+    const night = await fight({ generation });
+    const { gm, bob } = night;
+    const teleport = () => bob.token("Pip").update({ x: 2500 }, { noHook: true });
+    const hook = bob.client.Hooks.on(
+      "updateToken",
+      ({ _source: { name, x } }) => name === "Pip" && x !== 2500 && teleport(),
+    );
+    const saves = await night.savesOf(() => night.table.run(teleport()));
+    expect(saves.length).toBeLessThan(25);
+    expect(gm.client.notifications.map(({ message }) => message)).toEqual([expect.stringMatching(/keeps moving.*Pip/)]);
+    bob.client.Hooks.off("updateToken", hook);
+    await gm.play(end("Pip"));
+    expect(night.lineUnder("Pip")).toBe("allies rear");
+  });
+
   it("glides past enemies under dnd5e, which would cut its path short, and sends no command of its own", async () => {
     const night = await fight({ generation, encounter: { ...ambush(), system: { id: "dnd5e", version: "5.3.3" } } });
     const [logged, { gm }] = [night.log.length, night];

@@ -4,7 +4,7 @@ import { readAppeals } from "../../src/authority/appeals";
 import { FORMAT } from "../../src/authority/format";
 import { openLedger } from "../../src/authority/ledger";
 import { readLog } from "../../src/authority/log";
-import { host, plain, RULE_SETS } from "./night.mjs";
+import { ambush, fight, host, MODULE, plain, RULE_SETS } from "./night.mjs";
 
 const STORED = new URL("../fixtures/stored/", import.meta.url);
 const FOLDERS = readdirSync(STORED).filter((name) => name.startsWith("format-"));
@@ -12,6 +12,17 @@ const system = { id: "practice", version: "1.0.0" };
 
 it("has fixtures of every format so far", () => {
   expect(FOLDERS.toSorted()).toEqual(Array.from({ length: FORMAT }, (_, index) => `format-${index + 1}`).toSorted());
+});
+
+it("leaves what a newer version kept of an ended fight, and puts the next log straight in the journal", async () => {
+  const [encounter, aftermath] = [ambush(), JSON.stringify({ format: FORMAT + 1 })];
+  encounter.scenes[0].flags[MODULE].aftermath = aftermath;
+  const { table, gm } = await fight({ encounter, windows: ["gm"] });
+  await table.run(gm.combat.delete());
+  const { scenes, journal } = table.world.documents;
+  expect(scenes[0].flags[MODULE].aftermath).toBe(aftermath);
+  expect(journal.map(({ pages }) => pages[0].text.content)).toEqual([expect.stringContaining("Brenna")]);
+  expect(gm.client.notifications[0].message).toMatch(/Forest Road.*newer/);
 });
 
 describe.each(FOLDERS)("a world saved in %s", (folder) => {

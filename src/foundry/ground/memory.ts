@@ -1,7 +1,6 @@
 import * as v from "valibot";
-import { fromJson } from "../../authority/records";
 import { isPresent, type Battle } from "../../engine/battle";
-import { parse } from "../../engine/result";
+import type { Result } from "../../engine/result";
 import { idSchema } from "../../engine/schemas";
 import { entrySquare } from "../../presentation/ground/entry";
 import { readLayout } from "../../presentation/ground/layout";
@@ -11,7 +10,8 @@ import { typeOf } from "../../rules/ground/figures";
 import { countsAsSchema, hpSchema, type GroundUnit } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import type { SetupContext } from "../extensions";
-import { MODULE_ID } from "../module";
+import { flagText, readFlag } from "../flags";
+import { asFlags, MODULE_ID } from "../module";
 import { stageOf } from "../scenes";
 import { boxOf } from "../sync/tokens";
 import { isGround, type GroundFight } from "./event";
@@ -41,11 +41,13 @@ const CLASS_PICTURES = { infantry: "infantry", vehicle: "tank", subcapital: "shi
 export const tokenPicture = (type: UnitType): string =>
   `${PICTURES}${BUILT_IN_TYPES.has(type.id) ? type.id.replace(/[A-Z]/, "-$&").toLowerCase() : CLASS_PICTURES[type.class]}.svg`;
 
-export const memoryFlags = (memory: object): object => ({ flags: { [MODULE_ID]: { ground: JSON.stringify(memory) } } });
+export const memoryFlags = (memory: object): object => asFlags({ ground: flagText(memory) });
+
+const storedMemory = (document: TokenDocument | Actor | null): Result<{ value: Memory | undefined }> =>
+  readFlag(memorySchema, document, "ground");
 
 function readMemory(document: TokenDocument | Actor | null): Memory | undefined {
-  const stored: unknown = document && foundry.utils.getProperty(document.flags, `${MODULE_ID}.ground`);
-  const read = parse(memorySchema, typeof stored === "string" ? fromJson(stored) : undefined, "memory");
+  const read = storedMemory(document);
   return read.ok ? read.value : undefined;
 }
 
@@ -96,9 +98,10 @@ export async function remember({ scene, battle }: GroundFight): Promise<void> {
       consent: unit.consent,
     };
     const memory = { ...declaration, side: isDeclared ? unit.side : side, player };
-    const isNew = differs(known, memory);
-    if (isStale || isNew) tokens.push({ _id: token.id, ...(isStale && { texture: { src } }), ...memoryFlags(memory) });
-    if (unit.player && token.baseActor) actors.set(token.baseActor, declaration);
+    const isNew = differs(known, memory) && storedMemory(token).ok;
+    if (isStale || isNew)
+      tokens.push({ _id: token.id, ...(isStale && { texture: { src } }), ...(isNew && memoryFlags(memory)) });
+    if (unit.player && token.baseActor && storedMemory(token.baseActor).ok) actors.set(token.baseActor, declaration);
   }
   const changed = [...actors].filter(([actor, memory]) => differs(readMemory(actor), memory));
   if (tokens.length > 0) await scene.updateEmbeddedDocuments("Token", tokens);

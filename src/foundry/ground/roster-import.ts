@@ -7,7 +7,7 @@ import type { RosterUnit } from "../../rules/ground/roster";
 import { fold } from "../../rules/ground/roster-table";
 import type { GroundBattle } from "../../rules/ground/state";
 import { t } from "../module";
-import { setupOf, stageOf } from "../scenes";
+import { entryLevelOf, setupOf, stageOf } from "../scenes";
 import { memoryFlags, tokenPicture } from "./memory";
 
 export function userNamed(player: string | undefined): User.Stored | undefined {
@@ -72,7 +72,7 @@ export async function importRoster(scene: Scene, battle: GroundBattle, units: re
     )?.toObject();
     const side = sideNamed(t, sidesOf(battle), unit.side);
     const disposition = CONST.TOKEN_DISPOSITIONS[player || side === "allies" ? "FRIENDLY" : "HOSTILE"];
-    const token = { ...base, name, x, y, disposition };
+    const token = { ...base, name, x, y, disposition, ...entryLevelOf(scene) };
     return foundry.utils.mergeObject(token, memoryFlags({ type, masteries, hp, consent, side, player }));
   };
 

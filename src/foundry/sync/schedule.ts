@@ -4,7 +4,7 @@ import { isExecutor, secureLease } from "../net/lease";
 import { enqueue } from "../net/queue";
 import { catchUp } from "./catch-up";
 import { mirrorStatus } from "./mirror";
-import { placeTokens } from "./tokens";
+import { placeTokens } from "./placement";
 
 /** Foundry reports one change in several hooks, and passes through wrong turns while it sorts the tracker. */
 const GATHERING_TIME = 60;

@@ -4,7 +4,7 @@ import { canSee } from "../../authority/permission";
 import type { Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import { centreOf, distanceBetween, type Point, type Rect } from "../../presentation/shapes";
-import { fightsOn, holdsToken, type Fight } from "../fights";
+import type { Fight } from "../fights";
 import { within } from "../net/within";
 import { stageOf } from "../scenes";
 
@@ -27,7 +27,7 @@ export const isSameSpot = (a: Point, b: Point): boolean => distanceBetween(a, b)
 export const isOwnMove = (token: TokenDocument, method: string): boolean => method === "api" && underWay.has(token);
 
 /** Where the battle wants each unit's token; a unit with no place yet stays where its token is. */
-const wantedBoxes = memoize((fight: Fight): Map<string, Rect> => {
+export const wantedBoxes = memoize((fight: Fight): Map<string, Rect> => {
   const stage = stageOf(fight);
   const boxes = new Map<string, Rect>();
   for (const { id } of fight.battle.units) {
@@ -48,9 +48,9 @@ const wantedBoxes = memoize((fight: Fight): Map<string, Rect> => {
 });
 
 export function tokenBoxes(fight: Fight, { viewer }: Perspective): TokenBoxes {
-  const boxes = wantedBoxes(fight);
-  const seen = fight.battle.units.filter((unit) => canSee(viewer, unit));
-  return new Map(seen.flatMap(({ id }) => [boxes.get(id) ?? []].flat().map((box) => [id, box])));
+  const seen = new Map(wantedBoxes(fight));
+  for (const unit of fight.battle.units) if (!canSee(viewer, unit)) seen.delete(unit.id);
+  return seen;
 }
 
 /** Moves tokens in one write. Any that a region or another module stops on the way then jumps. */
@@ -84,15 +84,4 @@ export async function sendTokens(
   } finally {
     for (const { token } of moves) underWay.delete(token);
   }
-}
-
-/** Moves every token that is not where the battle says. */
-export function placeTokens(fight: Fight): Promise<void> {
-  const fights = fightsOn(fight.scene);
-  const isOurs = (id: string): boolean => fights.find((other) => holdsToken(other, id))?.combat === fight.combat;
-  return sendTokens(
-    fight.scene,
-    [...wantedBoxes(fight)].filter(([id]) => isOurs(id)),
-    true,
-  );
 }

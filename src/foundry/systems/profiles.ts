@@ -1,8 +1,7 @@
 import * as v from "valibot";
-import { fromJson } from "../../authority/records";
 import { useSchema, type ItemProfile } from "../../systems/adapter";
 import { read, readText } from "../../systems/read";
-import { MODULE_ID } from "../module";
+import { readFlag } from "../flags";
 import { gameSystem } from "./system";
 
 const { area, timing } = useSchema.entries;
@@ -26,12 +25,12 @@ const correctionSchema = v.object({ reach: v.custom<keyof typeof REACHES>(isReac
 
 export type Correction = v.InferOutput<typeof correctionSchema>;
 
-export const correctionFlag = (itemId: string): string => `flags.${MODULE_ID}.item_${itemId}`;
+export const correctionKey = (itemId: string): string => `item_${itemId}`;
 
 /** It is kept on the world's actor, so that all of its unlinked tokens share it. */
 export function correctionOf(actor: Actor, item: unknown): Correction | undefined {
-  const stored = v.safeParse(correctionSchema, fromJson(readText(actor, correctionFlag(readText(item, "id")))));
-  return stored.success ? stored.output : undefined;
+  const stored = readFlag(correctionSchema, actor, correctionKey(readText(item, "id")));
+  return stored.ok ? stored.value : undefined;
 }
 
 /** What the adapter says of an item, as the GM has corrected it. `source` stands in for the item's own data. */

@@ -1,11 +1,13 @@
+import { TIMINGS } from "../../systems/adapter";
 import { read, readText } from "../../systems/read";
 import type { Extension } from "../extensions";
 import { fightInView } from "../fights";
+import { flagText } from "../flags";
+import { MODULE_ID } from "../module";
 import { actorOf } from "./health";
 import { itemsOf } from "./item-buttons";
-import { correctionFlag, correctionOf, REACHES } from "./profiles";
+import { correctionKey, correctionOf, REACHES } from "./profiles";
 import { gameSystem, SYSTEM_RULES } from "./system";
-import { TIMINGS } from "../../systems/adapter";
 
 async function reclassify(control: HTMLElement): Promise<void> {
   const row = control.closest("tr");
@@ -15,7 +17,7 @@ async function reclassify(control: HTMLElement): Promise<void> {
   const [reach, timing] = [...row.querySelectorAll("select")].map(({ value }) => value);
   const area = row.querySelector("input")?.checked;
   await actor.update({
-    [correctionFlag(row.dataset.item ?? "")]: reach ? JSON.stringify({ reach, timing, area }) : "",
+    [`flags.${MODULE_ID}.${correctionKey(row.dataset.item ?? "")}`]: reach ? flagText({ reach, timing, area }) : "",
   });
 }
 

@@ -1,5 +1,6 @@
 import { afterEach, expect, test } from "vitest";
 import { idOf, readyEncounter, startHeadless } from "../../support/headless.mjs";
+import { DEFAULT_GENERATION } from "../../support/table.mjs";
 
 let table;
 afterEach(() => {
@@ -7,8 +8,8 @@ afterEach(() => {
   expect(table.errors).toEqual([]);
 });
 
-async function begin(encounter = "ground") {
-  table = startHeadless({ encounter });
+async function begin(encounter = "ground", generation = DEFAULT_GENERATION) {
+  table = startHeadless({ encounter, generation });
   const gm = await table.join("Gamemaster", { windows: true });
   await table.run(gm.game.combat.startCombat());
   return gm;
@@ -88,6 +89,54 @@ test("declarations are remembered for the next event, with consent as last given
   });
   await nextEvent(gm);
   expect(unitOf(gm, "Kestrel")).toMatchObject(remembered);
+});
+
+test.each([
+  ["damaged", '{"format":1,"hp":"lots"}', "damaged"],
+  ["newer", '{"format":99,"type":"tank"}', "newer Battle Zones"],
+])("a %s declaration is reported once, and left as it is", async (_name, ground, cause) => {
+  const encounter = readyEncounter("ground");
+  const kestrels = ({ actors, scenes }) =>
+    [actors, scenes[0].tokens].map((all) => all.find(({ name }) => name === "Kestrel"));
+  for (const document of kestrels(encounter)) document.flags = { "battle-zones": { ground } };
+  const gm = await begin(encounter);
+  await send(gm, { type: "assign", units: [idOf("tKestrel")], unitType: "walker" });
+  await startRoundOne(gm);
+  expect(unitOf(gm, "Kestrel")).toMatchObject({ type: "walker", approved: true });
+  expect(kestrels(table.world.documents).map(({ flags }) => flags["battle-zones"].ground)).toEqual([ground, ground]);
+  expect(gm.notifications.map(({ message }) => message)).toEqual([expect.stringMatching(`Kestrel.*${cause}`)]);
+});
+
+test.each([
+  [13, null],
+  [14, "practiceLevel000"],
+])("on Foundry %i a roster's tokens get the level %s", async (generation, level) => {
+  const gm = await begin("ground", generation);
+  await press(gm, "Roster");
+  await fill(gm, { roster: "name,type\nDrone,Tank" });
+  await press(gm, "Create units");
+  expect(table.world.documents.scenes[0].tokens.at(-1)).toMatchObject({ name: "Drone", level });
+});
+
+test.each([
+  ["add up to one move", ["down", "down"], [0, 2]],
+  ["take a step back", ["down", "down", "up", "left"], [-1, 1]],
+  ["can return to the start and spend nothing", ["down", "up"], [0, 0]],
+  ["stop where the move runs out", ["left", "left", "left", "left", "left"], [-2, 0]],
+])("arrow keys %s", async (_name, keys, [across, down]) => {
+  const gm = await begin();
+  await startRoundOne(gm);
+  const bob = await table.join("Bob");
+  const token = bob.game.scenes.active.tokens.getName("Doc Imre");
+  await send(gm, { type: "setTurn", unit: token.id });
+  const [x, y] = unitOf(gm, "Doc Imre").at;
+  for (const key of keys) {
+    const [right, lower] = { up: [0, -100], down: [0, 100], left: [-100, 0] }[key];
+    void token.move({ x: token.x + right, y: token.y + lower }, { method: "keyboard" });
+    await table.advance(300);
+  }
+  await table.settle(2000);
+  expect(unitOf(gm, "Doc Imre")).toMatchObject({ at: [x + across, y + down], moves: across || down ? 0 : 1 });
 });
 
 test("variants, objectives and blocked squares stay with the scene", async () => {

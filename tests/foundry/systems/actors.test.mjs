@@ -70,7 +70,9 @@ test("an item's reclassification opens as it was first stored", async () => {
   const change = (encounter) => {
     const goblin = actorNamed(encounter, "Goblin");
     const { _id } = goblin.items.find(({ name }) => name === "Scimitar");
-    goblin.flags = { "battle-zones": { [`item_${_id}`]: '{"reach":"thrown","timing":"action","area":false}' } };
+    goblin.flags = {
+      "battle-zones": { [`item_${_id}`]: '{"format":1,"reach":"thrown","timing":"action","area":false}' },
+    };
   };
   const { gm } = await startFight({ change, turn: "Goblin 1" });
   expect(gm.texts(".bz-item .bz-tag")).toEqual(["thrown", "ranged"]);

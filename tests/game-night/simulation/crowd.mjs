@@ -35,7 +35,9 @@ export function crowdedEncounter({ rules, units, players, turnOrder = "sides" })
     x: MAP.x + (index % 20) * 100,
     y: MAP.y + Math.floor(index / 20) * 100,
     actorId: idOf(ownerOf(index) ?? "Monster"),
-    flags: { "battle-zones": { ground: JSON.stringify({ type: GROUND_TYPES[index % GROUND_TYPES.length] }) } },
+    flags: {
+      "battle-zones": { ground: JSON.stringify({ format: 1, type: GROUND_TYPES[index % GROUND_TYPES.length] }) },
+    },
   }));
   const setup = {
     format: 1,

@@ -46,7 +46,7 @@ function token(unit: Row): Data {
     texture: { src: pictureOf(type) },
     disposition: CONST.TOKEN_DISPOSITIONS[ALLIES.includes(unit) ? "FRIENDLY" : "HOSTILE"],
     ...(player && { actorId: idOf(name), actorLink: true }),
-    flags: flags({ ground: { type, masteries } }),
+    flags: flags({ ground: { format: 1, type, masteries } }),
   };
 }
 

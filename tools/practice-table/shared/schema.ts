@@ -49,7 +49,7 @@ const FIELDS: Record<Kind, Data> = {
   Token: {
     name: "", x: 0, y: 0, elevation: 0, width: 1, height: 1, rotation: 0, sort: 0, alpha: 1, hidden: false,
     locked: false, disposition: -1, displayName: 0, texture: { src: DEFAULT_IMAGE }, actorId: null, actorLink: false,
-    delta: {},
+    delta: {}, level: null,
   },
   Region: { name: "", color: "#4a90c9", shapes: [], elevation: { bottom: null, top: null }, visibility: 0, locked: false },
   Combat: { scene: null, active: false, round: 0, turn: null },

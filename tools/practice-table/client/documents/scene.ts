@@ -33,7 +33,7 @@ export class Scene extends ClientDocument {
   /** Version 14 keeps the map's picture on a level. */
   get levels(): { contents: Data[] } | undefined {
     if (session().generation < 14) return undefined;
-    return { contents: [{ background: this.background }] };
+    return { contents: [{ id: "practiceLevel000", background: this.background }] };
   }
 
   get dimensions(): Dimensions {
