@@ -17,8 +17,10 @@ export function sideName(t: Translate, side: string): string {
 }
 
 export function sideColor(side: string): string {
+  const named = NAMED_COLORS.get(side.toLowerCase());
+  if (named) return named;
   const sum = [...side].reduce((total, letter) => total + letter.charCodeAt(0), 0);
-  return NAMED_COLORS.get(side.toLowerCase()) ?? OTHER_COLORS[sum % OTHER_COLORS.length] ?? COLORS.paper;
+  return OTHER_COLORS[sum % OTHER_COLORS.length] ?? COLORS.paper;
 }
 
 export function sideMenu({ battle, t }: Perspective, unit: Unit): Menu {

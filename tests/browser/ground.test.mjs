@@ -61,6 +61,13 @@ test("a GM and two players declare, deploy, ride, shell, eject, improvise and co
   await expectStatus(alice, "Allies act");
   await expectSquare(alice, "Bastion", "M8");
 
+  await bob.click("Doc Imre");
+  for (const key of ["ArrowUp", "ArrowLeft"]) await bob.page.keyboard.press(key);
+  await snapshot(bob, "ground-arrow-keys");
+  await expectSquare(alice, "Doc Imre", "F5");
+  await buttonOf(gm, "Undo").click();
+  await expectSquare(alice, "Doc Imre", "G6");
+
   await choose(alice, "Embark", /Mule/);
   await expectText(chatOf(alice), "Kestrel embarks on Mule.");
   await alice.drag("Mule", centreOf("G7"));

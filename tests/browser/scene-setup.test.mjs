@@ -17,7 +17,10 @@ afterEach(async () => {
 
 const storedSetup = () => gm.evaluate(() => JSON.parse(canvas.scene.flags["battle-zones"].setup));
 const labels = () =>
-  gm.evaluate(() => canvas.interface.children.flatMap(({ children }) => children.flatMap(({ text }) => text ?? [])));
+  gm.evaluate(() => {
+    const textsIn = ({ visible, text, children }) => (visible ? (text ?? children.flatMap(textsIn)) : []);
+    return textsIn(canvas.interface);
+  });
 
 async function set(label, change, expected) {
   await change(setup.getByLabel(label));

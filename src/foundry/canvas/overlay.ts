@@ -16,7 +16,6 @@ class Overlay {
   private readonly board: Painter;
   private readonly marks: Painter;
   private readonly hotspots: PIXI.Container;
-  private drawnBoard = "";
   /** Where the marks take the tokens to be. */
   tokens: TokenBoxes | undefined;
 
@@ -33,9 +32,7 @@ class Overlay {
   }
 
   show(board: readonly Shape[], marks: readonly Shape[]): void {
-    const description = JSON.stringify(board);
-    if (description !== this.drawnBoard) this.board.paint(board);
-    this.drawnBoard = description;
+    this.board.paint(board);
     this.marks.paint(marks);
     for (const child of this.hotspots.removeChildren()) child.destroy();
   }

@@ -1,24 +1,7 @@
-import {
-  COLORS,
-  fittedSize,
-  type ImageShape,
-  type PathShape,
-  type Shape,
-  type TextShape,
-} from "../../presentation/shapes";
+import { COLORS, fittedSize, type ImageShape, type Shape, type TextShape } from "../../presentation/shapes";
+import { PathPainter } from "./path-painter";
 
 const MOST_SHELVED = 600;
-
-const numberOf = (color: string): number => Number.parseInt(color.slice(1), 16);
-
-function trace(graphics: PIXI.Graphics, shape: PathShape): void {
-  const { points, open, fill, fillOpacity = 1, stroke, strokeWidth = 1, strokeOpacity = 1 } = shape;
-  graphics.lineStyle(stroke ? strokeWidth : 0, numberOf(stroke ?? COLORS.ink), strokeOpacity);
-  if (fill) graphics.beginFill(numberOf(fill), fillOpacity);
-  if (open) points.forEach(({ x, y }, index) => (index === 0 ? graphics.moveTo(x, y) : graphics.lineTo(x, y)));
-  else graphics.drawPolygon(points.flatMap(({ x, y }) => [x, y]));
-  graphics.endFill();
-}
 
 function letter(shape: TextShape): PIXI.Text {
   const fontSize = fittedSize(shape);
@@ -48,45 +31,65 @@ function hang({ src, width, height }: ImageShape): PIXI.Sprite {
   return sprite;
 }
 
+/** Shapes with the same key differ only in their place. */
+const keyOf = (shape: TextShape | ImageShape): string =>
+  shape.kind === "text"
+    ? `${fittedSize(shape)} ${shape.color} ${shape.text}`
+    : `${shape.width}x${shape.height} ${shape.src}`;
+
+type Sprites = Map<string, PIXI.Sprite[]>;
+
+function file(sprites: Sprites, key: string, sprite: PIXI.Sprite): void {
+  if (!sprites.get(key)?.push(sprite)) sprites.set(key, [sprite]);
+}
+
 /** Draws shapes into one container: paths, then pictures and text above them. */
 export class Painter {
-  private readonly graphics: PIXI.Graphics;
+  private readonly paths: PathPainter;
+  private readonly pictures: PIXI.Container;
+  private readonly texts: PIXI.Container;
   /** Setting text is the slow part of a redraw, so what is still wanted is only moved. */
-  private sprites = new Map<string, PIXI.Sprite[]>();
+  private shown: Sprites = new Map();
   /** What is not wanted now, such as the other side's range badges, is likely to be wanted next turn. */
-  private readonly shelf = new Map<string, PIXI.Sprite[]>();
+  private readonly shelf: Sprites = new Map();
 
-  constructor(private readonly container: PIXI.Container) {
-    this.graphics = container.addChild(new PIXI.Graphics());
+  constructor(container: PIXI.Container) {
+    const layer = (): PIXI.Container => container.addChild(new PIXI.Container());
+    this.paths = new PathPainter(layer());
+    this.pictures = layer();
+    this.texts = layer();
     container.eventMode = "none";
-    container.once("destroyed", () => this.clearShelf());
   }
 
   paint(shapes: readonly Shape[]): void {
-    const spare = this.sprites;
-    this.sprites = new Map();
-    this.graphics.clear();
+    this.paths.paint(shapes.filter((shape) => shape.kind === "path"));
+    const spare = this.shown;
+    this.shown = new Map();
     for (const shape of shapes) {
-      if (shape.kind === "path") {
-        trace(this.graphics, shape);
-        continue;
-      }
-      const key = JSON.stringify({ ...shape, x: 0, y: 0 });
+      if (shape.kind === "path") continue;
+      const key = keyOf(shape);
       const isText = shape.kind === "text";
-      const sprite = spare.get(key)?.pop() ?? this.shelf.get(key)?.pop() ?? (isText ? letter(shape) : hang(shape));
-      if (!sprite.parent) this.container.addChildAt(sprite, isText ? this.container.children.length : 1);
+      const sprite =
+        spare.get(key)?.pop() ??
+        this.shelf.get(key)?.pop() ??
+        (isText ? this.texts.addChild(letter(shape)) : this.pictures.addChild(hang(shape)));
+      sprite.visible = true;
       sprite.position.set(shape.x + (isText ? 0 : shape.width / 2), shape.y + (isText ? 0 : shape.height / 2));
-      this.sprites.set(key, [...(this.sprites.get(key) ?? []), sprite]);
+      file(this.shown, key, sprite);
     }
-    for (const [key, sprites] of spare) {
-      for (const sprite of sprites) this.container.removeChild(sprite);
-      this.shelf.set(key, [...(this.shelf.get(key) ?? []), ...sprites]);
-    }
-    if ([...this.shelf.values()].flat().length > MOST_SHELVED) this.clearShelf();
+    this.shelve(spare);
   }
 
-  private clearShelf(): void {
-    for (const sprite of [...this.shelf.values()].flat()) sprite.destroy();
+  private shelve(spare: Sprites): void {
+    for (const [key, sprites] of spare) {
+      for (const sprite of sprites) {
+        sprite.visible = false;
+        file(this.shelf, key, sprite);
+      }
+    }
+    const shelved = [...this.shelf.values()].flat();
+    if (shelved.length <= MOST_SHELVED) return;
+    for (const sprite of shelved) sprite.destroy();
     this.shelf.clear();
   }
 }

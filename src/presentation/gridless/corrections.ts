@@ -3,7 +3,7 @@ import type { Command } from "../../engine/command";
 import { AWAY } from "../../rules/gridless/board";
 import { DEPTHS, ringPlace } from "../../rules/gridless/places";
 import { fixedRangesOf } from "../../rules/gridless/range";
-import { RANGES, type GridlessUnit } from "../../rules/gridless/state";
+import { RANGES, type GridlessUnit, type Range } from "../../rules/gridless/state";
 import { budgetCorrections } from "../budget-view";
 import type { Button, Control, Menu } from "../controls";
 import { nameOf } from "../perspective";
@@ -53,8 +53,9 @@ export function corrections(view: View, unit: GridlessUnit): Control[] {
   const place = placeMenu(view, unit, namedPlaces(view, unit.at));
   if (!isPresent(unit)) return [place];
   const others = battle.units.filter((other) => other.at !== null && other.id !== id);
-  const fix = (key: string, target: string, range: string, to: string | null): Button => ({
-    label: t(`gridless.correct.${key}`, { target: nameOf(view, target), range: t(`range.${range}`) }),
+  const rangeNames = new Map(RANGES.map((range) => [range, t(`range.${range}`)]));
+  const fix = (key: string, target: string, range: Range, to: Range | null): Button => ({
+    label: t(`gridless.correct.${key}`, { target: nameOf(view, target), range: rangeNames.get(range) }),
     command: { type: "fixRange", unit: id, target, range: to },
   });
   const closeTo = others.map((other) => ({

@@ -120,9 +120,18 @@ function surveyPlots({ frame, layout, cell }: Stage, method: Method): Plot[] {
 }
 
 const surveys = keyedCache<ReadonlyMap<string, Plot>>();
+let latest: { description: string; plots: ReadonlyMap<string, Plot> } | undefined;
+
+/** A host sets the stage anew for each redraw, and it is nearly always the same one. */
+function survey(stage: Stage, method: Method): ReadonlyMap<string, Plot> {
+  const description = JSON.stringify([stage, method]);
+  if (latest?.description !== description)
+    latest = { description, plots: new Map(surveyPlots(stage, method).map((plot) => [plot.at, plot])) };
+  return latest.plots;
+}
 
 export const plotsOf = (stage: Stage, method: Method): ReadonlyMap<string, Plot> =>
-  surveys(stage, method, () => new Map(surveyPlots(stage, method).map((plot) => [plot.at, plot])));
+  surveys(stage, method, () => survey(stage, method));
 
 /** The one rule for where a point is: in the nearest place, and of several the smallest. Off the rings is Away. */
 export function placeAt(stage: Stage, method: Method, point: Point): string {
