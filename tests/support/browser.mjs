@@ -7,12 +7,16 @@ import { DEFAULT_GENERATION, gamePath, startTable, toEncounter } from "./table.m
 export { idOf, readyEncounter } from "./table.mjs";
 
 const TIMEOUT_MS = 30_000;
+const QUIET_MS = 100;
 const SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"];
 
 /** One user's tab. A `place` is a token's name or id, or a point `{ x, y }` in the scene. */
 class Tab {
-  constructor(page) {
+  #untilQuiet;
+
+  constructor(page, untilQuiet) {
     this.page = page;
+    this.#untilQuiet = untilQuiet;
   }
 
   evaluate(script, argument) {
@@ -28,8 +32,13 @@ class Tab {
     await this.ready();
   }
 
-  /** Where a place is on screen, once tokens have stopped sliding and the canvas is drawn. */
+  /** Where a place is on screen, once tokens have come to rest and the canvas is drawn. */
   async locate(place) {
+    await this.#untilQuiet();
+    return this.#locateNow(place);
+  }
+
+  async #locateNow(place) {
     const still = () => canvas.ready && !canvas.scene.tokens.some((token) => token._isSliding);
     await this.page.waitForFunction(still, undefined, { polling: 50 });
     return this.evaluate((place) => {
@@ -60,8 +69,8 @@ class Tab {
   /** `via` lists waypoints. `free` holds Shift, so that the token does not snap. */
   async drag(from, to, { via = [], free = false } = {}) {
     const { mouse } = this.page;
-    const points = [];
-    for (const place of [from, ...via, to]) points.push(await this.locate(place));
+    const points = [await this.locate(from)];
+    for (const place of [...via, to]) points.push(await this.#locateNow(place));
     const [start, ...stops] = points;
     await mouse.move(start.x, start.y);
     await mouse.down();
@@ -143,6 +152,20 @@ export async function startBrowserTable({ encounter = "lines", moduleRoot, gener
   });
   const errors = [];
 
+  /**
+   * A panel shows a command before the GM's tab has moved its tokens. The wait is timed within each tab, so that a
+   * busy one still gets to its own timers first, and is done twice, so that what it then sends has arrived.
+   */
+  async function untilQuiet() {
+    const stored = () => JSON.stringify(server.worlds.get(chosen.id).documents);
+    const rest = (page) => page.evaluate((time) => new Promise((resume) => setTimeout(resume, time)), QUIET_MS);
+    for (let quiet = 0; quiet < 2;) {
+      const before = stored();
+      await Promise.all(browser.contexts().flatMap((context) => context.pages().map(rest)));
+      quiet = stored() === before ? quiet + 1 : 0;
+    }
+  }
+
   async function open(path, label, contextOptions = {}) {
     const page = await (
       await browser.newContext({ viewport: { width: 1366, height: 768 }, ...contextOptions })
@@ -159,7 +182,7 @@ export async function startBrowserTable({ encounter = "lines", moduleRoot, gener
       if (request.failure()?.errorText !== "net::ERR_ABORTED") report(`Failed to load ${request.url()}`);
     });
     await page.goto(server.url + path);
-    return new Tab(page);
+    return new Tab(page, untilQuiet);
   }
 
   return {
