@@ -62,7 +62,8 @@ test("a GM and two players declare, deploy, ride, shell, eject, improvise and co
   await expectSquare(alice, "Bastion", "M8");
 
   await bob.click("Doc Imre");
-  for (const key of ["ArrowUp", "ArrowLeft"]) await bob.page.keyboard.press(key);
+  // Together, since a busy tab could take longer between two keys than the move waits.
+  await Promise.all(["ArrowUp", "ArrowLeft"].map((key) => bob.page.keyboard.press(key)));
   await snapshot(bob, "ground-arrow-keys");
   await expectSquare(alice, "Doc Imre", "F5");
   await buttonOf(gm, "Undo").click();
