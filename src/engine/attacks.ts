@@ -18,6 +18,7 @@ import {
   type CommandRule,
   type Seated,
 } from "./command";
+import type { Fields } from "./command-reader";
 import type { Draft } from "./draft";
 import { invalid, refuse, type Problem } from "./result";
 import { flagSchema, idsSchema, textSchema, wholeNumber } from "./schemas";
@@ -47,11 +48,7 @@ export interface Reach {
 
 export type ReachRule<B extends Battle> = (battle: B, unit: Seated<B>, target: Seated<B>, aim: Aim) => Reach;
 
-interface Price {
-  readonly reaction: boolean;
-  readonly free: boolean;
-  readonly cost: number;
-}
+export const WITHIN_REACH: Reach = {};
 
 const attackEntries = {
   kind: v.picklist(ATTACK_KINDS),
@@ -68,7 +65,10 @@ const attackEntries = {
   item: v.optional(textSchema),
 };
 
-export const isWeapon = (kind: AttackKind): boolean => WEAPON_KINDS.some((weapon) => weapon === kind);
+type Attack = Fields<typeof attackEntries>;
+
+const WEAPONS: ReadonlySet<AttackKind> = new Set(WEAPON_KINDS);
+export const isWeapon = (kind: AttackKind): boolean => WEAPONS.has(kind);
 
 function mayTarget(unit: Unit, target: Unit, kind: TargetedKind): Problem | undefined {
   // The refusal names nobody, and is the one that a unit which has left gets.
@@ -78,7 +78,7 @@ function mayTarget(unit: Unit, target: Unit, kind: TargetedKind): Problem | unde
 
 function possibleTargets<B extends Battle>(battle: B, unit: Unit, kind: TargetedKind): Seated<B>[] {
   const units: readonly B["units"][number][] = battle.units;
-  return units.filter(isSeated).filter((target) => !mayTarget(unit, target, kind));
+  return units.filter((target): target is Seated<B> => isSeated(target) && !mayTarget(unit, target, kind));
 }
 
 function attackTiming(battle: Battle, unit: Unit, { reaction }: { reaction: boolean }): Problem | undefined {
@@ -86,7 +86,7 @@ function attackTiming(battle: Battle, unit: Unit, { reaction }: { reaction: bool
   return fitnessObjection(battle, unit) ?? (unit.acting ? { code: "reactionOnOwnTurn", unit: unit.id } : undefined);
 }
 
-function attackPayment({ options }: BudgetedBattle, unit: BudgetedUnit, { reaction, free, cost }: Price): Payment {
+function attackPayment({ options }: BudgetedBattle, unit: BudgetedUnit, { reaction, free, cost }: Attack): Payment {
   if (reaction) return payForReaction(options, unit);
   return free && options.repeatAttacks ? pay(unit, 0, 0) : payForAttack(options, unit, cost);
 }
@@ -100,46 +100,54 @@ function reachOfAll(reaches: readonly Reach[]): Reach {
 }
 
 function reachOfAny(reaches: readonly Reach[]): Reach {
-  if (reaches.some(({ objection }) => !objection)) return {};
+  if (reaches.some(({ objection }) => !objection)) return WITHIN_REACH;
   return { objection: reaches[0]?.objection ?? { code: "nobodyToTarget" } };
 }
 
+function recordAttack(draft: Draft, unit: Unit, targets: readonly Unit[], attack: Attack, reach: Reach): void {
+  const { kind, reaction, item } = attack;
+  const marks = { ...reach.details, ...(reach.extreme && { extreme: true }), ...(reaction && { reaction }) };
+  draft.emit({ ...marks, type: "attacked", unit: unit.id, kind, targets: idsOf(targets), ...(item && { item }) });
+}
+
+const isAimed = (attack: Attack): attack is Attack & Aim => attack.kind !== "self";
+
 export function attackCommand<B extends BudgetedBattle>(reachOf: ReachRule<B>): CommandRule<B> {
+  const reachTo: ReachRule<B> = (battle, unit, target, aim) => {
+    const objection = mayTarget(unit, target, aim.kind);
+    return objection ? { objection } : reachOf(battle, unit, target, aim);
+  };
+
+  function reachToSeveral(battle: B, unit: Seated<B>, targets: readonly Seated<B>[], aim: Aim): Reach {
+    const reachToEach = (units: readonly Seated<B>[]): Reach[] => units.map((each) => reachTo(battle, unit, each, aim));
+    return targets.length > 0
+      ? reachOfAll(reachToEach(targets))
+      : reachOfAny(reachToEach(possibleTargets(battle, unit, aim.kind)));
+  }
+
   return deedCommand<B, typeof attackEntries>(
     attackEntries,
-    (battle, unit, { kind, targets: ids, range, reaction, untargeted, free, cost, item }) => {
-      const found = findUnits(battle, kind === "self" ? [] : ids);
+    (battle, unit, attack) => {
+      const found = findUnits(battle, isAimed(attack) ? attack.targets : []);
       if (!found.ok) return found;
-      const targets = found.units.filter(isSeated);
-      if (targets.length < found.units.length) return refuse({ code: "noSuchTarget" });
+      const targets = found.units;
+      if (!targets.every(isSeated)) return refuse({ code: "noSuchTarget" });
 
-      let reach: Reach = {};
-      if (kind !== "self") {
-        const reachTo = (target: Seated<B>): Reach => {
-          const objection = mayTarget(unit, target, kind);
-          return objection ? { objection } : reachOf(battle, unit, target, { kind, range });
-        };
-        if (targets[0]) reach = targets.length > 1 ? reachOfAll(targets.map(reachTo)) : reachTo(targets[0]);
-        else if (untargeted) reach = reachOfAny(possibleTargets(battle, unit, kind).map(reachTo));
-        else return invalid("badField", { field: "command.targets" });
+      let reach = WITHIN_REACH;
+      if (isAimed(attack)) {
+        if (targets.length === 0 && !attack.untargeted) return invalid("badField", { field: "command.targets" });
+        const sole = targets.length === 1 && targets[0];
+        reach = sole ? reachTo(battle, unit, sole, attack) : reachToSeveral(battle, unit, targets, attack);
       }
 
-      const { budget, objection } = attackPayment(battle, unit, { reaction, free, cost });
+      const { budget, objection } = attackPayment(battle, unit, attack);
       return {
         extreme: reach.extreme,
         details: { inReach: !reach.objection, ...reach.details },
         objection: objection ?? reach.objection,
         apply(draft: Draft<BudgetedBattle>) {
-          const marks = { ...reach.details, ...(reach.extreme && { extreme: true }), ...(reaction && { reaction }) };
           draft.update(unit.id, { budget });
-          draft.emit({
-            ...marks,
-            type: "attacked",
-            unit: unit.id,
-            kind,
-            targets: idsOf(targets),
-            ...(item && { item }),
-          });
+          recordAttack(draft, unit, targets, attack, reach);
         },
       };
     },
@@ -150,7 +158,9 @@ export function attackCommand<B extends BudgetedBattle>(reachOf: ReachRule<B>): 
 /** One attack of each kind on each unit that it may be aimed at: as reactions, when the unit is not acting. */
 export function attackOffers(battle: Battle, unit: Unit): Command[] {
   const offer = (kind: AttackKind, targets: string[]): Command =>
-    unit.acting ? { type: "attack", unit: unit.id, kind, targets } : { type: "attack", unit: unit.id, kind, targets, reaction: true };
+    unit.acting
+      ? { type: "attack", unit: unit.id, kind, targets }
+      : { type: "attack", unit: unit.id, kind, targets, reaction: true };
   const aimed = TARGETED_KINDS.map((kind) => possibleTargets(battle, unit, kind).map(({ id }) => offer(kind, [id])));
   return new Array<Command>().concat(...aimed, offer("self", []));
 }

@@ -70,14 +70,11 @@ export function findUnit<B extends Battle>(battle: B, id: string): UnitOf<B> | u
   return battle.units[indexOfUnits(battle.units).get(id) ?? -1];
 }
 
+const isFound = <Value>(value: Value | undefined): value is Value => value !== undefined;
+
 export function findUnits<B extends Battle>(battle: B, ids: readonly string[]): Result<{ units: UnitOf<B>[] }> {
-  const units: UnitOf<B>[] = [];
-  for (const id of ids) {
-    const unit = findUnit(battle, id);
-    if (!unit) return invalid("unknownUnit", { id });
-    units.push(unit);
-  }
-  return { ok: true, units };
+  const units = ids.map((id) => findUnit(battle, id));
+  return units.every(isFound) ? { ok: true, units } : invalid("unknownUnit", { id: ids[units.indexOf(undefined)] });
 }
 
 export const isSeating = (battle: Battle): boolean => battle.round === 0;

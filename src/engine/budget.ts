@@ -52,22 +52,34 @@ export function refreshBudgets(draft: Draft<BudgetedBattle>, ids: readonly strin
   draft.updateEach(ids, (unit) => ({ budget: fullBudget(draft.battle.options, unit.budget.owed) }));
 }
 
-export function pay({ id, budget }: BudgetedUnit, moves: number, actions: number): Payment {
+function shortfall({ id, budget }: BudgetedUnit, actions: number, needed: number): Problem {
+  return budget.actions === 0 && (actions > 0 || budget.freeMoves === 0)
+    ? { code: "noActionsLeft", unit: id }
+    : { code: "tooFewActions", unit: id, needed, left: budget.actions };
+}
+
+export function pay(
+  unit: BudgetedUnit,
+  moves: number,
+  actions: number,
+  attacked: boolean = unit.budget.attacked,
+): Payment {
+  const { budget } = unit;
   const freeMoves = Math.min(moves, budget.freeMoves);
   const needed = actions + moves - freeMoves;
-  const shortfall: Problem =
-    budget.actions === 0 && (actions > 0 || budget.freeMoves === 0)
-      ? { code: "noActionsLeft", unit: id }
-      : { code: "tooFewActions", unit: id, needed, left: budget.actions };
   return {
-    budget: { ...budget, actions: Math.max(0, budget.actions - needed), freeMoves: budget.freeMoves - freeMoves },
-    objection: needed > budget.actions ? shortfall : undefined,
+    budget: {
+      ...budget,
+      actions: Math.max(0, budget.actions - needed),
+      freeMoves: budget.freeMoves - freeMoves,
+      attacked,
+    },
+    objection: needed > budget.actions ? shortfall(unit, actions, needed) : undefined,
   };
 }
 
 export function payForAttack(options: BudgetOptions, unit: BudgetedUnit, cost: number): Payment {
-  const { budget, objection } = pay(unit, 0, options.repeatAttacks && unit.budget.attacked ? 0 : cost);
-  return { budget: { ...budget, attacked: true }, objection };
+  return pay(unit, 0, options.repeatAttacks && unit.budget.attacked ? 0 : cost, true);
 }
 
 export function payFromNextTurn(options: BudgetOptions, { id, budget }: BudgetedUnit): Payment {

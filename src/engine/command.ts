@@ -9,8 +9,9 @@ import {
   type Unit,
   type UnitOf,
 } from "./battle";
+import type { CommandReader, Fields } from "./command-reader";
 import type { Draft } from "./draft";
-import { invalid, parse, refuse, type Problem, type Refusal } from "./result";
+import { invalid, refuse, type Problem, type Refusal } from "./result";
 import type { RuleSet } from "./rule-set";
 import { idSchema } from "./schemas";
 
@@ -41,15 +42,13 @@ export interface CommandTraits {
 }
 
 export interface CommandRule<B extends Battle = Battle> extends CommandTraits {
-  plan(battle: B, command: unknown, rules: RuleSet<B>): Plan<B> | Refusal;
+  plan(battle: B, command: unknown, rules: RuleSet<B>, read: CommandReader): Plan<B> | Refusal;
 }
 
 export const GM_ONLY: CommandTraits = { sender: "gm" };
 export const OWNER: CommandTraits = { sender: "owner" };
 
 export type Seated<B extends Battle> = UnitOf<B> & { readonly at: PositionOf<B> };
-
-type Fields<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>;
 
 export const isRefusal = (answer: Pick<Plan, "objection"> | Refusal): answer is Refusal => "ok" in answer;
 
@@ -66,8 +65,8 @@ export function battleCommand<B extends Battle, Entries extends v.ObjectEntries>
   const schema = v.object(entries);
   return {
     ...traits,
-    plan(battle, command, rules) {
-      const fields = parse(schema, command, "command");
+    plan(battle, command, rules, read) {
+      const fields = read(schema, command);
       return fields.ok ? plan(battle, fields.value, rules) : fields;
     },
   };
@@ -84,10 +83,10 @@ export function anyUnitCommand<B extends Battle, Entries extends v.ObjectEntries
   const schema = v.object(entries);
   return {
     ...traits,
-    plan(battle, command, rules) {
-      const named = parse(namedUnitSchema, command, "command");
+    plan(battle, command, rules, read) {
+      const named = read(namedUnitSchema, command);
       if (!named.ok) return named;
-      const fields = parse(schema, command, "command");
+      const fields = read(schema, command);
       if (!fields.ok) return fields;
       const unit = findUnit(battle, named.value.unit);
       return unit ? plan(battle, unit, fields.value, rules) : invalid("unknownUnit", { id: named.value.unit });

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { isSeating, type Battle } from "./battle";
 import { isRefusal, type Command, type CommandRule, type Plan } from "./command";
+import { readUntrusted, type CommandReader } from "./command-reader";
 import { rosterCommands } from "./commands/roster-commands";
 import { seatingCommands } from "./commands/seating-commands";
 import { turnCommands } from "./commands/turn-commands";
@@ -9,7 +10,7 @@ import { memoize } from "./memoize";
 import { invalid, parse, refuse, type Result } from "./result";
 import { admit } from "./roster";
 import type { RuleSet } from "./rule-set";
-import { flagSchema, idSchema, listOf, wholeNumber } from "./schemas";
+import { idSchema, listOf, wholeNumber } from "./schemas";
 import { advanceSeating } from "./seating";
 import { passTurn } from "./turns";
 
@@ -21,7 +22,7 @@ export interface Choice {
   readonly verdict: Verdict;
 }
 
-const envelopeSchema = v.object({ type: idSchema, override: flagSchema });
+const envelopeSchema = v.object({ type: idSchema, override: v.optional(v.boolean()) });
 const recruitsSchema = v.object({ units: v.unknown() });
 const facesSchema = listOf(wholeNumber(1, 20));
 
@@ -30,14 +31,14 @@ export const commandsOf = memoize(
     new Map(Object.entries({ ...seatingCommands, ...turnCommands, ...rosterCommands, ...rules.commands })),
 );
 
-function planCommand(rules: RuleSet, battle: Battle, command: unknown): Result<{ plan: Plan }> {
-  const envelope = parse(envelopeSchema, command, "command");
+function planCommand(rules: RuleSet, battle: Battle, command: unknown, read: CommandReader): Result<{ plan: Plan }> {
+  const envelope = read(envelopeSchema, command);
   if (!envelope.ok) return envelope;
   const { type, override } = envelope.value;
   const rule = commandsOf(rules).get(type);
   if (!rule) return invalid("unknownCommand", { id: type });
 
-  const plan = rule.plan(battle, command, rules);
+  const plan = rule.plan(battle, command, rules, read);
   if (isRefusal(plan) && plan.error.code === "invalid") return plan;
   const mayInterrupt = rule.whileWaiting ?? rule.sender === "gm";
   if (!mayInterrupt && rules.answerers?.(battle).length) return refuse({ code: "answerAwaited" });
@@ -64,15 +65,15 @@ export function begin(rules: RuleSet, setup: unknown): Outcome {
   return admitted.ok ? conclude(rules, new Draft({ ...prepared.battle, units: admitted.units })) : admitted;
 }
 
-export function judge(rules: RuleSet, battle: Battle, command: unknown): Verdict {
-  const planned = planCommand(rules, battle, command);
+export function judge(rules: RuleSet, battle: Battle, command: unknown, read: CommandReader): Verdict {
+  const planned = planCommand(rules, battle, command, read);
   if (!planned.ok) return planned;
   const { details, dice = 0, extreme = false } = planned.plan;
   return { ok: true, dice, extreme, ...details };
 }
 
 export function carryOut(rules: RuleSet, battle: Battle, command: unknown, faces: unknown): Outcome {
-  const planned = planCommand(rules, battle, command);
+  const planned = planCommand(rules, battle, command, readUntrusted);
   if (!planned.ok) return planned;
   const { plan } = planned;
   const rolled = parse(facesSchema, faces, "faces");

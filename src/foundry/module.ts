@@ -5,8 +5,16 @@ export const MODULE_ID = "battle-zones";
 
 export const templatePath = (name: string): string => `modules/${MODULE_ID}/templates/${name}.hbs`;
 
-export const t: Translate = (key, values = {}) => {
-  const texts = Object.entries(values).map(([name, value]) => [name, String(value)]);
+/** A board asks for the same few words by the hundred. Foundry reloads when the language changes. */
+const plainTexts = new Map<string, string>();
+
+export const t: Translate = (key, values) => {
+  if (!values && game.ready) {
+    const text = plainTexts.get(key) ?? t(key, {});
+    plainTexts.set(key, text);
+    return text;
+  }
+  const texts = Object.entries(values ?? {}).map(([name, value]) => [name, String(value)]);
   return game.i18n.format(`BATTLEZONES.${key}`, Object.fromEntries(texts));
 };
 

@@ -5,7 +5,7 @@ import type { Command } from "../engine/command";
 import { idsIn } from "../engine/mentions";
 import type { Choice, Verdict } from "../engine/referee";
 import type { Problem } from "../engine/result";
-import { check, rulesOf } from "../rules";
+import { check, checkOffer, rulesOf } from "../rules";
 import { listNames, type Perspective } from "./perspective";
 import type { ActionKind, ChoiceText } from "./presenter";
 import { presenterOf } from "./presenters";
@@ -71,7 +71,7 @@ class LazyChoice implements Choice {
   ) {}
 
   get verdict(): Verdict {
-    return (this.judged ??= check(this.battle, this.command));
+    return (this.judged ??= checkOffer(this.battle, this.command));
   }
 }
 
@@ -121,7 +121,8 @@ export function optionsOf(view: Perspective, action: Action, enforcement: Enforc
     const [unit, target] = [command.unit, targetsOf(command)[0]].map((id) => findUnit(view.battle, id ?? ""));
     return (verdict.ok ? 0 : 4) + (target?.side === unit?.side ? 2 : 0) + (target?.status === "down" ? 1 : 0);
   };
-  return [...action.choices].sort((a, b) => rank(a) - rank(b)).map((choice) => optionOf(view, choice, enforcement));
+  const ranked = action.choices.map((choice) => ({ choice, rank: rank(choice) })).sort((a, b) => a.rank - b.rank);
+  return ranked.map(({ choice }) => optionOf(view, choice, enforcement));
 }
 
 /** The same attack, aimed at other units: those of the host's own targeting, or a whole crowd. */

@@ -27,6 +27,7 @@ export function nameOf({ battle, t }: Perspective, id: string): string {
 const MOST_NAMES = 8;
 
 export function listNames(view: Perspective, ids: readonly string[]): string {
+  if (ids.length === 1) return nameOf(view, ids[0] ?? "");
   const names = ids
     .slice(0, MOST_NAMES)
     .map((id) => nameOf(view, id))

@@ -1,7 +1,7 @@
 import { isPresent, isSeating, type Unit } from "../engine/battle";
 import type { Command } from "../engine/command";
 import { idsIn } from "../engine/mentions";
-import { check, rulesOf } from "../rules";
+import { checkOffer, rulesOf } from "../rules";
 import { actionKeyOf } from "./action-menu";
 import type { Control, Figure } from "./controls";
 import { visibleUnits, type Perspective } from "./perspective";
@@ -31,15 +31,19 @@ function reachRows(view: Perspective, unit: Unit): ReachRow[] {
   const { battle, t } = view;
   const presenter = presenterOf(battle);
   const kindsByTarget = new Map<string, string[]>();
+  const names = new Map(presenter.actions.map(({ key }) => [key, t(`action.${key}`)]));
   // An overridden verdict says whether the target is in reach, whoever's turn it is and whatever is spent.
   const reachedBy = (command: Command): string[] => {
-    const verdict = check(battle, { override: true, ...command });
+    const verdict = checkOffer(battle, { override: true, ...command });
     return verdict.ok && verdict.inReach === true ? idsIn(command.targets ?? verdict.targets) : [];
   };
   for (const command of rulesOf(battle).offers(battle, unit)) {
-    const key = actionKeyOf(view, command);
-    for (const target of command.type === "attack" && key ? reachedBy(command) : []) {
-      kindsByTarget.set(target, [...(kindsByTarget.get(target) ?? []), t(`action.${key}`)]);
+    const name = command.type === "attack" && names.get(actionKeyOf(view, command) ?? "");
+    if (!name) continue;
+    for (const target of reachedBy(command)) {
+      const kinds = kindsByTarget.get(target);
+      if (!kinds) kindsByTarget.set(target, [name]);
+      else if (!kinds.includes(name)) kinds.push(name);
     }
   }
   return visibleUnits(view)
@@ -49,7 +53,7 @@ function reachRows(view: Perspective, unit: Unit): ReachRow[] {
       name: other.name,
       color: sideColor(other.side),
       where: presenter.rangeName?.(view, unit, other) ?? presenter.placeName(view, other.at),
-      by: [...new Set(kindsByTarget.get(other.id))],
+      by: kindsByTarget.get(other.id) ?? [],
     }));
 }
 

@@ -1,5 +1,7 @@
 import * as v from "valibot";
 import { findUnit, indexOfUnits, isPresent, isSeating, type Battle } from "../engine/battle";
+import type { Command } from "../engine/command";
+import { readOffered, readUntrusted } from "../engine/command-reader";
 import { begin, carryOut, judge, type Choice, type Outcome, type Verdict } from "../engine/referee";
 import { invalid, parse, type Refusal, type Result } from "../engine/result";
 import type { RuleSet } from "../engine/rule-set";
@@ -64,8 +66,12 @@ export function createBattle(setup: unknown): Result<{ battle: Battle }> {
 
 export function check(battle: unknown, command: unknown): Verdict {
   const opened = openBattle(battle);
-  return opened.ok ? judge(opened.rules, opened.battle, command) : opened;
+  return opened.ok ? judge(opened.rules, opened.battle, command, readUntrusted) : opened;
 }
+
+/** What `check` would say of a command that the battle's rule set has offered. */
+export const checkOffer = (battle: Battle, offer: Command): Verdict =>
+  judge(rulesOf(battle), battle, offer, readOffered);
 
 export function execute(battle: unknown, command: unknown, faces: unknown = []): Outcome {
   const opened = openBattle(battle);
@@ -77,7 +83,7 @@ export function choices(input: unknown, unitId: string): Choice[] {
   const unit = opened.ok ? findUnit(opened.battle, unitId) : undefined;
   if (!opened.ok || !unit || !isPresent(unit)) return [];
   const { battle, rules } = opened;
-  return rules.offers(battle, unit).map((command) => ({ command, verdict: judge(rules, battle, command) }));
+  return rules.offers(battle, unit).map((command) => ({ command, verdict: checkOffer(battle, command) }));
 }
 
 export function summarize(battle: unknown): Summary | Refusal {

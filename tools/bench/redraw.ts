@@ -75,7 +75,7 @@ async function measure(scenario: Scenario): Promise<Record<"redraw" | "cpu" | "s
     const session = await page.context().newCDPSession(page);
     await session.send("Performance.enable", { timeDomain: "threadTicks" });
     await session.send("Profiler.enable");
-    await session.send("Profiler.setSamplingInterval", { interval: 200 });
+    await session.send("Profiler.setSamplingInterval", { interval: 1000 });
     await page.locator("#battle-zones-panel .bz-actions").waitFor();
 
     const commands = play(scenario, battle);

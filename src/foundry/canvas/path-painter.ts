@@ -18,7 +18,7 @@ function trace(graphics: PIXI.Graphics, shape: PathShape): void {
   graphics.endFill();
 }
 
-const isSamePath = (a: PathShape, b: PathShape | undefined): boolean =>
+const looksTheSame = (a: PathShape, b: PathShape | undefined): boolean =>
   a.points.length === b?.points.length &&
   a.points.every(({ x, y }, index) => x === b.points[index]?.x && y === b.points[index].y) &&
   a.open === b.open &&
@@ -43,7 +43,11 @@ export class PathPainter {
     this.batches.forEach((batch, index) => {
       const end = Math.max(0, paths.length - index * PATHS_PER_BATCH);
       const wanted = paths.slice(Math.max(0, end - PATHS_PER_BATCH), end);
-      if (wanted.length === batch.paths.length && wanted.every((path, at) => isSamePath(path, batch.paths[at]))) return;
+      if (
+        wanted.length === batch.paths.length &&
+        wanted.every((path, at) => path === batch.paths[at] || looksTheSame(path, batch.paths[at]))
+      )
+        return;
       batch.paths = wanted;
       batch.graphics.clear();
       for (const path of wanted) trace(batch.graphics, path);

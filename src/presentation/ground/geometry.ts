@@ -2,7 +2,7 @@ import { isPresent, isSeating } from "../../engine/battle";
 import type { Command } from "../../engine/command";
 import { refuse } from "../../engine/result";
 import { check } from "../../rules";
-import { isOnBoard, isSameSquare } from "../../rules/ground/grid";
+import { isOnBoard, isSameSquare, keyOf } from "../../rules/ground/grid";
 import { isBarredTo } from "../../rules/ground/routes";
 import type { GroundBattle, GroundUnit, Square } from "../../rules/ground/state";
 import type { Piece } from "../packing";
@@ -23,12 +23,13 @@ export function squareAt({ frame, cell }: Stage, { x, y }: Point): Square {
  * own and leave no gap. A wreck stays in the square where its token is.
  */
 export function fanOut(battle: GroundBattle, stage: Stage, pieceOf: (unit: GroundUnit) => Piece): Map<string, Point> {
-  const rings = new Map<string, { at: Square; hidden: boolean; ids: string[] }>();
+  const rings = new Map<number, { at: Square; hidden: boolean; ids: string[] }>();
+  const ringKey = (at: Square, hidden: boolean): number => 2 * keyOf(battle, at) + Number(hidden);
   for (const unit of battle.units) {
     const wreck = isPresent(unit) ? undefined : pieceOf(unit).current;
     const at = wreck ? squareAt(stage, wreck) : unit.at;
     if (!at || !isOnBoard(battle, at)) continue;
-    const key = `${at} ${unit.hidden}`;
+    const key = ringKey(at, unit.hidden);
     const ring = rings.get(key) ?? { at, hidden: unit.hidden, ids: [] };
     rings.set(key, ring);
     ring.ids.push(unit.id);
@@ -36,7 +37,7 @@ export function fanOut(battle: GroundBattle, stage: Stage, pieceOf: (unit: Groun
   const centres = new Map<string, Point>();
   for (const { at, hidden, ids } of rings.values()) {
     const { x, y } = centreOf(rectOf(stage, at));
-    const isAlone = ids.length === 1 && !(hidden && rings.has(`${at} false`));
+    const isAlone = ids.length === 1 && !(hidden && rings.has(ringKey(at, false)));
     const radius = isAlone ? 0 : stage.cell * Math.min(0.45, 0.26 + 0.03 * ids.length);
     ids.forEach((id, index) => {
       const angle = Math.PI * ((hidden ? 1.75 : 1.25) + (2 * index) / ids.length);

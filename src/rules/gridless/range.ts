@@ -8,8 +8,11 @@ import { RANGES, type GridlessBattle, type GridlessUnit, type Range } from "./st
 /** Z1. The fewest steps in each range. */
 export const LEAST_STEPS: Readonly<Record<Range, number>> = { close: 0, near: 1, far: 2, veryFar: 12, away: Infinity };
 
-export const rangeOfSteps = (steps: number): Range =>
-  RANGES.reduce((reached, range) => (steps >= LEAST_STEPS[range] ? range : reached));
+export function rangeOfSteps(steps: number): Range {
+  let reached: Range = "close";
+  for (const range of RANGES) if (steps >= LEAST_STEPS[range]) reached = range;
+  return reached;
+}
 
 /** The ranges that the GM has fixed, by either unit of the pair and then the other. */
 export const fixedRangesOf = memoize((fixed: GridlessBattle["fixedRanges"]) => {
@@ -25,8 +28,9 @@ export const fixedRangesOf = memoize((fixed: GridlessBattle["fixedRanges"]) => {
 
 const views = keyedCache<Routes>();
 
-/** Counts the steps from one unit to any other. */
-export function measureFrom({ board, fixedRanges }: GridlessBattle, a: GridlessUnit): (b: GridlessUnit) => number {
+type Measure = (to: GridlessUnit) => number;
+
+function newMeasure({ board, fixedRanges }: GridlessBattle, a: GridlessUnit): Measure {
   const from = a.at;
   if (from === null) return () => Infinity;
   const fixed = fixedRangesOf(fixedRanges).get(a.id);
@@ -42,6 +46,11 @@ export function measureFrom({ board, fixedRanges }: GridlessBattle, a: GridlessU
     return inSight.get(b.at)?.[0]?.steps ?? Infinity;
   };
 }
+
+const measuresIn = memoize((battle: GridlessBattle) => memoize((a: GridlessUnit) => newMeasure(battle, a)));
+
+/** Counts the steps from one unit to any other. */
+export const measureFrom = (battle: GridlessBattle, a: GridlessUnit): Measure => measuresIn(battle)(a);
 
 export const stepsBetween = (battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): number =>
   measureFrom(battle, a)(b);

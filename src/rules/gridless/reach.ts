@@ -1,32 +1,27 @@
-import type { Reach, ReachRule, TargetedKind } from "../../engine/attacks";
+import type { ReachRule, TargetedKind } from "../../engine/attacks";
 import { LEAST_STEPS, rangeOfSteps, stepsBetween } from "./range";
 import type { GridlessBattle, Range } from "./state";
 
 /** Z6. The longest range of each kind, and the refusal beyond it. */
-const REACH: Readonly<Record<TargetedKind, readonly [Range, string]>> = {
-  melee: ["close", "needsClose"],
-  touch: ["close", "needsClose"],
-  thrown: ["far", "beyondThrowing"],
-  ranged: ["veryFar", "outOfSight"],
-  spell: ["far", "beyondSpell"],
+const REACH: Readonly<Record<TargetedKind, { readonly usual: Range; readonly tooFar: string }>> = {
+  melee: { usual: "close", tooFar: "needsClose" },
+  touch: { usual: "close", tooFar: "needsClose" },
+  thrown: { usual: "far", tooFar: "beyondThrowing" },
+  ranged: { usual: "veryFar", tooFar: "outOfSight" },
+  spell: { usual: "far", tooFar: "beyondSpell" },
 };
 
 export const reachByRange: ReachRule<GridlessBattle> = (battle, unit, target, { kind, range: spellRange }) => {
   const steps = stepsBetween(battle, unit, target);
   const range = rangeOfSteps(steps);
-  const [usual, tooFar] = REACH[kind];
+  const { usual, tooFar } = REACH[kind];
   const longest = (kind === "spell" && spellRange) || usual;
   const limit = battle.options.maxZones ?? Infinity;
-  const beyond = (code: string, values?: object): Reach => ({
-    objection: { code, target: target.id, ...values },
-    details: { range },
-  });
+  const details = kind === "ranged" && range === "near" ? { range, pointBlank: true } : { range };
 
-  if (range === "away") return beyond("outOfSight");
-  if (LEAST_STEPS[range] > LEAST_STEPS[longest]) return beyond(tooFar);
-  if (unit.at !== target.at && steps > limit) return beyond("beyondMaxZones", { limit });
-  return {
-    extreme: (kind === "thrown" || kind === "ranged") && range === longest,
-    details: { range, ...(kind === "ranged" && range === "near" && { pointBlank: true }) },
-  };
+  if (range === "away") return { objection: { code: "outOfSight", target: target.id }, details };
+  if (LEAST_STEPS[range] > LEAST_STEPS[longest]) return { objection: { code: tooFar, target: target.id }, details };
+  if (unit.at !== target.at && steps > limit)
+    return { objection: { code: "beyondMaxZones", target: target.id, limit }, details: { range } };
+  return { extreme: (kind === "thrown" || kind === "ranged") && range === longest, details };
 };

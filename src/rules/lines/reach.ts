@@ -1,4 +1,4 @@
-import type { ReachRule, TargetedKind } from "../../engine/attacks";
+import { WITHIN_REACH, type ReachRule, type TargetedKind } from "../../engine/attacks";
 import { areHostile } from "../../engine/battle";
 import { LINES, type Line, type LinesBattle } from "./state";
 
@@ -26,7 +26,7 @@ export const REACH: Readonly<Record<TargetedKind, Readonly<Record<Line, LinesInR
 
 export const reachOnLines: ReachRule<LinesBattle> = (_battle, unit, target, { kind }) => {
   const reach = REACH[kind][unit.at];
-  if (reach[areHostile(unit, target) ? "enemy" : "own"].includes(target.at)) return {};
+  if (reach[areHostile(unit, target) ? "enemy" : "own"].includes(target.at)) return WITHIN_REACH;
   if (kind === "touch") return { objection: { code: "beyondTouch", target: target.id } };
   if (reach === NOWHERE) return { objection: { code: kind === "melee" ? "meleeNeedsFront" : "missileFromFar" } };
   return { objection: { code: kind === "melee" ? "behindTheFront" : "beyondMissiles", target: target.id } };

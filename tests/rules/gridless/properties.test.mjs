@@ -97,6 +97,7 @@ function pickChoice(battle, pick) {
     ({ command, verdict }) => execute(battle, command).error?.code !== verdict.error?.code,
   );
   expect(disputed).toEqual([]);
+  expect(offered.map(({ command }) => check(battle, command))).toEqual(offered.map(({ verdict }) => verdict));
   const legal = offered.filter(({ verdict }) => verdict.ok).map(({ command }) => command);
   expect(legal.length).toBeGreaterThan(0);
   const types = [...new Set(legal.map(({ type }) => type))];

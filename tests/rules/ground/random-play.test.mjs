@@ -117,6 +117,7 @@ function pickChoice(battle, { pick, faces }) {
     const outcome = execute(battle, command, faces);
     if (outcome.ok !== verdict.ok || outcome.error?.code !== verdict.error?.code) expect(outcome).toEqual(verdict);
   }
+  expect(offered.map(({ command }) => check(battle, command))).toEqual(offered.map(({ verdict }) => verdict));
   if (!isHidden) expect(secrets.filter((secret) => JSON.stringify(offered).includes(secret))).toEqual([]);
   // By type first, or the many moves would crowd out the rest.
   const legal = offered.filter(({ verdict }) => verdict.ok).map(({ command }) => command);

@@ -45,6 +45,7 @@ function expectSound(battle) {
   for (const id of awaiting) {
     const offered = choices(battle, id);
     expect(offered.some(({ verdict }) => verdict.ok)).toBe(true);
+    expect(offered.map(({ command }) => check(battle, command))).toEqual(offered.map(({ verdict }) => verdict));
     expect(offered.map(({ command }) => execute(battle, command).error)).toEqual(
       offered.map(({ verdict }) => verdict.error),
     );

@@ -1,0 +1,92 @@
+import { turningOf } from "../../rules/ground/facing";
+import { fullHp } from "../../rules/ground/figures";
+import type { GroundBattle, GroundUnit } from "../../rules/ground/state";
+import type { Perspective } from "../perspective";
+import { centreOf, circleAround, COLORS, cornersOf, label, polygon, type Rect, type Shape } from "../shapes";
+import { sideColor, sideName } from "../sides";
+
+const MOST_PIPS = 6;
+
+/** The side's initial and the HP, on a plate at the token's foot. */
+function plate({ battle, t }: Perspective<GroundBattle>, unit: GroundUnit, box: Rect, cell: number): Shape[] {
+  const color = sideColor(unit.side);
+  const full = fullHp(battle, unit);
+  const [pitch, height] = [cell * 0.11, cell * 0.2];
+  const width = height + pitch * (full > MOST_PIPS ? 4 : full) + cell * 0.03;
+  const [x, y] = [centreOf(box).x - width / 2, box.y + box.height - height * 1.25];
+  const middle = y + height / 2;
+  const pip = (_: unknown, index: number): Shape =>
+    polygon(
+      cornersOf({ x: x + height + index * pitch, y: y + height * 0.2, width: pitch * 0.72, height: height * 0.6 }),
+      {
+        fill: color,
+        fillOpacity: index < unit.hp ? 1 : 0.18,
+      },
+    );
+  return [
+    polygon(cornersOf({ x, y, width, height }), { fill: COLORS.ink, stroke: color, strokeWidth: cell * 0.018 }),
+    label({ x: x + height / 2, y: middle }, [...sideName(t, unit.side)][0] ?? "", height * 0.9, { color }),
+    ...(full > MOST_PIPS
+      ? [label({ x: x + height + pitch * 2, y: middle }, `${unit.hp}/${full}`, height * 0.9, { maxWidth: pitch * 4 })]
+      : Array.from({ length: full }, pip)),
+  ];
+}
+
+function headingArrow(box: Rect, heading: number, cell: number): Shape {
+  const { x, y } = centreOf(box);
+  const corner = (turn: number, reach: number): { x: number; y: number } => {
+    const [angle, radius] = [(heading * Math.PI) / 4 + turn, box.width / 2 + reach * cell];
+    return { x: x + radius * Math.sin(angle), y: y - radius * Math.cos(angle) };
+  };
+  const points = [corner(0, 0.12), corner(0.33, -0.1), corner(-0.33, -0.1)];
+  return polygon(points, { fill: COLORS.paper, stroke: COLORS.ink, strokeWidth: cell * 0.025 });
+}
+
+function drawToken(
+  view: Perspective<GroundBattle>,
+  unit: GroundUnit,
+  box: Rect,
+  cell: number,
+  carries: boolean,
+): Shape[] {
+  const { battle, t } = view;
+  const seat = unit.aboard ? t("ground.mark.aboard") : carries && t("ground.mark.carrying");
+  return [
+    polygon(circleAround(centreOf(box), box.width * 0.39, 16), {
+      stroke: sideColor(unit.side),
+      strokeWidth: cell * 0.045,
+    }),
+    ...plate(view, unit, box, cell),
+    ...(unit.heading !== null && turningOf(battle, unit) ? [headingArrow(box, unit.heading, cell)] : []),
+    ...(seat ? [label({ x: centreOf(box).x, y: box.y + cell * 0.17 }, seat, cell * 0.22)] : []),
+  ];
+}
+
+const drawn = new WeakMap<GroundUnit, { readonly inputs: readonly unknown[]; readonly shapes: readonly Shape[] }>();
+
+/** A command changes few units of many, so the others' marks are kept. */
+export function markToken(
+  view: Perspective<GroundBattle>,
+  unit: GroundUnit,
+  box: Rect,
+  cell: number,
+  carries: boolean,
+): readonly Shape[] {
+  const { battle, t } = view;
+  const inputs = [
+    box.x,
+    box.y,
+    box.width,
+    box.height,
+    cell,
+    carries,
+    t,
+    fullHp(battle, unit),
+    !turningOf(battle, unit),
+  ];
+  const known = drawn.get(unit);
+  if (known?.inputs.every((input, index) => input === inputs[index])) return known.shapes;
+  const shapes = drawToken(view, unit, box, cell, carries);
+  drawn.set(unit, { inputs, shapes });
+  return shapes;
+}
