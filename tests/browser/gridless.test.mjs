@@ -1,5 +1,6 @@
 import { afterEach, expect, test } from "vitest";
 import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
+import { snapshot } from "../support/panel.mjs";
 
 let table;
 
@@ -197,7 +198,8 @@ test("on the circles, the GM seats by dragging, edits a depth and fixes a range"
   await panel.click("Unit sheet");
   const sheet = within(gm, ".bz-sheet");
   await sheet.shows(/Goblin 1\s+Near\s+Thrown/);
-  await sheet.root.getByRole("combobox", { name: /^Fix a range/ }).selectOption({ label: "Goblin 1: Close" });
+  await sheet.root.getByRole("combobox", { name: /^Fix as Close/ }).selectOption({ label: "Goblin 1" });
+  await snapshot(gm, "gridless-sheet");
   await sheet.shows(/Engaged with\s+Goblin 1/);
   expect(await gm.violations(".battle-zones")).toEqual([]);
 });

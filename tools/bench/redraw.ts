@@ -14,39 +14,24 @@ interface BrowserTable {
 
 const FRAME_TIME = 1000 / 60;
 const WARM_UP = 8;
-const COMMANDS = 15;
+const COMMANDS = 41;
 /** Lets tokens stop sliding, and the module's own delays run out. */
 const QUIET_TIME = 1000;
 const IDLE_FRAMES = 60;
 
 const isModules = (url: string): boolean => url.includes(`/modules/${MODULE_ID}/`);
 
-/** `cpu` is the module's share of the thread's CPU time: an estimate, but one that a busy machine does not inflate. */
-type Times = Record<"clock" | "cpu", number>;
-
-async function busyTime(session: CDPSession): Promise<number> {
-  const { metrics } = await session.send("Performance.getMetrics");
-  return (metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN) * 1000;
-}
-
 /** Milliseconds spent in the module, in whatever it calls, and in Handlebars, which only its templates use here. */
-async function scriptTime(session: CDPSession, work: () => Promise<unknown>): Promise<Times> {
+async function scriptTime(session: CDPSession, work: () => Promise<unknown>): Promise<number> {
   await session.send("Profiler.start");
-  const before = await busyTime(session);
   await work();
-  const busy = (await busyTime(session)) - before;
   const { nodes, samples = [], timeDeltas = [] } = (await session.send("Profiler.stop")).profile;
   const ours = new Set(nodes.filter(({ callFrame: { url } }) => isModules(url) || url.includes("/handlebars/")));
   const byId = new Map(nodes.map((node) => [node.id, node]));
   for (const { children = [] } of ours)
     for (const child of children.flatMap((id) => byId.get(id) ?? [])) ours.add(child);
-  const timeIn = (chosen: typeof nodes): number => {
-    const ids = new Set(chosen.map(({ id }) => id));
-    return samples.reduce((sum, id, index) => sum + (ids.has(id) ? (timeDeltas[index] ?? 0) : 0), 0) / 1000;
-  };
-  const clock = timeIn([...ours]);
-  const awake = timeIn(nodes.filter(({ callFrame }) => callFrame.functionName !== "(idle)"));
-  return { clock, cpu: (busy * clock) / awake };
+  const ids = new Set([...ours].map(({ id }) => id));
+  return samples.reduce((sum, id, index) => sum + (ids.has(id) ? (timeDeltas[index] ?? 0) : 0), 0) / 1000;
 }
 
 async function callsDuring(session: CDPSession, work: () => Promise<unknown>): Promise<number> {
@@ -63,7 +48,7 @@ const IDLE_SCRIPT = `(async () => {
   for (let frame = 0; frame < ${IDLE_FRAMES}; frame++) await new Promise(requestAnimationFrame);
 })()`;
 
-async function measure(scenario: Scenario): Promise<Record<"redraw" | "cpu" | "slowest" | "idle" | "elsewhere", Cell>> {
+async function measure(scenario: Scenario): Promise<Record<"redraw" | "slowest" | "idle" | "elsewhere", Cell>> {
   const { startBrowserTable } = await loadDriver<{ startBrowserTable(options: object): Promise<BrowserTable> }>(
     "tests/support/browser.mjs",
   );
@@ -73,9 +58,7 @@ async function measure(scenario: Scenario): Promise<Record<"redraw" | "cpu" | "s
     const gm = (await table.join("Gamemaster", { canvas: false })).page;
     const { page } = await table.join("Alice");
     const session = await page.context().newCDPSession(page);
-    await session.send("Performance.enable", { timeDomain: "threadTicks" });
     await session.send("Profiler.enable");
-    await session.send("Profiler.setSamplingInterval", { interval: 1000 });
     await page.locator("#battle-zones-panel .bz-actions").waitFor();
 
     const commands = play(scenario, battle);
@@ -84,7 +67,7 @@ async function measure(scenario: Scenario): Promise<Record<"redraw" | "cpu" | "s
       await page.evaluate("new Promise(requestIdleCallback).then(() => {})");
     };
     const command = (): Promise<void> => gm.evaluate(submitScript(commands.next().value)).then(settle);
-    const times: Times[] = [];
+    const times: number[] = [];
     while (times.length < WARM_UP + COMMANDS) times.push(await scriptTime(session, command));
     times.splice(0, WARM_UP);
 
@@ -96,9 +79,8 @@ async function measure(scenario: Scenario): Promise<Record<"redraw" | "cpu" | "s
     const elsewhere = await callsDuring(session, () => page.evaluate(IDLE_SCRIPT));
     if (table.errors.length > 0) throw new Error(table.errors.join("\n"));
     return {
-      redraw: atMost(FRAME_TIME, median(times.map(({ clock }) => clock)), " ms"),
-      cpu: plain(median(times.map(({ cpu }) => cpu)), " ms"),
-      slowest: plain(Math.max(...times.map(({ clock }) => clock)), " ms"),
+      redraw: atMost(FRAME_TIME, median(times), " ms"),
+      slowest: plain(Math.max(...times), " ms"),
       idle: atMost(0, idle),
       elsewhere: atMost(0, elsewhere),
     };
@@ -117,7 +99,6 @@ export async function redrawRows(): Promise<Row[]> {
       target: `≤ ${format(FRAME_TIME)} ms`,
       cells: measured.map(({ redraw }) => redraw),
     },
-    { figure: "The same, estimated as CPU time", cells: measured.map(({ cpu }) => cpu) },
     { figure: `The same, slowest of ${COMMANDS} commands`, cells: measured.map(({ slowest }) => slowest) },
     { figure: `Calls in ${IDLE_FRAMES} idle frames`, target: "0", cells: measured.map(({ idle }) => idle) },
     { figure: "The same, on another scene", target: "0", cells: measured.map(({ elsewhere }) => elsewhere) },

@@ -16,8 +16,8 @@ import { ringOf } from "./plots";
 const FAST = 2;
 const SPEEDS = 4;
 
-const menu = ({ t }: View, key: string, entries: readonly Button[]): Menu[] =>
-  entries.length > 0 ? [{ label: t(`gridless.correct.${key}`), entries }] : [];
+const menu = ({ t }: View, key: string, entries: readonly Button[], values?: Record<string, string>): Menu[] =>
+  entries.length > 0 ? [{ label: t(`gridless.correct.${key}`, values), entries }] : [];
 
 /** The choices from 1 to `most`. */
 const numbers = (most: number, now: number, commandFor: (value: number) => Command): Button[] =>
@@ -35,6 +35,21 @@ function depthMenu(view: View, { id, at }: GridlessUnit): Menu[] {
   return menu(view, "depth", numbers(DEPTHS, ring.depth, place));
 }
 
+/** Z5. A menu of the other units for each range, and a button for each range that is fixed. */
+function rangeControls(view: View, { id }: GridlessUnit, others: readonly GridlessUnit[]): Control[] {
+  const { battle, t } = view;
+  const fix = (target: string, range: Range | null): Command => ({ type: "fixRange", unit: id, target, range });
+  const menus = RANGES.flatMap((range) => {
+    const entries = others.map((other) => ({ label: other.name, command: fix(other.id, range) }));
+    return menu(view, "fix", entries, { range: t(`range.${range}`) });
+  });
+  const fixed = [...(fixedRangesOf(battle.fixedRanges).get(id) ?? [])].map(([target, range]) => ({
+    label: t("gridless.correct.clear", { target: nameOf(view, target), range: t(`range.${range}`) }),
+    command: fix(target, null),
+  }));
+  return [...menus, ...fixed];
+}
+
 /** Z11. Each hostile side as a whole, then each of its units. */
 function chaseMenu(view: View, quarry: GridlessUnit, others: readonly GridlessUnit[]): Menu[] {
   if (view.battle.chase || isSeating(view.battle) || quarry.at === AWAY) return [];
@@ -48,16 +63,11 @@ function chaseMenu(view: View, quarry: GridlessUnit, others: readonly GridlessUn
 }
 
 export function corrections(view: View, unit: GridlessUnit): Control[] {
-  const { battle, t } = view;
+  const { battle } = view;
   const { id } = unit;
   const place = placeMenu(view, unit, namedPlaces(view, unit.at));
   if (!isPresent(unit)) return [place];
   const others = battle.units.filter((other) => other.at !== null && other.id !== id);
-  const rangeNames = new Map(RANGES.map((range) => [range, t(`range.${range}`)]));
-  const fix = (key: string, target: string, range: Range, to: Range | null): Button => ({
-    label: t(`gridless.correct.${key}`, { target: nameOf(view, target), range: rangeNames.get(range) }),
-    command: { type: "fixRange", unit: id, target, range: to },
-  });
   const closeTo = others.map((other) => ({
     label: other.name,
     command: { type: "placeClose", unit: id, closeTo: other.id },
@@ -71,14 +81,7 @@ export function corrections(view: View, unit: GridlessUnit): Control[] {
       "speed",
       numbers(Math.max(SPEEDS, unit.speed), unit.speed, (speed) => ({ type: "setSpeed", units: [id], speed })),
     ),
-    ...menu(
-      view,
-      "range",
-      others.flatMap((other) => RANGES.map((range) => fix("fix", other.id, range, range))),
-    ),
-    ...[...(fixedRangesOf(battle.fixedRanges).get(id) ?? [])].map(([target, range]) =>
-      fix("clear", target, range, null),
-    ),
+    ...rangeControls(view, unit, others),
     ...chaseMenu(view, unit, others),
     ...budgetCorrections(view, unit),
   ];
