@@ -21,7 +21,7 @@ import {
 import type { Fields } from "./command-reader";
 import type { Draft } from "./draft";
 import { invalid, refuse, type Problem } from "./result";
-import { flagSchema, idsSchema, textSchema, wholeNumber } from "./schemas";
+import { idsSchema, textSchema, wholeNumber } from "./schemas";
 
 // C7 and C8: attacks whose reach a rule set decides, and whose rolls and damage the game system does.
 
@@ -50,17 +50,19 @@ export type ReachRule<B extends Battle> = (battle: B, unit: Seated<B>, target: S
 
 export const WITHIN_REACH: Reach = {};
 
+// Offers leave most of these out, and are judged fastest when no default has to be filled in.
+const markSchema = v.optional(v.boolean());
 const attackEntries = {
   kind: v.picklist(ATTACK_KINDS),
   targets: v.optional(idsSchema, []),
   range: v.optional(v.picklist(SPELL_RANGES)),
-  reaction: flagSchema,
+  reaction: markSchema,
   /** The attacker names no target, as when rolling from a sheet. It is enough that somebody is in reach. */
-  untargeted: flagSchema,
+  untargeted: markSchema,
   /** Outside the budget, as a bonus action is. Honoured only with `repeatAttacks`, where the game system counts. */
-  free: flagSchema,
+  free: markSchema,
   /** How many actions it takes, where a game system has longer spells. */
-  cost: v.optional(wholeNumber(1, MAX_BUDGET), 1),
+  cost: v.optional(wholeNumber(1, MAX_BUDGET)),
   /** The weapon's or spell's name, for the log. */
   item: v.optional(textSchema),
 };
@@ -81,12 +83,12 @@ function possibleTargets<B extends Battle>(battle: B, unit: Unit, kind: Targeted
   return units.filter((target): target is Seated<B> => isSeated(target) && !mayTarget(unit, target, kind));
 }
 
-function attackTiming(battle: Battle, unit: Unit, { reaction }: { reaction: boolean }): Problem | undefined {
+function attackTiming(battle: Battle, unit: Unit, { reaction }: Attack): Problem | undefined {
   if (!reaction) return turnObjection(battle, unit);
   return fitnessObjection(battle, unit) ?? (unit.acting ? { code: "reactionOnOwnTurn", unit: unit.id } : undefined);
 }
 
-function attackPayment({ options }: BudgetedBattle, unit: BudgetedUnit, { reaction, free, cost }: Attack): Payment {
+function attackPayment({ options }: BudgetedBattle, unit: BudgetedUnit, { reaction, free, cost = 1 }: Attack): Payment {
   if (reaction) return payForReaction(options, unit);
   return free && options.repeatAttacks ? pay(unit, 0, 0) : payForAttack(options, unit, cost);
 }

@@ -12,17 +12,17 @@ export type CommandReader = <Entries extends v.ObjectEntries>(
 
 export const readUntrusted: CommandReader = (schema, command) => parse(schema, command, "command");
 
-const defaultsOf = memoize(({ entries }: FieldsSchema): object | null => {
-  const defaults = Object.entries(entries).filter(([, entry]) => v.getDefault(entry) !== undefined);
-  return defaults.length > 0 ? v.parse(v.object(Object.fromEntries(defaults)), {}) : null;
-});
+const fieldsWithDefaults = memoize(({ entries }: FieldsSchema): string[] =>
+  Object.entries(entries).flatMap(([name, entry]) => (v.getDefault(entry) === undefined ? [] : name)),
+);
 
 /** For a rule set's own offers, which come by the hundred. Checking their shape would cost more than judging them. */
 export function readOffered<Entries extends v.ObjectEntries>(
   schema: FieldsSchema<Entries>,
   command: unknown,
 ): Result<{ value: Fields<Entries> }> {
-  const defaults = defaultsOf(schema);
-  // Random play holds each rule set to offers that `readUntrusted` reads the same.
-  return { ok: true, value: (defaults ? Object.assign({}, defaults, command) : command) as Fields<Entries> };
+  // Random play holds each rule set to offers that are judged the same when they are checked.
+  const value = command as Fields<Entries>;
+  for (const name of fieldsWithDefaults(schema)) if (!(name in value)) return readUntrusted(schema, command);
+  return { ok: true, value };
 }

@@ -31,6 +31,10 @@ class Lattice {
     this.taken = new Uint8Array(this.columns * this.rows);
   }
 
+  get capacity(): number {
+    return this.taken.length;
+  }
+
   /** In a crowd ordinary tokens overlap, but a large one keeps its room so that it covers none of them. */
   private span({ width, height }: Size): Size {
     const { cell, pitch } = this;
@@ -82,6 +86,7 @@ class Lattice {
 }
 
 function fill(lattice: Lattice, pieces: readonly Piece[], focus: Point, keepSpots: boolean): Spots | null {
+  if (pieces.length > lattice.capacity) return null;
   const spots: Spots = new Map();
   for (const piece of keepSpots ? pieces : []) {
     if (!piece.current) continue;
@@ -101,7 +106,8 @@ function fill(lattice: Lattice, pieces: readonly Piece[], focus: Point, keepSpot
 }
 
 function packTogether(area: Rect, pieces: readonly Piece[], cell: number, focus: Point): Spots {
-  const crowded = Math.sqrt((area.width * area.height) / Math.max(1, pieces.length));
+  if (pieces.length === 0) return new Map();
+  const crowded = Math.sqrt((area.width * area.height) / pieces.length);
   for (let pitch = cell * ROOMY_PITCH; pitch > 0.5; pitch *= TIGHTEN) {
     if (pitch > crowded && pieces.length > 1) continue;
     const attempt = (keepSpots: boolean): Spots | null =>

@@ -54,7 +54,7 @@ export const COLORS = {
 } as const;
 
 export const centreOf = ({ x, y, width, height }: Rect): Point => ({ x: x + width / 2, y: y + height / 2 });
-export const distanceBetween = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+export const distanceBetween = (a: Point, b: Point): number => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
 export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
 
 export function inset({ x, y, width, height }: Rect, margin: number): Rect {

@@ -45,9 +45,9 @@ export function statusLine(view: Perspective): string {
 
 /** The unit whose buttons the viewer gets: the one picked, else one that is awaited, else any of their own. */
 export function unitInHand(view: Perspective, pickedId: string | null): Unit | undefined {
-  const own = visibleUnits(view).filter((unit) => view.viewer.owns(unit.id));
-  const awaited = awaitedIn(view).filter((unit) => view.viewer.owns(unit.id));
-  return own.find((unit) => unit.id === pickedId) ?? awaited[0] ?? own.find(isActive) ?? own[0];
+  const seen = visibleUnits(view);
+  const inOrder = [...seen.filter(({ id }) => id === pickedId), ...awaitedIn(view), ...seen.filter(isActive), ...seen];
+  return inOrder.find(({ id }) => view.viewer.owns(id));
 }
 
 /** C2: those still to choose, in order, and then the choices made so far. */

@@ -5,7 +5,7 @@ import { choices, execute } from "../../src/rules";
 import { actorIn, battleOf, moveIn, openingTurns, play, SCENARIOS, sound, type Scenario } from "./battles";
 import { boardgameMoves } from "./boardgame";
 import { atMost, format, plain, type Cell, type Row } from "./report";
-import { race, type Trial } from "./timing";
+import { median, medians, race, type Trial } from "./timing";
 import { GAMEMASTER, viewModelOf } from "./view-model";
 
 export const SIZE = 200;
@@ -48,10 +48,12 @@ function memoryOf(scenario: Scenario, size: number): number {
   return (heapSize() - before) / kept.length / 1000;
 }
 
-function growthRow(name: string, unit: string, measure: (scenario: Scenario) => number[]): Row {
-  const cells = SCENARIOS.map(measure).map(([small = NaN, large = NaN]) =>
-    atMost(MOST_GROWTH, large / small, "×", `${format(small)} to ${format(large)} ${unit}`),
-  );
+/** The ratio is taken within each round, since a shared machine's speed changes from one second to the next. */
+function growthRow(name: string, unit: string, measure: (scenario: Scenario) => number[][]): Row {
+  const cells = SCENARIOS.map(measure).map((rounds) => {
+    const growth = median(rounds.map(([small = NaN, large = NaN]) => large / small));
+    return atMost(MOST_GROWTH, growth, "×", `${medians(rounds).map(format).join(" to ")} ${unit}`);
+  });
   return { figure: `Growth of ${name}, 200 to 2,000 units`, target: `≤ ${MOST_GROWTH}×`, cells };
 }
 
@@ -73,7 +75,7 @@ function writesOf(scenario: Scenario): Cell[] {
 
 export function engineRows(): Row[] {
   const rival = boardgameMoves(battleOf(SCENARIOS[0], SIZE).units, MOVES);
-  const [theirs = NaN, ...ours] = race([rival, ...SCENARIOS.map((scenario) => moves(scenario, SIZE))]);
+  const [theirs = NaN, ...ours] = medians(race([rival, ...SCENARIOS.map((scenario) => moves(scenario, SIZE))]));
   const sizes = [SIZE, LARGE_SIZE];
   const timed = (work: (scenario: Scenario, battle: Battle) => unknown) => (scenario: Scenario) =>
     race(sizes.map((size) => turns(scenario, size, (battle) => work(scenario, battle))));
@@ -92,7 +94,7 @@ export function engineRows(): Row[] {
       timed((_, battle) => choices(battle, actorIn(battle).id)),
     ),
     growthRow("the view model", "µs", timed(viewModelOf)),
-    growthRow("memory", "KB", (scenario) => sizes.map((size) => memoryOf(scenario, size))),
+    growthRow("memory", "KB", (scenario) => [sizes.map((size) => memoryOf(scenario, size))]),
     ...["in the first round", "after 2,000 commands"].map((when, index) => ({
       figure: `Largest write ${when}`,
       target: `≤ ${format(MOST_BYTES)} B`,

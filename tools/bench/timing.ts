@@ -1,6 +1,6 @@
-const ROUNDS = { least: 3, most: 40 };
+const ROUNDS = { least: 15, most: 61 };
 /** Microseconds after which a race starts no further round. */
-const ALLOWANCE = 4_000_000;
+const ALLOWANCE = 8_000_000;
 
 /** Prepares a batch of calls. Only the calls are timed. */
 export type Trial = () => readonly (() => unknown)[];
@@ -12,20 +12,23 @@ function now(): number {
   return user + system;
 }
 
-/** Microseconds for one call of each trial, from its best batch. The trials take turns, so they meet the same load. */
-export function race(trials: readonly Trial[]): number[] {
-  const best = trials.map(() => Infinity);
+function timeOf(trial: Trial): number {
+  const calls = trial();
+  const start = now();
+  for (const call of calls) call();
+  return (now() - start) / calls.length;
+}
+
+/** For each round, the microseconds of one call of each trial. Within a round the trials meet the same load. */
+export function race(trials: readonly Trial[]): number[][] {
+  const rounds: number[][] = [];
   const deadline = now() + ALLOWANCE;
-  for (let round = 0; round < (now() < deadline ? ROUNDS.most : ROUNDS.least); round++) {
-    for (const [index, trial] of trials.entries()) {
-      const calls = trial();
-      const start = now();
-      for (const call of calls) call();
-      best[index] = Math.min(best[index] ?? Infinity, (now() - start) / calls.length);
-    }
-  }
-  return best;
+  while (rounds.length < (now() < deadline ? ROUNDS.most : ROUNDS.least)) rounds.push(trials.map(timeOf));
+  return rounds;
 }
 
 export const median = (values: readonly number[]): number =>
   [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
+
+export const medians = (rounds: readonly (readonly number[])[]): number[] =>
+  (rounds[0] ?? []).map((_, trial) => median(rounds.map((times) => times[trial] ?? NaN)));

@@ -74,7 +74,7 @@ function handContext(fight: Fight, { view, unit, actions }: Holding): object | u
     figures: presenterOf(fight.battle)
       .figures(view, unit)
       .filter(({ headline }) => headline),
-    others: own.length > 1 ? own.map(({ id, name }) => ({ id, name, selected: id === unit.id })) : [],
+    others: own.length > 1 ? own : [],
     common,
     actions: shown.map((action) => {
       const open =

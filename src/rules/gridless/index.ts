@@ -21,6 +21,7 @@ import { reachByRange } from "./reach";
 import { battleSchema, optionsSchema, placeSchema, speedSchema, type GridlessBattle } from "./state";
 
 const PARTY = "allies";
+const NOBODY: readonly string[] = [];
 
 const setupSchema = v.object({ options: v.optional(optionsSchema, {}), board: boardSchema });
 const recruitsSchema = listOf(
@@ -105,7 +106,7 @@ export const gridlessRules: RuleSet<GridlessBattle> = {
     settleChase(draft);
   },
 
-  answerers: (battle) => (battle.waiting ? [stillToAnswer(battle)[0] ?? battle.waiting.unit] : []),
+  answerers: (battle) => (battle.waiting ? [stillToAnswer(battle)[0] ?? battle.waiting.unit] : NOBODY),
   summarizeBattle: ({ chase }) => ({ chase: chase && { lead: chase.lead } }),
   summarizeUnit: (battle, unit) => ({ engaged: isEngaged(battle, unit) }),
 };

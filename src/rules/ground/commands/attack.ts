@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { areHostile, findUnit, findUnits, idsOf, isActive } from "../../../engine/battle";
 import { deedCommand, isSeated, unitCommand, type CommandRule, type Plan } from "../../../engine/command";
 import { invalid, refuse, type Problem, type Refusal } from "../../../engine/result";
-import { flagSchema, idSchema, listOf } from "../../../engine/schemas";
+import { idSchema, listOf } from "../../../engine/schemas";
 import { attackOf, hasTrait, isFoot, typeOf } from "../figures";
 import { distance, isSameSquare, keyOf, refuseOffBoard } from "../grid";
 import { counterattackOf } from "../march";
@@ -147,11 +147,11 @@ function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned 
 const attackEntries = {
   targets: v.optional(listOf(idSchema), []),
   square: v.optional(squareSchema),
-  boarding: flagSchema,
+  boarding: v.optional(v.boolean()),
 };
 
 export const attackCommands: Record<string, CommandRule<GroundBattle>> = {
-  attack: deedCommand(attackEntries, (battle, unit, { targets, square, boarding }) => {
+  attack: deedCommand(attackEntries, (battle, unit, { targets, square, boarding = false }) => {
     if (!square === (targets.length === 0)) return invalid("badField", { field: "command.targets" });
     return square ? planBlast(battle, unit, square) : planShots(battle, unit, targets, boarding);
   }),
