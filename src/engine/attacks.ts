@@ -163,6 +163,12 @@ export function attackOffers(battle: Battle, unit: Unit): Command[] {
     unit.acting
       ? { type: "attack", unit: unit.id, kind, targets }
       : { type: "attack", unit: unit.id, kind, targets, reaction: true };
-  const aimed = TARGETED_KINDS.map((kind) => possibleTargets(battle, unit, kind).map(({ id }) => offer(kind, [id])));
-  return new Array<Command>().concat(...aimed, offer("self", []));
+  const offers: Command[] = [];
+  // Target by target, so that a large battle is walked once and not once for each kind.
+  for (const target of battle.units.filter(isSeated)) {
+    const targets = [target.id];
+    for (const kind of TARGETED_KINDS) if (!mayTarget(unit, target, kind)) offers.push(offer(kind, targets));
+  }
+  offers.push(offer("self", []));
+  return offers;
 }

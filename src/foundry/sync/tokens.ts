@@ -18,7 +18,8 @@ const underWay = new WeakMap<TokenDocument, Point>();
 /** `x` and `y` lag behind while a token is animated, so this reads the stored ones. */
 export function boxOf(token: TokenDocument): Rect {
   const { x, y, width, height } = token._source;
-  return { x, y, ...token.getSize({ width, height }) };
+  const size = token.getSize({ width, height });
+  return { x, y, width: size.width, height: size.height };
 }
 
 export const isSameSpot = (a: Point, b: Point): boolean => distanceBetween(a, b) < 1;
@@ -32,7 +33,7 @@ export const wantedBoxes = memoize((fight: Fight): Map<string, Rect> => {
   const boxes = new Map<string, Rect>();
   for (const { id } of fight.battle.units) {
     const token = fight.scene.tokens.get(id);
-    if (token) boxes.set(id, { ...boxOf(token), ...underWay.get(token) });
+    if (token) boxes.set(id, Object.assign(boxOf(token), underWay.get(token)));
   }
   const ordinary = { width: stage.cell, height: stage.cell };
   const centres = presenterOf(fight.battle).arrange(fight.battle, stage, ({ id, hidden }) => {

@@ -13,14 +13,14 @@ const FULLEST = 0.5;
 export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
   for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    if (group.push(item) === 1) groups.set(keyOf(item), group);
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
   return groups;
 }
 
-/** A huddle is packed as one large piece, so that its members stand side by side. */
-function huddleUp(id: string, members: readonly Piece[], floor: Rect): { piece: Piece; offsets: [Piece, Point][] } {
+/** A huddle is packed as one large piece, under its first member's id, so that they stand side by side. */
+function huddleUp(members: readonly Piece[], floor: Rect): { piece: Piece; offsets: [Piece, Point][] } {
   const size = Math.max(...members.map(({ width, height }) => Math.max(width, height)));
   const rows = clamp(Math.floor(floor.height / size), 1, Math.round(Math.sqrt(members.length)));
   const columns = Math.ceil(members.length / rows);
@@ -33,7 +33,7 @@ function huddleUp(id: string, members: readonly Piece[], floor: Rect): { piece: 
   const [first, lead] = [members[0], offsetOf(0)];
   const current = first?.current && { x: first.current.x - lead.x, y: first.current.y - lead.y };
   return {
-    piece: { id, hidden: first?.hidden ?? false, width: columns * size, height: rows * size, current },
+    piece: { id: first?.id ?? "", hidden: false, width: columns * size, height: rows * size, current },
     offsets: members.map((member, index) => [member, offsetOf(index)]),
   };
 }
@@ -55,17 +55,17 @@ export function arrange(
   for (const [at, standing] of groupBy(placed, (unit) => plotIdOf(board.method, unit.at ?? AWAY))) {
     const floor = plotsOf(stage, board.method).get(at)?.floor;
     if (!floor) continue;
-    const groups = groupBy(standing, ({ id, huddle, hidden }) =>
-      huddle > 0 && !hidden && !isTight(board, at) ? `${huddle}` : `unit ${id}`,
-    );
     const scale = scaleToFit(standing.map(pieceOf), floor);
-    const scaled = (piece: Piece): Piece => ({ ...piece, width: piece.width * scale, height: piece.height * scale });
-    const huddles = [...groups].map(([id, members]) => huddleUp(id, members.map(pieceOf).map(scaled), floor));
-    const spots = pack(
-      floor,
-      huddles.map(({ piece }) => piece),
-      stage.cell * scale,
-    );
+    const scaledPieceOf = (unit: GridlessUnit): Piece => {
+      const { id, hidden, current, width, height } = pieceOf(unit);
+      return { id, hidden, current, width: width * scale, height: height * scale };
+    };
+    const isHuddled = ({ huddle, hidden }: GridlessUnit): boolean => huddle > 0 && !hidden && !isTight(board, at);
+    const groups = groupBy(standing.filter(isHuddled), ({ huddle }) => `${huddle}`);
+    const huddles = [...groups.values()].map((members) => huddleUp(members.map(scaledPieceOf), floor));
+    const loners = standing.filter((unit) => !isHuddled(unit)).map(scaledPieceOf);
+    const spots = pack(floor, [...huddles.map(({ piece }) => piece), ...loners], stage.cell * scale);
+    for (const [id, spot] of spots) centres.set(id, spot);
     for (const { piece, offsets } of huddles) {
       const spot = spots.get(piece.id);
       if (spot) for (const [{ id }, { x, y }] of offsets) centres.set(id, { x: spot.x + x, y: spot.y + y });

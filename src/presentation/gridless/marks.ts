@@ -18,12 +18,12 @@ const MOST_FOES_COMPARED = 12;
 
 /** Z8. A ring, and a bar to the nearest foe. */
 function markEngaged({ battle }: View, unit: GridlessUnit, box: Rect, tokens: Tokens, cell: number): Shape[] {
-  const centre = centreOf(box);
   const foes: Rect[] = [];
   for (const { id } of foesOf(battle, unit)) if (foes.push(tokens.get(id) ?? box) === MOST_FOES_COMPARED) break;
+  if (foes.length === 0) return [];
+  const centre = centreOf(box);
   const gapTo = (other: Rect): number => distanceBetween(centre, centreOf(other)) || 1;
-  const [foe] = foes.sort((a, b) => gapTo(a) - gapTo(b));
-  if (!foe) return [];
+  const foe = foes.reduce((nearest, other) => (gapTo(other) < gapTo(nearest) ? other : nearest));
   const shares = [(box.width * 0.4) / gapTo(foe), 1 - (foe.width * 0.4) / gapTo(foe)];
   return [
     polygon(circleAround(centre, box.width * 0.48, 20), { stroke: ENGAGED, strokeWidth: cell * 0.07 }),
