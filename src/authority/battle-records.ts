@@ -9,7 +9,10 @@ import { damaged, keyFor, readOr, readRecord, textAt, type Changes, type Records
 
 const namesSchema = listOf(idSchema);
 /** Frozen, so that the engine need not check again a part that has not changed. */
-const partSchema = v.pipe(v.unknown(), v.transform((part) => Object.freeze(part)));
+const partSchema = v.pipe(
+  v.unknown(),
+  v.transform((part) => Object.freeze(part)),
+);
 
 export function readBattle(records: Records): Result<{ battle: Battle }> {
   const fields = readRecord(namesSchema, records, "fields");

@@ -16,9 +16,16 @@ export function listOf<Item>(item: v.GenericSchema<unknown, Item>): v.GenericSch
 export function checkedOnce<Value>(schema: v.GenericSchema<unknown, Value>): v.GenericSchema<unknown, Value> {
   const shortcutFor = memoize((input: object): v.GenericSchema<unknown, Value> => {
     const read = v.safeParse(schema, input);
-    return read.success ? v.pipe(v.unknown(), v.transform(() => read.output)) : schema;
+    return read.success
+      ? v.pipe(
+          v.unknown(),
+          v.transform(() => read.output),
+        )
+      : schema;
   });
-  return v.lazy((input) => (typeof input === "object" && input && Object.isFrozen(input) ? shortcutFor(input) : schema));
+  return v.lazy((input) =>
+    typeof input === "object" && input && Object.isFrozen(input) ? shortcutFor(input) : schema,
+  );
 }
 
 export const textSchema = v.pipe(v.string(), v.maxLength(MAX_TEXT_LENGTH));
