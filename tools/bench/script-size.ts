@@ -34,7 +34,11 @@ export function sizeRows(): Row[] {
       figure: `On demand: \`${posix.basename(chunk)}\``,
       cells: [plain(kilobytesOf(addedBy(chunk)), " KB")],
     })),
-    { figure: "All together", cells: [plain(kilobytesOf(withStaticImports([...atStart, ...chunks])), " KB")] },
+    {
+      figure: "All together",
+      target: `≤ ${MOST_KILOBYTES} KB`,
+      cells: [atMost(MOST_KILOBYTES, kilobytesOf(withStaticImports([...atStart, ...chunks])), " KB")],
+    },
     { figure: "Other modules needed", target: "0", cells: [atMost(0, needed)] },
   ];
 }
