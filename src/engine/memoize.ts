@@ -17,3 +17,11 @@ export function memoize<Key extends object, Value>(compute: (key: Key) => Value)
   };
   return Object.assign(recall, { remember });
 }
+
+/** Caches what is asked again for each of a unit's choices. */
+export function perUnit<Battle extends object, Unit extends object, Value>(
+  compute: (battle: Battle, unit: Unit) => Value,
+): (battle: Battle, unit: Unit) => Value {
+  const cacheOf = memoize((battle: Battle) => memoize((unit: Unit) => compute(battle, unit)));
+  return (battle, unit) => cacheOf(battle)(unit);
+}

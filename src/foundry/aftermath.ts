@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { readLog } from "../authority/log";
 import { logRounds } from "../presentation/log-view";
 import { fightOf, holdsToken, perspectiveOf } from "./fights";
-import { flagText, readFlag } from "./flags";
+import { flagText, readFlag, type Flag } from "./flags";
 import { asFlags, notify, pause, t, templatePath } from "./module";
 import { noteOf } from "./sync/roll-call";
 import { sendTokens } from "./sync/tokens";
@@ -29,10 +29,9 @@ const writingJournal = new WeakSet<Scene>();
 
 type Aftermath = v.InferOutput<typeof aftermathSchema>;
 
-export function aftermathOf(scene: Scene): Aftermath | undefined {
-  const read = readFlag(aftermathSchema, scene, "aftermath");
-  return read.ok ? read.value : undefined;
-}
+const storedOn = (scene: Scene): Flag<Aftermath> => readFlag(aftermathSchema, scene, "aftermath");
+
+export const aftermathOf = (scene: Scene): Aftermath | undefined => storedOn(scene).value;
 
 async function store(
   scene: Scene,
@@ -54,9 +53,7 @@ export async function recordAftermath(combat: Combat.Stored): Promise<void> {
   const rounds = [...earlier, ...logRounds(perspectiveOf(fight), readLog(fight.ledger))];
   // What cannot be read is not written over, so the log goes straight to the journal.
   const keep = (): Promise<unknown> =>
-    readFlag(aftermathSchema, fight.scene, "aftermath").ok
-      ? store(fight.scene, { homes, rounds })
-      : writeJournal(fight.scene, rounds);
+    storedOn(fight.scene).unreadable ? writeJournal(fight.scene, rounds) : store(fight.scene, { homes, rounds });
   const attempt = (left: number): Promise<unknown> =>
     keep().catch((error: unknown) =>
       left > 1 ? pause(RETRY_TIME).then(() => attempt(left - 1)) : Promise.reject(error),

@@ -1,7 +1,6 @@
 import type * as v from "valibot";
 import { FORMAT, readVersioned } from "../authority/format";
 import { hasRecord } from "../authority/records";
-import type { Result } from "../engine/result";
 import { wordBareProblem } from "../presentation/wording";
 import { notify, recordsOf, t, type Flagged } from "./module";
 
@@ -11,19 +10,26 @@ const reported = new Set<string>();
 
 export const flagText = (value: object): string => JSON.stringify({ format: FORMAT, ...value });
 
-/** The value is undefined where nothing is stored. The GM hears once of a refused one, which must be left as it is. */
+export interface Flag<Value> {
+  readonly value?: Value;
+  /** Damaged or newer. It must be left as it is. */
+  readonly unreadable?: boolean;
+}
+
+/** The GM hears once of each reason why a flag cannot be read. */
 export function readFlag<Value>(
   schema: v.GenericSchema<unknown, Value>,
   document: Flagged | null,
   key: string,
-): Result<{ value: Value | undefined }> {
+): Flag<Value> {
   const records = document ? recordsOf(document) : {};
-  if (!hasRecord(records, key)) return { ok: true, value: undefined };
+  if (!hasRecord(records, key)) return {};
   const read = readVersioned(schema, records, key);
-  const notice = read.ok ? undefined : wordBareProblem(t, read.error);
-  if (notice && game.user.isGM && !reported.has(notice)) {
-    reported.add(notice);
-    notify("warn", t("notice.unreadable", { name: document?.name, reason: notice }));
+  if (read.ok) return { value: read.value };
+  const reason = wordBareProblem(t, read.error);
+  if (game.user.isGM && !reported.has(reason)) {
+    reported.add(reason);
+    notify("warn", t("notice.unreadable", { name: document?.name, reason }));
   }
-  return read;
+  return { unreadable: true };
 }

@@ -10,6 +10,7 @@ declare global {
   }
 
   interface FlagConfig {
+    Actor: ModuleFlags;
     Combat: ModuleFlags;
     Scene: ModuleFlags;
   }

@@ -10,6 +10,7 @@ import {
   circleAround,
   COLORS,
   cornersOf,
+  edged,
   label,
   polygon,
   polyline,
@@ -99,8 +100,7 @@ export function markTrail(points: readonly Point[], { cell }: Stage): Shape[] {
   const end = points[points.length - 1];
   if (!end) return [];
   return [
-    polyline(points, { stroke: COLORS.ink, strokeWidth: cell * 0.12, strokeOpacity: 0.6 }),
-    polyline(points, { stroke: COLORS.acting, strokeWidth: cell * 0.07 }),
+    ...edged(points, COLORS.acting, cell * 0.07),
     polygon(circleAround(end, cell * 0.22, 20), { fill: COLORS.acting, stroke: COLORS.ink, strokeWidth: cell * 0.03 }),
   ];
 }

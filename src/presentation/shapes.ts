@@ -92,6 +92,12 @@ export const polyline = (points: readonly Point[], paint: Paint): PathShape => (
   ...paint,
 });
 
+/** A line with a dark edge, which reads on any map. */
+export const edged = (points: readonly Point[], stroke: string, strokeWidth: number, trace = polyline): Shape[] => [
+  trace(points, { stroke: COLORS.ink, strokeWidth: strokeWidth * 2.2, strokeOpacity: 0.6 }),
+  trace(points, { stroke, strokeWidth }),
+];
+
 export function label(
   { x, y }: Point,
   text: string,

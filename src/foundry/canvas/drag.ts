@@ -1,6 +1,4 @@
 import { findUnit, isPresent, type Unit } from "../../engine/battle";
-import type { Command } from "../../engine/command";
-import type { Result } from "../../engine/result";
 import { dragCommand } from "../../presentation/board-view";
 import type { Point } from "../../presentation/shapes";
 import { fightWith, perspectiveOf, type Fight } from "../fights";
@@ -9,13 +7,9 @@ import { inBackground } from "../module";
 import { stageOf } from "../scenes";
 import { boxOf, isOwnMove, isSameSpot, tokenBoxes } from "../sync/tokens";
 import type { Movement } from "../type-config";
-import { plotStep } from "./stepping";
+import { plotStep, type Ask, type Request } from "./stepping";
 
 const LONGEST_KEY_STRIDE = 40;
-
-type Request = Result<{ command: Command | null }>;
-/** Takes the token's centre at each waypoint. */
-type Ask = (path: readonly Point[]) => Request;
 
 /** A key moves one grid space, and a line or zone is many wide: it means the next place in that direction. */
 function nextPlace(ask: Ask, start: Point, step: Point): Request {

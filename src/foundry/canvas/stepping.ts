@@ -10,27 +10,22 @@ import { inBackground } from "../module";
 
 const RESTING_TIME = 1000;
 
-let timer: ReturnType<typeof setTimeout> | undefined;
+export type Request = Result<{ command: Command | null }>;
+/** Gives the command for a path, which holds the token's centre at each waypoint after its start. */
+export type Ask = (path: readonly Point[]) => Request;
 
 function sendAfterRest(fight: Fight, points: readonly Point[], command: Command): void {
   const trail = { points, command };
   changeHand({ trail });
-  clearTimeout(timer);
-  timer = setTimeout(() => {
+  setTimeout(() => {
     if (hand.trail !== trail) return;
     changeHand({ trail: null });
     inBackground(send(fight, command));
   }, RESTING_TIME);
 }
 
-/** Says whether the key was taken as a step. `ask` gives the command for a path that leads on from `start`. */
-export function plotStep(
-  fight: Fight,
-  unitId: string,
-  start: Point,
-  step: Point,
-  ask: (path: readonly Point[]) => Result<{ command: Command | null }>,
-): boolean {
+/** Says whether the key was taken as a step. */
+export function plotStep(fight: Fight, unitId: string, start: Point, step: Point, ask: Ask): boolean {
   const trail = hand.trail?.command.unit === unitId ? hand.trail : null;
   const earlier = trail?.points ?? [start];
   const last = earlier.at(-1) ?? start;

@@ -1,6 +1,5 @@
 import * as v from "valibot";
 import { isPresent, type Battle } from "../../engine/battle";
-import type { Result } from "../../engine/result";
 import { idSchema } from "../../engine/schemas";
 import { entrySquare } from "../../presentation/ground/entry";
 import { readLayout } from "../../presentation/ground/layout";
@@ -10,7 +9,7 @@ import { typeOf } from "../../rules/ground/figures";
 import { countsAsSchema, hpSchema, type GroundUnit } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import type { SetupContext } from "../extensions";
-import { flagText, readFlag } from "../flags";
+import { flagText, readFlag, type Flag } from "../flags";
 import { asFlags, MODULE_ID } from "../module";
 import { stageOf } from "../scenes";
 import { boxOf } from "../sync/tokens";
@@ -43,16 +42,10 @@ export const tokenPicture = (type: UnitType): string =>
 
 export const memoryFlags = (memory: object): object => asFlags({ ground: flagText(memory) });
 
-const storedMemory = (document: TokenDocument | Actor | null): Result<{ value: Memory | undefined }> =>
-  readFlag(memorySchema, document, "ground");
-
-function readMemory(document: TokenDocument | Actor | null): Memory | undefined {
-  const read = storedMemory(document);
-  return read.ok ? read.value : undefined;
-}
+const readMemory = (document: TokenDocument | Actor | null): Flag<Memory> => readFlag(memorySchema, document, "ground");
 
 const memoryOf = (token: TokenDocument): Memory =>
-  readMemory(token) ?? readMemory(token.baseActor ?? null) ?? v.parse(memorySchema, {});
+  readMemory(token).value ?? readMemory(token.baseActor ?? null).value ?? v.parse(memorySchema, {});
 
 function playerOf(token: TokenDocument): string | undefined {
   const owners = game.users.filter((user) => !user.isGM && token.actor?.testUserPermission(user, "OWNER") === true);
@@ -98,12 +91,15 @@ export async function remember({ scene, battle }: GroundFight): Promise<void> {
       consent: unit.consent,
     };
     const memory = { ...declaration, side: isDeclared ? unit.side : side, player };
-    const isNew = differs(known, memory) && storedMemory(token).ok;
+    const isNew = differs(known, memory) && !readMemory(token).unreadable;
     if (isStale || isNew)
       tokens.push({ _id: token.id, ...(isStale && { texture: { src } }), ...(isNew && memoryFlags(memory)) });
-    if (unit.player && token.baseActor && storedMemory(token.baseActor).ok) actors.set(token.baseActor, declaration);
+    if (unit.player && token.baseActor) actors.set(token.baseActor, declaration);
   }
-  const changed = [...actors].filter(([actor, memory]) => differs(readMemory(actor), memory));
+  const changed = [...actors].filter(([actor, memory]) => {
+    const { value, unreadable } = readMemory(actor);
+    return !unreadable && differs(value, memory);
+  });
   if (tokens.length > 0) await scene.updateEmbeddedDocuments("Token", tokens);
   if (changed.length > 0)
     await Actor.updateDocuments(changed.map(([{ id }, memory]) => ({ _id: id, ...memoryFlags(memory) })));

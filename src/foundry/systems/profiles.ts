@@ -29,8 +29,7 @@ export const correctionKey = (itemId: string): string => `item_${itemId}`;
 
 /** It is kept on the world's actor, so that all of its unlinked tokens share it. */
 export function correctionOf(actor: Actor, item: unknown): Correction | undefined {
-  const stored = readFlag(correctionSchema, actor, correctionKey(readText(item, "id")));
-  return stored.ok ? stored.value : undefined;
+  return readFlag(correctionSchema, actor, correctionKey(readText(item, "id"))).value;
 }
 
 /** What the adapter says of an item, as the GM has corrected it. `source` stands in for the item's own data. */

@@ -3,7 +3,7 @@ import { read, readText } from "../../systems/read";
 import type { Extension } from "../extensions";
 import { fightInView } from "../fights";
 import { flagText } from "../flags";
-import { MODULE_ID } from "../module";
+import { asFlags } from "../module";
 import { actorOf } from "./health";
 import { itemsOf } from "./item-buttons";
 import { correctionKey, correctionOf, REACHES } from "./profiles";
@@ -16,9 +16,8 @@ async function reclassify(control: HTMLElement): Promise<void> {
   if (!row || !actor) return;
   const [reach, timing] = [...row.querySelectorAll("select")].map(({ value }) => value);
   const area = row.querySelector("input")?.checked;
-  await actor.update({
-    [`flags.${MODULE_ID}.${correctionKey(row.dataset.item ?? "")}`]: reach ? flagText({ reach, timing, area }) : "",
-  });
+  const correction = reach ? flagText({ reach, timing, area }) : "";
+  await actor.update(asFlags({ [correctionKey(row.dataset.item ?? "")]: correction }));
 }
 
 /** The GM's table on the unit sheet, with every item of the actor: those used in a fight first. */

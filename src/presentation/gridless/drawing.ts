@@ -4,7 +4,18 @@ import { rangeOfSteps } from "../../rules/gridless/range";
 import type { GridlessBattle } from "../../rules/gridless/state";
 import type { Perspective, Translate } from "../perspective";
 import type { Stage } from "../presenter";
-import { centreOf, circleAround, COLORS, cornersOf, label, polygon, polyline, type Point, type Shape } from "../shapes";
+import {
+  centreOf,
+  circleAround,
+  COLORS,
+  cornersOf,
+  edged,
+  label,
+  polygon,
+  polyline,
+  type Point,
+  type Shape,
+} from "../shapes";
 import { layoutOf } from "./layout";
 import { arc, cardOf, onRings, plotsOf, RINGS, wedge, type Plot } from "./plots";
 import { areaOf, between, nearestOn, type Polygon } from "./polygons";
@@ -22,12 +33,6 @@ const BADGES: Readonly<Record<(typeof LINK_TRAITS)[number], readonly [string, ..
   exposes: ["#f5905b", [0, -2, 0, 0.7], [0, 1.5, 0, 2.3]],
   door: ["#f6f1e4", [-1.3, 2, -1.3, -2, 1.3, -2, 1.3, 2, -1.3, 2], [0, 0, 1.3, 0]],
 };
-
-/** A line with a dark edge, which reads on any map. */
-export const edged = (points: Polygon, stroke: string, strokeWidth: number, trace = polyline): Shape[] => [
-  trace(points, { stroke: COLORS.ink, strokeWidth: strokeWidth * 2.2, strokeOpacity: 0.6 }),
-  trace(points, { stroke, strokeWidth }),
-];
 
 /** Text on a dark plate, which reads over a token or a busy map. */
 export function plaque(centre: Point, text: string, size: number, color: string, maxWidth: number = Infinity): Shape[] {

@@ -3,8 +3,18 @@ import { measureFrom, rangeOfSteps } from "../../rules/gridless/range";
 import { DECISIVE_LEAD, LEADS, type GridlessBattle, type GridlessUnit } from "../../rules/gridless/state";
 import { visibleUnits, type Perspective } from "../perspective";
 import type { Stage } from "../presenter";
-import { centreOf, circleAround, COLORS, distanceBetween, label, polygon, type Rect, type Shape } from "../shapes";
-import { edged, plaque, RANGE_COLORS } from "./drawing";
+import {
+  centreOf,
+  circleAround,
+  COLORS,
+  distanceBetween,
+  edged,
+  label,
+  polygon,
+  type Rect,
+  type Shape,
+} from "../shapes";
+import { plaque, RANGE_COLORS } from "./drawing";
 import { isFar, ringOf } from "./plots";
 import { between } from "./polygons";
 import { chaseInSight, signed } from "./prompts";

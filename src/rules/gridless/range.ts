@@ -1,8 +1,7 @@
-import { memoize } from "../../engine/memoize";
+import { memoize, perUnit } from "../../engine/memoize";
 import { AWAY } from "./board";
-import { keyedCache } from "./cache";
 import { isTight, placesOf } from "./places";
-import { routesFrom, type Routes } from "./routes";
+import { routesFrom } from "./routes";
 import { RANGES, type GridlessBattle, type GridlessUnit, type Range } from "./state";
 
 /** Z1. The fewest steps in each range. */
@@ -26,16 +25,15 @@ export const fixedRangesOf = memoize((fixed: GridlessBattle["fixedRanges"]) => {
   return byUnit;
 });
 
-const views = keyedCache<Routes>();
-
 type Measure = (to: GridlessUnit) => number;
 
-function newMeasure({ board, fixedRanges }: GridlessBattle, a: GridlessUnit): Measure {
+/** Counts the steps from one unit to any other. */
+export const measureFrom = perUnit(({ board, fixedRanges }: GridlessBattle, a: GridlessUnit): Measure => {
   const from = a.at;
   if (from === null) return () => Infinity;
   const fixed = fixedRangesOf(fixedRanges).get(a.id);
   const tight = isTight(board, from);
-  const inSight = views(board, from, () => routesFrom(placesOf(board), from, "sight"));
+  const inSight = routesFrom(placesOf(board), from, "sight");
   return (b) => {
     if (b.at === null) return Infinity;
     if (a.id === b.id) return 0;
@@ -45,12 +43,7 @@ function newMeasure({ board, fixedRanges }: GridlessBattle, a: GridlessUnit): Me
     if (from === b.at) return tight || (a.huddle > 0 && a.huddle === b.huddle) ? 0 : 1;
     return inSight.get(b.at)?.[0]?.steps ?? Infinity;
   };
-}
-
-const measuresIn = memoize((battle: GridlessBattle) => memoize((a: GridlessUnit) => newMeasure(battle, a)));
-
-/** Counts the steps from one unit to any other. */
-export const measureFrom = (battle: GridlessBattle, a: GridlessUnit): Measure => measuresIn(battle)(a);
+});
 
 export const stepsBetween = (battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): number =>
   measureFrom(battle, a)(b);

@@ -17,11 +17,14 @@ export const reachByRange: ReachRule<GridlessBattle> = (battle, unit, target, { 
   const { usual, tooFar } = REACH[kind];
   const longest = (kind === "spell" && spellRange) || usual;
   const limit = battle.options.maxZones ?? Infinity;
-  const details = kind === "ranged" && range === "near" ? { range, pointBlank: true } : { range };
+  const details = { range };
 
   if (range === "away") return { objection: { code: "outOfSight", target: target.id }, details };
   if (LEAST_STEPS[range] > LEAST_STEPS[longest]) return { objection: { code: tooFar, target: target.id }, details };
   if (unit.at !== target.at && steps > limit)
-    return { objection: { code: "beyondMaxZones", target: target.id, limit }, details: { range } };
-  return { extreme: (kind === "thrown" || kind === "ranged") && range === longest, details };
+    return { objection: { code: "beyondMaxZones", target: target.id, limit }, details };
+  return {
+    extreme: (kind === "thrown" || kind === "ranged") && range === longest,
+    details: kind === "ranged" && range === "near" ? { range, pointBlank: true } : details,
+  };
 };

@@ -1,10 +1,11 @@
 import { findUnit, isActive } from "../../engine/battle";
 import type { Draft } from "../../engine/draft";
+import { perUnit } from "../../engine/memoize";
 import { hasTrait, isTroop } from "./figures";
 import { distance, isBlocked, squaresWithin } from "./grid";
 import { lapseMarch } from "./march";
-import { isStanding, perUnit } from "./presence";
-import type { GroundBattle, GroundUnit, Square } from "./state";
+import { isStanding } from "./presence";
+import type { GroundBattle, GroundUnit, Placed, Square } from "./state";
 
 export const AS_SOLO = { type: "solo", status: "active", hp: 1, declaredHp: 1 } satisfies Partial<GroundUnit>;
 
@@ -34,7 +35,7 @@ function fall(draft: Draft<GroundBattle>, unit: GroundUnit): void {
 }
 
 /** The free squares at the declared distance or, on a board that has none, as far off as there are any. */
-export const retreatSquares = perUnit((battle, unit): Square[] => {
+export const retreatSquares = perUnit((battle: GroundBattle, unit: Placed): Square[] => {
   const free = squaresWithin(battle, unit.at, battle.options.retreatDistance).filter((at) => !isBlocked(battle, at));
   const furthest = Math.max(1, ...free.map((at) => distance(battle, unit.at, at)));
   return free.filter((at) => distance(battle, unit.at, at) === furthest);

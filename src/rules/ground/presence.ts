@@ -1,20 +1,12 @@
 import { areHostile, isActive } from "../../engine/battle";
 import { isSeated } from "../../engine/command";
-import { memoize } from "../../engine/memoize";
+import { memoize, perUnit } from "../../engine/memoize";
 import type { Problem } from "../../engine/result";
 import { isAir, isInfantry } from "./figures";
 import { keyOf } from "./grid";
 import type { GroundBattle, GroundUnit, Placed, Square } from "./state";
 
 // Who stands where, and what that means for the others. By C10 a hidden unit changes nobody's options.
-
-/** Caches what is asked again for each of a unit's choices. */
-export function perUnit<Value>(
-  compute: (battle: GroundBattle, unit: Placed) => Value,
-): (battle: GroundBattle, unit: Placed) => Value {
-  const cacheOf = memoize((battle: GroundBattle) => memoize((unit: Placed) => compute(battle, unit)));
-  return (battle, unit) => cacheOf(battle)(unit);
-}
 
 /** Active, on the board and not a passenger. */
 export const isStanding = (unit: GroundUnit): unit is Placed => isSeated(unit) && isActive(unit) && !unit.aboard;
@@ -47,7 +39,7 @@ export const isVisible = (unit: GroundUnit): boolean => !unit.hidden;
 
 /** G6. */
 export const isInMelee = perUnit(
-  (battle, unit): boolean =>
+  (battle: GroundBattle, unit: Placed): boolean =>
     isStanding(unit) &&
     !isAir(battle, unit) &&
     groundUnitsAt(battle, unit.at).some((other) => areHostile(unit, other) && isVisible(other)),

@@ -1,8 +1,9 @@
 import { areHostile } from "../../engine/battle";
+import { perUnit } from "../../engine/memoize";
 import { isAir } from "./figures";
 import { keyOf, squaresWithin } from "./grid";
-import { isInMelee, isStanding, perUnit } from "./presence";
-import type { Placed, Square } from "./state";
+import { isInMelee, isStanding } from "./presence";
+import type { GroundBattle, Placed, Square } from "./state";
 
 export const SPOTTING_RANGE = 4;
 
@@ -13,7 +14,7 @@ export interface Spotted {
 }
 
 /** G10. The squares that a gun's side has eyes on. */
-export const spottedFor = perUnit((battle, gun): ReadonlyMap<number, Spotted> => {
+export const spottedFor = perUnit((battle: GroundBattle, gun: Placed): ReadonlyMap<number, Spotted> => {
   const isKnown = (unit: Placed): boolean => !unit.hidden || unit === gun;
   const friends = battle.units.filter(isStanding).filter((unit) => !areHostile(gun, unit));
   const spotted = new Map<number, Spotted>();

@@ -1,12 +1,13 @@
 import * as v from "valibot";
 import { areHostile, findUnit, findUnits, idsOf, isActive } from "../../../engine/battle";
 import { deedCommand, isSeated, unitCommand, type CommandRule, type Plan } from "../../../engine/command";
+import { perUnit } from "../../../engine/memoize";
 import { invalid, refuse, type Problem, type Refusal } from "../../../engine/result";
 import { idSchema, listOf } from "../../../engine/schemas";
 import { attackOf, hasTrait, isFoot, typeOf } from "../figures";
 import { distance, isSameSquare, keyOf, refuseOffBoard } from "../grid";
 import { counterattackOf } from "../march";
-import { consentProblem, groundUnitsAt, hostileInfantryAt, isVisible, perUnit } from "../presence";
+import { consentProblem, groundUnitsAt, hostileInfantryAt, isVisible } from "../presence";
 import { SPOTTING_RANGE, spottedFor } from "../spotting";
 import { hasMark, squareSchema, type GroundBattle, type Placed, type Square } from "../state";
 import { afterAttacks, attackObjection, oddsAgainst, passengerObjection, strike } from "../strike";
@@ -15,7 +16,9 @@ import { ANSWER } from "./movement";
 type Planned = Plan<GroundBattle> | Refusal;
 
 const firstOf = (problems: readonly (Problem | undefined)[]): Problem | undefined => problems.find(Boolean);
-const isPinned = perUnit((battle, unit) => hostileInfantryAt(battle, unit, unit.at).some(isVisible));
+const isPinned = perUnit((battle: GroundBattle, unit: Placed) =>
+  hostileInfantryAt(battle, unit, unit.at).some(isVisible),
+);
 
 /** G8. `isFirst` is false for the later attacks of one command too. */
 function heavyWeaponsObjection(
