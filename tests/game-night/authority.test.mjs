@@ -149,6 +149,13 @@ describe.each([13, 14])("a token on Foundry %i", (generation) => {
     expect([night.lineUnder("Pip"), night.bob.unit("Pip").budget.actions]).toEqual(["allies far", 0]);
   });
 
+  it("is sent one line by a key that steps less than a grid space", async () => {
+    const night = await fight({ generation });
+    const token = night.bob.token("Pip");
+    await night.table.run(token.move({ x: token.x - 50, y: token.y }, { method: "keyboard" }));
+    expect(night.lineUnder("Pip")).toBe("allies far");
+  });
+
   it("jumps to its place when another module stops its glide", async () => {
     const night = await fight({ generation });
     night.gm.client.Hooks.on("preMoveToken", (_token, { passed }) => passed.waypoints.at(-1).action === "displace");

@@ -34,7 +34,9 @@ function requestOf(
 
   // Foundry snaps a token that stands off the grid, which would bend the direction.
   const wholeCells = (length: number): number => Math.round(length / stage.cell) * stage.cell;
-  const step = { x: wholeCells(destination.x - origin.x), y: wholeCells(destination.y - origin.y) };
+  const shift = { x: destination.x - origin.x, y: destination.y - origin.y };
+  const straight = { x: wholeCells(shift.x), y: wholeCells(shift.y) };
+  const step = straight.x || straight.y ? straight : shift;
   const start = centreAt(origin);
   return plotStep(fight, unit.id, start, step, ask) ? { ok: true, command: null } : nextPlace(ask, start, step);
 }
