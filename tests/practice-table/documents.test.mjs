@@ -55,6 +55,11 @@ it("throws on members and fields that it does not offer", async () => {
   await expect(table.run(tokenOf(gm, "Pip").update({ x: NaN }))).rejects.toThrow(/finite number/);
 });
 
+it("refuses a token's level before version 14", async () => {
+  const { table, gm } = await probeTable({ generation: 13 });
+  await expect(table.run(tokenOf(gm, "Pip").update({ level: "practiceLevel000" }))).rejects.toThrow(/no levels/);
+});
+
 it("gives each unlinked token its own actor, which follows the shared one", async () => {
   const { table, gm, alice } = await probeTable();
   await table.run(tokenOf(gm, "Goblin 1").actor.update({ "system.attributes.hp.value": 2 }));

@@ -90,7 +90,8 @@ export function completeSource(kind: Kind, data: Data): Source {
 const NAMED: Kind[] = ["Actor", "Item", "Scene", "Region", "JournalEntry", "JournalEntryPage"];
 
 /** Throws on what Foundry would refuse, and on fields that it might silently drop. */
-export function validateFields(kind: Kind, data: Data): void {
+export function validateFields(kind: Kind, data: Data, generation: number): void {
+  if (kind === "Token" && data.level && generation < 14) throw new Error("Version 13 has no levels.");
   const known = fieldsOf(kind);
   for (const [key, value] of Object.entries(data)) {
     const field = key.replace(/^[-=]=/, "");

@@ -47,7 +47,7 @@ export async function createDocuments(kind: Kind, data: Data[], given: Options):
     const source = completeSource(kind, { ...entry, _id: options.keepId ? entry._id : undefined });
     const document = construct(kind, source, options.parent ?? null);
     document._preCreate(options);
-    validateFields(kind, source);
+    validateFields(kind, source, session().generation);
     if (allowed(`preCreate${kind}`, options, document, entry)) sources.push(source);
   }
   return request("create", kind, sources, options);
@@ -63,7 +63,7 @@ export async function updateDocuments(kind: Kind, updates: Data[], given: Option
     const asked = expandObject(update);
     if (!allowed(`preUpdate${kind}`, options, document, asked) || !document._preUpdate(asked, options)) continue;
     const { _id, ...changes } = toSpecialKeys(asked);
-    validateFields(kind, changes);
+    validateFields(kind, changes, session().generation);
     const diff = options.diff ? diffChanges(document._source, changes) : changes;
     if (Object.keys(diff).length || document._mustSave(options)) entries.push({ ...diff, _id: document.id });
   }
