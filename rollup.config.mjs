@@ -9,7 +9,7 @@ const minify = terser({
   ecma: 2022,
   // Foundry names render hooks after classes, so their names must survive.
   keep_classnames: true,
-  compress: { passes: 2 },
+  compress: { passes: 1 },
   format: { comments: false },
 });
 
