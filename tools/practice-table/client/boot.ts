@@ -43,7 +43,7 @@ function registerCoreSettings({ generation }: Welcome, host: Host): void {
 }
 
 async function start(welcome: Welcome, host: Host, catchUp: () => void): Promise<void> {
-  const { manifest, system } = welcome;
+  const { manifest, system, modules } = welcome;
   const folder = `modules/${manifest.id}/`;
   beginSession(welcome, host);
   registerDocuments();
@@ -52,7 +52,7 @@ async function start(welcome: Welcome, host: Host, catchUp: () => void): Promise
   view.openSheet = sheetOf;
   const game = installGlobals();
   if (hasDOM) buildPage();
-  if (system.script) new Function(system.script)();
+  for (const { script } of [system, ...modules]) if (script) new Function(script)();
   for (const path of manifest.esmodules ?? []) await host.runModule(folder + path);
 
   Hooks.callAll("init");

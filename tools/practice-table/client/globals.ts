@@ -32,17 +32,20 @@ const BUILDS = { 13: 351, 14: 367 };
 export const activeScene = (): Scene | undefined => world.of("Scene").find(({ active }) => active);
 
 function createGame(): { ready: boolean } {
-  const { manifest, system, generation, userId } = session();
-  const { id, title, version } = manifest;
+  const { manifest, system, modules, generation, userId } = session();
+  const packages = [...modules.map((module) => ({ ...module, socket: true })), manifest];
   return strict("game", {
     ready: false,
     userId,
     version: `${generation}.${BUILDS[generation]}`,
     release: strict("game.release", { generation, build: BUILDS[generation] }),
     system: strict("game.system", { id: system.id, version: system.version, title: system.title ?? system.id }),
-    modules: new Map([
-      [id, strict("Module", { id, title, version, socket: manifest.socket === true, active: true, api: undefined })],
-    ]),
+    modules: new Map(
+      packages.map(({ id, title = id, version, socket = false }) => [
+        id,
+        strict("Module", { id, title, version, socket, active: true, api: undefined }),
+      ]),
+    ),
     documentTypes: strict("game.documentTypes", { Actor: ["base", "character", "npc"] }),
     clipboard: strict("game.clipboard", { copyPlainText: (text: string) => navigator.clipboard.writeText(text) }),
     i18n,

@@ -1,12 +1,14 @@
 import type { Data } from "../shared/data";
-import type { GameSystem } from "../shared/protocol";
+import type { StandIn } from "../shared/protocol";
 
 /** A world to start from. Documents are Foundry source data, in which any field that has a default can be left out. */
 export interface Encounter {
   id: string;
   title: string;
   description: string;
-  system: GameSystem;
+  system: StandIn;
+  /** Active beside Battle Zones, and loaded in this order. */
+  modules?: StandIn[];
   users: Data[];
   actors?: Data[];
   scenes?: Data[];

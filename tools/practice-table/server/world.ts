@@ -50,8 +50,8 @@ export class World {
     this.#tabs.add(tab);
     const { generation, manifest, documents } = this;
     const online = Object.fromEntries(this.#online);
-    const { system } = this.encounter;
-    this.#send([tab], { type: "welcome", userId: user._id, generation, manifest, system, documents, online });
+    const { system, modules = [] } = this.encounter;
+    this.#send([tab], { type: "welcome", userId: user._id, generation, manifest, system, modules, documents, online });
     return {
       receive: (text) => {
         if (this.#tabs.has(tab)) this.#receive(tab, JSON.parse(text));
@@ -67,7 +67,8 @@ export class World {
     if (message.type === "operation") return this.#save(tab, message.request, message.operation);
     if (message.type === "activity") return this.#setActivity(tab, message.activity);
     const { channel, payload, recipients } = message;
-    if (!this.manifest.socket || channel !== `module.${this.manifest.id}`) return;
+    const packages = [...(this.manifest.socket ? [this.manifest] : []), ...(this.encounter.modules ?? [])];
+    if (!packages.some(({ id }) => channel === `module.${id}`)) return;
     const tabs = this.#others(tab).filter(({ user }) => recipients?.includes(user._id) ?? true);
     this.#send(tabs, { type: "module", channel, payload, userId: tab.user._id });
   }

@@ -13,11 +13,12 @@ export interface Manifest {
   languages?: { lang: string; path: string }[];
 }
 
-export interface GameSystem {
+/** A game system, or a neighbouring module. */
+export interface StandIn {
   id: string;
   version: string;
   title?: string;
-  /** JavaScript that each client runs before the module, to play the part of a game system. */
+  /** JavaScript that each client runs before the module, to play the package's part. */
   script?: string;
 }
 
@@ -40,7 +41,8 @@ export interface Welcome {
   userId: string;
   generation: Generation;
   manifest: Manifest;
-  system: GameSystem;
+  system: StandIn;
+  modules: StandIn[];
   documents: Data;
   online: Record<string, Activity>;
 }

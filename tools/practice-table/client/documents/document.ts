@@ -13,8 +13,8 @@ const LEVELS = CONST.DOCUMENT_OWNERSHIP_LEVELS;
 type Saved = Promise<ClientDocument | undefined>;
 
 function flagPath(scope: string, key: string): string {
-  const { manifest, system } = session();
-  if (!["core", "world", manifest.id, system.id].includes(scope)) {
+  const { manifest, system, modules } = session();
+  if (!["core", "world", ...[manifest, system, ...modules].map(({ id }) => id)].includes(scope)) {
     throw new Error(`Flag scope "${scope}" is not valid or not currently active.`);
   }
   return `flags.${scope}.${key}`;
