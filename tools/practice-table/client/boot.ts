@@ -13,6 +13,7 @@ import { addTranslations } from "./i18n";
 import { buildPage, renderInterface } from "./interface";
 import { sheetOf } from "./interface/sheets";
 import { closeKeybindings } from "./keybindings";
+import { togglePause } from "./pause";
 import { beginSession, hasDOM, session, type Host } from "./session";
 import { settings, watchSettings } from "./settings";
 import { receiveModuleMessage } from "./socket";
@@ -32,11 +33,14 @@ function handle(message: ServerMessage): void {
   if (message.type === "operation") receiveOperation(message);
   if (message.type === "failure") receiveFailure(message);
   if (message.type === "module") receiveModuleMessage(message);
+  if (message.type === "pause") togglePause(message.paused);
   if (message.type === "activity") receiveActivity(message);
 }
 
 function registerCoreSettings({ generation }: Welcome, host: Host): void {
   settings.register("core", "noCanvas", { default: !host.canvas });
+  // Foundry has this off at first. It is on here because it is the harder case.
+  settings.register("core", "leftClickRelease", { name: "Left-Click to Release Objects", config: true, default: true });
   settings.register("core", modeSetting(), { default: generation >= 14 ? "public" : "publicroll" });
   settings.register("core", "combatTrackerConfig", { scope: "world", default: { skipDefeated: false } });
   watchSettings();

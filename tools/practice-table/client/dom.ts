@@ -24,7 +24,8 @@ export function cleanHTML(text: string): string {
 }
 
 export function closest(target: EventTarget | null, selector: string): HTMLElement | null {
-  return target instanceof Element ? target.closest<HTMLElement>(selector) : null;
+  // An element of a detached window is no instance of this window's `Element`.
+  return target && "closest" in target ? (target as Element).closest<HTMLElement>(selector) : null;
 }
 
 export const icon = (name: string): Markup => markup`<i class="fa-solid fa-${name}" aria-hidden="true"></i>`;

@@ -11,6 +11,7 @@ import { loadTexture } from "./canvas/textures";
 import { DOCUMENT_CLASSES } from "./documents";
 import { DEFEATED } from "./documents/actor";
 import { TIME, viewedCombat, type Combat } from "./documents/combat";
+import { MOVEMENT_ACTIONS } from "./documents/movement";
 import { ForcedDeletion, ForcedReplacement } from "./documents/operators";
 import { currentUser, fromUuidSync, world } from "./documents/registry";
 import type { Scene } from "./documents/scene";
@@ -19,6 +20,7 @@ import { Hooks } from "./hooks";
 import { i18n } from "./i18n";
 import { ui } from "./interface";
 import { KeyboardManager, keybindings } from "./keybindings";
+import { togglePause } from "./pause";
 import { Roll } from "./roll";
 import { session } from "./session";
 import { settings } from "./settings";
@@ -36,6 +38,10 @@ function createGame(): { ready: boolean } {
   const packages = [...modules.map((module) => ({ ...module, socket: true })), manifest];
   return strict("game", {
     ready: false,
+    get paused(): boolean {
+      return session().paused;
+    },
+    togglePause,
     userId,
     version: `${generation}.${BUILDS[generation]}`,
     release: strict("game.release", { generation, build: BUILDS[generation] }),
@@ -106,6 +112,7 @@ export function installGlobals(): { ready: boolean } {
   ]);
   const CONFIG = strict("CONFIG", {
     ...Object.fromEntries(documentClasses),
+    Token: { documentClass: DOCUMENT_CLASSES.TokenDocument, movement: { actions: MOVEMENT_ACTIONS } },
     time: TIME,
     specialStatusEffects: strict("CONFIG.specialStatusEffects", { DEFEATED }),
   });

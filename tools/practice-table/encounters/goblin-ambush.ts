@@ -3,6 +3,7 @@ import type { Data } from "../shared/data";
 import { idOf, type Encounter } from "./encounter";
 
 const { FRIENDLY, HOSTILE } = CONST.TOKEN_DISPOSITIONS;
+const NAMEPLATE = { displayName: CONST.TOKEN_DISPLAY_MODES.ALWAYS };
 const SCENE = "Forest Road";
 /** Where the map begins: a quarter of its size, in whole squares. */
 const MAP = { x: 600, y: 400 };
@@ -41,9 +42,9 @@ export function goblinAmbush(
   sceneFlags: Data,
   unrolled: string[] = [],
 ): Omit<Encounter, "id" | "title" | "description"> {
-  const friend = { actorLink: true, disposition: FRIENDLY };
-  const foe = { actorLink: false, disposition: HOSTILE };
-  const size = { width: 2400, height: 1600, padding: 0.25 };
+  const friend = { actorLink: true, disposition: FRIENDLY, ...NAMEPLATE };
+  const foe = { actorLink: false, disposition: HOSTILE, ...NAMEPLATE };
+  const size = { width: 2400, height: 1600, padding: 0.25, tokenVision: false };
   const tokens = [
     ...ADVENTURERS.map((hero) => token(hero, hero.art, { ...friend, actorId: idOf(hero.name) })),
     ...GOBLINS.map((goblin) => token(goblin, "goblin", { ...foe, actorId: idOf("Goblin") })),

@@ -85,6 +85,7 @@ export const gridless: Encounter[] = [
         name: "The Gull",
         background: { src: "art/ship.svg" },
         grid: { size: 100, alpha: 0 },
+        tokenVision: false,
         regions: Object.entries(DECKS).map(([name, points]) => ({
           _id: idOf(name),
           name,

@@ -45,6 +45,7 @@ function token(unit: Row): Data {
     y: MAP.y + row * 100,
     texture: { src: pictureOf(type) },
     disposition: CONST.TOKEN_DISPOSITIONS[ALLIES.includes(unit) ? "FRIENDLY" : "HOSTILE"],
+    displayName: CONST.TOKEN_DISPLAY_MODES.ALWAYS,
     ...(player && { actorId: idOf(name), actorLink: true }),
     flags: flags({ ground: { format: 1, type, masteries } }),
   };
@@ -85,6 +86,7 @@ export const ground: Encounter = {
       background: { src: "art/relay-ridge.svg" },
       backgroundColor: "#23262d",
       grid: { size: 100, alpha: 0.1 },
+      tokenVision: false,
       flags: flags({ setup }),
       tokens: [...ALLIES, ...ENEMIES].map(token),
     },

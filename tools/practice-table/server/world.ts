@@ -1,9 +1,9 @@
 import type { Encounter } from "../encounters/encounter";
-import type { Data } from "../shared/data";
+import { asData, type Data } from "../shared/data";
 import { applyOperation } from "../shared/operations";
 import type { Activity, ClientMessage, Generation, Manifest, Operation, ServerMessage } from "../shared/protocol";
-import { COLLECTIONS, WORLD_KINDS, completeSource, sourcesIn, type Source } from "../shared/schema";
-import { isPermitted } from "./permissions";
+import { COLLECTIONS, WORLD_KINDS, completeSource, ensureLevel, sourcesIn, type Source } from "../shared/schema";
+import { isGM, isPermitted } from "./permissions";
 
 interface Tab {
   user: Source;
@@ -22,6 +22,7 @@ export class World {
   beforeSave: (operation: Operation, userId: string) => void = () => undefined;
   readonly #tabs = new Set<Tab>();
   readonly #online = new Map<string, Activity>();
+  #paused = false;
 
   constructor(
     readonly encounter: Encounter,
@@ -32,6 +33,8 @@ export class World {
       const entries = sourcesIn({ ...encounter }, kind);
       this.documents[COLLECTIONS[kind]] = entries.map((entry) => completeSource(kind, entry));
     }
+    for (const scene of generation >= 14 ? sourcesIn(this.documents, "Scene") : [])
+      ensureLevel(scene, { ...asData(scene.background), color: scene.backgroundColor });
   }
 
   get users(): Source[] {
@@ -51,7 +54,8 @@ export class World {
     const { generation, manifest, documents } = this;
     const online = Object.fromEntries(this.#online);
     const { system, modules = [] } = this.encounter;
-    this.#send([tab], { type: "welcome", userId: user._id, generation, manifest, system, modules, documents, online });
+    const state = { documents, online, paused: this.#paused };
+    this.#send([tab], { type: "welcome", userId: user._id, generation, manifest, system, modules, ...state });
     return {
       receive: (text) => {
         if (this.#tabs.has(tab)) this.#receive(tab, JSON.parse(text));
@@ -66,6 +70,7 @@ export class World {
   #receive(tab: Tab, message: ClientMessage): void {
     if (message.type === "operation") return this.#save(tab, message.request, message.operation);
     if (message.type === "activity") return this.#setActivity(tab, message.activity);
+    if (message.type === "pause") return this.#setPaused(tab, message.paused);
     const { channel, payload, recipients } = message;
     const packages = [...(this.manifest.socket ? [this.manifest] : []), ...(this.encounter.modules ?? [])];
     if (!packages.some(({ id }) => channel === `module.${id}`)) return;
@@ -87,6 +92,12 @@ export class World {
     }
     this.#send([tab], { type: "operation", request, operation, userId });
     this.#send(this.#others(tab), { type: "operation", operation, userId });
+  }
+
+  #setPaused(tab: Tab, paused: boolean): void {
+    if (!isGM(tab.user)) return;
+    this.#paused = paused;
+    this.#send(this.#others(tab), { type: "pause", paused });
   }
 
   #setActivity(tab: Tab, activity: Activity | null): void {

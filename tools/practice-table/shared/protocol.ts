@@ -45,11 +45,13 @@ export interface Welcome {
   modules: StandIn[];
   documents: Data;
   online: Record<string, Activity>;
+  paused: boolean;
 }
 
 export type ClientMessage =
   | { type: "operation"; request: number; operation: Operation }
   | { type: "module"; channel: string; payload: unknown; recipients?: string[] }
+  | { type: "pause"; paused: boolean }
   | { type: "activity"; activity: Activity };
 
 export type ServerMessage =
@@ -57,4 +59,5 @@ export type ServerMessage =
   | { type: "operation"; request?: number; operation: Operation; userId: string }
   | { type: "failure"; request: number; reason: string }
   | { type: "module"; channel: string; payload: unknown; userId: string }
+  | { type: "pause"; paused: boolean }
   | { type: "activity"; userId: string; activity: Activity | null };

@@ -12,6 +12,8 @@ export const COLLECTIONS = {
   Scene: "scenes",
   Token: "tokens",
   Region: "regions",
+  Wall: "walls",
+  Level: "levels",
   Combat: "combats",
   Combatant: "combatants",
   ChatMessage: "messages",
@@ -26,7 +28,7 @@ export const WORLD_KINDS: Kind[] = ["User", "Setting", "Actor", "Scene", "Combat
 
 export const EMBEDDED: Partial<Record<Kind, Kind[]>> = {
   Actor: ["Item", "ActiveEffect"],
-  Scene: ["Token", "Region"],
+  Scene: ["Token", "Region", "Wall", "Level"],
   Combat: ["Combatant"],
   JournalEntry: ["JournalEntryPage"],
 };
@@ -51,7 +53,12 @@ const FIELDS: Record<Kind, Data> = {
     locked: false, disposition: -1, displayName: 0, texture: { src: DEFAULT_IMAGE }, actorId: null, actorLink: false,
     delta: {}, level: null,
   },
-  Region: { name: "", color: "#4a90c9", shapes: [], elevation: { bottom: null, top: null }, visibility: 0, locked: false },
+  Region: {
+    name: "", color: "#4a90c9", shapes: [], behaviors: [], elevation: { bottom: null, top: null }, visibility: 0,
+    locked: false,
+  },
+  Wall: { c: [0, 0, 0, 0], move: 20, sight: 20, door: 0, ds: 0 },
+  Level: { name: "Level", background: { src: null, color: "#999999" }, elevation: { bottom: 0, top: 20 }, sort: 0 },
   Combat: { scene: null, active: false, round: 0, turn: null },
   Combatant: {
     tokenId: null, sceneId: null, actorId: null, name: "", img: null, initiative: null, hidden: false, defeated: false,
@@ -87,11 +94,18 @@ export function completeSource(kind: Kind, data: Data): Source {
   return { ...source, _id };
 }
 
+/** From version 14 every scene has a level, which holds its picture and colour. */
+export function ensureLevel(scene: Data, background: Data = {}): void {
+  const levels = sourcesIn(scene, "Level");
+  if (levels.length === 0) levels.push(completeSource("Level", { _id: "defaultLevel0000", background }));
+}
+
 const NAMED: Kind[] = ["Actor", "Item", "Scene", "Region", "JournalEntry", "JournalEntryPage"];
 
 /** Throws on what Foundry would refuse, and on fields that it might silently drop. */
 export function validateFields(kind: Kind, data: Data, generation: number): void {
-  if (kind === "Token" && data.level && generation < 14) throw new Error("Version 13 has no levels.");
+  const hasLevel = kind === "Level" || data.level || (Array.isArray(data.levels) && data.levels.length > 0);
+  if (hasLevel && generation < 14) throw new Error("Version 13 has no levels.");
   const known = fieldsOf(kind);
   for (const [key, value] of Object.entries(data)) {
     const field = key.replace(/^[-=]=/, "");

@@ -2,15 +2,16 @@ import { asData, deepClone, type Data } from "../../shared/data";
 import { closest } from "../dom";
 import { Hooks } from "../hooks";
 import { i18n } from "../i18n";
-import { hasDOM } from "../session";
+import { hasDOM, session } from "../session";
 import { strict } from "../strict";
 import { FormDataExtended } from "./form-data";
-import { buildFrame, makeDraggable, place, raise } from "./frame";
+import { buildFrame, makeDraggable, openOwnWindow, place, raise } from "./frame";
 import { BASE_OPTIONS, lineage, mergeOptions, type Configuration, type Position, type RenderOptions } from "./options";
 
 export const instances = new Map<string, ApplicationV2>();
 
 const STATES = { ERROR: -3, CLOSING: -2, CLOSED: -1, NONE: 0, RENDERING: 1, RENDERED: 2 };
+const CLOSING_MS = 250;
 let lastId = 0;
 
 export class ApplicationV2 {
@@ -19,6 +20,7 @@ export class ApplicationV2 {
   readonly options: Configuration;
   readonly position: Position;
   #element: HTMLElement | null = null;
+  #ownWindow: HTMLIFrameElement | undefined;
   #state = STATES.NONE;
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -71,11 +73,19 @@ export class ApplicationV2 {
     return this;
   }
 
+  /** Closing is animated, and a render that is asked for meanwhile waits behind it. */
   async close(options: Data = {}): Promise<this> {
     await this.#inTurn(async () => {
       if (!this.#element) return;
       await this._preClose(options);
+      this.#state = STATES.CLOSING;
+      if (options.animate !== false && this.options.window.frame) {
+        this.#element.classList.add("closing");
+        await new Promise((resume) => setTimeout(resume, CLOSING_MS));
+      }
       this.#element.remove();
+      this.#ownWindow?.remove();
+      this.#ownWindow = undefined;
       this.#element = null;
       this.#state = STATES.CLOSED;
       instances.delete(this.id);
@@ -83,6 +93,15 @@ export class ApplicationV2 {
       this.#announce("close");
     });
     return this;
+  }
+
+  /** Version 14 only. What is rendered there belongs to that window, and is no instance of this one's classes. */
+  get detachWindow(): (() => Promise<this>) | undefined {
+    if (session().generation < 14) return undefined;
+    return () => {
+      if (this.#element) this.#ownWindow ??= openOwnWindow(this.#element);
+      return this.render();
+    };
   }
 
   #inTurn(task: () => Promise<void>): Promise<void> {
@@ -130,6 +149,7 @@ export class ApplicationV2 {
       const target = closest(event.target, "[data-action]");
       if (!target) return;
       if (target.dataset.action === "close") return void this.close();
+      if (target.dataset.action === "detach") return void this.detachWindow?.();
       const action = this.options.actions[target.dataset.action ?? ""];
       if (action) (typeof action === "function" ? action : action.handler).call(this, event, target);
       else this._onClickAction(event, target);
@@ -145,7 +165,8 @@ export class ApplicationV2 {
   setPosition(position: Position = {}): Position {
     if (!this.options.window.positioned) return this.position;
     Object.assign(this.position, position);
-    if (this.#element) place(this.#element, this.position);
+    if (this.#element && !this.#ownWindow) place(this.#element, this.position);
+    this._onPosition(this.position);
     return this.position;
   }
 
@@ -207,6 +228,7 @@ export class ApplicationV2 {
   async _onRender(_context: Data, _options: RenderOptions): Promise<void> {}
   async _preClose(_options: Data): Promise<void> {}
   _onClose(_options: Data): void {}
+  _onPosition(_position: Position): void {}
   _onClickAction(_event: MouseEvent, _target: HTMLElement): void {}
 }
 strict("ApplicationV2", ApplicationV2.prototype);

@@ -1,5 +1,6 @@
 import { markup } from "../../shared/html";
 import { closest, iconButton, parseHTML } from "../dom";
+import { session } from "../session";
 import type { Configuration, Position } from "./options";
 
 let topLayer = 100;
@@ -17,12 +18,26 @@ export function buildFrame(id: string, { tag, classes, window: frame }: Configur
   const chrome = markup`<div class="window-header">
       <i class="window-icon ${frame.icon}" aria-hidden="true"></i>
       <h1 class="window-title" id="${id}-title"></h1>
+      ${session().generation >= 14 && tag !== "dialog" && iconButton("detach", "up-right-from-square", "Detach")}
       ${iconButton("close", "xmark", "Close Window")}
     </div>
     <section class="window-content ${frame.contentClasses.join(" ")}"></section>
     ${frame.resizable && markup`<div class="window-resize-handle"></div>`}`;
   element.append(parseHTML(chrome.text));
   return element;
+}
+
+/** Moves an application into a frame where it stood, which stands for a window of the browser's. */
+export function openOwnWindow(element: HTMLElement): HTMLIFrameElement {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const frame = Object.assign(document.createElement("iframe"), { className: "own-window", title: "Detached window" });
+  frame.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px;z-index:${++topLayer}`;
+  document.body.append(frame);
+  const { head, body } = frame.contentDocument ?? document;
+  head.append(...[...document.querySelectorAll("style")].map((style) => style.cloneNode(true)));
+  body.className = `${document.body.className} detached`;
+  body.append(element);
+  return frame;
 }
 
 /** Sizes a window and keeps it on screen. One with no place yet is centred. */

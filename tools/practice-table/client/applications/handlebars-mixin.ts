@@ -1,5 +1,4 @@
 import { deepClone, type Data } from "../../shared/data";
-import { parseHTML } from "../dom";
 import type { ApplicationV2 } from "./application";
 import type { RenderOptions } from "./options";
 import { loadTemplates, renderTemplate } from "./templates";
@@ -53,13 +52,10 @@ export function HandlebarsApplicationMixin(Base: typeof ApplicationV2): typeof A
         const part = this.#descriptors[name];
         if (!part) throw new Error(`Part "${name}" is not a supported template part for ${this.constructor.name}.`);
         await loadTemplates(part.templates ?? []);
-        const holder = document.createElement("div");
-        holder.append(
-          parseHTML(await renderTemplate(part.template, await this._preparePartContext(name, context, options))),
-        );
-        const element = part.root ? holder : holder.children.length === 1 && holder.firstElementChild;
-        if (!(element instanceof HTMLElement))
-          throw new Error(`Template part "${name}" must render a single HTML element.`);
+        const holder = (this.element?.ownerDocument ?? document).createElement("div");
+        holder.innerHTML = await renderTemplate(part.template, await this._preparePartContext(name, context, options));
+        const element = part.root ? holder : holder.children.length === 1 && holder.querySelector<HTMLElement>("*");
+        if (!element) throw new Error(`Template part "${name}" must render a single HTML element.`);
         element.dataset.applicationPart = name;
         element.classList.add(...(part.classes ?? []));
         this.#fresh.set(name, element);

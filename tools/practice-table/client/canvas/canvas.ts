@@ -1,4 +1,4 @@
-import { Container, Text, type ITextStyle } from "pixi.js";
+import { Container, Graphics, Text, type ITextStyle } from "pixi.js";
 import { saveListeners } from "../documents/database";
 import type { Grid, Point } from "../documents/grid";
 import { currentUser } from "../documents/registry";
@@ -11,7 +11,7 @@ import { view } from "../view";
 import { aim, wholeMap, type Aim } from "./camera";
 import { Display } from "./display";
 import { Input } from "./input";
-import { drawMap, drawRegions } from "./scenery";
+import { drawMap, drawRegions, drawWalls } from "./scenery";
 import { changeTargets, type TargetMode } from "./targets";
 import { LABEL_STYLE, loadTexture } from "./textures";
 import { Token } from "./token";
@@ -37,7 +37,7 @@ class Canvas {
   ready = false;
   app: Display | undefined = undefined;
   interface: Container | undefined = undefined;
-  #layers: { tokens: Container; regions: Container } | undefined;
+  #layers: { tokens: Container; regions: Container; walls: Graphics } | undefined;
   #input: Input | undefined;
   #drawing: Promise<void> = Promise.resolve();
 
@@ -104,6 +104,7 @@ class Canvas {
       if (kind === "Region") this.#showRegions();
       if (kind === "Token") this.#syncTokens(documents.filter((document) => document instanceof TokenDocument));
       if (kind === "ActiveEffect") this.#syncTokens(scene?.tokens.contents ?? []);
+      if (["Token", "ActiveEffect", "Wall", "Scene"].includes(kind)) this.#refreshSight();
       display.wake();
     });
   }
@@ -120,16 +121,29 @@ class Canvas {
     if (!scene) return;
     const [map] = await Promise.all([drawMap(scene), ...scene.tokens.map(({ texture }) => loadTexture(texture.src))]);
     const layer = (zIndex: number): Container => Object.assign(new Container(), { zIndex, sortableChildren: true });
-    this.#layers = { regions: Object.assign(layer(100), { eventMode: "none" }), tokens: layer(200) };
+    const regions = Object.assign(layer(100), { eventMode: "none" });
+    this.#layers = { regions, tokens: layer(200), walls: map.addChild(new Graphics()) };
     this.interface = Object.assign(layer(0), { createScrollingText: this.#createScrollingText.bind(this) });
     this.interface.addChild(this.#layers.regions, this.#layers.tokens);
     display.stage.addChild(map, this.interface);
     this.#syncTokens(scene.tokens.contents);
     this.#showRegions();
+    this.#refreshSight();
     if (!sameScene) this.pan(wholeMap(scene));
     this.ready = true;
     Hooks.callAll("canvasReady", this);
     display.wake();
+  }
+
+  /** As in Foundry, what a user sees is worked out a frame after the change. */
+  #refreshSight(): void {
+    requestAnimationFrame(() => {
+      if (!this.#layers || !view.scene) return;
+      drawWalls(this.#layers.walls, view.scene);
+      for (const token of view.tokens.values()) token._refreshVisibility();
+      Hooks.callAll("sightRefresh", {});
+      this.app?.wake();
+    });
   }
 
   #showRegions(): void {
@@ -143,7 +157,7 @@ class Canvas {
       if (document.parent !== view.scene || !this.#layers) continue;
       const token = view.tokens.get(document.id) ?? this.#addToken(document, this.#layers.tokens);
       const deleted = !document.parent.tokens.has(document.id);
-      if ((deleted || !token.visible) && currentUser().targets.has(token)) changeTargets([token.id], "release");
+      if ((deleted || !token.isVisible) && currentUser().targets.has(token)) changeTargets([token.id], "release");
       if (deleted) {
         token.release();
         view.tokens.delete(token.id);

@@ -5,6 +5,7 @@ import { ui } from "../interface";
 import { placeActor } from "../interface/actor-directory";
 import { RegionConfig } from "../interface/sheets";
 import { TokenHUD } from "../interface/token-hud";
+import { settings } from "../settings";
 import { view } from "../view";
 import type { Aim } from "./camera";
 import type { Display } from "./display";
@@ -73,8 +74,10 @@ export class Input {
     if (event.button === RIGHT_BUTTON)
       this.#gesture = this.#panning(start, { x: event.clientX, y: event.clientY }, token);
     else if (ui.controls.control?.name === "regions") this.#gesture = this.#boxing(start, drawRegion);
-    else if (!token) this.#gesture = this.#boxing(start, selectWithin);
-    else if (ui.controls.tool?.name === "target")
+    else if (!token) {
+      if (settings.get("core", "leftClickRelease")) for (const selected of controlledTokens()) selected.release();
+      this.#gesture = this.#boxing(start, selectWithin);
+    } else if (ui.controls.tool?.name === "target")
       token.setTarget(!token.isTargeted, { releaseOthers: !event.shiftKey });
     else if (token.isOwner) {
       if (!token.controlled) token.control({ releaseOthers: !event.shiftKey });
@@ -121,6 +124,7 @@ export class Input {
 type Box = Point & { width: number; height: number };
 
 function selectWithin({ x, y, width, height }: Box): void {
+  if (width + height <= CLICK_SLACK) return;
   const inside = ({ center }: Token): boolean =>
     center.x > x && center.x < x + width && center.y > y && center.y < y + height;
   for (const token of controlledTokens()) token.release();

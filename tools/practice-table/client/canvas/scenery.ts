@@ -3,14 +3,14 @@ import { outline } from "../documents/region";
 import type { Scene } from "../documents/scene";
 import { LABEL_STYLE, loadTexture } from "./textures";
 
-export async function drawMap({ dimensions, grid, background, backgroundColor }: Scene): Promise<Container> {
+export async function drawMap({ dimensions, grid, _backdrop: backdrop }: Scene): Promise<Container> {
   const { x, y, width, height } = dimensions.sceneRect;
   const map = new Container();
   map.eventMode = "none";
-  const texture = background.src ? await loadTexture(background.src) : null;
+  const texture = backdrop.src ? await loadTexture(backdrop.src) : null;
   if (texture) Object.assign(map.addChild(new Sprite(texture)), { x, y, width, height });
   const lines = map.addChild(new Graphics());
-  if (!texture) lines.beginFill(backgroundColor).drawRect(x, y, width, height).endFill();
+  if (!texture) lines.beginFill(backdrop.color).drawRect(x, y, width, height).endFill();
   if (!grid.isSquare) return map;
   lines.lineStyle({ width: 1, color: 0x000000, alpha: grid.alpha, native: true });
   for (let left = x; left <= x + width; left += grid.size) lines.moveTo(left, y).lineTo(left, y + height);
@@ -26,4 +26,9 @@ export function drawRegions(layer: Container, scene: Scene): void {
     const { x, y } = area.endFill().getLocalBounds();
     layer.addChild(new Text(name, LABEL_STYLE)).position.set(x + 14, y + 10);
   }
+}
+
+export function drawWalls(graphics: Graphics, { walls }: Scene): void {
+  graphics.clear().lineStyle(8, 0xffffbb);
+  for (const { c } of walls) graphics.moveTo(c[0], c[1]).lineTo(c[2], c[3]);
 }

@@ -1,9 +1,11 @@
 import { Graphics, type Container } from "pixi.js";
 import type { Data } from "../../shared/data";
-import type { Point } from "../documents/grid";
+import type { Grid, Point } from "../documents/grid";
 import { moveTokens } from "../documents/movement";
 import { currentUser } from "../documents/registry";
 import { keybindings } from "../keybindings";
+import { notifications } from "../notifications";
+import { session } from "../session";
 import { view } from "../view";
 import type { Gesture } from "./input";
 import type { Token } from "./token";
@@ -14,13 +16,14 @@ export const controlledTokens = (): Token[] => [...view.tokens.values()].filter(
 
 const savedPosition = ({ document: { _source } }: Token): Point => ({ x: Number(_source.x), y: Number(_source.y) });
 
-/** Moves every selected token through the same offsets from where it stands. Each is a checkpoint. */
-function moveSelected(offsets: Point[], method: string, snapped: boolean): void {
-  const instructions = controlledTokens().map((token): [string, Data] => {
-    const { x, y } = savedPosition(token);
-    const waypoints = offsets.map((offset) => ({
-      x: x + offset.x,
-      y: y + offset.y,
+/** Moves every selected token that may be moved, along a path from where it stands. Each point is a checkpoint. */
+function moveSelected(pathFrom: (origin: Point) => Point[], method: string, snapped: boolean): void {
+  const tokens = controlledTokens().filter(({ document }) => !document.locked);
+  if (tokens.length > 0 && session().paused && !currentUser().isGM)
+    return notifications.warn("You cannot do this while the game is paused.", { console: false });
+  const instructions = tokens.map((token): [string, Data] => {
+    const waypoints = pathFrom(savedPosition(token)).map((to) => ({
+      ...to,
       snapped,
       explicit: true,
       checkpoint: true,
@@ -73,7 +76,9 @@ export class TokenDrag implements Gesture {
     if (this.#moved) this.#offsets.push(this.#offsetTo(point, shiftKey));
     if (this.#moved && (ctrlKey || metaKey)) return true;
     this.cancel();
-    if (this.#moved) moveSelected(this.#offsets, "dragging", !shiftKey);
+    const pathFrom = (origin: Point): Point[] =>
+      this.#offsets.map(({ x, y }) => ({ x: origin.x + x, y: origin.y + y }));
+    if (this.#moved) moveSelected(pathFrom, "dragging", !shiftKey);
     else if (!shiftKey) this.token.control();
     return false;
   }
@@ -83,12 +88,20 @@ export class TokenDrag implements Gesture {
   }
 }
 
+/** A key takes a token that is off the grid to the next line that way, and snaps it across as well. */
+function keyStep(from: number, way: number, grid: Grid | undefined): number {
+  const { size = 0, isSquare = false } = grid ?? {};
+  if (!isSquare) return from + way * size;
+  const line = way === 0 ? Math.round(from / size) : way > 0 ? Math.floor(from / size) + 1 : Math.ceil(from / size) - 1;
+  return line * size;
+}
+
 export function registerTokenKeys(): void {
   const steps = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] } as const;
   for (const [key, [columns, rows]] of Object.entries(steps)) {
     const onDown = (): boolean => {
-      const size = view.scene?.grid.size ?? 0;
-      moveSelected([{ x: columns * size, y: rows * size }], "keyboard", true);
+      const step = (from: number, way: number): number => keyStep(from, way, view.scene?.grid);
+      moveSelected(({ x, y }) => [{ x: step(x, columns), y: step(y, rows) }], "keyboard", true);
       return controlledTokens().length > 0;
     };
     keybindings.register("core", `move${key}`, { uneditable: [{ key }], onDown });

@@ -7,6 +7,7 @@ import type { TokenDocument } from "../documents/token";
 import { Hooks } from "../hooks";
 import { strict } from "../strict";
 import { view } from "../view";
+import { canSee } from "./sight";
 import { changeTargets } from "./targets";
 import { LABEL_STYLE, loadTexture } from "./textures";
 
@@ -30,6 +31,7 @@ export class Token {
     this._container.addChild(this.#art, this.#marks, this.#label);
     this._container.eventMode = "static";
     this._container.cursor = "pointer";
+    this._container.visible = this.isVisible;
     this.#label.anchor.set(0.5, 0);
   }
 
@@ -65,8 +67,32 @@ export class Token {
     return this.document.getCenterPoint();
   }
 
+  get isVisible(): boolean {
+    return canSee(this.document);
+  }
+
+  /** Follows `isVisible` only when sight is next refreshed. */
   get visible(): boolean {
-    return !this.document.hidden || currentUser().isGM;
+    return this._container.visible;
+  }
+
+  _refreshVisibility(): void {
+    if (this.visible === this.isVisible) return;
+    this._container.visible = this.isVisible;
+    Hooks.callAll("refreshToken", this, { refreshVisibility: true });
+  }
+
+  get #showsName(): boolean {
+    const { NONE, CONTROL, OWNER_HOVER, HOVER, OWNER } = CONST.TOKEN_DISPLAY_MODES;
+    const { hover, isOwner, controlled } = this;
+    const modes = {
+      [NONE]: false,
+      [CONTROL]: controlled,
+      [OWNER_HOVER]: isOwner && hover,
+      [HOVER]: hover,
+      [OWNER]: isOwner,
+    };
+    return Reflect.get(modes, this.document.displayName) ?? true;
   }
 
   get isOwner(): boolean {
@@ -114,7 +140,8 @@ export class Token {
     if (container.destroyed) return;
     const refreshPosition = container.x !== document.x || container.y !== document.y;
     container.position.set(document.x, document.y);
-    Object.assign(container, { visible: this.visible, alpha: document.hidden ? 0.5 : 1 });
+    container.alpha = document.hidden ? 0.5 : 1;
+    this.#label.visible = this.#showsName;
     container.zIndex = document.sort - document.width * document.height * 1e-3 + (this.controlled ? 1e-4 : 0);
     const defeated = !!document.actor?.statuses.has(DEFEATED);
     const watchers = world.of("User").filter((user) => !user.isSelf && user.targets.has(this));

@@ -10,7 +10,7 @@ import type { Collection } from "./collection";
 import type { Combatant } from "./combatant";
 import type { Options } from "./database";
 import { ClientDocument } from "./document";
-import { world } from "./registry";
+import { currentUser, world } from "./registry";
 import type { Scene } from "./scene";
 
 export const TIME = { roundTime: 6, turnTime: 0 };
@@ -133,8 +133,11 @@ export class Combat extends ClientDocument {
     if (!ownOptions) this.turns = this.#order();
   }
 
-  override _afterSave(action: Operation["action"]): void {
-    if (action === "update") this._announceTurn();
+  override _afterSave(action: Operation["action"], { turnEvents }: Options): void {
+    if (action !== "update") return;
+    const { current: from } = this;
+    this._announceTurn();
+    if (turnEvents !== false) void this.#passRows(from, this.current);
   }
 
   /** As in Foundry, this also fires when the order shifts under an unchanged combatant. */
@@ -144,6 +147,26 @@ export class Combat extends ClientDocument {
     [this.previous, this.current] = [this.current, state];
     if (this.started) Hooks.callAll("combatTurnChange", this, this.previous, state);
   }
+
+  /** Every row that a forward move passes starts a turn. A move back starts none. */
+  async #passRows(from: TurnState, to: TurnState): Promise<void> {
+    const { turns } = this;
+    const indexOf = ({ round, turn }: TurnState): number => (round - 1) * turns.length + (turn ?? -1);
+    const last = indexOf(to);
+    for (let index = Math.max(0, indexOf(from) + 1); index <= last; index++) {
+      const [round, turn] = [Math.floor(index / turns.length) + 1, index % turns.length];
+      const combatant = turns[turn];
+      if (combatant?.token) combatant.token.movementHistory = [];
+      if (combatant && currentUser().isActiveGM)
+        await this._onStartTurn(combatant, { round, turn, skipped: index < last });
+    }
+  }
+
+  /** For a game system to override. It runs on the active GM's client. */
+  async _onStartTurn(
+    _combatant: Combatant,
+    _context: { round: number; turn: number; skipped: boolean },
+  ): Promise<void> {}
 }
 
 /** The encounter in this client's tracker: for choice, an active one with combatants on the viewed scene. */

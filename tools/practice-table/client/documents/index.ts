@@ -5,16 +5,18 @@ import { Combat } from "./combat";
 import { Combatant } from "./combatant";
 import type { ClientDocument } from "./document";
 import { JournalEntry, JournalEntryPage } from "./journal";
+import { Level } from "./level";
 import { Region } from "./region";
 import { classes } from "./registry";
 import { Scene } from "./scene";
 import { TokenDocument } from "./token";
 import { Setting, User } from "./user";
+import { Wall } from "./wall";
 
 // prettier-ignore
 export const DOCUMENT_CLASSES = {
   User, Setting, Actor, Item, ActiveEffect, Scene, TokenDocument, Combat, Combatant, ChatMessage, JournalEntry,
-  JournalEntryPage, RegionDocument: Region,
+  JournalEntryPage, RegionDocument: Region, WallDocument: Wall, Level,
 };
 
 /** Registers each class, and gives it a getter for every field that it does not define itself. */

@@ -8,8 +8,16 @@ import type { TokenDocument } from "./token";
 const POSITION_FIELDS = ["x", "y", "elevation", "width", "height"] as const;
 const SLIDE_MS = 300;
 
+export const MOVEMENT_ACTIONS = {
+  walk: { teleport: false, measure: true, visualize: true, walls: "move" },
+  displace: { teleport: true, measure: false, visualize: false, walls: null },
+};
+
+const traitsOf = (action: string): (typeof MOVEMENT_ACTIONS)[keyof typeof MOVEMENT_ACTIONS] =>
+  action === "displace" ? MOVEMENT_ACTIONS.displace : MOVEMENT_ACTIONS.walk;
+
 type Position = Record<(typeof POSITION_FIELDS)[number], number>;
-type Waypoint = Position & {
+export type Waypoint = Position & {
   action: string;
   snapped: boolean;
   explicit: boolean;
@@ -34,7 +42,9 @@ export function movementIn(options: Options, token: TokenDocument): Movement | u
 }
 
 export function animationTime({ passed }: Movement, options: Options): number {
-  return options.animate === false || passed.waypoints.every(({ action }) => action === "displace") ? 0 : SLIDE_MS;
+  if (options.animate === false) return 0;
+  const isInstant = passed.waypoints.every(({ action }) => action === "displace");
+  return Number(asData(options.animation).duration ?? (isInstant ? 0 : SLIDE_MS));
 }
 
 function positionOf(data: Data, fallback: Data): Position {
@@ -54,7 +64,7 @@ function completePath(token: TokenDocument, origin: Position, given: Data[]): Wa
     const waypoint = { ...end, ...flags, action: String(data.action ?? "walk"), intermediate: false };
     const [columns, rows] = [(end.x - start.x) / size, (end.y - start.y) / size];
     const steps =
-      isSquare && waypoint.action !== "displace" ? Math.round(Math.max(Math.abs(columns), Math.abs(rows))) : 0;
+      isSquare && !traitsOf(waypoint.action).teleport ? Math.round(Math.max(Math.abs(columns), Math.abs(rows))) : 0;
     const between = Array.from({ length: Math.max(0, steps - 1) }, (_, index) => ({
       ...waypoint,
       x: Math.round(start.x / size + (columns * (index + 1)) / steps) * size,
@@ -79,13 +89,32 @@ function stopBeforeOpponents(token: TokenDocument, path: Waypoint[]): void {
   if (blockedAt >= 0) path.length = blockedAt;
 }
 
+function stopAtWalls(token: TokenDocument, origin: Position, path: Waypoint[]): void {
+  const blockedAt = path.findIndex((waypoint, index) => {
+    const [from, to] = [token.getCenterPoint(path[index - 1] ?? origin), token.getCenterPoint(waypoint)];
+    return traitsOf(waypoint.action).walls && token.parent.walls.some((wall) => wall._blocks("move", from, to));
+  });
+  if (blockedAt >= 0) path.length = blockedAt;
+}
+
+/** Runs the scripts of each Region that a move enters, be it only on the way. */
+export function setOffRegions(token: TokenDocument, { origin, passed }: Movement): void {
+  for (const region of token.parent.regions) {
+    const isWithin = (at: Position): boolean => region.testPoint({ ...token.getCenterPoint(at), elevation: 0 });
+    if (!isWithin(origin) && passed.waypoints.some(isWithin)) region._runScripts("tokenMoveIn", token);
+  }
+}
+
 /** Turns a token update into a movement as far as its first checkpoint, and asks `preMoveToken`. */
 export function planMovement(token: TokenDocument, changes: Data, options: Options): boolean {
   const plan = asData(asData(options.movement)[token.id]);
   const origin = positionOf(token._source, {});
   const path = completePath(token, origin, Array.isArray(plan.waypoints) ? plan.waypoints.filter(isData) : [changes]);
+  const wanted = path.length;
+  if (!asData(plan.constrainOptions).ignoreWalls) stopAtWalls(token, origin, path);
   if (session().system.id === "dnd5e" && !asData(plan.constrainOptions).ignoreTokens) stopBeforeOpponents(token, path);
   if (path.every((waypoint) => POSITION_FIELDS.every((field) => waypoint[field] === origin[field]))) return true;
+  const constrained = path.length < wanted;
   const passed = path.splice(0, path.findIndex(({ checkpoint }) => checkpoint) + 1 || path.length);
   const movement: Movement = {
     id: randomID(),
@@ -95,7 +124,7 @@ export function planMovement(token: TokenDocument, changes: Data, options: Optio
     passed: { waypoints: passed },
     pending: { waypoints: path },
     method: String(plan.method ?? "api"),
-    constrained: false,
+    constrained,
   };
   if (!options.noHook && !Hooks.call("preMoveToken", token, movement, options)) return false;
   Object.assign(changes, movement.destination);

@@ -39,6 +39,14 @@ function contains(corners: Point[], { x, y }: Point): boolean {
 export class Region extends ClientDocument {
   static override readonly documentName = "Region";
   declare readonly shapes: Shape[];
+  declare readonly behaviors: { type: string; system: { events: string[]; source: string } }[];
+
+  _runScripts(name: string, token: object): void {
+    for (const { type, system } of this.behaviors) {
+      if (type !== "executeScript") throw new Error(`The practice table does not offer the Region behavior "${type}".`);
+      if (system.events.includes(name)) new Function("event", system.source)({ name, data: { token } });
+    }
+  }
 
   get color(): Color {
     return Color.from(this._source.color);

@@ -8,10 +8,12 @@ import type { Combat } from "./combat";
 import type { Combatant } from "./combatant";
 import type { ClientDocument } from "./document";
 import type { JournalEntry, JournalEntryPage } from "./journal";
+import type { Level } from "./level";
 import type { Region } from "./region";
 import type { Scene } from "./scene";
 import type { TokenDocument } from "./token";
 import type { Setting, User } from "./user";
+import type { Wall } from "./wall";
 
 export interface Documents {
   User: User;
@@ -22,6 +24,8 @@ export interface Documents {
   Scene: Scene;
   Token: TokenDocument;
   Region: Region;
+  Wall: Wall;
+  Level: Level;
   Combat: Combat;
   Combatant: Combatant;
   ChatMessage: ChatMessage;

@@ -1,4 +1,5 @@
 import { asData, type Data } from "../../shared/data";
+import { ensureLevel } from "../../shared/schema";
 import { session } from "../session";
 import { strict } from "../strict";
 import { view } from "../view";
@@ -6,9 +7,11 @@ import type { Collection } from "./collection";
 import type { Options } from "./database";
 import { ClientDocument } from "./document";
 import { Grid } from "./grid";
+import type { Level } from "./level";
 import { moveTokens } from "./movement";
 import type { Region } from "./region";
 import type { TokenDocument } from "./token";
+import type { Wall } from "./wall";
 
 type Rectangle = Record<"x" | "y" | "width" | "height", number>;
 type Dimensions = Record<"width" | "height" | "size" | "sceneX" | "sceneY" | "sceneWidth" | "sceneHeight", number> &
@@ -24,16 +27,27 @@ export class Scene extends ClientDocument {
   declare readonly background: { src: string | null };
   declare readonly backgroundColor: string;
   declare readonly tokens: Collection<TokenDocument>;
+  declare readonly tokenVision: boolean;
   declare readonly regions: Collection<Region>;
+  declare readonly walls: Collection<Wall>;
 
   get grid(): Grid {
     return new Grid(asData(this._source.grid));
   }
 
-  /** Version 14 keeps the map's picture on a level. */
-  get levels(): { contents: Data[] } | undefined {
-    if (session().generation < 14) return undefined;
-    return { contents: [{ id: "practiceLevel000", background: this.background }] };
+  /** Version 14 only. */
+  get levels(): Collection<Level> | undefined {
+    return session().generation >= 14 ? this._children.of("Level") : undefined;
+  }
+
+  /** What is painted. Version 14 takes it from a level, whatever the scene itself says. */
+  get _backdrop(): { src: string | null; color: string } {
+    const level = this.levels?.contents[0]?.background;
+    return level ? { src: level.src, color: level.color.css } : { ...this.background, color: this.backgroundColor };
+  }
+
+  override _preCreate(): void {
+    if (session().generation >= 14) ensureLevel(this._source);
   }
 
   get dimensions(): Dimensions {

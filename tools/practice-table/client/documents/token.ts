@@ -11,7 +11,7 @@ import type { Combatant } from "./combatant";
 import type { Options } from "./database";
 import { ClientDocument } from "./document";
 import type { Point } from "./grid";
-import { animationTime, movementIn, moveTokens, planMovement } from "./movement";
+import { animationTime, movementIn, moveTokens, planMovement, setOffRegions, type Waypoint } from "./movement";
 import { world } from "./registry";
 import type { Scene } from "./scene";
 import type { User } from "./user";
@@ -23,10 +23,14 @@ export class TokenDocument extends ClientDocument {
   declare readonly height: number;
   declare readonly sort: number;
   declare readonly hidden: boolean;
+  declare readonly locked: boolean;
+  declare readonly displayName: number;
   declare readonly disposition: number;
   declare readonly texture: { src: string };
   declare readonly actorId: string | null;
   declare readonly actorLink: boolean;
+  /** What the ruler shows of its moves in a started combat, until its next turn. */
+  movementHistory: Waypoint[] = [];
   #ownActor: Actor | undefined;
   #slide: { from: Point; start: number; duration: number } | undefined;
 
@@ -96,6 +100,10 @@ export class TokenDocument extends ClientDocument {
     return { x: x + size.width / 2, y: y + size.height / 2 };
   }
 
+  get _savedCenter(): Point {
+    return this.getCenterPoint({ x: Number(this._source.x), y: Number(this._source.y) });
+  }
+
   async move(waypoints: Data | Data[], options: Options = {}): Promise<boolean> {
     return !!(await moveTokens(this.parent, { [this.id]: { waypoints: [waypoints].flat() } }, options))[this.id];
   }
@@ -120,6 +128,7 @@ export class TokenDocument extends ClientDocument {
     }
     const movement = movementIn(options, this);
     if (!movement) return;
+    if (this.combatant?.parent.started) this.movementHistory = [...this.movementHistory, ...movement.passed.waypoints];
     const slide = { from: movement.origin, start: Date.now(), duration: animationTime(movement, options) };
     this.#slide = slide;
     setTimeout(() => {
@@ -130,6 +139,7 @@ export class TokenDocument extends ClientDocument {
   override _afterSave(action: Operation["action"], options: Options, userId: string): void {
     const movement = movementIn(options, this);
     if (movement) Hooks.callAll("moveToken", this, movement, options, world.of("User").get(userId));
+    if (movement) setOffRegions(this, movement);
     if (action !== "delete" || userId !== session().userId) return;
     for (const combat of world.of("Combat")) {
       const orphans = combat.combatants.filter(

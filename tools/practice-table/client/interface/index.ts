@@ -15,6 +15,7 @@ import { ChatLog } from "./chat-log";
 import { CombatTracker } from "./combat-tracker";
 import { SceneControls } from "./scene-controls";
 import { SceneNavigation } from "./scene-navigation";
+import { TopBar } from "./top-bar";
 
 export const ui = strict("ui", {
   notifications,
@@ -43,13 +44,14 @@ function showTooltip({ target }: Event): void {
 
 function closeOnEscape({ key }: KeyboardEvent): void {
   if (key !== "Escape") return;
-  for (const application of instances.values()) if (application.options.window.frame) void application.close();
+  for (const application of instances.values())
+    if (application.options.window.frame) void application.close({ closeKey: true });
 }
 
 export function buildPage(): void {
   const layout = markup`<main id="board" aria-label="Scene">
       ${!session().host.canvas && markup`<p class="no-canvas">The canvas is switched off.</p>`}</main>
-    <div id="interface"><header id="scene-navigation"></header><nav id="scene-controls"></nav>
+    <div id="interface"><header id="top-bar"></header><nav id="scene-controls"></nav><nav id="scene-navigation"></nav>
       <aside id="sidebar" aria-label="Sidebar"><section id="combat"></section><section id="chat"></section></aside></div>
     <div id="notifications" role="status"></div><aside id="tooltip" aria-label="Tooltip" hidden></aside>`;
   document.body.prepend(parseHTML(layout.text));
@@ -68,7 +70,8 @@ export async function renderInterface(): Promise<void> {
     if (["Scene", "Combat", "Combatant", "ActiveEffect"].includes(kind) || action === "delete") renderTracker();
     for (const document of documents) if (document instanceof ChatMessage) void ui.chat.updateMessage(document);
   });
-  Hooks.on("userConnected", () => ui.nav.render());
+  const topBar = new TopBar();
+  for (const hook of ["userConnected", "pauseGame"]) Hooks.on(hook, () => topBar.render());
   Hooks.on("canvasReady", () => [ui.nav, ui.combat].map((panel) => panel.render()));
-  await Promise.all([ui.nav, ui.controls, ui.combat, ui.chat].map((panel) => panel.render({ force: true })));
+  await Promise.all([topBar, ui.nav, ui.controls, ui.combat, ui.chat].map((panel) => panel.render({ force: true })));
 }

@@ -4,7 +4,6 @@ import { currentUser, world } from "../documents/registry";
 import type { Scene } from "../documents/scene";
 import { closest, icon, iconButton } from "../dom";
 import { sheetOf } from "./sheets";
-import { SettingsConfig } from "./settings-config";
 
 function entry({ id, name, active, isView }: Scene): Markup {
   const tools = markup`${!active && iconButton("activateScene", "bullseye", `Activate ${name}`)}
@@ -14,19 +13,17 @@ function entry({ id, name, active, isView }: Scene): Markup {
     ${currentUser().isGM && (isView || active) && tools}</li>`;
 }
 
-/** The top bar: scenes, the mark that this is not Foundry, who is online, and the settings. */
+/** The scenes, in a list that runs down the left. */
 export class SceneNavigation extends Panel {
-  static override DEFAULT_OPTIONS = docked("scene-navigation", "header");
+  static override DEFAULT_OPTIONS = docked("scene-navigation", "nav");
 
   override _markup(): Markup {
     const scenes = world.of("Scene").filter(({ active, navigation }) => active || (navigation && currentUser().isGM));
-    const others = world.of("User").filter((user) => user.active && !user.isSelf);
-    const online = others.length ? `Also here: ${others.map(({ name }) => name).join(", ")}` : "Nobody else is here";
-    return markup`<menu>${scenes.map(entry)}</menu>
-      <h1 class="practice-mark"><a href="/">Practice table: this is not Foundry</a></h1>
-      <p id="players" data-tooltip-text="${online}">${icon(currentUser().isGM ? "crown" : "user")}
-        <strong>${currentUser().name}</strong> ${others.length > 0 && `+${others.length}`}</p>
-      ${iconButton("toggleTheme", "circle-half-stroke", "Switch Theme")}${iconButton("openSettings", "gears", "Game Settings")}`;
+    return markup`<menu>${scenes.map(entry)}</menu>`;
+  }
+
+  override async _onRender(): Promise<void> {
+    this.element?.setAttribute("aria-label", "Scenes");
   }
 
   override _onClickAction(_event: MouseEvent, target: HTMLElement): void {
@@ -35,8 +32,5 @@ export class SceneNavigation extends Panel {
     if (action === "viewScene") void scene?.view();
     if (action === "activateScene") void scene?.activate();
     if (action === "configureScene" && scene) void sheetOf(scene).render({ force: true });
-    if (action === "openSettings") void new SettingsConfig().render({ force: true });
-    if (action === "toggleTheme")
-      for (const theme of ["theme-dark", "theme-light"]) document.body.classList.toggle(theme);
   }
 }

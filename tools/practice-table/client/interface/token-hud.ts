@@ -35,9 +35,10 @@ export class TokenHUD extends Panel {
   }
 
   override _markup(): Markup {
-    const { hidden = false, inCombat = false, actor } = this.document ?? {};
+    const { hidden = false, locked = false, inCombat = false, actor } = this.document ?? {};
     const hp = getProperty(actor?._source, HP);
     const tools = markup`${iconButton("visibility", "eye-slash", "Hide Token", hidden)}
+      ${iconButton("locked", "lock", "Lock Token", locked)}
       ${iconButton("combat", "shield-halved", "In Combat", inCombat)}`;
     return markup`<div class="col left">${currentUser().isGM && tools}</div><div class="col right"></div>
       ${typeof hp === "number" && markup`<label>HP <input type="number" name="bar1" value="${hp}"></label>`}`;
@@ -47,6 +48,7 @@ export class TokenHUD extends Panel {
     const { document } = this;
     if (!document) return;
     if (action === "visibility") void document.update({ hidden: !document.hidden }).then(() => this.render());
+    if (action === "locked") void document.update({ locked: !document.locked }).then(() => this.render());
     if (action === "combat") void toggleCombat(document).then(() => this.render());
   }
 }

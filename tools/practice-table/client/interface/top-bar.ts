@@ -1,0 +1,32 @@
+import { markup, type Markup } from "../../shared/html";
+import { Panel, docked } from "../applications/panel";
+import { currentUser, world } from "../documents/registry";
+import { icon, iconButton } from "../dom";
+import { togglePause } from "../pause";
+import { session } from "../session";
+import { SettingsConfig } from "./settings-config";
+
+/** The mark that this is not Foundry, who is online, the pause and the settings. */
+export class TopBar extends Panel {
+  static override DEFAULT_OPTIONS = docked("top-bar", "header");
+
+  override _markup(): Markup {
+    const { isGM, name } = currentUser();
+    const { paused } = session();
+    const others = world.of("User").filter((user) => user.active && !user.isSelf);
+    const online = others.length ? `Also here: ${others.map(({ name }) => name).join(", ")}` : "Nobody else is here";
+    return markup`<h1 class="practice-mark"><a href="/">Practice table: this is not Foundry</a></h1>
+      ${paused && markup`<strong>Game paused</strong>`}
+      <p id="players" data-tooltip-text="${online}">${icon(isGM ? "crown" : "user")}
+        <strong>${name}</strong> ${others.length > 0 && `+${others.length}`}</p>
+      ${isGM && iconButton("togglePause", "pause", "Pause the Game", paused)}
+      ${iconButton("toggleTheme", "circle-half-stroke", "Switch Theme")}${iconButton("openSettings", "gears", "Game Settings")}`;
+  }
+
+  override _onClickAction(_event: MouseEvent, { dataset: { action } }: HTMLElement): void {
+    if (action === "togglePause") togglePause(undefined, { broadcast: true });
+    if (action === "openSettings") void new SettingsConfig().render({ force: true });
+    if (action === "toggleTheme")
+      for (const theme of ["theme-dark", "theme-light"]) document.body.classList.toggle(theme);
+  }
+}
