@@ -1,0 +1,68 @@
+import { askToConfirm } from "../apps/battle-window";
+import { extend, type Section, type SetupContext } from "../extensions";
+import { changesTokenBarMode } from "../neighbours/monks-tokenbar";
+import { refresh } from "../refresh";
+import { setupOf } from "../scenes";
+import type { Check } from "./conflict";
+import { MODULE_CHECKS } from "./module-checks";
+import { SCENE_CHECKS } from "./scene-checks";
+
+const CHECKS: Readonly<Record<string, Check>> = { ...MODULE_CHECKS, ...SCENE_CHECKS };
+
+function setupSection(context: SetupContext): Section {
+  const conflicts = Object.entries(CHECKS).flatMap(([key, check]) => {
+    const conflict = check(context);
+    return conflict ? { key, text: conflict.text, button: conflict.mend?.label } : [];
+  });
+  return { template: "table-check", data: { conflicts, sceneId: context.scene.id } };
+}
+
+/** A mended row goes, so the rest of a double click would land on the next row's button, or on a question's Yes. */
+function ignoreRepeatedClicks(page: Document): void {
+  const listener = (event: MouseEvent): void => {
+    if (event.detail <= 1) return page.removeEventListener("click", listener, true);
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  page.addEventListener("click", listener, true);
+}
+
+/** Looks again, since the conflict may have gone or changed since the row was drawn. */
+async function mendConflict(scene: Scene, key: string): Promise<void> {
+  const mend = CHECKS[key]?.({ scene, setup: setupOf(scene) })?.mend;
+  if (mend && (!mend.question || (await askToConfirm(mend.question)))) await mend.apply();
+}
+
+function watchForChanges(): void {
+  for (const kind of ["Setting", "Wall", "Level"]) {
+    // The types are those of version 13, which has no levels.
+    for (const change of ["create", "update", "delete"]) Hooks.on(`${change}${kind}` as "updateWall", refresh);
+  }
+  Hooks.on("createUser", refresh);
+  Hooks.on("deleteUser", refresh);
+  Hooks.on("updateUser", (_user, changes) => "role" in changes && refresh());
+  Hooks.on("updateToken", (_token, changes) => changesTokenBarMode(changes) && refresh());
+}
+
+export function registerTableCheck(): void {
+  const underWay = new Set<string>();
+
+  async function onMend(button: HTMLElement): Promise<void> {
+    const scene = game.scenes.get(button.closest<HTMLElement>("[data-scene]")?.dataset.scene ?? "");
+    const key = button.dataset.conflict ?? "";
+    const job = `${scene?.id} ${key}`;
+    if (!scene || underWay.has(job)) return;
+    ignoreRepeatedClicks(button.ownerDocument);
+    // When the button goes, the keyboard would otherwise be left on the scene's own switch.
+    button.closest<HTMLElement>(".bz-table-check")?.focus();
+    underWay.add(job);
+    try {
+      await mendConflict(scene, key);
+    } finally {
+      underWay.delete(job);
+    }
+  }
+
+  extend({ setupSection, handlers: { mendConflict: onMend } });
+  Hooks.once("ready", watchForChanges);
+}
