@@ -10,7 +10,6 @@ function play() {
   /** The move goes ahead meanwhile, and closing the dialog is an Undo too. */
   async function offerUndo(token) {
     const before = { x: token.x, y: token.y };
-    ui.notifications.info("Not Your Turn: undo this move?");
     await foundry.applications.api.DialogV2.wait({
       window: { title: "Not Your Turn" },
       buttons: [{ action: "undo", label: "Undo" }],
