@@ -9,6 +9,7 @@ import { connect } from "./net";
 import { loadRuleSet } from "./on-demand";
 import { onRefresh } from "./refresh";
 import { setupOf } from "./scenes";
+import { registerTableCheck } from "./table-check";
 import { prepareTemplates } from "./templates";
 import { watch } from "./watch";
 
@@ -18,6 +19,7 @@ Hooks.once("init", () => {
   registerMainWindow();
   registerSelfCheck();
   registerSystems();
+  registerTableCheck();
 });
 
 async function start(): Promise<void> {
