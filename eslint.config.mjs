@@ -37,6 +37,18 @@ export default typescript.config(
     files: ["src/**/*.ts", "tools/**/*.ts"],
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
+  {
+    files: ["src/foundry/**/*.ts"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "BinaryExpression[operator='instanceof'][right.name=/(Element|Event|Node)$/]",
+          message: "This is false in a detached window. Use isElement or isTag.",
+        },
+      ],
+    },
+  },
   { files: ["**/*.mjs", "tests/**"], languageOptions: { globals: globals.node } },
   {
     files: ["tests/**"],

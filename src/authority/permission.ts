@@ -16,6 +16,8 @@ export interface Participant {
   readonly isGM: boolean;
   /** True of every unit for a GM. */
   owns(unitId: string): boolean;
+  /** Why the host would not let them move the unit's token just now, as in a paused game. */
+  cannotMove?(unitId: string): Problem | undefined;
 }
 
 export interface Ruling {
@@ -40,6 +42,13 @@ export function permissionProblem(battle: Battle, command: Command, sender: Part
   return namesHidden ? { code: "noSuchTarget" } : undefined;
 }
 
+const MOVING_COMMANDS = ["seat", "move", "flee", "disengage", "resume", "retreat", "turn"];
+
+/** This is the host's rule and not the battle's, so no enforcement setting waives it. The GM can still allow a request. */
+export function restraintOn({ type, unit }: Command, sender: Participant): Problem | undefined {
+  return unit !== undefined && MOVING_COMMANDS.includes(type) ? sender.cannotMove?.(unit) : undefined;
+}
+
 export function canBeOverridden(battle: Battle, command: Command): boolean {
   return check(battle, { ...command, override: true }).ok;
 }
@@ -48,7 +57,7 @@ export function canBeOverridden(battle: Battle, command: Command): boolean {
 export function ruleOn(battle: Battle, input: unknown, sender: Participant, enforcement: Enforcement): Result<Ruling> {
   const parsed = parse(commandSchema, input, "command");
   if (!parsed.ok) return parsed;
-  const forbidden = permissionProblem(battle, parsed.value, sender);
+  const forbidden = permissionProblem(battle, parsed.value, sender) ?? restraintOn(parsed.value, sender);
   if (forbidden) return refuse(forbidden);
 
   const { override, ...command } = parsed.value;

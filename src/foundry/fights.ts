@@ -9,6 +9,7 @@ import type { SetupContext } from "./extensions";
 import { t } from "./module";
 import { savedRecords } from "./net/fence";
 import { isLoaded } from "./on-demand";
+import { restraintOf } from "./restraints";
 import { enabledContext, sceneInView } from "./scenes";
 import { noteOf } from "./sync/roll-call";
 
@@ -101,6 +102,10 @@ export function participantOf(user: User.Stored, scene: Scene): Participant {
     name,
     isGM,
     owns: (unitId) => isGM || (scene.tokens.get(unitId)?.testUserPermission(user, "OWNER") ?? false),
+    cannotMove(unitId) {
+      const token = scene.tokens.get(unitId);
+      return token && !isGM ? restraintOf(token) : undefined;
+    },
   };
 }
 

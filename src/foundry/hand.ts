@@ -55,7 +55,7 @@ export function holdingOf(fight: Fight): Holding {
   const view = perspectiveOf(fight);
   const unit = unitInHand(view, hand.picked);
   const known = actionsByUnit(fight.battle);
-  const key = `${fight.setup.enforcement} ${unit?.id}`;
+  const key = `${fight.setup.enforcement} ${unit?.id} ${view.viewer.cannotMove?.(unit?.id ?? "")?.code}`;
   const actions = known.get(key) ?? (unit ? actionsFor(view, unit, fight.setup.enforcement) : []);
   known.set(key, actions);
   const more = extensionsFor(fight.battle.rules).flatMap((each) => each.openedAction?.({ fight, view, unit }) ?? []);

@@ -9,6 +9,7 @@ import { connect } from "./net";
 import { loadRuleSet } from "./on-demand";
 import { onRefresh } from "./refresh";
 import { setupOf } from "./scenes";
+import { registerNameSetting } from "./sync/names";
 import { registerTableCheck } from "./table-check";
 import { prepareTemplates } from "./templates";
 import { watch } from "./watch";
@@ -17,6 +18,7 @@ Hooks.once("init", () => {
   Hooks.on("moveToken", skipGlide);
   registerEntryPoints();
   registerMainWindow();
+  registerNameSetting();
   registerSelfCheck();
   registerSystems();
   registerTableCheck();

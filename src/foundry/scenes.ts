@@ -82,13 +82,19 @@ export function entryLevelOf(scene: Scene): { level?: unknown } {
   return { level: getProperty(scene, "_source.initialLevel") ?? getProperty(scene, "levels.contents.0.id") };
 }
 
+/** From version 14 the colour behind the map belongs to a level too. */
+function backdropOf(color: string): object {
+  if (game.release.generation < 14) return { backgroundColor: color };
+  return { levels: [{ name: t("setup.readyLevel"), background: { color } }] };
+}
+
 export async function createReadyScene(rules: string): Promise<Scene | undefined> {
   await loadRuleSet(rules);
   const scene = await Scene.create({
     width: 2400,
     height: 1600,
     padding: 0.1,
-    backgroundColor: "#262a33",
+    ...backdropOf("#262a33"),
     grid: { type: CONST.GRID_TYPES.SQUARE, size: 100, alpha: 0 },
     tokenVision: false,
     ...gather(rules, (extension) => extension.readyScene?.()),

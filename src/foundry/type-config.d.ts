@@ -9,6 +9,11 @@ declare global {
     ready: never;
   }
 
+  interface SettingConfig {
+    "battle-zones.concealNames": boolean;
+    "battle-zones.windowPlaces": string;
+  }
+
   interface FlagConfig {
     Actor: ModuleFlags;
     Combat: ModuleFlags;
@@ -26,6 +31,8 @@ export interface MovementPoint {
 /** The part of a movement operation that the module reads. */
 export interface Movement {
   readonly method: string;
+  /** Whether a wall or the like has cut the path short. */
+  readonly constrained: boolean;
   readonly origin: MovementPoint;
   readonly destination: MovementPoint;
   readonly passed: { readonly waypoints: readonly MovementPoint[] };

@@ -1,6 +1,7 @@
 import { recordAftermath } from "./aftermath";
 import { onPreMoveToken } from "./canvas/drag";
-import { isArrival, removeOverlay } from "./canvas/overlay";
+import { watchKeys } from "./canvas/keys";
+import { hasChangedSight, isArrival, removeOverlay } from "./canvas/overlay";
 import { combatsOn, fightWith, forgetStoredBattle } from "./fights";
 import { changeHand, EMPTY_HAND, hand } from "./hand";
 import { inBackground } from "./module";
@@ -10,6 +11,8 @@ import { spreadNews } from "./news";
 import { onRuleSetLoaded } from "./on-demand";
 import { refresh } from "./refresh";
 import { enabledContext, sceneInView } from "./scenes";
+import { revealWithRow } from "./sync/mirror";
+import { muteRepeatedTurns } from "./sync/side-turns";
 import { expectCasualties, keepUp } from "./sync/schedule";
 
 function combatChanged(combat: Combat | null | undefined): void {
@@ -52,9 +55,11 @@ function watchCombats(): void {
   });
   Hooks.on("createCombatant", ({ parent }) => combatChanged(parent));
   Hooks.on("deleteCombatant", ({ parent }) => combatChanged(parent));
-  Hooks.on("updateCombatant", ({ parent }, changes) => {
+  Hooks.on("preUpdateCombat", muteRepeatedTurns);
+  Hooks.on("updateCombatant", (combatant, changes, _options, userId) => {
     if ("defeated" in changes) healthChanged();
-    combatChanged(parent);
+    if (changes.hidden === false && userId === game.user.id) inBackground(revealWithRow(combatant));
+    combatChanged(combatant.parent);
   });
 }
 
@@ -76,6 +81,8 @@ function watchScenes(): void {
     if (controlled ? fightWith(document) : hand.picked === document.id)
       changeHand({ picked: controlled ? document.id : null });
   });
+  Hooks.on("refreshToken", ({ document, isPreview }) => !isPreview && hasChangedSight(document) && refresh());
+  Hooks.on("sightRefresh", () => canvas.scene?.tokens.some(hasChangedSight) && refresh());
   Hooks.on("targetToken", (user) => user === game.user && sceneChanged(sceneInView()));
 }
 
@@ -83,7 +90,9 @@ function watchScenes(): void {
 export function watch(): void {
   watchCombats();
   watchScenes();
-  Hooks.on("userConnected", everythingChanged);
+  watchKeys();
+  for (const hook of ["userConnected", "pauseGame", "createSetting", "updateSetting"] as const)
+    Hooks.on(hook, everythingChanged);
   onRuleSetLoaded(everythingChanged);
   game.combats.forEach(combatSaved);
   refresh();

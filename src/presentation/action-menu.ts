@@ -1,4 +1,4 @@
-import { canBeOverridden, type Enforcement } from "../authority/permission";
+import { canBeOverridden, restraintOn, type Enforcement } from "../authority/permission";
 import { TARGETED_KINDS } from "../engine/attacks";
 import { findUnit, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { Command } from "../engine/command";
@@ -38,6 +38,9 @@ export function actionKeyOf({ battle }: Perspective, command: Command): string |
 }
 
 function availability(view: Perspective, { command, verdict }: Choice, enforcement: Enforcement): Availability {
+  const restraint = restraintOn(command, view.viewer);
+  if (restraint)
+    return { enabled: false, overridable: canBeOverridden(view.battle, command), reason: wordProblem(view, restraint) };
   if (verdict.ok) return { enabled: true, reason: undefined, overridable: false };
   const overridable = canBeOverridden(view.battle, command);
   const enabled = overridable && enforcement !== "block";

@@ -1,3 +1,4 @@
+import { restraintOn } from "../authority/permission";
 import { isSeating, type Battle, type Unit } from "../engine/battle";
 import type { Command } from "../engine/command";
 import { refuse, type Result } from "../engine/result";
@@ -41,7 +42,9 @@ export function hotspotsOf(
   actions: readonly Action[],
   tokens: TokenBoxes,
 ): Hotspot[] {
-  const legal = actions.flatMap(({ choices }) => choices).filter(({ verdict }) => verdict.ok);
+  const legal = actions
+    .flatMap(({ choices }) => choices)
+    .filter(({ command, verdict }) => verdict.ok && !restraintOn(command, view.viewer));
   return legal.flatMap((choice) => {
     const { command } = choice;
     const [target] = targetsOf(command);

@@ -1,6 +1,7 @@
 import { commandSchema } from "../../authority/log";
 import { fromJson } from "../../authority/records";
 import { parse } from "../../engine/result";
+import { isElement, isTag } from "../dom";
 import { extensionsFor, type Extension, type Section } from "../extensions";
 import { fightInView } from "../fights";
 import { send } from "../hand";
@@ -12,6 +13,7 @@ const { ApplicationV2, DialogV2, HandlebarsApplicationMixin } = foundry.applicat
 export type RenderContext = foundry.applications.api.ApplicationV2.RenderContext;
 export type RenderOptions = foundry.applications.api.HandlebarsApplicationMixin.RenderOptions &
   foundry.applications.api.ApplicationV2.RenderOptions;
+export type ClosingOptions = Partial<foundry.applications.api.ApplicationV2.ClosingOptions>;
 export type WindowOptions = foundry.applications.api.ApplicationV2.DefaultOptions;
 export type WindowParts = Record<string, foundry.applications.api.HandlebarsApplicationMixin.HandlebarsTemplatePart>;
 
@@ -64,6 +66,7 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     },
   };
 
+  private closing: Promise<unknown> = Promise.resolve();
   private focused: string | undefined;
   private readonly unfolded = new Map<string, boolean>();
 
@@ -81,7 +84,15 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
 
   open(): void {
     openWindows.add(this);
-    inBackground(this.render({ force: true }));
+    inBackground(this.closing.then(() => (this.isOpen ? this.render({ force: true }) : this)));
+  }
+
+  /** Closing is animated. The window counts as closed from the start, so that it can be opened again meanwhile. */
+  override async close(options?: ClosingOptions): Promise<this> {
+    openWindows.delete(this);
+    this.closing = super.close(options);
+    await this.closing;
+    return this;
   }
 
   refresh(): void {
@@ -100,9 +111,8 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     await super._onFirstRender(context, options);
     openWindows.add(this);
     this.element.addEventListener("change", ({ target }) => {
-      if (target instanceof HTMLSelectElement && "menu" in target.dataset) inBackground(sendJson(target.value));
-      else if (target instanceof HTMLElement && target.dataset.change)
-        inBackground(this.onChange(target.dataset.change, target));
+      if (isTag(target, "select") && "menu" in target.dataset) inBackground(sendJson(target.value));
+      else if (isElement(target) && target.dataset.change) inBackground(this.onChange(target.dataset.change, target));
     });
     // Foundry would take these keys to cycle tokens and pause the game.
     this.element.addEventListener(
@@ -133,10 +143,5 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     ];
     const same = controls.find(({ dataset }) => key !== "" && dataset.focus === key);
     (same ?? controls.find((control) => control.closest("[data-main]")) ?? controls[0])?.focus();
-  }
-
-  protected override _onClose(options: RenderOptions): void {
-    super._onClose(options);
-    openWindows.delete(this);
   }
 }

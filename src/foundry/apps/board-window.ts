@@ -9,6 +9,9 @@ import { t, templatePath } from "../module";
 import { singlePart, type WindowOptions, type WindowParts } from "./battle-window";
 import { BattlePanel } from "./panel";
 import { imageOf } from "./panel-context";
+import { savedPlace } from "./window-places";
+
+const BOARD_ID = "battle-zones-board";
 
 const svgPoints = (points: readonly Point[]): string =>
   points.map(({ x, y }) => `${Math.round(x)},${Math.round(y)}`).join(" ");
@@ -68,12 +71,16 @@ function boardContext(fight: Fight): object {
 /** The panel with the whole board beside it, so that a fight can be played with no canvas. */
 export class BoardWindow extends BattlePanel {
   static override DEFAULT_OPTIONS: WindowOptions = {
-    id: "battle-zones-board",
+    id: BOARD_ID,
     window: { title: "BATTLEZONES.board.title", resizable: true },
     position: { width: 1180, height: 660 },
   };
 
   static override PARTS: WindowParts = { ...singlePart("panel"), board: { template: templatePath("board") } };
+
+  constructor() {
+    super(savedPlace(BOARD_ID) ?? {});
+  }
 
   protected override async prepare(): Promise<object> {
     const fight = fightInView();

@@ -1,13 +1,12 @@
 import { readAppeals } from "../../authority/appeals";
 import { awaitedIn } from "../../presentation/status-view";
-import { frameBoard } from "../canvas/camera";
 import { extend } from "../extensions";
 import { combatInView, fightInView, perspectiveOf } from "../fights";
 import { hand } from "../hand";
 import { inBackground } from "../module";
-import { stageOf } from "../scenes";
 import { BoardWindow } from "./board-window";
 import { BattlePanel } from "./panel";
+import { registerWindowPlaces } from "./window-places";
 
 // Of the panel and the board window, which holds the same buttons, one is open at a time.
 
@@ -45,10 +44,11 @@ export function showWhenNeeded(): void {
   const fight = fightInView();
   if (fight && canvas.ready && fight.combat.id !== framedCombat) {
     framedCombat = fight.combat.id;
-    frameBoard(stageOf(fight).frame);
+    window.frameBoard();
   }
 }
 
 export function registerMainWindow(): void {
+  registerWindowPlaces();
   extend({ handlers: { toggleBoard } });
 }

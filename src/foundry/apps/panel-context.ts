@@ -27,6 +27,12 @@ import { openingBattle } from "../sync/catch-up";
 import { isLeftOut, rowsOf } from "../sync/roll-call";
 import { renderSections } from "./battle-window";
 
+/** The GM is also told who is behind an alias. */
+export function stateLine({ scene }: Fight, view: Perspective, unit: Unit): string {
+  const [state, name] = [stateOf(view, unit), scene.tokens.get(unit.id)?.name];
+  return view.viewer.isGM && name && name !== unit.name ? t("names.behindAlias", { state, name }) : state;
+}
+
 /** An animated token is a video, which an `img` cannot show. */
 export function imageOf({ scene }: Fight, { id }: Unit): string | undefined {
   const token = scene.tokens.get(id);
@@ -68,7 +74,7 @@ function handContext(fight: Fight, { view, unit, actions }: Holding): object | u
     name: unit.name,
     image: imageOf(fight, unit),
     color: sideColor(unit.side),
-    state: stateOf(view, unit),
+    state: stateLine(fight, view, unit),
     awaited: awaited.has(unit),
     reacting: !isChoosing && !awaited.has(unit) && shown.length > 0,
     figures: presenterOf(fight.battle)

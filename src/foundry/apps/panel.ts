@@ -1,6 +1,7 @@
 import { dismissAftermath, keepLog, putTokensBack } from "../aftermath";
 import { saveToFile, startAfresh } from "../battle-files";
 import { frameBoard } from "../canvas/camera";
+import { isTag } from "../dom";
 import { combatInView, fightInView, type Fight } from "../fights";
 import { changeHand, hand, send } from "../hand";
 import { t } from "../module";
@@ -9,6 +10,7 @@ import {
   askToConfirm,
   BattleWindow,
   singlePart,
+  type ClosingOptions,
   type RenderContext,
   type RenderOptions,
   type WindowOptions,
@@ -18,6 +20,9 @@ import { openLog, openRules } from "./reference-windows";
 import { idleContext, panelContext } from "./panel-context";
 import { openSetup } from "./scene-setup";
 import { openSheet } from "./unit-sheet";
+import { PANEL_WIDTH, keepPlace, savedPlace, usualPanelPlace, type WindowPlace } from "./window-places";
+
+const PANEL_ID = "battle-zones-panel";
 
 type Handler = (event: PointerEvent, target: HTMLElement) => Promise<void>;
 
@@ -53,9 +58,9 @@ function overrule(fight: Fight): unknown {
 /** The window with the turn, the prompts and the action buttons. */
 export class BattlePanel extends BattleWindow {
   static override DEFAULT_OPTIONS: WindowOptions = {
-    id: "battle-zones-panel",
+    id: PANEL_ID,
     window: { title: "BATTLEZONES.title", icon: "fa-solid fa-chess-rook" },
-    position: { left: 84, top: 64, width: 300, height: "auto" },
+    position: { width: PANEL_WIDTH, height: "auto" },
     actions: {
       openAction: (_event: PointerEvent, { dataset: { key } }: HTMLElement) =>
         changeHand({ opened: key === hand.opened ? null : (key ?? null), refusal: null }),
@@ -67,7 +72,7 @@ export class BattlePanel extends BattleWindow {
       openLog,
       openRules,
       openSetup: withScene(openSetup),
-      frameBoard: withFight((fight) => frameBoard(stageOf(fight).frame)),
+      frameBoard: BattlePanel.prototype.frameBoard,
       rollTheRest: withCombat((combat) => combat.rollAll()),
       endCombat: withCombat((combat) => combat.endCombat()),
       exportBattle: withCombat(saveToFile),
@@ -82,6 +87,22 @@ export class BattlePanel extends BattleWindow {
 
   private announcer: HTMLElement | undefined;
 
+  constructor(position: Partial<WindowPlace> = savedPlace(PANEL_ID) ?? usualPanelPlace()) {
+    super({ position });
+  }
+
+  /** Escape closes every window, and is pressed for many other reasons in a turn. Here it only shuts an open list. */
+  override async close(options?: ClosingOptions): Promise<this> {
+    if (!options?.closeKey || !fightInView()) return super.close(options);
+    changeHand({ opened: null });
+    return this;
+  }
+
+  frameBoard(): void {
+    const fight = fightInView();
+    if (fight) frameBoard(stageOf(fight).frame, this.id === PANEL_ID ? this.position.left : undefined);
+  }
+
   override isWanted(): boolean {
     return fightInView() !== undefined || idleContext() !== undefined;
   }
@@ -91,12 +112,13 @@ export class BattlePanel extends BattleWindow {
   }
 
   protected override async onChange(name: string, target: HTMLElement): Promise<void> {
-    if (name === "pick" && target instanceof HTMLSelectElement) changeHand({ picked: target.value, opened: null });
+    if (name === "pick" && isTag(target, "select")) changeHand({ picked: target.value, opened: null });
     else await super.onChange(name, target);
   }
 
   protected override async _onFirstRender(context: RenderContext, options: RenderOptions): Promise<void> {
     await super._onFirstRender(context, options);
+    keepPlace(this);
     // Outside the parts, since a live region that is itself replaced announces nothing.
     this.announcer = Object.assign(this.element.ownerDocument.createElement("div"), { className: "bz-announcer" });
     this.announcer.setAttribute("role", "status");

@@ -7,6 +7,7 @@ import { wordBareProblem } from "../../presentation/wording";
 import { createBattle } from "../../rules";
 import { RULE_SETS } from "../../rules/rule-sets";
 import { loadFromFile, saveToFile } from "../battle-files";
+import { isTag } from "../dom";
 import { combatsOn } from "../fights";
 import { asFlags, notify, t } from "../module";
 import { loadRuleSet } from "../on-demand";
@@ -46,7 +47,7 @@ function fieldOf({ name, initial, choices, min, max }: OptionField, value: unkno
 }
 
 function valueOf(input: Input): unknown {
-  if (input instanceof HTMLSelectElement) return JSON.parse(input.value);
+  if (isTag(input, "select")) return JSON.parse(input.value);
   if (input.type === "checkbox") return input.checked;
   if (input.type === "text") return input.value;
   return input.value === "" ? null : Number(input.value);
@@ -133,9 +134,9 @@ class SetupWindow extends BattleWindow {
 
   protected override async onChange(group: string, input: HTMLElement): Promise<void> {
     const { scene } = this;
-    const isInput = input instanceof HTMLInputElement || input instanceof HTMLSelectElement;
+    const isInput = isTag(input, "input", "select");
     if (!isInput || !["setup", "option", "frame", "import"].includes(group)) return super.onChange(group, input);
-    const file = input instanceof HTMLInputElement ? input.files?.[0] : undefined;
+    const file = isTag(input, "input") ? input.files?.[0] : undefined;
     if (group !== "import") {
       if (input.reportValidity())
         report(await saveSetup(scene, changeOf(setupOf(scene), group, input.name, valueOf(input))));

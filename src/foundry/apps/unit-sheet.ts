@@ -4,7 +4,7 @@ import { sheetView } from "../../presentation/sheet-view";
 import type { FightContext } from "../extensions";
 import { fightInView, perspectiveOf } from "../fights";
 import { BattleWindow, renderSections, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
-import { imageOf } from "./panel-context";
+import { imageOf, stateLine } from "./panel-context";
 
 class UnitSheet extends BattleWindow {
   static override DEFAULT_OPTIONS: WindowOptions = {
@@ -35,7 +35,7 @@ class UnitSheet extends BattleWindow {
     if (!subject?.unit) return {};
     const { fight, view, unit } = subject;
     const sections = await renderSections(fight.battle.rules, (extension) => extension.sheetSection?.(subject));
-    return { ...sheetView(view, unit), image: imageOf(fight, unit), sections };
+    return { ...sheetView(view, unit), state: stateLine(fight, view, unit), image: imageOf(fight, unit), sections };
   }
 }
 

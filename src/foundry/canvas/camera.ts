@@ -1,14 +1,23 @@
 import { centreOf, type Rect } from "../../presentation/shapes";
+import { PANEL_WIDTH, SIDEBAR_ROOM } from "../apps/window-places";
 import { inBackground } from "../module";
 import { prefersStillness } from "./motion";
 
-/** Screen pixels taken by the controls and the panel on the left, the sidebar, the navigation and the hotbar. */
-const COVERED = { left: 390, right: 350, top: 60, bottom: 70 };
+/** Screen pixels taken by the scene controls, the sidebar, the scene list and the hotbar. */
+const COVERED = { left: 96, right: SIDEBAR_ROOM, top: 120, bottom: 70 };
+const GAP = 6;
+
+/** The board goes on whichever side of the panel has more room. */
+function coveredWith(panelLeft: number): typeof COVERED {
+  const onLeft = { ...COVERED, right: Math.max(COVERED.right, innerWidth - panelLeft + GAP) };
+  const onRight = { ...COVERED, left: Math.max(COVERED.left, panelLeft + PANEL_WIDTH + GAP) };
+  return onLeft.left + onLeft.right < onRight.left + onRight.right ? onLeft : onRight;
+}
 
 /** Brings the whole board into the part of the screen that nothing covers. */
-export function frameBoard(frame: Rect): void {
+export function frameBoard(frame: Rect, panelLeft: number | undefined): void {
   if (!canvas.ready) return;
-  const { left, right, top, bottom } = COVERED;
+  const { left, right, top, bottom } = panelLeft === undefined ? COVERED : coveredWith(panelLeft);
   const scale = Math.min((innerWidth - left - right) / frame.width, (innerHeight - top - bottom) / frame.height);
   if (scale <= 0) return;
   const { x, y } = centreOf(frame);

@@ -1,4 +1,5 @@
 import { findUnit, isPresent, type Unit } from "../../engine/battle";
+import { refuse } from "../../engine/result";
 import { dragCommand } from "../../presentation/board-view";
 import type { Point } from "../../presentation/shapes";
 import { fightWith, perspectiveOf, type Fight } from "../fights";
@@ -7,6 +8,7 @@ import { inBackground } from "../module";
 import { stageOf } from "../scenes";
 import { boxOf, isOwnMove, isSameSpot, tokenBoxes } from "../sync/tokens";
 import type { Movement } from "../type-config";
+import { stepOfKeys } from "./keys";
 import { plotStep, type Ask, type Request } from "./stepping";
 
 const LONGEST_KEY_STRIDE = 40;
@@ -32,11 +34,7 @@ function requestOf(
   const ask: Ask = (path) => dragCommand(view, stage, unit, path, tokens);
   if (method !== "keyboard") return ask(corners.map(centreAt));
 
-  // Foundry snaps a token that stands off the grid, which would bend the direction.
-  const wholeCells = (length: number): number => Math.round(length / stage.cell) * stage.cell;
-  const shift = { x: destination.x - origin.x, y: destination.y - origin.y };
-  const straight = { x: wholeCells(shift.x), y: wholeCells(shift.y) };
-  const step = straight.x || straight.y ? straight : shift;
+  const step = stepOfKeys({ x: destination.x - origin.x, y: destination.y - origin.y }, stage.cell);
   const start = centreAt(origin);
   return plotStep(fight, unit.id, start, step, ask) ? { ok: true, command: null } : nextPlace(ask, start, step);
 }
@@ -51,10 +49,13 @@ export function onPreMoveToken(token: TokenDocument, movement: Movement): boolea
   const corners = [...(passed.waypoints.length > 0 ? passed.waypoints : [destination]), ...pending.waypoints];
   const end = corners.at(-1) ?? destination;
   const isResize = end.width !== origin.width || end.height !== origin.height;
-  if (isOwnMove(token, movement.method) || isResize || corners.every((corner) => isSameSpot(corner, origin)))
-    return true;
+  const staysPut = !movement.constrained && corners.every((corner) => isSameSpot(corner, origin));
+  if (isOwnMove(token, movement.method) || isResize || staysPut) return true;
 
-  const request = requestOf(fight, unit, token, movement, corners);
+  // Foundry does not say where a move that it has cut short was meant to end.
+  const request = movement.constrained
+    ? refuse({ code: "dragCutShort" })
+    : requestOf(fight, unit, token, movement, corners);
   if (!request.ok)
     changeHand({ refusal: { problem: isPresent(unit) ? request.error : { code: "unitGone", unit: unit.id } } });
   else if (request.command) inBackground(send(fight, request.command));

@@ -1,15 +1,18 @@
 import type { Hotspot, TokenBoxes } from "../../presentation/board-view";
 import { presenterOf } from "../../presentation/presenters";
-import type { Shape } from "../../presentation/shapes";
+import { distanceBetween, type Shape } from "../../presentation/shapes";
 import { fightInView, type Fight } from "../fights";
 import { holdingOf, pictureOf, send } from "../hand";
 import { inBackground, t } from "../module";
 import { enabledContext, stageOf } from "../scenes";
-import { boxOf, isSameSpot } from "../sync/tokens";
+import { boxOf, isOutOfSight, isSameSpot } from "../sync/tokens";
 import { Painter } from "./painter";
 
 /** The board goes under the tokens' borders and nameplates, and the marks over them. */
 const DEPTHS = { board: 150, marks: 250, hotspots: 260 };
+
+/** Screen pixels that the pointer may travel in a click. */
+const CLICK_SLACK = 12;
 
 class Overlay {
   private readonly containers: PIXI.Container[] = [];
@@ -18,6 +21,7 @@ class Overlay {
   private readonly hotspots: PIXI.Container;
   /** Where the marks take the tokens to be. */
   tokens: TokenBoxes | undefined;
+  outOfSight: ReadonlySet<TokenDocument> = new Set();
 
   constructor() {
     const layer = (zIndex: number): PIXI.Container => {
@@ -42,7 +46,16 @@ class Overlay {
     area.hitArea = new PIXI.Polygon(points.flatMap(({ x, y }) => [x, y]));
     area.eventMode = "static";
     area.cursor = "pointer";
-    area.on("pointertap", ({ button }) => button === 0 && inBackground(send(fight, command)));
+    area.on("pointerdown", (press) => {
+      if (press.button !== 0) return;
+      // Foundry can release the selected token on the press. The redraw would then destroy this area in mid-click.
+      press.stopPropagation();
+      const start = { x: press.clientX, y: press.clientY };
+      const finish = ({ clientX: x, clientY: y }: PointerEvent): void => {
+        if (distanceBetween(start, { x, y }) <= CLICK_SLACK) inBackground(send(fight, command));
+      };
+      addEventListener("pointerup", finish, { once: true, capture: true });
+    });
   }
 
   destroy(): void {
@@ -59,6 +72,11 @@ export function isArrival(token: TokenDocument, changes: object): boolean {
   return !!shown && Object.keys(changes).every((key) => /^(x|y|_.*)$/.test(key)) && isSameSpot(shown, boxOf(token));
 }
 
+/** Whether a token has come into sight, or gone out of it, since the marks were drawn. */
+export function hasChangedSight(token: TokenDocument): boolean {
+  return !!overlay?.tokens && overlay.outOfSight.has(token) !== isOutOfSight(token);
+}
+
 export function removeOverlay(): void {
   overlay?.destroy();
   overlay = undefined;
@@ -69,6 +87,7 @@ export function drawOverlay(): void {
   if (!context) return removeOverlay();
   overlay ??= new Overlay();
   const fight = fightInView();
+  overlay.outOfSight = new Set(context.scene.tokens.filter(isOutOfSight));
   if (!fight) return overlay.show(presenterOf(context.setup).draw(stageOf(context), t, null), []);
 
   const holding = holdingOf(fight);

@@ -1,4 +1,5 @@
 import { clamp, type Point, type Rect } from "../../presentation/shapes";
+import { isElement } from "../dom";
 import { inBackground } from "../module";
 import { areaIn, editLayout, sceneAround } from "./editing";
 
@@ -42,7 +43,7 @@ export function makeDraggable(box: HTMLElement): void {
   box.onpointerdown = (down) => {
     const map = box.parentElement?.getBoundingClientRect();
     if (!map || down.button !== 0) return;
-    const resizing = down.target instanceof Element && down.target.matches(".bz-grip");
+    const resizing = isElement(down.target) && down.target.matches(".bz-grip");
     const [x = 0, y = 0, width = 0, height = 0] = [
       box.style.left,
       box.style.top,

@@ -3,6 +3,7 @@ import { chaseInSight, signed } from "../../presentation/gridless/prompts";
 import type { View } from "../../presentation/gridless/names";
 import { AWAY } from "../../rules/gridless/board";
 import { LEADS } from "../../rules/gridless/state";
+import { isTag } from "../dom";
 import { fightInView } from "../fights";
 import { send } from "../hand";
 import { MODULE_ID, notify, t, templatePath } from "../module";
@@ -20,7 +21,7 @@ export function chaseContext(view: View): object {
 }
 
 export function noteFormula(input: HTMLElement): void {
-  if (input instanceof HTMLInputElement) formulas[Number(input.dataset.party)] = input.value;
+  if (isTag(input, "input")) formulas[Number(input.dataset.party)] = input.value;
 }
 
 /** Z11. The higher total wins. */

@@ -3,6 +3,7 @@ import { addLink, freeBox, setTrait, suggestedLinks, type AreaKind } from "../..
 import { readLayout, type Area, type Layout } from "../../presentation/gridless/layout";
 import { wordBareProblem } from "../../presentation/wording";
 import { joins, LINK_TRAITS, METHODS, type Link } from "../../rules/gridless/board";
+import { isTag } from "../dom";
 import { notify, t } from "../module";
 import { saveSetup, setupOf, stageOf } from "../scenes";
 
@@ -48,7 +49,7 @@ interface Said extends Record<"id" | "from" | "to" | "trait" | "value" | "names"
 
 function readControl(control: HTMLElement): Said {
   const fields = control.closest("[data-row]")?.querySelectorAll<HTMLInputElement>("[name]") ?? [];
-  const input = control instanceof HTMLInputElement || control instanceof HTMLSelectElement ? control : undefined;
+  const input = isTag(control, "input", "select") ? control : undefined;
   return {
     id: "",
     from: "",
@@ -59,7 +60,7 @@ function readControl(control: HTMLElement): Said {
     ...control.closest<HTMLElement>("[data-row]")?.dataset,
     ...control.dataset,
     value: input?.value.trim() ?? "",
-    on: input instanceof HTMLInputElement && input.checked,
+    on: isTag(input, "input") && input.checked,
   };
 }
 

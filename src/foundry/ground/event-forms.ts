@@ -5,6 +5,7 @@ import { typesOf } from "../../rules/ground/figures";
 import { isBlocked } from "../../rules/ground/grid";
 import { CONSEQUENCES, type Square } from "../../rules/ground/state";
 import { ANY_RANGE, BUILT_IN_TYPES, CLASSES, TRAITS } from "../../rules/ground/unit-types";
+import { isElement } from "../dom";
 import { t } from "../module";
 import { mapPictureOf, setupOf, stageOf } from "../scenes";
 import { battleOn, changeEvent, fightOn } from "./event";
@@ -81,7 +82,7 @@ export function openEvent(scene: Scene): void {
 
     /** A click on the map blocks or clears the square under it. */
     onClick({ target, clientX, clientY }) {
-      const map = target instanceof Element ? target.closest(".bz-map") : null;
+      const map = isElement(target) ? target.closest(".bz-map") : null;
       const battle = map && battleOn(scene);
       if (!battle) return undefined;
       const { left, top, width, height } = map.getBoundingClientRect();

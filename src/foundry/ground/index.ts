@@ -13,7 +13,7 @@ import { extend, type FightContext, type Section } from "../extensions";
 import { fightInView, type Fight } from "../fights";
 import { t } from "../module";
 import { sceneInView, stageOf } from "../scenes";
-import { tokenBoxes } from "../sync/tokens";
+import { wantedBoxes } from "../sync/tokens";
 import { openDeclaration } from "./declare-form";
 import { asGround, fightOn, keepLayout, viewOf, type GroundFight } from "./event";
 import { openEvent } from "./event-forms";
@@ -51,7 +51,7 @@ function panelSection(context: FightContext): Section | undefined {
   const [view, { battle }, { isGM }] = [viewOf(fight), fight, game.user];
   const own = visibleUnits(view).filter(({ id }) => view.viewer.owns(id));
   const declaring = isSeating(battle) ? own.filter((unit) => !isGM || !unit.approved) : [];
-  const deploy = isGM && isSeating(battle) && deployCommand(battle, stageOf(fight), tokenBoxes(fight, view));
+  const deploy = isGM && isSeating(battle) && deployCommand(battle, stageOf(fight), wantedBoxes(fight));
   const data = {
     isGM,
     declarations: declaring.map((unit) => ({ ...unit, text: declarationText(view, unit) })),

@@ -4,6 +4,7 @@ import { wordBareProblem } from "../../presentation/wording";
 import { typesOf } from "../../rules/ground/figures";
 import { readRoster, type RosterUnit } from "../../rules/ground/roster";
 import { MAX_ROSTER_BYTES } from "../../rules/ground/roster-table";
+import { isTag } from "../dom";
 import { MODULE_ID, notify, t } from "../module";
 import { battleOn } from "./event";
 import { openForm } from "./form-window";
@@ -22,8 +23,7 @@ function decode(bytes: Uint8Array): string {
 }
 
 async function loadFile({ target }: Event): Promise<Problem | undefined> {
-  const [file, box] =
-    target instanceof HTMLInputElement ? [target.files?.[0], target.form?.querySelector("textarea")] : [];
+  const [file, box] = isTag(target, "input") ? [target.files?.[0], target.form?.querySelector("textarea")] : [];
   if (!file || !box) return undefined;
   if (file.size > MAX_ROSTER_BYTES) return invalid("rosterTooLarge").error;
   box.value = decode(new Uint8Array(await file.arrayBuffer()));

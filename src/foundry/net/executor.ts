@@ -3,7 +3,9 @@ import { accept } from "../../authority/orders";
 import type { Problem } from "../../engine/result";
 import { fightOf, participantOf, storedProblem } from "../fights";
 import { MODULE_ID } from "../module";
+import { throwDice } from "../neighbours/dice-so-nice";
 import { catchUp } from "../sync/catch-up";
+import { isForAll } from "../sync/chat";
 import { commit } from "../sync/commit";
 import { isExecutor } from "./lease";
 import type { Order } from "./messages";
@@ -14,6 +16,7 @@ const SAVE_FAILED = { code: "saveFailed" };
 
 /** A repeated message must get the first answer, even if the command has become legal since. */
 const answers = new Map<string, Promise<Problem | undefined>>();
+const ordersUnderWay = new Set<string>();
 
 async function judgeAndSave(combat: Combat.Stored, order: Order, user: User.Stored): Promise<Problem | undefined> {
   const { id, term, command } = order;
@@ -31,6 +34,9 @@ async function judgeAndSave(combat: Combat.Stored, order: Order, user: User.Stor
     accepted.dice > 0 ? await new Roll(`${accepted.dice}d20`).evaluate({ allowInteractive: false }) : undefined;
   const save = accepted.complete(roll?.dice.flatMap(({ results }) => results.map(({ result }) => result)) ?? []);
   if (!save.ok) return save.error;
+  // The save shows the outcome, so it waits for the dice, though not while that would keep another command waiting.
+  if (roll && isForAll({ ...fight, battle: save.battle }, save.entry))
+    await throwDice(roll, () => ordersUnderWay.size > 1);
   return isExecutor(combat, term) && (await commit(fight, save, { roll })) ? undefined : SAVE_FAILED;
 }
 
@@ -55,6 +61,8 @@ export async function executeOrder(
     );
   answers.set(key, answer);
   if (answers.size > REMEMBERED_ORDERS) answers.delete(answers.keys().next().value ?? "");
+  ordersUnderWay.add(key);
   const problem = await answer;
+  ordersUnderWay.delete(key);
   return isExecutor(combat, order.term) ? problem : undefined;
 }

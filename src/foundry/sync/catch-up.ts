@@ -11,6 +11,7 @@ import { notify, t } from "../module";
 import { isSpoiled, savedRecords } from "../net/fence";
 import { battleSetup } from "../scenes";
 import { commit, write } from "./commit";
+import { namesOf } from "./names";
 import { firstNotes, recruitOf, rowsOf } from "./roll-call";
 import { followTracker, skipDefeated } from "./tracker";
 import {
@@ -27,10 +28,11 @@ const reported = new Set<string>();
 
 export function openingBattle(combat: Combat, field: SetupContext): Result<{ battle: Battle }> {
   const rows = [...rowsOf(combat, field.scene).values()];
+  const names = namesOf(rows, null);
   return createBattle(
     battleSetup(
       field,
-      rows.map((row) => recruitOf(field, row, null)),
+      rows.map((row) => recruitOf(field, row, names.get(row.id), null)),
     ),
   );
 }

@@ -9,6 +9,8 @@ function publicMode(): object {
   return game.release.generation < 14 ? { rollMode: "publicroll" } : { messageMode: "public" };
 }
 
+export const isForAll = (fight: Fight, entry: LogEntry): boolean => !!chatItem(perspectiveOf(fight, ONLOOKER), entry);
+
 /** One card for everybody, or for the GMs alone if all of it concerns hidden units. */
 export async function postCard(fight: Fight, entry: LogEntry, roll: Roll | undefined): Promise<void> {
   const forAll = chatItem(perspectiveOf(fight, ONLOOKER), entry);

@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { keyFor, readOr, type Changes, type Records } from "../../authority/records";
 import type { Battle } from "../../engine/battle";
-import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { extensionsFor, gather, type SetupContext } from "../extensions";
 
 /** A combatant that stands for a unit. */
@@ -45,7 +44,6 @@ export function rowsOf(combat: Combat, scene: Scene): Map<string, Row> {
 export const isLeftOut = (rows: ReadonlyMap<string, Row>, combatant: Combatant): boolean =>
   rows.get(combatant.tokenId ?? "")?.combatant !== combatant;
 
-export const nameOfRow = ({ token }: Row): string => token.name.slice(0, MAX_TEXT_LENGTH);
 export const isHidden = ({ token, combatant }: Row): boolean => token.hidden || combatant.hidden;
 export const hidingOf = (row: Row): Pick<Note, "hidden" | "tokenHidden"> => ({
   hidden: isHidden(row),
@@ -61,10 +59,10 @@ function suggestedSide({ disposition, actor }: TokenDocument): string {
   return disposition === CONST.TOKEN_DISPOSITIONS.FRIENDLY || actor?.hasPlayerOwner ? "allies" : "enemies";
 }
 
-export function recruitOf(context: SetupContext, row: Row, battle: Battle | null): object {
+export function recruitOf(context: SetupContext, row: Row, name: string | undefined, battle: Battle | null): object {
   return {
     id: row.id,
-    name: nameOfRow(row),
+    name,
     side: suggestedSide(row.token),
     initiative: row.combatant.initiative ?? null,
     hidden: isHidden(row),

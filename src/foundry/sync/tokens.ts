@@ -5,12 +5,15 @@ import type { Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import { centreOf, distanceBetween, type Point, type Rect } from "../../presentation/shapes";
 import type { Fight } from "../fights";
+import { pastNotYourTurn } from "../neighbours/not-your-turn";
 import { within } from "../net/within";
 import { stageOf } from "../scenes";
 
 /** `ignoreTokens` is dnd5e's. */
 const constrainOptions = { ignoreWalls: true, ignoreCost: true, ignoreTokens: true };
 const FREELY = { autoRotate: false, showRuler: false, constrainOptions };
+
+const GLIDE_TIME = 300;
 
 /** Where this tab is sending tokens, so that it does not veto its own moves. */
 const underWay = new WeakMap<TokenDocument, Point>();
@@ -48,40 +51,53 @@ export const wantedBoxes = memoize((fight: Fight): Map<string, Rect> => {
   return boxes;
 });
 
+/** Whether the canvas keeps a token from this user: by vision or invisibility, or on another level. */
+export function isOutOfSight({ object, parent }: TokenDocument): boolean {
+  if (!canvas.ready || canvas.scene !== parent) return false;
+  return !object || (!game.user.isGM && !object.visible);
+}
+
+/** The tokens that this tab's user can see. */
 export function tokenBoxes(fight: Fight, { viewer }: Perspective): TokenBoxes {
   const seen = new Map(wantedBoxes(fight));
-  for (const unit of fight.battle.units) if (!canSee(viewer, unit)) seen.delete(unit.id);
+  for (const unit of fight.battle.units) {
+    const token = fight.scene.tokens.get(unit.id);
+    if (!canSee(viewer, unit) || (token && isOutOfSight(token))) seen.delete(unit.id);
+  }
   return seen;
 }
 
-/** Moves tokens in one write. Any that a region or another module stops on the way then jumps. */
+/** To displace a token is to pass nothing on the way: it leaves no ruler trail, and sets off no Region in between. */
+const displaceTo = ({ x, y }: Point): Point & { action: "displace" } => ({ x, y, action: "displace" });
+
+function displaceTogether(scene: Scene, spots: ReadonlyMap<string, Point>, options: object): Promise<unknown> {
+  const movement = Object.fromEntries([...spots].map(([id, to]) => [id, { ...FREELY, waypoints: [displaceTo(to)] }]));
+  // Only version 14 has this method, and the types are those of version 13.
+  const moveTokens: unknown = game.release.generation >= 14 && Reflect.get(scene, "moveTokens");
+  if (typeof moveTokens === "function") return moveTokens.call(scene, movement, options);
+  const updates = [...spots.keys()].map((_id) => ({ _id }));
+  return scene.updateEmbeddedDocuments("Token", updates, { ...options, movement } as object);
+}
+
+/** Moves tokens in one write. Any that another module leaves out of it is then moved by itself. */
 export async function sendTokens(
   scene: Scene,
-  spots: Iterable<readonly [string, Point]>,
+  spots: readonly (readonly [string, Point])[],
   animate: boolean,
 ): Promise<void> {
-  const moves = [...spots].flatMap(([_id, { x, y }]) => {
-    const token = scene.tokens.get(_id);
-    return token && !isSameSpot(boxOf(token), { x, y }) ? [{ token, to: { _id, x, y } }] : [];
-  });
+  const astray = (): { token: TokenDocument; id: string; to: Point }[] =>
+    spots.flatMap(([id, { x, y }]) => {
+      const token = scene.tokens.get(id);
+      return token && !isSameSpot(boxOf(token), { x, y }) ? [{ token, id, to: { x, y } }] : [];
+    });
+  const moves = astray();
   if (moves.length === 0) return;
-  // Version 13 takes these for each token, and version 14 for the whole update.
-  const movement = Object.fromEntries(moves.map(({ to }) => [to._id, FREELY]));
-  const options: object = { animate, ...(game.release.generation < 14 ? { movement } : FREELY) };
+  const options = { animate, animation: { duration: GLIDE_TIME }, ...pastNotYourTurn() };
   for (const { token, to } of moves) underWay.set(token, to);
   try {
-    await within(
-      scene.updateEmbeddedDocuments(
-        "Token",
-        moves.map(({ to }) => ({ ...to })),
-        options,
-      ),
-    );
-    const stopped = moves.filter(({ token, to }) => scene.tokens.has(to._id) && !isSameSpot(boxOf(token), to));
-    const jumps = stopped.map(({ token, to: { x, y } }) =>
-      token.move({ x, y, action: "displace" }, { ...FREELY, animate: false }),
-    );
-    await within(Promise.all(jumps));
+    await within(displaceTogether(scene, new Map(moves.map(({ id, to }) => [id, to])), options));
+    const alone = { ...FREELY, ...pastNotYourTurn(), animate: false };
+    await within(Promise.all(astray().map(({ token, to }) => token.move(displaceTo(to), { ...alone }))));
   } finally {
     for (const { token } of moves) underWay.delete(token);
   }

@@ -20,8 +20,8 @@ interface TrackerMove {
 // Keyed on the combatant and not on `turn`, which shifts whenever an initiative changes.
 const seenSchema = v.object({ round: v.number(), combatant: v.string() });
 
-const positionOf = ({ round, turn }: Combat): Position => ({ round, turn: turn ?? 0 });
-const compare = (a: Position, b: Position): number => a.round - b.round || a.turn - b.turn;
+export const positionOf = ({ round, turn }: Combat): Position => ({ round, turn: turn ?? 0 });
+export const compare = (a: Position, b: Position): number => a.round - b.round || a.turn - b.turn;
 
 export function seenChange(combat: Combat, { round, turn }: Position): Changes {
   return { tracker: JSON.stringify({ round, combatant: combat.turns[turn]?.id ?? "" }) };
@@ -119,7 +119,9 @@ export function followTracker(fight: Fight): Step | undefined {
     if (!unit || !isPresent(unit) || isSkipped(fight, unit, combatant)) continue;
     const isThere = unit.acting && battle.round === position.round;
     const commands = isThere ? [] : [{ type: "setTurn", unit: unit.id, round: position.round }];
-    return { commands, undoable: seen !== null, position: () => (staysPut ? now : position) };
+    // Undone, a turn that the tracker skips would at once be skipped again.
+    const passesSkipped = actingUnits(battle).some((each) => isSkipped(fight, each, rows.get(each.id)?.combatant));
+    return { commands, undoable: seen !== null && !passesSkipped, position: () => (staysPut ? now : position) };
   }
   return { commands: [], position: (after) => positionOfTurn(fight, after) ?? now };
 }

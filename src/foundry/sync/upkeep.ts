@@ -5,12 +5,12 @@ import { commandsOf } from "../../engine/referee";
 import { rulesOf } from "../../rules";
 import { extensionsFor } from "../extensions";
 import type { Fight } from "../fights";
+import { namesOf } from "./names";
 import {
   firstNotes,
   hidingOf,
   isHidden,
   isSpent,
-  nameOfRow,
   noteChange,
   noteOf,
   recruitOf,
@@ -50,7 +50,8 @@ export function admitArrivals(fight: Fight): Step | undefined {
   const unnoted = rows.filter(({ id }) => !findUnit(battle, id) || (noteOf(ledger.records, id)?.left ?? true));
   const arrivals = unnoted.filter(({ id }) => (findUnit(battle, id)?.status ?? "gone") === "gone");
   if (unnoted.length === 0) return undefined;
-  const units = arrivals.map((row) => recruitOf(fight, row, battle));
+  const names = namesOf(rows, battle);
+  const units = arrivals.map((row) => recruitOf(fight, row, names.get(row.id), battle));
   return {
     commands: units.length > 0 ? [{ type: "join", units, returning: true }] : [],
     notes: firstNotes(ledger.records, unnoted),
@@ -79,10 +80,10 @@ export function followOrderAndNames({ combat, scene, battle }: Fight): Step | un
   const inOrder = order.every(
     ({ unit, initiative }, index) => tracked[index]?.id === unit && tracked[index].initiative === initiative,
   );
-  const renamed = listed.filter((row) => findUnit(battle, row.id)?.name !== nameOfRow(row));
+  const renamed = [...namesOf(listed, battle)].filter(([id, name]) => findUnit(battle, id)?.name !== name);
   return stepOf([
     ...(inOrder ? [] : [{ type: "setOrder", order }]),
-    ...renamed.map((row) => ({ type: "rename", unit: row.id, name: nameOfRow(row) })),
+    ...renamed.map(([unit, name]) => ({ type: "rename", unit, name })),
   ]);
 }
 

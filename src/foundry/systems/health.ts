@@ -1,4 +1,5 @@
 import type { HitPoints } from "../../systems/game-system";
+import { isTag } from "../dom";
 import type { Extension, FightContext, Section } from "../extensions";
 import { fightInView, type Fight } from "../fights";
 import { MODULE_ID } from "../module";
@@ -23,7 +24,7 @@ async function setHitPoints(input: HTMLElement): Promise<void> {
   const fight = fightInView();
   const actor = fight && actorOf(fight, input.dataset.unit);
   const hp = actor && hitPointsOf(actor);
-  const value = input instanceof HTMLInputElement ? input.valueAsNumber : NaN;
+  const value = isTag(input, "input") ? input.valueAsNumber : NaN;
   if (hp && Number.isFinite(value)) await actor.update({ [hp.path]: value });
   // The system may have refused or capped it.
   refresh();

@@ -62,15 +62,20 @@ export function drawGrid(stage: Stage, t: Translate, view: Perspective<GroundBat
 }
 
 /** G10. What the gun can shell, the chance in each square that holds an enemy, and a line to it from its spotter. */
-function barrageMarks({ battle, t }: Perspective<GroundBattle>, stage: Stage, gun: Placed): Shape[] {
+function barrageMarks(
+  { battle, t }: Perspective<GroundBattle>,
+  stage: Stage,
+  gun: Placed,
+  tokens: ReadonlyMap<string, Rect>,
+): Shape[] {
   const { cell } = stage;
   const spotters = new Set<Square>();
   const shapes = [...spottedFor(battle, gun).values()].flatMap(({ at: square, spotter }): Shape[] => {
     const verdict = check(battle, { type: "attack", unit: gun.id, square });
     if (!spotter || !verdict.ok) return [];
     const rect = rectOf(stage, square);
-    const tag = chanceTag(verdict);
-    const post = findUnit(battle, spotter)?.at;
+    const tag = chanceTag(verdict, (id) => tokens.has(id));
+    const post = tokens.has(spotter) && findUnit(battle, spotter)?.at;
     const tint = polygon(cornersOf(inset(rect, cell * 0.07)), { fill: BARRAGE, fillOpacity: tag ? 0.3 : 0.16 });
     if (!tag || !post) return [tint];
     spotters.add(post);
@@ -95,10 +100,12 @@ export function drawMarks(
 ): Shape[] {
   const { battle } = view;
   const units = visibleUnits(view);
-  const isAiming = focus?.acting && isStanding(focus) && hasTrait(battle, focus, "artillery");
-  const retreats = units.filter(isStanding).flatMap((unit) => (unit.owes ? retreatSquares(battle, unit) : []));
+  const isAiming = focus?.acting && isStanding(focus) && tokens.has(focus.id) && hasTrait(battle, focus, "artillery");
+  const retreats = units
+    .filter(isStanding)
+    .flatMap((unit) => (unit.owes && tokens.has(unit.id) ? retreatSquares(battle, unit) : []));
   return [
-    ...(isAiming ? barrageMarks(view, stage, focus) : []),
+    ...(isAiming ? barrageMarks(view, stage, focus, tokens) : []),
     ...retreats.map((at) =>
       polygon(cornersOf(inset(rectOf(stage, at), stage.cell * 0.07)), { fill: COLORS.acting, fillOpacity: 0.3 }),
     ),

@@ -55,11 +55,16 @@ export function wordGroundEvent(
   });
 }
 
-/** The chance to hit; for a blast, the best against an enemy there. */
-export function chanceTag(verdict: Extract<Verdict, { ok: true }>): string | undefined {
+/** The chance to hit; for a blast, the best against an enemy there that is in sight. */
+export function chanceTag(
+  verdict: Extract<Verdict, { ok: true }>,
+  isInSight: (unitId: string) => boolean = () => true,
+): string | undefined {
   const { chance, victims, friends } = verdict;
   if (typeof chance === "number") return percent(chance);
-  const enemies = v.is(victimsSchema, victims) ? victims.filter(({ target }) => !idsIn(friends).includes(target)) : [];
+  const enemies = v.is(victimsSchema, victims)
+    ? victims.filter(({ target }) => isInSight(target) && !idsIn(friends).includes(target))
+    : [];
   return enemies.length > 0 ? percent(Math.max(...enemies.map((enemy) => enemy.chance))) : undefined;
 }
 
