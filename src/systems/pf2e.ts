@@ -1,9 +1,19 @@
 import type { AttackKind } from "../engine/attacks";
 import type { ProfileInput, SystemAdapter, UseInput, Way } from "./adapter";
+import { creaturesIn, descriptionOf, forcesSave, glossaryEntry, rangeIn, strikesIn, templateIn } from "./pf2e-text";
 import { isRecord, read, readEntries, readLevel, readList, readNumber, readText } from "./read";
 import { reachAtRange, reachFromSelf, toFeet } from "./spell-reach";
 
 const FAST_FEET = 35;
+const REACH_FEET = 10;
+const THROW_FEET = 20;
+
+/** An NPC's attack has the thrown trait only if it could also be made in melee, so the name is all there is. */
+const THROWN_NAMES = /\b(javelin|rock|boulder|dart|shuriken|bola|bomb|grenade|hurled|thrown)s?\b/i;
+
+/** The common abilities that act on a creature in melee, and those that act on all that the monster passes. */
+const MELEE_ABILITIES = /Grab$|Knockdown$|Push$|Pull$|Constrict$|^(SwallowWhole|Rend|Buck)$/;
+const SWEEPING_ABILITIES = /^(Trample|Engulf)$/;
 
 const hasTrait = (data: unknown, path: string, pattern: RegExp): boolean =>
   readList(data, path).some((trait) => typeof trait === "string" && pattern.test(trait));
@@ -18,7 +28,7 @@ function weaponKinds(system: unknown): AttackKind[] {
 }
 
 /** An NPC's attack has the item type `melee` even when it is ranged. */
-function npcAttackWay(system: unknown): Way {
+function npcAttackWay(system: unknown, name: string): Way {
   const area = /-fire$/.test(readText(system, "action"));
   if (hasTrait(system, "traits.value", /^thrown/)) return { kind: "thrown", area };
   const ranged =
@@ -26,8 +36,65 @@ function npcAttackWay(system: unknown): Way {
     read(system, "range.increment") ||
     read(system, "range.max") ||
     hasTrait(system, "traits.value", /^range-(increment-)?\d/);
-  return { kind: ranged ? "ranged" : "melee", area };
+  if (!ranged) return { kind: "melee", area };
+  const thrown = THROWN_NAMES.test(name) && !hasTrait(system, "traits.value", /^reload/);
+  return { kind: thrown ? "thrown" : "ranged", area };
 }
+
+function templateWay(text: string): Way | undefined {
+  const template = templateIn(text);
+  if (!template) return undefined;
+  const range = rangeIn(text);
+  return template.isBurst && range > 0 ? reachAtRange(range, true) : reachFromSelf(template.feet, undefined);
+}
+
+function actionWay(text: string): Way {
+  const template = templateWay(text);
+  if (template) return template;
+  // Each Strike is judged as it is rolled.
+  if (strikesIn(text) > 0) return { kind: "self", area: false };
+
+  const ability = glossaryEntry(text);
+  if (MELEE_ABILITIES.test(ability)) return { kind: "touch", area: false };
+  if (SWEEPING_ABILITIES.test(ability)) return { kind: "touch", area: true };
+
+  const creatures = creaturesIn(text);
+  if (creatures?.area) return reachFromSelf(creatures.feet, undefined);
+  if (!creatures && !forcesSave(text)) return { kind: "self", area: false };
+  // An aura's size is in another item.
+  if (!creatures && /\baura\b/.test(text)) return { kind: "spell", range: "near", area: true };
+  const feet = creatures?.feet ?? Number(/(?<=within )\d+(?= feet)/.exec(text)?.[0] ?? 0);
+  if (feet <= REACH_FEET) return { kind: "touch", area: false };
+  const thrown = feet <= THROW_FEET && /\b(throws|hurls|tosses|lobs|flings)\b/.test(text);
+  return thrown ? { kind: "thrown", area: false } : reachAtRange(feet, false);
+}
+
+function describeAction(system: unknown): ProfileInput | undefined {
+  const type = readText(system, "actionType.value");
+  if (type !== "action" && type !== "reaction" && type !== "free") return undefined;
+  const timing = type === "free" ? "anytime" : type;
+  const cost = Number(/^[1-3]$/.exec(readText(system, "actions.value"))?.[0] ?? 1);
+  return { group: "features", uses: [{ ...actionWay(descriptionOf(system)), timing, cost }] };
+}
+
+/** A spell with neither range nor area in its data may still reach others. */
+function rangelessWay(spell: unknown): Way {
+  const [description, target] = [descriptionOf(spell), readText(spell, "target.value")];
+  const template = templateWay(description);
+  if (template) return template;
+  const isAttack = hasTrait(spell, "traits.value", /^attack$/);
+  // A lasting spell with no target is cast on its caster, and its save comes later.
+  const isSave = read(spell, "defense.save") && (target || !readText(spell, "duration.value"));
+  if (!isAttack && !isSave) return { kind: "self", area: false };
+  const feet = rangeIn(`${target} ${description}`);
+  if (feet > 0) return reachAtRange(feet, false);
+  return reachFromSelf(undefined, /\branged spell attack/.test(description) ? "ranged" : "melee");
+}
+
+/** The range of such a spell is how far its caster goes. */
+const movesOnlyCaster = (spell: unknown): boolean =>
+  hasTrait(spell, "traits.value", /^teleportation$/) &&
+  !["target.value", "area", "defense"].some((path) => read(spell, path));
 
 /** The first length in free text, or NaN. A bare number is in feet. */
 function feetIn(text: string): number {
@@ -43,10 +110,11 @@ function spellWays(spell: unknown): Way[] {
     .trim();
   const feet = feetIn(text);
   const areaFeet = readNumber(spell, "area.value") || undefined;
-  const area = areaFeet !== undefined;
   if (/^(|self)$/.test(text) || feet === 0) {
-    return [reachFromSelf(areaFeet, hasTrait(spell, "traits.value", /^attack$/) ? "melee" : undefined)];
+    return [areaFeet === undefined ? rangelessWay(spell) : reachFromSelf(areaFeet, undefined)];
   }
+  if (movesOnlyCaster(spell)) return [{ kind: "self", area: false }];
+  const area = areaFeet !== undefined || templateIn(descriptionOf(spell)) !== undefined;
   if (feet > 0 && /cone|emanation/.test(text)) return [reachFromSelf(feet, undefined)];
   if (/planetary|unlimited/.test(text)) return [reachAtRange(Infinity, area)];
   return [...(text.includes("touch") ? [0] : []), ...(feet > 0 ? [feet] : [])].map((to) => reachAtRange(to, area));
@@ -60,11 +128,13 @@ function spellUses(spell: unknown, part: string, label: string): UseInput[] {
   return spellWays(spell).map((way) => ({ ...way, timing, cost, part, label }));
 }
 
+const SPELL_FIELDS = ["range", "area", "time", "traits", "target", "defense", "duration", "description"];
+
 function describeSpell(system: unknown): ProfileInput {
   const variants = readEntries(system, "overlays")
     .sort(([, a], [, b]) => readNumber(a, "sort") - readNumber(b, "sort"))
     .flatMap(([part, overlay]) => {
-      const fields = ["range", "area", "time", "traits"].map((field) => {
+      const fields = SPELL_FIELDS.map((field) => {
         const own = read(overlay, `system.${field}`);
         return [field, own === undefined ? read(system, field) : own];
       });
@@ -88,7 +158,9 @@ export const pf2e: SystemAdapter = {
       case "weapon":
         return { group: "weapons", uses: weaponKinds(system).map((kind) => ({ kind })) };
       case "melee":
-        return { group: "weapons", uses: [npcAttackWay(system)] };
+        return { group: "weapons", uses: [npcAttackWay(system, readText(item, "name"))] };
+      case "action":
+        return describeAction(system);
       case "spell":
         return read(system, "ritual") ? undefined : describeSpell(system);
       default:

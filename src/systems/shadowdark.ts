@@ -13,6 +13,17 @@ const SPELL_FEET = new Map([
   ["unlimited", Infinity],
 ]);
 
+/** In feet, the longest first. */
+const SPOKEN_RANGES: readonly (readonly [RegExp, number])[] = [
+  [/\bmiles?\b/, Infinity],
+  [/\b(far|(double|triple) near)\b/, 120],
+  [/\bnear\b/, 30],
+  [/\bclose\b/, 5],
+];
+
+/** The property of a whip, which the system files as a ranged weapon. */
+const LASH = "Compendium.shadowdark.properties.Item.K5d1agm6gzaTLr1k";
+
 /** The system has no field for an area, so the description is all there is to go by. */
 const AREA_WORDS = /\b(sized (cube|area)|area of effect|(all|each) (creature|enem|all(y|ies)))/i;
 
@@ -23,13 +34,37 @@ function spellUses(system: unknown): UseInput[] {
   return feet === undefined ? [] : [reachAtRange(feet, AREA_WORDS.test(readText(system, "description")))];
 }
 
-/** What strikes up close and also further off is thrown there. */
+/** The rules' `thrown` is the weapon that reaches Near, whatever it looks like. `ranged` would reach Very Far. */
 function attackUses(ranges: readonly unknown[]): UseInput[] {
-  const close = ranges.includes("close");
-  const uses: UseInput[] = close ? [{ kind: "melee" }] : [];
-  if (ranges.includes("near") || ranges.includes("far")) uses.push({ kind: close ? "thrown" : "ranged" });
-  if (ranges.includes("nearLine")) uses.push({ kind: close ? "thrown" : "ranged", area: true });
+  const [close, near, far] = ["close", "near", "far"].map((range) => ranges.includes(range));
+  // A monster's attack at near alone is most often a long tentacle or polearm.
+  const uses: UseInput[] = close || (near && !far) ? [{ kind: "melee" }] : [];
+  if (near || far) uses.push({ kind: far && !close ? "ranged" : "thrown" });
+  if (ranges.includes("nearLine")) uses.push({ kind: "thrown", area: true });
   return uses;
+}
+
+function weaponUses(system: unknown): UseInput[] {
+  const range = read(system, "range");
+  const lashes = readList(system, "properties").includes(LASH);
+  if (read(system, "type") !== "ranged" || lashes) return attackUses(["close", range]);
+  return [{ kind: range === "far" ? "ranged" : "thrown", area: range === "nearLine" }];
+}
+
+/** Most special attacks have no `ranges`, and give their reach in the description. */
+function specialAttackUses(system: unknown): UseInput[] {
+  const ranges = readList(system, "ranges");
+  if (ranges.length > 0) return attackUses(ranges);
+  const text = readText(system, "description")
+    .replace(/<[^>]*>/g, "")
+    .toLowerCase();
+  if (/^\s*(move|jump|fly|teleport)\b/.test(text)) return [{ kind: "self" }];
+
+  const named = SPOKEN_RANGES.find(([words]) => words.test(text))?.[1];
+  const area = AREA_WORDS.test(text) || /\b(all|enemies|line)\b/.test(text);
+  if (named !== undefined) return [reachAtRange(named, area)];
+  if (read(system, "bonuses.attackBonus")) return [{ kind: "melee" }];
+  return /\[\[(check|request) /.test(text) ? [{ kind: "touch", area }] : [];
 }
 
 export const shadowdark: SystemAdapter = {
@@ -40,15 +75,12 @@ export const shadowdark: SystemAdapter = {
   describeItem(item) {
     const system = read(item, "system");
     switch (isRecord(system) && read(item, "type")) {
-      case "Weapon": {
-        const range = read(system, "range");
-        if (read(system, "type") !== "ranged") return { group: "weapons", uses: attackUses(["close", range]) };
-        return { group: "weapons", uses: [{ kind: "ranged", area: range === "nearLine" }] };
-      }
+      case "Weapon":
+        return { group: "weapons", uses: weaponUses(system) };
       case "NPC Attack":
         return { group: "weapons", uses: attackUses(readList(system, "ranges")) };
       case "NPC Special Attack":
-        return { group: "features", uses: attackUses(readList(system, "ranges")) };
+        return { group: "features", uses: specialAttackUses(system) };
       case "Spell":
         return { group: "spells", level: readLevel(system, "tier") || undefined, uses: spellUses(system) };
       default:
