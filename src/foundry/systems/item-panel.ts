@@ -1,8 +1,9 @@
+import { TARGETED_KINDS, type AttackKind } from "../../engine/attacks";
 import { findUnit } from "../../engine/battle";
 import { idsIn } from "../../engine/mentions";
 import { fromJson } from "../../authority/records";
 import { bidFor } from "../../systems/bids";
-import type { Extension } from "../extensions";
+import type { Extension, FightContext } from "../extensions";
 import { fightInView } from "../fights";
 import { changeHand, hand } from "../hand";
 import { inBackground, notify, t } from "../module";
@@ -12,7 +13,15 @@ import { currentLink } from "./links";
 import { UNHEARD } from "./links/link";
 import { gameSystem, SYSTEM_RULES } from "./system";
 
-const GENERIC_ATTACKS = ["melee", "missile", "thrown", "ranged", "touch", "spell"];
+/** Each generic button, and the kinds of item that make it needless. */
+const GENERIC_ATTACKS: Readonly<Record<string, readonly AttackKind[]>> = {
+  melee: ["melee"],
+  missile: ["thrown", "ranged"],
+  thrown: ["thrown", "ranged"],
+  ranged: ["thrown", "ranged"],
+  touch: TARGETED_KINDS,
+  spell: TARGETED_KINDS,
+};
 
 /** What a redraw would otherwise lose. */
 let list = { unit: "", query: "", scrolled: 0, strike: 0, opened: hand.opened };
@@ -84,15 +93,22 @@ function restoreList(element: HTMLElement): void {
   scroller.addEventListener("scroll", () => (list.scrolled = scroller.scrollTop));
 }
 
+/** An adapter may know only some of a unit's items, so a generic button goes only when an item does its work. */
+function needlessButtons({ fight, unit }: FightContext): string[] {
+  // Where no adapter reads items, those that the GM has classified come on top of the generic buttons.
+  if (!gameSystem().adapter.describeItem) return [];
+  const uses = itemButtons(fight, unit).flatMap((button) => button.uses);
+  const kinds = new Set(uses.filter(({ timing }) => timing === "action").map(({ kind }) => kind));
+  return Object.entries(GENERIC_ATTACKS)
+    .filter(([, replacements]) => replacements.some((kind) => kinds.has(kind)))
+    .map(([key]) => key);
+}
+
 /** A unit's own items as its buttons. */
 export const itemPanel: Extension = {
   rules: SYSTEM_RULES,
   panelSection: itemSection,
-  // Where no adapter reads items, those that the GM has classified come on top of the generic buttons.
-  replacesActions: ({ fight, unit }) =>
-    gameSystem().adapter.describeItem && itemButtons(fight, unit).some(({ uses }) => uses.length > 0)
-      ? GENERIC_ATTACKS
-      : [],
+  replacesActions: needlessButtons,
   openedAction: openedItem,
   async confirm(_fight, { unit, button, targets }) {
     if (button) inBackground(useItem(unit, button, idsIn(targets)));

@@ -4,44 +4,107 @@
 // sent to the clients as text. `spent` lists the slots and ammunition used, and `rolled` the rolls made.
 
 function pf2e() {
-  Object.assign(globalThis, { spent: [], rolled: [], slots: 9 });
+  Object.assign(globalThis, { spent: [], rolled: [] });
   // eslint-disable-next-line @typescript-eslint/no-extraneous-class -- pf2e's own is such a class.
   class Check {
     static async roll(check, context, _event, callback) {
       if (!(await foundry.applications.api.DialogV2.wait({ buttons: [{ action: "roll", label: "Roll" }] })))
         return null;
-      globalThis.rolled.push(`${context.item.name} ${check.slug}`);
+      globalThis.rolled.push([context.item.name, check.slug, ...(check.modifiers ?? [])].join(" "));
       await callback?.();
       return { total: 10 };
     }
   }
+
+  // The actor's own data holds what an entry would: `system.slots`, and `system.casting` for its kind.
   class SpellcastingEntry {
-    system = {
-      slots: {
-        slot2: { prepared: [{ id: "Boltxxxxxxxxxxxx", expended: true }] },
-        slot3: { prepared: [{ id: "Boltxxxxxxxxxxxx" }] },
-      },
-    };
-    async cast(spell, { rank = 2 } = {}) {
-      if (globalThis.slots-- <= 0) return;
-      globalThis.spent.push(`rank ${rank} slot`);
-      await ChatMessage.create({ content: spell.name });
+    constructor({ slots = {}, casting = "prepared" }) {
+      this.system = { slots };
+      this.isPrepared = casting === "prepared" || casting === "flexible";
+      this.isFlexible = casting === "flexible";
+      this.isSpontaneous = casting === "spontaneous";
+      this.isInnate = casting === "innate";
+    }
+    async cast(spell, { rank = spell.rank, consume = true } = {}) {
+      if (consume && !spell.isCantrip) {
+        const slots = this.system.slots[`slot${rank}`];
+        const holding = slots?.prepared?.filter(({ id }) => id === spell.id) ?? [];
+        if (this.isPrepared && !this.isFlexible) {
+          if (holding.length === 0) throw new Error("The spell is in no slot");
+          if (holding.every(({ expended }) => expended)) return;
+        } else if (!this.isInnate && !slots?.value) return;
+        globalThis.spent.push(`rank ${rank} slot`);
+      }
+      await spell.toMessage();
     }
   }
-  game.pf2e = { Check };
-  CONFIG.PF2E = { Item: { documentClasses: { spellcastingEntry: SpellcastingEntry } } };
-  const entry = new SpellcastingEntry();
+
+  class Consumable {
+    constructor(item, castsWithoutEntry) {
+      this.actor = item.actor;
+      this.name = item.name;
+      this.embeddedSpell = item.clone({ ...item.system.spell, _id: "embeddedSpell000" }, { keepId: true });
+      this.castsWithoutEntry = castsWithoutEntry;
+    }
+    // The cast is not awaited, and the item is used up whatever comes of it.
+    async consume() {
+      const spell = this.embeddedSpell;
+      void (this.castsWithoutEntry ? spell.toMessage() : spell.spellcasting.cast(spell, { consume: false }));
+      globalThis.spent.push(this.name);
+    }
+  }
+
+  class Token {
+    constructor(document) {
+      this.document = document;
+    }
+    distanceTo({ document: { x, y } }) {
+      return Math.round((Math.hypot(x - this.document.x, y - this.document.y) / 100) * 5);
+    }
+    canFlank(target, reach) {
+      return this.document.disposition !== target.document.disposition && reach >= this.distanceTo(target);
+    }
+    // As with Gang Up, any second attacker in reach will do.
+    isFlanking(target, reach) {
+      const others = this.document.parent.tokens.filter((other) => other !== this.document);
+      return this.canFlank(target, reach) && others.some((other) => new Token(other).canFlank(target, reach));
+    }
+  }
+
+  const rollItemMacro = (uuid) => fromUuidSync(uuid).toMessage();
+  game.pf2e = { Check, rollItemMacro };
+  CONFIG.PF2E = { Item: { documentClasses: { spellcastingEntry: SpellcastingEntry, consumable: Consumable } } };
+  CONFIG.Token.objectClass = Token;
+
   const getter = (get) => ({ get, configurable: true });
   Object.defineProperties(Item.prototype, {
     isRanged: getter(function () {
       return !!this._source.system.range;
     }),
-    spellcasting: getter(() => entry),
+    isCantrip: getter(function () {
+      return this.system.traits.value.includes("cantrip");
+    }),
+    baseRank: getter(function () {
+      return this.system.level.value;
+    }),
+    rank: getter(function () {
+      return this.system.location?.heightenedLevel ?? this.baseRank;
+    }),
+    spellcasting: getter(function () {
+      return new SpellcastingEntry(this.actor._source.system);
+    }),
     original: getter(() => undefined),
     variantId: getter(() => null),
     loadVariant: {
       value({ overlayIds }) {
         return Object.create(this, { original: { value: this }, variantId: { value: overlayIds[0] } });
+      },
+    },
+    toMessage: {
+      async value(_event, { create = true } = {}) {
+        const variant = this.variantId ? { variant: { overlays: ["3", this.variantId] } } : {};
+        const data = { content: this.name, flags: { pf2e: { origin: { uuid: this.uuid, ...variant } } } };
+        return create ? (globalThis.card = await ChatMessage.create(data)) : data;
       },
     },
     rollAttack: {
@@ -50,15 +113,31 @@ function pf2e() {
       },
     },
   });
+
+  /** What a variant's button on the last card does. */
+  globalThis.chooseVariant = async (spell, id) =>
+    globalThis.card.update(await spell.loadVariant({ overlayIds: [id] }).toMessage(null, { create: false }));
+
+  /** What the tokens' positions do to a strike, or null if it is beyond the maximum range. */
+  function modifiersOf(item, origin, target) {
+    const { range, traits } = item.system;
+    const traitFeet = (name) => Number(traits.value.find((trait) => trait.startsWith(`${name}-`))?.split("-")[1]);
+    if (!item.isRanged) return origin.isFlanking(target, traitFeet("reach") || 5) ? ["flanking"] : [];
+    const distance = origin.distanceTo(target);
+    if (distance > range * 6) return null;
+    const increment = Math.max(Math.ceil(distance / range), 1);
+    const penalty = increment && increment !== 1 ? [`range -${(increment - 1) * 2}`] : [];
+    return Number.isInteger(distance) && distance <= traitFeet("volley") ? [...penalty, "volley"] : penalty;
+  }
+
   function strikeOf(item) {
     const variants = ["strike", "strike-map1", "strike-map2"].map((slug) => ({
-      roll: () =>
-        Check.roll(
-          { slug },
-          { type: "attack-roll", actor: item.actor, item },
-          null,
-          () => item.isRanged && globalThis.spent.push(item.name),
-        ),
+      async roll({ origin, target } = {}) {
+        const modifiers = target ? modifiersOf(item, new Token(origin), new Token(target)) : [];
+        if (!modifiers) return void ui.notifications.warn("Out of range");
+        const spendAmmunition = () => item.isRanged && globalThis.spent.push(item.name);
+        return Check.roll({ slug, modifiers }, { type: "attack-roll", actor: item.actor, item }, null, spendAmmunition);
+      },
     }));
     const throwable = !item.isRanged && item.system.traits.value.includes("thrown-10");
     const altUsages = throwable ? [strikeOf(item.clone({ "system.range": 10 }, { keepId: true }))] : [];
@@ -84,6 +163,18 @@ function shadowdark() {
     globalThis.rolled.push(`${fromUuidSync(config.itemUuid).name} ${config.attack?.type ?? "cast"}`);
     return false;
   }
+  Item.prototype.displayCard = async function () {
+    globalThis.rolled.push(`${this.name} card`);
+  };
+  /** Clicks a spell's button on an NPC's sheet. Focusing makes the very same call as casting. */
+  globalThis.clickNpcSpell = (spell, action) => {
+    const sheet = document.createElement("form");
+    const button = sheet.appendChild(document.createElement("a"));
+    Object.assign(button.dataset, { action, itemUuid: spell.uuid });
+    button.onclick = () => spell.actor.system.castSpell(spell.uuid);
+    Hooks.callAll("renderActorSheet", {}, [sheet]);
+    button.click();
+  };
   Object.defineProperty(Actor.prototype, "system", {
     get() {
       const isNpc = this.type === "npc";
@@ -96,8 +187,8 @@ function shadowdark() {
           attack: { type },
         });
       };
-      const castSpell = (spellUuid, { itemUuid = spellUuid } = {}) => {
-        const cast = { spellUuid, range: fromUuidSync(spellUuid).system.range };
+      const castSpell = (spellUuid, { itemUuid = spellUuid, cast: { focus = false } = {} } = {}) => {
+        const cast = { spellUuid, focus, range: fromUuidSync(spellUuid).system.range };
         return roll(isNpc ? "SD-NPC-Spell-Cast" : "SD-Player-Spell", { actorId: this.id, itemUuid, cast });
       };
       return { ...this._source.system, rollAttack, castSpell };

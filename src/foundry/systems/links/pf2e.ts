@@ -1,71 +1,79 @@
-import { isRecord, read, readEntries, readList, readText } from "../../../systems/read";
-import { allow, charge } from "../gate";
-import { call, methodOf, unheard, type Link } from "./link";
+import { descriptionOf, strikesIn } from "../../../systems/pf2e-text";
+import { read, readList, readText } from "../../../systems/read";
+import { allow, charge, occasionOf } from "../gate";
+import { call, unheard, type Link } from "./link";
+import { ignoreTokenDistances } from "./pf2e-distance";
+import { castSpell, guardSpells, isCastable, spellAttempt } from "./pf2e-spells";
+import { wrapMethod } from "./wrap";
 
-type Proceed = () => unknown;
+/** The attack rolls that the last action used has paid for. They lapse with the turn. */
+class PaidAttacks {
+  private last: { action: unknown; occasion: string; strikes: number } | undefined;
 
-/** pf2e has no hook before a roll, so its methods are wrapped, as other modules do. */
-function wrap(
-  owner: unknown,
-  method: string,
-  around: (args: unknown[], proceed: Proceed, again: Proceed) => unknown,
-): void {
-  const original = methodOf(owner, method);
-  async function wrapped(this: unknown, ...args: unknown[]): Promise<unknown> {
-    return around(
-      args,
-      () => original.apply(this, args),
-      () => wrapped.apply(this, args),
-    );
+  grant(action: unknown): void {
+    this.last = { action, occasion: occasionOf(action), strikes: strikesIn(descriptionOf(read(action, "system"))) };
   }
-  Object.assign(owner ?? {}, { [method]: wrapped });
+
+  covers(item: unknown): boolean {
+    if (!this.last) return false;
+    const { action, occasion, strikes } = this.last;
+    const isSame = (path: string): boolean => read(item, path) === read(action, path);
+    return isSame("actor.uuid") && occasion === occasionOf(action) && (strikes > 0 || isSame("id"));
+  }
+
+  spend(): void {
+    if (this.last && this.last.strikes > 1) this.last.strikes--;
+    else this.last = undefined;
+  }
 }
+
+const paidAttacks = new PaidAttacks();
 
 /** A weapon that is not drawn is not ready, and the sheet offers no roll for it either. */
 const strikesOf = (actor: unknown): unknown[] =>
   readList(actor, "system.actions").filter((strike) => read(strike, "ready") !== false);
 
-/** A prepared spell is cast from a slot that holds it, which may be above its own rank. */
-function preparedRank(entry: unknown, id: unknown): number | undefined {
-  const holdsIt = (slot: unknown): boolean => read(slot, "id") === id && !read(slot, "expended");
-  const found = readEntries(entry, "system.slots").find(([, rank]) => readList(rank, "prepared").some(holdsIt));
-  return Number(found?.[0].slice("slot".length)) || undefined;
+/** An NPC's carried weapon is an item but no strike, so weapons are listed by their strikes. */
+function isOffered(item: unknown): boolean {
+  const type = readText(item, "type");
+  if (type === "spell") return isCastable(item);
+  return type !== "weapon" && type !== "melee" && read(item, "system.frequency.value") !== 0;
+}
+
+function guardAttacks(isLive: () => boolean): void {
+  wrapMethod("game.pf2e.Check.roll", async ({ args: [, context], proceed, again }) => {
+    if (read(context, "type") !== "attack-roll" || !isLive()) return proceed();
+    const item = read(context, "item");
+    // A spell was charged as it was cast, before its card offered the attack.
+    const isSpell = read(item, "type") === "spell";
+    const isCovered = !isSpell && paidAttacks.covers(item);
+    const attempt = isSpell ? spellAttempt(item) : { item, distant: read(item, "isRanged") === true };
+    if (!allow({ ...attempt, again, paid: isSpell || isCovered })) return null;
+    const roll = await proceed();
+    if (roll && isCovered) paidAttacks.spend();
+    if (roll) charge(attempt.item);
+    return roll;
+  });
+}
+
+/** As from the hotbar, which also counts a limited action's uses. */
+async function useAction(item: unknown): Promise<void> {
+  await call(read(game, "pf2e"), "rollItemMacro", read(item, "uuid"));
+  paidAttacks.grant(item);
 }
 
 export const pf2eLink: Link = {
   countsStrikes: true,
 
+  // pf2e has no hook before a roll, so its methods are wrapped.
   listen(isLive) {
-    wrap(read(game, "pf2e.Check"), "roll", async ([, context], proceed, again) => {
-      if (read(context, "type") !== "attack-roll" || !isLive()) return proceed();
-      const item = read(context, "item");
-      // A spell was charged as it was cast, before its card offered the attack.
-      const paid = read(item, "type") === "spell";
-      if (!allow({ item, paid, again, distant: paid ? undefined : read(item, "isRanged") === true })) return null;
-      const roll = await proceed();
-      if (roll) charge(item);
-      return roll;
-    });
-
-    // Casting resolves to nothing either way. It posts a card only if there was a slot to spend.
-    let cards = 0;
-    Hooks.on("preCreateChatMessage", () => void cards++);
-    const entries = read(CONFIG, "PF2E.Item.documentClasses.spellcastingEntry.prototype");
-    wrap(entries, "cast", async ([spell], proceed, again) => {
-      const item = read(spell, "original") ?? spell;
-      if (isLive() && !allow({ item, again, part: readText(spell, "variantId") })) return undefined;
-      const before = cards;
-      const result = await proceed();
-      if (cards > before) charge(item);
-      return result;
-    });
+    ignoreTokenDistances();
+    guardAttacks(isLive);
+    guardSpells(isLive);
   },
 
-  // A fist is a strike but no item of the actor's, and an NPC's carried weapon is an item but no strike.
-  itemsOf: (actor) => [
-    ...strikesOf(actor).map((strike) => read(strike, "item")),
-    ...actor.items.filter((item) => !["weapon", "melee"].includes(item.type)),
-  ],
+  // A fist is a strike but no item of the actor's.
+  itemsOf: (actor) => [...strikesOf(actor).map((strike) => read(strike, "item")), ...actor.items.filter(isOffered)],
 
   roll(item, { kind, part }, index) {
     // Strikes are made anew whenever the actor changes, and several can share the id of the feat that grants them.
@@ -80,9 +88,8 @@ export const pf2eLink: Link = {
       // Area fire posts a card for the targets' saves, and makes no check.
       return read(usage, "type") === "strike" ? rolled : unheard(rolled);
     }
-    const entry = read(item, "type") === "spell" && read(item, "spellcasting");
-    if (!isRecord(entry)) return unheard(call(item, "toMessage"));
-    const variant = part && call(item, "loadVariant", { overlayIds: [part] });
-    return call(entry, "cast", variant || item, { rank: preparedRank(entry, read(item, "id")) });
+    if (read(item, "type") === "action") return unheard(useAction(item));
+    const isSpell = read(item, "type") === "spell" && read(item, "spellcasting");
+    return isSpell ? castSpell(item, part) : unheard(call(item, "toMessage"));
   },
 };

@@ -27,14 +27,47 @@ function onRoll(config: unknown): boolean {
   return isAllowed;
 }
 
+/** A focus check keeps up a spell that was cast before. It costs nothing, and may come off the caster's turn. */
+class FocusChecks {
+  private clickedSpell: string | undefined;
+
+  /** An NPC's focus button casts the spell with no mark on the roll, so only the click tells the two apart. */
+  watch(sheet: HTMLElement | undefined): void {
+    for (const button of sheet?.querySelectorAll<HTMLElement>("[data-action$=-npc-spell]") ?? []) {
+      const { action, itemUuid } = button.dataset;
+      button.addEventListener("click", () => (this.clickedSpell = action === "focus-npc-spell" ? itemUuid : undefined));
+    }
+  }
+
+  forgetClick(): void {
+    this.clickedSpell = undefined;
+  }
+
+  claim(config: unknown): boolean {
+    const wasClicked = this.clickedSpell === readText(config, "itemUuid");
+    this.forgetClick();
+    return wasClicked || read(config, "cast.focus") === true;
+  }
+}
+
+const focusChecks = new FocusChecks();
+
+/** The sheet offers no roll for a weapon that is not equipped, or a spell that is lost. */
+const isUsable = (item: unknown): boolean =>
+  read(item, "type") === "Weapon" ? read(item, "system.equipped") === true : !read(item, "system.lost");
+
 export const shadowdarkLink: Link = {
   listen(isLive) {
+    Hooks.on("renderActorSheet", (_sheet, html) => focusChecks.watch(html[0]));
     for (const hook of ["SD-Player-Attack", "SD-Player-Spell", "SD-NPC-Attack", "SD-NPC-Spell-Cast"] as const) {
-      Hooks.on(hook, (config) => !isLive() || onRoll(config));
+      Hooks.on(hook, (config) => !isLive() || focusChecks.claim(config) || onRoll(config));
     }
   },
 
+  itemsOf: (actor) => actor.items.filter(isUsable),
+
   roll(item, { kind }) {
+    focusChecks.forgetClick();
     const type = read(item, "type");
     if (type === "Spell") return castSpell(item, read(item, "uuid"));
     const isSpecialAttack = type === "NPC Special Attack" && read(item, "system.bonuses.attackBonus");
