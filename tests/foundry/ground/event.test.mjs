@@ -109,7 +109,7 @@ test.each([
 
 test.each([
   [13, null],
-  [14, "practiceLevel000"],
+  [14, "defaultLevel0000"],
 ])("on Foundry %i a roster's tokens get the level %s", async (generation, level) => {
   const gm = await begin("ground", generation);
   await press(gm, "Roster");
