@@ -53,6 +53,11 @@ export function canBeOverridden(battle: Battle, command: Command): boolean {
   return check(battle, { ...command, override: true }).ok;
 }
 
+/** Whether a refused command has a way past: the GM's override, or a player's request for one. */
+export function canBeAllowed(battle: Battle, command: Command, sender: Participant): boolean {
+  return !permissionProblem(battle, command, sender) && canBeOverridden(battle, command);
+}
+
 /** The one verdict on a command from a given sender, under the scene's enforcement. */
 export function ruleOn(battle: Battle, input: unknown, sender: Participant, enforcement: Enforcement): Result<Ruling> {
   const parsed = parse(commandSchema, input, "command");

@@ -2,6 +2,7 @@ import { findUnit, type Battle } from "../engine/battle";
 import type { Command } from "../engine/command";
 import type { BattleEvent } from "../engine/draft";
 import { mentionedUnits } from "../engine/mentions";
+import type { Outcome } from "../engine/referee";
 import type { Result } from "../engine/result";
 import { execute } from "../rules";
 import { battleChanges } from "./battle-records";
@@ -50,17 +51,8 @@ export function saveOf(ledger: Ledger, { id, sender }: Origin, happening: Happen
   return { battle, entry, changes: { ...changes, ...logChanges(ledger, entry), head: JSON.stringify(head) } };
 }
 
-/**
- * Applies what a host reports from its own tracker and tokens, as one save. With `undoable` off, it gets no undo
- * step of its own.
- */
-export function followHost(
-  ledger: Ledger,
-  origin: Origin,
-  commands: readonly Command[],
-  undoable: boolean,
-): Result<Save> {
-  let { battle } = ledger;
+export function executeAll(start: Battle, commands: readonly Command[]): Outcome {
+  let battle = start;
   const events: BattleEvent[] = [];
   for (const command of commands) {
     const outcome = execute(battle, command);
@@ -68,6 +60,19 @@ export function followHost(
     battle = outcome.battle;
     events.push(...outcome.events);
   }
+  return { ok: true, battle, events };
+}
+
+/** Applies what a host reports as one save. With `undoable` off, it gets no undo step of its own. */
+export function followHost(
+  ledger: Ledger,
+  origin: Origin,
+  commands: readonly Command[],
+  undoable: boolean,
+): Result<Save> {
+  const outcome = executeAll(ledger.battle, commands);
+  if (!outcome.ok) return outcome;
+  const { battle, events } = outcome;
   const history = (undoable ? recordStep : amendSteps)(ledger, battleChanges(ledger.records, ledger.battle, battle));
   return { ok: true, ...saveOf(ledger, origin, { ...history, battle, events }) };
 }

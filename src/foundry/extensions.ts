@@ -3,7 +3,7 @@ import type { Battle, Unit } from "../engine/battle";
 import type { Command } from "../engine/command";
 import type { Action } from "../presentation/action-menu";
 import type { Perspective } from "../presentation/perspective";
-import type { Stage } from "../presentation/presenter";
+import type { BoardFrame } from "../presentation/presenter";
 import type { Fight } from "./fights";
 
 export interface FightContext {
@@ -29,8 +29,8 @@ export interface Extension {
   /** The rule set that it serves; all, if absent. */
   readonly rules?: readonly string[];
 
-  /** Changes to the stage that follow from the scene: its `layout` above all. */
-  stage?(context: SetupContext, stage: Stage): Partial<Stage>;
+  /** Changes to the boardFrame that follow from the scene: its `layout` above all. */
+  boardFrame?(context: SetupContext, boardFrame: BoardFrame): Partial<BoardFrame>;
   /** Options in force until the GM sets their own. */
   defaultOptions?(rules: string): Readonly<Record<string, unknown>>;
   /** More fields for the engine's setup, such as `board`. */

@@ -5,14 +5,14 @@ import type { Problem } from "../engine/result";
 import { actionsFor, type Action } from "../presentation/action-menu";
 import { hotspotsOf, marksOf, markTrail, type Hotspot, type TokenBoxes } from "../presentation/board-view";
 import type { Perspective } from "../presentation/perspective";
-import type { Stage } from "../presentation/presenter";
+import type { BoardFrame } from "../presentation/presenter";
 import type { Point, Shape } from "../presentation/shapes";
-import { unitInHand } from "../presentation/status-view";
+import { selectedUnit } from "../presentation/status-view";
 import { extensionsFor } from "./extensions";
 import { perspectiveOf, type Fight } from "./fights";
 import { submit, type Answer } from "./net/submit";
 import { refresh } from "./refresh";
-import { stageOf } from "./scenes";
+import { boardFrameOf } from "./scenes";
 import { tokenBoxes } from "./sync/tokens";
 
 export interface ShownRefusal {
@@ -53,7 +53,7 @@ const actionsByUnit = memoize((_battle: object) => new Map<string, Action[]>());
 /** The panel, the board window and the overlay all show this, so the verdicts are worked out once for the three. */
 export function holdingOf(fight: Fight): Holding {
   const view = perspectiveOf(fight);
-  const unit = unitInHand(view, hand.picked);
+  const unit = selectedUnit(view, hand.picked);
   const known = actionsByUnit(fight.battle);
   const key = `${fight.setup.enforcement} ${unit?.id} ${view.viewer.cannotMove?.(unit?.id ?? "")?.code}`;
   const actions = known.get(key) ?? (unit ? actionsFor(view, unit, fight.setup.enforcement) : []);
@@ -63,7 +63,7 @@ export function holdingOf(fight: Fight): Holding {
 }
 
 export interface Picture {
-  readonly stage: Stage;
+  readonly boardFrame: BoardFrame;
   readonly tokens: TokenBoxes;
   readonly marks: readonly Shape[];
   /** Those of the opened button, which a click on the board chooses. */
@@ -71,15 +71,15 @@ export interface Picture {
 }
 
 export function pictureOf(fight: Fight, { view, unit, actions, opened }: Holding): Picture {
-  const stage = stageOf(fight);
+  const boardFrame = boardFrameOf(fight);
   const tokens = tokenBoxes(fight, view);
   const lit = opened ? [opened] : actions.filter((action) => action.lit && (unit?.acting || action.key === "seat"));
-  const hotspots = unit ? hotspotsOf(view, stage, unit, lit, tokens) : [];
+  const hotspots = unit ? hotspotsOf(view, boardFrame, unit, lit, tokens) : [];
   const picked = tokens.has(hand.picked ?? "") ? findUnit(fight.battle, hand.picked ?? "") : undefined;
   return {
-    stage,
+    boardFrame,
     tokens,
-    marks: [...marksOf(view, stage, tokens, hotspots, picked ?? unit), ...markTrail(hand.trail?.points ?? [], stage)],
+    marks: [...marksOf(view, boardFrame, tokens, hotspots, picked ?? unit), ...markTrail(hand.trail?.points ?? [], boardFrame)],
     clickable: opened ? hotspots : [],
   };
 }

@@ -1,6 +1,6 @@
 import { DEFAULT_SETUP, readSceneSetup, setupSchema, type SceneSetup } from "../authority/scene-setup";
 import { parse, type Problem, type Result } from "../engine/result";
-import { frameWithin, type Stage } from "../presentation/presenter";
+import { frameWithin, type BoardFrame } from "../presentation/presenter";
 import { presenterOf } from "../presentation/presenters";
 import { optionsInForce } from "../presentation/rules-view";
 import { gather, type SetupContext } from "./extensions";
@@ -49,16 +49,16 @@ export function battleSetup(context: SetupContext, units: readonly object[]): ob
 }
 
 /** Reads the scene's document and never the canvas, which may show another scene or not exist. */
-export function stageOf(context: SetupContext): Stage {
+export function boardFrameOf(context: SetupContext): BoardFrame {
   const { scene, setup } = context;
   const { sceneX, sceneY, sceneWidth, sceneHeight, size } = scene.dimensions;
-  const stage: Stage = {
+  const boardFrame: BoardFrame = {
     frame: frameWithin({ x: sceneX, y: sceneY, width: sceneWidth, height: sceneHeight }, setup.frame),
     cell: size,
     direction: setup.direction,
     layout: setup.layouts[setup.rules],
   };
-  return { ...stage, ...gather(setup.rules, (extension) => extension.stage?.(context, stage)) };
+  return { ...boardFrame, ...gather(setup.rules, (extension) => extension.boardFrame?.(context, boardFrame)) };
 }
 
 /** The scene that this tab attends to, with or without a canvas. */

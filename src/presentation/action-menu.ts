@@ -1,4 +1,4 @@
-import { canBeOverridden, restraintOn, type Enforcement } from "../authority/permission";
+import { canBeOverridden, restraintOn, ruleOn, type Enforcement } from "../authority/permission";
 import { TARGETED_KINDS } from "../engine/attacks";
 import { findUnit, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { Command } from "../engine/command";
@@ -144,6 +144,13 @@ export function crowdOptions(view: Perspective, attack: Command, enforcement: En
     .filter(({ ids }) => ids.length > 1)
     .map(({ label, ids }) => ({ ...aimedAt(view, attack, ids, enforcement), label, note: listNames(view, ids) }))
     .filter(({ legal }) => legal);
+}
+
+/** The names of the friends that a blast would hit, about which its sender is asked first. */
+export function friendsInBlast(view: Perspective, command: Command, enforcement: Enforcement): string | undefined {
+  const ruling = ruleOn(view.battle, command, view.viewer, enforcement);
+  const friends = ruling.ok ? idsIn(ruling.verdict.friends) : [];
+  return friends.length > 0 ? listNames(view, friends) : undefined;
 }
 
 /** A command in a few words, as the GM is shown it when asked to allow it. */

@@ -4,7 +4,7 @@ import type { Command } from "../engine/command";
 import { refuse, type Result } from "../engine/result";
 import { describeChoice, placeOf, targetsOf, type Action } from "./action-menu";
 import { visibleUnits, type Perspective } from "./perspective";
-import type { Stage } from "./presenter";
+import type { BoardFrame } from "./presenter";
 import { presenterOf } from "./presenters";
 import {
   centreOf,
@@ -37,7 +37,7 @@ const radiusOf = ({ width, height }: Rect): number => Math.max(width, height) * 
 
 export function hotspotsOf(
   view: Perspective,
-  stage: Stage,
+  boardFrame: BoardFrame,
   unit: Unit,
   actions: readonly Action[],
   tokens: TokenBoxes,
@@ -50,7 +50,7 @@ export function hotspotsOf(
     const [target] = targetsOf(command);
     const box = tokens.get(target ?? "");
     const place = placeOf(command);
-    const outline = place === undefined ? [] : presenterOf(view.battle).outline(view.battle, stage, unit, place);
+    const outline = place === undefined ? [] : presenterOf(view.battle).outline(view.battle, boardFrame, unit, place);
     const points = box ? circleAround(centreOf(box), radiusOf(box), 20) : outline;
     if (points.length === 0) return [];
     const text = describeChoice(view, choice);
@@ -58,7 +58,7 @@ export function hotspotsOf(
   });
 }
 
-function lightUp({ points, target, tag }: Hotspot, { cell }: Stage, tokens: TokenBoxes): Shape[] {
+function lightUp({ points, target, tag }: Hotspot, { cell }: BoardFrame, tokens: TokenBoxes): Shape[] {
   const paint = { stroke: COLORS.reach, strokeWidth: cell * 0.05 };
   const box = tokens.get(target ?? "");
   if (!box) return [polygon(points, { ...paint, strokeOpacity: 0.8, fill: COLORS.reach, fillOpacity: 0.12 })];
@@ -99,7 +99,7 @@ function markDown(box: Rect, cell: number): Shape[] {
 }
 
 /** A move that is still being plotted, with a ring where it would end. */
-export function markTrail(points: readonly Point[], { cell }: Stage): Shape[] {
+export function markTrail(points: readonly Point[], { cell }: BoardFrame): Shape[] {
   const end = points[points.length - 1];
   if (!end) return [];
   return [
@@ -111,7 +111,7 @@ export function markTrail(points: readonly Point[], { cell }: Stage): Shape[] {
 /** All that is drawn over the board: whose turn it is, who is down, what is lit, and the rule set's own marks. */
 export function marksOf(
   view: Perspective,
-  stage: Stage,
+  boardFrame: BoardFrame,
   tokens: TokenBoxes,
   hotspots: readonly Hotspot[],
   focus: Unit | undefined,
@@ -119,11 +119,11 @@ export function marksOf(
   const boxesOf = (units: readonly Unit[]): Rect[] => units.flatMap(({ id }) => tokens.get(id) ?? []);
   return [
     ...boxesOf(visibleUnits(view).filter(({ status }) => status === "down")).flatMap((box) =>
-      markDown(box, stage.cell),
+      markDown(box, boardFrame.cell),
     ),
-    ...hotspots.flatMap((hotspot) => lightUp(hotspot, stage, tokens)),
-    ...boxesOf(awaitedIn(view)).flatMap((box) => markAwaited(box, stage.cell)),
-    ...(presenterOf(view.battle).decorate?.(view, stage, tokens, focus) ?? []),
+    ...hotspots.flatMap((hotspot) => lightUp(hotspot, boardFrame, tokens)),
+    ...boxesOf(awaitedIn(view)).flatMap((box) => markAwaited(box, boardFrame.cell)),
+    ...(presenterOf(view.battle).decorate?.(view, boardFrame, tokens, focus) ?? []),
   ];
 }
 
@@ -135,13 +135,13 @@ function commandFor(battle: Battle, unit: Unit, at: unknown, byGm: boolean, move
 /** What dragging a token along `path` asks for. The command is null when the token stays in its place. */
 export function dragCommand(
   view: Perspective,
-  stage: Stage,
+  boardFrame: BoardFrame,
   unit: Unit,
   path: readonly Point[],
   tokens: TokenBoxes,
 ): Result<{ command: Command | null }> {
   if (path.length === 0) return refuse({ code: "offTheBoard" });
-  const drop = presenterOf(view.battle).drop(view, stage, unit, path, tokens);
+  const drop = presenterOf(view.battle).drop(view, boardFrame, unit, path, tokens);
   if (!drop.ok) return drop;
   return {
     ok: true,

@@ -1,7 +1,7 @@
 import { MAX_BUDGET, type BudgetedBattle, type BudgetedUnit } from "../engine/budget";
 import { isPresent } from "../engine/battle";
 import type { BattleEvent } from "../engine/draft";
-import type { Control, Figure, Menu, OptionField, RuleText } from "./controls";
+import type { Control, Stat, Menu, OptionField, RuleText } from "./controls";
 import type { Perspective, Translate } from "./perspective";
 import { TURN_ORDER_OPTION } from "./rules-view";
 
@@ -29,8 +29,8 @@ export function budgetRules(options: Readonly<Record<string, unknown>>): RuleTex
   ];
 }
 
-export function budgetFigures({ battle, t }: Perspective<BudgetedBattle>, { budget }: BudgetedUnit): Figure[] {
-  const figure = (key: string, filled: number, usual: number): Figure[] => {
+export function budgetStats({ battle, t }: Perspective<BudgetedBattle>, { budget }: BudgetedUnit): Stat[] {
+  const figure = (key: string, filled: number, usual: number): Stat[] => {
     const total = Math.max(filled, usual);
     const value = t("figure.outOf", { left: filled, total });
     return total > 0 ? [{ label: t(`figure.${key}`), value, pips: { filled, total }, headline: true }] : [];

@@ -28,7 +28,7 @@ export interface Prompt {
 }
 
 /** A line of a unit's sheet. */
-export interface Figure {
+export interface Stat {
   readonly label: string;
   readonly value: string;
   readonly note?: string;

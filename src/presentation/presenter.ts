@@ -4,13 +4,20 @@ import type { Command } from "../engine/command";
 import type { BattleEvent } from "../engine/draft";
 import type { Choice } from "../engine/referee";
 import type { Result } from "../engine/result";
-import type { Control, Figure, OptionField, Prompt, RuleText } from "./controls";
+import type { Control, Stat, OptionField, Prompt, RuleText } from "./controls";
 import type { Piece } from "./packing";
 import type { Perspective, Translate } from "./perspective";
 import type { Point, Rect, Shape } from "./shapes";
 
+/** A host's map, in its pixels. */
+export interface SceneMap {
+  readonly bounds: Rect;
+  readonly cell: number;
+  readonly hasSquares: boolean;
+}
+
 /** Where a board lies on a host's map, in its pixels. `Layout` is whatever more a rule set needs to draw it. */
-export interface Stage<Layout = unknown> {
+export interface BoardFrame<Layout = unknown> {
   readonly frame: Rect;
   /** The side of an ordinary token. */
   readonly cell: number;
@@ -64,29 +71,38 @@ export interface Presenter<B extends Battle = Battle, Layout = unknown> {
   describeChoice?(view: Perspective<B>, choice: Choice): ChoiceText;
   crowds?(view: Perspective<B>): Crowd[];
   prompts(view: Perspective<B>): Prompt[];
-  figures(view: Perspective<B>, unit: UnitOf<B>): Figure[];
+  stats(view: Perspective<B>, unit: UnitOf<B>): Stat[];
   /** How far `other` is from `unit`, in words. */
   rangeName?(view: Perspective<B>, unit: UnitOf<B>, other: UnitOf<B>): string;
   /** The GM's controls on a unit's row of the seating queue, and on its sheet. */
   queueControls?(view: Perspective<B>, unit: UnitOf<B>): Control[];
   corrections(view: Perspective<B>, unit: UnitOf<B>): Control[];
 
+  /** For a board that depends on the map's grid. */
+  fitToMap?(boardFrame: BoardFrame<Layout>, map: SceneMap): BoardFrame<Layout>;
+  /** The fields of the engine's setup that come from the scene. */
+  setupFields?(boardFrame: BoardFrame<Layout>): object;
+  /** Where a latecomer enters, whose token was put down at `point`. */
+  entryPlace?(battle: B, boardFrame: BoardFrame<Layout>, point: Point): unknown;
+  /** Brings a battle's board in step with the scene's layout. */
+  followLayout?(battle: B, boardFrame: BoardFrame<Layout>): Command[];
+
   /** The board itself. There is no view before combat starts. */
-  draw(stage: Stage<Layout>, t: Translate, view: Perspective<B> | null): Shape[];
+  draw(boardFrame: BoardFrame<Layout>, t: Translate, view: Perspective<B> | null): Shape[];
   /** What is drawn on and between tokens, given where they are and which unit the viewer attends to. */
   decorate?(
     view: Perspective<B>,
-    stage: Stage<Layout>,
+    boardFrame: BoardFrame<Layout>,
     tokens: ReadonlyMap<string, Rect>,
     focus: UnitOf<B> | undefined,
   ): Shape[];
   /** The centre of each token. One that is left out stays where it is. */
-  arrange(battle: B, stage: Stage<Layout>, pieceOf: (unit: UnitOf<B>) => Piece): Map<string, Point>;
-  outline(battle: B, stage: Stage<Layout>, unit: UnitOf<B>, at: unknown): Point[];
+  arrange(battle: B, boardFrame: BoardFrame<Layout>, pieceOf: (unit: UnitOf<B>) => Piece): Map<string, Point>;
+  outline(battle: B, boardFrame: BoardFrame<Layout>, unit: UnitOf<B>, at: unknown): Point[];
   /** `path` holds the token's centre at each waypoint after its start. */
   drop(
     view: Perspective<B>,
-    stage: Stage<Layout>,
+    boardFrame: BoardFrame<Layout>,
     unit: UnitOf<B>,
     path: readonly Point[],
     tokens: ReadonlyMap<string, Rect>,

@@ -11,12 +11,6 @@ export const TURN_ORDER_OPTION: OptionField = {
   choices: ["initiative", "sides"],
 };
 
-/** The rule set's own defaults under whatever was chosen. An option left empty is left out. */
-export function optionsInForce(presenter: Presenter, chosen: Options): Record<string, unknown> {
-  const values = presenter.options.map(({ name, initial }) => [name, name in chosen ? chosen[name] : initial] as const);
-  return Object.fromEntries(values.filter(([, value]) => value !== null && value !== undefined));
-}
-
 export function rulesInForce(
   t: Translate,
   presenter: Presenter,

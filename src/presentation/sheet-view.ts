@@ -3,7 +3,7 @@ import type { Command } from "../engine/command";
 import { idsIn } from "../engine/mentions";
 import { checkOffer, rulesOf } from "../rules";
 import { actionKeyOf } from "./action-menu";
-import type { Control, Figure } from "./controls";
+import type { Control, Stat } from "./controls";
 import { visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideColor, sideMenu, sideName } from "./sides";
@@ -22,7 +22,7 @@ export interface SheetView {
   readonly side: string;
   readonly color: string;
   readonly state: string;
-  readonly figures: readonly Figure[];
+  readonly stats: readonly Stat[];
   readonly reach: readonly ReachRow[];
   readonly corrections: readonly Control[];
 }
@@ -85,7 +85,7 @@ export function sheetView(view: Perspective, unit: Unit): SheetView {
     side: sideName(view.t, unit.side),
     color: sideColor(unit.side),
     state: stateOf(view, unit),
-    figures: presenter.figures(view, unit),
+    stats: presenter.stats(view, unit),
     reach: unit.at === null || isSeating(view.battle) ? [] : reachRows(view, unit),
     corrections: view.viewer.isGM ? corrections() : [],
   };

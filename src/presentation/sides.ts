@@ -31,3 +31,10 @@ export function sideMenu({ battle, t }: Perspective, unit: Unit): Menu {
   }));
   return { label: t("correct.side"), entries };
 }
+
+/** The side that a typed name means: one that exists, however it is spelled, or else a new one. */
+export function sideNamed(t: Translate, sides: readonly string[], typed: string): string {
+  const matches = (side: string): boolean =>
+    [side, sideName(t, side)].some((name) => name.toLowerCase() === typed.toLowerCase());
+  return [...sides, ...USUAL_SIDES].find(matches) ?? typed;
+}

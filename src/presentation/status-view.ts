@@ -1,7 +1,7 @@
 import { readAppeals, type Appeal } from "../authority/appeals";
 import type { Ledger } from "../authority/ledger";
 import { canSee } from "../authority/permission";
-import { findUnit, isActive, isPresent, isSeating, sidesOf, type Unit } from "../engine/battle";
+import { findUnit, isActive, isPresent, isSeating, sidesOf, type Battle, type Unit } from "../engine/battle";
 import { actsBySides, awaitedUnits } from "../engine/turns";
 import { check, rulesOf } from "../rules";
 import { describeCommand } from "./action-menu";
@@ -44,7 +44,7 @@ export function statusLine(view: Perspective): string {
 }
 
 /** The unit whose buttons the viewer gets: the one picked, else one that is awaited, else any of their own. */
-export function unitInHand(view: Perspective, pickedId: string | null): Unit | undefined {
+export function selectedUnit(view: Perspective, pickedId: string | null): Unit | undefined {
   const seen = visibleUnits(view);
   const inOrder = [...seen.filter(({ id }) => id === pickedId), ...awaitedIn(view), ...seen.filter(isActive), ...seen];
   return inOrder.find(({ id }) => view.viewer.owns(id));
@@ -65,10 +65,14 @@ export function seatingRows(view: Perspective): QueueRow[] {
     }));
 }
 
-/** The sides that have nobody left standing, once the fight has begun. */
-export function beatenSides({ battle }: Perspective): string[] {
+export const isSidePhase = (battle: Battle): boolean => actsBySides(battle) && !isSeating(battle);
+
+/** Tells the GM of the sides that have nobody left standing, once the fight has begun. */
+export function beatenNotice({ battle, viewer, t }: Perspective): string | undefined {
   const standing = new Set(battle.units.filter(isActive).map((unit) => unit.side));
-  return isSeating(battle) ? [] : sidesOf(battle).filter((side) => !standing.has(side));
+  const beaten = sidesOf(battle).filter((side) => !standing.has(side));
+  if (!viewer.isGM || isSeating(battle) || beaten.length === 0) return undefined;
+  return t("panel.beaten", { side: beaten.map((side) => sideName(t, side)).join(", ") });
 }
 
 function unseenSidePrompts({ battle, t }: Perspective): Prompt[] {

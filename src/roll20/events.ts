@@ -1,21 +1,22 @@
 import { findUnit } from "../engine/battle";
 import { distanceBetween } from "../presentation/shapes";
-import { tidyAdaptations } from "./adaptations";
 import { warning } from "./cards/notices";
 import { isForUs } from "./chat/links";
-import { tell } from "./chat/send";
+import { whisper } from "./chat/whisper";
 import { fightOn } from "./fight";
-import { fieldOn, forgetDeletedPages } from "./pages";
+import { forgetDeletedPages, pageContextOf } from "./pages";
 import { GM } from "./people";
-import { catchUp, show } from "./referee";
-import { forgetCues } from "./sync/cues";
+import { PLUGINS } from "./plugins";
+import { pullFromHost, pushToHost } from "./referee";
 import { judgeDrag } from "./sync/drag";
 import { drawBoard } from "./sync/drawing";
-import { amountIn, isMarked, noteOf, spotOf } from "./sync/tokens";
+import { lastSeen } from "./sync/snapshots";
+import { amountIn, isMarked, spotOf } from "./sync/tokens";
+import { forgetPrompts } from "./sync/turn-prompts";
 import { t } from "./text";
 import { dispatch } from "./verbs/dispatch";
 
-/** An area's victims are damaged one by one. They count as one effect while they come this close (C5). */
+/** An area's victims are damaged one by one. They count as one effect while they come this close. */
 const CASUALTY_TIME = 800;
 
 /** A browser that has only just connected misses whispers. */
@@ -27,7 +28,7 @@ let gathering: unknown;
 function report(error: unknown): void {
   log(`Battle Zones: ${error instanceof Error ? error.stack : String(error)}`);
   try {
-    tell(GM, warning(t("roll20.fault")));
+    whisper(GM, warning(t("roll20.fault")));
   } catch {
     // The log has it.
   }
@@ -44,17 +45,17 @@ export function guarded<Given extends unknown[]>(handler: (...given: Given) => v
   };
 }
 
-function keepUp(): void {
-  catchUp(gathering === undefined);
-  show();
+function reconcileNow(): void {
+  pullFromHost(gathering === undefined);
+  pushToHost();
 }
 
-function keepUpSoon(): void {
+function reconcileSoon(): void {
   clearTimeout(gathering);
   gathering = setTimeout(
     guarded(() => {
       gathering = undefined;
-      keepUp();
+      reconcileNow();
     }),
     CASUALTY_TIME,
   );
@@ -63,14 +64,14 @@ function keepUpSoon(): void {
 function onChat(message: Roll20.Message): void {
   if (message.type !== "api") return;
   // Another script may now change tokens or the tracker, which fires no event.
-  if (!isForUs(message.content)) return keepUpSoon();
+  if (!isForUs(message.content)) return reconcileSoon();
   // What a script sends has no player behind it.
   const player = getObj("player", message.playerid);
   if (!player) return;
   // Guarded apart, so that a battle that cannot be followed can still be ended.
-  guarded(catchUp)(true);
+  guarded(pullFromHost)(true);
   dispatch(player, message);
-  show();
+  pushToHost();
 }
 
 function onTokenChange(token: Roll20.Graphic, before: Roll20.Properties["graphic"]): void {
@@ -80,45 +81,45 @@ function onTokenChange(token: Roll20.Graphic, before: Roll20.Properties["graphic
   const hp = amountIn(token, known.bar);
   const isHurt =
     !Object.is(hp, parseFloat(String(before[`bar${known.bar}_value`]))) ||
-    isMarked(token) !== noteOf(known, token.id)?.marked;
-  if (isHurt) keepUpSoon();
+    isMarked(token) !== lastSeen(known, token.id)?.defeated;
+  if (isHurt) reconcileSoon();
 
   const origin = { x: Number(before.left), y: Number(before.top) };
   const isResized =
     Number(before.width) !== Number(token.get("width")) || Number(before.height) !== Number(token.get("height"));
   if (isResized || !(distanceBetween(origin, spotOf(token)) >= 1)) {
     const matters = isResized || WATCHED.some((name) => before[name] !== token.get(name));
-    return matters ? keepUp() : undefined;
+    return matters ? reconcileNow() : undefined;
   }
-  catchUp(true);
+  pullFromHost(true);
   const fight = fightOn(pageId);
-  show(!fight || judgeDrag(fight, token, origin) ? undefined : new Map([[token.id, origin]]));
+  pushToHost(!fight || judgeDrag(fight, token, origin) ? undefined : new Map([[token.id, origin]]));
 }
 
 function onPageChange({ id }: Roll20.Page): void {
-  const found = fieldOn(id);
-  if (found.ok && found.field.setup.enabled) drawBoard(found.field);
-  if (fightOn(id)) keepUp();
+  const found = pageContextOf(id);
+  if (found.ok && found.context.setup.enabled) drawBoard(found.context);
+  if (fightOn(id)) reconcileNow();
 }
 
 /** Cards are not archived, so someone who reloads is sent theirs again. The GM takes over for someone who leaves. */
 function onPresence(player: Roll20.Player): void {
   const greet = (): void => {
-    forgetCues(playerIsGM(player.id) ? GM.id : player.id);
-    keepUp();
+    forgetPrompts(playerIsGM(player.id) ? GM.id : player.id);
+    reconcileNow();
   };
   if (player.get("_online")) setTimeout(guarded(greet), LOADING_TIME);
-  else keepUp();
+  else reconcileNow();
 }
 
 export function listen(): void {
   on("chat:message", guarded(onChat));
   on("change:graphic", guarded(onTokenChange));
-  on("destroy:graphic", guarded(keepUpSoon));
-  on("change:campaign:turnorder", guarded(keepUp));
+  on("destroy:graphic", guarded(reconcileSoon));
+  on("change:campaign:turnorder", guarded(reconcileNow));
   on("change:page", guarded(onPageChange));
   on("change:player:_online", guarded(onPresence));
   forgetDeletedPages();
-  tidyAdaptations();
-  keepUp();
+  for (const plugin of Object.values(PLUGINS)) plugin.tidy?.();
+  reconcileNow();
 }

@@ -5,7 +5,8 @@ import type { Battle } from "../engine/battle";
 import { memoize } from "../engine/memoize";
 import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
-import { fieldOn, type Field } from "./pages";
+import type { Perspective } from "../presentation/perspective";
+import { pageContextOf, type PageContext } from "./pages";
 import { recordsOn } from "./store";
 
 export const BARS = [1, 2, 3] as const;
@@ -15,12 +16,18 @@ export const barSchema = v.picklist(BARS);
 const headingSchema = v.object({ number: wholeNumber(1), page: v.string(), bar: barSchema });
 
 /** The running battle as of this moment. Roll20 has one turn tracker, so there is one at most. A unit's id is its token's. */
-export interface Fight extends Field {
+export interface Fight extends PageContext {
   readonly number: number;
   /** The token bar that holds HP. */
   readonly bar: Roll20.Bar;
   readonly ledger: Ledger;
   readonly battle: Battle;
+}
+
+/** A fight as one person sees it. */
+export interface FightView<B extends Battle = Battle> {
+  readonly fight: Fight;
+  readonly view: Perspective<B>;
 }
 
 const ledgerIn = memoize(openLedger);
@@ -34,10 +41,10 @@ export function openFight(): Result<{ fight: Fight }> {
   if (!opened.ok) return opened;
   const heading = readRecord(headingSchema, records, "fight");
   if (!heading.ok) return heading;
-  const found = fieldOn(heading.value.page);
+  const found = pageContextOf(heading.value.page);
   if (!found.ok) return found;
   const { ledger } = opened;
-  const { page, setup } = found.field;
+  const { page, setup } = found.context;
   const { battle } = ledger;
   return { ok: true, fight: { ...heading.value, page, setup: { ...setup, rules: battle.rules }, ledger, battle } };
 }

@@ -1,11 +1,11 @@
 import { isSeating } from "../engine/battle";
-import type { Adaptation } from "./adaptations";
 import { commandButton } from "./cards/controls";
 import { SELECTED } from "./chat/links";
 import { line, section } from "./chat/widgets";
+import type { RuleSetPlugin } from "./plugin";
 import { t } from "./text";
 
-export const lines: Adaptation = {
+export const lines: RuleSetPlugin = {
   prompts({ fight, view }) {
     const command = { type: "setSurprised", units: SELECTED, surprised: true };
     const isOffered = view.viewer.isGM && isSeating(fight.battle);

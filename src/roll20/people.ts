@@ -1,7 +1,6 @@
 import type { Participant } from "../authority/permission";
 import { memoize } from "../engine/memoize";
-import type { Sitting } from "./adaptations";
-import type { Fight } from "./fight";
+import type { Fight, FightView } from "./fight";
 import { t } from "./text";
 
 /** All GMs, who share their whispers. */
@@ -41,6 +40,6 @@ export const playersOnline = (fight: Fight): Participant[] =>
     .filter((player) => player.get("_online"))
     .map((player) => participantOf(player, fight));
 
-export function sittingOf(fight: Fight, viewer: Participant): Sitting {
+export function fightViewOf(fight: Fight, viewer: Participant): FightView {
   return { fight, view: { battle: fight.battle, viewer, t, isNpc: (unitId) => isNpc(fight, unitId) } };
 }

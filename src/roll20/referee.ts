@@ -1,37 +1,30 @@
 import { accept } from "../authority/orders";
 import type { Participant } from "../authority/permission";
+import { MOST_STEPS, reconcile, type Step, type Unfollowed } from "../authority/reconcile";
 import { followHost, type Save } from "../authority/saves";
 import type { Command } from "../engine/command";
 import type { Problem } from "../engine/result";
 import { COLORS, type Point } from "../presentation/shapes";
 import { wordProblem } from "../presentation/wording";
-import { adaptationOf } from "./adaptations";
-import { postNews, warning } from "./cards/notices";
-import { tell } from "./chat/send";
+import { postResult, warning } from "./cards/notices";
+import { whisper } from "./chat/whisper";
 import { slip } from "./chat/widgets";
 import { currentFight, type Fight } from "./fight";
-import { GM, sittingOf } from "./people";
+import { fightViewOf, GM } from "./people";
+import { pluginOf } from "./plugins";
 import { write } from "./store";
-import { cueEveryone, pick } from "./sync/cues";
 import { drawBoard } from "./sync/drawing";
+import { hostViewOf } from "./sync/host-view";
+import { lastSeen, pushStatus, snapshotChanges } from "./sync/snapshots";
 import { placeTokens } from "./sync/tokens";
 import { showTurn } from "./sync/tracker";
-import {
-  admitArrivals,
-  dropDeleted,
-  followCasualties,
-  followHiding,
-  followListings,
-  followOrderAndNames,
-  followTracker,
-  mirrorStatus,
-  type Step,
-} from "./sync/upkeep";
+import { pick, promptEveryone } from "./sync/turn-prompts";
 import { t } from "./text";
 
-// The sandbox runs one handler at a time, so there is no queue: catch up, judge, roll, save, and then show.
+// The sandbox runs one handler at a time, so there is no queue: pull, judge, roll, save, and then push.
 
 const D20 = 20;
+const MOST_WARNINGS = 3;
 const TRACKER: Participant = { ...GM, name: t("log.tracker") };
 
 let reported: ReadonlySet<string> = new Set();
@@ -39,7 +32,7 @@ let reported: ReadonlySet<string> = new Set();
 function commit(save: Save): void {
   write("battle", save.changes);
   const fight = currentFight();
-  if (fight) postNews(fight, save.entry);
+  if (fight) postResult(fight, save.entry);
 }
 
 /** Returns the problem, if the command is refused. */
@@ -53,46 +46,54 @@ export function submit(fight: Fight, sender: Participant, command: Command): Pro
   commit(save);
   // These leave no other trace in chat, and a click must not seem to have done nothing.
   const isQuiet = save.entry.events.every(({ type }) => type === "turnEnded" && !sender.isGM);
-  if (isQuiet) tell(sender, slip(COLORS.reach, t("roll20.done")));
+  if (isQuiet) whisper(sender, slip(COLORS.reach, t("roll20.done")));
   return undefined;
 }
 
-/** Returns what could not be followed, in words. */
-function take(fight: Fight, { commands, undoable = false, notes = {}, troubles = [] }: Step): string[] {
-  const word = (problem: Problem): string => wordProblem(sittingOf(fight, GM).view, problem);
-  const origin = { id: String(fight.ledger.head.logged), sender: TRACKER };
-  const save = commands.length > 0 ? followHost(fight.ledger, origin, commands, undoable) : undefined;
-  write("battle", notes);
+function saveStep({ ledger }: Fight, { commands, undoable = false, snapshots = new Map() }: Step): void {
+  const origin = { id: String(ledger.head.logged), sender: TRACKER };
+  const save = commands.length > 0 ? followHost(ledger, origin, commands, undoable) : undefined;
+  write("battle", snapshotChanges(snapshots));
   if (save?.ok) commit(save);
-  return [
-    ...troubles.map(([name, problem]) => t("roll20.cannotJoin", { name, reason: word(problem) })),
-    ...(save && !save.ok ? [t("notice.cannotFollow", { reason: word(save.error) })] : []),
-  ];
 }
 
-const followPage = (fight: Fight): Step =>
-  adaptationOf(fight.battle).follow?.(sittingOf(fight, GM)) ?? { commands: [] };
-
-/** Brings the battle in step with the tracker and the tokens. */
-export function catchUp(withCasualties: boolean): void {
-  const looks = [followPage, admitArrivals, dropDeleted, followListings, followOrderAndNames, followHiding];
-  const troubles = [...looks, ...(withCasualties ? [followCasualties] : []), followTracker].flatMap((look) => {
-    const fight = currentFight();
-    return fight ? take(fight, look(fight)) : [];
+function report(fight: Fight, unfollowed: readonly Unfollowed[]): void {
+  const texts = unfollowed.map(({ name, problem }) => {
+    const reason = wordProblem(fightViewOf(fight, GM).view, problem);
+    return name === undefined ? t("notice.cannotFollow", { reason }) : t("roll20.cannotJoin", { name, reason });
   });
-  const fresh = troubles.filter((text) => !reported.has(text));
-  reported = new Set(troubles);
-  tell(
+  const fresh = texts.filter((text) => !reported.has(text)).slice(0, MOST_WARNINGS);
+  reported = new Set(texts);
+  whisper(
     GM,
-    fresh.slice(0, 3).map((text) => warning(text)),
+    fresh.map((text) => warning(text)),
   );
 }
 
+/** Brings the battle in step with the tracker and the tokens. */
+export function pullFromHost(countsCasualties: boolean): void {
+  for (let taken = 0; taken < MOST_STEPS; taken++) {
+    const fight = currentFight();
+    if (!fight) return;
+    const { step, unfollowed } = reconcile(
+      fight.battle,
+      (id) => lastSeen(fight, id),
+      hostViewOf(fight, countsCasualties),
+    );
+    if (step) saveStep(fight, step);
+    // The tracker comes last, and its move is taken note of as the turn is shown.
+    if (!step || step.followsTracker) return report(fight, unfollowed);
+  }
+}
+
 /** Brings the tokens, the tracker, the map and everyone's cards in step with the battle. */
-export function show(origins?: ReadonlyMap<string, Point>): void {
-  const mirror = (fight: Fight): void => adaptationOf(fight.battle).mirror?.(sittingOf(fight, GM));
+export function pushToHost(origins?: ReadonlyMap<string, Point>): void {
   const fight = currentFight();
   if (!fight) return;
   placeTokens(fight, origins);
-  for (const step of [mirrorStatus, mirror, showTurn, drawBoard, cueEveryone]) step(fight);
+  pushStatus(fight);
+  pluginOf(fight.battle).pushToHost?.(fightViewOf(fight, GM));
+  showTurn(fight);
+  drawBoard(fight);
+  promptEveryone(fight);
 }

@@ -8,16 +8,10 @@ import { readLog } from "../../src/authority/log";
 import { accept } from "../../src/authority/orders";
 import { readSceneSetup } from "../../src/authority/scene-setup";
 import { commandsOf } from "../../src/engine/referee";
-import { gridlessPresenter } from "../../src/presentation/gridless";
-import { groundPresenter } from "../../src/presentation/ground";
 import { logRounds } from "../../src/presentation/log-view";
-import { addPresenter } from "../../src/presentation/presenters";
 import { rulesOf } from "../../src/rules";
 import { BATTLES, SETUPS } from "./battles.mjs";
 import { GM, keeperOf, player } from "./keeper.mjs";
-
-addPresenter("gridless", gridlessPresenter);
-addPresenter("ground", groundPresenter);
 
 const throwing = {
   get type() {

@@ -7,10 +7,10 @@ import { contains, distanceBetween } from "../../src/presentation/shapes";
 import { ally, enemy, linesBattle, play } from "../support/lines-battle.mjs";
 
 const MAP = { x: 600, y: 400, width: 2400, height: 1600 };
-const stageOf = (direction, frame = MAP) => ({ frame, cell: 100, direction });
+const boardFrameOf = (direction, frame = MAP) => ({ frame, cell: 100, direction });
 const horde = (count, more) => Array.from({ length: count }, (_, index) => enemy(`e${index}`, "front", more?.(index)));
 
-function arrange(battle, stage, { sizes = {}, current = new Map() } = {}) {
+function arrange(battle, boardFrame, { sizes = {}, current = new Map() } = {}) {
   const pieceOf = ({ id, hidden }) => ({
     id,
     hidden,
@@ -18,7 +18,7 @@ function arrange(battle, stage, { sizes = {}, current = new Map() } = {}) {
     height: sizes[id] ?? 100,
     current: current.get(id),
   });
-  return presenterOf(battle).arrange(battle, stage, pieceOf);
+  return presenterOf(battle).arrange(battle, boardFrame, pieceOf);
 }
 
 test("any crowd of tokens, large ones too, lies within its line, each with its centre uncovered, and then stays put", () => {
@@ -27,37 +27,37 @@ test("any crowd of tokens, large ones too, lies within its line, each with its c
     const sizes = Object.fromEntries(
       odd.map((size, index) => [`e${index}`, direction === "down" ? Math.min(size, 200) : size]),
     );
-    const [battle, stage] = [linesBattle(horde(count)), stageOf(direction)];
-    const spots = arrange(battle, stage, { sizes });
+    const [battle, boardFrame] = [linesBattle(horde(count)), boardFrameOf(direction)];
+    const spots = arrange(battle, boardFrame, { sizes });
     const boxes = [...spots].map(([id, { x, y }]) => {
       const size = sizes[id] ?? 100;
       return { x: x - size / 2, y: y - size / 2, width: size, height: size };
     });
-    const { whole } = bandOf(stage, "enemies", "front");
+    const { whole } = bandOf(boardFrame, "enemies", "front");
     expect(boxes).toHaveLength(count);
     expect(
       boxes.filter((box) => !contains(whole, box) || !contains(whole, { x: box.x + box.width, y: box.y + box.height })),
     ).toEqual([]);
     expect([...spots.values()].filter((centre) => boxes.filter((box) => contains(box, centre)).length > 1)).toEqual([]);
-    expect(arrange(battle, stage, { sizes, current: spots })).toEqual(spots);
+    expect(arrange(battle, boardFrame, { sizes, current: spots })).toEqual(spots);
   });
   fc.assert(property, { seed: 3, numRuns: 150 });
 });
 
 test("one token leaving or arriving moves no other", () => {
-  const [battle, stage] = [linesBattle(horde(7)), stageOf("across")];
-  const current = arrange(battle, stage);
-  const after = arrange(play(battle, { type: "place", unit: "e0", at: "rear" }), stage, { current });
+  const [battle, boardFrame] = [linesBattle(horde(7)), boardFrameOf("across")];
+  const current = arrange(battle, boardFrame);
+  const after = arrange(play(battle, { type: "place", unit: "e0", at: "rear" }), boardFrame, { current });
   expect([...after].filter(([id, spot]) => distanceBetween(spot, current.get(id)) > 0).map(([id]) => id)).toEqual([
     "e0",
   ]);
 });
 
 test("a hidden unit leaves no gap among the others", () => {
-  const stage = stageOf("across");
-  const withHidden = arrange(linesBattle(horde(5, (index) => ({ hidden: index === 1 }))), stage);
+  const boardFrame = boardFrameOf("across");
+  const withHidden = arrange(linesBattle(horde(5, (index) => ({ hidden: index === 1 }))), boardFrame);
   withHidden.delete("e1");
-  expect(withHidden).toEqual(arrange(linesBattle(horde(5).filter(({ id }) => id !== "e1")), stage));
+  expect(withHidden).toEqual(arrange(linesBattle(horde(5).filter(({ id }) => id !== "e1")), boardFrame));
 });
 
 test.each([
@@ -69,7 +69,7 @@ test.each([
   ["down", { x: 700, y: 1100 }, { error: { code: "otherSidesLines" } }],
 ])("with lines running %s, an ally dropped at %j gives %j", (direction, point, drop) => {
   const battle = linesBattle([ally("a", "front")]);
-  expect(presenterOf(battle).drop({ battle }, stageOf(direction), battle.units[0], [point])).toMatchObject(drop);
+  expect(presenterOf(battle).drop({ battle }, boardFrameOf(direction), battle.units[0], [point])).toMatchObject(drop);
 });
 
 test("a board fitted to part of the map never overhangs it", () => {

@@ -20,7 +20,7 @@ export function atMost(limit: number, value: number, unit: string = "", note: st
 
 export function markdown(columns: readonly string[], rows: readonly Row[]): string {
   const show = ({ text, missed }: Cell): string => (missed ? `**MISSED** ${text}` : text);
-  const header = ["Figure", "Target", ...columns];
+  const header = ["Stat", "Target", ...columns];
   const body = rows.map(({ figure, target = "", cells }) => [figure, target, ...cells.map(show)]);
   const widths = header.map((_, column) => Math.max(...[header, ...body].map((line) => line[column]?.length ?? 0)));
   const rule = widths.map((width) => "-".repeat(width));

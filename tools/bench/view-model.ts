@@ -2,17 +2,12 @@ import language from "../../lang/en.json";
 import type { Battle } from "../../src/engine/battle";
 import { actionsFor, optionsOf } from "../../src/presentation/action-menu";
 import { hotspotsOf, marksOf } from "../../src/presentation/board-view";
-import { gridlessPresenter } from "../../src/presentation/gridless";
-import { groundPresenter } from "../../src/presentation/ground";
 import type { Perspective, Translate } from "../../src/presentation/perspective";
-import type { Stage } from "../../src/presentation/presenter";
-import { addPresenter, presenterOf } from "../../src/presentation/presenters";
+import type { BoardFrame } from "../../src/presentation/presenter";
+import { presenterOf } from "../../src/presentation/presenters";
 import { sheetView } from "../../src/presentation/sheet-view";
 import { statusLine } from "../../src/presentation/status-view";
 import { actorIn, CELL, edgeFor, type Scenario } from "./battles";
-
-addPresenter("gridless", gridlessPresenter);
-addPresenter("ground", groundPresenter);
 
 export const GAMEMASTER = { id: "gamemaster000000", name: "Gamemaster", isGM: true, owns: () => true };
 
@@ -24,10 +19,20 @@ const t: Translate = (key, values = {}) => {
 /** All that the GM is shown of the acting unit's turn: buttons with one list opened, its sheet, and the board. */
 export function viewModelOf({ layout }: Scenario, battle: Battle): unknown[] {
   const edge = edgeFor(battle.units.length) * CELL;
-  const stage: Stage = { frame: { x: 0, y: 0, width: edge, height: edge }, cell: CELL, direction: "across", layout };
+  const boardFrame: BoardFrame = {
+    frame: { x: 0, y: 0, width: edge, height: edge },
+    cell: CELL,
+    direction: "across",
+    layout,
+  };
   const view: Perspective = { battle, viewer: GAMEMASTER, t, isNpc: () => true };
   const [presenter, unit, size] = [presenterOf(battle), actorIn(battle), { width: CELL, height: CELL }];
-  const centres = presenter.arrange(battle, stage, ({ id, hidden }) => ({ id, hidden, current: undefined, ...size }));
+  const centres = presenter.arrange(battle, boardFrame, ({ id, hidden }) => ({
+    id,
+    hidden,
+    current: undefined,
+    ...size,
+  }));
   const tokens = new Map([...centres].map(([id, { x, y }]) => [id, { x: x - CELL / 2, y: y - CELL / 2, ...size }]));
   const actions = actionsFor(view, unit, "block");
   const lit = actions.filter((action) => action.lit);
@@ -36,7 +41,7 @@ export function viewModelOf({ layout }: Scenario, battle: Battle): unknown[] {
     presenter.prompts(view),
     lit.slice(0, 1).map((action) => optionsOf(view, action, "block")),
     sheetView(view, unit),
-    presenter.draw(stage, t, view),
-    marksOf(view, stage, tokens, hotspotsOf(view, stage, unit, lit, tokens), unit),
+    presenter.draw(boardFrame, t, view),
+    marksOf(view, boardFrame, tokens, hotspotsOf(view, boardFrame, unit, lit, tokens), unit),
   ];
 }

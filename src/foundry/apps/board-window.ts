@@ -27,8 +27,8 @@ function svgShape(shape: Shape): object {
 function boardContext(fight: Fight): object {
   const holding = holdingOf(fight);
   const { view } = holding;
-  const { stage, tokens, marks, clickable } = pictureOf(fight, holding);
-  const { frame } = stage;
+  const { boardFrame, tokens, marks, clickable } = pictureOf(fight, holding);
+  const { frame } = boardFrame;
   const units = visibleUnits(view).flatMap((unit) => {
     const box = tokens.get(unit.id);
     if (!box || unit.at === null) return [];
@@ -60,7 +60,7 @@ function boardContext(fight: Fight): object {
   return {
     frame,
     units,
-    shapes: presenterOf(fight.battle).draw(stage, t, view).map(svgShape),
+    shapes: presenterOf(fight.battle).draw(boardFrame, t, view).map(svgShape),
     marks: marks.map(svgShape),
     places: clickable
       .filter(({ target }) => !target)

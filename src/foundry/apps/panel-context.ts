@@ -77,8 +77,8 @@ function handContext(fight: Fight, { view, unit, actions }: Holding): object | u
     state: stateLine(fight, view, unit),
     awaited: awaited.has(unit),
     reacting: !isChoosing && !awaited.has(unit) && shown.length > 0,
-    figures: presenterOf(fight.battle)
-      .figures(view, unit)
+    stats: presenterOf(fight.battle)
+      .stats(view, unit)
       .filter(({ headline }) => headline),
     others: own.length > 1 ? own : [],
     common,

@@ -5,7 +5,7 @@ import { isTag } from "../dom";
 import { combatInView, fightInView, type Fight } from "../fights";
 import { changeHand, hand, send } from "../hand";
 import { t } from "../module";
-import { sceneInView, stageOf } from "../scenes";
+import { sceneInView, boardFrameOf } from "../scenes";
 import {
   askToConfirm,
   BattleWindow,
@@ -100,7 +100,7 @@ export class BattlePanel extends BattleWindow {
 
   frameBoard(): void {
     const fight = fightInView();
-    if (fight) frameBoard(stageOf(fight).frame, this.id === PANEL_ID ? this.position.left : undefined);
+    if (fight) frameBoard(boardFrameOf(fight).frame, this.id === PANEL_ID ? this.position.left : undefined);
   }
 
   override isWanted(): boolean {

@@ -5,7 +5,7 @@ import type { Point } from "../../presentation/shapes";
 import { fightWith, perspectiveOf, type Fight } from "../fights";
 import { changeHand, send } from "../hand";
 import { inBackground } from "../module";
-import { stageOf } from "../scenes";
+import { boardFrameOf } from "../scenes";
 import { boxOf, isOwnMove, isSameSpot, tokenBoxes } from "../sync/tokens";
 import type { Movement } from "../type-config";
 import { stepOfKeys } from "./keys";
@@ -29,12 +29,12 @@ function requestOf(
   corners: readonly Point[],
 ): Request {
   const view = perspectiveOf(fight);
-  const [stage, tokens, { width, height }] = [stageOf(fight), tokenBoxes(fight, view), boxOf(token)];
+  const [boardFrame, tokens, { width, height }] = [boardFrameOf(fight), tokenBoxes(fight, view), boxOf(token)];
   const centreAt = ({ x, y }: Point): Point => ({ x: x + width / 2, y: y + height / 2 });
-  const ask: Ask = (path) => dragCommand(view, stage, unit, path, tokens);
+  const ask: Ask = (path) => dragCommand(view, boardFrame, unit, path, tokens);
   if (method !== "keyboard") return ask(corners.map(centreAt));
 
-  const step = stepOfKeys({ x: destination.x - origin.x, y: destination.y - origin.y }, stage.cell);
+  const step = stepOfKeys({ x: destination.x - origin.x, y: destination.y - origin.y }, boardFrame.cell);
   const start = centreAt(origin);
   return plotStep(fight, unit.id, start, step, ask) ? { ok: true, command: null } : nextPlace(ask, start, step);
 }

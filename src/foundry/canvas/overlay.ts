@@ -4,7 +4,7 @@ import { distanceBetween, type Shape } from "../../presentation/shapes";
 import { fightInView, type Fight } from "../fights";
 import { holdingOf, pictureOf, send } from "../hand";
 import { inBackground, t } from "../module";
-import { enabledContext, stageOf } from "../scenes";
+import { enabledContext, boardFrameOf } from "../scenes";
 import { boxOf, isOutOfSight, isSameSpot } from "../sync/tokens";
 import { Painter } from "./painter";
 
@@ -88,11 +88,11 @@ export function drawOverlay(): void {
   overlay ??= new Overlay();
   const fight = fightInView();
   overlay.outOfSight = new Set(context.scene.tokens.filter(isOutOfSight));
-  if (!fight) return overlay.show(presenterOf(context.setup).draw(stageOf(context), t, null), []);
+  if (!fight) return overlay.show(presenterOf(context.setup).draw(boardFrameOf(context), t, null), []);
 
   const holding = holdingOf(fight);
-  const { stage, tokens, marks, clickable } = pictureOf(fight, holding);
+  const { boardFrame, tokens, marks, clickable } = pictureOf(fight, holding);
   overlay.tokens = tokens;
-  overlay.show(presenterOf(fight.battle).draw(stage, t, holding.view), marks);
+  overlay.show(presenterOf(fight.battle).draw(boardFrame, t, holding.view), marks);
   for (const hotspot of clickable) overlay.offer(fight, hotspot);
 }

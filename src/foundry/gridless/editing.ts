@@ -5,7 +5,7 @@ import { wordBareProblem } from "../../presentation/wording";
 import { joins, LINK_TRAITS, METHODS, type Link } from "../../rules/gridless/board";
 import { isTag } from "../dom";
 import { notify, t } from "../module";
-import { saveSetup, setupOf, stageOf } from "../scenes";
+import { saveSetup, setupOf, boardFrameOf } from "../scenes";
 
 type Edit = (layout: Layout, scene: Scene) => unknown;
 
@@ -83,7 +83,7 @@ const EDITS: Readonly<Record<string, (layout: Layout, said: Said, scene: Scene) 
     (layout.regions = [...new Set([...layout.regions, ...scene.regions.map(({ id }) => id ?? "")])]),
   link: (layout, { from, to }) => addLink(layout, [from, to]),
   linkAll: (layout, _said, scene) =>
-    suggestedLinks(stageOf({ scene, setup: setupOf(scene) })).forEach((pair) => addLink(layout, pair)),
+    suggestedLinks(boardFrameOf({ scene, setup: setupOf(scene) })).forEach((pair) => addLink(layout, pair)),
   reverse: (layout, said) => linkIn(layout, said)?.between.reverse(),
   unlink: (layout, said) => (layout.links = layout.links.filter((link) => link !== linkIn(layout, said))),
   trait(layout, said) {

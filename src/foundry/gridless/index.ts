@@ -11,7 +11,7 @@ import { askToConfirm } from "../apps/battle-window";
 import { extend } from "../extensions";
 import { perspectiveOf } from "../fights";
 import { t } from "../module";
-import { stageOf } from "../scenes";
+import { boardFrameOf } from "../scenes";
 import { boxOf } from "../sync/tokens";
 import { chaseContext, noteFormula, rollContest, startChase } from "./chases";
 import { browseForPicture, editBy, saveLayout, sceneAround } from "./editing";
@@ -31,16 +31,16 @@ async function resetLayout(control: HTMLElement): Promise<void> {
 export function registerGridless(): void {
   extend({
     rules: ["gridless"],
-    stage: ({ scene }, { layout }) => ({ layout: withRegions(scene, layout) }),
-    setup: (context) => ({ board: boardOf(stageOf(context).layout) }),
-    upkeep: (fight) => followLayout(gridless(fight.battle), stageOf(fight).layout),
+    boardFrame: ({ scene }, { layout }) => ({ layout: withRegions(scene, layout) }),
+    setup: (context) => ({ board: boardOf(boardFrameOf(context).layout) }),
+    upkeep: (fight) => followLayout(gridless(fight.battle), boardFrameOf(fight).layout),
     confirm: (fight, command) => confirmLeaving(fight, gridlessView(perspectiveOf(fight)), command),
 
     /** A latecomer joins where its token was put down. */
     recruit(context, token, battle) {
       if (!battle?.round) return {};
       const { board } = gridless(battle);
-      const at = placeAt(stageOf(context), board.method, centreOf(boxOf(token)));
+      const at = placeAt(boardFrameOf(context), board.method, centreOf(boxOf(token)));
       return { at: placesOf(board).has(at) ? at : AWAY };
     },
 

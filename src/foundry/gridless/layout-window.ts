@@ -16,7 +16,7 @@ import {
 import type { SetupContext } from "../extensions";
 import { combatsOn, fightOf } from "../fights";
 import { inBackground, t } from "../module";
-import { mapPictureOf, setupOf, stageOf } from "../scenes";
+import { mapPictureOf, setupOf, boardFrameOf } from "../scenes";
 import { makeDraggable } from "./box-dragging";
 import { editBy } from "./editing";
 
@@ -62,13 +62,13 @@ class LayoutWindow extends BattleWindow {
   private describe(): object {
     const { scene } = this;
     const context = { scene, setup: setupOf(scene) };
-    const stage = stageOf(context);
-    const { frame } = stage;
-    const read = readLayout(stage.layout);
+    const boardFrame = boardFrameOf(context);
+    const { frame } = boardFrame;
+    const read = readLayout(boardFrame.layout);
     if (!read.ok) return { sceneId: scene.id, trouble: wordBareProblem(t, read.error) };
 
     const { method, landmarks, zones, links, regions } = read.value;
-    const board = boardOf(stage.layout);
+    const board = boardOf(boardFrame.layout);
     const fault = board && layoutFault(board);
     const end = (id: string): object => {
       const zone = zones.find((candidate) => candidate.id === id);
@@ -91,7 +91,7 @@ class LayoutWindow extends BattleWindow {
         traits: LINK_TRAITS.map((name) => ({ name, on: link[name] })),
       })),
       traits: LINK_TRAITS,
-      suggested: method === "zones" && suggestedLinks(stage).map(ends),
+      suggested: method === "zones" && suggestedLinks(boardFrame).map(ends),
     };
   }
 

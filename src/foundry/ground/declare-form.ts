@@ -1,6 +1,6 @@
 import { findUnit, isSeating, sidesOf } from "../../engine/battle";
 import type { Command } from "../../engine/command";
-import { mainFigures, specialRules } from "../../presentation/ground/figures";
+import { mainStats, specialRules } from "../../presentation/ground/stats";
 import { declarationText } from "../../presentation/ground/prompts";
 import { masteryName, sideNamed, typeName } from "../../presentation/ground/words";
 import { visibleUnits } from "../../presentation/perspective";
@@ -86,7 +86,7 @@ export function openDeclaration({ combat, battle }: GroundFight, ticked: readonl
       if (!isGround(outcome.battle)) return {};
       const [view, unit] = [{ ...viewOf(fight), battle: outcome.battle }, findUnit(outcome.battle, id) ?? first];
       return {
-        figures: [...mainFigures(view, unit).slice(1), ...specialRules(view, unit)],
+        stats: [...mainStats(view, unit).slice(1), ...specialRules(view, unit)],
         isBike: isBike(view.battle, unit),
         locked: !isGM && !isSeating(fight.battle),
       };

@@ -1,4 +1,4 @@
-import { rangeText } from "../../presentation/ground/figures";
+import { rangeText } from "../../presentation/ground/stats";
 import { readSquares, squareName } from "../../presentation/ground/squares";
 import { signed, typeName } from "../../presentation/ground/words";
 import { typesOf } from "../../rules/ground/figures";
@@ -7,7 +7,7 @@ import { CONSEQUENCES, type Square } from "../../rules/ground/state";
 import { ANY_RANGE, BUILT_IN_TYPES, CLASSES, TRAITS } from "../../rules/ground/unit-types";
 import { isElement } from "../dom";
 import { t } from "../module";
-import { mapPictureOf, setupOf, stageOf } from "../scenes";
+import { mapPictureOf, setupOf, boardFrameOf } from "../scenes";
 import { battleOn, changeEvent, fightOn } from "./event";
 import { openForm } from "./form-window";
 
@@ -60,7 +60,7 @@ export function openEvent(scene: Scene): void {
     live() {
       const battle = battleOn(scene);
       if (!battle) return {};
-      const { frame, cell } = stageOf({ scene, setup: setupOf(scene) });
+      const { frame, cell } = boardFrameOf({ scene, setup: setupOf(scene) });
       const { sceneX, sceneY, sceneWidth, sceneHeight } = scene.dimensions;
       const [x, y, width, height] = [sceneX - frame.x, sceneY - frame.y, sceneWidth, sceneHeight].map(
         (length) => length / cell,

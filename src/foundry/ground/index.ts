@@ -12,7 +12,7 @@ import { askToConfirm } from "../apps/battle-window";
 import { extend, type FightContext, type Section } from "../extensions";
 import { fightInView, type Fight } from "../fights";
 import { t } from "../module";
-import { sceneInView, stageOf } from "../scenes";
+import { sceneInView, boardFrameOf } from "../scenes";
 import { wantedBoxes } from "../sync/tokens";
 import { openDeclaration } from "./declare-form";
 import { asGround, fightOn, keepLayout, viewOf, type GroundFight } from "./event";
@@ -51,7 +51,7 @@ function panelSection(context: FightContext): Section | undefined {
   const [view, { battle }, { isGM }] = [viewOf(fight), fight, game.user];
   const own = visibleUnits(view).filter(({ id }) => view.viewer.owns(id));
   const declaring = isSeating(battle) ? own.filter((unit) => !isGM || !unit.approved) : [];
-  const deploy = isGM && isSeating(battle) && deployCommand(battle, stageOf(fight), wantedBoxes(fight));
+  const deploy = isGM && isSeating(battle) && deployCommand(battle, boardFrameOf(fight), wantedBoxes(fight));
   const data = {
     isGM,
     declarations: declaring.map((unit) => ({ ...unit, text: declarationText(view, unit) })),
@@ -100,16 +100,16 @@ async function mirror(anyFight: Fight): Promise<void> {
 export function registerGround(): void {
   extend({
     rules: ["ground"],
-    stage: ({ scene }, stage) =>
-      scene.grid.type === CONST.GRID_TYPES.SQUARE ? { frame: snapToGrid(stage, { x: 0, y: 0 }) } : { layout: null },
-    setup: (context) => setupFields(stageOf(context)),
+    boardFrame: ({ scene }, boardFrame) =>
+      scene.grid.type === CONST.GRID_TYPES.SQUARE ? { frame: snapToGrid(boardFrame, { x: 0, y: 0 }) } : { layout: null },
+    setup: (context) => setupFields(boardFrameOf(context)),
     readyScene: () => ({ width: 2000, height: 1400 }),
     recruit,
     mirror,
     confirm,
     panelSection,
     sheetSection,
-    setupSection: (context) => (stageOf(context).layout === null ? undefined : { template: "ground/setup", data: {} }),
+    setupSection: (context) => (boardFrameOf(context).layout === null ? undefined : { template: "ground/setup", data: {} }),
     handlers: {
       groundDeclare: forUnit((fight, { id }) => openDeclaration(fight, [id])),
       groundAssign: assignSelected,

@@ -11,7 +11,7 @@ import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import type { SetupContext } from "../extensions";
 import { flagText, readFlag, type Flag } from "../flags";
 import { asFlags, MODULE_ID } from "../module";
-import { stageOf } from "../scenes";
+import { boardFrameOf } from "../scenes";
 import { boxOf } from "../sync/tokens";
 import { isGround, type GroundFight } from "./event";
 
@@ -64,7 +64,7 @@ export function recruit(context: SetupContext, token: TokenDocument, battle: Bat
     ...(!isKnown && { type: "infantry" }),
     player,
     approved: !player,
-    at: running?.round ? entrySquare(running, stageOf(context), centreOf(boxOf(token))) : null,
+    at: running?.round ? entrySquare(running, boardFrameOf(context), centreOf(boxOf(token))) : null,
   };
 }
 

@@ -7,7 +7,7 @@ import type { RosterUnit } from "../../rules/ground/roster";
 import { fold } from "../../rules/ground/roster-table";
 import type { GroundBattle } from "../../rules/ground/state";
 import { t } from "../module";
-import { entryLevelOf, setupOf, stageOf } from "../scenes";
+import { entryLevelOf, setupOf, boardFrameOf } from "../scenes";
 import { memoryFlags, tokenPicture } from "./memory";
 
 export function userNamed(player: string | undefined): User.Stored | undefined {
@@ -54,7 +54,7 @@ function missingActors(
 
 /** Makes the actors, tokens and combatants. If a step fails, what the earlier ones made is deleted again. */
 export async function importRoster(scene: Scene, battle: GroundBattle, units: readonly RosterUnit[]): Promise<void> {
-  const stage = stageOf({ scene, setup: setupOf(scene) });
+  const boardFrame = boardFrameOf({ scene, setup: setupOf(scene) });
   const squares = musterSquares(
     battle,
     units.map(({ side }) => side),
@@ -65,7 +65,7 @@ export async function importRoster(scene: Scene, battle: GroundBattle, units: re
   };
   const tokenFor = async (unit: RosterUnit, index: number): Promise<TokenDocument.CreateData> => {
     const { name, type, masteries, hp, consent, player } = unit;
-    const { x, y } = rectOf(stage, squares[index] ?? [0, 0]);
+    const { x, y } = rectOf(boardFrame, squares[index] ?? [0, 0]);
     const actor = actorFor(unit);
     const base = (
       await actor?.getTokenDocument(actor.name === name ? {} : { texture: { src: pictureOf(unit) } })

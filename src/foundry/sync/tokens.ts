@@ -7,7 +7,7 @@ import { centreOf, distanceBetween, type Point, type Rect } from "../../presenta
 import type { Fight } from "../fights";
 import { pastNotYourTurn } from "../neighbours/not-your-turn";
 import { within } from "../net/within";
-import { stageOf } from "../scenes";
+import { boardFrameOf } from "../scenes";
 
 /** `ignoreTokens` is dnd5e's. */
 const constrainOptions = { ignoreWalls: true, ignoreCost: true, ignoreTokens: true };
@@ -32,14 +32,14 @@ export const isOwnMove = (token: TokenDocument, method: string): boolean => meth
 
 /** Where the battle wants each unit's token; a unit with no place yet stays where its token is. */
 export const wantedBoxes = memoize((fight: Fight): Map<string, Rect> => {
-  const stage = stageOf(fight);
+  const boardFrame = boardFrameOf(fight);
   const boxes = new Map<string, Rect>();
   for (const { id } of fight.battle.units) {
     const token = fight.scene.tokens.get(id);
     if (token) boxes.set(id, Object.assign(boxOf(token), underWay.get(token)));
   }
-  const ordinary = { width: stage.cell, height: stage.cell };
-  const centres = presenterOf(fight.battle).arrange(fight.battle, stage, ({ id, hidden }) => {
+  const ordinary = { width: boardFrame.cell, height: boardFrame.cell };
+  const centres = presenterOf(fight.battle).arrange(fight.battle, boardFrame, ({ id, hidden }) => {
     const box = boxes.get(id);
     const { width, height } = box ?? ordinary;
     return { id, hidden, width, height, current: box && centreOf(box) };

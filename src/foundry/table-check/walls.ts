@@ -3,7 +3,7 @@ import { presenterOf } from "../../presentation/presenters";
 import { cornersOf, inset, type Point, type Rect, type Shape } from "../../presentation/shapes";
 import type { SetupContext } from "../extensions";
 import { t } from "../module";
-import { stageOf } from "../scenes";
+import { boardFrameOf } from "../scenes";
 
 function pointsOf(shape: Shape): readonly Point[] {
   if (shape.kind === "text") return [];
@@ -12,9 +12,9 @@ function pointsOf(shape: Shape): readonly Point[] {
 
 /** The box round the board as it is drawn, less a rim where a wall can only enclose it. */
 function boardArea(context: SetupContext): Rect {
-  const stage = stageOf(context);
-  const drawn = presenterOf(context.setup).draw(stage, t, null).flatMap(pointsOf);
-  return inset(drawn.length > 0 ? boundsOf(drawn) : stage.frame, stage.cell / 4);
+  const boardFrame = boardFrameOf(context);
+  const drawn = presenterOf(context.setup).draw(boardFrame, t, null).flatMap(pointsOf);
+  return inset(drawn.length > 0 ? boundsOf(drawn) : boardFrame.frame, boardFrame.cell / 4);
 }
 
 /** A wall misses the area if it lies wholly to one side, or has all four corners on one side of itself. */

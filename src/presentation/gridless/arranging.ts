@@ -3,7 +3,7 @@ import { AWAY } from "../../rules/gridless/board";
 import { isTight } from "../../rules/gridless/places";
 import type { GridlessBattle, GridlessUnit } from "../../rules/gridless/state";
 import { pack, type Piece } from "../packing";
-import type { Stage } from "../presenter";
+import type { BoardFrame } from "../presenter";
 import { clamp, type Point, type Rect } from "../shapes";
 import { plotIdOf, plotsOf } from "./plots";
 
@@ -47,13 +47,13 @@ function scaleToFit(pieces: readonly Piece[], floor: Rect): number {
 /** Units that are out of the fight wait with those who are Away. */
 export function arrange(
   { board, units }: GridlessBattle,
-  stage: Stage,
+  boardFrame: BoardFrame,
   pieceOf: (unit: GridlessUnit) => Piece,
 ): Map<string, Point> {
   const centres = new Map<string, Point>();
   const placed = units.filter((unit) => unit.at !== null || !isPresent(unit));
   for (const [at, standing] of groupBy(placed, (unit) => plotIdOf(board.method, unit.at ?? AWAY))) {
-    const floor = plotsOf(stage, board.method).get(at)?.floor;
+    const floor = plotsOf(boardFrame, board.method).get(at)?.floor;
     if (!floor) continue;
     const scale = scaleToFit(standing.map(pieceOf), floor);
     const scaledPieceOf = (unit: GridlessUnit): Piece => {
@@ -64,7 +64,7 @@ export function arrange(
     const groups = groupBy(standing.filter(isHuddled), ({ huddle }) => `${huddle}`);
     const huddles = [...groups.values()].map((members) => huddleUp(members.map(scaledPieceOf), floor));
     const loners = standing.filter((unit) => !isHuddled(unit)).map(scaledPieceOf);
-    const spots = pack(floor, [...huddles.map(({ piece }) => piece), ...loners], stage.cell * scale);
+    const spots = pack(floor, [...huddles.map(({ piece }) => piece), ...loners], boardFrame.cell * scale);
     for (const [id, spot] of spots) centres.set(id, spot);
     for (const { piece, offsets } of huddles) {
       const spot = spots.get(piece.id);

@@ -1,6 +1,6 @@
 import { joins, LINK_TRAITS, linkSchema, type Link } from "../../rules/gridless/board";
 import * as v from "valibot";
-import type { Stage } from "../presenter";
+import type { BoardFrame } from "../presenter";
 import { centreOf, contains, type Rect } from "../shapes";
 import { layoutOf, type Area, type Layout } from "./layout";
 import { outlineOf } from "./plots";
@@ -30,6 +30,24 @@ export function freeBox(kind: AreaKind, areas: readonly Area[]): Rect {
   return slots.find((slot) => !areas.some((area) => contains(area, centreOf(slot)))) ?? { x: 36, y: 33, width, height };
 }
 
+export const areasOf = (layout: Layout): Area[] => (layout.method === "circles" ? [] : layout[layout.method]);
+
+/** A zone takes its links with it. */
+export function removeArea(layout: Layout, id: string): void {
+  if (layout.method === "landmarks") layout.landmarks = layout.landmarks.filter((area) => area.id !== id);
+  if (layout.method !== "zones") return;
+  layout.zones = layout.zones.filter((area) => area.id !== id);
+  layout.regions = layout.regions.filter((region) => region !== id);
+  layout.links = layout.links.filter(({ between }) => !between.includes(id));
+}
+
+export const findLink = ({ links }: Layout, between: Pair): Link | undefined =>
+  links.find((link) => joins(link, between));
+
+export function removeLink(layout: Layout, between: Pair): void {
+  layout.links = layout.links.filter((link) => !joins(link, between));
+}
+
 export function addLink({ links }: Layout, between: Pair): void {
   if (between[0] !== between[1] && !links.some((link) => joins(link, between)))
     links.push(v.parse(linkSchema, { between }));
@@ -43,7 +61,7 @@ export function setTrait(link: Link, trait: Trait, on: boolean): void {
 }
 
 /** Z5. The zones that share a border and are not yet linked. */
-export function suggestedLinks({ frame, cell, layout }: Stage): Pair[] {
+export function suggestedLinks({ frame, cell, layout }: BoardFrame): Pair[] {
   const { zones, links } = layoutOf(layout);
   // Asked both ways round, since a zone within another has only its own border to share.
   const borders = (a: Area, b: Area): boolean => shareBorder(outlineOf(frame, a), outlineOf(frame, b), cell * 0.35);

@@ -3,7 +3,7 @@ import { OPEN, SECTORS } from "../../rules/gridless/places";
 import { rangeOfSteps } from "../../rules/gridless/range";
 import type { GridlessBattle } from "../../rules/gridless/state";
 import type { Perspective, Translate } from "../perspective";
-import type { Stage } from "../presenter";
+import type { BoardFrame } from "../presenter";
 import {
   centreOf,
   circleAround,
@@ -49,7 +49,7 @@ const field = (points: Polygon, fill: string, fillOpacity: number, cell: number)
   ...edged(points, fill, cell * 0.04, polygon),
 ];
 
-function drawCircles({ frame, cell }: Stage, t: Translate): Shape[] {
+function drawCircles({ frame, cell }: BoardFrame, t: Translate): Shape[] {
   const sectors = Array.from({ length: SECTORS }, (_, sector) => sector);
   const [[, hub], , [, , rim]] = RINGS;
   const rings = RINGS.flatMap(([depth, inner, outer]) => {
@@ -80,7 +80,7 @@ function drawCircles({ frame, cell }: Stage, t: Translate): Shape[] {
   ];
 }
 
-function drawLandmarks({ frame, cell, layout }: Stage, t: Translate, open: Plot | undefined): Shape[] {
+function drawLandmarks({ frame, cell, layout }: BoardFrame, t: Translate, open: Plot | undefined): Shape[] {
   const cards = layoutOf(layout).landmarks.flatMap((landmark): Shape[] => {
     const { whole, middle, picture } = cardOf(frame, landmark);
     const caption = (range: "close" | "near", x: number, y: number): Shape[] =>
@@ -135,18 +135,18 @@ function drawLink(link: Link, a: Plot, b: Plot, cell: number): Shape[] {
   return [...edged(ends, inForce.impassable ? RANGE_COLORS.close : COLORS.paper, cell * 0.1), ...badges];
 }
 
-export function draw(stage: Stage, t: Translate, view: Perspective<GridlessBattle> | null): Shape[] {
-  const layout = layoutOf(stage.layout);
+export function draw(boardFrame: BoardFrame, t: Translate, view: Perspective<GridlessBattle> | null): Shape[] {
+  const layout = layoutOf(boardFrame.layout);
   const { method } = view?.battle.board ?? layout;
-  const { cell } = stage;
-  const plots = plotsOf(stage, method);
+  const { cell } = boardFrame;
+  const plots = plotsOf(boardFrame, method);
   const named = (id: string, name: string, color: string): Shape[] => {
     const plot = plots.get(id);
     return plot ? [...field(plot.points, color, 0.14, cell), ...heading(plot, name, cell, color)] : [];
   };
   const away = named(AWAY, t("range.away"), RANGE_COLORS.away);
-  if (method === "circles") return [...drawCircles(stage, t), ...away];
-  if (method === "landmarks") return [...drawLandmarks(stage, t, plots.get(OPEN)), ...away];
+  if (method === "circles") return [...drawCircles(boardFrame, t), ...away];
+  if (method === "landmarks") return [...drawLandmarks(boardFrame, t, plots.get(OPEN)), ...away];
   return [
     ...layout.zones.flatMap(({ id, name }, index) =>
       named(id, name, ZONE_COLORS[index % ZONE_COLORS.length] ?? COLORS.paper),

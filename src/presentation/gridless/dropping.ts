@@ -4,7 +4,7 @@ import { DEPTHS, isTight, OPEN, ringPlace } from "../../rules/gridless/places";
 import { areClose } from "../../rules/gridless/range";
 import type { GridlessBattle, GridlessUnit } from "../../rules/gridless/state";
 import type { Perspective } from "../perspective";
-import type { Drop, Stage } from "../presenter";
+import type { Drop, BoardFrame } from "../presenter";
 import { centreOf, clamp, contains, cornersOf, distanceBetween, inset, type Point, type Rect } from "../shapes";
 import { FAR, isFar, placeAt, plotIdOf, plotsOf, ringOf, RINGS, wedge } from "./plots";
 
@@ -13,10 +13,10 @@ const entryDepth = (battle: GridlessBattle, { at }: GridlessUnit): number =>
   isSeating(battle) ? FAR : clamp(ringOf(at)?.depth ?? FAR, FAR, DEPTHS - 1);
 
 /** What is lit for a place. In the Far ring that is only the depths that a drag can mean. */
-export function outline(battle: GridlessBattle, stage: Stage, unit: GridlessUnit, place: unknown): Point[] {
+export function outline(battle: GridlessBattle, boardFrame: BoardFrame, unit: GridlessUnit, place: unknown): Point[] {
   const { method } = battle.board;
   const at = String(place);
-  const plot = plotsOf(stage, method).get(plotIdOf(method, at));
+  const plot = plotsOf(boardFrame, method).get(plotIdOf(method, at));
   const ring = method === "circles" ? ringOf(at) : undefined;
   if (!plot) return [];
   // These two surround other places, which must stay free to click.
@@ -27,13 +27,13 @@ export function outline(battle: GridlessBattle, stage: Stage, unit: GridlessUnit
   if (plot.at !== plotIdOf(method, unit.at ?? "")) return outwards === 0 ? [...plot.points] : [];
   const [, inner, outer] = RINGS[1];
   const edge = (third: number): number => inner + ((outer - inner) * (outwards + third)) / 3;
-  return Math.abs(outwards) > 1 ? [] : wedge(stage.frame, edge(1), edge(2), ring.sector);
+  return Math.abs(outwards) > 1 ? [] : wedge(boardFrame.frame, edge(1), edge(2), ring.sector);
 }
 
 /** Z3. Within its own sector of the Far ring, a token is dragged a depth inwards or outwards. */
 function farPlace(
   battle: GridlessBattle,
-  stage: Stage,
+  boardFrame: BoardFrame,
   unit: GridlessUnit,
   at: string,
   from: Point,
@@ -42,16 +42,16 @@ function farPlace(
   const ring = battle.board.method === "circles" ? ringOf(at) : undefined;
   if (ring?.depth !== FAR) return at;
   if (plotIdOf("circles", unit.at ?? "") !== at) return ringPlace(entryDepth(battle, unit), ring.sector);
-  const centre = centreOf(stage.frame);
+  const centre = centreOf(boardFrame.frame);
   const gain = distanceBetween(to, centre) - distanceBetween(from, centre);
-  const step = Math.abs(gain) > stage.cell * 0.4 ? Math.sign(gain) : 0;
+  const step = Math.abs(gain) > boardFrame.cell * 0.4 ? Math.sign(gain) : 0;
   return ringPlace(clamp((ringOf(unit.at)?.depth ?? FAR) + step, FAR, DEPTHS - 1), ring.sector);
 }
 
 /** Onto another token closes with it, well clear of its huddle steps aside, and anywhere else goes to that place. */
 export function drop(
   { battle }: Perspective<GridlessBattle>,
-  stage: Stage,
+  boardFrame: BoardFrame,
   unit: GridlessUnit,
   path: readonly Point[],
   tokens: ReadonlyMap<string, Rect>,
@@ -59,9 +59,9 @@ export function drop(
   const point = path[path.length - 1];
   const own = tokens.get(unit.id);
   // The margin lets a token be dropped in a corner of the map, and still ends a keyboard's stride.
-  if (!point || !contains(inset(stage.frame, -stage.cell * 3), point)) return refuse({ code: "offTheBoard" });
-  const plot = placeAt(stage, battle.board.method, point);
-  const at = farPlace(battle, stage, unit, plot, own ? centreOf(own) : point, point);
+  if (!point || !contains(inset(boardFrame.frame, -boardFrame.cell * 3), point)) return refuse({ code: "offTheBoard" });
+  const plot = placeAt(boardFrame, battle.board.method, point);
+  const at = farPlace(battle, boardFrame, unit, plot, own ? centreOf(own) : point, point);
   if (isSeating(battle)) return { ok: true, at, stays: at === unit.at };
 
   const others = [...tokens].flatMap(([id, box]) => {
@@ -74,6 +74,6 @@ export function drop(
   const stepsAside =
     company.length > 0 &&
     !isTight(battle.board, at) &&
-    ![...company, own ?? []].flat().some((box) => contains(inset(box, -stage.cell * 0.4), point));
+    ![...company, own ?? []].flat().some((box) => contains(inset(box, -boardFrame.cell * 0.4), point));
   return { ok: true, at, stays: at === unit.at && !stepsAside };
 }

@@ -2,19 +2,20 @@ import { listNames } from "../perspective";
 import { idsOf, isPresent } from "../../engine/battle";
 import { AWAY } from "../../rules/gridless/board";
 import { foesOf } from "../../rules/gridless/engagement";
-import { isTight } from "../../rules/gridless/places";
+import { isTight, placesOf } from "../../rules/gridless/places";
 import { rangeOf } from "../../rules/gridless/range";
 import type { GridlessBattle } from "../../rules/gridless/state";
-import { budgetFigures, budgetOptions, budgetRules } from "../budget-view";
+import { budgetStats, budgetOptions, budgetRules } from "../budget-view";
 import type { RuleText } from "../controls";
 import type { Presenter } from "../presenter";
 import { arrange, groupBy } from "./arranging";
 import { corrections, queueControls } from "./corrections";
 import { draw } from "./drawing";
 import { drop, outline } from "./dropping";
+import { boardOf, followLayout } from "./layout";
 import { decorate } from "./marks";
 import { describeChoice, placeName, wordEvent } from "./names";
-import { FAR, isFar, ringOf } from "./plots";
+import { FAR, isFar, placeAt, ringOf } from "./plots";
 import { prompts } from "./prompts";
 
 const RULES =
@@ -69,13 +70,13 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
     );
   },
 
-  figures(view, unit) {
+  stats(view, unit) {
     const { battle, t } = view;
     if (!isPresent(unit)) return [];
     const foes = idsOf([...new Set(foesOf(battle, unit))]);
     const { speed } = unit;
     return [
-      ...budgetFigures(view, unit),
+      ...budgetStats(view, unit),
       {
         label: t("gridless.speed"),
         value: t(speed > 1 ? "gridless.fast" : "gridless.ordinary", { speed }),
@@ -83,6 +84,14 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
       },
       ...(foes.length > 0 ? [{ label: t("gridless.engagedWith"), value: listNames(view, foes) }] : []),
     ];
+  },
+
+  setupFields: ({ layout }) => ({ board: boardOf(layout) }),
+  followLayout: (battle, { layout }) => followLayout(battle, layout),
+
+  entryPlace({ board }, boardFrame, point) {
+    const at = placeAt(boardFrame, board.method, point);
+    return placesOf(board).has(at) ? at : AWAY;
   },
 
   rangeName: ({ battle, t }, unit, other) => t(`range.${rangeOf(battle, unit, other)}`),

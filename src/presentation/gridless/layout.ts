@@ -24,7 +24,7 @@ const layoutSchema = v.object({
   landmarks: v.optional(v.array(areaSchema), []),
   zones: v.optional(v.array(areaSchema), []),
   links: v.optional(v.array(linkSchema), []),
-  /** The ids of the host's own shapes that are zones too. The host adds them to `zones` as it sets the stage. */
+  /** The ids of the host's own shapes that are zones too. The host adds them to `zones` for the board frame. */
   regions: v.optional(v.array(idSchema), []),
 });
 

@@ -2,7 +2,7 @@ import { foesOf } from "../../rules/gridless/engagement";
 import { measureFrom, rangeOfSteps } from "../../rules/gridless/range";
 import { DECISIVE_LEAD, LEADS, type GridlessBattle, type GridlessUnit } from "../../rules/gridless/state";
 import { visibleUnits, type Perspective } from "../perspective";
-import type { Stage } from "../presenter";
+import type { BoardFrame } from "../presenter";
 import {
   centreOf,
   circleAround,
@@ -46,7 +46,7 @@ function markEngaged({ battle }: View, unit: GridlessUnit, box: Rect, tokens: To
 }
 
 /** Z11. In the frame's top left corner. */
-function chaseTrack(view: View, { frame, cell }: Stage): Shape[] {
+function chaseTrack(view: View, { frame, cell }: BoardFrame): Shape[] {
   const chase = chaseInSight(view);
   if (!chase) return [];
   const pitch = frame.width * 0.03;
@@ -66,9 +66,9 @@ function chaseTrack(view: View, { frame, cell }: Stage): Shape[] {
   ];
 }
 
-export function decorate(view: View, stage: Stage, tokens: Tokens, focus: GridlessUnit | undefined): Shape[] {
+export function decorate(view: View, boardFrame: BoardFrame, tokens: Tokens, focus: GridlessUnit | undefined): Shape[] {
   const { battle, t } = view;
-  const { cell } = stage;
+  const { cell } = boardFrame;
   const stepsTo = focus?.at ? measureFrom(battle, focus) : undefined;
   const marks = visibleUnits(view).flatMap((unit) => {
     const box = tokens.get(unit.id);
@@ -83,5 +83,5 @@ export function decorate(view: View, stage: Stage, tokens: Tokens, focus: Gridle
       ...(isFar(depth) ? caption(0.82, t("gridless.movesOut", { depth }), COLORS.paper) : []),
     ];
   });
-  return [...marks, ...chaseTrack(view, stage)];
+  return [...marks, ...chaseTrack(view, boardFrame)];
 }

@@ -1,7 +1,7 @@
 import { AWAY, type Board } from "../../rules/gridless/board";
 import { keyedCache } from "../../rules/gridless/cache";
 import { CENTER, DEPTHS, OPEN, ringPlace, SECTORS } from "../../rules/gridless/places";
-import { frameWithin, type Stage } from "../presenter";
+import { frameWithin, type BoardFrame } from "../presenter";
 import { contains, cornersOf, type Point, type Rect } from "../shapes";
 import { layoutOf, type Area } from "./layout";
 import { areaOf, boundsOf, distanceTo, insideOf, largestRect, type Polygon } from "./polygons";
@@ -71,7 +71,7 @@ export function cardOf(frame: Rect, area: Area): Record<"whole" | "middle" | "pi
 
 export const outlineOf = (frame: Rect, zone: Area): Polygon => zone.points ?? cornersOf(frameWithin(frame, zone));
 
-function surveyPlots({ frame, layout, cell }: Stage, method: Method): Plot[] {
+function surveyPlots({ frame, layout, cell }: BoardFrame, method: Method): Plot[] {
   const { landmarks, zones } = layoutOf(layout);
   const away = frameWithin(frame, AWAY_BOX);
   const plots: Plot[] = [{ at: AWAY, points: cornersOf(away), floor: part(away, 0, 24, 100, 76) }];
@@ -122,20 +122,20 @@ function surveyPlots({ frame, layout, cell }: Stage, method: Method): Plot[] {
 const surveys = keyedCache<ReadonlyMap<string, Plot>>();
 let latest: { description: string; plots: ReadonlyMap<string, Plot> } | undefined;
 
-/** A host sets the stage anew for each redraw, and it is nearly always the same one. */
-function survey(stage: Stage, method: Method): ReadonlyMap<string, Plot> {
-  const description = JSON.stringify([stage, method]);
+/** A host sets the boardFrame anew for each redraw, and it is nearly always the same one. */
+function survey(boardFrame: BoardFrame, method: Method): ReadonlyMap<string, Plot> {
+  const description = JSON.stringify([boardFrame, method]);
   if (latest?.description !== description)
-    latest = { description, plots: new Map(surveyPlots(stage, method).map((plot) => [plot.at, plot])) };
+    latest = { description, plots: new Map(surveyPlots(boardFrame, method).map((plot) => [plot.at, plot])) };
   return latest.plots;
 }
 
-export const plotsOf = (stage: Stage, method: Method): ReadonlyMap<string, Plot> =>
-  surveys(stage, method, () => survey(stage, method));
+export const plotsOf = (boardFrame: BoardFrame, method: Method): ReadonlyMap<string, Plot> =>
+  surveys(boardFrame, method, () => survey(boardFrame, method));
 
 /** The one rule for where a point is: in the nearest place, and of several the smallest. Off the rings is Away. */
-export function placeAt(stage: Stage, method: Method, point: Point): string {
-  const gaps = [...plotsOf(stage, method).values()]
+export function placeAt(boardFrame: BoardFrame, method: Method, point: Point): string {
+  const gaps = [...plotsOf(boardFrame, method).values()]
     .map(({ at, points }) => ({ at, gap: Math.round(distanceTo(points, point)), size: areaOf(points) }))
     .filter(({ at, gap }) => gap === 0 || (at !== AWAY && method !== "circles"));
   return gaps.sort((a, b) => a.gap - b.gap || a.size - b.size)[0]?.at ?? AWAY;

@@ -6,7 +6,7 @@ import type { GroundBattle, GroundUnit, Placed, Square } from "../../rules/groun
 import { spottedFor } from "../../rules/ground/spotting";
 import { check } from "../../rules";
 import { visibleUnits, type Perspective, type Translate } from "../perspective";
-import type { Stage } from "../presenter";
+import type { BoardFrame } from "../presenter";
 import { centreOf, COLORS, cornersOf, inset, label, polygon, polyline, type Rect, type Shape } from "../shapes";
 import { rectOf } from "./geometry";
 import { boardOf } from "./layout";
@@ -16,9 +16,9 @@ import { chanceTag } from "./words";
 
 const BARRAGE = "#ff8a5c";
 
-function blockedSquare(stage: Stage, at: Square, color: string): Shape[] {
-  const { cell } = stage;
-  const rect = inset(rectOf(stage, at), cell * 0.03);
+function blockedSquare(boardFrame: BoardFrame, at: Square, color: string): Shape[] {
+  const { cell } = boardFrame;
+  const rect = inset(rectOf(boardFrame, at), cell * 0.03);
   const { x, y, width } = rect;
   const paint = { stroke: color, strokeWidth: cell * 0.025, strokeOpacity: 0.7 };
   const hatching = [0.5, 1, 1.5].map((share) => {
@@ -34,17 +34,17 @@ function blockedSquare(stage: Stage, at: Square, color: string): Shape[] {
   return [polygon(cornersOf(rect), { ...paint, fill: COLORS.ink, fillOpacity: 0.5 }), ...hatching];
 }
 
-export function drawGrid(stage: Stage, t: Translate, view: Perspective<GroundBattle> | null): Shape[] {
-  const { frame, cell } = stage;
-  const board = view?.battle.board ?? boardOf(stage);
+export function drawGrid(boardFrame: BoardFrame, t: Translate, view: Perspective<GroundBattle> | null): Shape[] {
+  const { frame, cell } = boardFrame;
+  const board = view?.battle.board ?? boardOf(boardFrame);
   if (!board) return [label(centreOf(frame), t("invalid.noSquareGrid"), cell / 2, { maxWidth: frame.width })];
   const line = (from: Square, to: Square): Shape =>
-    polyline([rectOf(stage, from), rectOf(stage, to)], {
+    polyline([rectOf(boardFrame, from), rectOf(boardFrame, to)], {
       stroke: COLORS.paper,
       strokeWidth: cell * 0.02,
       strokeOpacity: 0.22,
     });
-  const caption = (at: Square, text: string): Shape => label(rectOf(stage, at), text, cell * 0.24);
+  const caption = (at: Square, text: string): Shape => label(rectOf(boardFrame, at), text, cell * 0.24);
   const whole = { ...frame, width: board.width * cell, height: board.height * cell };
   return [
     ...Array.from({ length: board.width }, (_, x) => [
@@ -56,24 +56,24 @@ export function drawGrid(stage: Stage, t: Translate, view: Perspective<GroundBat
       caption([0.17, y + 0.5], `${y + 1}`),
     ]).flat(),
     polygon(cornersOf(whole), { stroke: COLORS.paper, strokeWidth: cell * 0.04, strokeOpacity: 0.7 }),
-    ...board.blocked.flatMap((at) => blockedSquare(stage, at, COLORS.paper)),
-    ...(view?.battle.obstacles ?? []).flatMap(({ at }) => blockedSquare(stage, at, COLORS.acting)),
+    ...board.blocked.flatMap((at) => blockedSquare(boardFrame, at, COLORS.paper)),
+    ...(view?.battle.obstacles ?? []).flatMap(({ at }) => blockedSquare(boardFrame, at, COLORS.acting)),
   ];
 }
 
 /** G10. What the gun can shell, the chance in each square that holds an enemy, and a line to it from its spotter. */
 function barrageMarks(
   { battle, t }: Perspective<GroundBattle>,
-  stage: Stage,
+  boardFrame: BoardFrame,
   gun: Placed,
   tokens: ReadonlyMap<string, Rect>,
 ): Shape[] {
-  const { cell } = stage;
+  const { cell } = boardFrame;
   const spotters = new Set<Square>();
   const shapes = [...spottedFor(battle, gun).values()].flatMap(({ at: square, spotter }): Shape[] => {
     const verdict = check(battle, { type: "attack", unit: gun.id, square });
     if (!spotter || !verdict.ok) return [];
-    const rect = rectOf(stage, square);
+    const rect = rectOf(boardFrame, square);
     const tag = chanceTag(verdict, (id) => tokens.has(id));
     const post = tokens.has(spotter) && findUnit(battle, spotter)?.at;
     const tint = polygon(cornersOf(inset(rect, cell * 0.07)), { fill: BARRAGE, fillOpacity: tag ? 0.3 : 0.16 });
@@ -82,19 +82,19 @@ function barrageMarks(
     const paint = { stroke: BARRAGE, strokeWidth: cell * 0.03 };
     return [
       tint,
-      polyline([centreOf(rectOf(stage, post)), centreOf(rect)], paint),
+      polyline([centreOf(rectOf(boardFrame, post)), centreOf(rect)], paint),
       label({ x: centreOf(rect).x, y: rect.y }, tag, cell * 0.3, { color: BARRAGE }),
     ];
   });
   const captions = [...spotters].map(([x, y]) =>
-    label(rectOf(stage, [x + 0.5, y - 0.14]), t("ground.mark.spotter"), cell * 0.22, { color: BARRAGE }),
+    label(rectOf(boardFrame, [x + 0.5, y - 0.14]), t("ground.mark.spotter"), cell * 0.22, { color: BARRAGE }),
   );
   return [...shapes, ...captions];
 }
 
 export function drawMarks(
   view: Perspective<GroundBattle>,
-  stage: Stage,
+  boardFrame: BoardFrame,
   tokens: ReadonlyMap<string, Rect>,
   focus: GroundUnit | undefined,
 ): Shape[] {
@@ -105,13 +105,18 @@ export function drawMarks(
     .filter(isStanding)
     .flatMap((unit) => (unit.owes && tokens.has(unit.id) ? retreatSquares(battle, unit) : []));
   return [
-    ...(isAiming ? barrageMarks(view, stage, focus, tokens) : []),
+    ...(isAiming ? barrageMarks(view, boardFrame, focus, tokens) : []),
     ...retreats.map((at) =>
-      polygon(cornersOf(inset(rectOf(stage, at), stage.cell * 0.07)), { fill: COLORS.acting, fillOpacity: 0.3 }),
+      polygon(cornersOf(inset(rectOf(boardFrame, at), boardFrame.cell * 0.07)), {
+        fill: COLORS.acting,
+        fillOpacity: 0.3,
+      }),
     ),
     ...units.flatMap((unit) => {
       const box = tokens.get(unit.id);
-      return box ? markToken(view, unit, box, stage.cell, tokens.has(passengersOf(battle).get(unit.id)?.id ?? "")) : [];
+      return box
+        ? markToken(view, unit, box, boardFrame.cell, tokens.has(passengersOf(battle).get(unit.id)?.id ?? ""))
+        : [];
     }),
   ];
 }

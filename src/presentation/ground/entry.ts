@@ -1,6 +1,6 @@
 import { isBlocked, squaresWithin } from "../../rules/ground/grid";
 import type { GroundBattle, Square } from "../../rules/ground/state";
-import type { Stage } from "../presenter";
+import type { BoardFrame } from "../presenter";
 import { clamp, type Point } from "../shapes";
 import { squareAt } from "./geometry";
 
@@ -15,8 +15,8 @@ function freeSquareNear(battle: GroundBattle, wanted: Square): Square {
 }
 
 /** Where a latecomer enters: its token's square, or the nearest free one on the board. */
-export function entrySquare(battle: GroundBattle, stage: Stage, point: Point): Square {
-  const [x, y] = squareAt(stage, point);
+export function entrySquare(battle: GroundBattle, boardFrame: BoardFrame, point: Point): Square {
+  const [x, y] = squareAt(boardFrame, point);
   return freeSquareNear(battle, [clamp(x, 0, battle.board.width - 1), clamp(y, 0, battle.board.height - 1)]);
 }
 

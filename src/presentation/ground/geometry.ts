@@ -7,14 +7,14 @@ import { isBarredTo } from "../../rules/ground/routes";
 import type { GroundBattle, GroundUnit, Square } from "../../rules/ground/state";
 import type { Piece } from "../packing";
 import type { Perspective } from "../perspective";
-import type { Drop, Stage } from "../presenter";
+import type { Drop, BoardFrame } from "../presenter";
 import { centreOf, type Point, type Rect } from "../shapes";
 
-export function rectOf({ frame, cell }: Stage, [x, y]: Square): Rect {
+export function rectOf({ frame, cell }: BoardFrame, [x, y]: Square): Rect {
   return { x: frame.x + x * cell, y: frame.y + y * cell, width: cell, height: cell };
 }
 
-export function squareAt({ frame, cell }: Stage, { x, y }: Point): Square {
+export function squareAt({ frame, cell }: BoardFrame, { x, y }: Point): Square {
   return [Math.floor((x - frame.x) / cell), Math.floor((y - frame.y) / cell)];
 }
 
@@ -22,12 +22,16 @@ export function squareAt({ frame, cell }: Stage, { x, y }: Point): Square {
  * Tokens that share a square stand in a ring, so that a part of each is uncovered. The hidden have a ring of their
  * own and leave no gap. A wreck stays in the square where its token is.
  */
-export function fanOut(battle: GroundBattle, stage: Stage, pieceOf: (unit: GroundUnit) => Piece): Map<string, Point> {
+export function fanOut(
+  battle: GroundBattle,
+  boardFrame: BoardFrame,
+  pieceOf: (unit: GroundUnit) => Piece,
+): Map<string, Point> {
   const rings = new Map<number, { at: Square; hidden: boolean; ids: string[] }>();
   const ringKey = (at: Square, hidden: boolean): number => 2 * keyOf(battle, at) + Number(hidden);
   for (const unit of battle.units) {
     const wreck = isPresent(unit) ? undefined : pieceOf(unit).current;
-    const at = wreck ? squareAt(stage, wreck) : unit.at;
+    const at = wreck ? squareAt(boardFrame, wreck) : unit.at;
     if (!at || !isOnBoard(battle, at)) continue;
     const key = ringKey(at, unit.hidden);
     const ring = rings.get(key) ?? { at, hidden: unit.hidden, ids: [] };
@@ -36,9 +40,9 @@ export function fanOut(battle: GroundBattle, stage: Stage, pieceOf: (unit: Groun
   }
   const centres = new Map<string, Point>();
   for (const { at, hidden, ids } of rings.values()) {
-    const { x, y } = centreOf(rectOf(stage, at));
+    const { x, y } = centreOf(rectOf(boardFrame, at));
     const isAlone = ids.length === 1 && !(hidden && rings.has(ringKey(at, false)));
-    const radius = isAlone ? 0 : stage.cell * Math.min(0.45, 0.26 + 0.03 * ids.length);
+    const radius = isAlone ? 0 : boardFrame.cell * Math.min(0.45, 0.26 + 0.03 * ids.length);
     ids.forEach((id, index) => {
       const angle = Math.PI * ((hidden ? 1.75 : 1.25) + (2 * index) / ids.length);
       centres.set(id, { x: x + radius * Math.cos(angle), y: y + radius * Math.sin(angle) });
@@ -67,12 +71,12 @@ function trace(battle: GroundBattle, start: Square, stops: readonly Square[], le
 
 export function dropOnSquares(
   view: Perspective<GroundBattle>,
-  stage: Stage,
+  boardFrame: BoardFrame,
   unit: GroundUnit,
   points: readonly Point[],
 ): Drop {
   const { battle } = view;
-  const stops = points.map((point) => squareAt(stage, point));
+  const stops = points.map((point) => squareAt(boardFrame, point));
   const at = stops[stops.length - 1];
   if (!at || !stops.every((stop) => isOnBoard(battle, stop))) return refuse({ code: "offTheBoard" });
   const stays = isSameSquare(at, unit.at);
@@ -87,12 +91,12 @@ export function dropOnSquares(
 /** Seats every waiting unit whose token stands on a square that it may take. */
 export function deployCommand(
   battle: GroundBattle,
-  stage: Stage,
+  boardFrame: BoardFrame,
   tokens: ReadonlyMap<string, Rect>,
 ): Command & { places: object[] } {
   const places = battle.units.flatMap((unit) => {
     const box = isPresent(unit) && !unit.at ? tokens.get(unit.id) : undefined;
-    const at = box && squareAt(stage, centreOf(box));
+    const at = box && squareAt(boardFrame, centreOf(box));
     return at && isOnBoard(battle, at) && !isBarredTo(battle, unit, at) ? [{ unit: unit.id, at }] : [];
   });
   return { type: "deploy", places };

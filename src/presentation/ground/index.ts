@@ -5,8 +5,10 @@ import { TURN_ORDER_OPTION } from "../rules-view";
 import { cornersOf, inset } from "../shapes";
 import { groundCorrections } from "./corrections";
 import { drawGrid, drawMarks } from "./drawing";
-import { groundFigures } from "./figures";
+import { groundStats } from "./stats";
 import { dropOnSquares, fanOut, rectOf } from "./geometry";
+import { entrySquare } from "./entry";
+import { fitToSquares, setupFields } from "./layout";
 import { groundPrompts } from "./prompts";
 import { isSquare, squareName } from "./squares";
 import { describeGroundChoice, wordGroundEvent } from "./words";
@@ -53,7 +55,7 @@ export const groundPresenter: Presenter<GroundBattle> = {
     type !== "attack" ? undefined : square ? "shell" : boarding ? "board" : type,
   describeChoice: describeGroundChoice,
   prompts: groundPrompts,
-  figures: groundFigures,
+  stats: groundStats,
   corrections: groundCorrections,
 
   rangeName: ({ battle, t }, { at: from }, { at }) =>
@@ -64,9 +66,13 @@ export const groundPresenter: Presenter<GroundBattle> = {
     return approved ? [] : [{ label: t("ground.prompt.approve", { unit: name }), icon: "check", command }];
   },
 
+  fitToMap: fitToSquares,
+  setupFields,
+  entryPlace: entrySquare,
   draw: drawGrid,
   decorate: drawMarks,
   arrange: fanOut,
-  outline: (_battle, stage, _unit, at) => (isSquare(at) ? cornersOf(inset(rectOf(stage, at), stage.cell * 0.06)) : []),
+  outline: (_battle, boardFrame, _unit, at) =>
+    isSquare(at) ? cornersOf(inset(rectOf(boardFrame, at), boardFrame.cell * 0.06)) : [],
   drop: dropOnSquares,
 };

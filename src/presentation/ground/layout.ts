@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { parse } from "../../engine/result";
 import { idSchema, wholeNumber } from "../../engine/schemas";
 import { squareSchema, type GroundBattle } from "../../rules/ground/state";
-import { unitTypeSchema } from "../../rules/ground/unit-types";
-import type { Stage } from "../presenter";
+import { BUILT_IN_TYPES, unitTypeSchema } from "../../rules/ground/unit-types";
+import type { BoardFrame, SceneMap } from "../presenter";
 
 const layoutSchema = v.object({
   blocked: v.optional(v.array(squareSchema), []),
@@ -23,8 +23,7 @@ export function layoutOf({ board, unitTypes, objectives }: GroundBattle): Layout
   return { blocked: board.blocked, unitTypes, objectives: objectives.map(({ name, goal }) => ({ name, goal })) };
 }
 
-/** A host gives a stage a `cell` of the map's grid and a `frame` on its lines, or a null layout if it has no squares. */
-export function boardOf({ frame, cell, layout }: Stage): GroundBattle["board"] | null {
+export function boardOf({ frame, cell, layout }: BoardFrame): GroundBattle["board"] | null {
   if (layout === null) return null;
   const count = (length: number): number => Math.max(1, Math.floor(length / cell + 0.001));
   const [width, height] = [count(frame.width), count(frame.height)];
@@ -32,18 +31,29 @@ export function boardOf({ frame, cell, layout }: Stage): GroundBattle["board"] |
   return { width, height, blocked };
 }
 
-/** The fields of the engine's setup that come from the scene. */
-export function setupFields(stage: Stage): object {
-  const { unitTypes, objectives } = readLayout(stage.layout);
-  return { board: boardOf(stage), objectives, unitTypes: Object.fromEntries(unitTypes.map((type) => [type.id, type])) };
+export function setupFields(boardFrame: BoardFrame): object {
+  const { unitTypes, objectives } = readLayout(boardFrame.layout);
+  return {
+    board: boardOf(boardFrame),
+    objectives,
+    unitTypes: Object.fromEntries(unitTypes.map((type) => [type.id, type])),
+  };
 }
 
-/** The whole squares of a map that lie within a frame. `origin` is a corner of any square. */
-export function snapToGrid({ frame, cell }: Stage, origin: { x: number; y: number }): Stage["frame"] {
-  const snap = (start: number, length: number, from: number): [number, number] => {
-    const first = Math.ceil((start - from) / cell - 0.001);
-    return [from + first * cell, Math.max(1, Math.floor((start + length - from) / cell + 0.001) - first) * cell];
+/** The whole squares of a map that lie within a frame. A map without squares gives a null layout, and so no board. */
+export function fitToSquares(boardFrame: BoardFrame, { hasSquares }: SceneMap): BoardFrame {
+  if (!hasSquares) return { ...boardFrame, layout: null };
+  const { frame, cell } = boardFrame;
+  const snap = (start: number, length: number): [number, number] => {
+    const first = Math.ceil(start / cell - 0.001);
+    return [first * cell, Math.max(1, Math.floor((start + length) / cell + 0.001) - first) * cell];
   };
-  const [[x, width], [y, height]] = [snap(frame.x, frame.width, origin.x), snap(frame.y, frame.height, origin.y)];
-  return { x, y, width, height };
+  const [[x, width], [y, height]] = [snap(frame.x, frame.width), snap(frame.y, frame.height)];
+  return { ...boardFrame, frame: { x, y, width, height } };
+}
+
+/** A remembered declaration may name a custom type that this event lacks. */
+export function hasUnitType(battle: GroundBattle | null, storedLayout: unknown, type: string): boolean {
+  const { unitTypes } = battle ?? readLayout(storedLayout);
+  return BUILT_IN_TYPES.has(type) || unitTypes.some(({ id }) => id === type);
 }

@@ -7,7 +7,6 @@ import type { GroundBattle } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import { nameOf, type Perspective, type Translate } from "../perspective";
 import type { ChoiceText } from "../presenter";
-import { sideName } from "../sides";
 import { isSquare, squareName } from "./squares";
 
 export type GroundView = Perspective<GroundBattle>;
@@ -81,11 +80,4 @@ export function describeGroundChoice(view: GroundView, { command, verdict }: Cho
   const notes = victims.map(({ target, chance }) => `${nameOf(view, target)} ${percent(chance)}`);
   if (typeof spotter === "string") notes.push(t("ground.spottedBy", { unit: nameOf(view, spotter) }));
   return { note: notes.join(" \u00b7 ") };
-}
-
-/** The side that a typed name means: one that exists, however it is spelled, or else a new one. */
-export function sideNamed(t: Translate, sides: readonly string[], typed: string): string {
-  const matches = (side: string): boolean =>
-    [side, sideName(t, side)].some((name) => name.toLowerCase() === typed.toLowerCase());
-  return [...sides, "allies", "enemies"].find(matches) ?? typed;
 }

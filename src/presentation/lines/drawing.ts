@@ -1,11 +1,11 @@
 import { depthOf } from "../../rules/lines/state";
 import type { Translate } from "../perspective";
-import type { Stage } from "../presenter";
+import type { BoardFrame } from "../presenter";
 import { centreOf, COLORS, cornersOf, inset, label, polygon, polyline, type Point, type Shape } from "../shapes";
 import { bandsOf, part, type Band } from "./geometry";
 
 /** Three on the front, one on the far line, all pointing at the enemy: side and depth can be told without colour. */
-function chevrons({ side, line }: Band, { direction }: Stage, centre: Point, size: number): Shape[] {
+function chevrons({ side, line }: Band, { direction }: BoardFrame, centre: Point, size: number): Shape[] {
   const forwards = side === "allies" ? 1 : -1;
   const at = (along: number, across: number): Point =>
     direction === "across"
@@ -19,7 +19,7 @@ function chevrons({ side, line }: Band, { direction }: Stage, centre: Point, siz
   });
 }
 
-function drawBand(band: Band, stage: Stage, t: Translate): Shape[] {
+function drawBand(band: Band, boardFrame: BoardFrame, t: Translate): Shape[] {
   const { side, line } = band;
   const color = COLORS[side];
   const unit = Math.min(band.heading.height, band.heading.width * 0.8);
@@ -39,11 +39,11 @@ function drawBand(band: Band, stage: Stage, t: Translate): Shape[] {
     polygon(whole, { stroke: color, strokeWidth: gap * 0.8, strokeOpacity: 0.9 }),
     label({ x, y: y - unit * 0.28 }, t(`side.${side}`).toUpperCase(), unit * 0.19, { color, maxWidth }),
     label({ x, y: y + unit * 0.02 }, t(`line.short.${line}`), unit * 0.34, { maxWidth }),
-    ...chevrons(band, stage, { x, y: y + unit * 0.33 }, unit * 0.07),
+    ...chevrons(band, boardFrame, { x, y: y + unit * 0.33 }, unit * 0.07),
   ];
 }
 
-export function drawLines(stage: Stage, t: Translate): Shape[] {
-  const clash = polygon(cornersOf(part(stage, 0.4988, 0.0024)), { fill: COLORS.paper, fillOpacity: 0.9 });
-  return [...bandsOf(stage).flatMap((band) => drawBand(band, stage, t)), clash];
+export function drawLines(boardFrame: BoardFrame, t: Translate): Shape[] {
+  const clash = polygon(cornersOf(part(boardFrame, 0.4988, 0.0024)), { fill: COLORS.paper, fillOpacity: 0.9 });
+  return [...bandsOf(boardFrame).flatMap((band) => drawBand(band, boardFrame, t)), clash];
 }

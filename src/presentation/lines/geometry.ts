@@ -1,7 +1,7 @@
 import { refuse } from "../../engine/result";
 import { depthOf, LINES, SIDES, type Line, type LinesBattle, type LinesUnit, type Side } from "../../rules/lines/state";
 import { pack, type Piece } from "../packing";
-import type { Drop, Stage } from "../presenter";
+import type { Drop, BoardFrame } from "../presenter";
 import { centreOf, contains, inset, type Point, type Rect } from "../shapes";
 
 export interface Band {
@@ -20,7 +20,7 @@ const MARGIN = 0.045;
 const BAND = (1 - 2 * MARGIN) / 6;
 
 /** A part of the board by its shares along the line of battle (allies first) and across it. */
-export function part({ frame, direction }: Stage, along: number, length: number, across = 0, breadth = 1): Rect {
+export function part({ frame, direction }: BoardFrame, along: number, length: number, across = 0, breadth = 1): Rect {
   const [x, y, width, height] =
     direction === "across" ? [along, across, length, breadth] : [across, 1 - along - length, breadth, length];
   return {
@@ -31,50 +31,50 @@ export function part({ frame, direction }: Stage, along: number, length: number,
   };
 }
 
-export function bandOf(stage: Stage, side: Side, line: Line): Band {
+export function bandOf(boardFrame: BoardFrame, side: Side, line: Line): Band {
   const forwards = side === "allies" ? 1 : -1;
   const along = MARGIN + BAND * (side === "allies" ? 2 - depthOf(line) : 3 + depthOf(line));
-  const heading = stage.direction === "across" ? 0.11 : 0.15;
+  const heading = boardFrame.direction === "across" ? 0.11 : 0.15;
   return {
     side,
     line,
-    whole: part(stage, along, BAND),
-    heading: part(stage, along, BAND, 0, heading),
-    floor: inset(part(stage, along, BAND, heading, 1 - heading), stage.cell * 0.08),
-    focus: centreOf(part(stage, along + forwards * BAND * 3, BAND, heading, 1 - heading)),
+    whole: part(boardFrame, along, BAND),
+    heading: part(boardFrame, along, BAND, 0, heading),
+    floor: inset(part(boardFrame, along, BAND, heading, 1 - heading), boardFrame.cell * 0.08),
+    focus: centreOf(part(boardFrame, along + forwards * BAND * 3, BAND, heading, 1 - heading)),
   };
 }
 
-export const bandsOf = (stage: Stage): Band[] =>
-  SIDES.flatMap((side) => LINES.map((line) => bandOf(stage, side, line)));
+export const bandsOf = (boardFrame: BoardFrame): Band[] =>
+  SIDES.flatMap((side) => LINES.map((line) => bandOf(boardFrame, side, line)));
 
 export function arrangeOnLines(
   battle: LinesBattle,
-  stage: Stage,
+  boardFrame: BoardFrame,
   pieceOf: (unit: LinesUnit) => Piece,
 ): Map<string, Point> {
   const piecesWhere = (test: (unit: LinesUnit) => boolean): Piece[] => battle.units.filter(test).map(pieceOf);
-  const standing = bandsOf(stage).map(({ side, line, floor, focus }) =>
+  const standing = bandsOf(boardFrame).map(({ side, line, floor, focus }) =>
     pack(
       floor,
       piecesWhere((unit) => unit.side === side && unit.at === line),
-      stage.cell,
+      boardFrame.cell,
       focus,
     ),
   );
   const gone = SIDES.map((side) => {
-    const margin = part(stage, side === "allies" ? 0 : 1 - MARGIN, MARGIN);
+    const margin = part(boardFrame, side === "allies" ? 0 : 1 - MARGIN, MARGIN);
     return pack(
       margin,
       piecesWhere((unit) => unit.side === side && unit.status === "gone"),
-      stage.cell,
+      boardFrame.cell,
     );
   });
   return new Map([...standing, ...gone].flatMap((spots) => [...spots]));
 }
 
-export function dropOnLines(stage: Stage, unit: LinesUnit, point: Point | undefined): Drop {
-  const band = point && bandsOf(stage).find(({ whole }) => contains(whole, point));
+export function dropOnLines(boardFrame: BoardFrame, unit: LinesUnit, point: Point | undefined): Drop {
+  const band = point && bandsOf(boardFrame).find(({ whole }) => contains(whole, point));
   if (!band) return refuse({ code: "offTheLines" });
   if (band.side !== unit.side) return refuse({ code: "otherSidesLines" });
   return { ok: true, at: band.line, stays: band.line === unit.at };

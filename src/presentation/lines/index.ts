@@ -1,6 +1,6 @@
 import { idsOf, isPresent } from "../../engine/battle";
 import { LINES, SIDES, type Line, type LinesBattle } from "../../rules/lines/state";
-import { budgetCorrections, budgetFigures, budgetOptions, budgetRules, wordDeed } from "../budget-view";
+import { budgetCorrections, budgetStats, budgetOptions, budgetRules, wordDeed } from "../budget-view";
 import { visibleUnits, type Translate } from "../perspective";
 import type { Presenter } from "../presenter";
 import { placeMenu, presetMenu, presetPrompts, type NamedPlace } from "../seating-prompts";
@@ -61,7 +61,7 @@ export const linesPresenter: Presenter<LinesBattle> = {
     ),
 
   prompts: (view) => presetPrompts(view, placesOf(view.t)),
-  figures: (view, unit) => (isPresent(unit) ? budgetFigures(view, unit) : []),
+  stats: (view, unit) => (isPresent(unit) ? budgetStats(view, unit) : []),
   corrections: (view, unit) => [placeMenu(view, unit, placesOf(view.t)), ...budgetCorrections(view, unit)],
 
   queueControls(view, unit) {
@@ -85,6 +85,6 @@ export const linesPresenter: Presenter<LinesBattle> = {
 
   draw: drawLines,
   arrange: arrangeOnLines,
-  outline: (_battle, stage, unit, at) => cornersOf(bandOf(stage, unit.side, asLine(at) ?? "front").floor),
-  drop: (_view, stage, unit, path) => dropOnLines(stage, unit, path[path.length - 1]),
+  outline: (_battle, boardFrame, unit, at) => cornersOf(bandOf(boardFrame, unit.side, asLine(at) ?? "front").floor),
+  drop: (_view, boardFrame, unit, path) => dropOnLines(boardFrame, unit, path[path.length - 1]),
 };

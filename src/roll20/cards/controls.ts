@@ -1,9 +1,14 @@
+import type { Unit } from "../../engine/battle";
 import type { Command } from "../../engine/command";
-import type { Button, Control, Figure, Menu } from "../../presentation/controls";
+import type { Button, Control, Menu, Stat } from "../../presentation/controls";
+import { sideColor } from "../../presentation/sides";
+import { phaseName } from "../../presentation/status-view";
+import { stateOf } from "../../presentation/wording";
 import { element, type Content, type Html } from "../chat/html";
 import { link } from "../chat/links";
-import { aside, button, caption, card, line, note, paged, section, strong } from "../chat/widgets";
-import type { Fight } from "../fight";
+import { aside, button, caption, card, line, note, paged, section, strong, type Heading } from "../chat/widgets";
+import type { Fight, FightView } from "../fight";
+import type { PageContext } from "../pages";
 import { t } from "../text";
 
 const MOST_PIPS = 8;
@@ -11,6 +16,19 @@ const MENU_PAGE_LENGTH = 20;
 
 export const fightLink = ({ number }: Fight, verb: string, values: object = {}): Html =>
   link(verb, { fight: number, ...values });
+
+export const pageLink = ({ page }: PageContext, verb: string, values: object = {}): Html =>
+  link(verb, { page: page.id, ...values });
+export const pageHeading = ({ page }: PageContext, title: string): Heading => ({
+  title,
+  subtitle: String(page.get("name")),
+});
+
+export const headingOf = ({ view }: FightView, unit: Unit): Heading => ({
+  title: unit.name,
+  subtitle: `${phaseName(view)} · ${stateOf(view, unit)}`,
+  color: sideColor(unit.side),
+});
 
 export const turnStamp = ({ battle }: Fight): string => `${battle.round}_${battle.turn.current}`;
 
@@ -53,31 +71,31 @@ export function menuCard(
   fight: Fight,
   subtitle: string,
   menu: Menu,
-  leaf: number,
-  linkTo: (leaf: number) => Html,
+  pageNumber: number,
+  linkTo: (pageNumber: number) => Html,
 ): Html {
-  const { shown, pager } = paged(menu.entries, leaf, linkTo, MENU_PAGE_LENGTH);
+  const { shown, pager } = paged(menu.entries, pageNumber, linkTo, MENU_PAGE_LENGTH);
   return card({ title: menu.label, subtitle }, section(line(shown.map((entry) => commandButton(fight, entry))), pager));
 }
 
-function valueOf({ value, pips }: Figure): Content {
+function valueOf({ value, pips }: Stat): Content {
   if (!pips || pips.total > MOST_PIPS || pips.total === 0) return strong(value);
   const dots = "●".repeat(pips.filled) + "○".repeat(Math.max(0, pips.total - pips.filled));
   return pips.total > 2 ? [dots, " ", strong(String(pips.filled))] : dots;
 }
 
-/** Short figures run on in a line; one that is only a note has a line of its own. */
-export function figuresBlock(figures: readonly Figure[]): Content {
-  const short = figures
+/** Short stats run on in a line; one that is only a note has a line of its own. */
+export function statsBlock(stats: readonly Stat[]): Content {
+  const short = stats
     .filter(({ value }) => value)
-    .map((figure) =>
+    .map((stat) =>
       element(
         "span",
         "display:inline-block;margin-right:9px",
-        aside(figure.label, " "),
-        valueOf(figure),
-        figure.note && aside(` (${figure.note})`),
+        aside(stat.label, " "),
+        valueOf(stat),
+        stat.note && aside(` (${stat.note})`),
       ),
     );
-  return [line(short), figures.map((figure) => !figure.value && note(strong(figure.label, ": "), figure.note))];
+  return [line(short), stats.map((stat) => !stat.value && note(strong(stat.label, ": "), stat.note))];
 }

@@ -2,46 +2,54 @@ import * as v from "valibot";
 import { canRedo, canUndo } from "../../authority/history";
 import { canSee } from "../../authority/permission";
 import { isSeating, sidesOf, type Unit } from "../../engine/battle";
-import { actsBySides } from "../../engine/turns";
 import type { Prompt } from "../../presentation/controls";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";
 import {
   awaitedIn,
-  beatenSides,
+  beatenNotice,
   fightControls,
+  isSidePhase,
   phaseName,
   promptsFor,
   statusLine,
 } from "../../presentation/status-view";
 import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
-import { adaptationOf, type Sitting } from "../adaptations";
 import type { Content, Html } from "../chat/html";
 import { askText, link, SELECTED } from "../chat/links";
 import { aside, button, caption, card, line, note, paged, section, slip, strong, urgentSection } from "../chat/widgets";
+import type { FightView } from "../fight";
+import { pluginOf } from "../plugins";
 import { t } from "../text";
 import { commandButton, controlsBlock, fightLink, menuCard, opening } from "./controls";
 import { undoButton } from "./unit-card";
 
 const MOST_LAID_OUT = 8;
 
-function promptBlock({ fight }: Sitting, { title, text, urgent, controls = [] }: Prompt, index: number): Html {
+function promptBlock({ fight }: FightView, { title, text, urgent, controls = [] }: Prompt, index: number): Html {
   const buttons = controlsBlock(fight, controls, MOST_LAID_OUT, (open) => fightLink(fight, "prompt", { index, open }));
   return (urgent ? urgentSection : section)(line(strong(title)), note(text), buttons);
 }
 
-export function promptMenu({ fight, view }: Sitting, index: number, open: number, leaf: number): Html | undefined {
+export function promptMenu(
+  { fight, view }: FightView,
+  index: number,
+  open: number,
+  pageNumber: number,
+): Html | undefined {
   const prompt = promptsFor(view, fight.ledger)[index];
   const menu = prompt?.controls?.[open];
   if (!menu || !("entries" in menu)) return undefined;
-  return menuCard(fight, prompt.title, menu, leaf, (leaf) => fightLink(fight, "prompt", { index, open, leaf }));
+  return menuCard(fight, prompt.title, menu, pageNumber, (pageNumber) =>
+    fightLink(fight, "prompt", { index, open, pageNumber }),
+  );
 }
 
-const endButton = ({ fight }: Sitting): Html => button(opening(t("panel.endCombat")), fightLink(fight, "end"));
+const endButton = ({ fight }: FightView): Html => button(opening(t("panel.endCombat")), fightLink(fight, "end"));
 
 /** Before round 1, the GM sorts out the sides. */
-function seatingBlock({ fight }: Sitting): Html {
+function seatingBlock({ fight }: FightView): Html {
   const sideButton = (label: string, side: unknown): Html =>
     button(label, fightLink(fight, "side", { units: SELECTED, side }));
   const known = [...new Set(["allies", "enemies", ...sidesOf(fight.battle)])];
@@ -57,67 +65,64 @@ function seatingBlock({ fight }: Sitting): Html {
 }
 
 /** All that the viewer is told or asked beside a unit's own buttons, a section each. */
-export function promptSections(sitting: Sitting): Content[] {
-  const { fight, view } = sitting;
+export function promptSections(fightView: FightView): Content[] {
+  const { fight, view } = fightView;
   const { isGM } = view.viewer;
-  const own = adaptationOf(fight.battle).prompts?.(sitting) ?? [];
-  const shared = promptsFor(view, fight.ledger).map((prompt, index) => promptBlock(sitting, prompt, index));
-  const beaten = isGM ? beatenSides(view).map((side) => sideName(t, side)) : [];
+  const own = pluginOf(fight.battle).prompts?.(fightView) ?? [];
+  const shared = promptsFor(view, fight.ledger).map((prompt, index) => promptBlock(fightView, prompt, index));
+  const beaten = beatenNotice(view);
   return [
-    isGM && isSeating(fight.battle) && seatingBlock(sitting),
+    isGM && isSeating(fight.battle) && seatingBlock(fightView),
     ...(isSeating(fight.battle) ? [...own, ...shared] : [...shared, ...own]),
-    beaten.length > 0 &&
-      urgentSection(line(strong(t("panel.beaten", { side: beaten.join(", ") }))), endButton(sitting)),
+    beaten && urgentSection(line(strong(beaten)), endButton(fightView)),
   ];
 }
 
-export const statusCard = ({ view }: Sitting, ...sections: Content[]): Html =>
+export const statusCard = ({ view }: FightView, ...sections: Content[]): Html =>
   card({ title: statusLine(view), subtitle: phaseName(view) }, sections);
 
-const endPhaseButton = ({ fight }: Sitting): Content =>
-  actsBySides(fight.battle) &&
-  !isSeating(fight.battle) &&
-  commandButton(fight, { label: t("panel.endPhase"), command: { type: "endPhase" } });
+const endPhaseButton = ({ fight }: FightView): Content =>
+  isSidePhase(fight.battle) && commandButton(fight, { label: t("panel.endPhase"), command: { type: "endPhase" } });
 
 /** What the GM is offered while players have the turn. */
-export function waitingButtons(sitting: Sitting): Html {
-  const { fight, view } = sitting;
+export function waitingButtons(fightView: FightView): Html {
+  const { fight, view } = fightView;
   const [first, second] = awaitedIn(view);
   const href =
-    second || (actsBySides(fight.battle) && !isSeating(fight.battle))
+    second || isSidePhase(fight.battle)
       ? fightLink(fight, "units", { awaited: true })
       : fightLink(fight, "act", { unit: first?.id });
   return line(
     first && button(t("roll20.actFor"), href, "quiet"),
-    undoButton(sitting),
+    undoButton(fightView),
     button(t("roll20.menu"), link("menu"), "quiet"),
   );
 }
 
-export function waitingSlip(sitting: Sitting): Html {
-  const { view } = sitting;
+export function waitingSlip(fightView: FightView): Html {
+  const { view } = fightView;
   const [first] = awaitedIn(view);
   return slip(
     first ? sideColor(first.side) : COLORS.acting,
     line(strong(statusLine(view)), " ", aside(phaseName(view))),
-    waitingButtons(sitting),
+    waitingButtons(fightView),
   );
 }
 
-function gmTools(sitting: Sitting): Content {
-  const { fight, view } = sitting;
+function gmTools(fightView: FightView): Content {
+  const { fight, view } = fightView;
   const step = (type: "undo" | "redo"): Html => commandButton(fight, { label: t(`tool.${type}`), command: { type } });
   return [
     section(
       caption(t("panel.gmTools")),
-      line(canUndo(fight.ledger) && step("undo"), canRedo(fight.ledger) && step("redo"), endPhaseButton(sitting)),
+      line(canUndo(fight.ledger) && step("undo"), canRedo(fight.ledger) && step("redo"), endPhaseButton(fightView)),
       line(
         button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })),
         button(t("roll20.addTurns"), link("roll", { page: fight.page.id })),
       ),
-      adaptationOf(fight.battle).gmSection?.(sitting),
+      pluginOf(fight.battle).gmSection?.(fightView),
       controlsBlock(fight, fightControls(view), 0, () => link("menu")),
-      line(button(opening(t("roll20.setUp")), link("setup", { page: fight.page.id })), endButton(sitting)),
+      line(button(opening(t("roll20.setUp")), link("setup", { page: fight.page.id })), endButton(fightView)),
     ),
   ];
 }
@@ -127,12 +132,12 @@ export const referenceButtons = (page?: string): Content => [
   button(t("roll20.help.title"), link("help"), "quiet"),
 ];
 
-export function fightMenu(sitting: Sitting): Html {
-  const { fight, view } = sitting;
+export function fightMenu(fightView: FightView): Html {
+  const { fight, view } = fightView;
   return statusCard(
-    sitting,
-    promptSections(sitting),
-    view.viewer.isGM && gmTools(sitting),
+    fightView,
+    promptSections(fightView),
+    view.viewer.isGM && gmTools(fightView),
     section(
       button(t("roll20.units"), fightLink(fight, "units"), "quiet"),
       button(t("tool.log"), fightLink(fight, "log"), "quiet"),
@@ -142,11 +147,11 @@ export function fightMenu(sitting: Sitting): Html {
 }
 
 /** Everyone in the order of choosing or acting, or only those still to act. */
-export function unitList(sitting: Sitting, awaited: boolean, leaf: number): Html {
-  const { fight, view } = sitting;
+export function unitList(fightView: FightView, awaited: boolean, pageNumber: number): Html {
+  const { fight, view } = fightView;
   const known = fight.battle.units.filter((unit) => canSee(view.viewer, unit));
   const units = awaited ? awaitedIn(view) : isSeating(fight.battle) ? known.reverse() : known;
-  const { shown, pager } = paged(units, leaf, (leaf) => fightLink(fight, "units", { awaited, leaf }));
+  const { shown, pager } = paged(units, pageNumber, (pageNumber) => fightLink(fight, "units", { awaited, pageNumber }));
   const row = (unit: Unit): Html =>
     line(
       button(unit.name, fightLink(fight, awaited && view.viewer.owns(unit.id) ? "act" : "sheet", { unit: unit.id })),
@@ -155,6 +160,6 @@ export function unitList(sitting: Sitting, awaited: boolean, leaf: number): Html
   const key = awaited ? "panel.stillToAct" : isSeating(fight.battle) ? "seating.queue" : "roll20.units";
   return card(
     { title: t(key, { count: units.length }), subtitle: phaseName(view) },
-    section(shown.map(row), pager, awaited && view.viewer.isGM && endPhaseButton(sitting)),
+    section(shown.map(row), pager, awaited && view.viewer.isGM && endPhaseButton(fightView)),
   );
 }

@@ -1,5 +1,5 @@
 import { readLog, type LogEntry } from "../../authority/log";
-import { canBeOverridden, permissionProblem } from "../../authority/permission";
+import { canBeAllowed } from "../../authority/permission";
 import { findUnit } from "../../engine/battle";
 import type { Command } from "../../engine/command";
 import type { Problem } from "../../engine/result";
@@ -7,21 +7,21 @@ import { logItem, logRounds, type LogItem } from "../../presentation/log-view";
 import { ONLOOKER } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import { rulesInForce } from "../../presentation/rules-view";
+import { optionsInForce } from "../../presentation/scene-setup";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor } from "../../presentation/sides";
 import { wordProblem } from "../../presentation/wording";
-import type { Sitting } from "../adaptations";
 import { element, type Content, type Html } from "../chat/html";
 import { link } from "../chat/links";
-import { announce, confide } from "../chat/send";
+import { announce, whisperGm } from "../chat/whisper";
 import { aside, button, caption, card, line, note, paged, section, slip, strong, WARNING } from "../chat/widgets";
-import { fightOn, type Fight } from "../fight";
-import { optionsOn, type Field } from "../pages";
-import { GM, sittingOf } from "../people";
+import { fightOn, type Fight, type FightView } from "../fight";
+import type { PageContext } from "../pages";
+import { fightViewOf, GM } from "../people";
 import { t } from "../text";
 import { commandLink, fightLink } from "./controls";
 
-/** The tracker, the map and the prompts show these already. Roll20 counts no rounds, so those are announced. */
+/** The tracker, the map and the prompts pushToHost these already. Roll20 counts no rounds, so those are announced. */
 const ROUTINE_EVENTS = ["turnStarted", "turnEnded", "seated", "appealed"];
 const MOST_LINES = 12;
 const RULES_PER_PAGE = 8;
@@ -38,22 +38,22 @@ function itemBlock({ lines, waived }: Pick<LogItem, "lines" | "waived">): Conten
 }
 
 /** One card for everybody, and a whisper of whatever more the GM may know. */
-export function postNews(fight: Fight, entry: LogEntry): void {
+export function postResult(fight: Fight, entry: LogEntry): void {
   const omitted = ROUTINE_EVENTS.filter((type) => type !== "seated" || !entry.waived);
-  const [open, all] = [ONLOOKER, GM].map((viewer) => logItem(sittingOf(fight, viewer).view, entry, omitted));
+  const [open, all] = [ONLOOKER, GM].map((viewer) => logItem(fightViewOf(fight, viewer).view, entry, omitted));
   const actor = findUnit(fight.battle, entry.command?.unit ?? "");
   const color = actor && !actor.hidden ? sideColor(actor.side) : COLORS.acting;
   const secret = all?.lines.filter((text) => !open?.lines.includes(text)) ?? [];
   if (open) announce(slip(color, itemBlock(open)));
-  if (secret.length > 0) confide(slip(color, itemBlock({ lines: secret, waived: open ? undefined : all?.waived })));
+  if (secret.length > 0) whisperGm(slip(color, itemBlock({ lines: secret, waived: open ? undefined : all?.waived })));
 }
 
 export const warning = (text: string, ...buttons: Content[]): Html => slip(WARNING, line(text), line(buttons));
 
 /** The reason, with a way past it if there is one. An override holds only while nothing else has happened. */
-export function refusalSlip({ fight, view }: Sitting, problem: Problem, command?: Command, ...more: Content[]): Html {
+export function refusalSlip({ fight, view }: FightView, problem: Problem, command?: Command, ...more: Content[]): Html {
   const { viewer, battle } = view;
-  const isOpen = command && !permissionProblem(battle, command, viewer) && canBeOverridden(battle, command);
+  const isOpen = command && canBeAllowed(battle, command, viewer);
   const way = viewer.isGM
     ? isOpen && button(t("panel.override"), commandLink(fight, command, { overrule: fight.ledger.head.logged }))
     : isOpen && button(t("panel.ask"), commandLink(fight, { type: "appeal", command }));
@@ -61,11 +61,11 @@ export function refusalSlip({ fight, view }: Sitting, problem: Problem, command?
 }
 
 /** The latest entries come first. */
-export function logCard({ fight, view }: Sitting, leaf: number): Html {
+export function logCard({ fight, view }: FightView, pageNumber: number): Html {
   const items = logRounds(view, readLog(fight.ledger)).flatMap(({ title, items }) =>
     items.map((item) => ({ ...item, title })),
   );
-  const { shown, pager } = paged(items.reverse(), leaf, (leaf) => fightLink(fight, "log", { leaf }));
+  const { shown, pager } = paged(items.reverse(), pageNumber, (pageNumber) => fightLink(fight, "log", { pageNumber }));
   const rows = shown.map(({ title, undone, lines, waived }, index) => [
     title !== shown[index - 1]?.title && caption(title),
     element(
@@ -78,11 +78,16 @@ export function logCard({ fight, view }: Sitting, leaf: number): Html {
   return card({ title: t("log.title") }, section(rows.length > 0 ? rows : t("log.empty"), pager));
 }
 
-export function rulesCard({ page, setup }: Field, leaf: number): Html {
+export function rulesCard({ page, setup }: PageContext, pageNumber: number): Html {
   const battle = fightOn(page.id)?.battle;
   const { rules } = battle ?? setup;
-  const texts = rulesInForce(t, presenterOf({ rules }), battle?.options ?? optionsOn(setup), setup.enforcement);
-  const { shown, pager } = paged(texts, leaf, (leaf) => link("rules", { page: page.id, leaf }), RULES_PER_PAGE);
+  const texts = rulesInForce(t, presenterOf({ rules }), battle?.options ?? optionsInForce(setup), setup.enforcement);
+  const { shown, pager } = paged(
+    texts,
+    pageNumber,
+    (pageNumber) => link("rules", { page: page.id, pageNumber }),
+    RULES_PER_PAGE,
+  );
   return card(
     { title: t("rules.title"), subtitle: t(`ruleSet.${rules}`) },
     shown.map(({ text, ours }) => section(text, ours && aside(` (${t("rules.ours")})`))),

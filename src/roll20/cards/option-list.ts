@@ -1,10 +1,11 @@
 import type { Unit } from "../../engine/battle";
 import { crowdOptions, optionsOf, targetsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import { sideColor } from "../../presentation/sides";
-import { adaptationOf, type Sitting } from "../adaptations";
 import type { Content, Html } from "../chat/html";
 import { askToken } from "../chat/links";
 import { aside, button, card, line, note, paged, section } from "../chat/widgets";
+import type { FightView } from "../fight";
+import { pluginOf } from "../plugins";
 import { t } from "../text";
 import { commandLink } from "./controls";
 import { listLink, optionButton } from "./unit-card";
@@ -13,7 +14,7 @@ import { listLink, optionButton } from "./unit-card";
 const LONGEST_ROW = 32;
 
 /** Roll20's own targeting, which spares paging through a long list. */
-function pickButton({ fight }: Sitting, { choices }: Action): Content {
+function pickButton({ fight }: FightView, { choices }: Action): Content {
   const command = choices[0]?.command;
   if (!command || choices.length < 2 || targetsOf(command).length === 0) return undefined;
   const target = askToken(t("roll20.target"));
@@ -22,7 +23,7 @@ function pickButton({ fight }: Sitting, { choices }: Action): Content {
 }
 
 /** The legal first, and of those the ones whose notes name a victim, as a square worth shelling does. */
-function listed({ fight, view }: Sitting, action: Action): ActionOption[] {
+function listed({ fight, view }: FightView, action: Action): ActionOption[] {
   const { enforcement } = fight.setup;
   const options = optionsOf(view, action, enforcement);
   const first = action.choices[0]?.command;
@@ -33,16 +34,16 @@ function listed({ fight, view }: Sitting, action: Action): ActionOption[] {
 }
 
 /** An illegal option can be clicked too, which gives the reason with a button to override it or ask the GM. */
-export function optionList(sitting: Sitting, unit: Unit, action: Action, leaf: number): Html {
-  const { shown, pager } = paged(listed(sitting, action), leaf, (to) => listLink(sitting, unit, action, to));
+export function optionList(fightView: FightView, unit: Unit, action: Action, pageNumber: number): Html {
+  const { shown, pager } = paged(listed(fightView, action), pageNumber, (to) => listLink(fightView, unit, action, to));
   const rows = shown.map((option) => {
     const remark = option.legal ? option.note : option.reason !== action.reason && option.reason;
     const fits = option.label.length + (remark || "").length <= LONGEST_ROW;
-    return line(optionButton(sitting, { ...option, tag: undefined }), fits ? aside(remark) : note(remark));
+    return line(optionButton(fightView, { ...option, tag: undefined }), fits ? aside(remark) : note(remark));
   });
-  const picker = adaptationOf(sitting.fight.battle).picker?.(sitting, unit, action);
+  const picker = pluginOf(fightView.fight.battle).picker?.(fightView, unit, action);
   return card(
     { title: action.label, subtitle: unit.name, color: sideColor(unit.side) },
-    section(note(action.reason), picker ?? [pickButton(sitting, action), rows, pager]),
+    section(note(action.reason), picker ?? [pickButton(fightView, action), rows, pager]),
   );
 }

@@ -2,43 +2,44 @@ import { ENFORCEMENTS } from "../../authority/permission";
 import { DIRECTIONS } from "../../authority/scene-setup";
 import type { OptionField } from "../../presentation/controls";
 import { presenterOf } from "../../presentation/presenters";
+import { battleSetup, optionsInForce } from "../../presentation/scene-setup";
 import { wordBareProblem } from "../../presentation/wording";
 import { createBattle } from "../../rules";
 import { RULE_SETS } from "../../rules/rule-sets";
-import { adaptationOf } from "../adaptations";
 import type { Content, Html } from "../chat/html";
-import { askNumber, askText, link } from "../chat/links";
-import { button, caption, card, line, note, section, toggle, urgentSection, type Heading } from "../chat/widgets";
+import { askNumber, askText } from "../chat/links";
+import { button, caption, card, line, note, section, toggle, urgentSection } from "../chat/widgets";
 import { BARS, chosenBar, fightOn } from "../fight";
-import { battleSetup, optionsOn, type Field } from "../pages";
+import { boardFrameOf, type PageContext } from "../pages";
+import { pluginOf } from "../plugins";
 import { isBoardDrawn } from "../sync/drawing";
 import { t } from "../text";
-import { opening } from "./controls";
+import { opening, pageHeading, pageLink } from "./controls";
 import { referenceButtons } from "./fight-cards";
 
-export const pageLink = ({ page }: Field, verb: string, values: object = {}): Html =>
-  link(verb, { page: page.id, ...values });
-export const pageHeading = ({ page }: Field, title: string): Heading => ({ title, subtitle: String(page.get("name")) });
+const startButton = (context: PageContext): Content =>
+  !fightOn(context.page.id) && button(t("roll20.start"), pageLink(context, "start"), "primary");
 
-const startButton = (field: Field): Content =>
-  !fightOn(field.page.id) && button(t("roll20.start"), pageLink(field, "start"), "primary");
-
-export const rollButton = (field: Field): Html => button(t("roll20.addTurns"), pageLink(field, "roll"));
+export const rollButton = (context: PageContext): Html => button(t("roll20.addTurns"), pageLink(context, "roll"));
 
 /** The GM's menu while no fight is running. */
-export function idleMenu(field: Field): Html {
-  const { enabled, rules } = field.setup;
+export function idleMenu(context: PageContext): Html {
+  const { enabled, rules } = context.setup;
   const enable = (rules: string): Html =>
-    button(t(`ruleSet.${rules}`), pageLink(field, "set", { to: { enabled: true, rules } }));
+    button(t(`ruleSet.${rules}`), pageLink(context, "set", { to: { enabled: true, rules } }));
   return card(
-    pageHeading(field, enabled ? t(`ruleSet.${rules}`) : t("title")),
+    pageHeading(context, enabled ? t(`ruleSet.${rules}`) : t("title")),
     enabled
       ? section(
           note(t("roll20.howToStart")),
-          line(startButton(field), rollButton(field), button(opening(t("roll20.setUp")), pageLink(field, "setup"))),
+          line(
+            startButton(context),
+            rollButton(context),
+            button(opening(t("roll20.setUp")), pageLink(context, "setup")),
+          ),
         )
       : section(line(t("roll20.enable")), line([...RULE_SETS.keys()].map(enable))),
-    section(referenceButtons(enabled ? field.page.id : undefined)),
+    section(referenceButtons(enabled ? context.page.id : undefined)),
   );
 }
 
@@ -53,50 +54,50 @@ function choiceRow<Value>(
 }
 
 function settingRow(
-  field: Field,
+  context: PageContext,
   name: "rules" | "enforcement" | "direction",
   prefix: string,
   values: readonly string[],
 ): Content {
-  const to = (value: string): Html => pageLink(field, "set", { to: { [name]: value } });
-  return choiceRow(t(`setup.${name}`), values, field.setup[name], (value) => t(`${prefix}.${value}`), to);
+  const to = (value: string): Html => pageLink(context, "set", { to: { [name]: value } });
+  return choiceRow(t(`setup.${name}`), values, context.setup[name], (value) => t(`${prefix}.${value}`), to);
 }
 
-function trouble(field: Field): Content {
-  const trial = createBattle(battleSetup(field, []));
+function trouble(context: PageContext): Content {
+  const trial = createBattle(battleSetup(context.setup, boardFrameOf(context), []));
   return [
     !trial.ok && urgentSection(wordBareProblem(t, trial.error)),
-    fightOn(field.page.id) && section(note(t("setup.running"))),
+    fightOn(context.page.id) && section(note(t("setup.running"))),
   ];
 }
 
-export function setupCard(field: Field): Html {
-  const { setup, page } = field;
-  if (!setup.enabled) return idleMenu(field);
+export function setupCard(context: PageContext): Html {
+  const { setup, page } = context;
+  if (!setup.enabled) return idleMenu(context);
   const isDrawn = isBoardDrawn(page.id);
   return card(
-    pageHeading(field, t("roll20.setUp")),
-    section(settingRow(field, "rules", "ruleSet", [...RULE_SETS.keys()]), adaptationOf(setup).setupSection?.(field)),
+    pageHeading(context, t("roll20.setUp")),
+    section(settingRow(context, "rules", "ruleSet", [...RULE_SETS.keys()]), pluginOf(setup).setupSection?.(context)),
     section(
-      presenterOf(setup).turnable && settingRow(field, "direction", "direction", DIRECTIONS),
+      presenterOf(setup).turnable && settingRow(context, "direction", "direction", DIRECTIONS),
       caption(t("roll20.board")),
       line(
-        button(t("roll20.fit"), pageLink(field, "fit")),
-        button(t("roll20.wholePage"), pageLink(field, "fit", { whole: true })),
-        button(t(isDrawn ? "roll20.erase" : "roll20.draw"), pageLink(field, "draw", { on: !isDrawn })),
+        button(t("roll20.fit"), pageLink(context, "fit")),
+        button(t("roll20.wholePage"), pageLink(context, "fit", { whole: true })),
+        button(t(isDrawn ? "roll20.erase" : "roll20.draw"), pageLink(context, "draw", { on: !isDrawn })),
       ),
     ),
-    trouble(field),
+    trouble(context),
     section(
-      line(startButton(field), button(opening(t("setup.options")), pageLink(field, "options"))),
-      line(button(t("roll20.disable"), pageLink(field, "set", { to: { enabled: false } }), "quiet")),
+      line(startButton(context), button(opening(t("setup.options")), pageLink(context, "options"))),
+      line(button(t("roll20.disable"), pageLink(context, "set", { to: { enabled: false } }), "quiet")),
     ),
   );
 }
 
-function optionRow(field: Field, { name, initial, choices }: OptionField, now: unknown): Content {
+function optionRow(context: PageContext, { name, initial, choices }: OptionField, now: unknown): Content {
   const [label, hint] = [t(`option.${name}.label`), t(`option.${name}.hint`)];
-  const to = (value: unknown): Html => pageLink(field, "option", { rules: field.setup.rules, name, value });
+  const to = (value: unknown): Html => pageLink(context, "option", { rules: context.setup.rules, name, value });
   if (choices) return choiceRow(label, choices, now, (value) => t(`option.${name}.${value}`), to);
   const row = (object: unknown, value: unknown): Html =>
     line(button(t("action.withObject", { action: label, object }), to(value), "plain", hint));
@@ -106,17 +107,17 @@ function optionRow(field: Field, { name, initial, choices }: OptionField, now: u
   return row(now === undefined || now === "" ? t("roll20.none") : now, blank);
 }
 
-export function optionsCard(field: Field): Html {
-  const options = optionsOn(field.setup);
-  const toBar = (bar: number): Html => pageLink(field, "bar", { bar });
+export function optionsCard(context: PageContext): Html {
+  const options = optionsInForce(context.setup);
+  const toBar = (bar: number): Html => pageLink(context, "bar", { bar });
   return card(
-    pageHeading(field, t("setup.options")),
-    section(presenterOf(field.setup).options.map((option) => optionRow(field, option, options[option.name]))),
+    pageHeading(context, t("setup.options")),
+    section(presenterOf(context.setup).options.map((option) => optionRow(context, option, options[option.name]))),
     section(
-      settingRow(field, "enforcement", "enforcement", ENFORCEMENTS),
+      settingRow(context, "enforcement", "enforcement", ENFORCEMENTS),
       choiceRow(t("roll20.hpBar"), BARS, chosenBar(), (bar) => t("roll20.bar", { bar }), toBar),
     ),
-    trouble(field),
-    section(line(startButton(field), button(opening(t("roll20.setUp")), pageLink(field, "setup")))),
+    trouble(context),
+    section(line(startButton(context), button(opening(t("roll20.setUp")), pageLink(context, "setup")))),
   );
 }

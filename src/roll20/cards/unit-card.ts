@@ -1,20 +1,19 @@
+import { systemKeepsHp } from "../../authority/reconcile";
 import { isSeating, type Unit } from "../../engine/battle";
 import { actionsFor, optionsOf, type Action, type ActionOption } from "../../presentation/action-menu";
-import type { Figure } from "../../presentation/controls";
+import type { Stat } from "../../presentation/controls";
 import { visibleUnits } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
-import { sideColor } from "../../presentation/sides";
-import { awaitedIn, phaseName } from "../../presentation/status-view";
-import { stateOf } from "../../presentation/wording";
+import { awaitedIn } from "../../presentation/status-view";
 import { rangeBetween } from "../../rules";
-import { adaptationOf, type Sitting } from "../adaptations";
 import type { Content, Html } from "../chat/html";
 import { link } from "../chat/links";
-import { aside, button, caption, card, line, note, section, strong, type Heading } from "../chat/widgets";
+import { aside, button, caption, card, line, note, section, strong } from "../chat/widgets";
+import type { FightView } from "../fight";
+import { pluginOf } from "../plugins";
 import { amountIn, tokenOn } from "../sync/tokens";
-import { followsBar } from "../sync/upkeep";
 import { t } from "../text";
-import { commandLink, fightLink, figuresBlock, opening } from "./controls";
+import { commandLink, fightLink, headingOf, opening, statsBlock } from "./controls";
 
 /** These have their targets on the card itself. */
 const COMMON_ACTIONS = ["seat", "melee", "missile", "ranged", "closeWith", "attack"];
@@ -23,34 +22,28 @@ const MOST_SEATS = 8;
 const MOST_RANGES = 3;
 const NAMES_PER_RANGE = 3;
 
-export const headingOf = ({ view }: Sitting, unit: Unit): Heading => ({
-  title: unit.name,
-  subtitle: `${phaseName(view)} · ${stateOf(view, unit)}`,
-  color: sideColor(unit.side),
-});
-
 /** Where the game system keeps HP it is read off the token, for those who own the unit. */
-export function barFigures({ fight, view }: Sitting, { id }: Unit): Figure[] {
-  const token = followsBar(fight) && view.viewer.owns(id) ? tokenOn(fight, id) : undefined;
+export function barStats({ fight, view }: FightView, { id }: Unit): Stat[] {
+  const token = systemKeepsHp(fight.battle) && view.viewer.owns(id) ? tokenOn(fight, id) : undefined;
   const left = token ? amountIn(token, fight.bar) : NaN;
   if (!token || Number.isNaN(left)) return [];
   const total = parseFloat(String(token.get(`bar${fight.bar}_max`)));
   return [{ label: t("ground.figure.hp"), value: total ? t("figure.outOf", { left, total }) : String(left) }];
 }
 
-function cardFigures(sitting: Sitting, unit: Unit): Figure[] {
-  const { battle } = sitting.view;
-  const wanted = (adaptationOf(battle).cardFigures ?? []).map((key) => t(key));
-  const figures = presenterOf(battle).figures(sitting.view, unit);
+function cardStats(fightView: FightView, unit: Unit): Stat[] {
+  const { battle } = fightView.view;
+  const wanted = (pluginOf(battle).cardStats ?? []).map((key) => t(key));
+  const stats = presenterOf(battle).stats(fightView.view, unit);
   // Before round 1 a budget says nothing.
-  const shown = isSeating(battle) && followsBar(sitting.fight) ? [] : figures;
-  return [...barFigures(sitting, unit), ...shown.filter(({ headline, label }) => headline || wanted.includes(label))];
+  const shown = isSeating(battle) && systemKeepsHp(fightView.fight.battle) ? [] : stats;
+  return [...barStats(fightView, unit), ...shown.filter(({ headline, label }) => headline || wanted.includes(label))];
 }
 
 const RANGE_ORDER: readonly unknown[] = ["close", "near", "far", "veryFar", "away"];
 
 /** The nearest enemies that still stand, by range. */
-function rangesBlock({ view }: Sitting, unit: Unit): Content {
+function rangesBlock({ view }: FightView, unit: Unit): Content {
   const presenter = presenterOf(view.battle);
   const distanceTo = ({ id }: Unit): number => {
     const range = rangeBetween(view.battle, unit.id, id);
@@ -70,10 +63,10 @@ function rangesBlock({ view }: Sitting, unit: Unit): Content {
   });
 }
 
-export const listLink = ({ fight }: Sitting, { id }: Unit, { key }: Action, leaf?: number): Html =>
-  fightLink(fight, "list", { unit: id, action: key, leaf });
+export const listLink = ({ fight }: FightView, { id }: Unit, { key }: Action, pageNumber?: number): Html =>
+  fightLink(fight, "list", { unit: id, action: key, pageNumber });
 
-export function optionButton({ fight }: Sitting, { label, tag, note, reason, legal, command }: ActionOption): Html {
+export function optionButton({ fight }: FightView, { label, tag, note, reason, legal, command }: ActionOption): Html {
   return button(
     [label, tag && aside(" ", tag)],
     commandLink(fight, command),
@@ -83,8 +76,8 @@ export function optionButton({ fight }: Sitting, { label, tag, note, reason, leg
 }
 
 /** The first few targets or places of an action that is in common use, or of one that has no more. */
-function actionRow(sitting: Sitting, unit: Unit, action: Action): Content {
-  const { fight, view } = sitting;
+function actionRow(fightView: FightView, unit: Unit, action: Action): Content {
+  const { fight, view } = fightView;
   const count = action.choices.filter(({ verdict }) => verdict.ok).length;
   const isCommon = COMMON_ACTIONS.includes(action.key);
   if (action.direct || count === 0 || (!isCommon && (action.aimed || count > 2))) return undefined;
@@ -95,29 +88,29 @@ function actionRow(sitting: Sitting, unit: Unit, action: Action): Content {
   return [
     caption(action.label),
     line(
-      shown.map((option) => optionButton(sitting, option)),
-      more && button(more, listLink(sitting, unit, action), "quiet"),
+      shown.map((option) => optionButton(fightView, option)),
+      more && button(more, listLink(fightView, unit, action), "quiet"),
     ),
   ];
 }
 
-function actionButton(sitting: Sitting, unit: Unit, action: Action): Html {
+function actionButton(fightView: FightView, unit: Unit, action: Action): Html {
   const { label, key, direct, enabled, reason, choices } = action;
   const command = direct ? choices[0]?.command : undefined;
-  const href = command ? commandLink(sitting.fight, command) : listLink(sitting, unit, action);
+  const href = command ? commandLink(fightView.fight, command) : listLink(fightView, unit, action);
   if (!enabled) return button(label, href, "quiet", reason);
   return button(command ? label : opening(label), href, key === "endTurn" ? "primary" : "plain", reason);
 }
 
-function actionSections(sitting: Sitting, unit: Unit, actions: readonly Action[]): Content {
-  const adaptation = adaptationOf(sitting.fight.battle);
+function actionSections(fightView: FightView, unit: Unit, actions: readonly Action[]): Content {
+  const plugin = pluginOf(fightView.fight.battle);
   const [rows, buttons, barred]: [Content[], Content[], Action[]] = [[], [], []];
   for (const action of actions) {
     const own =
-      action.enabled && (adaptation.actionButtons?.(sitting, unit, action) ?? actionRow(sitting, unit, action));
+      action.enabled && (plugin.actionButtons?.(fightView, unit, action) ?? actionRow(fightView, unit, action));
     if (!action.enabled) barred.push(action);
     else if (own && !action.direct) rows.push(own);
-    else buttons.push(own || actionButton(sitting, unit, action));
+    else buttons.push(own || actionButton(fightView, unit, action));
   }
   const isSpent = actions.every(({ key, enabled }) => !enabled || key === "endTurn");
   return [
@@ -128,38 +121,38 @@ function actionSections(sitting: Sitting, unit: Unit, actions: readonly Action[]
       barred.length > 0 &&
         line(
           aside(t("roll20.notNow"), " "),
-          barred.map((action) => actionButton(sitting, unit, action)),
+          barred.map((action) => actionButton(fightView, unit, action)),
         ),
     ),
   ];
 }
 
-function footer(sitting: Sitting, unit: Unit): Html {
-  const { fight, view } = sitting;
+function footer(fightView: FightView, unit: Unit): Html {
+  const { fight, view } = fightView;
   const others = awaitedIn(view).filter((other) => other !== unit && view.viewer.owns(other.id)).length;
   return section(
     button(t("roll20.sheet"), fightLink(fight, "sheet", { unit: unit.id }), "quiet"),
     others > 0 &&
       button(t("panel.stillToAct", { count: others + 1 }), fightLink(fight, "units", { awaited: true }), "quiet"),
-    view.viewer.isGM && undoButton(sitting),
+    view.viewer.isGM && undoButton(fightView),
     button(t("roll20.menu"), link("menu"), "quiet"),
   );
 }
 
-export const undoButton = ({ fight }: Sitting): Html =>
+export const undoButton = ({ fight }: FightView): Html =>
   button(t("tool.undo"), commandLink(fight, { type: "undo" }), "quiet");
 
 /** What a unit's controllers are whispered. With `ifUseful`, nothing while it has no action that works. */
-export function unitCard(sitting: Sitting, unit: Unit, ifUseful: boolean = false): Html | undefined {
-  const { fight, view } = sitting;
+export function unitCard(fightView: FightView, unit: Unit, ifUseful: boolean = false): Html | undefined {
+  const { fight, view } = fightView;
   const actions = actionsFor(view, unit, fight.setup.enforcement);
   if (ifUseful && !actions.some(({ enabled }) => enabled)) return undefined;
-  const isReacting = followsBar(fight) && !isSeating(view.battle) && !unit.acting && actions.length > 0;
+  const isReacting = systemKeepsHp(fight.battle) && !isSeating(view.battle) && !unit.acting && actions.length > 0;
   return card(
-    headingOf(sitting, unit),
-    section(figuresBlock(cardFigures(sitting, unit)), unit.at !== null && rangesBlock(sitting, unit)),
+    headingOf(fightView, unit),
+    section(statsBlock(cardStats(fightView, unit)), unit.at !== null && rangesBlock(fightView, unit)),
     isReacting && section(strong(t("panel.reactions"))),
-    actionSections(sitting, unit, actions),
-    footer(sitting, unit),
+    actionSections(fightView, unit, actions),
+    footer(fightView, unit),
   );
 }

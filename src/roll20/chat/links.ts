@@ -9,6 +9,7 @@ import { packJson, packText, unpackJson, unpackText } from "./packing";
 
 const KINDS = ["number", "word", "text", "squares", "selected"] as const;
 const blankSchema = v.strictObject({ blank: v.picklist(KINDS), at: v.number() });
+const firstReleaseSchema = v.looseObject({ leaf: v.number() });
 
 /** A value that is filled in on clicking: by the answer to a question, or by the tokens that are selected. */
 class Blank {
@@ -74,8 +75,10 @@ export function readLink(content: string, selected: readonly string[]): Result<{
     if (!read.ok) refusal ??= read;
     return read.ok && read.squares;
   };
-  const revive = (_: string, value: unknown): unknown => {
+  const revive = (key: string, value: unknown): unknown => {
     if (v.is(blankSchema, value)) return fill(value);
+    // Buttons of the first release may still be in the chat, and call it `leaf`.
+    if (key === "" && v.is(firstReleaseSchema, value)) return { ...value, pageNumber: value.leaf };
     // A blank that was left empty leaves no hole in its list.
     return Array.isArray(value) ? value.filter(() => true) : value;
   };

@@ -74,17 +74,17 @@ const PAGE_LENGTH = 12;
 export function paged<Item>(
   items: readonly Item[],
   wanted: number,
-  linkTo: (sheet: number) => Html,
+  linkTo: (pageNumber: number) => Html,
   length: number = PAGE_LENGTH,
 ): { shown: Item[]; pager: Content } {
   const last = Math.max(0, Math.ceil(items.length / length) - 1);
-  const sheet = Math.min(wanted, last);
+  const pageNumber = Math.min(wanted, last);
   const pager =
     last > 0 &&
     line(
-      sheet > 0 && button(t("roll20.previous"), linkTo(sheet - 1), "quiet"),
-      sheet < last && button(t("roll20.next"), linkTo(sheet + 1), "quiet"),
-      aside(t("figure.outOf", { left: sheet + 1, total: last + 1 })),
+      pageNumber > 0 && button(t("roll20.previous"), linkTo(pageNumber - 1), "quiet"),
+      pageNumber < last && button(t("roll20.next"), linkTo(pageNumber + 1), "quiet"),
+      aside(t("figure.outOf", { left: pageNumber + 1, total: last + 1 })),
     );
-  return { shown: items.slice(sheet * length, (sheet + 1) * length), pager };
+  return { shown: items.slice(pageNumber * length, (pageNumber + 1) * length), pager };
 }

@@ -1,40 +1,24 @@
 import { isSeating } from "../../engine/battle";
 import { gridlessPresenter } from "../../presentation/gridless";
-import { boardOf, followLayout } from "../../presentation/gridless/layout";
-import { placeAt } from "../../presentation/gridless/plots";
 import { contains } from "../../presentation/shapes";
-import { AWAY } from "../../rules/gridless/board";
-import { placesOf } from "../../rules/gridless/places";
 import type { GridlessBattle } from "../../rules/gridless/state";
-import type { Adaptation } from "../adaptations";
 import { fightLink } from "../cards/controls";
 import { SELECTED } from "../chat/links";
 import { button, line } from "../chat/widgets";
-import { stageOf } from "../pages";
-import { spotOf, tokenBoxes } from "../sync/tokens";
+import { boardFrameOf } from "../pages";
+import type { RuleSetPlugin } from "../plugin";
+import { tokenBoxes } from "../sync/tokens";
 import { t } from "../text";
-import { chaseVerbs } from "./chases";
 import { methodSection } from "./layout-cards";
-import { layoutVerbs } from "./layout-verbs";
 
-export const gridless: Adaptation<GridlessBattle> = {
-  verbs: { ...layoutVerbs, ...chaseVerbs },
-  cardFigures: ["gridless.engagedWith"],
-  setup: (field) => ({ board: boardOf(stageOf(field).layout) }),
-  follow: ({ fight, view }) => ({ commands: followLayout(view.battle, stageOf(fight).layout) }),
+export const gridless: RuleSetPlugin<GridlessBattle> = {
+  cardStats: ["gridless.engagedWith"],
   setupSection: methodSection,
-
-  /** A latecomer joins where its token was put down. */
-  recruit(field, token, battle) {
-    if (!battle || isSeating(battle)) return {};
-    const at = placeAt(stageOf(field), battle.board.method, spotOf(token));
-    return { at: placesOf(battle.board).has(at) ? at : AWAY };
-  },
 
   /** Text that a token would cover is left out. */
   marks({ fight, view }) {
     const tokens = tokenBoxes(fight, view);
-    const shapes = gridlessPresenter.decorate?.(view, stageOf(fight), tokens, undefined) ?? [];
+    const shapes = gridlessPresenter.decorate?.(view, boardFrameOf(fight), tokens, undefined) ?? [];
     return shapes.filter((shape) => shape.kind !== "text" || ![...tokens.values()].some((box) => contains(box, shape)));
   },
 

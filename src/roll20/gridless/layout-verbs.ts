@@ -1,38 +1,50 @@
 import * as v from "valibot";
 import type { Problem } from "../../engine/result";
 import { flagSchema, MAX_TEXT_LENGTH, textSchema } from "../../engine/schemas";
-import { addLink, setTrait, suggestedLinks } from "../../presentation/gridless/drafting";
+import {
+  addLink,
+  areasOf,
+  findLink,
+  removeArea,
+  removeLink,
+  setTrait,
+  suggestedLinks,
+} from "../../presentation/gridless/drafting";
 import { readLayout, type Area, type Layout } from "../../presentation/gridless/layout";
 import { boundsOf, insideOf } from "../../presentation/gridless/polygons";
-import type { Stage } from "../../presentation/presenter";
+import type { BoardFrame } from "../../presentation/presenter";
 import { centreOf, clamp, type Rect } from "../../presentation/shapes";
-import { joins, LINK_TRAITS, METHODS } from "../../rules/gridless/board";
+import { LINK_TRAITS, METHODS } from "../../rules/gridless/board";
 import { setupCard } from "../cards/setup-cards";
 import type { Html } from "../chat/html";
 import { fightOn } from "../fight";
-import { saveLayout, stageOf, type Field } from "../pages";
-import { catchUp } from "../referee";
-import { outlinesOf, type Outline } from "../selection";
+import { outlinesOf, type Outline } from "../outlines";
+import { boardFrameOf, saveLayout, type PageContext } from "../pages";
+import { pullFromHost } from "../referee";
 import { t } from "../text";
 import { afterSaving } from "../verbs/setup";
-import { allForGm, leaf, pageVerb, type Reply, type Verbs } from "../verbs/verb";
-import { areaCard, areasOf, layoutCard, layoutOn } from "./layout-cards";
+import { allForGm, pageNumber, pageVerb, type Reply, type Verbs } from "../verbs/verb";
+import { areaCard, layoutCard, layoutOn } from "./layout-cards";
 
 const MOST_AREAS = 60;
 /** A card needs room for tokens in its middle and on its border. In cells. */
 const SMALLEST_CARD = 5;
 
 /** `change` edits a fresh copy of the layout, or objects. */
-function edit(field: Field, change: (layout: Layout) => Problem | undefined, cardOf: (field: Field) => Html): Reply {
-  const read = readLayout(field.setup.layouts.gridless);
+function edit(
+  context: PageContext,
+  change: (layout: Layout) => Problem | undefined,
+  cardOf: (context: PageContext) => Html,
+): Reply {
+  const read = readLayout(context.setup.layouts.gridless);
   const problem = read.ok ? change(read.value) : read.error;
   if (problem || !read.ok) return problem;
-  const saved = saveLayout(field, "gridless", read.value);
-  catchUp(false);
-  return afterSaving(field, saved, cardOf);
+  const saved = saveLayout(context, "gridless", read.value);
+  pullFromHost(false);
+  return afterSaving(context, saved, cardOf);
 }
 
-function cardAround({ frame, cell }: Stage, box: Rect): Rect {
+function cardAround({ frame, cell }: BoardFrame, box: Rect): Rect {
   const centre = centreOf(box);
   const span = (size: number, middle: number, start: number, room: number): [number, number] => {
     const share = Math.min(100, (Math.max(size, cell * SMALLEST_CARD) * 100) / room);
@@ -46,8 +58,8 @@ function cardAround({ frame, cell }: Stage, box: Rect): Rect {
 }
 
 /** A selected text names the shape that it lies in. A shape that is already an area moves that area. */
-function makeAreas(field: Field, layout: Layout, outlines: readonly Outline[]): Problem | undefined {
-  const [areas, stage, { method }] = [areasOf(layout), stageOf(field), layout];
+function makeAreas(context: PageContext, layout: Layout, outlines: readonly Outline[]): Problem | undefined {
+  const [areas, boardFrame, { method }] = [areasOf(layout), boardFrameOf(context), layout];
   const isIn = (text: Outline, shape: Outline): boolean =>
     !shape.isText && insideOf(shape.points)(centreOf(boundsOf(text.points)));
   const texts = outlines.filter(({ isText }) => isText);
@@ -67,7 +79,7 @@ function makeAreas(field: Field, layout: Layout, outlines: readonly Outline[]): 
       id,
       name,
       image: "",
-      ...cardAround(stage, boundsOf(points)),
+      ...cardAround(boardFrame, boundsOf(points)),
       ...(method === "zones" && { points: [...points] }),
     };
     if (known) Object.assign(known, area);
@@ -93,55 +105,51 @@ function changeLink(
   const { id, other, trait, on, first, unlink } = said;
   if (![id, other].every((end) => layout.zones.some((zone) => zone.id === end))) return { code: "areaGone" };
   addLink(layout, [id, other]);
-  const link = layout.links.find((link) => joins(link, [id, other]));
+  const link = findLink(layout, [id, other]);
   if (link && trait) setTrait(link, trait, on);
   if (link && link.between[1] === first) link.between.reverse();
-  if (unlink) layout.links = layout.links.filter((each) => each !== link);
+  if (unlink) removeLink(layout, [id, other]);
   return undefined;
 }
 
-function deleteArea(layout: Layout, id: string): undefined {
-  if (layout.method === "circles") return;
-  layout[layout.method] = areasOf(layout).filter((area) => area.id !== id);
-  if (layout.method === "zones") layout.links = layout.links.filter(({ between }) => !between.includes(id));
-}
-
 export const layoutVerbs: Verbs = allForGm({
-  layout: pageVerb({ leaf }, (field, { leaf }) => layoutCard(field, leaf)),
-  area: pageVerb({ id: v.string(), leaf }, (field, { id, leaf }) => areaCard(field, id, leaf)),
-  make: pageVerb({}, (field, _values, { selected }) =>
-    edit(field, (layout) => makeAreas(field, layout, outlinesOf(field, selected)), layoutCard),
+  layout: pageVerb({ pageNumber }, (context, { pageNumber }) => layoutCard(context, pageNumber)),
+  area: pageVerb({ id: v.string(), pageNumber }, (context, { id, pageNumber }) => areaCard(context, id, pageNumber)),
+  make: pageVerb({}, (context, _values, { selected }) =>
+    edit(context, (layout) => makeAreas(context, layout, outlinesOf(context, selected)), layoutCard),
   ),
-  link: pageVerb(linkEntries, (field, said) =>
+  link: pageVerb(linkEntries, (context, said) =>
     edit(
-      field,
+      context,
       (layout) => changeLink(layout, said),
       (now) => areaCard(now, said.id),
     ),
   ),
-  delete: pageVerb({ id: v.string() }, (field, { id }) => edit(field, (layout) => deleteArea(layout, id), layoutCard)),
+  delete: pageVerb({ id: v.string() }, (context, { id }) =>
+    edit(context, (layout) => void removeArea(layout, id), layoutCard),
+  ),
 
-  method: pageVerb({ method: v.picklist(METHODS) }, (field, { method }) => {
-    const battle = fightOn(field.page.id)?.battle;
-    if (battle?.rules === "gridless" && battle.round > 0 && method !== layoutOn(field).method)
+  method: pageVerb({ method: v.picklist(METHODS) }, (context, { method }) => {
+    const battle = fightOn(context.page.id)?.battle;
+    if (battle?.rules === "gridless" && battle.round > 0 && method !== layoutOn(context).method)
       return { code: "methodLocked" };
-    return edit(field, (layout) => void (layout.method = method), method === "circles" ? setupCard : layoutCard);
+    return edit(context, (layout) => void (layout.method = method), method === "circles" ? setupCard : layoutCard);
   }),
 
-  borders: pageVerb({}, (field) =>
+  borders: pageVerb({}, (context) =>
     edit(
-      field,
-      (layout) => void suggestedLinks({ ...stageOf(field), layout }).forEach((pair) => addLink(layout, pair)),
+      context,
+      (layout) => void suggestedLinks({ ...boardFrameOf(context), layout }).forEach((pair) => addLink(layout, pair)),
       layoutCard,
     ),
   ),
 
-  rename: pageVerb({ id: v.string(), name: textSchema }, (field, { id, name }) => {
+  rename: pageVerb({ id: v.string(), name: textSchema }, (context, { id, name }) => {
     const rename = (layout: Layout): Problem | undefined => {
       const area = areasOf(layout).find((area) => area.id === id);
       if (area && name) area.name = name;
       return area ? undefined : { code: "areaGone" };
     };
-    return edit(field, rename, layoutCard);
+    return edit(context, rename, layoutCard);
   }),
 });

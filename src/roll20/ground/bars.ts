@@ -6,14 +6,13 @@ import { check } from "../../rules";
 import { turningOf } from "../../rules/ground/facing";
 import { fullHp } from "../../rules/ground/figures";
 import type { GroundBattle, GroundUnit } from "../../rules/ground/state";
-import type { Sitting } from "../adaptations";
 import { commandButton } from "../cards/controls";
 import { warning } from "../cards/notices";
-import { tell } from "../chat/send";
+import { whisper } from "../chat/whisper";
+import type { FightView } from "../fight";
 import { GM } from "../people";
 import { write } from "../store";
 import { amountIn, setMarked, tokenOn } from "../sync/tokens";
-import type { Step } from "../sync/upkeep";
 import { t } from "../text";
 
 // The battle keeps HP and headings, and borrows each token's bar and rotation to show them.
@@ -37,7 +36,7 @@ interface Holder {
   readonly loan: v.InferOutput<typeof loanSchema> | null;
 }
 
-function holdersIn({ fight, view }: Sitting<GroundBattle>): Holder[] {
+function holdersIn({ fight, view }: FightView<GroundBattle>): Holder[] {
   return view.battle.units.flatMap((unit) => {
     const token = tokenOn(fight, unit.id);
     return token
@@ -47,27 +46,27 @@ function holdersIn({ fight, view }: Sitting<GroundBattle>): Holder[] {
 }
 
 /** The correction that a changed bar asks for, if the rules can make it. */
-function correctionOf({ fight }: Sitting, { unit, token, loan }: Holder): Command | undefined {
+function correctionOf({ fight }: FightView, { unit, token, loan }: Holder): Command | undefined {
   const hp = Math.max(0, amountIn(token, fight.bar));
   const command = { type: "correct", unit: unit.id, hp, override: true };
   return loan && hp !== loan.shown && hp !== unit.hp && check(fight.battle, command).ok ? command : undefined;
 }
 
 /** Only the GM can have changed an NPC's bar. */
-export function followBars(sitting: Sitting<GroundBattle>): Step {
-  const npcs = holdersIn(sitting).filter(({ unit }) => sitting.view.isNpc(unit.id));
-  return { commands: npcs.flatMap((holder) => correctionOf(sitting, holder) ?? []), undoable: true };
+export function readBars(fightView: FightView<GroundBattle>): Command[] {
+  const npcs = holdersIn(fightView).filter(({ unit }) => fightView.view.isNpc(unit.id));
+  return npcs.flatMap((holder) => correctionOf(fightView, holder) ?? []);
 }
 
-export function mirrorBars(sitting: Sitting<GroundBattle>): void {
-  const { fight, view } = sitting;
+export function writeBars(fightView: FightView<GroundBattle>): void {
+  const { fight, view } = fightView;
   const { bar } = fight;
   const changes: Changes = {};
-  for (const holder of holdersIn(sitting)) {
+  for (const holder of holdersIn(fightView)) {
     const { unit, token, loan } = holder;
-    const command = correctionOf(sitting, holder);
+    const command = correctionOf(fightView, holder);
     if (command)
-      tell(
+      whisper(
         GM,
         warning(
           t("roll20.ground.barChanged", { unit: unit.name }),
@@ -97,14 +96,14 @@ export function mirrorBars(sitting: Sitting<GroundBattle>): void {
   write("battle", changes);
 }
 
-export function returnBars(sitting: Sitting<GroundBattle>): void {
-  const { bar } = sitting.fight;
-  for (const { unit, token, loan } of holdersIn(sitting)) {
+export function returnBars(fightView: FightView<GroundBattle>): void {
+  const { bar } = fightView.fight;
+  for (const { unit, token, loan } of holdersIn(fightView)) {
     if (!loan) continue;
     // A wreck that stayed marked would be out of the next event before it began.
     if (!isActive(unit)) setMarked(token, false);
     const { value, max, link, open, rotation } = loan;
     token.set({ [`bar${bar}_value`]: value, [`bar${bar}_max`]: max, [`showplayers_bar${bar}`]: open });
-    token.set({ [`bar${bar}_link`]: link, ...(sitting.view.battle.options.facing && { rotation }) });
+    token.set({ [`bar${bar}_link`]: link, ...(fightView.view.battle.options.facing && { rotation }) });
   }
 }

@@ -1,34 +1,28 @@
 import * as v from "valibot";
 import { keyFor, readOr } from "../../authority/records";
-import { findUnit, isPresent, isSeating } from "../../engine/battle";
-import { idSchema, idsSchema, textSchema } from "../../engine/schemas";
+import { isPresent, isSeating } from "../../engine/battle";
+import { idSchema } from "../../engine/schemas";
 import { consentButtons } from "../../presentation/ground/corrections";
 import { declarationControls } from "../../presentation/ground/declaration-controls";
-import { readLayout } from "../../presentation/ground/layout";
+import { hasUnitType } from "../../presentation/ground/layout";
 import { declarationText } from "../../presentation/ground/prompts";
 import { masteryName, typeNameIn } from "../../presentation/ground/words";
-import { MASTERIES, masteryKey, ranksIn, typesOf } from "../../rules/ground/figures";
+import { MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures";
 import { countsAsSchema, hpSchema, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
 import { BUILT_IN_TYPES } from "../../rules/ground/unit-types";
-import type { Sitting } from "../adaptations";
 import { commandButton, fightLink, opening } from "../cards/controls";
 import type { Content, Html } from "../chat/html";
 import { askAmong, askNumber, askText, SELECTED } from "../chat/links";
 import { button, line, note, strong } from "../chat/widgets";
-import type { Field } from "../pages";
+import type { FightView } from "../fight";
+import type { PageContext } from "../pages";
 import { controllersOf } from "../people";
 import { discardWhere, recordsOn, write } from "../store";
 import { tokenOn } from "../sync/tokens";
 import { t } from "../text";
-import { order } from "../verbs/play";
-import { fightVerb, type Verbs } from "../verbs/verb";
-
-// G1.
-
-export const isGround = (sitting: Sitting): sitting is Sitting<GroundBattle> => sitting.fight.battle.rules === "ground";
 
 /** One button for the type and the five masteries, so that a declaration is announced once. Without a unit, it is for those selected. */
-export function declareButton({ fight, view }: Sitting<GroundBattle>, label: string, unit?: GroundUnit): Html {
+export function declareButton({ fight, view }: FightView<GroundBattle>, label: string, unit?: GroundUnit): Html {
   const ids = [...new Set([...(unit ? [unit.type] : []), ...typesOf(view.battle).keys()])];
   const offered = ids.filter((id) => view.viewer.isGM || id === unit?.type || BUILT_IN_TYPES.has(id));
   const unitType = askAmong(
@@ -46,8 +40,8 @@ export function declareButton({ fight, view }: Sitting<GroundBattle>, label: str
   );
 }
 
-export function declarationBlock(sitting: Sitting<GroundBattle>, unit: GroundUnit): Content {
-  const { fight, view } = sitting;
+export function declarationBlock(fightView: FightView<GroundBattle>, unit: GroundUnit): Content {
+  const { fight, view } = fightView;
   const isOpen = view.viewer.isGM || isSeating(view.battle);
   const toggles = isOpen
     ? declarationControls(view, unit).filter((control) => "command" in control)
@@ -58,7 +52,7 @@ export function declarationBlock(sitting: Sitting<GroundBattle>, unit: GroundUni
     isOpen && [line(strong(t("roll20.ground.declarationOf", { unit: unit.name }))), note(declarationText(view, unit))],
     line(
       isOpen && [
-        declareButton(sitting, t("roll20.ground.declare"), unit),
+        declareButton(fightView, t("roll20.ground.declare"), unit),
         ask("roll20.ground.otherMastery", {
           ranks: [[askText(t("roll20.ground.mastery")), askNumber(t("roll20.ground.ranks"), 1)]],
         }),
@@ -68,28 +62,6 @@ export function declarationBlock(sitting: Sitting<GroundBattle>, unit: GroundUni
     ),
   ];
 }
-
-const declareEntries = {
-  units: idsSchema,
-  unitType: v.optional(idSchema),
-  hp: v.optional(v.number()),
-  ranks: v.optional(v.array(v.tuple([textSchema, v.optional(v.number(), 0)])), []),
-};
-
-export const declarationVerbs: Verbs = {
-  /** Ranks are laid over those that the unit has on arrival, so an older button loses none. */
-  declare: fightVerb(declareEntries, (sitting, { units, ranks, ...rest }) => {
-    if (!isGround(sitting)) return { code: "earlierFight" };
-    const [unit, other] = units;
-    const held = other ? [] : (findUnit(sitting.view.battle, unit ?? "")?.masteries ?? []);
-    const masteries =
-      ranks.length > 0
-        ? Object.fromEntries([...held, ...ranks.map(([name, count]) => [masteryKey(name), count])])
-        : undefined;
-    const whose = sitting.view.viewer.isGM ? { type: "assign", units } : { type: "declare", unit };
-    return order(sitting, { ...whose, ...rest, masteries });
-  }),
-};
 
 const memorySchema = v.object({
   owner: v.string(),
@@ -105,15 +77,13 @@ const memorySchema = v.object({
 const ownerOf = (token: Roll20.Graphic): string =>
   (controllersOf(token).length > 0 && token.get("represents")) || token.id;
 
-export function recalled(field: Field, token: Roll20.Graphic, battle: GroundBattle | null): object {
+export function recalled(context: PageContext, token: Roll20.Graphic, battle: GroundBattle | null): object {
   const memory = readOr(memorySchema, recordsOn("game"), keyFor("declared", ownerOf(token)), null);
-  const { unitTypes } = battle ?? readLayout(field.setup.layouts.ground);
-  const isKnown = memory && (BUILT_IN_TYPES.has(memory.type) || unitTypes.some(({ id }) => id === memory.type));
-  return isKnown ? memory : { type: "infantry" };
+  return memory && hasUnitType(battle, context.setup.layouts.ground, memory.type) ? memory : { type: "infantry" };
 }
 
 /** Keeps declarations for the next event. */
-export function remember({ fight, view }: Sitting<GroundBattle>): void {
+export function remember({ fight, view }: FightView<GroundBattle>): void {
   const records = recordsOn("game");
   const memories = view.battle.units
     .filter(isPresent)

@@ -1,17 +1,15 @@
 import { isSeating } from "../../engine/battle";
 import type { Command } from "../../engine/command";
-import { rangeText } from "../../presentation/ground/figures";
+import { rangeText } from "../../presentation/ground/stats";
 import { masteryName, typeName } from "../../presentation/ground/words";
 import { MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures";
 import { CONSEQUENCES, STATS, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
 import { CLASSES, TRAITS, type UnitType } from "../../rules/ground/unit-types";
-import type { Sitting } from "../adaptations";
-import { commandButton, commandLink, opening } from "../cards/controls";
-import { headingOf } from "../cards/unit-card";
+import { commandButton, commandLink, headingOf, opening } from "../cards/controls";
 import type { Content, Html } from "../chat/html";
 import { askAmong, askNumber, askSquares, askText, askToken } from "../chat/links";
 import { button, caption, card, line, note, section } from "../chat/widgets";
-import type { Fight } from "../fight";
+import type { Fight, FightView } from "../fight";
 import { t } from "../text";
 
 // The GM's forms, each a button whose command has blanks.
@@ -23,8 +21,8 @@ const form = (fight: Fight, key: string, command: Command): Html =>
   commandButton(fight, { label: opening(word(key)), command });
 
 /** G13. The DC, the mastery and the effect are all declared before the roll. */
-export function rulingCard(sitting: Sitting<GroundBattle>, unit: GroundUnit): Html {
-  const { fight } = sitting;
+export function rulingCard(fightView: FightView<GroundBattle>, unit: GroundUnit): Html {
+  const { fight } = fightView;
   const names = [...new Set([...unit.masteries.map(([name]) => name), ...MASTERIES])];
   const masteries = names.map((name) => [`${masteryName(t, name)} ${ranksIn(unit, name)}`, name] as const);
   const terms = {
@@ -45,7 +43,7 @@ export function rulingCard(sitting: Sitting<GroundBattle>, unit: GroundUnit): Ht
     { type: "words", text: askText(word("effect")) },
   ];
   return card(
-    { ...headingOf(sitting, unit), subtitle: t("action.requestSpecial") },
+    { ...headingOf(fightView, unit), subtitle: t("action.requestSpecial") },
     section(
       line(unit.request ?? ""),
       note(word("howToRule")),
@@ -54,7 +52,7 @@ export function rulingCard(sitting: Sitting<GroundBattle>, unit: GroundUnit): Ht
   );
 }
 
-export function notesBlock({ fight }: Sitting, { id, consequence }: GroundUnit): Content {
+export function notesBlock({ fight }: FightView, { id, consequence }: GroundUnit): Content {
   return line(
     form(fight, "note", { type: "setNote", units: [id], note: askText(word("note")) }),
     form(fight, "lasting", { type: "setConsequence", units: [id], consequence, lasting: askText(word("lasting")) }),
@@ -71,7 +69,7 @@ function numbersOf({ move, hp, range: [least, most], attacks }: Omit<UnitType, "
 }
 
 /** G16. */
-function typesBlock({ fight, view: { battle } }: Sitting<GroundBattle>): Content {
+function typesBlock({ fight, view: { battle } }: FightView<GroundBattle>): Content {
   const name = askText(t("roll20.name"));
   const traits = TRAITS.map((trait) => [t(`ground.trait.${trait}.name`), trait] as const);
   const definition = {
@@ -106,8 +104,8 @@ function typesBlock({ fight, view: { battle } }: Sitting<GroundBattle>): Content
 }
 
 /** What the GM declares for the event as a whole. The page keeps it for the next one. */
-export function eventCard(sitting: Sitting<GroundBattle>): Html {
-  const { fight, view } = sitting;
+export function eventCard(fightView: FightView<GroundBattle>): Html {
+  const { fight, view } = fightView;
   const { objectives, options } = view.battle;
   const block = (blocked: boolean): Html =>
     form(fight, blocked ? "block" : "clear", { type: "setBlocked", squares: askSquares(word("squares")), blocked });
@@ -134,6 +132,6 @@ export function eventCard(sitting: Sitting<GroundBattle>): Html {
       caption(t("option.consequence.label")),
       line(CONSEQUENCES.map(fate)),
     ),
-    section(typesBlock(sitting)),
+    section(typesBlock(fightView)),
   );
 }

@@ -5,9 +5,9 @@ import { visibleUnits } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor } from "../../presentation/sides";
 import type { GroundBattle, Square } from "../../rules/ground/state";
-import type { Sitting } from "../adaptations";
 import { commandLink } from "../cards/controls";
 import { anchor, element, type Content, type Html } from "../chat/html";
+import type { FightView } from "../fight";
 
 const CELL = "display:inline-block;width:18px;height:18px;margin:0 1px 1px 0;padding:0;border:0;text-decoration:none;";
 const ROW = "white-space:nowrap;font-size:11px;line-height:18px;text-align:center";
@@ -17,7 +17,7 @@ const from = (least: number, most: number): number[] =>
 
 /** A small map, on which each square that the unit can go to is a button. Nothing, if it is over `widest` squares across. */
 export function squarePicker(
-  { fight, view }: Sitting<GroundBattle>,
+  { fight, view }: FightView<GroundBattle>,
   unitId: string,
   action: Action,
   widest: number,

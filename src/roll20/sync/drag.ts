@@ -6,10 +6,10 @@ import { presenterOf } from "../../presentation/presenters";
 import { distanceBetween, type Point } from "../../presentation/shapes";
 import { commandButton } from "../cards/controls";
 import { refusalSlip } from "../cards/notices";
-import { tell } from "../chat/send";
+import { whisper } from "../chat/whisper";
 import type { Fight } from "../fight";
-import { stageOf } from "../pages";
-import { GM, isUnattended, playersOnline, sittingOf } from "../people";
+import { boardFrameOf } from "../pages";
+import { fightViewOf, GM, isUnattended, playersOnline } from "../people";
 import { submit } from "../referee";
 import { write } from "../store";
 import { t } from "../text";
@@ -33,23 +33,29 @@ export function judgeDrag(fight: Fight, token: Roll20.Graphic, origin: Point): b
   const { id } = unit;
   const owners = playersOnline(fight).filter((player) => player.owns(id));
   const sender: Participant = isUnattended(fight, id) ? GM : (owners[0] ?? GM);
-  const { view } = sittingOf(fight, sender);
-  const [stage, path] = [stageOf(fight), pathOf(token, origin)];
+  const { view } = fightViewOf(fight, sender);
+  const [boardFrame, path] = [boardFrameOf(fight), pathOf(token, origin)];
   const tokens = new Map([...tokenBoxes(fight, view), [id, boxOf(token, origin)]]);
 
-  const drop = presenterOf(fight.battle).drop(view, stage, unit, path.slice(-1), new Map([[id, boxOf(token, origin)]]));
+  const drop = presenterOf(fight.battle).drop(
+    view,
+    boardFrame,
+    unit,
+    path.slice(-1),
+    new Map([[id, boxOf(token, origin)]]),
+  );
   const place = drop.ok ? { type: "place", unit: id, at: drop.at, override: true } : undefined;
   const isPlacing = textAt(fight.ledger.records, "placing") === JSON.stringify(id);
   if (isPlacing && place) write("battle", { placing: "" });
   else if (!isPresent(unit)) return true;
 
   const request =
-    isPlacing && place ? ({ ok: true, command: place } as const) : dragCommand(view, stage, unit, path, tokens);
+    isPlacing && place ? ({ ok: true, command: place } as const) : dragCommand(view, boardFrame, unit, path, tokens);
   const command = (request.ok && request.command) || undefined;
   const problem = request.ok ? command && submit(fight, command === place ? GM : sender, command) : request.error;
   if (!problem) return false;
-  for (const player of owners) tell(player, refusalSlip(sittingOf(fight, player), problem, command));
+  for (const player of owners) whisper(player, refusalSlip(fightViewOf(fight, player), problem, command));
   const placeButton = place && commandButton(fight, { label: t("roll20.placeThere"), command: place });
-  tell(GM, refusalSlip(sittingOf(fight, GM), problem, command, placeButton));
+  whisper(GM, refusalSlip(fightViewOf(fight, GM), problem, command, placeButton));
   return false;
 }

@@ -3,12 +3,21 @@ import { keyFor, readOr } from "../../authority/records";
 import { boundsOf } from "../../presentation/gridless/polygons";
 import { ONLOOKER } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
-import { centreOf, COLORS, contains, cornersOf, fittedSize, polygon } from "../../presentation/shapes";
-import type { PathShape, Shape, TextShape } from "../../presentation/shapes";
-import { adaptationOf } from "../adaptations";
+import {
+  centreOf,
+  COLORS,
+  contains,
+  cornersOf,
+  fittedSize,
+  polygon,
+  type PathShape,
+  type Shape,
+  type TextShape,
+} from "../../presentation/shapes";
 import { fightOn } from "../fight";
-import { stageOf, type Field } from "../pages";
-import { sittingOf } from "../people";
+import { boardFrameOf, type PageContext } from "../pages";
+import { fightViewOf } from "../people";
+import { pluginOf } from "../plugins";
 import { recordsOn, write } from "../store";
 import { t } from "../text";
 
@@ -117,14 +126,14 @@ export function eraseBoard(pageId: string, forGood: boolean): void {
 }
 
 /** Everyone sees the map layer, so it is drawn as an onlooker sees the fight. */
-export function drawBoard(field: Field): void {
-  const { id } = field.page;
+export function drawBoard(context: PageContext): void {
+  const { id } = context.page;
   if (!isBoardDrawn(id)) return;
-  if (!field.setup.enabled) return eraseBoard(id, false);
+  if (!context.setup.enabled) return eraseBoard(id, false);
   const fight = fightOn(id);
-  const sitting = fight && sittingOf(fight, ONLOOKER);
-  const { setup } = fight ?? field;
-  redraw(id, "board", presenterOf(setup).draw(stageOf(fight ?? field), t, sitting?.view ?? null), false);
-  const marks = (sitting && adaptationOf(setup).marks?.(sitting)) ?? [];
+  const fightView = fight && fightViewOf(fight, ONLOOKER);
+  const { setup } = fight ?? context;
+  redraw(id, "board", presenterOf(setup).draw(boardFrameOf(fight ?? context), t, fightView?.view ?? null), false);
+  const marks = (fightView && pluginOf(setup).marks?.(fightView)) ?? [];
   redraw(id, "marks", marks.slice(-MOST_MARKS), false);
 }

@@ -1,10 +1,10 @@
 import * as v from "valibot";
+import type { TrackerMove } from "../../authority/host-view";
 import { fromJson, readOr } from "../../authority/records";
 import { findUnit, indexOfUnits, isPresent, isSeating, type Unit } from "../../engine/battle";
-import type { Command } from "../../engine/command";
 import { actingUnits, actsBySides } from "../../engine/turns";
 import type { Fight } from "../fight";
-import type { Field } from "../pages";
+import type { PageContext } from "../pages";
 import { write } from "../store";
 import { tokenOn } from "./tokens";
 
@@ -38,10 +38,10 @@ export interface Listing {
 }
 
 /** The page's tokens in the tracker's order, each by its highest row. */
-export function listingsOn(field: Field, rows: readonly Row[] = readRows()): Map<string, Listing> {
+export function listingsOn(context: PageContext, rows: readonly Row[] = readRows()): Map<string, Listing> {
   const listings = new Map<string, Listing>();
   for (const row of rows) {
-    const [token, initiative, known] = [tokenOn(field, row.id), initiativeOf(row), listings.get(row.id)];
+    const [token, initiative, known] = [tokenOn(context, row.id), initiativeOf(row), listings.get(row.id)];
     if (token && (!known || rankOf(initiative) > rankOf(known.initiative)))
       listings.set(row.id, { token, initiative, row });
   }
@@ -61,22 +61,23 @@ const seenIn = ({ ledger }: Fight): v.InferOutput<typeof seenSchema> | null =>
   readOr(seenSchema, ledger.records, "tracker", null);
 
 /** What the GM meant by stepping the tracker one row on or back. Any other change to it moves no turn. */
-export function commandsForStep(fight: Fight): Command[] {
+export function trackerMove(fight: Fight): TrackerMove | undefined {
   const { battle } = fight;
   const [rows, seen] = [readRows(), seenIn(fight)];
   const isRotatedBy = (by: number): boolean => String(rotated(seen?.rows ?? [], by)) === String(idsIn(rows));
-  if (!seen || isSeating(battle) || isRotatedBy(0) || !(isRotatedBy(1) || isRotatedBy(-1))) return [];
+  if (!seen || isSeating(battle) || isRotatedBy(0) || !(isRotatedBy(1) || isRotatedBy(-1))) return undefined;
   const way = isRotatedBy(1) ? 1 : -1;
   const shown = findUnit(battle, seen.unit);
-  if (!shown?.acting) return [];
-  if (actsBySides(battle)) return way > 0 && seen.rows[0] === shown.id ? [{ type: "endTurn", unit: shown.id }] : [];
+  if (!shown?.acting) return undefined;
+  const move = { from: shown.id, forwards: way > 0 };
+  if (actsBySides(battle)) return seen.rows[0] === shown.id ? { ...move, ahead: [] } : undefined;
 
   const units = unitRows(fight, rows);
   const [next] = rows.flatMap((row) => units.get(row) ?? []);
-  if (!next || next === shown) return [];
+  if (!next) return undefined;
   const wraps = (placeInOrder(fight, next.id) - placeInOrder(fight, shown.id)) * way < 0;
   const round = battle.round + (wraps ? way : 0);
-  return round < 1 ? [] : [{ type: "setTurn", unit: next.id, round }];
+  return round < 1 ? undefined : { ...move, ahead: [{ unit: next.id, round }] };
 }
 
 /** Roll20 applies a custom row's formula, such as a round counter's +1, only when the GM steps onto it. */

@@ -1,15 +1,17 @@
 import { findUnit } from "../../engine/battle";
 import type { Problem } from "../../engine/result";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
-import { adaptedVerbs } from "../adaptations";
 import { opening } from "../cards/controls";
 import { warning } from "../cards/notices";
 import type { Html } from "../chat/html";
 import { link, readLink } from "../chat/links";
-import { tell } from "../chat/send";
+import { whisper } from "../chat/whisper";
 import { button } from "../chat/widgets";
 import { currentFight } from "../fight";
-import { participantOf, sittingOf } from "../people";
+import { chaseVerbs } from "../gridless/chases";
+import { layoutVerbs } from "../gridless/layout-verbs";
+import { groundVerbs } from "../ground/verbs";
+import { fightViewOf, participantOf } from "../people";
 import { openStore } from "../store";
 import { t } from "../text";
 import { playVerbs } from "./play";
@@ -17,11 +19,14 @@ import { runningVerbs } from "./running";
 import { setupVerbs } from "./setup";
 import { isProblem, type Click, type Reply } from "./verb";
 
+const VERBS = new Map(
+  Object.entries({ ...runningVerbs, ...setupVerbs, ...playVerbs, ...layoutVerbs, ...chaseVerbs, ...groundVerbs }),
+);
 const UNREADABLE = ["storedDamaged", "storedNewer", "pageGone"];
 
 function explain({ sender }: Click, problem: Problem): Html {
   const fight = currentFight();
-  const text = fight ? wordProblem(sittingOf(fight, sender).view, problem) : wordBareProblem(t, problem);
+  const text = fight ? wordProblem(fightViewOf(fight, sender).view, problem) : wordBareProblem(t, problem);
   const canDiscard = sender.isGM && UNREADABLE.includes(problem.code);
   return warning(
     text,
@@ -38,8 +43,7 @@ function replyTo(click: Click, content: string): Reply {
   if (!request.ok) return request.error;
   const store = openStore();
   if (!store.ok && request.verb !== "afresh" && request.verb !== "help") return store.error;
-  const verbs = new Map(Object.entries({ ...runningVerbs, ...setupVerbs, ...playVerbs, ...adaptedVerbs() }));
-  const run = verbs.get(request.verb);
+  const run = VERBS.get(request.verb);
   return run ? run(click, request.values) : { code: "notUnderstood" };
 }
 
@@ -47,5 +51,5 @@ function replyTo(click: Click, content: string): Reply {
 export function dispatch(player: Roll20.Player, { content, selected = [] }: Roll20.Message): void {
   const click = { sender: participantOf(player, currentFight()), selected };
   const reply = replyTo(click, content);
-  tell(click.sender, isProblem(reply) ? explain(click, reply) : reply);
+  whisper(click.sender, isProblem(reply) ? explain(click, reply) : reply);
 }

@@ -1,30 +1,33 @@
+import { firstSnapshot, recruitOf } from "../../authority/host-view";
 import { firstRecords, hasLedger } from "../../authority/ledger";
 import { readOr } from "../../authority/records";
 import { flagSchema, wholeNumber } from "../../engine/schemas";
 import { ONLOOKER } from "../../presentation/perspective";
+import { battleSetup } from "../../presentation/scene-setup";
 import { COLORS } from "../../presentation/shapes";
-import { seatingRows, unitInHand } from "../../presentation/status-view";
+import { seatingRows, selectedUnit } from "../../presentation/status-view";
 import { createBattle } from "../../rules";
-import { adaptationOf, type Sitting } from "../adaptations";
-import { fightLink } from "../cards/controls";
+import { fightLink, pageLink } from "../cards/controls";
 import { fightMenu, referenceButtons } from "../cards/fight-cards";
 import { helpCard, rulesCard, warning } from "../cards/notices";
-import { idleMenu, pageLink, rollButton } from "../cards/setup-cards";
+import { idleMenu, rollButton } from "../cards/setup-cards";
 import { unitCard } from "../cards/unit-card";
 import type { Html } from "../chat/html";
-import { announce } from "../chat/send";
+import { announce } from "../chat/whisper";
 import { button, card, line, note, section, slip, strong } from "../chat/widgets";
-import { chosenBar, currentFight, openFight } from "../fight";
-import { battleSetup, fieldOn, pageInView, type Field } from "../pages";
-import { sittingOf } from "../people";
+import { chosenBar, currentFight, openFight, type FightView } from "../fight";
+import { boardFrameOf, pageContextOf, pageInView, type PageContext } from "../pages";
+import { fightViewOf } from "../people";
+import { pluginOf } from "../plugins";
 import { discardWhere, recordsOn, write } from "../store";
-import { forgetCues } from "../sync/cues";
 import { drawBoard } from "../sync/drawing";
-import { firstNote, membersOf, noteChanges, recruitOf, sendToken, tokenOn } from "../sync/tokens";
+import { MOST_UNITS, rowsOn } from "../sync/host-view";
+import { lastSeen, snapshotChanges } from "../sync/snapshots";
+import { sendToken, tokenOn } from "../sync/tokens";
 import { listingsOn, readRows, writeRows } from "../sync/tracker";
-import { MOST_UNITS } from "../sync/upkeep";
+import { forgetPrompts } from "../sync/turn-prompts";
 import { t } from "../text";
-import { fightVerb, forGm, leaf, pageVerb, verb, type Click, type Reply, type Verbs } from "./verb";
+import { fightVerb, forGm, pageNumber, pageVerb, verb, type Click, type Reply, type Verbs } from "./verb";
 
 /** `state` is saved whole and often, so the log and the undo steps are kept short. */
 const LIMITS = { log: 50, undo: 20 };
@@ -33,38 +36,37 @@ const D20 = 20;
 function menu({ sender, selected }: Click): Reply {
   const opened = openFight();
   if (opened.ok) {
-    const sitting = sittingOf(opened.fight, sender);
-    const unit = unitInHand(sitting.view, selected[0]?._id ?? null);
-    return [fightMenu(sitting), unit && unitCard(sitting, unit, sender.isGM)];
+    const fightView = fightViewOf(opened.fight, sender);
+    const unit = selectedUnit(fightView.view, selected[0]?._id ?? null);
+    return [fightMenu(fightView), unit && unitCard(fightView, unit, sender.isGM)];
   }
   if (opened.error.code !== "noBattle") return opened.error;
-  const found = fieldOn(pageInView(sender.id));
-  if (sender.isGM) return found.ok ? idleMenu(found.field) : found.error;
+  const found = pageContextOf(pageInView(sender.id));
+  if (sender.isGM) return found.ok ? idleMenu(found.context) : found.error;
   return card({ title: t("title") }, section(t("refusal.noBattle")), section(referenceButtons(pageInView(sender.id))));
 }
 
 function announceSeating(): void {
   const fight = currentFight();
   if (!fight) return;
-  const names = seatingRows(sittingOf(fight, ONLOOKER).view).flatMap(({ unit, place }) => (place ? [] : [unit.name]));
+  const names = seatingRows(fightViewOf(fight, ONLOOKER).view).flatMap(({ unit, place }) => (place ? [] : [unit.name]));
   const queue = names.length > 0 && note(strong(t("seating.queue"), ": "), names.join(", "));
   announce(slip(COLORS.acting, line(strong(t("roll20.begun", { rules: t(`ruleSet.${fight.battle.rules}`) }))), queue));
 }
 
-function start(field: Field): Reply {
-  if (!field.setup.enabled) return idleMenu(field);
+function start(context: PageContext): Reply {
+  if (!context.setup.enabled) return idleMenu(context);
   const running = openFight();
   if (hasLedger(recordsOn("battle"))) return running.ok ? { code: "fightRunning" } : running.error;
-  const listings = [...listingsOn(field).values()];
-  if (listings.length === 0)
-    return warning(t("roll20.emptyTracker"), rollButton(field), button(t("roll20.start"), pageLink(field, "start")));
-  if (listings.length > MOST_UNITS) return { code: "invalid", cause: "tooManyUnits", limit: MOST_UNITS };
-  const created = createBattle(
-    battleSetup(
-      field,
-      listings.map(({ token, initiative }) => recruitOf(field, token, initiative, null)),
-    ),
-  );
+  const rows = rowsOn(context);
+  if (rows.length === 0)
+    return warning(
+      t("roll20.emptyTracker"),
+      rollButton(context),
+      button(t("roll20.start"), pageLink(context, "start")),
+    );
+  if (rows.length > MOST_UNITS) return { code: "invalid", cause: "tooManyUnits", limit: MOST_UNITS };
+  const created = createBattle(battleSetup(context.setup, boardFrameOf(context), rows.map(recruitOf)));
   if (!created.ok) return created.error;
 
   const number = readOr(wholeNumber(0), recordsOn("game"), "fights", 0) + 1;
@@ -72,55 +74,58 @@ function start(field: Field): Reply {
   discardWhere("battle", () => true);
   write("battle", {
     ...firstRecords(created.battle, LIMITS),
-    ...noteChanges(listings.map(({ token }) => [token.id, firstNote(token)])),
-    fight: JSON.stringify({ number, page: field.page.id, bar: chosenBar() }),
+    ...snapshotChanges(new Map(rows.map((row) => [row.id, firstSnapshot(row)]))),
+    fight: JSON.stringify({ number, page: context.page.id, bar: chosenBar() }),
   });
-  forgetCues();
-  Campaign().set({ initiativepage: field.page.id });
+  forgetPrompts();
+  Campaign().set({ initiativepage: context.page.id });
   announceSeating();
   return undefined;
 }
 
-function end(sitting: Sitting, putBack: boolean): Reply {
-  const { fight } = sitting;
-  adaptationOf(fight.battle).release?.(sitting);
-  for (const { token, note } of putBack ? membersOf(fight) : []) sendToken(token, note.home);
+function end(fightView: FightView, putBack: boolean): Reply {
+  const { fight } = fightView;
+  pluginOf(fight.battle).release?.(fightView);
+  for (const { id } of putBack ? fight.battle.units : []) {
+    const [token, home] = [tokenOn(fight, id), lastSeen(fight, id)?.home];
+    if (token && home) sendToken(token, home);
+  }
   discardWhere("battle", () => true);
-  const found = fieldOn(fight.page.id);
-  if (found.ok) drawBoard(found.field);
+  const found = pageContextOf(fight.page.id);
+  if (found.ok) drawBoard(found.context);
   announce(slip(COLORS.acting, line(strong(t("panel.over")))));
   return undefined;
 }
 
 /** For a table that has no initiative of its own: a plain d20 for each selected token that has no turn. */
-function rollTurns(field: Field, { selected }: Click): Reply {
-  const tokens = selected.flatMap(({ _id }) => tokenOn(field, _id) ?? []);
+function rollTurns(context: PageContext, { selected }: Click): Reply {
+  const tokens = selected.flatMap(({ _id }) => tokenOn(context, _id) ?? []);
   if (tokens.length === 0) return { code: "selectTokens" };
-  const listings = listingsOn(field);
+  const listings = listingsOn(context);
   const rows = tokens
     .filter(({ id }) => !listings.has(id))
-    .map(({ id }) => ({ id, pr: randomInteger(D20), custom: "", _pageid: field.page.id }));
+    .map(({ id }) => ({ id, pr: randomInteger(D20), custom: "", _pageid: context.page.id }));
   writeRows([...readRows(), ...rows]);
-  Campaign().set({ initiativepage: field.page.id });
-  const startButton = !currentFight() && button(t("roll20.start"), pageLink(field, "start"), "primary");
+  Campaign().set({ initiativepage: context.page.id });
+  const startButton = !currentFight() && button(t("roll20.start"), pageLink(context, "start"), "primary");
   return slip(COLORS.acting, line(t("roll20.turnsAdded", { count: rows.length })), line(startButton));
 }
 
 export const runningVerbs: Verbs = {
   menu: verb({}, menu),
   help: verb({}, ({ sender }) => helpCard(sender.isGM)),
-  rules: pageVerb({ leaf }, (field, { leaf }) =>
-    field.setup.enabled ? rulesCard(field, leaf) : warning(t("rules.none")),
+  rules: pageVerb({ pageNumber }, (context, { pageNumber }) =>
+    context.setup.enabled ? rulesCard(context, pageNumber) : warning(t("rules.none")),
   ),
   start: forGm(pageVerb({}, start)),
-  roll: forGm(pageVerb({}, (field, _values, click) => rollTurns(field, click))),
+  roll: forGm(pageVerb({}, (context, _values, click) => rollTurns(context, click))),
 
   end: forGm(
-    fightVerb({ sure: flagSchema, putBack: flagSchema }, (sitting, { sure, putBack }) => {
+    fightVerb({ sure: flagSchema, putBack: flagSchema }, (fightView, { sure, putBack }) => {
       const way = (key: string, putBack: boolean): Html =>
-        button(t(key), fightLink(sitting.fight, "end", { sure: true, putBack }));
+        button(t(key), fightLink(fightView.fight, "end", { sure: true, putBack }));
       return sure
-        ? end(sitting, putBack)
+        ? end(fightView, putBack)
         : warning(t("roll20.endQuestion"), way("roll20.endHere", false), way("roll20.endAndPutBack", true));
     }),
   ),

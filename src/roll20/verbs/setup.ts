@@ -5,6 +5,7 @@ import type { Result } from "../../engine/result";
 import { flagSchema, textSchema } from "../../engine/schemas";
 import { boundsOf as boundsOfPoints } from "../../presentation/gridless/polygons";
 import { presenterOf } from "../../presentation/presenters";
+import { withOption } from "../../presentation/scene-setup";
 import { clamp, type Rect } from "../../presentation/shapes";
 import { RULE_SETS } from "../../rules/rule-sets";
 import { warning } from "../cards/notices";
@@ -13,8 +14,8 @@ import type { Html } from "../chat/html";
 import { link } from "../chat/links";
 import { button } from "../chat/widgets";
 import { barSchema, fightOn, openFight } from "../fight";
-import { boundsOf, fieldOn, pageInView, saveSetup, type Field } from "../pages";
-import { outlinesOf } from "../selection";
+import { outlinesOf } from "../outlines";
+import { boundsOf, pageContextOf, pageInView, saveSetup, type PageContext } from "../pages";
 import { discardStore, discardWhere, openStore, write } from "../store";
 import { drawBoard, eraseBoard } from "../sync/drawing";
 import { t } from "../text";
@@ -23,14 +24,18 @@ import { allForGm, pageVerb, verb, type Click, type Reply, type Verbs } from "./
 const SMALLEST_FRAME = 5;
 
 /** Redraws the board after a change, and answers with a card of how things now stand. */
-export function afterSaving({ page }: Field, saved: Result<object>, cardOf: (field: Field) => Html): Reply {
-  const found = saved.ok ? fieldOn(page.id) : saved;
+export function afterSaving(
+  { page }: PageContext,
+  saved: Result<object>,
+  cardOf: (context: PageContext) => Html,
+): Reply {
+  const found = saved.ok ? pageContextOf(page.id) : saved;
   if (!found.ok) return found.error;
-  drawBoard(found.field);
-  return cardOf(found.field);
+  drawBoard(found.context);
+  return cardOf(found.context);
 }
 
-function frameAround({ page }: Field, box: Rect): Rect {
+function frameAround({ page }: PageContext, box: Rect): Rect {
   const whole = boundsOf(page);
   const share = (length: number, of: number, least: number): number => clamp((length * 100) / of, least, 100);
   return {
@@ -46,9 +51,9 @@ function startAfresh({ sender }: Click): Reply {
   if (!openStore().ok) discardStore();
   const [fight, pageId] = [openFight(), pageInView(sender.id)];
   if (!fight.ok) discardWhere("battle", () => true);
-  if (!fieldOn(pageId).ok) write("game", { [keyFor("setup", pageId)]: "" });
-  const found = fieldOn(pageId);
-  return found.ok ? afterSaving(found.field, found, setupCard) : found.error;
+  if (!pageContextOf(pageId).ok) write("game", { [keyFor("setup", pageId)]: "" });
+  const found = pageContextOf(pageId);
+  return found.ok ? afterSaving(found.context, found, setupCard) : found.error;
 }
 
 const settingsSchema = v.partial(
@@ -64,37 +69,39 @@ export const setupVerbs: Verbs = allForGm({
   setup: pageVerb({}, setupCard),
   options: pageVerb({}, optionsCard),
 
-  set: pageVerb({ to: settingsSchema }, (field, { to }) => {
-    if (to.enabled === false && fightOn(field.page.id)) return { code: "fightRunning" };
-    return afterSaving(field, saveSetup(field, to), to.enforcement ? optionsCard : setupCard);
+  set: pageVerb({ to: settingsSchema }, (context, { to }) => {
+    if (to.enabled === false && fightOn(context.page.id)) return { code: "fightRunning" };
+    return afterSaving(context, saveSetup(context, to), to.enforcement ? optionsCard : setupCard);
   }),
 
-  option: pageVerb(optionEntries, (field, { rules, name, value }) => {
+  option: pageVerb(optionEntries, (context, { rules, name, value }) => {
     const option = presenterOf({ rules }).options.find((option) => option.name === name);
     if (!option) return { code: "notUnderstood" };
     const { min = -Infinity, max = Infinity, initial } = option;
     if (typeof value === "number" && (!Number.isInteger(value) || value < min || value > max))
       return { code: "outOfBounds", min, max };
-    const { options } = field.setup;
-    const changed = { ...options, [rules]: { ...options[rules], [name]: value ?? initial } };
-    return afterSaving(field, saveSetup(field, { options: changed }), optionsCard);
+    return afterSaving(
+      context,
+      saveSetup(context, withOption(context.setup, rules, name, value ?? initial)),
+      optionsCard,
+    );
   }),
 
-  bar: pageVerb({ bar: barSchema }, (field, { bar }) => {
+  bar: pageVerb({ bar: barSchema }, (context, { bar }) => {
     write("game", { bar: String(bar) });
-    return optionsCard(field);
+    return optionsCard(context);
   }),
 
-  fit: pageVerb({ whole: flagSchema }, (field, { whole }, { selected }) => {
-    const points = outlinesOf(field, selected).flatMap(({ points }) => points);
+  fit: pageVerb({ whole: flagSchema }, (context, { whole }, { selected }) => {
+    const points = outlinesOf(context, selected).flatMap(({ points }) => points);
     if (!whole && points.length === 0) return { code: "selectShapes" };
-    const frame = whole ? DEFAULT_SETUP.frame : frameAround(field, boundsOfPoints(points));
-    return afterSaving(field, saveSetup(field, { frame }), setupCard);
+    const frame = whole ? DEFAULT_SETUP.frame : frameAround(context, boundsOfPoints(points));
+    return afterSaving(context, saveSetup(context, { frame }), setupCard);
   }),
 
-  draw: pageVerb({ on: v.boolean() }, (field, { on }) => {
-    eraseBoard(field.page.id, !on);
-    return afterSaving(field, { ok: true }, setupCard);
+  draw: pageVerb({ on: v.boolean() }, (context, { on }) => {
+    eraseBoard(context.page.id, !on);
+    return afterSaving(context, { ok: true }, setupCard);
   }),
 
   afresh: verb({ sure: flagSchema }, (click, { sure }) =>

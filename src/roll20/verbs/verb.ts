@@ -3,11 +3,10 @@ import { canSee, type Participant } from "../../authority/permission";
 import { findUnit, type Unit } from "../../engine/battle";
 import { parse, type Problem } from "../../engine/result";
 import { wholeNumber } from "../../engine/schemas";
-import type { Sitting } from "../adaptations";
 import type { Content } from "../chat/html";
-import { openFight } from "../fight";
-import { fieldOn, type Field } from "../pages";
-import { sittingOf } from "../people";
+import { openFight, type FightView } from "../fight";
+import { pageContextOf, type PageContext } from "../pages";
+import { fightViewOf } from "../people";
 
 export interface Click {
   /** From the message's player id, never from anything in its text. */
@@ -23,7 +22,7 @@ export type Verbs = Readonly<Record<string, Verb>>;
 type Values<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>;
 
 /** Which page of a long list. */
-export const leaf = v.optional(wholeNumber(0), 0);
+export const pageNumber = v.optional(wholeNumber(0), 0);
 const GM_ONLY: Problem = { code: "gmOnly" };
 const NOT_UNDERSTOOD: Problem = { code: "notUnderstood" };
 
@@ -50,35 +49,35 @@ export const allForGm = (verbs: Verbs): Verbs =>
 
 export function pageVerb<Entries extends v.ObjectEntries>(
   entries: Entries,
-  run: (field: Field, values: Values<Entries>, click: Click) => Reply,
+  run: (context: PageContext, values: Values<Entries>, click: Click) => Reply,
 ): Verb {
   return verb({ page: v.string() }, (click, { page }, input) => {
-    const found = fieldOn(page);
-    return found.ok ? verb(entries, (_, values) => run(found.field, values, click))(click, input) : found.error;
+    const found = pageContextOf(page);
+    return found.ok ? verb(entries, (_, values) => run(found.context, values, click))(click, input) : found.error;
   });
 }
 
 export function fightVerb<Entries extends v.ObjectEntries>(
   entries: Entries,
-  run: (sitting: Sitting, values: Values<Entries>, input: unknown) => Reply,
+  run: (fightView: FightView, values: Values<Entries>, input: unknown) => Reply,
 ): Verb {
   return verb({ fight: v.number() }, (click, { fight: number }, input) => {
     const opened = openFight();
     if (!opened.ok) return opened.error;
     if (opened.fight.number !== number) return { code: "earlierFight" };
-    return verb(entries, (_, values) => run(sittingOf(opened.fight, click.sender), values, input))(click, input);
+    return verb(entries, (_, values) => run(fightViewOf(opened.fight, click.sender), values, input))(click, input);
   });
 }
 
 /** A hidden unit is refused as one that does not exist. */
 export function unitVerb<Entries extends v.ObjectEntries>(
   entries: Entries,
-  run: (sitting: Sitting, unit: Unit, values: Values<Entries>) => Reply,
+  run: (fightView: FightView, unit: Unit, values: Values<Entries>) => Reply,
 ): Verb {
   const schema = v.object(entries);
-  return fightVerb({ unit: v.string() }, (sitting, { unit: id }, input) => {
-    const [unit, values] = [findUnit(sitting.fight.battle, id), parse(schema, input, "button")];
-    if (!unit || !canSee(sitting.view.viewer, unit)) return { code: "noSuchTarget" };
-    return values.ok ? run(sitting, unit, values.value) : NOT_UNDERSTOOD;
+  return fightVerb({ unit: v.string() }, (fightView, { unit: id }, input) => {
+    const [unit, values] = [findUnit(fightView.fight.battle, id), parse(schema, input, "button")];
+    if (!unit || !canSee(fightView.view.viewer, unit)) return { code: "noSuchTarget" };
+    return values.ok ? run(fightView, unit, values.value) : NOT_UNDERSTOOD;
   });
 }

@@ -1,5 +1,5 @@
 import { memoize } from "../../engine/memoize";
-import type { GroundBattle, GroundUnit, Stat } from "./state";
+import type { GroundBattle, GroundUnit, StatName } from "./state";
 import { BUILT_IN_TYPES, MAX_MOVE, type Trait, type UnitClass, type UnitType } from "./unit-types";
 
 const BASE_DC = 8;
@@ -7,7 +7,7 @@ const MAX_MOVE_BONUS = 2;
 
 export const MASTERIES = ["combat", "piloting", "engineering", "smithery", "leadership"] as const;
 
-type MasteryRow = Readonly<Record<Stat, readonly (typeof MASTERIES)[number][]>>;
+type MasteryRow = Readonly<Record<StatName, readonly (typeof MASTERIES)[number][]>>;
 
 const PILOTED: MasteryRow = { move: ["piloting"], attack: ["piloting"], defense: ["piloting", "engineering"] };
 const LED: MasteryRow = { move: ["leadership"], attack: ["leadership"], defense: ["leadership", "engineering"] };
@@ -62,7 +62,7 @@ export interface MasteryBonus {
   readonly ranks: number;
 }
 
-export function masteryBonus(battle: GroundBattle, unit: GroundUnit, stat: Stat): MasteryBonus {
+export function masteryBonus(battle: GroundBattle, unit: GroundUnit, stat: StatName): MasteryBonus {
   let best: Omit<MasteryBonus, "bonus"> = { mastery: null, ranks: 0 };
   for (const mastery of MASTERY_ROWS[isBike(battle, unit) ? "bike" : typeOf(battle, unit).class][stat]) {
     const ranks = ranksIn(unit, mastery);
@@ -72,7 +72,7 @@ export function masteryBonus(battle: GroundBattle, unit: GroundUnit, stat: Stat)
   return { mastery: best.mastery, ranks: best.ranks, bonus };
 }
 
-function bonusTo(battle: GroundBattle, unit: GroundUnit, stat: Stat): number {
+function bonusTo(battle: GroundBattle, unit: GroundUnit, stat: StatName): number {
   const { bonus } = masteryBonus(battle, unit, stat);
   return unit.effects.reduce((sum, effect) => (effect.stat === stat ? sum + effect.amount : sum), bonus);
 }

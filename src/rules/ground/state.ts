@@ -10,7 +10,7 @@ const MAX_MODIFIER = 20;
 export const CONSEQUENCES = ["missTurn", "retreat", "out"] as const;
 export const STATS = ["move", "attack", "defense"] as const;
 
-export type Stat = (typeof STATS)[number];
+export type StatName = (typeof STATS)[number];
 export type Square = [x: number, y: number];
 
 export const squareSchema = v.strictTuple([wholeNumber(-MAX_SIDE, MAX_SIDE), wholeNumber(-MAX_SIDE, MAX_SIDE)]);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { area, presenter, stageOf, t, tokensOf, viewOf } from "./stage.mjs";
+import { area, presenter, boardFrameOf, t, tokensOf, viewOf } from "./stage.mjs";
 import { dragCommand } from "../../../src/presentation/board-view";
 import { freeBox, suggestedLinks } from "../../../src/presentation/gridless/drafting";
 import { boardOf, followLayout } from "../../../src/presentation/gridless/layout";
@@ -46,14 +46,14 @@ describe("where a point is", () => {
     [HOUSE, 1280, 200, "den"],
     [HOUSE, 1320, 200, "yard"],
     [HOUSE, 1650, 1900, "ell"],
-  ])("case %#", (layout, x, y, at) => expect(placeAt(stageOf(layout), layout.method, { x, y })).toBe(at));
+  ])("case %#", (layout, x, y, at) => expect(placeAt(boardFrameOf(layout), layout.method, { x, y })).toBe(at));
 });
 
 describe("laying out tokens", () => {
   const APART = { ...HOUSE, zones: HOUSE.zones.filter(({ id }) => id !== "rug") };
 
   test.each([RINGS, CARDS, APART])("on $method, each is drawn in its place, however crowded", (layout) => {
-    const [stage, board] = [stageOf(layout), boardOf(layout)];
+    const [boardFrame, board] = [boardFrameOf(layout), boardOf(layout)];
     const places = [...placesOf(board).keys()].filter((at) => plotIdOf(board.method, at) === at);
     for (const at of places) {
       const table = fight(
@@ -61,8 +61,8 @@ describe("laying out tokens", () => {
         Array.from({ length: 40 }, (_, index) => orc(`u${index}`, at)),
       );
       if (at !== "away") table.play(placeClose("u1", "u2"), placeClose("u3", "u2"));
-      const centres = [...tokensOf(table, stage, { u0: 200 }).values()].map(centreOf);
-      expect(new Set(centres.map((centre) => placeAt(stage, board.method, centre)))).toEqual(new Set([at]));
+      const centres = [...tokensOf(table, boardFrame, { u0: 200 }).values()].map(centreOf);
+      expect(new Set(centres.map((centre) => placeAt(boardFrame, board.method, centre)))).toEqual(new Set([at]));
       expect(new Set(centres.map(({ x, y }) => `${Math.round(x)} ${Math.round(y)}`)).size).toBe(40);
     }
   });
@@ -70,11 +70,11 @@ describe("laying out tokens", () => {
   const party = (...more) => fight(boardOf(APART), [..."abcdef"].map((id) => hero(id, "hall")).concat(more));
 
   test("a huddle stands side by side, and laying out again moves nobody", () => {
-    const [table, stage] = [party().play(placeClose("a", "f")), stageOf(APART)];
-    const tokens = tokensOf(table, stage);
+    const [table, boardFrame] = [party().play(placeClose("a", "f")), boardFrameOf(APART)];
+    const tokens = tokensOf(table, boardFrame);
     expect(distanceBetween(tokens.get("a"), tokens.get("f"))).toBe(125);
     const pieceOf = ({ id }) => ({ id, hidden: false, width: 100, height: 100, current: centreOf(tokens.get(id)) });
-    for (const [id, centre] of presenter.arrange(table.battle, stage, pieceOf)) {
+    for (const [id, centre] of presenter.arrange(table.battle, boardFrame, pieceOf)) {
       expect(distanceBetween(centre, centreOf(tokens.get(id)))).toBeLessThan(0.01);
     }
   });
@@ -91,7 +91,7 @@ describe("laying out tokens", () => {
       (members, at) => {
         const units = members.map((unit, index) => ({ ...unit, id: `u${index}`, at, status: "active" }));
         const layOut = (centres) =>
-          presenter.arrange({ board: boardOf(APART), units }, stageOf(APART), ({ id, hidden, size }) => {
+          presenter.arrange({ board: boardOf(APART), units }, boardFrameOf(APART), ({ id, hidden, size }) => {
             const centre = centres?.get(id);
             return {
               id,
@@ -109,19 +109,22 @@ describe("laying out tokens", () => {
   });
 
   test("a hidden unit in a huddle leaves no gap", () => {
-    const haunted = tokensOf(party(orc("spy", "hall", { hidden: true })).play(placeClose("spy", "a")), stageOf(APART));
+    const haunted = tokensOf(
+      party(orc("spy", "hall", { hidden: true })).play(placeClose("spy", "a")),
+      boardFrameOf(APART),
+    );
     haunted.delete("spy");
-    expect(haunted).toEqual(tokensOf(party(), stageOf(APART)));
+    expect(haunted).toEqual(tokensOf(party(), boardFrameOf(APART)));
   });
 });
 
 describe("dropping a token", () => {
   function dropped(table, layout, to) {
-    const stage = stageOf(layout);
-    const tokens = tokensOf(table, stage);
+    const boardFrame = boardFrameOf(layout);
+    const tokens = tokensOf(table, boardFrame);
     const own = centreOf(tokens.get("h") ?? { x: 0, y: 0, width: 0, height: 0 });
     const point = typeof to === "string" ? centreOf(tokens.get(to)) : typeof to === "function" ? to(own) : to;
-    const request = dragCommand(viewOf(table), stage, table.unit("h"), [point], tokens);
+    const request = dragCommand(viewOf(table), boardFrame, table.unit("h"), [point], tokens);
     return request.error?.code ?? request.command;
   }
 
@@ -164,7 +167,7 @@ describe("layouts", () => {
     ["corner to corner", area("b", 20, 20, 20, 20), false],
     ["a token apart", area("b", 25, 0, 20, 20), false],
   ])("whether zones %s are suggested as a link", (_, other, expected) => {
-    const suggested = suggestedLinks(stageOf({ zones: [area("a", 0, 0, 20, 20), other] }));
+    const suggested = suggestedLinks(boardFrameOf({ zones: [area("a", 0, 0, 20, 20), other] }));
     expect(suggested).toEqual(expected ? [["a", "b"]] : []);
   });
 
@@ -193,7 +196,7 @@ describe("layouts", () => {
   test("each kind of link is drawn differently, even without colour", () => {
     const drawings = [undefined, ...LINK_TRAITS].map((trait) => {
       const shapes = presenter.draw(
-        stageOf({ ...HOUSE, links: [{ between: ["hall", "den"], [trait]: true }] }),
+        boardFrameOf({ ...HOUSE, links: [{ between: ["hall", "den"], [trait]: true }] }),
         t,
         null,
       );
@@ -208,6 +211,8 @@ describe("layouts", () => {
     [CARDS, ["WELL", "Close", "Near", "Open ground", "Away"]],
     [{ ...HOUSE, links: [{ between: ["hall", "gone"] }] }, ["HALL", "Ell", "Away"]],
   ])("layout %# is drawn with its labels", (layout, labels) => {
-    expect(presenter.draw(stageOf(layout), t, null).map(({ text }) => text)).toEqual(expect.arrayContaining(labels));
+    expect(presenter.draw(boardFrameOf(layout), t, null).map(({ text }) => text)).toEqual(
+      expect.arrayContaining(labels),
+    );
   });
 });

@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import "../../../src/presentation/all-presenters";
 import { presenterOf } from "../../../src/presentation/presenters";
 
 const { BATTLEZONES } = JSON.parse(readFileSync(new URL("../../../lang/en.json", import.meta.url), "utf8"));
@@ -23,7 +22,7 @@ export function viewOf({ battle }, owned) {
 }
 
 /** One percent of the frame is 20 pixels. */
-export const stageOf = (layout) => ({
+export const boardFrameOf = (layout) => ({
   frame: { x: 0, y: 0, width: 2000, height: 2000 },
   cell: 100,
   direction: "across",
@@ -32,9 +31,9 @@ export const stageOf = (layout) => ({
 
 export const area = (id, x, y, width, height) => ({ id, name: id.toUpperCase(), x, y, width, height });
 
-export function tokensOf({ battle }, stage, sizes = {}) {
+export function tokensOf({ battle }, boardFrame, sizes = {}) {
   const sizeOf = (id) => ({ width: sizes[id] ?? 100, height: sizes[id] ?? 100 });
-  const centres = presenter.arrange(battle, stage, ({ id, hidden }) => ({ id, hidden, ...sizeOf(id) }));
+  const centres = presenter.arrange(battle, boardFrame, ({ id, hidden }) => ({ id, hidden, ...sizeOf(id) }));
   return new Map(
     [...centres].map(([id, { x, y }]) => [
       id,

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { presenter, stageOf, t, tokensOf, viewOf } from "./stage.mjs";
+import { presenter, boardFrameOf, t, tokensOf, viewOf } from "./stage.mjs";
 import { actionsFor, crowdOptions, optionsOf } from "../../../src/presentation/action-menu";
 import { rulesInForce } from "../../../src/presentation/rules-view";
 import { sheetView } from "../../../src/presentation/sheet-view";
@@ -56,8 +56,8 @@ test.each([
   [[fix("h", "c", "near")], ["Close", "Near", "Near", "Very Far", "Away"]],
 ])("range reads the same on the board, the sheet and the buttons, after %j", (commands, ranges) => {
   const table = spread().play(...commands);
-  const [view, stage, h] = [viewOf(table), stageOf(), unitOf(table, "h")];
-  const marks = presenter.decorate(view, stage, tokensOf(table, stage), h).flatMap(({ text }) => text ?? []);
+  const [view, boardFrame, h] = [viewOf(table), boardFrameOf(), unitOf(table, "h")];
+  const marks = presenter.decorate(view, boardFrame, tokensOf(table, boardFrame), h).flatMap(({ text }) => text ?? []);
   expect(marks.filter((text) => text !== "4 Moves")).toEqual(ranges);
   expect(marks).toContain("4 Moves");
   expect(sheetView(view, h).reach.map(({ where }) => where)).toEqual(ranges);
@@ -111,7 +111,7 @@ test.each([
 ])("a chase after a unit with hidden %s is shown to a player %i times", (hidden, count) => {
   const table = fight(CIRCLES, [hero("h"), orc("o", "ring:3:0", { hidden })]);
   table.play({ type: "chase", pursuers: ["h"], quarry: ["o"] }, { type: "contest", winner: "quarry" });
-  const marks = presenter.decorate(viewOf(table, ["h"]), stageOf(), new Map(), undefined);
+  const marks = presenter.decorate(viewOf(table, ["h"]), boardFrameOf(), new Map(), undefined);
   const shown = [promptsFor(table, ["h"]), told(table, ["h"]), marks.filter(({ text }) => text === "-1")];
   expect(shown.map(({ length }) => length)).toEqual([count, count, count]);
   expect(promptsFor(table)[0].title).toBe("Chase: the lead is -1");

@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import "../../../src/presentation/all-presenters";
 import { ONLOOKER } from "../../../src/presentation/perspective";
 import { groundPresenter as presenter } from "../../../src/presentation/ground";
 import { declarationControls } from "../../../src/presentation/ground/declaration-controls";
 import { entrySquare, musterSquares } from "../../../src/presentation/ground/entry";
-import { boardOf, snapToGrid } from "../../../src/presentation/ground/layout";
+import { boardOf, fitToSquares } from "../../../src/presentation/ground/layout";
 import { readSquares, squareName } from "../../../src/presentation/ground/squares";
 import { wordEvent } from "../../../src/presentation/wording";
 import { check, createBattle, execute } from "../../../src/rules";
@@ -59,7 +58,10 @@ describe("squares", () => {
   ])("%j is refused", (text, cause) => expect(readSquares(text).error.cause).toBe(cause));
 
   test("the board is the whole squares within the frame, less blocked squares outside it", () => {
-    const frame = snapToGrid({ ...STAGE, frame: { x: 230, y: 100, width: 400, height: 250 } }, { x: 0, y: 0 });
+    const { frame } = fitToSquares(
+      { ...STAGE, frame: { x: 230, y: 100, width: 400, height: 250 } },
+      { hasSquares: true },
+    );
     expect(frame).toEqual({ x: 300, y: 100, width: 300, height: 200 });
     expect(
       boardOf({
@@ -163,7 +165,7 @@ describe("sheets and prompts", () => {
   test.each([...BUILT_IN_TYPES.keys()])("every figure and correction of %s is worded and works", (type) => {
     const view = viewOf(field([blue("u", type, [0, 0], { player: "p" })], { options: { facing: true } }));
     const [unit] = view.battle.units;
-    expect(presenter.figures(view, unit)[0].value).toBe(WORDS.ground.type[type]);
+    expect(presenter.stats(view, unit)[0].value).toBe(WORDS.ground.type[type]);
     const buttons = buttonsOf(presenter.corrections(view, unit));
     expect(buttons.filter(({ command }) => !check(view.battle, command).ok)).toEqual([]);
   });
@@ -184,9 +186,9 @@ describe("sheets and prompts", () => {
       GM,
       embark("i", "c"),
     );
-    const figures = presenter.figures(view, view.battle.units[1]);
-    expect(figures).toContainEqual({ label: "Attack", value: "+2", note: "+2, Piloting 3" });
-    expect(figures).toContainEqual(expect.objectContaining({ label: "Carrying", value: "i" }));
+    const stats = presenter.stats(view, view.battle.units[1]);
+    expect(stats).toContainEqual({ label: "Attack", value: "+2", note: "+2, Piloting 3" });
+    expect(stats).toContainEqual(expect.objectContaining({ label: "Carrying", value: "i" }));
   });
 
   test.each([

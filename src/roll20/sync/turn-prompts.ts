@@ -5,10 +5,10 @@ import { rulesOf } from "../../rules";
 import { promptSections, statusCard, waitingButtons, waitingSlip } from "../cards/fight-cards";
 import { unitCard } from "../cards/unit-card";
 import { markupOf } from "../chat/html";
-import { tell } from "../chat/send";
+import { whisper } from "../chat/whisper";
 import { section } from "../chat/widgets";
 import type { Fight } from "../fight";
-import { GM, isUnattended, playersOnline, sittingOf } from "../people";
+import { fightViewOf, GM, isUnattended, playersOnline } from "../people";
 
 // Each person is whispered only what is new to them. A restart forgets this, and so sends everything once more.
 
@@ -28,37 +28,37 @@ export function pick(viewer: Participant, unitId: string): void {
 }
 
 /** Everyone's, or those of one viewer. */
-export function forgetCues(viewerId?: string): void {
+export function forgetPrompts(viewerId?: string): void {
   if (viewerId) told.delete(viewerId);
   else told.clear();
 }
 
-function cue(fight: Fight, viewer: Participant): void {
+function promptViewer(fight: Fight, viewer: Participant): void {
   const { battle } = fight;
-  const sitting = sittingOf(fight, viewer);
+  const fightView = fightViewOf(fight, viewer);
   const before = told.get(viewer.id);
-  const prompts = promptSections(sitting).map(markupOf);
+  const prompts = promptSections(fightView).map(markupOf);
   const fresh = prompts.filter((markup) => markup && !before?.prompts.has(markup)).map((markup) => ({ markup }));
 
-  const awaited = awaitedIn(sitting.view);
+  const awaited = awaitedIn(fightView.view);
   const theirs = awaited.filter(({ id }) => (viewer.isGM ? isUnattended(fight, id) : viewer.owns(id)));
   const unit = theirs.find(({ id }) => id === picked.get(viewer.id)) ?? theirs[0];
   // When thirty act at once, each click changes every card a little. Only a change to the unit itself earns a new one.
   const gist =
     unit && actsBySides(battle) && JSON.stringify([battle.round, unit, rulesOf(battle).answerers?.(battle).length]);
   const isStill = !!gist && gist === before?.turn;
-  const hand = unit && !isStill && unitCard(sitting, unit, true);
-  const waiting = viewer.isGM && !hand && !isStill && waitingSlip(sitting);
+  const hand = unit && !isStill && unitCard(fightView, unit, true);
+  const waiting = viewer.isGM && !hand && !isStill && waitingSlip(fightView);
   const turn = gist || markupOf(hand || waiting);
 
   told.set(viewer.id, { prompts: new Set(prompts), turn });
   const next = turn !== before?.turn && (hand || waiting);
-  if (fresh.length === 0) tell(viewer, next);
-  else tell(viewer, [statusCard(sitting, fresh, waiting && section(waitingButtons(sitting))), hand && next]);
+  if (fresh.length === 0) whisper(viewer, next);
+  else whisper(viewer, [statusCard(fightView, fresh, waiting && section(waitingButtons(fightView))), hand && next]);
 }
 
-export function cueEveryone(fight: Fight): void {
+export function promptEveryone(fight: Fight): void {
   const present = [GM, ...playersOnline(fight)];
   for (const id of told.keys()) if (!present.some((viewer) => viewer.id === id)) told.delete(id);
-  for (const viewer of present) cue(fight, viewer);
+  for (const viewer of present) promptViewer(fight, viewer);
 }

@@ -27,13 +27,13 @@ function isAddressable({ id, name }: Participant): boolean {
 
 /** What happened stays in the chat archive; menus do not. */
 export const announce = (content: Content): void => send("", content, true);
-export const confide = (content: Content): void => send("/w gm ", content, true);
+export const whisperGm = (content: Content): void => send("/w gm ", content, true);
 
 /**
  * A player who cannot be whispered gets the card in the open, where its buttons still work for nobody else. If it
  * might name a hidden unit of theirs, the GM gets it instead.
  */
-export function tell(viewer: Participant, content: Content): void {
+export function whisper(viewer: Participant, content: Content): void {
   if (!markupOf(content)) return;
   if (viewer.isGM) return send("/w gm ", content, false);
   if (isAddressable(viewer)) return send(`/w "${viewer.name}" `, content, false);

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { fromJson } from "../authority/records";
 import { boundsOf } from "../presentation/gridless/polygons";
 import { centreOf, circleAround, cornersOf, type Point } from "../presentation/shapes";
-import type { Field } from "./pages";
+import type { PageContext } from "./pages";
 
 /** A graphic, drawing or text that the GM has selected, with its outline in the page's pixels. */
 export interface Outline {
@@ -90,5 +90,5 @@ function outlineOf(pageId: string, { _id: id, _type: kind }: Roll20.Selected): O
 }
 
 /** A line, which encloses nothing, is left out. */
-export const outlinesOf = ({ page }: Field, selected: readonly Roll20.Selected[]): Outline[] =>
+export const outlinesOf = ({ page }: PageContext, selected: readonly Roll20.Selected[]): Outline[] =>
   selected.flatMap((thing) => outlineOf(page.id, thing) ?? []);

@@ -14,9 +14,9 @@ import {
   typeOf,
 } from "../../rules/ground/figures";
 import { passengersOf } from "../../rules/ground/presence";
-import type { GroundUnit, Stat } from "../../rules/ground/state";
+import type { GroundUnit, StatName } from "../../rules/ground/state";
 import { ANY_RANGE, type UnitType } from "../../rules/ground/unit-types";
-import type { Figure } from "../controls";
+import type { Stat } from "../controls";
 import type { Translate } from "../perspective";
 import { listMasteries, masteryName, signed, typeNameIn, type GroundView } from "./words";
 
@@ -25,9 +25,9 @@ export function rangeText(t: Translate, { range: [least, most] }: UnitType): str
 }
 
 /** What follows from a declaration, each bonus with the mastery that gave it. */
-export function mainFigures(view: GroundView, unit: GroundUnit): Figure[] {
+export function mainStats(view: GroundView, unit: GroundUnit): Stat[] {
   const { battle, t } = view;
-  const figure = (stat: Stat, value: string | number): Figure => {
+  const figure = (stat: StatName, value: string | number): Stat => {
     const { bonus, mastery, ranks } = masteryBonus(battle, unit, stat);
     const note = mastery ? `${signed(bonus)}, ${masteryName(t, mastery)} ${ranks}` : undefined;
     return { label: t(`ground.figure.${stat}`), value: String(value), note };
@@ -48,8 +48,8 @@ export function mainFigures(view: GroundView, unit: GroundUnit): Figure[] {
   ];
 }
 
-/** A line each, as figures that have a note and no value. */
-export function specialRules({ battle, t }: GroundView, unit: GroundUnit): Figure[] {
+/** A line each, as stats that have a note and no value. */
+export function specialRules({ battle, t }: GroundView, unit: GroundUnit): Stat[] {
   const { traits, attacks } = typeOf(battle, unit);
   const keys = [
     ...(isInfantry(battle, unit) ? ["blocks"] : []),
@@ -66,19 +66,19 @@ export function specialRules({ battle, t }: GroundView, unit: GroundUnit): Figur
   }));
 }
 
-export function groundFigures(view: GroundView, unit: GroundUnit): Figure[] {
+export function groundStats(view: GroundView, unit: GroundUnit): Stat[] {
   const { battle, t, viewer } = view;
-  const fact = (key: string, value: string | false | null | undefined, more?: Partial<Figure>): Figure[] =>
+  const fact = (key: string, value: string | false | null | undefined, more?: Partial<Stat>): Stat[] =>
     value ? [{ label: t(`ground.figure.${key}`), value, ...more }] : [];
-  const line = (key: string, note: string): Figure[] => (note ? fact(key, note, { value: "", note }) : []);
-  const left = (key: "moves" | "attacks", usual: number): Figure[] =>
+  const line = (key: string, note: string): Stat[] => (note ? fact(key, note, { value: "", note }) : []);
+  const left = (key: "moves" | "attacks", usual: number): Stat[] =>
     fact(key, unit.acting && String(unit[key]), {
       pips: { filled: unit[key], total: Math.max(usual, unit[key]) },
       headline: true,
     });
   const nameIfSeen = (other: GroundUnit | undefined): string | false => !!other && canSee(viewer, other) && other.name;
   return [
-    ...mainFigures(view, unit),
+    ...mainStats(view, unit),
     ...left("moves", 1),
     ...left("attacks", typeOf(battle, unit).attacks),
     ...fact("aboard", nameIfSeen(findUnit(battle, unit.aboard ?? "")), { headline: true }),

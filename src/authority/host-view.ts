@@ -1,0 +1,67 @@
+import type { Command } from "../engine/command";
+
+// What a host reports of its tracker and tokens, as plain data.
+
+/**
+ * What a host says of one unit. The battle follows changes to these facts and not the facts themselves, so that they do
+ * not at once overrule an undo or a correction.
+ */
+export interface HostSnapshot {
+  /** Where the token stands. In a stored snapshot, where it stood before the fight. */
+  readonly home: { readonly x: number; readonly y: number };
+  /** Whether it has a row in the tracker. */
+  readonly listed: boolean;
+  /** On the map or in the tracker. */
+  readonly hidden: boolean;
+  readonly tokenHidden: boolean;
+  /** Marked by hand, as with the tracker's skull. */
+  readonly defeated: boolean;
+  /** Out of the fight by the game system's count, as at 0 HP. */
+  readonly spent: boolean;
+}
+
+export type Snapshots = ReadonlyMap<string, HostSnapshot>;
+
+export interface HostRow {
+  readonly id: string;
+  readonly name: string;
+  readonly initiative: number | null;
+  readonly snapshot: HostSnapshot;
+  readonly isAlly: boolean;
+  /** Whether the tracker passes over it while it is down. */
+  readonly skippedWhenDown?: boolean;
+  /** More fields for its unit. Only a row that may be about to join needs them. */
+  readonly recruit?: object | undefined;
+}
+
+/** Someone has moved the tracker. */
+export interface TrackerMove {
+  /** The unit that it showed before. Null if the battle has not seen it yet. */
+  readonly from: string | null;
+  readonly forwards: boolean;
+  /** The row that it shows now, and those that it would come to next. */
+  readonly ahead: readonly { readonly unit: string; readonly round: number }[];
+}
+
+export interface HostView {
+  /** In turn order. A unit with no row has gone for good. */
+  readonly rows: readonly HostRow[];
+  readonly trackerMove?: TrackerMove | undefined;
+  /** What a rule set makes of the scene, such as a changed layout. */
+  readonly boardCommands: readonly Command[];
+  /** Corrections that the GM has made by hand, such as to a token's bar. */
+  readonly corrections?: readonly Command[] | undefined;
+  /** False while an area's victims are still being damaged one by one. */
+  readonly countsCasualties: boolean;
+  readonly mostUnits?: number;
+}
+
+/** The side is only a suggestion, which the GM can change. */
+export function recruitOf({ id, name, initiative, snapshot, isAlly, recruit }: HostRow): object {
+  return { id, name, initiative, side: isAlly ? "allies" : "enemies", hidden: snapshot.hidden, ...recruit };
+}
+
+/** A newcomer counts as unhurt, so that the battle goes on to follow its defeat. */
+export function firstSnapshot({ snapshot }: HostRow, earlier?: HostSnapshot): HostSnapshot {
+  return { ...snapshot, home: (earlier ?? snapshot).home, defeated: false, spent: false };
+}

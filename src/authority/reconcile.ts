@@ -1,0 +1,208 @@
+import { findUnit, idsOf, isActive, isPresent, type Battle, type Unit } from "../engine/battle";
+import type { Command } from "../engine/command";
+import { commandsOf } from "../engine/referee";
+import type { Problem } from "../engine/result";
+import { MAX_UNITS } from "../engine/schemas";
+import { actingUnits, actsBySides } from "../engine/turns";
+import { check, rulesOf } from "../rules";
+import { firstSnapshot, recruitOf, type HostRow, type HostSnapshot, type HostView, type Snapshots } from "./host-view";
+import { executeAll } from "./saves";
+
+/** One save's worth of bringing the battle in step with the host. */
+export interface Step {
+  readonly commands: readonly Command[];
+  /** False for what the host would at once repeat if it were undone. */
+  readonly undoable?: boolean;
+  /** To be stored with it. */
+  readonly snapshots?: Snapshots;
+  /** Whether it answers the tracker's move, of which the host should then take note. */
+  readonly followsTracker?: boolean;
+}
+
+/** Something that the battle cannot follow. `name` is that of a row that cannot join. */
+export interface Unfollowed {
+  readonly problem: Problem;
+  readonly name?: string;
+}
+
+/** A host asks for no more steps than this in one go. */
+export const MOST_STEPS = 20;
+
+/** The snapshot that the host has stored of a unit. */
+type LastSeen = (unitId: string) => HostSnapshot | undefined;
+
+interface Member {
+  readonly unit: Unit;
+  readonly now: HostSnapshot;
+  readonly last: HostSnapshot;
+}
+
+/** Whether the game system keeps HP, and the battle only hears who is down. */
+export const systemKeepsHp = (battle: Battle): boolean => commandsOf(rulesOf(battle)).has("setDown");
+
+const remove = ({ id }: Unit): Command => ({ type: "remove", unit: id });
+const join = (rows: readonly HostRow[]): Command => ({ type: "join", units: rows.map(recruitOf), returning: true });
+
+function snapshotsOf(members: readonly Member[], change: (now: HostSnapshot) => Partial<HostSnapshot>): Snapshots {
+  return new Map(members.map(({ unit, now, last }) => [unit.id, { ...last, ...change(now) }]));
+}
+
+function admitArrivals(battle: Battle, lastSeen: LastSeen, host: HostView, unfollowed: Unfollowed[]): Step {
+  const { rows, mostUnits = MAX_UNITS } = host;
+  const snapshots = new Map<string, HostSnapshot>();
+  const arrivals: HostRow[] = [];
+  let count = battle.units.length;
+  for (const row of rows.filter(({ snapshot }) => snapshot.listed)) {
+    const [unit, last] = [findUnit(battle, row.id), lastSeen(row.id)];
+    if (unit && last?.listed) continue;
+    if (unit && isPresent(unit)) {
+      snapshots.set(row.id, last ? { ...last, listed: true } : firstSnapshot(row));
+      continue;
+    }
+    const verdict = check(battle, join([row]));
+    if (!verdict.ok) unfollowed.push({ name: row.name, problem: verdict.error });
+    else if (!unit && count >= mostUnits)
+      unfollowed.push({ name: row.name, problem: { code: "invalid", cause: "tooManyUnits", limit: mostUnits } });
+    else {
+      if (!unit) count++;
+      arrivals.push(row);
+      snapshots.set(row.id, firstSnapshot(row, last));
+    }
+  }
+  return { commands: arrivals.length > 0 ? [join(arrivals)] : [], snapshots };
+}
+
+/** A unit that a macro added was never seen on the host, and needs no row. */
+function dropDeparted(battle: Battle, lastSeen: LastSeen, { rows }: HostView): Step {
+  const remaining = new Set(rows.map(({ id }) => id));
+  const departed = battle.units.flatMap((unit) => {
+    const last = remaining.has(unit.id) ? undefined : lastSeen(unit.id);
+    return last && (last.listed || isPresent(unit)) ? [{ unit, last, now: last }] : [];
+  });
+  const commands = departed
+    .map(({ unit }) => unit)
+    .filter(isPresent)
+    .map(remove);
+  return { commands, snapshots: snapshotsOf(departed, () => ({ listed: false })) };
+}
+
+/** Taking a row out of the tracker takes its unit out of the fight. Clearing the whole tracker does not. */
+function dropUnlisted(members: readonly Member[], { rows }: HostView): Step {
+  const unlisted = members.filter(({ now, last }) => last.listed && !now.listed);
+  const isCleared = rows.every(({ snapshot }) => !snapshot.listed);
+  const commands = isCleared
+    ? []
+    : unlisted
+        .map(({ unit }) => unit)
+        .filter(isPresent)
+        .map(remove);
+  return { commands, undoable: true, snapshots: snapshotsOf(unlisted, () => ({ listed: false })) };
+}
+
+function followOrderAndNames(battle: Battle, host: HostView): Step {
+  const rows = host.rows.filter(({ id }) => findUnit(battle, id));
+  const ids = new Set(rows.map(({ id }) => id));
+  const units = battle.units.filter(({ id }) => ids.has(id));
+  const isInOrder = rows.every(
+    ({ id, initiative }, index) => units[index]?.id === id && units[index].initiative === initiative,
+  );
+  const order = rows.map(({ id, initiative }) => ({ unit: id, initiative }));
+  const commands: Command[] = isInOrder ? [] : [{ type: "setOrder", order }];
+  for (const { id, name } of rows)
+    if (findUnit(battle, id)?.name !== name) commands.push({ type: "rename", unit: id, name });
+  return { commands };
+}
+
+/** Hiding either the token or its row hides a unit. Showing the token is enough to reveal it. */
+function followHiding(members: readonly Member[]): Step {
+  const changed = members.filter(({ now, last }) => now.hidden !== last.hidden || now.tokenHidden !== last.tokenHidden);
+  const isHidden = ({ now, last }: Member): boolean => (last.tokenHidden ? now.tokenHidden : now.hidden);
+  const commands = [false, true].flatMap((hidden): Command[] => {
+    const units = changed.filter((member) => isHidden(member) === hidden && member.unit.hidden !== hidden);
+    return units.length > 0 ? [{ type: "setHidden", units: units.map(({ unit }) => unit.id), hidden }] : [];
+  });
+  return {
+    commands,
+    undoable: true,
+    snapshots: snapshotsOf(changed, ({ hidden, tokenHidden }) => ({ hidden, tokenHidden })),
+  };
+}
+
+/** All who fell since the last look fall in one command, so that a side slips once. A mark set by hand outweighs HP. */
+function followCasualties(battle: Battle, members: readonly Member[]): Step {
+  const changed = members.filter(({ now, last }) => now.defeated !== last.defeated || now.spent !== last.spent);
+  const isDown = ({ now, last }: Member): boolean => (now.defeated === last.defeated ? now.spent : now.defeated);
+  const risen = changed.filter((member) => !isDown(member) && member.unit.status === "down").map(({ unit }) => unit);
+  const fallen = changed.filter((member) => isDown(member) && isActive(member.unit)).map(({ unit }) => unit);
+  const setDown = (units: readonly Unit[], down: boolean): Command[] =>
+    units.length > 0 ? [{ type: "setDown", units: idsOf(units), down }] : [];
+  return {
+    commands: systemKeepsHp(battle) ? [...setDown(risen, false), ...setDown(fallen, true)] : fallen.map(remove),
+    undoable: true,
+    snapshots: snapshotsOf(changed, ({ defeated, spent }) => ({ defeated, spent })),
+  };
+}
+
+/** The fallen get their turn, for death saves, unless the tracker skips them and somebody is left to take it. */
+function skippedUnits(battle: Battle, { rows }: HostView): Set<Unit> {
+  const units = rows.flatMap(({ id, skippedWhenDown }) => (skippedWhenDown && findUnit(battle, id)) || []);
+  return new Set(battle.units.some(isActive) ? units.filter((unit) => !isActive(unit)) : []);
+}
+
+function followTracker(battle: Battle, { trackerMove }: HostView, skipped: ReadonlySet<Unit>): Step {
+  if (!trackerMove) return { commands: [] };
+  const { from, forwards, ahead } = trackerMove;
+  if (from !== null && actsBySides(battle)) {
+    // Here the battle leads, and "next turn" ends the turn of the unit that the tracker showed.
+    const endsTurn = forwards && findUnit(battle, from)?.acting;
+    return { commands: endsTurn ? [{ type: "endTurn", unit: from }] : [], undoable: true, followsTracker: true };
+  }
+  for (const { unit: id, round } of ahead) {
+    const unit = findUnit(battle, id);
+    if (!unit || !isPresent(unit) || skipped.has(unit)) continue;
+    const isThere = unit.acting && battle.round === round;
+    const undoable = from !== null && !actingUnits(battle).some((acting) => skipped.has(acting));
+    return { commands: isThere ? [] : [{ type: "setTurn", unit: id, round }], undoable, followsTracker: true };
+  }
+  return { commands: [], followsTracker: true };
+}
+
+/**
+ * What a host's rows and tokens mean for the battle: the next step to save, if any. The host saves it, and asks again.
+ * This looks at how things stand and not at what happened, so it also makes good whatever fired no event.
+ */
+export function reconcile(
+  battle: Battle,
+  lastSeen: LastSeen,
+  host: HostView,
+): { step?: Step; unfollowed: Unfollowed[] } {
+  const unfollowed: Unfollowed[] = [];
+  const members = host.rows.flatMap(({ id, snapshot: now }) => {
+    const [unit, last] = [findUnit(battle, id), lastSeen(id)];
+    return unit && last ? [{ unit, now, last }] : [];
+  });
+  const skipped = skippedUnits(battle, host);
+  const steps: Step[] = [
+    { commands: host.boardCommands },
+    { commands: host.corrections ?? [], undoable: true },
+    admitArrivals(battle, lastSeen, host, unfollowed),
+    dropDeparted(battle, lastSeen, host),
+    dropUnlisted(members, host),
+    followOrderAndNames(battle, host),
+    followHiding(members),
+    followCasualties(battle, host.countsCasualties ? members : []),
+    followTracker(battle, host, skipped),
+    {
+      commands: actingUnits(battle).flatMap((unit): Command[] =>
+        skipped.has(unit) ? [{ type: "endTurn", unit: unit.id }] : [],
+      ),
+    },
+  ];
+  for (const step of steps) {
+    if (step.commands.length === 0 && !step.snapshots?.size && !step.followsTracker) continue;
+    const outcome = executeAll(battle, step.commands);
+    if (outcome.ok) return { step, unfollowed };
+    unfollowed.push({ problem: outcome.error });
+  }
+  return { unfollowed };
+}

@@ -1,0 +1,74 @@
+import type { SceneSetup } from "../authority/scene-setup";
+import { isSeating, type Battle } from "../engine/battle";
+import { frameWithin, type BoardFrame, type SceneMap } from "./presenter";
+import { presenterOf } from "./presenters";
+import { centreOf, type Point, type Rect } from "./shapes";
+
+// From what a GM has chosen for a scene to a board and a battle, on any host.
+
+type Options = Readonly<Record<string, unknown>>;
+
+export function boardFrameOn(
+  map: SceneMap,
+  setup: SceneSetup,
+  layout: unknown = setup.layouts[setup.rules],
+): BoardFrame {
+  const boardFrame = {
+    frame: frameWithin(map.bounds, setup.frame),
+    cell: map.cell,
+    direction: setup.direction,
+    layout,
+  };
+  return presenterOf(setup).fitToMap?.(boardFrame, map) ?? boardFrame;
+}
+
+/** The GM's choices, over the game system's `defaults`, over the rule set's own. An option left empty is left out. */
+export function optionsInForce(setup: SceneSetup, defaults: Options = {}): Options {
+  const chosen = { ...defaults, ...setup.options[setup.rules] };
+  const values = presenterOf(setup).options.map(
+    ({ name, initial }) => [name, name in chosen ? chosen[name] : initial] as const,
+  );
+  return Object.fromEntries(values.filter(([, value]) => value !== null && value !== undefined));
+}
+
+export function withOption(
+  { options }: SceneSetup,
+  rules: string,
+  name: string,
+  value: unknown,
+): Pick<SceneSetup, "options"> {
+  return { options: { ...options, [rules]: { ...options[rules], [name]: value } } };
+}
+
+/** The engine's setup for a battle on a scene. */
+export function battleSetup(
+  setup: SceneSetup,
+  boardFrame: BoardFrame,
+  units: readonly object[],
+  defaults?: Options,
+): object {
+  return {
+    rules: setup.rules,
+    options: optionsInForce(setup, defaults),
+    units,
+    ...presenterOf(setup).setupFields?.(boardFrame),
+  };
+}
+
+/** A unit that joins a running fight starts where its token was put down. */
+export function entryFields(battle: Battle | null, boardFrame: BoardFrame, point: Point): object {
+  return battle && !isSeating(battle) ? { at: presenterOf(battle).entryPlace?.(battle, boardFrame, point) } : {};
+}
+
+/** Where the battle wants each token's centre. `boxes` are the tokens as they stand. One that is left out stays there. */
+export function tokenCentres(
+  battle: Battle,
+  boardFrame: BoardFrame,
+  boxes: ReadonlyMap<string, Rect>,
+): Map<string, Point> {
+  return presenterOf(battle).arrange(battle, boardFrame, ({ id, hidden }) => {
+    const box = boxes.get(id);
+    const { width, height } = box ?? { width: boardFrame.cell, height: boardFrame.cell };
+    return { id, hidden, width, height, current: box && centreOf(box) };
+  });
+}

@@ -1,0 +1,34 @@
+import type { Battle, Unit } from "../engine/battle";
+import type { Command } from "../engine/command";
+import type { Action } from "../presentation/action-menu";
+import type { Shape } from "../presentation/shapes";
+import type { Content } from "./chat/html";
+import type { FightView } from "./fight";
+import type { PageContext } from "./pages";
+
+/** What a rule set needs on Roll20 beyond its presenter. The members are methods for the same reason as `RuleSet`'s. */
+export interface RuleSetPlugin<B extends Battle = Battle> {
+  /** The stats that a unit's card shows beside the headlines, by the keys of their labels. */
+  readonly cardStats?: readonly string[];
+  /** More fields for a token's unit. `battle` is null before the fight. */
+  recruit?(context: PageContext, token: Roll20.Graphic, battle: B | null): object;
+
+  /** The corrections that the GM has made on the tokens. */
+  pullFromHost?(fightView: FightView<B>): Command[];
+  /** Shows the battle on the tokens, beyond their places. `release` gives back what that borrowed. */
+  pushToHost?(fightView: FightView<B>): void;
+  release?(fightView: FightView<B>): void;
+  /** Drops what it has stored about objects that no longer exist. Runs as the sandbox starts. */
+  tidy?(): void;
+  /** What is drawn under the tokens, and changes with the battle. */
+  marks?(fightView: FightView<B>): Shape[];
+
+  setupSection?(context: PageContext): Content;
+  /** Sections that are whispered when they are new, like prompts. */
+  prompts?(fightView: FightView<B>): Content[];
+  gmSection?(fightView: FightView<B>): Content;
+  sheetSection?(fightView: FightView<B>, unit: B["units"][number]): Content;
+  /** For an action that a list of its options would not serve: in place of that list, and on the unit's card. */
+  picker?(fightView: FightView<B>, unit: Unit, action: Action): Content;
+  actionButtons?(fightView: FightView<B>, unit: Unit, action: Action): Content;
+}
