@@ -48,6 +48,16 @@ test.each([
   expect([night.tracker, ...night.bob.awaited]).toEqual(["1 Goblin 1", "Goblin 1"]);
 });
 
+test("a turn's end that is slow to reach the server is waited for, whatever the GM's other tab saves", async () => {
+  const night = await fight();
+  const second = await night.join("Gamemaster");
+  night.stall(night.gm.client, 1500, ["up"]);
+  const answer = night.gm.post(end("Pip"));
+  await night.table.advance(300);
+  second.combat.setFlag("world", "note", 1);
+  expect(await night.table.run(answer)).toBe("ok");
+});
+
 test("the battle follows a wrapper that skips a row", async () => {
   const night = await fight();
   wrap(night.gm, "nextTurn", (_proceed, combat) => combat.update({ turn: combat.turn + 2 }));

@@ -7,6 +7,12 @@ const PATIENCE = 2000;
 /** `undecided`: something is asking the GM first, and may move the tracker yet. */
 export type Advance = "sent" | "declined" | "undecided";
 
+/** What is to be saved in the same update. */
+interface Rider {
+  changes(): object;
+  isStored(): boolean;
+}
+
 async function callSystem(combat: Combat, to: Position): Promise<void> {
   const isLastRow = combat.turn === combat.turns.length - 1;
   await (to.round > combat.round && !isLastRow ? combat.nextRound() : combat.nextTurn());
@@ -14,23 +20,21 @@ async function callSystem(combat: Combat, to: Position): Promise<void> {
 
 /**
  * Moves the tracker on by `nextTurn` or `nextRound`, which game systems and modules wrap. Neither takes data, so
- * `moreChanges` join the update on its way out. The tracker goes at least as far as `to`. If the system takes it further,
+ * the rider joins the update on its way out. The tracker goes at least as far as `to`. If the system takes it further,
  * the battle follows.
  */
-export async function advanceTracker(combat: Combat, to: Position, moreChanges: () => object): Promise<Advance> {
+export async function advanceTracker(combat: Combat, to: Position, rider: Rider): Promise<Advance> {
   let isSent = false;
   const sending = Hooks.on("preUpdateCombat", (document, changes) => {
     const landing = { round: changes.round ?? combat.round, turn: changes.turn ?? combat.turn ?? 0 };
     const isAdvance = to.round > combat.round ? landing.round > combat.round : "turn" in changes;
     if (isSent || document !== combat || !isAdvance) return;
     isSent = true;
-    foundry.utils.mergeObject(changes, { ...moreChanges(), ...(compare(landing, to) < 0 && to) });
+    foundry.utils.mergeObject(changes, { ...rider.changes(), ...(compare(landing, to) < 0 && to) });
   });
   let saving = 0;
   const saved = new Promise<void>((resume) => {
-    saving = Hooks.on("updateCombat", (document, _changes, _options, userId) => {
-      if (isSent && document === combat && userId === game.user.id) resume();
-    });
+    saving = Hooks.on("updateCombat", (document) => void (document === combat && rider.isStored() && resume()));
   });
 
   // A wrapper may not wait for the update, or may go on to an animation that never ends in a background tab.

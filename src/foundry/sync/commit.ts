@@ -52,7 +52,10 @@ export async function write(combat: Combat.Stored, changes: Changes, position?: 
 async function writeAndAdvance(combat: Combat.Stored, changes: Changes, to: Position): Promise<boolean> {
   if (!mayWrite(combat)) return false;
   const all = { ...changes, ...seenChange(combat, to) };
-  const advance = await advanceTracker(combat, to, () => (mayWrite(combat) ? asFlags(stamped(combat, all)) : {}));
+  const advance = await advanceTracker(combat, to, {
+    changes: () => (mayWrite(combat) ? asFlags(stamped(combat, all)) : {}),
+    isStored: () => isStored(combat, all),
+  });
   if (advance === "sent") return isStored(combat, all);
   return write(combat, changes, advance === "declined" ? to : undefined);
 }
