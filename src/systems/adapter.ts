@@ -77,3 +77,11 @@ export interface SystemAdapter {
   /** Runs the system's own roll for a live item, and resolves to false if it was cancelled. */
   roll?(item: unknown, use: Use): unknown;
 }
+
+/** What only the adapters that ship with the module have. */
+export interface BuiltInAdapter extends SystemAdapter {
+  /** Whether it stays in use with a major version above its `versions`, until something fails. */
+  readonly triesNewerVersions?: boolean;
+  /** A live item's data for `describeItem`, where the stored source does not tell the whole story. */
+  currentData?(item: unknown): unknown;
+}

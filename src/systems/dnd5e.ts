@@ -1,7 +1,8 @@
-import type { AttackKind } from "../engine/attacks";
-import type { ProfileInput, SystemAdapter, Use, UseInput, Way } from "./adapter";
+import type { BuiltInAdapter, ProfileInput, Use, UseInput } from "./adapter";
+import { activityType, currentData, inherited, typeOf } from "./dnd5e-data";
+import { waysOf } from "./dnd5e-reach";
 import { read, readEntries, readLevel, readList, readNumber, readText } from "./read";
-import { reachAtRange, reachFromSelf, toFeet } from "./spell-reach";
+import { toFeet } from "./spell-reach";
 
 const FAST_FEET = 40;
 
@@ -18,53 +19,13 @@ const TIMINGS = new Map<string, Use["timing"]>([
   ["lair", "anytime"],
 ]);
 
-const typeOf = (data: unknown): string => readText(data, "type");
-
-/** An activity takes its activation, range and target from its item, unless it overrides them. */
-function inherited(item: unknown, activity: unknown, field: string): unknown {
-  const own = read(activity, field);
-  return read(own, "override") ? own : (read(item, `system.${field}`) ?? own);
-}
-
-function weaponKinds(item: unknown, activity: unknown): AttackKind[] {
-  const category = typeOf(item) === "weapon" ? readText(item, "system.type.value") : "";
-  const attack = readText(activity, "attack.type.value");
-  const thrown = readList(item, "system.properties").includes("thr");
-  if (/R$|siege/.test(category)) return [thrown ? "thrown" : attack === "melee" ? "melee" : "ranged"];
-  const handheld = category.endsWith("M");
-  if (thrown) return handheld || attack !== "ranged" ? ["melee", "thrown"] : ["thrown"];
-  if (attack === "ranged") return [handheld || typeOf(item) === "consumable" ? "thrown" : "ranged"];
-  const outreaches = readNumber(item, "system.range.value") > (readNumber(item, "system.range.reach") || 5);
-  return !attack && !handheld && outreaches ? ["melee", "ranged"] : ["melee"];
-}
-
-function waysOf(item: unknown, activity: unknown): Way[] {
-  const isSpell = typeOf(item) === "spell";
-  const attacks = typeOf(activity) === "attack";
-  const template = read(inherited(item, activity, "target"), "template");
-  const area = typeOf(template) !== "";
-  const spellAttack = isSpell || readText(activity, "attack.type.classification") === "spell";
-  if (attacks && (typeOf(item) === "weapon" || !spellAttack)) {
-    return weaponKinds(item, activity).map((kind) => ({ kind, area: area && kind !== "melee" }));
-  }
-
-  const range = inherited(item, activity, "range");
-  const units = readText(range, "units") || (isSpell ? "" : "self");
-  const feet = toFeet(readNumber(range, "value"), units);
-  const isLength = toFeet(1, units) > 0;
-  if (units === "touch") return [reachAtRange(0, area)];
-  if (units === "any") return [reachAtRange(Infinity, area)];
-  // A formula such as "@scale.range" gives NaN, which counts as Far.
-  if (feet > 0 || (isLength && readText(range, "value").includes("@"))) return [reachAtRange(feet, area)];
-  if (units !== "self" && !(isLength && (area || attacks))) return [];
-  const size = toFeet(readNumber(template, "size"), readText(template, "units") || "ft");
-  const attack = readText(activity, "attack.type.value") === "ranged" ? "ranged" : "melee";
-  return [reachFromSelf(area ? size : undefined, attacks ? attack : undefined)];
-}
+/** A legendary action such as "makes one bite attack" only spends its use. The attack is then rolled from its own item. */
+export const paysForAttack = (activity: unknown): boolean =>
+  activityType(activity) === "utility" && TIMINGS.get(readText(activity, "activation.type")) === "anytime";
 
 /** Nothing for an activity that is no deed of its own: a passive feature, or the save that follows a hit. */
 function timingOf(item: unknown, activity: unknown, itemAttacks: boolean): Use["timing"] | undefined {
-  const type = typeOf(activity);
+  const type = activityType(activity);
   const activation = typeOf(inherited(item, activity, "activation"));
   const timing = TIMINGS.get(activation);
   if (type === "attack") return timing ?? (activation === "special" ? "anytime" : "action");
@@ -76,6 +37,8 @@ function timingOf(item: unknown, activity: unknown, itemAttacks: boolean): Use["
 }
 
 function isUnprepared(item: unknown): boolean {
+  // A spell that a feature or a wand casts needs no preparing, whatever it says.
+  if (read(item, "flags.dnd5e.cachedFor")) return false;
   if (readText(item, "system.method") === "spell") return read(item, "system.prepared") === 0;
   // Release 5.0 stores it differently.
   return readText(item, "system.preparation.mode") === "prepared" && !read(item, "system.preparation.prepared");
@@ -86,8 +49,10 @@ function describeItem(item: unknown): ProfileInput | undefined {
   // A rider is only lent to whatever the item enchants.
   const riders = readList(item, "flags.dnd5e.riders.activity");
   const listed = readEntries(item, "system.activities").filter(([id]) => !riders.includes(id));
-  const itemAttacks = listed.some(([, activity]) => typeOf(activity) === "attack");
-  const deeds = listed.flatMap(([part, activity]) => {
+  const itemAttacks = listed.some(([, activity]) => activityType(activity) === "attack");
+  const usable = listed.filter(([, activity]) => read(activity, "canUse") !== false);
+  if (usable.length === 0 && listed.length > 0) return undefined;
+  const deeds = usable.flatMap(([part, activity]) => {
     const timing = timingOf(item, activity, itemAttacks);
     return timing ? { part, activity, timing } : [];
   });
@@ -98,23 +63,28 @@ function describeItem(item: unknown): ProfileInput | undefined {
     const activity = isBareWeapon ? { type: "attack" } : {};
     deeds.push({ part: "", activity, timing: timingOf(item, activity, false) ?? "action" });
   }
+  const labelOf = (activity: unknown): string =>
+    (deeds.length === 1 && readText(item, "castBy")) || readText(activity, "name");
   const uses = deeds.flatMap(({ part, activity, timing }): UseInput[] =>
-    waysOf(item, activity).map((way) => ({ ...way, part, timing, label: readText(activity, "name") })),
+    waysOf(item, activity).map((way) => ({ ...way, part, timing, label: labelOf(activity) })),
   );
   if (type !== "spell") return { group: type === "weapon" ? "weapons" : "features", uses };
   const level = readLevel(item, "system.level");
   return { group: level > 0 && isUnprepared(item) ? "unprepared" : "spells", level, uses };
 }
 
-export const dnd5e: SystemAdapter = {
+export const dnd5e: BuiltInAdapter = {
   id: "dnd5e",
-  versions: [5],
+  versions: [5, 6],
   hpPath: "system.attributes.hp",
   budget: { actions: 1, freeMoves: 1, repeatAttacks: true },
+  currentData,
   describeItem,
   isFast(actor) {
     const movement = read(actor, "system.attributes.movement");
-    const walk = toFeet(readNumber(movement, "walk"), readText(movement, "units") || "ft");
-    return walk >= FAST_FEET || readNumber(movement, "fly") > 0;
+    // Version 6 keeps them one level down.
+    const speeds = read(movement, "speeds") ?? movement;
+    const walk = toFeet(readNumber(speeds, "walk"), readText(movement, "units") || "ft");
+    return walk >= FAST_FEET || readNumber(speeds, "fly") > 0;
   },
 };

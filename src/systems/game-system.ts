@@ -1,5 +1,11 @@
 import * as v from "valibot";
-import { profileSchema, type BudgetSuggestion, type ItemProfile, type SystemAdapter } from "./adapter";
+import {
+  profileSchema,
+  type BudgetSuggestion,
+  type BuiltInAdapter,
+  type ItemProfile,
+  type SystemAdapter,
+} from "./adapter";
 import { read, readList, readNumber } from "./read";
 
 export interface HitPoints {
@@ -9,12 +15,19 @@ export interface HitPoints {
   readonly path: string;
 }
 
-export type Trouble = { readonly cause: "unknownVersion" } | { readonly cause: "failed"; readonly error: unknown };
+export type Trouble =
+  { readonly cause: "unknownVersion" | "newerVersion" } | { readonly cause: "failed"; readonly error: unknown };
 
 export const GENERIC: SystemAdapter = { id: "generic" };
 
-export const knowsVersion = ({ versions }: SystemAdapter, version: string): boolean =>
-  versions?.includes(parseInt(version)) ?? true;
+export function supportFor(
+  { versions, triesNewerVersions }: BuiltInAdapter,
+  version: string,
+): "known" | "newer" | "none" {
+  const major = parseInt(version);
+  if (!versions || versions.includes(major)) return "known";
+  return triesNewerVersions && major > Math.max(...versions) ? "newer" : "none";
+}
 
 /** `path` leads to a number, to `{value, max}`, or to that `value`. It may leave out the leading `system.`. */
 function hitPointsAt(actor: unknown, path: string): HitPoints | undefined {
@@ -24,17 +37,19 @@ function hitPointsAt(actor: unknown, path: string): HitPoints | undefined {
   return Number.isNaN(value) ? undefined : { value, max: Number.isNaN(max) ? null : max, path: valuePath };
 }
 
-/** An adapter made safe to call. At its first trouble it is reported and dropped, and the generic one takes over. */
+/** An adapter made safe to call. At its first failure it is reported and dropped, and the generic one takes over. */
 export class GameSystem {
-  private current: SystemAdapter;
+  private current: BuiltInAdapter;
 
   constructor(
-    adapter: SystemAdapter,
+    adapter: BuiltInAdapter,
     version: string,
     private readonly report: (trouble: Trouble) => void,
   ) {
     this.current = adapter;
-    if (!knowsVersion(adapter, version)) this.abandon({ cause: "unknownVersion" });
+    const support = supportFor(adapter, version);
+    if (support === "none") this.abandon({ cause: "unknownVersion" });
+    if (support === "newer") report({ cause: "newerVersion" });
   }
 
   get adapter(): SystemAdapter {
@@ -52,13 +67,18 @@ export class GameSystem {
   }
 
   /** Gives undefined if `work` throws. */
-  attempt<Value>(work: (adapter: SystemAdapter) => Value): Value | undefined {
+  attempt<Value>(work: (adapter: BuiltInAdapter) => Value): Value | undefined {
     try {
       return work(this.current);
     } catch (error) {
       this.abandon({ cause: "failed", error });
       return undefined;
     }
+  }
+
+  /** What `describeItem` is to be given for a live item. */
+  dataOf(item: unknown): unknown {
+    return this.attempt((adapter) => adapter.currentData?.(item)) ?? read(item, "_source");
   }
 
   describeItem(item: unknown): ItemProfile | undefined {

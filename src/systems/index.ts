@@ -1,11 +1,13 @@
-import type { SystemAdapter, Way } from "./adapter";
+import type { BuiltInAdapter, Way } from "./adapter";
 import { dnd5e } from "./dnd5e";
 import { GameSystem, GENERIC } from "./game-system";
 import { pf2e } from "./pf2e";
 import { shadowdark } from "./shadowdark";
 
-export const builtInAdapter = (systemId: unknown): SystemAdapter =>
-  [dnd5e, pf2e, shadowdark].find(({ id }) => id === systemId) ?? GENERIC;
+const BUILT_IN = [dnd5e, pf2e, shadowdark].map((adapter) => ({ ...adapter, triesNewerVersions: true }));
+
+export const builtInAdapter = (systemId: unknown): BuiltInAdapter =>
+  BUILT_IN.find(({ id }) => id === systemId) ?? GENERIC;
 
 /** Each distinct way to use an item, from its plain source data. Empty if the item or the system is unknown. */
 export function classifyItem(systemId: unknown, itemData: unknown): Way[] {

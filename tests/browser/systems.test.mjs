@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { startBrowserTable } from "../support/browser.mjs";
+import { midiStandIn } from "../foundry/systems/midi-stand-in.mjs";
+import { readyEncounter, startBrowserTable } from "../support/browser.mjs";
 import { buttonOf, expectText, panelOf } from "../support/panel.mjs";
 
 let table, gm, alice;
@@ -9,7 +10,10 @@ const targetsOf = (tab) => tab.evaluate(() => [...game.user.targets].map(({ name
 const answer = (tab, name) => tab.page.locator("dialog").getByRole("button", { name, exact: true }).click();
 
 beforeAll(async () => {
-  table = await startBrowserTable({ encounter: "systems" });
+  const encounter = readyEncounter("systems");
+  encounter.system.version = "6.0.6";
+  encounter.modules = [midiStandIn(14)];
+  table = await startBrowserTable({ encounter, generation: 14 });
   [gm, alice] = [await table.join("Gamemaster", { theme: "light" }), await table.join("Alice")];
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
   await panelOf(gm).getByText("Goblin 8 chooses").first().waitFor();
@@ -38,7 +42,11 @@ test("a wizard finds a spell, aims it at a line, and is held to Foundry's target
   await expectText(gm.page.locator(".battle-zones-card"), "Ysolde uses Firestorm on Goblin 1, Goblin 2, Goblin 3.");
 
   await alice.target("Goblin 8");
-  await alice.evaluate(() => void game.actors.getName("Ysolde").items.getName("Dagger").use());
+  await alice.click("Ysolde", { button: "right" });
+  await alice.page.getByTitle("Open the sheet").click();
+  const sheet = alice.page.locator(".stand-in-sheet");
+  await sheet.getByRole("button", { name: "Dagger", exact: true }).click();
+  await sheet.locator("[data-action=close]").click();
   await expectText(panelOf(alice).getByRole("alert"), "Goblin 8");
 
   await buttonOf(alice, /^Dagger/).click();
@@ -47,6 +55,10 @@ test("a wizard finds a spell, aims it at a line, and is held to Foundry's target
   await expect.poll(() => targetsOf(alice)).toEqual(["Goblin 4"]);
   await answer(alice, "Throw");
   await expectText(gm.page.locator(".battle-zones-card"), "Ysolde uses Dagger on Goblin 4.");
+  expect(await alice.evaluate(() => globalThis.MidiQOL.applied)).toMatchObject([
+    { item: "Firestorm", targets: ["Goblin 1", "Goblin 2", "Goblin 3"] },
+    { item: "Dagger", targets: ["Goblin 4"] },
+  ]);
   expect(table.errors).toEqual([]);
 });
 

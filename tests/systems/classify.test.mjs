@@ -13,6 +13,14 @@ const SELF = { units: "self" };
 const cone = (size, units = "ft") => ({ template: { type: "cone", size: String(size), units } });
 const own = (range) => ({ range: { ...range, override: true } });
 const timed = (type) => ({ activation: { type, override: true } });
+const at = (type, range, count = "") => ({ range, target: { affects: { type, count } } });
+const gear = (name, ...activities) => ({ ...dnd5e.feat(name, ...activities), type: "consumable" });
+const monsterFeat = (name, ...activities) => {
+  const feat = dnd5e.feat(name, ...activities);
+  return { ...feat, system: { ...feat.system, type: { value: "monster" } } };
+};
+const spellAt = (name, type, range, ...activities) =>
+  dnd5e.spell(name, range, { target: { affects: { type } }, activities });
 
 const CASES = {
   dnd5e: [
@@ -84,6 +92,40 @@ const CASES = {
     [dnd5e.feat("Breath", activity("save", { target: cone(30) })), "spell:near*"],
     [dnd5e.feat("Spit", dnd5e.attack("ranged", "weapon", { range: feet(30) })), "ranged"],
     [dnd5e.feat("Passive", activity("damage", timed(""))), ""],
+    [dnd5e.feat("Coil", activity("save", at("creature", feet(10), "1"))), "touch"],
+    [dnd5e.feat("Metric coil", activity("save", at("creature", meters(3)))), "touch"],
+    [dnd5e.feat("Ghostly fist", dnd5e.attack("melee", "spell", { range: feet(10) })), "touch"],
+    [dnd5e.feat("Rally three", activity("heal", at("ally", feet(10), "3"))), "spell:near"],
+    [dnd5e.feat("Growl", activity("save", at("creature", feet(15)))), "spell:near"],
+    [spellAt("Short spell", "creature", feet(10), activity("save")), "spell:near"],
+    [gear("Long hook", activity("save", at("creature", feet(10)))), "touch"],
+    [gear("Flask", activity("save", at("creatureOrObject", feet(20)))), "thrown"],
+    [gear("Charm of dread", activity("save", at("creature", feet(30)))), "spell:near"],
+    [gear("Draught of woe", activity("save")), "self"],
+    [dnd5e.weapon("Barbed spear", "natural", { range: { value: 30, long: 120, reach: 5 } }), "melee thrown"],
+    [dnd5e.weapon("Metric burst", "natural", { range: { ...meters(18), reach: 1.5 } }), "melee ranged"],
+    [dnd5e.feat("Blink", activity("utility", at("self", feet(40)))), "self"],
+    [dnd5e.feat("Step between", activity("teleport", at("space", feet(40)))), "self"],
+    [dnd5e.feat("Send a friend", activity("teleport", at("willing", feet(40)))), "spell:far"],
+    [monsterFeat("Bound", activity("utility", { range: feet(30) })), "self"],
+    [monsterFeat("Charge", activity("utility", { range: { units: "spec" } })), "self"],
+    [monsterFeat("Goad", activity("utility", at("ally", feet(30)))), "spell:near"],
+    [spellAt("Far door", "self", feet(500), activity("damage")), "self"],
+    [spellAt("Baleful eye", "self", SELF, activity("utility"), activity("save", own(feet(60)))), "self spell:far"],
+    [
+      dnd5e.feat(
+        "Blink and burn",
+        activity("save", { range: feet(60), target: { affects: { type: "self" }, ...cone(10) } }),
+      ),
+      "spell:far*",
+    ],
+    [dnd5e.feat("Gulp", activity("save", at("creature", SELF))), "touch"],
+    [dnd5e.feat("Gulp at no range", activity("save", at("creature", feet(0)))), "touch"],
+    [
+      dnd5e.weapon("Automated bow", "simpleR", { activities: [activity("midiAttack"), activity("midiSave")] }),
+      "ranged",
+    ],
+    [dnd5e.feat("Automated casting", activity("midiCast")), ""],
     [{ name: "Rope", type: "loot", system: {} }, ""],
   ],
   pf2e: [

@@ -29,6 +29,37 @@ export const dnd5e = {
   feat: (name, ...activities) => item("feat", name, { activities: keyed(activities) }),
 };
 
+const monsterFeat = (name, ...activities) =>
+  item("feat", name, { type: { value: "monster" }, activities: keyed(activities) });
+
+/** A feature that casts a spell, and the actor's copy of that spell, which only an enchantment gives the new timing. */
+export function castBy(name, timing, spell, fields) {
+  const _id = name.replaceAll(" ", "").padEnd(16, "0");
+  const activation = { type: timing, override: true };
+  const changes = [{ key: "system.activation", mode: 5, value: JSON.stringify({ type: timing }) }];
+  const cached = {
+    ...spell,
+    _id: `s${_id.slice(1)}`,
+    system: { ...spell.system, method: "spell", prepared: 0 },
+    flags: { dnd5e: { cachedFor: `.Item.${_id}.Activity.act0` } },
+    effects: [{ type: "enchantment", changes }],
+  };
+  return [
+    { ...monsterFeat(name, activity("cast", { activation, spell: { spellbook: false }, ...fields })), _id },
+    cached,
+  ];
+}
+
+const sparks = dnd5e.spell("Sparks", { value: "90", units: "ft" }, { activities: [attack("ranged", "spell")] });
+
+export const WYRM = [
+  dnd5e.weapon("Maul", "natural", { range: { reach: 10, units: "ft" } }),
+  monsterFeat("Ash Breath", activity("save", { target: { template: { type: "cone", size: "60", units: "ft" } } })),
+  monsterFeat("Lunge", activity("utility", { activation: { type: "legendary" } })),
+  ...castBy("Spark Storm", "legendary", sparks),
+  ...castBy("Old Magic", "action", sparks),
+];
+
 export const pf2e = {
   weapon: (name, range, traits = [], rest = {}) => item("weapon", name, { range, traits: { value: traits }, ...rest }),
   npcAttack: (name, range, traits = [], rest = {}) =>

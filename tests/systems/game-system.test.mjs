@@ -41,6 +41,9 @@ test.each([
   ["dnd5e", { attributes: { movement: { walk: 40, units: "ft" } } }, true],
   ["dnd5e", { attributes: { movement: { walk: 12, units: "m" } } }, true],
   ["dnd5e", { attributes: { movement: { walk: 10, fly: 30 } } }, true],
+  ["dnd5e", { attributes: { movement: { speeds: { walk: 30, fly: 0 }, units: "ft" } } }, false],
+  ["dnd5e", { attributes: { movement: { speeds: { walk: 12 }, units: "m" } } }, true],
+  ["dnd5e", { attributes: { movement: { speeds: { walk: 10, fly: 30 } } } }, true],
   ["pf2e", { movement: { speeds: { land: { value: 30 }, fly: null } } }, false],
   ["pf2e", { movement: { speeds: { land: { value: 35 } } } }, true],
   ["pf2e", { attributes: { speed: { value: 10, otherSpeeds: [{ type: "fly", value: 30 }] } } }, true],
@@ -59,8 +62,23 @@ test("the surprised status marks surprise, unless the adapter knows better", () 
   expect(open({ id: "x", isSurprised: () => false }).system.isSurprised(startled)).toBe(false);
 });
 
-test("an unknown version is reported once, and the generic adapter takes over", () => {
-  const { system, troubles } = open(builtInAdapter("dnd5e"), "6.0.0");
+test.each(["5.3.3", "6.0.6"])("dnd5e %s is known", (version) => {
+  const { system, troubles } = open(builtInAdapter("dnd5e"), version);
+  expect([system.adapter.id, troubles]).toEqual(["dnd5e", []]);
+});
+
+test.each(["dnd5e", "pf2e", "shadowdark"])("%s keeps its adapter in a newer version, until that fails", (id) => {
+  const { system, troubles } = open(builtInAdapter(id), "99.0.0");
+  expect([system.adapter.id, troubles]).toEqual([id, ["newerVersion"]]);
+  system.attempt(() => null.roll());
+  expect([system.adapter, troubles]).toEqual([GENERIC, ["newerVersion", "failed"]]);
+});
+
+test.each([
+  ["an older version than a built-in adapter's", builtInAdapter("dnd5e"), "4.4.4"],
+  ["a newer version than a registered adapter names", { id: "x", versions: [1], budget: { actions: 2 } }, "2.0.0"],
+])("%s is reported once, and the generic adapter takes over", (_case, adapter, version) => {
+  const { system, troubles } = open(adapter, version);
   expect([system.describeItem(knife), system.budget]).toEqual([undefined, {}]);
   expect(troubles).toEqual(["unknownVersion"]);
 });

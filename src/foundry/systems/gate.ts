@@ -9,6 +9,7 @@ import { combatInView, fightOf, perspectiveOf, type Fight } from "../fights";
 import { changeHand, hand, send } from "../hand";
 import { inBackground, notify, t } from "../module";
 import { actorOf } from "./health";
+import { prepaid } from "./prepaid";
 import { profileOf } from "./profiles";
 import { gameSystem, SYSTEM_RULES } from "./system";
 
@@ -51,7 +52,7 @@ const allowed = new Map<string, { fight: Fight; command: Command }>();
 
 const itemKey = (item: unknown): string => `${readText(item, "actor.uuid")} ${readText(item, "id")}`;
 
-function holderOf(item: unknown): { fight: Fight; unit: Unit; actor: Actor } | undefined {
+export function holderOf(item: unknown): { fight: Fight; unit: Unit; actor: Actor } | undefined {
   const uuid = readText(item, "actor.uuid");
   // Several linked tokens can share an actor.
   const rank = ({ id, acting }: Unit): number => (acting ? 2 : Number(id === (hand.picked ?? aim?.unit)));
@@ -106,15 +107,15 @@ function judge(attempt: Attempt): boolean {
   const holder = holderOf(item);
   const profile = holder && profileOf(holder.actor, item, attempt.source);
   if (!holder || !profile) return true;
-  const uses = profile.uses.filter((use) => !part || !use.part || use.part === part);
+  const { fight, unit } = holder;
+  const uses = prepaid.usesOf(fight, unit, profile).filter((use) => !part || !use.part || use.part === part);
   if (uses.length === 0 && profile.uses.length > 0) return true;
 
-  const { fight, unit } = holder;
   const { enforcement } = fight.setup;
   const [view, name, occasion] = [perspectiveOf(fight), readText(item, "name"), occasionOf(item, fight)];
   const targets = canvas.scene !== fight.scene && aim?.occasion === occasion ? aim.targets : targetedIn(fight);
   const key = occasion + targets.join();
-  const { battle, command, charged } = bidFor(
+  const { battle, command, charged, use } = bidFor(
     fight.battle,
     unit,
     name,
@@ -136,6 +137,7 @@ function judge(attempt: Attempt): boolean {
     return false;
   } else if (reason && enforcement === "warn") remark(key, "warn", reason);
 
+  prepaid.noteAttempt(itemKey(item), use);
   if (charged && waived !== "appeal" && (ruling.ok || waived)) {
     allowed.set(itemKey(item), { fight, command: waived ? { ...command, override: true } : command });
   }
@@ -158,6 +160,7 @@ export function allow(attempt: Attempt): boolean {
 export function charge(item: unknown): void {
   const due = allowed.get(itemKey(item));
   allowed.delete(itemKey(item));
+  prepaid.noteRoll(itemKey(item));
   if (refused && itemKey(refused.attempt.item) === itemKey(item)) refused = undefined;
   aim = undefined;
   lastRemark = "";

@@ -6,7 +6,8 @@ import { heedAppeals } from "./gate";
 import { actorFacts, registerHpSetting } from "./health";
 import { itemPanel } from "./item-panel";
 import { listenToSystem } from "./links";
-import { unblockDrags } from "./links/dnd5e";
+import { unblockMoves } from "./links/dnd5e-movement";
+import { workWithMidi } from "./links/midi-qol";
 import { reclassifier } from "./reclassify";
 
 export function registerSystems(): void {
@@ -16,7 +17,8 @@ export function registerSystems(): void {
   Hooks.on("battleZones.command", heedAppeals);
   Hooks.once("ready", () => {
     listenToSystem();
-    unblockDrags();
+    unblockMoves();
+    workWithMidi();
     for (const hook of ["createItem", "updateItem", "deleteItem"] as const) {
       Hooks.on(hook, () => enabledContext(sceneInView()) && refresh());
     }

@@ -11,6 +11,7 @@ import { t } from "../module";
 import { actorOf } from "./health";
 import { candidatesFor, optionFor, targetOptions } from "./item-targets";
 import { currentLink } from "./links";
+import { prepaid } from "./prepaid";
 import { profileOf } from "./profiles";
 
 /** Up to this many buttons need no search box, and no folding. */
@@ -30,8 +31,14 @@ export function itemButtons(fight: Fight, unit: Unit | undefined): ItemButton[] 
     const profile = actor && profileOf(actor, item);
     const name = readText(item, "name");
     const key = (index: number): string => `${readText(item, "id")} ${index} ${name}`;
-    return profile
-      ? buttonsOf(profile.uses).map((uses, index) => ({ ...profile, uses, item, name, key: key(index) }))
+    return profile && unit
+      ? buttonsOf(prepaid.usesOf(fight, unit, profile)).map((uses, index) => ({
+          ...profile,
+          uses,
+          item,
+          name,
+          key: key(index),
+        }))
       : [];
   });
 }
@@ -83,7 +90,7 @@ export function itemSection({ fight, view, unit }: FightContext): Section | unde
     group.rows.push({
       ...(uses.length > 0 ? verdict : { enabled: true }),
       ...{ key, name, uses, open, targets: targets && JSON.stringify(targets), image: readText(item, "img") },
-      variant: buttons.some((other) => other !== button && other.item === item) && uses[0]?.label,
+      variant: buttons.some((other) => other !== button && other.name === name) && uses[0]?.label,
       strikes: currentLink().countsStrikes && button.group === "weapons" && unit.acting,
       options: open ? targetOptions({ fight, view, unit }, uses) : [],
     });

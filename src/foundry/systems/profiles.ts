@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { useSchema, type ItemProfile } from "../../systems/adapter";
-import { read, readText } from "../../systems/read";
+import { readText } from "../../systems/read";
 import { readFlag } from "../flags";
 import { gameSystem } from "./system";
 
@@ -36,7 +36,7 @@ export function correctionOf(actor: Actor, item: unknown): Correction | undefine
 export function profileOf(
   actor: Actor,
   item: unknown,
-  source: unknown = read(item, "_source"),
+  source: unknown = gameSystem().dataOf(item),
 ): ItemProfile | undefined {
   const profile = gameSystem().describeItem(source);
   const correction = correctionOf(actor, item);

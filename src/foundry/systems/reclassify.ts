@@ -1,5 +1,5 @@
 import { TIMINGS } from "../../systems/adapter";
-import { read, readText } from "../../systems/read";
+import { readText } from "../../systems/read";
 import type { Extension } from "../extensions";
 import { fightInView } from "../fights";
 import { flagText } from "../flags";
@@ -27,7 +27,7 @@ export const reclassifier: Extension = {
     const actor = game.user.isGM && actorOf(fight, unit?.id);
     if (!actor) return undefined;
     const rows = itemsOf(actor).map((item) => {
-      const uses = gameSystem().describeItem(read(item, "_source"))?.uses;
+      const uses = gameSystem().describeItem(gameSystem().dataOf(item))?.uses;
       const { timing, area } = uses?.[0] ?? {};
       return {
         id: readText(item, "id"),

@@ -14,7 +14,8 @@ let current: GameSystem | undefined;
 function report(trouble: Trouble): void {
   const { title, version } = game.system;
   if (trouble.cause === "failed") console.warn(`${MODULE_ID} |`, trouble.error);
-  if (trouble.cause === "failed" || game.user.isGM) notify("warn", t(`system.${trouble.cause}`, { title, version }));
+  const level = trouble.cause === "newerVersion" ? "info" : "warn";
+  if (trouble.cause === "failed" || game.user.isGM) notify(level, t(`system.${trouble.cause}`, { title, version }));
   refresh();
 }
 

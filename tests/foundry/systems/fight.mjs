@@ -60,6 +60,20 @@ class Seat {
     await this.answer(...answers);
   }
 
+  /** Clicks an item on the stand-in's sheet. */
+  async onSheet(name, itemName, ...answers) {
+    const { sheet } = this.actorOf(name);
+    await this.table.run(sheet.render({ force: true }));
+    await this.click(".stand-in-sheet [data-action=use]", itemName);
+    await this.table.run(sheet.close());
+    await this.answer(...answers);
+  }
+
+  /** The system's cards, without the module's own. */
+  get cards() {
+    return this.client.game.messages.filter(({ content }) => !content.includes("battle-zones-card"));
+  }
+
   actorOf(name) {
     return this.client.game.scenes.active.tokens.get(unitId(name)).actor;
   }
@@ -78,9 +92,10 @@ class Seat {
 }
 
 /** The ambush, begun and seated: everyone is on a rear line but for `SEATS`. `items` replaces the actors' own. */
-export async function startFight({ system, items, setup, turn, change, seated = true } = {}) {
+export async function startFight({ system, version, generation, items, setup, turn, change, seated = true } = {}) {
   const encounter = readyEncounter("systems");
   if (system) encounter.system = system;
+  if (version) encounter.system.version = version;
   for (const actor of items ? encounter.actors : []) {
     actor.items = (items[actor.name] ?? []).map((item) => ({ _id: idOf(item.name), ...item }));
   }
@@ -88,7 +103,7 @@ export async function startFight({ system, items, setup, turn, change, seated = 
   flags.setup = JSON.stringify({ ...JSON.parse(flags.setup), ...setup });
   change?.(encounter);
 
-  const table = startHeadless({ encounter });
+  const table = startHeadless({ encounter, generation });
   onTestFinished(() => {
     table.close();
     expect(table.errors).toEqual([]);

@@ -1,6 +1,8 @@
+import { paysForAttack } from "../../../systems/dnd5e";
+import { activityType, canUse } from "../../../systems/dnd5e-data";
 import { isRecord, read, readList, readText } from "../../../systems/read";
-import { fightWith } from "../../fights";
-import { aimedUse, allow, charge, occasionOf, type Attempt } from "../gate";
+import { aimedUse, allow, charge, holderOf, occasionOf, type Attempt } from "../gate";
+import { prepaid } from "../prepaid";
 import { call, unheard, type Link } from "./link";
 
 /** The spell whose first attack has been charged. Its other rays belong to the same casting. */
@@ -10,9 +12,28 @@ function attemptOf(activity: unknown, again: () => unknown): Attempt {
   return { item: read(activity, "item"), part: readText(activity, "id"), again };
 }
 
-function allowAttack(config: unknown, attackMode?: string): boolean {
+const without = (config: unknown, ...fields: string[]): object =>
+  Object.fromEntries(Object.entries(isRecord(config) ? config : {}).filter(([field]) => !fields.includes(field)));
+
+function allowUse(activity: unknown, usage: unknown, dialog: unknown, message: unknown): boolean {
+  // The usage says what is consumed. Midi-QOL's workflow ends with the refusal, and a retry gets a new one.
+  return allow(attemptOf(activity, () => call(activity, "use", without(usage, "workflow"), dialog, message)));
+}
+
+function afterUse(activity: unknown): void {
+  // An attack is charged as it is rolled, since its dialog comes after this and can still be cancelled.
+  if (activityType(activity) === "attack") return;
+  const item = read(activity, "item");
+  charge(item);
+  const holder = paysForAttack(activity) && holderOf(item);
+  if (holder) prepaid.grant(holder.fight, holder.unit);
+}
+
+function allowAttack(config: unknown, message: unknown, attackMode?: string): boolean {
   const activity = read(config, "subject");
-  const attempt = attemptOf(activity, () => call(activity, "rollAttack", attackMode ? { attackMode } : {}));
+  // The system builds these anew. The rest holds advantage, ammunition, and a Midi-QOL workflow that awaits this roll.
+  const retried = { ...without(config, "subject", "rolls", "hookNames", "mastery"), ...(attackMode && { attackMode }) };
+  const attempt = attemptOf(activity, () => call(activity, "rollAttack", retried, {}, message));
   const paid = casting !== "" && casting === occasionOf(attempt.item);
   return allow({ ...attempt, paid, distant: attackMode ? /thrown|ranged/.test(attackMode) : undefined });
 }
@@ -29,40 +50,32 @@ function presetMode(config: unknown): void {
     for (const options of [config, read(config, "rolls.0.options")]) Object.assign(options ?? {}, { attackMode });
 }
 
-/** dnd5e ends a drag on the square before an enemy. In a battle the rules decide what stands in a unit's way. */
-export function unblockDrags(): void {
-  Hooks.on("dnd5e.determineOccupiedGridSpaceBlocking", (_space, token, _options, found) => {
-    if (found.size > 0 && fightWith(token.document)) found.clear();
-  });
-}
-
 export const dnd5eLink: Link = {
   listen(isLive) {
-    Hooks.on("dnd5e.preUseActivity", (activity) => {
+    Hooks.on("dnd5e.preUseActivity", (activity, usage, dialog, message) => {
       casting = "";
-      return !isLive() || allow(attemptOf(activity, () => call(activity, "use")));
+      return !isLive() || allowUse(activity, usage, dialog, message);
     });
-    // An attack is charged as it is rolled, since its dialog comes after this and can still be cancelled.
-    Hooks.on("dnd5e.postUseActivity", (activity) => {
-      if (read(activity, "type") !== "attack") charge(read(activity, "item"));
-      return true;
-    });
+    // Version 6 is not certain to fire both. Whichever comes second finds nothing left to charge.
+    Hooks.on("dnd5e.postCreateUsageMessage", afterUse);
+    Hooks.on("dnd5e.postUseActivity", afterUse);
     // The chat card's Attack button starts here.
-    Hooks.on("dnd5e.preRollAttack", (config) => {
+    Hooks.on("dnd5e.preRollAttack", (config, _dialog, message) => {
       presetMode(config);
-      return !isLive() || allowAttack(config);
+      return !isLive() || allowAttack(config, message);
     });
     // Only now is it known whether a dagger is thrown. There are no rolls if the dialog was cancelled.
-    Hooks.on("dnd5e.postAttackRollConfiguration", (rolls, config) => {
-      return !read(rolls, "0") || !isLive() || allowAttack(config, readText(rolls, "0.options.attackMode"));
+    Hooks.on("dnd5e.postAttackRollConfiguration", (rolls, config, _dialog, message) => {
+      return !read(rolls, "0") || !isLive() || allowAttack(config, message, readText(rolls, "0.options.attackMode"));
     });
     Hooks.on("dnd5e.rollAttack", (_rolls, data) => {
       const item = read(data, "subject.item");
       casting = read(item, "type") === "spell" ? occasionOf(item) : "";
       charge(item);
-      return true;
     });
   },
+
+  itemsOf: (actor) => actor.items.filter(canUse),
 
   roll(item, { part }) {
     const activities = read(item, "system.activities");

@@ -1,6 +1,6 @@
 import { builtInAdapter } from "../../../systems";
 import type { SystemAdapter } from "../../../systems/adapter";
-import { knowsVersion } from "../../../systems/game-system";
+import { supportFor } from "../../../systems/game-system";
 import { gameSystem, isLinked } from "../system";
 import { dnd5eLink } from "./dnd5e";
 import { UNHEARD, type Link } from "./link";
@@ -27,7 +27,7 @@ export function currentLink(): Link {
 export function listenToSystem(): void {
   const { id, version } = game.system;
   try {
-    if (isLinked() && knowsVersion(builtInAdapter(id), version)) LINKS.get(id)?.listen(isLinked);
+    if (isLinked() && supportFor(builtInAdapter(id), version) !== "none") LINKS.get(id)?.listen(isLinked);
   } catch (error) {
     gameSystem().abandon({ cause: "failed", error });
   }
