@@ -55,9 +55,17 @@ export function openedItem({ fight, view, unit }: FightContext): Action | undefi
   return { key, choices, label: name, icon: "", enabled: true, overridable: false, reason: undefined };
 }
 
-function groupOf({ group, level }: ItemProfile): string {
+function groupOf({ group, level }: ItemProfile, unit: Unit): string {
+  // A group stays folded by its title, and a reaction must not lie in one that was folded during the unit's turn.
+  if (!unit.acting && (group === "spells" || group === "features")) return t("items.group.offTurn");
   const key = group !== "spells" || level === undefined ? group : level > 0 ? "level" : "cantrips";
   return t(`items.group.${key}`, { level });
+}
+
+/** A stat block knows a legendary action's spell by the name of the feature that casts it. */
+function needsLabel(button: ItemButton, buttons: readonly ItemButton[]): boolean {
+  if (button.group === "spells" && button.uses[0]?.timing === "anytime") return true;
+  return buttons.some((other) => other !== button && other.name === button.name);
 }
 
 export function itemSection({ fight, view, unit }: FightContext): Section | undefined {
@@ -84,13 +92,13 @@ export function itemSection({ fight, view, unit }: FightContext): Section | unde
     verdicts.set(likeness, verdict);
     const targets = mover ? [mover] : uses.every(({ kind }) => kind === "self") && [];
     const open = key === hand.opened;
-    const title = groupOf(button);
+    const title = groupOf(button, unit);
     const group = groups.get(title) ?? { open: buttons.length <= SHORT_LIST || groups.size < 2, rows: [] };
     groups.set(title, group);
     group.rows.push({
       ...(uses.length > 0 ? verdict : { enabled: true }),
       ...{ key, name, uses, open, targets: targets && JSON.stringify(targets), image: readText(item, "img") },
-      variant: buttons.some((other) => other !== button && other.name === name) && uses[0]?.label,
+      variant: needsLabel(button, buttons) && uses[0]?.label,
       strikes: currentLink().countsStrikes && button.group === "weapons" && unit.acting,
       options: open ? targetOptions({ fight, view, unit }, uses) : [],
     });

@@ -39,14 +39,17 @@ function crowdOptions(context: UnitContext, uses: readonly Use[], candidates: Re
   const { fight, view, unit } = context;
   // An area that starts at its caster spares the caster.
   const isCovered = (id: string): boolean => candidates.has(id) && (id !== unit.id || uses[0]?.kind === "spell");
-  return (presenterOf(fight.battle).crowds?.(view) ?? []).flatMap(({ label, ids }) => {
+  const foes = new Set(visibleUnits(view).flatMap((other) => (areHostile(unit, other) ? other.id : [])));
+  const rank = ({ ids }: { ids: readonly string[] }): number => (ids.some((id) => foes.has(id)) ? 0 : 1);
+  const crowds = [...(presenterOf(fight.battle).crowds?.(view) ?? [])].sort((a, b) => rank(a) - rank(b));
+  return crowds.flatMap(({ label, ids }) => {
     const covered = ids.filter(isCovered);
     const option = covered.length > 1 ? optionFor(context, uses, covered) : undefined;
     return option?.legal ? { ...option, label, note: listNames(view, covered), icon: "burst" } : [];
   });
 }
 
-/** Foundry's targets, then whole crowds for an area, then each unit, the legal first. */
+/** Foundry's targets, then whole crowds for an area (the hostile first), then each unit, the legal first. */
 export function targetOptions(context: UnitContext, uses: readonly Use[]): object[] {
   const candidates = candidatesFor(context, uses);
   const singles = candidates.map((id) => optionFor(context, uses, [id]));

@@ -17,10 +17,10 @@ describe.each([
     expect([events("attacked").length, gm.notices.filter((notice) => notice.includes(version))]).toEqual([1, []]);
   });
 
-  test("gives a feature's spell the timing of its enchantment, and names the feature where two cast it", async () => {
+  test("gives a feature's spell the timing of its enchantment, and names the feature", async () => {
     const { gm, order, unit } = await start("Brenna", { Goblin: WYRM });
     await gm.pick("Goblin 1");
-    expect(buttons(gm)).toEqual(["Maul", "Sparks", "Lunge"]);
+    expect(buttons(gm)).toEqual(["Maul", "Sparks: Spark Storm", "Lunge"]);
     await gm.use("Sparks", "Oswin", "Attack");
     await gm.onSheet("Goblin 1", "Spark Storm", "Attack");
     expect([gm.cards.length, gm.refusal, unit("Goblin 1").budget.reaction]).toEqual([4, "", true]);

@@ -130,6 +130,14 @@ describe("reactions", () => {
     expect(alice.refusal).toContain("reaction");
   });
 
+  test("are in view though their spell level was folded away during the unit's turn", async () => {
+    const { alice, order } = await startFight({ turn: "Ysolde" });
+    expect(alice.texts("details:not([open]) .bz-item-name")).toContain("Sudden Ward");
+    await order({ type: "setTurn", unit: unitId("Goblin 1") });
+    await alice.pick("Ysolde");
+    expect(alice.texts("details[open] .bz-item-name")).toEqual(["Dagger", "Sudden Ward", "Unravel"]);
+  });
+
   test("in its own turn a reaction costs no action", async () => {
     const { alice, unit } = await startFight({ turn: "Ysolde" });
     await alice.use("Sudden Ward", undefined, "Cast");

@@ -40,7 +40,9 @@ test("three rounds against a legendary monster, on Foundry 14 with dnd5e 6", asy
   await fell("Goblin 1");
   await gm.onSheet(BOSS, "Spark Storm", "Attack");
   await awaitTurn(BOSS);
-  await gm.use("Ash Breath", "Front line, all Allies");
+  await gm.use("Ash Breath");
+  expect(gm.texts(".bz-item .bz-options button")[0]).toBe("Front line, all Allies Pip, Brenna");
+  await gm.click(".bz-item .bz-options button");
   await awaitTurn("Ysolde");
   await alice.onSheet("Ysolde", "Ember", "Attack");
   expect(unit(BOSS).at).toBe("rear");
