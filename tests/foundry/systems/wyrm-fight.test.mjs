@@ -74,5 +74,5 @@ test("three rounds against a legendary monster, on Foundry 14 with dnd5e 6", asy
   expect([gm.refusal, alice.refusal]).toEqual(["", ""]);
 
   await table.run(gm.client.game.combat.delete());
-  expect(gm.texts("#battle-zones-panel h2")).toEqual(["The fight is over"]);
+  expect(gm.texts(".battle-zones h2")).toEqual(["The fight is over"]);
 });

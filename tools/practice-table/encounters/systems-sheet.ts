@@ -1,9 +1,10 @@
-import type { ActorDocument, Host, ItemDocument } from "./systems-host";
+import type { Activity, ActorDocument, Host, ItemDocument } from "./systems-host";
 
 /** A sheet that lists an actor's items, opened from the token's HUD. A name uses the item, and the die rolls its attack alone. */
 export function addSheet({ Actor, Hooks, foundry }: Host): void {
   const { escapeHTML } = foundry.utils;
-  const attackOf = ({ system }: ItemDocument) => system.activities.contents.find(({ type }) => /attack/i.test(type));
+  const attackOf = ({ system }: ItemDocument): Activity | undefined =>
+    system.activities.contents.find(({ type }) => /attack/i.test(type));
 
   function row(item: ItemDocument): string {
     const name = escapeHTML(item.name);
@@ -13,7 +14,8 @@ export function addSheet({ Actor, Hooks, foundry }: Host): void {
   }
 
   function sheetOf(actor: ActorDocument): object {
-    const itemAt = (button: HTMLElement) => actor.items.get(button.parentElement?.dataset.item);
+    const itemAt = (button: HTMLElement): ItemDocument | undefined =>
+      actor.items.get(button.parentElement?.dataset.item);
     class StandInSheet extends foundry.applications.api.ApplicationV2 {
       async _renderHTML(): Promise<string> {
         // A cached spell is reached through the feature that casts it, unless that lists it in the spellbook.
