@@ -181,7 +181,7 @@ const CASES = {
     [shadowdark.npcAttack("Tusk", ["close"]), "melee"],
     [shadowdark.npcAttack("Spear", ["close", "near"]), "melee thrown"],
     [shadowdark.npcAttack("Sling", ["far"]), "ranged"],
-    [shadowdark.npcAttack("Ray", ["nearLine"], "NPC Special Attack"), "ranged*"],
+    [shadowdark.npcAttack("Ray", ["nearLine"], "NPC Special Attack"), "thrown*"],
     [shadowdark.npcAttack("Gaze", [], "NPC Special Attack"), ""],
     ...Object.entries({
       self: "self",

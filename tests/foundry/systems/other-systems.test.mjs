@@ -410,8 +410,8 @@ describe("the generic buttons", () => {
   });
 
   test("stand in for a version that the adapter does not know, with one warning to the GM", async () => {
-    const { alice, gm } = await startFight({ turn: "Oswin", change: ({ system }) => (system.version = "6.0.0") });
-    const warnings = ({ notices }) => notices.filter((notice) => notice.includes("6.0.0")).length;
+    const { alice, gm } = await startFight({ turn: "Oswin", change: ({ system }) => (system.version = "4.4.4") });
+    const warnings = ({ notices }) => notices.filter((notice) => notice.includes("4.4.4")).length;
     expect([warnings(gm), warnings(alice), alice.all(".bz-item")]).toEqual([1, 0, []]);
     expect(alice.texts(".bz-actions").join()).toContain("Ranged or thrown");
     await alice.fromSheet("Oswin", "Mace", (item) => item.use(), "Attack");
