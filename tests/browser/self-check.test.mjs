@@ -1,37 +1,73 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startBrowserTable } from "../support/browser.mjs";
-import { expectText, snapshot } from "../support/panel.mjs";
+import { snapshot } from "../support/panel.mjs";
+import { readReport } from "../support/self-check.mjs";
 
 const WINDOW = "#battle-zones-self-check";
 let table;
+let gm;
 
-beforeAll(async () => (table = await startBrowserTable()));
-afterAll(() => table?.close());
+const press = (name) => gm.page.getByRole("button", { name }).click();
 
-test.each(["dark", "light"])("a GM runs the self-check from the settings and copies its report (%s)", async (theme) => {
-  const gm = await table.join("Gamemaster", { theme, permissions: ["clipboard-read", "clipboard-write"] });
-  const press = (name) => gm.page.getByRole("button", { name }).click();
-  const alert = gm.page.locator(WINDOW).getByRole("alert");
-  const copied = async () => {
-    await press("Copy the report");
-    return gm.evaluate(() => navigator.clipboard.readText());
-  };
-  const scenes = await gm.evaluate(() => game.scenes.size);
-
+beforeAll(async () => {
+  table = await startBrowserTable({ generation: 14 });
+  await table.join("Alice", { canvas: false });
+  gm = await table.join("Gamemaster", { permissions: ["clipboard-read", "clipboard-write"] });
   await press("Game Settings");
   await press("Open the self-check");
-  await press("Run the self-check");
-  await expectText(alert, "Foundry behaves as Battle Zones expects.");
-  await expect.poll(copied).toContain("[ok] canvas");
-  expect(await copied()).not.toMatch(/FAILED|not tried/);
+});
+afterAll(() => table?.close());
 
-  await gm.evaluate(() => void (canvas.interface.sortableChildren = false));
+async function run() {
   await press("Run the self-check");
-  await expectText(alert, "Failed checks: 1.");
-  await expect.poll(copied).toMatch(/\[FAILED] canvas: .*\(#2\)/);
-  await snapshot(gm, `self-check-${theme}`);
-  expect(await gm.violations(WINDOW)).toEqual([]);
-  expect(await gm.evaluate(() => game.scenes.size)).toBe(scenes);
+  await gm.page.locator(`${WINDOW} [aria-busy=true]`).waitFor();
+  await gm.page.locator(WINDOW).getByRole("alert").waitFor({ timeout: 200_000 });
+  await press("Copy the report");
+  return readReport(await gm.evaluate(() => navigator.clipboard.readText()));
+}
+
+const viewOfGm = () =>
+  gm.evaluate(() => ({
+    scene: canvas.scene.id,
+    camera: [canvas.stage.pivot.x, canvas.stage.pivot.y, canvas.stage.scale.x],
+    selected: canvas.tokens.controlled.map(({ id }) => id),
+    targeted: [...game.user.targets].map(({ id }) => id),
+  }));
+
+test("a GM runs the self-check, copies its report, and finds the view and the world as they were", async () => {
+  await gm.evaluate(() => {
+    canvas.pan({ x: 900, y: 800, scale: 0.7 });
+    canvas.tokens.placeables[0].control();
+    canvas.tokens.placeables[1].setTarget();
+  });
+  const [view, documents] = [await viewOfGm(), JSON.stringify(table.world.documents)];
+  const { report } = await run();
+  expect(report).not.toMatch(/^\[(?!ok)/m);
+  expect(await gm.page.locator(WINDOW).getByRole("alert").textContent()).toContain("Foundry behaves as");
+  expect(await viewOfGm()).toEqual(view);
+  expect(JSON.stringify(table.world.documents)).toBe(documents);
   expect(table.errors).toEqual([]);
-  await gm.close();
+});
+
+test("each habit that needs a canvas is named when it is changed", async () => {
+  await gm.evaluate(() => {
+    Hooks.on("canvasReady", () => void (canvas.interface.sortableChildren = false));
+    const { call, callAll } = Hooks;
+    Hooks.callAll = (hook, ...args) => hook === "sightRefresh" || callAll(hook, ...args);
+    Hooks.call = (hook, ...args) => {
+      if (hook === "preMoveToken") args[1].constrained = false;
+      if (hook === "preMoveToken" && args[1].method === "keyboard") args[1].method = "api";
+      return call(hook, ...args);
+    };
+    globalThis.PIXI.FederatedEvent.prototype.stopPropagation = () => {};
+    document.getElementById("scene-navigation").style.cssText = "position: fixed; inset: 0 0 auto";
+  });
+  const { failed, differing } = await run();
+  expect({ failed, differing }).toEqual({
+    failed: ["canvas", "vision", "keyMoves", "leftClickRelease", "walls"],
+    differing: ["sceneListAndEscape"],
+  });
+  await snapshot(gm, "self-check");
+  expect(await gm.violations(WINDOW)).toEqual([]);
+  expect(table.errors).toEqual([]);
 });

@@ -1,12 +1,15 @@
 import { afterEach, expect, test } from "vitest";
 import { readyEncounter, startHeadless } from "../support/headless.mjs";
+import { readReport } from "../support/self-check.mjs";
+
+/* global ChatMessage, Combat, Combatant, Handlebars, Roll, Scene */
 
 let table;
 afterEach(() => table.close());
 
 /** `change` runs in the tab after the module has loaded, and alters how the table behaves. */
-async function openSelfCheck(change = () => {}) {
-  table = startHeadless({ encounter: readyEncounter("lines") });
+async function openSelfCheck(change = () => {}, generation = 13) {
+  table = startHeadless({ encounter: readyEncounter("lines"), generation });
   const gm = await table.join("Gamemaster", { windows: true });
   await gm.evaluate(change);
   await gm.evaluate(async () => {
@@ -20,25 +23,85 @@ const documents = () => JSON.stringify(table.world.documents);
 
 async function run(gm) {
   startRun(gm);
-  await table.advance(120_000);
-  const report = gm.document.querySelector("#battle-zones-self-check textarea").value;
-  const named = (outcome) =>
-    [...report.matchAll(/^\[(.+?)] (\w+)/gm)].flatMap(([, o, name]) => (o === outcome ? name : []));
-  return { report, passed: named("ok"), failed: named("FAILED"), untried: named("not tried") };
+  await table.advance(200_000);
+  return readReport(gm.document.querySelector("#battle-zones-self-check textarea").value);
 }
 
-test("passes on the practice table, names the versions, and leaves the world as it was", async () => {
-  const gm = await openSelfCheck();
+const NEED_A_CANVAS = [
+  "view",
+  "canvas",
+  "vision",
+  "keyMoves",
+  "panel",
+  "sceneListAndEscape",
+  "leftClickRelease",
+  "walls",
+  "afterFightPanel",
+  "viewRestored",
+];
+
+test.each([
+  [13, ["detachedWindow", "levelColor"]],
+  [14, []],
+])("passes as Foundry %i, names the versions, and leaves the world as it was", async (generation, tooNew) => {
+  const gm = await openSelfCheck(undefined, generation);
   const before = documents();
-  const { report, passed, failed, untried } = await run(gm);
-  expect({ failed, untried }).toEqual({ failed: [], untried: ["canvas"] });
-  expect(passed).toHaveLength(17);
+  const { report, passed, failed, differing, untried } = await run(gm);
+  expect({ failed, differing }).toEqual({ failed: [], differing: [] });
+  expect(untried.toSorted()).toEqual([...NEED_A_CANVAS, ...tooNew, "roundTrip"].toSorted());
+  expect(passed).toEqual(expect.arrayContaining(["fight", "seating", "turn", "afterFight"]));
   expect(report).toContain(`Foundry ${gm.game.version}`);
   expect(report).toContain(`battle-zones ${table.world.manifest.version}`);
   expect(report).not.toContain("BATTLEZONES");
   expect(before).toContain("Goblin");
   expect(documents()).toBe(before);
+  expect([...table.errors, ...table.warnings]).toEqual([]);
+});
+
+test("disturbs neither a player nor a running fight, even with a talkative system", async () => {
+  const gm = await openSelfCheck(() => {
+    CONFIG.time.turnTime = 6;
+    Hooks.on("combatTurnChange", ({ combatant }) => {
+      if (combatant?.name.includes("self-check"))
+        void ChatMessage.create({ content: "Your turn!", speaker: { actor: combatant.actorId } });
+    });
+  });
+  const alice = await table.join("Alice", { windows: true });
+  await alice.evaluate(() => {
+    globalThis.drawn = [];
+    Hooks.on("renderBattleWindow", ({ id }) => globalThis.drawn.push(id));
+  });
+  expect((await run(gm)).failed).toEqual([]);
+  expect([...alice.window.drawn, ...alice.notifications]).toEqual([]);
+
+  await table.run(gm.game.combat.startCombat());
+  const before = documents();
+  table.saves.length = 0;
+  expect((await run(gm)).failed).toEqual([]);
+  expect(documents()).toBe(before);
+  expect(table.saves.filter(({ options }) => options.worldTime?.delta)).toEqual([]);
+  const created = (wanted) =>
+    table.saves.flatMap(({ kind, action, entries }) => (kind === wanted && action === "create" ? entries : []));
+  expect(created("ChatMessage").map(({ whisper }) => whisper)).toEqual([[gm.game.user.id]]);
+  expect([...created("Scene"), ...created("Combat")].filter(({ active }) => active)).toEqual([]);
   expect(table.errors).toEqual([]);
+});
+
+test("makes a round trip to a second user, and reports a lost one", async () => {
+  const gm = await openSelfCheck();
+  await table.join("Alice");
+  expect((await run(gm)).passed).toContain("roundTrip");
+  table.onMessage = ({ from }) => ({ drop: from === "Alice" });
+  expect((await run(gm)).failed).toEqual(["roundTrip"]);
+});
+
+test("a GM who logs in meanwhile leaves the scratch documents alone", async () => {
+  const gm = await openSelfCheck();
+  await gm.evaluate(async () => void (await game.users.getName("Bob").update({ role: CONST.USER_ROLES.GAMEMASTER })));
+  startRun(gm);
+  await table.advance(1000);
+  await table.join("Bob");
+  expect((await run(gm)).failed).toEqual([]);
 });
 
 const dropHook = (dropped) => `() => {
@@ -53,7 +116,6 @@ const ignoreVetoes = (ignored) => `() => {
   Hooks.call = (hook, ...args) => call(hook, ...args) || hook === "${ignored}";
 }`;
 
-/* global Handlebars, Roll, Scene */
 test.each([
   ["the server has no socket for the module", () => void (game.modules.get("battle-zones").socket = false), ["socket"]],
   ["updateCombat is not announced", dropHook("updateCombat"), ["flags"]],
@@ -97,12 +159,85 @@ test.each([
   );
 });
 
+const ignoreTurnEventsOption = () =>
+  void Hooks.on("preUpdateCombat", (_c, _d, options) => void delete options.turnEvents);
+
+test.each([
+  [
+    "animatedClose",
+    "failed",
+    () => void (foundry.applications.api.ApplicationV2.prototype.close = async () => undefined),
+  ],
+  [
+    "animatedClose",
+    "differing",
+    () => {
+      const { prototype } = foundry.applications.api.ApplicationV2;
+      const { close } = prototype;
+      prototype.close = function () {
+        return close.call(this, { animate: false });
+      };
+    },
+  ],
+  [
+    "detachedWindow",
+    "failed",
+    () =>
+      void Hooks.on("renderProbe", (_probe, element) => {
+        element.addEventListener("change", (event) => event.stopPropagation(), { capture: true });
+      }),
+  ],
+  ["turnEvents", "failed", ignoreTurnEventsOption],
+  [
+    "turnEvents",
+    "differing",
+    () => {
+      const { update } = Combat.prototype;
+      Combat.prototype.update = function (changes, options) {
+        return update.call(this, changes, { ...options, ...(changes.round === 2 && { turnEvents: false }) });
+      };
+    },
+  ],
+  ["pauseAndLock", "failed", () => void Object.defineProperty(game, "paused", { value: undefined })],
+  ["pauseAndLock", "failed", () => void Hooks.on("preUpdateToken", (_token, changes) => void delete changes.locked)],
+  [
+    "alias",
+    "failed",
+    () =>
+      void Object.defineProperty(Combatant.prototype, "name", {
+        get() {
+          return this.token?.name;
+        },
+      }),
+  ],
+  ["ownMoves", "failed", () => void (CONFIG.Token.movement.actions.displace.visualize = true)],
+  ["ownMoves", "failed", () => void (CONFIG.Token.movement.actions.displace.teleport = false)],
+  ["ownMoves", "differing", () => void Hooks.on("preCreateRegion", (region) => region.updateSource({ behaviors: [] }))],
+  [
+    "levelColor",
+    "failed",
+    () =>
+      void Hooks.on("preCreateScene", (scene) => {
+        for (const level of scene._source.levels) level.background = { ...level.background, color: "#999999" };
+      }),
+  ],
+])("names the habit %s as %s when it is changed (%#)", async (habit, outcome, change) => {
+  const gm = await openSelfCheck(change, 14);
+  const before = documents();
+  const { failed, differing } = await run(gm);
+  expect({ failed, differing }).toEqual({ failed: [], differing: [], [outcome]: [habit] });
+  expect(gm.document.querySelector("#battle-zones-self-check [role=alert]").textContent).toContain(
+    outcome === "failed" ? "Failed checks: 1." : "Checks that differ: 1.",
+  );
+  expect(documents()).toBe(before);
+});
+
 test("quotes an error as text", async () => {
   const gm = await openSelfCheck(
     () => void (Scene.create = () => Promise.reject(new Error("</textarea><b>No & never"))),
   );
   const { report, failed, passed } = await run(gm);
-  expect({ failed, passed }).toEqual({ failed: ["scratch"], passed: ["cleanUp"] });
+  expect({ failed, passed }).toEqual({ failed: ["scratch"], passed: ["animatedClose", "cleanUp"] });
   expect(report).toContain("(Error: </textarea><b>No & never)");
 });
 
@@ -118,12 +253,18 @@ test("a second click starts no second run", async () => {
   expect(table.saves.filter(({ kind, action }) => kind === "Scene" && action === "create")).toHaveLength(1);
 });
 
-test("a reload in mid-check leaves nothing behind", async () => {
-  const gm = await openSelfCheck();
+test.each([
+  ["as it begins", ({ kind }) => kind === "Wall"],
+  ["in the fight", ({ kind, entries }) => kind === "Combatant" && entries[0].name === "Masked stranger"],
+  ["at the ready-made scene", ({ kind, entries }) => kind === "Scene" && entries[0].width === 2400],
+])("a reload %s leaves nothing behind", async (_when, isMoment) => {
+  const gm = await openSelfCheck(undefined, 14);
   const before = documents();
   startRun(gm);
-  await table.advance(300);
+  for (let steps = 0; steps < 6000 && !table.saves.some(isMoment); steps++) await table.advance(10);
   expect(documents()).not.toBe(before);
   await gm.reload();
+  await table.advance(10_000);
   expect(documents()).toBe(before);
+  expect(table.errors).toEqual([]);
 });

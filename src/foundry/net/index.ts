@@ -21,6 +21,8 @@ async function receiveOrder(combat: Combat.Stored, order: Order, sender: User.St
 
 export function connect(): void {
   listen((message, sender) => {
+    if (message.kind === "call") return emit({ kind: "echo", id: message.id });
+    if (message.kind === "echo") return;
     const { kind, term } = message;
     if (kind === "refusal") return message.to === game.user.id && noteRefusal(message.id, term, message.error);
     if (!game.user.isGM) return;

@@ -26,7 +26,12 @@ const messageSchema = v.variant("kind", [
   }),
   v.object({ kind: v.literal("ping"), combat: idSchema, term: idSchema }),
   v.object({ kind: v.literal("pong"), term: idSchema }),
+  /** The self-check's round trip. */
+  v.object({ kind: v.literal("call"), id: idSchema }),
+  v.object({ kind: v.literal("echo"), id: idSchema }),
 ]);
+
+const PLAYERS_MAY_SEND = ["order", "echo"];
 
 export type Order = v.InferOutput<typeof orderSchema>;
 export type Message = v.InferOutput<typeof messageSchema>;
@@ -35,11 +40,14 @@ export function emit(message: Message): void {
   game.socket.emit(CHANNEL, message);
 }
 
-/** The sender is the user that the server names, never one named in the message. */
-export function listen(receive: (message: Message, sender: User.Stored) => unknown): void {
-  game.socket.on(CHANNEL, (payload: unknown, senderId: string) => {
+/** The sender is the user that the server names, never one named in the message. Returns a way to stop listening. */
+export function listen(receive: (message: Message, sender: User.Stored) => unknown): () => void {
+  const listener = (payload: unknown, senderId: string): void => {
     const sender = game.users.get(senderId);
     const message = v.safeParse(messageSchema, payload, { abortEarly: true });
-    if (sender && message.success && (sender.isGM || message.output.kind === "order")) receive(message.output, sender);
-  });
+    if (sender && message.success && (sender.isGM || PLAYERS_MAY_SEND.includes(message.output.kind)))
+      receive(message.output, sender);
+  };
+  game.socket.on(CHANNEL, listener);
+  return () => void game.socket.off(CHANNEL, listener);
 }

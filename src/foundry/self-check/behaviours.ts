@@ -1,31 +1,12 @@
 import { inertHtml } from "../html";
 import { asFlags, MODULE_ID, recordsOf, templatePath } from "../module";
 import { sendTokens } from "../sync/tokens";
-import type { Movement } from "../type-config";
-import { scratchMark, type Scratch } from "./scratch";
+import { scratchMark } from "./mark";
+import { heard, heardMove } from "./observe";
+import type { Trials } from "./trial";
 
-/** Facts that must all be true, or nothing where the behaviour cannot be tried. */
-export type Findings = readonly unknown[] | undefined;
-
-type Hook = "preUpdateCombat" | "updateCombat" | "deleteCombat" | "preMoveToken";
-
-/** What a hook was told after its document, if it fired for that one before the work was done. */
-async function heard(hook: Hook, subject: unknown, work: () => unknown, allow: boolean = true): Promise<unknown> {
-  let told: unknown;
-  const id = Hooks.on(hook, (document: unknown, details: unknown) => {
-    if (document === subject) told = details;
-    return allow || document !== subject;
-  });
-  try {
-    await work();
-  } finally {
-    Hooks.off(hook, id);
-  }
-  return told;
-}
-
-/** In the order in which they are tried. Each has a sentence under `selfCheck.behaviour` in the language file. */
-export const BEHAVIOURS: Readonly<Record<string, (scratch: Scratch) => Findings | Promise<Findings>>> = {
+/** The plain behaviour of documents, dice and templates, in the order in which it is tried. */
+export const BEHAVIOURS: Trials = {
   socket: () => [game.modules.get(MODULE_ID)?.socket, game.user.active, game.users.activeGM],
 
   async flags({ combat }) {
@@ -72,8 +53,7 @@ export const BEHAVIOURS: Readonly<Record<string, (scratch: Scratch) => Findings 
 
   async movement({ scene, tokens: [token] }) {
     const send = (): unknown => sendTokens(scene, [[token?.id ?? "", { x: 330, y: 550 }]], true);
-    // The hook's second argument is declared in type-config.d.ts.
-    const move = (await heard("preMoveToken", token, send)) as Movement | undefined;
+    const move = await heardMove(token, send);
     return [
       move?.method === "api",
       move?.origin.y === 300,
@@ -93,11 +73,7 @@ export const BEHAVIOURS: Readonly<Record<string, (scratch: Scratch) => Findings 
     token?._source.x === 500,
   ],
 
-  async regions({ scene }) {
-    const shapes = [{ type: "polygon" as const, points: [200, 200, 400, 200, 400, 400] }];
-    await scene.createEmbeddedDocuments("Region", [{ name: scene.name, shapes }]);
-    return [scene.regions.contents[0]?.polygons[0]?.points.length === 6];
-  },
+  regions: ({ scene }) => [scene.regions.contents[0]?.polygons[0]?.points.length === 8],
 
   async dice() {
     const { dice } = await new Roll("2d20").evaluate({ allowInteractive: false });

@@ -1,40 +1,8 @@
 import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "../apps/battle-window";
-import { inBackground, MODULE_ID, notify, pause, t, templatePath } from "../module";
-import type { Findings } from "./behaviours";
-import { createScratch, sweep, type Scratch } from "./scratch";
-
-const LONGEST_TRIAL = 20_000;
-
-interface Verdict {
-  readonly name: string;
-  readonly outcome: "passed" | "failed" | "untried";
-  /** The error, or the numbers of the facts that were false. */
-  readonly detail?: string;
-}
-
-async function judge(name: string, trial: () => Findings | Promise<Findings>): Promise<Verdict> {
-  try {
-    const overdue = pause(LONGEST_TRIAL).then(() => Promise.reject(t("selfCheck.overdue")));
-    const findings = await Promise.race([(async () => trial())(), overdue]);
-    const detail = findings?.flatMap((holds, index) => (holds ? [] : `#${index + 1}`)).join(" ") ?? "";
-    return { name, detail, outcome: !findings ? "untried" : detail ? "failed" : "passed" };
-  } catch (error) {
-    return { name, detail: String(error), outcome: "failed" };
-  }
-}
-
-async function tryAll(): Promise<Verdict[]> {
-  const { BEHAVIOURS } = await import("./behaviours");
-  const made: { scratch?: Scratch } = {};
-  const verdicts = [await judge("scratch", async () => [(made.scratch = await createScratch())])];
-  const { scratch } = made;
-  for (const [name, trial] of Object.entries(BEHAVIOURS))
-    verdicts.push(await judge(name, () => scratch && trial(scratch)));
-  return [...verdicts, await judge("cleanUp", async () => [await sweep()])];
-}
-
-/** One run at a time, since each deletes every scratch document. */
-let running: Promise<Verdict[]> | undefined;
+import { inBackground, MODULE_ID, notify, t, templatePath } from "../module";
+import { tryAll } from "./run";
+import { sweep } from "./scratch";
+import type { Verdict } from "./trial";
 
 class SelfCheckWindow extends BattleWindow {
   static override DEFAULT_OPTIONS: WindowOptions = {
@@ -46,16 +14,19 @@ class SelfCheckWindow extends BattleWindow {
 
   static override PARTS: WindowParts = singlePart("self-check/window");
 
+  /** One run at a time, since each deletes all of this user's scratch documents. */
+  private static running: Promise<Verdict[]> | undefined;
+
   private failed = 0;
+  private differing = 0;
   private report = "";
 
   private static async run(this: SelfCheckWindow): Promise<void> {
-    running ??= tryAll()
-      .catch((error: unknown): Verdict[] => [{ name: "scripts", outcome: "failed", detail: String(error) }])
-      .finally(() => (running = undefined));
+    SelfCheckWindow.running ??= tryAll().finally(() => (SelfCheckWindow.running = undefined));
     this.refresh();
-    const verdicts = await running;
+    const verdicts = await SelfCheckWindow.running;
     this.failed = verdicts.filter(({ outcome }) => outcome === "failed").length;
+    this.differing = verdicts.filter(({ outcome }) => outcome === "differs").length;
     const { version, system, modules } = game;
     const active = [...modules.values()].filter((module) => module.active);
     const facts = { verdicts, version, system, modules: active, browser: navigator.userAgent };
@@ -69,7 +40,12 @@ class SelfCheckWindow extends BattleWindow {
   }
 
   protected prepare(): object {
-    return { running: running !== undefined, report: this.report, failed: this.failed };
+    return {
+      running: SelfCheckWindow.running !== undefined,
+      report: this.report,
+      failed: this.failed,
+      differing: this.differing,
+    };
   }
 }
 

@@ -1,42 +1,103 @@
-import { asFlags, MODULE_ID, t } from "../module";
+import { MODULE_ID, t } from "../module";
+import { entryLevelOf } from "../scenes";
+import { gameSystem } from "../systems/system";
+import type { Point } from "../../presentation/shapes";
+import { isScratch, makerOf, scratchMark } from "./mark";
 
-/** Documents to try things on. Battle Zones is not enabled on the scene, and nobody is shown it. */
+/** Documents to try things on. No player is shown them. */
 export interface Scratch {
   readonly scene: Scene.Stored;
+  readonly actor: Actor.Stored;
   readonly tokens: TokenDocument[];
   readonly combat: Combat.Stored;
 }
 
-/** Marks what `sweep` deletes. Foundry may change the data that it is given, so each document gets its own. */
-export const scratchMark = (): object => asFlags({ scratch: "true" });
+/** The map runs from 200 to 1200 both ways. A wall parts it down the middle, and a Region lies to the right of that. */
+const WALL = [700, 200, 700, 1200] as const;
+const REGION = [800, 200, 900, 200, 900, 1200, 800, 1200];
 
-export async function createScratch(): Promise<Scratch> {
-  const name = t("selfCheck.title");
-  // Some systems admit no token without an actor to a combat. An unlinked token cannot change its actor.
-  const actorId = game.actors.find(({ type }) => /^(npc|character|player)$/i.test(type))?.id;
+/** A token that enters the Region fires this hook, and is passed to it. */
+export const REGION_HOOK = "battleZones.selfCheckRegion";
+
+function made<Made>(document: Made | undefined): Made {
+  if (!document) throw new Error(t("selfCheck.vetoed"));
+  return document;
+}
+
+/** Some systems admit no token without an actor to a combat, and would act on the turns of one of the world's. */
+async function createActor(): Promise<Actor.Stored> {
+  const types = game.documentTypes.Actor.filter((type) => type !== "base");
+  const type = types.find((each) => /^npc$/i.test(each)) ?? made(types[0]);
+  const actor = made(await Actor.create({ name: t("selfCheck.title"), type, ...scratchMark() }));
+  const hp = gameSystem().hitPoints(actor, game.settings.get(MODULE_ID, "hpPath"));
+  if (hp && hp.value <= 0) await actor.update({ [hp.path]: 1 });
+  return actor;
+}
+
+async function createScene(): Promise<Scene.Stored> {
   const scene = await Scene.create({
-    name,
+    name: t("selfCheck.title"),
     active: false,
     navigation: false,
     width: 1000,
     height: 1000,
     padding: 0.2,
+    tokenVision: false,
     grid: { type: CONST.GRID_TYPES.SQUARE, size: 100 },
     ...scratchMark(),
   });
-  const data = [300, 500].map((x) => ({ name, actorId, actorLink: false, x, y: 300 }));
-  const tokens = await scene?.createEmbeddedDocuments("Token", data);
-  const combat = scene && (await Combat.create({ scene: scene.id, ...scratchMark() }));
-  if (!combat || !tokens?.[1]) throw new Error(t("selfCheck.vetoed"));
-  return { scene, tokens, combat };
+  return made(scene);
 }
 
-const leftovers = (): (Combat | Scene | ChatMessage)[] =>
-  [...game.combats, ...game.scenes, ...game.messages].filter(({ flags }) =>
-    foundry.utils.getProperty(flags, `${MODULE_ID}.scratch`),
-  );
+async function addObstacles(scene: Scene.Stored): Promise<void> {
+  await scene.createEmbeddedDocuments("Wall", [{ c: [...WALL] }]);
+  const system = { events: ["tokenMoveIn"], source: `Hooks.callAll("${REGION_HOOK}", event.data.token);` };
+  const script: object = { behaviors: [{ type: "executeScript", system }] };
+  await scene.createEmbeddedDocuments("Region", [
+    { name: scene.name, shapes: [{ type: "polygon", points: [...REGION] }], ...script },
+  ]);
+}
 
-/** Deletes what any self-check has made, even one that a reload cut short. Says whether all of it is gone. */
+export async function addToken(
+  { scene, actor }: Pick<Scratch, "scene" | "actor">,
+  data: Point & TokenDocument.CreateData,
+): Promise<TokenDocument.Stored> {
+  const common: object = { name: scene.name, actorId: actor.id, actorLink: false, ...entryLevelOf(scene) };
+  return made((await scene.createEmbeddedDocuments("Token", [{ ...common, ...data }]))?.[0]);
+}
+
+/** A combat that has not started, in which the tokens act in the given order. */
+export async function addCombat(scene: Scene.Stored, tokens: readonly TokenDocument[]): Promise<Combat.Stored> {
+  const combat = made(await Combat.create({ scene: scene.id, ...scratchMark() }));
+  const rows = tokens.map(({ id, actorId }, index) => ({
+    tokenId: id,
+    sceneId: scene.id,
+    actorId,
+    initiative: tokens.length - index,
+  }));
+  if (rows.length > 0) await combat.createEmbeddedDocuments("Combatant", rows);
+  return combat;
+}
+
+export async function createScratch(): Promise<Scratch> {
+  const scene = await createScene();
+  const actor = await createActor();
+  await addObstacles(scene);
+  const tokens: TokenDocument[] = [];
+  for (const x of [300, 500]) tokens.push(await addToken({ scene, actor }, { x, y: 300 }));
+  return { scene, actor, tokens, combat: await addCombat(scene, []) };
+}
+
+/** Another GM who is online may be in the middle of a self-check. */
+function isLeftover(document: Combat | Scene | Actor | ChatMessage): boolean {
+  const maker = game.users.get(String(makerOf(document)));
+  return isScratch(document) && (maker === game.user || !maker?.active);
+}
+
+const leftovers = (): (Combat | Scene | Actor | ChatMessage)[] =>
+  [...game.combats, ...game.scenes, ...game.actors, ...game.messages].filter(isLeftover);
+
+/** Deletes what a self-check has made, even one that a reload cut short. Says whether all of it is gone. */
 export async function sweep(): Promise<boolean> {
   for (const document of leftovers()) await document.delete().catch(console.warn);
   return leftovers().length === 0;

@@ -1,0 +1,73 @@
+import { restraintOf } from "../restraints";
+import { createReadyScene } from "../scenes";
+import { scratchMark } from "./mark";
+import { heardMove, listening, until } from "./observe";
+import { addToken } from "./scratch";
+import type { Findings, Trials } from "./trial";
+import { isViewed } from "./view";
+
+function press(code: string, type: "keydown" | "keyup"): void {
+  document.body.dispatchEvent(new KeyboardEvent(type, { key: code, code, bubbles: true, cancelable: true }));
+}
+
+export const SCENE_HABITS: Trials = {
+  async pauseAndLock(scratch) {
+    const token = await addToken(scratch, { x: 200, y: 1100 });
+    const wasLocked = token.locked;
+    await token.update({ locked: true });
+    return [
+      typeof game.paused === "boolean",
+      !wasLocked,
+      token.locked,
+      restraintOf(token)?.code === (game.paused ? "gamePaused" : "tokenLocked"),
+    ];
+  },
+
+  async vision(scratch) {
+    const { scene } = scratch;
+    if (!isViewed(scene)) return undefined;
+    const token = await addToken(scratch, { x: 300, y: 1100 });
+    const fired = { sight: false, token: false };
+    const change = async (): Promise<void> => {
+      await scene.walls.contents[0]?.update({ sight: CONST.WALL_SENSE_TYPES.NONE });
+      await token.update({ hidden: true });
+      await until(() => fired.sight && fired.token);
+    };
+    const noteToken = (refreshed: Token): void => void (fired.token ||= refreshed.document === token);
+    const noteSight = (): void => void (fired.sight = true);
+    await listening("sightRefresh", noteSight, () => listening("refreshToken", noteToken, change));
+    return [typeof token.object?.isVisible === "boolean", fired.sight, fired.token];
+  },
+
+  async keyMoves(scratch) {
+    if (!isViewed(scratch.scene)) return undefined;
+    const token = await addToken(scratch, { x: 330, y: 930 });
+    (await until(() => token.object))?.control();
+    // Foundry leaves keys alone while a field or button has the focus.
+    document.querySelector<HTMLElement>(":focus")?.blur();
+    const step = async (hasMoved: () => boolean): Promise<void> => {
+      press("ArrowRight", "keydown");
+      press("ArrowRight", "keyup");
+      await until(hasMoved);
+    };
+    const move = await heardMove(token, step, false);
+    token.object?.release();
+    const { x, y } = move?.destination ?? token._source;
+    return { needed: [move?.method === "keyboard", x > 330], believed: [x % 100 === 0, y % 100 === 0] };
+  },
+};
+
+const colorIn = (data: object): unknown => foundry.utils.getProperty(data, "levels.0.background.color");
+
+/** Leaves the ready-made scene in view. */
+export async function levelColor(): Promise<Findings> {
+  if (game.release.generation < 14) return undefined;
+  let asked: unknown;
+  // Once only, so that a scene which anything else makes while this one is drawn is not marked for deletion.
+  const id = Hooks.once("preCreateScene", (scene, data) => {
+    asked = colorIn(data);
+    scene.updateSource({ active: false, navigation: false, ...scratchMark() }, {});
+  });
+  const scene = await createReadyScene("lines").finally(() => Hooks.off("preCreateScene", id));
+  return [asked, scene && colorIn(scene._source) === asked];
+}

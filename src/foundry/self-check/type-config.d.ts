@@ -1,0 +1,9 @@
+export {};
+
+declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
+  namespace Hooks {
+    interface HookConfig {
+      "battleZones.selfCheckRegion": (token: TokenDocument) => void;
+    }
+  }
+}

@@ -1,0 +1,12 @@
+/** The names of a self-check report's lines, by outcome. */
+export function readReport(report) {
+  const lines = [...report.matchAll(/^\[(.+?)] (\w+)/gm)];
+  const named = (wanted) => lines.flatMap(([, outcome, name]) => (outcome === wanted ? name : []));
+  return {
+    report,
+    passed: named("ok"),
+    differing: named("differs"),
+    failed: named("FAILED"),
+    untried: named("not tried"),
+  };
+}
