@@ -118,12 +118,16 @@ const ignoreVetoes = (ignored) => `() => {
 
 test.each([
   ["the server has no socket for the module", () => void (game.modules.get("battle-zones").socket = false), ["socket"]],
-  ["updateCombat is not announced", dropHook("updateCombat"), ["flags"]],
-  ["deleteCombat is not announced", dropHook("deleteCombat"), ["ending"]],
+  ["updateCombat is not announced", dropHook("updateCombat"), ["flags", "fight"]],
+  ["deleteCombat is not announced", dropHook("deleteCombat"), ["ending", "afterFight"]],
   ["preMoveToken is not announced", dropHook("preMoveToken"), ["movement", "vetoedMove"]],
   ["a move cannot be vetoed", ignoreVetoes("preMoveToken"), ["vetoedMove"]],
   ["a save cannot be vetoed", ignoreVetoes("preUpdateCombat"), ["vetoedSave"]],
-  ["tokens never move", () => void Hooks.on("preMoveToken", () => false), ["movement", "jump", "vetoedMove"]],
+  [
+    "tokens never move",
+    () => void Hooks.on("preMoveToken", () => false),
+    ["movement", "jump", "vetoedMove", "ownMoves", "seating"],
+  ],
   [
     "combatants start with an initiative",
     () => void Hooks.on("preCreateCombatant", (combatant) => combatant.updateSource({ initiative: 0 })),
@@ -132,7 +136,7 @@ test.each([
   [
     "the round is not saved",
     () => void Hooks.on("preUpdateCombat", (_combat, changes) => void delete changes.round),
-    ["round", "ending"],
+    ["round", "ending", "turnEvents", "fight"],
   ],
   [
     "padding is ignored",
@@ -262,6 +266,7 @@ test.each([
   const before = documents();
   startRun(gm);
   for (let steps = 0; steps < 6000 && !table.saves.some(isMoment); steps++) await table.advance(10);
+  expect(table.saves.some(isMoment)).toBe(true);
   expect(documents()).not.toBe(before);
   await gm.reload();
   await table.advance(10_000);

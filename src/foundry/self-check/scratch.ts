@@ -69,13 +69,15 @@ export async function addToken(
 /** A combat that has not started, in which the tokens act in the given order. */
 export async function addCombat(scene: Scene.Stored, tokens: readonly TokenDocument[]): Promise<Combat.Stored> {
   const combat = made(await Combat.create({ scene: scene.id, ...scratchMark() }));
-  const rows = tokens.map(({ id, actorId }, index) => ({
-    tokenId: id,
-    sceneId: scene.id,
-    actorId,
-    initiative: tokens.length - index,
+  if (tokens.length === 0) return combat;
+  const rows = tokens.map(({ id, actorId }) => ({ tokenId: id, sceneId: scene.id, actorId }));
+  await combat.createEmbeddedDocuments("Combatant", rows);
+  // Set afterwards, since a system or module may give new combatants an initiative of its own.
+  const order = combat.turns.map(({ id, tokenId }) => ({
+    _id: id,
+    initiative: tokens.length - tokens.findIndex((token) => token.id === tokenId),
   }));
-  if (rows.length > 0) await combat.createEmbeddedDocuments("Combatant", rows);
+  await combat.updateEmbeddedDocuments("Combatant", order);
   return combat;
 }
 
