@@ -60,7 +60,7 @@ test("each habit that needs a canvas is named when it is changed", async () => {
       return call(hook, ...args);
     };
     globalThis.PIXI.FederatedEvent.prototype.stopPropagation = () => {};
-    document.getElementById("scene-navigation").style.cssText = "position: fixed; inset: 0 0 auto";
+    document.getElementById("scene-navigation").style.cssText = "position: fixed; inset: auto 400px 0 auto";
   });
   const { failed, differing } = await run();
   expect({ failed, differing }).toEqual({

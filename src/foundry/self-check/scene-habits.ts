@@ -29,7 +29,7 @@ export const SCENE_HABITS: Trials = {
     const token = await addToken(scratch, { x: 300, y: 1100 });
     const fired = { sight: false, token: false };
     const change = async (): Promise<void> => {
-      await scene.walls.contents[0]?.update({ sight: CONST.WALL_SENSE_TYPES.NONE });
+      await scene.createEmbeddedDocuments("Wall", [{ c: [400, 1100, 400, 1200] }]);
       await token.update({ hidden: true });
       await until(() => fired.sight && fired.token);
     };
