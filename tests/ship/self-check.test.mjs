@@ -2,7 +2,7 @@ import { afterEach, expect, test } from "vitest";
 import { readyEncounter, startHeadless } from "../support/headless.mjs";
 import { readReport } from "../support/self-check.mjs";
 
-/* global ChatMessage, Combat, Combatant, Handlebars, Roll, Scene */
+/* global ChatMessage, Combat, Combatant, CONST, Handlebars, Roll, Scene */
 
 let table;
 afterEach(() => table.close());
