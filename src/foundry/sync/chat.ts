@@ -3,6 +3,7 @@ import { chatItem } from "../../presentation/log-view";
 import { ONLOOKER } from "../../presentation/perspective";
 import { perspectiveOf, type Fight } from "../fights";
 import { t, templatePath } from "../module";
+import { isScratch } from "../self-check/mark";
 
 /** A roll message would otherwise take the mode that the executing GM happens to have chosen. */
 function publicMode(): object {
@@ -13,6 +14,7 @@ export const isForAll = (fight: Fight, entry: LogEntry): boolean => !!chatItem(p
 
 /** One card for everybody, or for the GMs alone if all of it concerns hidden units. */
 export async function postCard(fight: Fight, entry: LogEntry, roll: Roll | undefined): Promise<void> {
+  if (isScratch(fight.combat)) return;
   const forAll = chatItem(perspectiveOf(fight, ONLOOKER), entry);
   const item = forAll ?? chatItem(perspectiveOf(fight), entry);
   if (!item) return;
