@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import terser from "@rollup/plugin-terser";
 import { bundlePlugins } from "./tools/bundle.mjs";
 import { bundledLicenses } from "./tools/bundled-licenses.mjs";
@@ -13,26 +12,17 @@ const minify = terser({
   format: { comments: false },
 });
 
-const dropOldChunks = {
-  name: "drop-old-chunks",
-  generateBundle: () => rmSync("dist/chunks", { recursive: true, force: true }),
-};
-
 export default [
   { input: "src/public-engine.ts", output: { file: "dist/engine.js", format: "es" }, plugins: bundlePlugins("ES2020") },
   {
     input: "src/foundry/main.ts",
-    // Keeps the entry thin. A chunk that imported it would run it twice on a host that adds a query to its address.
-    preserveEntrySignatures: "strict",
     output: {
-      dir: "dist",
+      file: "dist/battle-zones.js",
       format: "es",
-      entryFileNames: "battle-zones.js",
-      chunkFileNames: "chunks/[name].js",
       // The maps are for reading stack traces from bug reports. They are not shipped, so no script points to one.
       sourcemap: "hidden",
     },
-    plugins: [...bundlePlugins(), minify, bundledLicenses, dropOldChunks],
+    plugins: [...bundlePlugins(), minify, bundledLicenses],
   },
   ...roll20,
   ...practiceTable,

@@ -1,5 +1,5 @@
-import type { Battle } from "../engine/battle";
 import * as engine from "../public-engine";
+import type { Battle } from "../engine/battle";
 import { combatInView, fightOf } from "./fights";
 import { MODULE_ID } from "./module";
 import { submit, type Answer } from "./net/submit";

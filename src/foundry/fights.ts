@@ -8,7 +8,6 @@ import type { Perspective } from "../presentation/perspective";
 import type { SetupContext } from "./extensions";
 import { t } from "./module";
 import { savedRecords } from "./net/fence";
-import { isLoaded } from "./on-demand";
 import { restraintOf } from "./restraints";
 import { enabledContext, sceneInView } from "./scenes";
 import { noteOf } from "./sync/roll-call";
@@ -58,7 +57,7 @@ export function storedProblem(combat: Combat): Problem | undefined {
 export function fightOf(combat: Combat.Stored | undefined): Fight | undefined {
   const field = combat && battlefieldOf(combat);
   const stored = field && storedBattleOf(combat);
-  if (!stored?.ok || !field || !isLoaded(stored.ledger.battle.rules)) return undefined;
+  if (!stored?.ok || !field) return undefined;
   const { ledger } = stored;
   return {
     combat,

@@ -2,14 +2,14 @@ import { registerMainWindow, showWhenNeeded } from "./apps/main-window";
 import { skipGlide } from "./canvas/motion";
 import { drawOverlay } from "./canvas/overlay";
 import { registerEntryPoints, updateSceneControls } from "./entry-points";
-import { registerSystems } from "./systems";
-import { registerSelfCheck } from "./self-check";
+import { registerGridless } from "./gridless";
+import { registerGround } from "./ground";
 import { inBackground } from "./module";
 import { connect } from "./net";
-import { loadRuleSet } from "./on-demand";
 import { onRefresh } from "./refresh";
-import { setupOf } from "./scenes";
+import { registerSelfCheck } from "./self-check";
 import { registerNameSetting } from "./sync/names";
+import { registerSystems } from "./systems";
 import { registerTableCheck } from "./table-check";
 import { prepareTemplates } from "./templates";
 import { watch } from "./watch";
@@ -25,8 +25,9 @@ Hooks.once("init", () => {
 });
 
 async function start(): Promise<void> {
-  const inUse = game.scenes.map(setupOf).filter(({ enabled }) => enabled);
-  await Promise.all([prepareTemplates(), ...inUse.map(({ rules }) => loadRuleSet(rules))]);
+  registerGridless();
+  registerGround();
+  await prepareTemplates();
   [drawOverlay, showWhenNeeded, updateSceneControls].forEach(onRefresh);
   connect();
   watch();

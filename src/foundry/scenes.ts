@@ -1,11 +1,9 @@
 import { DEFAULT_SETUP, readSceneSetup, setupSchema, type SceneSetup } from "../authority/scene-setup";
 import { parse, type Problem, type Result } from "../engine/result";
-import { frameWithin, type BoardFrame } from "../presentation/presenter";
-import { presenterOf } from "../presentation/presenters";
-import { optionsInForce } from "../presentation/rules-view";
+import type { BoardFrame } from "../presentation/presenter";
+import { battleSetup as setupFor, boardFrameOn, optionsInForce } from "../presentation/scene-setup";
 import { gather, type SetupContext } from "./extensions";
 import { asFlags, recordsOf, t } from "./module";
-import { isLoaded, loadRuleSet } from "./on-demand";
 
 export function setupProblem(scene: Scene): Problem | undefined {
   const read = readSceneSetup(recordsOf(scene));
@@ -20,7 +18,7 @@ export function setupOf(scene: Scene): SceneSetup {
 
 export function enabledContext(scene: Scene | null | undefined): SetupContext | undefined {
   const setup = scene && setupOf(scene);
-  return scene && setup?.enabled && isLoaded(setup.rules) ? { scene, setup } : undefined;
+  return scene && setup?.enabled ? { scene, setup } : undefined;
 }
 
 /** Refuses, rather than write over a setup that cannot be read. */
@@ -32,33 +30,21 @@ export async function saveSetup(scene: Scene, changes: Readonly<Record<string, u
   return next;
 }
 
-export function optionsOf({ rules, options }: SceneSetup): Record<string, unknown> {
-  const defaults = gather(rules, (extension) => extension.defaultOptions?.(rules));
-  return optionsInForce(presenterOf({ rules }), { ...defaults, ...options[rules] });
-}
+const defaultOptions = (rules: string): Record<string, unknown> =>
+  gather(rules, (extension) => extension.defaultOptions?.(rules));
 
-/** The engine's setup for a battle on this scene. */
+export const optionsOf = (setup: SceneSetup): Record<string, unknown> =>
+  optionsInForce(setup, defaultOptions(setup.rules));
+
 export function battleSetup(context: SetupContext, units: readonly object[]): object {
-  const { rules } = context.setup;
-  return {
-    rules,
-    options: optionsOf(context.setup),
-    units,
-    ...gather(rules, (extension) => extension.setup?.(context)),
-  };
+  return setupFor(context.setup, boardFrameOf(context), units, defaultOptions(context.setup.rules));
 }
 
 /** Reads the scene's document and never the canvas, which may show another scene or not exist. */
-export function boardFrameOf(context: SetupContext): BoardFrame {
-  const { scene, setup } = context;
+export function boardFrameOf({ scene, setup }: SetupContext): BoardFrame {
   const { sceneX, sceneY, sceneWidth, sceneHeight, size } = scene.dimensions;
-  const boardFrame: BoardFrame = {
-    frame: frameWithin({ x: sceneX, y: sceneY, width: sceneWidth, height: sceneHeight }, setup.frame),
-    cell: size,
-    direction: setup.direction,
-    layout: setup.layouts[setup.rules],
-  };
-  return { ...boardFrame, ...gather(setup.rules, (extension) => extension.boardFrame?.(context, boardFrame)) };
+  const bounds = { x: sceneX, y: sceneY, width: sceneWidth, height: sceneHeight };
+  return boardFrameOn({ bounds, cell: size, hasSquares: scene.grid.type === CONST.GRID_TYPES.SQUARE }, setup);
 }
 
 /** The scene that this tab attends to, with or without a canvas. */
@@ -89,7 +75,6 @@ function backdropOf(color: string): object {
 }
 
 export async function createReadyScene(rules: string): Promise<Scene | undefined> {
-  await loadRuleSet(rules);
   const scene = await Scene.create({
     width: 2400,
     height: 1600,

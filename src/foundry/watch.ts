@@ -8,12 +8,11 @@ import { inBackground } from "./module";
 import { noteUpdate } from "./net/fence";
 import { reviewOutstanding } from "./net/submit";
 import { spreadNews } from "./news";
-import { onRuleSetLoaded } from "./on-demand";
 import { refresh } from "./refresh";
 import { enabledContext, sceneInView } from "./scenes";
 import { revealWithRow } from "./sync/mirror";
-import { muteRepeatedTurns } from "./sync/side-turns";
 import { expectCasualties, keepUp } from "./sync/schedule";
+import { muteRepeatedTurns } from "./sync/side-turns";
 
 function combatChanged(combat: Combat | null | undefined): void {
   const stored = game.combats.get(combat?.id ?? "");
@@ -93,7 +92,6 @@ export function watch(): void {
   watchKeys();
   for (const hook of ["userConnected", "pauseGame", "createSetting", "updateSetting"] as const)
     Hooks.on(hook, everythingChanged);
-  onRuleSetLoaded(everythingChanged);
   game.combats.forEach(combatSaved);
   refresh();
 }

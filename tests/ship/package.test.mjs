@@ -21,7 +21,6 @@ test("the zip holds its manifest at the root, what Foundry loads, the licences, 
   expect(Object.keys(files).sort()).toEqual(
     [
       ...["module.json", "LICENSE", "dist/bundled-licenses.txt", "dist/battle-zones.js"],
-      ...within("dist/chunks").filter((file) => file.endsWith(".js")),
       ...["lang", "styles", "templates"].flatMap(within),
     ].sort(),
   );

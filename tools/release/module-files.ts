@@ -22,7 +22,6 @@ export function moduleFiles(): Map<string, Uint8Array> {
     ...(manifest.esmodules ?? []),
     ...stylesOf(manifest),
     ...(manifest.languages ?? []).map(({ path }) => path),
-    ...filesIn("dist/chunks", /\.js$/),
     ...filesIn("templates", /\.(hbs|svg|png|webp|jpg)$/),
   ];
   return new Map(paths.map((path) => [path, read(path)]));

@@ -1,8 +1,8 @@
-import { presenterOf } from "../../presentation/presenters";
 import { visibleUnits } from "../../presentation/perspective";
+import { presenterOf } from "../../presentation/presenters";
 import { COLORS, fittedSize, type Point, type Shape } from "../../presentation/shapes";
-import { stateOf } from "../../presentation/wording";
 import { sideColor, sideName } from "../../presentation/sides";
+import { stateOf } from "../../presentation/wording";
 import { fightInView, type Fight } from "../fights";
 import { holdingOf, pictureOf } from "../hand";
 import { t, templatePath } from "../module";

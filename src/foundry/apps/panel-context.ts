@@ -9,7 +9,7 @@ import { presenterOf } from "../../presentation/presenters";
 import { sideColor, sideName } from "../../presentation/sides";
 import {
   awaitedIn,
-  beatenSides,
+  beatenNotice,
   fightControls,
   phaseName,
   promptsFor,
@@ -123,9 +123,7 @@ function gmContext(fight: Fight, view: Perspective): object {
     canRedo: canRedo(ledger),
     unrolled: combat.turns.filter(({ initiative }) => initiative === null).length,
     leftOut: names((combatant) => isLeftOut(rows, combatant)),
-    beaten: beatenSides(view)
-      .map((side) => sideName(t, side))
-      .join(", "),
+    beaten: beatenNotice(view),
     endsPhase: actsBySides(battle) && !isSeating(battle),
     controls: fightControls(view),
   };

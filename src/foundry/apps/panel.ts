@@ -5,7 +5,7 @@ import { isTag } from "../dom";
 import { combatInView, fightInView, type Fight } from "../fights";
 import { changeHand, hand, send } from "../hand";
 import { t } from "../module";
-import { sceneInView, boardFrameOf } from "../scenes";
+import { boardFrameOf, sceneInView } from "../scenes";
 import {
   askToConfirm,
   BattleWindow,
@@ -16,11 +16,11 @@ import {
   type WindowOptions,
   type WindowParts,
 } from "./battle-window";
-import { openLog, openRules } from "./reference-windows";
 import { idleContext, panelContext } from "./panel-context";
+import { openLog, openRules } from "./reference-windows";
 import { openSetup } from "./scene-setup";
 import { openSheet } from "./unit-sheet";
-import { PANEL_WIDTH, keepPlace, savedPlace, usualPanelPlace, type WindowPlace } from "./window-places";
+import { keepPlace, PANEL_WIDTH, savedPlace, usualPanelPlace, type WindowPlace } from "./window-places";
 
 const PANEL_ID = "battle-zones-panel";
 

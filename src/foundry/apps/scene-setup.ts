@@ -10,7 +10,6 @@ import { loadFromFile, saveToFile } from "../battle-files";
 import { isTag } from "../dom";
 import { combatsOn } from "../fights";
 import { asFlags, notify, t } from "../module";
-import { loadRuleSet } from "../on-demand";
 import { battleSetup, createReadyScene, optionsOf, saveSetup, setupOf, setupProblem } from "../scenes";
 import {
   askToConfirm,
@@ -104,7 +103,6 @@ class SetupWindow extends BattleWindow {
     const problem = setupProblem(scene);
     if (problem) return { trouble: wordBareProblem(t, problem) };
     const setup = setupOf(scene);
-    await loadRuleSet(setup.rules);
     const options = optionsOf(setup);
     const trial = createBattle(battleSetup({ scene, setup }, []));
     const menu = (name: "rules" | "enforcement" | "direction", prefix: string, values: readonly string[]): object => ({

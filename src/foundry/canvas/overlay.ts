@@ -4,7 +4,7 @@ import { distanceBetween, type Shape } from "../../presentation/shapes";
 import { fightInView, type Fight } from "../fights";
 import { holdingOf, pictureOf, send } from "../hand";
 import { inBackground, t } from "../module";
-import { enabledContext, boardFrameOf } from "../scenes";
+import { boardFrameOf, enabledContext } from "../scenes";
 import { boxOf, isOutOfSight, isSameSpot } from "../sync/tokens";
 import { Painter } from "./painter";
 

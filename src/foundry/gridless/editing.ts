@@ -5,7 +5,7 @@ import { wordBareProblem } from "../../presentation/wording";
 import { joins, LINK_TRAITS, METHODS, type Link } from "../../rules/gridless/board";
 import { isTag } from "../dom";
 import { notify, t } from "../module";
-import { saveSetup, setupOf, boardFrameOf } from "../scenes";
+import { boardFrameOf, saveSetup, setupOf } from "../scenes";
 
 type Edit = (layout: Layout, scene: Scene) => unknown;
 

@@ -16,7 +16,7 @@ import {
 import type { SetupContext } from "../extensions";
 import { combatsOn, fightOf } from "../fights";
 import { inBackground, t } from "../module";
-import { mapPictureOf, setupOf, boardFrameOf } from "../scenes";
+import { boardFrameOf, mapPictureOf, setupOf } from "../scenes";
 import { makeDraggable } from "./box-dragging";
 import { editBy } from "./editing";
 

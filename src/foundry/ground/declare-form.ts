@@ -1,10 +1,10 @@
 import { findUnit, isSeating, sidesOf } from "../../engine/battle";
 import type { Command } from "../../engine/command";
-import { mainStats, specialRules } from "../../presentation/ground/stats";
 import { declarationText } from "../../presentation/ground/prompts";
-import { masteryName, sideNamed, typeName } from "../../presentation/ground/words";
+import { mainStats, specialRules } from "../../presentation/ground/stats";
+import { masteryName, typeName } from "../../presentation/ground/words";
 import { visibleUnits } from "../../presentation/perspective";
-import { sideColor, sideName } from "../../presentation/sides";
+import { sideColor, sideName, sideNamed } from "../../presentation/sides";
 import { wordProblem } from "../../presentation/wording";
 import { execute } from "../../rules";
 import { isBike, MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures";

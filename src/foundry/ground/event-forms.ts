@@ -1,5 +1,5 @@
-import { rangeText } from "../../presentation/ground/stats";
 import { readSquares, squareName } from "../../presentation/ground/squares";
+import { rangeText } from "../../presentation/ground/stats";
 import { signed, typeName } from "../../presentation/ground/words";
 import { typesOf } from "../../rules/ground/figures";
 import { isBlocked } from "../../rules/ground/grid";
@@ -7,7 +7,7 @@ import { CONSEQUENCES, type Square } from "../../rules/ground/state";
 import { ANY_RANGE, BUILT_IN_TYPES, CLASSES, TRAITS } from "../../rules/ground/unit-types";
 import { isElement } from "../dom";
 import { t } from "../module";
-import { mapPictureOf, setupOf, boardFrameOf } from "../scenes";
+import { boardFrameOf, mapPictureOf, setupOf } from "../scenes";
 import { battleOn, changeEvent, fightOn } from "./event";
 import { openForm } from "./form-window";
 

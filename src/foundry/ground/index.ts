@@ -3,7 +3,6 @@ import type { Command } from "../../engine/command";
 import { idsIn } from "../../engine/mentions";
 import { consentButtons } from "../../presentation/ground/corrections";
 import { deployCommand } from "../../presentation/ground/geometry";
-import { setupFields, snapToGrid } from "../../presentation/ground/layout";
 import { declarationText } from "../../presentation/ground/prompts";
 import { listNames, visibleUnits } from "../../presentation/perspective";
 import { check } from "../../rules";
@@ -12,7 +11,7 @@ import { askToConfirm } from "../apps/battle-window";
 import { extend, type FightContext, type Section } from "../extensions";
 import { fightInView, type Fight } from "../fights";
 import { t } from "../module";
-import { sceneInView, boardFrameOf } from "../scenes";
+import { boardFrameOf, sceneInView } from "../scenes";
 import { wantedBoxes } from "../sync/tokens";
 import { openDeclaration } from "./declare-form";
 import { asGround, fightOn, keepLayout, viewOf, type GroundFight } from "./event";
@@ -100,16 +99,14 @@ async function mirror(anyFight: Fight): Promise<void> {
 export function registerGround(): void {
   extend({
     rules: ["ground"],
-    boardFrame: ({ scene }, boardFrame) =>
-      scene.grid.type === CONST.GRID_TYPES.SQUARE ? { frame: snapToGrid(boardFrame, { x: 0, y: 0 }) } : { layout: null },
-    setup: (context) => setupFields(boardFrameOf(context)),
     readyScene: () => ({ width: 2000, height: 1400 }),
     recruit,
     mirror,
     confirm,
     panelSection,
     sheetSection,
-    setupSection: (context) => (boardFrameOf(context).layout === null ? undefined : { template: "ground/setup", data: {} }),
+    setupSection: (context) =>
+      boardFrameOf(context).layout === null ? undefined : { template: "ground/setup", data: {} },
     handlers: {
       groundDeclare: forUnit((fight, { id }) => openDeclaration(fight, [id])),
       groundAssign: assignSelected,

@@ -1,13 +1,13 @@
 import { sidesOf } from "../../engine/battle";
 import { musterSquares } from "../../presentation/ground/entry";
 import { rectOf } from "../../presentation/ground/geometry";
-import { sideNamed } from "../../presentation/ground/words";
+import { sideNamed } from "../../presentation/sides";
 import { typesOf } from "../../rules/ground/figures";
 import type { RosterUnit } from "../../rules/ground/roster";
 import { fold } from "../../rules/ground/roster-table";
 import type { GroundBattle } from "../../rules/ground/state";
 import { t } from "../module";
-import { entryLevelOf, setupOf, boardFrameOf } from "../scenes";
+import { boardFrameOf, entryLevelOf, setupOf } from "../scenes";
 import { memoryFlags, tokenPicture } from "./memory";
 
 export function userNamed(player: string | undefined): User.Stored | undefined {

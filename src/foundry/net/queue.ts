@@ -1,5 +1,5 @@
-import { within } from "./within";
 import { resign } from "./lease";
+import { within } from "./within";
 
 const tails = new WeakMap<Combat, Promise<unknown>>();
 

@@ -1,7 +1,7 @@
+import type { Point } from "../../presentation/shapes";
 import { MODULE_ID, t } from "../module";
 import { entryLevelOf } from "../scenes";
 import { gameSystem } from "../systems/system";
-import type { Point } from "../../presentation/shapes";
 import { isScratch, makerOf, scratchMark } from "./mark";
 
 /** Documents to try things on. No player is shown them. */

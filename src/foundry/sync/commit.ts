@@ -12,8 +12,8 @@ import { furthestRow, isRepeatedTurn } from "./side-turns";
 import {
   announceMove,
   compare,
-  positionOf,
   positionAfter,
+  positionOf,
   seenChange,
   seenPosition,
   trackerMove,

@@ -1,4 +1,4 @@
-import { isSeating, findUnit, type Battle } from "../../engine/battle";
+import { findUnit, isSeating, type Battle } from "../../engine/battle";
 import { actsBySides } from "../../engine/turns";
 import { fightOf, type Fight } from "../fights";
 import { compare, positionOf, type Position } from "./tracker";

@@ -1,6 +1,6 @@
+import { canSee } from "../../authority/permission";
 import { memoize } from "../../engine/memoize";
 import type { TokenBoxes } from "../../presentation/board-view";
-import { canSee } from "../../authority/permission";
 import type { Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import { centreOf, distanceBetween, type Point, type Rect } from "../../presentation/shapes";

@@ -1,7 +1,7 @@
+import { fromJson } from "../../authority/records";
 import { TARGETED_KINDS, type AttackKind } from "../../engine/attacks";
 import { findUnit } from "../../engine/battle";
 import { idsIn } from "../../engine/mentions";
-import { fromJson } from "../../authority/records";
 import { bidFor } from "../../systems/bids";
 import type { Extension, FightContext } from "../extensions";
 import { fightInView } from "../fights";
