@@ -15,11 +15,11 @@ beforeAll(async () => {
   table = await startBrowserTable({ encounter, generation: 14 });
   [gm, bob] = [await table.join("Gamemaster"), await table.join("Bob")];
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
-  await expectStatus(gm, "Goblin 8 chooses a position");
+  await panelOf(gm).getByText("Goblin 8 chooses a position").first().waitFor();
   const units = encounter.scenes[0].tokens.map(({ _id }) => _id);
   await submit({ type: "presetSeat", units: [unit("Brenna"), unit("Goblin 1")], at: "front" });
   await submit({ type: "presetSeat", units: units.filter((id) => !/Brenna|Goblin1/.test(id)), at: "rear" });
-  await expectStatus(bob, "Pip's turn");
+  await panelOf(bob).getByText("Pip's turn").first().waitFor();
 });
 afterAll(async () => {
   await table?.close();

@@ -113,6 +113,20 @@ describe.each(GENERATIONS)("the table check, on Foundry %i", (generation) => {
   });
 });
 
+it.each([
+  [{ optionalRules: { coverCalculation: "none", checkFlanking: "off" }, optionalRulesEnabled: true }, []],
+  [{ optionalRules: { coverCalculation: "simbuls-cover-calculator" } }, ["works out cover"]],
+  [{ optionalRules: { checkFlanking: "ceadv" }, optionalRulesEnabled: false }, []],
+  [{ optionalRules: { checkFlanking: "ceadv" }, optionalRulesEnabled: true }, ["flanking rule"]],
+])("reports the rules of Midi-QOL that go by token positions: %j", async (config, words) => {
+  const register = (config) =>
+    Hooks.once("init", () =>
+      game.settings.register("midi-qol", "ConfigSettings", { scope: "world", type: Object, default: config }),
+    );
+  const { gm } = await atSetup(among([neighbour("midi-qol", "Midi QOL", "13.0.0", register, config)]), 14);
+  expect(conflictsOf(gm)).toEqual(words.map((text) => expect.stringContaining(text)));
+});
+
 it("reports a second level on Foundry 14, with no button", async () => {
   const { gm, table } = await atSetup(among([]), 14);
   expect(conflictsOf(gm)).toEqual([]);

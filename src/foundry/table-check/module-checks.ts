@@ -1,4 +1,5 @@
 import { t } from "../module";
+import { isMidiCalculatingCover, isMidiCheckingFlanks } from "../neighbours/midi-qol";
 import { hasTokenBarLimit, liftTokenBarLimit } from "../neighbours/monks-tokenbar";
 import { isNotYourTurnWatching, switchOffNotYourTurn } from "../neighbours/not-your-turn";
 import { settingOf } from "../neighbours/settings";
@@ -31,4 +32,8 @@ const notYourTurn: Check = () => {
 const hiddenUntilTurn: Check = () =>
   settingOf("monks-combat-details", "hide-until-turn") ? { text: t("tableCheck.hiddenUntilTurn.text") } : undefined;
 
-export const MODULE_CHECKS = { tokenBarTurns, tokenBarHold, notYourTurn, hiddenUntilTurn };
+const midiCover: Check = () => (isMidiCalculatingCover() ? { text: t("tableCheck.midiCover.text") } : undefined);
+
+const midiFlanking: Check = () => (isMidiCheckingFlanks() ? { text: t("tableCheck.midiFlanking.text") } : undefined);
+
+export const MODULE_CHECKS = { tokenBarTurns, tokenBarHold, notYourTurn, hiddenUntilTurn, midiCover, midiFlanking };

@@ -17,7 +17,7 @@ export class ActorDirectory extends Panel {
   static override DEFAULT_OPTIONS = {
     id: "actors",
     window: { title: "Actors", icon: "fa-solid fa-users" },
-    position: { width: 240, left: 100, top: 60 },
+    position: { width: 240, left: 340, top: 100 },
   };
 
   override _markup(): Markup {
