@@ -1,21 +1,27 @@
 import * as engine from "../public-engine";
 import type { Battle } from "../engine/battle";
-import { combatInView, fightOf } from "./fights";
-import { MODULE_ID } from "./module";
-import { submit, type Answer } from "./net/submit";
-import { registerAdapter } from "./systems/system";
-
-const combatOf = (id: string | undefined): Combat.Stored | undefined =>
-  id === undefined ? combatInView() : game.combats.get(id);
+import { refuse, type Result } from "../engine/result";
+import type { SystemAdapter } from "../systems/adapter";
+import { MODULE_ID } from "./core/module";
+import type { Answer } from "./runner/outbox";
+import { Runner } from "./runner/runner";
+import { ActiveSystem } from "./systems/active-system";
+import { Client } from "./ui/client";
 
 /** Described in docs/api.md, and promised in every later release. */
-const api = Object.freeze({
-  engine,
-  registerAdapter,
-  getBattle: (combatId?: string): Battle | null => structuredClone(fightOf(combatOf(combatId))?.battle ?? null),
-  submit: (command: unknown, combatId?: string): Promise<Answer> => submit(combatOf(combatId), command),
-});
+export function exposeApi({ combats }: Client, system: ActiveSystem): void {
+  function runnerOf(combatId: string | undefined): Runner | undefined {
+    if (combatId === undefined) return combats.runnerInView();
+    const combat = game.combats.get(combatId);
+    return combat && combats.runnerOf(combat);
+  }
 
-export function exposeApi(): void {
+  const api = Object.freeze({
+    engine,
+    registerAdapter: (adapter: SystemAdapter): Result<object> => system.registerAdapter(adapter),
+    getBattle: (combatId?: string): Battle | null => structuredClone(runnerOf(combatId)?.store.fight()?.battle ?? null),
+    submit: async (command: unknown, combatId?: string): Promise<Answer> =>
+      runnerOf(combatId)?.outbox.submit(command) ?? refuse({ code: "noBattle" }),
+  });
   Object.assign(game.modules.get(MODULE_ID) ?? {}, { api });
 }

@@ -1,36 +1,54 @@
-import { registerMainWindow, showWhenNeeded } from "./apps/main-window";
-import { skipGlide } from "./canvas/motion";
-import { drawOverlay } from "./canvas/overlay";
-import { registerEntryPoints, updateSceneControls } from "./entry-points";
-import { registerGridless } from "./gridless";
-import { registerGround } from "./ground";
-import { inBackground } from "./module";
-import { connect } from "./net";
-import { onRefresh } from "./refresh";
+import { exposeApi } from "./api";
+import { registerKeybindings } from "./apps/keybindings";
+import { MainWindow } from "./apps/main-window";
+import { addToSceneConfig } from "./apps/scene-config";
+import { SceneControlButtons } from "./apps/scene-controls";
+import { Overlay } from "./canvas/overlay";
+import { inBackground } from "./core/module";
+import { prepareTemplates } from "./core/templates";
+import { gridlessPlugin } from "./gridless";
+import { groundPlugin } from "./ground";
+import { watchCombats, watchScenes, watchWorld } from "./hooks";
+import { listenToSocket } from "./runner/socket";
 import { registerSelfCheck } from "./self-check";
 import { registerNameSetting } from "./sync/names";
 import { registerSystems } from "./systems";
+import { ActiveSystem } from "./systems/active-system";
 import { registerTableCheck } from "./table-check";
-import { prepareTemplates } from "./templates";
-import { watch } from "./watch";
+import { Client } from "./ui/client";
+import { registerWindowPlaces } from "./ui/window-places";
 
-Hooks.once("init", () => {
-  Hooks.on("moveToken", skipGlide);
-  registerEntryPoints();
-  registerMainWindow();
-  registerNameSetting();
-  registerSelfCheck();
-  registerSystems();
-  registerTableCheck();
-});
-
-async function start(): Promise<void> {
-  registerGridless();
-  registerGround();
+async function start(client: Client, mainWindow: MainWindow, buttons: SceneControlButtons): Promise<void> {
   await prepareTemplates();
-  [drawOverlay, showWhenNeeded, updateSceneControls].forEach(onRefresh);
-  connect();
-  watch();
+  const overlay = new Overlay(client);
+  client.redraws.add(() => client.windows.refresh());
+  client.redraws.add(() => overlay.draw());
+  client.redraws.add(() => mainWindow.showWhenNeeded());
+  client.redraws.add(() => buttons.update());
+  listenToSocket(client.combats);
+  watchCombats(client, mainWindow);
+  watchScenes(client, overlay);
+  watchWorld(client);
+  client.refresh();
 }
 
-Hooks.once("ready", () => inBackground(start()));
+Hooks.once("init", () => {
+  const client = new Client();
+  const mainWindow = new MainWindow(client);
+  const buttons = new SceneControlButtons(client, mainWindow);
+  const system = new ActiveSystem(client);
+
+  registerWindowPlaces();
+  registerNameSetting();
+  registerKeybindings(client, mainWindow);
+  registerSelfCheck({ client, mainWindow, hitPointsOf: (actor) => system.hitPointsOf(actor) });
+  registerSystems(client, system);
+  registerTableCheck(client);
+  client.plugins.add(gridlessPlugin(client), groundPlugin(client));
+  client.plugins.add({ handlers: { toggleBoard: () => mainWindow.toggleBoard() } });
+  exposeApi(client, system);
+
+  Hooks.on("getSceneControlButtons", (controls) => buttons.addTo(controls));
+  Hooks.on("renderSceneConfig", ({ document }, element) => addToSceneConfig(client, document, element));
+  Hooks.once("ready", () => inBackground(start(client, mainWindow, buttons)));
+});

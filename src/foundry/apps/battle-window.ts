@@ -1,14 +1,13 @@
 import { commandSchema } from "../../authority/log";
 import { fromJson } from "../../authority/records";
+import type { Command } from "../../engine/command";
 import { parse } from "../../engine/result";
-import { isElement, isTag } from "../dom";
-import { extensionsFor, type Extension, type Section } from "../extensions";
-import { fightInView } from "../fights";
-import { send } from "../hand";
-import { inBackground, MODULE_ID, t, templatePath } from "../module";
-import { onRefresh } from "../refresh";
+import type { RuleSetPlugin, Section } from "../combat/plugins";
+import { isElement, isTag } from "../core/dom";
+import { inBackground, MODULE_ID, templatePath } from "../core/module";
+import { Client } from "../ui/client";
 
-const { ApplicationV2, DialogV2, HandlebarsApplicationMixin } = foundry.applications.api;
+const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
 
 export type RenderContext = foundry.applications.api.ApplicationV2.RenderContext;
 export type RenderOptions = foundry.applications.api.HandlebarsApplicationMixin.RenderOptions &
@@ -17,37 +16,29 @@ export type ClosingOptions = Partial<foundry.applications.api.ApplicationV2.Clos
 export type WindowOptions = foundry.applications.api.ApplicationV2.DefaultOptions;
 export type WindowParts = Record<string, foundry.applications.api.HandlebarsApplicationMixin.HandlebarsTemplatePart>;
 
-const openWindows = new Set<BattleWindow>();
-onRefresh(() => openWindows.forEach((window) => window.refresh()));
-
-async function sendJson(json: string | undefined): Promise<void> {
-  const fight = fightInView();
+/** The command that a control holds as JSON. */
+export function commandIn(json: string | undefined): Command | undefined {
   const command = parse(commandSchema, fromJson(json), "command");
-  if (fight && command.ok) await send(fight, command.value);
+  return command.ok ? command.value : undefined;
 }
 
-async function runHandler(name: string | undefined, target: HTMLElement): Promise<void> {
-  for (const { handlers } of extensionsFor()) await handlers?.[name ?? ""]?.(target);
-}
+/** The second click of a double click lands on whatever the first one brought up. */
+export const isRepeatedClick = (event: MouseEvent): boolean => event.detail > 1;
 
 export function singlePart(template: string): WindowParts {
   return { body: { template: templatePath(template), scrollable: ["", ".bz-scroll"] } };
 }
 
 export async function renderSections(
-  rules: string,
-  ask: (extension: Extension) => Section | undefined,
+  plugins: readonly RuleSetPlugin[],
+  ask: (plugin: RuleSetPlugin) => Section | undefined,
 ): Promise<string> {
-  const sections = extensionsFor(rules).flatMap((extension) => ask(extension) ?? []);
   const { renderTemplate } = foundry.applications.handlebars;
-  return (
-    await Promise.all(sections.map(({ template, data }) => renderTemplate(templatePath(template), { ...data })))
-  ).join("");
-}
-
-export async function askToConfirm(question: string): Promise<boolean> {
-  const content = `<p>${foundry.utils.escapeHTML(question)}</p>`;
-  return (await DialogV2.confirm({ window: { title: t("title") }, content })) === true;
+  const sections = plugins.flatMap((plugin) => ask(plugin) ?? []);
+  const parts = await Promise.all(
+    sections.map(({ template, data }) => renderTemplate(templatePath(template), { ...data })),
+  );
+  return parts.join("");
 }
 
 /**
@@ -58,20 +49,40 @@ export async function askToConfirm(question: string): Promise<boolean> {
 export abstract class BattleWindow extends HandlebarsApplicationMixin(ApplicationV2) {
   static override DEFAULT_OPTIONS: WindowOptions = {
     classes: [MODULE_ID],
-    actions: {
-      // The second click of a double click lands on whatever the first one brought up.
-      command: (event: PointerEvent, target: HTMLElement) =>
-        event.detail > 1 ? undefined : sendJson(target.dataset.command),
-      extension: (_event: PointerEvent, target: HTMLElement) => runHandler(target.dataset.do, target),
-    },
+    actions: { command: BattleWindow.onCommand, plugin: BattleWindow.onPlugin },
   };
 
   private closing: Promise<unknown> = Promise.resolve();
   private focused: string | undefined;
   private readonly unfolded = new Map<string, boolean>();
 
+  constructor(
+    readonly client: Client,
+    options: ConstructorParameters<typeof ApplicationV2>[0] = {},
+  ) {
+    super(options);
+  }
+
+  private static async onCommand(this: BattleWindow, event: PointerEvent, target: HTMLElement): Promise<void> {
+    if (!isRepeatedClick(event)) await this.send(target.dataset.command);
+  }
+
+  private static onPlugin(this: BattleWindow, _event: PointerEvent, target: HTMLElement): Promise<void> {
+    return this.runHandler(target.dataset.do ?? "", target);
+  }
+
+  private async send(json: string | undefined): Promise<void> {
+    const fight = this.client.combats.fightInView();
+    const command = commandIn(json);
+    if (fight && command) await this.client.send(fight, command);
+  }
+
+  private async runHandler(name: string, target: HTMLElement): Promise<void> {
+    for (const { handlers } of this.client.plugins.all) await handlers?.[name]?.(target);
+  }
+
   get isOpen(): boolean {
-    return openWindows.has(this);
+    return this.client.windows.opened.has(this);
   }
 
   /** The data for the templates. */
@@ -83,13 +94,13 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
   }
 
   open(): void {
-    openWindows.add(this);
+    this.client.windows.opened.add(this);
     inBackground(this.closing.then(() => (this.isOpen ? this.render({ force: true }) : this)));
   }
 
   /** Closing is animated. The window counts as closed from the start, so that it can be opened again meanwhile. */
   override async close(options?: ClosingOptions): Promise<this> {
-    openWindows.delete(this);
+    this.client.windows.opened.delete(this);
     this.closing = super.close(options);
     await this.closing;
     return this;
@@ -109,26 +120,25 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
 
   protected override async _onFirstRender(context: RenderContext, options: RenderOptions): Promise<void> {
     await super._onFirstRender(context, options);
-    openWindows.add(this);
+    this.client.windows.opened.add(this);
     this.element.addEventListener("change", ({ target }) => {
-      if (isTag(target, "select") && "menu" in target.dataset) inBackground(sendJson(target.value));
+      if (isTag(target, "select") && "menu" in target.dataset) inBackground(this.send(target.value));
       else if (isElement(target) && target.dataset.change) inBackground(this.onChange(target.dataset.change, target));
     });
     // Foundry would take these keys to cycle tokens and pause the game.
-    this.element.addEventListener(
-      "keydown",
-      (event) => ["Tab", " ", "Enter"].includes(event.key) && event.stopPropagation(),
-    );
+    this.element.addEventListener("keydown", (event) => {
+      if (["Tab", " ", "Enter"].includes(event.key)) event.stopPropagation();
+    });
   }
 
   protected onChange(name: string, target: HTMLElement): Promise<void> {
-    return runHandler(name, target);
+    return this.runHandler(name, target);
   }
 
   protected override async _onRender(context: RenderContext, options: RenderOptions): Promise<void> {
     await super._onRender(context, options);
     for (const fold of this.folds()) fold.open = this.unfolded.get(fold.dataset.fold ?? "") ?? fold.open;
-    for (const extension of extensionsFor()) extension.onRender?.(this.element);
+    for (const plugin of this.client.plugins.all) plugin.onRender?.(this.element);
     if (this.focused !== undefined && !this.element.querySelector(".window-content :focus")) this.focusOn(this.focused);
   }
 

@@ -3,13 +3,14 @@ import { presenterOf } from "../../presentation/presenters";
 import { COLORS, fittedSize, type Point, type Shape } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";
 import { stateOf } from "../../presentation/wording";
-import { fightInView, type Fight } from "../fights";
-import { holdingOf, pictureOf } from "../hand";
-import { t, templatePath } from "../module";
-import { singlePart, type WindowOptions, type WindowParts } from "./battle-window";
+import type { Fight } from "../combat/fight";
+import { t, templatePath } from "../core/module";
+import { Client } from "../ui/client";
+import { boardPicture, selectedView } from "../ui/selected-view";
+import { savedPlace } from "../ui/window-places";
+import { commandIn, isRepeatedClick, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
 import { BattlePanel } from "./panel";
-import { imageOf } from "./panel-context";
-import { savedPlace } from "./window-places";
+import { imageOf } from "./unit-context";
 
 const BOARD_ID = "battle-zones-board";
 
@@ -24,10 +25,10 @@ function svgShape(shape: Shape): object {
   return { fill: "none", fillOpacity: 1, stroke: "none", strokeWidth: 1, strokeOpacity: 1, ...shape, points };
 }
 
-function boardContext(fight: Fight): object {
-  const holding = holdingOf(fight);
-  const { view } = holding;
-  const { boardFrame, tokens, marks, clickable } = pictureOf(fight, holding);
+function boardContext(client: Client, fight: Fight): object {
+  const selected = selectedView(client, fight);
+  const { view } = selected;
+  const { boardFrame, tokens, marks, clickable } = boardPicture(client, fight, selected);
   const { frame } = boardFrame;
   const units = visibleUnits(view).flatMap((unit) => {
     const box = tokens.get(unit.id);
@@ -40,7 +41,7 @@ function boardContext(fight: Fight): object {
     ];
     const [left, top, width, height] = shares.map((share) => (share * 100).toFixed(2));
     const command = clickable.find(({ target }) => target === unit.id)?.command;
-    const action = command ? "command" : view.viewer.owns(unit.id) && unit !== holding.unit ? "pick" : "openSheet";
+    const plainAction = view.viewer.owns(unit.id) && unit !== selected.unit ? "pick" : "openSheet";
     const description = t("board.unit", { unit: unit.name, side: sideName(t, unit.side), state: stateOf(view, unit) });
     return [
       {
@@ -50,7 +51,7 @@ function boardContext(fight: Fight): object {
         width,
         height,
         command,
-        action,
+        action: command ? "choose" : plainAction,
         description,
         image: imageOf(fight, unit),
         color: sideColor(unit.side),
@@ -74,16 +75,25 @@ export class BoardWindow extends BattlePanel {
     id: BOARD_ID,
     window: { title: "BATTLEZONES.board.title", resizable: true },
     position: { width: 1180, height: 660 },
+    actions: { choose: BoardWindow.onChoose },
   };
 
   static override PARTS: WindowParts = { ...singlePart("panel"), board: { template: templatePath("board") } };
 
-  constructor() {
-    super(savedPlace(BOARD_ID) ?? {});
+  constructor(client: Client) {
+    super(client, savedPlace(BOARD_ID) ?? {});
+  }
+
+  private static async onChoose(this: BoardWindow, event: PointerEvent, target: HTMLElement): Promise<void> {
+    const { client } = this;
+    const fight = client.combats.fightInView();
+    const command = commandIn(target.dataset.command);
+    if (fight && command && !isRepeatedClick(event))
+      await boardPicture(client, fight, selectedView(client, fight)).choose(command);
   }
 
   protected override async prepare(): Promise<object> {
-    const fight = fightInView();
-    return { ...(await super.prepare()), withBoard: true, board: fight && boardContext(fight) };
+    const fight = this.client.combats.fightInView();
+    return { ...(await super.prepare()), withBoard: true, board: fight && boardContext(this.client, fight) };
   }
 }

@@ -1,13 +1,13 @@
-import { dismissAftermath, keepLog, putTokensBack } from "../aftermath";
-import { saveToFile, startAfresh } from "../battle-files";
 import { frameBoard } from "../canvas/camera";
-import { isTag } from "../dom";
-import { combatInView, fightInView, type Fight } from "../fights";
-import { changeHand, hand, send } from "../hand";
-import { t } from "../module";
-import { boardFrameOf, sceneInView } from "../scenes";
+import type { Fight } from "../combat/fight";
+import { isTag } from "../core/dom";
+import { t } from "../core/module";
+import { saveToFile, startAfresh } from "../runner/battle-files";
+import { Runner } from "../runner/runner";
+import { boardFrameOf, sceneInView } from "../scene/setup";
+import { Client } from "../ui/client";
+import { keepPlace, PANEL_WIDTH, savedPlace, usualPanelPlace, type WindowPlace } from "../ui/window-places";
 import {
-  askToConfirm,
   BattleWindow,
   singlePart,
   type ClosingOptions,
@@ -16,43 +16,49 @@ import {
   type WindowOptions,
   type WindowParts,
 } from "./battle-window";
+import { askToConfirm } from "./dialogs";
 import { idleContext, panelContext } from "./panel-context";
 import { openLog, openRules } from "./reference-windows";
 import { openSetup } from "./scene-setup";
 import { openSheet } from "./unit-sheet";
-import { keepPlace, PANEL_WIDTH, savedPlace, usualPanelPlace, type WindowPlace } from "./window-places";
 
 const PANEL_ID = "battle-zones-panel";
 
-type Handler = (event: PointerEvent, target: HTMLElement) => Promise<void>;
+type Handler = (this: BattleWindow, event: PointerEvent, target: HTMLElement) => Promise<void>;
 
-const withFight =
-  (act: (fight: Fight, target: HTMLElement) => unknown): Handler =>
-  async (_event, target) => {
-    const fight = fightInView();
-    if (fight) await act(fight, target);
+/** A button that acts on something, and does nothing if that has gone since the panel was drawn. */
+function actingOn<Subject>(
+  find: (client: Client) => Subject | undefined,
+  act: (client: Client, subject: Subject) => unknown,
+): Handler {
+  return async function () {
+    const subject = find(this.client);
+    if (subject) await act(this.client, subject);
+  };
+}
+
+const withButton = (act: (client: Client, data: DOMStringMap) => void): Handler =>
+  async function (_event, { dataset }) {
+    act(this.client, dataset);
   };
 
-const withCombat =
-  (act: (combat: Combat.Stored) => unknown): Handler =>
-  async () => {
-    const combat = combatInView();
-    if (combat) await act(combat);
-  };
+const runnerInView = ({ combats }: Client): Runner | undefined => combats.runnerInView();
+const fightInView = ({ combats }: Client): Fight | undefined => combats.fightInView();
 
-const withScene =
-  (act: (scene: Scene) => unknown): Handler =>
-  async () => {
-    const scene = sceneInView();
-    if (scene) await act(scene);
-  };
+function toggleAction(client: Client, { key }: DOMStringMap): void {
+  client.select({ opened: key === client.selection.opened ? null : (key ?? null), refusal: null });
+}
 
 /** The GM overrides the refusal on show; a player asks the GM to. */
-function overrule(fight: Fight): unknown {
-  const { command, override } = hand.refusal ?? {};
+function overrule(client: Client, fight: Fight): unknown {
+  const { command, override } = client.selection.refusal ?? {};
   if (!command) return undefined;
-  if (!game.user.isGM) return send(fight, { type: "appeal", command });
-  return override ? override() : send(fight, { ...command, override: true });
+  if (!game.user.isGM) return client.send(fight, { type: "appeal", command });
+  return override ? override() : client.send(fight, { ...command, override: true });
+}
+
+async function confirmStartingAfresh(_client: Client, runner: Runner): Promise<void> {
+  if (await askToConfirm(t("panel.afreshQuestion"))) await startAfresh(runner);
 }
 
 /** The window with the turn, the prompts and the action buttons. */
@@ -62,24 +68,22 @@ export class BattlePanel extends BattleWindow {
     window: { title: "BATTLEZONES.title", icon: "fa-solid fa-chess-rook" },
     position: { width: PANEL_WIDTH, height: "auto" },
     actions: {
-      openAction: (_event: PointerEvent, { dataset: { key } }: HTMLElement) =>
-        changeHand({ opened: key === hand.opened ? null : (key ?? null), refusal: null }),
-      pick: (_event: PointerEvent, { dataset }: HTMLElement) =>
-        changeHand({ picked: dataset.unit ?? null, opened: null }),
-      dismissRefusal: () => changeHand({ refusal: null }),
-      overrule: withFight(overrule),
-      openSheet: withFight((_fight, { dataset }) => openSheet(dataset.unit ?? "")),
-      openLog,
-      openRules,
-      openSetup: withScene(openSetup),
+      openAction: withButton(toggleAction),
+      pick: withButton((client, { unit }) => client.select({ picked: unit ?? null, opened: null })),
+      dismissRefusal: withButton((client) => client.select({ refusal: null })),
+      overrule: actingOn(fightInView, overrule),
+      openSheet: withButton((client, { unit }) => openSheet(client, unit ?? "")),
+      openLog: withButton(openLog),
+      openRules: withButton(openRules),
+      openSetup: actingOn(sceneInView, openSetup),
       frameBoard: BattlePanel.prototype.frameBoard,
-      rollTheRest: withCombat((combat) => combat.rollAll()),
-      endCombat: withCombat((combat) => combat.endCombat()),
-      exportBattle: withCombat(saveToFile),
-      startAfresh: withCombat(async (combat) => (await askToConfirm(t("panel.afreshQuestion"))) && startAfresh(combat)),
-      putTokensBack: withScene(putTokensBack),
-      keepLog: withScene(keepLog),
-      dismissAftermath: withScene(dismissAftermath),
+      rollTheRest: actingOn(runnerInView, (_client, { store }) => store.combat.rollAll()),
+      endCombat: actingOn(runnerInView, (_client, { store }) => store.combat.endCombat()),
+      exportBattle: actingOn(runnerInView, (_client, { store }) => saveToFile(store.combat)),
+      startAfresh: actingOn(runnerInView, confirmStartingAfresh),
+      putTokensBack: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.putTokensBack(scene)),
+      keepLog: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.keepLog(scene)),
+      dismissPostCombat: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.dismiss(scene)),
     },
   };
 
@@ -87,32 +91,32 @@ export class BattlePanel extends BattleWindow {
 
   private announcer: HTMLElement | undefined;
 
-  constructor(position: Partial<WindowPlace> = savedPlace(PANEL_ID) ?? usualPanelPlace()) {
-    super({ position });
+  constructor(client: Client, position: Partial<WindowPlace> = savedPlace(PANEL_ID) ?? usualPanelPlace()) {
+    super(client, { position });
   }
 
   /** Escape closes every window, and is pressed for many other reasons in a turn. Here it only shuts an open list. */
   override async close(options?: ClosingOptions): Promise<this> {
-    if (!options?.closeKey || !fightInView()) return super.close(options);
-    changeHand({ opened: null });
+    if (!options?.closeKey || !fightInView(this.client)) return super.close(options);
+    this.client.select({ opened: null });
     return this;
   }
 
   frameBoard(): void {
-    const fight = fightInView();
+    const fight = fightInView(this.client);
     if (fight) frameBoard(boardFrameOf(fight).frame, this.id === PANEL_ID ? this.position.left : undefined);
   }
 
   override isWanted(): boolean {
-    return fightInView() !== undefined || idleContext() !== undefined;
+    return fightInView(this.client) !== undefined || idleContext(this.client) !== undefined;
   }
 
   protected prepare(): Promise<object> {
-    return panelContext();
+    return panelContext(this.client);
   }
 
   protected override async onChange(name: string, target: HTMLElement): Promise<void> {
-    if (name === "pick" && isTag(target, "select")) changeHand({ picked: target.value, opened: null });
+    if (name === "pick" && isTag(target, "select")) this.client.select({ picked: target.value, opened: null });
     else await super.onChange(name, target);
   }
 

@@ -2,9 +2,11 @@ import { readLog } from "../../authority/log";
 import { logRounds } from "../../presentation/log-view";
 import { presenterOf } from "../../presentation/presenters";
 import { rulesInForce } from "../../presentation/rules-view";
-import { fightInView, perspectiveOf } from "../fights";
-import { t } from "../module";
-import { enabledContext, optionsOf, sceneInView } from "../scenes";
+import { perspectiveOf } from "../combat/fight";
+import { sceneOptions } from "../combat/new-battle";
+import { t } from "../core/module";
+import { enabledContext, sceneInView } from "../scene/setup";
+import { Client } from "../ui/client";
 import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
 
 /** More than this is shown only on request, since the window is redrawn after every command. */
@@ -28,11 +30,11 @@ class LogWindow extends BattleWindow {
   }
 
   protected override isWanted(): boolean {
-    return fightInView() !== undefined;
+    return this.client.combats.fightInView() !== undefined;
   }
 
   protected prepare(): object {
-    const fight = fightInView();
+    const fight = this.client.combats.fightInView();
     if (!fight) return {};
     const from = this.showsAll ? 0 : fight.ledger.head.logged - RECENT_ENTRIES;
     const rounds = logRounds(perspectiveOf(fight), readLog(fight.ledger, from));
@@ -50,10 +52,10 @@ class RulesWindow extends BattleWindow {
   static override PARTS: WindowParts = singlePart("rules-window");
 
   protected prepare(): object {
-    const fight = fightInView();
+    const fight = this.client.combats.fightInView();
     const setup = (fight ?? enabledContext(sceneInView()))?.setup;
     if (!setup) return {};
-    const options = fight ? { ...fight.battle.options } : optionsOf(setup);
+    const options = fight ? { ...fight.battle.options } : sceneOptions(this.client.plugins, setup);
     return {
       name: t(`ruleSet.${setup.rules}`),
       rules: rulesInForce(t, presenterOf(setup), options, setup.enforcement),
@@ -61,8 +63,5 @@ class RulesWindow extends BattleWindow {
   }
 }
 
-let log: LogWindow | undefined;
-let rules: RulesWindow | undefined;
-
-export const openLog = (): void => (log ??= new LogWindow()).open();
-export const openRules = (): void => (rules ??= new RulesWindow()).open();
+export const openLog = (client: Client): void => client.windows.open("log", () => new LogWindow(client));
+export const openRules = (client: Client): void => client.windows.open("rules", () => new RulesWindow(client));

@@ -3,22 +3,18 @@ import { DIRECTIONS, type SceneSetup } from "../../authority/scene-setup";
 import type { Result } from "../../engine/result";
 import type { OptionField } from "../../presentation/controls";
 import { presenterOf } from "../../presentation/presenters";
+import { withOption } from "../../presentation/scene-setup";
 import { wordBareProblem } from "../../presentation/wording";
-import { createBattle } from "../../rules";
 import { RULE_SETS } from "../../rules/rule-sets";
-import { loadFromFile, saveToFile } from "../battle-files";
-import { isTag } from "../dom";
-import { combatsOn } from "../fights";
-import { asFlags, notify, t } from "../module";
-import { battleSetup, createReadyScene, optionsOf, saveSetup, setupOf, setupProblem } from "../scenes";
-import {
-  askToConfirm,
-  BattleWindow,
-  renderSections,
-  singlePart,
-  type WindowOptions,
-  type WindowParts,
-} from "./battle-window";
+import { newBattle, sceneOptions } from "../combat/new-battle";
+import { isTag } from "../core/dom";
+import { asFlags, notify, t } from "../core/module";
+import { loadFromFile, saveToFile } from "../runner/battle-files";
+import { saveSetup, setupOf, setupProblem } from "../scene/setup";
+import { Client } from "../ui/client";
+import { BattleWindow, renderSections, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
+import { askToConfirm } from "./dialogs";
+import { createReadyScene } from "./ready-scene";
 
 type Input = HTMLInputElement | HTMLSelectElement;
 
@@ -54,8 +50,7 @@ function valueOf(input: Input): unknown {
 
 function changeOf(setup: SceneSetup, group: string, name: string, value: unknown): Record<string, unknown> {
   if (group === "frame") return { frame: { ...setup.frame, [name]: value } };
-  if (group === "option")
-    return { options: { ...setup.options, [setup.rules]: { ...setup.options[setup.rules], [name]: value } } };
+  if (group === "option") return withOption(setup, setup.rules, name, value);
   return { [name]: value };
 }
 
@@ -78,12 +73,15 @@ class SetupWindow extends BattleWindow {
 
   static override PARTS: WindowParts = singlePart("scene-setup");
 
-  constructor(private readonly scene: Scene) {
-    super({ id: `battle-zones-setup-${scene.id}` });
+  constructor(
+    client: Client,
+    private readonly scene: Scene,
+  ) {
+    super(client, { id: `battle-zones-setup-${scene.id}` });
   }
 
   private static async readyScene(this: SetupWindow): Promise<void> {
-    if (await createReadyScene(setupOf(this.scene).rules)) await this.close();
+    if (await createReadyScene(this.client.plugins, setupOf(this.scene).rules)) await this.close();
   }
 
   private static exportSetup(this: SetupWindow): void {
@@ -100,11 +98,12 @@ class SetupWindow extends BattleWindow {
 
   protected async prepare(): Promise<object> {
     const { scene } = this;
+    const { plugins, combats } = this.client;
     const problem = setupProblem(scene);
-    if (problem) return { trouble: wordBareProblem(t, problem) };
+    if (problem) return { problem: wordBareProblem(t, problem) };
     const setup = setupOf(scene);
-    const options = optionsOf(setup);
-    const trial = createBattle(battleSetup({ scene, setup }, []));
+    const options = sceneOptions(plugins, setup);
+    const trial = newBattle(plugins, { scene, setup }, []);
     const menu = (name: "rules" | "enforcement" | "direction", prefix: string, values: readonly string[]): object => ({
       group: "setup",
       name,
@@ -115,7 +114,7 @@ class SetupWindow extends BattleWindow {
       sceneId: scene.id,
       sceneName: scene.name,
       enabled: setup.enabled,
-      running: combatsOn(scene).length > 0,
+      running: combats.runnersOn(scene).length > 0,
       warning: trial.ok ? undefined : wordBareProblem(t, trial.error),
       basics: [menu("rules", "ruleSet", [...RULE_SETS.keys()]), menu("enforcement", "enforcement", ENFORCEMENTS)],
       options: presenterOf(setup).options.map((field) => fieldOf(field, options[field.name])),
@@ -126,7 +125,7 @@ class SetupWindow extends BattleWindow {
           return { group: "frame", name, value, min, max: 100, type: "range", label: t(`setup.frame.${name}`) };
         }),
       ],
-      sections: await renderSections(setup.rules, (extension) => extension.setupSection?.({ scene, setup })),
+      sections: await renderSections(plugins.serving(setup.rules), (plugin) => plugin.setupSection?.({ scene, setup })),
     };
   }
 
@@ -139,16 +138,12 @@ class SetupWindow extends BattleWindow {
       if (input.reportValidity())
         report(await saveSetup(scene, changeOf(setupOf(scene), group, input.name, valueOf(input))));
     } else if (file) {
-      report(await loadFromFile(scene, file, () => askToConfirm(t("setup.importQuestion"))));
+      report(await loadFromFile(this.client, scene, file, () => askToConfirm(t("setup.importQuestion"))));
       this.refresh();
     }
   }
 }
 
-const windows = new WeakMap<Scene, SetupWindow>();
-
-export function openSetup(scene: Scene): void {
-  const window = windows.get(scene) ?? new SetupWindow(scene);
-  windows.set(scene, window);
-  window.open();
+export function openSetup(client: Client, scene: Scene): void {
+  client.windows.open(`setup ${scene.id}`, () => new SetupWindow(client, scene));
 }

@@ -1,10 +1,11 @@
 import { canSee } from "../../authority/permission";
 import { findUnit } from "../../engine/battle";
 import { sheetView } from "../../presentation/sheet-view";
-import type { FightContext } from "../extensions";
-import { fightInView, perspectiveOf } from "../fights";
+import { perspectiveOf } from "../combat/fight";
+import type { FightContext } from "../combat/plugins";
+import { Client } from "../ui/client";
 import { BattleWindow, renderSections, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
-import { imageOf, stateLine } from "./panel-context";
+import { imageOf, stateLine } from "./unit-context";
 
 class UnitSheet extends BattleWindow {
   static override DEFAULT_OPTIONS: WindowOptions = {
@@ -15,14 +16,18 @@ class UnitSheet extends BattleWindow {
 
   static override PARTS: WindowParts = singlePart("unit-sheet");
 
-  constructor(private readonly unitId: string) {
-    super({ id: `battle-zones-sheet-${unitId}` });
+  constructor(
+    client: Client,
+    private readonly unitId: string,
+  ) {
+    super(client, { id: `battle-zones-sheet-${unitId}` });
   }
 
   private subject(): FightContext | undefined {
-    const fight = fightInView();
+    const fight = this.client.combats.fightInView();
     if (!fight) return undefined;
-    const [view, unit] = [perspectiveOf(fight), findUnit(fight.battle, this.unitId)];
+    const view = perspectiveOf(fight);
+    const unit = findUnit(fight.battle, this.unitId);
     return unit && canSee(view.viewer, unit) ? { fight, view, unit } : undefined;
   }
 
@@ -34,15 +39,12 @@ class UnitSheet extends BattleWindow {
     const subject = this.subject();
     if (!subject?.unit) return {};
     const { fight, view, unit } = subject;
-    const sections = await renderSections(fight.battle.rules, (extension) => extension.sheetSection?.(subject));
+    const plugins = this.client.plugins.serving(fight.battle.rules);
+    const sections = await renderSections(plugins, (plugin) => plugin.sheetSection?.(subject));
     return { ...sheetView(view, unit), state: stateLine(fight, view, unit), image: imageOf(fight, unit), sections };
   }
 }
 
-const sheets = new Map<string, UnitSheet>();
-
-export function openSheet(unitId: string): void {
-  const sheet = sheets.get(unitId) ?? new UnitSheet(unitId);
-  sheets.set(unitId, sheet);
-  sheet.open();
+export function openSheet(client: Client, unitId: string): void {
+  client.windows.open(`sheet ${unitId}`, () => new UnitSheet(client, unitId));
 }

@@ -1,6 +1,6 @@
 import { centreOf, type Rect } from "../../presentation/shapes";
-import { PANEL_WIDTH, SIDEBAR_ROOM } from "../apps/window-places";
-import { inBackground } from "../module";
+import { inBackground } from "../core/module";
+import { PANEL_WIDTH, SIDEBAR_ROOM } from "../ui/window-places";
 import { prefersStillness } from "./motion";
 
 /** Screen pixels taken by the scene controls, the sidebar, the scene list and the hotbar. */

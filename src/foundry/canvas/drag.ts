@@ -2,13 +2,14 @@ import { findUnit, isPresent, type Unit } from "../../engine/battle";
 import { refuse } from "../../engine/result";
 import { dragCommand } from "../../presentation/board-view";
 import type { Point } from "../../presentation/shapes";
-import { fightWith, perspectiveOf, type Fight } from "../fights";
-import { changeHand, send } from "../hand";
-import { inBackground } from "../module";
-import { boardFrameOf } from "../scenes";
-import { boxOf, isOwnMove, isSameSpot, tokenBoxes } from "../sync/tokens";
-import type { Movement } from "../type-config";
-import { stepOfKeys } from "./keys";
+import { perspectiveOf, type Fight } from "../combat/fight";
+import { inBackground } from "../core/module";
+import type { Movement } from "../core/type-config";
+import { boardFrameOf } from "../scene/setup";
+import { boxOf, isSameSpot } from "../scene/tokens";
+import { Client } from "../ui/client";
+import { visibleTokens } from "../ui/selected-view";
+import { KeyChord } from "./keys";
 import { plotStep, type Ask, type Request } from "./stepping";
 
 const LONGEST_KEY_STRIDE = 40;
@@ -22,6 +23,8 @@ function nextPlace(ask: Ask, start: Point, step: Point): Request {
 }
 
 function requestOf(
+  client: Client,
+  keys: KeyChord,
   fight: Fight,
   unit: Unit,
   token: TokenDocument,
@@ -29,19 +32,21 @@ function requestOf(
   corners: readonly Point[],
 ): Request {
   const view = perspectiveOf(fight);
-  const [boardFrame, tokens, { width, height }] = [boardFrameOf(fight), tokenBoxes(fight, view), boxOf(token)];
+  const boardFrame = boardFrameOf(fight);
+  const tokens = visibleTokens(client, fight, view);
+  const { width, height } = boxOf(token);
   const centreAt = ({ x, y }: Point): Point => ({ x: x + width / 2, y: y + height / 2 });
   const ask: Ask = (path) => dragCommand(view, boardFrame, unit, path, tokens);
   if (method !== "keyboard") return ask(corners.map(centreAt));
 
-  const step = stepOfKeys({ x: destination.x - origin.x, y: destination.y - origin.y }, boardFrame.cell);
+  const step = keys.stepOf({ x: destination.x - origin.x, y: destination.y - origin.y }, boardFrame.cell);
   const start = centreAt(origin);
-  return plotStep(fight, unit.id, start, step, ask) ? { ok: true, command: null } : nextPlace(ask, start, step);
+  return plotStep(client, fight, unit.id, start, step, ask) ? { ok: true, command: null } : nextPlace(ask, start, step);
 }
 
 /** A drag is a request. It never happens as dragged: if it is granted, the token follows from the saved battle. */
-export function onPreMoveToken(token: TokenDocument, movement: Movement): boolean {
-  const fight = fightWith(token);
+export function onPreMoveToken(client: Client, keys: KeyChord, token: TokenDocument, movement: Movement): boolean {
+  const fight = client.combats.fightWith(token);
   const unit = fight && findUnit(fight.battle, token.id ?? "");
   if (!fight || !unit) return true;
 
@@ -50,14 +55,14 @@ export function onPreMoveToken(token: TokenDocument, movement: Movement): boolea
   const end = corners.at(-1) ?? destination;
   const isResize = end.width !== origin.width || end.height !== origin.height;
   const staysPut = !movement.constrained && corners.every((corner) => isSameSpot(corner, origin));
-  if (isOwnMove(token, movement.method) || isResize || staysPut) return true;
+  if (client.mover.isOwnMove(token, movement.method) || isResize || staysPut) return true;
 
   // Foundry does not say where a move that it has cut short was meant to end.
   const request = movement.constrained
     ? refuse({ code: "dragCutShort" })
-    : requestOf(fight, unit, token, movement, corners);
+    : requestOf(client, keys, fight, unit, token, movement, corners);
   if (!request.ok)
-    changeHand({ refusal: { problem: isPresent(unit) ? request.error : { code: "unitGone", unit: unit.id } } });
-  else if (request.command) inBackground(send(fight, request.command));
+    client.select({ refusal: { problem: isPresent(unit) ? request.error : { code: "unitGone", unit: unit.id } } });
+  else if (request.command) inBackground(client.send(fight, request.command));
   return false;
 }

@@ -3,7 +3,7 @@ import { PathPainter } from "./path-painter";
 
 const MOST_SHELVED = 600;
 
-function letter(shape: TextShape): PIXI.Text {
+function textSprite(shape: TextShape): PIXI.Text {
   const fontSize = fittedSize(shape);
   const text = new PIXI.Text(shape.text, {
     fontFamily: ["Signika", "sans-serif"],
@@ -18,7 +18,7 @@ function letter(shape: TextShape): PIXI.Text {
   return text;
 }
 
-function hang({ src, width, height }: ImageShape): PIXI.Sprite {
+function imageSprite({ src, width, height }: ImageShape): PIXI.Sprite {
   const sprite = new PIXI.Sprite();
   const show = (texture: unknown): void => {
     if (!(texture instanceof PIXI.Texture) || sprite.destroyed) return;
@@ -39,8 +39,10 @@ const keyOf = (shape: TextShape | ImageShape): string =>
 
 type Sprites = Map<string, PIXI.Sprite[]>;
 
-function file(sprites: Sprites, key: string, sprite: PIXI.Sprite): void {
-  if (!sprites.get(key)?.push(sprite)) sprites.set(key, [sprite]);
+function addSprite(sprites: Sprites, key: string, sprite: PIXI.Sprite): void {
+  const alike = sprites.get(key) ?? [];
+  alike.push(sprite);
+  sprites.set(key, alike);
 }
 
 /** Draws shapes into one container: paths, then pictures and text above them. */
@@ -72,10 +74,10 @@ export class Painter {
       const sprite =
         spare.get(key)?.pop() ??
         this.shelf.get(key)?.pop() ??
-        (isText ? this.texts.addChild(letter(shape)) : this.pictures.addChild(hang(shape)));
+        (isText ? this.texts.addChild(textSprite(shape)) : this.pictures.addChild(imageSprite(shape)));
       sprite.visible = true;
       sprite.position.set(shape.x + (isText ? 0 : shape.width / 2), shape.y + (isText ? 0 : shape.height / 2));
-      file(this.shown, key, sprite);
+      addSprite(this.shown, key, sprite);
     }
     this.shelve(spare);
   }
@@ -84,7 +86,7 @@ export class Painter {
     for (const [key, sprites] of spare) {
       for (const sprite of sprites) {
         sprite.visible = false;
-        file(this.shelf, key, sprite);
+        addSprite(this.shelf, key, sprite);
       }
     }
     const shelved = [...this.shelf.values()].flat();

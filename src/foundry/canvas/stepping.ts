@@ -2,9 +2,9 @@ import type { Command } from "../../engine/command";
 import type { Result } from "../../engine/result";
 import type { Point } from "../../presentation/shapes";
 import { check } from "../../rules";
-import type { Fight } from "../fights";
-import { changeHand, hand, send } from "../hand";
-import { inBackground } from "../module";
+import type { Fight } from "../combat/fight";
+import { inBackground } from "../core/module";
+import { Client } from "../ui/client";
 
 // A move along a path cannot be split, so arrow keys plot it step by step, and it is sent when they rest.
 
@@ -14,26 +14,26 @@ export type Request = Result<{ command: Command | null }>;
 /** Gives the command for a path, which holds the token's centre at each waypoint after its start. */
 export type Ask = (path: readonly Point[]) => Request;
 
-function sendAfterRest(fight: Fight, points: readonly Point[], command: Command): void {
+function sendAfterRest(client: Client, fight: Fight, points: readonly Point[], command: Command): void {
   const trail = { points, command };
-  changeHand({ trail });
+  client.select({ trail });
   setTimeout(() => {
-    if (hand.trail !== trail) return;
-    changeHand({ trail: null });
-    inBackground(send(fight, command));
+    if (client.selection.trail !== trail) return;
+    client.select({ trail: null });
+    inBackground(client.send(fight, command));
   }, RESTING_TIME);
 }
 
 /** Says whether the key was taken as a step. */
-export function plotStep(fight: Fight, unitId: string, start: Point, step: Point, ask: Ask): boolean {
-  const trail = hand.trail?.command.unit === unitId ? hand.trail : null;
+export function plotStep(client: Client, fight: Fight, unitId: string, start: Point, step: Point, ask: Ask): boolean {
+  const trail = client.selection.trail?.command.unit === unitId ? client.selection.trail : null;
   const earlier = trail?.points ?? [start];
   const last = earlier.at(-1) ?? start;
   const next = { x: last.x + step.x, y: last.y + step.y };
   const revisited = earlier.findIndex(({ x, y }) => x === next.x && y === next.y);
   const points = revisited < 0 ? [...earlier, next] : earlier.slice(0, revisited + 1);
   if (trail && points.length === 1) {
-    changeHand({ trail: null, refusal: null });
+    client.select({ trail: null, refusal: null });
     return true;
   }
 
@@ -42,9 +42,9 @@ export function plotStep(fight: Fight, unitId: string, start: Point, step: Point
   const verdict = command
     ? check(fight.battle, { override: fight.setup.enforcement !== "block", ...command })
     : request;
-  if (command && verdict.ok) sendAfterRest(fight, points, command);
-  else if (trail) sendAfterRest(fight, trail.points, trail.command);
+  if (command && verdict.ok) sendAfterRest(client, fight, points, command);
+  else if (trail) sendAfterRest(client, fight, trail.points, trail.command);
   else return false;
-  changeHand({ refusal: verdict.ok ? null : { problem: verdict.error } });
+  client.select({ refusal: verdict.ok ? null : { problem: verdict.error } });
   return true;
 }

@@ -1,7 +1,9 @@
 import { clamp, type Point, type Rect } from "../../presentation/shapes";
-import { isElement } from "../dom";
-import { inBackground } from "../module";
-import { areaIn, editLayout, sceneAround } from "./editing";
+import { isElement } from "../core/dom";
+import { inBackground } from "../core/module";
+import { sceneAround } from "../scene/setup";
+import { LayoutEditor } from "./layout-editor";
+import { areaIn } from "./layout-edits";
 
 const SMALLEST = 8;
 const ARROWS: Readonly<Record<string, Point>> = {
@@ -21,11 +23,11 @@ function shifted({ x, y, width, height }: Rect, by: Point, resizing: boolean): R
 }
 
 /** Lets a card or box on the editor's map be moved and resized, by pointer or by keyboard. */
-export function makeDraggable(box: HTMLElement): void {
+export function makeDraggable(editor: LayoutEditor, box: HTMLElement): void {
   const scene = sceneAround(box);
   const save = (by: Point, resizing: boolean): void =>
     inBackground(
-      editLayout(scene, (layout) => {
+      editor.edit(scene, (layout) => {
         const area = areaIn(layout, box.dataset.id);
         if (area) Object.assign(area, shifted(area, by, resizing));
       }),
@@ -60,7 +62,8 @@ export function makeDraggable(box: HTMLElement): void {
       box.style.cssText = `left:${now.x}%;top:${now.y}%;width:${now.width}%;height:${now.height}%`;
     };
     box.onpointerup = (up) => {
-      box.onpointermove = box.onpointerup = null;
+      box.onpointermove = null;
+      box.onpointerup = null;
       save(travel(up), resizing);
     };
   };

@@ -1,43 +1,47 @@
 import { isSeating } from "../../engine/battle";
 import type { View } from "../../presentation/gridless/names";
-import { chaseInSight, signed } from "../../presentation/gridless/prompts";
+import { chaseInSight } from "../../presentation/gridless/prompts";
 import { AWAY } from "../../rules/gridless/board";
 import { LEADS } from "../../rules/gridless/state";
-import { isTag } from "../dom";
-import { fightInView } from "../fights";
-import { send } from "../hand";
-import { MODULE_ID, notify, t, templatePath } from "../module";
+import { isTag } from "../core/dom";
+import { MODULE_ID, notify, t, templatePath } from "../core/module";
+import { Client } from "../ui/client";
 
-/** What the GM last typed for the pursuers and the quarry. */
-const formulas = ["1d20", "1d20"];
+/** The GM's contest of a chase, with the formulas that they last typed for the pursuers and the quarry. */
+export class ChaseContest {
+  private readonly formulas = ["1d20", "1d20"];
 
-export function chaseContext(view: View): object {
-  const chase = chaseInSight(view);
-  return {
-    track: chase && LEADS.map((lead) => ({ label: signed(lead), now: lead === chase.lead })),
-    formulas,
-    mayChase: !chase && !isSeating(view.battle),
-  };
+  constructor(private readonly client: Client) {}
+
+  context(view: View): object {
+    const chase = chaseInSight(view);
+    return {
+      track: chase && LEADS.map((lead) => ({ label: signed(lead), now: lead === chase.lead })),
+      formulas: this.formulas,
+      mayChase: !chase && !isSeating(view.battle),
+    };
+  }
+
+  noteFormula(input: HTMLElement): void {
+    if (isTag(input, "input")) this.formulas[Number(input.dataset.party)] = input.value;
+  }
+
+  /** The higher total wins. */
+  async roll(): Promise<unknown> {
+    const { client, formulas } = this;
+    const bad = formulas.find((formula) => !formula.trim() || !Roll.validate(formula));
+    if (bad !== undefined) return notify("warn", t("gridless.chase.badFormula", { formula: bad }));
+    const totals: number[] = [];
+    for (const formula of formulas) totals.push((await new Roll(formula).evaluate({ allowInteractive: false })).total);
+    const [pursuers = 0, quarry = 0] = totals;
+    const winner = pursuers === quarry ? "tie" : pursuers > quarry ? "pursuers" : "quarry";
+    const fight = client.combats.fightInView();
+    return fight && client.send(fight, { type: "contest", winner, totals });
+  }
 }
 
-export function noteFormula(input: HTMLElement): void {
-  if (isTag(input, "input")) formulas[Number(input.dataset.party)] = input.value;
-}
-
-/** Z11. The higher total wins. */
-export async function rollContest(): Promise<unknown> {
-  const bad = formulas.find((formula) => !formula.trim() || !Roll.validate(formula));
-  if (bad !== undefined) return notify("warn", t("gridless.chase.badFormula", { formula: bad }));
-  const totals: number[] = [];
-  for (const formula of formulas) totals.push((await new Roll(formula).evaluate({ allowInteractive: false })).total);
-  const [pursuers = 0, quarry = 0] = totals;
-  const winner = pursuers === quarry ? "tie" : pursuers > quarry ? "pursuers" : "quarry";
-  const fight = fightInView();
-  return fight && send(fight, { type: "contest", winner, totals });
-}
-
-export async function startChase(): Promise<unknown> {
-  const fight = fightInView();
+export async function startChase(client: Client): Promise<unknown> {
+  const fight = client.combats.fightInView();
   if (!fight) return undefined;
   const units = fight.battle.units.filter(({ at }) => at !== null && at !== AWAY);
   const roles: unknown = await foundry.applications.api.DialogV2.input({
@@ -52,5 +56,5 @@ export async function startChase(): Promise<unknown> {
     units.filter((_, index) => chosen.get(`role${index}`) === role).map(({ id }) => id),
   );
   if (pursuers.length === 0 || quarry.length === 0) return notify("warn", t("gridless.chase.needsParties"));
-  return send(fight, { type: "chase", pursuers, quarry });
+  return client.send(fight, { type: "chase", pursuers, quarry });
 }

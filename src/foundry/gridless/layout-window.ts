@@ -1,3 +1,4 @@
+import { isSeating } from "../../engine/battle";
 import { suggestedLinks, type Pair } from "../../presentation/gridless/drafting";
 import { boardOf, layoutOf, readLayout } from "../../presentation/gridless/layout";
 import { AWAY_BOX, outlineOf } from "../../presentation/gridless/plots";
@@ -13,18 +14,18 @@ import {
   type WindowOptions,
   type WindowParts,
 } from "../apps/battle-window";
-import type { SetupContext } from "../extensions";
-import { combatsOn, fightOf } from "../fights";
-import { inBackground, t } from "../module";
-import { boardFrameOf, mapPictureOf, setupOf } from "../scenes";
+import { inBackground, t } from "../core/module";
+import { mapPictureOf } from "../scene/levels";
+import { boardFrameOf, contextOf, setupOf, type SetupContext } from "../scene/setup";
+import { Client } from "../ui/client";
 import { makeDraggable } from "./box-dragging";
-import { editBy } from "./editing";
+import { LayoutEditor } from "./layout-editor";
 
-export function methodContext({ scene, setup }: SetupContext): object {
+export function methodContext({ combats }: Client, { scene, setup }: SetupContext): object {
   return {
     methods: METHODS,
     method: layoutOf(setup.layouts.gridless).method,
-    locked: combatsOn(scene).some((combat) => fightOf(combat)?.battle.round),
+    locked: combats.fightsOn(scene).some(({ battle }) => !isSeating(battle)),
   };
 }
 
@@ -40,8 +41,12 @@ class LayoutWindow extends BattleWindow {
 
   private shown = "";
 
-  constructor(private readonly scene: Scene) {
-    super({ id: `battle-zones-layout-${scene.id}` });
+  constructor(
+    client: Client,
+    private readonly editor: LayoutEditor,
+    private readonly scene: Scene,
+  ) {
+    super(client, { id: `battle-zones-layout-${scene.id}` });
   }
 
   protected override isWanted(): boolean {
@@ -61,11 +66,11 @@ class LayoutWindow extends BattleWindow {
 
   private describe(): object {
     const { scene } = this;
-    const context = { scene, setup: setupOf(scene) };
+    const context = contextOf(scene);
     const boardFrame = boardFrameOf(context);
     const { frame } = boardFrame;
     const read = readLayout(boardFrame.layout);
-    if (!read.ok) return { sceneId: scene.id, trouble: wordBareProblem(t, read.error) };
+    if (!read.ok) return { sceneId: scene.id, problem: wordBareProblem(t, read.error) };
 
     const { method, landmarks, zones, links, regions } = read.value;
     const board = boardOf(boardFrame.layout);
@@ -76,7 +81,7 @@ class LayoutWindow extends BattleWindow {
     };
     const ends = ([from, to]: Pair): object => ({ from: end(from), to: end(to) });
     return {
-      ...methodContext(context),
+      ...methodContext(this.client, context),
       sceneId: scene.id,
       warning: fault && wordBareProblem(t, fault.error),
       frame,
@@ -97,17 +102,15 @@ class LayoutWindow extends BattleWindow {
 
   protected override async _onRender(context: RenderContext, options: RenderOptions): Promise<void> {
     await super._onRender(context, options);
-    this.element.querySelectorAll<HTMLElement>("[data-box]").forEach(makeDraggable);
+    for (const box of this.element.querySelectorAll<HTMLElement>("[data-box]")) makeDraggable(this.editor, box);
     const names = this.element.querySelector<HTMLElement>('[name="names"]');
-    if (names) names.onkeydown = ({ key }) => void (key === "Enter" && inBackground(editBy(names)));
+    if (!names) return;
+    names.onkeydown = ({ key }) => {
+      if (key === "Enter") inBackground(this.editor.editBy(names));
+    };
   }
 }
 
-const windows = new WeakMap<Scene, LayoutWindow>();
-
-export function openLayout(scene: Scene | undefined): void {
-  if (!scene) return;
-  const window = windows.get(scene) ?? new LayoutWindow(scene);
-  windows.set(scene, window);
-  window.open();
+export function openLayout(client: Client, editor: LayoutEditor, scene: Scene | undefined): void {
+  if (scene) client.windows.open(`layout ${scene.id}`, () => new LayoutWindow(client, editor, scene));
 }

@@ -6,12 +6,12 @@ import { meleeWarning } from "../../presentation/gridless/prompts";
 import { wordProblem } from "../../presentation/wording";
 import { check } from "../../rules";
 import { isEngaged } from "../../rules/gridless/engagement";
-import type { Fight } from "../fights";
-import { send } from "../hand";
-import { MODULE_ID, t } from "../module";
+import type { Fight } from "../combat/fight";
+import { MODULE_ID, t } from "../core/module";
+import { Client } from "../ui/client";
 
-/** Z9 and Z10. A move that would turn tail is asked about first, with Disengage offered where it leads there too. */
-export async function confirmLeaving(fight: Fight, view: View, command: Command): Promise<boolean> {
+/** A move that would turn tail is asked about first, with Disengage offered where it leads there too. */
+export async function confirmLeaving(client: Client, fight: Fight, view: View, command: Command): Promise<boolean> {
   const { battle } = view;
   const unit = command.type === "move" && !command.override && findUnit(battle, command.unit ?? "");
   const verdict = unit && isEngaged(battle, unit) && check(battle, command);
@@ -33,6 +33,6 @@ export async function confirmLeaving(fight: Fight, view: View, command: Command)
       { action: "stay", label: t("gridless.melee.stay"), default: true },
     ],
   });
-  if (answer === "disengage") await send(fight, disengage);
+  if (answer === "disengage") await client.send(fight, disengage);
   return answer === "turnTail";
 }

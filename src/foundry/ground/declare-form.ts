@@ -9,9 +9,9 @@ import { wordProblem } from "../../presentation/wording";
 import { execute } from "../../rules";
 import { isBike, MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures";
 import type { GroundUnit } from "../../rules/ground/state";
-import { fightOf } from "../fights";
-import { t } from "../module";
-import { asGround, isGround, sendAll, viewOf, type GroundFight } from "./event";
+import { t } from "../core/module";
+import { Client } from "../ui/client";
+import { fightNow, isGround, sendAll, viewOf, type GroundFight } from "./event";
 import { openForm, type Entries } from "./form-window";
 
 const SPARE_MASTERIES = 2;
@@ -38,18 +38,19 @@ function declarationIn(entries: Entries): object {
 }
 
 /** A player declares one unit. The GM sets any number, starting with those ticked. */
-export function openDeclaration({ combat, battle }: GroundFight, ticked: readonly string[]): void {
+export function openDeclaration(client: Client, opening: GroundFight, ticked: readonly string[]): void {
+  const { battle } = opening;
   const { isGM } = game.user;
   const [anyone] = battle.units;
   if (!anyone) return;
   const first = ticked.flatMap((id) => findUnit(battle, id) ?? [])[0] ?? { ...anyone, ...BLANK };
-  const current = (): GroundFight | undefined => (game.combats.has(combat.id) ? asGround(fightOf(combat)) : undefined);
-  const commandIn = (entries: Entries, units: readonly string[]): Command =>
+  const current = (): GroundFight | undefined => fightNow(client, opening);
+  const commandFor = (entries: Entries, units: readonly string[]): Command =>
     isGM
       ? { type: "assign", units, ...declarationIn(entries) }
       : { type: "declare", unit: first.id, consent: entries.has("consent"), ...declarationIn(entries) };
 
-  openForm({
+  openForm(client, {
     name: "declare",
     width: isGM ? 720 : 440,
     isWanted: () => current() !== undefined,
@@ -81,10 +82,11 @@ export function openDeclaration({ combat, battle }: GroundFight, ticked: readonl
       const fight = current();
       if (!fight) return {};
       const id = entries.all("units")[0] ?? first.id;
-      const outcome = execute(fight.battle, { ...commandIn(entries, [id]), override: true });
+      const outcome = execute(fight.battle, { ...commandFor(entries, [id]), override: true });
       if (!outcome.ok) return { problem: wordProblem(viewOf(fight), outcome.error) };
       if (!isGround(outcome.battle)) return {};
-      const [view, unit] = [{ ...viewOf(fight), battle: outcome.battle }, findUnit(outcome.battle, id) ?? first];
+      const view = { ...viewOf(fight), battle: outcome.battle };
+      const unit = findUnit(outcome.battle, id) ?? first;
       return {
         stats: [...mainStats(view, unit).slice(1), ...specialRules(view, unit)],
         isBike: isBike(view.battle, unit),
@@ -93,13 +95,14 @@ export function openDeclaration({ combat, battle }: GroundFight, ticked: readonl
     },
 
     async submit(entries) {
-      const [fight, units] = [current(), entries.all("units")];
+      const fight = current();
+      const units = entries.all("units");
       if (!fight) return "close";
       if (isGM && units.length === 0) return { code: "noUnitTicked" };
       const side = sideNamed(t, sidesOf(fight.battle), entries.text("side"));
       const defectors = units.filter((id) => side && findUnit(fight.battle, id)?.side !== side);
-      const commands = [...defectors.map((unit) => ({ type: "setSide", unit, side })), commandIn(entries, units)];
-      return (await sendAll(fight, ...commands)) ?? "close";
+      const commands = [...defectors.map((unit) => ({ type: "setSide", unit, side })), commandFor(entries, units)];
+      return (await sendAll(client, fight, ...commands)) ?? "close";
     },
   });
 }

@@ -5,20 +5,22 @@ import { typesOf } from "../../rules/ground/figures";
 import { isBlocked } from "../../rules/ground/grid";
 import { CONSEQUENCES, type Square } from "../../rules/ground/state";
 import { ANY_RANGE, BUILT_IN_TYPES, CLASSES, TRAITS } from "../../rules/ground/unit-types";
-import { isElement } from "../dom";
-import { t } from "../module";
-import { boardFrameOf, mapPictureOf, setupOf } from "../scenes";
+import { isElement } from "../core/dom";
+import { t } from "../core/module";
+import { mapPictureOf } from "../scene/levels";
+import { boardFrameOf, contextOf } from "../scene/setup";
+import { Client } from "../ui/client";
 import { battleOn, changeEvent, fightOn } from "./event";
 import { openForm } from "./form-window";
 
-/** G16. With no id, a new custom type. */
-function openType(scene: Scene, id: string): void {
-  const battle = battleOn(scene);
+/** With no id, a new custom type. */
+function openType(client: Client, scene: Scene, id: string): void {
+  const battle = battleOn(client, scene);
   const type = battle && typesOf(battle).get(id);
   const { range: [least, most] = [0, 1] } = type ?? {};
-  openForm({
+  openForm(client, {
     name: "type",
-    isWanted: () => battleOn(scene) !== undefined,
+    isWanted: () => battleOn(client, scene) !== undefined,
     fields: () => ({
       class: "vehicle",
       move: 2,
@@ -43,24 +45,25 @@ function openType(scene: Scene, id: string): void {
       };
       const definition = action === "remove" ? null : { ...kind, move, hp, attacks, range: [from, to ?? ANY_RANGE] };
       return (
-        (await changeEvent(scene, { type: "defineType", id: id || foundry.utils.randomID(), definition })) ?? "close"
+        (await changeEvent(client, scene, { type: "defineType", id: id || foundry.utils.randomID(), definition })) ??
+        "close"
       );
     },
   });
 }
 
 /** Objectives, the consequence, unit types and blocked squares, before or during an event. */
-export function openEvent(scene: Scene): void {
-  openForm({
+export function openEvent(client: Client, scene: Scene): void {
+  openForm(client, {
     name: "event",
     width: 760,
-    isWanted: () => battleOn(scene) !== undefined,
+    isWanted: () => battleOn(client, scene) !== undefined,
     fields: () => ({}),
 
     live() {
-      const battle = battleOn(scene);
+      const battle = battleOn(client, scene);
       if (!battle) return {};
-      const { frame, cell } = boardFrameOf({ scene, setup: setupOf(scene) });
+      const { frame, cell } = boardFrameOf(contextOf(scene));
       const { sceneX, sceneY, sceneWidth, sceneHeight } = scene.dimensions;
       const [x, y, width, height] = [sceneX - frame.x, sceneY - frame.y, sceneWidth, sceneHeight].map(
         (length) => length / cell,
@@ -70,7 +73,7 @@ export function openEvent(scene: Scene): void {
         ...battle,
         picture: { src: mapPictureOf(scene), x, y, width, height },
         blocked: blocked.map((at) => ({ x: at[0], y: at[1], name: squareName(at) })),
-        consequences: fightOn(scene) && CONSEQUENCES,
+        consequences: fightOn(client, scene) && CONSEQUENCES,
         types: [...typesOf(battle).values()].map((type) => ({
           ...type,
           name: typeName(t, type),
@@ -83,32 +86,34 @@ export function openEvent(scene: Scene): void {
     /** A click on the map blocks or clears the square under it. */
     onClick({ target, clientX, clientY }) {
       const map = isElement(target) ? target.closest(".bz-map") : null;
-      const battle = map && battleOn(scene);
+      const battle = map && battleOn(client, scene);
       if (!battle) return undefined;
       const { left, top, width, height } = map.getBoundingClientRect();
       const at: Square = [
         Math.floor(((clientX - left) / width) * battle.board.width),
         Math.floor(((clientY - top) / height) * battle.board.height),
       ];
-      return changeEvent(scene, { type: "setBlocked", squares: [at], blocked: !isBlocked(battle, at) });
+      return changeEvent(client, scene, { type: "setBlocked", squares: [at], blocked: !isBlocked(battle, at) });
     },
 
     async submit(entries, action) {
       const [, verb, object = ""] = /^(\w+) ?(.*)$/s.exec(action) ?? [];
       if (verb === "type") {
-        openType(scene, object);
+        openType(client, scene, object);
         return "stay";
       }
-      if (verb === "drop") return (await changeEvent(scene, { type: "dropObjective", name: object })) ?? "stay";
-      if (verb === "fate") return (await changeEvent(scene, { type: "setConsequence", consequence: object })) ?? "stay";
+      if (verb === "drop") return (await changeEvent(client, scene, { type: "dropObjective", name: object })) ?? "stay";
+      if (verb === "fate")
+        return (await changeEvent(client, scene, { type: "setConsequence", consequence: object })) ?? "stay";
       if (verb === "objective") {
         const command = { type: "setObjective", name: entries.text("name"), goal: entries.number("goal") };
-        return (await changeEvent(scene, command)) ?? "redraw";
+        return (await changeEvent(client, scene, command)) ?? "redraw";
       }
       const read = readSquares(entries.text("squares"));
       if (!read.ok) return read.error;
       return (
-        (await changeEvent(scene, { type: "setBlocked", squares: read.squares, blocked: verb === "block" })) ?? "stay"
+        (await changeEvent(client, scene, { type: "setBlocked", squares: read.squares, blocked: verb === "block" })) ??
+        "stay"
       );
     },
   });

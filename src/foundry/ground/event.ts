@@ -3,11 +3,12 @@ import type { Command } from "../../engine/command";
 import type { Problem, Result } from "../../engine/result";
 import { layoutOf } from "../../presentation/ground/layout";
 import type { GroundView } from "../../presentation/ground/words";
-import { createBattle, execute } from "../../rules";
+import { execute } from "../../rules";
 import type { GroundBattle } from "../../rules/ground/state";
-import { combatsOn, fightOf, perspectiveOf, type Fight } from "../fights";
-import { send } from "../hand";
-import { battleSetup, saveSetup, setupOf } from "../scenes";
+import { perspectiveOf, type Fight } from "../combat/fight";
+import { newBattle } from "../combat/new-battle";
+import { contextOf, saveSetup, setupOf } from "../scene/setup";
+import { Client } from "../ui/client";
 
 export interface GroundFight extends Fight {
   readonly battle: GroundBattle;
@@ -20,16 +21,22 @@ export function asGround(fight: Fight | undefined): GroundFight | undefined {
   return fight && isGround(fight.battle) ? { ...fight, battle: fight.battle } : undefined;
 }
 
-export const fightOn = (scene: Scene): GroundFight | undefined => asGround(fightOf(combatsOn(scene)[0]));
-
-/** The scene's running battle or, between events, one with no units, so that the engine judges the preparations too. */
-function eventOn(scene: Scene): Result<{ battle: Battle }> {
-  const battle = fightOn(scene)?.battle;
-  return battle ? { ok: true, battle } : createBattle(battleSetup({ scene, setup: setupOf(scene) }, []));
+export function fightOn({ combats }: Client, scene: Scene): GroundFight | undefined {
+  return asGround(combats.runnersOn(scene)[0]?.store.fight());
 }
 
-export function battleOn(scene: Scene): GroundBattle | undefined {
-  const event = game.scenes.has(scene.id ?? "") ? eventOn(scene) : undefined;
+/** The same fight as it now stands, if its combat goes on. */
+export const fightNow = ({ combats }: Client, { combat }: Fight): GroundFight | undefined =>
+  asGround(combats.fightOf(combat));
+
+/** The scene's running battle or, between events, one with no units, so that the engine judges the preparations too. */
+function eventOn(client: Client, scene: Scene): Result<{ battle: Battle }> {
+  const battle = fightOn(client, scene)?.battle;
+  return battle ? { ok: true, battle } : newBattle(client.plugins, contextOf(scene), []);
+}
+
+export function battleOn(client: Client, scene: Scene): GroundBattle | undefined {
+  const event = game.scenes.has(scene.id ?? "") ? eventOn(client, scene) : undefined;
   return event?.ok && isGround(event.battle) ? event.battle : undefined;
 }
 
@@ -43,18 +50,18 @@ export async function keepLayout(scene: Scene, battle: GroundBattle): Promise<Pr
 }
 
 /** Sends commands in turn, and stops at the first that is refused. */
-export async function sendAll(fight: Fight, ...commands: Command[]): Promise<Problem | undefined> {
+export async function sendAll(client: Client, fight: Fight, ...commands: Command[]): Promise<Problem | undefined> {
   for (const command of commands) {
-    const answer = await send(fight, command);
+    const answer = await client.send(fight, command);
     if (!answer?.ok) return answer?.error ?? { code: "cancelled" };
   }
   return undefined;
 }
 
-export async function changeEvent(scene: Scene, command: Command): Promise<Problem | undefined> {
-  const fight = fightOn(scene);
-  if (fight) return sendAll(fight, command);
-  const event = eventOn(scene);
+export async function changeEvent(client: Client, scene: Scene, command: Command): Promise<Problem | undefined> {
+  const fight = fightOn(client, scene);
+  if (fight) return sendAll(client, fight, command);
+  const event = eventOn(client, scene);
   const outcome = event.ok ? execute(event.battle, command) : event;
   if (!outcome.ok) return outcome.error;
   return isGround(outcome.battle) ? keepLayout(scene, outcome.battle) : undefined;

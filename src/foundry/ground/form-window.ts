@@ -8,8 +8,9 @@ import {
   type WindowOptions,
   type WindowParts,
 } from "../apps/battle-window";
-import { fightInView, perspectiveOf } from "../fights";
-import { inBackground, t, templatePath } from "../module";
+import { perspectiveOf } from "../combat/fight";
+import { inBackground, t, templatePath } from "../core/module";
+import { Client } from "../ui/client";
 
 /** What has been typed and ticked, in all of a window's forms. */
 export interface Entries {
@@ -46,8 +47,11 @@ class FormWindow extends BattleWindow {
   private shown = "";
   private isBusy = false;
 
-  constructor(private readonly spec: Form) {
-    super({
+  constructor(
+    client: Client,
+    readonly spec: Form,
+  ) {
+    super(client, {
       window: { title: `BATTLEZONES.ground.form.title.${spec.name}`, icon: "fa-solid fa-table-cells" },
       position: { width: spec.width ?? 420, height: "auto", top: 40 },
     });
@@ -79,18 +83,19 @@ class FormWindow extends BattleWindow {
     const html = await render(`${this.spec.name}-live`, this.spec.live(this.entries()));
     if (html === this.shown) return;
     const focused = live.querySelector<HTMLElement>(":focus")?.dataset.focus;
-    live.innerHTML = this.shown = html;
+    this.shown = html;
+    live.innerHTML = html;
     if (focused) this.focusOn(focused);
   }
 
   private showProblem(problem: Problem | undefined): void {
-    const [alert, fight] = [this.element.querySelector("[role=alert]"), fightInView()];
-    if (alert)
-      alert.textContent = !problem
-        ? ""
-        : fight
-          ? wordProblem(perspectiveOf(fight), problem)
-          : wordBareProblem(t, problem);
+    const alert = this.element.querySelector("[role=alert]");
+    if (alert) alert.textContent = problem ? this.wordProblem(problem) : "";
+  }
+
+  private wordProblem(problem: Problem): string {
+    const fight = this.client.combats.fightInView();
+    return fight ? wordProblem(perspectiveOf(fight), problem) : wordBareProblem(t, problem);
   }
 
   private async follow(reaction: Reaction): Promise<void> {
@@ -107,7 +112,9 @@ class FormWindow extends BattleWindow {
       const outcome = await this.spec.submit(this.entries(), event.submitter?.getAttribute("value") ?? "");
       if (!this.rendered) return;
       this.showProblem(typeof outcome === "string" ? undefined : outcome);
-      await (outcome === "close" ? this.close() : outcome === "redraw" ? this.render() : this.showLive());
+      if (outcome === "close") await this.close();
+      else if (outcome === "redraw") await this.render();
+      else await this.showLive();
     } finally {
       this.isBusy = false;
     }
@@ -132,13 +139,10 @@ class FormWindow extends BattleWindow {
   }
 }
 
-const windows = new Map<string, FormWindow>();
-
 /** Takes the place of an open form of the same name. */
-export function openForm(form: Form): void {
-  const previous = windows.get(form.name);
-  if (previous?.isOpen) inBackground(previous.close());
-  const window = new FormWindow(form);
-  windows.set(form.name, window);
-  window.open();
+export function openForm(client: Client, form: Form): void {
+  for (const window of client.windows.opened) {
+    if (window instanceof FormWindow && window.spec.name === form.name) inBackground(window.close());
+  }
+  new FormWindow(client, form).open();
 }

@@ -1,18 +1,19 @@
+import { ruleOn } from "../../authority/permission";
 import { findUnit, isPresent, isSeating } from "../../engine/battle";
 import type { Command } from "../../engine/command";
-import { idsIn } from "../../engine/mentions";
+import { friendsInBlast } from "../../presentation/action-menu";
 import { consentButtons } from "../../presentation/ground/corrections";
 import { deployCommand } from "../../presentation/ground/geometry";
 import { declarationText } from "../../presentation/ground/prompts";
-import { listNames, visibleUnits } from "../../presentation/perspective";
-import { check } from "../../rules";
+import { visibleUnits } from "../../presentation/perspective";
 import type { GroundUnit } from "../../rules/ground/state";
-import { askToConfirm } from "../apps/battle-window";
-import { extend, type FightContext, type Section } from "../extensions";
-import { fightInView, type Fight } from "../fights";
-import { t } from "../module";
-import { boardFrameOf, sceneInView } from "../scenes";
-import { wantedBoxes } from "../sync/tokens";
+import { askToConfirm } from "../apps/dialogs";
+import type { Fight } from "../combat/fight";
+import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
+import { t } from "../core/module";
+import { boardFrameOf, sceneAround, sceneInView } from "../scene/setup";
+import { wantedBoxes } from "../sync/placement";
+import { Client } from "../ui/client";
 import { openDeclaration } from "./declare-form";
 import { asGround, fightOn, keepLayout, viewOf, type GroundFight } from "./event";
 import { openEvent } from "./event-forms";
@@ -20,37 +21,22 @@ import { recruit, remember } from "./memory";
 import { openRoster } from "./roster-form";
 import { openNotes, openRequest, openRuling } from "./unit-forms";
 
-type Handler = (target: HTMLElement) => void;
-
-const forUnit =
-  (open: (fight: GroundFight, unit: GroundUnit) => void): Handler =>
-  ({ dataset }) => {
-    const fight = asGround(fightInView());
-    const unit = fight && findUnit(fight.battle, dataset.unit ?? "");
-    if (unit) open(fight, unit);
-  };
-
-const forScene =
-  (open: (scene: Scene) => void): Handler =>
-  (target) => {
-    const id = target.closest<HTMLElement>("[data-scene]")?.dataset.scene;
-    const scene = game.scenes.get(id ?? "") ?? fightInView()?.scene ?? sceneInView();
-    if (scene) open(scene);
-  };
-
-function assignSelected(): void {
-  const fight = asGround(fightInView());
+function assignSelected(client: Client): void {
+  const fight = asGround(client.combats.fightInView());
   const selected = canvas.ready ? (canvas.tokens?.controlled ?? []).map(({ id }) => id) : [];
-  if (fight) openDeclaration(fight, selected);
+  if (fight) openDeclaration(client, fight, selected);
 }
 
-function panelSection(context: FightContext): Section | undefined {
+function panelSection(client: Client, context: FightContext): Section | undefined {
   const fight = asGround(context.fight);
   if (!fight) return undefined;
-  const [view, { battle }, { isGM }] = [viewOf(fight), fight, game.user];
+  const view = viewOf(fight);
+  const { battle } = fight;
+  const { isGM } = game.user;
   const own = visibleUnits(view).filter(({ id }) => view.viewer.owns(id));
   const declaring = isSeating(battle) ? own.filter((unit) => !isGM || !unit.approved) : [];
-  const deploy = isGM && isSeating(battle) && deployCommand(battle, boardFrameOf(fight), wantedBoxes(fight));
+  const deploy =
+    isGM && isSeating(battle) && deployCommand(battle, boardFrameOf(fight), wantedBoxes(client.mover, fight));
   const data = {
     isGM,
     declarations: declaring.map((unit) => ({ ...unit, text: declarationText(view, unit) })),
@@ -74,46 +60,62 @@ function sheetSection(context: FightContext): Section | undefined {
 }
 
 /** A special action's button opens a form, which then sends the full command. A blast that would hit friends asks first. */
-async function confirm(anyFight: Fight, command: Command): Promise<boolean> {
+async function confirm(client: Client, anyFight: Fight, command: Command): Promise<boolean> {
   const fight = asGround(anyFight);
   const unit = fight && findUnit(fight.battle, command.unit ?? "");
   if (!unit) return true;
-  const verdict = check(fight.battle, fight.setup.enforcement === "block" ? command : { ...command, override: true });
-  if (!verdict.ok) return true;
+  const view = viewOf(fight);
+  const { enforcement } = fight.setup;
   if (command.type === "requestSpecial" && command.text === undefined) {
-    (game.user.isGM ? openRuling : openRequest)(fight, unit);
+    if (!ruleOn(fight.battle, command, view.viewer, enforcement).ok) return true;
+    const open = game.user.isGM ? openRuling : openRequest;
+    open(client, fight, unit);
     return false;
   }
-  const friends = idsIn(verdict.friends);
-  return friends.length === 0 || askToConfirm(t("ground.friendlyFire", { units: listNames(viewOf(fight), friends) }));
+  const friends = friendsInBlast(view, command, enforcement);
+  return friends === undefined || askToConfirm(t("ground.friendlyFire", { units: friends }));
 }
 
-async function mirror(anyFight: Fight): Promise<void> {
+async function rememberEvent(client: Client, anyFight: Fight): Promise<void> {
   const fight = asGround(anyFight);
   // Of two events on one scene only the first is remembered, or each would undo the other's writes for ever.
-  if (!fight || fightOn(fight.scene)?.combat !== fight.combat) return;
-  await remember(fight);
+  if (!fight || fightOn(client, fight.scene)?.combat !== fight.combat) return;
+  await remember(client.warnings, fight);
   await keepLayout(fight.scene, fight.battle);
 }
 
-export function registerGround(): void {
-  extend({
+export function groundPlugin(client: Client): RuleSetPlugin {
+  function openForUnit(
+    button: HTMLElement,
+    open: (client: Client, fight: GroundFight, unit: GroundUnit) => void,
+  ): void {
+    const fight = asGround(client.combats.fightInView());
+    const unit = fight && findUnit(fight.battle, button.dataset.unit ?? "");
+    if (unit) open(client, fight, unit);
+  }
+
+  function openForScene(button: HTMLElement, open: (client: Client, scene: Scene) => void): void {
+    const scene = sceneAround(button) ?? client.combats.fightInView()?.scene ?? sceneInView();
+    if (scene) open(client, scene);
+  }
+
+  return {
     rules: ["ground"],
     readyScene: () => ({ width: 2000, height: 1400 }),
-    recruit,
-    mirror,
-    confirm,
-    panelSection,
+    recruit: (context, token, battle) => recruit(client.warnings, context, token, battle),
+    pushToHost: (fight) => rememberEvent(client, fight),
+    confirm: (fight, command) => confirm(client, fight, command),
+    panelSection: (context) => panelSection(client, context),
     sheetSection,
     setupSection: (context) =>
       boardFrameOf(context).layout === null ? undefined : { template: "ground/setup", data: {} },
     handlers: {
-      groundDeclare: forUnit((fight, { id }) => openDeclaration(fight, [id])),
-      groundAssign: assignSelected,
-      groundRule: forUnit(openRuling),
-      groundNotes: forUnit(openNotes),
-      groundEvent: forScene(openEvent),
-      groundRoster: forScene(openRoster),
+      groundDeclare: (button) => openForUnit(button, (_client, fight, { id }) => openDeclaration(client, fight, [id])),
+      groundAssign: () => assignSelected(client),
+      groundRule: (button) => openForUnit(button, openRuling),
+      groundNotes: (button) => openForUnit(button, openNotes),
+      groundEvent: (button) => openForScene(button, openEvent),
+      groundRoster: (button) => openForScene(button, openRoster),
     },
-  });
+  };
 }

@@ -1,18 +1,15 @@
 import * as v from "valibot";
 import { isPresent, type Battle } from "../../engine/battle";
 import { idSchema } from "../../engine/schemas";
-import { entrySquare } from "../../presentation/ground/entry";
-import { readLayout } from "../../presentation/ground/layout";
-import { centreOf } from "../../presentation/shapes";
+import { hasUnitType } from "../../presentation/ground/layout";
 import { masteriesSchema } from "../../rules/ground/enlist";
 import { typeOf } from "../../rules/ground/figures";
 import { countsAsSchema, hpSchema, type GroundUnit } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
-import type { SetupContext } from "../extensions";
-import { flagText, readFlag, type Flag } from "../flags";
-import { asFlags, MODULE_ID } from "../module";
-import { boardFrameOf } from "../scenes";
-import { boxOf } from "../sync/tokens";
+import { flagText, readFlag, type Flag } from "../core/flags";
+import { asFlags, MODULE_ID } from "../core/module";
+import { Warnings } from "../core/warnings";
+import type { SetupContext } from "../scene/setup";
 import { isGround, type GroundFight } from "./event";
 
 // A declaration is remembered on the token, and a player's also on their actor, for tokens yet to be made.
@@ -42,21 +39,28 @@ export const tokenPicture = (type: UnitType): string =>
 
 export const memoryFlags = (memory: object): object => asFlags({ ground: flagText(memory) });
 
-const readMemory = (document: TokenDocument | Actor | null): Flag<Memory> => readFlag(memorySchema, document, "ground");
+function readMemory(warnings: Warnings, document: TokenDocument | Actor | null): Flag<Memory> {
+  return readFlag(memorySchema, document, "ground", warnings);
+}
 
-const memoryOf = (token: TokenDocument): Memory =>
-  readMemory(token).value ?? readMemory(token.baseActor ?? null).value ?? v.parse(memorySchema, {});
+function memoryOf(warnings: Warnings, token: TokenDocument): Memory {
+  const stored = readMemory(warnings, token).value ?? readMemory(warnings, token.baseActor ?? null).value;
+  return stored ?? v.parse(memorySchema, {});
+}
 
 function playerOf(token: TokenDocument): string | undefined {
   const owners = game.users.filter((user) => !user.isGM && token.actor?.testUserPermission(user, "OWNER") === true);
   return (owners.find(({ character }) => character?.id === token.actorId) ?? owners[0])?.id;
 }
 
-export function recruit(context: SetupContext, token: TokenDocument, battle: Battle | null): object {
-  const { side, ...memory } = memoryOf(token);
-  const running = battle && isGround(battle) ? battle : undefined;
-  const { unitTypes } = running ?? readLayout(context.setup.layouts.ground);
-  const isKnown = BUILT_IN_TYPES.has(memory.type) || unitTypes.some(({ id }) => id === memory.type);
+export function recruit(
+  warnings: Warnings,
+  context: SetupContext,
+  token: TokenDocument,
+  battle: Battle | null,
+): object {
+  const { side, ...memory } = memoryOf(warnings, token);
+  const isKnown = hasUnitType(battle && isGround(battle) ? battle : null, context.setup.layouts.ground, memory.type);
   const player = playerOf(token) ?? memory.player;
   return {
     ...memory,
@@ -64,7 +68,6 @@ export function recruit(context: SetupContext, token: TokenDocument, battle: Bat
     ...(!isKnown && { type: "infantry" }),
     player,
     approved: !player,
-    at: running?.round ? entrySquare(running, boardFrameOf(context), centreOf(boxOf(token))) : null,
   };
 }
 
@@ -73,7 +76,7 @@ function declarationOf({ type, masteries, declaredHp, countsAs, loneRider, conse
 }
 
 /** Remembers the declarations, and keeps the module's own token pictures true to each unit's type. */
-export async function remember({ scene, battle }: GroundFight): Promise<void> {
+export async function remember(warnings: Warnings, { scene, battle }: GroundFight): Promise<void> {
   const differs = (a: Memory | undefined, b: Memory): boolean => JSON.stringify(a) !== JSON.stringify(b);
   const tokens: TokenDocument.UpdateData[] = [];
   const actors = new Map<Actor, Memory>();
@@ -84,20 +87,20 @@ export async function remember({ scene, battle }: GroundFight): Promise<void> {
     const isStale = token.texture.src?.startsWith(PICTURES) && token.texture.src !== src;
     // The last approval starts round 1 in the same save. A solo after that has ejected, and was not declared so.
     const isDeclared = unit.approved && (battle.round === 0 || (battle.round === 1 && unit.type !== "solo"));
-    const known = memoryOf(token);
+    const known = memoryOf(warnings, token);
     const { side, player, ...declaration } = {
       ...known,
       ...(isDeclared && declarationOf(unit)),
       consent: unit.consent,
     };
     const memory = { ...declaration, side: isDeclared ? unit.side : side, player };
-    const isNew = differs(known, memory) && !readMemory(token).unreadable;
+    const isNew = differs(known, memory) && !readMemory(warnings, token).unreadable;
     if (isStale || isNew)
       tokens.push({ _id: token.id, ...(isStale && { texture: { src } }), ...(isNew && memoryFlags(memory)) });
     if (unit.player && token.baseActor) actors.set(token.baseActor, declaration);
   }
   const changed = [...actors].filter(([actor, memory]) => {
-    const { value, unreadable } = readMemory(actor);
+    const { value, unreadable } = readMemory(warnings, actor);
     return !unreadable && differs(value, memory);
   });
   if (tokens.length > 0) await scene.updateEmbeddedDocuments("Token", tokens);

@@ -4,8 +4,9 @@ import { wordBareProblem } from "../../presentation/wording";
 import { typesOf } from "../../rules/ground/figures";
 import { readRoster, type RosterUnit } from "../../rules/ground/roster";
 import { MAX_ROSTER_BYTES } from "../../rules/ground/roster-table";
-import { isTag } from "../dom";
-import { MODULE_ID, notify, t } from "../module";
+import { isTag } from "../core/dom";
+import { MODULE_ID, notify, t } from "../core/module";
+import { Client } from "../ui/client";
 import { battleOn } from "./event";
 import { openForm } from "./form-window";
 import { importRoster, userNamed } from "./roster-import";
@@ -30,18 +31,19 @@ async function loadFile({ target }: Event): Promise<Problem | undefined> {
   return undefined;
 }
 
-export function openRoster(scene: Scene): void {
+export function openRoster(client: Client, scene: Scene): void {
   const read = (text: string = ""): Result<{ units: RosterUnit[] }> =>
-    readRoster(text, battleOn(scene)?.unitTypes ?? []);
-  openForm({
+    readRoster(text, battleOn(client, scene)?.unitTypes ?? []);
+  openForm(client, {
     name: "roster",
     width: 720,
-    isWanted: () => battleOn(scene) !== undefined,
+    isWanted: () => battleOn(client, scene) !== undefined,
     fields: () => ({}),
     onInput: loadFile,
 
     live(entries) {
-      const [battle, roster] = [battleOn(scene), read(entries.all("roster")[0])];
+      const battle = battleOn(client, scene);
+      const roster = read(entries.all("roster")[0]);
       if (!battle || !entries.text("roster")) return {};
       if (!roster.ok) return { problem: wordBareProblem(t, roster.error) };
       const names = new Set(scene.tokens.map(({ name }) => name));
@@ -56,7 +58,8 @@ export function openRoster(scene: Scene): void {
     },
 
     async submit(entries) {
-      const [battle, roster] = [battleOn(scene), read(entries.all("roster")[0])];
+      const battle = battleOn(client, scene);
+      const roster = read(entries.all("roster")[0]);
       if (!roster.ok) return roster.error;
       if (!battle) return "close";
       try {

@@ -6,8 +6,9 @@ import { typesOf } from "../../rules/ground/figures";
 import type { RosterUnit } from "../../rules/ground/roster";
 import { fold } from "../../rules/ground/roster-table";
 import type { GroundBattle } from "../../rules/ground/state";
-import { t } from "../module";
-import { boardFrameOf, entryLevelOf, setupOf } from "../scenes";
+import { t } from "../core/module";
+import { entryLevelOf } from "../scene/levels";
+import { boardFrameOf, contextOf } from "../scene/setup";
 import { memoryFlags, tokenPicture } from "./memory";
 
 export function userNamed(player: string | undefined): User.Stored | undefined {
@@ -54,7 +55,7 @@ function missingActors(
 
 /** Makes the actors, tokens and combatants. If a step fails, what the earlier ones made is deleted again. */
 export async function importRoster(scene: Scene, battle: GroundBattle, units: readonly RosterUnit[]): Promise<void> {
-  const boardFrame = boardFrameOf({ scene, setup: setupOf(scene) });
+  const boardFrame = boardFrameOf(contextOf(scene));
   const squares = musterSquares(
     battle,
     units.map(({ side }) => side),

@@ -9,28 +9,29 @@ import { check } from "../../rules";
 import { MASTERIES, ranksIn } from "../../rules/ground/figures";
 import { distance } from "../../rules/ground/grid";
 import type { GroundUnit } from "../../rules/ground/state";
-import { fightOf } from "../fights";
-import { t } from "../module";
-import { asGround, sendAll, viewOf, type GroundFight } from "./event";
+import { t } from "../core/module";
+import { Client } from "../ui/client";
+import { fightNow, sendAll, viewOf, type GroundFight } from "./event";
 import { openForm, type Entries } from "./form-window";
 
-const unitNow = ({ combat }: GroundFight, id: string): GroundUnit | undefined => {
-  const fight = game.combats.has(combat.id) ? asGround(fightOf(combat)) : undefined;
-  return fight && findUnit(fight.battle, id);
-};
+function unitNow(client: Client, fight: GroundFight, id: string): GroundUnit | undefined {
+  const now = fightNow(client, fight);
+  return now && findUnit(now.battle, id);
+}
 
-export function openRequest(fight: GroundFight, unit: GroundUnit): void {
-  openForm({
+export function openRequest(client: Client, fight: GroundFight, unit: GroundUnit): void {
+  openForm(client, {
     name: "request",
-    isWanted: () => unitNow(fight, unit.id) !== undefined,
+    isWanted: () => unitNow(client, fight, unit.id) !== undefined,
     fields: () => unit,
     submit: async (entries) =>
-      (await sendAll(fight, { type: "requestSpecial", unit: unit.id, text: entries.text("text") })) ?? "close",
+      (await sendAll(client, fight, { type: "requestSpecial", unit: unit.id, text: entries.text("text") })) ?? "close",
   });
 }
 
 function specialIn(entries: Entries, unit: string): Result<{ command: Command }> {
-  const [kind, targets, rounds] = [entries.text("kind"), entries.all("targets"), entries.number("rounds")];
+  const kind = entries.text("kind");
+  const targets = entries.all("targets");
   const read = kind === "block" ? readSquares(entries.text("squares")) : ({ ok: true, squares: [] } as const);
   if (!read.ok) return read;
   if ((kind === "heal" || kind === "buff") && targets.length === 0)
@@ -39,7 +40,7 @@ function specialIn(entries: Entries, unit: string): Result<{ command: Command }>
   const effect = {
     type: kind,
     targets,
-    rounds,
+    rounds: entries.number("rounds"),
     squares: read.squares,
     stat: entries.text("stat"),
     text: entries.text("text"),
@@ -53,16 +54,16 @@ function specialIn(entries: Entries, unit: string): Result<{ command: Command }>
   return { ok: true, command: { type: "special", unit, ...terms, effect } };
 }
 
-/** G13. The GM declares the terms, sees the chance, and only then rolls. */
-export function openRuling(fight: GroundFight, unit: GroundUnit): void {
+/** The GM declares the terms, sees the chance, and only then rolls. */
+export function openRuling(client: Client, fight: GroundFight, unit: GroundUnit): void {
   const { battle } = fight;
   const rangeTo = ({ at }: GroundUnit): number => (at && unit.at ? distance(battle, unit.at, at) : 0);
-  openForm({
+  openForm(client, {
     name: "special",
     width: 460,
     // A request can be taken back, or lapse, while the GM is thinking.
     isWanted() {
-      const now = unitNow(fight, unit.id);
+      const now = unitNow(client, fight, unit.id);
       return now !== undefined && (unit.request === null || now.request !== null);
     },
     fields: () => ({
@@ -77,7 +78,7 @@ export function openRuling(fight: GroundFight, unit: GroundUnit): void {
         .map((other) => ({ ...other, color: sideColor(other.side), range: rangeTo(other) })),
     }),
     live(entries) {
-      const now = asGround(fightOf(fight.combat)) ?? fight;
+      const now = fightNow(client, fight) ?? fight;
       const read = specialIn(entries, unit.id);
       const verdict = read.ok ? check(now.battle, read.command) : read;
       if (!verdict.ok) return { text: wordProblem(viewOf(now), verdict.error) };
@@ -85,29 +86,29 @@ export function openRuling(fight: GroundFight, unit: GroundUnit): void {
     },
     async submit(entries) {
       const read = specialIn(entries, unit.id);
-      return read.ok ? ((await sendAll(fight, read.command)) ?? "close") : read.error;
+      return read.ok ? ((await sendAll(client, fight, read.command)) ?? "close") : read.error;
     },
   });
 }
 
 /** The GM's words on a unit, and its square. */
-export function openNotes(fight: GroundFight, unit: GroundUnit): void {
+export function openNotes(client: Client, fight: GroundFight, unit: GroundUnit): void {
   const units = [unit.id];
-  openForm({
+  openForm(client, {
     name: "notes",
-    isWanted: () => unitNow(fight, unit.id) !== undefined,
+    isWanted: () => unitNow(client, fight, unit.id) !== undefined,
     fields: () => unit,
     async submit(entries) {
       const [note, lasting, square] = ["note", "lasting", "square"].map(entries.text);
       const place = square ? readSquares(square) : undefined;
       if (place && !place.ok) return place.error;
-      const { consequence } = unitNow(fight, unit.id) ?? unit;
+      const { consequence } = unitNow(client, fight, unit.id) ?? unit;
       const commands = [
         ...(note === unit.note ? [] : [{ type: "setNote", units, note }]),
         ...(lasting === unit.lasting ? [] : [{ type: "setConsequence", units, consequence, lasting }]),
         ...(place ? [{ type: "place", unit: unit.id, at: place.squares[0], override: true }] : []),
       ];
-      return (await sendAll(fight, ...commands)) ?? "close";
+      return (await sendAll(client, fight, ...commands)) ?? "close";
     },
   });
 }

@@ -1,4 +1,4 @@
-import { MODULE_ID, pause } from "../module";
+import { MODULE_ID, pause } from "../core/module";
 
 /** Dice never land in a tab that is in the background. */
 const LONGEST_THROW = 4000;

@@ -1,7 +1,6 @@
-import { inertHtml } from "../html";
-import { asFlags, MODULE_ID, recordsOf, templatePath } from "../module";
-import { sendTokens } from "../sync/tokens";
-import { scratchMark } from "./mark";
+import { inertHtml } from "../core/html";
+import { asFlags, MODULE_ID, recordsOf, templatePath } from "../core/module";
+import { scratchMark } from "../core/scratch-mark";
 import { heard, heardMove } from "./observe";
 import type { Trials } from "./trial";
 
@@ -51,9 +50,9 @@ export const BEHAVIOURS: Trials = {
     token?.getSize({ width: 2, height: 1 }).width === 200,
   ],
 
-  async movement({ scene, tokens: [token] }) {
-    const send = (): unknown => sendTokens(scene, [[token?.id ?? "", { x: 330, y: 550 }]], true);
-    const move = await heardMove(token, send);
+  async movement({ client, scene, tokens: [token] }) {
+    const spots = new Map([[token?.id ?? "", { x: 330, y: 550 }]]);
+    const move = await heardMove(token, () => client.mover.move(scene, spots, true));
     return [
       move?.method === "api",
       move?.origin.y === 300,

@@ -1,5 +1,4 @@
-import { asFlags, recordsOf } from "../module";
-import { sendTokens } from "../sync/tokens";
+import { asFlags, recordsOf } from "../core/module";
 import { listening, settle, until } from "./observe";
 import { addCombat, addToken, REGION_HOOK, type Scratch } from "./scratch";
 import type { Findings, Trials } from "./trial";
@@ -47,11 +46,11 @@ async function passTurns(combat: Combat.Stored): Promise<Findings> {
 const isDrawn = (action: string): boolean =>
   foundry.utils.getProperty(CONFIG.Token.movement.actions, `${action}.visualize`) !== false;
 
-async function crossRegion(scene: Scene, [sent, walker]: TokenDocument.Stored[]): Promise<Findings> {
+async function crossRegion({ client, scene }: Scratch, [sent, walker]: TokenDocument.Stored[]): Promise<Findings> {
   if (!sent || !walker) return undefined;
   const entered = new Set<TokenDocument>();
   const cross = async (): Promise<void> => {
-    await sendTokens(scene, [[sent.id, { x: 1000, y: sent._source.y }]], true);
+    await client.mover.move(scene, new Map([[sent.id, { x: 1000, y: sent._source.y }]]), true);
     // A plain walk shows that the Region can be set off at all.
     await walker.move({ x: 1000, y: walker._source.y }, { animate: false });
     await until(() => entered.has(walker));
@@ -75,5 +74,5 @@ export const COMBAT_HABITS: Trials = {
   turnEvents: (scratch) =>
     game.users.activeGM === game.user ? withCombat(scratch, [400, 500, 600], passTurns) : undefined,
 
-  ownMoves: (scratch) => withCombat(scratch, [800, 900], (_combat, tokens) => crossRegion(scratch.scene, tokens)),
+  ownMoves: (scratch) => withCombat(scratch, [800, 900], (_combat, tokens) => crossRegion(scratch, tokens)),
 };

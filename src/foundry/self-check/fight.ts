@@ -1,12 +1,11 @@
 import { isSeating } from "../../engine/battle";
 import { boundsOf } from "../../presentation/gridless/polygons";
 import { centreOf, type Point } from "../../presentation/shapes";
-import { aftermathOf, putTokensBack } from "../aftermath";
-import { mainWindow } from "../apps/main-window";
-import { usualPanelPlace } from "../apps/window-places";
-import { changeHand, EMPTY_HAND, hand, holdingOf, pictureOf } from "../hand";
-import { t } from "../module";
-import { boxOf, isSameSpot } from "../sync/tokens";
+import { t } from "../core/module";
+import { boxOf, isSameSpot } from "../scene/tokens";
+import { boardPicture, selectedView } from "../ui/selected-view";
+import { NO_SELECTION } from "../ui/selection";
+import { usualPanelPlace } from "../ui/window-places";
 import { settle, until } from "./observe";
 import type { Rehearsal } from "./rehearsal";
 import type { Trials } from "./trial";
@@ -26,8 +25,7 @@ export const FIGHT: Trials<Rehearsal> = {
     return rehearsal.isViewed ? [await rehearsal.shown("[data-key=seat]")] : undefined;
   },
 
-  async sceneListAndEscape({ isViewed }) {
-    const window = mainWindow();
+  async sceneListAndEscape({ isViewed, window }) {
     if (!isViewed || !window.isOpen) return undefined;
     const list = document.getElementById("scene-navigation")?.getBoundingClientRect();
     // A real Escape would close the GM's other windows.
@@ -47,13 +45,13 @@ export const FIGHT: Trials<Rehearsal> = {
   },
 
   async leftClickRelease(rehearsal) {
-    const { fight, awaited } = rehearsal;
+    const { client, fight, awaited } = rehearsal;
     if (!rehearsal.isViewed || !fight || !awaited) return undefined;
     const token = canvas.tokens?.get(awaited.id);
     token?.control();
-    changeHand({ opened: "seat" });
+    client.select({ opened: "seat" });
     await settle();
-    const { clickable } = pictureOf(fight, holdingOf(fight));
+    const { clickable } = boardPicture(client, fight, selectedView(client, fight));
     const lit = clickable.find(({ command }) => command.at === placeOf(rehearsal, awaited.id));
     if (lit) clickOnCanvas(centreOf(boundsOf(lit.points)));
     const facts = [lit, token?.controlled, await until(() => rehearsal.awaited?.id !== awaited.id)];
@@ -73,13 +71,14 @@ export const FIGHT: Trials<Rehearsal> = {
   async walls(rehearsal) {
     // Walls stop a token only on a scene that is drawn.
     if (!rehearsal.isViewed) return undefined;
+    const { client } = rehearsal;
     const { archer } = rehearsal.cast;
     await settle();
     const from = boxOf(archer);
     // The module gives this refusal only when Foundry says that the move was constrained.
     await archer.move({ x: 1000, y: from.y }, { method: "dragging" });
-    const problem = await until(() => hand.refusal?.problem);
-    changeHand(EMPTY_HAND);
+    const problem = await until(() => client.selection.refusal?.problem);
+    client.select(NO_SELECTION);
     return [problem?.code === "dragCutShort", isSameSpot(from, boxOf(archer))];
   },
 
@@ -93,17 +92,17 @@ export const FIGHT: Trials<Rehearsal> = {
     ];
   },
 
-  async afterFight({ scene, combat, cast }) {
+  async afterFight({ client: { postCombat }, scene, combat, cast }) {
     await combat.delete();
-    const aftermath = await until(() => aftermathOf(scene));
-    await putTokensBack(scene);
-    return [aftermath?.homes.length === 3, aftermath?.rounds.length, cast.foe._source.x === 200];
+    const remains = await until(() => postCombat.remainsOn(scene));
+    await postCombat.putTokensBack(scene);
+    return [remains?.homes.length === 3, remains?.rounds.length, cast.foe._source.x === 200];
   },
 
   async afterFightPanel(rehearsal) {
     if (!rehearsal.isViewed) return undefined;
-    const done = await rehearsal.shown("[data-action=dismissAftermath]");
+    const done = await rehearsal.shown("[data-action=dismissPostCombat]");
     done?.click();
-    return [done, await until(() => !mainWindow().isOpen)];
+    return [done, await until(() => !rehearsal.window.isOpen)];
   },
 };

@@ -1,8 +1,20 @@
 import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "../apps/battle-window";
-import { inBackground, MODULE_ID, notify, t, templatePath } from "../module";
+import { inBackground, MODULE_ID, notify, t, templatePath } from "../core/module";
+import type { ModuleParts } from "./module-parts";
 import { tryAll } from "./run";
 import { sweep } from "./scratch";
 import type { Verdict } from "./trial";
+
+/** One run at a time, since each deletes all of this user's scratch documents. */
+class SelfCheck {
+  running: Promise<Verdict[]> | undefined;
+
+  constructor(readonly parts: ModuleParts) {}
+
+  run(): Promise<Verdict[]> {
+    return (this.running ??= tryAll(this.parts).finally(() => (this.running = undefined)));
+  }
+}
 
 class SelfCheckWindow extends BattleWindow {
   static override DEFAULT_OPTIONS: WindowOptions = {
@@ -14,17 +26,18 @@ class SelfCheckWindow extends BattleWindow {
 
   static override PARTS: WindowParts = singlePart("self-check/window");
 
-  /** One run at a time, since each deletes all of this user's scratch documents. */
-  private static running: Promise<Verdict[]> | undefined;
-
   private failed = 0;
   private differing = 0;
   private report = "";
 
+  constructor(private readonly check: SelfCheck) {
+    super(check.parts.client);
+  }
+
   private static async run(this: SelfCheckWindow): Promise<void> {
-    SelfCheckWindow.running ??= tryAll().finally(() => (SelfCheckWindow.running = undefined));
+    const running = this.check.run();
     this.refresh();
-    const verdicts = await SelfCheckWindow.running;
+    const verdicts = await running;
     this.failed = verdicts.filter(({ outcome }) => outcome === "failed").length;
     this.differing = verdicts.filter(({ outcome }) => outcome === "differs").length;
     const { version, system, modules } = game;
@@ -41,7 +54,7 @@ class SelfCheckWindow extends BattleWindow {
 
   protected prepare(): object {
     return {
-      running: SelfCheckWindow.running !== undefined,
+      running: this.check.running !== undefined,
       report: this.report,
       failed: this.failed,
       differing: this.differing,
@@ -49,13 +62,20 @@ class SelfCheckWindow extends BattleWindow {
   }
 }
 
-export function registerSelfCheck(): void {
+export function registerSelfCheck(parts: ModuleParts): void {
+  const check = new SelfCheck(parts);
+  // Foundry makes a menu's window itself, with no arguments.
+  class SelfCheckMenu extends SelfCheckWindow {
+    constructor() {
+      super(check);
+    }
+  }
   game.settings.registerMenu(MODULE_ID, "selfCheck", {
     name: "BATTLEZONES.selfCheck.name",
     label: "BATTLEZONES.selfCheck.open",
     hint: "BATTLEZONES.selfCheck.hint",
     icon: "fa-solid fa-stethoscope",
-    type: SelfCheckWindow,
+    type: SelfCheckMenu,
     restricted: true,
   });
   Hooks.once("ready", () => game.user.isGM && inBackground(sweep()));

@@ -1,5 +1,5 @@
-import { pause } from "../module";
-import type { Movement } from "../type-config";
+import { pause } from "../core/module";
+import type { Movement } from "../core/type-config";
 
 const LOOKS = 100;
 const LOOK_TIME = 50;

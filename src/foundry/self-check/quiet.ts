@@ -1,4 +1,4 @@
-import { isScratch } from "./mark";
+import { isScratch } from "../core/scratch-mark";
 import { listening } from "./observe";
 
 function stopClock(combat: Combat, _changes: unknown, options: object): void {

@@ -2,12 +2,12 @@ import { DEFAULT_SETUP } from "../../authority/scene-setup";
 import { findUnit, type Unit } from "../../engine/battle";
 import type { Command } from "../../engine/command";
 import { awaitedIn } from "../../presentation/status-view";
-import { mainWindow } from "../apps/main-window";
-import { fightOf, perspectiveOf, type Fight } from "../fights";
-import { changeHand } from "../hand";
-import { asFlags } from "../module";
-import { submit } from "../net/submit";
-import { boxOf, isSameSpot, wantedBoxes } from "../sync/tokens";
+import { BattlePanel } from "../apps/panel";
+import { perspectiveOf, type Fight } from "../combat/fight";
+import { asFlags } from "../core/module";
+import { boxOf, isSameSpot } from "../scene/tokens";
+import { wantedBoxes } from "../sync/placement";
+import { Client } from "../ui/client";
 import { until } from "./observe";
 import { addCombat, addToken, type Scratch } from "./scratch";
 import { isViewed } from "./view";
@@ -22,7 +22,7 @@ export function enableInThisTab(scene: Scene, enabled: boolean): void {
 /** A fight of three on the scratch scene, played as a GM would play it. */
 export class Rehearsal {
   private constructor(
-    readonly scene: Scene.Stored,
+    private readonly scratch: Scratch,
     readonly combat: Combat.Stored,
     readonly cast: Cast,
   ) {}
@@ -38,11 +38,23 @@ export class Rehearsal {
     const combat = await addCombat(scene, [guard, foe, archer]);
     enableInThisTab(scene, true);
     await combat.startCombat();
-    return new Rehearsal(scene, combat, { guard, foe, archer });
+    return new Rehearsal(scratch, combat, { guard, foe, archer });
+  }
+
+  get scene(): Scene.Stored {
+    return this.scratch.scene;
+  }
+
+  get client(): Client {
+    return this.scratch.client;
+  }
+
+  get window(): BattlePanel {
+    return this.scratch.mainWindow.current;
   }
 
   get fight(): Fight | undefined {
-    return fightOf(this.combat);
+    return this.client.combats.fightOf(this.combat);
   }
 
   /** With no canvas the main window follows the GM's own fight, and is not ours to press. */
@@ -62,19 +74,19 @@ export class Rehearsal {
 
   /** Waits for it to appear in the main window. */
   async shown(selector: string): Promise<HTMLElement | undefined> {
-    const window = mainWindow();
+    const { window } = this;
     return until(() => (window.rendered && window.element.querySelector<HTMLElement>(selector)) || undefined);
   }
 
   /** Says whether the command was saved. */
   async submit(command: Command): Promise<boolean> {
-    return (await submit(this.combat, command)).ok;
+    return (await this.client.combats.runnerOf(this.combat).outbox.submit(command)).ok;
   }
 
   /** Says whether the awaited unit's turn ended, by its button if there is one to press. */
   async endTurn(): Promise<boolean> {
     const unit = this.awaited?.id;
-    changeHand({ picked: null });
+    this.client.select({ picked: null });
     if (this.isViewed) (await this.shown(`[data-key=endTurn] [data-command*="${unit}"]:enabled`))?.click();
     else await this.submit({ type: "endTurn", unit });
     return until(() => this.awaited?.id !== unit);
@@ -85,7 +97,7 @@ export class Rehearsal {
     return until(() => {
       const { fight } = this;
       return Object.values(this.cast).every((token) => {
-        const wanted = fight && wantedBoxes(fight).get(token.id);
+        const wanted = fight && wantedBoxes(this.client.mover, fight).get(token.id);
         return wanted && isSameSpot(wanted, boxOf(token));
       });
     });

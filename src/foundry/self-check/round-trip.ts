@@ -1,4 +1,4 @@
-import { emit, listen } from "../net/messages";
+import { emit, listen } from "../combat/messages";
 import { until } from "./observe";
 import type { Findings } from "./trial";
 

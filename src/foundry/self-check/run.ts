@@ -1,6 +1,7 @@
 import { BEHAVIOURS } from "./behaviours";
 import { COMBAT_HABITS } from "./combat-habits";
 import { FIGHT } from "./fight";
+import type { ModuleParts } from "./module-parts";
 import { until } from "./observe";
 import { quietly } from "./quiet";
 import { enableInThisTab, Rehearsal } from "./rehearsal";
@@ -31,17 +32,17 @@ async function playFight(scratch: Scratch | undefined): Promise<Verdict[]> {
 }
 
 /** Tries everything, and then leaves the world and the GM's view as they were. */
-export function tryAll(): Promise<Verdict[]> {
+export function tryAll(parts: ModuleParts): Promise<Verdict[]> {
   const restoreView = keepView();
   let scratch: Scratch | undefined;
   return quietly(async () => [
-    ...(await judgeAll(WINDOW_HABITS, true)),
+    ...(await judgeAll(WINDOW_HABITS, parts.client)),
     await judge("roundTrip", roundTrip),
-    await judge("scratch", async () => [(scratch = await createScratch())]),
+    await judge("scratch", async () => [(scratch = await createScratch(parts))]),
     await judge("view", () => view(scratch)),
     ...(await judgeAll({ ...BEHAVIOURS, ...COMBAT_HABITS, ...SCENE_HABITS }, scratch)),
     ...(await playFight(scratch)),
-    await judge("levelColor", () => scratch && levelColor()),
+    await judge("levelColor", () => scratch && levelColor(scratch)),
     await judge("viewRestored", async () => (canvas.initialized ? [await restoreView()] : undefined)),
     await judge("cleanUp", async () => [await sweep()]),
   ]);

@@ -1,8 +1,8 @@
-import { restraintOf } from "../restraints";
-import { createReadyScene } from "../scenes";
-import { scratchMark } from "./mark";
+import { createReadyScene } from "../apps/ready-scene";
+import { scratchMark } from "../core/scratch-mark";
+import { restraintOf } from "../scene/restraints";
 import { heardMove, listening, until } from "./observe";
-import { addToken } from "./scratch";
+import { addToken, type Scratch } from "./scratch";
 import type { Findings, Trials } from "./trial";
 import { isViewed } from "./view";
 
@@ -60,7 +60,7 @@ export const SCENE_HABITS: Trials = {
 const colorIn = (data: object): unknown => foundry.utils.getProperty(data, "levels.0.background.color");
 
 /** Leaves the ready-made scene in view. */
-export async function levelColor(): Promise<Findings> {
+export async function levelColor({ client }: Scratch): Promise<Findings> {
   if (game.release.generation < 14) return undefined;
   let asked: unknown;
   // Once only, so that a scene which anything else makes while this one is drawn is not marked for deletion.
@@ -68,6 +68,6 @@ export async function levelColor(): Promise<Findings> {
     asked = colorIn(data);
     scene.updateSource({ active: false, navigation: false, ...scratchMark() }, {});
   });
-  const scene = await createReadyScene("lines").finally(() => Hooks.off("preCreateScene", id));
+  const scene = await createReadyScene(client.plugins, "lines").finally(() => Hooks.off("preCreateScene", id));
   return [asked, scene && colorIn(scene._source) === asked];
 }

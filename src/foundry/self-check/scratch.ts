@@ -1,11 +1,11 @@
 import type { Point } from "../../presentation/shapes";
-import { MODULE_ID, t } from "../module";
-import { entryLevelOf } from "../scenes";
-import { gameSystem } from "../systems/system";
-import { isScratch, makerOf, scratchMark } from "./mark";
+import { t } from "../core/module";
+import { isScratch, makerOf, scratchMark } from "../core/scratch-mark";
+import { entryLevelOf } from "../scene/levels";
+import type { ModuleParts } from "./module-parts";
 
 /** Documents to try things on. No player is shown them. */
-export interface Scratch {
+export interface Scratch extends ModuleParts {
   readonly scene: Scene.Stored;
   readonly actor: Actor.Stored;
   readonly tokens: TokenDocument[];
@@ -25,11 +25,11 @@ function made<Made>(document: Made | undefined): Made {
 }
 
 /** Some systems admit no token without an actor to a combat, and would act on the turns of one of the world's. */
-async function createActor(): Promise<Actor.Stored> {
+async function createActor({ hitPointsOf }: ModuleParts): Promise<Actor.Stored> {
   const types = game.documentTypes.Actor.filter((type) => type !== "base");
   const type = types.find((each) => /^npc$/i.test(each)) ?? made(types[0]);
   const actor = made(await Actor.create({ name: t("selfCheck.title"), type, ...scratchMark() }));
-  const hp = gameSystem().hitPoints(actor, game.settings.get(MODULE_ID, "hpPath"));
+  const hp = hitPointsOf(actor);
   if (hp && hp.value <= 0) await actor.update({ [hp.path]: 1 });
   return actor;
 }
@@ -81,13 +81,13 @@ export async function addCombat(scene: Scene.Stored, tokens: readonly TokenDocum
   return combat;
 }
 
-export async function createScratch(): Promise<Scratch> {
+export async function createScratch(parts: ModuleParts): Promise<Scratch> {
   const scene = await createScene();
-  const actor = await createActor();
+  const actor = await createActor(parts);
   await addObstacles(scene);
   const tokens: TokenDocument[] = [];
   for (const x of [300, 500]) tokens.push(await addToken({ scene, actor }, { x, y: 300 }));
-  return { scene, actor, tokens, combat: await addCombat(scene, []) };
+  return { ...parts, scene, actor, tokens, combat: await addCombat(scene, []) };
 }
 
 /** Another GM who is online may be in the middle of a self-check. */

@@ -1,4 +1,4 @@
-import { pause, t } from "../module";
+import { pause, t } from "../core/module";
 import type { Scratch } from "./scratch";
 
 const LONGEST_TRIAL = 60_000;

@@ -1,4 +1,5 @@
 import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "../apps/battle-window";
+import { Client } from "../ui/client";
 import { until } from "./observe";
 import type { Findings, Trials } from "./trial";
 
@@ -26,8 +27,8 @@ class Probe extends BattleWindow {
   }
 }
 
-async function withProbe(trial: (probe: Probe) => Promise<Findings>): Promise<Findings> {
-  const probe = new Probe();
+async function withProbe(client: Client, trial: (probe: Probe) => Promise<Findings>): Promise<Findings> {
+  const probe = new Probe(client);
   try {
     await probe.render({ force: true });
     return await trial(probe);
@@ -61,7 +62,7 @@ async function detachAndChange(probe: Probe): Promise<Findings> {
 }
 
 /** These need no scratch documents, and come first: a browser allows a pop-up only just after a click. */
-export const WINDOW_HABITS: Trials<true> = {
-  detachedWindow: () => (game.release.generation < 14 ? undefined : withProbe(detachAndChange)),
-  animatedClose: () => withProbe(closeAndReopen),
+export const WINDOW_HABITS: Trials<Client> = {
+  detachedWindow: (client) => (game.release.generation < 14 ? undefined : withProbe(client, detachAndChange)),
+  animatedClose: (client) => withProbe(client, closeAndReopen),
 };

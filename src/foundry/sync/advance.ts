@@ -1,5 +1,5 @@
-import { MODULE_ID, pause } from "../module";
-import { compare, type Position } from "./tracker";
+import { MODULE_ID, pause } from "../core/module";
+import { comparePositions, type Position } from "./tracker";
 
 /** How long a game system or module may take before the update, and after it. */
 const PATIENCE = 2000;
@@ -30,11 +30,13 @@ export async function advanceTracker(combat: Combat, to: Position, rider: Rider)
     const isAdvance = to.round > combat.round ? landing.round > combat.round : "turn" in changes;
     if (isSent || document !== combat || !isAdvance) return;
     isSent = true;
-    foundry.utils.mergeObject(changes, { ...rider.changes(), ...(compare(landing, to) < 0 && to) });
+    foundry.utils.mergeObject(changes, { ...rider.changes(), ...(comparePositions(landing, to) < 0 && to) });
   });
   let saving = 0;
   const saved = new Promise<void>((resume) => {
-    saving = Hooks.on("updateCombat", (document) => void (document === combat && rider.isStored() && resume()));
+    saving = Hooks.on("updateCombat", (document) => {
+      if (document === combat && rider.isStored()) resume();
+    });
   });
 
   // A wrapper may not wait for the update, or may go on to an animation that never ends in a background tab.

@@ -1,9 +1,9 @@
 import type { LogEntry } from "../../authority/log";
 import { chatItem } from "../../presentation/log-view";
 import { ONLOOKER } from "../../presentation/perspective";
-import { perspectiveOf, type Fight } from "../fights";
-import { t, templatePath } from "../module";
-import { isScratch } from "../self-check/mark";
+import { perspectiveOf, type Fight } from "../combat/fight";
+import { t, templatePath } from "../core/module";
+import { isScratch } from "../core/scratch-mark";
 
 /** A roll message would otherwise take the mode that the executing GM happens to have chosen. */
 function publicMode(): object {

@@ -1,8 +1,8 @@
 import { findUnit, type Battle } from "../../engine/battle";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
-import { MODULE_ID, t } from "../module";
+import { MODULE_ID, t } from "../core/module";
 import { settingOf } from "../neighbours/settings";
-import { isHidden, type Row } from "./roll-call";
+import { isHidden, type Row } from "./combatants";
 
 export function registerNameSetting(): void {
   game.settings.register(MODULE_ID, "concealNames", {
@@ -26,23 +26,22 @@ function isNameless({ combatant, token }: Row): boolean {
 }
 
 /**
- * The name by which the players know each unit, which is the only one that the battle holds. The nameless are numbered
+ * Gives the name by which the players know each unit, which is the only one that the battle holds. The nameless are numbered
  * as they are first seen, and keep their numbers.
  */
-export function namesOf(rows: readonly Row[], battle: Battle | null): Map<string, string> {
+export function unitNamer(rows: readonly Row[], battle: Battle | null): (row: Row) => string {
   const nameless = new Set(nameplatesConceal() ? rows.filter(isNameless) : []);
-  const numbers = Array.from({ length: nameless.size && rows.length + (battle?.units.length ?? 0) }, (_, index) =>
-    t("names.numbered", { number: index + 1 }),
-  );
+  const mostNumbers = nameless.size > 0 ? rows.length + (battle?.units.length ?? 0) : 0;
+  const numbers = Array.from({ length: mostNumbers }, (_, index) => t("names.numbered", { number: index + 1 }));
   const taken = new Set(battle?.units.map(({ name }) => name));
   const free = numbers.filter((name) => !taken.has(name));
 
-  function nameOf(row: Row): string {
+  return (row) => {
     if (!nameless.has(row)) return (row.combatant._source.name || row.token.name).slice(0, MAX_TEXT_LENGTH);
     const known = battle && findUnit(battle, row.id)?.name;
     if (known && numbers.includes(known)) return known;
     // A gap in the numbers would give a hidden unit away.
-    return (!isHidden(row) && free.shift()) || t("names.unknown");
-  }
-  return new Map(rows.map((row) => [row.id, nameOf(row)]));
+    const next = isHidden(row) ? undefined : free.shift();
+    return next ?? t("names.unknown");
+  };
 }

@@ -1,43 +1,62 @@
-import { memoize } from "../../engine/memoize";
+import type { Battle } from "../../engine/battle";
 import { listNames } from "../../presentation/perspective";
-import { fightsOn, holdsToken, perspectiveOf, type Fight } from "../fights";
-import { notify, t } from "../module";
-import { boxOf, isSameSpot, sendTokens, wantedBoxes } from "./tokens";
+import { tokenCentres } from "../../presentation/scene-setup";
+import type { Rect } from "../../presentation/shapes";
+import { perspectiveOf, type Fight } from "../combat/fight";
+import { notify, t } from "../core/module";
+import { boardFrameOf } from "../scene/setup";
+import { TokenMover } from "../scene/token-mover";
+import { boxOf, isSameSpot } from "../scene/tokens";
 
 /** Without a limit, a Region that teleports or a module that snaps tokens would be fought with for ever. */
-const MOST_SENDINGS = 5;
+const MOST_TRIES = 5;
 
-/** How often each token has been sent to a spot since the battle last changed. */
-const sendingsIn = memoize((_battle: object) => new Map<string, number>());
-const reported = new Set<string>();
-
-function reportStrays(fight: Fight, ids: readonly string[]): void {
-  const news = ids.filter((id) => !reported.has(id));
-  for (const id of news) reported.add(id);
-  if (news.length > 0) notify("warn", t("notice.tokenStrays", { units: listNames(perspectiveOf(fight), news) }));
+/** Where the battle wants each unit's token. A unit with no place yet stays where its token is. */
+export function wantedBoxes(mover: TokenMover, fight: Fight): Map<string, Rect> {
+  const boardFrame = boardFrameOf(fight);
+  const boxes = new Map<string, Rect>();
+  for (const { id } of fight.battle.units) {
+    const token = fight.scene.tokens.get(id);
+    if (token) boxes.set(id, mover.finalBoxOf(token));
+  }
+  for (const [id, { x, y }] of tokenCentres(fight.battle, boardFrame, boxes)) {
+    const { width, height } = boxes.get(id) ?? { width: boardFrame.cell, height: boardFrame.cell };
+    boxes.set(id, { x: Math.round(x - width / 2), y: Math.round(y - height / 2), width, height });
+  }
+  return boxes;
 }
 
-/** Moves every token that is not where the battle says. */
-export async function placeTokens(fight: Fight): Promise<void> {
-  const fights = fightsOn(fight.scene);
-  const isOurs = (id: string): boolean => fights.find((other) => holdsToken(other, id))?.combat === fight.combat;
-  const sendings = sendingsIn(fight.battle);
-  const astray = [...wantedBoxes(fight)].flatMap(([id, spot]) => {
-    const token = fight.scene.tokens.get(id);
-    const key = `${id} ${spot.x} ${spot.y}`;
-    return token && !isSameSpot(boxOf(token), spot) && isOurs(id)
-      ? { id, spot, key, sent: sendings.get(key) ?? 0 }
-      : [];
-  });
-  reportStrays(
-    fight,
-    astray.flatMap(({ id, sent }) => (sent < MOST_SENDINGS ? [] : id)),
-  );
-  const due = astray.filter(({ sent }) => sent < MOST_SENDINGS);
-  await sendTokens(
-    fight.scene,
-    due.map(({ id, spot }) => [id, spot]),
-    true,
-  );
-  for (const { key, sent } of due) sendings.set(key, sent + 1);
+/** Keeps one combat's tokens where its battle says. */
+export class Placement {
+  private battle: Battle | undefined;
+  /** How often each token has been sent to each spot since the battle last changed. */
+  private readonly tries = new Map<string, number>();
+  private readonly reported = new Set<string>();
+
+  constructor(
+    private readonly mover: TokenMover,
+    private readonly isOurs: (token: TokenDocument) => boolean,
+  ) {}
+
+  async placeTokens(fight: Fight): Promise<void> {
+    if (fight.battle !== this.battle) this.tries.clear();
+    this.battle = fight.battle;
+    const astray = [...wantedBoxes(this.mover, fight)].flatMap(([id, spot]) => {
+      const token = fight.scene.tokens.get(id);
+      if (!token || isSameSpot(boxOf(token), spot) || !this.isOurs(token)) return [];
+      const key = `${id} ${spot.x} ${spot.y}`;
+      return [{ id, spot, key, tries: this.tries.get(key) ?? 0 }];
+    });
+    const givenUp = astray.filter(({ tries }) => tries >= MOST_TRIES).map(({ id }) => id);
+    this.report(fight, givenUp);
+    const due = astray.filter(({ tries }) => tries < MOST_TRIES);
+    await this.mover.move(fight.scene, new Map(due.map(({ id, spot }) => [id, spot])), true);
+    for (const { key, tries } of due) this.tries.set(key, tries + 1);
+  }
+
+  private report(fight: Fight, ids: readonly string[]): void {
+    const fresh = ids.filter((id) => !this.reported.has(id));
+    for (const id of fresh) this.reported.add(id);
+    if (fresh.length > 0) notify("warn", t("notice.tokenStrays", { units: listNames(perspectiveOf(fight), fresh) }));
+  }
 }

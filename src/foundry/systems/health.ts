@@ -1,36 +1,29 @@
-import type { HitPoints } from "../../systems/game-system";
-import { isTag } from "../dom";
-import type { Extension, FightContext, Section } from "../extensions";
-import { fightInView, type Fight } from "../fights";
-import { MODULE_ID } from "../module";
-import { refresh } from "../refresh";
-import { gameSystem, SYSTEM_RULES } from "./system";
+import { actorOf } from "../combat/fight";
+import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
+import { isTag } from "../core/dom";
+import { MODULE_ID } from "../core/module";
+import { Client } from "../ui/client";
+import { ActiveSystem, SYSTEM_RULES } from "./active-system";
 
-const hpPath = (): string => game.settings.get(MODULE_ID, "hpPath");
-const hitPointsOf = (actor: Actor): HitPoints | undefined => gameSystem().hitPoints(actor, hpPath());
-
-export const actorOf = ({ scene }: Fight, unitId: string | undefined): Actor | undefined =>
-  scene.tokens.get(unitId ?? "")?.actor ?? undefined;
-
-function healthSection({ fight, unit }: FightContext, editable: boolean): Section | undefined {
+function healthSection(system: ActiveSystem, { fight, unit }: FightContext, editable: boolean): Section | undefined {
   const actor = actorOf(fight, unit?.id);
-  const hp = actor?.testUserPermission(game.user, "OBSERVER") && hitPointsOf(actor);
+  const hp = actor?.testUserPermission(game.user, "OBSERVER") && system.hitPointsOf(actor);
   if (!hp) return undefined;
   const percent = hp.max ? Math.max(0, Math.min(100, Math.round((100 * hp.value) / hp.max))) : 0;
   return { template: "systems/health", data: { ...hp, percent, editable, unit: unit?.id } };
 }
 
-async function setHitPoints(input: HTMLElement): Promise<void> {
-  const fight = fightInView();
+async function setHitPoints(client: Client, system: ActiveSystem, input: HTMLElement): Promise<void> {
+  const fight = client.combats.fightInView();
   const actor = fight && actorOf(fight, input.dataset.unit);
-  const hp = actor && hitPointsOf(actor);
+  const hp = actor && system.hitPointsOf(actor);
   const value = isTag(input, "input") ? input.valueAsNumber : NaN;
   if (hp && Number.isFinite(value)) await actor.update({ [hp.path]: value });
   // The system may have refused or capped it.
-  refresh();
+  client.refresh();
 }
 
-export function registerHpSetting(): void {
+export function registerHpSetting(client: Client): void {
   game.settings.register(MODULE_ID, "hpPath", {
     name: "BATTLEZONES.system.hpPath",
     hint: "BATTLEZONES.system.hpPathHint",
@@ -38,20 +31,22 @@ export function registerHpSetting(): void {
     config: true,
     type: String,
     default: "system.attributes.hp",
-    onChange: refresh,
+    onChange: () => client.refresh(),
   });
 }
 
 /** What the game system knows of an actor: its HP, and what its unit starts with. */
-export const actorFacts: Extension = {
-  rules: SYSTEM_RULES,
-  defaultOptions: () => gameSystem().budget,
-  recruit: (_context, { actor }) => ({
-    ...(actor && gameSystem().isSurprised(actor) && { surprised: true }),
-    ...(actor && gameSystem().isFast(actor) && { speed: 2 }),
-  }),
-  isSpent: ({ actor }) => actor !== null && gameSystem().isDown(actor, hpPath()),
-  panelSection: (context) => healthSection(context, false),
-  sheetSection: (context) => healthSection(context, game.user.isGM),
-  handlers: { setHitPoints },
-};
+export function healthPlugin(client: Client, system: ActiveSystem): RuleSetPlugin {
+  return {
+    rules: SYSTEM_RULES,
+    defaultOptions: () => system.current.budget,
+    recruit: (_context, { actor }) => ({
+      ...(actor && system.current.isSurprised(actor) && { surprised: true }),
+      ...(actor && system.current.isFast(actor) && { speed: 2 }),
+    }),
+    isSpent: ({ actor }) => actor !== null && system.isDown(actor),
+    panelSection: (context) => healthSection(system, context, false),
+    sheetSection: (context) => healthSection(system, context, game.user.isGM),
+    handlers: { setHitPoints: (input) => setHitPoints(client, system, input) },
+  };
+}

@@ -1,26 +1,28 @@
-import { exposeApi } from "../api";
-import { extend } from "../extensions";
-import { refresh } from "../refresh";
-import { enabledContext, sceneInView } from "../scenes";
-import { heedAppeals } from "./gate";
-import { actorFacts, registerHpSetting } from "./health";
-import { itemPanel } from "./item-panel";
-import { listenToSystem } from "./links";
-import { unblockMoves } from "./links/dnd5e-movement";
-import { workWithMidi } from "./links/midi-qol";
-import { reclassifier } from "./reclassify";
+import { enabledContext, sceneInView } from "../scene/setup";
+import { Client } from "../ui/client";
+import { ActiveSystem } from "./active-system";
+import { healthPlugin, registerHpSetting } from "./health";
+import { Integrations } from "./integrations";
+import { unblockMoves } from "./integrations/dnd5e-movement";
+import { workWithMidi } from "./integrations/midi-qol";
+import { ItemButtons } from "./item-buttons";
+import { itemPanelPlugin } from "./item-panel";
+import { reclassifyPlugin } from "./reclassify";
+import { RollGuard } from "./roll-guard";
 
-export function registerSystems(): void {
-  registerHpSetting();
-  exposeApi();
-  [actorFacts, itemPanel, reclassifier].forEach(extend);
-  Hooks.on("battleZones.command", heedAppeals);
+export function registerSystems(client: Client, system: ActiveSystem): void {
+  const guard = new RollGuard(client, system);
+  const integrations = new Integrations(guard);
+  const items = new ItemButtons(guard, integrations);
+  registerHpSetting(client);
+  client.plugins.add(healthPlugin(client, system), itemPanelPlugin(items), reclassifyPlugin(items));
+  Hooks.on("battleZones.command", (command) => guard.noteSaved(command));
   Hooks.once("ready", () => {
-    listenToSystem();
-    unblockMoves();
-    workWithMidi();
+    integrations.listen();
+    unblockMoves(client.combats);
+    workWithMidi(guard);
     for (const hook of ["createItem", "updateItem", "deleteItem"] as const) {
-      Hooks.on(hook, () => enabledContext(sceneInView()) && refresh());
+      Hooks.on(hook, () => enabledContext(sceneInView()) && client.refresh());
     }
   });
 }

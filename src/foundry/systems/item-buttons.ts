@@ -1,21 +1,13 @@
-import { isActive, isSeating, type Unit } from "../../engine/battle";
-import type { Action, ActionOption } from "../../presentation/action-menu";
-import { nameOf } from "../../presentation/perspective";
-import { GROUPS, type ItemProfile } from "../../systems/adapter";
-import { bidFor, buttonsOf, isOffTurnUse, partingTarget } from "../../systems/bids";
+import { findUnit, type Unit } from "../../engine/battle";
+import type { ItemProfile } from "../../systems/adapter";
+import { bidFor, buttonsOf } from "../../systems/bids";
 import { readText } from "../../systems/read";
-import type { FightContext, Section } from "../extensions";
-import type { Fight } from "../fights";
-import { hand } from "../hand";
-import { t } from "../module";
-import { actorOf } from "./health";
-import { candidatesFor, optionFor, targetOptions } from "./item-targets";
-import { currentLink } from "./links";
-import { prepaid } from "./prepaid";
-import { profileOf } from "./profiles";
-
-/** Up to this many buttons need no search box, and no folding. */
-const SHORT_LIST = 8;
+import { actorOf, type Fight } from "../combat/fight";
+import { notify, t } from "../core/module";
+import { Integrations } from "./integrations";
+import { UNHEARD } from "./integrations/integration";
+import { ItemList } from "./item-list";
+import { RollGuard } from "./roll-guard";
 
 export interface ItemButton extends ItemProfile {
   readonly key: string;
@@ -23,93 +15,60 @@ export interface ItemButton extends ItemProfile {
   readonly name: string;
 }
 
-export const itemsOf = (actor: Actor): unknown[] => currentLink().itemsOf?.(actor) ?? actor.items.contents;
+/** A unit's own weapons, spells and features as buttons, which start the game system's rolls. */
+export class ItemButtons {
+  readonly list = new ItemList();
+  private readonly rolling = new Set<string>();
 
-export function itemButtons(fight: Fight, unit: Unit | undefined): ItemButton[] {
-  const actor = actorOf(fight, unit?.id);
-  return (actor ? itemsOf(actor) : []).flatMap((item) => {
-    const profile = actor && profileOf(actor, item);
-    const name = readText(item, "name");
-    const key = (index: number): string => `${readText(item, "id")} ${index} ${name}`;
-    return profile && unit
-      ? buttonsOf(prepaid.usesOf(fight, unit, profile)).map((uses, index) => ({
-          ...profile,
-          uses,
-          item,
-          name,
-          key: key(index),
-        }))
-      : [];
-  });
-}
+  constructor(
+    readonly guard: RollGuard,
+    readonly integrations: Integrations,
+  ) {}
 
-/** The opened item as the board is to light it. A click there sends a command that names the `button`. */
-export function openedItem({ fight, view, unit }: FightContext): Action | undefined {
-  const button = hand.opened && itemButtons(fight, unit).find(({ key }) => key === hand.opened);
-  if (!button || !unit) return undefined;
-  const { key, name, uses } = button;
-  const choices = candidatesFor({ fight, view, unit }, uses).map((id) => {
-    const { command, verdict } = bidFor(fight.battle, unit, name, uses, [id]);
-    return { verdict, command: { ...command, button: key } };
-  });
-  return { key, choices, label: name, icon: "", enabled: true, overridable: false, reason: undefined };
-}
+  itemsOf(actor: Actor): unknown[] {
+    return this.integrations.current.itemsOf?.(actor) ?? actor.items.contents;
+  }
 
-function groupOf({ group, level }: ItemProfile, unit: Unit): string {
-  // A group stays folded by its title, and a reaction must not lie in one that was folded during the unit's turn.
-  if (!unit.acting && (group === "spells" || group === "features")) return t("items.group.offTurn");
-  const key = group !== "spells" || level === undefined ? group : level > 0 ? "level" : "cantrips";
-  return t(`items.group.${key}`, { level });
-}
-
-/** A stat block knows a legendary action's spell by the name of the feature that casts it. */
-function needsLabel(button: ItemButton, buttons: readonly ItemButton[]): boolean {
-  if (button.group === "spells" && button.uses[0]?.timing === "anytime") return true;
-  return buttons.some((other) => other !== button && other.name === button.name);
-}
-
-export function itemSection({ fight, view, unit }: FightContext): Section | undefined {
-  if (!unit || isSeating(fight.battle) || !isActive(unit)) return undefined;
-  const mover = partingTarget(fight.battle, unit);
-  const isOffered = ({ uses }: ItemButton): boolean =>
-    mover
-      ? uses.some(({ kind, timing }) => kind !== "self" && timing !== "anytime")
-      : unit.acting || uses.some(isOffTurnUse);
-  const order = ({ group, level }: ItemButton): number =>
-    GROUPS.indexOf(group) * 100 + (group === "spells" ? (level ?? 0) : 0);
-  const buttons = itemButtons(fight, unit)
-    .filter(isOffered)
-    .sort((a, b) => order(a) - order(b) || a.name.localeCompare(b.name));
-  if (buttons.length === 0) return undefined;
-
-  // Forty spells come down to a handful of distinct reaches.
-  const verdicts = new Map<string, ActionOption>();
-  const groups = new Map<string, { open: boolean; rows: object[] }>();
-  for (const button of buttons) {
-    const { key, name, uses, item } = button;
-    const likeness = JSON.stringify(uses, ["kind", "range", "timing", "cost"]);
-    const verdict = verdicts.get(likeness) ?? optionFor({ fight, view, unit }, uses, []);
-    verdicts.set(likeness, verdict);
-    const targets = mover ? [mover] : uses.every(({ kind }) => kind === "self") && [];
-    const open = key === hand.opened;
-    const title = groupOf(button, unit);
-    const group = groups.get(title) ?? { open: buttons.length <= SHORT_LIST || groups.size < 2, rows: [] };
-    groups.set(title, group);
-    group.rows.push({
-      ...(uses.length > 0 ? verdict : { enabled: true }),
-      ...{ key, name, uses, open, targets: targets && JSON.stringify(targets), image: readText(item, "img") },
-      variant: needsLabel(button, buttons) && uses[0]?.label,
-      strikes: currentLink().countsStrikes && button.group === "weapons" && unit.acting,
-      options: open ? targetOptions({ fight, view, unit }, uses) : [],
+  of(fight: Fight, unit: Unit | undefined): ItemButton[] {
+    const actor = actorOf(fight, unit?.id);
+    if (!unit || !actor) return [];
+    return this.itemsOf(actor).flatMap((item) => {
+      const profile = this.guard.system.profileOf(actor, item);
+      if (!profile) return [];
+      const name = readText(item, "name");
+      return buttonsOf(this.guard.prepaid.usesOf(fight, unit, profile)).map((uses, index) => {
+        return { ...profile, uses, item, name, key: `${readText(item, "id")} ${index} ${name}` };
+      });
     });
   }
-  const data = {
-    unit: unit.id,
-    mover: mover && nameOf(view, mover),
-    acting: unit.acting,
-    measured: fight.battle.rules === "gridless",
-    searchable: buttons.length > SHORT_LIST,
-    groups: [...groups].map(([title, group]) => ({ title, ...group })),
-  };
-  return { template: "systems/items", data };
+
+  async press(unitId: string, key: string, targets: readonly string[]): Promise<void> {
+    const { guard } = this;
+    const { strike } = this.list;
+    const fight = guard.client.combats.fightInView();
+    const unit = fight && findUnit(fight.battle, unitId);
+    const button = fight && this.of(fight, unit).find((each) => each.key === key);
+    if (!fight || !unit || !button) return;
+    const { item, name, uses } = button;
+    const { use } = bidFor(fight.battle, unit, name, uses, targets);
+    const roller = `${unitId} ${key}`;
+
+    const attempt = async (): Promise<void> => {
+      guard.takeAim(fight, unit, item, use, targets);
+      if (this.rolling.has(roller)) return;
+      if (!guard.beforeRoll({ item, part: use.part, distant: use.kind !== "melee", again: attempt })) return;
+      this.rolling.add(roller);
+      this.list.clearSearch();
+      guard.client.select({ opened: null, refusal: null });
+      try {
+        const roll = await guard.system.current.attempt(() => this.integrations.current.roll(item, use, strike));
+        if (roll === UNHEARD) guard.afterRoll(item);
+      } catch (error) {
+        notify("error", t("items.rollFailed", { item: name, reason: error instanceof Error ? error.message : error }));
+      } finally {
+        this.rolling.delete(roller);
+      }
+    };
+    await attempt();
+  }
 }

@@ -5,9 +5,9 @@ import { listNames, visibleUnits } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import type { Use } from "../../systems/adapter";
 import { bidFor, type Bid } from "../../systems/bids";
-import type { FightContext } from "../extensions";
-import { t } from "../module";
-import { targetedIn } from "./gate";
+import type { FightContext } from "../combat/plugins";
+import { t } from "../core/module";
+import { targetedIn } from "./roll-guard";
 
 export type UnitContext = FightContext & { readonly unit: Unit };
 

@@ -1,23 +1,25 @@
 import type { Unit } from "../../engine/battle";
 import type { ItemProfile, Use } from "../../systems/adapter";
 import { partingTarget } from "../../systems/bids";
-import type { Fight } from "../fights";
-import { refresh } from "../refresh";
+import type { Fight } from "../combat/fight";
+import { Client } from "../ui/client";
 
 const turnKey = ({ combat, battle }: Fight, unit: Unit): string =>
   JSON.stringify([combat.id, battle.round, battle.turn, unit.id]);
 
 /** The one attack that a legendary action has already paid for. It lapses with the turn under way. */
-class PrepaidAttack {
+export class PrepaidAttack {
   private grantedIn = "";
   /** The item whose roll would use it up. */
   private claimant = "";
   private readonly covered = new WeakSet<Use>();
 
+  constructor(private readonly client: Client) {}
+
   grant(fight: Fight, unit: Unit): void {
     this.grantedIn = turnKey(fight, unit);
     this.claimant = "";
-    refresh();
+    this.client.refresh();
   }
 
   /** An item's uses, with any that could be that attack taken out of turns and budgets. */
@@ -40,8 +42,6 @@ class PrepaidAttack {
     if (itemKey !== this.claimant) return;
     this.grantedIn = "";
     this.claimant = "";
-    refresh();
+    this.client.refresh();
   }
 }
-
-export const prepaid = new PrepaidAttack();

@@ -1,4 +1,4 @@
-import type { SetupContext } from "../extensions";
+import type { SetupContext } from "../scene/setup";
 
 export interface Mend {
   readonly label: string;

@@ -1,8 +1,9 @@
-import { askToConfirm } from "../apps/battle-window";
-import { extend, type Section, type SetupContext } from "../extensions";
+import { isRepeatedClick } from "../apps/battle-window";
+import { askToConfirm } from "../apps/dialogs";
+import type { Section } from "../combat/plugins";
 import { changesTokenBarMode } from "../neighbours/monks-tokenbar";
-import { refresh } from "../refresh";
-import { setupOf } from "../scenes";
+import { contextOf, sceneAround, type SetupContext } from "../scene/setup";
+import { Client } from "../ui/client";
 import type { Check } from "./conflict";
 import { MODULE_CHECKS } from "./module-checks";
 import { SCENE_CHECKS } from "./scene-checks";
@@ -20,7 +21,7 @@ function setupSection(context: SetupContext): Section {
 /** A mended row goes, so the rest of a double click would land on the next row's button, or on a question's Yes. */
 function ignoreRepeatedClicks(page: Document): void {
   const listener = (event: MouseEvent): void => {
-    if (event.detail <= 1) return page.removeEventListener("click", listener, true);
+    if (!isRepeatedClick(event)) return page.removeEventListener("click", listener, true);
     event.preventDefault();
     event.stopPropagation();
   };
@@ -29,11 +30,11 @@ function ignoreRepeatedClicks(page: Document): void {
 
 /** Looks again, since the conflict may have gone or changed since the row was drawn. */
 async function mendConflict(scene: Scene, key: string): Promise<void> {
-  const mend = CHECKS[key]?.({ scene, setup: setupOf(scene) })?.mend;
+  const mend = CHECKS[key]?.(contextOf(scene))?.mend;
   if (mend && (!mend.question || (await askToConfirm(mend.question)))) await mend.apply();
 }
 
-function watchForChanges(): void {
+function watchForChanges(refresh: () => void): void {
   for (const kind of ["Setting", "Wall", "Level"]) {
     // The types are those of version 13, which has no levels.
     for (const change of ["create", "update", "delete"]) Hooks.on(`${change}${kind}` as "updateWall", refresh);
@@ -44,11 +45,11 @@ function watchForChanges(): void {
   Hooks.on("updateToken", (_token, changes) => changesTokenBarMode(changes) && refresh());
 }
 
-export function registerTableCheck(): void {
+export function registerTableCheck(client: Client): void {
   const underWay = new Set<string>();
 
   async function onMend(button: HTMLElement): Promise<void> {
-    const scene = game.scenes.get(button.closest<HTMLElement>("[data-scene]")?.dataset.scene ?? "");
+    const scene = sceneAround(button);
     const key = button.dataset.conflict ?? "";
     const job = `${scene?.id} ${key}`;
     if (!scene || underWay.has(job)) return;
@@ -63,6 +64,6 @@ export function registerTableCheck(): void {
     }
   }
 
-  extend({ setupSection, handlers: { mendConflict: onMend } });
-  Hooks.once("ready", watchForChanges);
+  client.plugins.add({ setupSection, handlers: { mendConflict: onMend } });
+  Hooks.once("ready", () => watchForChanges(() => client.refresh()));
 }

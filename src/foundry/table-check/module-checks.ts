@@ -1,4 +1,4 @@
-import { t } from "../module";
+import { t } from "../core/module";
 import { isMidiCalculatingCover, isMidiCheckingFlanks } from "../neighbours/midi-qol";
 import { hasTokenBarLimit, liftTokenBarLimit } from "../neighbours/monks-tokenbar";
 import { isNotYourTurnWatching, switchOffNotYourTurn } from "../neighbours/not-your-turn";

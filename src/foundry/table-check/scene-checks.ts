@@ -1,4 +1,4 @@
-import { t } from "../module";
+import { t } from "../core/module";
 import type { Check } from "./conflict";
 import { letTokensThrough, wallsOnBoard } from "./walls";
 

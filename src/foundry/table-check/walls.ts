@@ -1,9 +1,8 @@
 import { boundsOf } from "../../presentation/gridless/polygons";
 import { presenterOf } from "../../presentation/presenters";
 import { cornersOf, inset, type Point, type Rect, type Shape } from "../../presentation/shapes";
-import type { SetupContext } from "../extensions";
-import { t } from "../module";
-import { boardFrameOf } from "../scenes";
+import { t } from "../core/module";
+import { boardFrameOf, type SetupContext } from "../scene/setup";
 
 function pointsOf(shape: Shape): readonly Point[] {
   if (shape.kind === "text") return [];

@@ -1,0 +1,45 @@
+import type { Ledger } from "../../authority/ledger";
+import type { Participant } from "../../authority/permission";
+import { findUnit, isPresent, type Battle } from "../../engine/battle";
+import type { Perspective } from "../../presentation/perspective";
+import { t } from "../core/module";
+import { restraintOf } from "../scene/restraints";
+import type { SetupContext } from "../scene/setup";
+import { snapshotOf } from "./snapshots";
+
+/** A combat with a running battle, as of this moment. A unit's id is its token's. `setup.rules` is the battle's. */
+export interface Fight extends SetupContext {
+  readonly combat: Combat.Stored;
+  readonly ledger: Ledger;
+  readonly battle: Battle;
+}
+
+/** A unit that has fled still has its token on the board. One taken off the tracker lets go of it. */
+export function holdsToken({ battle, ledger }: Fight, id: string): boolean {
+  const unit = findUnit(battle, id);
+  return !!unit && (isPresent(unit) || snapshotOf(ledger.records, id)?.listed !== false);
+}
+
+export const actorOf = ({ scene }: Fight, unitId: string | undefined): Actor | undefined =>
+  scene.tokens.get(unitId ?? "")?.actor ?? undefined;
+
+export function participantOf(user: User.Stored, scene: Scene): Participant {
+  const { id, name, isGM } = user;
+  return {
+    id,
+    name,
+    isGM,
+    owns: (unitId) => isGM || (scene.tokens.get(unitId)?.testUserPermission(user, "OWNER") ?? false),
+    cannotMove(unitId) {
+      const token = scene.tokens.get(unitId);
+      return token && !isGM ? restraintOf(token) : undefined;
+    },
+  };
+}
+
+export function perspectiveOf(
+  { battle, scene }: Fight,
+  viewer: Participant = participantOf(game.user, scene),
+): Perspective {
+  return { battle, viewer, t, isNpc: (unitId) => !scene.tokens.get(unitId)?.actor?.hasPlayerOwner };
+}

@@ -1,0 +1,53 @@
+import * as v from "valibot";
+import { idSchema } from "../../engine/schemas";
+import { MODULE_ID } from "../core/module";
+
+const CHANNEL = `module.${MODULE_ID}`;
+
+/** `term` names the one tab that is to execute it. `retry` tells the other GM tabs that it has not answered. */
+const orderSchema = v.object({
+  kind: v.literal("order"),
+  id: idSchema,
+  combat: idSchema,
+  term: idSchema,
+  retry: v.boolean(),
+  command: v.unknown(),
+});
+
+const messageSchema = v.variant("kind", [
+  orderSchema,
+  /** Success needs no message: the sender sees its order in the saved log. */
+  v.object({
+    kind: v.literal("refusal"),
+    id: idSchema,
+    term: idSchema,
+    to: idSchema,
+    error: v.looseObject({ code: idSchema }),
+  }),
+  v.object({ kind: v.literal("ping"), combat: idSchema, term: idSchema }),
+  v.object({ kind: v.literal("pong"), term: idSchema }),
+  /** The self-check's round trip. */
+  v.object({ kind: v.literal("call"), id: idSchema }),
+  v.object({ kind: v.literal("echo"), id: idSchema }),
+]);
+
+const PLAYERS_MAY_SEND = ["order", "echo"];
+
+export type Order = v.InferOutput<typeof orderSchema>;
+export type Message = v.InferOutput<typeof messageSchema>;
+
+export function emit(message: Message): void {
+  game.socket.emit(CHANNEL, message);
+}
+
+/** The sender is the user that the server names, never one named in the message. Returns a way to stop listening. */
+export function listen(receive: (message: Message, sender: User.Stored) => unknown): () => void {
+  const listener = (payload: unknown, senderId: string): void => {
+    const sender = game.users.get(senderId);
+    const message = v.safeParse(messageSchema, payload, { abortEarly: true });
+    if (sender && message.success && (sender.isGM || PLAYERS_MAY_SEND.includes(message.output.kind)))
+      receive(message.output, sender);
+  };
+  game.socket.on(CHANNEL, listener);
+  return () => void game.socket.off(CHANNEL, listener);
+}

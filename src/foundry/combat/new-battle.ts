@@ -1,0 +1,26 @@
+import type { SceneSetup } from "../../authority/scene-setup";
+import type { Battle } from "../../engine/battle";
+import type { Result } from "../../engine/result";
+import { battleSetup, optionsInForce } from "../../presentation/scene-setup";
+import { createBattle } from "../../rules";
+import { boardFrameOf, type SetupContext } from "../scene/setup";
+import { Plugins } from "./plugins";
+
+function defaultOptions(plugins: Plugins, { rules }: SceneSetup): Readonly<Record<string, unknown>> {
+  return plugins.gather(rules, (plugin) => plugin.defaultOptions?.());
+}
+
+/** The options that a battle begun now would have. */
+export function sceneOptions(plugins: Plugins, setup: SceneSetup): Readonly<Record<string, unknown>> {
+  return optionsInForce(setup, defaultOptions(plugins, setup));
+}
+
+/** With no units, it shows whether the scene's setup is sound. */
+export function newBattle(
+  plugins: Plugins,
+  context: SetupContext,
+  units: readonly object[],
+): Result<{ battle: Battle }> {
+  const { setup } = context;
+  return createBattle(battleSetup(setup, boardFrameOf(context), units, defaultOptions(plugins, setup)));
+}

@@ -1,0 +1,73 @@
+import type { Battle, Unit } from "../../engine/battle";
+import type { Command } from "../../engine/command";
+import type { Action } from "../../presentation/action-menu";
+import type { Perspective } from "../../presentation/perspective";
+import type { SetupContext } from "../scene/setup";
+import type { Fight } from "./fight";
+
+export interface FightContext {
+  readonly fight: Fight;
+  readonly view: Perspective;
+  /** The panel's selected unit, or the sheet's. */
+  readonly unit: Unit | undefined;
+}
+
+/** A template and its data, to be shown inside one of the module's windows. */
+export interface Section {
+  readonly template: string;
+  readonly data: object;
+}
+
+/** A button of a plugin's own. Its legal choices are lit on the board, and a click on one calls `choose`. */
+export interface PluginAction extends Action {
+  choose(command: Command): Promise<unknown>;
+}
+
+/** What a rule set, the game system or the table check adds to the common Foundry layer. */
+export interface RuleSetPlugin {
+  /** The rule sets that it serves; all, if absent. */
+  readonly rules?: readonly string[];
+
+  /** Options in force until the GM sets their own. */
+  defaultOptions?(): Readonly<Record<string, unknown>>;
+  /** More fields for a token's unit. `battle` is null when the battle is about to begin. */
+  recruit?(context: SetupContext, token: TokenDocument, battle: Battle | null): object;
+  /** Whether the game system has the token out of the fight, as at 0 HP. */
+  isSpent?(token: TokenDocument): boolean;
+  /** What follows from the saved battle, beyond token positions. Runs on the executing tab, and must be safe to repeat. */
+  pushToHost?(fight: Fight): Promise<unknown>;
+  /** Asked on the sender's tab before a button or drag sends a command. */
+  confirm?(fight: Fight, command: Command): Promise<boolean>;
+  /** Changes to the data of the ready-made scene. */
+  readyScene?(): Scene.UpdateData;
+
+  /** Shown above the action buttons, on the unit sheet, and in the scene setup. */
+  panelSection?(context: FightContext): Section | undefined;
+  sheetSection?(context: FightContext): Section | undefined;
+  setupSection?(context: SetupContext): Section | undefined;
+  /** The keys of the action buttons that its panel section stands in for. */
+  replacesActions?(context: FightContext): readonly string[];
+  /** The opened button, if it is one of its panel section's. */
+  openedAction?(context: FightContext): PluginAction | undefined;
+  /** Run by `data-action="plugin" data-do="NAME"` on a click, and by `data-change="NAME"` on a change. */
+  readonly handlers?: Readonly<Record<string, (target: HTMLElement) => unknown>>;
+  /** Called after each render of a window that may hold its sections. */
+  onRender?(element: HTMLElement): void;
+}
+
+export class Plugins {
+  readonly all: RuleSetPlugin[] = [];
+
+  add(...plugins: RuleSetPlugin[]): void {
+    this.all.push(...plugins);
+  }
+
+  serving(rules: string): RuleSetPlugin[] {
+    return this.all.filter((plugin) => plugin.rules?.includes(rules) ?? true);
+  }
+
+  /** Merges the answers of a rule set's plugins. */
+  gather<Part extends object>(rules: string, ask: (plugin: RuleSetPlugin) => Part | undefined): Partial<Part> {
+    return Object.assign({}, ...this.serving(rules).map(ask));
+  }
+}

@@ -1,0 +1,28 @@
+import * as v from "valibot";
+import type { HostSnapshot, Snapshots } from "../../authority/host-view";
+import { keyFor, readOr, type Changes, type Records } from "../../authority/records";
+
+const storedSchema = v.object({
+  home: v.object({ x: v.number(), y: v.number() }),
+  left: v.boolean(),
+  defeated: v.boolean(),
+  spent: v.boolean(),
+  hidden: v.boolean(),
+  tokenHidden: v.boolean(),
+});
+
+/** What Foundry last said of a unit. */
+export function snapshotOf(records: Records, unitId: string): HostSnapshot | undefined {
+  const stored = readOr(storedSchema, records, keyFor("seen", unitId), null);
+  if (!stored) return undefined;
+  const { left, ...facts } = stored;
+  return { ...facts, listed: !left };
+}
+
+export function snapshotChanges(snapshots: Snapshots): Changes {
+  const changes: Changes = {};
+  for (const [unitId, { home, listed, defeated, spent, hidden, tokenHidden }] of snapshots) {
+    changes[keyFor("seen", unitId)] = JSON.stringify({ home, left: !listed, defeated, spent, hidden, tokenHidden });
+  }
+  return changes;
+}

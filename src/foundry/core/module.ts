@@ -1,0 +1,36 @@
+import type { Changes, Records } from "../../authority/records";
+import type { Translate } from "../../presentation/perspective";
+
+export const MODULE_ID = "battle-zones";
+
+export const templatePath = (name: string): string => `modules/${MODULE_ID}/templates/${name}.hbs`;
+
+export const t: Translate = (key, values) => {
+  const texts = Object.entries(values ?? {}).map(([name, value]) => [name, String(value)]);
+  return game.i18n.format(`BATTLEZONES.${key}`, Object.fromEntries(texts));
+};
+
+/** Foundry shows a notification as HTML, and ours can hold users' text. */
+export function notify(level: "info" | "warn" | "error", text: string): void {
+  ui.notifications.notify(foundry.utils.escapeHTML(text), level === "warn" ? "warning" : level, { console: false });
+}
+
+/** For work that a hook starts: Foundry never awaits it, so a failure must be reported here. */
+export function inBackground(work: Promise<unknown>): void {
+  work.catch((error: unknown) => console.error(`${MODULE_ID} |`, error));
+}
+
+export const pause = (milliseconds: number): Promise<void> => new Promise((resume) => setTimeout(resume, milliseconds));
+
+export type Flagged = Combat | Scene | Actor | TokenDocument;
+
+const isRecords = (value: unknown): value is Records => typeof value === "object" && value !== null;
+
+export function recordsOf({ flags }: Flagged): Records {
+  const records: unknown = Reflect.get(flags, MODULE_ID);
+  return isRecords(records) ? records : {};
+}
+
+export const asFlags = (changes: Changes): { flags: { "battle-zones": Changes } } => ({
+  flags: { [MODULE_ID]: changes },
+});

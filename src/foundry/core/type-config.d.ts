@@ -1,0 +1,58 @@
+import type { Command } from "../../engine/command";
+import type { BattleEvent } from "../../engine/draft";
+
+type ModuleFlags = { "battle-zones": Record<string, string> };
+
+declare global {
+  /** All of the module's work starts from `ready`, or from `init` for what only registers itself. */
+  interface AssumeHookRan {
+    ready: never;
+  }
+
+  interface SettingConfig {
+    "battle-zones.concealNames": boolean;
+    "battle-zones.windowPlaces": string;
+  }
+
+  interface FlagConfig {
+    Actor: ModuleFlags;
+    Combat: ModuleFlags;
+    Scene: ModuleFlags;
+  }
+}
+
+export interface MovementPoint {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** The part of a movement operation that the module reads. */
+export interface Movement {
+  readonly method: string;
+  /** Whether a wall or the like has cut the path short. */
+  readonly constrained: boolean;
+  readonly origin: MovementPoint;
+  readonly destination: MovementPoint;
+  readonly passed: { readonly waypoints: readonly MovementPoint[] };
+  readonly pending: { readonly waypoints: readonly MovementPoint[] };
+}
+
+export interface CommandContext {
+  readonly combatId: string;
+  readonly userId: string;
+}
+
+declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
+  namespace Hooks {
+    interface HookConfig {
+      /** Foundry 13 has these two, and the types lack them. */
+      preMoveToken: (token: TokenDocument.Implementation, movement: Movement) => boolean;
+      moveToken: (token: TokenDocument.Implementation, movement: Movement) => void;
+
+      "battleZones.preCommand": (command: Command, context: CommandContext) => boolean | undefined;
+      "battleZones.command": (command: Command | null, events: readonly BattleEvent[], context: CommandContext) => void;
+    }
+  }
+}

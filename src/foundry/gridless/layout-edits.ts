@@ -1,0 +1,83 @@
+import { MAX_TEXT_LENGTH } from "../../engine/schemas";
+import {
+  addLink,
+  areasOf,
+  findLink,
+  freeBox,
+  removeArea,
+  removeLink,
+  setTrait,
+  suggestedLinks,
+  type AreaKind,
+} from "../../presentation/gridless/drafting";
+import type { Area } from "../../presentation/gridless/layout";
+import { LINK_TRAITS, METHODS } from "../../rules/gridless/board";
+import { isTag } from "../core/dom";
+import { boardFrameOf, contextOf } from "../scene/setup";
+
+const kindOf = ({ method }: Layout): AreaKind => (method === "landmarks" ? method : "zones");
+
+export const areaIn = (layout: Layout, id: unknown): Area | undefined => areasOf(layout).find((area) => area.id === id);
+
+/** What a control of the editor says: its `data-` values, its own value, and that of each named field in its row. */
+export interface ControlValues extends Record<"id" | "from" | "to" | "trait" | "value" | "names", string> {
+  readonly on: boolean;
+}
+
+export function readControl(control: HTMLElement): ControlValues {
+  const fields = control.closest("[data-row]")?.querySelectorAll<HTMLInputElement>("[name]") ?? [];
+  const input = isTag(control, "input", "select") ? control : undefined;
+  return {
+    id: "",
+    from: "",
+    to: "",
+    trait: "",
+    names: "",
+    ...Object.fromEntries([...fields].map(({ name, value }) => [name, value])),
+    ...control.closest<HTMLElement>("[data-row]")?.dataset,
+    ...control.dataset,
+    value: input?.value.trim() ?? "",
+    on: isTag(input, "input") && input.checked,
+  };
+}
+
+function useRegions(layout: Layout, ids: readonly string[]): void {
+  layout.regions = [...new Set([...layout.regions, ...ids])];
+}
+
+/** By the name in a control's `data-edit`. */
+export const LAYOUT_EDITS: Readonly<Record<string, (layout: Layout, values: ControlValues, scene: Scene) => void>> = {
+  method(layout, { value }) {
+    layout.method = METHODS.find((method) => method === value) ?? layout.method;
+  },
+  add(layout, { names }) {
+    const kind = kindOf(layout);
+    for (const name of names.split(",").map((part) => part.trim().slice(0, MAX_TEXT_LENGTH))) {
+      if (name) layout[kind].push({ id: foundry.utils.randomID(), name, image: "", ...freeBox(kind, layout[kind]) });
+    }
+  },
+  rename(layout, { id, value }) {
+    const area = areaIn(layout, id);
+    if (area && value) area.name = value;
+  },
+  picture(layout, { id, value }) {
+    const area = areaIn(layout, id);
+    if (area) area.image = value;
+  },
+  remove: (layout, { id }) => removeArea(layout, id),
+  region: (layout, { id, on }) => (on ? useRegions(layout, [id]) : removeArea(layout, id)),
+  allRegions: (layout, _values, { regions }) => useRegions(layout, [...regions.keys()]),
+  link: (layout, { from, to }) => addLink(layout, [from, to]),
+  linkAll(layout, _values, scene) {
+    for (const pair of suggestedLinks(boardFrameOf(contextOf(scene)))) addLink(layout, pair);
+  },
+  reverse(layout, { from, to }) {
+    findLink(layout, [from, to])?.between.reverse();
+  },
+  unlink: (layout, { from, to }) => removeLink(layout, [from, to]),
+  trait(layout, { from, to, trait: name, on }) {
+    const link = findLink(layout, [from, to]);
+    const trait = LINK_TRAITS.find((known) => known === name);
+    if (link && trait) setTrait(link, trait, on);
+  },
+};

@@ -1,0 +1,124 @@
+import { MainWindow } from "./apps/main-window";
+import { announceEntry } from "./apps/notifications";
+import { onPreMoveToken } from "./canvas/drag";
+import { KeyChord } from "./canvas/keys";
+import { skipGlide } from "./canvas/motion";
+import { Overlay } from "./canvas/overlay";
+import { inBackground } from "./core/module";
+import { Runner } from "./runner/runner";
+import { enabledContext, sceneInView } from "./scene/setup";
+import { muteRepeatedTurns } from "./sync/side-turns";
+import { Client } from "./ui/client";
+import { NO_SELECTION } from "./ui/selection";
+
+// Hooks only say that something may have changed. What to do follows from how things then stand.
+
+function reconcileSoon(runners: readonly Runner[]): void {
+  for (const { schedule } of runners) schedule.reconcileSoon();
+}
+
+function healthChanged(client: Client): void {
+  for (const { schedule } of client.combats.allRunners()) schedule.expectCasualties();
+  if (enabledContext(sceneInView())) client.refresh();
+}
+
+export function watchCombats(client: Client, mainWindow: MainWindow): void {
+  const { combats } = client;
+  const runnerOf = (combat: Combat | null | undefined): Runner | undefined => {
+    const stored = game.combats.get(combat?.id ?? "");
+    return stored && combats.runnerOf(stored);
+  };
+
+  function combatChanged(combat: Combat | null | undefined): void {
+    runnerOf(combat)?.schedule.reconcileSoon();
+    client.refresh();
+  }
+
+  function combatSaved(combat: Combat): void {
+    const runner = runnerOf(combat);
+    for (const entry of runner?.noteUpdate() ?? []) {
+      const fight = combats.fightInView();
+      if (fight?.combat === combat) announceEntry(client, mainWindow.current, fight, entry);
+      const { command = null, events, by } = structuredClone(entry);
+      Hooks.callAll("battleZones.command", command, events, { combatId: combat.id ?? "", userId: by });
+    }
+    runner?.outbox.review();
+    combatChanged(combat);
+  }
+
+  Hooks.on("createCombat", combatSaved);
+  Hooks.on("updateCombat", combatSaved);
+  Hooks.on("preUpdateCombat", (combat, changes, options) => {
+    const fight = combats.fightOf(combat);
+    if (fight) muteRepeatedTurns(fight, changes, options);
+  });
+  Hooks.on("deleteCombat", (combat, _options, userId) => {
+    // It was stored a moment ago, and still has its id.
+    const { store, outbox } = combats.runnerOf(combat as Combat.Stored);
+    const fight = store.fight();
+    if (fight && userId === game.user.id) inBackground(client.postCombat.record(fight));
+    outbox.review();
+    client.select(NO_SELECTION);
+  });
+  Hooks.on("createCombatant", ({ parent }) => combatChanged(parent));
+  Hooks.on("deleteCombatant", ({ parent }) => combatChanged(parent));
+  Hooks.on("updateCombatant", ({ parent, token }, changes, _options, userId) => {
+    if ("defeated" in changes) healthChanged(client);
+    // The battle follows the token out of hiding, so a GM who shows a row in the tracker shows its token too.
+    const showsRow = changes.hidden === false && userId === game.user.id;
+    if (showsRow && token?.hidden && combats.fightWith(token)) inBackground(token.update({ hidden: false }));
+    combatChanged(parent);
+  });
+  game.combats.forEach(combatSaved);
+}
+
+export function watchWorld(client: Client): void {
+  const { combats } = client;
+  for (const hook of ["updateScene", "userConnected", "pauseGame", "createSetting", "updateSetting"] as const) {
+    Hooks.on(hook, () => {
+      for (const { outbox } of combats.allRunners()) outbox.review();
+      reconcileSoon(combats.allRunners());
+      client.refresh();
+    });
+  }
+  for (const hook of ["updateActor", "createActiveEffect", "deleteActiveEffect"] as const)
+    Hooks.on(hook, () => healthChanged(client));
+}
+
+export function watchScenes(client: Client, overlay: Overlay): void {
+  const { combats } = client;
+  const keys = new KeyChord();
+  keys.watch();
+
+  function sceneChanged(scene: Scene | null | undefined): void {
+    if (!enabledContext(scene)) return;
+    reconcileSoon(combats.runnersOn(scene));
+    if (scene === sceneInView() || !canvas.scene) client.refresh();
+  }
+
+  Hooks.on("deleteScene", () => client.refresh());
+  Hooks.on("canvasReady", () => client.refresh());
+  Hooks.on("canvasTearDown", () => overlay.remove());
+  for (const hook of ["createToken", "deleteToken", "createRegion", "updateRegion", "deleteRegion"] as const) {
+    Hooks.on(hook, ({ parent }: TokenDocument | RegionDocument) => sceneChanged(parent));
+  }
+  Hooks.on("updateToken", (token, changes) => {
+    if (overlay.isArrival(token, changes)) reconcileSoon(combats.runnersOn(token.parent));
+    else sceneChanged(token.parent);
+  });
+  Hooks.on("preMoveToken", (token, movement) => onPreMoveToken(client, keys, token, movement));
+  Hooks.on("moveToken", (token) => skipGlide(combats, token));
+  Hooks.on("controlToken", ({ document }, isControlled) => {
+    if (isControlled && combats.fightWith(document)) client.select({ picked: document.id });
+    else if (!isControlled && client.selection.picked === document.id) client.select({ picked: null });
+  });
+  Hooks.on("targetToken", (user) => {
+    if (user === game.user) sceneChanged(sceneInView());
+  });
+  Hooks.on("refreshToken", ({ document, isPreview }) => {
+    if (!isPreview && overlay.hasChangedSight(document)) client.refresh();
+  });
+  Hooks.on("sightRefresh", () => {
+    if (canvas.scene?.tokens.some((token) => overlay.hasChangedSight(token))) client.refresh();
+  });
+}

@@ -1,0 +1,106 @@
+import {
+  exportBattle,
+  importBattle,
+  MAX_FILE_BYTES,
+  MAX_FILE_MEGABYTES,
+  type BattleFile,
+} from "../../authority/battle-file";
+import type { HostRow, HostSnapshot, Snapshots } from "../../authority/host-view";
+import { FRESH_START } from "../../authority/ledger";
+import { idsOf, isPresent, type Battle } from "../../engine/battle";
+import { refuse, type Result } from "../../engine/result";
+import { actingUnits } from "../../engine/turns";
+import { Plugins } from "../combat/plugins";
+import { snapshotChanges, snapshotOf } from "../combat/snapshots";
+import { MODULE_ID, recordsOf } from "../core/module";
+import { setupOf } from "../scene/setup";
+import { rowsOf } from "../sync/combatants";
+import { write } from "../sync/commit";
+import { hostRows } from "../sync/host-view";
+import { Combats } from "./combats";
+import { Runner } from "./runner";
+
+export function saveToFile(document: Combat | Scene): void {
+  foundry.utils.saveDataToFile(
+    exportBattle(recordsOf(document)),
+    "application/json",
+    `${MODULE_ID}-${document.id}.json`,
+  );
+}
+
+export async function startAfresh({ store, queue }: Runner): Promise<void> {
+  if (await store.lease.secure(true)) await queue.add(() => write(store, FRESH_START));
+}
+
+/** The tracker owns the order, so it is given the battle's before the battle is stored. */
+async function restoreTracker(combat: Combat.Stored, scene: Scene, battle: Battle): Promise<void> {
+  const rows = rowsOf(combat, scene);
+  const units = battle.units.filter(({ id }) => scene.tokens.has(id));
+  const missing = units.filter((unit) => isPresent(unit) && !rows.has(unit.id));
+  const added = missing.map(({ id, initiative, hidden }) => ({
+    tokenId: id,
+    sceneId: scene.id,
+    actorId: scene.tokens.get(id)?.actorId,
+    initiative,
+    hidden,
+  }));
+  const updated = units.flatMap(({ id, initiative }) => {
+    const row = rows.get(id);
+    return row ? [{ _id: row.combatant.id, initiative }] : [];
+  });
+  if (added.length > 0) await combat.createEmbeddedDocuments("Combatant", added);
+  if (updated.length > 0) await combat.updateEmbeddedDocuments("Combatant", updated);
+}
+
+/**
+ * Foundry's facts are taken as seen, so that the file's battle prevails over them. A unit whose token has been deleted
+ * keeps the file's snapshot, and so is seen to have left.
+ */
+function restoredSnapshots(rows: readonly HostRow[], { ledger, filed }: BattleFile): Snapshots {
+  const snapshots = new Map<string, HostSnapshot>();
+  for (const { id } of ledger.battle.units) {
+    const snapshot = snapshotOf(filed, id);
+    if (snapshot) snapshots.set(id, snapshot);
+  }
+  for (const { id, snapshot } of rows) snapshots.set(id, { ...snapshot, home: (snapshots.get(id) ?? snapshot).home });
+  return snapshots;
+}
+
+async function restore(plugins: Plugins, { store, queue }: Runner, scene: Scene, file: BattleFile): Promise<boolean> {
+  const { combat } = store;
+  const { battle } = file.ledger;
+  if (!(await store.lease.secure(true))) return false;
+  return queue.add(async () => {
+    await restoreTracker(combat, scene, battle);
+    const acting = actingUnits(battle)[0]?.id;
+    const turn = combat.turns.findIndex(({ tokenId }) => tokenId === acting);
+    const rows = hostRows(plugins, combat, { scene, setup: { ...setupOf(scene), rules: battle.rules } }, battle);
+    const snapshots = snapshotChanges(restoredSnapshots(rows, file));
+    const position = { round: Math.max(1, battle.round), turn: Math.max(0, turn) };
+    return write(store, { ...file.changes, ...snapshots, scene: JSON.stringify(scene.id) }, position);
+  });
+}
+
+/** Replaces the scene's battle with a file's, in a new combat if none is running. A refused file changes nothing. */
+export async function loadFromFile(
+  { combats, plugins }: { combats: Combats; plugins: Plugins },
+  scene: Scene,
+  file: File,
+  confirmReplacing: () => Promise<boolean>,
+): Promise<Result<object>> {
+  if (file.size > MAX_FILE_BYTES) return refuse({ code: "fileTooLarge", limit: MAX_FILE_MEGABYTES });
+  const imported = importBattle(await foundry.utils.readTextFromFile(file).catch(() => ""));
+  if (!imported.ok) return imported;
+  const { battle } = imported.ledger;
+  if (!idsOf(battle.units).some((id) => scene.tokens.has(id))) return refuse({ code: "fileOtherScene" });
+
+  const [running] = combats.runnersOn(scene);
+  if (running && !(await confirmReplacing())) return refuse({ code: "cancelled" });
+  try {
+    const combat = running?.store.combat ?? (await Combat.create({ scene: scene.id, active: true }));
+    if (combat && (await restore(plugins, combats.runnerOf(combat), scene, imported))) return { ok: true };
+  } catch (error) {
+    console.warn(`${MODULE_ID} |`, error);
+  }
+  return refuse({ code: "saveFailed" });
+}

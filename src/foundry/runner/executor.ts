@@ -1,0 +1,77 @@
+import { wasApplied } from "../../authority/log";
+import { accept } from "../../authority/orders";
+import type { Problem } from "../../engine/result";
+import { participantOf } from "../combat/fight";
+import type { Order } from "../combat/messages";
+import type { Services } from "../combat/services";
+import { CombatStore } from "../combat/store";
+import { MODULE_ID } from "../core/module";
+import { throwDice } from "../neighbours/dice-so-nice";
+import { isForAll } from "../sync/chat";
+import { commit } from "../sync/commit";
+import { pullFromHost } from "../sync/pull-from-host";
+import { Queue } from "./queue";
+
+const REMEMBERED_ORDERS = 2000;
+const SAVE_FAILED: Problem = { code: "saveFailed" };
+
+/** Judges and saves one combat's commands, on the GM tab that holds its lease. */
+export class Executor {
+  /** A repeated message must get the first answer, even if the command has become legal since. */
+  private readonly answers = new Map<string, Promise<Problem | undefined>>();
+  private readonly underWay = new Set<string>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly store: CombatStore,
+    private readonly queue: Queue,
+  ) {}
+
+  /**
+   * Applies an order once, unless it comes with a `refusal` already. Resolves to nothing when it is saved, and also when
+   * its term is over: the sender then turns to the next.
+   */
+  async execute(order: Order, user: User.Stored, refusal?: Problem): Promise<Problem | undefined> {
+    const key = `${user.id} ${order.term} ${order.id}`;
+    const answer = this.answers.get(key) ?? (refusal ? Promise.resolve(refusal) : this.enqueue(order, user));
+    this.answers.set(key, answer);
+    const [oldest = ""] = this.answers.keys();
+    if (this.answers.size > REMEMBERED_ORDERS) this.answers.delete(oldest);
+    this.underWay.add(key);
+    const problem = await answer;
+    this.underWay.delete(key);
+    return this.store.lease.isHeld(order.term) ? problem : undefined;
+  }
+
+  private async enqueue(order: Order, user: User.Stored): Promise<Problem | undefined> {
+    try {
+      return await this.queue.add(() => this.judgeAndSave(order, user));
+    } catch (error) {
+      console.error(`${MODULE_ID} |`, error);
+      return SAVE_FAILED;
+    }
+  }
+
+  private async judgeAndSave({ id, term, command }: Order, user: User.Stored): Promise<Problem | undefined> {
+    const { store } = this;
+    if (!store.lease.isHeld(term)) return undefined;
+    const isInStep = await pullFromHost(this.services, store, true);
+    const fight = store.fight();
+    if (!fight) return store.problem() ?? { code: "noBattle" };
+    if (wasApplied(fight.ledger, id, user.id)) return undefined;
+    if (!isInStep) return SAVE_FAILED;
+
+    const sender = participantOf(user, fight.scene);
+    const accepted = accept(fight.ledger, { id, sender, command }, fight.setup.enforcement);
+    if (!accepted.ok) return accepted.error;
+    const roll =
+      accepted.dice > 0 ? await new Roll(`${accepted.dice}d20`).evaluate({ allowInteractive: false }) : undefined;
+    const save = accepted.complete(roll?.dice.flatMap(({ results }) => results.map(({ result }) => result)) ?? []);
+    if (!save.ok) return save.error;
+    // The save shows the outcome, so it waits for the dice, though not while that would keep another command waiting.
+    if (roll && isForAll({ ...fight, battle: save.battle }, save.entry))
+      await throwDice(roll, () => this.underWay.size > 1);
+    const isSaved = store.lease.isHeld(term) && (await commit(store, fight, save, { roll }));
+    return isSaved ? undefined : SAVE_FAILED;
+  }
+}

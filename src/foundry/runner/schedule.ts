@@ -1,0 +1,83 @@
+import type { Fight } from "../combat/fight";
+import type { Services } from "../combat/services";
+import { CombatStore } from "../combat/store";
+import { MODULE_ID, pause } from "../core/module";
+import { Placement } from "../sync/placement";
+import { pullFromHost } from "../sync/pull-from-host";
+import { pushToHost } from "../sync/push-to-host";
+import { Queue } from "./queue";
+
+/** Foundry reports one change in several hooks, and passes through wrong turns while it sorts the tracker. */
+const GATHERING_TIME = 60;
+/** A game system damages an area's victims one by one. They count as one effect while they come this close. */
+const CASUALTY_TIME = 800;
+const RETRY_TIME = 500;
+const MOST_RETRIES = 10;
+
+/** Decides when a GM's tab reconciles one combat's battle with its tracker and tokens. */
+export class Schedule {
+  private isDue = false;
+  private isRunning = false;
+  private casualtyTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly services: Services,
+    private readonly store: CombatStore,
+    private readonly queue: Queue,
+    private readonly placement: Placement,
+  ) {}
+
+  /** Safe to call at any time and any number of times. */
+  reconcileSoon(): void {
+    if (this.isDue || !this.isNeeded()) return;
+    this.isDue = true;
+    if (!this.isRunning) void this.reconcileWhileDue();
+  }
+
+  expectCasualties(): void {
+    if (!this.isNeeded()) return;
+    clearTimeout(this.casualtyTimer);
+    this.casualtyTimer = setTimeout(() => {
+      this.casualtyTimer = undefined;
+      this.reconcileSoon();
+    }, CASUALTY_TIME);
+  }
+
+  private isNeeded(): boolean {
+    const { store } = this;
+    return game.user.isGM && store.exists && store.battlefield() !== undefined && !store.problem();
+  }
+
+  private async reconcileWhileDue(): Promise<void> {
+    this.isRunning = true;
+    let failures = 0;
+    while (this.isDue) {
+      await pause(failures > 0 ? RETRY_TIME : GATHERING_TIME);
+      this.isDue = false;
+      try {
+        await this.reconcileOnce();
+        failures = 0;
+      } catch (error) {
+        console.warn(`${MODULE_ID} |`, error);
+        failures += 1;
+        if (failures <= MOST_RETRIES) this.isDue = true;
+      }
+    }
+    this.isRunning = false;
+  }
+
+  private async reconcileOnce(): Promise<void> {
+    const { services, store } = this;
+    if (!this.isNeeded() || !(await store.lease.secure())) return;
+    const ownFight = (): Fight | undefined => (store.lease.isHeld() ? store.fight() : undefined);
+    await this.queue.add(async () => {
+      const isSaved = await pullFromHost(services, store, this.casualtyTimer === undefined);
+      if (!isSaved) throw new Error("The battle could not be saved");
+      const fight = ownFight();
+      if (fight) await pushToHost(services.plugins, fight);
+    });
+    // Outside the queue, so that no command waits for an animation.
+    const fight = ownFight();
+    if (fight) await this.placement.placeTokens(fight);
+  }
+}

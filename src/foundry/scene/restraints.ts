@@ -1,0 +1,9 @@
+import type { Problem } from "../../engine/result";
+import { isHeldByTokenBar } from "../neighbours/monks-tokenbar";
+
+/** What stops a player from dragging this token, and so stops their buttons too. */
+export function restraintOf(token: TokenDocument): Problem | undefined {
+  if (game.paused) return { code: "gamePaused" };
+  if (token.locked) return { code: "tokenLocked", unit: token.id };
+  return isHeldByTokenBar(token) ? { code: "tokenHeld", unit: token.id } : undefined;
+}

@@ -1,0 +1,57 @@
+import { DEFAULT_SETUP, readSceneSetup, setupSchema, type SceneSetup } from "../../authority/scene-setup";
+import { parse, type Problem, type Result } from "../../engine/result";
+import type { BoardFrame } from "../../presentation/presenter";
+import { boardFrameOn } from "../../presentation/scene-setup";
+import { asFlags, recordsOf } from "../core/module";
+import { withRegions } from "./regions";
+
+export interface SetupContext {
+  readonly scene: Scene;
+  readonly setup: SceneSetup;
+}
+
+export function setupProblem(scene: Scene): Problem | undefined {
+  const read = readSceneSetup(recordsOf(scene));
+  return read.ok ? undefined : read.error;
+}
+
+/** An unreadable setup counts as a disabled one. */
+export function setupOf(scene: Scene): SceneSetup {
+  const read = readSceneSetup(recordsOf(scene));
+  return read.ok ? read.value : DEFAULT_SETUP;
+}
+
+export const contextOf = (scene: Scene): SetupContext => ({ scene, setup: setupOf(scene) });
+
+export function enabledContext(scene: Scene | null | undefined): SetupContext | undefined {
+  const setup = scene && setupOf(scene);
+  return scene && setup?.enabled ? { scene, setup } : undefined;
+}
+
+/** Refuses, rather than write over a setup that cannot be read. */
+export async function saveSetup(scene: Scene, changes: Readonly<Record<string, unknown>>): Promise<Result<object>> {
+  const current = readSceneSetup(recordsOf(scene));
+  if (!current.ok) return current;
+  const next = parse(setupSchema, { ...current.value, ...changes }, "setup");
+  if (next.ok) await scene.update(asFlags({ setup: JSON.stringify(next.value) }));
+  return next;
+}
+
+/** Reads the scene's document and never the canvas, which may show another scene or not exist. */
+export function boardFrameOf({ scene, setup }: SetupContext): BoardFrame {
+  const { sceneX, sceneY, sceneWidth, sceneHeight, size } = scene.dimensions;
+  const bounds = { x: sceneX, y: sceneY, width: sceneWidth, height: sceneHeight };
+  const map = { bounds, cell: size, hasSquares: scene.grid.type === CONST.GRID_TYPES.SQUARE };
+  const layout = setup.layouts[setup.rules];
+  return boardFrameOn(map, setup, setup.rules === "gridless" ? withRegions(scene, layout) : layout);
+}
+
+/** The scene that this tab attends to, with or without a canvas. */
+export function sceneInView(): Scene | undefined {
+  return canvas.scene ?? game.scenes.active ?? undefined;
+}
+
+/** The scene that a control in one of the module's windows belongs to. */
+export function sceneAround(element: Element): Scene | undefined {
+  return game.scenes.get(element.closest<HTMLElement>("[data-scene]")?.dataset.scene ?? "");
+}

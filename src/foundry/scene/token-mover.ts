@@ -1,0 +1,67 @@
+import type { Point, Rect } from "../../presentation/shapes";
+import { within } from "../core/within";
+import { pastNotYourTurn } from "../neighbours/not-your-turn";
+import { boxOf, isSameSpot } from "./tokens";
+
+/** `ignoreTokens` is dnd5e's. */
+const constrainOptions = { ignoreWalls: true, ignoreCost: true, ignoreTokens: true };
+const FREELY = { autoRotate: false, showRuler: false, constrainOptions };
+
+const GLIDE_TIME = 300;
+
+/** To displace a token is to pass nothing on the way: it leaves no ruler trail, and sets off no Region in between. */
+const displaceTo = ({ x, y }: Point): Point & { action: "displace" } => ({ x, y, action: "displace" });
+
+function displaceTogether(scene: Scene, spots: ReadonlyMap<string, Point>, options: object): Promise<unknown> {
+  const movement = Object.fromEntries([...spots].map(([id, to]) => [id, { ...FREELY, waypoints: [displaceTo(to)] }]));
+  // Only version 14 has this method, and the types are those of version 13.
+  const moveTokens: unknown = game.release.generation >= 14 && Reflect.get(scene, "moveTokens");
+  if (typeof moveTokens === "function") return moveTokens.call(scene, movement, options);
+  const updates = [...spots.keys()].map((_id) => ({ _id }));
+  return scene.updateEmbeddedDocuments("Token", updates, { ...options, movement } as object);
+}
+
+interface Move {
+  readonly id: string;
+  readonly token: TokenDocument;
+  readonly to: Point;
+}
+
+function movesToMake(scene: Scene, spots: ReadonlyMap<string, Point>): Move[] {
+  return [...spots].flatMap(([id, { x, y }]) => {
+    const token = scene.tokens.get(id);
+    return token && !isSameSpot(boxOf(token), { x, y }) ? [{ id, token, to: { x, y } }] : [];
+  });
+}
+
+/** Moves tokens for the module, and knows which are on their way, so that this tab does not veto its own moves. */
+export class TokenMover {
+  private readonly destinations = new WeakMap<TokenDocument, Point>();
+
+  /** Not judged by where it ends, since a game system may have cut the path short. */
+  isOwnMove(token: TokenDocument, method: string): boolean {
+    return method === "api" && this.destinations.has(token);
+  }
+
+  /** Where the token will stand once any move under way is saved. */
+  finalBoxOf(token: TokenDocument): Rect {
+    return { ...boxOf(token), ...this.destinations.get(token) };
+  }
+
+  /** Moves tokens in one write. Any that another module leaves out of it is then moved by itself. */
+  async move(scene: Scene, spots: ReadonlyMap<string, Point>, animate: boolean): Promise<void> {
+    const moves = movesToMake(scene, spots);
+    if (moves.length === 0) return;
+    const options = { animate, animation: { duration: GLIDE_TIME }, ...pastNotYourTurn() };
+    for (const { token, to } of moves) this.destinations.set(token, to);
+    try {
+      await within(displaceTogether(scene, new Map(moves.map(({ id, to }) => [id, to])), options));
+      const leftOut = movesToMake(scene, spots).map(({ token, to }) =>
+        token.move(displaceTo(to), { ...FREELY, ...pastNotYourTurn(), animate: false }),
+      );
+      await within(Promise.all(leftOut));
+    } finally {
+      for (const { token } of moves) this.destinations.delete(token);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import { distanceBetween, type Point, type Rect } from "../../presentation/shapes";
+
+/** `x` and `y` lag behind while a token is animated, so this reads the stored ones. */
+export function boxOf(token: TokenDocument): Rect {
+  const { x, y, width, height } = token._source;
+  const size = token.getSize({ width, height });
+  return { x, y, width: size.width, height: size.height };
+}
+
+export const isSameSpot = (a: Point, b: Point): boolean => distanceBetween(a, b) < 1;
+
+/** Whether the canvas keeps a token from this user: by vision or invisibility, or on another level. */
+export function isOutOfSight({ object, parent }: TokenDocument): boolean {
+  if (!canvas.ready || canvas.scene !== parent) return false;
+  return !object || (!game.user.isGM && !object.visible);
+}

@@ -1,0 +1,67 @@
+import type { HostRow, HostSnapshot, HostView } from "../../authority/host-view";
+import { findUnit, isPresent, type Battle } from "../../engine/battle";
+import { presenterOf } from "../../presentation/presenters";
+import { entryFields } from "../../presentation/scene-setup";
+import { centreOf } from "../../presentation/shapes";
+import type { Fight } from "../combat/fight";
+import { Plugins } from "../combat/plugins";
+import { CombatStore } from "../combat/store";
+import { boardFrameOf, type SetupContext } from "../scene/setup";
+import { boxOf } from "../scene/tokens";
+import { isHidden, rowsOf, type Row } from "./combatants";
+import { unitNamer } from "./names";
+import { trackerMoveOf } from "./tracker-move";
+
+/** A player's token is often left at Foundry's default of hostile. */
+function isAlly({ disposition, actor }: TokenDocument): boolean {
+  return disposition === CONST.TOKEN_DISPOSITIONS.FRIENDLY || !!actor?.hasPlayerOwner;
+}
+
+function snapshotNow(plugins: Plugins, { setup }: SetupContext, row: Row): HostSnapshot {
+  const { token, combatant } = row;
+  return {
+    home: { x: token._source.x, y: token._source.y },
+    listed: true,
+    hidden: isHidden(row),
+    tokenHidden: token.hidden,
+    defeated: combatant.isDefeated,
+    spent: plugins.serving(setup.rules).some((plugin) => plugin.isSpent?.(token)),
+  };
+}
+
+function recruitFields(plugins: Plugins, context: SetupContext, token: TokenDocument, battle: Battle | null): object {
+  return {
+    ...entryFields(battle, boardFrameOf(context), centreOf(boxOf(token))),
+    ...plugins.gather(context.setup.rules, (plugin) => plugin.recruit?.(context, token, battle)),
+  };
+}
+
+/** The tracker's rows as plain data. `battle` is null when it is about to begin. */
+export function hostRows(plugins: Plugins, combat: Combat, context: SetupContext, battle: Battle | null): HostRow[] {
+  const rows = [...rowsOf(combat, context.scene).values()];
+  const nameOf = unitNamer(rows, battle);
+  return rows.map((row) => {
+    const { id, token, combatant } = row;
+    const unit = battle && findUnit(battle, id);
+    return {
+      id,
+      name: nameOf(row),
+      initiative: combatant.initiative ?? null,
+      snapshot: snapshotNow(plugins, context, row),
+      isAlly: isAlly(token),
+      skippedWhenDown: combatant.isDefeated && !!combat.settings.skipDefeated,
+      recruit: unit && isPresent(unit) ? undefined : recruitFields(plugins, context, token, battle),
+    };
+  });
+}
+
+export function hostView(plugins: Plugins, store: CombatStore, fight: Fight, countsCasualties: boolean): HostView {
+  const { combat, battle } = fight;
+  return {
+    rows: hostRows(plugins, combat, fight, battle),
+    // A void save may have moved the tracker, and is mended first.
+    trackerMove: store.fence.isSpoiled ? undefined : trackerMoveOf(fight),
+    boardCommands: presenterOf(battle).followLayout?.(battle, boardFrameOf(fight)) ?? [],
+    countsCasualties,
+  };
+}

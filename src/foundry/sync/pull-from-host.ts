@@ -1,0 +1,77 @@
+import { firstSnapshot, recruitOf } from "../../authority/host-view";
+import { firstRecords, hasLedger } from "../../authority/ledger";
+import type { Participant } from "../../authority/permission";
+import { MOST_STEPS, reconcile, type Step } from "../../authority/reconcile";
+import { followHost } from "../../authority/saves";
+import { isSeating, type Battle } from "../../engine/battle";
+import type { Result } from "../../engine/result";
+import { wordProblem } from "../../presentation/wording";
+import { perspectiveOf, type Fight } from "../combat/fight";
+import { newBattle } from "../combat/new-battle";
+import { Plugins } from "../combat/plugins";
+import type { Services } from "../combat/services";
+import { snapshotChanges, snapshotOf } from "../combat/snapshots";
+import { CombatStore } from "../combat/store";
+import { t } from "../core/module";
+import type { SetupContext } from "../scene/setup";
+import { commit, write } from "./commit";
+import { hostRows, hostView } from "./host-view";
+import { lastSeen, type Position } from "./tracker";
+import { positionOnceFollowed } from "./tracker-move";
+
+export function openingBattle(plugins: Plugins, combat: Combat, field: SetupContext): Result<{ battle: Battle }> {
+  return newBattle(plugins, field, hostRows(plugins, combat, field, null).map(recruitOf));
+}
+
+/** False if the save fails. The panel says why, if the battle cannot begin. */
+async function begin(plugins: Plugins, store: CombatStore, field: SetupContext): Promise<boolean> {
+  const rows = hostRows(plugins, store.combat, field, null);
+  const opening = newBattle(plugins, field, rows.map(recruitOf));
+  if (!opening.ok || rows.length === 0) return true;
+  const snapshots = new Map(rows.map((row) => [row.id, firstSnapshot(row, snapshotOf(store.records, row.id))]));
+  const scene = JSON.stringify(field.scene.id);
+  return write(store, { ...firstRecords(opening.battle), ...snapshotChanges(snapshots), scene, tracker: "" });
+}
+
+async function saveStep(store: CombatStore, fight: Fight, step: Step): Promise<boolean> {
+  const changes = snapshotChanges(step.snapshots ?? new Map());
+  const positionFor = (after: Battle): Position | undefined =>
+    step.followsTracker ? positionOnceFollowed(fight, after) : undefined;
+  if (step.commands.length === 0) return write(store, changes, positionFor(fight.battle));
+  const sender: Participant = { id: game.user.id, name: t("log.tracker"), isGM: true, owns: () => true };
+  const save = followHost(fight.ledger, { id: foundry.utils.randomID(), sender }, step.commands, !!step.undoable);
+  return save.ok && commit(store, fight, save, { changes, position: positionFor(save.battle) });
+}
+
+/** Undone back into seating, the battle must find the tracker anew when the fight starts. */
+async function forgetTrackerWhileSeating(store: CombatStore): Promise<boolean> {
+  const fight = store.fight();
+  const isStale = fight && isSeating(fight.battle) && lastSeen(store.combat, store.records);
+  return isStale ? write(store, { tracker: "" }) : true;
+}
+
+/** Brings the battle in step with the tracker and the scene, beginning it if need be. Says whether all was saved. */
+export async function pullFromHost(
+  { plugins, warnings }: Services,
+  store: CombatStore,
+  countsCasualties: boolean,
+): Promise<boolean> {
+  if (store.fence.isSpoiled) await write(store, {});
+  const field = store.battlefield();
+  if (field && !hasLedger(store.records) && !(await begin(plugins, store, field))) return false;
+  if (!(await forgetTrackerWhileSeating(store))) return false;
+
+  for (let steps = 0; steps < MOST_STEPS; steps++) {
+    const fight = store.fight();
+    if (!fight) break;
+    const host = hostView(plugins, store, fight, countsCasualties);
+    const { step, unfollowed } = reconcile(fight.battle, (id) => snapshotOf(store.records, id), host);
+    for (const { problem } of unfollowed) {
+      const reason = wordProblem(perspectiveOf(fight), problem);
+      warnings.warnOnce(reason, t("notice.cannotFollow", { reason }));
+    }
+    if (!step) break;
+    if (!(await saveStep(store, fight, step))) return false;
+  }
+  return !store.fence.isSpoiled;
+}

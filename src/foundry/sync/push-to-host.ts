@@ -1,0 +1,57 @@
+import type { HostSnapshot } from "../../authority/host-view";
+import { findUnit, isActive, type Unit } from "../../engine/battle";
+import type { Fight } from "../combat/fight";
+import { Plugins } from "../combat/plugins";
+import { snapshotOf } from "../combat/snapshots";
+import { isHidden, rowsOf, type Row } from "./combatants";
+
+interface Member extends Row {
+  readonly unit: Unit;
+  readonly last: HostSnapshot;
+}
+
+function membersOf({ combat, scene, battle, ledger }: Fight): Member[] {
+  return [...rowsOf(combat, scene).values()].flatMap((row) => {
+    const unit = findUnit(battle, row.id);
+    const last = snapshotOf(ledger.records, row.id);
+    return unit && last ? [{ ...row, unit, last }] : [];
+  });
+}
+
+/** A hidden unit is hidden both on the map and in the tracker. */
+async function pushHiding(fight: Fight): Promise<void> {
+  const followed = membersOf(fight).filter(
+    (member) => member.last.hidden === isHidden(member) && member.last.tokenHidden === member.token.hidden,
+  );
+  const wanted = new Map(followed.map(({ token, unit }) => [token, unit.hidden]));
+  const tokens = [...wanted].flatMap(([token, hidden]) => (token.hidden === hidden ? [] : [{ _id: token.id, hidden }]));
+  const combatants = fight.combat.combatants.contents.flatMap((combatant) => {
+    const hidden = (combatant.token && wanted.get(combatant.token)) ?? combatant.hidden;
+    return combatant.hidden === hidden ? [] : [{ _id: combatant.id, hidden }];
+  });
+  if (tokens.length > 0) await fight.scene.updateEmbeddedDocuments("Token", tokens);
+  if (combatants.length > 0) await fight.combat.updateEmbeddedDocuments("Combatant", combatants);
+}
+
+async function pushDefeats(fight: Fight): Promise<void> {
+  const followed = membersOf(fight).filter(({ last, combatant }) => last.defeated === combatant.isDefeated);
+  const wronglyMarked = followed.filter(({ unit, last, combatant }) =>
+    isActive(unit) ? combatant.defeated : !last.defeated && !last.spent,
+  );
+  const updates = wronglyMarked.map(({ combatant, unit }) => ({ _id: combatant.id, defeated: !isActive(unit) }));
+  if (updates.length > 0) await fight.combat.updateEmbeddedDocuments("Combatant", updates);
+  // The tracker's skull also puts a status on the actor. At 0 HP that is the game system's to keep.
+  const risen = followed.filter(({ unit, last }) => isActive(unit) && last.defeated && !last.spent);
+  for (const { token } of risen)
+    await token.actor?.toggleStatusEffect(CONFIG.specialStatusEffects.DEFEATED, { active: false });
+}
+
+/**
+ * Shows in Foundry what the battle says of hiding and defeat, as after an undo. A fact that Foundry has changed and the
+ * battle has yet to follow is left alone.
+ */
+export async function pushToHost(plugins: Plugins, fight: Fight): Promise<void> {
+  await pushHiding(fight);
+  await pushDefeats(fight);
+  for (const plugin of plugins.serving(fight.battle.rules)) await plugin.pushToHost?.(fight);
+}

@@ -1,0 +1,93 @@
+import { paysForAttack } from "../../../systems/dnd5e";
+import { activityType, canUse } from "../../../systems/dnd5e-data";
+import { isRecord, read, readList, readText } from "../../../systems/read";
+import { RollGuard, type Attempt } from "../roll-guard";
+import { call, unheard, type Integration } from "./integration";
+
+function attemptOf(activity: unknown, again: () => unknown): Attempt {
+  return { item: read(activity, "item"), part: readText(activity, "id"), again };
+}
+
+const without = (config: unknown, ...fields: string[]): object =>
+  Object.fromEntries(Object.entries(isRecord(config) ? config : {}).filter(([field]) => !fields.includes(field)));
+
+function allowUse(guard: RollGuard, activity: unknown, usage: unknown, dialog: unknown, message: unknown): boolean {
+  // The usage says what is consumed. Midi-QOL's workflow ends with the refusal, and a retry gets a new one.
+  return guard.beforeRoll(
+    attemptOf(activity, () => call(activity, "use", without(usage, "workflow"), dialog, message)),
+  );
+}
+
+function afterUse(guard: RollGuard, activity: unknown): void {
+  // An attack is charged as it is rolled, since its dialog comes after this and can still be cancelled.
+  if (activityType(activity) === "attack") return;
+  const item = read(activity, "item");
+  guard.afterRoll(item);
+  const holder = paysForAttack(activity) && guard.holderOf(item);
+  if (holder) guard.prepaid.grant(holder.fight, holder.unit);
+}
+
+function attackAttempt(config: unknown, message: unknown, attackMode?: string): Attempt {
+  const activity = read(config, "subject");
+  // The system builds these anew. The rest holds advantage, ammunition, and a Midi-QOL workflow that awaits this roll.
+  const retried = { ...without(config, "subject", "rolls", "hookNames", "mastery"), ...(attackMode && { attackMode }) };
+  const attempt = attemptOf(activity, () => call(activity, "rollAttack", retried, {}, message));
+  return { ...attempt, distant: attackMode ? /thrown|ranged/.test(attackMode) : undefined };
+}
+
+/** Sets the roll dialog to the mode that the button chose, where the system would repeat the last one. */
+function presetMode(guard: RollGuard, config: unknown): void {
+  const item = read(config, "subject.item");
+  const kind = guard.aimedUse(item)?.kind;
+  if (!kind || !isRecord(config)) return;
+  const fits = (mode: string): boolean => mode !== "" && /thrown|ranged/.test(mode) === (kind !== "melee");
+  const modes = readList(item, "system.attackModes").map((mode) => readText(mode, "value"));
+  const attackMode = [readText(config, "attackMode"), ...modes].find(fits);
+  if (attackMode)
+    for (const options of [config, read(config, "rolls.0.options")]) Object.assign(options ?? {}, { attackMode });
+}
+
+function guardRolls(guard: RollGuard, isLive: () => boolean): void {
+  // The spell whose first attack has been charged. Its other rays belong to the same casting.
+  let casting = "";
+  const allowAttack = (attempt: Attempt): boolean =>
+    guard.beforeRoll({ ...attempt, paid: casting !== "" && casting === guard.occasionOf(attempt.item) });
+
+  Hooks.on("dnd5e.preUseActivity", (activity, usage, dialog, message) => {
+    casting = "";
+    return !isLive() || allowUse(guard, activity, usage, dialog, message);
+  });
+  // Version 6 is not certain to fire both. Whichever comes second finds nothing left to charge.
+  Hooks.on("dnd5e.postCreateUsageMessage", (activity) => afterUse(guard, activity));
+  Hooks.on("dnd5e.postUseActivity", (activity) => afterUse(guard, activity));
+  // The chat card's Attack button starts here.
+  Hooks.on("dnd5e.preRollAttack", (config, _dialog, message) => {
+    presetMode(guard, config);
+    return !isLive() || allowAttack(attackAttempt(config, message));
+  });
+  // Only now is it known whether a dagger is thrown. There are no rolls if the dialog was cancelled.
+  Hooks.on("dnd5e.postAttackRollConfiguration", (rolls, config, _dialog, message) => {
+    const attackMode = readText(rolls, "0.options.attackMode");
+    return !read(rolls, "0") || !isLive() || allowAttack(attackAttempt(config, message, attackMode));
+  });
+  Hooks.on("dnd5e.rollAttack", (_rolls, data) => {
+    const item = read(data, "subject.item");
+    casting = read(item, "type") === "spell" ? guard.occasionOf(item) : "";
+    guard.afterRoll(item);
+  });
+}
+
+export function dnd5eIntegration(guard: RollGuard): Integration {
+  return {
+    listen: (isLive) => guardRolls(guard, isLive),
+    itemsOf: (actor) => actor.items.filter(canUse),
+
+    roll(item, { part }) {
+      const activities = read(item, "system.activities");
+      // An item without activities only shows its card, and no hook tells of that.
+      if (!read(activities, "size")) return unheard(call(item, "use"));
+      // The targets are chosen, and a template means nothing on a board that is not to scale.
+      return call((part && call(activities, "get", part)) || item, "use", { create: { measuredTemplate: false } });
+    },
+  };
+}

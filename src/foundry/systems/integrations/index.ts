@@ -1,0 +1,48 @@
+import { builtInAdapter } from "../../../systems";
+import type { SystemAdapter } from "../../../systems/adapter";
+import { supportFor } from "../../../systems/game-system";
+import { ActiveSystem } from "../active-system";
+import { RollGuard } from "../roll-guard";
+import { dnd5eIntegration } from "./dnd5e";
+import { UNHEARD, type Integration } from "./integration";
+import { pf2eIntegration } from "./pf2e";
+import { shadowdarkIntegration } from "./shadowdark";
+
+const BUILT_IN: Readonly<Record<string, (guard: RollGuard) => Integration>> = {
+  dnd5e: dnd5eIntegration,
+  pf2e: pf2eIntegration,
+  shadowdark: shadowdarkIntegration,
+};
+
+/** A registered adapter, like the generic one, is heard only through its buttons. */
+const buttonsOnly = (adapter: SystemAdapter): Integration => ({
+  listen: () => undefined,
+  roll: (item, use) => Promise.resolve(adapter.roll?.(item, use)).then((result) => result !== false && UNHEARD),
+});
+
+/** Chooses between the world's built-in integration and plain buttons. */
+export class Integrations {
+  private readonly system: ActiveSystem;
+  private readonly builtIn: Integration | undefined;
+
+  constructor(guard: RollGuard) {
+    this.system = guard.system;
+    this.builtIn = BUILT_IN[game.system.id]?.(guard);
+  }
+
+  get current(): Integration {
+    const { adapter } = this.system.current;
+    return this.system.isBuiltIn && this.builtIn ? this.builtIn : buttonsOnly(adapter);
+  }
+
+  listen(): void {
+    const { system } = this;
+    const { id, version } = game.system;
+    if (!system.isBuiltIn || supportFor(builtInAdapter(id), version) === "none") return;
+    try {
+      this.builtIn?.listen(() => system.isBuiltIn);
+    } catch (error) {
+      system.current.abandon({ cause: "failed", error });
+    }
+  }
+}

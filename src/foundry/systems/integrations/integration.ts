@@ -1,0 +1,33 @@
+import type { Use } from "../../../systems/adapter";
+import { read } from "../../../systems/read";
+
+/** How a built-in adapter's system is driven and watched while it runs. */
+export interface Integration {
+  /** Makes the system's own rolls pass the roll guard. `isLive` turns false if the adapter is dropped. */
+  listen(isLive: () => boolean): void;
+  /** Starts the system's own roll. */
+  roll(item: unknown, use: Use, strike: number): unknown;
+  /** The items that can have buttons, if not simply the actor's. */
+  itemsOf?(actor: Actor): unknown[];
+  /** Whether a weapon's button asks which attack of the turn it is. */
+  readonly countsStrikes?: boolean;
+}
+
+type Method = (...args: unknown[]) => unknown;
+
+const isMethod = (value: unknown): value is Method => typeof value === "function";
+
+/** A game system's objects come with no types, so a missing method is only found out here. */
+export function methodOf(owner: unknown, name: string): Method {
+  const found = read(owner, name);
+  if (!isMethod(found)) throw new TypeError(`The game system has no method ${name} here`);
+  return found;
+}
+
+export const call = (owner: unknown, name: string, ...args: unknown[]): unknown =>
+  methodOf(owner, name).apply(owner, args);
+
+export const UNHEARD = Symbol();
+
+/** Marks a roll that `listen` will not hear of, so that its button charges for it. */
+export const unheard = (roll: unknown): Promise<unknown> => Promise.resolve(roll).then(() => UNHEARD);

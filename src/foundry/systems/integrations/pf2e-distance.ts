@@ -1,0 +1,33 @@
+import { readText } from "../../../systems/read";
+import { holdsToken } from "../../combat/fight";
+import { Combats } from "../../runner/combats";
+import { SYSTEM_RULES } from "../active-system";
+import { wrapMethod } from "./wrap";
+
+function areInOneFight(combats: Combats, ...tokens: unknown[]): boolean {
+  const scene = game.scenes.get(readText(tokens[0], "document.parent.id")) ?? null;
+  return combats
+    .fightsOn(scene)
+    .some(
+      (fight) =>
+        SYSTEM_RULES.includes(fight.battle.rules) &&
+        tokens.every((token) => holdsToken(fight, readText(token, "document.id"))),
+    );
+}
+
+/**
+ * pf2e takes range increments, maximum range, volley and flanking from `distanceTo`. NaN is its own answer when it
+ * cannot measure, and brings none of them about. Any number would bring about one or another.
+ */
+export function ignoreTokenDistances(combats: Combats): void {
+  wrapMethod("CONFIG.Token.objectClass.prototype.distanceTo", ({ self, args: [target], proceed }) => {
+    const distance = proceed();
+    return self !== target && areInOneFight(combats, self, target) ? NaN : distance;
+  });
+
+  // The label over a hovered token would read "NaN ft".
+  Hooks.on("hoverToken", (token) => {
+    const label = document.getElementById("token-hover-distance");
+    if (label) label.style.visibility = areInOneFight(combats, token) ? "hidden" : "";
+  });
+}

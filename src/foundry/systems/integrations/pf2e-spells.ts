@@ -1,0 +1,131 @@
+import { buttonsOf } from "../../../systems/bids";
+import { read, readEntries, readList, readNumber, readText } from "../../../systems/read";
+import { RollGuard } from "../roll-guard";
+import { call } from "./integration";
+import { wrapMethod } from "./wrap";
+
+const ITEM_CLASSES = "CONFIG.PF2E.Item.documentClasses";
+
+const isPreparedInSlots = (entry: unknown): boolean => read(entry, "isPrepared") === true && !read(entry, "isFlexible");
+
+/** The ranks whose slots could pay for a spell, the lowest first. A prepared cantrip is in rank 0. */
+function openRanks(spell: unknown): number[] {
+  const entry = read(spell, "spellcasting");
+  const holdsIt = (slot: unknown): boolean => read(slot, "id") === read(spell, "id") && !read(slot, "expended");
+  // A signature spell, like one in a flexible caster's collection, can be heightened at will.
+  const fits = (rank: number): boolean =>
+    read(spell, "system.location.signature")
+      ? rank >= readNumber(spell, "baseRank")
+      : rank === readNumber(spell, "rank") && !read(entry, "isFlexible");
+  return readEntries(entry, "system.slots")
+    .map(([key, slots]) => ({ rank: Number(key.slice("slot".length)), slots }))
+    .filter(({ rank, slots }) =>
+      isPreparedInSlots(entry)
+        ? readList(slots, "prepared").some(holdsIt)
+        : fits(rank) && readNumber(slots, "value") > 0,
+    )
+    .map(({ rank }) => rank)
+    .sort((a, b) => a - b);
+}
+
+export function isCastable(spell: unknown): boolean {
+  const entry = read(spell, "spellcasting");
+  const focusPoints = readNumber(spell, "system.cast.focusPoints");
+  if (focusPoints > 0) return readNumber(spell, "actor.system.resources.focus.value") >= focusPoints;
+  if (isPreparedInSlots(entry)) return openRanks(spell).length > 0;
+  if (read(spell, "isCantrip")) return true;
+  if (read(entry, "isInnate")) return readNumber(spell, "system.location.uses.value") > 0;
+  const hasSlots = read(entry, "isSpontaneous") || read(entry, "isFlexible");
+  return !hasSlots || openRanks(spell).length > 0;
+}
+
+export function castSpell(spell: unknown, variantId: string): unknown {
+  const variant = variantId && call(spell, "loadVariant", { overlayIds: [variantId] });
+  const entry = read(spell, "spellcasting");
+  const rank = read(entry, "isInnate") ? undefined : openRanks(spell)[0];
+  return call(entry, "cast", variant || spell, { rank: rank || undefined });
+}
+
+/** A variant is a copy of its spell. */
+export const spellAttempt = (spell: unknown): { item: unknown; part: string } => ({
+  item: read(spell, "original") ?? spell,
+  part: readText(spell, "variantId"),
+});
+
+interface Casting {
+  readonly item: unknown;
+  readonly occasion: string;
+  /** Its cost and reach depend on the variant, which will be chosen on the card. */
+  readonly awaitsVariant: boolean;
+}
+
+/** Spells that were allowed and are not charged yet. Casting returns nothing: only a card shows that it worked. */
+class Castings {
+  private readonly awaitingCard = new Map<string, Casting>();
+  private readonly awaitingVariant = new Map<string, Casting>();
+
+  constructor(private readonly guard: RollGuard) {}
+
+  begin(spell: unknown, again: () => unknown): boolean {
+    const { item, part } = spellAttempt(spell);
+    if (!this.guard.beforeRoll({ item, part, again })) return false;
+    const uses = this.guard.system.current.describeItem(read(item, "_source"))?.uses ?? [];
+    const awaitsVariant = !part && buttonsOf(uses).length > 1;
+    this.awaitingCard.set(readText(item, "uuid"), { item, awaitsVariant, occasion: this.guard.occasionOf(item) });
+    return true;
+  }
+
+  end(spell: unknown): void {
+    this.awaitingCard.delete(readText(spellAttempt(spell).item, "uuid"));
+  }
+
+  onCard(card: unknown): void {
+    const uuid = readText(card, "flags.pf2e.origin.uuid");
+    const casting = this.awaitingCard.get(uuid);
+    this.awaitingCard.delete(uuid);
+    if (!this.isCurrent(casting)) return;
+    if (casting.awaitsVariant) this.awaitingVariant.set(uuid, casting);
+    else this.guard.afterRoll(casting.item);
+  }
+
+  /** Whether the card may change. */
+  onCardChange(card: unknown, changes: unknown): boolean {
+    const uuid = readText(card, "flags.pf2e.origin.uuid");
+    const casting = this.awaitingVariant.get(uuid);
+    if (!this.isCurrent(casting)) return true;
+    const { item } = casting;
+    // Heightening is listed among the overlays too.
+    const chosen = readList(changes, "flags.pf2e.origin.variant.overlays");
+    const part = readEntries(item, "_source.system.overlays").find(([id]) => chosen.includes(id))?.[0];
+    if (!part) return true;
+    if (!this.guard.beforeRoll({ item, part, again: () => call(card, "update", changes) })) return false;
+    this.awaitingVariant.delete(uuid);
+    this.guard.afterRoll(item);
+    return true;
+  }
+
+  private isCurrent(casting: Casting | undefined): casting is Casting {
+    return casting !== undefined && casting.occasion === this.guard.occasionOf(casting.item);
+  }
+}
+
+export function guardSpells(guard: RollGuard, isLive: () => boolean): void {
+  const castings = new Castings(guard);
+  Hooks.on("preCreateChatMessage", (card) => castings.onCard(card));
+  Hooks.on("preUpdateChatMessage", (card, changes) => castings.onCardChange(card, changes));
+
+  wrapMethod(`${ITEM_CLASSES}.spellcastingEntry.prototype.cast`, async ({ args: [spell], proceed, again }) => {
+    if (isLive() && !castings.begin(spell, again)) return undefined;
+    try {
+      return await proceed();
+    } finally {
+      castings.end(spell);
+    }
+  });
+
+  // A scroll or wand is used up without waiting for its spell, which need not pass through the method above.
+  wrapMethod(`${ITEM_CLASSES}.consumable.prototype.consume`, async ({ self, proceed, again }) => {
+    const spell = isLive() && read(self, "actor") && read(self, "embeddedSpell");
+    return spell && !castings.begin(spell, again) ? undefined : proceed();
+  });
+}

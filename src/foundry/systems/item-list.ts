@@ -1,0 +1,62 @@
+import { isRepeatedClick } from "../apps/battle-window";
+
+function filter(section: HTMLElement, typed: string): void {
+  const query = typed.trim().toLowerCase();
+  for (const row of section.querySelectorAll<HTMLElement>(".bz-item")) {
+    row.hidden = !row.querySelector(".bz-item-name")?.textContent?.toLowerCase().includes(query);
+  }
+  for (const group of section.querySelectorAll("details")) {
+    group.hidden = !group.querySelector(".bz-item:not([hidden])");
+    group.open ||= query !== "" && !group.hidden;
+  }
+}
+
+/** The state of the panel's list of items, which a redraw would otherwise lose. */
+export class ItemList {
+  /** Which attack of the turn the next one is, where the system asks. */
+  strike = 0;
+  private unit = "";
+  private query = "";
+  private scrolled = 0;
+  private opened: string | null = null;
+
+  clearSearch(): void {
+    this.query = "";
+  }
+
+  /** To be called after a render. `opened` is the key of the opened button. */
+  restore(element: HTMLElement, opened: string | null): void {
+    const section = element.querySelector<HTMLElement>(".bz-items");
+    const scroller = section?.querySelector(".bz-item-list");
+    if (!section || !scroller) return;
+    const unit = section.dataset.unit ?? "";
+    if (unit !== this.unit) Object.assign(this, new ItemList(), { unit });
+    this.restoreSearch(section);
+    if (opened !== this.opened) {
+      this.opened = opened;
+      this.strike = 0;
+      this.scrolled = section.querySelector<HTMLElement>(".bz-open")?.offsetTop ?? this.scrolled;
+    }
+
+    section.addEventListener("click", (event) => {
+      if (isRepeatedClick(event)) event.stopPropagation();
+    });
+    section.querySelectorAll<HTMLInputElement>("[type=radio]").forEach((radio, strike) => {
+      radio.checked = strike === this.strike;
+      radio.onchange = () => (this.strike = strike);
+    });
+    scroller.scrollTop = this.scrolled;
+    scroller.addEventListener("scroll", () => (this.scrolled = scroller.scrollTop));
+  }
+
+  private restoreSearch(section: HTMLElement): void {
+    const search = section.querySelector<HTMLInputElement>("[type=search]");
+    if (!search) return;
+    search.value = this.query;
+    search.oninput = () => {
+      this.query = search.value;
+      filter(section, this.query);
+    };
+    filter(section, this.query);
+  }
+}

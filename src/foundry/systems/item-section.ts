@@ -1,0 +1,74 @@
+import { isActive, isSeating, type Unit } from "../../engine/battle";
+import type { ActionOption } from "../../presentation/action-menu";
+import { nameOf } from "../../presentation/perspective";
+import { GROUPS, type ItemProfile } from "../../systems/adapter";
+import { isOffTurnUse, partingTarget } from "../../systems/bids";
+import { readText } from "../../systems/read";
+import type { FightContext, Section } from "../combat/plugins";
+import { t } from "../core/module";
+import { ItemButtons, type ItemButton } from "./item-buttons";
+import { optionFor, targetOptions } from "./item-targets";
+
+/** Up to this many buttons need no search box, and no folding. */
+const SHORT_LIST = 8;
+
+function groupOf({ group, level }: ItemProfile, unit: Unit): string {
+  // A group stays folded by its title, and a reaction must not lie in one that was folded during the unit's turn.
+  if (!unit.acting && (group === "spells" || group === "features")) return t("items.group.offTurn");
+  const key = group !== "spells" || level === undefined ? group : level > 0 ? "level" : "cantrips";
+  return t(`items.group.${key}`, { level });
+}
+
+/** A stat block knows a legendary action's spell by the name of the feature that casts it. */
+function needsLabel(button: ItemButton, buttons: readonly ItemButton[]): boolean {
+  if (button.group === "spells" && button.uses[0]?.timing === "anytime") return true;
+  return buttons.some((other) => other !== button && other.name === button.name);
+}
+
+export function itemSection(items: ItemButtons, { fight, view, unit }: FightContext): Section | undefined {
+  if (!unit || isSeating(fight.battle) || !isActive(unit)) return undefined;
+  const mover = partingTarget(fight.battle, unit);
+  const isOffered = ({ uses }: ItemButton): boolean =>
+    mover
+      ? uses.some(({ kind, timing }) => kind !== "self" && timing !== "anytime")
+      : unit.acting || uses.some(isOffTurnUse);
+  const order = ({ group, level }: ItemButton): number =>
+    GROUPS.indexOf(group) * 100 + (group === "spells" ? (level ?? 0) : 0);
+  const buttons = items
+    .of(fight, unit)
+    .filter(isOffered)
+    .sort((a, b) => order(a) - order(b) || a.name.localeCompare(b.name));
+  if (buttons.length === 0) return undefined;
+
+  // Forty spells come down to a handful of distinct reaches.
+  const verdicts = new Map<string, ActionOption>();
+  const groups = new Map<string, { open: boolean; rows: object[] }>();
+  for (const button of buttons) {
+    const { key, name, uses, item } = button;
+    const likeness = JSON.stringify(uses, ["kind", "range", "timing", "cost"]);
+    const verdict = verdicts.get(likeness) ?? optionFor({ fight, view, unit }, uses, []);
+    verdicts.set(likeness, verdict);
+    const needsNoTarget = uses.every(({ kind }) => kind === "self");
+    const targets = mover ? [mover] : needsNoTarget && [];
+    const open = key === items.guard.client.selection.opened;
+    const title = groupOf(button, unit);
+    const group = groups.get(title) ?? { open: buttons.length <= SHORT_LIST || groups.size < 2, rows: [] };
+    groups.set(title, group);
+    group.rows.push({
+      ...(uses.length > 0 ? verdict : { enabled: true }),
+      ...{ key, name, uses, open, targets: targets && JSON.stringify(targets), image: readText(item, "img") },
+      variant: needsLabel(button, buttons) && uses[0]?.label,
+      strikes: items.integrations.current.countsStrikes && button.group === "weapons" && unit.acting,
+      options: open ? targetOptions({ fight, view, unit }, uses) : [],
+    });
+  }
+  const data = {
+    unit: unit.id,
+    mover: mover && nameOf(view, mover),
+    acting: unit.acting,
+    measured: fight.battle.rules === "gridless",
+    searchable: buttons.length > SHORT_LIST,
+    groups: [...groups].map(([title, group]) => ({ title, ...group })),
+  };
+  return { template: "systems/items", data };
+}

@@ -1,0 +1,55 @@
+import type { Command } from "../../engine/command";
+import type { Fight } from "../combat/fight";
+import { Plugins } from "../combat/plugins";
+import type { Services } from "../combat/services";
+import { Warnings } from "../core/warnings";
+import { Combats } from "../runner/combats";
+import type { Answer } from "../runner/outbox";
+import { TokenMover } from "../scene/token-mover";
+import { PostCombat } from "./post-combat";
+import { Redraws } from "./redraws";
+import { NO_SELECTION, type Selection } from "./selection";
+import { Windows } from "./windows";
+
+/** Owns all that this browser tab keeps. `main.ts` makes one and hands it to each part of the module. */
+export class Client implements Services {
+  readonly plugins = new Plugins();
+  readonly warnings = new Warnings();
+  readonly mover = new TokenMover();
+  readonly combats: Combats = new Combats(this);
+  readonly postCombat: PostCombat = new PostCombat(this);
+  readonly windows = new Windows();
+  readonly redraws = new Redraws();
+  private selected = NO_SELECTION;
+  private readonly sending = new Set<string>();
+
+  get selection(): Selection {
+    return this.selected;
+  }
+
+  select(changes: Partial<Selection>): void {
+    this.selected = { ...this.selected, ...changes };
+    this.refresh();
+  }
+
+  refresh(): void {
+    this.redraws.request();
+  }
+
+  /** Sends what the user clicked or dragged, and shows them any refusal. A double click sends it once. */
+  async send(fight: Fight, command: Command): Promise<Answer | undefined> {
+    const key = JSON.stringify(command);
+    if (this.sending.has(key)) return undefined;
+    this.sending.add(key);
+    try {
+      for (const plugin of this.plugins.serving(fight.battle.rules)) {
+        if (plugin.confirm && !(await plugin.confirm(fight, command))) return undefined;
+      }
+      const answer = await this.combats.runnerOf(fight.combat).outbox.submit(command);
+      this.select(answer.ok ? { opened: null, refusal: null } : { refusal: { problem: answer.error, command } });
+      return answer;
+    } finally {
+      this.sending.delete(key);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import { canSee } from "../../authority/permission";
+import { findUnit, type Unit } from "../../engine/battle";
+import type { Command } from "../../engine/command";
+import { actionsFor, type Action } from "../../presentation/action-menu";
+import { hotspotsOf, marksOf, markTrail, type Hotspot, type TokenBoxes } from "../../presentation/board-view";
+import type { Perspective } from "../../presentation/perspective";
+import type { BoardFrame } from "../../presentation/presenter";
+import type { Shape } from "../../presentation/shapes";
+import { selectedUnit } from "../../presentation/status-view";
+import { perspectiveOf, type Fight } from "../combat/fight";
+import { boardFrameOf } from "../scene/setup";
+import { isOutOfSight } from "../scene/tokens";
+import { wantedBoxes } from "../sync/placement";
+import { Client } from "./client";
+
+/** The selected unit and what it can do. The panel, the board window and the overlay all show this. */
+export interface SelectedView {
+  readonly view: Perspective;
+  readonly unit: Unit | undefined;
+  readonly actions: readonly Action[];
+}
+
+export function selectedView(client: Client, fight: Fight): SelectedView {
+  const view = perspectiveOf(fight);
+  const unit = selectedUnit(view, client.selection.picked);
+  return { view, unit, actions: unit ? actionsFor(view, unit, fight.setup.enforcement) : [] };
+}
+
+/** Where the battle wants the tokens that this tab's user can see. */
+export function visibleTokens({ mover }: Client, fight: Fight, { viewer }: Perspective): TokenBoxes {
+  const boxes = wantedBoxes(mover, fight);
+  for (const unit of fight.battle.units) {
+    const token = fight.scene.tokens.get(unit.id);
+    if (!canSee(viewer, unit) || (token && isOutOfSight(token))) boxes.delete(unit.id);
+  }
+  return boxes;
+}
+
+export interface BoardPicture {
+  readonly boardFrame: BoardFrame;
+  readonly tokens: TokenBoxes;
+  readonly marks: readonly Shape[];
+  /** The opened button's targets or places. */
+  readonly clickable: readonly Hotspot[];
+  /** What a click on one of them does with its command. */
+  choose(command: Command): Promise<unknown>;
+}
+
+export function boardPicture(client: Client, fight: Fight, { view, unit, actions }: SelectedView): BoardPicture {
+  const { picked, opened: openedKey, trail } = client.selection;
+  const [pluginAction] = client.plugins
+    .serving(fight.battle.rules)
+    .flatMap((plugin) => plugin.openedAction?.({ fight, view, unit }) ?? []);
+  const opened = pluginAction ?? actions.find(({ key }) => key === openedKey);
+  const lit = opened ? [opened] : actions.filter((action) => action.lit && (unit?.acting || action.key === "seat"));
+
+  const boardFrame = boardFrameOf(fight);
+  const tokens = visibleTokens(client, fight, view);
+  const hotspots = unit ? hotspotsOf(view, boardFrame, unit, lit, tokens) : [];
+  const focus = picked !== null && tokens.has(picked) ? findUnit(fight.battle, picked) : unit;
+  return {
+    boardFrame,
+    tokens,
+    marks: [...marksOf(view, boardFrame, tokens, hotspots, focus), ...markTrail(trail?.points ?? [], boardFrame)],
+    clickable: opened ? hotspots : [],
+    choose: (command) => (pluginAction ? pluginAction.choose(command) : client.send(fight, command)),
+  };
+}

@@ -1,0 +1,45 @@
+import * as v from "valibot";
+import { fromJson } from "../../authority/records";
+import { isElement } from "../core/dom";
+import { inBackground, MODULE_ID } from "../core/module";
+import { isModuleActive } from "../neighbours/settings";
+
+export const PANEL_WIDTH = 300;
+/** The width of the sidebar when it is open, and a gap. */
+export const SIDEBAR_ROOM = 356;
+const TOP = 64;
+/** Token Action HUD's row of buttons starts at (150, 80) and runs to the right, but only once a token is selected. */
+const BELOW_ACTION_HUD = 150;
+
+const placesSchema = v.fallback(v.record(v.string(), v.object({ left: v.number(), top: v.number() })), {});
+
+export type WindowPlace = v.InferOutput<typeof placesSchema>[string];
+
+const savedPlaces = (): Record<string, WindowPlace> =>
+  v.parse(placesSchema, fromJson(game.settings.get(MODULE_ID, "windowPlaces")));
+
+export function registerWindowPlaces(): void {
+  game.settings.register(MODULE_ID, "windowPlaces", { scope: "client", config: false, type: String, default: "{}" });
+}
+
+export const savedPlace = (windowId: string): WindowPlace | undefined => savedPlaces()[windowId];
+
+/** Beside the sidebar, since the scene list runs down the left. */
+export const usualPanelPlace = (): WindowPlace => ({
+  left: Math.max(0, innerWidth - SIDEBAR_ROOM - PANEL_WIDTH),
+  top: isModuleActive("token-action-hud-core") ? BELOW_ACTION_HUD : TOP,
+});
+
+/** Remembers where a window is dragged to. Foundry also moves it by itself, to keep it on the screen, and that is not kept. */
+export function keepPlace(window: foundry.applications.api.ApplicationV2.Any): void {
+  // The styles make a long list scroll, where Foundry would push the window up over whatever it was put below.
+  const holdTop = (): void => window.element.style.setProperty("--bz-top", `${window.position.top}px`);
+  holdTop();
+  window.element.addEventListener("pointerup", ({ target }) => {
+    if (!isElement(target) || !target.closest(".window-header") || target.closest("button")) return;
+    const { left, top } = window.position;
+    const places = { ...savedPlaces(), [window.id]: { left, top } };
+    inBackground(game.settings.set(MODULE_ID, "windowPlaces", JSON.stringify(places)));
+    holdTop();
+  });
+}
