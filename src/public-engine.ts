@@ -1,4 +1,53 @@
+import type { Battle } from "./engine/battle";
+import { carryOut, judge, type Outcome, type Verdict } from "./engine/referee";
+import type { Refusal, Result } from "./engine/result";
+import { summaryOf, type Summary } from "./engine/summary";
+import * as rules from "./rules";
+import type { Choice } from "./rules/commands";
+
 // Built as dist/engine.js and offered as `api.engine`. Whatever is exported here is promised in every later release.
-export { check, choices, createBattle, execute, rangeBetween, summarize } from "./rules";
+
 export { classifyItem } from "./systems";
 export { parseRoster } from "./rules/ground/roster";
+
+/** The battles that these functions have returned. Checking one's shape again would cost many times its command. */
+const made = new WeakSet<object>();
+
+function keep<Made extends Result<{ battle: Battle }>>(result: Made): Made {
+  if (result.ok) made.add(result.battle);
+  return result;
+}
+
+/** Always a new battle, with new parts where `memoize` keys on them, since a macro may have edited its own in place. */
+function open(input: unknown): Result<{ battle: Battle }> {
+  if (!made.has(Object(input))) return rules.openBattle(input);
+  const battle = input as Battle & { board?: object };
+  return { ok: true, battle: { ...battle, units: [...battle.units], ...(battle.board && { board: { ...battle.board } }) } };
+}
+
+export const createBattle = (setup: unknown): Result<{ battle: Battle }> => keep(rules.createBattle(setup));
+
+export function check(battle: unknown, command: unknown): Verdict {
+  const opened = open(battle);
+  return opened.ok ? judge(rules.rulesOf(opened.battle), opened.battle, command) : opened;
+}
+
+export function execute(battle: unknown, command: unknown, faces: unknown = []): Outcome {
+  const opened = open(battle);
+  return opened.ok ? keep(carryOut(rules.rulesOf(opened.battle), opened.battle, command, faces)) : opened;
+}
+
+export function choices(battle: unknown, unitId: string): Choice[] {
+  const opened = open(battle);
+  return opened.ok ? rules.choices(opened.battle, unitId) : [];
+}
+
+export function summarize(battle: unknown): Summary | Refusal {
+  const opened = open(battle);
+  return opened.ok ? summaryOf(rules.rulesOf(opened.battle), opened.battle) : opened;
+}
+
+export function rangeBetween(battle: unknown, a: string, b: string): string | number | null {
+  const opened = open(battle);
+  return opened.ok ? rules.rangeBetween(opened.battle, a, b) : null;
+}

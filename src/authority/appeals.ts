@@ -1,9 +1,9 @@
 import * as v from "valibot";
+import { receivedSchema } from "../engine/command";
 import type { Ledger } from "./ledger";
-import { commandSchema } from "./log";
 import { readOr, type Changes } from "./records";
 
-const appealSchema = v.object({ id: v.string(), by: v.string(), senderName: v.string(), command: commandSchema });
+const appealSchema = v.object({ id: v.string(), by: v.string(), senderName: v.string(), command: receivedSchema });
 
 /** A refused command that its player has asked the GM to allow. Each player has one at most. */
 export type Appeal = v.InferOutput<typeof appealSchema>;

@@ -1,25 +1,19 @@
-import * as v from "valibot";
-import { findUnit, idsOf, type Battle } from "../engine/battle";
+import { idsOf, type Battle } from "../engine/battle";
 import type { Result } from "../engine/result";
 import { idSchema, listOf } from "../engine/schemas";
 import { openBattle } from "../rules";
-import { damaged, keyFor, readOr, readRecord, textAt, type Changes, type Records } from "./records";
+import { damaged, fromJson, keyFor, readRecord, textAt, type Changes, type Records } from "./records";
 
 // A battle is stored as one record per unit and per other field, so that a click rewrites only what it changed.
 
 const namesSchema = listOf(idSchema);
-/** Frozen, so that the engine need not check again a part that has not changed. */
-const partSchema = v.pipe(
-  v.unknown(),
-  v.transform((part) => Object.freeze(part)),
-);
 
 export function readBattle(records: Records): Result<{ battle: Battle }> {
   const fields = readRecord(namesSchema, records, "fields");
   if (!fields.ok) return fields;
   const order = readRecord(namesSchema, records, "order");
   if (!order.ok) return order;
-  const part = (kind: string, name: string): unknown => readOr(partSchema, records, keyFor(kind, name), undefined);
+  const part = (kind: string, name: string): unknown => fromJson(records[keyFor(kind, name)]);
   const opened = openBattle({
     ...Object.fromEntries(fields.value.map((name) => [name, part("field", name)])),
     units: order.value.map((id) => part("unit", id)),
@@ -41,6 +35,7 @@ export function battleChanges(records: Records, before: Battle | null, after: Ba
   write("fields", fields.map(([name]) => name).sort());
   write("order", idsOf(units));
   for (const [name, value] of fields) if (value !== earlier.get(name)) write(keyFor("field", name), value);
-  for (const unit of units) if (!before || unit !== findUnit(before, unit.id)) write(keyFor("unit", unit.id), unit);
+  const unchanged = new Set(before?.units);
+  for (const unit of units) if (!unchanged.has(unit)) write(keyFor("unit", unit.id), unit);
   return changes;
 }

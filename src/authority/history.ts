@@ -1,16 +1,18 @@
 import * as v from "valibot";
 import type { Battle } from "../engine/battle";
-import type { BattleEvent } from "../engine/draft";
+import type { BattleEvent } from "../engine/events";
 import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 import { readBattle } from "./battle-records";
 import type { Head, Ledger } from "./ledger";
 import { fromJson, readOr, readRecord, type Changes } from "./records";
 
-// A step holds the other value of every record that a command changed. Undo and redo both swap those values in;
-// neither replays, since a replay would change its meaning when a rule is corrected.
+// An undo step holds what each record was before a command changed it. Undoing writes those values back, and keeps
+// the ones that it replaces in the same step, ready for redo. Nothing is replayed, since a replay would change its
+// meaning when a rule is corrected.
 
 const stepSchema = v.object({
+  /** The number of the command's log entry. */
   entry: wholeNumber(0),
   values: v.record(v.pipe(v.string(), v.regex(/^(fields|order|(field|unit)_\w+)$/)), v.unknown()),
 });
@@ -25,7 +27,10 @@ const keyOf = ({ head }: Ledger, step: number): string => `step_${step % head.li
 export const canUndo = ({ head: { steps } }: Ledger): boolean => steps.next > steps.oldest;
 export const canRedo = ({ head: { steps } }: Ledger): boolean => steps.next < steps.end;
 
-/** As values and not as text, which would double in size when quoted again. Nothing refers to a record that was absent. */
+/**
+ * What the records hold now under the keys that are about to change. They are parsed, because JSON text inside JSON
+ * would double in size. A record that does not exist yet is null: once restored, no list of units or fields names it.
+ */
 function valuesReplacedBy({ records }: Ledger, changes: Changes): Record<string, unknown> {
   return Object.fromEntries(Object.keys(changes).map((key) => [key, fromJson(records[key]) ?? null]));
 }
@@ -41,8 +46,9 @@ export function recordStep(ledger: Ledger, changes: Changes): HistoryChange {
 }
 
 /**
- * For upkeep that the host would at once repeat if it were undone, which would wall off all earlier steps. It is
- * folded into the steps on both sides, so that undo and redo still restore a whole battle.
+ * Saves a change that gets no undo step of its own, such as a renamed token. The host would repeat it as soon as it
+ * was undone, so the GM could never undo past it. The next undo step and the next redo step take on the old values of
+ * its records, so that each still restores a battle that really existed.
  */
 export function amendSteps(ledger: Ledger, changes: Changes): HistoryChange {
   const { steps } = ledger.head;
@@ -56,13 +62,14 @@ export function amendSteps(ledger: Ledger, changes: Changes): HistoryChange {
   return { changes: amended, steps };
 }
 
-export function travel(
+export function stepThroughHistory(
   ledger: Ledger,
   way: "undo" | "redo",
 ): Result<HistoryChange & { battle: Battle; event: BattleEvent }> {
   const { steps } = ledger.head;
   const back = way === "undo";
-  if (back ? !canUndo(ledger) : !canRedo(ledger)) return refuse({ code: back ? "nothingToUndo" : "nothingToRedo" });
+  if (back && !canUndo(ledger)) return refuse({ code: "nothingToUndo" });
+  if (!back && !canRedo(ledger)) return refuse({ code: "nothingToRedo" });
   const key = keyOf(ledger, back ? steps.next - 1 : steps.next);
   const step = readRecord(stepSchema, ledger.records, key);
   if (!step.ok) return step;

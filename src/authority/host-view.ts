@@ -1,4 +1,4 @@
-import type { Command } from "../engine/command";
+import type { Command } from "../rules/commands";
 
 // What a host reports of its tracker and tokens, as plain data.
 

@@ -1,9 +1,14 @@
 import * as v from "valibot";
+import { receivedSchema } from "../engine/command";
+import type { BattleEvent } from "../engine/events";
+import { problemSchema } from "../engine/problems";
 import { wholeNumber } from "../engine/schemas";
 import type { Ledger } from "./ledger";
 import { readOr, textAt, type Changes } from "./records";
 
-export const commandSchema = v.looseObject({ type: v.string(), unit: v.optional(v.string()) });
+const typedSchema = v.object({ type: v.string() });
+/** An entry may be another release's, so only an event's having a type is checked. */
+const eventSchema = v.custom<BattleEvent>((input) => v.is(typedSchema, input));
 
 const entrySchema = v.object({
   /** The order's id and its sender's, which together keep an order from being applied twice. */
@@ -13,12 +18,12 @@ const entrySchema = v.object({
   senderName: v.string(),
   round: wholeNumber(0),
   /** Absent when the host only kept the battle in step with its tracker. */
-  command: v.optional(commandSchema),
-  events: v.array(v.looseObject({ type: v.string() })),
+  command: v.optional(receivedSchema),
+  events: v.array(eventSchema),
   /** The units named here that were hidden at the time. */
   hidden: v.array(v.string()),
   waived: v.optional(
-    v.object({ how: v.picklist(["override", "warn", "off"]), problem: v.looseObject({ code: v.string() }) }),
+    v.object({ how: v.picklist(["override", "warn", "off"]), problem: problemSchema }),
   ),
 });
 

@@ -1,12 +1,12 @@
-import * as v from "valibot";
-import type { Command } from "../engine/command";
+import { receivedSchema, type ReceivedCommand } from "../engine/command";
+import type { BattleEvent } from "../engine/events";
 import { parse, refuse, type Result } from "../engine/result";
 import { check, execute } from "../rules";
+import { tableCommands } from "../rules/commands";
 import { readAppeals, replaceAppeal } from "./appeals";
 import { battleChanges } from "./battle-records";
-import { recordStep, travel } from "./history";
+import { recordStep, stepThroughHistory } from "./history";
 import type { Ledger } from "./ledger";
-import { commandSchema } from "./log";
 import { permissionProblem, ruleOn, type Enforcement, type Ruling } from "./permission";
 import type { Changes } from "./records";
 import { saveOf, type Happening, type Origin, type Save } from "./saves";
@@ -19,8 +19,6 @@ export interface Order extends Origin {
 /** An accepted order. The host rolls `dice` d20 and hands the faces to `complete`. */
 export type Acceptance = Result<{ dice: number; complete(faces: readonly number[]): Result<Save> }>;
 
-const appealSchema = v.object({ command: commandSchema });
-const answerSchema = v.object({ appeal: v.string(), allow: v.boolean() });
 const MAX_APPEAL_LENGTH = 2000;
 
 function withoutDice(ledger: Ledger, order: Order, happening: Happening): Acceptance {
@@ -43,11 +41,11 @@ function acceptRuling(ledger: Ledger, order: Order, ruling: Result<Ruling>, alon
   };
 }
 
-function acceptAppeal(ledger: Ledger, order: Order, command: Command): Acceptance {
+function acceptAppeal(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
   const { sender } = order;
   // Not the order's id, which its sender chooses and could copy from another's request.
   const id = String(ledger.head.logged);
-  const asked = parse(appealSchema, command, "command");
+  const asked = parse(tableCommands.appeal, command, "command");
   if (!asked.ok) return asked;
   const wanted = asked.value.command;
   const forbidden = permissionProblem(ledger.battle, wanted, sender);
@@ -60,9 +58,9 @@ function acceptAppeal(ledger: Ledger, order: Order, command: Command): Acceptanc
 }
 
 /** The GM allows or declines; the player who asked may only take the request back. */
-function acceptAnswer(ledger: Ledger, order: Order, command: Command): Acceptance {
+function acceptAnswer(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
   const { sender } = order;
-  const answer = parse(answerSchema, command, "command");
+  const answer = parse(tableCommands.answerAppeal, command, "command");
   if (!answer.ok) return answer;
   const appeal = readAppeals(ledger).find(({ id }) => id === answer.value.appeal);
   if (!appeal) return refuse({ code: "appealGone" });
@@ -76,12 +74,12 @@ function acceptAnswer(ledger: Ledger, order: Order, command: Command): Acceptanc
       changes,
     );
   }
-  const events = sender.isGM ? [{ type: "appealDeclined", unit: appeal.command.unit }] : [];
+  const events: BattleEvent[] = sender.isGM ? [{ type: "appealDeclined", unit: appeal.command.unit }] : [];
   return withoutDice(ledger, order, { command, changes, events });
 }
 
 export function accept(ledger: Ledger, order: Order, enforcement: Enforcement): Acceptance {
-  const parsed = parse(commandSchema, order.command, "command");
+  const parsed = parse(receivedSchema, order.command, "command");
   if (!parsed.ok) return parsed;
   const command = parsed.value;
   if (command.type === "appeal") return acceptAppeal(ledger, order, command);
@@ -90,6 +88,6 @@ export function accept(ledger: Ledger, order: Order, enforcement: Enforcement): 
     return acceptRuling(ledger, order, ruleOn(ledger.battle, command, order.sender, enforcement));
   }
   if (!order.sender.isGM) return refuse({ code: "gmOnly" });
-  const travelled = travel(ledger, command.type);
-  return travelled.ok ? withoutDice(ledger, order, { ...travelled, command, events: [travelled.event] }) : travelled;
+  const restored = stepThroughHistory(ledger, command.type);
+  return restored.ok ? withoutDice(ledger, order, { ...restored, command, events: [restored.event] }) : restored;
 }

@@ -1,10 +1,12 @@
 import { findUnit, type Battle, type Unit } from "../engine/battle";
-import type { Command } from "../engine/command";
-import { mentionedUnits } from "../engine/mentions";
-import { commandsOf, type Verdict } from "../engine/referee";
-import { parse, refuse, type Problem, type Result } from "../engine/result";
-import { check, rulesOf } from "../rules";
-import { commandSchema, type Waiver } from "./log";
+import { receivedSchema, type ReceivedCommand } from "../engine/command";
+import type { Problem } from "../engine/problems";
+import type { Verdict } from "../engine/referee";
+import { parse, refuse, type Result } from "../engine/result";
+import { check, rulesOf, type Judge } from "../rules";
+import type { AnyCommand, Command } from "../rules/commands";
+import type { Waiver } from "./log";
+import { COMMAND_ROLES, unitsNamedIn } from "./mentions";
 
 export const ENFORCEMENTS = ["block", "warn", "off"] as const;
 export type Enforcement = (typeof ENFORCEMENTS)[number];
@@ -22,7 +24,7 @@ export interface Participant {
 
 export interface Ruling {
   /** As it is to be executed: with `override` when an objection is waived. */
-  readonly command: Command;
+  readonly command: ReceivedCommand;
   readonly verdict: Extract<Verdict, { ok: true }>;
   readonly waived?: Waiver;
 }
@@ -31,46 +33,47 @@ export function canSee(viewer: Participant, unit: Unit): boolean {
   return !unit.hidden || viewer.owns(unit.id);
 }
 
-export function permissionProblem(battle: Battle, command: Command, sender: Participant): Problem | undefined {
+export function permissionProblem(battle: Battle, command: AnyCommand, sender: Participant): Problem | undefined {
   if (sender.isGM) return undefined;
-  const rule = commandsOf(rulesOf(battle)).get(command.type);
+  const rule = rulesOf(battle).commands.get(command.type);
   // The engine says what is wrong with an unknown command.
   if (!rule) return undefined;
   if (rule.sender === "gm" || command.override) return { code: "gmOnly" };
   if (command.unit === undefined || !sender.owns(command.unit)) return { code: "notYours" };
-  const namesHidden = mentionedUnits(command).some((id) => findUnit(battle, id)?.hidden && !sender.owns(id));
+  const namesHidden = unitsNamedIn(COMMAND_ROLES, command).some((id) => findUnit(battle, id)?.hidden && !sender.owns(id));
   return namesHidden ? { code: "noSuchTarget" } : undefined;
 }
 
-const MOVING_COMMANDS = ["seat", "move", "flee", "disengage", "resume", "retreat", "turn"];
+const MOVING_COMMANDS: readonly string[] = ["seat", "move", "flee", "disengage", "resume", "retreat", "turn"] satisfies Command["type"][];
 
 /** This is the host's rule and not the battle's, so no enforcement setting waives it. The GM can still allow a request. */
-export function restraintOn({ type, unit }: Command, sender: Participant): Problem | undefined {
+export function restraintOn({ type, unit }: AnyCommand, sender: Participant): Problem | undefined {
   return unit !== undefined && MOVING_COMMANDS.includes(type) ? sender.cannotMove?.(unit) : undefined;
 }
 
-export function canBeOverridden(battle: Battle, command: Command): boolean {
-  return check(battle, { ...command, override: true }).ok;
+export function canBeOverridden(battle: Battle, command: AnyCommand, judge: Judge = check): boolean {
+  return judge(battle, { ...command, override: true }).ok;
 }
 
 /** Whether a refused command has a way past: the GM's override, or a player's request for one. */
-export function canBeAllowed(battle: Battle, command: Command, sender: Participant): boolean {
+export function canBeAllowed(battle: Battle, command: AnyCommand, sender: Participant): boolean {
   return !permissionProblem(battle, command, sender) && canBeOverridden(battle, command);
 }
 
 /** The one verdict on a command from a given sender, under the scene's enforcement. */
-export function ruleOn(battle: Battle, input: unknown, sender: Participant, enforcement: Enforcement): Result<Ruling> {
-  const parsed = parse(commandSchema, input, "command");
+export function ruleOn(battle: Battle, asked: AnyCommand, sender: Participant, enforcement: Enforcement, judge: Judge = check): Result<Ruling> {
+  const parsed = parse(receivedSchema, asked, "command");
   if (!parsed.ok) return parsed;
   const forbidden = permissionProblem(battle, parsed.value, sender) ?? restraintOn(parsed.value, sender);
   if (forbidden) return refuse(forbidden);
 
   const { override, ...command } = parsed.value;
-  const strict = check(battle, typeof override === "boolean" ? command : parsed.value);
+  // An `override` of the wrong type is left in, for the engine to refuse.
+  const strict = judge(battle, typeof override === "boolean" ? command : parsed.value);
   if (strict.ok) return { ok: true, command, verdict: strict };
   const how = override === true ? "override" : enforcement;
   if (how === "block" || strict.error.code === "invalid") return strict;
   const forced = { ...command, override: true };
-  const verdict = check(battle, forced);
+  const verdict = judge(battle, forced);
   return verdict.ok ? { ok: true, command: forced, verdict, waived: { how, problem: strict.error } } : verdict;
 }

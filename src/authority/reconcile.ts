@@ -1,10 +1,9 @@
 import { findUnit, idsOf, isActive, isPresent, type Battle, type Unit } from "../engine/battle";
-import type { Command } from "../engine/command";
-import { commandsOf } from "../engine/referee";
-import type { Problem } from "../engine/result";
+import type { Problem } from "../engine/problems";
 import { MAX_UNITS } from "../engine/schemas";
 import { actingUnits, actsBySides } from "../engine/turns";
 import { check, rulesOf } from "../rules";
+import type { Command } from "../rules/commands";
 import { firstSnapshot, recruitOf, type HostRow, type HostSnapshot, type HostView, type Snapshots } from "./host-view";
 import { executeAll } from "./saves";
 
@@ -38,7 +37,7 @@ interface Member {
 }
 
 /** Whether the game system keeps HP, and the battle only hears who is down. */
-export const systemKeepsHp = (battle: Battle): boolean => commandsOf(rulesOf(battle)).has("setDown");
+export const systemKeepsHp = (battle: Battle): boolean => rulesOf(battle).commands.has("setDown");
 
 const remove = ({ id }: Unit): Command => ({ type: "remove", unit: id });
 const join = (rows: readonly HostRow[]): Command => ({ type: "join", units: rows.map(recruitOf), returning: true });

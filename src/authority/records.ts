@@ -1,5 +1,4 @@
 import type * as v from "valibot";
-import { memoize } from "../engine/memoize";
 import { parse, refuse, type Refusal, type Result } from "../engine/result";
 
 /**
@@ -35,23 +34,13 @@ export function fromJson(text: unknown): unknown {
   }
 }
 
-/** By schema and key, the last reading. Most records are read at every click, and change at few. */
-const readingsOf = memoize((_schema: object) => new Map<string, { text: unknown; read: Result<{ value: unknown }> }>());
-
-/** The value is shared between callers, so it must not be changed. */
 export function readRecord<Value>(
   schema: v.GenericSchema<unknown, Value>,
   records: Records,
   key: string,
 ): Result<{ value: Value }> {
-  const [text, readings] = [records[key], readingsOf(schema)];
-  const known = readings.get(key);
-  // It was read with this very schema.
-  if (known && known.text === text) return known.read as Result<{ value: Value }>;
-  const parsed = parse(schema, fromJson(text), key);
-  const read = parsed.ok ? parsed : damaged(String(parsed.error.field));
-  readings.set(key, { text, read });
-  return read;
+  const parsed = parse(schema, fromJson(records[key]), key);
+  return parsed.ok ? parsed : damaged(String(parsed.error.field));
 }
 
 export function readOr<Value, Fallback>(

@@ -1,14 +1,15 @@
 import { findUnit, type Battle } from "../engine/battle";
-import type { Command } from "../engine/command";
-import type { BattleEvent } from "../engine/draft";
-import { mentionedUnits } from "../engine/mentions";
+import type { ReceivedCommand } from "../engine/command";
+import type { BattleEvent } from "../engine/events";
 import type { Outcome } from "../engine/referee";
 import type { Result } from "../engine/result";
 import { execute } from "../rules";
+import type { Command } from "../rules/commands";
 import { battleChanges } from "./battle-records";
 import { amendSteps, recordStep } from "./history";
 import type { Head, Ledger } from "./ledger";
 import { logChanges, type LogEntry, type Waiver } from "./log";
+import { MESSAGE_ROLES, unitsNamedIn } from "./mentions";
 import type { Participant } from "./permission";
 import type { Changes } from "./records";
 
@@ -29,13 +30,13 @@ export interface Happening {
   readonly changes: Changes;
   readonly battle?: Battle;
   readonly steps?: Head["steps"];
-  readonly command?: Command;
+  readonly command?: ReceivedCommand;
   readonly waived?: Waiver | undefined;
 }
 
 export function saveOf(ledger: Ledger, { id, sender }: Origin, happening: Happening): Save {
   const { events, changes, command, waived, battle = ledger.battle, steps = ledger.head.steps } = happening;
-  const named = new Set([...events, waived?.problem ?? {}].flatMap(mentionedUnits));
+  const named = new Set([...events, waived?.problem ?? {}].flatMap((message) => unitsNamedIn(MESSAGE_ROLES, message)));
   const entry: LogEntry = {
     id,
     by: sender.id,

@@ -1,29 +1,15 @@
 import * as v from "valibot";
 import { areHostile, findUnits, idsOf, type Battle, type Unit } from "./battle";
-import {
-  MAX_BUDGET,
-  pay,
-  payForAttack,
-  payForReaction,
-  type BudgetedBattle,
-  type BudgetedUnit,
-  type Payment,
-} from "./budget";
-import {
-  deedCommand,
-  fitnessObjection,
-  isSeated,
-  turnObjection,
-  type Command,
-  type CommandRule,
-  type Seated,
-} from "./command";
-import type { Fields } from "./command-reader";
+import { MAX_BUDGET, pay, payForAttack, payForReaction, type BudgetedBattle, type BudgetedUnit, type Payment } from "./budget";
+import { ANSWER, deedCommand, fitnessObjection, isSeated, turnObjection, type CommandIn, type Seated, type UnitRule } from "./command";
 import type { Draft } from "./draft";
-import { invalid, refuse, type Problem } from "./result";
-import { idsSchema, textSchema, wholeNumber } from "./schemas";
+import type { Problem } from "./problems";
+import { invalid, refuse, type Refusal } from "./result";
+import type { Plan } from "./rule-set";
+import { flagSchema, textSchema, wholeNumber, type Fields } from "./schemas";
+import { targetsField } from "./vocabulary";
 
-// C7 and C8: attacks whose reach a rule set decides, and whose rolls and damage the game system does.
+// Attacks whose reach a rule set decides, and whose rolls and damage the game system does.
 
 const WEAPON_KINDS = ["melee", "thrown", "ranged"] as const;
 export const TARGETED_KINDS = [...WEAPON_KINDS, "touch", "spell"] as const;
@@ -43,24 +29,22 @@ export interface Reach {
   readonly objection?: Problem | undefined;
   readonly extreme?: boolean;
   /** Copied to the verdict and the event. */
-  readonly details?: Readonly<Record<string, unknown>>;
+  readonly details?: { readonly range: string; readonly pointBlank?: boolean };
 }
 
 export type ReachRule<B extends Battle> = (battle: B, unit: Seated<B>, target: Seated<B>, aim: Aim) => Reach;
 
 export const WITHIN_REACH: Reach = {};
 
-// Offers leave most of these out, and are judged fastest when no default has to be filled in.
-const markSchema = v.optional(v.boolean());
 const attackEntries = {
   kind: v.picklist(ATTACK_KINDS),
-  targets: v.optional(idsSchema, []),
+  targets: v.optional(targetsField, []),
   range: v.optional(v.picklist(SPELL_RANGES)),
-  reaction: markSchema,
+  reaction: flagSchema,
   /** The attacker names no target, as when rolling from a sheet. It is enough that somebody is in reach. */
-  untargeted: markSchema,
+  untargeted: flagSchema,
   /** Outside the budget, as a bonus action is. Honoured only with `repeatAttacks`, where the game system counts. */
-  free: markSchema,
+  free: flagSchema,
   /** How many actions it takes, where a game system has longer spells. */
   cost: v.optional(wholeNumber(1, MAX_BUDGET)),
   /** The weapon's or spell's name, for the log. */
@@ -94,9 +78,9 @@ function attackPayment({ options }: BudgetedBattle, unit: BudgetedUnit, { reacti
 }
 
 function reachOfAll(reaches: readonly Reach[]): Reach {
-  const refusals = reaches.flatMap(({ objection }) => objection ?? []);
+  const objections = reaches.flatMap(({ objection }) => objection ?? []);
   return {
-    objection: refusals.find(({ code }) => code === "noSuchTarget") ?? refusals[0],
+    objection: objections.find(({ code }) => code === "noSuchTarget") ?? objections[0],
     extreme: reaches.some(({ extreme }) => extreme),
   };
 }
@@ -114,61 +98,54 @@ function recordAttack(draft: Draft, unit: Unit, targets: readonly Unit[], attack
 
 const isAimed = (attack: Attack): attack is Attack & Aim => attack.kind !== "self";
 
-export function attackCommand<B extends BudgetedBattle>(reachOf: ReachRule<B>): CommandRule<B> {
+/** The attack command and the query about reach, for a rule set that decides reach in this way. */
+export function attackRules<B extends BudgetedBattle>(reachOf: ReachRule<B>): Record<"attack" | "reachQuery", UnitRule<B, typeof attackEntries>> {
   const reachTo: ReachRule<B> = (battle, unit, target, aim) => {
     const objection = mayTarget(unit, target, aim.kind);
     return objection ? { objection } : reachOf(battle, unit, target, aim);
   };
 
-  function reachToSeveral(battle: B, unit: Seated<B>, targets: readonly Seated<B>[], aim: Aim): Reach {
-    const reachToEach = (units: readonly Seated<B>[]): Reach[] => units.map((each) => reachTo(battle, unit, each, aim));
-    return targets.length > 0
-      ? reachOfAll(reachToEach(targets))
-      : reachOfAny(reachToEach(possibleTargets(battle, unit, aim.kind)));
+  function reachToTargets(battle: B, unit: Seated<B>, targets: readonly Seated<B>[], aim: Aim): Reach {
+    const reachToOne = (target: Seated<B>): Reach => reachTo(battle, unit, target, aim);
+    const [first, second] = targets;
+    if (!first) return reachOfAny(possibleTargets(battle, unit, aim.kind).map(reachToOne));
+    return second ? reachOfAll(targets.map(reachToOne)) : reachToOne(first);
   }
 
-  return deedCommand<B, typeof attackEntries>(
-    attackEntries,
-    (battle, unit, attack) => {
-      const found = findUnits(battle, isAimed(attack) ? attack.targets : []);
-      if (!found.ok) return found;
-      const targets = found.units;
-      if (!targets.every(isSeated)) return refuse({ code: "noSuchTarget" });
+  function planAttack(battle: B, unit: Seated<B>, attack: Attack, payment: Payment): Plan<B> | Refusal {
+    const found = findUnits(battle, isAimed(attack) ? attack.targets : []);
+    if (!found.ok) return found;
+    const targets = found.units;
+    if (!targets.every(isSeated)) return refuse({ code: "noSuchTarget" });
+    if (isAimed(attack) && targets.length === 0 && !attack.untargeted) return invalid("badField", { field: "command.targets" });
 
-      let reach = WITHIN_REACH;
-      if (isAimed(attack)) {
-        if (targets.length === 0 && !attack.untargeted) return invalid("badField", { field: "command.targets" });
-        const sole = targets.length === 1 && targets[0];
-        reach = sole ? reachTo(battle, unit, sole, attack) : reachToSeveral(battle, unit, targets, attack);
-      }
+    const reach = isAimed(attack) ? reachToTargets(battle, unit, targets, attack) : WITHIN_REACH;
+    return {
+      extreme: reach.extreme,
+      details: { inReach: !reach.objection, ...reach.details },
+      objection: payment.objection ?? reach.objection,
+      apply(draft: Draft<BudgetedBattle>) {
+        draft.update(unit.id, { budget: payment.budget });
+        recordAttack(draft, unit, targets, attack, reach);
+      },
+    };
+  }
 
-      const { budget, objection } = attackPayment(battle, unit, attack);
-      return {
-        extreme: reach.extreme,
-        details: { inReach: !reach.objection, ...reach.details },
-        objection: objection ?? reach.objection,
-        apply(draft: Draft<BudgetedBattle>) {
-          draft.update(unit.id, { budget });
-          recordAttack(draft, unit, targets, attack, reach);
-        },
-      };
-    },
-    attackTiming,
-  );
+  return {
+    attack: deedCommand(attackEntries, (battle, unit, attack) => planAttack(battle, unit, attack, attackPayment(battle, unit, attack)), attackTiming),
+    reachQuery: deedCommand(attackEntries, (battle, unit, attack) => planAttack(battle, unit, attack, pay(unit, 0, 0)), fitnessObjection, ANSWER),
+  };
 }
 
+type AttackCommand = CommandIn<{ attack: UnitRule<Battle, typeof attackEntries> }>;
+
 /** One attack of each kind on each unit that it may be aimed at: as reactions, when the unit is not acting. */
-export function attackOffers(battle: Battle, unit: Unit): Command[] {
-  const offer = (kind: AttackKind, targets: string[]): Command =>
-    unit.acting
-      ? { type: "attack", unit: unit.id, kind, targets }
-      : { type: "attack", unit: unit.id, kind, targets, reaction: true };
-  const offers: Command[] = [];
-  // Target by target, so that a large battle is walked once and not once for each kind.
+export function attackOffers(battle: Battle, unit: Unit): AttackCommand[] {
+  const timing = unit.acting ? {} : { reaction: true };
+  const offer = (kind: AttackKind, targets: string[]): AttackCommand => ({ type: "attack", unit: unit.id, kind, targets, ...timing });
+  const offers: AttackCommand[] = [];
   for (const target of battle.units.filter(isSeated)) {
-    const targets = [target.id];
-    for (const kind of TARGETED_KINDS) if (!mayTarget(unit, target, kind)) offers.push(offer(kind, targets));
+    for (const kind of TARGETED_KINDS) if (!mayTarget(unit, target, kind)) offers.push(offer(kind, [target.id]));
   }
-  offers.push(offer("self", []));
-  return offers;
+  return [...offers, offer("self", [])];
 }

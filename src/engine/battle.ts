@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { memoize } from "./memoize";
 import { invalid, type Result } from "./result";
-import { flagSchema, idSchema, initiativeSchema, textSchema, wholeNumber } from "./schemas";
+import { flagSchema, idSchema, initiativeSchema, textSchema, wholeNumber, type Fields } from "./schemas";
 
 const TURN_ORDERS = ["initiative", "sides"] as const;
 
@@ -39,15 +39,13 @@ export const battleEntries = {
   turn: v.object({ current: v.nullable(idSchema), sidesDone: v.array(idSchema) }),
 };
 
-type Stored<Entries extends v.ObjectEntries> = Readonly<v.InferOutput<v.ObjectSchema<Entries, undefined>>>;
-
-export type Recruit = Stored<typeof recruitEntries>;
-export type Unit = Stored<typeof unitEntries>;
+export type Recruit = Readonly<Fields<typeof recruitEntries>>;
+export type Unit = Readonly<Fields<typeof unitEntries>>;
 
 /** Plain JSON. Each top-level field and each unit is stored apart, so what changes often must stay small. */
-export interface Battle extends Stored<typeof battleEntries> {
+export interface Battle extends Readonly<Fields<typeof battleEntries>> {
   readonly rules: string;
-  readonly options: Stored<typeof commonOptionEntries>;
+  readonly options: Readonly<Fields<typeof commonOptionEntries>>;
   /** In initiative order, the gone included. */
   readonly units: readonly Unit[];
 }
@@ -57,7 +55,6 @@ export type PositionOf<B extends Battle> = NonNullable<UnitOf<B>["at"]>;
 
 export const BEFORE_SEATING = { round: 0, turn: { current: null, sidesDone: [] } } satisfies Partial<Battle>;
 
-/** Spread it after a rule set's own fields: V8 gives each object a shape of its own when fields follow a leading spread. */
 export function freshUnit({ id, name = id, side, initiative, hidden }: Recruit): Omit<Unit, "at"> {
   return { id, name, side, initiative, hidden, status: "active", preset: null, acting: false, lastTurn: 0 };
 }
@@ -70,11 +67,14 @@ export function findUnit<B extends Battle>(battle: B, id: string): UnitOf<B> | u
   return battle.units[indexOfUnits(battle.units).get(id) ?? -1];
 }
 
-const isFound = <Value>(value: Value | undefined): value is Value => value !== undefined;
-
 export function findUnits<B extends Battle>(battle: B, ids: readonly string[]): Result<{ units: UnitOf<B>[] }> {
-  const units = ids.map((id) => findUnit(battle, id));
-  return units.every(isFound) ? { ok: true, units } : invalid("unknownUnit", { id: ids[units.indexOf(undefined)] });
+  const units: UnitOf<B>[] = [];
+  for (const id of ids) {
+    const unit = findUnit(battle, id);
+    if (!unit) return invalid("unknownUnit", { id });
+    units.push(unit);
+  }
+  return { ok: true, units };
 }
 
 export const isSeating = (battle: Battle): boolean => battle.round === 0;

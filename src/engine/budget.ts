@@ -1,10 +1,10 @@
 import * as v from "valibot";
 import { commonOptionEntries, type Battle, type Unit } from "./battle";
 import type { Draft } from "./draft";
-import type { Problem } from "./result";
-import { flagSchema, wholeNumber } from "./schemas";
+import type { Problem } from "./problems";
+import { flagSchema, wholeNumber, type Fields } from "./schemas";
 
-// C6 and C7, for the rule sets that leave rolls and damage to the game system.
+// For the rule sets that leave rolls and damage to the game system.
 
 export const MAX_BUDGET = 99;
 export const allowanceSchema = wholeNumber(0, MAX_BUDGET);
@@ -26,7 +26,7 @@ export const budgetSchema = v.object({
   owed: allowanceSchema,
 });
 
-export type BudgetOptions = v.InferOutput<v.ObjectSchema<typeof budgetOptionEntries, undefined>>;
+export type BudgetOptions = Fields<typeof budgetOptionEntries>;
 export type Budget = Readonly<v.InferOutput<typeof budgetSchema>>;
 
 export interface BudgetedUnit extends Unit {

@@ -1,52 +1,25 @@
 import * as v from "valibot";
-import {
-  findUnit,
-  isActive,
-  isPresent,
-  isSeating,
-  type Battle,
-  type PositionOf,
-  type Unit,
-  type UnitOf,
-} from "./battle";
-import type { CommandReader, Fields } from "./command-reader";
-import type { Draft } from "./draft";
-import { invalid, refuse, type Problem, type Refusal } from "./result";
-import type { RuleSet } from "./rule-set";
-import { idSchema } from "./schemas";
+import { findUnit, isActive, isPresent, isSeating, type Battle, type PositionOf, type Unit, type UnitOf } from "./battle";
+import type { Problem } from "./problems";
+import { invalid, parse, refuse, type Refusal } from "./result";
+import type { CommandRule, CommandTraits, Plan, RuleSet } from "./rule-set";
+import type { Fields } from "./schemas";
+import { unitField } from "./vocabulary";
 
-export interface Command {
-  readonly type: string;
-  readonly unit?: string;
-  readonly [field: string]: unknown;
-}
+export type CommandRules<B extends Battle = Battle> = Record<string, CommandRule<B>>;
 
-/**
- * How a command would be carried out. A rule's "no" is an `objection`, which `override: true` waives, so `apply`
- * must cope with one. Only what cannot be carried out at all is returned as a refusal instead of a plan.
- */
-export interface Plan<B extends Battle = Battle> {
-  readonly objection?: Problem | undefined;
-  readonly dice?: number;
-  readonly extreme?: boolean;
-  /** More for the verdict to carry, such as a route or a chance to hit. It must give away no hidden unit. */
-  readonly details?: Readonly<Record<string, unknown>>;
-  apply(draft: Draft<B>, faces: readonly number[]): void;
-}
+/** The commands of a table of rules, as they are written. */
+export type CommandIn<Rules extends Record<string, { readonly entries: v.ObjectEntries }>> = {
+  [Type in keyof Rules]: { type: Type; override?: boolean } & v.InferInput<v.ObjectSchema<Rules[Type]["entries"], undefined>>;
+}[keyof Rules];
 
-export interface CommandTraits {
-  /** `owner` is whoever controls the command's `unit`. */
-  readonly sender: "owner" | "gm";
-  /** Whether it is accepted while an answer is awaited. By default only the GM's commands are. */
-  readonly whileWaiting?: boolean;
-}
-
-export interface CommandRule<B extends Battle = Battle> extends CommandTraits {
-  plan(battle: B, command: unknown, rules: RuleSet<B>, read: CommandReader): Plan<B> | Refusal;
-}
+/** A command from outside, of which no more is known until a rule reads it. The brand keeps our own from passing for one. */
+export const receivedSchema = v.pipe(v.looseObject({ type: v.string(), unit: v.optional(v.string()) }), v.brand("received"));
+export type ReceivedCommand = v.InferOutput<typeof receivedSchema>;
 
 export const GM_ONLY: CommandTraits = { sender: "gm" };
 export const OWNER: CommandTraits = { sender: "owner" };
+export const ANSWER: CommandTraits = { sender: "owner", whileWaiting: true };
 
 export type Seated<B extends Battle> = UnitOf<B> & { readonly at: PositionOf<B> };
 
@@ -61,32 +34,36 @@ export function battleCommand<B extends Battle, Entries extends v.ObjectEntries>
   traits: CommandTraits,
   entries: Entries,
   plan: (battle: B, fields: Fields<Entries>, rules: RuleSet<B>) => Plan<B> | Refusal,
-): CommandRule<B> {
+): CommandRule<B, Entries> {
   const schema = v.object(entries);
   return {
     ...traits,
-    plan(battle, command, rules, read) {
-      const fields = read(schema, command);
+    entries,
+    plan(battle, command, rules) {
+      const fields = parse(schema, command, "command");
       return fields.ok ? plan(battle, fields.value, rules) : fields;
     },
   };
 }
 
-const namedUnitSchema = v.object({ unit: idSchema });
+const namedUnitSchema = v.object({ unit: unitField });
+
+export type UnitRule<B extends Battle, Entries extends v.ObjectEntries> = CommandRule<B, Entries & typeof namedUnitSchema.entries>;
 
 /** A command about the one unit that its `unit` field names, which may be gone. */
 export function anyUnitCommand<B extends Battle, Entries extends v.ObjectEntries>(
   traits: CommandTraits,
   entries: Entries,
   plan: (battle: B, unit: UnitOf<B>, fields: Fields<Entries>, rules: RuleSet<B>) => Plan<B> | Refusal,
-): CommandRule<B> {
+): UnitRule<B, Entries> {
   const schema = v.object(entries);
   return {
     ...traits,
-    plan(battle, command, rules, read) {
-      const named = read(namedUnitSchema, command);
+    entries: { ...namedUnitSchema.entries, ...entries },
+    plan(battle, command, rules) {
+      const named = parse(namedUnitSchema, command, "command");
       if (!named.ok) return named;
-      const fields = read(schema, command);
+      const fields = parse(schema, command, "command");
       if (!fields.ok) return fields;
       const unit = findUnit(battle, named.value.unit);
       return unit ? plan(battle, unit, fields.value, rules) : invalid("unknownUnit", { id: named.value.unit });
@@ -99,7 +76,7 @@ export function unitCommand<B extends Battle, Entries extends v.ObjectEntries>(
   traits: CommandTraits,
   entries: Entries,
   plan: (battle: B, unit: UnitOf<B>, fields: Fields<Entries>, rules: RuleSet<B>) => Plan<B> | Refusal,
-): CommandRule<B> {
+): UnitRule<B, Entries> {
   return anyUnitCommand<B, Entries>(traits, entries, (battle, unit, fields, rules) =>
     isPresent(unit) ? plan(battle, unit, fields, rules) : refuse({ code: "unitGone", unit: unit.id }),
   );
@@ -121,7 +98,7 @@ export function deedCommand<B extends Battle, Entries extends v.ObjectEntries>(
   plan: (battle: B, unit: Seated<B>, fields: Fields<Entries>, rules: RuleSet<B>) => Plan<B> | Refusal,
   timing: (battle: B, unit: UnitOf<B>, fields: Fields<Entries>) => Problem | undefined = turnObjection,
   traits: CommandTraits = OWNER,
-): CommandRule<B> {
+): UnitRule<B, Entries> {
   return unitCommand<B, Entries>(traits, entries, (battle, unit, fields, rules) => {
     if (!isSeated(unit)) return refuse({ code: "stillSeating" });
     const planned = plan(battle, unit, fields, rules);

@@ -1,10 +1,5 @@
-import { findUnit, indexOfUnits, type Battle, type UnitOf } from "./battle";
-
-/** Something that happened. It names units only in the fields of `UNIT_FIELDS`. */
-export interface BattleEvent {
-  readonly type: string;
-  readonly [value: string]: unknown;
-}
+import type { Battle, UnitOf } from "./battle";
+import type { BattleEvent } from "./events";
 
 /** The battle as a command is being applied. Every change makes a new battle; the first is left as it was. */
 export class Draft<B extends Battle = Battle> {
@@ -13,7 +8,7 @@ export class Draft<B extends Battle = Battle> {
   constructor(public battle: B) {}
 
   unit(id: string): UnitOf<B> {
-    const unit = findUnit(this.battle, id);
+    const unit = this.battle.units.find((each) => each.id === id);
     if (!unit) throw new Error(`A command was applied to the unknown unit ${id}`);
     return unit;
   }
@@ -23,17 +18,14 @@ export class Draft<B extends Battle = Battle> {
   }
 
   update(id: string, fields: Partial<UnitOf<B>>): void {
-    this.updateEach([id], () => fields);
+    const [unit, units] = [this.unit(id), [...this.battle.units]];
+    units[units.indexOf(unit)] = { ...unit, ...fields };
+    this.battle = { ...this.battle, units };
   }
 
   updateEach(ids: readonly string[], change: (unit: UnitOf<B>) => Partial<UnitOf<B>>): void {
-    const index = indexOfUnits(this.battle.units);
-    const units = this.battle.units.slice();
-    for (const id of ids) {
-      const unit = this.unit(id);
-      units[index.get(id) ?? -1] = { ...unit, ...change(unit) };
-    }
-    indexOfUnits.remember(units, index);
+    const changing = new Set(ids);
+    const units = this.battle.units.map((unit) => (changing.has(unit.id) ? { ...unit, ...change(unit) } : unit));
     this.battle = { ...this.battle, units };
   }
 

@@ -1,21 +1,16 @@
-export interface Memoized<Key, Value> {
-  (key: Key): Value;
-  /** Hands on a value that is known to hold for another key too. */
-  remember(key: Key, value: Value): void;
-}
-
-/** Caches by identity, which is safe because battles and their parts are never changed in place. */
-export function memoize<Key extends object, Value>(compute: (key: Key) => Value): Memoized<Key, Value> {
+/**
+ * Caches by identity. That is safe because we never change a battle in place, and public-engine.ts gives each of a
+ * macro's calls a new one. Each use needs a benchmark row that fails without it; docs/performance.md lists them.
+ */
+export function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
-  const remember = (key: Key, value: Value): void => void known.set(key, value);
-  const recall = (key: Key): Value => {
+  return (key) => {
     const found = known.get(key);
     if (found !== undefined) return found;
     const value = compute(key);
-    remember(key, value);
+    known.set(key, value);
     return value;
   };
-  return Object.assign(recall, { remember });
 }
 
 /** Caches what is asked again for each of a unit's choices. */

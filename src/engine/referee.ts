@@ -1,15 +1,11 @@
 import * as v from "valibot";
 import { isSeating, type Battle } from "./battle";
-import { isRefusal, type Command, type CommandRule, type Plan } from "./command";
-import { readUntrusted, type CommandReader } from "./command-reader";
-import { rosterCommands } from "./commands/roster-commands";
-import { seatingCommands } from "./commands/seating-commands";
-import { turnCommands } from "./commands/turn-commands";
-import { Draft, type BattleEvent } from "./draft";
-import { memoize } from "./memoize";
+import { isRefusal } from "./command";
+import { Draft } from "./draft";
+import type { BattleEvent } from "./events";
 import { invalid, parse, refuse, type Result } from "./result";
 import { admit } from "./roster";
-import type { RuleSet } from "./rule-set";
+import type { CommandRule, Plan, RuleSet } from "./rule-set";
 import { idSchema, listOf, wholeNumber } from "./schemas";
 import { advanceSeating } from "./seating";
 import { passTurn } from "./turns";
@@ -17,28 +13,18 @@ import { passTurn } from "./turns";
 export type Verdict = Result<{ dice: number; extreme: boolean; readonly [detail: string]: unknown }>;
 export type Outcome = Result<{ battle: Battle; events: BattleEvent[] }>;
 
-export interface Choice {
-  readonly command: Command;
-  readonly verdict: Verdict;
-}
-
 const envelopeSchema = v.object({ type: idSchema, override: v.optional(v.boolean()) });
 const recruitsSchema = v.object({ units: v.unknown() });
 const facesSchema = listOf(wholeNumber(1, 20));
 
-export const commandsOf = memoize(
-  (rules: RuleSet): ReadonlyMap<string, CommandRule> =>
-    new Map(Object.entries({ ...seatingCommands, ...turnCommands, ...rosterCommands, ...rules.commands })),
-);
-
-function planCommand(rules: RuleSet, battle: Battle, command: unknown, read: CommandReader): Result<{ plan: Plan }> {
-  const envelope = read(envelopeSchema, command);
+function planCommand(rules: RuleSet, battle: Battle, command: unknown, query?: CommandRule): Result<{ plan: Plan }> {
+  const envelope = parse(envelopeSchema, command, "command");
   if (!envelope.ok) return envelope;
   const { type, override } = envelope.value;
-  const rule = commandsOf(rules).get(type);
+  const rule = query ?? rules.commands.get(type);
   if (!rule) return invalid("unknownCommand", { id: type });
 
-  const plan = rule.plan(battle, command, rules, read);
+  const plan = rule.plan(battle, command, rules);
   if (isRefusal(plan) && plan.error.code === "invalid") return plan;
   const mayInterrupt = rule.whileWaiting ?? rule.sender === "gm";
   if (!mayInterrupt && rules.answerers?.(battle).length) return refuse({ code: "answerAwaited" });
@@ -65,20 +51,22 @@ export function begin(rules: RuleSet, setup: unknown): Outcome {
   return admitted.ok ? conclude(rules, new Draft({ ...prepared.battle, units: admitted.units })) : admitted;
 }
 
-export function judge(rules: RuleSet, battle: Battle, command: unknown, read: CommandReader): Verdict {
-  const planned = planCommand(rules, battle, command, read);
+/** With a `query`, that is asked in place of the command's own rule. */
+export function judge(rules: RuleSet, battle: Battle, command: unknown, query?: CommandRule): Verdict {
+  const planned = planCommand(rules, battle, command, query);
   if (!planned.ok) return planned;
   const { details, dice = 0, extreme = false } = planned.plan;
   return { ok: true, dice, extreme, ...details };
 }
 
 export function carryOut(rules: RuleSet, battle: Battle, command: unknown, faces: unknown): Outcome {
-  const planned = planCommand(rules, battle, command, readUntrusted);
+  const planned = planCommand(rules, battle, command);
   if (!planned.ok) return planned;
   const { plan } = planned;
   const rolled = parse(facesSchema, faces, "faces");
   if (!rolled.ok) return rolled;
-  if (rolled.value.length < (plan.dice ?? 0)) return invalid("tooFewFaces", { dice: plan.dice });
+  const { dice = 0 } = plan;
+  if (rolled.value.length < dice) return invalid("tooFewFaces", { dice });
   const draft = new Draft(battle);
   plan.apply(draft, rolled.value);
   return conclude(rules, draft);

@@ -1,10 +1,5 @@
 import * as v from "valibot";
-
-/** Why something is refused: a code that presentation words, and the values that the wording needs. */
-export interface Problem {
-  readonly code: string;
-  readonly [value: string]: unknown;
-}
+import type { Problem, Problems } from "./problems";
 
 export interface Refusal {
   readonly ok: false;
@@ -17,9 +12,21 @@ export function refuse(error: Problem): Refusal {
   return { ok: false, error };
 }
 
+export type Cause = NonNullable<Problem["cause"]>;
+
+type ValuesFor<Wanted, Declared = Problems[keyof Problems]> = Declared extends { cause: infer Causes }
+  ? Wanted extends Causes
+    ? Omit<Declared, "code" | "cause">
+    : never
+  : never;
+
 /** Malformed input, as opposed to a well-formed request that a rule forbids. */
-export function invalid(cause: string, values: Record<string, unknown> = {}): Refusal {
-  return refuse({ ...values, code: "invalid", cause });
+export function invalid<Wanted extends Cause>(
+  cause: Wanted,
+  ...[values]: keyof ValuesFor<Wanted> extends never ? [] : [ValuesFor<Wanted>]
+): Refusal {
+  // The signature has matched the values to the cause.
+  return refuse({ ...values, code: "invalid", cause } as Problem);
 }
 
 /** Checks an untrusted value. `root` names it in the refusal, which points at the first bad field. */

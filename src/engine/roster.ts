@@ -8,13 +8,13 @@ const rank = (unit: Unit): number => unit.initiative ?? -Number.MAX_VALUE;
 
 /** Merges without sorting those already there, since a host's tracker may have ordered them in its own way. */
 function mergeByInitiative(veterans: readonly Unit[], newcomers: readonly Unit[]): Unit[] {
-  const waiting = [...newcomers].sort((a, b) => rank(b) - rank(a));
+  const queue = [...newcomers].sort((a, b) => rank(b) - rank(a));
   const merged: Unit[] = [];
   for (const veteran of veterans) {
-    while (waiting[0] && rank(waiting[0]) > rank(veteran)) merged.push(...waiting.splice(0, 1));
+    while (queue[0] && rank(queue[0]) > rank(veteran)) merged.push(...queue.splice(0, 1));
     merged.push(veteran);
   }
-  return [...merged, ...waiting];
+  return [...merged, ...queue];
 }
 
 /** The battle's units with the recruits sorted in. With `returning`, a recruit may take the id of a unit that is gone. */
@@ -37,7 +37,7 @@ export function admit(
   return { ok: true, units: mergeByInitiative(veterans, enlisted.units), joined: [...joined] };
 }
 
-/** C4. The gone keep their entry, so that the log can name them and the turn can pass on from them. */
+/** The gone keep their entry, so that the log can name them and the turn can pass on from them. */
 export function dismiss<B extends Battle>(draft: Draft<B>, rules: RuleSet<B>, ids: readonly string[]): void {
   for (const id of ids) rules.relocate(draft, id, null);
   const common: Draft = draft;

@@ -1,19 +1,51 @@
 import type * as v from "valibot";
 import type { Battle, PositionOf, UnitOf } from "./battle";
-import type { Command, CommandRule } from "./command";
 import type { Draft } from "./draft";
-import type { Result } from "./result";
+import { PendingMoveSlot } from "./pending-move";
+import type { Problem } from "./problems";
+import type { Refusal, Result } from "./result";
+
+/**
+ * How a command would be carried out. A rule's "no" is an `objection`, which `override: true` waives, so `apply`
+ * must cope with one. Only what cannot be carried out at all is returned as a refusal instead of a plan.
+ */
+export interface Plan<B extends Battle = Battle> {
+  readonly objection?: Problem | undefined;
+  readonly dice?: number;
+  readonly extreme?: boolean;
+  /** More for the verdict to carry, such as a route or a chance to hit. It must give away no hidden unit. */
+  readonly details?: Readonly<Record<string, unknown>>;
+  apply(draft: Draft<B>, faces: readonly number[]): void;
+}
+
+export interface CommandTraits {
+  /** `owner` is whoever controls the command's `unit`. */
+  readonly sender: "owner" | "gm";
+  /** Whether it is accepted while an answer is awaited. By default only the GM's commands are. */
+  readonly whileWaiting?: boolean;
+}
+
+export interface CommandRule<B extends Battle = Battle, Entries extends v.ObjectEntries = v.ObjectEntries> extends CommandTraits {
+  /** The command's fields, from which its type is inferred. */
+  readonly entries: Entries;
+  plan(battle: B, command: unknown, rules: RuleSet<B>): Plan<B> | Refusal;
+}
 
 /**
  * All that the engine asks of a rule set. The members are methods so that a `RuleSet<LinesBattle>` can be held as a
  * plain `RuleSet`; that is sound because a battle only ever meets the rule set that its `rules` field names.
  */
-export interface RuleSet<B extends Battle = Battle> {
+export interface RuleSet<B extends Battle = Battle, Offer = unknown> {
   /** Holds for every battle that these rules can make, and for nothing that would make them throw. */
   readonly battleSchema: v.GenericSchema<unknown, B>;
   readonly sideSchema: v.GenericSchema<unknown, string>;
-  /** Beside the common commands, any of which a rule set may replace. */
-  readonly commands: Readonly<Record<string, CommandRule<B>>>;
+  /** By type, the common commands included. */
+  readonly commands: ReadonlyMap<string, CommandRule<B>>;
+  /** The schemas of its own events and problems. */
+  readonly messages: readonly { readonly entries: v.ObjectEntries }[];
+  /** Judges an attack whoever's turn it is and whatever has been spent, where a game system keeps count of those. */
+  readonly reachQuery?: CommandRule<B>;
+  readonly pendingMove?: PendingMoveSlot<B>;
 
   /** A battle with the setup's options and board, and no units yet. */
   prepare(setup: unknown): Result<{ battle: B }>;
@@ -34,7 +66,7 @@ export interface RuleSet<B extends Battle = Battle> {
   answerers?(battle: B): readonly string[];
 
   /** The commands worth offering to a present unit, legal or not; the engine adds the verdicts. */
-  offers(battle: B, unit: UnitOf<B>): Command[];
+  offers(battle: B, unit: UnitOf<B>): Offer[];
   range(battle: B, a: UnitOf<B>, b: UnitOf<B>): string | number | null;
   summarizeBattle?(battle: B): object;
   summarizeUnit?(battle: B, unit: UnitOf<B>): object;

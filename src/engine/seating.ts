@@ -2,7 +2,7 @@ import { isPresent, isSeating, type Battle, type Unit } from "./battle";
 import type { Draft } from "./draft";
 import type { RuleSet } from "./rule-set";
 
-/** C2. The queue is never stored, so a latecomer or a late initiative roll finds its slot by itself. */
+/** The queue is never stored, so a latecomer or a late initiative roll finds its slot by itself. */
 export function seatingQueue(battle: Battle): Unit[] {
   return isSeating(battle) ? battle.units.filter((unit) => isPresent(unit) && unit.at === null).reverse() : [];
 }

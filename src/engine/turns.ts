@@ -31,6 +31,7 @@ export function giveTurn(draft: Draft, rules: RuleSet, leader: Unit, round: numb
   draft.emit(bySides ? { type: "phaseStarted", side: leader.side } : { type: "turnStarted", unit: leader.id });
   const due = units.filter((unit) => unit.lastTurn < round);
   draft.updateEach(idsOf(units), (unit) => ({ acting: true, lastTurn: Math.max(unit.lastTurn, round) }));
+  rules.pendingMove?.lapseWithTurn(draft, idsOf(due));
   rules.startTurn(draft, idsOf(due));
 }
 
@@ -48,7 +49,7 @@ function isStillToAct(battle: Battle, leader: Unit): boolean {
   return (index.get(leader.id) ?? 0) > (index.get(current ?? "") ?? -1);
 }
 
-/** C1. Passes the turn on if nobody holds it, and says whether it did. */
+/** Passes the turn on if nobody holds it, and says whether it did. */
 export function passTurn(draft: Draft, rules: RuleSet): boolean {
   const { battle } = draft;
   if (isSeating(battle) || battle.units.some((unit) => unit.acting)) return false;

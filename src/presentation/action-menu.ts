@@ -1,11 +1,12 @@
+import { COMMAND_ROLES, fieldsWith } from "../authority/mentions";
 import { canBeOverridden, restraintOn, ruleOn, type Enforcement } from "../authority/permission";
 import { TARGETED_KINDS } from "../engine/attacks";
 import { findUnit, isPresent, type Battle, type Unit } from "../engine/battle";
-import type { Command } from "../engine/command";
-import { idsIn } from "../engine/mentions";
-import type { Choice, Verdict } from "../engine/referee";
-import type { Problem } from "../engine/result";
-import { check, checkOffer, rulesOf } from "../rules";
+import type { Problem } from "../engine/problems";
+import type { Verdict } from "../engine/referee";
+import { idsIn } from "../engine/vocabulary";
+import { check, rulesOf, type Judge } from "../rules";
+import type { AnyCommand, Choice, Command } from "../rules/commands";
 import { listNames, type Perspective } from "./perspective";
 import type { ActionKind, ChoiceText } from "./presenter";
 import { presenterOf } from "./presenters";
@@ -29,20 +30,27 @@ export interface ActionOption extends ChoiceText, Availability {
   readonly legal: boolean;
 }
 
-export const targetsOf = ({ targets, closeTo, carrier }: Command): string[] => idsIn(targets ?? closeTo ?? carrier);
-export const placeOf = ({ to, at, square }: Command): unknown => to ?? at ?? square;
+export function targetsOf(command: AnyCommand): string[] {
+  const values: Readonly<Record<string, unknown>> = command;
+  return fieldsWith("aim", COMMAND_ROLES, values).flatMap((name) => idsIn(values[name]));
+}
 
-export function actionKeyOf({ battle }: Perspective, command: Command): string | null {
+export function placeOf(command: AnyCommand): unknown {
+  const values: Readonly<Record<string, unknown>> = command;
+  return fieldsWith("place", COMMAND_ROLES, values).map((name) => values[name])[0];
+}
+
+export function actionKeyOf({ battle }: Perspective, command: AnyCommand): string | null {
   const key = presenterOf(battle).actionOf?.(command);
   return key === undefined ? command.type : key;
 }
 
-function availability(view: Perspective, { command, verdict }: Choice, enforcement: Enforcement): Availability {
+function availability(view: Perspective, { command, verdict }: Choice, enforcement: Enforcement, judge: Judge = check): Availability {
   const restraint = restraintOn(command, view.viewer);
   if (restraint)
-    return { enabled: false, overridable: canBeOverridden(view.battle, command), reason: wordProblem(view, restraint) };
+    return { enabled: false, overridable: canBeOverridden(view.battle, command, judge), reason: wordProblem(view, restraint) };
   if (verdict.ok) return { enabled: true, reason: undefined, overridable: false };
-  const overridable = canBeOverridden(view.battle, command);
+  const overridable = canBeOverridden(view.battle, command, judge);
   const enabled = overridable && enforcement !== "block";
   return {
     enabled,
@@ -74,7 +82,7 @@ class LazyChoice implements Choice {
   ) {}
 
   get verdict(): Verdict {
-    return (this.judged ??= checkOffer(this.battle, this.command));
+    return (this.judged ??= check(this.battle, this.command));
   }
 }
 
@@ -100,7 +108,7 @@ export function actionsFor(view: Perspective, unit: Unit, enforcement: Enforceme
   });
 }
 
-export function describeChoice(view: Perspective, choice: Choice): ChoiceText & { label: string } {
+export function describeChoice(view: Perspective, choice: Choice<AnyCommand>): ChoiceText & { label: string } {
   const presenter = presenterOf(view.battle);
   const { command } = choice;
   const targets = targetsOf(command);
@@ -113,9 +121,10 @@ export function describeChoice(view: Perspective, choice: Choice): ChoiceText & 
   return { label: place === undefined ? "" : presenter.placeName(view, place), ...text };
 }
 
-export function optionOf(view: Perspective, choice: Choice, enforcement: Enforcement): ActionOption {
+/** `judge` is what gave the verdict. */
+export function optionOf(view: Perspective, choice: Choice, enforcement: Enforcement, judge?: Judge): ActionOption {
   const { command, verdict } = choice;
-  return { command, legal: verdict.ok, ...describeChoice(view, choice), ...availability(view, choice, enforcement) };
+  return { command, legal: verdict.ok, ...describeChoice(view, choice), ...availability(view, choice, enforcement, judge) };
 }
 
 /** The targets or places of an opened button: the legal first, and among those the hostile that still stand. */
@@ -135,7 +144,7 @@ export function aimedAt(
   targets: readonly string[],
   enforcement: Enforcement,
 ): ActionOption {
-  const command = { ...attack, targets };
+  const command = attack.type === "attack" ? { ...attack, targets } : attack;
   return optionOf(view, { command, verdict: check(view.battle, command) }, enforcement);
 }
 
@@ -147,14 +156,14 @@ export function crowdOptions(view: Perspective, attack: Command, enforcement: En
 }
 
 /** The names of the friends that a blast would hit, about which its sender is asked first. */
-export function friendsInBlast(view: Perspective, command: Command, enforcement: Enforcement): string | undefined {
+export function friendsInBlast(view: Perspective, command: AnyCommand, enforcement: Enforcement): string | undefined {
   const ruling = ruleOn(view.battle, command, view.viewer, enforcement);
   const friends = ruling.ok ? idsIn(ruling.verdict.friends) : [];
   return friends.length > 0 ? listNames(view, friends) : undefined;
 }
 
 /** A command in a few words, as the GM is shown it when asked to allow it. */
-export function describeCommand(view: Perspective, command: Command): string {
+export function describeCommand(view: Perspective, command: AnyCommand): string {
   const key = actionKeyOf(view, command);
   const isOffered = presenterOf(view.battle).actions.some((kind) => kind.key === key);
   const action = view.t(

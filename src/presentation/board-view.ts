@@ -1,24 +1,12 @@
 import { restraintOn } from "../authority/permission";
 import { isSeating, type Battle, type Unit } from "../engine/battle";
-import type { Command } from "../engine/command";
 import { refuse, type Result } from "../engine/result";
+import type { Command } from "../rules/commands";
 import { describeChoice, placeOf, targetsOf, type Action } from "./action-menu";
 import { visibleUnits, type Perspective } from "./perspective";
 import type { BoardFrame } from "./presenter";
 import { presenterOf } from "./presenters";
-import {
-  centreOf,
-  circleAround,
-  COLORS,
-  cornersOf,
-  edged,
-  label,
-  polygon,
-  polyline,
-  type Point,
-  type Rect,
-  type Shape,
-} from "./shapes";
+import { centreOf, circleAround, COLORS, cornersOf, edged, label, polygon, polyline, type Point, type Rect, type Shape } from "./shapes";
 import { awaitedIn } from "./status-view";
 
 /** Where the tokens that the viewer can see are. */
@@ -128,7 +116,7 @@ export function marksOf(
 }
 
 function commandFor(battle: Battle, unit: Unit, at: unknown, byGm: boolean, move: Command | undefined): Command {
-  if (!isSeating(battle)) return move ?? { type: "move", unit: unit.id, to: at };
+  if (!isSeating(battle)) return move ?? { type: "move", unit: unit.id, to: String(at) };
   return { type: byGm && unit.at !== null ? "place" : "seat", unit: unit.id, at };
 }
 

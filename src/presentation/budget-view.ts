@@ -1,11 +1,11 @@
-import { MAX_BUDGET, type BudgetedBattle, type BudgetedUnit } from "../engine/budget";
 import { isPresent } from "../engine/battle";
-import type { BattleEvent } from "../engine/draft";
-import type { Control, Stat, Menu, OptionField, RuleText } from "./controls";
+import { MAX_BUDGET, type BudgetedBattle, type BudgetedUnit } from "../engine/budget";
+import type { BattleEvent } from "../engine/events";
+import type { Control, Menu, OptionField, RuleText, Stat } from "./controls";
 import type { Perspective, Translate } from "./perspective";
 import { TURN_ORDER_OPTION } from "./rules-view";
 
-// What the rule sets with a turn budget (C6 to C8) present alike.
+// What the rule sets with a turn budget present alike.
 
 export function budgetOptions(freeMoves: number): OptionField[] {
   return [
@@ -30,15 +30,15 @@ export function budgetRules(options: Readonly<Record<string, unknown>>): RuleTex
 }
 
 export function budgetStats({ battle, t }: Perspective<BudgetedBattle>, { budget }: BudgetedUnit): Stat[] {
-  const figure = (key: string, filled: number, usual: number): Stat[] => {
+  const stat = (key: string, filled: number, usual: number): Stat[] => {
     const total = Math.max(filled, usual);
     const value = t("figure.outOf", { left: filled, total });
     return total > 0 ? [{ label: t(`figure.${key}`), value, pips: { filled, total }, headline: true }] : [];
   };
   return [
-    ...figure("actions", budget.actions, battle.options.actions),
-    ...figure("freeMoves", budget.freeMoves, battle.options.freeMoves),
-    ...figure("reaction", Number(budget.reaction), 1),
+    ...stat("actions", budget.actions, battle.options.actions),
+    ...stat("freeMoves", budget.freeMoves, battle.options.freeMoves),
+    ...stat("reaction", Number(budget.reaction), 1),
     ...(budget.owed > 0 ? [{ label: t("figure.owed"), value: String(budget.owed), headline: true }] : []),
   ];
 }

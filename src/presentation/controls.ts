@@ -1,4 +1,4 @@
-import type { Command } from "../engine/command";
+import type { Command } from "../rules/commands";
 
 /** A button that sends a command. `icon` is a Font Awesome name without its prefix. */
 export interface Button {

@@ -1,4 +1,5 @@
 import type { LogEntry } from "../authority/log";
+import type { BattleEvent } from "../engine/events";
 import type { Perspective } from "./perspective";
 import { wordEvent, wordProblem, type Secrecy } from "./wording";
 
@@ -15,10 +16,10 @@ export interface LogRound {
 }
 
 /** The tracker and the panel show these already, so they earn no chat card. */
-const ROUTINE_EVENTS = ["turnStarted", "turnEnded", "roundStarted", "phaseStarted", "seated", "appealed"];
+const ROUTINE_EVENTS: BattleEvent["type"][] = ["turnStarted", "turnEnded", "roundStarted", "phaseStarted", "seated", "appealed"];
 
 /** Null when the viewer is to know nothing of the entry. */
-export function logItem(view: Perspective, entry: LogEntry, omit: readonly string[] = []): LogItem | null {
+export function logItem(view: Perspective, entry: LogEntry, omit: readonly BattleEvent["type"][] = []): LogItem | null {
   const isSecret: Secrecy = (id) => entry.hidden.includes(id) && !view.viewer.owns(id);
   const lines = entry.events.flatMap((event) => (!omit.includes(event.type) && wordEvent(view, event, isSecret)) || []);
   if (lines.length === 0) return null;

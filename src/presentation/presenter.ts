@@ -1,10 +1,9 @@
 import type { SceneSetup } from "../authority/scene-setup";
 import type { Battle, UnitOf } from "../engine/battle";
-import type { Command } from "../engine/command";
-import type { BattleEvent } from "../engine/draft";
-import type { Choice } from "../engine/referee";
+import type { BattleEvent } from "../engine/events";
 import type { Result } from "../engine/result";
-import type { Control, Stat, OptionField, Prompt, RuleText } from "./controls";
+import type { AnyCommand, Choice, Command } from "../rules/commands";
+import type { Control, OptionField, Prompt, RuleText, Stat } from "./controls";
 import type { Piece } from "./packing";
 import type { Perspective, Translate } from "./perspective";
 import type { Point, Rect, Shape } from "./shapes";
@@ -44,7 +43,7 @@ export interface ChoiceText {
   readonly tag?: string;
 }
 
-/** What a token dropped on the board asks for: to be at `at`, by `command` if that is more than a plain move. */
+/** What a token dropped on the board asks for: to be at `at`, by `command` if that is more than a plain move to a named place. */
 export type Drop = Result<{ at: unknown; stays: boolean; command?: Command }>;
 
 /** Units that one area effect would cover. */
@@ -67,8 +66,8 @@ export interface Presenter<B extends Battle = Battle, Layout = unknown> {
   /** Words an event for which `event.<type>` will not do; `values` are its fields, already worded for the viewer. */
   wordEvent?(view: Perspective<B>, event: BattleEvent, values: Readonly<Record<string, string>>): string | undefined;
   /** The key of the button that offers a command, if not its type. Null leaves it out. */
-  actionOf?(command: Command): string | null | undefined;
-  describeChoice?(view: Perspective<B>, choice: Choice): ChoiceText;
+  actionOf?(command: AnyCommand): string | null | undefined;
+  describeChoice?(view: Perspective<B>, choice: Choice<AnyCommand>): ChoiceText;
   crowds?(view: Perspective<B>): Crowd[];
   prompts(view: Perspective<B>): Prompt[];
   stats(view: Perspective<B>, unit: UnitOf<B>): Stat[];

@@ -1,7 +1,7 @@
 import type { Enforcement } from "../authority/permission";
 import type { OptionField, RuleText } from "./controls";
-import type { Presenter } from "./presenter";
 import type { Translate } from "./perspective";
+import type { Presenter } from "./presenter";
 
 type Options = Readonly<Record<string, unknown>>;
 

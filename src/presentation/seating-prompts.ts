@@ -1,6 +1,6 @@
 import { idsOf, type Unit } from "../engine/battle";
 import { seatingQueue } from "../engine/seating";
-import type { Menu, Prompt } from "./controls";
+import type { Button, Menu, Prompt } from "./controls";
 import type { Perspective } from "./perspective";
 
 export interface NamedPlace {
@@ -12,12 +12,12 @@ export interface NamedPlace {
 export function presetPrompts({ battle, viewer, t, isNpc }: Perspective, places: readonly NamedPlace[]): Prompt[] {
   const units = idsOf(seatingQueue(battle).filter((unit) => isNpc(unit.id) && unit.preset === null));
   if (!viewer.isGM || units.length === 0) return [];
-  const controls = places.map(({ at, label }) => ({ label, command: { type: "presetSeat", units, at } }));
+  const controls = places.map(({ at, label }): Button => ({ label, command: { type: "presetSeat", units, at } }));
   return [{ title: t("seating.presetAll", { count: units.length }), controls }];
 }
 
 export function presetMenu({ t }: Perspective, unit: Unit, places: readonly NamedPlace[]): Menu {
-  const entries = [{ at: null, label: t("seating.ask") }, ...places].map(({ at, label }) => ({
+  const entries = [{ at: null, label: t("seating.ask") }, ...places].map(({ at, label }): Button => ({
     label,
     command: { type: "presetSeat", units: [unit.id], at },
     pressed: at === unit.preset,
@@ -25,9 +25,9 @@ export function presetMenu({ t }: Perspective, unit: Unit, places: readonly Name
   return { label: t("seating.preset", { unit: unit.name }), entries };
 }
 
-/** C9. Placing a unit that is gone brings it back. */
+/** Placing a unit that is gone brings it back. */
 export function placeMenu({ t }: Perspective, unit: Unit, places: readonly NamedPlace[]): Menu {
-  const entries = places.map(({ at, label }) => ({
+  const entries = places.map(({ at, label }): Button => ({
     label,
     command: { type: "place", unit: unit.id, at, override: true },
     pressed: at === unit.at,

@@ -1,9 +1,9 @@
 import { isPresent, isSeating, type Unit } from "../engine/battle";
-import type { Command } from "../engine/command";
-import { idsIn } from "../engine/mentions";
-import { checkOffer, rulesOf } from "../rules";
+import { idsIn } from "../engine/vocabulary";
+import { check, rulesOf } from "../rules";
+import type { Command } from "../rules/commands";
 import { actionKeyOf } from "./action-menu";
-import type { Control, Stat } from "./controls";
+import type { Button, Control, Stat } from "./controls";
 import { visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideColor, sideMenu, sideName } from "./sides";
@@ -34,7 +34,7 @@ function reachRows(view: Perspective, unit: Unit): ReachRow[] {
   const names = new Map(presenter.actions.map(({ key }) => [key, t(`action.${key}`)]));
   // An overridden verdict says whether the target is in reach, whoever's turn it is and whatever is spent.
   const reachedBy = (command: Command): string[] => {
-    const verdict = checkOffer(battle, { override: true, ...command });
+    const verdict = check(battle, { override: true, ...command });
     return verdict.ok && verdict.inReach === true ? idsIn(command.targets ?? verdict.targets) : [];
   };
   for (const command of rulesOf(battle).offers(battle, unit)) {
@@ -60,7 +60,7 @@ function reachRows(view: Perspective, unit: Unit): ReachRow[] {
 function commonCorrections(view: Perspective, unit: Unit): Control[] {
   const { t, battle } = view;
   const { id, hidden } = unit;
-  const giveTurn = { label: t("correct.giveTurn"), icon: "play", command: { type: "setTurn", unit: id } };
+  const giveTurn: Button = { label: t("correct.giveTurn"), icon: "play", command: { type: "setTurn", unit: id } };
   return [
     sideMenu(view, unit),
     {

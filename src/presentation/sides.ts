@@ -1,5 +1,5 @@
 import { sidesOf, type Unit } from "../engine/battle";
-import type { Menu } from "./controls";
+import type { Button, Menu } from "./controls";
 import type { Perspective, Translate } from "./perspective";
 import { COLORS } from "./shapes";
 
@@ -24,7 +24,7 @@ export function sideColor(side: string): string {
 }
 
 export function sideMenu({ battle, t }: Perspective, unit: Unit): Menu {
-  const entries = [...new Set([...USUAL_SIDES, ...sidesOf(battle)])].map((side) => ({
+  const entries = [...new Set([...USUAL_SIDES, ...sidesOf(battle)])].map((side): Button => ({
     label: sideName(t, side),
     command: { type: "setSide", unit: unit.id, side },
     pressed: side === unit.side,

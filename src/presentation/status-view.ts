@@ -1,9 +1,9 @@
-import { readAppeals, type Appeal } from "../authority/appeals";
 import type { Ledger } from "../authority/ledger";
 import { canSee } from "../authority/permission";
 import { findUnit, isActive, isPresent, isSeating, sidesOf, type Battle, type Unit } from "../engine/battle";
 import { actsBySides, awaitedUnits } from "../engine/turns";
 import { check, rulesOf } from "../rules";
+import type { Command } from "../rules/commands";
 import { describeCommand } from "./action-menu";
 import type { Control, Prompt } from "./controls";
 import { listNames, nameOf, visibleUnits, type Perspective } from "./perspective";
@@ -50,7 +50,7 @@ export function selectedUnit(view: Perspective, pickedId: string | null): Unit |
   return inOrder.find(({ id }) => view.viewer.owns(id));
 }
 
-/** C2: those still to choose, in order, and then the choices made so far. */
+/** Those still to choose, in order, and then the choices made so far. */
 export function seatingRows(view: Perspective): QueueRow[] {
   const presenter = presenterOf(view.battle);
   const awaited = new Set(awaitedIn(view));
@@ -79,7 +79,7 @@ function unseenSidePrompts({ battle, t }: Perspective): Prompt[] {
   return sidesOf(battle).flatMap((side) => {
     const standing = battle.units.filter((unit) => unit.side === side && isActive(unit));
     if (standing.length === 0 || !standing.every((unit) => unit.hidden)) return [];
-    const command = { type: "setHidden", units: standing.map(({ id }) => id), hidden: false };
+    const command: Command = { type: "setHidden", units: standing.map(({ id }) => id), hidden: false };
     const controls = [{ label: t("prompt.reveal"), icon: "eye", command }];
     return [{ title: t("prompt.onlyHidden", { side: sideName(t, side) }), controls }];
   });
@@ -87,8 +87,7 @@ function unseenSidePrompts({ battle, t }: Perspective): Prompt[] {
 
 function appealPrompt(view: Perspective, { id, senderName, command }: Appeal): Prompt {
   const { t, viewer, battle } = view;
-  const answer = (allow: boolean): { type: string; appeal: string; allow: boolean } => ({
-    type: "answerAppeal",
+  const answer = (allow: boolean): Command => ({ type: "answerAppeal",
     appeal: id,
     allow,
   });

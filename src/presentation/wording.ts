@@ -1,17 +1,29 @@
+import type language from "../../lang/en.json";
+import { fieldsWith, MESSAGE_ROLES } from "../authority/mentions";
 import { canSee } from "../authority/permission";
 import { findUnit, isPresent, type Unit } from "../engine/battle";
-import type { BattleEvent } from "../engine/draft";
-import { idsIn, UNIT_FIELDS } from "../engine/mentions";
-import type { Problem } from "../engine/result";
+import type { BattleEvent } from "../engine/events";
+import type { Problem, Problems } from "../engine/problems";
+import type { Cause } from "../engine/result";
+import { idsIn } from "../engine/vocabulary";
 import { listNames, type Perspective, type Translate } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideName } from "./sides";
 
-type Fields = Readonly<Record<string, unknown>>;
+type Values = Readonly<Record<string, unknown>>;
 export type Secrecy = (unitId: string) => boolean;
 
-const PLACE_FIELDS = ["at", "to", "from", "square"];
-const SUBJECT_FIELDS = ["unit", "units", "target", "carrier", "pursuers", "quarry"];
+export type Words = (typeof language)["BATTLEZONES"];
+
+/** Compiles only if each name is a key of that part of the language file. The error gives the one that has no words. */
+export type Worded<Names extends keyof Part, Part> = Names;
+
+type SharedProblem = Problems[Exclude<keyof Problems, "roll20">];
+type ProblemKey = `refusal.${Worded<Exclude<SharedProblem["code"], "invalid">, Words["refusal"]>}`;
+type CauseKey = `invalid.${Worded<Cause, Words["invalid"]>}`;
+/** The two that are left out have several sentences each, among which `wordDeed` chooses. */
+type EventKey = `event.${Worded<Exclude<BattleEvent["type"], "attacked" | "didOther">, Words["event"]>}`;
+export type MessageKey = ProblemKey | CauseKey | EventKey;
 
 /** Where a unit is, and whether it is down or hidden. */
 export function stateOf(view: Perspective, unit: Unit): string {
@@ -30,26 +42,27 @@ function secrecyNow({ battle, viewer }: Perspective): Secrecy {
   };
 }
 
-function wordFields(view: Perspective, fields: Fields, isSecret: Secrecy): Record<string, string> {
+function wordFields(view: Perspective, fields: Values, isSecret: Secrecy): Record<string, string> {
   const word = (name: string, value: unknown): string => {
-    if (UNIT_FIELDS.includes(name))
-      return listNames(
-        view,
-        idsIn(value).filter((id) => !isSecret(id)),
-      );
-    if (PLACE_FIELDS.includes(name)) return presenterOf(view.battle).placeName(view, value);
+    const role = MESSAGE_ROLES.get(name);
+    if (role === "place") return presenterOf(view.battle).placeName(view, value);
+    if (role === "subject" || role === "aim") {
+      const known = idsIn(value).filter((id) => !isSecret(id));
+      return listNames(view, known);
+    }
     if (typeof value === "object") return JSON.stringify(value);
-    return name === "side" ? sideName(view.t, String(value)) : String(value);
+    return role === "side" ? sideName(view.t, String(value)) : String(value);
   };
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, word(name, value)]));
 }
 
-function isAboutSecret(fields: Fields, isSecret: Secrecy): boolean {
-  return SUBJECT_FIELDS.map((name) => idsIn(fields[name])).some((ids) => ids.length > 0 && ids.every(isSecret));
+function isAboutSecret(fields: Values, isSecret: Secrecy): boolean {
+  const subjects = fieldsWith("subject", MESSAGE_ROLES, fields).map((name) => idsIn(fields[name]));
+  return subjects.some((ids) => ids.length > 0 && ids.every(isSecret));
 }
 
 /** For a problem that belongs to no battle, such as a bad file or setup. */
-export function wordBareProblem(t: Translate, problem: Problem, values: Fields = problem): string {
+export function wordBareProblem(t: Translate, problem: Problem, values: Values = problem): string {
   return t(problem.code === "invalid" ? `invalid.${String(problem.cause)}` : `refusal.${problem.code}`, values);
 }
 

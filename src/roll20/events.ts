@@ -1,4 +1,3 @@
-import { findUnit } from "../engine/battle";
 import { distanceBetween } from "../presentation/shapes";
 import { warning } from "./cards/notices";
 import { isForUs } from "./chat/links";
@@ -8,6 +7,7 @@ import { forgetDeletedPages, pageContextOf } from "./pages";
 import { GM } from "./people";
 import { PLUGINS } from "./plugins";
 import { pullFromHost, pushToHost } from "./referee";
+import { session } from "./session";
 import { judgeDrag } from "./sync/drag";
 import { drawBoard } from "./sync/drawing";
 import { lastSeen } from "./sync/snapshots";
@@ -22,8 +22,6 @@ const CASUALTY_TIME = 800;
 /** A browser that has only just connected misses whispers. */
 const LOADING_TIME = 10_000;
 const WATCHED = ["name", "layer", "controlledby", "represents"] as const;
-
-let gathering: unknown;
 
 function report(error: unknown): void {
   log(`Battle Zones: ${error instanceof Error ? error.stack : String(error)}`);
@@ -46,15 +44,15 @@ export function guarded<Given extends unknown[]>(handler: (...given: Given) => v
 }
 
 function reconcileNow(): void {
-  pullFromHost(gathering === undefined);
+  pullFromHost(session.casualtyTimer === undefined);
   pushToHost();
 }
 
 function reconcileSoon(): void {
-  clearTimeout(gathering);
-  gathering = setTimeout(
+  clearTimeout(session.casualtyTimer);
+  session.casualtyTimer = setTimeout(
     guarded(() => {
-      gathering = undefined;
+      session.casualtyTimer = undefined;
       reconcileNow();
     }),
     CASUALTY_TIME,

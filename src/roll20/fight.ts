@@ -1,8 +1,6 @@
 import * as v from "valibot";
 import { hasLedger, openLedger, type Ledger } from "../authority/ledger";
 import { readOr, readRecord } from "../authority/records";
-import type { Battle } from "../engine/battle";
-import { memoize } from "../engine/memoize";
 import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 import type { Perspective } from "../presentation/perspective";
@@ -30,14 +28,12 @@ export interface FightView<B extends Battle = Battle> {
   readonly view: Perspective<B>;
 }
 
-const ledgerIn = memoize(openLedger);
-
 export const chosenBar = (): Roll20.Bar => readOr(barSchema, recordsOn("game"), "bar", 1);
 
 export function openFight(): Result<{ fight: Fight }> {
   const records = recordsOn("battle");
   if (!hasLedger(records)) return refuse({ code: "noBattle" });
-  const opened = ledgerIn(records);
+  const opened = openLedger(records);
   if (!opened.ok) return opened;
   const heading = readRecord(headingSchema, records, "fight");
   if (!heading.ok) return heading;

@@ -1,5 +1,4 @@
-import { isSeating } from "../engine/battle";
-import { commandButton } from "./cards/controls";
+import { commandButton, type CommandForm } from "./cards/controls";
 import { SELECTED } from "./chat/links";
 import { line, section } from "./chat/widgets";
 import type { RuleSetPlugin } from "./plugin";
@@ -7,7 +6,7 @@ import { t } from "./text";
 
 export const lines: RuleSetPlugin = {
   prompts({ fight, view }) {
-    const command = { type: "setSurprised", units: SELECTED, surprised: true };
+    const command: CommandForm = { type: "setSurprised", units: SELECTED, surprised: true };
     const isOffered = view.viewer.isGM && isSeating(fight.battle);
     return [isOffered && section(line(commandButton(fight, { label: t("roll20.surprised"), command })))];
   },

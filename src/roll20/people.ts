@@ -1,5 +1,4 @@
 import type { Participant } from "../authority/permission";
-import { memoize } from "../engine/memoize";
 import type { Fight, FightView } from "./fight";
 import { t } from "./text";
 
@@ -16,11 +15,8 @@ export function controllersOf(token: Roll20.Graphic | undefined): string[] {
   return listed.filter((id) => id !== "" && getObj("player", id) && !playerIsGM(id));
 }
 
-const controllersIn = memoize(
-  ({ battle }: Fight) => new Map(battle.units.map(({ id }) => [id, controllersOf(getObj("graphic", id))])),
-);
-
-const controllersOfUnit = (fight: Fight, unitId: string): string[] => controllersIn(fight).get(unitId) ?? [];
+const controllersOfUnit = ({ battle }: Fight, unitId: string): string[] =>
+  findUnit(battle, unitId) ? controllersOf(getObj("graphic", unitId)) : [];
 
 const isNpc = (fight: Fight, unitId: string): boolean => controllersOfUnit(fight, unitId).length === 0;
 

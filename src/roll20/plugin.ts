@@ -1,7 +1,6 @@
-import type { Battle, Unit } from "../engine/battle";
-import type { Command } from "../engine/command";
 import type { Action } from "../presentation/action-menu";
 import type { Shape } from "../presentation/shapes";
+import type { Command } from "../rules/commands";
 import type { Content } from "./chat/html";
 import type { FightView } from "./fight";
 import type { PageContext } from "./pages";

@@ -2,23 +2,24 @@ import { accept } from "../authority/orders";
 import type { Participant } from "../authority/permission";
 import { MOST_STEPS, reconcile, type Step, type Unfollowed } from "../authority/reconcile";
 import { followHost, type Save } from "../authority/saves";
-import type { Command } from "../engine/command";
-import type { Problem } from "../engine/result";
+import type { Problem } from "../engine/problems";
 import { COLORS, type Point } from "../presentation/shapes";
 import { wordProblem } from "../presentation/wording";
+import type { AnyCommand } from "../rules/commands";
 import { postResult, warning } from "./cards/notices";
 import { whisper } from "./chat/whisper";
 import { slip } from "./chat/widgets";
 import { currentFight, type Fight } from "./fight";
 import { fightViewOf, GM } from "./people";
 import { pluginOf } from "./plugins";
+import { session } from "./session";
 import { write } from "./store";
 import { drawBoard } from "./sync/drawing";
 import { hostViewOf } from "./sync/host-view";
 import { lastSeen, pushStatus, snapshotChanges } from "./sync/snapshots";
 import { placeTokens } from "./sync/tokens";
 import { showTurn } from "./sync/tracker";
-import { pick, promptEveryone } from "./sync/turn-prompts";
+import { promptEveryone } from "./sync/turn-prompts";
 import { t } from "./text";
 
 // The sandbox runs one handler at a time, so there is no queue: pull, judge, roll, save, and then push.
@@ -27,8 +28,6 @@ const D20 = 20;
 const MOST_WARNINGS = 3;
 const TRACKER: Participant = { ...GM, name: t("log.tracker") };
 
-let reported: ReadonlySet<string> = new Set();
-
 function commit(save: Save): void {
   write("battle", save.changes);
   const fight = currentFight();
@@ -36,13 +35,13 @@ function commit(save: Save): void {
 }
 
 /** Returns the problem, if the command is refused. */
-export function submit(fight: Fight, sender: Participant, command: Command): Problem | undefined {
+export function submit(fight: Fight, sender: Participant, command: AnyCommand): Problem | undefined {
   const { ledger, setup } = fight;
   const accepted = accept(ledger, { id: String(ledger.head.logged), sender, command }, setup.enforcement);
   if (!accepted.ok) return accepted.error;
   const save = accepted.complete(Array.from({ length: accepted.dice }, () => randomInteger(D20)));
   if (!save.ok) return save.error;
-  if (command.unit) pick(sender, command.unit);
+  if (command.unit) session.selections.set(sender.isGM ? GM.id : sender.id, command.unit);
   commit(save);
   // These leave no other trace in chat, and a click must not seem to have done nothing.
   const isQuiet = save.entry.events.every(({ type }) => type === "turnEnded" && !sender.isGM);
@@ -62,8 +61,8 @@ function report(fight: Fight, unfollowed: readonly Unfollowed[]): void {
     const reason = wordProblem(fightViewOf(fight, GM).view, problem);
     return name === undefined ? t("notice.cannotFollow", { reason }) : t("roll20.cannotJoin", { name, reason });
   });
-  const fresh = texts.filter((text) => !reported.has(text)).slice(0, MOST_WARNINGS);
-  reported = new Set(texts);
+  const fresh = texts.filter((text) => !session.warnings.has(text)).slice(0, MOST_WARNINGS);
+  session.warnings = new Set(texts);
   whisper(
     GM,
     fresh.map((text) => warning(text)),

@@ -15,7 +15,7 @@ export interface HitPoints {
   readonly path: string;
 }
 
-export type Trouble =
+export type AdapterFault =
   { readonly cause: "unknownVersion" | "newerVersion" } | { readonly cause: "failed"; readonly error: unknown };
 
 export const GENERIC: SystemAdapter = { id: "generic" };
@@ -44,7 +44,7 @@ export class GameSystem {
   constructor(
     adapter: BuiltInAdapter,
     version: string,
-    private readonly report: (trouble: Trouble) => void,
+    private readonly report: (fault: AdapterFault) => void,
   ) {
     this.current = adapter;
     const support = supportFor(adapter, version);
@@ -60,10 +60,10 @@ export class GameSystem {
     return this.current.budget ?? {};
   }
 
-  abandon(trouble: Trouble): void {
+  abandon(fault: AdapterFault): void {
     if (this.current === GENERIC) return;
     this.current = GENERIC;
-    this.report(trouble);
+    this.report(fault);
   }
 
   /** Gives undefined if `work` throws. */

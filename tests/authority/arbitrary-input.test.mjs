@@ -7,7 +7,6 @@ import { openLedger } from "../../src/authority/ledger";
 import { readLog } from "../../src/authority/log";
 import { accept } from "../../src/authority/orders";
 import { readSceneSetup } from "../../src/authority/scene-setup";
-import { commandsOf } from "../../src/engine/referee";
 import { logRounds } from "../../src/presentation/log-view";
 import { rulesOf } from "../../src/rules";
 import { BATTLES, SETUPS } from "./battles.mjs";
@@ -101,7 +100,7 @@ describe.each(BATTLES)("under %s, nothing throws for", (rules, battle) => {
   const offered = fc.constantFrom(
     ...battle.units.flatMap(({ id }) => engine.choices(battle, id).map(({ command }) => command)),
   );
-  const types = fc.constantFrom(...commandsOf(rulesOf(battle)).keys(), "undo", "redo", "appeal", "answerAppeal");
+  const types = fc.constantFrom(...rulesOf(battle).commands.keys(), "undo", "redo", "appeal", "answerAppeal");
   const FIELDS = [
     "unit",
     "units",

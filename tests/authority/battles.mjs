@@ -1,4 +1,4 @@
-import { createBattle } from "../../src/rules";
+import { createBattle } from "../../src/public-engine";
 
 const squad = (place, more) =>
   ["a", "b.c", "__proto__", "-=d", "é f", "g_2e_"].map((id, index) => ({

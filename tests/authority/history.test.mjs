@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { exportBattle, importBattle } from "../../src/authority/battle-file";
 import { readLog } from "../../src/authority/log";
-import { choices, summarize } from "../../src/rules";
+import { choices, summarize } from "../../src/public-engine";
 import { BATTLES } from "./battles.mjs";
 import { keeperOf } from "./keeper.mjs";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check, choices, createBattle, execute, summarize } from "../../src/rules";
+import { check, choices, createBattle, execute, summarize } from "../../src/public-engine";
 import {
   ally,
   attack,
@@ -21,7 +21,7 @@ const skirmish = (options) =>
   linesBattle([ally("a", "front"), enemy("x", "front"), ally("b", "front"), enemy("y", "front")], options);
 const remove = (unit) => ({ type: "remove", unit });
 
-describe("C1 order", () => {
+describe("order", () => {
   test("descends by initiative, keeps ties as given, and puts the unrolled last", () => {
     const initiatives = { late: null, low: -1, tieA: 5, high: 9, tieB: 5 };
     const battle = linesBattle(
@@ -74,7 +74,7 @@ describe("C1 order", () => {
   });
 });
 
-describe("C2 seating", () => {
+describe("seating", () => {
   const unseated = () => linesBattle([ally("a"), enemy("x"), ally("b")]);
 
   test.each([
@@ -109,7 +109,7 @@ describe("C2 seating", () => {
   });
 });
 
-describe("C3 and C4 sides and status", () => {
+describe("sides and status", () => {
   test("a changed side changes who is hostile", () => {
     const turned = play(
       skirmish(),
@@ -135,7 +135,7 @@ describe("C3 and C4 sides and status", () => {
   });
 });
 
-describe("C6 budget", () => {
+describe("budget", () => {
   const [strike, back, forth] = [attack("a", "ranged", "x"), move("a", "rear"), move("a", "front")];
   const deed = { type: "other", unit: "a" };
 
@@ -156,7 +156,7 @@ describe("C6 budget", () => {
   });
 });
 
-describe("C7 reactions", () => {
+describe("reactions", () => {
   const react = attack("x", "melee", "a", { reaction: true });
 
   test("one is had from the start, and regained as the turn starts", () => {
@@ -179,7 +179,7 @@ describe("C7 reactions", () => {
   });
 });
 
-describe("C8 to C10 targets, the GM and hidden units", () => {
+describe("targets, the GM and hidden units", () => {
   const field = () =>
     linesBattle([
       ally("a", "front"),

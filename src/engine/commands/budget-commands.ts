@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { findUnits, idsOf } from "../battle";
 import { allowanceSchema, pay, type BudgetedBattle } from "../budget";
-import { battleCommand, deedCommand, GM_ONLY, unitCommand, type CommandRule } from "../command";
-import { flagSchema, idsSchema, textSchema } from "../schemas";
+import { battleCommand, deedCommand, GM_ONLY, unitCommand, type CommandRules } from "../command";
+import { flagSchema, textSchema } from "../schemas";
+import { unitsField } from "../vocabulary";
 
 const correctionEntries = {
   actions: v.optional(allowanceSchema),
@@ -11,7 +12,7 @@ const correctionEntries = {
 };
 
 /** The commands of the rule sets in which the game system keeps HP and a turn is a budget. */
-export const budgetCommands: Record<string, CommandRule<BudgetedBattle>> = {
+export const budgetCommands = {
   other: deedCommand({ note: v.optional(textSchema), free: flagSchema }, (battle, unit, { note, free }) => {
     const { budget, objection } = pay(unit, 0, free && battle.options.repeatAttacks ? 0 : 1);
     return {
@@ -23,7 +24,7 @@ export const budgetCommands: Record<string, CommandRule<BudgetedBattle>> = {
     };
   }),
 
-  setDown: battleCommand(GM_ONLY, { units: idsSchema, down: v.boolean() }, (battle, { units, down }) => {
+  setDown: battleCommand(GM_ONLY, { units: unitsField, down: v.boolean() }, (battle, { units, down }) => {
     const found = findUnits(battle, units);
     if (!found.ok) return found;
     const changed = idsOf(found.units.filter(({ status }) => status === (down ? "active" : "down")));
@@ -42,4 +43,4 @@ export const budgetCommands: Record<string, CommandRule<BudgetedBattle>> = {
       draft.emit({ type: "budgetSet", unit: id, actions, freeMoves });
     },
   })),
-};
+} satisfies CommandRules<BudgetedBattle>;

@@ -1,12 +1,13 @@
 import * as v from "valibot";
 import { findUnits, idsOf, isActive, sidesOf } from "../battle";
-import { anyUnitCommand, battleCommand, GM_ONLY, unitCommand, type CommandRule } from "../command";
+import { anyUnitCommand, battleCommand, GM_ONLY, unitCommand, type CommandRules } from "../command";
 import { invalid, parse, refuse } from "../result";
 import { admit, dismiss } from "../roster";
-import { flagSchema, idSchema, idsSchema, textSchema } from "../schemas";
+import { flagSchema, textSchema } from "../schemas";
 import { actsBySides } from "../turns";
+import { sideField, unitsField } from "../vocabulary";
 
-export const rosterCommands: Record<string, CommandRule> = {
+export const rosterCommands = {
   join: battleCommand(GM_ONLY, { units: v.unknown(), returning: flagSchema }, (battle, { units, returning }, rules) => {
     const admitted = admit(battle, rules, units, returning);
     if (!admitted.ok) return admitted;
@@ -25,7 +26,7 @@ export const rosterCommands: Record<string, CommandRule> = {
     },
   })),
 
-  withdraw: battleCommand(GM_ONLY, { side: idSchema }, (battle, { side }, rules) => {
+  withdraw: battleCommand(GM_ONLY, { side: sideField }, (battle, { side }, rules) => {
     if (!sidesOf(battle).includes(side)) return invalid("unknownSide", { id: side });
     return {
       apply(draft) {
@@ -35,7 +36,7 @@ export const rosterCommands: Record<string, CommandRule> = {
     };
   }),
 
-  setHidden: battleCommand(GM_ONLY, { units: idsSchema, hidden: v.boolean() }, (battle, { units, hidden }) => {
+  setHidden: battleCommand(GM_ONLY, { units: unitsField, hidden: v.boolean() }, (battle, { units, hidden }) => {
     const found = findUnits(battle, units);
     if (!found.ok) return found;
     const changed = idsOf(found.units.filter((unit) => unit.hidden !== hidden));
@@ -47,7 +48,7 @@ export const rosterCommands: Record<string, CommandRule> = {
     };
   }),
 
-  setSide: unitCommand(GM_ONLY, { side: idSchema }, (battle, unit, { side }, rules) => {
+  setSide: unitCommand(GM_ONLY, { side: sideField }, (battle, unit, { side }, rules) => {
     const known = parse(rules.sideSchema, side, "command.side");
     if (!known.ok) return known;
     if (side === unit.side) return refuse({ code: "sameSide", unit: unit.id });
@@ -63,4 +64,4 @@ export const rosterCommands: Record<string, CommandRule> = {
   rename: anyUnitCommand(GM_ONLY, { name: textSchema }, (_battle, unit, { name }) => ({
     apply: (draft) => draft.update(unit.id, { name }),
   })),
-};
+} satisfies CommandRules;

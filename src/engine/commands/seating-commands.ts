@@ -1,27 +1,24 @@
-import * as v from "valibot";
 import { findUnits, isPresent, isSeating, type Battle, type Unit } from "../battle";
-import { anyUnitCommand, battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRule } from "../command";
-import { refuse, type Problem } from "../result";
-import { idsSchema } from "../schemas";
+import { anyUnitCommand, battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "../command";
+import type { Problem } from "../problems";
+import { refuse } from "../result";
 import { seatingQueue, seatUnit } from "../seating";
-import { memoize } from "../memoize";
-
-const chooserOf = memoize((battle: Battle): string => seatingQueue(battle)[0]?.id ?? "");
+import { placeField, unitsField } from "../vocabulary";
 
 function seatObjection(battle: Battle, unit: Unit): Problem | undefined {
   if (unit.at !== null) return { code: "alreadySeated", unit: unit.id };
-  return chooserOf(battle) === unit.id ? undefined : { code: "notItsChoice", unit: unit.id };
+  return seatingQueue(battle)[0]?.id === unit.id ? undefined : { code: "notItsChoice", unit: unit.id };
 }
 
-export const seatingCommands: Record<string, CommandRule> = {
-  seat: unitCommand(OWNER, { at: v.unknown() }, (battle, unit, { at }, rules) => {
+export const seatingCommands = {
+  seat: unitCommand(OWNER, { at: placeField }, (battle, unit, { at }, rules) => {
     const place = rules.locate(battle, unit, at);
     if (!place.ok) return place;
     return { objection: seatObjection(battle, unit), apply: (draft) => seatUnit(draft, rules, unit.id, place.at) };
   }),
 
   /** Has units seat themselves as their slots come; null takes that back. */
-  presetSeat: battleCommand(GM_ONLY, { units: idsSchema, at: v.unknown() }, (battle, { units, at }, rules) => {
+  presetSeat: battleCommand(GM_ONLY, { units: unitsField, at: placeField }, (battle, { units, at }, rules) => {
     const found = findUnits(battle, units);
     if (!found.ok) return found;
     const presets = new Map<string, unknown>();
@@ -34,8 +31,8 @@ export const seatingCommands: Record<string, CommandRule> = {
     return { apply: (draft) => draft.updateEach([...presets.keys()], ({ id }) => ({ preset: presets.get(id) })) };
   }),
 
-  /** C9. Overridden for a unit that is gone, it brings that unit back. */
-  place: anyUnitCommand(GM_ONLY, { at: v.unknown() }, (battle, unit, { at }, rules) => {
+  /** Overridden for a unit that is gone, it brings that unit back. */
+  place: anyUnitCommand(GM_ONLY, { at: placeField }, (battle, unit, { at }, rules) => {
     const place = rules.locate(battle, unit, at);
     if (!place.ok) return place;
     return {
@@ -47,4 +44,4 @@ export const seatingCommands: Record<string, CommandRule> = {
       },
     };
   }),
-};
+} satisfies CommandRules;

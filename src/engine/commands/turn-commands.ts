@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { findUnits, isSeating } from "../battle";
-import { battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRule } from "../command";
+import { battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "../command";
 import { refuse } from "../result";
 import { idSchema, initiativeSchema, listOf, wholeNumber } from "../schemas";
 import { actingUnits, endTurns, giveTurn } from "../turns";
@@ -8,7 +8,7 @@ import { actingUnits, endTurns, giveTurn } from "../turns";
 const MAX_ROUND = 1_000_000;
 const orderSchema = listOf(v.object({ unit: idSchema, initiative: initiativeSchema }));
 
-export const turnCommands: Record<string, CommandRule> = {
+export const turnCommands = {
   endTurn: unitCommand(OWNER, {}, (battle, unit) => {
     if (isSeating(battle)) return refuse({ code: "stillSeating" });
     if (!unit.acting) return refuse({ code: "notItsTurn", unit: unit.id });
@@ -42,9 +42,9 @@ export const turnCommands: Record<string, CommandRule> = {
     if (!found.ok) return found;
     return {
       apply(draft) {
-        const listed = found.units.map((unit) => ({ ...unit, initiative: initiatives.get(unit.id) ?? null })).reverse();
-        draft.set({ units: battle.units.map((unit) => (initiatives.has(unit.id) && listed.pop()) || unit) });
+        const queue = found.units.map((unit) => ({ ...unit, initiative: initiatives.get(unit.id) ?? null }));
+        draft.set({ units: battle.units.map((unit) => (initiatives.has(unit.id) ? (queue.shift() ?? unit) : unit)) });
       },
     };
   }),
-};
+} satisfies CommandRules;

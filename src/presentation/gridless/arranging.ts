@@ -14,7 +14,9 @@ export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => str
   const groups = new Map<string, Item[]>();
   for (const item of items) {
     const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+    const group = groups.get(key) ?? [];
+    group.push(item);
+    groups.set(key, group);
   }
   return groups;
 }
@@ -51,9 +53,10 @@ export function arrange(
   pieceOf: (unit: GridlessUnit) => Piece,
 ): Map<string, Point> {
   const centres = new Map<string, Point>();
+  const plots = plotsOf(boardFrame, board.method);
   const placed = units.filter((unit) => unit.at !== null || !isPresent(unit));
   for (const [at, standing] of groupBy(placed, (unit) => plotIdOf(board.method, unit.at ?? AWAY))) {
-    const floor = plotsOf(boardFrame, board.method).get(at)?.floor;
+    const floor = plots.get(at)?.floor;
     if (!floor) continue;
     const scale = scaleToFit(standing.map(pieceOf), floor);
     const scaledPieceOf = (unit: GridlessUnit): Piece => {

@@ -1,5 +1,5 @@
 import { areHostile, idsOf, isActive, isPresent, isSeating } from "../../engine/battle";
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import { AWAY } from "../../rules/gridless/board";
 import { DEPTHS, ringPlace } from "../../rules/gridless/places";
 import { fixedRangesOf } from "../../rules/gridless/range";
@@ -27,7 +27,7 @@ const numbers = (most: number, now: number, commandFor: (value: number) => Comma
     pressed: index + 1 === now,
   }));
 
-/** Z3. */
+/** How many Moves out from the middle of the circles the unit stands. */
 function depthMenu(view: View, { id, at }: GridlessUnit): Menu[] {
   const ring = view.battle.board.method === "circles" && ringOf(at);
   if (!ring) return [];
@@ -35,22 +35,22 @@ function depthMenu(view: View, { id, at }: GridlessUnit): Menu[] {
   return menu(view, "depth", numbers(DEPTHS, ring.depth, place));
 }
 
-/** Z5. A menu of the other units for each range, and a button for each range that is fixed. */
-function rangeControls(view: View, { id }: GridlessUnit, others: readonly GridlessUnit[]): Control[] {
+/** A menu of the other units for each range, and a button for each range that is fixed. */
+function rangeControls(view: View, unit: GridlessUnit, others: readonly GridlessUnit[]): Control[] {
   const { battle, t } = view;
-  const fix = (target: string, range: Range | null): Command => ({ type: "fixRange", unit: id, target, range });
+  const fix = (target: string, range: Range | null): Command => ({ type: "fixRange", unit: unit.id, target, range });
   const menus = RANGES.flatMap((range) => {
     const entries = others.map((other) => ({ label: other.name, command: fix(other.id, range) }));
     return menu(view, "fix", entries, { range: t(`range.${range}`) });
   });
-  const fixed = [...(fixedRangesOf(battle.fixedRanges).get(id) ?? [])].map(([target, range]) => ({
+  const fixed = [...fixedRangesOf(battle, unit)].map(([target, range]) => ({
     label: t("gridless.correct.clear", { target: nameOf(view, target), range: t(`range.${range}`) }),
     command: fix(target, null),
   }));
   return [...menus, ...fixed];
 }
 
-/** Z11. Each hostile side as a whole, then each of its units. */
+/** Each hostile side as a whole, then each of its units. */
 function chaseMenu(view: View, quarry: GridlessUnit, others: readonly GridlessUnit[]): Menu[] {
   if (view.battle.chase || isSeating(view.battle) || quarry.at === AWAY) return [];
   const hostiles = others.filter((other) => areHostile(other, quarry) && isActive(other) && other.at !== AWAY);
@@ -68,7 +68,7 @@ export function corrections(view: View, unit: GridlessUnit): Control[] {
   const place = placeMenu(view, unit, namedPlaces(view, unit.at));
   if (!isPresent(unit)) return [place];
   const others = battle.units.filter((other) => other.at !== null && other.id !== id);
-  const closeTo = others.map((other) => ({
+  const closeTo = others.map((other): Button => ({
     label: other.name,
     command: { type: "placeClose", unit: id, closeTo: other.id },
   }));

@@ -1,5 +1,5 @@
-import { joins, LINK_TRAITS, linkSchema, type Link } from "../../rules/gridless/board";
 import * as v from "valibot";
+import { joins, LINK_TRAITS, linkSchema, type Link } from "../../rules/gridless/board";
 import type { BoardFrame } from "../presenter";
 import { centreOf, contains, type Rect } from "../shapes";
 import { layoutOf, type Area, type Layout } from "./layout";
@@ -55,12 +55,14 @@ export function addLink({ links }: Layout, between: Pair): void {
 
 export function setTrait(link: Link, trait: Trait, on: boolean): void {
   // A door that hinders nothing would make no difference when it opens.
-  if (trait === "door" && on && !link.barrier && !link.impassable && !link.blocksSight)
-    link.barrier = link.blocksSight = true;
+  if (trait === "door" && on && !link.barrier && !link.impassable && !link.blocksSight) {
+    link.barrier = true;
+    link.blocksSight = true;
+  }
   link[trait] = on;
 }
 
-/** Z5. The zones that share a border and are not yet linked. */
+/** The zones that share a border and are not yet linked. */
 export function suggestedLinks({ frame, cell, layout }: BoardFrame): Pair[] {
   const { zones, links } = layoutOf(layout);
   // Asked both ways round, since a zone within another has only its own border to share.

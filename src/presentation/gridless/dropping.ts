@@ -4,7 +4,7 @@ import { DEPTHS, isTight, OPEN, ringPlace } from "../../rules/gridless/places";
 import { areClose } from "../../rules/gridless/range";
 import type { GridlessBattle, GridlessUnit } from "../../rules/gridless/state";
 import type { Perspective } from "../perspective";
-import type { Drop, BoardFrame } from "../presenter";
+import type { BoardFrame, Drop } from "../presenter";
 import { centreOf, clamp, contains, cornersOf, distanceBetween, inset, type Point, type Rect } from "../shapes";
 import { FAR, isFar, placeAt, plotIdOf, plotsOf, ringOf, RINGS, wedge } from "./plots";
 
@@ -30,7 +30,7 @@ export function outline(battle: GridlessBattle, boardFrame: BoardFrame, unit: Gr
   return Math.abs(outwards) > 1 ? [] : wedge(boardFrame.frame, edge(1), edge(2), ring.sector);
 }
 
-/** Z3. Within its own sector of the Far ring, a token is dragged a depth inwards or outwards. */
+/** Within its own sector of the Far ring, a token is dragged a depth inwards or outwards. */
 function farPlace(
   battle: GridlessBattle,
   boardFrame: BoardFrame,

@@ -1,12 +1,12 @@
-import { listNames } from "../perspective";
 import { idsOf, isPresent } from "../../engine/battle";
 import { AWAY } from "../../rules/gridless/board";
 import { foesOf } from "../../rules/gridless/engagement";
 import { isTight, placesOf } from "../../rules/gridless/places";
 import { rangeOf } from "../../rules/gridless/range";
 import type { GridlessBattle } from "../../rules/gridless/state";
-import { budgetStats, budgetOptions, budgetRules } from "../budget-view";
+import { budgetOptions, budgetRules, budgetStats } from "../budget-view";
 import type { RuleText } from "../controls";
+import { listNames } from "../perspective";
 import type { Presenter } from "../presenter";
 import { arrange, groupBy } from "./arranging";
 import { corrections, queueControls } from "./corrections";
@@ -50,7 +50,7 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
   ],
 
   actionOf({ type, kind, closeTo, at }) {
-    // Z3. A seat in the Far ring is at its least depth, which the GM can then edit.
+    // A seat in the Far ring is at its least depth, which the GM can then edit.
     const depth = ringOf(at)?.depth;
     if (isFar(depth) && depth !== FAR) return null;
     if (type === "attack") return String(kind);

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import type { Command } from "../../engine/command";
 import { parse, type Result } from "../../engine/result";
 import { idSchema, textSchema } from "../../engine/schemas";
+import type { Command } from "../../rules/commands";
 import { joins, linkSchema, linksOf, METHODS, type Board } from "../../rules/gridless/board";
 import type { GridlessBattle } from "../../rules/gridless/state";
 

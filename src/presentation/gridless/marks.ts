@@ -1,19 +1,9 @@
 import { foesOf } from "../../rules/gridless/engagement";
-import { measureFrom, rangeOfSteps } from "../../rules/gridless/range";
+import { rangeOf } from "../../rules/gridless/range";
 import { DECISIVE_LEAD, LEADS, type GridlessBattle, type GridlessUnit } from "../../rules/gridless/state";
 import { visibleUnits, type Perspective } from "../perspective";
 import type { BoardFrame } from "../presenter";
-import {
-  centreOf,
-  circleAround,
-  COLORS,
-  distanceBetween,
-  edged,
-  label,
-  polygon,
-  type Rect,
-  type Shape,
-} from "../shapes";
+import { centreOf, circleAround, COLORS, distanceBetween, edged, label, polygon, type Rect, type Shape } from "../shapes";
 import { plaque, RANGE_COLORS } from "./drawing";
 import { isFar, ringOf } from "./plots";
 import { between } from "./polygons";
@@ -26,10 +16,13 @@ const ENGAGED = "#ff5548";
 /** So that a great melee stays quick to draw. */
 const MOST_FOES_COMPARED = 12;
 
-/** Z8. A ring, and a bar to the nearest foe. */
+/** A ring, and a bar to the nearest foe. */
 function markEngaged({ battle }: View, unit: GridlessUnit, box: Rect, tokens: Tokens, cell: number): Shape[] {
   const foes: Rect[] = [];
-  for (const { id } of foesOf(battle, unit)) if (foes.push(tokens.get(id) ?? box) === MOST_FOES_COMPARED) break;
+  for (const { id } of foesOf(battle, unit)) {
+    foes.push(tokens.get(id) ?? box);
+    if (foes.length === MOST_FOES_COMPARED) break;
+  }
   if (foes.length === 0) return [];
   const centre = centreOf(box);
   const gapTo = (other: Rect): number => distanceBetween(centre, centreOf(other)) || 1;
@@ -45,7 +38,7 @@ function markEngaged({ battle }: View, unit: GridlessUnit, box: Rect, tokens: To
   ];
 }
 
-/** Z11. In the frame's top left corner. */
+/** In the frame's top left corner. */
 function chaseTrack(view: View, { frame, cell }: BoardFrame): Shape[] {
   const chase = chaseInSight(view);
   if (!chase) return [];
@@ -69,13 +62,12 @@ function chaseTrack(view: View, { frame, cell }: BoardFrame): Shape[] {
 export function decorate(view: View, boardFrame: BoardFrame, tokens: Tokens, focus: GridlessUnit | undefined): Shape[] {
   const { battle, t } = view;
   const { cell } = boardFrame;
-  const stepsTo = focus?.at ? measureFrom(battle, focus) : undefined;
   const marks = visibleUnits(view).flatMap((unit) => {
     const box = tokens.get(unit.id);
     if (!box || unit.at === null) return [];
     const caption = (share: number, text: string, color: string): Shape[] =>
       plaque({ x: centreOf(box).x, y: box.y + box.height * share }, text, cell * 0.3, color);
-    const range = stepsTo && unit.id !== focus?.id && rangeOfSteps(stepsTo(unit));
+    const range = focus?.at && unit.id !== focus.id && rangeOf(battle, focus, unit);
     const depth = battle.board.method === "circles" ? ringOf(unit.at)?.depth : undefined;
     return [
       ...markEngaged(view, unit, box, tokens, cell),

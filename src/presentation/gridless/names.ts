@@ -1,7 +1,7 @@
 import { findUnit } from "../../engine/battle";
-import type { BattleEvent } from "../../engine/draft";
-import { idsIn } from "../../engine/mentions";
-import type { Choice } from "../../engine/referee";
+import type { BattleEvent } from "../../engine/events";
+import { idsIn } from "../../engine/vocabulary";
+import type { AnyCommand, Choice } from "../../rules/commands";
 import { AWAY } from "../../rules/gridless/board";
 import { CENTER, OPEN, placesOf } from "../../rules/gridless/places";
 import { rangeOfSteps } from "../../rules/gridless/range";
@@ -36,7 +36,7 @@ export function namedPlaces(view: View, including?: unknown): NamedPlace[] {
   return places.map((at) => ({ at, label: placeName(view, at) }));
 }
 
-/** Z6. The range of an attack, with point blank or the GM's penalty. */
+/** The range of an attack, with point blank or the GM's penalty. */
 function rangeNote({ t, battle }: View, { range, extreme, pointBlank }: Readonly<Record<string, unknown>>): string {
   const penalty = battle.options.extremePenalty;
   const mark = extreme
@@ -58,7 +58,7 @@ export function wordEvent(
   return note ? t("gridless.noted", { sentence, note }) : sentence;
 }
 
-export function describeChoice(view: View, { command, verdict }: Choice): ChoiceText {
+export function describeChoice(view: View, { command, verdict }: Choice<AnyCommand>): ChoiceText {
   const { t } = view;
   const staysInPlace = command.to !== undefined && command.to === findUnit(view.battle, command.unit ?? "")?.at;
   const named = staysInPlace ? { label: t("gridless.stepAside", { at: placeName(view, command.to) }) } : {};

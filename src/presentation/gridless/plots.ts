@@ -1,5 +1,4 @@
 import { AWAY, type Board } from "../../rules/gridless/board";
-import { keyedCache } from "../../rules/gridless/cache";
 import { CENTER, DEPTHS, OPEN, ringPlace, SECTORS } from "../../rules/gridless/places";
 import { frameWithin, type BoardFrame } from "../presenter";
 import { contains, cornersOf, type Point, type Rect } from "../shapes";
@@ -71,7 +70,7 @@ export function cardOf(frame: Rect, area: Area): Record<"whole" | "middle" | "pi
 
 export const outlineOf = (frame: Rect, zone: Area): Polygon => zone.points ?? cornersOf(frameWithin(frame, zone));
 
-function surveyPlots({ frame, layout, cell }: BoardFrame, method: Method): Plot[] {
+export function plotsOf({ frame, layout, cell }: BoardFrame, method: Method): ReadonlyMap<string, Plot> {
   const { landmarks, zones } = layoutOf(layout);
   const away = frameWithin(frame, AWAY_BOX);
   const plots: Plot[] = [{ at: AWAY, points: cornersOf(away), floor: part(away, 0, 24, 100, 76) }];
@@ -116,22 +115,8 @@ function surveyPlots({ frame, layout, cell }: BoardFrame, method: Method): Plot[
       add(zone.id, points, () => belowHeading(roomIn(points)));
     }
   }
-  return plots;
+  return new Map(plots.map((plot) => [plot.at, plot]));
 }
-
-const surveys = keyedCache<ReadonlyMap<string, Plot>>();
-let latest: { description: string; plots: ReadonlyMap<string, Plot> } | undefined;
-
-/** A host sets the boardFrame anew for each redraw, and it is nearly always the same one. */
-function survey(boardFrame: BoardFrame, method: Method): ReadonlyMap<string, Plot> {
-  const description = JSON.stringify([boardFrame, method]);
-  if (latest?.description !== description)
-    latest = { description, plots: new Map(surveyPlots(boardFrame, method).map((plot) => [plot.at, plot])) };
-  return latest.plots;
-}
-
-export const plotsOf = (boardFrame: BoardFrame, method: Method): ReadonlyMap<string, Plot> =>
-  surveys(boardFrame, method, () => survey(boardFrame, method));
 
 /** The one rule for where a point is: in the nearest place, and of several the smallest. Off the rings is Away. */
 export function placeAt(boardFrame: BoardFrame, method: Method, point: Point): string {

@@ -17,11 +17,14 @@ export const areaOf = (points: Polygon): number =>
 
 export function insideOf(points: Polygon): (point: Point) => boolean {
   const edges = edgesOf(points);
-  return ({ x, y }) =>
-    edges.reduce(
-      (inside, [a, b]) => inside !== (a.y > y !== b.y > y && x < a.x + ((y - a.y) * (b.x - a.x)) / (b.y - a.y)),
-      false,
-    );
+  // A ray from a point inside crosses an odd number of edges.
+  return ({ x, y }) => {
+    const isCrossed = ([a, b]: [Point, Point]): boolean => {
+      const spansRay = Math.min(a.y, b.y) <= y && y < Math.max(a.y, b.y);
+      return spansRay && x < a.x + ((y - a.y) * (b.x - a.x)) / (b.y - a.y);
+    };
+    return edges.filter(isCrossed).length % 2 === 1;
+  };
 }
 
 export function nearestOn(points: Polygon, to: Point): Point {

@@ -1,11 +1,11 @@
 import { canSee } from "../../authority/permission";
 import { findUnit, idsOf, type Unit } from "../../engine/battle";
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import { linksOf } from "../../rules/gridless/board";
 import { WINNERS } from "../../rules/gridless/chase";
 import { isEngaged } from "../../rules/gridless/engagement";
 import { provokedBy, stillToAnswer } from "../../rules/gridless/parting";
-import type { Chase } from "../../rules/gridless/state";
+import { gridlessMove, type Chase } from "../../rules/gridless/state";
 import type { Button, Prompt } from "../controls";
 import { listNames, nameOf } from "../perspective";
 import { presetPrompts } from "../seating-prompts";
@@ -31,15 +31,15 @@ export function chaseInSight(view: View): Chase | undefined {
   return seen?.pursuers.length && seen.quarry.length ? seen : undefined;
 }
 
-/** Z10. The one who is asked gets the buttons, and so does the GM. */
-function waitingPrompts(view: View): Prompt[] {
+/** The one who is asked gets the buttons, and so does the GM. */
+function pendingMovePrompts(view: View): Prompt[] {
   const { battle, viewer, t } = view;
-  const { waiting } = battle;
-  if (!waiting || inSight(view, [waiting.unit]).length === 0) return [];
+  const move = gridlessMove.of(battle);
+  if (!move || inSight(view, [move.unit]).length === 0) return [];
   const [attacker, next] = stillToAnswer(battle);
-  const unit = attacker ?? waiting.unit;
+  const unit = attacker ?? move.unit;
   const key = attacker ? "parting" : "resume";
-  const values = { unit: nameOf(view, unit), mover: nameOf(view, waiting.unit), to: placeName(view, waiting.to) };
+  const values = { unit: nameOf(view, unit), mover: nameOf(view, move.unit), to: placeName(view, move.to) };
   const controls = attacker
     ? [
         button(view, "parting.take", { type: "react", unit, take: true }, { primary: true, icon: "hand-fist" }),
@@ -51,7 +51,7 @@ function waitingPrompts(view: View): Prompt[] {
   return [viewer.owns(unit) ? { title, text: t(`gridless.${key}.text`, values), controls, urgent: true } : { title }];
 }
 
-/** Z9 and Z10: what each way out of a melee risks. */
+/** What each way out of a melee risks. */
 export function meleeWarning(view: View, attackers: readonly string[]): string {
   return view.t(attackers.length > 0 ? "gridless.melee.risks" : "gridless.melee.safe", {
     units: listNames(view, attackers),
@@ -64,7 +64,7 @@ function meleePrompts(view: View): Prompt[] {
     (unit) =>
       unit.acting && unit.budget.actions + unit.budget.freeMoves > 0 && viewer.owns(unit.id) && isEngaged(battle, unit),
   );
-  if (!unit || battle.waiting) return [];
+  if (!unit || gridlessMove.of(battle)) return [];
   return [
     { title: t("gridless.melee.title", { unit: unit.name }), text: meleeWarning(view, provokedBy(battle, unit, [])) },
   ];
@@ -91,7 +91,7 @@ function chasePrompts(view: View): Prompt[] {
 
 function doorPrompts(view: View): Prompt[] {
   const doors = view.viewer.isGM ? linksOf(view.battle.board).filter(({ door }) => door) : [];
-  const controls = doors.map(({ between, open }) => ({
+  const controls = doors.map(({ between, open }): Button => ({
     label: view.t(open ? "gridless.shutDoor" : "gridless.openDoor", {
       from: placeName(view, between[0]),
       to: placeName(view, between[1]),
@@ -111,5 +111,5 @@ function seatingPrompts(view: View): Prompt[] {
 }
 
 export function prompts(view: View): Prompt[] {
-  return [seatingPrompts, chasePrompts, waitingPrompts, meleePrompts, doorPrompts].flatMap((ask) => ask(view));
+  return [seatingPrompts, chasePrompts, pendingMovePrompts, meleePrompts, doorPrompts].flatMap((ask) => ask(view));
 }

@@ -1,5 +1,5 @@
 import { isPresent, isSeating } from "../../engine/battle";
-import type { Command } from "../../engine/command";
+import type { Command, CommandOf } from "../../rules/commands";
 import { turningOf } from "../../rules/ground/facing";
 import { fullHp, typeOf, typesOf } from "../../rules/ground/figures";
 import { STEPS } from "../../rules/ground/grid";
@@ -8,41 +8,36 @@ import { MAX_ATTACKS } from "../../rules/ground/unit-types";
 import type { Button, Control, Menu } from "../controls";
 import { typeNameIn, type GroundView } from "./words";
 
-/** A menu that sends `base` with one field set to the value chosen. */
 export function menuOf<Value>(
   label: string,
-  base: Command,
-  field: string,
+  commandFor: (value: Value) => Command,
   values: Iterable<Value>,
-  current: Value | undefined,
+  current: NoInfer<Value> | undefined,
   name: (value: Value) => string = String,
 ): Menu {
-  const entries = [...values].map((value) => ({
-    label: name(value),
-    command: { ...base, [field]: value },
-    pressed: value === current,
-  }));
+  const entries = [...values].map((value) => ({ label: name(value), command: commandFor(value), pressed: value === current }));
   return { label, entries };
 }
 
 export const upTo = (most: number): number[] => Array.from({ length: most + 1 }, (_, index) => index);
 
-export function typeMenu(view: GroundView, unit: GroundUnit, base: Command): Menu {
+export function typeMenu(view: GroundView, unit: GroundUnit, base: CommandOf<"assign" | "declare">): Menu {
   const ids = typesOf(view.battle).keys();
-  return menuOf(view.t("ground.figure.type"), base, "unitType", ids, unit.type, (id) => typeNameIn(view, id));
+  return menuOf(view.t("ground.figure.type"), (unitType) => ({ ...base, unitType }), ids, unit.type, (id) => typeNameIn(view, id));
 }
 
 export function headingMenus({ battle, t }: GroundView, unit: GroundUnit): Menu[] {
   if (!turningOf(battle, unit)) return [];
-  const face = { type: "face", unit: unit.id, ...(!isSeating(battle) && { override: true }) };
+  const late = !isSeating(battle) && { override: true };
+  const face = (heading: number): Command => ({ type: "face", unit: unit.id, ...late, heading });
   const name = (heading: number): string => t(`ground.heading.${heading}`);
-  return [menuOf(t("ground.figure.heading"), face, "heading", STEPS.keys(), unit.heading ?? undefined, name)];
+  return [menuOf(t("ground.figure.heading"), face, STEPS.keys(), unit.heading ?? undefined, name)];
 }
 
-/** G14. Only the player is offered it, never the GM. */
+/** Only the player is offered it, never the GM. */
 export function consentButtons({ viewer, t }: GroundView, { id, consent, player }: GroundUnit): Button[] {
   if (viewer.isGM || !player || !viewer.owns(id)) return [];
-  const command = { type: "setConsent", unit: id, consent: !consent };
+  const command: Command = { type: "setConsent", unit: id, consent: !consent };
   return [{ label: t("ground.consent"), icon: "handshake", pressed: consent, command }];
 }
 
@@ -50,9 +45,9 @@ export function groundCorrections(view: GroundView, unit: GroundUnit): Control[]
   if (!isPresent(unit)) return [];
   const { battle, t } = view;
   const { id } = unit;
-  const correct = { type: "correct", unit: id };
+  const correct = { type: "correct", unit: id } as const;
   const number = (field: "hp" | "moves" | "attacks", most: number): Menu =>
-    menuOf(t(`ground.figure.${field}`), correct, field, upTo(most), unit[field]);
+    menuOf(t(`ground.figure.${field}`), (value) => ({ ...correct, [field]: value }), upTo(most), unit[field]);
   const fate = (consequence: string | null): string => t(`ground.fate.${consequence ?? "usual"}`);
   return [
     typeMenu(view, unit, { type: "assign", units: [id] }),
@@ -62,8 +57,7 @@ export function groundCorrections(view: GroundView, unit: GroundUnit): Control[]
       : []),
     menuOf(
       t("ground.figure.fate"),
-      { type: "setConsequence", units: [id] },
-      "consequence",
+      (consequence) => ({ type: "setConsequence", units: [id], consequence }),
       [null, ...CONSEQUENCES],
       unit.consequence,
       fate,

@@ -1,6 +1,7 @@
+import type { CommandOf } from "../../rules/commands";
 import { isBike, MASTERIES, ranksIn } from "../../rules/ground/figures";
 import type { GroundUnit } from "../../rules/ground/state";
-import type { Control } from "../controls";
+import type { Button, Control } from "../controls";
 import { consentButtons, typeMenu, upTo } from "./corrections";
 import { masteryName, type GroundView } from "./words";
 
@@ -9,7 +10,7 @@ const MOST_RANKS_OFFERED = 10;
 /** A whole declaration by buttons, for a host that has no forms. */
 export function declarationControls(view: GroundView, unit: GroundUnit): Control[] {
   const { battle, t, viewer } = view;
-  const base = viewer.isGM ? { type: "assign", units: [unit.id] } : { type: "declare", unit: unit.id };
+  const base: CommandOf<"assign" | "declare"> = viewer.isGM ? { type: "assign", units: [unit.id] } : { type: "declare", unit: unit.id };
   const masteryMenus = MASTERIES.map((name) => ({
     label: masteryName(t, name),
     entries: upTo(MOST_RANKS_OFFERED).map((ranks) => ({
@@ -19,7 +20,7 @@ export function declarationControls(view: GroundView, unit: GroundUnit): Control
     })),
   }));
   const isInfantry = unit.countsAs === "infantry";
-  const bikeButtons = [
+  const bikeButtons: Button[] = [
     {
       label: t("ground.form.asInfantry"),
       pressed: isInfantry,

@@ -1,10 +1,10 @@
 import { findUnit } from "../../engine/battle";
+import { check } from "../../rules";
 import { retreatSquares } from "../../rules/ground/casualties";
 import { hasTrait } from "../../rules/ground/figures";
 import { isStanding, passengersOf } from "../../rules/ground/presence";
-import type { GroundBattle, GroundUnit, Placed, Square } from "../../rules/ground/state";
 import { spottedFor } from "../../rules/ground/spotting";
-import { check } from "../../rules";
+import type { GroundBattle, GroundUnit, Placed, Square } from "../../rules/ground/state";
 import { visibleUnits, type Perspective, type Translate } from "../perspective";
 import type { BoardFrame } from "../presenter";
 import { centreOf, COLORS, cornersOf, inset, label, polygon, polyline, type Rect, type Shape } from "../shapes";
@@ -61,7 +61,7 @@ export function drawGrid(boardFrame: BoardFrame, t: Translate, view: Perspective
   ];
 }
 
-/** G10. What the gun can shell, the chance in each square that holds an enemy, and a line to it from its spotter. */
+/** What the gun can shell, the chance in each square that holds an enemy, and a line to it from its spotter. */
 function barrageMarks(
   { battle, t }: Perspective<GroundBattle>,
   boardFrame: BoardFrame,
@@ -100,6 +100,7 @@ export function drawMarks(
 ): Shape[] {
   const { battle } = view;
   const units = visibleUnits(view);
+  const passengers = passengersOf(battle);
   const isAiming = focus?.acting && isStanding(focus) && tokens.has(focus.id) && hasTrait(battle, focus, "artillery");
   const retreats = units
     .filter(isStanding)
@@ -115,7 +116,7 @@ export function drawMarks(
     ...units.flatMap((unit) => {
       const box = tokens.get(unit.id);
       return box
-        ? markToken(view, unit, box, boardFrame.cell, tokens.has(passengersOf(battle).get(unit.id)?.id ?? ""))
+        ? markToken(view, unit, box, boardFrame.cell, tokens.has(passengers.get(unit.id)?.id ?? ""))
         : [];
     }),
   ];

@@ -1,13 +1,13 @@
 import { isPresent, isSeating } from "../../engine/battle";
-import type { Command } from "../../engine/command";
 import { refuse } from "../../engine/result";
 import { check } from "../../rules";
+import type { Command, CommandOf } from "../../rules/commands";
 import { isOnBoard, isSameSquare, keyOf } from "../../rules/ground/grid";
 import { isBarredTo } from "../../rules/ground/routes";
 import type { GroundBattle, GroundUnit, Square } from "../../rules/ground/state";
 import type { Piece } from "../packing";
 import type { Perspective } from "../perspective";
-import type { Drop, BoardFrame } from "../presenter";
+import type { BoardFrame, Drop } from "../presenter";
 import { centreOf, type Point, type Rect } from "../shapes";
 
 export function rectOf({ frame, cell }: BoardFrame, [x, y]: Square): Rect {
@@ -63,7 +63,8 @@ function trace(battle: GroundBattle, start: Square, stops: readonly Square[], le
       const next: Square = [along(x, stop[0]), along(y, stop[1])];
       const needsCorner = battle.options.diagonals === 2 && next[0] !== at[0] && next[1] !== at[1];
       if (needsCorner) path.push(lean > 0 ? [next[0], at[1]] : [at[0], next[1]]);
-      path.push((at = next));
+      path.push(next);
+      at = next;
     }
   }
   return path;
@@ -84,7 +85,7 @@ export function dropOnSquares(
   if (isSeating(battle)) return { ok: true, at, stays };
   if (!start) return { ok: true, at, stays, command: { type: view.viewer.isGM ? "place" : "seat", unit: id, at } };
   if (unit.owes === "retreat") return { ok: true, at, stays, command: { type: "retreat", unit: id, to: at } };
-  const moves = [0.001, -0.001].map((lean) => ({ type: "move", unit: id, path: trace(battle, start, stops, lean) }));
+  const moves = [0.001, -0.001].map((lean): Command => ({ type: "move", unit: id, path: trace(battle, start, stops, lean) }));
   return { ok: true, at, stays, command: moves.find((move) => check(battle, move).ok) ?? moves[0] };
 }
 
@@ -93,7 +94,7 @@ export function deployCommand(
   battle: GroundBattle,
   boardFrame: BoardFrame,
   tokens: ReadonlyMap<string, Rect>,
-): Command & { places: object[] } {
+): CommandOf<"deploy"> {
   const places = battle.units.flatMap((unit) => {
     const box = isPresent(unit) && !unit.at ? tokens.get(unit.id) : undefined;
     const at = box && squareAt(boardFrame, centreOf(box));

@@ -1,3 +1,4 @@
+import type { Command } from "../../rules/commands";
 import { distance } from "../../rules/ground/grid";
 import { CONSEQUENCES, type GroundBattle } from "../../rules/ground/state";
 import type { Presenter } from "../presenter";
@@ -5,12 +6,12 @@ import { TURN_ORDER_OPTION } from "../rules-view";
 import { cornersOf, inset } from "../shapes";
 import { groundCorrections } from "./corrections";
 import { drawGrid, drawMarks } from "./drawing";
-import { groundStats } from "./stats";
-import { dropOnSquares, fanOut, rectOf } from "./geometry";
 import { entrySquare } from "./entry";
+import { dropOnSquares, fanOut, rectOf } from "./geometry";
 import { fitToSquares, setupFields } from "./layout";
 import { groundPrompts } from "./prompts";
 import { isSquare, squareName } from "./squares";
+import { groundStats } from "./stats";
 import { describeGroundChoice, wordGroundEvent } from "./words";
 
 /** In the order of the rules window. A star marks a ruling of ours. */
@@ -51,8 +52,11 @@ export const groundPresenter: Presenter<GroundBattle> = {
 
   placeName: ({ t }, at) => (isSquare(at) ? squareName(at) : t("unit.unseated")),
   wordEvent: wordGroundEvent,
-  actionOf: ({ type, square, boarding }) =>
-    type !== "attack" ? undefined : square ? "shell" : boarding ? "board" : type,
+  actionOf({ type, square, boarding }) {
+    if (type !== "attack") return undefined;
+    if (square) return "shell";
+    return boarding ? "board" : "attack";
+  },
   describeChoice: describeGroundChoice,
   prompts: groundPrompts,
   stats: groundStats,
@@ -62,7 +66,7 @@ export const groundPresenter: Presenter<GroundBattle> = {
     from && at ? t("ground.rangeTo", { square: squareName(at), range: distance(battle, from, at) }) : "",
 
   queueControls({ t }, { id, name, approved }) {
-    const command = { type: "approve", units: [id] };
+    const command: Command = { type: "approve", units: [id] };
     return approved ? [] : [{ label: t("ground.prompt.approve", { unit: name }), icon: "check", command }];
   },
 

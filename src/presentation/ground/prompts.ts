@@ -1,10 +1,10 @@
 import { idsOf, isSeating, sidesOf } from "../../engine/battle";
 import { retreatSquares } from "../../rules/ground/casualties";
-import { counterattackOf } from "../../rules/ground/march";
 import { isStanding } from "../../rules/ground/presence";
 import type { GroundUnit } from "../../rules/ground/state";
 import { oddsAgainst } from "../../rules/ground/strike";
-import type { Prompt } from "../controls";
+import { counterattackOf } from "../../rules/ground/walking";
+import type { Button, Control, Prompt } from "../controls";
 import { visibleUnits } from "../perspective";
 import { sideName } from "../sides";
 import { headingMenus, menuOf } from "./corrections";
@@ -31,7 +31,7 @@ function declarationPrompts(view: GroundView, own: readonly GroundUnit[]): Promp
   }
   const units = idsOf(own.filter((unit) => !unit.approved));
   if (units.length === 0) return [];
-  const approve = {
+  const approve: Button = {
     label: t("ground.prompt.approveAll"),
     icon: "check-double",
     primary: true,
@@ -76,8 +76,7 @@ function unitPrompts({ battle, t, viewer }: GroundView, unit: GroundUnit): Promp
   if (unit.owes === "retreat" && isStanding(unit)) {
     const squares = menuOf(
       t("ground.prompt.retreatTo"),
-      { type: "retreat", unit: id },
-      "to",
+      (to) => ({ type: "retreat", unit: id, to }),
       retreatSquares(battle, unit),
       undefined,
       squareName,
@@ -93,11 +92,10 @@ function unitPrompts({ battle, t, viewer }: GroundView, unit: GroundUnit): Promp
   }
   if (request === null) return [];
   if (!viewer.isGM) return [{ title: t("ground.prompt.asked", { unit: name }), text: request }];
-  const controls = [
+  const controls: Control[] = [
     menuOf(
       t("ground.prompt.quickRoll"),
-      { type: "special", unit: id, effect: { type: "words", text: request } },
-      "dc",
+      (dc) => ({ type: "special", unit: id, effect: { type: "words", text: request }, dc }),
       QUICK_DCS,
       undefined,
     ),
@@ -110,7 +108,7 @@ function objectivePrompts({ battle, t, viewer }: GroundView): Prompt[] {
   return battle.objectives.map(({ name, goal, progress }) => {
     const scores = progress.map(([side, score]) => `${sideName(t, side)} ${score}`).join(" \u00b7 ");
     const entries = [1, -1].flatMap((amount) =>
-      sidesOf(battle).map((side) => ({
+      sidesOf(battle).map((side): Button => ({
         label: `${sideName(t, side)} ${signed(amount)}`,
         command: { type: "score", name, side, amount },
       })),

@@ -28,7 +28,8 @@ export function readSquares(text: string): Result<{ squares: Square[] }> {
     if (!from || !to || corners.length > 2) return invalid("squareName", { value: word });
     for (let y = Math.min(from[1], to[1]); y <= Math.max(from[1], to[1]); y++) {
       for (let x = Math.min(from[0], to[0]); x <= Math.max(from[0], to[0]); x++) {
-        if (squares.push([x, y]) > MAX_UNITS) return invalid("tooManySquares", { limit: MAX_UNITS });
+        squares.push([x, y]);
+        if (squares.length > MAX_UNITS) return invalid("tooManySquares", { limit: MAX_UNITS });
       }
     }
   }

@@ -1,18 +1,8 @@
-import { findUnit, isSeating } from "../../engine/battle";
 import { canSee } from "../../authority/permission";
+import { findUnit, isSeating } from "../../engine/battle";
 import { fateOf } from "../../rules/ground/casualties";
 import { turningOf } from "../../rules/ground/facing";
-import {
-  attackOf,
-  dcOf,
-  fullHp,
-  isAir,
-  isInfantry,
-  isTroop,
-  masteryBonus,
-  moveOf,
-  typeOf,
-} from "../../rules/ground/figures";
+import { attackOf, dcOf, fullHp, isAir, isInfantry, isTroop, masteryBonus, moveOf, typeOf } from "../../rules/ground/figures";
 import { passengersOf } from "../../rules/ground/presence";
 import type { GroundUnit, StatName } from "../../rules/ground/state";
 import { ANY_RANGE, type UnitType } from "../../rules/ground/unit-types";
@@ -27,7 +17,7 @@ export function rangeText(t: Translate, { range: [least, most] }: UnitType): str
 /** What follows from a declaration, each bonus with the mastery that gave it. */
 export function mainStats(view: GroundView, unit: GroundUnit): Stat[] {
   const { battle, t } = view;
-  const figure = (stat: StatName, value: string | number): Stat => {
+  const statFor = (stat: StatName, value: string | number): Stat => {
     const { bonus, mastery, ranks } = masteryBonus(battle, unit, stat);
     const note = mastery ? `${signed(bonus)}, ${masteryName(t, mastery)} ${ranks}` : undefined;
     return { label: t(`ground.figure.${stat}`), value: String(value), note };
@@ -42,9 +32,9 @@ export function mainStats(view: GroundView, unit: GroundUnit): Stat[] {
       headline: true,
     },
     { label: t("ground.figure.range"), value: rangeText(t, typeOf(battle, unit)) },
-    figure("move", moveOf(battle, unit)),
-    figure("attack", signed(attackOf(battle, unit))),
-    figure("defense", dcOf(battle, unit)),
+    statFor("move", moveOf(battle, unit)),
+    statFor("attack", signed(attackOf(battle, unit))),
+    statFor("defense", dcOf(battle, unit)),
   ];
 }
 

@@ -42,7 +42,7 @@ function headingArrow(box: Rect, heading: number, cell: number): Shape {
   return polygon(points, { fill: COLORS.paper, stroke: COLORS.ink, strokeWidth: cell * 0.025 });
 }
 
-function drawToken(
+export function markToken(
   view: Perspective<GroundBattle>,
   unit: GroundUnit,
   box: Rect,
@@ -60,33 +60,4 @@ function drawToken(
     ...(unit.heading !== null && turningOf(battle, unit) ? [headingArrow(box, unit.heading, cell)] : []),
     ...(seat ? [label({ x: centreOf(box).x, y: box.y + cell * 0.17 }, seat, cell * 0.22)] : []),
   ];
-}
-
-const drawn = new WeakMap<GroundUnit, { readonly inputs: readonly unknown[]; readonly shapes: readonly Shape[] }>();
-
-/** A command changes few units of many, so the others' marks are kept. */
-export function markToken(
-  view: Perspective<GroundBattle>,
-  unit: GroundUnit,
-  box: Rect,
-  cell: number,
-  carries: boolean,
-): readonly Shape[] {
-  const { battle, t } = view;
-  const inputs = [
-    box.x,
-    box.y,
-    box.width,
-    box.height,
-    cell,
-    carries,
-    t,
-    fullHp(battle, unit),
-    !turningOf(battle, unit),
-  ];
-  const known = drawn.get(unit);
-  if (known?.inputs.every((input, index) => input === inputs[index])) return known.shapes;
-  const shapes = drawToken(view, unit, box, cell, carries);
-  drawn.set(unit, { inputs, shapes });
-  return shapes;
 }

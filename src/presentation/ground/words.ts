@@ -1,7 +1,8 @@
 import * as v from "valibot";
-import type { BattleEvent } from "../../engine/draft";
-import { idsIn } from "../../engine/mentions";
-import type { Choice, Verdict } from "../../engine/referee";
+import type { BattleEvent } from "../../engine/events";
+import type { Verdict } from "../../engine/referee";
+import { idsIn } from "../../engine/vocabulary";
+import type { AnyCommand, Choice } from "../../rules/commands";
 import { MASTERIES, typesOf } from "../../rules/ground/figures";
 import type { GroundBattle } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
@@ -67,7 +68,7 @@ export function chanceTag(
   return enemies.length > 0 ? percent(Math.max(...enemies.map((enemy) => enemy.chance))) : undefined;
 }
 
-export function describeGroundChoice(view: GroundView, { command, verdict }: Choice): ChoiceText {
+export function describeGroundChoice(view: GroundView, { command, verdict }: Choice<AnyCommand>): ChoiceText {
   const { t } = view;
   const end: unknown = Array.isArray(command.path) ? command.path[command.path.length - 1] : undefined;
   if (isSquare(end)) return { label: squareName(end) };

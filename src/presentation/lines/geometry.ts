@@ -1,7 +1,7 @@
 import { refuse } from "../../engine/result";
 import { depthOf, LINES, SIDES, type Line, type LinesBattle, type LinesUnit, type Side } from "../../rules/lines/state";
 import { pack, type Piece } from "../packing";
-import type { Drop, BoardFrame } from "../presenter";
+import type { BoardFrame, Drop } from "../presenter";
 import { centreOf, contains, inset, type Point, type Rect } from "../shapes";
 
 export interface Band {

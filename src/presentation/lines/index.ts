@@ -1,6 +1,6 @@
 import { idsOf, isPresent } from "../../engine/battle";
 import { LINES, SIDES, type Line, type LinesBattle } from "../../rules/lines/state";
-import { budgetCorrections, budgetStats, budgetOptions, budgetRules, wordDeed } from "../budget-view";
+import { budgetCorrections, budgetOptions, budgetRules, budgetStats, wordDeed } from "../budget-view";
 import { visibleUnits, type Translate } from "../perspective";
 import type { Presenter } from "../presenter";
 import { placeMenu, presetMenu, presetPrompts, type NamedPlace } from "../seating-prompts";

@@ -1,11 +1,11 @@
-import type { Unit } from "../../engine/battle";
-import type { Command } from "../../engine/command";
+import type { ReceivedCommand } from "../../engine/command";
 import type { Button, Control, Menu, Stat } from "../../presentation/controls";
 import { sideColor } from "../../presentation/sides";
 import { phaseName } from "../../presentation/status-view";
 import { stateOf } from "../../presentation/wording";
+import type { Command } from "../../rules/commands";
 import { element, type Content, type Html } from "../chat/html";
-import { link } from "../chat/links";
+import { link, type WithBlanks } from "../chat/links";
 import { aside, button, caption, card, line, note, paged, section, strong, type Heading } from "../chat/widgets";
 import type { Fight, FightView } from "../fight";
 import type { PageContext } from "../pages";
@@ -32,13 +32,15 @@ export const headingOf = ({ view }: FightView, unit: Unit): Heading => ({
 
 export const turnStamp = ({ battle }: Fight): string => `${battle.round}_${battle.turn.current}`;
 
+export type CommandForm = WithBlanks<Command> | ReceivedCommand;
+
 /** A button that ends a turn names it, since a second click would end the next one. */
-export function commandLink(fight: Fight, command: Command, more: object = {}): Html {
+export function commandLink(fight: Fight, command: CommandForm, more: object = {}): Html {
   const endsTurn = command.type === "endTurn" || command.type === "endPhase";
   return fightLink(fight, "do", { command, ...(endsTurn && { turn: turnStamp(fight) }), ...more });
 }
 
-export function commandButton(fight: Fight, { label, command, pressed, primary }: Button): Html {
+export function commandButton(fight: Fight, { label, command, pressed, primary }: Omit<Button, "command"> & { command: CommandForm }): Html {
   return button(label, commandLink(fight, command), pressed ? "pressed" : primary ? "primary" : "plain");
 }
 

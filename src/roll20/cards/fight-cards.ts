@@ -1,19 +1,10 @@
 import * as v from "valibot";
 import { canRedo, canUndo } from "../../authority/history";
 import { canSee } from "../../authority/permission";
-import { isSeating, sidesOf, type Unit } from "../../engine/battle";
 import type { Prompt } from "../../presentation/controls";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";
-import {
-  awaitedIn,
-  beatenNotice,
-  fightControls,
-  isSidePhase,
-  phaseName,
-  promptsFor,
-  statusLine,
-} from "../../presentation/status-view";
+import { awaitedIn, beatenNotice, fightControls, isSidePhase, phaseName, promptsFor, statusLine } from "../../presentation/status-view";
 import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
 import type { Content, Html } from "../chat/html";

@@ -1,8 +1,7 @@
 import { readLog, type LogEntry } from "../../authority/log";
 import { canBeAllowed } from "../../authority/permission";
-import { findUnit } from "../../engine/battle";
-import type { Command } from "../../engine/command";
-import type { Problem } from "../../engine/result";
+import type { BattleEvent } from "../../engine/events";
+import type { Problem } from "../../engine/problems";
 import { logItem, logRounds, type LogItem } from "../../presentation/log-view";
 import { ONLOOKER } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
@@ -11,6 +10,7 @@ import { optionsInForce } from "../../presentation/scene-setup";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor } from "../../presentation/sides";
 import { wordProblem } from "../../presentation/wording";
+import type { AnyCommand } from "../../rules/commands";
 import { element, type Content, type Html } from "../chat/html";
 import { link } from "../chat/links";
 import { announce, whisperGm } from "../chat/whisper";
@@ -21,8 +21,8 @@ import { fightViewOf, GM } from "../people";
 import { t } from "../text";
 import { commandLink, fightLink } from "./controls";
 
-/** The tracker, the map and the prompts pushToHost these already. Roll20 counts no rounds, so those are announced. */
-const ROUTINE_EVENTS = ["turnStarted", "turnEnded", "seated", "appealed"];
+/** The tracker, the map and the prompts show these already. Roll20 counts no rounds, so those are announced. */
+const ROUTINE_EVENTS: BattleEvent["type"][] = ["turnStarted", "turnEnded", "seated", "appealed"];
 const MOST_LINES = 12;
 const RULES_PER_PAGE = 8;
 const HELP_TOPICS = ["what", "turn", "drag", "lost"];
@@ -51,7 +51,7 @@ export function postResult(fight: Fight, entry: LogEntry): void {
 export const warning = (text: string, ...buttons: Content[]): Html => slip(WARNING, line(text), line(buttons));
 
 /** The reason, with a way past it if there is one. An override holds only while nothing else has happened. */
-export function refusalSlip({ fight, view }: FightView, problem: Problem, command?: Command, ...more: Content[]): Html {
+export function refusalSlip({ fight, view }: FightView, problem: Problem, command?: AnyCommand, ...more: Content[]): Html {
   const { viewer, battle } = view;
   const isOpen = command && canBeAllowed(battle, command, viewer);
   const way = viewer.isGM

@@ -1,4 +1,4 @@
-import type { Unit } from "../../engine/battle";
+import { COMMAND_ROLES, fieldsWith } from "../../authority/mentions";
 import { crowdOptions, optionsOf, targetsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import { sideColor } from "../../presentation/sides";
 import type { Content, Html } from "../chat/html";
@@ -16,10 +16,11 @@ const LONGEST_ROW = 32;
 /** Roll20's own targeting, which spares paging through a long list. */
 function pickButton({ fight }: FightView, { choices }: Action): Content {
   const command = choices[0]?.command;
-  if (!command || choices.length < 2 || targetsOf(command).length === 0) return undefined;
+  const [field] = command ? fieldsWith("aim", COMMAND_ROLES, command) : [];
+  if (!command || !field || choices.length < 2 || targetsOf(command).length === 0) return undefined;
   const target = askToken(t("roll20.target"));
-  const field = command.targets ? { targets: [target] } : command.closeTo ? { closeTo: target } : { carrier: target };
-  return line(button(t("roll20.pickOnMap"), commandLink(fight, { ...command, ...field }), "primary"));
+  const aimed = { ...command, [field]: Array.isArray(Reflect.get(command, field)) ? [target] : target };
+  return line(button(t("roll20.pickOnMap"), commandLink(fight, aimed), "primary"));
 }
 
 /** The legal first, and of those the ones whose notes name a victim, as a square worth shelling does. */
@@ -29,7 +30,11 @@ function listed({ fight, view }: FightView, action: Action): ActionOption[] {
   const first = action.choices[0]?.command;
   const isArea = first?.kind === "spell" || first?.kind === "touch";
   const crowds = isArea ? crowdOptions(view, first, enforcement) : [];
-  const rank = ({ legal, note }: ActionOption): number => (!legal ? 2 : first?.square && !note?.includes("%") ? 1 : 0);
+  const rank = ({ legal, note }: ActionOption): number => {
+    if (!legal) return 2;
+    const isEmptySquare = first?.square && !note?.includes("%");
+    return isEmptySquare ? 1 : 0;
+  };
   return [...crowds, ...options].sort((a, b) => rank(a) - rank(b));
 }
 

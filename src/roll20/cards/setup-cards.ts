@@ -63,7 +63,7 @@ function settingRow(
   return choiceRow(t(`setup.${name}`), values, context.setup[name], (value) => t(`${prefix}.${value}`), to);
 }
 
-function trouble(context: PageContext): Content {
+function setupNotices(context: PageContext): Content {
   const trial = createBattle(battleSetup(context.setup, boardFrameOf(context), []));
   return [
     !trial.ok && urgentSection(wordBareProblem(t, trial.error)),
@@ -87,7 +87,7 @@ export function setupCard(context: PageContext): Html {
         button(t(isDrawn ? "roll20.erase" : "roll20.draw"), pageLink(context, "draw", { on: !isDrawn })),
       ),
     ),
-    trouble(context),
+    setupNotices(context),
     section(
       line(startButton(context), button(opening(t("setup.options")), pageLink(context, "options"))),
       line(button(t("roll20.disable"), pageLink(context, "set", { to: { enabled: false } }), "quiet")),
@@ -117,7 +117,7 @@ export function optionsCard(context: PageContext): Html {
       settingRow(context, "enforcement", "enforcement", ENFORCEMENTS),
       choiceRow(t("roll20.hpBar"), BARS, chosenBar(), (bar) => t("roll20.bar", { bar }), toBar),
     ),
-    trouble(context),
+    setupNotices(context),
     section(line(startButton(context), button(opening(t("roll20.setUp")), pageLink(context, "setup")))),
   );
 }

@@ -1,4 +1,3 @@
-import { isSeating, type Unit } from "../../engine/battle";
 import type { Control } from "../../presentation/controls";
 import { presenterOf } from "../../presentation/presenters";
 import { sheetView } from "../../presentation/sheet-view";

@@ -12,12 +12,18 @@ const blankSchema = v.strictObject({ blank: v.picklist(KINDS), at: v.number() })
 const firstReleaseSchema = v.looseObject({ leaf: v.number() });
 
 /** A value that is filled in on clicking: by the answer to a question, or by the tokens that are selected. */
-class Blank {
+export class Blank {
   constructor(
     readonly kind: (typeof KINDS)[number],
     readonly question: string,
   ) {}
 }
+
+/** A value of which any part but its `type` may be left blank. */
+export type WithBlanks<Value> = Value extends object
+  ? { readonly [Key in keyof Value]: Key extends "type" ? Value[Key] : Fillable<Value[Key]> }
+  : Value;
+type Fillable<Value> = Value extends undefined ? Value : Blank | WithBlanks<Value>;
 
 /** A query cannot be escaped, since its entities are decoded before it is read. */
 const plainly = (text: string): string => text.replace(/[^a-zA-Z0-9 .+()'-]/g, "");
@@ -41,7 +47,10 @@ export function askAmong(prompt: string, entries: readonly (readonly [string, st
 export function link(verb: string, values?: object): Html {
   if (!values) return { markup: `!bz ${verb}` };
   const found = new Set<Blank>();
-  JSON.stringify(values, (_, value: unknown) => (value instanceof Blank ? void found.add(value) : value));
+  JSON.stringify(values, (_, value: unknown) => {
+    if (value instanceof Blank) found.add(value);
+    return value;
+  });
   const asked = [...found].filter(({ question }) => question);
   asked.sort((a, b) => Number(a.kind === "text") - Number(b.kind === "text"));
   const json = JSON.stringify(values, (_, value: unknown) =>

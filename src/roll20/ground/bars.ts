@@ -1,8 +1,7 @@
 import * as v from "valibot";
 import { keyFor, readOr, type Changes } from "../../authority/records";
-import { isActive, isPresent } from "../../engine/battle";
-import type { Command } from "../../engine/command";
 import { check } from "../../rules";
+import type { Command } from "../../rules/commands";
 import { turningOf } from "../../rules/ground/facing";
 import { fullHp } from "../../rules/ground/figures";
 import type { GroundBattle, GroundUnit } from "../../rules/ground/state";
@@ -48,7 +47,7 @@ function holdersIn({ fight, view }: FightView<GroundBattle>): Holder[] {
 /** The correction that a changed bar asks for, if the rules can make it. */
 function correctionOf({ fight }: FightView, { unit, token, loan }: Holder): Command | undefined {
   const hp = Math.max(0, amountIn(token, fight.bar));
-  const command = { type: "correct", unit: unit.id, hp, override: true };
+  const command: Command = { type: "correct", unit: unit.id, hp, override: true };
   return loan && hp !== loan.shown && hp !== unit.hp && check(fight.battle, command).ok ? command : undefined;
 }
 

@@ -1,9 +1,8 @@
-import { isPresent, isSeating } from "../../engine/battle";
 import { layoutOf } from "../../presentation/ground/layout";
 import { declarationText } from "../../presentation/ground/prompts";
 import { visibleUnits } from "../../presentation/perspective";
 import type { GroundBattle } from "../../rules/ground/state";
-import { commandButton, fightLink, opening } from "../cards/controls";
+import { commandButton, fightLink, opening, type CommandForm } from "../cards/controls";
 import type { Content, Html } from "../chat/html";
 import { askText } from "../chat/links";
 import { button, caption, line, note, section, strong, urgentSection } from "../chat/widgets";
@@ -98,7 +97,7 @@ export const ground: RuleSetPlugin<GroundBattle> = {
       ];
     }
     if (key === "requestSpecial") {
-      const command = { type: key, unit: id, text: askText(t("roll20.ground.whatSpecial")) };
+      const command: CommandForm = { type: key, unit: id, text: askText(t("roll20.ground.whatSpecial")) };
       return view.viewer.isGM
         ? rulingButton(fightView, label, id)
         : commandButton(fight, { label: opening(label), command });

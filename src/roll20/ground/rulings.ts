@@ -1,13 +1,11 @@
-import { isSeating } from "../../engine/battle";
-import type { Command } from "../../engine/command";
 import { rangeText } from "../../presentation/ground/stats";
 import { masteryName, typeName } from "../../presentation/ground/words";
 import { MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures";
 import { CONSEQUENCES, STATS, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
 import { CLASSES, TRAITS, type UnitType } from "../../rules/ground/unit-types";
-import { commandButton, commandLink, headingOf, opening } from "../cards/controls";
+import { commandButton, commandLink, headingOf, opening, type CommandForm } from "../cards/controls";
 import type { Content, Html } from "../chat/html";
-import { askAmong, askNumber, askSquares, askText, askToken } from "../chat/links";
+import { askAmong, askNumber, askSquares, askText, askToken, type WithBlanks } from "../chat/links";
 import { button, caption, card, line, note, section } from "../chat/widgets";
 import type { Fight, FightView } from "../fight";
 import { t } from "../text";
@@ -17,10 +15,10 @@ import { t } from "../text";
 const USUAL_DC = 10;
 
 const word = (key: string): string => t(`roll20.ground.${key}`);
-const form = (fight: Fight, key: string, command: Command): Html =>
+const form = (fight: Fight, key: string, command: CommandForm): Html =>
   commandButton(fight, { label: opening(word(key)), command });
 
-/** G13. The DC, the mastery and the effect are all declared before the roll. */
+/** The DC, the mastery and the effect are all declared before the roll. */
 export function rulingCard(fightView: FightView<GroundBattle>, unit: GroundUnit): Html {
   const { fight } = fightView;
   const names = [...new Set([...unit.masteries.map(([name]) => name), ...MASTERIES])];
@@ -30,7 +28,7 @@ export function rulingCard(fightView: FightView<GroundBattle>, unit: GroundUnit)
     unit: unit.id,
     dc: askNumber(t("ground.figure.defense"), USUAL_DC),
     mastery: askAmong(word("mastery"), [[t("roll20.none"), ""], ...masteries]),
-  };
+  } as const;
   const [targets, rounds] = [[askToken(t("roll20.target"))], askNumber(word("rounds"), 1)];
   const stat = askAmong(
     word("stat"),
@@ -41,7 +39,7 @@ export function rulingCard(fightView: FightView<GroundBattle>, unit: GroundUnit)
     { type: "buff", targets, stat, amount: askNumber(word("amount"), 1), rounds },
     { type: "block", squares: askSquares(word("squares")), rounds },
     { type: "words", text: askText(word("effect")) },
-  ];
+  ] as const;
   return card(
     { ...headingOf(fightView, unit), subtitle: t("action.requestSpecial") },
     section(
@@ -59,7 +57,7 @@ export function notesBlock({ fight }: FightView, { id, consequence }: GroundUnit
   );
 }
 
-function numbersOf({ move, hp, range: [least, most], attacks }: Omit<UnitType, "id" | "class" | "traits">): object {
+function numbersOf({ move, hp, range: [least, most], attacks }: Omit<UnitType, "id" | "class" | "traits">): WithBlanks<Pick<UnitType, "move" | "hp" | "range" | "attacks">> {
   return {
     move: askNumber(t("ground.figure.move"), move),
     hp: askNumber(t("ground.figure.hp"), hp),
@@ -68,7 +66,7 @@ function numbersOf({ move, hp, range: [least, most], attacks }: Omit<UnitType, "
   };
 }
 
-/** G16. */
+/** Event variants of the built-in types, and custom types. */
 function typesBlock({ fight, view: { battle } }: FightView<GroundBattle>): Content {
   const name = askText(t("roll20.name"));
   const traits = TRAITS.map((trait) => [t(`ground.trait.${trait}.name`), trait] as const);
@@ -111,7 +109,7 @@ export function eventCard(fightView: FightView<GroundBattle>): Html {
     form(fight, blocked ? "block" : "clear", { type: "setBlocked", squares: askSquares(word("squares")), blocked });
   const drop = (name: string): Html =>
     button(t("roll20.ground.reset", { name }), commandLink(fight, { type: "dropObjective", name }), "quiet");
-  const fate = (consequence: string): Html =>
+  const fate = (consequence: (typeof CONSEQUENCES)[number]): Html =>
     commandButton(fight, {
       label: t(`ground.fate.${consequence}`),
       pressed: consequence === options.consequence,

@@ -1,4 +1,3 @@
-import { findUnit } from "../../engine/battle";
 import { optionsOf, placeOf, type Action } from "../../presentation/action-menu";
 import { columnName, isSquare } from "../../presentation/ground/squares";
 import { visibleUnits } from "../../presentation/perspective";
@@ -14,6 +13,12 @@ const ROW = "white-space:nowrap;font-size:11px;line-height:18px;text-align:cente
 
 const from = (least: number, most: number): number[] =>
   Array.from({ length: most - least + 1 }, (_, index) => least + index);
+
+/** How many stand in a square, or the initial of the only one. */
+function signFor(standing: readonly Unit[]): string {
+  const [initial = "\u00a0"] = standing[0]?.name ?? "";
+  return standing.length > 1 ? String(standing.length) : initial;
+}
 
 /** A small map, on which each square that the unit can go to is a button. Nothing, if it is over `widest` squares across. */
 export function squarePicker(
@@ -39,11 +44,7 @@ export function squarePicker(
   const square = (at: Square): Html => {
     const isAt = (other: Square | null): boolean => String(other) === String(at);
     const [option, standing] = [options.find((each) => isAt(each.at))?.option, units.filter((unit) => isAt(unit.at))];
-    const sign = isAt(here)
-      ? "★"
-      : standing.length > 1
-        ? String(standing.length)
-        : ([...(standing[0]?.name ?? "")][0] ?? "\u00a0");
+    const sign = isAt(here) ? "★" : signFor(standing);
     const fill = standing[0] ? sideColor(standing[0].side) : option ? "#ffffff" : "#e2dbc6";
     const look = `${CELL}color:${COLORS.ink};background:${fill}`;
     if (!option) return element("span", look, sign);

@@ -1,7 +1,8 @@
 import * as v from "valibot";
-import { findUnit } from "../../engine/battle";
+import type { Problem } from "../../engine/problems";
 import { idSchema, idsSchema, textSchema } from "../../engine/schemas";
 import { deployCommand, squareAt } from "../../presentation/ground/geometry";
+import type { CommandOf } from "../../rules/commands";
 import { masteryKey } from "../../rules/ground/figures";
 import type { GroundBattle } from "../../rules/ground/state";
 import type { FightView } from "../fight";
@@ -11,7 +12,7 @@ import { order } from "../verbs/play";
 import { fightVerb, forGm, unitVerb, type Verbs } from "../verbs/verb";
 import { eventCard, rulingCard } from "./rulings";
 
-const EARLIER = { code: "earlierFight" };
+const EARLIER: Problem = { code: "earlierFight" };
 
 const isGround = (fightView: FightView): fightView is FightView<GroundBattle> =>
   fightView.fight.battle.rules === "ground";
@@ -27,13 +28,13 @@ export const groundVerbs: Verbs = {
   /** Ranks are laid over those that the unit has on arrival, so an older button loses none. */
   declare: fightVerb(declareEntries, (fightView, { units, ranks, ...rest }) => {
     if (!isGround(fightView)) return EARLIER;
-    const [unit, other] = units;
-    const held = other ? [] : (findUnit(fightView.view.battle, unit ?? "")?.masteries ?? []);
+    const [unit = "", other] = units;
+    const held = other ? [] : (findUnit(fightView.view.battle, unit)?.masteries ?? []);
     const masteries =
       ranks.length > 0
         ? Object.fromEntries([...held, ...ranks.map(([name, count]) => [masteryKey(name), count])])
         : undefined;
-    const whose = fightView.view.viewer.isGM ? { type: "assign", units } : { type: "declare", unit };
+    const whose: CommandOf<"assign" | "declare"> = fightView.view.viewer.isGM ? { type: "assign", units } : { type: "declare", unit };
     return order(fightView, { ...whose, ...rest, masteries });
   }),
 

@@ -1,9 +1,9 @@
 import type { Participant } from "../../authority/permission";
 import { textAt } from "../../authority/records";
-import { findUnit, isPresent } from "../../engine/battle";
 import { dragCommand } from "../../presentation/board-view";
 import { presenterOf } from "../../presentation/presenters";
 import { distanceBetween, type Point } from "../../presentation/shapes";
+import type { Command } from "../../rules/commands";
 import { commandButton } from "../cards/controls";
 import { refusalSlip } from "../cards/notices";
 import { whisper } from "../chat/whisper";
@@ -44,7 +44,7 @@ export function judgeDrag(fight: Fight, token: Roll20.Graphic, origin: Point): b
     path.slice(-1),
     new Map([[id, boxOf(token, origin)]]),
   );
-  const place = drop.ok ? { type: "place", unit: id, at: drop.at, override: true } : undefined;
+  const place: Command | undefined = drop.ok ? { type: "place", unit: id, at: drop.at, override: true } : undefined;
   const isPlacing = textAt(fight.ledger.records, "placing") === JSON.stringify(id);
   if (isPlacing && place) write("battle", { placing: "" });
   else if (!isPresent(unit)) return true;

@@ -1,5 +1,4 @@
-import { findUnit } from "../../engine/battle";
-import type { Problem } from "../../engine/result";
+import type { Problem } from "../../engine/problems";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
 import { opening } from "../cards/controls";
 import { warning } from "../cards/notices";
@@ -22,7 +21,7 @@ import { isProblem, type Click, type Reply } from "./verb";
 const VERBS = new Map(
   Object.entries({ ...runningVerbs, ...setupVerbs, ...playVerbs, ...layoutVerbs, ...chaseVerbs, ...groundVerbs }),
 );
-const UNREADABLE = ["storedDamaged", "storedNewer", "pageGone"];
+const UNREADABLE: Problem["code"][] = ["storedDamaged", "storedNewer", "pageGone"];
 
 function explain({ sender }: Click, problem: Problem): Html {
   const fight = currentFight();

@@ -1,14 +1,13 @@
 import * as v from "valibot";
-import { commandSchema } from "../../authority/log";
-import { findUnit, sidesOf } from "../../engine/battle";
-import type { Command } from "../../engine/command";
-import { mentionedUnits } from "../../engine/mentions";
-import { commandsOf } from "../../engine/referee";
+import { COMMAND_ROLES, unitsNamedIn } from "../../authority/mentions";
+import { receivedSchema, type ReceivedCommand } from "../../engine/command";
+import type { Problem } from "../../engine/problems";
 import { flagSchema, idsSchema, wholeNumber } from "../../engine/schemas";
 import { actionsFor, friendsInBlast } from "../../presentation/action-menu";
 import { COLORS } from "../../presentation/shapes";
 import { sideNamed } from "../../presentation/sides";
 import { rulesOf } from "../../rules";
+import type { AnyCommand } from "../../rules/commands";
 import { commandLink, turnStamp } from "../cards/controls";
 import { promptMenu, unitList } from "../cards/fight-cards";
 import { logCard, refusalSlip, warning } from "../cards/notices";
@@ -23,15 +22,15 @@ import { write } from "../store";
 import { t } from "../text";
 import { fightVerb, forGm, pageNumber, unitVerb, type Reply, type Verbs } from "./verb";
 
-const NOT_YOURS = { code: "notYours" };
+const NOT_YOURS: Problem = { code: "notYours" };
 
-export function order(fightView: FightView, command: Command): Reply {
+export function order(fightView: FightView, command: AnyCommand): Reply {
   const problem = submit(fightView.fight, fightView.view.viewer, command);
   return problem && refusalSlip(fightView, problem, command);
 }
 
 /** A blast that would hit friends asks first. */
-function friendlyFire({ fight, view }: FightView, command: Command, overrule: number | undefined): Reply {
+function friendlyFire({ fight, view }: FightView, command: ReceivedCommand, overrule: number | undefined): Reply {
   const friends = friendsInBlast(view, command, fight.setup.enforcement);
   const { override, ...plain } = command;
   const again = button(t("roll20.fireAnyway"), commandLink(fight, plain, { sure: true, overrule }));
@@ -39,15 +38,15 @@ function friendlyFire({ fight, view }: FightView, command: Command, overrule: nu
 }
 
 /** A GM who plays a player's unit would otherwise not get its next card. */
-function nextCard({ view: { viewer, battle } }: FightView, { type, unit: id = "" }: Command): Reply {
+function nextCard({ view: { viewer, battle } }: FightView, { type, unit: id = "" }: ReceivedCommand): Reply {
   const fight = currentFight();
-  const isPlayed = viewer.isGM && battle.round > 0 && commandsOf(rulesOf(battle)).get(type)?.sender === "owner";
+  const isPlayed = viewer.isGM && battle.round > 0 && rulesOf(battle).commands.get(type)?.sender === "owner";
   const unit = isPlayed && fight && !isUnattended(fight, id) ? findUnit(fight.battle, id) : undefined;
   return fight && unit?.acting && unitCard(fightViewOf(fight, viewer), unit, true);
 }
 
 const doEntries = {
-  command: commandSchema,
+  command: receivedSchema,
   turn: v.optional(v.string()),
   /** How long the log was when the GM was offered this override. */
   overrule: v.optional(v.number()),
@@ -59,7 +58,7 @@ export const playVerbs: Verbs = {
     const { fight } = fightView;
     if (turn !== undefined && turn !== turnStamp(fight)) return { code: "earlierTurn" };
     // Targeting can pick any token, and one outside the fight must be refused just as a hidden one is.
-    if (mentionedUnits(asked).some((id) => id !== asked.unit && !findUnit(fight.battle, id)))
+    if (unitsNamedIn(COMMAND_ROLES, asked).some((id) => id !== asked.unit && !findUnit(fight.battle, id)))
       return refusalSlip(fightView, { code: "noSuchTarget" });
     const command = overrule === fight.ledger.head.logged ? { ...asked, override: true } : asked;
     return (

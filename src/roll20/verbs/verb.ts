@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { canSee, type Participant } from "../../authority/permission";
-import { findUnit, type Unit } from "../../engine/battle";
-import { parse, type Problem } from "../../engine/result";
-import { wholeNumber } from "../../engine/schemas";
+import type { Problem } from "../../engine/problems";
+import { parse } from "../../engine/result";
+import { wholeNumber, type Fields } from "../../engine/schemas";
 import type { Content } from "../chat/html";
 import { openFight, type FightView } from "../fight";
 import { pageContextOf, type PageContext } from "../pages";
@@ -19,8 +19,6 @@ export type Reply = Content | Problem;
 export type Verb = (click: Click, values: unknown) => Reply;
 export type Verbs = Readonly<Record<string, Verb>>;
 
-type Values<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>;
-
 /** Which page of a long list. */
 export const pageNumber = v.optional(wholeNumber(0), 0);
 const GM_ONLY: Problem = { code: "gmOnly" };
@@ -30,7 +28,7 @@ export const isProblem = (reply: Reply): reply is Problem => typeof reply === "o
 
 export function verb<Entries extends v.ObjectEntries>(
   entries: Entries,
-  run: (click: Click, values: Values<Entries>, input: unknown) => Reply,
+  run: (click: Click, values: Fields<Entries>, input: unknown) => Reply,
 ): Verb {
   const schema = v.object(entries);
   return (click, input) => {
@@ -49,7 +47,7 @@ export const allForGm = (verbs: Verbs): Verbs =>
 
 export function pageVerb<Entries extends v.ObjectEntries>(
   entries: Entries,
-  run: (context: PageContext, values: Values<Entries>, click: Click) => Reply,
+  run: (context: PageContext, values: Fields<Entries>, click: Click) => Reply,
 ): Verb {
   return verb({ page: v.string() }, (click, { page }, input) => {
     const found = pageContextOf(page);
@@ -59,7 +57,7 @@ export function pageVerb<Entries extends v.ObjectEntries>(
 
 export function fightVerb<Entries extends v.ObjectEntries>(
   entries: Entries,
-  run: (fightView: FightView, values: Values<Entries>, input: unknown) => Reply,
+  run: (fightView: FightView, values: Fields<Entries>, input: unknown) => Reply,
 ): Verb {
   return verb({ fight: v.number() }, (click, { fight: number }, input) => {
     const opened = openFight();
@@ -72,7 +70,7 @@ export function fightVerb<Entries extends v.ObjectEntries>(
 /** A hidden unit is refused as one that does not exist. */
 export function unitVerb<Entries extends v.ObjectEntries>(
   entries: Entries,
-  run: (fightView: FightView, unit: Unit, values: Values<Entries>) => Reply,
+  run: (fightView: FightView, unit: Unit, values: Fields<Entries>) => Reply,
 ): Verb {
   const schema = v.object(entries);
   return fightVerb({ unit: v.string() }, (fightView, { unit: id }, input) => {

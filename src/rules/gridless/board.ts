@@ -39,7 +39,7 @@ export const traitsInForce = (link: Link): Link =>
   link.door && link.open ? { ...link, barrier: false, impassable: false, blocksSight: false } : link;
 
 /** What is wrong with a well-shaped layout, if anything. */
-export function layoutFault(board: Board): Refusal | undefined {
+export function refuseBadLayout(board: Board): Refusal | undefined {
   if (board.method === "circles") return undefined;
   const ids = new Set<string>();
   for (const { id } of board.method === "zones" ? board.zones : board.landmarks) {
@@ -59,5 +59,5 @@ export function layoutFault(board: Board): Refusal | undefined {
 
 export function readBoard(input: unknown, root: string): Result<{ value: Board }> {
   const board = parse(boardSchema, input, root);
-  return (board.ok && layoutFault(board.value)) || board;
+  return board.ok ? (refuseBadLayout(board.value) ?? board) : board;
 }

@@ -1,33 +1,30 @@
 import * as v from "valibot";
 import { findUnits, idsOf, isSeating } from "../../engine/battle";
-import { battleCommand, GM_ONLY, type CommandRule } from "../../engine/command";
+import { battleCommand, GM_ONLY, type CommandRules } from "../../engine/command";
 import type { Draft } from "../../engine/draft";
 import { refuse } from "../../engine/result";
-import { idsSchema } from "../../engine/schemas";
+import { unitsField } from "../../engine/vocabulary";
 import { AWAY } from "./board";
 import { gatherAround, shift } from "./position";
 import { DECISIVE_LEAD, type Chase, type GridlessBattle, type GridlessUnit } from "./state";
 
-// Z11.
-
 export const WINNERS = ["pursuers", "tie", "quarry"] as const;
 export type Winner = (typeof WINNERS)[number];
 
-const OUTCOMES: Readonly<Record<Winner, readonly [number, string]>> = {
+const OUTCOMES = {
   pursuers: [1, "pursuersGained"],
   tie: [0, "chaseHeld"],
   quarry: [-1, "quarryGained"],
-};
+} as const;
 
-const partySchema = v.pipe(idsSchema, v.minLength(1));
+const partySchema = v.pipe(unitsField, v.minLength(1));
 const totalSchema = v.pipe(v.number(), v.finite());
 /** `totals` are what the pursuers and the quarry rolled, for the log. */
 const contestEntries = { winner: v.picklist(WINNERS), totals: v.optional(v.strictTuple([totalSchema, totalSchema])) };
 const canRun = ({ at }: GridlessUnit): boolean => at !== null && at !== AWAY;
 
-// Each event names both parties, so that a chase after a hidden unit stays hidden too.
-function endChase(draft: Draft<GridlessBattle>): void {
-  draft.emit({ type: "chaseEnded", ...draft.battle.chase });
+function endChase(draft: Draft<GridlessBattle>, chase: Chase): void {
+  draft.emit({ type: "chaseEnded", ...chase });
   draft.set({ chase: null });
 }
 
@@ -36,7 +33,7 @@ export function settleChase(draft: Draft<GridlessBattle>): void {
   if (!chase) return;
   const running = (ids: string[]): string[] => ids.filter((id) => canRun(draft.unit(id)));
   const [pursuers, quarry] = [running(chase.pursuers), running(chase.quarry)];
-  if (pursuers.length === 0 || quarry.length === 0) endChase(draft);
+  if (pursuers.length === 0 || quarry.length === 0) endChase(draft, chase);
   else if (pursuers.length + quarry.length < chase.pursuers.length + chase.quarry.length) {
     draft.set({ chase: { ...chase, pursuers, quarry } });
   }
@@ -66,7 +63,7 @@ function holdContest(draft: Draft<GridlessBattle>, chase: Chase, winner: Winner)
   }
 }
 
-export const chaseCommands: Record<string, CommandRule<GridlessBattle>> = {
+export const chaseCommands = {
   chase: battleCommand(GM_ONLY, { pursuers: partySchema, quarry: partySchema }, (battle, { pursuers, quarry }) => {
     const found = findUnits(battle, [...pursuers, ...quarry]);
     if (!found.ok) return found;
@@ -93,5 +90,5 @@ export const chaseCommands: Record<string, CommandRule<GridlessBattle>> = {
     };
   }),
 
-  endChase: battleCommand(GM_ONLY, {}, ({ chase }) => (chase ? { apply: endChase } : refuse({ code: "noChase" }))),
-};
+  endChase: battleCommand(GM_ONLY, {}, ({ chase }) => (chase ? { apply: (draft) => endChase(draft, chase) } : refuse({ code: "noChase" }))),
+} satisfies CommandRules<GridlessBattle>;

@@ -1,14 +1,15 @@
 import * as v from "valibot";
 import { findUnit, findUnits, idsOf, isSeating } from "../../engine/battle";
-import { battleCommand, GM_ONLY, isSeated, unitCommand, type CommandRule } from "../../engine/command";
-import type { BattleEvent, Draft } from "../../engine/draft";
+import { battleCommand, GM_ONLY, isSeated, unitCommand, type CommandRules } from "../../engine/command";
+import type { Draft } from "../../engine/draft";
+import type { BattleEvent } from "../../engine/events";
 import { invalid, refuse, type Result } from "../../engine/result";
-import { idSchema, idsSchema } from "../../engine/schemas";
+import { targetField, unitField, unitsField } from "../../engine/vocabulary";
 import { AWAY, joins, linkSchema, readBoard, type Board, type Link } from "./board";
 import { isTight, placesOf } from "./places";
-import { gatherAround, lapseMove, shift } from "./position";
+import { gatherAround, shift } from "./position";
 import { routesFrom } from "./routes";
-import { rangeSchema, speedSchema, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
+import { gridlessMove, rangeSchema, speedSchema, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
 
 const shapeOf = (board: Board): string =>
   JSON.stringify(board, (key, value: unknown) => (key === "name" ? undefined : value));
@@ -20,12 +21,12 @@ function refugeFrom(place: string, before: Board, after: Board): string {
   return inOrder.flatMap((places) => [...places.keys()]).find((id) => left.has(id)) ?? AWAY;
 }
 
-function replaceBoard(draft: Draft<GridlessBattle>, board: Board, news: BattleEvent): void {
+function replaceBoard(draft: Draft<GridlessBattle>, board: Board, event: BattleEvent): void {
   const { board: before, units } = draft.battle;
   draft.set({ board });
   if (shapeOf(board) === shapeOf(before)) return;
-  draft.emit(news);
-  lapseMove(draft);
+  draft.emit(event);
+  gridlessMove.lapse(draft);
   const isLost = (place: unknown): place is string => typeof place === "string" && !placesOf(board).has(place);
   draft.updateEach(idsOf(units.filter(({ preset }) => isLost(preset))), () => ({ preset: null }));
   // Before the fight there is no position worth keeping, so they choose again.
@@ -47,7 +48,7 @@ function findPartner(battle: GridlessBattle, unit: GridlessUnit, id: string): Re
   return isSeated(partner) ? { ok: true, partner } : refuse({ code: "notOnBoard", unit: id });
 }
 
-export const correctionCommands: Record<string, CommandRule<GridlessBattle>> = {
+export const correctionCommands = {
   setBoard: battleCommand(GM_ONLY, { board: v.unknown() }, (_battle, fields) => {
     const board = readBoard(fields.board, "command.board");
     return board.ok ? { apply: (draft) => replaceBoard(draft, board.value, { type: "boardChanged" }) } : board;
@@ -60,13 +61,13 @@ export const correctionCommands: Record<string, CommandRule<GridlessBattle>> = {
       const isDoor = (link: Link): boolean => link.door && joins(link, between);
       if (board.method !== "zones" || !board.links.some(isDoor)) return refuse({ code: "noSuchDoor" });
       const links = board.links.map((link) => (isDoor(link) ? { ...link, open } : link));
-      const news = { type: open ? "doorOpened" : "doorShut", from: between[0], to: between[1] };
-      return { apply: (draft) => replaceBoard(draft, { ...board, links }, news) };
+      const event: BattleEvent = { type: open ? "doorOpened" : "doorShut", from: between[0], to: between[1] };
+      return { apply: (draft) => replaceBoard(draft, { ...board, links }, event) };
     },
   ),
 
-  /** Z5. A `range` of null has the board measure the pair again. */
-  fixRange: unitCommand(GM_ONLY, { target: idSchema, range: v.nullable(rangeSchema) }, (battle, unit, fields) => {
+  /** A `range` of null has the board measure the pair again. */
+  fixRange: unitCommand(GM_ONLY, { target: unitField, range: v.nullable(rangeSchema) }, (battle, unit, fields) => {
     const { target, range } = fields;
     const found = findPartner(battle, unit, target);
     if (!found.ok) return found;
@@ -81,7 +82,7 @@ export const correctionCommands: Record<string, CommandRule<GridlessBattle>> = {
     };
   }),
 
-  placeClose: unitCommand(GM_ONLY, { closeTo: idSchema }, (battle, unit, { closeTo }) => {
+  placeClose: unitCommand(GM_ONLY, { closeTo: targetField }, (battle, unit, { closeTo }) => {
     const found = findPartner(battle, unit, closeTo);
     if (!found.ok) return found;
     if (found.partner.at === AWAY) return refuse({ code: "unitAway", unit: closeTo });
@@ -94,7 +95,7 @@ export const correctionCommands: Record<string, CommandRule<GridlessBattle>> = {
     };
   }),
 
-  setSpeed: battleCommand(GM_ONLY, { units: idsSchema, speed: speedSchema }, (battle, { units, speed }) => {
+  setSpeed: battleCommand(GM_ONLY, { units: unitsField, speed: speedSchema }, (battle, { units, speed }) => {
     const found = findUnits(battle, units);
     if (!found.ok) return found;
     const changed = idsOf(found.units.filter((unit) => unit.speed !== speed));
@@ -105,4 +106,4 @@ export const correctionCommands: Record<string, CommandRule<GridlessBattle>> = {
       },
     };
   }),
-};
+} satisfies CommandRules<GridlessBattle>;

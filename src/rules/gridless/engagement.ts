@@ -4,7 +4,7 @@ import { isTight } from "./places";
 import { areClose, fixedRangesOf } from "./range";
 import type { GridlessBattle, GridlessUnit } from "./state";
 
-/** C10. A hidden unit engages nobody and bars no way, since either would give it away. */
+/** A hidden unit engages nobody and bars no way, since either would give it away. */
 export const isInPlay = (unit: GridlessUnit): boolean => isActive(unit) && !unit.hidden;
 
 export const threatens = (other: GridlessUnit, unit: GridlessUnit): boolean =>
@@ -22,19 +22,21 @@ const crowdsOf = memoize((battle: GridlessBattle) => {
     if (!spot) continue;
     const sides = crowds.get(spot) ?? new Map<string, GridlessUnit[]>();
     const side = sides.get(unit.side) ?? [];
-    if (side.push(unit) === 1) crowds.set(spot, sides.set(unit.side, side));
+    side.push(unit);
+    sides.set(unit.side, side);
+    crowds.set(spot, sides);
   }
   return crowds;
 });
 
-/** Z8. The units Engaged with this one, in no order and perhaps repeated. */
+/** The units Engaged with this one, in no order and perhaps repeated. */
 export function* foesOf(battle: GridlessBattle, unit: GridlessUnit): Generator<GridlessUnit> {
   if (!isInPlay(unit)) return;
-  const spot = spotOf(battle, unit);
-  for (const [side, others] of (spot && crowdsOf(battle).get(spot)) || []) {
-    if (side !== unit.side) for (const other of others) if (areClose(battle, unit, other)) yield other;
+  for (const [side, others] of crowdsOf(battle).get(spotOf(battle, unit)) ?? []) {
+    if (side === unit.side) continue;
+    for (const other of others) if (areClose(battle, unit, other)) yield other;
   }
-  for (const [id, range] of fixedRangesOf(battle.fixedRanges).get(unit.id) ?? []) {
+  for (const [id, range] of fixedRangesOf(battle, unit)) {
     const other = findUnit(battle, id);
     if (range === "close" && other && threatens(other, unit)) yield other;
   }

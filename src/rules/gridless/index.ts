@@ -1,27 +1,23 @@
 import * as v from "valibot";
-import { attackCommand } from "../../engine/attacks";
 import { BEFORE_SEATING, freshUnit, idsOf, isPresent, isSeating, recruitEntries } from "../../engine/battle";
 import { fullBudget, refreshBudgets } from "../../engine/budget";
-import { budgetCommands } from "../../engine/commands/budget-commands";
 import type { Draft } from "../../engine/draft";
 import { invalid, parse, refuse } from "../../engine/result";
 import type { RuleSet } from "../../engine/rule-set";
 import { idSchema, listOf } from "../../engine/schemas";
-import { boardSchema, layoutFault } from "./board";
-import { chaseCommands, settleChase } from "./chase";
-import { correctionCommands } from "./corrections";
+import { boardSchema, refuseBadLayout } from "./board";
+import { settleChase } from "./chase";
+import { gridlessAttacks, gridlessCommands, type GridlessCommand } from "./commands";
 import { isEngaged } from "./engagement";
-import { moveCommands } from "./moves";
+import { gridlessEvents, gridlessProblems } from "./messages";
 import { offersTo } from "./offers";
-import { partingCommands, settleWaitingMove, stillToAnswer } from "./parting";
+import { settlePendingMove, stillToAnswer } from "./parting";
 import { CENTER, unknownPlace } from "./places";
-import { lapseMove, shift } from "./position";
+import { shift } from "./position";
 import { rangeOf } from "./range";
-import { reachByRange } from "./reach";
-import { battleSchema, optionsSchema, placeSchema, speedSchema, type GridlessBattle } from "./state";
+import { battleSchema, gridlessMove, optionsSchema, placeSchema, speedSchema, type GridlessBattle } from "./state";
 
 const PARTY = "allies";
-const NOBODY: readonly string[] = [];
 
 const setupSchema = v.object({ options: v.optional(optionsSchema, {}), board: boardSchema });
 const recruitsSchema = listOf(
@@ -30,24 +26,21 @@ const recruitsSchema = listOf(
 
 const isSeatingCircles = (battle: GridlessBattle): boolean => isSeating(battle) && battle.board.method === "circles";
 
-/** Z3. */
+/** In the circles the party starts in the middle, and chooses no seat. */
 function seatParty(draft: Draft<GridlessBattle>): void {
   if (!isSeatingCircles(draft.battle)) return;
   const unseated = draft.battle.units.filter((unit) => unit.side === PARTY && unit.at === null && isPresent(unit));
   draft.updateEach(idsOf(unseated), () => ({ at: CENTER, preset: null }));
 }
 
-export const gridlessRules: RuleSet<GridlessBattle> = {
+export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
   battleSchema,
   sideSchema: idSchema,
-  commands: {
-    ...budgetCommands,
-    ...moveCommands,
-    ...partingCommands,
-    ...chaseCommands,
-    ...correctionCommands,
-    attack: attackCommand(reachByRange),
-  },
+  commands: new Map(Object.entries(gridlessCommands)),
+  messages: [...gridlessEvents, ...gridlessProblems],
+  reachQuery: gridlessAttacks.reachQuery,
+  pendingMove: gridlessMove,
+  startTurn: refreshBudgets,
   offers: offersTo,
   range: rangeOf,
 
@@ -55,9 +48,9 @@ export const gridlessRules: RuleSet<GridlessBattle> = {
     const setup = parse(setupSchema, input, "setup");
     if (!setup.ok) return setup;
     const { options, board } = setup.value;
-    const fault = layoutFault(board);
-    if (fault) return fault;
-    // Z7. Crossing a barrier takes a Move and an action.
+    const refusal = refuseBadLayout(board);
+    if (refusal) return refusal;
+    // Crossing a barrier takes a Move and an action.
     if (options.actions + options.freeMoves < 2) return refuse({ code: "budgetTooSmall" });
     const atRest = { fixedRanges: [], waiting: null, chase: null, units: [] };
     return { ok: true, battle: { ...BEFORE_SEATING, ...atRest, rules: "gridless", options, board } };
@@ -68,16 +61,15 @@ export const gridlessRules: RuleSet<GridlessBattle> = {
     if (!recruits.ok) return recruits;
     for (const { id, at } of recruits.value) {
       if (at === null && !isSeating(battle)) return invalid("joinerNeedsPlace", { id });
-      const fault = at !== null && unknownPlace(battle.board, at);
-      if (fault) return fault;
+      const refusal = at !== null && unknownPlace(battle.board, at);
+      if (refusal) return refusal;
     }
     const units = recruits.value.map((recruit) => ({
+      ...freshUnit(recruit),
       at: recruit.at,
       huddle: 0,
       speed: recruit.speed,
       budget: fullBudget(battle.options),
-      // Last: V8 gives every object a shape of its own when fields follow a leading spread, which slows large fights.
-      ...freshUnit(recruit),
     }));
     return { ok: true, units };
   },
@@ -94,19 +86,17 @@ export const gridlessRules: RuleSet<GridlessBattle> = {
     if (isSeatingCircles(draft.battle) && draft.unit(id).at === CENTER) shift(draft, [id], null);
   },
 
-  startTurn(draft, ids) {
-    const mover = draft.battle.waiting?.unit;
-    if (mover !== undefined && (ids.includes(mover) || !draft.unit(mover).acting)) lapseMove(draft);
-    refreshBudgets(draft, ids);
-  },
-
   settle(draft) {
     seatParty(draft);
-    settleWaitingMove(draft);
+    settlePendingMove(draft);
     settleChase(draft);
   },
 
-  answerers: (battle) => (battle.waiting ? [stillToAnswer(battle)[0] ?? battle.waiting.unit] : NOBODY),
+  answerers(battle) {
+    const move = gridlessMove.of(battle);
+    return move ? [stillToAnswer(battle)[0] ?? move.unit] : [];
+  },
+
   summarizeBattle: ({ chase }) => ({ chase: chase && { lead: chase.lead } }),
   summarizeUnit: (battle, unit) => ({ engaged: isEngaged(battle, unit) }),
 };

@@ -1,27 +1,28 @@
 import * as v from "valibot";
 import { findUnit } from "../../engine/battle";
 import { pay } from "../../engine/budget";
-import { deedCommand, type CommandRule, type Plan } from "../../engine/command";
-import { invalid, refuse, type Problem, type Refusal } from "../../engine/result";
-import { idSchema } from "../../engine/schemas";
+import { deedCommand, type CommandRules } from "../../engine/command";
+import { perUnit } from "../../engine/memoize";
+import type { Problem } from "../../engine/problems";
+import { invalid, refuse, type Refusal } from "../../engine/result";
+import type { Plan } from "../../engine/rule-set";
+import { marked, targetField } from "../../engine/vocabulary";
 import { AWAY } from "./board";
-import { keyedCache } from "./cache";
 import { isEngaged, placesHeldAgainst } from "./engagement";
 import { arrive, provokedBy } from "./parting";
 import { isTight, placesOf, unknownPlace } from "./places";
 import { shift } from "./position";
 import { areClose } from "./range";
-import { cheapest, directRoute, movesFor, routesFrom, type Route, type Routes } from "./routes";
-import { placeSchema, type GridlessBattle, type SeatedUnit } from "./state";
+import { cheapest, directRoute, movesFor, routesFrom, type Route } from "./routes";
+import { gridlessMove, placeSchema, type GridlessBattle, type SeatedUnit } from "./state";
 
-const walks = keyedCache<Routes>();
+const walksOf = perUnit((battle: GridlessBattle, unit: SeatedUnit) =>
+  routesFrom(placesOf(battle.board), unit.at, "feet", placesHeldAgainst(battle, unit)),
+);
 
 function routeTo(battle: GridlessBattle, unit: SeatedUnit, to: string): Route | undefined {
   if (to === unit.at) return to === AWAY ? undefined : directRoute(to, 1);
-  const routes = walks(battle, unit.id, () =>
-    routesFrom(placesOf(battle.board), unit.at, "feet", placesHeldAgainst(battle, unit)),
-  );
-  return cheapest(routes.get(to) ?? [], unit.speed);
+  return cheapest(walksOf(battle, unit).get(to) ?? [], unit.speed);
 }
 
 /** Whether a step within its place would take a unit out of anybody's arm's reach, as far as it can see. */
@@ -31,7 +32,7 @@ export function canStepAside(battle: GridlessBattle, unit: SeatedUnit): boolean 
   return !isTight(battle.board, unit.at) && battle.units.some(isCompany);
 }
 
-/** Z7 and Z10. A move that the GM allows where no route leads costs one Move. */
+/** A move that the GM allows where no route leads costs one Move. */
 function planMove(battle: GridlessBattle, unit: SeatedUnit, to: string, closeTo: string | null): Plan<GridlessBattle> {
   const found = routeTo(battle, unit, to);
   const route = found ?? directRoute(to, 1);
@@ -39,7 +40,7 @@ function planMove(battle: GridlessBattle, unit: SeatedUnit, to: string, closeTo:
   const moves = movesFor(route, unit.speed);
   const { budget, objection } = pay(unit, moves, barriers);
   const provokes = provokedBy(battle, unit, route.exposedIn);
-  const unreachable = unit.at === AWAY ? { code: "unitAway", unit: unit.id } : { code: "noWayThere", to };
+  const unreachable: Problem = unit.at === AWAY ? { code: "unitAway", unit: unit.id } : { code: "noWayThere", to };
   return {
     objection: found ? objection : unreachable,
     details: { steps, moves, barriers, actions: unit.budget.actions - budget.actions, provokes },
@@ -47,7 +48,7 @@ function planMove(battle: GridlessBattle, unit: SeatedUnit, to: string, closeTo:
       const move = { unit: unit.id, to, closeTo };
       draft.update(unit.id, { budget });
       if (provokes.length === 0) return arrive(draft, move);
-      draft.set({ waiting: { ...move, exposedIn: [...new Set(route.exposedIn)], answered: [], attacked: false } });
+      gridlessMove.set(draft, { ...move, exposedIn: [...new Set(route.exposedIn)], answered: [], attacked: false });
       draft.emit({
         type: route.exposedIn.length > 0 && !isEngaged(battle, unit) ? "exposed" : "turnedTail",
         unit: unit.id,
@@ -60,7 +61,7 @@ function planMove(battle: GridlessBattle, unit: SeatedUnit, to: string, closeTo:
 function planClosing(battle: GridlessBattle, unit: SeatedUnit, id: string): Plan<GridlessBattle> | Refusal {
   const target = findUnit(battle, id);
   if (!target) return invalid("unknownUnit", { id });
-  const unseen = { code: "noSuchTarget" };
+  const unseen: Problem = { code: "noSuchTarget" };
   const isUnseen = target.hidden && id !== unit.id;
   if (target.at === null) return refuse(unseen);
   if (areClose(battle, unit, target)) return refuse(isUnseen ? unseen : { code: "alreadyClose", target: id });
@@ -68,7 +69,7 @@ function planClosing(battle: GridlessBattle, unit: SeatedUnit, id: string): Plan
   return isUnseen ? { ...plan, objection: unseen } : plan;
 }
 
-/** Z9. */
+/** Disengaging is one step out of a melee: over no barrier, and into no other melee. */
 function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Problem | undefined {
   if (!isEngaged(battle, unit)) return { code: "notEngaged", unit: unit.id };
   if (to !== unit.at) {
@@ -81,8 +82,10 @@ function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string):
   return isHeld ? { code: "disengageIntoMelee" } : undefined;
 }
 
-export const moveCommands: Record<string, CommandRule<GridlessBattle>> = {
-  move: deedCommand({ to: v.optional(placeSchema), closeTo: v.optional(idSchema) }, (battle, unit, { to, closeTo }) => {
+const destination = marked("place", placeSchema);
+
+export const moveCommands = {
+  move: deedCommand({ to: v.optional(destination), closeTo: v.optional(targetField) }, (battle, unit, { to, closeTo }) => {
     if (to === undefined && closeTo !== undefined) return planClosing(battle, unit, closeTo);
     if (to === undefined || closeTo !== undefined) return invalid("toOrCloseTo");
     if (to === unit.at && !canStepAside(battle, unit)) return refuse({ code: "alreadyThere", unit: unit.id });
@@ -90,7 +93,7 @@ export const moveCommands: Record<string, CommandRule<GridlessBattle>> = {
   }),
 
   disengage: deedCommand(
-    { to: placeSchema },
+    { to: destination },
     (battle, unit, { to }) =>
       unknownPlace(battle.board, to) ?? {
         objection: retreatObjection(battle, unit, to) ?? pay(unit, 0, 1).objection,
@@ -102,4 +105,4 @@ export const moveCommands: Record<string, CommandRule<GridlessBattle>> = {
         },
       },
   ),
-};
+} satisfies CommandRules<GridlessBattle>;

@@ -1,14 +1,15 @@
 import { attackOffers } from "../../engine/attacks";
 import { isPresent, isSeating } from "../../engine/battle";
-import { isSeated, type Command } from "../../engine/command";
+import { isSeated } from "../../engine/command";
 import { AWAY } from "./board";
+import type { GridlessCommand } from "./commands";
 import { isEngaged } from "./engagement";
 import { canStepAside } from "./moves";
 import { stillToAnswer } from "./parting";
 import { placesOf } from "./places";
 import { areClose } from "./range";
 import { routesFrom } from "./routes";
-import type { GridlessBattle, GridlessUnit, SeatedUnit } from "./state";
+import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
 
 function retreatsOf(battle: GridlessBattle, unit: SeatedUnit): string[] {
   if (!isEngaged(battle, unit)) return [];
@@ -29,20 +30,20 @@ function destinationsOf(battle: GridlessBattle, unit: SeatedUnit): string[] {
   );
 }
 
-export function offersTo(battle: GridlessBattle, unit: GridlessUnit): Command[] {
-  const offer = (type: string, fields?: object): Command => ({ type, unit: unit.id, ...fields });
-  if (!isSeated(unit)) return [...placesOf(battle.board).keys()].map((at) => offer("seat", { at }));
+export function offersTo(battle: GridlessBattle, actor: GridlessUnit): GridlessCommand[] {
+  const unit = actor.id;
+  if (!isSeated(actor)) return [...placesOf(battle.board).keys()].map((at) => ({ type: "seat", unit, at }));
   if (isSeating(battle)) return [];
-  if (stillToAnswer(battle).includes(unit.id)) return [true, false].map((take) => offer("react", { take }));
+  if (stillToAnswer(battle).includes(unit)) return [true, false].map((take) => ({ type: "react", unit, take }));
 
-  const others = battle.units.filter((other) => isPresent(other) && !other.hidden && !areClose(battle, unit, other));
+  const others = battle.units.filter((other) => isPresent(other) && !other.hidden && !areClose(battle, actor, other));
   return [
-    ...(battle.waiting?.unit === unit.id ? [offer("resume")] : []),
-    ...attackOffers(battle, unit),
-    ...others.map(({ id }) => offer("move", { closeTo: id })),
-    ...destinationsOf(battle, unit).map((to) => offer("move", { to })),
-    ...retreatsOf(battle, unit).map((to) => offer("disengage", { to })),
-    offer("other"),
-    offer("endTurn"),
+    ...(gridlessMove.of(battle)?.unit === unit ? [{ type: "resume", unit } as const] : []),
+    ...attackOffers(battle, actor),
+    ...others.map(({ id }): GridlessCommand => ({ type: "move", unit, closeTo: id })),
+    ...destinationsOf(battle, actor).map((to): GridlessCommand => ({ type: "move", unit, to })),
+    ...retreatsOf(battle, actor).map((to): GridlessCommand => ({ type: "disengage", unit, to })),
+    { type: "other", unit },
+    { type: "endTurn", unit },
   ];
 }

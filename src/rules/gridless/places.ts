@@ -2,7 +2,7 @@ import { memoize } from "../../engine/memoize";
 import { invalid, type Refusal } from "../../engine/result";
 import { AWAY, traitsInForce, type Board, type Link } from "./board";
 
-// Z2 to Z5: each method as a graph of places.
+// Each method as a graph of places.
 
 export const CENTER = "center";
 export const OPEN = "open";
@@ -20,8 +20,6 @@ export interface Edge {
 
 export interface Place {
   readonly tight: boolean;
-  /** Whether a link that exposes starts or ends here. */
-  exposed?: boolean;
   readonly feet: Edge[];
   readonly sight: Edge[];
 }
@@ -39,7 +37,6 @@ export const placesOf = memoize((board: Board): Places => {
       const place = places.get(from);
       if (walkable) place?.feet.push({ to, steps, barrier, exposes });
       if (!blocksSight) place?.sight.push({ to, steps });
-      if (exposes && place) place.exposed = true;
     };
     join(a, b, !impassable);
     join(b, a, !impassable && !oneWay);

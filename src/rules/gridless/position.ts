@@ -1,27 +1,19 @@
 import type { Draft } from "../../engine/draft";
 import { isTight } from "./places";
-import type { GridlessBattle } from "./state";
+import { gridlessMove, type GridlessBattle } from "./state";
 
 type GridlessDraft = Draft<GridlessBattle>;
 
-/** C11. */
-export function lapseMove(draft: GridlessDraft): void {
-  const { waiting } = draft.battle;
-  if (!waiting) return;
-  draft.set({ waiting: null });
-  draft.emit({ type: "moveLapsed", unit: waiting.unit });
-}
-
-/** Whoever changes position loses its waiting move and the ranges fixed for it, which described where it stood. */
+/** Whoever changes position loses its pending move and the ranges fixed for it, which described where it stood. */
 export function shift(draft: GridlessDraft, ids: readonly string[], at: string | null, huddle: number = 0): void {
-  const { waiting, fixedRanges } = draft.battle;
-  if (waiting && ids.includes(waiting.unit)) lapseMove(draft);
+  const { fixedRanges } = draft.battle;
+  gridlessMove.lapse(draft, ids);
   const kept = fixedRanges.filter(([a, b]) => !ids.includes(a) && !ids.includes(b));
   if (kept.length < fixedRanges.length) draft.set({ fixedRanges: kept });
   draft.updateEach(ids, () => ({ at, huddle }));
 }
 
-/** Z2. Puts units Close to another, and so to all of its huddle. */
+/** Puts units Close to another, and so to all of its huddle. */
 export function gatherAround(draft: GridlessDraft, ids: readonly string[], hostId: string): void {
   const { board, units } = draft.battle;
   const host = draft.unit(hostId);

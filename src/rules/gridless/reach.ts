@@ -2,8 +2,10 @@ import type { ReachRule, TargetedKind } from "../../engine/attacks";
 import { LEAST_STEPS, rangeOfSteps, stepsBetween } from "./range";
 import type { GridlessBattle, Range } from "./state";
 
-/** Z6. The longest range of each kind, and the refusal beyond it. */
-const REACH: Readonly<Record<TargetedKind, { readonly usual: Range; readonly tooFar: string }>> = {
+type TooFar = "needsClose" | "beyondThrowing" | "outOfSight" | "beyondSpell";
+
+/** The longest range of each kind, and the refusal beyond it. */
+const REACH: Readonly<Record<TargetedKind, { readonly usual: Range; readonly tooFar: TooFar }>> = {
   melee: { usual: "close", tooFar: "needsClose" },
   touch: { usual: "close", tooFar: "needsClose" },
   thrown: { usual: "far", tooFar: "beyondThrowing" },

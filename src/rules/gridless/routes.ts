@@ -1,4 +1,3 @@
-import { keyedCache } from "./cache";
 import type { Places } from "./places";
 
 export interface Route {
@@ -25,10 +24,12 @@ const isNoWorse = (a: Route, b: Route): boolean =>
   a.steps <= b.steps && a.barriers <= b.barriers && a.exposedIn.length <= b.exposedIn.length && a.watched <= b.watched;
 
 /**
+ * The one distance routine: the routes from a place, fewest links first. Hostiles stand in the `held` places.
+ *
  * Moves are steps rounded up by speed, so costs do not add up link by link and no one route to a place is the best
  * start for all that lie beyond it. The search therefore keeps every route that no other beats on all counts.
  */
-function search(places: Places, from: string, by: "feet" | "sight", held: ReadonlySet<string>): Routes {
+export function routesFrom(places: Places, from: string, by: "feet" | "sight", held: ReadonlySet<string> = new Set()): Routes {
   const queue = [directRoute(from, 0)];
   const found = new Map([[from, [...queue]]]);
   for (const route of queue) {
@@ -53,17 +54,9 @@ function search(places: Places, from: string, by: "feet" | "sight", held: Readon
   return found;
 }
 
-const searches = keyedCache<Routes>();
-
-/** The one distance routine: the routes from a place, fewest links first. Hostiles stand in the `held` places. */
-export function routesFrom(places: Places, from: string, by: "feet" | "sight", held: Iterable<string> = []): Routes {
-  const telling = [...held].filter((id) => places.get(id)?.tight || places.get(id)?.exposed);
-  return searches(places, JSON.stringify([from, by, telling.sort()]), () => search(places, from, by, new Set(telling)));
-}
-
 export const movesFor = ({ steps }: Route, speed: number): number => Math.ceil(steps / speed);
 
-/** Z7. */
+/** The route that costs least, and of several the safest. */
 export function cheapest(routes: readonly Route[], speed: number): Route | undefined {
   const cost = (route: Route): number => movesFor(route, speed) + route.barriers;
   return [...routes].sort(

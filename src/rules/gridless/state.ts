@@ -3,8 +3,9 @@ import { SPELL_RANGES } from "../../engine/attacks";
 import { battleEntries, findUnit, unitEntries } from "../../engine/battle";
 import { allowanceSchema, budgetOptionEntries, budgetSchema } from "../../engine/budget";
 import type { Seated } from "../../engine/command";
-import { checkedOnce, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
-import { boardSchema, layoutFault } from "./board";
+import { PendingMoveSlot } from "../../engine/pending-move";
+import { idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
+import { boardSchema, refuseBadLayout } from "./board";
 import { placesOf } from "./places";
 
 export const RANGES = [...SPELL_RANGES, "away"] as const;
@@ -23,7 +24,7 @@ export const optionsSchema = v.object({
   ...budgetOptionEntries,
   freeMoves: v.optional(allowanceSchema, 1),
   maxZones: v.nullish(wholeNumber(0), null),
-  /** Z6. The GM's words for it. */
+  /** The GM's words for it. */
   extremePenalty: v.optional(textSchema, ""),
 });
 
@@ -36,8 +37,7 @@ const unitSchema = v.object({
   budget: budgetSchema,
 });
 
-/** Z10. Who is still to be asked is worked out afresh each time, so the GM's corrections count at once. */
-const waitingSchema = v.object({
+const pendingMoveSchema = v.object({
   unit: idSchema,
   to: placeSchema,
   closeTo: v.nullable(idSchema),
@@ -57,27 +57,30 @@ const shapeSchema = v.object({
   ...battleEntries,
   rules: v.literal("gridless"),
   options: optionsSchema,
-  board: checkedOnce(boardSchema),
+  board: boardSchema,
   fixedRanges: v.array(v.strictTuple([idSchema, idSchema, rangeSchema])),
-  waiting: v.nullable(waitingSchema),
+  waiting: v.nullable(pendingMoveSchema),
   chase: v.nullable(chaseSchema),
-  units: listOf(checkedOnce(unitSchema)),
+  units: listOf(unitSchema),
 });
 
 export type GridlessBattle = v.InferOutput<typeof shapeSchema>;
 export type GridlessUnit = v.InferOutput<typeof unitSchema>;
 export type SeatedUnit = Seated<GridlessBattle>;
-export type WaitingMove = v.InferOutput<typeof waitingSchema>;
+export type GridlessMove = v.InferOutput<typeof pendingMoveSchema>;
 export type Chase = v.InferOutput<typeof chaseSchema>;
 
+export const gridlessMove = new PendingMoveSlot<GridlessBattle, GridlessMove>("waiting", "moveLapsed");
+
 function holdsTogether(battle: GridlessBattle): boolean {
-  const { board, units, waiting, chase } = battle;
+  const { board, units, chase } = battle;
+  const move = gridlessMove.of(battle);
   const places = placesOf(board);
   const isOnBoard = (id: string): boolean => typeof findUnit(battle, id)?.at === "string";
   return (
-    !layoutFault(board) &&
+    !refuseBadLayout(board) &&
     units.every(({ at }) => at === null || places.has(at)) &&
-    (!waiting || (isOnBoard(waiting.unit) && places.has(waiting.to))) &&
+    (!move || (isOnBoard(move.unit) && places.has(move.to))) &&
     (!chase || [...chase.pursuers, ...chase.quarry].every(isOnBoard))
   );
 }

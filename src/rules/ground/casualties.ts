@@ -1,24 +1,22 @@
 import { findUnit, isActive } from "../../engine/battle";
 import type { Draft } from "../../engine/draft";
-import { perUnit } from "../../engine/memoize";
 import { hasTrait, isTroop } from "./figures";
 import { distance, isBlocked, squaresWithin } from "./grid";
-import { lapseMarch } from "./march";
 import { isStanding } from "./presence";
-import type { GroundBattle, GroundUnit, Placed, Square } from "./state";
+import { groundMove, type GroundBattle, type GroundUnit, type Placed, type Square } from "./state";
 
 export const AS_SOLO = { type: "solo", status: "active", hp: 1, declaredHp: 1 } satisfies Partial<GroundUnit>;
 
 type Fate = NonNullable<GroundUnit["consequence"]> | "eject";
 
-/** G12. */
+/** What becomes of a unit at 0 HP. */
 export function fateOf(battle: GroundBattle, unit: GroundUnit): Fate {
   if (unit.consequence) return unit.consequence;
   if (!unit.player) return "out";
   return isTroop(battle, unit) ? battle.options.consequence : "eject";
 }
 
-const FATES: Readonly<Record<Fate, [event: string, Partial<GroundUnit>]>> = {
+const FATES: Readonly<Record<Fate, ["ejected" | "knockedDown" | "routed" | "destroyed", Partial<GroundUnit>]>> = {
   eject: ["ejected", AS_SOLO],
   missTurn: ["knockedDown", { status: "down", owes: "missTurn" }],
   retreat: ["routed", { ...AS_SOLO, owes: "retreat" }],
@@ -31,15 +29,15 @@ function fall(draft: Draft<GroundBattle>, unit: GroundUnit): void {
   draft.update(id, { moves: 0, attacks: 0, aboard: null, boarded: null, request: null, owes: null, ...fields });
   draft.emit({ type, unit: id, at });
   if (lasting && (unit.consent || !unit.player)) draft.emit({ type: "lastingConsequence", unit: id, text: lasting });
-  lapseMarch(draft, id);
+  groundMove.lapse(draft, [id]);
 }
 
 /** The free squares at the declared distance or, on a board that has none, as far off as there are any. */
-export const retreatSquares = perUnit((battle: GroundBattle, unit: Placed): Square[] => {
+export function retreatSquares(battle: GroundBattle, unit: Placed): Square[] {
   const free = squaresWithin(battle, unit.at, battle.options.retreatDistance).filter((at) => !isBlocked(battle, at));
   const furthest = Math.max(1, ...free.map((at) => distance(battle, unit.at, at)));
   return free.filter((at) => distance(battle, unit.at, at) === furthest);
-});
+}
 
 function keepsItsSeat(battle: GroundBattle, unit: GroundUnit): boolean {
   const carrier = findUnit(battle, unit.aboard ?? "");
@@ -47,7 +45,7 @@ function keepsItsSeat(battle: GroundBattle, unit: GroundUnit): boolean {
   return isSound && carrier.side === unit.side && isTroop(battle, unit);
 }
 
-/** C5. With all damage applied, units fall, and then those who have lost their carrier get out. */
+/** With all damage applied, units fall, and then those who have lost their carrier get out. */
 export function resolveCasualties(draft: Draft<GroundBattle>): void {
   for (const unit of draft.battle.units) if (unit.hp === 0 && isActive(unit)) fall(draft, unit);
   for (const unit of draft.battle.units) {

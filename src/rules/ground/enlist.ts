@@ -5,21 +5,7 @@ import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../eng
 import { fullHp, masteryKey, typesOf } from "./figures";
 import { hasFreeSquare, headingTo, refuseOffBoard } from "./grid";
 import { isBarredTo } from "./routes";
-import {
-  boardSchema,
-  consequenceSchema,
-  countsAsSchema,
-  entriesOf,
-  headingSchema,
-  hpSchema,
-  MAX_MASTERIES,
-  MAX_RANKS,
-  optionsSchema,
-  squareSchema,
-  type GroundBattle,
-  type GroundUnit,
-  type Square,
-} from "./state";
+import { boardSchema, consequenceSchema, countsAsSchema, entriesOf, headingSchema, hpSchema, MAX_MASTERIES, MAX_RANKS, optionsSchema, squareSchema, type GroundBattle, type GroundUnit, type Square } from "./state";
 import { defineType, definitionSchema, type UnitType } from "./unit-types";
 
 export const masteriesSchema = v.pipe(
@@ -96,6 +82,8 @@ export function enlist(battle: GroundBattle, input: unknown): Result<{ units: Gr
   for (const { name, hp, approved, ...recruit } of recruits.value) {
     if (!typesOf(battle).has(recruit.type)) return invalid("unknownType", { id: recruit.type });
     const unit: GroundUnit = {
+      ...freshUnit({ name, ...recruit }),
+      ...recruit,
       approved: approved || !isSeating(battle),
       hp: 1,
       declaredHp: hp,
@@ -108,9 +96,6 @@ export function enlist(battle: GroundBattle, input: unknown): Result<{ units: Gr
       owes: null,
       lasting: "",
       request: null,
-      // Last, since V8 gives each object that grows after a spread a shape of its own, which slows every scan.
-      ...freshUnit({ name, ...recruit }),
-      ...recruit,
     };
     if (unit.at) {
       const place = locate(battle, unit, unit.at);

@@ -1,7 +1,7 @@
 import { hasTrait, isFoot, ranksIn, typeOf } from "./figures";
 import { hasMark, type GroundBattle, type GroundUnit } from "./state";
 
-/** G17, in eighths of a circle: how far a unit may turn in any square, and how far once a turn. */
+/** In eighths of a circle: how far a unit may turn in any square, and how far once a turn. */
 export interface Turning {
   readonly usual: number;
   readonly sharp: number;

@@ -1,4 +1,3 @@
-import { memoize } from "../../engine/memoize";
 import type { GroundBattle, GroundUnit, StatName } from "./state";
 import { BUILT_IN_TYPES, MAX_MOVE, type Trait, type UnitClass, type UnitType } from "./unit-types";
 
@@ -12,7 +11,7 @@ type MasteryRow = Readonly<Record<StatName, readonly (typeof MASTERIES)[number][
 const PILOTED: MasteryRow = { move: ["piloting"], attack: ["piloting"], defense: ["piloting", "engineering"] };
 const LED: MasteryRow = { move: ["leadership"], attack: ["leadership"], defense: ["leadership", "engineering"] };
 
-/** G2. */
+/** The masteries that count towards each stat. Only the best of them does. */
 const MASTERY_ROWS: Readonly<Record<UnitClass | "bike", MasteryRow>> = {
   infantry: { move: [], attack: ["combat"], defense: ["combat", "smithery", "leadership"] },
   bike: { move: ["piloting"], attack: ["combat", "piloting"], defense: ["leadership", "smithery"] },
@@ -22,15 +21,12 @@ const MASTERY_ROWS: Readonly<Record<UnitClass | "bike", MasteryRow>> = {
   capital: LED,
 };
 
-const typeTable = memoize(
-  (custom: readonly UnitType[]): ReadonlyMap<string, UnitType> =>
-    new Map([...BUILT_IN_TYPES, ...custom.map((type) => [type.id, type] as const)]),
-);
-
-export const typesOf = (battle: GroundBattle): ReadonlyMap<string, UnitType> => typeTable(battle.unitTypes);
+export function typesOf({ unitTypes }: GroundBattle): ReadonlyMap<string, UnitType> {
+  return new Map([...BUILT_IN_TYPES, ...unitTypes.map((type) => [type.id, type] as const)]);
+}
 
 export function typeOf(battle: GroundBattle, unit: GroundUnit): UnitType {
-  const type = typesOf(battle).get(unit.type);
+  const type = battle.unitTypes.find(({ id }) => id === unit.type) ?? BUILT_IN_TYPES.get(unit.type);
   if (!type) throw new Error(`A unit of the unknown type ${unit.type} was let through`);
   return type;
 }

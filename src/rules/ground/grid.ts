@@ -1,4 +1,3 @@
-import { memoize } from "../../engine/memoize";
 import { invalid, type Refusal } from "../../engine/result";
 import type { GroundBattle, Square } from "./state";
 
@@ -31,7 +30,6 @@ export function refuseOffBoard(battle: GroundBattle, squares: readonly Square[])
   return squares.every((at) => isOnBoard(battle, at)) ? undefined : invalid("offBoard", { width, height });
 }
 
-/** G4. */
 export function distance({ options }: GroundBattle, a: Square, b: Square): number {
   const [across, down] = [Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1])];
   return options.diagonals === 2 ? across + down : Math.max(across, down);
@@ -53,12 +51,10 @@ export function squaresWithin(battle: GroundBattle, center: Square, radius: numb
   return squares;
 }
 
-const wallsOf = memoize((board: GroundBattle["board"]) => new Set(board.blocked.map(([x, y]) => y * board.width + x)));
-
-export function isBlocked(battle: GroundBattle, at: Square): boolean {
-  return wallsOf(battle.board).has(keyOf(battle, at)) || battle.obstacles.some((each) => isSameSquare(at, each.at));
+export function isBlocked({ board, obstacles }: GroundBattle, at: Square): boolean {
+  return board.blocked.some((each) => isSameSquare(at, each)) || obstacles.some((each) => isSameSquare(at, each.at));
 }
 
-export function hasFreeSquare(board: GroundBattle["board"]): boolean {
-  return wallsOf(board).size < board.width * board.height;
+export function hasFreeSquare({ blocked, width, height }: GroundBattle["board"]): boolean {
+  return new Set(blocked.map(String)).size < width * height;
 }

@@ -4,19 +4,16 @@ import type { RuleSet } from "../../engine/rule-set";
 import { idSchema } from "../../engine/schemas";
 import { seatingQueue } from "../../engine/seating";
 import { resolveCasualties } from "./casualties";
-import { attackCommands } from "./commands/attack";
-import { declarationCommands } from "./commands/declarations";
-import { movementCommands } from "./commands/movement";
-import { rulingCommands } from "./commands/rulings";
-import { specialCommands } from "./commands/special";
+import { groundCommands, type GroundCommand } from "./commands";
 import { enlist, headingAt, locate, prepare } from "./enlist";
 import { turningOf } from "./facing";
 import { attackOf, dcOf, moveOf } from "./figures";
 import { distance } from "./grid";
-import { carryTo, counterattackOf, lapseMarch, resumeMarch } from "./march";
+import { groundEvents, groundProblems } from "./messages";
 import { offers } from "./offers";
-import { battleSchema, type GroundBattle } from "./state";
+import { battleSchema, groundMove, type GroundBattle } from "./state";
 import { startTurn } from "./turn-start";
+import { carryTo, counterattackOf, resumeMove } from "./walking";
 
 const answerers = memoize((battle: GroundBattle): readonly string[] => {
   if (isSeating(battle)) {
@@ -29,21 +26,23 @@ const answerers = memoize((battle: GroundBattle): readonly string[] => {
   return idsOf(battle.units.filter((unit) => unit === asked || unit.owes === "retreat"));
 });
 
-export const groundRules: RuleSet<GroundBattle> = {
+export const groundRules: RuleSet<GroundBattle, GroundCommand> = {
   battleSchema,
   sideSchema: idSchema,
-  commands: { ...movementCommands, ...attackCommands, ...specialCommands, ...declarationCommands, ...rulingCommands },
+  commands: new Map(Object.entries(groundCommands)),
+  messages: [...groundEvents, ...groundProblems],
+  pendingMove: groundMove,
   prepare,
   enlist,
   locate,
   startTurn,
   answerers,
   offers,
-  changedSide: lapseMarch,
+  changedSide: (draft, id) => groundMove.lapse(draft, [id]),
 
   relocate(draft, id, at) {
     const unit = draft.unit(id);
-    lapseMarch(draft, id);
+    groundMove.lapse(draft, [id]);
     if (at) carryTo(draft, id, at, headingAt(draft.battle, unit, at));
     // A unit that the GM brings back must not fall again at once.
     const hp = at && isActive(unit) ? Math.max(1, unit.hp) : unit.hp;
@@ -52,7 +51,7 @@ export const groundRules: RuleSet<GroundBattle> = {
 
   settle(draft) {
     resolveCasualties(draft);
-    resumeMarch(draft);
+    resumeMove(draft);
     for (const unit of draft.battle.units) {
       if (unit.request !== null && !unit.acting) draft.update(unit.id, { request: null });
     }

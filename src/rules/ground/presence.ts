@@ -1,12 +1,12 @@
 import { areHostile, isActive } from "../../engine/battle";
 import { isSeated } from "../../engine/command";
-import { memoize, perUnit } from "../../engine/memoize";
-import type { Problem } from "../../engine/result";
+import { memoize } from "../../engine/memoize";
+import type { Problem } from "../../engine/problems";
 import { isAir, isInfantry } from "./figures";
 import { keyOf } from "./grid";
 import type { GroundBattle, GroundUnit, Placed, Square } from "./state";
 
-// Who stands where, and what that means for the others. By C10 a hidden unit changes nobody's options.
+// Who stands where, and what that means for the others. A hidden unit changes nobody's options.
 
 /** Active, on the board and not a passenger. */
 export const isStanding = (unit: GroundUnit): unit is Placed => isSeated(unit) && isActive(unit) && !unit.aboard;
@@ -23,12 +23,10 @@ const occupancyOf = memoize((battle: GroundBattle): ReadonlyMap<number, readonly
   return occupancy;
 });
 
-const NOBODY: readonly Placed[] = [];
-
 /** In initiative order, the hidden included. */
 export function groundUnitsAt(battle: GroundBattle, at: Square): readonly Placed[] {
   const units = occupancyOf(battle).get(keyOf(battle, at));
-  return units?.filter((unit) => !isAir(battle, unit)) ?? NOBODY;
+  return units?.filter((unit) => !isAir(battle, unit)) ?? [];
 }
 
 export function hostileInfantryAt(battle: GroundBattle, unit: GroundUnit, at: Square): Placed[] {
@@ -37,20 +35,17 @@ export function hostileInfantryAt(battle: GroundBattle, unit: GroundUnit, at: Sq
 
 export const isVisible = (unit: GroundUnit): boolean => !unit.hidden;
 
-/** G6. */
-export const isInMelee = perUnit(
-  (battle: GroundBattle, unit: Placed): boolean =>
-    isStanding(unit) &&
-    !isAir(battle, unit) &&
-    groundUnitsAt(battle, unit.at).some((other) => areHostile(unit, other) && isVisible(other)),
-);
+export function isInMelee(battle: GroundBattle, unit: Placed): boolean {
+  const isFoe = (other: Placed): boolean => areHostile(unit, other) && isVisible(other);
+  return isStanding(unit) && !isAir(battle, unit) && groundUnitsAt(battle, unit.at).some(isFoe);
+}
 
-export const passengersOf = memoize(
-  (battle: GroundBattle): ReadonlyMap<string | null, GroundUnit> =>
-    new Map(battle.units.filter((unit) => unit.aboard).map((unit) => [unit.aboard, unit])),
-);
+/** By the id of the carrier. */
+export function passengersOf(battle: GroundBattle): ReadonlyMap<string | null, GroundUnit> {
+  return new Map(battle.units.filter((unit) => unit.aboard).map((unit) => [unit.aboard, unit]));
+}
 
-/** G14. Always a refusal, never an objection, so that no override waives it. */
+/** Always a refusal, never an objection, so that no override waives it. */
 export function consentProblem(unit: GroundUnit, victim: GroundUnit): Problem | undefined {
   if (!unit.player || !victim.player || unit.player === victim.player) return undefined;
   if (!unit.consent) return { code: "ownConsentNeeded" };
@@ -58,7 +53,7 @@ export function consentProblem(unit: GroundUnit, victim: GroundUnit): Problem | 
   return victim.hidden ? { code: "consentNeeded" } : { code: "targetConsentNeeded", target: victim.id };
 }
 
-/** G9. Who may strike at a heavy walker as it leaves a square. */
+/** Who may strike at a heavy walker as it leaves a square. */
 export function counterattackersAt(battle: GroundBattle, walker: GroundUnit, at: Square): Placed[] {
   const others = groundUnitsAt(battle, at).filter((unit) => unit.id !== walker.id && isVisible(unit));
   const isContested = others.some((unit) => unit.side !== others[0]?.side);

@@ -26,10 +26,16 @@ const tidy = (cell: string): string =>
     .replace(/^"([^"]*)"$/, "$1")
     .normalize();
 
+function bytesInUtf8(letter: string): number {
+  if (letter.length === 2) return 4;
+  if (letter >= "\u0800") return 3;
+  return letter >= "\x80" ? 2 : 1;
+}
+
 function isTooLarge(text: string): boolean {
   if (text.length > MAX_ROSTER_BYTES) return true;
   let bytes = 0;
-  for (const letter of text) bytes += letter < "\x80" ? 1 : letter < "\u0800" ? 2 : 2 + letter.length;
+  for (const letter of text) bytes += bytesInUtf8(letter);
   return bytes > MAX_ROSTER_BYTES;
 }
 

@@ -17,6 +17,8 @@ export interface RosterUnit {
   readonly hp?: number;
 }
 
+type CellCause = `roster${"StrayCell" | "LongCell" | "EmptyCell" | "Type" | "Hp" | "Consent" | "Rank" | "Masteries"}`;
+
 const FIELDS = ["name", "side", "type", "player", "hp", "consent"];
 const KNOWN_COLUMNS: readonly string[] = [...FIELDS, ...MASTERIES];
 /** Leaves room for the number that tells namesakes' ids apart. */
@@ -44,37 +46,39 @@ function readUnit(
   { row, cells }: Row,
   types: ReadonlyMap<string, string>,
 ): Result<{ unit: RosterUnit }> {
-  const fault = (cause: string, column: string, value: string = "", limit?: number): Refusal =>
+  const refuseCell = (cause: CellCause, column: string, value: string = "", limit?: number): Refusal =>
     invalid(cause, { row, column, value: value.slice(0, MAX_CELL_LENGTH), ...(limit && { limit }) });
   const values = new Map<string, string>();
   for (const [index, cell] of cells.entries()) {
     const column = columns[index];
     if (BLANK.test(cell)) continue;
     // Unnamed columns before the table are row numbers. After its start they mean that cells have shifted.
-    if (!column && index > columns.findIndex(Boolean)) return fault("rosterStrayCell", "", cell);
-    if (column && cell.length > MAX_CELL_LENGTH) return fault("rosterLongCell", column, "", MAX_CELL_LENGTH);
+    if (!column && index > columns.findIndex(Boolean)) return refuseCell("rosterStrayCell", "", cell);
+    if (column && cell.length > MAX_CELL_LENGTH) return refuseCell("rosterLongCell", column, "", MAX_CELL_LENGTH);
     if (column) values.set(column, cell);
   }
 
   const [name, side = columns.includes("side") ? "" : "allies", typeName, player, hpText, consent = "no"] = FIELDS.map(
     (field) => values.get(field),
   );
-  if (!name || !side || !typeName) return fault("rosterEmptyCell", name ? (side ? "type" : "side") : "name");
+  if (!name) return refuseCell("rosterEmptyCell", "name");
+  if (!side) return refuseCell("rosterEmptyCell", "side");
+  if (!typeName) return refuseCell("rosterEmptyCell", "type");
   const type = types.get(fold(typeName) || typeName);
-  if (!type) return fault("rosterType", "type", typeName);
+  if (!type) return refuseCell("rosterType", "type", typeName);
   const hp = hpText ? wholeNumberIn(hpText, 1, MAX_HP) : undefined;
-  if (hpText && !hp) return fault("rosterHp", "hp", hpText, MAX_HP);
-  if (!YES.test(consent) && !NO.test(consent)) return fault("rosterConsent", "consent", consent);
+  if (hpText && !hp) return refuseCell("rosterHp", "hp", hpText, MAX_HP);
+  if (!YES.test(consent) && !NO.test(consent)) return refuseCell("rosterConsent", "consent", consent);
 
   const masteries: [string, number][] = [];
   for (const [column, cell] of values) {
     if (FIELDS.includes(column)) continue;
     const ranks = wholeNumberIn(cell, 0, MAX_RANKS);
-    if (ranks === undefined) return fault("rosterRank", column, cell, MAX_RANKS);
+    if (ranks === undefined) return refuseCell("rosterRank", column, cell, MAX_RANKS);
     masteries.push([column, ranks]);
   }
   if (masteries.filter(([, ranks]) => ranks).length > MAX_MASTERIES)
-    return fault("rosterMasteries", "", "", MAX_MASTERIES);
+    return refuseCell("rosterMasteries", "", "", MAX_MASTERIES);
   const unit = { id: name, name, side, initiative: 0, type, masteries: Object.fromEntries(masteries) };
   return { ok: true, unit: { ...unit, consent: YES.test(consent), ...(player && { player }), ...(hp && { hp }) } };
 }
@@ -108,7 +112,11 @@ export function readRoster(text: string, customTypes: readonly UnitType[]): Resu
     const sideKey = fold(side) || side;
     sides.set(sideKey, sides.get(sideKey) ?? side);
     let id = name;
-    while (units.has(id)) id = `${name} ${namesakes.set(name, (namesakes.get(name) ?? 1) + 1).get(name)}`;
+    while (units.has(id)) {
+      const number = (namesakes.get(name) ?? 1) + 1;
+      namesakes.set(name, number);
+      id = `${name} ${number}`;
+    }
     units.set(id, { ...read.unit, id, side: sides.get(sideKey) ?? side });
   }
   return { ok: true, units: [...units.values()] };

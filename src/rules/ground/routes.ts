@@ -1,12 +1,12 @@
-import { memoize } from "../../engine/memoize";
-import type { Problem } from "../../engine/result";
+import { perUnit } from "../../engine/memoize";
+import type { Problem } from "../../engine/problems";
 import { angleBetween, turningOf, type Turning } from "./facing";
 import { hasTrait, isAir, moveOf } from "./figures";
 import { distance, headingTo, isBlocked, isOnBoard, keyOf, stepFrom, STEPS } from "./grid";
 import { counterattackersAt, hostileInfantryAt, isVisible } from "./presence";
 import { hasMark, type GroundBattle, type GroundUnit, type Placed, type Square } from "./state";
 
-// G4, G5 and G17. A given path and a searched one are held to the same tests.
+// A given path and a searched one are held to the same tests.
 
 /** The end of a route. */
 interface Step {
@@ -63,11 +63,8 @@ function startOf({ at, heading }: Placed): Step {
 
 type Arrivals = ReadonlyMap<number, readonly Step[]>;
 
-/**
- * For each square within `steps`, the ways to arrive: the shortest first, and of those the least provoking. With a
- * `goal` it follows only the routes that can still get there.
- */
-function search(battle: GroundBattle, unit: Placed, steps: number, goal?: Square): Arrivals {
+/** For each square within `steps`, the ways to arrive: the shortest first, and of those the least provoking. */
+function search(battle: GroundBattle, unit: Placed, steps: number): Arrivals {
   const turning = turningOf(battle, unit);
   const arrivals = new Map<number, Step[]>();
   const origin = keyOf(battle, unit.at);
@@ -80,10 +77,10 @@ function search(battle: GroundBattle, unit: Placed, steps: number, goal?: Square
       const cost = costOfLeaving(battle, unit, step);
       for (let heading = 0; heading < STEPS.length; heading += battle.options.diagonals) {
         const at = stepFrom(step.at, heading);
-        if (goal && distance(battle, at, goal) >= left) continue;
         if (!isOnBoard(battle, at) || !mayTurn(turning, step, heading)) continue;
         const reached = stepOn(turning, step, at, heading, cost);
         const key = keyOf(battle, at);
+        // With facing, a square is reached anew in each of eight headings, with the sharp turn used or not.
         const state = turning ? key * 16 + heading * 2 + Number(reached.turnedSharply) : key;
         if (seen.has(state) || (next.get(state)?.cost ?? Infinity) <= reached.cost) continue;
         if (!isBarredTo(battle, unit, at)) next.set(state, reached);
@@ -100,13 +97,7 @@ function search(battle: GroundBattle, unit: Placed, steps: number, goal?: Square
   return arrivals;
 }
 
-const searchesOf = memoize((_battle: GroundBattle) => new Map<Placed, Arrivals>());
-
-export function arrivalsOf(battle: GroundBattle, unit: Placed): Arrivals {
-  const arrivals = searchesOf(battle).get(unit) ?? search(battle, unit, moveOf(battle, unit));
-  searchesOf(battle).set(unit, arrivals);
-  return arrivals;
-}
+export const arrivalsOf = perUnit((battle: GroundBattle, unit: Placed) => search(battle, unit, moveOf(battle, unit)));
 
 function routeEndingAt(end: Step, objection?: Problem): Route {
   const path: Square[] = [];
@@ -124,14 +115,11 @@ export function findRoute(battle: GroundBattle, unit: Placed, to: Square, headin
   const turning = turningOf(battle, unit);
   const key = keyOf(battle, to);
   const fits = (step: Step): boolean => heading === undefined || mayTurn(turning, step, heading);
-  const steps = Math.min(distance(battle, unit.at, to), moveOf(battle, unit));
-  // Most moves need no detour, and the narrow search then picks the route that the full one would.
-  const quick = searchesOf(battle).get(unit) ?? search(battle, unit, steps, to);
-  const end = quick.get(key)?.find(fits) ?? arrivalsOf(battle, unit).get(key)?.find(fits);
+  const end = arrivalsOf(battle, unit).get(key)?.find(fits);
   if (end) return routeEndingAt(end);
   const misfit = arrivalsOf(battle, unit).get(key)?.[0];
   if (misfit) return routeEndingAt(misfit, { code: "turnTooSharp", unit: unit.id });
-  const objection = isBarredTo(battle, unit, to)
+  const objection: Problem = isBarredTo(battle, unit, to)
     ? { code: "squareBlocked", square: to }
     : (tooFar(battle, unit, distance(battle, unit.at, to)) ?? { code: turning ? "noWayAhead" : "noWayThrough", to });
   return { path: [to], provokes: 0, turnedSharply: false, objection };

@@ -13,7 +13,7 @@ export interface Spotted {
   readonly spotter: string | null;
 }
 
-/** G10. The squares that a gun's side has eyes on. */
+/** The squares that a gun's side has eyes on. */
 export const spottedFor = perUnit((battle: GroundBattle, gun: Placed): ReadonlyMap<number, Spotted> => {
   const isKnown = (unit: Placed): boolean => !unit.hidden || unit === gun;
   const friends = battle.units.filter(isStanding).filter((unit) => !areHostile(gun, unit));

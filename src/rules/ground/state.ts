@@ -1,7 +1,9 @@
 import * as v from "valibot";
 import { battleEntries, commonOptionEntries, unitEntries } from "../../engine/battle";
 import type { Seated } from "../../engine/command";
-import { checkedOnce, flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
+import { PendingMoveSlot } from "../../engine/pending-move";
+import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
+import { marked } from "../../engine/vocabulary";
 import { BUILT_IN_TYPES, MAX_ATTACKS, MAX_HP, MAX_SIDE, unitTypeSchema } from "./unit-types";
 
 export const MAX_RANKS = 99;
@@ -14,6 +16,7 @@ export type StatName = (typeof STATS)[number];
 export type Square = [x: number, y: number];
 
 export const squareSchema = v.strictTuple([wholeNumber(-MAX_SIDE, MAX_SIDE), wholeNumber(-MAX_SIDE, MAX_SIDE)]);
+export const squareField = marked("place", squareSchema);
 /** Eighths of a circle, clockwise from the top of the board. */
 export const headingSchema = wholeNumber(0, 7);
 export const hpSchema = wholeNumber(1, MAX_HP);
@@ -24,10 +27,10 @@ export const countsAsSchema = v.picklist(["vehicle", "infantry"]);
 const retreatDistanceSchema = wholeNumber(0, 20);
 
 /** An object's entries. Valibot's own records drop keys such as `constructor`. */
-export function entriesOf<Value>(value: v.GenericSchema<unknown, Value>): v.GenericSchema<unknown, [string, Value][]> {
+export function entriesOf<Input, Value>(value: v.GenericSchema<Input, Value>): v.GenericSchema<Record<string, Input>, [string, Value][]> {
   return v.pipe(
-    v.custom<object>((input) => typeof input === "object" && input !== null && !Array.isArray(input)),
-    v.transform((record) => new Map<string, unknown>(Object.entries(record))),
+    v.custom<Record<string, Input>>((input) => typeof input === "object" && input !== null && !Array.isArray(input)),
+    v.transform((record) => new Map(Object.entries(record))),
     v.map(idSchema, value),
     v.transform((map) => [...map]),
   );
@@ -94,7 +97,7 @@ const unitSchema = v.object({
 });
 
 /** A move under way. It is stored only while the mover waits for counterattacks. */
-const marchSchema = v.object({
+const pendingMoveSchema = v.object({
   unit: idSchema,
   path: listOf(squareSchema),
   heading: v.nullable(headingSchema),
@@ -116,14 +119,14 @@ export const battleSchema = v.pipe(
     ...battleEntries,
     rules: v.literal("ground"),
     options: optionsSchema,
-    board: checkedOnce(boardSchema),
+    board: boardSchema,
     /** Custom types and event variants. */
     unitTypes: v.array(unitTypeSchema),
     /** Squares blocked to the end of round `until`. */
     obstacles: v.array(v.object({ at: squareSchema, until: wholeNumber(0) })),
     objectives: v.array(objectiveSchema),
-    march: v.nullable(marchSchema),
-    units: listOf(checkedOnce(unitSchema)),
+    march: v.nullable(pendingMoveSchema),
+    units: listOf(unitSchema),
   }),
   v.check(({ units, unitTypes }) => {
     const custom = new Set(unitTypes.map(({ id }) => id));
@@ -134,7 +137,9 @@ export const battleSchema = v.pipe(
 export type GroundUnit = v.InferOutput<typeof unitSchema>;
 export type GroundBattle = v.InferOutput<typeof battleSchema>;
 export type Placed = Seated<GroundBattle>;
-export type March = v.InferOutput<typeof marchSchema>;
+export type GroundMove = v.InferOutput<typeof pendingMoveSchema>;
+
+export const groundMove = new PendingMoveSlot<GroundBattle, GroundMove>("march", "marchLapsed");
 
 export const hasMark = (unit: GroundUnit, mark: Mark): boolean => unit.marks.includes(mark);
 export const withMarks = (unit: GroundUnit, ...marks: Mark[]): Mark[] => [...new Set([...unit.marks, ...marks])];

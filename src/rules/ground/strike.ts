@@ -1,10 +1,10 @@
 import type { Draft } from "../../engine/draft";
-import type { Problem } from "../../engine/result";
+import type { Problem } from "../../engine/problems";
 import { attackOf, dcOf, hasTrait } from "./figures";
 import { isSameSquare } from "./grid";
 import { hasMark, withMarks, type GroundBattle, type GroundUnit, type Mark, type Placed } from "./state";
 
-/** G3 and G9: what one d20 must do. */
+/** What one d20 must do. */
 export interface Odds {
   readonly bonus: number;
   readonly dc: number;
@@ -22,7 +22,7 @@ export function oddsAgainst(battle: GroundBattle, unit: Placed, target: GroundUn
   return oddsOf(attackOf(battle, unit) + (isUnderfoot ? battle.options.speederBonus : 0), dcOf(battle, target));
 }
 
-/** Only takes the HP. By C5 nobody falls until the whole command has been applied. */
+/** Only takes the HP. Nobody falls until the whole command has been applied. */
 export function strike(draft: Draft<GroundBattle>, unit: string, target: string, odds: Odds, die: number): void {
   const { bonus, dc } = odds;
   const total = die + bonus;
@@ -34,7 +34,7 @@ export function strike(draft: Draft<GroundBattle>, unit: string, target: string,
   if (hp > 0) draft.emit({ type: "damaged", unit: target, hp });
 }
 
-/** G4 to G8: why the unit has no attack to spend, on anything. */
+/** Why the unit has no attack to spend, on anything. */
 export function attackObjection(battle: GroundBattle, unit: GroundUnit, count: number = 1): Problem | undefined {
   const { id } = unit;
   if (unit.attacks < count) return { code: unit.attacks ? "tooFewAttacks" : "noAttacksLeft", unit: id };

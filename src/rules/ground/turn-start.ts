@@ -1,8 +1,7 @@
-import { findUnit, idsOf, isActive } from "../../engine/battle";
+import { idsOf, isActive } from "../../engine/battle";
 import type { Draft } from "../../engine/draft";
 import { AS_SOLO } from "./casualties";
 import { typeOf } from "./figures";
-import { lapseMarch } from "./march";
 import { isInMelee, isStanding } from "./presence";
 import type { GroundBattle } from "./state";
 
@@ -16,7 +15,7 @@ function expireEffects(draft: Draft<GroundBattle>): void {
   draft.emit({ type: "effectsEnded", units: affected });
 }
 
-/** G12. A unit that is down misses one turn, and starts the next on foot. */
+/** A unit that is down misses one turn, and starts the next on foot. */
 function recover(draft: Draft<GroundBattle>, id: string): void {
   const { status, owes } = draft.unit(id);
   if (status !== "down") return;
@@ -25,8 +24,6 @@ function recover(draft: Draft<GroundBattle>, id: string): void {
 }
 
 export function startTurn(draft: Draft<GroundBattle>, ids: readonly string[]): void {
-  const { march } = draft.battle;
-  if (march && (ids.includes(march.unit) || !findUnit(draft.battle, march.unit)?.acting)) lapseMarch(draft, march.unit);
   expireEffects(draft);
   for (const id of ids) recover(draft, id);
   const { battle } = draft;

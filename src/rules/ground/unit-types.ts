@@ -57,7 +57,7 @@ export const BUILT_IN_TYPES: ReadonlyMap<string, UnitType> = new Map(
   ]),
 );
 
-/** G16. Under a built-in id it is an event variant, and only the numbers that it gives count. */
+/** Under a built-in id it is an event variant, and only the numbers that it gives count. */
 export function defineType(id: string, given: v.InferOutput<typeof definitionSchema>): Result<{ type: UnitType }> {
   const base = BUILT_IN_TYPES.get(id);
   const { move = base?.move, hp = base?.hp, range = base?.range, attacks = base?.attacks ?? 1, name } = given;

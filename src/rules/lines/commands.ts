@@ -1,20 +1,24 @@
 import * as v from "valibot";
-import { attackCommand } from "../../engine/attacks";
+import { attackRules } from "../../engine/attacks";
 import { findUnits, idsOf, isPresent, isSeating } from "../../engine/battle";
 import { pay } from "../../engine/budget";
-import { battleCommand, deedCommand, GM_ONLY, type CommandRule } from "../../engine/command";
+import { battleCommand, deedCommand, GM_ONLY, type CommandIn, type CommandRules } from "../../engine/command";
+import { commonCommands } from "../../engine/commands";
 import { budgetCommands } from "../../engine/commands/budget-commands";
 import { refuse } from "../../engine/result";
 import { dismiss } from "../../engine/roster";
-import { idsSchema } from "../../engine/schemas";
+import { marked, unitsField } from "../../engine/vocabulary";
 import { reachOnLines } from "./reach";
 import { depthOf, lineSchema, type LinesBattle } from "./state";
 
-export const commands: Record<string, CommandRule<LinesBattle>> = {
-  ...budgetCommands,
-  attack: attackCommand(reachOnLines),
+export const linesAttacks = attackRules(reachOnLines);
 
-  move: deedCommand({ to: lineSchema }, (_battle, unit, { to }) => {
+export const linesCommands = {
+  ...commonCommands,
+  ...budgetCommands,
+  attack: linesAttacks.attack,
+
+  move: deedCommand({ to: marked("place", lineSchema) }, (_battle, unit, { to }) => {
     const distance = Math.abs(depthOf(to) - depthOf(unit.at));
     if (distance === 0) return refuse({ code: "alreadyThere", unit: unit.id });
     const { budget, objection } = pay(unit, 1, 0);
@@ -39,8 +43,8 @@ export const commands: Record<string, CommandRule<LinesBattle>> = {
     };
   }),
 
-  /** L1. A unit that is no longer surprised goes back into the queue. */
-  setSurprised: battleCommand(GM_ONLY, { units: idsSchema, surprised: v.boolean() }, (battle, { units, surprised }) => {
+  /** A unit that is no longer surprised goes back into the queue. */
+  setSurprised: battleCommand(GM_ONLY, { units: unitsField, surprised: v.boolean() }, (battle, { units, surprised }) => {
     const found = findUnits(battle, units);
     if (!found.ok) return found;
     if (!isSeating(battle)) return refuse({ code: "seatingOver" });
@@ -52,4 +56,6 @@ export const commands: Record<string, CommandRule<LinesBattle>> = {
       },
     };
   }),
-};
+} satisfies CommandRules<LinesBattle>;
+
+export type LinesCommand = CommandIn<typeof linesCommands>;

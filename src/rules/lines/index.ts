@@ -5,34 +5,27 @@ import { fullBudget, refreshBudgets } from "../../engine/budget";
 import { parse } from "../../engine/result";
 import type { RuleSet } from "../../engine/rule-set";
 import { flagSchema, listOf } from "../../engine/schemas";
-import { commands } from "./commands";
+import { linesAttacks, linesCommands, type LinesCommand } from "./commands";
+import { linesEvents, linesProblems } from "./messages";
 import { slip } from "./slip";
-import {
-  battleSchema,
-  depthOf,
-  LINES,
-  lineSchema,
-  optionsSchema,
-  sideSchema,
-  type Line,
-  type LinesBattle,
-} from "./state";
+import { battleSchema, depthOf, LINES, lineSchema, optionsSchema, sideSchema, type Line, type LinesBattle } from "./state";
 
 const setupSchema = v.object({ options: v.optional(optionsSchema, {}) });
 const recruitsSchema = listOf(
   v.object({ ...recruitEntries, side: sideSchema, at: v.nullish(lineSchema, null), surprised: flagSchema }),
 );
 
-/** L1 and L8. */
 function entryLine(battle: LinesBattle, surprised: boolean, wanted: Line | null): Line | null {
   if (!isSeating(battle)) return "far";
   return wanted ?? (surprised ? "front" : null);
 }
 
-export const linesRules: RuleSet<LinesBattle> = {
+export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
   battleSchema,
   sideSchema,
-  commands,
+  commands: new Map(Object.entries(linesCommands)),
+  messages: [...linesEvents, ...linesProblems],
+  reachQuery: linesAttacks.reachQuery,
   startTurn: refreshBudgets,
   settle: slip,
 
@@ -46,11 +39,11 @@ export const linesRules: RuleSet<LinesBattle> = {
     const recruits = parse(recruitsSchema, input, "units");
     if (!recruits.ok) return recruits;
     const units = recruits.value.map((recruit) => ({
+      ...freshUnit(recruit),
+      side: recruit.side,
       at: entryLine(battle, recruit.surprised, recruit.at),
       surprised: recruit.surprised,
       budget: fullBudget(battle.options),
-      ...freshUnit(recruit),
-      side: recruit.side,
     }));
     return { ok: true, units };
   },
@@ -68,8 +61,8 @@ export const linesRules: RuleSet<LinesBattle> = {
     if (isSeating(battle)) return unit.at === null ? LINES.map((at) => ({ type: "seat", unit: id, at })) : [];
     return [
       ...attackOffers(battle, unit),
-      ...LINES.filter((line) => line !== unit.at).map((to) => ({ type: "move", unit: id, to })),
-      ...["flee", "other", "endTurn"].map((type) => ({ type, unit: id })),
+      ...LINES.filter((line) => line !== unit.at).map((to): LinesCommand => ({ type: "move", unit: id, to })),
+      ...(["flee", "other", "endTurn"] as const).map((type) => ({ type, unit: id })),
     ];
   },
 

@@ -11,7 +11,7 @@ const NOWHERE: LinesInReach = { own: [], enemy: [] };
 const ANYWHERE: LinesInReach = { own: LINES, enemy: LINES };
 const MISSILE: LinesInReach = { own: [], enemy: ["front", "rear"] };
 
-/** L2. This is a table, not a distance. */
+/** This is a table, not a distance. */
 export const REACH: Readonly<Record<TargetedKind, Readonly<Record<Line, LinesInReach>>>> = {
   melee: { front: { own: [], enemy: ["front"] }, rear: NOWHERE, far: NOWHERE },
   thrown: { front: MISSILE, rear: MISSILE, far: NOWHERE },

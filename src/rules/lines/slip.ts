@@ -3,7 +3,7 @@ import { isSeated } from "../../engine/command";
 import type { Draft } from "../../engine/draft";
 import { depthOf, LINES, SIDES, type LinesBattle, type Side } from "./state";
 
-/** L6. How many lines lie between the front and the side's foremost unit that could hold it. */
+/** How many lines lie between the front and the side's foremost unit that could hold it. */
 function gapBefore(battle: LinesBattle, side: Side): number {
   let gap = Infinity;
   for (const unit of battle.units) {
@@ -12,7 +12,6 @@ function gapBefore(battle: LinesBattle, side: Side): number {
   return gap === Infinity ? 0 : gap;
 }
 
-/** L5 and L7. */
 export function slip(draft: Draft<LinesBattle>): void {
   if (isSeating(draft.battle)) return;
   for (const side of SIDES) {

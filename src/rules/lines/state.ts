@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { battleEntries, unitEntries } from "../../engine/battle";
 import { budgetOptionEntries, budgetSchema } from "../../engine/budget";
-import { checkedOnce, listOf } from "../../engine/schemas";
+import { listOf } from "../../engine/schemas";
 
 /** From the enemy outwards. */
 export const LINES = ["front", "rear", "far"] as const;
@@ -26,7 +26,7 @@ export const battleSchema = v.object({
   ...battleEntries,
   rules: v.literal("lines"),
   options: optionsSchema,
-  units: listOf(checkedOnce(unitSchema)),
+  units: listOf(unitSchema),
 });
 
 export type LinesUnit = v.InferOutput<typeof unitSchema>;

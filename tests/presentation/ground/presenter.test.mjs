@@ -7,7 +7,7 @@ import { entrySquare, musterSquares } from "../../../src/presentation/ground/ent
 import { boardOf, fitToSquares } from "../../../src/presentation/ground/layout";
 import { readSquares, squareName } from "../../../src/presentation/ground/squares";
 import { wordEvent } from "../../../src/presentation/wording";
-import { check, createBattle, execute } from "../../../src/rules";
+import { check, createBattle, execute } from "../../../src/public-engine";
 import { BUILT_IN_TYPES } from "../../../src/rules/ground/unit-types";
 import { blue, embark, field, fire, order, red, shell, walk } from "../../rules/ground/script.mjs";
 

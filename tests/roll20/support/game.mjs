@@ -1,5 +1,5 @@
 import { afterEach, expect } from "vitest";
-import { summarize } from "../../../src/rules";
+import { summarize } from "../../../src/public-engine";
 import { openLedger } from "../../../src/authority/ledger";
 import { resolve } from "./chat.mjs";
 import { Sandbox } from "./sandbox.mjs";

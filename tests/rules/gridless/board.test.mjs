@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { createBattle, openBattle } from "../../../src/rules";
+import { createBattle } from "../../../src/public-engine";
+import { openBattle } from "../../../src/rules";
 import {
   CIRCLES,
   closeWith,

@@ -11,7 +11,7 @@ function hunt([h, i, o, p] = [1, 1, 1, 1]) {
   return fight(ROAD, [...pursuers, ...quarry, orc("lost", "away")]).play(chase(["h", "i"], ["o", "p"]));
 }
 
-describe("Z11 chases", () => {
+describe("chases", () => {
   test.each([
     ["", 0],
     ["+", 1],

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { check, choices, createBattle, execute, rangeBetween, summarize } from "../../../src/rules";
+import { check, choices, createBattle, execute, rangeBetween, summarize } from "../../../src/public-engine";
 
 export const CIRCLES = { method: "circles" };
 export const RUINS = { method: "landmarks", landmarks: [{ id: "well" }, { id: "arch" }] };

@@ -19,7 +19,7 @@ import {
   zones,
 } from "./fight.mjs";
 
-describe("Z7 moving", () => {
+describe("moving", () => {
   const DETOUR = ["a b barrier", "a c", "c b"];
 
   test.each([
@@ -102,7 +102,7 @@ describe("Z7 moving", () => {
   });
 });
 
-describe("Z8 Engaged", () => {
+describe("Engaged", () => {
   test.each([
     ["hostiles that are Close", [placeClose("h", "o")], true],
     ["hostiles Close through a friend", [placeClose("i", "o"), placeClose("h", "i")], true],
@@ -118,7 +118,7 @@ describe("Z8 Engaged", () => {
   });
 });
 
-describe("Z9 Disengage", () => {
+describe("Disengage", () => {
   const HALL = zones("a b", "b c", "a d barrier", "a e impassable", "f a oneWay", "a g exposes");
   const melee = (board, at, options, more = []) =>
     fight(board, [hero("h", at, { speed: 2 }), orc("o", at), ...more], options).play(placeClose("h", "o"));
@@ -160,7 +160,7 @@ describe("Z9 Disengage", () => {
   });
 });
 
-describe("C10 hidden units", () => {
+describe("hidden units", () => {
   test.each(["center", "ring:1:0", "ring:1:3"])("one in %s changes no offer or verdict", (at) => {
     const seen = [hero("h", "ring:1:0"), orc("o", "ring:2:0")];
     const haunted = fight(CIRCLES, [...seen, orc("spy", at, { hidden: true })]);

@@ -24,7 +24,7 @@ const OUT = go("h", "ring:1:0");
 const brawl = (options) =>
   fight(CIRCLES, [hero("h"), orc("o", "center"), orc("p", "center"), hero("i"), orc("far", "ring:1:0")], options);
 
-describe("Z10 turning tail", () => {
+describe("turning tail", () => {
   test.each([
     ["the first in initiative is asked before the mover goes", [], "o", "center"],
     ["then the next", [react("o", false)], "p", "center"],
@@ -96,7 +96,7 @@ describe("Z10 turning tail", () => {
   });
 });
 
-describe("C11 a waiting move", () => {
+describe("a waiting move", () => {
   const waiting = () =>
     fight(ROAD, [hero("h", "a"), orc("o", "a"), orc("p", "b")]).play(
       placeClose("h", "o"),

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { check, choices, createBattle, execute, openBattle, rangeBetween, summarize } from "../../../src/rules";
+import { check, choices, createBattle, execute, rangeBetween, summarize } from "../../../src/public-engine";
+import { openBattle } from "../../../src/rules";
 import { gridlessRules } from "../../../src/rules/gridless";
 import { LINK_TRAITS } from "../../../src/rules/gridless/board";
 import { RANGES } from "../../../src/rules/gridless/state";

@@ -3,7 +3,7 @@ import { CIRCLES, closeWith, end, fell, fight, fix, go, hero, hit, orc, place, R
 
 const rangeOn = (board, a, b) => fight(board, [hero("h", a), orc("o", b)]).range("h", "o");
 
-describe("Z1 range", () => {
+describe("range", () => {
   test.each([
     ["center", "close"],
     ["ring:1:4", "near"],
@@ -14,7 +14,7 @@ describe("Z1 range", () => {
   ])("from the center, %s is %s", (at, range) => expect(rangeOn(CIRCLES, "center", at)).toBe(range));
 });
 
-describe("Z2 places", () => {
+describe("places", () => {
   const crowd = () => fight(ROAD, [hero("h", "a"), hero("i", "a"), hero("j", "a"), hero("k", "a")], { actions: 5 });
 
   test.each([
@@ -46,7 +46,7 @@ describe("Z2 places", () => {
   });
 });
 
-describe("Z3 circles", () => {
+describe("circles", () => {
   test.each([
     ["ring:1:0", "ring:1:0", "near"],
     ["ring:1:0", "ring:1:5", "near"],
@@ -76,7 +76,7 @@ describe("Z3 circles", () => {
   });
 });
 
-describe("Z4 landmarks", () => {
+describe("landmarks", () => {
   test.each([
     ["close:well", "close:well", "close"],
     ["close:well", "near:well", "near"],
@@ -88,7 +88,7 @@ describe("Z4 landmarks", () => {
   ])("%s to %s is %s", (a, b, range) => expect(rangeOn(RUINS, a, b)).toBe(range));
 });
 
-describe("Z5 zones", () => {
+describe("zones", () => {
   test.each([
     [["a b"], "near", "ok", "ok"],
     [["a b barrier"], "near", "ok", "ok"],
@@ -128,7 +128,7 @@ describe("Z5 zones", () => {
   });
 });
 
-describe("Z6 reach", () => {
+describe("reach", () => {
   const SPOTS = ["center", "ring:1:0", "ring:2:0", "ring:12:0", "away"];
 
   test.each([

@@ -22,7 +22,7 @@ import {
 
 const player = (name, consent) => ({ player: name, consent });
 
-describe("G12 at 0 HP", () => {
+describe("at 0 HP", () => {
   const duel = (type, more, options, rest) =>
     field([red("x", "tank", [0, 0]), blue("pc", type, [1, 0], { hp: 1, ...player("p"), ...more })], {
       options,
@@ -109,7 +109,7 @@ describe("G12 at 0 HP", () => {
   ]);
 });
 
-describe("G13 special actions", () => {
+describe("special actions", () => {
   const camp = field([
     blue("m", "heavyInfantry", [0, 0], { masteries: { force: 3 } }),
     blue("t", "tank", [0, 0], player("p")),
@@ -199,7 +199,7 @@ describe("G13 special actions", () => {
   ]);
 });
 
-describe("G14 consent", () => {
+describe("consent", () => {
   const rivals = (mine, theirs, type = "tank") =>
     field([blue("a", type, [0, 0], mine), red("b", "tank", [1, 0], theirs)]);
   const lasting = { type: "setConsequence", units: ["b"], consequence: null, lasting: "A scar" };

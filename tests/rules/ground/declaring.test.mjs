@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { createBattle } from "../../../src/rules";
+import { createBattle } from "../../../src/public-engine";
 import {
   awaits,
   blue,
@@ -24,7 +24,7 @@ import {
 
 const ship = (unitClass, more) => ({ class: unitClass, move: 3, hp: 5, range: [0, 3], ...more });
 
-describe("G1 declarations", () => {
+describe("declarations", () => {
   const unseated = field([blue("a", "infantry", undefined, { player: "p" }), red("x", "tank")]);
   const declare = (more) => order("declare", "a", more);
   scripts([
@@ -117,7 +117,7 @@ describe("G1 declarations", () => {
   ]);
 });
 
-describe("G2 masteries", () => {
+describe("masteries", () => {
   const masteries = { combat: 9, piloting: 1, engineering: 6, smithery: 11, leadership: 3 };
   const unitTypes = Object.fromEntries(["subcapital", "corvette", "capital"].map((name) => [name, ship(name)]));
   scripts(
@@ -150,7 +150,7 @@ describe("G2 masteries", () => {
   ]);
 });
 
-describe("G15 objectives", () => {
+describe("objectives", () => {
   const score = (side, amount) => ({ type: "score", name: "Bridge", side, amount });
   scripts([
     [
@@ -169,7 +169,7 @@ describe("G15 objectives", () => {
   ]);
 });
 
-describe("G16 custom units", () => {
+describe("custom units", () => {
   const unitTypes = {
     fighter: ship("subcapital", { attacks: 2 }),
     droid: ship("infantry"),

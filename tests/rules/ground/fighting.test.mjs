@@ -24,7 +24,7 @@ import {
 
 const player = (name, consent) => ({ player: name, consent });
 
-describe("G3 attacks", () => {
+describe("attacks", () => {
   scripts([
     [
       "meeting the DC hits, and the event keeps the working",
@@ -66,7 +66,7 @@ describe("G3 attacks", () => {
       no(forced(fire("a", "y")), "noSuchTarget"),
     ],
     [
-      "C5 two attacks in one command land before anyone ejects",
+      "two attacks in one command land before anyone ejects",
       field([blue("w", "heavyWalker", [0, 0]), red("x", "groundspeeder", [1, 0], player("p"))]),
       no(fire("w", "x", "x", "x"), "tooFewAttacks"),
       play(fire("w", "x", "x"), 8, 8),
@@ -75,7 +75,7 @@ describe("G3 attacks", () => {
   ]);
 });
 
-describe("G8 heavy weapons infantry", () => {
+describe("heavy weapons infantry", () => {
   const nest = (type, more) =>
     field([blue("h", "heavyInfantry", [0, 0]), red("near", type, [0, 0], more), red("x", "tank", [2, 0])]);
   scripts([
@@ -107,7 +107,7 @@ describe("G8 heavy weapons infantry", () => {
   ]);
 });
 
-describe("G10 artillery", () => {
+describe("artillery", () => {
   const unitTypes = Object.fromEntries(
     ["corvette", "capital"].map((name) => [name, { class: name, move: 1, hp: 5, range: [0, 3] }]),
   );
@@ -176,7 +176,7 @@ describe("G10 artillery", () => {
   ]);
 });
 
-describe("G11 boarding", () => {
+describe("boarding", () => {
   const raid = (type, more) =>
     field([
       blue("h", "heavyInfantry", [0, 0], more),

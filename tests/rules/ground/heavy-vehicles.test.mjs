@@ -20,7 +20,7 @@ import {
 
 const pilot = (ranks) => ({ masteries: { piloting: ranks } });
 
-describe("G9 the heavy walker", () => {
+describe("the heavy walker", () => {
   const path = (others, more, rest) =>
     field([blue("w", "heavyWalker", [0, 0], { ...pilot(3), ...more }), ...others], rest);
   const squad = [red("i", "infantry", [1, 0]), red("j", "heavyInfantry", [1, 0]), red("k", "infantry", [2, 0])];
@@ -124,7 +124,7 @@ describe("G9 the heavy walker", () => {
       order("setTurn", "k"),
       order("setSide", "w", { side: "green" }),
     ].map((command) => [
-      `C11 the move lapses on ${command.type}`,
+      `the move lapses on ${command.type}`,
       path(squad),
       stride,
       play(command),
@@ -151,7 +151,7 @@ describe("G9 the heavy walker", () => {
   ]);
 });
 
-describe("G17 facing", () => {
+describe("facing", () => {
   const unitTypes = Object.fromEntries(
     ["corvette", "capital"].map((name) => [name, { class: name, move: 3, hp: 5, range: [0, 3] }]),
   );

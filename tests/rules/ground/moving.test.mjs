@@ -25,7 +25,7 @@ const pilot = (ranks) => ({ masteries: { piloting: ranks } });
 const destinations = (choices) =>
   choices.filter(({ command }) => command.type === "move").map(({ command }) => String(command.to));
 
-describe("G4 the turn", () => {
+describe("the turn", () => {
   scripts([
     [
       "one move, which cannot be split, before or after the attack",
@@ -71,7 +71,7 @@ describe("G4 the turn", () => {
   ]);
 });
 
-describe("G5 blocking", () => {
+describe("blocking", () => {
   const corridor = (...others) =>
     field([blue("t", "tank", [0, 0], pilot(1)), ...others], { board: { width: 9, height: 1 } });
   const through = go("t", [3, 0]);
@@ -125,7 +125,7 @@ describe("G5 blocking", () => {
   ]);
 });
 
-describe("G6 melee", () => {
+describe("melee", () => {
   const melee = (other) => field([blue("a", "tank", [5, 5]), other, red("far", "tank", [6, 6])]);
   scripts([
     [
@@ -164,7 +164,7 @@ describe("G6 melee", () => {
   ]);
 });
 
-describe("G7 transport", () => {
+describe("transport", () => {
   const convoy = (more) =>
     field(
       [

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { check, choices, createBattle, execute, openBattle, summarize } from "../../../src/rules";
+import { check, choices, createBattle, execute, summarize } from "../../../src/public-engine";
+import { openBattle } from "../../../src/rules";
 import { groundRules } from "../../../src/rules/ground";
 import { fullHp } from "../../../src/rules/ground/figures";
 import { BUILT_IN_TYPES, CLASSES, TRAITS } from "../../../src/rules/ground/unit-types";

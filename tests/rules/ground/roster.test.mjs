@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createBattle } from "../../../src/rules";
+import { createBattle } from "../../../src/public-engine";
 import { parseRoster, readRoster } from "../../../src/rules/ground/roster";
 
 const SHEET = readFileSync("tests/fixtures/roster/sign-up.csv", "utf8");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { check, choices, createBattle, execute, summarize } from "../../../src/rules";
+import { check, choices, createBattle, execute, summarize } from "../../../src/public-engine";
 
 // A script is a name, a setup and steps. Each step takes `{battle, events}`, and may return the next.
 

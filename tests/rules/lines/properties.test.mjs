@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { check, choices, createBattle, execute, summarize } from "../../../src/rules";
+import { check, choices, createBattle, execute, summarize } from "../../../src/public-engine";
 
 const line = fc.constantFrom("front", "rear", "far");
 const side = fc.constantFrom("allies", "enemies");

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { execute, rangeBetween, summarize } from "../../../src/rules";
+import { execute, rangeBetween, summarize } from "../../../src/public-engine";
 import {
   ally,
   attack,
@@ -22,7 +22,7 @@ const BOARD = [
 ];
 const heroOn = (line) => linesBattle([ally("hero", line), ...BOARD]);
 
-test("L1 the surprised stand on the front before anyone chooses, and a setup's own position wins", () => {
+test("the surprised stand on the front before anyone chooses, and a setup's own position wins", () => {
   const battle = linesBattle([ally("a"), ally("s", null, { surprised: true }), enemy("x", "far", { surprised: true })]);
   expect([places(battle), awaited(battle)]).toEqual([{ a: null, s: "front", x: "far" }, ["a"]]);
   expect(awaited(play(battle, { type: "setSurprised", units: ["s"], surprised: false }))).toEqual(["s"]);
@@ -45,7 +45,7 @@ test.each([
   ["far", "thrown", "......"],
   ["far", "touch", "xx...."],
   ["far", "spell", "xxxxxx"],
-])("L2 from the %s, %s reaches %s", (line, kind, reached) => {
+])("from the %s, %s reaches %s", (line, kind, reached) => {
   expect(BOARD.map(({ id }) => (codeOf(heroOn(line), attack("hero", kind, id)) === "ok" ? "x" : ".")).join("")).toBe(
     reached,
   );
@@ -55,7 +55,7 @@ test.each([
   ["front", ["alreadyThere", "ok", "oneLineAtATime", "fleeNeedsFar", "ok"]],
   ["rear", ["ok", "alreadyThere", "ok", "fleeNeedsFar", "ok"]],
   ["far", ["oneLineAtATime", "ok", "alreadyThere", "ok", "ok"]],
-])("L3 and L4 moving, fleeing and other deeds from the %s", (line, codes) => {
+])("moving, fleeing and other deeds from the %s", (line, codes) => {
   const commands = [
     ...LINES.map((to) => move("hero", to)),
     { type: "flee", unit: "hero" },
@@ -64,7 +64,7 @@ test.each([
   expect(commands.map((command) => codeOf(heroOn(line), command))).toEqual(codes);
 });
 
-describe("L5 and L6 slipping", () => {
+describe("slipping", () => {
   const hidden = { hidden: true };
   const against = (...enemies) => linesBattle([ally("a", "front"), enemy("x", "front"), ...enemies]);
 
@@ -100,12 +100,12 @@ describe("L5 and L6 slipping", () => {
   });
 });
 
-test("L7 nobody slips before the last choice", () => {
+test("nobody slips before the last choice", () => {
   const seating = play(linesBattle([ally("a"), enemy("x")]), seat("x", "far"));
   expect([places(seating).x, places(play(seating, seat("a", "rear")))]).toEqual(["far", { a: "front", x: "front" }]);
 });
 
-describe("L8 latecomers", () => {
+describe("latecomers", () => {
   const running = () => linesBattle([ally("a", "front"), ally("b", "front"), enemy("x", "front")]);
   const late = (id, more) => enemy(id, "front", { initiative: 1, ...more });
 
@@ -139,7 +139,7 @@ describe("L8 latecomers", () => {
   });
 });
 
-test("L9 a lone survivor cannot get away, so the GM withdraws the side and leaves its fallen", () => {
+test("a lone survivor cannot get away, so the GM withdraws the side and leaves its fallen", () => {
   const battle = play(
     linesBattle([enemy("x", "front"), enemy("y", "front"), ally("a", "front")]),
     setDown(["y"]),

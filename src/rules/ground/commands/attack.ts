@@ -1,24 +1,22 @@
 import * as v from "valibot";
 import { areHostile, findUnit, findUnits, idsOf, isActive } from "../../../engine/battle";
-import { deedCommand, isSeated, unitCommand, type CommandRule, type Plan } from "../../../engine/command";
-import { perUnit } from "../../../engine/memoize";
-import { invalid, refuse, type Problem, type Refusal } from "../../../engine/result";
+import { ANSWER, deedCommand, isSeated, unitCommand, type CommandRules } from "../../../engine/command";
+import type { Problem } from "../../../engine/problems";
+import { invalid, refuse, type Refusal } from "../../../engine/result";
+import type { Plan } from "../../../engine/rule-set";
 import { idSchema, listOf } from "../../../engine/schemas";
+import { marked } from "../../../engine/vocabulary";
 import { attackOf, hasTrait, isFoot, typeOf } from "../figures";
 import { distance, isSameSquare, keyOf, refuseOffBoard } from "../grid";
-import { counterattackOf } from "../march";
 import { consentProblem, groundUnitsAt, hostileInfantryAt, isVisible } from "../presence";
-import { SPOTTING_RANGE, spottedFor } from "../spotting";
-import { hasMark, squareSchema, type GroundBattle, type Placed, type Square } from "../state";
+import { spottedFor, SPOTTING_RANGE } from "../spotting";
+import { groundMove, hasMark, squareField, type GroundBattle, type Placed, type Square } from "../state";
 import { afterAttacks, attackObjection, oddsAgainst, passengerObjection, strike } from "../strike";
-import { ANSWER } from "./movement";
+import { counterattackOf } from "../walking";
 
 type Planned = Plan<GroundBattle> | Refusal;
 
 const firstOf = (problems: readonly (Problem | undefined)[]): Problem | undefined => problems.find(Boolean);
-const isPinned = perUnit((battle: GroundBattle, unit: Placed) =>
-  hostileInfantryAt(battle, unit, unit.at).some(isVisible),
-);
 
 /** G8. `isFirst` is false for the later attacks of one command too. */
 function heavyWeaponsObjection(
@@ -29,7 +27,8 @@ function heavyWeaponsObjection(
 ): Problem | undefined {
   if (range === 0) return isFirst ? undefined : { code: "closeAttackAlone", unit: unit.id };
   if (hasMark(unit, "attackedClose")) return { code: "closeAttackAlone", unit: unit.id };
-  return isPinned(battle, unit) ? { code: "pinned", unit: unit.id } : undefined;
+  const isPinned = hostileInfantryAt(battle, unit, unit.at).some(isVisible);
+  return isPinned ? { code: "pinned", unit: unit.id } : undefined;
 }
 
 function reachObjection(battle: GroundBattle, unit: Placed, at: Square, count: number): Problem | undefined {
@@ -46,7 +45,7 @@ function reachObjection(battle: GroundBattle, unit: Placed, at: Square, count: n
   return heavyWeaponsObjection(battle, unit, range, count === 1 && !hasMark(unit, "attacked"));
 }
 
-/** G11. */
+/** Boarding is for a unit on foot in a carrier's square, as its only attack of the turn. */
 function boardingObjection(battle: GroundBattle, unit: Placed, target: Placed, count: number): Problem | undefined {
   if (!isFoot(battle, unit)) return { code: "boardingNeedsFoot" };
   const isCarrier = !!target.aboard || hasTrait(battle, target, "carrier");
@@ -73,14 +72,14 @@ function aimObjection(
   return objection ?? reachObjection(battle, unit, target.at, count);
 }
 
-/** C10. A passenger is as hidden as its carrier. */
+/** A passenger is as hidden as its carrier. */
 export const isConcealed = (battle: GroundBattle, unit: Placed): boolean =>
   unit.hidden || !!findUnit(battle, unit.aboard ?? "")?.hidden;
 
 const spotterOf = (battle: GroundBattle, unit: Placed, at: Square): string | null =>
   (hasTrait(battle, unit, "artillery") && spottedFor(battle, unit).get(keyOf(battle, at))?.spotter) || null;
 
-/** G3. Each target named is one attack and one roll. */
+/** Each target named is one attack and one roll. */
 function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], boarding: boolean): Planned {
   const found = findUnits(battle, ids);
   if (!found.ok) return found;
@@ -89,11 +88,11 @@ function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], b
   const count = ids.length;
   if (!first || targets.length < count) return refuse({ code: "noSuchTarget" });
 
-  const unseen = targets.some((target) => isConcealed(battle, target)) ? { code: "noSuchTarget" } : undefined;
-  const bar = firstOf(
+  const unseen: Problem | undefined = targets.some((target) => isConcealed(battle, target)) ? { code: "noSuchTarget" } : undefined;
+  const problem = firstOf(
     targets.map((each) => (isActive(each) ? consentProblem(unit, each) : { code: "targetDown", target: each.id })),
   );
-  if (bar) return refuse(unseen ?? bar);
+  if (problem) return refuse(unseen ?? problem);
 
   const aim = firstOf(targets.map((target) => aimObjection(battle, unit, target, count, boarding)));
   const isClose = isSameSquare(unit.at, first.at);
@@ -117,7 +116,7 @@ function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], b
   };
 }
 
-/** G10. One roll meets the DC of everyone on the ground there. */
+/** One roll meets the DC of everyone on the ground there. */
 function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned {
   const offBoard = refuseOffBoard(battle, [square]);
   if (offBoard) return offBoard;
@@ -126,8 +125,8 @@ function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned 
   const objection = passengerObjection(unit) ?? attackObjection(battle, unit) ?? beyondReach;
   const victims = groundUnitsAt(battle, square);
   const seen = victims.filter(isVisible);
-  const bar = firstOf(victims.map((victim) => consentProblem(unit, victim)));
-  if (bar) return refuse(objection ?? bar);
+  const problem = firstOf(victims.map((victim) => consentProblem(unit, victim)));
+  if (problem) return refuse(objection ?? problem);
   return {
     objection,
     dice: 1,
@@ -148,32 +147,33 @@ function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned 
 }
 
 const attackEntries = {
-  targets: v.optional(listOf(idSchema), []),
-  square: v.optional(squareSchema),
+  targets: v.optional(marked("aim", listOf(idSchema)), []),
+  square: v.optional(squareField),
   boarding: v.optional(v.boolean()),
 };
 
-export const attackCommands: Record<string, CommandRule<GroundBattle>> = {
+export const attackCommands = {
   attack: deedCommand(attackEntries, (battle, unit, { targets, square, boarding = false }) => {
-    if (!square === (targets.length === 0)) return invalid("badField", { field: "command.targets" });
-    return square ? planBlast(battle, unit, square) : planShots(battle, unit, targets, boarding);
+    if (square && targets.length === 0) return planBlast(battle, unit, square);
+    if (!square && targets.length > 0) return planShots(battle, unit, targets, boarding);
+    return invalid("badField", { field: "command.targets" });
   }),
 
-  /** G9. The attack is free, and the walker goes on by itself after the last answer. */
+  /** The attack is free, and the walker goes on by itself after the last answer. */
   react: unitCommand(ANSWER, { take: v.boolean() }, (battle, unit, { take }) => {
-    const { march } = battle;
+    const move = groundMove.of(battle);
     const chance = counterattackOf(battle);
-    if (!march || chance?.asked.id !== unit.id) return refuse({ code: "noCounterattack", unit: unit.id });
+    if (!move || chance?.asked.id !== unit.id) return refuse({ code: "noCounterattack", unit: unit.id });
     const target = chance.mover.id;
     const odds = oddsAgainst(battle, chance.asked, chance.mover);
     return {
       dice: Number(take),
       details: { ...odds, target },
       apply(draft, [die = 0]) {
-        draft.set({ march: { ...march, answered: [...march.answered, unit.id] } });
+        groundMove.answer(draft, move, [unit.id]);
         draft.emit({ type: take ? "counterattacked" : "letPass", unit: unit.id, target });
         if (take) strike(draft, unit.id, target, odds, die);
       },
     };
   }),
-};
+} satisfies CommandRules<GroundBattle>;

@@ -1,16 +1,17 @@
 import * as v from "valibot";
 import { findUnits, idsOf, isActive, isPresent, isSeating } from "../../../engine/battle";
-import { battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRule } from "../../../engine/command";
+import { ANSWER, battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "../../../engine/command";
 import type { Draft } from "../../../engine/draft";
-import { invalid, refuse, type Problem, type Refusal } from "../../../engine/result";
-import { idSchema, idsSchema, listOf, textSchema } from "../../../engine/schemas";
+import type { Problem } from "../../../engine/problems";
+import { invalid, refuse, type Refusal } from "../../../engine/result";
+import { idSchema, listOf, textSchema, type Fields } from "../../../engine/schemas";
+import { unitsField } from "../../../engine/vocabulary";
 import { masteriesSchema } from "../enlist";
 import { fullHp, typeOf, typesOf } from "../figures";
 import { consequenceSchema, countsAsSchema, hpSchema, type GroundBattle, type GroundUnit, type Square } from "../state";
 import { BUILT_IN_TYPES, defineType, definitionSchema } from "../unit-types";
-import { ANSWER } from "./movement";
 
-// G1. What is settled before round one.
+// What is settled before round one.
 
 /** A field that is left out stays as it is. An `hp` of null means the type's own. */
 const declarationEntries = {
@@ -21,7 +22,7 @@ const declarationEntries = {
   loneRider: v.optional(v.boolean()),
 };
 
-type Declaration = v.InferOutput<v.ObjectSchema<typeof declarationEntries, undefined>>;
+type Declaration = Fields<typeof declarationEntries>;
 
 const lockObjection = (battle: GroundBattle): Problem | undefined =>
   isSeating(battle) ? undefined : { code: "declarationsLocked" };
@@ -44,23 +45,23 @@ function declared(battle: GroundBattle, unit: GroundUnit, declaration: Declarati
   return refitted(battle, unit, battle, { ...unit, type, masteries, countsAs, loneRider, declaredHp });
 }
 
-function announce(draft: Draft<GroundBattle>, type: string, id: string): void {
+function announce(draft: Draft<GroundBattle>, type: "declared" | "approved", id: string): void {
   const { type: unitType, hp, masteries } = draft.unit(id);
   draft.emit({ type, unit: id, unitType, hp, masteries });
 }
 
-const assignEntries = { ...declarationEntries, units: idsSchema, player: v.nullish(idSchema) };
+const assignEntries = { ...declarationEntries, units: unitsField, player: v.nullish(idSchema) };
 const declareEntries = { ...declarationEntries, consent: v.optional(v.boolean()) };
 const placesSchema = listOf(v.object({ unit: idSchema, at: v.unknown() }));
 
 const consequenceEntries = {
   /** Left out, the consequence is the whole event's. */
-  units: v.optional(idsSchema),
+  units: v.optional(unitsField),
   consequence: v.nullable(consequenceSchema),
   lasting: v.optional(textSchema),
 };
 
-export const declarationCommands: Record<string, CommandRule<GroundBattle>> = {
+export const declarationCommands = {
   /** Round one waits until the GM has approved it. */
   declare: unitCommand(ANSWER, declareEntries, (battle, unit, { consent = unit.consent, ...declaration }) => {
     const refusal = refuseUnknownType(battle, declaration.unitType);
@@ -92,7 +93,7 @@ export const declarationCommands: Record<string, CommandRule<GroundBattle>> = {
   }),
 
   /** With no `units`, everyone's. */
-  approve: battleCommand(GM_ONLY, { units: v.optional(idsSchema) }, (battle, { units = idsOf(battle.units) }) => {
+  approve: battleCommand(GM_ONLY, { units: v.optional(unitsField) }, (battle, { units = idsOf(battle.units) }) => {
     const found = findUnits(battle, units);
     if (!found.ok) return found;
     const changed = idsOf(found.units.filter((unit) => isPresent(unit) && !unit.approved));
@@ -104,7 +105,7 @@ export const declarationCommands: Record<string, CommandRule<GroundBattle>> = {
     };
   }),
 
-  /** G14. Unlike the rest of a declaration, it can be given or taken back at any time. */
+  /** Unlike the rest of a declaration, it can be given or taken back at any time. */
   setConsent: unitCommand(OWNER, { consent: v.boolean() }, (_battle, unit, { consent }) => ({
     apply(draft) {
       draft.update(unit.id, { consent });
@@ -127,7 +128,7 @@ export const declarationCommands: Record<string, CommandRule<GroundBattle>> = {
     };
   }),
 
-  /** G16. A `definition` of null removes a custom type, or puts a built-in one back as it was. */
+  /** A `definition` of null removes a custom type, or puts a built-in one back as it was. */
   defineType: battleCommand(
     GM_ONLY,
     { id: idSchema, definition: v.nullable(definitionSchema) },
@@ -170,4 +171,4 @@ export const declarationCommands: Record<string, CommandRule<GroundBattle>> = {
       },
     };
   }),
-};
+} satisfies CommandRules<GroundBattle>;

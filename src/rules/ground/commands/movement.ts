@@ -1,24 +1,24 @@
 import * as v from "valibot";
 import { areHostile, findUnits, isSeating } from "../../../engine/battle";
-import { deedCommand, isSeated, unitCommand, type CommandRule, type CommandTraits } from "../../../engine/command";
-import { invalid, refuse, type Problem } from "../../../engine/result";
-import { idSchema, listOf } from "../../../engine/schemas";
+import { ANSWER, deedCommand, isSeated, unitCommand, type CommandRules } from "../../../engine/command";
+import type { Problem } from "../../../engine/problems";
+import { invalid, refuse } from "../../../engine/result";
+import { listOf } from "../../../engine/schemas";
+import { targetField } from "../../../engine/vocabulary";
 import { retreatSquares } from "../casualties";
 import { angleBetween, turningOf, turnLimit } from "../facing";
 import { hasTrait, isTroop } from "../figures";
 import { isBlocked, isSameSquare, refuseOffBoard } from "../grid";
-import { advance } from "../march";
 import { isInMelee, isStanding, passengersOf } from "../presence";
 import { findRoute, judgePath } from "../routes";
-import { hasMark, headingSchema, squareSchema, withMarks, type GroundBattle, type Placed } from "../state";
+import { hasMark, headingSchema, squareField, squareSchema, withMarks, type GroundBattle, type Placed } from "../state";
 import { passengerObjection } from "../strike";
-
-export const ANSWER: CommandTraits = { sender: "owner", whileWaiting: true };
+import { advance } from "../walking";
 
 const noMoveLeft = (unit: Placed): Problem | undefined =>
   passengerObjection(unit) ?? (unit.moves > 0 ? undefined : { code: "noMoveLeft", unit: unit.id });
 
-/** G6, G8 and G9: what an attack has done to the unit's move. */
+/** What an attack has done to the unit's move. */
 function heldByAttack(battle: GroundBattle, unit: Placed): Problem | undefined {
   if (!hasMark(unit, "attacked")) return undefined;
   if (hasTrait(battle, unit, "heavyWeapons")) return { code: "heavyWeaponsFired", unit: unit.id };
@@ -30,13 +30,13 @@ const seatChangeObjection = (unit: Placed): Problem | undefined =>
   hasMark(unit, "changedSeat") ? { code: "oneSeatChange", unit: unit.id } : undefined;
 
 const moveEntries = {
-  to: v.optional(squareSchema),
+  to: v.optional(squareField),
   path: v.optional(v.pipe(listOf(squareSchema), v.nonEmpty())),
   /** Where to face on arrival. */
   heading: v.optional(headingSchema),
 };
 
-export const movementCommands: Record<string, CommandRule<GroundBattle>> = {
+export const movementCommands = {
   move: deedCommand(moveEntries, (battle, unit, { to, path: given, heading }) => {
     const end = given?.[given.length - 1] ?? to;
     if (!end) return invalid("badField", { field: "command.to" });
@@ -53,20 +53,20 @@ export const movementCommands: Record<string, CommandRule<GroundBattle>> = {
       details: { path, provokes },
       apply(draft) {
         draft.update(unit.id, { moves: Math.max(0, unit.moves - 1), marks, aboard: null });
-        const march = { unit: unit.id, path, heading: heading ?? null, answered: [], forced: !!route.objection };
-        advance(draft, battle, unit, { ...march, provokes: hasMark(unit, "attacked") });
+        const move = { unit: unit.id, path, heading: heading ?? null, answered: [], forced: !!route.objection };
+        advance(draft, battle, unit, { ...move, provokes: hasMark(unit, "attacked") });
       },
     };
   }),
 
-  /** G17. In the square where its move ended, or else in place of moving. */
+  /** In the square where its move ended, or else in place of moving. */
   turn: deedCommand({ heading: headingSchema }, (battle, unit, { heading }) => {
     const turning = turningOf(battle, unit);
     if (!turning) return refuse({ code: "turnsFreely", unit: unit.id });
     const angle = angleBetween(unit.heading ?? 0, heading);
     if (angle === 0) return refuse({ code: "alreadyFacing", unit: unit.id });
     const isFree = hasMark(unit, "mayTurn");
-    const tooSharp = angle > turnLimit(unit, turning) ? { code: "turnTooSharp", unit: unit.id } : undefined;
+    const tooSharp: Problem | undefined = angle > turnLimit(unit, turning) ? { code: "turnTooSharp", unit: unit.id } : undefined;
     return {
       objection: (isFree ? undefined : noMoveLeft(unit)) ?? tooSharp,
       apply(draft) {
@@ -83,7 +83,7 @@ export const movementCommands: Record<string, CommandRule<GroundBattle>> = {
     apply: (draft) => draft.update(unit.id, { heading }),
   })),
 
-  embark: deedCommand({ carrier: idSchema }, (battle, unit, { carrier: id }) => {
+  embark: deedCommand({ carrier: targetField }, (battle, unit, { carrier: id }) => {
     const found = findUnits(battle, [id]);
     if (!found.ok) return found;
     const [carrier] = found.units;
@@ -115,7 +115,7 @@ export const movementCommands: Record<string, CommandRule<GroundBattle>> = {
 
   disembark: deedCommand({}, (battle, unit) => {
     if (!unit.aboard) return refuse({ code: "notAboard", unit: unit.id });
-    const blocked = isBlocked(battle, unit.at) ? { code: "squareBlocked", square: unit.at } : undefined;
+    const blocked: Problem | undefined = isBlocked(battle, unit.at) ? { code: "squareBlocked", square: unit.at } : undefined;
     return {
       objection: seatChangeObjection(unit) ?? blocked,
       apply(draft) {
@@ -125,8 +125,8 @@ export const movementCommands: Record<string, CommandRule<GroundBattle>> = {
     };
   }),
 
-  /** G12. */
-  retreat: unitCommand(ANSWER, { to: squareSchema }, (battle, unit, { to }, rules) => {
+  /** A routed unit falls back. */
+  retreat: unitCommand(ANSWER, { to: squareField }, (battle, unit, { to }, rules) => {
     const place = rules.locate(battle, unit, to);
     if (!place.ok) return place;
     if (unit.owes !== "retreat" || !isSeated(unit)) return refuse({ code: "notRetreating", unit: unit.id });
@@ -139,4 +139,4 @@ export const movementCommands: Record<string, CommandRule<GroundBattle>> = {
       },
     };
   }),
-};
+} satisfies CommandRules<GroundBattle>;

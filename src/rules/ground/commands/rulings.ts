@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { findUnits, isSeating, sidesOf } from "../../../engine/battle";
-import { battleCommand, GM_ONLY, unitCommand, type CommandRule } from "../../../engine/command";
+import { battleCommand, GM_ONLY, unitCommand, type CommandRules } from "../../../engine/command";
 import { invalid, refuse } from "../../../engine/result";
-import { flagSchema, idSchema, idsSchema, listOf, textSchema, wholeNumber } from "../../../engine/schemas";
+import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../../engine/schemas";
+import { sideField, unitsField } from "../../../engine/vocabulary";
 import { objectiveEntries } from "../enlist";
 import { fullHp } from "../figures";
 import { hasFreeSquare, keyOf, refuseOffBoard } from "../grid";
@@ -20,9 +21,9 @@ const correctionEntries = {
   clearEffects: flagSchema,
 };
 
-const scoreEntries = { name: idSchema, side: idSchema, amount: wholeNumber(-MAX_SCORE, MAX_SCORE) };
+const scoreEntries = { name: idSchema, side: sideField, amount: wholeNumber(-MAX_SCORE, MAX_SCORE) };
 
-export const rulingCommands: Record<string, CommandRule<GroundBattle>> = {
+export const rulingCommands = {
   /** At 0 HP the unit falls as if hit, and with more it gets up. Moves or attacks given can really be used. */
   correct: unitCommand(GM_ONLY, correctionEntries, (battle, unit, correction) => {
     const { hp = unit.hp, moves = unit.moves, attacks = unit.attacks } = correction;
@@ -45,7 +46,7 @@ export const rulingCommands: Record<string, CommandRule<GroundBattle>> = {
     };
   }),
 
-  setNote: battleCommand(GM_ONLY, { units: idsSchema, note: textSchema }, (battle, { units, note }) => {
+  setNote: battleCommand(GM_ONLY, { units: unitsField, note: textSchema }, (battle, { units, note }) => {
     const found = findUnits(battle, units);
     return found.ok ? { apply: (draft) => draft.updateEach(units, () => ({ note })) } : found;
   }),
@@ -68,7 +69,7 @@ export const rulingCommands: Record<string, CommandRule<GroundBattle>> = {
     },
   ),
 
-  /** G15. Declares an objective, or changes its goal. */
+  /** Declares an objective, or changes its goal. */
   setObjective: battleCommand(GM_ONLY, objectiveEntries, ({ objectives }, { name, goal }) => ({
     apply(draft) {
       const isKnown = objectives.some((each) => each.name === name);
@@ -99,4 +100,4 @@ export const rulingCommands: Record<string, CommandRule<GroundBattle>> = {
       },
     };
   }),
-};
+} satisfies CommandRules<GroundBattle>;

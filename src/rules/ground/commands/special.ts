@@ -1,8 +1,10 @@
 import * as v from "valibot";
 import { findUnits, isActive } from "../../../engine/battle";
-import { deedCommand, GM_ONLY, OWNER, turnObjection, unitCommand, type CommandRule } from "../../../engine/command";
+import { deedCommand, GM_ONLY, OWNER, turnObjection, unitCommand, type CommandRules, type UnitRule } from "../../../engine/command";
 import type { Draft } from "../../../engine/draft";
-import { refuse, type Problem } from "../../../engine/result";
+import type { Problem } from "../../../engine/problems";
+import { refuse } from "../../../engine/result";
+import type { CommandTraits } from "../../../engine/rule-set";
 import { flagSchema, idSchema, idsSchema, listOf, textSchema, wholeNumber } from "../../../engine/schemas";
 import { fullHp, masteryKey, ranksIn } from "../figures";
 import { refuseOffBoard } from "../grid";
@@ -10,7 +12,7 @@ import { consentProblem } from "../presence";
 import { hasMark, hpSchema, modifierSchema, squareSchema, STATS, type GroundBattle, type GroundUnit } from "../state";
 import { afterAttacks, attackObjection, oddsOf, passengerObjection } from "../strike";
 
-// G13. The player asks, and the GM's `special` declares the terms and rolls.
+// The player asks, and the GM's `special` declares the terms and rolls.
 
 const roundsSchema = v.optional(wholeNumber(1, 99), 1);
 const targets = v.pipe(idsSchema, v.nonEmpty());
@@ -30,7 +32,7 @@ const specialEntries = {
 };
 
 function specialObjection(battle: GroundBattle, unit: GroundUnit): Problem | undefined {
-  const repeated = hasMark(unit, "usedSpecial") ? { code: "oneSpecial", unit: unit.id } : undefined;
+  const repeated: Problem | undefined = hasMark(unit, "usedSpecial") ? { code: "oneSpecial", unit: unit.id } : undefined;
   return passengerObjection(unit) ?? repeated ?? attackObjection(battle, unit);
 }
 
@@ -71,10 +73,10 @@ const special = deedCommand<GroundBattle, typeof specialEntries>(
     let objection = specialObjection(battle, unit);
     if (required && mastery && !bonus) objection ??= { code: "masteryRequired", unit: unit.id, mastery };
     for (const target of found.units) {
-      const unseen = target.hidden && target !== unit ? { code: "noSuchTarget" } : undefined;
+      const unseen: Problem | undefined = target.hidden && target !== unit ? { code: "noSuchTarget" } : undefined;
       if (!isActive(target)) return refuse(unseen ?? { code: "targetDown", target: target.id });
-      const bar = effect.type === "buff" && effect.amount < 0 && consentProblem(unit, target);
-      if (bar) return refuse(bar);
+      const problem = effect.type === "buff" && effect.amount < 0 && consentProblem(unit, target);
+      if (problem) return refuse(problem);
       objection ??= unseen ?? (target.aboard ? { code: "targetAboard", target: target.id } : undefined);
     }
     return {
@@ -94,7 +96,7 @@ const special = deedCommand<GroundBattle, typeof specialEntries>(
   { sender: "gm", whileWaiting: false },
 );
 
-const endRequest = (traits: typeof OWNER, type: string): CommandRule<GroundBattle> =>
+const endRequest = (traits: CommandTraits, type: "specialDeclined" | "specialCancelled"): UnitRule<GroundBattle, Record<never, never>> =>
   unitCommand(traits, {}, (_battle, unit) => {
     if (unit.request === null) return refuse({ code: "nothingRequested", unit: unit.id });
     return {
@@ -105,7 +107,7 @@ const endRequest = (traits: typeof OWNER, type: string): CommandRule<GroundBattl
     };
   });
 
-export const specialCommands: Record<string, CommandRule<GroundBattle>> = {
+export const specialCommands = {
   special,
   declineSpecial: endRequest(GM_ONLY, "specialDeclined"),
   cancelSpecial: endRequest(OWNER, "specialCancelled"),
@@ -118,4 +120,4 @@ export const specialCommands: Record<string, CommandRule<GroundBattle>> = {
       draft.emit({ type: "specialRequested", unit: unit.id, text });
     },
   })),
-};
+} satisfies CommandRules<GroundBattle>;

@@ -1,18 +1,17 @@
 import { canBeOverridden } from "../authority/permission";
 import { isWeapon } from "../engine/attacks";
 import type { Battle, Unit } from "../engine/battle";
-import type { Command } from "../engine/command";
-import type { Choice } from "../engine/referee";
 import { MAX_TEXT_LENGTH } from "../engine/schemas";
-import { check } from "../rules";
-import type { Use } from "./adapter";
-import { read, readList, readText } from "./read";
+import { check, checkReach, type Judge } from "../rules";
+import type { Choice, Command } from "../rules/commands";
+import { gridlessMove, type GridlessBattle, type GridlessMove } from "../rules/gridless/state";
+import type { Use } from "../systems/adapter";
 
 /** The command that using an item amounts to, and its verdict. */
-export interface Bid extends Choice {
+export interface ItemCommand extends Choice {
   readonly use: Use;
-  /** What it was judged in. */
-  readonly battle: Battle;
+  /** What gave the verdict: `check`, or `checkReach` for a roll that is outside turns and budgets. */
+  readonly judge: Judge;
   /** Whether the command is to be sent once the system has rolled. */
   readonly charged: boolean;
 }
@@ -20,18 +19,12 @@ export interface Bid extends Choice {
 /** An item that cannot be classified still takes an action, but has no reach to judge. */
 const UNKNOWN_USE: Use = { kind: "self", area: false, timing: "action", cost: 1, part: "", label: "" };
 
-const ENOUGH = { actions: 1, freeMoves: 0, attacked: false, reaction: true, owed: 0 };
+const isGridless = (battle: Battle): battle is GridlessBattle => battle.rules === "gridless";
+const pendingMoveIn = (battle: Battle): GridlessMove | null => (isGridless(battle) ? gridlessMove.of(battle) : null);
 
-/** The battle with turn and budget out of the way, so that the one verdict speaks of reach alone. */
-function unhindered(battle: Battle, unit: Unit): Battle {
-  const units = battle.units.map((other) => (other === unit ? { ...unit, acting: true, budget: ENOUGH } : other));
-  const changes = { units, waiting: null };
-  return { ...battle, ...changes };
-}
-
-/** The unit that is turning tail, if this one is asked for a parting attack on it (Z10). */
+/** The unit that is turning tail, if this one is asked for a parting attack on it. */
 export function partingTarget(battle: Battle, unit: Unit): string | undefined {
-  const mover = readText(battle, "waiting.unit");
+  const mover = pendingMoveIn(battle)?.unit;
   return mover && canBeOverridden(battle, { type: "react", unit: unit.id, take: true }) ? mover : undefined;
 }
 
@@ -39,43 +32,45 @@ export function partingTarget(battle: Battle, unit: Unit): string | undefined {
 export const isOffTurnUse = ({ kind, timing }: Use): boolean =>
   isWeapon(kind) || timing === "reaction" || timing === "anytime";
 
-function bidWith(battle: Battle, unit: Unit, item: string, use: Use, targets: readonly string[], paid: boolean): Bid {
-  const { kind, range, timing, cost } = use;
-  const bid = (judged: Battle, fields: object, charged: boolean): Bid => {
-    const command: Command = { type: "attack", unit: unit.id, kind, item, ...fields };
-    return { use, charged, command, battle: judged, verdict: check(judged, command) };
-  };
+function priceOf(unit: Unit, use: Use): { reaction?: boolean; free?: boolean; cost?: number } {
+  if (!unit.acting && isOffTurnUse(use)) return { reaction: true };
+  return use.timing === "bonus" ? { free: true } : { cost: use.cost };
+}
+
+function commandForUse(battle: Battle, unit: Unit, item: string, use: Use, targets: readonly string[], paid: boolean): ItemCommand {
+  const { kind, range, timing } = use;
+  const charged = (command: Command): ItemCommand => ({ use, command, charged: true, judge: check, verdict: check(battle, command) });
+  const reachOnly = (command: Command): ItemCommand => ({ use, command, charged: false, judge: checkReach, verdict: checkReach(battle, command) });
+
   if (!paid && kind !== "self" && timing !== "anytime" && partingTarget(battle, unit)) {
-    return bid(battle, { type: "react", take: true }, true);
+    return charged({ type: "react", unit: unit.id, kind, item, take: true });
   }
+  const attack = { type: "attack", unit: unit.id, kind, item } as const;
   // The parting attack was taken with the plain button, and this is its roll.
-  if (readList(battle, "waiting.answered").includes(unit.id) && read(battle, "waiting.attacked")) {
-    return bid(unhindered(battle, unit), { kind: "self" }, false);
-  }
-  const aim = { targets, ...(range && { range }), ...(targets.length === 0 && { untargeted: true }) };
+  const move = pendingMoveIn(battle);
+  if (move?.attacked && move.answered.includes(unit.id)) return reachOnly({ ...attack, kind: "self" });
+
+  const aimed = { ...attack, targets, ...(range && { range }), ...(targets.length === 0 && { untargeted: true }) };
   // The rules know reactions only off the unit's turn, but a system may allow one in it.
-  if (paid || timing === "anytime" || (timing === "reaction" && unit.acting)) {
-    return bid(unhindered(battle, unit), aim, false);
-  }
-  const price = !unit.acting && isOffTurnUse(use) ? { reaction: true } : timing === "bonus" ? { free: true } : { cost };
-  return bid(battle, { ...aim, ...price }, true);
+  if (paid || timing === "anytime" || (timing === "reaction" && unit.acting)) return reachOnly(aimed);
+  return charged({ ...aimed, ...priceOf(unit, use) });
 }
 
 /**
  * Of an item's uses the first that is legal, or else the last, which reaches furthest and so best explains the refusal.
  * `paid` marks a further roll of a use that was already charged.
  */
-export function bidFor(
+export function itemCommandFor(
   battle: Battle,
   unit: Unit,
   name: string,
   uses: readonly Use[],
   targets: readonly string[],
   paid: boolean = false,
-): Bid {
-  const bid = (use: Use): Bid => bidWith(battle, unit, name.slice(0, MAX_TEXT_LENGTH), use, targets, paid);
-  const bids = uses.map(bid);
-  return bids.find(({ verdict }) => verdict.ok) ?? bids.pop() ?? bid(UNKNOWN_USE);
+): ItemCommand {
+  const commandFor = (use: Use): ItemCommand => commandForUse(battle, unit, name.slice(0, MAX_TEXT_LENGTH), use, targets, paid);
+  const commands = uses.map(commandFor);
+  return commands.find(({ verdict }) => verdict.ok) ?? commands.pop() ?? commandFor(UNKNOWN_USE);
 }
 
 /** The uses that are, or are not, at a distance, once a roll has said which. All of them if none fits. */

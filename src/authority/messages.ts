@@ -1,0 +1,31 @@
+import * as v from "valibot";
+import { events, problems, unitField, type Declared } from "../engine/vocabulary";
+
+// What comes of the table and its host, and not of a rule.
+
+export const tableEvents = [
+  events({ entry: v.number() }, "undone", "redone"),
+  events({ unit: v.optional(unitField) }, "appealed", "appealDeclined"),
+];
+
+export const tableProblems = [
+  problems({}, "gmOnly", "notYours", "appealGone", "nothingToUndo", "nothingToRedo", "offTheBoard", "dragCutShort"),
+  problems({}, "gamePaused", "noGm", "noBattle", "unconfirmed", "saveFailed", "cancelled", "messageTooLarge"),
+  problems({}, "tooManyMessages", "fileNotJson", "fileForeign", "fileOtherScene"),
+  problems({ unit: unitField }, "tokenLocked", "tokenHeld"),
+  problems({ field: v.string() }, "storedDamaged"),
+  problems({ format: v.number() }, "storedNewer"),
+  problems({ limit: v.number() }, "fileTooLarge"),
+];
+
+declare module "../engine/events" {
+  interface Events {
+    table: Declared<typeof tableEvents>;
+  }
+}
+
+declare module "../engine/problems" {
+  interface Problems {
+    table: Declared<typeof tableProblems>;
+  }
+}

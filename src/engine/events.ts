@@ -1,0 +1,27 @@
+import * as v from "valibot";
+import { events, placeField, sideField, targetsField, unitField, unitsField, type Declared, type Exclusive } from "./vocabulary";
+
+const [unit, units, side, text, number] = [unitField, unitsField, sideField, v.string(), v.number()];
+const attackMarks = v.entriesFromList(["extreme", "pointBlank", "reaction"], v.optional(v.boolean()));
+
+export const commonEvents = [
+  events({}, "fightStarted"),
+  events({ round: number }, "roundStarted"),
+  events({ side }, "phaseStarted", "withdrew"),
+  events({ unit }, "turnStarted", "turnEnded", "removed", "moveLapsed", "marchLapsed"),
+  events({ units }, "joined", "concealed", "revealed", "fell", "rose"),
+  events({ unit, at: placeField }, "seated", "placed"),
+  events({ unit, to: placeField }, "moved"),
+  events({ unit, side }, "changedSide"),
+  events({ unit, actions: number, freeMoves: number }, "budgetSet"),
+  events({ unit, note: v.optional(text) }, "didOther"),
+  events({ unit, kind: text, targets: targetsField, item: v.optional(text), range: v.optional(text), ...attackMarks }, "attacked"),
+];
+
+/** The layers above add their own events here, so that the engine need name none of them. */
+export interface Events {
+  common: Declared<typeof commonEvents>;
+}
+
+/** Something that happened: a type that presentation words, and the values that the wording needs. */
+export type BattleEvent = Exclusive<Events[keyof Events]>;

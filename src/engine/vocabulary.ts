@@ -1,0 +1,67 @@
+import * as v from "valibot";
+import { idSchema, idsSchema } from "./schemas";
+
+// The parts from which commands, events and problems are declared.
+
+/**
+ * What a field names. The marks let the layers above word any message, and keep hidden units out of it, without
+ * knowing the rule set. A message is secret when its `subject` is hidden; an `aim` that is hidden is only left out.
+ */
+export type Role = "subject" | "aim" | "place" | "side";
+
+export function marked<Input, Output>(role: Role, schema: v.GenericSchema<Input, Output>): v.GenericSchema<Input, Output> {
+  return v.pipe(schema, v.metadata({ role }));
+}
+
+export function roleOf(schema: v.ObjectEntries[string]): unknown {
+  return "wrapped" in schema ? roleOf(schema.wrapped as v.GenericSchema) : Object(v.getMetadata(schema)).role;
+}
+
+export const unitField = marked("subject", idSchema);
+export const unitsField = marked("subject", idsSchema);
+export const targetField = marked("aim", idSchema);
+export const targetsField = marked("aim", idsSchema);
+export const sideField = marked("side", idSchema);
+/** Each rule set has its own kind of place. */
+export const placeField = marked("place", v.unknown());
+
+type Named<Key extends string, Names extends readonly string[], Entries> = Entries &
+  Record<Key, v.PicklistSchema<Names, undefined>>;
+
+/** Declares events that have the same fields. */
+export function events<const Types extends readonly string[], Entries extends v.ObjectEntries>(
+  entries: Entries,
+  ...types: Types
+): v.ObjectSchema<Named<"type", Types, Entries>, undefined> {
+  return v.object({ ...entries, type: v.picklist(types) });
+}
+
+/** Declares problems that have the same fields. */
+export function problems<const Codes extends readonly string[], Entries extends v.ObjectEntries>(
+  entries: Entries,
+  ...codes: Codes
+): v.ObjectSchema<Named<"code", Codes, Entries>, undefined> {
+  return v.object({ ...entries, code: v.picklist(codes) });
+}
+
+/** Declares kinds of malformed input that have the same fields. They share the code `invalid`. */
+export function causes<const Causes extends readonly string[], Entries extends v.ObjectEntries>(
+  entries: Entries,
+  ...names: Causes
+): v.ObjectSchema<Named<"code", ["invalid"], Named<"cause", Causes, Entries>>, undefined> {
+  return v.object({ ...entries, code: v.picklist<["invalid"]>(["invalid"]), cause: v.picklist(names) });
+}
+
+export type Declared<Schemas extends readonly v.GenericSchema[]> = v.InferInput<Schemas[number]>;
+
+type KeysOf<Union> = Union extends unknown ? keyof Union : never;
+
+/** Gives each member of a union the others' fields as absent: any can then be read, and a stray one does not compile. */
+export type Exclusive<Union, Keys extends PropertyKey = KeysOf<Union>> = Union extends unknown
+  ? { readonly [Key in keyof Union]: Union[Key] } & { readonly [Key in Exclude<Keys, keyof Union>]?: undefined }
+  : never;
+
+/** The unit ids in a field that holds one, several or none. */
+export function idsIn(value: unknown): string[] {
+  return (Array.isArray(value) ? value : [value]).filter((id): id is string => typeof id === "string");
+}

@@ -1,0 +1,20 @@
+import * as v from "valibot";
+import { problems, type Declared } from "../engine/vocabulary";
+import type { Worded, Words } from "../presentation/wording";
+
+export const roll20Problems = [
+  problems({}, "notUnderstood", "earlierFight", "earlierTurn", "promptGone", "fightRunning", "pageGone", "areaGone"),
+  problems({}, "selectUnits", "selectTokens", "selectShapes", "methodLocked", "nobodyToDeploy"),
+  problems({ value: v.string() }, "notANumber"),
+  problems({ min: v.number(), max: v.number() }, "outOfBounds"),
+  problems({ limit: v.number() }, "tooManyAreas"),
+];
+
+type Roll20Problem = Declared<typeof roll20Problems>;
+export type Roll20Code = Worded<Roll20Problem["code"], Words["roll20"]["instead"]["refusal"]>;
+
+declare module "../engine/problems" {
+  interface Problems {
+    roll20: Roll20Problem;
+  }
+}

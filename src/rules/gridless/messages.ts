@@ -1,0 +1,50 @@
+import * as v from "valibot";
+import { causes, events, placeField, problems, unitField, unitsField, type Declared } from "../../engine/vocabulary";
+
+const [unit, target, units, to] = [unitField, unitField, unitsField, placeField];
+const [text, number] = [v.string(), v.number()];
+/** Both parties are named, so that a chase after a hidden unit stays hidden too. */
+const parties = { pursuers: units, quarry: units };
+
+export const gridlessEvents = [
+  events({}, "boardChanged"),
+  events({ unit, to }, "exposed", "turnedTail", "disengaged"),
+  events({ unit, target }, "letGo", "placedClose"),
+  events({ unit, target, to }, "closedWith"),
+  events({ unit, target, kind: v.optional(text), item: v.optional(text) }, "partingAttack"),
+  events({ unit, target, range: v.optional(text) }, "rangeFixed", "rangeFreed"),
+  events({ target }, "allLetGo"),
+  events({ units }, "caught", "escaped"),
+  events({ units, target }, "ranDown"),
+  events({ units, to }, "displaced"),
+  events({ units, speed: number }, "speedSet"),
+  events({ from: placeField, to }, "doorOpened", "doorShut"),
+  events(parties, "chaseStarted"),
+  events({ ...parties, lead: number }, "chaseEnded", "chaseHeld", "pursuersGained", "quarryGained"),
+  events({ ...parties, lead: number, pursuersTotal: number, quarryTotal: number }, "contestRolled"),
+];
+
+export const gridlessProblems = [
+  problems({}, "budgetTooSmall", "chaseUnderWay", "chasingItself", "noChase", "needsTwoUnits", "noSuchDoor"),
+  problems({}, "nobodyToAnswer", "partingAttacksFirst", "disengageIntoMelee", "disengageOneStep"),
+  problems({}, "disengageOverBarrier"),
+  problems({ unit }, "noMoveWaiting", "noPartingAttack", "notEngaged", "notOnBoard", "othersAnswerFirst", "unitAway"),
+  problems({ target }, "alreadyClose", "beyondSpell", "beyondThrowing", "needsClose", "outOfSight"),
+  problems({ target, limit: number }, "beyondMaxZones"),
+  problems({ to }, "noWayThere"),
+  causes({}, "noZones", "toOrCloseTo"),
+  causes({ id: text }, "duplicatePlace", "joinerNeedsPlace", "linkToItself", "linkToNowhere", "reservedPlace"),
+  causes({ id: text }, "unknownPlace"),
+];
+
+declare module "../../engine/events" {
+  interface Events {
+    gridless: Declared<typeof gridlessEvents>;
+  }
+}
+
+declare module "../../engine/problems" {
+  interface Problems {
+    gridless: Declared<typeof gridlessProblems>;
+  }
+}

@@ -1,0 +1,75 @@
+import * as v from "valibot";
+import { causes, events, placeField, problems, sideField, unitField, unitsField, type Declared } from "../../engine/vocabulary";
+
+const [unit, target, units, place] = [unitField, unitField, unitsField, placeField];
+const [text, number] = [v.string(), v.number()];
+const roll = { die: number, bonus: number, total: number };
+const cell = { row: number, column: text, value: v.optional(text), limit: v.optional(number) };
+
+export const groundEvents = [
+  events({}, "eventConsequenceSet"),
+  events({ unit }, "consented", "consentWithdrawn", "recovered", "turnMissed", "specialCancelled", "specialDeclined"),
+  events({ unit, at: place }, "destroyed", "ejected", "knockedDown", "routed", "unloaded", "disembarked", "halted"),
+  events({ unit, at: place }, "wading"),
+  events({ unit, to: place }, "retreated"),
+  events({ unit, from: place, to: place, path: v.array(v.unknown()) }, "marched"),
+  events({ unit, heading: number }, "turned"),
+  events({ unit, carrier: unit }, "boarded", "embarked"),
+  events({ unit, target }, "counterattacked", "letPass"),
+  events({ unit, target, ...roll, dc: number }, "hit", "missed"),
+  events({ unit, square: place, ...roll }, "shelled"),
+  events({ unit, ...roll, dc: number, mastery: v.optional(text) }, "specialWorked", "specialFailed"),
+  events({ unit, hp: number }, "damaged", "healed"),
+  events({ unit, hp: number, moves: number, attacks: number }, "corrected"),
+  events({ unit, hp: number, unitType: text, masteries: v.array(v.unknown()) }, "declared", "approved"),
+  events({ unit, amount: text, until: number }, "moveChanged", "attackChanged", "defenseChanged"),
+  events({ unit, text }, "lastingConsequence", "specialRequested"),
+  events({ units }, "consequenceSet", "deployed", "effectsEnded"),
+  events({ units, text }, "lastingDeclared"),
+  events({ text }, "narrated"),
+  events({ count: number, until: number }, "obstructed"),
+  events({ unitType: text }, "variantSet"),
+  events({ name: text }, "objectiveSet"),
+  events({ name: text, side: sideField, score: number }, "scored", "objectiveMet"),
+];
+
+export const groundProblems = [
+  problems({}, "boardingAlone", "boardingNeedsCarrier", "boardingNeedsFoot", "carrierElsewhere", "carrierFull"),
+  problems({}, "notFriendlyCarrier", "brokenPath", "noDiagonals", "consentNeeded", "ownConsentNeeded"),
+  problems({}, "declarationsLocked", "noFreeSquare", "ownSquare", "shellSquares", "typeInUse", "noUnitTicked"),
+  problems({}, "rangeBackwards", "rosterNotSaved"),
+  problems({ unit }, "alreadyFacing", "mustGoAhead", "turnTooSharp", "turnsFreely", "noMoveLeft", "heldInMelee"),
+  problems({ unit }, "notRetreating", "cannotRide", "embarkAfterAttack", "isPassenger", "notAboard", "oneSeatChange"),
+  problems({ unit }, "closeAttackAlone", "heavyWeaponsFired", "heavyWeaponsWalked", "pinned", "noAttacksLeft"),
+  problems({ unit }, "tooFewAttacks", "noCounterattack", "notArtillery", "retreatedFromMelee", "nothingRequested"),
+  problems({ unit }, "oneSpecial", "lastingNeedsConsent"),
+  problems({ unit, hp: number }, "aboveFullHp"),
+  problems({ unit, mastery: text }, "masteryRequired"),
+  problems({ unit, squares: number, move: number }, "beyondMove"),
+  problems({ target }, "targetAboard", "targetConsentNeeded", "targetDown"),
+  problems({ range: number, least: number }, "belowRange"),
+  problems({ range: number, most: number }, "aboveRange"),
+  problems({ squares: number }, "noSpotter", "retreatDistance"),
+  problems({ square: place }, "squareBlocked", "stoppedByInfantry"),
+  problems({ to: place }, "noWayAhead", "noWayThrough"),
+  causes({}, "noSquareGrid", "rosterEmpty", "rosterNoHeader", "rosterTooLarge"),
+  causes({ id: text }, "incompleteType", "needsSquare", "unknownObjective", "unknownType"),
+  causes({ width: number, height: number }, "offBoard"),
+  causes({ value: text }, "squareName"),
+  causes({ limit: number }, "rosterTooLong", "tooManySquares"),
+  causes({ row: number }, "rosterQuotes"),
+  causes(cell, "rosterColumnTwice", "rosterConsent", "rosterEmptyCell", "rosterHp", "rosterLongCell"),
+  causes(cell, "rosterMasteries", "rosterRank", "rosterStrayCell", "rosterType"),
+];
+
+declare module "../../engine/events" {
+  interface Events {
+    ground: Declared<typeof groundEvents>;
+  }
+}
+
+declare module "../../engine/problems" {
+  interface Problems {
+    ground: Declared<typeof groundProblems>;
+  }
+}

@@ -1,0 +1,28 @@
+import * as v from "valibot";
+import { events, problems, sideField, unitField, unitsField, type Declared } from "../../engine/vocabulary";
+
+
+
+export const linesEvents = [
+  events({ unit: unitField }, "fled"),
+  events({ units: unitsField }, "surprised", "unsurprised"),
+  events({ side: sideField, lines: v.number() }, "slipped"),
+];
+
+export const linesProblems = [
+  problems({}, "meleeNeedsFront", "missileFromFar", "oneLineAtATime", "fleeNeedsFar", "offTheLines"),
+  problems({}, "otherSidesLines"),
+  problems({ target: unitField }, "behindTheFront", "beyondMissiles", "beyondTouch"),
+];
+
+declare module "../../engine/events" {
+  interface Events {
+    lines: Declared<typeof linesEvents>;
+  }
+}
+
+declare module "../../engine/problems" {
+  interface Problems {
+    lines: Declared<typeof linesProblems>;
+  }
+}
