@@ -22,7 +22,10 @@ function keep<Made extends Result<{ battle: Battle }>>(result: Made): Made {
 function open(input: unknown): Result<{ battle: Battle }> {
   if (!made.has(Object(input))) return rules.openBattle(input);
   const battle = input as Battle & { board?: object };
-  return { ok: true, battle: { ...battle, units: [...battle.units], ...(battle.board && { board: { ...battle.board } }) } };
+  return {
+    ok: true,
+    battle: { ...battle, units: [...battle.units], ...(battle.board && { board: { ...battle.board } }) },
+  };
 }
 
 export const createBattle = (setup: unknown): Result<{ battle: Battle }> => keep(rules.createBattle(setup));

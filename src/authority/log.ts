@@ -22,9 +22,7 @@ const entrySchema = v.object({
   events: v.array(eventSchema),
   /** The units named here that were hidden at the time. */
   hidden: v.array(v.string()),
-  waived: v.optional(
-    v.object({ how: v.picklist(["override", "warn", "off"]), problem: problemSchema }),
-  ),
+  waived: v.optional(v.object({ how: v.picklist(["override", "warn", "off"]), problem: problemSchema })),
 });
 
 export type LogEntry = v.InferOutput<typeof entrySchema>;

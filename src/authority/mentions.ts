@@ -28,9 +28,13 @@ export const MESSAGE_ROLES = rolesIn([
 
 /** The names of the fields with a role that hold something. */
 export function fieldsWith(role: Role, roles: Roles, values: Values): string[] {
-  return Object.keys(values).filter((name) => roles.get(name) === role && values[name] !== undefined && values[name] !== null);
+  return Object.keys(values).filter(
+    (name) => roles.get(name) === role && values[name] !== undefined && values[name] !== null,
+  );
 }
 
 export function unitsNamedIn(roles: Roles, values: Values): string[] {
-  return [...fieldsWith("subject", roles, values), ...fieldsWith("aim", roles, values)].flatMap((name) => idsIn(values[name]));
+  return [...fieldsWith("subject", roles, values), ...fieldsWith("aim", roles, values)].flatMap((name) =>
+    idsIn(values[name]),
+  );
 }

@@ -40,11 +40,21 @@ export function permissionProblem(battle: Battle, command: AnyCommand, sender: P
   if (!rule) return undefined;
   if (rule.sender === "gm" || command.override) return { code: "gmOnly" };
   if (command.unit === undefined || !sender.owns(command.unit)) return { code: "notYours" };
-  const namesHidden = unitsNamedIn(COMMAND_ROLES, command).some((id) => findUnit(battle, id)?.hidden && !sender.owns(id));
+  const namesHidden = unitsNamedIn(COMMAND_ROLES, command).some(
+    (id) => findUnit(battle, id)?.hidden && !sender.owns(id),
+  );
   return namesHidden ? { code: "noSuchTarget" } : undefined;
 }
 
-const MOVING_COMMANDS: readonly string[] = ["seat", "move", "flee", "disengage", "resume", "retreat", "turn"] satisfies Command["type"][];
+const MOVING_COMMANDS: readonly string[] = [
+  "seat",
+  "move",
+  "flee",
+  "disengage",
+  "resume",
+  "retreat",
+  "turn",
+] satisfies Command["type"][];
 
 /** This is the host's rule and not the battle's, so no enforcement setting waives it. The GM can still allow a request. */
 export function restraintOn({ type, unit }: AnyCommand, sender: Participant): Problem | undefined {
@@ -61,7 +71,13 @@ export function canBeAllowed(battle: Battle, command: AnyCommand, sender: Partic
 }
 
 /** The one verdict on a command from a given sender, under the scene's enforcement. */
-export function ruleOn(battle: Battle, asked: AnyCommand, sender: Participant, enforcement: Enforcement, judge: Judge = check): Result<Ruling> {
+export function ruleOn(
+  battle: Battle,
+  asked: AnyCommand,
+  sender: Participant,
+  enforcement: Enforcement,
+  judge: Judge = check,
+): Result<Ruling> {
   const parsed = parse(receivedSchema, asked, "command");
   if (!parsed.ok) return parsed;
   const forbidden = permissionProblem(battle, parsed.value, sender) ?? restraintOn(parsed.value, sender);

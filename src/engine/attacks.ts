@@ -1,7 +1,24 @@
 import * as v from "valibot";
 import { areHostile, findUnits, idsOf, type Battle, type Unit } from "./battle";
-import { MAX_BUDGET, pay, payForAttack, payForReaction, type BudgetedBattle, type BudgetedUnit, type Payment } from "./budget";
-import { ANSWER, deedCommand, fitnessObjection, isSeated, turnObjection, type CommandIn, type Seated, type UnitRule } from "./command";
+import {
+  MAX_BUDGET,
+  pay,
+  payForAttack,
+  payForReaction,
+  type BudgetedBattle,
+  type BudgetedUnit,
+  type Payment,
+} from "./budget";
+import {
+  ANSWER,
+  deedCommand,
+  fitnessObjection,
+  isSeated,
+  turnObjection,
+  type CommandIn,
+  type Seated,
+  type UnitRule,
+} from "./command";
 import type { Draft } from "./draft";
 import type { Problem } from "./problems";
 import { invalid, refuse, type Refusal } from "./result";
@@ -99,7 +116,9 @@ function recordAttack(draft: Draft, unit: Unit, targets: readonly Unit[], attack
 const isAimed = (attack: Attack): attack is Attack & Aim => attack.kind !== "self";
 
 /** The attack command and the query about reach, for a rule set that decides reach in this way. */
-export function attackRules<B extends BudgetedBattle>(reachOf: ReachRule<B>): Record<"attack" | "reachQuery", UnitRule<B, typeof attackEntries>> {
+export function attackRules<B extends BudgetedBattle>(
+  reachOf: ReachRule<B>,
+): Record<"attack" | "reachQuery", UnitRule<B, typeof attackEntries>> {
   const reachTo: ReachRule<B> = (battle, unit, target, aim) => {
     const objection = mayTarget(unit, target, aim.kind);
     return objection ? { objection } : reachOf(battle, unit, target, aim);
@@ -117,7 +136,8 @@ export function attackRules<B extends BudgetedBattle>(reachOf: ReachRule<B>): Re
     if (!found.ok) return found;
     const targets = found.units;
     if (!targets.every(isSeated)) return refuse({ code: "noSuchTarget" });
-    if (isAimed(attack) && targets.length === 0 && !attack.untargeted) return invalid("badField", { field: "command.targets" });
+    if (isAimed(attack) && targets.length === 0 && !attack.untargeted)
+      return invalid("badField", { field: "command.targets" });
 
     const reach = isAimed(attack) ? reachToTargets(battle, unit, targets, attack) : WITHIN_REACH;
     return {
@@ -132,8 +152,17 @@ export function attackRules<B extends BudgetedBattle>(reachOf: ReachRule<B>): Re
   }
 
   return {
-    attack: deedCommand(attackEntries, (battle, unit, attack) => planAttack(battle, unit, attack, attackPayment(battle, unit, attack)), attackTiming),
-    reachQuery: deedCommand(attackEntries, (battle, unit, attack) => planAttack(battle, unit, attack, pay(unit, 0, 0)), fitnessObjection, ANSWER),
+    attack: deedCommand(
+      attackEntries,
+      (battle, unit, attack) => planAttack(battle, unit, attack, attackPayment(battle, unit, attack)),
+      attackTiming,
+    ),
+    reachQuery: deedCommand(
+      attackEntries,
+      (battle, unit, attack) => planAttack(battle, unit, attack, pay(unit, 0, 0)),
+      fitnessObjection,
+      ANSWER,
+    ),
   };
 }
 
@@ -142,7 +171,13 @@ type AttackCommand = CommandIn<{ attack: UnitRule<Battle, typeof attackEntries> 
 /** One attack of each kind on each unit that it may be aimed at: as reactions, when the unit is not acting. */
 export function attackOffers(battle: Battle, unit: Unit): AttackCommand[] {
   const timing = unit.acting ? {} : { reaction: true };
-  const offer = (kind: AttackKind, targets: string[]): AttackCommand => ({ type: "attack", unit: unit.id, kind, targets, ...timing });
+  const offer = (kind: AttackKind, targets: string[]): AttackCommand => ({
+    type: "attack",
+    unit: unit.id,
+    kind,
+    targets,
+    ...timing,
+  });
   const offers: AttackCommand[] = [];
   for (const target of battle.units.filter(isSeated)) {
     for (const kind of TARGETED_KINDS) if (!mayTarget(unit, target, kind)) offers.push(offer(kind, [target.id]));

@@ -1,5 +1,14 @@
 import * as v from "valibot";
-import { findUnit, isActive, isPresent, isSeating, type Battle, type PositionOf, type Unit, type UnitOf } from "./battle";
+import {
+  findUnit,
+  isActive,
+  isPresent,
+  isSeating,
+  type Battle,
+  type PositionOf,
+  type Unit,
+  type UnitOf,
+} from "./battle";
 import type { Problem } from "./problems";
 import { invalid, parse, refuse, type Refusal } from "./result";
 import type { CommandRule, CommandTraits, Plan, RuleSet } from "./rule-set";
@@ -10,11 +19,16 @@ export type CommandRules<B extends Battle = Battle> = Record<string, CommandRule
 
 /** The commands of a table of rules, as they are written. */
 export type CommandIn<Rules extends Record<string, { readonly entries: v.ObjectEntries }>> = {
-  [Type in keyof Rules]: { type: Type; override?: boolean } & v.InferInput<v.ObjectSchema<Rules[Type]["entries"], undefined>>;
+  [Type in keyof Rules]: { type: Type; override?: boolean } & v.InferInput<
+    v.ObjectSchema<Rules[Type]["entries"], undefined>
+  >;
 }[keyof Rules];
 
 /** A command from outside, of which no more is known until a rule reads it. The brand keeps our own from passing for one. */
-export const receivedSchema = v.pipe(v.looseObject({ type: v.string(), unit: v.optional(v.string()) }), v.brand("received"));
+export const receivedSchema = v.pipe(
+  v.looseObject({ type: v.string(), unit: v.optional(v.string()) }),
+  v.brand("received"),
+);
 export type ReceivedCommand = v.InferOutput<typeof receivedSchema>;
 
 export const GM_ONLY: CommandTraits = { sender: "gm" };
@@ -48,7 +62,10 @@ export function battleCommand<B extends Battle, Entries extends v.ObjectEntries>
 
 const namedUnitSchema = v.object({ unit: unitField });
 
-export type UnitRule<B extends Battle, Entries extends v.ObjectEntries> = CommandRule<B, Entries & typeof namedUnitSchema.entries>;
+export type UnitRule<B extends Battle, Entries extends v.ObjectEntries> = CommandRule<
+  B,
+  Entries & typeof namedUnitSchema.entries
+>;
 
 /** A command about the one unit that its `unit` field names, which may be gone. */
 export function anyUnitCommand<B extends Battle, Entries extends v.ObjectEntries>(

@@ -1,5 +1,14 @@
 import * as v from "valibot";
-import { events, placeField, sideField, targetsField, unitField, unitsField, type Declared, type Exclusive } from "./vocabulary";
+import {
+  events,
+  placeField,
+  sideField,
+  targetsField,
+  unitField,
+  unitsField,
+  type Declared,
+  type Exclusive,
+} from "./vocabulary";
 
 const [unit, units, side, text, number] = [unitField, unitsField, sideField, v.string(), v.number()];
 const attackMarks = v.entriesFromList(["extreme", "pointBlank", "reaction"], v.optional(v.boolean()));
@@ -15,7 +24,10 @@ export const commonEvents = [
   events({ unit, side }, "changedSide"),
   events({ unit, actions: number, freeMoves: number }, "budgetSet"),
   events({ unit, note: v.optional(text) }, "didOther"),
-  events({ unit, kind: text, targets: targetsField, item: v.optional(text), range: v.optional(text), ...attackMarks }, "attacked"),
+  events(
+    { unit, kind: text, targets: targetsField, item: v.optional(text), range: v.optional(text), ...attackMarks },
+    "attacked",
+  ),
 ];
 
 /** The layers above add their own events here, so that the engine need name none of them. */

@@ -25,7 +25,10 @@ export interface CommandTraits {
   readonly whileWaiting?: boolean;
 }
 
-export interface CommandRule<B extends Battle = Battle, Entries extends v.ObjectEntries = v.ObjectEntries> extends CommandTraits {
+export interface CommandRule<
+  B extends Battle = Battle,
+  Entries extends v.ObjectEntries = v.ObjectEntries,
+> extends CommandTraits {
   /** The command's fields, from which its type is inferred. */
   readonly entries: Entries;
   plan(battle: B, command: unknown, rules: RuleSet<B>): Plan<B> | Refusal;

@@ -9,7 +9,10 @@ import { idSchema, idsSchema } from "./schemas";
  */
 export type Role = "subject" | "aim" | "place" | "side";
 
-export function marked<Input, Output>(role: Role, schema: v.GenericSchema<Input, Output>): v.GenericSchema<Input, Output> {
+export function marked<Input, Output>(
+  role: Role,
+  schema: v.GenericSchema<Input, Output>,
+): v.GenericSchema<Input, Output> {
   return v.pipe(schema, v.metadata({ role }));
 }
 

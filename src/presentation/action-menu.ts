@@ -45,10 +45,19 @@ export function actionKeyOf({ battle }: Perspective, command: AnyCommand): strin
   return key === undefined ? command.type : key;
 }
 
-function availability(view: Perspective, { command, verdict }: Choice, enforcement: Enforcement, judge: Judge = check): Availability {
+function availability(
+  view: Perspective,
+  { command, verdict }: Choice,
+  enforcement: Enforcement,
+  judge: Judge = check,
+): Availability {
   const restraint = restraintOn(command, view.viewer);
   if (restraint)
-    return { enabled: false, overridable: canBeOverridden(view.battle, command, judge), reason: wordProblem(view, restraint) };
+    return {
+      enabled: false,
+      overridable: canBeOverridden(view.battle, command, judge),
+      reason: wordProblem(view, restraint),
+    };
   if (verdict.ok) return { enabled: true, reason: undefined, overridable: false };
   const overridable = canBeOverridden(view.battle, command, judge);
   const enabled = overridable && enforcement !== "block";
@@ -124,7 +133,12 @@ export function describeChoice(view: Perspective, choice: Choice<AnyCommand>): C
 /** `judge` is what gave the verdict. */
 export function optionOf(view: Perspective, choice: Choice, enforcement: Enforcement, judge?: Judge): ActionOption {
   const { command, verdict } = choice;
-  return { command, legal: verdict.ok, ...describeChoice(view, choice), ...availability(view, choice, enforcement, judge) };
+  return {
+    command,
+    legal: verdict.ok,
+    ...describeChoice(view, choice),
+    ...availability(view, choice, enforcement, judge),
+  };
 }
 
 /** The targets or places of an opened button: the legal first, and among those the hostile that still stand. */

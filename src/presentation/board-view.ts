@@ -6,7 +6,19 @@ import { describeChoice, placeOf, targetsOf, type Action } from "./action-menu";
 import { visibleUnits, type Perspective } from "./perspective";
 import type { BoardFrame } from "./presenter";
 import { presenterOf } from "./presenters";
-import { centreOf, circleAround, COLORS, cornersOf, edged, label, polygon, polyline, type Point, type Rect, type Shape } from "./shapes";
+import {
+  centreOf,
+  circleAround,
+  COLORS,
+  cornersOf,
+  edged,
+  label,
+  polygon,
+  polyline,
+  type Point,
+  type Rect,
+  type Shape,
+} from "./shapes";
 import { awaitedIn } from "./status-view";
 
 /** Where the tokens that the viewer can see are. */

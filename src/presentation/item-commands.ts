@@ -37,10 +37,29 @@ function priceOf(unit: Unit, use: Use): { reaction?: boolean; free?: boolean; co
   return use.timing === "bonus" ? { free: true } : { cost: use.cost };
 }
 
-function commandForUse(battle: Battle, unit: Unit, item: string, use: Use, targets: readonly string[], paid: boolean): ItemCommand {
+function commandForUse(
+  battle: Battle,
+  unit: Unit,
+  item: string,
+  use: Use,
+  targets: readonly string[],
+  paid: boolean,
+): ItemCommand {
   const { kind, range, timing } = use;
-  const charged = (command: Command): ItemCommand => ({ use, command, charged: true, judge: check, verdict: check(battle, command) });
-  const reachOnly = (command: Command): ItemCommand => ({ use, command, charged: false, judge: checkReach, verdict: checkReach(battle, command) });
+  const charged = (command: Command): ItemCommand => ({
+    use,
+    command,
+    charged: true,
+    judge: check,
+    verdict: check(battle, command),
+  });
+  const reachOnly = (command: Command): ItemCommand => ({
+    use,
+    command,
+    charged: false,
+    judge: checkReach,
+    verdict: checkReach(battle, command),
+  });
 
   if (!paid && kind !== "self" && timing !== "anytime" && partingTarget(battle, unit)) {
     return charged({ type: "react", unit: unit.id, kind, item, take: true });
@@ -68,7 +87,8 @@ export function itemCommandFor(
   targets: readonly string[],
   paid: boolean = false,
 ): ItemCommand {
-  const commandFor = (use: Use): ItemCommand => commandForUse(battle, unit, name.slice(0, MAX_TEXT_LENGTH), use, targets, paid);
+  const commandFor = (use: Use): ItemCommand =>
+    commandForUse(battle, unit, name.slice(0, MAX_TEXT_LENGTH), use, targets, paid);
   const commands = uses.map(commandFor);
   return commands.find(({ verdict }) => verdict.ok) ?? commands.pop() ?? commandFor(UNKNOWN_USE);
 }

@@ -16,7 +16,14 @@ export interface LogRound {
 }
 
 /** The tracker and the panel show these already, so they earn no chat card. */
-const ROUTINE_EVENTS: BattleEvent["type"][] = ["turnStarted", "turnEnded", "roundStarted", "phaseStarted", "seated", "appealed"];
+const ROUTINE_EVENTS: BattleEvent["type"][] = [
+  "turnStarted",
+  "turnEnded",
+  "roundStarted",
+  "phaseStarted",
+  "seated",
+  "appealed",
+];
 
 /** Null when the viewer is to know nothing of the entry. */
 export function logItem(view: Perspective, entry: LogEntry, omit: readonly BattleEvent["type"][] = []): LogItem | null {

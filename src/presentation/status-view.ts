@@ -1,3 +1,4 @@
+import { readAppeals, type Appeal } from "../authority/appeals";
 import type { Ledger } from "../authority/ledger";
 import { canSee } from "../authority/permission";
 import { findUnit, isActive, isPresent, isSeating, sidesOf, type Battle, type Unit } from "../engine/battle";
@@ -87,10 +88,7 @@ function unseenSidePrompts({ battle, t }: Perspective): Prompt[] {
 
 function appealPrompt(view: Perspective, { id, senderName, command }: Appeal): Prompt {
   const { t, viewer, battle } = view;
-  const answer = (allow: boolean): Command => ({ type: "answerAppeal",
-    appeal: id,
-    allow,
-  });
+  const answer = (allow: boolean): Command => ({ type: "answerAppeal", appeal: id, allow });
   const values = { user: senderName, unit: nameOf(view, command.unit ?? ""), action: describeCommand(view, command) };
   if (!viewer.isGM)
     return { title: t("appeal.sent", values), controls: [{ label: t("appeal.withdraw"), command: answer(false) }] };

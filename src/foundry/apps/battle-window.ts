@@ -1,6 +1,6 @@
-import { commandSchema } from "../../authority/log";
+import { receivedSchema } from "../../engine/command";
 import { fromJson } from "../../authority/records";
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import { parse } from "../../engine/result";
 import type { RuleSetPlugin, Section } from "../combat/plugins";
 import { isElement, isTag } from "../core/dom";
@@ -18,7 +18,7 @@ export type WindowParts = Record<string, foundry.applications.api.HandlebarsAppl
 
 /** The command that a control holds as JSON. */
 export function commandIn(json: string | undefined): Command | undefined {
-  const command = parse(commandSchema, fromJson(json), "command");
+  const command = parse(receivedSchema, fromJson(json), "command");
   return command.ok ? command.value : undefined;
 }
 

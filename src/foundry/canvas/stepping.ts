@@ -1,4 +1,4 @@
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import type { Result } from "../../engine/result";
 import type { Point } from "../../presentation/shapes";
 import { check } from "../../rules";

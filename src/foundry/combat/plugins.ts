@@ -1,5 +1,5 @@
 import type { Battle, Unit } from "../../engine/battle";
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import type { Action } from "../../presentation/action-menu";
 import type { Perspective } from "../../presentation/perspective";
 import type { SetupContext } from "../scene/setup";

@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { hasLedger, openLedger, type Ledger } from "../../authority/ledger";
 import { readOr, textAt, type Changes, type Records } from "../../authority/records";
-import type { Problem, Result } from "../../engine/result";
+import type { Problem } from "../../engine/problems";
+import type { Result } from "../../engine/result";
 import { enabledContext, type SetupContext } from "../scene/setup";
 import { Fence } from "./fence";
 import type { Fight } from "./fight";

@@ -1,4 +1,4 @@
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import type { BattleEvent } from "../../engine/draft";
 
 type ModuleFlags = { "battle-zones": Record<string, string> };

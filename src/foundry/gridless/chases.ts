@@ -1,6 +1,6 @@
 import { isSeating } from "../../engine/battle";
 import type { View } from "../../presentation/gridless/names";
-import { chaseInSight } from "../../presentation/gridless/prompts";
+import { chaseInSight, signed } from "../../presentation/gridless/prompts";
 import { AWAY } from "../../rules/gridless/board";
 import { LEADS } from "../../rules/gridless/state";
 import { isTag } from "../core/dom";

@@ -1,4 +1,5 @@
 import type { Result } from "../../engine/result";
+import { readLayout, type Layout } from "../../presentation/gridless/layout";
 import { wordBareProblem } from "../../presentation/wording";
 import { askToConfirm } from "../apps/dialogs";
 import { notify, t } from "../core/module";

@@ -10,6 +10,7 @@ import {
   suggestedLinks,
   type AreaKind,
 } from "../../presentation/gridless/drafting";
+import type { Layout } from "../../presentation/gridless/layout";
 import type { Area } from "../../presentation/gridless/layout";
 import { LINK_TRAITS, METHODS } from "../../rules/gridless/board";
 import { isTag } from "../core/dom";

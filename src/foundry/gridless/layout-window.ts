@@ -5,7 +5,7 @@ import { AWAY_BOX, outlineOf } from "../../presentation/gridless/plots";
 import { boundsOf } from "../../presentation/gridless/polygons";
 import { centreOf } from "../../presentation/shapes";
 import { wordBareProblem } from "../../presentation/wording";
-import { layoutFault, LINK_TRAITS, METHODS } from "../../rules/gridless/board";
+import { refuseBadLayout, LINK_TRAITS, METHODS } from "../../rules/gridless/board";
 import {
   BattleWindow,
   singlePart,
@@ -74,7 +74,7 @@ class LayoutWindow extends BattleWindow {
 
     const { method, landmarks, zones, links, regions } = read.value;
     const board = boardOf(boardFrame.layout);
-    const fault = board && layoutFault(board);
+    const fault = board && refuseBadLayout(board);
     const end = (id: string): object => {
       const zone = zones.find((candidate) => candidate.id === id);
       return { id, name: zone?.name ?? id, ...(zone && centreOf(boundsOf(outlineOf(frame, zone)))) };

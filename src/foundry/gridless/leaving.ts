@@ -1,6 +1,6 @@
 import { findUnit } from "../../engine/battle";
-import type { Command } from "../../engine/command";
-import { idsIn } from "../../engine/mentions";
+import type { Command } from "../../rules/commands";
+import { idsIn } from "../../engine/vocabulary";
 import type { View } from "../../presentation/gridless/names";
 import { meleeWarning } from "../../presentation/gridless/prompts";
 import { wordProblem } from "../../presentation/wording";

@@ -1,5 +1,5 @@
 import { findUnit, isSeating, sidesOf } from "../../engine/battle";
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import { declarationText } from "../../presentation/ground/prompts";
 import { mainStats, specialRules } from "../../presentation/ground/stats";
 import { masteryName, typeName } from "../../presentation/ground/words";

@@ -1,6 +1,7 @@
 import type { Battle } from "../../engine/battle";
-import type { Command } from "../../engine/command";
-import type { Problem, Result } from "../../engine/result";
+import type { Command } from "../../rules/commands";
+import type { Problem } from "../../engine/problems";
+import type { Result } from "../../engine/result";
 import { layoutOf } from "../../presentation/ground/layout";
 import type { GroundView } from "../../presentation/ground/words";
 import { execute } from "../../rules";

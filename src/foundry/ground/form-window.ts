@@ -1,4 +1,4 @@
-import type { Problem } from "../../engine/result";
+import type { Problem } from "../../engine/problems";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
 import {
   BattleWindow,

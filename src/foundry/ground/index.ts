@@ -1,6 +1,6 @@
 import { ruleOn } from "../../authority/permission";
 import { findUnit, isPresent, isSeating } from "../../engine/battle";
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import { friendsInBlast } from "../../presentation/action-menu";
 import { consentButtons } from "../../presentation/ground/corrections";
 import { deployCommand } from "../../presentation/ground/geometry";

@@ -1,4 +1,5 @@
-import { invalid, type Problem, type Result } from "../../engine/result";
+import type { Problem } from "../../engine/problems";
+import { invalid, type Result } from "../../engine/result";
 import { listMasteries, typeName } from "../../presentation/ground/words";
 import { wordBareProblem } from "../../presentation/wording";
 import { typesOf } from "../../rules/ground/figures";

@@ -1,5 +1,5 @@
 import { findUnit, isActive } from "../../engine/battle";
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import type { Result } from "../../engine/result";
 import { readSquares } from "../../presentation/ground/squares";
 import { describeGroundChoice, masteryName } from "../../presentation/ground/words";

@@ -1,6 +1,6 @@
 import { wasApplied } from "../../authority/log";
 import { accept } from "../../authority/orders";
-import type { Problem } from "../../engine/result";
+import type { Problem } from "../../engine/problems";
 import { participantOf } from "../combat/fight";
 import type { Order } from "../combat/messages";
 import type { Services } from "../combat/services";

@@ -1,4 +1,4 @@
-import type { Problem } from "../../engine/result";
+import type { Problem } from "../../engine/problems";
 
 const MAX_PLAYER_COMMAND = 8000;
 const MAX_GM_COMMAND = 2_000_000;

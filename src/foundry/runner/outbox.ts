@@ -1,5 +1,7 @@
-import { commandSchema, wasApplied } from "../../authority/log";
-import { parse, refuse, type Problem, type Result } from "../../engine/result";
+import { wasApplied } from "../../authority/log";
+import { receivedSchema } from "../../engine/command";
+import type { Problem } from "../../engine/problems";
+import { parse, refuse, type Result } from "../../engine/result";
 import { emit, type Order } from "../combat/messages";
 import { CombatStore } from "../combat/store";
 import { inBackground } from "../core/module";
@@ -43,7 +45,7 @@ export class Outbox {
   async submit(input: unknown): Promise<Answer> {
     const fight = this.store.fight();
     if (!fight) return refuse(this.store.problem() ?? { code: "noBattle" });
-    const parsed = parse(commandSchema, asPlainJson(input), "command");
+    const parsed = parse(receivedSchema, asPlainJson(input), "command");
     if (!parsed.ok) return parsed;
     const command = parsed.value;
     const tooLarge = sizeProblem(command, game.user);

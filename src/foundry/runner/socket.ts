@@ -1,4 +1,4 @@
-import type { Problem } from "../../engine/result";
+import type { Problem } from "../../engine/problems";
 import { emit, listen, type Order } from "../combat/messages";
 import { inBackground } from "../core/module";
 import { Combats } from "./combats";

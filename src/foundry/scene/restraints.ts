@@ -1,4 +1,4 @@
-import type { Problem } from "../../engine/result";
+import type { Problem } from "../../engine/problems";
 import { isHeldByTokenBar } from "../neighbours/monks-tokenbar";
 
 /** What stops a player from dragging this token, and so stops their buttons too. */

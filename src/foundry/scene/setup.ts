@@ -1,5 +1,6 @@
 import { DEFAULT_SETUP, readSceneSetup, setupSchema, type SceneSetup } from "../../authority/scene-setup";
-import { parse, type Problem, type Result } from "../../engine/result";
+import type { Problem } from "../../engine/problems";
+import { parse, type Result } from "../../engine/result";
 import type { BoardFrame } from "../../presentation/presenter";
 import { boardFrameOn } from "../../presentation/scene-setup";
 import { asFlags, recordsOf } from "../core/module";

@@ -1,6 +1,6 @@
 import { DEFAULT_SETUP } from "../../authority/scene-setup";
 import { findUnit, type Unit } from "../../engine/battle";
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import { awaitedIn } from "../../presentation/status-view";
 import { BattlePanel } from "../apps/panel";
 import { perspectiveOf, type Fight } from "../combat/fight";

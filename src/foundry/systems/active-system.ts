@@ -1,7 +1,7 @@
 import { parse, type Result } from "../../engine/result";
 import { builtInAdapter } from "../../systems";
 import { adapterSchema, type ItemProfile, type SystemAdapter } from "../../systems/adapter";
-import { GameSystem, type HitPoints, type Trouble } from "../../systems/game-system";
+import { GameSystem, type HitPoints, type AdapterFault } from "../../systems/game-system";
 import { readText } from "../../systems/read";
 import { readFlag } from "../core/flags";
 import { MODULE_ID, notify, t } from "../core/module";
@@ -58,11 +58,11 @@ export class ActiveSystem {
     return corrected(this.current.describeItem(source), this.correctionOf(actor, item));
   }
 
-  private report(trouble: Trouble): void {
+  private report(fault: AdapterFault): void {
     const { title, version } = game.system;
-    if (trouble.cause === "failed") console.warn(`${MODULE_ID} |`, trouble.error);
-    const level = trouble.cause === "newerVersion" ? "info" : "warn";
-    if (trouble.cause === "failed" || game.user.isGM) notify(level, t(`system.${trouble.cause}`, { title, version }));
+    if (fault.cause === "failed") console.warn(`${MODULE_ID} |`, fault.error);
+    const level = fault.cause === "newerVersion" ? "info" : "warn";
+    if (fault.cause === "failed" || game.user.isGM) notify(level, t(`system.${fault.cause}`, { title, version }));
     this.client.refresh();
   }
 }

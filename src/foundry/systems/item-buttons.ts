@@ -1,6 +1,6 @@
 import { findUnit, type Unit } from "../../engine/battle";
 import type { ItemProfile } from "../../systems/adapter";
-import { bidFor, buttonsOf } from "../../systems/bids";
+import { itemCommandFor, buttonsOf } from "../../presentation/item-commands";
 import { readText } from "../../systems/read";
 import { actorOf, type Fight } from "../combat/fight";
 import { notify, t } from "../core/module";
@@ -50,7 +50,7 @@ export class ItemButtons {
     const button = fight && this.of(fight, unit).find((each) => each.key === key);
     if (!fight || !unit || !button) return;
     const { item, name, uses } = button;
-    const { use } = bidFor(fight.battle, unit, name, uses, targets);
+    const { use } = itemCommandFor(fight.battle, unit, name, uses, targets);
     const roller = `${unitId} ${key}`;
 
     const attempt = async (): Promise<void> => {

@@ -1,7 +1,7 @@
 import { fromJson } from "../../authority/records";
 import { TARGETED_KINDS, type AttackKind } from "../../engine/attacks";
-import { idsIn } from "../../engine/mentions";
-import { bidFor } from "../../systems/bids";
+import { idsIn } from "../../engine/vocabulary";
+import { itemCommandFor } from "../../presentation/item-commands";
 import { read } from "../../systems/read";
 import type { FightContext, PluginAction, RuleSetPlugin } from "../combat/plugins";
 import { SYSTEM_RULES } from "./active-system";
@@ -43,7 +43,9 @@ function openedItem(items: ItemButtons, { fight, view, unit }: FightContext): Pl
     enabled: true,
     overridable: false,
     reason: undefined,
-    choices: candidatesFor({ fight, view, unit }, uses).map((id) => bidFor(fight.battle, unit, name, uses, [id])),
+    choices: candidatesFor({ fight, view, unit }, uses).map((id) =>
+      itemCommandFor(fight.battle, unit, name, uses, [id]),
+    ),
     choose: (command) => items.press(unit.id, key, idsIn(read(command, "targets"))),
   };
 }

@@ -2,7 +2,7 @@ import { isActive, isSeating, type Unit } from "../../engine/battle";
 import type { ActionOption } from "../../presentation/action-menu";
 import { nameOf } from "../../presentation/perspective";
 import { GROUPS, type ItemProfile } from "../../systems/adapter";
-import { isOffTurnUse, partingTarget } from "../../systems/bids";
+import { isOffTurnUse, partingTarget } from "../../presentation/item-commands";
 import { readText } from "../../systems/read";
 import type { FightContext, Section } from "../combat/plugins";
 import { t } from "../core/module";

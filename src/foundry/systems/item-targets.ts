@@ -4,14 +4,14 @@ import { optionOf, type ActionOption } from "../../presentation/action-menu";
 import { listNames, visibleUnits } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import type { Use } from "../../systems/adapter";
-import { bidFor, type Bid } from "../../systems/bids";
+import { itemCommandFor, type ItemCommand } from "../../presentation/item-commands";
 import type { FightContext } from "../combat/plugins";
 import { t } from "../core/module";
 import { targetedIn } from "./roll-guard";
 
 export type UnitContext = FightContext & { readonly unit: Unit };
 
-export interface ItemOption extends ActionOption, Bid {
+export interface ItemOption extends ActionOption, ItemCommand {
   readonly targets: readonly string[];
 }
 
@@ -22,7 +22,7 @@ export function optionFor(
   uses: readonly Use[],
   targets: readonly string[],
 ): ItemOption {
-  const bid = bidFor(fight.battle, unit, "", uses, targets);
+  const bid = itemCommandFor(fight.battle, unit, "", uses, targets);
   return { ...bid, ...optionOf({ ...view, battle: bid.battle }, bid, fight.setup.enforcement), targets };
 }
 

@@ -1,6 +1,6 @@
 import type { Unit } from "../../engine/battle";
 import type { ItemProfile, Use } from "../../systems/adapter";
-import { partingTarget } from "../../systems/bids";
+import { partingTarget } from "../../presentation/item-commands";
 import type { Fight } from "../combat/fight";
 import { Client } from "../ui/client";
 

@@ -1,9 +1,9 @@
 import { ruleOn } from "../../authority/permission";
 import { findUnit, isPresent, type Unit } from "../../engine/battle";
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import { wordProblem } from "../../presentation/wording";
 import type { Use } from "../../systems/adapter";
-import { bidFor, narrowed } from "../../systems/bids";
+import { itemCommandFor, narrowed } from "../../presentation/item-commands";
 import { read, readText } from "../../systems/read";
 import { actorOf, perspectiveOf, type Fight } from "../combat/fight";
 import { inBackground, notify, t } from "../core/module";
@@ -159,7 +159,7 @@ export class RollGuard {
     const targets =
       canvas.scene !== fight.scene && this.aim?.occasion === occasion ? this.aim.targets : targetedIn(fight);
     const key = occasion + targets.join();
-    const { battle, command, charged, use } = bidFor(
+    const { battle, command, charged, use } = itemCommandFor(
       fight.battle,
       unit,
       name,

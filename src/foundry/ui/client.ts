@@ -1,4 +1,4 @@
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import type { Fight } from "../combat/fight";
 import { Plugins } from "../combat/plugins";
 import type { Services } from "../combat/services";

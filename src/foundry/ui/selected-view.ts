@@ -1,6 +1,6 @@
 import { canSee } from "../../authority/permission";
 import { findUnit, type Unit } from "../../engine/battle";
-import type { Command } from "../../engine/command";
+import type { Command } from "../../rules/commands";
 import { actionsFor, type Action } from "../../presentation/action-menu";
 import { hotspotsOf, marksOf, markTrail, type Hotspot, type TokenBoxes } from "../../presentation/board-view";
 import type { Perspective } from "../../presentation/perspective";

@@ -1,5 +1,5 @@
-import type { Command } from "../../engine/command";
-import type { Problem } from "../../engine/result";
+import type { Command } from "../../rules/commands";
+import type { Problem } from "../../engine/problems";
 import type { Point } from "../../presentation/shapes";
 
 export interface ShownRefusal {

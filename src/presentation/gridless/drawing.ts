@@ -4,7 +4,18 @@ import { rangeOfSteps } from "../../rules/gridless/range";
 import type { GridlessBattle } from "../../rules/gridless/state";
 import type { Perspective, Translate } from "../perspective";
 import type { BoardFrame } from "../presenter";
-import { centreOf, circleAround, COLORS, cornersOf, edged, label, polygon, polyline, type Point, type Shape } from "../shapes";
+import {
+  centreOf,
+  circleAround,
+  COLORS,
+  cornersOf,
+  edged,
+  label,
+  polygon,
+  polyline,
+  type Point,
+  type Shape,
+} from "../shapes";
 import { layoutOf } from "./layout";
 import { arc, cardOf, onRings, plotsOf, RINGS, wedge, type Plot } from "./plots";
 import { areaOf, between, nearestOn, type Polygon } from "./polygons";

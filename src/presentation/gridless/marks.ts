@@ -3,7 +3,17 @@ import { rangeOf } from "../../rules/gridless/range";
 import { DECISIVE_LEAD, LEADS, type GridlessBattle, type GridlessUnit } from "../../rules/gridless/state";
 import { visibleUnits, type Perspective } from "../perspective";
 import type { BoardFrame } from "../presenter";
-import { centreOf, circleAround, COLORS, distanceBetween, edged, label, polygon, type Rect, type Shape } from "../shapes";
+import {
+  centreOf,
+  circleAround,
+  COLORS,
+  distanceBetween,
+  edged,
+  label,
+  polygon,
+  type Rect,
+  type Shape,
+} from "../shapes";
 import { plaque, RANGE_COLORS } from "./drawing";
 import { isFar, ringOf } from "./plots";
 import { between } from "./polygons";

@@ -15,7 +15,11 @@ export function menuOf<Value>(
   current: NoInfer<Value> | undefined,
   name: (value: Value) => string = String,
 ): Menu {
-  const entries = [...values].map((value) => ({ label: name(value), command: commandFor(value), pressed: value === current }));
+  const entries = [...values].map((value) => ({
+    label: name(value),
+    command: commandFor(value),
+    pressed: value === current,
+  }));
   return { label, entries };
 }
 
@@ -23,7 +27,13 @@ export const upTo = (most: number): number[] => Array.from({ length: most + 1 },
 
 export function typeMenu(view: GroundView, unit: GroundUnit, base: CommandOf<"assign" | "declare">): Menu {
   const ids = typesOf(view.battle).keys();
-  return menuOf(view.t("ground.figure.type"), (unitType) => ({ ...base, unitType }), ids, unit.type, (id) => typeNameIn(view, id));
+  return menuOf(
+    view.t("ground.figure.type"),
+    (unitType) => ({ ...base, unitType }),
+    ids,
+    unit.type,
+    (id) => typeNameIn(view, id),
+  );
 }
 
 export function headingMenus({ battle, t }: GroundView, unit: GroundUnit): Menu[] {

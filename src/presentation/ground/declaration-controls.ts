@@ -10,7 +10,9 @@ const MOST_RANKS_OFFERED = 10;
 /** A whole declaration by buttons, for a host that has no forms. */
 export function declarationControls(view: GroundView, unit: GroundUnit): Control[] {
   const { battle, t, viewer } = view;
-  const base: CommandOf<"assign" | "declare"> = viewer.isGM ? { type: "assign", units: [unit.id] } : { type: "declare", unit: unit.id };
+  const base: CommandOf<"assign" | "declare"> = viewer.isGM
+    ? { type: "assign", units: [unit.id] }
+    : { type: "declare", unit: unit.id };
   const masteryMenus = MASTERIES.map((name) => ({
     label: masteryName(t, name),
     entries: upTo(MOST_RANKS_OFFERED).map((ranks) => ({

@@ -115,9 +115,7 @@ export function drawMarks(
     ),
     ...units.flatMap((unit) => {
       const box = tokens.get(unit.id);
-      return box
-        ? markToken(view, unit, box, boardFrame.cell, tokens.has(passengers.get(unit.id)?.id ?? ""))
-        : [];
+      return box ? markToken(view, unit, box, boardFrame.cell, tokens.has(passengers.get(unit.id)?.id ?? "")) : [];
     }),
   ];
 }

@@ -85,7 +85,11 @@ export function dropOnSquares(
   if (isSeating(battle)) return { ok: true, at, stays };
   if (!start) return { ok: true, at, stays, command: { type: view.viewer.isGM ? "place" : "seat", unit: id, at } };
   if (unit.owes === "retreat") return { ok: true, at, stays, command: { type: "retreat", unit: id, to: at } };
-  const moves = [0.001, -0.001].map((lean): Command => ({ type: "move", unit: id, path: trace(battle, start, stops, lean) }));
+  const moves = [0.001, -0.001].map((lean): Command => ({
+    type: "move",
+    unit: id,
+    path: trace(battle, start, stops, lean),
+  }));
   return { ok: true, at, stays, command: moves.find((move) => check(battle, move).ok) ?? moves[0] };
 }
 

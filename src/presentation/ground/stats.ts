@@ -2,7 +2,17 @@ import { canSee } from "../../authority/permission";
 import { findUnit, isSeating } from "../../engine/battle";
 import { fateOf } from "../../rules/ground/casualties";
 import { turningOf } from "../../rules/ground/facing";
-import { attackOf, dcOf, fullHp, isAir, isInfantry, isTroop, masteryBonus, moveOf, typeOf } from "../../rules/ground/figures";
+import {
+  attackOf,
+  dcOf,
+  fullHp,
+  isAir,
+  isInfantry,
+  isTroop,
+  masteryBonus,
+  moveOf,
+  typeOf,
+} from "../../rules/ground/figures";
 import { passengersOf } from "../../rules/ground/presence";
 import type { GroundUnit, StatName } from "../../rules/ground/state";
 import { ANY_RANGE, type UnitType } from "../../rules/ground/unit-types";

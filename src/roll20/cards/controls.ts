@@ -40,7 +40,10 @@ export function commandLink(fight: Fight, command: CommandForm, more: object = {
   return fightLink(fight, "do", { command, ...(endsTurn && { turn: turnStamp(fight) }), ...more });
 }
 
-export function commandButton(fight: Fight, { label, command, pressed, primary }: Omit<Button, "command"> & { command: CommandForm }): Html {
+export function commandButton(
+  fight: Fight,
+  { label, command, pressed, primary }: Omit<Button, "command"> & { command: CommandForm },
+): Html {
   return button(label, commandLink(fight, command), pressed ? "pressed" : primary ? "primary" : "plain");
 }
 

@@ -4,7 +4,15 @@ import { canSee } from "../../authority/permission";
 import type { Prompt } from "../../presentation/controls";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";
-import { awaitedIn, beatenNotice, fightControls, isSidePhase, phaseName, promptsFor, statusLine } from "../../presentation/status-view";
+import {
+  awaitedIn,
+  beatenNotice,
+  fightControls,
+  isSidePhase,
+  phaseName,
+  promptsFor,
+  statusLine,
+} from "../../presentation/status-view";
 import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
 import type { Content, Html } from "../chat/html";

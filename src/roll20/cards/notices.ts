@@ -51,7 +51,12 @@ export function postResult(fight: Fight, entry: LogEntry): void {
 export const warning = (text: string, ...buttons: Content[]): Html => slip(WARNING, line(text), line(buttons));
 
 /** The reason, with a way past it if there is one. An override holds only while nothing else has happened. */
-export function refusalSlip({ fight, view }: FightView, problem: Problem, command?: AnyCommand, ...more: Content[]): Html {
+export function refusalSlip(
+  { fight, view }: FightView,
+  problem: Problem,
+  command?: AnyCommand,
+  ...more: Content[]
+): Html {
   const { viewer, battle } = view;
   const isOpen = command && canBeAllowed(battle, command, viewer);
   const way = viewer.isGM

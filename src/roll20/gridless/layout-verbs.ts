@@ -1,7 +1,15 @@
 import * as v from "valibot";
 import type { Problem } from "../../engine/problems";
 import { flagSchema, MAX_TEXT_LENGTH, textSchema, type Fields } from "../../engine/schemas";
-import { addLink, areasOf, findLink, removeArea, removeLink, setTrait, suggestedLinks } from "../../presentation/gridless/drafting";
+import {
+  addLink,
+  areasOf,
+  findLink,
+  removeArea,
+  removeLink,
+  setTrait,
+  suggestedLinks,
+} from "../../presentation/gridless/drafting";
 import { readLayout, type Area, type Layout } from "../../presentation/gridless/layout";
 import { boundsOf, insideOf } from "../../presentation/gridless/polygons";
 import type { BoardFrame } from "../../presentation/presenter";
@@ -90,10 +98,7 @@ const linkEntries = {
   unlink: flagSchema,
 };
 
-function changeLink(
-  layout: Layout,
-  said: Fields<typeof linkEntries>,
-): Problem | undefined {
+function changeLink(layout: Layout, said: Fields<typeof linkEntries>): Problem | undefined {
   const { id, other, trait, on, first, unlink } = said;
   if (![id, other].every((end) => layout.zones.some((zone) => zone.id === end))) return { code: "areaGone" };
   addLink(layout, [id, other]);

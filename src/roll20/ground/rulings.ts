@@ -57,7 +57,12 @@ export function notesBlock({ fight }: FightView, { id, consequence }: GroundUnit
   );
 }
 
-function numbersOf({ move, hp, range: [least, most], attacks }: Omit<UnitType, "id" | "class" | "traits">): WithBlanks<Pick<UnitType, "move" | "hp" | "range" | "attacks">> {
+function numbersOf({
+  move,
+  hp,
+  range: [least, most],
+  attacks,
+}: Omit<UnitType, "id" | "class" | "traits">): WithBlanks<Pick<UnitType, "move" | "hp" | "range" | "attacks">> {
   return {
     move: askNumber(t("ground.figure.move"), move),
     hp: askNumber(t("ground.figure.hp"), hp),

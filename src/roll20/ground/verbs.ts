@@ -34,7 +34,9 @@ export const groundVerbs: Verbs = {
       ranks.length > 0
         ? Object.fromEntries([...held, ...ranks.map(([name, count]) => [masteryKey(name), count])])
         : undefined;
-    const whose: CommandOf<"assign" | "declare"> = fightView.view.viewer.isGM ? { type: "assign", units } : { type: "declare", unit };
+    const whose: CommandOf<"assign" | "declare"> = fightView.view.viewer.isGM
+      ? { type: "assign", units }
+      : { type: "declare", unit };
     return order(fightView, { ...whose, ...rest, masteries });
   }),
 

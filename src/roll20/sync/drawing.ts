@@ -3,7 +3,17 @@ import { keyFor, readOr } from "../../authority/records";
 import { boundsOf } from "../../presentation/gridless/polygons";
 import { ONLOOKER } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
-import { centreOf, COLORS, contains, cornersOf, fittedSize, polygon, type PathShape, type Shape, type TextShape } from "../../presentation/shapes";
+import {
+  centreOf,
+  COLORS,
+  contains,
+  cornersOf,
+  fittedSize,
+  polygon,
+  type PathShape,
+  type Shape,
+  type TextShape,
+} from "../../presentation/shapes";
 import { fightOn } from "../fight";
 import { boardFrameOf, type PageContext } from "../pages";
 import { fightViewOf } from "../people";

@@ -45,6 +45,7 @@ function promptViewer(fight: Fight, viewer: Participant): void {
 
 export function promptEveryone(fight: Fight): void {
   const present = [GM, ...playersOnline(fight)];
-  for (const id of session.prompted.keys()) if (!present.some((viewer) => viewer.id === id)) session.prompted.delete(id);
+  for (const id of session.prompted.keys())
+    if (!present.some((viewer) => viewer.id === id)) session.prompted.delete(id);
   for (const viewer of present) promptViewer(fight, viewer);
 }

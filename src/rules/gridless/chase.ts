@@ -90,5 +90,7 @@ export const chaseCommands = {
     };
   }),
 
-  endChase: battleCommand(GM_ONLY, {}, ({ chase }) => (chase ? { apply: (draft) => endChase(draft, chase) } : refuse({ code: "noChase" }))),
+  endChase: battleCommand(GM_ONLY, {}, ({ chase }) =>
+    chase ? { apply: (draft) => endChase(draft, chase) } : refuse({ code: "noChase" }),
+  ),
 } satisfies CommandRules<GridlessBattle>;

@@ -9,7 +9,14 @@ import { AWAY, joins, linkSchema, readBoard, type Board, type Link } from "./boa
 import { isTight, placesOf } from "./places";
 import { gatherAround, shift } from "./position";
 import { routesFrom } from "./routes";
-import { gridlessMove, rangeSchema, speedSchema, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
+import {
+  gridlessMove,
+  rangeSchema,
+  speedSchema,
+  type GridlessBattle,
+  type GridlessUnit,
+  type SeatedUnit,
+} from "./state";
 
 const shapeOf = (board: Board): string =>
   JSON.stringify(board, (key, value: unknown) => (key === "name" ? undefined : value));

@@ -85,12 +85,15 @@ function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string):
 const destination = marked("place", placeSchema);
 
 export const moveCommands = {
-  move: deedCommand({ to: v.optional(destination), closeTo: v.optional(targetField) }, (battle, unit, { to, closeTo }) => {
-    if (to === undefined && closeTo !== undefined) return planClosing(battle, unit, closeTo);
-    if (to === undefined || closeTo !== undefined) return invalid("toOrCloseTo");
-    if (to === unit.at && !canStepAside(battle, unit)) return refuse({ code: "alreadyThere", unit: unit.id });
-    return unknownPlace(battle.board, to) ?? planMove(battle, unit, to, null);
-  }),
+  move: deedCommand(
+    { to: v.optional(destination), closeTo: v.optional(targetField) },
+    (battle, unit, { to, closeTo }) => {
+      if (to === undefined && closeTo !== undefined) return planClosing(battle, unit, closeTo);
+      if (to === undefined || closeTo !== undefined) return invalid("toOrCloseTo");
+      if (to === unit.at && !canStepAside(battle, unit)) return refuse({ code: "alreadyThere", unit: unit.id });
+      return unknownPlace(battle.board, to) ?? planMove(battle, unit, to, null);
+    },
+  ),
 
   disengage: deedCommand(
     { to: destination },

@@ -26,7 +26,11 @@ function attackersOf(battle: GridlessBattle, unit: GridlessUnit, exposedIn: read
 const closeAttackersOf = perUnit((battle: GridlessBattle, unit: GridlessUnit) => attackersOf(battle, unit, []));
 
 /** Who may attack a unit that leaves by a route, in initiative order. */
-export function provokedBy(battle: GridlessBattle, unit: GridlessUnit, exposedIn: readonly string[]): readonly string[] {
+export function provokedBy(
+  battle: GridlessBattle,
+  unit: GridlessUnit,
+  exposedIn: readonly string[],
+): readonly string[] {
   return exposedIn.length === 0 ? closeAttackersOf(battle, unit) : attackersOf(battle, unit, exposedIn);
 }
 

@@ -23,14 +23,18 @@ export function fixedRangesOf({ fixedRanges }: GridlessBattle, { id }: GridlessU
 function evidentSteps(battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): number | undefined {
   if (a.at === null || b.at === null) return Infinity;
   if (a.id === b.id) return 0;
-  const fixed = battle.fixedRanges.find(([one, other]) => (one === a.id && other === b.id) || (one === b.id && other === a.id));
+  const fixed = battle.fixedRanges.find(
+    ([one, other]) => (one === a.id && other === b.id) || (one === b.id && other === a.id),
+  );
   if (fixed) return LEAST_STEPS[fixed[2]];
   if (a.at === AWAY) return Infinity;
   if (a.at !== b.at) return undefined;
   return isTight(battle.board, a.at) || (a.huddle > 0 && a.huddle === b.huddle) ? 0 : 1;
 }
 
-const sightLinesOf = perUnit(({ board }: GridlessBattle, { at }: GridlessUnit) => routesFrom(placesOf(board), at ?? AWAY, "sight"));
+const sightLinesOf = perUnit(({ board }: GridlessBattle, { at }: GridlessUnit) =>
+  routesFrom(placesOf(board), at ?? AWAY, "sight"),
+);
 
 export function stepsBetween(battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): number {
   return evidentSteps(battle, a, b) ?? sightLinesOf(battle, a).get(b.at ?? AWAY)?.[0]?.steps ?? Infinity;

@@ -29,7 +29,12 @@ const isNoWorse = (a: Route, b: Route): boolean =>
  * Moves are steps rounded up by speed, so costs do not add up link by link and no one route to a place is the best
  * start for all that lie beyond it. The search therefore keeps every route that no other beats on all counts.
  */
-export function routesFrom(places: Places, from: string, by: "feet" | "sight", held: ReadonlySet<string> = new Set()): Routes {
+export function routesFrom(
+  places: Places,
+  from: string,
+  by: "feet" | "sight",
+  held: ReadonlySet<string> = new Set(),
+): Routes {
   const queue = [directRoute(from, 0)];
   const found = new Map([[from, [...queue]]]);
   for (const route of queue) {

@@ -5,7 +5,21 @@ import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../eng
 import { fullHp, masteryKey, typesOf } from "./figures";
 import { hasFreeSquare, headingTo, refuseOffBoard } from "./grid";
 import { isBarredTo } from "./routes";
-import { boardSchema, consequenceSchema, countsAsSchema, entriesOf, headingSchema, hpSchema, MAX_MASTERIES, MAX_RANKS, optionsSchema, squareSchema, type GroundBattle, type GroundUnit, type Square } from "./state";
+import {
+  boardSchema,
+  consequenceSchema,
+  countsAsSchema,
+  entriesOf,
+  headingSchema,
+  hpSchema,
+  MAX_MASTERIES,
+  MAX_RANKS,
+  optionsSchema,
+  squareSchema,
+  type GroundBattle,
+  type GroundUnit,
+  type Square,
+} from "./state";
 import { defineType, definitionSchema, type UnitType } from "./unit-types";
 
 export const masteriesSchema = v.pipe(

@@ -1,5 +1,14 @@
 import * as v from "valibot";
-import { causes, events, placeField, problems, sideField, unitField, unitsField, type Declared } from "../../engine/vocabulary";
+import {
+  causes,
+  events,
+  placeField,
+  problems,
+  sideField,
+  unitField,
+  unitsField,
+  type Declared,
+} from "../../engine/vocabulary";
 
 const [unit, target, units, place] = [unitField, unitField, unitsField, placeField];
 const [text, number] = [v.string(), v.number()];

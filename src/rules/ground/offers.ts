@@ -29,7 +29,11 @@ function seatOffers(battle: GroundBattle, unit: GroundUnit): GroundCommand[] {
 
 function moveOffers(battle: GroundBattle, unit: Placed): GroundCommand[] {
   if (unit.aboard) return [{ unit: unit.id, type: "disembark" }];
-  const moves = [...arrivalsOf(battle, unit).values()].map(([step]): GroundCommand => ({ unit: unit.id, type: "move", to: step?.at }));
+  const moves = [...arrivalsOf(battle, unit).values()].map(([step]): GroundCommand => ({
+    unit: unit.id,
+    type: "move",
+    to: step?.at,
+  }));
   const turning = turningOf(battle, unit);
   const limit = turning ? turnLimit(unit, turning) : 0;
   const headings = [...STEPS.keys()].filter(
@@ -67,8 +71,10 @@ function shellOffers(battle: GroundBattle, unit: Placed): GroundCommand[] {
 
 export function offers(battle: GroundBattle, unit: GroundUnit): GroundCommand[] {
   if (isSeating(battle) || !isSeated(unit)) return seatOffers(battle, unit);
-  if (unit.owes === "retreat") return retreatSquares(battle, unit).map((to) => ({ unit: unit.id, type: "retreat", to }));
-  if (counterattackOf(battle)?.asked === unit) return [true, false].map((take) => ({ unit: unit.id, type: "react", take }));
+  if (unit.owes === "retreat")
+    return retreatSquares(battle, unit).map((to) => ({ unit: unit.id, type: "retreat", to }));
+  if (counterattackOf(battle)?.asked === unit)
+    return [true, false].map((take) => ({ unit: unit.id, type: "react", take }));
   if (!isActive(unit)) return [{ unit: unit.id, type: "endTurn" }];
   const rangeTo = (other: Placed): number => distance(battle, unit.at, other.at);
   const nearestFirst = battle.units.filter(isSeated).sort((a, b) => rangeTo(a) - rangeTo(b));

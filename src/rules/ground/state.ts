@@ -27,7 +27,9 @@ export const countsAsSchema = v.picklist(["vehicle", "infantry"]);
 const retreatDistanceSchema = wholeNumber(0, 20);
 
 /** An object's entries. Valibot's own records drop keys such as `constructor`. */
-export function entriesOf<Input, Value>(value: v.GenericSchema<Input, Value>): v.GenericSchema<Record<string, Input>, [string, Value][]> {
+export function entriesOf<Input, Value>(
+  value: v.GenericSchema<Input, Value>,
+): v.GenericSchema<Record<string, Input>, [string, Value][]> {
   return v.pipe(
     v.custom<Record<string, Input>>((input) => typeof input === "object" && input !== null && !Array.isArray(input)),
     v.transform((record) => new Map(Object.entries(record))),

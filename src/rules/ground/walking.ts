@@ -11,7 +11,12 @@ function moverOf(battle: GroundBattle): Placed | undefined {
   return mover && isStanding(mover) ? mover : undefined;
 }
 
-function nextToAsk(battle: GroundBattle, mover: Placed, { provokes, answered }: GroundMove, at: Square): Placed | undefined {
+function nextToAsk(
+  battle: GroundBattle,
+  mover: Placed,
+  { provokes, answered }: GroundMove,
+  at: Square,
+): Placed | undefined {
   if (!provokes || !isWader(battle, mover)) return undefined;
   return counterattackersAt(battle, mover, at).find(({ id }) => !answered.includes(id));
 }

@@ -44,18 +44,22 @@ export const linesCommands = {
   }),
 
   /** A unit that is no longer surprised goes back into the queue. */
-  setSurprised: battleCommand(GM_ONLY, { units: unitsField, surprised: v.boolean() }, (battle, { units, surprised }) => {
-    const found = findUnits(battle, units);
-    if (!found.ok) return found;
-    if (!isSeating(battle)) return refuse({ code: "seatingOver" });
-    const changed = idsOf(found.units.filter((unit) => isPresent(unit) && unit.surprised !== surprised));
-    return {
-      apply(draft) {
-        draft.updateEach(changed, () => ({ surprised, at: surprised ? "front" : null, preset: null }));
-        if (changed.length > 0) draft.emit({ type: surprised ? "surprised" : "unsurprised", units: changed });
-      },
-    };
-  }),
+  setSurprised: battleCommand(
+    GM_ONLY,
+    { units: unitsField, surprised: v.boolean() },
+    (battle, { units, surprised }) => {
+      const found = findUnits(battle, units);
+      if (!found.ok) return found;
+      if (!isSeating(battle)) return refuse({ code: "seatingOver" });
+      const changed = idsOf(found.units.filter((unit) => isPresent(unit) && unit.surprised !== surprised));
+      return {
+        apply(draft) {
+          draft.updateEach(changed, () => ({ surprised, at: surprised ? "front" : null, preset: null }));
+          if (changed.length > 0) draft.emit({ type: surprised ? "surprised" : "unsurprised", units: changed });
+        },
+      };
+    },
+  ),
 } satisfies CommandRules<LinesBattle>;
 
 export type LinesCommand = CommandIn<typeof linesCommands>;

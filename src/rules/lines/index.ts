@@ -8,7 +8,16 @@ import { flagSchema, listOf } from "../../engine/schemas";
 import { linesAttacks, linesCommands, type LinesCommand } from "./commands";
 import { linesEvents, linesProblems } from "./messages";
 import { slip } from "./slip";
-import { battleSchema, depthOf, LINES, lineSchema, optionsSchema, sideSchema, type Line, type LinesBattle } from "./state";
+import {
+  battleSchema,
+  depthOf,
+  LINES,
+  lineSchema,
+  optionsSchema,
+  sideSchema,
+  type Line,
+  type LinesBattle,
+} from "./state";
 
 const setupSchema = v.object({ options: v.optional(optionsSchema, {}) });
 const recruitsSchema = listOf(

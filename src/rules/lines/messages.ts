@@ -1,8 +1,6 @@
 import * as v from "valibot";
 import { events, problems, sideField, unitField, unitsField, type Declared } from "../../engine/vocabulary";
 
-
-
 export const linesEvents = [
   events({ unit: unitField }, "fled"),
   events({ units: unitsField }, "surprised", "unsurprised"),

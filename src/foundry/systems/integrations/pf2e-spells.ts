@@ -1,4 +1,4 @@
-import { buttonsOf } from "../../../systems/bids";
+import { buttonsOf } from "../../../presentation/item-commands";
 import { read, readEntries, readList, readNumber, readText } from "../../../systems/read";
 import { RollGuard } from "../roll-guard";
 import { call } from "./integration";

@@ -88,7 +88,9 @@ function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], b
   const count = ids.length;
   if (!first || targets.length < count) return refuse({ code: "noSuchTarget" });
 
-  const unseen: Problem | undefined = targets.some((target) => isConcealed(battle, target)) ? { code: "noSuchTarget" } : undefined;
+  const unseen: Problem | undefined = targets.some((target) => isConcealed(battle, target))
+    ? { code: "noSuchTarget" }
+    : undefined;
   const problem = firstOf(
     targets.map((each) => (isActive(each) ? consentProblem(unit, each) : { code: "targetDown", target: each.id })),
   );

@@ -66,7 +66,8 @@ export const movementCommands = {
     const angle = angleBetween(unit.heading ?? 0, heading);
     if (angle === 0) return refuse({ code: "alreadyFacing", unit: unit.id });
     const isFree = hasMark(unit, "mayTurn");
-    const tooSharp: Problem | undefined = angle > turnLimit(unit, turning) ? { code: "turnTooSharp", unit: unit.id } : undefined;
+    const tooSharp: Problem | undefined =
+      angle > turnLimit(unit, turning) ? { code: "turnTooSharp", unit: unit.id } : undefined;
     return {
       objection: (isFree ? undefined : noMoveLeft(unit)) ?? tooSharp,
       apply(draft) {
@@ -115,7 +116,9 @@ export const movementCommands = {
 
   disembark: deedCommand({}, (battle, unit) => {
     if (!unit.aboard) return refuse({ code: "notAboard", unit: unit.id });
-    const blocked: Problem | undefined = isBlocked(battle, unit.at) ? { code: "squareBlocked", square: unit.at } : undefined;
+    const blocked: Problem | undefined = isBlocked(battle, unit.at)
+      ? { code: "squareBlocked", square: unit.at }
+      : undefined;
     return {
       objection: seatChangeObjection(unit) ?? blocked,
       apply(draft) {

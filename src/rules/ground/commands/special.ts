@@ -1,6 +1,14 @@
 import * as v from "valibot";
 import { findUnits, isActive } from "../../../engine/battle";
-import { deedCommand, GM_ONLY, OWNER, turnObjection, unitCommand, type CommandRules, type UnitRule } from "../../../engine/command";
+import {
+  deedCommand,
+  GM_ONLY,
+  OWNER,
+  turnObjection,
+  unitCommand,
+  type CommandRules,
+  type UnitRule,
+} from "../../../engine/command";
 import type { Draft } from "../../../engine/draft";
 import type { Problem } from "../../../engine/problems";
 import { refuse } from "../../../engine/result";
@@ -32,7 +40,9 @@ const specialEntries = {
 };
 
 function specialObjection(battle: GroundBattle, unit: GroundUnit): Problem | undefined {
-  const repeated: Problem | undefined = hasMark(unit, "usedSpecial") ? { code: "oneSpecial", unit: unit.id } : undefined;
+  const repeated: Problem | undefined = hasMark(unit, "usedSpecial")
+    ? { code: "oneSpecial", unit: unit.id }
+    : undefined;
   return passengerObjection(unit) ?? repeated ?? attackObjection(battle, unit);
 }
 
@@ -96,7 +106,10 @@ const special = deedCommand<GroundBattle, typeof specialEntries>(
   { sender: "gm", whileWaiting: false },
 );
 
-const endRequest = (traits: CommandTraits, type: "specialDeclined" | "specialCancelled"): UnitRule<GroundBattle, Record<never, never>> =>
+const endRequest = (
+  traits: CommandTraits,
+  type: "specialDeclined" | "specialCancelled",
+): UnitRule<GroundBattle, Record<never, never>> =>
   unitCommand(traits, {}, (_battle, unit) => {
     if (unit.request === null) return refuse({ code: "nothingRequested", unit: unit.id });
     return {
