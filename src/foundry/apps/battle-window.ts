@@ -1,6 +1,6 @@
 import { receivedSchema } from "../../engine/command";
 import { fromJson } from "../../authority/records";
-import type { Command } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/commands";
 import { parse } from "../../engine/result";
 import type { RuleSetPlugin, Section } from "../combat/plugins";
 import { isElement, isTag } from "../core/dom";
@@ -17,7 +17,7 @@ export type WindowOptions = foundry.applications.api.ApplicationV2.DefaultOption
 export type WindowParts = Record<string, foundry.applications.api.HandlebarsApplicationMixin.HandlebarsTemplatePart>;
 
 /** The command that a control holds as JSON. */
-export function commandIn(json: string | undefined): Command | undefined {
+export function commandIn(json: string | undefined): AnyCommand | undefined {
   const command = parse(receivedSchema, fromJson(json), "command");
   return command.ok ? command.value : undefined;
 }

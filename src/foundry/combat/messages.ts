@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { problemSchema } from "../../engine/problems";
 import { idSchema } from "../../engine/schemas";
 import { MODULE_ID } from "../core/module";
 
@@ -22,7 +23,7 @@ const messageSchema = v.variant("kind", [
     id: idSchema,
     term: idSchema,
     to: idSchema,
-    error: v.looseObject({ code: idSchema }),
+    error: problemSchema,
   }),
   v.object({ kind: v.literal("ping"), combat: idSchema, term: idSchema }),
   v.object({ kind: v.literal("pong"), term: idSchema }),

@@ -1,5 +1,5 @@
 import type { Battle, Unit } from "../../engine/battle";
-import type { Command } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/commands";
 import type { Action } from "../../presentation/action-menu";
 import type { Perspective } from "../../presentation/perspective";
 import type { SetupContext } from "../scene/setup";
@@ -20,7 +20,7 @@ export interface Section {
 
 /** A button of a plugin's own. Its legal choices are lit on the board, and a click on one calls `choose`. */
 export interface PluginAction extends Action {
-  choose(command: Command): Promise<unknown>;
+  choose(command: AnyCommand): Promise<unknown>;
 }
 
 /** What a rule set, the game system or the table check adds to the common Foundry layer. */
@@ -37,7 +37,7 @@ export interface RuleSetPlugin {
   /** What follows from the saved battle, beyond token positions. Runs on the executing tab, and must be safe to repeat. */
   pushToHost?(fight: Fight): Promise<unknown>;
   /** Asked on the sender's tab before a button or drag sends a command. */
-  confirm?(fight: Fight, command: Command): Promise<boolean>;
+  confirm?(fight: Fight, command: AnyCommand): Promise<boolean>;
   /** Changes to the data of the ready-made scene. */
   readyScene?(): Scene.UpdateData;
 

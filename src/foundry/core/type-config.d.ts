@@ -1,4 +1,4 @@
-import type { Command } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/commands";
 import type { BattleEvent } from "../../engine/draft";
 
 type ModuleFlags = { "battle-zones": Record<string, string> };
@@ -51,8 +51,12 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
       preMoveToken: (token: TokenDocument.Implementation, movement: Movement) => boolean;
       moveToken: (token: TokenDocument.Implementation, movement: Movement) => void;
 
-      "battleZones.preCommand": (command: Command, context: CommandContext) => boolean | undefined;
-      "battleZones.command": (command: Command | null, events: readonly BattleEvent[], context: CommandContext) => void;
+      "battleZones.preCommand": (command: AnyCommand, context: CommandContext) => boolean | undefined;
+      "battleZones.command": (
+        command: AnyCommand | null,
+        events: readonly BattleEvent[],
+        context: CommandContext,
+      ) => void;
     }
   }
 }

@@ -36,7 +36,7 @@ export class ChaseContest {
     const [pursuers = 0, quarry = 0] = totals;
     const winner = pursuers === quarry ? "tie" : pursuers > quarry ? "pursuers" : "quarry";
     const fight = client.combats.fightInView();
-    return fight && client.send(fight, { type: "contest", winner, totals });
+    return fight && client.send(fight, { type: "contest", winner, totals: [pursuers, quarry] });
   }
 }
 

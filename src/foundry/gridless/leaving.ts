@@ -1,5 +1,5 @@
 import { findUnit } from "../../engine/battle";
-import type { Command } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/commands";
 import { idsIn } from "../../engine/vocabulary";
 import type { View } from "../../presentation/gridless/names";
 import { meleeWarning } from "../../presentation/gridless/prompts";
@@ -7,17 +7,18 @@ import { wordProblem } from "../../presentation/wording";
 import { check } from "../../rules";
 import { isEngaged } from "../../rules/gridless/engagement";
 import type { Fight } from "../combat/fight";
+import { filledIn } from "../core/filled-in";
 import { MODULE_ID, t } from "../core/module";
 import { Client } from "../ui/client";
 
 /** A move that would turn tail is asked about first, with Disengage offered where it leads there too. */
-export async function confirmLeaving(client: Client, fight: Fight, view: View, command: Command): Promise<boolean> {
+export async function confirmLeaving(client: Client, fight: Fight, view: View, command: AnyCommand): Promise<boolean> {
   const { battle } = view;
   const unit = command.type === "move" && !command.override && findUnit(battle, command.unit ?? "");
   const verdict = unit && isEngaged(battle, unit) && check(battle, command);
   if (!verdict || !verdict.ok || idsIn(verdict.provokes).length === 0) return true;
 
-  const disengage = { type: "disengage", unit: unit.id, to: command.to };
+  const disengage = filledIn("disengage", { unit: unit.id, to: command.to });
   const retreat = check(battle, disengage);
   const lines = [meleeWarning(view, idsIn(verdict.provokes))];
   if (!retreat.ok)

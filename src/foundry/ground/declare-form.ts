@@ -1,5 +1,5 @@
 import { findUnit, isSeating, sidesOf } from "../../engine/battle";
-import type { Command } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/commands";
 import { declarationText } from "../../presentation/ground/prompts";
 import { mainStats, specialRules } from "../../presentation/ground/stats";
 import { masteryName, typeName } from "../../presentation/ground/words";
@@ -9,6 +9,7 @@ import { wordProblem } from "../../presentation/wording";
 import { execute } from "../../rules";
 import { isBike, MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures";
 import type { GroundUnit } from "../../rules/ground/state";
+import { filledIn } from "../core/filled-in";
 import { t } from "../core/module";
 import { Client } from "../ui/client";
 import { fightNow, isGround, sendAll, viewOf, type GroundFight } from "./event";
@@ -45,10 +46,10 @@ export function openDeclaration(client: Client, opening: GroundFight, ticked: re
   if (!anyone) return;
   const first = ticked.flatMap((id) => findUnit(battle, id) ?? [])[0] ?? { ...anyone, ...BLANK };
   const current = (): GroundFight | undefined => fightNow(client, opening);
-  const commandFor = (entries: Entries, units: readonly string[]): Command =>
+  const commandFor = (entries: Entries, units: readonly string[]): AnyCommand =>
     isGM
-      ? { type: "assign", units, ...declarationIn(entries) }
-      : { type: "declare", unit: first.id, consent: entries.has("consent"), ...declarationIn(entries) };
+      ? filledIn("assign", { units, ...declarationIn(entries) })
+      : filledIn("declare", { unit: first.id, consent: entries.has("consent"), ...declarationIn(entries) });
 
   openForm(client, {
     name: "declare",
@@ -101,7 +102,7 @@ export function openDeclaration(client: Client, opening: GroundFight, ticked: re
       if (isGM && units.length === 0) return { code: "noUnitTicked" };
       const side = sideNamed(t, sidesOf(fight.battle), entries.text("side"));
       const defectors = units.filter((id) => side && findUnit(fight.battle, id)?.side !== side);
-      const commands = [...defectors.map((unit) => ({ type: "setSide", unit, side })), commandFor(entries, units)];
+      const commands = [...defectors.map((unit) => filledIn("setSide", { unit, side })), commandFor(entries, units)];
       return (await sendAll(client, fight, ...commands)) ?? "close";
     },
   });

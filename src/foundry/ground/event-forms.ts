@@ -6,6 +6,7 @@ import { isBlocked } from "../../rules/ground/grid";
 import { CONSEQUENCES, type Square } from "../../rules/ground/state";
 import { ANY_RANGE, BUILT_IN_TYPES, CLASSES, TRAITS } from "../../rules/ground/unit-types";
 import { isElement } from "../core/dom";
+import { filledIn } from "../core/filled-in";
 import { t } from "../core/module";
 import { mapPictureOf } from "../scene/levels";
 import { boardFrameOf, contextOf } from "../scene/setup";
@@ -44,10 +45,8 @@ function openType(client: Client, scene: Scene, id: string): void {
         traits: entries.all("traits"),
       };
       const definition = action === "remove" ? null : { ...kind, move, hp, attacks, range: [from, to ?? ANY_RANGE] };
-      return (
-        (await changeEvent(client, scene, { type: "defineType", id: id || foundry.utils.randomID(), definition })) ??
-        "close"
-      );
+      const command = filledIn("defineType", { id: id || foundry.utils.randomID(), definition });
+      return (await changeEvent(client, scene, command)) ?? "close";
     },
   });
 }
@@ -104,9 +103,9 @@ export function openEvent(client: Client, scene: Scene): void {
       }
       if (verb === "drop") return (await changeEvent(client, scene, { type: "dropObjective", name: object })) ?? "stay";
       if (verb === "fate")
-        return (await changeEvent(client, scene, { type: "setConsequence", consequence: object })) ?? "stay";
+        return (await changeEvent(client, scene, filledIn("setConsequence", { consequence: object }))) ?? "stay";
       if (verb === "objective") {
-        const command = { type: "setObjective", name: entries.text("name"), goal: entries.number("goal") };
+        const command = filledIn("setObjective", { name: entries.text("name"), goal: entries.number("goal") });
         return (await changeEvent(client, scene, command)) ?? "redraw";
       }
       const read = readSquares(entries.text("squares"));

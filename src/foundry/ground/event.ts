@@ -1,5 +1,5 @@
 import type { Battle } from "../../engine/battle";
-import type { Command } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/commands";
 import type { Problem } from "../../engine/problems";
 import type { Result } from "../../engine/result";
 import { layoutOf } from "../../presentation/ground/layout";
@@ -51,7 +51,7 @@ export async function keepLayout(scene: Scene, battle: GroundBattle): Promise<Pr
 }
 
 /** Sends commands in turn, and stops at the first that is refused. */
-export async function sendAll(client: Client, fight: Fight, ...commands: Command[]): Promise<Problem | undefined> {
+export async function sendAll(client: Client, fight: Fight, ...commands: AnyCommand[]): Promise<Problem | undefined> {
   for (const command of commands) {
     const answer = await client.send(fight, command);
     if (!answer?.ok) return answer?.error ?? { code: "cancelled" };
@@ -59,7 +59,7 @@ export async function sendAll(client: Client, fight: Fight, ...commands: Command
   return undefined;
 }
 
-export async function changeEvent(client: Client, scene: Scene, command: Command): Promise<Problem | undefined> {
+export async function changeEvent(client: Client, scene: Scene, command: AnyCommand): Promise<Problem | undefined> {
   const fight = fightOn(client, scene);
   if (fight) return sendAll(client, fight, command);
   const event = eventOn(client, scene);

@@ -1,6 +1,6 @@
 import { ruleOn } from "../../authority/permission";
 import { findUnit, isPresent, isSeating } from "../../engine/battle";
-import type { Command } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/commands";
 import { friendsInBlast } from "../../presentation/action-menu";
 import { consentButtons } from "../../presentation/ground/corrections";
 import { deployCommand } from "../../presentation/ground/geometry";
@@ -60,7 +60,7 @@ function sheetSection(context: FightContext): Section | undefined {
 }
 
 /** A special action's button opens a form, which then sends the full command. A blast that would hit friends asks first. */
-async function confirm(client: Client, anyFight: Fight, command: Command): Promise<boolean> {
+async function confirm(client: Client, anyFight: Fight, command: AnyCommand): Promise<boolean> {
   const fight = asGround(anyFight);
   const unit = fight && findUnit(fight.battle, command.unit ?? "");
   if (!unit) return true;

@@ -1,5 +1,5 @@
 import { findUnit, isActive } from "../../engine/battle";
-import type { Command } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/commands";
 import type { Result } from "../../engine/result";
 import { readSquares } from "../../presentation/ground/squares";
 import { describeGroundChoice, masteryName } from "../../presentation/ground/words";
@@ -9,6 +9,7 @@ import { check } from "../../rules";
 import { MASTERIES, ranksIn } from "../../rules/ground/figures";
 import { distance } from "../../rules/ground/grid";
 import type { GroundUnit } from "../../rules/ground/state";
+import { filledIn } from "../core/filled-in";
 import { t } from "../core/module";
 import { Client } from "../ui/client";
 import { fightNow, sendAll, viewOf, type GroundFight } from "./event";
@@ -29,7 +30,7 @@ export function openRequest(client: Client, fight: GroundFight, unit: GroundUnit
   });
 }
 
-function specialIn(entries: Entries, unit: string): Result<{ command: Command }> {
+function specialIn(entries: Entries, unit: string): Result<{ command: AnyCommand }> {
   const kind = entries.text("kind");
   const targets = entries.all("targets");
   const read = kind === "block" ? readSquares(entries.text("squares")) : ({ ok: true, squares: [] } as const);
@@ -51,7 +52,7 @@ function specialIn(entries: Entries, unit: string): Result<{ command: Command }>
     mastery: entries.text("mastery") || undefined,
     required: entries.has("required"),
   };
-  return { ok: true, command: { type: "special", unit, ...terms, effect } };
+  return { ok: true, command: filledIn("special", { unit, ...terms, effect }) };
 }
 
 /** The GM declares the terms, sees the chance, and only then rolls. */
@@ -80,9 +81,10 @@ export function openRuling(client: Client, fight: GroundFight, unit: GroundUnit)
     live(entries) {
       const now = fightNow(client, fight) ?? fight;
       const read = specialIn(entries, unit.id);
-      const verdict = read.ok ? check(now.battle, read.command) : read;
+      if (!read.ok) return { text: wordProblem(viewOf(now), read.error) };
+      const verdict = check(now.battle, read.command);
       if (!verdict.ok) return { text: wordProblem(viewOf(now), verdict.error) };
-      return { text: describeGroundChoice(viewOf(now), { command: { type: "special" }, verdict }).note };
+      return { text: describeGroundChoice(viewOf(now), { command: read.command, verdict }).note };
     },
     async submit(entries) {
       const read = specialIn(entries, unit.id);
@@ -104,9 +106,9 @@ export function openNotes(client: Client, fight: GroundFight, unit: GroundUnit):
       if (place && !place.ok) return place.error;
       const { consequence } = unitNow(client, fight, unit.id) ?? unit;
       const commands = [
-        ...(note === unit.note ? [] : [{ type: "setNote", units, note }]),
-        ...(lasting === unit.lasting ? [] : [{ type: "setConsequence", units, consequence, lasting }]),
-        ...(place ? [{ type: "place", unit: unit.id, at: place.squares[0], override: true }] : []),
+        ...(note === unit.note ? [] : [filledIn("setNote", { units, note })]),
+        ...(lasting === unit.lasting ? [] : [filledIn("setConsequence", { units, consequence, lasting })]),
+        ...(place ? [filledIn("place", { unit: unit.id, at: place.squares[0], override: true })] : []),
       ];
       return (await sendAll(client, fight, ...commands)) ?? "close";
     },

@@ -3,7 +3,8 @@ import { isHeldByTokenBar } from "../neighbours/monks-tokenbar";
 
 /** What stops a player from dragging this token, and so stops their buttons too. */
 export function restraintOf(token: TokenDocument): Problem | undefined {
+  const unit = token.id ?? "";
   if (game.paused) return { code: "gamePaused" };
-  if (token.locked) return { code: "tokenLocked", unit: token.id };
-  return isHeldByTokenBar(token) ? { code: "tokenHeld", unit: token.id } : undefined;
+  if (token.locked) return { code: "tokenLocked", unit };
+  return isHeldByTokenBar(token) ? { code: "tokenHeld", unit } : undefined;
 }

@@ -86,6 +86,7 @@ export class Rehearsal {
   /** Says whether the awaited unit's turn ended, by its button if there is one to press. */
   async endTurn(): Promise<boolean> {
     const unit = this.awaited?.id;
+    if (!unit) return false;
     this.client.select({ picked: null });
     if (this.isViewed) (await this.shown(`[data-key=endTurn] [data-command*="${unit}"]:enabled`))?.click();
     else await this.submit({ type: "endTurn", unit });

@@ -22,8 +22,8 @@ export function optionFor(
   uses: readonly Use[],
   targets: readonly string[],
 ): ItemOption {
-  const bid = itemCommandFor(fight.battle, unit, "", uses, targets);
-  return { ...bid, ...optionOf({ ...view, battle: bid.battle }, bid, fight.setup.enforcement), targets };
+  const choice = itemCommandFor(fight.battle, unit, "", uses, targets);
+  return { ...choice, ...optionOf(view, choice, fight.setup.enforcement, choice.judge), targets };
 }
 
 /** Whom an item may be aimed at, in reach or not: the hostile first, and among those the standing. */

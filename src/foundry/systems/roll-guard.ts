@@ -1,6 +1,6 @@
 import { ruleOn } from "../../authority/permission";
 import { findUnit, isPresent, type Unit } from "../../engine/battle";
-import type { Command } from "../../rules/commands";
+import type { AnyCommand, Command } from "../../rules/commands";
 import { wordProblem } from "../../presentation/wording";
 import type { Use } from "../../systems/adapter";
 import { itemCommandFor, narrowed } from "../../presentation/item-commands";
@@ -124,7 +124,7 @@ export class RollGuard {
   }
 
   /** Rolls the refused attempt again, if the saved command is the GM's allowing of it. */
-  noteSaved(command: Command | null): void {
+  noteSaved(command: AnyCommand | null): void {
     if (!this.refused || this.refused.waived) return;
     const asked = Object.entries({ ...this.refused.command, override: true });
     if (asked.every(([field, value]) => String(read(command, field)) === String(value))) this.retry("appeal");
@@ -159,7 +159,7 @@ export class RollGuard {
     const targets =
       canvas.scene !== fight.scene && this.aim?.occasion === occasion ? this.aim.targets : targetedIn(fight);
     const key = occasion + targets.join();
-    const { battle, command, charged, use } = itemCommandFor(
+    const { judge, command, charged, use } = itemCommandFor(
       fight.battle,
       unit,
       name,
@@ -168,7 +168,7 @@ export class RollGuard {
       attempt.paid,
     );
     const waived = this.refused?.key === key ? this.refused.waived : undefined;
-    const ruling = ruleOn(battle, command, view.viewer, enforcement);
+    const ruling = ruleOn(fight.battle, command, view.viewer, enforcement, judge);
     const problem = ruling.ok ? ruling.waived?.problem : ruling.error;
     const reason = problem && t("items.refused", { item: name, reason: wordProblem(view, problem) });
 

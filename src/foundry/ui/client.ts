@@ -1,4 +1,4 @@
-import type { Command } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/commands";
 import type { Fight } from "../combat/fight";
 import { Plugins } from "../combat/plugins";
 import type { Services } from "../combat/services";
@@ -37,7 +37,7 @@ export class Client implements Services {
   }
 
   /** Sends what the user clicked or dragged, and shows them any refusal. A double click sends it once. */
-  async send(fight: Fight, command: Command): Promise<Answer | undefined> {
+  async send(fight: Fight, command: AnyCommand): Promise<Answer | undefined> {
     const key = JSON.stringify(command);
     if (this.sending.has(key)) return undefined;
     this.sending.add(key);

@@ -1,6 +1,6 @@
 import { canSee } from "../../authority/permission";
 import { findUnit, type Unit } from "../../engine/battle";
-import type { Command } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/commands";
 import { actionsFor, type Action } from "../../presentation/action-menu";
 import { hotspotsOf, marksOf, markTrail, type Hotspot, type TokenBoxes } from "../../presentation/board-view";
 import type { Perspective } from "../../presentation/perspective";
@@ -43,7 +43,7 @@ export interface BoardPicture {
   /** The opened button's targets or places. */
   readonly clickable: readonly Hotspot[];
   /** What a click on one of them does with its command. */
-  choose(command: Command): Promise<unknown>;
+  choose(command: AnyCommand): Promise<unknown>;
 }
 
 export function boardPicture(client: Client, fight: Fight, { view, unit, actions }: SelectedView): BoardPicture {

@@ -1,10 +1,10 @@
-import type { Command } from "../../rules/commands";
+import type { AnyCommand, Command } from "../../rules/commands";
 import type { Problem } from "../../engine/problems";
 import type { Point } from "../../presentation/shapes";
 
 export interface ShownRefusal {
   readonly problem: Problem;
-  readonly command?: Command | undefined;
+  readonly command?: AnyCommand | undefined;
   /** Replaces plain sending when the GM overrides it from this tab. */
   readonly override?: () => unknown;
 }
