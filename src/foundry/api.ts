@@ -4,9 +4,9 @@ import { refuse, type Result } from "../engine/result";
 import type { SystemAdapter } from "../systems/adapter";
 import { MODULE_ID } from "./core/module";
 import type { Answer } from "./runner/outbox";
-import { Runner } from "./runner/runner";
-import { ActiveSystem } from "./systems/active-system";
-import { Client } from "./ui/client";
+import type { Runner } from "./runner/runner";
+import type { ActiveSystem } from "./systems/active-system";
+import type { Client } from "./ui/client";
 
 /** Described in docs/api.md, and promised in every later release. */
 export function exposeApi({ combats }: Client, system: ActiveSystem): void {

@@ -1,14 +1,14 @@
-import { MainWindow } from "./apps/main-window";
+import type { MainWindow } from "./apps/main-window";
 import { announceEntry } from "./apps/notifications";
 import { onPreMoveToken } from "./canvas/drag";
 import { KeyChord } from "./canvas/keys";
 import { skipGlide } from "./canvas/motion";
-import { Overlay } from "./canvas/overlay";
+import type { Overlay } from "./canvas/overlay";
 import { inBackground } from "./core/module";
-import { Runner } from "./runner/runner";
+import type { Runner } from "./runner/runner";
 import { enabledContext, sceneInView } from "./scene/setup";
 import { muteRepeatedTurns } from "./sync/side-turns";
-import { Client } from "./ui/client";
+import type { Client } from "./ui/client";
 import { NO_SELECTION } from "./ui/selection";
 
 // Hooks only say that something may have changed. What to do follows from how things then stand.

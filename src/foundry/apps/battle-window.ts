@@ -5,7 +5,7 @@ import { parse } from "../../engine/result";
 import type { RuleSetPlugin, Section } from "../combat/plugins";
 import { isElement, isTag } from "../core/dom";
 import { inBackground, MODULE_ID, templatePath } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
 

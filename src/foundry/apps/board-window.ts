@@ -5,7 +5,7 @@ import { sideColor, sideName } from "../../presentation/sides";
 import { stateOf } from "../../presentation/wording";
 import type { Fight } from "../combat/fight";
 import { t, templatePath } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { boardPicture, selectedView } from "../ui/selected-view";
 import { savedPlace } from "../ui/window-places";
 import { commandIn, isRepeatedClick, singlePart, type WindowOptions, type WindowParts } from "./battle-window";

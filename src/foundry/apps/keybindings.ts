@@ -1,8 +1,8 @@
 import type { Fight } from "../combat/fight";
 import { inBackground, MODULE_ID } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { selectedView } from "../ui/selected-view";
-import { MainWindow } from "./main-window";
+import type { MainWindow } from "./main-window";
 import { openSheet } from "./unit-sheet";
 
 export function registerKeybindings(client: Client, mainWindow: MainWindow): void {

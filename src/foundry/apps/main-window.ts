@@ -2,7 +2,7 @@ import { readAppeals } from "../../authority/appeals";
 import { awaitedIn } from "../../presentation/status-view";
 import { perspectiveOf } from "../combat/fight";
 import { inBackground } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { BoardWindow } from "./board-window";
 import { BattlePanel } from "./panel";
 

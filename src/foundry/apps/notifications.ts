@@ -3,9 +3,9 @@ import { chatItem, logItem } from "../../presentation/log-view";
 import { statusLine } from "../../presentation/status-view";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { notify } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { NO_SELECTION } from "../ui/selection";
-import { BattlePanel } from "./panel";
+import type { BattlePanel } from "./panel";
 
 /** These change things for someone who did not cause them, and may not be watching the chat. */
 const HEADLINES = ["slipped", "appealDeclined"];

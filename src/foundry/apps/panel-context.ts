@@ -20,7 +20,7 @@ import { t } from "../core/module";
 import { enabledContext, sceneInView } from "../scene/setup";
 import { isLeftOut, rowsOf } from "../sync/combatants";
 import { openingBattle } from "../sync/pull-from-host";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { selectedView } from "../ui/selected-view";
 import type { ShownRefusal } from "../ui/selection";
 import { renderSections } from "./battle-window";

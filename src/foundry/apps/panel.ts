@@ -3,9 +3,9 @@ import type { Fight } from "../combat/fight";
 import { isTag } from "../core/dom";
 import { t } from "../core/module";
 import { saveToFile, startAfresh } from "../runner/battle-files";
-import { Runner } from "../runner/runner";
+import type { Runner } from "../runner/runner";
 import { boardFrameOf, sceneInView } from "../scene/setup";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { keepPlace, PANEL_WIDTH, savedPlace, usualPanelPlace, type WindowPlace } from "../ui/window-places";
 import {
   BattleWindow,

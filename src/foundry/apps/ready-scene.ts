@@ -1,5 +1,5 @@
 import { DEFAULT_SETUP } from "../../authority/scene-setup";
-import { Plugins } from "../combat/plugins";
+import type { Plugins } from "../combat/plugins";
 import { asFlags, t } from "../core/module";
 import { backdropOf } from "../scene/levels";
 

@@ -6,7 +6,7 @@ import { perspectiveOf } from "../combat/fight";
 import { sceneOptions } from "../combat/new-battle";
 import { t } from "../core/module";
 import { enabledContext, sceneInView } from "../scene/setup";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
 
 /** More than this is shown only on request, since the window is redrawn after every command. */

@@ -1,5 +1,5 @@
 import { t } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { openSetup } from "./scene-setup";
 
 /** Partial renders repeat the hook, and the form's markup differs between versions, so this asks little of it. */

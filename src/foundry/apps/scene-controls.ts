@@ -1,7 +1,7 @@
 import { inBackground, MODULE_ID, t } from "../core/module";
 import { enabledContext, sceneInView } from "../scene/setup";
-import { Client } from "../ui/client";
-import { MainWindow } from "./main-window";
+import type { Client } from "../ui/client";
+import type { MainWindow } from "./main-window";
 import { openRules } from "./reference-windows";
 import { openSetup } from "./scene-setup";
 

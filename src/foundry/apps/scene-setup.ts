@@ -11,7 +11,7 @@ import { isTag } from "../core/dom";
 import { asFlags, notify, t } from "../core/module";
 import { loadFromFile, saveToFile } from "../runner/battle-files";
 import { saveSetup, setupOf, setupProblem } from "../scene/setup";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { BattleWindow, renderSections, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
 import { askToConfirm } from "./dialogs";
 import { createReadyScene } from "./ready-scene";

@@ -7,7 +7,7 @@ import { awaitedIn } from "../../presentation/status-view";
 import { stateOf } from "../../presentation/wording";
 import type { Fight } from "../combat/fight";
 import { t } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import type { SelectedView } from "../ui/selected-view";
 
 /** A longer list of seats stays shut until its button is pressed. */
@@ -72,7 +72,7 @@ export function selectedUnitContext(
     stats: presenterOf(fight.battle)
       .stats(view, unit)
       .filter(({ headline }) => headline),
-    others: own.length > 1 ? own : [],
+    others: own.length > 1 ? own.map(({ id, name }) => ({ id, name, selected: id === unit.id })) : [],
     common,
     actions: shown.map((action) => {
       const open =

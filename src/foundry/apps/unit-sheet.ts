@@ -3,7 +3,7 @@ import { findUnit } from "../../engine/battle";
 import { sheetView } from "../../presentation/sheet-view";
 import { perspectiveOf } from "../combat/fight";
 import type { FightContext } from "../combat/plugins";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { BattleWindow, renderSections, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
 import { imageOf, stateLine } from "./unit-context";
 

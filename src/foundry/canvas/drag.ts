@@ -7,9 +7,9 @@ import { inBackground } from "../core/module";
 import type { Movement } from "../core/type-config";
 import { boardFrameOf } from "../scene/setup";
 import { boxOf, isSameSpot } from "../scene/tokens";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { visibleTokens } from "../ui/selected-view";
-import { KeyChord } from "./keys";
+import type { KeyChord } from "./keys";
 import { plotStep, type Ask, type Request } from "./stepping";
 
 const LONGEST_KEY_STRIDE = 40;

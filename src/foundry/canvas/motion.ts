@@ -1,4 +1,4 @@
-import { Combats } from "../runner/combats";
+import type { Combats } from "../runner/combats";
 
 export const prefersStillness = (): boolean => matchMedia("(prefers-reduced-motion: reduce)").matches;
 

@@ -3,7 +3,7 @@ import { presenterOf } from "../../presentation/presenters";
 import { inBackground, t } from "../core/module";
 import { boardFrameOf, enabledContext } from "../scene/setup";
 import { boxOf, isOutOfSight, isSameSpot } from "../scene/tokens";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { boardPicture, selectedView } from "../ui/selected-view";
 import { Layers } from "./layers";
 

@@ -4,7 +4,7 @@ import type { Point } from "../../presentation/shapes";
 import { check } from "../../rules";
 import type { Fight } from "../combat/fight";
 import { inBackground } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 
 // A move along a path cannot be split, so arrow keys plot it step by step, and it is sent when they rest.
 

@@ -4,7 +4,7 @@ import type { Result } from "../../engine/result";
 import { battleSetup, optionsInForce } from "../../presentation/scene-setup";
 import { createBattle } from "../../rules";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
-import { Plugins } from "./plugins";
+import type { Plugins } from "./plugins";
 
 function defaultOptions(plugins: Plugins, { rules }: SceneSetup): Readonly<Record<string, unknown>> {
   return plugins.gather(rules, (plugin) => plugin.defaultOptions?.());

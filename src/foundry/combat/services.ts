@@ -1,6 +1,6 @@
-import { Warnings } from "../core/warnings";
-import { TokenMover } from "../scene/token-mover";
-import { Plugins } from "./plugins";
+import type { Warnings } from "../core/warnings";
+import type { TokenMover } from "../scene/token-mover";
+import type { Plugins } from "./plugins";
 
 /** What all of a tab's combats share. */
 export interface Services {

@@ -3,7 +3,7 @@ import { FORMAT, readVersioned } from "../../authority/format";
 import { hasRecord } from "../../authority/records";
 import { wordBareProblem } from "../../presentation/wording";
 import { recordsOf, t, type Flagged } from "./module";
-import { Warnings } from "./warnings";
+import type { Warnings } from "./warnings";
 
 // What is stored beside battles and scene setups: declarations, corrected items, and what an ended fight left.
 

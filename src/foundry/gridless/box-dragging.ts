@@ -2,7 +2,7 @@ import { clamp, type Point, type Rect } from "../../presentation/shapes";
 import { isElement } from "../core/dom";
 import { inBackground } from "../core/module";
 import { sceneAround } from "../scene/setup";
-import { LayoutEditor } from "./layout-editor";
+import type { LayoutEditor } from "./layout-editor";
 import { areaIn } from "./layout-edits";
 
 const SMALLEST = 8;

@@ -5,7 +5,7 @@ import { AWAY } from "../../rules/gridless/board";
 import { LEADS } from "../../rules/gridless/state";
 import { isTag } from "../core/dom";
 import { MODULE_ID, notify, t, templatePath } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 
 /** The GM's contest of a chase, with the formulas that they last typed for the pursuers and the quarry. */
 export class ChaseContest {

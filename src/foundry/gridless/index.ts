@@ -4,7 +4,7 @@ import type { GridlessBattle } from "../../rules/gridless/state";
 import { perspectiveOf } from "../combat/fight";
 import type { RuleSetPlugin } from "../combat/plugins";
 import { sceneAround } from "../scene/setup";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { ChaseContest, startChase } from "./chases";
 import { LayoutEditor } from "./layout-editor";
 import { methodContext, openLayout } from "./layout-window";

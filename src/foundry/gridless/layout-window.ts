@@ -17,9 +17,9 @@ import {
 import { inBackground, t } from "../core/module";
 import { mapPictureOf } from "../scene/levels";
 import { boardFrameOf, contextOf, setupOf, type SetupContext } from "../scene/setup";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { makeDraggable } from "./box-dragging";
-import { LayoutEditor } from "./layout-editor";
+import type { LayoutEditor } from "./layout-editor";
 
 export function methodContext({ combats }: Client, { scene, setup }: SetupContext): object {
   return {

@@ -9,7 +9,7 @@ import { isEngaged } from "../../rules/gridless/engagement";
 import type { Fight } from "../combat/fight";
 import { filledIn } from "../core/filled-in";
 import { MODULE_ID, t } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 
 /** A move that would turn tail is asked about first, with Disengage offered where it leads there too. */
 export async function confirmLeaving(client: Client, fight: Fight, view: View, command: AnyCommand): Promise<boolean> {

@@ -11,7 +11,7 @@ import { isBike, MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures"
 import type { GroundUnit } from "../../rules/ground/state";
 import { filledIn } from "../core/filled-in";
 import { t } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { fightNow, isGround, sendAll, viewOf, type GroundFight } from "./event";
 import { openForm, type Entries } from "./form-window";
 

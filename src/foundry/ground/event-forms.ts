@@ -10,7 +10,7 @@ import { filledIn } from "../core/filled-in";
 import { t } from "../core/module";
 import { mapPictureOf } from "../scene/levels";
 import { boardFrameOf, contextOf } from "../scene/setup";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { battleOn, changeEvent, fightOn } from "./event";
 import { openForm } from "./form-window";
 

@@ -9,7 +9,7 @@ import type { GroundBattle } from "../../rules/ground/state";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { newBattle } from "../combat/new-battle";
 import { contextOf, saveSetup, setupOf } from "../scene/setup";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 
 export interface GroundFight extends Fight {
   readonly battle: GroundBattle;

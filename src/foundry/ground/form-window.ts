@@ -10,7 +10,7 @@ import {
 } from "../apps/battle-window";
 import { perspectiveOf } from "../combat/fight";
 import { inBackground, t, templatePath } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 
 /** What has been typed and ticked, in all of a window's forms. */
 export interface Entries {

@@ -13,7 +13,7 @@ import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
 import { t } from "../core/module";
 import { boardFrameOf, sceneAround, sceneInView } from "../scene/setup";
 import { wantedBoxes } from "../sync/placement";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { openDeclaration } from "./declare-form";
 import { asGround, fightOn, keepLayout, viewOf, type GroundFight } from "./event";
 import { openEvent } from "./event-forms";

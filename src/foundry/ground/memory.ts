@@ -8,7 +8,7 @@ import { countsAsSchema, hpSchema, type GroundUnit } from "../../rules/ground/st
 import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import { flagText, readFlag, type Flag } from "../core/flags";
 import { asFlags, MODULE_ID } from "../core/module";
-import { Warnings } from "../core/warnings";
+import type { Warnings } from "../core/warnings";
 import type { SetupContext } from "../scene/setup";
 import { isGround, type GroundFight } from "./event";
 

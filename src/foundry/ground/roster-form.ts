@@ -7,7 +7,7 @@ import { readRoster, type RosterUnit } from "../../rules/ground/roster";
 import { MAX_ROSTER_BYTES } from "../../rules/ground/roster-table";
 import { isTag } from "../core/dom";
 import { MODULE_ID, notify, t } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { battleOn } from "./event";
 import { openForm } from "./form-window";
 import { importRoster, userNamed } from "./roster-import";

@@ -11,7 +11,7 @@ import { distance } from "../../rules/ground/grid";
 import type { GroundUnit } from "../../rules/ground/state";
 import { filledIn } from "../core/filled-in";
 import { t } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { fightNow, sendAll, viewOf, type GroundFight } from "./event";
 import { openForm, type Entries } from "./form-window";
 

@@ -10,15 +10,15 @@ import { FRESH_START } from "../../authority/ledger";
 import { idsOf, isPresent, type Battle } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
 import { actingUnits } from "../../engine/turns";
-import { Plugins } from "../combat/plugins";
+import type { Plugins } from "../combat/plugins";
 import { snapshotChanges, snapshotOf } from "../combat/snapshots";
 import { MODULE_ID, recordsOf } from "../core/module";
 import { setupOf } from "../scene/setup";
 import { rowsOf } from "../sync/combatants";
 import { write } from "../sync/commit";
 import { hostRows } from "../sync/host-view";
-import { Combats } from "./combats";
-import { Runner } from "./runner";
+import type { Combats } from "./combats";
+import type { Runner } from "./runner";
 
 export function saveToFile(document: Combat | Scene): void {
   foundry.utils.saveDataToFile(

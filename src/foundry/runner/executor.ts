@@ -4,13 +4,13 @@ import type { Problem } from "../../engine/problems";
 import { participantOf } from "../combat/fight";
 import type { Order } from "../combat/messages";
 import type { Services } from "../combat/services";
-import { CombatStore } from "../combat/store";
+import type { CombatStore } from "../combat/store";
 import { MODULE_ID } from "../core/module";
 import { throwDice } from "../neighbours/dice-so-nice";
 import { isForAll } from "../sync/chat";
 import { commit } from "../sync/commit";
 import { pullFromHost } from "../sync/pull-from-host";
-import { Queue } from "./queue";
+import type { Queue } from "./queue";
 
 const REMEMBERED_ORDERS = 2000;
 const SAVE_FAILED: Problem = { code: "saveFailed" };

@@ -3,11 +3,11 @@ import { receivedSchema } from "../../engine/command";
 import type { Problem } from "../../engine/problems";
 import { parse, refuse, type Result } from "../../engine/result";
 import { emit, type Order } from "../combat/messages";
-import { CombatStore } from "../combat/store";
+import type { CombatStore } from "../combat/store";
 import { inBackground } from "../core/module";
-import { Executor } from "./executor";
+import type { Executor } from "./executor";
 import { sizeProblem } from "./limits";
-import { Schedule } from "./schedule";
+import type { Schedule } from "./schedule";
 
 const RESEND_AFTER = 2500;
 const ATTEMPTS = 6;

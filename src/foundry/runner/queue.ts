@@ -1,4 +1,4 @@
-import { Lease } from "../combat/lease";
+import type { Lease } from "../combat/lease";
 import { within } from "../core/within";
 
 /** Runs a combat's tasks one at a time, since each reads what the one before saved. */

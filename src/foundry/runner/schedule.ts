@@ -1,11 +1,11 @@
 import type { Fight } from "../combat/fight";
 import type { Services } from "../combat/services";
-import { CombatStore } from "../combat/store";
+import type { CombatStore } from "../combat/store";
 import { MODULE_ID, pause } from "../core/module";
-import { Placement } from "../sync/placement";
+import type { Placement } from "../sync/placement";
 import { pullFromHost } from "../sync/pull-from-host";
 import { pushToHost } from "../sync/push-to-host";
-import { Queue } from "./queue";
+import type { Queue } from "./queue";
 
 /** Foundry reports one change in several hooks, and passes through wrong turns while it sorts the tracker. */
 const GATHERING_TIME = 60;

@@ -1,9 +1,9 @@
 import type { Problem } from "../../engine/problems";
 import { emit, listen, type Order } from "../combat/messages";
 import { inBackground } from "../core/module";
-import { Combats } from "./combats";
+import type { Combats } from "./combats";
 import { FloodCounter, sizeProblem } from "./limits";
-import { Runner } from "./runner";
+import type { Runner } from "./runner";
 
 /** The first few orders over the limit are worth an answer; a flood is not. */
 const ANSWERED_EXCESS = 5;

@@ -1,6 +1,6 @@
 import type { HitPoints } from "../../systems/game-system";
-import { MainWindow } from "../apps/main-window";
-import { Client } from "../ui/client";
+import type { MainWindow } from "../apps/main-window";
+import type { Client } from "../ui/client";
 
 /** The parts of the running module that the self-check works with. */
 export interface ModuleParts {

@@ -1,5 +1,5 @@
 import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "../apps/battle-window";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { until } from "./observe";
 import type { Findings, Trials } from "./trial";
 

@@ -3,7 +3,7 @@ import type { Save } from "../../authority/saves";
 import { isSeating, type Battle } from "../../engine/battle";
 import { actsBySides } from "../../engine/turns";
 import type { Fight } from "../combat/fight";
-import { CombatStore } from "../combat/store";
+import type { CombatStore } from "../combat/store";
 import { asFlags, inBackground, MODULE_ID } from "../core/module";
 import { advanceTracker } from "./advance";
 import { postCard } from "./chat";

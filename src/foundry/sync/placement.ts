@@ -5,7 +5,7 @@ import type { Rect } from "../../presentation/shapes";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { notify, t } from "../core/module";
 import { boardFrameOf } from "../scene/setup";
-import { TokenMover } from "../scene/token-mover";
+import type { TokenMover } from "../scene/token-mover";
 import { boxOf, isSameSpot } from "../scene/tokens";
 
 /** Without a limit, a Region that teleports or a module that snaps tokens would be fought with for ever. */

@@ -1,7 +1,7 @@
 import type { HostSnapshot } from "../../authority/host-view";
 import { findUnit, isActive, type Unit } from "../../engine/battle";
 import type { Fight } from "../combat/fight";
-import { Plugins } from "../combat/plugins";
+import type { Plugins } from "../combat/plugins";
 import { snapshotOf } from "../combat/snapshots";
 import { isHidden, rowsOf, type Row } from "./combatants";
 

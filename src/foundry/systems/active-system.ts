@@ -5,7 +5,7 @@ import { GameSystem, type HitPoints, type AdapterFault } from "../../systems/gam
 import { readText } from "../../systems/read";
 import { readFlag } from "../core/flags";
 import { MODULE_ID, notify, t } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { corrected, correctionKey, correctionSchema, type Correction } from "./corrections";
 
 /** The rule sets that leave rolls and damage to the game system. */

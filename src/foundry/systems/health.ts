@@ -2,8 +2,9 @@ import { actorOf } from "../combat/fight";
 import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
 import { isTag } from "../core/dom";
 import { MODULE_ID } from "../core/module";
-import { Client } from "../ui/client";
-import { ActiveSystem, SYSTEM_RULES } from "./active-system";
+import type { Client } from "../ui/client";
+import type { ActiveSystem } from "./active-system";
+import { SYSTEM_RULES } from "./active-system";
 
 function healthSection(system: ActiveSystem, { fight, unit }: FightContext, editable: boolean): Section | undefined {
   const actor = actorOf(fight, unit?.id);

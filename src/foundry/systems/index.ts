@@ -1,6 +1,6 @@
 import { enabledContext, sceneInView } from "../scene/setup";
-import { Client } from "../ui/client";
-import { ActiveSystem } from "./active-system";
+import type { Client } from "../ui/client";
+import type { ActiveSystem } from "./active-system";
 import { healthPlugin, registerHpSetting } from "./health";
 import { Integrations } from "./integrations";
 import { unblockMoves } from "./integrations/dnd5e-movement";

@@ -4,10 +4,10 @@ import { itemCommandFor, buttonsOf } from "../../presentation/item-commands";
 import { readText } from "../../systems/read";
 import { actorOf, type Fight } from "../combat/fight";
 import { notify, t } from "../core/module";
-import { Integrations } from "./integrations";
+import type { Integrations } from "./integrations";
 import { UNHEARD } from "./integrations/integration";
 import { ItemList } from "./item-list";
-import { RollGuard } from "./roll-guard";
+import type { RollGuard } from "./roll-guard";
 
 export interface ItemButton extends ItemProfile {
   readonly key: string;

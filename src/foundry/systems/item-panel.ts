@@ -5,7 +5,7 @@ import { itemCommandFor } from "../../presentation/item-commands";
 import { read } from "../../systems/read";
 import type { FightContext, PluginAction, RuleSetPlugin } from "../combat/plugins";
 import { SYSTEM_RULES } from "./active-system";
-import { ItemButtons } from "./item-buttons";
+import type { ItemButtons } from "./item-buttons";
 import { itemSection } from "./item-section";
 import { candidatesFor } from "./item-targets";
 

@@ -6,7 +6,8 @@ import { isOffTurnUse, partingTarget } from "../../presentation/item-commands";
 import { readText } from "../../systems/read";
 import type { FightContext, Section } from "../combat/plugins";
 import { t } from "../core/module";
-import { ItemButtons, type ItemButton } from "./item-buttons";
+import type { ItemButtons } from "./item-buttons";
+import { type ItemButton } from "./item-buttons";
 import { optionFor, targetOptions } from "./item-targets";
 
 /** Up to this many buttons need no search box, and no folding. */

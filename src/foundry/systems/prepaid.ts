@@ -2,7 +2,7 @@ import type { Unit } from "../../engine/battle";
 import type { ItemProfile, Use } from "../../systems/adapter";
 import { partingTarget } from "../../presentation/item-commands";
 import type { Fight } from "../combat/fight";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 
 const turnKey = ({ combat, battle }: Fight, unit: Unit): string =>
   JSON.stringify([combat.id, battle.round, battle.turn, unit.id]);

@@ -4,10 +4,10 @@ import { actorOf } from "../combat/fight";
 import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
 import { flagText } from "../core/flags";
 import { asFlags } from "../core/module";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import { SYSTEM_RULES } from "./active-system";
 import { correctionKey, REACHES } from "./corrections";
-import { ItemButtons } from "./item-buttons";
+import type { ItemButtons } from "./item-buttons";
 
 async function reclassify({ combats }: Client, control: HTMLElement): Promise<void> {
   const row = control.closest("tr");

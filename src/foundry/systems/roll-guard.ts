@@ -7,8 +7,9 @@ import { itemCommandFor, narrowed } from "../../presentation/item-commands";
 import { read, readText } from "../../systems/read";
 import { actorOf, perspectiveOf, type Fight } from "../combat/fight";
 import { inBackground, notify, t } from "../core/module";
-import { Client } from "../ui/client";
-import { ActiveSystem, SYSTEM_RULES } from "./active-system";
+import type { Client } from "../ui/client";
+import type { ActiveSystem } from "./active-system";
+import { SYSTEM_RULES } from "./active-system";
 import { PrepaidAttack } from "./prepaid";
 
 export interface Attempt {

@@ -3,7 +3,7 @@ import { askToConfirm } from "../apps/dialogs";
 import type { Section } from "../combat/plugins";
 import { changesTokenBarMode } from "../neighbours/monks-tokenbar";
 import { contextOf, sceneAround, type SetupContext } from "../scene/setup";
-import { Client } from "../ui/client";
+import type { Client } from "../ui/client";
 import type { Check } from "./conflict";
 import { MODULE_CHECKS } from "./module-checks";
 import { SCENE_CHECKS } from "./scene-checks";

@@ -27,6 +27,7 @@ const RETRY_TIME = 1000;
 
 type Remains = v.InferOutput<typeof remainsSchema>;
 
+/** The name under which the first release stored it. */
 const FLAG = "aftermath";
 
 async function store(

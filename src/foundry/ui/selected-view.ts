@@ -11,7 +11,7 @@ import { perspectiveOf, type Fight } from "../combat/fight";
 import { boardFrameOf } from "../scene/setup";
 import { isOutOfSight } from "../scene/tokens";
 import { wantedBoxes } from "../sync/placement";
-import { Client } from "./client";
+import type { Client } from "./client";
 
 /** The selected unit and what it can do. The panel, the board window and the overlay all show this. */
 export interface SelectedView {

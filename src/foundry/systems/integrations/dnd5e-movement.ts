@@ -1,4 +1,4 @@
-import { Combats } from "../../runner/combats";
+import type { Combats } from "../../runner/combats";
 import { SYSTEM_RULES } from "../active-system";
 
 /** In a battle the rules decide how far a unit goes and what stands in its way, not the squares between. */

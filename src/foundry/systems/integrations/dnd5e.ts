@@ -1,7 +1,8 @@
 import { paysForAttack } from "../../../systems/dnd5e";
 import { activityType, canUse } from "../../../systems/dnd5e-data";
 import { isRecord, read, readList, readText } from "../../../systems/read";
-import { RollGuard, type Attempt } from "../roll-guard";
+import type { RollGuard } from "../roll-guard";
+import { type Attempt } from "../roll-guard";
 import { call, unheard, type Integration } from "./integration";
 
 function attemptOf(activity: unknown, again: () => unknown): Attempt {

@@ -1,8 +1,8 @@
 import { builtInAdapter } from "../../../systems";
 import type { SystemAdapter } from "../../../systems/adapter";
 import { supportFor } from "../../../systems/game-system";
-import { ActiveSystem } from "../active-system";
-import { RollGuard } from "../roll-guard";
+import type { ActiveSystem } from "../active-system";
+import type { RollGuard } from "../roll-guard";
 import { dnd5eIntegration } from "./dnd5e";
 import { UNHEARD, type Integration } from "./integration";
 import { pf2eIntegration } from "./pf2e";

@@ -1,7 +1,8 @@
 import { isRecord, read, readText } from "../../../systems/read";
 import { isModuleActive } from "../../neighbours/settings";
 import { sceneInView } from "../../scene/setup";
-import { RollGuard, targetedIn } from "../roll-guard";
+import type { RollGuard } from "../roll-guard";
+import { targetedIn } from "../roll-guard";
 
 // Midi-QOL measures between tokens, and has no option to skip that for one roll. But it measures nothing for an
 // activity that has no range, so the copy that it works with has none until its checks are over.

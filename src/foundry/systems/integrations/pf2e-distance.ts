@@ -1,6 +1,6 @@
 import { readText } from "../../../systems/read";
 import { holdsToken } from "../../combat/fight";
-import { Combats } from "../../runner/combats";
+import type { Combats } from "../../runner/combats";
 import { SYSTEM_RULES } from "../active-system";
 import { wrapMethod } from "./wrap";
 

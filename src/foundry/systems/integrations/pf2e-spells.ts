@@ -1,6 +1,6 @@
 import { buttonsOf } from "../../../presentation/item-commands";
 import { read, readEntries, readList, readNumber, readText } from "../../../systems/read";
-import { RollGuard } from "../roll-guard";
+import type { RollGuard } from "../roll-guard";
 import { call } from "./integration";
 import { wrapMethod } from "./wrap";
 

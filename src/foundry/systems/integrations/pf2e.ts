@@ -1,6 +1,6 @@
 import { descriptionOf, strikesIn } from "../../../systems/pf2e-text";
 import { read, readList, readText } from "../../../systems/read";
-import { RollGuard } from "../roll-guard";
+import type { RollGuard } from "../roll-guard";
 import { call, unheard, type Integration } from "./integration";
 import { ignoreTokenDistances } from "./pf2e-distance";
 import { castSpell, guardSpells, isCastable, spellAttempt } from "./pf2e-spells";

@@ -1,5 +1,5 @@
 import { read, readText } from "../../../systems/read";
-import { RollGuard } from "../roll-guard";
+import type { RollGuard } from "../roll-guard";
 import { call, unheard, type Integration } from "./integration";
 
 /** A player's attack is named by its UUID, and an NPC's by its id. */
