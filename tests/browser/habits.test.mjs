@@ -15,7 +15,7 @@ beforeAll(async () => {
   table = await startBrowserTable({ encounter, generation: 14 });
   [gm, bob] = [await table.join("Gamemaster"), await table.join("Bob")];
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
-  await panelOf(gm).getByText("Goblin 8 chooses a position").first().waitFor();
+  await panelOf(gm).getByRole("heading", { name: "Goblin 8 chooses" }).waitFor();
   const units = encounter.scenes[0].tokens.map(({ _id }) => _id);
   await submit({ type: "presetSeat", units: [unit("Brenna"), unit("Goblin 1")], at: "front" });
   await submit({ type: "presetSeat", units: units.filter((id) => !/Brenna|Goblin1/.test(id)), at: "rear" });
