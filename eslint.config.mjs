@@ -2,27 +2,17 @@ import js from "@eslint/js";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
-const RULE_SETS = ["lines", "gridless", "ground"];
-const HOSTS = ["foundry", "roll20"];
-const MIDDLE_LAYERS = ["presentation", "authority", "systems"];
+const NO_MODULE_STATE = {
+  selector: ":matches(Program, Program > ExportNamedDeclaration) > VariableDeclaration[kind!='const'][declare!=true]",
+  message: "A module holds no mutable state. Keep it in an object that owns it.",
+};
 
-const forbidImports = (folder, others) => ({
-  files: [`src/${folder}/**/*.ts`],
-  rules: {
-    "no-restricted-imports": [
-      "error",
-      {
-        patterns: [
-          {
-            regex: `^(\\.\\./)+(${others.join("|")})/`,
-            message: "Imports point one way: host, then presentation, authority and systems, then rules, then engine.",
-          },
-        ],
-      },
-    ],
-  },
-});
+const NO_DOM_INSTANCEOF = {
+  selector: "BinaryExpression[operator='instanceof'][right.name=/(Element|Event|Node)$/]",
+  message: "This is false in a detached window. Use isElement or isTag.",
+};
 
+// The rules for imports are in .dependency-cruiser.mjs.
 export default typescript.config(
   { ignores: ["dist", ".cache"] },
   js.configs.recommended,
@@ -37,18 +27,8 @@ export default typescript.config(
     files: ["src/**/*.ts", "tools/**/*.ts"],
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
-  {
-    files: ["src/foundry/**/*.ts"],
-    rules: {
-      "no-restricted-syntax": [
-        "error",
-        {
-          selector: "BinaryExpression[operator='instanceof'][right.name=/(Element|Event|Node)$/]",
-          message: "This is false in a detached window. Use isElement or isTag.",
-        },
-      ],
-    },
-  },
+  { files: ["src/**/*.ts"], rules: { "no-restricted-syntax": ["error", NO_MODULE_STATE] } },
+  { files: ["src/foundry/**/*.ts"], rules: { "no-restricted-syntax": ["error", NO_MODULE_STATE, NO_DOM_INSTANCEOF] } },
   { files: ["**/*.mjs", "tests/**"], languageOptions: { globals: globals.node } },
   {
     files: ["tests/**"],
@@ -59,12 +39,4 @@ export default typescript.config(
       },
     },
   },
-  forbidImports("engine", ["rules", ...MIDDLE_LAYERS, ...HOSTS]),
-  forbidImports("rules", [...MIDDLE_LAYERS, ...HOSTS]),
-  ...RULE_SETS.map((name) =>
-    forbidImports(`rules/${name}`, [...RULE_SETS.filter((other) => other !== name), ...MIDDLE_LAYERS, ...HOSTS]),
-  ),
-  ...MIDDLE_LAYERS.map((layer) => forbidImports(layer, HOSTS)),
-  forbidImports("foundry", ["roll20"]),
-  forbidImports("roll20", ["foundry"]),
 );

@@ -1,26 +1,52 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
-const unit = { name: "unit", include: ["tests/**/*.test.mjs"], exclude: ["tests/browser/**"], testTimeout: 120_000 };
+/** These import the source, so they need no build. */
+const CORE = ["tests/{engine,rules,authority,presentation,systems}/**/*.test.mjs", "tests/language.test.mjs"];
+
+/** These reach what differs in Foundry 14, and do not name a version themselves. docs/releasing.md lists what differs. */
+const AGAIN_AS_14 = {
+  unit: ["tests/foundry/{gridless/scene,ground/event,systems/actors}.test.mjs"],
+  browser: ["tests/browser/{lines,practice-table,scene-setup,table-check}.test.mjs"],
+};
+
+const core = { name: "core", include: CORE, isolate: false, testTimeout: 120_000 };
+
+const unit = {
+  ...core,
+  name: "unit",
+  include: ["tests/**/*.test.mjs"],
+  exclude: ["tests/browser/**"],
+  setupFiles: "tests/support/fresh-modules.mjs",
+  // Node loads this one itself, so that the scripts it has compiled outlast a test file.
+  server: { deps: { external: [/headless-context\.mjs$/] } },
+};
 
 const browser = {
   name: "browser",
   include: ["tests/browser/**/*.test.mjs"],
-  globalSetup: "tools/setup/browser.mjs",
-  // Each file opens several tabs that draw in software, so they take turns.
-  fileParallelism: false,
-  sequence: { groupOrder: 1 },
+  globalSetup: ["tools/setup/browser.mjs", "tests/support/launch-browser.mjs"],
   testTimeout: 300_000,
   hookTimeout: 300_000,
   expect: { poll: { timeout: 30_000 } },
 };
 
-const env = { FOUNDRY_GENERATION: "14" };
-const asVersion14 = [
-  { ...unit, name: "unit-v14", include: ["tests/foundry/**/*.test.mjs"], env },
-  { ...browser, name: "browser-v14", sequence: { groupOrder: 2 }, env },
-];
+const asVersion14 = (project) => ({
+  ...project,
+  name: `${project.name}-v14`,
+  include: AGAIN_AS_14[project.name],
+  env: { FOUNDRY_GENERATION: "14" },
+});
 
-/** `--mode full`, which `npm test` uses, repeats the tests of the Foundry layer with the table playing version 14. */
+const PROJECTS_BY_MODE = {
+  quick: [core],
+  full: [unit, browser, asVersion14(unit), asVersion14(browser)],
+};
+
 export default defineConfig(({ mode }) => ({
-  test: { projects: [unit, browser, ...(mode === "full" ? asVersion14 : [])].map((test) => ({ test })) },
+  test: {
+    // Vitest would leave a core idle. The limit is for the one browser that all workers share.
+    maxWorkers: Math.min(availableParallelism(), 4),
+    projects: (PROJECTS_BY_MODE[mode] ?? [unit, browser]).map((test) => ({ test })),
+  },
 }));

@@ -1,9 +1,8 @@
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { afterEach, expect, test } from "vitest";
 import { startBrowserTable } from "../support/browser.mjs";
 import { buttonOf, expectStatus, expectText, lineUnder, panelOf, snapshot } from "../support/panel.mjs";
 
 let table;
-beforeEach(async () => (table = await startBrowserTable({ encounter: "lines" })));
 afterEach(async () => {
   await table.close();
   expect(table.errors).toEqual([]);
@@ -36,41 +35,49 @@ async function seatEveryone(gm) {
   await expectStatus(gm, "Pip's turn");
 }
 
-test("every window fits 1366x768 and passes axe-core in both themes", async () => {
-  const gm = await table.join("Gamemaster");
-  const visit = async (button, selector, name) => {
-    await button.click();
-    await gm.page.locator(selector).waitFor();
-    for (const fold of await gm.page.locator(`${selector} details:not([open]) > summary`).elementHandles())
-      await fold.click();
-    await expectAccessible(gm, name);
-    await gm.page.locator(`${selector} .window-header [data-action="close"]`).click();
-    await gm.page.locator(selector).waitFor({ state: "detached" });
-  };
+test.each([13, 14])(
+  "on Foundry %i, every window fits 1366x768 and passes axe-core in both themes",
+  async (generation) => {
+    table = await startBrowserTable({ generation });
+    const gm = await table.join("Gamemaster");
+    const visit = async (button, selector, name) => {
+      await button.click();
+      await gm.page.locator(selector).waitFor();
+      for (const fold of await gm.page.locator(`${selector} details:not([open]) > summary`).elementHandles())
+        await fold.click();
+      await expectAccessible(gm, name);
+      await gm.page.locator(`${selector} .window-header [data-action="close"]`).click();
+      await gm.page.locator(selector).waitFor({ state: "detached" });
+    };
 
-  await visit(gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }), ".battle-zones-setup", "setup");
-  await gm.page.getByRole("button", { name: "Begin Combat" }).click();
-  await expectStatus(gm, "Goblin 8 chooses");
-  await expectAccessible(gm, "gm-seating");
-  await seatEveryone(gm);
-  await buttonOf(gm, "Flee, against the rules").click();
-  await expectText(panelOf(gm).getByRole("alert"), "Fleeing needs the far line.");
-  await panelOf(gm).getByText("GM tools").click();
-  await expectAccessible(gm, "gm-refusal");
-  await visit(buttonOf(gm, "Unit sheet"), ".battle-zones-sheet", "sheet");
-  await visit(buttonOf(gm, "Log"), "#battle-zones-log", "log");
-  await visit(buttonOf(gm, "Rules"), "#battle-zones-rules", "rules");
-  await buttonOf(gm, "Board window").click();
-  await gm.page.locator("#battle-zones-panel").waitFor({ state: "detached" });
-  await buttonOf(gm, "Ranged spell").click();
-  await panelOf(gm).locator(".bz-options").waitFor();
-  await expectAccessible(gm, "gm-board");
-  await buttonOf(gm, "Back to the panel").click();
-  await gm.page.getByRole("button", { name: "End Combat" }).click();
-  await gm.page.getByRole("button", { name: "Yes" }).click();
-  await expectStatus(gm, "The fight is over");
-  await expectAccessible(gm, "aftermath");
-});
+    await visit(
+      gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }),
+      ".battle-zones-setup",
+      "setup",
+    );
+    await gm.page.getByRole("button", { name: "Begin Combat" }).click();
+    await expectStatus(gm, "Goblin 8 chooses");
+    await expectAccessible(gm, "gm-seating");
+    await seatEveryone(gm);
+    await buttonOf(gm, "Flee, against the rules").click();
+    await expectText(panelOf(gm).getByRole("alert"), "Fleeing needs the far line.");
+    await panelOf(gm).getByText("GM tools").click();
+    await expectAccessible(gm, "gm-refusal");
+    await visit(buttonOf(gm, "Unit sheet"), ".battle-zones-sheet", "sheet");
+    await visit(buttonOf(gm, "Log"), "#battle-zones-log", "log");
+    await visit(buttonOf(gm, "Rules"), "#battle-zones-rules", "rules");
+    await buttonOf(gm, "Board window").click();
+    await gm.page.locator("#battle-zones-panel").waitFor({ state: "detached" });
+    await buttonOf(gm, "Ranged spell").click();
+    await panelOf(gm).locator(".bz-options").waitFor();
+    await expectAccessible(gm, "gm-board");
+    await buttonOf(gm, "Back to the panel").click();
+    await gm.page.getByRole("button", { name: "End Combat" }).click();
+    await gm.page.getByRole("button", { name: "Yes" }).click();
+    await expectStatus(gm, "The fight is over");
+    await expectAccessible(gm, "aftermath");
+  },
+);
 
 /** Tabs to the control whose name matches, and presses it. */
 async function press({ page }, name, key = "Tab") {
@@ -85,6 +92,7 @@ async function press({ page }, name, key = "Tab") {
 }
 
 test("a fight is played by keyboard alone, with no canvas, and is announced", async () => {
+  table = await startBrowserTable();
   const gm = await table.join("Gamemaster", { canvas: false });
   const bob = await table.join("Bob", { canvas: false });
   await gm.page.getByRole("button", { name: "Begin Combat" }).press("Enter");
@@ -117,20 +125,25 @@ test("a fight is played by keyboard alone, with no canvas, and is announced", as
   await expectText(bob.page.locator(".battle-zones-sheet"), "In reach of");
 });
 
-test("tokens glide, except for a viewer who prefers reduced motion", async () => {
-  const gm = await table.join("Gamemaster");
-  const alice = await table.join("Alice", { reducedMotion: "reduce" });
-  for (const tab of [gm, alice]) {
-    await tab.evaluate(() => Hooks.on("moveToken", (token) => (globalThis.glided = token.x !== token._source.x)));
-  }
-  await gm.page.getByRole("button", { name: "Begin Combat" }).click();
-  await buttonOf(gm, "Front line").click();
-  await expect
-    .poll(() => Promise.all([gm, alice].map((tab) => tab.evaluate(() => globalThis.glided))))
-    .toEqual([true, false]);
-});
+test.each([13, 14])(
+  "on Foundry %i, tokens glide, except for a viewer who prefers reduced motion",
+  async (generation) => {
+    table = await startBrowserTable({ generation });
+    const gm = await table.join("Gamemaster");
+    const alice = await table.join("Alice", { reducedMotion: "reduce" });
+    for (const tab of [gm, alice]) {
+      await tab.evaluate(() => Hooks.on("moveToken", (token) => (globalThis.glided = token.x !== token._source.x)));
+    }
+    await gm.page.getByRole("button", { name: "Begin Combat" }).click();
+    await buttonOf(gm, "Front line").click();
+    await expect
+      .poll(() => Promise.all([gm, alice].map((tab) => tab.evaluate(() => globalThis.glided))))
+      .toEqual([true, false]);
+  },
+);
 
 test("a lit target is chosen by clicking it in the board window", async () => {
+  table = await startBrowserTable();
   const gm = await table.join("Gamemaster", { canvas: false });
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
   await seatEveryone(gm);

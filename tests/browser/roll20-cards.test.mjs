@@ -1,7 +1,6 @@
 import axe from "axe-core";
-import { chromium } from "playwright-core";
 import { expect, test } from "vitest";
-import { findBrowser } from "../support/find-browser.mjs";
+import { openBrowser } from "../support/launch-browser.mjs";
 import { aboardShip, groundEvent, onTheLines } from "../roll20/support/fights.mjs";
 import { chatPage } from "../roll20/support/render.mjs";
 
@@ -30,7 +29,7 @@ test("every kind of card fits the chat's width and can be read, in both themes",
   const columns = [lines, aboardShip(), ground].map((game, index) => ({ messages: browse(game), dark: index === 1 }));
   expect(columns.flatMap(({ messages }) => messages).length).toBeGreaterThan(80);
 
-  const browser = await chromium.launch({ executablePath: findBrowser() });
+  const browser = await openBrowser();
   try {
     const page = await browser.newPage();
     await page.setContent(chatPage(columns));

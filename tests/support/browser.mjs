@@ -1,14 +1,17 @@
 /* global PracticeTable, axe */
 import { createRequire } from "node:module";
-import { chromium } from "playwright-core";
-import { findBrowser } from "./find-browser.mjs";
+import { openBrowser } from "./launch-browser.mjs";
 import { DEFAULT_GENERATION, gamePath, startTable, toEncounter } from "./table.mjs";
 
 export { idOf, readyEncounter } from "./table.mjs";
 
 const TIMEOUT_MS = 30_000;
 const QUIET_MS = 100;
-const SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"];
+const SCREEN = {
+  viewport: { width: 1366, height: 768 },
+  // Software WebGL pays for each pixel, and only a screenshot looks at them. The layout is the same at any scale.
+  deviceScaleFactor: process.env.SCREENSHOTS ? 1 : 0.25,
+};
 
 /** One user's tab. A `place` is a token's name or id, or a point `{ x, y }` in the scene. */
 class Tab {
@@ -76,8 +79,9 @@ class Tab {
     await mouse.down();
     for (const [index, { x, y }] of stops.entries()) {
       await mouse.move(x, y);
-      if (index) await mouse.down();
-      await this.#holding(index < via.length ? "Control" : free && "Shift", () => mouse.up());
+      if (index > 0) await mouse.down();
+      const isWaypoint = index < via.length;
+      await this.#holding(isWaypoint ? "Control" : free && "Shift", () => mouse.up());
     }
   }
 
@@ -140,21 +144,19 @@ class Tab {
   }
 }
 
-/** Starts a table on a free port, and Chromium. See docs/practice-table.md. */
+/** Starts a table on a free port, for tabs in Chromium. See docs/practice-table.md. */
 export async function startBrowserTable({ encounter = "lines", moduleRoot, generation = DEFAULT_GENERATION } = {}) {
-  const executablePath = findBrowser();
-  if (!executablePath) throw new Error("Found no Chromium or Chrome. Install one, or set CHROME_PATH.");
   const chosen = toEncounter(encounter);
   const server = await startTable({ moduleRoot, generation, encounters: [chosen] });
-  const browser = await chromium.launch({ executablePath, args: SOFTWARE_WEBGL }).catch(async (error) => {
+  const browser = await openBrowser().catch(async (error) => {
     await server.close();
     throw error;
   });
   const errors = [];
 
   /**
-   * A panel shows a command before the GM's tab has moved its tokens. The wait is timed within each tab, so that a
-   * busy one still gets to its own timers first, and is done twice, so that what it then sends has arrived.
+   * Waits until nothing more is being saved, since a panel shows a command before the GM's tab has moved its tokens.
+   * Each tab times its own rest, so a busy tab runs its earlier timers first. A second rest lets what they sent arrive.
    */
   async function untilQuiet() {
     const stored = () => JSON.stringify(server.worlds.get(chosen.id).documents);
@@ -167,15 +169,13 @@ export async function startBrowserTable({ encounter = "lines", moduleRoot, gener
   }
 
   async function open(path, label, contextOptions = {}) {
-    const page = await (
-      await browser.newContext({ viewport: { width: 1366, height: 768 }, ...contextOptions })
-    ).newPage();
+    const context = await browser.newContext({ ...SCREEN, ...contextOptions });
+    const page = await context.newPage();
     const report = (text) => errors.push(`${label}: ${text}`);
     page.setDefaultTimeout(TIMEOUT_MS);
-    page.on(
-      "console",
-      (message) => message.type() === "error" && report(`${message.text()} (${message.location().url})`),
-    );
+    page.on("console", (message) => {
+      if (message.type() === "error") report(`${message.text()} (${message.location().url})`);
+    });
     page.on("pageerror", (error) => report(error.stack ?? error.message));
     page.on("requestfailed", (request) => {
       // Reloading a page aborts whatever it was still fetching.

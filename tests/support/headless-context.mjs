@@ -6,11 +6,22 @@ import vm from "node:vm";
 
 const require = createRequire(import.meta.url);
 const scripts = new Map();
+const templates = new Map();
 
 /** Compiles each file once for all clients. */
 function evaluate(context, filename, wrap) {
   if (!scripts.has(filename)) scripts.set(filename, new vm.Script(wrap(readFileSync(filename, "utf8")), { filename }));
   return scripts.get(filename).runInContext(context);
+}
+
+/** Gives a tab Handlebars, and compiles each template once for all clients. */
+function addHandlebars(context) {
+  runFile(context, require.resolve("handlebars/dist/handlebars.min.js"));
+  const { Handlebars } = context;
+  Handlebars.compile = (source) => {
+    if (!templates.has(source)) templates.set(source, new vm.Script(`(${Handlebars.precompile(source)})`));
+    return Handlebars.template(templates.get(source).runInContext(context));
+  };
 }
 
 export const runFile = (context, filename) => evaluate(context, filename, (source) => source);
@@ -95,6 +106,6 @@ export function createContext({ clock, random, windows, owner, onError, onWarnin
     Object.defineProperty(context, name, { value, writable: true, configurable: true });
   }
   vm.runInContext(`(${replaceTimeAndChance})`, context)(() => clock.now, random);
-  runFile(context, require.resolve("handlebars/dist/handlebars.min.js"));
+  addHandlebars(context);
   return context;
 }

@@ -12,10 +12,11 @@ const plain = (value) => (value === undefined ? value : JSON.parse(JSON.stringif
 
 /** One direction of a socket: messages take a random time, but keep their order. */
 function wire({ clock, random, latency: [least, most] }, deliver) {
-  let free = 0;
+  let lastArrival = 0;
   return (text) => {
-    free = Math.max(free, clock.now + least + Math.floor(random() * (most - least + 1)));
-    clock.schedule(free - clock.now, () => deliver(text), { kind: "message" });
+    const delay = least + Math.floor(random() * (most - least + 1));
+    lastArrival = Math.max(lastArrival, clock.now + delay);
+    clock.schedule(lastArrival - clock.now, () => deliver(text), { kind: "message" });
   };
 }
 
@@ -76,18 +77,13 @@ class Client {
   open() {
     const table = this.#table;
     const { clock, world, moduleRoot } = table;
-    const tab = (this.#tab = { closed: false, online: true });
+    const tab = { closed: false, online: true };
+    this.#tab = tab;
     const onError = (error) => table.errors.push(`${this.name}: ${error?.stack ?? error}`);
     const onWarning = (text) => table.warnings.push(`${this.name}: ${text}`);
     const random = seededRandom(table.random() * 2 ** 32);
-    const context = (this.window = createContext({
-      clock,
-      random,
-      windows: this.#windows,
-      owner: tab,
-      onError,
-      onWarning,
-    }));
+    const context = createContext({ clock, random, windows: this.#windows, owner: tab, onError, onWarning });
+    this.window = context;
     const fileAt = (path) => {
       const folder = `modules/${world.manifest.id}/`;
       if (!path.startsWith(folder)) throw new Error(`Cannot load ${path}: it is not within ${folder}.`);

@@ -21,7 +21,8 @@ export class VirtualClock {
   /** `kind` is "message", "timeout" or "interval". `owner` lets a closed tab take its timers with it. */
   schedule(delay, run, { kind = "timeout", owner, id = ++this.#lastId } = {}) {
     const event = { id, at: this.now + Math.max(0, Number(delay) || 0), run, kind, owner, delay };
-    this.#events.splice(this.#events.findLastIndex(({ at }) => at <= event.at) + 1, 0, event);
+    const lastEarlier = this.#events.findLastIndex(({ at }) => at <= event.at);
+    this.#events.splice(lastEarlier + 1, 0, event);
     return id;
   }
 

@@ -2,6 +2,8 @@ import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { moduleFiles } from "../release/module-files";
 
+type Files = ReadonlyMap<string, Uint8Array>;
+
 const isFolder = (path: string): boolean => fs.existsSync(path) && fs.statSync(path).isDirectory();
 const modulesIn = (folder: string): string => join(folder, "Data", "modules");
 
@@ -31,15 +33,19 @@ function objectionTo(target: string, id: string): string | undefined {
   return names.length > 0 && idIn(target) !== id ? "holds something other than this module" : undefined;
 }
 
+function writeFiles(folder: string, files: Files): void {
+  for (const [path, bytes] of files) {
+    fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
+    fs.writeFileSync(join(folder, path), bytes);
+  }
+}
+
 /** The new copy is written in full before it takes the old one's place, so a failure leaves the old one working. */
-function replace(target: string, files: ReadonlyMap<string, Uint8Array>): void {
+function replace(target: string, files: Files): void {
   const staging = fs.mkdtempSync(`${target}.installing-`);
   const [fresh, old] = [join(staging, "new"), join(staging, "old")];
   try {
-    for (const [path, bytes] of files) {
-      fs.mkdirSync(dirname(join(fresh, path)), { recursive: true });
-      fs.writeFileSync(join(fresh, path), bytes);
-    }
+    writeFiles(fresh, files);
     if (fs.existsSync(target)) fs.renameSync(target, old);
     fs.renameSync(fresh, target);
   } finally {
@@ -48,16 +54,27 @@ function replace(target: string, files: ReadonlyMap<string, Uint8Array>): void {
   }
 }
 
-/** Copies the module into a Foundry user data folder, and returns the module's folder there. */
-export function install(userData: string, id: string): string {
+/** The module's folder within a Foundry user data folder. It throws if that is no place to write the module. */
+export function moduleFolderIn(userData: string, id: string): string {
   const target = join(findModules(resolve(userData)), id);
   const objection = objectionTo(target, id);
   if (objection) throw new Error(`${target} ${objection}, so it was left alone. Move it away and try again.`);
+  return target;
+}
+
+function copyModule(userData: string, id: string, write: (target: string, files: Files) => void): string {
+  const target = moduleFolderIn(userData, id);
   const files = moduleFiles();
   try {
-    replace(target, files);
+    write(target, files);
   } catch (cause) {
     throw new Error(`Cannot write ${target}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
   }
   return target;
 }
+
+/** Copies the module into a Foundry user data folder in place of any earlier copy, and returns its folder there. */
+export const install = (userData: string, id: string): string => copyModule(userData, id, replace);
+
+/** Like `install`, but writes only the module's own files, and deletes nothing. */
+export const update = (userData: string, id: string): string => copyModule(userData, id, writeFiles);

@@ -28,7 +28,7 @@ export function openInBrowser(): void {
     canvas: search.get("canvas") !== "off",
   });
   socket.on("message", client.receive);
-  socket.on("reset", () => location.reload());
+  socket.on("reload", () => location.reload());
   socket.io.on("reconnect", () => location.reload());
   socket.once("disconnect", () =>
     notifications.warn("The practice table has stopped.", { permanent: true, console: false }),

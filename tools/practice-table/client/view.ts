@@ -1,5 +1,4 @@
-import type { Token } from "./canvas/token";
-import type { Scene } from "./documents/scene";
+import type { Scene, Token } from "./documents/instances";
 
 /** What this client is looking at. Documents read it here, so that they need no canvas. */
 export const view = {

@@ -1,28 +1,6 @@
-import { gamePath } from "./pages";
-import { startTable } from "./table";
+import { openTable } from "./open-table";
 
-async function serve(): Promise<void> {
-  const port = process.env.PORT || "3000";
-  const generation = process.env.FOUNDRY_GENERATION || "13";
-  if (!/^\d+$/.test(port) || Number(port) > 65535) {
-    throw new Error(`PORT must be a whole number from 0 to 65535, not "${port}".`);
-  }
-  if (generation !== "13" && generation !== "14") {
-    throw new Error(`FOUNDRY_GENERATION must be 13 or 14, not "${generation}".`);
-  }
-  const { url, worlds } = await startTable({ port: Number(port), generation: generation === "13" ? 13 : 14 });
-  console.log(`The practice table (this is not Foundry) is at ${url}/`);
-  for (const { encounter, users } of worlds.values()) {
-    console.log(`\n${encounter.title}`);
-    for (const user of users.slice(0, 3)) {
-      const name = String(user.name);
-      console.log(`  ${name.padEnd(12)}${url}${gamePath(encounter.id, name)}`);
-    }
-  }
-  console.log("\nPress Ctrl+C to stop.");
-}
-
-serve().catch((error: unknown) => {
+openTable().catch((error: unknown) => {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;
 });

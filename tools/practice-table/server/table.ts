@@ -20,6 +20,8 @@ export interface TableOptions {
 export interface Table {
   url: string;
   worlds: Map<string, World>;
+  /** Has every open tab load the module again. The worlds stay as they are. */
+  reloadTabs(): void;
   close(): Promise<void>;
 }
 
@@ -69,7 +71,7 @@ export async function startTable(options: TableOptions = {}): Promise<Table> {
     }
     if (path === "reset" && world && request.method === "POST") {
       worlds.set(world.encounter.id, new World(world.encounter, manifest, generation));
-      sockets.to(world.encounter.id).emit("reset");
+      sockets.to(world.encounter.id).emit("reload");
       return void response.writeHead(303, { location: "/" }).end();
     }
     serveFile(path, request, response);
@@ -95,6 +97,7 @@ export async function startTable(options: TableOptions = {}): Promise<Table> {
   return {
     url: `http://${ADDRESS}:${typeof address === "object" ? address?.port : port}`,
     worlds,
+    reloadTabs: () => void sockets.emit("reload"),
     close: async () => {
       const closed = sockets.close();
       server.closeAllConnections();

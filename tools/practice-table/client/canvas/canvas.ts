@@ -165,7 +165,11 @@ class Canvas {
         continue;
       }
       token.refresh();
-      if (document._isSliding) this.#everyTick(() => (token.refresh(), document._isSliding));
+      if (!document._isSliding) continue;
+      this.#everyTick(() => {
+        token.refresh();
+        return document._isSliding;
+      });
     }
   }
 
@@ -180,7 +184,9 @@ class Canvas {
 
   /** Runs a step on each tick until it returns false. */
   #everyTick(step: () => boolean): void {
-    const tick = (): unknown => step() || this.app?.ticker.remove(tick);
+    const tick = (): void => {
+      if (!step()) this.app?.ticker.remove(tick);
+    };
     this.app?.ticker.add(tick);
   }
 

@@ -39,6 +39,8 @@ export class Display {
       view,
       width: innerWidth,
       height: innerHeight,
+      resolution: Math.min(devicePixelRatio, 1),
+      autoDensity: true,
       antialias: false,
       backgroundColor: 0x15131a,
     });

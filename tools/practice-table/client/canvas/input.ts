@@ -9,16 +9,9 @@ import { settings } from "../settings";
 import { view } from "../view";
 import type { Aim } from "./camera";
 import type { Display } from "./display";
+import type { Gesture } from "./gesture";
 import type { Token } from "./token";
 import { TokenDrag, controlledTokens } from "./token-drag";
-
-/** What a pressed mouse button is doing. Points are in the scene. */
-export interface Gesture {
-  move(point: Point, event: PointerEvent): void;
-  /** Returns true to carry on with the button up. */
-  release(point: Point, event: PointerEvent): unknown;
-  cancel?(): void;
-}
 
 const RIGHT_BUTTON = 2;
 const CLICK_SLACK = 5;

@@ -13,7 +13,8 @@ export function showTargets(user: User, ids: string[]): void {
     ...wanted.filter((token) => !user.targets.has(token)),
   ];
   for (const token of changed) {
-    if (!user.targets.delete(token)) user.targets.add(token);
+    if (user.targets.has(token)) user.targets.delete(token);
+    else user.targets.add(token);
     token.refresh();
     Hooks.callAll("targetToken", user, token, user.targets.has(token));
   }

@@ -7,7 +7,7 @@ import { keybindings } from "../keybindings";
 import { notifications } from "../notifications";
 import { session } from "../session";
 import { view } from "../view";
-import type { Gesture } from "./input";
+import type { Gesture } from "./gesture";
 import type { Token } from "./token";
 
 const DRAG_THRESHOLD = 10;

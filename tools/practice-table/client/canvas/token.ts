@@ -156,12 +156,8 @@ export class Token {
       this.isTargeted,
       watchers.length,
     ]);
-    if (look !== this.#look)
-      this.#paint(
-        defeated,
-        border,
-        watchers.map(({ color }) => color.css),
-      );
+    const watcherColors = watchers.map(({ color }) => color.css);
+    if (look !== this.#look) this.#paint(defeated, border, watcherColors);
     this.#look = look;
     Hooks.callAll("refreshToken", this, { refreshPosition });
   }

@@ -1,11 +1,10 @@
 import { asData, type Data } from "../../shared/data";
 import { completeSource } from "../../shared/schema";
-import type { Token } from "../canvas/token";
 import { view } from "../view";
 import type { Collection } from "./collection";
 import { ClientDocument } from "./document";
+import type { Token, TokenDocument } from "./instances";
 import { construct, world } from "./registry";
-import type { TokenDocument } from "./token";
 import { playersOwning, type User } from "./user";
 
 export const DEFEATED = "dead";

@@ -10,8 +10,8 @@ import type { Collection } from "./collection";
 import type { Combatant } from "./combatant";
 import type { Options } from "./database";
 import { ClientDocument } from "./document";
+import type { Scene } from "./instances";
 import { currentUser, world } from "./registry";
-import type { Scene } from "./scene";
 
 export const TIME = { roundTime: 6, turnTime: 0 };
 

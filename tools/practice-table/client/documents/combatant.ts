@@ -1,9 +1,8 @@
 import { DEFAULT_IMAGE } from "../../shared/schema";
 import { DEFEATED, type Actor } from "./actor";
-import type { Combat } from "./combat";
 import { ClientDocument } from "./document";
+import type { Combat, TokenDocument } from "./instances";
 import { world } from "./registry";
-import type { TokenDocument } from "./token";
 import { playersOwning, type User } from "./user";
 
 export class Combatant extends ClientDocument {

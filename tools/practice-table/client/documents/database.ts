@@ -5,7 +5,7 @@ import { completeSource, validateFields, type Kind, type Source } from "../../sh
 import { Hooks } from "../hooks";
 import { notifications } from "../notifications";
 import { send, session } from "../session";
-import type { ClientDocument } from "./document";
+import type { ClientDocument } from "./instances";
 import { toOperators, toSpecialKeys } from "./operators";
 import { construct, fromUuidSync, world } from "./registry";
 
@@ -33,7 +33,8 @@ async function request(
   if (!entries.length) return [];
   const { parent, ...options } = all;
   const operation = { action, kind, parentUuid: parent?.uuid ?? null, entries, options };
-  send({ type: "operation", request: ++lastRequest, operation });
+  lastRequest += 1;
+  send({ type: "operation", request: lastRequest, operation });
   return new Promise((resolve, reject) => pending.set(lastRequest, { resolve, reject }));
 }
 

@@ -5,9 +5,9 @@ import { EMBEDDED, completeSource, isKind, type Kind, type Source } from "../../
 import { session } from "../session";
 import { strict } from "../strict";
 import { createDocuments, deleteDocuments, updateDocuments, type Options } from "./database";
+import type { User } from "./instances";
 import { ForcedDeletion } from "./operators";
 import { Children, construct, currentUser } from "./registry";
-import type { User } from "./user";
 
 const LEVELS = CONST.DOCUMENT_OWNERSHIP_LEVELS;
 type Saved = Promise<ClientDocument | undefined>;

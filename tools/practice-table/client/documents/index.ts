@@ -1,4 +1,5 @@
 import { COLLECTIONS, EMBEDDED, fieldsOf } from "../../shared/schema";
+import type { Token } from "../canvas/token";
 import { ActiveEffect, Actor, Item } from "./actor";
 import { ChatMessage } from "./chat-message";
 import { Combat } from "./combat";
@@ -12,6 +13,31 @@ import { Scene } from "./scene";
 import { TokenDocument } from "./token";
 import { Setting, User } from "./user";
 import { Wall } from "./wall";
+
+interface InstancesByName {
+  ClientDocument: ClientDocument;
+  DrawnToken: Token;
+  User: User;
+  Setting: Setting;
+  Actor: Actor;
+  Item: Item;
+  ActiveEffect: ActiveEffect;
+  Scene: Scene;
+  Token: TokenDocument;
+  Region: Region;
+  Wall: Wall;
+  Level: Level;
+  Combat: Combat;
+  Combatant: Combatant;
+  ChatMessage: ChatMessage;
+  JournalEntry: JournalEntry;
+  JournalEntryPage: JournalEntryPage;
+}
+
+declare module "./instances" {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- it adds to an interface
+  interface Instances extends InstancesByName {}
+}
 
 // prettier-ignore
 export const DOCUMENT_CLASSES = {

@@ -2,8 +2,7 @@ import { asData, isData, randomID, type Data } from "../../shared/data";
 import { Hooks } from "../hooks";
 import { session } from "../session";
 import type { Options } from "./database";
-import type { Scene } from "./scene";
-import type { TokenDocument } from "./token";
+import type { Scene, TokenDocument } from "./instances";
 
 const POSITION_FIELDS = ["x", "y", "elevation", "width", "height"] as const;
 const SLIDE_MS = 300;
@@ -59,7 +58,8 @@ function completePath(token: TokenDocument, origin: Position, given: Data[]): Wa
   let from = origin;
   return given.flatMap((data) => {
     const start = from;
-    const end = (from = positionOf(data, start));
+    const end = positionOf(data, start);
+    from = end;
     const flags = { snapped: !!data.snapped, explicit: !!data.explicit, checkpoint: !!data.checkpoint };
     const waypoint = { ...end, ...flags, action: String(data.action ?? "walk"), intermediate: false };
     const [columns, rows] = [(end.x - start.x) / size, (end.y - start.y) / size];
@@ -115,7 +115,8 @@ export function planMovement(token: TokenDocument, changes: Data, options: Optio
   if (session().system.id === "dnd5e" && !asData(plan.constrainOptions).ignoreTokens) stopBeforeOpponents(token, path);
   if (path.every((waypoint) => POSITION_FIELDS.every((field) => waypoint[field] === origin[field]))) return true;
   const constrained = path.length < wanted;
-  const passed = path.splice(0, path.findIndex(({ checkpoint }) => checkpoint) + 1 || path.length);
+  const firstCheckpoint = path.findIndex(({ checkpoint }) => checkpoint);
+  const passed = path.splice(0, firstCheckpoint < 0 ? path.length : firstCheckpoint + 1);
   const movement: Movement = {
     id: randomID(),
     chain: Array.isArray(plan.chain) ? plan.chain : [],

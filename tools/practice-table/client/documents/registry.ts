@@ -1,37 +1,8 @@
 import type { Data } from "../../shared/data";
 import { isKind, sourcesIn, type Kind, type Source } from "../../shared/schema";
 import { session } from "../session";
-import type { ActiveEffect, Actor, Item } from "./actor";
-import type { ChatMessage } from "./chat-message";
 import { Collection } from "./collection";
-import type { Combat } from "./combat";
-import type { Combatant } from "./combatant";
-import type { ClientDocument } from "./document";
-import type { JournalEntry, JournalEntryPage } from "./journal";
-import type { Level } from "./level";
-import type { Region } from "./region";
-import type { Scene } from "./scene";
-import type { TokenDocument } from "./token";
-import type { Setting, User } from "./user";
-import type { Wall } from "./wall";
-
-export interface Documents {
-  User: User;
-  Setting: Setting;
-  Actor: Actor;
-  Item: Item;
-  ActiveEffect: ActiveEffect;
-  Scene: Scene;
-  Token: TokenDocument;
-  Region: Region;
-  Wall: Wall;
-  Level: Level;
-  Combat: Combat;
-  Combatant: Combatant;
-  ChatMessage: ChatMessage;
-  JournalEntry: JournalEntry;
-  JournalEntryPage: JournalEntryPage;
-}
+import type { ClientDocument, Instances, User } from "./instances";
 
 type DocumentClass = new (source: Data, context: { parent: ClientDocument | null }) => ClientDocument;
 
@@ -50,9 +21,9 @@ export class Children {
 
   constructor(readonly parent: ClientDocument | null) {}
 
-  of<K extends Kind>(kind: K): Collection<Documents[K]> {
+  of<K extends Kind>(kind: K): Collection<Instances[K]> {
     // `sync` builds each collection from the class registered for its kind.
-    return (this.#collections.get(kind) ?? this.sync(kind)) as unknown as Collection<Documents[K]>;
+    return (this.#collections.get(kind) ?? this.sync(kind)) as unknown as Collection<Instances[K]>;
   }
 
   /** Follows the sources after some were appended, at a cost that does not grow with the chat log. */

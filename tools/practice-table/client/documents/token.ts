@@ -1,7 +1,6 @@
 import { applyChanges, asData, deepClone, type Data } from "../../shared/data";
 import type { Operation } from "../../shared/protocol";
 import type { Kind } from "../../shared/schema";
-import type { Token } from "../canvas/token";
 import { Hooks } from "../hooks";
 import { session } from "../session";
 import { view } from "../view";
@@ -11,9 +10,9 @@ import type { Combatant } from "./combatant";
 import type { Options } from "./database";
 import { ClientDocument } from "./document";
 import type { Point } from "./grid";
+import type { Scene, Token } from "./instances";
 import { animationTime, movementIn, moveTokens, planMovement, setOffRegions, type Waypoint } from "./movement";
 import { world } from "./registry";
-import type { Scene } from "./scene";
 import type { User } from "./user";
 
 export class TokenDocument extends ClientDocument {

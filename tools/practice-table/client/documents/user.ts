@@ -1,10 +1,9 @@
 import { CONST } from "../../shared/constants";
 import type { Activity } from "../../shared/protocol";
-import type { Token } from "../canvas/token";
 import { Color } from "../color";
 import { session } from "../session";
-import type { Actor } from "./actor";
 import { ClientDocument } from "./document";
+import type { Actor, Token } from "./instances";
 import { world } from "./registry";
 
 export class User extends ClientDocument {

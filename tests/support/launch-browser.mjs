@@ -1,0 +1,31 @@
+import { chromium } from "playwright-core";
+import { findBrowser } from "./find-browser.mjs";
+
+const SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"];
+
+const UNWANTED_FEATURES = [
+  // Even when headless, Chromium builds its address bar's pop-ups for each context, which costs more than our page.
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI"],
+  // Chromium reads only the last such list, so this one repeats what the tests need from Playwright's.
+  ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding", "HttpsUpgrades"],
+  ...["AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "Translate"],
+];
+
+function launchOptions() {
+  const executablePath = findBrowser();
+  if (!executablePath) throw new Error("Found no Chromium or Chrome. Install one, or set CHROME_PATH.");
+  return { executablePath, args: [...SOFTWARE_WEBGL, `--disable-features=${UNWANTED_FEATURES.join(",")}`] };
+}
+
+/** Vitest's global set-up: starts the one browser that all test files share, and returns what stops it. */
+export default async function shareBrowser() {
+  const server = await chromium.launchServer({ ...launchOptions(), host: "127.0.0.1" });
+  process.env.SHARED_BROWSER = server.wsEndpoint();
+  return () => server.close();
+}
+
+/** The shared browser, or outside Vitest a new one. Closing the shared one closes only the caller's own tabs. */
+export function openBrowser() {
+  const { SHARED_BROWSER } = process.env;
+  return SHARED_BROWSER ? chromium.connect(SHARED_BROWSER) : chromium.launch(launchOptions());
+}
