@@ -1,3 +1,4 @@
+import { findUnit, type Battle } from "../engine/battle";
 import { distanceBetween } from "../presentation/shapes";
 import { warning } from "./cards/notices";
 import { isForUs } from "./chat/links";

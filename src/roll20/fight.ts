@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { hasLedger, openLedger, type Ledger } from "../authority/ledger";
 import { readOr, readRecord } from "../authority/records";
+import type { Battle } from "../engine/battle";
 import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 import type { Perspective } from "../presentation/perspective";

@@ -1,3 +1,4 @@
+import { isSeating } from "../engine/battle";
 import { commandButton, type CommandForm } from "./cards/controls";
 import { SELECTED } from "./chat/links";
 import { line, section } from "./chat/widgets";

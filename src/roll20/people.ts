@@ -1,4 +1,5 @@
 import type { Participant } from "../authority/permission";
+import { findUnit } from "../engine/battle";
 import type { Fight, FightView } from "./fight";
 import { t } from "./text";
 

@@ -1,3 +1,4 @@
+import type { Battle, Unit } from "../engine/battle";
 import type { Action } from "../presentation/action-menu";
 import type { Shape } from "../presentation/shapes";
 import type { Command } from "../rules/commands";

@@ -1,3 +1,4 @@
+import type { Unit } from "../../engine/battle";
 import type { ReceivedCommand } from "../../engine/command";
 import type { Button, Control, Menu, Stat } from "../../presentation/controls";
 import { sideColor } from "../../presentation/sides";

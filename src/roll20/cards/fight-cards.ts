@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { canRedo, canUndo } from "../../authority/history";
 import { canSee } from "../../authority/permission";
+import { isSeating, sidesOf, type Unit } from "../../engine/battle";
 import type { Prompt } from "../../presentation/controls";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";
@@ -15,6 +16,7 @@ import {
 } from "../../presentation/status-view";
 import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
+import type { Command } from "../../rules/commands";
 import type { Content, Html } from "../chat/html";
 import { askText, link, SELECTED } from "../chat/links";
 import { aside, button, caption, card, line, note, paged, section, slip, strong, urgentSection } from "../chat/widgets";
@@ -110,11 +112,15 @@ export function waitingSlip(fightView: FightView): Html {
 
 function gmTools(fightView: FightView): Content {
   const { fight, view } = fightView;
-  const step = (type: "undo" | "redo"): Html => commandButton(fight, { label: t(`tool.${type}`), command: { type } });
+  const tool = (command: Command): Html => commandButton(fight, { label: t(`tool.${command.type}`), command });
   return [
     section(
       caption(t("panel.gmTools")),
-      line(canUndo(fight.ledger) && step("undo"), canRedo(fight.ledger) && step("redo"), endPhaseButton(fightView)),
+      line(
+        canUndo(fight.ledger) && tool({ type: "undo" }),
+        canRedo(fight.ledger) && tool({ type: "redo" }),
+        endPhaseButton(fightView),
+      ),
       line(
         button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })),
         button(t("roll20.addTurns"), link("roll", { page: fight.page.id })),

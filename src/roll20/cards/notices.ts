@@ -1,5 +1,6 @@
 import { readLog, type LogEntry } from "../../authority/log";
 import { canBeAllowed } from "../../authority/permission";
+import { findUnit } from "../../engine/battle";
 import type { BattleEvent } from "../../engine/events";
 import type { Problem } from "../../engine/problems";
 import { logItem, logRounds, type LogItem } from "../../presentation/log-view";

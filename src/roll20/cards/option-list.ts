@@ -1,4 +1,5 @@
 import { COMMAND_ROLES, fieldsWith } from "../../authority/mentions";
+import type { Unit } from "../../engine/battle";
 import { crowdOptions, optionsOf, targetsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import { sideColor } from "../../presentation/sides";
 import type { Content, Html } from "../chat/html";

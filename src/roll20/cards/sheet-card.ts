@@ -1,3 +1,4 @@
+import { isSeating, type Unit } from "../../engine/battle";
 import type { Control } from "../../presentation/controls";
 import { presenterOf } from "../../presentation/presenters";
 import { sheetView } from "../../presentation/sheet-view";

@@ -1,4 +1,5 @@
 import { systemKeepsHp } from "../../authority/reconcile";
+import { isSeating, type Unit } from "../../engine/battle";
 import { actionsFor, optionsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import type { Stat } from "../../presentation/controls";
 import { visibleUnits } from "../../presentation/perspective";

@@ -1,3 +1,4 @@
+import { isSeating } from "../../engine/battle";
 import { gridlessPresenter } from "../../presentation/gridless";
 import { contains } from "../../presentation/shapes";
 import type { GridlessBattle } from "../../rules/gridless/state";

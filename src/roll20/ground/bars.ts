@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { keyFor, readOr, type Changes } from "../../authority/records";
+import { isActive, isPresent } from "../../engine/battle";
 import { check } from "../../rules";
 import type { Command } from "../../rules/commands";
 import { turningOf } from "../../rules/ground/facing";

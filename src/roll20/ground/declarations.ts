@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { keyFor, readOr } from "../../authority/records";
+import { isPresent, isSeating } from "../../engine/battle";
 import { idSchema } from "../../engine/schemas";
 import { consentButtons } from "../../presentation/ground/corrections";
 import { declarationControls } from "../../presentation/ground/declaration-controls";

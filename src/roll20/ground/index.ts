@@ -1,3 +1,4 @@
+import { isPresent, isSeating } from "../../engine/battle";
 import { layoutOf } from "../../presentation/ground/layout";
 import { declarationText } from "../../presentation/ground/prompts";
 import { visibleUnits } from "../../presentation/perspective";

@@ -1,3 +1,4 @@
+import { isSeating } from "../../engine/battle";
 import { rangeText } from "../../presentation/ground/stats";
 import { masteryName, typeName } from "../../presentation/ground/words";
 import { MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures";

@@ -1,3 +1,4 @@
+import { findUnit, type Unit } from "../../engine/battle";
 import { optionsOf, placeOf, type Action } from "../../presentation/action-menu";
 import { columnName, isSquare } from "../../presentation/ground/squares";
 import { visibleUnits } from "../../presentation/perspective";

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { findUnit } from "../../engine/battle";
 import type { Problem } from "../../engine/problems";
 import { idSchema, idsSchema, textSchema } from "../../engine/schemas";
 import { deployCommand, squareAt } from "../../presentation/ground/geometry";

@@ -1,5 +1,6 @@
 import type { Participant } from "../../authority/permission";
 import { textAt } from "../../authority/records";
+import { findUnit, isPresent } from "../../engine/battle";
 import { dragCommand } from "../../presentation/board-view";
 import { presenterOf } from "../../presentation/presenters";
 import { distanceBetween, type Point } from "../../presentation/shapes";

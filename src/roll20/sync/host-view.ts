@@ -1,5 +1,6 @@
 import type { HostRow, HostView } from "../../authority/host-view";
 import { systemKeepsHp } from "../../authority/reconcile";
+import { findUnit, isPresent, type Battle } from "../../engine/battle";
 import { presenterOf } from "../../presentation/presenters";
 import { entryFields } from "../../presentation/scene-setup";
 import type { Fight } from "../fight";

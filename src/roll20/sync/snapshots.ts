@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { HostSnapshot, Snapshots } from "../../authority/host-view";
 import { systemKeepsHp } from "../../authority/reconcile";
 import { keyFor, readOr, type Changes } from "../../authority/records";
+import { isActive, isPresent } from "../../engine/battle";
 import type { Fight } from "../fight";
 import { write } from "../store";
 import { isHidden, isMarked, setMarked, tokenOn } from "./tokens";

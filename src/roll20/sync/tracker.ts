@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import type { TrackerMove } from "../../authority/host-view";
 import { fromJson, readOr } from "../../authority/records";
+import { findUnit, indexOfUnits, isPresent, isSeating, type Unit } from "../../engine/battle";
 import { actingUnits, actsBySides } from "../../engine/turns";
 import type { Fight } from "../fight";
 import type { PageContext } from "../pages";

@@ -1,3 +1,4 @@
+import { findUnit } from "../../engine/battle";
 import type { Problem } from "../../engine/problems";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
 import { opening } from "../cards/controls";

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { COMMAND_ROLES, unitsNamedIn } from "../../authority/mentions";
+import { findUnit, sidesOf } from "../../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../../engine/command";
 import type { Problem } from "../../engine/problems";
 import { flagSchema, idsSchema, wholeNumber } from "../../engine/schemas";

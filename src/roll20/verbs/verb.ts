@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { canSee, type Participant } from "../../authority/permission";
+import { findUnit, type Unit } from "../../engine/battle";
 import type { Problem } from "../../engine/problems";
 import { parse } from "../../engine/result";
 import { wholeNumber, type Fields } from "../../engine/schemas";
