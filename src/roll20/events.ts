@@ -1,30 +1,32 @@
 import { findUnit, type Battle } from "../engine/battle";
-import { distanceBetween } from "../presentation/shapes";
+import { distanceBetween, type Point } from "../presentation/shapes";
 import { warning } from "./cards/notices";
 import { isForUs } from "./chat/links";
 import { whisper } from "./chat/whisper";
-import { fightOn } from "./fight";
+import { fightOn, type Fight } from "./fight";
 import { forgetDeletedPages, pageContextOf } from "./pages";
 import { GM } from "./people";
 import { PLUGINS } from "./plugins";
 import { pullFromHost, pushToHost } from "./referee";
-import { session } from "./session";
+import { newSession, type Session } from "./session";
 import { judgeDrag } from "./sync/drag";
 import { drawBoard } from "./sync/drawing";
 import { lastSeen } from "./sync/snapshots";
 import { amountIn, isMarked, spotOf } from "./sync/tokens";
-import { forgetPrompts } from "./sync/turn-prompts";
 import { t } from "./text";
 import { dispatch } from "./verbs/dispatch";
 
-/** An area's victims are damaged one by one. They count as one effect while they come this close. */
+/** An area's victims are damaged one by one. They count as one effect while they come this close, in milliseconds. */
 const CASUALTY_TIME = 800;
-
 /** A browser that has only just connected misses whispers. */
 const LOADING_TIME = 10_000;
+/** The properties of a token that matter to the battle, beside its place, size and health. */
 const WATCHED = ["name", "layer", "controlledby", "represents"] as const;
 
-function report(error: unknown): void {
+type Handler<Given extends unknown[]> = (...given: Given) => void;
+type TokenProperties = Roll20.Properties["graphic"];
+
+function reportFault(error: unknown): void {
   log(`Battle Zones: ${error instanceof Error ? error.stack : String(error)}`);
   try {
     whisper(GM, warning(t("roll20.fault")));
@@ -34,91 +36,98 @@ function report(error: unknown): void {
 }
 
 /** An exception that left a handler would stop every script in the game. */
-export function guarded<Given extends unknown[]>(handler: (...given: Given) => void): (...given: Given) => void {
+export function guarded<Given extends unknown[]>(handler: Handler<Given>): Handler<Given> {
   return (...given) => {
     try {
       handler(...given);
     } catch (error) {
-      report(error);
+      reportFault(error);
     }
   };
 }
 
-function reconcileNow(): void {
-  pullFromHost(session.casualtyTimer === undefined);
-  pushToHost();
+function reconcileNow(session: Session): void {
+  pullFromHost(session, { countsCasualties: session.casualtyTimer === undefined });
+  pushToHost(session);
 }
 
-function reconcileSoon(): void {
+function reconcileSoon(session: Session): void {
+  const onTime = (): void => {
+    session.casualtyTimer = undefined;
+    reconcileNow(session);
+  };
   clearTimeout(session.casualtyTimer);
-  session.casualtyTimer = setTimeout(
-    guarded(() => {
-      session.casualtyTimer = undefined;
-      reconcileNow();
-    }),
-    CASUALTY_TIME,
-  );
+  session.casualtyTimer = setTimeout(guarded(onTime), CASUALTY_TIME);
 }
 
-function onChat(message: Roll20.Message): void {
+function onChat(session: Session, message: Roll20.Message): void {
   if (message.type !== "api") return;
   // Another script may now change tokens or the tracker, which fires no event.
-  if (!isForUs(message.content)) return reconcileSoon();
+  if (!isForUs(message.content)) return reconcileSoon(session);
   // What a script sends has no player behind it.
   const player = getObj("player", message.playerid);
   if (!player) return;
   // Guarded apart, so that a battle that cannot be followed can still be ended.
-  guarded(pullFromHost)(true);
-  dispatch(player, message);
-  pushToHost();
+  guarded(pullFromHost)(session, { countsCasualties: true });
+  dispatch(session, player, message);
+  pushToHost(session);
 }
 
-function onTokenChange(token: Roll20.Graphic, before: Roll20.Properties["graphic"]): void {
-  const pageId = token.get("_pageid");
-  const known = fightOn(pageId);
-  if (!known || !findUnit(known.battle, token.id)) return;
-  const hp = amountIn(token, known.bar);
-  const isHurt =
-    !Object.is(hp, parseFloat(String(before[`bar${known.bar}_value`]))) ||
-    isMarked(token) !== lastSeen(known, token.id)?.defeated;
-  if (isHurt) reconcileSoon();
+function hasHealthChanged(fight: Fight, token: Roll20.Graphic, before: TokenProperties): boolean {
+  const hpBefore = parseFloat(String(before[`bar${fight.bar}_value`]));
+  // An empty bar is NaN, which only `Object.is` finds equal to itself.
+  const isSameHp = Object.is(amountIn(token, fight.bar), hpBefore);
+  return !isSameHp || isMarked(token) !== lastSeen(fight, token.id)?.defeated;
+}
+
+function onDrag(session: Session, token: Roll20.Graphic, origin: Point): void {
+  pullFromHost(session, { countsCasualties: true });
+  const fight = fightOn(token.get("_pageid"));
+  const mayStay = !fight || judgeDrag(session, fight, token, origin);
+  pushToHost(session, mayStay ? undefined : new Map([[token.id, origin]]));
+}
+
+function onTokenChange(session: Session, token: Roll20.Graphic, before: TokenProperties): void {
+  const fight = fightOn(token.get("_pageid"));
+  if (!fight || !findUnit(fight.battle, token.id)) return;
+  if (hasHealthChanged(fight, token, before)) reconcileSoon(session);
 
   const origin = { x: Number(before.left), y: Number(before.top) };
+  const isMoved = distanceBetween(origin, spotOf(token)) >= 1;
   const isResized =
     Number(before.width) !== Number(token.get("width")) || Number(before.height) !== Number(token.get("height"));
-  if (isResized || !(distanceBetween(origin, spotOf(token)) >= 1)) {
-    const matters = isResized || WATCHED.some((name) => before[name] !== token.get(name));
-    return matters ? reconcileNow() : undefined;
-  }
-  pullFromHost(true);
-  const fight = fightOn(pageId);
-  pushToHost(!fight || judgeDrag(fight, token, origin) ? undefined : new Map([[token.id, origin]]));
+  // Resizing a token moves its centre too, and is no drag.
+  if (isMoved && !isResized) onDrag(session, token, origin);
+  else if (isResized || WATCHED.some((name) => before[name] !== token.get(name))) reconcileNow(session);
 }
 
-function onPageChange({ id }: Roll20.Page): void {
+function onPageChange(session: Session, { id }: Roll20.Page): void {
   const found = pageContextOf(id);
   if (found.ok && found.context.setup.enabled) drawBoard(found.context);
-  if (fightOn(id)) reconcileNow();
+  if (fightOn(id)) reconcileNow(session);
 }
 
 /** Cards are not archived, so someone who reloads is sent theirs again. The GM takes over for someone who leaves. */
-function onPresence(player: Roll20.Player): void {
+function onPresence(session: Session, player: Roll20.Player): void {
   const greet = (): void => {
-    forgetPrompts(playerIsGM(player.id) ? GM.id : player.id);
-    reconcileNow();
+    session.prompted.delete(playerIsGM(player.id) ? GM.id : player.id);
+    reconcileNow(session);
   };
   if (player.get("_online")) setTimeout(guarded(greet), LOADING_TIME);
-  else reconcileNow();
+  else reconcileNow(session);
 }
 
 export function listen(): void {
-  on("chat:message", guarded(onChat));
-  on("change:graphic", guarded(onTokenChange));
-  on("destroy:graphic", guarded(reconcileSoon));
-  on("change:campaign:turnorder", guarded(reconcileNow));
-  on("change:page", guarded(onPageChange));
-  on("change:player:_online", guarded(onPresence));
+  const session = newSession();
+  const handler = <Given extends unknown[]>(run: (session: Session, ...given: Given) => void): Handler<Given> =>
+    guarded((...given: Given) => run(session, ...given));
+  on("chat:message", handler(onChat));
+  on("change:graphic", handler(onTokenChange));
+  on("destroy:graphic", handler(reconcileSoon));
+  on("change:campaign:turnorder", handler(reconcileNow));
+  on("change:page", handler(onPageChange));
+  on("change:player:_online", handler(onPresence));
   forgetDeletedPages();
-  for (const plugin of Object.values(PLUGINS)) plugin.tidy?.();
-  reconcileNow();
+  for (const plugin of Object.values(PLUGINS)) plugin.forgetDeleted?.();
+  reconcileNow(session);
 }

@@ -16,8 +16,9 @@ const MOST_CORNERS = 48;
 const commandsSchema = v.array(v.array(v.union([v.string(), v.number()])));
 const SQUARE = cornersOf({ x: 0, y: 0, width: 1, height: 1 });
 const CIRCLE = circleAround({ x: 0, y: 0 }, 1, 24);
+const JUMPGATE_SHAPES: Readonly<Record<string, readonly Point[]>> = { rec: SQUARE, eli: CIRCLE };
 
-/** Where each drawing command or pair ends. */
+/** The last two numbers of each entry, which suits both classic drawing commands and Jumpgate's pairs. */
 function pointsIn(json: string): Point[] {
   const commands = fromJson(json);
   const ends = v.is(commandsSchema, commands) ? commands.map((command) => command.slice(-2).map(Number)) : [];
@@ -33,12 +34,14 @@ function laidOut(
   degrees: Roll20.Amount,
 ): Point[] {
   const box = boundsOf(shape);
-  const [middle, angle] = [centreOf(box), ((Number(degrees) || 0) * Math.PI) / 180];
+  const middle = centreOf(box);
+  const angle = ((Number(degrees) || 0) * Math.PI) / 180;
   const stride = Math.ceil(shape.length / MOST_CORNERS);
   return shape
     .filter((_, index) => index % stride === 0)
     .map((point) => {
-      const [x, y] = [((point.x - middle.x) * width) / box.width, ((point.y - middle.y) * height) / box.height];
+      const x = ((point.x - middle.x) * width) / box.width;
+      const y = ((point.y - middle.y) * height) / box.height;
       return {
         x: Math.round(centre.x + x * Math.cos(angle) - y * Math.sin(angle)),
         y: Math.round(centre.y + x * Math.sin(angle) + y * Math.cos(angle)),
@@ -50,14 +53,14 @@ function jumpgateOutline(path: Roll20.Thing<"pathv2">): Point[] {
   const points = pointsIn(path.get("points"));
   if (points.length < 2) return [];
   const { width, height } = boundsOf(points);
-  const shape = path.get("shape") === "rec" ? SQUARE : path.get("shape") === "eli" ? CIRCLE : points;
+  const shape = JUMPGATE_SHAPES[path.get("shape")] ?? points;
   return laidOut(shape, { x: Number(path.get("x")), y: Number(path.get("y")) }, width, height, path.get("rotation"));
 }
 
 function boxedOutline(
   thing: Roll20.Thing<"graphic" | "text" | "path">,
-  shape: readonly Point[],
-  scale: Point,
+  shape: readonly Point[] = SQUARE,
+  scale: Point = { x: 1, y: 1 },
 ): Point[] {
   const centre = { x: Number(thing.get("left")), y: Number(thing.get("top")) };
   const [width, height] = [Number(thing.get("width")) * scale.x, Number(thing.get("height")) * scale.y];
@@ -76,19 +79,25 @@ function outlineOf(pageId: string, { _id: id, _type: kind }: Roll20.Selected): O
     const thing = kind === wanted ? getObj(wanted, id) : undefined;
     return thing?.get("_pageid") === pageId ? thing : undefined;
   };
-  const [graphic, text, classic, jumpgate] = [find("graphic"), find("text"), find("path"), find("pathv2")];
-  const boxed = graphic ?? text;
-  const points =
-    (boxed && boxedOutline(boxed, SQUARE, { x: 1, y: 1 })) ??
-    (classic && classicOutline(classic)) ??
-    (jumpgate && jumpgateOutline(jumpgate));
-  const name = String(graphic?.get("name") ?? text?.get("text") ?? "")
-    .replace(/\s+/g, " ")
-    .trim();
-  const isArea = points && points.length > 2 && points.every(({ x, y }) => Number.isFinite(x + y));
-  return isArea ? { id, name, isText: !!text, points } : undefined;
+  const outline = (points: readonly Point[], name: Roll20.Amount = ""): Outline => ({
+    id,
+    name: String(name).replace(/\s+/g, " ").trim(),
+    isText: kind === "text",
+    points,
+  });
+  const graphic = find("graphic");
+  if (graphic) return outline(boxedOutline(graphic), graphic.get("name"));
+  const text = find("text");
+  if (text) return outline(boxedOutline(text), text.get("text"));
+  const classic = find("path");
+  if (classic) return outline(classicOutline(classic));
+  const jumpgate = find("pathv2");
+  return jumpgate && outline(jumpgateOutline(jumpgate));
 }
+
+const isArea = ({ points }: Outline): boolean =>
+  points.length > 2 && points.every(({ x, y }) => Number.isFinite(x + y));
 
 /** A line, which encloses nothing, is left out. */
 export const outlinesOf = ({ page }: PageContext, selected: readonly Roll20.Selected[]): Outline[] =>
-  selected.flatMap((thing) => outlineOf(page.id, thing) ?? []);
+  selected.flatMap((thing) => outlineOf(page.id, thing) ?? []).filter(isArea);

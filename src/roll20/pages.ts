@@ -22,15 +22,18 @@ export function pageContextOf(pageId: string): Result<{ context: PageContext }> 
   return setup.ok ? { ok: true, context: { page, setup: setup.value } } : setup;
 }
 
+/** For a GM, the page that they last looked at. For a player, the one with the players' ribbon. */
 export function pageInView(playerId: string): string {
-  const last = playerIsGM(playerId) && getObj("page", getObj("player", playerId)?.get("_lastpage") ?? "");
-  return last ? last.id : Campaign().get("playerpageid") || "";
+  const lastPage = playerIsGM(playerId) && getObj("page", getObj("player", playerId)?.get("_lastpage") ?? "");
+  if (lastPage) return lastPage.id;
+  return Campaign().get("playerpageid") || "";
 }
 
-/** Changes what is stored, since a fight's context names the battle's rules and not the page's. */
+/** Reads the setup afresh, since that of a `Fight` names the battle's rules in place of the page's. */
 export function saveSetup({ page }: PageContext, changes: object): Result<object> {
   const stored = pageContextOf(page.id);
-  const next = stored.ok ? parse(setupSchema, { ...stored.context.setup, ...changes }, "setup") : stored;
+  if (!stored.ok) return stored;
+  const next = parse(setupSchema, { ...stored.context.setup, ...changes }, "setup");
   if (next.ok) write("game", { [keyFor("setup", page.id)]: JSON.stringify(next.value) });
   return next;
 }
@@ -43,7 +46,7 @@ export function forgetDeletedPages(): void {
 export const saveLayout = (context: PageContext, rules: string, layout: unknown): Result<object> =>
   saveSetup(context, { layouts: { ...context.setup.layouts, [rules]: layout } });
 
-export function boundsOf(page: Roll20.Page): Rect {
+export function pageBounds(page: Roll20.Page): Rect {
   const pixels = (units: Roll20.Amount): number => (Number(units) || 1) * PIXELS_PER_UNIT;
   return { x: 0, y: 0, width: pixels(page.get("width")), height: pixels(page.get("height")) };
 }
@@ -51,5 +54,5 @@ export function boundsOf(page: Roll20.Page): Rect {
 export function boardFrameOf({ page, setup }: PageContext): BoardFrame {
   // The increment is 0 when the grid is off.
   const cell = (Number(page.get("snapping_increment")) || 1) * PIXELS_PER_UNIT;
-  return boardFrameOn({ bounds: boundsOf(page), cell, hasSquares: page.get("grid_type") === "square" }, setup);
+  return boardFrameOn({ bounds: pageBounds(page), cell, hasSquares: page.get("grid_type") === "square" }, setup);
 }

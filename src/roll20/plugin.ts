@@ -6,7 +6,10 @@ import type { Content } from "./chat/html";
 import type { FightView } from "./fight";
 import type { PageContext } from "./pages";
 
-/** What a rule set needs on Roll20 beyond its presenter. The members are methods for the same reason as `RuleSet`'s. */
+/**
+ * What a rule set needs on Roll20 beyond its presenter.
+ * Its members are methods, so that `B` may be narrower than `Battle`.
+ */
 export interface RuleSetPlugin<B extends Battle = Battle> {
   /** The stats that a unit's card shows beside the headlines, by the keys of their labels. */
   readonly cardStats?: readonly string[];
@@ -19,7 +22,7 @@ export interface RuleSetPlugin<B extends Battle = Battle> {
   pushToHost?(fightView: FightView<B>): void;
   release?(fightView: FightView<B>): void;
   /** Drops what it has stored about objects that no longer exist. Runs as the sandbox starts. */
-  tidy?(): void;
+  forgetDeleted?(): void;
   /** What is drawn under the tokens, and changes with the battle. */
   marks?(fightView: FightView<B>): Shape[];
 
@@ -28,7 +31,8 @@ export interface RuleSetPlugin<B extends Battle = Battle> {
   prompts?(fightView: FightView<B>): Content[];
   gmSection?(fightView: FightView<B>): Content;
   sheetSection?(fightView: FightView<B>, unit: B["units"][number]): Content;
-  /** For an action that a list of its options would not serve: in place of that list, and on the unit's card. */
+  /** Takes the place of the list of an action's options. */
   picker?(fightView: FightView<B>, unit: Unit, action: Action): Content;
+  /** Takes the place of an action's buttons on the unit's card. */
   actionButtons?(fightView: FightView<B>, unit: Unit, action: Action): Content;
 }

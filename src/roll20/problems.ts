@@ -11,6 +11,7 @@ export const roll20Problems = [
 ];
 
 type Roll20Problem = Declared<typeof roll20Problems>;
+/** Used by nothing: it fails to compile if one of the codes has no words. */
 export type Roll20Code = Worded<Roll20Problem["code"], Words["roll20"]["instead"]["refusal"]>;
 
 declare module "../engine/problems" {

@@ -1,5 +1,6 @@
 import { accept } from "../authority/orders";
 import type { Participant } from "../authority/permission";
+import type { HostView } from "../authority/host-view";
 import { MOST_STEPS, reconcile, type Step, type Unfollowed } from "../authority/reconcile";
 import { followHost, type Save } from "../authority/saves";
 import type { Problem } from "../engine/problems";
@@ -12,11 +13,11 @@ import { slip } from "./chat/widgets";
 import { currentFight, type Fight } from "./fight";
 import { fightViewOf, GM } from "./people";
 import { pluginOf } from "./plugins";
-import { session } from "./session";
+import type { Session } from "./session";
 import { write } from "./store";
 import { drawBoard } from "./sync/drawing";
 import { hostViewOf } from "./sync/host-view";
-import { lastSeen, pushStatus, snapshotChanges } from "./sync/snapshots";
+import { lastSeen, pushStatus, saveSnapshots } from "./sync/snapshots";
 import { placeTokens } from "./sync/tokens";
 import { showTurn } from "./sync/tracker";
 import { promptEveryone } from "./sync/turn-prompts";
@@ -24,7 +25,7 @@ import { t } from "./text";
 
 // The sandbox runs one handler at a time, so there is no queue: pull, judge, roll, save, and then push.
 
-const D20 = 20;
+export const D20 = 20;
 const MOST_WARNINGS = 3;
 const TRACKER: Participant = { ...GM, name: t("log.tracker") };
 
@@ -35,7 +36,7 @@ function commit(save: Save): void {
 }
 
 /** Returns the problem, if the command is refused. */
-export function submit(fight: Fight, sender: Participant, command: AnyCommand): Problem | undefined {
+export function submit(session: Session, fight: Fight, sender: Participant, command: AnyCommand): Problem | undefined {
   const { ledger, setup } = fight;
   const accepted = accept(ledger, { id: String(ledger.head.logged), sender, command }, setup.enforcement);
   if (!accepted.ok) return accepted.error;
@@ -43,7 +44,7 @@ export function submit(fight: Fight, sender: Participant, command: AnyCommand): 
   if (!save.ok) return save.error;
   if (command.unit) session.selections.set(sender.isGM ? GM.id : sender.id, command.unit);
   commit(save);
-  // These leave no other trace in chat, and a click must not seem to have done nothing.
+  // A player who only ends a turn gets no other message, and a click must not seem to have done nothing.
   const isQuiet = save.entry.events.every(({ type }) => type === "turnEnded" && !sender.isGM);
   if (isQuiet) whisper(sender, slip(COLORS.reach, t("roll20.done")));
   return undefined;
@@ -52,41 +53,36 @@ export function submit(fight: Fight, sender: Participant, command: AnyCommand): 
 function saveStep({ ledger }: Fight, { commands, undoable = false, snapshots = new Map() }: Step): void {
   const origin = { id: String(ledger.head.logged), sender: TRACKER };
   const save = commands.length > 0 ? followHost(ledger, origin, commands, undoable) : undefined;
-  write("battle", snapshotChanges(snapshots));
+  saveSnapshots(snapshots);
   if (save?.ok) commit(save);
 }
 
-function report(fight: Fight, unfollowed: readonly Unfollowed[]): void {
+function warnOf(session: Session, fight: Fight, unfollowed: readonly Unfollowed[]): void {
   const texts = unfollowed.map(({ name, problem }) => {
     const reason = wordProblem(fightViewOf(fight, GM).view, problem);
     return name === undefined ? t("notice.cannotFollow", { reason }) : t("roll20.cannotJoin", { name, reason });
   });
   const fresh = texts.filter((text) => !session.warnings.has(text)).slice(0, MOST_WARNINGS);
   session.warnings = new Set(texts);
-  whisper(
-    GM,
-    fresh.map((text) => warning(text)),
-  );
+  const warnings = fresh.map((text) => warning(text));
+  whisper(GM, warnings);
 }
 
 /** Brings the battle in step with the tracker and the tokens. */
-export function pullFromHost(countsCasualties: boolean): void {
+export function pullFromHost(session: Session, { countsCasualties }: Pick<HostView, "countsCasualties">): void {
   for (let taken = 0; taken < MOST_STEPS; taken++) {
     const fight = currentFight();
     if (!fight) return;
-    const { step, unfollowed } = reconcile(
-      fight.battle,
-      (id) => lastSeen(fight, id),
-      hostViewOf(fight, countsCasualties),
-    );
+    const host = hostViewOf(fight, countsCasualties);
+    const { step, unfollowed } = reconcile(fight.battle, (id) => lastSeen(fight, id), host);
     if (step) saveStep(fight, step);
-    // The tracker comes last, and its move is taken note of as the turn is shown.
-    if (!step || step.followsTracker) return report(fight, unfollowed);
+    // The tracker is followed last. Asking again would follow its move twice, since only `showTurn` records it.
+    if (!step || step.followsTracker) return warnOf(session, fight, unfollowed);
   }
 }
 
 /** Brings the tokens, the tracker, the map and everyone's cards in step with the battle. */
-export function pushToHost(origins?: ReadonlyMap<string, Point>): void {
+export function pushToHost(session: Session, origins?: ReadonlyMap<string, Point>): void {
   const fight = currentFight();
   if (!fight) return;
   placeTokens(fight, origins);
@@ -94,5 +90,5 @@ export function pushToHost(origins?: ReadonlyMap<string, Point>): void {
   pluginOf(fight.battle).pushToHost?.(fightViewOf(fight, GM));
   showTurn(fight);
   drawBoard(fight);
-  promptEveryone(fight);
+  promptEveryone(session, fight);
 }

@@ -1,19 +1,20 @@
-/** What one person was last whispered. */
-export interface Prompted {
+/** What one viewer was last whispered. */
+interface Prompted {
   readonly prompts: ReadonlySet<string>;
-  readonly turn: string;
+  /** Changes when they should get a new card for the turn. */
+  readonly turnKey: string;
 }
 
 /** All that the script keeps outside `state`. A restart of the sandbox forgets it, and so sends everything once more. */
-class Session {
+export interface Session {
   /** Runs while an area's victims are being damaged one by one. */
-  casualtyTimer: unknown = undefined;
+  casualtyTimer?: unknown;
   /** What the battle cannot follow, as the GM was last warned of it. */
-  warnings: ReadonlySet<string> = new Set();
+  warnings: ReadonlySet<string>;
   /** By viewer. */
-  readonly prompted = new Map<string, Prompted>();
+  readonly prompted: Map<string, Prompted>;
   /** The unit that each viewer last played, which stays selected while a whole side acts. */
-  readonly selections = new Map<string, string>();
+  readonly selections: Map<string, string>;
 }
 
-export const session = new Session();
+export const newSession = (): Session => ({ warnings: new Set(), prompted: new Map(), selections: new Map() });

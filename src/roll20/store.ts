@@ -44,6 +44,8 @@ export function discardWhere(shelf: Shelf, test: (key: string) => boolean): void
   write(shelf, Object.fromEntries(keys.map((key) => [key, ""])));
 }
 
+export const discardBattle = (): void => discardWhere("battle", () => true);
+
 export function discardStore(): void {
   state[KEY] = { ...EMPTY };
 }

@@ -6,11 +6,10 @@ function entriesUnder(prefix: string, node: unknown): [string, string][] {
   return Object.entries(node).flatMap(([key, child]) => entriesUnder(`${prefix}${key}.`, child));
 }
 
-const WORDING = new Map(entriesUnder("", language.BATTLEZONES));
+const WORDING: ReadonlyMap<string, string> = new Map(entriesUnder("", language.BATTLEZONES));
 
 /** Where shared wording speaks of things that only Foundry has, `roll20.instead` holds another. */
-export const t: Translate = (key, values = {}) =>
-  (WORDING.get(`roll20.instead.${key}`) ?? WORDING.get(key) ?? `BATTLEZONES.${key}`).replace(
-    /\{(\w+)\}/g,
-    (_, name: string) => String(values[name] ?? ""),
-  );
+export const t: Translate = (key, values = {}) => {
+  const text = WORDING.get(`roll20.instead.${key}`) ?? WORDING.get(key) ?? `BATTLEZONES.${key}`;
+  return text.replace(/\{(\w+)\}/g, (_, name: string) => String(values[name] ?? ""));
+};

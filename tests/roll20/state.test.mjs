@@ -23,7 +23,7 @@ describe("the built script", () => {
 
   test("is readable ASCII, with no entity for the Mod editor to decode", () => {
     expect(SOURCE).not.toMatch(/[^\n\t -~]|&#?\w+;/);
-    expect(SOURCE).toContain("function judgeDrag(fight, token, origin) {");
+    expect(SOURCE).toContain("function judgeDrag(session, fight, token, origin) {");
     expect(SOURCE.split("\n").filter((line) => line.length > 600)).toEqual([]);
   });
 

@@ -45,9 +45,11 @@ export function commandButton(
   fight: Fight,
   { label, command, pressed, primary }: Omit<Button, "command"> & { command: CommandForm },
 ): Html {
-  return button(label, commandLink(fight, command), pressed ? "pressed" : primary ? "primary" : "plain");
+  const tone = primary ? "primary" : "plain";
+  return button(label, commandLink(fight, command), pressed ? "pressed" : tone);
 }
 
+/** The label of a button that opens a card or asks a question. */
 export const opening = (label: string): string => t("roll20.opens", { label });
 
 /** A menu of up to `most` entries is laid out. A longer one is a button, which `linkTo` makes open it. */
@@ -57,19 +59,13 @@ export function controlsBlock(
   most: number,
   linkTo: (index: number) => Html,
 ): Content {
-  const menus = controls.map(
-    (control) =>
-      "entries" in control &&
-      control.entries.length <= most && [
-        caption(control.label),
-        line(control.entries.map((entry) => commandButton(fight, entry))),
-      ],
-  );
-  const buttons = controls.map((control, index) =>
-    "entries" in control
-      ? !menus[index] && button(opening(control.label), linkTo(index))
-      : commandButton(fight, control),
-  );
+  const menus: Content[] = [];
+  const buttons: Html[] = [];
+  for (const [index, control] of controls.entries()) {
+    if (!("entries" in control)) buttons.push(commandButton(fight, control));
+    else if (control.entries.length > most) buttons.push(button(opening(control.label), linkTo(index)));
+    else menus.push(caption(control.label), line(control.entries.map((entry) => commandButton(fight, entry))));
+  }
   return [menus, line(buttons)];
 }
 

@@ -23,7 +23,7 @@ import { aside, button, caption, card, line, note, paged, section, slip, strong,
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
 import { t } from "../text";
-import { commandButton, controlsBlock, fightLink, menuCard, opening } from "./controls";
+import { commandButton, controlsBlock, fightLink, menuCard, opening, pageLink } from "./controls";
 import { undoButton } from "./unit-card";
 
 const MOST_LAID_OUT = 8;
@@ -53,13 +53,13 @@ const endButton = ({ fight }: FightView): Html => button(opening(t("panel.endCom
 function seatingBlock({ fight }: FightView): Html {
   const sideButton = (label: string, side: unknown): Html =>
     button(label, fightLink(fight, "side", { units: SELECTED, side }));
+  const allowsNewSides = v.is(rulesOf(fight.battle).sideSchema, "any other");
   const known = [...new Set(["allies", "enemies", ...sidesOf(fight.battle)])];
   return section(
     caption(t("roll20.sideOfSelected")),
     line(
       known.map((side) => sideButton(sideName(t, side), side)),
-      v.is(rulesOf(fight.battle).sideSchema, "any other") &&
-        sideButton(opening(t("roll20.newSide")), askText(t("correct.side"))),
+      allowsNewSides && sideButton(opening(t("roll20.newSide")), askText(t("correct.side"))),
     ),
     line(button(t("seating.queue"), fightLink(fight, "units"), "quiet")),
   );
@@ -113,23 +113,21 @@ export function waitingSlip(fightView: FightView): Html {
 function gmTools(fightView: FightView): Content {
   const { fight, view } = fightView;
   const tool = (command: Command): Html => commandButton(fight, { label: t(`tool.${command.type}`), command });
-  return [
-    section(
-      caption(t("panel.gmTools")),
-      line(
-        canUndo(fight.ledger) && tool({ type: "undo" }),
-        canRedo(fight.ledger) && tool({ type: "redo" }),
-        endPhaseButton(fightView),
-      ),
-      line(
-        button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })),
-        button(t("roll20.addTurns"), link("roll", { page: fight.page.id })),
-      ),
-      pluginOf(fight.battle).gmSection?.(fightView),
-      controlsBlock(fight, fightControls(view), 0, () => link("menu")),
-      line(button(opening(t("roll20.setUp")), link("setup", { page: fight.page.id })), endButton(fightView)),
+  return section(
+    caption(t("panel.gmTools")),
+    line(
+      canUndo(fight.ledger) && tool({ type: "undo" }),
+      canRedo(fight.ledger) && tool({ type: "redo" }),
+      endPhaseButton(fightView),
     ),
-  ];
+    line(
+      button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })),
+      button(t("roll20.addTurns"), pageLink(fight, "roll")),
+    ),
+    pluginOf(fight.battle).gmSection?.(fightView),
+    controlsBlock(fight, fightControls(view), 0, () => link("menu")),
+    line(button(opening(t("roll20.setUp")), pageLink(fight, "setup")), endButton(fightView)),
+  );
 }
 
 export const referenceButtons = (page?: string): Content => [
@@ -151,20 +149,25 @@ export function fightMenu(fightView: FightView): Html {
   );
 }
 
+function listedUnits({ view }: FightView, awaited: boolean): { titleKey: string; units: readonly Unit[] } {
+  if (awaited) return { titleKey: "panel.stillToAct", units: awaitedIn(view) };
+  const known = view.battle.units.filter((unit) => canSee(view.viewer, unit));
+  if (isSeating(view.battle)) return { titleKey: "seating.queue", units: known.reverse() };
+  return { titleKey: "roll20.units", units: known };
+}
+
 /** Everyone in the order of choosing or acting, or only those still to act. */
 export function unitList(fightView: FightView, awaited: boolean, pageNumber: number): Html {
   const { fight, view } = fightView;
-  const known = fight.battle.units.filter((unit) => canSee(view.viewer, unit));
-  const units = awaited ? awaitedIn(view) : isSeating(fight.battle) ? known.reverse() : known;
+  const { titleKey, units } = listedUnits(fightView, awaited);
   const { shown, pager } = paged(units, pageNumber, (pageNumber) => fightLink(fight, "units", { awaited, pageNumber }));
   const row = (unit: Unit): Html =>
     line(
       button(unit.name, fightLink(fight, awaited && view.viewer.owns(unit.id) ? "act" : "sheet", { unit: unit.id })),
       aside(`${sideName(t, unit.side)} · ${stateOf(view, unit)}`),
     );
-  const key = awaited ? "panel.stillToAct" : isSeating(fight.battle) ? "seating.queue" : "roll20.units";
   return card(
-    { title: t(key, { count: units.length }), subtitle: phaseName(view) },
+    { title: t(titleKey, { count: units.length }), subtitle: phaseName(view) },
     section(shown.map(row), pager, awaited && view.viewer.isGM && endPhaseButton(fightView)),
   );
 }

@@ -23,7 +23,7 @@ import { t } from "../text";
 import { commandLink, fightLink } from "./controls";
 
 /** The tracker, the map and the prompts show these already. Roll20 counts no rounds, so those are announced. */
-const ROUTINE_EVENTS: BattleEvent["type"][] = ["turnStarted", "turnEnded", "seated", "appealed"];
+const ROUTINE_EVENTS: readonly BattleEvent["type"][] = ["turnStarted", "turnEnded", "seated", "appealed"];
 const MOST_LINES = 12;
 const RULES_PER_PAGE = 8;
 const HELP_TOPICS = ["what", "turn", "drag", "lost"];
@@ -40,8 +40,10 @@ function itemBlock({ lines, waived }: Pick<LogItem, "lines" | "waived">): Conten
 
 /** One card for everybody, and a whisper of whatever more the GM may know. */
 export function postResult(fight: Fight, entry: LogEntry): void {
+  // A seat that broke the rules is no routine.
   const omitted = ROUTINE_EVENTS.filter((type) => type !== "seated" || !entry.waived);
-  const [open, all] = [ONLOOKER, GM].map((viewer) => logItem(fightViewOf(fight, viewer).view, entry, omitted));
+  const open = logItem(fightViewOf(fight, ONLOOKER).view, entry, omitted);
+  const all = logItem(fightViewOf(fight, GM).view, entry, omitted);
   const actor = findUnit(fight.battle, entry.command?.unit ?? "");
   const color = actor && !actor.hidden ? sideColor(actor.side) : COLORS.acting;
   const secret = all?.lines.filter((text) => !open?.lines.includes(text)) ?? [];
@@ -59,11 +61,12 @@ export function refusalSlip(
   ...more: Content[]
 ): Html {
   const { viewer, battle } = view;
-  const isOpen = command && canBeAllowed(battle, command, viewer);
-  const way = viewer.isGM
-    ? isOpen && button(t("panel.override"), commandLink(fight, command, { overrule: fight.ledger.head.logged }))
-    : isOpen && button(t("panel.ask"), commandLink(fight, { type: "appeal", command }));
-  return warning(wordProblem(view, problem), way, more);
+  const reason = wordProblem(view, problem);
+  if (!command || !canBeAllowed(battle, command, viewer)) return warning(reason, more);
+  const wayPast = viewer.isGM
+    ? button(t("panel.override"), commandLink(fight, command, { overrule: fight.ledger.head.logged }))
+    : button(t("panel.ask"), commandLink(fight, { type: "appeal", command }));
+  return warning(reason, wayPast, more);
 }
 
 /** The latest entries come first. */
@@ -88,12 +91,8 @@ export function rulesCard({ page, setup }: PageContext, pageNumber: number): Htm
   const battle = fightOn(page.id)?.battle;
   const { rules } = battle ?? setup;
   const texts = rulesInForce(t, presenterOf({ rules }), battle?.options ?? optionsInForce(setup), setup.enforcement);
-  const { shown, pager } = paged(
-    texts,
-    pageNumber,
-    (pageNumber) => link("rules", { page: page.id, pageNumber }),
-    RULES_PER_PAGE,
-  );
+  const linkTo = (pageNumber: number): Html => link("rules", { page: page.id, pageNumber });
+  const { shown, pager } = paged(texts, pageNumber, linkTo, RULES_PER_PAGE);
   return card(
     { title: t("rules.title"), subtitle: t(`ruleSet.${rules}`) },
     shown.map(({ text, ours }) => section(text, ours && aside(` (${t("rules.ours")})`))),

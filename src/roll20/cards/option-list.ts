@@ -24,8 +24,8 @@ function pickButton({ fight }: FightView, { choices }: Action): Content {
   return line(button(t("roll20.pickOnMap"), commandLink(fight, aimed), "primary"));
 }
 
-/** The legal first, and of those the ones whose notes name a victim, as a square worth shelling does. */
-function listed({ fight, view }: FightView, action: Action): ActionOption[] {
+/** Legal options come first. A square whose note gives no chance to hit is empty, and comes after those that do. */
+function sortedOptions({ fight, view }: FightView, action: Action): ActionOption[] {
   const { enforcement } = fight.setup;
   const options = optionsOf(view, action, enforcement);
   const first = action.choices[0]?.command;
@@ -41,7 +41,9 @@ function listed({ fight, view }: FightView, action: Action): ActionOption[] {
 
 /** An illegal option can be clicked too, which gives the reason with a button to override it or ask the GM. */
 export function optionList(fightView: FightView, unit: Unit, action: Action, pageNumber: number): Html {
-  const { shown, pager } = paged(listed(fightView, action), pageNumber, (to) => listLink(fightView, unit, action, to));
+  const { shown, pager } = paged(sortedOptions(fightView, action), pageNumber, (to) =>
+    listLink(fightView, unit, action, to),
+  );
   const rows = shown.map((option) => {
     const remark = option.legal ? option.note : option.reason !== action.reason && option.reason;
     const fits = option.label.length + (remark || "").length <= LONGEST_ROW;

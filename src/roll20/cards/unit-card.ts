@@ -24,9 +24,10 @@ const NAMES_PER_RANGE = 3;
 
 /** Where the game system keeps HP it is read off the token, for those who own the unit. */
 export function barStats({ fight, view }: FightView, { id }: Unit): Stat[] {
-  const token = systemKeepsHp(fight.battle) && view.viewer.owns(id) ? tokenOn(fight, id) : undefined;
-  const left = token ? amountIn(token, fight.bar) : NaN;
-  if (!token || Number.isNaN(left)) return [];
+  const token = tokenOn(fight, id);
+  if (!token || !systemKeepsHp(fight.battle) || !view.viewer.owns(id)) return [];
+  const left = amountIn(token, fight.bar);
+  if (Number.isNaN(left)) return [];
   const total = parseFloat(String(token.get(`bar${fight.bar}_max`)));
   return [{ label: t("ground.figure.hp"), value: total ? t("figure.outOf", { left, total }) : String(left) }];
 }
@@ -36,7 +37,7 @@ function cardStats(fightView: FightView, unit: Unit): Stat[] {
   const wanted = (pluginOf(battle).cardStats ?? []).map((key) => t(key));
   const stats = presenterOf(battle).stats(fightView.view, unit);
   // Before round 1 a budget says nothing.
-  const shown = isSeating(battle) && systemKeepsHp(fightView.fight.battle) ? [] : stats;
+  const shown = isSeating(battle) && systemKeepsHp(battle) ? [] : stats;
   return [...barStats(fightView, unit), ...shown.filter(({ headline, label }) => headline || wanted.includes(label))];
 }
 
@@ -53,12 +54,14 @@ function rangesBlock({ view }: FightView, unit: Unit): Content {
     ({ side, status, at }) => side !== unit.side && status === "active" && at !== null,
   );
   const groups = new Map<string, string[]>();
-  for (const [foe] of foes.map((foe) => [foe, distanceTo(foe)] as const).sort((a, b) => a[1] - b[1])) {
+  const byDistance = foes.map((foe) => ({ foe, distance: distanceTo(foe) })).sort((a, b) => a.distance - b.distance);
+  for (const { foe } of byDistance) {
     const where = presenter.rangeName?.(view, unit, foe) ?? presenter.placeName(view, foe.at);
     groups.set(where, [...(groups.get(where) ?? []), foe.name]);
   }
   return [...groups].slice(0, MOST_RANGES).map(([where, all]) => {
-    const [names, count] = [all.slice(0, NAMES_PER_RANGE).join(", "), all.length - NAMES_PER_RANGE];
+    const names = all.slice(0, NAMES_PER_RANGE).join(", ");
+    const count = all.length - NAMES_PER_RANGE;
     return note(strong(where, ": "), count > 0 ? t("unit.andMore", { names, count }) : names);
   });
 }
@@ -75,12 +78,13 @@ export function optionButton({ fight }: FightView, { label, tag, note, reason, l
   );
 }
 
-/** The first few targets or places of an action that is in common use, or of one that has no more. */
+/** The first few targets or places of an action in common use, or all those of one with only a place or two. */
 function actionRow(fightView: FightView, unit: Unit, action: Action): Content {
   const { fight, view } = fightView;
   const count = action.choices.filter(({ verdict }) => verdict.ok).length;
   const isCommon = COMMON_ACTIONS.includes(action.key);
-  if (action.direct || count === 0 || (!isCommon && (action.aimed || count > 2))) return undefined;
+  const isShort = !action.aimed && count <= 2;
+  if (action.direct || count === 0 || !(isCommon || isShort)) return undefined;
   const most = action.key === "seat" ? MOST_SEATS : MOST_TARGETS;
   const shown = optionsOf(view, action, fight.setup.enforcement).slice(0, Math.min(count, most));
   const more =
@@ -104,25 +108,22 @@ function actionButton(fightView: FightView, unit: Unit, action: Action): Html {
 
 function actionSections(fightView: FightView, unit: Unit, actions: readonly Action[]): Content {
   const plugin = pluginOf(fightView.fight.battle);
-  const [rows, buttons, barred]: [Content[], Content[], Action[]] = [[], [], []];
-  for (const action of actions) {
-    const own =
-      action.enabled && (plugin.actionButtons?.(fightView, unit, action) ?? actionRow(fightView, unit, action));
-    if (!action.enabled) barred.push(action);
-    else if (own && !action.direct) rows.push(own);
-    else buttons.push(own || actionButton(fightView, unit, action));
+  const rows: Content[] = [];
+  const buttons: Content[] = [];
+  for (const action of actions.filter(({ enabled }) => enabled)) {
+    const laidOut = plugin.actionButtons?.(fightView, unit, action) ?? actionRow(fightView, unit, action);
+    if (laidOut && !action.direct) rows.push(laidOut);
+    else buttons.push(laidOut || actionButton(fightView, unit, action));
   }
+  const barred = actions.filter(({ enabled }) => !enabled);
+  const barredButtons = barred.map((action) => actionButton(fightView, unit, action));
   const isSpent = actions.every(({ key, enabled }) => !enabled || key === "endTurn");
   return [
     section(rows),
     section(
       isSpent && note(barred[0]?.reason),
       line(buttons),
-      barred.length > 0 &&
-        line(
-          aside(t("roll20.notNow"), " "),
-          barred.map((action) => actionButton(fightView, unit, action)),
-        ),
+      barred.length > 0 && line(aside(t("roll20.notNow"), " "), barredButtons),
     ),
   ];
 }
@@ -143,7 +144,11 @@ export const undoButton = ({ fight }: FightView): Html =>
   button(t("tool.undo"), commandLink(fight, { type: "undo" }), "quiet");
 
 /** What a unit's controllers are whispered. With `ifUseful`, nothing while it has no action that works. */
-export function unitCard(fightView: FightView, unit: Unit, ifUseful: boolean = false): Html | undefined {
+export function unitCard(
+  fightView: FightView,
+  unit: Unit,
+  { ifUseful = false }: { ifUseful?: boolean } = {},
+): Html | undefined {
   const { fight, view } = fightView;
   const actions = actionsFor(view, unit, fight.setup.enforcement);
   if (ifUseful && !actions.some(({ enabled }) => enabled)) return undefined;

@@ -47,16 +47,42 @@ export function askAmong(prompt: string, entries: readonly (readonly [string, st
 export function link(verb: string, values?: object): Html {
   if (!values) return { markup: `!bz ${verb}` };
   const found = new Set<Blank>();
+  // This pass only collects the blanks, however deep they lie.
   JSON.stringify(values, (_, value: unknown) => {
     if (value instanceof Blank) found.add(value);
     return value;
   });
   const asked = [...found].filter(({ question }) => question);
+  // Text goes last, since it may hold bars itself.
   asked.sort((a, b) => Number(a.kind === "text") - Number(b.kind === "text"));
   const json = JSON.stringify(values, (_, value: unknown) =>
     value instanceof Blank ? { blank: value.kind, at: asked.indexOf(value) } : value,
   );
   return { markup: [`!bz ${verb} ${packJson(json)}`, ...asked.map(({ question }) => question)].join("|") };
+}
+
+/** The value of a blank. `answers` are the parts of the message after its bars. */
+function fill(
+  { blank, at }: v.InferOutput<typeof blankSchema>,
+  answers: readonly string[],
+  selected: readonly string[],
+): Result<{ value: unknown }> {
+  const answer = answers[at]?.trim() ?? "";
+  switch (blank) {
+    case "text":
+      return { ok: true, value: answers.slice(at).join("|").trim().slice(0, MAX_TEXT_LENGTH) };
+    case "word":
+      return { ok: true, value: unpackText(answer) || undefined };
+    case "selected":
+      return selected.length > 0 ? { ok: true, value: selected } : refuse({ code: "selectUnits" });
+    case "number":
+      if (!Number.isFinite(Number(answer))) return refuse({ code: "notANumber", value: answer });
+      return { ok: true, value: answer === "" ? undefined : Number(answer) };
+    case "squares": {
+      const read = readSquares(answer);
+      return read.ok ? { ok: true, value: read.squares } : read;
+    }
+  }
 }
 
 export const isForUs = (content: string): boolean => /^!bz(\s|$)/i.test(content);
@@ -67,28 +93,16 @@ export function readLink(content: string, selected: readonly string[]): Result<{
   const [, verb = "menu", packed = "()"] = opening.trim().split(/\s+/);
 
   let refusal: Refusal | undefined;
-  const fill = ({ blank, at }: v.InferOutput<typeof blankSchema>): unknown => {
-    const answer = answers[at]?.trim() ?? "";
-    // Text is asked last, and may hold bars itself.
-    if (blank === "text") return answers.slice(at).join("|").trim().slice(0, MAX_TEXT_LENGTH);
-    if (blank === "word") return unpackText(answer) || undefined;
-    if (blank === "selected") {
-      if (selected.length === 0) refusal ??= refuse({ code: "selectUnits" });
-      return selected;
-    }
-    if (blank === "number") {
-      if (!Number.isFinite(Number(answer))) refusal ??= refuse({ code: "notANumber", value: answer });
-      return answer === "" ? undefined : Number(answer);
-    }
-    const read = readSquares(answer);
-    if (!read.ok) refusal ??= read;
-    return read.ok && read.squares;
-  };
   const revive = (key: string, value: unknown): unknown => {
-    if (v.is(blankSchema, value)) return fill(value);
-    // Buttons of the first release may still be in the chat, and call it `leaf`.
+    if (v.is(blankSchema, value)) {
+      const filled = fill(value, answers, selected);
+      if (filled.ok) return filled.value;
+      refusal ??= filled;
+      return undefined;
+    }
+    // Buttons of the first release may still be in the chat, and have `leaf` for `pageNumber`.
     if (key === "" && v.is(firstReleaseSchema, value)) return { ...value, pageNumber: value.leaf };
-    // A blank that was left empty leaves no hole in its list.
+    // A blank that was left empty leaves a hole in its list, and `filter` skips holes.
     return Array.isArray(value) ? value.filter(() => true) : value;
   };
   try {

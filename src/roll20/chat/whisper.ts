@@ -4,25 +4,26 @@ import { t } from "../text";
 import { markupOf, type Content } from "./html";
 import { note } from "./widgets";
 
-function send(opening: string, content: Content, archived: boolean): void {
+/** What chat would act on, or would end a quoted name at. */
+const CHAT_SYNTAX = /["[\]{}<>#*`\\\p{Cc}\p{Zl}\p{Zp}]|&\w+;/u;
+
+function send(prefix: string, content: Content, archived: boolean): void {
   const markup = markupOf(content);
-  if (markup) sendChat(t("title"), `${opening}<div>${markup}</div>`, null, { noarchive: !archived });
+  if (markup) sendChat(t("title"), `${prefix}<div>${markup}</div>`, null, { noarchive: !archived });
 }
 
 /** Whispers go by name, and a name cannot be escaped. It must be harmless, and lead to nobody else. */
 function isAddressable({ id, name }: Participant): boolean {
   const isSame = (other: string): boolean => String(other).trim().toLowerCase() === name.trim().toLowerCase();
-  const isTheirs = (character: Roll20.Thing<"character">): boolean =>
-    String(
-      character
-        .get("controlledby")
-        .split(",")
-        .filter((other) => !playerIsGM(other)),
-    ) === id;
+  const isTheirs = (character: Roll20.Thing<"character">): boolean => {
+    const controllers = character.get("controlledby").split(",");
+    const players = controllers.filter((other) => !playerIsGM(other));
+    return players.length === 1 && players[0] === id;
+  };
   const isShared =
     findObjs({ _type: "player" }).some((other) => other.id !== id && isSame(other.get("_displayname"))) ||
     findObjs({ _type: "character" }).some((other) => isSame(other.get("name")) && !isTheirs(other));
-  return !isShared && !isSame("gm") && !isSame("") && !/["[\]{}<>#*`\\\p{Cc}\p{Zl}\p{Zp}]|&\w+;/u.test(name);
+  return !isShared && !isSame("gm") && !isSame("") && !CHAT_SYNTAX.test(name);
 }
 
 /** What happened stays in the chat archive; menus do not. */

@@ -4,7 +4,7 @@ import { anchor, element, type Content, type Html } from "./html";
 
 // Chat keeps only inline styles, and no flex or grid. Every part sets both of its colours, to suit either theme.
 
-const MUTED = "#5b5648";
+export const MUTED = "#5b5648";
 const BUTTON =
   "display:inline-block;margin:2px 3px 2px 0;padding:3px 7px;border-radius:4px;line-height:16px;" +
   "max-width:90%;text-decoration:none;vertical-align:middle;";
@@ -16,7 +16,7 @@ const TONES = {
   quiet: `background:transparent;color:${MUTED};border:1px solid #c9c2ad;font-size:11px;padding:1px 6px`,
 };
 
-export type Tone = keyof typeof TONES;
+type Tone = keyof typeof TONES;
 
 export const WARNING = "#e0564a";
 
@@ -24,8 +24,8 @@ export function button(label: Content, href: Html, tone: Tone = "plain", hint?: 
   return anchor(href, BUTTON + TONES[tone], hint, tone === "pressed" && "✓ ", label);
 }
 
-export const toggle = (label: string, href: Html, pressed: boolean | undefined, hint?: string): Html =>
-  button(label, href, pressed ? "pressed" : "plain", hint);
+export const toggle = (label: string, href: Html, pressed: boolean | undefined): Html =>
+  button(label, href, pressed ? "pressed" : "plain");
 
 export const line = (...content: Content[]): Html => element("div", "margin:2px 0", content);
 export const strong = (...content: Content[]): Html => element("span", "font-weight:bold", content);

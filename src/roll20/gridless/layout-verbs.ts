@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { isSeating } from "../../engine/battle";
 import type { Problem } from "../../engine/problems";
 import { flagSchema, MAX_TEXT_LENGTH, textSchema, type Fields } from "../../engine/schemas";
 import {
@@ -21,6 +22,7 @@ import { fightOn } from "../fight";
 import { outlinesOf, type Outline } from "../outlines";
 import { boardFrameOf, saveLayout, type PageContext } from "../pages";
 import { pullFromHost } from "../referee";
+import type { Session } from "../session";
 import { t } from "../text";
 import { afterSaving } from "../verbs/setup";
 import { allForGm, pageNumber, pageVerb, type Reply, type Verbs } from "../verbs/verb";
@@ -30,36 +32,38 @@ const MOST_AREAS = 60;
 /** A card needs room for tokens in its middle and on its border. In cells. */
 const SMALLEST_CARD = 5;
 
-/** `change` edits a fresh copy of the layout, or objects. */
+/** `change` edits a fresh copy of the layout, which is saved unless it returns a problem. */
 function edit(
+  session: Session,
   context: PageContext,
-  change: (layout: Layout) => Problem | undefined,
+  change: (layout: Layout) => Problem | void,
   cardOf: (context: PageContext) => Html,
 ): Reply {
   const read = readLayout(context.setup.layouts.gridless);
-  const problem = read.ok ? change(read.value) : read.error;
-  if (problem || !read.ok) return problem;
+  if (!read.ok) return read.error;
+  const problem = change(read.value);
+  if (problem) return problem;
   const saved = saveLayout(context, "gridless", read.value);
-  pullFromHost(false);
+  pullFromHost(session, { countsCasualties: false });
   return afterSaving(context, saved, cardOf);
 }
 
+/** In percent of the frame. */
 function cardAround({ frame, cell }: BoardFrame, box: Rect): Rect {
   const centre = centreOf(box);
   const span = (size: number, middle: number, start: number, room: number): [number, number] => {
     const share = Math.min(100, (Math.max(size, cell * SMALLEST_CARD) * 100) / room);
     return [clamp(((middle - start) * 100) / room - share / 2, 0, 100 - share), share];
   };
-  const [[x, width], [y, height]] = [
-    span(box.width, centre.x, frame.x, frame.width),
-    span(box.height, centre.y, frame.y, frame.height),
-  ];
+  const [x, width] = span(box.width, centre.x, frame.x, frame.width);
+  const [y, height] = span(box.height, centre.y, frame.y, frame.height);
   return { x, y, width, height };
 }
 
 /** A selected text names the shape that it lies in. A shape that is already an area moves that area. */
 function makeAreas(context: PageContext, layout: Layout, outlines: readonly Outline[]): Problem | undefined {
-  const [areas, boardFrame, { method }] = [areasOf(layout), boardFrameOf(context), layout];
+  const { method } = layout;
+  const areas = areasOf(layout);
   const isIn = (text: Outline, shape: Outline): boolean =>
     !shape.isText && insideOf(shape.points)(centreOf(boundsOf(text.points)));
   const texts = outlines.filter(({ isText }) => isText);
@@ -70,16 +74,14 @@ function makeAreas(context: PageContext, layout: Layout, outlines: readonly Outl
   for (const shape of shapes) {
     const { id, points } = shape;
     const known = areas.find((area) => area.id === id);
-    const named = texts.find((text) => isIn(text, shape))?.name || known?.name || shape.name;
-    const name = (named || t(`roll20.layout.unnamed.${method}`, { number: areas.length + 1 })).slice(
-      0,
-      MAX_TEXT_LENGTH,
-    );
+    const label = texts.find((text) => isIn(text, shape));
+    const unnamed = t(`roll20.layout.unnamed.${method}`, { number: areas.length + 1 });
+    const name = (label?.name || known?.name || shape.name || unnamed).slice(0, MAX_TEXT_LENGTH);
     const area: Area = {
       id,
       name,
       image: "",
-      ...cardAround(boardFrame, boundsOf(points)),
+      ...cardAround(boardFrameOf(context), boundsOf(points)),
       ...(method === "zones" && { points: [...points] }),
     };
     if (known) Object.assign(known, area);
@@ -98,8 +100,8 @@ const linkEntries = {
   unlink: flagSchema,
 };
 
-function changeLink(layout: Layout, said: Fields<typeof linkEntries>): Problem | undefined {
-  const { id, other, trait, on, first, unlink } = said;
+function changeLink(layout: Layout, values: Fields<typeof linkEntries>): Problem | undefined {
+  const { id, other, trait, on, first, unlink } = values;
   if (![id, other].every((end) => layout.zones.some((zone) => zone.id === end))) return { code: "areaGone" };
   addLink(layout, [id, other]);
   const link = findLink(layout, [id, other]);
@@ -112,41 +114,42 @@ function changeLink(layout: Layout, said: Fields<typeof linkEntries>): Problem |
 export const layoutVerbs: Verbs = allForGm({
   layout: pageVerb({ pageNumber }, (context, { pageNumber }) => layoutCard(context, pageNumber)),
   area: pageVerb({ id: v.string(), pageNumber }, (context, { id, pageNumber }) => areaCard(context, id, pageNumber)),
-  make: pageVerb({}, (context, _values, { selected }) =>
-    edit(context, (layout) => makeAreas(context, layout, outlinesOf(context, selected)), layoutCard),
-  ),
-  link: pageVerb(linkEntries, (context, said) =>
-    edit(
-      context,
-      (layout) => changeLink(layout, said),
-      (now) => areaCard(now, said.id),
-    ),
-  ),
-  delete: pageVerb({ id: v.string() }, (context, { id }) =>
-    edit(context, (layout) => void removeArea(layout, id), layoutCard),
+  make: pageVerb({}, (context, _values, { session, selected }) =>
+    edit(session, context, (layout) => makeAreas(context, layout, outlinesOf(context, selected)), layoutCard),
   ),
 
-  method: pageVerb({ method: v.picklist(METHODS) }, (context, { method }) => {
-    const battle = fightOn(context.page.id)?.battle;
-    if (battle?.rules === "gridless" && battle.round > 0 && method !== layoutOn(context).method)
-      return { code: "methodLocked" };
-    return edit(context, (layout) => void (layout.method = method), method === "circles" ? setupCard : layoutCard);
+  link: pageVerb(linkEntries, (context, values, { session }) => {
+    const cardOf = (changed: PageContext): Html => areaCard(changed, values.id);
+    return edit(session, context, (layout) => changeLink(layout, values), cardOf);
   }),
 
-  borders: pageVerb({}, (context) =>
-    edit(
-      context,
-      (layout) => void suggestedLinks({ ...boardFrameOf(context), layout }).forEach((pair) => addLink(layout, pair)),
-      layoutCard,
-    ),
+  delete: pageVerb({ id: v.string() }, (context, { id }, { session }) =>
+    edit(session, context, (layout) => removeArea(layout, id), layoutCard),
   ),
 
-  rename: pageVerb({ id: v.string(), name: textSchema }, (context, { id, name }) => {
+  method: pageVerb({ method: v.picklist(METHODS) }, (context, { method }, { session }) => {
+    const battle = fightOn(context.page.id)?.battle;
+    const isLocked = battle?.rules === "gridless" && !isSeating(battle);
+    if (isLocked && method !== layoutOn(context).method) return { code: "methodLocked" };
+    const setMethod = (layout: Layout): void => {
+      layout.method = method;
+    };
+    return edit(session, context, setMethod, method === "circles" ? setupCard : layoutCard);
+  }),
+
+  borders: pageVerb({}, (context, _values, { session }) => {
+    const linkAll = (layout: Layout): void => {
+      for (const pair of suggestedLinks({ ...boardFrameOf(context), layout })) addLink(layout, pair);
+    };
+    return edit(session, context, linkAll, layoutCard);
+  }),
+
+  rename: pageVerb({ id: v.string(), name: textSchema }, (context, { id, name }, { session }) => {
     const rename = (layout: Layout): Problem | undefined => {
       const area = areasOf(layout).find((area) => area.id === id);
       if (area && name) area.name = name;
       return area ? undefined : { code: "areaGone" };
     };
-    return edit(context, rename, layoutCard);
+    return edit(session, context, rename, layoutCard);
   }),
 });

@@ -30,23 +30,24 @@ const loanSchema = v.object({
   shown: v.number(),
 });
 
-interface Holder {
+type Loan = v.InferOutput<typeof loanSchema>;
+
+interface Member {
   readonly unit: GroundUnit;
   readonly token: Roll20.Graphic;
-  readonly loan: v.InferOutput<typeof loanSchema> | null;
+  readonly loan: Loan | null;
 }
 
-function holdersIn({ fight, view }: FightView<GroundBattle>): Holder[] {
+function membersOf({ fight, view }: FightView<GroundBattle>): Member[] {
   return view.battle.units.flatMap((unit) => {
     const token = tokenOn(fight, unit.id);
-    return token
-      ? [{ unit, token, loan: readOr(loanSchema, fight.ledger.records, keyFor("loan", unit.id), null) }]
-      : [];
+    const loan = readOr(loanSchema, fight.ledger.records, keyFor("loan", unit.id), null);
+    return token ? [{ unit, token, loan }] : [];
   });
 }
 
 /** The correction that a changed bar asks for, if the rules can make it. */
-function correctionOf({ fight }: FightView, { unit, token, loan }: Holder): Command | undefined {
+function correctionOf({ fight }: FightView, { unit, token, loan }: Member): Command | undefined {
   const hp = Math.max(0, amountIn(token, fight.bar));
   const command: Command = { type: "correct", unit: unit.id, hp, override: true };
   return loan && hp !== loan.shown && hp !== unit.hp && check(fight.battle, command).ok ? command : undefined;
@@ -54,51 +55,58 @@ function correctionOf({ fight }: FightView, { unit, token, loan }: Holder): Comm
 
 /** Only the GM can have changed an NPC's bar. */
 export function readBars(fightView: FightView<GroundBattle>): Command[] {
-  const npcs = holdersIn(fightView).filter(({ unit }) => fightView.view.isNpc(unit.id));
-  return npcs.flatMap((holder) => correctionOf(fightView, holder) ?? []);
+  const npcs = membersOf(fightView).filter(({ unit }) => fightView.view.isNpc(unit.id));
+  return npcs.flatMap((member) => correctionOf(fightView, member) ?? []);
+}
+
+/** A player may have changed their own bar, so the GM decides. */
+function offerCorrection(fightView: FightView, member: Member): void {
+  const command = correctionOf(fightView, member);
+  if (!command) return;
+  const accept = commandButton(fightView.fight, { label: t("roll20.ground.setHp", command), command });
+  whisper(GM, warning(t("roll20.ground.barChanged", { unit: member.unit.name }), accept));
+}
+
+function borrow(token: Roll20.Graphic, bar: Roll20.Bar): Omit<Loan, "shown"> {
+  return {
+    value: token.get(`bar${bar}_value`),
+    max: token.get(`bar${bar}_max`),
+    link: token.get(`bar${bar}_link`),
+    open: Boolean(token.get(`showplayers_bar${bar}`)),
+    rotation: token.get("rotation"),
+  };
+}
+
+function showHp({ fight: { bar }, view }: FightView<GroundBattle>, { unit, token, loan }: Member): void {
+  // Unlinked first, or the event's HP would be written to the character's sheet.
+  if (!loan || token.get(`bar${bar}_link`)) token.set({ [`bar${bar}_link`]: "", [`showplayers_bar${bar}`]: true });
+  const max = fullHp(view.battle, unit);
+  if (amountIn(token, bar) !== unit.hp || Number(token.get(`bar${bar}_max`)) !== max)
+    token.set({ [`bar${bar}_value`]: unit.hp, [`bar${bar}_max`]: max });
+}
+
+function showHeading(battle: GroundBattle, { unit, token }: Member): void {
+  if (!isPresent(unit) || unit.heading === null || !turningOf(battle, unit)) return;
+  const rotation = unit.heading * DEGREES_PER_HEADING;
+  if (Number(token.get("rotation")) !== rotation) token.set({ rotation });
 }
 
 export function writeBars(fightView: FightView<GroundBattle>): void {
-  const { fight, view } = fightView;
-  const { bar } = fight;
   const changes: Changes = {};
-  for (const holder of holdersIn(fightView)) {
-    const { unit, token, loan } = holder;
-    const command = correctionOf(fightView, holder);
-    if (command)
-      whisper(
-        GM,
-        warning(
-          t("roll20.ground.barChanged", { unit: unit.name }),
-          commandButton(fight, { label: t("roll20.ground.setHp", command), command }),
-        ),
-      );
-
-    const own = loan ?? {
-      value: token.get(`bar${bar}_value`),
-      max: token.get(`bar${bar}_max`),
-      link: token.get(`bar${bar}_link`),
-      open: Boolean(token.get(`showplayers_bar${bar}`)),
-      rotation: token.get("rotation"),
-    };
-    if (loan?.shown !== unit.hp) changes[keyFor("loan", unit.id)] = JSON.stringify({ ...own, shown: unit.hp });
-    // Unlinked first, or the event's HP would be written to the character's sheet.
-    if (!loan || token.get(`bar${bar}_link`)) token.set({ [`bar${bar}_link`]: "", [`showplayers_bar${bar}`]: true });
-    const max = fullHp(view.battle, unit);
-    if (amountIn(token, bar) !== unit.hp || Number(token.get(`bar${bar}_max`)) !== max)
-      token.set({ [`bar${bar}_value`]: unit.hp, [`bar${bar}_max`]: max });
-    const rotation =
-      isPresent(unit) && unit.heading !== null && turningOf(view.battle, unit)
-        ? unit.heading * DEGREES_PER_HEADING
-        : undefined;
-    if (rotation !== undefined && Number(token.get("rotation")) !== rotation) token.set({ rotation });
+  for (const member of membersOf(fightView)) {
+    const { unit, token, loan } = member;
+    offerCorrection(fightView, member);
+    const borrowed = loan ?? borrow(token, fightView.fight.bar);
+    if (loan?.shown !== unit.hp) changes[keyFor("loan", unit.id)] = JSON.stringify({ ...borrowed, shown: unit.hp });
+    showHp(fightView, member);
+    showHeading(fightView.view.battle, member);
   }
   write("battle", changes);
 }
 
 export function returnBars(fightView: FightView<GroundBattle>): void {
   const { bar } = fightView.fight;
-  for (const { unit, token, loan } of holdersIn(fightView)) {
+  for (const { unit, token, loan } of membersOf(fightView)) {
     if (!loan) continue;
     // A wreck that stayed marked would be out of the next event before it began.
     if (!isActive(unit)) setMarked(token, false);

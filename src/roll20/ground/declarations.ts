@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { keyFor, readOr } from "../../authority/records";
+import { keyFor, readOr, type Changes } from "../../authority/records";
 import { isPresent, isSeating } from "../../engine/battle";
 import { idSchema } from "../../engine/schemas";
 import { consentButtons } from "../../presentation/ground/corrections";
@@ -77,7 +77,7 @@ const memorySchema = v.object({
 const ownerOf = (token: Roll20.Graphic): string =>
   (controllersOf(token).length > 0 && token.get("represents")) || token.id;
 
-export function recalled(context: PageContext, token: Roll20.Graphic, battle: GroundBattle | null): object {
+export function recall(context: PageContext, token: Roll20.Graphic, battle: GroundBattle | null): object {
   const memory = readOr(memorySchema, recordsOn("game"), keyFor("declared", ownerOf(token)), null);
   return memory && hasUnitType(battle, context.setup.layouts.ground, memory.type) ? memory : { type: "infantry" };
 }
@@ -85,29 +85,25 @@ export function recalled(context: PageContext, token: Roll20.Graphic, battle: Gr
 /** Keeps declarations for the next event. */
 export function remember({ fight, view }: FightView<GroundBattle>): void {
   const records = recordsOn("game");
-  const memories = view.battle.units
-    .filter(isPresent)
-    .flatMap(({ id, type, side, masteries, declaredHp: hp, countsAs, loneRider }) => {
-      const token = tokenOn(fight, id);
-      const memory = token && {
-        owner: ownerOf(token),
-        type,
-        side,
-        masteries: Object.fromEntries(masteries),
-        hp,
-        countsAs,
-        loneRider,
-      };
-      return memory ? [[keyFor("declared", memory.owner), JSON.stringify(memory)] as const] : [];
-    });
-  write("game", Object.fromEntries(memories.filter(([key, text]) => records[key] !== text)));
+  const changes: Changes = {};
+  for (const { id, type, side, masteries, declaredHp: hp, countsAs, loneRider } of view.battle.units.filter(
+    isPresent,
+  )) {
+    const token = tokenOn(fight, id);
+    if (!token) continue;
+    const owner = ownerOf(token);
+    const memory = { owner, type, side, masteries: Object.fromEntries(masteries), hp, countsAs, loneRider };
+    const key = keyFor("declared", owner);
+    if (records[key] !== JSON.stringify(memory)) changes[key] = JSON.stringify(memory);
+  }
+  write("game", changes);
 }
 
 export function forgetDeleted(): void {
+  const records = recordsOn("game");
   discardWhere("game", (key) => {
-    const owner = key.startsWith("declared_")
-      ? (readOr(memorySchema, recordsOn("game"), key, null)?.owner ?? "")
-      : undefined;
-    return owner !== undefined && !getObj("graphic", owner) && !getObj("character", owner);
+    if (!key.startsWith("declared_")) return false;
+    const owner = readOr(memorySchema, records, key, null)?.owner ?? "";
+    return !getObj("graphic", owner) && !getObj("character", owner);
   });
 }

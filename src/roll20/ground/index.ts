@@ -13,12 +13,13 @@ import { controllersOf } from "../people";
 import type { RuleSetPlugin } from "../plugin";
 import { t } from "../text";
 import { readBars, returnBars, writeBars } from "./bars";
-import { declarationBlock, declareButton, forgetDeleted, recalled, remember } from "./declarations";
+import { declarationBlock, declareButton, forgetDeleted, recall, remember } from "./declarations";
 import { notesBlock } from "./rulings";
 import { squarePicker } from "./square-picker";
 
-/** In squares. */
-const [WIDEST_ON_A_CARD, WIDEST_IN_CHAT] = [7, 11];
+// The most squares across that a picker may have.
+const WIDEST_ON_A_CARD = 7;
+const WIDEST_IN_CHAT = 11;
 
 const eventButton = ({ fight }: FightView): Html =>
   button(opening(t("roll20.ground.event")), fightLink(fight, "event"));
@@ -47,11 +48,11 @@ export const ground: RuleSetPlugin<GroundBattle> = {
   cardStats: ["range", "move", "attack", "defense", "masteries"].map((key) => `ground.figure.${key}`),
   pullFromHost: readBars,
   release: returnBars,
-  tidy: forgetDeleted,
+  forgetDeleted,
 
   recruit(context, token, battle) {
     const [player] = controllersOf(token);
-    return { ...recalled(context, token, battle), player, approved: !player };
+    return { ...recall(context, token, battle), player, approved: !player };
   },
 
   pushToHost(fightView) {

@@ -30,7 +30,8 @@ export function rulingCard(fightView: FightView<GroundBattle>, unit: GroundUnit)
     dc: askNumber(t("ground.figure.defense"), USUAL_DC),
     mastery: askAmong(word("mastery"), [[t("roll20.none"), ""], ...masteries]),
   } as const;
-  const [targets, rounds] = [[askToken(t("roll20.target"))], askNumber(word("rounds"), 1)];
+  const targets = [askToken(t("roll20.target"))];
+  const rounds = askNumber(word("rounds"), 1);
   const stat = askAmong(
     word("stat"),
     STATS.map((stat) => [word(`stats.${stat}`), stat]),
@@ -58,12 +59,9 @@ export function notesBlock({ fight }: FightView, { id, consequence }: GroundUnit
   );
 }
 
-function numbersOf({
-  move,
-  hp,
-  range: [least, most],
-  attacks,
-}: Omit<UnitType, "id" | "class" | "traits">): WithBlanks<Pick<UnitType, "move" | "hp" | "range" | "attacks">> {
+type Numbers = Pick<UnitType, "move" | "hp" | "range" | "attacks">;
+
+function askNumbers({ move, hp, range: [least, most], attacks }: Numbers): WithBlanks<Numbers> {
   return {
     move: askNumber(t("ground.figure.move"), move),
     hp: askNumber(t("ground.figure.hp"), hp),
@@ -82,17 +80,14 @@ function typesBlock({ fight, view: { battle } }: FightView<GroundBattle>): Conte
       word("class"),
       CLASSES.map((each) => [t(`ground.class.${each}`), each]),
     ),
-    ...numbersOf({ move: 2, hp: 3, range: [0, 1], attacks: 1 }),
+    ...askNumbers({ move: 2, hp: 3, range: [0, 1], attacks: 1 }),
     traits: [askAmong(word("trait"), [[t("roll20.none"), ""], ...traits])],
   };
   const edit = (type: UnitType): Html => {
-    const href = commandLink(fight, { type: "defineType", id: type.id, definition: { ...type, ...numbersOf(type) } });
-    return button(
-      typeName(t, type),
-      href,
-      "quiet",
-      `${t("ground.figure.move")} ${type.move}, ${t("ground.figure.hp")} ${type.hp}, ${t("ground.figure.range")} ${rangeText(t, type)}`,
-    );
+    const href = commandLink(fight, { type: "defineType", id: type.id, definition: { ...type, ...askNumbers(type) } });
+    const stats = { move: type.move, hp: type.hp, range: rangeText(t, type) };
+    const hint = Object.entries(stats).map(([name, value]) => `${t(`ground.figure.${name}`)} ${value}`);
+    return button(typeName(t, type), href, "quiet", hint.join(", "));
   };
   const reset = (type: UnitType): Html =>
     button(

@@ -7,13 +7,17 @@ import { sideColor } from "../../presentation/sides";
 import type { GroundBattle, Square } from "../../rules/ground/state";
 import { commandLink } from "../cards/controls";
 import { anchor, element, type Content, type Html } from "../chat/html";
+import { MUTED } from "../chat/widgets";
 import type { FightView } from "../fight";
 
 const CELL = "display:inline-block;width:18px;height:18px;margin:0 1px 1px 0;padding:0;border:0;text-decoration:none;";
 const ROW = "white-space:nowrap;font-size:11px;line-height:18px;text-align:center";
 
-const from = (least: number, most: number): number[] =>
-  Array.from({ length: most - least + 1 }, (_, index) => least + index);
+/** Every whole number from the least of these to the greatest. */
+function spanOf(numbers: readonly number[]): number[] {
+  const least = Math.min(...numbers);
+  return Array.from({ length: Math.max(...numbers) - least + 1 }, (_, index) => least + index);
+}
 
 /** How many stand in a square, or the initial of the only one. */
 function signFor(standing: readonly Unit[]): string {
@@ -34,40 +38,27 @@ export function squarePicker(
     const at = placeOf(option.command);
     return option.legal && isSquare(at) ? [{ at, option }] : [];
   });
-  const [xs = [], ys = []] = [0, 1].map((axis) => {
-    const lengths = [here, ...options.map(({ at }) => at)].map((at) => at[axis] ?? 0);
-    return from(Math.min(...lengths), Math.max(...lengths));
-  });
+  const squares = [here, ...options.map(({ at }) => at)];
+  const xs = spanOf(squares.map(([x]) => x));
+  const ys = spanOf(squares.map(([, y]) => y));
   if (options.length === 0 || xs.length > widest || ys.length > widest) return undefined;
 
   const units = visibleUnits(view);
-  const label = (text: string): Html => element("span", `${CELL}color:#5b5648`, text);
+  const label = (text: string): Html => element("span", `${CELL}color:${MUTED}`, text);
   const square = (at: Square): Html => {
     const isAt = (other: Square | null): boolean => String(other) === String(at);
-    const [option, standing] = [options.find((each) => isAt(each.at))?.option, units.filter((unit) => isAt(unit.at))];
+    const option = options.find((each) => isAt(each.at))?.option;
+    const standing = units.filter((unit) => isAt(unit.at));
     const sign = isAt(here) ? "★" : signFor(standing);
-    const fill = standing[0] ? sideColor(standing[0].side) : option ? "#ffffff" : "#e2dbc6";
+    const emptyFill = option ? "#ffffff" : "#e2dbc6";
+    const fill = standing[0] ? sideColor(standing[0].side) : emptyFill;
     const look = `${CELL}color:${COLORS.ink};background:${fill}`;
     if (!option) return element("span", look, sign);
     const hint = [option.label, option.note, ...standing.map(({ name }) => name)].filter(Boolean).join(" · ");
-    return anchor(
-      commandLink(fight, option.command),
-      `${look};outline:1px solid #8d8672`,
-      hint,
-      option.note ? "!" : sign,
-    );
+    const href = commandLink(fight, option.command);
+    return anchor(href, `${look};outline:1px solid #8d8672`, hint, option.note ? "!" : sign);
   };
-  const row = (...cells: Content[]): Html => element("div", ROW, cells);
-  return [
-    row(
-      label("\u00a0"),
-      xs.map((x) => label(columnName(x))),
-    ),
-    ys.map((y) =>
-      row(
-        label(String(y + 1)),
-        xs.map((x) => square([x, y])),
-      ),
-    ),
-  ];
+  const header = [label("\u00a0"), ...xs.map((x) => label(columnName(x)))];
+  const rows = ys.map((y) => [label(String(y + 1)), ...xs.map((x) => square([x, y]))]);
+  return [header, ...rows].map((cells) => element("div", ROW, cells));
 }

@@ -13,7 +13,8 @@ import { order } from "../verbs/play";
 import { fightVerb, forGm, unitVerb, type Verbs } from "../verbs/verb";
 import { eventCard, rulingCard } from "./rulings";
 
-const EARLIER: Problem = { code: "earlierFight" };
+/** These buttons are posted only in a Ground Grid fight, so in any other they are left over. */
+const NOT_GROUND: Problem = { code: "earlierFight" };
 
 const isGround = (fightView: FightView): fightView is FightView<GroundBattle> =>
   fightView.fight.battle.rules === "ground";
@@ -27,45 +28,41 @@ const declareEntries = {
 
 export const groundVerbs: Verbs = {
   /** Ranks are laid over those that the unit has on arrival, so an older button loses none. */
-  declare: fightVerb(declareEntries, (fightView, { units, ranks, ...rest }) => {
-    if (!isGround(fightView)) return EARLIER;
-    const [unit = "", other] = units;
-    const held = other ? [] : (findUnit(fightView.view.battle, unit)?.masteries ?? []);
-    const masteries =
-      ranks.length > 0
-        ? Object.fromEntries([...held, ...ranks.map(([name, count]) => [masteryKey(name), count])])
-        : undefined;
+  declare: fightVerb(declareEntries, (fightView, { units, ranks, ...rest }, { session }) => {
+    if (!isGround(fightView)) return NOT_GROUND;
+    const [unit = ""] = units;
+    const held = units.length === 1 ? (findUnit(fightView.view.battle, unit)?.masteries ?? []) : [];
+    const given = ranks.map(([name, count]) => [masteryKey(name), count] as const);
+    const masteries = given.length > 0 ? Object.fromEntries([...held, ...given]) : undefined;
     const whose: CommandOf<"assign" | "declare"> = fightView.view.viewer.isGM
       ? { type: "assign", units }
       : { type: "declare", unit };
-    return order(fightView, { ...whose, ...rest, masteries });
+    return order(session, fightView, { ...whose, ...rest, masteries });
   }),
 
-  event: forGm(fightVerb({}, (fightView) => (isGround(fightView) ? eventCard(fightView) : EARLIER))),
+  event: forGm(fightVerb({}, (fightView) => (isGround(fightView) ? eventCard(fightView) : NOT_GROUND))),
 
   ruling: forGm(
     unitVerb({}, (fightView, { id }) => {
-      const unit = isGround(fightView) && findUnit(fightView.view.battle, id);
-      return unit && isGround(fightView) ? rulingCard(fightView, unit) : EARLIER;
+      if (!isGround(fightView)) return NOT_GROUND;
+      const unit = findUnit(fightView.view.battle, id);
+      return unit && rulingCard(fightView, unit);
     }),
   ),
 
   /** These two look where the tokens stand when they are clicked. */
   deploy: forGm(
-    fightVerb({}, (fightView) => {
+    fightVerb({}, (fightView, _values, { session }) => {
       const { fight, view } = fightView;
-      if (!isGround(fightView)) return EARLIER;
+      if (!isGround(fightView)) return NOT_GROUND;
       const command = deployCommand(fightView.view.battle, boardFrameOf(fight), tokenBoxes(fight, view));
-      return command.places.length > 0 ? order(fightView, command) : { code: "nobodyToDeploy" };
+      return command.places.length > 0 ? order(session, fightView, command) : { code: "nobodyToDeploy" };
     }),
   ),
 
-  here: unitVerb({}, (fightView, { id }) => {
+  here: unitVerb({}, (fightView, { id }, _values, { session }) => {
     const token = tokenOn(fightView.fight, id);
-    return order(fightView, {
-      type: "seat",
-      unit: id,
-      at: token && squareAt(boardFrameOf(fightView.fight), spotOf(token)),
-    });
+    const at = token && squareAt(boardFrameOf(fightView.fight), spotOf(token));
+    return order(session, fightView, { type: "seat", unit: id, at });
   }),
 };

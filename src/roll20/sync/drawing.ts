@@ -24,7 +24,10 @@ import { t } from "../text";
 /** The board seldom changes. The marks under the tokens change with most commands. */
 type Group = "board" | "marks";
 
-/** `erased` keeps a board off the map until the GM has it drawn again. Each part is a digest, a kind and an id. */
+/**
+ * What has been drawn on a page. Each part is a shape's digest, and the kind and id of its object.
+ * `erased` keeps a board off the map until the GM has it drawn again.
+ */
 const drawnSchema = v.object({
   erased: v.boolean(),
   parts: v.array(v.tuple([v.number(), v.picklist(["path", "pathv2", "text"]), v.string()])),
@@ -46,12 +49,9 @@ function digestOf(shape: Shape): number {
 
 function paint(color: string | undefined, opacity: number = 1): string {
   if (!color) return "transparent";
-  return opacity < 1
-    ? color +
-        Math.round(opacity * 255)
-          .toString(16)
-          .padStart(2, "0")
-    : color;
+  if (opacity >= 1) return color;
+  const alpha = Math.round(opacity * 255);
+  return color + alpha.toString(16).padStart(2, "0");
 }
 
 const fontSizeOf = (shape: TextShape): number => FONT_SIZES.find((size) => size <= fittedSize(shape) + 1) ?? 8;
@@ -107,9 +107,9 @@ function withPlates(shapes: readonly Shape[]): (PathShape | TextShape)[] {
 function redraw(pageId: string, group: Group, wanted: readonly Shape[], erased: boolean): void {
   const shapes = withPlates(wanted);
   const before = drawnOn(pageId, group);
-  const differs = shapes.findIndex((shape, index) => digestOf(shape) !== before.parts[index]?.[0]);
-  const kept = differs < 0 ? shapes.length : differs;
-  if (differs < 0 && before.parts.length === kept && before.erased === erased) return;
+  const firstChange = shapes.findIndex((shape, index) => digestOf(shape) !== before.parts[index]?.[0]);
+  if (firstChange < 0 && before.parts.length === shapes.length && before.erased === erased) return;
+  const kept = firstChange < 0 ? shapes.length : firstChange;
   for (const [, kind, id] of before.parts.slice(kept)) getObj(kind, id)?.remove();
   const made = shapes
     .slice(kept)
@@ -120,8 +120,8 @@ function redraw(pageId: string, group: Group, wanted: readonly Shape[], erased: 
 
 export const isBoardDrawn = (pageId: string): boolean => !drawnOn(pageId, "board").erased;
 
-export function eraseBoard(pageId: string, forGood: boolean): void {
-  redraw(pageId, "board", [], forGood);
+export function eraseBoard(pageId: string, { keepOff }: { keepOff: boolean }): void {
+  redraw(pageId, "board", [], keepOff);
   redraw(pageId, "marks", [], false);
 }
 
@@ -129,7 +129,7 @@ export function eraseBoard(pageId: string, forGood: boolean): void {
 export function drawBoard(context: PageContext): void {
   const { id } = context.page;
   if (!isBoardDrawn(id)) return;
-  if (!context.setup.enabled) return eraseBoard(id, false);
+  if (!context.setup.enabled) return eraseBoard(id, { keepOff: false });
   const fight = fightOn(id);
   const fightView = fight && fightViewOf(fight, ONLOOKER);
   const { setup } = fight ?? context;

@@ -27,8 +27,10 @@ export function rowsOn(context: PageContext, fight?: Fight): HostRow[] {
   const battle = fight?.battle ?? null;
   const ids = new Set([...(battle?.units ?? []).map(({ id }) => id), ...listings.keys()]);
   const rows = [...ids].flatMap((id): HostRow[] => {
-    const [token, listing, unit] = [tokenOn(context, id), listings.get(id), battle && findUnit(battle, id)];
+    const token = tokenOn(context, id);
     if (!token) return [];
+    const listing = listings.get(id);
+    const unit = battle && findUnit(battle, id);
     const hidden = isHidden(token);
     const spent = !!fight && systemKeepsHp(fight.battle) && amountIn(token, fight.bar) <= 0;
     const row: HostRow = {

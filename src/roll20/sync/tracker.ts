@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { TrackerMove } from "../../authority/host-view";
 import { fromJson, readOr } from "../../authority/records";
-import { findUnit, indexOfUnits, isPresent, isSeating, type Unit } from "../../engine/battle";
+import { findUnit, isPresent, isSeating } from "../../engine/battle";
 import { actingUnits, actsBySides } from "../../engine/turns";
 import type { Fight } from "../fight";
 import type { PageContext } from "../pages";
@@ -11,9 +11,13 @@ import { tokenOn } from "./tokens";
 // The tracker's first row is the current one, and advancing rotates the list. Rows that stand for no unit are kept.
 
 const rowSchema = v.looseObject({ id: v.string() });
+/** The tracker as the script last left it: the ids of its rows, and the turn that it showed. */
 const seenSchema = v.object({ rows: v.array(v.string()), round: v.number(), unit: v.string() });
 
 type Row = v.InferOutput<typeof rowSchema>;
+type Seen = v.InferOutput<typeof seenSchema>;
+
+const CUSTOM_ROW = "-1";
 
 export function readRows(): Row[] {
   const rows = fromJson(Campaign().get("turnorder"));
@@ -31,8 +35,7 @@ function initiativeOf({ pr }: Row): number | null {
 
 export const rankOf = (initiative: number | null): number => initiative ?? -Number.MAX_VALUE;
 
-export interface Listing {
-  readonly token: Roll20.Graphic;
+interface Listing {
   readonly initiative: number | null;
   readonly row: Row;
 }
@@ -40,83 +43,93 @@ export interface Listing {
 /** The page's tokens in the tracker's order, each by its highest row. */
 export function listingsOn(context: PageContext, rows: readonly Row[] = readRows()): Map<string, Listing> {
   const listings = new Map<string, Listing>();
-  for (const row of rows) {
-    const [token, initiative, known] = [tokenOn(context, row.id), initiativeOf(row), listings.get(row.id)];
-    if (token && (!known || rankOf(initiative) > rankOf(known.initiative)))
-      listings.set(row.id, { token, initiative, row });
+  for (const row of rows.filter(({ id }) => tokenOn(context, id))) {
+    const initiative = initiativeOf(row);
+    const known = listings.get(row.id);
+    if (!known || rankOf(initiative) > rankOf(known.initiative)) listings.set(row.id, { initiative, row });
   }
   return listings;
 }
 
-function unitRows(fight: Fight, rows: readonly Row[]): Map<Row, Unit> {
+/** The rows of the units that are still in the fight, in the battle's order. */
+function unitRows(fight: Fight, rows: readonly Row[]): Row[] {
   const listings = listingsOn(fight, rows);
-  const pairs = fight.battle.units.filter(isPresent).map((unit) => [listings.get(unit.id)?.row, unit] as const);
-  return new Map(pairs.flatMap(([row, unit]) => (row ? [[row, unit]] : [])));
+  return fight.battle.units.filter(isPresent).flatMap(({ id }) => listings.get(id)?.row ?? []);
 }
 
 const rotated = <Item>(items: readonly Item[], by: number): Item[] => [...items.slice(by), ...items.slice(0, by)];
 const idsIn = (rows: readonly Row[]): string[] => rows.map(({ id }) => id);
-const placeInOrder = ({ battle }: Fight, id: string): number => indexOfUnits(battle.units).get(id) ?? -1;
-const seenIn = ({ ledger }: Fight): v.InferOutput<typeof seenSchema> | null =>
-  readOr(seenSchema, ledger.records, "tracker", null);
+const placeInOrder = ({ battle }: Fight, id: string): number => battle.units.findIndex((unit) => unit.id === id);
+const seenIn = ({ ledger }: Fight): Seen | null => readOr(seenSchema, ledger.records, "tracker", null);
+
+/** 1 if the tracker has been stepped one row on, -1 if one row back, and otherwise 0. */
+function stepSince(seen: Seen, rows: readonly Row[]): number {
+  return [0, 1, -1].find((by) => String(rotated(seen.rows, by)) === String(idsIn(rows))) ?? 0;
+}
 
 /** What the GM meant by stepping the tracker one row on or back. Any other change to it moves no turn. */
 export function trackerMove(fight: Fight): TrackerMove | undefined {
   const { battle } = fight;
-  const [rows, seen] = [readRows(), seenIn(fight)];
-  const isRotatedBy = (by: number): boolean => String(rotated(seen?.rows ?? [], by)) === String(idsIn(rows));
-  if (!seen || isSeating(battle) || isRotatedBy(0) || !(isRotatedBy(1) || isRotatedBy(-1))) return undefined;
-  const way = isRotatedBy(1) ? 1 : -1;
+  const seen = seenIn(fight);
+  if (!seen || isSeating(battle)) return undefined;
+  const rows = readRows();
+  const direction = stepSince(seen, rows);
   const shown = findUnit(battle, seen.unit);
-  if (!shown?.acting) return undefined;
-  const move = { from: shown.id, forwards: way > 0 };
+  if (direction === 0 || !shown?.acting) return undefined;
+  const move = { from: shown.id, forwards: direction > 0 };
   if (actsBySides(battle)) return seen.rows[0] === shown.id ? { ...move, ahead: [] } : undefined;
 
-  const units = unitRows(fight, rows);
-  const [next] = rows.flatMap((row) => units.get(row) ?? []);
+  const ofUnits = new Set(unitRows(fight, rows));
+  const next = rows.find((row) => ofUnits.has(row));
   if (!next) return undefined;
-  const wraps = (placeInOrder(fight, next.id) - placeInOrder(fight, shown.id)) * way < 0;
-  const round = battle.round + (wraps ? way : 0);
+  const wraps = (placeInOrder(fight, next.id) - placeInOrder(fight, shown.id)) * direction < 0;
+  const round = wraps ? battle.round + direction : battle.round;
   return round < 1 ? undefined : { ...move, ahead: [{ unit: next.id, round }] };
 }
 
+/** 1 if the battle has gone on since the tracker last showed a turn, -1 if it has gone back, and otherwise 0. */
+function directionSince(seen: Seen | null, fight: Fight, leaderId: string): number {
+  if (!seen || seen.round === 0) return 0;
+  if (fight.battle.round !== seen.round) return Math.sign(fight.battle.round - seen.round);
+  return Math.sign(placeInOrder(fight, leaderId) - placeInOrder(fight, seen.unit));
+}
+
 /** Roll20 applies a custom row's formula, such as a round counter's +1, only when the GM steps onto it. */
-function counted(row: Row, way: number): Row {
+function withFormulaApplied(row: Row, direction: number): Row {
   const [step, value] = [Number(row.formula), Number(row.pr)];
-  return row.id === "-1" && step && Number.isFinite(value) ? { ...row, pr: value + step * way } : row;
+  return row.id === CUSTOM_ROW && step && Number.isFinite(value) ? { ...row, pr: value + step * direction } : row;
 }
 
-function turnedTo(rows: readonly Row[], top: number, way: number): Row[] {
-  const isPassed = (index: number): boolean => (way > 0 ? index > 0 && index < top : index > top || index === 0);
-  return rotated(
-    rows.map((row, index) => (top > 0 && isPassed(index) ? counted(row, way) : row)),
-    top,
-  );
+/** Rotates the rows until `leading` is on top, as stepping through them in that direction would. */
+function steppedTo(rows: readonly Row[], leading: Row, direction: number): Row[] {
+  const top = rows.indexOf(leading);
+  const isPassed = (index: number): boolean => (direction > 0 ? index > 0 && index < top : index > top || index === 0);
+  const passed = rows.map((row, index) => (top > 0 && isPassed(index) ? withFormulaApplied(row, direction) : row));
+  return rotated(passed, top);
 }
 
-/** Puts the units' rows in the battle's order, from the one whose turn it is. */
+/** The units' rows go in the battle's order from the leader's on, and the other rows keep their places among them. */
+function rowsLedBy(fight: Fight, rows: readonly Row[], leaderId: string): readonly Row[] {
+  const inOrder = unitRows(fight, rows);
+  const leading = inOrder.find(({ id }) => id === leaderId);
+  if (!leading) return rows;
+  const ofUnits = new Set(inOrder);
+  // A custom row that the GM has stepped onto stays on top until the turn moves on.
+  const isShown =
+    rows.find((row) => ofUnits.has(row)) === leading && (rows[0]?.id === CUSTOM_ROW || rows[0]?.id === leaderId);
+  const stays = isShown || isSeating(fight.battle);
+  const stepped = stays ? rows : steppedTo(rows, leading, directionSince(seenIn(fight), fight, leaderId));
+  const queue = rotated(inOrder, inOrder.indexOf(leading));
+  return stepped.map((row) => (ofUnits.has(row) ? (queue.shift() ?? row) : row));
+}
+
+/** Puts the row of the unit whose turn it is on top, and records how the tracker then stands. */
 export function showTurn(fight: Fight): void {
   const { battle } = fight;
-  const [rows, seen] = [readRows(), seenIn(fight)];
-  const units = unitRows(fight, rows);
-  const inOrder = [...units.keys()];
-  const leader = isSeating(battle) ? [...units.values()][0] : actingUnits(battle)[0];
-  const start = inOrder.findIndex((row) => units.get(row) === leader);
-  const leading = inOrder[start];
-
-  let wanted = rows;
-  if (leader && leading) {
-    const moved =
-      seen && (battle.round - seen.round || placeInOrder(fight, leader.id) - placeInOrder(fight, seen.unit));
-    const way = seen && seen.round > 0 ? Math.sign(moved ?? 0) : 0;
-    // A custom row that the GM has stepped onto stays on top until the turn moves on.
-    const isThere =
-      rows.find((row) => units.has(row)) === leading && (rows[0]?.id === "-1" || rows[0]?.id === leader.id);
-    const turned = isThere || isSeating(battle) ? rows : turnedTo(rows, rows.indexOf(leading), way);
-    const queue = rotated(inOrder, start);
-    wanted = turned.map((row) => (units.has(row) && queue.shift()) || row);
-  }
+  const rows = readRows();
+  const [leader] = isSeating(battle) ? unitRows(fight, rows) : actingUnits(battle);
+  const wanted = leader ? rowsLedBy(fight, rows, leader.id) : rows;
   if (JSON.stringify(wanted) !== JSON.stringify(rows)) writeRows(wanted);
-  const now = { rows: idsIn(wanted), round: battle.round, unit: leader?.id ?? "" };
-  if (JSON.stringify(now) !== JSON.stringify(seen)) write("battle", { tracker: JSON.stringify(now) });
+  const seen: Seen = { rows: idsIn(wanted), round: battle.round, unit: leader?.id ?? "" };
+  if (JSON.stringify(seen) !== JSON.stringify(seenIn(fight))) write("battle", { tracker: JSON.stringify(seen) });
 }

@@ -1,4 +1,5 @@
 import type { Participant } from "../../authority/permission";
+import type { Battle, Unit } from "../../engine/battle";
 import { actsBySides } from "../../engine/turns";
 import { awaitedIn } from "../../presentation/status-view";
 import { rulesOf } from "../../rules";
@@ -7,45 +8,49 @@ import { unitCard } from "../cards/unit-card";
 import { markupOf } from "../chat/html";
 import { whisper } from "../chat/whisper";
 import { section } from "../chat/widgets";
-import type { Fight } from "../fight";
+import type { Fight, FightView } from "../fight";
 import { fightViewOf, GM, isUnattended, playersOnline } from "../people";
-import { session } from "../session";
+import type { Session } from "../session";
 
 // Each person is whispered only what is new to them.
 
-/** Everyone's, or those of one viewer. */
-export function forgetPrompts(viewerId?: string): void {
-  if (viewerId) session.prompted.delete(viewerId);
-  else session.prompted.clear();
+/** The awaited unit that the viewer is to play, if any. */
+function unitToPlay(session: Session, { fight, view }: FightView): Unit | undefined {
+  const { viewer } = view;
+  const theirs = awaitedIn(view).filter(({ id }) => (viewer.isGM ? isUnattended(fight, id) : viewer.owns(id)));
+  return theirs.find(({ id }) => id === session.selections.get(viewer.id)) ?? theirs[0];
 }
 
-function promptViewer(fight: Fight, viewer: Participant): void {
-  const { battle } = fight;
+/** When thirty act at once, each click changes every card a little. Only a change to this key earns a new one. */
+function sideTurnKey(battle: Battle, unit: Unit | undefined): string | undefined {
+  if (!unit || !actsBySides(battle)) return undefined;
+  return JSON.stringify([battle.round, unit, rulesOf(battle).answerers?.(battle).length]);
+}
+
+function promptViewer(session: Session, fight: Fight, viewer: Participant): void {
   const fightView = fightViewOf(fight, viewer);
   const before = session.prompted.get(viewer.id);
   const prompts = promptSections(fightView).map(markupOf);
-  const fresh = prompts.filter((markup) => markup && !before?.prompts.has(markup)).map((markup) => ({ markup }));
+  const newPrompts = prompts.filter((markup) => markup && !before?.prompts.has(markup)).map((markup) => ({ markup }));
 
-  const awaited = awaitedIn(fightView.view);
-  const theirs = awaited.filter(({ id }) => (viewer.isGM ? isUnattended(fight, id) : viewer.owns(id)));
-  const unit = theirs.find(({ id }) => id === session.selections.get(viewer.id)) ?? theirs[0];
-  // When thirty act at once, each click changes every card a little. Only a change to the unit itself earns a new one.
-  const gist =
-    unit && actsBySides(battle) && JSON.stringify([battle.round, unit, rulesOf(battle).answerers?.(battle).length]);
-  const isStill = !!gist && gist === before?.turn;
-  const ownCard = unit && !isStill && unitCard(fightView, unit, true);
-  const waiting = viewer.isGM && !ownCard && !isStill && waitingSlip(fightView);
-  const turn = gist || markupOf(ownCard || waiting);
+  const unit = unitToPlay(session, fightView);
+  const sideKey = sideTurnKey(fight.battle, unit);
+  const hasCardAlready = sideKey !== undefined && sideKey === before?.turnKey;
+  const ownCard = !hasCardAlready && unit && unitCard(fightView, unit, { ifUseful: true });
+  const isWaiting = !hasCardAlready && viewer.isGM && !ownCard;
+  const turnCard = isWaiting ? waitingSlip(fightView) : ownCard;
+  const turnKey = sideKey ?? markupOf(turnCard);
+  const isNewTurn = turnKey !== before?.turnKey;
+  session.prompted.set(viewer.id, { prompts: new Set(prompts), turnKey });
 
-  session.prompted.set(viewer.id, { prompts: new Set(prompts), turn });
-  const next = turn !== before?.turn && (ownCard || waiting);
-  if (fresh.length === 0) whisper(viewer, next);
-  else whisper(viewer, [statusCard(fightView, fresh, waiting && section(waitingButtons(fightView))), ownCard && next]);
+  if (newPrompts.length === 0) return whisper(viewer, isNewTurn && turnCard);
+  const status = statusCard(fightView, newPrompts, isWaiting && section(waitingButtons(fightView)));
+  whisper(viewer, [status, isNewTurn && ownCard]);
 }
 
-export function promptEveryone(fight: Fight): void {
+export function promptEveryone(session: Session, fight: Fight): void {
   const present = [GM, ...playersOnline(fight)];
-  for (const id of session.prompted.keys())
-    if (!present.some((viewer) => viewer.id === id)) session.prompted.delete(id);
-  for (const viewer of present) promptViewer(fight, viewer);
+  const absent = [...session.prompted.keys()].filter((id) => !present.some((viewer) => viewer.id === id));
+  for (const id of absent) session.prompted.delete(id);
+  for (const viewer of present) promptViewer(session, fight, viewer);
 }

@@ -12,17 +12,18 @@ import { chaseVerbs } from "../gridless/chases";
 import { layoutVerbs } from "../gridless/layout-verbs";
 import { groundVerbs } from "../ground/verbs";
 import { fightViewOf, participantOf } from "../people";
+import type { Session } from "../session";
 import { openStore } from "../store";
 import { t } from "../text";
 import { playVerbs } from "./play";
 import { runningVerbs } from "./running";
 import { setupVerbs } from "./setup";
-import { isProblem, type Click, type Reply } from "./verb";
+import { isProblem, type Click, type Reply, type Verb } from "./verb";
 
-const VERBS = new Map(
+const VERBS: ReadonlyMap<string, Verb> = new Map(
   Object.entries({ ...runningVerbs, ...setupVerbs, ...playVerbs, ...layoutVerbs, ...chaseVerbs, ...groundVerbs }),
 );
-const UNREADABLE: Problem["code"][] = ["storedDamaged", "storedNewer", "pageGone"];
+const UNREADABLE: readonly Problem["code"][] = ["storedDamaged", "storedNewer", "pageGone"];
 
 function explain({ sender }: Click, problem: Problem): Html {
   const fight = currentFight();
@@ -36,10 +37,8 @@ function explain({ sender }: Click, problem: Problem): Html {
 
 function replyTo(click: Click, content: string): Reply {
   const battle = currentFight()?.battle;
-  const request = readLink(
-    content,
-    click.selected.flatMap(({ _id }) => (battle && findUnit(battle, _id) ? [_id] : [])),
-  );
+  const selectedUnits = click.selected.map(({ _id }) => _id).filter((id) => battle && findUnit(battle, id));
+  const request = readLink(content, selectedUnits);
   if (!request.ok) return request.error;
   const store = openStore();
   if (!store.ok && request.verb !== "afresh" && request.verb !== "help") return store.error;
@@ -48,8 +47,8 @@ function replyTo(click: Click, content: string): Reply {
 }
 
 /** Carries out a `!bz` message, and whispers the answer. */
-export function dispatch(player: Roll20.Player, { content, selected = [] }: Roll20.Message): void {
-  const click = { sender: participantOf(player, currentFight()), selected };
+export function dispatch(session: Session, player: Roll20.Player, { content, selected = [] }: Roll20.Message): void {
+  const click = { sender: participantOf(player, currentFight()), selected, session };
   const reply = replyTo(click, content);
   whisper(click.sender, isProblem(reply) ? explain(click, reply) : reply);
 }

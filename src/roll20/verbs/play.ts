@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { COMMAND_ROLES, unitsNamedIn } from "../../authority/mentions";
-import { findUnit, sidesOf } from "../../engine/battle";
+import { findUnit, isSeating, sidesOf } from "../../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../../engine/command";
 import type { Problem } from "../../engine/problems";
 import { flagSchema, idsSchema, wholeNumber } from "../../engine/schemas";
@@ -15,35 +15,54 @@ import { logCard, refusalSlip, warning } from "../cards/notices";
 import { optionList } from "../cards/option-list";
 import { correctionsCard, sheetCard } from "../cards/sheet-card";
 import { unitCard } from "../cards/unit-card";
+import type { Html } from "../chat/html";
 import { button, line, slip } from "../chat/widgets";
 import { currentFight, type FightView } from "../fight";
 import { fightViewOf, isUnattended } from "../people";
 import { submit } from "../referee";
+import type { Session } from "../session";
 import { write } from "../store";
 import { t } from "../text";
-import { fightVerb, forGm, pageNumber, unitVerb, type Reply, type Verbs } from "./verb";
+import { fightVerb, forGm, pageNumber, unitVerb, type Click, type Reply, type Verbs } from "./verb";
 
 const NOT_YOURS: Problem = { code: "notYours" };
 
-export function order(fightView: FightView, command: AnyCommand): Reply {
-  const problem = submit(fightView.fight, fightView.view.viewer, command);
+/** Submits the viewer's command. There is a reply only if it is refused. */
+export function order(session: Session, fightView: FightView, command: AnyCommand): Html | undefined {
+  const problem = submit(session, fightView.fight, fightView.view.viewer, command);
   return problem && refusalSlip(fightView, problem, command);
 }
 
 /** A blast that would hit friends asks first. */
-function friendlyFire({ fight, view }: FightView, command: ReceivedCommand, overrule: number | undefined): Reply {
+function friendlyFireWarning(
+  { fight, view }: FightView,
+  command: ReceivedCommand,
+  overrule: number | undefined,
+): Reply {
   const friends = friendsInBlast(view, command, fight.setup.enforcement);
+  if (!friends) return undefined;
   const { override, ...plain } = command;
   const again = button(t("roll20.fireAnyway"), commandLink(fight, plain, { sure: true, overrule }));
-  return friends && warning(t("roll20.friendlyFire", { units: friends }), again);
+  return warning(t("roll20.friendlyFire", { units: friends }), again);
 }
 
 /** A GM who plays a player's unit would otherwise not get its next card. */
 function nextCard({ view: { viewer, battle } }: FightView, { type, unit: id = "" }: ReceivedCommand): Reply {
   const fight = currentFight();
-  const isPlayed = viewer.isGM && battle.round > 0 && rulesOf(battle).commands.get(type)?.sender === "owner";
-  const unit = isPlayed && fight && !isUnattended(fight, id) ? findUnit(fight.battle, id) : undefined;
-  return fight && unit?.acting && unitCard(fightViewOf(fight, viewer), unit, true);
+  const isPlay = !isSeating(battle) && rulesOf(battle).commands.get(type)?.sender === "owner";
+  if (!fight || !viewer.isGM || !isPlay || isUnattended(fight, id)) return undefined;
+  const unit = findUnit(fight.battle, id);
+  return unit?.acting && unitCard(fightViewOf(fight, viewer), unit, { ifUseful: true });
+}
+
+/** Returns the first problem. Each unit's command is judged on the battle that the last one left. */
+function setSides({ sender, session }: Click, units: readonly string[], side: string): Problem | undefined {
+  const problems = units.map((unit) => {
+    const fight = currentFight();
+    if (!fight || findUnit(fight.battle, unit)?.side === side) return undefined;
+    return submit(session, fight, sender, { type: "setSide", unit, side });
+  });
+  return problems.find(Boolean);
 }
 
 const doEntries = {
@@ -55,16 +74,17 @@ const doEntries = {
 };
 
 export const playVerbs: Verbs = {
-  do: fightVerb(doEntries, (fightView, { command: asked, turn, overrule, sure }) => {
+  do: fightVerb(doEntries, (fightView, { command: asked, turn, overrule, sure }, { session }) => {
     const { fight } = fightView;
     if (turn !== undefined && turn !== turnStamp(fight)) return { code: "earlierTurn" };
     // Targeting can pick any token, and one outside the fight must be refused just as a hidden one is.
     if (unitsNamedIn(COMMAND_ROLES, asked).some((id) => id !== asked.unit && !findUnit(fight.battle, id)))
       return refusalSlip(fightView, { code: "noSuchTarget" });
     const command = overrule === fight.ledger.head.logged ? { ...asked, override: true } : asked;
-    return (
-      (!sure && friendlyFire(fightView, command, overrule)) || order(fightView, command) || nextCard(fightView, command)
-    );
+    const question = !sure && friendlyFireWarning(fightView, command, overrule);
+    if (question) return question;
+    const refusal = order(session, fightView, command);
+    return refusal ?? nextCard(fightView, command);
   }),
 
   act: unitVerb({}, (fightView, unit) => (fightView.view.viewer.owns(unit.id) ? unitCard(fightView, unit) : NOT_YOURS)),
@@ -109,17 +129,8 @@ export const playVerbs: Verbs = {
   ),
 
   side: forGm(
-    fightVerb({ units: idsSchema, side: v.string() }, ({ view }, { units, side: typed }) => {
-      const side = sideNamed(t, sidesOf(view.battle), typed);
-      const problems = units.map((unit) => {
-        const fight = currentFight();
-        return (
-          fight &&
-          findUnit(fight.battle, unit)?.side !== side &&
-          submit(fight, view.viewer, { type: "setSide", unit, side })
-        );
-      });
-      return problems.find(Boolean);
-    }),
+    fightVerb({ units: idsSchema, side: v.string() }, ({ view }, { units, side }, click) =>
+      setSides(click, units, sideNamed(t, sidesOf(view.battle), side)),
+    ),
   ),
 };

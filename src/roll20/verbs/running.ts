@@ -15,30 +15,29 @@ import { unitCard } from "../cards/unit-card";
 import type { Html } from "../chat/html";
 import { announce } from "../chat/whisper";
 import { button, card, line, note, section, slip, strong } from "../chat/widgets";
-import { chosenBar, currentFight, openFight, type FightView } from "../fight";
+import { chosenBar, currentFight, openFight, type Fight, type FightView } from "../fight";
 import { boardFrameOf, pageContextOf, pageInView, type PageContext } from "../pages";
 import { fightViewOf } from "../people";
 import { pluginOf } from "../plugins";
-import { discardWhere, recordsOn, write } from "../store";
+import { D20 } from "../referee";
+import { discardBattle, recordsOn, write } from "../store";
 import { drawBoard } from "../sync/drawing";
 import { MOST_UNITS, rowsOn } from "../sync/host-view";
-import { lastSeen, snapshotChanges } from "../sync/snapshots";
+import { lastSeen, saveSnapshots } from "../sync/snapshots";
 import { sendToken, tokenOn } from "../sync/tokens";
 import { listingsOn, readRows, writeRows } from "../sync/tracker";
-import { forgetPrompts } from "../sync/turn-prompts";
 import { t } from "../text";
 import { fightVerb, forGm, pageNumber, pageVerb, verb, type Click, type Reply, type Verbs } from "./verb";
 
 /** `state` is saved whole and often, so the log and the undo steps are kept short. */
 const LIMITS = { log: 50, undo: 20 };
-const D20 = 20;
 
 function menu({ sender, selected }: Click): Reply {
   const opened = openFight();
   if (opened.ok) {
     const fightView = fightViewOf(opened.fight, sender);
     const unit = selectedUnit(fightView.view, selected[0]?._id ?? null);
-    return [fightMenu(fightView), unit && unitCard(fightView, unit, sender.isGM)];
+    return [fightMenu(fightView), unit && unitCard(fightView, unit, { ifUseful: sender.isGM })];
   }
   if (opened.error.code !== "noBattle") return opened.error;
   const found = pageContextOf(pageInView(sender.id));
@@ -54,7 +53,7 @@ function announceSeating(): void {
   announce(slip(COLORS.acting, line(strong(t("roll20.begun", { rules: t(`ruleSet.${fight.battle.rules}`) }))), queue));
 }
 
-function start(context: PageContext): Reply {
+function start(context: PageContext, { session }: Click): Reply {
   if (!context.setup.enabled) return idleMenu(context);
   const running = openFight();
   if (hasLedger(recordsOn("battle"))) return running.ok ? { code: "fightRunning" } : running.error;
@@ -71,26 +70,31 @@ function start(context: PageContext): Reply {
 
   const number = readOr(wholeNumber(0), recordsOn("game"), "fights", 0) + 1;
   write("game", { fights: String(number) });
-  discardWhere("battle", () => true);
+  discardBattle();
   write("battle", {
     ...firstRecords(created.battle, LIMITS),
-    ...snapshotChanges(new Map(rows.map((row) => [row.id, firstSnapshot(row)]))),
     fight: JSON.stringify({ number, page: context.page.id, bar: chosenBar() }),
   });
-  forgetPrompts();
+  saveSnapshots(new Map(rows.map((row) => [row.id, firstSnapshot(row)])));
+  session.prompted.clear();
   Campaign().set({ initiativepage: context.page.id });
   announceSeating();
   return undefined;
 }
 
+function putTokensBack(fight: Fight): void {
+  for (const { id } of fight.battle.units) {
+    const token = tokenOn(fight, id);
+    const home = lastSeen(fight, id)?.home;
+    if (token && home) sendToken(token, home);
+  }
+}
+
 function end(fightView: FightView, putBack: boolean): Reply {
   const { fight } = fightView;
   pluginOf(fight.battle).release?.(fightView);
-  for (const { id } of putBack ? fight.battle.units : []) {
-    const [token, home] = [tokenOn(fight, id), lastSeen(fight, id)?.home];
-    if (token && home) sendToken(token, home);
-  }
-  discardWhere("battle", () => true);
+  if (putBack) putTokensBack(fight);
+  discardBattle();
   const found = pageContextOf(fight.page.id);
   if (found.ok) drawBoard(found.context);
   announce(slip(COLORS.acting, line(strong(t("panel.over")))));
@@ -117,16 +121,16 @@ export const runningVerbs: Verbs = {
   rules: pageVerb({ pageNumber }, (context, { pageNumber }) =>
     context.setup.enabled ? rulesCard(context, pageNumber) : warning(t("rules.none")),
   ),
-  start: forGm(pageVerb({}, start)),
+  start: forGm(pageVerb({}, (context, _values, click) => start(context, click))),
   roll: forGm(pageVerb({}, (context, _values, click) => rollTurns(context, click))),
 
   end: forGm(
     fightVerb({ sure: flagSchema, putBack: flagSchema }, (fightView, { sure, putBack }) => {
-      const way = (key: string, putBack: boolean): Html =>
+      const endButton = (key: string, putBack: boolean): Html =>
         button(t(key), fightLink(fightView.fight, "end", { sure: true, putBack }));
       return sure
         ? end(fightView, putBack)
-        : warning(t("roll20.endQuestion"), way("roll20.endHere", false), way("roll20.endAndPutBack", true));
+        : warning(t("roll20.endQuestion"), endButton("roll20.endHere", false), endButton("roll20.endAndPutBack", true));
     }),
   ),
 };

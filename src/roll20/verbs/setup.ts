@@ -3,7 +3,7 @@ import { keyFor } from "../../authority/records";
 import { DEFAULT_SETUP } from "../../authority/scene-setup";
 import type { Result } from "../../engine/result";
 import { flagSchema, textSchema } from "../../engine/schemas";
-import { boundsOf as boundsOfPoints } from "../../presentation/gridless/polygons";
+import { boundsOf } from "../../presentation/gridless/polygons";
 import { presenterOf } from "../../presentation/presenters";
 import { withOption } from "../../presentation/scene-setup";
 import { clamp, type Rect } from "../../presentation/shapes";
@@ -15,12 +15,13 @@ import { link } from "../chat/links";
 import { button } from "../chat/widgets";
 import { barSchema, fightOn, openFight } from "../fight";
 import { outlinesOf } from "../outlines";
-import { boundsOf, pageContextOf, pageInView, saveSetup, type PageContext } from "../pages";
-import { discardStore, discardWhere, openStore, write } from "../store";
+import { pageBounds, pageContextOf, pageInView, saveSetup, type PageContext } from "../pages";
+import { discardBattle, discardStore, openStore, write } from "../store";
 import { drawBoard, eraseBoard } from "../sync/drawing";
 import { t } from "../text";
 import { allForGm, pageVerb, verb, type Click, type Reply, type Verbs } from "./verb";
 
+/** In percent of the page. */
 const SMALLEST_FRAME = 5;
 
 /** Redraws the board after a change, and answers with a card of how things now stand. */
@@ -36,7 +37,7 @@ export function afterSaving(
 }
 
 function frameAround({ page }: PageContext, box: Rect): Rect {
-  const whole = boundsOf(page);
+  const whole = pageBounds(page);
   const share = (length: number, of: number, least: number): number => clamp((length * 100) / of, least, 100);
   return {
     x: share(box.x, whole.width, 0),
@@ -49,8 +50,8 @@ function frameAround({ page }: PageContext, box: Rect): Rect {
 /** Discards only what cannot be read, so that a late click costs no sound battle. */
 function startAfresh({ sender }: Click): Reply {
   if (!openStore().ok) discardStore();
-  const [fight, pageId] = [openFight(), pageInView(sender.id)];
-  if (!fight.ok) discardWhere("battle", () => true);
+  if (!openFight().ok) discardBattle();
+  const pageId = pageInView(sender.id);
   if (!pageContextOf(pageId).ok) write("game", { [keyFor("setup", pageId)]: "" });
   const found = pageContextOf(pageId);
   return found.ok ? afterSaving(found.context, found, setupCard) : found.error;
@@ -80,11 +81,8 @@ export const setupVerbs: Verbs = allForGm({
     const { min = -Infinity, max = Infinity, initial } = option;
     if (typeof value === "number" && (!Number.isInteger(value) || value < min || value > max))
       return { code: "outOfBounds", min, max };
-    return afterSaving(
-      context,
-      saveSetup(context, withOption(context.setup, rules, name, value ?? initial)),
-      optionsCard,
-    );
+    const changes = withOption(context.setup, rules, name, value ?? initial);
+    return afterSaving(context, saveSetup(context, changes), optionsCard);
   }),
 
   bar: pageVerb({ bar: barSchema }, (context, { bar }) => {
@@ -95,12 +93,12 @@ export const setupVerbs: Verbs = allForGm({
   fit: pageVerb({ whole: flagSchema }, (context, { whole }, { selected }) => {
     const points = outlinesOf(context, selected).flatMap(({ points }) => points);
     if (!whole && points.length === 0) return { code: "selectShapes" };
-    const frame = whole ? DEFAULT_SETUP.frame : frameAround(context, boundsOfPoints(points));
+    const frame = whole ? DEFAULT_SETUP.frame : frameAround(context, boundsOf(points));
     return afterSaving(context, saveSetup(context, { frame }), setupCard);
   }),
 
   draw: pageVerb({ on: v.boolean() }, (context, { on }) => {
-    eraseBoard(context.page.id, !on);
+    eraseBoard(context.page.id, { keepOff: !on });
     return afterSaving(context, { ok: true }, setupCard);
   }),
 
