@@ -40,7 +40,7 @@ test.each(STARTS)(
       const button = any(person.inbox.slice(-3).flatMap(({ buttons }) => buttons.filter(isPlayable)));
       return button ? person.click(button) : person.say("!bz");
     };
-    const deeds = [
+    const moves = [
       ...Array(12).fill(() => click(any(people))),
       () => game.drag(any(game.all("graphic")).get("name"), [random() * game.page.get("width") * 70, random() * 700]),
       () => game.step(any([1, 1, -1])),
@@ -48,8 +48,8 @@ test.each(STARTS)(
     ];
     const logged = () => JSON.parse(game.state.BattleZones.battle.head).logged;
 
-    for (let spell = 0; spell < 8; spell++) {
-      for (let count = 0; count < 20; count++) any(deeds)();
+    for (let batch = 0; batch < 8; batch++) {
+      for (let count = 0; count < 20; count++) any(moves)();
       const [id] = game.summary.awaiting;
       const before = logged();
       const onward = game.gm

@@ -173,6 +173,14 @@ describe("a button that is clicked late", () => {
     expect(game.bob.news().match(/melee attack/g)).toHaveLength(1);
   });
 
+  test("turns to its page though the first release posted it", () => {
+    const { gm, page } = onTheLines();
+    const first = gm.say("!bz").click("Rules").last.text;
+    const second = gm.click("Next ›").last.text;
+    expect(second).not.toBe(first);
+    expect(gm.say(`!bz rules (page=${page.id},leaf=1)`).last.text).toBe(second);
+  });
+
   test("does nothing to a later fight", () => {
     const game = onTheLines();
     const [attack, end] = [

@@ -115,6 +115,14 @@ describe("the GM", () => {
 });
 
 describe("on the lines", () => {
+  /** The archer's status after each change to its token. */
+  const archerAfter = (game, changes) =>
+    changes.map((change) => {
+      game.change(game.token("Archer"), change);
+      game.wait();
+      return game.unit("Archer").status;
+    });
+
   test.each([
     [{ bar1_value: "0" }, "down"],
     [{ bar1_value: -3 }, "down"],
@@ -125,26 +133,20 @@ describe("on the lines", () => {
     [{ bar2_value: 0 }, "active"],
     [{ statusmarkers: "death-zone,undead::12" }, "active"],
   ])("a token with %j is %s", (changes, status) => {
-    const game = onTheLines();
-    game.change(game.token("Archer"), changes);
-    game.wait();
-    expect(game.unit("Archer").status).toBe(status);
+    expect(archerAfter(onTheLines(), [changes])).toEqual([status]);
   });
 
   test("the GM picks the bar, and healing raises the fallen", () => {
     const game = ambush();
     game.gm.say("!bz").follow("Battle-Grid", "Options…", "Bar 3", "Start the fight");
     seatOnLines(game);
-    const statusAfter = (changes) => (
-      game.change(game.token("Archer"), changes),
-      game.wait(),
-      game.unit("Archer").status
-    );
-    expect([{ bar1_value: 0 }, { bar3_value: 0 }, { bar3_value: 2 }].map(statusAfter)).toEqual([
-      "active",
-      "down",
-      "active",
-    ]);
+    const statuses = archerAfter(game, [{ bar1_value: 0 }, { bar3_value: 0 }, { bar3_value: 2 }]);
+    expect(statuses).toEqual(["active", "down", "active"]);
+  });
+
+  test("taking the dead marker off raises a unit, though its bar is still empty", () => {
+    const changes = [{ bar1_value: 0, statusmarkers: "dead" }, { statusmarkers: "" }];
+    expect(archerAfter(onTheLines(), changes)).toEqual(["down", "active"]);
   });
 
   test("an area's victims fall as one, so their side slips once", () => {
@@ -192,7 +194,7 @@ describe("on the Ground Grid", () => {
       prepare,
     );
 
-  test("HP is mirrored to a bar, and the destroyed are marked until an undo", () => {
+  test("HP is shown on a bar, and the destroyed are marked until an undo", () => {
     const game = duel();
     expect(game.token("Wasp").values).toMatchObject({ bar1_value: 1, bar1_max: 1, showplayers_bar1: true });
     game.dice.push(8);
