@@ -1,4 +1,4 @@
-import { findUnit, type Battle } from "../engine/battle";
+import { findUnit } from "../engine/battle";
 import { distanceBetween, type Point } from "../presentation/shapes";
 import { warning } from "./cards/notices";
 import { isForUs } from "./chat/links";

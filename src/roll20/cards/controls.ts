@@ -14,6 +14,7 @@ import { t } from "../text";
 
 const MOST_PIPS = 8;
 const MENU_PAGE_LENGTH = 20;
+const INLINE_STAT = "display:inline-block;margin-right:9px";
 
 export const fightLink = ({ number }: Fight, verb: string, values: object = {}): Html =>
   link(verb, { fight: number, ...values });
@@ -88,16 +89,8 @@ function valueOf({ value, pips }: Stat): Content {
 
 /** Short stats run on in a line; one that is only a note has a line of its own. */
 export function statsBlock(stats: readonly Stat[]): Content {
-  const short = stats
-    .filter(({ value }) => value)
-    .map((stat) =>
-      element(
-        "span",
-        "display:inline-block;margin-right:9px",
-        aside(stat.label, " "),
-        valueOf(stat),
-        stat.note && aside(` (${stat.note})`),
-      ),
-    );
+  const inline = (stat: Stat): Html =>
+    element("span", INLINE_STAT, aside(stat.label, " "), valueOf(stat), stat.note && aside(` (${stat.note})`));
+  const short = stats.filter(({ value }) => value).map(inline);
   return [line(short), stats.map((stat) => !stat.value && note(strong(stat.label, ": "), stat.note))];
 }

@@ -23,8 +23,8 @@ import { aside, button, caption, card, line, note, paged, section, slip, strong,
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
 import { t } from "../text";
-import { commandButton, controlsBlock, fightLink, menuCard, opening, pageLink } from "./controls";
-import { undoButton } from "./unit-card";
+import { menuButton, referenceButtons, rollButton, setupButton, undoButton } from "./buttons";
+import { commandButton, controlsBlock, fightLink, menuCard, opening } from "./controls";
 
 const MOST_LAID_OUT = 8;
 
@@ -86,18 +86,13 @@ const endPhaseButton = ({ fight }: FightView): Content =>
   isSidePhase(fight.battle) && commandButton(fight, { label: t("panel.endPhase"), command: { type: "endPhase" } });
 
 /** What the GM is offered while players have the turn. */
-export function waitingButtons(fightView: FightView): Html {
-  const { fight, view } = fightView;
+export function waitingButtons({ fight, view }: FightView): Html {
   const [first, second] = awaitedIn(view);
   const href =
     second || isSidePhase(fight.battle)
       ? fightLink(fight, "units", { awaited: true })
       : fightLink(fight, "act", { unit: first?.id });
-  return line(
-    first && button(t("roll20.actFor"), href, "quiet"),
-    undoButton(fightView),
-    button(t("roll20.menu"), link("menu"), "quiet"),
-  );
+  return line(first && button(t("roll20.actFor"), href, "quiet"), undoButton(fight), menuButton());
 }
 
 export function waitingSlip(fightView: FightView): Html {
@@ -120,20 +115,12 @@ function gmTools(fightView: FightView): Content {
       canRedo(fight.ledger) && tool({ type: "redo" }),
       endPhaseButton(fightView),
     ),
-    line(
-      button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })),
-      button(t("roll20.addTurns"), pageLink(fight, "roll")),
-    ),
+    line(button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })), rollButton(fight)),
     pluginOf(fight.battle).gmSection?.(fightView),
     controlsBlock(fight, fightControls(view), 0, () => link("menu")),
-    line(button(opening(t("roll20.setUp")), pageLink(fight, "setup")), endButton(fightView)),
+    line(setupButton(fight), endButton(fightView)),
   );
 }
-
-export const referenceButtons = (page?: string): Content => [
-  page && button(t("tool.rules"), link("rules", { page }), "quiet"),
-  button(t("roll20.help.title"), link("help"), "quiet"),
-];
 
 export function fightMenu(fightView: FightView): Html {
   const { fight, view } = fightView;

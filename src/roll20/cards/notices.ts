@@ -75,15 +75,11 @@ export function logCard({ fight, view }: FightView, pageNumber: number): Html {
     items.map((item) => ({ ...item, title })),
   );
   const { shown, pager } = paged(items.reverse(), pageNumber, (pageNumber) => fightLink(fight, "log", { pageNumber }));
-  const rows = shown.map(({ title, undone, lines, waived }, index) => [
-    title !== shown[index - 1]?.title && caption(title),
-    element(
-      "div",
-      `margin:3px 0${undone ? ";text-decoration:line-through" : ""}`,
-      lines.map((text) => line(text)),
-      note(waived),
-    ),
-  ]);
+  const rows = shown.map(({ title, undone, lines, waived }, index) => {
+    const style = `margin:3px 0${undone ? ";text-decoration:line-through" : ""}`;
+    const texts = lines.map((text) => line(text));
+    return [title !== shown[index - 1]?.title && caption(title), element("div", style, texts, note(waived))];
+  });
   return card({ title: t("log.title") }, section(rows.length > 0 ? rows : t("log.empty"), pager));
 }
 

@@ -14,13 +14,11 @@ import { boardFrameOf, type PageContext } from "../pages";
 import { pluginOf } from "../plugins";
 import { isBoardDrawn } from "../sync/drawing";
 import { t } from "../text";
+import { referenceButtons, rollButton, setupButton } from "./buttons";
 import { opening, pageHeading, pageLink } from "./controls";
-import { referenceButtons } from "./fight-cards";
 
 const startButton = (context: PageContext): Content =>
   !fightOn(context.page.id) && button(t("roll20.start"), pageLink(context, "start"), "primary");
-
-export const rollButton = (context: PageContext): Html => button(t("roll20.addTurns"), pageLink(context, "roll"));
 
 /** The GM's menu while no fight is running. */
 export function idleMenu(context: PageContext): Html {
@@ -30,14 +28,7 @@ export function idleMenu(context: PageContext): Html {
   return card(
     pageHeading(context, enabled ? t(`ruleSet.${rules}`) : t("title")),
     enabled
-      ? section(
-          note(t("roll20.howToStart")),
-          line(
-            startButton(context),
-            rollButton(context),
-            button(opening(t("roll20.setUp")), pageLink(context, "setup")),
-          ),
-        )
+      ? section(note(t("roll20.howToStart")), line(startButton(context), rollButton(context), setupButton(context)))
       : section(line(t("roll20.enable")), line([...RULE_SETS.keys()].map(enable))),
     section(referenceButtons(enabled ? context.page.id : undefined)),
   );
@@ -118,6 +109,6 @@ export function optionsCard(context: PageContext): Html {
       choiceRow(t("roll20.hpBar"), BARS, chosenBar(), (bar) => t("roll20.bar", { bar }), toBar),
     ),
     setupNotices(context),
-    section(line(startButton(context), button(opening(t("roll20.setUp")), pageLink(context, "setup")))),
+    section(line(startButton(context), setupButton(context))),
   );
 }

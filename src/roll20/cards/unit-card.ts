@@ -7,12 +7,12 @@ import { presenterOf } from "../../presentation/presenters";
 import { awaitedIn } from "../../presentation/status-view";
 import { rangeBetween } from "../../rules";
 import type { Content, Html } from "../chat/html";
-import { link } from "../chat/links";
 import { aside, button, caption, card, line, note, section, strong } from "../chat/widgets";
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
 import { amountIn, tokenOn } from "../sync/tokens";
 import { t } from "../text";
+import { menuButton, undoButton } from "./buttons";
 import { commandLink, fightLink, headingOf, opening, statsBlock } from "./controls";
 
 /** These have their targets on the card itself. */
@@ -70,12 +70,8 @@ export const listLink = ({ fight }: FightView, { id }: Unit, { key }: Action, pa
   fightLink(fight, "list", { unit: id, action: key, pageNumber });
 
 export function optionButton({ fight }: FightView, { label, tag, note, reason, legal, command }: ActionOption): Html {
-  return button(
-    [label, tag && aside(" ", tag)],
-    commandLink(fight, command),
-    legal ? "plain" : "quiet",
-    reason ?? note,
-  );
+  const text = [label, tag && aside(" ", tag)];
+  return button(text, commandLink(fight, command), legal ? "plain" : "quiet", reason ?? note);
 }
 
 /** The first few targets or places of an action in common use, or all those of one with only a place or two. */
@@ -135,13 +131,10 @@ function footer(fightView: FightView, unit: Unit): Html {
     button(t("roll20.sheet"), fightLink(fight, "sheet", { unit: unit.id }), "quiet"),
     others > 0 &&
       button(t("panel.stillToAct", { count: others + 1 }), fightLink(fight, "units", { awaited: true }), "quiet"),
-    view.viewer.isGM && undoButton(fightView),
-    button(t("roll20.menu"), link("menu"), "quiet"),
+    view.viewer.isGM && undoButton(fight),
+    menuButton(),
   );
 }
-
-export const undoButton = ({ fight }: FightView): Html =>
-  button(t("tool.undo"), commandLink(fight, { type: "undo" }), "quiet");
 
 /** What a unit's controllers are whispered. With `ifUseful`, nothing while it has no action that works. */
 export function unitCard(

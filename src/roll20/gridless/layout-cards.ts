@@ -1,6 +1,7 @@
 import { areasOf, suggestedLinks } from "../../presentation/gridless/drafting";
 import { layoutOf, type Area, type Layout } from "../../presentation/gridless/layout";
 import { joins, LINK_TRAITS, METHODS, type Link } from "../../rules/gridless/board";
+import { setupButton } from "../cards/buttons";
 import { opening, pageHeading, pageLink } from "../cards/controls";
 import type { Content, Html } from "../chat/html";
 import { askText } from "../chat/links";
@@ -12,13 +13,11 @@ export const layoutOn = ({ setup }: PageContext): Layout => layoutOf(setup.layou
 
 export function methodSection(context: PageContext): Content {
   const { method } = layoutOn(context);
+  const choice = (to: string): Html =>
+    toggle(t(`gridless.method.${to}`), pageLink(context, "method", { method: to }), to === method);
   return [
     caption(t("gridless.method.label")),
-    line(
-      METHODS.map((to) =>
-        toggle(t(`gridless.method.${to}`), pageLink(context, "method", { method: to }), to === method),
-      ),
-    ),
+    line(METHODS.map(choice)),
     note(t(`gridless.about.${method}`)),
     method !== "circles" && line(button(opening(t("gridless.editor.open")), pageLink(context, "layout"))),
   ];
@@ -54,7 +53,7 @@ export function layoutCard(context: PageContext, pageNumber: number = 0): Html {
       pager,
       count > 0 && line(button(t("roll20.layout.linkAll", { count }), pageLink(context, "borders"))),
     ),
-    section(button(opening(t("roll20.setUp")), pageLink(context, "setup"))),
+    section(setupButton(context)),
   );
 }
 
@@ -84,6 +83,7 @@ export function areaCard(context: PageContext, id: string, pageNumber: number = 
   const { shown, pager } = paged(layout.method === "zones" ? unlinked : [], pageNumber, (pageNumber) =>
     pageLink(context, "area", { id, pageNumber }),
   );
+  const renameLink = pageLink(context, "rename", { id, name: askText(t("roll20.name")) });
   return card(
     pageHeading(context, area.name),
     links.map((link) => linkSection(context, layout, link, id)),
@@ -94,11 +94,7 @@ export function areaCard(context: PageContext, id: string, pageNumber: number = 
         pager,
       ),
     section(
-      button(
-        opening(t("roll20.layout.rename")),
-        pageLink(context, "rename", { id, name: askText(t("roll20.name")) }),
-        "quiet",
-      ),
+      button(opening(t("roll20.layout.rename")), renameLink, "quiet"),
       button(t("roll20.remove"), pageLink(context, "delete", { id }), "quiet"),
       button(t(`gridless.method.${layout.method}`), pageLink(context, "layout"), "quiet"),
     ),

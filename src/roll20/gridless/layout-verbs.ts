@@ -36,7 +36,7 @@ const SMALLEST_CARD = 5;
 function edit(
   session: Session,
   context: PageContext,
-  change: (layout: Layout) => Problem | void,
+  change: (layout: Layout) => Problem | undefined,
   cardOf: (context: PageContext) => Html,
 ): Reply {
   const read = readLayout(context.setup.layouts.gridless);
@@ -123,22 +123,25 @@ export const layoutVerbs: Verbs = allForGm({
     return edit(session, context, (layout) => changeLink(layout, values), cardOf);
   }),
 
-  delete: pageVerb({ id: v.string() }, (context, { id }, { session }) =>
-    edit(session, context, (layout) => removeArea(layout, id), layoutCard),
-  ),
+  delete: pageVerb({ id: v.string() }, (context, { id }, { session }) => {
+    const remove = (layout: Layout): undefined => {
+      removeArea(layout, id);
+    };
+    return edit(session, context, remove, layoutCard);
+  }),
 
   method: pageVerb({ method: v.picklist(METHODS) }, (context, { method }, { session }) => {
     const battle = fightOn(context.page.id)?.battle;
     const isLocked = battle?.rules === "gridless" && !isSeating(battle);
     if (isLocked && method !== layoutOn(context).method) return { code: "methodLocked" };
-    const setMethod = (layout: Layout): void => {
+    const setMethod = (layout: Layout): undefined => {
       layout.method = method;
     };
     return edit(session, context, setMethod, method === "circles" ? setupCard : layoutCard);
   }),
 
   borders: pageVerb({}, (context, _values, { session }) => {
-    const linkAll = (layout: Layout): void => {
+    const linkAll = (layout: Layout): undefined => {
       for (const pair of suggestedLinks({ ...boardFrameOf(context), layout })) addLink(layout, pair);
     };
     return edit(session, context, linkAll, layoutCard);

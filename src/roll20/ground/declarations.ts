@@ -25,19 +25,14 @@ import { t } from "../text";
 export function declareButton({ fight, view }: FightView<GroundBattle>, label: string, unit?: GroundUnit): Html {
   const ids = [...new Set([...(unit ? [unit.type] : []), ...typesOf(view.battle).keys()])];
   const offered = ids.filter((id) => view.viewer.isGM || id === unit?.type || BUILT_IN_TYPES.has(id));
-  const unitType = askAmong(
-    t("ground.figure.type"),
-    offered.map((id) => [typeNameIn(view, id), id]),
-  );
+  const types = offered.map((id) => [typeNameIn(view, id), id] as const);
+  const unitType = askAmong(t("ground.figure.type"), types);
   const ranks = MASTERIES.map((name) => [
     name,
     askNumber(t("roll20.ground.ranksIn", { mastery: masteryName(t, name) }), unit ? ranksIn(unit, name) : 0),
   ]);
-  return button(
-    opening(label),
-    fightLink(fight, "declare", { units: unit ? [unit.id] : SELECTED, unitType, ranks }),
-    "primary",
-  );
+  const units = unit ? [unit.id] : SELECTED;
+  return button(opening(label), fightLink(fight, "declare", { units, unitType, ranks }), "primary");
 }
 
 export function declarationBlock(fightView: FightView<GroundBattle>, unit: GroundUnit): Content {

@@ -18,6 +18,8 @@ const USUAL_DC = 10;
 const word = (key: string): string => t(`roll20.ground.${key}`);
 const form = (fight: Fight, key: string, command: CommandForm): Html =>
   commandButton(fight, { label: opening(word(key)), command });
+const resetButton = (fight: Fight, name: string, command: CommandForm): Html =>
+  button(t("roll20.ground.reset", { name }), commandLink(fight, command), "quiet");
 
 /** The DC, the mastery and the effect are all declared before the roll. */
 export function rulingCard(fightView: FightView<GroundBattle>, unit: GroundUnit): Html {
@@ -32,10 +34,8 @@ export function rulingCard(fightView: FightView<GroundBattle>, unit: GroundUnit)
   } as const;
   const targets = [askToken(t("roll20.target"))];
   const rounds = askNumber(word("rounds"), 1);
-  const stat = askAmong(
-    word("stat"),
-    STATS.map((stat) => [word(`stats.${stat}`), stat]),
-  );
+  const stats = STATS.map((stat) => [word(`stats.${stat}`), stat] as const);
+  const stat = askAmong(word("stat"), stats);
   const effects = [
     { type: "heal", targets, amount: askNumber(t("ground.figure.hp"), 1) },
     { type: "buff", targets, stat, amount: askNumber(word("amount"), 1), rounds },
@@ -73,13 +73,11 @@ function askNumbers({ move, hp, range: [least, most], attacks }: Numbers): WithB
 /** Event variants of the built-in types, and custom types. */
 function typesBlock({ fight, view: { battle } }: FightView<GroundBattle>): Content {
   const name = askText(t("roll20.name"));
+  const classes = CLASSES.map((each) => [t(`ground.class.${each}`), each] as const);
   const traits = TRAITS.map((trait) => [t(`ground.trait.${trait}.name`), trait] as const);
   const definition = {
     name,
-    class: askAmong(
-      word("class"),
-      CLASSES.map((each) => [t(`ground.class.${each}`), each]),
-    ),
+    class: askAmong(word("class"), classes),
     ...askNumbers({ move: 2, hp: 3, range: [0, 1], attacks: 1 }),
     traits: [askAmong(word("trait"), [[t("roll20.none"), ""], ...traits])],
   };
@@ -90,11 +88,7 @@ function typesBlock({ fight, view: { battle } }: FightView<GroundBattle>): Conte
     return button(typeName(t, type), href, "quiet", hint.join(", "));
   };
   const reset = (type: UnitType): Html =>
-    button(
-      t("roll20.ground.reset", { name: typeName(t, type) }),
-      commandLink(fight, { type: "defineType", id: type.id, definition: null }),
-      "quiet",
-    );
+    resetButton(fight, typeName(t, type), { type: "defineType", id: type.id, definition: null });
   return [
     caption(word("variants")),
     line([...typesOf(battle).values()].map(edit)),
@@ -108,8 +102,8 @@ export function eventCard(fightView: FightView<GroundBattle>): Html {
   const { objectives, options } = view.battle;
   const block = (blocked: boolean): Html =>
     form(fight, blocked ? "block" : "clear", { type: "setBlocked", squares: askSquares(word("squares")), blocked });
-  const drop = (name: string): Html =>
-    button(t("roll20.ground.reset", { name }), commandLink(fight, { type: "dropObjective", name }), "quiet");
+  const objective = { type: "setObjective", name: askText(t("roll20.name")), goal: askNumber(word("goal")) } as const;
+  const drops = objectives.map(({ name }) => resetButton(fight, name, { type: "dropObjective", name }));
   const fate = (consequence: (typeof CONSEQUENCES)[number]): Html =>
     commandButton(fight, {
       label: t(`ground.fate.${consequence}`),
@@ -119,14 +113,7 @@ export function eventCard(fightView: FightView<GroundBattle>): Html {
   return card(
     { title: word("event"), subtitle: isSeating(view.battle) ? t("status.seating") : undefined },
     section(
-      line(
-        form(fight, "objective", {
-          type: "setObjective",
-          name: askText(t("roll20.name")),
-          goal: askNumber(word("goal")),
-        }),
-        objectives.map(({ name }) => drop(name)),
-      ),
+      line(form(fight, "objective", objective), drops),
       line(block(true), block(false)),
       caption(t("option.consequence.label")),
       line(CONSEQUENCES.map(fate)),

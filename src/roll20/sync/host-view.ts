@@ -32,20 +32,15 @@ export function rowsOn(context: PageContext, fight?: Fight): HostRow[] {
     const listing = listings.get(id);
     const unit = battle && findUnit(battle, id);
     const hidden = isHidden(token);
+    const defeated = isMarked(token);
     const spent = !!fight && systemKeepsHp(fight.battle) && amountIn(token, fight.bar) <= 0;
+    const snapshot = { home: spotOf(token), listed: !!listing, hidden, tokenHidden: hidden, defeated, spent };
     const row: HostRow = {
       id,
       name: nameOfToken(token),
       initiative: (listing ?? unit)?.initiative ?? null,
       isAlly: controllersOf(token).length > 0,
-      snapshot: {
-        home: spotOf(token),
-        listed: !!listing,
-        hidden,
-        tokenHidden: hidden,
-        defeated: isMarked(token),
-        spent,
-      },
+      snapshot,
       recruit: unit && isPresent(unit) ? undefined : recruitFields(context, token, battle),
     };
     return [row];

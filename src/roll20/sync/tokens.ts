@@ -35,13 +35,11 @@ export function nameOfToken(token: Roll20.Graphic): string {
 export const isHidden = (token: Roll20.Graphic): boolean => ["gmlayer", "walls"].includes(token.get("layer"));
 
 const isDeadMarker = (marker: string): boolean => marker.split("@")[0] === "dead";
-export const isMarked = (token: Roll20.Graphic): boolean => token.get("statusmarkers").split(",").some(isDeadMarker);
+const markersOn = (token: Roll20.Graphic): string[] => token.get("statusmarkers").split(",");
+export const isMarked = (token: Roll20.Graphic): boolean => markersOn(token).some(isDeadMarker);
 
 export function setMarked(token: Roll20.Graphic, marked: boolean): void {
-  const others = token
-    .get("statusmarkers")
-    .split(",")
-    .filter((marker) => marker !== "" && !isDeadMarker(marker));
+  const others = markersOn(token).filter((marker) => marker !== "" && !isDeadMarker(marker));
   token.set({ statusmarkers: [...others, ...(marked ? ["dead"] : [])].join(",") });
 }
 

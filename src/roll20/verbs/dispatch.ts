@@ -1,6 +1,7 @@
 import { findUnit } from "../../engine/battle";
 import type { Problem } from "../../engine/problems";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
+import { menuButton } from "../cards/buttons";
 import { opening } from "../cards/controls";
 import { warning } from "../cards/notices";
 import type { Html } from "../chat/html";
@@ -29,10 +30,7 @@ function explain({ sender }: Click, problem: Problem): Html {
   const fight = currentFight();
   const text = fight ? wordProblem(fightViewOf(fight, sender).view, problem) : wordBareProblem(t, problem);
   const canDiscard = sender.isGM && UNREADABLE.includes(problem.code);
-  return warning(
-    text,
-    canDiscard ? button(opening(t("panel.afresh")), link("afresh")) : button(t("roll20.menu"), link("menu"), "quiet"),
-  );
+  return warning(text, canDiscard ? button(opening(t("panel.afresh")), link("afresh")) : menuButton());
 }
 
 function replyTo(click: Click, content: string): Reply {

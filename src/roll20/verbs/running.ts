@@ -7,10 +7,11 @@ import { battleSetup } from "../../presentation/scene-setup";
 import { COLORS } from "../../presentation/shapes";
 import { seatingRows, selectedUnit } from "../../presentation/status-view";
 import { createBattle } from "../../rules";
+import { referenceButtons, rollButton } from "../cards/buttons";
 import { fightLink, pageLink } from "../cards/controls";
-import { fightMenu, referenceButtons } from "../cards/fight-cards";
+import { fightMenu } from "../cards/fight-cards";
 import { helpCard, rulesCard, warning } from "../cards/notices";
-import { idleMenu, rollButton } from "../cards/setup-cards";
+import { idleMenu } from "../cards/setup-cards";
 import { unitCard } from "../cards/unit-card";
 import type { Html } from "../chat/html";
 import { announce } from "../chat/whisper";
@@ -58,12 +59,8 @@ function start(context: PageContext, { session }: Click): Reply {
   const running = openFight();
   if (hasLedger(recordsOn("battle"))) return running.ok ? { code: "fightRunning" } : running.error;
   const rows = rowsOn(context);
-  if (rows.length === 0)
-    return warning(
-      t("roll20.emptyTracker"),
-      rollButton(context),
-      button(t("roll20.start"), pageLink(context, "start")),
-    );
+  const againButton = button(t("roll20.start"), pageLink(context, "start"));
+  if (rows.length === 0) return warning(t("roll20.emptyTracker"), rollButton(context), againButton);
   if (rows.length > MOST_UNITS) return { code: "invalid", cause: "tooManyUnits", limit: MOST_UNITS };
   const created = createBattle(battleSetup(context.setup, boardFrameOf(context), rows.map(recruitOf)));
   if (!created.ok) return created.error;
