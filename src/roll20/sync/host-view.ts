@@ -1,5 +1,6 @@
 import type { HostRow, HostView } from "../../authority/host-view";
 import { systemKeepsHp } from "../../authority/reconcile";
+import { findUnit, isPresent, type Battle } from "../../engine/battle";
 import { presenterOf } from "../../presentation/presenters";
 import { entryFields } from "../../presentation/scene-setup";
 import type { Fight } from "../fight";
@@ -26,23 +27,20 @@ export function rowsOn(context: PageContext, fight?: Fight): HostRow[] {
   const battle = fight?.battle ?? null;
   const ids = new Set([...(battle?.units ?? []).map(({ id }) => id), ...listings.keys()]);
   const rows = [...ids].flatMap((id): HostRow[] => {
-    const [token, listing, unit] = [tokenOn(context, id), listings.get(id), battle && findUnit(battle, id)];
+    const token = tokenOn(context, id);
     if (!token) return [];
+    const listing = listings.get(id);
+    const unit = battle && findUnit(battle, id);
     const hidden = isHidden(token);
+    const defeated = isMarked(token);
     const spent = !!fight && systemKeepsHp(fight.battle) && amountIn(token, fight.bar) <= 0;
+    const snapshot = { home: spotOf(token), listed: !!listing, hidden, tokenHidden: hidden, defeated, spent };
     const row: HostRow = {
       id,
       name: nameOfToken(token),
       initiative: (listing ?? unit)?.initiative ?? null,
       isAlly: controllersOf(token).length > 0,
-      snapshot: {
-        home: spotOf(token),
-        listed: !!listing,
-        hidden,
-        tokenHidden: hidden,
-        defeated: isMarked(token),
-        spent,
-      },
+      snapshot,
       recruit: unit && isPresent(unit) ? undefined : recruitFields(context, token, battle),
     };
     return [row];
