@@ -152,12 +152,12 @@ export function attackRules<B extends BudgetedBattle>(
   }
 
   return {
-    attack: deedCommand(
+    attack: deedCommand<B, typeof attackEntries>(
       attackEntries,
       (battle, unit, attack) => planAttack(battle, unit, attack, attackPayment(battle, unit, attack)),
       attackTiming,
     ),
-    reachQuery: deedCommand(
+    reachQuery: deedCommand<B, typeof attackEntries>(
       attackEntries,
       (battle, unit, attack) => planAttack(battle, unit, attack, pay(unit, 0, 0)),
       fitnessObjection,

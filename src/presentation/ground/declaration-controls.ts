@@ -22,12 +22,9 @@ export function declarationControls(view: GroundView, unit: GroundUnit): Control
     })),
   }));
   const isInfantry = unit.countsAs === "infantry";
+  const countsAs: GroundUnit["countsAs"] = isInfantry ? "vehicle" : "infantry";
   const bikeButtons: Button[] = [
-    {
-      label: t("ground.form.asInfantry"),
-      pressed: isInfantry,
-      command: { ...base, countsAs: isInfantry ? "vehicle" : "infantry" },
-    },
+    { label: t("ground.form.asInfantry"), pressed: isInfantry, command: { ...base, countsAs } },
     { label: t("ground.form.loneRider"), pressed: unit.loneRider, command: { ...base, loneRider: !unit.loneRider } },
   ];
   return [
