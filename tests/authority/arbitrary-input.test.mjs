@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import * as engine from "../../dist/engine.js";
 import { readAppeals } from "../../src/authority/appeals";
 import { exportBattle, importBattle, MAX_FILE_BYTES } from "../../src/authority/battle-file";
 import { openLedger } from "../../src/authority/ledger";
@@ -8,6 +7,7 @@ import { readLog } from "../../src/authority/log";
 import { accept } from "../../src/authority/orders";
 import { readSceneSetup } from "../../src/authority/scene-setup";
 import { logRounds } from "../../src/presentation/log-view";
+import * as engine from "../../src/public-engine";
 import { rulesOf } from "../../src/rules";
 import { BATTLES, SETUPS } from "./battles.mjs";
 import { GM, keeperOf, player } from "./keeper.mjs";
@@ -69,7 +69,7 @@ const holds = (arbitraries, check, numRuns = 600) =>
   );
 const expectResult = (result) => expect(result.ok === true || typeof result.error.code === "string").toBe(true);
 
-it.each(Object.keys(engine))("the built engine's %s throws for no arguments", (name) => {
+it.each(Object.keys(engine))("the public engine's %s throws for no arguments", (name) => {
   const first = fc.oneof(anything, fc.constantFrom(...BATTLES.map(([, battle]) => battle)));
   holds([first, anything, anything], (...values) => expect(engine[name](...values)).not.toBeUndefined());
 });

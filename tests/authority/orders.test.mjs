@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { readAppeals } from "../../src/authority/appeals";
 import { readLog, wasApplied } from "../../src/authority/log";
-import { ally, attack, end, enemy, linesBattle, move } from "../support/lines-battle.mjs";
+import { ally, attack, end, enemy, linesBattle, move } from "../rules/lines/fight.mjs";
 import { GM, keeperOf, player } from "./keeper.mjs";
 
 const [ANN, BEN] = [player("ann", "archer"), player("ben", "knight")];

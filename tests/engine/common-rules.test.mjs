@@ -14,7 +14,7 @@ import {
   play,
   seat,
   setDown,
-} from "../support/lines-battle.mjs";
+} from "../rules/lines/fight.mjs";
 
 const duel = (options) => linesBattle([ally("a", "front"), enemy("x", "front")], options);
 const skirmish = (options) =>

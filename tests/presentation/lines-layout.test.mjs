@@ -4,7 +4,7 @@ import { bandOf } from "../../src/presentation/lines/geometry";
 import { frameWithin } from "../../src/presentation/presenter";
 import { presenterOf } from "../../src/presentation/presenters";
 import { contains, distanceBetween } from "../../src/presentation/shapes";
-import { ally, enemy, linesBattle, play } from "../support/lines-battle.mjs";
+import { ally, enemy, linesBattle, play } from "../rules/lines/fight.mjs";
 
 const MAP = { x: 600, y: 400, width: 2400, height: 1600 };
 const boardFrameOf = (direction, frame = MAP) => ({ frame, cell: 100, direction });

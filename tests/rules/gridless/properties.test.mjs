@@ -164,7 +164,7 @@ test("no setup, command or stored battle makes a function throw", () => {
   ).battle;
   const fields = ["unit", "units", "to", "closeTo", "target", "range", "board", "take", "pursuers", "quarry", "speed"];
   const command = fc.record({
-    type: oneOf(Object.keys(gridlessRules.commands)),
+    type: oneOf([...gridlessRules.commands.keys()]),
     ...Object.fromEntries(fields.map((field) => [field, junk])),
   });
   const paths = (value) =>

@@ -174,7 +174,7 @@ test("arbitrary fields never throw, and never make a battle that cannot be reope
     "note",
   ];
   const value = fc.oneof(fc.anything(), id, ids, square, squares, fc.integer(), fc.boolean());
-  const commandType = fc.constantFrom(...Object.keys(groundRules.commands), "join", "seat");
+  const commandType = fc.constantFrom(...groundRules.commands.keys());
   const junk = fc.dictionary(fc.constantFrom(...names), value, { maxKeys: 4 });
   const where = fc.constantFrom("board", "options", "unitTypes", "objectives", "units");
   const property = fc.property(

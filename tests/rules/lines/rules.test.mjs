@@ -13,7 +13,7 @@ import {
   play,
   seat,
   setDown,
-} from "../../support/lines-battle.mjs";
+} from "./fight.mjs";
 
 const LINES = ["front", "rear", "far"];
 const BOARD = [
