@@ -55,16 +55,31 @@ export type PositionOf<B extends Battle> = NonNullable<UnitOf<B>["at"]>;
 
 export const BEFORE_SEATING = { round: 0, turn: { current: null, sidesDone: [] } } satisfies Partial<Battle>;
 
-export function freshUnit({ id, name = id, side, initiative, hidden }: Recruit): Omit<Unit, "at"> {
-  return { id, name, side, initiative, hidden, status: "active", preset: null, acting: false, lastTurn: 0 };
+/**
+ * `own` are the rule set's fields. They are added here because V8 gives a shape of its own to each object that begins
+ * with a spread and then grows, and a search through units of 200 shapes is several times slower.
+ */
+export function freshUnit<Own extends object>(recruit: Recruit, own: Own): Omit<Unit, "at"> & Own {
+  const { id, name = id, side, initiative, hidden } = recruit;
+  return { id, name, side, initiative, hidden, status: "active", preset: null, acting: false, lastTurn: 0, ...own };
 }
 
-export const indexOfUnits = memoize(
-  (units: readonly Unit[]): ReadonlyMap<string, number> => new Map(units.map((unit, index) => [unit.id, index])),
-);
+/** One command looks up so few units that searching for each is quicker than indexing them all. */
+const SEARCHES_BEFORE_INDEXING = 8;
+
+const finderFor = memoize((units: readonly Unit[]) => {
+  let searches = 0;
+  let byId: ReadonlyMap<string, Unit> | undefined;
+  return (id: string): Unit | undefined => {
+    searches++;
+    if (searches <= SEARCHES_BEFORE_INDEXING) return units.find((unit) => unit.id === id);
+    byId ??= new Map(units.map((unit) => [unit.id, unit]));
+    return byId.get(id);
+  };
+});
 
 export function findUnit<B extends Battle>(battle: B, id: string): UnitOf<B> | undefined {
-  return battle.units[indexOfUnits(battle.units).get(id) ?? -1];
+  return finderFor(battle.units)(id);
 }
 
 export function findUnits<B extends Battle>(battle: B, ids: readonly string[]): Result<{ units: UnitOf<B>[] }> {

@@ -1,4 +1,4 @@
-import { idsOf, indexOfUnits, isPresent, isSeating, sidesOf, type Battle, type Unit } from "./battle";
+import { idsOf, isPresent, isSeating, sidesOf, type Battle, type Unit } from "./battle";
 import type { Draft } from "./draft";
 import type { RuleSet } from "./rule-set";
 import { seatingQueue } from "./seating";
@@ -42,20 +42,18 @@ function leadersInOrder(battle: Battle): Unit[] {
     : present;
 }
 
-function isStillToAct(battle: Battle, leader: Unit): boolean {
-  const { current, sidesDone } = battle.turn;
-  if (actsBySides(battle)) return !sidesDone.includes(leader.side);
-  const index = indexOfUnits(battle.units);
-  return (index.get(leader.id) ?? 0) > (index.get(current ?? "") ?? -1);
+function nextInRound(battle: Battle): Unit | undefined {
+  const { units, turn } = battle;
+  if (actsBySides(battle)) return leadersInOrder(battle).find(({ side }) => !turn.sidesDone.includes(side));
+  return units.slice(units.findIndex(({ id }) => id === turn.current) + 1).find(isPresent);
 }
 
 /** Passes the turn on if nobody holds it, and says whether it did. */
 export function passTurn(draft: Draft, rules: RuleSet): boolean {
   const { battle } = draft;
   if (isSeating(battle) || battle.units.some((unit) => unit.acting)) return false;
-  const leaders = leadersInOrder(battle);
-  const next = leaders.find((leader) => isStillToAct(battle, leader));
-  const leader = next ?? leaders[0];
+  const next = nextInRound(battle);
+  const leader = next ?? leadersInOrder(battle)[0];
   if (leader) giveTurn(draft, rules, leader, next ? battle.round : battle.round + 1);
   return leader !== undefined;
 }

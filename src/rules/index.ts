@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { findUnit, indexOfUnits, isPresent, isSeating, type Battle } from "../engine/battle";
+import { findUnit, idsOf, isPresent, isSeating, type Battle } from "../engine/battle";
 import { begin, carryOut, judge, type Outcome, type Verdict } from "../engine/referee";
 import { invalid, parse, type Result } from "../engine/result";
 import type { RuleSet } from "../engine/rule-set";
@@ -21,7 +21,7 @@ function ruleSetNamedBy(input: unknown, root: string): Result<{ rules: RuleSet }
 function isCoherent(battle: Battle): boolean {
   const isSound = ({ status, at, acting }: Battle["units"][number]): boolean =>
     status === "gone" ? at === null && !acting : at !== null || isSeating(battle);
-  return indexOfUnits(battle.units).size === battle.units.length && battle.units.every(isSound);
+  return new Set(idsOf(battle.units)).size === battle.units.length && battle.units.every(isSound);
 }
 
 /** Checks a battle from outside, such as a stored one, and gives a copy of it. */

@@ -64,13 +64,14 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
       const refusal = at !== null && unknownPlace(battle.board, at);
       if (refusal) return refusal;
     }
-    const units = recruits.value.map((recruit) => ({
-      ...freshUnit(recruit),
-      at: recruit.at,
-      huddle: 0,
-      speed: recruit.speed,
-      budget: fullBudget(battle.options),
-    }));
+    const units = recruits.value.map((recruit) =>
+      freshUnit(recruit, {
+        at: recruit.at,
+        huddle: 0,
+        speed: recruit.speed,
+        budget: fullBudget(battle.options),
+      }),
+    );
     return { ok: true, units };
   },
 

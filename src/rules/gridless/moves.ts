@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { findUnit } from "../../engine/battle";
 import { pay } from "../../engine/budget";
 import { deedCommand, type CommandRules } from "../../engine/command";
-import { perUnit } from "../../engine/memoize";
+import { memoize } from "../../engine/memoize";
 import type { Problem } from "../../engine/problems";
 import { invalid, refuse, type Refusal } from "../../engine/result";
 import type { Plan } from "../../engine/rule-set";
@@ -16,7 +16,7 @@ import { areClose } from "./range";
 import { cheapest, directRoute, movesFor, routesFrom, type Route } from "./routes";
 import { gridlessMove, placeSchema, type GridlessBattle, type SeatedUnit } from "./state";
 
-const walksOf = perUnit((battle: GridlessBattle, unit: SeatedUnit) =>
+const walksOf = memoize((battle: GridlessBattle, unit: SeatedUnit) =>
   routesFrom(placesOf(battle.board), unit.at, "feet", placesHeldAgainst(battle, unit)),
 );
 

@@ -4,7 +4,7 @@ import { findUnit, idsOf, isActive, isSeating } from "../../engine/battle";
 import { payFromNextTurn } from "../../engine/budget";
 import { ANSWER, battleCommand, GM_ONLY, unitCommand, type CommandRules } from "../../engine/command";
 import type { Draft } from "../../engine/draft";
-import { perUnit } from "../../engine/memoize";
+import { memoize } from "../../engine/memoize";
 import { refuse } from "../../engine/result";
 import { textSchema } from "../../engine/schemas";
 import { isInPlay, threatens } from "./engagement";
@@ -16,14 +16,13 @@ import { gridlessMove, type GridlessBattle, type GridlessMove, type GridlessUnit
 
 function attackersOf(battle: GridlessBattle, unit: GridlessUnit, exposedIn: readonly string[]): string[] {
   if (isSeating(battle) || !isInPlay(unit)) return [];
-  const hasChance = (other: GridlessUnit): boolean =>
-    threatens(other, unit) &&
-    (areClose(battle, unit, other) || exposedIn.some((place) => place === other.at)) &&
-    other.budget.owed < battle.options.actions;
-  return idsOf(battle.units.filter(hasChance));
+  const inReach = battle.units.filter(
+    (other) => other.at !== null && (areClose(battle, unit, other) || exposedIn.includes(other.at)),
+  );
+  return idsOf(inReach.filter((other) => threatens(other, unit) && other.budget.owed < battle.options.actions));
 }
 
-const closeAttackersOf = perUnit((battle: GridlessBattle, unit: GridlessUnit) => attackersOf(battle, unit, []));
+const closeAttackersOf = memoize((battle: GridlessBattle, unit: GridlessUnit) => attackersOf(battle, unit, []));
 
 /** Who may attack a unit that leaves by a route, in initiative order. */
 export function provokedBy(

@@ -1,4 +1,4 @@
-import { perUnit } from "../../engine/memoize";
+import { memoize } from "../../engine/memoize";
 import { AWAY } from "./board";
 import { isTight, placesOf } from "./places";
 import { routesFrom } from "./routes";
@@ -32,7 +32,7 @@ function evidentSteps(battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit):
   return isTight(battle.board, a.at) || (a.huddle > 0 && a.huddle === b.huddle) ? 0 : 1;
 }
 
-const sightLinesOf = perUnit(({ board }: GridlessBattle, { at }: GridlessUnit) =>
+const sightLinesOf = memoize(({ board }: GridlessBattle, { at }: GridlessUnit) =>
   routesFrom(placesOf(board), at ?? AWAY, "sight"),
 );
 
@@ -43,5 +43,7 @@ export function stepsBetween(battle: GridlessBattle, a: GridlessUnit, b: Gridles
 export const rangeOf = (battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): Range =>
   rangeOfSteps(stepsBetween(battle, a, b));
 
-export const areClose = (battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): boolean =>
-  evidentSteps(battle, a, b) === 0;
+export function areClose(battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): boolean {
+  const mayBeClose = a.at === b.at || battle.fixedRanges.length > 0;
+  return mayBeClose && evidentSteps(battle, a, b) === 0;
+}

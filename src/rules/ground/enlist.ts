@@ -95,22 +95,24 @@ export function enlist(battle: GroundBattle, input: unknown): Result<{ units: Gr
   const units: GroundUnit[] = [];
   for (const { name, hp, approved, ...recruit } of recruits.value) {
     if (!typesOf(battle).has(recruit.type)) return invalid("unknownType", { id: recruit.type });
-    const unit: GroundUnit = {
-      ...freshUnit({ name, ...recruit }),
-      ...recruit,
-      approved: approved || !isSeating(battle),
-      hp: 1,
-      declaredHp: hp,
-      moves: 0,
-      attacks: 0,
-      marks: [],
-      aboard: null,
-      boarded: null,
-      effects: [],
-      owes: null,
-      lasting: "",
-      request: null,
-    };
+    const unit: GroundUnit = freshUnit(
+      { name, ...recruit },
+      {
+        ...recruit,
+        approved: approved || !isSeating(battle),
+        hp: 1,
+        declaredHp: hp,
+        moves: 0,
+        attacks: 0,
+        marks: [],
+        aboard: null,
+        boarded: null,
+        effects: [],
+        owes: null,
+        lasting: "",
+        request: null,
+      },
+    );
     if (unit.at) {
       const place = locate(battle, unit, unit.at);
       if (!place.ok) return place;

@@ -31,7 +31,8 @@ export function refuseOffBoard(battle: GroundBattle, squares: readonly Square[])
 }
 
 export function distance({ options }: GroundBattle, a: Square, b: Square): number {
-  const [across, down] = [Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1])];
+  const across = Math.abs(a[0] - b[0]);
+  const down = Math.abs(a[1] - b[1]);
   return options.diagonals === 2 ? across + down : Math.max(across, down);
 }
 

@@ -1,4 +1,4 @@
-import { perUnit } from "../../engine/memoize";
+import { memoize } from "../../engine/memoize";
 import type { Problem } from "../../engine/problems";
 import { angleBetween, turningOf, type Turning } from "./facing";
 import { hasTrait, isAir, moveOf } from "./figures";
@@ -26,6 +26,8 @@ export interface Route {
 }
 
 const DIAGONAL_COST = 1 / 8192;
+/** For a move of up to this many squares, a search straight towards the goal is quicker than one in all directions. */
+const SHORT_MOVE = 3;
 
 export const isBarredTo = (battle: GroundBattle, unit: GroundUnit, at: Square): boolean =>
   isBlocked(battle, at) && !isAir(battle, unit);
@@ -63,8 +65,11 @@ function startOf({ at, heading }: Placed): Step {
 
 type Arrivals = ReadonlyMap<number, readonly Step[]>;
 
-/** For each square within `steps`, the ways to arrive: the shortest first, and of those the least provoking. */
-function search(battle: GroundBattle, unit: Placed, steps: number): Arrivals {
+/**
+ * For each square within `steps`, the ways to arrive: the shortest first, and of those the least provoking. With a
+ * `goal` it follows only the routes that can still get there.
+ */
+function search(battle: GroundBattle, unit: Placed, steps: number, goal?: Square): Arrivals {
   const turning = turningOf(battle, unit);
   const arrivals = new Map<number, Step[]>();
   const origin = keyOf(battle, unit.at);
@@ -77,6 +82,7 @@ function search(battle: GroundBattle, unit: Placed, steps: number): Arrivals {
       const cost = costOfLeaving(battle, unit, step);
       for (let heading = 0; heading < STEPS.length; heading += battle.options.diagonals) {
         const at = stepFrom(step.at, heading);
+        if (goal && distance(battle, at, goal) >= left) continue;
         if (!isOnBoard(battle, at) || !mayTurn(turning, step, heading)) continue;
         const reached = stepOn(turning, step, at, heading, cost);
         const key = keyOf(battle, at);
@@ -97,7 +103,7 @@ function search(battle: GroundBattle, unit: Placed, steps: number): Arrivals {
   return arrivals;
 }
 
-export const arrivalsOf = perUnit((battle: GroundBattle, unit: Placed) => search(battle, unit, moveOf(battle, unit)));
+export const arrivalsOf = memoize((battle: GroundBattle, unit: Placed) => search(battle, unit, moveOf(battle, unit)));
 
 function routeEndingAt(end: Step, objection?: Problem): Route {
   const path: Square[] = [];
@@ -115,13 +121,17 @@ export function findRoute(battle: GroundBattle, unit: Placed, to: Square, headin
   const turning = turningOf(battle, unit);
   const key = keyOf(battle, to);
   const fits = (step: Step): boolean => heading === undefined || mayTurn(turning, step, heading);
-  const end = arrivalsOf(battle, unit).get(key)?.find(fits);
+  const squares = distance(battle, unit.at, to);
+  const isShort = squares <= Math.min(SHORT_MOVE, moveOf(battle, unit));
+  // Where no detour is needed, both searches pick the same route.
+  const direct = isShort ? search(battle, unit, squares, to).get(key)?.find(fits) : undefined;
+  const end = direct ?? arrivalsOf(battle, unit).get(key)?.find(fits);
   if (end) return routeEndingAt(end);
   const misfit = arrivalsOf(battle, unit).get(key)?.[0];
   if (misfit) return routeEndingAt(misfit, { code: "turnTooSharp", unit: unit.id });
   const objection: Problem = isBarredTo(battle, unit, to)
     ? { code: "squareBlocked", square: to }
-    : (tooFar(battle, unit, distance(battle, unit.at, to)) ?? { code: turning ? "noWayAhead" : "noWayThrough", to });
+    : (tooFar(battle, unit, squares) ?? { code: turning ? "noWayAhead" : "noWayThrough", to });
   return { path: [to], provokes: 0, turnedSharply: false, objection };
 }
 

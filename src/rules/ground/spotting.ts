@@ -1,5 +1,5 @@
 import { areHostile } from "../../engine/battle";
-import { perUnit } from "../../engine/memoize";
+import { memoize } from "../../engine/memoize";
 import { isAir } from "./figures";
 import { keyOf, squaresWithin } from "./grid";
 import { isInMelee, isStanding } from "./presence";
@@ -14,7 +14,7 @@ export interface Spotted {
 }
 
 /** The squares that a gun's side has eyes on. */
-export const spottedFor = perUnit((battle: GroundBattle, gun: Placed): ReadonlyMap<number, Spotted> => {
+export const spottedFor = memoize((battle: GroundBattle, gun: Placed): ReadonlyMap<number, Spotted> => {
   const isKnown = (unit: Placed): boolean => !unit.hidden || unit === gun;
   const friends = battle.units.filter(isStanding).filter((unit) => !areHostile(gun, unit));
   const spotted = new Map<number, Spotted>();

@@ -47,13 +47,14 @@ export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
   enlist(battle, input) {
     const recruits = parse(recruitsSchema, input, "units");
     if (!recruits.ok) return recruits;
-    const units = recruits.value.map((recruit) => ({
-      ...freshUnit(recruit),
-      side: recruit.side,
-      at: entryLine(battle, recruit.surprised, recruit.at),
-      surprised: recruit.surprised,
-      budget: fullBudget(battle.options),
-    }));
+    const units = recruits.value.map((recruit) =>
+      freshUnit(recruit, {
+        side: recruit.side,
+        at: entryLine(battle, recruit.surprised, recruit.at),
+        surprised: recruit.surprised,
+        budget: fullBudget(battle.options),
+      }),
+    );
     return { ok: true, units };
   },
 
