@@ -18,9 +18,9 @@ function keep<Made extends Result<{ battle: Battle }>>(result: Made): Made {
   return result;
 }
 
-/** Always a new battle, with new parts where `memoize` keys on them, since a macro may have edited its own in place. */
+/** A macro may have edited its battle in place, so this copies the battle and each part of it that a cache remembers. */
 function open(input: unknown): Result<{ battle: Battle }> {
-  if (!made.has(Object(input))) return rules.openBattle(input);
+  if (typeof input !== "object" || input === null || !made.has(input)) return rules.openBattle(input);
   const battle = input as Battle & { board?: object };
   return {
     ok: true,

@@ -3,8 +3,8 @@ import type { Command } from "../rules/commands";
 // What a host reports of its tracker and tokens, as plain data.
 
 /**
- * What a host says of one unit. The battle follows changes to these facts and not the facts themselves, so that they do
- * not at once overrule an undo or a correction.
+ * What a host says of one unit. The battle follows a fact only when it changes. Otherwise a token at 0 HP would fell its
+ * unit again as soon as the GM had undone that.
  */
 export interface HostSnapshot {
   /** Where the token stands. In a stored snapshot, where it stood before the fight. */

@@ -31,6 +31,7 @@ export type Waiver = NonNullable<LogEntry["waived"]>;
 const keyOf = ({ head }: Ledger, number: number): string => `log_${number % head.limits.log}`;
 const oldestKept = ({ head }: Ledger): number => Math.max(0, head.logged - head.limits.log);
 
+/** The id and the sender come first in the text, where `wasApplied` looks for them. */
 export function logChanges(ledger: Ledger, { id, by, ...rest }: LogEntry): Changes {
   return { [keyOf(ledger, rest.number)]: JSON.stringify({ id, by, ...rest }) };
 }

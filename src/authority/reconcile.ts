@@ -30,6 +30,7 @@ export const MOST_STEPS = 20;
 /** The snapshot that the host has stored of a unit. */
 type LastSeen = (unitId: string) => HostSnapshot | undefined;
 
+/** A unit, with what the host says of it now and what it said last. */
 interface Member {
   readonly unit: Unit;
   readonly now: HostSnapshot;
@@ -40,6 +41,8 @@ interface Member {
 export const systemKeepsHp = (battle: Battle): boolean => rulesOf(battle).commands.has("setDown");
 
 const remove = ({ id }: Unit): Command => ({ type: "remove", unit: id });
+const endTurn = ({ id }: Unit): Command => ({ type: "endTurn", unit: id });
+const unitsOf = (members: readonly Member[]): Unit[] => members.map(({ unit }) => unit);
 const join = (rows: readonly HostRow[]): Command => ({ type: "join", units: rows.map(recruitOf), returning: true });
 
 function snapshotsOf(members: readonly Member[], change: (now: HostSnapshot) => Partial<HostSnapshot>): Snapshots {
@@ -78,10 +81,7 @@ function dropDeparted(battle: Battle, lastSeen: LastSeen, { rows }: HostView): S
     const last = remaining.has(unit.id) ? undefined : lastSeen(unit.id);
     return last && (last.listed || isPresent(unit)) ? [{ unit, last, now: last }] : [];
   });
-  const commands = departed
-    .map(({ unit }) => unit)
-    .filter(isPresent)
-    .map(remove);
+  const commands = unitsOf(departed).filter(isPresent).map(remove);
   return { commands, snapshots: snapshotsOf(departed, () => ({ listed: false })) };
 }
 
@@ -89,12 +89,7 @@ function dropDeparted(battle: Battle, lastSeen: LastSeen, { rows }: HostView): S
 function dropUnlisted(members: readonly Member[], { rows }: HostView): Step {
   const unlisted = members.filter(({ now, last }) => last.listed && !now.listed);
   const isCleared = rows.every(({ snapshot }) => !snapshot.listed);
-  const commands = isCleared
-    ? []
-    : unlisted
-        .map(({ unit }) => unit)
-        .filter(isPresent)
-        .map(remove);
+  const commands = isCleared ? [] : unitsOf(unlisted).filter(isPresent).map(remove);
   return { commands, undoable: true, snapshots: snapshotsOf(unlisted, () => ({ listed: false })) };
 }
 
@@ -118,7 +113,7 @@ function followHiding(members: readonly Member[]): Step {
   const isHidden = ({ now, last }: Member): boolean => (last.tokenHidden ? now.tokenHidden : now.hidden);
   const commands = [false, true].flatMap((hidden): Command[] => {
     const units = changed.filter((member) => isHidden(member) === hidden && member.unit.hidden !== hidden);
-    return units.length > 0 ? [{ type: "setHidden", units: units.map(({ unit }) => unit.id), hidden }] : [];
+    return units.length > 0 ? [{ type: "setHidden", units: idsOf(unitsOf(units)), hidden }] : [];
   });
   return {
     commands,
@@ -131,8 +126,8 @@ function followHiding(members: readonly Member[]): Step {
 function followCasualties(battle: Battle, members: readonly Member[]): Step {
   const changed = members.filter(({ now, last }) => now.defeated !== last.defeated || now.spent !== last.spent);
   const isDown = ({ now, last }: Member): boolean => (now.defeated === last.defeated ? now.spent : now.defeated);
-  const risen = changed.filter((member) => !isDown(member) && member.unit.status === "down").map(({ unit }) => unit);
-  const fallen = changed.filter((member) => isDown(member) && isActive(member.unit)).map(({ unit }) => unit);
+  const risen = unitsOf(changed.filter((member) => !isDown(member) && member.unit.status === "down"));
+  const fallen = unitsOf(changed.filter((member) => isDown(member) && isActive(member.unit)));
   const setDown = (units: readonly Unit[], down: boolean): Command[] =>
     units.length > 0 ? [{ type: "setDown", units: idsOf(units), down }] : [];
   return {
@@ -144,7 +139,7 @@ function followCasualties(battle: Battle, members: readonly Member[]): Step {
 
 /** The fallen get their turn, for death saves, unless the tracker skips them and somebody is left to take it. */
 function skippedUnits(battle: Battle, { rows }: HostView): Set<Unit> {
-  const units = rows.flatMap(({ id, skippedWhenDown }) => (skippedWhenDown && findUnit(battle, id)) || []);
+  const units = rows.filter((row) => row.skippedWhenDown).flatMap(({ id }) => findUnit(battle, id) ?? []);
   return new Set(battle.units.some(isActive) ? units.filter((unit) => !isActive(unit)) : []);
 }
 
@@ -181,6 +176,7 @@ export function reconcile(
     return unit && last ? [{ unit, now, last }] : [];
   });
   const skipped = skippedUnits(battle, host);
+  const idle = actingUnits(battle).filter((unit) => skipped.has(unit));
   const steps: Step[] = [
     { commands: host.boardCommands },
     { commands: host.corrections ?? [], undoable: true },
@@ -191,11 +187,7 @@ export function reconcile(
     followHiding(members),
     followCasualties(battle, host.countsCasualties ? members : []),
     followTracker(battle, host, skipped),
-    {
-      commands: actingUnits(battle).flatMap((unit): Command[] =>
-        skipped.has(unit) ? [{ type: "endTurn", unit: unit.id }] : [],
-      ),
-    },
+    { commands: idle.map(endTurn) },
   ];
   for (const step of steps) {
     if (step.commands.length === 0 && !step.snapshots?.size && !step.followsTracker) continue;

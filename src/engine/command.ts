@@ -33,6 +33,7 @@ export type ReceivedCommand = v.InferOutput<typeof receivedSchema>;
 
 export const GM_ONLY: CommandTraits = { sender: "gm" };
 export const OWNER: CommandTraits = { sender: "owner" };
+/** The owner's, and accepted even while the battle waits for an answer. */
 export const ANSWER: CommandTraits = { sender: "owner", whileWaiting: true };
 
 export type Seated<B extends Battle> = UnitOf<B> & { readonly at: PositionOf<B> };

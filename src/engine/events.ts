@@ -2,15 +2,16 @@ import * as v from "valibot";
 import {
   events,
   placeField,
-  sideField,
+  sideField as side,
   targetsField,
-  unitField,
-  unitsField,
+  unitField as unit,
+  unitsField as units,
   type Declared,
   type Exclusive,
 } from "./vocabulary";
 
-const [unit, units, side, text, number] = [unitField, unitsField, sideField, v.string(), v.number()];
+const text = v.string();
+const number = v.number();
 const attackMarks = v.entriesFromList(["extreme", "pointBlank", "reaction"], v.optional(v.boolean()));
 
 export const commonEvents = [

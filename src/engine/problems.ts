@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { causes, problems, unitField, type Declared, type Exclusive } from "./vocabulary";
+import { causes, problems, unitField as unit, type Declared, type Exclusive } from "./vocabulary";
 
-const [unit, number] = [unitField, v.number()];
+const number = v.number();
 
 export const commonProblems = [
   problems({}, "stillSeating", "seatingOver", "answerAwaited", "noSuchTarget", "nobodyToTarget"),

@@ -37,8 +37,8 @@ function conclude(rules: RuleSet, draft: Draft): Outcome {
     rules.settle(draft);
     advanceSeating(draft, rules);
   }
-  do rules.settle(draft);
-  while (passTurn(draft, rules));
+  rules.settle(draft);
+  while (passTurn(draft, rules)) rules.settle(draft);
   return { ok: true, battle: draft.battle, events: draft.events };
 }
 

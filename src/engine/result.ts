@@ -14,6 +14,7 @@ export function refuse(error: Problem): Refusal {
 
 export type Cause = NonNullable<Problem["cause"]>;
 
+/** The fields that are declared for a cause. */
 type ValuesFor<Wanted, Declared = Problems[keyof Problems]> = Declared extends { cause: infer Causes }
   ? Wanted extends Causes
     ? Omit<Declared, "code" | "cause">

@@ -1,7 +1,7 @@
 import type * as v from "valibot";
 import type { Battle, PositionOf, UnitOf } from "./battle";
 import type { Draft } from "./draft";
-import { PendingMoveSlot } from "./pending-move";
+import type { PendingMoveSlot } from "./pending-move";
 import type { Problem } from "./problems";
 import type { Refusal, Result } from "./result";
 

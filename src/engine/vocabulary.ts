@@ -17,7 +17,10 @@ export function marked<Input, Output>(
 }
 
 export function roleOf(schema: v.ObjectEntries[string]): unknown {
-  return "wrapped" in schema ? roleOf(schema.wrapped as v.GenericSchema) : Object(v.getMetadata(schema)).role;
+  // An optional field wraps the schema that bears the mark.
+  if ("wrapped" in schema) return roleOf(schema.wrapped as v.GenericSchema);
+  const metadata: { readonly role?: unknown } = v.getMetadata(schema);
+  return metadata.role;
 }
 
 export const unitField = marked("subject", idSchema);

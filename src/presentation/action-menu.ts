@@ -71,14 +71,14 @@ function availability(
 /** A legal choice if there is one, else one with the commonest objection, which best explains the whole button. */
 function representative(offered: readonly Choice[]): Choice | undefined {
   const counts = new Map<string, number>();
-  let best: [Choice, number] | undefined;
+  let best: { choice: Choice; count: number } | undefined;
   for (const choice of offered) {
     if (choice.verdict.ok) return choice;
     const count = (counts.get(choice.verdict.error.code) ?? 0) + 1;
     counts.set(choice.verdict.error.code, count);
-    if (!best || count > best[1]) best = [choice, count];
+    if (!best || count > best.count) best = { choice, count };
   }
-  return best?.[0];
+  return best?.choice;
 }
 
 /** Judged when first asked, since a closed button needs only one legal choice of its hundreds. */
@@ -144,7 +144,8 @@ export function optionOf(view: Perspective, choice: Choice, enforcement: Enforce
 /** The targets or places of an opened button: the legal first, and among those the hostile that still stand. */
 export function optionsOf(view: Perspective, action: Action, enforcement: Enforcement): ActionOption[] {
   const rank = ({ command, verdict }: Choice): number => {
-    const [unit, target] = [command.unit, targetsOf(command)[0]].map((id) => findUnit(view.battle, id ?? ""));
+    const unit = findUnit(view.battle, command.unit ?? "");
+    const target = findUnit(view.battle, targetsOf(command)[0] ?? "");
     return (verdict.ok ? 0 : 4) + (target?.side === unit?.side ? 2 : 0) + (target?.status === "down" ? 1 : 0);
   };
   const ranked = action.choices.map((choice) => ({ choice, rank: rank(choice) })).sort((a, b) => a.rank - b.rank);
@@ -180,9 +181,8 @@ export function friendsInBlast(view: Perspective, command: AnyCommand, enforceme
 export function describeCommand(view: Perspective, command: AnyCommand): string {
   const key = actionKeyOf(view, command);
   const isOffered = presenterOf(view.battle).actions.some((kind) => kind.key === key);
-  const action = view.t(
-    `action.${isOffered ? key : (TARGETED_KINDS.find((kind) => kind === command.kind) ?? "other")}`,
-  );
+  const fallback = TARGETED_KINDS.find((kind) => kind === command.kind) ?? "other";
+  const action = view.t(`action.${isOffered ? key : fallback}`);
   const { label } = describeChoice(view, { command, verdict: check(view.battle, command) });
   return label ? view.t("action.withObject", { action, object: label }) : action;
 }

@@ -1,7 +1,7 @@
 import { isPresent } from "../engine/battle";
 import { MAX_BUDGET, type BudgetedBattle, type BudgetedUnit } from "../engine/budget";
 import type { BattleEvent } from "../engine/events";
-import type { Control, Menu, OptionField, RuleText, Stat } from "./controls";
+import type { Button, Control, Menu, OptionField, RuleText, Stat } from "./controls";
 import type { Perspective, Translate } from "./perspective";
 import { TURN_ORDER_OPTION } from "./rules-view";
 
@@ -46,17 +46,15 @@ export function budgetStats({ battle, t }: Perspective<BudgetedBattle>, { budget
 export function budgetCorrections({ battle, t }: Perspective<BudgetedBattle>, unit: BudgetedUnit): Control[] {
   if (!isPresent(unit)) return [];
   const { id, budget } = unit;
-  const menu = (field: "actions" | "freeMoves"): Menu => ({
-    label: t(`figure.${field}`),
-    entries: Array.from(
-      { length: Math.min(MAX_BUDGET, Math.max(budget[field], battle.options[field]) + 2) + 1 },
-      (_, left) => ({
-        label: String(left),
-        command: { type: "setBudget", unit: id, [field]: left },
-        pressed: left === budget[field],
-      }),
-    ),
-  });
+  const menu = (field: "actions" | "freeMoves"): Menu => {
+    const most = Math.min(MAX_BUDGET, Math.max(budget[field], battle.options[field]) + 2);
+    const entries = Array.from({ length: most + 1 }, (_, left): Button => ({
+      label: String(left),
+      command: { type: "setBudget", unit: id, [field]: left },
+      pressed: left === budget[field],
+    }));
+    return { label: t(`figure.${field}`), entries };
+  };
   const down = unit.status === "down";
   return [
     menu("actions"),

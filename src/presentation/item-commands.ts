@@ -90,7 +90,7 @@ export function itemCommandFor(
   const commandFor = (use: Use): ItemCommand =>
     commandForUse(battle, unit, name.slice(0, MAX_TEXT_LENGTH), use, targets, paid);
   const commands = uses.map(commandFor);
-  return commands.find(({ verdict }) => verdict.ok) ?? commands.pop() ?? commandFor(UNKNOWN_USE);
+  return commands.find(({ verdict }) => verdict.ok) ?? commands[commands.length - 1] ?? commandFor(UNKNOWN_USE);
 }
 
 /** The uses that are, or are not, at a distance, once a roll has said which. All of them if none fits. */

@@ -28,7 +28,8 @@ const ROUTINE_EVENTS: BattleEvent["type"][] = [
 /** Null when the viewer is to know nothing of the entry. */
 export function logItem(view: Perspective, entry: LogEntry, omit: readonly BattleEvent["type"][] = []): LogItem | null {
   const isSecret: Secrecy = (id) => entry.hidden.includes(id) && !view.viewer.owns(id);
-  const lines = entry.events.flatMap((event) => (!omit.includes(event.type) && wordEvent(view, event, isSecret)) || []);
+  const events = entry.events.filter(({ type }) => !omit.includes(type));
+  const lines = events.flatMap((event) => wordEvent(view, event, isSecret) || []);
   if (lines.length === 0) return null;
   const { waived, command } = entry;
   const showsWaiver = waived && waived.how !== "off" && !isSecret(command?.unit ?? "");

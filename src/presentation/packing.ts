@@ -13,6 +13,7 @@ type Spots = Map<string, Point>;
 const ROOMY_PITCH = 1.6;
 const TIGHTEN = 0.93;
 
+/** An area divided into slots that are `pitch` apart, of which a piece takes one or more. */
 class Lattice {
   private readonly columns: number;
   private readonly rows: number;
@@ -79,7 +80,9 @@ class Lattice {
     if (!this.isFree(slot)) return false;
     const { width, height } = this.span(piece);
     const [right, bottom] = [slot.x + width, slot.y + height];
-    for (let y = slot.y; y < bottom; y++) for (let x = slot.x; x < right; x++) if (!this.isFree({ x, y })) return false;
+    for (let y = slot.y; y < bottom; y++) {
+      for (let x = slot.x; x < right; x++) if (!this.isFree({ x, y })) return false;
+    }
     for (let y = slot.y; y < bottom; y++) this.taken.fill(1, y * this.columns + slot.x, y * this.columns + right);
     return true;
   }
@@ -98,8 +101,9 @@ function fill(lattice: Lattice, pieces: readonly Piece[], focus: Point, keepSpot
   const slots = homeless.length > 0 ? lattice.slotsNearest(focus) : [];
   for (const piece of homeless) {
     const index = slots.findIndex((slot) => lattice.claim(slot, piece));
-    const [slot] = index < 0 ? [] : slots.splice(index, 1);
+    const slot = slots[index];
     if (!slot) return null;
+    slots.splice(index, 1);
     spots.set(piece.id, lattice.centreAt(slot, piece));
   }
   return spots;
@@ -126,18 +130,10 @@ function packTogether(area: Rect, pieces: readonly Piece[], cell: number, focus:
 export function pack(area: Rect, pieces: readonly Piece[], cell: number, focus: Point = centreOf(area)): Spots {
   const centre = centreOf(area);
   const farEnd = { x: 2 * centre.x - focus.x - area.width / 2, y: 2 * centre.y - focus.y - area.height / 2 };
+  const visible = pieces.filter((piece) => !piece.hidden);
+  const hidden = pieces.filter((piece) => piece.hidden);
   return new Map([
-    ...packTogether(
-      area,
-      pieces.filter(({ hidden }) => !hidden),
-      cell,
-      focus,
-    ),
-    ...packTogether(
-      inset(area, cell / 3),
-      pieces.filter(({ hidden }) => hidden),
-      cell,
-      farEnd,
-    ),
+    ...packTogether(area, visible, cell, focus),
+    ...packTogether(inset(area, cell / 3), hidden, cell, farEnd),
   ]);
 }

@@ -1,7 +1,7 @@
 import { readAppeals, type Appeal } from "../authority/appeals";
 import type { Ledger } from "../authority/ledger";
 import { canSee } from "../authority/permission";
-import { findUnit, isActive, isPresent, isSeating, sidesOf, type Battle, type Unit } from "../engine/battle";
+import { findUnit, idsOf, isActive, isPresent, isSeating, sidesOf, type Battle, type Unit } from "../engine/battle";
 import { actsBySides, awaitedUnits } from "../engine/turns";
 import { check, rulesOf } from "../rules";
 import type { Command } from "../rules/commands";
@@ -35,10 +35,7 @@ export function statusLine(view: Perspective): string {
   const awaited = awaitedIn(view);
   const [first] = awaited;
   if (!first) return t(view.viewer.isGM ? "status.nobody" : "status.waitingForGm");
-  const unit = listNames(
-    view,
-    awaited.map(({ id }) => id),
-  );
+  const unit = listNames(view, idsOf(awaited));
   if (rulesOf(battle).answerers?.(battle).length) return t("status.answering", { unit });
   if (isSeating(battle)) return t("status.choosing", { unit });
   return actsBySides(battle) ? t("status.phase", { side: sideName(t, first.side) }) : t("status.turn", { unit });
@@ -62,7 +59,7 @@ export function seatingRows(view: Perspective): QueueRow[] {
       unit,
       place: unit.at === null ? undefined : presenter.placeName(view, unit.at),
       choosing: awaited.has(unit),
-      controls: (view.viewer.isGM && presenter.queueControls?.(view, unit)) || [],
+      controls: view.viewer.isGM ? (presenter.queueControls?.(view, unit) ?? []) : [],
     }));
 }
 
@@ -80,7 +77,7 @@ function unseenSidePrompts({ battle, t }: Perspective): Prompt[] {
   return sidesOf(battle).flatMap((side) => {
     const standing = battle.units.filter((unit) => unit.side === side && isActive(unit));
     if (standing.length === 0 || !standing.every((unit) => unit.hidden)) return [];
-    const command: Command = { type: "setHidden", units: standing.map(({ id }) => id), hidden: false };
+    const command: Command = { type: "setHidden", units: idsOf(standing), hidden: false };
     const controls = [{ label: t("prompt.reveal"), icon: "eye", command }];
     return [{ title: t("prompt.onlyHidden", { side: sideName(t, side) }), controls }];
   });

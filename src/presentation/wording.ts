@@ -18,11 +18,13 @@ export type Words = (typeof language)["BATTLEZONES"];
 /** Compiles only if each name is a key of that part of the language file. The error gives the one that has no words. */
 export type Worded<Names extends keyof Part, Part> = Names;
 
+/** Roll20 words its own problems. */
 type SharedProblem = Problems[Exclude<keyof Problems, "roll20">];
 type ProblemKey = `refusal.${Worded<Exclude<SharedProblem["code"], "invalid">, Words["refusal"]>}`;
 type CauseKey = `invalid.${Worded<Cause, Words["invalid"]>}`;
 /** The two that are left out have several sentences each, among which `wordDeed` chooses. */
 type EventKey = `event.${Worded<Exclude<BattleEvent["type"], "attacked" | "didOther">, Words["event"]>}`;
+/** Nothing uses this type. It is here so that a code without words does not compile. */
 export type MessageKey = ProblemKey | CauseKey | EventKey;
 
 /** Where a unit is, and whether it is down or hidden. */
@@ -30,9 +32,10 @@ export function stateOf(view: Perspective, unit: Unit): string {
   const { t, battle } = view;
   if (!isPresent(unit)) return t("unit.gone");
   const place = unit.at === null ? t("unit.unseated") : presenterOf(battle).placeName(view, unit.at);
-  return [place, ...(unit.status === "down" ? [t("unit.down")] : []), ...(unit.hidden ? [t("unit.hidden")] : [])].join(
-    " · ",
-  );
+  const parts = [place];
+  if (unit.status === "down") parts.push(t("unit.down"));
+  if (unit.hidden) parts.push(t("unit.hidden"));
+  return parts.join(" · ");
 }
 
 function secrecyNow({ battle, viewer }: Perspective): Secrecy {

@@ -14,7 +14,7 @@ export function inherited(item: unknown, activity: unknown, field: string): unkn
   return read(own, "override") ? own : (read(item, `system.${field}`) ?? own);
 }
 
-export const activitiesOf = (item: unknown): unknown[] => readList(item, "system.activities.contents");
+const activitiesOf = (item: unknown): unknown[] => readList(item, "system.activities.contents");
 
 /** False for what the system would refuse, such as the spell in a wand that is not attuned. */
 export function canUse(item: unknown): boolean {

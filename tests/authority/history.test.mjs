@@ -25,10 +25,10 @@ describe.each(BATTLES)("under %s", (_rules, start) => {
     expect(kept.codeOf(REDO)).toBe("nothingToRedo");
   });
 
-  it("behaves as two stacks of whole battles, whatever the mix of commands, upkeep, undo and redo", () => {
+  it("behaves as two stacks of whole battles, whatever the mix of commands, host changes, undo and redo", () => {
     const DEPTH = 6;
     const acts = fc.array(
-      fc.tuple(fc.constantFrom("play", "play", "play", "undo", "undo", "redo", "upkeep"), fc.nat()),
+      fc.tuple(fc.constantFrom("play", "play", "play", "undo", "undo", "redo", "follow"), fc.nat()),
       { minLength: 20, maxLength: 50 },
     );
     const property = fc.property(acts, (script) => {
@@ -38,7 +38,7 @@ describe.each(BATTLES)("under %s", (_rules, start) => {
         if (act === "play") {
           [past, future] = [[...past, now].slice(-DEPTH), []];
           now = kept.send(legalCommand(now, number)).battle;
-        } else if (act === "upkeep") {
+        } else if (act === "follow") {
           const newcomer = {
             id: `new ${index}`,
             side: "allies",

@@ -214,10 +214,10 @@ describe.each(Object.entries(CASES))("%s", (system, cases) => {
     const items = fc.constantFrom(...cases.map(([item]) => item));
     fc.assert(
       fc.property(items, fc.array(fc.nat(), { maxLength: 7 }), fc.anything(), (item, path, junk) => {
-        const troubles = [];
+        const faults = [];
         const adapter = { ...builtInAdapter(system), versions: undefined };
-        new GameSystem(adapter, "", (trouble) => troubles.push(trouble)).describeItem(damage(item, path, junk));
-        expect(troubles).toEqual([]);
+        new GameSystem(adapter, "", (fault) => faults.push(fault)).describeItem(damage(item, path, junk));
+        expect(faults).toEqual([]);
       }),
       { seed: 5, numRuns: 1000 },
     );

@@ -4,8 +4,8 @@ import { GameSystem, GENERIC } from "../../src/systems/game-system";
 import { dnd5e } from "./fixtures.mjs";
 
 function open(adapter, version = `${adapter.versions?.[0]}.1.2`) {
-  const troubles = [];
-  return { troubles, system: new GameSystem(adapter, version, ({ cause }) => troubles.push(cause)) };
+  const faults = [];
+  return { faults, system: new GameSystem(adapter, version, ({ cause }) => faults.push(cause)) };
 }
 const systemOf = (id) => open(builtInAdapter(id)).system;
 const withHp = (hp) => ({ system: { attributes: { hp } } });
@@ -63,35 +63,35 @@ test("the surprised status marks surprise, unless the adapter knows better", () 
 });
 
 test.each(["5.3.3", "6.0.6"])("dnd5e %s is known", (version) => {
-  const { system, troubles } = open(builtInAdapter("dnd5e"), version);
-  expect([system.adapter.id, troubles]).toEqual(["dnd5e", []]);
+  const { system, faults } = open(builtInAdapter("dnd5e"), version);
+  expect([system.adapter.id, faults]).toEqual(["dnd5e", []]);
 });
 
 test.each(["dnd5e", "pf2e", "shadowdark"])("%s keeps its adapter in a newer version, until that fails", (id) => {
-  const { system, troubles } = open(builtInAdapter(id), "99.0.0");
-  expect([system.adapter.id, troubles]).toEqual([id, ["newerVersion"]]);
+  const { system, faults } = open(builtInAdapter(id), "99.0.0");
+  expect([system.adapter.id, faults]).toEqual([id, ["newerVersion"]]);
   system.attempt(() => null.roll());
-  expect([system.adapter, troubles]).toEqual([GENERIC, ["newerVersion", "failed"]]);
+  expect([system.adapter, faults]).toEqual([GENERIC, ["newerVersion", "failed"]]);
 });
 
 test.each([
   ["an older version than a built-in adapter's", builtInAdapter("dnd5e"), "4.4.4"],
   ["a newer version than a registered adapter names", { id: "x", versions: [1], budget: { actions: 2 } }, "2.0.0"],
 ])("%s is reported once, and the generic adapter takes over", (_case, adapter, version) => {
-  const { system, troubles } = open(adapter, version);
+  const { system, faults } = open(adapter, version);
   expect([system.describeItem(knife), system.budget]).toEqual([undefined, {}]);
-  expect(troubles).toEqual(["unknownVersion"]);
+  expect(faults).toEqual(["unknownVersion"]);
 });
 
 test.each([
   ["throws", () => null.uses],
   ["gives a wrong shape", () => ({ uses: [{ kind: "psychic" }] })],
 ])("an adapter that %s is reported once and dropped", (_fault, describeItem) => {
-  const { system, troubles } = open({ id: "x", describeItem, isFast: () => true });
+  const { system, faults } = open({ id: "x", describeItem, isFast: () => true });
   expect([system.describeItem(knife), system.describeItem(knife), system.isFast({})]).toEqual([
     undefined,
     undefined,
     false,
   ]);
-  expect(troubles).toEqual(["failed"]);
+  expect(faults).toEqual(["failed"]);
 });

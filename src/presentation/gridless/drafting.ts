@@ -48,9 +48,8 @@ export function removeLink(layout: Layout, between: Pair): void {
   layout.links = layout.links.filter((link) => !joins(link, between));
 }
 
-export function addLink({ links }: Layout, between: Pair): void {
-  if (between[0] !== between[1] && !links.some((link) => joins(link, between)))
-    links.push(v.parse(linkSchema, { between }));
+export function addLink(layout: Layout, between: Pair): void {
+  if (between[0] !== between[1] && !findLink(layout, between)) layout.links.push(v.parse(linkSchema, { between }));
 }
 
 export function setTrait(link: Link, trait: Trait, on: boolean): void {

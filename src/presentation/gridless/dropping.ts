@@ -71,9 +71,8 @@ export function drop(
   const under = others.find(({ box }) => contains(box, point));
   if (under) return { ok: true, at, stays: under.close, command: { type: "move", unit: unit.id, closeTo: under.id } };
   const company = others.filter(({ close }) => close).map(({ box }) => box);
-  const stepsAside =
-    company.length > 0 &&
-    !isTight(battle.board, at) &&
-    ![...company, own ?? []].flat().some((box) => contains(inset(box, -boardFrame.cell * 0.4), point));
+  const huddle = own ? [...company, own] : company;
+  const isClear = !huddle.some((box) => contains(inset(box, -boardFrame.cell * 0.4), point));
+  const stepsAside = company.length > 0 && !isTight(battle.board, at) && isClear;
   return { ok: true, at, stays: at === unit.at && !stepsAside };
 }

@@ -1,4 +1,4 @@
-import { idsOf, isPresent } from "../../engine/battle";
+import { idsOf, isPresent, type Unit } from "../../engine/battle";
 import { AWAY } from "../../rules/gridless/board";
 import { foesOf } from "../../rules/gridless/engagement";
 import { isTight, placesOf } from "../../rules/gridless/places";
@@ -7,7 +7,7 @@ import type { GridlessBattle } from "../../rules/gridless/state";
 import { budgetOptions, budgetRules, budgetStats } from "../budget-view";
 import type { RuleText } from "../controls";
 import { listNames } from "../perspective";
-import type { Presenter } from "../presenter";
+import type { Crowd, Presenter } from "../presenter";
 import { arrange, groupBy } from "./arranging";
 import { corrections, queueControls } from "./corrections";
 import { draw } from "./drawing";
@@ -18,9 +18,27 @@ import { describeChoice, placeName, wordEvent } from "./names";
 import { FAR, isFar, placeAt, ringOf } from "./plots";
 import { prompts } from "./prompts";
 
-const RULES =
-  "range reach spells huddles circles sectors landmarks zones badges moving routes dropping disengage backingOff turningTail partingCost hidden chases";
-const OURS = "spells sectors badges routes dropping backingOff partingCost hidden";
+/** In the order of the rules window. */
+const RULES: readonly RuleText[] = [
+  { key: "gridless.range" },
+  { key: "gridless.reach" },
+  { key: "gridless.spells", ours: true },
+  { key: "gridless.huddles" },
+  { key: "gridless.circles" },
+  { key: "gridless.sectors", ours: true },
+  { key: "gridless.landmarks" },
+  { key: "gridless.zones" },
+  { key: "gridless.badges", ours: true },
+  { key: "gridless.moving" },
+  { key: "gridless.routes", ours: true },
+  { key: "gridless.dropping", ours: true },
+  { key: "gridless.disengage" },
+  { key: "gridless.backingOff", ours: true },
+  { key: "gridless.turningTail" },
+  { key: "gridless.partingCost", ours: true },
+  { key: "gridless.hidden", ours: true },
+  { key: "gridless.chases" },
+];
 
 export const gridlessPresenter: Presenter<GridlessBattle> = {
   options: [
@@ -43,7 +61,7 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
   ],
 
   rules: (options) => [
-    ...RULES.split(" ").map((key): RuleText => ({ key: `gridless.${key}`, ours: OURS.split(" ").includes(key) })),
+    ...RULES,
     ...(options.extremePenalty ? [{ key: "gridless.penalty" }] : []),
     ...(typeof options.maxZones === "number" ? [{ key: "gridless.maxZones" }] : []),
     ...budgetRules(options),
@@ -61,13 +79,14 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
     const { battle, t } = view;
     const seen = battle.units.filter(({ at, hidden }) => at !== null && at !== AWAY && !hidden);
     const huddled = seen.filter(({ at, huddle }) => huddle > 0 && !isTight(battle.board, at ?? ""));
-    return [groupBy(seen, ({ at }) => at ?? ""), groupBy(huddled, ({ huddle }) => `${huddle}`)].flatMap(
-      (groups, index) =>
-        [...groups.values()].map((units) => ({
-          label: t(index ? "gridless.wholeHuddle" : "gridless.wholePlace", { at: placeName(view, units[0]?.at) }),
-          ids: idsOf(units),
-        })),
-    );
+    const crowdsOf = (key: string, groups: ReadonlyMap<string, readonly Unit[]>): Crowd[] =>
+      [...groups.values()].map((units) => ({
+        label: t(key, { at: placeName(view, units[0]?.at) }),
+        ids: idsOf(units),
+      }));
+    const places = groupBy(seen, ({ at }) => at ?? "");
+    const huddles = groupBy(huddled, ({ huddle }) => `${huddle}`);
+    return [...crowdsOf("gridless.wholePlace", places), ...crowdsOf("gridless.wholeHuddle", huddles)];
   },
 
   stats(view, unit) {

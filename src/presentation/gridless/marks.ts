@@ -59,7 +59,8 @@ function chaseTrack(view: View, { frame, cell }: BoardFrame): Shape[] {
     label({ x: xOf(-2.2), y: y - pitch * 0.9 }, view.t("gridless.chase.escape"), pitch * 0.48),
     label({ x: xOf(2.2), y: y - pitch * 0.9 }, view.t("gridless.chase.capture"), pitch * 0.48),
     ...LEADS.flatMap((lead) => {
-      const [centre, isNow] = [{ x: xOf(lead), y }, lead === chase.lead];
+      const centre = { x: xOf(lead), y };
+      const isNow = lead === chase.lead;
       const paint = { fill: isNow ? COLORS.acting : COLORS.ink, stroke: COLORS.paper, strokeWidth: cell * 0.025 };
       return [
         polygon(circleAround(centre, pitch * (isNow ? 0.56 : 0.42), 16), paint),

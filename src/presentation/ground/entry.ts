@@ -24,6 +24,7 @@ export function entrySquare(battle: GroundBattle, boardFrame: BoardFrame, point:
 export function musterSquares(battle: GroundBattle, sides: readonly string[]): Square[] {
   const { width, height } = battle.board;
   const order = [...new Set(sides)];
+  // The edges are numbered in that order, from 0.
   const taken = [0, 0, 0, 0];
   const nextOn = (edge: number): Square => {
     const [breadth, depth] = edge < 2 ? [height, width] : [width, height];

@@ -1,6 +1,7 @@
 import type { Command } from "../../rules/commands";
 import { distance } from "../../rules/ground/grid";
 import { CONSEQUENCES, type GroundBattle } from "../../rules/ground/state";
+import type { RuleText } from "../controls";
 import type { Presenter } from "../presenter";
 import { TURN_ORDER_OPTION } from "../rules-view";
 import { cornersOf, inset } from "../shapes";
@@ -14,9 +15,29 @@ import { isSquare, squareName } from "./squares";
 import { groundStats } from "./stats";
 import { describeGroundChoice, wordGroundEvent } from "./words";
 
-/** In the order of the rules window. A star marks a ruling of ours. */
-const RULES = `declaration masteries attack *hits *turn blocking melee *transport *boarding heavyWeapons walker
-  *walkerMore artillery *spotting special *duration *zeroHp consent objectives air`;
+/** In the order of the rules window. */
+const RULES: readonly RuleText[] = [
+  { key: "ground.declaration" },
+  { key: "ground.masteries" },
+  { key: "ground.attack" },
+  { key: "ground.hits", ours: true },
+  { key: "ground.turn", ours: true },
+  { key: "ground.blocking" },
+  { key: "ground.melee" },
+  { key: "ground.transport", ours: true },
+  { key: "ground.boarding", ours: true },
+  { key: "ground.heavyWeapons" },
+  { key: "ground.walker" },
+  { key: "ground.walkerMore", ours: true },
+  { key: "ground.artillery" },
+  { key: "ground.spotting", ours: true },
+  { key: "ground.special" },
+  { key: "ground.duration", ours: true },
+  { key: "ground.zeroHp", ours: true },
+  { key: "ground.consent" },
+  { key: "ground.objectives" },
+  { key: "ground.air" },
+];
 
 export const groundPresenter: Presenter<GroundBattle> = {
   options: [
@@ -42,13 +63,12 @@ export const groundPresenter: Presenter<GroundBattle> = {
     { key: "endTurn", icon: "hourglass-end", direct: true },
   ],
 
-  rules: ({ consequence, diagonals, facing }) =>
-    [
-      ...RULES.split(/\s+/),
-      `*${String(consequence)}`,
-      `*diagonals${String(diagonals)}`,
-      ...(facing ? ["facing", "*turning"] : []),
-    ].map((key) => ({ key: `ground.${key.replace("*", "")}`, ours: key.startsWith("*") })),
+  rules: ({ consequence, diagonals, facing }) => [
+    ...RULES,
+    { key: `ground.${String(consequence)}`, ours: true },
+    { key: `ground.diagonals${String(diagonals)}`, ours: true },
+    ...(facing ? [{ key: "ground.facing" }, { key: "ground.turning", ours: true }] : []),
+  ],
 
   placeName: ({ t }, at) => (isSquare(at) ? squareName(at) : t("unit.unseated")),
   wordEvent: wordGroundEvent,

@@ -46,6 +46,7 @@ export function wordGroundEvent(
   const source = typeof mastery === "string" ? ` (${masteryName(t, mastery)})` : "";
   return t(`event.${type}`, {
     ...values,
+    // The sign is set apart from its number, as in "d20 (12) + 1".
     ...(typeof bonus === "number" && {
       working: t("ground.working", { ...values, bonus: signed(bonus).replace(/\d/, " $&") + source }),
     }),

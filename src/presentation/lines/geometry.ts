@@ -54,21 +54,14 @@ export function arrangeOnLines(
   pieceOf: (unit: LinesUnit) => Piece,
 ): Map<string, Point> {
   const piecesWhere = (test: (unit: LinesUnit) => boolean): Piece[] => battle.units.filter(test).map(pieceOf);
-  const standing = bandsOf(boardFrame).map(({ side, line, floor, focus }) =>
-    pack(
-      floor,
-      piecesWhere((unit) => unit.side === side && unit.at === line),
-      boardFrame.cell,
-      focus,
-    ),
-  );
+  const standing = bandsOf(boardFrame).map(({ side, line, floor, focus }) => {
+    const pieces = piecesWhere((unit) => unit.side === side && unit.at === line);
+    return pack(floor, pieces, boardFrame.cell, focus);
+  });
   const gone = SIDES.map((side) => {
     const margin = part(boardFrame, side === "allies" ? 0 : 1 - MARGIN, MARGIN);
-    return pack(
-      margin,
-      piecesWhere((unit) => unit.side === side && unit.status === "gone"),
-      boardFrame.cell,
-    );
+    const pieces = piecesWhere((unit) => unit.side === side && unit.status === "gone");
+    return pack(margin, pieces, boardFrame.cell);
   });
   return new Map([...standing, ...gone].flatMap((spots) => [...spots]));
 }

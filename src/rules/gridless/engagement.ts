@@ -18,8 +18,8 @@ export const spotOf = ({ board }: GridlessBattle, { at, huddle }: GridlessUnit):
 const crowdsOf = memoize((battle: GridlessBattle) => {
   const crowds = new Map<string | number, Map<string, GridlessUnit[]>>();
   for (const unit of battle.units) {
-    const spot = isInPlay(unit) && spotOf(battle, unit);
-    if (!spot) continue;
+    const spot = spotOf(battle, unit);
+    if (spot === 0 || !isInPlay(unit)) continue;
     const sides = crowds.get(spot) ?? new Map<string, GridlessUnit[]>();
     const side = sides.get(unit.side) ?? [];
     side.push(unit);

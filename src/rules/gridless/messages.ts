@@ -1,8 +1,18 @@
 import * as v from "valibot";
-import { causes, events, placeField, problems, unitField, unitsField, type Declared } from "../../engine/vocabulary";
+import {
+  causes,
+  events,
+  placeField,
+  problems,
+  unitField as unit,
+  unitsField as units,
+  type Declared,
+} from "../../engine/vocabulary";
 
-const [unit, target, units, to] = [unitField, unitField, unitsField, placeField];
-const [text, number] = [v.string(), v.number()];
+const target = unit;
+const to = placeField;
+const text = v.string();
+const number = v.number();
 /** Both parties are named, so that a chase after a hidden unit stays hidden too. */
 const parties = { pursuers: units, quarry: units };
 

@@ -20,6 +20,7 @@ export function gatherAround(draft: GridlessDraft, ids: readonly string[], hostI
   let { huddle } = host;
   if (huddle === 0 && host.at !== null && !isTight(board, host.at)) {
     const taken = new Set(units.map((unit) => unit.huddle));
+    huddle = 1;
     while (taken.has(huddle)) huddle++;
     draft.update(hostId, { huddle });
   }

@@ -17,7 +17,7 @@ export const reachByRange: ReachRule<GridlessBattle> = (battle, unit, target, { 
   const steps = stepsBetween(battle, unit, target);
   const range = rangeOfSteps(steps);
   const { usual, tooFar } = REACH[kind];
-  const longest = (kind === "spell" && spellRange) || usual;
+  const longest = kind === "spell" ? (spellRange ?? usual) : usual;
   const limit = battle.options.maxZones ?? Infinity;
   const details = { range };
 

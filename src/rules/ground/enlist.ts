@@ -24,9 +24,9 @@ import { defineType, definitionSchema, type UnitType } from "./unit-types";
 
 export const masteriesSchema = v.pipe(
   entriesOf(wholeNumber(0, MAX_RANKS)),
-  v.transform((entries) => [
-    ...new Map(entries.flatMap(([name, ranks]) => (ranks ? [[masteryKey(name), ranks]] : []))),
-  ]),
+  v.transform((entries) => entries.filter(([, ranks]) => ranks > 0)),
+  // Of two spellings of one mastery, the later counts.
+  v.transform((entries) => [...new Map(entries.map(([name, ranks]) => [masteryKey(name), ranks]))]),
   v.maxLength(MAX_MASTERIES),
 );
 

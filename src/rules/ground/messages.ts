@@ -2,16 +2,17 @@ import * as v from "valibot";
 import {
   causes,
   events,
-  placeField,
+  placeField as place,
   problems,
   sideField,
-  unitField,
-  unitsField,
+  unitField as unit,
+  unitsField as units,
   type Declared,
 } from "../../engine/vocabulary";
 
-const [unit, target, units, place] = [unitField, unitField, unitsField, placeField];
-const [text, number] = [v.string(), v.number()];
+const target = unit;
+const text = v.string();
+const number = v.number();
 const roll = { die: number, bonus: number, total: number };
 const cell = { row: number, column: text, value: v.optional(text), limit: v.optional(number) };
 

@@ -17,8 +17,9 @@ const MAX_SEAT_OFFERS = 2500;
 
 function seatOffers(battle: GroundBattle, unit: GroundUnit): GroundCommand[] {
   const { width, height } = battle.board;
+  const squareCount = unit.at ? 0 : width * height;
   const offers: GroundCommand[] = [];
-  for (let key = 0; !unit.at && key < width * height && offers.length < MAX_SEAT_OFFERS; key++) {
+  for (let key = 0; key < squareCount && offers.length < MAX_SEAT_OFFERS; key++) {
     const at: Square = [key % width, Math.floor(key / width)];
     if (!isBarredTo(battle, unit, at)) offers.push({ unit: unit.id, type: "seat", at });
   }
@@ -63,8 +64,10 @@ function shellOffers(battle: GroundBattle, unit: Placed): GroundCommand[] {
   const held: GroundCommand[] = [];
   const empty: GroundCommand[] = [];
   for (const { at, spotter } of spottedFor(battle, unit).values()) {
+    if (!spotter) continue;
     const isHeld = groundUnitsAt(battle, at).some((other) => areHostile(unit, other) && isVisible(other));
-    if (spotter) (isHeld ? held : empty).push({ unit: unit.id, type: "attack", square: at });
+    const list = isHeld ? held : empty;
+    list.push({ unit: unit.id, type: "attack", square: at });
   }
   return [...held, ...empty];
 }

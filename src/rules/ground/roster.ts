@@ -58,9 +58,12 @@ function readUnit(
     if (column) values.set(column, cell);
   }
 
-  const [name, side = columns.includes("side") ? "" : "allies", typeName, player, hpText, consent = "no"] = FIELDS.map(
-    (field) => values.get(field),
-  );
+  const name = values.get("name");
+  const side = columns.includes("side") ? values.get("side") : "allies";
+  const typeName = values.get("type");
+  const player = values.get("player");
+  const hpText = values.get("hp");
+  const consent = values.get("consent") ?? "no";
   if (!name) return refuseCell("rosterEmptyCell", "name");
   if (!side) return refuseCell("rosterEmptyCell", "side");
   if (!typeName) return refuseCell("rosterEmptyCell", "type");

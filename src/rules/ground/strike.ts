@@ -30,7 +30,7 @@ export function strike(draft: Draft<GroundBattle>, unit: string, target: string,
   if (total < dc) return;
   const hp = Math.max(0, draft.unit(target).hp - 1);
   draft.update(target, { hp });
-  // An event of its own, which is still shown when the attacker is hidden. At 0 HP the fall is the news.
+  // An event of its own, which is still shown when the attacker is hidden. At 0 HP its fall is shown instead.
   if (hp > 0) draft.emit({ type: "damaged", unit: target, hp });
 }
 

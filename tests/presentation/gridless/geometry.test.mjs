@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { area, presenter, boardFrameOf, t, tokensOf, viewOf } from "./stage.mjs";
+import { area, presenter, boardFrameOf, t, tokensOf, viewOf } from "./board-frame.mjs";
 import { dragCommand } from "../../../src/presentation/board-view";
 import { freeBox, suggestedLinks } from "../../../src/presentation/gridless/drafting";
 import { boardOf, followLayout } from "../../../src/presentation/gridless/layout";

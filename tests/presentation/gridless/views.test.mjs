@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { presenter, boardFrameOf, t, tokensOf, viewOf } from "./stage.mjs";
+import { presenter, boardFrameOf, t, tokensOf, viewOf } from "./board-frame.mjs";
 import { actionsFor, crowdOptions, optionsOf } from "../../../src/presentation/action-menu";
 import { rulesInForce } from "../../../src/presentation/rules-view";
 import { sheetView } from "../../../src/presentation/sheet-view";

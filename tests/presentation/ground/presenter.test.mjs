@@ -12,7 +12,7 @@ import { BUILT_IN_TYPES } from "../../../src/rules/ground/unit-types";
 import { blue, embark, field, fire, order, red, shell, walk } from "../../rules/ground/script.mjs";
 
 const WORDS = JSON.parse(readFileSync("lang/en.json", "utf8")).BATTLEZONES;
-const STAGE = { frame: { x: 200, y: 100, width: 2000, height: 2000 }, cell: 100, direction: "across" };
+const BOARD_FRAME = { frame: { x: 200, y: 100, width: 2000, height: 2000 }, cell: 100, direction: "across" };
 const GM = { id: "gm", name: "GM", isGM: true, owns: () => true };
 const ownerOf = (...ids) => ({ ...ONLOOKER, owns: (id) => ids.includes(id) });
 
@@ -32,7 +32,7 @@ function viewOf(setup, viewer = GM, ...commands) {
 
 const centre = ([x, y]) => ({ x: 250 + x * 100, y: 150 + y * 100 });
 const arranged = ({ battle }) =>
-  presenter.arrange(battle, STAGE, ({ id, hidden }) => ({ id, hidden, width: 100, height: 100 }));
+  presenter.arrange(battle, BOARD_FRAME, ({ id, hidden }) => ({ id, hidden, width: 100, height: 100 }));
 const buttonsOf = (controls) => controls.flatMap((control) => control.entries ?? control);
 
 describe("squares", () => {
@@ -59,13 +59,13 @@ describe("squares", () => {
 
   test("the board is the whole squares within the frame, less blocked squares outside it", () => {
     const { frame } = fitToSquares(
-      { ...STAGE, frame: { x: 230, y: 100, width: 400, height: 250 } },
+      { ...BOARD_FRAME, frame: { x: 230, y: 100, width: 400, height: 250 } },
       { hasSquares: true },
     );
     expect(frame).toEqual({ x: 300, y: 100, width: 300, height: 200 });
     expect(
       boardOf({
-        ...STAGE,
+        ...BOARD_FRAME,
         frame,
         layout: {
           blocked: [
@@ -79,7 +79,7 @@ describe("squares", () => {
 
   test("newcomers avoid blocked squares and stay on the board", () => {
     const { battle } = viewOf(field([], { board: { width: 4, height: 3, blocked: [[0, 1]] } }));
-    expect(entrySquare(battle, STAGE, centre([9, -5]))).toEqual([3, 0]);
+    expect(entrySquare(battle, BOARD_FRAME, centre([9, -5]))).toEqual([3, 0]);
     const squares = musterSquares(
       battle,
       Array.from({ length: 60 }, (_, index) => `side ${index % 5}`),
@@ -104,7 +104,7 @@ describe("tokens", () => {
       const boxes = new Map(
         [...arranged(view)].filter(([id]) => id !== "spy").map(([id, at]) => [id, { ...at, width: 100, height: 100 }]),
       );
-      return [boxes, presenter.decorate(view, STAGE, boxes, view.battle.units[0]), presenter.prompts(view)];
+      return [boxes, presenter.decorate(view, BOARD_FRAME, boxes, view.battle.units[0]), presenter.prompts(view)];
     };
     expect(picture([red("spy", "infantry", [3, 3], { hidden: true }), ...crowd(1)])).toEqual(picture(crowd(1)));
   });
@@ -155,14 +155,14 @@ describe("tokens", () => {
     ],
   ])("a drag %s", (_name, options, stops, path, code) => {
     const view = viewOf(field([blue("t", "tank", [5, 5]), red("i", "infantry", [6, 5])], { options }));
-    const { command } = presenter.drop(view, STAGE, view.battle.units[0], stops.map(centre));
+    const { command } = presenter.drop(view, BOARD_FRAME, view.battle.units[0], stops.map(centre));
     expect(command.path).toEqual(path);
     expect(check(view.battle, command).error?.code).toBe(code);
   });
 });
 
 describe("sheets and prompts", () => {
-  test.each([...BUILT_IN_TYPES.keys()])("every figure and correction of %s is worded and works", (type) => {
+  test.each([...BUILT_IN_TYPES.keys()])("every stat and correction of %s is worded and works", (type) => {
     const view = viewOf(field([blue("u", type, [0, 0], { player: "p" })], { options: { facing: true } }));
     const [unit] = view.battle.units;
     expect(presenter.stats(view, unit)[0].value).toBe(WORDS.ground.type[type]);

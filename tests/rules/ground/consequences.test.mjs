@@ -155,13 +155,13 @@ describe("special actions", () => {
       ["move", -5, { move: 0 }],
       ["attack", 2, { attack: 2 }],
       ["defense", 3, { dc: 11 }],
-    ].map(([stat, amount, figures]) => [
+    ].map(([stat, amount, stats]) => [
       `a change to ${stat} lasts through the next round`,
       camp,
       buff(stat, amount),
       round,
       end("m", "t"),
-      has("t", figures),
+      has("t", stats),
       end("x"),
       has("t", { move: 2, attack: 0, dc: 8 }),
     ]),

@@ -129,11 +129,7 @@ describe("masteries", () => {
       ["subcapital", { move: 4, attack: 1, dc: 11 }],
       ["corvette", { move: 5, attack: 2, dc: 11 }],
       ["capital", { move: 5, attack: 2, dc: 11 }],
-    ].map(([type, figures]) => [
-      type,
-      field([blue("u", type, [0, 0], { masteries })], { unitTypes }),
-      has("u", figures),
-    ]),
+    ].map(([type, stats]) => [type, field([blue("u", type, [0, 0], { masteries })], { unitTypes }), has("u", stats)]),
   );
   scripts([
     [

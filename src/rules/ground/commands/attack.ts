@@ -18,7 +18,10 @@ type Planned = Plan<GroundBattle> | Refusal;
 
 const firstOf = (problems: readonly (Problem | undefined)[]): Problem | undefined => problems.find(Boolean);
 
-/** G8. `isFirst` is false for the later attacks of one command too. */
+/**
+ * Heavy weapons attack their own square only as the turn's one attack, and cannot fire out of a square that hostile
+ * infantry shares. `isFirst` is false for a command with several attacks too.
+ */
 function heavyWeaponsObjection(
   battle: GroundBattle,
   unit: Placed,
@@ -73,11 +76,13 @@ function aimObjection(
 }
 
 /** A passenger is as hidden as its carrier. */
-export const isConcealed = (battle: GroundBattle, unit: Placed): boolean =>
-  unit.hidden || !!findUnit(battle, unit.aboard ?? "")?.hidden;
+export const isConcealed = (battle: GroundBattle, { hidden, aboard }: Placed): boolean =>
+  hidden || (aboard !== null && findUnit(battle, aboard)?.hidden === true);
 
-const spotterOf = (battle: GroundBattle, unit: Placed, at: Square): string | null =>
-  (hasTrait(battle, unit, "artillery") && spottedFor(battle, unit).get(keyOf(battle, at))?.spotter) || null;
+function spotterOf(battle: GroundBattle, unit: Placed, at: Square): string | null {
+  if (!hasTrait(battle, unit, "artillery")) return null;
+  return spottedFor(battle, unit).get(keyOf(battle, at))?.spotter ?? null;
+}
 
 /** Each target named is one attack and one roll. */
 function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], boarding: boolean): Planned {
@@ -169,7 +174,7 @@ export const attackCommands = {
     const target = chance.mover.id;
     const odds = oddsAgainst(battle, chance.asked, chance.mover);
     return {
-      dice: Number(take),
+      dice: take ? 1 : 0,
       details: { ...odds, target },
       apply(draft, [die = 0]) {
         groundMove.answer(draft, move, [unit.id]);

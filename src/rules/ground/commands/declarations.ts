@@ -30,7 +30,7 @@ const lockObjection = (battle: GroundBattle): Problem | undefined =>
 const refuseUnknownType = (battle: GroundBattle, id: string | undefined): Refusal | undefined =>
   id === undefined || typesOf(battle).has(id) ? undefined : invalid("unknownType", { id });
 
-/** A unit whose figures change keeps its wounds and its spent attacks, but does not fall. */
+/** A unit whose stats change keeps its wounds and its spent attacks, but does not fall. */
 function refitted(before: GroundBattle, old: GroundUnit, battle: GroundBattle, unit: GroundUnit): GroundUnit {
   const hp = isActive(old) ? Math.max(1, fullHp(battle, unit) - (fullHp(before, old) - old.hp)) : old.hp;
   const gained = unit.acting && unit.attacks ? typeOf(battle, unit).attacks - typeOf(before, old).attacks : 0;

@@ -72,7 +72,7 @@ export const movementCommands = {
       objection: (isFree ? undefined : noMoveLeft(unit)) ?? tooSharp,
       apply(draft) {
         const marks = unit.marks.filter((mark) => mark !== "mayTurn");
-        draft.update(unit.id, { heading, marks, moves: Math.max(0, unit.moves - Number(!isFree)) });
+        draft.update(unit.id, { heading, marks, moves: isFree ? unit.moves : Math.max(0, unit.moves - 1) });
         draft.emit({ type: "turned", unit: unit.id, heading });
       },
     };
