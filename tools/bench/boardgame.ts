@@ -14,10 +14,17 @@ interface Library {
 
 /** boardgame.io's reducer, on a game with these units whose only move sets one unit's place and checks nothing. */
 export function boardgameMoves(units: readonly Unit[], count: number): Trial {
+  // In any other mode it checks after each move that the state can be serialised, which is several times slower.
+  process.env.NODE_ENV = "production";
   const library: Library = createRequire(import.meta.url)("boardgame.io/internal");
   const game = {
     setup: () => JSON.parse(JSON.stringify({ units })),
-    moves: { move: ({ G }: State, index: number, at: string) => void Object.assign(G.units[index] ?? {}, { at }) },
+    moves: {
+      move({ G }: State, index: number, at: string): void {
+        const unit = G.units[index];
+        if (unit) unit.at = at;
+      },
+    },
   };
   const reduce = library.CreateGameReducer({ game });
   const action = (index: number): object => ({

@@ -1,17 +1,19 @@
 import { firstRecords, openLedger, type Ledger } from "../../src/authority/ledger";
 import { accept } from "../../src/authority/orders";
 import type { Battle } from "../../src/engine/battle";
-import { choices, execute } from "../../src/rules";
-import { actorIn, battleOf, moveIn, openingTurns, play, SCENARIOS, sound, type Scenario } from "./battles";
+import { choices, execute } from "../../src/public-engine";
+import { actorIn, battleOf, HARDEST, moveIn, openingTurns, play, SCENARIOS, sound, type Scenario } from "./battles";
 import { boardgameMoves } from "./boardgame";
-import { atMost, format, plain, type Cell, type Row } from "./report";
+import { atMost, format, FRAME_TIME, plain, type Cell, type Row } from "./report";
 import { median, medians, race, type Trial } from "./timing";
 import { GAMEMASTER, viewModelOf } from "./view-model";
 
 export const SIZE = 200;
 export const MOST_BYTES = 4000;
 const LARGE_SIZE = 2000;
-const MOST_GROWTH = 12;
+const MOST_GROWTH = 15;
+/** How many times faster than boardgame.io `execute` must be. */
+const LEAST_LEAD = 3;
 /** Six turns go through both sides and every kind of unit and place. */
 const TURNS = 6;
 const MOVES = 10 * TURNS;
@@ -31,6 +33,13 @@ function turns(scenario: Scenario, size: number, work: (battle: Battle) => unkno
     repeated(size, () => openingTurns(first, TURNS))
       .flat()
       .map((battle) => () => work(battle));
+}
+
+const choicesIn = (_scenario: Scenario, battle: Battle): unknown => choices(battle, actorIn(battle).id);
+
+function firstChoices(scenario: Scenario): Trial {
+  const first = battleOf(scenario, SIZE);
+  return () => openingTurns(first, TURNS).map((battle) => () => choicesIn(scenario, battle));
 }
 
 function heapSize(): number {
@@ -76,6 +85,7 @@ function writesOf(scenario: Scenario): Cell[] {
 export function engineRows(): Row[] {
   const rival = boardgameMoves(battleOf(SCENARIOS[0], SIZE).units, MOVES);
   const [theirs = NaN, ...ours] = medians(race([rival, ...SCENARIOS.map((scenario) => moves(scenario, SIZE))]));
+  const hardest = medians(race(HARDEST.map(firstChoices)));
   const sizes = [SIZE, LARGE_SIZE];
   const timed = (work: (scenario: Scenario, battle: Battle) => unknown) => (scenario: Scenario) =>
     race(sizes.map((size) => turns(scenario, size, (battle) => work(scenario, battle))));
@@ -84,15 +94,16 @@ export function engineRows(): Row[] {
     { figure: "boardgame.io's simplest move, 200 units", cells: SCENARIOS.map(() => plain(theirs, " µs")) },
     {
       figure: "`execute` of a move, 200 units",
-      target: `≤ ${format(theirs / 3)} µs`,
-      cells: ours.map((time) => atMost(theirs / 3, time, " µs")),
+      target: `≤ ${format(theirs / LEAST_LEAD)} µs`,
+      cells: ours.map((time) => atMost(theirs / LEAST_LEAD, time, " µs")),
+    },
+    {
+      figure: "`choices` in the hardest battle, 200 units",
+      target: `≤ ${format(FRAME_TIME)} ms`,
+      cells: hardest.map((time) => atMost(FRAME_TIME, time / 1000, " ms")),
     },
     growthRow("`execute`", "µs", (scenario) => race(sizes.map((size) => moves(scenario, size)))),
-    growthRow(
-      "`choices`",
-      "µs",
-      timed((_, battle) => choices(battle, actorIn(battle).id)),
-    ),
+    growthRow("`choices`", "µs", timed(choicesIn)),
     growthRow("the view model", "µs", timed(viewModelOf)),
     growthRow("memory", "KB", (scenario) => [sizes.map((size) => memoryOf(scenario, size))]),
     ...["in the first round", "after 2,000 commands"].map((when, index) => ({

@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import type { CDPSession, Page } from "playwright-core";
 import { battleOf, play, SCENARIOS, type Scenario } from "./battles";
 import { SIZE } from "./engine";
-import { atMost, format, plain, type Cell, type Row } from "./report";
+import { atMost, format, FRAME_TIME, plain, type Cell, type Row } from "./report";
 import { median } from "./timing";
 import { loadDriver, MODULE_ID, submitScript, worldOf } from "./world";
 
@@ -12,7 +12,6 @@ interface BrowserTable {
   close(): Promise<void>;
 }
 
-const FRAME_TIME = 1000 / 60;
 const WARM_UP = 8;
 const COMMANDS = 41;
 /** Lets tokens stop sliding, and the module's own delays run out. */
@@ -99,7 +98,7 @@ export async function redrawRows(): Promise<Row[]> {
       target: `≤ ${format(FRAME_TIME)} ms`,
       cells: measured.map(({ redraw }) => redraw),
     },
-    { figure: `The same, slowest of ${COMMANDS} commands`, cells: measured.map(({ slowest }) => slowest) },
+    { figure: `The same, worst of ${COMMANDS} commands`, cells: measured.map(({ slowest }) => slowest) },
     { figure: `Calls in ${IDLE_FRAMES} idle frames`, target: "0", cells: measured.map(({ idle }) => idle) },
     { figure: "The same, on another scene", target: "0", cells: measured.map(({ elsewhere }) => elsewhere) },
   ];

@@ -10,6 +10,9 @@ export interface Row {
   readonly cells: readonly Cell[];
 }
 
+/** In milliseconds, at 60 frames a second. */
+export const FRAME_TIME = 1000 / 60;
+
 export const format = (value: number): string => Number(value.toPrecision(3)).toLocaleString("en");
 
 export const plain = (value: number, unit: string): Cell => ({ text: `${format(value)}${unit}` });
@@ -20,7 +23,7 @@ export function atMost(limit: number, value: number, unit: string = "", note: st
 
 export function markdown(columns: readonly string[], rows: readonly Row[]): string {
   const show = ({ text, missed }: Cell): string => (missed ? `**MISSED** ${text}` : text);
-  const header = ["Stat", "Target", ...columns];
+  const header = ["Figure", "Target", ...columns];
   const body = rows.map(({ figure, target = "", cells }) => [figure, target, ...cells.map(show)]);
   const widths = header.map((_, column) => Math.max(...[header, ...body].map((line) => line[column]?.length ?? 0)));
   const rule = widths.map((width) => "-".repeat(width));

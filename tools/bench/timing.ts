@@ -28,7 +28,7 @@ export function race(trials: readonly Trial[]): number[][] {
 }
 
 export const median = (values: readonly number[]): number =>
-  [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
+  [...values].sort((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 
 export const medians = (rounds: readonly (readonly number[])[]): number[] =>
   (rounds[0] ?? []).map((_, trial) => median(rounds.map((times) => times[trial] ?? NaN)));
