@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { firstRecords, openLedger } from "../../src/authority/ledger";
 import { check, choices, createBattle, execute, rangeBetween, summarize } from "../../src/public-engine";
 import { BATTLES } from "../authority/battles.mjs";
 
@@ -84,4 +85,13 @@ test.each([
   const ask = () => check(battle, { unit: "a", ...command })[field];
   ask().length = 0;
   expect(ask()).not.toEqual([]);
+});
+
+test("editing a battle that was read from storage changes no later reading", () => {
+  const records = firstRecords(createBattle(LINES).battle);
+  const { ledger } = openLedger(records);
+  const expected = structuredClone(ledger);
+  ledger.battle.units[0].at = "far";
+  ledger.head.logged = 7;
+  expect(openLedger(records).ledger).toEqual(expected);
 });
