@@ -3,7 +3,7 @@
  * by identity. That is safe because we never change a battle in place, and public-engine.ts gives each of a macro's
  * calls a new one. Each use needs a benchmark row that fails without it; docs/performance.md lists them.
  */
-export function memoize<First extends object, Value, Second extends object | void = void>(
+export function memoize<First extends object, Value, Second = void>(
   compute: (first: First, second: Second) => Value,
 ): (first: First, second: Second) => Value {
   let latest: { readonly first: First; readonly second: Second; readonly value: Value } | undefined;

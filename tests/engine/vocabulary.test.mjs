@@ -43,7 +43,7 @@ const sampleFile = (index) => `src/sample-${index}.ts`;
 /** The source as the compiler sees it, with a file for each sample, and a language file that lacks some words. */
 function compile() {
   const language = JSON.parse(ts.sys.readFile("lang/en.json"));
-  for (const [part, name] of REMOVED_WORDS) delete language.BATTLEZONES[part][name];
+  for (const [part, name] of REMOVED_WORDS) language.BATTLEZONES[part][name] = undefined;
   const replaced = new Map([[resolve("lang/en.json"), JSON.stringify(language)]]);
   SAMPLES.forEach(([, type, value], index) => {
     replaced.set(resolve(sampleFile(index)), `${IMPORTS} export const sample: ${type} = ${value};`);

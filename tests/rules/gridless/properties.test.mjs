@@ -125,8 +125,8 @@ test("random play never stalls, keeps range symmetric and survives storage", () 
       expect(outcome.error).toEqual(check(battle, command).error);
       if (!outcome.ok) continue;
       outcome.events.forEach(({ type }) => seen.add(type));
-      battle = throughJson(outcome.battle);
-      expect(openBattle(battle).battle).toEqual(outcome.battle);
+      battle = outcome.battle;
+      expect(openBattle(throughJson(battle)).battle).toEqual(battle);
       expectSymmetry(battle);
     }
   });
