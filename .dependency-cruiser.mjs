@@ -17,10 +17,13 @@ const FOUNDRY_ORDER = [
   ["neighbours"],
   ["scene"],
   ["combat"],
+  ["sync"],
+  ["runner"],
   ["ui"],
   ["canvas"],
   ["apps"],
   ["systems", "gridless", "ground", "table-check", "self-check"],
+  ["api.ts", "hooks.ts"],
   ["main.ts"],
 ];
 
@@ -43,9 +46,18 @@ const foundryRules = FOUNDRY_ORDER.flatMap((row, index) => {
   }));
 });
 
+const unlistedRule = (name, folder, parts) => ({
+  name,
+  comment: `Give this part of ${folder} a place in .dependency-cruiser.mjs and docs/architecture.md.`,
+  from: { path: `^${folder}/`, pathNot: within(folder, parts) },
+  to: {},
+});
+
 const rules = [
   ...layerRules,
+  unlistedRule("layers", "src", Object.keys(LAYERS)),
   ...foundryRules,
+  unlistedRule("foundry-order", "src/foundry", FOUNDRY_ORDER.flat()),
   {
     name: "rule-sets-apart",
     comment: "A rule set may import only the engine.",

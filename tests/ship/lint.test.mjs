@@ -16,7 +16,6 @@ const FORMS = {
   reExport: (path) => `export * from "${path}";`,
 };
 
-const LAYERS = ["foundry", "roll20", "presentation", "authority", "systems", "rules", "engine"];
 const MAY_IMPORT = {
   foundry: ["presentation", "authority", "systems", "rules", "engine"],
   roll20: ["presentation", "authority", "systems", "rules", "engine"],
@@ -27,23 +26,30 @@ const MAY_IMPORT = {
   engine: [],
 };
 
+const LAYERS = Object.keys(MAY_IMPORT);
+const folderOf = (layer) => (layer === "foundry" ? "src/foundry/core" : `src/${layer}`);
+
+const FOUNDRY_FOLDERS = ["core", "neighbours", "scene", "combat", "sync", "runner", "ui", "canvas", "apps", "ground"];
+
 /** Each is a folder that imports, a folder that it imports from, and the rule that this breaks, if any. */
 const IMPORTS = [
   ...LAYERS.flatMap((from) =>
-    LAYERS.map((to) => [`src/${from}`, `src/${to}`, to === from || MAY_IMPORT[from].includes(to) ? null : "layers"]),
+    LAYERS.map((to) => [folderOf(from), folderOf(to), to === from || MAY_IMPORT[from].includes(to) ? null : "layers"]),
   ),
   ["src/foundry/core", "tools", "layers"],
   ["src/rules/lines", "src/rules/ground", "rule-sets-apart"],
   ["src/rules/lines", "src/rules", "rule-sets-apart"],
   ["src/rules/lines", "src/rules/lines", null],
   ["src/rules", "src/rules/lines", null],
-  ["src/foundry/core", "src/foundry/apps", "foundry-order"],
-  ["src/foundry/apps", "src/foundry/core", null],
-  ["src/foundry/apps", "src/foundry/ground", "foundry-order"],
-  ["src/foundry/ground", "src/foundry/apps", null],
+  ...FOUNDRY_FOLDERS.slice(1).flatMap((higher, index) => [
+    [`src/foundry/${higher}`, `src/foundry/${FOUNDRY_FOLDERS[index]}`, null],
+    [`src/foundry/${FOUNDRY_FOLDERS[index]}`, `src/foundry/${higher}`, "foundry-order"],
+  ]),
   ["src/foundry/ground", "src/foundry/gridless", "foundry-order"],
   ["src/foundry/ground", "src/foundry/unlisted", "foundry-order"],
   ["src/foundry/ground", "src/foundry", "foundry-order"],
+  ["src/foundry/unlisted", "src/foundry/core", "foundry-order"],
+  ["src/unlisted", "src/engine", "layers"],
 ];
 
 const CIRCLES = ["src/engine", "tools"].flatMap((folder) => Object.keys(FORMS).map((form) => [folder, form]));
