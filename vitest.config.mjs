@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** These import the source, so they need no build. */
-const CORE = ["tests/{engine,rules,authority,presentation,systems}/**/*.test.mjs", "tests/language.test.mjs"];
+const CORE = ["tests/{engine,rules,authority,presentation,systems}/**/*.test.mjs"];
 
 /** These reach what differs in Foundry 14, and do not name a version themselves. docs/releasing.md lists what differs. */
 const AGAIN_AS_14 = {

@@ -1,59 +1,60 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import language from "../lang/en.json";
+import { compare, keysIn, wantedKeys } from "./language/compare.mjs";
+import { FILLINGS, NEVER_ASKED } from "./language/holes.mjs";
+import { scan } from "./language/scan.mjs";
 
-function flatten(tree, prefix = "") {
-  return Object.entries(tree).flatMap(([name, value]) =>
-    typeof value === "string" ? [prefix + name] : flatten(value, `${prefix}${name}.`),
-  );
-}
+const { asked, words } = scan(".");
+const wanted = wantedKeys(asked);
+const keys = keysIn(language.BATTLEZONES);
 
-function textIn(folder, extension) {
-  const files = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(extension));
-  return files.map((file) => readFileSync(`${folder}/${file}`, "utf8")).join("\n");
-}
-
-const keys = new Set(flatten(JSON.parse(readFileSync("lang/en.json", "utf8")).BATTLEZONES));
-const source = `${textIn("src", ".ts")}\n${textIn("templates", ".hbs")}`.replaceAll("BATTLEZONES.", "");
-const found = (pattern, text = source) => [...new Set([...text.matchAll(pattern)].map((match) => match[1]))];
-
-// Keys that are put together at run time are held by the practice table, which reports any that is missing.
-test.each([
-  ["spelled out", /(?:\bt\(\s*|bzText )["']([\w.]+)["']/g, ""],
-  ["of a refusal", /\bcode: "(?!invalid")(\w+)"/g, "refusal."],
-  ["of malformed input", /\binvalid\("(\w+)"/g, "invalid."],
-])("every key %s exists", (_name, pattern, prefix) => {
-  const wanted = found(pattern).map((name) => prefix + name);
-  expect(wanted.length).toBeGreaterThan(10);
-  expect(wanted.filter((key) => !keys.has(key) && !keys.has(`roll20.instead.${key}`))).toEqual([]);
+test("the language file has every key that the code asks for, and no other", () => {
+  expect(compare(wanted, keys), "A key with a * needs a row in tests/language/holes.mjs").toEqual({
+    missing: [],
+    dead: [],
+  });
 });
 
-test("every key is used, whole or as a known prefix with words that the source holds", () => {
-  const literals = new Set(found(/["']([\w.]+)(?=["'])/g));
-  const words = new Set(found(/(\w+)/g));
-  const templates = found(/`(\w[\w.]*\.\w*\$\{[^`]*)`/g).map(
-    (template) =>
-      new RegExp(
-        `^${template
-          .replace(/\$\{.*?\}/g, "\0")
-          .replace(/[^\w\0]/g, "\\$&")
-          .replaceAll("\0", "(.+)")}$`,
-      ),
-  );
-  const prefixes = [...literals].map(
-    (literal) => new RegExp(`^${literal.replace(/\.$/, "").replaceAll(".", "\\.")}\\.(\\w+)$`),
-  );
-  const isJoined = (word) => {
-    const [, stem, ending] = /^([a-z]+)(\d|[A-Z]\w+)$/.exec(word) ?? [];
-    return words.has(stem) && (source.includes(`}${ending}\``) || source.includes(`${stem}\${`));
-  };
-  const isKnown = (word) => words.has(word) || isJoined(word);
-  const isBuilt = (key, pattern) =>
-    pattern
-      .exec(key)
-      ?.slice(1)
-      .every((part) => part.split(".").every(isKnown));
-  const unused = [...keys].filter(
-    (key) => !literals.has(key) && ![...templates, ...prefixes].some((pattern) => isBuilt(key, pattern)),
-  );
-  expect(unused).toEqual([]);
+test("the lists of holes.mjs hold nothing that has left the code", () => {
+  expect([...Object.keys(FILLINGS), ...NEVER_ASKED].filter((key) => !asked.has(key))).toEqual([]);
+  const fillings = Object.values(FILLINGS).flatMap((list) => list.join(" ").match(/[a-z]+/gi) ?? []);
+  expect(fillings.filter((word) => !words.has(word))).toEqual([]);
+});
+
+test("deleting any one key is noticed", () => {
+  const isNoticed = (key) =>
+    compare(
+      wanted,
+      keys.filter((other) => other !== key),
+    ).missing.length > 0;
+  // Where Roll20 rewords a key that Foundry has too, it can fall back on Foundry's words.
+  const isRewording = (key) => key.startsWith("roll20.instead.") && keys.includes(key.replace("roll20.instead.", ""));
+  expect(keys.filter((key) => !isNoticed(key) && !isRewording(key))).toEqual([]);
+});
+
+test.each(["unit", "neverUsed"])("a dead key named %s is noticed in every group", (name) => {
+  const added = [...new Set(keys.map((key) => key.replace(/\w+$/, name)))].filter((key) => !keys.includes(key));
+  expect(added.length).toBeGreaterThan(50);
+  expect(compare(wanted, [...keys, ...added]).dead).toEqual(added);
+});
+
+test("keys are followed through types, variables and calls, and comments do not count", () => {
+  const root = mkdtempSync(join(tmpdir(), "battle-zones-language-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  for (const folder of ["src", "templates"]) mkdirSync(join(root, folder));
+  const script = `
+    // t("comment")
+    const unused = "string";
+    const typed = (side: "left" | "right") => t(\`typed.\${side}\`);
+    const passed = (name: string) => t(\`passed.\${name}\`);
+    passed(Math.random() ? "yes" : "no");
+    ["one"].map((name) => view.t(\`listed.\${name}\`));
+    const open = (name: string) => \`BATTLEZONES.open.\${name}\`;`;
+  writeFileSync(join(root, "src/a.ts"), script);
+  writeFileSync(join(root, "templates/a.hbs"), `{{! bzText "comment" }}{{bzText (ifThen a "b" (concat "c." d))}}`);
+  const expected = "typed.left typed.right passed.yes passed.no listed.one open.* b c.*";
+  expect(scan(root).asked).toEqual(new Set(expected.split(" ")));
 });

@@ -1,75 +1,74 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { join } from "node:path";
 import Handlebars from "handlebars";
-
-// Through `require`, which is far quicker than having Node work out its exports.
-const ts = createRequire(import.meta.url)("typescript");
+import ts from "./typescript.mjs";
+import { HOLE, joinings, valueFinder } from "./values.mjs";
 
 const PREFIX = "BATTLEZONES.";
-/** Stands for the part of a key that is known only at run time. */
-export const HOLE = "*";
 
-/** The texts that an expression may give: both sides of a condition, with a hole for whatever is computed. */
-function textsOf(node) {
-  if (ts.isStringLiteralLike(node)) return [node.text];
-  if (ts.isConditionalExpression(node)) return [...textsOf(node.whenTrue), ...textsOf(node.whenFalse)];
-  if (!ts.isTemplateExpression(node)) return [];
-  return [[node.head, ...node.templateSpans.map(({ literal }) => literal)].map(({ text }) => text).join(HOLE)];
+// Without Foundry's types, which take far longer to load than all the rest.
+const OPTIONS = {
+  strict: true,
+  types: [],
+  lib: ["lib.es2023.d.ts"],
+  module: ts.ModuleKind.ESNext,
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
+};
+
+const filesIn = (folder, extension) =>
+  readdirSync(folder, { recursive: true })
+    .filter((file) => file.endsWith(extension) && !file.endsWith(".d.ts"))
+    .map((file) => join(folder, file));
+
+function nodesOf(node, nodes = []) {
+  nodes.push(node);
+  ts.forEachChild(node, (child) => void nodesOf(child, nodes));
+  return nodes;
 }
 
 const calleeOf = ({ expression }) => (ts.isPropertyAccessExpression(expression) ? expression.name : expression).text;
 
-function scanScript(source, found) {
-  const visit = (node) => {
-    if (ts.isIdentifier(node)) found.words.add(node.text);
-    for (const text of textsOf(node)) {
-      found.texts.add(text.replace(PREFIX, ""));
-      if (text.startsWith(PREFIX)) found.asked.add(text.slice(PREFIX.length));
-    }
-    if (ts.isCallExpression(node) && node.arguments.length > 0) {
-      const texts = textsOf(node.arguments[0]);
-      if (calleeOf(node) === "t") for (const key of texts) found.asked.add(key);
-      if (calleeOf(node) === "invalid") for (const cause of texts) found.asked.add(`invalid.${cause}`);
-    }
-    if (ts.isPropertyAssignment(node) && node.name.text === "code") {
-      for (const code of textsOf(node.initializer)) if (code !== "invalid") found.asked.add(`refusal.${code}`);
-    }
-    ts.forEachChild(node, visit);
+/** The text that a string or a template literal starts with. */
+const openingOf = (node) => (ts.isStringLiteralLike(node) ? node.text : (node.head?.text ?? ""));
+
+function scanScripts(files) {
+  const program = ts.createProgram(files, OPTIONS);
+  const nodes = files.flatMap((file) => nodesOf(program.getSourceFile(file)));
+  const calls = nodes.filter(ts.isCallExpression);
+  const valuesOf = valueFinder(program.getTypeChecker(), calls);
+  const translated = calls.filter((call) => calleeOf(call) === "t").map((call) => call.arguments[0]);
+  const prefixed = nodes.filter((node) => openingOf(node).startsWith(PREFIX));
+  const named = nodes.filter((node) => ts.isStringLiteralLike(node) || ts.isIdentifier(node));
+  return {
+    asked: [...translated, ...prefixed].flatMap(valuesOf).map((key) => key.replace(PREFIX, "")),
+    words: named.flatMap(({ text }) => text.split(/\W+/)),
   };
-  visit(ts.createSourceFile("source.ts", source, ts.ScriptTarget.Latest));
 }
 
-/** As `textsOf`, for an argument in a template. */
-function templateTextsOf(node) {
+/** The strings that an argument in a template may give. */
+function templateValuesOf(node) {
   if (node.type === "StringLiteral") return [node.value];
-  if (node.path?.original === "ifThen") return node.params.slice(1).flatMap(templateTextsOf);
-  if (node.path?.original !== "concat") return [];
-  return [node.params.map((part) => (part.type === "StringLiteral" ? part.value : HOLE)).join("")];
+  if (node.path?.original === "ifThen") return node.params.slice(1).flatMap(templateValuesOf);
+  return node.path?.original === "concat" ? joinings(node.params.map(templateValuesOf)) : [HOLE];
 }
 
-function scanTemplate(source, found) {
-  const visit = (node) => {
-    if (typeof node !== "object" || node === null) return;
-    for (const text of templateTextsOf(node)) found.texts.add(text);
-    if (node.path?.original === "bzText") for (const key of templateTextsOf(node.params[0])) found.asked.add(key);
-    Object.values(node).forEach(visit);
-  };
-  visit(Handlebars.parse(source));
+function keyArgumentsOf(node) {
+  if (node.path?.original === "bzText") return [node.params[0]];
+  const isToolButton = node.type === "PartialStatement" && node.name.original === "tool";
+  return isToolButton ? node.hash.pairs.filter(({ key }) => key === "name").map(({ value }) => value) : [];
 }
 
-/**
- * Reads code, and never its comments. `asked` holds the keys that it plainly asks for, some with holes. `texts` holds
- * all of its strings, and `words` all of its names and the words of its strings.
- */
-export function scan({ scripts = [], templates = [] }) {
-  const found = { asked: new Set(), texts: new Set(), words: new Set() };
-  for (const source of scripts) scanScript(source, found);
-  for (const source of templates) scanTemplate(source, found);
-  for (const text of found.texts) for (const word of text.split(/\W+/)) found.words.add(word);
-  return found;
+function askedByTemplate(node) {
+  if (typeof node !== "object" || node === null) return [];
+  const own = keyArgumentsOf(node).flatMap(templateValuesOf);
+  return [...own, ...Object.values(node).flatMap(askedByTemplate)];
 }
 
-export function readAll(folder, extension) {
-  const files = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(extension));
-  return files.map((file) => readFileSync(`${folder}/${file}`, "utf8"));
+/** `asked` holds the keys that the code asks for, some with holes, and `words` its names and strings. Comments do not count. */
+export function scan(root) {
+  const { asked, words } = scanScripts(filesIn(join(root, "src"), ".ts"));
+  const templates = filesIn(join(root, "templates"), ".hbs").map((file) =>
+    Handlebars.parse(readFileSync(file, "utf8")),
+  );
+  return { asked: new Set([...asked, ...templates.flatMap(askedByTemplate)]), words: new Set(words) };
 }
