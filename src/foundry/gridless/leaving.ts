@@ -1,23 +1,24 @@
 import { findUnit } from "../../engine/battle";
-import type { Command } from "../../engine/command";
-import { idsIn } from "../../engine/mentions";
+import type { AnyCommand } from "../../rules/commands";
+import { idsIn } from "../../engine/vocabulary";
 import type { View } from "../../presentation/gridless/names";
 import { meleeWarning } from "../../presentation/gridless/prompts";
 import { wordProblem } from "../../presentation/wording";
 import { check } from "../../rules";
 import { isEngaged } from "../../rules/gridless/engagement";
-import type { Fight } from "../fights";
-import { send } from "../hand";
-import { MODULE_ID, t } from "../module";
+import type { Fight } from "../combat/fight";
+import { filledIn } from "../core/filled-in";
+import { MODULE_ID, t } from "../core/module";
+import type { Client } from "../ui/client";
 
-/** Z9 and Z10. A move that would turn tail is asked about first, with Disengage offered where it leads there too. */
-export async function confirmLeaving(fight: Fight, view: View, command: Command): Promise<boolean> {
+/** A move that would turn tail is asked about first, with Disengage offered where it leads there too. */
+export async function confirmLeaving(client: Client, fight: Fight, view: View, command: AnyCommand): Promise<boolean> {
   const { battle } = view;
   const unit = command.type === "move" && !command.override && findUnit(battle, command.unit ?? "");
   const verdict = unit && isEngaged(battle, unit) && check(battle, command);
   if (!verdict || !verdict.ok || idsIn(verdict.provokes).length === 0) return true;
 
-  const disengage = { type: "disengage", unit: unit.id, to: command.to };
+  const disengage = filledIn("disengage", { unit: unit.id, to: command.to });
   const retreat = check(battle, disengage);
   const lines = [meleeWarning(view, idsIn(verdict.provokes))];
   if (!retreat.ok)
@@ -33,6 +34,6 @@ export async function confirmLeaving(fight: Fight, view: View, command: Command)
       { action: "stay", label: t("gridless.melee.stay"), default: true },
     ],
   });
-  if (answer === "disengage") await send(fight, disengage);
+  if (answer === "disengage") await client.send(fight, disengage);
   return answer === "turnTail";
 }

@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { canRedo, canUndo } from "../../authority/history";
 import { canSee } from "../../authority/permission";
-import { isSeating, sidesOf, type Unit } from "../../engine/battle";
 import type { Prompt } from "../../presentation/controls";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import type { Problem } from "../../engine/result";
-import { flagSchema, MAX_TEXT_LENGTH, textSchema } from "../../engine/schemas";
+import type { Problem } from "../../engine/problems";
+import { flagSchema, MAX_TEXT_LENGTH, textSchema, type Fields } from "../../engine/schemas";
 import {
   addLink,
   areasOf,
@@ -98,10 +98,7 @@ const linkEntries = {
   unlink: flagSchema,
 };
 
-function changeLink(
-  layout: Layout,
-  said: v.InferOutput<v.ObjectSchema<typeof linkEntries, undefined>>,
-): Problem | undefined {
+function changeLink(layout: Layout, said: Fields<typeof linkEntries>): Problem | undefined {
   const { id, other, trait, on, first, unlink } = said;
   if (![id, other].every((end) => layout.zones.some((zone) => zone.id === end))) return { code: "areaGone" };
   addLink(layout, [id, other]);

@@ -1,0 +1,112 @@
+import { canBeOverridden } from "../authority/permission";
+import { isWeapon } from "../engine/attacks";
+import type { Battle, Unit } from "../engine/battle";
+import { MAX_TEXT_LENGTH } from "../engine/schemas";
+import { check, checkReach, type Judge } from "../rules";
+import type { Choice, Command } from "../rules/commands";
+import { gridlessMove, type GridlessBattle, type GridlessMove } from "../rules/gridless/state";
+import type { Use } from "../systems/adapter";
+
+/** The command that using an item amounts to, and its verdict. */
+export interface ItemCommand extends Choice {
+  readonly use: Use;
+  /** What gave the verdict: `check`, or `checkReach` for a roll that is outside turns and budgets. */
+  readonly judge: Judge;
+  /** Whether the command is to be sent once the system has rolled. */
+  readonly charged: boolean;
+}
+
+/** An item that cannot be classified still takes an action, but has no reach to judge. */
+const UNKNOWN_USE: Use = { kind: "self", area: false, timing: "action", cost: 1, part: "", label: "" };
+
+const isGridless = (battle: Battle): battle is GridlessBattle => battle.rules === "gridless";
+const pendingMoveIn = (battle: Battle): GridlessMove | null => (isGridless(battle) ? gridlessMove.of(battle) : null);
+
+/** The unit that is turning tail, if this one is asked for a parting attack on it. */
+export function partingTarget(battle: Battle, unit: Unit): string | undefined {
+  const mover = pendingMoveIn(battle)?.unit;
+  return mover && canBeOverridden(battle, { type: "react", unit: unit.id, take: true }) ? mover : undefined;
+}
+
+/** Off its turn a unit may use a weapon, as for an opportunity attack, and whatever its system marks for that. */
+export const isOffTurnUse = ({ kind, timing }: Use): boolean =>
+  isWeapon(kind) || timing === "reaction" || timing === "anytime";
+
+function priceOf(unit: Unit, use: Use): { reaction?: boolean; free?: boolean; cost?: number } {
+  if (!unit.acting && isOffTurnUse(use)) return { reaction: true };
+  return use.timing === "bonus" ? { free: true } : { cost: use.cost };
+}
+
+function commandForUse(
+  battle: Battle,
+  unit: Unit,
+  item: string,
+  use: Use,
+  targets: readonly string[],
+  paid: boolean,
+): ItemCommand {
+  const { kind, range, timing } = use;
+  const charged = (command: Command): ItemCommand => ({
+    use,
+    command,
+    charged: true,
+    judge: check,
+    verdict: check(battle, command),
+  });
+  const reachOnly = (command: Command): ItemCommand => ({
+    use,
+    command,
+    charged: false,
+    judge: checkReach,
+    verdict: checkReach(battle, command),
+  });
+
+  if (!paid && kind !== "self" && timing !== "anytime" && partingTarget(battle, unit)) {
+    return charged({ type: "react", unit: unit.id, kind, item, take: true });
+  }
+  const attack = { type: "attack", unit: unit.id, kind, item } as const;
+  // The parting attack was taken with the plain button, and this is its roll.
+  const move = pendingMoveIn(battle);
+  if (move?.attacked && move.answered.includes(unit.id)) return reachOnly({ ...attack, kind: "self" });
+
+  const aimed = { ...attack, targets, ...(range && { range }), ...(targets.length === 0 && { untargeted: true }) };
+  // The rules know reactions only off the unit's turn, but a system may allow one in it.
+  if (paid || timing === "anytime" || (timing === "reaction" && unit.acting)) return reachOnly(aimed);
+  return charged({ ...aimed, ...priceOf(unit, use) });
+}
+
+/**
+ * Of an item's uses the first that is legal, or else the last, which reaches furthest and so best explains the refusal.
+ * `paid` marks a further roll of a use that was already charged.
+ */
+export function itemCommandFor(
+  battle: Battle,
+  unit: Unit,
+  name: string,
+  uses: readonly Use[],
+  targets: readonly string[],
+  paid: boolean = false,
+): ItemCommand {
+  const commandFor = (use: Use): ItemCommand =>
+    commandForUse(battle, unit, name.slice(0, MAX_TEXT_LENGTH), use, targets, paid);
+  const commands = uses.map(commandFor);
+  return commands.find(({ verdict }) => verdict.ok) ?? commands.pop() ?? commandFor(UNKNOWN_USE);
+}
+
+/** The uses that are, or are not, at a distance, once a roll has said which. All of them if none fits. */
+export function narrowed(uses: readonly Use[], distant: boolean | undefined): readonly Use[] {
+  const fitting = uses.filter(({ kind }) => (kind !== "melee") === distant);
+  return fitting.length > 0 ? fitting : uses;
+}
+
+/** An item's uses, one list for each button. Parts that are alike share one, and the system then asks which is meant. */
+export function buttonsOf(uses: readonly Use[]): Use[][] {
+  const buttons = new Map<string, Use[]>();
+  for (const part of new Set(uses.map((use) => use.part))) {
+    const own = uses.filter((use) => use.part === part);
+    const merged = own.map((use) => ({ ...use, part: "", label: "" }));
+    const likeness = JSON.stringify(merged);
+    buttons.set(likeness, buttons.has(likeness) ? merged : own);
+  }
+  return buttons.size > 0 ? [...buttons.values()] : [[]];
+}
