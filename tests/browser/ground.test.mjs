@@ -107,7 +107,7 @@ test("a GM and two players declare, deploy, ride, shell, eject, improvise and co
   await buttonOf(gm, "Set the terms for Doc Imre").click();
   await formOf(gm).getByRole("combobox", { name: "Mastery" }).selectOption({ label: "Medicine 4" });
   await formOf(gm).getByRole("combobox", { name: "Effect" }).selectOption({ label: "Raise or lower a figure" });
-  await formOf(gm).getByRole("combobox", { name: "Stat" }).selectOption({ label: "Defense" });
+  await formOf(gm).getByRole("combobox", { name: "Figure" }).selectOption({ label: "Defense" });
   await formOf(gm).getByRole("checkbox", { name: /^Mule/ }).check();
   await expectText(formOf(gm), "75%: d20 +4 against DC 10");
   await expectAccessible(gm, "ruling");

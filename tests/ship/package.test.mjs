@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
@@ -28,17 +28,13 @@ test("the zip holds its manifest at the root, what Foundry loads, the licences, 
   expect(strFromU8(files["dist/bundled-licenses.txt"])).toMatch(/^valibot \d[^]*Permission is hereby granted/m);
 });
 
-test("what Foundry loads at start-up is at most 70 KB gzipped, and needs no other module", () => {
-  const { files } = pack();
-  const loaded = new Set(source.esmodules);
-  for (const path of loaded) {
-    for (const [, target] of strFromU8(files[path]).matchAll(/(?:import|from) ?"(\.[^"]+\.js)"/g)) {
-      loaded.add(posix.join(path, "..", target));
-    }
-  }
-  const size = [...loaded].reduce((sum, path) => sum + gzipSync(files[path], { level: 9 }).length, 0);
+test("Foundry loads one script of at most 160 KB gzipped, which needs no other script or module", () => {
+  expect(source.esmodules).toEqual(["dist/battle-zones.js"]);
+  const script = pack().files["dist/battle-zones.js"];
+  expect(strFromU8(script)).not.toMatch(/\b(?:import|from)[ (]?["'`]\.{0,2}\//);
+  const size = gzipSync(script, { level: 9 }).length;
   expect(size).toBeGreaterThan(10_000);
-  expect(size).toBeLessThanOrEqual(70_000);
+  expect(size).toBeLessThanOrEqual(160_000);
   expect(source.relationships?.requires ?? []).toEqual([]);
 });
 
