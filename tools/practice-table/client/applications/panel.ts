@@ -1,9 +1,26 @@
 import { Markup, markup } from "../../shared/html";
-import { parseHTML } from "../dom";
 import { ApplicationV2 } from "./application";
+
+function keepingFocus(content: HTMLElement, redraw: () => void): void {
+  if (!content.contains(document.activeElement)) return redraw();
+  const focusable = (): HTMLElement[] => [...content.querySelectorAll<HTMLElement>("button, input")];
+  const focus = focusable().findIndex((element) => element === document.activeElement);
+  const action = focusable()[focus]?.dataset.action;
+  redraw();
+  const successor = focusable()[focus];
+  if (successor?.dataset.action === action) successor?.focus({ preventScroll: true });
+}
+
+function keepingScroll(content: HTMLElement, redraw: () => void): void {
+  const scrollTop = content.querySelector(".scrollable")?.scrollTop;
+  redraw();
+  if (scrollTop) content.querySelector(".scrollable")?.scrollTo({ top: scrollTop });
+}
 
 /** The base of the table's own interface, which is too small to need template files. */
 export class Panel extends ApplicationV2 {
+  #drawn = { markup: "", html: "" };
+
   _markup(): Markup {
     return markup``;
   }
@@ -14,14 +31,10 @@ export class Panel extends ApplicationV2 {
 
   override _replaceHTML(result: unknown, content: HTMLElement): void {
     if (!(result instanceof Markup)) return;
-    const focusable = (): HTMLElement[] => [...content.querySelectorAll<HTMLElement>("button, input")];
-    const focus = focusable().findIndex((element) => element === document.activeElement);
-    const action = focusable()[focus]?.dataset.action;
-    const scrollTop = content.querySelector(".scrollable")?.scrollTop ?? 0;
-    content.replaceChildren(parseHTML(result.text));
-    Object.assign(content.querySelector(".scrollable") ?? {}, { scrollTop });
-    const successor = focusable()[focus];
-    if (successor?.dataset.action === action) successor?.focus({ preventScroll: true });
+    // Most saves change nothing here, and parsing is much of what a test without a browser costs.
+    if (result.text === this.#drawn.markup && content.innerHTML === this.#drawn.html) return;
+    keepingFocus(content, () => keepingScroll(content, () => (content.innerHTML = result.text)));
+    this.#drawn = { markup: result.text, html: content.innerHTML };
   }
 }
 
