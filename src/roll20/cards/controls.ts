@@ -1,3 +1,4 @@
+import type { Unit } from "../../engine/battle";
 import type { ReceivedCommand } from "../../engine/command";
 import type { Button, Control, Menu, Stat } from "../../presentation/controls";
 import { sideColor } from "../../presentation/sides";
@@ -13,6 +14,7 @@ import { t } from "../text";
 
 const MOST_PIPS = 8;
 const MENU_PAGE_LENGTH = 20;
+const INLINE_STAT = "display:inline-block;margin-right:9px";
 
 export const fightLink = ({ number }: Fight, verb: string, values: object = {}): Html =>
   link(verb, { fight: number, ...values });
@@ -44,9 +46,11 @@ export function commandButton(
   fight: Fight,
   { label, command, pressed, primary }: Omit<Button, "command"> & { command: CommandForm },
 ): Html {
-  return button(label, commandLink(fight, command), pressed ? "pressed" : primary ? "primary" : "plain");
+  const tone = primary ? "primary" : "plain";
+  return button(label, commandLink(fight, command), pressed ? "pressed" : tone);
 }
 
+/** The label of a button that opens a card or asks a question. */
 export const opening = (label: string): string => t("roll20.opens", { label });
 
 /** A menu of up to `most` entries is laid out. A longer one is a button, which `linkTo` makes open it. */
@@ -56,19 +60,13 @@ export function controlsBlock(
   most: number,
   linkTo: (index: number) => Html,
 ): Content {
-  const menus = controls.map(
-    (control) =>
-      "entries" in control &&
-      control.entries.length <= most && [
-        caption(control.label),
-        line(control.entries.map((entry) => commandButton(fight, entry))),
-      ],
-  );
-  const buttons = controls.map((control, index) =>
-    "entries" in control
-      ? !menus[index] && button(opening(control.label), linkTo(index))
-      : commandButton(fight, control),
-  );
+  const menus: Content[] = [];
+  const buttons: Html[] = [];
+  for (const [index, control] of controls.entries()) {
+    if (!("entries" in control)) buttons.push(commandButton(fight, control));
+    else if (control.entries.length > most) buttons.push(button(opening(control.label), linkTo(index)));
+    else menus.push(caption(control.label), line(control.entries.map((entry) => commandButton(fight, entry))));
+  }
   return [menus, line(buttons)];
 }
 
@@ -91,16 +89,8 @@ function valueOf({ value, pips }: Stat): Content {
 
 /** Short stats run on in a line; one that is only a note has a line of its own. */
 export function statsBlock(stats: readonly Stat[]): Content {
-  const short = stats
-    .filter(({ value }) => value)
-    .map((stat) =>
-      element(
-        "span",
-        "display:inline-block;margin-right:9px",
-        aside(stat.label, " "),
-        valueOf(stat),
-        stat.note && aside(` (${stat.note})`),
-      ),
-    );
+  const inline = (stat: Stat): Html =>
+    element("span", INLINE_STAT, aside(stat.label, " "), valueOf(stat), stat.note && aside(` (${stat.note})`));
+  const short = stats.filter(({ value }) => value).map(inline);
   return [line(short), stats.map((stat) => !stat.value && note(strong(stat.label, ": "), stat.note))];
 }
