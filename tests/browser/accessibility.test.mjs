@@ -75,7 +75,7 @@ test.each([13, 14])(
     await gm.page.getByRole("button", { name: "End Combat" }).click();
     await gm.page.getByRole("button", { name: "Yes" }).click();
     await expectStatus(gm, "The fight is over");
-    await expectAccessible(gm, "aftermath");
+    await expectAccessible(gm, "post-combat");
   },
 );
 
@@ -132,7 +132,11 @@ test.each([13, 14])(
     const gm = await table.join("Gamemaster");
     const alice = await table.join("Alice", { reducedMotion: "reduce" });
     for (const tab of [gm, alice]) {
-      await tab.evaluate(() => Hooks.on("moveToken", (token) => (globalThis.glided = token.x !== token._source.x)));
+      await tab.evaluate(() => {
+        const note = (token) => (globalThis.glided = token.x !== token._source.x);
+        // After all listeners, since the module's may be added later than this one.
+        Hooks.on("moveToken", (token) => queueMicrotask(() => note(token)));
+      });
     }
     await gm.page.getByRole("button", { name: "Begin Combat" }).click();
     await buttonOf(gm, "Front line").click();
