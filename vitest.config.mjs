@@ -4,6 +4,9 @@ import { defineConfig } from "vitest/config";
 /** These import the source, so they need no build. */
 const CORE = ["tests/{engine,rules,authority,presentation,systems}/**/*.test.mjs"];
 
+/** Long runs of random play, which take twice as long as all the other core tests together. */
+const LEFT_TO_THE_FULL_RUN = ["tests/rules/*/{properties,random-play}.test.mjs"];
+
 /** These reach what differs in Foundry 14, and do not name a version themselves. docs/releasing.md lists what differs. */
 const AGAIN_AS_14 = {
   unit: ["tests/foundry/{gridless/scene,ground/event,systems/actors}.test.mjs"],
@@ -39,7 +42,7 @@ const asVersion14 = (project) => ({
 });
 
 const PROJECTS_BY_MODE = {
-  quick: [core],
+  quick: [{ ...core, exclude: LEFT_TO_THE_FULL_RUN }],
   full: [unit, browser, asVersion14(unit), asVersion14(browser)],
 };
 
