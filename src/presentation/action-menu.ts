@@ -163,7 +163,9 @@ export function aimedAt(
   return optionOf(view, { command, verdict: check(view.battle, command) }, enforcement);
 }
 
+/** A spell or a touch can take in a whole line or place. */
 export function crowdOptions(view: Perspective, attack: Command, enforcement: Enforcement): ActionOption[] {
+  if (attack.kind !== "spell" && attack.kind !== "touch") return [];
   return (presenterOf(view.battle).crowds?.(view) ?? [])
     .filter(({ ids }) => ids.length > 1)
     .map(({ label, ids }) => ({ ...aimedAt(view, attack, ids, enforcement), label, note: listNames(view, ids) }))

@@ -3,7 +3,7 @@ import { presenterOf } from "../../src/presentation/presenters";
 import { rulesInForce, TURN_ORDER_OPTION } from "../../src/presentation/rules-view";
 import { LINK_TRAITS, METHODS } from "../../src/rules/gridless/board";
 import { RANGES } from "../../src/rules/gridless/state";
-import { MASTERIES } from "../../src/rules/ground/figures";
+import { MASTERIES } from "../../src/rules/ground/stats";
 import { CONSEQUENCES } from "../../src/rules/ground/state";
 import { BUILT_IN_TYPES, CLASSES, TRAITS } from "../../src/rules/ground/unit-types";
 import { TIMINGS } from "../../src/systems/adapter";

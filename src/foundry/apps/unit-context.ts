@@ -37,7 +37,7 @@ function optionsFor({ setup }: Fight, view: Perspective, action: Action): Action
   return [
     ...aimed.map((option) => ({ ...option, label: t("panel.targeted", { targets: option.label }) })),
     ...options.filter(({ legal }) => legal),
-    ...(attack.kind === "spell" || attack.kind === "touch" ? crowdOptions(view, attack, setup.enforcement) : []),
+    ...crowdOptions(view, attack, setup.enforcement),
     ...options.filter(({ legal }) => !legal),
   ];
 }

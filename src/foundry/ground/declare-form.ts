@@ -7,7 +7,7 @@ import { visibleUnits } from "../../presentation/perspective";
 import { sideColor, sideName, sideNamed } from "../../presentation/sides";
 import { wordProblem } from "../../presentation/wording";
 import { execute } from "../../rules";
-import { isBike, MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures";
+import { isBike, MASTERIES, ranksIn, typesOf } from "../../rules/ground/stats";
 import type { GroundUnit } from "../../rules/ground/state";
 import { filledIn } from "../core/filled-in";
 import { t } from "../core/module";

@@ -1,7 +1,7 @@
 import { readSquares, squareName } from "../../presentation/ground/squares";
 import { rangeText } from "../../presentation/ground/stats";
 import { signed, typeName } from "../../presentation/ground/words";
-import { typesOf } from "../../rules/ground/figures";
+import { typesOf } from "../../rules/ground/stats";
 import { isBlocked } from "../../rules/ground/grid";
 import { CONSEQUENCES, type Square } from "../../rules/ground/state";
 import { ANY_RANGE, BUILT_IN_TYPES, CLASSES, TRAITS } from "../../rules/ground/unit-types";

@@ -3,7 +3,7 @@ import { isPresent, type Battle } from "../../engine/battle";
 import { idSchema } from "../../engine/schemas";
 import { hasUnitType } from "../../presentation/ground/layout";
 import { masteriesSchema } from "../../rules/ground/enlist";
-import { typeOf } from "../../rules/ground/figures";
+import { typeOf } from "../../rules/ground/stats";
 import { countsAsSchema, hpSchema, type GroundUnit } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import { flagText, readFlag, type Flag } from "../core/flags";

@@ -2,7 +2,7 @@ import type { Problem } from "../../engine/problems";
 import { invalid, type Result } from "../../engine/result";
 import { listMasteries, typeName } from "../../presentation/ground/words";
 import { wordBareProblem } from "../../presentation/wording";
-import { typesOf } from "../../rules/ground/figures";
+import { typesOf } from "../../rules/ground/stats";
 import { readRoster, type RosterUnit } from "../../rules/ground/roster";
 import { MAX_ROSTER_BYTES } from "../../rules/ground/roster-table";
 import { isTag } from "../core/dom";

@@ -2,7 +2,7 @@ import { sidesOf } from "../../engine/battle";
 import { musterSquares } from "../../presentation/ground/entry";
 import { rectOf } from "../../presentation/ground/geometry";
 import { sideNamed } from "../../presentation/sides";
-import { typesOf } from "../../rules/ground/figures";
+import { typesOf } from "../../rules/ground/stats";
 import type { RosterUnit } from "../../rules/ground/roster";
 import { fold } from "../../rules/ground/roster-table";
 import type { GroundBattle } from "../../rules/ground/state";

@@ -6,7 +6,7 @@ import { describeGroundChoice, masteryName } from "../../presentation/ground/wor
 import { sideColor } from "../../presentation/sides";
 import { wordProblem } from "../../presentation/wording";
 import { check } from "../../rules";
-import { MASTERIES, ranksIn } from "../../rules/ground/figures";
+import { MASTERIES, ranksIn } from "../../rules/ground/stats";
 import { distance } from "../../rules/ground/grid";
 import type { GroundUnit } from "../../rules/ground/state";
 import { filledIn } from "../core/filled-in";

@@ -21,9 +21,11 @@ export interface SelectedView {
 }
 
 export function selectedView(client: Client, fight: Fight): SelectedView {
-  const view = perspectiveOf(fight);
-  const unit = selectedUnit(view, client.selection.picked);
-  return { view, unit, actions: unit ? actionsFor(view, unit, fight.setup.enforcement) : [] };
+  return client.redraws.share(`selected ${fight.combat.id} ${fight.ledger.head.logged}`, () => {
+    const view = perspectiveOf(fight);
+    const unit = selectedUnit(view, client.selection.picked);
+    return { view, unit, actions: unit ? actionsFor(view, unit, fight.setup.enforcement) : [] };
+  });
 }
 
 /** Where the battle wants the tokens that this tab's user can see. */

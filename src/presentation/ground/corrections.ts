@@ -1,7 +1,7 @@
 import { isPresent, isSeating } from "../../engine/battle";
 import type { Command, CommandOf } from "../../rules/commands";
 import { turningOf } from "../../rules/ground/facing";
-import { fullHp, typeOf, typesOf } from "../../rules/ground/figures";
+import { fullHp, typeOf, typesOf } from "../../rules/ground/stats";
 import { STEPS } from "../../rules/ground/grid";
 import { CONSEQUENCES, type GroundUnit } from "../../rules/ground/state";
 import { MAX_ATTACKS } from "../../rules/ground/unit-types";

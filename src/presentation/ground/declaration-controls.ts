@@ -1,5 +1,5 @@
 import type { CommandOf } from "../../rules/commands";
-import { isBike, MASTERIES, ranksIn } from "../../rules/ground/figures";
+import { isBike, MASTERIES, ranksIn } from "../../rules/ground/stats";
 import type { GroundUnit } from "../../rules/ground/state";
 import type { Button, Control } from "../controls";
 import { consentButtons, typeMenu, upTo } from "./corrections";

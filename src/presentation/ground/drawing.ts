@@ -1,7 +1,7 @@
 import { findUnit } from "../../engine/battle";
 import { check } from "../../rules";
 import { retreatSquares } from "../../rules/ground/casualties";
-import { hasTrait } from "../../rules/ground/figures";
+import { hasTrait } from "../../rules/ground/stats";
 import { isStanding, passengersOf } from "../../rules/ground/presence";
 import { spottedFor } from "../../rules/ground/spotting";
 import type { GroundBattle, GroundUnit, Placed, Square } from "../../rules/ground/state";

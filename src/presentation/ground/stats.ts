@@ -12,7 +12,7 @@ import {
   masteryBonus,
   moveOf,
   typeOf,
-} from "../../rules/ground/figures";
+} from "../../rules/ground/stats";
 import { passengersOf } from "../../rules/ground/presence";
 import type { GroundUnit, StatName } from "../../rules/ground/state";
 import { ANY_RANGE, type UnitType } from "../../rules/ground/unit-types";

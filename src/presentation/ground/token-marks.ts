@@ -1,5 +1,5 @@
 import { turningOf } from "../../rules/ground/facing";
-import { fullHp } from "../../rules/ground/figures";
+import { fullHp } from "../../rules/ground/stats";
 import type { GroundBattle, GroundUnit } from "../../rules/ground/state";
 import type { Perspective } from "../perspective";
 import { centreOf, circleAround, COLORS, cornersOf, label, polygon, type Rect, type Shape } from "../shapes";

@@ -3,7 +3,7 @@ import type { BattleEvent } from "../../engine/events";
 import type { Verdict } from "../../engine/referee";
 import { idsIn } from "../../engine/vocabulary";
 import type { AnyCommand, Choice } from "../../rules/commands";
-import { MASTERIES, typesOf } from "../../rules/ground/figures";
+import { MASTERIES, typesOf } from "../../rules/ground/stats";
 import type { GroundBattle } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import { nameOf, type Perspective, type Translate } from "../perspective";

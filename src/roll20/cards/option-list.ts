@@ -29,8 +29,7 @@ function sortedOptions({ fight, view }: FightView, action: Action): ActionOption
   const { enforcement } = fight.setup;
   const options = optionsOf(view, action, enforcement);
   const first = action.choices[0]?.command;
-  const isArea = first?.kind === "spell" || first?.kind === "touch";
-  const crowds = isArea ? crowdOptions(view, first, enforcement) : [];
+  const crowds = first ? crowdOptions(view, first, enforcement) : [];
   const rank = ({ legal, note }: ActionOption): number => {
     if (!legal) return 2;
     const isEmptySquare = first?.square && !note?.includes("%");

@@ -4,7 +4,7 @@ import { isActive, isPresent } from "../../engine/battle";
 import { check } from "../../rules";
 import type { Command } from "../../rules/commands";
 import { turningOf } from "../../rules/ground/facing";
-import { fullHp } from "../../rules/ground/figures";
+import { fullHp } from "../../rules/ground/stats";
 import type { GroundBattle, GroundUnit } from "../../rules/ground/state";
 import { commandButton } from "../cards/controls";
 import { warning } from "../cards/notices";

@@ -7,7 +7,7 @@ import { declarationControls } from "../../presentation/ground/declaration-contr
 import { hasUnitType } from "../../presentation/ground/layout";
 import { declarationText } from "../../presentation/ground/prompts";
 import { masteryName, typeNameIn } from "../../presentation/ground/words";
-import { MASTERIES, ranksIn, typesOf } from "../../rules/ground/figures";
+import { MASTERIES, ranksIn, typesOf } from "../../rules/ground/stats";
 import { countsAsSchema, hpSchema, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
 import { BUILT_IN_TYPES } from "../../rules/ground/unit-types";
 import { commandButton, fightLink, opening } from "../cards/controls";

@@ -4,7 +4,7 @@ import type { Problem } from "../../engine/problems";
 import { idSchema, idsSchema, textSchema } from "../../engine/schemas";
 import { deployCommand, squareAt } from "../../presentation/ground/geometry";
 import type { CommandOf } from "../../rules/commands";
-import { masteryKey } from "../../rules/ground/figures";
+import { masteryKey } from "../../rules/ground/stats";
 import type { GroundBattle } from "../../rules/ground/state";
 import type { FightView } from "../fight";
 import { boardFrameOf } from "../pages";

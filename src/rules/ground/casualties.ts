@@ -1,6 +1,6 @@
 import { findUnit, isActive } from "../../engine/battle";
 import type { Draft } from "../../engine/draft";
-import { hasTrait, isTroop } from "./figures";
+import { hasTrait, isTroop } from "./stats";
 import { distance, isBlocked, squaresWithin } from "./grid";
 import { isStanding } from "./presence";
 import { groundMove, type GroundBattle, type GroundUnit, type Placed, type Square } from "./state";

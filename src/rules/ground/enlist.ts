@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { BEFORE_SEATING, freshUnit, isSeating, recruitEntries } from "../../engine/battle";
 import { invalid, parse, refuse, type Result } from "../../engine/result";
 import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
-import { fullHp, masteryKey, typesOf } from "./figures";
+import { fullHp, masteryKey, typesOf } from "./stats";
 import { hasFreeSquare, headingTo, refuseOffBoard } from "./grid";
 import { isBarredTo } from "./routes";
 import {

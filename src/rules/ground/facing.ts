@@ -1,4 +1,4 @@
-import { hasTrait, isFoot, ranksIn, typeOf } from "./figures";
+import { hasTrait, isFoot, ranksIn, typeOf } from "./stats";
 import { hasMark, type GroundBattle, type GroundUnit } from "./state";
 
 /** In eighths of a circle: how far a unit may turn in any square, and how far once a turn. */

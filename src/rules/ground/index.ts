@@ -7,7 +7,7 @@ import { resolveCasualties } from "./casualties";
 import { groundCommands, type GroundCommand } from "./commands";
 import { enlist, headingAt, locate, prepare } from "./enlist";
 import { turningOf } from "./facing";
-import { attackOf, dcOf, moveOf } from "./figures";
+import { attackOf, dcOf, moveOf } from "./stats";
 import { distance } from "./grid";
 import { groundEvents, groundProblems } from "./messages";
 import { offers } from "./offers";

@@ -4,7 +4,7 @@ import { retreatSquares } from "./casualties";
 import type { GroundCommand } from "./commands";
 import { isConcealed } from "./commands/attack";
 import { angleBetween, turningOf, turnLimit } from "./facing";
-import { hasTrait, isFoot, isTroop, typeOf } from "./figures";
+import { hasTrait, isFoot, isTroop, typeOf } from "./stats";
 import { distance, isSameSquare, STEPS } from "./grid";
 import { groundUnitsAt, isVisible } from "./presence";
 import { arrivalsOf, isBarredTo } from "./routes";

@@ -2,7 +2,7 @@ import { areHostile, isActive } from "../../engine/battle";
 import { isSeated } from "../../engine/command";
 import { memoize } from "../../engine/memoize";
 import type { Problem } from "../../engine/problems";
-import { isAir, isInfantry } from "./figures";
+import { isAir, isInfantry } from "./stats";
 import { keyOf } from "./grid";
 import type { GroundBattle, GroundUnit, Placed, Square } from "./state";
 

@@ -1,6 +1,6 @@
 import { invalid, type Refusal, type Result } from "../../engine/result";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
-import { MASTERIES, masteryKey } from "./figures";
+import { MASTERIES, masteryKey } from "./stats";
 import { fold, readTable, type Row } from "./roster-table";
 import { MAX_MASTERIES, MAX_RANKS } from "./state";
 import { BUILT_IN_TYPES, MAX_HP, type UnitType } from "./unit-types";

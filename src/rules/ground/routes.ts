@@ -1,7 +1,7 @@
 import { memoize } from "../../engine/memoize";
 import type { Problem } from "../../engine/problems";
 import { angleBetween, turningOf, type Turning } from "./facing";
-import { hasTrait, isAir, moveOf } from "./figures";
+import { hasTrait, isAir, moveOf } from "./stats";
 import { distance, headingTo, isBlocked, isOnBoard, keyOf, stepFrom, STEPS } from "./grid";
 import { counterattackersAt, hostileInfantryAt, isVisible } from "./presence";
 import { hasMark, type GroundBattle, type GroundUnit, type Placed, type Square } from "./state";

@@ -1,6 +1,6 @@
 import { areHostile } from "../../engine/battle";
 import { memoize } from "../../engine/memoize";
-import { isAir } from "./figures";
+import { isAir } from "./stats";
 import { keyOf, squaresWithin } from "./grid";
 import { isInMelee, isStanding } from "./presence";
 import type { GroundBattle, Placed, Square } from "./state";

@@ -1,6 +1,6 @@
 import type { Draft } from "../../engine/draft";
 import type { Problem } from "../../engine/problems";
-import { attackOf, dcOf, hasTrait } from "./figures";
+import { attackOf, dcOf, hasTrait } from "./stats";
 import { isSameSquare } from "./grid";
 import { hasMark, withMarks, type GroundBattle, type GroundUnit, type Mark, type Placed } from "./state";
 

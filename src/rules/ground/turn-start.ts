@@ -1,7 +1,7 @@
 import { idsOf, isActive } from "../../engine/battle";
 import type { Draft } from "../../engine/draft";
 import { AS_SOLO } from "./casualties";
-import { typeOf } from "./figures";
+import { typeOf } from "./stats";
 import { isInMelee, isStanding } from "./presence";
 import type { GroundBattle } from "./state";
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { check, choices, createBattle, execute, summarize } from "../../../src/public-engine";
 import { openBattle } from "../../../src/rules";
 import { groundRules } from "../../../src/rules/ground";
-import { fullHp } from "../../../src/rules/ground/figures";
+import { fullHp } from "../../../src/rules/ground/stats";
 import { BUILT_IN_TYPES, CLASSES, TRAITS } from "../../../src/rules/ground/unit-types";
 
 const IDS = ["a", "b", "c", "d", "e", "f", "__proto__", "constructor"];

@@ -6,7 +6,7 @@ import { invalid, refuse, type Refusal } from "../../../engine/result";
 import type { Plan } from "../../../engine/rule-set";
 import { idSchema, listOf } from "../../../engine/schemas";
 import { marked } from "../../../engine/vocabulary";
-import { attackOf, hasTrait, isFoot, typeOf } from "../figures";
+import { attackOf, hasTrait, isFoot, typeOf } from "../stats";
 import { distance, isSameSquare, keyOf, refuseOffBoard } from "../grid";
 import { consentProblem, groundUnitsAt, hostileInfantryAt, isVisible } from "../presence";
 import { spottedFor, SPOTTING_RANGE } from "../spotting";

@@ -7,7 +7,7 @@ import { invalid, refuse, type Refusal } from "../../../engine/result";
 import { idSchema, listOf, textSchema, type Fields } from "../../../engine/schemas";
 import { unitsField } from "../../../engine/vocabulary";
 import { masteriesSchema } from "../enlist";
-import { fullHp, typeOf, typesOf } from "../figures";
+import { fullHp, typeOf, typesOf } from "../stats";
 import { consequenceSchema, countsAsSchema, hpSchema, type GroundBattle, type GroundUnit, type Square } from "../state";
 import { BUILT_IN_TYPES, defineType, definitionSchema } from "../unit-types";
 

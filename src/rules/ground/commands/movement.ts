@@ -7,7 +7,7 @@ import { listOf } from "../../../engine/schemas";
 import { targetField } from "../../../engine/vocabulary";
 import { retreatSquares } from "../casualties";
 import { angleBetween, turningOf, turnLimit } from "../facing";
-import { hasTrait, isTroop } from "../figures";
+import { hasTrait, isTroop } from "../stats";
 import { isBlocked, isSameSquare, refuseOffBoard } from "../grid";
 import { isInMelee, isStanding, passengersOf } from "../presence";
 import { findRoute, judgePath } from "../routes";

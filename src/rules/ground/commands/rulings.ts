@@ -5,7 +5,7 @@ import { invalid, refuse } from "../../../engine/result";
 import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../../engine/schemas";
 import { sideField, unitsField } from "../../../engine/vocabulary";
 import { objectiveEntries } from "../enlist";
-import { fullHp } from "../figures";
+import { fullHp } from "../stats";
 import { hasFreeSquare, keyOf, refuseOffBoard } from "../grid";
 import { allowanceSchema, squareSchema, type GroundBattle, type Square } from "../state";
 import { MAX_HP } from "../unit-types";

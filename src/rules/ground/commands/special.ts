@@ -14,7 +14,7 @@ import type { Problem } from "../../../engine/problems";
 import { refuse } from "../../../engine/result";
 import type { CommandTraits } from "../../../engine/rule-set";
 import { flagSchema, idSchema, idsSchema, listOf, textSchema, wholeNumber } from "../../../engine/schemas";
-import { fullHp, masteryKey, ranksIn } from "../figures";
+import { fullHp, masteryKey, ranksIn } from "../stats";
 import { refuseOffBoard } from "../grid";
 import { consentProblem } from "../presence";
 import { hasMark, hpSchema, modifierSchema, squareSchema, STATS, type GroundBattle, type GroundUnit } from "../state";
