@@ -2,13 +2,26 @@ import * as v from "valibot";
 import { receivedSchema } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import { problemSchema } from "../engine/problems";
-import { wholeNumber } from "../engine/schemas";
+import { wholeNumber, type Fields } from "../engine/schemas";
+import { excerptSchema } from "../rules/excerpt";
 import type { Ledger } from "./ledger";
 import { readOr, textAt, type Changes } from "./records";
 
 const typedSchema = v.object({ type: v.string() });
 /** An entry may be another release's, so only an event's having a type is checked. */
 const eventSchema = v.custom<BattleEvent>((input) => v.is(typedSchema, input));
+
+/** What happened, with what it takes to tell it later. */
+const accountEntries = {
+  events: v.array(eventSchema),
+  /** The units named here that were hidden at the time. */
+  hidden: v.array(v.string()),
+  /** The sides named here that had only hidden units. */
+  hiddenSides: v.optional(v.array(v.object({ side: v.string(), units: v.array(v.string()) }))),
+  excerpt: v.optional(excerptSchema),
+};
+
+const deedSchema = v.object({ type: v.string(), unit: v.optional(v.string()), units: v.array(v.string()) });
 
 const entrySchema = v.object({
   /** The order's id and its sender's, which together keep an order from being applied twice. */
@@ -19,12 +32,13 @@ const entrySchema = v.object({
   round: wholeNumber(0),
   /** Absent when the host only kept the battle in step with its tracker. */
   command: v.optional(receivedSchema),
-  events: v.array(eventSchema),
-  /** The units named here that were hidden at the time. */
-  hidden: v.array(v.string()),
+  ...accountEntries,
+  /** Of an undo or a redo: the step that it took back or restored. */
+  quoted: v.optional(v.object({ ...accountEntries, deed: v.optional(deedSchema) })),
   waived: v.optional(v.object({ how: v.picklist(["override", "warn", "off"]), problem: problemSchema })),
 });
 
+export type Account = Fields<typeof accountEntries>;
 export type LogEntry = v.InferOutput<typeof entrySchema>;
 export type Waiver = NonNullable<LogEntry["waived"]>;
 
@@ -36,11 +50,18 @@ export function logChanges(ledger: Ledger, { id, by, ...rest }: LogEntry): Chang
   return { [keyOf(ledger, rest.number)]: JSON.stringify({ id, by, ...rest }) };
 }
 
-/** The entries from a number on. One that cannot be read is passed over: the battle does not depend on it. */
+/** Undefined if it is no longer kept, or cannot be read: the battle does not depend on it. */
+export function readEntry(ledger: Ledger, number: number): LogEntry | undefined {
+  return number < oldestKept(ledger)
+    ? undefined
+    : readOr(entrySchema, ledger.records, keyOf(ledger, number), undefined);
+}
+
+/** The entries from a number on. */
 export function readLog(ledger: Ledger, from: number = 0): LogEntry[] {
   const entries: LogEntry[] = [];
   for (let number = Math.max(from, oldestKept(ledger)); number < ledger.head.logged; number++) {
-    const entry = readOr(entrySchema, ledger.records, keyOf(ledger, number), null);
+    const entry = readEntry(ledger, number);
     if (entry) entries.push(entry);
   }
   return entries;

@@ -33,6 +33,12 @@ export function fieldsWith(role: Role, roles: Roles, values: Values): string[] {
   );
 }
 
+export const placesNamedIn = (message: Values): unknown[] =>
+  fieldsWith("place", MESSAGE_ROLES, message).map((name) => message[name]);
+
+export const sidesNamedIn = (message: Values): string[] =>
+  fieldsWith("side", MESSAGE_ROLES, message).flatMap((name) => idsIn(message[name]));
+
 export function unitsNamedIn(roles: Roles, values: Values): string[] {
   return [...fieldsWith("subject", roles, values), ...fieldsWith("aim", roles, values)].flatMap((name) =>
     idsIn(values[name]),

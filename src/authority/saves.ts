@@ -1,15 +1,15 @@
-import { findUnit, type Battle } from "../engine/battle";
+import type { Battle } from "../engine/battle";
 import type { ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import type { Outcome } from "../engine/referee";
 import type { Result } from "../engine/result";
 import { execute } from "../rules";
 import type { Command } from "../rules/commands";
+import { accountOf, quotationOf } from "./accounts";
 import { battleChanges } from "./battle-records";
 import { amendSteps, recordStep } from "./history";
 import type { Head, Ledger } from "./ledger";
-import { logChanges, type LogEntry, type Waiver } from "./log";
-import { MESSAGE_ROLES, unitsNamedIn } from "./mentions";
+import { logChanges, readEntry, type LogEntry, type Waiver } from "./log";
 import type { Participant } from "./permission";
 import type { Changes } from "./records";
 
@@ -36,7 +36,7 @@ export interface Happening {
 
 export function saveOf(ledger: Ledger, { id, sender }: Origin, happening: Happening): Save {
   const { events, changes, command, waived, battle = ledger.battle, steps = ledger.head.steps } = happening;
-  const named = new Set([...events, waived?.problem ?? {}].flatMap((message) => unitsNamedIn(MESSAGE_ROLES, message)));
+  const [retracted] = events.flatMap(({ entry }) => (entry === undefined ? [] : (readEntry(ledger, entry) ?? [])));
   const entry: LogEntry = {
     id,
     by: sender.id,
@@ -44,8 +44,8 @@ export function saveOf(ledger: Ledger, { id, sender }: Origin, happening: Happen
     senderName: sender.name,
     round: Math.min(ledger.battle.round, battle.round),
     command,
-    events: [...events],
-    hidden: [...named].filter((unitId) => findUnit(battle, unitId)?.hidden),
+    ...accountOf({ before: ledger.battle, after: battle, events, command, problem: waived?.problem }),
+    quoted: retracted && quotationOf(retracted, battle),
     waived,
   };
   const head: Head = { ...ledger.head, logged: entry.number + 1, steps };

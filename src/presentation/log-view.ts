@@ -1,7 +1,11 @@
-import type { LogEntry } from "../authority/log";
+import { quotationOf } from "../authority/accounts";
+import type { Account, LogEntry } from "../authority/log";
 import type { BattleEvent } from "../engine/events";
-import type { Perspective } from "./perspective";
-import { wordEvent, wordProblem, type Secrecy } from "./wording";
+import type { Command } from "../rules/commands";
+import { withExcerpt } from "../rules/excerpt";
+import { listNames, type Perspective } from "./perspective";
+import { eventsFor, isDoneOpenly, secrecyIn } from "./secrets";
+import { wordEvent, wordProblem } from "./wording";
 
 export interface LogItem {
   readonly by: string;
@@ -15,35 +19,93 @@ export interface LogRound {
   readonly items: (LogItem & { readonly undone: boolean })[];
 }
 
+type EventTypes = readonly BattleEvent["type"][];
+type Quotation = NonNullable<LogEntry["quoted"]>;
+
 /** The tracker and the panel show these already, so they earn no chat card. */
-const ROUTINE_EVENTS: BattleEvent["type"][] = [
-  "turnStarted",
-  "turnEnded",
-  "roundStarted",
-  "phaseStarted",
-  "seated",
-  "appealed",
-];
+const ROUTINE_EVENTS: EventTypes = ["turnStarted", "turnEnded", "roundStarted", "phaseStarted", "seated", "appealed"];
+/** The log's headings and order say as much. */
+const UNLOGGED_EVENTS: EventTypes = ["turnStarted", "roundStarted"];
+
+/** Commands that may have no event to tell of them. */
+const QUIET_STEPS = [
+  "presetSeat",
+  "setOrder",
+  "rename",
+  "face",
+  "setNote",
+  "defineType",
+  "setTypePublic",
+  "setBlocked",
+  "dropObjective",
+] as const satisfies Command["type"][];
+
+const MOST_QUOTED = 4;
+
+const asOf = (view: Perspective, { excerpt }: Account): Perspective =>
+  excerpt ? { ...view, battle: withExcerpt(view.battle, excerpt) } : view;
+
+const isRetraction = ({ type }: BattleEvent): boolean => type === "undone" || type === "redone";
+
+function linesOf(view: Perspective, account: Account, actor: string | undefined, omit: EventTypes): string[] {
+  const [then, isSecret] = [asOf(view, account), secrecyIn(account, view.viewer)];
+  const events = eventsFor(account, actor, view.viewer).filter(({ type }) => !omit.includes(type));
+  return events.flatMap((event) => wordEvent(then, event, isSecret) || []);
+}
+
+function wordQuietStep(view: Perspective, deed: Quotation["deed"]): string {
+  const type = QUIET_STEPS.find((each) => each === deed?.type);
+  return type ? view.t(`log.step.${type}`, { units: listNames(view, deed?.units ?? []) }) : view.t("log.unknownStep");
+}
+
+/** As much of a step as the viewer was told of when it was taken. Undefined if that is nothing. */
+function wordStep(view: Perspective, quoted: Quotation | undefined): string | undefined {
+  const { t, viewer } = view;
+  const deed = quoted?.deed;
+  const told = (omit: EventTypes): string[] => (quoted ? linesOf(view, quoted, deed?.unit, omit) : []);
+  // A step that only handed the turn on has nothing else to be known by.
+  const isHandover = quoted?.events.every(({ type }) => UNLOGGED_EVENTS.includes(type));
+  const lines = told(isHandover ? ["roundStarted"] : UNLOGGED_EVENTS);
+  if (lines.length === 0) return viewer.isGM ? wordQuietStep(view, deed) : undefined;
+  const step = lines.slice(0, MOST_QUOTED).join(" ");
+  return lines.length > MOST_QUOTED ? t("log.longStep", { step, count: lines.length - MOST_QUOTED }) : step;
+}
+
+function entryLines(view: Perspective, entry: LogEntry, omit: EventTypes): string[] {
+  const retraction = entry.events.find(isRetraction);
+  if (!retraction) return linesOf(view, entry, entry.command?.unit, omit);
+  const step = wordStep(view, entry.quoted);
+  return step ? [view.t(retraction.type === "undone" ? "event.undone" : "event.redone", { step })] : [];
+}
 
 /** Null when the viewer is to know nothing of the entry. */
-export function logItem(view: Perspective, entry: LogEntry, omit: readonly BattleEvent["type"][] = []): LogItem | null {
-  const isSecret: Secrecy = (id) => entry.hidden.includes(id) && !view.viewer.owns(id);
-  const events = entry.events.filter(({ type }) => !omit.includes(type));
-  const lines = events.flatMap((event) => wordEvent(view, event, isSecret) || []);
+export function logItem(view: Perspective, entry: LogEntry, omit: EventTypes = []): LogItem | null {
+  const lines = entryLines(view, entry, omit);
   if (lines.length === 0) return null;
+  const { t, viewer } = view;
   const { waived, command } = entry;
-  const showsWaiver = waived && waived.how !== "off" && !isSecret(command?.unit ?? "");
+  const isSecret = secrecyIn(entry, viewer);
+  const showsWaiver = waived && waived.how !== "off" && isDoneOpenly(entry, viewer);
   return {
-    by: entry.senderName,
+    // The sender's name would say whose hidden unit had acted.
+    by: isSecret(command?.unit ?? "") ? t("title") : entry.senderName,
     lines,
     waived: showsWaiver
-      ? view.t(`log.${waived.how}`, { reason: wordProblem(view, waived.problem, isSecret) })
+      ? t(`log.${waived.how}`, { reason: wordProblem(asOf(view, entry), waived.problem, isSecret) })
       : undefined,
   };
 }
 
 export function chatItem(view: Perspective, entry: LogEntry): LogItem | null {
   return logItem(view, entry, entry.waived ? ROUTINE_EVENTS.filter((type) => type !== "seated") : ROUTINE_EVENTS);
+}
+
+/** What is left to whisper to someone, once everybody has been told `open`. */
+export function beyond(open: LogItem | null, own: LogItem | null): LogItem | null {
+  if (!open || !own) return own;
+  const lines = own.lines.filter((line) => !open.lines.includes(line));
+  const waived = open.waived ? undefined : own.waived;
+  return lines.length > 0 || waived ? { by: own.by, lines, waived } : null;
 }
 
 function undoneEntries(entries: readonly LogEntry[]): Set<unknown> {
@@ -55,11 +117,20 @@ function undoneEntries(entries: readonly LogEntry[]): Set<unknown> {
   return undone;
 }
 
+/** An undo stored in format 1 has only the number of its step. */
+function withQuotations({ battle }: Perspective, entries: readonly LogEntry[]): LogEntry[] {
+  const byNumber = new Map<unknown, LogEntry>(entries.map((entry) => [entry.number, entry]));
+  return entries.map((entry) => {
+    const step = entry.quoted ? undefined : byNumber.get(entry.events.find(isRetraction)?.entry);
+    return step ? { ...entry, quoted: quotationOf(step, battle) } : entry;
+  });
+}
+
 export function logRounds(view: Perspective, entries: readonly LogEntry[]): LogRound[] {
   const undone = undoneEntries(entries);
   const rounds = new Map<number, LogRound>();
-  for (const entry of entries) {
-    const item = logItem(view, entry, ["turnStarted", "roundStarted"]);
+  for (const entry of withQuotations(view, entries)) {
+    const item = logItem(view, entry, UNLOGGED_EVENTS);
     if (!item) continue;
     const title = entry.round === 0 ? view.t("status.seating") : view.t("status.round", { round: entry.round });
     const round = rounds.get(entry.round) ?? { title, items: [] };

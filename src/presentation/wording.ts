@@ -78,5 +78,8 @@ export function wordProblem(view: Perspective, problem: Problem, isSecret: Secre
 export function wordEvent(view: Perspective, event: BattleEvent, isSecret: Secrecy): string | undefined {
   if (isAboutSecret(event, isSecret)) return undefined;
   const values = wordFields(view, event, isSecret);
-  return presenterOf(view.battle).wordEvent?.(view, event, values) ?? view.t(`event.${event.type}`, values);
+  const sentence = presenterOf(view.battle).wordEvent?.(view, event, values) ?? view.t(`event.${event.type}`, values);
+  // Whoever sends an attack chooses its item's name, which need not fit the kind whose reach was judged.
+  const { item, kind } = event;
+  return item && kind ? view.t("deed.judgedAs", { sentence, kind: view.t(`deed.${kind}`) }) : sentence;
 }

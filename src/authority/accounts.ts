@@ -1,0 +1,61 @@
+import { findUnit, idsOf, isPresent, type Battle, type Unit } from "../engine/battle";
+import type { ReceivedCommand } from "../engine/command";
+import type { BattleEvent } from "../engine/events";
+import type { Problem } from "../engine/problems";
+import { excerptOf } from "../rules/excerpt";
+import type { Account, LogEntry } from "./log";
+import { COMMAND_ROLES, MESSAGE_ROLES, placesNamedIn, sidesNamedIn, unitsNamedIn } from "./mentions";
+
+// What the log must know of the moment, to tell a step truly however the battle changes afterwards.
+
+interface Step {
+  readonly before: Battle;
+  readonly after: Battle;
+  readonly events: readonly BattleEvent[];
+  readonly command?: ReceivedCommand | undefined;
+  readonly problem?: Problem | undefined;
+}
+
+const hiddenAmong = (battle: Battle, ids: readonly string[]): string[] =>
+  [...new Set(ids)].filter((id) => findUnit(battle, id)?.hidden);
+
+/** A side still scores when it has lost every unit, but to act or withdraw it must have one in the fight. */
+function unitsBehind({ before, after }: Step, { type }: BattleEvent, side: string): Unit[] {
+  const units = (type === "withdrew" ? before : after).units.filter((unit) => unit.side === side);
+  return type === "withdrew" || type === "phaseStarted" ? units.filter(isPresent) : units;
+}
+
+function hiddenSidesOf(step: Step): Account["hiddenSides"] {
+  const sides = step.events.flatMap((event) =>
+    sidesNamedIn(event).flatMap((side) => {
+      const units = unitsBehind(step, event, side);
+      return units.every(({ hidden }) => hidden) ? [{ side, units: idsOf(units) }] : [];
+    }),
+  );
+  return sides.length > 0 ? sides : undefined;
+}
+
+function unitsIn({ events, command, problem }: Pick<Step, "events" | "command" | "problem">): string[] {
+  const told = [...events, problem ?? {}].flatMap((message) => unitsNamedIn(MESSAGE_ROLES, message));
+  return [...told, ...unitsNamedIn(COMMAND_ROLES, command ?? {})];
+}
+
+export function accountOf(step: Step): Account {
+  const { after, events, problem } = step;
+  const places = [...events, problem ?? {}].flatMap(placesNamedIn);
+  const types = events.map(({ unitType }) => unitType);
+  return {
+    events: [...events],
+    hidden: hiddenAmong(after, unitsIn(step)),
+    hiddenSides: hiddenSidesOf(step),
+    excerpt: excerptOf(after, places, types),
+  };
+}
+
+/** An earlier entry, as an undo or a redo quotes it. What was hidden then stays so, as does what is hidden now. */
+export function quotationOf(entry: LogEntry, battle: Battle): NonNullable<LogEntry["quoted"]> {
+  const { command, events, hiddenSides, excerpt } = entry;
+  const hidden = [...new Set([...entry.hidden, ...hiddenAmong(battle, unitsIn(entry))])];
+  const units = unitsNamedIn(COMMAND_ROLES, command ?? {});
+  return { events, hidden, hiddenSides, excerpt, deed: command && { type: command.type, unit: command.unit, units } };
+}

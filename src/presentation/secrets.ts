@@ -1,0 +1,37 @@
+import type { Account, LogEntry } from "../authority/log";
+import { COMMAND_ROLES, MESSAGE_ROLES, sidesNamedIn, unitsNamedIn } from "../authority/mentions";
+import type { Participant } from "../authority/permission";
+import type { BattleEvent } from "../engine/events";
+import type { Secrecy } from "./wording";
+
+// What one person is not to learn from a log entry.
+
+/** These name nobody, and are nobody's doing. */
+const CLOCK_EVENTS: readonly BattleEvent["type"][] = ["fightStarted", "roundStarted"];
+
+export function secrecyIn(account: Account, viewer: Participant): Secrecy {
+  const hidden = new Set(account.hidden);
+  return (id) => hidden.has(id) && !viewer.owns(id);
+}
+
+/** Leaves out what tells of a hidden side, and the deeds of a hidden `actor` that name nobody. */
+export function eventsFor(account: Account, actor: string | undefined, viewer: Participant): BattleEvent[] {
+  if (viewer.isGM) return account.events;
+  const unknown = (account.hiddenSides ?? []).filter(({ units }) => !units.some((id) => viewer.owns(id)));
+  const isUnseen = secrecyIn(account, viewer)(actor ?? "");
+  return account.events.filter((event) => {
+    const sides = sidesNamedIn(event);
+    if (unknown.some(({ side }) => sides.includes(side))) return false;
+    const namesNobody = sides.length === 0 && unitsNamedIn(MESSAGE_ROLES, event).length === 0;
+    return !(isUnseen && namesNobody) || CLOCK_EVENTS.includes(event.type);
+  });
+}
+
+/** Whether the viewer may know what was done, and so its roll and any rule set aside, and not only what came of it. */
+export function isDoneOpenly(entry: LogEntry, viewer: Participant): boolean {
+  const named = [
+    ...unitsNamedIn(COMMAND_ROLES, entry.command ?? {}),
+    ...unitsNamedIn(MESSAGE_ROLES, entry.waived?.problem ?? {}),
+  ];
+  return !named.some(secrecyIn(entry, viewer));
+}
