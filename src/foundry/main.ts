@@ -14,6 +14,7 @@ import { registerSelfCheck } from "./self-check";
 import { registerNameSetting } from "./sync/names";
 import { registerSystems } from "./systems";
 import { ActiveSystem } from "./systems/active-system";
+import { concealHiddenRolls } from "./systems/hidden-rolls";
 import { registerTableCheck } from "./table-check";
 import { Client } from "./ui/client";
 import { registerWindowPlaces } from "./ui/window-places";
@@ -43,6 +44,7 @@ Hooks.once("init", () => {
   registerKeybindings(client, mainWindow);
   registerSelfCheck({ client, mainWindow, hitPointsOf: (actor) => system.hitPointsOf(actor) });
   registerSystems(client, system);
+  concealHiddenRolls(client.combats);
   registerTableCheck(client);
   client.plugins.add(gridlessPlugin(client), groundPlugin(client));
   client.plugins.add({ handlers: { toggleBoard: () => mainWindow.toggleBoard() } });
