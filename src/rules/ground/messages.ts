@@ -52,7 +52,7 @@ export const groundProblems = [
   problems({ unit }, "notRetreating", "cannotRide", "embarkAfterAttack", "isPassenger", "notAboard", "oneSeatChange"),
   problems({ unit }, "closeAttackAlone", "heavyWeaponsFired", "heavyWeaponsWalked", "pinned", "noAttacksLeft"),
   problems({ unit }, "tooFewAttacks", "noCounterattack", "notArtillery", "retreatedFromMelee", "nothingRequested"),
-  problems({ unit }, "oneSpecial", "lastingNeedsConsent"),
+  problems({ unit }, "oneSpecial", "lastingNeedsConsent", "declarationChanged"),
   problems({ unit, hp: number }, "aboveFullHp"),
   problems({ unit, mastery: text }, "masteryRequired"),
   problems({ unit, squares: number, move: number }, "beyondMove"),
@@ -69,7 +69,7 @@ export const groundProblems = [
   causes({ limit: number }, "rosterTooLong", "tooManySquares"),
   causes({ row: number }, "rosterQuotes"),
   causes(cell, "rosterColumnTwice", "rosterConsent", "rosterEmptyCell", "rosterHp", "rosterLongCell"),
-  causes(cell, "rosterMasteries", "rosterRank", "rosterStrayCell", "rosterType"),
+  causes(cell, "rosterMasteries", "rosterMasteryList", "rosterRank", "rosterStrayCell", "rosterType"),
 ];
 
 declare module "../../engine/events" {
