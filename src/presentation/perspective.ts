@@ -20,6 +20,11 @@ export function visibleUnits<B extends Battle>({ battle, viewer }: Perspective<B
   return battle.units.filter((unit) => isPresent(unit) && canSee(viewer, unit));
 }
 
+/** Players know of a side through its units. One that has left the fight still counts. */
+export function knowsSide({ battle, viewer }: Perspective, side: string): boolean {
+  return viewer.isGM || battle.units.some((unit) => unit.side === side && canSee(viewer, unit));
+}
+
 export function nameOf({ battle, t }: Perspective, id: string): string {
   return findUnit(battle, id)?.name ?? t("unit.unknown");
 }

@@ -1,10 +1,9 @@
 import { readSquares, squareName } from "../../presentation/ground/squares";
 import { rangeText } from "../../presentation/ground/stats";
-import { signed, typeName } from "../../presentation/ground/words";
+import { typeName } from "../../presentation/ground/words";
 import { typesOf } from "../../rules/ground/stats";
 import { isBlocked } from "../../rules/ground/grid";
 import { CONSEQUENCES, type Square } from "../../rules/ground/state";
-import { ANY_RANGE, BUILT_IN_TYPES, CLASSES, TRAITS } from "../../rules/ground/unit-types";
 import { isElement } from "../core/dom";
 import { filledIn } from "../core/filled-in";
 import { t } from "../core/module";
@@ -13,43 +12,7 @@ import { boardFrameOf, contextOf } from "../scene/setup";
 import type { Client } from "../ui/client";
 import { battleOn, changeEvent, fightOn } from "./event";
 import { openForm } from "./form-window";
-
-/** With no id, a new custom type. */
-function openType(client: Client, scene: Scene, id: string): void {
-  const battle = battleOn(client, scene);
-  const type = battle && typesOf(battle).get(id);
-  const { range: [least, most] = [0, 1] } = type ?? {};
-  openForm(client, {
-    name: "type",
-    isWanted: () => battleOn(client, scene) !== undefined,
-    fields: () => ({
-      class: "vehicle",
-      move: 2,
-      hp: 3,
-      attacks: 1,
-      ...type,
-      least,
-      most: most < ANY_RANGE ? most : "",
-      variantOf: type && BUILT_IN_TYPES.has(id) && typeName(t, type),
-      isStored: battle?.unitTypes.some((each) => each.id === id),
-      bonus: signed(battle?.options.speederBonus ?? 0),
-      classes: CLASSES,
-      traits: TRAITS.map((key) => ({ key, ticked: type?.traits.includes(key) })),
-    }),
-    async submit(entries, action) {
-      const [move, hp, attacks, from, to] = ["move", "hp", "attacks", "least", "most"].map(entries.number);
-      if ((to ?? ANY_RANGE) < (from ?? 0)) return { code: "rangeBackwards" };
-      const kind = {
-        name: entries.text("name"),
-        class: entries.text("class") || undefined,
-        traits: entries.all("traits"),
-      };
-      const definition = action === "remove" ? null : { ...kind, move, hp, attacks, range: [from, to ?? ANY_RANGE] };
-      const command = filledIn("defineType", { id: id || foundry.utils.randomID(), definition });
-      return (await changeEvent(client, scene, command)) ?? "close";
-    },
-  });
-}
+import { openType } from "./type-form";
 
 /** Objectives, the consequence, unit types and blocked squares, before or during an event. */
 export function openEvent(client: Client, scene: Scene): void {

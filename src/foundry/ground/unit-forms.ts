@@ -12,6 +12,7 @@ import type { GroundUnit } from "../../rules/ground/state";
 import { filledIn } from "../core/filled-in";
 import { t } from "../core/module";
 import type { Client } from "../ui/client";
+import { editedFields } from "./edited-fields";
 import { fightNow, sendAll, viewOf, type GroundFight } from "./event";
 import { openForm, type Entries } from "./form-window";
 
@@ -105,9 +106,11 @@ export function openNotes(client: Client, fight: GroundFight, unit: GroundUnit):
       const place = square ? readSquares(square) : undefined;
       if (place && !place.ok) return place.error;
       const { consequence } = unitNow(client, fight, unit.id) ?? unit;
+      const opening = { note: unit.note.trim(), public: unit.noteIsPublic ?? false };
+      const edits = editedFields(opening, { note, public: entries.has("public") });
       const commands = [
-        ...(note === unit.note ? [] : [filledIn("setNote", { units, note })]),
-        ...(lasting === unit.lasting ? [] : [filledIn("setConsequence", { units, consequence, lasting })]),
+        ...(Object.keys(edits).length === 0 ? [] : [filledIn("setNote", { units, ...edits })]),
+        ...(lasting === unit.lasting.trim() ? [] : [filledIn("setConsequence", { units, consequence, lasting })]),
         ...(place ? [filledIn("place", { unit: unit.id, at: place.squares[0], override: true })] : []),
       ];
       return (await sendAll(client, fight, ...commands)) ?? "close";

@@ -1,11 +1,12 @@
 import { isPresent, isSeating } from "../../engine/battle";
 import type { Command, CommandOf } from "../../rules/commands";
 import { turningOf } from "../../rules/ground/facing";
-import { fullHp, typeOf, typesOf } from "../../rules/ground/stats";
+import { fullHp, typeOf } from "../../rules/ground/stats";
 import { STEPS } from "../../rules/ground/grid";
 import { CONSEQUENCES, type GroundUnit } from "../../rules/ground/state";
 import { MAX_ATTACKS } from "../../rules/ground/unit-types";
 import type { Button, Control, Menu } from "../controls";
+import { typesKnownTo } from "./known-types";
 import { typeNameIn, type GroundView } from "./words";
 
 export function menuOf<Value>(
@@ -26,7 +27,7 @@ export function menuOf<Value>(
 export const upTo = (most: number): number[] => Array.from({ length: most + 1 }, (_, index) => index);
 
 export function typeMenu(view: GroundView, unit: GroundUnit, base: CommandOf<"assign" | "declare">): Menu {
-  const ids = typesOf(view.battle).keys();
+  const ids = typesKnownTo(view).map(({ id }) => id);
   return menuOf(
     view.t("ground.figure.type"),
     (unitType) => ({ ...base, unitType }),
@@ -51,6 +52,11 @@ export function consentButtons({ viewer, t }: GroundView, { id, consent, player 
   return [{ label: t("ground.consent"), icon: "handshake", pressed: consent, command }];
 }
 
+function noteButtons({ t }: GroundView, { id, note, noteIsPublic = false }: GroundUnit): Button[] {
+  const command: Command = { type: "setNote", units: [id], public: !noteIsPublic };
+  return note ? [{ label: t("ground.form.publicNote"), icon: "note-sticky", pressed: noteIsPublic, command }] : [];
+}
+
 export function groundCorrections(view: GroundView, unit: GroundUnit): Control[] {
   if (!isPresent(unit)) return [];
   const { battle, t } = view;
@@ -73,6 +79,7 @@ export function groundCorrections(view: GroundView, unit: GroundUnit): Control[]
       fate,
     ),
     ...headingMenus(view, unit),
+    ...noteButtons(view, unit),
     ...(unit.effects.length > 0
       ? [{ label: t("ground.clearEffects"), icon: "broom", command: { ...correct, clearEffects: true } }]
       : []),

@@ -98,6 +98,6 @@ export function groundStats(view: GroundView, unit: GroundUnit): Stat[] {
     ...line("masteries", listMasteries(t, unit.masteries)),
     ...specialRules(view, unit),
     ...line("lasting", unit.lasting),
-    ...line("note", unit.note),
+    ...line("note", unit.noteIsPublic || viewer.owns(unit.id) ? unit.note : ""),
   ];
 }

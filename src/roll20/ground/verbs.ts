@@ -11,6 +11,7 @@ import { boardFrameOf } from "../pages";
 import { spotOf, tokenBoxes, tokenOn } from "../sync/tokens";
 import { order } from "../verbs/play";
 import { fightVerb, forGm, unitVerb, type Verbs } from "../verbs/verb";
+import { publicTypesCard } from "./public-types";
 import { eventCard, rulingCard } from "./rulings";
 
 /** These buttons are posted only in a Ground Grid fight, so in any other they are left over. */
@@ -40,7 +41,11 @@ export const groundVerbs: Verbs = {
     return order(session, fightView, { ...whose, ...rest, masteries });
   }),
 
-  event: forGm(fightVerb({}, (fightView) => (isGround(fightView) ? eventCard(fightView) : NOT_GROUND))),
+  event: forGm(
+    fightVerb({}, (fightView) =>
+      isGround(fightView) ? [eventCard(fightView), publicTypesCard(fightView)] : NOT_GROUND,
+    ),
+  ),
 
   ruling: forGm(
     unitVerb({}, (fightView, { id }) => {

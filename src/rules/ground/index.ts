@@ -5,6 +5,7 @@ import { idSchema } from "../../engine/schemas";
 import { seatingQueue } from "../../engine/seating";
 import { resolveCasualties } from "./casualties";
 import { groundCommands, type GroundCommand } from "./commands";
+import { settleCover } from "./cover";
 import { enlist, headingAt, locate, prepare } from "./enlist";
 import { turningOf } from "./facing";
 import { attackOf, dcOf, moveOf } from "./stats";
@@ -51,6 +52,7 @@ export const groundRules: RuleSet<GroundBattle, GroundCommand> = {
 
   settle(draft) {
     resolveCasualties(draft);
+    settleCover(draft);
     resumeMove(draft);
     for (const unit of draft.battle.units) {
       if (unit.request !== null && !unit.acting) draft.update(unit.id, { request: null });

@@ -48,7 +48,8 @@ function offersOn(battle: GroundBattle, unit: Placed, other: Placed): GroundComm
   const isHere = !unit.aboard && isSameSquare(unit.at, other.at);
   const isCarrier = hasTrait(battle, other, "carrier");
   if (!areHostile(unit, other)) {
-    const mayRide = isHere && isCarrier && isTroop(battle, unit) && (unit.hidden || !other.hidden);
+    const isKnown = !other.hidden || (unit.hidden && unit.player === other.player);
+    const mayRide = isHere && isCarrier && isTroop(battle, unit) && isKnown;
     return mayRide ? [{ unit: unit.id, type: "embark", carrier: other.id }] : [];
   }
   if (isConcealed(battle, other)) return [];

@@ -84,6 +84,8 @@ const unitSchema = v.object({
   attacks: allowanceSchema,
   marks: v.array(v.picklist(MARKS)),
   aboard: v.nullable(idSchema),
+  /** Set while it rides in a hidden carrier, with what it goes back to afterwards. */
+  cover: v.nullish(v.object({ wasHidden: v.boolean() })),
   /** The carrier that it has boarded since its last turn began. */
   boarded: v.nullable(idSchema),
   /** Each lasts to the end of round `until`. */
@@ -94,6 +96,8 @@ const unitSchema = v.object({
   /** A consequence beyond the scene, in the GM's words. */
   lasting: textSchema,
   note: textSchema,
+  /** Whether every player can read the note, and not only the GM and the unit's own. */
+  noteIsPublic: v.optional(v.boolean()),
   /** The special action that it has asked for. */
   request: v.nullable(textSchema),
 });

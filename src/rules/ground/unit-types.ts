@@ -27,6 +27,8 @@ const typeEntries = {
   ),
   attacks: wholeNumber(0, MAX_ATTACKS),
   traits: v.array(v.picklist(TRAITS)),
+  /** Whether players know of a custom type before they meet it. */
+  public: v.optional(v.boolean()),
 };
 
 export const unitTypeSchema = v.object({ ...typeEntries, id: idSchema });
@@ -64,5 +66,6 @@ export function defineType(id: string, given: v.InferOutput<typeof definitionSch
   const unitClass = base?.class ?? given.class;
   if (!unitClass || move === undefined || !hp || !range) return invalid("incompleteType", { id });
   const traits = base?.traits ?? [...new Set(given.traits)];
-  return { ok: true, type: { id, ...(name && !base && { name }), class: unitClass, move, hp, range, attacks, traits } };
+  const custom = !base && { ...(name && { name }), ...(given.public && { public: true }) };
+  return { ok: true, type: { id, ...custom, class: unitClass, move, hp, range, attacks, traits } };
 }

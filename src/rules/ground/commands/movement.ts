@@ -95,13 +95,20 @@ export const movementCommands = {
     if (carrier === unit || areHostile(unit, carrier) || !hasTrait(battle, carrier, "carrier")) {
       return refuse({ code: "notFriendlyCarrier" });
     }
-    if (passengers.has(id)) return refuse({ code: "carrierFull" });
+    const seated = passengers.get(id);
+    // A hidden passenger makes room, since a refusal would give it away.
+    const makesRoom = seated?.hidden && !unit.hidden;
+    if (seated && !makesRoom) return refuse({ code: "carrierFull" });
     let objection = passengerObjection(unit) ?? seatChangeObjection(unit);
     if (hasMark(unit, "attacked")) objection ??= { code: "embarkAfterAttack", unit: unit.id };
     if (!isSameSquare(unit.at, carrier.at)) objection ??= { code: "carrierElsewhere" };
     return {
       objection,
       apply(draft) {
+        if (seated) {
+          draft.update(seated.id, { aboard: null });
+          draft.emit({ type: "unloaded", unit: seated.id, at: seated.at });
+        }
         draft.update(unit.id, {
           aboard: id,
           at: carrier.at,

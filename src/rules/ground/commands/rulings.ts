@@ -21,6 +21,9 @@ const correctionEntries = {
   clearEffects: flagSchema,
 };
 
+/** A field that is left out stays as it is. */
+const noteEntries = { units: unitsField, note: v.optional(textSchema), public: v.optional(v.boolean()) };
+
 const scoreEntries = { name: idSchema, side: sideField, amount: wholeNumber(-MAX_SCORE, MAX_SCORE) };
 
 export const rulingCommands = {
@@ -46,9 +49,18 @@ export const rulingCommands = {
     };
   }),
 
-  setNote: battleCommand(GM_ONLY, { units: unitsField, note: textSchema }, (battle, { units, note }) => {
+  setNote: battleCommand(GM_ONLY, noteEntries, (battle, { units, note, public: noteIsPublic }) => {
+    if (note === undefined && noteIsPublic === undefined) return invalid("badField", { field: "command.note" });
     const found = findUnits(battle, units);
-    return found.ok ? { apply: (draft) => draft.updateEach(units, () => ({ note })) } : found;
+    const change = { ...(note !== undefined && { note }), ...(noteIsPublic !== undefined && { noteIsPublic }) };
+    return found.ok ? { apply: (draft) => draft.updateEach(units, () => change) } : found;
+  }),
+
+  /** It changes no figure, so unlike `defineType` it is never locked. */
+  setTypePublic: battleCommand(GM_ONLY, { id: idSchema, public: v.boolean() }, ({ unitTypes }, change) => {
+    if (!unitTypes.some(({ id }) => id === change.id)) return invalid("unknownType", { id: change.id });
+    const changed = unitTypes.map((type) => (type.id === change.id ? { ...type, public: change.public } : type));
+    return { apply: (draft) => draft.set({ unitTypes: changed }) };
   }),
 
   /** A unit that stands in a newly blocked square stays, and may leave. */
