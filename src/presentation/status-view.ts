@@ -48,13 +48,12 @@ export function selectedUnit(view: Perspective, pickedId: string | null): Unit |
   return inOrder.find(({ id }) => view.viewer.owns(id));
 }
 
-/** Those still to choose, in order, and then the choices made so far. */
+/** In the order in which they choose. A row never moves, or another unit's button would land under the pointer. */
 export function seatingRows(view: Perspective): QueueRow[] {
   const presenter = presenterOf(view.battle);
   const awaited = new Set(awaitedIn(view));
   return visibleUnits(view)
     .reverse()
-    .sort((a, b) => Number(a.at !== null) - Number(b.at !== null))
     .map((unit) => ({
       unit,
       place: unit.at === null ? undefined : presenter.placeName(view, unit.at),
