@@ -20,6 +20,7 @@ import {
   type UnitRule,
 } from "./command";
 import type { Draft } from "./draft";
+import { firstObjection, listObjections, type Objections } from "./objections";
 import type { Problem } from "./problems";
 import { invalid, refuse, type Refusal } from "./result";
 import type { Plan } from "./rule-set";
@@ -43,7 +44,7 @@ export interface Aim {
 }
 
 export interface Reach {
-  readonly objection?: Problem | undefined;
+  readonly objection?: Objections;
   readonly extreme?: boolean;
   /** Copied to the verdict and the event. */
   readonly details?: { readonly range: string; readonly pointBlank?: boolean };
@@ -84,9 +85,9 @@ function possibleTargets<B extends Battle>(battle: B, unit: Unit, kind: Targeted
   return units.filter((target): target is Seated<B> => isSeated(target) && !mayTarget(unit, target, kind));
 }
 
-function attackTiming(battle: Battle, unit: Unit, { reaction }: Attack): Problem | undefined {
+function attackTiming(battle: Battle, unit: Unit, { reaction }: Attack): Objections {
   if (!reaction) return turnObjection(battle, unit);
-  return fitnessObjection(battle, unit) ?? (unit.acting ? { code: "reactionOnOwnTurn", unit: unit.id } : undefined);
+  return [fitnessObjection(battle, unit), unit.acting ? { code: "reactionOnOwnTurn", unit: unit.id } : undefined];
 }
 
 function attackPayment({ options }: BudgetedBattle, unit: BudgetedUnit, { reaction, free, cost = 1 }: Attack): Payment {
@@ -95,15 +96,15 @@ function attackPayment({ options }: BudgetedBattle, unit: BudgetedUnit, { reacti
 }
 
 function reachOfAll(reaches: readonly Reach[]): Reach {
-  const objections = reaches.flatMap(({ objection }) => objection ?? []);
+  const objections = listObjections(reaches.map(({ objection }) => objection));
   return {
-    objection: objections.find(({ code }) => code === "noSuchTarget") ?? objections[0],
+    objection: [objections.find(({ code }) => code === "noSuchTarget"), objections],
     extreme: reaches.some(({ extreme }) => extreme),
   };
 }
 
 function reachOfAny(reaches: readonly Reach[]): Reach {
-  if (reaches.some(({ objection }) => !objection)) return WITHIN_REACH;
+  if (reaches.some(({ objection }) => !firstObjection(objection))) return WITHIN_REACH;
   return { objection: reaches[0]?.objection ?? { code: "nobodyToTarget" } };
 }
 
@@ -121,7 +122,9 @@ export function attackRules<B extends BudgetedBattle>(
 ): Record<"attack" | "reachQuery", UnitRule<B, typeof attackEntries>> {
   const reachTo: ReachRule<B> = (battle, unit, target, aim) => {
     const objection = mayTarget(unit, target, aim.kind);
-    return objection ? { objection } : reachOf(battle, unit, target, aim);
+    if (!objection) return reachOf(battle, unit, target, aim);
+    // How far off a hidden unit is must not show, even in the log of an override.
+    return { objection: [objection, target.hidden ? undefined : reachOf(battle, unit, target, aim).objection] };
   };
 
   function reachToTargets(battle: B, unit: Seated<B>, targets: readonly Seated<B>[], aim: Aim): Reach {
@@ -142,8 +145,8 @@ export function attackRules<B extends BudgetedBattle>(
     const reach = isAimed(attack) ? reachToTargets(battle, unit, targets, attack) : WITHIN_REACH;
     return {
       extreme: reach.extreme,
-      details: { inReach: !reach.objection, ...reach.details },
-      objection: payment.objection ?? reach.objection,
+      details: { inReach: !firstObjection(reach.objection), ...reach.details },
+      objection: [payment.objection, reach.objection],
       apply(draft: Draft<BudgetedBattle>) {
         draft.update(unit.id, { budget: payment.budget });
         recordAttack(draft, unit, targets, attack, reach);

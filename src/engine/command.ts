@@ -9,6 +9,7 @@ import {
   type Unit,
   type UnitOf,
 } from "./battle";
+import { firstObjection, type Objections } from "./objections";
 import type { Problem } from "./problems";
 import { invalid, parse, refuse, type Refusal } from "./result";
 import type { CommandRule, CommandTraits, Plan, RuleSet } from "./rule-set";
@@ -106,23 +107,24 @@ export function fitnessObjection(battle: Battle, unit: Unit): Problem | undefine
   return isActive(unit) ? undefined : { code: "unitDown", unit: unit.id };
 }
 
-export function turnObjection(battle: Battle, unit: Unit): Problem | undefined {
-  return fitnessObjection(battle, unit) ?? (unit.acting ? undefined : { code: "notItsTurn", unit: unit.id });
+export function turnObjection(battle: Battle, unit: Unit): Objections {
+  return [fitnessObjection(battle, unit), unit.acting ? undefined : { code: "notItsTurn", unit: unit.id }];
 }
 
 /** Something that a seated unit does. `timing` objects first; by default it must be the unit's turn. */
 export function deedCommand<B extends Battle, Entries extends v.ObjectEntries>(
   entries: Entries,
   plan: (battle: B, unit: Seated<B>, fields: Fields<Entries>, rules: RuleSet<B>) => Plan<B> | Refusal,
-  timing: (battle: B, unit: UnitOf<B>, fields: Fields<Entries>) => Problem | undefined = turnObjection,
+  timing: (battle: B, unit: UnitOf<B>, fields: Fields<Entries>) => Objections = turnObjection,
   traits: CommandTraits = OWNER,
 ): UnitRule<B, Entries> {
   return unitCommand<B, Entries>(traits, entries, (battle, unit, fields, rules) => {
     if (!isSeated(unit)) return refuse({ code: "stillSeating" });
     const planned = plan(battle, unit, fields, rules);
     const untimely = timing(battle, unit, fields);
-    if (!untimely) return planned;
-    if (isRefusal(planned)) return planned.error.code === "invalid" ? planned : refuse(untimely);
-    return { ...planned, objection: untimely };
+    const first = firstObjection(untimely);
+    if (!first) return planned;
+    if (isRefusal(planned)) return planned.error.code === "invalid" ? planned : refuse(first);
+    return { ...planned, objection: [untimely, planned.objection] };
   });
 }

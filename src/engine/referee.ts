@@ -3,6 +3,8 @@ import { isSeating, type Battle } from "./battle";
 import { isRefusal } from "./command";
 import { Draft } from "./draft";
 import type { BattleEvent } from "./events";
+import { firstObjection, listObjections } from "./objections";
+import type { Problem } from "./problems";
 import { invalid, parse, refuse, type Result } from "./result";
 import { admit } from "./roster";
 import type { CommandRule, Plan, RuleSet } from "./rule-set";
@@ -29,7 +31,8 @@ function planCommand(rules: RuleSet, battle: Battle, command: unknown, query?: C
   const mayInterrupt = rule.whileWaiting ?? rule.sender === "gm";
   if (!mayInterrupt && rules.answerers?.(battle).length) return refuse({ code: "answerAwaited" });
   if (isRefusal(plan)) return plan;
-  return plan.objection && !override ? refuse(plan.objection) : { ok: true, plan };
+  const objection = override ? undefined : firstObjection(plan.objection);
+  return objection ? refuse(objection) : { ok: true, plan };
 }
 
 function conclude(rules: RuleSet, draft: Draft): Outcome {
@@ -57,6 +60,17 @@ export function judge(rules: RuleSet, battle: Battle, command: unknown, query?: 
   if (!planned.ok) return planned;
   const { details, dice = 0, extreme = false } = planned.plan;
   return { ok: true, dice, extreme, ...details };
+}
+
+/** Every rule that an override of the command would waive, or the refusal that no override gets past. */
+export function objectionsTo(
+  rules: RuleSet,
+  battle: Battle,
+  command: object,
+  query?: CommandRule,
+): Result<{ objections: Problem[] }> {
+  const planned = planCommand(rules, battle, { ...command, override: true }, query);
+  return planned.ok ? { ok: true, objections: listObjections(planned.plan.objection) } : planned;
 }
 
 export function carryOut(rules: RuleSet, battle: Battle, command: unknown, faces: unknown): Outcome {

@@ -1,8 +1,8 @@
 import type * as v from "valibot";
 import type { Battle, PositionOf, UnitOf } from "./battle";
 import type { Draft } from "./draft";
+import type { Objections } from "./objections";
 import type { PendingMoveSlot } from "./pending-move";
-import type { Problem } from "./problems";
 import type { Refusal, Result } from "./result";
 
 /**
@@ -10,7 +10,8 @@ import type { Refusal, Result } from "./result";
  * must cope with one. Only what cannot be carried out at all is returned as a refusal instead of a plan.
  */
 export interface Plan<B extends Battle = Battle> {
-  readonly objection?: Problem | undefined;
+  /** Every rule that it breaks, since the GM is shown them all before waiving them. A refusal names the first. */
+  readonly objection?: Objections;
   readonly dice?: number;
   readonly extreme?: boolean;
   /** More for the verdict to carry, such as a route or a chance to hit. It must give away no hidden unit. */

@@ -23,7 +23,7 @@ export const linesCommands = {
     if (distance === 0) return refuse({ code: "alreadyThere", unit: unit.id });
     const { budget, objection } = pay(unit, 1, 0);
     return {
-      objection: objection ?? (distance > 1 ? { code: "oneLineAtATime" } : undefined),
+      objection: [objection, distance > 1 ? { code: "oneLineAtATime" } : undefined],
       apply(draft) {
         draft.update(unit.id, { at: to, budget });
         draft.emit({ type: "moved", unit: unit.id, to });
@@ -34,7 +34,7 @@ export const linesCommands = {
   flee: deedCommand({}, (_battle, unit, _fields, rules) => {
     const { budget, objection } = pay(unit, 1, 0);
     return {
-      objection: unit.at === "far" ? objection : { code: "fleeNeedsFar" },
+      objection: [unit.at === "far" ? undefined : { code: "fleeNeedsFar" }, objection],
       apply(draft) {
         draft.update(unit.id, { budget });
         draft.emit({ type: "fled", unit: unit.id });
