@@ -68,6 +68,8 @@ export interface RuleSet<B extends Battle = Battle, Offer = unknown> {
   settle(draft: Draft<B>): void;
   /** The units whose answer the battle waits for, ahead of any turn or seat. */
   answerers?(battle: B): readonly string[];
+  /** Whether a unit that is still standing has got clear of the fight. */
+  hasEscaped?(unit: UnitOf<B>): boolean;
 
   /** The commands worth offering to a present unit, legal or not; the engine adds the verdicts. */
   offers(battle: B, unit: UnitOf<B>): Offer[];

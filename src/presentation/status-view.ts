@@ -64,12 +64,21 @@ export function seatingRows(view: Perspective): QueueRow[] {
 
 export const isSidePhase = (battle: Battle): boolean => actsBySides(battle) && !isSeating(battle);
 
-/** Tells the GM of the sides that have nobody left standing, once the fight has begun. */
+/** Tells the GM of the sides that have nobody left standing or in reach, once the fight has begun. */
 export function beatenNotice({ battle, viewer, t }: Perspective): string | undefined {
-  const standing = new Set(battle.units.filter(isActive).map((unit) => unit.side));
-  const beaten = sidesOf(battle).filter((side) => !standing.has(side));
-  if (!viewer.isGM || isSeating(battle) || beaten.length === 0) return undefined;
-  return t("panel.beaten", { side: beaten.map((side) => sideName(t, side)).join(", ") });
+  if (!viewer.isGM || isSeating(battle)) return undefined;
+  const standing = battle.units.filter(isActive);
+  const fighting = standing.filter((unit) => !rulesOf(battle).hasEscaped?.(unit));
+  const lacking = (units: readonly Unit[]): string[] =>
+    sidesOf(battle).filter((side) => !units.some((unit) => unit.side === side));
+  const beaten = lacking(standing);
+  const escaped = lacking(fighting).filter((side) => !beaten.includes(side));
+  const names = (sides: readonly string[]): string => sides.map((side) => sideName(t, side)).join(", ");
+  const notices = [
+    beaten.length > 0 && t("panel.beaten", { side: names(beaten) }),
+    escaped.length > 0 && t("panel.escaped", { side: names(escaped) }),
+  ];
+  return notices.filter(Boolean).join(" ") || undefined;
 }
 
 function unseenSidePrompts({ battle, t }: Perspective): Prompt[] {
