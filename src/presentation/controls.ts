@@ -18,10 +18,19 @@ export interface Menu {
 
 export type Control = Button | Menu;
 
+export interface PromptList {
+  readonly heading: string;
+  readonly lines: readonly string[];
+}
+
 /** Something that the viewer is told or asked, beside the acting unit's own buttons. */
 export interface Prompt {
   readonly title: string;
   readonly text?: string;
+  /** Lists under the text, each with its heading. */
+  readonly lists?: readonly PromptList[];
+  /** The unit whose special action is to be ruled on. Each host puts the button of its own form before the controls. */
+  readonly ruling?: { readonly unit: string; readonly name: string };
   readonly controls?: readonly Control[];
   /** Whether the fight waits for it. */
   readonly urgent?: boolean;

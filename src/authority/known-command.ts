@@ -1,0 +1,51 @@
+import * as v from "valibot";
+import type { Battle } from "../engine/battle";
+import { receivedSchema, type ReceivedCommand } from "../engine/command";
+import { invalid, parse, type Result } from "../engine/result";
+import { rulesOf } from "../rules";
+import { tableCommands } from "../rules/commands";
+
+const TABLE_COMMANDS: ReadonlyMap<string, { readonly entries: v.ObjectEntries }> = new Map(
+  Object.entries(tableCommands),
+);
+const envelopeEntries = { type: v.string(), override: v.optional(v.boolean()) };
+
+const isRecord = (value: unknown): value is Readonly<Record<string, unknown>> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** What a schema has `read` of the `given` value, in the form in which it is written: with no defaults filled in. */
+function asWritten(given: unknown, read: unknown): unknown {
+  if (Array.isArray(read)) {
+    // Such as masteries, which are written as an object and read as its entries.
+    if (isRecord(given)) return Object.fromEntries(read);
+    const isWhole = Array.isArray(given) && given.length === read.length;
+    return isWhole ? read.map((item, index) => asWritten(given[index], item)) : read;
+  }
+  if (!isRecord(given) || !isRecord(read)) return read;
+  const names = Object.keys(read).filter((name) => given[name] !== undefined);
+  return Object.fromEntries(names.map((name) => [name, asWritten(given[name], read[name])]));
+}
+
+function knownFields(
+  rule: { readonly entries: v.ObjectEntries } | undefined,
+  command: ReceivedCommand,
+): Result<{ value: ReceivedCommand }> {
+  if (!rule) return invalid("unknownCommand", { id: command.type });
+  const read = parse(v.object({ ...envelopeEntries, ...rule.entries }), command, "command");
+  return read.ok ? parse(receivedSchema, asWritten(command, read.value), "command") : read;
+}
+
+/** A command of the battle's rules, with only the fields that its rule reads. Nothing else is stored or shown. */
+export function knownDeed(battle: Battle, command: ReceivedCommand): Result<{ value: ReceivedCommand }> {
+  return knownFields(rulesOf(battle).commands.get(command.type), command);
+}
+
+/** As `knownDeed`, for the table's commands too. */
+export function knownCommand(battle: Battle, command: ReceivedCommand): Result<{ value: ReceivedCommand }> {
+  const tableRule = TABLE_COMMANDS.get(command.type);
+  if (!tableRule) return knownDeed(battle, command);
+  const known = knownFields(tableRule, command);
+  if (!known.ok || command.type !== "appeal") return known;
+  const wanted = knownDeed(battle, v.parse(receivedSchema, command.command));
+  return wanted.ok ? { ok: true, value: { ...known.value, command: wanted.value } } : wanted;
+}
