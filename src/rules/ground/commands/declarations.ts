@@ -1,14 +1,25 @@
 import * as v from "valibot";
 import { findUnits, idsOf, isActive, isPresent, isSeating } from "../../../engine/battle";
-import { ANSWER, battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "../../../engine/command";
+import { ANSWER, battleCommand, GM_ONLY, unitCommand, type CommandRules } from "../../../engine/command";
 import type { Draft } from "../../../engine/draft";
 import type { Problem } from "../../../engine/problems";
 import { invalid, refuse, type Refusal } from "../../../engine/result";
-import { idSchema, listOf, textSchema, type Fields } from "../../../engine/schemas";
+import { idSchema, listOf, textSchema, wholeNumber, type Fields } from "../../../engine/schemas";
 import { unitsField } from "../../../engine/vocabulary";
 import { masteriesSchema } from "../enlist";
-import { fullHp, typeOf, typesOf } from "../stats";
-import { consequenceSchema, countsAsSchema, hpSchema, type GroundBattle, type GroundUnit, type Square } from "../state";
+import { hasSeen, seenSchema } from "../seen";
+import { fullHp, masteryKey, typeOf, typesOf } from "../stats";
+import {
+  consequenceSchema,
+  countsAsSchema,
+  entriesOf,
+  hpSchema,
+  MAX_MASTERIES,
+  MAX_RANKS,
+  type GroundBattle,
+  type GroundUnit,
+  type Square,
+} from "../state";
 import { BUILT_IN_TYPES, defineType, definitionSchema } from "../unit-types";
 
 // What is settled before round one.
@@ -17,7 +28,11 @@ import { BUILT_IN_TYPES, defineType, definitionSchema } from "../unit-types";
 const declarationEntries = {
   unitType: v.optional(idSchema),
   masteries: v.optional(masteriesSchema),
+  /** Changes only the masteries that it names, where `masteries` replaces them all. */
+  ranks: v.optional(entriesOf(wholeNumber(0, MAX_RANKS))),
   hp: v.nullish(hpSchema),
+  /** Without this or `hp`, a new type brings its own HP. */
+  keepHp: v.optional(v.boolean()),
   countsAs: v.optional(countsAsSchema),
   loneRider: v.optional(v.boolean()),
 };
@@ -30,6 +45,19 @@ const lockObjection = (battle: GroundBattle): Problem | undefined =>
 const refuseUnknownType = (battle: GroundBattle, id: string | undefined): Refusal | undefined =>
   id === undefined || typesOf(battle).has(id) ? undefined : invalid("unknownType", { id });
 
+function masteriesAfter(
+  unit: GroundUnit,
+  { masteries = unit.masteries, ranks = [] }: Declaration,
+): GroundUnit["masteries"] {
+  const changed = ranks.map(([name, count]) => [masteryKey(name), count] as const);
+  return [...new Map([...masteries, ...changed])].filter(([, count]) => count > 0);
+}
+
+const refuseTooManyMasteries = (units: readonly GroundUnit[], declaration: Declaration): Refusal | undefined =>
+  units.some((unit) => masteriesAfter(unit, declaration).length > MAX_MASTERIES)
+    ? invalid("badField", { field: "command.ranks" })
+    : undefined;
+
 /** A unit whose stats change keeps its wounds and its spent attacks, but does not fall. */
 function refitted(before: GroundBattle, old: GroundUnit, battle: GroundBattle, unit: GroundUnit): GroundUnit {
   const hp = isActive(old) ? Math.max(1, fullHp(battle, unit) - (fullHp(before, old) - old.hp)) : old.hp;
@@ -39,9 +67,10 @@ function refitted(before: GroundBattle, old: GroundUnit, battle: GroundBattle, u
 }
 
 function declared(battle: GroundBattle, unit: GroundUnit, declaration: Declaration): GroundUnit {
-  const { unitType: type = unit.type, masteries = unit.masteries } = declaration;
+  const { unitType: type = unit.type, keepHp } = declaration;
+  const masteries = masteriesAfter(unit, declaration);
   const { countsAs = unit.countsAs, loneRider = unit.loneRider } = declaration;
-  const { hp: declaredHp = type === unit.type ? unit.declaredHp : null } = declaration;
+  const { hp: declaredHp = keepHp || type === unit.type ? unit.declaredHp : null } = declaration;
   return refitted(battle, unit, battle, { ...unit, type, masteries, countsAs, loneRider, declaredHp });
 }
 
@@ -50,7 +79,8 @@ function announce(draft: Draft<GroundBattle>, type: "declared" | "approved", id:
   draft.emit({ type, unit: id, unitType, hp, masteries });
 }
 
-const assignEntries = { ...declarationEntries, units: unitsField, player: v.nullish(idSchema) };
+const assignEntries = { ...declarationEntries, units: unitsField, player: v.nullish(idSchema), seen: seenSchema };
+const approveEntries = { units: v.optional(unitsField), seen: seenSchema };
 const declareEntries = { ...declarationEntries, consent: v.optional(v.boolean()) };
 const placesSchema = listOf(v.object({ unit: idSchema, at: v.unknown() }));
 
@@ -64,7 +94,7 @@ const consequenceEntries = {
 export const declarationCommands = {
   /** Round one waits until the GM has approved it. */
   declare: unitCommand(ANSWER, declareEntries, (battle, unit, { consent = unit.consent, ...declaration }) => {
-    const refusal = refuseUnknownType(battle, declaration.unitType);
+    const refusal = refuseUnknownType(battle, declaration.unitType) ?? refuseTooManyMasteries([unit], declaration);
     if (refusal) return refusal;
     return {
       objection: lockObjection(battle),
@@ -76,14 +106,16 @@ export const declarationCommands = {
   }),
 
   /** The GM's declaration for any number of units, which is also how a type is corrected in mid-fight. */
-  assign: battleCommand(GM_ONLY, assignEntries, (battle, { units, player, ...declaration }) => {
+  assign: battleCommand(GM_ONLY, assignEntries, (battle, { units, player, seen, ...declaration }) => {
     const found = refuseUnknownType(battle, declaration.unitType) ?? findUnits(battle, units);
     if (!found.ok) return found;
+    const refusal = refuseTooManyMasteries(found.units, declaration);
+    if (refusal) return refusal;
     return {
       apply(draft) {
         draft.updateEach(units, (unit) => ({
           ...declared(battle, unit, declaration),
-          approved: true,
+          approved: unit.approved || hasSeen(seen, unit),
           // One player's consent is not another's.
           ...(player !== undefined && player !== unit.player && { player, consent: false }),
         }));
@@ -93,10 +125,13 @@ export const declarationCommands = {
   }),
 
   /** With no `units`, everyone's. */
-  approve: battleCommand(GM_ONLY, { units: v.optional(unitsField) }, (battle, { units = idsOf(battle.units) }) => {
+  approve: battleCommand(GM_ONLY, approveEntries, (battle, { units = idsOf(battle.units), seen }) => {
     const found = findUnits(battle, units);
     if (!found.ok) return found;
-    const changed = idsOf(found.units.filter((unit) => isPresent(unit) && !unit.approved));
+    const waiting = found.units.filter((unit) => isPresent(unit) && !unit.approved);
+    const unseen = waiting.find((unit) => !hasSeen(seen, unit));
+    if (unseen) return refuse({ code: "declarationChanged", unit: unseen.id });
+    const changed = idsOf(waiting);
     return {
       apply(draft) {
         draft.updateEach(changed, () => ({ approved: true }));
@@ -106,7 +141,7 @@ export const declarationCommands = {
   }),
 
   /** Unlike the rest of a declaration, it can be given or taken back at any time. */
-  setConsent: unitCommand(OWNER, { consent: v.boolean() }, (_battle, unit, { consent }) => ({
+  setConsent: unitCommand(ANSWER, { consent: v.boolean() }, (_battle, unit, { consent }) => ({
     apply(draft) {
       draft.update(unit.id, { consent });
       draft.emit({ type: consent ? "consented" : "consentWithdrawn", unit: unit.id });

@@ -1,0 +1,24 @@
+import * as v from "valibot";
+import { idSchema, listOf } from "../../engine/schemas";
+import type { GroundUnit } from "./state";
+
+// A player may declare again while the GM has a form or a card open. The GM's command says what that showed.
+
+export const seenSchema = v.optional(listOf(idSchema));
+
+/** A hash, since thirty of them must fit in one chat button. */
+function stampOf({ id, type, masteries, declaredHp, countsAs, loneRider }: GroundUnit): string {
+  let hash = 0;
+  for (const letter of JSON.stringify([id, type, masteries, declaredHp, countsAs, loneRider])) {
+    hash = (Math.imul(hash, 65599) + (letter.codePointAt(0) ?? 0)) >>> 0;
+  }
+  return hash.toString(36);
+}
+
+/** The `seen` field for a GM who is being shown these units. */
+export const stampsOf = (units: readonly GroundUnit[]): string[] =>
+  units.filter(({ approved }) => !approved).map(stampOf);
+
+/** A command without `seen` is about the declaration as it stands. */
+export const hasSeen = (seen: readonly string[] | undefined, unit: GroundUnit): boolean =>
+  seen?.includes(stampOf(unit)) ?? true;
