@@ -22,9 +22,44 @@ it.each([
   ["/modules/battle-zones/module.json", 404],
   ["/table/modules/battle-zones/.gitignore", 404],
   ["/table/modules/battle-zones/%2Egitignore", 404],
+  ["/table/modules/battle-zones/lang/en.json", 200],
+  ["/table/modules/battle-zones/dist/battle-zones.js", 200],
+  ["/table/modules/battle-zones/templates/ground/tokens/tank.svg", 200],
+  ["/table/modules/battle-zones/package.json", 404],
+  ["/table/modules/battle-zones/src/public-engine.ts", 404],
+  ["/table/modules/battle-zones/node_modules/sirv/package.json", 404],
+  ["/table/modules/battle-zones/templates/..%2Fpackage.json", 404],
+  ["/table/modules/battle-zones/dist/practice-table/server.js", 404],
+  ["/table/server.js", 404],
+  ["/table/client.js", 200],
+  ["/table/fontawesome/webfonts/fa-solid-900.woff2", 200],
   ["/table/%", 404],
 ])("answers %s with %i", async (path, status) => {
   expect((await fetch(table.url + path)).status).toBe(status);
+});
+
+it.each(["bytes=5-2", "bytes=-5", "bytes=0-99999999999999999999", "pages"])(
+  "sends the whole file for the range %s",
+  async (range) => {
+    const response = await fetch(`${table.url}/table/modules/battle-zones/module.json`, { headers: { range } });
+    expect([response.status, (await response.json()).id]).toEqual([200, "battle-zones"]);
+  },
+);
+
+it.each([
+  '"__proto__":{"stray":1}',
+  '"flags":{"__proto__":{"stray":1}}',
+  '"==__proto__":{"stray":1}',
+  '"==flags":{"__proto__":{"stray":1}}',
+])("saves an update with %s, and changes no prototype", async (change) => {
+  const world = table.worlds.get("lines");
+  const [actor] = world.documents.actors;
+  const entry = `{"_id":"${actor._id}","name":${JSON.stringify(change)},${change}}`;
+  const operation = `{"action":"update","kind":"Actor","parentUuid":null,"entries":[${entry}]}`;
+  const connection = world.connect("Gamemaster", () => {});
+  connection.receive(`{"type":"operation","request":1,"operation":${operation}}`);
+  connection.close();
+  expect([actor.name, {}.stray, actor.stray, actor.flags.stray]).toEqual([change, undefined, undefined, undefined]);
 });
 
 it("resets a world, but not for another site's page", async () => {

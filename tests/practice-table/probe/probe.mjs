@@ -17,7 +17,7 @@ class ProbeWindow extends HandlebarsApplicationMixin(ApplicationV2) {
       },
     },
   };
-  static PARTS = { body: { template: "modules/probe/window.hbs" } };
+  static PARTS = { body: { template: "modules/probe/templates/window.hbs" } };
   count = 0;
 
   async _prepareContext({ twoRoots }) {

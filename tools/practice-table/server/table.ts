@@ -53,7 +53,7 @@ export async function startTable(options: TableOptions = {}): Promise<Table> {
   if (generation !== 13 && generation !== 14) throw new Error("The Foundry generation must be 13 or 14.");
   const manifest = readManifest(moduleRoot);
   const worlds = new Map(encounters.map((encounter) => [encounter.id, new World(encounter, manifest, generation)]));
-  const serveFile = fileServer(manifest.id, moduleRoot);
+  const serveFile = fileServer(manifest, moduleRoot);
 
   function route(request: IncomingMessage, response: ServerResponse): void {
     const [pathname = "", query] = (request.url ?? "").split("?");
@@ -77,7 +77,15 @@ export async function startTable(options: TableOptions = {}): Promise<Table> {
     serveFile(path, request, response);
   }
 
-  const server = createServer(route);
+  const server = createServer((request, response) => {
+    try {
+      route(request, response);
+    } catch (error) {
+      // A build can take a file away in mid-request, and the worlds live only in this process.
+      console.error(error);
+      response.destroy();
+    }
+  });
   const sockets = new Server(server, {
     path: `${PREFIX}socket.io`,
     transports: ["websocket"],

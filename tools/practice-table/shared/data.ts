@@ -9,12 +9,16 @@ export function isData(value: unknown): value is Data {
 
 export const asData = (value: unknown): Data => (isData(value) ? value : {});
 
+/** Parsed JSON can have a `__proto__` key, and writing through it would change every object. */
+const safeEntries = (data: Data): [string, unknown][] =>
+  Object.entries(data).filter(([key]) => !/^(==)?__proto__$/.test(key));
+
 export function deepClone<T>(value: T): T {
   // Each branch rebuilds the shape that it was given.
   if (Array.isArray(value)) return value.map(deepClone) as T;
   if (!isData(value)) return value;
   const copy: Data = {};
-  for (const key of Object.keys(value)) copy[key] = deepClone(value[key]);
+  for (const [key, inner] of safeEntries(value)) copy[key] = deepClone(inner);
   return copy as T;
 }
 
@@ -46,7 +50,7 @@ export function expandObject(flat: Data): Data {
 
 /** Applies an update in place: objects merge, arrays are replaced, `-=key` deletes and `==key` replaces. */
 export function applyChanges(target: Data, changes: Data): Data {
-  for (const [key, value] of Object.entries(changes)) {
+  for (const [key, value] of safeEntries(changes)) {
     if (key.startsWith("-=")) Reflect.deleteProperty(target, key.slice(2));
     else if (key.startsWith("==")) target[key.slice(2)] = deepClone(value);
     else target[key] = isData(value) ? applyChanges(asData(target[key]), value) : deepClone(value);
@@ -57,7 +61,7 @@ export function applyChanges(target: Data, changes: Data): Data {
 /** The part of an update that would change something. */
 export function diffChanges(source: Data, changes: Data): Data {
   const diff: Data = {};
-  for (const [key, value] of Object.entries(changes)) {
+  for (const [key, value] of safeEntries(changes)) {
     const old = source[key];
     if (key.startsWith("-=")) {
       if (value !== null) throw new Error(`The deletion key "${key}" must have the value null.`);
