@@ -1,4 +1,5 @@
 import { memoize } from "../../engine/memoize";
+import type { Objections } from "../../engine/objections";
 import type { Problem } from "../../engine/problems";
 import { angleBetween, turningOf, type Turning } from "./facing";
 import { hasTrait, isAir, moveOf } from "./stats";
@@ -22,7 +23,7 @@ export interface Route {
   readonly path: Square[];
   readonly provokes: number;
   readonly turnedSharply: boolean;
-  readonly objection?: Problem | undefined;
+  readonly objection?: Objections;
 }
 
 const DIAGONAL_COST = 1 / 8192;
@@ -105,7 +106,7 @@ function search(battle: GroundBattle, unit: Placed, steps: number, goal?: Square
 
 export const arrivalsOf = memoize((battle: GroundBattle, unit: Placed) => search(battle, unit, moveOf(battle, unit)));
 
-function routeEndingAt(end: Step, objection?: Problem): Route {
+function routeEndingAt(end: Step, objection?: Objections): Route {
   const path: Square[] = [];
   for (let step = end; step.before; step = step.before) path.push(step.at);
   return { path: path.reverse(), provokes: Math.floor(end.cost), turnedSharply: end.turnedSharply, objection };
@@ -129,8 +130,8 @@ export function findRoute(battle: GroundBattle, unit: Placed, to: Square, headin
   if (end) return routeEndingAt(end);
   const misfit = arrivalsOf(battle, unit).get(key)?.[0];
   if (misfit) return routeEndingAt(misfit, { code: "turnTooSharp", unit: unit.id });
-  const objection: Problem = isBarredTo(battle, unit, to)
-    ? { code: "squareBlocked", square: to }
+  const objection: Objections = isBarredTo(battle, unit, to)
+    ? [{ code: "squareBlocked", square: to }, tooFar(battle, unit, squares)]
     : (tooFar(battle, unit, squares) ?? { code: turning ? "noWayAhead" : "noWayThrough", to });
   return { path: [to], provokes: 0, turnedSharply: false, objection };
 }
@@ -139,19 +140,21 @@ export function judgePath(battle: GroundBattle, unit: Placed, path: Square[], fi
   const turning = turningOf(battle, unit);
   const tooSharp = (step: Step, heading: number): Problem | undefined =>
     mayTurn(turning, step, heading) ? undefined : { code: step.before ? "turnTooSharp" : "mustGoAhead", unit: unit.id };
-  const stepObjection = (step: Step, at: Square, heading: number): Problem | undefined => {
-    if (distance(battle, step.at, at) !== 1)
-      return { code: battle.options.diagonals > 1 ? "noDiagonals" : "brokenPath" };
-    if (isStopped(battle, unit, step)) return { code: "stoppedByInfantry", square: step.at };
-    return isBarredTo(battle, unit, at) ? { code: "squareBlocked", square: at } : tooSharp(step, heading);
-  };
+  const stepObjection = (step: Step, at: Square, heading: number): Objections => [
+    distance(battle, step.at, at) === 1
+      ? undefined
+      : { code: battle.options.diagonals > 1 ? "noDiagonals" : "brokenPath" },
+    isStopped(battle, unit, step) ? { code: "stoppedByInfantry", square: step.at } : undefined,
+    isBarredTo(battle, unit, at) ? { code: "squareBlocked", square: at } : undefined,
+    tooSharp(step, heading),
+  ];
 
-  let objection = tooFar(battle, unit, path.length);
+  const objections: Objections[] = [tooFar(battle, unit, path.length)];
   let step = startOf(unit);
   for (const at of path) {
     const heading = headingTo(step.at, at);
-    objection ??= stepObjection(step, at, heading);
+    objections.push(stepObjection(step, at, heading));
     step = stepOn(turning, step, at, heading, costOfLeaving(battle, unit, step));
   }
-  return routeEndingAt(step, objection ?? tooSharp(step, finalHeading ?? step.heading));
+  return routeEndingAt(step, [objections, tooSharp(step, finalHeading ?? step.heading)]);
 }

@@ -1,4 +1,5 @@
 import type { Draft } from "../../engine/draft";
+import type { Objections } from "../../engine/objections";
 import type { Problem } from "../../engine/problems";
 import { attackOf, dcOf, hasTrait } from "./stats";
 import { isSameSquare } from "./grid";
@@ -35,12 +36,14 @@ export function strike(draft: Draft<GroundBattle>, unit: string, target: string,
 }
 
 /** Why the unit has no attack to spend, on anything. */
-export function attackObjection(battle: GroundBattle, unit: GroundUnit, count: number = 1): Problem | undefined {
+export function attackObjection(battle: GroundBattle, unit: GroundUnit, count: number = 1): Objections {
   const { id } = unit;
-  if (unit.attacks < count) return { code: unit.attacks ? "tooFewAttacks" : "noAttacksLeft", unit: id };
-  if (!hasMark(unit, "walked")) return undefined;
-  if (hasMark(unit, "startedInMelee")) return { code: "retreatedFromMelee", unit: id };
-  return hasTrait(battle, unit, "heavyWeapons") ? { code: "heavyWeaponsWalked", unit: id } : undefined;
+  const walked = hasMark(unit, "walked");
+  return [
+    unit.attacks < count ? { code: unit.attacks ? "tooFewAttacks" : "noAttacksLeft", unit: id } : undefined,
+    walked && hasMark(unit, "startedInMelee") ? { code: "retreatedFromMelee", unit: id } : undefined,
+    walked && hasTrait(battle, unit, "heavyWeapons") ? { code: "heavyWeaponsWalked", unit: id } : undefined,
+  ];
 }
 
 export const passengerObjection = ({ id, aboard }: GroundUnit): Problem | undefined =>

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { areHostile, findUnit, findUnits, idsOf, isActive } from "../../../engine/battle";
 import { ANSWER, deedCommand, isSeated, unitCommand, type CommandRules } from "../../../engine/command";
+import { firstObjection, type Objections } from "../../../engine/objections";
 import type { Problem } from "../../../engine/problems";
 import { invalid, refuse, type Refusal } from "../../../engine/result";
 import type { Plan } from "../../../engine/rule-set";
@@ -16,44 +17,42 @@ import { counterattackOf } from "../walking";
 
 type Planned = Plan<GroundBattle> | Refusal;
 
-const firstOf = (problems: readonly (Problem | undefined)[]): Problem | undefined => problems.find(Boolean);
-
 /**
  * Heavy weapons attack their own square only as the turn's one attack, and cannot fire out of a square that hostile
  * infantry shares. `isFirst` is false for a command with several attacks too.
  */
-function heavyWeaponsObjection(
-  battle: GroundBattle,
-  unit: Placed,
-  range: number,
-  isFirst: boolean,
-): Problem | undefined {
+function heavyWeaponsObjection(battle: GroundBattle, unit: Placed, range: number, isFirst: boolean): Objections {
   if (range === 0) return isFirst ? undefined : { code: "closeAttackAlone", unit: unit.id };
-  if (hasMark(unit, "attackedClose")) return { code: "closeAttackAlone", unit: unit.id };
   const isPinned = hostileInfantryAt(battle, unit, unit.at).some(isVisible);
-  return isPinned ? { code: "pinned", unit: unit.id } : undefined;
+  return [
+    hasMark(unit, "attackedClose") ? { code: "closeAttackAlone", unit: unit.id } : undefined,
+    isPinned ? { code: "pinned", unit: unit.id } : undefined,
+  ];
 }
 
-function reachObjection(battle: GroundBattle, unit: Placed, at: Square, count: number): Problem | undefined {
+function reachObjection(battle: GroundBattle, unit: Placed, at: Square, count: number): Objections {
   const range = distance(battle, unit.at, at);
   const [least, most] = typeOf(battle, unit).range;
   const isArtillery = hasTrait(battle, unit, "artillery");
-  if (isArtillery && range === 0) return { code: "ownSquare" };
-  if (range < least) return { code: "belowRange", range, least };
-  if (range > most) return { code: "aboveRange", range, most };
-  if (isArtillery && !spottedFor(battle, unit).has(keyOf(battle, at))) {
-    return { code: "noSpotter", squares: SPOTTING_RANGE };
-  }
-  if (!hasTrait(battle, unit, "heavyWeapons")) return undefined;
-  return heavyWeaponsObjection(battle, unit, range, count === 1 && !hasMark(unit, "attacked"));
+  const isUnspotted = isArtillery && !spottedFor(battle, unit).has(keyOf(battle, at));
+  const isFirst = count === 1 && !hasMark(unit, "attacked");
+  return [
+    isArtillery && range === 0 ? { code: "ownSquare" } : undefined,
+    range < least ? { code: "belowRange", range, least } : undefined,
+    range > most ? { code: "aboveRange", range, most } : undefined,
+    isUnspotted ? { code: "noSpotter", squares: SPOTTING_RANGE } : undefined,
+    hasTrait(battle, unit, "heavyWeapons") ? heavyWeaponsObjection(battle, unit, range, isFirst) : undefined,
+  ];
 }
 
 /** Boarding is for a unit on foot in a carrier's square, as its only attack of the turn. */
-function boardingObjection(battle: GroundBattle, unit: Placed, target: Placed, count: number): Problem | undefined {
-  if (!isFoot(battle, unit)) return { code: "boardingNeedsFoot" };
+function boardingObjection(battle: GroundBattle, unit: Placed, target: Placed, count: number): Objections {
   const isCarrier = !!target.aboard || hasTrait(battle, target, "carrier");
-  if (!isCarrier || !isSameSquare(unit.at, target.at)) return { code: "boardingNeedsCarrier" };
-  return count > 1 || hasMark(unit, "attacked") ? { code: "boardingAlone" } : undefined;
+  return [
+    isFoot(battle, unit) ? undefined : { code: "boardingNeedsFoot" },
+    isCarrier && isSameSquare(unit.at, target.at) ? undefined : { code: "boardingNeedsCarrier" },
+    count > 1 || hasMark(unit, "attacked") ? { code: "boardingAlone" } : undefined,
+  ];
 }
 
 function aimObjection(
@@ -62,17 +61,21 @@ function aimObjection(
   target: Placed,
   count: number,
   boarding: boolean,
-): Problem | undefined {
-  if (!areHostile(unit, target)) return { code: "notHostile", target: target.id };
-  if (target.aboard && !boarding) return { code: "targetAboard", target: target.id };
-  if (unit.aboard) {
-    const repels = !boarding && target.boarded === unit.aboard && isSameSquare(unit.at, target.at);
-    return repels ? undefined : passengerObjection(unit);
-  }
-  if (hasTrait(battle, unit, "artillery") && typeOf(battle, target).class !== "capital")
-    return { code: "shellSquares" };
-  const objection = boarding ? boardingObjection(battle, unit, target, count) : undefined;
-  return objection ?? reachObjection(battle, unit, target.at, count);
+): Objections {
+  const unfit: Objections = [
+    areHostile(unit, target) ? undefined : { code: "notHostile", target: target.id },
+    target.aboard && !boarding ? { code: "targetAboard", target: target.id } : undefined,
+  ];
+  const repels = unit.aboard && !boarding && target.boarded === unit.aboard && isSameSquare(unit.at, target.at);
+  if (repels) return unfit;
+  const mustShell = hasTrait(battle, unit, "artillery") && typeOf(battle, target).class !== "capital";
+  return [
+    unfit,
+    passengerObjection(unit),
+    mustShell ? { code: "shellSquares" } : undefined,
+    boarding ? boardingObjection(battle, unit, target, count) : undefined,
+    reachObjection(battle, unit, target.at, count),
+  ];
 }
 
 /** A passenger is as hidden as its carrier. */
@@ -96,18 +99,23 @@ function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], b
   const unseen: Problem | undefined = targets.some((target) => isConcealed(battle, target))
     ? { code: "noSuchTarget" }
     : undefined;
-  const problem = firstOf(
+  const problem = firstObjection(
     targets.map((each) => (isActive(each) ? consentProblem(unit, each) : { code: "targetDown", target: each.id })),
   );
   if (problem) return refuse(unseen ?? problem);
 
-  const aim = firstOf(targets.map((target) => aimObjection(battle, unit, target, count, boarding)));
+  const aim = targets.map((target) => aimObjection(battle, unit, target, count, boarding));
   const isClose = isSameSquare(unit.at, first.at);
   const isOnlyAttack = boarding || (isClose && !unit.aboard && hasTrait(battle, unit, "heavyWeapons"));
   return {
-    objection: unseen ?? attackObjection(battle, unit, count) ?? aim,
+    // How far off a hidden unit is must not show, even in the log of an override.
+    objection: [unseen, attackObjection(battle, unit, count), unseen ? undefined : aim],
     dice: count,
-    details: { spotter: spotterOf(battle, unit, first.at), inReach: !aim, ...oddsAgainst(battle, unit, first) },
+    details: {
+      spotter: spotterOf(battle, unit, first.at),
+      inReach: !firstObjection(aim),
+      ...oddsAgainst(battle, unit, first),
+    },
     apply(draft, faces) {
       const spent = isOnlyAttack ? unit.attacks : count;
       draft.update(unit.id, isClose ? afterAttacks(unit, spent, "attackedClose") : afterAttacks(unit, spent));
@@ -129,17 +137,17 @@ function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned 
   if (offBoard) return offBoard;
   if (!hasTrait(battle, unit, "artillery")) return refuse({ code: "notArtillery", unit: unit.id });
   const beyondReach = reachObjection(battle, unit, square, 1);
-  const objection = passengerObjection(unit) ?? attackObjection(battle, unit) ?? beyondReach;
+  const objection = [passengerObjection(unit), attackObjection(battle, unit), beyondReach];
   const victims = groundUnitsAt(battle, square);
   const seen = victims.filter(isVisible);
-  const problem = firstOf(victims.map((victim) => consentProblem(unit, victim)));
-  if (problem) return refuse(objection ?? problem);
+  const problem = firstObjection(victims.map((victim) => consentProblem(unit, victim)));
+  if (problem) return refuse(firstObjection(objection) ?? problem);
   return {
     objection,
     dice: 1,
     details: {
       spotter: spotterOf(battle, unit, square),
-      inReach: !beyondReach,
+      inReach: !firstObjection(beyondReach),
       targets: idsOf(seen),
       friends: idsOf(seen.filter((victim) => !areHostile(unit, victim))),
       victims: seen.map((victim) => ({ target: victim.id, ...oddsAgainst(battle, unit, victim) })),

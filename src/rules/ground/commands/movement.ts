@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { areHostile, findUnits, isSeating } from "../../../engine/battle";
 import { ANSWER, deedCommand, isSeated, unitCommand, type CommandRules } from "../../../engine/command";
+import { firstObjection, type Objections } from "../../../engine/objections";
 import type { Problem } from "../../../engine/problems";
 import { invalid, refuse } from "../../../engine/result";
 import { listOf } from "../../../engine/schemas";
@@ -15,15 +16,19 @@ import { hasMark, headingSchema, squareField, squareSchema, withMarks, type Grou
 import { passengerObjection } from "../strike";
 import { advance } from "../walking";
 
-const noMoveLeft = (unit: Placed): Problem | undefined =>
-  passengerObjection(unit) ?? (unit.moves > 0 ? undefined : { code: "noMoveLeft", unit: unit.id });
+const noMoveLeft = (unit: Placed): Objections => [
+  passengerObjection(unit),
+  unit.moves > 0 ? undefined : { code: "noMoveLeft", unit: unit.id },
+];
 
 /** What an attack has done to the unit's move. */
-function heldByAttack(battle: GroundBattle, unit: Placed): Problem | undefined {
+function heldByAttack(battle: GroundBattle, unit: Placed): Objections {
   if (!hasMark(unit, "attacked")) return undefined;
-  if (hasTrait(battle, unit, "heavyWeapons")) return { code: "heavyWeaponsFired", unit: unit.id };
   const isHeld = hasMark(unit, "startedInMelee") && isInMelee(battle, unit) && !hasTrait(battle, unit, "wader");
-  return isHeld ? { code: "heldInMelee", unit: unit.id } : undefined;
+  return [
+    hasTrait(battle, unit, "heavyWeapons") ? { code: "heavyWeaponsFired", unit: unit.id } : undefined,
+    isHeld ? { code: "heldInMelee", unit: unit.id } : undefined,
+  ];
 }
 
 const seatChangeObjection = (unit: Placed): Problem | undefined =>
@@ -49,11 +54,12 @@ export const movementCommands = {
     if (heading === undefined && turningOf(battle, unit) && !hasMark(unit, "mayTurn")) marks.push("mayTurn");
     if (route.turnedSharply && !hasMark(unit, "turnedSharply")) marks.push("turnedSharply");
     return {
-      objection: noMoveLeft(unit) ?? heldByAttack(battle, unit) ?? route.objection,
+      objection: [noMoveLeft(unit), heldByAttack(battle, unit), route.objection],
       details: { path, provokes },
       apply(draft) {
         draft.update(unit.id, { moves: Math.max(0, unit.moves - 1), marks, aboard: null });
-        const move = { unit: unit.id, path, heading: heading ?? null, answered: [], forced: !!route.objection };
+        const forced = firstObjection(route.objection) !== undefined;
+        const move = { unit: unit.id, path, heading: heading ?? null, answered: [], forced };
         advance(draft, battle, unit, { ...move, provokes: hasMark(unit, "attacked") });
       },
     };
@@ -69,7 +75,7 @@ export const movementCommands = {
     const tooSharp: Problem | undefined =
       angle > turnLimit(unit, turning) ? { code: "turnTooSharp", unit: unit.id } : undefined;
     return {
-      objection: (isFree ? undefined : noMoveLeft(unit)) ?? tooSharp,
+      objection: [isFree ? undefined : noMoveLeft(unit), tooSharp],
       apply(draft) {
         const marks = unit.marks.filter((mark) => mark !== "mayTurn");
         draft.update(unit.id, { heading, marks, moves: isFree ? unit.moves : Math.max(0, unit.moves - 1) });
@@ -99,9 +105,12 @@ export const movementCommands = {
     // A hidden passenger makes room, since a refusal would give it away.
     const makesRoom = seated?.hidden && !unit.hidden;
     if (seated && !makesRoom) return refuse({ code: "carrierFull" });
-    let objection = passengerObjection(unit) ?? seatChangeObjection(unit);
-    if (hasMark(unit, "attacked")) objection ??= { code: "embarkAfterAttack", unit: unit.id };
-    if (!isSameSquare(unit.at, carrier.at)) objection ??= { code: "carrierElsewhere" };
+    const objection: Objections = [
+      passengerObjection(unit),
+      seatChangeObjection(unit),
+      hasMark(unit, "attacked") ? { code: "embarkAfterAttack", unit: unit.id } : undefined,
+      isSameSquare(unit.at, carrier.at) ? undefined : { code: "carrierElsewhere" },
+    ];
     return {
       objection,
       apply(draft) {
@@ -127,7 +136,7 @@ export const movementCommands = {
       ? { code: "squareBlocked", square: unit.at }
       : undefined;
     return {
-      objection: seatChangeObjection(unit) ?? blocked,
+      objection: [seatChangeObjection(unit), blocked],
       apply(draft) {
         draft.update(unit.id, { aboard: null, marks: withMarks(unit, "changedSeat") });
         draft.emit({ type: "disembarked", unit: unit.id, at: unit.at });

@@ -10,6 +10,7 @@ import {
   type UnitRule,
 } from "../../../engine/command";
 import type { Draft } from "../../../engine/draft";
+import type { Objections } from "../../../engine/objections";
 import type { Problem } from "../../../engine/problems";
 import { refuse } from "../../../engine/result";
 import type { CommandTraits } from "../../../engine/rule-set";
@@ -39,11 +40,11 @@ const specialEntries = {
   effect: v.optional(effectSchema, { type: "words" }),
 };
 
-function specialObjection(battle: GroundBattle, unit: GroundUnit): Problem | undefined {
+function specialObjection(battle: GroundBattle, unit: GroundUnit): Objections {
   const repeated: Problem | undefined = hasMark(unit, "usedSpecial")
     ? { code: "oneSpecial", unit: unit.id }
     : undefined;
-  return passengerObjection(unit) ?? repeated ?? attackObjection(battle, unit);
+  return [passengerObjection(unit), repeated, attackObjection(battle, unit)];
 }
 
 function takeEffect(draft: Draft<GroundBattle>, effect: v.InferOutput<typeof effectSchema>): void {
@@ -80,14 +81,14 @@ const special = deedCommand<GroundBattle, typeof specialEntries>(
     if (!found.ok) return found;
 
     const bonus = mastery ? ranksIn(unit, masteryKey(mastery)) : 0;
-    let objection = specialObjection(battle, unit);
-    if (required && mastery && !bonus) objection ??= { code: "masteryRequired", unit: unit.id, mastery };
+    const objection = [specialObjection(battle, unit)];
+    if (required && mastery && !bonus) objection.push({ code: "masteryRequired", unit: unit.id, mastery });
     for (const target of found.units) {
       const unseen: Problem | undefined = target.hidden && target !== unit ? { code: "noSuchTarget" } : undefined;
       if (!isActive(target)) return refuse(unseen ?? { code: "targetDown", target: target.id });
       const problem = effect.type === "buff" && effect.amount < 0 && consentProblem(unit, target);
       if (problem) return refuse(problem);
-      objection ??= unseen ?? (target.aboard ? { code: "targetAboard", target: target.id } : undefined);
+      objection.push(unseen ?? (target.aboard ? { code: "targetAboard", target: target.id } : undefined));
     }
     return {
       objection,
