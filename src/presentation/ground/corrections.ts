@@ -3,6 +3,7 @@ import type { Command, CommandOf } from "../../rules/commands";
 import { turningOf } from "../../rules/ground/facing";
 import { fullHp, typeOf } from "../../rules/ground/stats";
 import { STEPS } from "../../rules/ground/grid";
+import { stampsOf } from "../../rules/ground/seen";
 import { CONSEQUENCES, type GroundUnit } from "../../rules/ground/state";
 import { MAX_ATTACKS } from "../../rules/ground/unit-types";
 import type { Button, Control, Menu } from "../controls";
@@ -45,11 +46,13 @@ export function headingMenus({ battle, t }: GroundView, unit: GroundUnit): Menu[
   return [menuOf(t("ground.figure.heading"), face, STEPS.keys(), unit.heading ?? undefined, name)];
 }
 
-/** Only the player is offered it, never the GM. */
-export function consentButtons({ viewer, t }: GroundView, { id, consent, player }: GroundUnit): Button[] {
-  if (viewer.isGM || !player || !viewer.owns(id)) return [];
+/** The GM is offered it only for a player who has no user here, as from a roster. */
+export function consentButtons({ viewer, t, isNpc }: GroundView, { id, consent, player }: GroundUnit): Button[] {
+  if (!player || !viewer.owns(id) || (viewer.isGM && !isNpc(id))) return [];
   const command: Command = { type: "setConsent", unit: id, consent: !consent };
-  return [{ label: t("ground.consent"), icon: "handshake", pressed: consent, command }];
+  return [
+    { label: t(viewer.isGM ? "ground.consentFor" : "ground.consent"), icon: "handshake", pressed: consent, command },
+  ];
 }
 
 function noteButtons({ t }: GroundView, { id, note, noteIsPublic = false }: GroundUnit): Button[] {
@@ -66,7 +69,7 @@ export function groundCorrections(view: GroundView, unit: GroundUnit): Control[]
     menuOf(t(`ground.figure.${field}`), (value) => ({ ...correct, [field]: value }), upTo(most), unit[field]);
   const fate = (consequence: string | null): string => t(`ground.fate.${consequence ?? "usual"}`);
   return [
-    typeMenu(view, unit, { type: "assign", units: [id] }),
+    typeMenu(view, unit, { type: "assign", units: [id], seen: stampsOf([unit]) }),
     number("hp", fullHp(battle, unit)),
     ...(unit.acting
       ? [number("moves", 2), number("attacks", Math.min(MAX_ATTACKS, typeOf(battle, unit).attacks + 2))]

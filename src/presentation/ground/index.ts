@@ -1,5 +1,6 @@
 import type { Command } from "../../rules/commands";
 import { distance } from "../../rules/ground/grid";
+import { stampsOf } from "../../rules/ground/seen";
 import { CONSEQUENCES, type GroundBattle } from "../../rules/ground/state";
 import type { RuleText } from "../controls";
 import type { Presenter } from "../presenter";
@@ -85,8 +86,9 @@ export const groundPresenter: Presenter<GroundBattle> = {
   rangeName: ({ battle, t }, { at: from }, { at }) =>
     from && at ? t("ground.rangeTo", { square: squareName(at), range: distance(battle, from, at) }) : "",
 
-  queueControls({ t }, { id, name, approved }) {
-    const command: Command = { type: "approve", units: [id] };
+  queueControls({ t }, unit) {
+    const { id, name, approved } = unit;
+    const command: Command = { type: "approve", units: [id], seen: stampsOf([unit]) };
     return approved ? [] : [{ label: t("ground.prompt.approve", { unit: name }), icon: "check", command }];
   },
 
