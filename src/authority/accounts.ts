@@ -1,9 +1,8 @@
 import { findUnit, idsOf, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
-import type { Problem } from "../engine/problems";
 import { excerptOf } from "../rules/excerpt";
-import type { Account, LogEntry } from "./log";
+import { rulesWaived, type Account, type LogEntry, type Quotation, type Waiver } from "./log";
 import { COMMAND_ROLES, MESSAGE_ROLES, placesNamedIn, sidesNamedIn, unitsNamedIn } from "./mentions";
 
 // What the log must know of the moment, to tell a step truly however the battle changes afterwards.
@@ -13,7 +12,7 @@ interface Step {
   readonly after: Battle;
   readonly events: readonly BattleEvent[];
   readonly command?: ReceivedCommand | undefined;
-  readonly problem?: Problem | undefined;
+  readonly waived?: Waiver | undefined;
 }
 
 const hiddenAmong = (battle: Battle, ids: readonly string[]): string[] =>
@@ -35,14 +34,14 @@ function hiddenSidesOf(step: Step): Account["hiddenSides"] {
   return sides.length > 0 ? sides : undefined;
 }
 
-function unitsIn({ events, command, problem }: Pick<Step, "events" | "command" | "problem">): string[] {
-  const told = [...events, problem ?? {}].flatMap((message) => unitsNamedIn(MESSAGE_ROLES, message));
+function unitsIn({ events, command, waived }: Pick<Step, "events" | "command" | "waived">): string[] {
+  const told = [...events, ...rulesWaived(waived)].flatMap((message) => unitsNamedIn(MESSAGE_ROLES, message));
   return [...told, ...unitsNamedIn(COMMAND_ROLES, command ?? {})];
 }
 
 export function accountOf(step: Step): Account {
-  const { after, events, problem } = step;
-  const places = [...events, problem ?? {}].flatMap(placesNamedIn);
+  const { after, events, waived } = step;
+  const places = [...events, ...rulesWaived(waived)].flatMap(placesNamedIn);
   const types = events.map(({ unitType }) => unitType);
   return {
     events: [...events],
@@ -53,7 +52,7 @@ export function accountOf(step: Step): Account {
 }
 
 /** An earlier entry, as an undo or a redo quotes it. What was hidden then stays so, as does what is hidden now. */
-export function quotationOf(entry: LogEntry, battle: Battle): NonNullable<LogEntry["quoted"]> {
+export function quotationOf(entry: LogEntry, battle: Battle): Quotation {
   const { command, events, hiddenSides, excerpt } = entry;
   const hidden = [...new Set([...entry.hidden, ...hiddenAmong(battle, unitsIn(entry))])];
   const units = unitsNamedIn(COMMAND_ROLES, command ?? {});

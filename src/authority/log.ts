@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { receivedSchema } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
-import { problemSchema } from "../engine/problems";
+import { problemSchema, type Problem } from "../engine/problems";
 import { wholeNumber, type Fields } from "../engine/schemas";
 import { excerptSchema } from "../rules/excerpt";
 import type { Ledger } from "./ledger";
@@ -21,6 +21,13 @@ const accountEntries = {
   excerpt: v.optional(excerptSchema),
 };
 
+const waiverSchema = v.object({
+  how: v.picklist(["override", "warn", "off"]),
+  problem: problemSchema,
+  /** The further rules that were set aside. */
+  more: v.optional(v.array(problemSchema)),
+});
+
 const deedSchema = v.object({ type: v.string(), unit: v.optional(v.string()), units: v.array(v.string()) });
 
 const entrySchema = v.object({
@@ -35,12 +42,16 @@ const entrySchema = v.object({
   ...accountEntries,
   /** Of an undo or a redo: the step that it took back or restored. */
   quoted: v.optional(v.object({ ...accountEntries, deed: v.optional(deedSchema) })),
-  waived: v.optional(v.object({ how: v.picklist(["override", "warn", "off"]), problem: problemSchema })),
+  waived: v.optional(waiverSchema),
 });
 
 export type Account = Fields<typeof accountEntries>;
 export type LogEntry = v.InferOutput<typeof entrySchema>;
 export type Waiver = NonNullable<LogEntry["waived"]>;
+export type Quotation = NonNullable<LogEntry["quoted"]>;
+
+export const rulesWaived = (waived: Waiver | undefined): Problem[] =>
+  waived ? [waived.problem, ...(waived.more ?? [])] : [];
 
 const keyOf = ({ head }: Ledger, number: number): string => `log_${number % head.limits.log}`;
 const oldestKept = ({ head }: Ledger): number => Math.max(0, head.logged - head.limits.log);

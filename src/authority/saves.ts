@@ -44,7 +44,7 @@ export function saveOf(ledger: Ledger, { id, sender }: Origin, happening: Happen
     senderName: sender.name,
     round: Math.min(ledger.battle.round, battle.round),
     command,
-    ...accountOf({ before: ledger.battle, after: battle, events, command, problem: waived?.problem }),
+    ...accountOf({ before: ledger.battle, after: battle, events, command, waived }),
     quoted: retracted && quotationOf(retracted, battle),
     waived,
   };

@@ -1,5 +1,5 @@
 import { quotationOf } from "../authority/accounts";
-import type { Account, LogEntry } from "../authority/log";
+import { rulesWaived, type Account, type LogEntry, type Quotation } from "../authority/log";
 import type { BattleEvent } from "../engine/events";
 import type { Command } from "../rules/commands";
 import { withExcerpt } from "../rules/excerpt";
@@ -20,12 +20,12 @@ export interface LogRound {
 }
 
 type EventTypes = readonly BattleEvent["type"][];
-type Quotation = NonNullable<LogEntry["quoted"]>;
 
 /** The tracker and the panel show these already, so they earn no chat card. */
 const ROUTINE_EVENTS: EventTypes = ["turnStarted", "turnEnded", "roundStarted", "phaseStarted", "seated", "appealed"];
 /** The log's headings and order say as much. */
 const UNLOGGED_EVENTS: EventTypes = ["turnStarted", "roundStarted"];
+const HANDOVER_EVENTS: EventTypes = [...UNLOGGED_EVENTS, "phaseStarted"];
 
 /** Commands that may have no event to tell of them. */
 const QUIET_STEPS = [
@@ -64,8 +64,8 @@ function wordStep(view: Perspective, quoted: Quotation | undefined): string | un
   const deed = quoted?.deed;
   const told = (omit: EventTypes): string[] => (quoted ? linesOf(view, quoted, deed?.unit, omit) : []);
   // A step that only handed the turn on has nothing else to be known by.
-  const isHandover = quoted?.events.every(({ type }) => UNLOGGED_EVENTS.includes(type));
-  const lines = told(isHandover ? ["roundStarted"] : UNLOGGED_EVENTS);
+  const isHandover = quoted?.events.every(({ type }) => HANDOVER_EVENTS.includes(type));
+  const lines = told(isHandover ? ["roundStarted"] : HANDOVER_EVENTS);
   if (lines.length === 0) return viewer.isGM ? wordQuietStep(view, deed) : undefined;
   const step = lines.slice(0, MOST_QUOTED).join(" ");
   return lines.length > MOST_QUOTED ? t("log.longStep", { step, count: lines.length - MOST_QUOTED }) : step;
@@ -86,13 +86,12 @@ export function logItem(view: Perspective, entry: LogEntry, omit: EventTypes = [
   const { waived, command } = entry;
   const isSecret = secrecyIn(entry, viewer);
   const showsWaiver = waived && waived.how !== "off" && isDoneOpenly(entry, viewer);
+  const reasons = rulesWaived(waived).map((problem) => wordProblem(asOf(view, entry), problem, isSecret));
   return {
     // The sender's name would say whose hidden unit had acted.
     by: isSecret(command?.unit ?? "") ? t("title") : entry.senderName,
     lines,
-    waived: showsWaiver
-      ? t(`log.${waived.how}`, { reason: wordProblem(asOf(view, entry), waived.problem, isSecret) })
-      : undefined,
+    waived: showsWaiver ? t(`log.${waived.how}`, { reason: reasons.join(" ") }) : undefined,
   };
 }
 

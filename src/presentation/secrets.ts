@@ -1,4 +1,4 @@
-import type { Account, LogEntry } from "../authority/log";
+import { rulesWaived, type Account, type LogEntry } from "../authority/log";
 import { COMMAND_ROLES, MESSAGE_ROLES, sidesNamedIn, unitsNamedIn } from "../authority/mentions";
 import type { Participant } from "../authority/permission";
 import type { BattleEvent } from "../engine/events";
@@ -31,7 +31,7 @@ export function eventsFor(account: Account, actor: string | undefined, viewer: P
 export function isDoneOpenly(entry: LogEntry, viewer: Participant): boolean {
   const named = [
     ...unitsNamedIn(COMMAND_ROLES, entry.command ?? {}),
-    ...unitsNamedIn(MESSAGE_ROLES, entry.waived?.problem ?? {}),
+    ...rulesWaived(entry.waived).flatMap((problem) => unitsNamedIn(MESSAGE_ROLES, problem)),
   ];
   return !named.some(secrecyIn(entry, viewer));
 }
