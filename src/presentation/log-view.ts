@@ -25,7 +25,7 @@ type EventTypes = readonly BattleEvent["type"][];
 const ROUTINE_EVENTS: EventTypes = ["turnStarted", "turnEnded", "roundStarted", "phaseStarted", "seated", "appealed"];
 /** The log's headings and order say as much. */
 const UNLOGGED_EVENTS: EventTypes = ["turnStarted", "roundStarted"];
-const HANDOVER_EVENTS: EventTypes = [...UNLOGGED_EVENTS, "phaseStarted"];
+const HANDOVER_EVENTS: EventTypes = [...UNLOGGED_EVENTS, "phaseStarted", "fightStarted"];
 
 /** Commands that may have no event to tell of them. */
 const QUIET_STEPS = [
