@@ -51,10 +51,12 @@ test("keys are followed through types, variables and calls, and comments do not 
     const typed = (side: "left" | "right") => t(\`typed.\${side}\`);
     const passed = (name: string) => t(\`passed.\${name}\`);
     passed(Math.random() ? "yes" : "no");
+    const field = (command: { type: "undo" | "redo" }) => t(\`field.\${command.type}\`);
+    field({ type: "undo" });
     ["one"].map((name) => view.t(\`listed.\${name}\`));
     const open = (name: string) => \`BATTLEZONES.open.\${name}\`;`;
   writeFileSync(join(root, "src/a.ts"), script);
   writeFileSync(join(root, "templates/a.hbs"), `{{! bzText "comment" }}{{bzText (ifThen a "b" (concat "c." d))}}`);
-  const expected = "typed.left typed.right passed.yes passed.no listed.one open.* b c.*";
+  const expected = "typed.left typed.right passed.yes passed.no field.undo listed.one open.* b c.*";
   expect(scan(root).asked).toEqual(new Set(expected.split(" ")));
 });

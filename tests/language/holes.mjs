@@ -45,6 +45,7 @@ export const FILLINGS = {
   "gridless.trait.*": LINK_TRAITS,
   "ground.class.*": CLASSES,
   "ground.fate.*": [...CONSEQUENCES, "usual"],
+  "ground.figure.*": words("move hp range"),
   "ground.form.title.*": words("declare request special notes type event roster"),
   "ground.heading.*": upTo(8),
   "ground.mastery.*": MASTERIES,

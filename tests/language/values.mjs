@@ -29,19 +29,34 @@ export function valueFinder(checker, calls) {
     return initializer ? itemsOf(initializer) : [HOLE];
   }
 
+  /** The expressions that callers give for a parameter of a named function. */
+  function passedFor(parameter) {
+    const { parent: holder, parameters } = parameter.parent;
+    const named = ts.isVariableDeclaration(holder) ? holder : parameter.parent;
+    const isCaller = ({ expression }) =>
+      ts.isIdentifier(expression) && expression.text === named.name?.text && declarationOf(expression) === named;
+    const index = parameters.indexOf(parameter);
+    return calls.filter(isCaller).flatMap((call) => call.arguments[index] ?? parameter.initializer ?? []);
+  }
+
   /** What a named function is called with, or what `list.map(...)` gives its callback. */
   function argumentsFor(parameter) {
-    const { parent: holder } = parameter.parent;
-    const index = parameter.parent.parameters.indexOf(parameter);
+    const { parent: holder, parameters } = parameter.parent;
     if (ts.isCallExpression(holder) && ts.isPropertyAccessExpression(holder.expression)) {
-      return index === 0 ? itemsOf(holder.expression.expression) : [HOLE];
+      return parameter === parameters[0] ? itemsOf(holder.expression.expression) : [HOLE];
     }
-    const named = ts.isVariableDeclaration(holder) ? holder : parameter.parent;
-    const callers = calls.filter(({ expression }) => {
-      return ts.isIdentifier(expression) && expression.text === named.name?.text && declarationOf(expression) === named;
-    });
-    const passed = callers.map((call) => call.arguments[index] ?? parameter.initializer).filter(Boolean);
+    const passed = passedFor(parameter);
     return passed.length > 0 ? passed.flatMap(valuesOf) : [HOLE];
+  }
+
+  /** For `command.type`, if every caller spells the command out. That is often fewer values than its type allows. */
+  function spelledOut({ expression, name }) {
+    const declaration = ts.isIdentifier(expression) && declarationOf(expression);
+    const passed = declaration && ts.isParameter(declaration) ? passedFor(declaration) : [];
+    const fields = passed.map(
+      ({ properties }) => properties?.find((field) => field.name?.text === name.text)?.initializer,
+    );
+    return fields.length > 0 && fields.every(Boolean) ? fields.flatMap(valuesOf) : undefined;
   }
 
   const underWay = new Set();
@@ -64,7 +79,7 @@ export function valueFinder(checker, calls) {
       const spans = node.templateSpans.flatMap(({ expression, literal }) => [valuesOf(expression), [literal.text]]);
       return joinings([[node.head.text], ...spans]);
     }
-    const literals = literalsOf(node);
+    const literals = (ts.isPropertyAccessExpression(node) && spelledOut(node)) || literalsOf(node);
     if (literals) return literals;
     const declaration = ts.isIdentifier(node) && declarationOf(node);
     if (declaration && ts.isParameter(declaration)) return once(declaration, argumentsFor);
