@@ -109,7 +109,7 @@ export async function startFight({ system, version, generation, items, setup, tu
     expect(table.errors).toEqual([]);
   });
   const join = async (name) => new Seat(table, await table.join(name, { windows: true }));
-  const [gm, alice] = [await join("Gamemaster"), await join("Alice")];
+  const gm = await join("Gamemaster");
   const order = async (command) => expect(await table.run(gm.api.submit(command))).toEqual({ ok: true });
   const unit = (name) => JSON.parse(JSON.stringify(gm.api.getBattle().units.find(({ id }) => id === unitId(name))));
   const log = [];
@@ -124,6 +124,8 @@ export async function startFight({ system, version, generation, items, setup, tu
     }
   }
   if (turn) await order({ type: "setTurn", unit: unitId(turn) });
+  // Last, since drawing her windows at each step of the seating is slow, and is tested elsewhere.
+  const alice = await join("Alice");
   return {
     table,
     gm,
