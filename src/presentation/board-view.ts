@@ -1,7 +1,10 @@
+import * as v from "valibot";
+import { COMMAND_ROLES, fieldsWith } from "../authority/mentions";
 import { restraintOn } from "../authority/permission";
 import { isSeating, type Battle, type Unit } from "../engine/battle";
+import { receivedSchema } from "../engine/command";
 import { refuse, type Result } from "../engine/result";
-import type { Command } from "../rules/commands";
+import type { AnyCommand, Command } from "../rules/commands";
 import { describeChoice, placeOf, targetsOf, type Action } from "./action-menu";
 import { visibleUnits, type Perspective } from "./perspective";
 import type { BoardFrame } from "./presenter";
@@ -10,6 +13,7 @@ import {
   centreOf,
   circleAround,
   COLORS,
+  contains,
   cornersOf,
   edged,
   label,
@@ -147,4 +151,27 @@ export function dragCommand(
     ok: true,
     command: drop.stays ? null : commandFor(view.battle, unit, drop.at, view.viewer.isGM, drop.command),
   };
+}
+
+/**
+ * What a click on the board asks of an opened button where nothing is lit, so that its refusal can say why. Undefined
+ * if the click has nothing to do with that button.
+ */
+export function commandAt(
+  view: Perspective,
+  boardFrame: BoardFrame,
+  unit: Unit,
+  { choices }: Action,
+  tokens: TokenBoxes,
+  point: Point,
+): AnyCommand | undefined {
+  const under = [...tokens].filter(([, box]) => contains(box, point)).map(([id]) => id);
+  const aimed = choices.find(({ command }) => targetsOf(command).some((id) => under.includes(id)));
+  if (aimed) return aimed.command;
+  const model = choices.find(({ command }) => placeOf(command) !== undefined)?.command;
+  // A click on a token selects it, unless its square is being shelled.
+  if (!model || (under.length > 0 && model.type !== "attack")) return undefined;
+  const drop = presenterOf(view.battle).drop(view, boardFrame, unit, [point], tokens);
+  const [field = ""] = fieldsWith("place", COMMAND_ROLES, model);
+  return drop.ok ? v.parse(receivedSchema, { ...model, [field]: drop.at }) : undefined;
 }

@@ -135,6 +135,7 @@ test("a GM and two players play a Battle-Grid fight from enabling the scene to t
   await buttonOf(gm, "Put tokens back").click();
   await expect.poll(() => alice.position("Brenna")).toEqual(home);
   await buttonOf(gm, "Done").click();
+  await gm.page.getByRole("button", { name: "Yes" }).click();
   for (const tab of [gm, alice, bob]) await panelOf(tab).waitFor({ state: "detached" });
   expect(table.errors).toEqual([]);
 });

@@ -60,6 +60,7 @@ test("the GM turns and fits the lines, and sets options and enforcement that the
 
 test("one click creates a ready-made scene, and disabling it removes the overlay", async () => {
   await setup.getByRole("button", { name: "Create a ready-made battle scene" }).click();
+  await gm.page.getByRole("button", { name: "No", exact: true }).click();
   await expect.poll(() => gm.evaluate(() => canvas.ready && canvas.scene.name)).toBe("Battle-Grid battle");
   await expect
     .poll(labels)

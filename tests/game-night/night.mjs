@@ -146,7 +146,7 @@ class Seat {
 
   async importFile(text, size = text.length) {
     const input = this.client.document.querySelector('[data-change="import"]');
-    Object.defineProperty(input, "files", { value: [{ size, text: async () => text }] });
+    Object.defineProperty(input, "files", { configurable: true, value: [{ size, text: async () => text }] });
     await this.change(input, "");
   }
 }

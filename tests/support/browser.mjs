@@ -144,8 +144,22 @@ class Tab {
   }
 }
 
+/** Delays what a tab and the server say to each other, so that a round trip takes `latency` milliseconds. */
+function slowDown(page, latency) {
+  return page.routeWebSocket(/socket\.io/, (tab) => {
+    const server = tab.connectToServer();
+    tab.onMessage((message) => setTimeout(() => server.send(message), latency / 2));
+    server.onMessage((message) => setTimeout(() => tab.send(message), latency / 2));
+  });
+}
+
 /** Starts a table on a free port, for tabs in Chromium. See docs/practice-table.md. */
-export async function startBrowserTable({ encounter = "lines", moduleRoot, generation = DEFAULT_GENERATION } = {}) {
+export async function startBrowserTable({
+  encounter = "lines",
+  moduleRoot,
+  generation = DEFAULT_GENERATION,
+  latency = 0,
+} = {}) {
   const chosen = toEncounter(encounter);
   const server = await startTable({ moduleRoot, generation, encounters: [chosen] });
   const browser = await openBrowser().catch(async (error) => {
@@ -181,6 +195,7 @@ export async function startBrowserTable({ encounter = "lines", moduleRoot, gener
       // Reloading a page aborts whatever it was still fetching.
       if (request.failure()?.errorText !== "net::ERR_ABORTED") report(`Failed to load ${request.url()}`);
     });
+    if (latency > 0) await slowDown(page, latency);
     await page.goto(server.url + path);
     return new Tab(page, untilQuiet);
   }

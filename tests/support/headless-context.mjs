@@ -94,6 +94,7 @@ export function createContext({ clock, random, windows, owner, onError, onWarnin
     clearInterval: cancel,
     cancelAnimationFrame: cancel,
     performance: { now: () => clock.now - start },
+    CSS: { escape: (text) => text.replace(/[^\w-]/g, "\\$&") },
     matchMedia: () => ({ matches: false, addEventListener() {} }),
     PIXI: new Proxy({}, { get: () => noCanvas }),
     queueMicrotask,

@@ -3,9 +3,12 @@ import { fromJson } from "../../authority/records";
 import type { AnyCommand } from "../../rules/commands";
 import { parse } from "../../engine/result";
 import type { RuleSetPlugin, Section } from "../combat/plugins";
-import { isElement, isTag } from "../core/dom";
+import { isElement } from "../core/dom";
 import { inBackground, MODULE_ID, templatePath } from "../core/module";
 import type { Client } from "../ui/client";
+import { Edits } from "./edits";
+import { CommandMenus, pressOnce } from "./gestures";
+import { Morpher } from "./morph";
 
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
 
@@ -22,11 +25,11 @@ export function commandIn(json: string | undefined): AnyCommand | undefined {
   return command.ok ? command.value : undefined;
 }
 
-/** The second click of a double click lands on whatever the first one brought up. */
-export const isRepeatedClick = (event: MouseEvent): boolean => event.detail > 1;
+const foldsIn = (root: Element): Iterable<HTMLDetailsElement> =>
+  root.querySelectorAll<HTMLDetailsElement>("details[data-fold]");
 
 export function singlePart(template: string): WindowParts {
-  return { body: { template: templatePath(template), scrollable: ["", ".bz-scroll"] } };
+  return { body: { template: templatePath(template) } };
 }
 
 export async function renderSections(
@@ -42,9 +45,9 @@ export async function renderSections(
 }
 
 /**
- * What all of the module's windows share. Each is redrawn when anything changes, sends the command in a button's
- * `data-command` or a `data-menu` select's value, and keeps the keyboard's place by `data-focus` and open details by
- * `data-fold`.
+ * What all of the module's windows share. Each is updated in place when anything changes, and sends the command in a
+ * button's `data-command` or a `data-menu` select's value. `data-focus` names a control from one render to the next, and
+ * `data-fold` a `details` element.
  */
 export abstract class BattleWindow extends HandlebarsApplicationMixin(ApplicationV2) {
   static override DEFAULT_OPTIONS: WindowOptions = {
@@ -53,7 +56,10 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
   };
 
   private closing: Promise<unknown> = Promise.resolve();
-  private focused: string | undefined;
+  protected readonly edits = new Edits();
+  private readonly morphers = new Map<string, Morpher>();
+  /** The buttons whose work is under way. */
+  private readonly busy = new Set<string>();
   private readonly unfolded = new Map<string, boolean>();
 
   constructor(
@@ -63,12 +69,23 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     super(options);
   }
 
-  private static async onCommand(this: BattleWindow, event: PointerEvent, target: HTMLElement): Promise<void> {
-    if (!isRepeatedClick(event)) await this.send(target.dataset.command);
+  private static onCommand(this: BattleWindow, _event: PointerEvent, target: HTMLElement): Promise<void> {
+    return this.send(target.dataset.command);
   }
 
   private static onPlugin(this: BattleWindow, _event: PointerEvent, target: HTMLElement): Promise<void> {
-    return this.runHandler(target.dataset.do ?? "", target);
+    return this.unlessBusy(target, () => this.runHandler(target.dataset.do ?? "", target));
+  }
+
+  /** A button that is pressed again before its work is done does nothing. */
+  async unlessBusy({ id }: HTMLElement, work: () => Promise<unknown>): Promise<void> {
+    if (this.busy.has(id)) return;
+    this.busy.add(id);
+    try {
+      await work();
+    } finally {
+      this.busy.delete(id);
+    }
   }
 
   private async send(json: string | undefined): Promise<void> {
@@ -111,39 +128,58 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
   }
 
   protected override async _prepareContext(options: RenderOptions): Promise<RenderContext> {
-    const context = { ...(await super._prepareContext(options)), ...(await this.prepare()) };
-    const active = options.isFirstRender ? null : this.element.querySelector<HTMLElement>(".window-content :focus");
-    this.focused = active ? (active.dataset.focus ?? "") : undefined;
-    if (!options.isFirstRender) for (const fold of this.folds()) this.unfolded.set(fold.dataset.fold ?? "", fold.open);
-    return context;
+    return { ...(await super._prepareContext(options)), ...(await this.prepare()) };
+  }
+
+  protected override _replaceHTML(parts: Record<string, HTMLElement>, content: HTMLElement, options: object): void {
+    const focused = content.querySelector<HTMLElement>(":focus");
+    for (const fold of foldsIn(content)) this.unfolded.set(fold.dataset.fold ?? "", fold.open);
+    const newParts = Object.entries(parts).filter(([name, fresh]) => !this.updatePart(name, fresh, content));
+    if (newParts.length > 0) super._replaceHTML(Object.fromEntries(newParts), content, options);
+    for (const plugin of this.client.plugins.all) plugin.onRender?.(content);
+    if (focused && !content.querySelector(":focus:not(:disabled)")) this.focusOn(focused.dataset.focus);
+  }
+
+  /** False if the part is not shown yet, and is Foundry's to insert. */
+  private updatePart(name: string, fresh: HTMLElement, content: HTMLElement): boolean {
+    for (const fold of foldsIn(fresh)) fold.open = this.unfolded.get(fold.dataset.fold ?? "") ?? fold.open;
+    const morpher = this.morphers.get(name) ?? new Morpher();
+    this.morphers.set(name, morpher);
+    const shown = this.parts[name];
+    if (!shown || !content.contains(shown)) {
+      morpher.identify(fresh);
+      return false;
+    }
+    for (const attribute of fresh.attributes) shown.setAttribute(attribute.name, attribute.value);
+    morpher.morph(shown, fresh, (field) => this.edits.has(field));
+    return true;
   }
 
   protected override async _onFirstRender(context: RenderContext, options: RenderOptions): Promise<void> {
     await super._onFirstRender(context, options);
+    const { element, edits } = this;
     this.client.windows.opened.add(this);
-    this.element.addEventListener("change", ({ target }) => {
-      if (isTag(target, "select") && "menu" in target.dataset) inBackground(this.send(target.value));
-      else if (isElement(target) && target.dataset.change) inBackground(this.onChange(target.dataset.change, target));
+    edits.watch(element);
+    pressOnce(element);
+    const choose = (menu: HTMLSelectElement): void => this.saveField(menu, () => this.send(menu.value));
+    new CommandMenus(choose, (menu) => edits.forget(menu)).watch(element);
+    element.addEventListener("change", ({ target }) => {
+      const name = isElement(target) && target.dataset.change;
+      if (name) this.saveField(target, () => this.onChange(name, target));
     });
     // Foundry would take these keys to cycle tokens and pause the game.
-    this.element.addEventListener("keydown", (event) => {
+    element.addEventListener("keydown", (event) => {
       if (["Tab", " ", "Enter"].includes(event.key)) event.stopPropagation();
     });
   }
 
+  /** The redraw shows what became of it, since it may have been refused or capped. */
+  private saveField(field: HTMLElement, save: () => Promise<unknown>): void {
+    inBackground(this.edits.whileSaving(field, save).finally(() => this.isOpen && this.refresh()));
+  }
+
   protected onChange(name: string, target: HTMLElement): Promise<void> {
     return this.runHandler(name, target);
-  }
-
-  protected override async _onRender(context: RenderContext, options: RenderOptions): Promise<void> {
-    await super._onRender(context, options);
-    for (const fold of this.folds()) fold.open = this.unfolded.get(fold.dataset.fold ?? "") ?? fold.open;
-    for (const plugin of this.client.plugins.all) plugin.onRender?.(this.element);
-    if (this.focused !== undefined && !this.element.querySelector(".window-content :focus")) this.focusOn(this.focused);
-  }
-
-  private folds(): Iterable<HTMLDetailsElement> {
-    return this.element.querySelectorAll<HTMLDetailsElement>("details[data-fold]");
   }
 
   /** Focuses the control with that `data-focus`, or else the one most likely to be wanted. */

@@ -1,6 +1,6 @@
 import { visibleUnits } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
-import { COLORS, fittedSize, type Point, type Shape } from "../../presentation/shapes";
+import { centreOf, COLORS, fittedSize, type Point, type Rect, type Shape } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";
 import { stateOf } from "../../presentation/wording";
 import type { Fight } from "../combat/fight";
@@ -8,7 +8,7 @@ import { t, templatePath } from "../core/module";
 import type { Client } from "../ui/client";
 import { boardPicture, selectedView } from "../ui/selected-view";
 import { savedPlace } from "../ui/window-places";
-import { commandIn, isRepeatedClick, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
+import { commandIn, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
 import { BattlePanel } from "./panel";
 import { imageOf } from "./unit-context";
 
@@ -28,7 +28,7 @@ function svgShape(shape: Shape): object {
 function boardContext(client: Client, fight: Fight): object {
   const selected = selectedView(client, fight);
   const { view } = selected;
-  const { boardFrame, tokens, marks, clickable } = boardPicture(client, fight, selected);
+  const { boardFrame, tokens, marks, clickable, isChoosing, commandAt } = boardPicture(client, fight, selected);
   const { frame } = boardFrame;
   const units = visibleUnits(view).flatMap((unit) => {
     const box = tokens.get(unit.id);
@@ -40,7 +40,7 @@ function boardContext(client: Client, fight: Fight): object {
       box.height / frame.height,
     ];
     const [left, top, width, height] = shares.map((share) => (share * 100).toFixed(2));
-    const command = clickable.find(({ target }) => target === unit.id)?.command;
+    const command = clickable.find(({ target }) => target === unit.id)?.command ?? commandAt(centreOf(box));
     const plainAction = view.viewer.owns(unit.id) && unit !== selected.unit ? "pick" : "openSheet";
     const description = t("board.unit", { unit: unit.name, side: sideName(t, unit.side), state: stateOf(view, unit) });
     return [
@@ -61,11 +61,21 @@ function boardContext(client: Client, fight: Fight): object {
   return {
     frame,
     units,
+    isChoosing,
     shapes: presenterOf(fight.battle).draw(boardFrame, t, view).map(svgShape),
     marks: marks.map(svgShape),
     places: clickable
       .filter(({ target }) => !target)
       .map(({ points, command }) => ({ points: svgPoints(points), command })),
+  };
+}
+
+/** Where a click on an element that covers the whole frame falls in the scene. */
+function pointOf({ clientX, clientY }: MouseEvent, element: Element, frame: Rect): Point {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return {
+    x: frame.x + ((clientX - left) / width) * frame.width,
+    y: frame.y + ((clientY - top) / height) * frame.height,
   };
 }
 
@@ -87,9 +97,11 @@ export class BoardWindow extends BattlePanel {
   private static async onChoose(this: BoardWindow, event: PointerEvent, target: HTMLElement): Promise<void> {
     const { client } = this;
     const fight = client.combats.fightInView();
-    const command = commandIn(target.dataset.command);
-    if (fight && command && !isRepeatedClick(event))
-      await boardPicture(client, fight, selectedView(client, fight)).choose(command);
+    if (!fight) return;
+    const picture = boardPicture(client, fight, selectedView(client, fight));
+    const command =
+      commandIn(target.dataset.command) ?? picture.commandAt(pointOf(event, target, picture.boardFrame.frame));
+    if (command) await picture.choose(command);
   }
 
   protected override async prepare(): Promise<object> {

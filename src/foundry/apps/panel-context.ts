@@ -1,7 +1,7 @@
 import { canRedo, canUndo } from "../../authority/history";
 import { hasLedger } from "../../authority/ledger";
 import { canBeAllowed } from "../../authority/permission";
-import { isSeating, type Unit } from "../../engine/battle";
+import { isPresent, isSeating, type Unit } from "../../engine/battle";
 import type { Perspective } from "../../presentation/perspective";
 import { sideColor, sideName } from "../../presentation/sides";
 import {
@@ -47,6 +47,7 @@ function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective):
     unrolled: combat.turns.filter(({ initiative }) => initiative === null).length,
     leftOut: leftOut.map(({ name }) => name).join(", "),
     beaten: beatenNotice(view),
+    gone: battle.units.filter((unit) => !isPresent(unit) && scene.tokens.has(unit.id)).map(badgeOf),
     endsPhase: isSidePhase(battle),
     controls: fightControls(view),
   };

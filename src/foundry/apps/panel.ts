@@ -31,9 +31,9 @@ function actingOn<Subject>(
   find: (client: Client) => Subject | undefined,
   act: (client: Client, subject: Subject) => unknown,
 ): Handler {
-  return async function () {
+  return async function (_event, button) {
     const subject = find(this.client);
-    if (subject) await act(this.client, subject);
+    if (subject) await this.unlessBusy(button, async () => act(this.client, subject));
   };
 }
 
@@ -61,6 +61,12 @@ async function confirmStartingAfresh(_client: Client, runner: Runner): Promise<v
   if (await askToConfirm(t("panel.afreshQuestion"))) await startAfresh(runner);
 }
 
+async function confirmDismissing({ postCombat }: Client, scene: Scene): Promise<void> {
+  const { homes = [], rounds = [] } = postCombat.remainsOn(scene) ?? {};
+  const lost = rounds.length === 0 ? "homes" : homes.length === 0 ? "log" : "both";
+  if (await askToConfirm(t(`panel.doneQuestion.${lost}`))) await postCombat.dismiss(scene);
+}
+
 /** The window with the turn, the prompts and the action buttons. */
 export class BattlePanel extends BattleWindow {
   static override DEFAULT_OPTIONS: WindowOptions = {
@@ -83,7 +89,7 @@ export class BattlePanel extends BattleWindow {
       startAfresh: actingOn(runnerInView, confirmStartingAfresh),
       putTokensBack: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.putTokensBack(scene)),
       keepLog: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.keepLog(scene)),
-      dismissPostCombat: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.dismiss(scene)),
+      dismissPostCombat: actingOn(sceneInView, confirmDismissing),
     },
   };
 

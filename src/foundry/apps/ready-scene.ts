@@ -1,9 +1,42 @@
-import { DEFAULT_SETUP } from "../../authority/scene-setup";
+import { DEFAULT_SETUP, type SceneSetup } from "../../authority/scene-setup";
+import { readLayout } from "../../presentation/gridless/layout";
+import { boundsOf } from "../../presentation/gridless/polygons";
+import { clamp } from "../../presentation/shapes";
 import type { Plugins } from "../combat/plugins";
 import { asFlags, t } from "../core/module";
 import { backdropOf } from "../scene/levels";
+import { boardFrameOf, setupOf } from "../scene/setup";
+import { askToConfirm } from "./dialogs";
 
-export async function createReadyScene(plugins: Plugins, rules: string): Promise<Scene | undefined> {
+/** The Regions stay with the old map, so each that is a zone becomes a box in its place. */
+function withRegionsAsBoxes(scene: Scene, setup: SceneSetup): unknown {
+  const stored = setup.layouts.gridless;
+  const { frame, layout } = boardFrameOf({ scene, setup: { ...setup, rules: "gridless" } });
+  const read = readLayout(layout);
+  if (!read.ok || read.value.regions.length === 0) return stored;
+  const percent = (length: number, whole: number): number => clamp(Math.round((100 * length) / whole), 0, 100);
+  const zones = read.value.zones.map(({ points, ...zone }) => {
+    if (!points) return zone;
+    const { x, y, width, height } = boundsOf(points);
+    const corner = { x: percent(x - frame.x, frame.width), y: percent(y - frame.y, frame.height) };
+    const size = {
+      width: Math.min(percent(width, frame.width), 100 - corner.x),
+      height: Math.min(percent(height, frame.height), 100 - corner.y),
+    };
+    return { ...zone, ...corner, ...size };
+  });
+  return { ...read.value, zones, regions: [] };
+}
+
+/** What was chosen for a scene, apart from what fits only its own map. */
+export function setupToCarry(scene: Scene): SceneSetup {
+  const setup = setupOf(scene);
+  const layouts = { ...setup.layouts, gridless: withRegionsAsBoxes(scene, setup) };
+  return { ...setup, frame: DEFAULT_SETUP.frame, layouts };
+}
+
+export async function createReadyScene(plugins: Plugins, setup: SceneSetup): Promise<Scene | undefined> {
+  const { rules } = setup;
   const scene = await Scene.create({
     width: 2400,
     height: 1600,
@@ -13,8 +46,14 @@ export async function createReadyScene(plugins: Plugins, rules: string): Promise
     tokenVision: false,
     ...plugins.gather(rules, (plugin) => plugin.readyScene?.()),
     name: t("setup.readyName", { rules: t(`ruleSet.${rules}`) }),
-    ...asFlags({ setup: JSON.stringify({ ...DEFAULT_SETUP, enabled: true, rules }) }),
+    ...asFlags({
+      setup: JSON.stringify({ ...setup, enabled: true }),
+    }),
   });
   if (canvas.initialized) await scene?.view();
   return scene;
+}
+
+export async function offerToActivate(scene: Scene): Promise<void> {
+  if (!scene.active && (await askToConfirm(t("setup.activateQuestion", { scene: scene.name })))) await scene.activate();
 }

@@ -14,7 +14,7 @@ import { saveSetup, setupOf, setupProblem } from "../scene/setup";
 import type { Client } from "../ui/client";
 import { BattleWindow, renderSections, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
 import { askToConfirm } from "./dialogs";
-import { createReadyScene } from "./ready-scene";
+import { createReadyScene, offerToActivate, setupToCarry } from "./ready-scene";
 
 type Input = HTMLInputElement | HTMLSelectElement;
 
@@ -73,6 +73,8 @@ class SetupWindow extends BattleWindow {
 
   static override PARTS: WindowParts = singlePart("scene-setup");
 
+  private lastSave: Promise<unknown> = Promise.resolve();
+
   constructor(
     client: Client,
     private readonly scene: Scene,
@@ -80,8 +82,14 @@ class SetupWindow extends BattleWindow {
     super(client, { id: `battle-zones-setup-${scene.id}` });
   }
 
-  private static async readyScene(this: SetupWindow): Promise<void> {
-    if (await createReadyScene(this.client.plugins, setupOf(this.scene).rules)) await this.close();
+  private static readyScene(this: SetupWindow, _event: PointerEvent, button: HTMLElement): Promise<void> {
+    return this.unlessBusy(button, async () => {
+      await this.lastSave;
+      const scene = await createReadyScene(this.client.plugins, setupToCarry(this.scene));
+      if (!scene) return;
+      await this.close();
+      await offerToActivate(scene);
+    });
   }
 
   private static exportSetup(this: SetupWindow): void {
@@ -130,17 +138,23 @@ class SetupWindow extends BattleWindow {
   }
 
   protected override async onChange(group: string, input: HTMLElement): Promise<void> {
+    if (group === "import" && isTag(input, "input")) return this.importFile(input);
+    if (!isTag(input, "input", "select") || !["setup", "option", "frame"].includes(group))
+      return super.onChange(group, input);
+    if (!input.reportValidity()) return;
     const { scene } = this;
-    const isInput = isTag(input, "input", "select");
-    if (!isInput || !["setup", "option", "frame", "import"].includes(group)) return super.onChange(group, input);
-    const file = isTag(input, "input") ? input.files?.[0] : undefined;
-    if (group !== "import") {
-      if (input.reportValidity())
-        report(await saveSetup(scene, changeOf(setupOf(scene), group, input.name, valueOf(input))));
-    } else if (file) {
-      report(await loadFromFile(this.client, scene, file, () => askToConfirm(t("setup.importQuestion"))));
-      this.refresh();
-    }
+    const value = valueOf(input);
+    // Each save starts from what the one before it stored.
+    const saving = this.lastSave.then(() => saveSetup(scene, changeOf(setupOf(scene), group, input.name, value)));
+    this.lastSave = saving.catch(() => undefined);
+    report(await saving);
+  }
+
+  private async importFile(input: HTMLInputElement): Promise<void> {
+    const file = input.files?.[0];
+    if (file) report(await loadFromFile(this.client, this.scene, file, () => askToConfirm(t("setup.importQuestion"))));
+    // Choosing the same file again must count as a change.
+    input.value = "";
   }
 }
 

@@ -6,6 +6,7 @@ const DEPTHS = { board: 150, marks: 250, hotspots: 260 };
 
 /** Screen pixels that the pointer may travel in a click. */
 const CLICK_SLACK = 12;
+const DOUBLE_CLICK_TIME = 400;
 
 /** The module's containers on the canvas. */
 export class Layers {
@@ -13,6 +14,7 @@ export class Layers {
   private readonly board: Painter;
   private readonly marks: Painter;
   private readonly hotspots: PIXI.Container;
+  private lastClick: (Point & { readonly time: number }) | undefined;
 
   constructor() {
     const layer = (zIndex: number): PIXI.Container => {
@@ -32,21 +34,30 @@ export class Layers {
     for (const child of this.hotspots.removeChildren()) child.destroy();
   }
 
-  offer(points: readonly Point[], onClick: () => void): void {
+  /** A later offer lies over an earlier one. */
+  offer(covers: (point: Point) => boolean, cursor: string, onClick: (point: Point) => void): void {
     const area = this.hotspots.addChild(new PIXI.Container());
-    area.hitArea = new PIXI.Polygon(points.flatMap(({ x, y }) => [x, y]));
+    area.hitArea = { contains: (x, y) => covers({ x, y }) };
     area.eventMode = "static";
-    area.cursor = "pointer";
+    area.cursor = cursor;
     area.on("pointerdown", (press) => {
       if (press.button !== 0) return;
       // Foundry can release the selected token on the press. The redraw would then destroy this area in mid-click.
       press.stopPropagation();
       const start = { x: press.clientX, y: press.clientY };
+      const point = area.toLocal(press.global);
       const finish = ({ clientX: x, clientY: y }: PointerEvent): void => {
-        if (distanceBetween(start, { x, y }) <= CLICK_SLACK) onClick();
+        if (distanceBetween(start, { x, y }) <= CLICK_SLACK && !this.isSecondClick(start)) onClick(point);
       };
       addEventListener("pointerup", finish, { once: true, capture: true });
     });
+  }
+
+  /** The first click of a double click may already have lit the same place for the next unit. */
+  private isSecondClick(at: Point): boolean {
+    const last = this.lastClick;
+    this.lastClick = { ...at, time: Date.now() };
+    return !!last && Date.now() - last.time < DOUBLE_CLICK_TIME && distanceBetween(last, at) <= CLICK_SLACK;
   }
 
   destroy(): void {

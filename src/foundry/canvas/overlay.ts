@@ -1,11 +1,28 @@
 import type { TokenBoxes } from "../../presentation/board-view";
 import { presenterOf } from "../../presentation/presenters";
+import { contains, type Point } from "../../presentation/shapes";
 import { inBackground, t } from "../core/module";
 import { boardFrameOf, enabledContext } from "../scene/setup";
 import { boxOf, isOutOfSight, isSameSpot } from "../scene/tokens";
 import type { Client } from "../ui/client";
-import { boardPicture, selectedView } from "../ui/selected-view";
+import { boardPicture, selectedView, type BoardPicture } from "../ui/selected-view";
 import { Layers } from "./layers";
+
+function offerClicks(layers: Layers, { tokens, clickable, isChoosing, commandAt, choose }: BoardPicture): void {
+  function chooseUnlit(point: Point): void {
+    const command = commandAt(point);
+    if (command) inBackground(choose(command));
+  }
+  if (isChoosing) layers.offer((point) => commandAt(point) !== undefined, "default", chooseUnlit);
+
+  const isLeftToToken = (point: Point): boolean =>
+    !isChoosing && [...tokens.values()].some((box) => contains(box, point));
+  for (const { points, command } of clickable) {
+    const outline = new PIXI.Polygon(points.flatMap(({ x, y }) => [x, y]));
+    const covers = (point: Point): boolean => outline.contains(point.x, point.y) && !isLeftToToken(point);
+    layers.offer(covers, "pointer", () => inBackground(choose(command)));
+  }
+}
 
 /** Shows the board of an enabled scene on the canvas, with the marks of its fight. */
 export class Overlay {
@@ -25,10 +42,11 @@ export class Overlay {
     if (!fight) return layers.show(presenterOf(context.setup).draw(boardFrameOf(context), t, null), []);
 
     const selected = selectedView(this.client, fight);
-    const { boardFrame, tokens, marks, clickable, choose } = boardPicture(this.client, fight, selected);
+    const picture = boardPicture(this.client, fight, selected);
+    const { boardFrame, tokens, marks } = picture;
     this.tokens = tokens;
     layers.show(presenterOf(fight.battle).draw(boardFrame, t, selected.view), marks);
-    for (const { points, command } of clickable) layers.offer(points, () => inBackground(choose(command)));
+    offerClicks(layers, picture);
   }
 
   remove(): void {

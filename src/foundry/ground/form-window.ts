@@ -8,7 +8,9 @@ import {
   type WindowOptions,
   type WindowParts,
 } from "../apps/battle-window";
+import { Morpher } from "../apps/morph";
 import { perspectiveOf } from "../combat/fight";
+import { isTag } from "../core/dom";
 import { inBackground, t, templatePath } from "../core/module";
 import type { Client } from "../ui/client";
 
@@ -44,7 +46,7 @@ class FormWindow extends BattleWindow {
   static override DEFAULT_OPTIONS: WindowOptions = { classes: ["battle-zones-form"], window: { resizable: true } };
   static override PARTS: WindowParts = singlePart("ground/form");
 
-  private shown = "";
+  private readonly liveMorpher = new Morpher();
   private isBusy = false;
 
   constructor(
@@ -81,11 +83,11 @@ class FormWindow extends BattleWindow {
     const live = this.rendered ? this.element.querySelector("[data-live]") : null;
     if (!live || !this.spec.live) return;
     const html = await render(`${this.spec.name}-live`, this.spec.live(this.entries()));
-    if (html === this.shown) return;
-    const focused = live.querySelector<HTMLElement>(":focus")?.dataset.focus;
-    this.shown = html;
-    live.innerHTML = html;
-    if (focused) this.focusOn(focused);
+    const fresh = Object.assign(live.ownerDocument.createElement("div"), { innerHTML: html });
+    const focused = live.querySelector<HTMLElement>(":focus");
+    // The live part is rendered from what its own fields hold, so only the one being typed in can be ahead of it.
+    this.liveMorpher.morph(live, fresh, (field) => field === focused && !isTag(field, "select"));
+    if (focused && !focused.isConnected) this.focusOn(focused.dataset.focus);
   }
 
   private showProblem(problem: Problem | undefined): void {
@@ -104,6 +106,11 @@ class FormWindow extends BattleWindow {
     await this.showLive();
   }
 
+  private async clear(): Promise<void> {
+    this.edits.forgetAll();
+    await this.render();
+  }
+
   private async onSubmit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     if (this.isBusy) return;
@@ -113,7 +120,7 @@ class FormWindow extends BattleWindow {
       if (!this.rendered) return;
       this.showProblem(typeof outcome === "string" ? undefined : outcome);
       if (outcome === "close") await this.close();
-      else if (outcome === "redraw") await this.render();
+      else if (outcome === "redraw") await this.clear();
       else await this.showLive();
     } finally {
       this.isBusy = false;
@@ -132,7 +139,7 @@ class FormWindow extends BattleWindow {
 
   protected override async _onRender(context: RenderContext, options: RenderOptions): Promise<void> {
     await super._onRender(context, options);
-    this.shown = "";
+
     this.element.querySelector<HTMLElement>("[data-first]")?.focus();
     // Once the render is over, and the window counts as rendered.
     setTimeout(() => this.refresh());

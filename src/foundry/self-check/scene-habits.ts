@@ -1,3 +1,4 @@
+import { DEFAULT_SETUP } from "../../authority/scene-setup";
 import { createReadyScene } from "../apps/ready-scene";
 import { scratchMark } from "../core/scratch-mark";
 import { restraintOf } from "../scene/restraints";
@@ -68,6 +69,6 @@ export async function levelColor({ client }: Scratch): Promise<Findings> {
     asked = colorIn(data);
     scene.updateSource({ active: false, navigation: false, ...scratchMark() }, {});
   });
-  const scene = await createReadyScene(client.plugins, "lines").finally(() => Hooks.off("preCreateScene", id));
+  const scene = await createReadyScene(client.plugins, DEFAULT_SETUP).finally(() => Hooks.off("preCreateScene", id));
   return [asked, scene && colorIn(scene._source) === asked];
 }

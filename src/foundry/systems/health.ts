@@ -20,8 +20,6 @@ async function setHitPoints(client: Client, system: ActiveSystem, input: HTMLEle
   const hp = actor && system.hitPointsOf(actor);
   const value = isTag(input, "input") ? input.valueAsNumber : NaN;
   if (hp && Number.isFinite(value)) await actor.update({ [hp.path]: value });
-  // The system may have refused or capped it.
-  client.refresh();
 }
 
 export function registerHpSetting(client: Client): void {

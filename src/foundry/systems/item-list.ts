@@ -1,5 +1,3 @@
-import { isRepeatedClick } from "../apps/battle-window";
-
 function filter(section: HTMLElement, typed: string): void {
   const query = typed.trim().toLowerCase();
   for (const row of section.querySelectorAll<HTMLElement>(".bz-item")) {
@@ -11,13 +9,12 @@ function filter(section: HTMLElement, typed: string): void {
   }
 }
 
-/** The state of the panel's list of items, which a redraw would otherwise lose. */
+/** What the user has set in the panel's list of items, which is in no template's data. */
 export class ItemList {
   /** Which attack of the turn the next one is, where the system asks. */
   strike = 0;
   private unit = "";
   private query = "";
-  private scrolled = 0;
   private opened: string | null = null;
 
   clearSearch(): void {
@@ -30,29 +27,28 @@ export class ItemList {
     const scroller = section?.querySelector(".bz-item-list");
     if (!section || !scroller) return;
     const unit = section.dataset.unit ?? "";
-    if (unit !== this.unit) Object.assign(this, new ItemList(), { unit });
+    const isAnotherUnit = unit !== this.unit;
+    this.unit = unit;
+    if (isAnotherUnit) {
+      this.clearSearch();
+      scroller.scrollTop = 0;
+    }
     this.restoreSearch(section);
-    if (opened !== this.opened) {
+    if (isAnotherUnit || opened !== this.opened) {
       this.opened = opened;
       this.strike = 0;
-      this.scrolled = section.querySelector<HTMLElement>(".bz-open")?.offsetTop ?? this.scrolled;
+      scroller.scrollTop = section.querySelector<HTMLElement>(".bz-open")?.offsetTop ?? scroller.scrollTop;
     }
-
-    section.addEventListener("click", (event) => {
-      if (isRepeatedClick(event)) event.stopPropagation();
-    });
     section.querySelectorAll<HTMLInputElement>("[type=radio]").forEach((radio, strike) => {
       radio.checked = strike === this.strike;
       radio.onchange = () => (this.strike = strike);
     });
-    scroller.scrollTop = this.scrolled;
-    scroller.addEventListener("scroll", () => (this.scrolled = scroller.scrollTop));
   }
 
   private restoreSearch(section: HTMLElement): void {
     const search = section.querySelector<HTMLInputElement>("[type=search]");
     if (!search) return;
-    search.value = this.query;
+    if (search.value !== this.query) search.value = this.query;
     search.oninput = () => {
       this.query = search.value;
       filter(section, this.query);

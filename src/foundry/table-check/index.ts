@@ -1,4 +1,3 @@
-import { isRepeatedClick } from "../apps/battle-window";
 import { askToConfirm } from "../apps/dialogs";
 import type { Section } from "../combat/plugins";
 import { changesTokenBarMode } from "../neighbours/monks-tokenbar";
@@ -16,16 +15,6 @@ function setupSection(context: SetupContext): Section {
     return conflict ? { key, text: conflict.text, button: conflict.mend?.label } : [];
   });
   return { template: "table-check", data: { conflicts, sceneId: context.scene.id } };
-}
-
-/** A mended row goes, so the rest of a double click would land on the next row's button, or on a question's Yes. */
-function ignoreRepeatedClicks(page: Document): void {
-  const listener = (event: MouseEvent): void => {
-    if (!isRepeatedClick(event)) return page.removeEventListener("click", listener, true);
-    event.preventDefault();
-    event.stopPropagation();
-  };
-  page.addEventListener("click", listener, true);
 }
 
 /** Looks again, since the conflict may have gone or changed since the row was drawn. */
@@ -53,7 +42,6 @@ export function registerTableCheck(client: Client): void {
     const key = button.dataset.conflict ?? "";
     const job = `${scene?.id} ${key}`;
     if (!scene || underWay.has(job)) return;
-    ignoreRepeatedClicks(button.ownerDocument);
     // When the button goes, the keyboard would otherwise be left on the scene's own switch.
     button.closest<HTMLElement>(".bz-table-check")?.focus();
     underWay.add(job);

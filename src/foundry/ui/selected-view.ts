@@ -2,10 +2,17 @@ import { canSee } from "../../authority/permission";
 import { findUnit, type Unit } from "../../engine/battle";
 import type { AnyCommand } from "../../rules/commands";
 import { actionsFor, type Action } from "../../presentation/action-menu";
-import { hotspotsOf, marksOf, markTrail, type Hotspot, type TokenBoxes } from "../../presentation/board-view";
+import {
+  commandAt,
+  hotspotsOf,
+  marksOf,
+  markTrail,
+  type Hotspot,
+  type TokenBoxes,
+} from "../../presentation/board-view";
 import type { Perspective } from "../../presentation/perspective";
 import type { BoardFrame } from "../../presentation/presenter";
-import type { Shape } from "../../presentation/shapes";
+import type { Point, Shape } from "../../presentation/shapes";
 import { selectedUnit } from "../../presentation/status-view";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { boardFrameOf } from "../scene/setup";
@@ -42,9 +49,13 @@ export interface BoardPicture {
   readonly boardFrame: BoardFrame;
   readonly tokens: TokenBoxes;
   readonly marks: readonly Shape[];
-  /** The opened button's targets or places. */
+  /** The opened button's targets or places, or else the seats on offer. */
   readonly clickable: readonly Hotspot[];
-  /** What a click on one of them does with its command. */
+  /** Whether a button is opened. If not, the tokens take their own clicks. */
+  readonly isChoosing: boolean;
+  /** What a click asks of the opened button where nothing is lit. */
+  commandAt(point: Point): AnyCommand | undefined;
+  /** What a click does with its command. */
   choose(command: AnyCommand): Promise<unknown>;
 }
 
@@ -64,7 +75,9 @@ export function boardPicture(client: Client, fight: Fight, { view, unit, actions
     boardFrame,
     tokens,
     marks: [...marksOf(view, boardFrame, tokens, hotspots, focus), ...markTrail(trail?.points ?? [], boardFrame)],
-    clickable: opened ? hotspots : [],
+    clickable: opened ? hotspots : hotspots.filter(({ command }) => command.type === "seat"),
+    isChoosing: opened !== undefined,
+    commandAt: (point) => opened && unit && commandAt(view, boardFrame, unit, opened, tokens, point),
     choose: (command) => (pluginAction ? pluginAction.choose(command) : client.send(fight, command)),
   };
 }

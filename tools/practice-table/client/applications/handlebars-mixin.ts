@@ -27,7 +27,7 @@ export function HandlebarsApplicationMixin(Base: typeof ApplicationV2): typeof A
   return class HandlebarsApplication extends Base {
     static PARTS: Record<string, Part> = {};
     #descriptors: Record<string, Part> = {};
-    readonly #fresh = new Map<string, HTMLElement>();
+
     readonly parts: Record<string, HTMLElement> = {};
 
     _configureRenderParts(_options: RenderOptions): Record<string, Part> {
@@ -47,7 +47,7 @@ export function HandlebarsApplicationMixin(Base: typeof ApplicationV2): typeof A
     _attachPartListeners(_name: string, _element: HTMLElement, _options: RenderOptions): void {}
 
     override async _renderHTML(context: Data, options: RenderOptions): Promise<unknown> {
-      this.#fresh.clear();
+      const fresh: Record<string, HTMLElement> = {};
       for (const name of options.parts ?? []) {
         const part = this.#descriptors[name];
         if (!part) throw new Error(`Part "${name}" is not a supported template part for ${this.constructor.name}.`);
@@ -58,13 +58,13 @@ export function HandlebarsApplicationMixin(Base: typeof ApplicationV2): typeof A
         if (!element) throw new Error(`Template part "${name}" must render a single HTML element.`);
         element.dataset.applicationPart = name;
         element.classList.add(...(part.classes ?? []));
-        this.#fresh.set(name, element);
+        fresh[name] = element;
       }
-      return Object.fromEntries(this.#fresh);
+      return fresh;
     }
 
-    override _replaceHTML(_result: unknown, content: HTMLElement, options: RenderOptions): void {
-      for (const [name, element] of this.#fresh) {
+    override _replaceHTML(result: Record<string, HTMLElement>, content: HTMLElement, options: RenderOptions): void {
+      for (const [name, element] of Object.entries(result)) {
         const part = this.#descriptors[name] ?? { template: "" };
         const prior = content.querySelector<HTMLElement>(`[data-application-part="${name}"]`);
         if (part.root) keepingState(content, content, part, () => content.replaceChildren(...element.childNodes));
