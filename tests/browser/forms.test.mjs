@@ -93,7 +93,7 @@ test("on the Battle-Grid, what the GM types, browses and double-clicks is saved 
   });
   await gm.page.locator(".battle-zones-sheet [data-focus=hp]").selectText();
   await keyboard.type("1");
-  await send(bob, { type: "move", unit: unit("Pip"), to: "far" });
+  await send(bob, { type: "other", unit: unit("Pip") });
   await interrupt(gm, bob);
   await keyboard.type("2");
   await keyboard.press("Tab");
@@ -123,7 +123,7 @@ test("the layout editor and the chase formula keep what is typed, and a double c
   const { keyboard } = gm.page;
   const names = () => storedSetup().layouts.gridless.landmarks.map(({ name }) => name);
   const before = names();
-  await seatAll(gm, storedSetup().layouts.gridless.landmarks[0].id);
+  await seatAll(gm, `near:${storedSetup().layouts.gridless.landmarks[0].id}`);
 
   await panelOf(gm).locator("[data-do=openLayout]").click();
   const editor = gm.page.locator(".battle-zones-layout");
@@ -167,9 +167,10 @@ test("on the Ground Grid a list stays scrolled, and a square that cannot be shel
   await send(gm, { type: "approve" });
   await buttonOf(gm, /Accept tokens where they stand/).click();
   await expect.poll(async () => (await battleOn(gm)).round).toBe(1);
-  await send(gm, { type: "setTurn", unit: unit("Longbow") });
-  await expectStatus(bob, "Longbow's turn");
-  await panelOf(bob).locator(".bz-action-button[data-key=attack]").click();
+  await expectStatus(bob, "Allies act");
+  await panelOf(bob).locator("[data-change=pick]").selectOption({ label: "Longbow" });
+  await panelOf(bob).locator(".bz-unit", { hasText: "Artillery" }).waitFor();
+  await buttonOf(bob, /^Shell/).click();
   const board = panelOf(bob).locator(".bz-board rect");
   const { width } = await board.boundingBox();
   await board.click({ position: { x: width - 5, y: 5 } });

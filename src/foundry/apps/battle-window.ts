@@ -151,8 +151,13 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
       return false;
     }
     for (const attribute of fresh.attributes) shown.setAttribute(attribute.name, attribute.value);
-    morpher.morph(shown, fresh, (field) => this.edits.has(field));
+    morpher.morph(shown, fresh, (field) => this.isEdited(field));
     return true;
+  }
+
+  /** Whether a redraw must leave a field's content alone. */
+  protected isEdited(field: Element): boolean {
+    return this.edits.has(field);
   }
 
   protected override async _onFirstRender(context: RenderContext, options: RenderOptions): Promise<void> {

@@ -8,7 +8,7 @@ import { NO_SELECTION } from "../ui/selection";
 import type { BattlePanel } from "./panel";
 
 /** These change things for someone who did not cause them, and may not be watching the chat. */
-const HEADLINES = ["slipped", "appealDeclined"];
+const HEADLINES = ["slipped", "appealAllowed", "appealDeclined"];
 const TURN_CHANGES = ["turnStarted", "turnEnded", "phaseStarted", "seated", "undone", "redone"];
 
 /** Tells this tab's user, and their screen reader, of a save in the fight that they are looking at. */

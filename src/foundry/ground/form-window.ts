@@ -8,9 +8,7 @@ import {
   type WindowOptions,
   type WindowParts,
 } from "../apps/battle-window";
-import { Morpher } from "../apps/morph";
 import { perspectiveOf } from "../combat/fight";
-import { isTag } from "../core/dom";
 import { inBackground, t, templatePath } from "../core/module";
 import type { Client } from "../ui/client";
 
@@ -41,12 +39,14 @@ export interface Form {
 const render = (name: string, data: object): Promise<string> =>
   foundry.applications.handlebars.renderTemplate(templatePath(`ground/${name}`), { ...data });
 
-/** Only its live part follows the battle, so that other people's moves never disturb what is being typed. */
+/** Its fields follow the battle until the user edits them. */
 class FormWindow extends BattleWindow {
   static override DEFAULT_OPTIONS: WindowOptions = { classes: ["battle-zones-form"], window: { resizable: true } };
   static override PARTS: WindowParts = singlePart("ground/form");
 
-  private readonly liveMorpher = new Morpher();
+  private problem: Problem | undefined;
+  /** The live part reads the fields, which exist only after the first render. */
+  private hasFields = false;
   private isBusy = false;
 
   constructor(
@@ -59,12 +59,25 @@ class FormWindow extends BattleWindow {
     });
   }
 
-  protected async prepare(): Promise<object> {
-    return { body: await render(this.spec.name, this.spec.fields()) };
+  protected override isWanted(): boolean {
+    return this.spec.isWanted();
   }
 
-  override refresh(): void {
-    inBackground(this.spec.isWanted() ? this.showLive() : this.close());
+  protected async prepare(): Promise<object> {
+    const { spec } = this;
+    const body = Object.assign(document.createElement("template"), {
+      innerHTML: await render(spec.name, spec.fields()),
+    });
+    const live = body.content.querySelector("[data-live]");
+    if (live && spec.live && this.hasFields)
+      live.innerHTML = await render(`${spec.name}-live`, spec.live(this.entries()));
+    return { body: body.innerHTML, problem: this.problem && this.wordProblem(this.problem) };
+  }
+
+  /** The live part is rendered from what the fields hold, so only the text being typed can be ahead of it. */
+  protected override isEdited(field: Element): boolean {
+    const isBeingTyped = field.matches(":focus:not(select, [type=checkbox])");
+    return super.isEdited(field) && (isBeingTyped || !field.closest("[data-live]"));
   }
 
   private entries(): Entries {
@@ -79,36 +92,14 @@ class FormWindow extends BattleWindow {
     };
   }
 
-  private async showLive(): Promise<void> {
-    const live = this.rendered ? this.element.querySelector("[data-live]") : null;
-    if (!live || !this.spec.live) return;
-    const html = await render(`${this.spec.name}-live`, this.spec.live(this.entries()));
-    const fresh = Object.assign(live.ownerDocument.createElement("div"), { innerHTML: html });
-    const focused = live.querySelector<HTMLElement>(":focus");
-    // The live part is rendered from what its own fields hold, so only the one being typed in can be ahead of it.
-    this.liveMorpher.morph(live, fresh, (field) => field === focused && !isTag(field, "select"));
-    if (focused && !focused.isConnected) this.focusOn(focused.dataset.focus);
-  }
-
-  private showProblem(problem: Problem | undefined): void {
-    const alert = this.element.querySelector("[role=alert]");
-    if (alert) alert.textContent = problem ? this.wordProblem(problem) : "";
-  }
-
   private wordProblem(problem: Problem): string {
     const fight = this.client.combats.fightInView();
     return fight ? wordProblem(perspectiveOf(fight), problem) : wordBareProblem(t, problem);
   }
 
   private async follow(reaction: Reaction): Promise<void> {
-    const problem = await reaction;
-    if (this.rendered) this.showProblem(problem);
-    await this.showLive();
-  }
-
-  private async clear(): Promise<void> {
-    this.edits.forgetAll();
-    await this.render();
+    this.problem = await reaction;
+    if (this.isOpen) this.refresh();
   }
 
   private async onSubmit(event: SubmitEvent): Promise<void> {
@@ -117,11 +108,10 @@ class FormWindow extends BattleWindow {
     this.isBusy = true;
     try {
       const outcome = await this.spec.submit(this.entries(), event.submitter?.getAttribute("value") ?? "");
-      if (!this.rendered) return;
-      this.showProblem(typeof outcome === "string" ? undefined : outcome);
-      if (outcome === "close") await this.close();
-      else if (outcome === "redraw") await this.clear();
-      else await this.showLive();
+      if (!this.isOpen) return;
+      this.problem = typeof outcome === "string" ? undefined : outcome;
+      if (outcome === "redraw") this.edits.forgetAll();
+      await (outcome === "close" ? this.close() : this.render());
     } finally {
       this.isBusy = false;
     }
@@ -135,14 +125,10 @@ class FormWindow extends BattleWindow {
       if (reaction) inBackground(this.follow(reaction));
     });
     this.element.addEventListener("submit", (event) => inBackground(this.onSubmit(event)));
-  }
-
-  protected override async _onRender(context: RenderContext, options: RenderOptions): Promise<void> {
-    await super._onRender(context, options);
-
     this.element.querySelector<HTMLElement>("[data-first]")?.focus();
+    this.hasFields = true;
     // Once the render is over, and the window counts as rendered.
-    setTimeout(() => this.refresh());
+    setTimeout(() => this.isOpen && this.refresh());
   }
 }
 

@@ -41,7 +41,6 @@ function panelSection(client: Client, context: FightContext): Section | undefine
     isGM,
     declarations: declaring.map((unit) => ({ ...unit, text: declarationText(view, unit) })),
     deploy: deploy && deploy.places.length > 0 && deploy,
-    requests: isGM ? own.filter(({ request }) => request !== null) : [],
   };
   return { template: "ground/panel", data };
 }
