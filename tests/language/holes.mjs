@@ -6,14 +6,15 @@ import { RANGES } from "../../src/rules/gridless/state";
 import { MASTERIES } from "../../src/rules/ground/stats";
 import { CONSEQUENCES } from "../../src/rules/ground/state";
 import { BUILT_IN_TYPES, CLASSES, TRAITS } from "../../src/rules/ground/unit-types";
+import { RULE_SETS } from "../../src/rules/rule-sets";
 import { TIMINGS } from "../../src/systems/adapter";
 
 const words = (text) => text.trim().split(/\s+/);
 const upTo = (count) => [...Array(count).keys()];
 
-const RULE_SETS = ["lines", "gridless", "ground"];
+const RULE_SET_NAMES = [...RULE_SETS.keys()];
 const ENFORCEMENTS = ["block", "warn", "off"];
-const PRESENTERS = RULE_SETS.map((rules) => presenterOf({ rules }));
+const PRESENTERS = RULE_SET_NAMES.map((rules) => presenterOf({ rules }));
 const OPTIONS = [TURN_ORDER_OPTION, ...PRESENTERS.flatMap(({ options }) => options)];
 const OPTION_NAMES = OPTIONS.map(({ name }) => name);
 const SHOWN_TRAITS = [...TRAITS, ...words("blocks troop air attacks")];
@@ -63,7 +64,7 @@ export const FILLINGS = {
   "roll20.help.*.text": HELP_TOPICS,
   "roll20.help.*.title": HELP_TOPICS,
   "rules.*": PRESENTERS.flatMap(ruleParagraphs),
-  "ruleSet.*": RULE_SETS,
+  "ruleSet.*": RULE_SET_NAMES,
   "selfCheck.behaviour.*": words(`
     scratch socket flags vetoedSave tracker round ending geometry movement jump vetoedMove regions dice chat templates
     sceneConfig canvas cleanUp detachedWindow animatedClose roundTrip view turnEvents ownMoves pauseAndLock vision
