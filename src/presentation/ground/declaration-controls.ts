@@ -1,4 +1,5 @@
 import type { CommandOf } from "../../rules/commands";
+import { stampsOf } from "../../rules/ground/seen";
 import { isBike, MASTERIES, ranksIn } from "../../rules/ground/stats";
 import type { GroundUnit } from "../../rules/ground/state";
 import type { Button, Control } from "../controls";
@@ -11,13 +12,13 @@ const MOST_RANKS_OFFERED = 10;
 export function declarationControls(view: GroundView, unit: GroundUnit): Control[] {
   const { battle, t, viewer } = view;
   const base: CommandOf<"assign" | "declare"> = viewer.isGM
-    ? { type: "assign", units: [unit.id] }
+    ? { type: "assign", units: [unit.id], seen: stampsOf([unit]) }
     : { type: "declare", unit: unit.id };
   const masteryMenus = MASTERIES.map((name) => ({
     label: masteryName(t, name),
     entries: upTo(MOST_RANKS_OFFERED).map((ranks) => ({
       label: String(ranks),
-      command: { ...base, masteries: Object.fromEntries([...unit.masteries, [name, ranks]]) },
+      command: { ...base, ranks: { [name]: ranks } },
       pressed: ranks === ranksIn(unit, name),
     })),
   }));

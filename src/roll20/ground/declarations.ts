@@ -6,8 +6,9 @@ import { consentButtons } from "../../presentation/ground/corrections";
 import { declarationControls } from "../../presentation/ground/declaration-controls";
 import { hasUnitType } from "../../presentation/ground/layout";
 import { declarationText } from "../../presentation/ground/prompts";
-import { masteryName, typeNameIn } from "../../presentation/ground/words";
-import { MASTERIES, ranksIn, typesOf } from "../../rules/ground/stats";
+import { masteryName, typeNameIn, type GroundView } from "../../presentation/ground/words";
+import { stampsOf } from "../../rules/ground/seen";
+import { MASTERIES, typesOf } from "../../rules/ground/stats";
 import { countsAsSchema, hpSchema, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
 import { BUILT_IN_TYPES } from "../../rules/ground/unit-types";
 import { commandButton, fightLink, opening } from "../cards/controls";
@@ -21,18 +22,25 @@ import { discardWhere, recordsOn, write } from "../store";
 import { tokenOn } from "../sync/tokens";
 import { t } from "../text";
 
-/** One button for the type and the five masteries, so that a declaration is announced once. Without a unit, it is for those selected. */
+/** A card outlives what it shows, so a GM's button says which declarations it was made for. */
+const seenBy = ({ viewer }: GroundView, units: readonly GroundUnit[]): object =>
+  viewer.isGM ? { seen: stampsOf(units) } : {};
+
+/**
+ * One button for the type and the five masteries, so that a declaration is announced once. Without a unit, it is for
+ * those selected. No answer is filled in beforehand, since an old card would then put old values back.
+ */
 export function declareButton({ fight, view }: FightView<GroundBattle>, label: string, unit?: GroundUnit): Html {
-  const ids = [...new Set([...(unit ? [unit.type] : []), ...typesOf(view.battle).keys()])];
+  const ids = [...typesOf(view.battle).keys()];
   const offered = ids.filter((id) => view.viewer.isGM || id === unit?.type || BUILT_IN_TYPES.has(id));
   const types = offered.map((id) => [typeNameIn(view, id), id] as const);
-  const unitType = askAmong(t("ground.figure.type"), types);
-  const ranks = MASTERIES.map((name) => [
+  const unitType = askAmong(t("ground.figure.type"), [[t("ground.form.unchanged"), ""], ...types]);
+  const edits = MASTERIES.map((name) => [
     name,
-    askNumber(t("roll20.ground.ranksIn", { mastery: masteryName(t, name) }), unit ? ranksIn(unit, name) : 0),
+    askNumber(t("roll20.ground.ranksIn", { mastery: masteryName(t, name) })),
   ]);
-  const units = unit ? [unit.id] : SELECTED;
-  return button(opening(label), fightLink(fight, "declare", { units, unitType, ranks }), "primary");
+  const whose = unit ? { units: [unit.id], ...seenBy(view, [unit]) } : { units: SELECTED, ...seenBy(view, []) };
+  return button(opening(label), fightLink(fight, "declare", { ...whose, unitType, edits }), "primary");
 }
 
 export function declarationBlock(fightView: FightView<GroundBattle>, unit: GroundUnit): Content {
@@ -42,19 +50,24 @@ export function declarationBlock(fightView: FightView<GroundBattle>, unit: Groun
     ? declarationControls(view, unit).filter((control) => "command" in control)
     : consentButtons(view, unit);
   const ask = (key: string, values: object): Html =>
-    button(opening(t(key)), fightLink(fight, "declare", { units: [unit.id], ...values }), "quiet");
+    button(
+      opening(t(key)),
+      fightLink(fight, "declare", { units: [unit.id], ...seenBy(view, [unit]), ...values }),
+      "quiet",
+    );
   return [
     isOpen && [line(strong(t("roll20.ground.declarationOf", { unit: unit.name }))), note(declarationText(view, unit))],
     line(
       isOpen && [
         declareButton(fightView, t("roll20.ground.declare"), unit),
         ask("roll20.ground.otherMastery", {
-          ranks: [[askText(t("roll20.ground.mastery")), askNumber(t("roll20.ground.ranks"), 1)]],
+          edits: [[askText(t("roll20.ground.mastery")), askNumber(t("roll20.ground.ranks"), 1)]],
         }),
-        ask("ground.figure.hp", { hp: askNumber(t("ground.figure.hp"), unit.hp) }),
+        ask("ground.figure.hp", { hp: askNumber(t("ground.figure.hp")) }),
       ],
       toggles.map((control) => commandButton(fight, control)),
     ),
+    isOpen && note(t("roll20.ground.emptyKeeps")),
   ];
 }
 
