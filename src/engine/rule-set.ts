@@ -1,8 +1,8 @@
 import type * as v from "valibot";
 import type { Battle, PositionOf, UnitOf } from "./battle";
 import type { Draft } from "./draft";
+import type { Objections } from "./objections";
 import type { PendingMoveSlot } from "./pending-move";
-import type { Problem } from "./problems";
 import type { Refusal, Result } from "./result";
 
 /**
@@ -10,7 +10,8 @@ import type { Refusal, Result } from "./result";
  * must cope with one. Only what cannot be carried out at all is returned as a refusal instead of a plan.
  */
 export interface Plan<B extends Battle = Battle> {
-  readonly objection?: Problem | undefined;
+  /** Every rule that it breaks, since the GM is shown them all before waiving them. A refusal names the first. */
+  readonly objection?: Objections;
   readonly dice?: number;
   readonly extreme?: boolean;
   /** More for the verdict to carry, such as a route or a chance to hit. It must give away no hidden unit. */
@@ -67,6 +68,8 @@ export interface RuleSet<B extends Battle = Battle, Offer = unknown> {
   settle(draft: Draft<B>): void;
   /** The units whose answer the battle waits for, ahead of any turn or seat. */
   answerers?(battle: B): readonly string[];
+  /** Whether a unit that is still standing has got clear of the fight. */
+  hasEscaped?(unit: UnitOf<B>): boolean;
 
   /** The commands worth offering to a present unit, legal or not; the engine adds the verdicts. */
   offers(battle: B, unit: UnitOf<B>): Offer[];
