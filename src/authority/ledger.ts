@@ -3,13 +3,13 @@ import type { Battle } from "../engine/battle";
 import type { Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 import { battleChanges, readBattle } from "./battle-records";
-import { FORMAT, readVersioned } from "./format";
+import { FORMAT, formatSchema, readVersioned } from "./format";
 import { hasRecord, type Changes, type Records } from "./records";
 
 const count = wholeNumber(0);
 
 const headSchema = v.object({
-  format: count,
+  format: formatSchema,
   /** The log and the undo steps are rings of these sizes, so that a battle stays bounded however long it runs. */
   limits: v.object({ log: wholeNumber(1, 100_000), undo: wholeNumber(1, 1000) }),
   logged: count,

@@ -36,7 +36,7 @@ export function write(shelf: Shelf, changes: Changes): void {
   const store = openStore();
   if (!store.ok || Object.keys(changes).length === 0) return;
   const kept = Object.entries({ ...store.value[shelf], ...changes }).filter(([, text]) => text !== "");
-  state[KEY] = { ...store.value, [shelf]: Object.fromEntries(kept) };
+  state[KEY] = { ...store.value, format: FORMAT, [shelf]: Object.fromEntries(kept) };
 }
 
 export function discardWhere(shelf: Shelf, test: (key: string) => boolean): void {

@@ -205,7 +205,7 @@ describe("an import", () => {
       [JSON.stringify(BATTLES[0][1]), "fileForeign"],
       [exportBattle({}), "storedDamaged"],
       [exportBattle({ ...records, unit_a: "" }), "storedDamaged"],
-      [exportBattle({ ...records, head: '{"format":2,"all":"new"}' }), "storedNewer"],
+      [exportBattle({ ...records, head: '{"format":99,"all":"new"}' }), "storedNewer"],
       [file.padEnd(MAX_FILE_BYTES + 1), "fileTooLarge"],
     ].map(([text, code]) => [code, text]),
   )("is refused as %s (%#)", (code, text) => {

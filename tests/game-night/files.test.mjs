@@ -74,7 +74,7 @@ describe("an exported battle", () => {
     for (const [cause, ...upload] of [
       ["not whole JSON", file.slice(0, 900)],
       ["not a battle exported", '{"name": "Goblin", "type": "npc"}'],
-      ["newer Battle Zones (format 2)", changed({ head: '{"format": 2}' })],
+      ["newer Battle Zones (format 99)", changed({ head: '{"format": 99}' })],
       ["damaged at", changed({ [`unit_${unit("Pip")}`]: '{"id": 3}' })],
       ["larger than 20 MB", file, 20 * 1024 * 1024 + 1],
       ["tokens are on this scene", file.replaceAll("xxx", "yyy")],
@@ -88,7 +88,7 @@ describe("an exported battle", () => {
 describe("stored data that cannot be read", () => {
   it.each([
     ["corrupt", `unit_${unit("Pip")}`, { hit: "by a macro" }, "storedDamaged", "is damaged at"],
-    ["newer", "head", '{"format": 2}', "storedNewer", "newer Battle Zones"],
+    ["newer", "head", '{"format": 99}', "storedNewer", "newer Battle Zones"],
   ])("is reported when %s and left as it is, until the GM starts afresh", async (_kind, key, value, code, text) => {
     const night = await fight({ windows: ["gm"] });
     const { table, gm, bob } = night;
@@ -110,7 +110,7 @@ describe("stored data that cannot be read", () => {
 
   it.each([
     ['{"format": 1, "enabled": true, "rules": "chess"}', "is damaged at"],
-    ['{"format": 2, "enabled": true}', "newer Battle Zones"],
+    ['{"format": 99, "enabled": true}', "newer Battle Zones"],
   ])("in the scene setup %s is reported and left, until the GM resets it", async (setup, text) => {
     const encounter = ambush();
     encounter.scenes[0].flags[MODULE].setup = setup;

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Linter } from "eslint";
 import { describe, expect, test } from "vitest";
+import { FORMAT } from "../../src/authority/format";
 import { aboardShip, ambush, begin, groundEvent, onTheLines } from "./support/fights.mjs";
 import { Game } from "./support/game.mjs";
 import { SOURCE } from "./support/sandbox.mjs";
@@ -63,7 +64,7 @@ describe("state", () => {
     };
     const [early, late] = [sizeAfter(60), sizeAfter(240)];
     expect(Object.keys(game.state)).toEqual(["BattleZones"]);
-    expect([game.state.BattleZones.format, game.summary.round]).toEqual([1, 76]);
+    expect([game.state.BattleZones.format, game.summary.round]).toEqual([FORMAT, 76]);
     expect(late).toBeLessThan(Math.min(early * 1.03, 50_000));
   });
 
@@ -82,12 +83,12 @@ describe("state", () => {
     game.restart();
     expect(game.state).toEqual({
       Other: { kept: true },
-      BattleZones: { format: 1, game: { fights: "1" }, battle: {} },
+      BattleZones: { format: FORMAT, game: { fights: "1" }, battle: {} },
     });
   });
 
   test.each([
-    ["is newer", (store) => ({ ...store, format: 2 }), "newer Battle Zones (format 2)"],
+    ["is newer", (store) => ({ ...store, format: 99 }), "newer Battle Zones (format 99)"],
     ["is no object", () => "junk", "damaged"],
     ["has a damaged battle", (store) => ({ ...store, battle: { ...store.battle, order: "[1" } }), 'damaged at "order"'],
     [
