@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import type { Result } from "../engine/result";
+import { wholeNumber } from "../engine/schemas";
 import { RULE_SETS } from "../rules/rule-sets";
-import { FORMAT, readVersioned } from "./format";
+import { formatSchema, readVersioned } from "./format";
 import { ENFORCEMENTS } from "./permission";
 import { hasRecord, type Records } from "./records";
 
@@ -11,7 +12,7 @@ const percent = v.pipe(v.number(), v.minValue(0), v.maxValue(100));
 const extent = v.pipe(percent, v.minValue(5));
 
 export const setupSchema = v.object({
-  format: v.optional(v.number(), FORMAT),
+  format: formatSchema,
   enabled: v.optional(v.boolean(), false),
   rules: v.optional(v.picklist([...RULE_SETS.keys()]), "lines"),
   enforcement: v.optional(v.picklist(ENFORCEMENTS), "block"),
@@ -26,6 +27,8 @@ export const setupSchema = v.object({
   /** These two are kept per rule set, so that trying another loses nothing. Each rule set checks its own. */
   options: v.optional(v.record(v.string(), v.record(v.string(), v.unknown())), {}),
   layouts: v.optional(v.record(v.string(), v.unknown()), {}),
+  /** Where each layout stands in its history. */
+  layoutVersions: v.optional(v.record(v.string(), wholeNumber(0))),
 });
 
 /** What a GM has chosen for a scene or page. */

@@ -47,8 +47,10 @@ export function battleSetup(
   units: readonly object[],
   defaults?: Options,
 ): object {
+  const layoutVersion = setup.layoutVersions?.[setup.rules];
   return {
     rules: setup.rules,
+    ...(layoutVersion && { layoutVersion }),
     options: optionsInForce(setup, defaults),
     units,
     ...presenterOf(setup).setupFields?.(boardFrame),

@@ -4,6 +4,7 @@ import { warning } from "./cards/notices";
 import { isForUs } from "./chat/links";
 import { whisper } from "./chat/whisper";
 import { fightOn, type Fight } from "./fight";
+import { followBattle } from "./gridless/following";
 import { forgetDeletedPages, pageContextOf } from "./pages";
 import { GM } from "./people";
 import { PLUGINS } from "./plugins";
@@ -70,6 +71,7 @@ function onChat(session: Session, message: Roll20.Message): void {
   // Guarded apart, so that a battle that cannot be followed can still be ended.
   guarded(pullFromHost)(session, { countsCasualties: true });
   dispatch(session, player, message);
+  followBattle();
   pushToHost(session);
 }
 

@@ -1,4 +1,5 @@
-import { keyFor } from "../authority/records";
+import { LAYOUT_RECORDS, LayoutHistory } from "../authority/layout-history";
+import { keyFor, type Changes, type Records } from "../authority/records";
 import { readSceneSetup, setupSchema, type SceneSetup } from "../authority/scene-setup";
 import { parse, refuse, type Result } from "../engine/result";
 import type { BoardFrame } from "../presentation/presenter";
@@ -13,7 +14,7 @@ export interface PageContext {
 }
 
 const PIXELS_PER_UNIT = 70;
-const PAGE_RECORDS = ["setup", "board", "marks"];
+const PAGE_RECORDS = ["setup", "board", "marks", LAYOUT_RECORDS];
 
 export function pageContextOf(pageId: string): Result<{ context: PageContext }> {
   const page = getObj("page", pageId);
@@ -38,9 +39,27 @@ export function saveSetup({ page }: PageContext, changes: object): Result<object
   return next;
 }
 
+/** How the keys of a page's records end. */
+const endingOf = (pageId: string): string => keyFor("", pageId);
+
+/** A page's records under the keys that a scene has them by. */
+export function pageRecords({ page }: PageContext): Records {
+  const ending = endingOf(page.id);
+  const own = Object.entries(recordsOn("game")).filter(([key]) => key.endsWith(ending));
+  return Object.fromEntries(own.map(([key, text]) => [key.slice(0, -ending.length), text]));
+}
+
+export function writePageRecords({ page }: PageContext, changes: Changes): void {
+  write("game", Object.fromEntries(Object.entries(changes).map(([key, text]) => [keyFor(key, page.id), text])));
+}
+
+export const layoutHistoryOf = (context: PageContext, rules: string): Result<{ history: LayoutHistory }> =>
+  LayoutHistory.open(pageRecords(context), rules);
+
 export function forgetDeletedPages(): void {
-  const kept = new Set(findObjs({ _type: "page" }).flatMap(({ id }) => PAGE_RECORDS.map((name) => keyFor(name, id))));
-  discardWhere("game", (key) => PAGE_RECORDS.some((name) => key.startsWith(`${name}_`)) && !kept.has(key));
+  const endings = findObjs({ _type: "page" }).map(({ id }) => endingOf(id));
+  const isOfAPage = (key: string): boolean => PAGE_RECORDS.some((name) => key.startsWith(`${name}_`));
+  discardWhere("game", (key) => isOfAPage(key) && !endings.some((ending) => key.endsWith(ending)));
 }
 
 export const saveLayout = (context: PageContext, rules: string, layout: unknown): Result<object> =>

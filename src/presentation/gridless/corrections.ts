@@ -1,6 +1,6 @@
-import { areHostile, idsOf, isActive, isPresent, isSeating } from "../../engine/battle";
+import { areHostile, idsOf, isPresent, isSeating } from "../../engine/battle";
 import type { Command } from "../../rules/commands";
-import { AWAY } from "../../rules/gridless/board";
+import { canRun } from "../../rules/gridless/chase";
 import { DEPTHS, ringPlace } from "../../rules/gridless/places";
 import { fixedRangesOf } from "../../rules/gridless/range";
 import { RANGES, type GridlessUnit, type Range } from "../../rules/gridless/state";
@@ -52,8 +52,8 @@ function rangeControls(view: View, unit: GridlessUnit, others: readonly Gridless
 
 /** Each hostile side as a whole, then each of its units. */
 function chaseMenu(view: View, quarry: GridlessUnit, others: readonly GridlessUnit[]): Menu[] {
-  if (view.battle.chase || isSeating(view.battle) || quarry.at === AWAY) return [];
-  const hostiles = others.filter((other) => areHostile(other, quarry) && isActive(other) && other.at !== AWAY);
+  if (view.battle.chase || isSeating(view.battle) || !canRun(quarry)) return [];
+  const hostiles = others.filter((other) => areHostile(other, quarry) && canRun(other));
   const by = (label: string, pursuers: readonly GridlessUnit[]): Button => ({
     label,
     command: { type: "chase", pursuers: idsOf(pursuers), quarry: [quarry.id] },

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { joins, LINK_TRAITS, linkSchema, type Link } from "../../rules/gridless/board";
 import type { BoardFrame } from "../presenter";
 import { centreOf, contains, type Rect } from "../shapes";
-import { layoutOf, type Area, type Layout } from "./layout";
+import { layoutOf, type Area, type Layout, type LayoutLink } from "./layout";
 import { outlineOf } from "./plots";
 import { shareBorder } from "./polygons";
 
@@ -41,7 +41,15 @@ export function removeArea(layout: Layout, id: string): void {
   layout.links = layout.links.filter(({ between }) => !between.includes(id));
 }
 
-export const findLink = ({ links }: Layout, between: Pair): Link | undefined =>
+/** Makes one of the host's own shapes a zone, or no longer one. */
+export function setRegion(layout: Layout, id: string, isZone: boolean): void {
+  const others = (ids: readonly string[] = []): string[] => ids.filter((other) => other !== id);
+  if (layout.regions.includes(id) === isZone) return;
+  layout.regions = isZone ? [...layout.regions, id] : others(layout.regions);
+  layout.formerRegions = isZone ? others(layout.formerRegions) : [...others(layout.formerRegions), id];
+}
+
+export const findLink = ({ links }: Layout, between: Pair): LayoutLink | undefined =>
   links.find((link) => joins(link, between));
 
 export function removeLink(layout: Layout, between: Pair): void {
@@ -52,13 +60,20 @@ export function addLink(layout: Layout, between: Pair): void {
   if (between[0] !== between[1] && !findLink(layout, between)) layout.links.push(v.parse(linkSchema, { between }));
 }
 
-export function setTrait(link: Link, trait: Trait, on: boolean): void {
-  // A door that hinders nothing would make no difference when it opens.
-  if (trait === "door" && on && !link.barrier && !link.impassable && !link.blocksSight) {
-    link.barrier = true;
-    link.blocksSight = true;
-  }
+export function setTrait(link: LayoutLink, trait: Trait, on: boolean): void {
+  if (link[trait] === on) return;
   link[trait] = on;
+  if (trait !== "door") {
+    // The GM has now chosen this one, so it outlasts the door.
+    link.byDoor &&= link.byDoor.filter((added) => added !== trait);
+  } else if (!on) {
+    for (const added of link.byDoor ?? []) link[added] = false;
+    delete link.byDoor;
+  } else if (!link.barrier && !link.impassable && !link.blocksSight) {
+    // A door that hinders nothing would make no difference when it opens.
+    link.byDoor = ["barrier", "blocksSight"];
+    for (const added of link.byDoor) link[added] = true;
+  }
 }
 
 /** The zones that share a border and are not yet linked. */

@@ -12,7 +12,7 @@ import { arrange, groupBy } from "./arranging";
 import { corrections, queueControls } from "./corrections";
 import { draw } from "./drawing";
 import { drop, outline } from "./dropping";
-import { boardOf, followLayout } from "./layout";
+import { boardOf } from "./layout";
 import { decorate } from "./marks";
 import { describeChoice, placeName, wordEvent } from "./names";
 import { FAR, isFar, placeAt, ringOf } from "./plots";
@@ -106,7 +106,6 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
   },
 
   setupFields: ({ layout }) => ({ board: boardOf(layout) }),
-  followLayout: (battle, { layout }) => followLayout(battle, layout),
 
   entryPlace({ board }, boardFrame, point) {
     const at = placeAt(boardFrame, board.method, point);

@@ -1,8 +1,8 @@
 import * as v from "valibot";
+import { isSeating, type Battle } from "../../engine/battle";
 import { parse, type Result } from "../../engine/result";
 import { idSchema, textSchema } from "../../engine/schemas";
-import type { Command } from "../../rules/commands";
-import { joins, linkSchema, linksOf, METHODS, type Board } from "../../rules/gridless/board";
+import { joins, LINK_TRAITS, linkSchema, linksOf, METHODS, type Board } from "../../rules/gridless/board";
 import type { GridlessBattle } from "../../rules/gridless/state";
 
 const coordinate = v.pipe(v.number(), v.finite());
@@ -18,17 +18,23 @@ const areaSchema = v.object({
   points: v.optional(v.pipe(v.array(v.object({ x: coordinate, y: coordinate })), v.minLength(3))),
 });
 
+/** `byDoor` are the traits that came with ticking Door, and go with it. */
+const layoutLinkSchema = v.object({ ...linkSchema.entries, byDoor: v.optional(v.array(v.picklist(LINK_TRAITS))) });
+
 /** What belongs to each method is kept, so that trying another loses nothing. */
 const layoutSchema = v.object({
   method: v.optional(v.picklist(METHODS), "circles"),
   landmarks: v.optional(v.array(areaSchema), []),
   zones: v.optional(v.array(areaSchema), []),
-  links: v.optional(v.array(linkSchema), []),
+  links: v.optional(v.array(layoutLinkSchema), []),
   /** The ids of the host's own shapes that are zones too. The host adds them to `zones` for the board frame. */
   regions: v.optional(v.array(idSchema), []),
+  /** Those that were zones once. Their links are kept for their return, and the host leaves them out meanwhile. */
+  formerRegions: v.optional(v.array(idSchema)),
 });
 
 export type Layout = v.InferOutput<typeof layoutSchema>;
+export type LayoutLink = v.InferOutput<typeof layoutLinkSchema>;
 export type Area = v.InferOutput<typeof areaSchema>;
 
 export const readLayout = (stored: unknown): Result<{ value: Layout }> => parse(layoutSchema, stored ?? {}, "layout");
@@ -46,14 +52,23 @@ export function boardOf(stored: unknown): Board | undefined {
   const { method, landmarks, zones, links } = read.value;
   const named = (areas: Area[]): Pick<Area, "id" | "name">[] => areas.map(({ id, name }) => ({ id, name }));
   if (method === "landmarks") return { method, landmarks: named(landmarks) };
-  return method === "zones" ? { method, zones: named(zones), links } : { method };
+  if (method === "circles") return { method };
+  return { method, zones: named(zones), links: links.map(({ byDoor: _byDoor, ...link }) => link) };
 }
 
-/** Brings a battle's board in step with the layout. Open doors stay open, and the method is settled by round 1. */
-export function followLayout(battle: GridlessBattle, stored: unknown): Command[] {
+export const isGridless = (battle: Battle): battle is GridlessBattle => battle.rules === "gridless";
+
+/** The method is settled by round 1. */
+export function isMethodBarred(battle: Battle, stored: unknown): boolean {
+  const read = readLayout(stored);
+  return isGridless(battle) && !isSeating(battle) && read.ok && read.value.method !== battle.board.method;
+}
+
+/** The board that a battle should have in place of its own, if any. Open doors stay open. */
+export function followLayout(battle: GridlessBattle, stored: unknown): Board | undefined {
   const board = boardOf(stored);
-  if (!board || (battle.round > 0 && board.method !== battle.board.method)) return [];
+  if (!board || isMethodBarred(battle, stored)) return undefined;
   const opened = linksOf(battle.board).filter(({ open }) => open);
   for (const link of linksOf(board)) link.open = link.door && opened.some((door) => joins(door, link.between));
-  return JSON.stringify(board) === JSON.stringify(battle.board) ? [] : [{ type: "setBoard", board }];
+  return JSON.stringify(board) === JSON.stringify(battle.board) ? undefined : board;
 }

@@ -1,3 +1,5 @@
+import * as v from "valibot";
+import { editSchema } from "../../authority/layout-history";
 import { findUnit } from "../../engine/battle";
 import type { BattleEvent } from "../../engine/events";
 import { idsIn } from "../../engine/vocabulary";
@@ -7,6 +9,7 @@ import { CENTER, OPEN, placesOf } from "../../rules/gridless/places";
 import { rangeOfSteps } from "../../rules/gridless/range";
 import type { GridlessBattle } from "../../rules/gridless/state";
 import { wordDeed } from "../budget-view";
+import { wordEdit } from "../layout-edit-view";
 import { listNames, type Perspective } from "../perspective";
 import type { ChoiceText } from "../presenter";
 import type { NamedPlace } from "../seating-prompts";
@@ -51,6 +54,10 @@ export function wordEvent(
   values: Readonly<Record<string, string>>,
 ): string | undefined {
   const { t } = view;
+  if (event.type === "layoutEdited") {
+    const edit = v.is(editSchema, event) ? wordEdit(t, event) : undefined;
+    return edit ? t(event.undone ? "layoutEdit.undone" : "event.layoutEdited", { edit }) : t("event.boardChanged");
+  }
   if (event.type === "rangeFixed") return t("event.rangeFixed", { ...values, range: t(`range.${values.range}`) });
   if (event.type === "partingAttack" && event.item) return t("gridless.partingWith", values);
   const sentence = wordDeed(t, event, values);

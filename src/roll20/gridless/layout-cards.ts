@@ -1,15 +1,24 @@
 import { areasOf, suggestedLinks } from "../../presentation/gridless/drafting";
 import { layoutOf, type Area, type Layout } from "../../presentation/gridless/layout";
+import { layoutStepButtons } from "../../presentation/layout-edit-view";
 import { joins, LINK_TRAITS, METHODS, type Link } from "../../rules/gridless/board";
 import { setupButton } from "../cards/buttons";
 import { opening, pageHeading, pageLink } from "../cards/controls";
 import type { Content, Html } from "../chat/html";
 import { askText } from "../chat/links";
 import { aside, button, caption, card, line, note, paged, section, strong, toggle } from "../chat/widgets";
-import { boardFrameOf, type PageContext } from "../pages";
+import { boardFrameOf, layoutHistoryOf, type PageContext } from "../pages";
 import { t } from "../text";
 
 export const layoutOn = ({ setup }: PageContext): Layout => layoutOf(setup.layouts.gridless);
+
+function historyLine(context: PageContext): Content {
+  const opened = layoutHistoryOf(context, "gridless");
+  if (!opened.ok) return false;
+  const { version } = opened.history;
+  const steps = layoutStepButtons(t, opened.history).filter(({ enabled }) => enabled);
+  return line(steps.map(({ way, label }) => button(label, pageLink(context, "layoutStep", { way, version }), "quiet")));
+}
 
 export function methodSection(context: PageContext): Content {
   const { method } = layoutOn(context);
@@ -26,7 +35,8 @@ export function methodSection(context: PageContext): Content {
 const otherEnd = ({ between: [a, b] }: Link, id: string): string => (a === id ? b : a);
 const nameIn = ({ zones }: Layout, id: string): string => zones.find((zone) => zone.id === id)?.name ?? id;
 
-export function layoutCard(context: PageContext, pageNumber: number = 0): Html {
+/** `news` says what has just happened. */
+export function layoutCard(context: PageContext, pageNumber: number = 0, news?: string): Html {
   const layout = layoutOn(context);
   const { method, links } = layout;
   const { shown, pager } = paged(areasOf(layout), pageNumber, (pageNumber) =>
@@ -43,6 +53,7 @@ export function layoutCard(context: PageContext, pageNumber: number = 0): Html {
   const count = method === "zones" ? suggestedLinks({ ...boardFrameOf(context), layout }).length : 0;
   return card(
     pageHeading(context, t(`gridless.method.${method}`)),
+    news && section(strong(news)),
     method !== "circles" &&
       section(
         note(t(`roll20.layout.how.${method}`)),
@@ -53,7 +64,7 @@ export function layoutCard(context: PageContext, pageNumber: number = 0): Html {
       pager,
       count > 0 && line(button(t("roll20.layout.linkAll", { count }), pageLink(context, "borders"))),
     ),
-    section(setupButton(context)),
+    section(historyLine(context), setupButton(context)),
   );
 }
 
@@ -94,6 +105,7 @@ export function areaCard(context: PageContext, id: string, pageNumber: number = 
         pager,
       ),
     section(
+      historyLine(context),
       button(opening(t("roll20.layout.rename")), renameLink, "quiet"),
       button(t("roll20.remove"), pageLink(context, "delete", { id }), "quiet"),
       button(t(`gridless.method.${layout.method}`), pageLink(context, "layout"), "quiet"),

@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { isSeating } from "../../engine/battle";
+import type { Way } from "../../authority/layout-history";
+import type { Changes } from "../../authority/records";
 import type { Problem } from "../../engine/problems";
 import { flagSchema, MAX_TEXT_LENGTH, textSchema, type Fields } from "../../engine/schemas";
 import {
@@ -11,8 +12,10 @@ import {
   setTrait,
   suggestedLinks,
 } from "../../presentation/gridless/drafting";
-import { readLayout, type Area, type Layout } from "../../presentation/gridless/layout";
+import { editBetween } from "../../presentation/gridless/edit-kinds";
+import { isMethodBarred, readLayout, type Area, type Layout } from "../../presentation/gridless/layout";
 import { boundsOf, insideOf } from "../../presentation/gridless/polygons";
+import { wordLayoutStep } from "../../presentation/layout-edit-view";
 import type { BoardFrame } from "../../presentation/presenter";
 import { centreOf, clamp, type Rect } from "../../presentation/shapes";
 import { LINK_TRAITS, METHODS } from "../../rules/gridless/board";
@@ -20,7 +23,7 @@ import { setupCard } from "../cards/setup-cards";
 import type { Html } from "../chat/html";
 import { fightOn } from "../fight";
 import { outlinesOf, type Outline } from "../outlines";
-import { boardFrameOf, saveLayout, type PageContext } from "../pages";
+import { boardFrameOf, layoutHistoryOf, writePageRecords, type PageContext } from "../pages";
 import { pullFromHost } from "../referee";
 import type { Session } from "../session";
 import { t } from "../text";
@@ -39,13 +42,36 @@ function edit(
   change: (layout: Layout) => Problem | undefined,
   cardOf: (context: PageContext) => Html,
 ): Reply {
-  const read = readLayout(context.setup.layouts.gridless);
+  const opened = layoutHistoryOf(context, "gridless");
+  if (!opened.ok) return opened.error;
+  const read = readLayout(opened.history.layout);
   if (!read.ok) return read.error;
   const problem = change(read.value);
   if (problem) return problem;
-  const saved = saveLayout(context, "gridless", read.value);
+  const made = editBetween(layoutOn(context), read.value);
+  return save(session, context, opened.history.record(read.value, made), cardOf);
+}
+
+function save(session: Session, context: PageContext, changes: Changes, cardOf: (context: PageContext) => Html): Reply {
+  writePageRecords(context, changes);
   pullFromHost(session, { countsCasualties: false });
-  return afterSaving(context, saved, cardOf);
+  return afterSaving(context, { ok: true }, cardOf);
+}
+
+function refusedMethod({ page }: PageContext, layout: unknown): Problem | undefined {
+  const battle = fightOn(page.id)?.battle;
+  return battle && isMethodBarred(battle, layout) ? { code: "methodLocked" } : undefined;
+}
+
+/** A button names the version that it was posted for, since one left in the chat would take back another edit. */
+function stepLayout(session: Session, context: PageContext, way: Way, version: number): Reply {
+  const opened = layoutHistoryOf(context, "gridless");
+  if (!opened.ok) return opened.error;
+  if (opened.history.version !== version) return layoutCard(context, 0, t("roll20.layout.changedSince"));
+  const step = opened.history.step(way);
+  if (!step.ok) return step.error;
+  const cardOf = (changed: PageContext): Html => layoutCard(changed, 0, wordLayoutStep(t, way, step.edit));
+  return refusedMethod(context, step.layout) ?? save(session, context, step.changes, cardOf);
 }
 
 /** In percent of the frame. */
@@ -131,14 +157,17 @@ export const layoutVerbs: Verbs = allForGm({
   }),
 
   method: pageVerb({ method: v.picklist(METHODS) }, (context, { method }, { session }) => {
-    const battle = fightOn(context.page.id)?.battle;
-    const isLocked = battle?.rules === "gridless" && !isSeating(battle);
-    if (isLocked && method !== layoutOn(context).method) return { code: "methodLocked" };
+    const refusal = refusedMethod(context, { method });
+    if (refusal) return refusal;
     const setMethod = (layout: Layout): undefined => {
       layout.method = method;
     };
     return edit(session, context, setMethod, method === "circles" ? setupCard : layoutCard);
   }),
+
+  layoutStep: pageVerb({ way: v.picklist(["undo", "redo"]), version: v.number() }, (context, values, { session }) =>
+    stepLayout(session, context, values.way, values.version),
+  ),
 
   borders: pageVerb({}, (context, _values, { session }) => {
     const linkAll = (layout: Layout): undefined => {

@@ -1,7 +1,8 @@
 import * as v from "valibot";
-import { findUnits, idsOf, isSeating } from "../../engine/battle";
+import { findUnits, idsOf, isActive, isPresent, isSeating } from "../../engine/battle";
 import { battleCommand, GM_ONLY, type CommandRules } from "../../engine/command";
 import type { Draft } from "../../engine/draft";
+import type { Problem } from "../../engine/problems";
 import { refuse } from "../../engine/result";
 import { unitsField } from "../../engine/vocabulary";
 import { AWAY } from "./board";
@@ -21,7 +22,13 @@ const partySchema = v.pipe(unitsField, v.minLength(1));
 const totalSchema = v.pipe(v.number(), v.finite());
 /** `totals` are what the pursuers and the quarry rolled, for the log. */
 const contestEntries = { winner: v.picklist(WINNERS), totals: v.optional(v.strictTuple([totalSchema, totalSchema])) };
-const canRun = ({ at }: GridlessUnit): boolean => at !== null && at !== AWAY;
+
+export const canRun = (unit: GridlessUnit): boolean => isActive(unit) && unit.at !== null && unit.at !== AWAY;
+
+function whyNotRunning(unit: GridlessUnit): Problem {
+  if (!isPresent(unit) || unit.at === null) return { code: "unitGone", unit: unit.id };
+  return { code: unit.at === AWAY ? "unitAway" : "downInChase", unit: unit.id };
+}
 
 function endChase(draft: Draft<GridlessBattle>, chase: Chase): void {
   draft.emit({ type: "chaseEnded", ...chase });
@@ -70,7 +77,7 @@ export const chaseCommands = {
     if (isSeating(battle)) return refuse({ code: "stillSeating" });
     if (new Set(found.units).size < found.units.length) return refuse({ code: "chasingItself" });
     const absent = found.units.find((unit) => !canRun(unit));
-    if (absent) return refuse({ code: absent.at === AWAY ? "unitAway" : "unitGone", unit: absent.id });
+    if (absent) return refuse(whyNotRunning(absent));
     return {
       objection: battle.chase ? { code: "chaseUnderWay" } : undefined,
       apply(draft) {
@@ -80,10 +87,14 @@ export const chaseCommands = {
     };
   }),
 
-  contest: battleCommand(GM_ONLY, contestEntries, ({ chase }, { winner, totals }) => {
-    if (!chase) return refuse({ code: "noChase" });
+  contest: battleCommand(GM_ONLY, contestEntries, (battle, { winner, totals }) => {
+    if (!battle.chase) return refuse({ code: "noChase" });
     return {
       apply(draft) {
+        // A battle that was stored in the first format may still have the fallen in its chase.
+        settleChase(draft);
+        const { chase } = draft.battle;
+        if (!chase) return;
         if (totals) draft.emit({ type: "contestRolled", ...chase, pursuersTotal: totals[0], quarryTotal: totals[1] });
         holdContest(draft, chase, winner);
       },

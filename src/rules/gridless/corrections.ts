@@ -1,16 +1,15 @@
 import * as v from "valibot";
-import { findUnit, findUnits, idsOf, isSeating } from "../../engine/battle";
+import { findUnit, findUnits, idsOf } from "../../engine/battle";
 import { battleCommand, GM_ONLY, isSeated, unitCommand, type CommandRules } from "../../engine/command";
-import type { Draft } from "../../engine/draft";
 import type { BattleEvent } from "../../engine/events";
 import { invalid, refuse, type Result } from "../../engine/result";
+import { wholeNumber } from "../../engine/schemas";
 import { targetField, unitField, unitsField } from "../../engine/vocabulary";
-import { AWAY, joins, linkSchema, readBoard, type Board, type Link } from "./board";
-import { isTight, placesOf } from "./places";
-import { gatherAround, shift } from "./position";
-import { routesFrom } from "./routes";
+import { AWAY, joins, linkSchema, readBoard, type Link } from "./board";
+import { replaceBoard } from "./board-changes";
+import { layoutEditEntries } from "./messages";
+import { gatherAround } from "./position";
 import {
-  gridlessMove,
   rangeSchema,
   speedSchema,
   type GridlessBattle,
@@ -18,35 +17,12 @@ import {
   type SeatedUnit,
 } from "./state";
 
-const shapeOf = (board: Board): string =>
-  JSON.stringify(board, (key, value: unknown) => (key === "name" ? undefined : value));
-
-/** Where those in a deleted place go: the nearest place left by foot, else by sight, else the board's first. */
-function refugeFrom(place: string, before: Board, after: Board): string {
-  const [old, left] = [placesOf(before), placesOf(after)];
-  const inOrder = [routesFrom(old, place, "feet"), routesFrom(old, place, "sight"), left];
-  return inOrder.flatMap((places) => [...places.keys()]).find((id) => left.has(id)) ?? AWAY;
-}
-
-function replaceBoard(draft: Draft<GridlessBattle>, board: Board, event: BattleEvent): void {
-  const { board: before, units } = draft.battle;
-  draft.set({ board });
-  if (shapeOf(board) === shapeOf(before)) return;
-  draft.emit(event);
-  gridlessMove.lapse(draft);
-  const isLost = (place: unknown): place is string => typeof place === "string" && !placesOf(board).has(place);
-  draft.updateEach(idsOf(units.filter(({ preset }) => isLost(preset))), () => ({ preset: null }));
-  // Before the fight there is no position worth keeping, so they choose again.
-  if (isSeating(draft.battle)) return shift(draft, idsOf(units.filter(({ at }) => isLost(at))), null);
-  for (const lost of new Set(units.map(({ at }) => at).filter(isLost))) {
-    const to = refugeFrom(lost, before, board);
-    const displaced = units.filter(({ at }) => at === lost);
-    for (const { id, huddle } of displaced) shift(draft, [id], to, huddle);
-    const [first, ...others] = idsOf(displaced);
-    if (first && isTight(before, lost)) gatherAround(draft, others, first);
-    draft.emit({ type: "displaced", units: idsOf(displaced), to });
-  }
-}
+/** A host sends the last two: the version of the scene's layout, and the GM's edit that made it the scene's. */
+const boardEntries = {
+  board: v.unknown(),
+  version: v.optional(wholeNumber(0)),
+  edit: v.optional(v.object(layoutEditEntries)),
+};
 
 function findPartner(battle: GridlessBattle, unit: GridlessUnit, id: string): Result<{ partner: SeatedUnit }> {
   const partner = findUnit(battle, id);
@@ -56,9 +32,16 @@ function findPartner(battle: GridlessBattle, unit: GridlessUnit, id: string): Re
 }
 
 export const correctionCommands = {
-  setBoard: battleCommand(GM_ONLY, { board: v.unknown() }, (_battle, fields) => {
-    const board = readBoard(fields.board, "command.board");
-    return board.ok ? { apply: (draft) => replaceBoard(draft, board.value, { type: "boardChanged" }) } : board;
+  setBoard: battleCommand(GM_ONLY, boardEntries, (_battle, { board: given, version, edit }) => {
+    const board = readBoard(given, "command.board");
+    if (!board.ok) return board;
+    return {
+      apply(draft) {
+        if (version !== undefined) draft.set({ layoutVersion: version });
+        if (edit) draft.emit({ type: "layoutEdited", ...edit });
+        replaceBoard(draft, board.value, edit ? undefined : { type: "boardChanged" }, version !== undefined);
+      },
+    };
   }),
 
   setDoor: battleCommand(

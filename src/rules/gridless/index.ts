@@ -4,7 +4,7 @@ import { fullBudget, refreshBudgets } from "../../engine/budget";
 import type { Draft } from "../../engine/draft";
 import { invalid, parse, refuse } from "../../engine/result";
 import type { RuleSet } from "../../engine/rule-set";
-import { idSchema, listOf } from "../../engine/schemas";
+import { idSchema, listOf, wholeNumber } from "../../engine/schemas";
 import { boardSchema, refuseBadLayout } from "./board";
 import { settleChase } from "./chase";
 import { gridlessAttacks, gridlessCommands, type GridlessCommand } from "./commands";
@@ -19,7 +19,7 @@ import { battleSchema, gridlessMove, optionsSchema, placeSchema, speedSchema, ty
 
 const PARTY = "allies";
 
-const setupSchema = v.object({ options: v.optional(optionsSchema, {}), board: boardSchema });
+const setupSchema = v.object({ options: v.optional(optionsSchema, {}), board: boardSchema, layoutVersion: v.optional(wholeNumber(0)) });
 const recruitsSchema = listOf(
   v.object({ ...recruitEntries, at: v.nullish(placeSchema, null), speed: v.optional(speedSchema, 1) }),
 );
@@ -53,7 +53,7 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
     // Crossing a barrier takes a Move and an action.
     if (options.actions + options.freeMoves < 2) return refuse({ code: "budgetTooSmall" });
     const atRest = { fixedRanges: [], waiting: null, chase: null, units: [] };
-    return { ok: true, battle: { ...BEFORE_SEATING, ...atRest, rules: "gridless", options, board } };
+    return { ok: true, battle: { ...BEFORE_SEATING, ...atRest, rules: "gridless", ...setup.value } };
   },
 
   enlist(battle, input) {

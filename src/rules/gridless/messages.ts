@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { textSchema, wholeNumber } from "../../engine/schemas";
 import {
   causes,
   events,
@@ -16,7 +17,15 @@ const number = v.number();
 /** Both parties are named, so that a chase after a hidden unit stays hidden too. */
 const parties = { pursuers: units, quarry: units };
 
+/** The host's account of an edit. `stamp` tells it from every other. */
+export const layoutEditEntries = {
+  stamp: wholeNumber(0),
+  undone: v.optional(v.boolean()),
+  ...v.entriesFromList(["kind", "name", "other", "trait"], v.optional(textSchema)),
+};
+
 export const gridlessEvents = [
+  events(layoutEditEntries, "layoutEdited"),
   events({}, "boardChanged"),
   events({ unit, to }, "exposed", "turnedTail", "disengaged"),
   events({ unit, target }, "letGo", "placedClose"),
@@ -26,7 +35,7 @@ export const gridlessEvents = [
   events({ target }, "allLetGo"),
   events({ units }, "caught", "escaped"),
   events({ units, target }, "ranDown"),
-  events({ units, to }, "displaced"),
+  events({ units, to }, "displaced", "returned"),
   events({ units, speed: number }, "speedSet"),
   events({ from: placeField, to }, "doorOpened", "doorShut"),
   events(parties, "chaseStarted"),
@@ -39,6 +48,7 @@ export const gridlessProblems = [
   problems({}, "nobodyToAnswer", "partingAttacksFirst", "disengageIntoMelee", "disengageOneStep"),
   problems({}, "disengageOverBarrier"),
   problems({ unit }, "noMoveWaiting", "noPartingAttack", "notEngaged", "notOnBoard", "othersAnswerFirst", "unitAway"),
+  problems({ unit }, "downInChase"),
   problems({ target }, "alreadyClose", "beyondSpell", "beyondThrowing", "needsClose", "outOfSight"),
   problems({ target, limit: number }, "beyondMaxZones"),
   problems({ to }, "noWayThere"),

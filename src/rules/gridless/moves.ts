@@ -13,16 +13,16 @@ import { arrive, provokedBy } from "./parting";
 import { isTight, placesOf, unknownPlace } from "./places";
 import { shift } from "./position";
 import { areClose } from "./range";
-import { cheapest, directRoute, movesFor, routesFrom, type Route } from "./routes";
+import { directRoute, exposedPlaces, legsOf, movesFor, RouteSearch, type Route } from "./routes";
 import { gridlessMove, placeSchema, type GridlessBattle, type SeatedUnit } from "./state";
 
 const walksOf = memoize((battle: GridlessBattle, unit: SeatedUnit) =>
-  routesFrom(placesOf(battle.board), unit.at, "feet", placesHeldAgainst(battle, unit)),
+  new RouteSearch(placesOf(battle.board), unit.at, { by: "feet", speed: unit.speed, held: placesHeldAgainst(battle, unit) }),
 );
 
 function routeTo(battle: GridlessBattle, unit: SeatedUnit, to: string): Route | undefined {
   if (to === unit.at) return to === AWAY ? undefined : directRoute(to, 1);
-  return cheapest(walksOf(battle, unit).get(to) ?? [], unit.speed);
+  return walksOf(battle, unit).to(to);
 }
 
 /** Whether a step within its place would take a unit out of anybody's arm's reach, as far as it can see. */
@@ -39,7 +39,8 @@ function planMove(battle: GridlessBattle, unit: SeatedUnit, to: string, closeTo:
   const { steps, barriers } = route;
   const moves = movesFor(route, unit.speed);
   const { budget, objection } = pay(unit, moves, barriers);
-  const provokes = provokedBy(battle, unit, route.exposedIn);
+  const exposedIn = exposedPlaces(route);
+  const provokes = provokedBy(battle, unit, exposedIn);
   const unreachable: Problem = unit.at === AWAY ? { code: "unitAway", unit: unit.id } : { code: "noWayThere", to };
   return {
     objection: found ? objection : unreachable,
@@ -48,9 +49,10 @@ function planMove(battle: GridlessBattle, unit: SeatedUnit, to: string, closeTo:
       const move = { unit: unit.id, to, closeTo };
       draft.update(unit.id, { budget });
       if (provokes.length === 0) return arrive(draft, move);
-      gridlessMove.set(draft, { ...move, exposedIn: [...new Set(route.exposedIn)], answered: [], attacked: false });
+      const legs = legsOf(route).map(({ to, barrier = false, exposes = false }) => ({ to, barrier, exposes }));
+      gridlessMove.set(draft, { ...move, legs, exposedIn, answered: [], attacked: false });
       draft.emit({
-        type: route.exposedIn.length > 0 && !isEngaged(battle, unit) ? "exposed" : "turnedTail",
+        type: exposedIn.length > 0 && !isEngaged(battle, unit) ? "exposed" : "turnedTail",
         unit: unit.id,
         to,
       });

@@ -8,7 +8,7 @@ import { canStepAside } from "./moves";
 import { stillToAnswer } from "./parting";
 import { placesOf } from "./places";
 import { areClose } from "./range";
-import { routesFrom } from "./routes";
+import { RouteSearch } from "./routes";
 import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
 
 function retreatsOf(battle: GridlessBattle, unit: SeatedUnit): string[] {
@@ -22,9 +22,9 @@ function destinationsOf(battle: GridlessBattle, unit: SeatedUnit): string[] {
   const { board, options } = battle;
   const places = placesOf(board);
   const moves = Math.max(...[options, unit.budget].map(({ actions, freeMoves }) => actions + freeMoves));
-  const around = routesFrom(places, unit.at, "sight");
+  const around = new RouteSearch(places, unit.at, { by: "sight" });
   const isWorthListing = (to: string): boolean =>
-    board.method !== "circles" || unit.at === AWAY || (around.get(to)?.[0]?.steps ?? 0) <= moves * unit.speed;
+    board.method !== "circles" || unit.at === AWAY || (around.to(to)?.steps ?? 0) <= moves * unit.speed;
   return [...places.keys()].filter(
     (to) => to !== AWAY && (to === unit.at ? canStepAside(battle, unit) : isWorthListing(to)),
   );

@@ -10,7 +10,7 @@ export function shift(draft: GridlessDraft, ids: readonly string[], at: string |
   gridlessMove.lapse(draft, ids);
   const kept = fixedRanges.filter(([a, b]) => !ids.includes(a) && !ids.includes(b));
   if (kept.length < fixedRanges.length) draft.set({ fixedRanges: kept });
-  draft.updateEach(ids, () => ({ at, huddle }));
+  draft.updateEach(ids, ({ lostPlaces }) => ({ at, huddle, ...(lostPlaces && { lostPlaces: undefined }) }));
 }
 
 /** Puts units Close to another, and so to all of its huddle. */

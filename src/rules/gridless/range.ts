@@ -1,7 +1,7 @@
 import { memoize } from "../../engine/memoize";
 import { AWAY } from "./board";
 import { isTight, placesOf } from "./places";
-import { routesFrom } from "./routes";
+import { RouteSearch } from "./routes";
 import { RANGES, type GridlessBattle, type GridlessUnit, type Range } from "./state";
 
 /** The fewest steps in each range. */
@@ -33,11 +33,11 @@ function evidentSteps(battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit):
 }
 
 const sightLinesOf = memoize(({ board }: GridlessBattle, { at }: GridlessUnit) =>
-  routesFrom(placesOf(board), at ?? AWAY, "sight"),
+  new RouteSearch(placesOf(board), at ?? AWAY, { by: "sight" }),
 );
 
 export function stepsBetween(battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): number {
-  return evidentSteps(battle, a, b) ?? sightLinesOf(battle, a).get(b.at ?? AWAY)?.[0]?.steps ?? Infinity;
+  return evidentSteps(battle, a, b) ?? sightLinesOf(battle, a).to(b.at ?? AWAY)?.steps ?? Infinity;
 }
 
 export const rangeOf = (battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): Range =>

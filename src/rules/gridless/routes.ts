@@ -1,71 +1,140 @@
-import type { Places } from "./places";
+import type { Edge, Places } from "./places";
 
 export interface Route {
   readonly to: string;
   readonly steps: number;
   readonly barriers: number;
-  /** Both zones of each exposing link on the way. */
-  readonly exposedIn: readonly string[];
-  /** How many of those hold a hostile. */
+  /** How many links on the way expose. */
+  readonly exposures: number;
+  /** How many of the zones beside those hold a hostile. */
   readonly watched: number;
+  /** Its last link, and the route up to there. */
+  readonly last?: { readonly edge: Edge; readonly after: Route };
 }
 
-export type Routes = ReadonlyMap<string, readonly Route[]>;
-
-export const directRoute = (to: string, steps: number): Route => ({
-  to,
-  steps,
-  barriers: 0,
-  exposedIn: [],
-  watched: 0,
-});
-
-const isNoWorse = (a: Route, b: Route): boolean =>
-  a.steps <= b.steps && a.barriers <= b.barriers && a.exposedIn.length <= b.exposedIn.length && a.watched <= b.watched;
-
-/**
- * The one distance routine: the routes from a place, fewest links first. Hostiles stand in the `held` places.
- *
- * Moves are steps rounded up by speed, so costs do not add up link by link and no one route to a place is the best
- * start for all that lie beyond it. The search therefore keeps every route that no other beats on all counts.
- */
-export function routesFrom(
-  places: Places,
-  from: string,
-  by: "feet" | "sight",
-  held: ReadonlySet<string> = new Set(),
-): Routes {
-  const queue = [directRoute(from, 0)];
-  const found = new Map([[from, [...queue]]]);
-  for (const route of queue) {
-    const place = places.get(route.to);
-    const isBarred = place?.tight && route.to !== from && held.has(route.to);
-    if (!place || isBarred || !found.get(route.to)?.includes(route)) continue;
-    for (const { to, steps, barrier, exposes } of place[by]) {
-      const exposedIn = exposes ? [route.to, to] : [];
-      const next = {
-        to,
-        steps: route.steps + steps,
-        barriers: route.barriers + (barrier ? 1 : 0),
-        exposedIn: [...route.exposedIn, ...exposedIn],
-        watched: route.watched + exposedIn.filter((id) => held.has(id)).length,
-      };
-      const rivals = found.get(to) ?? [];
-      if (rivals.some((rival) => isNoWorse(rival, next))) continue;
-      found.set(to, [...rivals.filter((rival) => !isNoWorse(next, rival)), next]);
-      queue.push(next);
-    }
-  }
-  return found;
+export interface Traveller {
+  readonly by: "feet" | "sight";
+  readonly speed?: number;
+  /** The places in which hostiles stand. */
+  readonly held?: ReadonlySet<string>;
 }
+
+export const directRoute = (to: string, steps: number): Route => ({ to, steps, barriers: 0, exposures: 0, watched: 0 });
 
 export const movesFor = ({ steps }: Route, speed: number): number => Math.ceil(steps / speed);
 
+export function legsOf(route: Route): Edge[] {
+  const legs: Edge[] = [];
+  for (let { last } = route; last; last = last.after.last) legs.push(last.edge);
+  return legs.reverse();
+}
+
+/** Both zones of each exposing link on the way. */
+export function exposedPlaces(route: Route): string[] {
+  const places: string[] = [];
+  for (let part = route; part.last && part.exposures > 0; part = part.last.after) {
+    if (part.last.edge.exposes) places.unshift(part.last.after.to, part.to);
+  }
+  return [...new Set(places)];
+}
+
+const costOf = (route: Route, speed: number): number => movesFor(route, speed) + route.barriers;
+
+const compareRisks = (a: Route, b: Route): number =>
+  a.barriers - b.barriers || a.exposures - b.exposures || a.watched - b.watched;
+
 /** The route that costs least, and of several the safest. */
 export function cheapest(routes: readonly Route[], speed: number): Route | undefined {
-  const cost = (route: Route): number => movesFor(route, speed) + route.barriers;
-  return [...routes].sort(
-    (a, b) =>
-      cost(a) - cost(b) || a.barriers - b.barriers || a.exposedIn.length - b.exposedIn.length || a.watched - b.watched,
-  )[0];
+  return [...routes].sort((a, b) => costOf(a, speed) - costOf(b, speed) || compareRisks(a, b))[0];
+}
+
+/**
+ * The one distance routine: the cheapest routes from a place. It searches only as far out as it has been asked.
+ *
+ * Moves are steps rounded up by speed, so costs do not add up link by link. Effort does: it is the steps, with a whole
+ * Move's worth for each barrier. Routes are taken in order of effort. A later one to the same place is kept only if it
+ * is safer and may yet come to the same cost, so a place keeps at most one route for each step of a Move.
+ */
+export class RouteSearch {
+  private readonly by: Traveller["by"];
+  private readonly speed: number;
+  private readonly held: ReadonlySet<string>;
+  private readonly kept = new Map<string, Route[]>();
+  /** The safest route to each place that is still to be taken, by effort. */
+  private readonly queued = new Map<number, Map<string, Route>>();
+  private effortReached = -1;
+
+  constructor(
+    private readonly places: Places,
+    private readonly from: string,
+    { by, speed = 1, held = new Set() }: Traveller,
+  ) {
+    this.by = by;
+    this.speed = speed;
+    this.held = held;
+    this.queue(directRoute(from, 0));
+  }
+
+  to(place: string): Route | undefined {
+    while (this.queued.size > 0 && !this.isSettled(place)) this.widen();
+    return cheapest(this.kept.get(place) ?? [], this.speed);
+  }
+
+  /** A route to each place that can be reached, the nearest first. */
+  toAll(): Route[] {
+    while (this.queued.size > 0) this.widen();
+    return [...this.kept.keys()].flatMap((place) => this.to(place) ?? []);
+  }
+
+  private effortOf({ steps, barriers }: Route): number {
+    return steps + barriers * this.speed;
+  }
+
+  private isSettled(place: string): boolean {
+    const routes = this.kept.get(place) ?? [];
+    const [first] = routes;
+    const isRiskless = routes.some(({ barriers, exposures }) => barriers + exposures === 0);
+    return first !== undefined && (isRiskless || this.effortReached >= costOf(first, this.speed) * this.speed);
+  }
+
+  private isWorthKeeping(route: Route): boolean {
+    const routes = this.kept.get(route.to) ?? [];
+    const [first, safest] = [routes[0], routes[routes.length - 1]];
+    if (!first || !safest) return true;
+    return this.effortOf(route) < this.effortOf(first) + this.speed && compareRisks(route, safest) < 0;
+  }
+
+  private queue(route: Route): void {
+    if (!this.isWorthKeeping(route)) return;
+    const effort = this.effortOf(route);
+    const alike = this.queued.get(effort) ?? new Map<string, Route>();
+    const rival = alike.get(route.to);
+    if (!rival || compareRisks(route, rival) < 0) alike.set(route.to, route);
+    this.queued.set(effort, alike);
+  }
+
+  private widen(): void {
+    this.effortReached += 1;
+    const routes = this.queued.get(this.effortReached)?.values() ?? [];
+    this.queued.delete(this.effortReached);
+    for (const route of routes) {
+      if (!this.isWorthKeeping(route)) continue;
+      this.kept.set(route.to, [...(this.kept.get(route.to) ?? []), route]);
+      const place = this.places.get(route.to);
+      const isBarred = place?.tight && route.to !== this.from && this.held.has(route.to);
+      if (place && !isBarred) for (const edge of place[this.by]) this.queue(this.extend(route, edge));
+    }
+  }
+
+  private extend(route: Route, edge: Edge): Route {
+    const beside = edge.exposes ? [route.to, edge.to] : [];
+    return {
+      to: edge.to,
+      steps: route.steps + edge.steps,
+      barriers: route.barriers + (edge.barrier ? 1 : 0),
+      exposures: route.exposures + (edge.exposes ? 1 : 0),
+      watched: route.watched + beside.filter((id) => this.held.has(id)).length,
+      last: { edge, after: route },
+    };
+  }
 }

@@ -15,6 +15,8 @@ export type Range = (typeof RANGES)[number];
 export const DECISIVE_LEAD = 3;
 export const LEADS = Array.from({ length: 2 * DECISIVE_LEAD + 1 }, (_, index) => index - DECISIVE_LEAD);
 
+export const MOST_LOST_PLACES = 20;
+
 export const rangeSchema = v.picklist(RANGES);
 export const speedSchema = wholeNumber(1, 99);
 /** Longer than an id, since a landmark's places put a prefix before its own. */
@@ -35,12 +37,18 @@ const unitSchema = v.object({
   huddle: wholeNumber(0),
   speed: speedSchema,
   budget: budgetSchema,
+  /** The places that were deleted under it since it last moved, the earliest first. */
+  lostPlaces: v.optional(listOf(v.object({ at: placeSchema, huddle: wholeNumber(0) }))),
 });
+
+const legSchema = v.object({ to: placeSchema, barrier: v.optional(v.boolean()), exposes: v.optional(v.boolean()) });
 
 const pendingMoveSchema = v.object({
   unit: idSchema,
   to: placeSchema,
   closeTo: v.nullable(idSchema),
+  /** The links of its route, as they were when it was paid for. */
+  legs: v.optional(listOf(legSchema)),
   exposedIn: listOf(placeSchema),
   answered: listOf(idSchema),
   attacked: v.boolean(),
@@ -58,6 +66,8 @@ const shapeSchema = v.object({
   rules: v.literal("gridless"),
   options: optionsSchema,
   board: boardSchema,
+  /** The version of the scene's layout that the board comes from. */
+  layoutVersion: v.optional(wholeNumber(0)),
   fixedRanges: v.array(v.strictTuple([idSchema, idSchema, rangeSchema])),
   waiting: v.nullable(pendingMoveSchema),
   chase: v.nullable(chaseSchema),
@@ -68,6 +78,7 @@ export type GridlessBattle = v.InferOutput<typeof shapeSchema>;
 export type GridlessUnit = v.InferOutput<typeof unitSchema>;
 export type SeatedUnit = Seated<GridlessBattle>;
 export type GridlessMove = v.InferOutput<typeof pendingMoveSchema>;
+export type Leg = v.InferOutput<typeof legSchema>;
 export type Chase = v.InferOutput<typeof chaseSchema>;
 
 export const gridlessMove = new PendingMoveSlot<GridlessBattle, GridlessMove>("waiting", "moveLapsed");

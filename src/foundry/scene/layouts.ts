@@ -1,0 +1,51 @@
+import type { Ledger } from "../../authority/ledger";
+import { LayoutHistory, type LayoutEdit, type Way } from "../../authority/layout-history";
+import type { Changes } from "../../authority/records";
+import type { Result } from "../../engine/result";
+import { layoutCommands, type FightOnScene } from "../../presentation/gridless/following";
+import { layoutStepButtons, wordLayoutStep, type LayoutStepButton } from "../../presentation/layout-edit-view";
+import { asFlags, notify, recordsOf, t } from "../core/module";
+import { boardFrameOf, type SetupContext } from "./setup";
+
+// A scene's layouts are saved through their history, so that every edit can be undone.
+
+interface RunningFight extends SetupContext {
+  readonly combat: Combat;
+  readonly ledger: Ledger;
+}
+
+export const historyOf = (scene: Scene, rules: string): Result<{ history: LayoutHistory }> =>
+  LayoutHistory.open(recordsOf(scene), rules);
+
+export async function saveRecords(scene: Scene, changes: Changes = {}): Promise<void> {
+  if (Object.keys(changes).length > 0) await scene.update(asFlags(changes));
+}
+
+export async function saveLayout(scene: Scene, rules: string, layout: unknown, edit: LayoutEdit): Promise<Result<object>> {
+  const opened = historyOf(scene, rules);
+  if (opened.ok) await saveRecords(scene, opened.history.record(layout, edit));
+  return opened;
+}
+
+/** Undoes or redoes an edit, and tells the GM which. */
+export async function stepLayout(scene: Scene, rules: string, way: Way): Promise<Result<object>> {
+  const opened = historyOf(scene, rules);
+  const step = opened.ok ? opened.history.step(way) : opened;
+  if (!step.ok) return step;
+  await saveRecords(scene, step.changes);
+  notify("info", wordLayoutStep(t, way, step.edit));
+  return step;
+}
+
+export function stepButtons(scene: Scene, rules: string): LayoutStepButton[] {
+  const opened = historyOf(scene, rules);
+  return opened.ok ? layoutStepButtons(t, opened.history) : [];
+}
+
+export function fightOnScene({ combat, ledger, scene }: RunningFight): FightOnScene {
+  return { id: combat.id ?? "", ledger, records: recordsOf(scene) };
+}
+
+export function followedLayout(fight: RunningFight): ReturnType<typeof layoutCommands> {
+  return layoutCommands(fightOnScene(fight), boardFrameOf(fight).layout);
+}

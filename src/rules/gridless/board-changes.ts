@@ -1,0 +1,99 @@
+import { idsOf, isSeating } from "../../engine/battle";
+import type { Draft } from "../../engine/draft";
+import type { BattleEvent } from "../../engine/events";
+import { AWAY, type Board } from "./board";
+import { placesHeldAgainst } from "./engagement";
+import { isTight, placesOf } from "./places";
+import { gatherAround, shift } from "./position";
+import { cheapest, legsOf, RouteSearch } from "./routes";
+import { gridlessMove, MOST_LOST_PLACES, type GridlessBattle, type GridlessMove, type Leg } from "./state";
+
+// What a new board means for the units on it.
+
+type GridlessDraft = Draft<GridlessBattle>;
+
+const shapeOf = (board: Board): string =>
+  JSON.stringify(board, (key, value: unknown) => (key === "name" ? undefined : value));
+
+/** Where those in a deleted place go: the cheapest place left to walk to, else the nearest in sight, else the first. */
+function refugeFrom(place: string, before: Board, after: Board): string {
+  const [old, left] = [placesOf(before), placesOf(after)];
+  const nearest = (by: "feet" | "sight"): string | undefined => {
+    const routes = new RouteSearch(old, place, { by }).toAll().filter(({ to }) => left.has(to));
+    return cheapest(routes, 1)?.to;
+  };
+  const [first = AWAY] = left.keys();
+  return nearest("feet") ?? nearest("sight") ?? first;
+}
+
+/** A move that was stored in the first format has no legs, and is taken to go the cheapest way. */
+function legsPaidFor(draft: GridlessDraft, move: GridlessMove): readonly Leg[] {
+  if (move.legs) return move.legs;
+  const { battle } = draft;
+  const mover = draft.unit(move.unit);
+  const traveller = { by: "feet", speed: mover.speed, held: placesHeldAgainst(battle, mover) } as const;
+  const route = new RouteSearch(placesOf(battle.board), mover.at ?? AWAY, traveller).to(move.to);
+  return route ? legsOf(route) : [];
+}
+
+/** Whether the move can still be walked on a board, with no barrier or exposure that it did not reckon with. */
+function isStillOpen(draft: GridlessDraft, move: GridlessMove, board: Board): boolean {
+  const places = placesOf(board);
+  const legs = legsPaidFor(draft, move);
+  const start = draft.unit(move.unit).at ?? AWAY;
+  const isOpen = (leg: Leg, index: number): boolean =>
+    (places.get(legs[index - 1]?.to ?? start)?.feet ?? []).some(
+      ({ to, barrier, exposes }) => to === leg.to && (leg.barrier || !barrier) && (leg.exposes || !exposes),
+    );
+  return places.has(move.to) && legs.every(isOpen);
+}
+
+function clearLostPlaces(draft: GridlessDraft, before: Board): void {
+  const { board, units } = draft.battle;
+  const isLost = (place: unknown): place is string => typeof place === "string" && !placesOf(board).has(place);
+  draft.updateEach(idsOf(units.filter(({ preset }) => isLost(preset))), () => ({ preset: null }));
+  for (const lost of new Set(units.map(({ at }) => at).filter(isLost))) {
+    const displaced = units.filter(({ at }) => at === lost);
+    // Before the fight there is no position worth keeping, so they choose again.
+    const to = isSeating(draft.battle) ? null : refugeFrom(lost, before, board);
+    for (const { id, huddle } of displaced) shift(draft, [id], to, to === null ? 0 : huddle);
+    const [first, ...others] = idsOf(displaced);
+    if (to !== null && first && isTight(before, lost)) gatherAround(draft, others, first);
+    for (const { id, huddle, lostPlaces = [] } of displaced)
+      draft.update(id, { lostPlaces: [...lostPlaces, { at: lost, huddle }].slice(-MOST_LOST_PLACES) });
+    if (to !== null) draft.emit({ type: "displaced", units: idsOf(displaced), to });
+  }
+}
+
+/** Units that have not moved since their place was deleted go back to it, in the huddles that they had. */
+function returnToPlaces(draft: GridlessDraft): void {
+  const places = placesOf(draft.battle.board);
+  const returned = new Map<string, string[]>();
+  const huddleHosts = new Map<string, string>();
+  for (const { id, lostPlaces = [] } of draft.battle.units) {
+    const index = lostPlaces.findIndex(({ at }) => places.has(at));
+    const found = lostPlaces[index];
+    if (!found) continue;
+    const key = `${found.huddle} ${found.at}`;
+    const host = huddleHosts.get(key);
+    if (host === undefined) shift(draft, [id], found.at);
+    else gatherAround(draft, [id], host);
+    if (found.huddle > 0) huddleHosts.set(key, id);
+    if (index > 0) draft.update(id, { lostPlaces: lostPlaces.slice(0, index) });
+    returned.set(found.at, [...(returned.get(found.at) ?? []), id]);
+  }
+  for (const [to, units] of returned) draft.emit({ type: "returned", units, to });
+}
+
+/** `event` is told only if more than names have changed. With `returning`, a place that is back gets its units back. */
+export function replaceBoard(draft: GridlessDraft, board: Board, event?: BattleEvent, returning: boolean = false): void {
+  const before = draft.battle.board;
+  const move = gridlessMove.of(draft.battle);
+  const isMoveCut = move !== null && !isStillOpen(draft, move, board);
+  draft.set({ board });
+  if (shapeOf(board) === shapeOf(before)) return;
+  if (event) draft.emit(event);
+  if (isMoveCut) gridlessMove.lapse(draft);
+  if (returning) returnToPlaces(draft);
+  clearLostPlaces(draft, before);
+}
