@@ -1,18 +1,71 @@
 import * as v from "valibot";
 import { parse, refuse, type Result } from "../engine/result";
-import { openLedger, type Ledger } from "./ledger";
-import { fromJson, type Changes, type Records } from "./records";
+import { wholeRecords } from "./battle-records";
+import { contradictionIn, logSlots, misplacedEntries } from "./contradictions";
+import { discardOtherSteps, latestSteps, soundSteps } from "./history";
+import { openLedger, type Head, type Ledger } from "./ledger";
+import { damaged, emptied, fromJson, hasRecord, textAt, type Changes, type Records } from "./records";
 
 export const MAX_FILE_MEGABYTES = 20;
 export const MAX_FILE_BYTES = MAX_FILE_MEGABYTES * 1024 * 1024;
 
 const KIND = "battle-zones/battle";
-const LEDGER_KEY = /^(head|fields|order|(field|unit|log|step)_\w+)$/;
+const LEDGER_KEY = /^(head|fields|order|phase|(field|unit|log|step)_\w+)$/;
 const fileSchema = v.object({ kind: v.literal(KIND), records: v.record(v.string(), v.unknown()) });
 
-/** Writes the records as they are, so that even a damaged or newer battle can be rescued. */
-export function exportBattle(records: Records): string {
-  return JSON.stringify({ kind: KIND, records }, null, 1);
+const fileOf = (records: Records): string => JSON.stringify({ kind: KIND, records }, null, 1);
+
+/** In UTF-8. Each half of a surrogate pair counts as two bytes. */
+function bytesIn(text: string): number {
+  let bytes = 0;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    bytes += code < 0x80 ? 1 : code < 0x800 || (code >= 0xd800 && code <= 0xdfff) ? 2 : 3;
+  }
+  return bytes;
+}
+
+function withSteps(ledger: Ledger, steps: Head["steps"]): Ledger {
+  const head = { ...ledger.head, steps };
+  return {
+    ...ledger,
+    head,
+    records: { ...ledger.records, ...discardOtherSteps(ledger, steps), head: JSON.stringify(head) },
+  };
+}
+
+/** With every unit's record whole, so that it can be edited, and without what is of no use and an import would refuse. */
+function tidied(ledger: Ledger): Ledger {
+  const whole = hasRecord(ledger.records, "phase") ? wholeRecords(ledger.battle) : {};
+  const records = { ...ledger.records, ...whole, ...emptied(misplacedEntries(ledger)) };
+  return withSteps({ ...ledger, records }, soundSteps(ledger).steps);
+}
+
+/** Without the oldest undo steps and, if that is not enough, the oldest log entries. */
+function shortened(whole: Ledger): Records {
+  const ledger = withSteps(whole, latestSteps(whole));
+  let excess = bytesIn(fileOf(ledger.records)) - MAX_FILE_BYTES;
+  const dropped: string[] = [];
+  for (const { key } of logSlots(ledger)) {
+    if (excess <= 0) break;
+    excess -= bytesIn(JSON.stringify(textAt(ledger.records, key)).slice(1, -1));
+    dropped.push(key);
+  }
+  return { ...ledger.records, ...emptied(dropped) };
+}
+
+/**
+ * A damaged or newer battle is written as it is, so that it can be rescued. Any other is made fit to be imported, and
+ * `onShortened` is called if that has cost it some of its past.
+ */
+export function exportBattle(records: Records, onShortened?: () => void): string {
+  const opened = openLedger(records);
+  if (!opened.ok) return fileOf(records);
+  const ledger = tidied(opened.ledger);
+  const file = fileOf(ledger.records);
+  if (bytesIn(file) <= MAX_FILE_BYTES) return file;
+  onShortened?.();
+  return fileOf(shortened(ledger));
 }
 
 export interface BattleFile {
@@ -37,5 +90,12 @@ export function importBattle(text: unknown): Result<BattleFile> {
     if (LEDGER_KEY.test(key) && typeof value === "string") changes[key] = value;
   }
   const opened = openLedger(changes);
-  return opened.ok ? { ...opened, changes, filed: file.value.records } : opened;
+  if (!opened.ok) return opened;
+  const contradiction = contradictionIn(opened.ledger);
+  return contradiction ? damaged(contradiction) : { ...opened, changes, filed: file.value.records };
+}
+
+/** What makes `records` hold a file's battle, and nothing of the one that they held. */
+export function changesToImport(records: Records, { changes }: BattleFile): Changes {
+  return { ...emptied(Object.keys(records).filter((key) => LEDGER_KEY.test(key))), ...changes };
 }

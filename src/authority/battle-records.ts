@@ -1,41 +1,91 @@
-import { idsOf, type Battle } from "../engine/battle";
+import * as v from "valibot";
+import { findUnit, type Battle } from "../engine/battle";
 import type { Result } from "../engine/result";
-import { idSchema, listOf } from "../engine/schemas";
-import { openBattle } from "../rules";
-import { damaged, fromJson, keyFor, readRecord, textAt, type Changes, type Records } from "./records";
+import { wholeNumber } from "../engine/schemas";
+import { assemble, namesSchema, partsBesideUnits, partsOf } from "./battle-parts";
+import {
+  damaged,
+  fromJson,
+  hasRecord,
+  keyFor,
+  readOr,
+  readRecord,
+  textAt,
+  type Changes,
+  type Records,
+} from "./records";
+import { differsOnlyInTurn, packTurnStates, turnStatesEntries, unpackTurnStates } from "./turn-states";
 
-// A battle is stored as one record per unit and per other field, so that a click rewrites only what it changed.
+// A battle is stored as one record per part, so that a click rewrites only what it changed. When many units start or
+// end a turn together, their records are left alone, and the `phase` record gives every unit's turn state. A unit's
+// record that is written after it bears its number, and prevails.
 
-const namesSchema = listOf(idSchema);
+const MOST_SINGLE_WRITES = 8;
+
+const numberSchema = v.object({ number: wholeNumber(1, 1e9) });
+const phaseSchema = v.object({ ...numberSchema.entries, ...turnStatesEntries });
+
+function readUnits(records: Records, order: readonly string[]): Result<{ units: [key: string, unit: unknown][] }> {
+  const phase = hasRecord(records, "phase") ? readRecord(phaseSchema, records, "phase") : undefined;
+  if (phase && !phase.ok) return phase;
+  const states = phase && unpackTurnStates(phase.value, order);
+  if (phase && !states) return damaged("phase");
+  const units = order.map((id): [string, unknown] => {
+    const key = keyFor("unit", id);
+    const unit = fromJson(records[key]);
+    const isOlder =
+      phase && typeof unit === "object" && unit !== null && Reflect.get(unit, "phase") !== phase.value.number;
+    return [key, isOlder ? { ...unit, ...states?.get(id) } : unit];
+  });
+  return { ok: true, units };
+}
 
 export function readBattle(records: Records): Result<{ battle: Battle }> {
   const fields = readRecord(namesSchema, records, "fields");
   if (!fields.ok) return fields;
   const order = readRecord(namesSchema, records, "order");
   if (!order.ok) return order;
-  const part = (kind: string, name: string): unknown => fromJson(records[keyFor(kind, name)]);
-  const opened = openBattle({
-    ...Object.fromEntries(fields.value.map((name) => [name, part("field", name)])),
-    units: order.value.map((id) => part("unit", id)),
-  });
-  return opened.ok ? opened : damaged(String(opened.error.field ?? "battle.rules"));
+  const read = readUnits(records, order.value);
+  if (!read.ok) return read;
+  const values = fields.value.map((name) => keyFor("field", name)).map((key) => [key, fromJson(records[key])]);
+  return assemble({ ...Object.fromEntries([...values, ...read.units]), fields: fields.value, order: order.value });
+}
+
+/** Every record of a battle, each whole. */
+export function wholeRecords(battle: Battle): Changes {
+  const records = Object.entries(partsOf(battle)).map(([key, part]) => [key, JSON.stringify(part)]);
+  return { ...Object.fromEntries(records), phase: "" };
+}
+
+function unitChanges(records: Records, before: Battle, after: Battle): Changes {
+  const untouched = new Set(before.units);
+  const changed = after.units
+    .filter((unit) => !untouched.has(unit))
+    .map((unit) => ({ unit, earlier: findUnit(before, unit.id) }))
+    .filter(({ unit, earlier }) => JSON.stringify(unit) !== JSON.stringify(earlier));
+  const altered = changed.filter(({ unit, earlier }) => !earlier || !differsOnlyInTurn(earlier, unit));
+  const isSameUnits = before.units.length === after.units.length && changed.every(({ earlier }) => earlier);
+  const dropped = isSameUnits ? [] : before.units.filter(({ id }) => !findUnit(after, id));
+
+  const stored = readOr(numberSchema, records, "phase", undefined)?.number;
+  const isPacked = changed.length - altered.length > MOST_SINGLE_WRITES || (stored !== undefined && !isSameUnits);
+  const number = isPacked ? (stored ?? 0) + 1 : stored;
+  const changes: Changes = isPacked ? { phase: JSON.stringify({ number, ...packTurnStates(after.units) }) } : {};
+  for (const { unit } of isPacked ? altered : changed)
+    changes[keyFor("unit", unit.id)] = JSON.stringify({ ...unit, phase: number });
+  for (const { id } of dropped) changes[keyFor("unit", id)] = "";
+  return changes;
 }
 
 /** The records that must be written to turn `before`, which `records` hold, into `after`. */
-export function battleChanges(records: Records, before: Battle | null, after: Battle): Changes {
-  const changes: Changes = {};
-  const write = (key: string, value: unknown): void => {
-    const text = JSON.stringify(value);
+export function battleChanges(records: Records, before: Battle, after: Battle): Changes {
+  const changes = unitChanges(records, before, after);
+  const [earlier, parts] = [partsBesideUnits(before), partsBesideUnits(after)];
+  for (const [key, part] of Object.entries(parts)) {
+    if (part === earlier[key] && hasRecord(records, key)) continue;
+    const text = JSON.stringify(part);
     if (text !== textAt(records, key)) changes[key] = text;
-  };
-  const { units, ...rest } = after;
-  const fields = Object.entries<unknown>(rest).filter(([, value]) => value !== undefined);
-  const earlier = new Map(Object.entries(before ?? {}));
-
-  write("fields", fields.map(([name]) => name).sort());
-  write("order", idsOf(units));
-  for (const [name, value] of fields) if (value !== earlier.get(name)) write(keyFor("field", name), value);
-  const unchanged = new Set(before?.units);
-  for (const unit of units) if (!unchanged.has(unit)) write(keyFor("unit", unit.id), unit);
+  }
+  for (const key of Object.keys(earlier)) if (!(key in parts)) changes[key] = "";
   return changes;
 }

@@ -3,61 +3,121 @@ import type { Battle } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
 import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
-import { readBattle } from "./battle-records";
+import { assemble, namesSchema, partsOf, type Parts } from "./battle-parts";
+import { battleChanges } from "./battle-records";
 import type { Head, Ledger } from "./ledger";
-import { fromJson, readOr, readRecord, type Changes } from "./records";
+import { damaged, emptied, hasRecord, keyFor, readRecord, textAt, type Changes } from "./records";
+import { packTurnStates, turnStatesEntries, unpackTurnStates, type TurnStates } from "./turn-states";
 
-// An undo step holds what each record was before a command changed it. Undoing writes those values back, and keeps
-// the ones that it replaces in the same step, ready for redo. Nothing is replayed, since a replay would change its
-// meaning when a rule is corrected.
+// An undo step holds what each part of the battle was before a command changed it. Undoing puts those values back, and
+// keeps the ones that it replaces in the same step, ready for redo. Nothing is replayed, since a replay would change
+// its meaning when a rule is corrected.
 
 const stepSchema = v.object({
   /** The number of the command's log entry. */
   entry: wholeNumber(0),
+  /** A part that did not exist yet is null. */
   values: v.record(v.pipe(v.string(), v.regex(/^(fields|order|(field|unit)_\w+)$/)), v.unknown()),
+  /** Every unit's, where many changed at once. */
+  turns: v.optional(v.object(turnStatesEntries)),
 });
+
+type Steps = Head["steps"];
 
 export interface HistoryChange {
   readonly changes: Changes;
-  readonly steps: Head["steps"];
+  readonly steps: Steps;
 }
 
+/** In characters. Only commands that rewrite most of a large battle come near it. */
+const MOST_KEPT = 1_000_000;
+
 const keyOf = ({ head }: Ledger, step: number): string => `step_${step % head.limits.undo}`;
+const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, index) => from + index);
 
 export const canUndo = ({ head: { steps } }: Ledger): boolean => steps.next > steps.oldest;
 export const canRedo = ({ head: { steps } }: Ledger): boolean => steps.next < steps.end;
 
-/**
- * What the records hold now under the keys that are about to change. They are parsed, because JSON text inside JSON
- * would double in size. A record that does not exist yet is null: once restored, no list of units or fields names it.
- */
-function valuesReplacedBy({ records }: Ledger, changes: Changes): Record<string, unknown> {
-  return Object.fromEntries(Object.keys(changes).map((key) => [key, fromJson(records[key]) ?? null]));
+/** A step that leads back to `battle`, once the records with these keys have changed. */
+function stepTo(battle: Battle, entry: number, keys: readonly string[]): string {
+  const parts = partsOf(battle);
+  const values = Object.fromEntries(keys.filter((key) => key !== "phase").map((key) => [key, parts[key] ?? null]));
+  return JSON.stringify({ entry, values, turns: keys.includes("phase") ? packTurnStates(battle.units) : undefined });
 }
 
+function withTurnStates(parts: Parts, turns: TurnStates): Parts | undefined {
+  const states = v.is(namesSchema, parts.order) ? unpackTurnStates(turns, parts.order) : undefined;
+  const units = [...(states ?? [])].map(([id, state]) => {
+    const key = keyFor("unit", id);
+    return [key, Object.assign({}, parts[key], state)];
+  });
+  return states && { ...parts, ...Object.fromEntries(units) };
+}
+
+/** Where a stored step leads from `battle`, and the keys of what it holds. */
+function follow(
+  ledger: Ledger,
+  battle: Battle,
+  key: string,
+): Result<{ battle: Battle; entry: number; keys: string[] }> {
+  const step = readRecord(stepSchema, ledger.records, key);
+  if (!step.ok) return step;
+  const { entry, values, turns } = step.value;
+  const parts = { ...partsOf(battle), ...values };
+  const whole = turns ? withTurnStates(parts, turns) : parts;
+  const restored = whole && assemble(whole);
+  if (!restored?.ok || restored.battle.rules !== battle.rules) return damaged(key);
+  return { ok: true, battle: restored.battle, entry, keys: [...Object.keys(values), ...(turns ? ["phase"] : [])] };
+}
+
+/** What empties the records of all steps but these. */
+export function discardOtherSteps(ledger: Ledger, { oldest, end }: Steps): Changes {
+  const kept = new Set(range(oldest, end).map((step) => keyOf(ledger, step)));
+  const keys = range(0, ledger.head.limits.undo).map((step) => keyOf(ledger, step));
+  return emptied(keys.filter((key) => !kept.has(key) && hasRecord(ledger.records, key)));
+}
+
+/** The oldest of the steps that can be undone which, with all after it, fits in this many characters. */
+function oldestWithin(ledger: Ledger, room: number): number {
+  const { oldest, next } = ledger.head.steps;
+  let left = room;
+  for (let step = next - 1; step >= oldest; step--) {
+    left -= textAt(ledger.records, keyOf(ledger, step)).length;
+    if (left < 0) return step + 1;
+  }
+  return oldest;
+}
+
+/** The steps to keep when room is short. */
+export function latestSteps(ledger: Ledger): Steps {
+  const { next } = ledger.head.steps;
+  return { oldest: oldestWithin(ledger, MOST_KEPT), next, end: next };
+}
+
+/** A step that takes more than its share of the room pushes out the oldest ones. */
 export function recordStep(ledger: Ledger, changes: Changes): HistoryChange {
-  const { logged, limits, steps } = ledger.head;
-  const step = { entry: logged, values: valuesReplacedBy(ledger, changes) };
-  const next = steps.next + 1;
-  return {
-    changes: { ...changes, [keyOf(ledger, steps.next)]: JSON.stringify(step) },
-    steps: { oldest: Math.max(steps.oldest, next - limits.undo), next, end: next },
-  };
+  const { logged, limits, steps: before } = ledger.head;
+  const step = stepTo(ledger.battle, logged, Object.keys(changes));
+  const isLarge = step.length > MOST_KEPT / limits.undo;
+  const oldest = isLarge ? oldestWithin(ledger, MOST_KEPT - step.length) : before.oldest;
+  const next = before.next + 1;
+  const steps = { oldest: Math.max(oldest, next - limits.undo), next, end: next };
+  const discarded = isLarge ? discardOtherSteps(ledger, steps) : {};
+  return { changes: { ...changes, ...discarded, [keyOf(ledger, before.next)]: step }, steps };
 }
 
 /**
  * Saves a change that gets no undo step of its own, such as a renamed token. The host would repeat it as soon as it
  * was undone, so the GM could never undo past it. The next undo step and the next redo step take on the old values of
- * its records, so that each still restores a battle that really existed.
+ * its parts, so that each still restores a battle that really existed.
  */
 export function amendSteps(ledger: Ledger, changes: Changes): HistoryChange {
   const { steps } = ledger.head;
   const neighbours = [...(canUndo(ledger) ? [steps.next - 1] : []), ...(canRedo(ledger) ? [steps.next] : [])];
   const amended = { ...changes };
   for (const key of neighbours.map((step) => keyOf(ledger, step))) {
-    const step = readOr(stepSchema, ledger.records, key, null);
-    if (step)
-      amended[key] = JSON.stringify({ ...step, values: { ...valuesReplacedBy(ledger, changes), ...step.values } });
+    const step = follow(ledger, ledger.battle, key);
+    if (step.ok) amended[key] = stepTo(step.battle, step.entry, [...step.keys, ...Object.keys(changes)]);
   }
   return { changes: amended, steps };
 }
@@ -71,19 +131,49 @@ export function stepThroughHistory(
   if (back && !canUndo(ledger)) return refuse({ code: "nothingToUndo" });
   if (!back && !canRedo(ledger)) return refuse({ code: "nothingToRedo" });
   const key = keyOf(ledger, back ? steps.next - 1 : steps.next);
-  const step = readRecord(stepSchema, ledger.records, key);
+  const step = follow(ledger, ledger.battle, key);
   if (!step.ok) return step;
-  const { entry } = step.value;
-  const values = Object.fromEntries(
-    Object.entries(step.value.values).map(([name, value]) => [name, JSON.stringify(value)]),
-  );
-  const restored = readBattle({ ...ledger.records, ...values });
-  if (!restored.ok) return restored;
+  const { battle, entry } = step;
+  const changes = battleChanges(ledger.records, ledger.battle, battle);
   return {
     ok: true,
-    battle: restored.battle,
+    battle,
     event: { type: back ? "undone" : "redone", entry },
-    changes: { ...values, [key]: JSON.stringify({ entry, values: valuesReplacedBy(ledger, values) }) },
+    changes: { ...changes, [key]: stepTo(ledger.battle, entry, Object.keys(changes)) },
     steps: { ...steps, next: steps.next + (back ? -1 : 1) },
   };
+}
+
+/** The log entries of these steps, taken in turn from the present battle, as far as each leads to a sound one. */
+function entriesAlong(ledger: Ledger, steps: readonly number[]): number[] {
+  const entries: number[] = [];
+  let { battle } = ledger;
+  for (const number of steps) {
+    const step = follow(ledger, battle, keyOf(ledger, number));
+    if (!step.ok || step.entry >= ledger.head.logged) break;
+    battle = step.battle;
+    entries.push(step.entry);
+  }
+  return entries;
+}
+
+function lengthOfRise(numbers: readonly number[], from: number): number {
+  const end = numbers.findIndex((number, index) => number <= (numbers[index - 1] ?? from));
+  return end < 0 ? numbers.length : end;
+}
+
+/** Tries every step. Gives those that lead to sound battles in the order of the log, and the key of one that does not. */
+export function soundSteps(ledger: Ledger): { steps: Steps; misfit: string | undefined } {
+  const { steps } = ledger.head;
+  const { next } = steps;
+  const back = entriesAlong(ledger, range(steps.oldest, next).reverse());
+  const oldest =
+    next -
+    lengthOfRise(
+      back.map((entry) => -entry),
+      -Infinity,
+    );
+  const end = next + lengthOfRise(entriesAlong(ledger, range(next, steps.end)), back[0] ?? -1);
+  const misfit = oldest > steps.oldest ? keyOf(ledger, oldest - 1) : end < steps.end ? keyOf(ledger, end) : undefined;
+  return { steps: { oldest, next, end }, misfit };
 }

@@ -18,6 +18,8 @@ export interface HostSnapshot {
   readonly defeated: boolean;
   /** Out of the fight by the game system's count, as at 0 HP. */
   readonly spent: boolean;
+  /** Its HP, while it is spent. */
+  readonly hp?: number | undefined;
 }
 
 export type Snapshots = ReadonlyMap<string, HostSnapshot>;
@@ -63,5 +65,5 @@ export function recruitOf({ id, name, initiative, snapshot, isAlly, recruit }: H
 
 /** A newcomer counts as unhurt, so that the battle goes on to follow its defeat. */
 export function firstSnapshot({ snapshot }: HostRow, earlier?: HostSnapshot): HostSnapshot {
-  return { ...snapshot, home: (earlier ?? snapshot).home, defeated: false, spent: false };
+  return { ...snapshot, home: (earlier ?? snapshot).home, defeated: false, spent: false, hp: undefined };
 }

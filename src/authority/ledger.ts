@@ -2,11 +2,12 @@ import * as v from "valibot";
 import type { Battle } from "../engine/battle";
 import type { Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
-import { battleChanges, readBattle } from "./battle-records";
+import { readBattle, wholeRecords } from "./battle-records";
 import { FORMAT, formatSchema, readVersioned } from "./format";
-import { hasRecord, type Changes, type Records } from "./records";
+import { damaged, hasRecord, type Changes, type Records } from "./records";
 
-const count = wholeNumber(0);
+/** A command a second would take three years to get here. */
+const count = wholeNumber(0, 100_000_000);
 
 const headSchema = v.object({
   format: formatSchema,
@@ -31,9 +32,14 @@ export const hasLedger = (records: Records): boolean => hasRecord(records, "head
 /** Abandons what is stored: a battle begins anew when it is next needed. */
 export const FRESH_START: Changes = { head: "" };
 
+function hasOrderlySteps({ steps: { oldest, next, end }, limits, logged }: Head): boolean {
+  return oldest <= next && next <= end && end - oldest <= limits.undo && end <= logged;
+}
+
 export function openLedger(records: Records): Result<{ ledger: Ledger }> {
   const head = readVersioned(headSchema, records, "head");
   if (!head.ok) return head;
+  if (!hasOrderlySteps(head.value)) return damaged("head.steps");
   const read = readBattle(records);
   return read.ok ? { ok: true, ledger: { records, head: head.value, battle: read.battle } } : read;
 }
@@ -41,5 +47,5 @@ export function openLedger(records: Records): Result<{ ledger: Ledger }> {
 /** Everything that must be written to store a new battle. */
 export function firstRecords(battle: Battle, limits: Head["limits"] = { log: 10_000, undo: 100 }): Changes {
   const head: Head = { format: FORMAT, limits, logged: 0, steps: { oldest: 0, next: 0, end: 0 } };
-  return { ...battleChanges({}, null, battle), head: JSON.stringify(head), appeals: "[]" };
+  return { ...wholeRecords(battle), head: JSON.stringify(head), appeals: "[]" };
 }

@@ -16,6 +16,10 @@ export interface Step {
   readonly snapshots?: Snapshots;
   /** Whether it answers the tracker's move, of which the host should then take note. */
   readonly followsTracker?: boolean;
+  /** Whether the tracker must go back to the battle's turn. */
+  readonly holdsTurn?: boolean;
+  /** Why something done by hand is about to be reversed. The host tells the GM. */
+  readonly declined?: readonly Problem[];
 }
 
 /** Something that the battle cannot follow. `name` is that of a row that cannot join. */
@@ -33,6 +37,7 @@ type LastSeen = (unitId: string) => HostSnapshot | undefined;
 /** A unit, with what the host says of it now and what it said last. */
 interface Member {
   readonly unit: Unit;
+  readonly row: HostRow;
   readonly now: HostSnapshot;
   readonly last: HostSnapshot;
 }
@@ -42,10 +47,13 @@ export const systemKeepsHp = (battle: Battle): boolean => rulesOf(battle).comman
 
 const remove = ({ id }: Unit): Command => ({ type: "remove", unit: id });
 const endTurn = ({ id }: Unit): Command => ({ type: "endTurn", unit: id });
-const unitsOf = (members: readonly Member[]): Unit[] => members.map(({ unit }) => unit);
+const unitsOf = (members: readonly Pick<Member, "unit">[]): Unit[] => members.map(({ unit }) => unit);
 const join = (rows: readonly HostRow[]): Command => ({ type: "join", units: rows.map(recruitOf), returning: true });
 
-function snapshotsOf(members: readonly Member[], change: (now: HostSnapshot) => Partial<HostSnapshot>): Snapshots {
+function snapshotsOf(
+  members: readonly Omit<Member, "row">[],
+  change: (now: HostSnapshot) => Partial<HostSnapshot>,
+): Snapshots {
   return new Map(members.map(({ unit, now, last }) => [unit.id, { ...last, ...change(now) }]));
 }
 
@@ -122,18 +130,54 @@ function followHiding(members: readonly Member[]): Step {
   };
 }
 
-/** All who fell since the last look fall in one command, so that a side slips once. A mark set by hand outweighs HP. */
-function followCasualties(battle: Battle, members: readonly Member[]): Step {
-  const changed = members.filter(({ now, last }) => now.defeated !== last.defeated || now.spent !== last.spent);
-  const isDown = ({ now, last }: Member): boolean => (now.defeated === last.defeated ? now.spent : now.defeated);
-  const risen = unitsOf(changed.filter((member) => !isDown(member) && member.unit.status === "down"));
-  const fallen = unitsOf(changed.filter((member) => isDown(member) && isActive(member.unit)));
+/**
+ * What the host's latest change says of whether a unit is down. A mark set or taken off by hand outweighs HP, and one
+ * that the GM has stood up at 0 HP falls again at the next damage.
+ */
+function isNowDown({ now, last }: Member): boolean | undefined {
+  if (now.defeated !== last.defeated) return now.defeated;
+  if (now.spent !== last.spent) return now.spent;
+  return now.hp !== undefined && last.hp !== undefined && now.hp < last.hp ? true : undefined;
+}
+
+/** Puts a unit that has left back as it was, where a newcomer with its token would enter. */
+function bringBack(battle: Battle, { unit, row }: Member): Command | undefined {
+  if (!row.snapshot.listed) return undefined;
+  const recruit = { ...recruitOf(row), side: unit.side };
+  const enlisted = rulesOf(battle).enlist(battle, [recruit]);
+  if (!enlisted.ok) return undefined;
+  const at = enlisted.units[0]?.at ?? null;
+  const command: Command =
+    at === null
+      ? { type: "join", units: [recruit], returning: true }
+      : { type: "place", unit: unit.id, at, override: true };
+  return check(battle, command).ok ? command : undefined;
+}
+
+/** Where the battle keeps HP, the defeated leave, and one that is stood up has 1 HP. */
+function casualtyCommands(battle: Battle, risen: readonly Unit[], fallen: readonly Unit[]): Command[] {
+  if (!systemKeepsHp(battle))
+    return [...risen.map(({ id }): Command => ({ type: "correct", unit: id, hp: 1 })), ...fallen.map(remove)];
   const setDown = (units: readonly Unit[], down: boolean): Command[] =>
     units.length > 0 ? [{ type: "setDown", units: idsOf(units), down }] : [];
+  return [...setDown(risen, false), ...setDown(fallen, true)];
+}
+
+/** All who fell since the last look fall in one command, so that a side slips once. */
+function followCasualties(battle: Battle, members: readonly Member[]): Step {
+  const changed = members.filter(
+    ({ now, last }) => now.defeated !== last.defeated || now.spent !== last.spent || now.hp !== last.hp,
+  );
+  const risen = unitsOf(changed.filter((member) => isNowDown(member) === false && member.unit.status === "down"));
+  const fallen = unitsOf(changed.filter((member) => isNowDown(member) && isActive(member.unit)));
+  const recalled = changed
+    .filter(({ unit, now, last }) => !isPresent(unit) && last.defeated && !now.defeated)
+    .map((member) => ({ unit: member.unit.id, command: bringBack(battle, member) }));
   return {
-    commands: systemKeepsHp(battle) ? [...setDown(risen, false), ...setDown(fallen, true)] : fallen.map(remove),
+    commands: [...recalled.flatMap(({ command }) => command ?? []), ...casualtyCommands(battle, risen, fallen)],
     undoable: true,
-    snapshots: snapshotsOf(changed, ({ defeated, spent }) => ({ defeated, spent })),
+    snapshots: snapshotsOf(changed, ({ defeated, spent, hp }) => ({ defeated, spent, hp })),
+    declined: recalled.flatMap(({ unit, command }) => (command ? [] : [{ code: "unitGone", unit }])),
   };
 }
 
@@ -161,6 +205,15 @@ function followTracker(battle: Battle, { trackerMove }: HostView, skipped: Reado
   return { commands: [], followsTracker: true };
 }
 
+/** A paid move would lapse with its turn, and its attackers would never be asked. */
+export const isTurnHeld = (battle: Battle): boolean => !!rulesOf(battle).pendingMove?.of(battle);
+
+function followOrHoldTracker(battle: Battle, host: HostView, skipped: ReadonlySet<Unit>): Step {
+  const step = followTracker(battle, host, skipped);
+  const isHeld = step.commands.length > 0 && host.trackerMove?.from !== null && isTurnHeld(battle);
+  return isHeld ? { commands: [], followsTracker: true, holdsTurn: true, declined: [{ code: "answerAwaited" }] } : step;
+}
+
 /**
  * What a host's rows and tokens mean for the battle: the next step to save, if any. The host saves it, and asks again.
  * This looks at how things stand and not at what happened, so it also makes good whatever fired no event.
@@ -171,9 +224,9 @@ export function reconcile(
   host: HostView,
 ): { step?: Step; unfollowed: Unfollowed[] } {
   const unfollowed: Unfollowed[] = [];
-  const members = host.rows.flatMap(({ id, snapshot: now }) => {
-    const [unit, last] = [findUnit(battle, id), lastSeen(id)];
-    return unit && last ? [{ unit, now, last }] : [];
+  const members = host.rows.flatMap((row) => {
+    const [unit, last] = [findUnit(battle, row.id), lastSeen(row.id)];
+    return unit && last ? [{ unit, row, now: row.snapshot, last }] : [];
   });
   const skipped = skippedUnits(battle, host);
   const idle = actingUnits(battle).filter((unit) => skipped.has(unit));
@@ -186,7 +239,7 @@ export function reconcile(
     followOrderAndNames(battle, host),
     followHiding(members),
     followCasualties(battle, host.countsCasualties ? members : []),
-    followTracker(battle, host, skipped),
+    followOrHoldTracker(battle, host, skipped),
     { commands: idle.map(endTurn) },
   ];
   for (const step of steps) {

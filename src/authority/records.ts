@@ -21,6 +21,10 @@ export function hasRecord(records: Records, key: string): boolean {
   return (records[key] ?? "") !== "";
 }
 
+export function emptied(keys: readonly string[]): Changes {
+  return Object.fromEntries(keys.map((key) => [key, ""]));
+}
+
 export function damaged(field: string): Refusal {
   return refuse({ code: "storedDamaged", field });
 }

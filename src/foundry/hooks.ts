@@ -8,6 +8,7 @@ import { inBackground } from "./core/module";
 import type { Runner } from "./runner/runner";
 import { enabledContext, sceneInView } from "./scene/setup";
 import { muteRepeatedTurns } from "./sync/side-turns";
+import { mayMoveTracker } from "./sync/tracker-move";
 import type { Client } from "./ui/client";
 import { NO_SELECTION } from "./ui/selection";
 
@@ -51,6 +52,7 @@ export function watchCombats(client: Client, mainWindow: MainWindow): void {
   Hooks.on("preUpdateCombat", (combat, changes, options) => {
     const fight = combats.fightOf(combat);
     if (fight) muteRepeatedTurns(fight, changes, options);
+    return !fight || mayMoveTracker(fight, changes);
   });
   Hooks.on("deleteCombat", (combat, _options, userId) => {
     // It was stored a moment ago, and still has its id.

@@ -50,18 +50,22 @@ export function submit(session: Session, fight: Fight, sender: Participant, comm
   return undefined;
 }
 
-function saveStep({ ledger }: Fight, { commands, undoable = false, snapshots = new Map() }: Step): void {
+function wordUnfollowed(fight: Fight, { name, problem }: Unfollowed): string {
+  const reason = wordProblem(fightViewOf(fight, GM).view, problem);
+  return name === undefined ? t("notice.cannotFollow", { reason }) : t("roll20.cannotJoin", { name, reason });
+}
+
+function saveStep(fight: Fight, { commands, undoable = false, snapshots = new Map(), declined = [] }: Step): void {
+  const { ledger } = fight;
   const origin = { id: String(ledger.head.logged), sender: TRACKER };
   const save = commands.length > 0 ? followHost(ledger, origin, commands, undoable) : undefined;
   saveSnapshots(snapshots);
   if (save?.ok) commit(save);
+  for (const problem of declined.slice(0, MOST_WARNINGS)) whisper(GM, warning(wordUnfollowed(fight, { problem })));
 }
 
 function warnOf(session: Session, fight: Fight, unfollowed: readonly Unfollowed[]): void {
-  const texts = unfollowed.map(({ name, problem }) => {
-    const reason = wordProblem(fightViewOf(fight, GM).view, problem);
-    return name === undefined ? t("notice.cannotFollow", { reason }) : t("roll20.cannotJoin", { name, reason });
-  });
+  const texts = unfollowed.map((each) => wordUnfollowed(fight, each));
   const fresh = texts.filter((text) => !session.warnings.has(text)).slice(0, MOST_WARNINGS);
   session.warnings = new Set(texts);
   const warnings = fresh.map((text) => warning(text));

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { FORMAT } from "../authority/format";
-import { damaged, type Changes, type Records } from "../authority/records";
+import { damaged, emptied, type Changes, type Records } from "../authority/records";
 import { parse, refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 
@@ -41,7 +41,7 @@ export function write(shelf: Shelf, changes: Changes): void {
 
 export function discardWhere(shelf: Shelf, test: (key: string) => boolean): void {
   const keys = Object.keys(recordsOn(shelf)).filter(test);
-  write(shelf, Object.fromEntries(keys.map((key) => [key, ""])));
+  write(shelf, emptied(keys));
 }
 
 export const discardBattle = (): void => discardWhere("battle", () => true);

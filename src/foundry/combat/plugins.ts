@@ -34,6 +34,8 @@ export interface RuleSetPlugin {
   recruit?(context: SetupContext, token: TokenDocument, battle: Battle | null): object;
   /** Whether the game system has the token out of the fight, as at 0 HP. */
   isSpent?(token: TokenDocument): boolean;
+  /** Asked of a spent token, so that further damage is noticed. */
+  hitPointsOf?(token: TokenDocument): number | undefined;
   /** What follows from the saved battle, beyond token positions. Runs on the executing tab, and must be safe to repeat. */
   pushToHost?(fight: Fight): Promise<unknown>;
   /** Asked on the sender's tab before a button or drag sends a command. */

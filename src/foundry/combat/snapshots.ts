@@ -7,6 +7,7 @@ const storedSchema = v.object({
   left: v.boolean(),
   defeated: v.boolean(),
   spent: v.boolean(),
+  hp: v.optional(v.number()),
   hidden: v.boolean(),
   tokenHidden: v.boolean(),
 });
@@ -21,8 +22,8 @@ export function snapshotOf(records: Records, unitId: string): HostSnapshot | und
 
 export function snapshotChanges(snapshots: Snapshots): Changes {
   const changes: Changes = {};
-  for (const [unitId, { home, listed, defeated, spent, hidden, tokenHidden }] of snapshots) {
-    changes[keyFor("seen", unitId)] = JSON.stringify({ home, left: !listed, defeated, spent, hidden, tokenHidden });
+  for (const [unitId, { home, listed, defeated, spent, hp, hidden, tokenHidden }] of snapshots) {
+    changes[keyFor("seen", unitId)] = JSON.stringify({ home, left: !listed, defeated, spent, hp, hidden, tokenHidden });
   }
   return changes;
 }

@@ -1,4 +1,5 @@
 import {
+  changesToImport,
   exportBattle,
   importBattle,
   MAX_FILE_BYTES,
@@ -12,7 +13,7 @@ import { refuse, type Result } from "../../engine/result";
 import { actingUnits } from "../../engine/turns";
 import type { Plugins } from "../combat/plugins";
 import { snapshotChanges, snapshotOf } from "../combat/snapshots";
-import { MODULE_ID, recordsOf } from "../core/module";
+import { MODULE_ID, notify, recordsOf, t } from "../core/module";
 import { setupOf } from "../scene/setup";
 import { rowsOf } from "../sync/combatants";
 import { write } from "../sync/commit";
@@ -21,8 +22,9 @@ import type { Combats } from "./combats";
 import type { Runner } from "./runner";
 
 export function saveToFile(document: Combat | Scene): void {
+  const warn = (): void => notify("warn", t("notice.exportShortened", { limit: MAX_FILE_MEGABYTES }));
   foundry.utils.saveDataToFile(
-    exportBattle(recordsOf(document)),
+    exportBattle(recordsOf(document), warn),
     "application/json",
     `${MODULE_ID}-${document.id}.json`,
   );
@@ -77,7 +79,8 @@ async function restore(plugins: Plugins, { store, queue }: Runner, scene: Scene,
     const rows = hostRows(plugins, combat, { scene, setup: { ...setupOf(scene), rules: battle.rules } }, battle);
     const snapshots = snapshotChanges(restoredSnapshots(rows, file));
     const position = { round: Math.max(1, battle.round), turn: Math.max(0, turn) };
-    return write(store, { ...file.changes, ...snapshots, scene: JSON.stringify(scene.id) }, position);
+    const changes = { ...changesToImport(store.records, file), ...snapshots, scene: JSON.stringify(scene.id) };
+    return write(store, changes, position);
   });
 }
 

@@ -19,13 +19,15 @@ function isAlly({ disposition, actor }: TokenDocument): boolean {
 
 function snapshotNow(plugins: Plugins, { setup }: SetupContext, row: Row): HostSnapshot {
   const { token, combatant } = row;
+  const spentBy = plugins.serving(setup.rules).find((plugin) => plugin.isSpent?.(token));
   return {
     home: { x: token._source.x, y: token._source.y },
     listed: true,
     hidden: isHidden(row),
     tokenHidden: token.hidden,
     defeated: combatant.isDefeated,
-    spent: plugins.serving(setup.rules).some((plugin) => plugin.isSpent?.(token)),
+    spent: spentBy !== undefined,
+    hp: spentBy?.hitPointsOf?.(token),
   };
 }
 

@@ -12,7 +12,7 @@ import type { Plugins } from "../combat/plugins";
 import type { Services } from "../combat/services";
 import { snapshotChanges, snapshotOf } from "../combat/snapshots";
 import type { CombatStore } from "../combat/store";
-import { t } from "../core/module";
+import { notify, t } from "../core/module";
 import type { SetupContext } from "../scene/setup";
 import { commit, write } from "./commit";
 import { hostRows, hostView } from "./host-view";
@@ -36,7 +36,7 @@ async function begin(plugins: Plugins, store: CombatStore, field: SetupContext):
 async function saveStep(store: CombatStore, fight: Fight, step: Step): Promise<boolean> {
   const changes = snapshotChanges(step.snapshots ?? new Map());
   const positionFor = (after: Battle): Position | undefined =>
-    step.followsTracker ? positionOnceFollowed(fight, after) : undefined;
+    step.followsTracker ? positionOnceFollowed(fight, after, !!step.holdsTurn) : undefined;
   if (step.commands.length === 0) return write(store, changes, positionFor(fight.battle));
   const sender: Participant = { id: game.user.id, name: t("log.tracker"), isGM: true, owns: () => true };
   const save = followHost(fight.ledger, { id: foundry.utils.randomID(), sender }, step.commands, !!step.undoable);
@@ -72,6 +72,8 @@ export async function pullFromHost(
     }
     if (!step) break;
     if (!(await saveStep(store, fight, step))) return false;
+    for (const problem of step.declined ?? [])
+      notify("warn", t("notice.cannotFollow", { reason: wordProblem(perspectiveOf(fight), problem) }));
   }
   return !store.fence.isSpoiled;
 }

@@ -1,7 +1,10 @@
 import type { TrackerMove } from "../../authority/host-view";
+import { isTurnHeld } from "../../authority/reconcile";
 import { isSeating, type Battle } from "../../engine/battle";
 import { actsBySides } from "../../engine/turns";
+import { wordBareProblem } from "../../presentation/wording";
 import type { Fight } from "../combat/fight";
+import { notify, t } from "../core/module";
 import { isLeftOut, rowsOf } from "./combatants";
 import { comparePositions, lastSeen, positionOf, positionOfTurn, seenChange, walk, type Position } from "./tracker";
 
@@ -27,8 +30,20 @@ export function trackerMoveOf(fight: Fight): TrackerMove | undefined {
 }
 
 /** Where the tracker is to stand once the battle has followed its move and become `after`. */
-export function positionOnceFollowed(fight: Fight, after: Battle): Position {
+export function positionOnceFollowed(fight: Fight, after: Battle, holdsTurn: boolean): Position {
   const now = positionOf(fight.combat);
-  const staysPut = isBetweenUnits(fight) && !actsBySides(after);
+  const staysPut = !holdsTurn && isBetweenUnits(fight) && !actsBySides(after);
   return staysPut ? now : (positionOfTurn(fight, after) ?? now);
+}
+
+/**
+ * For `preUpdateCombat`. The battle would put the tracker back, but by then the game system would have ended the turn.
+ * A GM's update is let through, since the module's own saves are among those.
+ */
+export function mayMoveTracker({ combat, battle, ledger }: Fight, changes: Combat.UpdateData): boolean {
+  if (game.user.isGM || !isTurnHeld(battle) || !("turn" in changes || "round" in changes)) return true;
+  const to = { round: changes.round ?? combat.round, turn: changes.turn ?? positionOf(combat).turn };
+  if (seenChange(combat, to).tracker === ledger.records.tracker) return true;
+  notify("warn", wordBareProblem(t, { code: "answerAwaited" }));
+  return false;
 }

@@ -46,6 +46,7 @@ export function healthPlugin(client: Client, system: ActiveSystem): RuleSetPlugi
       ...(actor && system.current.isFast(actor) && { speed: 2 }),
     }),
     isSpent: ({ actor }) => actor !== null && system.isDown(actor),
+    hitPointsOf: ({ actor }) => (actor ? system.hitPointsOf(actor)?.value : undefined),
     panelSection: (context) => healthSection(system, context, false),
     sheetSection: (context) => healthSection(system, context, game.user.isGM),
     handlers: { setHitPoints: (input) => setHitPoints(client, system, input) },

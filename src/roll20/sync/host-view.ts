@@ -33,8 +33,10 @@ export function rowsOn(context: PageContext, fight?: Fight): HostRow[] {
     const unit = battle && findUnit(battle, id);
     const hidden = isHidden(token);
     const defeated = isMarked(token);
-    const spent = !!fight && systemKeepsHp(fight.battle) && amountIn(token, fight.bar) <= 0;
-    const snapshot = { home: spotOf(token), listed: !!listing, hidden, tokenHidden: hidden, defeated, spent };
+    const amount = fight && systemKeepsHp(fight.battle) ? amountIn(token, fight.bar) : NaN;
+    const spent = amount <= 0;
+    const hp = spent && Number.isFinite(amount) ? amount : undefined;
+    const snapshot = { home: spotOf(token), listed: !!listing, hidden, tokenHidden: hidden, defeated, spent, hp };
     const row: HostRow = {
       id,
       name: nameOfToken(token),

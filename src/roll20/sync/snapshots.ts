@@ -14,6 +14,7 @@ const storedSchema = v.object({
   hidden: v.boolean(),
   marked: v.boolean(),
   spent: v.boolean(),
+  hp: v.optional(v.number()),
 });
 
 export function lastSeen({ ledger }: Fight, id: string): HostSnapshot | undefined {
@@ -24,9 +25,9 @@ export function lastSeen({ ledger }: Fight, id: string): HostSnapshot | undefine
 }
 
 export function saveSnapshots(snapshots: Snapshots): void {
-  const records = [...snapshots].map(([id, { home, listed, hidden, defeated: marked, spent }]) => [
+  const records = [...snapshots].map(([id, { home, listed, hidden, defeated: marked, spent, hp }]) => [
     keyFor("seen", id),
-    JSON.stringify({ home, listed, hidden, marked, spent }),
+    JSON.stringify({ home, listed, hidden, marked, spent, hp }),
   ]);
   write("battle", Object.fromEntries(records));
 }

@@ -118,7 +118,10 @@ function rowsLedBy(fight: Fight, rows: readonly Row[], leaderId: string): readon
   const isShown =
     rows.find((row) => ofUnits.has(row)) === leading && (rows[0]?.id === CUSTOM_ROW || rows[0]?.id === leaderId);
   const stays = isShown || isSeating(fight.battle);
-  const stepped = stays ? rows : steppedTo(rows, leading, directionSince(seenIn(fight), fight, leaderId));
+  const seen = seenIn(fight);
+  // A step that the battle has not followed is taken back, with what it did to a custom row.
+  const direction = directionSince(seen, fight, leaderId) || (seen ? -stepSince(seen, rows) : 0);
+  const stepped = stays ? rows : steppedTo(rows, leading, direction);
   const queue = rotated(inOrder, inOrder.indexOf(leading));
   return stepped.map((row) => (ofUnits.has(row) ? (queue.shift() ?? row) : row));
 }

@@ -1,0 +1,48 @@
+import * as v from "valibot";
+import { idsOf, type Battle } from "../engine/battle";
+import type { Result } from "../engine/result";
+import { idSchema, listOf } from "../engine/schemas";
+import { openBattle } from "../rules";
+import { damaged, keyFor } from "./records";
+
+/** A battle taken apart: each unit and each other field under a key of its own, and the two lists that name them. */
+export type Parts = Readonly<Record<string, unknown>>;
+
+export const namesSchema = listOf(idSchema);
+
+export function partsBesideUnits({ units, ...rest }: Battle): Parts {
+  const fields = Object.entries<unknown>(rest).filter(([, value]) => value !== undefined);
+  const parts: Record<string, unknown> = { fields: fields.map(([name]) => name).sort(), order: idsOf(units) };
+  for (const [name, value] of fields) parts[keyFor("field", name)] = value;
+  return parts;
+}
+
+export function partsOf(battle: Battle): Parts {
+  const units = battle.units.map((unit) => [keyFor("unit", unit.id), unit]);
+  return { ...partsBesideUnits(battle), ...Object.fromEntries(units) };
+}
+
+/** Far beyond any fight, and far below where counting on would fail. */
+const MAX_COUNT = 10_000_000;
+
+function hasAbsurdCount(part: object): boolean {
+  return Object.entries(part).some(
+    ([name, value]) => name !== "initiative" && typeof value === "number" && value > MAX_COUNT,
+  );
+}
+
+/** Puts a battle together, and checks it. */
+export function assemble(parts: Parts): Result<{ battle: Battle }> {
+  const { fields, order } = parts;
+  if (!v.is(namesSchema, fields)) return damaged("fields");
+  if (!v.is(namesSchema, order)) return damaged("order");
+  const opened = openBattle({
+    ...Object.fromEntries(fields.map((name) => [name, parts[keyFor("field", name)]])),
+    units: order.map((id) => parts[keyFor("unit", id)]),
+  });
+  if (!opened.ok) return damaged(String(opened.error.field ?? "battle.rules"));
+  const { battle } = opened;
+  if (battle.round > MAX_COUNT) return damaged("battle.round");
+  const misfit = order.find((id, index) => battle.units[index]?.id !== id || hasAbsurdCount(battle.units[index]));
+  return misfit === undefined ? opened : damaged(keyFor("unit", misfit));
+}

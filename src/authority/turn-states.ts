@@ -1,0 +1,55 @@
+import * as v from "valibot";
+import type { Unit } from "../engine/battle";
+import { listOf, wholeNumber } from "../engine/schemas";
+
+// A change of phase alters the same few fields of every unit, and leaves most units alike in them. So those fields can
+// be stored for all units at once, with each distinct state given once.
+
+/** What starting or ending a turn changes, under any rule set. */
+const TURN_FIELDS = ["acting", "lastTurn", "budget", "moves", "attacks", "marks", "boarded", "effects", "request"];
+
+export const turnStatesEntries = {
+  states: listOf(v.record(v.picklist(TURN_FIELDS), v.unknown())),
+  /** Each unit's index into `states`, in the order of the units' ids, which no change of initiative disturbs. */
+  units: listOf(wholeNumber(0)),
+};
+
+export interface TurnStates {
+  readonly states: readonly object[];
+  readonly units: readonly number[];
+}
+
+export function packTurnStates(units: readonly Pick<Unit, "id">[]): TurnStates {
+  const indexes = new Map<string, number>();
+  const states: object[] = [];
+  const indexOf = (unit: object): number => {
+    const state = Object.fromEntries(Object.entries(unit).filter(([name]) => TURN_FIELDS.includes(name)));
+    const text = JSON.stringify(state);
+    const index = indexes.get(text) ?? states.push(state) - 1;
+    indexes.set(text, index);
+    return index;
+  };
+  return { states, units: [...units].sort((a, b) => (a.id < b.id ? -1 : 1)).map(indexOf) };
+}
+
+/** Each unit's state by its id. Undefined if they were not packed for these units. */
+export function unpackTurnStates(
+  { states, units }: TurnStates,
+  ids: readonly string[],
+): Map<string, object> | undefined {
+  if (units.length !== ids.length) return undefined;
+  const unpacked = new Map<string, object>();
+  for (const [position, id] of [...ids].sort().entries()) {
+    const state = states[units[position] ?? -1];
+    if (!state) return undefined;
+    unpacked.set(id, state);
+  }
+  return unpacked;
+}
+
+/** Whether two states of a unit are alike, but for what a turn changes. */
+export function differsOnlyInTurn(before: object, after: object): boolean {
+  const lasting = (unit: object): string =>
+    JSON.stringify(Object.entries(unit).filter(([name]) => !TURN_FIELDS.includes(name)));
+  return lasting(before) === lasting(after);
+}
