@@ -52,7 +52,11 @@ export function defineActivities(host: Host, ask: Ask): void {
       const activity = this.copy();
       if (!Hooks.call("dnd5e.activityConsumption", activity, usage, message, {})) return undefined;
       const flags = { dnd5e: { consumed: deepClone(usage.consume), template: usage.create?.measuredTemplate } };
-      const card = await ChatMessage.create({ speaker: { alias: actor.name }, content: escapeHTML(name), flags });
+      const card = await ChatMessage.create({
+        speaker: ChatMessage.getSpeaker({ actor }),
+        content: escapeHTML(name),
+        flags,
+      });
       Hooks.callAll("dnd5e.postCreateUsageMessage", activity, card);
       const results = { message: card };
       // Version 6 may lack this hook, so here it does.
@@ -75,7 +79,11 @@ export function defineActivities(host: Host, ask: Ask): void {
       const rolls = answer ? [{ options: { attackMode: answer === "roll" ? config.attackMode : answer } }] : [];
       if (!Hooks.call("dnd5e.postAttackRollConfiguration", rolls, config, dialog, message) || !answer) return null;
       const flavor = `${escapeHTML(name)}: attack roll${given.advantage ? " with advantage" : ""}`;
-      await ChatMessage.create({ speaker: { alias: actor.name }, flavor, rolls: [await new Roll("1d20").evaluate()] });
+      await ChatMessage.create({
+        speaker: ChatMessage.getSpeaker({ actor }),
+        flavor,
+        rolls: [await new Roll("1d20").evaluate()],
+      });
       Hooks.callAll("dnd5e.rollAttack", rolls, { subject: this, ammoUpdate: null });
       return rolls;
     }

@@ -92,7 +92,7 @@ export interface Host {
   Actor: { prototype: object };
   Item: { prototype: object };
   Roll: new (formula: string) => { evaluate(): Promise<unknown> };
-  ChatMessage: { create(data: Data): Promise<unknown> };
+  ChatMessage: { create(data: Data): Promise<unknown>; getSpeaker(speaking: { actor: object }): Data };
   CONFIG: { DND5E: { activityTypes: Record<string, { documentClass: ActivityClass }> } };
   canvas: { tokens: { controlled: PlacedToken[] } };
   game: { system: { version: string } };
