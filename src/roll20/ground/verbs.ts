@@ -1,16 +1,13 @@
-import * as v from "valibot";
 import { findUnit } from "../../engine/battle";
 import type { Problem } from "../../engine/problems";
-import { idSchema, idsSchema, textSchema } from "../../engine/schemas";
 import { deployCommand, squareAt } from "../../presentation/ground/geometry";
-import type { CommandOf } from "../../rules/commands";
-import { masteryKey } from "../../rules/ground/stats";
 import type { GroundBattle } from "../../rules/ground/state";
 import type { FightView } from "../fight";
 import { boardFrameOf } from "../pages";
 import { spotOf, tokenBoxes, tokenOn } from "../sync/tokens";
 import { order } from "../verbs/play";
 import { fightVerb, forGm, unitVerb, type Verbs } from "../verbs/verb";
+import { declareCommand, declareEntries } from "./declare-command";
 import { publicTypesCard } from "./public-types";
 import { eventCard, rulingCard } from "./rulings";
 
@@ -20,26 +17,10 @@ const NOT_GROUND: Problem = { code: "earlierFight" };
 const isGround = (fightView: FightView): fightView is FightView<GroundBattle> =>
   fightView.fight.battle.rules === "ground";
 
-const declareEntries = {
-  units: idsSchema,
-  unitType: v.optional(idSchema),
-  hp: v.optional(v.number()),
-  ranks: v.optional(v.array(v.tuple([textSchema, v.optional(v.number(), 0)])), []),
-};
-
 export const groundVerbs: Verbs = {
-  /** Ranks are laid over those that the unit has on arrival, so an older button loses none. */
-  declare: fightVerb(declareEntries, (fightView, { units, ranks, ...rest }, { session }) => {
-    if (!isGround(fightView)) return NOT_GROUND;
-    const [unit = ""] = units;
-    const held = units.length === 1 ? (findUnit(fightView.view.battle, unit)?.masteries ?? []) : [];
-    const given = ranks.map(([name, count]) => [masteryKey(name), count] as const);
-    const masteries = given.length > 0 ? Object.fromEntries([...held, ...given]) : undefined;
-    const whose: CommandOf<"assign" | "declare"> = fightView.view.viewer.isGM
-      ? { type: "assign", units }
-      : { type: "declare", unit };
-    return order(session, fightView, { ...whose, ...rest, masteries });
-  }),
+  declare: fightVerb(declareEntries, (fightView, values, { session }) =>
+    isGround(fightView) ? order(session, fightView, declareCommand(fightView.view, values)) : NOT_GROUND,
+  ),
 
   event: forGm(
     fightVerb({}, (fightView) =>
