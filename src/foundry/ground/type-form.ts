@@ -67,32 +67,38 @@ function definitionOf(fields: TypeFields): object {
 
 /** With no id, a new custom type. */
 export function openType(client: Client, scene: Scene, id: string): void {
-  const battle = battleOn(client, scene);
-  if (!battle) return;
-  const type = typesOf(battle).get(id) ?? NEW_TYPE;
-  const opening = fieldsOf(type);
   const isVariant = BUILT_IN_TYPES.has(id);
+  const typeNow = (): UnitType | undefined => {
+    const battle = battleOn(client, scene);
+    return battle && typesOf(battle).get(id);
+  };
+  let shown = typeNow() ?? NEW_TYPE;
   openForm(client, {
     name: "type",
     isWanted: () => battleOn(client, scene) !== undefined,
-    fields: () => ({
-      ...opening,
-      variantOf: isVariant && typeName(t, type),
-      isStored: battle.unitTypes.some((each) => each.id === id),
-      bonus: signed(battle.options.speederBonus),
-      classes: CLASSES,
-      traits: TRAITS.map((key) => ({ key, ticked: opening[key] })),
-    }),
+
+    fields() {
+      const battle = battleOn(client, scene);
+      shown = typeNow() ?? shown;
+      return {
+        ...fieldsOf(shown),
+        variantOf: isVariant && typeName(t, shown),
+        isStored: battle?.unitTypes.some((each) => each.id === id),
+        bonus: signed(battle?.options.speederBonus ?? 0),
+        classes: CLASSES,
+        traits: TRAITS.map((key) => ({ key, ticked: shown.traits.includes(key) })),
+      };
+    },
 
     async submit(entries, action) {
       if (action === "remove")
         return (await changeEvent(client, scene, { type: "defineType", id, definition: null })) ?? "close";
-      const edits = editedFields(opening, fieldsIn(entries, isVariant));
-      const current = typesOf(battleOn(client, scene) ?? battle).get(id);
-      const fields = { ...fieldsOf(current ?? type), ...edits };
+      const edits = editedFields(fieldsOf(shown), fieldsIn(entries, isVariant));
+      const current = typeNow();
+      const fields = { ...fieldsOf(current ?? shown), ...edits };
       if ((fields.most ?? ANY_RANGE) < (fields.least ?? 0)) return { code: "rangeBackwards" };
       const edited = Object.keys(edits);
-      if (id && edited.length === 0) return "close";
+      if (current && edited.length === 0) return "close";
       const command =
         current && edited.every((name) => name === "public")
           ? filledIn("setTypePublic", { id, public: fields.public })

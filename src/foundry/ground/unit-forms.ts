@@ -97,20 +97,24 @@ export function openRuling(client: Client, fight: GroundFight, unit: GroundUnit)
 /** The GM's words on a unit, and its square. */
 export function openNotes(client: Client, fight: GroundFight, unit: GroundUnit): void {
   const units = [unit.id];
+  let shown = unit;
   openForm(client, {
     name: "notes",
     isWanted: () => unitNow(client, fight, unit.id) !== undefined,
-    fields: () => unit,
+    fields() {
+      shown = unitNow(client, fight, unit.id) ?? shown;
+      return shown;
+    },
     async submit(entries) {
       const [note, lasting, square] = ["note", "lasting", "square"].map(entries.text);
       const place = square ? readSquares(square) : undefined;
       if (place && !place.ok) return place.error;
       const { consequence } = unitNow(client, fight, unit.id) ?? unit;
-      const opening = { note: unit.note.trim(), public: unit.noteIsPublic ?? false };
-      const edits = editedFields(opening, { note, public: entries.has("public") });
+      const given = { note: shown.note.trim(), public: shown.noteIsPublic ?? false };
+      const edits = editedFields(given, { note, public: entries.has("public") });
       const commands = [
         ...(Object.keys(edits).length === 0 ? [] : [filledIn("setNote", { units, ...edits })]),
-        ...(lasting === unit.lasting.trim() ? [] : [filledIn("setConsequence", { units, consequence, lasting })]),
+        ...(lasting === shown.lasting.trim() ? [] : [filledIn("setConsequence", { units, consequence, lasting })]),
         ...(place ? [filledIn("place", { unit: unit.id, at: place.squares[0], override: true })] : []),
       ];
       return (await sendAll(client, fight, ...commands)) ?? "close";
