@@ -3,7 +3,7 @@ import type { Battle } from "../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../engine/command";
 import { invalid, parse, type Result } from "../engine/result";
 import { rulesOf } from "../rules";
-import { tableCommands } from "../rules/commands";
+import { tableCommands, type AnyCommand } from "../rules/commands";
 
 const TABLE_COMMANDS: ReadonlyMap<string, { readonly entries: v.ObjectEntries }> = new Map(
   Object.entries(tableCommands),
@@ -28,7 +28,7 @@ function asWritten(given: unknown, read: unknown): unknown {
 
 function knownFields(
   rule: { readonly entries: v.ObjectEntries } | undefined,
-  command: ReceivedCommand,
+  command: AnyCommand,
 ): Result<{ value: ReceivedCommand }> {
   if (!rule) return invalid("unknownCommand", { id: command.type });
   const read = parse(v.object({ ...envelopeEntries, ...rule.entries }), command, "command");
@@ -36,7 +36,7 @@ function knownFields(
 }
 
 /** A command of the battle's rules, with only the fields that its rule reads. Nothing else is stored or shown. */
-export function knownDeed(battle: Battle, command: ReceivedCommand): Result<{ value: ReceivedCommand }> {
+export function knownDeed(battle: Battle, command: AnyCommand): Result<{ value: ReceivedCommand }> {
   return knownFields(rulesOf(battle).commands.get(command.type), command);
 }
 

@@ -5,13 +5,13 @@ import { events, problems, unitField, type Declared } from "../engine/vocabulary
 
 export const tableEvents = [
   events({ entry: v.number() }, "undone", "redone"),
-  events({ unit: v.optional(unitField) }, "appealed", "appealDeclined"),
+  events({ unit: v.optional(unitField) }, "appealed", "appealAllowed", "appealDeclined"),
 ];
 
 export const tableProblems = [
   problems({}, "gmOnly", "notYours", "appealGone", "nothingToUndo", "nothingToRedo", "offTheBoard", "dragCutShort"),
   problems({}, "gamePaused", "noGm", "noBattle", "unconfirmed", "saveFailed", "cancelled", "messageTooLarge"),
-  problems({}, "tooManyMessages", "fileNotJson", "fileForeign", "fileOtherScene"),
+  problems({}, "tooManyMessages", "fileNotJson", "fileForeign", "fileOtherScene", "appealChanged"),
   problems({ unit: unitField }, "tokenLocked", "tokenHeld"),
   problems({ field: v.string() }, "storedDamaged"),
   problems({ format: v.number() }, "storedNewer"),

@@ -1,13 +1,18 @@
+import type { Battle } from "../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
-import { parse, refuse, type Result } from "../engine/result";
-import { check, execute } from "../rules";
-import { tableCommands } from "../rules/commands";
-import { readAppeals, replaceAppeal } from "./appeals";
+import { objectionsTo } from "../engine/referee";
+import { invalid, parse, refuse, type Result } from "../engine/result";
+import { execute, rulesOf } from "../rules";
+import { tableCommands, type Command } from "../rules/commands";
+import { allowedToRoll, objectionsToAppeal, readAppeals, replaceAppeal, type Appeal } from "./appeals";
 import { battleChanges } from "./battle-records";
+import { forecastOf } from "./forecast";
 import { recordStep, stepThroughHistory } from "./history";
+import { knownCommand, knownDeed } from "./known-command";
 import type { Ledger } from "./ledger";
-import { permissionProblem, ruleOn, type Enforcement, type Ruling } from "./permission";
+import type { Waiver } from "./log";
+import { permissionProblem, restraintOn, ruleOn, ruleOnPermitted, type Enforcement, type Ruling } from "./permission";
 import type { Changes } from "./records";
 import { saveOf, type Happening, type Origin, type Save } from "./saves";
 
@@ -20,17 +25,24 @@ export interface Order extends Origin {
 export type Acceptance = Result<{ dice: number; complete(faces: readonly number[]): Result<Save> }>;
 
 const MAX_APPEAL_LENGTH = 2000;
+const ROLLED_COMMANDS: readonly string[] = ["attack", "react"] satisfies Command["type"][];
 
-function withoutDice(ledger: Ledger, order: Order, happening: Happening): Acceptance {
-  return { ok: true, dice: 0, complete: () => ({ ok: true, ...saveOf(ledger, order, happening) }) };
+/** A refusal names only the first rule that is broken, but the log is to have them all. */
+function withAllRules(battle: Battle, command: ReceivedCommand, waived: Waiver): Waiver {
+  const judged = objectionsTo(rulesOf(battle), battle, command);
+  const more = judged.ok ? judged.objections.slice(1) : [];
+  return more.length > 0 ? { ...waived, more } : waived;
 }
 
 function acceptRuling(ledger: Ledger, order: Order, ruling: Result<Ruling>, alongside: Changes = {}): Acceptance {
   if (!ruling.ok) return ruling;
-  const { command, verdict, waived } = ruling;
+  const known = knownDeed(ledger.battle, ruling.command);
+  if (!known.ok) return known;
+  const command = known.value;
+  const waived = ruling.waived && withAllRules(ledger.battle, command, ruling.waived);
   return {
     ok: true,
-    dice: verdict.dice,
+    dice: ruling.verdict.dice,
     complete(faces) {
       const outcome = execute(ledger.battle, command, faces);
       if (!outcome.ok) return outcome;
@@ -41,41 +53,72 @@ function acceptRuling(ledger: Ledger, order: Order, ruling: Result<Ruling>, alon
   };
 }
 
-function acceptAppeal(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
-  const { sender } = order;
-  // Not the order's id, which its sender chooses and could copy from another's request.
-  const id = String(ledger.head.logged);
-  const asked = parse(tableCommands.appeal, command, "command");
-  if (!asked.ok) return asked;
-  const wanted = asked.value.command;
-  const forbidden = permissionProblem(ledger.battle, wanted, sender);
-  if (forbidden) return refuse(forbidden);
-  const overridden = check(ledger.battle, { ...wanted, override: true });
-  if (!overridden.ok) return overridden;
-  if (JSON.stringify(wanted).length > MAX_APPEAL_LENGTH) return refuse({ code: "messageTooLarge" });
-  const changes = replaceAppeal(ledger, sender.id, { id, by: sender.id, senderName: sender.name, command: wanted });
-  return withoutDice(ledger, order, { command, changes, events: [{ type: "appealed", unit: wanted.unit }] });
+/** For one of the table's own commands. */
+function withoutDice(ledger: Ledger, order: Order, command: ReceivedCommand, happening: Happening): Acceptance {
+  const known = knownCommand(ledger.battle, command);
+  if (!known.ok) return known;
+  const save = saveOf(ledger, order, { ...happening, command: known.value });
+  return { ok: true, dice: 0, complete: () => ({ ok: true, ...save }) };
 }
 
-/** The GM allows or declines; the player who asked may only take the request back. */
+function acceptAppeal(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
+  const { battle } = ledger;
+  const { sender } = order;
+  const asked = parse(tableCommands.appeal, command, "command");
+  if (!asked.ok) return asked;
+  const { command: sent, roll } = asked.value;
+  const forbidden = permissionProblem(battle, sent, sender);
+  if (forbidden) return refuse(forbidden);
+  const wanted = knownDeed(battle, sent);
+  if (!wanted.ok) return wanted;
+  if (roll && !ROLLED_COMMANDS.includes(sent.type)) return invalid("badField", { field: "command.roll" });
+  const appeal: Appeal = {
+    // Not the order's id, which its sender chooses and could copy from another's request.
+    id: String(ledger.head.logged),
+    by: sender.id,
+    senderName: sender.name,
+    command: wanted.value,
+    roll,
+    restraint: restraintOn(sent, sender),
+  };
+  const judged = objectionsToAppeal(battle, appeal);
+  if (!judged.ok) return judged;
+  if (JSON.stringify(sent).length > MAX_APPEAL_LENGTH) return refuse({ code: "messageTooLarge" });
+  const changes = replaceAppeal(ledger, sender.id, appeal);
+  return withoutDice(ledger, order, command, { changes, events: [{ type: "appealed", unit: wanted.value.unit }] });
+}
+
+function carryOutAppeal(ledger: Ledger, order: Order, { by, command }: Appeal): Acceptance {
+  const ruling = ruleOnPermitted(ledger.battle, { ...command, override: true }, "block");
+  return acceptRuling(ledger, order, ruling, replaceAppeal(ledger, by));
+}
+
+/** A request for a roll spends nothing yet, since its player may have left, or may cancel the roll. */
+function allowAppeal(ledger: Ledger, order: Order, command: ReceivedCommand, appeal: Appeal): Acceptance {
+  const forecast = forecastOf(ledger.battle, appeal);
+  if (!forecast.ok) return forecast;
+  if (command.seen !== undefined && command.seen !== forecast.stamp) return refuse({ code: "appealChanged" });
+  if (!appeal.roll) return carryOutAppeal(ledger, order, appeal);
+  const changes = replaceAppeal(ledger, appeal.by, allowedToRoll(ledger.battle, appeal, forecast.objections));
+  const events: BattleEvent[] = [{ type: "appealAllowed", unit: appeal.command.unit }];
+  return withoutDice(ledger, order, command, { changes, events });
+}
+
+/** The GM allows or declines. The player who asked may take the request back, or report its allowed roll as made. */
 function acceptAnswer(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
   const { sender } = order;
   const answer = parse(tableCommands.answerAppeal, command, "command");
   if (!answer.ok) return answer;
+  const { allow } = answer.value;
   const appeal = readAppeals(ledger).find(({ id }) => id === answer.value.appeal);
   if (!appeal) return refuse({ code: "appealGone" });
-  if (!sender.isGM && (answer.value.allow || appeal.by !== sender.id)) return refuse({ code: "gmOnly" });
-  const changes = replaceAppeal(ledger, appeal.by);
-  if (answer.value.allow) {
-    return acceptRuling(
-      ledger,
-      order,
-      ruleOn(ledger.battle, { ...appeal.command, override: true }, sender, "block"),
-      changes,
-    );
-  }
-  const events: BattleEvent[] = sender.isGM ? [{ type: "appealDeclined", unit: appeal.command.unit }] : [];
-  return withoutDice(ledger, order, { command, changes, events });
+  const isOwn = appeal.by === sender.id;
+  const isRolled = allow && isOwn && appeal.allowed !== undefined;
+  if (!sender.isGM && !isRolled && (allow || !isOwn)) return refuse({ code: "gmOnly" });
+  if (allow && !isRolled) return allowAppeal(ledger, order, command, appeal);
+  if (isRolled && appeal.roll === "charged") return carryOutAppeal(ledger, order, appeal);
+  const events: BattleEvent[] = sender.isGM && !allow ? [{ type: "appealDeclined", unit: appeal.command.unit }] : [];
+  return withoutDice(ledger, order, command, { changes: replaceAppeal(ledger, appeal.by), events });
 }
 
 export function accept(ledger: Ledger, order: Order, enforcement: Enforcement): Acceptance {
@@ -89,5 +132,5 @@ export function accept(ledger: Ledger, order: Order, enforcement: Enforcement): 
   }
   if (!order.sender.isGM) return refuse({ code: "gmOnly" });
   const restored = stepThroughHistory(ledger, command.type);
-  return restored.ok ? withoutDice(ledger, order, { ...restored, command, events: [restored.event] }) : restored;
+  return restored.ok ? withoutDice(ledger, order, command, { ...restored, events: [restored.event] }) : restored;
 }

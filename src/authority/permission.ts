@@ -70,6 +70,24 @@ export function canBeAllowed(battle: Battle, command: AnyCommand, sender: Partic
   return !permissionProblem(battle, command, sender) && canBeOverridden(battle, command);
 }
 
+/** The verdict on a command that its sender is known to be permitted to send. */
+export function ruleOnPermitted(
+  battle: Battle,
+  asked: ReceivedCommand,
+  enforcement: Enforcement,
+  judge: Judge = check,
+): Result<Ruling> {
+  const { override, ...command } = asked;
+  // An `override` of the wrong type is left in, for the engine to refuse.
+  const strict = judge(battle, typeof override === "boolean" ? command : asked);
+  if (strict.ok) return { ok: true, command, verdict: strict };
+  const how = override === true ? "override" : enforcement;
+  if (how === "block" || strict.error.code === "invalid") return strict;
+  const forced = { ...command, override: true };
+  const verdict = judge(battle, forced);
+  return verdict.ok ? { ok: true, command: forced, verdict, waived: { how, problem: strict.error } } : verdict;
+}
+
 /** The one verdict on a command from a given sender, under the scene's enforcement. */
 export function ruleOn(
   battle: Battle,
@@ -81,15 +99,5 @@ export function ruleOn(
   const parsed = parse(receivedSchema, asked, "command");
   if (!parsed.ok) return parsed;
   const forbidden = permissionProblem(battle, parsed.value, sender) ?? restraintOn(parsed.value, sender);
-  if (forbidden) return refuse(forbidden);
-
-  const { override, ...command } = parsed.value;
-  // An `override` of the wrong type is left in, for the engine to refuse.
-  const strict = judge(battle, typeof override === "boolean" ? command : parsed.value);
-  if (strict.ok) return { ok: true, command, verdict: strict };
-  const how = override === true ? "override" : enforcement;
-  if (how === "block" || strict.error.code === "invalid") return strict;
-  const forced = { ...command, override: true };
-  const verdict = judge(battle, forced);
-  return verdict.ok ? { ok: true, command: forced, verdict, waived: { how, problem: strict.error } } : verdict;
+  return forbidden ? refuse(forbidden) : ruleOnPermitted(battle, parsed.value, enforcement, judge);
 }

@@ -1,6 +1,5 @@
 import { COMMAND_ROLES, fieldsWith } from "../authority/mentions";
 import { canBeOverridden, restraintOn, ruleOn, type Enforcement } from "../authority/permission";
-import { TARGETED_KINDS } from "../engine/attacks";
 import { findUnit, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { Problem } from "../engine/problems";
 import type { Verdict } from "../engine/referee";
@@ -177,14 +176,4 @@ export function friendsInBlast(view: Perspective, command: AnyCommand, enforceme
   const ruling = ruleOn(view.battle, command, view.viewer, enforcement);
   const friends = ruling.ok ? idsIn(ruling.verdict.friends) : [];
   return friends.length > 0 ? listNames(view, friends) : undefined;
-}
-
-/** A command in a few words, as the GM is shown it when asked to allow it. */
-export function describeCommand(view: Perspective, command: AnyCommand): string {
-  const key = actionKeyOf(view, command);
-  const isOffered = presenterOf(view.battle).actions.some((kind) => kind.key === key);
-  const fallback = TARGETED_KINDS.find((kind) => kind === command.kind) ?? "other";
-  const action = view.t(`action.${isOffered ? key : fallback}`);
-  const { label } = describeChoice(view, { command, verdict: check(view.battle, command) });
-  return label ? view.t("action.withObject", { action, object: label }) : action;
 }

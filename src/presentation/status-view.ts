@@ -1,16 +1,15 @@
-import { readAppeals, type Appeal } from "../authority/appeals";
+import { readAppeals } from "../authority/appeals";
 import type { Ledger } from "../authority/ledger";
 import { canSee } from "../authority/permission";
 import { findUnit, idsOf, isActive, isPresent, isSeating, sidesOf, type Battle, type Unit } from "../engine/battle";
 import { actsBySides, awaitedUnits } from "../engine/turns";
-import { check, rulesOf } from "../rules";
+import { rulesOf } from "../rules";
 import type { Command } from "../rules/commands";
-import { describeCommand } from "./action-menu";
+import { appealPrompt } from "./appeal-view";
 import type { Control, Prompt } from "./controls";
-import { listNames, nameOf, visibleUnits, type Perspective } from "./perspective";
+import { listNames, visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideName } from "./sides";
-import { wordProblem } from "./wording";
 
 export interface QueueRow {
   readonly unit: Unit;
@@ -89,24 +88,6 @@ function unseenSidePrompts({ battle, t }: Perspective): Prompt[] {
     const controls = [{ label: t("prompt.reveal"), icon: "eye", command }];
     return [{ title: t("prompt.onlyHidden", { side: sideName(t, side) }), controls }];
   });
-}
-
-function appealPrompt(view: Perspective, { id, senderName, command }: Appeal): Prompt {
-  const { t, viewer, battle } = view;
-  const answer = (allow: boolean): Command => ({ type: "answerAppeal", appeal: id, allow });
-  const values = { user: senderName, unit: nameOf(view, command.unit ?? ""), action: describeCommand(view, command) };
-  if (!viewer.isGM)
-    return { title: t("appeal.sent", values), controls: [{ label: t("appeal.withdraw"), command: answer(false) }] };
-  const verdict = check(battle, command);
-  return {
-    title: t("appeal.asks", values),
-    text: verdict.ok ? t("appeal.nowLegal") : wordProblem(view, verdict.error),
-    urgent: true,
-    controls: [
-      { label: t("appeal.allow"), icon: "check", command: answer(true), primary: true },
-      { label: t("appeal.decline"), icon: "xmark", command: answer(false) },
-    ],
-  };
 }
 
 export function promptsFor(view: Perspective, ledger: Ledger): Prompt[] {

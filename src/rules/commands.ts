@@ -1,17 +1,25 @@
 import * as v from "valibot";
 import { receivedSchema, type CommandIn, type ReceivedCommand } from "../engine/command";
 import type { Verdict } from "../engine/referee";
+import { idSchema } from "../engine/schemas";
 import type { Exclusive } from "../engine/vocabulary";
 import type { GridlessCommand } from "./gridless/commands";
 import type { GroundCommand } from "./ground/commands";
 import type { LinesCommand } from "./lines/commands";
 
+/**
+ * Marks a request for a roll of the game system's, which is carried out only once its player has rolled. A `free` one,
+ * such as a spell's second ray, is judged by reach alone and spends nothing.
+ */
+export const rollSchema = v.picklist(["charged", "free"]);
+
 /** Sent like any other, but carried out by authority. To the engine they are unknown. */
 export const tableCommands = {
   undo: v.object({}),
   redo: v.object({}),
-  appeal: v.object({ command: receivedSchema }),
-  answerAppeal: v.object({ appeal: v.string(), allow: v.boolean() }),
+  appeal: v.object({ command: receivedSchema, roll: v.optional(rollSchema) }),
+  /** `seen` is the stamp of the forecast that the GM was shown. */
+  answerAppeal: v.object({ appeal: v.string(), allow: v.boolean(), seen: v.optional(idSchema) }),
 };
 
 /** Whatever our own code may send. */

@@ -16,7 +16,7 @@ export function registerSystems(client: Client, system: ActiveSystem): void {
   const items = new ItemButtons(guard, integrations);
   registerHpSetting(client);
   client.plugins.add(healthPlugin(client, system), itemPanelPlugin(items), reclassifyPlugin(items));
-  Hooks.on("battleZones.command", (command) => guard.noteSaved(command));
+  Hooks.on("battleZones.command", (_command, events) => guard.noteSaved(events));
   Hooks.once("ready", () => {
     integrations.listen();
     unblockMoves(client.combats);

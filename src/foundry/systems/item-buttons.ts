@@ -1,4 +1,7 @@
 import { findUnit, type Unit } from "../../engine/battle";
+import type { ReceivedCommand } from "../../engine/command";
+import { MAX_TEXT_LENGTH } from "../../engine/schemas";
+import { idsIn } from "../../engine/vocabulary";
 import type { ItemProfile } from "../../systems/adapter";
 import { itemCommandFor, buttonsOf } from "../../presentation/item-commands";
 import { readText } from "../../systems/read";
@@ -42,9 +45,8 @@ export class ItemButtons {
     });
   }
 
-  async press(unitId: string, key: string, targets: readonly string[]): Promise<void> {
+  async press(unitId: string, key: string, targets: readonly string[], strike: number = this.list.strike): Promise<void> {
     const { guard } = this;
-    const { strike } = this.list;
     const fight = guard.client.combats.fightInView();
     const unit = fight && findUnit(fight.battle, unitId);
     const button = fight && this.of(fight, unit).find((each) => each.key === key);
@@ -53,22 +55,32 @@ export class ItemButtons {
     const { use } = itemCommandFor(fight.battle, unit, name, uses, targets);
     const roller = `${unitId} ${key}`;
 
-    const attempt = async (): Promise<void> => {
-      guard.takeAim(fight, unit, item, use, targets);
-      if (this.rolling.has(roller)) return;
-      if (!guard.beforeRoll({ item, part: use.part, distant: use.kind !== "melee", again: attempt })) return;
-      this.rolling.add(roller);
-      this.list.clearSearch();
-      guard.client.select({ opened: null, refusal: null });
-      try {
-        const roll = await guard.system.current.attempt(() => this.integrations.current.roll(item, use, strike));
-        if (roll === UNHEARD) guard.afterRoll(item);
-      } catch (error) {
-        notify("error", t("items.rollFailed", { item: name, reason: error instanceof Error ? error.message : error }));
-      } finally {
-        this.rolling.delete(roller);
-      }
-    };
-    await attempt();
+    guard.takeAim(fight, unit, item, use, targets);
+    if (this.rolling.has(roller)) return;
+    const again = (): Promise<void> => this.press(unitId, key, targets, strike);
+    if (!guard.beforeRoll({ item, part: use.part, distant: use.kind !== "melee", again })) return;
+    const integration = this.integrations.current;
+    const held = integration.buttonsOnly ? guard.hold(item) : undefined;
+    this.rolling.add(roller);
+    this.list.clearSearch();
+    guard.client.select({ opened: null, refusal: null });
+    try {
+      const roll = await guard.system.current.attempt(() => integration.roll(item, use, strike));
+      if (roll === UNHEARD) guard.afterRoll(item, held);
+    } catch (error) {
+      notify("error", t("items.rollFailed", { item: name, reason: error instanceof Error ? error.message : error }));
+    } finally {
+      guard.charges.release(held);
+      this.rolling.delete(roller);
+    }
+  }
+
+  /** Presses the button that makes the attack of a stored request. */
+  async pressFor(fight: Fight, { unit = "", item, kind, targets }: ReceivedCommand): Promise<void> {
+    const fits = ({ name, uses }: ItemButton): boolean =>
+      name.slice(0, MAX_TEXT_LENGTH) === item && uses.some((use) => use.kind === kind);
+    const button = this.of(fight, findUnit(fight.battle, unit)).find(fits);
+    if (button) await this.press(unit, button.key, idsIn(targets));
+    else notify("info", t("appeal.rollElsewhere", { item }));
   }
 }

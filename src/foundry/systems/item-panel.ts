@@ -2,9 +2,13 @@ import { fromJson } from "../../authority/records";
 import { TARGETED_KINDS, type AttackKind } from "../../engine/attacks";
 import { idsIn } from "../../engine/vocabulary";
 import { itemCommandFor } from "../../presentation/item-commands";
+import type { AnyCommand } from "../../rules/commands";
 import { read } from "../../systems/read";
+import type { Fight } from "../combat/fight";
 import type { FightContext, PluginAction, RuleSetPlugin } from "../combat/plugins";
+import { inBackground } from "../core/module";
 import { SYSTEM_RULES } from "./active-system";
+import { allowedRoll } from "./allowed-rolls";
 import type { ItemButtons } from "./item-buttons";
 import { itemSection } from "./item-section";
 import { candidatesFor } from "./item-targets";
@@ -50,9 +54,24 @@ function openedItem(items: ItemButtons, { fight, view, unit }: FightContext): Pl
   };
 }
 
+/** A request for a refused roll is marked as one, and the button of an allowed roll starts it. Neither is sent as it is. */
+async function confirm(items: ItemButtons, fight: Fight, command: AnyCommand): Promise<boolean> {
+  const { guard } = items;
+  const request = command.type === "appeal" && !command.roll && guard.requestFor(command.command);
+  if (request) {
+    await guard.client.send(fight, request);
+    return false;
+  }
+  const allowed = command.type === "answerAppeal" && command.allow === true && allowedRoll(fight);
+  if (!allowed || allowed.id !== command.appeal) return true;
+  if (!guard.rollAsAsked()) inBackground(items.pressFor(fight, allowed.command));
+  return false;
+}
+
 export function itemPanelPlugin(items: ItemButtons): RuleSetPlugin {
   return {
     rules: SYSTEM_RULES,
+    confirm: (fight, command) => confirm(items, fight, command),
     panelSection: (context) => itemSection(items, context),
     replacesActions: (context) => needlessButtons(items, context),
     openedAction: (context) => openedItem(items, context),

@@ -1,15 +1,20 @@
+import { mayBeRolled, type Appeal } from "../../authority/appeals";
 import { ruleOn } from "../../authority/permission";
-import { findUnit, isPresent, type Unit } from "../../engine/battle";
-import type { AnyCommand, Command } from "../../rules/commands";
+import { findUnit, isPresent, type Battle, type Unit } from "../../engine/battle";
+import type { BattleEvent } from "../../engine/events";
+import type { Problem } from "../../engine/problems";
+import type { Command } from "../../rules/commands";
 import { wordProblem } from "../../presentation/wording";
 import type { Use } from "../../systems/adapter";
-import { itemCommandFor, narrowed } from "../../presentation/item-commands";
+import { itemCommandFor, narrowed, type ItemCommand } from "../../presentation/item-commands";
 import { read, readText } from "../../systems/read";
 import { actorOf, perspectiveOf, type Fight } from "../combat/fight";
 import { inBackground, notify, t } from "../core/module";
 import type { Client } from "../ui/client";
 import type { ActiveSystem } from "./active-system";
 import { SYSTEM_RULES } from "./active-system";
+import { allowedRoll, isAskedFor } from "./allowed-rolls";
+import { Charges, type Charge } from "./charges";
 import { PrepaidAttack } from "./prepaid";
 
 export interface Attempt {
@@ -30,15 +35,16 @@ interface Aim {
   readonly occasion: string;
   readonly unit: string;
   readonly targets: readonly string[];
-  readonly use: Use;
+  readonly use: Use | undefined;
 }
 
 interface Refused {
   readonly key: string;
   readonly command: Command;
+  readonly charged: boolean;
+  readonly targets: readonly string[];
   readonly attempt: Attempt;
-  /** An override is charged after the roll, as usual. An appeal is charged as the GM allows it. */
-  waived?: "override" | "appeal";
+  overridden?: boolean;
 }
 
 const itemKey = (item: unknown): string => `${readText(item, "actor.uuid")} ${readText(item, "id")}`;
@@ -54,17 +60,17 @@ export function targetedIn({ battle }: Fight): string[] {
  */
 export class RollGuard {
   readonly prepaid: PrepaidAttack;
+  readonly charges: Charges;
   private aim: Aim | undefined;
   private refused: Refused | undefined;
   private lastRemark = "";
-  /** The command that each item's allowed attempt will send. */
-  private readonly allowed = new Map<string, { fight: Fight; command: Command }>();
 
   constructor(
     readonly client: Client,
     readonly system: ActiveSystem,
   ) {
     this.prepaid = new PrepaidAttack(client);
+    this.charges = new Charges(client);
   }
 
   holderOf(item: unknown): { fight: Fight; unit: Unit; actor: Actor } | undefined {
@@ -92,9 +98,9 @@ export class RollGuard {
     return this.aim && this.aim.occasion === this.occasionOf(item) ? this.aim.use : undefined;
   }
 
-  takeAim(fight: Fight, unit: Unit, item: unknown, use: Use, targets: readonly string[]): void {
+  takeAim(fight: Fight, unit: Unit, item: unknown, use: Use | undefined, targets: readonly string[]): void {
     this.aim = { occasion: this.occasionOf(item, fight), unit: unit.id, use, targets };
-    if (use.kind === "self" || canvas.scene !== fight.scene) return;
+    if (use?.kind === "self" || canvas.scene !== fight.scene) return;
     for (const token of new Set([...game.user.targets, ...targets.map((id) => canvas.tokens?.get(id))])) {
       token?.setTarget(targets.includes(token.id), { releaseOthers: false });
     }
@@ -102,7 +108,7 @@ export class RollGuard {
 
   /** Whether the roll may go ahead. A fault of ours never stops one. */
   beforeRoll(attempt: Attempt): boolean {
-    this.allowed.delete(itemKey(attempt.item));
+    this.charges.forget(itemKey(attempt.item));
     if (!read(attempt.item, "actor")) return true;
     try {
       return this.judge(attempt);
@@ -112,30 +118,67 @@ export class RollGuard {
     }
   }
 
-  /** Sends the command of the item's last allowed attempt, once. */
-  afterRoll(item: unknown): void {
+  /** Counts the item's allowed attempt as spent while it is being rolled. Without a time, the caller must release it. */
+  hold(item: unknown, milliseconds?: number): Charge | undefined {
+    return this.charges.hold(itemKey(item), milliseconds);
+  }
+
+  /** Sends the charge for the item's roll, once. */
+  afterRoll(item: unknown, held?: Charge): void {
     const key = itemKey(item);
-    const due = this.allowed.get(key);
-    this.allowed.delete(key);
     this.prepaid.noteRoll(key);
-    if (this.refused && itemKey(this.refused.attempt.item) === key) this.refused = undefined;
     this.aim = undefined;
     this.lastRemark = "";
-    if (due) inBackground(this.client.send(due.fight, due.command));
+    if (this.refused?.overridden && itemKey(this.refused.attempt.item) === key) this.refused = undefined;
+    this.charges.send(key, held);
   }
 
-  /** Rolls the refused attempt again, if the saved command is the GM's allowing of it. */
-  noteSaved(command: AnyCommand | null): void {
-    if (!this.refused || this.refused.waived) return;
-    const asked = Object.entries({ ...this.refused.command, override: true });
-    if (asked.every(([field, value]) => String(read(command, field)) === String(value))) this.retry("appeal");
+  /** The request to put to the GM, if the command is that of the refused roll. */
+  requestFor(command: unknown): Command | undefined {
+    const { refused } = this;
+    if (!refused || command !== refused.command) return undefined;
+    return { type: "appeal", command: refused.command, roll: refused.charged ? "charged" : "free" };
   }
 
-  private retry(waived: "override" | "appeal"): void {
-    if (!this.refused) return;
-    this.refused.waived = waived;
+  /** Rolls the refused attempt again, as soon as the GM has allowed it. */
+  noteSaved(events: readonly BattleEvent[]): void {
+    const unit = this.refused?.command.unit;
+    if (events.some((event) => event.type === "appealAllowed" && event.unit === unit)) this.rollAsAsked();
+  }
+
+  /** Says whether this tab still has the attempt that the GM has allowed. A reload forgets it. */
+  rollAsAsked(): boolean {
+    const { refused } = this;
+    const holder = refused && this.holderOf(refused.attempt.item);
+    const appeal = holder && allowedRoll(holder.fight);
+    if (!appeal || !isAskedFor(appeal, refused.command)) return false;
+    const { item } = refused.attempt;
+    this.takeAim(holder.fight, holder.unit, item, this.aimedUse(item), refused.targets);
+    this.retry(refused);
+    return true;
+  }
+
+  private retry({ attempt }: Refused): void {
     this.client.select({ refusal: null });
-    inBackground(Promise.resolve(this.refused.attempt.again()));
+    inBackground(Promise.resolve(attempt.again()));
+  }
+
+  private refuse(refused: Refused, problem: Problem): void {
+    const override = (): void => {
+      refused.overridden = true;
+      this.retry(refused);
+    };
+    this.refused = refused;
+    this.client.select({ refusal: { problem, command: refused.command, override } });
+  }
+
+  /** The GM's leave for this roll, unless another roll is already using it. */
+  private leaveFor(fight: Fight, battle: Battle, uses: readonly Use[], roll: ItemCommand): Appeal | undefined {
+    const appeal = allowedRoll(fight);
+    if (!appeal || !isAskedFor(appeal, roll.command) || !mayBeRolled(battle, appeal)) return undefined;
+    const isTaken = this.charges.underWay(fight).some(({ command }) => command.appeal === appeal.id);
+    const isSameUse = roll.charged === (appeal.roll === "charged") && uses.some(({ kind }) => kind === appeal.command.kind);
+    return isSameUse && !isTaken ? appeal : undefined;
   }
 
   /** A system can ask about one roll several times over. */
@@ -160,31 +203,34 @@ export class RollGuard {
     const targets =
       canvas.scene !== fight.scene && this.aim?.occasion === occasion ? this.aim.targets : targetedIn(fight);
     const key = occasion + targets.join();
-    const { judge, command, charged, use } = itemCommandFor(
-      fight.battle,
-      unit,
-      name,
-      narrowed(uses, attempt.distant),
-      targets,
-      attempt.paid,
-    );
-    const waived = this.refused?.key === key ? this.refused.waived : undefined;
-    const ruling = ruleOn(fight.battle, command, view.viewer, enforcement, judge);
+    const battle = this.charges.battleAfter(fight);
+    const roll = itemCommandFor(battle, unit, name, narrowed(uses, attempt.distant), targets, attempt.paid);
+    const { judge, command, charged, use } = roll;
+    const leave = this.leaveFor(fight, battle, uses, roll);
+    if (leave) {
+      const rolled: Command = { type: "answerAppeal", appeal: leave.id, allow: true };
+      this.prepaid.noteAttempt(itemKey(item), use);
+      this.charges.allow({ fight, itemKey: itemKey(item), command: rolled, deed: charged ? leave.command : undefined });
+      return true;
+    }
+
+    const overridden = this.refused?.key === key && this.refused.overridden;
+    const ruling = ruleOn(battle, command, view.viewer, enforcement, judge);
     const problem = ruling.ok ? ruling.waived?.problem : ruling.error;
     const reason = problem && t("items.refused", { item: name, reason: wordProblem(view, problem) });
 
     if (uses.length === 0) {
       if (enforcement !== "off") this.remark(key, "info", t("items.unclassifiedNote", { item: name }));
-    } else if (reason && !waived && enforcement === "block") {
-      this.refused = { key, command, attempt };
-      this.client.select({ refusal: { problem, command, override: () => this.retry("override") } });
+    } else if (reason && !overridden && enforcement === "block") {
+      this.refuse({ key, command, charged, targets, attempt }, problem);
       notify("warn", reason);
       return false;
     } else if (reason && enforcement === "warn") this.remark(key, "warn", reason);
 
     this.prepaid.noteAttempt(itemKey(item), use);
-    if (charged && waived !== "appeal" && (ruling.ok || waived)) {
-      this.allowed.set(itemKey(item), { fight, command: waived ? { ...command, override: true } : command });
+    if (charged && (ruling.ok || overridden)) {
+      const sent = overridden ? { ...command, override: true } : command;
+      this.charges.allow({ fight, itemKey: itemKey(item), command: sent, deed: command });
     }
     return true;
   }

@@ -18,7 +18,7 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
   namespace Hooks {
     interface HookConfig {
       "dnd5e.preUseActivity": SystemHook;
-      "dnd5e.activityConsumption": SystemNews;
+      "dnd5e.activityConsumption": SystemHook;
       "dnd5e.postCreateUsageMessage": SystemNews;
       "dnd5e.postUseActivity": SystemNews;
       "dnd5e.preTeleport": (activity: unknown, config: { maxDistance: number; tokens: Token[] }) => void;

@@ -45,11 +45,19 @@ export class Client implements Services {
       for (const plugin of this.plugins.serving(fight.battle.rules)) {
         if (plugin.confirm && !(await plugin.confirm(fight, command))) return undefined;
       }
-      const answer = await this.combats.runnerOf(fight.combat).outbox.submit(command);
-      this.select(answer.ok ? { opened: null, refusal: null } : { refusal: { problem: answer.error, command } });
-      return answer;
+      return await this.submit(fight, command);
     } finally {
       this.sending.delete(key);
     }
+  }
+
+  /** As `send`, for what has already happened: nothing is asked, and two like rolls are two commands. */
+  async submit(fight: Fight, command: AnyCommand): Promise<Answer> {
+    const earlier = this.selected.refusal;
+    const answer = await this.combats.runnerOf(fight.combat).outbox.submit(command);
+    // A refusal that has come up meanwhile is about something else.
+    const later = this.selected.refusal === earlier ? null : this.selected.refusal;
+    this.select(answer.ok ? { opened: null, refusal: later } : { refusal: { problem: answer.error, command } });
+    return answer;
   }
 }

@@ -93,15 +93,13 @@ function unitPrompts({ battle, t, viewer }: GroundView, unit: GroundUnit): Promp
   if (request === null) return [];
   if (!viewer.isGM) return [{ title: t("ground.prompt.asked", { unit: name }), text: request }];
   const controls: Control[] = [
-    menuOf(
-      t("ground.prompt.quickRoll"),
-      (dc) => ({ type: "special", unit: id, effect: { type: "words", text: request }, dc }),
-      QUICK_DCS,
-      undefined,
-    ),
+    // With no effect: the request's words are only what the player hopes for.
+    menuOf(t("ground.prompt.quickRoll"), (dc) => ({ type: "special", unit: id, dc }), QUICK_DCS, undefined),
     { label: t("ground.prompt.decline"), icon: "xmark", command: { type: "declineSpecial", unit: id } },
   ];
-  return [{ title: t("ground.prompt.asks", { unit: name }), text: request, urgent: true, controls }];
+  const title = t("ground.prompt.asks", { unit: name });
+  const text = request ? t("ground.prompt.request", { request, hint: t("ground.prompt.rollHint") }) : t("ground.prompt.rollHint");
+  return [{ title, text, urgent: true, ruling: { unit: id, name }, controls }];
 }
 
 function objectivePrompts({ battle, t, viewer }: GroundView): Prompt[] {

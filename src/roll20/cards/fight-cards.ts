@@ -28,9 +28,13 @@ import { commandButton, controlsBlock, fightLink, menuCard, opening } from "./co
 
 const MOST_LAID_OUT = 8;
 
-function promptBlock({ fight }: FightView, { title, text, urgent, controls = [] }: Prompt, index: number): Html {
+function promptBlock({ fight }: FightView, prompt: Prompt, index: number): Html {
+  const { title, text, urgent, lists = [], ruling, controls = [] } = prompt;
+  const listed = lists.map(({ heading, lines }) => [caption(heading), lines.map((each) => line("• ", each))]);
+  const terms = ruling && opening(t("roll20.ground.terms", { unit: ruling.name }));
+  const form = terms && line(button(terms, fightLink(fight, "ruling", { unit: ruling.unit }), "primary"));
   const buttons = controlsBlock(fight, controls, MOST_LAID_OUT, (open) => fightLink(fight, "prompt", { index, open }));
-  return (urgent ? urgentSection : section)(line(strong(title)), note(text), buttons);
+  return (urgent ? urgentSection : section)(line(strong(title)), note(text), listed, form, buttons);
 }
 
 export function promptMenu(

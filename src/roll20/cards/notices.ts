@@ -1,3 +1,4 @@
+import { knownDeed } from "../../authority/known-command";
 import { readLog, type LogEntry } from "../../authority/log";
 import { canBeAllowed } from "../../authority/permission";
 import { findUnit } from "../../engine/battle";
@@ -62,10 +63,11 @@ export function refusalSlip(
 ): Html {
   const { viewer, battle } = view;
   const reason = wordProblem(view, problem);
-  if (!command || !canBeAllowed(battle, command, viewer)) return warning(reason, more);
+  const known = command && canBeAllowed(battle, command, viewer) && knownDeed(battle, command);
+  if (!known || !known.ok) return warning(reason, more);
   const wayPast = viewer.isGM
-    ? button(t("panel.override"), commandLink(fight, command, { overrule: fight.ledger.head.logged }))
-    : button(t("panel.ask"), commandLink(fight, { type: "appeal", command }));
+    ? button(t("panel.override"), commandLink(fight, known.value, { overrule: fight.ledger.head.logged }))
+    : button(t("panel.ask"), commandLink(fight, { type: "appeal", command: known.value }));
   return warning(reason, wayPast, more);
 }
 

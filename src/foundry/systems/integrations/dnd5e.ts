@@ -5,6 +5,9 @@ import type { RollGuard } from "../roll-guard";
 import { type Attempt } from "../roll-guard";
 import { call, unheard, type Integration } from "./integration";
 
+/** From its last dialog to its card a roll counts as spent. Another module can still stop it, and no hook tells of that. */
+const LONGEST_ROLL = 5000;
+
 function attemptOf(activity: unknown, again: () => unknown): Attempt {
   return { item: read(activity, "item"), part: readText(activity, "id"), again };
 }
@@ -12,11 +15,9 @@ function attemptOf(activity: unknown, again: () => unknown): Attempt {
 const without = (config: unknown, ...fields: string[]): object =>
   Object.fromEntries(Object.entries(isRecord(config) ? config : {}).filter(([field]) => !fields.includes(field)));
 
-function allowUse(guard: RollGuard, activity: unknown, usage: unknown, dialog: unknown, message: unknown): boolean {
+function useAttempt(activity: unknown, usage: unknown, dialog: unknown, message: unknown): Attempt {
   // The usage says what is consumed. Midi-QOL's workflow ends with the refusal, and a retry gets a new one.
-  return guard.beforeRoll(
-    attemptOf(activity, () => call(activity, "use", without(usage, "workflow"), dialog, message)),
-  );
+  return attemptOf(activity, () => call(activity, "use", without(usage, "workflow"), dialog, message));
 }
 
 function afterUse(guard: RollGuard, activity: unknown): void {
@@ -51,12 +52,24 @@ function presetMode(guard: RollGuard, config: unknown): void {
 function guardRolls(guard: RollGuard, isLive: () => boolean): void {
   // The spell whose first attack has been charged. Its other rays belong to the same casting.
   let casting = "";
+  // By its message's configuration, each use that is under way. A card's Consume button is not one.
+  const uses = new WeakMap<object, Attempt>();
   const allowAttack = (attempt: Attempt): boolean =>
     guard.beforeRoll({ ...attempt, paid: casting !== "" && casting === guard.occasionOf(attempt.item) });
 
   Hooks.on("dnd5e.preUseActivity", (activity, usage, dialog, message) => {
     casting = "";
-    return !isLive() || allowUse(guard, activity, usage, dialog, message);
+    const attempt = useAttempt(activity, usage, dialog, message);
+    if (isRecord(message)) uses.set(message, attempt);
+    return !isLive() || guard.beforeRoll(attempt);
+  });
+  // Another roll may have taken the action while this one's dialog was open.
+  Hooks.on("dnd5e.activityConsumption", (activity, _usage, message) => {
+    const attempt = isRecord(message) && uses.get(message);
+    if (!attempt || !isLive()) return true;
+    if (!guard.beforeRoll(attempt)) return false;
+    if (activityType(activity) !== "attack") guard.hold(attempt.item, LONGEST_ROLL);
+    return true;
   });
   // Version 6 is not certain to fire both. Whichever comes second finds nothing left to charge.
   Hooks.on("dnd5e.postCreateUsageMessage", (activity) => afterUse(guard, activity));
@@ -69,7 +82,11 @@ function guardRolls(guard: RollGuard, isLive: () => boolean): void {
   // Only now is it known whether a dagger is thrown. There are no rolls if the dialog was cancelled.
   Hooks.on("dnd5e.postAttackRollConfiguration", (rolls, config, _dialog, message) => {
     const attackMode = readText(rolls, "0.options.attackMode");
-    return !read(rolls, "0") || !isLive() || allowAttack(attackAttempt(config, message, attackMode));
+    if (!read(rolls, "0") || !isLive()) return true;
+    const attempt = attackAttempt(config, message, attackMode);
+    if (!allowAttack(attempt)) return false;
+    guard.hold(attempt.item, LONGEST_ROLL);
+    return true;
   });
   Hooks.on("dnd5e.rollAttack", (_rolls, data) => {
     const item = read(data, "subject.item");

@@ -16,6 +16,7 @@ const BUILT_IN: Readonly<Record<string, (guard: RollGuard) => Integration>> = {
 
 /** A registered adapter, like the generic one, is heard only through its buttons. */
 const buttonsOnly = (adapter: SystemAdapter): Integration => ({
+  buttonsOnly: true,
   listen: () => undefined,
   roll: (item, use) => Promise.resolve(adapter.roll?.(item, use)).then((result) => result !== false && UNHEARD),
 });

@@ -9,6 +9,8 @@ export interface Integration {
   roll(item: unknown, use: Use, strike: number): unknown;
   /** The items that can have buttons, if not simply the actor's. */
   itemsOf?(actor: Actor): unknown[];
+  /** Whether `listen` hears nothing, so that a roll is judged only as its button is pressed. */
+  readonly buttonsOnly?: boolean;
   /** Whether a weapon's button asks which attack of the turn it is. */
   readonly countsStrikes?: boolean;
 }

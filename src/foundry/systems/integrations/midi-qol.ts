@@ -59,6 +59,7 @@ export function workWithMidi(guard: RollGuard): void {
   });
   Hooks.on("dnd5e.activityConsumption", (activity, usage) => {
     if (read(usage, "workflow")) hideRange(activity);
+    return true;
   });
   Hooks.on("midi-qol.preValidateRoll", (workflow) => hideRange(read(workflow, "activity")));
   Hooks.on("midi-qol.postValidateRoll", (workflow) => restoreRange(read(workflow, "activity")));

@@ -1,5 +1,6 @@
 import { buttonsOf } from "../../../presentation/item-commands";
 import { read, readEntries, readList, readNumber, readText } from "../../../systems/read";
+import type { Charge } from "../charges";
 import type { RollGuard } from "../roll-guard";
 import { call } from "./integration";
 import { wrapMethod } from "./wrap";
@@ -57,35 +58,41 @@ interface Casting {
   readonly occasion: string;
   /** Its cost and reach depend on the variant, which will be chosen on the card. */
   readonly awaitsVariant: boolean;
+  readonly held: Charge | undefined;
 }
 
 /** Spells that were allowed and are not charged yet. Casting returns nothing: only a card shows that it worked. */
 class Castings {
-  private readonly awaitingCard = new Map<string, Casting>();
+  private readonly awaitingCard = new Set<Casting>();
   private readonly awaitingVariant = new Map<string, Casting>();
 
   constructor(private readonly guard: RollGuard) {}
 
-  begin(spell: unknown, again: () => unknown): boolean {
+  /** Undefined if it is refused. With `holds`, its actions count as spent until `end` is called. */
+  begin(spell: unknown, again: () => unknown, holds: boolean): Casting | undefined {
     const { item, part } = spellAttempt(spell);
-    if (!this.guard.beforeRoll({ item, part, again })) return false;
+    if (!this.guard.beforeRoll({ item, part, again })) return undefined;
     const uses = this.guard.system.current.describeItem(read(item, "_source"))?.uses ?? [];
     const awaitsVariant = !part && buttonsOf(uses).length > 1;
-    this.awaitingCard.set(readText(item, "uuid"), { item, awaitsVariant, occasion: this.guard.occasionOf(item) });
-    return true;
+    for (const earlier of this.castingsOf(readText(item, "uuid"))) if (!earlier.held) this.end(earlier);
+    const held = holds && !awaitsVariant ? this.guard.hold(item) : undefined;
+    const casting = { item, awaitsVariant, held, occasion: this.guard.occasionOf(item) };
+    this.awaitingCard.add(casting);
+    return casting;
   }
 
-  end(spell: unknown): void {
-    this.awaitingCard.delete(readText(spellAttempt(spell).item, "uuid"));
+  end(casting: Casting): void {
+    this.awaitingCard.delete(casting);
+    this.guard.charges.release(casting.held);
   }
 
   onCard(card: unknown): void {
     const uuid = readText(card, "flags.pf2e.origin.uuid");
-    const casting = this.awaitingCard.get(uuid);
-    this.awaitingCard.delete(uuid);
+    const [casting] = this.castingsOf(uuid);
+    if (casting) this.awaitingCard.delete(casting);
     if (!this.isCurrent(casting)) return;
     if (casting.awaitsVariant) this.awaitingVariant.set(uuid, casting);
-    else this.guard.afterRoll(casting.item);
+    else this.guard.afterRoll(casting.item, casting.held);
   }
 
   /** Whether the card may change. */
@@ -104,6 +111,10 @@ class Castings {
     return true;
   }
 
+  private castingsOf(uuid: string): Casting[] {
+    return [...this.awaitingCard].filter(({ item }) => readText(item, "uuid") === uuid);
+  }
+
   private isCurrent(casting: Casting | undefined): casting is Casting {
     return casting !== undefined && casting.occasion === this.guard.occasionOf(casting.item);
   }
@@ -115,17 +126,19 @@ export function guardSpells(guard: RollGuard, isLive: () => boolean): void {
   Hooks.on("preUpdateChatMessage", (card, changes) => castings.onCardChange(card, changes));
 
   wrapMethod(`${ITEM_CLASSES}.spellcastingEntry.prototype.cast`, async ({ args: [spell], proceed, again }) => {
-    if (isLive() && !castings.begin(spell, again)) return undefined;
+    if (!isLive()) return proceed();
+    const casting = castings.begin(spell, again, true);
+    if (!casting) return undefined;
     try {
       return await proceed();
     } finally {
-      castings.end(spell);
+      castings.end(casting);
     }
   });
 
   // A scroll or wand is used up without waiting for its spell, which need not pass through the method above.
   wrapMethod(`${ITEM_CLASSES}.consumable.prototype.consume`, async ({ self, proceed, again }) => {
     const spell = isLive() && read(self, "actor") && read(self, "embeddedSpell");
-    return spell && !castings.begin(spell, again) ? undefined : proceed();
+    return spell && !castings.begin(spell, again, false) ? undefined : proceed();
   });
 }

@@ -53,10 +53,15 @@ function guardAttacks(guard: RollGuard, paidAttacks: PaidAttacks, isLive: () => 
     const isCovered = !isSpell && paidAttacks.covers(item);
     const attempt = isSpell ? spellAttempt(item) : { item, distant: read(item, "isRanged") === true };
     if (!guard.beforeRoll({ ...attempt, again, paid: isSpell || isCovered })) return null;
-    const roll = await proceed();
-    if (roll && isCovered) paidAttacks.spend();
-    if (roll) guard.afterRoll(attempt.item);
-    return roll;
+    const held = guard.hold(attempt.item);
+    try {
+      const roll = await proceed();
+      if (roll && isCovered) paidAttacks.spend();
+      if (roll) guard.afterRoll(attempt.item, held);
+      return roll;
+    } finally {
+      guard.charges.release(held);
+    }
   });
 }
 

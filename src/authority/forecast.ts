@@ -1,0 +1,68 @@
+import { findUnit, type Battle } from "../engine/battle";
+import type { BattleEvent } from "../engine/events";
+import type { Problem } from "../engine/problems";
+import type { Outcome } from "../engine/referee";
+import type { Result } from "../engine/result";
+import { check, execute } from "../rules";
+import { objectionsToAppeal, type Appeal } from "./appeals";
+
+export interface Aftermath {
+  readonly battle: Battle;
+  readonly events: readonly BattleEvent[];
+}
+
+/** What allowing a request would do, found by carrying it out on a battle that is then thrown away. */
+export interface Forecast {
+  readonly objections: readonly Problem[];
+  /** With every die at its lowest, and at its highest. They are the same when nothing is rolled. */
+  readonly worst: Aftermath;
+  readonly best: Aftermath;
+  /** Changes when the forecast does, so that an Allow button can say which one the GM read. */
+  readonly stamp: string;
+}
+
+const LOWEST_FACE = 1;
+const HIGHEST_FACE = 20;
+
+function tryOut(battle: Battle, { command, roll }: Appeal, face: number): Outcome {
+  if (roll === "free") return { ok: true, battle, events: [] };
+  const forced = { ...command, override: true };
+  const verdict = check(battle, forced);
+  return verdict.ok ? execute(battle, forced, new Array<number>(verdict.dice).fill(face)) : verdict;
+}
+
+function changedFields(before: object, after: object): unknown[] {
+  const old = new Map(Object.entries(before));
+  return Object.entries(after)
+    .filter(([name, value]) => value !== old.get(name) && JSON.stringify(value) !== JSON.stringify(old.get(name)))
+    .map(([name, value]) => [name, old.get(name), value]);
+}
+
+/** Only what the request changes, so that the other units can go on acting without altering its stamp. */
+function differences(before: Battle, { battle: { units, ...fields }, events }: Aftermath): unknown[] {
+  const changedUnits = units.flatMap((unit) => {
+    const changed = changedFields(findUnit(before, unit.id) ?? {}, unit);
+    return changed.length > 0 ? [unit.id, changed] : [];
+  });
+  return [events, changedFields(before, fields), changedUnits];
+}
+
+/** Short enough for a chat button. It guards against a stale card, and is no secret. */
+function checksum(text: string): string {
+  let sum = 0;
+  for (let index = 0; index < text.length; index++) sum = (Math.imul(sum, 31) + text.charCodeAt(index)) >>> 0;
+  return sum.toString(36);
+}
+
+/** A refusal if the request can no longer be carried out at all. */
+export function forecastOf(battle: Battle, appeal: Appeal): Result<Forecast> {
+  const judged = objectionsToAppeal(battle, appeal);
+  if (!judged.ok) return judged;
+  const worst = tryOut(battle, appeal, LOWEST_FACE);
+  if (!worst.ok) return worst;
+  const best = tryOut(battle, appeal, HIGHEST_FACE);
+  if (!best.ok) return best;
+  const { objections } = judged;
+  const stamp = checksum(JSON.stringify([objections, differences(battle, worst), differences(battle, best)]));
+  return { ok: true, objections, worst, best, stamp };
+}

@@ -1,0 +1,103 @@
+import type { Appeal } from "../authority/appeals";
+import { forecastOf, type Aftermath, type Forecast } from "../authority/forecast";
+import { COMMAND_ROLES, unitsNamedIn } from "../authority/mentions";
+import { canSee } from "../authority/permission";
+import { findUnit } from "../engine/battle";
+import type { ReceivedCommand } from "../engine/command";
+import { check } from "../rules";
+import type { Command } from "../rules/commands";
+import { actionKeyOf, describeChoice } from "./action-menu";
+import { changesBetween } from "./changes";
+import type { Prompt, PromptList } from "./controls";
+import { routeLines } from "./ground/forecast";
+import { nameOf, type Perspective } from "./perspective";
+import { presenterOf } from "./presenters";
+import { wordEvent, wordProblem } from "./wording";
+
+/** Only a turn that passes to a whole side changes more. */
+const MOST_LINES = 40;
+
+function actionName(view: Perspective, command: ReceivedCommand): string {
+  const { t } = view;
+  const { type } = command;
+  if (command.kind === "self") return t("appeal.action.self");
+  if (type === "declare" || type === "face" || type === "resume") return t(`appeal.action.${type}`);
+  if (type === "react") return t(command.take ? "appeal.action.react" : "appeal.action.letPass");
+  if (type === "setConsent") return t(command.consent ? "appeal.action.consent" : "appeal.action.withdrawConsent");
+  const key = actionKeyOf(view, command) ?? type;
+  return t(`action.${presenterOf(view.battle).actions.some((kind) => kind.key === key) ? key : "other"}`);
+}
+
+/** A command in a few words: its action, its item, and its target or place. */
+function describeCommand(view: Perspective, command: ReceivedCommand): string {
+  const { t, battle, viewer } = view;
+  const name = actionName(view, command);
+  const action = command.item ? t("appeal.withItem", { action: name, item: command.item }) : name;
+  // A target may have been hidden since the request was made.
+  const named = unitsNamedIn(COMMAND_ROLES, command).flatMap((id) => findUnit(battle, id) ?? []);
+  if (command.kind === "self" || !named.every((unit) => canSee(viewer, unit))) return action;
+  const { label } = describeChoice(view, { command, verdict: check(battle, command) });
+  return label ? t("action.withObject", { action, object: label }) : action;
+}
+
+/** The dice of a forecast are made up, so the events that tell of them are left out. */
+function aftermathLines(view: Perspective, { battle, events }: Aftermath): string[] {
+  const told = events.filter((event) => event.die === undefined);
+  const sentences = told.flatMap((event) => wordEvent({ ...view, battle }, event, () => false) || []);
+  return [...sentences, ...changesBetween(view, battle)];
+}
+
+function forecastLists(view: Perspective, appeal: Appeal, { objections, worst, best }: Forecast): PromptList[] {
+  const { t, battle } = view;
+  const { restraint, roll } = appeal;
+  const waived = objections.map((problem) => wordProblem(view, problem));
+  if (restraint) waived.push(t("appeal.whenAsked", { reason: wordProblem(view, restraint) }));
+
+  const command = { ...appeal.command, override: true };
+  const verdict = check(battle, command);
+  const odds = verdict.ok && verdict.dice > 0 ? describeChoice(view, { command, verdict }).note : undefined;
+  const certain = [...(odds ? [odds] : []), ...routeLines(view, verdict), ...aftermathLines(view, worst)];
+  const chancy = aftermathLines(view, best).filter((line) => !certain.includes(line));
+  const shortened = (lines: readonly string[]): readonly string[] =>
+    lines.length > MOST_LINES
+      ? [...lines.slice(0, MOST_LINES), t("appeal.moreLines", { count: lines.length - MOST_LINES })]
+      : lines;
+  return [
+    { heading: t("appeal.waives"), lines: waived },
+    {
+      heading: t(roll ? "appeal.doesOnRoll" : "appeal.does"),
+      lines: certain.length > 0 ? shortened(certain) : [t("appeal.noChange")],
+    },
+    { heading: t("appeal.onHit"), lines: shortened(chancy) },
+  ].filter(({ lines }) => lines.length > 0);
+}
+
+/** Only the GM is shown the forecast, since it is made with the hidden units in place. */
+export function appealPrompt(view: Perspective, appeal: Appeal): Prompt {
+  const { t, viewer, battle } = view;
+  const { id, senderName, command } = appeal;
+  const values = { user: senderName, unit: nameOf(view, command.unit ?? ""), action: describeCommand(view, command) };
+  const yes = { type: "answerAppeal", appeal: id, allow: true } satisfies Command;
+  const no: Command = { ...yes, allow: false };
+  const withdraw = { label: t("appeal.withdraw"), command: no };
+  if (appeal.allowed && appeal.by === viewer.id) {
+    const roll = { label: t("appeal.roll"), icon: "dice-d20", command: yes, primary: true };
+    return { title: t("appeal.allowed", values), text: t("appeal.rollHint"), urgent: true, controls: [roll, withdraw] };
+  }
+  if (appeal.allowed) return { title: t("appeal.awaitsRoll", values), controls: [withdraw] };
+  if (!viewer.isGM) return { title: t("appeal.sent", values), controls: [withdraw] };
+
+  const title = t("appeal.asks", values);
+  const decline = { label: t("appeal.decline"), icon: "xmark", command: no };
+  const forecast = forecastOf(battle, appeal);
+  if (!forecast.ok)
+    return { title, text: t("appeal.impossible", { reason: wordProblem(view, forecast.error) }), controls: [decline] };
+  const allow = { label: t("appeal.allow"), icon: "check", command: { ...yes, seen: forecast.stamp }, primary: true };
+  return {
+    title,
+    text: forecast.objections.length === 0 && !appeal.restraint ? t("appeal.nowLegal") : undefined,
+    lists: forecastLists(view, appeal, forecast),
+    urgent: true,
+    controls: [allow, decline],
+  };
+}
