@@ -20,8 +20,6 @@ async function setHitPoints(client: Client, system: ActiveSystem, input: HTMLEle
   const hp = actor && system.hitPointsOf(actor);
   const value = isTag(input, "input") ? input.valueAsNumber : NaN;
   if (hp && Number.isFinite(value)) await actor.update({ [hp.path]: value });
-  // The system may have refused or capped it.
-  client.refresh();
 }
 
 export function registerHpSetting(client: Client): void {
@@ -46,6 +44,7 @@ export function healthPlugin(client: Client, system: ActiveSystem): RuleSetPlugi
       ...(actor && system.current.isFast(actor) && { speed: 2 }),
     }),
     isSpent: ({ actor }) => actor !== null && system.isDown(actor),
+    hitPointsOf: ({ actor }) => (actor ? system.hitPointsOf(actor)?.value : undefined),
     panelSection: (context) => healthSection(system, context, false),
     sheetSection: (context) => healthSection(system, context, game.user.isGM),
     handlers: { setHitPoints: (input) => setHitPoints(client, system, input) },
