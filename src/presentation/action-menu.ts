@@ -1,5 +1,5 @@
 import { COMMAND_ROLES, fieldsWith } from "../authority/mentions";
-import { canBeOverridden, restraintOn, ruleOn, type Enforcement } from "../authority/permission";
+import { canBeOverridden, permissionProblem, restraintOn, ruleOn, type Enforcement } from "../authority/permission";
 import { findUnit, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { Problem } from "../engine/problems";
 import type { Verdict } from "../engine/referee";
@@ -101,8 +101,11 @@ export function actionsFor(view: Perspective, unit: Unit, enforcement: Enforceme
   const byKey = new Map(
     presenterOf(view.battle).actions.map((kind) => [kind.key, { kind, offered: new Array<Choice>() }]),
   );
-  for (const command of isPresent(unit) ? rulesOf(view.battle).offers(view.battle, unit) : [])
+  for (const command of isPresent(unit) ? rulesOf(view.battle).offers(view.battle, unit) : []) {
+    // The rules let hidden units deal with each other, but a player may know only of their own.
+    if (unit.hidden && permissionProblem(view.battle, command, view.viewer)?.code === "noSuchTarget") continue;
     byKey.get(actionKeyOf(view, command) ?? "")?.offered.push(new LazyChoice(view.battle, command));
+  }
 
   return [...byKey.values()].flatMap(({ kind, offered }): Action[] => {
     const base = { ...kind, label: view.t(`action.${kind.key}`), choices: offered };

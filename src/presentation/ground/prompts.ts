@@ -1,11 +1,12 @@
 import { idsOf, isSeating, sidesOf } from "../../engine/battle";
 import { retreatSquares } from "../../rules/ground/casualties";
 import { isStanding } from "../../rules/ground/presence";
+import { stampsOf } from "../../rules/ground/seen";
 import type { GroundUnit } from "../../rules/ground/state";
 import { oddsAgainst } from "../../rules/ground/strike";
 import { counterattackOf } from "../../rules/ground/walking";
 import type { Button, Control, Prompt } from "../controls";
-import { visibleUnits } from "../perspective";
+import { knowsSide, visibleUnits } from "../perspective";
 import { sideName } from "../sides";
 import { headingMenus, menuOf } from "./corrections";
 import { squareName } from "./squares";
@@ -35,7 +36,7 @@ function declarationPrompts(view: GroundView, own: readonly GroundUnit[]): Promp
     label: t("ground.prompt.approveAll"),
     icon: "check-double",
     primary: true,
-    command: { type: "approve", units },
+    command: { type: "approve", units, seen: stampsOf(own) },
   };
   return [
     {
@@ -102,9 +103,11 @@ function unitPrompts({ battle, t, viewer }: GroundView, unit: GroundUnit): Promp
   return [{ title, text, urgent: true, ruling: { unit: id, name }, controls }];
 }
 
-function objectivePrompts({ battle, t, viewer }: GroundView): Prompt[] {
+function objectivePrompts(view: GroundView): Prompt[] {
+  const { battle, t, viewer } = view;
   return battle.objectives.map(({ name, goal, progress }) => {
-    const scores = progress.map(([side, score]) => `${sideName(t, side)} ${score}`).join(" \u00b7 ");
+    const known = progress.filter(([side]) => knowsSide(view, side));
+    const scores = known.map(([side, score]) => `${sideName(t, side)} ${score}`).join(" \u00b7 ");
     const entries = [1, -1].flatMap((amount) =>
       sidesOf(battle).map((side): Button => ({
         label: `${sideName(t, side)} ${signed(amount)}`,

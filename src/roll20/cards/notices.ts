@@ -4,7 +4,7 @@ import { canBeAllowed } from "../../authority/permission";
 import { findUnit } from "../../engine/battle";
 import type { BattleEvent } from "../../engine/events";
 import type { Problem } from "../../engine/problems";
-import { logItem, logRounds, type LogItem } from "../../presentation/log-view";
+import { beyond, logItem, logRounds, type LogItem } from "../../presentation/log-view";
 import { ONLOOKER } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import { rulesInForce } from "../../presentation/rules-view";
@@ -47,9 +47,9 @@ export function postResult(fight: Fight, entry: LogEntry): void {
   const all = logItem(fightViewOf(fight, GM).view, entry, omitted);
   const actor = findUnit(fight.battle, entry.command?.unit ?? "");
   const color = actor && !actor.hidden ? sideColor(actor.side) : COLORS.acting;
-  const secret = all?.lines.filter((text) => !open?.lines.includes(text)) ?? [];
+  const secret = beyond(open, all);
   if (open) announce(slip(color, itemBlock(open)));
-  if (secret.length > 0) whisperGm(slip(color, itemBlock({ lines: secret, waived: open ? undefined : all?.waived })));
+  if (secret) whisperGm(slip(color, itemBlock(secret)));
 }
 
 export const warning = (text: string, ...buttons: Content[]): Html => slip(WARNING, line(text), line(buttons));
