@@ -1,15 +1,19 @@
 import * as v from "valibot";
-import { isPresent, type Battle } from "../../engine/battle";
+import { findUnit, isPresent, isSeating, type Battle } from "../../engine/battle";
 import { idSchema } from "../../engine/schemas";
+import { entrySquare } from "../../presentation/ground/entry";
 import { hasUnitType } from "../../presentation/ground/layout";
+import { EDGES, edgesOf, type Post } from "../../presentation/ground/muster";
+import { centreOf } from "../../presentation/shapes";
 import { masteriesSchema } from "../../rules/ground/enlist";
 import { typeOf } from "../../rules/ground/stats";
-import { countsAsSchema, hpSchema, type GroundUnit } from "../../rules/ground/state";
+import { countsAsSchema, hpSchema, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import { flagText, readFlag, type Flag } from "../core/flags";
 import { asFlags, MODULE_ID } from "../core/module";
 import type { Warnings } from "../core/warnings";
-import type { SetupContext } from "../scene/setup";
+import { boardFrameOf, type SetupContext } from "../scene/setup";
+import { boxOf } from "../scene/tokens";
 import { isGround, type GroundFight } from "./event";
 
 // A declaration is remembered on the token, and a player's also on their actor, for tokens yet to be made.
@@ -24,9 +28,11 @@ const memorySchema = v.object({
   countsAs: v.optional(countsAsSchema, "vehicle"),
   loneRider: v.optional(v.boolean(), false),
   consent: v.optional(v.boolean(), false),
-  /** These two are the token's alone. `player` is for a roster's player who has no user. */
+  /** These three are the token's alone. `player` is for a roster's player who has no user. */
   side: v.optional(idSchema),
   player: v.optional(idSchema),
+  /** Where its side deployed, and so where reinforcements enter. */
+  edge: v.optional(v.picklist(EDGES)),
 });
 
 type Memory = v.InferOutput<typeof memorySchema>;
@@ -59,7 +65,7 @@ export function recruit(
   token: TokenDocument,
   battle: Battle | null,
 ): object {
-  const { side, ...memory } = memoryOf(warnings, token);
+  const { side, edge, ...memory } = memoryOf(warnings, token);
   const isKnown = hasUnitType(battle && isGround(battle) ? battle : null, context.setup.layouts.ground, memory.type);
   const player = playerOf(token) ?? memory.player;
   return {
@@ -71,16 +77,38 @@ export function recruit(
   };
 }
 
+/** Where these tokens stand. The `side` given counts only for one that has no unit, and remembers none. */
+export function postsOf(
+  warnings: Warnings,
+  context: SetupContext,
+  battle: GroundBattle,
+  tokens: readonly { id: string; side: string }[],
+): Post[] {
+  const boardFrame = boardFrameOf(context);
+  return tokens.flatMap(({ id, side: usualSide }) => {
+    const [token, unit] = [context.scene.tokens.get(id), findUnit(battle, id)];
+    if (!token) return [];
+    const memory = memoryOf(warnings, token);
+    const side = unit?.side ?? memory.side ?? usualSide;
+    const at = unit?.at ?? entrySquare(battle, boardFrame, centreOf(boxOf(token)));
+    const edge = !isSeating(battle) && side === memory.side ? memory.edge : undefined;
+    return [{ side, at, hidden: unit?.hidden ?? token.hidden, edge }];
+  });
+}
+
 function declarationOf({ type, masteries, declaredHp, countsAs, loneRider, consent }: GroundUnit): Memory {
   return { type, masteries: Object.fromEntries(masteries), hp: declaredHp, countsAs, loneRider, consent };
 }
 
 /** Remembers the declarations, and keeps the module's own token pictures true to each unit's type. */
-export async function remember(warnings: Warnings, { scene, battle }: GroundFight): Promise<void> {
+export async function remember(warnings: Warnings, fight: GroundFight): Promise<void> {
+  const { scene, battle } = fight;
+  const present = battle.units.filter(isPresent);
+  const edges = edgesOf(battle, isSeating(battle) ? postsOf(warnings, fight, battle, present) : []);
   const differs = (a: Memory | undefined, b: Memory): boolean => JSON.stringify(a) !== JSON.stringify(b);
   const tokens: TokenDocument.UpdateData[] = [];
   const actors = new Map<Actor, Memory>();
-  for (const unit of battle.units.filter(isPresent)) {
+  for (const unit of present) {
     const token = scene.tokens.get(unit.id);
     if (!token) continue;
     const src = tokenPicture(typeOf(battle, unit));
@@ -88,16 +116,19 @@ export async function remember(warnings: Warnings, { scene, battle }: GroundFigh
     // The last approval starts round 1 in the same save. A solo after that has ejected, and was not declared so.
     const isDeclared = unit.approved && (battle.round === 0 || (battle.round === 1 && unit.type !== "solo"));
     const known = memoryOf(warnings, token);
-    const { side, player, ...declaration } = {
+    const { side, player, edge, ...declaration } = {
       ...known,
       ...(isDeclared && declarationOf(unit)),
       consent: unit.consent,
     };
-    const memory = { ...declaration, side: isDeclared ? unit.side : side, player };
+    const ownEdge = edges.get(unit.side) ?? (isDeclared && side !== undefined && side !== unit.side ? undefined : edge);
+    const memory = { ...declaration, side: isDeclared ? unit.side : side, player, edge: ownEdge };
     const isNew = differs(known, memory) && !readMemory(warnings, token).unreadable;
     if (isStale || isNew)
       tokens.push({ _id: token.id, ...(isStale && { texture: { src } }), ...(isNew && memoryFlags(memory)) });
-    if (unit.player && token.baseActor) actors.set(token.baseActor, declaration);
+    // A roster's player who has no user may share the NPCs' actor, which must not hand on their consent.
+    if (unit.player && token.baseActor && (token.actorLink || playerOf(token)))
+      actors.set(token.baseActor, declaration);
   }
   const changed = [...actors].filter(([actor, memory]) => {
     const { value, unreadable } = readMemory(warnings, actor);

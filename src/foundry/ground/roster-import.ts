@@ -1,15 +1,16 @@
-import { sidesOf } from "../../engine/battle";
-import { musterSquares } from "../../presentation/ground/entry";
 import { rectOf } from "../../presentation/ground/geometry";
+import { muster, type Post } from "../../presentation/ground/muster";
 import { sideNamed } from "../../presentation/sides";
 import { typesOf } from "../../rules/ground/stats";
-import type { RosterUnit } from "../../rules/ground/roster";
-import { fold } from "../../rules/ground/roster-table";
+import type { RosterUnit } from "../../rules/ground/roster-row";
+import { fold } from "../../rules/ground/roster-cells";
 import type { GroundBattle } from "../../rules/ground/state";
 import { t } from "../core/module";
 import { entryLevelOf } from "../scene/levels";
 import { boardFrameOf, contextOf } from "../scene/setup";
-import { memoryFlags, tokenPicture } from "./memory";
+import { hostRows } from "../sync/host-view";
+import type { Client } from "../ui/client";
+import { memoryFlags, postsOf, tokenPicture } from "./memory";
 
 export function userNamed(player: string | undefined): User.Stored | undefined {
   const players = player ? game.users.filter(({ isGM }) => !isGM) : [];
@@ -53,28 +54,48 @@ function missingActors(
   return [...wanted.values()];
 }
 
+const combatOn = (scene: Scene): Combat.Stored | undefined =>
+  game.combats.find((each) => each.scene === scene || each.combatants.some(({ sceneId }) => sceneId === scene.id));
+
+/** Those who are in the combat already, whether or not it has begun. */
+function postsOn({ plugins, warnings }: Client, scene: Scene, battle: GroundBattle): Post[] {
+  const [combat, context] = [combatOn(scene), contextOf(scene)];
+  const rows = combat ? hostRows(plugins, combat, context, battle) : [];
+  const tokens = rows.map(({ id, isAlly }) => ({ id, side: isAlly ? "allies" : "enemies" }));
+  return postsOf(warnings, context, battle, tokens);
+}
+
 /** Makes the actors, tokens and combatants. If a step fails, what the earlier ones made is deleted again. */
-export async function importRoster(scene: Scene, battle: GroundBattle, units: readonly RosterUnit[]): Promise<void> {
+export async function importRoster(
+  client: Client,
+  scene: Scene,
+  battle: GroundBattle,
+  units: readonly RosterUnit[],
+): Promise<void> {
   const boardFrame = boardFrameOf(contextOf(scene));
-  const squares = musterSquares(
-    battle,
-    units.map(({ side }) => side),
-  );
+  const posts = postsOn(client, scene, battle);
+  const knownSides = [...new Set(posts.map(({ side }) => side))];
+  const sideOf = (unit: RosterUnit): string => sideNamed(t, knownSides, unit.side);
+  const arrivals = muster(battle, units.map(sideOf), posts);
   const pictureOf = (unit: RosterUnit): string | undefined => {
     const type = typesOf(battle).get(unit.type);
     return type && tokenPicture(type);
   };
   const tokenFor = async (unit: RosterUnit, index: number): Promise<TokenDocument.CreateData> => {
     const { name, type, masteries, hp, consent, player } = unit;
-    const { x, y } = rectOf(boardFrame, squares[index] ?? [0, 0]);
+    const arrival = arrivals[index];
+    const { x, y } = rectOf(boardFrame, arrival?.at ?? [0, 0]);
     const actor = actorFor(unit);
     const base = (
       await actor?.getTokenDocument(actor.name === name ? {} : { texture: { src: pictureOf(unit) } })
     )?.toObject();
-    const side = sideNamed(t, sidesOf(battle), unit.side);
+    const side = sideOf(unit);
     const disposition = CONST.TOKEN_DISPOSITIONS[player || side === "allies" ? "FRIENDLY" : "HOSTILE"];
     const token = { ...base, name, x, y, disposition, ...entryLevelOf(scene) };
-    return foundry.utils.mergeObject(token, memoryFlags({ type, masteries, hp, consent, side, player }));
+    return foundry.utils.mergeObject(
+      token,
+      memoryFlags({ type, masteries, hp, consent, side, player, edge: arrival?.edge }),
+    );
   };
 
   const undo: (() => Promise<unknown>)[] = [];
@@ -100,9 +121,7 @@ export async function importRoster(scene: Scene, battle: GroundBattle, units: re
       sceneId: scene.id,
       actorId: scene.tokens.get(tokenId)?.actorId,
     }));
-    const combat = game.combats.find(
-      (each) => each.scene === scene || each.combatants.some(({ sceneId }) => sceneId === scene.id),
-    );
+    const combat = combatOn(scene);
     if (combat)
       made(await combat.createEmbeddedDocuments("Combatant", combatants), units.length, (ids) =>
         combat.deleteEmbeddedDocuments("Combatant", ids),

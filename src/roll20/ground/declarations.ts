@@ -4,13 +4,13 @@ import { isPresent, isSeating } from "../../engine/battle";
 import { idSchema } from "../../engine/schemas";
 import { consentButtons } from "../../presentation/ground/corrections";
 import { declarationControls } from "../../presentation/ground/declaration-controls";
+import { typesKnownTo } from "../../presentation/ground/known-types";
 import { hasUnitType } from "../../presentation/ground/layout";
 import { declarationText } from "../../presentation/ground/prompts";
-import { masteryName, typeNameIn, type GroundView } from "../../presentation/ground/words";
+import { masteryName, typeName, type GroundView } from "../../presentation/ground/words";
 import { stampsOf } from "../../rules/ground/seen";
-import { MASTERIES, typesOf } from "../../rules/ground/stats";
+import { MASTERIES } from "../../rules/ground/stats";
 import { countsAsSchema, hpSchema, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
-import { BUILT_IN_TYPES } from "../../rules/ground/unit-types";
 import { commandButton, fightLink, opening } from "../cards/controls";
 import type { Content, Html } from "../chat/html";
 import { askAmong, askNumber, askText, SELECTED } from "../chat/links";
@@ -31,9 +31,7 @@ const seenBy = ({ viewer }: GroundView, units: readonly GroundUnit[]): object =>
  * those selected. No answer is filled in beforehand, since an old card would then put old values back.
  */
 export function declareButton({ fight, view }: FightView<GroundBattle>, label: string, unit?: GroundUnit): Html {
-  const ids = [...typesOf(view.battle).keys()];
-  const offered = ids.filter((id) => view.viewer.isGM || id === unit?.type || BUILT_IN_TYPES.has(id));
-  const types = offered.map((id) => [typeNameIn(view, id), id] as const);
+  const types = typesKnownTo(view).map((type) => [typeName(t, type), type.id] as const);
   const unitType = askAmong(t("ground.figure.type"), [[t("ground.form.unchanged"), ""], ...types]);
   const edits = MASTERIES.map((name) => [
     name,

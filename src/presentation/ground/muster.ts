@@ -1,0 +1,89 @@
+import { isBlocked, keyOf } from "../../rules/ground/grid";
+import type { GroundBattle, Square } from "../../rules/ground/state";
+import { freeSquareNear } from "./entry";
+
+// Where a roster's units line up.
+
+export const EDGES = ["left", "right", "top", "bottom"] as const;
+export type Edge = (typeof EDGES)[number];
+
+const OPPOSITE = { left: "right", right: "left", top: "bottom", bottom: "top" } as const;
+
+/** A unit that is already in the event. */
+export interface Post {
+  readonly side: string;
+  readonly at: Square;
+  readonly hidden?: boolean;
+  /** Its side's edge at deployment, if that is known. By now it may have crossed the board. */
+  readonly edge?: Edge;
+}
+
+export interface Arrival {
+  readonly at: Square;
+  readonly edge: Edge;
+}
+
+const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+/** As a share of the board. */
+function depthFrom({ board }: GroundBattle, edge: Edge, [x, y]: Square): number {
+  const [across, down] = [(x + 0.5) / board.width, (y + 0.5) / board.height];
+  return { left: across, right: 1 - across, top: down, bottom: 1 - down }[edge];
+}
+
+/** Each side's own edge: the one on record, or else one that is near to it and far from the other sides. */
+export function edgesOf(battle: GroundBattle, posts: readonly Post[]): Map<string, Edge> {
+  const sides = [...new Set(posts.map(({ side }) => side))].map((side) => {
+    const own = posts.filter((post) => post.side === side);
+    const at: Square = [mean(own.map(({ at }) => at[0])), mean(own.map(({ at }) => at[1]))];
+    return { side, at, recorded: own.find(({ edge }) => edge)?.edge };
+  });
+  return new Map(
+    sides.map(({ side, at, recorded }) => {
+      const others = sides.filter((other) => other.side !== side);
+      const remoteness = (edge: Edge): number =>
+        2 * depthFrom(battle, edge, at) - (mean(others.map((other) => depthFrom(battle, edge, other.at))) || 0);
+      return [side, recorded ?? EDGES.reduce((best, edge) => (remoteness(edge) < remoteness(best) ? edge : best))];
+    }),
+  );
+}
+
+/** A new side faces one that is there already, if it can. Past four sides, they share edges. */
+function edgeForNewSide(held: readonly Edge[]): Edge {
+  const facing = held.map((edge) => OPPOSITE[edge]);
+  return [...facing, ...EDGES].find((edge) => !held.includes(edge)) ?? EDGES[held.length % EDGES.length] ?? "left";
+}
+
+/** The free squares along an edge, from its middle outwards and rank by rank. Past half the board, they are shared. */
+function* squaresAlong(battle: GroundBattle, edge: Edge, taken: Set<number>): Generator<Square, never> {
+  const { width, height } = battle.board;
+  const isUpright = edge === "left" || edge === "right";
+  const [breadth, depth] = isUpright ? [height, width] : [width, height];
+  const capacity = breadth * Math.ceil(depth / 2);
+  for (let count = 0; ; count++) {
+    const file = count % breadth;
+    const across = Math.floor((breadth - 1) / 2) + (file % 2 ? (file + 1) / 2 : -file / 2);
+    const rank = Math.floor((count % capacity) / breadth);
+    const along = edge === "left" || edge === "top" ? rank : depth - 1 - rank;
+    const at: Square = isUpright ? [along, across] : [across, along];
+    if (count >= capacity) yield freeSquareNear(battle, at);
+    else if (!isBlocked(battle, at) && !taken.has(keyOf(battle, at))) yield at;
+  }
+}
+
+/** A square for each of a roster's units, given their sides. */
+export function muster(battle: GroundBattle, sides: readonly string[], posts: readonly Post[]): Arrival[] {
+  const edges = edgesOf(battle, posts);
+  // A gap in the line would give away a hidden unit.
+  const taken = new Set(posts.filter(({ hidden }) => !hidden).map(({ at }) => keyOf(battle, at)));
+  const lines = new Map<Edge, Generator<Square, never>>();
+  return sides.map((side) => {
+    const edge = edges.get(side) ?? edgeForNewSide([...edges.values()]);
+    const line = lines.get(edge) ?? squaresAlong(battle, edge, taken);
+    const at = line.next().value;
+    edges.set(side, edge);
+    lines.set(edge, line);
+    taken.add(keyOf(battle, at));
+    return { at, edge };
+  });
+}

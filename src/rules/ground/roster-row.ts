@@ -1,0 +1,118 @@
+import type { Problem } from "../../engine/problems";
+import { invalid } from "../../engine/result";
+import { consentIn, fold, isBlank, masteriesIn, MAX_CELL_LENGTH, rankIn, wholeNumberIn } from "./roster-cells";
+import { masteryOf, type Column, type Reading } from "./roster-columns";
+import type { Row } from "./roster-table";
+import { MAX_MASTERIES, MAX_RANKS } from "./state";
+import { MAX_HP } from "./unit-types";
+
+export interface RosterUnit {
+  readonly id: string;
+  readonly name: string;
+  readonly side: string;
+  readonly initiative: number;
+  readonly type: string;
+  readonly masteries: Readonly<Record<string, number>>;
+  readonly consent: boolean;
+  readonly player?: string;
+  readonly hp?: number;
+}
+
+export interface Sheet {
+  /** By index. */
+  readonly columns: ReadonlyMap<number, Column>;
+  readonly hasSides: boolean;
+  /** Type ids, by their folded spellings. */
+  readonly types: ReadonlyMap<string, string>;
+}
+
+type CellCause =
+  `roster${"StrayCell" | "LongCell" | "EmptyCell" | "Type" | "Hp" | "Consent" | "Rank" | "Masteries" | "MasteryList"}`;
+type Complain = (cause: CellCause, column: string, value?: string, limit?: number) => void;
+type Answer = readonly [Column, string];
+
+const MOST_PROBLEMS_IN_A_ROW = 8;
+
+function readMasteries(answers: readonly Answer[], complain: Complain): Record<string, number> {
+  const masteries = new Map<string, number>();
+  for (const [column, cell] of answers) {
+    const mastery = masteryOf(column);
+    if (mastery === undefined) continue;
+    const ranks = rankIn(cell);
+    if (ranks === undefined) complain("rosterRank", mastery, cell, MAX_RANKS);
+    else masteries.set(mastery, ranks);
+  }
+  for (const [{ heading }, cell] of answers.filter(([{ reading }]) => reading === "masteries")) {
+    const listed = masteriesIn(cell);
+    let isSound = listed !== undefined;
+    for (const [name, ranks] of listed ?? []) {
+      if ((masteries.get(name) || ranks) !== ranks) isSound = false;
+      masteries.set(name, ranks);
+    }
+    if (!isSound) complain("rosterMasteryList", heading, cell, MAX_RANKS);
+  }
+  if ([...masteries.values()].filter(Boolean).length > MAX_MASTERIES)
+    complain("rosterMasteries", "", "", MAX_MASTERIES);
+  return Object.fromEntries(masteries);
+}
+
+/** A form's answer may recall the type's figures, as in "Tank (move 2, 3 HP)". */
+function typeIn(cell: string, types: Sheet["types"]): string | undefined {
+  return types.get(fold(cell) || cell) ?? types.get(fold(cell.replace(/(\(|: | [-\u2013\u2014] ).*\d.*/, "")));
+}
+
+/** The unit, or all that is wrong with the row. */
+export function readRow(
+  { columns, hasSides, types }: Sheet,
+  { row, cells, hasOpenQuote }: Row,
+): RosterUnit | Problem[] {
+  if (hasOpenQuote) return [invalid("rosterQuotes", { row }).error];
+  const problems: Problem[] = [];
+  const complain: Complain = (cause, column, value = "", limit) => {
+    const values = { row, column: column.slice(0, MAX_CELL_LENGTH), value: value.slice(0, MAX_CELL_LENGTH) };
+    if (problems.length < MOST_PROBLEMS_IN_A_ROW)
+      problems.push(invalid(cause, { ...values, ...(limit && { limit }) }).error);
+  };
+
+  const answers: Answer[] = [];
+  for (const [index, cell] of cells.entries()) {
+    const column = columns.get(index);
+    if (isBlank(cell) || column?.reading === "ignored") continue;
+    const mayBeLong = column?.reading === "masteries" || column?.reading === "consent";
+    // A cell under no heading means that cells have shifted, so the others would only mislead.
+    if (!column) complain("rosterStrayCell", "", cell);
+    else if (cell.length > MAX_CELL_LENGTH && !mayBeLong)
+      complain("rosterLongCell", masteryOf(column) ?? column.reading, "", MAX_CELL_LENGTH);
+    else answers.push([column, cell]);
+    if (problems.length > 0) return problems;
+  }
+
+  const answer = (wanted: Reading): string => answers.find(([{ reading }]) => reading === wanted)?.[1] ?? "";
+  const required = (field: Reading): string => {
+    if (!answer(field)) complain("rosterEmptyCell", field);
+    return answer(field);
+  };
+  const name = required("name");
+  const side = hasSides ? required("side") : "allies";
+  const typeText = required("type");
+  const type = typeIn(typeText, types);
+  if (typeText && !type) complain("rosterType", "type", typeText);
+  const hp = wholeNumberIn(answer("hp").replace(/ ?hp$/i, ""), 1, MAX_HP);
+  if (answer("hp") && !hp) complain("rosterHp", "hp", answer("hp"), MAX_HP);
+  const consent = consentIn(answer("consent") || "no");
+  if (consent === undefined) complain("rosterConsent", "consent", answer("consent"));
+  const masteries = readMasteries(answers, complain);
+  const player = answer("player");
+  if (problems.length > 0 || !type || consent === undefined) return problems;
+  return {
+    id: name,
+    name,
+    side,
+    initiative: 0,
+    type,
+    masteries,
+    consent,
+    ...(player && { player }),
+    ...(hp && { hp }),
+  };
+}
