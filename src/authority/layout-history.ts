@@ -140,7 +140,9 @@ export class LayoutHistory {
   private setupWith(layout: unknown, version: number): Changes {
     const { setup, rules } = this;
     const layouts = { ...setup.layouts, [rules]: layout };
-    return { setup: JSON.stringify({ ...setup, layouts, layoutVersions: { ...setup.layoutVersions, [rules]: version } }) };
+    return {
+      setup: JSON.stringify({ ...setup, layouts, layoutVersions: { ...setup.layoutVersions, [rules]: version } }),
+    };
   }
 
   /** The most recent of the other versions that fit within the bounds. */

@@ -1,7 +1,8 @@
 import { isSeating } from "../../engine/battle";
+import { isGridless } from "../../presentation/gridless/layout";
 import type { View } from "../../presentation/gridless/names";
 import { chaseInSight, signed } from "../../presentation/gridless/prompts";
-import { AWAY } from "../../rules/gridless/board";
+import { canRun } from "../../rules/gridless/chase";
 import { LEADS } from "../../rules/gridless/state";
 import { isTag } from "../core/dom";
 import { MODULE_ID, notify, t, templatePath } from "../core/module";
@@ -42,8 +43,8 @@ export class ChaseContest {
 
 export async function startChase(client: Client): Promise<unknown> {
   const fight = client.combats.fightInView();
-  if (!fight) return undefined;
-  const units = fight.battle.units.filter(({ at }) => at !== null && at !== AWAY);
+  if (!fight || !isGridless(fight.battle)) return undefined;
+  const units = fight.battle.units.filter(canRun);
   const roles: unknown = await foundry.applications.api.DialogV2.input({
     classes: [MODULE_ID],
     window: { title: t("gridless.chase.start") },

@@ -6,6 +6,7 @@ import {
   freeBox,
   removeArea,
   removeLink,
+  setRegion,
   setTrait,
   suggestedLinks,
   type AreaKind,
@@ -42,10 +43,6 @@ export function readControl(control: HTMLElement): ControlValues {
   };
 }
 
-function useRegions(layout: Layout, ids: readonly string[]): void {
-  layout.regions = [...new Set([...layout.regions, ...ids])];
-}
-
 /** By the name in a control's `data-edit`. */
 export const LAYOUT_EDITS: Readonly<Record<string, (layout: Layout, values: ControlValues, scene: Scene) => void>> = {
   method(layout, { value }) {
@@ -66,8 +63,10 @@ export const LAYOUT_EDITS: Readonly<Record<string, (layout: Layout, values: Cont
     if (area) area.image = value;
   },
   remove: (layout, { id }) => removeArea(layout, id),
-  region: (layout, { id, on }) => (on ? useRegions(layout, [id]) : removeArea(layout, id)),
-  allRegions: (layout, _values, { regions }) => useRegions(layout, [...regions.keys()]),
+  region: (layout, { id, on }) => setRegion(layout, id, on),
+  allRegions(layout, _values, { regions }) {
+    for (const id of regions.keys()) setRegion(layout, id, true);
+  },
   link: (layout, { from, to }) => addLink(layout, [from, to]),
   linkAll(layout, _values, scene) {
     for (const pair of suggestedLinks(boardFrameOf(contextOf(scene)))) addLink(layout, pair);

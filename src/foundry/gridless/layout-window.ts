@@ -15,10 +15,11 @@ import {
   type WindowParts,
 } from "../apps/battle-window";
 import { inBackground, t } from "../core/module";
+import { stepButtons } from "../scene/layouts";
 import { mapPictureOf } from "../scene/levels";
 import { boardFrameOf, contextOf, setupOf, type SetupContext } from "../scene/setup";
 import type { Client } from "../ui/client";
-import { makeDraggable } from "./box-dragging";
+import { BoxDragging } from "./box-dragging";
 import type { LayoutEditor } from "./layout-editor";
 
 export function methodContext({ combats }: Client, { scene, setup }: SetupContext): object {
@@ -39,7 +40,7 @@ class LayoutWindow extends BattleWindow {
 
   static override PARTS: WindowParts = singlePart("gridless/layout");
 
-  private shown = "";
+  private readonly dragging: BoxDragging;
 
   constructor(
     client: Client,
@@ -47,49 +48,41 @@ class LayoutWindow extends BattleWindow {
     private readonly scene: Scene,
   ) {
     super(client, { id: `battle-zones-layout-${scene.id}` });
+    this.dragging = new BoxDragging(editor);
   }
 
   protected override isWanted(): boolean {
     return game.scenes.has(this.scene.id ?? "") && setupOf(this.scene).rules === "gridless";
   }
 
-  /** The players go on playing meanwhile, and a redraw for that would wipe what the GM is typing or dragging. */
-  override refresh(): void {
-    if (!this.isWanted() || JSON.stringify(this.describe()) !== this.shown) super.refresh();
-  }
-
   protected prepare(): object {
-    const data = this.describe();
-    this.shown = JSON.stringify(data);
-    return data;
-  }
-
-  private describe(): object {
     const { scene } = this;
     const context = contextOf(scene);
     const boardFrame = boardFrameOf(context);
     const { frame } = boardFrame;
     const read = readLayout(boardFrame.layout);
-    if (!read.ok) return { sceneId: scene.id, problem: wordBareProblem(t, read.error) };
+    const common = { sceneId: scene.id, steps: stepButtons(scene, "gridless") };
+    if (!read.ok) return { ...common, problem: wordBareProblem(t, read.error) };
 
     const { method, landmarks, zones, links, regions } = read.value;
     const board = boardOf(boardFrame.layout);
     const fault = board && refuseBadLayout(board);
+    const restored = zones.filter(({ id }) => regions.includes(id) && !scene.regions.has(id));
     const end = (id: string): object => {
       const zone = zones.find((candidate) => candidate.id === id);
       return { id, name: zone?.name ?? id, ...(zone && centreOf(boundsOf(outlineOf(frame, zone)))) };
     };
-    const ends = ([from, to]: Pair): object => ({ from: end(from), to: end(to) });
+    const ends = ([from, to]: Pair): object => ({ key: [from, to].sort().join("-"), from: end(from), to: end(to) });
     return {
       ...methodContext(this.client, context),
-      sceneId: scene.id,
+      ...common,
       warning: fault && wordBareProblem(t, fault.error),
       frame,
       map: { src: mapPictureOf(scene), ...scene.dimensions.sceneRect },
       away: AWAY_BOX,
       boxes: (method === "zones" ? zones : landmarks).filter(({ points }) => !points),
       zones: zones.map(({ id, points }) => ({ ...end(id), points: points?.map(({ x, y }) => `${x},${y}`).join(" ") })),
-      regions: scene.regions.map(({ id, name }) => ({ id, name, used: regions.includes(id ?? "") })),
+      regions: [...scene.regions, ...restored].map(({ id, name }) => ({ id, name, used: regions.includes(id ?? "") })),
       links: links.map((link) => ({
         ...ends(link.between),
         oneWay: link.oneWay,
@@ -102,7 +95,7 @@ class LayoutWindow extends BattleWindow {
 
   protected override async _onRender(context: RenderContext, options: RenderOptions): Promise<void> {
     await super._onRender(context, options);
-    for (const box of this.element.querySelectorAll<HTMLElement>("[data-box]")) makeDraggable(this.editor, box);
+    for (const box of this.element.querySelectorAll<HTMLElement>("[data-box]")) this.dragging.attend(box);
     const names = this.element.querySelector<HTMLElement>('[name="names"]');
     if (!names) return;
     names.onkeydown = ({ key }) => {

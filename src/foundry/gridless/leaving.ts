@@ -10,9 +10,16 @@ import type { Fight } from "../combat/fight";
 import { filledIn } from "../core/filled-in";
 import { MODULE_ID, t } from "../core/module";
 import type { Client } from "../ui/client";
+import type { OneDialog } from "./one-dialog";
 
 /** A move that would turn tail is asked about first, with Disengage offered where it leads there too. */
-export async function confirmLeaving(client: Client, fight: Fight, view: View, command: AnyCommand): Promise<boolean> {
+export async function confirmLeaving(
+  client: Client,
+  dialog: OneDialog,
+  fight: Fight,
+  view: View,
+  command: AnyCommand,
+): Promise<boolean> {
   const { battle } = view;
   const unit = command.type === "move" && !command.override && findUnit(battle, command.unit ?? "");
   const verdict = unit && isEngaged(battle, unit) && check(battle, command);
@@ -23,17 +30,19 @@ export async function confirmLeaving(client: Client, fight: Fight, view: View, c
   const lines = [meleeWarning(view, idsIn(verdict.provokes))];
   if (!retreat.ok)
     lines.push(command.to === undefined ? t("gridless.melee.noClosing") : wordProblem(view, retreat.error));
-  const answer: unknown = await foundry.applications.api.DialogV2.wait({
-    classes: [MODULE_ID],
-    window: { title: t("gridless.melee.dialog") },
-    position: { width: 420 },
-    content: lines.map((line) => `<p>${foundry.utils.escapeHTML(line)}</p>`).join(""),
-    buttons: [
-      ...(retreat.ok ? [{ action: "disengage", label: t("action.disengage") }] : []),
-      { action: "turnTail", label: t("gridless.melee.turnTail") },
-      { action: "stay", label: t("gridless.melee.stay"), default: true },
-    ],
-  });
+  const answer: unknown = await dialog.ask(() =>
+    foundry.applications.api.DialogV2.wait({
+      classes: [MODULE_ID],
+      window: { title: t("gridless.melee.dialog") },
+      position: { width: 420 },
+      content: lines.map((line) => `<p>${foundry.utils.escapeHTML(line)}</p>`).join(""),
+      buttons: [
+        ...(retreat.ok ? [{ action: "disengage", label: t("action.disengage") }] : []),
+        { action: "turnTail", label: t("gridless.melee.turnTail") },
+        { action: "stay", label: t("gridless.melee.stay"), default: true },
+      ],
+    }),
+  );
   if (answer === "disengage") await client.send(fight, disengage);
   return answer === "turnTail";
 }

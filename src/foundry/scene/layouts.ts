@@ -21,7 +21,12 @@ export async function saveRecords(scene: Scene, changes: Changes = {}): Promise<
   if (Object.keys(changes).length > 0) await scene.update(asFlags(changes));
 }
 
-export async function saveLayout(scene: Scene, rules: string, layout: unknown, edit: LayoutEdit): Promise<Result<object>> {
+export async function saveLayout(
+  scene: Scene,
+  rules: string,
+  layout: unknown,
+  edit: LayoutEdit,
+): Promise<Result<object>> {
   const opened = historyOf(scene, rules);
   if (opened.ok) await saveRecords(scene, opened.history.record(layout, edit));
   return opened;

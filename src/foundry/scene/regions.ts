@@ -1,17 +1,42 @@
+import * as v from "valibot";
+import { MOST_VERSIONS } from "../../authority/layout-history";
+import { readOr, type Changes } from "../../authority/records";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { readLayout, type Layout } from "../../presentation/gridless/layout";
 import { areaOf } from "../../presentation/gridless/polygons";
-import type { Point } from "../../presentation/shapes";
+import { recordsOf } from "../core/module";
+
+const shapeSchema = v.object({
+  id: v.string(),
+  name: v.string(),
+  points: v.array(v.object({ x: v.number(), y: v.number() })),
+});
+
+type Shape = v.InferOutput<typeof shapeSchema>;
 
 /** A Region in several parts is taken as its largest. */
-function outlineOf(region: RegionDocument): Point[] | undefined {
-  const parts = region.polygons.map(({ points }) =>
+function shapeOf({ id, name, polygons }: RegionDocument): Shape | undefined {
+  const parts = polygons.map(({ points }) =>
     points.flatMap((x, index) => (index % 2 ? [] : { x, y: points[index + 1] ?? 0 })),
   );
-  return parts.sort((a, b) => areaOf(b) - areaOf(a))[0];
+  const [points] = parts.sort((a, b) => areaOf(b) - areaOf(a));
+  return points && { id: id ?? "", name: name.slice(0, MAX_TEXT_LENGTH), points };
 }
 
-/** The layout with the chosen Regions among its zones. The links of one that is unticked, deleted or shapeless are left out. */
+/** The shapes of the zones whose Regions were last deleted, so that Undo can bring those zones back. */
+const rememberedShapes = (scene: Scene): Shape[] =>
+  readOr(v.array(shapeSchema), recordsOf(scene), "deletedRegions", []);
+
+export const isRemembered = (scene: Scene, id: string): boolean =>
+  rememberedShapes(scene).some((shape) => shape.id === id);
+
+export function rememberShape(scene: Scene, region: RegionDocument): Changes {
+  const others = rememberedShapes(scene).filter(({ id }) => id !== region.id);
+  const shape = shapeOf(region);
+  return shape ? { deletedRegions: JSON.stringify([...others, shape].slice(-MOST_VERSIONS)) } : {};
+}
+
+/** The layout with the chosen Regions among its zones. The links of one that is unticked or has no shape are left out. */
 export function withRegions(scene: Scene, stored: unknown): unknown {
   const read = readLayout(stored);
   if (!read.ok) return stored;
@@ -19,9 +44,8 @@ export function withRegions(scene: Scene, stored: unknown): unknown {
   const absent = new Set(layout.formerRegions);
   for (const id of layout.regions) {
     const region = scene.regions.get(id);
-    const points = region && outlineOf(region);
-    const name = region?.name.slice(0, MAX_TEXT_LENGTH) ?? "";
-    if (points) layout.zones.push({ id, name, points, image: "", x: 0, y: 0, width: 0, height: 0 });
+    const shape = region ? shapeOf(region) : rememberedShapes(scene).find((kept) => kept.id === id);
+    if (shape) layout.zones.push({ ...shape, image: "", x: 0, y: 0, width: 0, height: 0 });
     else absent.add(id);
   }
   layout.links = layout.links.filter(({ between }) => !between.some((id) => absent.has(id)));

@@ -18,7 +18,7 @@ import { plotIdOf, ringOf } from "./plots";
 export type View = Perspective<GridlessBattle>;
 
 export function placeName({ battle: { board }, t }: View, place: unknown): string {
-  const at = String(place);
+  const at = typeof place === "string" ? place : "";
   const ring = ringOf(at);
   if (at === AWAY) return t("range.away");
   if (!placesOf(board).has(at)) return t("gridless.lostPlace");

@@ -6,7 +6,7 @@ import type { GroundBattle } from "../../rules/ground/state";
 import { commandButton, fightLink, opening, type CommandForm } from "../cards/controls";
 import type { Content, Html } from "../chat/html";
 import { askText } from "../chat/links";
-import { button, caption, line, note, section, strong, urgentSection } from "../chat/widgets";
+import { button, caption, line, note, section, strong } from "../chat/widgets";
 import type { FightView } from "../fight";
 import { saveLayout } from "../pages";
 import { controllersOf } from "../people";
@@ -29,13 +29,7 @@ const rulingButton = ({ fight }: FightView, label: string, unit: string): Html =
 
 function gmPrompts(fightView: FightView<GroundBattle>): Content[] {
   const { fight, view } = fightView;
-  const units = visibleUnits(view);
-  if (!isSeating(view.battle)) {
-    const asking = units.filter(({ request }) => request !== null);
-    return asking.map(({ id, name }) =>
-      urgentSection(rulingButton(fightView, t("roll20.ground.terms", { unit: name }), id)),
-    );
-  }
+  if (!isSeating(view.battle)) return [];
   return [
     section(
       line(declareButton(fightView, t("roll20.ground.declareSelected")), eventButton(fightView)),

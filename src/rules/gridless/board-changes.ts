@@ -86,13 +86,13 @@ function returnToPlaces(draft: GridlessDraft): void {
 }
 
 /** `event` is told only if more than names have changed. With `returning`, a place that is back gets its units back. */
-export function replaceBoard(draft: GridlessDraft, board: Board, event?: BattleEvent, returning: boolean = false): void {
+export function replaceBoard(draft: GridlessDraft, board: Board, event: BattleEvent, returning: boolean = false): void {
   const before = draft.battle.board;
   const move = gridlessMove.of(draft.battle);
   const isMoveCut = move !== null && !isStillOpen(draft, move, board);
   draft.set({ board });
   if (shapeOf(board) === shapeOf(before)) return;
-  if (event) draft.emit(event);
+  draft.emit(event);
   if (isMoveCut) gridlessMove.lapse(draft);
   if (returning) returnToPlaces(draft);
   clearLostPlaces(draft, before);

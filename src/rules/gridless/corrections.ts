@@ -9,13 +9,7 @@ import { AWAY, joins, linkSchema, readBoard, type Link } from "./board";
 import { replaceBoard } from "./board-changes";
 import { layoutEditEntries } from "./messages";
 import { gatherAround } from "./position";
-import {
-  rangeSchema,
-  speedSchema,
-  type GridlessBattle,
-  type GridlessUnit,
-  type SeatedUnit,
-} from "./state";
+import { rangeSchema, speedSchema, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
 
 /** A host sends the last two: the version of the scene's layout, and the GM's edit that made it the scene's. */
 const boardEntries = {
@@ -39,7 +33,7 @@ export const correctionCommands = {
       apply(draft) {
         if (version !== undefined) draft.set({ layoutVersion: version });
         if (edit) draft.emit({ type: "layoutEdited", ...edit });
-        replaceBoard(draft, board.value, edit ? undefined : { type: "boardChanged" }, version !== undefined);
+        replaceBoard(draft, board.value, { type: "boardChanged" }, version !== undefined);
       },
     };
   }),

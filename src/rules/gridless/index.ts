@@ -5,7 +5,7 @@ import type { Draft } from "../../engine/draft";
 import { invalid, parse, refuse } from "../../engine/result";
 import type { RuleSet } from "../../engine/rule-set";
 import { idSchema, listOf, wholeNumber } from "../../engine/schemas";
-import { boardSchema, refuseBadLayout } from "./board";
+import { AWAY, boardSchema, refuseBadLayout } from "./board";
 import { settleChase } from "./chase";
 import { gridlessAttacks, gridlessCommands, type GridlessCommand } from "./commands";
 import { isEngaged } from "./engagement";
@@ -19,7 +19,11 @@ import { battleSchema, gridlessMove, optionsSchema, placeSchema, speedSchema, ty
 
 const PARTY = "allies";
 
-const setupSchema = v.object({ options: v.optional(optionsSchema, {}), board: boardSchema, layoutVersion: v.optional(wholeNumber(0)) });
+const setupSchema = v.object({
+  options: v.optional(optionsSchema, {}),
+  board: boardSchema,
+  layoutVersion: v.optional(wholeNumber(0)),
+});
 const recruitsSchema = listOf(
   v.object({ ...recruitEntries, at: v.nullish(placeSchema, null), speed: v.optional(speedSchema, 1) }),
 );
@@ -43,6 +47,7 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
   startTurn: refreshBudgets,
   offers: offersTo,
   range: rangeOf,
+  hasEscaped: ({ at }) => at === AWAY,
 
   prepare(input) {
     const setup = parse(setupSchema, input, "setup");

@@ -3,6 +3,7 @@ import { findUnit } from "../../engine/battle";
 import { pay } from "../../engine/budget";
 import { deedCommand, type CommandRules } from "../../engine/command";
 import { memoize } from "../../engine/memoize";
+import type { Objections } from "../../engine/objections";
 import type { Problem } from "../../engine/problems";
 import { invalid, refuse, type Refusal } from "../../engine/result";
 import type { Plan } from "../../engine/rule-set";
@@ -16,8 +17,13 @@ import { areClose } from "./range";
 import { directRoute, exposedPlaces, legsOf, movesFor, RouteSearch, type Route } from "./routes";
 import { gridlessMove, placeSchema, type GridlessBattle, type SeatedUnit } from "./state";
 
-const walksOf = memoize((battle: GridlessBattle, unit: SeatedUnit) =>
-  new RouteSearch(placesOf(battle.board), unit.at, { by: "feet", speed: unit.speed, held: placesHeldAgainst(battle, unit) }),
+const walksOf = memoize(
+  (battle: GridlessBattle, unit: SeatedUnit) =>
+    new RouteSearch(placesOf(battle.board), unit.at, {
+      by: "feet",
+      speed: unit.speed,
+      held: placesHeldAgainst(battle, unit),
+    }),
 );
 
 function routeTo(battle: GridlessBattle, unit: SeatedUnit, to: string): Route | undefined {
@@ -43,7 +49,7 @@ function planMove(battle: GridlessBattle, unit: SeatedUnit, to: string, closeTo:
   const provokes = provokedBy(battle, unit, exposedIn);
   const unreachable: Problem = unit.at === AWAY ? { code: "unitAway", unit: unit.id } : { code: "noWayThere", to };
   return {
-    objection: found ? objection : unreachable,
+    objection: [found ? undefined : unreachable, objection],
     details: { steps, moves, barriers, actions: unit.budget.actions - budget.actions, provokes },
     apply(draft) {
       const move = { unit: unit.id, to, closeTo };
@@ -71,17 +77,22 @@ function planClosing(battle: GridlessBattle, unit: SeatedUnit, id: string): Plan
   return isUnseen ? { ...plan, objection: unseen } : plan;
 }
 
+function stepObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Problem | undefined {
+  if (to === unit.at) return undefined;
+  const exits = placesOf(battle.board).get(unit.at)?.feet ?? [];
+  const ways = exits.filter((edge) => edge.to === to && edge.steps === 1);
+  if (ways.length === 0) return { code: "disengageOneStep" };
+  return ways.every(({ barrier }) => barrier) ? { code: "disengageOverBarrier" } : undefined;
+}
+
 /** Disengaging is one step out of a melee: over no barrier, and into no other melee. */
-function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Problem | undefined {
-  if (!isEngaged(battle, unit)) return { code: "notEngaged", unit: unit.id };
-  if (to !== unit.at) {
-    const exits = placesOf(battle.board).get(unit.at)?.feet ?? [];
-    const ways = exits.filter((edge) => edge.to === to && edge.steps === 1);
-    if (ways.length === 0) return { code: "disengageOneStep" };
-    if (ways.every(({ barrier }) => barrier)) return { code: "disengageOverBarrier" };
-  }
+function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Objections {
   const isHeld = isTight(battle.board, to) && placesHeldAgainst(battle, unit).has(to);
-  return isHeld ? { code: "disengageIntoMelee" } : undefined;
+  return [
+    isEngaged(battle, unit) ? undefined : { code: "notEngaged", unit: unit.id },
+    stepObjection(battle, unit, to),
+    isHeld ? { code: "disengageIntoMelee" } : undefined,
+  ];
 }
 
 const destination = marked("place", placeSchema);
@@ -101,7 +112,7 @@ export const moveCommands = {
     { to: destination },
     (battle, unit, { to }) =>
       unknownPlace(battle.board, to) ?? {
-        objection: retreatObjection(battle, unit, to) ?? pay(unit, 0, 1).objection,
+        objection: [retreatObjection(battle, unit, to), pay(unit, 0, 1).objection],
         apply(draft) {
           // Clearing `attacked` ends the repeated attacks that would otherwise cost nothing.
           draft.update(unit.id, { budget: { ...unit.budget, actions: 0, freeMoves: 0, attacked: false } });

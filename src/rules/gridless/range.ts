@@ -32,8 +32,8 @@ function evidentSteps(battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit):
   return isTight(battle.board, a.at) || (a.huddle > 0 && a.huddle === b.huddle) ? 0 : 1;
 }
 
-const sightLinesOf = memoize(({ board }: GridlessBattle, { at }: GridlessUnit) =>
-  new RouteSearch(placesOf(board), at ?? AWAY, { by: "sight" }),
+const sightLinesOf = memoize(
+  ({ board }: GridlessBattle, { at }: GridlessUnit) => new RouteSearch(placesOf(board), at ?? AWAY, { by: "sight" }),
 );
 
 export function stepsBetween(battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): number {
