@@ -21,8 +21,16 @@ export interface LogRound {
 
 type EventTypes = readonly BattleEvent["type"][];
 
-/** The tracker and the panel show these already, so they earn no chat card. */
-const ROUTINE_EVENTS: EventTypes = ["turnStarted", "turnEnded", "roundStarted", "phaseStarted", "seated", "appealed"];
+/** The tracker, the panel and the map show these already, so they earn no chat card. */
+const ROUTINE_EVENTS: EventTypes = [
+  "turnStarted",
+  "turnEnded",
+  "roundStarted",
+  "phaseStarted",
+  "seated",
+  "appealed",
+  "layoutEdited",
+];
 /** The log's headings and order say as much. */
 const UNLOGGED_EVENTS: EventTypes = ["turnStarted", "roundStarted"];
 const HANDOVER_EVENTS: EventTypes = [...UNLOGGED_EVENTS, "phaseStarted", "fightStarted"];

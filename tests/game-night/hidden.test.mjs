@@ -1,0 +1,122 @@
+import { describe, expect, it } from "vitest";
+import { end, gather, readyFor, unit } from "./night.mjs";
+
+const hide = (name) => ({ type: "setHidden", units: [unit(name)], hidden: true });
+const TITAN = { name: "Titan", class: "vehicle", move: 1, hp: 9, range: [0, 2] };
+
+async function event({ windows = [], deployed = true } = {}) {
+  const night = await gather({ encounter: readyFor("ground"), windows });
+  const { table, gm } = night;
+  await table.run(gm.combat.startCombat());
+  const places = gm.battle.units.map(({ id, name }) => ({ unit: id, at: [name === "Bastion" ? 1 : 0, 0] }));
+  if (deployed) await gm.play({ type: "approve" }, { type: "deploy", places });
+  return night;
+}
+
+const cardsSeenBy = ({ game }, from) =>
+  game.messages.contents
+    .slice(from)
+    .filter(({ visible }) => visible)
+    .map(({ content, isRoll }) => content.replace(/(<[^>]+>|\s)+/g, " ").trim() + (isRoll ? " [roll]" : ""));
+
+async function fill(seat, values) {
+  const form = [...seat.client.document.querySelectorAll(".battle-zones-form")].at(-1);
+  for (const [name, value] of Object.entries(values)) {
+    const input = form.querySelector(`[name=${name}]`);
+    Object.assign(input, typeof value === "boolean" ? { checked: value } : { value });
+    input.dispatchEvent(new seat.client.window.Event("input", { bubbles: true }));
+  }
+  await seat.table.settle();
+}
+
+describe("a hidden unit", () => {
+  it("acts, and is undone, in whispers to the GM and its own player", async () => {
+    const { gm, alice, bob, cards } = await event();
+    await gm.play(hide("Kestrel"));
+    const from = cards.length;
+    const effect = { type: "words", text: "A bomb" };
+    await gm.play({ type: "special", unit: unit("Kestrel"), dc: 0, effect }, { type: "undo" });
+    const told = [
+      expect.stringMatching(/^Kestrel.*A bomb$/),
+      expect.stringMatching(/^The GM undoes.*Kestrel.*A bomb$/),
+    ];
+    expect([gm, alice, bob].map((seat) => cardsSeenBy(seat, from))).toEqual([told, told, []]);
+  });
+
+  it("shows the others what it has done to them, without its roll", async () => {
+    const { gm, bob, cards } = await event();
+    await gm.play(hide("Bastion"), { type: "correct", unit: unit("Wisp"), hp: 1 });
+    const from = cards.length;
+    const effect = { type: "heal", targets: [unit("Wisp")] };
+    await gm.play({ type: "special", unit: unit("Bastion"), dc: 0, effect, override: true });
+    expect(cardsSeenBy(bob, from)).toEqual(["Wisp is back to 1 HP."]);
+    expect(cardsSeenBy(gm, from)[1]).toMatch(/^Bastion.*succeeds.*Allowed by the GM/);
+  });
+
+  it("hides its passenger's token, and shows it again", async () => {
+    const { table, gm, bob } = await event();
+    await gm.play({ type: "embark", unit: unit("Kestrel"), carrier: unit("Mule") });
+    for (const hidden of [true, false]) {
+      await table.run(gm.token("Mule").update({ hidden }));
+      await table.settle();
+      expect([bob.token("Kestrel").hidden, bob.combatant("Kestrel").hidden]).toEqual([hidden, hidden]);
+    }
+  });
+
+  it("leaves a player's panel and log the same, whoever it is and whatever it does", async () => {
+    const shown = [];
+    for (const [unitType, side, at] of [
+      ["tank", "Cabal", [1, 1]],
+      ["infantry", "Pirates", [9, 9]],
+    ]) {
+      const { gm, alice, cards } = await event({ windows: ["alice"] });
+      const from = cards.length;
+      const id = unit("Bastion");
+      await gm.play(hide("Bastion"), { type: "assign", units: [id], unitType }, { type: "setSide", unit: id, side });
+      await gm.play({ type: "place", unit: id, at }, { type: "setObjective", name: "Hill" });
+      await gm.play({ type: "score", name: "Hill", side, amount: 1 }, { type: "endPhase" }, { type: "endPhase" });
+      await gm.play(end("Bastion"), { type: "withdraw", side });
+      await alice.click("Log");
+      shown.push([alice.text(), alice.text("#battle-zones-log"), cardsSeenBy(alice, from)]);
+    }
+    expect(shown[0][1]).toContain("Objective: Hill");
+    expect(shown[0]).toEqual(shown[1]);
+  });
+});
+
+describe("the GM's forms", () => {
+  it("make a note public, and keep the words that another has given it meanwhile", async () => {
+    const { gm } = await event({ windows: ["gm"] });
+    await gm.openSheet("Ram");
+    await gm.click("Notes and position");
+    await fill(gm, { public: true });
+    await gm.play({ type: "setNote", units: [unit("Ram")], note: "Out of fuel" });
+    await gm.click("Save");
+    expect(gm.unit("Ram")).toMatchObject({ note: "Out of fuel", noteIsPublic: true });
+  });
+
+  it("change only the edited figures of a type", async () => {
+    const { gm } = await event({ windows: ["gm"] });
+    await gm.play({ type: "defineType", id: "titan", definition: TITAN });
+    await gm.click("Event");
+    await gm.click("Change Titan");
+    await fill(gm, { most: "5" });
+    const changed = { ...TITAN, hp: 20, range: [1, 2], traits: ["carrier"] };
+    await gm.play({ type: "defineType", id: "titan", definition: changed });
+    await gm.click("Save");
+    expect(gm.battle.unitTypes).toMatchObject([{ ...changed, range: [1, 5] }]);
+  });
+
+  it("let players declare a custom type only once it is public", async () => {
+    const { gm, alice } = await event({ windows: ["gm", "alice"], deployed: false });
+    await gm.play({ type: "defineType", id: "titan", definition: TITAN });
+    await alice.click(/^Declare Kestrel/);
+    expect(alice.text(".battle-zones-form")).toContain("Heavy Tank");
+    expect(alice.text(".battle-zones-form")).not.toContain("Titan");
+    await gm.click("Event");
+    await gm.click("Change Titan");
+    await fill(gm, { public: true });
+    await gm.click("Save");
+    expect(alice.text(".battle-zones-form")).toContain("Titan");
+  });
+});

@@ -1,0 +1,144 @@
+import { expect, test } from "vitest";
+import { awaitedUnits } from "../../../src/engine/turns";
+import { createBattle } from "../../../src/public-engine";
+import { choices, execute, rulesOf } from "../../../src/rules";
+import { keeperOf, player } from "../../authority/keeper.mjs";
+import { seededRandom } from "../../support/virtual-clock.mjs";
+import { historyOf, panelsOf, pick, worldOf, WORLDS } from "./twins.mjs";
+
+// Two battles have the same units in sight, which do the same things. Only the second has secrets.
+
+const SEEDS = Number(process.env.HIDDEN_SEEDS ?? 3);
+const STEPS = 25;
+const ALICE = player("alice", "v0", "v2", "v4");
+const FACES = Array(20).fill(11);
+
+const isSecret = (id) => id.startsWith("secret");
+const awaited = ({ battle }) => awaitedUnits(battle, rulesOf(battle));
+const legalFor = (battle, id) => choices(battle, id).flatMap(({ command, verdict }) => (verdict.ok ? [command] : []));
+
+/** Each kind of command is as likely as another, however many targets it has. */
+function pickCommand(random, commands) {
+  const type = pick(random, [...new Set(commands.map((command) => command.type))]);
+  return pick(
+    random,
+    commands.filter((command) => command.type === type),
+  );
+}
+
+function unitsOf({ rules, places, types = [] }, random) {
+  const recruit = (id, side, initiative, type) => ({ id, side, initiative, type, at: pick(random, places) });
+  const seen = [0, 1, 2, 3, 4].map((index) => ({
+    ...recruit(`v${index}`, index % 2 ? "enemies" : "allies", 20 - index, pick(random, types)),
+    ...(index > 2 && { at: undefined }),
+  }));
+  const sides = ["allies", "enemies", ...(rules === "lines" ? [] : ["secret society"])];
+  const hidden = [0, 1, 2, 3].map((index) => {
+    const side = sides[index % sides.length];
+    // A side's best initiative sets the order of phases, whoever has it.
+    const initiative = isSecret(side) ? pick(random, [30, 19.5, 1]) : pick(random, [18.5, 16.5, 1]);
+    return {
+      ...recruit(`secret${index}`, side, initiative, pick(random, types)),
+      hidden: true,
+      ...(index === 3 && { at: undefined }),
+    };
+  });
+  return { seen, hidden };
+}
+
+/** What the GM may do behind the screen. */
+function secretCommands(battle, random) {
+  const { places } = worldOf(battle);
+  const hidden = battle.units.filter(({ id }) => isSecret(id));
+  const { id: unit } = pick(random, hidden);
+  const units = [unit];
+  const newcomer = { id: `secret${hidden.length}`, side: "enemies", initiative: 0, hidden: true, type: "tank" };
+  const definition = { name: "secret weapon", class: "vehicle", move: 1, hp: 9, range: [0, 2] };
+  return [
+    { type: "place", unit, at: pick(random, places) },
+    { type: "join", units: [{ ...newcomer, at: pick(random, places) }] },
+    { type: "setDown", units, down: random() < 0.5 },
+    { type: "setSpeed", units, speed: 2 },
+    { type: "chase", pursuers: ["v1"], quarry: units },
+    { type: "special", unit, dc: 0, effect: { type: "words", text: "secret plans" }, override: true },
+    { type: "setNote", units: ["v1", unit], note: "secret orders" },
+    { type: "defineType", id: "secret type", definition },
+    { type: "assign", units, unitType: "secret type" },
+    { type: "score", name: "Relay", side: "secret society", amount: 1 },
+    ...(random() < 0.2 ? [{ type: "withdraw", side: "secret society" }] : []),
+  ].filter(({ type }) => rulesOf(battle).commands.has(type));
+}
+
+/** Those in sight may rightly learn of a hidden unit by being hit, or by walking into it. */
+function touchesTheSeen(battle, command) {
+  const outcome = execute(battle, command, FACES);
+  const stateOf = ({ units }) =>
+    JSON.stringify(units.flatMap(({ id, hp, status, at }) => (isSecret(id) ? [] : [id, hp, status, at])));
+  return !outcome.ok || stateOf(outcome.battle) !== stateOf(battle);
+}
+
+function actInSecret(table, random) {
+  const attempt = (command) => {
+    if (!command || touchesTheSeen(table.battle, command)) return;
+    table.send(command);
+    if (random() < 0.3) for (const type of ["undo", "redo"]) table.send({ type });
+  };
+  attempt(pick(random, secretCommands(table.battle, random)));
+  for (let unit; (unit = awaited(table).find(isSecret));) {
+    const deeds = legalFor(table.battle, unit).filter(({ type }) => type !== "endTurn");
+    attempt(pickCommand(random, deeds));
+    if (awaited(table).includes(unit) && table.codeOf({ type: "endTurn", unit }) !== "ok")
+      expect(table.codeOf(legalFor(table.battle, unit)[0])).toBe("ok");
+  }
+}
+
+function openCommand(battle, random) {
+  const [unit] = awaited({ battle });
+  const offered = choices(battle, unit).map(({ command }) => command);
+  if (battle.round === 0 || random() < 0.7) return pickCommand(random, legalFor(battle, unit));
+  return pick(random, [
+    { ...pickCommand(random, offered), override: true },
+    { type: "setDown", units: [`v${pick(random, [0, 1, 2])}`], down: random() < 0.6 },
+    { type: "score", name: "Relay", side: "allies", amount: 1 },
+    { type: "endTurn", unit },
+  ]);
+}
+
+function undoTo(table, step) {
+  while (table.ledger.head.steps.next > step) expect(table.codeOf({ type: "undo" })).toBe("ok");
+}
+
+const cases = Object.keys(WORLDS).flatMap((name) => ["initiative", "sides"].map((order) => [name, order]));
+
+test.each(cases)(
+  "under %s by %s, hidden units and private notes change nothing that a player is shown",
+  (name, turnOrder) => {
+    const { rules, setup } = WORLDS[name];
+    let secretSteps = 0;
+    for (let seed = 1; seed <= SEEDS; seed++) {
+      const random = seededRandom(seed);
+      const { seen, hidden } = unitsOf(WORLDS[name], random);
+      const tables = [seen, [...seen, ...hidden]].map((units) =>
+        keeperOf(createBattle({ ...setup, rules, options: { turnOrder }, units }).battle),
+      );
+      const [plain, secretive] = tables;
+      for (let step = 0; step < STEPS && awaited(plain).length > 0; step++) {
+        actInSecret(secretive, random);
+        const [shown, expected] = [secretive, plain].map((table) => panelsOf(table, ALICE));
+        for (const part in shown) expect(shown[part], `${part}: seed ${seed}, step ${step}`).toEqual(expected[part]);
+
+        const command = openCommand(plain.battle, random);
+        if (execute(secretive.battle, command, FACES).events?.some(({ type }) => type === "halted")) continue;
+        const starts = tables.map(({ ledger }) => ledger.head.steps.next);
+        expect(secretive.codeOf(command), `seed ${seed}: ${JSON.stringify(command)}`).toBe(plain.codeOf(command));
+        if (random() > 0.15) continue;
+        actInSecret(secretive, random);
+        tables.forEach((table, index) => undoTo(table, starts[index]));
+      }
+      actInSecret(secretive, random);
+      expect(historyOf(secretive, ALICE), `seed ${seed}`).toEqual(historyOf(plain, ALICE));
+      secretSteps += secretive.ledger.head.logged - plain.ledger.head.logged;
+    }
+    expect(secretSteps).toBeGreaterThan(SEEDS * STEPS);
+  },
+);

@@ -1,0 +1,54 @@
+import { expect, test } from "vitest";
+import { groundEvent } from "./support/fights.mjs";
+
+const eventWith = (lurker) =>
+  groundEvent(({ alice }) => [["Kestrel", "Infantry", "B2", alice], ["Mule", "Armored APC", "B2", alice], lurker]);
+const openSheet = ({ gm }, name) => gm.say("!bz").select(name).click("Selected token's sheet").select();
+
+test("a player is told the same, whoever is hidden and whatever it does", () => {
+  const [first, second] = [
+    [["Lurker", "Tank", "C2"], "A bomb is planted"],
+    [["Stalker", "Infantry", "H8"], "The bridge is mined"],
+  ].map(([lurker, text]) => {
+    const game = eventWith(lurker);
+    const { gm, alice } = game;
+    alice.news();
+    game.change(game.token(lurker[0]), { layer: "gmlayer" });
+    alice.follow("End turn", "End turn");
+    game.dice.push(20);
+    gm.click("Special action…").click("Words alone…", { "What happens": text }).click("Undo");
+    expect(gm.news()).toMatch(new RegExp(`The GM undoes: ${lurker[0]}'s special action succeeds.*${text}`));
+    gm.click("End turn");
+    alice.say("!bz").follow("Units", "Mule");
+    return alice.news();
+  });
+  expect(first).toContain("Round 2 begins.");
+  expect(first).not.toContain("undoes");
+  expect(first).toBe(second);
+});
+
+test("a passenger's token goes to the GM layer with its carrier's, and comes back with it", () => {
+  const game = eventWith(["Ram", "Tank", "H8"]);
+  game.alice.click(game.alice.button("Mule", "embark"));
+  for (const layer of ["gmlayer", "objects"]) {
+    game.change(game.token("Mule"), { layer });
+    expect(game.token("Kestrel").get("layer")).toBe(layer);
+  }
+});
+
+test("the GM makes a note public with a button", () => {
+  const game = eventWith(["Ram", "Tank", "H8"]);
+  const sheet = () => game.alice.say("!bz").follow("Units", "Ram").last.text;
+  openSheet(game, "Ram").click("Note…", { Note: "Out of fuel" });
+  expect(sheet()).not.toContain("Out of fuel");
+  openSheet(game, "Ram").follow("GM corrections…", "Every player can read the note");
+  expect(sheet()).toContain("Out of fuel");
+});
+
+test("the GM makes a custom type public with a button", () => {
+  const game = eventWith(["Ram", "Tank", "H8"]);
+  const { gm } = game;
+  gm.say("!bz").click("The event…").click("New unit type…", { Name: "Titan" });
+  gm.click("The event…").click(gm.button("Titan", "setTypePublic"));
+  expect(game.battle.unitTypes).toMatchObject([{ id: "Titan", public: true }]);
+});
