@@ -64,9 +64,13 @@ export function arrange(
       return { id, hidden, current, width: width * scale, height: height * scale };
     };
     const isHuddled = ({ huddle, hidden }: GridlessUnit): boolean => huddle > 0 && !hidden && !isTight(board, at);
-    const groups = groupBy(standing.filter(isHuddled), ({ huddle }) => `${huddle}`);
-    const huddles = [...groups.values()].map((members) => huddleUp(members.map(scaledPieceOf), floor));
-    const loners = standing.filter((unit) => !isHuddled(unit)).map(scaledPieceOf);
+    // A huddle of one is left by a hidden partner, whom it must not give away.
+    const groups = [...groupBy(standing.filter(isHuddled), ({ huddle }) => `${huddle}`).values()].filter(
+      ({ length }) => length > 1,
+    );
+    const huddled = new Set(groups.flat());
+    const huddles = groups.map((members) => huddleUp(members.map(scaledPieceOf), floor));
+    const loners = standing.filter((unit) => !huddled.has(unit)).map(scaledPieceOf);
     const spots = pack(floor, [...huddles.map(({ piece }) => piece), ...loners], boardFrame.cell * scale);
     for (const [id, spot] of spots) centres.set(id, spot);
     for (const { piece, offsets } of huddles) {

@@ -30,22 +30,35 @@ export function outline(battle: GridlessBattle, boardFrame: BoardFrame, unit: Gr
   return Math.abs(outwards) > 1 ? [] : wedge(boardFrame.frame, edge(1), edge(2), ring.sector);
 }
 
-/** Within its own sector of the Far ring, a token is dragged a depth inwards or outwards. */
+/** In cells: the least that a drag must gain to mean a depth, and the longest that means only one beyond the ring. */
+const LEAST_GAIN = 0.4;
+const SHORT_DRAG = 1.6;
+
+/**
+ * Within its own sector of the Far ring, a token is dragged a depth inwards or outwards. The ring may be hardly wider
+ * than a token, so a short drag or a key means the same where it ends beyond the edge.
+ */
 function farPlace(
   battle: GridlessBattle,
-  boardFrame: BoardFrame,
+  { frame, cell }: BoardFrame,
   unit: GridlessUnit,
   at: string,
   from: Point,
   to: Point,
 ): string {
-  const ring = battle.board.method === "circles" ? ringOf(at) : undefined;
-  if (ring?.depth !== FAR) return at;
-  if (plotIdOf("circles", unit.at ?? "") !== at) return ringPlace(entryDepth(battle, unit), ring.sector);
-  const centre = centreOf(boardFrame.frame);
-  const gain = distanceBetween(to, centre) - distanceBetween(from, centre);
-  const step = Math.abs(gain) > boardFrame.cell * 0.4 ? Math.sign(gain) : 0;
-  return ringPlace(clamp((ringOf(unit.at)?.depth ?? FAR) + step, FAR, DEPTHS - 1), ring.sector);
+  if (battle.board.method !== "circles") return at;
+  const [own, ring] = [ringOf(unit.at), ringOf(at)];
+  if (own && isFar(own.depth)) {
+    const centre = centreOf(frame);
+    const travel = distanceBetween(from, to);
+    const gain = distanceBetween(to, centre) - distanceBetween(from, centre);
+    const step = Math.abs(gain) > cell * LEAST_GAIN ? Math.sign(gain) : 0;
+    const isInSector = ring?.sector === own.sector;
+    const isAlongSector = isInSector || Math.abs(gain) > travel * Math.SQRT1_2;
+    const overshoots = step !== 0 && isAlongSector && travel <= cell * SHORT_DRAG && !isSeating(battle);
+    if (overshoots || (isInSector && isFar(ring.depth))) return ringPlace(own.depth + step, own.sector);
+  }
+  return ring?.depth === FAR ? ringPlace(entryDepth(battle, unit), ring.sector) : at;
 }
 
 /** Onto another token closes with it, well clear of its huddle steps aside, and anywhere else goes to that place. */

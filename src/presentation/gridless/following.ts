@@ -35,7 +35,7 @@ export function layoutCommands(
   if (!opened || !opened.ok) return { boardCommands: [], corrections: [] };
   const { history } = opened;
   const { version } = history;
-  const changed = followLayout(battle, layout);
+  const changed = followLayout(battle, layout)[0]?.board;
   const battleVersion = battle.layoutVersion ?? 0;
   if (battleVersion === version)
     return { boardCommands: changed ? [{ type: "setBoard", board: changed, version }] : [], corrections: [] };

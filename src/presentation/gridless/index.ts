@@ -85,7 +85,7 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
         ids: idsOf(units),
       }));
     const places = groupBy(seen, ({ at }) => at ?? "");
-    const huddles = groupBy(huddled, ({ huddle }) => `${huddle}`);
+    const huddles = new Map([...groupBy(huddled, ({ huddle }) => `${huddle}`)].filter(([, units]) => units.length > 1));
     return [...crowdsOf("gridless.wholePlace", places), ...crowdsOf("gridless.wholeHuddle", huddles)];
   },
 

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { isSeating, type Battle } from "../../engine/battle";
 import { parse, type Result } from "../../engine/result";
 import { idSchema, textSchema } from "../../engine/schemas";
+import type { CommandOf } from "../../rules/commands";
 import { joins, LINK_TRAITS, linkSchema, linksOf, METHODS, type Board } from "../../rules/gridless/board";
 import type { GridlessBattle } from "../../rules/gridless/state";
 
@@ -64,11 +65,11 @@ export function isMethodBarred(battle: Battle, stored: unknown): boolean {
   return isGridless(battle) && !isSeating(battle) && read.ok && read.value.method !== battle.board.method;
 }
 
-/** The board that a battle should have in place of its own, if any. Open doors stay open. */
-export function followLayout(battle: GridlessBattle, stored: unknown): Board | undefined {
+/** Brings a battle's board in step with the layout. Open doors stay open. */
+export function followLayout(battle: GridlessBattle, stored: unknown): CommandOf<"setBoard">[] {
   const board = boardOf(stored);
-  if (!board || isMethodBarred(battle, stored)) return undefined;
+  if (!board || isMethodBarred(battle, stored)) return [];
   const opened = linksOf(battle.board).filter(({ open }) => open);
   for (const link of linksOf(board)) link.open = link.door && opened.some((door) => joins(door, link.between));
-  return JSON.stringify(board) === JSON.stringify(battle.board) ? undefined : board;
+  return JSON.stringify(board) === JSON.stringify(battle.board) ? [] : [{ type: "setBoard", board }];
 }

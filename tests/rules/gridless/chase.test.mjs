@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { fight, hero, orc, place, remove, ROAD } from "./fight.mjs";
+import { fell, fight, hero, orc, place, remove, ROAD } from "./fight.mjs";
 
 const chase = (pursuers, quarry) => ({ type: "chase", pursuers, quarry });
 const WINNERS = { "+": "pursuers", "-": "quarry", "=": "tie" };
@@ -38,6 +38,7 @@ describe("chases", () => {
 
   test.each([
     ["the gone", remove("o")],
+    ["the fallen", fell("o")],
     ["those put Away", place("o", "away")],
   ])("%s drop out, and an empty party ends it", (_, command) => {
     const caught = hunt().play(command, ...contests("+++"));
@@ -56,6 +57,24 @@ describe("chases", () => {
     [{ type: "endChase" }, "noChase"],
   ])("with none under way, %j: %s", (command, answer) => {
     expect(hunt().play({ type: "endChase" }).answer(command)).toBe(answer);
+  });
+
+  test("the fallen neither escape nor capture", () => {
+    const escape = hunt().play(fell("o"), ...contests("---"));
+    expect([escape.unit("o").at, escape.unit("p").at]).toEqual(["d", "away"]);
+    const capture = hunt([2, 1, 1, 1]).play(fell("h"), ...contests("+++"));
+    expect([capture.unit("h").at, capture.unit("i").at]).toEqual(["a", "d"]);
+  });
+
+  test("nor do those whom a stored chase still lists", () => {
+    const table = hunt().play(...contests("--"));
+    table.battle.units.find(({ id }) => id === "o").status = "down";
+    expect(table.play(...contests("-")).events).toEqual([{ type: "escaped", units: ["p"] }]);
+  });
+
+  test("the fallen cannot start one", () => {
+    const table = hunt().play({ type: "endChase" }, fell("o"));
+    expect([chase(["h"], ["o"]), chase(["o"], ["h"])].map(table.answer, table)).toEqual(["downInChase", "downInChase"]);
   });
 
   test("one at a time", () => expect(hunt().answer(chase(["o"], ["h"]))).toBe("chaseUnderWay"));

@@ -1,0 +1,166 @@
+import { describe, expect, test } from "vitest";
+import { host, MODULE, other, plain, unit } from "../../game-night/night.mjs";
+import { idOf, readyEncounter } from "../../support/headless.mjs";
+
+const EDITOR = ".battle-zones-layout";
+
+/** The GM with the editor open: before any fight, or with a `seat` in round 1, where everyone stands. */
+async function editing(encounter, seat) {
+  const night = await host({ encounter: readyEncounter(encounter), windows: true });
+  const { gm } = night;
+  if (seat) {
+    await night.table.run(gm.combat.startCombat());
+    await gm.play({ type: "presetSeat", units: gm.battle.units.map(({ id }) => id), at: seat });
+  } else await gm.openSetup();
+  await gm.click("Edit the layout");
+  return night;
+}
+
+const layoutOf = ({ scene }) => JSON.parse(scene.flags[MODULE].setup).layouts.gridless;
+const find = ({ client }, selector) => client.document.querySelector(`${EDITOR} ${selector}`);
+const tickRegion = (gm, name, on) => gm.change(find(gm, `[data-edit="region"][data-id="${idOf(name)}"]`), on);
+const linksShown = ({ client }) => client.document.querySelectorAll(`${EDITOR} .bz-links tbody tr`).length;
+const placesOf = ({ battle }) => [...new Set(battle.units.map(({ at }) => at))];
+const told = ({ client }) => JSON.stringify(client.notifications);
+const [UNDO, REDO] = [{ type: "undo" }, { type: "redo" }];
+
+describe("between fights", () => {
+  test("a deleted card comes back, and the GM is told what was undone", async () => {
+    const { gm } = await editing("landmarks");
+    const names = () => layoutOf(gm).landmarks.map(({ name }) => name);
+    expect(gm.button("Undo", EDITOR).disabled).toBe(true);
+    await gm.click("Delete The well");
+    await gm.click("Undo deleting The well");
+    expect([names(), layoutOf(gm).landmarks[1].image]).toEqual([
+      ["The old oak", "The well", "The cart"],
+      "art/well.svg",
+    ]);
+    expect(told(gm)).toContain("Undone: deleting The well.");
+    await gm.click("Redo deleting The well");
+    expect(names()).toEqual(["The old oak", "The cart"]);
+  });
+
+  test("a Region that is ticked again has its links again", async () => {
+    const { gm } = await editing("zones");
+    await tickRegion(gm, "Waist", false);
+    expect(linksShown(gm)).toBe(2);
+    await tickRegion(gm, "Hold", false);
+    await tickRegion(gm, "Waist", true);
+    expect(linksShown(gm)).toBe(5);
+    await gm.click("Use them all as zones");
+    expect([linksShown(gm), gm.text(`${EDITOR} [role="alert"]`)]).toEqual([6, ""]);
+  });
+
+  test("starting afresh can be undone", async () => {
+    const { gm, table } = await editing("zones");
+    const setup = { ...JSON.parse(gm.scene.flags[MODULE].setup), layouts: { gridless: { zones: "precious" } } };
+    await table.run(gm.scene.update({ flags: { [MODULE]: { setup: JSON.stringify(setup) } } }));
+    await gm.click("Start the layout afresh");
+    await gm.click("Yes");
+    expect(layoutOf(gm)).toBeUndefined();
+    await gm.click("Undo starting the layout afresh");
+    expect(layoutOf(gm)).toEqual({ zones: "precious" });
+  });
+
+  test("unticking Door takes away what made it one", async () => {
+    const { gm } = await editing("zones");
+    await gm.change(find(gm, '[aria-label="Door: Aft deck to Cabin"]'), false);
+    expect(layoutOf(gm).links[0]).toMatchObject({ door: false, barrier: false, blocksSight: false });
+  });
+});
+
+describe("in a fight", () => {
+  test("the ordinary Undo takes back a deletion and nothing else, and Redo repeats it", async () => {
+    const night = await editing("zones", idOf("Rigging"));
+    const { gm } = night;
+    await gm.play(other("Pip"));
+    const [before, layout] = [gm.battle, layoutOf(gm)];
+    await tickRegion(gm, "Rigging", false);
+    const after = gm.battle;
+    expect(placesOf(gm)).toEqual([idOf("Waist")]);
+
+    await gm.click("Undo", "#battle-zones-panel");
+    expect([gm.battle, layoutOf(gm), linksShown(gm)]).toEqual([before, layout, 6]);
+    expect(gm.token("Pip").y).toBeLessThan(840);
+    await gm.play(REDO);
+    expect([gm.battle, linksShown(gm)]).toEqual([after, 5]);
+    await gm.play(UNDO, UNDO);
+    expect([gm.unit("Pip").budget.actions, linksShown(gm)]).toEqual([1, 6]);
+    expect(night.events("layoutEdited")).toMatchObject([{ kind: "delete", name: "Rigging" }]);
+  });
+
+  test("an Undo that is sent on the heels of the deletion takes it back too", async () => {
+    const { gm, table } = await editing("landmarks", "close:well");
+    gm.client.window.Hooks.once("updateScene", () => gm.post(UNDO));
+    await gm.click("Delete The well");
+    await table.settle();
+    expect([placesOf(gm), layoutOf(gm).landmarks.length]).toEqual([["close:well"], 3]);
+  });
+
+  test("the editor's Undo brings a card back with its units, and leaves what has been played since", async () => {
+    const { gm } = await editing("landmarks", "close:well");
+    await gm.click("Delete The well");
+    await gm.play(other("Pip"), { type: "place", unit: unit("Goblin 1"), at: "near:oak" });
+    await gm.click("Undo deleting The well");
+    expect([placesOf(gm), gm.unit("Pip").budget.actions]).toEqual([["close:well", "near:oak"], 0]);
+    await gm.click("Delete The cart");
+    const cards = () => layoutOf(gm).landmarks.map(({ id }) => id);
+    await gm.play(UNDO, UNDO);
+    expect([cards(), placesOf(gm)]).toEqual([
+      ["oak", "cart"],
+      ["open", "near:oak"],
+    ]);
+  });
+
+  test("deleting the last zone leaves the board, and Undo takes back that edit", async () => {
+    const { gm } = await editing("zones", idOf("Waist"));
+    await gm.play(other("Pip"));
+    for (const { name } of gm.scene.regions.contents.toReversed()) await tickRegion(gm, name, false);
+    await gm.play(UNDO);
+    expect([layoutOf(gm).regions, gm.unit("Pip").budget.actions]).toEqual([[idOf("Cabin")], 0]);
+  });
+
+  test("zones whose Regions were deleted with Foundry's controls come back too", async () => {
+    const { gm, table } = await editing("zones", idOf("Rigging"));
+    await gm.play(other("Pip"));
+    const { board } = gm.battle;
+    await table.run(gm.scene.deleteEmbeddedDocuments("Region", [idOf("Rigging"), idOf("Hold")]));
+    expect(gm.battle.board.zones).toHaveLength(5);
+    while (gm.battle.layoutVersion) await gm.play(UNDO);
+    expect([gm.battle.board, placesOf(gm), gm.unit("Pip").budget.actions]).toEqual([board, [idOf("Rigging")], 0]);
+  });
+
+  test("a deleted Region that Foundry brings back is a zone again", async () => {
+    const { gm, table } = await editing("zones", idOf("Rigging"));
+    const data = plain(gm.scene.regions.get(idOf("Rigging")).toObject());
+    await table.run(gm.scene.deleteEmbeddedDocuments("Region", [data._id]));
+    await table.run(gm.scene.createEmbeddedDocuments("Region", [data], { keepId: true }));
+    expect([placesOf(gm), linksShown(gm)]).toEqual([[idOf("Rigging")], 6]);
+  });
+
+  test("Undo cannot change the method once round 1 has begun", async () => {
+    const { gm, table } = await editing("zones");
+    await gm.change(find(gm, '[data-edit="method"]'), "landmarks");
+    await table.run(gm.combat.startCombat());
+    await gm.play({ type: "presetSeat", units: gm.battle.units.map(({ id }) => id), at: "open" });
+    await gm.click("Undo changing the method");
+    expect(layoutOf(gm).method).toBe("landmarks");
+    expect(told(gm)).toContain("cannot change");
+  });
+
+  test("no second question about leaving a melee or starting a chase opens over the first", async () => {
+    const { gm, table } = await editing("landmarks", "close:well");
+    const dialogs = () => gm.client.document.querySelectorAll(".dialog").length;
+    await gm.click(/^Move/, "#battle-zones-panel");
+    const moves = [...gm.panel.querySelectorAll("button[data-command]")].filter(
+      ({ dataset, disabled }) => !disabled && JSON.parse(dataset.command).type === "move",
+    );
+    expect(moves.length).toBeGreaterThan(1);
+    for (const button of moves) button.click();
+    await table.settle();
+    expect(dialogs()).toBe(1);
+    await gm.click("Start a chase", "#battle-zones-panel");
+    await gm.click("Start a chase", "#battle-zones-panel");
+    expect(dialogs()).toBe(2);
+  });
+});
