@@ -1,4 +1,5 @@
 import { findUnit, type Battle } from "../engine/battle";
+import { checksum } from "../engine/checksum";
 import type { BattleEvent } from "../engine/events";
 import type { Problem } from "../engine/problems";
 import type { Outcome } from "../engine/referee";
@@ -47,13 +48,6 @@ function differences(before: Battle, { battle: { units, ...fields }, events }: A
   return [events, changedFields(before, fields), changedUnits];
 }
 
-/** Short enough for a chat button. It guards against a stale card, and is no secret. */
-function checksum(text: string): string {
-  let sum = 0;
-  for (let index = 0; index < text.length; index++) sum = (Math.imul(sum, 31) + text.charCodeAt(index)) >>> 0;
-  return sum.toString(36);
-}
-
 /** A refusal if the request can no longer be carried out at all. */
 export function forecastOf(battle: Battle, appeal: Appeal): Result<Forecast> {
   const judged = objectionsToAppeal(battle, appeal);
@@ -63,6 +57,6 @@ export function forecastOf(battle: Battle, appeal: Appeal): Result<Forecast> {
   const best = tryOut(battle, appeal, HIGHEST_FACE);
   if (!best.ok) return best;
   const { objections } = judged;
-  const stamp = checksum(JSON.stringify([objections, differences(battle, worst), differences(battle, best)]));
+  const stamp = checksum([objections, differences(battle, worst), differences(battle, best)]);
   return { ok: true, objections, worst, best, stamp };
 }
