@@ -1,17 +1,16 @@
 import * as v from "valibot";
 import { parse, refuse, type Result } from "../engine/result";
 import { wholeRecords } from "./battle-records";
-import { contradictionIn, logSlots, misplacedEntries } from "./contradictions";
 import { discardOtherSteps, latestSteps, soundSteps } from "./history";
-import { openLedger, type Head, type Ledger } from "./ledger";
-import { damaged, emptied, fromJson, hasRecord, textAt, type Changes, type Records } from "./records";
+import { LEDGER_KEY, openLedger, type Head, type Ledger } from "./ledger";
+import { damaged, emptied, fromJson, hasRecord, readOr, textAt, type Changes, type Records } from "./records";
 
 export const MAX_FILE_MEGABYTES = 20;
 export const MAX_FILE_BYTES = MAX_FILE_MEGABYTES * 1024 * 1024;
 
 const KIND = "battle-zones/battle";
-const LEDGER_KEY = /^(head|fields|order|phase|(field|unit|log|step)_\w+)$/;
 const fileSchema = v.object({ kind: v.literal(KIND), records: v.record(v.string(), v.unknown()) });
+const numberedSchema = v.object({ number: v.number() });
 
 const fileOf = (records: Records): string => JSON.stringify({ kind: KIND, records }, null, 1);
 
@@ -25,6 +24,20 @@ function bytesIn(text: string): number {
   return bytes;
 }
 
+/** The log's records, oldest first, each with the number that its entry must have. */
+function logSlots({ head: { logged, limits } }: Ledger): { key: string; number: number }[] {
+  const length = Math.min(logged, limits.log);
+  const numbers = Array.from({ length }, (_, index) => logged - length + index);
+  return numbers.map((number) => ({ key: `log_${number % limits.log}`, number }));
+}
+
+/** An entry that cannot be read at all is only passed over. */
+function misplacedEntries(ledger: Ledger): string[] {
+  return logSlots(ledger)
+    .filter(({ key, number }) => readOr(numberedSchema, ledger.records, key, { number }).number !== number)
+    .map(({ key }) => key);
+}
+
 function withSteps(ledger: Ledger, steps: Head["steps"]): Ledger {
   const head = { ...ledger.head, steps };
   return {
@@ -36,7 +49,7 @@ function withSteps(ledger: Ledger, steps: Head["steps"]): Ledger {
 
 /** With every unit's record whole, so that it can be edited, and without what is of no use and an import would refuse. */
 function tidied(ledger: Ledger): Ledger {
-  const whole = hasRecord(ledger.records, "phase") ? wholeRecords(ledger.battle) : {};
+  const whole = hasRecord(ledger.records, "phase") ? { ...wholeRecords(ledger.battle), phase: "" } : {};
   const records = { ...ledger.records, ...whole, ...emptied(misplacedEntries(ledger)) };
   return withSteps({ ...ledger, records }, soundSteps(ledger).steps);
 }
@@ -91,11 +104,6 @@ export function importBattle(text: unknown): Result<BattleFile> {
   }
   const opened = openLedger(changes);
   if (!opened.ok) return opened;
-  const contradiction = contradictionIn(opened.ledger);
-  return contradiction ? damaged(contradiction) : { ...opened, changes, filed: file.value.records };
-}
-
-/** What makes `records` hold a file's battle, and nothing of the one that they held. */
-export function changesToImport(records: Records, { changes }: BattleFile): Changes {
-  return { ...emptied(Object.keys(records).filter((key) => LEDGER_KEY.test(key))), ...changes };
+  const misfit = misplacedEntries(opened.ledger)[0] ?? soundSteps(opened.ledger).misfit;
+  return misfit ? damaged(misfit) : { ...opened, changes, filed: file.value.records };
 }

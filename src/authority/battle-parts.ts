@@ -3,6 +3,7 @@ import { idsOf, type Battle } from "../engine/battle";
 import type { Result } from "../engine/result";
 import { idSchema, listOf } from "../engine/schemas";
 import { openBattle } from "../rules";
+import { contradictionIn } from "./contradictions";
 import { damaged, keyFor } from "./records";
 
 /** A battle taken apart: each unit and each other field under a key of its own, and the two lists that name them. */
@@ -22,15 +23,6 @@ export function partsOf(battle: Battle): Parts {
   return { ...partsBesideUnits(battle), ...Object.fromEntries(units) };
 }
 
-/** Far beyond any fight, and far below where counting on would fail. */
-const MAX_COUNT = 10_000_000;
-
-function hasAbsurdCount(part: object): boolean {
-  return Object.entries(part).some(
-    ([name, value]) => name !== "initiative" && typeof value === "number" && value > MAX_COUNT,
-  );
-}
-
 /** Puts a battle together, and checks it. */
 export function assemble(parts: Parts): Result<{ battle: Battle }> {
   const { fields, order } = parts;
@@ -41,8 +33,6 @@ export function assemble(parts: Parts): Result<{ battle: Battle }> {
     units: order.map((id) => parts[keyFor("unit", id)]),
   });
   if (!opened.ok) return damaged(String(opened.error.field ?? "battle.rules"));
-  const { battle } = opened;
-  if (battle.round > MAX_COUNT) return damaged("battle.round");
-  const misfit = order.find((id, index) => battle.units[index]?.id !== id || hasAbsurdCount(battle.units[index]));
-  return misfit === undefined ? opened : damaged(keyFor("unit", misfit));
+  const contradiction = contradictionIn(opened.battle, order);
+  return contradiction ? damaged(contradiction) : opened;
 }

@@ -51,10 +51,10 @@ export function readBattle(records: Records): Result<{ battle: Battle }> {
   return assemble({ ...Object.fromEntries([...values, ...read.units]), fields: fields.value, order: order.value });
 }
 
-/** Every record of a battle, each whole. */
+/** Every record of a battle, each whole, so that it needs no `phase` record. */
 export function wholeRecords(battle: Battle): Changes {
   const records = Object.entries(partsOf(battle)).map(([key, part]) => [key, JSON.stringify(part)]);
-  return { ...Object.fromEntries(records), phase: "" };
+  return Object.fromEntries(records);
 }
 
 function unitChanges(records: Records, before: Battle, after: Battle): Changes {

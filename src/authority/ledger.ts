@@ -4,7 +4,7 @@ import type { Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 import { readBattle, wholeRecords } from "./battle-records";
 import { FORMAT, formatSchema, readVersioned } from "./format";
-import { damaged, hasRecord, type Changes, type Records } from "./records";
+import { damaged, emptied, hasRecord, type Changes, type Records } from "./records";
 
 /** A command a second would take three years to get here. */
 const count = wholeNumber(0, 100_000_000);
@@ -27,6 +27,8 @@ export interface Ledger {
   readonly battle: Battle;
 }
 
+export const LEDGER_KEY = /^(head|fields|order|phase|(field|unit|log|step)_\w+)$/;
+
 export const hasLedger = (records: Records): boolean => hasRecord(records, "head");
 
 /** Abandons what is stored: a battle begins anew when it is next needed. */
@@ -48,4 +50,9 @@ export function openLedger(records: Records): Result<{ ledger: Ledger }> {
 export function firstRecords(battle: Battle, limits: Head["limits"] = { log: 10_000, undo: 100 }): Changes {
   const head: Head = { format: FORMAT, limits, logged: 0, steps: { oldest: 0, next: 0, end: 0 } };
   return { ...wholeRecords(battle), head: JSON.stringify(head), appeals: "[]" };
+}
+
+/** To be written with a new or imported battle, so that nothing of an earlier one is taken for part of it. */
+export function discardLedger(records: Records): Changes {
+  return emptied(Object.keys(records).filter((key) => LEDGER_KEY.test(key)));
 }

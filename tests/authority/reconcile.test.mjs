@@ -79,6 +79,9 @@ const tracker = (from, ahead, { forwards = true, round = 1 } = {}) => ({
 const UNLISTED = { listed: false };
 const SKIPPED = { skippedWhenDown: true };
 const UNDOABLE = true;
+const MARKED = { defeated: true };
+const atHp = (hp) => ({ spent: true, hp });
+const place = (unit, at) => ({ type: "place", unit, at, override: true });
 
 /** Each case: what it shows, the table, the commands that follow, and whether they can be undone. */
 const CASES = {
@@ -143,6 +146,49 @@ const CASES = {
       UNDOABLE,
     ],
     ["an undone fall is not repeated", { last: { x: { spent: true } }, now: { x: { spent: true } } }, []],
+    ["until it is damaged again", { last: { x: atHp(0) }, now: { x: atHp(-3) } }, [setDown(["x"])], UNDOABLE],
+    ["healing that leaves it below 0 does not fell it", { last: { x: atHp(-3) }, now: { x: atHp(-1) } }, []],
+    ["nor raise it", { played: [setDown(["x"])], last: { x: atHp(-3) }, now: { x: atHp(-1) } }, []],
+    ["nor does HP that was never noted", { last: { x: { spent: true } }, now: { x: atHp(-3) } }, []],
+    [
+      "taking the mark off a unit that has left brings it back where newcomers enter",
+      { played: [remove("x")], last: { x: MARKED } },
+      [place("x", "far")],
+      UNDOABLE,
+    ],
+    ["healing it does not", { played: [remove("x")], last: { x: atHp(0) } }, []],
+    [
+      "on squares it comes back where its token is",
+      {
+        setup: GROUND,
+        played: [remove("x")],
+        last: { x: MARKED },
+        rows: { x: { recruit: { type: "tank", at: [2, 0] } } },
+      },
+      [place("x", [2, 0])],
+      UNDOABLE,
+    ],
+    [
+      "during seating it joins the queue again, on the side that it had",
+      {
+        setup: { rules: "lines", units: UNITS.map(({ at, ...unit }) => unit) },
+        played: [remove("x")],
+        last: { x: MARKED },
+        rows: { x: { isAlly: true } },
+      },
+      [join(recruit("x", { initiative: 10 }))],
+      UNDOABLE,
+    ],
+    [
+      "taking the mark off a soldier who is knocked down stands it up",
+      {
+        setup: { ...GROUND, units: GROUND.units.map((unit) => ({ ...unit, type: "infantry", player: "Ann" })) },
+        played: [{ type: "correct", unit: "x", hp: 0 }],
+        last: { x: MARKED },
+      },
+      [{ type: "correct", unit: "x", hp: 1 }],
+      UNDOABLE,
+    ],
     [
       "where the battle keeps HP, the defeated leave",
       { setup: GROUND, now: { x: { defeated: true } } },
@@ -218,6 +264,45 @@ test("many changes at once are followed roster first and turn last", () => {
     setTurn("n"),
   ];
   expect(commands).toEqual(expected);
+});
+
+test("a unit with no row cannot be brought back by its mark, and the GM is told", () => {
+  const { steps } = follow({ played: [remove("x")], last: { x: { ...MARKED, ...UNLISTED } }, now: { x: UNLISTED } });
+  expect(steps).toMatchObject([{ commands: [], declined: [{ code: "unitGone", unit: "x" }] }]);
+});
+
+describe.each(["initiative", "sides"])("under the turn order %s, the tracker is put back", (turnOrder) => {
+  const gridless = {
+    setup: { rules: "gridless", board: { method: "landmarks", landmarks: [{ id: "well" }] }, options: { turnOrder } },
+    units: () => ({ at: "close:well" }),
+    played: [{ type: "move", unit: "a", to: "open" }],
+  };
+  const ground = {
+    setup: { rules: "ground", board: { width: 3, height: 1 }, options: { turnOrder } },
+    units: (id) =>
+      id === "a" ? { type: "heavyWalker", at: [0, 0] } : { type: "infantry", at: [id === "x" ? 1 : 0, 0] },
+    played: [
+      {
+        type: "move",
+        unit: "a",
+        path: [
+          [1, 0],
+          [2, 0],
+        ],
+        override: true,
+      },
+    ],
+  };
+  test.each([
+    ["a parting attack", gridless],
+    ["a counterattack", ground],
+  ])("while a move waits for %s", (_, { setup, units, played }) => {
+    const given = { setup: { ...setup, units: UNITS.map((unit) => ({ ...unit, ...units(unit.id) })) }, played };
+    const { steps } = follow({ ...given, ...tracker("a", ["b"]) });
+    expect(steps).toEqual([
+      { commands: [], followsTracker: true, holdsTurn: true, declined: [{ code: "answerAwaited" }] },
+    ]);
+  });
 });
 
 const MOVED = { home: { x: 5, y: 5 } };

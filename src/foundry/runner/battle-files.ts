@@ -1,5 +1,4 @@
 import {
-  changesToImport,
   exportBattle,
   importBattle,
   MAX_FILE_BYTES,
@@ -7,7 +6,7 @@ import {
   type BattleFile,
 } from "../../authority/battle-file";
 import type { HostRow, HostSnapshot, Snapshots } from "../../authority/host-view";
-import { FRESH_START } from "../../authority/ledger";
+import { discardLedger, FRESH_START } from "../../authority/ledger";
 import { idsOf, isPresent, type Battle } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
 import { actingUnits } from "../../engine/turns";
@@ -79,8 +78,8 @@ async function restore(plugins: Plugins, { store, queue }: Runner, scene: Scene,
     const rows = hostRows(plugins, combat, { scene, setup: { ...setupOf(scene), rules: battle.rules } }, battle);
     const snapshots = snapshotChanges(restoredSnapshots(rows, file));
     const position = { round: Math.max(1, battle.round), turn: Math.max(0, turn) };
-    const changes = { ...changesToImport(store.records, file), ...snapshots, scene: JSON.stringify(scene.id) };
-    return write(store, changes, position);
+    const changes = { ...file.changes, ...snapshots, scene: JSON.stringify(scene.id) };
+    return write(store, { ...discardLedger(store.records), ...changes }, position);
   });
 }
 

@@ -1,5 +1,5 @@
 import { firstSnapshot, recruitOf } from "../../authority/host-view";
-import { firstRecords, hasLedger } from "../../authority/ledger";
+import { discardLedger, firstRecords, hasLedger } from "../../authority/ledger";
 import type { Participant } from "../../authority/permission";
 import { MOST_STEPS, reconcile, type Step } from "../../authority/reconcile";
 import { followHost } from "../../authority/saves";
@@ -30,7 +30,8 @@ async function begin(plugins: Plugins, store: CombatStore, field: SetupContext):
   if (!opening.ok || rows.length === 0) return true;
   const snapshots = new Map(rows.map((row) => [row.id, firstSnapshot(row, snapshotOf(store.records, row.id))]));
   const scene = JSON.stringify(field.scene.id);
-  return write(store, { ...firstRecords(opening.battle), ...snapshotChanges(snapshots), scene, tracker: "" });
+  const records = { ...discardLedger(store.records), ...firstRecords(opening.battle) };
+  return write(store, { ...records, ...snapshotChanges(snapshots), scene, tracker: "" });
 }
 
 async function saveStep(store: CombatStore, fight: Fight, step: Step): Promise<boolean> {
