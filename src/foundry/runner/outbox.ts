@@ -1,3 +1,4 @@
+import { knownCommand } from "../../authority/known-command";
 import { wasApplied } from "../../authority/log";
 import { receivedSchema } from "../../engine/command";
 import type { Problem } from "../../engine/problems";
@@ -47,11 +48,13 @@ export class Outbox {
     if (!fight) return refuse(this.store.problem() ?? { code: "noBattle" });
     const parsed = parse(receivedSchema, asPlainJson(input), "command");
     if (!parsed.ok) return parsed;
-    const command = parsed.value;
-    const tooLarge = sizeProblem(command, game.user);
+    const tooLarge = sizeProblem(parsed.value, game.user);
     if (tooLarge) return refuse(tooLarge);
+    const known = knownCommand(fight.battle, parsed.value);
+    // A malformed command is for the GM's tab to refuse, and no hook hears of it.
+    const command = known.ok ? known.value : parsed.value;
     if (!game.users.activeGM) return refuse({ code: "noGm" });
-    if (!Hooks.call("battleZones.preCommand", command, { combatId: fight.combat.id, userId: game.user.id }))
+    if (known.ok && !Hooks.call("battleZones.preCommand", command, { combatId: fight.combat.id, userId: game.user.id }))
       return refuse({ code: "cancelled" });
 
     const key = JSON.stringify([fight.battle.round, fight.battle.turn, command]);
