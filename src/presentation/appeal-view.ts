@@ -2,6 +2,7 @@ import type { Appeal } from "../authority/appeals";
 import { forecastOf, type Aftermath, type Forecast } from "../authority/forecast";
 import { COMMAND_ROLES, unitsNamedIn } from "../authority/mentions";
 import { canSee } from "../authority/permission";
+import { TARGETED_KINDS } from "../engine/attacks";
 import { findUnit } from "../engine/battle";
 import type { ReceivedCommand } from "../engine/command";
 import { check } from "../rules";
@@ -21,11 +22,13 @@ function actionName(view: Perspective, command: ReceivedCommand): string {
   const { t } = view;
   const { type } = command;
   if (command.kind === "self") return t("appeal.action.self");
+  const kind = type === "attack" && TARGETED_KINDS.find((each) => each === command.kind);
+  if (kind) return t(`action.${kind}`);
   if (type === "declare" || type === "face" || type === "resume") return t(`appeal.action.${type}`);
   if (type === "react") return t(command.take ? "appeal.action.react" : "appeal.action.letPass");
   if (type === "setConsent") return t(command.consent ? "appeal.action.consent" : "appeal.action.withdrawConsent");
   const key = actionKeyOf(view, command) ?? type;
-  return t(`action.${presenterOf(view.battle).actions.some((kind) => kind.key === key) ? key : "other"}`);
+  return t(`action.${presenterOf(view.battle).actions.some((each) => each.key === key) ? key : "other"}`);
 }
 
 /** A command in a few words: its action, its item, and its target or place. */

@@ -53,7 +53,8 @@ describe("chat syntax in someone's text", () => {
     gm.follow("Approve all");
     alice.click("Special action…", { "What do you attempt": text });
     game.dice.push(20);
-    gm.follow("Set terms for Rook…", "12").click("Sheet");
+    expect(gm.news()).toContain(text);
+    gm.follow("Set terms for Rook…", ["Words alone…", { "What happens": text }]).click("Sheet");
     expect(game.bob.news()).toContain(`Effect: ${text}`);
     expect([game.unit("Wasp").side, game.summary.objectives[0].name, game.battle.unitTypes[0].id]).toEqual([
       text,

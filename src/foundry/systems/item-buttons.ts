@@ -45,7 +45,12 @@ export class ItemButtons {
     });
   }
 
-  async press(unitId: string, key: string, targets: readonly string[], strike: number = this.list.strike): Promise<void> {
+  async press(
+    unitId: string,
+    key: string,
+    targets: readonly string[],
+    strike: number = this.list.strike,
+  ): Promise<void> {
     const { guard } = this;
     const fight = guard.client.combats.fightInView();
     const unit = fight && findUnit(fight.battle, unitId);

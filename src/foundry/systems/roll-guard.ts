@@ -177,7 +177,8 @@ export class RollGuard {
     const appeal = allowedRoll(fight);
     if (!appeal || !isAskedFor(appeal, roll.command) || !mayBeRolled(battle, appeal)) return undefined;
     const isTaken = this.charges.underWay(fight).some(({ command }) => command.appeal === appeal.id);
-    const isSameUse = roll.charged === (appeal.roll === "charged") && uses.some(({ kind }) => kind === appeal.command.kind);
+    const isSameUse =
+      roll.charged === (appeal.roll === "charged") && uses.some(({ kind }) => kind === appeal.command.kind);
     return isSameUse && !isTaken ? appeal : undefined;
   }
 

@@ -18,7 +18,9 @@ export function declaredStats({ battle, t }: Perspective, { id }: Unit): Stat[] 
     { label: t("ground.form.asInfantry"), value: whether(unit.countsAs === "infantry") },
     { label: t("ground.form.loneRider"), value: whether(unit.loneRider) },
     { label: t("ground.figure.consent"), value: t(unit.consent ? "ground.given" : "ground.notGiven") },
-    ...(unit.heading === null ? [] : [{ label: t("ground.figure.heading"), value: t(`ground.heading.${unit.heading}`) }]),
+    ...(unit.heading === null
+      ? []
+      : [{ label: t("ground.figure.heading"), value: t(`ground.heading.${unit.heading}`) }]),
   ];
 }
 

@@ -99,7 +99,9 @@ function unitPrompts({ battle, t, viewer }: GroundView, unit: GroundUnit): Promp
     { label: t("ground.prompt.decline"), icon: "xmark", command: { type: "declineSpecial", unit: id } },
   ];
   const title = t("ground.prompt.asks", { unit: name });
-  const text = request ? t("ground.prompt.request", { request, hint: t("ground.prompt.rollHint") }) : t("ground.prompt.rollHint");
+  const text = request
+    ? t("ground.prompt.request", { request, hint: t("ground.prompt.rollHint") })
+    : t("ground.prompt.rollHint");
   return [{ title, text, urgent: true, ruling: { unit: id, name }, controls }];
 }
 
