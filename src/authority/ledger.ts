@@ -2,14 +2,15 @@ import * as v from "valibot";
 import type { Battle } from "../engine/battle";
 import type { Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
-import { battleChanges, readBattle } from "./battle-records";
-import { FORMAT, readVersioned } from "./format";
-import { hasRecord, type Changes, type Records } from "./records";
+import { readBattle, wholeRecords } from "./battle-records";
+import { FORMAT, formatSchema, readVersioned } from "./format";
+import { damaged, emptied, hasRecord, type Changes, type Records } from "./records";
 
-const count = wholeNumber(0);
+/** A command a second would take three years to get here. */
+const count = wholeNumber(0, 100_000_000);
 
 const headSchema = v.object({
-  format: count,
+  format: formatSchema,
   /** The log and the undo steps are rings of these sizes, so that a battle stays bounded however long it runs. */
   limits: v.object({ log: wholeNumber(1, 100_000), undo: wholeNumber(1, 1000) }),
   logged: count,
@@ -26,14 +27,21 @@ export interface Ledger {
   readonly battle: Battle;
 }
 
+export const LEDGER_KEY = /^(head|fields|order|phase|(field|unit|log|step)_\w+)$/;
+
 export const hasLedger = (records: Records): boolean => hasRecord(records, "head");
 
 /** Abandons what is stored: a battle begins anew when it is next needed. */
 export const FRESH_START: Changes = { head: "" };
 
+function hasOrderlySteps({ steps: { oldest, next, end }, limits, logged }: Head): boolean {
+  return oldest <= next && next <= end && end - oldest <= limits.undo && end <= logged;
+}
+
 export function openLedger(records: Records): Result<{ ledger: Ledger }> {
   const head = readVersioned(headSchema, records, "head");
   if (!head.ok) return head;
+  if (!hasOrderlySteps(head.value)) return damaged("head.steps");
   const read = readBattle(records);
   return read.ok ? { ok: true, ledger: { records, head: head.value, battle: read.battle } } : read;
 }
@@ -41,5 +49,10 @@ export function openLedger(records: Records): Result<{ ledger: Ledger }> {
 /** Everything that must be written to store a new battle. */
 export function firstRecords(battle: Battle, limits: Head["limits"] = { log: 10_000, undo: 100 }): Changes {
   const head: Head = { format: FORMAT, limits, logged: 0, steps: { oldest: 0, next: 0, end: 0 } };
-  return { ...battleChanges({}, null, battle), head: JSON.stringify(head), appeals: "[]" };
+  return { ...wholeRecords(battle), head: JSON.stringify(head), appeals: "[]" };
+}
+
+/** To be written with a new or imported battle, so that nothing of an earlier one is taken for part of it. */
+export function discardLedger(records: Records): Changes {
+  return emptied(Object.keys(records).filter((key) => LEDGER_KEY.test(key)));
 }

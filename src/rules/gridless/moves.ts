@@ -3,6 +3,7 @@ import { findUnit } from "../../engine/battle";
 import { pay } from "../../engine/budget";
 import { deedCommand, type CommandRules } from "../../engine/command";
 import { memoize } from "../../engine/memoize";
+import type { Objections } from "../../engine/objections";
 import type { Problem } from "../../engine/problems";
 import { invalid, refuse, type Refusal } from "../../engine/result";
 import type { Plan } from "../../engine/rule-set";
@@ -13,16 +14,21 @@ import { arrive, provokedBy } from "./parting";
 import { isTight, placesOf, unknownPlace } from "./places";
 import { shift } from "./position";
 import { areClose } from "./range";
-import { cheapest, directRoute, movesFor, routesFrom, type Route } from "./routes";
+import { directRoute, exposedPlaces, legsOf, movesFor, RouteSearch, type Route } from "./routes";
 import { gridlessMove, placeSchema, type GridlessBattle, type SeatedUnit } from "./state";
 
-const walksOf = memoize((battle: GridlessBattle, unit: SeatedUnit) =>
-  routesFrom(placesOf(battle.board), unit.at, "feet", placesHeldAgainst(battle, unit)),
+const walksOf = memoize(
+  (battle: GridlessBattle, unit: SeatedUnit) =>
+    new RouteSearch(placesOf(battle.board), unit.at, {
+      by: "feet",
+      speed: unit.speed,
+      held: placesHeldAgainst(battle, unit),
+    }),
 );
 
 function routeTo(battle: GridlessBattle, unit: SeatedUnit, to: string): Route | undefined {
   if (to === unit.at) return to === AWAY ? undefined : directRoute(to, 1);
-  return cheapest(walksOf(battle, unit).get(to) ?? [], unit.speed);
+  return walksOf(battle, unit).to(to);
 }
 
 /** Whether a step within its place would take a unit out of anybody's arm's reach, as far as it can see. */
@@ -39,18 +45,20 @@ function planMove(battle: GridlessBattle, unit: SeatedUnit, to: string, closeTo:
   const { steps, barriers } = route;
   const moves = movesFor(route, unit.speed);
   const { budget, objection } = pay(unit, moves, barriers);
-  const provokes = provokedBy(battle, unit, route.exposedIn);
+  const exposedIn = exposedPlaces(route);
+  const provokes = provokedBy(battle, unit, exposedIn);
   const unreachable: Problem = unit.at === AWAY ? { code: "unitAway", unit: unit.id } : { code: "noWayThere", to };
   return {
-    objection: found ? objection : unreachable,
+    objection: [found ? undefined : unreachable, objection],
     details: { steps, moves, barriers, actions: unit.budget.actions - budget.actions, provokes },
     apply(draft) {
       const move = { unit: unit.id, to, closeTo };
       draft.update(unit.id, { budget });
       if (provokes.length === 0) return arrive(draft, move);
-      gridlessMove.set(draft, { ...move, exposedIn: [...new Set(route.exposedIn)], answered: [], attacked: false });
+      const legs = legsOf(route).map(({ to, barrier = false, exposes = false }) => ({ to, barrier, exposes }));
+      gridlessMove.set(draft, { ...move, legs, exposedIn, answered: [], attacked: false });
       draft.emit({
-        type: route.exposedIn.length > 0 && !isEngaged(battle, unit) ? "exposed" : "turnedTail",
+        type: exposedIn.length > 0 && !isEngaged(battle, unit) ? "exposed" : "turnedTail",
         unit: unit.id,
         to,
       });
@@ -69,17 +77,22 @@ function planClosing(battle: GridlessBattle, unit: SeatedUnit, id: string): Plan
   return isUnseen ? { ...plan, objection: unseen } : plan;
 }
 
+function stepObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Problem | undefined {
+  if (to === unit.at) return undefined;
+  const exits = placesOf(battle.board).get(unit.at)?.feet ?? [];
+  const ways = exits.filter((edge) => edge.to === to && edge.steps === 1);
+  if (ways.length === 0) return { code: "disengageOneStep" };
+  return ways.every(({ barrier }) => barrier) ? { code: "disengageOverBarrier" } : undefined;
+}
+
 /** Disengaging is one step out of a melee: over no barrier, and into no other melee. */
-function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Problem | undefined {
-  if (!isEngaged(battle, unit)) return { code: "notEngaged", unit: unit.id };
-  if (to !== unit.at) {
-    const exits = placesOf(battle.board).get(unit.at)?.feet ?? [];
-    const ways = exits.filter((edge) => edge.to === to && edge.steps === 1);
-    if (ways.length === 0) return { code: "disengageOneStep" };
-    if (ways.every(({ barrier }) => barrier)) return { code: "disengageOverBarrier" };
-  }
+function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Objections {
   const isHeld = isTight(battle.board, to) && placesHeldAgainst(battle, unit).has(to);
-  return isHeld ? { code: "disengageIntoMelee" } : undefined;
+  return [
+    isEngaged(battle, unit) ? undefined : { code: "notEngaged", unit: unit.id },
+    stepObjection(battle, unit, to),
+    isHeld ? { code: "disengageIntoMelee" } : undefined,
+  ];
 }
 
 const destination = marked("place", placeSchema);
@@ -99,7 +112,7 @@ export const moveCommands = {
     { to: destination },
     (battle, unit, { to }) =>
       unknownPlace(battle.board, to) ?? {
-        objection: retreatObjection(battle, unit, to) ?? pay(unit, 0, 1).objection,
+        objection: [retreatObjection(battle, unit, to), pay(unit, 0, 1).objection],
         apply(draft) {
           // Clearing `attacked` ends the repeated attacks that would otherwise cost nothing.
           draft.update(unit.id, { budget: { ...unit.budget, actions: 0, freeMoves: 0, attacked: false } });

@@ -1,7 +1,7 @@
 import { memoize } from "../../engine/memoize";
 import { AWAY } from "./board";
 import { isTight, placesOf } from "./places";
-import { routesFrom } from "./routes";
+import { RouteSearch } from "./routes";
 import { RANGES, type GridlessBattle, type GridlessUnit, type Range } from "./state";
 
 /** The fewest steps in each range. */
@@ -32,12 +32,12 @@ function evidentSteps(battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit):
   return isTight(battle.board, a.at) || (a.huddle > 0 && a.huddle === b.huddle) ? 0 : 1;
 }
 
-const sightLinesOf = memoize(({ board }: GridlessBattle, { at }: GridlessUnit) =>
-  routesFrom(placesOf(board), at ?? AWAY, "sight"),
+const sightLinesOf = memoize(
+  ({ board }: GridlessBattle, { at }: GridlessUnit) => new RouteSearch(placesOf(board), at ?? AWAY, { by: "sight" }),
 );
 
 export function stepsBetween(battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): number {
-  return evidentSteps(battle, a, b) ?? sightLinesOf(battle, a).get(b.at ?? AWAY)?.[0]?.steps ?? Infinity;
+  return evidentSteps(battle, a, b) ?? sightLinesOf(battle, a).to(b.at ?? AWAY)?.steps ?? Infinity;
 }
 
 export const rangeOf = (battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): Range =>
