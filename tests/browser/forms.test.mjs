@@ -109,6 +109,13 @@ test("on the Battle-Grid, what the GM types, browses and double-clicks is saved 
   await keyboard.type("3");
   await keyboard.press("Tab");
   await expect.poll(() => storedSetup().options.lines).toEqual({ freeMoves: 1, actions: 3 });
+  await keyboard.type("999");
+  await keyboard.press("Tab");
+  await interrupt(gm, bob);
+  expect([await setup.locator("[name=freeMoves]").inputValue(), storedSetup().options.lines.freeMoves]).toEqual([
+    "999",
+    1,
+  ]);
   await snapshot(gm, "forms-setup");
 
   const scenes = table.world.documents.scenes.length;
@@ -154,7 +161,7 @@ test("the layout editor and the chase formula keep what is typed, and a double c
 });
 
 test("on the Ground Grid a list stays scrolled, and a square that cannot be shelled says why", async () => {
-  const { gm, bob } = await open("ground");
+  const { gm, bob } = await open("ground", { canvas: true });
   const list = panelOf(gm).locator(".bz-declarations");
   const scrolled = await list.evaluate((element) => {
     element.scrollTop = 1000;
@@ -174,6 +181,12 @@ test("on the Ground Grid a list stays scrolled, and a square that cannot be shel
   const board = panelOf(bob).locator(".bz-board rect");
   const { width } = await board.boundingBox();
   await board.click({ position: { x: width - 5, y: 5 } });
-  await expectText(panelOf(bob).locator(".bz-refusal"), "spot");
+  await expectText(panelOf(bob).locator(".bz-refusal"), "Nobody spots that square.");
   await snapshot(bob, "forms-unshellable");
+
+  await panelOf(gm).locator("[data-change=pick]").selectOption({ label: "Longbow" });
+  await buttonOf(gm, /^Shell/).click();
+  await panelOf(gm).locator(".bz-options").waitFor();
+  await gm.click("Bastion");
+  await expectText(panelOf(gm).locator(".bz-refusal"), "Nobody spots that square.");
 });

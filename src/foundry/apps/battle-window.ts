@@ -3,7 +3,7 @@ import { fromJson } from "../../authority/records";
 import type { AnyCommand } from "../../rules/commands";
 import { parse } from "../../engine/result";
 import type { RuleSetPlugin, Section } from "../combat/plugins";
-import { isElement } from "../core/dom";
+import { isElement, isTag } from "../core/dom";
 import { inBackground, MODULE_ID, templatePath } from "../core/module";
 import type { Client } from "../ui/client";
 import { Edits } from "./edits";
@@ -170,7 +170,8 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     new CommandMenus(choose, (menu) => edits.forget(menu)).watch(element);
     element.addEventListener("change", ({ target }) => {
       const name = isElement(target) && target.dataset.change;
-      if (name) this.saveField(target, () => this.onChange(name, target));
+      if (!name || (isTag(target, "input") && !target.reportValidity())) return;
+      this.saveField(target, () => this.onChange(name, target));
     });
     // Foundry would take these keys to cycle tokens and pause the game.
     element.addEventListener("keydown", (event) => {

@@ -1,7 +1,8 @@
 import { Idiomorph } from "idiomorph";
-import { isTag } from "../core/dom";
+import { isElement, isTag } from "../core/dom";
 
-const CONTROLS = "button, input, select, textarea, details[data-fold]";
+const FIELDS = "input, select, textarea";
+const CONTROLS = `${FIELDS}, button, details[data-fold]`;
 
 /** What makes a control the same one in the next render. A button that would now do something else is another. */
 function identityOf(control: HTMLElement): string {
@@ -11,6 +12,10 @@ function identityOf(control: HTMLElement): string {
   const name = control.getAttribute("name");
   return JSON.stringify([control.localName, focus, fold, action, control.dataset.do, command, unit, name, value]);
 }
+
+/** A field can differ from its twin though their markup is the same. */
+const holdsField = (node: Node): boolean =>
+  isElement(node) && (node.matches(FIELDS) || node.querySelector(FIELDS) !== null);
 
 /** Updates one piece of a window in place, so that a redraw disturbs no field, caret, focus or scroll position. */
 export class Morpher {
@@ -40,6 +45,7 @@ export class Morpher {
       callbacks: {
         beforeAttributeUpdated: (name, element) => !((name === "value" || name === "checked") && isEdited(element)),
         beforeNodeMorphed(old, next) {
+          if (old.isEqualNode(next) && !holdsField(old)) return false;
           if (!isTag(old, "select") || !isTag(next, "select") || !isEdited(old)) return true;
           if ([...next.options].some(({ value }) => value === old.value)) next.value = old.value;
           return true;

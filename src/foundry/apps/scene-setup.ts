@@ -141,7 +141,7 @@ class SetupWindow extends BattleWindow {
     if (group === "import" && isTag(input, "input")) return this.importFile(input);
     if (!isTag(input, "input", "select") || !["setup", "option", "frame"].includes(group))
       return super.onChange(group, input);
-    if (!input.reportValidity()) return;
+
     const { scene } = this;
     const value = valueOf(input);
     // Each save starts from what the one before it stored.
