@@ -53,6 +53,31 @@ describe("an exported battle", () => {
     expect(gm.combat.turns.filter(({ isDefeated }) => isDefeated).map(({ name }) => name)).toEqual(["Goblin 4"]);
   });
 
+  it("reaches every open tab when it has been edited, and the next command keeps the edit", async () => {
+    const night = await fight({ windows: ["gm"] });
+    const { gm, alice, bob } = night;
+    const [file, key] = [JSON.parse(await exportedBy(gm)), `unit_${unit("Pip")}`];
+    file.records[key] = JSON.stringify({ ...JSON.parse(file.records[key]), at: "far" });
+    await gm.openSetup();
+    await gm.importFile(JSON.stringify(file));
+    await gm.click("Yes", "dialog");
+    expect([gm, alice, bob].map((seat) => seat.unit("Pip").at)).toEqual(["far", "far", "far"]);
+    await bob.play(end("Pip"));
+    expect([JSON.parse(night.records[key]).at, night.lineUnder("Pip")]).toEqual(["far", "allies far"]);
+  });
+
+  it("takes nothing from the phases of the battle that it replaces", async () => {
+    const night = await fight({ encounter: ambush({ options: { lines: { turnOrder: "sides" } } }), windows: ["gm"] });
+    const { gm, bob } = night;
+    const [battle, file] = [gm.battle, await exportedBy(gm)];
+    await gm.play({ type: "endPhase" });
+    expect(night.records.phase).toContain("states");
+    await gm.openSetup();
+    await gm.importFile(file);
+    await gm.click("Yes", "dialog");
+    expect(bob.battle).toEqual(battle);
+  });
+
   it("leaves out a unit whose token has been deleted", async () => {
     const night = await fight({ windows: ["gm"] });
     const { table, gm } = night;
@@ -76,11 +101,16 @@ describe("an exported battle", () => {
       ["not a battle exported", '{"name": "Goblin", "type": "npc"}'],
       ["newer Battle Zones (format 99)", changed({ head: '{"format": 99}' })],
       ["damaged at", changed({ [`unit_${unit("Pip")}`]: '{"id": 3}' })],
+      [
+        `damaged at "unit_${unit("Pip")}"`,
+        changed({ [`unit_${unit("Pip")}`]: night.records[`unit_${unit("Brenna")}`].replace(unit("Brenna"), "other") }),
+      ],
+      ['damaged at "step_1"', changed({ step_0: night.records.step_1, step_1: night.records.step_0 })],
       ["larger than 20 MB", file, 20 * 1024 * 1024 + 1],
       ["tokens are on this scene", file.replaceAll("xxx", "yyy")],
     ]) {
       expect(await night.savesOf(() => gm.importFile(...upload))).toEqual([]);
-      expect(gm.client.notifications.at(-1).message).toContain(cause);
+      expect(gm.client.notifications.at(-1).message.replaceAll("&quot;", '"')).toContain(cause);
     }
   });
 });

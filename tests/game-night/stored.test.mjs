@@ -30,8 +30,10 @@ describe.each(FOLDERS)("a world saved in %s", (folder) => {
   const fixture = (name) => JSON.parse(text(name));
   const summaryOf = ({ api, battle }) => plain(api.engine.summarize(battle));
 
-  it.each(RULE_SETS)("opens under %s with its setup, log, request, notes and history", async (rules) => {
-    const { summary, world } = fixture(rules);
+  const fights = folder === "format-1" ? RULE_SETS : [...RULE_SETS, "phases"];
+
+  it.each(fights)("opens the fight %s with its setup, log, request, notes and history", async (name) => {
+    const { summary, world } = fixture(name);
     // With the recording's seed, this tab would draw the very ids that are stored.
     const night = await host({ encounter: { system, ...world }, seed: 9 });
     const { table, gm } = night;
@@ -48,7 +50,7 @@ describe.each(FOLDERS)("a world saved in %s", (folder) => {
     await gm.play(...Array(steps).fill({ type: "undo" }));
     expect(gm.battle.round).toBe(0);
     await gm.play(...Array(steps + 1).fill({ type: "redo" }), { type: "undo" });
-    expect(summaryOf(gm)).toEqual(summary);
+    expect([summaryOf(gm), JSON.parse(night.records.head).format]).toEqual([summary, FORMAT]);
   });
 
   it("offers what an ended fight left, and imports its export", async () => {

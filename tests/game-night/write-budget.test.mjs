@@ -80,3 +80,18 @@ it.each(RULE_SETS)(
     expect(Math.max(...early, ...late)).toBeLessThanOrEqual(4096);
   },
 );
+
+it.each(RULE_SETS)(
+  "a change of phase under %s writes at most 40 KB among 200 units, as does its undo",
+  async (rules) => {
+    const night = await host({ encounter: crowdedEncounter({ rules, units: 200, players: 2 }) });
+    const { table, gm } = night;
+    await table.run(gm.combat.startCombat());
+    const units = gm.battle.units.map(({ id }) => id);
+    const { at } = gm.api.engine.choices(gm.battle, units[0]).find(({ command }) => command.at).command;
+    if (rules === "ground") await gm.play({ type: "approve", units });
+    await gm.play({ type: "presetSeat", units, at });
+    for (const type of ["endPhase", "endPhase", "undo"])
+      expect(bytes(await night.savesOf(() => gm.play({ type })))).toBeLessThanOrEqual(40_000);
+  },
+);

@@ -120,9 +120,9 @@ describe("state", () => {
     expect(game.gm.follow("Start afresh…", "Discard it").last.text).toContain("Inn");
   });
 
-  describe("as format 1 stored it", () => {
+  describe.each(Array.from({ length: FORMAT }, (_, index) => index + 1))("as format %i stored it", (format) => {
     function reopen(rules) {
-      const { state, campaign, things } = readJson(`fixtures/format-1-${rules}.json`);
+      const { state, campaign, things } = readJson(`fixtures/format-${format}-${rules}.json`);
       const game = new Game();
       for (const { _type, _id, ...values } of things) game.add(_type, values, _id);
       game.campaign.set(campaign);
@@ -138,7 +138,8 @@ describe("state", () => {
         "front",
       ]);
       game.gm.say("!bz").click("Undo");
-      expect(game.unit("Archer").at).toBe("rear");
+      const { format: saved, battle } = game.state.BattleZones;
+      expect([game.unit("Archer").at, saved, JSON.parse(battle.head).format]).toEqual(["rear", FORMAT, FORMAT]);
     });
 
     test("opens at a parting attack", () => {

@@ -91,7 +91,7 @@ export function sound<Value extends object>(result: Result<Value>): Value {
   return result;
 }
 
-export function battleOf(scenario: Scenario, size: number): Battle {
+export function battleOf(scenario: Scenario, size: number, options: object = {}): Battle {
   const units = Array.from({ length: size }, (_, index) => ({
     id: `unit${String(index).padStart(12, "0")}`,
     name: `Unit ${index + 1}`,
@@ -100,7 +100,7 @@ export function battleOf(scenario: Scenario, size: number): Battle {
     ...scenario.recruit(Math.floor(index / 2), index % 2 === 0, size),
   }));
   const { rules, unitTypes } = scenario;
-  return sound(createBattle({ rules, unitTypes, board: scenario.board?.(size), units })).battle;
+  return sound(createBattle({ rules, options, unitTypes, board: scenario.board?.(size), units })).battle;
 }
 
 export function actorIn(battle: Battle): Unit {

@@ -1,8 +1,8 @@
-import { idsOf } from "../../src/engine/battle";
+import { idsOf, type Battle } from "../../src/engine/battle";
 import type { Operation } from "../practice-table/shared/protocol";
 import { battleOf, play, SCENARIOS, type Scenario } from "./battles";
 import { SIZE } from "./engine";
-import { atMost, type Cell, type Row } from "./report";
+import { atMost, format, type Cell, type Row } from "./report";
 import { loadDriver, submitScript, worldOf } from "./world";
 
 interface Client {
@@ -18,34 +18,55 @@ interface HeadlessTable {
 }
 
 const CLICKS = 12;
+const PHASES = 4;
+const MOST_PHASE_BYTES = 40_000;
 /** Longer than any of the module's delays, on the virtual clock. */
 const QUIET_TIME = 5000;
 
 const countOf = (saves: readonly Operation[], kind: string): number =>
   saves.filter((save) => save.kind === kind).length;
 
-async function measure(scenario: Scenario): Promise<Record<"saves" | "messages" | "tokens" | "slip", Cell>> {
+async function openTable(scenario: Scenario, battle: Battle): Promise<HeadlessTable> {
   const { startHeadless } = await loadDriver<{ startHeadless(options: object): HeadlessTable }>(
     "tests/support/headless.mjs",
   );
-  const battle = battleOf(scenario, SIZE);
-  const table = startHeadless({ encounter: worldOf(scenario, battle) });
-  const [gm, player] = [await table.join("Gamemaster"), await table.join("Alice")];
+  return startHeadless({ encounter: worldOf(scenario, battle) });
+}
 
-  async function savesOf(client: Client, command: unknown): Promise<Operation[]> {
-    await table.advance(QUIET_TIME);
-    table.saves.length = 0;
-    await client.evaluate(`() => ${submitScript(command)}`);
-    await table.advance(QUIET_TIME);
-    return [...table.saves];
-  }
+function closeTable(table: HeadlessTable): void {
+  table.close();
+  if (table.errors.length > 0) throw new Error(table.errors.join("\n"));
+}
+
+async function savesOf(table: HeadlessTable, client: Client, command: unknown): Promise<Operation[]> {
+  await table.advance(QUIET_TIME);
+  table.saves.length = 0;
+  await client.evaluate(`() => ${submitScript(command)}`);
+  await table.advance(QUIET_TIME);
+  return [...table.saves];
+}
+
+async function phaseWrite(scenario: Scenario): Promise<Cell> {
+  const table = await openTable(scenario, battleOf(scenario, SIZE, { turnOrder: "sides" }));
+  const gm = await table.join("Gamemaster");
+  const sizes: number[] = [];
+  while (sizes.length < PHASES)
+    sizes.push(Buffer.byteLength(JSON.stringify(await savesOf(table, gm, { type: "endPhase" }))));
+  closeTable(table);
+  return atMost(MOST_PHASE_BYTES, Math.max(...sizes), " B");
+}
+
+async function measure(scenario: Scenario): Promise<Record<"saves" | "messages" | "tokens" | "slip", Cell>> {
+  const battle = battleOf(scenario, SIZE);
+  const table = await openTable(scenario, battle);
+  const [gm, player] = [await table.join("Gamemaster"), await table.join("Alice")];
 
   async function slip(): Promise<Cell> {
     // The clicks have taken some of the first units to the front.
     const front = battle.units.filter(
       ({ side, at }, index) => side === "enemies" && (at === "front" || index < CLICKS),
     );
-    const saves = await savesOf(gm, { type: "setDown", units: idsOf(front), down: true });
+    const saves = await savesOf(table, gm, { type: "setDown", units: idsOf(front), down: true });
     const moved = saves.flatMap(({ kind, entries }) => (kind === "Token" ? entries : [])).length;
     if (moved === 0) throw new Error("The benchmark's side did not slip.");
     return atMost(1, countOf(saves, "Token"), "", `${moved} tokens`);
@@ -53,19 +74,21 @@ async function measure(scenario: Scenario): Promise<Record<"saves" | "messages" 
 
   const clicks: Operation[][] = [];
   const commands = play(scenario, battle);
-  while (clicks.length < CLICKS) clicks.push(await savesOf(player, commands.next().value));
+  while (clicks.length < CLICKS) clicks.push(await savesOf(table, player, commands.next().value));
   const most = (kind: string): Cell => atMost(1, Math.max(...clicks.map((saves) => countOf(saves, kind))));
   const cells = { saves: most("Combat"), messages: most("ChatMessage"), tokens: most("Token") };
   const slipped = scenario.rules === "lines" ? await slip() : { text: "no slips" };
-  table.close();
-  if (table.errors.length > 0) throw new Error(table.errors.join("\n"));
+  closeTable(table);
   return { ...cells, slip: slipped };
 }
 
 export async function saveRows(): Promise<Row[]> {
   const measured: Awaited<ReturnType<typeof measure>>[] = [];
   for (const scenario of SCENARIOS) measured.push(await measure(scenario));
+  const phases: Cell[] = [];
+  for (const scenario of SCENARIOS) phases.push(await phaseWrite(scenario));
   return [
+    { figure: "Largest write for a change of phase", target: `≤ ${format(MOST_PHASE_BYTES)} B`, cells: phases },
     { figure: "Saves of the battle for a click", target: "1", cells: measured.map(({ saves }) => saves) },
     { figure: "Chat messages for a click", target: "≤ 1", cells: measured.map(({ messages }) => messages) },
     { figure: "Token updates for a click", target: "≤ 1", cells: measured.map(({ tokens }) => tokens) },
