@@ -1,11 +1,11 @@
 import type { HostRow, HostSnapshot, HostView } from "../../authority/host-view";
 import { findUnit, isPresent, type Battle } from "../../engine/battle";
-import { presenterOf } from "../../presentation/presenters";
 import { entryFields } from "../../presentation/scene-setup";
 import { centreOf } from "../../presentation/shapes";
 import type { Fight } from "../combat/fight";
 import type { Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
+import { followedLayout } from "../scene/layouts";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
 import { boxOf } from "../scene/tokens";
 import { isHidden, rowsOf, type Row } from "./combatants";
@@ -63,7 +63,7 @@ export function hostView(plugins: Plugins, store: CombatStore, fight: Fight, cou
     rows: hostRows(plugins, combat, fight, battle),
     // A void save may have moved the tracker, and is mended first.
     trackerMove: store.fence.isSpoiled ? undefined : trackerMoveOf(fight),
-    boardCommands: presenterOf(battle).followLayout?.(battle, boardFrameOf(fight)) ?? [],
+    ...followedLayout(fight),
     countsCasualties,
   };
 }

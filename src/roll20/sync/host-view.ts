@@ -1,9 +1,9 @@
 import type { HostRow, HostView } from "../../authority/host-view";
 import { systemKeepsHp } from "../../authority/reconcile";
 import { findUnit, isPresent, type Battle } from "../../engine/battle";
-import { presenterOf } from "../../presentation/presenters";
 import { entryFields } from "../../presentation/scene-setup";
 import type { Fight } from "../fight";
+import { followedLayout } from "../gridless/following";
 import { boardFrameOf, type PageContext } from "../pages";
 import { controllersOf, fightViewOf, GM } from "../people";
 import { pluginOf } from "../plugins";
@@ -52,11 +52,12 @@ export function rowsOn(context: PageContext, fight?: Fight): HostRow[] {
 
 export function hostViewOf(fight: Fight, countsCasualties: boolean): HostView {
   const { battle } = fight;
+  const { boardCommands, corrections } = followedLayout(fight);
   return {
     rows: rowsOn(fight, fight),
     trackerMove: trackerMove(fight),
-    boardCommands: presenterOf(battle).followLayout?.(battle, boardFrameOf(fight)) ?? [],
-    corrections: pluginOf(battle).pullFromHost?.(fightViewOf(fight, GM)),
+    boardCommands,
+    corrections: [...corrections, ...(pluginOf(battle).pullFromHost?.(fightViewOf(fight, GM)) ?? [])],
     countsCasualties,
     mostUnits: MOST_UNITS,
   };
