@@ -83,8 +83,6 @@ export interface Presenter<B extends Battle = Battle, Layout = unknown> {
   setupFields?(boardFrame: BoardFrame<Layout>): object;
   /** Where a latecomer enters, whose token was put down at `point`. */
   entryPlace?(battle: B, boardFrame: BoardFrame<Layout>, point: Point): unknown;
-  /** Brings a battle's board in step with the scene's layout. */
-  followLayout?(battle: B, boardFrame: BoardFrame<Layout>): Command[];
 
   /** The board itself. There is no view before combat starts. */
   draw(boardFrame: BoardFrame<Layout>, t: Translate, view: Perspective<B> | null): Shape[];
