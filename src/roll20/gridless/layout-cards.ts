@@ -17,7 +17,7 @@ function historyLine(context: PageContext): Content {
   if (!opened.ok) return false;
   const { version } = opened.history;
   const steps = layoutStepButtons(t, opened.history).filter(({ enabled }) => enabled);
-  return line(steps.map(({ way, label }) => button(label, pageLink(context, "layoutStep", { way, version }), "quiet")));
+  return line(steps.map(({ way, label }) => button(label, pageLink(context, "history", { way, version }), "quiet")));
 }
 
 export function methodSection(context: PageContext): Content {

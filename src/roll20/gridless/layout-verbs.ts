@@ -165,7 +165,7 @@ export const layoutVerbs: Verbs = allForGm({
     return edit(session, context, setMethod, method === "circles" ? setupCard : layoutCard);
   }),
 
-  layoutStep: pageVerb({ way: v.picklist(["undo", "redo"]), version: v.number() }, (context, values, { session }) =>
+  history: pageVerb({ way: v.picklist(["undo", "redo"]), version: v.number() }, (context, values, { session }) =>
     stepLayout(session, context, values.way, values.version),
   ),
 

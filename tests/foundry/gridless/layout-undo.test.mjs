@@ -5,8 +5,8 @@ import { idOf, readyEncounter } from "../../support/headless.mjs";
 const EDITOR = ".battle-zones-layout";
 
 /** The GM with the editor open: before any fight, or with a `seat` in round 1, where everyone stands. */
-async function editing(encounter, seat) {
-  const night = await host({ encounter: readyEncounter(encounter), windows: true });
+async function editing(encounter, seat, options) {
+  const night = await host({ encounter: readyEncounter(encounter), windows: true, ...options });
   const { gm } = night;
   if (seat) {
     await night.table.run(gm.combat.startCombat());
@@ -79,7 +79,7 @@ describe("in a fight", () => {
     const after = gm.battle;
     expect(placesOf(gm)).toEqual([idOf("Waist")]);
 
-    await gm.click("Undo", "#battle-zones-panel");
+    await gm.click("Undo", "#battle-zones-board");
     expect([gm.battle, layoutOf(gm), linksShown(gm)]).toEqual([before, layout, 6]);
     expect(gm.token("Pip").y).toBeLessThan(840);
     await gm.play(REDO);
@@ -120,8 +120,8 @@ describe("in a fight", () => {
     expect([layoutOf(gm).regions, gm.unit("Pip").budget.actions]).toEqual([[idOf("Cabin")], 0]);
   });
 
-  test("zones whose Regions were deleted with Foundry's controls come back too", async () => {
-    const { gm, table } = await editing("zones", idOf("Rigging"));
+  test.each([0, 200])("zones whose Regions were deleted in Foundry come back too, at %i ms", async (latency) => {
+    const { gm, table } = await editing("zones", idOf("Rigging"), { latency });
     await gm.play(other("Pip"));
     const { board } = gm.battle;
     await table.run(gm.scene.deleteEmbeddedDocuments("Region", [idOf("Rigging"), idOf("Hold")]));
@@ -151,7 +151,7 @@ describe("in a fight", () => {
   test("no second question about leaving a melee or starting a chase opens over the first", async () => {
     const { gm, table } = await editing("landmarks", "close:well");
     const dialogs = () => gm.client.document.querySelectorAll(".dialog").length;
-    await gm.click(/^Move/, "#battle-zones-panel");
+    await gm.click(/^Move/, "#battle-zones-board");
     const moves = [...gm.panel.querySelectorAll("button[data-command]")].filter(
       ({ dataset, disabled }) => !disabled && JSON.parse(dataset.command).type === "move",
     );
@@ -159,8 +159,8 @@ describe("in a fight", () => {
     for (const button of moves) button.click();
     await table.settle();
     expect(dialogs()).toBe(1);
-    await gm.click("Start a chase", "#battle-zones-panel");
-    await gm.click("Start a chase", "#battle-zones-panel");
+    await gm.click("Start a chase", "#battle-zones-board");
+    await gm.click("Start a chase", "#battle-zones-board");
     expect(dialogs()).toBe(2);
   });
 });

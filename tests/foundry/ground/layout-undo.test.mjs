@@ -7,7 +7,7 @@ test("between events, blocked squares and objectives can be taken back", async (
   const layout = () => JSON.parse(gm.scene.flags[MODULE].setup).layouts.ground;
   const type = (name, value) => (gm.client.document.querySelector(`.bz-event [name="${name}"]`).value = value);
   await gm.openSetup();
-  await gm.click(/^Event/);
+  await gm.click("Prepare the event");
   type("name", "Hold the pass");
   await gm.click("Add", ".bz-event");
   const before = layout();
