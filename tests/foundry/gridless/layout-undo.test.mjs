@@ -120,8 +120,8 @@ describe("in a fight", () => {
     expect([layoutOf(gm).regions, gm.unit("Pip").budget.actions]).toEqual([[idOf("Cabin")], 0]);
   });
 
-  test.each([0, 200])("zones whose Regions were deleted in Foundry come back too, at %i ms", async (latency) => {
-    const { gm, table } = await editing("zones", idOf("Rigging"), { latency });
+  test.each([5, 200])("zones whose Regions were deleted in Foundry come back too, at %i ms", async (latency) => {
+    const { gm, table } = await editing("zones", idOf("Rigging"), { latency: [latency, latency] });
     await gm.play(other("Pip"));
     const { board } = gm.battle;
     await table.run(gm.scene.deleteEmbeddedDocuments("Region", [idOf("Rigging"), idOf("Hold")]));
