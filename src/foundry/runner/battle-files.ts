@@ -6,13 +6,13 @@ import {
   type BattleFile,
 } from "../../authority/battle-file";
 import type { HostRow, HostSnapshot, Snapshots } from "../../authority/host-view";
-import { FRESH_START } from "../../authority/ledger";
+import { discardLedger, FRESH_START } from "../../authority/ledger";
 import { idsOf, isPresent, type Battle } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
 import { actingUnits } from "../../engine/turns";
 import type { Plugins } from "../combat/plugins";
 import { snapshotChanges, snapshotOf } from "../combat/snapshots";
-import { MODULE_ID, recordsOf } from "../core/module";
+import { MODULE_ID, notify, recordsOf, t } from "../core/module";
 import { setupOf } from "../scene/setup";
 import { rowsOf } from "../sync/combatants";
 import { write } from "../sync/commit";
@@ -21,8 +21,9 @@ import type { Combats } from "./combats";
 import type { Runner } from "./runner";
 
 export function saveToFile(document: Combat | Scene): void {
+  const warn = (): void => notify("warn", t("notice.exportShortened", { limit: MAX_FILE_MEGABYTES }));
   foundry.utils.saveDataToFile(
-    exportBattle(recordsOf(document)),
+    exportBattle(recordsOf(document), warn),
     "application/json",
     `${MODULE_ID}-${document.id}.json`,
   );
@@ -77,7 +78,8 @@ async function restore(plugins: Plugins, { store, queue }: Runner, scene: Scene,
     const rows = hostRows(plugins, combat, { scene, setup: { ...setupOf(scene), rules: battle.rules } }, battle);
     const snapshots = snapshotChanges(restoredSnapshots(rows, file));
     const position = { round: Math.max(1, battle.round), turn: Math.max(0, turn) };
-    return write(store, { ...file.changes, ...snapshots, scene: JSON.stringify(scene.id) }, position);
+    const changes = { ...file.changes, ...snapshots, scene: JSON.stringify(scene.id) };
+    return write(store, { ...discardLedger(store.records), ...changes }, position);
   });
 }
 

@@ -1,11 +1,11 @@
 import type { HostRow, HostSnapshot, HostView } from "../../authority/host-view";
 import { findUnit, isPresent, type Battle } from "../../engine/battle";
-import { presenterOf } from "../../presentation/presenters";
 import { entryFields } from "../../presentation/scene-setup";
 import { centreOf } from "../../presentation/shapes";
 import type { Fight } from "../combat/fight";
 import type { Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
+import { followedLayout } from "../scene/layouts";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
 import { boxOf } from "../scene/tokens";
 import { isHidden, rowsOf, type Row } from "./combatants";
@@ -19,13 +19,15 @@ function isAlly({ disposition, actor }: TokenDocument): boolean {
 
 function snapshotNow(plugins: Plugins, { setup }: SetupContext, row: Row): HostSnapshot {
   const { token, combatant } = row;
+  const spentBy = plugins.serving(setup.rules).find((plugin) => plugin.isSpent?.(token));
   return {
     home: { x: token._source.x, y: token._source.y },
     listed: true,
     hidden: isHidden(row),
     tokenHidden: token.hidden,
     defeated: combatant.isDefeated,
-    spent: plugins.serving(setup.rules).some((plugin) => plugin.isSpent?.(token)),
+    spent: spentBy !== undefined,
+    hp: spentBy?.hitPointsOf?.(token),
   };
 }
 
@@ -61,7 +63,7 @@ export function hostView(plugins: Plugins, store: CombatStore, fight: Fight, cou
     rows: hostRows(plugins, combat, fight, battle),
     // A void save may have moved the tracker, and is mended first.
     trackerMove: store.fence.isSpoiled ? undefined : trackerMoveOf(fight),
-    boardCommands: presenterOf(battle).followLayout?.(battle, boardFrameOf(fight)) ?? [],
+    ...followedLayout(fight),
     countsCasualties,
   };
 }
