@@ -158,10 +158,17 @@ test("the GM prepares an event and imports a roster", async () => {
   await buttonOf(gm, "Roster").click();
   await formOf(gm).getByLabel("Paste").fill("name,type\nZoë,Hovercraft");
   await expectText(formOf(gm), 'Row 2: "Hovercraft" is not a unit type.');
-  const sheet = "Name;Side;Type;Player;Piloting\r\nZoë;Allies;gunship;alice;3\r\nRaider;Pirates;Speeder Bike;Cy;\r\n";
-  const file = { name: "roster.csv", mimeType: "text/csv", buffer: Buffer.from(sheet, "latin1") };
+  const sheet = [
+    "\ufeffTimestamp;Character name;Faction;Unit type;Player;Flying;Combat (ranks);Do you consent to fight other players?;Notes",
+    "7/3/2026;Zoë;Allies;gunship;alice;3;1;Yes, I consent;May be late",
+    "8/3/2026;Raider;Pirates;Speeder Bike;Cy;;2;No;",
+  ].join("\r\n");
+  const file = { name: "roster.csv", mimeType: "text/csv", buffer: Buffer.from(sheet) };
   await formOf(gm).getByLabel("Or choose").setInputFiles(file);
   await expectText(formOf(gm), "no such user");
+  await expectText(formOf(gm), "Flying 3 no bonus");
+  await formOf(gm).getByLabel("Flying").selectOption({ label: "Ranks in Piloting" });
+  await expectText(formOf(gm), "Piloting 3, Combat 1 no bonus");
   await expectAccessible(gm, "roster");
   await press(formOf(gm), "Create units and tokens (2)");
   await expectText(panelOf(gm), "Gunship, 3 HP, Piloting 3");

@@ -11,6 +11,7 @@ import { masteryName, typeName, type GroundView } from "../../presentation/groun
 import { stampsOf } from "../../rules/ground/seen";
 import { MASTERIES } from "../../rules/ground/stats";
 import { countsAsSchema, hpSchema, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
+import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import { commandButton, fightLink, opening } from "../cards/controls";
 import type { Content, Html } from "../chat/html";
 import { askAmong, askNumber, askText, SELECTED } from "../chat/links";
@@ -31,7 +32,12 @@ const seenBy = ({ viewer }: GroundView, units: readonly GroundUnit[]): object =>
  * those selected. No answer is filled in beforehand, since an old card would then put old values back.
  */
 export function declareButton({ fight, view }: FightView<GroundBattle>, label: string, unit?: GroundUnit): Html {
-  const types = typesKnownTo(view).map((type) => [typeName(t, type), type.id] as const);
+  // The answers are one long drop-down, so a player's leaves out the types that only other units have.
+  const isOffered = (type: UnitType): boolean =>
+    view.viewer.isGM || BUILT_IN_TYPES.has(type.id) || type.public || type.id === unit?.type;
+  const types = typesKnownTo(view)
+    .filter(isOffered)
+    .map((type) => [typeName(t, type), type.id] as const);
   const unitType = askAmong(t("ground.figure.type"), [[t("ground.form.unchanged"), ""], ...types]);
   const edits = MASTERIES.map((name) => [
     name,

@@ -129,6 +129,9 @@ function findHeader(text: string): { grid: Grid; start: number } | undefined {
   return candidates.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight)[0];
 }
 
+/** A column of tick boxes runs on below the last answer, and text from chat may end in a code fence. */
+export const saysNothing = (cell: string): boolean => isBlank(cell) || isUnticked(cell) || cell === "```";
+
 export function readTable(text: string): Result<Table> {
   if (isTooLarge(text)) return invalid("rosterTooLarge");
   const found = findHeader(text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
@@ -148,8 +151,7 @@ export function readTable(text: string): Result<Table> {
   const rows: Row[] = [];
   for (let index = start + 1; index < grid.lines.length; index++) {
     const row = rowAt(index);
-    // A column of tick boxes runs on below the last answer.
-    if (row.cells.every((cell) => isBlank(cell) || isUnticked(cell)) || isHeader(row.cells)) continue;
+    if (row.cells.every(saysNothing) || isHeader(row.cells)) continue;
     if (rows.push(row) > MAX_UNITS) return invalid("rosterTooLong", { limit: MAX_UNITS });
   }
   return { ok: true, header, rows };

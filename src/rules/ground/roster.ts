@@ -1,9 +1,9 @@
 import type { Problem } from "../../engine/problems";
 import { invalid } from "../../engine/result";
-import { fold, isBlank, isUnticked, MAX_CELL_LENGTH } from "./roster-cells";
+import { fold, MAX_CELL_LENGTH } from "./roster-cells";
 import { masteryOf, readColumns, type Chooser, type Column } from "./roster-columns";
 import { readRow, type RosterUnit, type Sheet } from "./roster-row";
-import { readTable, type Row } from "./roster-table";
+import { readTable, saysNothing, type Row } from "./roster-table";
 import { BUILT_IN_TYPES, type UnitType } from "./unit-types";
 
 /** What could be read of a sheet. It may be imported only if there are no problems. */
@@ -71,7 +71,7 @@ function distinguish(read: readonly RosterUnit[]): RosterUnit[] {
 function isUnused({ columns }: Sheet, { cells }: Row): boolean {
   const isRowNumber = (cell: string, index: number): boolean =>
     columns.get(index)?.reading === "ignored" && /^\d+$/.test(cell);
-  return cells.every((cell, index) => isBlank(cell) || isUnticked(cell) || isRowNumber(cell, index));
+  return cells.every((cell, index) => saysNothing(cell) || isRowNumber(cell, index));
 }
 
 /** Reads a sign-up sheet that may also name an event's custom types. */

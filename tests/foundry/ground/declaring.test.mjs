@@ -1,0 +1,202 @@
+import { afterEach, expect, test } from "vitest";
+import { idOf, readyEncounter, startHeadless } from "../../support/headless.mjs";
+
+let table;
+afterEach(() => {
+  table.close();
+  expect(table.errors).toEqual([]);
+});
+
+async function begin() {
+  table = startHeadless({ encounter: "ground" });
+  const gm = await table.join("Gamemaster", { windows: true });
+  await table.run(gm.game.combat.startCombat());
+  return gm;
+}
+
+const formOf = (client) => [...client.document.querySelectorAll(".battle-zones-form")].at(-1);
+const wordsOf = (element) => element.textContent.replace(/\s+/g, " ").trim();
+const unitOf = (client, name) =>
+  client.game.modules
+    .get("battle-zones")
+    .api.getBattle()
+    .units.find((unit) => unit.name === name);
+
+async function send(client, command) {
+  expect(await client.evaluate((command) => game.modules.get("battle-zones").api.submit(command), command)).toEqual({
+    ok: true,
+  });
+}
+
+async function press(client, name) {
+  const buttons = [...client.document.querySelectorAll(".battle-zones button")];
+  buttons
+    .findLast((button) => (button.getAttribute("aria-label") ?? button.textContent).trim().startsWith(name))
+    .click();
+  await table.settle();
+}
+
+const fieldOf = (client, label) =>
+  [...formOf(client).querySelectorAll("label")]
+    .find((each) => wordsOf(each).startsWith(label))
+    .querySelector("select, textarea, input:not([type=hidden])");
+
+async function fill(client, values) {
+  for (const [label, value] of Object.entries(values)) {
+    const field = Object.assign(fieldOf(client, label), typeof value === "boolean" ? { checked: value } : { value });
+    field.dispatchEvent(new client.window.Event("input", { bubbles: true }));
+    await table.settle();
+  }
+}
+
+async function startRoundOne(gm) {
+  await press(gm, "Approve all");
+  await press(gm, "Accept tokens");
+}
+
+async function importRoster(gm, text, opener = "Roster") {
+  await press(gm, opener);
+  await fill(gm, { Paste: text });
+  await press(gm, "Create units");
+}
+
+test("two tanks whose side alone is set keep their types and masteries, also on their tokens", async () => {
+  const gm = await begin();
+  await press(gm, "Units");
+  await fill(gm, { Ram: true, Bastion: true, Side: "Pirates" });
+  await press(gm, "Set the ticked units");
+  expect(unitOf(gm, "Ram")).toMatchObject({ side: "Pirates", type: "tank", masteries: [["piloting", 2]] });
+  expect(unitOf(gm, "Bastion")).toMatchObject({ side: "Pirates", type: "heavyTank", masteries: [["engineering", 3]] });
+  const remembered = JSON.parse(gm.game.scenes.active.tokens.getName("Ram").flags["battle-zones"].ground);
+  expect(remembered).toMatchObject({ side: "Pirates", type: "tank", masteries: { piloting: 2 } });
+});
+
+test("the fields show what the ticked units share, and one mastery is set without the others", async () => {
+  const gm = await begin();
+  const shown = () => ["Type", "Piloting", "Combat"].map((label) => fieldOf(gm, label).value);
+  await press(gm, "Units");
+  await fill(gm, { Ram: true });
+  expect(shown()).toEqual(["tank", "2", "0"]);
+  await fill(gm, { Bastion: true });
+  expect(shown()).toEqual(["", "", "0"]);
+  await fill(gm, { Piloting: "5" });
+  await press(gm, "Set the ticked units");
+  expect(unitOf(gm, "Ram")).toMatchObject({ type: "tank", masteries: [["piloting", 5]] });
+  expect(unitOf(gm, "Bastion")).toMatchObject({
+    type: "heavyTank",
+    masteries: [
+      ["engineering", 3],
+      ["piloting", 5],
+    ],
+  });
+});
+
+test("a declaration that arrives while the GM edits HP is kept, and still waits for approval", async () => {
+  const gm = await begin();
+  const alice = await table.join("Alice", { windows: true });
+  await press(gm, "Change Kestrel");
+  await press(alice, "Declare Kestrel");
+  await fill(alice, { Type: "walker", Piloting: "4" });
+  await press(alice, "Send to the GM");
+  expect(wordsOf(formOf(gm))).toContain("Kestrel has been declared anew: Walker");
+  await fill(gm, { HP: "7" });
+  await press(gm, "Set the ticked units");
+  expect(unitOf(gm, "Kestrel")).toMatchObject({
+    type: "walker",
+    hp: 7,
+    masteries: [
+      ["combat", 3],
+      ["piloting", 4],
+    ],
+    approved: false,
+  });
+
+  await press(gm, "Change Kestrel");
+  await fill(gm, { HP: "6" });
+  await press(gm, "Set the ticked units");
+  expect(unitOf(gm, "Kestrel")).toMatchObject({ hp: 6, approved: true });
+});
+
+test("a player's open form does not take back the GM's change, and consent alone is never too late", async () => {
+  const gm = await begin();
+  const alice = await table.join("Alice", { windows: true });
+  await press(alice, "Declare Kestrel");
+  await send(gm, { type: "assign", units: [idOf("tKestrel")], hp: 9 });
+  await fill(alice, { Type: "tank" });
+  await press(alice, "Send to the GM");
+  expect(unitOf(gm, "Kestrel")).toMatchObject({ type: "tank", hp: 9, approved: false });
+
+  await press(alice, "Declare Kestrel");
+  await startRoundOne(gm);
+  await fill(alice, { "I consent": true });
+  await press(alice, "Send to the GM");
+  expect(unitOf(gm, "Kestrel").consent).toBe(true);
+});
+
+test("the GM gives consent for a roster's player who has no user, and for nobody else", async () => {
+  const gm = await begin();
+  await startRoundOne(gm);
+  await importRoster(gm, "name,type,player\nGuest,Tank,Cy");
+  async function openSheet(name) {
+    await send(gm, { type: "setTurn", unit: unitOf(gm, name).id });
+    const picker = Object.assign(gm.document.querySelector("select[data-change=pick]"), { value: unitOf(gm, name).id });
+    picker.dispatchEvent(new gm.window.Event("change", { bubbles: true }));
+    await table.settle();
+    gm.document.querySelector("[data-focus=sheet]").click();
+    await table.settle();
+    expect(gm.document.querySelector(`[data-do=groundNotes][data-unit="${unitOf(gm, name).id}"]`)).not.toBeNull();
+  }
+  await openSheet("Kestrel");
+  expect(wordsOf(gm.document.body)).not.toContain("Its player consents");
+  await openSheet("Guest");
+  await press(gm, "Its player consents");
+  expect(unitOf(gm, "Guest")).toMatchObject({ player: "Cy", consent: true });
+});
+
+test("the preview says how each column was read, marks a mastery without a bonus, and follows the GM's choice", async () => {
+  const gm = await begin();
+  await press(gm, "Roster");
+  await fill(gm, { Paste: "Timestamp,Character name,Unit type,Combat (ranks),Driving\n1/2/2026,Drone,Tank,1,4" });
+  const readings = [...formOf(gm).querySelectorAll("select")].map(
+    ({ selectedOptions }) => selectedOptions[0].textContent,
+  );
+  expect(readings).toEqual(["Passed over", "Name", "Unit type", "Ranks in Combat", "Ranks in Driving"]);
+  const masteries = () => wordsOf(formOf(gm).querySelector("td:last-child"));
+  expect(masteries()).toBe("Combat 1 no bonus, Driving 4 no bonus");
+  await fill(gm, { Driving: "piloting", Combat: "ignored" });
+  expect(masteries()).toBe("Piloting 4");
+  await press(gm, "Create units");
+  expect(unitOf(gm, "Drone").masteries).toEqual([["piloting", 4]]);
+});
+
+test("the preview lists every bad row, and offers no import", async () => {
+  const gm = await begin();
+  await press(gm, "Roster");
+  await fill(gm, { Paste: "name,type,piloting\nA,tank,lots\nB,tank,1\nC,<b>boat</b>,1" });
+  expect(wordsOf(formOf(gm))).toMatch(/Row 2: "lots" is not a rank.*Row 4: "<b>boat<\/b>" is not a unit type/);
+  expect(formOf(gm).querySelector("[type=submit]")).toBeNull();
+});
+
+test("reinforcements enter on their own side's edge, though the sides have changed ends", async () => {
+  const gm = await begin();
+  await startRoundOne(gm);
+  const { units, board } = gm.game.modules.get("battle-zones").api.getBattle();
+  for (const { id, side } of units)
+    await send(gm, { type: "place", unit: id, at: [side === "allies" ? board.width - 2 : 1, 5] });
+  await importRoster(gm, "name,side,type\nRaider,Enemies,Tank\nHelper,Allies,Tank");
+  expect([unitOf(gm, "Raider").at[0], unitOf(gm, "Helper").at[0]]).toEqual([board.width - 1, 0]);
+});
+
+test("before the combat begins, a second roster finds its sides as the first spelled and placed them", async () => {
+  const encounter = { ...readyEncounter("ground"), combats: [] };
+  encounter.scenes[0].tokens = [];
+  table = startHeadless({ encounter });
+  const gm = await table.join("Gamemaster", { windows: true });
+  await gm.evaluate(() => ui.controls.controls.tokens.tools["battle-zones-setup"].onChange());
+  await importRoster(gm, "name,side,type\nA1,Alliance,Tank\nD1,Dominion,Tank", "Import a roster");
+  await importRoster(gm, "name,side,type\nD2,DOMINION,Tank\nA2,Alliance,Tank", "Import a roster");
+  const [a1, d1, d2, a2] = gm.game.scenes.active.tokens.contents;
+  expect([d2.x, d2.y - d1.y, a2.x, a2.y - a1.y]).toEqual([d1.x, 100, a1.x, 100]);
+  await table.run(gm.game.combat.startCombat());
+  expect(unitOf(gm, "D2").side).toBe("Dominion");
+});
