@@ -37,7 +37,9 @@ function knownFields(
 
 /** A command of the battle's rules, with only the fields that its rule reads. Nothing else is stored or shown. */
 export function knownDeed(battle: Battle, command: AnyCommand): Result<{ value: ReceivedCommand }> {
-  return knownFields(rulesOf(battle).commands.get(command.type), command);
+  const { commands, openFields } = rulesOf(battle);
+  const rule = commands.get(command.type);
+  return knownFields(rule && { entries: { ...rule.entries, ...openFields?.[command.type] } }, command);
 }
 
 /** As `knownDeed`, for the table's commands too. */

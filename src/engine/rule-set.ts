@@ -45,6 +45,8 @@ export interface RuleSet<B extends Battle = Battle, Offer = unknown> {
   readonly sideSchema: v.GenericSchema<unknown, string>;
   /** By type, the common commands included. */
   readonly commands: ReadonlyMap<string, CommandRule<B>>;
+  /** By command, the schemas of the fields that its rule leaves open and reads later, such as a `join`'s units. */
+  readonly openFields?: Readonly<Record<string, v.ObjectEntries>>;
   /** The schemas of its own events and problems. */
   readonly messages: readonly { readonly entries: v.ObjectEntries }[];
   /** Judges an attack whoever's turn it is and whatever has been spent, where a game system keeps count of those. */

@@ -47,7 +47,7 @@ describe("the GM is shown", () => {
     const prompt = promptOf(kept);
     expect(prompt.title).toBe("Ann asks for archer. Melee with Mace: orc");
     expect(listsOf(prompt)).toEqual({
-      "Allowing it waives": [t("refusal.notItsTurn", { unit: "archer" }), t("refusal.meleeNeedsFront")],
+      "Rules to be waived": [t("refusal.notItsTurn", { unit: "archer" }), t("refusal.meleeNeedsFront")],
       "What happens": [expect.stringContaining("archer uses Mace on orc."), "archer, Actions: 1 of 1 → 0 of 1"],
     });
     const { entry } = kept.send(buttonOf(prompt, "Allow"));
@@ -71,7 +71,7 @@ describe("the GM is shown", () => {
   test("the odds of a shot and what a hit would do, but no die", () => {
     const battle = after(field([red("foe", "tank", [9, 0]), blue("gun", "infantry", [0, 0])]));
     const lists = listsOf(promptOf(ask(battle, fire("gun", "foe"))));
-    expect(lists["Allowing it waives"]).toHaveLength(3);
+    expect(lists["Rules to be waived"]).toHaveLength(3);
     expect(lists["What happens"]).toEqual(["65%: d20 +0 against DC 8"]);
     expect(lists["And if every roll hits"]).toEqual([expect.stringMatching(/^foe is down to/), expect.any(String)]);
   });
@@ -104,7 +104,7 @@ describe("the GM is shown", () => {
     const prompt = promptOf(kept);
     const { problem, more } = kept.send(buttonOf(prompt, "Allow")).entry.waived;
     expect([problem, ...more].map(({ code }) => code).join(" ")).toBe(codes);
-    expect(listsOf(prompt)["Allowing it waives"]).toHaveLength(codes.split(" ").length);
+    expect(listsOf(prompt)["Rules to be waived"]).toHaveLength(codes.split(" ").length);
   });
 
   test("that the game was paused, which Allow gets past too", () => {
@@ -112,7 +112,7 @@ describe("the GM is shown", () => {
     const paused = { ...player("Ann", "knight"), cannotMove: () => ({ code: "gamePaused" }) };
     kept.send({ type: "appeal", command: order("move", "knight", { to: "rear" }) }, paused);
     const prompt = promptOf(kept);
-    expect([prompt.text, listsOf(prompt)["Allowing it waives"]]).toEqual([
+    expect([prompt.text, listsOf(prompt)["Rules to be waived"]]).toEqual([
       undefined,
       [`When it was asked: ${t("refusal.gamePaused")}`],
     ]);
@@ -277,7 +277,7 @@ test.each(Object.keys(BATTLES))(
         for (const line of logItem(viewOf({ battle: outcome }, GM), told)?.lines ?? [])
           expect(shown, label).toContain(line);
         const waived = entry.waived ? 1 + (entry.waived.more?.length ?? 0) : 0;
-        expect(listsOf(prompt)["Allowing it waives"] ?? [], label).toHaveLength(waived);
+        expect(listsOf(prompt)["Rules to be waived"] ?? [], label).toHaveLength(waived);
         // Two requests that read alike must do the same.
         expect(outcomes.get(shown) ?? outcome, label).toEqual(outcome);
         outcomes.set(shown, outcome);
@@ -303,6 +303,22 @@ describe("stray fields", () => {
     ];
     for (const [command, more] of commands) kept.send({ ...command, ...STRAY, ...more });
     expect(readLog(kept.ledger).map(({ command }) => command)).toEqual(commands.map(([command]) => command));
+  });
+
+  test.each([
+    ["lines", ON_LINES, { at: "rear" }],
+    ["gridless", GRIDLESS, { at: "b" }],
+    ["ground", GROUND, { at: [4, 0], type: "tank" }],
+  ])("are dropped from a unit that joins under %s", (_rules, setup, own) => {
+    const unit = { id: "late", side: "enemies", initiative: 1, ...own };
+    const { entry } = keeperOf(after(setup)).send({ type: "join", units: [{ ...unit, ...STRAY }] });
+    expect(entry.command).toEqual({ type: "join", units: [unit] });
+  });
+
+  test("are dropped from a new board", () => {
+    const { board } = GRIDLESS;
+    const { entry } = keeperOf(after(GRIDLESS)).send({ type: "setBoard", board: { ...board, ...STRAY } });
+    expect(entry.command).toEqual({ type: "setBoard", board });
   });
 
   test("that were stored by an earlier release leave the GM the good requests, and the log", () => {

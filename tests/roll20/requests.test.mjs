@@ -6,11 +6,11 @@ test("a request lists each rule and each change, and an Allow from an outdated c
   const game = onTheLines();
   const { gm, alice } = game;
   alice.follow("Flee", "Ask the GM");
-  expect(gm.news()).toMatch(/Allowing it waives.*far line.*What happens.*Brenna flees/s);
+  expect(gm.news()).toMatch(/Rules to be waived.*far line.*What happens.*Brenna flees/s);
   const outdated = gm.button("Allow");
 
   alice.click("Other");
-  expect(gm.news()).toMatch(/Allowing it waives.*far line.*no actions left/s);
+  expect(gm.news()).toMatch(/Rules to be waived.*far line.*no actions left/s);
   gm.click(outdated);
   expect([gm.news(), game.unit("Brenna").status]).toEqual([expect.stringContaining("Read it again"), "active"]);
   gm.click("Allow");

@@ -33,6 +33,7 @@ export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
   battleSchema,
   sideSchema,
   commands: new Map(Object.entries(linesCommands)),
+  openFields: { join: { units: recruitsSchema } },
   messages: [...linesEvents, ...linesProblems],
   reachQuery: linesAttacks.reachQuery,
   startTurn: refreshBudgets,
