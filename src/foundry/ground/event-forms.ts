@@ -7,6 +7,7 @@ import { CONSEQUENCES, type Square } from "../../rules/ground/state";
 import { isElement } from "../core/dom";
 import { filledIn } from "../core/filled-in";
 import { t } from "../core/module";
+import { stepButtons } from "../scene/layouts";
 import { mapPictureOf } from "../scene/levels";
 import { boardFrameOf, contextOf } from "../scene/setup";
 import type { Client } from "../ui/client";
@@ -35,6 +36,8 @@ export function openEvent(client: Client, scene: Scene): void {
         ...battle,
         picture: { src: mapPictureOf(scene), x, y, width, height },
         blocked: blocked.map((at) => ({ x: at[0], y: at[1], name: squareName(at) })),
+        sceneId: scene.id,
+        steps: !fightOn(client, scene) && stepButtons(scene, "ground"),
         consequences: fightOn(client, scene) && CONSEQUENCES,
         types: [...typesOf(battle).values()].map((type) => ({
           ...type,

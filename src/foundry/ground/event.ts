@@ -2,13 +2,16 @@ import type { Battle } from "../../engine/battle";
 import type { AnyCommand } from "../../rules/commands";
 import type { Problem } from "../../engine/problems";
 import type { Result } from "../../engine/result";
-import { layoutOf } from "../../presentation/ground/layout";
+import { editBetween } from "../../presentation/ground/edit-kinds";
+import { layoutOf, readLayout } from "../../presentation/ground/layout";
 import type { GroundView } from "../../presentation/ground/words";
 import { execute } from "../../rules";
 import type { GroundBattle } from "../../rules/ground/state";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { newBattle } from "../combat/new-battle";
-import { contextOf, saveSetup, setupOf } from "../scene/setup";
+import { t } from "../core/module";
+import { saveLayout } from "../scene/layouts";
+import { contextOf, setupOf } from "../scene/setup";
 import type { Client } from "../ui/client";
 
 export interface GroundFight extends Fight {
@@ -43,10 +46,11 @@ export function battleOn(client: Client, scene: Scene): GroundBattle | undefined
 
 /** Keeps the blocked squares, unit types and objectives with the scene. */
 export async function keepLayout(scene: Scene, battle: GroundBattle): Promise<Problem | undefined> {
-  const { layouts } = setupOf(scene);
-  const ground = layoutOf(battle);
-  if (JSON.stringify(ground) === JSON.stringify(layouts.ground)) return undefined;
-  const saved = await saveSetup(scene, { layouts: { ...layouts, ground } });
+  const [before, after] = [readLayout(setupOf(scene).layouts.ground), layoutOf(battle)];
+  if (JSON.stringify(after) === JSON.stringify(before)) return undefined;
+  // A running event has its own Undo. Afterwards, all that it changed is one edit.
+  const isRunning = battle.units.length > 0;
+  const saved = await saveLayout(scene, "ground", after, isRunning ? { kind: "event" } : editBetween(t, before, after));
   return saved.ok ? undefined : saved.error;
 }
 
