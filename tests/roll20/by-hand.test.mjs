@@ -41,9 +41,10 @@ describe("stepping the tracker while a paid move waits", () => {
     const game = groundEvent(({ alice }) => [
       ["Strider", "Heavy Walker", "D3"],
       ["Rook", "Infantry", "D3", alice],
+      ["Wasp", "Tank", "F5", alice],
     ]);
-    game.dice.push(2, 2);
-    game.gm.click(/Rook$/);
+    game.dice.push(2);
+    game.gm.click(/^Wasp/);
     game.drag("Strider", square("E3"));
     game.step();
     expect([game.tracker[0], game.awaiting, game.battle.march?.path]).toEqual(["Strider", ["Rook"], [[4, 2]]]);
@@ -74,6 +75,13 @@ describe("taking the dead marker off", () => {
     expect(statusAfter(game, "Ram", { statusmarkers: "" })).toBe("active");
     expect(game.unit("Ram")).toMatchObject({ type: "tank", hp: 1, at: [2, 1] });
     expect(game.token("Ram").values).toMatchObject({ bar1_value: 1, statusmarkers: "" });
+  });
+
+  test("is what the GM is told to do on giving a wreck HP", () => {
+    const game = withWreck();
+    game.gm.news();
+    expect(statusAfter(game, "Ram", { bar1_value: 2 })).toBe("gone");
+    expect(game.gm.news()).toMatch(/Ram is out of the fight.*dead marker/);
   });
 
   test("says what to do if the unit has no row in the tracker", () => {

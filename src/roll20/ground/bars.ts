@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { keyFor, readOr, type Changes } from "../../authority/records";
 import { isActive, isPresent } from "../../engine/battle";
+import { wordProblem } from "../../presentation/wording";
 import { check } from "../../rules";
 import type { Command } from "../../rules/commands";
 import { turningOf } from "../../rules/ground/facing";
@@ -59,12 +60,15 @@ export function readBars(fightView: FightView<GroundBattle>): Command[] {
   return npcs.flatMap((member) => correctionOf(fightView, member) ?? []);
 }
 
-/** A player may have changed their own bar, so the GM decides. */
+/** A player may have changed their own bar, so the GM decides. HP alone brings no wreck back. */
 function offerCorrection(fightView: FightView, member: Member): void {
+  const { unit, token, loan } = member;
+  if (loan && !isPresent(unit) && amountIn(token, fightView.fight.bar) > loan.shown)
+    whisper(GM, warning(wordProblem(fightView.view, { code: "unitGone", unit: unit.id })));
   const command = correctionOf(fightView, member);
   if (!command) return;
   const accept = commandButton(fightView.fight, { label: t("roll20.ground.setHp", command), command });
-  whisper(GM, warning(t("roll20.ground.barChanged", { unit: member.unit.name }), accept));
+  whisper(GM, warning(t("roll20.ground.barChanged", { unit: unit.name }), accept));
 }
 
 function borrow(token: Roll20.Graphic, bar: Roll20.Bar): Omit<Loan, "shown"> {

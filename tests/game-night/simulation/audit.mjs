@@ -8,10 +8,10 @@ export function storedLog({ documents }) {
   return Array.from({ length: logged }, (_, number) => JSON.parse(records[`log_${number}`] || "{}"));
 }
 
-/** Each command carries a `tag`. It must be in the server's log once for each "ok", and at most once more for each silence. */
-export function miscounted(log, answersByTag) {
+/** Each click has a tag, and its orders have ids. It must be in the server's log once for each "ok", and at most once more for each silence. */
+export function miscounted(log, tagsById, answersByTag) {
   const counts = new Map();
-  for (const { command } of log) counts.set(command?.tag, (counts.get(command?.tag) ?? 0) + 1);
+  for (const tag of log.map(({ id }) => tagsById.get(id))) counts.set(tag, (counts.get(tag) ?? 0) + 1);
   return [...answersByTag].flatMap(([tag, answers]) => {
     const count = counts.get(tag) ?? 0;
     const least = answers.filter((answer) => answer === "ok").length;

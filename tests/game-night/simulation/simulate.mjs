@@ -15,6 +15,8 @@ const PATIENCE = 120_000;
 class Simulation {
   tally = {};
   answers = new Map();
+  /** By the id of an order, the click that it came from. */
+  tags = new Map();
   waiting = new Set();
   tabs = [];
 
@@ -41,7 +43,7 @@ class Simulation {
   }
 
   prepare(tab) {
-    tab.ready = true;
+    Object.assign(tab, { ready: true, unanswered: new Map() });
     if (!tab.face) return;
     tab.client.queueDice(...Array(20_000).fill(tab.face));
     tab.client.Hooks.on("preUpdateCombat", (_combat, { flags }) => {
@@ -62,23 +64,42 @@ class Simulation {
   settle(order, answer) {
     if (!this.waiting.delete(order)) return;
     this.count(["ok", "unconfirmed", "tab closed"].includes(answer) ? answer : "refused");
-    this.answers.get(order.tag).push(answer);
+    const answers = this.answers.get(order.tag);
+    if (!order.isRepeat) answers.push(answer);
+    else if (answer === "ok") answers[answers.indexOf("unconfirmed")] = answer;
     if (answer === "ok") this.progressAt = this.table.clock.now;
   }
 
-  async post(tab, command, mayRetry) {
-    const order = { tab, tag: command.tag };
+  /** Notes the id that the order draws, if it draws one. */
+  submit({ tab, tag }, command) {
+    const { utils } = tab.client.window.foundry;
+    const { randomID } = utils;
+    let id;
+    utils.randomID = () => (id = randomID());
+    const answered = apiOf(tab.client).submit(command, COMBAT);
+    utils.randomID = randomID;
+    if (id) this.tags.set(id, tag);
+    return { id, answered };
+  }
+
+  async post(tab, tag, command, mayRetry) {
+    const order = { tab, tag };
     const turnNow = () => JSON.stringify([battleIn(tab.client).round, battleIn(tab.client).turn]);
-    const turn = mayRetry && turnNow();
+    const turn = turnNow();
+    const key = JSON.stringify([turn, command]);
     this.waiting.add(order);
     this.count("sent");
-    let answer = await apiOf(tab.client).submit(command, COMBAT);
+    const { id, answered } = this.submit(order, command);
+    // The same command as an unanswered one of this turn takes its id, and so counts as that click.
+    if (!id && tab.unanswered.has(key)) Object.assign(order, { tag: tab.unanswered.get(key), isRepeat: true });
+    let answer = await answered;
     // The panel offers "Try again" until the turn changes. The two tries together count once at most.
     if (answer.error?.code === "unconfirmed" && mayRetry && turn === turnNow()) {
       this.count("retries after no answer");
-      answer = await apiOf(tab.client).submit(command, COMBAT);
+      answer = await this.submit(order, command).answered;
       if (!answer.ok) answer = { error: { code: "unconfirmed" } };
     }
+    if (answer.error?.code === "unconfirmed") tab.unanswered.set(key, order.tag);
     this.settle(order, answer.ok ? "ok" : answer.error.code);
   }
 
@@ -90,7 +111,7 @@ class Simulation {
     const tab = owner ?? this.anyGm();
     this.answers.set(tag, []);
     for (let click = 0; click < (isDouble ? 2 : 1); click++)
-      void this.post(tab, { ...command, tag }, !isDouble && tag % 4 === 0);
+      void this.post(tab, tag, command, !isDouble && tag % 4 === 0);
     for (const [name, [chance, happen]] of Object.entries(MISHAPS)) {
       // A user's own save can be the one that fails.
       if (this.random() < chance * this.trouble && this.count(name)) happen(this)?.catch(() => undefined);
@@ -129,7 +150,7 @@ class Simulation {
     const problems = [
       ...[...this.waiting].map(({ tag }) => `Command ${tag} was never answered.`),
       ...witness.problems,
-      ...miscounted(log, this.answers),
+      ...miscounted(log, this.tags, this.answers),
       ...before,
       ...disagreements([newcomer], witness.battle),
       ...table.errors.filter((error) => !/The server (could not save|did not answer)/.test(error)),
