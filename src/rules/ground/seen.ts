@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { checksum } from "../../engine/checksum";
 import { idSchema, listOf } from "../../engine/schemas";
 import type { GroundUnit } from "./state";
 
@@ -8,11 +9,7 @@ export const seenSchema = v.optional(listOf(idSchema));
 
 /** A hash, since thirty of them must fit in one chat button. */
 function stampOf({ id, type, masteries, declaredHp, countsAs, loneRider }: GroundUnit): string {
-  let hash = 0;
-  for (const letter of JSON.stringify([id, type, masteries, declaredHp, countsAs, loneRider])) {
-    hash = (Math.imul(hash, 65599) + (letter.codePointAt(0) ?? 0)) >>> 0;
-  }
-  return hash.toString(36);
+  return checksum([id, type, masteries, declaredHp, countsAs, loneRider]);
 }
 
 /** The `seen` field for a GM who is being shown these units. */
