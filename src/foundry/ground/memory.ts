@@ -3,7 +3,7 @@ import { findUnit, isPresent, isSeating, type Battle } from "../../engine/battle
 import { idSchema } from "../../engine/schemas";
 import { entrySquare } from "../../presentation/ground/entry";
 import { hasUnitType } from "../../presentation/ground/layout";
-import { EDGES, edgesOf, type Post } from "../../presentation/ground/muster";
+import { EDGES, edgesOf, type Post } from "../../presentation/ground/edges";
 import { centreOf } from "../../presentation/shapes";
 import { masteriesSchema } from "../../rules/ground/enlist";
 import { typeOf } from "../../rules/ground/stats";

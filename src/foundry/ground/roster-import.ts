@@ -1,5 +1,6 @@
 import { rectOf } from "../../presentation/ground/geometry";
-import { muster, type Post } from "../../presentation/ground/muster";
+import { edgesFor, type Post } from "../../presentation/ground/edges";
+import { musterSquares } from "../../presentation/ground/entry";
 import { sideNamed } from "../../presentation/sides";
 import { typesOf } from "../../rules/ground/stats";
 import type { RosterUnit } from "../../rules/ground/roster-row";
@@ -76,15 +77,15 @@ export async function importRoster(
   const posts = postsOn(client, scene, battle);
   const knownSides = [...new Set(posts.map(({ side }) => side))];
   const sideOf = (unit: RosterUnit): string => sideNamed(t, knownSides, unit.side);
-  const arrivals = muster(battle, units.map(sideOf), posts);
+  const sides = units.map(sideOf);
+  const [squares, edges] = [musterSquares(battle, sides, posts), edgesFor(battle, sides, posts)];
   const pictureOf = (unit: RosterUnit): string | undefined => {
     const type = typesOf(battle).get(unit.type);
     return type && tokenPicture(type);
   };
   const tokenFor = async (unit: RosterUnit, index: number): Promise<TokenDocument.CreateData> => {
     const { name, type, masteries, hp, consent, player } = unit;
-    const arrival = arrivals[index];
-    const { x, y } = rectOf(boardFrame, arrival?.at ?? [0, 0]);
+    const { x, y } = rectOf(boardFrame, squares[index] ?? [0, 0]);
     const actor = actorFor(unit);
     const base = (
       await actor?.getTokenDocument(actor.name === name ? {} : { texture: { src: pictureOf(unit) } })
@@ -94,7 +95,7 @@ export async function importRoster(
     const token = { ...base, name, x, y, disposition, ...entryLevelOf(scene) };
     return foundry.utils.mergeObject(
       token,
-      memoryFlags({ type, masteries, hp, consent, side, player, edge: arrival?.edge }),
+      memoryFlags({ type, masteries, hp, consent, side, player, edge: edges.get(side) }),
     );
   };
 

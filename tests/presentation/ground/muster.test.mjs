@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { muster } from "../../../src/presentation/ground/muster";
+import { musterSquares } from "../../../src/presentation/ground/entry";
 import { createBattle } from "../../../src/public-engine";
 
 const boardOf = (board) => createBattle({ rules: "ground", board, units: [] }).battle;
@@ -16,11 +16,11 @@ test.each([
   ["a new side faces the one that is there", [post("a", [5, 0])], ["b"], [[5, 6]]],
   ["a hidden unit leaves no gap", [post("a", [0, 3], { hidden: true })], ["a"], [[0, 3]]],
 ])("%s", (_name, posts, sides, squares) => {
-  expect(muster(BATTLE, sides, posts).map(({ at }) => at)).toEqual(squares);
+  expect(musterSquares(BATTLE, sides, posts)).toEqual(squares);
 });
 
 test("units share squares when their half of the board is full, and never take a blocked one", () => {
-  const arrivals = muster(boardOf({ width: 2, height: 2, blocked: [[0, 0]] }), Array(5).fill("a"), []);
-  expect(arrivals).toHaveLength(5);
-  expect(arrivals.map(({ at }) => at)).not.toContainEqual([0, 0]);
+  const squares = musterSquares(boardOf({ width: 2, height: 2, blocked: [[0, 0]] }), Array(5).fill("a"), []);
+  expect(squares).toHaveLength(5);
+  expect(squares).not.toContainEqual([0, 0]);
 });

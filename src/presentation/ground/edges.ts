@@ -1,8 +1,6 @@
-import { isBlocked, keyOf } from "../../rules/ground/grid";
 import type { GroundBattle, Square } from "../../rules/ground/state";
-import { freeSquareNear } from "./entry";
 
-// Where a roster's units line up.
+// Which edge of the board is each side's own.
 
 export const EDGES = ["left", "right", "top", "bottom"] as const;
 export type Edge = (typeof EDGES)[number];
@@ -16,11 +14,6 @@ export interface Post {
   readonly hidden?: boolean;
   /** Its side's edge at deployment, if that is known. By now it may have crossed the board. */
   readonly edge?: Edge;
-}
-
-export interface Arrival {
-  readonly at: Square;
-  readonly edge: Edge;
 }
 
 const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -54,36 +47,9 @@ function edgeForNewSide(held: readonly Edge[]): Edge {
   return [...facing, ...EDGES].find((edge) => !held.includes(edge)) ?? EDGES[held.length % EDGES.length] ?? "left";
 }
 
-/** The free squares along an edge, from its middle outwards and rank by rank. Past half the board, they are shared. */
-function* squaresAlong(battle: GroundBattle, edge: Edge, taken: Set<number>): Generator<Square, never> {
-  const { width, height } = battle.board;
-  const isUpright = edge === "left" || edge === "right";
-  const [breadth, depth] = isUpright ? [height, width] : [width, height];
-  const capacity = breadth * Math.ceil(depth / 2);
-  for (let count = 0; ; count++) {
-    const file = count % breadth;
-    const across = Math.floor((breadth - 1) / 2) + (file % 2 ? (file + 1) / 2 : -file / 2);
-    const rank = Math.floor((count % capacity) / breadth);
-    const along = edge === "left" || edge === "top" ? rank : depth - 1 - rank;
-    const at: Square = isUpright ? [along, across] : [across, along];
-    if (count >= capacity) yield freeSquareNear(battle, at);
-    else if (!isBlocked(battle, at) && !taken.has(keyOf(battle, at))) yield at;
-  }
-}
-
-/** A square for each of a roster's units, given their sides. */
-export function muster(battle: GroundBattle, sides: readonly string[], posts: readonly Post[]): Arrival[] {
+/** The edges of the sides that are there, and of those that are about to arrive. */
+export function edgesFor(battle: GroundBattle, arriving: readonly string[], posts: readonly Post[]): Map<string, Edge> {
   const edges = edgesOf(battle, posts);
-  // A gap in the line would give away a hidden unit.
-  const taken = new Set(posts.filter(({ hidden }) => !hidden).map(({ at }) => keyOf(battle, at)));
-  const lines = new Map<Edge, Generator<Square, never>>();
-  return sides.map((side) => {
-    const edge = edges.get(side) ?? edgeForNewSide([...edges.values()]);
-    const line = lines.get(edge) ?? squaresAlong(battle, edge, taken);
-    const at = line.next().value;
-    edges.set(side, edge);
-    lines.set(edge, line);
-    taken.add(keyOf(battle, at));
-    return { at, edge };
-  });
+  for (const side of arriving) if (!edges.has(side)) edges.set(side, edgeForNewSide([...edges.values()]));
+  return edges;
 }
