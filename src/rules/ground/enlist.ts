@@ -40,7 +40,7 @@ const setupSchema = v.object({
   objectives: v.optional(listOf(v.object(objectiveEntries)), []),
 });
 
-const recruitsSchema = listOf(
+export const recruitsSchema = listOf(
   v.object({
     ...recruitEntries,
     at: v.nullish(squareSchema, null),
