@@ -5,6 +5,8 @@ export interface LayoutStepButton {
   readonly way: Way;
   readonly label: string;
   readonly enabled: boolean;
+  /** What it did, if the last change of the layout was its. */
+  readonly news: string | undefined;
 }
 
 const WAYS = ["undo", "redo"] as const;
@@ -21,9 +23,11 @@ export function wordLayoutStep(t: Translate, way: Way, edit: LayoutEdit): string
 
 /** Undo and Redo, each with the edit that it is for. */
 export function layoutStepButtons(t: Translate, history: LayoutHistory): LayoutStepButton[] {
+  const { edit, undone } = history.latest;
   return WAYS.map((way) => {
     const step = history.next(way);
     const label = step ? t(`layoutEdit.button.${way}`, { edit: wordEdit(t, step.edit) }) : t(`tool.${way}`);
-    return { way, label, enabled: step !== undefined };
+    const news = edit && undone === (way === "undo") ? wordLayoutStep(t, way, edit) : undefined;
+    return { way, label, enabled: step !== undefined, news };
   });
 }

@@ -3,8 +3,8 @@ import { LayoutHistory, type LayoutEdit, type Way } from "../../authority/layout
 import type { Changes } from "../../authority/records";
 import type { Result } from "../../engine/result";
 import { layoutCommands, type FightOnScene } from "../../presentation/gridless/following";
-import { layoutStepButtons, wordLayoutStep, type LayoutStepButton } from "../../presentation/layout-edit-view";
-import { asFlags, notify, recordsOf, t } from "../core/module";
+import { layoutStepButtons, type LayoutStepButton } from "../../presentation/layout-edit-view";
+import { asFlags, recordsOf, t } from "../core/module";
 import { boardFrameOf, type SetupContext } from "./setup";
 
 // A scene's layouts are saved through their history, so that every edit can be undone.
@@ -32,13 +32,10 @@ export async function saveLayout(
   return opened;
 }
 
-/** Undoes or redoes an edit, and tells the GM which. */
 export async function stepLayout(scene: Scene, rules: string, way: Way): Promise<Result<object>> {
   const opened = historyOf(scene, rules);
   const step = opened.ok ? opened.history.step(way) : opened;
-  if (!step.ok) return step;
-  await saveRecords(scene, step.changes);
-  notify("info", wordLayoutStep(t, way, step.edit));
+  if (step.ok) await saveRecords(scene, step.changes);
   return step;
 }
 

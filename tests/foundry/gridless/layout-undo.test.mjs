@@ -35,7 +35,7 @@ describe("between fights", () => {
       ["The old oak", "The well", "The cart"],
       "art/well.svg",
     ]);
-    expect(told(gm)).toContain("Undone: deleting The well.");
+    expect(gm.text(`${EDITOR} [role="status"]`)).toBe("Undone: deleting The well.");
     await gm.click("Redo deleting The well");
     expect(names()).toEqual(["The old oak", "The cart"]);
   });
@@ -81,6 +81,7 @@ describe("in a fight", () => {
 
     await gm.click("Undo", "#battle-zones-board");
     expect([gm.battle, layoutOf(gm), linksShown(gm)]).toEqual([before, layout, 6]);
+    expect(night.cards.at(-1).content).toMatch(/undoes.*deleting Rigging/);
     expect(gm.token("Pip").y).toBeLessThan(840);
     await gm.play(REDO);
     expect([gm.battle, linksShown(gm)]).toEqual([after, 5]);
