@@ -66,7 +66,7 @@ function forecastLists(view: Perspective, appeal: Appeal, { objections, worst, b
       ? [...lines.slice(0, MOST_LINES), t("appeal.moreLines", { count: lines.length - MOST_LINES })]
       : lines;
   return [
-    { heading: t("appeal.waives"), lines: waived },
+    { heading: t("appeal.toWaive"), lines: waived },
     {
       heading: t(roll ? "appeal.doesOnRoll" : "appeal.does"),
       lines: certain.length > 0 ? shortened(certain) : [t("appeal.noChange")],
