@@ -109,10 +109,10 @@ export class LayoutEditor {
     return step.ok && this.client.combats.fightsOn(scene).some(({ battle }) => isMethodBarred(battle, step.layout));
   }
 
-  private async inTurn(save: () => Promise<Result<object> | void>): Promise<void> {
+  private async inTurn(save: () => Promise<Result<object>>): Promise<void> {
     const saving = this.lastSave.then(save);
     this.lastSave = saving.catch(() => undefined);
     const saved = await saving;
-    if (saved && !saved.ok) notify("error", wordBareProblem(t, saved.error));
+    if (!saved.ok) notify("error", wordBareProblem(t, saved.error));
   }
 }

@@ -17,8 +17,9 @@ interface RunningFight extends SetupContext {
 export const historyOf = (scene: Scene, rules: string): Result<{ history: LayoutHistory }> =>
   LayoutHistory.open(recordsOf(scene), rules);
 
-export async function saveRecords(scene: Scene, changes: Changes = {}): Promise<void> {
+export async function saveRecords(scene: Scene, changes: Changes = {}): Promise<Result<object>> {
   if (Object.keys(changes).length > 0) await scene.update(asFlags(changes));
+  return { ok: true };
 }
 
 export async function saveLayout(
@@ -28,15 +29,13 @@ export async function saveLayout(
   edit: LayoutEdit,
 ): Promise<Result<object>> {
   const opened = historyOf(scene, rules);
-  if (opened.ok) await saveRecords(scene, opened.history.record(layout, edit));
-  return opened;
+  return opened.ok ? saveRecords(scene, opened.history.record(layout, edit)) : opened;
 }
 
 export async function stepLayout(scene: Scene, rules: string, way: Way): Promise<Result<object>> {
   const opened = historyOf(scene, rules);
   const step = opened.ok ? opened.history.step(way) : opened;
-  if (step.ok) await saveRecords(scene, step.changes);
-  return step;
+  return step.ok ? saveRecords(scene, step.changes) : step;
 }
 
 export function stepButtons(scene: Scene, rules: string): LayoutStepButton[] {

@@ -41,6 +41,7 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
   battleSchema,
   sideSchema: idSchema,
   commands: new Map(Object.entries(gridlessCommands)),
+  openFields: { join: { units: recruitsSchema }, setBoard: { board: boardSchema } },
   messages: [...gridlessEvents, ...gridlessProblems],
   reachQuery: gridlessAttacks.reachQuery,
   pendingMove: gridlessMove,
