@@ -6,7 +6,7 @@ import { seatingQueue } from "../../engine/seating";
 import { resolveCasualties } from "./casualties";
 import { groundCommands, type GroundCommand } from "./commands";
 import { settleCover } from "./cover";
-import { enlist, headingAt, locate, prepare } from "./enlist";
+import { enlist, headingAt, locate, prepare, recruitsSchema } from "./enlist";
 import { turningOf } from "./facing";
 import { attackOf, dcOf, moveOf } from "./stats";
 import { distance } from "./grid";
@@ -31,6 +31,7 @@ export const groundRules: RuleSet<GroundBattle, GroundCommand> = {
   battleSchema,
   sideSchema: idSchema,
   commands: new Map(Object.entries(groundCommands)),
+  openFields: { join: { units: recruitsSchema } },
   messages: [...groundEvents, ...groundProblems],
   pendingMove: groundMove,
   prepare,
