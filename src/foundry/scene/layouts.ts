@@ -3,8 +3,8 @@ import { LayoutHistory, type LayoutEdit, type Way } from "../../authority/layout
 import type { Changes } from "../../authority/records";
 import type { Result } from "../../engine/result";
 import { layoutCommands, type FightOnScene } from "../../presentation/gridless/following";
-import { layoutStepButtons, wordLayoutStep, type LayoutStepButton } from "../../presentation/layout-edit-view";
-import { asFlags, notify, recordsOf, t } from "../core/module";
+import { layoutStepButtons, type LayoutStepButton } from "../../presentation/layout-edit-view";
+import { asFlags, recordsOf, t } from "../core/module";
 import { boardFrameOf, type SetupContext } from "./setup";
 
 // A scene's layouts are saved through their history, so that every edit can be undone.
@@ -17,8 +17,9 @@ interface RunningFight extends SetupContext {
 export const historyOf = (scene: Scene, rules: string): Result<{ history: LayoutHistory }> =>
   LayoutHistory.open(recordsOf(scene), rules);
 
-export async function saveRecords(scene: Scene, changes: Changes = {}): Promise<void> {
+export async function saveRecords(scene: Scene, changes: Changes = {}): Promise<Result<object>> {
   if (Object.keys(changes).length > 0) await scene.update(asFlags(changes));
+  return { ok: true };
 }
 
 export async function saveLayout(
@@ -28,18 +29,13 @@ export async function saveLayout(
   edit: LayoutEdit,
 ): Promise<Result<object>> {
   const opened = historyOf(scene, rules);
-  if (opened.ok) await saveRecords(scene, opened.history.record(layout, edit));
-  return opened;
+  return opened.ok ? saveRecords(scene, opened.history.record(layout, edit)) : opened;
 }
 
-/** Undoes or redoes an edit, and tells the GM which. */
 export async function stepLayout(scene: Scene, rules: string, way: Way): Promise<Result<object>> {
   const opened = historyOf(scene, rules);
   const step = opened.ok ? opened.history.step(way) : opened;
-  if (!step.ok) return step;
-  await saveRecords(scene, step.changes);
-  notify("info", wordLayoutStep(t, way, step.edit));
-  return step;
+  return step.ok ? saveRecords(scene, step.changes) : step;
 }
 
 export function stepButtons(scene: Scene, rules: string): LayoutStepButton[] {
