@@ -7,7 +7,7 @@ import type { Result } from "../engine/result";
 import { check, execute } from "../rules";
 import { objectionsToAppeal, type Appeal } from "./appeals";
 
-export interface Aftermath {
+export interface Prospect {
   readonly battle: Battle;
   readonly events: readonly BattleEvent[];
 }
@@ -16,8 +16,8 @@ export interface Aftermath {
 export interface Forecast {
   readonly objections: readonly Problem[];
   /** With every die at its lowest, and at its highest. They are the same when nothing is rolled. */
-  readonly worst: Aftermath;
-  readonly best: Aftermath;
+  readonly worst: Prospect;
+  readonly best: Prospect;
   /** Changes when the forecast does, so that an Allow button can say which one the GM read. */
   readonly stamp: string;
 }
@@ -40,7 +40,7 @@ function changedFields(before: object, after: object): unknown[] {
 }
 
 /** Only what the request changes, so that the other units can go on acting without altering its stamp. */
-function differences(before: Battle, { battle: { units, ...fields }, events }: Aftermath): unknown[] {
+function differences(before: Battle, { battle: { units, ...fields }, events }: Prospect): unknown[] {
   const changedUnits = units.flatMap((unit) => {
     const changed = changedFields(findUnit(before, unit.id) ?? {}, unit);
     return changed.length > 0 ? [unit.id, changed] : [];

@@ -1,5 +1,5 @@
 import type { Appeal } from "../authority/appeals";
-import { forecastOf, type Aftermath, type Forecast } from "../authority/forecast";
+import { forecastOf, type Prospect, type Forecast } from "../authority/forecast";
 import { COMMAND_ROLES, unitsNamedIn } from "../authority/mentions";
 import { canSee } from "../authority/permission";
 import { TARGETED_KINDS } from "../engine/attacks";
@@ -44,7 +44,7 @@ function describeCommand(view: Perspective, command: ReceivedCommand): string {
 }
 
 /** The dice of a forecast are made up, so the events that tell of them are left out. */
-function aftermathLines(view: Perspective, { battle, events }: Aftermath): string[] {
+function prospectLines(view: Perspective, { battle, events }: Prospect): string[] {
   const told = events.filter((event) => event.die === undefined);
   const sentences = told.flatMap((event) => wordEvent({ ...view, battle }, event, () => false) || []);
   return [...sentences, ...changesBetween(view, battle)];
@@ -59,8 +59,8 @@ function forecastLists(view: Perspective, appeal: Appeal, { objections, worst, b
   const command = { ...appeal.command, override: true };
   const verdict = check(battle, command);
   const odds = verdict.ok && verdict.dice > 0 ? describeChoice(view, { command, verdict }).note : undefined;
-  const certain = [...(odds ? [odds] : []), ...routeLines(view, verdict), ...aftermathLines(view, worst)];
-  const chancy = aftermathLines(view, best).filter((line) => !certain.includes(line));
+  const certain = [...(odds ? [odds] : []), ...routeLines(view, verdict), ...prospectLines(view, worst)];
+  const chancy = prospectLines(view, best).filter((line) => !certain.includes(line));
   const shortened = (lines: readonly string[]): readonly string[] =>
     lines.length > MOST_LINES
       ? [...lines.slice(0, MOST_LINES), t("appeal.moreLines", { count: lines.length - MOST_LINES })]

@@ -9,7 +9,7 @@ import { wordProblem } from "../presentation/wording";
 import type { AnyCommand } from "../rules/commands";
 import { postResult, warning } from "./cards/notices";
 import { whisper } from "./chat/whisper";
-import { slip } from "./chat/widgets";
+import { banner } from "./chat/widgets";
 import { currentFight, type Fight } from "./fight";
 import { fightViewOf, GM } from "./people";
 import { pluginOf } from "./plugins";
@@ -46,7 +46,7 @@ export function submit(session: Session, fight: Fight, sender: Participant, comm
   commit(save);
   // A player who only ends a turn gets no other message, and a click must not seem to have done nothing.
   const isQuiet = save.entry.events.every(({ type }) => type === "turnEnded" && !sender.isGM);
-  if (isQuiet) whisper(sender, slip(COLORS.reach, t("roll20.done")));
+  if (isQuiet) whisper(sender, banner(COLORS.reach, t("roll20.done")));
   return undefined;
 }
 

@@ -19,7 +19,19 @@ import { rulesOf } from "../../rules";
 import type { Command } from "../../rules/commands";
 import type { Content, Html } from "../chat/html";
 import { askText, link, SELECTED } from "../chat/links";
-import { aside, button, caption, card, line, note, paged, section, slip, strong, urgentSection } from "../chat/widgets";
+import {
+  aside,
+  banner,
+  button,
+  caption,
+  card,
+  line,
+  note,
+  paged,
+  section,
+  strong,
+  urgentSection,
+} from "../chat/widgets";
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
 import { t } from "../text";
@@ -102,7 +114,7 @@ export function waitingButtons({ fight, view }: FightView): Html {
 export function waitingSlip(fightView: FightView): Html {
   const { view } = fightView;
   const [first] = awaitedIn(view);
-  return slip(
+  return banner(
     first ? sideColor(first.side) : COLORS.acting,
     line(strong(statusLine(view)), " ", aside(phaseName(view))),
     waitingButtons(fightView),

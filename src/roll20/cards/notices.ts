@@ -16,7 +16,7 @@ import type { AnyCommand } from "../../rules/commands";
 import { element, type Content, type Html } from "../chat/html";
 import { link } from "../chat/links";
 import { announce, whisperGm } from "../chat/whisper";
-import { aside, button, caption, card, line, note, paged, section, slip, strong, WARNING } from "../chat/widgets";
+import { aside, banner, button, caption, card, line, note, paged, section, strong, WARNING } from "../chat/widgets";
 import { fightOn, type Fight, type FightView } from "../fight";
 import type { PageContext } from "../pages";
 import { fightViewOf, GM } from "../people";
@@ -48,11 +48,11 @@ export function postResult(fight: Fight, entry: LogEntry): void {
   const actor = findUnit(fight.battle, entry.command?.unit ?? "");
   const color = actor && !actor.hidden ? sideColor(actor.side) : COLORS.acting;
   const secret = beyond(open, all);
-  if (open) announce(slip(color, itemBlock(open)));
-  if (secret) whisperGm(slip(color, itemBlock(secret)));
+  if (open) announce(banner(color, itemBlock(open)));
+  if (secret) whisperGm(banner(color, itemBlock(secret)));
 }
 
-export const warning = (text: string, ...buttons: Content[]): Html => slip(WARNING, line(text), line(buttons));
+export const warning = (text: string, ...buttons: Content[]): Html => banner(WARNING, line(text), line(buttons));
 
 /** The reason, with a way past it if there is one. An override holds only while nothing else has happened. */
 export function refusalSlip(

@@ -65,7 +65,7 @@ export function card({ title, subtitle, color = COLORS.acting }: Heading, ...sec
 }
 
 /** A card without a heading. */
-export const slip = (color: string, ...content: Content[]): Html =>
+export const banner = (color: string, ...content: Content[]): Html =>
   frame(color, element("div", "padding:3px 7px", content));
 
 const PAGE_LENGTH = 12;

@@ -16,7 +16,7 @@ import { optionList } from "../cards/option-list";
 import { correctionsCard, sheetCard } from "../cards/sheet-card";
 import { unitCard } from "../cards/unit-card";
 import type { Html } from "../chat/html";
-import { button, line, slip } from "../chat/widgets";
+import { banner, button, line } from "../chat/widgets";
 import { currentFight, type FightView } from "../fight";
 import { fightViewOf, isUnattended } from "../people";
 import { submit } from "../referee";
@@ -124,7 +124,7 @@ export const playVerbs: Verbs = {
   place: forGm(
     unitVerb({}, (_fightView, { id, name }) => {
       write("battle", { placing: JSON.stringify(id) });
-      return slip(COLORS.acting, line(t("roll20.dragToPlace", { unit: name })));
+      return banner(COLORS.acting, line(t("roll20.dragToPlace", { unit: name })));
     }),
   ),
 

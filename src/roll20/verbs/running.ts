@@ -15,7 +15,7 @@ import { idleMenu } from "../cards/setup-cards";
 import { unitCard } from "../cards/unit-card";
 import type { Html } from "../chat/html";
 import { announce } from "../chat/whisper";
-import { button, card, line, note, section, slip, strong } from "../chat/widgets";
+import { banner, button, card, line, note, section, strong } from "../chat/widgets";
 import { chosenBar, currentFight, openFight, type Fight, type FightView } from "../fight";
 import { boardFrameOf, pageContextOf, pageInView, type PageContext } from "../pages";
 import { fightViewOf } from "../people";
@@ -51,7 +51,9 @@ function announceSeating(): void {
   if (!fight) return;
   const names = seatingRows(fightViewOf(fight, ONLOOKER).view).flatMap(({ unit, place }) => (place ? [] : [unit.name]));
   const queue = names.length > 0 && note(strong(t("seating.queue"), ": "), names.join(", "));
-  announce(slip(COLORS.acting, line(strong(t("roll20.begun", { rules: t(`ruleSet.${fight.battle.rules}`) }))), queue));
+  announce(
+    banner(COLORS.acting, line(strong(t("roll20.begun", { rules: t(`ruleSet.${fight.battle.rules}`) }))), queue),
+  );
 }
 
 function start(context: PageContext, { session }: Click): Reply {
@@ -94,7 +96,7 @@ function end(fightView: FightView, putBack: boolean): Reply {
   discardBattle();
   const found = pageContextOf(fight.page.id);
   if (found.ok) drawBoard(found.context);
-  announce(slip(COLORS.acting, line(strong(t("panel.over")))));
+  announce(banner(COLORS.acting, line(strong(t("panel.over")))));
   return undefined;
 }
 
@@ -109,7 +111,7 @@ function rollTurns(context: PageContext, { selected }: Click): Reply {
   writeRows([...readRows(), ...rows]);
   Campaign().set({ initiativepage: context.page.id });
   const startButton = !currentFight() && button(t("roll20.start"), pageLink(context, "start"), "primary");
-  return slip(COLORS.acting, line(t("roll20.turnsAdded", { count: rows.length })), line(startButton));
+  return banner(COLORS.acting, line(t("roll20.turnsAdded", { count: rows.length })), line(startButton));
 }
 
 export const runningVerbs: Verbs = {
