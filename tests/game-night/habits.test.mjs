@@ -45,6 +45,8 @@ describe("in a detached window", () => {
   /** Gives its document, and a way to change a field there. */
   async function detach({ table, client }, id) {
     const app = [...client.window.foundry.applications.instances.values()].find((each) => each.id.startsWith(id));
+    // Elements outlast a render. Emptied, the window gets new ones, which the other document makes.
+    app.element.querySelector(".window-content").replaceChildren();
     await table.run(app.detachWindow());
     const find = (selector) => app.element.querySelector(selector);
     expect(find("select, input") instanceof client.window.HTMLElement).toBe(false);

@@ -102,7 +102,8 @@ export const FIGHT: Trials<Rehearsal> = {
   async afterFightPanel(rehearsal) {
     if (!rehearsal.isViewed) return undefined;
     const done = await rehearsal.shown("[data-action=dismissPostCombat]");
-    done?.click();
+    // The button itself would put a question to the GM.
+    await rehearsal.client.postCombat.dismiss(rehearsal.scene);
     return [done, await until(() => !rehearsal.window.isOpen)];
   },
 };
