@@ -150,7 +150,7 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
       morpher.identify(fresh);
       return false;
     }
-    for (const attribute of fresh.attributes) shown.setAttribute(attribute.name, attribute.value);
+
     morpher.morph(shown, fresh, (field) => this.isEdited(field));
     return true;
   }

@@ -13,9 +13,41 @@ function identityOf(control: HTMLElement): string {
   return JSON.stringify([control.localName, focus, fold, action, control.dataset.do, command, unit, name, value]);
 }
 
-/** A field can differ from its twin though their markup is the same. */
-const holdsField = (node: Node): boolean =>
-  isElement(node) && (node.matches(FIELDS) || node.querySelector(FIELDS) !== null);
+function copyAttributes(from: Element, to: Element): void {
+  for (const name of to.getAttributeNames()) if (!from.hasAttribute(name)) to.removeAttribute(name);
+  for (const { name, value } of from.attributes) if (to.getAttribute(name) !== value) to.setAttribute(name, value);
+}
+
+/** Its options are left alone while they are the same, so that it stays open. */
+function updateMenu(shown: HTMLSelectElement, fresh: HTMLSelectElement, isEdited: boolean): void {
+  const [options, wanted] = [[...shown.options], [...fresh.options]];
+  const isKept = isEdited && wanted.some(({ value }) => value === shown.value);
+  const { value } = isKept ? shown : fresh;
+  const isSame = (option: HTMLOptionElement, index: number): boolean =>
+    option.value === wanted[index]?.value &&
+    option.textContent === wanted[index].textContent &&
+    option.disabled === wanted[index].disabled;
+  copyAttributes(fresh, shown);
+  if (options.length !== wanted.length || !options.every(isSame)) shown.replaceChildren(...fresh.childNodes);
+  if (shown.value !== value) shown.value = value;
+}
+
+/** Idiomorph compares each node that has no id with all of its siblings, which is too slow beyond this many. */
+const LONG_LIST = 40;
+
+/** Says whether the element is now up to date, and Idiomorph can pass over it. */
+function updateDirectly(shown: Element, fresh: Element): boolean {
+  // A field can differ from its twin though their markup is the same.
+  if (shown.isEqualNode(fresh) && !shown.matches(FIELDS) && !shown.querySelector(FIELDS)) return true;
+  if (fresh.childElementCount <= LONG_LIST) return false;
+  if (shown.querySelector(CONTROLS) || fresh.querySelector(CONTROLS)) {
+    for (const node of [...shown.childNodes, ...fresh.childNodes]) if (node.nodeValue?.trim() === "") node.remove();
+    return false;
+  }
+  copyAttributes(fresh, shown);
+  shown.replaceChildren(...fresh.childNodes);
+  return true;
+}
 
 /** Updates one piece of a window in place, so that a redraw disturbs no field, caret, focus or scroll position. */
 export class Morpher {
@@ -40,19 +72,16 @@ export class Morpher {
   /** Gives `shown` the content of `fresh`, except for what the user has entered in a field that `isEdited`. */
   morph(shown: Element, fresh: Element, isEdited: (field: Element) => boolean): void {
     this.identify(fresh);
+    copyAttributes(fresh, shown);
     Idiomorph.morph(shown, [...fresh.childNodes], {
       morphStyle: "innerHTML",
       callbacks: {
         beforeAttributeUpdated: (name, element) => !((name === "value" || name === "checked") && isEdited(element)),
         beforeNodeMorphed(old, next) {
-          if (old.isEqualNode(next) && !holdsField(old)) return false;
-          if (!isTag(old, "select") || !isTag(next, "select") || !isEdited(old)) return true;
-          if ([...next.options].some(({ value }) => value === old.value)) next.value = old.value;
-          return true;
-        },
-        // Options are matched one by one, which can leave another one selected.
-        afterNodeMorphed(old, next) {
-          if (isTag(old, "select") && isTag(next, "select") && old.value !== next.value) old.value = next.value;
+          if (!isElement(old) || !isElement(next)) return true;
+          if (!isTag(old, "select") || !isTag(next, "select")) return !updateDirectly(old, next);
+          updateMenu(old, next, isEdited(old));
+          return false;
         },
       },
     });
