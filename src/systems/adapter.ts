@@ -40,12 +40,17 @@ const budgetSuggestionSchema = v.partial(
   }),
 );
 
+const TURN_ORDERS = ["initiative", "sides", "popcorn", "free"] as const;
+
 const optionalFunction = v.optional(v.function());
 
 export const adapterSchema = v.object({
   id: idSchema,
   versions: v.optional(v.array(wholeNumber(0))),
   hpPath: v.optional(v.string()),
+  hpCountsUp: v.optional(v.boolean()),
+  hpLostPath: v.optional(v.string()),
+  turnOrder: v.optional(v.picklist(TURN_ORDERS)),
   budget: v.optional(budgetSuggestionSchema),
   describeItem: optionalFunction,
   isDown: optionalFunction,
@@ -62,12 +67,22 @@ export type UseInput = v.InferInput<typeof useSchema>;
 export type ProfileInput = v.InferInput<typeof profileSchema>;
 export type BudgetSuggestion = v.InferOutput<typeof budgetSuggestionSchema>;
 
+/** Where an actor's HP is kept, and which way it counts. */
+export interface HpSource {
+  readonly hpPath: string;
+  /** Whether the value is the harm taken, so that 0 is unhurt and the maximum is down. */
+  readonly hpCountsUp?: boolean | undefined;
+  /** The stored field that holds the maximum less the value, where the system only works the value out. */
+  readonly hpLostPath?: string | undefined;
+}
+
 /** What Battle Zones needs to know of a game system. Whatever is left out behaves as in any other system. */
-export interface SystemAdapter {
+export interface SystemAdapter extends Partial<HpSource> {
   readonly id: string;
   /** The major versions of the system that it was checked against. Left out, it takes any. */
   readonly versions?: readonly number[];
-  readonly hpPath?: string;
+  /** The default of a scene's option. */
+  readonly turnOrder?: (typeof TURN_ORDERS)[number];
   readonly budget?: BudgetSuggestion;
   /** Takes source data. Gives nothing for an item that is not used in a fight. */
   describeItem?(item: unknown): ProfileInput | undefined;
@@ -82,6 +97,8 @@ export interface SystemAdapter {
 export interface BuiltInAdapter extends SystemAdapter {
   /** Whether it stays in use with a major version above its `versions`, until something fails. */
   readonly triesNewerVersions?: boolean;
+  /** Where this actor's HP is, if not all types of actor keep it at `hpPath`. */
+  hpSourceOf?(actor: unknown): HpSource | undefined;
   /** A live item's data for `describeItem`, where the stored source does not tell the whole story. */
   currentData?(item: unknown): unknown;
 }

@@ -3,17 +3,14 @@ import {
   profileSchema,
   type BudgetSuggestion,
   type BuiltInAdapter,
+  type HpSource,
   type ItemProfile,
   type SystemAdapter,
 } from "./adapter";
-import { read, readList, readNumber } from "./read";
+import { hitPointsAt, isExhausted, type HitPoints } from "./hit-points";
+import { read, readList } from "./read";
 
-export interface HitPoints {
-  readonly value: number;
-  readonly max: number | null;
-  /** Of the value, for an update. */
-  readonly path: string;
-}
+export type { HitPoints };
 
 export type AdapterFault =
   { readonly cause: "unknownVersion" | "newerVersion" } | { readonly cause: "failed"; readonly error: unknown };
@@ -27,14 +24,6 @@ export function supportFor(
   const major = parseInt(version);
   if (!versions || versions.includes(major)) return "known";
   return triesNewerVersions && major > Math.max(...versions) ? "newer" : "none";
-}
-
-/** `path` leads to a number, to `{value, max}`, or to that `value`. It may leave out the leading `system.`. */
-function hitPointsAt(actor: unknown, path: string): HitPoints | undefined {
-  const pool = `system.${path.trim().replace(/^system\.|\.value$/g, "")}`;
-  const valuePath = typeof read(actor, pool) === "number" ? pool : `${pool}.value`;
-  const [value, max] = [readNumber(actor, valuePath), readNumber(actor, `${pool}.max`)];
-  return Number.isNaN(value) ? undefined : { value, max: Number.isNaN(max) ? null : max, path: valuePath };
 }
 
 /** An adapter made safe to call. At its first failure it is reported and dropped, and the generic one takes over. */
@@ -58,6 +47,12 @@ export class GameSystem {
 
   get budget(): BudgetSuggestion {
     return this.current.budget ?? {};
+  }
+
+  /** The defaults of a scene's options. */
+  get suggestedOptions(): BudgetSuggestion & Pick<SystemAdapter, "turnOrder"> {
+    const { turnOrder } = this.current;
+    return { ...this.budget, ...(turnOrder && { turnOrder }) };
   }
 
   abandon(fault: AdapterFault): void {
@@ -85,15 +80,19 @@ export class GameSystem {
     return this.attempt((adapter) => v.parse(v.nullish(profileSchema), adapter.describeItem?.(item)) ?? undefined);
   }
 
-  /** `genericPath` is the GM's setting, for a system whose adapter does not say where HP is. */
-  hitPoints(actor: unknown, genericPath: string): HitPoints | undefined {
-    return this.attempt(({ hpPath = genericPath }) => hitPointsAt(actor, hpPath));
+  /** `generic` is the GM's setting, for a system whose adapter does not say where HP is. */
+  hitPoints(actor: unknown, generic: string | HpSource): HitPoints | undefined {
+    return this.attempt((adapter) => {
+      const { hpPath, hpCountsUp, hpLostPath } = adapter;
+      const fallback = typeof generic === "string" ? { hpPath: generic } : generic;
+      const usual = hpPath === undefined ? fallback : { hpPath, hpCountsUp, hpLostPath };
+      return hitPointsAt(actor, adapter.hpSourceOf?.(actor) ?? usual);
+    });
   }
 
-  /** An actor with a maximum of 0, such as a trap or an unrolled monster, has no HP to lose. */
-  isDown(actor: unknown, genericPath: string): boolean {
-    const hp = this.hitPoints(actor, genericPath);
-    return Boolean(this.attempt((adapter) => adapter.isDown?.(actor)) ?? (hp && hp.value <= 0 && hp.max !== 0));
+  isDown(actor: unknown, generic: string | HpSource): boolean {
+    const hp = this.hitPoints(actor, generic);
+    return Boolean(this.attempt((adapter) => adapter.isDown?.(actor)) ?? (hp && isExhausted(hp)));
   }
 
   isSurprised(actor: unknown): boolean {

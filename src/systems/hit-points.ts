@@ -1,0 +1,45 @@
+import type { HpSource } from "./adapter";
+import { read, readNumber } from "./read";
+
+export interface HitPoints {
+  /** As the system's own sheet shows it. */
+  readonly value: number;
+  readonly max: number | null;
+  /** Of the stored field, for an update. */
+  readonly path: string;
+  /** The value is the harm taken. */
+  readonly countsUp?: true;
+  /** The stored field holds the maximum less the value. */
+  readonly storesLoss?: true;
+}
+
+const inSystem = (path: string): string => `system.${path.trim().replace(/^system\./, "")}`;
+
+/** `hpPath` leads to a number, to `{value, max}`, or to that `value`. A path may leave out the leading `system.`. */
+export function hitPointsAt(actor: unknown, { hpPath, hpCountsUp, hpLostPath }: HpSource): HitPoints | undefined {
+  const pool = inSystem(hpPath).replace(/\.value$/, "");
+  const valuePath = typeof read(actor, pool) === "number" ? pool : `${pool}.value`;
+  const [value, max] = [readNumber(actor, valuePath), readNumber(actor, `${pool}.max`)];
+  if (Number.isNaN(value) || (hpLostPath && Number.isNaN(max))) return undefined;
+  return {
+    value,
+    max: Number.isNaN(max) ? null : max,
+    path: hpLostPath ? inSystem(hpLostPath) : valuePath,
+    ...(hpCountsUp && { countsUp: true }),
+    ...(hpLostPath && { storesLoss: true }),
+  };
+}
+
+/** Falls with each hurt, whichever way the system counts. Harm with no maximum gives 0 or less. */
+export const hitPointsLeft = ({ value, max, countsUp }: HitPoints): number => (countsUp ? (max ?? 0) - value : value);
+
+/** An actor with a maximum of 0, such as a trap or an unrolled monster, has no HP to lose. Nor has harm with no limit. */
+export function isExhausted(hp: HitPoints): boolean {
+  const canRunOut = hp.countsUp ? Boolean(hp.max) : hp.max !== 0;
+  return canRunOut && hitPointsLeft(hp) <= 0;
+}
+
+/** The actor's update that makes its sheet show `value`. */
+export function hitPointsUpdate({ path, max, storesLoss }: HitPoints, value: number): Record<string, number> {
+  return { [path]: storesLoss ? Math.max(0, (max ?? 0) - value) : value };
+}
