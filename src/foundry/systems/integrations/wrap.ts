@@ -1,4 +1,4 @@
-import { read } from "../../../systems/read";
+import { isRecord, read } from "../../../systems/read";
 import { MODULE_ID } from "../../core/module";
 import { isModuleActive } from "../../neighbours/settings";
 import { call, methodOf } from "./integration";
@@ -14,10 +14,15 @@ interface Invocation {
   readonly again: () => unknown;
 }
 
+/** A key that has a dot in it is written `["a.b"]`, as libWrapper has it. */
+const keysOf = (path: string): string[] =>
+  [...path.matchAll(/\["([^"]+)"\]|[^.[]+/g)].map(([key, quoted]) => quoted ?? key);
+
 /** Wraps the method at a global path, through libWrapper if that is active. Throws if there is no such method. */
 export function wrapMethod(path: string, around: (invocation: Invocation) => unknown): void {
-  const dot = path.lastIndexOf(".");
-  const [owner, name] = [read(globalThis, path.slice(0, dot)), path.slice(dot + 1)];
+  const keys = keysOf(path);
+  const name = keys.pop() ?? "";
+  const owner = keys.reduce<unknown>((scope, key) => (isRecord(scope) ? scope[key] : undefined), globalThis);
   const original = methodOf(owner, name);
 
   function wrapper(this: unknown, next: Method, ...args: unknown[]): unknown {
