@@ -16,6 +16,8 @@ export const setupSchema = v.object({
   enabled: v.optional(v.boolean(), false),
   rules: v.optional(v.picklist([...RULE_SETS.keys()]), "lines"),
   enforcement: v.optional(v.picklist(ENFORCEMENTS), "block"),
+  /** Off for a setup that was stored before there was a choice. */
+  skipDownNpcs: v.optional(v.boolean(), false),
   /** The part of the map that the board covers, in percent, so that it survives resizing the scene. */
   frame: v.optional(v.object({ x: percent, y: percent, width: extent, height: extent }), {
     x: 0,
@@ -34,7 +36,7 @@ export const setupSchema = v.object({
 /** What a GM has chosen for a scene or page. */
 export type SceneSetup = v.InferOutput<typeof setupSchema>;
 
-export const DEFAULT_SETUP: SceneSetup = v.parse(setupSchema, {});
+export const DEFAULT_SETUP: SceneSetup = v.parse(setupSchema, { skipDownNpcs: true });
 
 export function readSceneSetup(records: Records): Result<{ value: SceneSetup }> {
   return hasRecord(records, "setup")

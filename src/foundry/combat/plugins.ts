@@ -23,6 +23,22 @@ export interface PluginAction extends Action {
   choose(command: AnyCommand): Promise<unknown>;
 }
 
+/** A change of whose turn it is, by token id. Null is nobody. */
+export interface TurnChange {
+  readonly from: string | null;
+  readonly to: string | null;
+  /** Whether it takes back an earlier change, for which the game system should neither count nor charge. */
+  readonly isUndo: boolean;
+}
+
+/** For a game system that hands out free turns in its own way, as by a spotlight or claimed slots. */
+export interface TurnKeeper {
+  /** The id of the token that holds the turn, or null. With the combat's round or row changed, it is a new turn. */
+  holderOf(combat: Combat): string | null;
+  /** Runs on the executing tab once the battle has saved a change. The battle then follows `holderOf` and the round. */
+  passTurn(combat: Combat, change: TurnChange): Promise<unknown>;
+}
+
 /** What a rule set, the game system or the table check adds to the common Foundry layer. */
 export interface RuleSetPlugin {
   /** The rule sets that it serves; all, if absent. */
@@ -38,6 +54,8 @@ export interface RuleSetPlugin {
   hitPointsOf?(token: TokenDocument): number | undefined;
   /** What follows from the saved battle, beyond token positions. Runs on the executing tab, and must be safe to repeat. */
   pushToHost?(fight: Fight): Promise<unknown>;
+  /** Asked only under free turns. With a keeper, the module leaves it to move the tracker's row. */
+  turnKeeper?(combat: Combat): TurnKeeper | undefined;
   /** Asked on the sender's tab before a button or drag sends a command. */
   confirm?(fight: Fight, command: AnyCommand): Promise<boolean>;
   /** Changes to the data of the ready-made scene. */
