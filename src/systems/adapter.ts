@@ -49,6 +49,7 @@ export const adapterSchema = v.object({
   versions: v.optional(v.array(wholeNumber(0))),
   hpPath: v.optional(v.string()),
   hpCountsUp: v.optional(v.boolean()),
+  hpMaxPath: v.optional(v.string()),
   hpLostPath: v.optional(v.string()),
   turnOrder: v.optional(v.picklist(TURN_ORDERS)),
   budget: v.optional(budgetSuggestionSchema),
@@ -72,6 +73,8 @@ export interface HpSource {
   readonly hpPath: string;
   /** Whether the value is the harm taken, so that 0 is unhurt and the maximum is down. */
   readonly hpCountsUp?: boolean | undefined;
+  /** Where the maximum is, if not beside the value. */
+  readonly hpMaxPath?: string | undefined;
   /** The stored field that holds the maximum less the value, where the system only works the value out. */
   readonly hpLostPath?: string | undefined;
 }

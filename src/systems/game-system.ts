@@ -83,9 +83,9 @@ export class GameSystem {
   /** `generic` is the GM's setting, for a system whose adapter does not say where HP is. */
   hitPoints(actor: unknown, generic: string | HpSource): HitPoints | undefined {
     return this.attempt((adapter) => {
-      const { hpPath, hpCountsUp, hpLostPath } = adapter;
+      const { hpPath } = adapter;
       const fallback = typeof generic === "string" ? { hpPath: generic } : generic;
-      const usual = hpPath === undefined ? fallback : { hpPath, hpCountsUp, hpLostPath };
+      const usual = hpPath === undefined ? fallback : { ...adapter, hpPath };
       return hitPointsAt(actor, adapter.hpSourceOf?.(actor) ?? usual);
     });
   }

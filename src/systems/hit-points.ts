@@ -16,10 +16,12 @@ export interface HitPoints {
 const inSystem = (path: string): string => `system.${path.trim().replace(/^system\./, "")}`;
 
 /** `hpPath` leads to a number, to `{value, max}`, or to that `value`. A path may leave out the leading `system.`. */
-export function hitPointsAt(actor: unknown, { hpPath, hpCountsUp, hpLostPath }: HpSource): HitPoints | undefined {
+export function hitPointsAt(actor: unknown, source: HpSource): HitPoints | undefined {
+  const { hpPath, hpCountsUp, hpMaxPath, hpLostPath } = source;
   const pool = inSystem(hpPath).replace(/\.value$/, "");
   const valuePath = typeof read(actor, pool) === "number" ? pool : `${pool}.value`;
-  const [value, max] = [readNumber(actor, valuePath), readNumber(actor, `${pool}.max`)];
+  const value = readNumber(actor, valuePath);
+  const max = readNumber(actor, hpMaxPath ? inSystem(hpMaxPath) : `${pool}.max`);
   if (Number.isNaN(value) || (hpLostPath && Number.isNaN(max))) return undefined;
   return {
     value,
