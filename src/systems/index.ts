@@ -1,10 +1,12 @@
 import type { BuiltInAdapter, Way } from "./adapter";
+import { daggerheart } from "./daggerheart";
 import { dnd5e } from "./dnd5e";
 import { GameSystem, GENERIC } from "./game-system";
 import { pf2e } from "./pf2e";
 import { shadowdark } from "./shadowdark";
+import { starWars } from "./star-wars";
 
-const BUILT_IN = [dnd5e, pf2e, shadowdark].map((adapter) => ({ ...adapter, triesNewerVersions: true }));
+const BUILT_IN = [daggerheart, dnd5e, pf2e, shadowdark, starWars].map((adapter) => ({ ...adapter, triesNewerVersions: true }));
 
 export const builtInAdapter = (systemId: unknown): BuiltInAdapter =>
   BUILT_IN.find(({ id }) => id === systemId) ?? GENERIC;

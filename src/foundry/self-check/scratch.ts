@@ -1,3 +1,4 @@
+import { hitPointsUpdate } from "../../systems/hit-points";
 import type { Point } from "../../presentation/shapes";
 import { t } from "../core/module";
 import { isScratch, makerOf, scratchMark } from "../core/scratch-mark";
@@ -30,7 +31,7 @@ async function createActor({ hitPointsOf }: ModuleParts): Promise<Actor.Stored> 
   const type = types.find((each) => /^npc$/i.test(each)) ?? made(types[0]);
   const actor = made(await Actor.create({ name: t("selfCheck.title"), type, ...scratchMark() }));
   const hp = hitPointsOf(actor);
-  if (hp && hp.value <= 0) await actor.update({ [hp.path]: 1 });
+  if (hp && !hp.countsUp && hp.value <= 0) await actor.update(hitPointsUpdate(hp, 1));
   return actor;
 }
 

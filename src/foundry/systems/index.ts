@@ -9,6 +9,7 @@ import { ItemButtons } from "./item-buttons";
 import { itemPanelPlugin } from "./item-panel";
 import { reclassifyPlugin } from "./reclassify";
 import { RollGuard } from "./roll-guard";
+import { systemTurnsPlugin } from "./system-turns";
 
 export function registerSystems(client: Client, system: ActiveSystem): void {
   const guard = new RollGuard(client, system);
@@ -16,6 +17,7 @@ export function registerSystems(client: Client, system: ActiveSystem): void {
   const items = new ItemButtons(guard, integrations);
   registerHpSetting(client);
   client.plugins.add(healthPlugin(client, system), itemPanelPlugin(items), reclassifyPlugin(items));
+  client.plugins.add(systemTurnsPlugin(integrations));
   Hooks.on("battleZones.command", (_command, events) => guard.noteSaved(events));
   Hooks.once("ready", () => {
     integrations.listen();

@@ -17,6 +17,7 @@ type SystemNews = (first: unknown, second: unknown) => void;
 declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
   namespace Hooks {
     interface HookConfig {
+      "daggerheart.postRollConfiguration": SystemNews;
       "dnd5e.preUseActivity": SystemHook;
       "dnd5e.activityConsumption": SystemHook;
       "dnd5e.postCreateUsageMessage": SystemNews;

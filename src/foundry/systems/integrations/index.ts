@@ -3,15 +3,19 @@ import type { SystemAdapter } from "../../../systems/adapter";
 import { supportFor } from "../../../systems/game-system";
 import type { ActiveSystem } from "../active-system";
 import type { RollGuard } from "../roll-guard";
+import { daggerheartIntegration } from "./daggerheart";
 import { dnd5eIntegration } from "./dnd5e";
-import { UNHEARD, type Integration } from "./integration";
+import { UNHEARD, type Integration, type SystemTurns } from "./integration";
 import { pf2eIntegration } from "./pf2e";
 import { shadowdarkIntegration } from "./shadowdark";
+import { starWarsIntegration } from "./star-wars";
 
 const BUILT_IN: Readonly<Record<string, (guard: RollGuard) => Integration>> = {
+  daggerheart: daggerheartIntegration,
   dnd5e: dnd5eIntegration,
   pf2e: pf2eIntegration,
   shadowdark: shadowdarkIntegration,
+  starwarsffg: starWarsIntegration,
 };
 
 /** A registered adapter, like the generic one, is heard only through its buttons. */
@@ -34,6 +38,10 @@ export class Integrations {
   get current(): Integration {
     const { adapter } = this.system.current;
     return this.system.isBuiltIn && this.builtIn ? this.builtIn : buttonsOnly(adapter);
+  }
+
+  get turns(): SystemTurns | undefined {
+    return this.system.isBuiltIn ? this.builtIn?.turns : undefined;
   }
 
   listen(): void {

@@ -1,5 +1,16 @@
 import type { Use } from "../../../systems/adapter";
 import { read } from "../../../systems/read";
+import type { TurnKeeper } from "../../combat/plugins";
+
+/** A system's own way of passing free turns. */
+export interface SystemTurns {
+  /** Undefined while the system is set to use Foundry's tracker. */
+  keeper(): TurnKeeper | undefined;
+  /** Goes over the adapter's suggestions, where they depend on the system's settings. */
+  defaultOptions?(): Readonly<Record<string, unknown>>;
+  /** Why the token may not take the turn now, in words. */
+  objectionTo?(combat: Combat, tokenId: string): string | undefined;
+}
 
 /** How a built-in adapter's system is driven and watched while it runs. */
 export interface Integration {
@@ -13,6 +24,7 @@ export interface Integration {
   readonly buttonsOnly?: boolean;
   /** Whether a weapon's button asks which attack of the turn it is. */
   readonly countsStrikes?: boolean;
+  readonly turns?: SystemTurns;
 }
 
 type Method = (...args: unknown[]) => unknown;

@@ -1,0 +1,88 @@
+import { actionsOf } from "../../../systems/daggerheart";
+import { read, readText } from "../../../systems/read";
+import type { RollGuard } from "../roll-guard";
+import { spotlight } from "./daggerheart-spotlight";
+import { call, unheard, type Integration } from "./integration";
+import { wrapMethod } from "./wrap";
+
+/** An adversary's or companion's attack, or a character's unarmed one, belongs to the actor and to no item. */
+function ownAttackOf(actor: unknown): object {
+  const attack = read(actor, "system.attack");
+  const name = game.i18n.localize(readText(attack, "name"));
+  return { id: "attack", name, img: read(attack, "img"), actor, system: { attack } };
+}
+
+function itemOf(action: unknown): unknown {
+  const owner = read(action, "item");
+  return owner === read(action, "actor") ? ownAttackOf(owner) : owner;
+}
+
+/** What the sheet would let its actor use now. */
+function isAtHand(actor: Actor, item: unknown): boolean {
+  const has = (field: string): boolean => Boolean(read(item, `system.${field}`));
+  const type = read(item, "type");
+  if (read(actor, "type") !== "character") return type === "feature";
+  if (type === "weapon" || type === "armor") return has("equipped");
+  if (type === "domainCard") return (!has("inVault") || has("vaultActive")) && !has("isDomainTouchedSuppressed");
+  // A subclass brings all of its features at once, before they are earned.
+  return !read(actor, "system.isItemAvailable") || call(actor.system, "isItemAvailable", item) !== false;
+}
+
+function itemsOf(actor: Actor): unknown[] {
+  const items = actor.items.filter((item) => isAtHand(actor, item));
+  const isArmed = items.some((item) => read(item, "type") === "weapon");
+  return isArmed || !read(actor, "system.attack") ? items : [ownAttackOf(actor), ...items];
+}
+
+/**
+ * `preUseAction` could refuse a use, but early versions have posted its card by then, and no hook tells of a cancelled
+ * one. A roll is charged as its dialog closes, because a failure takes the spotlight away before the use is over.
+ */
+function guardActions(guard: RollGuard, isLive: () => boolean): void {
+  const unrolled = new Map<() => void, unknown>();
+
+  wrapMethod("game.system.api.models.actions.actionsTypes.base.prototype.use", async (invocation) => {
+    const { self: action, args, proceed, again } = invocation;
+    if (!isLive()) return proceed();
+    const item = itemOf(action);
+    // Only a Tag Team Roll skips the message. Both partners roll for it in one spotlight.
+    const paid = read(args[1], "skips.createMessage") === true;
+    if (!guard.beforeRoll({ item, part: readText(action, "_id"), paid, again })) return undefined;
+    const held = guard.hold(item);
+    const charge = (): void => {
+      if (unrolled.delete(charge)) guard.afterRoll(item, held);
+    };
+    unrolled.set(charge, action);
+    try {
+      const result = await proceed();
+      if (result && !read(action, "roll.type")) charge();
+      return result;
+    } finally {
+      unrolled.delete(charge);
+      guard.charges.release(held);
+    }
+  });
+
+  Hooks.on("daggerheart.postRollConfiguration", (_roll, config) => {
+    const isRolled = (action: unknown): boolean =>
+      read(action, "_id") === read(config, "source.action") &&
+      read(action, "actor.uuid") === read(config, "source.actor");
+    [...unrolled].find(([, action]) => isRolled(action))?.[0]();
+  });
+}
+
+export function daggerheartIntegration(guard: RollGuard): Integration {
+  return {
+    listen: (isLive) => guardActions(guard, isLive),
+    itemsOf,
+    turns: { keeper: () => spotlight },
+
+    // The system reads the keys held down from an event, and its own hotbar passes an empty one.
+    roll(item, { part }) {
+      const actions = actionsOf(item);
+      if (actions.length === 0) return unheard(call(item, "toChat", read(item, "uuid")));
+      const action = actions.length === 1 ? actions[0] : actions.find((each) => read(each, "_id") === part);
+      return call(action ?? item, "use", {});
+    },
+  };
+}

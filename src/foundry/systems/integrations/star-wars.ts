@@ -1,0 +1,78 @@
+import { read, readList, readNumber, readText } from "../../../systems/read";
+import type { RollGuard } from "../roll-guard";
+import { call, methodOf, unheard, type Integration } from "./integration";
+import { claimedSlots } from "./star-wars-slots";
+import { wrapMethod } from "./wrap";
+
+const diceHelpers = (): unknown => read(game, "ffg.DiceHelpers");
+
+/**
+ * The system's `rollItem` looks the actor up in the world, so it would roll a wounded minion group's token at full
+ * strength. The sheet's own roll does not, but finds its weapon in the row three levels above what was clicked.
+ */
+function rollAsSheet(item: unknown): unknown {
+  const row = document.createElement("li");
+  row.className = "item";
+  Object.assign(row.dataset, { itemId: readText(item, "id"), ability: readText(item, "system.skill.value") });
+  const nest = (parent: HTMLElement): HTMLElement => parent.appendChild(document.createElement("div"));
+  return call(diceHelpers(), "rollSkill", read(item, "actor.sheet"), { target: nest(nest(nest(row))) }, null);
+}
+
+/** Of the crew whose role uses the weapon's skill, the user's own character, or else the first. */
+function gunnerFor(weapon: unknown): unknown {
+  const roles = readList({ roles: call(game.settings, "get", "starwarsffg", "arrayCrewRoles") }, "roles")
+    .filter((role) => read(role, "role_skill") === read(weapon, "system.skill.value"))
+    .map((role) => read(role, "role_name"));
+  const crew = readList(weapon, "actor.flags.starwarsffg.crew");
+  const gunners = crew.filter((member) => roles.includes(read(member, "role")));
+  return gunners.find((member) => read(member, "actor_id") === game.user.character?.id) ?? gunners[0];
+}
+
+function fireShipWeapon(weapon: unknown): unknown {
+  const gunner = gunnerFor(weapon);
+  if (!gunner) return rollAsSheet(weapon);
+  return call(read(weapon, "actor.sheet"), "vehicleCrewGunneryRoll", weapon, read(weapon, "system.skill.value"), gunner);
+}
+
+/** The sheet has this only inside a context menu. The pool's `value` is the dice that are committed. */
+async function rollForcePower(power: unknown): Promise<unknown> {
+  const dice = (field: string): number => readNumber(power, `actor.system.stats.forcePool.${field}`);
+  const force = dice("max") - dice("value");
+  if (!(force > 0)) return ui.notifications?.info(game.i18n.localize("SWFFG.Roll.ForcePowers.NoDice"));
+  const pool: unknown = Reflect.construct(methodOf(globalThis, "DicePoolFFG"), [{ force }]);
+  const name = readText(power, "name");
+  const title = `${game.i18n.localize("SWFFG.Rolling")} ${name}`;
+  const sheetData = await call(read(power, "actor.sheet"), "getData");
+  return call(diceHelpers(), "displayRollDialog", sheetData, pool, title, name, power);
+}
+
+/** Every roll of an item opens the one dialog, which returns at once and says nothing of how it ends. */
+function guardRolls(guard: RollGuard, isLive: () => boolean): void {
+  wrapMethod("game.ffg.DiceHelpers.displayRollDialog", ({ args, proceed, again }) =>
+    !isLive() || guard.beforeRoll({ item: args[4], again }) ? proceed() : undefined,
+  );
+  wrapMethod("game.ffg.RollFFG.prototype.toMessage", ({ self: roll, proceed }) => {
+    if (read(roll, "data.actor")) guard.afterRoll(read(roll, "data"));
+    return proceed();
+  });
+}
+
+export function starWarsIntegration(guard: RollGuard): Integration {
+  return {
+    listen: (isLive) => guardRolls(guard, isLive),
+    turns: claimedSlots,
+
+    roll(item) {
+      switch (read(item, "type")) {
+        case "weapon":
+          return rollAsSheet(item);
+        case "shipweapon":
+          return fireShipWeapon(item);
+        case "forcepower":
+          return rollForcePower(item);
+        default:
+          return unheard(call(read(item, "actor.sheet"), "_itemDetailsToChat", read(item, "id")));
+      }
+    },
+  };
+}

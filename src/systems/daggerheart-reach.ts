@@ -1,0 +1,49 @@
+import type { Way } from "./adapter";
+import { read, readList, readText } from "./read";
+import { reachAtRange } from "./spell-reach";
+
+/** Very Close is a polearm's reach, which the rules do not tell from an arm's. */
+const BAND_FEET = new Map([
+  ["melee", 0],
+  ["veryclose", 0],
+  ["close", 30],
+  ["far", 100],
+  ["veryfar", Infinity],
+]);
+
+/** A range that is measured from somebody else, as in "within Close range of the target", is not the user's reach. */
+const SPOKEN_RANGE = /\b(?:within|up to) (melee|(?:very )?(?:close|far)) range(?! of (?!you\b))/i;
+const AREA_WORDS = /\b(all|each) (other )?(targets?|adversar|creatures?|PCs?|all(y|ies))/i;
+
+const SELF: Way = { kind: "self", area: false };
+
+const feetOf = (band: string): number | undefined => BAND_FEET.get(band.toLowerCase().replace(" ", ""));
+
+/** A weapon reaches anything up to its range. */
+function weaponReach(feet: number, area: boolean): Way {
+  return { kind: feet === 0 ? "melee" : feet <= 30 ? "thrown" : "ranged", area };
+}
+
+/** Most actions leave `range` blank. */
+function impliedBand(action: unknown, text: string): string {
+  const groupAttack = readText(action, "damage.main.groupAttack") || readText(action, "damage.groupAttack");
+  return groupAttack || (SPOKEN_RANGE.exec(text)?.[1] ?? readText(action, "areas.0.size"));
+}
+
+/**
+ * Undefined if nothing says. Only for a deed is the description read: any other action is a rider on some earlier
+ * roll, and the range that its text names is that roll's.
+ */
+export function reachOf(action: unknown, itemDescription: string, isDeed: boolean): Way | undefined {
+  const range = readText(action, "range");
+  const hasArea = readList(action, "areas").length > 0;
+  if (read(action, "target.type") === "self" || (range === "self" && !hasArea)) return SELF;
+
+  const text = (readText(action, "description") || itemDescription).replace(/<[^>]*>/g, "");
+  const feet = feetOf(range) ?? (isDeed ? feetOf(impliedBand(action, text)) : undefined);
+  // A roll against a fixed number is not made against a creature.
+  if (feet === undefined) return !isDeed || read(action, "roll.difficulty") ? SELF : undefined;
+
+  const area = hasArea || AREA_WORDS.test(text);
+  return read(action, "roll.type") === "attack" ? weaponReach(feet, area) : reachAtRange(feet, area);
+}
