@@ -1,7 +1,8 @@
 import { parse, type Result } from "../../engine/result";
 import { builtInAdapter } from "../../systems";
 import { adapterSchema, type ItemProfile, type SystemAdapter } from "../../systems/adapter";
-import { GameSystem, type HitPoints, type AdapterFault } from "../../systems/game-system";
+import { GameSystem, type AdapterFault } from "../../systems/game-system";
+import type { HitPoints } from "../../systems/hit-points";
 import { readText } from "../../systems/read";
 import { readFlag } from "../core/flags";
 import { MODULE_ID, notify, t } from "../core/module";

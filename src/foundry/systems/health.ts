@@ -1,3 +1,4 @@
+import { hitPointsLeft, hitPointsUpdate } from "../../systems/hit-points";
 import { actorOf } from "../combat/fight";
 import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
 import { isTag } from "../core/dom";
@@ -10,7 +11,7 @@ function healthSection(system: ActiveSystem, { fight, unit }: FightContext, edit
   const actor = actorOf(fight, unit?.id);
   const hp = actor?.testUserPermission(game.user, "OBSERVER") && system.hitPointsOf(actor);
   if (!hp) return undefined;
-  const percent = hp.max ? Math.max(0, Math.min(100, Math.round((100 * hp.value) / hp.max))) : 0;
+  const percent = hp.max ? Math.max(0, Math.min(100, Math.round((100 * hitPointsLeft(hp)) / hp.max))) : 0;
   return { template: "systems/health", data: { ...hp, percent, editable, unit: unit?.id } };
 }
 
@@ -19,7 +20,7 @@ async function setHitPoints(client: Client, system: ActiveSystem, input: HTMLEle
   const actor = fight && actorOf(fight, input.dataset.unit);
   const hp = actor && system.hitPointsOf(actor);
   const value = isTag(input, "input") ? input.valueAsNumber : NaN;
-  if (hp && Number.isFinite(value)) await actor.update({ [hp.path]: value });
+  if (hp && Number.isFinite(value)) await actor.update(hitPointsUpdate(hp, value));
 }
 
 export function registerHpSetting(client: Client): void {
@@ -38,13 +39,16 @@ export function registerHpSetting(client: Client): void {
 export function healthPlugin(client: Client, system: ActiveSystem): RuleSetPlugin {
   return {
     rules: SYSTEM_RULES,
-    defaultOptions: () => system.current.budget,
+    defaultOptions: () => system.current.suggestedOptions,
     recruit: (_context, { actor }) => ({
       ...(actor && system.current.isSurprised(actor) && { surprised: true }),
       ...(actor && system.current.isFast(actor) && { speed: 2 }),
     }),
     isSpent: ({ actor }) => actor !== null && system.isDown(actor),
-    hitPointsOf: ({ actor }) => (actor ? system.hitPointsOf(actor)?.value : undefined),
+    hitPointsOf: ({ actor }) => {
+      const hp = actor && system.hitPointsOf(actor);
+      return hp ? hitPointsLeft(hp) : undefined;
+    },
     panelSection: (context) => healthSection(system, context, false),
     sheetSection: (context) => healthSection(system, context, game.user.isGM),
     handlers: { setHitPoints: (input) => setHitPoints(client, system, input) },
