@@ -33,7 +33,7 @@ function libWrapper() {
     if (wrappers.some((other) => other.id === id && other.target === target)) {
       throw new Error(`${id} has already wrapped ${target}`);
     }
-    const path = target.split(".");
+    const path = target.match(/(?<=\[")[^"]+(?="\])|[^.["\]]+/g);
     const name = path.pop();
     const owner = path.reduce((scope, key) => scope[key], globalThis);
     const next = owner[name];

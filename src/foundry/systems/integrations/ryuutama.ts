@@ -1,0 +1,47 @@
+import { isRecord, read } from "../../../systems/read";
+import type { RollGuard } from "../roll-guard";
+import { guardedRoll } from "./guarded-roll";
+import { innateAttack } from "./innate-attack";
+import { call, type Integration } from "./integration";
+import { wrapMethod } from "./wrap";
+
+const isSpell = (item: unknown): boolean => read(item, "type") === "spell";
+
+/** An attack names no weapon. A traveler uses the equipped one, unless it is broken, and a monster has none. */
+function weaponOf(actor: unknown): unknown {
+  if (read(actor, "type") === "monster") return innateAttack(actor, "monsterAttack");
+  const weapon = read(actor, "system.equipped.weapon");
+  return read(weapon, "system.isUsable") ? weapon : innateAttack(actor, "unarmed");
+}
+
+function itemOfCheck(actor: unknown, check: unknown): unknown {
+  const type = read(check, "type");
+  if (type === "accuracy") return weaponOf(actor);
+  return type === "magic" ? call(read(actor, "items"), "get", read(check, "magic.item")) : undefined;
+}
+
+function use(item: unknown, ...configs: unknown[]): unknown {
+  const creature = read(item, "actor.system");
+  return isSpell(item) ? call(creature, "castSpell", item, ...configs) : call(creature, "rollAttack", ...configs);
+}
+
+export function ryuutamaIntegration(guard: RollGuard): Integration {
+  return {
+    listen(isLive) {
+      wrapMethod("ryuutama.data.actor.templates.CreatureData.prototype.rollCheck", ({ self, args, proceed, again }) => {
+        const [check, dialog, message] = args;
+        const item = isLive() && itemOfCheck(read(self, "parent"), check);
+        if (!item) return proceed();
+        // An attack or a casting posts the check's card itself, so the check alone would be rolled unseen.
+        const isPartOfUse = isRecord(message) && message.create === false;
+        const useAgain = (): unknown => use(item, check, dialog, {});
+        return guardedRoll(guard, { item, again: isPartOfUse ? useAgain : again }, proceed);
+      });
+    },
+
+    // A party is an actor too, but makes no checks.
+    itemsOf: (actor) => (read(actor, "system.rollCheck") ? [weaponOf(actor), ...actor.items.filter(isSpell)] : []),
+
+    roll: (item) => use(item),
+  };
+}

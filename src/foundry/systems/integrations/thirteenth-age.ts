@@ -1,0 +1,25 @@
+import { read } from "../../../systems/read";
+import type { RollGuard } from "../roll-guard";
+import { guardedRoll } from "./guarded-roll";
+import { call, type Integration } from "./integration";
+import { wrapMethod } from "./wrap";
+
+/** An at-will power may count its uses, but never runs out. A song is sustained after its use is spent. */
+const isSpent = (item: unknown): boolean =>
+  read(item, "system.quantity.value") === 0 &&
+  read(item, "system.powerUsage.value") !== "at-will" &&
+  !read(item, "system.sustainedEffect.value");
+
+export function thirteenthAgeIntegration(guard: RollGuard): Integration {
+  return {
+    listen(isLive) {
+      wrapMethod("CONFIG.Item.documentClass.prototype.roll", ({ self: item, proceed, again }) =>
+        isLive() ? guardedRoll(guard, { item, again }, proceed) : proceed(),
+      );
+    },
+
+    itemsOf: (actor) => actor.items.filter((item) => !isSpent(item)),
+
+    roll: (item) => call(item, "roll"),
+  };
+}

@@ -1,0 +1,42 @@
+import type { BuiltInAdapter, UseInput } from "./adapter";
+import { read, readText } from "./read";
+
+/** A spell's target is free text, of which English is understood. */
+function spellUses(spell: unknown): UseInput[] {
+  const target = readText(spell, "target.custom").toLowerCase();
+  const area = /\b(areas?|people|animals)\b/.test(target);
+  switch (read(spell, "range.value")) {
+    case "caster":
+      if (target.includes("all areas")) return [{ kind: "spell", range: "far", area }];
+      return [{ kind: target.includes("touched") ? "touch" : "self" }];
+    case "touch":
+      return [{ kind: "touch", area }];
+    case "closeArea":
+      return [{ kind: "spell", range: "near", area }];
+    case "allAreas":
+      return [{ kind: "spell", range: "far", area }];
+    case "any":
+      return [{ kind: "spell", range: "veryFar", area }];
+    default:
+      return [];
+  }
+}
+
+/** Only the category is stored. A live weapon also says whether its category, which may be a module's, is ranged. */
+const isRanged = (weapon: unknown): boolean =>
+  Boolean(read(weapon, "system.ranged") ?? read(weapon, "system.category.value") === "bow");
+
+export const ryuutama: BuiltInAdapter = {
+  id: "ryuutama",
+  versions: [1, 2],
+  hpPath: "system.resources.stamina",
+  hpLostPath: "system.resources.stamina.spent",
+  currentData: (item) => (read(item, "type") === "weapon" ? item : undefined),
+  describeItem(item) {
+    const [type, spell] = [read(item, "type"), read(item, "system.spell")];
+    if (type === "weapon") return { group: "weapons", uses: [{ kind: isRanged(item) ? "ranged" : "melee" }] };
+    // A ritual takes far longer than a fight.
+    const isCastInFight = type === "spell" && read(spell, "activation.cast") !== "ritual";
+    return isCastInFight ? { group: "spells", uses: spellUses(spell) } : undefined;
+  },
+};
