@@ -1,12 +1,16 @@
 import type { BuiltInAdapter, Way } from "./adapter";
 import { daggerheart } from "./daggerheart";
 import { dnd5e } from "./dnd5e";
+import { forbiddenLands } from "./forbidden-lands";
 import { GameSystem, GENERIC } from "./game-system";
 import { pf2e } from "./pf2e";
+import { ryuutama } from "./ryuutama";
 import { shadowdark } from "./shadowdark";
 import { starWars } from "./star-wars";
+import { thirteenthAge } from "./thirteenth-age";
 
-const BUILT_IN = [daggerheart, dnd5e, pf2e, shadowdark, starWars].map((adapter) => ({ ...adapter, triesNewerVersions: true }));
+const ADAPTERS = [daggerheart, dnd5e, forbiddenLands, pf2e, ryuutama, shadowdark, starWars, thirteenthAge];
+const BUILT_IN = ADAPTERS.map((adapter) => ({ ...adapter, triesNewerVersions: true }));
 
 export const builtInAdapter = (systemId: unknown): BuiltInAdapter =>
   BUILT_IN.find(({ id }) => id === systemId) ?? GENERIC;

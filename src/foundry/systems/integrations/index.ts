@@ -5,15 +5,21 @@ import type { ActiveSystem } from "../active-system";
 import type { RollGuard } from "../roll-guard";
 import { daggerheartIntegration } from "./daggerheart";
 import { dnd5eIntegration } from "./dnd5e";
+import { forbiddenLandsIntegration } from "./forbidden-lands";
 import { UNHEARD, type Integration, type SystemTurns } from "./integration";
 import { pf2eIntegration } from "./pf2e";
+import { ryuutamaIntegration } from "./ryuutama";
 import { shadowdarkIntegration } from "./shadowdark";
 import { starWarsIntegration } from "./star-wars";
+import { thirteenthAgeIntegration } from "./thirteenth-age";
 
 const BUILT_IN: Readonly<Record<string, (guard: RollGuard) => Integration>> = {
+  archmage: thirteenthAgeIntegration,
   daggerheart: daggerheartIntegration,
   dnd5e: dnd5eIntegration,
+  "forbidden-lands": forbiddenLandsIntegration,
   pf2e: pf2eIntegration,
+  ryuutama: ryuutamaIntegration,
   shadowdark: shadowdarkIntegration,
   starwarsffg: starWarsIntegration,
 };
