@@ -1,5 +1,5 @@
 import type { Way } from "./adapter";
-import { read, readList, readText } from "./read";
+import { read, readList, readNumber, readText } from "./read";
 import { reachAtRange } from "./spell-reach";
 
 /** Very Close is a polearm's reach, which the rules do not tell from an arm's. */
@@ -12,7 +12,7 @@ const BAND_FEET = new Map([
 ]);
 
 /** A range that is measured from somebody else, as in "within Close range of the target", is not the user's reach. */
-const SPOKEN_RANGE = /\b(?:within|up to) (melee|(?:very )?(?:close|far)) range(?! of (?!you\b))/i;
+const SPOKEN_RANGE = /\b(?:within|up to) (melee|(?:very )?(?:close|far)) range(?! of (?!you\b|the @Lookup))/i;
 const AREA_WORDS = /\b(all|each) (other )?(targets?|adversar|creatures?|PCs?|all(y|ies))/i;
 
 const SELF: Way = { kind: "self", area: false };
@@ -27,8 +27,13 @@ function weaponReach(feet: number, area: boolean): Way {
 /** Most actions leave `range` blank. */
 function impliedBand(action: unknown, text: string): string {
   const groupAttack = readText(action, "damage.main.groupAttack") || readText(action, "damage.groupAttack");
-  return groupAttack || (SPOKEN_RANGE.exec(text)?.[1] ?? readText(action, "areas.0.size"));
+  const ownArea = / range of /.test(text) ? "" : readText(action, "areas.0.size");
+  return groupAttack || (SPOKEN_RANGE.exec(text)?.[1] ?? ownArea);
 }
+
+/** A summons, a roll for how many, or a roll against a fixed number. */
+const aimsAtNobody = (action: unknown): boolean =>
+  read(action, "type") === "summon" || read(action, "roll.type") === "diceSet" || Boolean(read(action, "roll.difficulty"));
 
 /**
  * Undefined if nothing says. Only for a deed is the description read: any other action is a rider on some earlier
@@ -41,9 +46,8 @@ export function reachOf(action: unknown, itemDescription: string, isDeed: boolea
 
   const text = (readText(action, "description") || itemDescription).replace(/<[^>]*>/g, "");
   const feet = feetOf(range) ?? (isDeed ? feetOf(impliedBand(action, text)) : undefined);
-  // A roll against a fixed number is not made against a creature.
-  if (feet === undefined) return !isDeed || read(action, "roll.difficulty") ? SELF : undefined;
+  if (feet === undefined) return !isDeed || aimsAtNobody(action) ? SELF : undefined;
 
-  const area = hasArea || AREA_WORDS.test(text);
+  const area = hasArea || readNumber(action, "target.amount") > 1 || AREA_WORDS.test(text);
   return read(action, "roll.type") === "attack" ? weaponReach(feet, area) : reachAtRange(feet, area);
 }

@@ -15,24 +15,31 @@ export function actionsOf(item: unknown): unknown[] {
   return attack ? [attack, ...actions] : actions;
 }
 
-/** Whether it is what a unit does with the spotlight. Reactions, and all that needs no roll, are free and unlimited. */
-function isDeed(item: unknown, action: unknown): boolean {
-  const form = read(item, "system.featureForm");
-  if (form === "reaction" || read(action, "actionType") === "reaction") return false;
-  if (BOOKKEEPING.includes(readText(action, "type"))) return false;
-  if (ACTION_ROLLS.includes(readText(action, "roll.type"))) return true;
-  // Every feature of a character is filed as passive, so that form counts for nothing until here.
-  return form === "action" || (form !== "passive" && Boolean(read(action, "save.trait")));
+/**
+ * The actions on which a unit spends the spotlight. Reactions are free and unlimited, and so are the further buttons of
+ * an item, such as the damage that a burning target takes later.
+ */
+function deedsAmong(actions: readonly unknown[], form: unknown): unknown[] {
+  if (form === "reaction") return [];
+  const candidates = actions.filter(
+    (action) => read(action, "actionType") !== "reaction" && !BOOKKEEPING.includes(readText(action, "type")),
+  );
+  const rolls = candidates.filter((action) => ACTION_ROLLS.includes(readText(action, "roll.type")));
+  // Every feature of a character is filed as passive, even one that makes a roll.
+  if (rolls.length > 0 || form === "passive") return rolls;
+  const saves = candidates.filter((action) => read(action, "save.trait"));
+  return (saves.length === 0 && form === "action" ? candidates : saves).slice(0, 1);
 }
 
 function usesOf(item: unknown, actions: readonly unknown[]): UseInput[] {
   // A weapon's description is its lore.
   const description = read(item, "system.attack") ? "" : readText(item, "system.description");
-  const reaches = actions.map((action) => reachOf(action, description, isDeed(item, action)));
+  const deeds = deedsAmong(actions, read(item, "system.featureForm"));
+  const reaches = actions.map((action) => reachOf(action, description, deeds.includes(action)));
   if (reaches.every((reach) => !reach)) return [];
   return actions.map((action, index) => ({
     ...(reaches[index] ?? { kind: "self" }),
-    timing: isDeed(item, action) ? "action" : "anytime",
+    timing: deeds.includes(action) ? "action" : "anytime",
     part: readText(action, "_id"),
     label: readText(action, "name"),
   }));

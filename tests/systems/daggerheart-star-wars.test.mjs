@@ -34,6 +34,10 @@ describe("Daggerheart", () => {
     ["a reaction, whose action says it is an action", feature("", "reaction", [attack("melee")]), ["melee anytime"]],
     ["a save that is an adversary's action", feature("", "action", [save("close")]), ["spell near"]],
     ["a save that follows a hit", feature("", "passive", [save("")]), ["self anytime"]],
+    ["an action's later damage", feature("", "action", [action("Burn"), save("far")]), ["self anytime", "spell far"]],
+    ["a summons", feature("", "action", [action("Call", { type: "summon" })]), ["self"]],
+    ["a burst round the target", saying("All within Close range of it.", { areas: [{ size: "close" }] }), []],
+    ["up to three targets", card("", [cast("far", { target: { amount: 3 } })]), ["spell far area"]],
     ["a countdown", feature("", "action", [action("Start", { type: "countdown" })]), ["self anytime"]],
     [
       "a rider, which does not take its card's range",
