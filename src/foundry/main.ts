@@ -14,6 +14,7 @@ import { registerSelfCheck } from "./self-check";
 import { registerNameSetting } from "./sync/names";
 import { registerSystems } from "./systems";
 import { ActiveSystem } from "./systems/active-system";
+import { registerSystemForm } from "./systems/any-system";
 import { concealHiddenRolls } from "./systems/hidden-rolls";
 import { registerTableCheck } from "./table-check";
 import { Client } from "./ui/client";
@@ -39,6 +40,7 @@ Hooks.once("init", () => {
   const buttons = new SceneControlButtons(client, mainWindow);
   const system = new ActiveSystem(client);
 
+  registerSystemForm(client, system);
   registerWindowPlaces();
   registerNameSetting();
   registerKeybindings(client, mainWindow);

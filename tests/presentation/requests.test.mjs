@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import language from "../../lang/en.json";
 import { readAppeals } from "../../src/authority/appeals";
 import { readLog } from "../../src/authority/log";
 import { logItem, logRounds } from "../../src/presentation/log-view";
@@ -9,13 +8,7 @@ import { GM, keeper, keeperOf, player } from "../authority/keeper.mjs";
 import { closeWith, hero, orc, setupOf, zones } from "../rules/gridless/fight.mjs";
 import { blue, field, fire, go, order, red, walk } from "../rules/ground/script.mjs";
 import { ally, attack, end, enemy, linesBattle } from "../rules/lines/fight.mjs";
-
-/** Fails on a missing key or value. */
-function t(key, values = {}) {
-  const text = key.split(".").reduce((words, part) => words?.[part], language.BATTLEZONES);
-  if (typeof text !== "string") throw new Error(`There is no ${key}`);
-  return text.replace(/\{(\w+)\}/g, (_, name) => values[name] ?? expect.unreachable(`${key} lacks ${name}`));
-}
+import { t } from "../support/words.mjs";
 
 const viewOf = ({ battle }, viewer) => ({ battle, viewer, t, isNpc: () => false });
 const promptOf = ({ ledger }, viewer = GM) => promptsFor(viewOf(ledger, viewer), ledger)[0];

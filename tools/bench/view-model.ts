@@ -2,6 +2,7 @@ import language from "../../lang/en.json";
 import type { Battle } from "../../src/engine/battle";
 import { actionsFor, optionsOf } from "../../src/presentation/action-menu";
 import { hotspotsOf, marksOf } from "../../src/presentation/board-view";
+import { translatorOf } from "../../src/presentation/own-words";
 import type { Perspective, Translate } from "../../src/presentation/perspective";
 import type { BoardFrame } from "../../src/presentation/presenter";
 import { presenterOf } from "../../src/presentation/presenters";
@@ -11,10 +12,11 @@ import { actorIn, CELL, edgeFor, type Scenario } from "./battles";
 
 export const GAMEMASTER = { id: "gamemaster000000", name: "Gamemaster", isGM: true, owns: () => true };
 
-const t: Translate = (key, values = {}) => {
-  const text = key.split(".").reduce<unknown>((node, name) => Object(node)[name], language.BATTLEZONES);
-  return String(text).replace(/{(\w+)}/g, (_, name: string) => String(values[name]));
-};
+const textOf = (key: string): string =>
+  String(key.split(".").reduce<unknown>((node, name) => Object(node)[name], language.BATTLEZONES));
+const format: Translate = (key, values = {}) =>
+  textOf(key).replace(/{(\w+)}/g, (_, name: string) => String(values[name]));
+const t = translatorOf({ textOf, format }, () => ({}));
 
 /** All that the GM is shown of the acting unit's turn: buttons with one list opened, its sheet, and the board. */
 export function viewModelOf({ layout }: Scenario, battle: Battle): unknown[] {

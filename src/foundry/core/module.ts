@@ -1,14 +1,19 @@
 import type { Changes, Records } from "../../authority/records";
+import { translatorOf } from "../../presentation/own-words";
 import type { Translate } from "../../presentation/perspective";
 
 export const MODULE_ID = "battle-zones";
 
 export const templatePath = (name: string): string => `modules/${MODULE_ID}/templates/${name}.hbs`;
 
-export const t: Translate = (key, values) => {
+const format: Translate = (key, values) => {
   const texts = Object.entries(values ?? {}).map(([name, value]) => [name, String(value)]);
   return game.i18n.format(`BATTLEZONES.${key}`, Object.fromEntries(texts));
 };
+
+const textOf = (key: string): string => game.i18n.localize(`BATTLEZONES.${key}`);
+
+export const t = translatorOf({ textOf, format }, () => ({ ownWords: game.settings.get(MODULE_ID, "ownWords") }));
 
 /** Foundry shows a notification as HTML, and ours can hold users' text. */
 export function notify(level: "info" | "warn" | "error", text: string): void {

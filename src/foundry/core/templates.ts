@@ -18,7 +18,8 @@ const PARTIALS = [
 /** Registers the helpers, and each partial as `bz-NAME`. */
 export async function prepareTemplates(): Promise<void> {
   Handlebars.registerHelper({
-    bzText: (key: string, { hash }: Handlebars.HelperOptions) => t(key, hash),
+    // A key made by `concat` is an object.
+    bzText: (key: unknown, { hash }: Handlebars.HelperOptions) => t(String(key), hash),
     bzJson: (value: unknown) => JSON.stringify(value),
     bzInert: (text: string) => new Handlebars.SafeString(inertHtml(text)),
     bzAnyPressed: (entries: readonly { pressed?: boolean }[]) => entries.some(({ pressed }) => pressed),

@@ -11,6 +11,8 @@ declare global {
 
   interface SettingConfig {
     "battle-zones.concealNames": boolean;
+    "battle-zones.ownWords": string;
+    "battle-zones.systemDescription": string;
     "battle-zones.windowPlaces": string;
   }
 

@@ -1,28 +1,38 @@
 import { parse, type Result } from "../../engine/result";
+import { readDescription } from "../../presentation/any-system/settings";
+import { wordBareProblem } from "../../presentation/wording";
 import { builtInAdapter } from "../../systems";
-import { adapterSchema, type ItemProfile, type SystemAdapter } from "../../systems/adapter";
-import { GameSystem, type AdapterFault } from "../../systems/game-system";
+import { adapterSchema, type HpSource, type ItemProfile, type SystemAdapter } from "../../systems/adapter";
+import { describedAdapter, hpSourceIn, NO_DESCRIPTION, type Description } from "../../systems/description";
+import { GameSystem, GENERIC, supportFor, type AdapterFault } from "../../systems/game-system";
 import type { HitPoints } from "../../systems/hit-points";
 import { readText } from "../../systems/read";
 import { readFlag } from "../core/flags";
 import { MODULE_ID, notify, t } from "../core/module";
 import type { Client } from "../ui/client";
+import { storedRecords } from "./any-system/stored";
 import { corrected, correctionKey, correctionSchema, type Correction } from "./corrections";
 
 /** The rule sets that leave rolls and damage to the game system. */
 export const SYSTEM_RULES = ["lines", "gridless"];
 
-/** The world's game system, read through its built-in adapter or through one that was registered. */
+/** The world's game system, read through a registered adapter, its built-in one, or else the GM's description. */
 export class ActiveSystem {
   private registered: SystemAdapter | undefined;
   private made: GameSystem | undefined;
+  private described: Description | undefined;
 
   constructor(private readonly client: Client) {}
 
   /** Made at first need, so that a world that is not using the module hears no warning. */
   get current(): GameSystem {
-    const { id, version } = game.system;
-    return (this.made ??= new GameSystem(this.registered ?? builtInAdapter(id), version, (why) => this.report(why)));
+    return (this.made ??= new GameSystem(this.chooseAdapter(), game.system.version, (why) => this.report(why)));
+  }
+
+  /** Whether there is code for this version of the system, which leaves no room for a description. */
+  get hasAdapter(): boolean {
+    const adapter = this.registered ?? builtInAdapter(game.system.id);
+    return adapter !== GENERIC && supportFor(adapter, game.system.version) !== "none";
   }
 
   /** Whether the built-in adapter is still the one in use. Asking does not bring on a warning. */
@@ -41,12 +51,19 @@ export class ActiveSystem {
     return { ok: true };
   }
 
+  /** To be called when the stored description has changed. */
+  forgetDescription(): void {
+    this.described = undefined;
+    if (!this.hasAdapter) this.made = undefined;
+    this.client.refresh();
+  }
+
   hitPointsOf(actor: Actor): HitPoints | undefined {
-    return this.current.hitPoints(actor, game.settings.get(MODULE_ID, "hpPath"));
+    return this.current.hitPoints(actor, this.hpSourceOf(actor));
   }
 
   isDown(actor: Actor): boolean {
-    return this.current.isDown(actor, game.settings.get(MODULE_ID, "hpPath"));
+    return this.current.isDown(actor, this.hpSourceOf(actor));
   }
 
   /** It is kept on the world's actor, so that all of its unlinked tokens share it. */
@@ -57,6 +74,30 @@ export class ActiveSystem {
   /** What the adapter says of an item, as the GM has corrected it. `source` stands in for the item's own data. */
   profileOf(actor: Actor, item: unknown, source: unknown = this.current.dataOf(item)): ItemProfile | undefined {
     return corrected(this.current.describeItem(source), this.correctionOf(actor, item));
+  }
+
+  private get description(): Description {
+    if (this.hasAdapter) return NO_DESCRIPTION;
+    return (this.described ??= this.loadDescription());
+  }
+
+  private loadDescription(): Description {
+    const stored = readDescription(storedRecords());
+    if (stored.ok) return stored.value;
+    const reason = wordBareProblem(t, stored.error);
+    if (game.user.isGM) this.client.warnings.warnOnce(reason, t("anySystem.unreadable", { reason }));
+    // Harm that was read as HP would fell every unhurt unit.
+    return { ...NO_DESCRIPTION, hpPath: "" };
+  }
+
+  private chooseAdapter(): SystemAdapter {
+    const { description } = this;
+    if (description.items.some(({ attacks }) => attacks)) return describedAdapter(description);
+    return this.registered ?? builtInAdapter(game.system.id);
+  }
+
+  private hpSourceOf(actor: Actor): HpSource {
+    return hpSourceIn(this.description, game.settings.get(MODULE_ID, "hpPath"), actor);
   }
 
   private report(fault: AdapterFault): void {

@@ -1,19 +1,9 @@
-import { readFileSync } from "node:fs";
 import { presenterOf } from "../../../src/presentation/presenters";
+import { t } from "../../support/words.mjs";
 
-const { BATTLEZONES } = JSON.parse(readFileSync(new URL("../../../lang/en.json", import.meta.url), "utf8"));
+export { t };
 
 export const presenter = presenterOf({ rules: "gridless" });
-
-/** Throws on a missing key or value, so that every test also checks the wording that it meets. */
-export function t(key, values = {}) {
-  const text = key.split(".").reduce((node, part) => node?.[part], BATTLEZONES);
-  if (typeof text !== "string") throw new Error(`No wording for ${key}`);
-  return text.replace(/{(\w+)}/g, (_, name) => {
-    if (values[name] === undefined) throw new Error(`${key} lacks ${name}`);
-    return values[name];
-  });
-}
 
 /** A player's view if `owned` is given, else the GM's. */
 export function viewOf({ battle }, owned) {

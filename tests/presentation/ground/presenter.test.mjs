@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { ONLOOKER } from "../../../src/presentation/perspective";
 import { groundPresenter as presenter } from "../../../src/presentation/ground";
@@ -10,18 +9,11 @@ import { wordEvent } from "../../../src/presentation/wording";
 import { check, createBattle, execute } from "../../../src/public-engine";
 import { BUILT_IN_TYPES } from "../../../src/rules/ground/unit-types";
 import { blue, embark, field, fire, order, red, shell, walk } from "../../rules/ground/script.mjs";
+import { t, WORDING } from "../../support/words.mjs";
 
-const WORDS = JSON.parse(readFileSync("lang/en.json", "utf8")).BATTLEZONES;
 const BOARD_FRAME = { frame: { x: 200, y: 100, width: 2000, height: 2000 }, cell: 100, direction: "across" };
 const GM = { id: "gm", name: "GM", isGM: true, owns: () => true };
 const ownerOf = (...ids) => ({ ...ONLOOKER, owns: (id) => ids.includes(id) });
-
-/** Fails on a missing key or value. */
-function t(key, values = {}) {
-  const text = key.split(".").reduce((words, part) => words?.[part], WORDS);
-  expect(text, key).toBeTypeOf("string");
-  return text.replace(/\{(\w+)\}/g, (_, name) => values[name] ?? expect.unreachable(`${key} lacks ${name}`));
-}
 
 function viewOf(setup, viewer = GM, ...commands) {
   let { battle } = createBattle(setup);
@@ -165,7 +157,7 @@ describe("sheets and prompts", () => {
   test.each([...BUILT_IN_TYPES.keys()])("every stat and correction of %s is worded and works", (type) => {
     const view = viewOf(field([blue("u", type, [0, 0], { player: "p" })], { options: { facing: true } }));
     const [unit] = view.battle.units;
-    expect(presenter.stats(view, unit)[0].value).toBe(WORDS.ground.type[type]);
+    expect(presenter.stats(view, unit)[0].value).toBe(WORDING.ground.type[type]);
     const buttons = buttonsOf(presenter.corrections(view, unit));
     expect(buttons.filter(({ command }) => !check(view.battle, command).ok)).toEqual([]);
   });

@@ -1,0 +1,94 @@
+import * as v from "valibot";
+import { flagSchema, idSchema, textSchema } from "../engine/schemas";
+import type { BuiltInAdapter, HpSource, ProfileInput } from "./adapter";
+import { meaningSchema, rangeTextsOf, reachOfText } from "./range-meanings";
+import { REACHES, reachSchema, type Reach } from "./reaches";
+import { read, readText } from "./read";
+
+// What a GM has said of a game system that has no adapter.
+
+/** With these limits an exported file is never too large to import. */
+export const MAX_TYPES = 20;
+export const MAX_MEANINGS = 120;
+
+export const DESCRIBED_GROUPS = ["weapons", "spells", "features"] as const;
+
+/** A description can come from a stranger's file, so it may name only a method that sounds like a roll. */
+export const ROLL_METHOD =
+  /^(system\.)?((roll|use|cast|attack|show|post)([A-Z]\w{0,40})?|toChat|toMessage|sendToChat|displayCard|chat)$/;
+
+const pathSchema = v.optional(textSchema, "");
+const hpEntries = { hpCountsUp: flagSchema, hpMaxPath: pathSchema };
+
+const itemTypeSchema = v.object({
+  type: idSchema,
+  /** False keeps the rest for when the GM ticks the type again. */
+  attacks: v.optional(v.boolean(), true),
+  group: v.optional(v.picklist(DESCRIBED_GROUPS), "weapons"),
+  rangePath: pathSchema,
+  meanings: v.optional(v.pipe(v.array(meaningSchema), v.maxLength(MAX_MEANINGS)), []),
+  /** For an item whose range has no meaning. Without it the item's reach is unknown. */
+  otherwise: v.optional(reachSchema),
+  method: v.optional(v.union([v.literal(""), v.pipe(v.string(), v.regex(ROLL_METHOD))]), ""),
+});
+
+const actorTypeSchema = v.object({ type: idSchema, hpPath: pathSchema, ...hpEntries });
+
+export const descriptionSchema = v.object({
+  /** Left out, it is the setting of that name. */
+  hpPath: v.optional(textSchema),
+  ...hpEntries,
+  /** The types of actor that keep their HP elsewhere. */
+  actors: v.optional(v.pipe(v.array(actorTypeSchema), v.maxLength(MAX_TYPES)), []),
+  items: v.optional(v.pipe(v.array(itemTypeSchema), v.maxLength(MAX_TYPES)), []),
+});
+
+export type Description = v.InferOutput<typeof descriptionSchema>;
+export type ItemType = v.InferOutput<typeof itemTypeSchema>;
+
+export const NO_DESCRIPTION: Description = v.parse(descriptionSchema, {});
+
+export function hpSourceIn(description: Description, hpPathSetting: string, actor: unknown): HpSource {
+  const own = description.actors.find(({ type }) => type === readText(actor, "type"));
+  const { hpPath = hpPathSetting, hpCountsUp, hpMaxPath } = own ?? description;
+  return { hpPath, hpCountsUp, hpMaxPath };
+}
+
+function attackingTypeOf({ items }: Description, item: unknown): ItemType | undefined {
+  return items.find(({ type, attacks }) => attacks && type === readText(item, "type"));
+}
+
+/** An item that lists several ranges has the reach of each. */
+function reachesOf({ rangePath, meanings, otherwise }: ItemType, item: unknown): Reach[] {
+  const texts = rangePath ? rangeTextsOf(item, rangePath) : [];
+  const reaches = texts.flatMap((text) => reachOfText(meanings, text) ?? []);
+  return reaches.length === 0 && otherwise ? [otherwise] : reaches;
+}
+
+function describeItem(description: Description, item: unknown): ProfileInput | undefined {
+  const type = attackingTypeOf(description, item);
+  if (!type) return undefined;
+  const reaches = reachesOf(type, item);
+  if (reaches.length > 0 && reaches.every((reach) => reach === "ignored")) return undefined;
+  const ways = reaches.flatMap((reach): ProfileInput["uses"] => [...REACHES[reach]]);
+  return { group: type.group, uses: [...new Map(ways.map((way) => [JSON.stringify(way), way])).values()] };
+}
+
+/** It rejects and never throws, so that one item's failure does not cost the others their buttons. */
+async function roll(description: Description, item: unknown): Promise<unknown> {
+  const path = attackingTypeOf(description, item)?.method;
+  if (!path) return undefined;
+  const method = read(item, path);
+  if (typeof method !== "function") throw new TypeError(`The item has no method ${path}`);
+  return method.call(path.startsWith("system.") ? read(item, "system") : item);
+}
+
+export function describedAdapter(description: Description): BuiltInAdapter {
+  return {
+    id: "described",
+    // The GM picks from the values that live items have, and some of those are never stored.
+    currentData: (item) => item,
+    describeItem: (item) => describeItem(description, item),
+    roll: (item) => roll(description, item),
+  };
+}

@@ -1,0 +1,65 @@
+import * as v from "valibot";
+import { reachSchema, type Reach } from "./reaches";
+import { read, readList } from "./read";
+
+const MAX_RANGE_TEXT = 100;
+
+/** Without markup, capitals or extra space, so that like values are one. */
+export function plainRangeText(text: string): string {
+  const words = text.slice(0, 10 * MAX_RANGE_TEXT).replace(/<[^<>]*>|&nbsp;/g, " ");
+  const spaced = words.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return spaced.toLowerCase().slice(0, MAX_RANGE_TEXT).trim();
+}
+
+export const meaningSchema = v.object({
+  text: v.pipe(v.string(), v.maxLength(MAX_RANGE_TEXT), v.transform(plainRangeText)),
+  reach: reachSchema,
+});
+
+export type Meaning = v.InferOutput<typeof meaningSchema>;
+
+export const isScalar = (value: unknown): value is string | number | boolean =>
+  typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+
+/** An item with nothing there has the one text "". */
+export function rangeTextsOf(item: unknown, path: string): string[] {
+  const values = [read(item, path), ...readList(item, path)].filter(isScalar);
+  return values.length > 0 ? values.map((value) => plainRangeText(String(value))) : [""];
+}
+
+/** The number of "30", "30 ft" or "1,5m". NaN for any other text. */
+export function lengthIn(text: string): number {
+  const [, number = ""] = /^(\d+(?:[.,]\d+)?) ?(?:\p{L}{1,8}\.?|['"])?$/u.exec(text) ?? [];
+  return toNumber(number);
+}
+
+/** A comma before three digits marks thousands. */
+const toNumber = (digits: string): number => parseFloat(digits.replace(/,(?=\d{3})/g, "").replace(",", "."));
+
+/** The first number that is no part of a word, or of dice such as 1d3. */
+function firstNumberIn(text: string): number {
+  const [number = ""] = /(?<![\p{L}\d.,])\d+(?:[.,]\d+)?(?!\d|d\d)/u.exec(text) ?? [];
+  return toNumber(number);
+}
+
+export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+
+function byPhrase(meanings: readonly Meaning[], text: string): Meaning | undefined {
+  const spaced = (phrase: string): string => ` ${wordsIn(phrase).join(" ")} `;
+  const whole = spaced(text);
+  const isPhrase = (phrase: string): boolean => wordsIn(phrase).length > 0 && Number.isNaN(lengthIn(phrase));
+  const found = meanings.filter((meaning) => isPhrase(meaning.text) && whole.includes(spaced(meaning.text)));
+  return found.sort((a, b) => b.text.length - a.text.length)[0];
+}
+
+function byNumber(meanings: readonly Meaning[], text: string): Meaning | undefined {
+  const number = firstNumberIn(text);
+  const enough = meanings.filter((meaning) => lengthIn(meaning.text) >= number);
+  return enough.sort((a, b) => lengthIn(a.text) - lengthIn(b.text))[0];
+}
+
+/** The text's own meaning; else that of the longest phrase in it; else that of the next number up from its own. */
+export function reachOfText(meanings: readonly Meaning[], text: string): Reach | undefined {
+  const own = meanings.find((meaning) => meaning.text === text);
+  return (own ?? byPhrase(meanings, text) ?? byNumber(meanings, text))?.reach;
+}

@@ -1,0 +1,126 @@
+import { ROLL_METHOD } from "./description";
+import { isScalar, lengthIn, rangeTextsOf, wordsIn } from "./range-meanings";
+import { isRecord, read, readList, readText } from "./read";
+
+// What the world's actors and items hold, for the GM to pick from.
+
+const DEEPEST = 5;
+const MOST_FIELDS = 2000;
+/** Documents of one type have much the same fields, so this many of each are searched for paths. */
+const SAMPLE = 40;
+const MOST_WORDS = 12;
+
+const HP_NAME = /hp|health|hit|wound|stamina|stress|harm|life|vital|damage/i;
+const RANGE_NAME = /range|reach|distance/i;
+
+export interface FoundPath {
+  readonly path: string;
+  readonly example: string;
+}
+
+export interface FoundText {
+  readonly text: string;
+  /** How many items have it. */
+  readonly count: number;
+}
+
+export function byType(documents: readonly unknown[]): Map<string, unknown[]> {
+  const types = new Map<string, unknown[]>();
+  for (const document of documents) {
+    const type = readText(document, "type");
+    if (type) types.set(type, types.get(type) ?? []).get(type)?.push(document);
+  }
+  return types;
+}
+
+const isList = (value: unknown): boolean => Array.isArray(value) || value instanceof Set;
+
+/** Live data can lead back to its document, or on to others. */
+function fieldsOf(document: unknown): Map<string, unknown> {
+  const fields = new Map<string, unknown>();
+  function visit(path: string, value: unknown, above: readonly unknown[]): void {
+    if (fields.size >= MOST_FIELDS || typeof value === "function" || above.includes(value)) return;
+    if (!isRecord(value) || isList(value)) fields.set(path, value);
+    else if (above.length <= DEEPEST && !value.documentName) {
+      const keys = Object.keys(value).filter((key) => !/^_|\./.test(key));
+      for (const key of keys) visit(`${path}.${key}`, value[key], [...above, value]);
+    }
+  }
+  visit("system", read(document, "system"), [document]);
+  return fields;
+}
+
+type Finder = (path: string, document: unknown) => FoundPath | undefined;
+
+/** Those whose name is `likely` come first. */
+function pathsIn(documents: readonly unknown[], likely: RegExp, find: Finder): FoundPath[] {
+  const paths = new Map<string, FoundPath>();
+  for (const document of [...byType(documents).values()].flatMap((ofType) => ofType.slice(0, SAMPLE))) {
+    for (const path of fieldsOf(document).keys()) {
+      const found = find(path, document);
+      if (found && !paths.get(found.path)?.example) paths.set(found.path, found);
+    }
+  }
+  const rank = ({ path }: FoundPath): number => (likely.test(path) ? 0 : 1);
+  return [...paths.values()].sort((a, b) => rank(a) - rank(b) || a.path.localeCompare(b.path));
+}
+
+/** Some systems keep a number as the text that was typed. */
+const isNumberAt = (document: unknown, path: string): boolean => /^-?\d+(\.\d+)?$/.test(readText(document, path));
+
+export function hpPathsIn(actors: readonly unknown[]): FoundPath[] {
+  return pathsIn(actors, HP_NAME, (path, actor) => {
+    const pool = path.replace(/\.value$/, "");
+    const isUsable = pool === path ? typeof read(actor, path) === "number" : isNumberAt(actor, path);
+    if (!isUsable || /\.(min|max)$/.test(path)) return undefined;
+    return { path: pool, example: [readText(actor, path), readText(actor, `${pool}.max`)].filter(Boolean).join(" / ") };
+  });
+}
+
+export function numberPathsIn(actors: readonly unknown[]): FoundPath[] {
+  return pathsIn(actors, /max|threshold|limit/i, (path, actor) =>
+    isNumberAt(actor, path) ? { path, example: readText(actor, path) } : undefined,
+  );
+}
+
+export function rangePathsIn(items: readonly unknown[]): FoundPath[] {
+  return pathsIn(items, RANGE_NAME, (path, item) =>
+    readList(item, path).every(isScalar) ? { path, example: rangeTextsOf(item, path).join(", ") } : undefined,
+  );
+}
+
+/** Of the paths that are named like a range, the one whose values differ most: a label or a unit is the same on all. */
+export function likelyRangePath(items: readonly unknown[]): string {
+  const named = rangePathsIn(items).filter(({ path }) => RANGE_NAME.test(path));
+  const scored = named.map(({ path }) => ({ path, variety: rangeTextsIn(items, path).length }));
+  return scored.sort((a, b) => b.variety - a.variety || a.path.length - b.path.length)[0]?.path ?? "";
+}
+
+function counted(lists: readonly (readonly string[])[]): FoundText[] {
+  const counts = new Map<string, number>();
+  for (const text of lists.flatMap((list) => [...new Set(list)])) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return [...counts].map(([text, count]) => ({ text, count })).sort((a, b) => b.count - a.count);
+}
+
+/** The commonest first. */
+export const rangeTextsIn = (items: readonly unknown[], path: string): FoundText[] =>
+  counted(items.map((item) => rangeTextsOf(item, path)));
+
+/** The words that several free texts share, such as "nearby". */
+export function sharedWordsIn(texts: readonly string[]): string[] {
+  const free = texts.filter((text) => Number.isNaN(lengthIn(text)));
+  const words = counted(free.map((text) => wordsIn(text).filter((word) => /^\p{L}{3}/u.test(word))));
+  const shared = words.filter(({ text, count }) => count > 1 && !texts.includes(text));
+  return shared.slice(0, MOST_WORDS).map(({ text }) => text);
+}
+
+function namesOn(value: unknown): string[] {
+  return isRecord(value) ? [...Object.getOwnPropertyNames(value), ...namesOn(Object.getPrototypeOf(value))] : [];
+}
+
+/** The shortest first, since that is mostly the one that the system's sheet calls. */
+export function rollMethodsOf(item: unknown): string[] {
+  const names = [...namesOn(item), ...namesOn(read(item, "system")).map((name) => `system.${name}`)];
+  const methods = names.filter((name) => ROLL_METHOD.test(name) && typeof read(item, name) === "function");
+  return [...new Set(methods)].sort((a, b) => a.length - b.length);
+}
