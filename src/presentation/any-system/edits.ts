@@ -62,11 +62,14 @@ function changesOf(description: Description, address: Address, value: unknown, w
     case "meaning": {
       const { itemType, text } = address;
       const others = items.find(({ type }) => type === itemType)?.meanings.filter((each) => each.text !== text) ?? [];
-      return { items: withChanges(items, itemType, { meanings: value ? [...others, { text, reach: value }] : others }) };
+      return {
+        items: withChanges(items, itemType, { meanings: value ? [...others, { text, reach: value }] : others }),
+      };
     }
     default: {
       const { itemType, field } = address;
-      if (items.some(({ type }) => type === itemType)) return { items: withChanges(items, itemType, { [field]: value }) };
+      if (items.some(({ type }) => type === itemType))
+        return { items: withChanges(items, itemType, { [field]: value }) };
       // An unticked type gives up its room to one that is wanted.
       const kept = items.length < MAX_TYPES ? items : items.filter(({ attacks }) => attacks);
       return { items: [...kept, { ...suggestedFor(itemType, world), [field]: value }] };

@@ -129,7 +129,12 @@ function itemTypeFields(t: Translate, now: ItemType, items: readonly unknown[]):
   return [
     menu({ field: "group", itemType }, t("anySystem.group"), groups, now.group),
     menu({ field: "method", itemType }, t("anySystem.method"), [["", t("anySystem.noMethod")], ...methods], now.method),
-    menu({ field: "rangePath", itemType }, t("anySystem.rangePath"), [["", t("anySystem.noRange")], ...paths], now.rangePath),
+    menu(
+      { field: "rangePath", itemType },
+      t("anySystem.rangePath"),
+      [["", t("anySystem.noRange")], ...paths],
+      now.rangePath,
+    ),
   ];
 }
 

@@ -11,6 +11,7 @@ export interface Encounter {
   modules?: StandIn[];
   users: Data[];
   actors?: Data[];
+  items?: Data[];
   scenes?: Data[];
   combats?: Data[];
   journal?: Data[];

@@ -24,7 +24,16 @@ export const COLLECTIONS = {
 export type Kind = keyof typeof COLLECTIONS;
 export const isKind = (name: string): name is Kind => Object.hasOwn(COLLECTIONS, name);
 
-export const WORLD_KINDS: Kind[] = ["User", "Setting", "Actor", "Scene", "Combat", "ChatMessage", "JournalEntry"];
+export const WORLD_KINDS: Kind[] = [
+  "User",
+  "Setting",
+  "Actor",
+  "Item",
+  "Scene",
+  "Combat",
+  "ChatMessage",
+  "JournalEntry",
+];
 
 export const EMBEDDED: Partial<Record<Kind, Kind[]>> = {
   Actor: ["Item", "ActiveEffect"],
