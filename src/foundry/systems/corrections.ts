@@ -1,24 +1,10 @@
 import * as v from "valibot";
 import { useSchema, type ItemProfile } from "../../systems/adapter";
+import { REACHES, reachSchema } from "../../systems/reaches";
 
 const { area, timing } = useSchema.entries;
 
-/** The reaches that a GM can give an item. With `ignored` it has no button and its rolls are never judged. */
-export const REACHES = {
-  melee: [{ kind: "melee" }],
-  meleeThrown: [{ kind: "melee" }, { kind: "thrown" }],
-  thrown: [{ kind: "thrown" }],
-  ranged: [{ kind: "ranged" }],
-  touch: [{ kind: "touch" }],
-  near: [{ kind: "spell", range: "near" }],
-  far: [{ kind: "spell", range: "far" }],
-  veryFar: [{ kind: "spell", range: "veryFar" }],
-  self: [{ kind: "self" }],
-  ignored: [],
-} as const;
-
-const isReach = (name: unknown): boolean => typeof name === "string" && Object.hasOwn(REACHES, name);
-export const correctionSchema = v.object({ reach: v.custom<keyof typeof REACHES>(isReach), area, timing });
+export const correctionSchema = v.object({ reach: reachSchema, area, timing });
 
 export type Correction = v.InferOutput<typeof correctionSchema>;
 

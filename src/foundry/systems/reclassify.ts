@@ -1,4 +1,5 @@
 import { TIMINGS } from "../../systems/adapter";
+import { REACHES } from "../../systems/reaches";
 import { readText } from "../../systems/read";
 import { actorOf } from "../combat/fight";
 import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
@@ -6,7 +7,7 @@ import { flagText } from "../core/flags";
 import { asFlags } from "../core/module";
 import type { Client } from "../ui/client";
 import { SYSTEM_RULES } from "./active-system";
-import { correctionKey, REACHES } from "./corrections";
+import { correctionKey } from "./corrections";
 import type { ItemButtons } from "./item-buttons";
 
 async function reclassify({ combats }: Client, control: HTMLElement): Promise<void> {
