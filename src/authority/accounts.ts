@@ -1,4 +1,4 @@
-import { findUnit, idsOf, isPresent, type Battle, type Unit } from "../engine/battle";
+import { findUnitOnceCalled, idsOf, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import { excerptOf } from "../rules/excerpt";
@@ -16,7 +16,7 @@ interface Step {
 }
 
 const hiddenAmong = (battle: Battle, ids: readonly string[]): string[] =>
-  [...new Set(ids)].filter((id) => findUnit(battle, id)?.hidden);
+  [...new Set(ids)].filter((id) => findUnitOnceCalled(battle, id)?.hidden);
 
 /** A side still scores when it has lost every unit, but to act or withdraw it must have one in the fight. */
 function unitsBehind({ before, after }: Step, { type }: BattleEvent, side: string): Unit[] {

@@ -14,7 +14,7 @@ import {
   type Changes,
   type Records,
 } from "./records";
-import { differsOnlyInTurn, packTurnStates, turnStatesEntries, unpackTurnStates } from "./turn-states";
+import { differsOnlyInTurn, packTurnStates, turnStatesEntries, unpackTurnStates, withTurnState } from "./turn-states";
 
 // A battle is stored as one record per part, so that a click rewrites only what it changed. When many units start or
 // end a turn together, their records are left alone, and the `phase` record gives every unit's turn state. A unit's
@@ -35,7 +35,7 @@ function readUnits(records: Records, order: readonly string[]): Result<{ units: 
     const unit = fromJson(records[key]);
     const isOlder =
       phase && typeof unit === "object" && unit !== null && Reflect.get(unit, "phase") !== phase.value.number;
-    return [key, isOlder ? { ...unit, ...states?.get(id) } : unit];
+    return [key, isOlder ? withTurnState(unit, states?.get(id)) : unit];
   });
   return { ok: true, units };
 }

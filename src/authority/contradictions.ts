@@ -1,5 +1,6 @@
 import { isPresent, isSeating, type Battle, type Unit } from "../engine/battle";
-import { actingUnits, actsBySides } from "../engine/turns";
+import { turnOrderOf } from "../engine/turn-orders";
+import { actingUnits, isNobodysTurn } from "../engine/turns";
 import { rulesOf } from "../rules";
 import { keyFor } from "./records";
 
@@ -10,6 +11,7 @@ const MAX_COUNT = 10_000_000;
 
 function hasAbsurdCount(unit: Unit): boolean {
   const values = Object.values<unknown>({ ...unit, initiative: null });
+  values.push(...unit.unused.map(({ lastTurn }) => lastTurn));
   return values.some((value) => typeof value === "number" && value > MAX_COUNT);
 }
 
@@ -23,8 +25,9 @@ function hasSoundTurn(battle: Battle): boolean {
   const { current, sidesDone } = battle.turn;
   const acting = actingUnits(battle);
   if (isSeating(battle)) return acting.length === 0;
-  if (acting.length === 0) return !battle.units.some(isPresent);
-  return actsBySides(battle) ? sidesDone.includes(current ?? "") : acting.every(({ id }) => id === current);
+  if (acting.length === 0) return isNobodysTurn(battle) || !battle.units.some(isPresent);
+  if (battle.turn.paused) return false;
+  return turnOrderOf(battle).sharesTurns ? sidesDone.includes(current ?? "") : acting.every(({ id }) => id === current);
 }
 
 /** The key of the first part that does not fit. `order` holds the ids under which the units were found. */

@@ -7,7 +7,7 @@ import { assemble, namesSchema, partsOf, type Parts } from "./battle-parts";
 import { battleChanges } from "./battle-records";
 import type { Head, Ledger } from "./ledger";
 import { damaged, emptied, hasRecord, keyFor, readRecord, textAt, type Changes } from "./records";
-import { packTurnStates, turnStatesEntries, unpackTurnStates, type TurnStates } from "./turn-states";
+import { packTurnStates, turnStatesEntries, unpackTurnStates, withTurnState, type TurnStates } from "./turn-states";
 
 // An undo step holds what each part of the battle was before a command changed it. Undoing puts those values back, and
 // keeps the ones that it replaces in the same step, ready for redo. Nothing is replayed, since a replay would change
@@ -49,7 +49,7 @@ function withTurnStates(parts: Parts, turns: TurnStates): Parts | undefined {
   const states = v.is(namesSchema, parts.order) ? unpackTurnStates(turns, parts.order) : undefined;
   const units = [...(states ?? [])].map(([id, state]) => {
     const key = keyFor("unit", id);
-    return [key, Object.assign({}, parts[key], state)];
+    return [key, withTurnState(parts[key], state)];
   });
   return states && { ...parts, ...Object.fromEntries(units) };
 }

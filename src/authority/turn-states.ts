@@ -6,7 +6,19 @@ import { listOf, wholeNumber } from "../engine/schemas";
 // be stored for all units at once, with each distinct state given once.
 
 /** What starting or ending a turn changes, under any rule set. */
-const TURN_FIELDS = ["acting", "lastTurn", "budget", "moves", "attacks", "marks", "boarded", "effects", "request"];
+const TURN_FIELDS = [
+  "acting",
+  "lastTurn",
+  "budget",
+  "moves",
+  "attacks",
+  "marks",
+  "boarded",
+  "effects",
+  "request",
+  "unused",
+  "slotsHad",
+];
 
 export const turnStatesEntries = {
   states: listOf(v.record(v.picklist(TURN_FIELDS), v.unknown())),
@@ -45,6 +57,12 @@ export function unpackTurnStates(
     unpacked.set(id, state);
   }
   return unpacked;
+}
+
+/** A state lacks the fields that its unit did not have yet, and those must not be left over from another time. */
+export function withTurnState(unit: unknown, state: object | undefined): object {
+  const { unused: _unused, slotsHad: _slotsHad, ...lasting }: Record<string, unknown> = Object(unit);
+  return { ...lasting, ...state };
 }
 
 /** Whether two states of a unit are alike, but for what a turn changes. */

@@ -3,7 +3,29 @@ import { memoize } from "./memoize";
 import { invalid, type Result } from "./result";
 import { flagSchema, idSchema, initiativeSchema, textSchema, wholeNumber, type Fields } from "./schemas";
 
-const TURN_ORDERS = ["initiative", "sides"] as const;
+export const TURN_ORDERS = ["initiative", "sides", "popcorn", "free"] as const;
+export const MOST_EXTRA_TURNS = 20;
+export const MOST_UNUSED_TURNS = 2;
+export const MOST_FORMER_IDS = 20;
+
+const slotSchema = wholeNumber(0, MOST_EXTRA_TURNS);
+const slotsSchema = v.pipe(v.array(slotSchema), v.maxLength(MOST_EXTRA_TURNS + 1));
+export const extraTurnsSchema = v.pipe(v.array(initiativeSchema), v.maxLength(MOST_EXTRA_TURNS));
+export const extraRowsSchema = v.pipe(
+  v.array(v.object({ after: v.nullable(idSchema), number: wholeNumber(0) })),
+  v.maxLength(MOST_EXTRA_TURNS),
+);
+
+const unusedTurnEntries = { lastTurn: wholeNumber(0), slotsHad: v.optional(slotsSchema) };
+export type UnusedTurn = Fields<typeof unusedTurnEntries>;
+
+/** `replaced` are the fields of its units that a rule set may change as a turn starts, each optional. */
+export function unusedTurnsSchema<Replaced extends v.ObjectEntries>(
+  replaced: Replaced,
+): v.GenericSchema<unknown, Fields<typeof unusedTurnEntries & Replaced>[]> {
+  const turnSchema = v.object({ ...unusedTurnEntries, ...replaced });
+  return v.optional(v.pipe(v.array(turnSchema), v.maxLength(MOST_UNUSED_TURNS)), () => []);
+}
 
 export const commonOptionEntries = { turnOrder: v.optional(v.picklist(TURN_ORDERS), "initiative") };
 
@@ -11,7 +33,8 @@ export const commonOptionEntries = { turnOrder: v.optional(v.picklist(TURN_ORDER
 export const recruitEntries = {
   id: idSchema,
   side: idSchema,
-  initiative: initiativeSchema,
+  initiative: v.optional(initiativeSchema, null),
+  alsoActsAt: v.optional(extraTurnsSchema),
   name: v.optional(textSchema),
   hidden: flagSchema,
 };
@@ -30,13 +53,33 @@ export const unitEntries = {
   acting: v.boolean(),
   /** The latest round in which its turn has started, so that no turn is refreshed twice. */
   lastTurn: wholeNumber(0),
+  /** Its latest turns while it has done nothing in them, each as the values that opening it replaced. */
+  unused: unusedTurnsSchema({}),
+  /** The initiatives of its extra turns. */
+  alsoActsAt: v.optional(extraTurnsSchema),
+  /** Where a tracker has each of those, whatever its initiative: after which unit's own turn, and in which row. */
+  extraRows: v.optional(extraRowsSchema),
+  /** Of a unit with extra turns: those that it has had in the round of `lastTurn`. */
+  slotsHad: v.optional(slotsSchema),
+  /** By which the log may still name it. */
+  formerIds: v.optional(v.pipe(v.array(idSchema), v.maxLength(MOST_FORMER_IDS))),
 };
 
 export const battleEntries = {
   /** 0 while seating. */
   round: wholeNumber(0),
-  /** Whose turn it is (a unit, or a side when sides act together), and the sides that have had this round's. */
-  turn: v.object({ current: v.nullable(idSchema), sidesDone: v.array(idSchema) }),
+  turn: v.object({
+    /** Whose turn it is or last was: a unit, or a side when sides act together. */
+    current: v.nullable(idSchema),
+    /** The sides that have had this round's. */
+    sidesDone: v.array(idSchema),
+    /** Which of the unit's extra turns it is, from 1. */
+    slot: v.optional(slotSchema),
+    /** How many free turns have been taken. */
+    count: v.optional(wholeNumber(0)),
+    /** The GM has left the turn with nobody, and it does not pass on. */
+    paused: v.optional(v.boolean()),
+  }),
 };
 
 export type Recruit = Readonly<Fields<typeof recruitEntries>>;
@@ -60,8 +103,9 @@ export const BEFORE_SEATING = { round: 0, turn: { current: null, sidesDone: [] }
  * with a spread and then grows, and a search through units of 200 shapes is several times slower.
  */
 export function freshUnit<Own extends object>(recruit: Recruit, own: Own): Omit<Unit, "at"> & Own {
-  const { id, name = id, side, initiative, hidden } = recruit;
-  return { id, name, side, initiative, hidden, status: "active", preset: null, acting: false, lastTurn: 0, ...own };
+  const { id, name = id, side, initiative, hidden, alsoActsAt = [] } = recruit;
+  const unbegun = { acting: false, lastTurn: 0, unused: [], ...(alsoActsAt.length > 0 && { alsoActsAt }) };
+  return { id, name, side, initiative, hidden, status: "active", preset: null, ...unbegun, ...own };
 }
 
 /** One command looks up so few units that searching for each is quicker than indexing them all. */
@@ -80,6 +124,11 @@ const finderFor = memoize((units: readonly Unit[]) => {
 
 export function findUnit<B extends Battle>(battle: B, id: string): UnitOf<B> | undefined {
   return finderFor(battle.units)(id);
+}
+
+/** For the log, which may name a unit by an id that it has since given up. */
+export function findUnitOnceCalled<B extends Battle>(battle: B, id: string): UnitOf<B> | undefined {
+  return findUnit(battle, id) ?? battle.units.find(({ formerIds }) => formerIds?.includes(id));
 }
 
 export function findUnits<B extends Battle>(battle: B, ids: readonly string[]): Result<{ units: UnitOf<B>[] }> {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { commonOptionEntries, type Battle, type Unit } from "./battle";
+import { commonOptionEntries, unusedTurnsSchema, type Battle, type Unit } from "./battle";
 import type { Draft } from "./draft";
 import type { Problem } from "./problems";
 import { flagSchema, wholeNumber, type Fields } from "./schemas";
@@ -17,7 +17,7 @@ export const budgetOptionEntries = {
   reactionCostsAction: flagSchema,
 };
 
-export const budgetSchema = v.object({
+const budgetSchema = v.object({
   actions: allowanceSchema,
   freeMoves: allowanceSchema,
   attacked: v.boolean(),
@@ -25,6 +25,11 @@ export const budgetSchema = v.object({
   /** Actions of the next turn that are already given away. */
   owed: allowanceSchema,
 });
+
+export const budgetedUnitEntries = {
+  budget: budgetSchema,
+  unused: unusedTurnsSchema({ budget: v.optional(budgetSchema) }),
+};
 
 export type BudgetOptions = Fields<typeof budgetOptionEntries>;
 export type Budget = Readonly<v.InferOutput<typeof budgetSchema>>;

@@ -15,7 +15,7 @@ const number = v.number();
 const attackMarks = v.entriesFromList(["extreme", "pointBlank", "reaction"], v.optional(v.boolean()));
 
 export const commonEvents = [
-  events({}, "fightStarted"),
+  events({}, "fightStarted", "turnCleared"),
   events({ round: number }, "roundStarted"),
   events({ side }, "phaseStarted", "withdrew"),
   events({ unit }, "turnStarted", "turnEnded", "removed", "moveLapsed", "marchLapsed"),

@@ -1,11 +1,16 @@
 import { findUnit, type Battle } from "./battle";
 import { Draft } from "./draft";
+import type { IdSwap } from "./rule-set";
 
 /** A move that is paid for, and stored while it waits for the attacks that it draws. Each rule set adds its route. */
 export interface PendingMove {
   readonly unit: string;
   /** Who has had their chance. Who is still to be asked is never stored, so the GM's corrections count at once. */
   readonly answered: readonly string[];
+}
+
+export function withIdsSwapped<Move extends PendingMove>(move: Move, swap: IdSwap): Move {
+  return { ...move, unit: swap(move.unit), answered: move.answered.map(swap) };
 }
 
 /** A rule set's pending move. The stored `field` and the event for a lapse are each rule set's own. */

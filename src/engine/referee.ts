@@ -11,6 +11,7 @@ import type { CommandRule, Plan, RuleSet } from "./rule-set";
 import { idSchema, listOf, wholeNumber } from "./schemas";
 import { advanceSeating } from "./seating";
 import { passTurn } from "./turns";
+import { noteUsedTurns } from "./unused-turns";
 
 export type Verdict = Result<{ dice: number; extreme: boolean; readonly [detail: string]: unknown }>;
 export type Outcome = Result<{ battle: Battle; events: BattleEvent[] }>;
@@ -35,12 +36,13 @@ function planCommand(rules: RuleSet, battle: Battle, command: unknown, query?: C
   return objection ? refuse(objection) : { ok: true, plan };
 }
 
-function conclude(rules: RuleSet, draft: Draft): Outcome {
+function conclude(rules: RuleSet, draft: Draft, before: Battle = draft.battle): Outcome {
   if (isSeating(draft.battle)) {
     rules.settle(draft);
     advanceSeating(draft, rules);
   }
   rules.settle(draft);
+  noteUsedTurns(draft, before, rules);
   while (passTurn(draft, rules)) rules.settle(draft);
   return { ok: true, battle: draft.battle, events: draft.events };
 }
@@ -83,5 +85,5 @@ export function carryOut(rules: RuleSet, battle: Battle, command: unknown, faces
   if (rolled.value.length < dice) return invalid("tooFewFaces", { dice });
   const draft = new Draft(battle);
   plan.apply(draft, rolled.value);
-  return conclude(rules, draft);
+  return conclude(rules, draft, battle);
 }

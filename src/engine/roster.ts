@@ -1,8 +1,12 @@
+import * as v from "valibot";
 import { idsOf, isPresent, type Battle, type Unit } from "./battle";
 import type { Draft } from "./draft";
-import { invalid, type Result } from "./result";
+import { invalid, parse, type Result } from "./result";
 import type { RuleSet } from "./rule-set";
-import { MAX_UNITS } from "./schemas";
+import { initiativeSchema, listOf, MAX_UNITS } from "./schemas";
+import { turnOrderOf } from "./turn-orders";
+
+const rolledSchema = listOf(v.object({ initiative: initiativeSchema }));
 
 const rank = (unit: Unit): number => unit.initiative ?? -Number.MAX_VALUE;
 
@@ -26,6 +30,8 @@ export function admit(
 ): Result<{ units: Unit[]; joined: string[] }> {
   const enlisted = rules.enlist(battle, recruits);
   if (!enlisted.ok) return enlisted;
+  const rolled = turnOrderOf(battle).needsInitiative ? parse(rolledSchema, recruits, "units") : undefined;
+  if (rolled && !rolled.ok) return rolled;
   const joined = new Set(idsOf(enlisted.units));
   const veterans = battle.units.filter((unit) => isPresent(unit) || !returning || !joined.has(unit.id));
   const taken = new Set(idsOf(veterans));

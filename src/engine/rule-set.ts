@@ -19,6 +19,9 @@ export interface Plan<B extends Battle = Battle> {
   apply(draft: Draft<B>, faces: readonly number[]): void;
 }
 
+/** Gives a unit's new id for its old one, and leaves any other value as it is. */
+export type IdSwap = <Id extends string | null>(id: Id) => Id | string;
+
 export interface CommandTraits {
   /** `owner` is whoever controls the command's `unit`. */
   readonly sender: "owner" | "gm";
@@ -52,6 +55,8 @@ export interface RuleSet<B extends Battle = Battle, Offer = unknown> {
   /** Judges an attack whoever's turn it is and whatever has been spent, where a game system keeps count of those. */
   readonly reachQuery?: CommandRule<B>;
   readonly pendingMove?: PendingMoveSlot<B>;
+  /** The fields of a unit that change as it spends its turn. */
+  readonly allowance: readonly string[];
 
   /** A battle with the setup's options and board, and no units yet. */
   prepare(setup: unknown): Result<{ battle: B }>;
@@ -63,6 +68,10 @@ export interface RuleSet<B extends Battle = Battle, Offer = unknown> {
   relocate(draft: Draft<B>, id: string, at: PositionOf<B> | null): void;
   /** Called after the unit's side has been changed. */
   changedSide?(draft: Draft<B>, id: string): void;
+  /** Called after a unit's id has been changed, to change it wherever else the rule set keeps one. */
+  changedId?(draft: Draft<B>, swap: IdSwap): void;
+  /** Called after the round has gone on or back, before any turn in it starts. */
+  changedRound?(draft: Draft<B>): void;
 
   /** Refreshes units as their turn starts. It may end a turn at once by clearing `acting`. */
   startTurn(draft: Draft<B>, ids: readonly string[]): void;

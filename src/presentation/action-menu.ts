@@ -9,6 +9,7 @@ import type { AnyCommand, Choice, Command } from "../rules/commands";
 import { listNames, type Perspective } from "./perspective";
 import type { ActionKind, ChoiceText } from "./presenter";
 import { presenterOf } from "./presenters";
+import { handOverOf } from "./turn-view";
 import { stateOf, wordProblem } from "./wording";
 
 /** Whether a button works, and if a rule objects, why. Under `warn` and `off` it works all the same. */
@@ -20,6 +21,8 @@ export interface Availability {
 
 export interface Action extends ActionKind, Availability {
   readonly label: string;
+  /** What its list of choices answers, where the label does not say. */
+  readonly question?: string;
   readonly choices: readonly Choice[];
 }
 
@@ -108,8 +111,11 @@ export function actionsFor(view: Perspective, unit: Unit, enforcement: Enforceme
   }
 
   return [...byKey.values()].flatMap(({ kind, offered }): Action[] => {
-    const base = { ...kind, label: view.t(`action.${kind.key}`), choices: offered };
-    const choice = representative(offered);
+    const handOver = kind.key === "endTurn" ? handOverOf(view, unit) : undefined;
+    const choices = handOver?.commands.map((command) => new LazyChoice(view.battle, command)) ?? offered;
+    const asking = handOver && { direct: false, question: handOver.question };
+    const base = { ...kind, label: view.t(`action.${kind.key}`), choices, ...asking };
+    const choice = representative(choices);
     if (!choice) {
       const unavailable = { enabled: false, overridable: false, reason: wordProblem(view, NOBODY) };
       return kind.aimed && unit.acting ? [{ ...base, ...unavailable }] : [];
@@ -146,6 +152,7 @@ export function optionOf(view: Perspective, choice: Choice, enforcement: Enforce
 /** The targets or places of an opened button: the legal first, and among those the hostile that still stand. */
 export function optionsOf(view: Perspective, action: Action, enforcement: Enforcement): ActionOption[] {
   const rank = ({ command, verdict }: Choice): number => {
+    if (command.type === "endTurn") return 0;
     const unit = findUnit(view.battle, command.unit ?? "");
     const target = findUnit(view.battle, targetsOf(command)[0] ?? "");
     return (verdict.ok ? 0 : 4) + (target?.side === unit?.side ? 2 : 0) + (target?.status === "down" ? 1 : 0);

@@ -2,7 +2,8 @@ import { readAppeals } from "../authority/appeals";
 import type { Ledger } from "../authority/ledger";
 import { canSee } from "../authority/permission";
 import { findUnit, idsOf, isActive, isPresent, isSeating, sidesOf, type Battle, type Unit } from "../engine/battle";
-import { actsBySides, awaitedUnits } from "../engine/turns";
+import { turnOrderOf } from "../engine/turn-orders";
+import { awaitedUnits, isNobodysTurn } from "../engine/turns";
 import { rulesOf } from "../rules";
 import type { Command } from "../rules/commands";
 import { appealPrompt } from "./appeal-view";
@@ -10,6 +11,7 @@ import type { Control, Prompt } from "./controls";
 import { listNames, visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideName } from "./sides";
+import { roundControls, turnPrompts } from "./turn-view";
 
 export interface QueueRow {
   readonly unit: Unit;
@@ -33,11 +35,14 @@ export function statusLine(view: Perspective): string {
   const { battle, t } = view;
   const awaited = awaitedIn(view);
   const [first] = awaited;
+  if (!first && isNobodysTurn(battle)) return t("status.nobodysTurn");
   if (!first) return t(view.viewer.isGM ? "status.nobody" : "status.waitingForGm");
   const unit = listNames(view, idsOf(awaited));
   if (rulesOf(battle).answerers?.(battle).length) return t("status.answering", { unit });
   if (isSeating(battle)) return t("status.choosing", { unit });
-  return actsBySides(battle) ? t("status.phase", { side: sideName(t, first.side) }) : t("status.turn", { unit });
+  return turnOrderOf(battle).sharesTurns
+    ? t("status.phase", { side: sideName(t, first.side) })
+    : t("status.turn", { unit });
 }
 
 /** The unit whose buttons the viewer gets: the one picked, else one that is awaited, else any of their own. */
@@ -61,7 +66,7 @@ export function seatingRows(view: Perspective): QueueRow[] {
     }));
 }
 
-export const isSidePhase = (battle: Battle): boolean => actsBySides(battle) && !isSeating(battle);
+export const isSidePhase = (battle: Battle): boolean => turnOrderOf(battle).sharesTurns && !isSeating(battle);
 
 /** Tells the GM of the sides that have nobody left standing or in reach, once the fight has begun. */
 export function beatenNotice({ battle, viewer, t }: Perspective): string | undefined {
@@ -97,16 +102,19 @@ export function promptsFor(view: Perspective, ledger: Ledger): Prompt[] {
     ...appeals.map((appeal) => appealPrompt(view, appeal)),
     ...presenterOf(battle).prompts(view),
     ...(viewer.isGM ? unseenSidePrompts(view) : []),
+    ...turnPrompts(view),
   ];
 }
 
 /** What the GM can do to the fight as a whole. */
-export function fightControls({ battle, t }: Perspective): Control[] {
-  return sidesOf(battle)
+export function fightControls(view: Perspective): Control[] {
+  const { battle, t } = view;
+  const withdrawals = sidesOf(battle)
     .filter((side) => battle.units.some((unit) => unit.side === side && isPresent(unit)))
-    .map((side) => ({
+    .map((side): Control => ({
       label: t("correct.withdraw", { side: sideName(t, side) }),
       icon: "flag",
       command: { type: "withdraw", side },
     }));
+  return [...roundControls(view), ...withdrawals];
 }

@@ -1,10 +1,11 @@
 import * as v from "valibot";
-import { findUnits, idsOf, isActive, sidesOf } from "../battle";
+import { findUnit, findUnits, idsOf, isActive, isPresent, sidesOf } from "../battle";
 import { anyUnitCommand, battleCommand, GM_ONLY, unitCommand, type CommandRules } from "../command";
+import { changeId } from "../new-id";
 import { invalid, parse, refuse } from "../result";
 import { admit, dismiss } from "../roster";
-import { flagSchema, textSchema } from "../schemas";
-import { actsBySides } from "../turns";
+import { flagSchema, idSchema, textSchema } from "../schemas";
+import { turnOrderOf } from "../turn-orders";
 import { sideField, unitsField } from "../vocabulary";
 
 export const rosterCommands = {
@@ -54,11 +55,18 @@ export const rosterCommands = {
     if (side === unit.side) return refuse({ code: "sameSide", unit: unit.id });
     return {
       apply(draft) {
-        draft.update(unit.id, { side, acting: unit.acting && !actsBySides(battle) });
+        draft.update(unit.id, { side, acting: unit.acting && !turnOrderOf(battle).sharesTurns });
         draft.emit({ type: "changedSide", unit: unit.id, side });
         rules.changedSide?.(draft, unit.id);
       },
     };
+  }),
+
+  /** For a tracker's row that is pointed at another token. The unit keeps its place and what it has spent. */
+  setId: anyUnitCommand(GM_ONLY, { id: idSchema }, (battle, unit, { id }, rules) => {
+    const holder = findUnit(battle, id);
+    if (holder && (holder === unit || isPresent(holder))) return invalid("duplicateUnit", { id });
+    return { apply: (draft) => changeId(draft, rules, unit.id, id) };
   }),
 
   rename: anyUnitCommand(GM_ONLY, { name: textSchema }, (_battle, unit, { name }) => ({

@@ -1,50 +1,119 @@
 import * as v from "valibot";
-import { findUnits, isSeating } from "../battle";
-import { battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "../command";
-import { refuse } from "../result";
-import { idSchema, initiativeSchema, listOf, wholeNumber } from "../schemas";
-import { actingUnits, endTurns, giveTurn } from "../turns";
+import { findUnit, findUnits, isPresent, isSeating, MOST_EXTRA_TURNS, type Battle, type Unit } from "../battle";
+import { battleCommand, GM_ONLY, OWNER, unitCommand, type CommandIn, type CommandRules } from "../command";
+import type { Draft } from "../draft";
+import { invalid, refuse, type Refusal } from "../result";
+import type { Plan, RuleSet } from "../rule-set";
+import { wholeNumber } from "../schemas";
+import { turnOrderOf } from "../turn-orders";
+import { orderSchema, withOrderEntry } from "../turn-orders/rows";
+import { likelySlot } from "../turn-orders/slots";
+import { actingUnits, endTurns, giveTurn, jumpToTurn, pauseTurns, possibleSuccessors } from "../turns";
+import { targetField } from "../vocabulary";
 
 const MAX_ROUND = 1_000_000;
-const orderSchema = listOf(v.object({ unit: idSchema, initiative: initiativeSchema }));
+const roundField = v.optional(wholeNumber(1, MAX_ROUND));
+const slotField = v.optional(wholeNumber(0, MOST_EXTRA_TURNS));
+
+function endTurnOf(draft: Draft, unit: Unit): void {
+  endTurns(draft, [unit]);
+  draft.emit({ type: "turnEnded", unit: unit.id });
+}
+
+function planHandOver(battle: Battle, unit: Unit, next: Unit, rules: RuleSet): Plan | Refusal {
+  if (!isPresent(next)) return refuse({ code: "noSuchTarget" });
+  const waiting = turnOrderOf(battle).yetToAct(battle);
+  const opensRound = waiting.length === 0;
+  return {
+    objection: opensRound || waiting.includes(next) ? undefined : { code: "alreadyActed", target: next.id },
+    apply(draft) {
+      endTurnOf(draft, unit);
+      giveTurn(draft, rules, { unit: next, slot: 0, round: battle.round + (opensRound ? 1 : 0) });
+    },
+  };
+}
+
+function refuseUnlessFree(battle: Battle): Refusal | undefined {
+  if (turnOrderOf(battle).nextChosenBy !== "taker") return refuse({ code: "turnsNotFree" });
+  return isSeating(battle) ? refuse({ code: "stillSeating" }) : undefined;
+}
 
 export const turnCommands = {
-  endTurn: unitCommand(OWNER, {}, (battle, unit) => {
+  endTurn: unitCommand(OWNER, { next: v.optional(targetField) }, (battle, unit, { next }, rules) => {
+    const named = turnOrderOf(battle).nextChosenBy === "lastUnit" ? next : undefined;
+    const successor = named === undefined ? undefined : findUnit(battle, named);
+    if (named !== undefined && !successor) return invalid("unknownUnit", { id: named });
     if (isSeating(battle)) return refuse({ code: "stillSeating" });
     if (!unit.acting) return refuse({ code: "notItsTurn", unit: unit.id });
+    return successor ? planHandOver(battle, unit, successor, rules) : { apply: (draft) => endTurnOf(draft, unit) };
+  }),
+
+  takeTurn: unitCommand(OWNER, {}, (battle, unit, _fields, rules) => {
+    if (unit.acting) return refuseUnlessFree(battle) ?? refuse({ code: "turnTaken" });
+    return (
+      refuseUnlessFree(battle) ?? {
+        objection: actingUnits(battle).length > 0 ? { code: "turnTaken" } : undefined,
+        apply: (draft) => jumpToTurn(draft, rules, { unit, slot: 0, round: battle.round }),
+      }
+    );
+  }),
+
+  nextRound: battleCommand(
+    GM_ONLY,
+    {},
+    (battle, _fields, rules) =>
+      refuseUnlessFree(battle) ?? { apply: (draft) => pauseTurns(draft, rules, battle.round + 1) },
+  ),
+
+  /** Ends the turn of everyone who is still to act. After `clearTurn`, the order goes on from where it stopped. */
+  endPhase: battleCommand(GM_ONLY, {}, (battle) => {
+    if (isSeating(battle)) return refuse({ code: "stillSeating" });
     return {
       apply(draft) {
-        endTurns(draft, [unit]);
-        draft.emit({ type: "turnEnded", unit: unit.id });
+        const { paused, ...turn } = battle.turn;
+        endTurns(draft, actingUnits(battle));
+        if (paused) draft.set({ turn });
       },
     };
   }),
 
-  /** Ends the turn of everyone who is still to act. */
-  endPhase: battleCommand(GM_ONLY, {}, (battle) =>
-    isSeating(battle) ? refuse({ code: "stillSeating" }) : { apply: (draft) => endTurns(draft, actingUnits(battle)) },
-  ),
+  setTurn: unitCommand(GM_ONLY, { round: roundField, slot: slotField }, (battle, unit, fields, rules) => {
+    const { round = battle.round } = fields;
+    const slot = turnOrderOf(battle).followsRows ? (fields.slot ?? likelySlot(battle, unit, round)) : 0;
+    if (slot > (unit.alsoActsAt?.length ?? 0)) return invalid("badField", { field: "command.slot" });
+    if (isSeating(battle)) return refuse({ code: "stillSeating" });
+    return { apply: (draft) => jumpToTurn(draft, rules, { unit, slot, round }) };
+  }),
 
-  setTurn: unitCommand(GM_ONLY, { round: v.optional(wholeNumber(1, MAX_ROUND)) }, (battle, unit, { round }, rules) => {
+  /** Under any order, the battle then waits until the turn is given. */
+  clearTurn: battleCommand(GM_ONLY, { round: roundField }, (battle, { round = battle.round }, rules) => {
     if (isSeating(battle)) return refuse({ code: "stillSeating" });
     return {
       apply(draft) {
-        endTurns(draft, actingUnits(battle));
-        giveTurn(draft, rules, unit, round ?? battle.round);
+        pauseTurns(draft, rules, round);
+        if (actingUnits(battle).length > 0) draft.emit({ type: "turnCleared" });
       },
     };
   }),
 
   /** Takes over a tracker's order. The units that it leaves out keep their places. */
   setOrder: battleCommand(GM_ONLY, { order: orderSchema }, (battle, { order }) => {
-    const initiatives = new Map(order.map(({ unit, initiative }) => [unit, initiative]));
-    const found = findUnits(battle, [...initiatives.keys()]);
+    const entries = new Map(order.map((entry) => [entry.unit, entry]));
+    const found = findUnits(battle, [...entries.keys()]);
     if (!found.ok) return found;
     return {
       apply(draft) {
-        const queue = found.units.map((unit) => ({ ...unit, initiative: initiatives.get(unit.id) ?? null }));
-        draft.set({ units: battle.units.map((unit) => (initiatives.has(unit.id) ? (queue.shift() ?? unit) : unit)) });
+        const queue = [...entries.values()].map((entry) => withOrderEntry(draft.unit(entry.unit), entry));
+        draft.set({ units: battle.units.map((unit) => (entries.has(unit.id) ? (queue.shift() ?? unit) : unit)) });
       },
     };
   }),
 } satisfies CommandRules;
+
+/** What the turn order adds to a rule set's offers. */
+export function turnOffers(battle: Battle, unit: Unit): CommandIn<Pick<typeof turnCommands, "endTurn" | "takeTurn">>[] {
+  if (isSeating(battle)) return [];
+  if (!unit.acting) return turnOrderOf(battle).nextChosenBy === "taker" ? [{ type: "takeTurn", unit: unit.id }] : [];
+  const successors = possibleSuccessors(battle).filter((next) => !next.hidden || next === unit);
+  return successors.map(({ id }) => ({ type: "endTurn", unit: unit.id, next: id }));
+}

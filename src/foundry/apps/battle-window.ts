@@ -2,10 +2,13 @@ import { receivedSchema } from "../../engine/command";
 import { fromJson } from "../../authority/records";
 import type { AnyCommand } from "../../rules/commands";
 import { parse } from "../../engine/result";
+import { skipQuestion } from "../../presentation/turn-view";
+import { perspectiveOf } from "../combat/fight";
 import type { RuleSetPlugin, Section } from "../combat/plugins";
 import { isElement, isTag } from "../core/dom";
 import { inBackground, MODULE_ID, templatePath } from "../core/module";
 import type { Client } from "../ui/client";
+import { askToConfirm } from "./dialogs";
 import { Edits } from "./edits";
 import { CommandMenus, pressOnce } from "./gestures";
 import { Morpher } from "./morph";
@@ -91,7 +94,9 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
   private async send(json: string | undefined): Promise<void> {
     const fight = this.client.combats.fightInView();
     const command = commandIn(json);
-    if (fight && command) await this.client.send(fight, command);
+    if (!fight || !command) return;
+    const question = skipQuestion(perspectiveOf(fight), command);
+    if (!question || (await askToConfirm(question))) await this.client.send(fight, command);
   }
 
   private async runHandler(name: string, target: HTMLElement): Promise<void> {

@@ -24,7 +24,10 @@ export function registerKeybindings(client: Client, mainWindow: MainWindow): voi
     mainWindow.current.focusOn();
   });
   bind("endTurn", "KeyN", (fight) => {
-    const { unit } = selectedView(client, fight);
+    const { unit, actions } = selectedView(client, fight);
+    // Pressed again, it leaves the choice to the order.
+    const asks = actions.some(({ key, question }) => key === "endTurn" && question);
+    if (asks && client.selection.opened !== "endTurn") return client.select({ opened: "endTurn" });
     return unit && client.send(fight, { type: "endTurn", unit: unit.id });
   });
   bind("sheet", "KeyU", (fight) => {

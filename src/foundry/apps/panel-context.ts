@@ -2,6 +2,7 @@ import { canRedo, canUndo } from "../../authority/history";
 import { hasLedger } from "../../authority/ledger";
 import { canBeAllowed } from "../../authority/permission";
 import { isPresent, isSeating, type Unit } from "../../engine/battle";
+import { turnOrderOf } from "../../engine/turn-orders";
 import type { Perspective } from "../../presentation/perspective";
 import { sideColor, sideName } from "../../presentation/sides";
 import {
@@ -14,6 +15,7 @@ import {
   seatingRows,
   statusLine,
 } from "../../presentation/status-view";
+import { yetToActIn } from "../../presentation/turn-view";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
 import type { Fight } from "../combat/fight";
 import { t } from "../core/module";
@@ -41,10 +43,11 @@ function refusalContext(view: Perspective, { problem, command }: ShownRefusal): 
 function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective): object {
   const rows = rowsOf(combat, scene);
   const leftOut = combat.turns.filter((combatant) => isLeftOut(rows, combatant));
+  const unrolled = combat.turns.filter(({ initiative }) => initiative === null);
   return {
     canUndo: canUndo(ledger),
     canRedo: canRedo(ledger),
-    unrolled: combat.turns.filter(({ initiative }) => initiative === null).length,
+    unrolled: turnOrderOf(battle).needsInitiative ? unrolled.length : 0,
     leftOut: leftOut.map(({ name }) => name).join(", "),
     beaten: beatenNotice(view),
     gone: battle.units.filter((unit) => !isPresent(unit) && scene.tokens.has(unit.id)).map(badgeOf),
@@ -71,6 +74,7 @@ async function fightContext(client: Client, fight: Fight): Promise<object> {
     sections: await renderSections(plugins, (plugin) => plugin.panelSection?.({ fight, view, unit })),
     selected: selectedUnitContext(client, fight, selected),
     stillToAct: isSidePhase(battle) ? awaitedIn(view).map(badgeOf) : [],
+    yetToAct: yetToActIn(view).map(badgeOf),
     queue: isSeating(battle) ? seatingRows(view).map((row) => ({ ...row, ...badgeOf(row.unit) })) : [],
     gm: view.viewer.isGM ? gmContext(fight, view) : undefined,
   };

@@ -1,4 +1,4 @@
-import { isSeating, type Unit } from "../../engine/battle";
+import { findUnit, isSeating, type Unit } from "../../engine/battle";
 import { aimedAt, crowdOptions, optionsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import { visibleUnits, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
@@ -42,6 +42,11 @@ function optionsFor({ setup }: Fight, view: Perspective, action: Action): Action
   ];
 }
 
+function withPortrait(fight: Fight, option: ActionOption): object {
+  const next = findUnit(fight.battle, option.command.next ?? "");
+  return next ? { ...option, image: imageOf(fight, next), color: sideColor(next.side) } : option;
+}
+
 /** The head of the selected unit, and its action buttons. */
 export function selectedUnitContext(
   client: Client,
@@ -83,7 +88,7 @@ export function selectedUnitContext(
         open,
         reason: action.reason === common ? undefined : action.reason,
         command: action.direct ? action.choices[0]?.command : undefined,
-        options: open ? optionsFor(fight, view, action) : [],
+        options: open ? optionsFor(fight, view, action).map((option) => withPortrait(fight, option)) : [],
       };
     }),
   };

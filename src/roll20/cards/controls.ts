@@ -1,5 +1,6 @@
 import type { Unit } from "../../engine/battle";
 import type { ReceivedCommand } from "../../engine/command";
+import { turnKey } from "../../engine/turns";
 import type { Button, Control, Menu, Stat } from "../../presentation/controls";
 import { sideColor } from "../../presentation/sides";
 import { phaseName } from "../../presentation/status-view";
@@ -32,13 +33,13 @@ export const headingOf = ({ view }: FightView, unit: Unit): Heading => ({
   color: sideColor(unit.side),
 });
 
-export const turnStamp = ({ battle }: Fight): string => `${battle.round}_${battle.turn.current}`;
+export const turnStamp = ({ battle }: Fight): string => turnKey(battle);
 
 export type CommandForm = WithBlanks<Command> | ReceivedCommand;
 
 /** A button that ends a turn names it, since a second click would end the next one. */
 export function commandLink(fight: Fight, command: CommandForm, more: object = {}): Html {
-  const endsTurn = command.type === "endTurn" || command.type === "endPhase";
+  const endsTurn = ["endTurn", "endPhase", "nextRound"].includes(command.type);
   return fightLink(fight, "do", { command, ...(endsTurn && { turn: turnStamp(fight) }), ...more });
 }
 

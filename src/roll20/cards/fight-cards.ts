@@ -14,6 +14,7 @@ import {
   promptsFor,
   statusLine,
 } from "../../presentation/status-view";
+import { yetToActLine } from "../../presentation/turn-view";
 import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
 import type { Command } from "../../rules/commands";
@@ -95,8 +96,10 @@ export function promptSections(fightView: FightView): Content[] {
   ];
 }
 
-export const statusCard = ({ view }: FightView, ...sections: Content[]): Html =>
-  card({ title: statusLine(view), subtitle: phaseName(view) }, sections);
+export const statusCard = ({ view }: FightView, ...sections: Content[]): Html => {
+  const yetToAct = yetToActLine(view);
+  return card({ title: statusLine(view), subtitle: phaseName(view) }, yetToAct && section(note(yetToAct)), sections);
+};
 
 const endPhaseButton = ({ fight }: FightView): Content =>
   isSidePhase(fight.battle) && commandButton(fight, { label: t("panel.endPhase"), command: { type: "endPhase" } });

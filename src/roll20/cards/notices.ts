@@ -2,6 +2,7 @@ import { knownDeed } from "../../authority/known-command";
 import { readLog, type LogEntry } from "../../authority/log";
 import { canBeAllowed } from "../../authority/permission";
 import { findUnit } from "../../engine/battle";
+import type { ReceivedCommand } from "../../engine/command";
 import type { BattleEvent } from "../../engine/events";
 import type { Problem } from "../../engine/problems";
 import { beyond, logItem, logRounds, type LogItem } from "../../presentation/log-view";
@@ -11,6 +12,8 @@ import { rulesInForce } from "../../presentation/rules-view";
 import { optionsInForce } from "../../presentation/scene-setup";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor } from "../../presentation/sides";
+import { statusLine } from "../../presentation/status-view";
+import { skipQuestion, yetToActLine } from "../../presentation/turn-view";
 import { wordProblem } from "../../presentation/wording";
 import type { AnyCommand } from "../../rules/commands";
 import { element, type Content, type Html } from "../chat/html";
@@ -21,7 +24,7 @@ import { fightOn, type Fight, type FightView } from "../fight";
 import type { PageContext } from "../pages";
 import { fightViewOf, GM } from "../people";
 import { t } from "../text";
-import { commandLink, fightLink } from "./controls";
+import { commandLink, fightLink, turnStamp } from "./controls";
 
 /** The tracker, the map and the prompts show these already. Roll20 counts no rounds, so those are announced. */
 const ROUTINE_EVENTS: readonly BattleEvent["type"][] = ["turnStarted", "turnEnded", "seated", "appealed"];
@@ -39,6 +42,16 @@ function itemBlock({ lines, waived }: Pick<LogItem, "lines" | "waived">): Conten
   ];
 }
 
+/** Where the table chooses who is next, the tracker cannot show who is left. */
+function announceTurn(fight: Fight, { events }: LogEntry): void {
+  const { view } = fightViewOf(fight, ONLOOKER);
+  const yetToAct = yetToActLine(view);
+  const started = events.filter(({ type }) => type === "turnStarted");
+  const holder = started.flatMap(({ unit = "" }) => findUnit(fight.battle, unit) ?? []).find(({ acting }) => acting);
+  if (yetToAct && holder && !holder.hidden)
+    announce(banner(sideColor(holder.side), line(strong(statusLine(view))), note(yetToAct)));
+}
+
 /** One card for everybody, and a whisper of whatever more the GM may know. */
 export function postResult(fight: Fight, entry: LogEntry): void {
   // A seat that broke the rules is no routine.
@@ -50,9 +63,17 @@ export function postResult(fight: Fight, entry: LogEntry): void {
   const secret = beyond(open, all);
   if (open) announce(banner(color, itemBlock(open)));
   if (secret) whisperGm(banner(color, itemBlock(secret)));
+  announceTurn(fight, entry);
 }
 
 export const warning = (text: string, ...buttons: Content[]): Html => banner(WARNING, line(text), line(buttons));
+
+/** Giving the turn to a later unit asks first. */
+export function skipWarning({ fight, view }: FightView, command: ReceivedCommand): Html | undefined {
+  const question = skipQuestion(view, command);
+  const values = { sure: true, turn: turnStamp(fight) };
+  return question ? warning(question, button(t("correct.giveTurn"), commandLink(fight, command, values))) : undefined;
+}
 
 /** The reason, with a way past it if there is one. An override holds only while nothing else has happened. */
 export function refusalSlip(

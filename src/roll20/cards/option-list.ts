@@ -51,6 +51,6 @@ export function optionList(fightView: FightView, unit: Unit, action: Action, pag
   const picker = pluginOf(fightView.fight.battle).picker?.(fightView, unit, action);
   return card(
     { title: action.label, subtitle: unit.name, color: sideColor(unit.side) },
-    section(note(action.reason), picker ?? [pickButton(fightView, action), rows, pager]),
+    section(note(action.reason ?? action.question), picker ?? [pickButton(fightView, action), rows, pager]),
   );
 }

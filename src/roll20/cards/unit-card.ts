@@ -5,6 +5,7 @@ import type { Stat } from "../../presentation/controls";
 import { visibleUnits } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import { awaitedIn } from "../../presentation/status-view";
+import { yetToActLine } from "../../presentation/turn-view";
 import { rangeBetween } from "../../rules";
 import type { Content, Html } from "../chat/html";
 import { aside, button, caption, card, line, note, section, strong } from "../chat/widgets";
@@ -78,15 +79,15 @@ export function optionButton({ fight }: FightView, { label, tag, note, reason, l
 function actionRow(fightView: FightView, unit: Unit, action: Action): Content {
   const { fight, view } = fightView;
   const count = action.choices.filter(({ verdict }) => verdict.ok).length;
-  const isCommon = COMMON_ACTIONS.includes(action.key);
+  const isCommon = COMMON_ACTIONS.includes(action.key) || action.question !== undefined;
   const isShort = !action.aimed && count <= 2;
   if (action.direct || count === 0 || !(isCommon || isShort)) return undefined;
-  const most = action.key === "seat" ? MOST_SEATS : MOST_TARGETS;
+  const most = action.key === "seat" || action.question ? MOST_SEATS : MOST_TARGETS;
   const shown = optionsOf(view, action, fight.setup.enforcement).slice(0, Math.min(count, most));
   const more =
     count > most ? t("roll20.more", { count: count - most }) : action.choices.length > count && t("roll20.others");
   return [
-    caption(action.label),
+    caption(action.question ? t("action.withObject", { action: action.label, object: action.question }) : action.label),
     line(
       shown.map((option) => optionButton(fightView, option)),
       more && button(more, listLink(fightView, unit, action), "quiet"),
@@ -128,6 +129,7 @@ function footer(fightView: FightView, unit: Unit): Html {
   const { fight, view } = fightView;
   const others = awaitedIn(view).filter((other) => other !== unit && view.viewer.owns(other.id)).length;
   return section(
+    note(yetToActLine(view)),
     button(t("roll20.sheet"), fightLink(fight, "sheet", { unit: unit.id }), "quiet"),
     others > 0 &&
       button(t("panel.stillToAct", { count: others + 1 }), fightLink(fight, "units", { awaited: true }), "quiet"),

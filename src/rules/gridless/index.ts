@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { BEFORE_SEATING, freshUnit, idsOf, isPresent, isSeating, recruitEntries } from "../../engine/battle";
 import { fullBudget, refreshBudgets } from "../../engine/budget";
 import type { Draft } from "../../engine/draft";
+import { withIdsSwapped } from "../../engine/pending-move";
 import { invalid, parse, refuse } from "../../engine/result";
 import type { RuleSet } from "../../engine/rule-set";
 import { idSchema, listOf, wholeNumber } from "../../engine/schemas";
@@ -45,6 +46,7 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
   messages: [...gridlessEvents, ...gridlessProblems],
   reachQuery: gridlessAttacks.reachQuery,
   pendingMove: gridlessMove,
+  allowance: ["budget"],
   startTurn: refreshBudgets,
   offers: offersTo,
   range: rangeOf,
@@ -91,6 +93,15 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
   /** A unit that was taken for one of the party gets the choice of seat that it was denied. */
   changedSide(draft, id) {
     if (isSeatingCircles(draft.battle) && draft.unit(id).at === CENTER) shift(draft, [id], null);
+  },
+
+  changedId(draft, swap) {
+    const { fixedRanges, waiting, chase } = draft.battle;
+    draft.set({
+      fixedRanges: fixedRanges.map(([a, b, range]) => [swap(a), swap(b), range]),
+      waiting: waiting && { ...withIdsSwapped(waiting, swap), closeTo: swap(waiting.closeTo) },
+      chase: chase && { ...chase, pursuers: chase.pursuers.map(swap), quarry: chase.quarry.map(swap) },
+    });
   },
 
   settle(draft) {

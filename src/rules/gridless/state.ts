@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { SPELL_RANGES } from "../../engine/attacks";
 import { battleEntries, findUnit, unitEntries } from "../../engine/battle";
-import { allowanceSchema, budgetOptionEntries, budgetSchema } from "../../engine/budget";
+import { allowanceSchema, budgetedUnitEntries, budgetOptionEntries } from "../../engine/budget";
 import type { Seated } from "../../engine/command";
 import { PendingMoveSlot } from "../../engine/pending-move";
 import { idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
@@ -36,7 +36,7 @@ const unitSchema = v.object({
   /** Units in one place that share this number are Close. 0 is no huddle. */
   huddle: wholeNumber(0),
   speed: speedSchema,
-  budget: budgetSchema,
+  ...budgetedUnitEntries,
   /** The places that were deleted under it since it last moved, the earliest first. */
   lostPlaces: v.optional(listOf(v.object({ at: placeSchema, huddle: wholeNumber(0) }))),
 });

@@ -1,5 +1,6 @@
 import { idsOf, isActive, isPresent, isSeating } from "../../engine/battle";
 import { memoize } from "../../engine/memoize";
+import { withIdsSwapped } from "../../engine/pending-move";
 import type { RuleSet } from "../../engine/rule-set";
 import { idSchema } from "../../engine/schemas";
 import { seatingQueue } from "../../engine/seating";
@@ -7,6 +8,7 @@ import { resolveCasualties } from "./casualties";
 import { groundCommands, type GroundCommand } from "./commands";
 import { settleCover } from "./cover";
 import { enlist, headingAt, locate, prepare, recruitsSchema } from "./enlist";
+import { settleExpiry } from "./expiry";
 import { turningOf } from "./facing";
 import { attackOf, dcOf, moveOf } from "./stats";
 import { distance } from "./grid";
@@ -37,10 +39,25 @@ export const groundRules: RuleSet<GroundBattle, GroundCommand> = {
   prepare,
   enlist,
   locate,
+  allowance: ["moves", "attacks", "marks"],
   startTurn,
+  changedRound: settleExpiry,
   answerers,
   offers,
   changedSide: (draft, id) => groundMove.lapse(draft, [id]),
+
+  changedId(draft, swap) {
+    const { units, march, expired } = draft.battle;
+    const riders = units.filter((unit) => unit.aboard ?? unit.boarded ?? unit.unused.some(({ boarded }) => boarded));
+    draft.updateEach(idsOf(riders), ({ aboard, boarded, unused }) => ({
+      aboard: swap(aboard),
+      boarded: swap(boarded),
+      unused: unused.map((turn) => (turn.boarded ? { ...turn, boarded: swap(turn.boarded) } : turn)),
+    }));
+    groundMove.set(draft, march && withIdsSwapped(march, swap));
+    if (expired)
+      draft.set({ expired: { ...expired, effects: expired.effects.map(([id, effect]) => [swap(id), effect]) } });
+  },
 
   relocate(draft, id, at) {
     const unit = draft.unit(id);

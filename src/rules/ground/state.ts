@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { battleEntries, commonOptionEntries, unitEntries } from "../../engine/battle";
+import { battleEntries, commonOptionEntries, unitEntries, unusedTurnsSchema } from "../../engine/battle";
 import type { Seated } from "../../engine/command";
 import { PendingMoveSlot } from "../../engine/pending-move";
 import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
@@ -66,7 +66,10 @@ const MARKS = [
 ] as const;
 export type Mark = (typeof MARKS)[number];
 
-const unitSchema = v.object({
+const effectSchema = v.object({ stat: v.picklist(STATS), amount: modifierSchema, until: wholeNumber(0) });
+const obstacleSchema = v.object({ at: squareSchema, until: wholeNumber(0) });
+
+const unitShape = v.object({
   ...unitEntries,
   at: v.nullable(squareSchema),
   heading: v.nullable(headingSchema),
@@ -89,7 +92,7 @@ const unitSchema = v.object({
   /** The carrier that it has boarded since its last turn began. */
   boarded: v.nullable(idSchema),
   /** Each lasts to the end of round `until`. */
-  effects: v.array(v.object({ stat: v.picklist(STATS), amount: modifierSchema, until: wholeNumber(0) })),
+  effects: v.array(effectSchema),
   consequence: v.nullable(consequenceSchema),
   /** The part of its consequence that is still to come. */
   owes: v.nullable(v.picklist(["missTurn", "retreat"])),
@@ -101,6 +104,11 @@ const unitSchema = v.object({
   /** The special action that it has asked for. */
   request: v.nullable(textSchema),
 });
+
+const replacedSchema = v.partial(
+  v.pick(unitShape, ["moves", "attacks", "marks", "boarded", "owes", "status", "type", "hp", "declaredHp"]),
+);
+const unitSchema = v.object({ ...unitShape.entries, unused: unusedTurnsSchema(replacedSchema.entries) });
 
 /** A move under way. It is stored only while the mover waits for counterattacks. */
 const pendingMoveSchema = v.object({
@@ -129,14 +137,19 @@ export const battleSchema = v.pipe(
     /** Custom types and event variants. */
     unitTypes: v.array(unitTypeSchema),
     /** Squares blocked to the end of round `until`. */
-    obstacles: v.array(v.object({ at: squareSchema, until: wholeNumber(0) })),
+    obstacles: v.array(obstacleSchema),
+    /** What has lately run out, and comes back if the round does. */
+    expired: v.optional(
+      v.object({ obstacles: v.array(obstacleSchema), effects: v.array(v.tuple([idSchema, effectSchema])) }),
+    ),
     objectives: v.array(objectiveSchema),
     march: v.nullable(pendingMoveSchema),
     units: listOf(unitSchema),
   }),
   v.check(({ units, unitTypes }) => {
     const custom = new Set(unitTypes.map(({ id }) => id));
-    return units.every(({ type }) => BUILT_IN_TYPES.has(type) || custom.has(type));
+    const isKnown = ({ type }: { type?: string }): boolean => !type || BUILT_IN_TYPES.has(type) || custom.has(type);
+    return units.every((unit) => isKnown(unit) && unit.unused.every(isKnown));
   }),
 );
 

@@ -36,6 +36,7 @@ export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
   openFields: { join: { units: recruitsSchema } },
   messages: [...linesEvents, ...linesProblems],
   reachQuery: linesAttacks.reachQuery,
+  allowance: ["budget"],
   startTurn: refreshBudgets,
   settle: slip,
 

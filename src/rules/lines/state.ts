@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { battleEntries, unitEntries } from "../../engine/battle";
-import { budgetOptionEntries, budgetSchema } from "../../engine/budget";
+import { budgetedUnitEntries, budgetOptionEntries } from "../../engine/budget";
 import { listOf } from "../../engine/schemas";
 
 /** From the enemy outwards. */
@@ -19,7 +19,7 @@ const unitSchema = v.object({
   side: sideSchema,
   at: v.nullable(lineSchema),
   surprised: v.boolean(),
-  budget: budgetSchema,
+  ...budgetedUnitEntries,
 });
 
 export const battleSchema = v.object({

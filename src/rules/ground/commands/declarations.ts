@@ -177,6 +177,9 @@ export const declarationCommands = {
         apply(draft) {
           const others = battle.unitTypes.filter((type) => type.id !== id);
           draft.set({ unitTypes: defined ? [...others, defined.type] : others });
+          // A turn that would give a unit back a removed type can no longer be forgotten.
+          const former = defined ? [] : battle.units.filter(({ unused }) => unused.some(({ type }) => type === id));
+          draft.updateEach(idsOf(former), () => ({ unused: [] }));
           const after = draft.battle;
           draft.updateEach(idsOf(users), (unit) => refitted(battle, unit, after, unit));
           // A custom type may be the GM's secret; a variant is for everyone to know.

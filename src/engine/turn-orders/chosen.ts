@@ -1,0 +1,38 @@
+import { isPresent, type Battle, type Unit } from "../battle";
+import { hasHadRound, type Turn, type TurnOrder } from "./turn-order";
+
+// The orders in which the table says who is next.
+
+const yetToAct = ({ units, round }: Battle): Unit[] =>
+  units.filter((unit) => isPresent(unit) && !hasHadRound(unit, round));
+
+const chosen = {
+  needsInitiative: false,
+  followsRows: false,
+  sharesTurns: false,
+  yetToAct,
+  /** No turn is later than another here, but one that the GM takes from its holder is still to come. */
+  liesAhead: (_battle: Battle, turn: Turn) => (unit: Unit) => unit.acting && unit.id !== turn.unit.id,
+};
+
+export const popcorn: TurnOrder = {
+  ...chosen,
+  nextChosenBy: "lastUnit",
+
+  next(battle) {
+    const [later] = yetToAct(battle);
+    const unit = later ?? battle.units.find(isPresent);
+    return unit && { unit, slot: 0, round: later ? battle.round : battle.round + 1 };
+  },
+
+  marker: (_battle, { unit }) => ({ current: unit.id, sidesDone: [] }),
+  isFresh: (unit, { round }) => !hasHadRound(unit, round),
+};
+
+export const free: TurnOrder = {
+  ...chosen,
+  nextChosenBy: "taker",
+  next: () => undefined,
+  marker: ({ turn }, { unit }) => ({ current: unit.id, sidesDone: [], count: (turn.count ?? 0) + 1 }),
+  isFresh: () => true,
+};

@@ -1,0 +1,75 @@
+import { canSee } from "../authority/permission";
+import { findUnit, idsOf, isPresent, isSeating, type Battle, type Unit } from "../engine/battle";
+import { turnOrderOf } from "../engine/turn-orders";
+import { isNobodysTurn, possibleSuccessors, skippedFor } from "../engine/turns";
+import { rulesOf } from "../rules";
+import type { AnyCommand, Command } from "../rules/commands";
+import type { Button, Control, Prompt } from "./controls";
+import { listNames, visibleUnits, type Perspective } from "./perspective";
+
+// What the table is shown and asked when it chooses who is next.
+
+const MOST_BUTTONS = 8;
+
+const areTurnsFree = (battle: Battle): boolean => turnOrderOf(battle).nextChosenBy === "taker" && !isSeating(battle);
+
+/** Those that the viewer may know of. Empty under an order that a tracker shows by itself. */
+export function yetToActIn({ battle, viewer }: Perspective): Unit[] {
+  const order = turnOrderOf(battle);
+  if (order.nextChosenBy === "order" || isSeating(battle)) return [];
+  return order.yetToAct(battle).filter((unit) => canSee(viewer, unit));
+}
+
+export function yetToActLine(view: Perspective): string | undefined {
+  const units = idsOf(yetToActIn(view));
+  return units.length > 0 ? view.t("turns.yetToActNames", { units: listNames(view, units) }) : undefined;
+}
+
+/** What End turn asks, with an answer for each unit that the viewer could name. Undefined if it asks nothing. */
+export function handOverOf(view: Perspective, unit: Unit): { question: string; commands: Command[] } | undefined {
+  const { battle, viewer, t } = view;
+  const successors = unit.acting ? possibleSuccessors(battle).filter((next) => canSee(viewer, next)) : [];
+  if (successors.length === 0) return undefined;
+  return {
+    question: successors.includes(unit) ? t("turns.whoOpens", { round: battle.round + 1 }) : t("turns.whoIsNext"),
+    commands: successors.map(({ id }) => ({ type: "endTurn", unit: unit.id, next: id })),
+  };
+}
+
+/** What the GM is asked before giving the turn to a unit further down the order. */
+export function skipQuestion(view: Perspective, command: AnyCommand): string | undefined {
+  const { battle, viewer, t } = view;
+  const unit = command.type === "setTurn" && viewer.isGM ? findUnit(battle, command.unit ?? "") : undefined;
+  const skipped = unit && isPresent(unit) && !isSeating(battle) ? idsOf(skippedFor(battle, unit)) : [];
+  if (!unit || skipped.length === 0) return undefined;
+  return t("turns.skipQuestion", { unit: unit.name, units: listNames(view, skipped) });
+}
+
+export function roundControls({ battle, viewer, t }: Perspective): Button[] {
+  const command: Command = { type: "nextRound" };
+  return viewer.isGM && areTurnsFree(battle) ? [{ label: t("turns.nextRound"), icon: "forward", command }] : [];
+}
+
+function turnButtons(view: Perspective, type: "takeTurn" | "setTurn"): Control[] {
+  const { viewer, t } = view;
+  const own = visibleUnits(view).filter(({ id }) => viewer.owns(id));
+  const waiting = new Set(yetToActIn(view));
+  const entries = own.map((unit): Button => {
+    const label = own.length === 1 ? t("turns.takeAs", { unit: unit.name }) : unit.name;
+    return { label, primary: own.length === 1 || waiting.has(unit), command: { type, unit: unit.id } };
+  });
+  return entries.length > MOST_BUTTONS ? [{ label: t("panel.pick"), entries }] : entries;
+}
+
+/** While it is nobody's turn: the viewer's ways to get the fight going again. */
+export function turnPrompts(view: Perspective): Prompt[] {
+  const { battle, viewer, t } = view;
+  if (!isNobodysTurn(battle) || rulesOf(battle).answerers?.(battle).length) return [];
+  const title = t(viewer.isGM ? "turns.give" : "turns.take");
+  if (areTurnsFree(battle)) {
+    const controls = [...turnButtons(view, "takeTurn"), ...roundControls(view)];
+    return controls.length > 0 ? [{ title, controls, urgent: true }] : [];
+  }
+  const goOn: Button = { label: t("turns.goOn"), icon: "play", command: { type: "endPhase" } };
+  return viewer.isGM ? [{ title, controls: [...turnButtons(view, "setTurn"), goOn], urgent: true }] : [];
+}
