@@ -11,6 +11,8 @@ export interface HostSnapshot {
   readonly home: { readonly x: number; readonly y: number };
   /** Whether it has a row in the tracker. */
   readonly listed: boolean;
+  /** The id of that row, on a host whose rows can be pointed at another token. */
+  readonly row?: string | undefined;
   /** On the map or in the tracker. */
   readonly hidden: boolean;
   readonly tokenHidden: boolean;
@@ -24,6 +26,9 @@ export interface HostSnapshot {
 
 export type Snapshots = ReadonlyMap<string, HostSnapshot>;
 
+/** The snapshot that the host has stored of a unit. */
+export type LastSeen = (unitId: string) => HostSnapshot | undefined;
+
 export interface HostRow {
   readonly id: string;
   readonly name: string;
@@ -36,18 +41,29 @@ export interface HostRow {
   readonly recruit?: object | undefined;
 }
 
+export interface TrackerStop {
+  readonly unit: string;
+  readonly round: number;
+  /** Which of the unit's rows it is, counted from 0. */
+  readonly nth?: number;
+}
+
 /** Someone has moved the tracker. */
 export interface TrackerMove {
   /** The unit that it showed before. Null if the battle has not seen it yet. */
   readonly from: string | null;
   readonly forwards: boolean;
   /** The row that it shows now, and those that it would come to next. */
-  readonly ahead: readonly { readonly unit: string; readonly round: number }[];
+  readonly ahead: readonly TrackerStop[];
+  /** The round, if it shows nobody's turn. */
+  readonly nobodyIn?: number | undefined;
 }
 
 export interface HostView {
   /** In turn order. A unit with no row has gone for good. */
   readonly rows: readonly HostRow[];
+  /** Every row in turn order, where a unit may have several. */
+  readonly turns?: readonly { readonly unit: string; readonly initiative: number | null }[];
   readonly trackerMove?: TrackerMove | undefined;
   /** What a rule set makes of the scene, such as a changed layout. */
   readonly boardCommands: readonly Command[];

@@ -1,26 +1,23 @@
 import { findUnit, idsOf, isActive, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { Problem } from "../engine/problems";
 import { MAX_UNITS } from "../engine/schemas";
-import { actingUnits, actsBySides } from "../engine/turns";
 import { check, rulesOf } from "../rules";
 import type { Command } from "../rules/commands";
-import { firstSnapshot, recruitOf, type HostRow, type HostSnapshot, type HostView, type Snapshots } from "./host-view";
+import { followTracker, isTurnHeld, orderCommands, passOverSkipped } from "./follow-tracker";
+import {
+  firstSnapshot,
+  recruitOf,
+  type HostRow,
+  type HostSnapshot,
+  type HostView,
+  type LastSeen,
+  type Snapshots,
+} from "./host-view";
 import { executeAll } from "./saves";
+import type { Step } from "./step";
+import { followSubstitutions } from "./substitution";
 
-/** One save's worth of bringing the battle in step with the host. */
-export interface Step {
-  readonly commands: readonly Command[];
-  /** False for what the host would at once repeat if it were undone. */
-  readonly undoable?: boolean;
-  /** To be stored with it. */
-  readonly snapshots?: Snapshots;
-  /** Whether it answers the tracker's move, of which the host should then take note. */
-  readonly followsTracker?: boolean;
-  /** Whether the tracker must go back to the battle's turn. */
-  readonly holdsTurn?: boolean;
-  /** Why something done by hand is about to be reversed. The host tells the GM. */
-  readonly declined?: readonly Problem[];
-}
+export { isTurnHeld, type Step };
 
 /** Something that the battle cannot follow. `name` is that of a row that cannot join. */
 export interface Unfollowed {
@@ -30,9 +27,6 @@ export interface Unfollowed {
 
 /** A host asks for no more steps than this in one go. */
 export const MOST_STEPS = 20;
-
-/** The snapshot that the host has stored of a unit. */
-type LastSeen = (unitId: string) => HostSnapshot | undefined;
 
 /** A unit, with what the host says of it now and what it said last. */
 interface Member {
@@ -46,7 +40,6 @@ interface Member {
 export const systemKeepsHp = (battle: Battle): boolean => rulesOf(battle).commands.has("setDown");
 
 const remove = ({ id }: Unit): Command => ({ type: "remove", unit: id });
-const endTurn = ({ id }: Unit): Command => ({ type: "endTurn", unit: id });
 const unitsOf = (members: readonly Pick<Member, "unit">[]): Unit[] => members.map(({ unit }) => unit);
 const join = (rows: readonly HostRow[]): Command => ({ type: "join", units: rows.map(recruitOf), returning: true });
 
@@ -102,16 +95,11 @@ function dropUnlisted(members: readonly Member[], { rows }: HostView): Step {
 }
 
 function followOrderAndNames(battle: Battle, host: HostView): Step {
-  const rows = host.rows.filter(({ id }) => findUnit(battle, id));
-  const ids = new Set(rows.map(({ id }) => id));
-  const units = battle.units.filter(({ id }) => ids.has(id));
-  const isInOrder = rows.every(
-    ({ id, initiative }, index) => units[index]?.id === id && units[index].initiative === initiative,
-  );
-  const order = rows.map(({ id, initiative }) => ({ unit: id, initiative }));
-  const commands: Command[] = isInOrder ? [] : [{ type: "setOrder", order }];
-  for (const { id, name } of rows)
-    if (findUnit(battle, id)?.name !== name) commands.push({ type: "rename", unit: id, name });
+  const commands = orderCommands(battle, host);
+  for (const { id, name } of host.rows) {
+    const unit = findUnit(battle, id);
+    if (unit && unit.name !== name) commands.push({ type: "rename", unit: id, name });
+  }
   return { commands };
 }
 
@@ -181,37 +169,23 @@ function followCasualties(battle: Battle, members: readonly Member[]): Step {
   };
 }
 
-/** The fallen get their turn, for death saves, unless the tracker skips them and somebody is left to take it. */
-function skippedUnits(battle: Battle, { rows }: HostView): Set<Unit> {
-  const units = rows.filter((row) => row.skippedWhenDown).flatMap(({ id }) => findUnit(battle, id) ?? []);
-  return new Set(battle.units.some(isActive) ? units.filter((unit) => !isActive(unit)) : []);
+/** A row that was away, as on another scene, brings its unit back as it was. */
+function readmitAbsent(battle: Battle, members: readonly Member[]): Step {
+  const back = members
+    .filter(({ unit, now, last }) => !isPresent(unit) && !last.listed && now.row !== undefined && now.row === last.row)
+    .flatMap((member) => {
+      const command = bringBack(battle, member);
+      return command ? [{ command, ...member }] : [];
+    });
+  return {
+    commands: back.map(({ command }) => command),
+    snapshots: new Map(back.map(({ row, last }) => [row.id, firstSnapshot(row, last)])),
+  };
 }
 
-function followTracker(battle: Battle, { trackerMove }: HostView, skipped: ReadonlySet<Unit>): Step {
-  if (!trackerMove) return { commands: [] };
-  const { from, forwards, ahead } = trackerMove;
-  if (from !== null && actsBySides(battle)) {
-    // Here the battle leads, and "next turn" ends the turn of the unit that the tracker showed.
-    const endsTurn = forwards && findUnit(battle, from)?.acting;
-    return { commands: endsTurn ? [{ type: "endTurn", unit: from }] : [], undoable: true, followsTracker: true };
-  }
-  for (const { unit: id, round } of ahead) {
-    const unit = findUnit(battle, id);
-    if (!unit || !isPresent(unit) || skipped.has(unit)) continue;
-    const isThere = unit.acting && battle.round === round;
-    const undoable = from !== null && !actingUnits(battle).some((acting) => skipped.has(acting));
-    return { commands: isThere ? [] : [{ type: "setTurn", unit: id, round }], undoable, followsTracker: true };
-  }
-  return { commands: [], followsTracker: true };
-}
-
-/** A paid move would lapse with its turn, and its attackers would never be asked. */
-export const isTurnHeld = (battle: Battle): boolean => !!rulesOf(battle).pendingMove?.of(battle);
-
-function followOrHoldTracker(battle: Battle, host: HostView, skipped: ReadonlySet<Unit>): Step {
-  const step = followTracker(battle, host, skipped);
-  const isHeld = step.commands.length > 0 && host.trackerMove?.from !== null && isTurnHeld(battle);
-  return isHeld ? { commands: [], followsTracker: true, holdsTurn: true, declined: [{ code: "answerAwaited" }] } : step;
+function noteRows(members: readonly Member[]): Step {
+  const changed = members.filter(({ now, last }) => now.row !== last.row);
+  return { commands: [], snapshots: snapshotsOf(changed, ({ row }) => ({ row })) };
 }
 
 /**
@@ -228,19 +202,20 @@ export function reconcile(
     const [unit, last] = [findUnit(battle, row.id), lastSeen(row.id)];
     return unit && last ? [{ unit, row, now: row.snapshot, last }] : [];
   });
-  const skipped = skippedUnits(battle, host);
-  const idle = actingUnits(battle).filter((unit) => skipped.has(unit));
   const steps: Step[] = [
     { commands: host.boardCommands },
     { commands: host.corrections ?? [], undoable: true },
+    followSubstitutions(battle, lastSeen, host.rows),
+    readmitAbsent(battle, members),
     admitArrivals(battle, lastSeen, host, unfollowed),
     dropDeparted(battle, lastSeen, host),
     dropUnlisted(members, host),
     followOrderAndNames(battle, host),
     followHiding(members),
     followCasualties(battle, host.countsCasualties ? members : []),
-    followOrHoldTracker(battle, host, skipped),
-    { commands: idle.map(endTurn) },
+    followTracker(battle, host),
+    passOverSkipped(battle, host),
+    noteRows(members),
   ];
   for (const step of steps) {
     if (step.commands.length === 0 && !step.snapshots?.size && !step.followsTracker) continue;

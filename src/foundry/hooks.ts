@@ -8,7 +8,9 @@ import { inBackground } from "./core/module";
 import type { Runner } from "./runner/runner";
 import { enabledContext, sceneInView } from "./scene/setup";
 import { muteRepeatedTurns } from "./sync/side-turns";
+import { commandForButton, openRoundToAll } from "./sync/tracker-buttons";
 import { mayMoveTracker } from "./sync/tracker-move";
+import { announceJump, markJump } from "./sync/turn-events";
 import type { Client } from "./ui/client";
 import { NO_SELECTION } from "./ui/selection";
 
@@ -48,11 +50,23 @@ export function watchCombats(client: Client, mainWindow: MainWindow): void {
   }
 
   Hooks.on("createCombat", combatSaved);
-  Hooks.on("updateCombat", combatSaved);
+  Hooks.on("updateCombat", (combat, _changes, options) => {
+    combatSaved(combat);
+    inBackground(announceJump(combat, options));
+  });
   Hooks.on("preUpdateCombat", (combat, changes, options) => {
     const fight = combats.fightOf(combat);
-    if (fight) muteRepeatedTurns(fight, changes, options);
-    return !fight || mayMoveTracker(fight, changes);
+    if (!fight) return true;
+    if (!mayMoveTracker(fight, changes)) return false;
+    const command = runnerOf(combat)?.store.isAdvancing ? undefined : commandForButton(fight, changes, options);
+    if (command) {
+      inBackground(client.send(fight, command));
+      return false;
+    }
+    openRoundToAll(fight, changes, options);
+    muteRepeatedTurns(fight, changes, options);
+    markJump(fight, changes, options);
+    return true;
   });
   Hooks.on("deleteCombat", (combat, _options, userId) => {
     // It was stored a moment ago, and still has its id.
@@ -104,6 +118,10 @@ export function watchScenes(client: Client, overlay: Overlay): void {
   for (const hook of ["createToken", "deleteToken", "createRegion", "updateRegion", "deleteRegion"] as const) {
     Hooks.on(hook, ({ parent }: TokenDocument | RegionDocument) => sceneChanged(parent));
   }
+  // A row may have been pointed at it already, from a fight on another scene.
+  Hooks.on("createToken", ({ parent }) => {
+    if (enabledContext(parent)) reconcileSoon(combats.allRunners());
+  });
   Hooks.on("updateToken", (token, changes) => {
     if (overlay.isArrival(token, changes)) reconcileSoon(combats.runnersOn(token.parent));
     else sceneChanged(token.parent);

@@ -1,10 +1,12 @@
 import type { Ledger } from "../../authority/ledger";
 import type { Participant } from "../../authority/permission";
+import type { Origin } from "../../authority/saves";
 import { findUnit, isPresent, type Battle } from "../../engine/battle";
 import type { Perspective } from "../../presentation/perspective";
 import { t } from "../core/module";
 import { restraintOf } from "../scene/restraints";
 import type { SetupContext } from "../scene/setup";
+import type { TurnKeeper } from "./turn-keeper";
 import { snapshotOf } from "./snapshots";
 
 /** A combat with a running battle, as of this moment. A unit's id is its token's. `setup.rules` is the battle's. */
@@ -12,6 +14,8 @@ export interface Fight extends SetupContext {
   readonly combat: Combat.Stored;
   readonly ledger: Ledger;
   readonly battle: Battle;
+  /** The game system's, if that hands out the turns. */
+  readonly keeper?: TurnKeeper | undefined;
 }
 
 /** A unit that has fled still has its token on the board. One taken off the tracker lets go of it. */
@@ -35,6 +39,12 @@ export function participantOf(user: User.Stored, scene: Scene): Participant {
       return token && !isGM ? restraintOf(token) : undefined;
     },
   };
+}
+
+/** For a save that follows the tracker, and that nobody has sent. */
+export function trackerOrigin(): Origin {
+  const sender = { id: game.user.id, name: t("log.tracker"), isGM: true, owns: () => true };
+  return { id: foundry.utils.randomID(), sender };
 }
 
 export function perspectiveOf(

@@ -4,6 +4,9 @@ import type { Action } from "../../presentation/action-menu";
 import type { Perspective } from "../../presentation/perspective";
 import type { SetupContext } from "../scene/setup";
 import type { Fight } from "./fight";
+import type { TurnKeeper } from "./turn-keeper";
+
+export type { TurnChange, TurnKeeper } from "./turn-keeper";
 
 export interface FightContext {
   readonly fight: Fight;
@@ -21,22 +24,6 @@ export interface Section {
 /** A button of a plugin's own. Its legal choices are lit on the board, and a click on one calls `choose`. */
 export interface PluginAction extends Action {
   choose(command: AnyCommand): Promise<unknown>;
-}
-
-/** A change of whose turn it is, by token id. Null is nobody. */
-export interface TurnChange {
-  readonly from: string | null;
-  readonly to: string | null;
-  /** Whether it takes back an earlier change, for which the game system should neither count nor charge. */
-  readonly isUndo: boolean;
-}
-
-/** For a game system that hands out free turns in its own way, as by a spotlight or claimed slots. */
-export interface TurnKeeper {
-  /** The id of the token that holds the turn, or null. With the combat's round or row changed, it is a new turn. */
-  holderOf(combat: Combat): string | null;
-  /** Runs on the executing tab once the battle has saved a change. The battle then follows `holderOf` and the round. */
-  passTurn(combat: Combat, change: TurnChange): Promise<unknown>;
 }
 
 /** What a rule set, the game system or the table check adds to the common Foundry layer. */

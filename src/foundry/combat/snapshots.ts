@@ -5,6 +5,7 @@ import { keyFor, readOr, type Changes, type Records } from "../../authority/reco
 const storedSchema = v.object({
   home: v.object({ x: v.number(), y: v.number() }),
   left: v.boolean(),
+  row: v.optional(v.string()),
   defeated: v.boolean(),
   spent: v.boolean(),
   hp: v.optional(v.number()),
@@ -22,8 +23,9 @@ export function snapshotOf(records: Records, unitId: string): HostSnapshot | und
 
 export function snapshotChanges(snapshots: Snapshots): Changes {
   const changes: Changes = {};
-  for (const [unitId, { home, listed, defeated, spent, hp, hidden, tokenHidden }] of snapshots) {
-    changes[keyFor("seen", unitId)] = JSON.stringify({ home, left: !listed, defeated, spent, hp, hidden, tokenHidden });
+  for (const [unitId, { home, listed, row, defeated, spent, hp, hidden, tokenHidden }] of snapshots) {
+    const stored = { home, left: !listed, row, defeated, spent, hp, hidden, tokenHidden };
+    changes[keyFor("seen", unitId)] = JSON.stringify(stored);
   }
   return changes;
 }

@@ -1,21 +1,30 @@
 import * as v from "valibot";
 import { hasLedger, openLedger, type Ledger } from "../../authority/ledger";
 import { readOr, textAt, type Changes, type Records } from "../../authority/records";
+import type { Battle } from "../../engine/battle";
 import type { Problem } from "../../engine/problems";
 import type { Result } from "../../engine/result";
+import { turnOrderOf } from "../../engine/turn-orders";
 import { enabledContext, type SetupContext } from "../scene/setup";
 import { Fence } from "./fence";
 import type { Fight } from "./fight";
 import { Lease } from "./lease";
+import type { Plugins } from "./plugins";
+import type { TurnKeeper } from "./turn-keeper";
 
 /** A combat's saved battle: what it holds, and whether this tab may write it. */
 export class CombatStore {
   readonly fence: Fence;
   readonly lease: Lease;
+  /** Whether this tab is moving the tracker by `nextTurn` or `nextRound`, which is otherwise a user's click. */
+  isAdvancing = false;
   /** Read at first need after each update. */
   private opened: Result<{ ledger: Ledger }> | undefined;
 
-  constructor(readonly combat: Combat.Stored) {
+  constructor(
+    readonly combat: Combat.Stored,
+    private readonly plugins: Plugins,
+  ) {
     this.fence = new Fence(combat);
     this.lease = new Lease(combat);
   }
@@ -32,6 +41,10 @@ export class CombatStore {
     return this.lease.isHeld() && this.exists;
   }
 
+  get savedSceneId(): string | null {
+    return hasLedger(this.records) ? readOr(v.string(), this.records, "scene", null) : null;
+  }
+
   noteUpdate(): void {
     this.fence.noteUpdate();
     this.opened = undefined;
@@ -44,10 +57,11 @@ export class CombatStore {
 
   /** The enabled scene on which the combat is fought, once it has started. A combat need not be linked to a scene. */
   battlefield(): SetupContext | undefined {
-    const { combat, records } = this;
+    const { combat, savedSceneId } = this;
     if (!combat.started) return undefined;
-    const savedScene = hasLedger(records) && readOr(v.string(), records, "scene", null);
-    const ids = savedScene ? [savedScene] : new Set([combat.scene?.id, ...combat.turns.map(({ sceneId }) => sceneId)]);
+    const ids = savedSceneId
+      ? [savedSceneId]
+      : new Set([combat.scene?.id, ...combat.turns.map(({ sceneId }) => sceneId)]);
     for (const id of ids) {
       const context = enabledContext(game.scenes.get(id ?? ""));
       if (context) return context;
@@ -61,13 +75,23 @@ export class CombatStore {
     return opened && !opened.ok ? opened.error : undefined;
   }
 
+  ledger(): Ledger | undefined {
+    const opened = this.open();
+    return opened?.ok ? opened.ledger : undefined;
+  }
+
   fight(): Fight | undefined {
     const field = this.battlefield();
-    const opened = field && this.open();
-    if (!field || !opened?.ok) return undefined;
-    const { ledger } = opened;
-    const setup = { ...field.setup, rules: ledger.battle.rules };
-    return { combat: this.combat, scene: field.scene, setup, ledger, battle: ledger.battle };
+    const ledger = field && this.ledger();
+    if (!field || !ledger) return undefined;
+    const { battle } = ledger;
+    const setup = { ...field.setup, rules: battle.rules };
+    return { combat: this.combat, scene: field.scene, setup, ledger, battle, keeper: this.keeperFor(battle) };
+  }
+
+  private keeperFor(battle: Battle): TurnKeeper | undefined {
+    if (turnOrderOf(battle).nextChosenBy !== "taker") return undefined;
+    return this.plugins.serving(battle.rules).flatMap((plugin) => plugin.turnKeeper?.(this.combat) ?? [])[0];
   }
 
   private open(): Result<{ ledger: Ledger }> | undefined {

@@ -9,7 +9,6 @@ import type { HostRow, HostSnapshot, Snapshots } from "../../authority/host-view
 import { discardLedger, FRESH_START } from "../../authority/ledger";
 import { idsOf, isPresent, type Battle } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
-import { actingUnits } from "../../engine/turns";
 import type { Plugins } from "../combat/plugins";
 import { snapshotChanges, snapshotOf } from "../combat/snapshots";
 import { MODULE_ID, notify, recordsOf, t } from "../core/module";
@@ -17,6 +16,7 @@ import { setupOf } from "../scene/setup";
 import { rowsOf } from "../sync/combatants";
 import { write } from "../sync/commit";
 import { hostRows } from "../sync/host-view";
+import { positionOfTurn } from "../sync/tracker";
 import type { Combats } from "./combats";
 import type { Runner } from "./runner";
 
@@ -37,18 +37,20 @@ export async function startAfresh({ store, queue }: Runner): Promise<void> {
 async function restoreTracker(combat: Combat.Stored, scene: Scene, battle: Battle): Promise<void> {
   const rows = rowsOf(combat, scene);
   const units = battle.units.filter(({ id }) => scene.tokens.has(id));
-  const missing = units.filter((unit) => isPresent(unit) && !rows.has(unit.id));
-  const added = missing.map(({ id, initiative, hidden }) => ({
+  const turns = units.flatMap((unit) =>
+    [unit.initiative, ...(unit.alsoActsAt ?? [])].map((initiative, nth) => {
+      return { unit, initiative, combatant: rows.get(unit.id)?.combatants[nth] };
+    }),
+  );
+  const missing = turns.filter(({ unit, combatant }) => isPresent(unit) && !combatant);
+  const added = missing.map(({ unit: { id, hidden }, initiative }) => ({
     tokenId: id,
     sceneId: scene.id,
     actorId: scene.tokens.get(id)?.actorId,
     initiative,
     hidden,
   }));
-  const updated = units.flatMap(({ id, initiative }) => {
-    const row = rows.get(id);
-    return row ? [{ _id: row.combatant.id, initiative }] : [];
-  });
+  const updated = turns.flatMap(({ combatant, initiative }) => (combatant ? [{ _id: combatant.id, initiative }] : []));
   if (added.length > 0) await combat.createEmbeddedDocuments("Combatant", added);
   if (updated.length > 0) await combat.updateEmbeddedDocuments("Combatant", updated);
 }
@@ -73,11 +75,9 @@ async function restore(plugins: Plugins, { store, queue }: Runner, scene: Scene,
   if (!(await store.lease.secure(true))) return false;
   return queue.add(async () => {
     await restoreTracker(combat, scene, battle);
-    const acting = actingUnits(battle)[0]?.id;
-    const turn = combat.turns.findIndex(({ tokenId }) => tokenId === acting);
     const rows = hostRows(plugins, combat, { scene, setup: { ...setupOf(scene), rules: battle.rules } }, battle);
     const snapshots = snapshotChanges(restoredSnapshots(rows, file));
-    const position = { round: Math.max(1, battle.round), turn: Math.max(0, turn) };
+    const position = positionOfTurn({ combat, scene }, battle) ?? { round: Math.max(1, battle.round), turn: 0 };
     const changes = { ...file.changes, ...snapshots, scene: JSON.stringify(scene.id) };
     return write(store, { ...discardLedger(store.records), ...changes }, position);
   });

@@ -19,7 +19,7 @@ export class Runner {
 
   /** `isOurs` says whether this combat, and no other, has a token. */
   constructor(services: Services, combat: Combat.Stored, isOurs: (token: TokenDocument) => boolean) {
-    this.store = new CombatStore(combat);
+    this.store = new CombatStore(combat, services.plugins);
     this.queue = new Queue(this.store.lease);
     this.executor = new Executor(services, this.store, this.queue);
     this.schedule = new Schedule(services, this.store, this.queue, new Placement(services.mover, isOurs));

@@ -5,6 +5,7 @@ import { MODULE_ID, pause } from "../core/module";
 import type { Placement } from "../sync/placement";
 import { pullFromHost } from "../sync/pull-from-host";
 import { pushToHost } from "../sync/push-to-host";
+import { destinationOf } from "../sync/scene-change";
 import type { Queue } from "./queue";
 
 /** Foundry reports one change in several hooks, and passes through wrong turns while it sorts the tracker. */
@@ -45,7 +46,7 @@ export class Schedule {
 
   private isNeeded(): boolean {
     const { store } = this;
-    return game.user.isGM && store.exists && store.battlefield() !== undefined && !store.problem();
+    return game.user.isGM && store.exists && !!(store.battlefield() ?? destinationOf(store)) && !store.problem();
   }
 
   private async reconcileWhileDue(): Promise<void> {

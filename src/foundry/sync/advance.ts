@@ -1,5 +1,5 @@
 import { MODULE_ID, pause } from "../core/module";
-import { comparePositions, type Position } from "./tracker";
+import { landingOf, type Position } from "./tracker";
 
 /** How long a game system or module may take before the update, and after it. */
 const PATIENCE = 2000;
@@ -9,7 +9,8 @@ export type Advance = "sent" | "declined" | "undecided";
 
 /** What is to be saved in the same update. */
 interface Rider {
-  changes(): object;
+  /** Given where the tracker would otherwise land, and may say otherwise. */
+  changes(landing: Position): object;
   isStored(): boolean;
 }
 
@@ -20,17 +21,16 @@ async function callSystem(combat: Combat, to: Position): Promise<void> {
 
 /**
  * Moves the tracker on by `nextTurn` or `nextRound`, which game systems and modules wrap. Neither takes data, so
- * the rider joins the update on its way out. The tracker goes at least as far as `to`. If the system takes it further,
- * the battle follows.
+ * the rider joins the update on its way out.
  */
 export async function advanceTracker(combat: Combat, to: Position, rider: Rider): Promise<Advance> {
   let isSent = false;
   const sending = Hooks.on("preUpdateCombat", (document, changes) => {
-    const landing = { round: changes.round ?? combat.round, turn: changes.turn ?? combat.turn ?? 0 };
+    const landing = landingOf(combat, changes);
     const isAdvance = to.round > combat.round ? landing.round > combat.round : "turn" in changes;
     if (isSent || document !== combat || !isAdvance) return;
     isSent = true;
-    foundry.utils.mergeObject(changes, { ...rider.changes(), ...(comparePositions(landing, to) < 0 && to) });
+    foundry.utils.mergeObject(changes, rider.changes(landing));
   });
   let saving = 0;
   const saved = new Promise<void>((resume) => {

@@ -1,45 +1,65 @@
 import type { Changes } from "../../authority/records";
 import type { Save } from "../../authority/saves";
 import { isSeating, type Battle } from "../../engine/battle";
-import { actsBySides } from "../../engine/turns";
+import { turnOrderOf } from "../../engine/turn-orders";
+import { actingUnits } from "../../engine/turns";
 import type { Fight } from "../combat/fight";
 import type { CombatStore } from "../combat/store";
+import type { TurnKeeper } from "../combat/turn-keeper";
 import { asFlags, inBackground, MODULE_ID } from "../core/module";
 import { advanceTracker } from "./advance";
 import { postCard } from "./chat";
 import { furthestRow, isRepeatedTurn } from "./side-turns";
 import {
+  areTurnsChosen,
   announceMove,
   comparePositions,
   lastSeen,
   positionAfter,
   positionOf,
+  rowAt,
   seenChange,
   trackerUpdate,
   type Position,
 } from "./tracker";
+
+const NO_RIDER = { changes: (): object => ({}), isStored: (): boolean => true };
 
 interface Extras {
   readonly roll?: Roll | undefined;
   readonly changes?: Changes | undefined;
   /** Where the tracker is to stand, if not where the command takes it. */
   readonly position?: Position | undefined;
+  /** Whether it stays as it is, whatever becomes of the turn. */
+  readonly leavesTracker?: boolean;
 }
 
 /** Where the tracker belongs, if a void save may have moved it. */
 function positionToMend({ combat, fence, records }: CombatStore): Position | undefined {
   const seen = fence.isSpoiled ? lastSeen(combat, records) : null;
-  return seen && seen.turn >= 0 ? seen : undefined;
+  return seen && seen.turn !== -1 ? seen : undefined;
+}
+
+/** Where turns are chosen, a row higher up is no step back. */
+function directionTo(fight: Fight | undefined, to: Position, isUndo: boolean): 1 | -1 | undefined {
+  if (!fight || !areTurnsChosen(fight.battle)) return undefined;
+  return isUndo || to.round < fight.combat.round ? -1 : 1;
 }
 
 /** One update, so that records and tracker never disagree. Says whether the records now hold the changes. */
-export async function write(store: CombatStore, changes: Changes, position?: Position): Promise<boolean> {
+export async function write(
+  store: CombatStore,
+  changes: Changes,
+  position?: Position,
+  isUndo: boolean = false,
+): Promise<boolean> {
   if (!store.mayWrite) return false;
   const { combat } = store;
-  const all = { ...changes, ...(position && seenChange(combat, position)) };
   const to = position ?? positionToMend(store);
-  const move = to && trackerUpdate(combat, to);
-  if (position && move && !isRepeatedTurn(store.fight(), position)) announceMove(combat, move);
+  const fight = to && store.fight();
+  const all = { ...changes, ...(position && seenChange(combat, position, fight?.keeper)) };
+  const move = to && trackerUpdate(combat, to, directionTo(fight, to, isUndo || !position));
+  if (position && move && !isRepeatedTurn(fight, position)) announceMove(combat, move);
   try {
     await combat.update({ ...asFlags(store.fence.stamped(all)), ...move?.data }, move?.options);
   } catch (error) {
@@ -48,16 +68,76 @@ export async function write(store: CombatStore, changes: Changes, position?: Pos
   return store.holds(all);
 }
 
-/** As `write`, for the ordinary end of a turn or round, in which the game system has its say. */
-async function writeAndAdvance(store: CombatStore, changes: Changes, to: Position): Promise<boolean> {
+/**
+ * As `write`, for the ordinary end of a turn or round, in which the game system has its say. The tracker goes at least
+ * as far as `to`. If the system takes it further, the battle follows, unless `to` was chosen.
+ */
+async function writeAndAdvance(
+  store: CombatStore,
+  changes: Changes,
+  to: Position,
+  isChosen: boolean = false,
+): Promise<boolean> {
   if (!store.mayWrite) return false;
-  const all = { ...changes, ...seenChange(store.combat, to) };
-  const advance = await advanceTracker(store.combat, to, {
-    changes: () => (store.mayWrite ? asFlags(store.fence.stamped(all)) : {}),
+  const { combat } = store;
+  const row = rowAt(combat, to);
+  // The system may sort the rows anew on its way.
+  const chosen = (): Position => (row?.id ? { ...to, turn: combat.turns.findIndex(({ id }) => id === row.id) } : to);
+  const all = { ...changes, ...seenChange(combat, to) };
+  store.isAdvancing = true;
+  const advance = await advanceTracker(combat, to, {
+    changes: (landing) => ({
+      ...(store.mayWrite && asFlags(store.fence.stamped(all))),
+      ...(isChosen ? chosen() : comparePositions(landing, to) < 0 && to),
+    }),
     isStored: () => store.holds(all),
-  });
+  }).finally(() => (store.isAdvancing = false));
   if (advance === "sent") return store.holds(all);
   return write(store, changes, advance === "declined" ? to : undefined);
+}
+
+const holderIn = (battle: Battle): string | null => actingUnits(battle)[0]?.id ?? null;
+
+async function tellKeeper({ combat }: Fight, keeper: TurnKeeper, after: Battle, isUndo: boolean): Promise<void> {
+  const change = { from: keeper.holderOf(combat), to: holderIn(after), isUndo };
+  try {
+    if (change.from !== change.to) await keeper.passTurn(combat, change);
+  } catch (error) {
+    console.warn(`${MODULE_ID} |`, error);
+  }
+}
+
+/** Makes the game system show the battle's turn again, and takes the result as seen. */
+export async function putKeeperBack(
+  store: CombatStore,
+  fight: Fight,
+  keeper: TurnKeeper,
+  battle: Battle,
+): Promise<boolean> {
+  await tellKeeper(fight, keeper, battle, true);
+  return write(store, {}, { ...positionOf(fight.combat), round: Math.max(1, battle.round) }, true);
+}
+
+/** The save forgets the tracker, so that the battle goes on to follow whatever the game system makes of the change. */
+async function writeForKeeper(
+  store: CombatStore,
+  fight: Fight,
+  keeper: TurnKeeper,
+  save: Save,
+  changes: Changes,
+): Promise<boolean> {
+  const { combat, battle } = fight;
+  const after = save.battle;
+  const isSameTurn = holderIn(after) === holderIn(battle) && after.round === battle.round;
+  if (isSameTurn || isSeating(battle) || isSeating(after)) return write(store, changes);
+  if (!(await write(store, { ...changes, tracker: "" }))) return false;
+  if (save.entry.command?.type === "undo" || after.round < battle.round)
+    await putKeeperBack(store, fight, keeper, after);
+  else {
+    await tellKeeper(fight, keeper, after, false);
+    if (after.round > combat.round) await advanceTracker(combat, { round: after.round, turn: null }, NO_RIDER);
+  }
+  return true;
 }
 
 /** When sides act together, a new phase takes the tracker past all of its side's rows, and then back to `to`. */
@@ -79,15 +159,22 @@ async function writePhase(
   return saved;
 }
 
-const JUMPS = ["undo", "redo", "setTurn"];
+const JUMPS = ["undo", "redo", "setTurn", "clearTurn"];
 
 function writeSave(store: CombatStore, fight: Fight, save: Save, extras: Extras): Promise<boolean> {
   const { combat, battle } = fight;
   const changes = { ...save.changes, ...extras.changes };
-  const to = extras.position ?? positionAfter(fight, save.battle);
-  if (!to || JUMPS.includes(save.entry.command?.type ?? "")) return write(store, changes, to);
-  if (actsBySides(battle)) return writePhase(store, fight, save.battle, changes, to);
-  const endsTurn = !extras.position && !isSeating(battle) && comparePositions(to, positionOf(combat)) > 0;
+  const type = save.entry.command?.type ?? "";
+  if (fight.keeper && !extras.position) return writeForKeeper(store, fight, fight.keeper, save, changes);
+  const to = extras.leavesTracker ? undefined : (extras.position ?? positionAfter(fight, save.battle));
+  if (!to || JUMPS.includes(type)) return write(store, changes, to, type === "undo");
+  if (turnOrderOf(battle).sharesTurns && to.turn !== null) return writePhase(store, fight, save.battle, changes, to);
+  if (areTurnsChosen(battle)) {
+    const opensRound = !extras.position && !isSeating(battle) && to.round === combat.round + 1;
+    return opensRound ? writeAndAdvance(store, changes, to, true) : write(store, changes, to);
+  }
+  const endsTurn =
+    !extras.position && !isSeating(battle) && combat.turn !== null && comparePositions(to, positionOf(combat)) > 0;
   return endsTurn ? writeAndAdvance(store, changes, to) : write(store, changes, to);
 }
 

@@ -8,7 +8,7 @@ import type { CombatStore } from "../combat/store";
 import { followedLayout } from "../scene/layouts";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
 import { boxOf } from "../scene/tokens";
-import { isHidden, rowsOf, type Row } from "./combatants";
+import { isHidden, isLeftOut, rowsOf, type Row } from "./combatants";
 import { unitNamer } from "./names";
 import { trackerMoveOf } from "./tracker-move";
 
@@ -23,6 +23,7 @@ function snapshotNow(plugins: Plugins, { setup }: SetupContext, row: Row): HostS
   return {
     home: { x: token._source.x, y: token._source.y },
     listed: true,
+    row: combatant.id ?? undefined,
     hidden: isHidden(row),
     tokenHidden: token.hidden,
     defeated: combatant.isDefeated,
@@ -51,16 +52,25 @@ export function hostRows(plugins: Plugins, combat: Combat, context: SetupContext
       initiative: combatant.initiative ?? null,
       snapshot: snapshotNow(plugins, context, row),
       isAlly: isAlly(token),
-      skippedWhenDown: combatant.isDefeated && !!combat.settings.skipDefeated,
+      skippedWhenDown:
+        (combatant.isDefeated && !!combat.settings.skipDefeated) ||
+        (context.setup.skipDownNpcs && !token.actor?.hasPlayerOwner),
       recruit: unit && isPresent(unit) ? undefined : recruitFields(plugins, context, token, battle),
     };
   });
+}
+
+function turnsOf({ combat, scene }: Fight): NonNullable<HostView["turns"]> {
+  const rows = rowsOf(combat, scene);
+  const combatants = combat.turns.filter((combatant) => !isLeftOut(rows, combatant));
+  return combatants.map(({ tokenId, initiative }) => ({ unit: tokenId ?? "", initiative: initiative ?? null }));
 }
 
 export function hostView(plugins: Plugins, store: CombatStore, fight: Fight, countsCasualties: boolean): HostView {
   const { combat, battle } = fight;
   return {
     rows: hostRows(plugins, combat, fight, battle),
+    turns: turnsOf(fight),
     // A void save may have moved the tracker, and is mended first.
     trackerMove: store.fence.isSpoiled ? undefined : trackerMoveOf(fight),
     ...followedLayout(fight),

@@ -1,12 +1,11 @@
 import { firstSnapshot, recruitOf } from "../../authority/host-view";
 import { discardLedger, firstRecords, hasLedger } from "../../authority/ledger";
-import type { Participant } from "../../authority/permission";
 import { MOST_STEPS, reconcile, type Step } from "../../authority/reconcile";
 import { followHost } from "../../authority/saves";
 import { isSeating, type Battle } from "../../engine/battle";
 import type { Result } from "../../engine/result";
 import { wordProblem } from "../../presentation/wording";
-import { perspectiveOf, type Fight } from "../combat/fight";
+import { perspectiveOf, trackerOrigin, type Fight } from "../combat/fight";
 import { newBattle } from "../combat/new-battle";
 import type { Plugins } from "../combat/plugins";
 import type { Services } from "../combat/services";
@@ -14,8 +13,9 @@ import { snapshotChanges, snapshotOf } from "../combat/snapshots";
 import type { CombatStore } from "../combat/store";
 import { notify, t } from "../core/module";
 import type { SetupContext } from "../scene/setup";
-import { commit, write } from "./commit";
+import { commit, putKeeperBack, write } from "./commit";
 import { hostRows, hostView } from "./host-view";
+import { followToScene } from "./scene-change";
 import { lastSeen, type Position } from "./tracker";
 import { positionOnceFollowed } from "./tracker-move";
 
@@ -34,14 +34,22 @@ async function begin(plugins: Plugins, store: CombatStore, field: SetupContext):
   return write(store, { ...records, ...snapshotChanges(snapshots), scene, tracker: "" });
 }
 
+function holdTurn(store: CombatStore, fight: Fight): Promise<boolean> {
+  const { keeper, battle } = fight;
+  return keeper
+    ? putKeeperBack(store, fight, keeper, battle)
+    : write(store, {}, positionOnceFollowed(fight, battle, true), true);
+}
+
 async function saveStep(store: CombatStore, fight: Fight, step: Step): Promise<boolean> {
+  if (step.holdsTurn) return holdTurn(store, fight);
   const changes = snapshotChanges(step.snapshots ?? new Map());
   const positionFor = (after: Battle): Position | undefined =>
-    step.followsTracker ? positionOnceFollowed(fight, after, !!step.holdsTurn) : undefined;
+    step.followsTracker ? positionOnceFollowed(fight, after, false) : undefined;
   if (step.commands.length === 0) return write(store, changes, positionFor(fight.battle));
-  const sender: Participant = { id: game.user.id, name: t("log.tracker"), isGM: true, owns: () => true };
-  const save = followHost(fight.ledger, { id: foundry.utils.randomID(), sender }, step.commands, !!step.undoable);
-  return save.ok && commit(store, fight, save, { changes, position: positionFor(save.battle) });
+  const save = followHost(fight.ledger, trackerOrigin(), step.commands, !!step.undoable);
+  const { leavesTracker = false } = step;
+  return save.ok && commit(store, fight, save, { changes, position: positionFor(save.battle), leavesTracker });
 }
 
 /** Undone back into seating, the battle must find the tracker anew when the fight starts. */
@@ -58,6 +66,7 @@ export async function pullFromHost(
   countsCasualties: boolean,
 ): Promise<boolean> {
   if (store.fence.isSpoiled) await write(store, {});
+  if (!(await followToScene(store))) return false;
   const field = store.battlefield();
   if (field && !hasLedger(store.records) && !(await begin(plugins, store, field))) return false;
   if (!(await forgetTrackerWhileSeating(store))) return false;

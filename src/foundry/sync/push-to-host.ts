@@ -38,7 +38,9 @@ async function pushDefeats(fight: Fight): Promise<void> {
   const wronglyMarked = followed.filter(({ unit, last, combatant }) =>
     isActive(unit) ? combatant.defeated : !last.defeated && !last.spent,
   );
-  const updates = wronglyMarked.map(({ combatant, unit }) => ({ _id: combatant.id, defeated: !isActive(unit) }));
+  const updates = wronglyMarked.flatMap(({ combatants, unit }) =>
+    combatants.map(({ id }) => ({ _id: id, defeated: !isActive(unit) })),
+  );
   if (updates.length > 0) await fight.combat.updateEmbeddedDocuments("Combatant", updates);
   // The tracker's skull also puts a status on the actor. At 0 HP that is the game system's to keep.
   const risen = followed.filter(({ unit, last }) => isActive(unit) && last.defeated && !last.spent);

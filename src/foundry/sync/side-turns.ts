@@ -1,5 +1,5 @@
 import { findUnit, isSeating, type Battle } from "../../engine/battle";
-import { actsBySides } from "../../engine/turns";
+import { turnOrderOf } from "../../engine/turn-orders";
 import type { Fight } from "../combat/fight";
 import { comparePositions, positionOf, type Position } from "./tracker";
 
@@ -15,7 +15,12 @@ export function furthestRow({ combat }: Fight, battle: Battle): Position {
 }
 
 export function isRepeatedTurn(fight: Fight | undefined, to: Position): boolean {
-  return !!fight && actsBySides(fight.battle) && comparePositions(to, furthestRow(fight, fight.battle)) <= 0;
+  return (
+    !!fight &&
+    turnOrderOf(fight.battle).sharesTurns &&
+    to.turn !== null &&
+    comparePositions(to, furthestRow(fight, fight.battle)) <= 0
+  );
 }
 
 /** For `preUpdateCombat`, so that it holds for the tracker's own buttons too. */

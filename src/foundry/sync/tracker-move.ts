@@ -1,39 +1,82 @@
-import type { TrackerMove } from "../../authority/host-view";
+import type { TrackerMove, TrackerStop } from "../../authority/host-view";
 import { isTurnHeld } from "../../authority/reconcile";
-import { isSeating, type Battle } from "../../engine/battle";
-import { actsBySides } from "../../engine/turns";
+import { findUnit, isSeating, type Battle } from "../../engine/battle";
+import { turnOrderOf } from "../../engine/turn-orders";
 import { wordBareProblem } from "../../presentation/wording";
 import type { Fight } from "../combat/fight";
+import type { TurnKeeper } from "../combat/turn-keeper";
 import { notify, t } from "../core/module";
-import { isLeftOut, rowsOf } from "./combatants";
-import { comparePositions, lastSeen, positionOf, positionOfTurn, seenChange, walk, type Position } from "./tracker";
+import { isLeftOut, nthRow, rowsOf } from "./combatants";
+import {
+  areTurnsChosen,
+  comparePositions,
+  landingOf,
+  lastSeen,
+  positionOf,
+  positionOfTurn,
+  rowAt,
+  walk,
+  type Position,
+  type Seen,
+} from "./tracker";
 
-/** Whether the tracker shows a row that is no unit, such as a lair action. The battle then waits at the next unit. */
+/** Whether the tracker shows nobody, or a row that is no unit, such as a lair action. */
 function isBetweenUnits({ combat, scene }: Fight): boolean {
-  const shown = combat.turns[positionOf(combat).turn];
+  const shown = rowAt(combat, positionOf(combat));
   return !shown || isLeftOut(rowsOf(combat, scene), shown);
+}
+
+function isAsSeen(combat: Combat, position: Position, seen: Seen | null): boolean {
+  return seen?.round === position.round && seen.combatant === (rowAt(combat, position)?.id ?? "");
+}
+
+function keeperMove({ combat }: Fight, keeper: TurnKeeper, seen: Seen | null): TrackerMove | undefined {
+  const { round } = combat;
+  const unit = keeper.holderOf(combat);
+  if (isAsSeen(combat, positionOf(combat), seen) && unit === seen?.holder) return undefined;
+  // If the holder is no unit, the turn is nobody's.
+  return { from: seen && (seen.holder ?? ""), forwards: true, ahead: unit ? [{ unit, round }] : [], nobodyIn: round };
+}
+
+function stopsFrom({ combat, scene }: Fight, from: Position, way: 1 | -1): TrackerStop[] {
+  const rows = rowsOf(combat, scene);
+  return [...walk(combat, from, way)].flatMap(({ round, turn }) => {
+    const combatant = combat.turns[turn];
+    const nth = combatant ? nthRow(rows, combatant) : -1;
+    return combatant?.tokenId && nth >= 0 ? [{ unit: combatant.tokenId, round, nth }] : [];
+  });
 }
 
 /** What someone else has done to the tracker since the battle last knew of it. */
 export function trackerMoveOf(fight: Fight): TrackerMove | undefined {
-  const { combat, scene, battle, ledger } = fight;
+  const { combat, battle, ledger, keeper } = fight;
+  if (isSeating(battle)) return undefined;
   const now = positionOf(combat);
-  if (isSeating(battle) || seenChange(combat, now).tracker === ledger.records.tracker) return undefined;
   const seen = lastSeen(combat, ledger.records);
-  const forwards = !seen || comparePositions(now, seen) > 0;
-  const rows = rowsOf(combat, scene);
-  const ahead = [...walk(combat, now, forwards || isBetweenUnits(fight) ? 1 : -1)].flatMap(({ round, turn }) => {
-    const combatant = combat.turns[turn];
-    return combatant?.tokenId && !isLeftOut(rows, combatant) ? [{ unit: combatant.tokenId, round }] : [];
-  });
-  return { from: seen && (combat.turns[seen.turn]?.tokenId ?? ""), forwards, ahead };
+  if (keeper) return keeperMove(fight, keeper, seen);
+  if (isAsSeen(combat, now, seen)) return undefined;
+  // Begin Combat shows the first row, which gives nobody a free turn.
+  if (!seen && turnOrderOf(battle).nextChosenBy === "taker" && now.round === 1 && now.turn === 0)
+    return { from: null, forwards: true, ahead: [] };
+  // A game system that sorts the rows anew as a round opens leaves another on top.
+  const isResorted = !!seen?.top && now.turn === 0 && now.round === seen.round;
+  const forwards = !seen || isResorted || comparePositions(now, seen) > 0;
+  const move = { from: seen && (rowAt(combat, seen)?.tokenId ?? ""), forwards };
+  const isBetween = isBetweenUnits(fight);
+  if (now.turn === null || (isBetween && areTurnsChosen(battle))) return { ...move, ahead: [], nobodyIn: now.round };
+  // At a row that is no unit, the battle waits at the next unit.
+  return { ...move, ahead: stopsFrom(fight, now, forwards || isBetween ? 1 : -1) };
 }
 
 /** Where the tracker is to stand once the battle has followed its move and become `after`. */
 export function positionOnceFollowed(fight: Fight, after: Battle, holdsTurn: boolean): Position {
-  const now = positionOf(fight.combat);
-  const staysPut = !holdsTurn && isBetweenUnits(fight) && !actsBySides(after);
-  return staysPut ? now : (positionOfTurn(fight, after) ?? now);
+  const { combat, keeper } = fight;
+  const now = positionOf(combat);
+  const showsTurn = after.round === now.round && findUnit(after, rowAt(combat, now)?.tokenId ?? "")?.acting;
+  const staysPut = turnOrderOf(after).sharesTurns
+    ? now.turn === null
+    : isBetweenUnits(fight) || (areTurnsChosen(after) && showsTurn);
+  return keeper || (staysPut && !holdsTurn) ? now : (positionOfTurn(fight, after) ?? now);
 }
 
 /**
@@ -42,8 +85,7 @@ export function positionOnceFollowed(fight: Fight, after: Battle, holdsTurn: boo
  */
 export function mayMoveTracker({ combat, battle, ledger }: Fight, changes: Combat.UpdateData): boolean {
   if (game.user.isGM || !isTurnHeld(battle) || !("turn" in changes || "round" in changes)) return true;
-  const to = { round: changes.round ?? combat.round, turn: changes.turn ?? positionOf(combat).turn };
-  if (seenChange(combat, to).tracker === ledger.records.tracker) return true;
+  if (isAsSeen(combat, landingOf(combat, changes), lastSeen(combat, ledger.records))) return true;
   notify("warn", wordBareProblem(t, { code: "answerAwaited" }));
   return false;
 }

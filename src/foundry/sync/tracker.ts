@@ -1,12 +1,19 @@
 import * as v from "valibot";
 import { readOr, type Changes, type Records } from "../../authority/records";
 import { isSeating, type Battle } from "../../engine/battle";
-import { actingUnits, actsBySides } from "../../engine/turns";
+import { turnOrderOf } from "../../engine/turn-orders";
+import { actingUnits, isNobodysTurn } from "../../engine/turns";
 import type { Fight } from "../combat/fight";
+import type { TurnKeeper } from "../combat/turn-keeper";
 import { isLeftOut, rowsOf } from "./combatants";
 
 export interface Position {
   readonly round: number;
+  /** Null is nobody's turn. */
+  readonly turn: number | null;
+}
+
+export interface RowPosition extends Position {
   readonly turn: number;
 }
 
@@ -16,34 +23,60 @@ interface TrackerUpdate {
 }
 
 // Keyed on the combatant and not on `turn`, which shifts whenever an initiative changes.
-const seenSchema = v.object({ round: v.number(), combatant: v.string() });
+const seenSchema = v.object({
+  round: v.number(),
+  /** Empty for nobody. */
+  combatant: v.string(),
+  /** Whether that was the first row. */
+  top: v.optional(v.boolean()),
+  /** The token that held the turn, by the game system's keeper. */
+  holder: v.nullish(v.string(), null),
+});
 
-export const positionOf = ({ round, turn }: Combat): Position => ({ round, turn: turn ?? 0 });
-export const comparePositions = (a: Position, b: Position): number => a.round - b.round || a.turn - b.turn;
+export type Seen = v.InferOutput<typeof seenSchema> & Position;
 
-export function seenChange(combat: Combat, { round, turn }: Position): Changes {
-  return { tracker: JSON.stringify({ round, combatant: combat.turns[turn]?.id ?? "" }) };
+/** Whether the table says who is next, so that the order of the rows means nothing. */
+export const areTurnsChosen = (battle: Battle): boolean => turnOrderOf(battle).nextChosenBy !== "order";
+
+export const positionOf = ({ round, turn }: Combat): Position => ({ round, turn: turn ?? null });
+export const comparePositions = (a: Position, b: Position): number =>
+  a.round - b.round || (a.turn ?? -1) - (b.turn ?? -1);
+export const rowAt = (combat: Combat, { turn }: Position): Combatant | undefined => combat.turns[turn ?? -1];
+
+/** Where an update takes the tracker. */
+export function landingOf(combat: Combat, { round, turn }: Combat.UpdateData): Position {
+  return { round: round ?? combat.round, turn: turn === undefined ? positionOf(combat).turn : turn };
+}
+
+export function seenChange(combat: Combat, position: Position, keeper?: TurnKeeper): Changes {
+  const combatant = rowAt(combat, position)?.id ?? "";
+  const top = position.turn === 0 || undefined;
+  return { tracker: JSON.stringify({ round: position.round, combatant, top, holder: keeper?.holderOf(combat) }) };
 }
 
 /** Where the tracker stood when the battle last knew of it. The turn is -1 if that combatant has left. */
-export function lastSeen(combat: Combat, records: Records): Position | null {
+export function lastSeen(combat: Combat, records: Records): Seen | null {
   const seen = readOr(seenSchema, records, "tracker", null);
-  return seen && { round: seen.round, turn: combat.turns.findIndex(({ id }) => id === seen.combatant) };
+  return seen && { ...seen, turn: seen.combatant ? combat.turns.findIndex(({ id }) => id === seen.combatant) : null };
 }
 
-/** The positions after (or before) one, for a little over a round. */
-export function* walk(combat: Combat, from: Position, way: 1 | -1): Generator<Position> {
+/** A position and those after (or before) it, for a little over a round. */
+export function* walk(combat: Combat, from: Position, way: 1 | -1): Generator<RowPosition> {
   const { length } = combat.turns;
   for (let step = 0; step <= length && length > 0; step++) {
-    const index = from.round * length + from.turn + step * way;
+    const index = from.round * length + (from.turn ?? 0) + step * way;
     if (index >= length) yield { round: Math.floor(index / length), turn: index % length };
   }
 }
 
-export function positionOfTurn({ combat, scene }: Fight, battle: Battle): Position | undefined {
+export function positionOfTurn(
+  { combat, scene }: Pick<Fight, "combat" | "scene">,
+  battle: Battle,
+): Position | undefined {
   const rows = rowsOf(combat, scene);
   const [row] = actingUnits(battle).flatMap(({ id }) => rows.get(id) ?? []);
-  return row && { round: battle.round, turn: combat.turns.indexOf(row.combatant) };
+  if (!row) return isNobodysTurn(battle) ? { round: battle.round, turn: null } : undefined;
+  return { round: battle.round, turn: combat.turns.indexOf(row.combatants[battle.turn.slot ?? 0] ?? row.combatant) };
 }
 
 /** Where the tracker must go because a command has moved the turn. It stops at a row that is no unit, such as a lair action. */
@@ -54,7 +87,7 @@ export function positionAfter(fight: Fight, battle: Battle): Position | undefine
   // Enabled in mid-combat: the battle will catch up with the tracker instead.
   const begins = isSeating(fight.battle);
   if (begins && combat.round > 1) return undefined;
-  if (actsBySides(battle)) return after;
+  if (!turnOrderOf(battle).followsRows || after.turn === null || before?.turn === null) return after;
   const rows = rowsOf(combat, fight.scene);
   const ahead = begins
     ? [...walk(combat, { round: 1, turn: 0 }, 1)]
@@ -68,11 +101,16 @@ export function positionAfter(fight: Fight, battle: Battle): Position | undefine
 }
 
 /** The update that moves the tracker, with the options that Foundry's own buttons give it. */
-export function trackerUpdate(combat: Combat, to: Position): TrackerUpdate | undefined {
-  const way = Math.sign(comparePositions(to, positionOf(combat)));
-  const delta = (to.round - Math.max(1, combat.round)) * CONFIG.time.roundTime;
-  if (way === 0 && combat.turn !== null) return undefined;
-  return { data: to, options: { direction: way || 1, ...(delta !== 0 && { worldTime: { delta } }) } };
+export function trackerUpdate(
+  combat: Combat,
+  { round, turn }: Position,
+  direction?: 1 | -1,
+): TrackerUpdate | undefined {
+  const data = { round, turn };
+  const way = Math.sign(comparePositions(data, positionOf(combat)));
+  const delta = (round - Math.max(1, combat.round)) * CONFIG.time.roundTime;
+  if (way === 0) return undefined;
+  return { data, options: { direction: direction ?? way, ...(delta !== 0 && { worldTime: { delta } }) } };
 }
 
 /** Foundry's own buttons fire these hooks, and a plain update does not. Systems end effects on them. */

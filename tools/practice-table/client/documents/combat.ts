@@ -22,6 +22,12 @@ interface TurnState {
   tokenId: string | null;
 }
 
+interface TurnContext {
+  round: number;
+  turn: number;
+  skipped: boolean;
+}
+
 export class Combat extends ClientDocument {
   static override readonly documentName = "Combat";
   declare readonly round: number;
@@ -148,25 +154,34 @@ export class Combat extends ClientDocument {
     if (this.started) Hooks.callAll("combatTurnChange", this, this.previous, state);
   }
 
-  /** Every row that a forward move passes starts a turn. A move back starts none. */
+  /** Every row that a forward move passes starts and ends a turn. A move back does neither. */
   async #passRows(from: TurnState, to: TurnState): Promise<void> {
     const { turns } = this;
     const indexOf = ({ round, turn }: TurnState): number => (round - 1) * turns.length + (turn ?? -1);
-    const last = indexOf(to);
-    for (let index = Math.max(0, indexOf(from) + 1); index <= last; index++) {
+    const [first, last] = [indexOf(from), indexOf(to)];
+    if (last <= first) return;
+    const isGM = currentUser().isActiveGM;
+    for (let index = Math.max(0, first); index <= last; index++) {
       const [round, turn] = [Math.floor(index / turns.length) + 1, index % turns.length];
       const combatant = turns[turn];
-      if (combatant?.token) combatant.token.movementHistory = [];
-      if (combatant && currentUser().isActiveGM)
-        await this._onStartTurn(combatant, { round, turn, skipped: index < last });
+      if (!combatant) continue;
+      const context = { round, turn, skipped: index > first && index < last };
+      if (index > first && combatant.token) combatant.token.movementHistory = [];
+      if (!isGM) continue;
+      if (index > first && turn === 0) {
+        if (round > 1) await this._onEndRound({ round: round - 1, skipped: false });
+        await this._onStartRound({ round, skipped: false });
+      }
+      if (index > first) await this._onStartTurn(combatant, context);
+      if (index < last && (index > first || from.turn !== null)) await this._onEndTurn(combatant, context);
     }
   }
 
-  /** For a game system to override. It runs on the active GM's client. */
-  async _onStartTurn(
-    _combatant: Combatant,
-    _context: { round: number; turn: number; skipped: boolean },
-  ): Promise<void> {}
+  // For a game system to override. They run on the active GM's client.
+  async _onStartTurn(_combatant: Combatant, _context: TurnContext): Promise<void> {}
+  async _onEndTurn(_combatant: Combatant, _context: TurnContext): Promise<void> {}
+  async _onStartRound(_context: Omit<TurnContext, "turn">): Promise<void> {}
+  async _onEndRound(_context: Omit<TurnContext, "turn">): Promise<void> {}
 }
 
 /** The encounter in this client's tracker: for choice, an active one with combatants on the viewed scene. */

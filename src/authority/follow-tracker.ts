@@ -1,0 +1,108 @@
+import { findUnit, isActive, isPresent, type Battle, type Unit } from "../engine/battle";
+import { turnOrderOf } from "../engine/turn-orders";
+import { isInOrderOf, orderOfRows } from "../engine/turn-orders/rows";
+import { actingUnits, isNobodysTurn } from "../engine/turns";
+import { execute, rulesOf } from "../rules";
+import type { Command } from "../rules/commands";
+import type { HostView, TrackerMove, TrackerStop } from "./host-view";
+import { executeAll } from "./saves";
+import type { Step } from "./step";
+
+// What the tracker's order and current row mean for the battle.
+
+const endTurn = ({ id }: Unit): Command => ({ type: "endTurn", unit: id });
+
+/** A paid move would lapse with its turn, and its attackers would never be asked. */
+export const isTurnHeld = (battle: Battle): boolean => !!rulesOf(battle).pendingMove?.of(battle);
+
+export function orderCommands(battle: Battle, { rows, turns }: HostView): Command[] {
+  const all = turns ?? rows.map(({ id, initiative }) => ({ unit: id, initiative }));
+  const known = all.filter(({ unit }) => findUnit(battle, unit));
+  if (isInOrderOf(battle, known)) return [];
+  const order = orderOfRows(known).map((entry) => {
+    const { unit, initiative, alsoActsAt } = entry;
+    return alsoActsAt?.length || findUnit(battle, unit)?.alsoActsAt ? entry : { unit, initiative };
+  });
+  return [{ type: "setOrder", order }];
+}
+
+/** The fallen get their turn, for death saves, unless the tracker skips them and somebody is left to take it. */
+function skippedIds(battle: Battle, { rows }: HostView): Set<string> {
+  const units = rows.filter((row) => row.skippedWhenDown).flatMap(({ id }) => findUnit(battle, id) ?? []);
+  return new Set(battle.units.some(isActive) ? units.filter((unit) => !isActive(unit)).map(({ id }) => id) : []);
+}
+
+/** Any number in a row are passed over in one step, though for no more than a round. */
+export function passOverSkipped(start: Battle, host: HostView): Step {
+  const skipped = skippedIds(start, host);
+  const commands: Command[] = [];
+  let battle = start;
+  while (battle.round <= start.round + 1) {
+    const idle = actingUnits(battle).find(({ id }) => skipped.has(id));
+    const outcome = idle && execute(battle, endTurn(idle));
+    if (!idle || !outcome?.ok) break;
+    commands.push(endTurn(idle));
+    battle = outcome.battle;
+  }
+  return { commands };
+}
+
+function commandsToClear(battle: Battle, round: number): Command[] {
+  if (round !== battle.round) return [{ type: "clearTurn", round }];
+  if (isNobodysTurn(battle)) return [];
+  return turnOrderOf(battle).nextChosenBy === "taker" ? actingUnits(battle).map(endTurn) : [{ type: "clearTurn" }];
+}
+
+/** Where turns are chosen, its holder has had a turn that the tracker leaves, even if it did nothing. */
+function handOver(battle: Battle, { unit, round }: TrackerStop): Command[] | undefined {
+  const [holder] = actingUnits(battle);
+  if (!holder || round < battle.round) return undefined;
+  const { nextChosenBy } = turnOrderOf(battle);
+  if (nextChosenBy === "taker") return [endTurn(holder), { type: "setTurn", unit, round }];
+  if (nextChosenBy === "order") return undefined;
+  const commands: Command[] = [{ type: "endTurn", unit: holder.id, next: unit }];
+  const outcome = executeAll(battle, commands);
+  return outcome.ok && outcome.battle.round === round ? commands : undefined;
+}
+
+function commandsToGive(battle: Battle, unit: Unit, stop: TrackerStop, from: string | null): Command[] {
+  const { followsRows, nextChosenBy } = turnOrderOf(battle);
+  const { round, nth = 0 } = stop;
+  const slot = followsRows ? Math.min(nth, unit.alsoActsAt?.length ?? 0) : 0;
+  const isAnotherTurn = nextChosenBy === "taker" && from === unit.id;
+  const isThere = unit.acting && battle.round === round && slot === (battle.turn.slot ?? 0);
+  if (isThere && !isAnotherTurn) return [];
+  const handing = from === null ? undefined : handOver(battle, stop);
+  return handing ?? [{ type: "setTurn", unit: unit.id, round, ...(followsRows && unit.alsoActsAt && { slot }) }];
+}
+
+/** When a side holds the turn the battle leads, unless the tracker takes back a round or gives up a turn. */
+function battleLeads(battle: Battle, { from, forwards, ahead, nobodyIn }: TrackerMove): boolean {
+  const leavesRound = !forwards && (ahead[0]?.round ?? battle.round) < battle.round;
+  const isPlaying = from !== null && nobodyIn === undefined && !isNobodysTurn(battle);
+  return turnOrderOf(battle).sharesTurns && isPlaying && !leavesRound;
+}
+
+function followMove(battle: Battle, move: TrackerMove, skipped: ReadonlySet<string>): Step {
+  const { from, forwards, ahead, nobodyIn } = move;
+  if (battleLeads(battle, move)) {
+    // "Next turn" ends the turn of the unit that the tracker showed.
+    const shown = findUnit(battle, from ?? "");
+    return { commands: forwards && shown?.acting ? [endTurn(shown)] : [], undoable: true };
+  }
+  const undoable = from !== null && !actingUnits(battle).some(({ id }) => skipped.has(id));
+  for (const stop of ahead) {
+    const unit = findUnit(battle, stop.unit);
+    if (unit && isPresent(unit) && !skipped.has(unit.id))
+      return { commands: commandsToGive(battle, unit, stop, from), undoable };
+  }
+  return { commands: nobodyIn === undefined ? [] : commandsToClear(battle, nobodyIn), undoable };
+}
+
+export function followTracker(battle: Battle, host: HostView): Step {
+  const move = host.trackerMove;
+  if (!move) return { commands: [] };
+  const step = followMove(battle, move, skippedIds(battle, host));
+  if (step.commands.length === 0 || move.from === null || !isTurnHeld(battle)) return { ...step, followsTracker: true };
+  return { commands: [], followsTracker: true, holdsTurn: true, declined: [{ code: "answerAwaited" }] };
+}

@@ -1,0 +1,64 @@
+import type { HostSnapshot } from "../../authority/host-view";
+import type { Ledger } from "../../authority/ledger";
+import { followHost } from "../../authority/saves";
+import { findUnit, isActive } from "../../engine/battle";
+import type { Command } from "../../rules/commands";
+import { trackerOrigin, type Fight } from "../combat/fight";
+import { snapshotChanges, snapshotOf } from "../combat/snapshots";
+import type { CombatStore } from "../combat/store";
+import { followedLayout } from "../scene/layouts";
+import { enabledContext } from "../scene/setup";
+import { rowsOf } from "./combatants";
+import { commit, write } from "./commit";
+
+function wasInBattle({ battle, records }: Ledger, { id, tokenId }: Combatant): boolean {
+  return battle.units.some((unit) => unit.id === tokenId || snapshotOf(records, unit.id)?.row === id);
+}
+
+/** The enabled scene to which the fight has gone, once nobody is left standing on its own. */
+export function destinationOf(store: CombatStore): Scene | undefined {
+  const { combat, savedSceneId } = store;
+  const withTokens = combat.turns.filter(({ token }) => token);
+  const away = withTokens.filter(({ sceneId }) => sceneId !== savedSceneId);
+  const ledger = away.length > 0 && savedSceneId && combat.started && store.ledger();
+  if (!ledger) return undefined;
+  const behind = withTokens.filter(({ sceneId }) => sceneId === savedSceneId);
+  const standing = behind.flatMap(({ tokenId }) => findUnit(ledger.battle, tokenId ?? "") ?? []).filter(isActive);
+  if (standing.length > 0) return undefined;
+  const movers = away.filter((combatant) => wasInBattle(ledger, combatant));
+  const leaders = movers.length > 0 || behind.length > 0 ? movers : away;
+  return leaders.flatMap(({ token }) => enabledContext(token?.parent)?.scene ?? [])[0];
+}
+
+/** The tokens go back to where they arrived. */
+function arrivalSnapshots({ combat, records }: CombatStore, scene: Scene): Map<string, HostSnapshot> {
+  const snapshots = new Map<string, HostSnapshot>();
+  for (const { id, token } of rowsOf(combat, scene).values()) {
+    const last = snapshotOf(records, id);
+    if (last) snapshots.set(id, { ...last, home: { x: token._source.x, y: token._source.y } });
+  }
+  return snapshots;
+}
+
+/** The undo steps name versions of the other scene's layout, so they are left behind with it. */
+async function takeLayout(store: CombatStore, fight: Fight): Promise<boolean> {
+  const { boardCommands, corrections } = followedLayout(fight);
+  const commands = [...boardCommands, ...corrections].map((command): Command =>
+    command.type === "setBoard" ? { type: "setBoard", board: command.board, version: command.version } : command,
+  );
+  if (commands.length === 0) return true;
+  const { head } = fight.ledger;
+  const { next } = head.steps;
+  const ledger = { ...fight.ledger, head: { ...head, steps: { oldest: next, next, end: next } } };
+  const save = followHost(ledger, trackerOrigin(), commands, false);
+  return !save.ok || commit(store, fight, save, {});
+}
+
+/** Says whether all was saved. */
+export async function followToScene(store: CombatStore): Promise<boolean> {
+  const scene = destinationOf(store);
+  if (!scene) return true;
+  const changes = { ...snapshotChanges(arrivalSnapshots(store, scene)), scene: JSON.stringify(scene.id) };
+  const fight = (await write(store, changes)) && store.fight();
+  return !!fight && takeLayout(store, fight);
+}
