@@ -1,4 +1,5 @@
 import type { Battle } from "../../engine/battle";
+import { turnKey } from "../../engine/turns";
 import { execute } from "../../rules";
 import type { AnyCommand, Command } from "../../rules/commands";
 import type { Fight } from "../combat/fight";
@@ -15,7 +16,7 @@ export interface Charge {
   readonly deed: AnyCommand | undefined;
 }
 
-const turnKey = ({ combat, battle }: Fight): string => JSON.stringify([combat.id, battle.round, battle.turn.current]);
+const turnOf = ({ combat, battle }: Fight): string => JSON.stringify([combat.id, turnKey(battle)]);
 
 /**
  * The charges of this tab's rolls, from being allowed until the GM's tab has answered. A roll is judged as if those
@@ -63,7 +64,7 @@ export class Charges {
 
   underWay(fight: Fight): Charge[] {
     const held = [...this.held].flatMap(([charge, until]) => (until < Date.now() ? [] : charge));
-    return [...this.sent, ...held].filter((charge) => turnKey(charge.fight) === turnKey(fight));
+    return [...this.sent, ...held].filter((charge) => turnOf(charge.fight) === turnOf(fight));
   }
 
   /** The battle as it will be when the charges under way are saved. */
