@@ -39,7 +39,6 @@ const start = ({ modules = [], ...options } = {}) =>
 
 const rolled = ({ client }) => [...client.window.rolled];
 const use = (item) => item.use({});
-const target = (seat, name) => seat.client.canvas.tokens.get(unitId(name)).setTarget(true);
 
 describe.each([
   ["patched by hand", []],
@@ -47,7 +46,6 @@ describe.each([
 ])("rolls, %s", (_how, modules) => {
   test("one from the sheet is refused out of reach, and is made when the GM overrides", async () => {
     const { gm, unit } = await start({ modules, turn: "Oswin" });
-    target(gm, "Goblin 1");
     await gm.fromSheet("Oswin", "Mace", use);
     expect([gm.all("dialog"), gm.refusal]).toEqual([[], expect.stringContaining("rear")]);
     await gm.click(".bz-refusal button", "Override");
@@ -77,8 +75,7 @@ test.each(["1.9.0", "2.7.4"])("in %s a cancelled roll and a rider spend nothing,
 
 test("an adversary's own attack is judged and charged, and so is an action with no roll", async () => {
   const { gm, events } = await start({ turn: "Goblin 1" });
-  target(gm, "Oswin");
-  await gm.fromSheet("Goblin 1", "", (_item, actor) => actor.system.attack.use({}));
+  await gm.fromSheet("Goblin 8", "", (_item, actor) => actor.system.attack.use({}));
   expect([gm.all("dialog"), gm.notices.at(-1)]).toEqual([[], expect.stringMatching(/^Claws: /)]);
   await gm.use("Claws", "Brenna", "Hope");
   await gm.use("Howl", "Oswin");
@@ -135,16 +132,16 @@ describe("the spotlight", () => {
   test("is moved through the tracker when a player takes and ends the turn, and starts one turn", async () => {
     const { table, gm, alice, events } = await start();
     await table.run(alice.api.submit({ type: "takeTurn", unit: unitId("Brenna") }));
-    expect([state(gm), events("turnStarted").length]).toEqual([[["Brenna"], "Brenna", 2, 2, 1], 1]);
+    expect([state(gm), events("turnStarted").length]).toEqual([[["Brenna"], "Brenna", 1, 1, 1], 1]);
     await table.run(alice.api.submit({ type: "endTurn", unit: unitId("Brenna") }));
-    expect(state(gm)).toEqual([[], undefined, 3, 3, 1]);
+    expect(state(gm)).toEqual([[], undefined, 2, 2, 1]);
   });
 
   test("is put back by Undo, with no countdown advanced", async () => {
     const { gm, order } = await start({ turn: "Brenna" });
     const before = state(gm);
     await order({ type: "endTurn", unit: unitId("Brenna") });
-    await gm.click("[data-action=undo]");
+    await order({ type: "undo" });
     expect(state(gm)).toEqual(before);
   });
 });

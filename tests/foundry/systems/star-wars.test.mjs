@@ -11,7 +11,7 @@ const items = {
   Oswin: [
     weapon("Vibroknife", "Melee", "Engaged"),
     weapon("Pistol", "Ranged: Light", "Medium"),
-    { name: "Move", type: "forcepower", system: {} },
+    { name: "Shove", type: "forcepower", system: {} },
     { name: "Grit", type: "talent", system: {} },
   ],
   Pip: [{ ...weapon("Cannon", "Gunnery", "Close"), type: "shipweapon" }],
@@ -46,7 +46,6 @@ describe.each([
   test("one from the sheet is refused out of reach, and charged only once it is made", async () => {
     const { gm, unit } = await start({ modules, turn: "Oswin" });
     const open = (item) => gm.client.game.ffg.DiceHelpers.displayRollDialog({}, {}, "", "", item);
-    gm.client.canvas.tokens.get(unitId("Goblin 1")).setTarget(true);
     await gm.fromSheet("Oswin", "Vibroknife", open);
     expect([gm.all("dialog"), gm.refusal]).toEqual([[], expect.stringContaining("rear")]);
     await gm.fromSheet("Oswin", "Pistol", open, null);
@@ -68,9 +67,9 @@ test("a button rolls an unlinked token's own weapon", async () => {
 
 test("a Force power rolls the dice that are not committed, and takes the action", async () => {
   const { gm, unit } = await start({ turn: "Oswin" });
-  expect(gm.texts(".bz-item-name")).toEqual(["Pistol", "Vibroknife", "Move"]);
-  await gm.use("Move", null, "Roll");
-  expect([rolled(gm), unit("Oswin").budget.actions]).toEqual([["Move: 2 Force dice"], 0]);
+  expect(gm.texts(".bz-item-name")).toEqual(["Pistol", "Vibroknife", "Shove"]);
+  await gm.use("Shove", null, "Roll");
+  expect([rolled(gm), unit("Oswin").budget.actions]).toEqual([["Shove: 2 Force dice"], 0]);
 });
 
 test("a ship's weapon is rolled by its gunner", async () => {
@@ -119,7 +118,7 @@ describe("slots", () => {
   });
 
   test("taking the turn claims the slot, ending it opens the next, and Undo takes each back", async () => {
-    const { table, gm, alice } = await start();
+    const { table, gm, alice, order } = await start();
     const claims = { [idOf("cPip")]: idOf("cBrenna") };
     const states = [];
     for (const type of ["takeTurn", "endTurn"]) {
@@ -127,7 +126,7 @@ describe("slots", () => {
       states.push(state(gm));
     }
     for (let count = 0; count < 2; count++) {
-      await gm.click("[data-action=undo]");
+      await order({ type: "undo" });
       states.push(state(gm));
     }
     expect(states).toEqual([

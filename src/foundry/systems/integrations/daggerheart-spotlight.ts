@@ -7,13 +7,13 @@ export const spotlight: TurnKeeper = {
   holderOf: (combat) => combat.combatant?.tokenId ?? null,
 
   async passTurn(combat, { to, isUndo }) {
-    const index = to === null ? -1 : combat.turns.findIndex(({ tokenId }) => tokenId === to);
-    const row = combat.turns[index];
-    // The tracker's own button also advances countdowns and ends effects. On the row that has the spotlight it clears it.
-    if (row && !isUndo && index !== combat.turn && read(ui.combat, "viewed") === combat) {
-      await call(ui.combat, "setCombatantSpotlight", row.id);
-    } else {
-      await combat.update({ turn: row ? index : null, round: Math.max(1, combat.round + (isUndo ? -1 : 1)) });
-    }
+    const { round, turns } = combat;
+    const row = turns.find(({ tokenId }) => to !== null && tokenId === to);
+    if (!row) return combat.update({ turn: null, round: isUndo ? round : round + 1 });
+    if (isUndo || read(ui.combat, "viewed") !== combat) return combat.update({ turn: turns.indexOf(row) });
+    // The tracker's own button also advances countdowns and ends effects.
+    await call(ui.combat, "setCombatantSpotlight", row.id);
+    // The battle has begun this turn already, and in a further round would begin it again.
+    return combat.update({ round });
   },
 };

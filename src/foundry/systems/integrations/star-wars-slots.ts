@@ -6,7 +6,7 @@ import { call, type SystemTurns } from "./integration";
 // Each row of the system's tracker is a slot of one side. Whose token rolled for it means nothing.
 
 /** With the system's setting for generic slots off, it uses Foundry's own tracker. */
-const usesSlots = (): boolean => Boolean(read(CONFIG.Combat.documentClass, "prototype.claimSlot"));
+const usesSlots = (): boolean => "claimSlot" in CONFIG.Combat.documentClass.prototype;
 
 function holderOf(combat: Combat): string | null {
   const claimant = readText(combat, `flags.starwarsffg.combatClaims.${combat.round}.${combat.combatant?.id}`);
