@@ -33,7 +33,9 @@ function impliedBand(action: unknown, text: string): string {
 
 /** A summons, a roll for how many, or a roll against a fixed number. */
 const aimsAtNobody = (action: unknown): boolean =>
-  read(action, "type") === "summon" || read(action, "roll.type") === "diceSet" || Boolean(read(action, "roll.difficulty"));
+  read(action, "type") === "summon" ||
+  read(action, "roll.type") === "diceSet" ||
+  Boolean(read(action, "roll.difficulty"));
 
 /**
  * Undefined if nothing says. Only for a deed is the description read: any other action is a rider on some earlier

@@ -21,7 +21,8 @@ export const daggerheart = {
   action,
   attack,
   cast: (range, fields) => action("Cast", { type: "attack", range, roll: { type: "spellcast" }, ...fields }),
-  weapon: (name, range, system) => withActions(name, "weapon", { equipped: true, attack: attack(range), ...system }, []),
+  weapon: (name, range, system) =>
+    withActions(name, "weapon", { equipped: true, attack: attack(range), ...system }, []),
   card: (name, actions, system) => withActions(name, "domainCard", { type: "spell", ...system }, actions),
   feature: (name, featureForm, actions, system) => withActions(name, "feature", { featureForm, ...system }, actions),
 };

@@ -62,7 +62,12 @@ describe("Daggerheart", () => {
       type,
       system: { resources: { [type === "companion" ? "stress" : "hitPoints"]: { value, max } } },
     });
-    const standing = [marked("character", 0), marked("adversary", 5), marked("companion", 5), marked("adversary", 0, 0)];
+    const standing = [
+      marked("character", 0),
+      marked("adversary", 5),
+      marked("companion", 5),
+      marked("adversary", 0, 0),
+    ];
     const fallen = [marked("character", 6), marked("adversary", 7), marked("companion", 6)];
     expect([...standing, ...fallen].filter((actor) => system.isDown(actor, ""))).toEqual(fallen);
   });

@@ -47,7 +47,7 @@ describe.each([
   test("one from the sheet is refused out of reach, and is made when the GM overrides", async () => {
     const { gm, unit } = await start({ modules, turn: "Oswin" });
     await gm.fromSheet("Oswin", "Mace", use);
-    expect([gm.all("dialog"), gm.refusal]).toEqual([[], expect.stringContaining("rear")]);
+    expect([gm.all("dialog"), gm.refusal]).toEqual([[], expect.stringContaining("needs the front line")]);
     await gm.click(".bz-refusal button", "Override");
     await gm.answer("Hope");
     expect([rolled(gm), unit("Oswin").budget.actions]).toEqual([["Mace Attack"], 0]);

@@ -47,7 +47,7 @@ describe.each([
     const { gm, unit } = await start({ modules, turn: "Oswin" });
     const open = (item) => gm.client.game.ffg.DiceHelpers.displayRollDialog({}, {}, "", "", item);
     await gm.fromSheet("Oswin", "Vibroknife", open);
-    expect([gm.all("dialog"), gm.refusal]).toEqual([[], expect.stringContaining("rear")]);
+    expect([gm.all("dialog"), gm.refusal]).toEqual([[], expect.stringContaining("needs the front line")]);
     await gm.fromSheet("Oswin", "Pistol", open, null);
     await gm.fromSheet("Oswin", "", () => open({}), "Roll");
     expect(unit("Oswin").budget.actions).toBe(1);

@@ -31,7 +31,13 @@ function gunnerFor(weapon: unknown): unknown {
 function fireShipWeapon(weapon: unknown): unknown {
   const gunner = gunnerFor(weapon);
   if (!gunner) return rollAsSheet(weapon);
-  return call(read(weapon, "actor.sheet"), "vehicleCrewGunneryRoll", weapon, read(weapon, "system.skill.value"), gunner);
+  return call(
+    read(weapon, "actor.sheet"),
+    "vehicleCrewGunneryRoll",
+    weapon,
+    read(weapon, "system.skill.value"),
+    gunner,
+  );
 }
 
 /** The sheet has this only inside a context menu. The pool's `value` is the dice that are committed. */
