@@ -3,7 +3,7 @@ import { distanceBetween, type Point } from "../presentation/shapes";
 import { warning } from "./cards/notices";
 import { isForUs } from "./chat/links";
 import { whisper } from "./chat/whisper";
-import { fightOn, type Fight } from "./fight";
+import { currentFight, fightOn, type Fight } from "./fight";
 import { followBattle } from "./gridless/following";
 import { forgetDeletedPages, pageContextOf } from "./pages";
 import { GM } from "./people";
@@ -15,10 +15,15 @@ import { drawBoard } from "./sync/drawing";
 import { lastSeen } from "./sync/snapshots";
 import { amountIn, isMarked, spotOf } from "./sync/tokens";
 import { t } from "./text";
+import { causeIn } from "./tracker/change";
+import { readRows } from "./tracker/rows";
+import { noteArrangement } from "./tracker/sorting";
 import { dispatch } from "./verbs/dispatch";
 
 /** An area's victims are damaged one by one. They count as one effect while they come this close, in milliseconds. */
 const CASUALTY_TIME = 800;
+/** Long enough for another script to answer a change to the tracker with one of its own. */
+const SCRIPT_TIME = 500;
 /** A browser that has only just connected misses whispers. */
 const LOADING_TIME = 10_000;
 /** The properties of a token that matter to the battle, beside its place, size and health. */
@@ -56,15 +61,33 @@ function reconcileSoon(session: Session): void {
   const onTime = (): void => {
     session.casualtyTimer = undefined;
     reconcileNow(session);
+    session.trackerCause = undefined;
   };
   clearTimeout(session.casualtyTimer);
   session.casualtyTimer = setTimeout(guarded(onTime), CASUALTY_TIME);
 }
 
+/** Another script may now change tokens or the tracker, which fires no event. */
+function onOtherCommand(session: Session, command: string): void {
+  session.trackerCause = causeIn(command) ?? session.trackerCause;
+  reconcileSoon(session);
+}
+
+function onTrackerChange(session: Session, _campaign: unknown, before: Roll20.Properties["campaign"]): void {
+  if (!currentFight()) return noteArrangement(readRows(before.turnorder), readRows());
+  session.trackerCause = "hand";
+  guarded(reconcileNow)(session);
+  session.trackerCause = undefined;
+  clearTimeout(session.trackerTimer);
+  session.trackerTimer = setTimeout(
+    guarded(() => reconcileNow(session)),
+    SCRIPT_TIME,
+  );
+}
+
 function onChat(session: Session, message: Roll20.Message): void {
   if (message.type !== "api") return;
-  // Another script may now change tokens or the tracker, which fires no event.
-  if (!isForUs(message.content)) return reconcileSoon(session);
+  if (!isForUs(message.content)) return onOtherCommand(session, message.content);
   // What a script sends has no player behind it.
   const player = getObj("player", message.playerid);
   if (!player) return;
@@ -72,6 +95,8 @@ function onChat(session: Session, message: Roll20.Message): void {
   guarded(pullFromHost)(session, { countsCasualties: true });
   dispatch(session, player, message);
   followBattle();
+  // What the click did may leave the turn with a unit that is passed over, or open a round in a new order.
+  guarded(pullFromHost)(session, { countsCasualties: true });
   pushToHost(session);
 }
 
@@ -126,7 +151,7 @@ export function listen(): void {
   on("chat:message", handler(onChat));
   on("change:graphic", handler(onTokenChange));
   on("destroy:graphic", handler(reconcileSoon));
-  on("change:campaign:turnorder", handler(reconcileNow));
+  on("change:campaign:turnorder", handler(onTrackerChange));
   on("change:page", handler(onPageChange));
   on("change:player:_online", handler(onPresence));
   forgetDeletedPages();

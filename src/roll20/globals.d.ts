@@ -77,7 +77,11 @@ declare function on(
 declare function on(event: "destroy:graphic", handler: (token: Roll20.Graphic) => void): void;
 declare function on(event: "change:player:_online", handler: (player: Roll20.Player) => void): void;
 declare function on(event: "change:page", handler: (page: Roll20.Page) => void): void;
-declare function on(event: "ready" | "change:campaign:turnorder", handler: () => void): void;
+declare function on(
+  event: "change:campaign:turnorder",
+  handler: (campaign: Roll20.Thing<"campaign">, before: Roll20.Properties["campaign"]) => void,
+): void;
+declare function on(event: "ready", handler: () => void): void;
 
 declare function Campaign(): Roll20.Thing<"campaign">;
 declare function getObj<K extends Roll20.Kind>(kind: K, id: string): Roll20.Thing<K> | undefined;

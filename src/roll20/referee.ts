@@ -1,6 +1,6 @@
 import { accept } from "../authority/orders";
 import type { Participant } from "../authority/permission";
-import type { HostView } from "../authority/host-view";
+import type { HostView, TrackerMove } from "../authority/host-view";
 import { MOST_STEPS, reconcile, type Step, type Unfollowed } from "../authority/reconcile";
 import { followHost, type Save } from "../authority/saves";
 import type { Problem } from "../engine/problems";
@@ -19,9 +19,12 @@ import { drawBoard } from "./sync/drawing";
 import { hostViewOf } from "./sync/host-view";
 import { lastSeen, pushStatus, saveSnapshots } from "./sync/snapshots";
 import { placeTokens } from "./sync/tokens";
-import { showTurn } from "./sync/tracker";
 import { promptEveryone } from "./sync/turn-prompts";
 import { t } from "./text";
+import { followTracker, moveAfterFinishing } from "./tracker/follow";
+import { leaveMarkersOut } from "./tracker/left-out";
+import { markersNotice } from "./cards/roster-cards";
+import { showTurn } from "./tracker/show";
 
 // The sandbox runs one handler at a time, so there is no queue: pull, judge, roll, save, and then push.
 
@@ -72,16 +75,24 @@ function warnOf(session: Session, fight: Fight, unfollowed: readonly Unfollowed[
   whisper(GM, warnings);
 }
 
+function readTracker(session: Session, fight: Fight): TrackerMove | undefined {
+  whisper(GM, markersNotice(fight, leaveMarkersOut(fight, fight.battle)));
+  return followTracker(fight, session.trackerCause);
+}
+
 /** Brings the battle in step with the tracker and the tokens. */
 export function pullFromHost(session: Session, { countsCasualties }: Pick<HostView, "countsCasualties">): void {
+  const opened = currentFight();
+  const move = opened && readTracker(session, opened);
+  let isMoveFollowed = false;
   for (let taken = 0; taken < MOST_STEPS; taken++) {
     const fight = currentFight();
     if (!fight) return;
-    const host = hostViewOf(fight, countsCasualties);
+    const host = hostViewOf(fight, countsCasualties, isMoveFollowed ? undefined : (move ?? moveAfterFinishing(fight)));
     const { step, unfollowed } = reconcile(fight.battle, (id) => lastSeen(fight, id), host);
-    if (step) saveStep(fight, step);
-    // The tracker is followed last. Asking again would follow its move twice, since only `showTurn` records it.
-    if (!step || step.followsTracker) return warnOf(session, fight, unfollowed);
+    if (!step) return warnOf(session, fight, unfollowed);
+    saveStep(fight, step);
+    if (step.followsTracker) isMoveFollowed = true;
   }
 }
 

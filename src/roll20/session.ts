@@ -1,3 +1,5 @@
+import type { Cause } from "./tracker/change";
+
 /** What one viewer was last whispered. */
 interface Prompted {
   readonly prompts: ReadonlySet<string>;
@@ -9,6 +11,10 @@ interface Prompted {
 export interface Session {
   /** Runs while an area's victims are being damaged one by one. */
   casualtyTimer?: unknown;
+  /** Runs after a person has changed the tracker, since another script may carry that further. */
+  trackerTimer?: unknown;
+  /** What is known of how the tracker was last changed, until that has been followed. */
+  trackerCause?: Cause;
   /** What the battle cannot follow, as the GM was last warned of it. */
   warnings: ReadonlySet<string>;
   /** By viewer. */

@@ -32,12 +32,13 @@ describe("the built script", () => {
     expect(onTheLines().globalNames).toHaveLength(12);
   });
 
-  test("has a script.json of the same version", () => {
+  test("has a script.json of the same version, which names its conflicts", () => {
     const { version } = readJson("../../package.json");
     expect(readJson("../../dist/roll20/script.json")).toMatchObject({
       name: "BattleZones",
       script: "BattleZones.js",
       version,
+      conflicts: expect.arrayContaining(["TurnMarker1", "CombatMaster"]),
     });
     expect(SOURCE.startsWith(`// Battle Zones ${version} `)).toBe(true);
   });

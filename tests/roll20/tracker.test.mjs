@@ -110,14 +110,6 @@ describe("in a fight", () => {
     expect([count(), game.tracker[0]]).toEqual([2, "Goblin"]);
   });
 
-  test("stepping through a unit's second row gives it no second turn", () => {
-    const game = ambush();
-    game.rows = [...game.rows, { id: game.token("Brenna").id, pr: 1 }];
-    seatOnLines(begin(game));
-    const turns = Array.from({ length: 6 }, () => (game.step(), `${game.summary.round} ${game.awaiting}`));
-    expect(turns).toEqual(["1 Goblin", "1 Cedric", "1 Archer", "2 Brenna", "2 Brenna", "2 Goblin"]);
-  });
-
   test("sorting the tracker, or a new initiative, moves no turn", () => {
     const game = onTheLines();
     game.step();

@@ -32,7 +32,8 @@ const manifest = {
     pathv2: "read,write",
     text: "read,write",
   },
-  conflicts: [],
+  // docs/roll20.md says what goes wrong with each.
+  conflicts: ["TurnMarker1", "CombatMaster", "TokenLock"],
 };
 
 const banner = [

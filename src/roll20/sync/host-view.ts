@@ -1,14 +1,19 @@
-import type { HostRow, HostView } from "../../authority/host-view";
+import type { HostRow, HostView, TrackerMove } from "../../authority/host-view";
 import { systemKeepsHp } from "../../authority/reconcile";
-import { findUnit, isPresent, type Battle } from "../../engine/battle";
+import { findUnit, isPresent, type Battle, type Unit } from "../../engine/battle";
+import type { Row } from "../../engine/turn-orders/rows";
 import { entryFields } from "../../presentation/scene-setup";
 import type { Fight } from "../fight";
 import { followedLayout } from "../gridless/following";
 import { boardFrameOf, type PageContext } from "../pages";
 import { controllersOf, fightViewOf, GM } from "../people";
 import { pluginOf } from "../plugins";
+import type { Entry } from "../tracker/entries";
+import { initiativeOf } from "../tracker/initiative";
+import { leftOutOn } from "../tracker/left-out";
+import { orderIn, recall, type Lineup } from "../tracker/lineup";
+import { isRoundUntouched } from "../tracker/turn-rows";
 import { amountIn, isHidden, isMarked, nameOfToken, spotOf, tokenOn } from "./tokens";
-import { listingsOn, rankOf, trackerMove } from "./tracker";
 
 /** Keeps `state` small, and a click quick. */
 export const MOST_UNITS = 300;
@@ -18,44 +23,57 @@ function recruitFields(context: PageContext, token: Roll20.Graphic, battle: Batt
   return { ...entry, ...pluginOf(context.setup).recruit?.(context, token, battle) };
 }
 
-/**
- * The tokens of the fight and of the tracker. Stepping rotates Roll20's tracker, so their order is that of their
- * initiative, with ties as the battle has them. With no fight, they are those with which one would begin.
- */
-export function rowsOn(context: PageContext, fight?: Fight): HostRow[] {
-  const listings = listingsOn(context);
+/** The tokens of the tracker, which are given in the order of play, and then those of the fight that have no row. */
+export function rowsOn(context: PageContext, order: readonly Entry[], fight?: Fight): HostRow[] {
   const battle = fight?.battle ?? null;
-  const ids = new Set([...(battle?.units ?? []).map(({ id }) => id), ...listings.keys()]);
-  const rows = [...ids].flatMap((id): HostRow[] => {
+  const leftOut = leftOutOn(context);
+  const ids = new Set([...order, ...(battle?.units ?? [])].map(({ id }) => id));
+  return [...ids].flatMap((id): HostRow[] => {
     const token = tokenOn(context, id);
-    if (!token) return [];
-    const listing = listings.get(id);
+    if (!token || leftOut.has(id)) return [];
+    const entry = order.find((each) => each.id === id);
     const unit = battle && findUnit(battle, id);
     const hidden = isHidden(token);
     const defeated = isMarked(token);
     const amount = fight && systemKeepsHp(fight.battle) ? amountIn(token, fight.bar) : NaN;
     const spent = amount <= 0;
     const hp = spent && Number.isFinite(amount) ? amount : undefined;
-    const snapshot = { home: spotOf(token), listed: !!listing, hidden, tokenHidden: hidden, defeated, spent, hp };
+    const snapshot = { home: spotOf(token), listed: !!entry, hidden, tokenHidden: hidden, defeated, spent, hp };
+    const isAlly = controllersOf(token).length > 0;
     const row: HostRow = {
       id,
       name: nameOfToken(token),
-      initiative: (listing ?? unit)?.initiative ?? null,
-      isAlly: controllersOf(token).length > 0,
+      initiative: entry ? initiativeOf(entry.value) : (unit?.initiative ?? null),
+      isAlly,
+      skippedWhenDown: context.setup.skipDownNpcs && !isAlly,
       snapshot,
       recruit: unit && isPresent(unit) ? undefined : recruitFields(context, token, battle),
     };
     return [row];
   });
-  return rows.sort((a, b) => rankOf(b.initiative) - rankOf(a.initiative));
 }
 
-export function hostViewOf(fight: Fight, countsCasualties: boolean): HostView {
+/** While a cleared tracker is being filled again, those with no row yet must neither lose a turn nor repeat one. */
+function turnsOf(battle: Battle, lineup: Lineup): Row[] {
+  const listed = orderIn(lineup, battle.round).map(({ id, value }) => ({ unit: id, initiative: initiativeOf(value) }));
+  if (lineup.finishing?.round !== battle.round) return listed;
+  const unlisted = battle.units.filter((unit) => isPresent(unit) && !listed.some((row) => row.unit === unit.id));
+  const begun = isRoundUntouched(battle) ? [] : unlisted.filter(({ lastTurn }) => lastTurn >= battle.round);
+  const rowsOf = (units: readonly Unit[]): Row[] => units.map(({ id, initiative }) => ({ unit: id, initiative }));
+  const waiting = listed.findIndex(({ unit }) => (findUnit(battle, unit)?.lastTurn ?? 0) < battle.round);
+  listed.splice(waiting < 0 ? listed.length : waiting, 0, ...rowsOf(begun.filter(({ acting }) => acting)));
+  const done = begun.filter(({ acting }) => !acting);
+  return [...rowsOf(done), ...listed, ...rowsOf(unlisted.filter((unit) => !begun.includes(unit)))];
+}
+
+export function hostViewOf(fight: Fight, countsCasualties: boolean, trackerMove: TrackerMove | undefined): HostView {
   const { battle } = fight;
   const { boardCommands, corrections } = followedLayout(fight);
+  const { before: lineup } = recall(fight);
   return {
-    rows: rowsOn(fight, fight),
-    trackerMove: trackerMove(fight),
+    rows: rowsOn(fight, orderIn(lineup, battle.round), fight),
+    turns: turnsOf(battle, lineup),
+    trackerMove,
     boardCommands,
     corrections: [...corrections, ...(pluginOf(battle).pullFromHost?.(fightViewOf(fight, GM)) ?? [])],
     countsCasualties,

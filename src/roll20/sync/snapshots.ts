@@ -5,6 +5,7 @@ import { keyFor, readOr } from "../../authority/records";
 import { isActive, isPresent, type Battle, type Unit } from "../../engine/battle";
 import type { Fight } from "../fight";
 import { write } from "../store";
+import { leftOutOn } from "../tracker/left-out";
 import { isHidden, isMarked, setMarked, tokenOn } from "./tokens";
 
 /** Roll20 has one way to hide a token, so `tokenHidden` is not stored. `marked` is the dead marker. */
@@ -42,10 +43,11 @@ function needsMarker(battle: Battle, unit: Unit, last: HostSnapshot): boolean {
 /** Shows on the tokens who is hidden or down, as after an undo. A change that the battle has yet to follow is left alone. */
 export function pushStatus(fight: Fight): void {
   const snapshots = new Map<string, HostSnapshot>();
+  const leftOut = leftOutOn(fight);
   for (const unit of fight.battle.units) {
     const token = tokenOn(fight, unit.id);
     const last = lastSeen(fight, unit.id);
-    if (!token || !last) continue;
+    if (!token || !last || leftOut.has(unit.id)) continue;
     const defeated = last.defeated === isMarked(token) ? needsMarker(fight.battle, unit, last) : last.defeated;
     const hidden = last.hidden === isHidden(token) ? unit.hidden : last.hidden;
     if (defeated !== last.defeated) setMarked(token, defeated);

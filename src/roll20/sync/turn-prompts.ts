@@ -1,6 +1,6 @@
 import type { Participant } from "../../authority/permission";
 import type { Battle, Unit } from "../../engine/battle";
-import { actsBySides } from "../../engine/turns";
+import { turnOrderOf } from "../../engine/turn-orders";
 import { awaitedIn } from "../../presentation/status-view";
 import { rulesOf } from "../../rules";
 import { promptSections, statusCard, waitingButtons, waitingSlip } from "../cards/fight-cards";
@@ -23,7 +23,7 @@ function unitToPlay(session: Session, { fight, view }: FightView): Unit | undefi
 
 /** When thirty act at once, each click changes every card a little. Only a change to this key earns a new one. */
 function sideTurnKey(battle: Battle, unit: Unit | undefined): string | undefined {
-  if (!unit || !actsBySides(battle)) return undefined;
+  if (!unit || !turnOrderOf(battle).sharesTurns) return undefined;
   return JSON.stringify([battle.round, unit, rulesOf(battle).answerers?.(battle).length]);
 }
 

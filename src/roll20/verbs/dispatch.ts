@@ -17,12 +17,21 @@ import type { Session } from "../session";
 import { openStore } from "../store";
 import { t } from "../text";
 import { playVerbs } from "./play";
+import { rosterVerbs } from "./roster";
 import { runningVerbs } from "./running";
 import { setupVerbs } from "./setup";
 import { isProblem, type Click, type Reply, type Verb } from "./verb";
 
 const VERBS: ReadonlyMap<string, Verb> = new Map(
-  Object.entries({ ...runningVerbs, ...setupVerbs, ...playVerbs, ...layoutVerbs, ...chaseVerbs, ...groundVerbs }),
+  Object.entries({
+    ...runningVerbs,
+    ...setupVerbs,
+    ...rosterVerbs,
+    ...playVerbs,
+    ...layoutVerbs,
+    ...chaseVerbs,
+    ...groundVerbs,
+  }),
 );
 const UNREADABLE: readonly Problem["code"][] = ["storedDamaged", "storedNewer", "pageGone"];
 

@@ -11,7 +11,7 @@ import { rulesOf } from "../../rules";
 import type { AnyCommand } from "../../rules/commands";
 import { commandLink, turnStamp } from "../cards/controls";
 import { promptMenu, unitList } from "../cards/fight-cards";
-import { logCard, refusalSlip, warning } from "../cards/notices";
+import { logCard, refusalSlip, skipWarning, warning } from "../cards/notices";
 import { optionList } from "../cards/option-list";
 import { correctionsCard, sheetCard } from "../cards/sheet-card";
 import { unitCard } from "../cards/unit-card";
@@ -81,7 +81,7 @@ export const playVerbs: Verbs = {
     if (unitsNamedIn(COMMAND_ROLES, asked).some((id) => id !== asked.unit && !findUnit(fight.battle, id)))
       return refusalSlip(fightView, { code: "noSuchTarget" });
     const command = overrule === fight.ledger.head.logged ? { ...asked, override: true } : asked;
-    const question = !sure && friendlyFireWarning(fightView, command, overrule);
+    const question = !sure && (friendlyFireWarning(fightView, command, overrule) ?? skipWarning(fightView, command));
     if (question) return question;
     const refusal = order(session, fightView, command);
     return refusal ?? nextCard(fightView, command);

@@ -1,7 +1,8 @@
-import { firstSnapshot, recruitOf } from "../../authority/host-view";
+import { firstSnapshot, recruitOf, type HostRow } from "../../authority/host-view";
 import { firstRecords, hasLedger } from "../../authority/ledger";
 import { readOr } from "../../authority/records";
 import { flagSchema, wholeNumber } from "../../engine/schemas";
+import { turnOrderOf } from "../../engine/turn-orders";
 import { ONLOOKER } from "../../presentation/perspective";
 import { battleSetup } from "../../presentation/scene-setup";
 import { COLORS } from "../../presentation/shapes";
@@ -26,8 +27,13 @@ import { drawBoard } from "../sync/drawing";
 import { MOST_UNITS, rowsOn } from "../sync/host-view";
 import { lastSeen, saveSnapshots } from "../sync/snapshots";
 import { sendToken, tokenOn } from "../sync/tokens";
-import { listingsOn, readRows, writeRows } from "../sync/tracker";
 import { t } from "../text";
+import { entriesOn, fightersIn, rowsOf } from "../tracker/entries";
+import { leaveMarkersOut, leftOutOn, setLeftOut } from "../tracker/left-out";
+import { leftOutNotice } from "../cards/roster-cards";
+import { saveLineup } from "../tracker/lineup";
+import { readRows, writeRows } from "../tracker/rows";
+import { forgetArrangement, openingOrder } from "../tracker/sorting";
 import { fightVerb, forGm, pageNumber, pageVerb, verb, type Click, type Reply, type Verbs } from "./verb";
 
 /** `state` is saved whole and often, so the log and the undo steps are kept short. */
@@ -56,15 +62,33 @@ function announceSeating(): void {
   );
 }
 
+function needsInitiative(context: PageContext): boolean {
+  const trial = createBattle(battleSetup(context.setup, boardFrameOf(context), []));
+  const battle = currentFight()?.battle ?? (trial.ok ? trial.battle : undefined);
+  return !battle || turnOrderOf(battle).needsInitiative;
+}
+
+/** A new battle sorts its units downwards. In any other order they enter by rank, and their numbers follow. */
+function recruitsInOrder(rows: readonly HostRow[]): object[] {
+  const ranks = rows.map(({ initiative }) => initiative ?? -Infinity);
+  const runsDown = ranks.every((rank, place) => rank <= (ranks[place - 1] ?? Infinity));
+  return rows.map((row, place) => recruitOf(runsDown ? row : { ...row, initiative: rows.length - place }));
+}
+
 function start(context: PageContext, { session }: Click): Reply {
   if (!context.setup.enabled) return idleMenu(context);
   const running = openFight();
   if (hasLedger(recordsOn("battle"))) return running.ok ? { code: "fightRunning" } : running.error;
-  const rows = rowsOn(context);
+  leaveMarkersOut(context);
+  const entries = openingOrder(context);
+  const rows = rowsOn(context, fightersIn(entries));
   const againButton = button(t("roll20.start"), pageLink(context, "start"));
-  if (rows.length === 0) return warning(t("roll20.emptyTracker"), rollButton(context), againButton);
+  if (rows.length === 0) {
+    const advice = t(needsInitiative(context) ? "roll20.emptyTracker" : "roll20.noRows");
+    return [leftOutNotice(context), warning(advice, rollButton(context), againButton)];
+  }
   if (rows.length > MOST_UNITS) return { code: "invalid", cause: "tooManyUnits", limit: MOST_UNITS };
-  const created = createBattle(battleSetup(context.setup, boardFrameOf(context), rows.map(recruitOf)));
+  const created = createBattle(battleSetup(context.setup, boardFrameOf(context), recruitsInOrder(rows)));
   if (!created.ok) return created.error;
 
   const number = readOr(wholeNumber(0), recordsOn("game"), "fights", 0) + 1;
@@ -75,10 +99,13 @@ function start(context: PageContext, { session }: Click): Reply {
     fight: JSON.stringify({ number, page: context.page.id, bar: chosenBar() }),
   });
   saveSnapshots(new Map(rows.map((row) => [row.id, firstSnapshot(row)])));
+  writeRows(rowsOf(entries));
+  saveLineup({ entries, head: entries[0], shown: undefined, round: 0, isRedealt: false });
+  forgetArrangement();
   session.prompted.clear();
   Campaign().set({ initiativepage: context.page.id });
   announceSeating();
-  return undefined;
+  return leftOutNotice(context);
 }
 
 function putTokensBack(fight: Fight): void {
@@ -100,18 +127,25 @@ function end(fightView: FightView, putBack: boolean): Reply {
   return undefined;
 }
 
-/** For a table that has no initiative of its own: a plain d20 for each selected token that has no turn. */
+/** For a table that has no initiative of its own: a row for each selected token that has none, on a plain d20. */
 function rollTurns(context: PageContext, { selected }: Click): Reply {
   const tokens = selected.flatMap(({ _id }) => tokenOn(context, _id) ?? []);
   if (tokens.length === 0) return { code: "selectTokens" };
-  const listings = listingsOn(context);
+  const listed = new Set(entriesOn(context).map(({ id }) => id));
+  const isRolled = needsInitiative(context);
   const rows = tokens
-    .filter(({ id }) => !listings.has(id))
-    .map(({ id }) => ({ id, pr: randomInteger(D20), custom: "", _pageid: context.page.id }));
+    .filter(({ id }) => !listed.has(id))
+    .map(({ id }) => ({ id, pr: isRolled ? randomInteger(D20) : "", custom: "", _pageid: context.page.id }));
   writeRows([...readRows(), ...rows]);
+  setLeftOut(
+    context,
+    rows.map(({ id }) => id).filter((id) => leftOutOn(context).has(id)),
+    false,
+  );
   Campaign().set({ initiativepage: context.page.id });
   const startButton = !currentFight() && button(t("roll20.start"), pageLink(context, "start"), "primary");
-  return banner(COLORS.acting, line(t("roll20.turnsAdded", { count: rows.length })), line(startButton));
+  const added = t(isRolled ? "roll20.turnsAdded" : "roll20.rowsAdded", { count: rows.length });
+  return banner(COLORS.acting, line(added), line(startButton));
 }
 
 export const runningVerbs: Verbs = {

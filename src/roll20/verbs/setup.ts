@@ -58,7 +58,13 @@ function startAfresh({ sender }: Click): Reply {
 }
 
 const settingsSchema = v.partial(
-  v.object({ enabled: v.boolean(), rules: v.string(), enforcement: v.string(), direction: v.string() }),
+  v.object({
+    enabled: v.boolean(),
+    rules: v.string(),
+    enforcement: v.string(),
+    direction: v.string(),
+    skipDownNpcs: v.boolean(),
+  }),
 );
 const optionEntries = {
   rules: v.picklist([...RULE_SETS.keys()]),
@@ -72,7 +78,8 @@ export const setupVerbs: Verbs = allForGm({
 
   set: pageVerb({ to: settingsSchema }, (context, { to }) => {
     if (to.enabled === false && fightOn(context.page.id)) return { code: "fightRunning" };
-    return afterSaving(context, saveSetup(context, to), to.enforcement ? optionsCard : setupCard);
+    const isOption = to.enforcement !== undefined || to.skipDownNpcs !== undefined;
+    return afterSaving(context, saveSetup(context, to), isOption ? optionsCard : setupCard);
   }),
 
   option: pageVerb(optionEntries, (context, { rules, name, value }) => {

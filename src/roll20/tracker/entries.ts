@@ -1,0 +1,42 @@
+import type { PageContext } from "../pages";
+import { nameOfToken, tokenOn } from "../sync/tokens";
+import { slopeOf } from "./initiative";
+import { leftOutOn } from "./left-out";
+import { fieldsOf, readRows } from "./rows";
+
+/** A row of the tracker. Entries are told apart by identity, since two rows can be alike in everything. */
+export interface Entry {
+  readonly row: unknown;
+  readonly id: string;
+  /** Its initiative as typed. A turn marker counts the rounds in its name, so there it is that. */
+  readonly value: string;
+  /** Whether it is a token of the page that is not left out. */
+  readonly fights: boolean;
+}
+
+export function entriesOn(context: PageContext, rows: readonly unknown[] = readRows()): Entry[] {
+  const leftOut = leftOutOn(context);
+  return rows.map((row) => {
+    const { id, pr } = fieldsOf(row);
+    const token = tokenOn(context, id);
+    const fights = !!token && !leftOut.has(id);
+    return { row, id, value: token && !fights ? nameOfToken(token) : pr, fights };
+  });
+}
+
+export const fightersIn = (entries: readonly Entry[]): Entry[] => entries.filter(({ fights }) => fights);
+export const rowsOf = (entries: readonly Entry[]): unknown[] => entries.map(({ row }) => row);
+export const slopeIn = (entries: readonly Entry[]): number | undefined =>
+  slopeOf(fightersIn(entries).map(({ value }) => value));
+
+export const rotated = <Item>(items: readonly Item[], by: number): Item[] => [
+  ...items.slice(by),
+  ...items.slice(0, by),
+];
+
+/** The same ring, from `first` on. */
+export const startingAt = (entries: readonly Entry[], first: Entry | undefined): Entry[] =>
+  rotated(entries, first ? Math.max(0, entries.indexOf(first)) : 0);
+
+export const areSame = (a: readonly Entry[], b: readonly Entry[]): boolean =>
+  a.length === b.length && a.every((entry, index) => entry === b[index]);

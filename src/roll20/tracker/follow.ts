@@ -1,0 +1,135 @@
+import type { TrackerMove } from "../../authority/host-view";
+import { findUnit, isActive, isSeating, type Battle } from "../../engine/battle";
+import { turnOrderOf } from "../../engine/turn-orders";
+import type { Fight } from "../fight";
+import { changeIn, type Cause, type Change } from "./change";
+import { areSame, fightersIn, rowsOf, startingAt, type Entry } from "./entries";
+import { orderIn, recall, saveLineup, type Lineup, type Recalled } from "./lineup";
+import { hasUnlistedUnits, reordered, withRoundFinishing } from "./reorder";
+import { writeRows } from "./rows";
+import { currentRow, isRoundUntouched, stopsFrom, turnRowsIn, walk, type Position } from "./turn-rows";
+
+type Step = Extract<Change, { kind: "step" }>;
+
+interface Reading {
+  readonly lineup: Lineup;
+  readonly move?: TrackerMove | undefined;
+}
+
+function topTurnRow(battle: Battle, lineup: Lineup): Entry | undefined {
+  const rows = turnRowsIn(battle, lineup);
+  return lineup.entries.find((entry) => rows.includes(entry));
+}
+
+function movedTo(battle: Battle, lineup: Lineup, from: Entry, to: Position | undefined, direction: number): Reading {
+  if (!to) return { lineup };
+  const move = { from: from.id, forwards: direction > 0, ahead: stopsFrom(battle, lineup, to, direction) };
+  return { lineup: { ...lineup, shown: to.entry, round: to.round }, move };
+}
+
+/** Gives a round that has only just opened to its first row, which may be a newcomer's. */
+function openingMove(battle: Battle, lineup: Lineup): TrackerMove | undefined {
+  const { round } = battle;
+  const ids = new Set(orderIn(lineup, round).map(({ id }) => id));
+  const ahead = [...ids].map((unit) => ({ unit, round, nth: 0 }));
+  return ahead.length > 0 ? { from: null, forwards: true, ahead } : undefined;
+}
+
+/** Under popcorn a step passes over those who have acted, and a round ends once all have. */
+function popcornTurn(battle: Battle, lineup: Lineup, top: Entry, forwards: boolean): Position {
+  const { round } = battle;
+  if (!forwards) return { entry: top, round: round > 1 && isRoundUntouched(battle) ? round - 1 : round };
+  const waiting = new Set(
+    turnOrderOf(battle)
+      .yetToAct(battle)
+      .map(({ id }) => id),
+  );
+  const next = fightersIn(lineup.entries).find(({ id }) => waiting.has(id));
+  return { entry: next ?? top, round: waiting.size > 0 ? round : round + 1 };
+}
+
+function afterStep(battle: Battle, before: Lineup, lineup: Lineup, { forwards, passed }: Step): Reading {
+  const rows = turnRowsIn(battle, lineup);
+  const turns = passed.filter((entry) => rows.includes(entry)).length;
+  const [from, top] = [currentRow(battle, before) ?? topTurnRow(battle, before), topTurnRow(battle, lineup)];
+  if (turns === 0 || !from || !top) return { lineup };
+  const { sharesTurns, nextChosenBy } = turnOrderOf(battle);
+  if (sharesTurns) return { lineup, move: { from: from.id, forwards, ahead: [] } };
+  const direction = forwards ? 1 : -1;
+  const to =
+    nextChosenBy === "lastUnit"
+      ? popcornTurn(battle, lineup, top, forwards)
+      : walk(battle, lineup, { entry: from, round: battle.round }, turns * direction);
+  return movedTo(battle, lineup, from, to, direction);
+}
+
+/** The turn is the top row's. But a round's last row, dragged down, must not bring back one that is over. */
+function afterDrag(battle: Battle, before: Lineup, lineup: Lineup, dragged: Entry): Reading {
+  const { round } = battle;
+  const { followsRows, sharesTurns } = turnOrderOf(battle);
+  const [from, top] = [currentRow(battle, before) ?? topTurnRow(battle, before), topTurnRow(battle, lineup)];
+  if (sharesTurns || !from || !top) return { lineup };
+  const played = orderIn(before, round);
+  const isOver = followsRows && top !== dragged && played.indexOf(top) < played.indexOf(from);
+  if (isOver || before.finishing?.round === round) return { lineup: withRoundFinishing(battle, before, lineup) };
+  return top === from ? { lineup } : movedTo(battle, lineup, from, { entry: top, round }, 1);
+}
+
+/** Whether a unit that was in the fight has a new initiative or a new row. */
+function isRerolled(battle: Battle, { before, now, values }: Recalled): boolean {
+  const listed = new Set(before.entries.map(({ id }) => id));
+  const isRelisted = ({ id }: Entry): boolean => !listed.has(id) && findUnit(battle, id)?.status === "active";
+  return fightersIn(now).some((entry) => (values.has(entry) ? values.get(entry) !== entry.value : isRelisted(entry)));
+}
+
+function read(battle: Battle, recalled: Recalled, change: Change, cause: Cause): Reading {
+  const { before } = recalled;
+  const { round } = battle;
+  const { needsInitiative, followsRows } = turnOrderOf(battle);
+  const fresh = reordered(recalled, change);
+  if (isSeating(battle)) return { lineup: fresh };
+  if (change.kind === "drag") return afterDrag(battle, before, fresh, change.entry);
+
+  const isNewOrder = change.kind === "sort" || isRerolled(battle, recalled);
+  if (isNewOrder && change.kind !== "step" && needsInitiative && isRoundUntouched(battle)) {
+    const finishing = hasUnlistedUnits(battle, fresh)
+      ? { round, order: fightersIn(startingAt(fresh.entries, fresh.head)) }
+      : undefined;
+    const lineup = { ...fresh, finishing };
+    return { lineup: { ...lineup, shown: topTurnRow(battle, lineup) }, move: openingMove(battle, lineup) };
+  }
+
+  const isAltered = isNewOrder || (before.finishing?.round === round && !areSame(before.entries, fresh.entries));
+  const lineup = followsRows && isAltered ? withRoundFinishing(battle, before, fresh) : fresh;
+  if (change.kind === "step") return afterStep(battle, before, lineup, change);
+  // CombatMaster's "next turn" can end a round, reroll and sort, all in one.
+  const current = currentRow(battle, before);
+  const endsRound = cause === "on" && isNewOrder && followsRows && current === turnRowsIn(battle, before).pop();
+  if (!endsRound || !current) return { lineup };
+  return movedTo(battle, lineup, current, walk(battle, lineup, { entry: current, round }, 1), 1);
+}
+
+/** Takes in what has been done to the tracker since it was last seen, and returns what that does to the turn. */
+export function followTracker(fight: Fight, cause: Cause): TrackerMove | undefined {
+  const { battle } = fight;
+  const recalled = recall(fight);
+  const isPassable = ({ id, fights }: Entry): boolean => {
+    const unit = fights && findUnit(battle, id);
+    return !unit || unit.hidden || !isActive(unit);
+  };
+  const [first] = turnRowsIn(battle, recalled.before);
+  const isFirstTurnOfFight = battle.round === 1 && topTurnRow(battle, recalled.before) === first;
+  const change = changeIn(recalled, { cause, isSeating: isSeating(battle), isFirstTurnOfFight, isPassable });
+  const { lineup, move } = read(battle, recalled, change, cause);
+  if (!areSame(lineup.entries, recalled.now)) writeRows(rowsOf(lineup.entries));
+  saveLineup(lineup);
+  return move;
+}
+
+/** A round that was played out in an order of its own hands over to the tracker's first row, and not to its own. */
+export function moveAfterFinishing(fight: Fight): TrackerMove | undefined {
+  const { battle } = fight;
+  const { before } = recall(fight);
+  const hasFinished = before.finishing?.round === before.round && battle.round === before.round + 1;
+  return hasFinished && isRoundUntouched(battle) ? openingMove(battle, before) : undefined;
+}

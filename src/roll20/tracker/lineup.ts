@@ -1,0 +1,108 @@
+import * as v from "valibot";
+import { readOr, textAt } from "../../authority/records";
+import { wholeNumber } from "../../engine/schemas";
+import type { Fight } from "../fight";
+import { recordsOn, write } from "../store";
+import { entriesOn, fightersIn, rotated, startingAt, type Entry } from "./entries";
+
+/** The tracker, with what Roll20 does not keep: where a round begins, and which round it is. */
+export interface Lineup {
+  /** From the top. */
+  readonly entries: readonly Entry[];
+  /** The row with which a round begins. */
+  readonly head: Entry | undefined;
+  /** The row whose turn the tracker shows, in `round`. */
+  readonly shown: Entry | undefined;
+  readonly round: number;
+  /** Whether it holds new initiatives that wait to be sorted. */
+  readonly isRedealt: boolean;
+  /** The order in which a round is played out, if it was sorted afresh half way through. */
+  readonly finishing?: { readonly round: number; readonly order: readonly Entry[] } | undefined;
+}
+
+/** The lineup as it was last seen, in terms of the rows that are there now. */
+export interface Recalled {
+  /** Without the rows that have gone since. */
+  readonly before: Lineup;
+  readonly now: readonly Entry[];
+  /** What each row of `before` then had beside it. */
+  readonly values: ReadonlyMap<Entry, string>;
+}
+
+/** Numbers are places in `rows`. Format 1 has only the first three fields. */
+const storedSchema = v.object({
+  rows: v.array(v.string()),
+  round: v.number(),
+  unit: v.string(),
+  values: v.optional(v.array(v.string())),
+  head: v.optional(v.number()),
+  shown: v.optional(v.number()),
+  redealt: v.optional(v.boolean(), false),
+  finishing: v.optional(v.object({ round: v.number(), order: v.array(wholeNumber(0)) })),
+});
+
+type Stored = v.InferOutput<typeof storedSchema>;
+
+const NOTHING_SEEN: Stored = { rows: [], round: 0, unit: "", redealt: false };
+
+/** `values` are for rows that have been rewritten since they were read. */
+export function saveLineup(lineup: Lineup, values: readonly string[] = lineup.entries.map(({ value }) => value)): void {
+  const { entries, head, shown, round, isRedealt, finishing } = lineup;
+  const placeOf = (entry: Entry | undefined): number => (entry ? entries.indexOf(entry) : -1);
+  const stored: Stored = {
+    rows: entries.map(({ id }) => id),
+    round,
+    unit: shown?.id ?? "",
+    values: [...values],
+    head: placeOf(head),
+    shown: placeOf(shown),
+    redealt: isRedealt,
+    finishing: finishing && { round: finishing.round, order: finishing.order.map(placeOf) },
+  };
+  const tracker = JSON.stringify(stored);
+  if (tracker !== textAt(recordsOn("battle"), "tracker")) write("battle", { tracker });
+}
+
+/** For each stored row, the entry that it has become. A rotation is tried first, since only that tells twins apart. */
+function successors({ rows, values }: Stored, now: readonly Entry[]): (Entry | undefined)[] {
+  const isLike = (entry: Entry | undefined, place: number): boolean =>
+    entry?.id === rows[place] && (!values || !entry?.fights || entry.value === values[place]);
+  const isTurnedBy = (by: number): boolean => rows.every((_, place) => isLike(now[(place + by) % now.length], place));
+  const turn = rows.length === now.length ? [0, rows.length - 1, ...rows.keys()].find(isTurnedBy) : undefined;
+  if (turn !== undefined) return rotated(now, turn);
+
+  const unclaimed = [...now];
+  const claim = (test: (entry: Entry) => boolean): Entry | undefined => {
+    const place = unclaimed.findIndex(test);
+    return place < 0 ? undefined : unclaimed.splice(place, 1)[0];
+  };
+  const unchanged = rows.map((id, place) => claim((entry) => entry.id === id && entry.value === values?.[place]));
+  return unchanged.map((found, place) => found ?? claim(({ id }) => id === rows[place]));
+}
+
+const surviving = (entries: readonly (Entry | undefined)[]): Entry[] => entries.flatMap((entry) => entry ?? []);
+
+export function recall(fight: Fight): Recalled {
+  const stored = readOr(storedSchema, recordsOn("battle"), "tracker", NOTHING_SEEN);
+  const { rows, round, redealt, finishing } = stored;
+  const now = entriesOn(fight);
+  const found = successors(stored, now);
+  const head = stored.head ?? rows.indexOf(fight.battle.units.find(({ id }) => rows.includes(id))?.id ?? "");
+  const before: Lineup = {
+    entries: surviving(found),
+    head: surviving(rotated(found, Math.max(0, head)))[0],
+    shown: found[stored.shown ?? rows.indexOf(stored.unit)],
+    round,
+    isRedealt: redealt,
+    finishing: finishing && { ...finishing, order: surviving(finishing.order.map((place) => found[place])) },
+  };
+  const values = found.flatMap((entry, place) =>
+    entry ? [[entry, stored.values?.[place] ?? entry.value] as const] : [],
+  );
+  return { before, now, values: new Map(values) };
+}
+
+/** The rows of those who fight, in the order in which that round is played. */
+export function orderIn({ entries, head, finishing }: Lineup, round: number): Entry[] {
+  return fightersIn(finishing?.round === round ? finishing.order : startingAt(entries, head));
+}
