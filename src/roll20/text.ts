@@ -1,5 +1,7 @@
 import language from "../../lang/en.json";
+import { translatorOf } from "../presentation/own-words";
 import type { Translate } from "../presentation/perspective";
+import { recordsOn } from "./store";
 
 function entriesUnder(prefix: string, node: unknown): [string, string][] {
   if (typeof node !== "object" || node === null) return [[prefix.slice(0, -1), String(node)]];
@@ -9,7 +11,10 @@ function entriesUnder(prefix: string, node: unknown): [string, string][] {
 const WORDING: ReadonlyMap<string, string> = new Map(entriesUnder("", language.BATTLEZONES));
 
 /** Where shared wording speaks of things that only Foundry has, `roll20.instead` holds another. */
-export const t: Translate = (key, values = {}) => {
-  const text = WORDING.get(`roll20.instead.${key}`) ?? WORDING.get(key) ?? `BATTLEZONES.${key}`;
-  return text.replace(/\{(\w+)\}/g, (_, name: string) => String(values[name] ?? ""));
-};
+const textOf = (key: string): string =>
+  WORDING.get(`roll20.instead.${key}`) ?? WORDING.get(key) ?? `BATTLEZONES.${key}`;
+
+const format: Translate = (key, values = {}) =>
+  textOf(key).replace(/\{(\w+)\}/g, (_, name: string) => String(values[name] ?? ""));
+
+export const t = translatorOf({ textOf, format }, () => recordsOn("game"));

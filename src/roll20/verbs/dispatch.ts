@@ -16,6 +16,7 @@ import { fightViewOf, participantOf } from "../people";
 import type { Session } from "../session";
 import { openStore } from "../store";
 import { t } from "../text";
+import { ownWordsVerbs } from "./own-words";
 import { playVerbs } from "./play";
 import { rosterVerbs } from "./roster";
 import { runningVerbs } from "./running";
@@ -27,6 +28,7 @@ const VERBS: ReadonlyMap<string, Verb> = new Map(
     ...runningVerbs,
     ...setupVerbs,
     ...rosterVerbs,
+    ...ownWordsVerbs,
     ...playVerbs,
     ...layoutVerbs,
     ...chaseVerbs,
