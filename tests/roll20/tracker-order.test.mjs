@@ -233,6 +233,12 @@ test.each(["initiative", "popcorn"])("under %s, a round that is opened by mistak
   expect([game.endTurn().turn, game.unit("Anwen").lastTurn]).toEqual(["2 Anwen", 2]);
 });
 
+test("under sides, a step back takes back a round that has only just opened", () => {
+  const game = after(4, new TrackedGame().begin("sides"));
+  game.step(-1);
+  expect([game.turn, game.unit("Anwen").lastTurn]).toEqual(["1 Ogre+Wolf", 1]);
+});
+
 describe("with no initiative", () => {
   function unrolled(turnOrder) {
     const game = new TrackedGame({ Anwen: undefined, Ogre: undefined, Bryn: undefined, Wolf: undefined });
@@ -247,6 +253,12 @@ describe("with no initiative", () => {
     game.alice.click(game.alice.button("Bryn", "type=endTurn"));
     expect(game.tracker).toEqual(["Bryn", "Wolf", "Anwen", "Ogre"]);
     expect(game.play(4, () => game.step())).toEqual(["1 Bryn", "1 Wolf", "1 Ogre", "2 Bryn"]);
+  });
+
+  test("under popcorn a row dragged to the top goes first, and costs nobody a turn", () => {
+    const game = unrolled("popcorn");
+    game.rows = game.rowsOf("Bryn", "Anwen", "Ogre", "Wolf");
+    expect(game.play(4, () => game.step())).toEqual(inRound(1, "Bryn", "Anwen", "Ogre", "Wolf"));
   });
 
   test("a free turn is taken by a click or given by the tracker, which also moves the round", () => {

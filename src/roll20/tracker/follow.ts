@@ -1,6 +1,7 @@
-import type { TrackerMove } from "../../authority/host-view";
-import { findUnit, isActive, isSeating, type Battle } from "../../engine/battle";
+import type { TrackerMove, TrackerStop } from "../../authority/host-view";
+import { findUnit, isActive, isSeating, sidesOf, type Battle } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
+import { actingUnits } from "../../engine/turns";
 import type { Fight } from "../fight";
 import { changeIn, type Cause, type Change } from "./change";
 import { areSame, fightersIn, rowsOf, startingAt, type Entry } from "./entries";
@@ -48,13 +49,21 @@ function popcornTurn(battle: Battle, lineup: Lineup, top: Entry, forwards: boole
   return { entry: next ?? top, round: waiting.size > 0 ? round : round + 1 };
 }
 
+/** Under sides, all that a step back can do is to take back a round that has only just opened. */
+function phaseBeforeRound(battle: Battle): TrackerStop[] {
+  if (battle.round === 1 || !isRoundUntouched(battle)) return [];
+  const sides = sidesOf(battle).reverse();
+  const units = sides.flatMap((side) => battle.units.filter((unit) => unit.side === side));
+  return units.map(({ id }) => ({ unit: id, round: battle.round - 1 }));
+}
+
 function afterStep(battle: Battle, before: Lineup, lineup: Lineup, { forwards, passed }: Step): Reading {
   const rows = turnRowsIn(battle, lineup);
   const turns = passed.filter((entry) => rows.includes(entry)).length;
   const [from, top] = [currentRow(battle, before) ?? topTurnRow(battle, before), topTurnRow(battle, lineup)];
   if (turns === 0 || !from || !top) return { lineup };
   const { sharesTurns, nextChosenBy } = turnOrderOf(battle);
-  if (sharesTurns) return { lineup, move: { from: from.id, forwards, ahead: [] } };
+  if (sharesTurns) return { lineup, move: { from: from.id, forwards, ahead: forwards ? [] : phaseBeforeRound(battle) } };
   const direction = forwards ? 1 : -1;
   const to =
     nextChosenBy === "lastUnit"
@@ -72,7 +81,11 @@ function afterDrag(battle: Battle, before: Lineup, lineup: Lineup, dragged: Entr
   const played = orderIn(before, round);
   const isOver = followsRows && top !== dragged && played.indexOf(top) < played.indexOf(from);
   if (isOver || before.finishing?.round === round) return { lineup: withRoundFinishing(battle, before, lineup) };
-  return top === from ? { lineup } : movedTo(battle, lineup, from, { entry: top, round }, 1);
+  if (top === from) return { lineup };
+  const { lineup: moved, move } = movedTo(battle, lineup, from, { entry: top, round }, 1);
+  // Unlike a step, a drag ends no turn: one that is unused is still to come.
+  const isTakenBack = !followsRows && actingUnits(battle).some(({ unused }) => unused.length > 0);
+  return { lineup: moved, move: move && isTakenBack ? { ...move, from: null } : move };
 }
 
 /** Whether a unit that was in the fight has a new initiative or a new row. */
