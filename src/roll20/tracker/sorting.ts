@@ -49,7 +49,8 @@ function isArranged(fighters: readonly Entry[]): boolean {
 export function openingOrder(context: PageContext): Entry[] {
   const entries = entriesOn(context);
   const fighters = fightersIn(entries);
-  const isSortedUp = slopeIn(entries) === 1 && fighters.length >= FEWEST_TO_SHOW_A_SORT;
+  const haveAllRolled = fighters.every(({ value }) => isNumber(value));
+  const isSortedUp = haveAllRolled && slopeIn(entries) === 1 && fighters.length >= FEWEST_TO_SHOW_A_SORT;
   const hasWords = fighters.some(({ value }) => value.trim() !== "" && !isNumber(value));
   return isSortedUp || hasWords || isArranged(fighters) ? entries : sorted(entries, -1);
 }

@@ -1,5 +1,6 @@
 import type { TrackerStop } from "../../authority/host-view";
 import { findUnit, isActive, isPresent, isSeating, MOST_EXTRA_TURNS, type Battle } from "../../engine/battle";
+import { turnOrderOf } from "../../engine/turn-orders";
 import { slotsHad } from "../../engine/turn-orders/slots";
 import { actingUnits } from "../../engine/turns";
 import type { Entry } from "./entries";
@@ -13,11 +14,12 @@ function nthOf(order: readonly Entry[], entry: Entry): number {
 
 /** The rows that have a turn in that round, in order. */
 export function turnRowsIn(battle: Battle, lineup: Lineup, round: number = battle.round): Entry[] {
+  const mostExtra = turnOrderOf(battle).followsRows ? MOST_EXTRA_TURNS : 0;
   const counts = new Map<string, number>();
   return orderIn(lineup, round).filter(({ id }) => {
     const [unit, nth] = [findUnit(battle, id), counts.get(id) ?? 0];
     counts.set(id, nth + 1);
-    return unit && isPresent(unit) && nth <= MOST_EXTRA_TURNS;
+    return unit && isPresent(unit) && nth <= mostExtra;
   });
 }
 
