@@ -8,8 +8,6 @@ import { likelySlot, placeOfSlot, slotsHad } from "./turn-orders/slots";
 import type { Turn } from "./turn-orders/turn-order";
 import { forgetUnusedTurns, noteOpenedTurns } from "./unused-turns";
 
-/** @deprecated Ask `turnOrderOf`. */
-export const actsBySides = (battle: Battle): boolean => turnOrderOf(battle).sharesTurns;
 export const actingUnits = (battle: Battle): Unit[] => battle.units.filter((unit) => unit.acting);
 
 export function awaitedUnits(battle: Battle, rules: RuleSet): string[] {

@@ -13,12 +13,19 @@ export const TURN_ORDER_OPTION: OptionField = {
   choices: TURN_ORDERS,
 };
 
+const turnOrderIn = (options: Options): (typeof TURN_ORDERS)[number] =>
+  TURN_ORDERS.find((name) => name === options.turnOrder) ?? "initiative";
+
+/** For a scene's options, which no battle has read yet. */
+export const needsInitiative = (options: Options): boolean =>
+  turnOrderOf({ options: { turnOrder: turnOrderIn(options) } }).needsInitiative;
+
 function turnRules(options: Options): RuleText[] {
-  const turnOrder = TURN_ORDERS.find((name) => name === options.turnOrder) ?? "initiative";
-  const { needsInitiative, followsRows } = turnOrderOf({ options: { turnOrder } });
+  const turnOrder = turnOrderIn(options);
+  const { followsRows } = turnOrderOf({ options: { turnOrder } });
   return [
     { key: `common.${turnOrder}`, ours: turnOrder !== "initiative" },
-    needsInitiative ? { key: "common.seating" } : { key: "common.seatingUnrolled", ours: true },
+    needsInitiative(options) ? { key: "common.seating" } : { key: "common.seatingUnrolled", ours: true },
     ...(followsRows ? [{ key: "common.severalTurns", ours: true }] : []),
   ];
 }

@@ -12,7 +12,8 @@ const chosen = {
   sharesTurns: false,
   yetToAct,
   /** No turn is later than another here, but one that the GM takes from its holder is still to come. */
-  liesAhead: (_battle: Battle, turn: Turn) => (unit: Unit) => unit.acting && unit.id !== turn.unit.id,
+  liesAhead: (battle: Battle, turn: Turn) => (unit: Unit) =>
+    turn.round === battle.round && unit.acting && unit.id !== turn.unit.id,
 };
 
 export const popcorn: TurnOrder = {

@@ -13,7 +13,9 @@ function givesWayTo(battle: Battle, side: string): boolean {
 /** The sides that have had the round's phase once this one opens, itself last. Going back reopens those after it. */
 function sidesDoneWith(battle: Battle, { unit: { side }, round, isJump }: Turn): string[] {
   if (round > battle.round) return [side];
-  const done = round === battle.round ? battle.turn.sidesDone : sidesOf(battle);
+  const hasActed = (each: string): boolean =>
+    each === side || battle.units.some((unit) => unit.side === each && hasHadRound(unit, round));
+  const done = round === battle.round ? battle.turn.sidesDone : sidesOf(battle).filter(hasActed);
   if (done.includes(side)) return done.slice(0, done.indexOf(side) + 1);
   return [...(isJump && givesWayTo(battle, side) ? done.slice(0, -1) : done), side];
 }

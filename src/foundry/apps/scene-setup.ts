@@ -41,6 +41,11 @@ function fieldOf({ name, initial, choices, min, max }: OptionField, value: unkno
   };
 }
 
+function skippingField({ skipDownNpcs }: SceneSetup): object {
+  const words = { label: t("setup.skipDownNpcs"), hint: t("setup.skipDownNpcsHint") };
+  return { group: "setup", name: "skipDownNpcs", type: "checkbox", value: skipDownNpcs, ...words };
+}
+
 function valueOf(input: Input): unknown {
   if (isTag(input, "select")) return JSON.parse(input.value);
   if (input.type === "checkbox") return input.checked;
@@ -124,7 +129,11 @@ class SetupWindow extends BattleWindow {
       enabled: setup.enabled,
       running: combats.runnersOn(scene).length > 0,
       warning: trial.ok ? undefined : wordBareProblem(t, trial.error),
-      basics: [menu("rules", "ruleSet", [...RULE_SETS.keys()]), menu("enforcement", "enforcement", ENFORCEMENTS)],
+      basics: [
+        menu("rules", "ruleSet", [...RULE_SETS.keys()]),
+        menu("enforcement", "enforcement", ENFORCEMENTS),
+        skippingField(setup),
+      ],
       options: presenterOf(setup).options.map((field) => fieldOf(field, options[field.name])),
       fitting: [
         ...(presenterOf(setup).turnable ? [menu("direction", "direction", DIRECTIONS)] : []),

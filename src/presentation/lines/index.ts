@@ -41,7 +41,8 @@ export const linesPresenter: Presenter<LinesBattle> = {
   placeName: ({ t }, at) => (asLine(at) ? t(`line.name.${asLine(at)}`) : t("unit.unseated")),
 
   wordEvent({ t }, event, values) {
-    if (event.type === "moved") return t("line.moved", { ...values, to: values.to?.toLowerCase() });
+    const to = event.type === "moved" && asLine(event.to);
+    if (to) return t("line.moved", { ...values, to: t(`line.inText.${to}`) });
     return event.type === "slipped" && event.lines === 2 ? t("line.slippedTwo", values) : wordDeed(t, event, values);
   },
 

@@ -1,7 +1,9 @@
+import { needsInitiative } from "../../presentation/rules-view";
+import { optionsInForce } from "../../presentation/scene-setup";
 import type { Content, Html } from "../chat/html";
 import { link } from "../chat/links";
 import { button } from "../chat/widgets";
-import type { Fight } from "../fight";
+import { fightOn, type Fight } from "../fight";
 import type { PageContext } from "../pages";
 import { t } from "../text";
 import { commandLink, opening, pageLink } from "./controls";
@@ -9,8 +11,14 @@ import { commandLink, opening, pageLink } from "./controls";
 // The buttons that several cards have.
 
 export const menuButton = (): Html => button(t("roll20.menu"), link("menu"), "quiet");
-export const rollButton = (context: PageContext): Html => button(t("roll20.addTurns"), pageLink(context, "roll"));
+export const leaveOutButton = (context: PageContext): Html =>
+  button(opening(t("roll20.leaveOut")), pageLink(context, "roster"));
 export const undoButton = (fight: Fight): Html => button(t("tool.undo"), commandLink(fight, { type: "undo" }), "quiet");
+
+export function rollButton(context: PageContext): Html {
+  const options = fightOn(context.page.id)?.battle.options ?? optionsInForce(context.setup);
+  return button(t(needsInitiative(options) ? "roll20.addTurns" : "roll20.addRows"), pageLink(context, "roll"));
+}
 
 export const setupButton = (context: PageContext): Html =>
   button(opening(t("roll20.setUp")), pageLink(context, "setup"));

@@ -36,7 +36,7 @@ import {
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
 import { t } from "../text";
-import { menuButton, referenceButtons, rollButton, setupButton, undoButton } from "./buttons";
+import { leaveOutButton, menuButton, referenceButtons, rollButton, setupButton, undoButton } from "./buttons";
 import { commandButton, controlsBlock, fightLink, menuCard, opening } from "./controls";
 
 const MOST_LAID_OUT = 8;
@@ -78,7 +78,7 @@ function seatingBlock({ fight }: FightView): Html {
       known.map((side) => sideButton(sideName(t, side), side)),
       allowsNewSides && sideButton(opening(t("roll20.newSide")), askText(t("correct.side"))),
     ),
-    line(button(t("seating.queue"), fightLink(fight, "units"), "quiet")),
+    line(button(t("seating.queue"), fightLink(fight, "units"), "quiet"), leaveOutButton(fight)),
   );
 }
 
@@ -137,7 +137,7 @@ function gmTools(fightView: FightView): Content {
     line(button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })), rollButton(fight)),
     pluginOf(fight.battle).gmSection?.(fightView),
     controlsBlock(fight, fightControls(view), 0, () => link("menu")),
-    line(setupButton(fight), endButton(fightView)),
+    line(leaveOutButton(fight), setupButton(fight), endButton(fightView)),
   );
 }
 

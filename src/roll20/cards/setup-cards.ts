@@ -7,15 +7,17 @@ import { wordBareProblem } from "../../presentation/wording";
 import { createBattle } from "../../rules";
 import { RULE_SETS } from "../../rules/rule-sets";
 import type { Content, Html } from "../chat/html";
-import { askNumber, askText } from "../chat/links";
+import { askNumber, askText, link } from "../chat/links";
 import { button, caption, card, line, note, section, toggle, urgentSection } from "../chat/widgets";
 import { BARS, chosenBar, fightOn } from "../fight";
 import { boardFrameOf, type PageContext } from "../pages";
 import { pluginOf } from "../plugins";
 import { isBoardDrawn } from "../sync/drawing";
 import { t } from "../text";
-import { referenceButtons, rollButton, setupButton } from "./buttons";
+import { leaveOutButton, referenceButtons, rollButton, setupButton } from "./buttons";
 import { opening, pageHeading, pageLink } from "./controls";
+
+const yesOrNo = (on: unknown): string => t(on ? "roll20.yes" : "roll20.no");
 
 const startButton = (context: PageContext): Content =>
   !fightOn(context.page.id) && button(t("roll20.start"), pageLink(context, "start"), "primary");
@@ -28,7 +30,10 @@ export function idleMenu(context: PageContext): Html {
   return card(
     pageHeading(context, enabled ? t(`ruleSet.${rules}`) : t("title")),
     enabled
-      ? section(note(t("roll20.howToStart")), line(startButton(context), rollButton(context), setupButton(context)))
+      ? section(
+          note(t("roll20.howToStart")),
+          line(startButton(context), rollButton(context), leaveOutButton(context), setupButton(context)),
+        )
       : section(line(t("roll20.enable")), line([...RULE_SETS.keys()].map(enable))),
     section(referenceButtons(enabled ? context.page.id : undefined)),
   );
@@ -92,7 +97,7 @@ function optionRow(context: PageContext, { name, initial, choices }: OptionField
   if (choices) return choiceRow(label, choices, now, (value) => t(`option.${name}.${value}`), to);
   const row = (object: unknown, value: unknown): Html =>
     line(button(t("action.withObject", { action: label, object }), to(value), "plain", hint));
-  if (typeof initial === "boolean") return row(t(now ? "roll20.yes" : "roll20.no"), !now);
+  if (typeof initial === "boolean") return row(yesOrNo(now), !now);
   const blank =
     typeof initial === "string" ? askText(label) : askNumber(label, typeof now === "number" ? now : undefined);
   return row(now === undefined || now === "" ? t("roll20.none") : now, blank);
@@ -100,13 +105,16 @@ function optionRow(context: PageContext, { name, initial, choices }: OptionField
 
 export function optionsCard(context: PageContext): Html {
   const options = optionsInForce(context.setup);
+  const toSkipping = (on: boolean): Html => pageLink(context, "set", { to: { skipDownNpcs: on } });
   const toBar = (bar: number): Html => pageLink(context, "bar", { bar });
   return card(
     pageHeading(context, t("setup.options")),
     section(presenterOf(context.setup).options.map((option) => optionRow(context, option, options[option.name]))),
     section(
       settingRow(context, "enforcement", "enforcement", ENFORCEMENTS),
+      choiceRow(t("setup.skipDownNpcs"), [true, false], context.setup.skipDownNpcs, yesOrNo, toSkipping),
       choiceRow(t("roll20.hpBar"), BARS, chosenBar(), (bar) => t("roll20.bar", { bar }), toBar),
+      line(button(opening(t("ownWords.title")), link("words"))),
     ),
     setupNotices(context),
     section(line(startButton(context), setupButton(context))),
