@@ -22,8 +22,10 @@ const DISTANCES = [
 const SEVERAL = /\b(each|every|all|enemies|allies|creatures|targets)\b/;
 const ONLY_ONE = /^\W*(one|1|the|a|you or one)\b(?! or more| per)/;
 
-/** A monster's attack says in its name, after any note in brackets, whether it is ranged or close-quarters. */
-const ATTACK_MARK = /(?:^|[\])]\s*)([rc]):/;
+/** A monster's attack says in its name, after any number or note, whether it is ranged or close-quarters. */
+const ATTACK_MARK = /(?:^|[\]).]\s*)([rc]):/;
+/** They are in brackets, after the roll if there is one. */
+const TARGETS_OF_ATTACK = /^(?:\[\[.*?\]\])?[^(]*\((.*)/;
 const TRIGGERED = /^[[(][^\])]*trigger/;
 
 type Distance = (typeof DISTANCES)[number][0];
@@ -57,7 +59,7 @@ function meleeUses(targets: string): UseInput[] {
 function weaponUses(item: unknown): UseInput[] | undefined {
   const [range, targets, attack] = [fieldOf(item, "range"), fieldOf(item, "target"), fieldOf(item, "attack")];
   if (/\bmelee\b/.test(range)) return meleeUses(targets);
-  if (!attack || !targets) return undefined;
+  if (!attack || !targets || range.includes("close")) return undefined;
   if (/\bthrown\b/i.test(readText(item, "name"))) return [{ kind: "thrown" }];
   if (/\branged\b/.test(range) || /@atk\.r\b/.test(attack)) return [missileUse(targets)];
   return /@atk\.m\b/.test(attack) ? meleeUses(targets) : undefined;
@@ -91,17 +93,16 @@ function describePower(item: unknown): ProfileInput | undefined {
 function describeMonsterAction(item: unknown): ProfileInput | undefined {
   const [name, attack] = [plain(readText(item, "name")), fieldOf(item, "attack")];
   if (!attack) return undefined;
-  const targets = /\bvs\b[^(]*\((.*)/.exec(attack)?.[1] ?? "";
+  const targets = TARGETS_OF_ATTACK.exec(attack)?.[1] ?? "";
   const timing = TRIGGERED.test(name) && !name.includes("standard action") ? "anytime" : "action";
   const timed = (uses: UseInput[]): UseInput[] => uses.map((use) => ({ ...use, timing }));
-  switch (ATTACK_MARK.exec(name)?.[1]) {
-    case "r":
-      return { group: "weapons", uses: timed([missileUse(targets)]) };
-    case "c":
-      return { group: "features", uses: timed([spellUse(distanceIn(targets) ?? "near", isArea(targets))]) };
-    default:
-      return { group: "weapons", uses: timed(meleeUses(targets)) };
+  const mark = ATTACK_MARK.exec(name)?.[1];
+  // A weapon cannot be aimed at an ally, as a blast that catches any creature must be.
+  if (mark === "c" || (mark === "r" && /\b(ally|allies|creatures)\b/.test(targets))) {
+    const distance = distanceIn(targets) ?? (mark === "c" ? "near" : "far");
+    return { group: "features", uses: timed([spellUse(distance, isArea(targets))]) };
   }
+  return { group: "weapons", uses: timed(mark === "r" ? [missileUse(targets)] : meleeUses(targets)) };
 }
 
 export const thirteenthAge: SystemAdapter = {
