@@ -1,5 +1,5 @@
-import { describe, expect, test } from "vitest";
-import { idOf } from "../../support/headless.mjs";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { idOf, readyEncounter, startHeadless } from "../../support/headless.mjs";
 import { daggerheart } from "../../systems/daggerheart-star-wars-fixtures.mjs";
 import { DAGGERHEART } from "./daggerheart-stand-in.mjs";
 import { startFight, unitId } from "./fight.mjs";
@@ -135,6 +135,23 @@ describe("the spotlight", () => {
     expect([state(gm), events("turnStarted").length]).toEqual([[["Brenna"], "Brenna", 1, 1, 1], 1]);
     await table.run(alice.api.submit({ type: "endTurn", unit: unitId("Brenna") }));
     expect(state(gm)).toEqual([[], undefined, 2, 2, 1]);
+  });
+
+  test("holds the turn on a Ground Grid that is set to free turns", async () => {
+    const encounter = { ...readyEncounter("ground"), system: DAGGERHEART };
+    const flags = encounter.scenes[0].flags["battle-zones"];
+    flags.setup = JSON.stringify({ ...JSON.parse(flags.setup), options: { ground: { turnOrder: "free" } } });
+    const table = startHeadless({ encounter });
+    onTestFinished(() => table.close());
+    const client = await table.join("Gamemaster", { windows: true });
+    const gm = { client, api: client.game.modules.get("battle-zones").api };
+    await table.run(client.game.combat.startCombat());
+    for (const label of ["Approve all", "Accept tokens"]) {
+      [...client.document.querySelectorAll("button")].findLast(({ textContent }) => textContent.includes(label)).click();
+      await table.settle();
+    }
+    await table.run(gm.api.submit({ type: "takeTurn", unit: unitId("Kestrel") }));
+    expect([state(gm), table.errors]).toEqual([[["Kestrel"], "Kestrel", 1, 1, 1], []]);
   });
 
   test("is put back by Undo, with no countdown advanced", async () => {

@@ -140,10 +140,28 @@ describe("slots", () => {
   test("another side's slot cannot be taken", async () => {
     const { table, gm, alice } = await start();
     await table.run(gm.client.game.combat.nextTurn());
-    await alice.click("button", "Take the turn");
+    await alice.click("button", "Act as Brenna");
     expect(alice.notices).toEqual(["This initiative slot belongs to another side."]);
     await table.run(alice.api.submit({ type: "takeTurn", unit: unitId("Brenna") }));
     expect(state(gm)).toEqual([[], 1, {}]);
+  });
+
+  test("a unit that claims two slots running has a fresh turn in each", async () => {
+    const { table, gm, unit, order } = await start({ turn: "Brenna" });
+    const { combat } = gm.client.game;
+    await order({ type: "attack", unit: unitId("Brenna"), kind: "melee", targets: [unitId("Goblin 1")] });
+    await table.run(combat.claimSlot(1, idOf("extra"), idOf("cBrenna")));
+    expect(unit("Brenna").budget.actions).toBe(0);
+    await table.run(combat.update({ turn: 2 }));
+    expect([acting(gm), unit("Brenna").budget.actions]).toEqual([["Brenna"], 1]);
+  });
+
+  test("ending the turn in the last slot opens the next round, unclaimed", async () => {
+    const { table, gm, order } = await start();
+    const { combat } = gm.client.game;
+    await table.run(combat.update({ turn: combat.turns.length - 1 }));
+    for (const type of ["takeTurn", "endTurn"]) await order({ type, unit: unitId("Brenna") });
+    expect([acting(gm), combat.turn, combat.round, gm.api.getBattle().round]).toEqual([[], 0, 2, 2]);
   });
 
   test("with the system's slots turned off, turns go by initiative", async () => {
