@@ -4,6 +4,9 @@ import type { Action } from "../../presentation/action-menu";
 import type { Perspective } from "../../presentation/perspective";
 import type { SetupContext } from "../scene/setup";
 import type { Fight } from "./fight";
+import type { TurnKeeper } from "./turn-keeper";
+
+export type { TurnChange, TurnKeeper } from "./turn-keeper";
 
 export interface FightContext {
   readonly fight: Fight;
@@ -38,6 +41,8 @@ export interface RuleSetPlugin {
   hitPointsOf?(token: TokenDocument): number | undefined;
   /** What follows from the saved battle, beyond token positions. Runs on the executing tab, and must be safe to repeat. */
   pushToHost?(fight: Fight): Promise<unknown>;
+  /** Asked only under free turns. With a keeper, the module leaves it to move the tracker's row. */
+  turnKeeper?(combat: Combat): TurnKeeper | undefined;
   /** Asked on the sender's tab before a button or drag sends a command. */
   confirm?(fight: Fight, command: AnyCommand): Promise<boolean>;
   /** Changes to the data of the ready-made scene. */

@@ -16,13 +16,24 @@ import { fightViewOf, participantOf } from "../people";
 import type { Session } from "../session";
 import { openStore } from "../store";
 import { t } from "../text";
+import { ownWordsVerbs } from "./own-words";
 import { playVerbs } from "./play";
+import { rosterVerbs } from "./roster";
 import { runningVerbs } from "./running";
 import { setupVerbs } from "./setup";
 import { isProblem, type Click, type Reply, type Verb } from "./verb";
 
 const VERBS: ReadonlyMap<string, Verb> = new Map(
-  Object.entries({ ...runningVerbs, ...setupVerbs, ...playVerbs, ...layoutVerbs, ...chaseVerbs, ...groundVerbs }),
+  Object.entries({
+    ...runningVerbs,
+    ...setupVerbs,
+    ...rosterVerbs,
+    ...ownWordsVerbs,
+    ...playVerbs,
+    ...layoutVerbs,
+    ...chaseVerbs,
+    ...groundVerbs,
+  }),
 );
 const UNREADABLE: readonly Problem["code"][] = ["storedDamaged", "storedNewer", "pageGone"];
 
