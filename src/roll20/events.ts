@@ -17,7 +17,7 @@ import { amountIn, isMarked, spotOf } from "./sync/tokens";
 import { t } from "./text";
 import { causeIn } from "./tracker/change";
 import { readRows } from "./tracker/rows";
-import { noteArrangement } from "./tracker/sorting";
+import { arrangementBy } from "./tracker/sorting";
 import { dispatch } from "./verbs/dispatch";
 
 /** An area's victims are damaged one by one. They count as one effect while they come this close, in milliseconds. */
@@ -74,7 +74,10 @@ function onOtherCommand(session: Session, command: string): void {
 }
 
 function onTrackerChange(session: Session, _campaign: unknown, before: Roll20.Properties["campaign"]): void {
-  if (!currentFight()) return noteArrangement(readRows(before.turnorder), readRows());
+  if (!currentFight()) {
+    session.arrangement = arrangementBy(readRows(before.turnorder), readRows()) ?? session.arrangement;
+    return;
+  }
   session.trackerCause = "hand";
   guarded(reconcileNow)(session);
   session.trackerCause = undefined;

@@ -1,4 +1,5 @@
 import type { Cause } from "./tracker/change";
+import type { Arrangement } from "./tracker/sorting";
 
 /** What one viewer was last whispered. */
 interface Prompted {
@@ -15,6 +16,8 @@ export interface Session {
   trackerTimer?: unknown;
   /** What is known of how the tracker was last changed, until that has been followed. */
   trackerCause?: Cause;
+  /** How the GM last arranged the tracker while no fight was running. */
+  arrangement?: Arrangement | undefined;
   /** What the battle cannot follow, as the GM was last warned of it. */
   warnings: ReadonlySet<string>;
   /** By viewer. */

@@ -41,7 +41,6 @@ const FIGHTS = {
       ["alice", attack(brenna, "melee", goblin), [on("Goblin", "melee")]],
       { fell: "Goblin" },
       ends("alice", brenna),
-      ends("gm", goblin),
       ["bob", { type: "move", unit: pip, to: "far" }, [on("Far line", "move")]],
       ["gm", { type: "undo" }, ["Undo"]],
       ["bob", { type: "move", unit: pip, to: "front" }, [on("Front line", "move")]],
@@ -178,7 +177,7 @@ function encounterFor(rules, layout) {
     actorId: idOf(`a${name}`),
     initiative,
   }));
-  const setup = JSON.stringify({ format: 1, enabled: true, rules, layouts: { [rules]: layout } });
+  const setup = JSON.stringify({ format: 2, enabled: true, skipDownNpcs: true, rules, layouts: { [rules]: layout } });
   const scene = {
     _id: sceneId,
     name: "Field",

@@ -1,7 +1,4 @@
-import * as v from "valibot";
-import { readOr } from "../../authority/records";
 import type { PageContext } from "../pages";
-import { recordsOn, write } from "../store";
 import { entriesOn, fightersIn, slopeIn, type Entry } from "./entries";
 import { compareValues, isNumber } from "./initiative";
 import { fieldsOf } from "./rows";
@@ -27,30 +24,29 @@ export function slotted(ring: readonly Entry[], rolled: readonly Entry[], slope:
   return placed;
 }
 
+/** Each row's id and initiative, in an order that the GM made by moving rows. It is not to be taken for raw rolls. */
+export type Arrangement = readonly string[];
+
 const idsIn = (rows: readonly unknown[]): string[] => rows.map((row) => fieldsOf(row).id);
 
-/** Before a fight, remembers an order that the GM has made by moving rows, so that it is not taken for raw rolls. */
-export function noteArrangement(before: readonly unknown[], now: readonly unknown[]): void {
+/** Undefined unless the change moved rows, and added or removed none. */
+export function arrangementBy(before: readonly unknown[], now: readonly unknown[]): Arrangement | undefined {
   const [old, ids] = [idsIn(before), idsIn(now)];
   const isMoved = String(old) !== String(ids) && String([...old].sort()) === String([...ids].sort());
-  const rows = now.map(fieldsOf).map(({ id, pr }) => `${id} ${pr}`);
-  if (isMoved) write("game", { arranged: JSON.stringify(rows) });
+  return isMoved ? now.map(fieldsOf).map(({ id, pr }) => `${id} ${pr}`) : undefined;
 }
 
-export const forgetArrangement = (): void => write("game", { arranged: "" });
-
-function isArranged(fighters: readonly Entry[]): boolean {
-  const arranged = readOr(v.array(v.string()), recordsOn("game"), "arranged", []);
+function isArranged(fighters: readonly Entry[], arrangement: Arrangement): boolean {
   const rows = fighters.map(({ id, value }) => `${id} ${value}`);
-  return String(arranged.filter((row) => rows.includes(row))) === String(rows);
+  return String(arrangement.filter((row) => rows.includes(row))) === String(rows);
 }
 
 /** The tracker as a fight would begin with it: as it stands, unless it holds rolls that nobody has put in order. */
-export function openingOrder(context: PageContext): Entry[] {
+export function openingOrder(context: PageContext, arrangement: Arrangement = []): Entry[] {
   const entries = entriesOn(context);
   const fighters = fightersIn(entries);
   const haveAllRolled = fighters.every(({ value }) => isNumber(value));
   const isSortedUp = haveAllRolled && slopeIn(entries) === 1 && fighters.length >= FEWEST_TO_SHOW_A_SORT;
   const hasWords = fighters.some(({ value }) => value.trim() !== "" && !isNumber(value));
-  return isSortedUp || hasWords || isArranged(fighters) ? entries : sorted(entries, -1);
+  return isSortedUp || hasWords || isArranged(fighters, arrangement) ? entries : sorted(entries, -1);
 }

@@ -33,7 +33,7 @@ import { leaveMarkersOut, leftOutOn, setLeftOut } from "../tracker/left-out";
 import { leftOutNotice } from "../cards/roster-cards";
 import { saveLineup } from "../tracker/lineup";
 import { readRows, writeRows } from "../tracker/rows";
-import { forgetArrangement, openingOrder } from "../tracker/sorting";
+import { openingOrder } from "../tracker/sorting";
 import { fightVerb, forGm, pageNumber, pageVerb, verb, type Click, type Reply, type Verbs } from "./verb";
 
 /** `state` is saved whole and often, so the log and the undo steps are kept short. */
@@ -80,7 +80,7 @@ function start(context: PageContext, { session }: Click): Reply {
   const running = openFight();
   if (hasLedger(recordsOn("battle"))) return running.ok ? { code: "fightRunning" } : running.error;
   leaveMarkersOut(context);
-  const entries = openingOrder(context);
+  const entries = openingOrder(context, session.arrangement);
   const rows = rowsOn(context, fightersIn(entries));
   const againButton = button(t("roll20.start"), pageLink(context, "start"));
   if (rows.length === 0) {
@@ -101,7 +101,6 @@ function start(context: PageContext, { session }: Click): Reply {
   saveSnapshots(new Map(rows.map((row) => [row.id, firstSnapshot(row)])));
   writeRows(rowsOf(entries));
   saveLineup({ entries, head: entries[0], shown: undefined, round: 0, isRedealt: false });
-  forgetArrangement();
   session.prompted.clear();
   Campaign().set({ initiativepage: context.page.id });
   announceSeating();
