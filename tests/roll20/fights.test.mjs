@@ -20,7 +20,6 @@ describe.each(["classic", "jumpgate"])("a whole fight by its own buttons, on %s"
     expect(game.unit("Goblin").status).toBe("down");
     game.restart();
     alice.click("End turn");
-    gm.click("End turn");
     bob.follow("Ranged spell…", "Archer", "End turn");
     expect(alice.news()).toContain("Cedric uses a ranged spell on Archer.");
     gm.click(gm.button("Cedric", "ranged")).click("End turn");

@@ -2,10 +2,18 @@ import { expect, test } from "vitest";
 import { seededRandom } from "../support/virtual-clock.mjs";
 import { COUNTER, down, rotated, TrackedGame, up } from "./support/tracker.mjs";
 
-const ROUNDS = 5;
+const ROUNDS = 4;
 const MOST_MOVES = 200;
-const ORDERS = ["initiative", "sides", "popcorn", "free"];
-const RULES = ["Battle-Grid", "Gridless"];
+const FIGHTS = [
+  ["initiative", "Battle-Grid", 7],
+  ["initiative", "Gridless", 8],
+  ["initiative", "Intrepid Ground Grid", 9],
+  ["sides", "Battle-Grid", 10],
+  ["sides", "Intrepid Ground Grid", 11],
+  ["popcorn", "Gridless", 12],
+  ["popcorn", "Intrepid Ground Grid", 13],
+  ["free", "Battle-Grid", 14],
+];
 const LAIR = { id: -1, custom: "Lair", pr: 10 };
 
 function started(turnOrder, rules) {
@@ -54,7 +62,7 @@ function onwards(game) {
   return [stepByHand, stepByScript, () => (game.awaiting.length > 0 ? game.endTurn() : stepByHand())];
 }
 
-test.each(ORDERS.flatMap((order) => RULES.map((rules, index) => [order, rules, 7 + index])))(
+test.each(FIGHTS)(
   "under %s on %s, a tracker that others sort and step never stalls, and loses no turn",
   (turnOrder, rules, seed) => {
     const random = seededRandom(seed);

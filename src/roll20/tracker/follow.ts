@@ -63,7 +63,8 @@ function afterStep(battle: Battle, before: Lineup, lineup: Lineup, { forwards, p
   const [from, top] = [currentRow(battle, before) ?? topTurnRow(battle, before), topTurnRow(battle, lineup)];
   if (turns === 0 || !from || !top) return { lineup };
   const { sharesTurns, nextChosenBy } = turnOrderOf(battle);
-  if (sharesTurns) return { lineup, move: { from: from.id, forwards, ahead: forwards ? [] : phaseBeforeRound(battle) } };
+  if (sharesTurns)
+    return { lineup, move: { from: from.id, forwards, ahead: forwards ? [] : phaseBeforeRound(battle) } };
   const direction = forwards ? 1 : -1;
   const to =
     nextChosenBy === "lastUnit"

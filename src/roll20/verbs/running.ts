@@ -2,9 +2,9 @@ import { firstSnapshot, recruitOf, type HostRow } from "../../authority/host-vie
 import { firstRecords, hasLedger } from "../../authority/ledger";
 import { readOr } from "../../authority/records";
 import { flagSchema, wholeNumber } from "../../engine/schemas";
-import { turnOrderOf } from "../../engine/turn-orders";
 import { ONLOOKER } from "../../presentation/perspective";
-import { battleSetup } from "../../presentation/scene-setup";
+import { needsInitiative } from "../../presentation/rules-view";
+import { battleSetup, optionsInForce } from "../../presentation/scene-setup";
 import { COLORS } from "../../presentation/shapes";
 import { seatingRows, selectedUnit } from "../../presentation/status-view";
 import { createBattle } from "../../rules";
@@ -17,7 +17,7 @@ import { unitCard } from "../cards/unit-card";
 import type { Html } from "../chat/html";
 import { announce } from "../chat/whisper";
 import { banner, button, card, line, note, section, strong } from "../chat/widgets";
-import { chosenBar, currentFight, openFight, type Fight, type FightView } from "../fight";
+import { chosenBar, currentFight, fightOn, openFight, type Fight, type FightView } from "../fight";
 import { boardFrameOf, pageContextOf, pageInView, type PageContext } from "../pages";
 import { fightViewOf } from "../people";
 import { pluginOf } from "../plugins";
@@ -62,11 +62,8 @@ function announceSeating(): void {
   );
 }
 
-function needsInitiative(context: PageContext): boolean {
-  const trial = createBattle(battleSetup(context.setup, boardFrameOf(context), []));
-  const battle = currentFight()?.battle ?? (trial.ok ? trial.battle : undefined);
-  return !battle || turnOrderOf(battle).needsInitiative;
-}
+const rollsInitiative = ({ page, setup }: PageContext): boolean =>
+  needsInitiative(fightOn(page.id)?.battle.options ?? optionsInForce(setup));
 
 /** A new battle sorts its units downwards. In any other order they enter by rank, and their numbers follow. */
 function recruitsInOrder(rows: readonly HostRow[]): object[] {
@@ -84,7 +81,7 @@ function start(context: PageContext, { session }: Click): Reply {
   const rows = rowsOn(context, fightersIn(entries));
   const againButton = button(t("roll20.start"), pageLink(context, "start"));
   if (rows.length === 0) {
-    const advice = t(needsInitiative(context) ? "roll20.emptyTracker" : "roll20.noRows");
+    const advice = t(rollsInitiative(context) ? "roll20.emptyTracker" : "roll20.noRows");
     return [leftOutNotice(context), warning(advice, rollButton(context), againButton)];
   }
   if (rows.length > MOST_UNITS) return { code: "invalid", cause: "tooManyUnits", limit: MOST_UNITS };
@@ -131,7 +128,7 @@ function rollTurns(context: PageContext, { selected }: Click): Reply {
   const tokens = selected.flatMap(({ _id }) => tokenOn(context, _id) ?? []);
   if (tokens.length === 0) return { code: "selectTokens" };
   const listed = new Set(entriesOn(context).map(({ id }) => id));
-  const isRolled = needsInitiative(context);
+  const isRolled = rollsInitiative(context);
   const rows = tokens
     .filter(({ id }) => !listed.has(id))
     .map(({ id }) => ({ id, pr: isRolled ? randomInteger(D20) : "", custom: "", _pageid: context.page.id }));
