@@ -2,9 +2,9 @@ import { firstSnapshot, recruitOf, type HostRow } from "../../authority/host-vie
 import { firstRecords, hasLedger } from "../../authority/ledger";
 import { readOr } from "../../authority/records";
 import { flagSchema, wholeNumber } from "../../engine/schemas";
-import { turnOrderOf } from "../../engine/turn-orders";
 import { ONLOOKER } from "../../presentation/perspective";
-import { battleSetup } from "../../presentation/scene-setup";
+import { needsInitiative } from "../../presentation/rules-view";
+import { battleSetup, optionsInForce } from "../../presentation/scene-setup";
 import { COLORS } from "../../presentation/shapes";
 import { seatingRows, selectedUnit } from "../../presentation/status-view";
 import { createBattle } from "../../rules";
@@ -17,7 +17,7 @@ import { unitCard } from "../cards/unit-card";
 import type { Html } from "../chat/html";
 import { announce } from "../chat/whisper";
 import { banner, button, card, line, note, section, strong } from "../chat/widgets";
-import { chosenBar, currentFight, openFight, type Fight, type FightView } from "../fight";
+import { chosenBar, currentFight, fightOn, openFight, type Fight, type FightView } from "../fight";
 import { boardFrameOf, pageContextOf, pageInView, type PageContext } from "../pages";
 import { fightViewOf } from "../people";
 import { pluginOf } from "../plugins";
@@ -33,7 +33,7 @@ import { leaveMarkersOut, leftOutOn, setLeftOut } from "../tracker/left-out";
 import { leftOutNotice } from "../cards/roster-cards";
 import { saveLineup } from "../tracker/lineup";
 import { readRows, writeRows } from "../tracker/rows";
-import { forgetArrangement, openingOrder } from "../tracker/sorting";
+import { openingOrder } from "../tracker/sorting";
 import { fightVerb, forGm, pageNumber, pageVerb, verb, type Click, type Reply, type Verbs } from "./verb";
 
 /** `state` is saved whole and often, so the log and the undo steps are kept short. */
@@ -62,11 +62,8 @@ function announceSeating(): void {
   );
 }
 
-function needsInitiative(context: PageContext): boolean {
-  const trial = createBattle(battleSetup(context.setup, boardFrameOf(context), []));
-  const battle = currentFight()?.battle ?? (trial.ok ? trial.battle : undefined);
-  return !battle || turnOrderOf(battle).needsInitiative;
-}
+const rollsInitiative = ({ page, setup }: PageContext): boolean =>
+  needsInitiative(fightOn(page.id)?.battle.options ?? optionsInForce(setup));
 
 /** A new battle sorts its units downwards. In any other order they enter by rank, and their numbers follow. */
 function recruitsInOrder(rows: readonly HostRow[]): object[] {
@@ -80,11 +77,11 @@ function start(context: PageContext, { session }: Click): Reply {
   const running = openFight();
   if (hasLedger(recordsOn("battle"))) return running.ok ? { code: "fightRunning" } : running.error;
   leaveMarkersOut(context);
-  const entries = openingOrder(context);
+  const entries = openingOrder(context, session.arrangement);
   const rows = rowsOn(context, fightersIn(entries));
   const againButton = button(t("roll20.start"), pageLink(context, "start"));
   if (rows.length === 0) {
-    const advice = t(needsInitiative(context) ? "roll20.emptyTracker" : "roll20.noRows");
+    const advice = t(rollsInitiative(context) ? "roll20.emptyTracker" : "roll20.noRows");
     return [leftOutNotice(context), warning(advice, rollButton(context), againButton)];
   }
   if (rows.length > MOST_UNITS) return { code: "invalid", cause: "tooManyUnits", limit: MOST_UNITS };
@@ -101,7 +98,6 @@ function start(context: PageContext, { session }: Click): Reply {
   saveSnapshots(new Map(rows.map((row) => [row.id, firstSnapshot(row)])));
   writeRows(rowsOf(entries));
   saveLineup({ entries, head: entries[0], shown: undefined, round: 0, isRedealt: false });
-  forgetArrangement();
   session.prompted.clear();
   Campaign().set({ initiativepage: context.page.id });
   announceSeating();
@@ -132,7 +128,7 @@ function rollTurns(context: PageContext, { selected }: Click): Reply {
   const tokens = selected.flatMap(({ _id }) => tokenOn(context, _id) ?? []);
   if (tokens.length === 0) return { code: "selectTokens" };
   const listed = new Set(entriesOn(context).map(({ id }) => id));
-  const isRolled = needsInitiative(context);
+  const isRolled = rollsInitiative(context);
   const rows = tokens
     .filter(({ id }) => !listed.has(id))
     .map(({ id }) => ({ id, pr: isRolled ? randomInteger(D20) : "", custom: "", _pageid: context.page.id }));
