@@ -184,7 +184,7 @@ function readmitAbsent(battle: Battle, members: readonly Member[]): Step {
 }
 
 function noteRows(members: readonly Member[]): Step {
-  const changed = members.filter(({ now, last }) => now.row !== last.row);
+  const changed = members.filter(({ now, last }) => last.listed && now.row !== last.row);
   return { commands: [], snapshots: snapshotsOf(changed, ({ row }) => ({ row })) };
 }
 

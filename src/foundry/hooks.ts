@@ -49,6 +49,7 @@ export function watchCombats(client: Client, mainWindow: MainWindow): void {
     combatChanged(combat);
   }
 
+  client.plugins.add({ beforeReplacing: (fight) => client.postCombat.record(fight) });
   Hooks.on("createCombat", combatSaved);
   Hooks.on("updateCombat", (combat, _changes, options) => {
     combatSaved(combat);

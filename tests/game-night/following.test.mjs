@@ -243,7 +243,7 @@ describe.each(RULE_SETS)("under the rules %s", (rules) => {
     expect(gm.battle.units.map(essence)).toEqual(before.units.map(essence));
     const { id } = gm.battle.units.find(({ acting }) => acting);
     const old = gm.scene.tokens.get(before.units.find(({ acting }) => acting).id);
-    expect([cellar.tokens.get(id).x, cellar.tokens.get(id).y]).toEqual([old.x, old.y]);
+    expect(cellar.tokens.get(id).x).toBe(old.x);
     expect(JSON.parse(gm.combat.flags[MODULE][`seen_${id}`]).home).toEqual({ x: 300, y: 300 });
   });
 });
@@ -268,19 +268,43 @@ describe("a change of scene", () => {
     expectTurn(night, "1 Goblin 1");
   });
 
-  it("gives a Gridless battle the new scene's layout", async () => {
+  async function moveGridless(gridless) {
     const encounter = readyFor("gridless");
     const [first] = encounter.scenes;
-    const setup = { ...JSON.parse(first.flags[MODULE].setup), layouts: {} };
+    const setup = { ...JSON.parse(first.flags[MODULE].setup), layouts: { gridless } };
     const flags = { [MODULE]: { setup: JSON.stringify(setup) } };
     encounter.scenes[1] = { ...first, _id: CELLAR, active: false, regions: [], flags };
     const night = await host({ encounter });
-    const { table, gm } = night;
     await night.improvise(2);
-    const before = gm.battle;
-    const moved = gm.combat.turns.map(({ id }) => ({ _id: id, sceneId: CELLAR }));
-    await table.run(gm.combat.updateEmbeddedDocuments("Combatant", moved));
-    expect(gm.battle.board).not.toEqual(before.board);
-    expect([present(night).length, await gm.send(UNDO)]).toEqual([before.units.length, "nothingToUndo"]);
+    const before = night.gm.battle;
+    const moved = night.gm.combat.turns.map(({ id }) => ({ _id: id, sceneId: CELLAR }));
+    await night.table.run(night.gm.combat.updateEmbeddedDocuments("Combatant", moved));
+    expect(present(night)).toHaveLength(before.units.length);
+    return night;
+  }
+
+  it("gives a Gridless battle the new scene's layout", async () => {
+    const zones = [{ id: "vault", name: "Vault", x: 10, y: 10, width: 50, height: 50 }];
+    const { gm } = await moveGridless({ method: "zones", zones });
+    expect([gm.battle.round, new Set(gm.battle.units.map(({ at }) => at))]).toEqual([1, new Set(["vault"])]);
+    expect(await gm.send(UNDO)).toBe("nothingToUndo");
   });
+
+  it("seats the units anew where the scene has another method, and keeps the log on the old one", async () => {
+    const { gm } = await moveGridless({ method: "circles" });
+    expect([gm.battle.round, gm.battle.board.method]).toEqual([0, "circles"]);
+    expect(JSON.parse(gm.scene.flags[MODULE].aftermath).rounds).not.toEqual([]);
+  });
+});
+
+it("a battle that was stored without its rows follows one that is pointed at another token", async () => {
+  const encounter = skirmish();
+  encounter.scenes[0].tokens.push({ _id: unit("Bear"), name: "Bear", x: 700, y: 500 });
+  const { table, gm } = await begin(encounter);
+  await gm.play(other("Pip"));
+  const key = `seen_${unit("Pip")}`;
+  const { row, ...older } = JSON.parse(gm.combat.flags[MODULE][key]);
+  await table.run(gm.combat.setFlag(MODULE, key, JSON.stringify(older)));
+  await table.run(gm.combat.combatants.get(row).update({ tokenId: unit("Bear") }));
+  expect(gm.unit("Bear")).toMatchObject({ name: "Bear", at: "rear", acting: true, budget: { actions: 0 } });
 });

@@ -41,6 +41,8 @@ export interface RuleSetPlugin {
   hitPointsOf?(token: TokenDocument): number | undefined;
   /** What follows from the saved battle, beyond token positions. Runs on the executing tab, and must be safe to repeat. */
   pushToHost?(fight: Fight): Promise<unknown>;
+  /** Runs on the executing tab before a battle gives way to a new one on another scene. */
+  beforeReplacing?(fight: Fight): Promise<unknown>;
   /** Asked only under free turns. With a keeper, the module leaves it to move the tracker's row. */
   turnKeeper?(combat: Combat): TurnKeeper | undefined;
   /** Asked on the sender's tab before a button or drag sends a command. */

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { HostRow, HostSnapshot } from "../../authority/host-view";
 import { hasLedger, openLedger, type Ledger } from "../../authority/ledger";
 import { readOr, textAt, type Changes, type Records } from "../../authority/records";
 import type { Battle } from "../../engine/battle";
@@ -10,6 +11,7 @@ import { Fence } from "./fence";
 import type { Fight } from "./fight";
 import { Lease } from "./lease";
 import type { Plugins } from "./plugins";
+import { snapshotOf } from "./snapshots";
 import type { TurnKeeper } from "./turn-keeper";
 
 /** A combat's saved battle: what it holds, and whether this tab may write it. */
@@ -18,6 +20,8 @@ export class CombatStore {
   readonly lease: Lease;
   /** Whether this tab is moving the tracker by `nextTurn` or `nextRound`, which is otherwise a user's click. */
   isAdvancing = false;
+  /** By unit, for snapshots from before rows were stored. Writing them in would change a battle by opening it. */
+  private readonly firstRows = new Map<string, string | undefined>();
   /** Read at first need after each update. */
   private opened: Result<{ ledger: Ledger }> | undefined;
 
@@ -48,6 +52,15 @@ export class CombatStore {
   noteUpdate(): void {
     this.fence.noteUpdate();
     this.opened = undefined;
+  }
+
+  noteRows(rows: readonly HostRow[]): void {
+    for (const { id, snapshot } of rows) if (!this.firstRows.has(id)) this.firstRows.set(id, snapshot.row);
+  }
+
+  snapshotOf(unitId: string): HostSnapshot | undefined {
+    const stored = snapshotOf(this.records, unitId);
+    return stored?.listed && stored.row === undefined ? { ...stored, row: this.firstRows.get(unitId) } : stored;
   }
 
   /** A vetoed update does not throw, and a failed one may have been stored all the same. */

@@ -15,7 +15,7 @@ import { notify, t } from "../core/module";
 import type { SetupContext } from "../scene/setup";
 import { commit, putKeeperBack, write } from "./commit";
 import { hostRows, hostView } from "./host-view";
-import { followToScene } from "./scene-change";
+import { carryOver, destinationOf, suitsBattle } from "./scene-change";
 import { lastSeen, type Position } from "./tracker";
 import { positionOnceFollowed } from "./tracker-move";
 
@@ -28,10 +28,21 @@ async function begin(plugins: Plugins, store: CombatStore, field: SetupContext):
   const rows = hostRows(plugins, store.combat, field, null);
   const opening = newBattle(plugins, field, rows.map(recruitOf));
   if (!opening.ok || rows.length === 0) return true;
-  const snapshots = new Map(rows.map((row) => [row.id, firstSnapshot(row, snapshotOf(store.records, row.id))]));
   const scene = JSON.stringify(field.scene.id);
+  const earlier = (store.savedSceneId ?? field.scene.id) === field.scene.id ? store.records : {};
+  const snapshots = new Map(rows.map((row) => [row.id, firstSnapshot(row, snapshotOf(earlier, row.id))]));
   const records = { ...discardLedger(store.records), ...firstRecords(opening.battle) };
   return write(store, { ...records, ...snapshotChanges(snapshots), scene, tracker: "" });
+}
+
+/** On a scene that is set up for other rules, the units are seated anew. */
+async function followToScene(plugins: Plugins, store: CombatStore): Promise<boolean> {
+  const field = destinationOf(store);
+  if (!field) return true;
+  if (suitsBattle(field, store) || !openingBattle(plugins, store.combat, field).ok) return carryOver(store, field.scene);
+  const fight = store.fight();
+  if (fight) for (const plugin of plugins.serving(fight.battle.rules)) await plugin.beforeReplacing?.(fight);
+  return begin(plugins, store, field);
 }
 
 function holdTurn(store: CombatStore, fight: Fight): Promise<boolean> {
@@ -66,7 +77,7 @@ export async function pullFromHost(
   countsCasualties: boolean,
 ): Promise<boolean> {
   if (store.fence.isSpoiled) await write(store, {});
-  if (!(await followToScene(store))) return false;
+  if (!(await followToScene(plugins, store))) return false;
   const field = store.battlefield();
   if (field && !hasLedger(store.records) && !(await begin(plugins, store, field))) return false;
   if (!(await forgetTrackerWhileSeating(store))) return false;
@@ -75,7 +86,8 @@ export async function pullFromHost(
     const fight = store.fight();
     if (!fight) break;
     const host = hostView(plugins, store, fight, countsCasualties);
-    const { step, unfollowed } = reconcile(fight.battle, (id) => snapshotOf(store.records, id), host);
+    store.noteRows(host.rows);
+    const { step, unfollowed } = reconcile(fight.battle, (id) => store.snapshotOf(id), host);
     for (const { problem } of unfollowed) {
       const reason = wordProblem(perspectiveOf(fight), problem);
       warnings.warnOnce(reason, t("notice.cannotFollow", { reason }));

@@ -1,22 +1,22 @@
 import type { HostSnapshot } from "../../authority/host-view";
-import type { Ledger } from "../../authority/ledger";
 import { followHost } from "../../authority/saves";
-import { findUnit, isActive } from "../../engine/battle";
+import { findUnit, isActive, type Battle } from "../../engine/battle";
+import { isMethodBarred } from "../../presentation/gridless/layout";
 import type { Command } from "../../rules/commands";
 import { trackerOrigin, type Fight } from "../combat/fight";
 import { snapshotChanges, snapshotOf } from "../combat/snapshots";
 import type { CombatStore } from "../combat/store";
 import { followedLayout } from "../scene/layouts";
-import { enabledContext } from "../scene/setup";
+import { boardFrameOf, enabledContext, type SetupContext } from "../scene/setup";
 import { rowsOf } from "./combatants";
 import { commit, write } from "./commit";
 
-function wasInBattle({ battle, records }: Ledger, { id, tokenId }: Combatant): boolean {
-  return battle.units.some((unit) => unit.id === tokenId || snapshotOf(records, unit.id)?.row === id);
+function wasInBattle(store: CombatStore, battle: Battle, { id, tokenId }: Combatant): boolean {
+  return battle.units.some((unit) => unit.id === tokenId || store.snapshotOf(unit.id)?.row === id);
 }
 
 /** The enabled scene to which the fight has gone, once nobody is left standing on its own. */
-export function destinationOf(store: CombatStore): Scene | undefined {
+export function destinationOf(store: CombatStore): SetupContext | undefined {
   const { combat, savedSceneId } = store;
   const withTokens = combat.turns.filter(({ token }) => token);
   const away = withTokens.filter(({ sceneId }) => sceneId !== savedSceneId);
@@ -25,9 +25,14 @@ export function destinationOf(store: CombatStore): Scene | undefined {
   const behind = withTokens.filter(({ sceneId }) => sceneId === savedSceneId);
   const standing = behind.flatMap(({ tokenId }) => findUnit(ledger.battle, tokenId ?? "") ?? []).filter(isActive);
   if (standing.length > 0) return undefined;
-  const movers = away.filter((combatant) => wasInBattle(ledger, combatant));
+  const movers = away.filter((combatant) => wasInBattle(store, ledger.battle, combatant));
   const leaders = movers.length > 0 || behind.length > 0 ? movers : away;
-  return leaders.flatMap(({ token }) => enabledContext(token?.parent)?.scene ?? [])[0];
+  return leaders.flatMap(({ token }) => enabledContext(token?.parent) ?? [])[0];
+}
+
+export function suitsBattle(field: SetupContext, store: CombatStore): boolean {
+  const battle = store.ledger()?.battle;
+  return battle?.rules === field.setup.rules && !isMethodBarred(battle, boardFrameOf(field).layout);
 }
 
 /** The tokens go back to where they arrived. */
@@ -54,10 +59,8 @@ async function takeLayout(store: CombatStore, fight: Fight): Promise<boolean> {
   return !save.ok || commit(store, fight, save, {});
 }
 
-/** Says whether all was saved. */
-export async function followToScene(store: CombatStore): Promise<boolean> {
-  const scene = destinationOf(store);
-  if (!scene) return true;
+/** Takes the battle as it is to another scene. Says whether all was saved. */
+export async function carryOver(store: CombatStore, scene: Scene): Promise<boolean> {
   const changes = { ...snapshotChanges(arrivalSnapshots(store, scene)), scene: JSON.stringify(scene.id) };
   const fight = (await write(store, changes)) && store.fight();
   return !!fight && takeLayout(store, fight);
