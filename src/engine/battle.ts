@@ -96,6 +96,9 @@ export interface Battle extends Readonly<Fields<typeof battleEntries>> {
 export type UnitOf<B extends Battle> = B["units"][number];
 export type PositionOf<B extends Battle> = NonNullable<UnitOf<B>["at"]>;
 
+/** Gives a unit's new id for its old one, and leaves any other value as it is. */
+export type IdSwap = <Id extends string | null>(id: Id) => Id | string;
+
 export const BEFORE_SEATING = { round: 0, turn: { current: null, sidesDone: [] } } satisfies Partial<Battle>;
 
 /**

@@ -1,6 +1,6 @@
-import { MOST_FORMER_IDS, type Unit } from "./battle";
+import { MOST_FORMER_IDS, type IdSwap, type Unit } from "./battle";
 import type { Draft } from "./draft";
-import type { IdSwap, RuleSet } from "./rule-set";
+import type { RuleSet } from "./rule-set";
 import { turnOrderOf } from "./turn-orders";
 
 /** Gives a unit a new id wherever the battle names it. A gone unit that had that id makes way. */

@@ -1,6 +1,5 @@
-import { findUnit, type Battle } from "./battle";
+import { findUnit, type Battle, type IdSwap } from "./battle";
 import { Draft } from "./draft";
-import type { IdSwap } from "./rule-set";
 
 /** A move that is paid for, and stored while it waits for the attacks that it draws. Each rule set adds its route. */
 export interface PendingMove {

@@ -1,5 +1,5 @@
 import type * as v from "valibot";
-import type { Battle, PositionOf, UnitOf } from "./battle";
+import type { Battle, IdSwap, PositionOf, UnitOf } from "./battle";
 import type { Draft } from "./draft";
 import type { Objections } from "./objections";
 import type { PendingMoveSlot } from "./pending-move";
@@ -18,9 +18,6 @@ export interface Plan<B extends Battle = Battle> {
   readonly details?: Readonly<Record<string, unknown>>;
   apply(draft: Draft<B>, faces: readonly number[]): void;
 }
-
-/** Gives a unit's new id for its old one, and leaves any other value as it is. */
-export type IdSwap = <Id extends string | null>(id: Id) => Id | string;
 
 export interface CommandTraits {
   /** `owner` is whoever controls the command's `unit`. */

@@ -44,7 +44,8 @@ function describeSpell(system: unknown): ProfileInput | undefined {
 /** As the system has it: any attribute at 0 but Empathy stops a creature from acting. */
 function isBroken(actor: unknown): boolean {
   return readEntries(actor, "system.attribute").some(
-    ([name, attribute]) => name !== "empathy" && readNumber(attribute, "max") > 0 && readNumber(attribute, "value") <= 0,
+    ([name, attribute]) =>
+      name !== "empathy" && readNumber(attribute, "max") > 0 && readNumber(attribute, "value") <= 0,
   );
 }
 

@@ -42,9 +42,14 @@ export const forbiddenLands = {
   /** Each is `[value, max]`. */
   attributes: (given) => ({
     attribute: Object.fromEntries(
-      Object.entries({ strength: [4, 4], agility: [3, 3], wits: [3, 3], empathy: [2, 2], health: [0, 0], ...given }).map(
-        ([name, [value, max]]) => [name, { value, max }],
-      ),
+      Object.entries({
+        strength: [4, 4],
+        agility: [3, 3],
+        wits: [3, 3],
+        empathy: [2, 2],
+        health: [0, 0],
+        ...given,
+      }).map(([name, [value, max]]) => [name, { value, max }]),
     ),
   }),
 };

@@ -39,7 +39,8 @@ async function begin(plugins: Plugins, store: CombatStore, field: SetupContext):
 async function followToScene(plugins: Plugins, store: CombatStore): Promise<boolean> {
   const field = destinationOf(store);
   if (!field) return true;
-  if (suitsBattle(field, store) || !openingBattle(plugins, store.combat, field).ok) return carryOver(store, field.scene);
+  if (suitsBattle(field, store) || !openingBattle(plugins, store.combat, field).ok)
+    return carryOver(store, field.scene);
   const fight = store.fight();
   if (fight) for (const plugin of plugins.serving(fight.battle.rules)) await plugin.beforeReplacing?.(fight);
   return begin(plugins, store, field);

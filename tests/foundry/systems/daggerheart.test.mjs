@@ -147,7 +147,9 @@ describe("the spotlight", () => {
     const gm = { client, api: client.game.modules.get("battle-zones").api };
     await table.run(client.game.combat.startCombat());
     for (const label of ["Approve all", "Accept tokens"]) {
-      [...client.document.querySelectorAll("button")].findLast(({ textContent }) => textContent.includes(label)).click();
+      [...client.document.querySelectorAll("button")]
+        .findLast(({ textContent }) => textContent.includes(label))
+        .click();
       await table.settle();
     }
     await table.run(gm.api.submit({ type: "takeTurn", unit: unitId("Kestrel") }));
