@@ -20,41 +20,53 @@ const TURN_FIELDS = [
   "slotsHad",
 ];
 
-export const turnStatesEntries = {
-  states: listOf(v.record(v.picklist(TURN_FIELDS), v.unknown())),
+/** What changes as a Ground Grid unit gets up. These vary apart from the others, so they are packed apart. */
+const RECOVERY_FIELDS = ["status", "owes", "type", "hp", "declaredHp"];
+
+const packedEntries = {
+  states: listOf(v.record(v.picklist([...TURN_FIELDS, ...RECOVERY_FIELDS]), v.unknown())),
   /** Each unit's index into `states`, in the order of the units' ids, which no change of initiative disturbs. */
   units: listOf(wholeNumber(0)),
 };
 
-export interface TurnStates {
+export const turnStatesEntries = { ...packedEntries, recovery: v.object(packedEntries) };
+
+interface Packed {
   readonly states: readonly object[];
   readonly units: readonly number[];
 }
 
-export function packTurnStates(units: readonly Pick<Unit, "id">[]): TurnStates {
+export interface TurnStates extends Packed {
+  readonly recovery: Packed;
+}
+
+function pack(units: readonly object[], fields: readonly string[]): Packed {
   const indexes = new Map<string, number>();
   const states: object[] = [];
   const indexOf = (unit: object): number => {
-    const state = Object.fromEntries(Object.entries(unit).filter(([name]) => TURN_FIELDS.includes(name)));
+    const state = Object.fromEntries(Object.entries(unit).filter(([name]) => fields.includes(name)));
     const text = JSON.stringify(state);
     const index = indexes.get(text) ?? states.push(state) - 1;
     indexes.set(text, index);
     return index;
   };
-  return { states, units: [...units].sort((a, b) => (a.id < b.id ? -1 : 1)).map(indexOf) };
+  return { states, units: units.map(indexOf) };
+}
+
+export function packTurnStates(units: readonly Pick<Unit, "id">[]): TurnStates {
+  const sorted = [...units].sort((a, b) => (a.id < b.id ? -1 : 1));
+  return { ...pack(sorted, TURN_FIELDS), recovery: pack(sorted, RECOVERY_FIELDS) };
 }
 
 /** Each unit's state by its id. Undefined if they were not packed for these units. */
-export function unpackTurnStates(
-  { states, units }: TurnStates,
-  ids: readonly string[],
-): Map<string, object> | undefined {
-  if (units.length !== ids.length) return undefined;
+export function unpackTurnStates(turns: TurnStates, ids: readonly string[]): Map<string, object> | undefined {
+  const parts = [turns, turns.recovery];
+  if (parts.some(({ units }) => units.length !== ids.length)) return undefined;
   const unpacked = new Map<string, object>();
   for (const [position, id] of [...ids].sort().entries()) {
-    const state = states[units[position] ?? -1];
-    if (!state) return undefined;
-    unpacked.set(id, state);
+    const [turn, recovery] = parts.map(({ states, units }) => states[units[position] ?? -1]);
+    if (!turn || !recovery) return undefined;
+    unpacked.set(id, { ...turn, ...recovery });
   }
   return unpacked;
 }
@@ -67,7 +79,7 @@ export function withTurnState(unit: unknown, state: object | undefined): object 
 
 /** Whether two states of a unit are alike, but for what a turn changes. */
 export function differsOnlyInTurn(before: object, after: object): boolean {
-  const lasting = (unit: object): string =>
-    JSON.stringify(Object.entries(unit).filter(([name]) => !TURN_FIELDS.includes(name)));
+  const isLasting = (name: string): boolean => !TURN_FIELDS.includes(name) && !RECOVERY_FIELDS.includes(name);
+  const lasting = (unit: object): string => JSON.stringify(Object.entries(unit).filter(([name]) => isLasting(name)));
   return lasting(before) === lasting(after);
 }

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { exportBattle, importBattle, MAX_FILE_BYTES } from "../../src/authority/battle-file";
 import { readLog } from "../../src/authority/log";
+import { packTurnStates } from "../../src/authority/turn-states";
 import { choices, createBattle, summarize } from "../../src/public-engine";
 import { SETUPS } from "./battles.mjs";
 import { keeper, keeperOf } from "./keeper.mjs";
@@ -30,14 +31,14 @@ describe.each(RULE_SETS)("with sides acting together under %s", (rules) => {
     const battles = [kept.battle];
     for (let phase = 0; phase < 100; phase++) {
       const { changes, battle } = kept.send(END_PHASE);
-      expect(sizeOf(changes)).toBeLessThan(4000);
+      expect(sizeOf(changes)).toBeLessThan(5000);
       battles.push(battle);
     }
     expect([kept.battle, kept.battle.round]).toEqual([battles[100], 51]);
     expect(sizeOf(kept.records, /^step_/)).toBeLessThan(200_000);
     for (let phase = 99; phase >= 0; phase--) {
       const { changes, battle } = kept.send(UNDO);
-      expect(sizeOf(changes)).toBeLessThan(4000);
+      expect(sizeOf(changes)).toBeLessThan(5000);
       if (phase % 33 === 0) expect(battle).toEqual(battles[phase]);
     }
   });
@@ -79,6 +80,20 @@ describe.each(RULE_SETS)("with sides acting together under %s", (rules) => {
     });
     fc.assert(property, { seed: 13, numRuns: 12 });
   });
+});
+
+it("a phase in which a hundred units miss their turn, or get up, writes at most 40 KB", () => {
+  const start = army("ground", 200);
+  const fallen = { status: "down", owes: "missTurn", hp: 0 };
+  const units = start.units.map((unit) => (unit.acting ? unit : { ...unit, ...fallen }));
+  const kept = keeperOf({ ...start, units });
+  const down = () => kept.battle.units.filter(({ status }) => status === "down").length;
+  const before = kept.battle;
+  expect(down()).toBe(100);
+  for (const command of [END_PHASE, END_PHASE]) expect(sizeOf(kept.send(command).changes)).toBeLessThan(40_000);
+  expect(down()).toBe(0);
+  for (const command of [UNDO, UNDO]) expect(sizeOf(kept.send(command).changes)).toBeLessThan(40_000);
+  expect(kept.battle).toEqual(before);
 });
 
 it("commands that rewrite every unit push out the oldest undo steps", () => {
@@ -171,7 +186,7 @@ describe("an edited export", () => {
       "step_2",
     ],
     ["a step for other units", edit("step_1", { turns: { states: [{}], units: [0] } }), "step_1"],
-    ["a phase for other units", { phase: JSON.stringify({ number: 1, states: [{}], units: [0] }) }, "phase"],
+    ["a phase for other units", { phase: JSON.stringify({ number: 1, ...packTurnStates([{ id: "a" }]) }) }, "phase"],
   ])("is refused for %s", (_, changes, field) => {
     expect(imported(changes).error).toEqual({ code: "storedDamaged", field });
   });
