@@ -22,7 +22,7 @@ import { placeTokens } from "./sync/tokens";
 import { promptEveryone } from "./sync/turn-prompts";
 import { t } from "./text";
 import { followTracker, moveAfterFinishing } from "./tracker/follow";
-import { leaveMarkersOut } from "./tracker/left-out";
+import { leaveMarkersOut, leftOutOn } from "./tracker/left-out";
 import { markersNotice } from "./cards/roster-cards";
 import { showTurn } from "./tracker/show";
 
@@ -100,7 +100,7 @@ export function pullFromHost(session: Session, { countsCasualties }: Pick<HostVi
 export function pushToHost(session: Session, origins?: ReadonlyMap<string, Point>): void {
   const fight = currentFight();
   if (!fight) return;
-  placeTokens(fight, origins);
+  placeTokens(fight, leftOutOn(fight), origins);
   pushStatus(fight);
   pluginOf(fight.battle).pushToHost?.(fightViewOf(fight, GM));
   showTurn(fight);

@@ -63,7 +63,7 @@ describe("another script's turn marker", () => {
 describe("a token that the GM leaves out", () => {
   test("before the fight keeps its row, in this fight and the next", () => {
     const game = new TrackedGame().setUp();
-    game.gm.say("!bz").follow("Leave tokens out…", "Ogre", "Start the fight");
+    game.gm.say("!bz").follow("Leave tokens out…", "✓ Ogre", "Start the fight");
     expect(game.seat().play(4)).toEqual(["1 Anwen", "1 Bryn", "1 Wolf", "2 Anwen"]);
     game.gm.say("!bz").follow("End the fight…", "End it", "Start the fight");
     expect([game.tracker, game.battle.units.length]).toEqual([["Anwen", "Ogre", "Bryn", "Wolf"], 3]);
@@ -84,14 +84,14 @@ describe("a token that the GM leaves out", () => {
       ["Boss", "Tank", "A1"],
       ["Cart", "Tank", "C2"],
     ]);
-    game.gm.say("!bz").follow("Leave tokens out…", "Cart");
+    game.gm.say("!bz").follow("Leave tokens out…", "✓ Cart");
     expect([game.unit("Cart").status, game.token("Cart").get("statusmarkers")]).toEqual(["gone", ""]);
   });
 
   test("is not for a player to choose", () => {
     const game = new TrackedGame().begin();
     game.gm.say("!bz").click("Leave tokens out…");
-    game.alice.click(game.gm.button("Ogre", "leave"));
+    game.alice.click(game.gm.button("✓ Ogre", "leave"));
     expect(game.play(5)).toEqual(ROUND);
   });
 });

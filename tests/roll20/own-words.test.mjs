@@ -43,7 +43,9 @@ test("a word stays text, an empty one brings back the usual, and a long one or a
 
 test("damaged words are left as they are, and the usual ones are shown until the GM resets them", () => {
   const game = onTheLines();
-  game.state.BattleZones.game.ownWords = "{";
+  const { state } = game;
+  state.BattleZones.game.ownWords = "{";
+  game.restart(state);
   expect(game.alice.say("!bz").last.text).toContain("Front line");
   expect(game.gm.say("!bz words").last.text).toContain("damaged");
   expect(game.gm.click("Use the usual names").last.text).toContain("Gridless ranges");

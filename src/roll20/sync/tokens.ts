@@ -55,8 +55,12 @@ export function sendToken(token: Roll20.Graphic, to: Point): void {
 }
 
 /** `origins` say where dragged tokens came from. */
-export function placeTokens(fight: Fight, origins: ReadonlyMap<string, Point> = new Map()): void {
-  const tokens = fight.battle.units.flatMap(({ id }) => tokenOn(fight, id) ?? []);
+export function placeTokens(
+  fight: Fight,
+  leftOut: ReadonlySet<string>,
+  origins: ReadonlyMap<string, Point> = new Map(),
+): void {
+  const tokens = fight.battle.units.flatMap(({ id }) => (leftOut.has(id) ? [] : (tokenOn(fight, id) ?? [])));
   const boxes = new Map(tokens.map((token) => [token.id, boxOf(token, origins.get(token.id))]));
   const spots = new Map([...origins, ...tokenCentres(fight.battle, boardFrameOf(fight), boxes)]);
   for (const token of tokens) sendToken(token, spots.get(token.id) ?? spotOf(token));

@@ -37,7 +37,8 @@ export function showTurn(fight: Fight): void {
   const current = currentRow(battle, lineup);
   const rows = turnRowsIn(battle, lineup);
   // A custom row or a marker that has been stepped onto stays on top until the turn moves on.
-  const isShown = !now[0]?.fights && now.find((entry) => rows.includes(entry)) === current;
+  const isSteppedOnto = !now[0]?.fights && now[0] !== lineup.shown;
+  const isShown = isSteppedOnto && now.find((entry) => rows.includes(entry)) === current;
   const entries = isShown ? now : startingAt(now, current);
   const { passed, direction } = passageTo(battle, lineup, current);
   const counted = new Set(isShown && battle.round === lineup.round ? [] : passed);
