@@ -195,15 +195,23 @@ const unseated = (setup) => ({ ...setup, units: setup.units.map((unit) => ({ ...
 const ON_LINES = { rules: "lines", units: linesBattle([...LINES, enemy("s", "front", SPY)]).units };
 const TAIL_TURNED = order("move", "h", { to: "b" });
 const forced = (command) => ({ ...command, override: true });
+const freeTurnOf = (setup, unit) =>
+  after({ ...setup, options: { ...setup.options, turnOrder: "free" } }, order("takeTurn", unit));
 
 /** Between them, each rule set's battles let every command of a player's be asked for. */
 const BATTLES = {
-  lines: () => [after(unseated(ON_LINES)), after(ON_LINES), after(ON_LINES, order("other", "knight"))],
+  lines: () => [
+    after(unseated(ON_LINES)),
+    after(ON_LINES),
+    after(ON_LINES, order("other", "knight")),
+    freeTurnOf(ON_LINES, "knight"),
+  ],
   gridless: () => [
     after(unseated(GRIDLESS)),
     after(GRIDLESS),
     after(GRIDLESS, closeWith("h", "x"), TAIL_TURNED),
     after(GRIDLESS, closeWith("h", "x")),
+    freeTurnOf(GRIDLESS, "h"),
   ],
   ground: () => [
     after(unseated(GROUND)),
@@ -211,6 +219,7 @@ const BATTLES = {
     after(GROUND, forced(walk("w", [2, 1], [3, 1]))),
     after(GROUND, forced(order("embark", "f", { carrier: "c" }))),
     after(GROUND, { type: "correct", unit: "x", hp: 0 }),
+    freeTurnOf(GROUND, "w"),
   ],
 };
 
