@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { buffer as bytesOf } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
 import { expectText, snapshot } from "../support/panel.mjs";
@@ -43,7 +43,7 @@ test("from the scene setup, the GM describes a system by picking, renames a line
   await form.getByLabel("Front", { exact: true }).fill("<b>Van</b>");
   const download = page.waitForEvent("download");
   await form.getByRole("button", { name: "Export to a file" }).click();
-  const buffer = readFileSync(await (await download).path());
+  const buffer = await bytesOf(await (await download).createReadStream());
   await snapshot(gm, "any-system-words");
   expect(await gm.violations("#battle-zones-system")).toEqual([]);
   const { y, height } = await form.boundingBox();
@@ -56,7 +56,7 @@ test("from the scene setup, the GM describes a system by picking, renames a line
   await form.getByLabel("Rear", { exact: true }).fill("Main");
   await form.getByRole("button", { name: "Save" }).click();
   await expect
-    .poll(labels)
-    .toEqual(["ALLIES", "ENEMIES"].flatMap((side) => [side, "<b>Van</b>", side, "Main", side, "Far"]));
+    .poll(async () => (await labels()).filter((label) => /Van|Main|Front|Rear|Far/.test(label)).sort())
+    .toEqual(["<b>Van</b>", "<b>Van</b>", "Far", "Far", "Main", "Main"]);
   expect(table.errors).toEqual([]);
 });

@@ -34,7 +34,7 @@ async function openForm({ table, gm }) {
       await gm.change(input, {});
     },
     press: (label) => gm.click(`${FORM} button`, label),
-    preview: () => gm.texts(`${FORM} .bz-preview p`),
+    preview: () => gm.texts(`${FORM} .bz-system-preview p`),
   };
 }
 
@@ -85,7 +85,7 @@ test("described items become buttons that are judged, roll, and cost nothing if 
 test("a typed word gets a row, and dropping the changes brings back what is stored", async () => {
   const fight = await start();
   const form = await openForm(fight);
-  await form.pick("Actor", "Ysolde", ".bz-preview");
+  await form.pick("Actor", "Ysolde", ".bz-system-preview");
   await form.tick("power");
   await form.type("Add a word or number", "Far Away");
   await form.pick("far away", "Spell, Far");
@@ -145,8 +145,7 @@ test("a newer description is left alone, with a warning, and fells nobody", asyn
 
 test("with an adapter the form only renames, and the words stay text in tags, refusals, chat and the rules", async () => {
   const setup = { rules: "gridless", layouts: { gridless: { method: "circles" } } };
-  const seated = (name) => (name === "Ysolde" ? "center" : "ring:1:0");
-  const fight = await startFight({ setup, seated, turn: "Ysolde" });
+  const fight = await startFight({ setup, seated: () => "ring:1:0", turn: "Ysolde" });
   const { gm, alice, order } = fight;
   const form = await openForm(fight);
   expect(gm.all(`${FORM} select`)).toEqual([]);
