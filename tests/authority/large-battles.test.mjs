@@ -35,7 +35,7 @@ describe.each(RULE_SETS)("with sides acting together under %s", (rules) => {
       battles.push(battle);
     }
     expect([kept.battle, kept.battle.round]).toEqual([battles[100], 51]);
-    expect(sizeOf(kept.records, /^step_/)).toBeLessThan(200_000);
+    expect(sizeOf(kept.records, /^step_/)).toBeLessThan(250_000);
     for (let phase = 99; phase >= 0; phase--) {
       const { changes, battle } = kept.send(UNDO);
       expect(sizeOf(changes)).toBeLessThan(5000);

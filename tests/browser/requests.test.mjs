@@ -32,6 +32,7 @@ test("the GM reads what a weapon request would do, and its player rolls it when 
 
   await buttonOf(gm, /Allow$/).click();
   await dialog.locator("[data-action=close]").click();
+  await dialog.waitFor({ state: "detached" });
   await shot(alice, "allowed");
   await buttonOf(alice, /Roll it/).click();
   await dialog.getByRole("button", { name: "Attack", exact: true }).click();

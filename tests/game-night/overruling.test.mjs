@@ -51,6 +51,7 @@ it("lets the GM correct position, HP, side, actions and turn on a unit's sheet, 
   await choose("Side", /allies/i);
   await choose("Position", /front/i);
   await gm.click("Give it the turn");
+  await gm.click("Yes", "dialog");
   await choose("Actions", /^3$/);
   await gm.change(gm.client.document.querySelector('.bz-sheet [data-change="setHitPoints"]'), "2");
 

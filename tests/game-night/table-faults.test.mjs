@@ -189,7 +189,8 @@ describe("at a real table, in the windows", () => {
       expect(gm.unit(name)).toMatchObject({ side: "enemies", status: "active", at: "rear" });
       await gm.openSheet(name);
     }
-    expect(gm.text()).toMatch(/not on the board.*(Lair action, Second wind|Second wind, Lair action)/);
+    expect(gm.text()).toMatch(/not on the board[^.]*: Lair action\./);
+    expect(gm.unit("Pip").alsoActsAt).toHaveLength(1);
   });
 
   it("admits a unit that arrives in round 3 with no initiative, and asks the GM to roll", async () => {

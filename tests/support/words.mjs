@@ -3,7 +3,7 @@ import { ownWordsText, translatorOf } from "../../src/presentation/own-words";
 
 export const WORDING = JSON.parse(readFileSync(new URL("../../lang/en.json", import.meta.url), "utf8")).BATTLEZONES;
 
-function textOf(key) {
+export function textOf(key) {
   const text = key.split(".").reduce((node, part) => node?.[part], WORDING);
   if (typeof text !== "string") throw new Error(`No wording for ${key}`);
   return text;

@@ -140,7 +140,7 @@ describe("slots", () => {
   test("another side's slot cannot be taken", async () => {
     const { table, gm, alice } = await start();
     await table.run(gm.client.game.combat.nextTurn());
-    await alice.click("button", "Act as Brenna");
+    await alice.click("[data-command*=takeTurn]", "Brenna");
     expect(alice.notices).toEqual(["This initiative slot belongs to another side."]);
     await table.run(alice.api.submit({ type: "takeTurn", unit: unitId("Brenna") }));
     expect(state(gm)).toEqual([[], 1, {}]);

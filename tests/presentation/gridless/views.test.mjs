@@ -5,6 +5,7 @@ import { actionsFor, crowdOptions, optionsOf } from "../../../src/presentation/a
 import { rulesInForce } from "../../../src/presentation/rules-view";
 import { sheetView } from "../../../src/presentation/sheet-view";
 import { wordEvent } from "../../../src/presentation/wording";
+import { textOf } from "../../support/words.mjs";
 import {
   CIRCLES,
   fight,
@@ -146,14 +147,14 @@ test("every refusal of the rules is worded", () => {
     .map((file) => readFileSync(new URL(file, folder), "utf8"))
     .join("");
   const keys = (pattern, prefix) => [...source.matchAll(pattern)].map(([, name]) => `${prefix}.${name}`);
-  const anything = new Proxy({}, { get: () => "x" });
+  const valuesFor = (key) => Object.fromEntries([...textOf(key).matchAll(/{(\w+)}/g)].map(([, name]) => [name, "x"]));
   const all = [
     ...keys(/code: "(\w+)"/g, "refusal"),
     ...keys(/invalid\("(\w+)"/g, "invalid"),
     ...keys(/emit\({ type: "(\w+)"/g, "event"),
   ];
   expect(all.length).toBeGreaterThan(40);
-  for (const key of all) expect(t(key, anything)).not.toBe("");
+  for (const key of all) expect(t(key, valuesFor(key))).not.toBe("");
 });
 
 test("the rules window has the scene's penalty and limit, and marks our rulings", () => {
