@@ -22,9 +22,10 @@ const TURN_FIELDS = [
 
 /** What changes as a Ground Grid unit gets up. These vary apart from the others, so they are packed apart. */
 const RECOVERY_FIELDS = ["status", "owes", "type", "hp", "declaredHp"];
+const PACKED_FIELDS = [...TURN_FIELDS, ...RECOVERY_FIELDS];
 
 const packedEntries = {
-  states: listOf(v.record(v.picklist([...TURN_FIELDS, ...RECOVERY_FIELDS]), v.unknown())),
+  states: listOf(v.record(v.picklist(PACKED_FIELDS), v.unknown())),
   /** Each unit's index into `states`, in the order of the units' ids, which no change of initiative disturbs. */
   units: listOf(wholeNumber(0)),
 };
@@ -79,7 +80,7 @@ export function withTurnState(unit: unknown, state: object | undefined): object 
 
 /** Whether two states of a unit are alike, but for what a turn changes. */
 export function differsOnlyInTurn(before: object, after: object): boolean {
-  const isLasting = (name: string): boolean => !TURN_FIELDS.includes(name) && !RECOVERY_FIELDS.includes(name);
-  const lasting = (unit: object): string => JSON.stringify(Object.entries(unit).filter(([name]) => isLasting(name)));
+  const lasting = (unit: object): string =>
+    JSON.stringify(Object.entries(unit).filter(([name]) => !PACKED_FIELDS.includes(name)));
   return lasting(before) === lasting(after);
 }
