@@ -100,8 +100,9 @@ export function pullFromHost(session: Session, { countsCasualties }: Pick<HostVi
 export function pushToHost(session: Session, origins?: ReadonlyMap<string, Point>): void {
   const fight = currentFight();
   if (!fight) return;
-  placeTokens(fight, leftOutOn(fight), origins);
-  pushStatus(fight);
+  const leftOut = leftOutOn(fight);
+  placeTokens(fight, leftOut, origins);
+  pushStatus(fight, leftOut);
   pluginOf(fight.battle).pushToHost?.(fightViewOf(fight, GM));
   showTurn(fight);
   drawBoard(fight);

@@ -5,7 +5,6 @@ import { keyFor, readOr } from "../../authority/records";
 import { isActive, isPresent, type Battle, type Unit } from "../../engine/battle";
 import type { Fight } from "../fight";
 import { write } from "../store";
-import { leftOutOn } from "../tracker/left-out";
 import { isHidden, isMarked, setMarked, tokenOn } from "./tokens";
 
 /** Roll20 has one way to hide a token, so `tokenHidden` is not stored. `marked` is the dead marker. */
@@ -41,9 +40,8 @@ function needsMarker(battle: Battle, unit: Unit, last: HostSnapshot): boolean {
 }
 
 /** Shows on the tokens who is hidden or down, as after an undo. A change that the battle has yet to follow is left alone. */
-export function pushStatus(fight: Fight): void {
+export function pushStatus(fight: Fight, leftOut: ReadonlySet<string>): void {
   const snapshots = new Map<string, HostSnapshot>();
-  const leftOut = leftOutOn(fight);
   for (const unit of fight.battle.units) {
     const token = tokenOn(fight, unit.id);
     const last = lastSeen(fight, unit.id);

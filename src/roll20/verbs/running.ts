@@ -133,11 +133,9 @@ function rollTurns(context: PageContext, { selected }: Click): Reply {
     .filter(({ id }) => !listed.has(id))
     .map(({ id }) => ({ id, pr: isRolled ? randomInteger(D20) : "", custom: "", _pageid: context.page.id }));
   writeRows([...readRows(), ...rows]);
-  setLeftOut(
-    context,
-    rows.map(({ id }) => id).filter((id) => leftOutOn(context).has(id)),
-    false,
-  );
+  const leftOut = leftOutOn(context);
+  const returning = rows.map(({ id }) => id).filter((id) => leftOut.has(id));
+  setLeftOut(context, returning, false);
   Campaign().set({ initiativepage: context.page.id });
   const startButton = !currentFight() && button(t("roll20.start"), pageLink(context, "start"), "primary");
   const added = t(isRolled ? "roll20.turnsAdded" : "roll20.rowsAdded", { count: rows.length });
