@@ -185,7 +185,7 @@ describe("an edited export", () => {
       edit("step_2", { values: { [first]: JSON.parse(records[second]) } }),
       "step_2",
     ],
-    ["a step for other units", edit("step_1", { turns: { states: [{}], units: [0] } }), "step_1"],
+    ["a step for other units", edit("step_1", { turns: packTurnStates([{ id: "a" }]) }), "step_1"],
     ["a phase for other units", { phase: JSON.stringify({ number: 1, ...packTurnStates([{ id: "a" }]) }) }, "phase"],
   ])("is refused for %s", (_, changes, field) => {
     expect(imported(changes).error).toEqual({ code: "storedDamaged", field });

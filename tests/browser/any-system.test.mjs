@@ -55,8 +55,8 @@ test("from the scene setup, the GM describes a system by picking, renames a line
   await expectText(preview, "Axe melee");
   await form.getByLabel("Rear", { exact: true }).fill("Main");
   await form.getByRole("button", { name: "Save" }).click();
-  await expect
-    .poll(async () => (await labels()).filter((label) => /Van|Main|Front|Rear|Far/.test(label)).sort())
-    .toEqual(["<b>Van</b>", "<b>Van</b>", "Far", "Far", "Main", "Main"]);
+  const nameplates = await gm.evaluate(() => canvas.scene.tokens.map(({ name }) => name));
+  const headings = ["ALLIES", "ENEMIES"].flatMap((side) => [side, "<b>Van</b>", side, "Main", side, "Far"]);
+  await expect.poll(async () => (await labels()).sort()).toEqual([...headings, ...nameplates].sort());
   expect(table.errors).toEqual([]);
 });

@@ -98,7 +98,7 @@ const step = fc.record({ pick: fc.noBias(fc.nat(9999)), faces: fc.tuple(face, fa
 function expectSound(battle) {
   expect(openBattle(JSON.parse(JSON.stringify(battle))).battle).toEqual(battle);
   const { awaiting, units } = summarize(battle);
-  if (!battle.turn.paused) expect(awaiting.length > 0).toBe(battle.units.some(({ status }) => status !== "gone"));
+  expect(awaiting.length > 0).toBe(!battle.turn.paused && battle.units.some(({ status }) => status !== "gone"));
   for (const unit of battle.units) {
     expect(unit.hp).toBeLessThanOrEqual(fullHp(battle, unit));
     if (unit.status !== "gone") expect(unit.hp > 0).toBe(unit.status === "active");
