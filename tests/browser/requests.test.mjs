@@ -1,10 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { readyEncounter, startBrowserTable } from "../support/browser.mjs";
-import { buttonOf, expectText, panelOf } from "../support/panel.mjs";
+import { buttonOf, expectText, panelOf, snapshot } from "../support/panel.mjs";
 
 let table, gm, alice;
-
-const shot = (tab, name) => process.env.SCREENSHOTS && tab.screenshot(`${process.env.SCREENSHOTS}/request-${name}.png`);
 
 beforeAll(async () => {
   table = await startBrowserTable({ encounter: readyEncounter("systems") });
@@ -27,13 +25,13 @@ test("the GM reads what a weapon request would do, and its player rolls it when 
   await buttonOf(alice, /^Goblin 1/).click();
   await buttonOf(alice, "Ask the GM").click();
   await expectText(panelOf(gm), "Melee with Mace: Goblin 1");
-  await shot(gm, "asked");
+  await snapshot(gm, "request-asked");
   expect(await gm.violations("#battle-zones-panel")).toEqual([]);
 
   await buttonOf(gm, /Allow$/).click();
   await dialog.locator("[data-action=close]").click();
   await dialog.waitFor({ state: "detached" });
-  await shot(alice, "allowed");
+  await snapshot(alice, "request-allowed");
   await buttonOf(alice, /Roll it/).click();
   await dialog.getByRole("button", { name: "Attack", exact: true }).click();
   await expectText(gm.page.locator("body"), "Oswin uses Mace on Goblin 1.");

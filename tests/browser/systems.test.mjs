@@ -1,11 +1,10 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { midiStandIn } from "../foundry/systems/midi-stand-in.mjs";
 import { readyEncounter, startBrowserTable } from "../support/browser.mjs";
-import { buttonOf, expectText, panelOf } from "../support/panel.mjs";
+import { buttonOf, expectText, panelOf, snapshot } from "../support/panel.mjs";
 
 let table, gm, alice;
 
-const shot = (tab, name) => process.env.SCREENSHOTS && tab.screenshot(`${process.env.SCREENSHOTS}/systems-${name}.png`);
 const targetsOf = (tab) => tab.evaluate(() => [...game.user.targets].map(({ name }) => name).sort());
 const answer = (tab, name) => tab.page.locator("dialog").getByRole("button", { name, exact: true }).click();
 
@@ -30,11 +29,11 @@ beforeAll(async () => {
 afterAll(() => table.close());
 
 test("a wizard finds a spell, aims it at a line, and is held to Foundry's targets when rolling from the sheet", async () => {
-  await shot(alice, "list");
+  await snapshot(alice, "systems-list");
   await panelOf(alice).getByRole("searchbox").pressSequentially("fi");
   await buttonOf(alice, /^Firestorm/).dblclick({ delay: 100 });
   await panelOf(alice).locator(".bz-item .bz-options").waitFor();
-  await shot(alice, "area");
+  await snapshot(alice, "systems-area");
   expect(await alice.violations("#battle-zones-panel")).toEqual([]);
   await buttonOf(alice, /Goblin 1, Goblin 2, Goblin 3/).click();
   await expect.poll(() => targetsOf(alice)).toEqual(["Goblin 1", "Goblin 2", "Goblin 3"]);
@@ -74,6 +73,6 @@ test("the GM corrects HP and reclassifies an item on the unit sheet", async () =
   await sheet.getByLabel("Reach of Dagger").selectOption({ label: "Spell, Near" });
   await sheet.getByLabel("Area of Dagger").check();
   await expectText(buttonOf(alice, /^Dagger/), "at range · area");
-  await shot(gm, "sheet");
+  await snapshot(gm, "systems-sheet");
   expect([await gm.violations(".battle-zones"), table.errors]).toEqual([[], []]);
 });
