@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { readyEncounter, startBrowserTable } from "../support/browser.mjs";
-import { buttonOf, expectStatus, expectText, panelOf, snapshot } from "../support/panel.mjs";
+import { buttonOf, expectStatus, expectText, panelOf, seatEveryone, snapshot } from "../support/panel.mjs";
 
 async function seatedFight(turnOrder) {
   const encounter = readyEncounter("lines");
@@ -13,10 +13,7 @@ async function seatedFight(turnOrder) {
   const [gm, alice] = [await table.join("Gamemaster"), await table.join("Alice")];
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
   await expectText(panelOf(gm), "chooses");
-  await gm.evaluate(() => {
-    const { getBattle, submit } = game.modules.get("battle-zones").api;
-    return submit({ type: "presetSeat", units: getBattle().units.map(({ id }) => id), at: "front" });
-  });
+  await seatEveryone(gm, "front");
   return { table, gm, alice };
 }
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
-import { buttonOf, choose, expectStatus, expectText, panelOf, snapshot } from "../support/panel.mjs";
+import { buttonOf, choose, expectStatus, expectText, panelOf, seatEveryone, snapshot } from "../support/panel.mjs";
 
 const CAST = ["Brenna", "Goblin 1", "Goblin 2", "Oswin"];
 
@@ -32,10 +32,7 @@ test("a GM and a player play a popcorn round with no initiative", async () => {
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
   await expectStatus(gm, "Oswin chooses");
   expect(await buttonOf(gm, "Roll the rest").count()).toBe(0);
-  await gm.evaluate(() => {
-    const { getBattle, submit } = game.modules.get("battle-zones").api;
-    return submit({ type: "presetSeat", units: getBattle().units.map(({ id }) => id), at: "front" });
-  });
+  await seatEveryone(gm, "front");
   await expectStatus(alice, "Brenna's turn");
   await expectYetToAct(alice, ["Goblin 1", "Goblin 2", "Oswin"]);
 

@@ -32,3 +32,9 @@ export async function lineUnder(tab, name) {
 /** Saves a screenshot if SCREENSHOTS names a folder. */
 export const snapshot = (tab, name) =>
   process.env.SCREENSHOTS && tab.screenshot(`${process.env.SCREENSHOTS}/${name}.png`);
+
+export const seatEveryone = (gm, place) =>
+  gm.evaluate((at) => {
+    const { getBattle, submit } = game.modules.get("battle-zones").api;
+    return submit({ type: "presetSeat", units: getBattle().units.map(({ id }) => id), at });
+  }, place);
