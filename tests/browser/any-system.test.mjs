@@ -22,8 +22,14 @@ test("from the scene setup, the GM describes a system by picking, renames a line
   const weapons = form.getByRole("group", { name: "weapon" });
   const labels = () =>
     gm.evaluate(() => {
-      const textsIn = ({ visible, text, children }) => (visible ? (text ?? children.flatMap(textsIn)) : []);
-      return textsIn(canvas.interface);
+      const labelsIn = (part) => {
+        if (!part.visible) return [];
+        return part.text === undefined ? part.children.flatMap(labelsIn) : [part];
+      };
+      const leftToRight = (a, b) => a.getGlobalPosition().x - b.getGlobalPosition().x;
+      return labelsIn(canvas.interface)
+        .sort(leftToRight)
+        .map(({ text }) => text);
     });
 
   await page.getByRole("button", { name: "Battle Zones: set up this scene" }).click();
@@ -58,5 +64,7 @@ test("from the scene setup, the GM describes a system by picking, renames a line
   const nameplates = await gm.evaluate(() => canvas.scene.tokens.map(({ name }) => name));
   const headings = ["ALLIES", "ENEMIES"].flatMap((side) => [side, "<b>Van</b>", side, "Main", side, "Far"]);
   await expect.poll(async () => (await labels()).sort()).toEqual([...headings, ...nameplates].sort());
+  const lines = (await labels()).filter((label) => ![...nameplates, "ALLIES", "ENEMIES"].includes(label));
+  expect(lines).toEqual(["Far", "Main", "<b>Van</b>", "<b>Van</b>", "Main", "Far"]);
   expect(table.errors).toEqual([]);
 });
