@@ -1,4 +1,4 @@
-import { isPresent, isSeating, type Battle, type Unit } from "../engine/battle";
+import { isSeating, takesTurns, type Battle, type Unit } from "../engine/battle";
 import { turnOrderOf } from "../engine/turn-orders";
 import { actingUnits, isNobodysTurn } from "../engine/turns";
 import { rulesOf } from "../rules";
@@ -25,7 +25,7 @@ function hasSoundTurn(battle: Battle): boolean {
   const { current, sidesDone } = battle.turn;
   const acting = actingUnits(battle);
   if (isSeating(battle)) return acting.length === 0;
-  if (acting.length === 0) return isNobodysTurn(battle) || !battle.units.some(isPresent);
+  if (acting.length === 0) return isNobodysTurn(battle) || !battle.units.some(takesTurns);
   if (battle.turn.paused) return false;
   return turnOrderOf(battle).sharesTurns ? sidesDone.includes(current ?? "") : acting.every(({ id }) => id === current);
 }

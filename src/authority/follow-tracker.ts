@@ -1,4 +1,4 @@
-import { findUnit, isActive, isPresent, type Battle, type Unit } from "../engine/battle";
+import { findUnit, isActive, takesTurns, type Battle, type Unit } from "../engine/battle";
 import { turnOrderOf } from "../engine/turn-orders";
 import { isInOrderOf, orderOfRows } from "../engine/turn-orders/rows";
 import { actingUnits, isNobodysTurn } from "../engine/turns";
@@ -29,7 +29,8 @@ export function orderCommands(battle: Battle, { rows, turns }: HostView): Comman
 /** The fallen get their turn, for death saves, unless the tracker skips them and somebody is left to take it. */
 function skippedIds(battle: Battle, { rows }: HostView): Set<string> {
   const units = rows.filter((row) => row.skippedWhenDown).flatMap(({ id }) => findUnit(battle, id) ?? []);
-  return new Set(battle.units.some(isActive) ? units.filter((unit) => !isActive(unit)).map(({ id }) => id) : []);
+  const isAnyoneStanding = battle.units.some((unit) => isActive(unit) && !unit.object);
+  return new Set(isAnyoneStanding ? units.filter((unit) => !isActive(unit)).map(({ id }) => id) : []);
 }
 
 /** Any number in a row are passed over in one step, though for no more than a round. */
@@ -93,7 +94,7 @@ function followMove(battle: Battle, move: TrackerMove, skipped: ReadonlySet<stri
   const undoable = from !== null && !actingUnits(battle).some(({ id }) => skipped.has(id));
   for (const stop of ahead) {
     const unit = findUnit(battle, stop.unit);
-    if (unit && isPresent(unit) && !skipped.has(unit.id))
+    if (unit && takesTurns(unit) && !skipped.has(unit.id))
       return { commands: commandsToGive(battle, unit, stop, from), undoable };
   }
   return { commands: nobodyIn === undefined ? [] : commandsToClear(battle, nobodyIn), undoable };

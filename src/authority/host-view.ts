@@ -1,3 +1,4 @@
+import { flightOf } from "../engine/flight";
 import type { Command } from "../rules/commands";
 
 // What a host reports of its tracker and tokens, as plain data.
@@ -8,7 +9,7 @@ import type { Command } from "../rules/commands";
  */
 export interface HostSnapshot {
   /** Where the token stands. In a stored snapshot, where it stood before the fight. */
-  readonly home: { readonly x: number; readonly y: number };
+  readonly home: { readonly x: number; readonly y: number; readonly elevation?: number | undefined };
   /** Whether it has a row in the tracker. */
   readonly listed: boolean;
   /** The id of that row, on a host whose rows can be pointed at another token. */
@@ -22,6 +23,10 @@ export interface HostSnapshot {
   readonly spent: boolean;
   /** Its HP, while it is spent. */
   readonly hp?: number | undefined;
+  /** By the game system's word. */
+  readonly flies?: boolean | undefined;
+  /** Whether its token is shown to be in the air. */
+  readonly raised?: boolean | undefined;
 }
 
 export type Snapshots = ReadonlyMap<string, HostSnapshot>;
@@ -74,9 +79,11 @@ export interface HostView {
   readonly mostUnits?: number;
 }
 
-/** The side is only a suggestion, which the GM can change. */
+/** The side is only a suggestion, which the GM can change. Whoever enters in the air is taken to fly. */
 export function recruitOf({ id, name, initiative, snapshot, isAlly, recruit }: HostRow): object {
-  return { id, name, initiative, side: isAlly ? "allies" : "enemies", hidden: snapshot.hidden, ...recruit };
+  const { hidden, flies, raised } = snapshot;
+  const flight = flightOf({ flies: flies || raised, aloft: raised });
+  return { id, name, initiative, side: isAlly ? "allies" : "enemies", hidden, ...flight, ...recruit };
 }
 
 /** A newcomer counts as unhurt, so that the battle goes on to follow its defeat. */

@@ -14,7 +14,8 @@ export const MOST_CHARACTERS = 500_000;
 const EDIT_KINDS = [
   ...(["method", "reset", "add", "delete", "rename", "picture", "move", "nudge"] as const),
   ...(["link", "linkSeveral", "unlink", "reverse", "traitOn", "traitOff"] as const),
-  ...(["block", "clear", "unitType", "event", "other"] as const),
+  ...(["block", "clear", "cover", "uncover", "unitType", "event"] as const),
+  ...(["terrain", "fight", "library", "other"] as const),
 ];
 
 /** What an edit did, with names as they then were. */

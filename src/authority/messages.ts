@@ -12,10 +12,11 @@ export const tableProblems = [
   problems({}, "gmOnly", "notYours", "appealGone", "nothingToUndo", "nothingToRedo", "offTheBoard", "dragCutShort"),
   problems({}, "gamePaused", "noGm", "noBattle", "unconfirmed", "saveFailed", "cancelled", "messageTooLarge"),
   problems({}, "tooManyMessages", "fileNotJson", "fileForeign", "fileOtherScene", "appealChanged"),
+  problems({}, "fileNotLayout", "libraryFull", "layoutNeedsName", "layoutInFight", "noTokenForObject"),
   problems({ unit: unitField }, "tokenLocked", "tokenHeld"),
-  problems({ field: v.string() }, "storedDamaged"),
+  problems({ field: v.string() }, "storedDamaged", "fileDamaged"),
   problems({ format: v.number() }, "storedNewer"),
-  problems({ limit: v.number() }, "fileTooLarge"),
+  problems({ limit: v.number() }, "fileTooLarge", "layoutTooLarge"),
 ];
 
 declare module "../engine/events" {

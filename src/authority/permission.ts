@@ -49,6 +49,7 @@ export function permissionProblem(battle: Battle, command: AnyCommand, sender: P
 const MOVING_COMMANDS: readonly string[] = [
   "seat",
   "move",
+  "setAloft",
   "flee",
   "disengage",
   "resume",

@@ -3,16 +3,11 @@ import type { Problem } from "../engine/problems";
 import { MAX_UNITS } from "../engine/schemas";
 import { check, rulesOf } from "../rules";
 import type { Command } from "../rules/commands";
+import { followFlying, followHeight } from "./follow-flight";
+import { followObjects } from "./follow-objects";
 import { followTracker, isTurnHeld, orderCommands, passOverSkipped } from "./follow-tracker";
-import {
-  firstSnapshot,
-  recruitOf,
-  type HostRow,
-  type HostSnapshot,
-  type HostView,
-  type LastSeen,
-  type Snapshots,
-} from "./host-view";
+import { firstSnapshot, recruitOf, type HostRow, type HostSnapshot, type HostView, type LastSeen } from "./host-view";
+import { snapshotsOf, unitsOf, type Member } from "./members";
 import { executeAll } from "./saves";
 import type { Step } from "./step";
 import { followSubstitutions } from "./substitution";
@@ -28,27 +23,11 @@ export interface Unfollowed {
 /** A host asks for no more steps than this in one go. */
 export const MOST_STEPS = 20;
 
-/** A unit, with what the host says of it now and what it said last. */
-interface Member {
-  readonly unit: Unit;
-  readonly row: HostRow;
-  readonly now: HostSnapshot;
-  readonly last: HostSnapshot;
-}
-
 /** Whether the game system keeps HP, and the battle only hears who is down. */
 export const systemKeepsHp = (battle: Battle): boolean => rulesOf(battle).commands.has("setDown");
 
 const remove = ({ id }: Unit): Command => ({ type: "remove", unit: id });
-const unitsOf = (members: readonly Pick<Member, "unit">[]): Unit[] => members.map(({ unit }) => unit);
 const join = (rows: readonly HostRow[]): Command => ({ type: "join", units: rows.map(recruitOf), returning: true });
-
-function snapshotsOf(
-  members: readonly Omit<Member, "row">[],
-  change: (now: HostSnapshot) => Partial<HostSnapshot>,
-): Snapshots {
-  return new Map(members.map(({ unit, now, last }) => [unit.id, { ...last, ...change(now) }]));
-}
 
 function admitArrivals(battle: Battle, lastSeen: LastSeen, host: HostView, unfollowed: Unfollowed[]): Step {
   const { rows, mostUnits = MAX_UNITS } = host;
@@ -207,12 +186,15 @@ export function reconcile(
     { commands: host.corrections ?? [], undoable: true },
     followSubstitutions(battle, lastSeen, host.rows),
     readmitAbsent(battle, members),
+    followObjects(battle, lastSeen, host.rows),
     admitArrivals(battle, lastSeen, host, unfollowed),
     dropDeparted(battle, lastSeen, host),
     dropUnlisted(members, host),
     followOrderAndNames(battle, host),
     followHiding(members),
     followCasualties(battle, host.countsCasualties ? members : []),
+    followFlying(battle, members),
+    followHeight(battle, members),
     followTracker(battle, host),
     passOverSkipped(battle, host),
     noteRows(members),

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Result } from "../engine/result";
-import { wholeNumber } from "../engine/schemas";
+import { idSchema, listOf, wholeNumber } from "../engine/schemas";
 import { RULE_SETS } from "../rules/rule-sets";
 import { formatSchema, readVersioned } from "./format";
 import { ENFORCEMENTS } from "./permission";
@@ -18,6 +18,10 @@ export const setupSchema = v.object({
   enforcement: v.optional(v.picklist(ENFORCEMENTS), "block"),
   /** Off for a setup that was stored before there was a choice. */
   skipDownNpcs: v.optional(v.boolean(), false),
+  /** Whether a raised token is aloft, and taking off raises it. */
+  followsElevation: v.optional(v.boolean(), true),
+  /** The tokens that enter each Gridless fight as objects. */
+  objects: v.optional(listOf(idSchema)),
   /** The part of the map that the board covers, in percent, so that it survives resizing the scene. */
   frame: v.optional(v.object({ x: percent, y: percent, width: extent, height: extent }), {
     x: 0,

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { hiddenInArea, type CrowdRule } from "./areas";
 import { areHostile, findUnits, idsOf, type Battle, type Unit } from "./battle";
 import {
   MAX_BUDGET,
@@ -20,11 +21,13 @@ import {
   type UnitRule,
 } from "./command";
 import type { Draft } from "./draft";
+import { areAtOneHeight, heightProblem } from "./flight";
 import { firstObjection, listObjections, type Objections } from "./objections";
 import type { Problem } from "./problems";
 import { invalid, refuse, type Refusal } from "./result";
 import type { Plan } from "./rule-set";
 import { flagSchema, textSchema, wholeNumber, type Fields } from "./schemas";
+import { terrainAround } from "./terrain";
 import { targetsField } from "./vocabulary";
 
 // Attacks whose reach a rule set decides, and whose rolls and damage the game system does.
@@ -41,13 +44,14 @@ export type SpellRange = (typeof SPELL_RANGES)[number];
 export interface Aim {
   readonly kind: TargetedKind;
   readonly range?: SpellRange | undefined;
+  readonly area?: boolean;
 }
 
 export interface Reach {
   readonly objection?: Objections;
   readonly extreme?: boolean;
   /** Copied to the verdict and the event. */
-  readonly details?: { readonly range: string; readonly pointBlank?: boolean };
+  readonly details?: { readonly range?: string; readonly pointBlank?: boolean; readonly cover?: string[] };
 }
 
 export type ReachRule<B extends Battle> = (battle: B, unit: Seated<B>, target: Seated<B>, aim: Aim) => Reach;
@@ -59,6 +63,7 @@ const attackEntries = {
   targets: v.optional(targetsField, []),
   range: v.optional(v.picklist(SPELL_RANGES)),
   reaction: flagSchema,
+  area: flagSchema,
   /** The attacker names no target, as when rolling from a sheet. It is enough that somebody is in reach. */
   untargeted: flagSchema,
   /** Outside the budget, as a bonus action is. Honoured only with `repeatAttacks`, where the game system counts. */
@@ -77,7 +82,22 @@ export const isWeapon = (kind: AttackKind): boolean => WEAPONS.has(kind);
 function mayTarget(unit: Unit, target: Unit, kind: TargetedKind): Problem | undefined {
   // The refusal names nobody, and is the one that a unit which has left gets.
   if (target.hidden && target.id !== unit.id) return { code: "noSuchTarget" };
-  return isWeapon(kind) && !areHostile(unit, target) ? { code: "notHostile", target: target.id } : undefined;
+  const isFriend = !areHostile(unit, target) && !target.object;
+  return isWeapon(kind) && isFriend ? { code: "notHostile", target: target.id } : undefined;
+}
+
+export const isAtArmsLength = (kind: AttackKind): boolean => kind === "melee" || kind === "touch";
+
+/** What height or darkness has against an attack, under any rule of reach. */
+function hindranceTo(battle: Battle, unit: Unit, target: Unit, aim: Aim): Problem | undefined {
+  if (isAtArmsLength(aim.kind)) return areAtOneHeight(unit, target) ? undefined : heightProblem(target);
+  return !aim.area && terrainAround(battle, target, unit)?.dark ? { code: "inTheDark", target: target.id } : undefined;
+}
+
+function coverOf(battle: Battle, unit: Unit, targets: readonly Unit[], kind: AttackKind): { cover?: string[] } {
+  if (!battle.terrain || isAtArmsLength(kind)) return {};
+  const covered = targets.filter((target) => !target.hidden && terrainAround(battle, target, unit)?.cover);
+  return covered.length > 0 ? { cover: idsOf(covered) } : {};
 }
 
 function possibleTargets<B extends Battle>(battle: B, unit: Unit, kind: TargetedKind): Seated<B>[] {
@@ -118,8 +138,20 @@ const isAimed = (attack: Attack): attack is Attack & Aim => attack.kind !== "sel
 
 /** The attack command and the query about reach, for a rule set that decides reach in this way. */
 export function attackRules<B extends BudgetedBattle>(
-  reachOf: ReachRule<B>,
+  reachByPlace: ReachRule<B>,
+  crowdsOf: CrowdRule<B>,
 ): Record<"attack" | "reachQuery", UnitRule<B, typeof attackEntries>> {
+  const reachOf: ReachRule<B> = (battle, unit, target, aim) => {
+    const reach = reachByPlace(battle, unit, target, aim);
+    const hindrance = hindranceTo(battle, unit, target, aim);
+    if (!hindrance) return reach;
+    // Coming nearer is no remedy for height, so that is said first.
+    return {
+      ...reach,
+      objection: isAtArmsLength(aim.kind) ? [hindrance, reach.objection] : [reach.objection, hindrance],
+    };
+  };
+
   const reachTo: ReachRule<B> = (battle, unit, target, aim) => {
     const objection = mayTarget(unit, target, aim.kind);
     if (!objection) return reachOf(battle, unit, target, aim);
@@ -143,13 +175,16 @@ export function attackRules<B extends BudgetedBattle>(
       return invalid("badField", { field: "command.targets" });
 
     const reach = isAimed(attack) ? reachToTargets(battle, unit, targets, attack) : WITHIN_REACH;
+    const cover = coverOf(battle, unit, targets, attack.kind);
     return {
       extreme: reach.extreme,
-      details: { inReach: !firstObjection(reach.objection), ...reach.details },
+      details: { inReach: !firstObjection(reach.objection), ...reach.details, ...cover },
       objection: [payment.objection, reach.objection],
       apply(draft: Draft<BudgetedBattle>) {
         draft.update(unit.id, { budget: payment.budget });
-        recordAttack(draft, unit, targets, attack, reach);
+        recordAttack(draft, unit, targets, attack, { ...reach, details: { ...reach.details, ...cover } });
+        const unseen = attack.area ? hiddenInArea(battle, unit, targets, crowdsOf) : [];
+        if (unseen.length > 0) draft.emit({ type: "hiddenInArea", units: unseen });
       },
     };
   }

@@ -2,8 +2,11 @@ import * as v from "valibot";
 import { memoize } from "./memoize";
 import { invalid, type Result } from "./result";
 import { flagSchema, idSchema, initiativeSchema, textSchema, wholeNumber, type Fields } from "./schemas";
+import type { Terrain } from "./terrain-traits";
 
 export const TURN_ORDERS = ["initiative", "sides", "popcorn", "free"] as const;
+/** Every unit stores a side. This is that of the objects, and counts for nothing. */
+export const OBJECT_SIDE = "objects";
 export const MOST_EXTRA_TURNS = 20;
 export const MOST_UNUSED_TURNS = 2;
 export const MOST_FORMER_IDS = 20;
@@ -83,7 +86,14 @@ export const battleEntries = {
 };
 
 export type Recruit = Readonly<Fields<typeof recruitEntries>>;
-export type Unit = Readonly<Fields<typeof unitEntries>>;
+
+export interface Unit extends Readonly<Fields<typeof unitEntries>> {
+  /** An altar or a lever, under rules that have such things. It has a place, but no turn and no side. */
+  readonly object?: boolean | undefined;
+  /** These two are for the rules that have flight. */
+  readonly flies?: boolean | undefined;
+  readonly aloft?: boolean | undefined;
+}
 
 /** Plain JSON. Each top-level field and each unit is stored apart, so what changes often must stay small. */
 export interface Battle extends Readonly<Fields<typeof battleEntries>> {
@@ -91,6 +101,8 @@ export interface Battle extends Readonly<Fields<typeof battleEntries>> {
   readonly options: Readonly<Fields<typeof commonOptionEntries>>;
   /** In initiative order, the gone included. */
   readonly units: readonly Unit[];
+  /** Under the rules that have it, once there is any. */
+  readonly terrain?: readonly Terrain[] | undefined;
 }
 
 export type UnitOf<B extends Battle> = B["units"][number];
@@ -147,8 +159,11 @@ export function findUnits<B extends Battle>(battle: B, ids: readonly string[]): 
 export const isSeating = (battle: Battle): boolean => battle.round === 0;
 export const isPresent = (unit: Unit): boolean => unit.status !== "gone";
 export const isActive = (unit: Unit): boolean => unit.status === "active";
-export const areHostile = (a: Unit, b: Unit): boolean => a.side !== b.side;
+export const takesTurns = (unit: Unit): boolean => isPresent(unit) && !unit.object;
+export const areHostile = (a: Unit, b: Unit): boolean => a.side !== b.side && !a.object && !b.object;
 export const idsOf = (units: readonly Unit[]): string[] => units.map((unit) => unit.id);
 
 /** Sides in order of their best initiative. The gone still count, so a loss never gives a side two phases running. */
-export const sidesOf = (battle: Battle): string[] => [...new Set(battle.units.map((unit) => unit.side))];
+export function sidesOf({ units }: Battle): string[] {
+  return [...new Set(units.filter((unit) => !unit.object).map((unit) => unit.side))];
+}

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { commonOptionEntries, unusedTurnsSchema, type Battle, type Unit } from "./battle";
 import type { Draft } from "./draft";
 import type { Problem } from "./problems";
-import { flagSchema, wholeNumber, type Fields } from "./schemas";
+import { flagSchema, listOf, placeIdSchema, wholeNumber, type Fields } from "./schemas";
 
 // For the rule sets that leave rolls and damage to the game system.
 
@@ -24,6 +24,8 @@ const budgetSchema = v.object({
   reaction: v.boolean(),
   /** Actions of the next turn that are already given away. */
   owed: allowanceSchema,
+  /** The places whose hazards it has met in this turn. */
+  hazardsMet: v.optional(listOf(placeIdSchema)),
 });
 
 export const budgetedUnitEntries = {

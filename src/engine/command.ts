@@ -101,6 +101,17 @@ export function unitCommand<B extends Battle, Entries extends v.ObjectEntries>(
   );
 }
 
+/** A command about a unit's turn or side, neither of which an object has. */
+export function fighterCommand<B extends Battle, Entries extends v.ObjectEntries>(
+  traits: CommandTraits,
+  entries: Entries,
+  plan: (battle: B, unit: UnitOf<B>, fields: Fields<Entries>, rules: RuleSet<B>) => Plan<B> | Refusal,
+): UnitRule<B, Entries> {
+  return unitCommand<B, Entries>(traits, entries, (battle, unit, fields, rules) =>
+    unit.object ? refuse({ code: "onlyAnObject", unit: unit.id }) : plan(battle, unit, fields, rules),
+  );
+}
+
 /** Why a unit cannot do anything just now, whoever's turn it is. */
 export function fitnessObjection(battle: Battle, unit: Unit): Problem | undefined {
   if (isSeating(battle)) return { code: "stillSeating" };
@@ -118,7 +129,7 @@ export function deedCommand<B extends Battle, Entries extends v.ObjectEntries>(
   timing: (battle: B, unit: UnitOf<B>, fields: Fields<Entries>) => Objections = turnObjection,
   traits: CommandTraits = OWNER,
 ): UnitRule<B, Entries> {
-  return unitCommand<B, Entries>(traits, entries, (battle, unit, fields, rules) => {
+  return fighterCommand<B, Entries>(traits, entries, (battle, unit, fields, rules) => {
     if (!isSeated(unit)) return refuse({ code: "stillSeating" });
     const planned = plan(battle, unit, fields, rules);
     const untimely = timing(battle, unit, fields);

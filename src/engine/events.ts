@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { openTraitEntries } from "./terrain-traits";
 import {
   events,
   placeField,
@@ -12,6 +13,7 @@ import {
 
 const text = v.string();
 const number = v.number();
+const attackNotes = { item: v.optional(text), range: v.optional(text), cover: v.optional(targetsField) };
 const attackMarks = v.entriesFromList(["extreme", "pointBlank", "reaction"], v.optional(v.boolean()));
 
 export const commonEvents = [
@@ -19,16 +21,15 @@ export const commonEvents = [
   events({ round: number }, "roundStarted"),
   events({ side }, "phaseStarted", "withdrew"),
   events({ unit }, "turnStarted", "turnEnded", "removed", "moveLapsed", "marchLapsed"),
-  events({ units }, "joined", "concealed", "revealed", "fell", "rose"),
+  events({ units }, "joined", "deployed", "concealed", "revealed", "fell", "rose", "tookOff", "landed", "hiddenInArea"),
   events({ unit, at: placeField }, "seated", "placed"),
   events({ unit, to: placeField }, "moved"),
   events({ unit, side }, "changedSide"),
   events({ unit, actions: number, freeMoves: number }, "budgetSet"),
   events({ unit, note: v.optional(text) }, "didOther"),
-  events(
-    { unit, kind: text, targets: targetsField, item: v.optional(text), range: v.optional(text), ...attackMarks },
-    "attacked",
-  ),
+  events({ unit, kind: text, targets: targetsField, ...attackNotes, ...attackMarks }, "attacked"),
+  events({ unit, at: placeField, text }, "hazard"),
+  events({ at: placeField, side: v.optional(side), traits: v.object(openTraitEntries) }, "terrainSet"),
 ];
 
 /** The layers above add their own events here, so that the engine need name none of them. */

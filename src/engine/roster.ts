@@ -6,7 +6,7 @@ import type { RuleSet } from "./rule-set";
 import { initiativeSchema, listOf, MAX_UNITS } from "./schemas";
 import { turnOrderOf } from "./turn-orders";
 
-const rolledSchema = listOf(v.object({ initiative: initiativeSchema }));
+const rolledSchema = listOf(v.nullable(v.object({ initiative: initiativeSchema })));
 
 const rank = (unit: Unit): number => unit.initiative ?? -Number.MAX_VALUE;
 
@@ -30,7 +30,10 @@ export function admit(
 ): Result<{ units: Unit[]; joined: string[] }> {
   const enlisted = rules.enlist(battle, recruits);
   if (!enlisted.ok) return enlisted;
-  const rolled = turnOrderOf(battle).needsInitiative ? parse(rolledSchema, recruits, "units") : undefined;
+  const rollers = enlisted.units.map(({ object }, index): unknown =>
+    object ? null : Reflect.get(Object(recruits), index),
+  );
+  const rolled = turnOrderOf(battle).needsInitiative ? parse(rolledSchema, rollers, "units") : undefined;
   if (rolled && !rolled.ok) return rolled;
   const joined = new Set(idsOf(enlisted.units));
   const veterans = battle.units.filter((unit) => isPresent(unit) || !returning || !joined.has(unit.id));

@@ -16,6 +16,8 @@ export function listOf<Input, Item>(item: v.GenericSchema<Input, Item>): v.Gener
 
 export const textSchema = v.pipe(v.string(), v.maxLength(MAX_TEXT_LENGTH));
 export const idSchema = v.pipe(v.string(), v.nonEmpty(), v.maxLength(MAX_TEXT_LENGTH));
+/** Longer than an id, since a landmark's places put a prefix before its own. */
+export const placeIdSchema = v.pipe(v.string(), v.maxLength(MAX_TEXT_LENGTH + 20));
 export const flagSchema = v.optional(v.boolean(), false);
 export const initiativeSchema = v.nullable(v.pipe(v.number(), v.finite()));
 

@@ -1,4 +1,4 @@
-import { idsOf, isPresent, isSeating, type Battle, type Unit } from "./battle";
+import { idsOf, isSeating, takesTurns, type Battle, type Unit } from "./battle";
 import type { Draft } from "./draft";
 import type { RuleSet } from "./rule-set";
 import { seatingQueue } from "./seating";
@@ -33,7 +33,7 @@ export function possibleSuccessors(battle: Battle): Unit[] {
   const order = turnOrderOf(battle);
   if (order.nextChosenBy !== "lastUnit") return [];
   const waiting = order.yetToAct(battle);
-  return waiting.length > 0 ? waiting : battle.units.filter(isPresent);
+  return waiting.length > 0 ? waiting : battle.units.filter(takesTurns);
 }
 
 /** Who would lose a turn in this round if the unit were given its own now. */
@@ -60,7 +60,7 @@ export function giveTurn(draft: Draft, rules: RuleSet, turn: Turn): void {
   const { id, side } = turn.unit;
   const order = turnOrderOf(battle);
   const units = order.sharesTurns
-    ? battle.units.filter((unit) => unit.side === side && isPresent(unit))
+    ? battle.units.filter((unit) => unit.side === side && takesTurns(unit))
     : [draft.unit(id)];
   const due = idsOf(units.filter((unit) => order.isFresh(unit, turn)));
 

@@ -4,6 +4,7 @@ import { onPreMoveToken } from "./canvas/drag";
 import { KeyChord } from "./canvas/keys";
 import { skipGlide } from "./canvas/motion";
 import type { Overlay } from "./canvas/overlay";
+import type { Fight } from "./combat/fight";
 import { inBackground } from "./core/module";
 import type { Runner } from "./runner/runner";
 import { enabledContext, sceneInView } from "./scene/setup";
@@ -49,7 +50,11 @@ export function watchCombats(client: Client, mainWindow: MainWindow): void {
     combatChanged(combat);
   }
 
-  client.plugins.add({ beforeReplacing: (fight) => client.postCombat.record(fight) });
+  function closeFight(fight: Fight): Promise<unknown> {
+    return Promise.all(client.plugins.serving(fight.battle.rules).map((plugin) => plugin.onFightOver?.(fight)));
+  }
+
+  client.plugins.add({ onFightOver: (fight) => client.postCombat.record(fight) });
   Hooks.on("createCombat", combatSaved);
   Hooks.on("updateCombat", (combat, _changes, options) => {
     combatSaved(combat);
@@ -73,7 +78,7 @@ export function watchCombats(client: Client, mainWindow: MainWindow): void {
     // It was stored a moment ago, and still has its id.
     const { store, outbox } = combats.runnerOf(combat as Combat.Stored);
     const fight = store.fight();
-    if (fight && userId === game.user.id) inBackground(client.postCombat.record(fight));
+    if (fight && userId === game.user.id) inBackground(closeFight(fight));
     outbox.review();
     client.select(NO_SELECTION);
   });

@@ -9,6 +9,7 @@ import { prepareTemplates } from "./core/templates";
 import { gridlessPlugin } from "./gridless";
 import { groundPlugin } from "./ground";
 import { watchCombats, watchScenes, watchWorld } from "./hooks";
+import { libraryPlugin } from "./library";
 import { listenToSocket } from "./runner/socket";
 import { registerSelfCheck } from "./self-check";
 import { registerNameSetting } from "./sync/names";
@@ -17,6 +18,7 @@ import { ActiveSystem } from "./systems/active-system";
 import { registerSystemForm } from "./systems/any-system";
 import { concealHiddenRolls } from "./systems/hidden-rolls";
 import { registerTableCheck } from "./table-check";
+import { terrainPlugin } from "./terrain";
 import { Client } from "./ui/client";
 import { registerWindowPlaces } from "./ui/window-places";
 
@@ -48,7 +50,7 @@ Hooks.once("init", () => {
   registerSystems(client, system);
   concealHiddenRolls(client.combats);
   registerTableCheck(client);
-  client.plugins.add(gridlessPlugin(client), groundPlugin(client));
+  client.plugins.add(gridlessPlugin(client), groundPlugin(client), terrainPlugin(client), libraryPlugin(client));
   client.plugins.add({ handlers: { toggleBoard: () => mainWindow.toggleBoard() } });
   exposeApi(client, system);
 

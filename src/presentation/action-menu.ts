@@ -1,14 +1,15 @@
 import { COMMAND_ROLES, fieldsWith } from "../authority/mentions";
 import { canBeOverridden, permissionProblem, restraintOn, ruleOn, type Enforcement } from "../authority/permission";
-import { findUnit, isPresent, type Battle, type Unit } from "../engine/battle";
+import { findUnit, takesTurns, type Battle, type Unit } from "../engine/battle";
 import type { Problem } from "../engine/problems";
 import type { Verdict } from "../engine/referee";
 import { idsIn } from "../engine/vocabulary";
 import { check, rulesOf, type Judge } from "../rules";
 import type { AnyCommand, Choice, Command } from "../rules/commands";
 import { listNames, type Perspective } from "./perspective";
-import type { ActionKind, ChoiceText } from "./presenter";
+import type { ActionKind, ChoiceText, Crowd } from "./presenter";
 import { presenterOf } from "./presenters";
+import { terrainRemark } from "./terrain/words";
 import { handOverOf } from "./turn-view";
 import { stateOf, wordProblem } from "./wording";
 
@@ -23,6 +24,8 @@ export interface Action extends ActionKind, Availability {
   readonly label: string;
   /** What its list of choices answers, where the label does not say. */
   readonly question?: string;
+  /** What the terrain does to the one command of a `direct` button. */
+  readonly note?: string | undefined;
   readonly choices: readonly Choice[];
 }
 
@@ -104,7 +107,7 @@ export function actionsFor(view: Perspective, unit: Unit, enforcement: Enforceme
   const byKey = new Map(
     presenterOf(view.battle).actions.map((kind) => [kind.key, { kind, offered: new Array<Choice>() }]),
   );
-  for (const command of isPresent(unit) ? rulesOf(view.battle).offers(view.battle, unit) : []) {
+  for (const command of takesTurns(unit) ? rulesOf(view.battle).offers(view.battle, unit) : []) {
     // The rules let hidden units deal with each other, but a player may know only of their own.
     if (unit.hidden && permissionProblem(view.battle, command, view.viewer)?.code === "noSuchTarget") continue;
     byKey.get(actionKeyOf(view, command) ?? "")?.offered.push(new LazyChoice(view.battle, command));
@@ -121,11 +124,12 @@ export function actionsFor(view: Perspective, unit: Unit, enforcement: Enforceme
       return kind.aimed && unit.acting ? [{ ...base, ...unavailable }] : [];
     }
     const isUntimely = !choice.verdict.ok && choice.verdict.error.code === "notItsTurn";
-    return isUntimely ? [] : [{ ...base, ...availability(view, choice, enforcement) }];
+    const note = kind.direct ? terrainRemark(view, choice) : undefined;
+    return isUntimely ? [] : [{ ...base, ...(note && { note }), ...availability(view, choice, enforcement) }];
   });
 }
 
-export function describeChoice(view: Perspective, choice: Choice<AnyCommand>): ChoiceText & { label: string } {
+function describeAim(view: Perspective, choice: Choice<AnyCommand>): ChoiceText & { label: string } {
   const presenter = presenterOf(view.battle);
   const { command } = choice;
   const targets = targetsOf(command);
@@ -136,6 +140,13 @@ export function describeChoice(view: Perspective, choice: Choice<AnyCommand>): C
   }
   const place = placeOf(command);
   return { label: place === undefined ? "" : presenter.placeName(view, place), ...text };
+}
+
+export function describeChoice(view: Perspective, choice: Choice<AnyCommand>): ChoiceText & { label: string } {
+  const text = describeAim(view, choice);
+  const remark = terrainRemark(view, choice);
+  if (!remark) return text;
+  return { ...text, note: [text.note, remark].filter(Boolean).join(" · "), tag: text.tag ?? remark };
 }
 
 /** `judge` is what gave the verdict. */
@@ -155,7 +166,11 @@ export function optionsOf(view: Perspective, action: Action, enforcement: Enforc
     if (command.type === "endTurn") return 0;
     const unit = findUnit(view.battle, command.unit ?? "");
     const target = findUnit(view.battle, targetsOf(command)[0] ?? "");
-    return (verdict.ok ? 0 : 4) + (target?.side === unit?.side ? 2 : 0) + (target?.status === "down" ? 1 : 0);
+    return (
+      (verdict.ok ? 0 : 4) +
+      (target?.object || target?.side === unit?.side ? 2 : 0) +
+      (target?.status === "down" ? 1 : 0)
+    );
   };
   const ranked = action.choices.map((choice) => ({ choice, rank: rank(choice) })).sort((a, b) => a.rank - b.rank);
   return ranked.map(({ choice }) => optionOf(view, choice, enforcement));
@@ -175,9 +190,13 @@ export function aimedAt(
 /** A spell or a touch can take in a whole line or place. */
 export function crowdOptions(view: Perspective, attack: Command, enforcement: Enforcement): ActionOption[] {
   if (attack.kind !== "spell" && attack.kind !== "touch") return [];
+  const area: Command = attack.type === "attack" ? { ...attack, area: true } : attack;
+  // A unit that stands alone is offered by name, unless it is in the dark.
+  const isCrowd = ({ ids }: Crowd): boolean =>
+    ids.length > 1 || (ids.length === 1 && !aimedAt(view, attack, ids, enforcement).legal);
   return (presenterOf(view.battle).crowds?.(view) ?? [])
-    .filter(({ ids }) => ids.length > 1)
-    .map(({ label, ids }) => ({ ...aimedAt(view, attack, ids, enforcement), label, note: listNames(view, ids) }))
+    .filter(isCrowd)
+    .map(({ label, ids }) => ({ ...aimedAt(view, area, ids, enforcement), label, note: listNames(view, ids) }))
     .filter(({ legal }) => legal);
 }
 

@@ -25,6 +25,7 @@ function actionName(view: Perspective, command: ReceivedCommand): string {
   const kind = type === "attack" && TARGETED_KINDS.find((each) => each === command.kind);
   if (kind) return t(`action.${kind}`);
   if (type === "declare" || type === "face" || type === "resume") return t(`appeal.action.${type}`);
+  if (type === "rollForChase") return t("gridless.chase.rollContest");
   if (type === "takeTurn") return t("turns.take");
   if (type === "react") return t(command.take ? "appeal.action.react" : "appeal.action.letPass");
   if (type === "setConsent") return t(command.consent ? "appeal.action.consent" : "appeal.action.withdrawConsent");

@@ -6,6 +6,7 @@ import { receivedSchema } from "../engine/command";
 import { refuse, type Result } from "../engine/result";
 import type { AnyCommand, Command } from "../rules/commands";
 import { describeChoice, placeOf, targetsOf, type Action } from "./action-menu";
+import { boundsOf } from "./gridless/polygons";
 import { visibleUnits, type Perspective } from "./perspective";
 import type { BoardFrame } from "./presenter";
 import { presenterOf } from "./presenters";
@@ -17,6 +18,7 @@ import {
   cornersOf,
   edged,
   label,
+  plaque,
   polygon,
   polyline,
   type Point,
@@ -65,7 +67,11 @@ export function hotspotsOf(
 function lightUp({ points, target, tag }: Hotspot, { cell }: BoardFrame, tokens: TokenBoxes): Shape[] {
   const paint = { stroke: COLORS.reach, strokeWidth: cell * 0.05 };
   const box = tokens.get(target ?? "");
-  if (!box) return [polygon(points, { ...paint, strokeOpacity: 0.8, fill: COLORS.reach, fillOpacity: 0.12 })];
+  if (!box) {
+    const lit = polygon(points, { ...paint, strokeOpacity: 0.8, fill: COLORS.reach, fillOpacity: 0.12 });
+    const bounds = boundsOf(points);
+    return [lit, ...(tag ? plaque(centreOf(bounds), tag, cell * 0.3, COLORS.reach, bounds.width) : [])];
+  }
   // Ticks make a reticle, so that a target differs from the acting unit's ring by more than its colour.
   const diagonals = (radius: number): Point[] => circleAround(centreOf(box), radius, 8).filter((_, index) => index % 2);
   const outer = diagonals(radiusOf(box) + cell * 0.14);
@@ -102,6 +108,25 @@ function markDown(box: Rect, cell: number): Shape[] {
   );
 }
 
+/** A pair of wings, and a shadow on the ground beneath. */
+function markAloft(box: Rect, cell: number): Shape[] {
+  const centre = centreOf(box);
+  const radius = radiusOf(box);
+  // prettier-ignore
+  const feathers = [[-0.1, -0.2], [0.42, -0.5], [0.36, -0.24], [0.2, -0.18], [0.28, -0.06], [0.12, 0], [0.16, 0.1], [-0.04, 0.12]];
+  const wings = [-1, 1].map((way) =>
+    feathers.map(([out = 0, down = 0]) => ({ x: centre.x + way * (radius + out * cell), y: centre.y + down * cell })),
+  );
+  const shadow = circleAround({ x: 0, y: 0 }, radius * 0.7, 12).map(({ x, y }) => ({
+    x: centre.x + x,
+    y: centre.y + radius + cell * 0.46 + y * 0.18,
+  }));
+  return [
+    polygon(shadow, { fill: COLORS.ink, fillOpacity: 0.55 }),
+    ...wings.map((wing) => polygon(wing, { fill: COLORS.aloft, stroke: COLORS.ink, strokeWidth: cell * 0.025 })),
+  ];
+}
+
 /** A move that is still being plotted, with a ring where it would end. */
 export function markTrail(points: readonly Point[], { cell }: BoardFrame): Shape[] {
   const end = points[points.length - 1];
@@ -112,7 +137,7 @@ export function markTrail(points: readonly Point[], { cell }: BoardFrame): Shape
   ];
 }
 
-/** All that is drawn over the board: whose turn it is, who is down, what is lit, and the rule set's own marks. */
+/** All that is drawn over the board: whose turn it is, who is down or aloft, what is lit, and the rule set's own marks. */
 export function marksOf(
   view: Perspective,
   boardFrame: BoardFrame,
@@ -125,6 +150,7 @@ export function marksOf(
     ...boxesOf(visibleUnits(view).filter(({ status }) => status === "down")).flatMap((box) =>
       markDown(box, boardFrame.cell),
     ),
+    ...boxesOf(visibleUnits(view).filter(({ aloft }) => aloft)).flatMap((box) => markAloft(box, boardFrame.cell)),
     ...hotspots.flatMap((hotspot) => lightUp(hotspot, boardFrame, tokens)),
     ...boxesOf(awaitedIn(view)).flatMap((box) => markAwaited(box, boardFrame.cell)),
     ...(presenterOf(view.battle).decorate?.(view, boardFrame, tokens, focus) ?? []),

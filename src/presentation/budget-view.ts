@@ -1,9 +1,12 @@
 import { isPresent } from "../engine/battle";
 import { MAX_BUDGET, type BudgetedBattle, type BudgetedUnit } from "../engine/budget";
 import type { BattleEvent } from "../engine/events";
+import type { AnyCommand } from "../rules/commands";
 import type { Button, Control, Menu, OptionField, RuleText, Stat } from "./controls";
-import type { Perspective, Translate } from "./perspective";
+import type { Perspective } from "./perspective";
+import type { ActionKind } from "./presenter";
 import { TURN_ORDER_OPTION } from "./rules-view";
+import { terrainStats, wordTerrainSet } from "./terrain/words";
 
 // What the rule sets with a turn budget present alike.
 
@@ -26,10 +29,23 @@ export function budgetRules(options: Readonly<Record<string, unknown>>): RuleTex
     ...(options.reactionCostsAction ? [{ key: "budget.reactionCostsAction" }] : []),
     { key: "budget.targets", ours: true },
     { key: "budget.down" },
+    { key: "budget.flying", ours: true },
+    { key: "budget.terrain", ours: true },
+    { key: "budget.hazards", ours: true },
   ];
 }
 
-export function budgetStats({ battle, t }: Perspective<BudgetedBattle>, { budget }: BudgetedUnit): Stat[] {
+export const FLIGHT_ACTIONS: readonly ActionKind[] = [
+  { key: "takeOff", icon: "dove", direct: true },
+  { key: "land", icon: "arrow-down", direct: true },
+];
+
+export const flightActionOf = ({ aloft }: AnyCommand): string => (aloft ? "takeOff" : "land");
+
+export function budgetStats(view: Perspective<BudgetedBattle>, unit: BudgetedUnit): Stat[] {
+  const { battle, t } = view;
+  const { budget } = unit;
+  if (unit.object) return terrainStats(view, unit);
   const stat = (key: string, filled: number, usual: number): Stat[] => {
     const total = Math.max(filled, usual);
     const value = t("figure.outOf", { left: filled, total });
@@ -40,6 +56,7 @@ export function budgetStats({ battle, t }: Perspective<BudgetedBattle>, { budget
     ...stat("freeMoves", budget.freeMoves, battle.options.freeMoves),
     ...stat("reaction", Number(budget.reaction), 1),
     ...(budget.owed > 0 ? [{ label: t("figure.owed"), value: String(budget.owed), headline: true }] : []),
+    ...terrainStats(view, unit),
   ];
 }
 
@@ -56,6 +73,13 @@ export function budgetCorrections({ battle, t }: Perspective<BudgetedBattle>, un
     return { label: t(`figure.${field}`), entries };
   };
   const down = unit.status === "down";
+  const { flies = false, aloft = false } = unit;
+  const units = [id];
+  const states: Button[] = [
+    { label: t("unit.down"), icon: "skull", pressed: down, command: { type: "setDown", units, down: !down } },
+    { label: t("unit.aloft"), icon: "cloud", pressed: aloft, command: { type: "setFlight", units, aloft: !aloft } },
+  ];
+  if (unit.object) return states;
   return [
     menu("actions"),
     menu("freeMoves"),
@@ -65,19 +89,23 @@ export function budgetCorrections({ battle, t }: Perspective<BudgetedBattle>, un
       pressed: budget.reaction,
       command: { type: "setBudget", unit: id, reaction: !budget.reaction },
     },
-    { label: t("unit.down"), icon: "skull", pressed: down, command: { type: "setDown", units: [id], down: !down } },
+    ...states,
+    { label: t("unit.flies"), icon: "dove", pressed: flies, command: { type: "setFlight", units, flies: !flies } },
   ];
 }
 
-/** Words `attacked` and `didOther`, whose sentences depend on what they hold. */
+/** Words the events whose sentences depend on what they hold. */
 export function wordDeed(
-  t: Translate,
+  view: Perspective,
   event: BattleEvent,
   values: Readonly<Record<string, string>>,
 ): string | undefined {
+  const { t } = view;
+  if (event.type === "terrainSet") return wordTerrainSet(view, event, values);
   if (event.type === "didOther") return t(event.note ? "deed.noted" : "deed.other", values);
   if (event.type !== "attacked") return undefined;
   const item = values.item ?? t(`deed.${values.kind}`);
-  const sentence = t(values.targets ? "deed.aimed" : "deed.unaimed", { ...values, item });
+  const deed = t(values.targets ? "deed.aimed" : "deed.unaimed", { ...values, item });
+  const sentence = values.cover ? t("deed.covered", { sentence: deed, units: values.cover }) : deed;
   return event.reaction ? t("deed.reaction", { sentence }) : sentence;
 }

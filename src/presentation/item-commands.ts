@@ -2,6 +2,7 @@ import { canBeOverridden } from "../authority/permission";
 import { isWeapon } from "../engine/attacks";
 import type { Battle, Unit } from "../engine/battle";
 import { MAX_TEXT_LENGTH } from "../engine/schemas";
+import { idsIn } from "../engine/vocabulary";
 import { check, checkReach, type Judge } from "../rules";
 import type { Choice, Command } from "../rules/commands";
 import { gridlessMove, type GridlessBattle, type GridlessMove } from "../rules/gridless/state";
@@ -45,7 +46,7 @@ function commandForUse(
   targets: readonly string[],
   paid: boolean,
 ): ItemCommand {
-  const { kind, range, timing } = use;
+  const { kind, range, area, timing } = use;
   const charged = (command: Command): ItemCommand => ({
     use,
     command,
@@ -69,7 +70,13 @@ function commandForUse(
   const move = pendingMoveIn(battle);
   if (move?.attacked && move.answered.includes(unit.id)) return reachOnly({ ...attack, kind: "self" });
 
-  const aimed = { ...attack, targets, ...(range && { range }), ...(targets.length === 0 && { untargeted: true }) };
+  const aimed = {
+    ...attack,
+    targets,
+    ...(range && { range }),
+    ...(area && { area }),
+    ...(targets.length === 0 && { untargeted: true }),
+  };
   // The rules know reactions only off the unit's turn, but a system may allow one in it.
   if (paid || timing === "anytime" || (timing === "reaction" && unit.acting)) return reachOnly(aimed);
   return charged({ ...aimed, ...priceOf(unit, use) });
@@ -91,6 +98,12 @@ export function itemCommandFor(
     commandForUse(battle, unit, name.slice(0, MAX_TEXT_LENGTH), use, targets, paid);
   const commands = uses.map(commandFor);
   return commands.find(({ verdict }) => verdict.ok) ?? commands[commands.length - 1] ?? commandFor(UNKNOWN_USE);
+}
+
+/** Those of a roll's targets that are in cover, whatever else the rules may have against it. */
+export function coveredTargets(battle: Battle, unit: Unit, { kind }: Use, targets: readonly string[]): string[] {
+  const verdict = checkReach(battle, { type: "attack", unit: unit.id, kind, targets, override: true });
+  return verdict.ok ? idsIn(verdict.cover) : [];
 }
 
 /** The uses that are, or are not, at a distance, once a roll has said which. All of them if none fits. */

@@ -5,6 +5,7 @@ import type { Command } from "../rules/commands";
 import { withExcerpt } from "../rules/excerpt";
 import { listNames, type Perspective } from "./perspective";
 import { eventsFor, isDoneOpenly, secrecyIn } from "./secrets";
+import { hazardRolls, type HazardRoll } from "./terrain/hazards";
 import { wordEvent, wordProblem } from "./wording";
 
 export interface LogItem {
@@ -12,6 +13,8 @@ export interface LogItem {
   readonly lines: readonly string[];
   /** The rule that was set aside, and how. */
   readonly waived: string | undefined;
+  /** Of the hazards that were met, if they have dice. */
+  readonly rolls?: readonly HazardRoll[];
 }
 
 export interface LogRound {
@@ -33,7 +36,8 @@ const ROUTINE_EVENTS: EventTypes = [
 ];
 /** The log's headings and order say as much. */
 const UNLOGGED_EVENTS: EventTypes = ["turnStarted", "roundStarted"];
-const HANDOVER_EVENTS: EventTypes = [...UNLOGGED_EVENTS, "phaseStarted", "fightStarted"];
+/** What may follow from the end of a hidden unit's turn, and so must not be quoted when that is undone. */
+const HANDOVER_EVENTS: EventTypes = [...UNLOGGED_EVENTS, "phaseStarted", "fightStarted", "hazard"];
 
 /** Commands that may have no event to tell of them. */
 const QUIET_STEPS = [
@@ -45,6 +49,9 @@ const QUIET_STEPS = [
   "defineType",
   "setTypePublic",
   "setBlocked",
+  "setCover",
+  "setTerrain",
+  "setFlight",
   "dropObjective",
 ] as const satisfies Command["type"][];
 
@@ -95,7 +102,9 @@ export function logItem(view: Perspective, entry: LogEntry, omit: EventTypes = [
   const isSecret = secrecyIn(entry, viewer);
   const showsWaiver = waived && waived.how !== "off" && isDoneOpenly(entry, viewer);
   const reasons = rulesWaived(waived).map((problem) => wordProblem(asOf(view, entry), problem, isSecret));
+  const rolls = hazardRolls(entry.events.filter(({ unit }) => !isSecret(unit ?? "")));
   return {
+    ...(rolls.length > 0 && { rolls }),
     // The sender's name would say whose hidden unit had acted.
     by: isSecret(command?.unit ?? "") ? t("title") : entry.senderName,
     lines,
@@ -112,7 +121,8 @@ export function beyond(open: LogItem | null, own: LogItem | null): LogItem | nul
   if (!open || !own) return own;
   const lines = own.lines.filter((line) => !open.lines.includes(line));
   const waived = open.waived ? undefined : own.waived;
-  return lines.length > 0 || waived ? { by: own.by, lines, waived } : null;
+  const rolls = own.rolls?.filter(({ text }) => !open.rolls?.some((roll) => roll.text === text));
+  return lines.length > 0 || waived ? { by: own.by, lines, waived, ...(rolls && { rolls }) } : null;
 }
 
 function undoneEntries(entries: readonly LogEntry[]): Set<unknown> {

@@ -52,6 +52,13 @@ export interface Crowd {
   readonly ids: readonly string[];
 }
 
+/** A line or place that can have terrain. */
+export interface TerrainPlace {
+  readonly at: string;
+  readonly side?: string;
+  readonly label: string;
+}
+
 /** How a rule set looks and reads, on any host. The members are methods for the same reason as `RuleSet`'s. */
 export interface Presenter<B extends Battle = Battle, Layout = unknown> {
   readonly options: readonly OptionField[];
@@ -69,6 +76,11 @@ export interface Presenter<B extends Battle = Battle, Layout = unknown> {
   actionOf?(command: AnyCommand): string | null | undefined;
   describeChoice?(view: Perspective<B>, choice: Choice<AnyCommand>): ChoiceText;
   crowds?(view: Perspective<B>): Crowd[];
+  /** For the rules that have terrain: where it can lie, and the traits that are simply on or off. */
+  readonly terrain?: {
+    readonly switches: readonly ("cover" | "dark" | "difficult")[];
+    places(view: Perspective<B>): TerrainPlace[];
+  };
   prompts(view: Perspective<B>): Prompt[];
   stats(view: Perspective<B>, unit: UnitOf<B>): Stat[];
   /** How far `other` is from `unit`, in words. */
@@ -81,6 +93,8 @@ export interface Presenter<B extends Battle = Battle, Layout = unknown> {
   fitToMap?(boardFrame: BoardFrame<Layout>, map: SceneMap): BoardFrame<Layout>;
   /** The fields of the engine's setup that come from the scene. */
   setupFields?(boardFrame: BoardFrame<Layout>): object;
+  /** Reads a layout from outside, and gives it in the form that fits any map. */
+  portableLayout(layout: unknown, frame?: Rect): Result<{ value: object }>;
   /** Where a latecomer enters, whose token was put down at `point`. */
   entryPlace?(battle: B, boardFrame: BoardFrame<Layout>, point: Point): unknown;
 

@@ -49,6 +49,8 @@ export const COLORS = {
   paper: "#f6f1e4",
   allies: "#5db4f0",
   enemies: "#f5905b",
+  objects: "#c2c8d4",
+  aloft: "#d8f3ff",
   acting: "#ffd45e",
   reach: "#7ee6a2",
 } as const;
@@ -105,6 +107,16 @@ export function label(
   more: Pick<TextShape, "color" | "maxWidth"> = {},
 ): TextShape {
   return { kind: "text", x, y, text, size, ...more };
+}
+
+/** Text on a dark plate, which reads over a token or a busy map. */
+export function plaque(centre: Point, text: string, size: number, color: string, maxWidth: number = Infinity): Shape[] {
+  const [width, height] = [Math.min(maxWidth, size * (text.length * 0.58 + 0.5)), size * 1.2];
+  const plate = cornersOf({ x: centre.x - width / 2, y: centre.y - height / 2, width, height });
+  return [
+    polygon(plate, { fill: COLORS.ink, fillOpacity: 0.85 }),
+    label(centre, text, size, { color, maxWidth: width * 1.05 }),
+  ];
 }
 
 /** An estimate, so that every host shrinks a long label alike without measuring it. */

@@ -62,14 +62,14 @@ function commonCorrections(view: Perspective, unit: Unit): Control[] {
   const { id, hidden } = unit;
   const giveTurn: Button = { label: t("correct.giveTurn"), icon: "play", command: { type: "setTurn", unit: id } };
   return [
-    sideMenu(view, unit),
+    ...(unit.object ? [] : [sideMenu(view, unit)]),
     {
       label: t("correct.hidden"),
       icon: "eye-slash",
       pressed: hidden,
       command: { type: "setHidden", units: [id], hidden: !hidden },
     },
-    ...(isSeating(battle) || unit.acting ? [] : [giveTurn]),
+    ...(isSeating(battle) || unit.acting || unit.object ? [] : [giveTurn]),
     { label: t("correct.remove"), icon: "door-open", command: { type: "remove", unit: id } },
   ];
 }

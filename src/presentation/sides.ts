@@ -1,4 +1,4 @@
-import { sidesOf, type Unit } from "../engine/battle";
+import { OBJECT_SIDE, sidesOf, type Unit } from "../engine/battle";
 import type { Button, Menu } from "./controls";
 import type { Perspective, Translate } from "./perspective";
 import { COLORS } from "./shapes";
@@ -10,10 +10,11 @@ const NAMED_COLORS = new Map<string, string>([
   ["blue", COLORS.allies],
   ["enemies", COLORS.enemies],
   ["red", COLORS.enemies],
+  [OBJECT_SIDE, COLORS.objects],
 ]);
 
 export function sideName(t: Translate, side: string): string {
-  return USUAL_SIDES.includes(side) ? t(`side.${side}`) : side;
+  return USUAL_SIDES.includes(side) || side === OBJECT_SIDE ? t(`side.${side}`) : side;
 }
 
 export function sideColor(side: string): string {

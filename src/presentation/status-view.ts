@@ -1,7 +1,17 @@
 import { readAppeals } from "../authority/appeals";
 import type { Ledger } from "../authority/ledger";
 import { canSee } from "../authority/permission";
-import { findUnit, idsOf, isActive, isPresent, isSeating, sidesOf, type Battle, type Unit } from "../engine/battle";
+import {
+  findUnit,
+  idsOf,
+  isActive,
+  isPresent,
+  isSeating,
+  sidesOf,
+  takesTurns,
+  type Battle,
+  type Unit,
+} from "../engine/battle";
 import { turnOrderOf } from "../engine/turn-orders";
 import { awaitedUnits, isNobodysTurn } from "../engine/turns";
 import { rulesOf } from "../rules";
@@ -48,7 +58,9 @@ export function statusLine(view: Perspective): string {
 /** The unit whose buttons the viewer gets: the one picked, else one that is awaited, else any of their own. */
 export function selectedUnit(view: Perspective, pickedId: string | null): Unit | undefined {
   const seen = visibleUnits(view);
-  const inOrder = [...seen.filter(({ id }) => id === pickedId), ...awaitedIn(view), ...seen.filter(isActive), ...seen];
+  const fighters = seen.filter(takesTurns);
+  const picked = seen.filter(({ id }) => id === pickedId);
+  const inOrder = [...picked, ...awaitedIn(view), ...fighters.filter(isActive), ...fighters];
   return inOrder.find(({ id }) => view.viewer.owns(id));
 }
 
@@ -57,6 +69,7 @@ export function seatingRows(view: Perspective): QueueRow[] {
   const presenter = presenterOf(view.battle);
   const awaited = new Set(awaitedIn(view));
   return visibleUnits(view)
+    .filter(takesTurns)
     .reverse()
     .map((unit) => ({
       unit,

@@ -52,7 +52,7 @@ export function roundControls({ battle, viewer, t }: Perspective): Button[] {
 
 function turnButtons(view: Perspective, type: "takeTurn" | "setTurn"): Control[] {
   const { viewer, t } = view;
-  const own = visibleUnits(view).filter(({ id }) => viewer.owns(id));
+  const own = visibleUnits(view).filter(({ id, object }) => !object && viewer.owns(id));
   const waiting = new Set(yetToActIn(view));
   const entries = own.map((unit): Button => {
     const label = own.length === 1 ? t("turns.takeAs", { unit: unit.name }) : unit.name;

@@ -34,6 +34,7 @@ export function stateOf(view: Perspective, unit: Unit): string {
   const place = unit.at === null ? t("unit.unseated") : presenterOf(battle).placeName(view, unit.at);
   const parts = [place];
   if (unit.status === "down") parts.push(t("unit.down"));
+  if (unit.aloft) parts.push(t("unit.aloft"));
   if (unit.hidden) parts.push(t("unit.hidden"));
   return parts.join(" · ");
 }

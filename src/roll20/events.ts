@@ -13,7 +13,7 @@ import { newSession, type Session } from "./session";
 import { judgeDrag } from "./sync/drag";
 import { drawBoard } from "./sync/drawing";
 import { lastSeen } from "./sync/snapshots";
-import { amountIn, isMarked, spotOf } from "./sync/tokens";
+import { amountIn, isMarked, spotOf, WING } from "./sync/tokens";
 import { t } from "./text";
 import { causeIn } from "./tracker/change";
 import { readRows } from "./tracker/rows";
@@ -110,6 +110,9 @@ function hasHealthChanged(fight: Fight, token: Roll20.Graphic, before: TokenProp
   return !isSameHp || isMarked(token) !== lastSeen(fight, token.id)?.defeated;
 }
 
+const hasWingChanged = (fight: Fight, token: Roll20.Graphic): boolean =>
+  fight.setup.followsElevation && isMarked(token, WING) !== !!lastSeen(fight, token.id)?.raised;
+
 function onDrag(session: Session, token: Roll20.Graphic, origin: Point): void {
   pullFromHost(session, { countsCasualties: true });
   const fight = fightOn(token.get("_pageid"));
@@ -128,7 +131,8 @@ function onTokenChange(session: Session, token: Roll20.Graphic, before: TokenPro
     Number(before.width) !== Number(token.get("width")) || Number(before.height) !== Number(token.get("height"));
   // Resizing a token moves its centre too, and is no drag.
   if (isMoved && !isResized) onDrag(session, token, origin);
-  else if (isResized || WATCHED.some((name) => before[name] !== token.get(name))) reconcileNow(session);
+  else if (isResized || hasWingChanged(fight, token) || WATCHED.some((name) => before[name] !== token.get(name)))
+    reconcileNow(session);
 }
 
 function onPageChange(session: Session, { id }: Roll20.Page): void {

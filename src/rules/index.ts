@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { findUnit, idsOf, isPresent, isSeating, type Battle } from "../engine/battle";
+import { findUnit, idsOf, isSeating, takesTurns, type Battle } from "../engine/battle";
 import { turnOffers } from "../engine/commands/turn-commands";
 import { begin, carryOut, judge, type Outcome, type Verdict } from "../engine/referee";
 import { invalid, parse, type Result } from "../engine/result";
@@ -61,7 +61,7 @@ export function execute(battle: Battle, command: AnyCommand, faces: readonly num
 export function choices(battle: Battle, unitId: string): Choice[] {
   const unit = findUnit(battle, unitId);
   const offers: Command[] =
-    unit && isPresent(unit) ? [...rulesOf(battle).offers(battle, unit), ...turnOffers(battle, unit)] : [];
+    unit && takesTurns(unit) ? [...rulesOf(battle).offers(battle, unit), ...turnOffers(battle, unit)] : [];
   return offers.map((command) => ({ command, verdict: check(battle, command) }));
 }
 

@@ -57,6 +57,7 @@ export const adapterSchema = v.object({
   isDown: optionalFunction,
   isSurprised: optionalFunction,
   isFast: optionalFunction,
+  flies: optionalFunction,
   roll: optionalFunction,
 });
 
@@ -67,6 +68,12 @@ export type ItemProfile = v.InferOutput<typeof profileSchema>;
 export type UseInput = v.InferInput<typeof useSchema>;
 export type ProfileInput = v.InferInput<typeof profileSchema>;
 export type BudgetSuggestion = v.InferOutput<typeof budgetSuggestionSchema>;
+
+/** By their tokens' ids: the targets of a roll, and those of them that are in cover. */
+export interface RollAim {
+  readonly targets: readonly string[];
+  readonly cover: readonly string[];
+}
 
 /** Where an actor's HP is kept, and which way it counts. */
 export interface HpSource {
@@ -92,8 +99,9 @@ export interface SystemAdapter extends Partial<HpSource> {
   isDown?(actor: unknown): boolean;
   isSurprised?(actor: unknown): boolean;
   isFast?(actor: unknown): boolean;
+  flies?(actor: unknown): boolean;
   /** Runs the system's own roll for a live item, and resolves to false if it was cancelled. */
-  roll?(item: unknown, use: Use): unknown;
+  roll?(item: unknown, use: Use, aim: RollAim): unknown;
 }
 
 /** What only the adapters that ship with the module have. */

@@ -73,6 +73,15 @@ function describeItem(item: unknown): ProfileInput | undefined {
   return { group: level > 0 && isUnprepared(item) ? "unprepared" : "spells", level, uses };
 }
 
+function speedInFeet(actor: unknown, kind: "walk" | "fly"): number {
+  const movement = read(actor, "system.attributes.movement");
+  // Version 6 keeps them one level down.
+  const speeds = read(movement, "speeds") ?? movement;
+  return toFeet(readNumber(speeds, kind), readText(movement, "units") || "ft");
+}
+
+const flies = (actor: unknown): boolean => speedInFeet(actor, "fly") > 0;
+
 export const dnd5e: BuiltInAdapter = {
   id: "dnd5e",
   versions: [5, 6],
@@ -80,11 +89,6 @@ export const dnd5e: BuiltInAdapter = {
   budget: { actions: 1, freeMoves: 1, repeatAttacks: true },
   currentData,
   describeItem,
-  isFast(actor) {
-    const movement = read(actor, "system.attributes.movement");
-    // Version 6 keeps them one level down.
-    const speeds = read(movement, "speeds") ?? movement;
-    const walk = toFeet(readNumber(speeds, "walk"), readText(movement, "units") || "ft");
-    return walk >= FAST_FEET || readNumber(speeds, "fly") > 0;
-  },
+  flies,
+  isFast: (actor) => speedInFeet(actor, "walk") >= FAST_FEET || flies(actor),
 };

@@ -101,6 +101,11 @@ export class GameSystem {
     );
   }
 
+  /** "fly" is the id of Foundry's own Flying status. */
+  flies(actor: unknown): boolean {
+    return Boolean(this.attempt((adapter) => adapter.flies?.(actor))) || readList(actor, "statuses").includes("fly");
+  }
+
   isFast(actor: unknown): boolean {
     return Boolean(this.attempt((adapter) => adapter.isFast?.(actor)));
   }

@@ -147,6 +147,15 @@ function describeSpell(system: unknown): ProfileInput {
   };
 }
 
+function speedsOf(actor: unknown): { land: number; flies: boolean } {
+  const speeds = read(actor, "system.movement.speeds");
+  if (speeds) return { land: readNumber(speeds, "land.value"), flies: readNumber(speeds, "fly.value") > 0 };
+  // Source data, and the first releases of version 7, keep speeds here.
+  const speed = read(actor, "system.attributes.speed");
+  const flies = readList(speed, "otherSpeeds").some((other) => read(other, "type") === "fly");
+  return { land: readNumber(speed, "value"), flies };
+}
+
 export const pf2e: SystemAdapter = {
   id: "pf2e",
   versions: [7, 8],
@@ -167,12 +176,9 @@ export const pf2e: SystemAdapter = {
         return undefined;
     }
   },
+  flies: (actor) => speedsOf(actor).flies,
   isFast(actor) {
-    const speeds = read(actor, "system.movement.speeds");
-    if (speeds) return readNumber(speeds, "land.value") >= FAST_FEET || readNumber(speeds, "fly.value") > 0;
-    // Source data, and the first releases of version 7, keep speeds here.
-    const speed = read(actor, "system.attributes.speed");
-    const flies = readList(speed, "otherSpeeds").some((other) => read(other, "type") === "fly");
-    return readNumber(speed, "value") >= FAST_FEET || flies;
+    const { land, flies } = speedsOf(actor);
+    return land >= FAST_FEET || flies;
   },
 };

@@ -67,6 +67,8 @@ function specialAttackUses(system: unknown): UseInput[] {
   return /\[\[(check|request) /.test(text) ? [{ kind: "touch", area }] : [];
 }
 
+const flies = (actor: unknown): boolean => /fly/i.test(readText(actor, "system.moveNote"));
+
 export const shadowdark: SystemAdapter = {
   id: "shadowdark",
   versions: [4],
@@ -87,7 +89,6 @@ export const shadowdark: SystemAdapter = {
         return undefined;
     }
   },
-  isFast: (actor) =>
-    ["doubleNear", "tripleNear", "far"].includes(readText(actor, "system.move")) ||
-    /fly/i.test(readText(actor, "system.moveNote")),
+  flies,
+  isFast: (actor) => ["doubleNear", "tripleNear", "far"].includes(readText(actor, "system.move")) || flies(actor),
 };

@@ -244,7 +244,7 @@ describe.each(RULE_SETS)("under the rules %s", (rules) => {
     const { id } = gm.battle.units.find(({ acting }) => acting);
     const old = gm.scene.tokens.get(before.units.find(({ acting }) => acting).id);
     expect(cellar.tokens.get(id).x).toBe(old.x);
-    expect(JSON.parse(gm.combat.flags[MODULE][`seen_${id}`]).home).toEqual({ x: 300, y: 300 });
+    expect(JSON.parse(gm.combat.flags[MODULE][`seen_${id}`]).home).toEqual({ x: 300, y: 300, elevation: 0 });
   });
 });
 

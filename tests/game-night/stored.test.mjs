@@ -42,7 +42,9 @@ describe.each(FOLDERS)("a world saved in %s", (folder) => {
     expect(table.saves.map(({ entries }) => Object.keys(entries[0].flags?.["battle-zones"] ?? {}))).toEqual([
       ["lease"],
     ]);
-    expect(summaryOf(gm)).toEqual(summary);
+    // A summary may have gained fields since it was recorded.
+    const opened = summaryOf(gm);
+    expect(opened).toMatchObject(summary);
 
     const { ledger } = openLedger(night.records);
     expect([readLog(ledger).length, readAppeals(ledger).length]).toEqual([ledger.head.logged, 1]);
@@ -50,7 +52,7 @@ describe.each(FOLDERS)("a world saved in %s", (folder) => {
     await gm.play(...Array(steps).fill({ type: "undo" }));
     expect(gm.battle.round).toBe(0);
     await gm.play(...Array(steps + 1).fill({ type: "redo" }), { type: "undo" });
-    expect([summaryOf(gm), JSON.parse(night.records.head).format]).toEqual([summary, FORMAT]);
+    expect([summaryOf(gm), JSON.parse(night.records.head).format]).toEqual([opened, FORMAT]);
   });
 
   it("offers what an ended fight left, and imports its export", async () => {
@@ -67,6 +69,6 @@ describe.each(FOLDERS)("a world saved in %s", (folder) => {
     await gm.openSetup();
     await gm.importFile(text("export"));
     night.combatId = gm.game.combats.find(({ started }) => started).id;
-    expect(summaryOf(gm)).toEqual(summary);
+    expect(summaryOf(gm)).toMatchObject(summary);
   });
 });

@@ -1,4 +1,5 @@
 import { TARGETED_KINDS, SPELL_RANGES } from "../../src/engine/attacks";
+import { traitEntries } from "../../src/engine/terrain-traits";
 import { presenterOf } from "../../src/presentation/presenters";
 import { rulesInForce, TURN_ORDER_OPTION } from "../../src/presentation/rules-view";
 import { LINK_TRAITS, METHODS } from "../../src/rules/gridless/board";
@@ -40,6 +41,7 @@ export const FILLINGS = {
   "enforcement.*": ENFORCEMENTS,
   "gridless.about.*": METHODS,
   "gridless.card.*": words("close near"),
+  "gridless.chase.rollFor.*": words("pursuers quarry"),
   "gridless.editor.names.*": words("landmarks zones"),
   "gridless.method.*": METHODS,
   "gridless.sector.*": upTo(6),
@@ -72,7 +74,8 @@ export const FILLINGS = {
     levelColor viewRestored`),
   "selfCheck.outcome.*": words("passed failed untried differs"),
   "setup.frame.*": words("x y width height"),
-  "side.*": words("allies enemies"),
+  "side.*": words("allies enemies objects"),
+  "terrain.trait.*": Object.keys(traitEntries),
 };
 
 /** Keys that the types of the code allow, but that it never asks for. */
@@ -81,4 +84,6 @@ export const NEVER_ASKED = words("log.off event.attacked event.didOther gridless
 /** Refusals that only the Roll20 script gives, and so are worded only under `roll20.instead`. */
 export const ROLL20_ONLY = words(`
   notUnderstood notANumber outOfBounds earlierFight earlierTurn promptGone fightRunning pageGone selectUnits
-  selectTokens selectShapes areaGone tooManyAreas methodLocked nobodyToDeploy`).map((code) => `refusal.${code}`);
+  selectTokens selectShapes areaGone tooManyAreas methodLocked nobodyToDeploy layoutGone`).map(
+  (code) => `refusal.${code}`,
+);

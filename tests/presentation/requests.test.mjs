@@ -205,6 +205,7 @@ const BATTLES = {
     after(ON_LINES),
     after(ON_LINES, order("other", "knight")),
     freeTurnOf(ON_LINES, "knight"),
+    after(ON_LINES, { type: "setFlight", units: ["knight", "archer"], flies: true }),
   ],
   gridless: () => [
     after(unseated(GRIDLESS)),
@@ -212,6 +213,8 @@ const BATTLES = {
     after(GRIDLESS, closeWith("h", "x"), TAIL_TURNED),
     after(GRIDLESS, closeWith("h", "x")),
     freeTurnOf(GRIDLESS, "h"),
+    after(GRIDLESS, { type: "setFlight", units: ["h", "i"], flies: true }),
+    after(GRIDLESS, { type: "chase", pursuers: ["h"], quarry: ["x"] }),
   ],
   ground: () => [
     after(unseated(GROUND)),
@@ -232,6 +235,7 @@ const BY_MACRO = [
     { type: "declare", consent: yes, loneRider: !yes },
   ]),
   { type: "resume" },
+  { type: "rollForChase", total: 12 },
   { type: "face", heading: 5 },
   { type: "face", heading: 6 },
   { type: "declare", countsAs: "infantry" },

@@ -22,6 +22,8 @@ const duel = () =>
     ["Wasp", "Tank", "B1"],
   ]);
 
+const OUR_QUESTION = "|?{What do you do (or leave it empty)}";
+
 describe("chat syntax in someone's text", () => {
   test.each(HOSTILE.slice(0, -1))("would be caught by the stand-in, were %j not escaped", (text) => {
     const messages = interpret(`/w gm <div title="${text}">${text}</div>`);
@@ -38,9 +40,10 @@ describe("chat syntax in someone's text", () => {
     game.drag(name, LINE.allies.far);
     game.gm.follow("Sheet", "GM corrections…").say("!bz").follow("Units", "Log");
     expect(game.bob.news()).toContain(`Brenna uses a melee attack on ${name.replace(/\s/g, " ")}.`);
-    expect(
-      game.chat.flatMap(({ buttons }) => buttons).filter(({ command }) => /[^\w ()+,=~.!-]/.test(command)),
-    ).toEqual([]);
+    const commands = game.chat
+      .flatMap(({ buttons }) => buttons)
+      .map(({ command }) => command.replace(OUR_QUESTION, ""));
+    expect(commands.filter((command) => /[^\w ()+,=~.!-]/.test(command))).toEqual([]);
   });
 
   test.each(HOSTILE)("stays text in a request, a mastery, a side, a type and an objective: %j", (typed) => {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { findUnit, findUnits, idsOf, isActive, isPresent, sidesOf } from "../battle";
-import { anyUnitCommand, battleCommand, GM_ONLY, unitCommand, type CommandRules } from "../command";
+import { anyUnitCommand, battleCommand, fighterCommand, GM_ONLY, unitCommand, type CommandRules } from "../command";
 import { changeId } from "../new-id";
 import { invalid, parse, refuse } from "../result";
 import { admit, dismiss } from "../roster";
@@ -49,7 +49,7 @@ export const rosterCommands = {
     };
   }),
 
-  setSide: unitCommand(GM_ONLY, { side: sideField }, (battle, unit, { side }, rules) => {
+  setSide: fighterCommand(GM_ONLY, { side: sideField }, (battle, unit, { side }, rules) => {
     const known = parse(rules.sideSchema, side, "command.side");
     if (!known.ok) return known;
     if (side === unit.side) return refuse({ code: "sameSide", unit: unit.id });

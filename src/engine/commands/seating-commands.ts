@@ -1,9 +1,13 @@
+import * as v from "valibot";
 import { findUnits, isPresent, isSeating, type Battle, type Unit } from "../battle";
 import { anyUnitCommand, battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "../command";
 import type { Problem } from "../problems";
 import { refuse } from "../result";
+import { idSchema, listOf } from "../schemas";
 import { seatingQueue, seatUnit } from "../seating";
 import { placeField, unitsField } from "../vocabulary";
+
+const placesSchema = listOf(v.object({ unit: idSchema, at: v.unknown() }));
 
 function seatObjection(battle: Battle, unit: Unit): Problem | undefined {
   if (unit.at !== null) return { code: "alreadySeated", unit: unit.id };
@@ -29,6 +33,27 @@ export const seatingCommands = {
     }
     if (!isSeating(battle)) return refuse({ code: "seatingOver" });
     return { apply: (draft) => draft.updateEach([...presets.keys()], ({ id }) => ({ preset: presets.get(id) })) };
+  }),
+
+  /** Seats many units at once, out of order. */
+  deploy: battleCommand(GM_ONLY, { places: placesSchema }, (battle, { places }, rules) => {
+    const wanted = new Map(places.map(({ unit, at }) => [unit, at]));
+    const found = findUnits(battle, [...wanted.keys()]);
+    if (!found.ok) return found;
+    const seats = new Map<string, NonNullable<unknown>>();
+    for (const unit of found.units.filter(isPresent)) {
+      const place = rules.locate(battle, unit, wanted.get(unit.id));
+      if (!place.ok) return place;
+      seats.set(unit.id, place.at);
+    }
+    if (!isSeating(battle)) return refuse({ code: "seatingOver" });
+    return {
+      apply(draft) {
+        draft.updateEach([...seats.keys()], () => ({ preset: null }));
+        for (const [id, at] of seats) rules.relocate(draft, id, at);
+        if (seats.size > 0) draft.emit({ type: "deployed", units: [...seats.keys()] });
+      },
+    };
   }),
 
   /** Overridden for a unit that is gone, it brings that unit back. */

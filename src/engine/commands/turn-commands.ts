@@ -1,6 +1,14 @@
 import * as v from "valibot";
-import { findUnit, findUnits, isPresent, isSeating, MOST_EXTRA_TURNS, type Battle, type Unit } from "../battle";
-import { battleCommand, GM_ONLY, OWNER, unitCommand, type CommandIn, type CommandRules } from "../command";
+import { findUnit, findUnits, isSeating, MOST_EXTRA_TURNS, takesTurns, type Battle, type Unit } from "../battle";
+import {
+  battleCommand,
+  fighterCommand,
+  GM_ONLY,
+  OWNER,
+  unitCommand,
+  type CommandIn,
+  type CommandRules,
+} from "../command";
 import type { Draft } from "../draft";
 import { invalid, refuse, type Refusal } from "../result";
 import type { Plan, RuleSet } from "../rule-set";
@@ -21,7 +29,7 @@ function endTurnOf(draft: Draft, unit: Unit): void {
 }
 
 function planHandOver(battle: Battle, unit: Unit, next: Unit, rules: RuleSet): Plan | Refusal {
-  if (!isPresent(next)) return refuse({ code: "noSuchTarget" });
+  if (!takesTurns(next)) return refuse({ code: "noSuchTarget" });
   const waiting = turnOrderOf(battle).yetToAct(battle);
   const opensRound = waiting.length === 0;
   return {
@@ -48,7 +56,7 @@ export const turnCommands = {
     return successor ? planHandOver(battle, unit, successor, rules) : { apply: (draft) => endTurnOf(draft, unit) };
   }),
 
-  takeTurn: unitCommand(OWNER, {}, (battle, unit, _fields, rules) => {
+  takeTurn: fighterCommand(OWNER, {}, (battle, unit, _fields, rules) => {
     if (unit.acting) return refuseUnlessFree(battle) ?? refuse({ code: "turnTaken" });
     return (
       refuseUnlessFree(battle) ?? {
@@ -77,7 +85,7 @@ export const turnCommands = {
     };
   }),
 
-  setTurn: unitCommand(GM_ONLY, { round: roundField, slot: slotField }, (battle, unit, fields, rules) => {
+  setTurn: fighterCommand(GM_ONLY, { round: roundField, slot: slotField }, (battle, unit, fields, rules) => {
     const { round = battle.round } = fields;
     const slot = turnOrderOf(battle).followsRows ? (fields.slot ?? likelySlot(battle, unit, round)) : 0;
     if (slot > (unit.alsoActsAt?.length ?? 0)) return invalid("badField", { field: "command.slot" });

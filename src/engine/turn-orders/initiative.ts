@@ -1,8 +1,8 @@
-import { isPresent, type Battle, type Unit } from "../battle";
+import { takesTurns, type Battle, type Unit } from "../battle";
 import { currentPlace, placeOfSlot, slotsHad, slotsOf } from "./slots";
 import type { Slot, TurnOrder } from "./turn-order";
 
-const isTaken = ({ unit }: Slot): boolean => isPresent(unit);
+const isTaken = ({ unit }: Slot): boolean => takesTurns(unit);
 
 /** The present units with a slot after the current one, and before the one in this place. */
 export function unitsUpTo(battle: Battle, place?: number): Unit[] {

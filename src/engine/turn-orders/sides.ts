@@ -1,11 +1,11 @@
-import { isPresent, sidesOf, type Battle } from "../battle";
+import { sidesOf, takesTurns, type Battle } from "../battle";
 import { hasHadRound, type Turn, type TurnOrder } from "./turn-order";
 
 /** Whether the side that holds the phase has done nothing in it, and comes after this one, as a reroll may make it. */
 function givesWayTo(battle: Battle, side: string): boolean {
   const { units, turn, round } = battle;
   const sides = sidesOf(battle);
-  const holders = units.filter((unit) => unit.side === turn.current && isPresent(unit));
+  const holders = units.filter((unit) => unit.side === turn.current && takesTurns(unit));
   const isUnused = holders.every((unit) => unit.unused.length > 0 || !hasHadRound(unit, round));
   return isUnused && sides.indexOf(side) < sides.indexOf(turn.current ?? "");
 }
@@ -27,7 +27,7 @@ export const bySides: TurnOrder = {
   nextChosenBy: "order",
 
   next(battle) {
-    const present = battle.units.filter(isPresent);
+    const present = battle.units.filter(takesTurns);
     const leaders = sidesOf(battle).flatMap((side) => present.find((unit) => unit.side === side) ?? []);
     const later = leaders.find(({ side }) => !battle.turn.sidesDone.includes(side));
     const unit = later ?? leaders[0];
@@ -43,5 +43,5 @@ export const bySides: TurnOrder = {
     return ({ side }) => !done.includes(side);
   },
 
-  yetToAct: ({ units, turn }) => units.filter((unit) => isPresent(unit) && !turn.sidesDone.includes(unit.side)),
+  yetToAct: ({ units, turn }) => units.filter((unit) => takesTurns(unit) && !turn.sidesDone.includes(unit.side)),
 };

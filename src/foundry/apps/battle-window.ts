@@ -28,6 +28,10 @@ export function commandIn(json: string | undefined): AnyCommand | undefined {
   return command.ok ? command.value : undefined;
 }
 
+/** A field whose words go with the command of the button before it. */
+const isNote = (target: EventTarget | null): target is HTMLInputElement =>
+  isTag(target, "input") && "note" in target.dataset;
+
 const foldsIn = (root: Element): Iterable<HTMLDetailsElement> =>
   root.querySelectorAll<HTMLDetailsElement>("details[data-fold]");
 
@@ -72,8 +76,13 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     super(options);
   }
 
-  private static onCommand(this: BattleWindow, _event: PointerEvent, target: HTMLElement): Promise<void> {
-    return this.send(target.dataset.command);
+  private static async onCommand(this: BattleWindow, _event: PointerEvent, button: HTMLElement): Promise<void> {
+    const field = button.nextElementSibling;
+    if (!isNote(field)) return void (await this.send(button.dataset.command));
+    const isDone = await this.send(button.dataset.command, field.value.trim());
+    if (!isDone) return;
+    this.edits.forget(field);
+    field.value = "";
   }
 
   private static onPlugin(this: BattleWindow, _event: PointerEvent, target: HTMLElement): Promise<void> {
@@ -91,12 +100,15 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     }
   }
 
-  private async send(json: string | undefined): Promise<void> {
+  /** Says whether the command was carried out. */
+  private async send(json: string | undefined, note?: string): Promise<boolean> {
     const fight = this.client.combats.fightInView();
     const command = commandIn(json);
-    if (!fight || !command) return;
+    if (!fight || !command) return false;
     const question = skipQuestion(perspectiveOf(fight), command);
-    if (!question || (await askToConfirm(question))) await this.client.send(fight, command);
+    if (question && !(await askToConfirm(question))) return false;
+    const answer = await this.client.send(fight, Object.assign(command, note && { note }));
+    return answer?.ok ?? false;
   }
 
   private async runHandler(name: string, target: HTMLElement): Promise<void> {
@@ -181,6 +193,9 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     // Foundry would take these keys to cycle tokens and pause the game.
     element.addEventListener("keydown", (event) => {
       if (["Tab", " ", "Enter"].includes(event.key)) event.stopPropagation();
+      const button =
+        event.key === "Enter" && !event.repeat && isNote(event.target) && event.target.previousElementSibling;
+      if (button && isTag(button, "button")) button.click();
     });
   }
 

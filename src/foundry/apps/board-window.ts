@@ -1,6 +1,6 @@
 import { visibleUnits } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
-import { centreOf, COLORS, fittedSize, type Point, type Rect, type Shape } from "../../presentation/shapes";
+import { centreOf, type Point, type Rect } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";
 import { stateOf } from "../../presentation/wording";
 import type { Fight } from "../combat/fight";
@@ -10,20 +10,10 @@ import { boardPicture, selectedView } from "../ui/selected-view";
 import { savedPlace } from "../ui/window-places";
 import { commandIn, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
 import { BattlePanel } from "./panel";
+import { svgPoints, svgShape } from "./svg";
 import { imageOf } from "./unit-context";
 
 const BOARD_ID = "battle-zones-board";
-
-const svgPoints = (points: readonly Point[]): string =>
-  points.map(({ x, y }) => `${Math.round(x)},${Math.round(y)}`).join(" ");
-
-function svgShape(shape: Shape): object {
-  if (shape.kind === "image") return shape;
-  if (shape.kind === "text")
-    return { color: COLORS.paper, ...shape, size: fittedSize(shape), halo: fittedSize(shape) / 5 };
-  const points = svgPoints(shape.open ? shape.points : [...shape.points, ...shape.points.slice(0, 2)]);
-  return { fill: "none", fillOpacity: 1, stroke: "none", strokeWidth: 1, strokeOpacity: 1, ...shape, points };
-}
 
 function boardContext(client: Client, fight: Fight): object {
   const selected = selectedView(client, fight);

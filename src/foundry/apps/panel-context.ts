@@ -4,6 +4,7 @@ import { canBeAllowed } from "../../authority/permission";
 import { isPresent, isSeating, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import type { Perspective } from "../../presentation/perspective";
+import { presenterOf } from "../../presentation/presenters";
 import { sideColor, sideName } from "../../presentation/sides";
 import {
   awaitedIn,
@@ -51,6 +52,7 @@ function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective):
     leftOut: leftOut.map(({ name }) => name).join(", "),
     beaten: beatenNotice(view),
     gone: battle.units.filter((unit) => !isPresent(unit) && scene.tokens.has(unit.id)).map(badgeOf),
+    hasTerrain: presenterOf(battle).terrain !== undefined,
     endsPhase: isSidePhase(battle),
     controls: fightControls(view),
   };

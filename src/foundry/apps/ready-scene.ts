@@ -1,7 +1,6 @@
 import { DEFAULT_SETUP, type SceneSetup } from "../../authority/scene-setup";
 import { readLayout } from "../../presentation/gridless/layout";
-import { boundsOf } from "../../presentation/gridless/polygons";
-import { clamp } from "../../presentation/shapes";
+import { withBoxesOnly } from "../../presentation/gridless/portable";
 import type { Plugins } from "../combat/plugins";
 import { asFlags, t } from "../core/module";
 import { backdropOf } from "../scene/levels";
@@ -13,26 +12,14 @@ function withRegionsAsBoxes(scene: Scene, setup: SceneSetup): unknown {
   const stored = setup.layouts.gridless;
   const { frame, layout } = boardFrameOf({ scene, setup: { ...setup, rules: "gridless" } });
   const read = readLayout(layout);
-  if (!read.ok || read.value.regions.length === 0) return stored;
-  const percent = (length: number, whole: number): number => clamp(Math.round((100 * length) / whole), 0, 100);
-  const zones = read.value.zones.map(({ points, ...zone }) => {
-    if (!points) return zone;
-    const { x, y, width, height } = boundsOf(points);
-    const corner = { x: percent(x - frame.x, frame.width), y: percent(y - frame.y, frame.height) };
-    const size = {
-      width: Math.min(percent(width, frame.width), 100 - corner.x),
-      height: Math.min(percent(height, frame.height), 100 - corner.y),
-    };
-    return { ...zone, ...corner, ...size };
-  });
-  return { ...read.value, zones, regions: [] };
+  return read.ok && read.value.regions.length > 0 ? withBoxesOnly(read.value, frame) : stored;
 }
 
 /** What was chosen for a scene, apart from what fits only its own map. */
 export function setupToCarry(scene: Scene): SceneSetup {
   const setup = setupOf(scene);
   const layouts = { ...setup.layouts, gridless: withRegionsAsBoxes(scene, setup) };
-  return { ...setup, frame: DEFAULT_SETUP.frame, layouts };
+  return { ...setup, frame: DEFAULT_SETUP.frame, layouts, objects: undefined };
 }
 
 export async function createReadyScene(plugins: Plugins, setup: SceneSetup): Promise<Scene | undefined> {

@@ -9,6 +9,7 @@ import { RULE_SETS } from "../../rules/rule-sets";
 import { newBattle, sceneOptions } from "../combat/new-battle";
 import { isTag } from "../core/dom";
 import { asFlags, notify, t } from "../core/module";
+import { Sequence } from "../core/sequence";
 import { loadFromFile, saveToFile } from "../runner/battle-files";
 import { saveSetup, setupOf, setupProblem } from "../scene/setup";
 import type { Client } from "../ui/client";
@@ -41,9 +42,9 @@ function fieldOf({ name, initial, choices, min, max }: OptionField, value: unkno
   };
 }
 
-function skippingField({ skipDownNpcs }: SceneSetup): object {
-  const words = { label: t("setup.skipDownNpcs"), hint: t("setup.skipDownNpcsHint") };
-  return { group: "setup", name: "skipDownNpcs", type: "checkbox", value: skipDownNpcs, ...words };
+function switchField(setup: SceneSetup, name: "skipDownNpcs" | "followsElevation"): object {
+  const words = { label: t(`setup.${name}`), hint: t(`setup.${name}Hint`) };
+  return { group: "setup", name, type: "checkbox", value: setup[name], ...words };
 }
 
 function valueOf(input: Input): unknown {
@@ -78,7 +79,7 @@ class SetupWindow extends BattleWindow {
 
   static override PARTS: WindowParts = singlePart("scene-setup");
 
-  private lastSave: Promise<unknown> = Promise.resolve();
+  private readonly saves = new Sequence();
 
   constructor(
     client: Client,
@@ -89,8 +90,7 @@ class SetupWindow extends BattleWindow {
 
   private static readyScene(this: SetupWindow, _event: PointerEvent, button: HTMLElement): Promise<void> {
     return this.unlessBusy(button, async () => {
-      await this.lastSave;
-      const scene = await createReadyScene(this.client.plugins, setupToCarry(this.scene));
+      const scene = await this.saves.add(() => createReadyScene(this.client.plugins, setupToCarry(this.scene)));
       if (!scene) return;
       await this.close();
       await offerToActivate(scene);
@@ -116,6 +116,7 @@ class SetupWindow extends BattleWindow {
     if (problem) return { problem: wordBareProblem(t, problem) };
     const setup = setupOf(scene);
     const options = sceneOptions(plugins, setup);
+    const hasTerrain = presenterOf(setup).terrain !== undefined;
     const trial = newBattle(plugins, { scene, setup }, []);
     const menu = (name: "rules" | "enforcement" | "direction", prefix: string, values: readonly string[]): object => ({
       group: "setup",
@@ -132,9 +133,13 @@ class SetupWindow extends BattleWindow {
       basics: [
         menu("rules", "ruleSet", [...RULE_SETS.keys()]),
         menu("enforcement", "enforcement", ENFORCEMENTS),
-        skippingField(setup),
+        switchField(setup, "skipDownNpcs"),
       ],
-      options: presenterOf(setup).options.map((field) => fieldOf(field, options[field.name])),
+      hasTerrain,
+      options: [
+        ...presenterOf(setup).options.map((field) => fieldOf(field, options[field.name])),
+        ...(hasTerrain ? [switchField(setup, "followsElevation")] : []),
+      ],
       fitting: [
         ...(presenterOf(setup).turnable ? [menu("direction", "direction", DIRECTIONS)] : []),
         ...Object.entries(setup.frame).map(([name, value]) => {
@@ -153,10 +158,7 @@ class SetupWindow extends BattleWindow {
 
     const { scene } = this;
     const value = valueOf(input);
-    // Each save starts from what the one before it stored.
-    const saving = this.lastSave.then(() => saveSetup(scene, changeOf(setupOf(scene), group, input.name, value)));
-    this.lastSave = saving.catch(() => undefined);
-    report(await saving);
+    report(await this.saves.add(() => saveSetup(scene, changeOf(setupOf(scene), group, input.name, value))));
   }
 
   private async importFile(input: HTMLInputElement): Promise<void> {

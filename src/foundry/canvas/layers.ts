@@ -1,11 +1,14 @@
 import { distanceBetween, type Point, type Shape } from "../../presentation/shapes";
+import type { Handle } from "../combat/plugins";
+import { inBackground } from "../core/module";
 import { Painter } from "./painter";
 
 /** The board goes under the tokens' borders and nameplates, and the marks over them. */
-const DEPTHS = { board: 150, marks: 250, hotspots: 260 };
+const DEPTHS = { board: 150, marks: 250, preview: 255, hotspots: 260 };
 
 /** Screen pixels that the pointer may travel in a click. */
 const CLICK_SLACK = 12;
+const DRAG_SLACK = 3;
 const DOUBLE_CLICK_TIME = 400;
 
 /** The module's containers on the canvas. */
@@ -13,6 +16,7 @@ export class Layers {
   private readonly containers: PIXI.Container[] = [];
   private readonly board: Painter;
   private readonly marks: Painter;
+  private readonly preview: Painter;
   private readonly hotspots: PIXI.Container;
   private lastClick: (Point & { readonly time: number }) | undefined;
 
@@ -25,6 +29,7 @@ export class Layers {
     };
     this.board = new Painter(layer(DEPTHS.board));
     this.marks = new Painter(layer(DEPTHS.marks));
+    this.preview = new Painter(layer(DEPTHS.preview));
     this.hotspots = layer(DEPTHS.hotspots);
   }
 
@@ -36,6 +41,49 @@ export class Layers {
 
   /** A later offer lies over an earlier one. */
   offer(covers: (point: Point) => boolean, cursor: string, onClick: (point: Point) => void): void {
+    this.onPress(covers, cursor, (start, point) => {
+      const finish = ({ clientX: x, clientY: y }: PointerEvent): void => {
+        if (distanceBetween(start, { x, y }) <= CLICK_SLACK && !this.isSecondClick(start)) onClick(point);
+      };
+      addEventListener("pointerup", finish, { once: true, capture: true });
+    });
+  }
+
+  /** The drag goes on through any redraw, and Escape gives it up. */
+  offerDrag(handle: Handle): void {
+    this.onPress(handle.covers, handle.cursor, (start) => {
+      const drag = new AbortController();
+      const options = { capture: true, signal: drag.signal };
+      const scale = canvas.stage?.scale.x ?? 1;
+      const shiftTo = ({ clientX, clientY }: PointerEvent): Point => ({
+        x: (clientX - start.x) / scale,
+        y: (clientY - start.y) / scale,
+      });
+      const show = (shapes: readonly Shape[]): void => {
+        if (!this.hotspots.destroyed) this.preview.paint(shapes);
+      };
+      const stop = (): void => {
+        drag.abort();
+        show([]);
+      };
+      const drop = (release: PointerEvent): void => {
+        stop();
+        if (distanceBetween(start, { x: release.clientX, y: release.clientY }) > DRAG_SLACK)
+          inBackground(handle.drop(shiftTo(release)));
+      };
+      addEventListener("pointermove", (move) => show(handle.preview(shiftTo(move))), options);
+      addEventListener("pointerup", drop, options);
+      addEventListener("pointercancel", stop, options);
+      addEventListener("keydown", ({ key }) => key === "Escape" && stop(), options);
+    });
+  }
+
+  /** `pressed` is given where that was on the screen, and in the scene. */
+  private onPress(
+    covers: (point: Point) => boolean,
+    cursor: string,
+    pressed: (start: Point, point: Point) => void,
+  ): void {
     const area = this.hotspots.addChild(new PIXI.Container());
     area.hitArea = { contains: (x, y) => covers({ x, y }) };
     area.eventMode = "static";
@@ -44,12 +92,7 @@ export class Layers {
       if (press.button !== 0) return;
       // Foundry can release the selected token on the press. The redraw would then destroy this area in mid-click.
       press.stopPropagation();
-      const start = { x: press.clientX, y: press.clientY };
-      const point = area.toLocal(press.global);
-      const finish = ({ clientX: x, clientY: y }: PointerEvent): void => {
-        if (distanceBetween(start, { x, y }) <= CLICK_SLACK && !this.isSecondClick(start)) onClick(point);
-      };
-      addEventListener("pointerup", finish, { once: true, capture: true });
+      pressed({ x: press.clientX, y: press.clientY }, area.toLocal(press.global));
     });
   }
 

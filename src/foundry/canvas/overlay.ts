@@ -1,6 +1,6 @@
 import type { TokenBoxes } from "../../presentation/board-view";
 import { presenterOf } from "../../presentation/presenters";
-import { contains, type Point } from "../../presentation/shapes";
+import { contains, type Point, type Shape } from "../../presentation/shapes";
 import { inBackground, t } from "../core/module";
 import { boardFrameOf, enabledContext } from "../scene/setup";
 import { boxOf, isOutOfSight, isSameSpot } from "../scene/tokens";
@@ -39,13 +39,19 @@ export class Overlay {
     const layers = (this.layers ??= new Layers());
     const fight = this.client.combats.fightInView();
     this.outOfSight = new Set(context.scene.tokens.filter(isOutOfSight));
-    if (!fight) return layers.show(presenterOf(context.setup).draw(boardFrameOf(context), t, null), []);
+    const field = fight ?? context;
+    const handles = this.client.plugins.serving(field.setup.rules).flatMap((plugin) => plugin.handles?.(field) ?? []);
+    const show = (board: readonly Shape[], marks: readonly Shape[]): void => {
+      layers.show(board, [...marks, ...handles.flatMap(({ shapes }) => shapes)]);
+      for (const handle of handles) layers.offerDrag(handle);
+    };
+    if (!fight) return show(presenterOf(context.setup).draw(boardFrameOf(context), t, null), []);
 
     const selected = selectedView(this.client, fight);
     const picture = boardPicture(this.client, fight, selected);
     const { boardFrame, tokens, marks } = picture;
     this.tokens = tokens;
-    layers.show(presenterOf(fight.battle).draw(boardFrame, t, selected.view), marks);
+    show(presenterOf(fight.battle).draw(boardFrame, t, selected.view), marks);
     offerClicks(layers, picture);
   }
 

@@ -48,7 +48,7 @@ export function trackerOrigin(): Origin {
 }
 
 export function perspectiveOf(
-  { battle, scene }: Fight,
+  { battle, scene }: Pick<Fight, "battle" | "scene">,
   viewer: Participant = participantOf(game.user, scene),
 ): Perspective {
   return { battle, viewer, t, isNpc: (unitId) => !scene.tokens.get(unitId)?.actor?.hasPlayerOwner };

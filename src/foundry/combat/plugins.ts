@@ -1,4 +1,5 @@
 import type { Battle, Unit } from "../../engine/battle";
+import type { Point, Shape } from "../../presentation/shapes";
 import type { AnyCommand } from "../../rules/commands";
 import type { Action } from "../../presentation/action-menu";
 import type { Perspective } from "../../presentation/perspective";
@@ -26,6 +27,15 @@ export interface PluginAction extends Action {
   choose(command: AnyCommand): Promise<unknown>;
 }
 
+/** Something on the canvas that can be dragged. A `shift` is how far it has come, in scene pixels. */
+export interface Handle {
+  readonly shapes: readonly Shape[];
+  readonly cursor: string;
+  covers(point: Point): boolean;
+  preview(shift: Point): Shape[];
+  drop(shift: Point): Promise<unknown>;
+}
+
 /** What a rule set, the game system or the table check adds to the common Foundry layer. */
 export interface RuleSetPlugin {
   /** The rule sets that it serves; all, if absent. */
@@ -39,16 +49,20 @@ export interface RuleSetPlugin {
   isSpent?(token: TokenDocument): boolean;
   /** Asked of a spent token, so that further damage is noticed. */
   hitPointsOf?(token: TokenDocument): number | undefined;
+  flies?(token: TokenDocument): boolean;
   /** What follows from the saved battle, beyond token positions. Runs on the executing tab, and must be safe to repeat. */
   pushToHost?(fight: Fight): Promise<unknown>;
-  /** Runs on the executing tab before a battle gives way to a new one on another scene. */
-  beforeReplacing?(fight: Fight): Promise<unknown>;
+  /** Runs on one tab as a combat is deleted, and before a battle gives way to a new one on another scene. */
+  onFightOver?(fight: Fight): Promise<unknown>;
   /** Asked only under free turns. With a keeper, the module leaves it to move the tracker's row. */
   turnKeeper?(combat: Combat): TurnKeeper | undefined;
   /** Asked on the sender's tab before a button or drag sends a command. */
   confirm?(fight: Fight, command: AnyCommand): Promise<boolean>;
   /** Changes to the data of the ready-made scene. */
   readyScene?(): Scene.UpdateData;
+
+  /** What the user can drag on the canvas just now. */
+  handles?(context: SetupContext): Handle[];
 
   /** Shown above the action buttons, on the unit sheet, and in the scene setup. */
   panelSection?(context: FightContext): Section | undefined;

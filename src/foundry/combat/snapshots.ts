@@ -3,12 +3,14 @@ import type { HostSnapshot, Snapshots } from "../../authority/host-view";
 import { keyFor, readOr, type Changes, type Records } from "../../authority/records";
 
 const storedSchema = v.object({
-  home: v.object({ x: v.number(), y: v.number() }),
+  home: v.object({ x: v.number(), y: v.number(), elevation: v.optional(v.number()) }),
   left: v.boolean(),
   row: v.optional(v.string()),
   defeated: v.boolean(),
   spent: v.boolean(),
   hp: v.optional(v.number()),
+  flies: v.optional(v.boolean()),
+  raised: v.optional(v.boolean()),
   hidden: v.boolean(),
   tokenHidden: v.boolean(),
 });
@@ -23,8 +25,10 @@ export function snapshotOf(records: Records, unitId: string): HostSnapshot | und
 
 export function snapshotChanges(snapshots: Snapshots): Changes {
   const changes: Changes = {};
-  for (const [unitId, { home, listed, row, defeated, spent, hp, hidden, tokenHidden }] of snapshots) {
-    const stored = { home, left: !listed, row, defeated, spent, hp, hidden, tokenHidden };
+  for (const [unitId, snapshot] of snapshots) {
+    const { home, listed, row, defeated, spent, hp, hidden, tokenHidden } = snapshot;
+    const flight = { flies: snapshot.flies || undefined, raised: snapshot.raised || undefined };
+    const stored = { home, left: !listed, row, defeated, spent, hp, hidden, tokenHidden, ...flight };
     changes[keyFor("seen", unitId)] = JSON.stringify(stored);
   }
   return changes;

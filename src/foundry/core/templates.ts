@@ -4,10 +4,13 @@ import { t, templatePath } from "./module";
 const PARTIALS = [
   "actions",
   "control",
+  "deploy",
   "field",
   "gm-tools",
   "idle",
+  "layout-steps",
   "log",
+  "preparing",
   "queue",
   "shape",
   "stat",

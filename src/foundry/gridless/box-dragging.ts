@@ -15,7 +15,7 @@ const ARROWS: Readonly<Record<string, Point>> = {
 };
 
 /** In whole percent, so that neighbours meet exactly. */
-function shifted({ x, y, width, height }: Rect, by: Point, resizing: boolean): Rect {
+export function shifted({ x, y, width, height }: Rect, by: Point, resizing: boolean): Rect {
   const add = (value: number, more: number, least: number, most: number): number =>
     clamp(Math.round(value + more), least, most);
   return resizing

@@ -1,50 +1,84 @@
 import { isSeating } from "../../engine/battle";
 import { isGridless } from "../../presentation/gridless/layout";
 import type { View } from "../../presentation/gridless/names";
-import { chaseInSight, signed } from "../../presentation/gridless/prompts";
-import { canRun } from "../../rules/gridless/chase";
-import { LEADS } from "../../rules/gridless/state";
+import { chaseInSight, chaseRollers, signed } from "../../presentation/gridless/prompts";
+import { canRun, winnerOf } from "../../rules/gridless/chase";
+import { LEADS, PARTIES, type Party } from "../../rules/gridless/state";
 import { isTag } from "../core/dom";
 import { MODULE_ID, notify, t, templatePath } from "../core/module";
+import { selectedTokensOn } from "../scene/tokens";
 import type { Client } from "../ui/client";
 
-/** The GM's contest of a chase, with the formulas that they last typed for the pursuers and the quarry. */
+const partyOf = ({ dataset }: HTMLElement): Party => (dataset.party === "quarry" ? "quarry" : "pursuers");
+
+/** The contests of a chase, with the formulas that this tab's user last typed for each party. */
 export class ChaseContest {
-  private readonly formulas = ["1d20", "1d20"];
+  private readonly formulas: Record<Party, string> = { pursuers: "1d20", quarry: "1d20" };
 
   constructor(private readonly client: Client) {}
 
   context(view: View): object {
     const chase = chaseInSight(view);
+    const rollers = chaseRollers(view);
+    const parties = [...PARTIES].reverse().filter((party) => chase?.[party].some((id) => view.viewer.owns(id)));
     return {
       track: chase && LEADS.map((lead) => ({ label: signed(lead), now: lead === chase.lead })),
-      formulas: this.formulas,
+      parties: parties.map((party) => ({
+        party,
+        label: t(`gridless.chase.${party}`),
+        formula: this.formulas[party],
+        unit: rollers.find((roller) => roller.party === party)?.unit,
+      })),
       mayChase: !chase && !isSeating(view.battle),
     };
   }
 
   noteFormula(input: HTMLElement): void {
-    if (isTag(input, "input")) this.formulas[Number(input.dataset.party)] = input.value;
+    if (isTag(input, "input")) this.formulas[partyOf(input)] = input.value;
   }
 
-  /** The higher total wins. */
+  async rollFor(button: HTMLElement): Promise<unknown> {
+    const [total] = await this.totalsOf([partyOf(button)]);
+    const fight = this.client.combats.fightInView();
+    const { unit = "" } = button.dataset;
+    return fight && total !== undefined && this.client.send(fight, { type: "rollForChase", unit, total });
+  }
+
+  /** The GM settles the contest at once, and keeps what a party has already rolled. */
   async roll(): Promise<unknown> {
-    const { client, formulas } = this;
+    const fight = this.client.combats.fightInView();
+    if (!fight || !isGridless(fight.battle)) return undefined;
+    const rolled = fight.battle.chase?.rolled;
+    const totals = await this.totalsOf(PARTIES.filter((party) => party !== rolled?.party));
+    const [pursuers, quarry] = PARTIES.map((party) => (party === rolled?.party ? rolled.total : totals.shift()));
+    if (pursuers === undefined || quarry === undefined) return undefined;
+    return this.client.send(fight, { type: "contest", winner: winnerOf(pursuers, quarry), totals: [pursuers, quarry] });
+  }
+
+  /** None, if one of the formulas cannot be rolled. */
+  private async totalsOf(parties: readonly Party[]): Promise<number[]> {
+    const formulas = parties.map((party) => this.formulas[party]);
     const bad = formulas.find((formula) => !formula.trim() || !Roll.validate(formula));
-    if (bad !== undefined) return notify("warn", t("gridless.chase.badFormula", { formula: bad }));
+    if (bad !== undefined) notify("warn", t("gridless.chase.badFormula", { formula: bad }));
     const totals: number[] = [];
-    for (const formula of formulas) totals.push((await new Roll(formula).evaluate({ allowInteractive: false })).total);
-    const [pursuers = 0, quarry = 0] = totals;
-    const winner = pursuers === quarry ? "tie" : pursuers > quarry ? "pursuers" : "quarry";
-    const fight = client.combats.fightInView();
-    return fight && client.send(fight, { type: "contest", winner, totals: [pursuers, quarry] });
+    for (const formula of bad === undefined ? formulas : [])
+      totals.push((await new Roll(formula).evaluate({ allowInteractive: false })).total);
+    return totals;
   }
 }
 
+/** The selected tokens are offered as the pursuers, and the targeted ones as the quarry. */
 export async function startChase(client: Client): Promise<unknown> {
   const fight = client.combats.fightInView();
   if (!fight || !isGridless(fight.battle)) return undefined;
-  const units = fight.battle.units.filter(canRun);
+  const selected = new Set(selectedTokensOn(fight.scene).map(({ id }) => id));
+  const targeted = new Set([...game.user.targets].map(({ id }) => id));
+  const units = fight.battle.units.filter(canRun).map(({ id, name }) => ({
+    id,
+    name,
+    isQuarry: targeted.has(id),
+    isPursuer: selected.has(id) && !targeted.has(id),
+  }));
   const roles: unknown = await foundry.applications.api.DialogV2.input({
     classes: [MODULE_ID],
     window: { title: t("gridless.chase.start") },
@@ -53,7 +87,7 @@ export async function startChase(client: Client): Promise<unknown> {
   });
   if (!roles) return undefined;
   const chosen = new Map(Object.entries(roles));
-  const [pursuers = [], quarry = []] = ["pursuers", "quarry"].map((role) =>
+  const [pursuers = [], quarry = []] = PARTIES.map((role) =>
     units.filter((_, index) => chosen.get(`role${index}`) === role).map(({ id }) => id),
   );
   if (pursuers.length === 0 || quarry.length === 0) return notify("warn", t("gridless.chase.needsParties"));

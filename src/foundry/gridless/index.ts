@@ -1,19 +1,46 @@
+import { isSeating } from "../../engine/battle";
 import type { View } from "../../presentation/gridless/names";
+import { deployCommand } from "../../presentation/gridless/standing";
 import type { Perspective } from "../../presentation/perspective";
 import type { GridlessBattle } from "../../rules/gridless/state";
 import { perspectiveOf } from "../combat/fight";
-import type { RuleSetPlugin } from "../combat/plugins";
+import type { FightContext, Handle, RuleSetPlugin, Section } from "../combat/plugins";
 import { inBackground } from "../core/module";
-import { sceneAround } from "../scene/setup";
+import { boardFrameOf, sceneAround, type SetupContext } from "../scene/setup";
+import { wantedBoxes } from "../sync/placement";
 import type { Client } from "../ui/client";
+import { boxHandles } from "./box-handles";
 import { ChaseContest, startChase } from "./chases";
 import { LayoutEditor } from "./layout-editor";
-import { methodContext, openLayout } from "./layout-window";
+import { LayoutWindow, methodContext, openLayout } from "./layout-window";
 import { confirmLeaving } from "./leaving";
+import { makeObjects } from "./objects";
 import { OneDialog } from "./one-dialog";
 
 // A plugin is asked only about battles under the rules that it names.
 const gridlessView = (view: Perspective): View => ({ ...view, battle: view.battle as GridlessBattle });
+
+function panelSection(client: Client, contest: ChaseContest, { fight, view: anyView }: FightContext): Section {
+  const view = gridlessView(anyView);
+  const { isGM } = view.viewer;
+  const deploy =
+    isGM && isSeating(view.battle) && deployCommand(view.battle, boardFrameOf(fight), wantedBoxes(client.mover, fight));
+  const data = {
+    ...contest.context(view),
+    isGM,
+    sceneId: fight.scene.id,
+    deploy: deploy && deploy.places.length > 0 && deploy,
+  };
+  return { template: "gridless/panel", data };
+}
+
+/** In a fight there are none until the editor is opened, since a slip of the mouse would move a zone. */
+function handlesOn(client: Client, editor: LayoutEditor, context: SetupContext): Handle[] {
+  const { scene } = context;
+  const isEditing = [...client.windows.opened].some((each) => each instanceof LayoutWindow && each.scene === scene);
+  const isOffered = game.user.isGM && (isEditing || client.combats.fightsOn(scene).length === 0);
+  return isOffered ? boxHandles(editor, context, isEditing) : [];
+}
 
 export function gridlessPlugin(client: Client): RuleSetPlugin {
   const editor = new LayoutEditor(client);
@@ -32,10 +59,8 @@ export function gridlessPlugin(client: Client): RuleSetPlugin {
     pushToHost: (fight) => editor.followBattle(fight),
     readyScene: () => ({ width: 2200, height: 1900 }),
     setupSection: (context) => ({ template: "gridless/method", data: methodContext(client, context) }),
-    panelSection: ({ fight, view }) => ({
-      template: "gridless/panel",
-      data: { ...contest.context(gridlessView(view)), isGM: view.viewer.isGM, sceneId: fight.scene.id },
-    }),
+    panelSection: (context) => panelSection(client, contest, context),
+    handles: (context) => handlesOn(client, editor, context),
     handlers: {
       editLayout: (control) => editor.editBy(control),
       stepLayout: (control) => editor.stepBy(control),
@@ -44,6 +69,8 @@ export function gridlessPlugin(client: Client): RuleSetPlugin {
       browseForPicture: (control) => editor.browseForPicture(control),
       noteFormula: (input) => contest.noteFormula(input),
       rollContest: () => contest.roll(),
+      rollForChase: (button) => contest.rollFor(button),
+      makeObjects: (button) => makeObjects(client, sceneAround(button)),
       startChase: () => choosingParties.ask(() => startChase(client)),
     },
   };

@@ -10,6 +10,7 @@ import { askToConfirm } from "../apps/dialogs";
 import type { Fight } from "../combat/fight";
 import { isTag } from "../core/dom";
 import { notify, t } from "../core/module";
+import { Sequence } from "../core/sequence";
 import { fightOnScene, historyOf, saveLayout, saveRecords, stepLayout } from "../scene/layouts";
 import { isRemembered, rememberShape, withRegions } from "../scene/regions";
 import { sceneAround, setupOf } from "../scene/setup";
@@ -43,7 +44,7 @@ function deletionOf(scene: Scene, region: RegionDocument): Changes | undefined {
 
 /** Saves changes to scenes' layouts one at a time, since each starts from what the one before it saved. */
 export class LayoutEditor {
-  private lastSave: Promise<unknown> = Promise.resolve();
+  private readonly saves = new Sequence();
 
   constructor(private readonly client: Client) {}
 
@@ -110,9 +111,7 @@ export class LayoutEditor {
   }
 
   private async inTurn(save: () => Promise<Result<object>>): Promise<void> {
-    const saving = this.lastSave.then(save);
-    this.lastSave = saving.catch(() => undefined);
-    const saved = await saving;
+    const saved = await this.saves.add(save);
     if (!saved.ok) notify("error", wordBareProblem(t, saved.error));
   }
 }

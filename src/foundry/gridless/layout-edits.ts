@@ -3,7 +3,6 @@ import {
   addLink,
   areasOf,
   findLink,
-  freeBox,
   removeArea,
   removeLink,
   setRegion,
@@ -11,13 +10,20 @@ import {
   suggestedLinks,
   type AreaKind,
 } from "../../presentation/gridless/drafting";
-import type { Layout } from "../../presentation/gridless/layout";
-import type { Area } from "../../presentation/gridless/layout";
+import { layoutOf, type Area, type Layout } from "../../presentation/gridless/layout";
+import { withNewAreas } from "../../presentation/gridless/new-areas";
+import { withBoxesOnly } from "../../presentation/gridless/portable";
 import { LINK_TRAITS, METHODS } from "../../rules/gridless/board";
 import { isTag } from "../core/dom";
 import { boardFrameOf, contextOf } from "../scene/setup";
 
 const kindOf = ({ method }: Layout): AreaKind => (method === "landmarks" ? method : "zones");
+
+function regionBoxes(scene: Scene): Area[] {
+  const { frame, layout } = boardFrameOf(contextOf(scene));
+  const shown = layoutOf(layout);
+  return withBoxesOnly(shown, frame).zones.filter(({ id }) => shown.regions.includes(id));
+}
 
 export const areaIn = (layout: Layout, id: unknown): Area | undefined => areasOf(layout).find((area) => area.id === id);
 
@@ -48,11 +54,11 @@ export const LAYOUT_EDITS: Readonly<Record<string, (layout: Layout, values: Cont
   method(layout, { value }) {
     layout.method = METHODS.find((method) => method === value) ?? layout.method;
   },
-  add(layout, { names }) {
+  add(layout, { names }, scene) {
     const kind = kindOf(layout);
-    for (const name of names.split(",").map((part) => part.trim().slice(0, MAX_TEXT_LENGTH))) {
-      if (name) layout[kind].push({ id: foundry.utils.randomID(), name, image: "", ...freeBox(kind, layout[kind]) });
-    }
+    const typed = names.split(",").map((part) => part.trim().slice(0, MAX_TEXT_LENGTH));
+    const added = typed.filter(Boolean).map((name) => ({ id: foundry.utils.randomID(), name }));
+    layout[kind] = withNewAreas(kind, layout[kind], added, kind === "zones" ? regionBoxes(scene) : []);
   },
   rename(layout, { id, value }) {
     const area = areaIn(layout, id);

@@ -9,6 +9,7 @@ import { refuseBadLayout, LINK_TRAITS, METHODS } from "../../rules/gridless/boar
 import {
   BattleWindow,
   singlePart,
+  type ClosingOptions,
   type RenderContext,
   type RenderOptions,
   type WindowOptions,
@@ -18,20 +19,23 @@ import { inBackground, t } from "../core/module";
 import { stepButtons } from "../scene/layouts";
 import { mapPictureOf } from "../scene/levels";
 import { boardFrameOf, contextOf, setupOf, type SetupContext } from "../scene/setup";
+import { objectName, preparedObjects } from "../sync/objects";
 import type { Client } from "../ui/client";
 import { BoxDragging } from "./box-dragging";
 import type { LayoutEditor } from "./layout-editor";
 
-export function methodContext({ combats }: Client, { scene, setup }: SetupContext): object {
+export function methodContext({ combats }: Client, context: SetupContext): object {
+  const { scene, setup } = context;
   return {
     methods: METHODS,
     method: layoutOf(setup.layouts.gridless).method,
+    objects: preparedObjects(context).map(objectName).join(", "),
     locked: combats.fightsOn(scene).some(({ battle }) => !isSeating(battle)),
   };
 }
 
 /** Cards, zones and links. Every change is saved at once, and a running battle follows. */
-class LayoutWindow extends BattleWindow {
+export class LayoutWindow extends BattleWindow {
   static override DEFAULT_OPTIONS: WindowOptions = {
     classes: ["battle-zones-layout"],
     window: { title: "BATTLEZONES.gridless.editor.title", icon: "fa-solid fa-draw-polygon", resizable: true },
@@ -45,10 +49,21 @@ class LayoutWindow extends BattleWindow {
   constructor(
     client: Client,
     private readonly editor: LayoutEditor,
-    private readonly scene: Scene,
+    readonly scene: Scene,
   ) {
     super(client, { id: `battle-zones-layout-${scene.id}` });
     this.dragging = new BoxDragging(editor);
+  }
+
+  /** The canvas has more to take hold of while the window is open. */
+  override open(): void {
+    super.open();
+    this.client.refresh();
+  }
+
+  override close(options?: ClosingOptions): Promise<this> {
+    this.client.refresh();
+    return super.close(options);
   }
 
   protected override isWanted(): boolean {

@@ -1,8 +1,9 @@
 import { readSquares, squareName } from "../../presentation/ground/squares";
 import { rangeText } from "../../presentation/ground/stats";
 import { typeName } from "../../presentation/ground/words";
+import type { Command } from "../../rules/commands";
 import { typesOf } from "../../rules/ground/stats";
-import { isBlocked } from "../../rules/ground/grid";
+import { isBlocked, isCover } from "../../rules/ground/grid";
 import { CONSEQUENCES, type Square } from "../../rules/ground/state";
 import { isElement } from "../core/dom";
 import { filledIn } from "../core/filled-in";
@@ -15,7 +16,7 @@ import { battleOn, changeEvent, fightOn } from "./event";
 import { openForm } from "./form-window";
 import { openType } from "./type-form";
 
-/** Objectives, the consequence, unit types and blocked squares, before or during an event. */
+/** Objectives, the consequence, unit types, blocked squares and cover, before or during an event. */
 export function openEvent(client: Client, scene: Scene): void {
   openForm(client, {
     name: "event",
@@ -36,6 +37,7 @@ export function openEvent(client: Client, scene: Scene): void {
         ...battle,
         picture: { src: mapPictureOf(scene), x, y, width, height },
         blocked: blocked.map((at) => ({ x: at[0], y: at[1], name: squareName(at) })),
+        cover: (battle.board.cover ?? []).map((at) => ({ x: at[0], y: at[1], name: squareName(at) })),
         sceneId: scene.id,
         steps: !fightOn(client, scene) && stepButtons(scene, "ground"),
         consequences: fightOn(client, scene) && CONSEQUENCES,
@@ -48,7 +50,7 @@ export function openEvent(client: Client, scene: Scene): void {
       };
     },
 
-    /** A click on the map blocks or clears the square under it. */
+    /** A click on the map gives the square under it what the brush holds, or takes that off. */
     onClick({ target, clientX, clientY }) {
       const map = isElement(target) ? target.closest(".bz-map") : null;
       const battle = map && battleOn(client, scene);
@@ -58,7 +60,11 @@ export function openEvent(client: Client, scene: Scene): void {
         Math.floor(((clientX - left) / width) * battle.board.width),
         Math.floor(((clientY - top) / height) * battle.board.height),
       ];
-      return changeEvent(client, scene, { type: "setBlocked", squares: [at], blocked: !isBlocked(battle, at) });
+      const isCoverBrush = map.closest(".bz-event")?.querySelector('[name="brush"][value="cover"]:checked');
+      const command: Command = isCoverBrush
+        ? { type: "setCover", squares: [at], cover: !isCover(battle, at) }
+        : { type: "setBlocked", squares: [at], blocked: !isBlocked(battle, at) };
+      return changeEvent(client, scene, command);
     },
 
     async submit(entries, action) {
@@ -76,10 +82,12 @@ export function openEvent(client: Client, scene: Scene): void {
       }
       const read = readSquares(entries.text("squares"));
       if (!read.ok) return read.error;
-      return (
-        (await changeEvent(client, scene, { type: "setBlocked", squares: read.squares, blocked: verb === "block" })) ??
-        "stay"
-      );
+      const { squares } = read;
+      const command: Command =
+        verb === "cover" || verb === "uncover"
+          ? { type: "setCover", squares, cover: verb === "cover" }
+          : { type: "setBlocked", squares, blocked: verb === "block" };
+      return (await changeEvent(client, scene, command)) ?? "stay";
     },
   });
 }

@@ -7,7 +7,7 @@ import {
 } from "../../authority/battle-file";
 import type { HostRow, HostSnapshot, Snapshots } from "../../authority/host-view";
 import { discardLedger, FRESH_START } from "../../authority/ledger";
-import { idsOf, isPresent, type Battle } from "../../engine/battle";
+import { idsOf, takesTurns, type Battle } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
 import type { Plugins } from "../combat/plugins";
 import { snapshotChanges, snapshotOf } from "../combat/snapshots";
@@ -42,7 +42,7 @@ async function restoreTracker(combat: Combat.Stored, scene: Scene, battle: Battl
       return { unit, initiative, combatant: rows.get(unit.id)?.combatants[nth] };
     }),
   );
-  const missing = turns.filter(({ unit, combatant }) => isPresent(unit) && !combatant);
+  const missing = turns.filter(({ unit, combatant }) => takesTurns(unit) && !combatant);
   const added = missing.map(({ unit: { id, hidden }, initiative }) => ({
     tokenId: id,
     sceneId: scene.id,

@@ -75,7 +75,7 @@ export class Schedule {
       const isSaved = await pullFromHost(services, store, this.casualtyTimer === undefined);
       if (!isSaved) throw new Error("The battle could not be saved");
       const fight = ownFight();
-      if (fight) await pushToHost(services.plugins, fight);
+      if (fight) await pushToHost(services, fight);
     });
     // Outside the queue, so that no command waits for an animation.
     const fight = ownFight();

@@ -3,6 +3,11 @@ import { within } from "../core/within";
 import { pastNotYourTurn } from "../neighbours/not-your-turn";
 import { boxOf, isSameSpot } from "./tokens";
 
+/** Without an elevation, the token keeps its own. */
+export interface Spot extends Point {
+  readonly elevation?: number | undefined;
+}
+
 /** `ignoreTokens` is dnd5e's. */
 const constrainOptions = { ignoreWalls: true, ignoreCost: true, ignoreTokens: true };
 const FREELY = { autoRotate: false, showRuler: false, constrainOptions };
@@ -10,9 +15,9 @@ const FREELY = { autoRotate: false, showRuler: false, constrainOptions };
 const GLIDE_TIME = 300;
 
 /** To displace a token is to pass nothing on the way: it leaves no ruler trail, and sets off no Region in between. */
-const displaceTo = ({ x, y }: Point): Point & { action: "displace" } => ({ x, y, action: "displace" });
+const displaceTo = (spot: Spot): Spot & { action: "displace" } => ({ ...spot, action: "displace" });
 
-function displaceTogether(scene: Scene, spots: ReadonlyMap<string, Point>, options: object): Promise<unknown> {
+function displaceTogether(scene: Scene, spots: ReadonlyMap<string, Spot>, options: object): Promise<unknown> {
   const movement = Object.fromEntries([...spots].map(([id, to]) => [id, { ...FREELY, waypoints: [displaceTo(to)] }]));
   // Only version 14 has this method, and the types are those of version 13.
   const moveTokens: unknown = game.release.generation >= 14 && Reflect.get(scene, "moveTokens");
@@ -24,13 +29,16 @@ function displaceTogether(scene: Scene, spots: ReadonlyMap<string, Point>, optio
 interface Move {
   readonly id: string;
   readonly token: TokenDocument;
-  readonly to: Point;
+  readonly to: Spot;
 }
 
-function movesToMake(scene: Scene, spots: ReadonlyMap<string, Point>): Move[] {
-  return [...spots].flatMap(([id, { x, y }]) => {
+function movesToMake(scene: Scene, spots: ReadonlyMap<string, Spot>): Move[] {
+  return [...spots].flatMap(([id, { x, y, elevation }]) => {
     const token = scene.tokens.get(id);
-    return token && !isSameSpot(boxOf(token), { x, y }) ? [{ id, token, to: { x, y } }] : [];
+    if (!token) return [];
+    if (elevation !== undefined && elevation !== token._source.elevation)
+      return [{ id, token, to: { x, y, elevation } }];
+    return isSameSpot(boxOf(token), { x, y }) ? [] : [{ id, token, to: { x, y } }];
   });
 }
 
@@ -49,7 +57,7 @@ export class TokenMover {
   }
 
   /** Moves tokens in one write. Any that another module leaves out of it is then moved by itself. */
-  async move(scene: Scene, spots: ReadonlyMap<string, Point>, animate: boolean): Promise<void> {
+  async move(scene: Scene, spots: ReadonlyMap<string, Spot>, animate: boolean): Promise<void> {
     const moves = movesToMake(scene, spots);
     if (moves.length === 0) return;
     const options = { animate, animation: { duration: GLIDE_TIME }, ...pastNotYourTurn() };

@@ -14,3 +14,9 @@ export function isOutOfSight({ object, parent }: TokenDocument): boolean {
   if (!canvas.ready || canvas.scene !== parent) return false;
   return !object || (!game.user.isGM && !object.visible);
 }
+
+export function selectedTokensOn(scene: Scene): TokenDocument[] {
+  return canvas.ready && canvas.scene === scene
+    ? (canvas.tokens?.controlled ?? []).map(({ document }) => document)
+    : [];
+}

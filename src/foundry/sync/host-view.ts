@@ -1,15 +1,18 @@
 import type { HostRow, HostSnapshot, HostView } from "../../authority/host-view";
-import { findUnit, isPresent, type Battle } from "../../engine/battle";
+import { findUnit, takesTurns, type Battle } from "../../engine/battle";
 import { entryFields } from "../../presentation/scene-setup";
 import { centreOf } from "../../presentation/shapes";
 import type { Fight } from "../combat/fight";
 import type { Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
+import { recordsOf } from "../core/module";
 import { followedLayout } from "../scene/layouts";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
 import { boxOf } from "../scene/tokens";
-import { isHidden, isLeftOut, rowsOf, type Row } from "./combatants";
+import { isHidden, isLeftOut, rowsOf } from "./combatants";
+import { Heights } from "./elevation";
 import { unitNamer } from "./names";
+import { objectName, objectsIn } from "./objects";
 import { trackerMoveOf } from "./tracker-move";
 
 /** A player's token is often left at Foundry's default of hostile. */
@@ -17,18 +20,21 @@ function isAlly({ disposition, actor }: TokenDocument): boolean {
   return disposition === CONST.TOKEN_DISPOSITIONS.FRIENDLY || !!actor?.hasPlayerOwner;
 }
 
-function snapshotNow(plugins: Plugins, { setup }: SetupContext, row: Row): HostSnapshot {
-  const { token, combatant } = row;
-  const spentBy = plugins.serving(setup.rules).find((plugin) => plugin.isSpent?.(token));
+/** What can be said of a token whether or not it has a row. */
+function snapshotNow(plugins: Plugins, { setup }: SetupContext, heights: Heights, token: TokenDocument): HostSnapshot {
+  const serving = plugins.serving(setup.rules);
+  const spentBy = serving.find((plugin) => plugin.isSpent?.(token));
+  const { x, y, elevation } = token._source;
   return {
-    home: { x: token._source.x, y: token._source.y },
-    listed: true,
-    row: combatant.id ?? undefined,
-    hidden: isHidden(row),
+    home: { x, y, elevation },
+    listed: false,
+    hidden: token.hidden,
     tokenHidden: token.hidden,
-    defeated: combatant.isDefeated,
+    defeated: false,
     spent: spentBy !== undefined,
     hp: spentBy?.hitPointsOf?.(token),
+    flies: serving.some((plugin) => plugin.flies?.(token)),
+    raised: setup.followsElevation ? heights.isRaised(token) : undefined,
   };
 }
 
@@ -39,25 +45,39 @@ function recruitFields(plugins: Plugins, context: SetupContext, token: TokenDocu
   };
 }
 
-/** The tracker's rows as plain data. `battle` is null when it is about to begin. */
+/** The tracker's rows as plain data, and after them the battle's objects. `battle` is null when it is about to begin. */
 export function hostRows(plugins: Plugins, combat: Combat, context: SetupContext, battle: Battle | null): HostRow[] {
-  const rows = [...rowsOf(combat, context.scene).values()];
+  const byToken = rowsOf(combat, context.scene);
+  const rows = [...byToken.values()];
+  const tokens = rows.map(({ token }) => token);
+  const heights = new Heights(context, tokens, battle, recordsOf(combat));
   const nameOf = unitNamer(rows, battle);
-  return rows.map((row) => {
+  const listed = rows.map((row): HostRow => {
     const { id, token, combatant } = row;
     const unit = battle && findUnit(battle, id);
     return {
       id,
       name: nameOf(row),
       initiative: combatant.initiative ?? null,
-      snapshot: snapshotNow(plugins, context, row),
+      snapshot: {
+        ...snapshotNow(plugins, context, heights, token),
+        listed: true,
+        row: combatant.id ?? undefined,
+        hidden: isHidden(row),
+        defeated: combatant.isDefeated,
+      },
       isAlly: isAlly(token),
       skippedWhenDown:
         (combatant.isDefeated && !!combat.settings.skipDefeated) ||
         (context.setup.skipDownNpcs && !token.actor?.hasPlayerOwner),
-      recruit: unit && isPresent(unit) ? undefined : recruitFields(plugins, context, token, battle),
+      recruit: unit && takesTurns(unit) ? undefined : recruitFields(plugins, context, token, battle),
     };
   });
+  const objects = (battle ? objectsIn(battle, context.scene, byToken) : []).map((token): HostRow => {
+    const snapshot = snapshotNow(plugins, context, heights, token);
+    return { id: token.id ?? "", name: objectName(token), initiative: null, snapshot, isAlly: false };
+  });
+  return [...listed, ...objects];
 }
 
 function turnsOf({ combat, scene }: Fight): NonNullable<HostView["turns"]> {

@@ -1,9 +1,10 @@
-import { firstSnapshot, recruitOf } from "../../authority/host-view";
+import { firstSnapshot, recruitOf, type HostRow } from "../../authority/host-view";
 import { discardLedger, firstRecords, hasLedger } from "../../authority/ledger";
 import { MOST_STEPS, reconcile, type Step } from "../../authority/reconcile";
 import { followHost } from "../../authority/saves";
 import { isSeating, type Battle } from "../../engine/battle";
 import type { Result } from "../../engine/result";
+import { objectRecruits } from "../../presentation/gridless/standing";
 import { wordProblem } from "../../presentation/wording";
 import { perspectiveOf, trackerOrigin, type Fight } from "../combat/fight";
 import { newBattle } from "../combat/new-battle";
@@ -12,21 +13,27 @@ import type { Services } from "../combat/services";
 import { snapshotChanges, snapshotOf } from "../combat/snapshots";
 import type { CombatStore } from "../combat/store";
 import { notify, t } from "../core/module";
-import type { SetupContext } from "../scene/setup";
+import { boardFrameOf, type SetupContext } from "../scene/setup";
 import { commit, putKeeperBack, write } from "./commit";
 import { hostRows, hostView } from "./host-view";
+import { objectTokenOf, preparedObjects } from "./objects";
 import { carryOver, destinationOf, suitsBattle } from "./scene-change";
 import { lastSeen, type Position } from "./tracker";
 import { positionOnceFollowed } from "./tracker-move";
 
+function recruitsOf(rows: readonly HostRow[], field: SetupContext): object[] {
+  const objects = preparedObjects(field).filter(({ id }) => !rows.some((row) => row.id === id));
+  return [...rows.map(recruitOf), ...objectRecruits(boardFrameOf(field), objects.map(objectTokenOf))];
+}
+
 export function openingBattle(plugins: Plugins, combat: Combat, field: SetupContext): Result<{ battle: Battle }> {
-  return newBattle(plugins, field, hostRows(plugins, combat, field, null).map(recruitOf));
+  return newBattle(plugins, field, recruitsOf(hostRows(plugins, combat, field, null), field));
 }
 
 /** False if the save fails. The panel says why, if the battle cannot begin. */
 async function begin(plugins: Plugins, store: CombatStore, field: SetupContext): Promise<boolean> {
   const rows = hostRows(plugins, store.combat, field, null);
-  const opening = newBattle(plugins, field, rows.map(recruitOf));
+  const opening = newBattle(plugins, field, recruitsOf(rows, field));
   if (!opening.ok || rows.length === 0) return true;
   const scene = JSON.stringify(field.scene.id);
   const earlier = (store.savedSceneId ?? field.scene.id) === field.scene.id ? store.records : {};
@@ -42,7 +49,7 @@ async function followToScene(plugins: Plugins, store: CombatStore): Promise<bool
   if (suitsBattle(field, store) || !openingBattle(plugins, store.combat, field).ok)
     return carryOver(store, field.scene);
   const fight = store.fight();
-  if (fight) for (const plugin of plugins.serving(fight.battle.rules)) await plugin.beforeReplacing?.(fight);
+  if (fight) for (const plugin of plugins.serving(fight.battle.rules)) await plugin.onFightOver?.(fight);
   return begin(plugins, store, field);
 }
 

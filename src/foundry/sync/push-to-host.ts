@@ -1,9 +1,11 @@
 import type { HostSnapshot } from "../../authority/host-view";
 import { findUnit, isActive, type Unit } from "../../engine/battle";
 import type { Fight } from "../combat/fight";
-import type { Plugins } from "../combat/plugins";
+import type { Services } from "../combat/services";
 import { snapshotOf } from "../combat/snapshots";
 import { isHidden, rowsOf, type Row } from "./combatants";
+import { pushHeights } from "./elevation";
+import { objectsIn } from "./objects";
 
 interface Member extends Row {
   readonly unit: Unit;
@@ -18,12 +20,18 @@ function membersOf({ combat, scene, battle, ledger }: Fight): Member[] {
   });
 }
 
+function objectHiding({ combat, scene, battle, ledger }: Fight): [TokenDocument, boolean][] {
+  return objectsIn(battle, scene, rowsOf(combat, scene))
+    .filter(({ id, hidden }) => snapshotOf(ledger.records, id ?? "")?.hidden === hidden)
+    .map((token) => [token, !!findUnit(battle, token.id ?? "")?.hidden]);
+}
+
 /** A hidden unit is hidden both on the map and in the tracker. */
 async function pushHiding(fight: Fight): Promise<void> {
   const followed = membersOf(fight).filter(
     (member) => member.last.hidden === isHidden(member) && member.last.tokenHidden === member.token.hidden,
   );
-  const wanted = new Map(followed.map(({ token, unit }) => [token, unit.hidden]));
+  const wanted = new Map([...followed.map(({ token, unit }) => [token, unit.hidden] as const), ...objectHiding(fight)]);
   const tokens = [...wanted].flatMap(([token, hidden]) => (token.hidden === hidden ? [] : [{ _id: token.id, hidden }]));
   const combatants = fight.combat.combatants.contents.flatMap((combatant) => {
     const hidden = (combatant.token && wanted.get(combatant.token)) ?? combatant.hidden;
@@ -49,11 +57,12 @@ async function pushDefeats(fight: Fight): Promise<void> {
 }
 
 /**
- * Shows in Foundry what the battle says of hiding and defeat, as after an undo. A fact that Foundry has changed and the
+ * Shows in Foundry what the battle says of hiding, defeat and height, as after an undo. A fact that Foundry has changed and the
  * battle has yet to follow is left alone.
  */
-export async function pushToHost(plugins: Plugins, fight: Fight): Promise<void> {
+export async function pushToHost({ plugins, mover }: Services, fight: Fight): Promise<void> {
   await pushHiding(fight);
   await pushDefeats(fight);
+  await pushHeights(mover, fight);
   for (const plugin of plugins.serving(fight.battle.rules)) await plugin.pushToHost?.(fight);
 }

@@ -2,6 +2,7 @@ import type { HostSnapshot } from "../../authority/host-view";
 import { followHost } from "../../authority/saves";
 import { findUnit, isActive, type Battle } from "../../engine/battle";
 import { isMethodBarred } from "../../presentation/gridless/layout";
+import { terrainCommands } from "../../presentation/terrain/layout";
 import type { Command } from "../../rules/commands";
 import { trackerOrigin, type Fight } from "../combat/fight";
 import { snapshotChanges, snapshotOf } from "../combat/snapshots";
@@ -40,7 +41,8 @@ function arrivalSnapshots({ combat, records }: CombatStore, scene: Scene): Map<s
   const snapshots = new Map<string, HostSnapshot>();
   for (const { id, token } of rowsOf(combat, scene).values()) {
     const last = snapshotOf(records, id);
-    if (last) snapshots.set(id, { ...last, home: { x: token._source.x, y: token._source.y } });
+    const { x, y, elevation } = token._source;
+    if (last) snapshots.set(id, { ...last, home: { x, y, elevation } });
   }
   return snapshots;
 }
@@ -59,9 +61,19 @@ async function takeLayout(store: CombatStore, fight: Fight): Promise<boolean> {
   return !save.ok || commit(store, fight, save, {});
 }
 
+/** The terrain of the other scene stays there too. */
+async function takeTerrain(store: CombatStore): Promise<boolean> {
+  const fight = store.fight();
+  if (!fight) return false;
+  const commands = terrainCommands(fight.battle, fight.setup.layouts[fight.battle.rules]);
+  if (commands.length === 0) return true;
+  const save = followHost(fight.ledger, trackerOrigin(), commands, true);
+  return !save.ok || commit(store, fight, save, {});
+}
+
 /** Takes the battle as it is to another scene. Says whether all was saved. */
 export async function carryOver(store: CombatStore, scene: Scene): Promise<boolean> {
   const changes = { ...snapshotChanges(arrivalSnapshots(store, scene)), scene: JSON.stringify(scene.id) };
   const fight = (await write(store, changes)) && store.fight();
-  return !!fight && takeLayout(store, fight);
+  return !!fight && (await takeLayout(store, fight)) && takeTerrain(store);
 }

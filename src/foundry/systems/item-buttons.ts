@@ -3,7 +3,7 @@ import type { ReceivedCommand } from "../../engine/command";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { idsIn } from "../../engine/vocabulary";
 import type { ItemProfile } from "../../systems/adapter";
-import { itemCommandFor, buttonsOf } from "../../presentation/item-commands";
+import { buttonsOf, coveredTargets, itemCommandFor } from "../../presentation/item-commands";
 import { readText } from "../../systems/read";
 import { actorOf, type Fight } from "../combat/fight";
 import { notify, t } from "../core/module";
@@ -70,7 +70,8 @@ export class ItemButtons {
     this.list.clearSearch();
     guard.client.select({ opened: null, refusal: null });
     try {
-      const roll = await guard.system.current.attempt(() => integration.roll(item, use, strike));
+      const aim = { targets, cover: coveredTargets(fight.battle, unit, use, targets) };
+      const roll = await guard.system.current.attempt(() => integration.roll(item, use, strike, aim));
       if (roll === UNHEARD) guard.afterRoll(item, held);
     } catch (error) {
       notify("error", t("items.rollFailed", { item: name, reason: error instanceof Error ? error.message : error }));

@@ -27,7 +27,7 @@ function needsLabel(button: ItemButton, buttons: readonly ItemButton[]): boolean
 }
 
 export function itemSection(items: ItemButtons, { fight, view, unit }: FightContext): Section | undefined {
-  if (!unit || isSeating(fight.battle) || !isActive(unit)) return undefined;
+  if (!unit || isSeating(fight.battle) || !isActive(unit) || unit.object) return undefined;
   const mover = partingTarget(fight.battle, unit);
   const isOffered = ({ uses }: ItemButton): boolean =>
     mover

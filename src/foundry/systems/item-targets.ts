@@ -30,7 +30,9 @@ export function optionFor(
 export function candidatesFor({ view, unit }: UnitContext, uses: readonly Use[]): string[] {
   const rank = (other: Unit): number => (areHostile(unit, other) ? 0 : 2) + (isActive(other) ? 0 : 1);
   return visibleUnits(view)
-    .filter((other) => other.at !== null && !other.hidden && (areHostile(unit, other) || !areWeapons(uses)))
+    .filter(
+      (other) => other.at !== null && !other.hidden && (areHostile(unit, other) || other.object || !areWeapons(uses)),
+    )
     .sort((a, b) => rank(a) - rank(b))
     .map(({ id }) => id);
 }

@@ -106,6 +106,12 @@ export class RollGuard {
     }
   }
 
+  /** Whom the item is being aimed at. Without a canvas there are only the targets that its button chose. */
+  targetsOf(fight: Fight, item: unknown): readonly string[] {
+    const isAimed = this.aim?.occasion === this.occasionOf(item, fight);
+    return canvas.scene !== fight.scene && this.aim && isAimed ? this.aim.targets : targetedIn(fight);
+  }
+
   /** Whether the roll may go ahead. A fault of ours never stops one. */
   beforeRoll(attempt: Attempt): boolean {
     this.charges.forget(itemKey(attempt.item));
@@ -201,8 +207,7 @@ export class RollGuard {
     const view = perspectiveOf(fight);
     const name = readText(item, "name");
     const occasion = this.occasionOf(item, fight);
-    const targets =
-      canvas.scene !== fight.scene && this.aim?.occasion === occasion ? this.aim.targets : targetedIn(fight);
+    const targets = this.targetsOf(fight, item);
     const key = occasion + targets.join();
     const battle = this.charges.battleAfter(fight);
     const roll = itemCommandFor(battle, unit, name, narrowed(uses, attempt.distant), targets, attempt.paid);

@@ -17,7 +17,7 @@ const itemSchema = v.object({
 });
 
 const remainsSchema = v.object({
-  homes: v.array(v.object({ id: v.string(), x: v.number(), y: v.number() })),
+  homes: v.array(v.object({ id: v.string(), x: v.number(), y: v.number(), elevation: v.optional(v.number()) })),
   rounds: v.array(v.object({ title: v.string(), items: v.array(itemSchema) })),
 });
 

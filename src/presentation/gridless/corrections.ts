@@ -72,15 +72,16 @@ export function corrections(view: View, unit: GridlessUnit): Control[] {
     label: other.name,
     command: { type: "placeClose", unit: id, closeTo: other.id },
   }));
+  const speeds = numbers(Math.max(SPEEDS, unit.speed), unit.speed, (speed) => ({
+    type: "setSpeed",
+    units: [id],
+    speed,
+  }));
   return [
     place,
     ...depthMenu(view, unit),
     ...menu(view, "closeTo", closeTo),
-    ...menu(
-      view,
-      "speed",
-      numbers(Math.max(SPEEDS, unit.speed), unit.speed, (speed) => ({ type: "setSpeed", units: [id], speed })),
-    ),
+    ...menu(view, "speed", unit.object ? [] : speeds),
     ...rangeControls(view, unit, others),
     ...chaseMenu(view, unit, others),
     ...budgetCorrections(view, unit),

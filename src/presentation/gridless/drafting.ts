@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { joins, LINK_TRAITS, linkSchema, type Link } from "../../rules/gridless/board";
 import type { BoardFrame } from "../presenter";
-import { centreOf, contains, type Rect } from "../shapes";
 import { layoutOf, type Area, type Layout, type LayoutLink } from "./layout";
 import { outlineOf } from "./plots";
 import { shareBorder } from "./polygons";
@@ -12,28 +11,12 @@ export type AreaKind = "landmarks" | "zones";
 export type Pair = Link["between"];
 export type Trait = (typeof LINK_TRAITS)[number];
 
-/** Cards leave open ground between them. Boxes touch, so that they are offered as links. */
-const SLOTS = {
-  landmarks: { columns: 3, width: 29, height: 35, across: 33, down: 59 },
-  zones: { columns: 4, width: 24, height: 27, across: 24, down: 27 },
-};
-
-/** The first slot that is free, or failing that the middle. */
-export function freeBox(kind: AreaKind, areas: readonly Area[]): Rect {
-  const { columns, width, height, across, down } = SLOTS[kind];
-  const slots = Array.from({ length: kind === "zones" ? 12 : 5 }, (_, index) => ({
-    x: 2 + (index % columns) * across,
-    y: 3 + Math.floor(index / columns) * down,
-    width,
-    height,
-  }));
-  return slots.find((slot) => !areas.some((area) => contains(area, centreOf(slot)))) ?? { x: 36, y: 33, width, height };
-}
-
 export const areasOf = (layout: Layout): Area[] => (layout.method === "circles" ? [] : layout[layout.method]);
 
-/** A zone takes its links with it. */
+/** An area takes its terrain with it, and a zone its links. */
 export function removeArea(layout: Layout, id: string): void {
+  const places = layout.method === "zones" ? [id] : [`close:${id}`, `near:${id}`];
+  layout.terrain &&= layout.terrain.filter(({ at }) => !places.includes(at));
   if (layout.method === "landmarks") layout.landmarks = layout.landmarks.filter((area) => area.id !== id);
   if (layout.method !== "zones") return;
   layout.zones = layout.zones.filter((area) => area.id !== id);

@@ -11,13 +11,15 @@ import {
   cornersOf,
   edged,
   label,
+  plaque,
   polygon,
   polyline,
   type Point,
   type Shape,
 } from "../shapes";
+import { drawTerrain } from "../terrain/drawing";
 import { layoutOf } from "./layout";
-import { arc, cardOf, onRings, plotsOf, RINGS, wedge, type Plot } from "./plots";
+import { arc, cardOf, onRings, plotIdOf, plotsOf, RINGS, surroundsOthers, wedge, type Plot } from "./plots";
 import { areaOf, between, nearestOn, type Polygon } from "./polygons";
 
 export const RANGE_COLORS = { close: "#ff8d7e", near: "#ffd45e", far: "#8fd0ff", veryFar: "#cdb2ff", away: "#c2c8d4" };
@@ -30,19 +32,10 @@ const BADGES: Readonly<Record<(typeof LINK_TRAITS)[number], readonly [string, ..
   impassable: ["#ff8d7e", [-2, -2, 2, 2], [-2, 2, 2, -2]],
   oneWay: ["#7ee6a2", [-2, 0, 2, 0], [0, -2, 2, 0, 0, 2]],
   blocksSight: ["#cdb2ff", [-2, 0, 0, -1.3, 2, 0, 0, 1.3, -2, 0], [-2, 2, 2, -2]],
+  obstructs: ["#6be3dc", [-2, 1.6, -0.8, -0.6, 0.4, 1.6, -2, 1.6], [-0.2, 0.4, 0.9, -1.8, 2.2, 1.6, 0.4, 1.6]],
   exposes: ["#f5905b", [0, -2, 0, 0.7], [0, 1.5, 0, 2.3]],
   door: ["#f6f1e4", [-1.3, 2, -1.3, -2, 1.3, -2, 1.3, 2, -1.3, 2], [0, 0, 1.3, 0]],
 };
-
-/** Text on a dark plate, which reads over a token or a busy map. */
-export function plaque(centre: Point, text: string, size: number, color: string, maxWidth: number = Infinity): Shape[] {
-  const [width, height] = [Math.min(maxWidth, size * (text.length * 0.58 + 0.5)), size * 1.2];
-  const plate = cornersOf({ x: centre.x - width / 2, y: centre.y - height / 2, width, height });
-  return [
-    polygon(plate, { fill: COLORS.ink, fillOpacity: 0.85 }),
-    label(centre, text, size, { color, maxWidth: width * 1.05 }),
-  ];
-}
 
 const field = (points: Polygon, fill: string, fillOpacity: number, cell: number): Shape[] => [
   polygon(points, { fill, fillOpacity }),
@@ -145,12 +138,20 @@ export function draw(boardFrame: BoardFrame, t: Translate, view: Perspective<Gri
     return plot ? [...field(plot.points, color, 0.14, cell), ...heading(plot, name, cell, color)] : [];
   };
   const away = named(AWAY, t("range.away"), RANGE_COLORS.away);
-  if (method === "circles") return [...drawCircles(boardFrame, t), ...away];
-  if (method === "landmarks") return [...drawLandmarks(boardFrame, t, plots.get(OPEN)), ...away];
+  const terrain = (view ? view.battle.terrain : layout.terrain) ?? [];
+  const ground = terrain.flatMap((entry) => {
+    const plot = plots.get(plotIdOf(method, entry.at));
+    if (!plot) return [];
+    const points = surroundsOthers(method, entry.at) ? cornersOf(plot.floor) : plot.points;
+    return drawTerrain(t, entry, { points, floor: plot.floor }, cell, view?.viewer.isGM ?? false);
+  });
+  if (method === "circles") return [...drawCircles(boardFrame, t), ...ground, ...away];
+  if (method === "landmarks") return [...drawLandmarks(boardFrame, t, plots.get(OPEN)), ...ground, ...away];
   return [
     ...layout.zones.flatMap(({ id, name }, index) =>
       named(id, name, ZONE_COLORS[index % ZONE_COLORS.length] ?? COLORS.paper),
     ),
+    ...ground,
     ...away,
     ...(view ? linksOf(view.battle.board) : layout.links).flatMap((link) => {
       const [a, b] = link.between.map((id) => plots.get(id));

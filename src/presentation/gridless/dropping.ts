@@ -1,12 +1,12 @@
 import { findUnit, isSeating } from "../../engine/battle";
 import { refuse } from "../../engine/result";
-import { DEPTHS, isTight, OPEN, ringPlace } from "../../rules/gridless/places";
+import { DEPTHS, isTight, ringPlace } from "../../rules/gridless/places";
 import { areClose } from "../../rules/gridless/range";
 import type { GridlessBattle, GridlessUnit } from "../../rules/gridless/state";
 import type { Perspective } from "../perspective";
 import type { BoardFrame, Drop } from "../presenter";
 import { centreOf, clamp, contains, cornersOf, distanceBetween, inset, type Point, type Rect } from "../shapes";
-import { FAR, isFar, placeAt, plotIdOf, plotsOf, ringOf, RINGS, wedge } from "./plots";
+import { FAR, isFar, placeAt, plotIdOf, plotsOf, ringOf, RINGS, surroundsOthers, wedge } from "./plots";
 
 /** The depth at which a unit enters a sector of the Far ring: the one nearest its own. */
 const entryDepth = (battle: GridlessBattle, { at }: GridlessUnit): number =>
@@ -19,8 +19,8 @@ export function outline(battle: GridlessBattle, boardFrame: BoardFrame, unit: Gr
   const plot = plotsOf(boardFrame, method).get(plotIdOf(method, at));
   const ring = method === "circles" ? ringOf(at) : undefined;
   if (!plot) return [];
-  // These two surround other places, which must stay free to click.
-  if (method === "landmarks" && (at === OPEN || at.startsWith("near:"))) return cornersOf(plot.floor);
+  // The places within must stay free to click.
+  if (surroundsOthers(method, at)) return cornersOf(plot.floor);
   if (!ring || !isFar(ring.depth)) return [...plot.points];
 
   const outwards = ring.depth - entryDepth(battle, unit);

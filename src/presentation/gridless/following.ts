@@ -1,10 +1,13 @@
-import { LayoutHistory } from "../../authority/layout-history";
+import { LayoutHistory, type LayoutEdit } from "../../authority/layout-history";
 import type { Ledger } from "../../authority/ledger";
 import { readLog } from "../../authority/log";
 import type { Changes, Records } from "../../authority/records";
+import type { Terrain } from "../../engine/terrain-traits";
 import type { Command } from "../../rules/commands";
-import { readBoard } from "../../rules/gridless/board";
-import { followLayout, isGridless } from "./layout";
+import { readBoard, type Board } from "../../rules/gridless/board";
+import { placesOf } from "../../rules/gridless/places";
+import type { GridlessBattle } from "../../rules/gridless/state";
+import { followLayout, isGridless, terrainFor } from "./layout";
 
 // A battle and its scene each hold a version of the layout. When they differ, the one that moved last leads: the scene
 // after an edit, which becomes a step of the battle, and the battle after its Undo or Redo.
@@ -25,6 +28,22 @@ function battleLeads({ id, ledger }: FightOnScene, { latest }: LayoutHistory): b
   return events.some(({ type, stamp }) => type === "layoutEdited" && stamp === latest.stamp);
 }
 
+const TERRAIN_EDITS: readonly LayoutEdit["kind"][] = ["library", "terrain", "fight"];
+
+/** The battle keeps its own terrain, except on places that are new to it, and after an edit of the terrain itself. */
+function terrainChange(
+  battle: GridlessBattle,
+  board: Board,
+  layout: unknown,
+  edit: LayoutEdit | undefined,
+): { terrain?: Terrain[] } {
+  const prepared = terrainFor(board, layout);
+  if (edit && TERRAIN_EDITS.includes(edit.kind)) return { terrain: prepared };
+  const known = placesOf(battle.board);
+  const added = prepared.filter(({ at }) => !known.has(at));
+  return added.length > 0 ? { terrain: [...terrainFor(board, { terrain: battle.terrain }), ...added] } : {};
+}
+
 /** What the battle must do to follow the scene. `layout` is the scene's, with the host's own shapes among its zones. */
 export function layoutCommands(
   fight: FightOnScene,
@@ -41,10 +60,13 @@ export function layoutCommands(
     return { boardCommands: changed ? [{ type: "setBoard", board: changed, version }] : [], corrections: [] };
 
   // A broken layout leaves the board as it is. Its edit is a step all the same, so that Undo takes back that edit.
-  const board = changed && readBoard(changed, "board").ok ? changed : battle.board;
+  const read = readBoard(changed, "board");
+  const board = read.ok ? read.value : battle.board;
   if (!battleLeads(fight, history)) {
     const { stamp, edit, undone } = history.latest;
-    return { boardCommands: [], corrections: [{ type: "setBoard", board, version, edit: { ...edit, stamp, undone } }] };
+    const terrain = terrainChange(battle, board, layout, edit);
+    const command: Command = { type: "setBoard", board, ...terrain, version, edit: { ...edit, stamp, undone } };
+    return { boardCommands: [], corrections: [command] };
   }
   const isForgotten = !history.has(battleVersion);
   return { boardCommands: isForgotten ? [{ type: "setBoard", board, version }] : [], corrections: [] };

@@ -1,22 +1,25 @@
 import { idsOf, isPresent, type Unit } from "../../engine/battle";
 import { AWAY } from "../../rules/gridless/board";
 import { foesOf } from "../../rules/gridless/engagement";
-import { isTight, placesOf } from "../../rules/gridless/places";
+import { isTight } from "../../rules/gridless/places";
 import { rangeOf } from "../../rules/gridless/range";
 import type { GridlessBattle } from "../../rules/gridless/state";
-import { budgetOptions, budgetRules, budgetStats } from "../budget-view";
+import { budgetOptions, budgetRules, budgetStats, FLIGHT_ACTIONS, flightActionOf } from "../budget-view";
 import type { RuleText } from "../controls";
 import { listNames } from "../perspective";
 import type { Crowd, Presenter } from "../presenter";
+import { SWITCHES } from "../terrain/words";
 import { arrange, groupBy } from "./arranging";
 import { corrections, queueControls } from "./corrections";
 import { draw } from "./drawing";
 import { drop, outline } from "./dropping";
-import { boardOf } from "./layout";
+import { boardOf, terrainFor } from "./layout";
 import { decorate } from "./marks";
-import { describeChoice, placeName, wordEvent } from "./names";
-import { FAR, isFar, placeAt, ringOf } from "./plots";
+import { describeChoice, namedPlaces, placeName, wordEvent } from "./names";
+import { FAR, isFar, ringOf } from "./plots";
+import { portableLayout } from "./portable";
 import { prompts } from "./prompts";
+import { placeUnder } from "./standing";
 
 /** In the order of the rules window. */
 const RULES: readonly RuleText[] = [
@@ -38,6 +41,10 @@ const RULES: readonly RuleText[] = [
   { key: "gridless.partingCost", ours: true },
   { key: "gridless.hidden", ours: true },
   { key: "gridless.chases" },
+  { key: "gridless.contests", ours: true },
+  { key: "gridless.obstacles", ours: true },
+  { key: "gridless.objects", ours: true },
+  { key: "gridless.flying", ours: true },
 ];
 
 export const gridlessPresenter: Presenter<GridlessBattle> = {
@@ -56,6 +63,7 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
     { key: "closeWith", icon: "people-arrows" },
     { key: "move", icon: "person-walking" },
     { key: "disengage", icon: "shield-halved" },
+    ...FLIGHT_ACTIONS,
     { key: "other", icon: "flask", direct: true },
     { key: "endTurn", icon: "hourglass-end", direct: true },
   ],
@@ -67,10 +75,12 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
     ...budgetRules(options),
   ],
 
-  actionOf({ type, kind, closeTo, at }) {
+  actionOf(command) {
+    const { type, kind, closeTo, at } = command;
+    if (type === "setAloft") return flightActionOf(command);
     // A seat in the Far ring is at its least depth, which the GM can then edit.
     const depth = ringOf(at)?.depth;
-    if (isFar(depth) && depth !== FAR) return null;
+    if (type === "seat" && isFar(depth) && depth !== FAR) return null;
     if (type === "attack") return String(kind);
     return closeTo ? "closeWith" : undefined;
   },
@@ -92,6 +102,7 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
   stats(view, unit) {
     const { battle, t } = view;
     if (!isPresent(unit)) return [];
+    if (unit.object) return budgetStats(view, unit);
     const foes = idsOf([...new Set(foesOf(battle, unit))]);
     const { speed } = unit;
     return [
@@ -105,12 +116,25 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
     ];
   },
 
-  setupFields: ({ layout }) => ({ board: boardOf(layout) }),
-
-  entryPlace({ board }, boardFrame, point) {
-    const at = placeAt(boardFrame, board.method, point);
-    return placesOf(board).has(at) ? at : AWAY;
+  terrain: {
+    switches: SWITCHES,
+    places(view) {
+      const usual = namedPlaces(view).map(({ at }) => String(at));
+      const places = new Set([
+        ...usual.filter((at) => at !== AWAY),
+        ...(view.battle.terrain ?? []).map(({ at }) => at),
+      ]);
+      return [...places].map((at) => ({ at, label: placeName(view, at) }));
+    },
   },
+
+  setupFields({ layout }) {
+    const board = boardOf(layout);
+    return { board, terrain: terrainFor(board, layout) };
+  },
+
+  portableLayout,
+  entryPlace: ({ board }, boardFrame, point) => placeUnder(board, boardFrame, point),
 
   rangeName: ({ battle, t }, unit, other) => t(`range.${rangeOf(battle, unit, other)}`),
   placeName,

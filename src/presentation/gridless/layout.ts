@@ -2,9 +2,12 @@ import * as v from "valibot";
 import { isSeating, type Battle } from "../../engine/battle";
 import { parse, type Result } from "../../engine/result";
 import { idSchema, textSchema } from "../../engine/schemas";
+import type { Terrain } from "../../engine/terrain-traits";
 import type { CommandOf } from "../../rules/commands";
 import { joins, LINK_TRAITS, linkSchema, linksOf, METHODS, type Board } from "../../rules/gridless/board";
+import { placesOf } from "../../rules/gridless/places";
 import type { GridlessBattle } from "../../rules/gridless/state";
+import { placeTerrainListSchema } from "../../rules/gridless/terrain";
 
 const coordinate = v.pipe(v.number(), v.finite());
 const share = v.optional(coordinate, 0);
@@ -28,6 +31,7 @@ const layoutSchema = v.object({
   landmarks: v.optional(v.array(areaSchema), []),
   zones: v.optional(v.array(areaSchema), []),
   links: v.optional(v.array(layoutLinkSchema), []),
+  terrain: v.optional(placeTerrainListSchema),
   /** The ids of the host's own shapes that are zones too. The host adds them to `zones` for the board frame. */
   regions: v.optional(v.array(idSchema), []),
   /** Those that were zones once. Their links are kept for their return, and the host leaves them out meanwhile. */
@@ -55,6 +59,11 @@ export function boardOf(stored: unknown): Board | undefined {
   if (method === "landmarks") return { method, landmarks: named(landmarks) };
   if (method === "circles") return { method };
   return { method, zones: named(zones), links: links.map(({ byDoor: _byDoor, ...link }) => link) };
+}
+
+/** The layout's terrain for the places of a board. */
+export function terrainFor(board: Board | undefined, stored: unknown): Terrain[] {
+  return layoutOf(stored).terrain?.filter(({ at }) => board && placesOf(board).has(at)) ?? [];
 }
 
 export const isGridless = (battle: Battle): battle is GridlessBattle => battle.rules === "gridless";

@@ -7,14 +7,17 @@ import {
   centreOf,
   circleAround,
   COLORS,
+  cornersOf,
   distanceBetween,
   edged,
+  inset,
   label,
+  plaque,
   polygon,
   type Rect,
   type Shape,
 } from "../shapes";
-import { plaque, RANGE_COLORS } from "./drawing";
+import { RANGE_COLORS } from "./drawing";
 import { isFar, ringOf } from "./plots";
 import { between } from "./polygons";
 import { chaseInSight, signed } from "./prompts";
@@ -81,6 +84,7 @@ export function decorate(view: View, boardFrame: BoardFrame, tokens: Tokens, foc
     const range = focus?.at && unit.id !== focus.id && rangeOf(battle, focus, unit);
     const depth = battle.board.method === "circles" ? ringOf(unit.at)?.depth : undefined;
     return [
+      ...(unit.object ? edged(cornersOf(inset(box, cell * 0.03)), COLORS.objects, cell * 0.04, polygon) : []),
       ...markEngaged(view, unit, box, tokens, cell),
       ...(range ? caption(0.04, t(`range.${range}`), RANGE_COLORS[range]) : []),
       ...(isFar(depth) ? caption(0.82, t("gridless.movesOut", { depth }), COLORS.paper) : []),

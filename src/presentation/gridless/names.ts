@@ -60,7 +60,7 @@ export function wordEvent(
   }
   if (event.type === "rangeFixed") return t("event.rangeFixed", { ...values, range: t(`range.${values.range}`) });
   if (event.type === "partingAttack" && event.item) return t("gridless.partingWith", values);
-  const sentence = wordDeed(t, event, values);
+  const sentence = wordDeed(view, event, values);
   const note = event.type === "attacked" && rangeNote(view, event);
   return note ? t("gridless.noted", { sentence, note }) : sentence;
 }

@@ -41,6 +41,10 @@ export function plotIdOf(method: Method, at: string): string {
   return ring && isFar(ring.depth) ? ringPlace(FAR, ring.sector) : at;
 }
 
+/** The open ground lies round the cards, and a card's border round its middle. */
+export const surroundsOthers = (method: Method, at: string): boolean =>
+  method === "landmarks" && (at === OPEN || at.startsWith("near:"));
+
 /** The rings are stretched to fill the frame. `sector` may be a fraction: 0 is due north, and they run clockwise. */
 export function onRings({ x, y, width, height }: Rect, radius: number, sector: number): Point {
   const angle = (2 * Math.PI * sector) / SECTORS;

@@ -1,11 +1,11 @@
 import { canSee } from "../../authority/permission";
-import { findUnit, idsOf, type Unit } from "../../engine/battle";
+import { findUnit, idsOf, type Battle, type Unit } from "../../engine/battle";
 import type { Command } from "../../rules/commands";
 import { linksOf } from "../../rules/gridless/board";
 import { WINNERS } from "../../rules/gridless/chase";
 import { isEngaged } from "../../rules/gridless/engagement";
 import { provokedBy, stillToAnswer } from "../../rules/gridless/parting";
-import { gridlessMove, type Chase } from "../../rules/gridless/state";
+import { gridlessMove, PARTIES, type Chase, type Party } from "../../rules/gridless/state";
 import type { Button, Prompt } from "../controls";
 import { listNames, nameOf } from "../perspective";
 import { presetPrompts } from "../seating-prompts";
@@ -70,9 +70,31 @@ function meleePrompts(view: View): Prompt[] {
   ];
 }
 
+/** The parties that are still to roll in this round's contest. */
+export function partiesToRoll({ round }: Battle, chase: Chase): Party[] {
+  return chase.contestedIn === round ? [] : PARTIES.filter((party) => party !== chase.rolled?.party);
+}
+
+/** The parties that the viewer can roll for now, each with a unit of theirs. */
+export function chaseRollers(view: View): { party: Party; unit: string }[] {
+  const chase = chaseInSight(view);
+  if (!chase) return [];
+  return partiesToRoll(view.battle, chase).flatMap((party) => {
+    const unit = chase[party].find((id) => view.viewer.owns(id));
+    return unit === undefined ? [] : [{ party, unit }];
+  });
+}
+
+function contestStatus({ battle, t }: View, chase: Chase): string {
+  const [party, other] = partiesToRoll(battle, chase);
+  if (!party) return t("gridless.chase.held");
+  return other ? t("gridless.chase.due", { round: battle.round }) : t(`gridless.chase.awaiting.${party}`);
+}
+
 function chasePrompts(view: View): Prompt[] {
   const chase = chaseInSight(view);
   if (!chase) return [];
+  const parties = { pursuers: listNames(view, chase.pursuers), quarry: listNames(view, chase.quarry) };
   const controls = [
     ...[...WINNERS].reverse().map((winner) => button(view, `chase.${winner}Won`, { type: "contest", winner })),
     button(view, "chase.end", { type: "endChase" }),
@@ -80,10 +102,8 @@ function chasePrompts(view: View): Prompt[] {
   return [
     {
       title: view.t("gridless.chase.title", { lead: signed(chase.lead) }),
-      text: view.t("gridless.chase.parties", {
-        pursuers: listNames(view, chase.pursuers),
-        quarry: listNames(view, chase.quarry),
-      }),
+      text: view.t("gridless.chase.parties", { ...parties, status: contestStatus(view, chase) }),
+      urgent: chaseRollers(view).length > 0,
       controls: view.viewer.isGM ? controls : [],
     },
   ];

@@ -8,6 +8,7 @@ import type { GroundBattle, GroundUnit, Placed, Square } from "../../rules/groun
 import { visibleUnits, type Perspective, type Translate } from "../perspective";
 import type { BoardFrame } from "../presenter";
 import { centreOf, COLORS, cornersOf, inset, label, polygon, polyline, type Rect, type Shape } from "../shapes";
+import { battlement } from "../terrain/drawing";
 import { rectOf } from "./geometry";
 import { boardOf } from "./layout";
 import { columnName } from "./squares";
@@ -34,6 +35,14 @@ function blockedSquare(boardFrame: BoardFrame, at: Square, color: string): Shape
   return [polygon(cornersOf(rect), { ...paint, fill: COLORS.ink, fillOpacity: 0.5 }), ...hatching];
 }
 
+/** A battlement along the foot of the square, which a token there leaves in sight. */
+function coverSquare(boardFrame: BoardFrame, at: Square): Shape[] {
+  const rect = inset(rectOf(boardFrame, at), boardFrame.cell * 0.04);
+  const paint = { stroke: COLORS.paper, strokeWidth: boardFrame.cell * 0.02, fill: COLORS.paper, fillOpacity: 0.16 };
+  const strip = { ...rect, y: rect.y + rect.height * 0.76 };
+  return [polygon(cornersOf(rect), paint), ...battlement(strip, boardFrame.cell * 0.32)];
+}
+
 export function drawGrid(boardFrame: BoardFrame, t: Translate, view: Perspective<GroundBattle> | null): Shape[] {
   const { frame, cell } = boardFrame;
   const board = view?.battle.board ?? boardOf(boardFrame);
@@ -56,6 +65,7 @@ export function drawGrid(boardFrame: BoardFrame, t: Translate, view: Perspective
       caption([0.17, y + 0.5], `${y + 1}`),
     ]).flat(),
     polygon(cornersOf(whole), { stroke: COLORS.paper, strokeWidth: cell * 0.04, strokeOpacity: 0.7 }),
+    ...(board.cover ?? []).flatMap((at) => coverSquare(boardFrame, at)),
     ...board.blocked.flatMap((at) => blockedSquare(boardFrame, at, COLORS.paper)),
     ...(view?.battle.obstacles ?? []).flatMap(({ at }) => blockedSquare(boardFrame, at, COLORS.acting)),
   ];

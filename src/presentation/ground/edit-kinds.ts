@@ -1,4 +1,5 @@
 import type { LayoutEdit } from "../../authority/layout-history";
+import type { Square } from "../../rules/ground/state";
 import type { Translate } from "../perspective";
 import type { Layout } from "./layout";
 import { squareName } from "./squares";
@@ -19,10 +20,15 @@ export function editBetween(t: Translate, before: Layout, after: Layout): Layout
   const [deleted] = missing(before.objectives, after.objectives);
   if (added) return { kind: "add", name: added.name };
   if (deleted) return { kind: "delete", name: deleted.name };
-  const blocked = missing(after.blocked, before.blocked);
-  const squares = blocked.length > 0 ? blocked : missing(before.blocked, after.blocked);
-  if (squares.length === 0) return { kind: "other" };
+  const changes: [LayoutEdit["kind"], Square[]][] = [
+    ["block", missing(after.blocked, before.blocked)],
+    ["clear", missing(before.blocked, after.blocked)],
+    ["cover", missing(after.cover ?? [], before.cover ?? [])],
+    ["uncover", missing(before.cover ?? [], after.cover ?? [])],
+  ];
+  const [kind, squares] = changes.find(([, changed]) => changed.length > 0) ?? [];
+  if (!kind || !squares) return { kind: "other" };
   const isFew = squares.length <= MOST_SQUARES_NAMED;
   const name = isFew ? squares.map(squareName).join(", ") : t("layoutEdit.squares", { count: squares.length });
-  return { kind: blocked.length > 0 ? "block" : "clear", name };
+  return { kind, name };
 }

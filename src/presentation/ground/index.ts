@@ -10,7 +10,7 @@ import { groundCorrections } from "./corrections";
 import { drawGrid, drawMarks } from "./drawing";
 import { entrySquare } from "./entry";
 import { dropOnSquares, fanOut, rectOf } from "./geometry";
-import { fitToSquares, setupFields } from "./layout";
+import { fitToSquares, portableLayout, setupFields } from "./layout";
 import { groundPrompts } from "./prompts";
 import { isSquare, squareName } from "./squares";
 import { groundStats } from "./stats";
@@ -24,6 +24,7 @@ const RULES: readonly RuleText[] = [
   { key: "ground.hits", ours: true },
   { key: "ground.turn", ours: true },
   { key: "ground.blocking" },
+  { key: "ground.cover", ours: true },
   { key: "ground.melee" },
   { key: "ground.transport", ours: true },
   { key: "ground.boarding", ours: true },
@@ -94,6 +95,7 @@ export const groundPresenter: Presenter<GroundBattle> = {
 
   fitToMap: fitToSquares,
   setupFields,
+  portableLayout,
   entryPlace: entrySquare,
   draw: drawGrid,
   decorate: drawMarks,

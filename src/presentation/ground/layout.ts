@@ -1,12 +1,13 @@
 import * as v from "valibot";
-import { parse } from "../../engine/result";
+import { parse, type Result } from "../../engine/result";
 import { idSchema, wholeNumber } from "../../engine/schemas";
-import { squareSchema, type GroundBattle } from "../../rules/ground/state";
+import { squareSchema, type GroundBattle, type Square } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, unitTypeSchema } from "../../rules/ground/unit-types";
 import type { BoardFrame, SceneMap } from "../presenter";
 
 const layoutSchema = v.object({
   blocked: v.optional(v.array(squareSchema), []),
+  cover: v.optional(v.array(squareSchema)),
   unitTypes: v.optional(v.array(unitTypeSchema), []),
   objectives: v.optional(v.array(v.object({ name: idSchema, goal: v.nullable(wholeNumber(1)) })), []),
 });
@@ -19,16 +20,27 @@ export function readLayout(stored: unknown): Layout {
   return read.ok ? read.value : { blocked: [], unitTypes: [], objectives: [] };
 }
 
+export const portableLayout = (stored: unknown): Result<{ value: Layout }> =>
+  parse(layoutSchema, stored ?? {}, "layout");
+
+const coverField = (cover: Square[] = []): { cover?: Square[] } => (cover.length > 0 ? { cover } : {});
+
 export function layoutOf({ board, unitTypes, objectives }: GroundBattle): Layout {
-  return { blocked: board.blocked, unitTypes, objectives: objectives.map(({ name, goal }) => ({ name, goal })) };
+  return {
+    blocked: board.blocked,
+    ...coverField(board.cover),
+    unitTypes,
+    objectives: objectives.map(({ name, goal }) => ({ name, goal })),
+  };
 }
 
 export function boardOf({ frame, cell, layout }: BoardFrame): GroundBattle["board"] | null {
   if (layout === null) return null;
   const count = (length: number): number => Math.max(1, Math.floor(length / cell + 0.001));
   const [width, height] = [count(frame.width), count(frame.height)];
-  const blocked = readLayout(layout).blocked.filter(([x, y]) => x >= 0 && y >= 0 && x < width && y < height);
-  return { width, height, blocked };
+  const isWithin = ([x, y]: Square): boolean => x >= 0 && y >= 0 && x < width && y < height;
+  const { blocked, cover } = readLayout(layout);
+  return { width, height, blocked: blocked.filter(isWithin), ...coverField(cover?.filter(isWithin)) };
 }
 
 export function setupFields(boardFrame: BoardFrame): object {

@@ -2,6 +2,7 @@ import { canSee } from "../../authority/permission";
 import { findUnit, isSeating } from "../../engine/battle";
 import { fateOf } from "../../rules/ground/casualties";
 import { turningOf } from "../../rules/ground/facing";
+import { isCover } from "../../rules/ground/grid";
 import {
   attackOf,
   dcOf,
@@ -15,6 +16,7 @@ import {
 } from "../../rules/ground/stats";
 import { passengersOf } from "../../rules/ground/presence";
 import type { GroundUnit, StatName } from "../../rules/ground/state";
+import { COVER_BONUS } from "../../rules/ground/strike";
 import { ANY_RANGE, type UnitType } from "../../rules/ground/unit-types";
 import type { Stat } from "../controls";
 import type { Translate } from "../perspective";
@@ -76,11 +78,13 @@ export function groundStats(view: GroundView, unit: GroundUnit): Stat[] {
       pips: { filled: unit[key], total: Math.max(usual, unit[key]) },
       headline: true,
     });
+  const isInCover = isCover(battle, unit.at) && !isAir(battle, unit);
   const nameIfSeen = (other: GroundUnit | undefined): string | false => !!other && canSee(viewer, other) && other.name;
   return [
     ...mainStats(view, unit),
     ...left("moves", 1),
     ...left("attacks", typeOf(battle, unit).attacks),
+    ...fact("cover", isInCover && t("ground.coverBonus", { bonus: signed(COVER_BONUS) }), { headline: true }),
     ...fact("aboard", nameIfSeen(findUnit(battle, unit.aboard ?? "")), { headline: true }),
     ...fact("carrying", nameIfSeen(passengersOf(battle).get(unit.id)), { headline: true }),
     ...fact("heading", unit.heading !== null && turningOf(battle, unit) && t(`ground.heading.${unit.heading}`), {

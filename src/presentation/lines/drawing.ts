@@ -1,7 +1,10 @@
+import { terrainAt } from "../../engine/terrain";
 import { depthOf } from "../../rules/lines/state";
-import type { Translate } from "../perspective";
+import type { Perspective, Translate } from "../perspective";
 import type { BoardFrame } from "../presenter";
 import { centreOf, COLORS, cornersOf, inset, label, polygon, polyline, type Point, type Shape } from "../shapes";
+import { drawTerrain } from "../terrain/drawing";
+import { terrainIn } from "../terrain/layout";
 import { bandsOf, part, type Band } from "./geometry";
 
 /** Three on the front, one on the far line, all pointing at the enemy: side and depth can be told without colour. */
@@ -43,7 +46,15 @@ function drawBand(band: Band, boardFrame: BoardFrame, t: Translate): Shape[] {
   ];
 }
 
-export function drawLines(boardFrame: BoardFrame, t: Translate): Shape[] {
+export function drawLines(boardFrame: BoardFrame, t: Translate, view: Perspective | null): Shape[] {
   const clash = polygon(cornersOf(part(boardFrame, 0.4988, 0.0024)), { fill: COLORS.paper, fillOpacity: 0.9 });
-  return [...bandsOf(boardFrame).flatMap((band) => drawBand(band, boardFrame, t)), clash];
+  const bands = bandsOf(boardFrame);
+  const terrain = view ? view.battle.terrain : terrainIn(boardFrame.layout);
+  const ground = bands.flatMap(({ side, line, floor }) => {
+    const entry = terrainAt({ terrain }, { at: line, side });
+    return entry
+      ? drawTerrain(t, entry, { points: cornersOf(floor), floor }, boardFrame.cell, !!view?.viewer.isGM)
+      : [];
+  });
+  return [...bands.flatMap((band) => drawBand(band, boardFrame, t)), ...ground, clash];
 }

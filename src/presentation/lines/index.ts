@@ -1,13 +1,27 @@
+import * as v from "valibot";
 import { idsOf, isPresent } from "../../engine/battle";
-import { LINES, SIDES, type Line, type LinesBattle } from "../../rules/lines/state";
-import { budgetCorrections, budgetOptions, budgetRules, budgetStats, wordDeed } from "../budget-view";
+import { parse } from "../../engine/result";
+import { listOf } from "../../engine/schemas";
+import { LINES, lineTerrainSchema, SIDES, type Line, type LinesBattle } from "../../rules/lines/state";
+import {
+  budgetCorrections,
+  budgetOptions,
+  budgetRules,
+  budgetStats,
+  FLIGHT_ACTIONS,
+  flightActionOf,
+  wordDeed,
+} from "../budget-view";
 import { visibleUnits, type Translate } from "../perspective";
 import type { Presenter } from "../presenter";
 import { placeMenu, presetMenu, presetPrompts, type NamedPlace } from "../seating-prompts";
 import { cornersOf } from "../shapes";
 import { sideName } from "../sides";
+import { terrainIn } from "../terrain/layout";
 import { drawLines } from "./drawing";
 import { arrangeOnLines, bandOf, dropOnLines } from "./geometry";
+
+const layoutSchema = v.object({ terrain: v.optional(listOf(lineTerrainSchema), []) });
 
 const asLine = (at: unknown): Line | undefined => LINES.find((line) => line === at);
 const placesOf = (t: Translate): NamedPlace[] => LINES.map((at) => ({ at, label: t(`line.short.${at}`) }));
@@ -22,6 +36,7 @@ export const linesPresenter: Presenter<LinesBattle> = {
     { key: "touch", icon: "hand-sparkles", aimed: true },
     { key: "spell", icon: "wand-sparkles", aimed: true },
     { key: "move", icon: "person-walking" },
+    ...FLIGHT_ACTIONS,
     { key: "flee", icon: "person-running", direct: true },
     { key: "other", icon: "flask", direct: true },
     { key: "endTurn", icon: "hourglass-end", direct: true },
@@ -40,14 +55,17 @@ export const linesPresenter: Presenter<LinesBattle> = {
 
   placeName: ({ t }, at) => (asLine(at) ? t(`line.name.${asLine(at)}`) : t("unit.unseated")),
 
-  wordEvent({ t }, event, values) {
+  wordEvent(view, event, values) {
+    const { t } = view;
     const to = event.type === "moved" && asLine(event.to);
     if (to) return t("line.moved", { ...values, to: t(`line.inText.${to}`) });
-    return event.type === "slipped" && event.lines === 2 ? t("line.slippedTwo", values) : wordDeed(t, event, values);
+    return event.type === "slipped" && event.lines === 2 ? t("line.slippedTwo", values) : wordDeed(view, event, values);
   },
 
   // Thrown and ranged weapons reach alike here, so they share a button.
-  actionOf({ type, kind }) {
+  actionOf(command) {
+    const { type, kind } = command;
+    if (type === "setAloft") return flightActionOf(command);
     if (type !== "attack") return undefined;
     if (kind === "thrown") return null;
     return kind === "ranged" ? "missile" : String(kind);
@@ -60,6 +78,18 @@ export const linesPresenter: Presenter<LinesBattle> = {
         ids: idsOf(visibleUnits(view).filter((unit) => unit.side === side && unit.at === line && !unit.hidden)),
       })),
     ),
+
+  terrain: {
+    switches: ["cover", "dark"],
+    places: ({ t }) =>
+      SIDES.flatMap((side) =>
+        LINES.map((at) => ({
+          at,
+          side,
+          label: t("terrain.lineOf", { side: sideName(t, side), at: t(`line.name.${at}`) }),
+        })),
+      ),
+  },
 
   prompts: (view) => presetPrompts(view, placesOf(view.t)),
   stats: (view, unit) => (isPresent(unit) ? budgetStats(view, unit) : []),
@@ -84,6 +114,8 @@ export const linesPresenter: Presenter<LinesBattle> = {
     ];
   },
 
+  setupFields: ({ layout }) => ({ terrain: terrainIn(layout) }),
+  portableLayout: (layout) => parse(layoutSchema, layout ?? {}, "layout"),
   draw: drawLines,
   arrange: arrangeOnLines,
   outline: (_battle, boardFrame, unit, at) => cornersOf(bandOf(boardFrame, unit.side, asLine(at) ?? "front").floor),

@@ -1,10 +1,12 @@
+import { layoutStepButtons } from "../../presentation/layout-edit-view";
+import { presenterOf } from "../../presentation/presenters";
 import { needsInitiative } from "../../presentation/rules-view";
 import { optionsInForce } from "../../presentation/scene-setup";
 import type { Content, Html } from "../chat/html";
 import { link } from "../chat/links";
-import { button } from "../chat/widgets";
+import { button, line } from "../chat/widgets";
 import { fightOn, type Fight } from "../fight";
-import type { PageContext } from "../pages";
+import { layoutHistoryOf, type PageContext } from "../pages";
 import { t } from "../text";
 import { commandLink, opening, pageLink } from "./controls";
 
@@ -27,3 +29,23 @@ export const referenceButtons = (page?: string): Content => [
   page && button(t("tool.rules"), link("rules", { page }), "quiet"),
   button(t("roll20.help.title"), link("help"), "quiet"),
 ];
+
+export function preparingButtons(context: PageContext): Content {
+  const hasTerrain = presenterOf(fightOn(context.page.id)?.battle ?? context.setup).terrain !== undefined;
+  return [
+    hasTerrain && button(opening(t("terrain.title")), pageLink(context, "terrain")),
+    button(opening(t("library.open")), pageLink(context, "library")),
+  ];
+}
+
+/** Undo and Redo for the page's layout. */
+export function historyLine(context: PageContext): Content {
+  const { rules } = context.setup;
+  const opened = layoutHistoryOf(context, rules);
+  if (!opened.ok) return false;
+  const { version } = opened.history;
+  const steps = layoutStepButtons(t, opened.history).filter(({ enabled }) => enabled);
+  return line(
+    steps.map(({ way, label }) => button(label, pageLink(context, "history", { way, version, rules }), "quiet")),
+  );
+}

@@ -36,7 +36,15 @@ import {
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
 import { t } from "../text";
-import { leaveOutButton, menuButton, referenceButtons, rollButton, setupButton, undoButton } from "./buttons";
+import {
+  leaveOutButton,
+  menuButton,
+  preparingButtons,
+  referenceButtons,
+  rollButton,
+  setupButton,
+  undoButton,
+} from "./buttons";
 import { commandButton, controlsBlock, fightLink, menuCard, opening } from "./controls";
 
 const MOST_LAID_OUT = 8;
@@ -137,6 +145,7 @@ function gmTools(fightView: FightView): Content {
     line(button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })), rollButton(fight)),
     pluginOf(fight.battle).gmSection?.(fightView),
     controlsBlock(fight, fightControls(view), 0, () => link("menu")),
+    line(preparingButtons(fight)),
     line(leaveOutButton(fight), setupButton(fight), endButton(fightView)),
   );
 }

@@ -33,11 +33,12 @@ const RULES_PER_PAGE = 8;
 const HELP_TOPICS = ["what", "turn", "drag", "lost"];
 const GM_HELP_TOPICS = ["setUp", "start", "tokens", "rulings"];
 
-function itemBlock({ lines, waived }: Pick<LogItem, "lines" | "waived">): Content {
+function itemBlock({ lines, waived, rolls = [] }: LogItem, secret?: true): Content {
   const count = lines.length - MOST_LINES;
   return [
     lines.slice(0, MOST_LINES).map((text) => line(text)),
     count > 0 && note(t("roll20.moreInLog", { count })),
+    line(rolls.map(({ formula }) => button(t("terrain.roll", { formula }), link("hazard", { formula, secret })))),
     note(waived),
   ];
 }
@@ -62,7 +63,7 @@ export function postResult(fight: Fight, entry: LogEntry): void {
   const color = actor && !actor.hidden ? sideColor(actor.side) : COLORS.acting;
   const secret = beyond(open, all);
   if (open) announce(banner(color, itemBlock(open)));
-  if (secret) whisperGm(banner(color, itemBlock(secret)));
+  if (secret) whisperGm(banner(color, itemBlock(secret, true)));
   announceTurn(fight, entry);
 }
 

@@ -14,7 +14,7 @@ import { boardFrameOf, type PageContext } from "../pages";
 import { pluginOf } from "../plugins";
 import { isBoardDrawn } from "../sync/drawing";
 import { t } from "../text";
-import { leaveOutButton, referenceButtons, rollButton, setupButton } from "./buttons";
+import { leaveOutButton, preparingButtons, referenceButtons, rollButton, setupButton } from "./buttons";
 import { opening, pageHeading, pageLink } from "./controls";
 
 const yesOrNo = (on: unknown): string => t(on ? "roll20.yes" : "roll20.no");
@@ -74,6 +74,7 @@ export function setupCard(context: PageContext): Html {
   return card(
     pageHeading(context, t("roll20.setUp")),
     section(settingRow(context, "rules", "ruleSet", [...RULE_SETS.keys()]), pluginOf(setup).setupSection?.(context)),
+    section(line(preparingButtons(context))),
     section(
       presenterOf(setup).turnable && settingRow(context, "direction", "direction", DIRECTIONS),
       caption(t("roll20.board")),
@@ -106,6 +107,7 @@ function optionRow(context: PageContext, { name, initial, choices }: OptionField
 export function optionsCard(context: PageContext): Html {
   const options = optionsInForce(context.setup);
   const toSkipping = (on: boolean): Html => pageLink(context, "set", { to: { skipDownNpcs: on } });
+  const toWing = (on: boolean): Html => pageLink(context, "set", { to: { followsElevation: on } });
   const toBar = (bar: number): Html => pageLink(context, "bar", { bar });
   return card(
     pageHeading(context, t("setup.options")),
@@ -113,6 +115,8 @@ export function optionsCard(context: PageContext): Html {
     section(
       settingRow(context, "enforcement", "enforcement", ENFORCEMENTS),
       choiceRow(t("setup.skipDownNpcs"), [true, false], context.setup.skipDownNpcs, yesOrNo, toSkipping),
+      presenterOf(context.setup).terrain &&
+        choiceRow(t("roll20.followsWing"), [true, false], context.setup.followsElevation, yesOrNo, toWing),
       choiceRow(t("roll20.hpBar"), BARS, chosenBar(), (bar) => t("roll20.bar", { bar }), toBar),
       line(button(opening(t("ownWords.title")), link("words"))),
     ),

@@ -1,5 +1,5 @@
 import { systemKeepsHp } from "../../authority/reconcile";
-import { isSeating, type Unit } from "../../engine/battle";
+import { areHostile, isSeating, type Unit } from "../../engine/battle";
 import { actionsFor, optionsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import type { Stat } from "../../presentation/controls";
 import { visibleUnits } from "../../presentation/perspective";
@@ -8,6 +8,7 @@ import { awaitedIn } from "../../presentation/status-view";
 import { yetToActLine } from "../../presentation/turn-view";
 import { rangeBetween } from "../../rules";
 import type { Content, Html } from "../chat/html";
+import { askText } from "../chat/links";
 import { aside, button, caption, card, line, note, section, strong } from "../chat/widgets";
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
@@ -52,7 +53,7 @@ function rangesBlock({ view }: FightView, unit: Unit): Content {
     return typeof range === "number" ? range : RANGE_ORDER.indexOf(range);
   };
   const foes = visibleUnits(view).filter(
-    ({ side, status, at }) => side !== unit.side && status === "active" && at !== null,
+    (other) => areHostile(unit, other) && other.status === "active" && other.at !== null,
   );
   const groups = new Map<string, string[]>();
   const byDistance = foes.map((foe) => ({ foe, distance: distanceTo(foe) })).sort((a, b) => a.distance - b.distance);
@@ -98,9 +99,15 @@ function actionRow(fightView: FightView, unit: Unit, action: Action): Content {
 function actionButton(fightView: FightView, unit: Unit, action: Action): Html {
   const { label, key, direct, enabled, reason, choices } = action;
   const command = direct ? choices[0]?.command : undefined;
-  const href = command ? commandLink(fightView.fight, command) : listLink(fightView, unit, action);
+  const form = command?.type === "other" ? { ...command, note: askText(t("roll20.whatDeed")) } : command;
+  const href = form ? commandLink(fightView.fight, form) : listLink(fightView, unit, action);
   if (!enabled) return button(label, href, "quiet", reason);
-  return button(command ? label : opening(label), href, key === "endTurn" ? "primary" : "plain", reason);
+  return button(
+    command ? [label, action.note && aside(" ", action.note)] : opening(label),
+    href,
+    key === "endTurn" ? "primary" : "plain",
+    reason,
+  );
 }
 
 function actionSections(fightView: FightView, unit: Unit, actions: readonly Action[]): Content {

@@ -89,6 +89,10 @@ export const isForUs = (content: string): boolean => /^!bz(\s|$)/i.test(content)
 
 /** `selected` are the ids of the fight's units that the sender has selected. */
 export function readLink(content: string, selected: readonly string[]): Result<{ verb: string; values: unknown }> {
+  // The one verb that is typed: a layout's text is pasted after it.
+  const pasted = /^!bz\s+import\b/i.exec(content);
+  if (pasted) return { ok: true, verb: "import", values: { text: content.slice(pasted[0].length) } };
+
   const [opening = "", ...answers] = content.split("|");
   const [, verb = "menu", packed = "()"] = opening.trim().split(/\s+/);
 

@@ -1,27 +1,25 @@
 import { areasOf, suggestedLinks } from "../../presentation/gridless/drafting";
 import { layoutOf, type Area, type Layout } from "../../presentation/gridless/layout";
-import { layoutStepButtons } from "../../presentation/layout-edit-view";
 import { joins, LINK_TRAITS, METHODS, type Link } from "../../rules/gridless/board";
-import { setupButton } from "../cards/buttons";
+import { historyLine, preparingButtons, setupButton } from "../cards/buttons";
 import { opening, pageHeading, pageLink } from "../cards/controls";
 import type { Content, Html } from "../chat/html";
 import { askText } from "../chat/links";
 import { aside, button, caption, card, line, note, paged, section, strong, toggle } from "../chat/widgets";
-import { boardFrameOf, layoutHistoryOf, type PageContext } from "../pages";
+import { boardFrameOf, type PageContext } from "../pages";
 import { t } from "../text";
+import { preparedObjects } from "./objects";
 
 export const layoutOn = ({ setup }: PageContext): Layout => layoutOf(setup.layouts.gridless);
 
-function historyLine(context: PageContext): Content {
-  const opened = layoutHistoryOf(context, "gridless");
-  if (!opened.ok) return false;
-  const { version } = opened.history;
-  const steps = layoutStepButtons(t, opened.history).filter(({ enabled }) => enabled);
-  return line(steps.map(({ way, label }) => button(label, pageLink(context, "history", { way, version }), "quiet")));
-}
+export const objectsButton = (context: PageContext): Html =>
+  button(t("roll20.makeObjects"), pageLink(context, "objects"), "plain", t("gridless.objects.hint"));
 
 export function methodSection(context: PageContext): Content {
   const { method } = layoutOn(context);
+  const objects = preparedObjects(context)
+    .map(({ name }) => name)
+    .join(", ");
   const choice = (to: string): Html =>
     toggle(t(`gridless.method.${to}`), pageLink(context, "method", { method: to }), to === method);
   return [
@@ -29,6 +27,8 @@ export function methodSection(context: PageContext): Content {
     line(METHODS.map(choice)),
     note(t(`gridless.about.${method}`)),
     method !== "circles" && line(button(opening(t("gridless.editor.open")), pageLink(context, "layout"))),
+    line(objectsButton(context)),
+    objects && note(t("gridless.objects.prepared", { names: objects })),
   ];
 }
 
@@ -64,7 +64,7 @@ export function layoutCard(context: PageContext, pageNumber: number = 0, news?: 
       pager,
       count > 0 && line(button(t("roll20.layout.linkAll", { count }), pageLink(context, "borders"))),
     ),
-    section(historyLine(context), setupButton(context)),
+    section(historyLine(context), preparingButtons(context), setupButton(context)),
   );
 }
 

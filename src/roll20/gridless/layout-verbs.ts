@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import type { Way } from "../../authority/layout-history";
 import type { Changes } from "../../authority/records";
 import type { Problem } from "../../engine/problems";
 import { flagSchema, MAX_TEXT_LENGTH, textSchema, type Fields } from "../../engine/schemas";
@@ -17,10 +16,13 @@ import { isMethodBarred, readLayout, type Area, type Layout } from "../../presen
 import { boundsOf, insideOf } from "../../presentation/gridless/polygons";
 import { wordLayoutStep } from "../../presentation/layout-edit-view";
 import type { BoardFrame } from "../../presentation/presenter";
-import { centreOf, clamp, type Rect } from "../../presentation/shapes";
+import { centreOf, clamp, COLORS, type Rect } from "../../presentation/shapes";
 import { LINK_TRAITS, METHODS } from "../../rules/gridless/board";
+import { RULE_SETS } from "../../rules/rule-sets";
+import { historyLine } from "../cards/buttons";
 import { setupCard } from "../cards/setup-cards";
 import type { Html } from "../chat/html";
+import { banner, line } from "../chat/widgets";
 import { fightOn } from "../fight";
 import { outlinesOf, type Outline } from "../outlines";
 import { boardFrameOf, layoutHistoryOf, writePageRecords, type PageContext } from "../pages";
@@ -63,14 +65,23 @@ function refusedMethod({ page }: PageContext, layout: unknown): Problem | undefi
   return battle && isMethodBarred(battle, layout) ? { code: "methodLocked" } : undefined;
 }
 
+const historyEntries = {
+  way: v.picklist(["undo", "redo"]),
+  version: v.number(),
+  rules: v.optional(v.picklist([...RULE_SETS.keys()]), "gridless"),
+};
+
 /** A button names the version that it was posted for, since one left in the chat would take back another edit. */
-function stepLayout(session: Session, context: PageContext, way: Way, version: number): Reply {
-  const opened = layoutHistoryOf(context, "gridless");
+function stepLayout(session: Session, context: PageContext, values: Fields<typeof historyEntries>): Reply {
+  const { way, version, rules } = values;
+  const cardWith = (changed: PageContext, news: string): Html =>
+    rules === "gridless" ? layoutCard(changed, 0, news) : banner(COLORS.acting, line(news), historyLine(changed));
+  const opened = layoutHistoryOf(context, rules);
   if (!opened.ok) return opened.error;
-  if (opened.history.version !== version) return layoutCard(context, 0, t("roll20.layout.changedSince"));
+  if (opened.history.version !== version) return cardWith(context, t("roll20.layout.changedSince"));
   const step = opened.history.step(way);
   if (!step.ok) return step.error;
-  const cardOf = (changed: PageContext): Html => layoutCard(changed, 0, wordLayoutStep(t, way, step.edit));
+  const cardOf = (changed: PageContext): Html => cardWith(changed, wordLayoutStep(t, way, step.edit));
   return refusedMethod(context, step.layout) ?? save(session, context, step.changes, cardOf);
 }
 
@@ -165,9 +176,7 @@ export const layoutVerbs: Verbs = allForGm({
     return edit(session, context, setMethod, method === "circles" ? setupCard : layoutCard);
   }),
 
-  history: pageVerb({ way: v.picklist(["undo", "redo"]), version: v.number() }, (context, values, { session }) =>
-    stepLayout(session, context, values.way, values.version),
-  ),
+  history: pageVerb(historyEntries, (context, values, { session }) => stepLayout(session, context, values)),
 
   borders: pageVerb({}, (context, _values, { session }) => {
     const linkAll = (layout: Layout): undefined => {

@@ -102,6 +102,8 @@ export function eventCard(fightView: FightView<GroundBattle>): Html {
   const { objectives, options } = view.battle;
   const block = (blocked: boolean): Html =>
     form(fight, blocked ? "block" : "clear", { type: "setBlocked", squares: askSquares(word("squares")), blocked });
+  const cover = (cover: boolean): Html =>
+    form(fight, cover ? "cover" : "uncover", { type: "setCover", squares: askSquares(word("squares")), cover });
   const objective = { type: "setObjective", name: askText(t("roll20.name")), goal: askNumber(word("goal")) } as const;
   const drops = objectives.map(({ name }) => resetButton(fight, name, { type: "dropObjective", name }));
   const fate = (consequence: (typeof CONSEQUENCES)[number]): Html =>
@@ -114,7 +116,7 @@ export function eventCard(fightView: FightView<GroundBattle>): Html {
     { title: word("event"), subtitle: isSeating(view.battle) ? t("status.seating") : undefined },
     section(
       line(form(fight, "objective", objective), drops),
-      line(block(true), block(false)),
+      line(block(true), block(false), cover(true), cover(false)),
       caption(t("option.consequence.label")),
       line(CONSEQUENCES.map(fate)),
     ),

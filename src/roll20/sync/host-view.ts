@@ -1,6 +1,6 @@
 import type { HostRow, HostView, TrackerMove } from "../../authority/host-view";
 import { systemKeepsHp } from "../../authority/reconcile";
-import { findUnit, isPresent, type Battle, type Unit } from "../../engine/battle";
+import { findUnit, takesTurns, type Battle, type Unit } from "../../engine/battle";
 import type { Row } from "../../engine/turn-orders/rows";
 import { entryFields } from "../../presentation/scene-setup";
 import type { Fight } from "../fight";
@@ -13,7 +13,7 @@ import { initiativeOf } from "../tracker/initiative";
 import { leftOutOn } from "../tracker/left-out";
 import { orderIn, recall, type Lineup } from "../tracker/lineup";
 import { isRoundUntouched } from "../tracker/turn-rows";
-import { amountIn, isHidden, isMarked, nameOfToken, spotOf, tokenOn } from "./tokens";
+import { amountIn, isHidden, isMarked, nameOfToken, spotOf, tokenOn, WING } from "./tokens";
 
 /** Keeps `state` small, and a click quick. */
 export const MOST_UNITS = 300;
@@ -38,7 +38,8 @@ export function rowsOn(context: PageContext, order: readonly Entry[], fight?: Fi
     const amount = fight && systemKeepsHp(fight.battle) ? amountIn(token, fight.bar) : NaN;
     const spent = amount <= 0;
     const hp = spent && Number.isFinite(amount) ? amount : undefined;
-    const snapshot = { home: spotOf(token), listed: !!entry, hidden, tokenHidden: hidden, defeated, spent, hp };
+    const raised = context.setup.followsElevation ? isMarked(token, WING) : undefined;
+    const snapshot = { home: spotOf(token), listed: !!entry, hidden, tokenHidden: hidden, defeated, spent, hp, raised };
     const isAlly = controllersOf(token).length > 0;
     const row: HostRow = {
       id,
@@ -47,7 +48,7 @@ export function rowsOn(context: PageContext, order: readonly Entry[], fight?: Fi
       isAlly,
       skippedWhenDown: context.setup.skipDownNpcs && !isAlly,
       snapshot,
-      recruit: unit && isPresent(unit) ? undefined : recruitFields(context, token, battle),
+      recruit: unit && takesTurns(unit) ? undefined : recruitFields(context, token, battle),
     };
     return [row];
   });
@@ -57,7 +58,7 @@ export function rowsOn(context: PageContext, order: readonly Entry[], fight?: Fi
 function turnsOf(battle: Battle, lineup: Lineup): Row[] {
   const listed = orderIn(lineup, battle.round).map(({ id, value }) => ({ unit: id, initiative: initiativeOf(value) }));
   if (lineup.finishing?.round !== battle.round) return listed;
-  const unlisted = battle.units.filter((unit) => isPresent(unit) && !listed.some((row) => row.unit === unit.id));
+  const unlisted = battle.units.filter((unit) => takesTurns(unit) && !listed.some((row) => row.unit === unit.id));
   const begun = isRoundUntouched(battle) ? [] : unlisted.filter(({ lastTurn }) => lastTurn >= battle.round);
   const rowsOf = (units: readonly Unit[]): Row[] => units.map(({ id, initiative }) => ({ unit: id, initiative }));
   const waiting = listed.findIndex(({ unit }) => (findUnit(battle, unit)?.lastTurn ?? 0) < battle.round);

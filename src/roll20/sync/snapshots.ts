@@ -1,11 +1,12 @@
 import * as v from "valibot";
+import { hasFlight } from "../../authority/follow-flight";
 import type { HostSnapshot, Snapshots } from "../../authority/host-view";
 import { systemKeepsHp } from "../../authority/reconcile";
 import { keyFor, readOr } from "../../authority/records";
 import { isActive, isPresent, type Battle, type Unit } from "../../engine/battle";
 import type { Fight } from "../fight";
 import { write } from "../store";
-import { isHidden, isMarked, setMarked, tokenOn } from "./tokens";
+import { isHidden, isMarked, setMarked, tokenOn, WING } from "./tokens";
 
 /** Roll20 has one way to hide a token, so `tokenHidden` is not stored. `marked` is the dead marker. */
 const storedSchema = v.object({
@@ -15,6 +16,7 @@ const storedSchema = v.object({
   marked: v.boolean(),
   spent: v.boolean(),
   hp: v.optional(v.number()),
+  raised: v.optional(v.boolean()),
 });
 
 export function lastSeen({ ledger }: Fight, id: string): HostSnapshot | undefined {
@@ -25,9 +27,9 @@ export function lastSeen({ ledger }: Fight, id: string): HostSnapshot | undefine
 }
 
 export function saveSnapshots(snapshots: Snapshots): void {
-  const records = [...snapshots].map(([id, { home, listed, hidden, defeated: marked, spent, hp }]) => [
+  const records = [...snapshots].map(([id, { home, listed, hidden, defeated: marked, spent, hp, raised }]) => [
     keyFor("seen", id),
-    JSON.stringify({ home, listed, hidden, marked, spent, hp }),
+    JSON.stringify({ home, listed, hidden, marked, spent, hp, raised: raised || undefined }),
   ]);
   write("battle", Object.fromEntries(records));
 }
@@ -39,9 +41,10 @@ function needsMarker(battle: Battle, unit: Unit, last: HostSnapshot): boolean {
   return last.defeated || (hasFallen && !last.spent);
 }
 
-/** Shows on the tokens who is hidden or down, as after an undo. A change that the battle has yet to follow is left alone. */
+/** Shows on the tokens who is hidden, down or aloft, as after an undo. A change that the battle has yet to follow is left alone. */
 export function pushStatus(fight: Fight, leftOut: ReadonlySet<string>): void {
   const snapshots = new Map<string, HostSnapshot>();
+  const showsWings = fight.setup.followsElevation && hasFlight(fight.battle);
   for (const unit of fight.battle.units) {
     const token = tokenOn(fight, unit.id);
     const last = lastSeen(fight, unit.id);
@@ -50,7 +53,11 @@ export function pushStatus(fight: Fight, leftOut: ReadonlySet<string>): void {
     const hidden = last.hidden === isHidden(token) ? unit.hidden : last.hidden;
     if (defeated !== last.defeated) setMarked(token, defeated);
     if (hidden !== last.hidden) token.set({ layer: hidden ? "gmlayer" : "objects" });
-    if (defeated !== last.defeated || hidden !== last.hidden) snapshots.set(unit.id, { ...last, defeated, hidden });
+    const isWingDue = showsWings && !!last.raised === isMarked(token, WING) && !!last.raised !== !!unit.aloft;
+    const raised = isWingDue ? !!unit.aloft : last.raised;
+    if (isWingDue) setMarked(token, !!unit.aloft, WING);
+    if (defeated !== last.defeated || hidden !== last.hidden || isWingDue)
+      snapshots.set(unit.id, { ...last, defeated, hidden, raised });
   }
   saveSnapshots(snapshots);
 }

@@ -34,13 +34,20 @@ export function nameOfToken(token: Roll20.Graphic): string {
 
 export const isHidden = (token: Roll20.Graphic): boolean => ["gmlayer", "walls"].includes(token.get("layer"));
 
-const isDeadMarker = (marker: string): boolean => marker.split("@")[0] === "dead";
-const markersOn = (token: Roll20.Graphic): string[] => token.get("statusmarkers").split(",");
-export const isMarked = (token: Roll20.Graphic): boolean => markersOn(token).some(isDeadMarker);
+/** The wing is what other scripts, such as Flight and It's a Trap, take to mean flying. */
+export const WING = "fluffy-wing";
+type Marker = "dead" | typeof WING;
 
-export function setMarked(token: Roll20.Graphic, marked: boolean): void {
-  const others = markersOn(token).filter((marker) => marker !== "" && !isDeadMarker(marker));
-  token.set({ statusmarkers: [...others, ...(marked ? ["dead"] : [])].join(",") });
+/** A marker may bear a number, after an @. */
+const nameOfMarker = (marker: string): string => marker.split("@")[0] ?? "";
+const markersOn = (token: Roll20.Graphic): string[] => token.get("statusmarkers").split(",");
+
+export const isMarked = (token: Roll20.Graphic, name: Marker = "dead"): boolean =>
+  markersOn(token).map(nameOfMarker).includes(name);
+
+export function setMarked(token: Roll20.Graphic, marked: boolean, name: Marker = "dead"): void {
+  const others = markersOn(token).filter((marker) => marker !== "" && nameOfMarker(marker) !== name);
+  token.set({ statusmarkers: [...others, ...(marked ? [name] : [])].join(",") });
 }
 
 /** NaN for an empty bar, or one that holds words. */

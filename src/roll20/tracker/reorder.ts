@@ -1,4 +1,4 @@
-import { findUnit, isPresent, type Battle } from "../../engine/battle";
+import { findUnit, takesTurns, type Battle } from "../../engine/battle";
 import type { Change } from "./change";
 import { areSame, fightersIn, slopeIn, startingAt, type Entry } from "./entries";
 import { isNumber, slopeOf } from "./initiative";
@@ -43,7 +43,7 @@ export function reordered(recalled: Recalled, change: Change): Lineup {
 }
 
 export const hasUnlistedUnits = (battle: Battle, { entries }: Lineup): boolean =>
-  battle.units.some((unit) => isPresent(unit) && !entries.some(({ id }) => id === unit.id));
+  battle.units.some((unit) => takesTurns(unit) && !entries.some(({ id }) => id === unit.id));
 
 /**
  * A new order in mid-round would take the turn of some and repeat that of others. So the round is played out by those
@@ -58,7 +58,7 @@ export function withRoundFinishing(battle: Battle, before: Lineup, lineup: Lineu
   const isDone = (entry: Entry): boolean => {
     if (held && played.includes(entry)) return played.indexOf(entry) < played.indexOf(held);
     const unit = findUnit(battle, entry.id);
-    const isRelisted = unit && isPresent(unit) && !(held && played.some(({ id }) => id === entry.id));
+    const isRelisted = unit && takesTurns(unit) && !(held && played.some(({ id }) => id === entry.id));
     return isRelisted ? unit.lastTurn >= round : !!current && ring.indexOf(entry) < ring.indexOf(current);
   };
   const others = ring.filter((entry) => entry !== current);

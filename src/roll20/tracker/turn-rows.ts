@@ -1,5 +1,5 @@
 import type { TrackerStop } from "../../authority/host-view";
-import { findUnit, isActive, isPresent, isSeating, MOST_EXTRA_TURNS, type Battle } from "../../engine/battle";
+import { findUnit, isActive, takesTurns, isSeating, MOST_EXTRA_TURNS, type Battle } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import { slotsHad } from "../../engine/turn-orders/slots";
 import { actingUnits } from "../../engine/turns";
@@ -19,7 +19,7 @@ export function turnRowsIn(battle: Battle, lineup: Lineup, round: number = battl
   return orderIn(lineup, round).filter(({ id }) => {
     const [unit, nth] = [findUnit(battle, id), counts.get(id) ?? 0];
     counts.set(id, nth + 1);
-    return unit && isPresent(unit) && nth <= mostExtra;
+    return unit && takesTurns(unit) && nth <= mostExtra;
   });
 }
 

@@ -11,10 +11,13 @@ import { button } from "../chat/widgets";
 import { currentFight } from "../fight";
 import { chaseVerbs } from "../gridless/chases";
 import { layoutVerbs } from "../gridless/layout-verbs";
+import { standingVerbs } from "../gridless/standing-verbs";
 import { groundVerbs } from "../ground/verbs";
+import { libraryVerbs } from "../library/verbs";
 import { fightViewOf, participantOf } from "../people";
 import type { Session } from "../session";
 import { openStore } from "../store";
+import { terrainVerbs } from "../terrain/verbs";
 import { t } from "../text";
 import { ownWordsVerbs } from "./own-words";
 import { playVerbs } from "./play";
@@ -32,7 +35,10 @@ const VERBS: ReadonlyMap<string, Verb> = new Map(
     ...playVerbs,
     ...layoutVerbs,
     ...chaseVerbs,
+    ...standingVerbs,
     ...groundVerbs,
+    ...terrainVerbs,
+    ...libraryVerbs,
   }),
 );
 const UNREADABLE: readonly Problem["code"][] = ["storedDamaged", "storedNewer", "pageGone"];

@@ -2,6 +2,7 @@ import { firstSnapshot, recruitOf, type HostRow } from "../../authority/host-vie
 import { firstRecords, hasLedger } from "../../authority/ledger";
 import { readOr } from "../../authority/records";
 import { flagSchema, wholeNumber } from "../../engine/schemas";
+import { objectRecruits } from "../../presentation/gridless/standing";
 import { ONLOOKER } from "../../presentation/perspective";
 import { needsInitiative } from "../../presentation/rules-view";
 import { battleSetup, optionsInForce } from "../../presentation/scene-setup";
@@ -18,6 +19,7 @@ import type { Html } from "../chat/html";
 import { announce } from "../chat/whisper";
 import { banner, button, card, line, note, section, strong } from "../chat/widgets";
 import { chosenBar, currentFight, fightOn, openFight, type Fight, type FightView } from "../fight";
+import { preparedObjects } from "../gridless/objects";
 import { boardFrameOf, pageContextOf, pageInView, type PageContext } from "../pages";
 import { fightViewOf } from "../people";
 import { pluginOf } from "../plugins";
@@ -27,6 +29,7 @@ import { drawBoard } from "../sync/drawing";
 import { MOST_UNITS, rowsOn } from "../sync/host-view";
 import { lastSeen, saveSnapshots } from "../sync/snapshots";
 import { sendToken, tokenOn } from "../sync/tokens";
+import { leaveTerrain } from "../terrain/verbs";
 import { t } from "../text";
 import { entriesOn, fightersIn, rowsOf } from "../tracker/entries";
 import { leaveMarkersOut, leftOutOn, setLeftOut } from "../tracker/left-out";
@@ -85,7 +88,10 @@ function start(context: PageContext, { session }: Click): Reply {
     return [leftOutNotice(context), warning(advice, rollButton(context), againButton)];
   }
   if (rows.length > MOST_UNITS) return { code: "invalid", cause: "tooManyUnits", limit: MOST_UNITS };
-  const created = createBattle(battleSetup(context.setup, boardFrameOf(context), recruitsInOrder(rows)));
+  const boardFrame = boardFrameOf(context);
+  const objects = preparedObjects(context).filter(({ id }) => !rows.some((row) => row.id === id));
+  const recruits = [...recruitsInOrder(rows), ...objectRecruits(boardFrame, objects)];
+  const created = createBattle(battleSetup(context.setup, boardFrame, recruits));
   if (!created.ok) return created.error;
 
   const number = readOr(wholeNumber(0), recordsOn("game"), "fights", 0) + 1;
@@ -116,6 +122,7 @@ function end(fightView: FightView, putBack: boolean): Reply {
   const { fight } = fightView;
   pluginOf(fight.battle).release?.(fightView);
   if (putBack) putTokensBack(fight);
+  leaveTerrain(fight);
   discardBattle();
   const found = pageContextOf(fight.page.id);
   if (found.ok) drawBoard(found.context);

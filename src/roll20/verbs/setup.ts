@@ -64,6 +64,7 @@ const settingsSchema = v.partial(
     enforcement: v.string(),
     direction: v.string(),
     skipDownNpcs: v.boolean(),
+    followsElevation: v.boolean(),
   }),
 );
 const optionEntries = {
@@ -78,7 +79,7 @@ export const setupVerbs: Verbs = allForGm({
 
   set: pageVerb({ to: settingsSchema }, (context, { to }) => {
     if (to.enabled === false && fightOn(context.page.id)) return { code: "fightRunning" };
-    const isOption = to.enforcement !== undefined || to.skipDownNpcs !== undefined;
+    const isOption = (to.enforcement ?? to.skipDownNpcs ?? to.followsElevation) !== undefined;
     return afterSaving(context, saveSetup(context, to), isOption ? optionsCard : setupCard);
   }),
 

@@ -1,12 +1,13 @@
 import { idsOf, isSeating } from "../../engine/battle";
+import { isSeated } from "../../engine/command";
 import type { Draft } from "../../engine/draft";
 import type { BattleEvent } from "../../engine/events";
 import { AWAY, type Board } from "./board";
-import { placesHeldAgainst } from "./engagement";
 import { isTight, placesOf } from "./places";
 import { gatherAround, shift } from "./position";
 import { cheapest, legsOf, RouteSearch } from "./routes";
 import { gridlessMove, MOST_LOST_PLACES, type GridlessBattle, type GridlessMove, type Leg } from "./state";
+import { meansOf, routesOf } from "./travel";
 
 // What a new board means for the units on it.
 
@@ -29,10 +30,8 @@ function refugeFrom(place: string, before: Board, after: Board): string {
 /** A move that was stored in the first format has no legs, and is taken to go the cheapest way. */
 function legsPaidFor(draft: GridlessDraft, move: GridlessMove): readonly Leg[] {
   if (move.legs) return move.legs;
-  const { battle } = draft;
   const mover = draft.unit(move.unit);
-  const traveller = { by: "feet", speed: mover.speed, held: placesHeldAgainst(battle, mover) } as const;
-  const route = new RouteSearch(placesOf(battle.board), mover.at ?? AWAY, traveller).to(move.to);
+  const route = isSeated(mover) && routesOf(draft.battle, mover).to(move.to);
   return route ? legsOf(route) : [];
 }
 
@@ -40,23 +39,26 @@ function legsPaidFor(draft: GridlessDraft, move: GridlessMove): readonly Leg[] {
 function isStillOpen(draft: GridlessDraft, move: GridlessMove, board: Board): boolean {
   const places = placesOf(board);
   const legs = legsPaidFor(draft, move);
-  const start = draft.unit(move.unit).at ?? AWAY;
+  const mover = draft.unit(move.unit);
+  const start = mover.at ?? AWAY;
   const isOpen = (leg: Leg, index: number): boolean =>
-    (places.get(legs[index - 1]?.to ?? start)?.feet ?? []).some(
+    (places.get(legs[index - 1]?.to ?? start)?.[meansOf(mover)] ?? []).some(
       ({ to, barrier, exposes }) => to === leg.to && (leg.barrier || !barrier) && (leg.exposes || !exposes),
     );
   return places.has(move.to) && legs.every(isOpen);
 }
 
 function clearLostPlaces(draft: GridlessDraft, before: Board): void {
-  const { board, units } = draft.battle;
+  const { board, units, terrain } = draft.battle;
   const isLost = (place: unknown): place is string => typeof place === "string" && !placesOf(board).has(place);
+  if (terrain) draft.set({ terrain: terrain.filter(({ at }) => !isLost(at)) });
   draft.updateEach(idsOf(units.filter(({ preset }) => isLost(preset))), () => ({ preset: null }));
   for (const lost of new Set(units.map(({ at }) => at).filter(isLost))) {
     const displaced = units.filter(({ at }) => at === lost);
-    // Before the fight there is no position worth keeping, so they choose again.
-    const to = isSeating(draft.battle) ? null : refugeFrom(lost, before, board);
-    for (const { id, huddle } of displaced) shift(draft, [id], to, to === null ? 0 : huddle);
+    // Before the fight there is no position worth keeping, so all but objects choose again.
+    const refuge = refugeFrom(lost, before, board);
+    const to = isSeating(draft.battle) ? null : refuge;
+    for (const { id, huddle, object } of displaced) shift(draft, [id], object ? refuge : to, to === null ? 0 : huddle);
     const [first, ...others] = idsOf(displaced);
     if (to !== null && first && isTight(before, lost)) gatherAround(draft, others, first);
     for (const { id, huddle, lostPlaces = [] } of displaced)

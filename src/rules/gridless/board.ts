@@ -3,7 +3,7 @@ import { invalid, parse, type Refusal, type Result } from "../../engine/result";
 import { flagSchema, idSchema, textSchema } from "../../engine/schemas";
 
 export const METHODS = ["circles", "landmarks", "zones"] as const;
-export const LINK_TRAITS = ["barrier", "impassable", "oneWay", "blocksSight", "exposes", "door"] as const;
+export const LINK_TRAITS = ["barrier", "impassable", "oneWay", "blocksSight", "obstructs", "exposes", "door"] as const;
 export const AWAY = "away";
 
 const MAX_AREAS = 200;
@@ -14,7 +14,7 @@ const areasSchema = v.pipe(v.array(v.object({ id: idSchema, name: v.optional(tex
 export const linkSchema = v.object({
   between: v.strictTuple([idSchema, idSchema]),
   ...v.entriesFromList(LINK_TRAITS, flagSchema),
-  /** An open door is no barrier, and stops neither feet nor sight. */
+  /** An open door is no barrier, and hinders neither feet nor sight. */
   open: flagSchema,
 });
 
@@ -36,7 +36,7 @@ export const joins = ({ between }: Pick<Link, "between">, zones: readonly string
   between.every((id) => zones.includes(id));
 
 export const traitsInForce = (link: Link): Link =>
-  link.door && link.open ? { ...link, barrier: false, impassable: false, blocksSight: false } : link;
+  link.door && link.open ? { ...link, barrier: false, impassable: false, blocksSight: false, obstructs: false } : link;
 
 /** What is wrong with a well-shaped layout, if anything. */
 export function refuseBadLayout(board: Board): Refusal | undefined {

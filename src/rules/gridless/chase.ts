@@ -1,13 +1,22 @@
 import * as v from "valibot";
 import { findUnits, idsOf, isActive, isPresent, isSeating } from "../../engine/battle";
-import { battleCommand, GM_ONLY, type CommandRules } from "../../engine/command";
+import { battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "../../engine/command";
 import type { Draft } from "../../engine/draft";
 import type { Problem } from "../../engine/problems";
 import { refuse } from "../../engine/result";
+import { wholeNumber } from "../../engine/schemas";
 import { unitsField } from "../../engine/vocabulary";
 import { AWAY } from "./board";
 import { gatherAround, shift } from "./position";
-import { DECISIVE_LEAD, type Chase, type GridlessBattle, type GridlessUnit } from "./state";
+import {
+  DECISIVE_LEAD,
+  PARTIES,
+  totalSchema,
+  type Chase,
+  type GridlessBattle,
+  type GridlessUnit,
+  type Party,
+} from "./state";
 
 export const WINNERS = ["pursuers", "tie", "quarry"] as const;
 export type Winner = (typeof WINNERS)[number];
@@ -18,20 +27,33 @@ const OUTCOMES = {
   quarry: [-1, "quarryGained"],
 } as const;
 
+const MAX_BONUS = 999;
+
 const partySchema = v.pipe(unitsField, v.minLength(1));
-const totalSchema = v.pipe(v.number(), v.finite());
 /** `totals` are what the pursuers and the quarry rolled, for the log. */
 const contestEntries = { winner: v.picklist(WINNERS), totals: v.optional(v.strictTuple([totalSchema, totalSchema])) };
+/** Without a `total` from the game system's own dice, it is a d20 and the `bonus`. */
+const rollEntries = { total: v.optional(totalSchema), bonus: v.optional(wholeNumber(-MAX_BONUS, MAX_BONUS), 0) };
 
-export const canRun = (unit: GridlessUnit): boolean => isActive(unit) && unit.at !== null && unit.at !== AWAY;
+export const canRun = (unit: GridlessUnit): boolean =>
+  isActive(unit) && !unit.object && unit.at !== null && unit.at !== AWAY;
+
+export function winnerOf(pursuers: number, quarry: number): Winner {
+  if (pursuers === quarry) return "tie";
+  return pursuers > quarry ? "pursuers" : "quarry";
+}
+
+/** What its events say of a chase. */
+const standingOf = ({ pursuers, quarry, lead }: Chase): Chase => ({ pursuers, quarry, lead });
 
 function whyNotRunning(unit: GridlessUnit): Problem {
   if (!isPresent(unit) || unit.at === null) return { code: "unitGone", unit: unit.id };
+  if (unit.object) return { code: "onlyAnObject", unit: unit.id };
   return { code: unit.at === AWAY ? "unitAway" : "downInChase", unit: unit.id };
 }
 
 function endChase(draft: Draft<GridlessBattle>, chase: Chase): void {
-  draft.emit({ type: "chaseEnded", ...chase });
+  draft.emit({ type: "chaseEnded", ...standingOf(chase) });
   draft.set({ chase: null });
 }
 
@@ -65,9 +87,27 @@ function holdContest(draft: Draft<GridlessBattle>, chase: Chase, winner: Winner)
     shift(draft, chase.quarry, AWAY);
     draft.emit({ type: "escaped", units: chase.quarry });
   } else {
-    draft.set({ chase: { ...chase, lead } });
-    draft.emit({ type, ...chase, lead });
+    draft.set({ chase: { ...standingOf(chase), lead, contestedIn: draft.battle.round } });
+    draft.emit({ type, ...standingOf(chase), lead });
   }
+}
+
+function decideContest(draft: Draft<GridlessBattle>, winner: Winner, totals?: readonly [number, number]): void {
+  // A battle that was stored in the first format may still have the fallen in its chase.
+  settleChase(draft);
+  const { chase } = draft.battle;
+  if (!chase) return;
+  if (totals)
+    draft.emit({ type: "contestRolled", ...standingOf(chase), pursuersTotal: totals[0], quarryTotal: totals[1] });
+  holdContest(draft, chase, winner);
+}
+
+/** The contest is decided as soon as both parties have rolled. */
+function enterRoll(draft: Draft<GridlessBattle>, chase: Chase, party: Party, total: number): void {
+  const { rolled } = chase;
+  if (!rolled || rolled.party === party) return draft.set({ chase: { ...chase, rolled: { party, total } } });
+  const totals: [number, number] = party === "pursuers" ? [total, rolled.total] : [rolled.total, total];
+  decideContest(draft, winnerOf(...totals), totals);
 }
 
 export const chaseCommands = {
@@ -89,14 +129,22 @@ export const chaseCommands = {
 
   contest: battleCommand(GM_ONLY, contestEntries, (battle, { winner, totals }) => {
     if (!battle.chase) return refuse({ code: "noChase" });
+    return { apply: (draft) => decideContest(draft, winner, totals) };
+  }),
+
+  /** One unit rolls for its whole party, once a round. The GM's `contest` can be held at any time. */
+  rollForChase: unitCommand(OWNER, rollEntries, ({ chase, round }, { id }, { total, bonus }) => {
+    const party = chase && PARTIES.find((each) => chase[each].includes(id));
+    if (!party) return refuse({ code: "notInChase", unit: id });
     return {
-      apply(draft) {
-        // A battle that was stored in the first format may still have the fallen in its chase.
-        settleChase(draft);
-        const { chase } = draft.battle;
-        if (!chase) return;
-        if (totals) draft.emit({ type: "contestRolled", ...chase, pursuersTotal: totals[0], quarryTotal: totals[1] });
-        holdContest(draft, chase, winner);
+      objection: [
+        chase.contestedIn === round ? { code: "contestHeld" } : undefined,
+        chase.rolled?.party === party ? { code: "partyHasRolled" } : undefined,
+      ],
+      dice: total === undefined ? 1 : 0,
+      apply(draft, [die = 0]) {
+        draft.emit({ type: "rolledForChase", unit: id, ...standingOf(chase), total: total ?? die + bonus });
+        enterRoll(draft, chase, party, total ?? die + bonus);
       },
     };
   }),

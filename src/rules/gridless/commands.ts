@@ -8,7 +8,10 @@ import { moveCommands } from "./moves";
 import { partingCommands } from "./parting";
 import { reachByRange } from "./reach";
 
-export const gridlessAttacks = attackRules(reachByRange);
+export const gridlessAttacks = attackRules(reachByRange, ({ at, huddle }) => [
+  `place ${at}`,
+  ...(huddle > 0 ? [`huddle ${huddle}`] : []),
+]);
 
 export const gridlessCommands = {
   ...commonCommands,

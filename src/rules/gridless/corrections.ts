@@ -2,18 +2,24 @@ import * as v from "valibot";
 import { findUnit, findUnits, idsOf } from "../../engine/battle";
 import { battleCommand, GM_ONLY, isSeated, unitCommand, type CommandRules } from "../../engine/command";
 import type { BattleEvent } from "../../engine/events";
+import { areAtOneHeight, flightCorrection, heightProblem } from "../../engine/flight";
 import { invalid, refuse, type Result } from "../../engine/result";
 import { wholeNumber } from "../../engine/schemas";
+import { setTerrain, withTerrain } from "../../engine/terrain";
 import { targetField, unitField, unitsField } from "../../engine/vocabulary";
 import { AWAY, joins, linkSchema, readBoard, type Link } from "./board";
 import { replaceBoard } from "./board-changes";
 import { layoutEditEntries } from "./messages";
-import { gatherAround } from "./position";
+import { unknownPlace } from "./places";
+import { gatherAround, lift } from "./position";
 import { rangeSchema, speedSchema, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
+import { placeTerrainEntries, placeTerrainListSchema, refuseStrayTerrain } from "./terrain";
 
-/** A host sends the last two: the version of the scene's layout, and the GM's edit that made it the scene's. */
 const boardEntries = {
   board: v.unknown(),
+  /** Left out, the places that remain keep theirs. */
+  terrain: v.optional(placeTerrainListSchema),
+  /** A host sends these two: the version of the scene's layout, and the GM's edit that made it the scene's. */
   version: v.optional(wholeNumber(0)),
   edit: v.optional(v.object(layoutEditEntries)),
 };
@@ -26,17 +32,28 @@ function findPartner(battle: GridlessBattle, unit: GridlessUnit, id: string): Re
 }
 
 export const correctionCommands = {
-  setBoard: battleCommand(GM_ONLY, boardEntries, (_battle, { board: given, version, edit }) => {
+  setBoard: battleCommand(GM_ONLY, boardEntries, (_battle, { board: given, terrain, version, edit }) => {
     const board = readBoard(given, "command.board");
     if (!board.ok) return board;
+    const stray = refuseStrayTerrain(board.value, terrain ?? []);
+    if (stray) return stray;
     return {
       apply(draft) {
         if (version !== undefined) draft.set({ layoutVersion: version });
         if (edit) draft.emit({ type: "layoutEdited", ...edit });
         replaceBoard(draft, board.value, { type: "boardChanged" }, version !== undefined);
+        if (terrain) draft.set({ terrain: withTerrain([], terrain) });
       },
     };
   }),
+
+  setTerrain: battleCommand(
+    GM_ONLY,
+    placeTerrainEntries,
+    ({ board }, entry) => unknownPlace(board, entry.at) ?? { apply: (draft) => setTerrain(draft, entry) },
+  ),
+
+  setFlight: flightCorrection(lift),
 
   setDoor: battleCommand(
     GM_ONLY,
@@ -56,6 +73,7 @@ export const correctionCommands = {
     const found = findPartner(battle, unit, target);
     if (!found.ok) return found;
     if (!isSeated(unit)) return refuse({ code: "notOnBoard", unit: unit.id });
+    if (range === "close" && !areAtOneHeight(unit, found.partner)) return refuse(heightProblem(found.partner));
     return {
       apply(draft) {
         const pair = [unit.id, target];
@@ -70,6 +88,7 @@ export const correctionCommands = {
     const found = findPartner(battle, unit, closeTo);
     if (!found.ok) return found;
     if (found.partner.at === AWAY) return refuse({ code: "unitAway", unit: closeTo });
+    if (!areAtOneHeight(unit, found.partner)) return refuse(heightProblem(found.partner));
     return {
       apply(draft) {
         draft.update(unit.id, { preset: null });

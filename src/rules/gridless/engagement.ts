@@ -1,11 +1,12 @@
 import { areHostile, findUnit, isActive } from "../../engine/battle";
+import { areAtOneHeight } from "../../engine/flight";
 import { memoize } from "../../engine/memoize";
 import { isTight } from "./places";
 import { areClose, fixedRangesOf } from "./range";
 import type { GridlessBattle, GridlessUnit } from "./state";
 
-/** A hidden unit engages nobody and bars no way, since either would give it away. */
-export const isInPlay = (unit: GridlessUnit): boolean => isActive(unit) && !unit.hidden;
+/** A hidden unit engages nobody and bars no way, since either would give it away. Nor does an object. */
+export const isInPlay = (unit: GridlessUnit): boolean => isActive(unit) && !unit.hidden && !unit.object;
 
 export const threatens = (other: GridlessUnit, unit: GridlessUnit): boolean =>
   areHostile(other, unit) && isInPlay(other);
@@ -44,9 +45,10 @@ export function* foesOf(battle: GridlessBattle, unit: GridlessUnit): Generator<G
 
 export const isEngaged = (battle: GridlessBattle, unit: GridlessUnit): boolean => !foesOf(battle, unit).next().done;
 
-/** The places in which a unit can see an active hostile. */
+/** The places in which a unit can see an active hostile at its own height. */
 export function placesHeldAgainst(battle: GridlessBattle, unit: GridlessUnit): Set<string> {
   const held = new Set<string>();
-  for (const other of battle.units) if (other.at !== null && threatens(other, unit)) held.add(other.at);
+  for (const other of battle.units)
+    if (other.at !== null && threatens(other, unit) && areAtOneHeight(other, unit)) held.add(other.at);
   return held;
 }

@@ -1,11 +1,21 @@
 import * as v from "valibot";
-import { BEFORE_SEATING, freshUnit, idsOf, isPresent, isSeating, recruitEntries } from "../../engine/battle";
+import {
+  BEFORE_SEATING,
+  freshUnit,
+  idsOf,
+  isPresent,
+  isSeating,
+  OBJECT_SIDE,
+  recruitEntries,
+} from "../../engine/battle";
 import { fullBudget, refreshBudgets } from "../../engine/budget";
 import type { Draft } from "../../engine/draft";
+import { flightEntries, flightOf, landTheFallen } from "../../engine/flight";
 import { withIdsSwapped } from "../../engine/pending-move";
 import { invalid, parse, refuse } from "../../engine/result";
 import type { RuleSet } from "../../engine/rule-set";
-import { idSchema, listOf, wholeNumber } from "../../engine/schemas";
+import { idSchema, listOf, placeIdSchema, wholeNumber } from "../../engine/schemas";
+import { meetHazardsUnderfoot, terrainField } from "../../engine/terrain";
 import { AWAY, boardSchema, refuseBadLayout } from "./board";
 import { settleChase } from "./chase";
 import { gridlessAttacks, gridlessCommands, type GridlessCommand } from "./commands";
@@ -14,19 +24,35 @@ import { gridlessEvents, gridlessProblems } from "./messages";
 import { offersTo } from "./offers";
 import { settlePendingMove, stillToAnswer } from "./parting";
 import { CENTER, unknownPlace } from "./places";
-import { shift } from "./position";
+import { lift, shift } from "./position";
 import { rangeOf } from "./range";
-import { battleSchema, gridlessMove, optionsSchema, placeSchema, speedSchema, type GridlessBattle } from "./state";
+import { battleSchema, gridlessMove, optionsSchema, speedSchema, type GridlessBattle } from "./state";
+import { placeTerrainListSchema, refuseStrayTerrain } from "./terrain";
 
 const PARTY = "allies";
 
 const setupSchema = v.object({
   options: v.optional(optionsSchema, {}),
   board: boardSchema,
+  terrain: v.optional(placeTerrainListSchema, []),
   layoutVersion: v.optional(wholeNumber(0)),
 });
+const fighterEntries = {
+  ...recruitEntries,
+  ...flightEntries,
+  at: v.nullish(placeIdSchema, null),
+  speed: v.optional(speedSchema, 1),
+};
 const recruitsSchema = listOf(
-  v.object({ ...recruitEntries, at: v.nullish(placeSchema, null), speed: v.optional(speedSchema, 1) }),
+  v.variant("object", [
+    v.object({ ...fighterEntries, object: v.optional(v.literal(false)) }),
+    v.object({
+      ...fighterEntries,
+      object: v.literal(true),
+      side: v.optional(idSchema, OBJECT_SIDE),
+      at: placeIdSchema,
+    }),
+  ]),
 );
 
 const isSeatingCircles = (battle: GridlessBattle): boolean => isSeating(battle) && battle.board.method === "circles";
@@ -47,7 +73,6 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
   reachQuery: gridlessAttacks.reachQuery,
   pendingMove: gridlessMove,
   allowance: ["budget"],
-  startTurn: refreshBudgets,
   offers: offersTo,
   range: rangeOf,
   hasEscaped: ({ at }) => at === AWAY,
@@ -55,13 +80,17 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
   prepare(input) {
     const setup = parse(setupSchema, input, "setup");
     if (!setup.ok) return setup;
-    const { options, board } = setup.value;
-    const refusal = refuseBadLayout(board);
+    const { terrain, ...fields } = setup.value;
+    const { options, board } = fields;
+    const refusal = refuseBadLayout(board) ?? refuseStrayTerrain(board, terrain);
     if (refusal) return refusal;
     // Crossing a barrier takes a Move and an action.
     if (options.actions + options.freeMoves < 2) return refuse({ code: "budgetTooSmall" });
     const atRest = { fixedRanges: [], waiting: null, chase: null, units: [] };
-    return { ok: true, battle: { ...BEFORE_SEATING, ...atRest, rules: "gridless", ...setup.value } };
+    return {
+      ok: true,
+      battle: { ...BEFORE_SEATING, ...atRest, rules: "gridless", ...fields, ...terrainField(terrain) },
+    };
   },
 
   enlist(battle, input) {
@@ -78,13 +107,15 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
         huddle: 0,
         speed: recruit.speed,
         budget: fullBudget(battle.options),
+        ...flightOf(recruit),
+        ...(recruit.object && { object: true, side: OBJECT_SIDE }),
       }),
     );
     return { ok: true, units };
   },
 
   locate({ board }, _unit, at) {
-    const place = parse(placeSchema, at, "command.at");
+    const place = parse(placeIdSchema, at, "command.at");
     return place.ok ? (unknownPlace(board, place.value) ?? { ok: true, at: place.value }) : place;
   },
 
@@ -104,8 +135,14 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
     });
   },
 
+  startTurn(draft, ids) {
+    refreshBudgets(draft, ids);
+    meetHazardsUnderfoot(draft, ids);
+  },
+
   settle(draft) {
     seatParty(draft);
+    landTheFallen(draft, lift);
     settlePendingMove(draft);
     settleChase(draft);
   },
@@ -116,5 +153,5 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
   },
 
   summarizeBattle: ({ chase }) => ({ chase: chase && { lead: chase.lead } }),
-  summarizeUnit: (battle, unit) => ({ engaged: isEngaged(battle, unit) }),
+  summarizeUnit: (battle, unit) => ({ engaged: isEngaged(battle, unit), aloft: unit.aloft ?? false }),
 };

@@ -41,20 +41,21 @@ export const gridlessEvents = [
   events(parties, "chaseStarted"),
   events({ ...parties, lead: number }, "chaseEnded", "chaseHeld", "pursuersGained", "quarryGained"),
   events({ ...parties, lead: number, pursuersTotal: number, quarryTotal: number }, "contestRolled"),
+  events({ unit, ...parties, lead: number, total: number }, "rolledForChase"),
 ];
 
 export const gridlessProblems = [
   problems({}, "budgetTooSmall", "chaseUnderWay", "chasingItself", "noChase", "needsTwoUnits", "noSuchDoor"),
   problems({}, "nobodyToAnswer", "partingAttacksFirst", "disengageIntoMelee", "disengageOneStep"),
-  problems({}, "disengageOverBarrier"),
+  problems({}, "disengageOverBarrier", "contestHeld", "partyHasRolled"),
   problems({ unit }, "noMoveWaiting", "noPartingAttack", "notEngaged", "notOnBoard", "othersAnswerFirst", "unitAway"),
-  problems({ unit }, "downInChase"),
+  problems({ unit }, "downInChase", "notInChase"),
   problems({ target }, "alreadyClose", "beyondSpell", "beyondThrowing", "needsClose", "outOfSight"),
   problems({ target, limit: number }, "beyondMaxZones"),
   problems({ to }, "noWayThere"),
   causes({}, "noZones", "toOrCloseTo"),
   causes({ id: text }, "duplicatePlace", "joinerNeedsPlace", "linkToItself", "linkToNowhere", "reservedPlace"),
-  causes({ id: text }, "unknownPlace"),
+  causes({ id: text }, "unknownPlace", "placeOffMap"),
 ];
 
 declare module "../../engine/events" {

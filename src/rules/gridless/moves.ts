@@ -2,29 +2,26 @@ import * as v from "valibot";
 import { findUnit } from "../../engine/battle";
 import { pay } from "../../engine/budget";
 import { deedCommand, type CommandRules } from "../../engine/command";
+import { areAtOneHeight, flightObjection, heightProblem, sameHeightProblem } from "../../engine/flight";
 import { memoize } from "../../engine/memoize";
 import type { Objections } from "../../engine/objections";
 import type { Problem } from "../../engine/problems";
 import { invalid, refuse, type Refusal } from "../../engine/result";
 import type { Plan } from "../../engine/rule-set";
+import { placeIdSchema } from "../../engine/schemas";
+import { hazardDetails, hazardsAhead, meetHazards } from "../../engine/terrain";
 import { marked, targetField } from "../../engine/vocabulary";
 import { AWAY } from "./board";
 import { isEngaged, placesHeldAgainst } from "./engagement";
-import { arrive, provokedBy } from "./parting";
-import { isTight, placesOf, unknownPlace } from "./places";
+import { arrive, placesEntered, provokedBy, type Arrival } from "./parting";
+import { isTight, unknownPlace, type Edge } from "./places";
 import { shift } from "./position";
 import { areClose } from "./range";
-import { directRoute, exposedPlaces, legsOf, movesFor, RouteSearch, type Route } from "./routes";
-import { gridlessMove, placeSchema, type GridlessBattle, type SeatedUnit } from "./state";
+import { directRoute, exposedPlaces, legsOf, movesFor, type Route } from "./routes";
+import { gridlessMove, type GridlessBattle, type Leg, type SeatedUnit } from "./state";
+import { routesOf, singleStepsOf } from "./travel";
 
-const walksOf = memoize(
-  (battle: GridlessBattle, unit: SeatedUnit) =>
-    new RouteSearch(placesOf(battle.board), unit.at, {
-      by: "feet",
-      speed: unit.speed,
-      held: placesHeldAgainst(battle, unit),
-    }),
-);
+const walksOf = memoize(routesOf);
 
 function routeTo(battle: GridlessBattle, unit: SeatedUnit, to: string): Route | undefined {
   if (to === unit.at) return to === AWAY ? undefined : directRoute(to, 1);
@@ -38,9 +35,16 @@ export function canStepAside(battle: GridlessBattle, unit: SeatedUnit): boolean 
   return !isTight(battle.board, unit.at) && battle.units.some(isCompany);
 }
 
+const legOf = ({ to, barrier = false, exposes = false }: Edge): Leg => ({ to, barrier, exposes });
+
 /** A move that the GM allows where no route leads costs one Move. */
-function planMove(battle: GridlessBattle, unit: SeatedUnit, to: string, closeTo: string | null): Plan<GridlessBattle> {
-  const found = routeTo(battle, unit, to);
+function planMove(
+  battle: GridlessBattle,
+  unit: SeatedUnit,
+  goal: Omit<Arrival, "unit" | "legs">,
+): Plan<GridlessBattle> {
+  const { to, aloft } = goal;
+  const found = aloft === undefined ? routeTo(battle, unit, to) : directRoute(to, 1);
   const route = found ?? directRoute(to, 1);
   const { steps, barriers } = route;
   const moves = movesFor(route, unit.speed);
@@ -48,15 +52,18 @@ function planMove(battle: GridlessBattle, unit: SeatedUnit, to: string, closeTo:
   const exposedIn = exposedPlaces(route);
   const provokes = provokedBy(battle, unit, exposedIn);
   const unreachable: Problem = unit.at === AWAY ? { code: "unitAway", unit: unit.id } : { code: "noWayThere", to };
+  const arrival = (): Arrival => ({ unit: unit.id, ...goal, legs: legsOf(route).map(legOf) });
+  const hazards =
+    battle.terrain && hazardsAhead(battle, { ...unit, aloft: aloft ?? unit.aloft }, placesEntered(unit.at, arrival()));
+  const actions = unit.budget.actions - budget.actions;
   return {
     objection: [found ? undefined : unreachable, objection],
-    details: { steps, moves, barriers, actions: unit.budget.actions - budget.actions, provokes },
+    details: { steps, moves, barriers, actions, provokes, ...hazardDetails(hazards ?? []) },
     apply(draft) {
-      const move = { unit: unit.id, to, closeTo };
+      const move = arrival();
       draft.update(unit.id, { budget });
       if (provokes.length === 0) return arrive(draft, move);
-      const legs = legsOf(route).map(({ to, barrier = false, exposes = false }) => ({ to, barrier, exposes }));
-      gridlessMove.set(draft, { ...move, legs, exposedIn, answered: [], attacked: false });
+      gridlessMove.set(draft, { ...move, exposedIn, answered: [], attacked: false });
       draft.emit({
         type: exposedIn.length > 0 && !isEngaged(battle, unit) ? "exposed" : "turnedTail",
         unit: unit.id,
@@ -73,14 +80,14 @@ function planClosing(battle: GridlessBattle, unit: SeatedUnit, id: string): Plan
   const isUnseen = target.hidden && id !== unit.id;
   if (target.at === null) return refuse(unseen);
   if (areClose(battle, unit, target)) return refuse(isUnseen ? unseen : { code: "alreadyClose", target: id });
-  const plan = planMove(battle, unit, target.at, id);
-  return isUnseen ? { ...plan, objection: unseen } : plan;
+  const plan = planMove(battle, unit, { to: target.at, closeTo: id });
+  if (isUnseen) return { ...plan, objection: unseen };
+  return areAtOneHeight(unit, target) ? plan : { ...plan, objection: [heightProblem(target), plan.objection] };
 }
 
 function stepObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Problem | undefined {
   if (to === unit.at) return undefined;
-  const exits = placesOf(battle.board).get(unit.at)?.feet ?? [];
-  const ways = exits.filter((edge) => edge.to === to && edge.steps === 1);
+  const ways = singleStepsOf(battle, unit).filter((edge) => edge.to === to);
   if (ways.length === 0) return { code: "disengageOneStep" };
   return ways.every(({ barrier }) => barrier) ? { code: "disengageOverBarrier" } : undefined;
 }
@@ -95,7 +102,7 @@ function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string):
   ];
 }
 
-const destination = marked("place", placeSchema);
+const destination = marked("place", placeIdSchema);
 
 export const moveCommands = {
   move: deedCommand(
@@ -104,21 +111,31 @@ export const moveCommands = {
       if (to === undefined && closeTo !== undefined) return planClosing(battle, unit, closeTo);
       if (to === undefined || closeTo !== undefined) return invalid("toOrCloseTo");
       if (to === unit.at && !canStepAside(battle, unit)) return refuse({ code: "alreadyThere", unit: unit.id });
-      return unknownPlace(battle.board, to) ?? planMove(battle, unit, to, null);
+      return unknownPlace(battle.board, to) ?? planMove(battle, unit, { to, closeTo: null });
     },
   ),
 
-  disengage: deedCommand(
-    { to: destination },
-    (battle, unit, { to }) =>
+  setAloft: deedCommand({ aloft: v.boolean() }, (battle, unit, { aloft }) => {
+    const needless = sameHeightProblem(unit, aloft);
+    if (needless) return refuse(needless);
+    const plan = planMove(battle, unit, { to: unit.at, closeTo: null, aloft });
+    return { ...plan, objection: [flightObjection(unit, aloft), plan.objection] };
+  }),
+
+  disengage: deedCommand({ to: destination }, (battle, unit, { to }) => {
+    const entered = to === unit.at ? [] : [to];
+    return (
       unknownPlace(battle.board, to) ?? {
+        details: hazardDetails(hazardsAhead(battle, unit, entered)),
         objection: [retreatObjection(battle, unit, to), pay(unit, 0, 1).objection],
         apply(draft) {
           // Clearing `attacked` ends the repeated attacks that would otherwise cost nothing.
           draft.update(unit.id, { budget: { ...unit.budget, actions: 0, freeMoves: 0, attacked: false } });
           shift(draft, [unit.id], to);
           draft.emit({ type: "disengaged", unit: unit.id, to });
+          meetHazards(draft, unit.id, entered);
         },
-      },
-  ),
+      }
+    );
+  }),
 } satisfies CommandRules<GridlessBattle>;

@@ -1,6 +1,7 @@
 import { attackOffers } from "../../engine/attacks";
 import { isPresent, isSeating } from "../../engine/battle";
 import { isSeated } from "../../engine/command";
+import { flightOffers } from "../../engine/flight";
 import { AWAY } from "./board";
 import type { GridlessCommand } from "./commands";
 import { isEngaged } from "./engagement";
@@ -10,11 +11,11 @@ import { placesOf } from "./places";
 import { areClose } from "./range";
 import { RouteSearch } from "./routes";
 import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
+import { singleStepsOf } from "./travel";
 
 function retreatsOf(battle: GridlessBattle, unit: SeatedUnit): string[] {
   if (!isEngaged(battle, unit)) return [];
-  const exits = placesOf(battle.board).get(unit.at)?.feet ?? [];
-  return [...new Set([unit.at, ...exits.filter(({ steps }) => steps === 1).map(({ to }) => to)])];
+  return [...new Set([unit.at, ...singleStepsOf(battle, unit).map(({ to }) => to)])];
 }
 
 /** The circles have 73 places, so only those that a whole turn might reach are worth listing. */
@@ -33,7 +34,7 @@ function destinationsOf(battle: GridlessBattle, unit: SeatedUnit): string[] {
 export function offersTo(battle: GridlessBattle, actor: GridlessUnit): GridlessCommand[] {
   const unit = actor.id;
   if (!isSeated(actor)) return [...placesOf(battle.board).keys()].map((at) => ({ type: "seat", unit, at }));
-  if (isSeating(battle)) return [];
+  if (isSeating(battle) || actor.object) return [];
   if (stillToAnswer(battle).includes(unit)) return [true, false].map((take) => ({ type: "react", unit, take }));
 
   const others = battle.units.filter((other) => isPresent(other) && !other.hidden && !areClose(battle, actor, other));
@@ -43,6 +44,7 @@ export function offersTo(battle: GridlessBattle, actor: GridlessUnit): GridlessC
     ...others.map(({ id }): GridlessCommand => ({ type: "move", unit, closeTo: id })),
     ...destinationsOf(battle, actor).map((to): GridlessCommand => ({ type: "move", unit, to })),
     ...retreatsOf(battle, actor).map((to): GridlessCommand => ({ type: "disengage", unit, to })),
+    ...flightOffers(actor),
     { type: "other", unit },
     { type: "endTurn", unit },
   ];

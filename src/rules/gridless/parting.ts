@@ -4,11 +4,13 @@ import { findUnit, idsOf, isActive, isSeating } from "../../engine/battle";
 import { payFromNextTurn } from "../../engine/budget";
 import { ANSWER, battleCommand, GM_ONLY, unitCommand, type CommandRules } from "../../engine/command";
 import type { Draft } from "../../engine/draft";
+import { areAtOneHeight, changeHeight } from "../../engine/flight";
 import { memoize } from "../../engine/memoize";
 import { refuse } from "../../engine/result";
 import { textSchema } from "../../engine/schemas";
+import { meetHazards } from "../../engine/terrain";
 import { isInPlay, threatens } from "./engagement";
-import { gatherAround, shift } from "./position";
+import { gatherAround, lift, shift } from "./position";
 import { areClose } from "./range";
 import { gridlessMove, type GridlessBattle, type GridlessMove, type GridlessUnit } from "./state";
 
@@ -39,17 +41,29 @@ export function stillToAnswer(battle: GridlessBattle): readonly string[] {
   return mover ? provokedBy(battle, mover, move.exposedIn).filter((id) => !move.answered.includes(id)) : [];
 }
 
-export function arrive(draft: Draft<GridlessBattle>, move: Pick<GridlessMove, "unit" | "to" | "closeTo">): void {
-  const { unit, to, closeTo } = move;
+export type Arrival = Pick<GridlessMove, "unit" | "to" | "closeTo" | "aloft" | "legs">;
+
+/** A step aside enters no place, and a change of height the one where the unit is. A forced move has no legs. */
+export function placesEntered(from: string | null, { to, aloft, legs = [] }: Arrival): string[] {
+  if (legs.length > 0) return legs.map((leg) => leg.to);
+  return to === from && aloft === undefined ? [] : [to];
+}
+
+export function arrive(draft: Draft<GridlessBattle>, move: Arrival): void {
+  const { unit, to, closeTo, aloft } = move;
   const target = closeTo === null ? undefined : findUnit(draft.battle, closeTo);
+  const entered = placesEntered(draft.unit(unit).at, move);
   gridlessMove.set(draft, null);
-  if (target?.at === to) {
+  if (aloft !== undefined) {
+    changeHeight(draft, lift, [unit], aloft);
+  } else if (target?.at === to && areAtOneHeight(target, draft.unit(unit))) {
     gatherAround(draft, [unit], target.id);
     draft.emit({ type: "closedWith", unit, target: target.id, to });
   } else {
     shift(draft, [unit], to);
     draft.emit({ type: "moved", unit, to });
   }
+  meetHazards(draft, unit, entered);
 }
 
 export function settlePendingMove(draft: Draft<GridlessBattle>): void {

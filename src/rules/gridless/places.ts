@@ -21,6 +21,7 @@ export interface Edge {
 export interface Place {
   readonly tight: boolean;
   readonly feet: Edge[];
+  readonly wings: Edge[];
   readonly sight: Edge[];
 }
 
@@ -29,14 +30,18 @@ export type Places = ReadonlyMap<string, Place>;
 /** Away is always the last. */
 export const placesOf = memoize((board: Board): Places => {
   const places = new Map<string, Place>();
-  const add = (id: string, tight: boolean = false): unknown => places.set(id, { tight, feet: [], sight: [] });
+  const add = (id: string, tight: boolean = false): unknown =>
+    places.set(id, { tight, feet: [], wings: [], sight: [] });
 
   function link(a: string, b: string, steps: number = 1, traits: Partial<Link> = {}): void {
-    const { barrier, exposes, impassable, oneWay, blocksSight } = traits;
+    const { barrier, exposes, impassable, oneWay, blocksSight, obstructs } = traits;
     const join = (from: string, to: string, walkable: boolean): void => {
       const place = places.get(from);
-      if (walkable) place?.feet.push({ to, steps, barrier, exposes });
-      if (!blocksSight) place?.sight.push({ to, steps });
+      const onFoot = walkable ? [{ to, steps, barrier, exposes }] : [];
+      place?.feet.push(...onFoot);
+      // What blocks sight reaches the ceiling, so a flyer takes it as a walker does.
+      place?.wings.push(...(blocksSight ? onFoot : [{ to, steps }]));
+      if (!blocksSight) place?.sight.push({ to, steps: obstructs ? steps + 1 : steps });
     };
     join(a, b, !impassable);
     join(b, a, !impassable && !oneWay);

@@ -1,4 +1,5 @@
 import type { Draft } from "../../engine/draft";
+import { areAtOneHeight, type Lift } from "../../engine/flight";
 import { isTight } from "./places";
 import { gridlessMove, type GridlessBattle } from "./state";
 
@@ -13,7 +14,13 @@ export function shift(draft: GridlessDraft, ids: readonly string[], at: string |
   draft.updateEach(ids, ({ lostPlaces }) => ({ at, huddle, ...(lostPlaces && { lostPlaces: undefined }) }));
 }
 
-/** Puts units Close to another, and so to all of its huddle. */
+/** Whoever changes height leaves its huddle. */
+export const lift: Lift<GridlessBattle> = (draft, ids, aloft) => {
+  for (const id of ids) shift(draft, [id], draft.unit(id).at);
+  draft.updateEach(ids, () => ({ aloft }));
+};
+
+/** Puts units Close to another, and so to all of its huddle. One at another height only comes to its place. */
 export function gatherAround(draft: GridlessDraft, ids: readonly string[], hostId: string): void {
   const { board, units } = draft.battle;
   const host = draft.unit(hostId);
@@ -24,5 +31,5 @@ export function gatherAround(draft: GridlessDraft, ids: readonly string[], hostI
     while (taken.has(huddle)) huddle++;
     draft.update(hostId, { huddle });
   }
-  shift(draft, ids, host.at, huddle);
+  for (const id of ids) shift(draft, [id], host.at, areAtOneHeight(draft.unit(id), host) ? huddle : 0);
 }

@@ -1,3 +1,4 @@
+import { areAtOneHeight } from "../../engine/flight";
 import { memoize } from "../../engine/memoize";
 import { AWAY } from "./board";
 import { isTight, placesOf } from "./places";
@@ -29,6 +30,7 @@ function evidentSteps(battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit):
   if (fixed) return LEAST_STEPS[fixed[2]];
   if (a.at === AWAY) return Infinity;
   if (a.at !== b.at) return undefined;
+  if (!areAtOneHeight(a, b)) return 1;
   return isTight(battle.board, a.at) || (a.huddle > 0 && a.huddle === b.huddle) ? 0 : 1;
 }
 

@@ -13,10 +13,12 @@ export interface Route {
 }
 
 export interface Traveller {
-  readonly by: "feet" | "sight";
+  readonly by: "feet" | "wings" | "sight";
   readonly speed?: number;
   /** The places in which hostiles stand. */
   readonly held?: ReadonlySet<string>;
+  /** The places that take a step more to enter. */
+  readonly difficult?: ReadonlySet<string>;
 }
 
 export const directRoute = (to: string, steps: number): Route => ({ to, steps, barriers: 0, exposures: 0, watched: 0 });
@@ -59,6 +61,7 @@ export class RouteSearch {
   private readonly by: Traveller["by"];
   private readonly speed: number;
   private readonly held: ReadonlySet<string>;
+  private readonly difficult: ReadonlySet<string>;
   private readonly kept = new Map<string, Route[]>();
   /** The safest route to each place that is still to be taken, by effort. */
   private readonly queued = new Map<number, Map<string, Route>>();
@@ -67,11 +70,12 @@ export class RouteSearch {
   constructor(
     private readonly places: Places,
     private readonly from: string,
-    { by, speed = 1, held = new Set() }: Traveller,
+    { by, speed = 1, held = new Set(), difficult = new Set() }: Traveller,
   ) {
     this.by = by;
     this.speed = speed;
     this.held = held;
+    this.difficult = difficult;
     this.queue(directRoute(from, 0));
   }
 
@@ -130,7 +134,7 @@ export class RouteSearch {
     const beside = edge.exposes ? [route.to, edge.to] : [];
     return {
       to: edge.to,
-      steps: route.steps + edge.steps,
+      steps: route.steps + edge.steps + (this.difficult.has(edge.to) ? 1 : 0),
       barriers: route.barriers + (edge.barrier ? 1 : 0),
       exposures: route.exposures + (edge.exposes ? 1 : 0),
       watched: route.watched + beside.filter((id) => this.held.has(id)).length,

@@ -3,8 +3,10 @@ import { SPELL_RANGES } from "../../engine/attacks";
 import { battleEntries, findUnit, unitEntries } from "../../engine/battle";
 import { allowanceSchema, budgetedUnitEntries, budgetOptionEntries } from "../../engine/budget";
 import type { Seated } from "../../engine/command";
+import { flightEntries } from "../../engine/flight";
 import { PendingMoveSlot } from "../../engine/pending-move";
-import { idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
+import { idSchema, listOf, placeIdSchema, textSchema, wholeNumber } from "../../engine/schemas";
+import { terrainListSchema } from "../../engine/terrain-traits";
 import { boardSchema, refuseBadLayout } from "./board";
 import { placesOf } from "./places";
 
@@ -19,8 +21,6 @@ export const MOST_LOST_PLACES = 20;
 
 export const rangeSchema = v.picklist(RANGES);
 export const speedSchema = wholeNumber(1, 99);
-/** Longer than an id, since a landmark's places put a prefix before its own. */
-export const placeSchema = v.pipe(v.string(), v.maxLength(220));
 
 export const optionsSchema = v.object({
   ...budgetOptionEntries,
@@ -32,33 +32,45 @@ export const optionsSchema = v.object({
 
 const unitSchema = v.object({
   ...unitEntries,
-  at: v.nullable(placeSchema),
+  at: v.nullable(placeIdSchema),
   /** Units in one place that share this number are Close. 0 is no huddle. */
   huddle: wholeNumber(0),
   speed: speedSchema,
   ...budgetedUnitEntries,
+  ...flightEntries,
+  object: v.optional(v.boolean()),
   /** The places that were deleted under it since it last moved, the earliest first. */
-  lostPlaces: v.optional(listOf(v.object({ at: placeSchema, huddle: wholeNumber(0) }))),
+  lostPlaces: v.optional(listOf(v.object({ at: placeIdSchema, huddle: wholeNumber(0) }))),
 });
 
-const legSchema = v.object({ to: placeSchema, barrier: v.optional(v.boolean()), exposes: v.optional(v.boolean()) });
+const legSchema = v.object({ to: placeIdSchema, barrier: v.optional(v.boolean()), exposes: v.optional(v.boolean()) });
 
 const pendingMoveSchema = v.object({
   unit: idSchema,
-  to: placeSchema,
+  to: placeIdSchema,
   closeTo: v.nullable(idSchema),
+  /** Set when it is a take-off or a landing. */
+  aloft: v.optional(v.boolean()),
   /** The links of its route, as they were when it was paid for. */
   legs: v.optional(listOf(legSchema)),
-  exposedIn: listOf(placeSchema),
+  exposedIn: listOf(placeIdSchema),
   answered: listOf(idSchema),
   attacked: v.boolean(),
 });
+
+export const PARTIES = ["pursuers", "quarry"] as const;
+export type Party = (typeof PARTIES)[number];
+export const totalSchema = v.pipe(v.number(), v.finite());
 
 const partySchema = v.pipe(listOf(idSchema), v.minLength(1));
 const chaseSchema = v.object({
   pursuers: partySchema,
   quarry: partySchema,
   lead: wholeNumber(1 - DECISIVE_LEAD, DECISIVE_LEAD - 1),
+  /** The round of its latest contest. */
+  contestedIn: v.optional(wholeNumber(0)),
+  /** What one party has rolled, while the other has yet to. */
+  rolled: v.optional(v.object({ party: v.picklist(PARTIES), total: totalSchema })),
 });
 
 const shapeSchema = v.object({
@@ -66,6 +78,7 @@ const shapeSchema = v.object({
   rules: v.literal("gridless"),
   options: optionsSchema,
   board: boardSchema,
+  terrain: v.optional(terrainListSchema),
   /** The version of the scene's layout that the board comes from. */
   layoutVersion: v.optional(wholeNumber(0)),
   fixedRanges: v.array(v.strictTuple([idSchema, idSchema, rangeSchema])),
@@ -90,7 +103,7 @@ function holdsTogether(battle: GridlessBattle): boolean {
   const isOnBoard = (id: string): boolean => typeof findUnit(battle, id)?.at === "string";
   return (
     !refuseBadLayout(board) &&
-    units.every(({ at }) => at === null || places.has(at)) &&
+    units.every(({ at, object, status }) => (at === null ? !object || status === "gone" : places.has(at))) &&
     (!move || (isOnBoard(move.unit) && places.has(move.to))) &&
     (!chase || [...chase.pursuers, ...chase.quarry].every(isOnBoard))
   );

@@ -30,6 +30,8 @@ export const masteriesSchema = v.pipe(
   v.maxLength(MAX_MASTERIES),
 );
 
+export const combatMasterySchema = v.pipe(v.string(), v.transform(masteryKey), idSchema);
+
 export const objectiveEntries = { name: idSchema, goal: v.nullish(wholeNumber(1), null) };
 
 const setupSchema = v.object({
@@ -47,6 +49,7 @@ export const recruitsSchema = listOf(
     heading: v.nullish(headingSchema, null),
     type: idSchema,
     masteries: v.optional(masteriesSchema, {}),
+    combatMastery: v.optional(combatMasterySchema),
     hp: v.nullish(hpSchema, null),
     countsAs: v.optional(countsAsSchema, "vehicle"),
     loneRider: flagSchema,
@@ -72,7 +75,7 @@ export function prepare(input: unknown): Result<{ battle: GroundBattle }> {
   const named = new Map(setup.value.objectives.map((objective) => [objective.name, { ...objective, progress: [] }]));
   const fields = { options, board, unitTypes, objectives: [...named.values()], obstacles: [], march: null, units: [] };
   const battle: GroundBattle = { ...BEFORE_SEATING, rules: "ground", ...fields };
-  const refusal = refuseOffBoard(battle, board.blocked);
+  const refusal = refuseOffBoard(battle, [...board.blocked, ...(board.cover ?? [])]);
   return refusal ?? (hasFreeSquare(board) ? { ok: true, battle } : refuse({ code: "noFreeSquare" }));
 }
 

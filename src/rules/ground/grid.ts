@@ -59,3 +59,6 @@ export function isBlocked({ board, obstacles }: GroundBattle, at: Square): boole
 export function hasFreeSquare({ blocked, width, height }: GroundBattle["board"]): boolean {
   return new Set(blocked.map(String)).size < width * height;
 }
+
+export const isCover = ({ board }: GroundBattle, at: Square | null): boolean =>
+  board.cover?.some((each) => isSameSquare(each, at)) ?? false;

@@ -34,7 +34,7 @@ export const groundEvents = [
   events({ unit, hp: number, unitType: text, masteries: v.array(v.unknown()) }, "declared", "approved"),
   events({ unit, amount: text, until: number }, "moveChanged", "attackChanged", "defenseChanged"),
   events({ unit, text }, "lastingConsequence", "specialRequested"),
-  events({ units }, "consequenceSet", "deployed", "effectsEnded"),
+  events({ units }, "consequenceSet", "effectsEnded"),
   events({ units, text }, "lastingDeclared"),
   events({ text }, "narrated"),
   events({ count: number, until: number }, "obstructed"),

@@ -51,6 +51,7 @@ export const boardSchema = v.object({
   width: wholeNumber(1, MAX_SIDE),
   height: wholeNumber(1, MAX_SIDE),
   blocked: v.optional(v.array(squareSchema), []),
+  cover: v.optional(v.array(squareSchema)),
 });
 
 /** What a unit has done in its turn that bears on the rest of it. */
@@ -75,6 +76,8 @@ const unitShape = v.object({
   heading: v.nullable(headingSchema),
   type: idSchema,
   masteries: v.array(v.tuple([v.string(), wholeNumber(1, MAX_RANKS)])),
+  /** The one of those that counts as Combat. */
+  combatMastery: v.optional(idSchema),
   countsAs: countsAsSchema,
   loneRider: v.boolean(),
   player: v.nullable(idSchema),

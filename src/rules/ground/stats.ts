@@ -52,6 +52,12 @@ export const masteryKey = (name: string): string => name.trim().toLowerCase().no
 export const ranksIn = (unit: GroundUnit, mastery: string): number =>
   unit.masteries.find(([name]) => name === mastery)?.[1] ?? 0;
 
+/** A designated mastery that the unit no longer has leaves it with Combat itself. */
+export function combatMasteryOf(unit: GroundUnit): string {
+  const { combatMastery } = unit;
+  return combatMastery && ranksIn(unit, combatMastery) > 0 ? combatMastery : "combat";
+}
+
 export interface MasteryBonus {
   readonly bonus: number;
   readonly mastery: string | null;
@@ -60,7 +66,8 @@ export interface MasteryBonus {
 
 export function masteryBonus(battle: GroundBattle, unit: GroundUnit, stat: StatName): MasteryBonus {
   let best: Omit<MasteryBonus, "bonus"> = { mastery: null, ranks: 0 };
-  for (const mastery of MASTERY_ROWS[isBike(battle, unit) ? "bike" : typeOf(battle, unit).class][stat]) {
+  for (const listed of MASTERY_ROWS[isBike(battle, unit) ? "bike" : typeOf(battle, unit).class][stat]) {
+    const mastery = listed === "combat" ? combatMasteryOf(unit) : listed;
     const ranks = ranksIn(unit, mastery);
     if (ranks > best.ranks) best = { mastery, ranks };
   }

@@ -1,8 +1,8 @@
 import type { Draft } from "../../engine/draft";
 import type { Objections } from "../../engine/objections";
 import type { Problem } from "../../engine/problems";
-import { attackOf, dcOf, hasTrait } from "./stats";
-import { isSameSquare } from "./grid";
+import { attackOf, dcOf, hasTrait, isAir } from "./stats";
+import { isCover, isSameSquare } from "./grid";
 import { hasMark, withMarks, type GroundBattle, type GroundUnit, type Mark, type Placed } from "./state";
 
 /** What one d20 must do. */
@@ -17,10 +17,18 @@ export function oddsOf(bonus: number, dc: number): Odds {
   return { bonus, dc, chance: Math.max(0, Math.min(20, Math.floor(21 + bonus - dc))) / 20 };
 }
 
-export function oddsAgainst(battle: GroundBattle, unit: Placed, target: GroundUnit): Odds {
+export const COVER_BONUS = 2;
+
+export function isCoveredFrom(battle: GroundBattle, unit: Placed, target: GroundUnit): boolean {
+  return isCover(battle, target.at) && !isAir(battle, target) && !isSameSquare(unit.at, target.at);
+}
+
+/** Cover is no help against a blast. */
+export function oddsAgainst(battle: GroundBattle, unit: Placed, target: GroundUnit, isBlast: boolean = false): Odds {
   const isUnderfoot =
     hasTrait(battle, unit, "speeder") && hasTrait(battle, target, "wader") && isSameSquare(unit.at, target.at);
-  return oddsOf(attackOf(battle, unit) + (isUnderfoot ? battle.options.speederBonus : 0), dcOf(battle, target));
+  const bonus = attackOf(battle, unit) + (isUnderfoot ? battle.options.speederBonus : 0);
+  return oddsOf(bonus, dcOf(battle, target) + (!isBlast && isCoveredFrom(battle, unit, target) ? COVER_BONUS : 0));
 }
 
 /** Only takes the HP. Nobody falls until the whole command has been applied. */

@@ -5,31 +5,59 @@ import { pay } from "../../engine/budget";
 import { battleCommand, deedCommand, GM_ONLY, type CommandIn, type CommandRules } from "../../engine/command";
 import { commonCommands } from "../../engine/commands";
 import { budgetCommands } from "../../engine/commands/budget-commands";
+import { changeHeight, flightCorrection, flightObjection, sameHeightProblem, type Lift } from "../../engine/flight";
 import { refuse } from "../../engine/result";
 import { dismiss } from "../../engine/roster";
+import { hazardDetails, hazardsAhead, meetHazards, setTerrain } from "../../engine/terrain";
 import { marked, unitsField } from "../../engine/vocabulary";
 import { reachOnLines } from "./reach";
-import { depthOf, lineSchema, type LinesBattle } from "./state";
+import { depthOf, lineSchema, lineTerrainSchema, type LinesBattle } from "./state";
 
-export const linesAttacks = attackRules(reachOnLines);
+export const linesAttacks = attackRules(reachOnLines, ({ side, at }) => [`${side} ${at}`]);
+
+export const lift: Lift<LinesBattle> = (draft, ids, aloft) => draft.updateEach(ids, () => ({ aloft }));
 
 export const linesCommands = {
   ...commonCommands,
   ...budgetCommands,
   attack: linesAttacks.attack,
 
-  move: deedCommand({ to: marked("place", lineSchema) }, (_battle, unit, { to }) => {
+  move: deedCommand({ to: marked("place", lineSchema) }, (battle, unit, { to }) => {
     const distance = Math.abs(depthOf(to) - depthOf(unit.at));
     if (distance === 0) return refuse({ code: "alreadyThere", unit: unit.id });
     const { budget, objection } = pay(unit, 1, 0);
+    // Only an overridden move passes a line on its way.
+    const entered = distance > 1 ? ["rear", to] : [to];
     return {
+      details: hazardDetails(hazardsAhead(battle, unit, entered)),
       objection: [objection, distance > 1 ? { code: "oneLineAtATime" } : undefined],
       apply(draft) {
         draft.update(unit.id, { at: to, budget });
         draft.emit({ type: "moved", unit: unit.id, to });
+        meetHazards(draft, unit.id, entered);
       },
     };
   }),
+
+  setAloft: deedCommand({ aloft: v.boolean() }, (battle, unit, { aloft }) => {
+    const needless = sameHeightProblem(unit, aloft);
+    if (needless) return refuse(needless);
+    const { budget, objection } = pay(unit, 1, 0);
+    return {
+      details: hazardDetails(hazardsAhead(battle, { ...unit, aloft }, [unit.at])),
+      objection: [flightObjection(unit, aloft), objection],
+      apply(draft) {
+        draft.update(unit.id, { budget });
+        changeHeight(draft, lift, [unit.id], aloft);
+        meetHazards(draft, unit.id, [unit.at]);
+      },
+    };
+  }),
+
+  setFlight: flightCorrection(lift),
+  setTerrain: battleCommand(GM_ONLY, lineTerrainSchema.entries, (_battle, entry) => ({
+    apply: (draft) => setTerrain(draft, entry),
+  })),
 
   flee: deedCommand({}, (_battle, unit, _fields, rules) => {
     const { budget, objection } = pay(unit, 1, 0);

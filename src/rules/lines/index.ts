@@ -2,10 +2,12 @@ import * as v from "valibot";
 import { attackOffers } from "../../engine/attacks";
 import { areHostile, BEFORE_SEATING, freshUnit, isSeating, recruitEntries } from "../../engine/battle";
 import { fullBudget, refreshBudgets } from "../../engine/budget";
+import { flightEntries, flightOf, flightOffers, landTheFallen } from "../../engine/flight";
 import { parse } from "../../engine/result";
 import type { RuleSet } from "../../engine/rule-set";
 import { flagSchema, listOf } from "../../engine/schemas";
-import { linesAttacks, linesCommands, type LinesCommand } from "./commands";
+import { meetHazardsUnderfoot, terrainField } from "../../engine/terrain";
+import { lift, linesAttacks, linesCommands, type LinesCommand } from "./commands";
 import { linesEvents, linesProblems } from "./messages";
 import { slip } from "./slip";
 import {
@@ -13,15 +15,25 @@ import {
   depthOf,
   LINES,
   lineSchema,
+  lineTerrainSchema,
   optionsSchema,
   sideSchema,
   type Line,
   type LinesBattle,
 } from "./state";
 
-const setupSchema = v.object({ options: v.optional(optionsSchema, {}) });
+const setupSchema = v.object({
+  options: v.optional(optionsSchema, {}),
+  terrain: v.optional(listOf(lineTerrainSchema), []),
+});
 const recruitsSchema = listOf(
-  v.object({ ...recruitEntries, side: sideSchema, at: v.nullish(lineSchema, null), surprised: flagSchema }),
+  v.object({
+    ...recruitEntries,
+    side: sideSchema,
+    at: v.nullish(lineSchema, null),
+    surprised: flagSchema,
+    ...flightEntries,
+  }),
 );
 
 function entryLine(battle: LinesBattle, surprised: boolean, wanted: Line | null): Line | null {
@@ -37,13 +49,23 @@ export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
   messages: [...linesEvents, ...linesProblems],
   reachQuery: linesAttacks.reachQuery,
   allowance: ["budget"],
-  startTurn: refreshBudgets,
-  settle: slip,
+  summarizeUnit: (_battle, { aloft = false }) => ({ aloft }),
+
+  startTurn(draft, ids) {
+    refreshBudgets(draft, ids);
+    meetHazardsUnderfoot(draft, ids);
+  },
+
+  settle(draft) {
+    landTheFallen(draft, lift);
+    slip(draft);
+  },
 
   prepare(input) {
     const setup = parse(setupSchema, input, "setup");
     if (!setup.ok) return setup;
-    return { ok: true, battle: { ...BEFORE_SEATING, rules: "lines", options: setup.value.options, units: [] } };
+    const { options, terrain } = setup.value;
+    return { ok: true, battle: { ...BEFORE_SEATING, rules: "lines", options, ...terrainField(terrain), units: [] } };
   },
 
   enlist(battle, input) {
@@ -55,6 +77,7 @@ export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
         at: entryLine(battle, recruit.surprised, recruit.at),
         surprised: recruit.surprised,
         budget: fullBudget(battle.options),
+        ...flightOf(recruit),
       }),
     );
     return { ok: true, units };
@@ -74,6 +97,7 @@ export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
     return [
       ...attackOffers(battle, unit),
       ...LINES.filter((line) => line !== unit.at).map((to): LinesCommand => ({ type: "move", unit: id, to })),
+      ...flightOffers(unit),
       ...(["flee", "other", "endTurn"] as const).map((type) => ({ type, unit: id })),
     ];
   },

@@ -1,13 +1,15 @@
 import { idsOf, isActive, isSeating } from "../../engine/battle";
 import { isSeated } from "../../engine/command";
 import type { Draft } from "../../engine/draft";
-import { depthOf, LINES, SIDES, type LinesBattle, type Side } from "./state";
+import { depthOf, LINES, SIDES, type LinesBattle, type LinesUnit, type Side } from "./state";
+
+const canHoldFront = (unit: LinesUnit): boolean => isActive(unit) && !unit.hidden && !unit.aloft;
 
 /** How many lines lie between the front and the side's foremost unit that could hold it. */
 function gapBefore(battle: LinesBattle, side: Side): number {
   let gap = Infinity;
   for (const unit of battle.units) {
-    if (unit.side === side && unit.at !== null && isActive(unit) && !unit.hidden) gap = Math.min(gap, depthOf(unit.at));
+    if (unit.side === side && unit.at !== null && canHoldFront(unit)) gap = Math.min(gap, depthOf(unit.at));
   }
   return gap === Infinity ? 0 : gap;
 }

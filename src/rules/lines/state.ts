@@ -1,7 +1,10 @@
 import * as v from "valibot";
 import { battleEntries, unitEntries } from "../../engine/battle";
 import { budgetedUnitEntries, budgetOptionEntries } from "../../engine/budget";
+import { flightEntries } from "../../engine/flight";
 import { listOf } from "../../engine/schemas";
+import { terrainListSchema, traitEntries } from "../../engine/terrain-traits";
+import { marked } from "../../engine/vocabulary";
 
 /** From the enemy outwards. */
 export const LINES = ["front", "rear", "far"] as const;
@@ -20,12 +23,21 @@ const unitSchema = v.object({
   at: v.nullable(lineSchema),
   surprised: v.boolean(),
   ...budgetedUnitEntries,
+  ...flightEntries,
+});
+
+/** No line is difficult, since a Move goes one line whatever lies there. */
+export const lineTerrainSchema = v.object({
+  at: marked("place", lineSchema),
+  side: marked("side", sideSchema),
+  ...v.omit(v.object(traitEntries), ["difficult"]).entries,
 });
 
 export const battleSchema = v.object({
   ...battleEntries,
   rules: v.literal("lines"),
   options: optionsSchema,
+  terrain: v.optional(terrainListSchema),
   units: listOf(unitSchema),
 });
 

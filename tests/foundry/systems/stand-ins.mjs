@@ -72,7 +72,16 @@ function pf2e() {
   }
 
   const rollItemMacro = (uuid) => fromUuidSync(uuid).toMessage();
-  game.pf2e = { Check, rollItemMacro };
+  class Modifier {
+    constructor({ label, modifier }) {
+      Object.assign(this, { label: game.i18n.localize(label), modifier });
+    }
+    toString() {
+      return `${this.label} ${this.modifier}`;
+    }
+  }
+  const checkOf = (slug, modifiers = []) => ({ slug, modifiers, push: (modifier) => modifiers.push(modifier) });
+  game.pf2e = { Check, Modifier, rollItemMacro };
   CONFIG.PF2E = { Item: { documentClasses: { spellcastingEntry: SpellcastingEntry, consumable: Consumable } } };
   CONFIG.Token.objectClass = Token;
 
@@ -109,7 +118,7 @@ function pf2e() {
     },
     rollAttack: {
       value() {
-        return Check.roll({ slug: "spell" }, { type: "attack-roll", actor: this.actor, item: this });
+        return Check.roll(checkOf("spell"), { type: "attack-roll", actor: this.actor, item: this });
       },
     },
   });
@@ -136,7 +145,12 @@ function pf2e() {
         const modifiers = target ? modifiersOf(item, new Token(origin), new Token(target)) : [];
         if (!modifiers) return void ui.notifications.warn("Out of range");
         const spendAmmunition = () => item.isRanged && globalThis.spent.push(item.name);
-        return Check.roll({ slug, modifiers }, { type: "attack-roll", actor: item.actor, item }, null, spendAmmunition);
+        return Check.roll(
+          checkOf(slug, modifiers),
+          { type: "attack-roll", actor: item.actor, item },
+          null,
+          spendAmmunition,
+        );
       },
     }));
     const throwable = !item.isRanged && item.system.traits.value.includes("thrown-10");

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { area, presenter, boardFrameOf, t, tokensOf, viewOf } from "./board-frame.mjs";
 import { dragCommand } from "../../../src/presentation/board-view";
-import { freeBox, suggestedLinks } from "../../../src/presentation/gridless/drafting";
+import { suggestedLinks } from "../../../src/presentation/gridless/drafting";
 import { boardOf, followLayout } from "../../../src/presentation/gridless/layout";
 import { placeAt, plotIdOf } from "../../../src/presentation/gridless/plots";
 import { centreOf, distanceBetween } from "../../../src/presentation/shapes";
@@ -169,15 +169,6 @@ describe("layouts", () => {
   ])("whether zones %s are suggested as a link", (_, other, expected) => {
     const suggested = suggestedLinks(boardFrameOf({ zones: [area("a", 0, 0, 20, 20), other] }));
     expect(suggested).toEqual(expected ? [["a", "b"]] : []);
-  });
-
-  test.each([
-    ["zones", 12],
-    ["landmarks", 5],
-  ])("new %s each get a place of their own", (kind, count) => {
-    const areas = [];
-    while (areas.length < count) areas.push(freeBox(kind, areas));
-    expect(new Set(areas.map(({ x, y }) => `${x} ${y}`)).size).toBe(count);
   });
 
   test("a battle follows its layout, but keeps its method and its open doors", () => {

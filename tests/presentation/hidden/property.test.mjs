@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { terrainAt } from "../../../src/engine/terrain";
 import { awaitedUnits } from "../../../src/engine/turns";
 import { createBattle } from "../../../src/public-engine";
 import { choices, execute, rulesOf } from "../../../src/rules";
@@ -27,7 +28,14 @@ function pickCommand(random, commands) {
 }
 
 function unitsOf({ rules, places, types = [] }, random) {
-  const recruit = (id, side, initiative, type) => ({ id, side, initiative, type, at: pick(random, places) });
+  const recruit = (id, side, initiative, type) => ({
+    id,
+    side,
+    initiative,
+    type,
+    at: pick(random, places),
+    flies: random() < 0.4,
+  });
   const seen = [0, 1, 2, 3, 4].map((index) => ({
     ...recruit(`v${index}`, index % 2 ? "enemies" : "allies", 20 - index, pick(random, types)),
     ...(index > 2 && { at: undefined }),
@@ -46,6 +54,11 @@ function unitsOf({ rules, places, types = [] }, random) {
   return { seen, hidden };
 }
 
+const spotIn = (battle, random) => ({
+  at: pick(random, worldOf(battle).places),
+  ...(battle.rules === "lines" && { side: pick(random, ["allies", "enemies"]) }),
+});
+
 /** What the GM may do behind the screen. */
 function secretCommands(battle, random) {
   const { places } = worldOf(battle);
@@ -53,12 +66,16 @@ function secretCommands(battle, random) {
   const { id: unit } = pick(random, hidden);
   const units = [unit];
   const newcomer = { id: `secret${hidden.length}`, side: "enemies", initiative: 0, hidden: true, type: "tank" };
+  const spot = spotIn(battle, random);
   const definition = { name: "secret weapon", class: "vehicle", move: 1, hp: 9, range: [0, 2] };
   return [
     { type: "place", unit, at: pick(random, places) },
     { type: "join", units: [{ ...newcomer, at: pick(random, places) }] },
     { type: "setDown", units, down: random() < 0.5 },
     { type: "setSpeed", units, speed: 2 },
+    { type: "setFlight", units, aloft: random() < 0.5 },
+    { ...terrainAt(battle, spot), ...spot, type: "setTerrain", gmNote: "secret trap" },
+    { type: "join", units: [{ ...newcomer, object: true, at: pick(random, places) }] },
     { type: "chase", pursuers: ["v1"], quarry: units },
     { type: "special", unit, dc: 0, effect: { type: "words", text: "secret plans" }, override: true },
     { type: "setNote", units: ["v1", unit], note: "secret orders" },
@@ -95,12 +112,15 @@ function actInSecret(table, random) {
 function openCommand(battle, random) {
   const [unit] = awaited({ battle });
   const offered = choices(battle, unit).map(({ command }) => command);
+  const fireball = { type: "attack", unit, kind: "thrown", targets: ["v1", "v3"], area: true, override: true };
   if (battle.round === 0 || random() < 0.7) return pickCommand(random, legalFor(battle, unit));
   return pick(random, [
     { ...pickCommand(random, offered), override: true },
     { type: "setDown", units: [`v${pick(random, [0, 1, 2])}`], down: random() < 0.6 },
     { type: "score", name: "Relay", side: "allies", amount: 1 },
     { type: "endTurn", unit },
+    { type: "setTerrain", ...spotIn(battle, random), hazard: "1d6 fire", [pick(random, ["cover", "dark"])]: true },
+    ...(battle.rules === "ground" ? [] : [fireball]),
   ]);
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { fell, fight, hero, orc, place, remove, ROAD } from "./fight.mjs";
+import { CIRCLES, end, fell, fight, hero, orc, place, remove, ROAD } from "./fight.mjs";
 
 const chase = (pursuers, quarry) => ({ type: "chase", pursuers, quarry });
 const WINNERS = { "+": "pursuers", "-": "quarry", "=": "tie" };
@@ -78,4 +78,18 @@ describe("chases", () => {
   });
 
   test("one at a time", () => expect(hunt().answer(chase(["o"], ["h"]))).toBe("chaseUnderWay"));
+});
+
+test("each party rolls once for a round's contest, which is decided when both have", () => {
+  const table = fight(CIRCLES, [hero("a"), hero("b"), orc("x", "ring:3:0"), orc("y", "ring:1:0")]);
+  const roll = (unit, total) => ({ type: "rollForChase", unit, total });
+  table.play({ type: "chase", pursuers: ["a", "b"], quarry: ["x"] }, roll("b", 15));
+  expect([table.summary.chase, table.answer(roll("a", 20))]).toEqual([{ lead: 0 }, "partyHasRolled"]);
+  expect(table.answer(roll("y", 20))).toBe("notInChase");
+
+  table.play(roll("x", 9));
+  expect(table.events[1]).toMatchObject({ type: "contestRolled", pursuersTotal: 15, quarryTotal: 9 });
+  expect([table.summary.chase, table.answer(roll("a", 20))]).toEqual([{ lead: 1 }, "contestHeld"]);
+  table.play(...["a", "b", "x", "y"].map(end));
+  expect(table.answer(roll("a", 20))).toBe("ok");
 });

@@ -5,9 +5,11 @@ import { openBattle } from "../../../src/rules";
 import { gridlessRules } from "../../../src/rules/gridless";
 import { LINK_TRAITS } from "../../../src/rules/gridless/board";
 import { RANGES } from "../../../src/rules/gridless/state";
+import { expectTerrainHeeded } from "../terrain-laws.mjs";
 import { CIRCLES, fight, go, hero, orc, RUINS, setupOf, throughJson } from "./fight.mjs";
 
-const IDS = ["u", "v", "w", "__proto__", "x:y"];
+const FIGHTERS = ["u", "v", "w", "__proto__", "x:y"];
+const IDS = [...FIGHTERS, "altar"];
 const ZONES = ["a", "b", "c", "d", "constructor"];
 const SIDES = ["allies", "enemies", "beasts"];
 const PLACES = {
@@ -21,6 +23,8 @@ const rarely = oneOf([false, false, false, true]);
 const anId = oneOf(IDS);
 const someIds = fc.shuffledSubarray(IDS, { minLength: 1, maxLength: 2 });
 const aPlace = oneOf([...Object.values(PLACES).flat(), ...ZONES]);
+
+const TRAITS = { cover: rarely, dark: rarely, difficult: rarely, hazard: oneOf(["", "1d6 fire"]) };
 
 const aZoneBoard = fc.integer({ min: 2, max: ZONES.length }).chain((count) => {
   const ids = ZONES.slice(0, count);
@@ -42,7 +46,10 @@ const aSetup = aBoard.chain((board) => {
       at: fc.option(oneOf(PLACES[board.method]), { freq: 12 }),
       speed: oneOf([1, 1, 2]),
       hidden: fc.nat(7).map((n) => n === 7),
+      flies: rarely,
     });
+  const altar = fc.record({ id: fc.constant("altar"), object: fc.constant(true), at: oneOf(PLACES[board.method]) });
+  const terrain = fc.array(fc.record({ at: oneOf(PLACES[board.method]), ...TRAITS }), { maxLength: 3 });
   const options = fc.record({
     turnOrder: oneOf(["initiative", "sides"]),
     actions: oneOf([1, 3]),
@@ -50,7 +57,9 @@ const aSetup = aBoard.chain((board) => {
     reactionCostsAction: rarely,
     maxZones: oneOf([null, 1]),
   });
-  return fc.tuple(fc.tuple(...IDS.map(unit)), options).map((parts) => setupOf(board, ...parts));
+  return fc
+    .tuple(fc.tuple(...FIGHTERS.map(unit), altar), options, terrain)
+    .map(([units, options, terrain]) => ({ ...setupOf(board, units, options), terrain }));
 });
 
 const FIELDS = {
@@ -71,6 +80,10 @@ const FIELDS = {
   setSide: [{ unit: anId, side: oneOf(SIDES) }],
   setTurn: [{ unit: anId }],
   setSpeed: [{ units: someIds, speed: oneOf([1, 2]) }],
+  setTerrain: [{ at: aPlace, ...TRAITS }],
+  setAloft: [{ unit: anId, aloft: fc.boolean() }],
+  setFlight: [{ units: someIds, aloft: fc.boolean() }],
+  rollForChase: [{ unit: anId, total: fc.nat(2) }],
   setBoard: [{ board: aBoard }],
   fixRange: [{ unit: anId, target: anId, range: oneOf([...RANGES, null]) }],
   chase: [{ pursuers: someIds, quarry: someIds }],
@@ -91,7 +104,8 @@ const someSteps = fc.array(fc.oneof(fc.nat(), anyCommand), { minLength: 30, maxL
 
 function pickChoice(battle, pick) {
   const { awaiting, units } = summarize(battle);
-  expect(awaiting.length > 0).toBe(Object.values(units).some(({ status }) => status !== "gone"));
+  expect(awaiting.length > 0).toBe(FIGHTERS.some((id) => units[id].status !== "gone"));
+  expect(awaiting).not.toContain("altar");
   if (awaiting.length === 0) return { type: "endPhase" };
   const offered = choices(battle, awaiting[pick % awaiting.length]);
   const disputed = offered.filter(
@@ -110,8 +124,11 @@ function expectSymmetry(battle) {
   const { units } = summarize(battle);
   const table = (measure) => IDS.map((a) => IDS.map((b) => measure(a, b)));
   expect(table((a, b) => rangeBetween(battle, a, b))).toEqual(table((a, b) => rangeBetween(battle, b, a)));
-  const inPlay = battle.units.filter(({ status, hidden }) => status === "active" && !hidden);
+  const inPlay = battle.units.filter(({ status, hidden, object }) => status === "active" && !hidden && !object);
   const hasFoe = (a) => inPlay.some((b) => a.side !== b.side && rangeBetween(battle, a.id, b.id) === "close");
+  const [above, below] = [true, false].map((aloft) => IDS.filter((id) => units[id].aloft === aloft));
+  expect(above.flatMap((a) => below.map((b) => rangeBetween(battle, a, b)))).not.toContain("close");
+  expect(above.filter((id) => units[id].status !== "active")).toEqual([]);
   expect(IDS.filter((id) => units[id].engaged)).toEqual(inPlay.filter(hasFoe).map(({ id }) => id));
 }
 
@@ -125,30 +142,47 @@ test("random play never stalls, keeps range symmetric and survives storage", () 
       expect(outcome.error).toEqual(check(battle, command).error);
       if (!outcome.ok) continue;
       outcome.events.forEach(({ type }) => seen.add(type));
+      expectTerrainHeeded(battle, command, outcome);
       battle = outcome.battle;
       expect(openBattle(throughJson(battle)).battle).toEqual(battle);
       expectSymmetry(battle);
     }
   });
   fc.assert(property, { seed: 4, numRuns: 100 });
-  const rare = ["partingAttack", "moveLapsed", "disengaged", "displaced", "chaseStarted", "exposed"];
+  const rare = [
+    "partingAttack",
+    "moveLapsed",
+    "disengaged",
+    "displaced",
+    "chaseStarted",
+    "exposed",
+    "hazard",
+    "tookOff",
+    "landed",
+  ];
   expect(rare.filter((type) => !seen.has(type))).toEqual([]);
 });
 
 test("a move takes the cheapest of all the routes that there are", () => {
-  function* costs({ links }, path, to, speed, barriers = 0) {
+  function* costs({ links, bog }, path, to, speed, barriers = 0) {
     const from = path.at(-1);
-    if (from === to) yield [Math.ceil((path.length - 1) / speed) + barriers, barriers];
+    const steps = path.length - 1 + path.slice(1).includes(bog);
+    if (from === to) yield [Math.ceil(steps / speed) + barriers, barriers];
     for (const { between, barrier, impassable, oneWay } of links) {
       const next = between[0] === from ? between[1] : between[1] === from && !oneWay ? between[0] : undefined;
       if (next && !impassable && !path.includes(next))
-        yield* costs({ links }, [...path, next], to, speed, barriers + barrier);
+        yield* costs({ links, bog }, [...path, next], to, speed, barriers + barrier);
     }
   }
-  const property = fc.property(aZoneBoard, oneOf([1, 2, 3]), (board, speed) => {
-    const table = fight(board, [hero("h", "a", { speed })], { actions: 20 });
+  const property = fc.property(aZoneBoard, oneOf([1, 2, 3]), fc.nat(), (board, speed, pick) => {
+    const bog = board.zones[pick % board.zones.length].id;
+    const table = fight(board, [hero("h", "a", { speed })], { actions: 20 }).play({
+      type: "setTerrain",
+      at: bog,
+      difficult: true,
+    });
     for (const { id } of board.zones.slice(1)) {
-      const [best] = [...costs(board, ["a"], id, speed)].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+      const [best] = [...costs({ ...board, bog }, ["a"], id, speed)].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
       const { ok, moves, barriers } = table.check(go("h", id));
       expect(ok ? [moves + barriers, barriers] : undefined).toEqual(best);
     }

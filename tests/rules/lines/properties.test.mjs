@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { expectTerrainHeeded } from "../terrain-laws.mjs";
 import { check, choices, createBattle, execute, summarize } from "../../../src/public-engine";
 
 const line = fc.constantFrom("front", "rear", "far");
@@ -10,6 +11,7 @@ const recruit = fc.record({
   at: fc.option(line, { freq: 2 }),
   hidden: fc.boolean(),
   surprised: fc.boolean(),
+  flies: fc.boolean(),
 });
 const options = fc.record({
   turnOrder: fc.constantFrom("initiative", "sides"),
@@ -18,11 +20,12 @@ const options = fc.record({
   repeatAttacks: fc.boolean(),
   reactionCostsAction: fc.boolean(),
 });
-const step = fc.record({ kind: fc.nat(15), pick: fc.nat(), flag: fc.boolean(), line, side, recruit });
+const traits = fc.record({ cover: fc.boolean(), dark: fc.boolean(), hazard: fc.constantFrom("", "1d6 fire") });
+const step = fc.record({ kind: fc.nat(21), pick: fc.nat(), flag: fc.boolean(), line, side, recruit, traits });
 
 const pickFrom = (list, pick) => list[pick % list.length];
 
-function commandFor(battle, { kind, pick, flag, line, side, recruit }) {
+function commandFor(battle, { kind, pick, flag, line, side, recruit, traits }) {
   const unit = pickFrom(battle.units, pick).id;
   const byGm = [
     { type: "setDown", units: [unit], down: flag },
@@ -31,6 +34,9 @@ function commandFor(battle, { kind, pick, flag, line, side, recruit }) {
     { type: "setSide", unit, side },
     { type: "remove", unit },
     { type: "setTurn", unit },
+    { type: "setFlight", units: [unit], aloft: flag },
+    { type: "setTerrain", side, at: line, ...traits },
+    { type: "setTerrain", side, at: "front", ...traits },
     { type: "join", units: [{ ...recruit, id: `u${battle.units.length}` }] },
     { ...pickFrom(choices(battle, unit), pick)?.command, override: true },
   ];
@@ -50,8 +56,11 @@ function expectSound(battle) {
       offered.map(({ verdict }) => verdict.error),
     );
   }
+  expect(battle.units.filter(({ aloft, status }) => aloft && status !== "active")).toEqual([]);
   for (const side of phase === "fighting" ? ["allies", "enemies"] : []) {
-    const holders = present.filter((unit) => unit.side === side && unit.status === "active" && !unit.hidden);
+    const holders = present.filter(
+      (unit) => unit.side === side && unit.status === "active" && !unit.hidden && !unit.aloft,
+    );
     expect(holders.length === 0 || holders.some(({ at }) => at === "front")).toBe(true);
   }
 }
@@ -62,6 +71,7 @@ test("random play never stalls, leaves no front empty, changes no argument and s
     options,
     fc.array(step, { minLength: 25, maxLength: 40 }),
   );
+  const seen = new Set();
   const property = fc.property(game, ([recruits, options, steps]) => {
     let { battle } = createBattle({
       rules: "lines",
@@ -75,8 +85,12 @@ test("random play never stalls, leaves no front empty, changes no argument and s
       expect(outcome.error).toEqual(check(battle, command).error);
       expect(execute(JSON.parse(stored), command)).toEqual(outcome);
       expect(JSON.stringify(battle)).toBe(stored);
-      if (outcome.ok) battle = outcome.battle;
+      if (!outcome.ok) continue;
+      expectTerrainHeeded(battle, command, outcome);
+      outcome.events.forEach(({ type }) => seen.add(type));
+      battle = outcome.battle;
     }
   });
   fc.assert(property, { seed: 2, numRuns: 80 });
+  expect(["hazard", "tookOff", "landed"].filter((type) => !seen.has(type))).toEqual([]);
 });

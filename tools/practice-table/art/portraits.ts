@@ -85,6 +85,18 @@ export const PORTRAITS = {
       shape("#42150f", "M36 59Q50 66 64 59Q59 71 50 71T36 59Z") +
       `<path fill="#fff8e0" stroke="none" d="M39 61l3 6 3-4ZM61 61l-3 6-3-4Z"/>`,
   },
+  harpy: {
+    ring: "#c8473a",
+    sky: "#7fa6c4",
+    figure:
+      shape("#6a5140", "M38 74Q8 70 6 24Q16 34 20 46Q22 34 20 24Q36 44 40 62Z") +
+      shape("#6a5140", "M62 74Q92 70 94 24Q84 34 80 46Q78 34 80 24Q64 44 60 62Z") +
+      shoulders("#8a6c52") +
+      shape("#2c2430", "M28 62Q24 22 50 20T72 62L66 74L60 60H40L34 74Z") +
+      face("#cdb9a6") +
+      shape("#2c2430", "M32 46Q32 22 50 22T68 46Q58 32 50 42Q42 32 32 46Z") +
+      shape("#e0b955", "M50 51L46 57L50 62L54 57Z"),
+  },
   stranger: {
     ring: "#a9a9b2",
     sky: "#5b5b68",

@@ -1,4 +1,4 @@
-import type { Data } from "../shared/data";
+import { getProperty, type Data } from "../shared/data";
 import { markup } from "../shared/html";
 import { bench } from "./session";
 import { strict } from "./strict";
@@ -60,6 +60,17 @@ export class Roll {
     if (this.total === undefined) await this.evaluate();
     return markup`<div class="dice-roll"><div class="dice-result">
       <div class="dice-formula">${this.formula}</div><div class="dice-total">${this.total}</div></div></div>`.text;
+  }
+
+  async toMessage(data: Data = {}, options: Data = {}): Promise<unknown> {
+    if (this.total === undefined) await this.evaluate();
+    const create: unknown = getProperty(globalThis, "ChatMessage.create");
+    if (typeof create !== "function") throw new Error("There is no chat yet.");
+    return create.call(
+      getProperty(globalThis, "ChatMessage"),
+      { content: String(this.total), ...data, rolls: [this] },
+      options,
+    );
   }
 
   toJSON(): Data {

@@ -26,6 +26,11 @@ const ADVENTURERS = [
 const GOBLINS = ([[14, 6, 18], [14, 9, 16], [16, 4, 14], [16, 7, 11], [16, 11, 10], [18, 6, 7], [18, 9, 5], [20, 8, 3]] as const)
   .map(([column, row, initiative], index) => ({ name: `Goblin ${index + 1}`, column, row, initiative }));
 
+const FRIEND = { actorLink: true, disposition: FRIENDLY, ...NAMEPLATE };
+const FOE = { actorLink: false, disposition: HOSTILE, ...NAMEPLATE };
+
+export type World = Omit<Encounter, "id" | "title" | "description">;
+
 function actor(name: string, type: string, art: string, hp: number, token: Data): Data {
   const img = `art/${art}.svg`;
   const system = { attributes: { hp: { value: hp, max: hp } } };
@@ -38,16 +43,11 @@ function token({ name, column, row }: { name: string; column: number; row: numbe
 }
 
 /** Five adventurers and eight goblins on a forest road, in a combat that has not begun. */
-export function goblinAmbush(
-  sceneFlags: Data,
-  unrolled: string[] = [],
-): Omit<Encounter, "id" | "title" | "description"> {
-  const friend = { actorLink: true, disposition: FRIENDLY, ...NAMEPLATE };
-  const foe = { actorLink: false, disposition: HOSTILE, ...NAMEPLATE };
+export function goblinAmbush(sceneFlags: Data, unrolled: string[] = []): World {
   const size = { width: 2400, height: 1600, padding: 0.25, tokenVision: false };
   const tokens = [
-    ...ADVENTURERS.map((hero) => token(hero, hero.art, { ...friend, actorId: idOf(hero.name) })),
-    ...GOBLINS.map((goblin) => token(goblin, "goblin", { ...foe, actorId: idOf("Goblin") })),
+    ...ADVENTURERS.map((hero) => token(hero, hero.art, { ...FRIEND, actorId: idOf(hero.name) })),
+    ...GOBLINS.map((goblin) => token(goblin, "goblin", { ...FOE, actorId: idOf("Goblin") })),
   ];
   const combatants = [...ADVENTURERS, ...GOBLINS].map(({ name, initiative }, index) => ({
     _id: idOf(`c${name}`),
@@ -61,10 +61,10 @@ export function goblinAmbush(
     users: USERS,
     actors: [
       ...ADVENTURERS.map(({ name, art, hp, player }) => ({
-        ...actor(name, "character", art, hp, friend),
+        ...actor(name, "character", art, hp, FRIEND),
         ownership: { [idOf(player)]: CONST.DOCUMENT_OWNERSHIP_LEVELS.OWNER },
       })),
-      actor("Goblin", "npc", "goblin", 7, foe),
+      actor("Goblin", "npc", "goblin", 7, FOE),
     ],
     scenes: [
       {
@@ -80,5 +80,22 @@ export function goblinAmbush(
       { _id: idOf("Empty Field"), name: "Empty Field", ...size, backgroundColor: "#4b5540" },
     ],
     combats: [{ _id: idOf("Ambush"), active: true, combatants }],
+  };
+}
+
+/** Adds a harpy to the fight. Its token is three grid spaces up, and so it begins aloft. */
+export function withHarpy(world: World): World {
+  const actorId = idOf("Harpy");
+  const harpy = token({ name: "Harpy", column: 12, row: 2 }, "harpy", { ...FOE, actorId, elevation: 15 });
+  const row = { _id: idOf("cHarpy"), sceneId: idOf(SCENE), tokenId: harpy._id, actorId, initiative: 9 };
+  const addTo = ([first = {}, ...rest]: Data[] = [], field: string, entry: Data): Data[] => [
+    { ...first, [field]: [first[field], entry].flat() },
+    ...rest,
+  ];
+  return {
+    ...world,
+    actors: [...(world.actors ?? []), actor("Harpy", "npc", "harpy", 18, FOE)],
+    scenes: addTo(world.scenes, "tokens", harpy),
+    combats: addTo(world.combats, "combatants", row),
   };
 }

@@ -1,11 +1,11 @@
 import type { Data } from "../shared/data";
 import { idOf, type Encounter } from "./encounter";
-import { goblinAmbush } from "./goblin-ambush";
+import { goblinAmbush, withHarpy, type World } from "./goblin-ambush";
 
 /** Where the map begins within its padding. */
 const [LEFT, TOP] = [600, 400];
 
-function fight(layout: Data, scene: Data = {}): Omit<Encounter, "id" | "title" | "description"> {
+function fight(layout: Data, scene: Data = {}): World {
   const options = { gridless: { extremePenalty: "disadvantage" } };
   const setup = { format: 1, enabled: true, rules: "gridless", options, layouts: { gridless: layout } };
   const ambush = goblinAmbush({ "battle-zones": { setup: JSON.stringify(setup) } });
@@ -67,31 +67,39 @@ export const gridless: Encounter[] = [
   {
     id: "zones",
     title: "Gridless zones: boarders!",
-    description: "A ship in seven Regions, with a cabin door, a one-way hatch, open water and a risky climb.",
-    ...fight(
-      {
-        method: "zones",
-        regions: Object.keys(DECKS).map(idOf),
-        links: [
-          link("Aft deck", "Cabin", { door: true, barrier: true, blocksSight: true }),
-          link("Aft deck", "Waist"),
-          link("Waist", "Foredeck"),
-          link("Waist", "Rigging", { barrier: true, exposes: true }),
-          link("Waist", "Hold", { oneWay: true }),
-          link("Foredeck", "Dock", { impassable: true }),
-        ],
-      },
-      {
-        name: "The Gull",
-        background: { src: "art/ship.svg" },
-        grid: { size: 100, alpha: 0 },
-        tokenVision: false,
-        regions: Object.entries(DECKS).map(([name, points]) => ({
-          _id: idOf(name),
-          name,
-          shapes: [{ type: "polygon", points: points.map((value, index) => value + (index % 2 ? TOP : LEFT)) }],
-        })),
-      },
+    description: "A ship in seven Regions, with a burning foredeck, a dark hold, a risky climb and a harpy overhead.",
+    ...withHarpy(
+      fight(
+        {
+          method: "zones",
+          regions: Object.keys(DECKS).map(idOf),
+          links: [
+            link("Aft deck", "Cabin", { door: true, barrier: true, blocksSight: true }),
+            link("Aft deck", "Waist"),
+            link("Waist", "Foredeck"),
+            link("Waist", "Rigging", { barrier: true, exposes: true }),
+            link("Waist", "Hold", { oneWay: true }),
+            link("Foredeck", "Dock", { impassable: true }),
+          ],
+          terrain: [
+            { at: idOf("Foredeck"), hazard: "1d6 fire" },
+            { at: idOf("Hold"), dark: true, gmNote: "Powder kegs behind the ladder" },
+            { at: idOf("Aft deck"), cover: true, note: "Stacked crates" },
+            { at: idOf("Dock"), difficult: true },
+          ],
+        },
+        {
+          name: "The Gull",
+          background: { src: "art/ship.svg" },
+          grid: { size: 100, alpha: 0 },
+          tokenVision: false,
+          regions: Object.entries(DECKS).map(([name, points]) => ({
+            _id: idOf(name),
+            name,
+            shapes: [{ type: "polygon", points: points.map((value, index) => value + (index % 2 ? TOP : LEFT)) }],
+          })),
+        },
+      ),
     ),
   },
 ];

@@ -76,13 +76,21 @@ export function defineActivities(host: Host, ask: Ask): void {
       if (!Hooks.call("dnd5e.preRollAttack", config, dialog, message)) return null;
       const choices = system.attackModes.length > 0 ? system.attackModes : [{ value: "roll", label: "Attack" }];
       const answer = await ask(name, choices, config.attackMode ?? "roll");
-      const rolls = answer ? [{ options: { attackMode: answer === "roll" ? config.attackMode : answer } }] : [];
+      const options = { attackMode: answer === "roll" ? config.attackMode : answer };
+      const build = (): { parts: string[]; options: Data } => {
+        const roll = { parts: [], options };
+        Hooks.callAll("dnd5e.postBuildAttackRollConfig", config, roll, 0);
+        return roll;
+      };
+      // The dialog builds the roll for its preview, and again when it is submitted.
+      const [, roll] = [build(), build()];
+      const rolls = answer ? [roll] : [];
       if (!Hooks.call("dnd5e.postAttackRollConfiguration", rolls, config, dialog, message) || !answer) return null;
       const flavor = `${escapeHTML(name)}: attack roll${given.advantage ? " with advantage" : ""}`;
       await ChatMessage.create({
         speaker: ChatMessage.getSpeaker({ actor }),
         flavor,
-        rolls: [await new Roll("1d20").evaluate()],
+        rolls: [await new Roll(["1d20", ...roll.parts].join(" + ")).evaluate()],
       });
       Hooks.callAll("dnd5e.rollAttack", rolls, { subject: this, ammoUpdate: null });
       return rolls;

@@ -1,6 +1,7 @@
 import { paysForAttack } from "../../../systems/dnd5e";
 import { activityType, canUse } from "../../../systems/dnd5e-data";
 import { isRecord, read, readList, readText } from "../../../systems/read";
+import { COVER_PENALTY, isAgainstCover } from "../cover";
 import type { RollGuard } from "../roll-guard";
 import { type Attempt } from "../roll-guard";
 import { call, unheard, type Integration } from "./integration";
@@ -49,6 +50,9 @@ function presetMode(guard: RollGuard, config: unknown): void {
     for (const options of [config, read(config, "rolls.0.options")]) Object.assign(options ?? {}, { attackMode });
 }
 
+const COVER_STATUSES = ["coverHalf", "coverThreeQuarters", "coverTotal"];
+const hasCoverStatus = (target: Actor | undefined): boolean => COVER_STATUSES.some((id) => target?.statuses.has(id));
+
 function guardRolls(guard: RollGuard, isLive: () => boolean): void {
   // The spell whose first attack has been charged. Its other rays belong to the same casting.
   let casting = "";
@@ -78,6 +82,12 @@ function guardRolls(guard: RollGuard, isLive: () => boolean): void {
   Hooks.on("dnd5e.preRollAttack", (config, _dialog, message) => {
     presetMode(guard, config);
     return !isLive() || allowAttack(attackAttempt(config, message));
+  });
+  // Each time that the dialog is changed, the roll is built anew from a copy.
+  Hooks.on("dnd5e.postBuildAttackRollConfig", (config, roll) => {
+    const attempt = attackAttempt(config, undefined, readText(roll, "options.attackMode"));
+    if (isLive() && isRecord(roll) && isAgainstCover(guard, attempt, hasCoverStatus))
+      roll.parts = [...readList(roll, "parts"), String(COVER_PENALTY)];
   });
   // Only now is it known whether a dagger is thrown. There are no rolls if the dialog was cancelled.
   Hooks.on("dnd5e.postAttackRollConfiguration", (rolls, config, _dialog, message) => {

@@ -28,7 +28,8 @@ const BUILT_IN: Readonly<Record<string, (guard: RollGuard) => Integration>> = {
 const buttonsOnly = (adapter: SystemAdapter): Integration => ({
   buttonsOnly: true,
   listen: () => undefined,
-  roll: (item, use) => Promise.resolve(adapter.roll?.(item, use)).then((result) => result !== false && UNHEARD),
+  roll: (item, use, _strike, aim) =>
+    Promise.resolve(adapter.roll?.(item, use, aim)).then((result) => result !== false && UNHEARD),
 });
 
 /** Chooses between the world's built-in integration and plain buttons. */

@@ -1,4 +1,4 @@
-import type { Use } from "../../../systems/adapter";
+import type { RollAim, Use } from "../../../systems/adapter";
 import { read } from "../../../systems/read";
 import type { TurnKeeper } from "../../combat/plugins";
 
@@ -17,7 +17,7 @@ export interface Integration {
   /** Makes the system's own rolls pass the roll guard. `isLive` turns false if the adapter is dropped. */
   listen(isLive: () => boolean): void;
   /** Starts the system's own roll. */
-  roll(item: unknown, use: Use, strike: number): unknown;
+  roll(item: unknown, use: Use, strike: number, aim: RollAim): unknown;
   /** The items that can have buttons, if not simply the actor's. */
   itemsOf?(actor: Actor): unknown[];
   /** Whether `listen` hears nothing, so that a roll is judged only as its button is pressed. */

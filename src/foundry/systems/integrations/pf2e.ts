@@ -1,7 +1,8 @@
 import { descriptionOf, strikesIn } from "../../../systems/pf2e-text";
 import { read, readList, readText } from "../../../systems/read";
+import { COVER_PENALTY, isAgainstCover } from "../cover";
 import type { RollGuard } from "../roll-guard";
-import { call, unheard, type Integration } from "./integration";
+import { call, methodOf, unheard, type Integration } from "./integration";
 import { ignoreTokenDistances } from "./pf2e-distance";
 import { castSpell, guardSpells, isCastable, spellAttempt } from "./pf2e-spells";
 import { wrapMethod } from "./wrap";
@@ -44,8 +45,17 @@ function isOffered(item: unknown): boolean {
   return type !== "weapon" && type !== "melee" && read(item, "system.frequency.value") !== 0;
 }
 
+const hasCoverEffect = (target: Actor | undefined): boolean =>
+  readList(target, "itemTypes.effect").some((effect) => read(effect, "slug") === "effect-cover");
+
+/** A modifier of the check, which its dialog lists and lets the player untick. */
+function addCover(check: unknown): void {
+  const fields = { slug: "battle-zones-cover", label: "BATTLEZONES.terrain.trait.cover", modifier: COVER_PENALTY };
+  call(check, "push", Reflect.construct(methodOf(read(game, "pf2e"), "Modifier"), [fields]));
+}
+
 function guardAttacks(guard: RollGuard, paidAttacks: PaidAttacks, isLive: () => boolean): void {
-  wrapMethod("game.pf2e.Check.roll", async ({ args: [, context], proceed, again }) => {
+  wrapMethod("game.pf2e.Check.roll", async ({ args: [check, context], proceed, again }) => {
     if (read(context, "type") !== "attack-roll" || !isLive()) return proceed();
     const item = read(context, "item");
     // A spell was charged as it was cast, before its card offered the attack.
@@ -53,6 +63,7 @@ function guardAttacks(guard: RollGuard, paidAttacks: PaidAttacks, isLive: () => 
     const isCovered = !isSpell && paidAttacks.covers(item);
     const attempt = isSpell ? spellAttempt(item) : { item, distant: read(item, "isRanged") === true };
     if (!guard.beforeRoll({ ...attempt, again, paid: isSpell || isCovered })) return null;
+    if (isAgainstCover(guard, attempt, hasCoverEffect)) addCover(check);
     const held = guard.hold(attempt.item);
     try {
       const roll = await proceed();

@@ -12,7 +12,7 @@ import { distance, isSameSquare, keyOf, refuseOffBoard } from "../grid";
 import { consentProblem, groundUnitsAt, hostileInfantryAt, isVisible } from "../presence";
 import { spottedFor, SPOTTING_RANGE } from "../spotting";
 import { groundMove, hasMark, squareField, type GroundBattle, type Placed, type Square } from "../state";
-import { afterAttacks, attackObjection, oddsAgainst, passengerObjection, strike } from "../strike";
+import { afterAttacks, attackObjection, isCoveredFrom, oddsAgainst, passengerObjection, strike } from "../strike";
 import { counterattackOf } from "../walking";
 
 type Planned = Plan<GroundBattle> | Refusal;
@@ -106,6 +106,7 @@ function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], b
 
   const aim = targets.map((target) => aimObjection(battle, unit, target, count, boarding));
   const isClose = isSameSquare(unit.at, first.at);
+  const covered = unseen ? [] : targets.filter((target) => isCoveredFrom(battle, unit, target));
   const isOnlyAttack = boarding || (isClose && !unit.aboard && hasTrait(battle, unit, "heavyWeapons"));
   return {
     // How far off a hidden unit is must not show, even in the log of an override.
@@ -115,6 +116,7 @@ function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], b
       spotter: spotterOf(battle, unit, first.at),
       inReach: !firstObjection(aim),
       ...oddsAgainst(battle, unit, first),
+      ...(covered.length > 0 && { cover: [...new Set(idsOf(covered))] }),
     },
     apply(draft, faces) {
       const spent = isOnlyAttack ? unit.attacks : count;
@@ -150,13 +152,13 @@ function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned 
       inReach: !firstObjection(beyondReach),
       targets: idsOf(seen),
       friends: idsOf(seen.filter((victim) => !areHostile(unit, victim))),
-      victims: seen.map((victim) => ({ target: victim.id, ...oddsAgainst(battle, unit, victim) })),
+      victims: seen.map((victim) => ({ target: victim.id, ...oddsAgainst(battle, unit, victim, true) })),
     },
     apply(draft, [die = 0]) {
       const bonus = attackOf(battle, unit);
       draft.update(unit.id, afterAttacks(unit, 1));
       draft.emit({ type: "shelled", unit: unit.id, square, die, bonus, total: die + bonus });
-      for (const victim of victims) strike(draft, unit.id, victim.id, oddsAgainst(battle, unit, victim), die);
+      for (const victim of victims) strike(draft, unit.id, victim.id, oddsAgainst(battle, unit, victim, true), die);
     },
   };
 }

@@ -4,7 +4,7 @@ import { ANSWER, battleCommand, GM_ONLY, unitCommand, type CommandRules } from "
 import type { Draft } from "../../../engine/draft";
 import type { Problem } from "../../../engine/problems";
 import { invalid, refuse, type Refusal } from "../../../engine/result";
-import { idSchema, listOf, textSchema, wholeNumber, type Fields } from "../../../engine/schemas";
+import { idSchema, textSchema, wholeNumber, type Fields } from "../../../engine/schemas";
 import { unitsField } from "../../../engine/vocabulary";
 import { masteriesSchema } from "../enlist";
 import { hasSeen, seenSchema } from "../seen";
@@ -18,7 +18,6 @@ import {
   MAX_RANKS,
   type GroundBattle,
   type GroundUnit,
-  type Square,
 } from "../state";
 import { BUILT_IN_TYPES, defineType, definitionSchema } from "../unit-types";
 
@@ -82,7 +81,6 @@ function announce(draft: Draft<GroundBattle>, type: "declared" | "approved", id:
 const assignEntries = { ...declarationEntries, units: unitsField, player: v.nullish(idSchema), seen: seenSchema };
 const approveEntries = { units: v.optional(unitsField), seen: seenSchema };
 const declareEntries = { ...declarationEntries, consent: v.optional(v.boolean()) };
-const placesSchema = listOf(v.object({ unit: idSchema, at: v.unknown() }));
 
 const consequenceEntries = {
   /** Left out, the consequence is the whole event's. */
@@ -188,25 +186,4 @@ export const declarationCommands = {
       };
     },
   ),
-
-  /** Seats many units at once, out of order. */
-  deploy: battleCommand(GM_ONLY, { places: placesSchema }, (battle, { places }, rules) => {
-    const wanted = new Map(places.map(({ unit, at }) => [unit, at]));
-    const found = findUnits(battle, [...wanted.keys()]);
-    if (!found.ok) return found;
-    const squares = new Map<string, Square>();
-    for (const unit of found.units.filter(isPresent)) {
-      const place = rules.locate(battle, unit, wanted.get(unit.id));
-      if (!place.ok) return place;
-      squares.set(unit.id, place.at);
-    }
-    if (!isSeating(battle)) return refuse({ code: "seatingOver" });
-    return {
-      apply(draft) {
-        draft.updateEach([...squares.keys()], () => ({ preset: null }));
-        for (const [id, at] of squares) rules.relocate(draft, id, at);
-        if (squares.size > 0) draft.emit({ type: "deployed", units: [...squares.keys()] });
-      },
-    };
-  }),
 } satisfies CommandRules<GroundBattle>;

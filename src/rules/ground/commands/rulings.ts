@@ -6,7 +6,7 @@ import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../../
 import { sideField, unitsField } from "../../../engine/vocabulary";
 import { objectiveEntries } from "../enlist";
 import { fullHp } from "../stats";
-import { hasFreeSquare, keyOf, refuseOffBoard } from "../grid";
+import { hasFreeSquare, isSameSquare, keyOf, refuseOffBoard } from "../grid";
 import { allowanceSchema, squareSchema, type GroundBattle, type Square } from "../state";
 import { MAX_HP } from "../unit-types";
 
@@ -25,6 +25,17 @@ const correctionEntries = {
 const noteEntries = { units: unitsField, note: v.optional(textSchema), public: v.optional(v.boolean()) };
 
 const scoreEntries = { name: idSchema, side: sideField, amount: wholeNumber(-MAX_SCORE, MAX_SCORE) };
+
+/** A list of squares with some put in, or taken out. */
+function withSquares(
+  battle: GroundBattle,
+  list: readonly Square[],
+  squares: readonly Square[],
+  isIn: boolean,
+): Square[] {
+  const changed = new Map(squares.map((at) => [keyOf(battle, at), at]));
+  return [...list.filter((at) => !changed.has(keyOf(battle, at))), ...(isIn ? changed.values() : [])];
+}
 
 export const rulingCommands = {
   /** At 0 HP the unit falls as if hit, and with more it gets up. Moves or attacks given can really be used. */
@@ -70,16 +81,18 @@ export const rulingCommands = {
     (battle, { squares, blocked }) => {
       const offBoard = refuseOffBoard(battle, squares);
       if (offBoard) return offBoard;
-      const changed = new Map(squares.map((at) => [keyOf(battle, at), at]));
-      const isKept = (at: Square): boolean => !changed.has(keyOf(battle, at));
-      const board = {
-        ...battle.board,
-        blocked: [...battle.board.blocked.filter(isKept), ...(blocked ? changed.values() : [])],
-      };
+      const board = { ...battle.board, blocked: withSquares(battle, battle.board.blocked, squares, blocked) };
+      const obstacles = battle.obstacles.filter(({ at }) => !squares.some((each) => isSameSquare(each, at)));
       if (!hasFreeSquare(board)) return refuse({ code: "noFreeSquare" });
-      return { apply: (draft) => draft.set({ board, obstacles: battle.obstacles.filter(({ at }) => isKept(at)) }) };
+      return { apply: (draft) => draft.set({ board, obstacles }) };
     },
   ),
+
+  setCover: battleCommand(GM_ONLY, { squares: listOf(squareSchema), cover: v.boolean() }, (battle, fields) => {
+    const { board } = battle;
+    const cover = withSquares(battle, board.cover ?? [], fields.squares, fields.cover);
+    return refuseOffBoard(battle, fields.squares) ?? { apply: (draft) => draft.set({ board: { ...board, cover } }) };
+  }),
 
   /** Declares an objective, or changes its goal. */
   setObjective: battleCommand(GM_ONLY, objectiveEntries, ({ objectives }, { name, goal }) => ({

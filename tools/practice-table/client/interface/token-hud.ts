@@ -22,8 +22,11 @@ export class TokenHUD extends Panel {
     window: { frame: false },
     form: {
       submitOnChange: true,
-      handler(this: TokenHUD, _event: Event, form: HTMLFormElement): unknown {
-        const value = form.querySelector("input")?.valueAsNumber;
+      handler(this: TokenHUD, { target }: Event, form: HTMLFormElement): unknown {
+        const isElevation = target instanceof HTMLInputElement && target.name === "elevation";
+        const value = isElevation ? NaN : form.querySelector<HTMLInputElement>('[name="bar1"]')?.valueAsNumber;
+        if (isElevation && Number.isFinite(target.valueAsNumber))
+          return this.document?.update({ elevation: target.valueAsNumber });
         return Number.isFinite(value) && this.document?.actor?.update({ [HP]: value });
       },
     },
@@ -37,10 +40,12 @@ export class TokenHUD extends Panel {
   override _markup(): Markup {
     const { hidden = false, locked = false, inCombat = false, actor } = this.document ?? {};
     const hp = getProperty(actor?._source, HP);
+    const elevation = Number(this.document?._source.elevation ?? 0);
     const tools = markup`${iconButton("visibility", "eye-slash", "Hide Token", hidden)}
       ${iconButton("locked", "lock", "Lock Token", locked)}
       ${iconButton("combat", "shield-halved", "In Combat", inCombat)}`;
-    return markup`<div class="col left">${currentUser().isGM && tools}</div><div class="col right"></div>
+    return markup`<div class="col left">${currentUser().isGM && tools}</div>
+      <div class="col right"><input type="number" name="elevation" value="${elevation}" title="Elevation" aria-label="Elevation"></div>
       ${typeof hp === "number" && markup`<label>HP <input type="number" name="bar1" value="${hp}"></label>`}`;
   }
 

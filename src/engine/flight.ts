@@ -1,0 +1,75 @@
+import * as v from "valibot";
+import { findUnits, idsOf, isActive, type Battle, type Unit } from "./battle";
+import { battleCommand, GM_ONLY } from "./command";
+import type { Draft } from "./draft";
+import type { Problem } from "./problems";
+import type { CommandRule } from "./rule-set";
+import type { Fields } from "./schemas";
+import { unitsField } from "./vocabulary";
+
+export const flightEntries = { flies: v.optional(v.boolean()), aloft: v.optional(v.boolean()) };
+
+type Flight = Fields<typeof flightEntries>;
+
+/** Changes the height of some units at no cost, with whatever that means for their positions. */
+export type Lift<B extends Battle> = (draft: Draft<B>, ids: readonly string[], aloft: boolean) => void;
+
+/** A unit that has nothing to do with flying stores neither field. */
+export const flightOf = ({ flies, aloft }: Flight): Flight => ({ ...(flies && { flies }), ...(aloft && { aloft }) });
+
+export const areAtOneHeight = (a: Flight, b: Flight): boolean => !a.aloft === !b.aloft;
+
+export const heightProblem = ({ id, aloft }: Unit): Problem => ({
+  code: aloft ? "targetAloft" : "targetBelow",
+  target: id,
+});
+
+/** Anyone who is aloft can come down. */
+export function flightObjection({ id, flies }: Unit, aloft: boolean): Problem | undefined {
+  return aloft && !flies ? { code: "cannotFly", unit: id } : undefined;
+}
+
+export function sameHeightProblem({ id, aloft = false }: Unit, wanted: boolean): Problem | undefined {
+  return aloft === wanted ? { code: aloft ? "alreadyAloft" : "notAloft", unit: id } : undefined;
+}
+
+export function flightOffers({ id, flies, aloft }: Unit): { type: "setAloft"; unit: string; aloft: boolean }[] {
+  return flies || aloft ? [{ type: "setAloft", unit: id, aloft: !aloft }] : [];
+}
+
+export function changeHeight<B extends Battle>(
+  draft: Draft<B>,
+  lift: Lift<B>,
+  ids: readonly string[],
+  aloft: boolean,
+): void {
+  if (ids.length === 0) return;
+  lift(draft, ids, aloft);
+  draft.emit({ type: aloft ? "tookOff" : "landed", units: ids });
+}
+
+/** Those who have gone down land, and those who have left are no longer said to be aloft. */
+export function landTheFallen<B extends Battle>(draft: Draft<B>, lift: Lift<B>): void {
+  const fallen = draft.battle.units.filter((unit) => unit.aloft && !isActive(unit));
+  if (fallen.length === 0) return;
+  changeHeight(draft, lift, idsOf(fallen.filter(({ status }) => status === "down")), false);
+  lift(draft, idsOf(fallen.filter(({ status }) => status === "gone")), false);
+}
+
+const correctionEntries = { units: unitsField, ...flightEntries };
+
+/** The GM's word on who can fly and who is aloft. It costs nothing and provokes nothing. */
+export function flightCorrection<B extends Battle>(lift: Lift<B>): CommandRule<B, typeof correctionEntries> {
+  return battleCommand<B, typeof correctionEntries>(GM_ONLY, correctionEntries, (battle, { units, flies, aloft }) => {
+    const found = findUnits(battle, units);
+    if (!found.ok) return found;
+    const changing = found.units.filter((unit) => isActive(unit) && !areAtOneHeight(unit, { aloft }));
+    return {
+      apply(draft) {
+        const common: Draft = draft;
+        if (flies !== undefined) common.updateEach(units, () => ({ flies }));
+        if (aloft !== undefined) changeHeight(draft, lift, idsOf(changing), aloft);
+      },
+    };
+  });
+}

@@ -1,0 +1,88 @@
+import * as v from "valibot";
+import { FORMAT, readVersioned } from "../../authority/format";
+import { fromJson, hasRecord, type Records } from "../../authority/records";
+import { setupSchema } from "../../authority/scene-setup";
+import { parse, refuse, type Result } from "../../engine/result";
+import { MAX_TEXT_LENGTH, textSchema, wholeNumber } from "../../engine/schemas";
+import { presenterOf } from "../presenters";
+import type { Rect } from "../shapes";
+
+// The layouts that a GM has saved, in the record `library`, and the file in which one of them travels.
+
+export const MAX_LAYOUT_KILOBYTES = 200;
+export const MAX_LAYOUT_BYTES = MAX_LAYOUT_KILOBYTES * 1024;
+const MOST_ENTRIES = 100;
+const MOST_CHARACTERS = 1_000_000;
+const KIND = "battle-zones/layout";
+
+const entrySchema = v.object({
+  name: v.pipe(textSchema, v.trim(), v.nonEmpty()),
+  rules: v.unwrap(setupSchema.entries.rules),
+  layout: v.looseObject({}),
+});
+const librarySchema = v.object({ entries: v.array(entrySchema) });
+const headingSchema = v.object({ kind: v.literal(KIND) });
+const versionSchema = v.object({ format: wholeNumber(1) });
+
+export interface Entry {
+  readonly name: string;
+  readonly rules: string;
+  readonly layout: object;
+}
+
+export const libraryText = (entries: readonly Entry[]): string => JSON.stringify({ format: FORMAT, entries });
+
+export function readLibrary(records: Records): Result<{ entries: Entry[] }> {
+  if (!hasRecord(records, "library")) return { ok: true, entries: [] };
+  const stored = readVersioned(librarySchema, records, "library");
+  return stored.ok ? { ok: true, entries: stored.value.entries } : stored;
+}
+
+const spell = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** JSON on one line, with nothing in it that a chat would act on, so that it can also be pasted into Roll20. */
+export function exportLayout(entry: Entry): string {
+  return JSON.stringify({ kind: KIND, format: FORMAT, ...entry }).replace(
+    /"(?:[^"\\]|\\.)*"|([{}[\]])(?=\1)/g,
+    (token) => (token.length === 1 ? `${token} ` : token.replace(/[[\]{}@%?#&|*`<>]|(?<= ) /g, spell)),
+  );
+}
+
+/** `frame` is where the layout lies on its map. */
+export function entryOf(name: string, rules: string, layout: unknown, frame?: Rect): Result<{ entry: Entry }> {
+  if (name.trim() === "") return refuse({ code: "layoutNeedsName" });
+  const portable = presenterOf({ rules }).portableLayout(layout, frame);
+  if (!portable.ok) return portable;
+  const entry = { name: name.trim().slice(0, MAX_TEXT_LENGTH), rules, layout: portable.value };
+  // A character takes up to three bytes, and whatever is saved must be fit to import.
+  const isTooLarge = exportLayout(entry).length * 3 > MAX_LAYOUT_BYTES;
+  return isTooLarge ? refuse({ code: "layoutTooLarge", limit: MAX_LAYOUT_KILOBYTES }) : { ok: true, entry };
+}
+
+export function importLayout(text: string): Result<{ entry: Entry }> {
+  if (text.length > MAX_LAYOUT_BYTES) return refuse({ code: "layoutTooLarge", limit: MAX_LAYOUT_KILOBYTES });
+  const json = fromJson(text.trim());
+  if (json === undefined) return refuse({ code: "fileNotJson" });
+  if (!v.is(headingSchema, json)) return refuse({ code: "fileNotLayout" });
+  const version = parse(versionSchema, json, "file");
+  if (version.ok && version.value.format > FORMAT) return refuse({ code: "storedNewer", format: version.value.format });
+  const read = version.ok ? parse(entrySchema, json, "file") : version;
+  const made = read.ok ? entryOf(read.value.name, read.value.rules, read.value.layout) : read;
+  return !made.ok && made.error.cause === "badField" ? refuse({ code: "fileDamaged", field: made.error.field }) : made;
+}
+
+const isSameLayout = (a: Entry, b: Entry): boolean =>
+  a.rules === b.rules && JSON.stringify(a.layout) === JSON.stringify(b.layout);
+
+/** Nothing is written over: a name that another layout has gets a number. */
+export function withEntry(entries: readonly Entry[], entry: Entry): Result<{ entries: Entry[]; name: string }> {
+  let { name } = entry;
+  const holderOf = (wanted: string): Entry | undefined => entries.find((each) => each.name === wanted);
+  for (let number = 2, holder = holderOf(name); holder; number++, holder = holderOf(name)) {
+    if (isSameLayout(holder, entry)) return { ok: true, entries: [...entries], name };
+    name = `${entry.name.slice(0, MAX_TEXT_LENGTH - 6)} (${number})`;
+  }
+  const all = [...entries, { ...entry, name }];
+  const isFull = all.length > MOST_ENTRIES || libraryText(all).length > MOST_CHARACTERS;
+  return isFull ? refuse({ code: "libraryFull" }) : { ok: true, entries: all, name };
+}

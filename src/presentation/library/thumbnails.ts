@@ -1,0 +1,14 @@
+import type { Translate } from "../perspective";
+import { presenterOf } from "../presenters";
+import type { Rect, Shape } from "../shapes";
+import type { Entry } from "./entries";
+
+export const THUMBNAIL: Rect = { x: 0, y: 0, width: 2400, height: 1600 };
+
+/** Larger than on a map of that size, so that names can still be read. The Ground Grid needs its usual squares. */
+const cellFor = (rules: string): number => (rules === "ground" ? 100 : 200);
+
+/** A layout as the board would show it. */
+export function thumbnailOf(t: Translate, { rules, layout }: Entry): Shape[] {
+  return presenterOf({ rules }).draw({ frame: THUMBNAIL, cell: cellFor(rules), direction: "across", layout }, t, null);
+}

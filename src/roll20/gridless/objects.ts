@@ -1,0 +1,13 @@
+import type { ObjectToken } from "../../presentation/gridless/standing";
+import type { PageContext } from "../pages";
+import { isHidden, nameOfToken, spotOf, tokenOn } from "../sync/tokens";
+
+export function objectTokens(context: PageContext, ids: readonly string[]): ObjectToken[] {
+  return ids
+    .flatMap((id) => tokenOn(context, id) ?? [])
+    .map((token) => ({ id: token.id, name: nameOfToken(token), hidden: isHidden(token), centre: spotOf(token) }));
+}
+
+/** The tokens that the GM has made objects for the page's next fight. */
+export const preparedObjects = (context: PageContext): ObjectToken[] =>
+  context.setup.rules === "gridless" ? objectTokens(context, context.setup.objects ?? []) : [];
