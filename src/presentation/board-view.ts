@@ -158,6 +158,7 @@ export function marksOf(
 }
 
 function commandFor(battle: Battle, unit: Unit, at: unknown, byGm: boolean, move: Command | undefined): Command {
+  if (unit.object) return { type: "place", unit: unit.id, at };
   if (!isSeating(battle)) return move ?? { type: "move", unit: unit.id, to: String(at) };
   return { type: byGm && unit.at !== null ? "place" : "seat", unit: unit.id, at };
 }

@@ -109,9 +109,11 @@ export function label(
   return { kind: "text", x, y, text, size, ...more };
 }
 
+export const plaqueWidth = (text: string, size: number): number => size * (text.length * 0.58 + 0.5);
+
 /** Text on a dark plate, which reads over a token or a busy map. */
 export function plaque(centre: Point, text: string, size: number, color: string, maxWidth: number = Infinity): Shape[] {
-  const [width, height] = [Math.min(maxWidth, size * (text.length * 0.58 + 0.5)), size * 1.2];
+  const [width, height] = [Math.min(maxWidth, plaqueWidth(text, size)), size * 1.2];
   const plate = cornersOf({ x: centre.x - width / 2, y: centre.y - height / 2, width, height });
   return [
     polygon(plate, { fill: COLORS.ink, fillOpacity: 0.85 }),

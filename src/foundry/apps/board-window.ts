@@ -10,7 +10,7 @@ import { boardPicture, selectedView } from "../ui/selected-view";
 import { savedPlace } from "../ui/window-places";
 import { commandIn, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
 import { BattlePanel } from "./panel";
-import { svgPoints, svgShape } from "./svg";
+import { svgPoints, svgShapes } from "./svg";
 import { imageOf } from "./unit-context";
 
 const BOARD_ID = "battle-zones-board";
@@ -52,8 +52,8 @@ function boardContext(client: Client, fight: Fight): object {
     frame,
     units,
     isChoosing,
-    shapes: presenterOf(fight.battle).draw(boardFrame, t, view).map(svgShape),
-    marks: marks.map(svgShape),
+    shapes: svgShapes(presenterOf(fight.battle).draw(boardFrame, t, view)),
+    marks: svgShapes(marks),
     places: clickable
       .filter(({ target }) => !target)
       .map(({ points, command }) => ({ points: svgPoints(points), command })),

@@ -12,7 +12,7 @@ import { THUMBNAIL, thumbnailOf } from "../../presentation/library/thumbnails";
 import { wordBareProblem } from "../../presentation/wording";
 import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "../apps/battle-window";
 import { askToConfirm } from "../apps/dialogs";
-import { svgShape } from "../apps/svg";
+import { svgShapes } from "../apps/svg";
 import { isTag } from "../core/dom";
 import { MODULE_ID, recordsOf, t } from "../core/module";
 import { saveRecords, stepButtons } from "../scene/layouts";
@@ -125,7 +125,7 @@ class LibraryWindow extends BattleWindow {
       this.entriesOn(shelf).map((entry) => ({
         ...entry,
         shelf,
-        shapes: thumbnailOf(t, entry).map(svgShape),
+        shapes: svgShapes(thumbnailOf(t, entry)),
         size: THUMBNAIL,
       }));
     return {

@@ -75,7 +75,7 @@ export function drop(
   if (!point || !contains(inset(boardFrame.frame, -boardFrame.cell * 3), point)) return refuse({ code: "offTheBoard" });
   const plot = placeAt(boardFrame, battle.board.method, point);
   const at = farPlace(battle, boardFrame, unit, plot, own ? centreOf(own) : point, point);
-  if (isSeating(battle)) return { ok: true, at, stays: at === unit.at };
+  if (isSeating(battle) || unit.object) return { ok: true, at, stays: at === unit.at };
 
   const others = [...tokens].flatMap(([id, box]) => {
     const other = findUnit(battle, id);

@@ -144,7 +144,7 @@ const gate = (t: Translate): Entry =>
 const camp = (t: Translate): Entry =>
   landmarks(t("library.camp.name"), {
     wagon: [t("library.camp.wagon"), [2, 3, 29, 35], { cover: true }],
-    fire: [t("library.camp.fire"), [35, 3, 29, 35], { hazard: t("library.camp.embers") }],
+    fire: [t("library.camp.fire"), [35, 33, 29, 35], { hazard: t("library.camp.embers") }],
     thicket: [t("library.camp.thicket"), [68, 3, 29, 35], { dark: true, difficult: true }],
     stream: [t("library.camp.stream"), [2, 62, 29, 35], { difficult: true }],
   });

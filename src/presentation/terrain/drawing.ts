@@ -1,6 +1,17 @@
 import type { Terrain } from "../../engine/terrain-traits";
 import type { Translate } from "../perspective";
-import { circleAround, clamp, COLORS, edged, plaque, polygon, type Point, type Rect, type Shape } from "../shapes";
+import {
+  circleAround,
+  clamp,
+  COLORS,
+  edged,
+  plaque,
+  plaqueWidth,
+  polygon,
+  type Point,
+  type Rect,
+  type Shape,
+} from "../shapes";
 import { traitNames } from "./words";
 
 // Each trait has a pattern of its own and is named in words, so that none depends on its colour.
@@ -63,7 +74,7 @@ function spikes({ floor }: Ground, size: number): Shape[] {
 const shortened = (text: string): string =>
   [...text].length > LONGEST_LABEL ? `${[...text].slice(0, LONGEST_LABEL - 1).join("")}…` : text;
 
-/** The words stand at the foot of the place, the last lowest. */
+/** The words stand in the place's lower corner, clear of a link in the middle of its edge. The last is lowest. */
 function captions(t: Translate, terrain: Terrain, { floor }: Ground, size: number, isGM: boolean): Shape[] {
   const { note, gmNote } = terrain;
   const lines: [text: string | undefined, color: string][] = [
@@ -75,7 +86,8 @@ function captions(t: Translate, terrain: Terrain, { floor }: Ground, size: numbe
     .filter(([text]) => text)
     .reverse()
     .flatMap(([text = "", color], index) => {
-      const centre = { x: floor.x + floor.width / 2, y: floor.y + floor.height - size * (0.45 + index * 0.8) };
+      const width = Math.min(floor.width, plaqueWidth(shortened(text), size * 0.62));
+      const centre = { x: floor.x + width / 2, y: floor.y + floor.height - size * (0.45 + index * 0.8) };
       return plaque(centre, shortened(text), size * 0.62, color, floor.width);
     });
 }

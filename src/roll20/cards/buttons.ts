@@ -30,12 +30,13 @@ export const referenceButtons = (page?: string): Content => [
   button(t("roll20.help.title"), link("help"), "quiet"),
 ];
 
+export function libraryButton(context: PageContext): Html {
+  return button(opening(t("library.open")), pageLink(context, "library"));
+}
+
 export function preparingButtons(context: PageContext): Content {
   const hasTerrain = presenterOf(fightOn(context.page.id)?.battle ?? context.setup).terrain !== undefined;
-  return [
-    hasTerrain && button(opening(t("terrain.title")), pageLink(context, "terrain")),
-    button(opening(t("library.open")), pageLink(context, "library")),
-  ];
+  return [hasTerrain && button(opening(t("terrain.title")), pageLink(context, "terrain")), libraryButton(context)];
 }
 
 /** Undo and Redo for the page's layout. */

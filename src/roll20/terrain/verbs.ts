@@ -51,7 +51,7 @@ export const terrainVerbs: Verbs = {
   hazard: verb({ formula: textSchema, secret: v.optional(v.boolean()) }, (_click, { formula, secret }) => {
     const dice = formulaIn(formula);
     if (!dice) return { code: "notUnderstood" };
-    sendChat(t("terrain.trait.hazard"), `${secret ? "/gmroll" : "/roll"} ${dice}`);
+    sendChat(t("terrain.trait.hazard"), secret ? `/w gm [[${dice}]]` : `/roll ${dice}`);
     return undefined;
   }),
 };

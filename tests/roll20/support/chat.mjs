@@ -54,6 +54,8 @@ export function interpret(input) {
   return input.split(/\r\n|[\n\r\u2028\u2029]/).map((line, index) => {
     const [, quoted, bare, rest] = /^\/w (?:"([^"]*)"|(\S+)) (.*)$/.exec(line) ?? [];
     const body = rest ?? line;
+    const [, dice] = /^(?:\/roll |\/w gm \[\[)(\d+d\d+(?:[+-]\d+(?:d\d+)?)*)(?:\]\])?$/.exec(input) ?? [];
+    if (dice) return { whisper: bare, html: "", text: `rolling ${dice}`, buttons: [], faults: [] };
     const buttons = buttonsIn(body);
     const faults = [
       ...(index > 0 ? ["began a second message"] : []),

@@ -1,4 +1,4 @@
-import { getProperty, type Data } from "../shared/data";
+import type { Data } from "../shared/data";
 import { markup } from "../shared/html";
 import { bench } from "./session";
 import { strict } from "./strict";
@@ -64,13 +64,9 @@ export class Roll {
 
   async toMessage(data: Data = {}, options: Data = {}): Promise<unknown> {
     if (this.total === undefined) await this.evaluate();
-    const create: unknown = getProperty(globalThis, "ChatMessage.create");
-    if (typeof create !== "function") throw new Error("There is no chat yet.");
-    return create.call(
-      getProperty(globalThis, "ChatMessage"),
-      { content: String(this.total), ...data, rolls: [this] },
-      options,
-    );
+    // Looked up when it is needed, since a message holds rolls.
+    const chat: { create(data: Data, options: Data): Promise<unknown> } = Reflect.get(globalThis, "ChatMessage");
+    return chat.create({ content: String(this.total), ...data, rolls: [this] }, options);
   }
 
   toJSON(): Data {

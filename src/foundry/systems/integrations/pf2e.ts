@@ -46,7 +46,7 @@ function isOffered(item: unknown): boolean {
 }
 
 const hasCoverEffect = (target: Actor | undefined): boolean =>
-  readList(target, "itemTypes.effect").some((effect) => read(effect, "slug") === "effect-cover");
+  target?.items.some((item) => read(item, "system.slug") === "effect-cover") ?? false;
 
 /** A modifier of the check, which its dialog lists and lets the player untick. */
 function addCover(check: unknown): void {
