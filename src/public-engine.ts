@@ -1,9 +1,13 @@
+import * as v from "valibot";
 import type { Battle } from "./engine/battle";
+import { intentEntries } from "./engine/intent";
 import { carryOut, judge, type Outcome, type Verdict } from "./engine/referee";
-import type { Refusal, Result } from "./engine/result";
+import { parse, type Refusal, type Result } from "./engine/result";
 import { summaryOf, type Summary } from "./engine/summary";
 import * as rules from "./rules";
-import type { Choice } from "./rules/commands";
+import type { Choice, Command } from "./rules/commands";
+import * as odds from "./rules/odds";
+import { suggestion } from "./rules/suggest";
 
 // Built as dist/engine.js and offered as `api.engine`. Whatever is exported here is promised in every later release.
 
@@ -53,4 +57,17 @@ export function summarize(battle: unknown): Summary | Refusal {
 export function rangeBetween(battle: unknown, a: string, b: string): string | number | null {
   const opened = open(battle);
   return opened.ok ? rules.rangeBetween(opened.battle, a, b) : null;
+}
+
+const intentSchema = v.optional(v.object(intentEntries), {});
+
+/** Null also for a battle or options that cannot be read. */
+export function suggest(battle: unknown, unitId: string, options?: unknown): Command | null {
+  const [opened, intent] = [open(battle), parse(intentSchema, options, "options")];
+  return (opened.ok && intent.ok && suggestion(opened.battle, unitId, intent.value)?.command) || null;
+}
+
+export function estimateOdds(battle: unknown, options: unknown): Result<odds.Odds> {
+  const opened = open(battle);
+  return opened.ok ? odds.estimateOdds(opened.battle, options) : opened;
 }

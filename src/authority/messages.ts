@@ -13,6 +13,7 @@ export const tableProblems = [
   problems({}, "gamePaused", "noGm", "noBattle", "unconfirmed", "saveFailed", "cancelled", "messageTooLarge"),
   problems({}, "tooManyMessages", "fileNotJson", "fileForeign", "fileOtherScene", "appealChanged"),
   problems({}, "fileNotLayout", "libraryFull", "layoutNeedsName", "layoutInFight", "noTokenForObject"),
+  problems({}, "nobodyToOrder", "noOrders", "ordersWait"),
   problems({ unit: unitField }, "tokenLocked", "tokenHeld"),
   problems({ field: v.string() }, "storedDamaged", "fileDamaged"),
   problems({ format: v.number() }, "storedNewer"),

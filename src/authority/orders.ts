@@ -12,17 +12,20 @@ import { recordStep, stepThroughHistory } from "./history";
 import { knownCommand, knownDeed } from "./known-command";
 import type { Ledger } from "./ledger";
 import type { Waiver } from "./log";
+import { canFollowOrders, holdOrders, ordersAfter, releaseOrders } from "./npc-orders";
+import { diceFor, runOrders } from "./order-run";
 import { permissionProblem, restraintOn, ruleOn, ruleOnPermitted, type Enforcement, type Ruling } from "./permission";
 import type { Changes } from "./records";
 import { saveOf, type Happening, type Origin, type Save } from "./saves";
+import { timerChanges } from "./timer";
 
-/** A command from someone at the table: one of the engine's, or `undo`, `redo`, `appeal` or `answerAppeal`. */
+/** A command from someone at the table: one of the engine's, or one of `tableCommands`. */
 export interface Order extends Origin {
   readonly command: unknown;
 }
 
-/** An accepted order. The host rolls `dice` d20 and hands the faces to `complete`. */
-export type Acceptance = Result<{ dice: number; complete(faces: readonly number[]): Result<Save> }>;
+/** An accepted order. The host rolls `dice` d20 and hands the faces to `complete`. Of a `pool`, not all may be used. */
+export type Acceptance = Result<{ dice: number; pool?: true; complete(faces: readonly number[]): Result<Save> }>;
 
 const MAX_APPEAL_LENGTH = 2000;
 const ROLLED_COMMANDS: readonly string[] = ["attack", "react"] satisfies Command["type"][];
@@ -121,16 +124,56 @@ function acceptAnswer(ledger: Ledger, order: Order, command: ReceivedCommand): A
   return withoutDice(ledger, order, command, { changes: replaceAppeal(ledger, appeal.by), events });
 }
 
+/** All that the units under orders then do is one step. */
+function acceptNpcOrders(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
+  const ordered = ordersAfter(ledger.battle, command);
+  if (!ordered.ok) return ordered;
+  const known = knownCommand(ledger.battle, command);
+  if (!known.ok) return known;
+  const plays = command.type !== "cancelOrders";
+  if (command.type === "followOrders" && !canFollowOrders(ordered.battle)) return refuse({ code: "ordersWait" });
+  return {
+    ok: true,
+    dice: plays ? diceFor(ordered.battle) : 0,
+    pool: true,
+    complete(faces) {
+      const { battle, events } = plays ? runOrders(ordered.battle, faces) : { ...ordered, events: [] };
+      const { changes, steps } = recordStep(ledger, battleChanges(ledger.records, ledger.battle, battle));
+      const all = { ...changes, ...(plays && releaseOrders(ledger)) };
+      return { ok: true, ...saveOf(ledger, order, { battle, events, changes: all, steps, command: known.value }) };
+    },
+  };
+}
+
+function acceptTimer(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
+  const asked = parse(tableCommands.setTimer, command, "command");
+  if (!asked.ok) return asked;
+  return withoutDice(ledger, order, command, { changes: timerChanges(ledger.battle, asked.value.endsAt), events: [] });
+}
+
+function acceptStep(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
+  const restored = stepThroughHistory(ledger, command.type === "undo" ? "undo" : "redo");
+  if (!restored.ok) return restored;
+  const changes = { ...restored.changes, ...holdOrders(restored.battle) };
+  return withoutDice(ledger, order, command, { ...restored, changes, events: [restored.event] });
+}
+
+const GM_COMMANDS: ReadonlyMap<string, typeof acceptStep> = new Map([
+  ["undo", acceptStep],
+  ["redo", acceptStep],
+  ["giveOrders", acceptNpcOrders],
+  ["followOrders", acceptNpcOrders],
+  ["cancelOrders", acceptNpcOrders],
+  ["setTimer", acceptTimer],
+]);
+
 export function accept(ledger: Ledger, order: Order, enforcement: Enforcement): Acceptance {
   const parsed = parse(receivedSchema, order.command, "command");
   if (!parsed.ok) return parsed;
   const command = parsed.value;
   if (command.type === "appeal") return acceptAppeal(ledger, order, command);
   if (command.type === "answerAppeal") return acceptAnswer(ledger, order, command);
-  if (command.type !== "undo" && command.type !== "redo") {
-    return acceptRuling(ledger, order, ruleOn(ledger.battle, command, order.sender, enforcement));
-  }
-  if (!order.sender.isGM) return refuse({ code: "gmOnly" });
-  const restored = stepThroughHistory(ledger, command.type);
-  return restored.ok ? withoutDice(ledger, order, command, { ...restored, events: [restored.event] }) : restored;
+  const acceptFromGm = GM_COMMANDS.get(command.type);
+  if (acceptFromGm) return order.sender.isGM ? acceptFromGm(ledger, order, command) : refuse({ code: "gmOnly" });
+  return acceptRuling(ledger, order, ruleOn(ledger.battle, command, order.sender, enforcement));
 }

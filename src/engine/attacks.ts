@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { hiddenInArea, type CrowdRule } from "./areas";
+import { TARGETED_KINDS, WEAPON_KINDS } from "./attack-kinds";
 import { areHostile, findUnits, idsOf, type Battle, type Unit } from "./battle";
 import {
   MAX_BUDGET,
@@ -32,8 +33,6 @@ import { targetsField } from "./vocabulary";
 
 // Attacks whose reach a rule set decides, and whose rolls and damage the game system does.
 
-const WEAPON_KINDS = ["melee", "thrown", "ranged"] as const;
-export const TARGETED_KINDS = [...WEAPON_KINDS, "touch", "spell"] as const;
 export const ATTACK_KINDS = [...TARGETED_KINDS, "self"] as const;
 export const SPELL_RANGES = ["close", "near", "far", "veryFar"] as const;
 

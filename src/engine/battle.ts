@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { memoize } from "./memoize";
+import { npcOrdersSchema } from "./npc-orders";
 import { invalid, type Result } from "./result";
 import { flagSchema, idSchema, initiativeSchema, textSchema, wholeNumber, type Fields } from "./schemas";
 import type { Terrain } from "./terrain-traits";
@@ -83,6 +84,8 @@ export const battleEntries = {
     /** The GM has left the turn with nobody, and it does not pass on. */
     paused: v.optional(v.boolean()),
   }),
+  /** What the GM has told units to do on their own. */
+  orders: v.optional(npcOrdersSchema),
 };
 
 export type Recruit = Readonly<Fields<typeof recruitEntries>>;

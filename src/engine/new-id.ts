@@ -16,5 +16,13 @@ export function changeId(draft: Draft, rules: RuleSet, from: string, to: string)
   for (const { id, extraRows } of units)
     if (extraRows) draft.update(id, { extraRows: extraRows.map((row) => ({ ...row, after: swap(row.after) })) });
   if (!turnOrderOf(battle).sharesTurns) draft.set({ turn: { ...battle.turn, current: swap(battle.turn.current) } });
+  if (battle.orders) {
+    const groups = battle.orders.groups.map(({ units, target, ...order }) => ({
+      ...order,
+      units: units.filter((id) => id !== to).map(swap),
+      ...(target && { target: swap(target) }),
+    }));
+    draft.set({ orders: { ...battle.orders, groups } });
+  }
   rules.changedId?.(draft, swap);
 }

@@ -10,6 +10,7 @@ import { admit } from "./roster";
 import type { CommandRule, Plan, RuleSet } from "./rule-set";
 import { idSchema, listOf, wholeNumber } from "./schemas";
 import { advanceSeating } from "./seating";
+import { dropSpentOrders } from "./spent-orders";
 import { passTurn } from "./turns";
 import { noteUsedTurns } from "./unused-turns";
 
@@ -43,6 +44,7 @@ function conclude(rules: RuleSet, draft: Draft, before: Battle = draft.battle): 
   }
   rules.settle(draft);
   noteUsedTurns(draft, before, rules);
+  dropSpentOrders(draft, before);
   while (passTurn(draft, rules)) rules.settle(draft);
   return { ok: true, battle: draft.battle, events: draft.events };
 }

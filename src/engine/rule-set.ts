@@ -1,6 +1,7 @@
 import type * as v from "valibot";
 import type { Battle, IdSwap, PositionOf, UnitOf } from "./battle";
 import type { Draft } from "./draft";
+import type { Intent } from "./intent";
 import type { Objections } from "./objections";
 import type { PendingMoveSlot } from "./pending-move";
 import type { Refusal, Result } from "./result";
@@ -81,6 +82,8 @@ export interface RuleSet<B extends Battle = Battle, Offer = unknown> {
 
   /** The commands worth offering to a present unit, legal or not; the engine adds the verdicts. */
   offers(battle: B, unit: UnitOf<B>): Offer[];
+  /** What an awaited unit had best do, the best first. The first that is legal is suggested, or else its turn ends. */
+  tactics(battle: B, unit: UnitOf<B>, intent: Intent, rules: RuleSet<B>): Iterable<Offer>;
   range(battle: B, a: UnitOf<B>, b: UnitOf<B>): string | number | null;
   summarizeBattle?(battle: B): object;
   summarizeUnit?(battle: B, unit: UnitOf<B>): object;

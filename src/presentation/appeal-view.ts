@@ -2,7 +2,7 @@ import type { Appeal } from "../authority/appeals";
 import { forecastOf, type Prospect, type Forecast } from "../authority/forecast";
 import { COMMAND_ROLES, unitsNamedIn } from "../authority/mentions";
 import { canSee } from "../authority/permission";
-import { TARGETED_KINDS } from "../engine/attacks";
+import { TARGETED_KINDS } from "../engine/attack-kinds";
 import { findUnit } from "../engine/battle";
 import type { ReceivedCommand } from "../engine/command";
 import { check } from "../rules";

@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { receivedSchema, type CommandIn, type ReceivedCommand } from "../engine/command";
+import { npcOrderSchema } from "../engine/npc-orders";
 import type { Verdict } from "../engine/referee";
-import { idSchema } from "../engine/schemas";
+import { idSchema, idsSchema, listOf, wholeNumber } from "../engine/schemas";
 import type { Exclusive } from "../engine/vocabulary";
 import type { GridlessCommand } from "./gridless/commands";
 import type { GroundCommand } from "./ground/commands";
@@ -20,6 +21,12 @@ export const tableCommands = {
   appeal: v.object({ command: receivedSchema, roll: v.optional(rollSchema) }),
   /** `seen` is the stamp of the forecast that the GM was shown. */
   answerAppeal: v.object({ appeal: v.string(), allow: v.boolean(), seen: v.optional(idSchema) }),
+  giveOrders: v.object({ orders: v.pipe(listOf(npcOrderSchema), v.minLength(1)) }),
+  followOrders: v.object({}),
+  /** With no `units`, everyone's. */
+  cancelOrders: v.object({ units: v.optional(idsSchema) }),
+  /** In the host's milliseconds. Null takes the timer away. */
+  setTimer: v.object({ endsAt: v.nullable(wholeNumber(0)) }),
 };
 
 /** Whatever our own code may send. */

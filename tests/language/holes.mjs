@@ -1,4 +1,5 @@
-import { TARGETED_KINDS, SPELL_RANGES } from "../../src/engine/attacks";
+import { TARGETED_KINDS } from "../../src/engine/attack-kinds";
+import { SPELL_RANGES } from "../../src/engine/attacks";
 import { traitEntries } from "../../src/engine/terrain-traits";
 import { presenterOf } from "../../src/presentation/presenters";
 import { rulesInForce, TURN_ORDER_OPTION } from "../../src/presentation/rules-view";

@@ -1,5 +1,6 @@
 import { fromJson } from "../../authority/records";
-import { TARGETED_KINDS, type AttackKind } from "../../engine/attacks";
+import { TARGETED_KINDS } from "../../engine/attack-kinds";
+import { type AttackKind } from "../../engine/attacks";
 import { idsIn } from "../../engine/vocabulary";
 import { itemCommandFor } from "../../presentation/item-commands";
 import type { AnyCommand } from "../../rules/commands";

@@ -27,6 +27,7 @@ import { CENTER, unknownPlace } from "./places";
 import { lift, shift } from "./position";
 import { rangeOf } from "./range";
 import { battleSchema, gridlessMove, optionsSchema, speedSchema, type GridlessBattle } from "./state";
+import { gridlessTactics } from "./tactics";
 import { placeTerrainListSchema, refuseStrayTerrain } from "./terrain";
 
 const PARTY = "allies";
@@ -74,6 +75,7 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
   pendingMove: gridlessMove,
   allowance: ["budget"],
   offers: offersTo,
+  tactics: gridlessTactics,
   range: rangeOf,
   hasEscaped: ({ at }) => at === AWAY,
 

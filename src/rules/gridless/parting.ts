@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { TARGETED_KINDS } from "../../engine/attacks";
+import { TARGETED_KINDS } from "../../engine/attack-kinds";
 import { findUnit, idsOf, isActive, isSeating } from "../../engine/battle";
 import { payFromNextTurn } from "../../engine/budget";
 import { ANSWER, battleCommand, GM_ONLY, unitCommand, type CommandRules } from "../../engine/command";

@@ -15,6 +15,7 @@ import { distance } from "./grid";
 import { groundEvents, groundProblems } from "./messages";
 import { offers } from "./offers";
 import { battleSchema, groundMove, type GroundBattle } from "./state";
+import { groundTactics } from "./tactics";
 import { startTurn } from "./turn-start";
 import { carryTo, counterattackOf, resumeMove } from "./walking";
 
@@ -44,6 +45,7 @@ export const groundRules: RuleSet<GroundBattle, GroundCommand> = {
   changedRound: settleExpiry,
   answerers,
   offers,
+  tactics: groundTactics,
   changedSide: (draft, id) => groundMove.lapse(draft, [id]),
 
   changedId(draft, swap) {

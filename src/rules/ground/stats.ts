@@ -1,7 +1,7 @@
 import type { GroundBattle, GroundUnit, StatName } from "./state";
 import { BUILT_IN_TYPES, MAX_MOVE, type Trait, type UnitClass, type UnitType } from "./unit-types";
 
-const BASE_DC = 8;
+export const BASE_DC = 8;
 const MAX_MOVE_BONUS = 2;
 
 export const MASTERIES = ["combat", "piloting", "engineering", "smithery", "leadership"] as const;

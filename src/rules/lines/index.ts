@@ -21,6 +21,7 @@ import {
   type Line,
   type LinesBattle,
 } from "./state";
+import { linesTactics } from "./tactics";
 
 const setupSchema = v.object({
   options: v.optional(optionsSchema, {}),
@@ -48,6 +49,7 @@ export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
   openFields: { join: { units: recruitsSchema } },
   messages: [...linesEvents, ...linesProblems],
   reachQuery: linesAttacks.reachQuery,
+  tactics: linesTactics,
   allowance: ["budget"],
   summarizeUnit: (_battle, { aloft = false }) => ({ aloft }),
 

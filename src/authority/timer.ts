@@ -1,0 +1,19 @@
+import * as v from "valibot";
+import type { Battle } from "../engine/battle";
+import { turnKey } from "../engine/turns";
+import type { Ledger } from "./ledger";
+import { readOr, type Changes } from "./records";
+
+// A timer is for one turn or phase, and is no part of the battle: it changes nothing when it runs out.
+
+const timerSchema = v.object({ turn: v.string(), endsAt: v.number() });
+
+export function timerChanges(battle: Battle, endsAt: number | null): Changes {
+  return { timer: endsAt === null ? "" : JSON.stringify({ turn: turnKey(battle), endsAt }) };
+}
+
+/** When the present turn's time is up, if it has a timer. */
+export function timerEndIn({ battle, records }: Ledger): number | undefined {
+  const timer = readOr(timerSchema, records, "timer", undefined);
+  return timer?.turn === turnKey(battle) ? timer.endsAt : undefined;
+}

@@ -1,0 +1,2 @@
+export const WEAPON_KINDS = ["melee", "thrown", "ranged"] as const;
+export const TARGETED_KINDS = [...WEAPON_KINDS, "touch", "spell"] as const;

@@ -1,0 +1,99 @@
+import { isActive, isSeating } from "../../../engine/battle";
+import { isSeated } from "../../../engine/command";
+import type { Intent } from "../../../engine/intent";
+import { retreatSquares } from "../casualties";
+import type { GroundCommand } from "../commands";
+import { angleBetween, turningOf, turnLimit } from "../facing";
+import { distance, headingTo, isSameSquare, squaresWithin } from "../grid";
+import { findRoute, isBarredTo } from "../routes";
+import { hasMark, type GroundBattle, type GroundUnit, type Placed, type Square } from "../state";
+import { counterattackOf } from "../walking";
+import { attacksOf, bestGainAt, marksFor, type Mark } from "./aiming";
+import { surveyFor, type Field } from "./field";
+import { seatsFor } from "./seats";
+import { goalsOf, ratingFor, type Rating } from "./squares";
+
+/** A square must be this much better to be worth the walk. */
+const WORTH_MOVING = 1e-6;
+/** Of the best shot that a move would give it. */
+const GOOD_ENOUGH = 0.8;
+
+function bestFirst(squares: readonly Square[], rate: Rating, floor: number = -Infinity): Square[] {
+  const rated = squares.map((at) => ({ at, rating: rate(at) })).filter(({ rating }) => rating > floor);
+  return rated.sort((a, b) => b.rating - a.rating).map(({ at }) => at);
+}
+
+/** The best square that it can walk to without inviting a counterattack, if that is better than its own. */
+function bestSquare({ battle, self }: Field, rate: Rating): Square | undefined {
+  const { unit, at, move } = self;
+  const better = bestFirst(squaresWithin(battle, at, move), rate, rate(at) + WORTH_MOVING);
+  return better.find((to) => {
+    const route = !isBarredTo(battle, unit, to) && findRoute(battle, unit, to);
+    return route && !route.objection && route.provokes === 0;
+  });
+}
+
+/** A unit that goes only straight ahead turns towards where it wants to be. */
+function* turnTowards(field: Field, intent: Intent): Generator<GroundCommand> {
+  const { battle, self } = field;
+  const { unit, at } = self;
+  const turning = turningOf(battle, unit);
+  if (!turning) return;
+  const goals = Array.isArray(intent.at) ? [intent.at] : goalsOf(field, intent);
+  const [goal] = bestFirst(goals, (each) => -distance(battle, at, each));
+  if (!goal || isSameSquare(goal, at)) return;
+  const isLeaving = intent.stance === "fallBack" && !intent.at;
+  const wanted = isLeaving ? headingTo(goal, at) : headingTo(at, goal);
+  const now = unit.heading ?? 0;
+  const way = (wanted - now + 8) % 8 <= 4 ? 1 : -1;
+  const angle = Math.min(angleBetween(now, wanted), turnLimit(unit, turning));
+  if (angle > 0) yield { type: "turn", unit: unit.id, heading: (now + way * angle + 8) % 8 };
+}
+
+/** Whether a shot from where it stands is good enough to leave its move for getting clear afterwards. */
+function firesFirst(field: Field, marks: readonly Mark[]): boolean {
+  const { battle, self } = field;
+  if (self.isGun || self.isHeavy || hasMark(self.unit, "startedInMelee")) return true;
+  const here = bestGainAt(field, marks, self.at);
+  const near = marks.filter(({ enemy }) => distance(battle, self.at, enemy.at) <= self.most + self.move);
+  return here > 0 && squaresWithin(battle, self.at, self.move).every((at) => here >= GOOD_ENOUGH * bestGainAt(field, near, at));
+}
+
+function* takeTurn(battle: GroundBattle, unit: Placed, intent: Intent): Generator<GroundCommand> {
+  const { id, attacks, moves } = unit;
+  const field = surveyFor(battle, unit);
+  const marks = marksFor(field, intent);
+  const { isHeavy } = field.self;
+  const isSent = intent.stance === "fallBack" || (Array.isArray(intent.at) && !isSameSquare(intent.at, unit.at));
+  const mayWalk = moves > 0 && (isSent || (intent.stance === "advance" && !intent.at && field.prey.length > 0));
+  // These must choose between walking and attacking.
+  const hasOneOrOther = isHeavy || hasMark(unit, "startedInMelee");
+  const shoots = attacks > 0 && !(hasOneOrOther && hasMark(unit, "walked"));
+
+  if (shoots && (!mayWalk || (isSent ? !hasOneOrOther : firesFirst(field, marks)))) yield* attacksOf(field, marks);
+  if (mayWalk && !(isHeavy && hasMark(unit, "attacked"))) {
+    const to = bestSquare(field, ratingFor(field, marks, intent, hasOneOrOther ? 0 : attacks));
+    if (to) yield { type: "move", unit: id, to };
+  }
+  if (shoots && mayWalk) yield* attacksOf(field, marks);
+  if (mayWalk || hasMark(unit, "mayTurn")) yield* turnTowards(field, intent);
+}
+
+export function* groundTactics(battle: GroundBattle, unit: GroundUnit, intent: Intent): Generator<GroundCommand> {
+  const { id } = unit;
+  if (!isSeated(unit)) {
+    for (const at of seatsFor(battle, unit, intent)) yield { type: "seat", unit: id, at };
+  } else if (isSeating(battle)) {
+    yield { type: "approve", units: [id] };
+  } else if (unit.owes === "retreat") {
+    const field = surveyFor(battle, unit);
+    const rate = ratingFor(field, [], { ...intent, stance: "fallBack", at: undefined }, 0);
+    for (const to of bestFirst(retreatSquares(battle, unit), rate)) yield { type: "retreat", unit: id, to };
+  } else if (counterattackOf(battle)?.asked === unit) {
+    yield { type: "react", unit: id, take: true };
+  } else if (unit.aboard) {
+    if (intent.stance === "advance") yield { type: "disembark", unit: id };
+  } else if (isActive(unit) && (unit.attacks > 0 || unit.moves > 0 || hasMark(unit, "mayTurn"))) {
+    yield* takeTurn(battle, unit, intent);
+  }
+}

@@ -1,0 +1,101 @@
+import type { Intent } from "../../../engine/intent";
+import { angleBetween } from "../facing";
+import { distance, headingTo, isCover, isSameSquare } from "../grid";
+import { SPOTTING_RANGE } from "../spotting";
+import { hasMark, type Square } from "../state";
+import { chanceOf, COVER_BONUS } from "../strike";
+import { bestGainAt, firepowerOf, type Mark } from "./aiming";
+import type { Field, Fighter } from "./field";
+import { stepsTowards } from "./paths";
+
+// How good each square is to end a move in. The benchmark's mirror match shows what a change of a weight does.
+
+export type Rating = (at: Square) => number;
+
+/** A step towards where it was sent outweighs any shot. */
+const SENT = 100;
+/** Of an enemy's attack: as the first that it gets, and as one that would otherwise fall on a friend. */
+const [FIRST_STRIKE, SHARED_FIRE] = [0.6, 0.12];
+const PER_SQUARE_NEARER = 0.03;
+const IN_MELEE = 0.3;
+const CROWDED = 0.1;
+/** Of each step that is still to go. */
+const [HASTE, DAWDLE] = [0.5, 0.01];
+/** Two sides that both wait must not do so for ever. */
+const [EARLY_ROUNDS, LAST_ROUND_OF_WAITING] = [4, 12];
+
+/** How far off an enemy can hurt in its next turn. Heavy weapons cannot walk and fire. */
+const threatRangeOf = ({ most, move, isHeavy }: Fighter): number => most + (isHeavy ? 0 : move);
+
+/** It lets enemies that are on their way come to it, and so fires first. When they hang back, it goes to them. */
+function waitsForEnemy({ battle, self, enemies }: Field): boolean {
+  const isComing = ({ unit, at }: Fighter): boolean =>
+    hasMark(unit, "walked") && angleBetween(unit.heading ?? 0, headingTo(at, self.at)) <= 1;
+  if (battle.round <= EARLY_ROUNDS) return battle.round === 1 || enemies.some(({ unit }) => hasMark(unit, "walked"));
+  return battle.round <= LAST_ROUND_OF_WAITING && enemies.filter(isComing).length * 2 > enemies.length;
+}
+
+/** What the unit stands to lose in a square. An enemy that has nobody else to shoot at counts for most. */
+function dangerTo(field: Field, isWaiting: boolean): Rating {
+  const { battle, self, friends, enemies } = field;
+  const stake = firepowerOf(self) / self.unit.hp;
+  const threats = enemies
+    .filter((enemy) => !enemy.isGun && distance(battle, self.at, enemy.at) <= threatRangeOf(enemy) + self.move)
+    .map((enemy) => {
+      const reach = threatRangeOf(enemy);
+      const isBusy = friends.some((friend) => distance(battle, friend.at, enemy.at) <= reach);
+      return { enemy, reach, weight: stake * enemy.attacks * (isBusy || !isWaiting ? SHARED_FIRE : FIRST_STRIKE) };
+    });
+  return (at) => {
+    const dc = self.dc + (!self.isAir && isCover(battle, at) ? COVER_BONUS : 0);
+    let danger = 0;
+    for (const { enemy, reach, weight } of threats) {
+      const range = distance(battle, at, enemy.at);
+      // The nearer it stands, the likelier it is to be the one that is shot.
+      if (range <= reach) danger += weight * chanceOf(enemy.bonus, dc) * (1 + PER_SQUARE_NEARER * (reach - range));
+      if (range === 0) danger += stake * IN_MELEE;
+    }
+    return danger;
+  };
+}
+
+/** Sharing a square invites one shell for all. */
+function crowdingFor({ friends, enemies }: Field): Rating {
+  if (!enemies.some(({ isGun }) => isGun)) return () => 0;
+  return (at) => (friends.some((friend) => isSameSquare(friend.at, at)) ? CROWDED : 0);
+}
+
+/** The distance from the nearest enemy at which it does best. */
+function standOffOf({ self, friends }: Field): number {
+  if (!self.isGun) return self.most;
+  return friends.some((friend) => !friend.isGun) ? SPOTTING_RANGE + 3 : SPOTTING_RANGE;
+}
+
+export function goalsOf({ prey }: Field, { target }: Intent): Square[] {
+  const named = prey.filter(({ unit }) => unit.id === target);
+  return (named.length > 0 ? named : prey).map(({ at }) => at);
+}
+
+/** `attacks` is how many it would still have after moving. */
+export function ratingFor(field: Field, marks: readonly Mark[], intent: Intent, attacks: number): Rating {
+  const { battle, self, enemies } = field;
+  const near = marks.filter(({ enemy }) => distance(battle, self.at, enemy.at) <= self.most + self.move);
+  const gain: Rating = (at) => (attacks > 0 && !self.isGun ? attacks * bestGainAt(field, near, at) : 0);
+  const crowding = crowdingFor(field);
+  const isWaiting = waitsForEnemy(field);
+  const danger = dangerTo(field, isWaiting);
+  const own: Rating = (at) => gain(at) - danger(at) - crowding(at);
+
+  if (Array.isArray(intent.at)) {
+    const stepsToGoal = stepsTowards(field, [intent.at]);
+    return (at) => own(at) - SENT * stepsToGoal(at);
+  }
+  if (intent.stance === "fallBack") {
+    const stepsToEnemy = stepsTowards(field, enemies.map(({ at }) => at));
+    return (at) => own(at) + SENT * stepsToEnemy(at);
+  }
+  const stepsToPrey = stepsTowards(field, goalsOf(field, intent));
+  const standOff = standOffOf(field);
+  const haste = isWaiting ? DAWDLE : HASTE;
+  return (at) => own(at) - haste * Math.max(0, stepsToPrey(at) - standOff);
+}

@@ -1,0 +1,95 @@
+import { uniformInt } from "pure-rand/distribution/uniformInt";
+import { mersenne } from "pure-rand/generator/mersenne";
+import * as v from "valibot";
+import { findUnit, isActive, sidesOf, type Battle } from "../engine/battle";
+import type { Intent } from "../engine/intent";
+import { parse, refuse, type Result } from "../engine/result";
+import { wholeNumber } from "../engine/schemas";
+import { turnOrderOf } from "../engine/turn-orders";
+import { awaitedUnits } from "../engine/turns";
+import { execute, rulesOf } from ".";
+import type { Choice, Command } from "./commands";
+import { suggestion } from "./suggest";
+
+const MOST_ROUNDS = 30;
+const MOST_RUNS = 10_000;
+const ADVANCE: Intent = { stance: "advance", kinds: ["melee"] };
+
+const requestSchema = v.object({ runs: wholeNumber(1, MOST_RUNS), seed: v.pipe(v.number(), v.finite()) });
+
+export interface Odds {
+  readonly wins: Readonly<Record<string, number>>;
+  readonly draws: number;
+}
+
+/** Says what an awaited unit does. */
+export type Player = (battle: Battle, unitId: string) => Choice | undefined;
+
+const onOrders: Player = (battle, unitId) => suggestion(battle, unitId, ADVANCE);
+
+const sidesStanding = ({ units }: Battle): Set<string> => new Set(units.filter(isActive).map(({ side }) => side));
+
+/** While it is nobody's turn, those who have yet to act take it one by one. */
+function restart(battle: Battle): Command {
+  const order = turnOrderOf(battle);
+  if (order.nextChosenBy !== "taker") return { type: "endPhase" };
+  const [next] = order.yetToAct(battle);
+  return next ? { type: "takeTurn", unit: next.id } : { type: "nextRound" };
+}
+
+/** Plays a fight out, and gives the side that is left standing, if any. It yields after each command. */
+export function* playOut(start: Battle, d20: () => number, player: Player = onOrders): Generator<void, string | undefined> {
+  let battle = start;
+  const lastRound = start.round + MOST_ROUNDS;
+  while (battle.round <= lastRound && sidesStanding(battle).size > 1) {
+    const [id] = awaitedUnits(battle, rulesOf(battle));
+    const choice = id === undefined ? undefined : player(battle, id);
+    const command = choice?.command ?? restart(battle);
+    const outcome = execute(battle, command, Array.from({ length: choice?.verdict.ok ? choice.verdict.dice : 0 }, d20));
+    if (!outcome.ok) return undefined;
+    battle = outcome.battle;
+    // A GM reveals an ambusher that has opened fire, and otherwise nobody could ever shoot back.
+    if (command.type === "attack" && findUnit(battle, command.unit)?.hidden) {
+      const revealed = execute(battle, { type: "setHidden", units: [command.unit], hidden: false });
+      if (revealed.ok) battle = revealed.battle;
+    }
+    yield;
+  }
+  const [winner, rival] = sidesStanding(battle);
+  return rival === undefined ? winner : undefined;
+}
+
+export function seededDie(seed: number): () => number {
+  const generator = mersenne(seed);
+  return () => uniformInt(generator, 1, 20);
+}
+
+function* tallies(battle: Battle, runs: number, seed: number): Generator<Odds, Odds> {
+  const d20 = seededDie(seed);
+  let odds: Odds = { wins: Object.fromEntries(sidesOf(battle).map((side) => [side, 0])), draws: 0 };
+  for (let run = 0; run < runs; run++) {
+    const fight = playOut(battle, d20);
+    let step = fight.next();
+    for (; !step.done; step = fight.next()) yield odds;
+    const { wins, draws } = odds;
+    const side = step.value;
+    odds = side === undefined ? { wins, draws: draws + 1 } : { wins: { ...wins, [side]: (wins[side] ?? 0) + 1 }, draws };
+  }
+  return odds;
+}
+
+/** The tally so far after every command, so that a host can stop whenever the table needs it. */
+export function countOdds(battle: Battle, request: unknown): Result<{ counting: Generator<Odds, Odds> }> {
+  const read = parse(requestSchema, request, "options");
+  if (!read.ok) return read;
+  if (battle.rules !== "ground") return refuse({ code: "oddsNeedGround" });
+  return { ok: true, counting: tallies(battle, read.value.runs, read.value.seed) };
+}
+
+export function estimateOdds(battle: Battle, request: unknown): Result<Odds> {
+  const counted = countOdds(battle, request);
+  if (!counted.ok) return counted;
+  let step = counted.counting.next();
+  while (!step.done) step = counted.counting.next();
+  return { ok: true, ...step.value };
+}
