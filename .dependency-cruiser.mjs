@@ -22,7 +22,7 @@ const FOUNDRY_ORDER = [
   ["ui"],
   ["canvas"],
   ["apps"],
-  ["systems", "gridless", "ground", "terrain", "library", "table-check", "self-check"],
+  ["systems", "gridless", "ground", "terrain", "library", "orders", "table-check", "self-check"],
   ["api.ts", "hooks.ts"],
   ["main.ts"],
 ];

@@ -5,6 +5,8 @@ import { events, problems, unitField, type Declared } from "../engine/vocabulary
 
 export const tableEvents = [
   events({ entry: v.number() }, "undone", "redone"),
+  events({ minutes: v.number() }, "timerSet"),
+  events({}, "timerStopped"),
   events({ unit: v.optional(unitField) }, "appealed", "appealAllowed", "appealDeclined"),
 ];
 

@@ -12,7 +12,8 @@ import { hasRecord, type Changes } from "./records";
 
 /** After an undo, or orders would at once repeat what the GM has just taken back. */
 export const holdOrders = ({ orders }: Battle): Changes => (orders ? { ordersHeld: "true" } : {});
-export const releaseOrders = ({ records }: Ledger): Changes => (hasRecord(records, "ordersHeld") ? { ordersHeld: "" } : {});
+export const releaseOrders = ({ records }: Ledger): Changes =>
+  hasRecord(records, "ordersHeld") ? { ordersHeld: "" } : {};
 
 /** The battle with the orders that a command leaves it. */
 export function ordersAfter(battle: Battle, command: ReceivedCommand): Result<{ battle: Battle }> {
@@ -20,7 +21,10 @@ export function ordersAfter(battle: Battle, command: ReceivedCommand): Result<{ 
     const given = parse(tableCommands.giveOrders, command, "command");
     if (!given.ok) return given;
     const { orders } = given.value;
-    const found = findUnits(battle, orders.flatMap(({ units }) => units));
+    const found = findUnits(
+      battle,
+      orders.flatMap(({ units }) => units),
+    );
     if (!found.ok) return found;
     const idle = new Set(found.units.filter((unit) => !takesTurns(unit)).map(({ id }) => id));
     if (idle.size === found.units.length) return refuse({ code: "nobodyToOrder" });

@@ -102,7 +102,7 @@ const FAIR_FACE = 11;
 const FAIR_DICE: readonly number[] = Array.from({ length: MOST_DICE }, () => FAIR_FACE);
 
 /** How the orders would go with middling dice. Those whose turn has yet to come are played as if it had. */
-export function rehearse(start: Battle): Command[] {
+export function rehearse(start: Battle): Omit<OrderRun, "events"> {
   const commands: Command[] = [];
   const played = new Set<string | undefined>();
   let battle = start;
@@ -115,7 +115,7 @@ export function rehearse(start: Battle): Command[] {
     battle = run.battle;
     if (battle.round !== start.round) break;
   }
-  return commands;
+  return { battle, commands };
 }
 
 /** Enough for every roll that is likely. If they run out, the orders go on with more. */

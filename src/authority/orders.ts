@@ -22,6 +22,8 @@ import { timerChanges } from "./timer";
 /** A command from someone at the table: one of the engine's, or one of `tableCommands`. */
 export interface Order extends Origin {
   readonly command: unknown;
+  /** By the clock that the whole table shares, in milliseconds. */
+  readonly now?: number;
 }
 
 /** An accepted order. The host rolls `dice` d20 and hands the faces to `complete`. Of a `pool`, not all may be used. */
@@ -148,7 +150,10 @@ function acceptNpcOrders(ledger: Ledger, order: Order, command: ReceivedCommand)
 function acceptTimer(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
   const asked = parse(tableCommands.setTimer, command, "command");
   if (!asked.ok) return asked;
-  return withoutDice(ledger, order, command, { changes: timerChanges(ledger.battle, asked.value.endsAt), events: [] });
+  const { minutes } = asked.value;
+  const changes = timerChanges(ledger.battle, order.now ?? 0, minutes);
+  const events: BattleEvent[] = [minutes > 0 ? { type: "timerSet", minutes } : { type: "timerStopped" }];
+  return withoutDice(ledger, order, command, { changes, events });
 }
 
 function acceptStep(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {

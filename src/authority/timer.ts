@@ -8,8 +8,10 @@ import { readOr, type Changes } from "./records";
 
 const timerSchema = v.object({ turn: v.string(), endsAt: v.number() });
 
-export function timerChanges(battle: Battle, endsAt: number | null): Changes {
-  return { timer: endsAt === null ? "" : JSON.stringify({ turn: turnKey(battle), endsAt }) };
+export const MINUTE = 60_000;
+
+export function timerChanges(battle: Battle, now: number, minutes: number): Changes {
+  return { timer: minutes === 0 ? "" : JSON.stringify({ turn: turnKey(battle), endsAt: now + minutes * MINUTE }) };
 }
 
 /** When the present turn's time is up, if it has a timer. */

@@ -7,7 +7,9 @@ export const STANCES = ["advance", "hold", "fallBack"] as const;
 export const intentEntries = {
   stance: v.optional(v.picklist(STANCES), "advance"),
   /** Its ways to attack on the lines and gridless, the favourite first. */
-  kinds: v.optional(v.pipe(v.array(v.picklist(TARGETED_KINDS)), v.maxLength(TARGETED_KINDS.length)), () => ["melee" as const]),
+  kinds: v.optional(v.pipe(v.array(v.picklist(TARGETED_KINDS)), v.maxLength(TARGETED_KINDS.length)), () => [
+    "melee" as const,
+  ]),
   /** The enemy to go for before any other. */
   target: v.optional(idSchema),
   /** The place to make for, or to be seated in. */

@@ -24,7 +24,10 @@ export type NpcOrder = v.InferOutput<typeof npcOrderSchema>;
 export type NpcOrders = v.InferOutput<typeof npcOrdersSchema>;
 
 /** Undefined once nobody is left under orders. */
-export function withoutUnits(orders: NpcOrders | undefined, isDone: (id: string, order: NpcOrder) => boolean): NpcOrders | undefined {
+export function withoutUnits(
+  orders: NpcOrders | undefined,
+  isDone: (id: string, order: NpcOrder) => boolean,
+): NpcOrders | undefined {
   const groups = (orders?.groups ?? [])
     .map((order) => ({ ...order, units: order.units.filter((id) => !isDone(id, order)) }))
     .filter(({ units }) => units.length > 0);

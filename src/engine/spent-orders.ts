@@ -16,6 +16,8 @@ export function dropSpentOrders(draft: Draft, before: Battle): void {
   };
   const orders = withoutUnits(battle.orders, isSpent);
   const isOrdered = (id: string = ""): boolean => !!orders?.groups.some(({ units }) => units.includes(id));
-  const attacks = events.filter(({ type, unit, reaction }) => type === "attacked" && !reaction && isOrdered(unit)).length;
+  const attacks = events.filter(
+    ({ type, unit, reaction }) => type === "attacked" && !reaction && isOrdered(unit),
+  ).length;
   draft.set({ orders: orders && { ...orders, attacksMade: isTurnOver ? 0 : orders.attacksMade + attacks } });
 }

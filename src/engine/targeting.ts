@@ -19,7 +19,11 @@ export function enemiesOf<B extends Battle>(battle: B, unit: Unit, { target }: I
   const units: readonly UnitOf<B>[] = battle.units;
   const isWanted = (other: Unit): boolean => other.id === target && other.id !== unit.id;
   const enemies = units.filter(
-    (other) => (areHostile(unit, other) || (other.object && isWanted(other))) && isActive(other) && !other.hidden && other.at !== null,
+    (other) =>
+      (areHostile(unit, other) || (other.object && isWanted(other))) &&
+      isActive(other) &&
+      !other.hidden &&
+      other.at !== null,
   );
   return [...enemies.filter(isWanted), ...enemies.filter((other) => !isWanted(other))];
 }

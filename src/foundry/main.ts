@@ -10,6 +10,7 @@ import { gridlessPlugin } from "./gridless";
 import { groundPlugin } from "./ground";
 import { watchCombats, watchScenes, watchWorld } from "./hooks";
 import { libraryPlugin } from "./library";
+import { ordersPlugin } from "./orders";
 import { listenToSocket } from "./runner/socket";
 import { registerSelfCheck } from "./self-check";
 import { registerNameSetting } from "./sync/names";
@@ -51,6 +52,7 @@ Hooks.once("init", () => {
   concealHiddenRolls(client.combats);
   registerTableCheck(client);
   client.plugins.add(gridlessPlugin(client), groundPlugin(client), terrainPlugin(client), libraryPlugin(client));
+  client.plugins.add(ordersPlugin(client));
   client.plugins.add({ handlers: { toggleBoard: () => mainWindow.toggleBoard() } });
   exposeApi(client, system);
 

@@ -23,6 +23,12 @@ export interface PromptList {
   readonly lines: readonly string[];
 }
 
+/** A card for the whole table. */
+export interface Notice {
+  readonly title: string;
+  readonly lists: readonly PromptList[];
+}
+
 /** Something that the viewer is told or asked, beside the acting unit's own buttons. */
 export interface Prompt {
   readonly title: string;

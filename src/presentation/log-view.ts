@@ -3,6 +3,7 @@ import { rulesWaived, type Account, type LogEntry, type Quotation } from "../aut
 import type { BattleEvent } from "../engine/events";
 import type { Command } from "../rules/commands";
 import { withExcerpt } from "../rules/excerpt";
+import { isNotable, wordTally } from "./highlights";
 import { listNames, type Perspective } from "./perspective";
 import { eventsFor, isDoneOpenly, secrecyIn } from "./secrets";
 import { hazardRolls, type HazardRoll } from "./terrain/hazards";
@@ -15,6 +16,8 @@ export interface LogItem {
   readonly waived: string | undefined;
   /** Of the hazards that were met, if they have dice. */
   readonly rolls?: readonly HazardRoll[];
+  /** Every step and roll, where `lines` only sum them up. */
+  readonly folded?: readonly string[];
 }
 
 export interface LogRound {
@@ -53,9 +56,12 @@ const QUIET_STEPS = [
   "setTerrain",
   "setFlight",
   "dropObjective",
+  "giveOrders",
+  "cancelOrders",
 ] as const satisfies Command["type"][];
 
 const MOST_QUOTED = 4;
+const MOST_UNFOLDED = 4;
 
 const asOf = (view: Perspective, { excerpt }: Account): Perspective =>
   excerpt ? { ...view, battle: withExcerpt(view.battle, excerpt) } : view;
@@ -112,8 +118,31 @@ export function logItem(view: Perspective, entry: LogEntry, omit: EventTypes = [
   };
 }
 
+/** The lines of those of an entry's events that the viewer is told of. */
+export function toldEvents(view: Perspective, entry: LogEntry): { event: BattleEvent; line: string }[] {
+  const [then, isSecret] = [asOf(view, entry), secrecyIn(entry, view.viewer)];
+  return eventsFor(entry, entry.command?.unit, view.viewer).flatMap((event) => {
+    const line = wordEvent(then, event, isSecret);
+    return line ? [{ event, line }] : [];
+  });
+}
+
+/** As `logItem`, but what many units did on the GM's orders is summed up, with the rest folded away. */
+export function cardItem(view: Perspective, entry: LogEntry, omit: EventTypes): LogItem | null {
+  const item = logItem(view, entry, omit);
+  const isOrders = entry.command?.type === "giveOrders" || entry.command?.type === "followOrders";
+  if (!item || !isOrders || item.lines.length <= MOST_UNFOLDED) return item;
+  const told = toldEvents(view, entry);
+  const results = told.filter(({ event }) => isNotable(event)).map(({ line }) => line);
+  const tally = wordTally(
+    view.t,
+    told.map(({ event }) => event),
+  );
+  return { ...item, lines: [...results, ...(tally ? [tally] : [])], folded: item.lines };
+}
+
 export function chatItem(view: Perspective, entry: LogEntry): LogItem | null {
-  return logItem(view, entry, entry.waived ? ROUTINE_EVENTS.filter((type) => type !== "seated") : ROUTINE_EVENTS);
+  return cardItem(view, entry, entry.waived ? ROUTINE_EVENTS.filter((type) => type !== "seated") : ROUTINE_EVENTS);
 }
 
 /** What is left to whisper to someone, once everybody has been told `open`. */
@@ -122,10 +151,13 @@ export function beyond(open: LogItem | null, own: LogItem | null): LogItem | nul
   const lines = own.lines.filter((line) => !open.lines.includes(line));
   const waived = open.waived ? undefined : own.waived;
   const rolls = own.rolls?.filter(({ text }) => !open.rolls?.some((roll) => roll.text === text));
-  return lines.length > 0 || waived ? { by: own.by, lines, waived, ...(rolls && { rolls }) } : null;
+  const told = new Set(open.folded ?? open.lines);
+  const folded = own.folded?.filter((line) => !told.has(line));
+  const isMore = (folded ?? lines).length > 0 || waived;
+  return isMore ? { by: own.by, lines, waived, ...(rolls && { rolls }), ...(folded && { folded }) } : null;
 }
 
-function undoneEntries(entries: readonly LogEntry[]): Set<unknown> {
+export function undoneEntries(entries: readonly LogEntry[]): Set<unknown> {
   const undone = new Set<unknown>();
   for (const { type, entry } of entries.flatMap(({ events }) => events)) {
     if (type === "undone") undone.add(entry);

@@ -82,6 +82,8 @@ export interface Presenter<B extends Battle = Battle, Layout = unknown> {
     places(view: Perspective<B>): TerrainPlace[];
   };
   prompts(view: Perspective<B>): Prompt[];
+  /** How each objective stands, for the end of the fight. */
+  objectives?(view: Perspective<B>): string[];
   stats(view: Perspective<B>, unit: UnitOf<B>): Stat[];
   /** How far `other` is from `unit`, in words. */
   rangeName?(view: Perspective<B>, unit: UnitOf<B>, other: UnitOf<B>): string;

@@ -53,6 +53,7 @@ export const COLORS = {
   aloft: "#d8f3ff",
   acting: "#ffd45e",
   reach: "#7ee6a2",
+  attack: "#ff6b5e",
 } as const;
 
 export const centreOf = ({ x, y, width, height }: Rect): Point => ({ x: x + width / 2, y: y + height / 2 });

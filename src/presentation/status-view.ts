@@ -18,9 +18,11 @@ import { rulesOf } from "../rules";
 import type { Command } from "../rules/commands";
 import { appealPrompt } from "./appeal-view";
 import type { Control, Prompt } from "./controls";
+import { orderPrompts } from "./orders/prompts";
 import { listNames, visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideName } from "./sides";
+import { timerMenu } from "./timer-view";
 import { roundControls, turnPrompts } from "./turn-view";
 
 export interface QueueRow {
@@ -114,6 +116,7 @@ export function promptsFor(view: Perspective, ledger: Ledger): Prompt[] {
   return [
     ...appeals.map((appeal) => appealPrompt(view, appeal)),
     ...presenterOf(battle).prompts(view),
+    ...orderPrompts(view, ledger),
     ...(viewer.isGM ? unseenSidePrompts(view) : []),
     ...turnPrompts(view),
   ];
@@ -129,5 +132,5 @@ export function fightControls(view: Perspective): Control[] {
       icon: "flag",
       command: { type: "withdraw", side },
     }));
-  return [...roundControls(view), ...withdrawals];
+  return [...roundControls(view), timerMenu(t), ...withdrawals];
 }

@@ -1,10 +1,9 @@
 import { findUnit } from "../engine/battle";
 import { distanceBetween, type Point } from "../presentation/shapes";
-import { warning } from "./cards/notices";
 import { isForUs } from "./chat/links";
-import { whisper } from "./chat/whisper";
 import { currentFight, fightOn, type Fight } from "./fight";
 import { followBattle } from "./gridless/following";
+import { guarded, type Handler } from "./guarded";
 import { forgetDeletedPages, pageContextOf } from "./pages";
 import { GM } from "./people";
 import { PLUGINS } from "./plugins";
@@ -14,7 +13,6 @@ import { judgeDrag } from "./sync/drag";
 import { drawBoard } from "./sync/drawing";
 import { lastSeen } from "./sync/snapshots";
 import { amountIn, isMarked, spotOf, WING } from "./sync/tokens";
-import { t } from "./text";
 import { causeIn } from "./tracker/change";
 import { readRows } from "./tracker/rows";
 import { arrangementBy } from "./tracker/sorting";
@@ -29,28 +27,7 @@ const LOADING_TIME = 10_000;
 /** The properties of a token that matter to the battle, beside its place, size and health. */
 const WATCHED = ["name", "layer", "controlledby", "represents"] as const;
 
-type Handler<Given extends unknown[]> = (...given: Given) => void;
 type TokenProperties = Roll20.Properties["graphic"];
-
-function reportFault(error: unknown): void {
-  log(`Battle Zones: ${error instanceof Error ? error.stack : String(error)}`);
-  try {
-    whisper(GM, warning(t("roll20.fault")));
-  } catch {
-    // The log has it.
-  }
-}
-
-/** An exception that left a handler would stop every script in the game. */
-export function guarded<Given extends unknown[]>(handler: Handler<Given>): Handler<Given> {
-  return (...given) => {
-    try {
-      handler(...given);
-    } catch (error) {
-      reportFault(error);
-    }
-  };
-}
 
 function reconcileNow(session: Session): void {
   pullFromHost(session, { countsCasualties: session.casualtyTimer === undefined });

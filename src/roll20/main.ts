@@ -1,3 +1,4 @@
-import { guarded, listen } from "./events";
+import { listen } from "./events";
+import { guarded } from "./guarded";
 
 on("ready", guarded(listen));

@@ -16,7 +16,7 @@ export function controllersOf(token: Roll20.Graphic | undefined): string[] {
   return listed.filter((id) => id !== "" && getObj("player", id) && !playerIsGM(id));
 }
 
-const controllersOfUnit = ({ battle }: Fight, unitId: string): string[] =>
+export const controllersOfUnit = ({ battle }: Fight, unitId: string): string[] =>
   findUnit(battle, unitId) ? controllersOf(getObj("graphic", unitId)) : [];
 
 const isNpc = (fight: Fight, unitId: string): boolean => controllersOfUnit(fight, unitId).length === 0;

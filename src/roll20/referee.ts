@@ -1,3 +1,4 @@
+import { areOrdersDue } from "../authority/npc-orders";
 import { accept } from "../authority/orders";
 import type { Participant } from "../authority/permission";
 import type { HostView, TrackerMove } from "../authority/host-view";
@@ -15,9 +16,10 @@ import { fightViewOf, GM } from "./people";
 import { pluginOf } from "./plugins";
 import type { Session } from "./session";
 import { write } from "./store";
-import { drawBoard } from "./sync/drawing";
+import { drawBoard, drawForGm } from "./sync/drawing";
 import { hostViewOf } from "./sync/host-view";
 import { lastSeen, pushStatus, saveSnapshots } from "./sync/snapshots";
+import { watchTimer } from "./sync/timer";
 import { placeTokens } from "./sync/tokens";
 import { promptEveryone } from "./sync/turn-prompts";
 import { t } from "./text";
@@ -30,18 +32,25 @@ import { showTurn } from "./tracker/show";
 
 export const D20 = 20;
 const MOST_WARNINGS = 3;
+const ORDERS: Participant = { ...GM, name: t("orders.open") };
 const TRACKER: Participant = { ...GM, name: t("log.tracker") };
 
 function commit(save: Save): void {
   write("battle", save.changes);
   const fight = currentFight();
-  if (fight) postResult(fight, save.entry);
+  if (!fight) return;
+  drawForGm(fight.page.id, []);
+  postResult(fight, save.entry);
 }
 
 /** Returns the problem, if the command is refused. */
 export function submit(session: Session, fight: Fight, sender: Participant, command: AnyCommand): Problem | undefined {
   const { ledger, setup } = fight;
-  const accepted = accept(ledger, { id: String(ledger.head.logged), sender, command }, setup.enforcement);
+  const accepted = accept(
+    ledger,
+    { id: String(ledger.head.logged), sender, command, now: Date.now() },
+    setup.enforcement,
+  );
   if (!accepted.ok) return accepted.error;
   const save = accepted.complete(Array.from({ length: accepted.dice }, () => randomInteger(D20)));
   if (!save.ok) return save.error;
@@ -96,8 +105,28 @@ export function pullFromHost(session: Session, { countsCasualties }: Pick<HostVi
   }
 }
 
+/** Each step may leave the turn with a unit that is passed over, and then with another that is under orders. */
+function followOrders(session: Session): void {
+  for (let taken = 0; taken < MOST_STEPS && session.casualtyTimer === undefined; taken++) {
+    const fight = currentFight();
+    if (!fight || !areOrdersDue(fight.ledger) || submit(session, fight, ORDERS, { type: "followOrders" })) return;
+    showOnTable();
+    pullFromHost(session, { countsCasualties: true });
+    showOnTable();
+  }
+}
+
 /** Brings the tokens, the tracker, the map and everyone's cards in step with the battle. */
 export function pushToHost(session: Session, origins?: ReadonlyMap<string, Point>): void {
+  showOnTable(origins);
+  followOrders(session);
+  const fight = currentFight();
+  if (!fight) return;
+  promptEveryone(session, fight);
+  watchTimer(session, fight);
+}
+
+function showOnTable(origins?: ReadonlyMap<string, Point>): void {
   const fight = currentFight();
   if (!fight) return;
   const leftOut = leftOutOn(fight);
@@ -106,5 +135,4 @@ export function pushToHost(session: Session, origins?: ReadonlyMap<string, Point
   pluginOf(fight.battle).pushToHost?.(fightViewOf(fight, GM));
   showTurn(fight);
   drawBoard(fight);
-  promptEveryone(session, fight);
 }

@@ -1,3 +1,4 @@
+import type { OddsCount } from "../presentation/odds-view";
 import type { Cause } from "./tracker/change";
 import type { Arrangement } from "./tracker/sorting";
 
@@ -18,6 +19,9 @@ export interface Session {
   trackerCause?: Cause;
   /** How the GM last arranged the tracker while no fight was running. */
   arrangement?: Arrangement | undefined;
+  /** The end of the timer whose announcements are on their way. */
+  watchedTimer?: number;
+  odds?: OddsCount;
   /** What the battle cannot follow, as the GM was last warned of it. */
   warnings: ReadonlySet<string>;
   /** By viewer. */

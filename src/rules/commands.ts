@@ -25,8 +25,8 @@ export const tableCommands = {
   followOrders: v.object({}),
   /** With no `units`, everyone's. */
   cancelOrders: v.object({ units: v.optional(idsSchema) }),
-  /** In the host's milliseconds. Null takes the timer away. */
-  setTimer: v.object({ endsAt: v.nullable(wholeNumber(0)) }),
+  /** For the present turn or phase. 0 takes the timer away. */
+  setTimer: v.object({ minutes: wholeNumber(0, 24 * 60) }),
 };
 
 /** Whatever our own code may send. */

@@ -38,7 +38,11 @@ function restart(battle: Battle): Command {
 }
 
 /** Plays a fight out, and gives the side that is left standing, if any. It yields after each command. */
-export function* playOut(start: Battle, d20: () => number, player: Player = onOrders): Generator<void, string | undefined> {
+export function* playOut(
+  start: Battle,
+  d20: () => number,
+  player: Player = onOrders,
+): Generator<void, string | undefined> {
   let battle = start;
   const lastRound = start.round + MOST_ROUNDS;
   while (battle.round <= lastRound && sidesStanding(battle).size > 1) {
@@ -73,7 +77,8 @@ function* tallies(battle: Battle, runs: number, seed: number): Generator<Odds, O
     for (; !step.done; step = fight.next()) yield odds;
     const { wins, draws } = odds;
     const side = step.value;
-    odds = side === undefined ? { wins, draws: draws + 1 } : { wins: { ...wins, [side]: (wins[side] ?? 0) + 1 }, draws };
+    odds =
+      side === undefined ? { wins, draws: draws + 1 } : { wins: { ...wins, [side]: (wins[side] ?? 0) + 1 }, draws };
   }
   return odds;
 }

@@ -147,7 +147,7 @@ test("the layout editor and the chase formula keep what is typed, and a double c
   await editor.locator("[data-action=close]").click();
 
   await send(gm, { type: "chase", pursuers: [unit("Pip")], quarry: [unit("Goblin 1")] });
-  const formula = panelOf(gm).locator('[data-party="0"]');
+  const formula = panelOf(gm).locator('input[data-party="pursuers"]');
   await formula.selectText();
   await keyboard.type("1d20 +");
   await interrupt(gm, bob);

@@ -222,11 +222,13 @@ test("with no canvas, the GM adds, pictures, moves and deletes a landmark in mid
   await gm.page.keyboard.press("Enter");
   const card = editor.root.locator("[data-box]", { hasText: "Shrine" });
   await expect.poll(() => card.locator("img").count()).toBe(1);
+  const percent = (side) => card.evaluate((box, side) => parseFloat(box.style[side]), side);
+  const [top, width] = [await percent("top"), await percent("width")];
   await card.focus();
   await gm.page.keyboard.press("ArrowDown");
-  await expect.poll(() => card.getAttribute("style")).toContain("top: 4%");
+  await expect.poll(() => percent("top")).toBe(top + 1);
   await gm.page.keyboard.press("Shift+ArrowLeft");
-  await expect.poll(() => card.getAttribute("style")).toContain("width: 28%");
+  await expect.poll(() => percent("width")).toBe(width - 1);
   expect(await gm.violations(EDITOR)).toEqual([]);
 
   await editor.click("Delete The well");

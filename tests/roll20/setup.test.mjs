@@ -10,6 +10,7 @@ test("!bz opens a menu and !bz help explains, to the sender alone", () => {
     "Battle-Grid",
     "Gridless",
     "Intrepid Ground Grid",
+    "Library…",
     "Help",
   ]);
   expect(alice.say("!BZ ").last.text).toContain("No fight is running.");

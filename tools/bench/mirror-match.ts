@@ -8,7 +8,16 @@ import { suggestion } from "../../src/rules/suggest";
 import { isSquare } from "../../src/presentation/ground/squares";
 import { sound } from "./battles";
 
-export const MIXED = ["infantry", "infantry", "heavyInfantry", "tank", "walker", "heavyTank", "artillery", "speederBike"];
+export const MIXED = [
+  "infantry",
+  "infantry",
+  "heavyInfantry",
+  "tank",
+  "walker",
+  "heavyTank",
+  "artillery",
+  "speederBike",
+];
 
 export interface Match {
   readonly types: readonly string[];
@@ -36,7 +45,9 @@ export function mirrorBattle({ types, width, height, turnOrder }: Match): Battle
 export const nearestEnemy: Player = (battle, id) => {
   const unit = findUnit(battle, id);
   const enemies = battle.units.filter((other) => unit && areHostile(unit, other) && isActive(other));
-  const [nearest] = enemies.sort((a, b) => Number(rangeBetween(battle, id, a.id)) - Number(rangeBetween(battle, id, b.id)));
+  const [nearest] = enemies.sort(
+    (a, b) => Number(rangeBetween(battle, id, a.id)) - Number(rangeBetween(battle, id, b.id)),
+  );
   const judged = (command: Command): Choice => ({ command, verdict: check(battle, command) });
   const gapFrom = (at: unknown): number =>
     isSquare(at) && isSquare(nearest?.at) ? distance(battle as GroundBattle, at, nearest.at) : Infinity;
@@ -51,7 +62,9 @@ export const nearestEnemy: Player = (battle, id) => {
   const shot = shots.map(judged).find(isLegal);
   if (shot) return shot;
   const hasAttacked = (unit as GroundBattle["units"][number]).marks.includes("attacked");
-  const moves = hasAttacked ? [] : choices(battle, id).filter((choice) => choice.command.type === "move" && isLegal(choice));
+  const moves = hasAttacked
+    ? []
+    : choices(battle, id).filter((choice) => choice.command.type === "move" && isLegal(choice));
   // It stops beside the enemy, where every type can shoot.
   const miss = ({ command }: Choice): number => Math.abs(gapFrom(command.to) - 1);
   const [move] = moves.sort((a, b) => miss(a) - miss(b));
@@ -65,7 +78,9 @@ export function winRate(match: Match, fights: number, opponent: Player = nearest
   for (let fight = 0; fight < fights; fight++) {
     const ours = fight % 2 ? "east" : "west";
     const player: Player = (battle, id) =>
-      findUnit(battle, id)?.side === ours ? suggestion(battle, id, { stance: "advance", kinds: [] }) : opponent(battle, id);
+      findUnit(battle, id)?.side === ours
+        ? suggestion(battle, id, { stance: "advance", kinds: [] })
+        : opponent(battle, id);
     const playing = playOut(start, seededDie(fight), player);
     let step = playing.next();
     while (!step.done) step = playing.next();

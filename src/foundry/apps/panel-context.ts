@@ -1,6 +1,7 @@
 import { canRedo, canUndo } from "../../authority/history";
 import { hasLedger } from "../../authority/ledger";
 import { canBeAllowed } from "../../authority/permission";
+import { timerEndIn } from "../../authority/timer";
 import { isPresent, isSeating, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import type { Perspective } from "../../presentation/perspective";
@@ -74,6 +75,8 @@ async function fightContext(client: Client, fight: Fight): Promise<object> {
     refusal: refusal && refusalContext(view, refusal),
     prompts: promptsFor(view, fight.ledger),
     sections: await renderSections(plugins, (plugin) => plugin.panelSection?.({ fight, view, unit })),
+    footers: await renderSections(plugins, (plugin) => plugin.panelFooter?.({ fight, view, unit })),
+    timer: timerEndIn(fight.ledger),
     selected: selectedUnitContext(client, fight, selected),
     stillToAct: isSidePhase(battle) ? awaitedIn(view).map(badgeOf) : [],
     yetToAct: yetToActIn(view).map(badgeOf),
@@ -96,7 +99,11 @@ export function idleContext({ combats, plugins, postCombat }: Client): object | 
   }
   const scene = isGM ? enabledContext(sceneInView())?.scene : undefined;
   const remains = scene && postCombat.remainsOn(scene);
-  return remains && { postCombat: { homes: remains.homes.length > 0, log: remains.rounds.length > 0 } };
+  return (
+    remains && {
+      postCombat: { homes: remains.homes.length > 0, log: remains.rounds.length > 0, ending: remains.ending },
+    }
+  );
 }
 
 export async function panelContext(client: Client): Promise<object> {

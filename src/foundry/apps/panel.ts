@@ -19,6 +19,7 @@ import {
 import { askToConfirm } from "./dialogs";
 import { idleContext, panelContext } from "./panel-context";
 import { openLog, openRules } from "./reference-windows";
+import { openReport } from "./report-window";
 import { openSetup } from "./scene-setup";
 import { openSheet } from "./unit-sheet";
 
@@ -62,9 +63,11 @@ async function confirmStartingAfresh(_client: Client, runner: Runner): Promise<v
 }
 
 async function confirmDismissing({ postCombat }: Client, scene: Scene): Promise<void> {
-  const { homes = [], rounds = [] } = postCombat.remainsOn(scene) ?? {};
-  const lost = rounds.length === 0 ? "homes" : homes.length === 0 ? "log" : "both";
-  if (await askToConfirm(t(`panel.doneQuestion.${lost}`))) await postCombat.dismiss(scene);
+  const { homes = [], rounds = [], ending } = postCombat.remainsOn(scene) ?? {};
+  const isKept = rounds.length === 0 && (ending?.isKept ?? true);
+  const lost = isKept ? "homes" : homes.length === 0 ? "log" : "both";
+  if ((isKept && homes.length === 0) || (await askToConfirm(t(`panel.doneQuestion.${lost}`))))
+    await postCombat.dismiss(scene);
 }
 
 /** The window with the turn, the prompts and the action buttons. */
@@ -89,6 +92,9 @@ export class BattlePanel extends BattleWindow {
       startAfresh: actingOn(runnerInView, confirmStartingAfresh),
       putTokensBack: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.putTokensBack(scene)),
       keepLog: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.keepLog(scene)),
+      success: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.setOutcome(scene, "success")),
+      failure: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.setOutcome(scene, "failure")),
+      openReport: actingOn(sceneInView, openReport),
       dismissPostCombat: actingOn(sceneInView, confirmDismissing),
     },
   };

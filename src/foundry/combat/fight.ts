@@ -41,9 +41,17 @@ export function participantOf(user: User.Stored, scene: Scene): Participant {
   };
 }
 
-/** For a save that follows the tracker, and that nobody has sent. */
-export function trackerOrigin(): Origin {
-  const sender = { id: game.user.id, name: t("log.tracker"), isGM: true, owns: () => true };
+/** The users other than GMs who own a unit, its character's own player first. */
+export function playersOf({ scene }: Pick<Fight, "scene">, unitId: string): User.Stored[] {
+  const token = scene.tokens.get(unitId);
+  const owners = game.users.filter((user) => !user.isGM && token?.actor?.testUserPermission(user, "OWNER") === true);
+  const isTheirs = ({ character }: User.Stored): boolean => character?.id === token?.actorId;
+  return [...owners.filter(isTheirs), ...owners.filter((user) => !isTheirs(user))];
+}
+
+/** For a save that nobody has sent. `name` stands for its sender in the log. */
+export function hostOrigin(name: string): Origin {
+  const sender = { id: game.user.id, name, isGM: true, owns: () => true };
   return { id: foundry.utils.randomID(), sender };
 }
 

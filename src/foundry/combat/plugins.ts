@@ -1,5 +1,6 @@
+import type { TargetedKind } from "../../engine/attacks";
 import type { Battle, Unit } from "../../engine/battle";
-import type { Point, Shape } from "../../presentation/shapes";
+import type { Point, Rect, Shape } from "../../presentation/shapes";
 import type { AnyCommand } from "../../rules/commands";
 import type { Action } from "../../presentation/action-menu";
 import type { Perspective } from "../../presentation/perspective";
@@ -61,6 +62,11 @@ export interface RuleSetPlugin {
   /** Changes to the data of the ready-made scene. */
   readyScene?(): Scene.UpdateData;
 
+  /** The ways in which a unit can attack, its favourite first. */
+  attackKinds?(fight: Fight, unit: Unit): readonly TargetedKind[];
+
+  /** More to draw over the board. */
+  marks?(fight: Fight, tokens: ReadonlyMap<string, Rect>): Shape[];
   /** What the user can drag on the canvas just now. */
   handles?(context: SetupContext): Handle[];
 
@@ -68,6 +74,8 @@ export interface RuleSetPlugin {
   panelSection?(context: FightContext): Section | undefined;
   sheetSection?(context: FightContext): Section | undefined;
   setupSection?(context: SetupContext): Section | undefined;
+  /** Shown under the action buttons. */
+  panelFooter?(context: FightContext): Section | undefined;
   /** The keys of the action buttons that its panel section stands in for. */
   replacesActions?(context: FightContext): readonly string[];
   /** The opened button, if it is one of its panel section's. */

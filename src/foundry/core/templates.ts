@@ -12,6 +12,7 @@ const PARTIALS = [
   "log",
   "preparing",
   "queue",
+  "report",
   "shape",
   "stat",
   "toolbar",

@@ -25,6 +25,7 @@ export function declarationFields(units: readonly GroundUnit[]): object {
   return {
     shared: Object.fromEntries(keys.map((key) => [key, sharedBy(units, (unit) => unit[key])])),
     isHpShared: isHpShared(units),
+    combatMastery: masteryName(t, sharedBy(units, ({ combatMastery }) => combatMastery) ?? ""),
     masteries: [...names].map((name) => {
       const ranks = sharedRanks(units, name);
       return { name, label: masteryName(t, name), ranks, isShared: ranks !== undefined };
@@ -50,6 +51,7 @@ export function editsIn(entries: Entries, edited: ReadonlySet<string>, units: re
     ...(edited.has("unitType") && unitType && { unitType, keepHp: true }),
     ...(edited.has("hp") && (hp !== null || isHpShared(units)) && { hp }),
     ...(ranks.length > 0 && { ranks: Object.fromEntries(ranks) }),
+    ...(edited.has("combatMastery") && { combatMastery: entries.text("combatMastery") || null }),
     ...(edited.has("asInfantry") && { countsAs: entries.has("asInfantry") ? "infantry" : "vehicle" }),
     ...(edited.has("loneRider") && { loneRider: entries.has("loneRider") }),
   };

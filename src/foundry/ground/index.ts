@@ -1,23 +1,26 @@
 import { ruleOn } from "../../authority/permission";
 import { findUnit, isPresent, isSeating } from "../../engine/battle";
+import { openingNotice } from "../../presentation/ground/opening-notice";
 import type { AnyCommand } from "../../rules/commands";
 import { friendsInBlast } from "../../presentation/action-menu";
 import { consentButtons } from "../../presentation/ground/corrections";
 import { deployCommand } from "../../presentation/ground/geometry";
 import { declarationText } from "../../presentation/ground/prompts";
-import { visibleUnits } from "../../presentation/perspective";
+import { ONLOOKER, visibleUnits } from "../../presentation/perspective";
 import type { GroundUnit } from "../../rules/ground/state";
 import { askToConfirm } from "../apps/dialogs";
 import type { Fight } from "../combat/fight";
 import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
 import { t } from "../core/module";
 import { boardFrameOf, sceneAround, sceneInView } from "../scene/setup";
+import { postNotice } from "../sync/chat";
 import { wantedBoxes } from "../sync/placement";
 import type { Client } from "../ui/client";
 import { openDeclaration } from "./declare-form";
 import { asGround, fightOn, keepLayout, viewOf, type GroundFight } from "./event";
 import { openEvent } from "./event-forms";
 import { recruit, remember } from "./memory";
+import { openOdds } from "./odds-window";
 import { openRoster } from "./roster-form";
 import { openNotes, openRequest, openRuling } from "./unit-forms";
 
@@ -25,6 +28,11 @@ function assignSelected(client: Client): void {
   const fight = asGround(client.combats.fightInView());
   const selected = canvas.ready ? (canvas.tokens?.controlled ?? []).map(({ id }) => id) : [];
   if (fight) openDeclaration(client, fight, selected);
+}
+
+async function postOpeningNotice(client: Client): Promise<void> {
+  const fight = asGround(client.combats.fightInView());
+  if (fight) await postNotice(openingNotice({ ...viewOf(fight), viewer: ONLOOKER }));
 }
 
 function panelSection(client: Client, context: FightContext): Section | undefined {
@@ -39,6 +47,7 @@ function panelSection(client: Client, context: FightContext): Section | undefine
     isGM && isSeating(battle) && deployCommand(battle, boardFrameOf(fight), wantedBoxes(client.mover, fight));
   const data = {
     isGM,
+    opens: isSeating(battle),
     declarations: declaring.map((unit) => ({ ...unit, text: declarationText(view, unit) })),
     deploy: deploy && deploy.places.length > 0 && deploy,
   };
@@ -114,6 +123,8 @@ export function groundPlugin(client: Client): RuleSetPlugin {
       groundRule: (button) => openForUnit(button, openRuling),
       groundNotes: (button) => openForUnit(button, openNotes),
       groundEvent: (button) => openForScene(button, openEvent),
+      groundOdds: () => openOdds(client),
+      groundNotice: () => postOpeningNotice(client),
       groundRoster: (button) => openForScene(button, openRoster),
     },
   };

@@ -9,6 +9,7 @@ import { masteriesSchema } from "../../rules/ground/enlist";
 import { typeOf } from "../../rules/ground/stats";
 import { countsAsSchema, hpSchema, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
+import { playersOf } from "../combat/fight";
 import { flagText, readFlag, type Flag } from "../core/flags";
 import { asFlags, MODULE_ID } from "../core/module";
 import type { Warnings } from "../core/warnings";
@@ -24,6 +25,7 @@ const memorySchema = v.object({
     v.optional(masteriesSchema, {}),
     v.transform((entries) => Object.fromEntries(entries)),
   ),
+  combatMastery: v.optional(idSchema),
   hp: v.nullish(hpSchema, null),
   countsAs: v.optional(countsAsSchema, "vehicle"),
   loneRider: v.optional(v.boolean(), false),
@@ -38,7 +40,14 @@ const memorySchema = v.object({
 type Memory = v.InferOutput<typeof memorySchema>;
 
 const PICTURES = `modules/${MODULE_ID}/templates/ground/tokens/`;
-const CLASS_PICTURES = { infantry: "infantry", vehicle: "tank", subcapital: "ship", corvette: "ship", capital: "ship" };
+const CLASS_PICTURES = {
+  infantry: "infantry",
+  vehicle: "tank",
+  subcapital: "ship",
+  corvette: "ship",
+  frigate: "ship",
+  capital: "ship",
+};
 
 export const tokenPicture = (type: UnitType): string =>
   `${PICTURES}${BUILT_IN_TYPES.has(type.id) ? type.id.replace(/[A-Z]/, "-$&").toLowerCase() : CLASS_PICTURES[type.class]}.svg`;
@@ -54,10 +63,8 @@ function memoryOf(warnings: Warnings, token: TokenDocument): Memory {
   return stored ?? v.parse(memorySchema, {});
 }
 
-function playerOf(token: TokenDocument): string | undefined {
-  const owners = game.users.filter((user) => !user.isGM && token.actor?.testUserPermission(user, "OWNER") === true);
-  return (owners.find(({ character }) => character?.id === token.actorId) ?? owners[0])?.id;
-}
+const playerOf = ({ parent: scene, id }: TokenDocument): string | undefined =>
+  scene ? playersOf({ scene }, id ?? "")[0]?.id : undefined;
 
 export function recruit(
   warnings: Warnings,
@@ -96,8 +103,17 @@ export function postsOf(
   });
 }
 
-function declarationOf({ type, masteries, declaredHp, countsAs, loneRider, consent }: GroundUnit): Memory {
-  return { type, masteries: Object.fromEntries(masteries), hp: declaredHp, countsAs, loneRider, consent };
+function declarationOf(unit: GroundUnit): Memory {
+  const { type, masteries, combatMastery, declaredHp, countsAs, loneRider, consent } = unit;
+  return {
+    type,
+    masteries: Object.fromEntries(masteries),
+    combatMastery,
+    hp: declaredHp,
+    countsAs,
+    loneRider,
+    consent,
+  };
 }
 
 /** Remembers the declarations, and keeps the module's own token pictures true to each unit's type. */
@@ -105,7 +121,8 @@ export async function remember(warnings: Warnings, fight: GroundFight): Promise<
   const { scene, battle } = fight;
   const present = battle.units.filter(isPresent);
   const edges = edgesOf(battle, isSeating(battle) ? postsOf(warnings, fight, battle, present) : []);
-  const differs = (a: Memory | undefined, b: Memory): boolean => JSON.stringify(a) !== JSON.stringify(b);
+  const differs = (a: Memory | undefined, b: Memory): boolean =>
+    JSON.stringify(a) !== JSON.stringify(v.parse(memorySchema, b));
   const tokens: TokenDocument.UpdateData[] = [];
   const actors = new Map<Actor, Memory>();
   for (const unit of present) {

@@ -84,7 +84,7 @@ export async function importRoster(
     return type && tokenPicture(type);
   };
   const tokenFor = async (unit: RosterUnit, index: number): Promise<TokenDocument.CreateData> => {
-    const { name, type, masteries, hp, consent, player } = unit;
+    const { name, type, masteries, combatMastery, hp, consent, player } = unit;
     const { x, y } = rectOf(boardFrame, squares[index] ?? [0, 0]);
     const actor = actorFor(unit);
     const base = (
@@ -95,7 +95,7 @@ export async function importRoster(
     const token = { ...base, name, x, y, disposition, ...entryLevelOf(scene) };
     return foundry.utils.mergeObject(
       token,
-      memoryFlags({ type, masteries, hp, consent, side, player, edge: edges.get(side) }),
+      memoryFlags({ type, masteries, combatMastery, hp, consent, side, player, edge: edges.get(side) }),
     );
   };
 

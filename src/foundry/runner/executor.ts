@@ -1,5 +1,4 @@
 import { wasApplied } from "../../authority/log";
-import { accept } from "../../authority/orders";
 import type { Problem } from "../../engine/problems";
 import { participantOf } from "../combat/fight";
 import type { Order } from "../combat/messages";
@@ -7,13 +6,11 @@ import type { Services } from "../combat/services";
 import type { CombatStore } from "../combat/store";
 import { MODULE_ID } from "../core/module";
 import { throwDice } from "../neighbours/dice-so-nice";
-import { isForAll } from "../sync/chat";
-import { commit } from "../sync/commit";
+import { judgeAndSave, SAVE_FAILED } from "../sync/judge";
 import { pullFromHost } from "../sync/pull-from-host";
 import type { Queue } from "./queue";
 
 const REMEMBERED_ORDERS = 2000;
-const SAVE_FAILED: Problem = { code: "saveFailed" };
 
 /** Judges and saves one combat's commands, on the GM tab that holds its lease. */
 export class Executor {
@@ -45,14 +42,14 @@ export class Executor {
 
   private async enqueue(order: Order, user: User.Stored): Promise<Problem | undefined> {
     try {
-      return await this.queue.add(() => this.judgeAndSave(order, user));
+      return await this.queue.add(() => this.catchUpAndJudge(order, user));
     } catch (error) {
       console.error(`${MODULE_ID} |`, error);
       return SAVE_FAILED;
     }
   }
 
-  private async judgeAndSave({ id, term, command }: Order, user: User.Stored): Promise<Problem | undefined> {
+  private async catchUpAndJudge({ id, term, command }: Order, user: User.Stored): Promise<Problem | undefined> {
     const { store } = this;
     if (!store.lease.isHeld(term)) return undefined;
     const isInStep = await pullFromHost(this.services, store, true);
@@ -62,16 +59,15 @@ export class Executor {
     if (!isInStep) return SAVE_FAILED;
 
     const sender = participantOf(user, fight.scene);
-    const accepted = accept(fight.ledger, { id, sender, command }, fight.setup.enforcement);
-    if (!accepted.ok) return accepted.error;
-    const roll =
-      accepted.dice > 0 ? await new Roll(`${accepted.dice}d20`).evaluate({ allowInteractive: false }) : undefined;
-    const save = accepted.complete(roll?.dice.flatMap(({ results }) => results.map(({ result }) => result)) ?? []);
-    if (!save.ok) return save.error;
-    // The save shows the outcome, so it waits for the dice, though not while that would keep another command waiting.
-    if (roll && isForAll({ ...fight, battle: save.battle }, save.entry))
-      await throwDice(roll, () => this.underWay.size > 1);
-    const isSaved = store.lease.isHeld(term) && (await commit(store, fight, save, { roll }));
-    return isSaved ? undefined : SAVE_FAILED;
+    return judgeAndSave(
+      store,
+      fight,
+      { id, sender, command },
+      {
+        // The save shows the outcome, so it waits for the dice, though not while that would keep another command waiting.
+        show: (roll) => throwDice(roll, () => this.underWay.size > 1),
+        mayStillSave: () => store.lease.isHeld(term),
+      },
+    );
   }
 }

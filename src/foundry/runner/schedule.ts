@@ -1,7 +1,10 @@
-import type { Fight } from "../combat/fight";
+import { areOrdersDue } from "../../authority/npc-orders";
+import type { Command } from "../../rules/commands";
+import { hostOrigin, type Fight } from "../combat/fight";
 import type { Services } from "../combat/services";
 import type { CombatStore } from "../combat/store";
-import { MODULE_ID, pause } from "../core/module";
+import { MODULE_ID, pause, t } from "../core/module";
+import { judgeAndSave } from "../sync/judge";
 import type { Placement } from "../sync/placement";
 import { pullFromHost } from "../sync/pull-from-host";
 import { pushToHost } from "../sync/push-to-host";
@@ -67,6 +70,13 @@ export class Schedule {
     this.isRunning = false;
   }
 
+  private async followOrders(fight: Fight): Promise<void> {
+    const { store } = this;
+    const order = { ...hostOrigin(t("orders.open")), command: { type: "followOrders" } satisfies Command };
+    const problem = await judgeAndSave(store, fight, order, { mayStillSave: () => store.lease.isHeld() });
+    if (problem) throw new Error(`The orders could not be followed: ${problem.code}`);
+  }
+
   private async reconcileOnce(): Promise<void> {
     const { services, store } = this;
     if (!this.isNeeded() || !(await store.lease.secure())) return;
@@ -74,6 +84,9 @@ export class Schedule {
     await this.queue.add(async () => {
       const isSaved = await pullFromHost(services, store, this.casualtyTimer === undefined);
       if (!isSaved) throw new Error("The battle could not be saved");
+      const before = ownFight();
+      // Casualties that are still being counted may change what the orders do.
+      if (before && this.casualtyTimer === undefined && areOrdersDue(before.ledger)) await this.followOrders(before);
       const fight = ownFight();
       if (fight) await pushToHost(services, fight);
     });

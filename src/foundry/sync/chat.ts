@@ -1,4 +1,5 @@
 import type { LogEntry } from "../../authority/log";
+import type { Notice } from "../../presentation/controls";
 import { beyond, chatItem, type LogItem } from "../../presentation/log-view";
 import { ONLOOKER } from "../../presentation/perspective";
 import { isDoneOpenly } from "../../presentation/secrets";
@@ -26,7 +27,7 @@ function whispersOf(fight: Fight, entry: LogEntry, open: LogItem | null): Whispe
   for (const user of game.users) {
     const item = beyond(open, chatItem(perspectiveOf(fight, participantOf(user, fight.scene)), entry));
     if (!item) continue;
-    const key = JSON.stringify([item.lines, item.waived]);
+    const key = JSON.stringify([item.lines, item.waived, item.folded]);
     whispers.set(key, { item, to: [...(whispers.get(key)?.to ?? []), user.id] });
   }
   return [...whispers.values()];
@@ -49,4 +50,14 @@ export async function postCard(fight: Fight, entry: LogEntry, roll: Roll | undef
   }
   // Players are shown that a whispered roll was made, so a whisper carries none.
   for (const { item, to } of whispers) await ChatMessage.create({ ...(await cardOf(item)), whisper: to });
+}
+
+export async function postNotice(notice: Notice): Promise<void> {
+  const content = await foundry.applications.handlebars.renderTemplate(templatePath("notice-card"), { ...notice });
+  await ChatMessage.create({ content, speaker: { alias: t("title") } });
+}
+
+export async function whisperLine(line: string, userId: string): Promise<void> {
+  const card = await cardOf({ by: "", lines: [line], waived: undefined });
+  await ChatMessage.create({ ...card, whisper: [userId], sound: CONFIG.sounds.notification });
 }

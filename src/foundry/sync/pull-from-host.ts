@@ -6,7 +6,7 @@ import { isSeating, type Battle } from "../../engine/battle";
 import type { Result } from "../../engine/result";
 import { objectRecruits } from "../../presentation/gridless/standing";
 import { wordProblem } from "../../presentation/wording";
-import { perspectiveOf, trackerOrigin, type Fight } from "../combat/fight";
+import { perspectiveOf, hostOrigin, type Fight } from "../combat/fight";
 import { newBattle } from "../combat/new-battle";
 import type { Plugins } from "../combat/plugins";
 import type { Services } from "../combat/services";
@@ -66,7 +66,7 @@ async function saveStep(store: CombatStore, fight: Fight, step: Step): Promise<b
   const positionFor = (after: Battle): Position | undefined =>
     step.followsTracker ? positionOnceFollowed(fight, after, false) : undefined;
   if (step.commands.length === 0) return write(store, changes, positionFor(fight.battle));
-  const save = followHost(fight.ledger, trackerOrigin(), step.commands, !!step.undoable);
+  const save = followHost(fight.ledger, hostOrigin(t("log.tracker")), step.commands, !!step.undoable);
   const { leavesTracker = false } = step;
   return save.ok && commit(store, fight, save, { changes, position: positionFor(save.battle), leavesTracker });
 }

@@ -4,9 +4,10 @@ import { findUnit, isActive, type Battle } from "../../engine/battle";
 import { isMethodBarred } from "../../presentation/gridless/layout";
 import { terrainCommands } from "../../presentation/terrain/layout";
 import type { Command } from "../../rules/commands";
-import { trackerOrigin, type Fight } from "../combat/fight";
+import { hostOrigin, type Fight } from "../combat/fight";
 import { snapshotChanges, snapshotOf } from "../combat/snapshots";
 import type { CombatStore } from "../combat/store";
+import { t } from "../core/module";
 import { followedLayout } from "../scene/layouts";
 import { boardFrameOf, enabledContext, type SetupContext } from "../scene/setup";
 import { rowsOf } from "./combatants";
@@ -57,7 +58,7 @@ async function takeLayout(store: CombatStore, fight: Fight): Promise<boolean> {
   const { head } = fight.ledger;
   const { next } = head.steps;
   const ledger = { ...fight.ledger, head: { ...head, steps: { oldest: next, next, end: next } } };
-  const save = followHost(ledger, trackerOrigin(), commands, false);
+  const save = followHost(ledger, hostOrigin(t("log.tracker")), commands, false);
   return !save.ok || commit(store, fight, save, {});
 }
 
@@ -67,7 +68,7 @@ async function takeTerrain(store: CombatStore): Promise<boolean> {
   if (!fight) return false;
   const commands = terrainCommands(fight.battle, fight.setup.layouts[fight.battle.rules]);
   if (commands.length === 0) return true;
-  const save = followHost(fight.ledger, trackerOrigin(), commands, true);
+  const save = followHost(fight.ledger, hostOrigin(t("log.tracker")), commands, true);
   return !save.ok || commit(store, fight, save, {});
 }
 

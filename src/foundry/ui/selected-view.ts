@@ -74,7 +74,11 @@ export function boardPicture(client: Client, fight: Fight, { view, unit, actions
   return {
     boardFrame,
     tokens,
-    marks: [...marksOf(view, boardFrame, tokens, hotspots, focus), ...markTrail(trail?.points ?? [], boardFrame)],
+    marks: [
+      ...marksOf(view, boardFrame, tokens, hotspots, focus),
+      ...markTrail(trail?.points ?? [], boardFrame),
+      ...client.plugins.serving(fight.battle.rules).flatMap((plugin) => plugin.marks?.(fight, tokens) ?? []),
+    ],
     clickable: opened ? hotspots : hotspots.filter(({ command }) => command.type === "seat"),
     isChoosing: opened !== undefined,
     commandAt: (point) => opened && unit && commandAt(view, boardFrame, unit, opened, tokens, point),

@@ -1,5 +1,6 @@
 import { isPresent, isSeating } from "../../engine/battle";
 import type { Command, CommandOf } from "../../rules/commands";
+import { fateOf, retreatDistanceOf } from "../../rules/ground/casualties";
 import { turningOf } from "../../rules/ground/facing";
 import { fullHp, typeOf } from "../../rules/ground/stats";
 import { STEPS } from "../../rules/ground/grid";
@@ -9,6 +10,8 @@ import { MAX_ATTACKS } from "../../rules/ground/unit-types";
 import type { Button, Control, Menu } from "../controls";
 import { typesKnownTo } from "./known-types";
 import { typeNameIn, type GroundView } from "./words";
+
+const USUAL_RETREATS = 6;
 
 export function menuOf<Value>(
   label: string,
@@ -60,6 +63,12 @@ function noteButtons({ t }: GroundView, { id, note, noteIsPublic = false }: Grou
   return note ? [{ label: t("ground.form.publicNote"), icon: "note-sticky", pressed: noteIsPublic, command }] : [];
 }
 
+export function retreatMenu({ battle, t }: GroundView, unit: GroundUnit): Menu {
+  const now = retreatDistanceOf(battle, unit);
+  const setTo = (distance: number): Command => ({ type: "setRetreatDistance", unit: unit.id, distance });
+  return menuOf(t("ground.figure.retreatDistance"), setTo, upTo(Math.max(USUAL_RETREATS, now)), now);
+}
+
 export function groundCorrections(view: GroundView, unit: GroundUnit): Control[] {
   if (!isPresent(unit)) return [];
   const { battle, t } = view;
@@ -81,6 +90,7 @@ export function groundCorrections(view: GroundView, unit: GroundUnit): Control[]
       unit.consequence,
       fate,
     ),
+    ...(fateOf(battle, unit) === "retreat" ? [retreatMenu(view, unit)] : []),
     ...headingMenus(view, unit),
     ...noteButtons(view, unit),
     ...(unit.effects.length > 0

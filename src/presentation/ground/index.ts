@@ -11,7 +11,7 @@ import { drawGrid, drawMarks } from "./drawing";
 import { entrySquare } from "./entry";
 import { dropOnSquares, fanOut, rectOf } from "./geometry";
 import { fitToSquares, portableLayout, setupFields } from "./layout";
-import { groundPrompts } from "./prompts";
+import { groundPrompts, objectiveResults } from "./prompts";
 import { isSquare, squareName } from "./squares";
 import { groundStats } from "./stats";
 import { describeGroundChoice, wordGroundEvent } from "./words";
@@ -81,6 +81,7 @@ export const groundPresenter: Presenter<GroundBattle> = {
   },
   describeChoice: describeGroundChoice,
   prompts: groundPrompts,
+  objectives: objectiveResults,
   stats: groundStats,
   corrections: groundCorrections,
 

@@ -3,19 +3,23 @@ import { retreatSquares } from "../../rules/ground/casualties";
 import { isStanding } from "../../rules/ground/presence";
 import { stampsOf } from "../../rules/ground/seen";
 import type { GroundUnit } from "../../rules/ground/state";
+import { combatMasteryOf } from "../../rules/ground/stats";
 import { oddsAgainst } from "../../rules/ground/strike";
 import { counterattackOf } from "../../rules/ground/walking";
 import type { Button, Control, Prompt } from "../controls";
 import { knowsSide, visibleUnits } from "../perspective";
 import { sideName } from "../sides";
-import { headingMenus, menuOf } from "./corrections";
+import { headingMenus, menuOf, retreatMenu } from "./corrections";
 import { squareName } from "./squares";
-import { chanceTag, listMasteries, signed, typeNameIn, type GroundView } from "./words";
+import { chanceTag, listMasteries, masteryName, signed, typeNameIn, type GroundView } from "./words";
 
 const QUICK_DCS = [5, 8, 10, 12, 15, 18, 20];
 
-export function declarationText(view: GroundView, { type, hp, masteries }: GroundUnit): string {
-  return view.t("ground.declaration", {
+export function declarationText(view: GroundView, unit: GroundUnit): string {
+  const { type, hp, masteries } = unit;
+  const combatMastery = combatMasteryOf(unit);
+  return view.t(combatMastery === "combat" ? "ground.declaration" : "ground.declarationWithCombat", {
+    combatMastery: masteryName(view.t, combatMastery),
     unitType: typeNameIn(view, type),
     hp,
     masteries: listMasteries(view.t, masteries),
@@ -72,7 +76,8 @@ function counterattackPrompts({ battle, t, viewer }: GroundView): Prompt[] {
   ];
 }
 
-function unitPrompts({ battle, t, viewer }: GroundView, unit: GroundUnit): Prompt[] {
+function unitPrompts(view: GroundView, unit: GroundUnit): Prompt[] {
+  const { battle, t, viewer } = view;
   const { id, name, request } = unit;
   if (unit.owes === "retreat" && isStanding(unit)) {
     const squares = menuOf(
@@ -87,7 +92,7 @@ function unitPrompts({ battle, t, viewer }: GroundView, unit: GroundUnit): Promp
         title: t("ground.prompt.retreat", { unit: name }),
         text: t("ground.prompt.retreatHow"),
         urgent: true,
-        controls: [squares],
+        controls: [squares, ...(viewer.isGM ? [retreatMenu(view, unit)] : [])],
       },
     ];
   }
@@ -105,11 +110,33 @@ function unitPrompts({ battle, t, viewer }: GroundView, unit: GroundUnit): Promp
   return [{ title, text, urgent: true, ruling: { unit: id, name }, controls }];
 }
 
+type Objective = GroundView["battle"]["objectives"][number];
+
+const knownScores = (view: GroundView, { progress }: Objective): Objective["progress"] =>
+  progress.filter(([side]) => knowsSide(view, side));
+
+const listScores = ({ t }: GroundView, scores: Objective["progress"]): string =>
+  scores.map(([side, score]) => `${sideName(t, side)} ${score}`).join(" \u00b7 ");
+
+export function objectiveResults(view: GroundView): string[] {
+  const { battle, t } = view;
+  return battle.objectives.map((objective) => {
+    const { name, goal } = objective;
+    const known = knownScores(view, objective);
+    const winners = known.filter(([, score]) => goal !== null && score >= goal).map(([side]) => sideName(t, side));
+    const values = { name, goal, sides: winners.join(", "), scores: listScores(view, known) || t("report.noScores") };
+    return t(
+      goal === null ? "report.objective" : winners.length > 0 ? "report.objectiveMet" : "report.objectiveUnmet",
+      values,
+    );
+  });
+}
+
 function objectivePrompts(view: GroundView): Prompt[] {
   const { battle, t, viewer } = view;
-  return battle.objectives.map(({ name, goal, progress }) => {
-    const known = progress.filter(([side]) => knowsSide(view, side));
-    const scores = known.map(([side, score]) => `${sideName(t, side)} ${score}`).join(" \u00b7 ");
+  return battle.objectives.map((objective) => {
+    const { name, goal } = objective;
+    const scores = listScores(view, knownScores(view, objective));
     const entries = [1, -1].flatMap((amount) =>
       sidesOf(battle).map((side): Button => ({
         label: `${sideName(t, side)} ${signed(amount)}`,

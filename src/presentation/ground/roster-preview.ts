@@ -29,6 +29,7 @@ function readingName(t: Translate, column: Column): string {
     case "hp":
     case "consent":
     case "masteries":
+    case "combatMastery":
     case "ignored":
       return t(`ground.reading.${reading}`);
     default:

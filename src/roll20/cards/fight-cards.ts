@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { canRedo, canUndo } from "../../authority/history";
 import { canSee } from "../../authority/permission";
+import { timerEndIn } from "../../authority/timer";
 import { isSeating, sidesOf, type Unit } from "../../engine/battle";
 import type { Prompt } from "../../presentation/controls";
 import { COLORS } from "../../presentation/shapes";
@@ -14,6 +15,7 @@ import {
   promptsFor,
   statusLine,
 } from "../../presentation/status-view";
+import { timeLeft } from "../../presentation/timer-view";
 import { yetToActLine } from "../../presentation/turn-view";
 import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
@@ -34,6 +36,7 @@ import {
   urgentSection,
 } from "../chat/widgets";
 import type { FightView } from "../fight";
+import { ordersButton, waitingBlock } from "../orders/cards";
 import { pluginOf } from "../plugins";
 import { t } from "../text";
 import {
@@ -141,10 +144,12 @@ function gmTools(fightView: FightView): Content {
       canUndo(fight.ledger) && tool({ type: "undo" }),
       canRedo(fight.ledger) && tool({ type: "redo" }),
       endPhaseButton(fightView),
+      ordersButton(fight),
     ),
+    waitingBlock(fightView),
     line(button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })), rollButton(fight)),
     pluginOf(fight.battle).gmSection?.(fightView),
-    controlsBlock(fight, fightControls(view), 0, () => link("menu")),
+    controlsBlock(fight, fightControls(view), MOST_LAID_OUT, () => link("menu")),
     line(preparingButtons(fight)),
     line(leaveOutButton(fight), setupButton(fight), endButton(fightView)),
   );
@@ -152,8 +157,10 @@ function gmTools(fightView: FightView): Content {
 
 export function fightMenu(fightView: FightView): Html {
   const { fight, view } = fightView;
+  const endsAt = timerEndIn(fight.ledger);
   return statusCard(
     fightView,
+    endsAt !== undefined && section(strong(timeLeft(t, endsAt, Date.now()))),
     promptSections(fightView),
     view.viewer.isGM && gmTools(fightView),
     section(

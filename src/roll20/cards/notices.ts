@@ -5,7 +5,8 @@ import { findUnit } from "../../engine/battle";
 import type { ReceivedCommand } from "../../engine/command";
 import type { BattleEvent } from "../../engine/events";
 import type { Problem } from "../../engine/problems";
-import { beyond, logItem, logRounds, type LogItem } from "../../presentation/log-view";
+import type { Notice } from "../../presentation/controls";
+import { beyond, cardItem, logRounds, type LogItem } from "../../presentation/log-view";
 import { ONLOOKER } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import { rulesInForce } from "../../presentation/rules-view";
@@ -43,6 +44,21 @@ function itemBlock({ lines, waived, rolls = [] }: LogItem, secret?: true): Conte
   ];
 }
 
+const unfoldButton = (fight: Fight, { number }: LogEntry): Html =>
+  button(t("tally.unfold"), fightLink(fight, "steps", { entry: number }), "quiet");
+
+export function noticeCard({ title, lists }: Notice): Html {
+  return card(
+    { title },
+    lists.map(({ heading, lines }) =>
+      section(
+        heading && caption(heading),
+        lines.map((each) => line(each)),
+      ),
+    ),
+  );
+}
+
 /** Where the table chooses who is next, the tracker cannot show who is left. */
 function announceTurn(fight: Fight, { events }: LogEntry): void {
   const { view } = fightViewOf(fight, ONLOOKER);
@@ -57,13 +73,13 @@ function announceTurn(fight: Fight, { events }: LogEntry): void {
 export function postResult(fight: Fight, entry: LogEntry): void {
   // A seat that broke the rules is no routine.
   const omitted = ROUTINE_EVENTS.filter((type) => type !== "seated" || !entry.waived);
-  const open = logItem(fightViewOf(fight, ONLOOKER).view, entry, omitted);
-  const all = logItem(fightViewOf(fight, GM).view, entry, omitted);
+  const open = cardItem(fightViewOf(fight, ONLOOKER).view, entry, omitted);
+  const all = cardItem(fightViewOf(fight, GM).view, entry, omitted);
   const actor = findUnit(fight.battle, entry.command?.unit ?? "");
   const color = actor && !actor.hidden ? sideColor(actor.side) : COLORS.acting;
   const secret = beyond(open, all);
-  if (open) announce(banner(color, itemBlock(open)));
-  if (secret) whisperGm(banner(color, itemBlock(secret, true)));
+  if (open) announce(banner(color, itemBlock(open), open.folded && unfoldButton(fight, entry)));
+  if (secret) whisperGm(banner(color, itemBlock(secret, true), secret.folded && unfoldButton(fight, entry)));
   announceTurn(fight, entry);
 }
 

@@ -67,6 +67,7 @@ export function declarationBlock(fightView: FightView<GroundBattle>, unit: Groun
         ask("roll20.ground.otherMastery", {
           edits: [[askText(t("roll20.ground.mastery")), askNumber(t("roll20.ground.ranks"), 1)]],
         }),
+        ask("ground.form.combatMastery", { combatMastery: askText(t("roll20.ground.mastery")) }),
         ask("ground.figure.hp", { hp: askNumber(t("ground.figure.hp")) }),
       ],
       toggles.map((control) => commandButton(fight, control)),
@@ -80,6 +81,7 @@ const memorySchema = v.object({
   type: idSchema,
   side: idSchema,
   masteries: v.record(v.string(), v.number()),
+  combatMastery: v.optional(idSchema),
   hp: v.nullable(hpSchema),
   countsAs: countsAsSchema,
   loneRider: v.boolean(),
@@ -98,13 +100,29 @@ export function recall(context: PageContext, token: Roll20.Graphic, battle: Grou
 export function remember({ fight, view }: FightView<GroundBattle>): void {
   const records = recordsOn("game");
   const changes: Changes = {};
-  for (const { id, type, side, masteries, declaredHp: hp, countsAs, loneRider } of view.battle.units.filter(
-    isPresent,
-  )) {
+  for (const {
+    id,
+    type,
+    side,
+    masteries,
+    combatMastery,
+    declaredHp: hp,
+    countsAs,
+    loneRider,
+  } of view.battle.units.filter(isPresent)) {
     const token = tokenOn(fight, id);
     if (!token) continue;
     const owner = ownerOf(token);
-    const memory = { owner, type, side, masteries: Object.fromEntries(masteries), hp, countsAs, loneRider };
+    const memory = {
+      owner,
+      type,
+      side,
+      masteries: Object.fromEntries(masteries),
+      combatMastery,
+      hp,
+      countsAs,
+      loneRider,
+    };
     const key = keyFor("declared", owner);
     if (records[key] !== JSON.stringify(memory)) changes[key] = JSON.stringify(memory);
   }

@@ -11,6 +11,7 @@ export const declareEntries = {
   units: idsSchema,
   unitType: v.optional(idSchema),
   hp: v.optional(v.number()),
+  combatMastery: v.optional(textSchema),
   /** An empty answer leaves that mastery as it is. */
   edits: v.optional(v.array(v.tuple([textSchema, v.optional(v.number())])), []),
   /** Here an empty answer is 0, and several units lose their other masteries. */
@@ -20,7 +21,7 @@ export const declareEntries = {
 
 export function declareCommand(
   { battle, viewer }: GroundView,
-  { units, edits, ranks, seen, ...rest }: Fields<typeof declareEntries>,
+  { units, edits, ranks, seen, combatMastery, ...rest }: Fields<typeof declareEntries>,
 ): CommandOf<"assign" | "declare"> {
   const [unit = ""] = units;
   const held = units.length === 1 ? (findUnit(battle, unit)?.masteries ?? []) : [];
@@ -28,6 +29,7 @@ export function declareCommand(
   const answered = edits.flatMap(([name, count]) => (count === undefined ? [] : [[name, count] as const]));
   const declaration = {
     ...rest,
+    ...(combatMastery && { combatMastery }),
     ...(given.length > 0 && { masteries: Object.fromEntries([...held, ...given]) }),
     ...(answered.length > 0 && { ranks: Object.fromEntries(answered) }),
   };

@@ -24,6 +24,8 @@ const WIDEST_IN_CHAT = 11;
 const eventButton = ({ fight }: FightView): Html =>
   button(opening(t("roll20.ground.event")), fightLink(fight, "event"));
 
+const oddsButton = ({ fight }: FightView): Html => button(t("odds.open"), fightLink(fight, "odds"));
+
 const rulingButton = ({ fight }: FightView, label: string, unit: string): Html =>
   button(opening(label), fightLink(fight, "ruling", { unit }));
 
@@ -33,6 +35,7 @@ function gmPrompts(fightView: FightView<GroundBattle>): Content[] {
   return [
     section(
       line(declareButton(fightView, t("roll20.ground.declareSelected")), eventButton(fightView)),
+      line(button(t("opening.post"), fightLink(fight, "notice")), oddsButton(fightView)),
       line(button(t("roll20.ground.deployAll"), fightLink(fight, "deploy"))),
     ),
   ];
@@ -66,7 +69,7 @@ export const ground: RuleSetPlugin<GroundBattle> = {
 
   gmSection(fightView) {
     const { view } = fightView;
-    if (!isSeating(view.battle)) return line(eventButton(fightView));
+    if (!isSeating(view.battle)) return line(eventButton(fightView), oddsButton(fightView));
     const waiting = visibleUnits(view).filter(({ approved }) => !approved);
     return waiting.map((unit) => note(strong(unit.name, ": "), declarationText(view, unit)));
   },

@@ -1,13 +1,19 @@
 import { findUnit } from "../../engine/battle";
 import type { Problem } from "../../engine/problems";
+import { flagSchema } from "../../engine/schemas";
 import { deployCommand, squareAt } from "../../presentation/ground/geometry";
+import { openingNotice } from "../../presentation/ground/opening-notice";
+import { ONLOOKER } from "../../presentation/perspective";
 import type { GroundBattle } from "../../rules/ground/state";
+import { noticeCard } from "../cards/notices";
+import { announce } from "../chat/whisper";
 import type { FightView } from "../fight";
 import { boardFrameOf } from "../pages";
 import { spotOf, tokenBoxes, tokenOn } from "../sync/tokens";
 import { order } from "../verbs/play";
 import { fightVerb, forGm, unitVerb, type Verbs } from "../verbs/verb";
 import { declareCommand, declareEntries } from "./declare-command";
+import { countOddsFor } from "./odds";
 import { publicTypesCard } from "./public-types";
 import { eventCard, rulingCard } from "./rulings";
 
@@ -25,6 +31,21 @@ export const groundVerbs: Verbs = {
   event: forGm(
     fightVerb({}, (fightView) =>
       isGround(fightView) ? [eventCard(fightView), publicTypesCard(fightView)] : NOT_GROUND,
+    ),
+  ),
+
+  odds: forGm(
+    fightVerb({ stop: flagSchema }, (fightView, { stop }, { session }) => {
+      if (stop) return void session.odds?.stop();
+      return isGround(fightView) ? countOddsFor(session, fightView) : NOT_GROUND;
+    }),
+  ),
+
+  notice: forGm(
+    fightVerb({}, (fightView) =>
+      isGround(fightView)
+        ? void announce(noticeCard(openingNotice({ ...fightView.view, viewer: ONLOOKER })))
+        : NOT_GROUND,
     ),
   ),
 

@@ -21,8 +21,9 @@ import { pluginOf } from "../plugins";
 import { recordsOn, write } from "../store";
 import { t } from "../text";
 
-/** The board seldom changes. The marks under the tokens change with most commands. */
-type Group = "board" | "marks";
+/** The board seldom changes. The marks under the tokens change with most commands, and only the GM sees a preview. */
+type Group = "board" | "marks" | "preview";
+type Layer = "map" | "gmlayer";
 
 /**
  * What has been drawn on a page. Each part is a shape's digest, and the kind and id of its object.
@@ -56,7 +57,7 @@ function paint(color: string | undefined, opacity: number = 1): string {
 
 const fontSizeOf = (shape: TextShape): number => FONT_SIZES.find((size) => size <= fittedSize(shape) + 1) ?? 8;
 
-function createPath(pageId: string, shape: PathShape): Part | undefined {
+function createPath(pageId: string, layer: Layer, shape: PathShape): Part | undefined {
   const box = boundsOf(shape.points);
   const { x, y } = centreOf(box);
   const corners = shape.open ? shape.points : [...shape.points, ...shape.points.slice(0, 1)];
@@ -65,7 +66,7 @@ function createPath(pageId: string, shape: PathShape): Part | undefined {
   );
   const common = {
     pageid: pageId,
-    layer: "map",
+    layer,
     fill: paint(shape.fill, shape.fillOpacity),
     stroke: paint(shape.stroke, shape.strokeOpacity),
     stroke_width: Math.max(1, Math.round(shape.strokeWidth ?? 1)),
@@ -113,7 +114,11 @@ function redraw(pageId: string, group: Group, wanted: readonly Shape[], erased: 
   for (const [, kind, id] of before.parts.slice(kept)) getObj(kind, id)?.remove();
   const made = shapes
     .slice(kept)
-    .map((shape) => (shape.kind === "text" ? createText(pageId, shape) : createPath(pageId, shape)));
+    .map((shape) =>
+      shape.kind === "text"
+        ? createText(pageId, shape)
+        : createPath(pageId, group === "preview" ? "gmlayer" : "map", shape),
+    );
   const parts = [...before.parts.slice(0, kept), ...made.filter((part) => part !== undefined)];
   write("game", { [keyFor(group, pageId)]: parts.length > 0 || erased ? JSON.stringify({ erased, parts }) : "" });
 }
@@ -124,6 +129,10 @@ export function eraseBoard(pageId: string, { keepOff }: { keepOff: boolean }): v
   redraw(pageId, "board", [], keepOff);
   redraw(pageId, "marks", [], false);
 }
+
+/** Paths only. It takes the place of what was last drawn for them. */
+export const drawForGm = (pageId: string, shapes: readonly Shape[]): void =>
+  redraw(pageId, "preview", shapes.slice(0, MOST_MARKS * 2), false);
 
 /** Everyone sees the map layer, so it is drawn as an onlooker sees the fight. */
 export function drawBoard(context: PageContext): void {

@@ -14,6 +14,7 @@ import { layoutVerbs } from "../gridless/layout-verbs";
 import { standingVerbs } from "../gridless/standing-verbs";
 import { groundVerbs } from "../ground/verbs";
 import { libraryVerbs } from "../library/verbs";
+import { orderVerbs } from "../orders/verbs";
 import { fightViewOf, participantOf } from "../people";
 import type { Session } from "../session";
 import { openStore } from "../store";
@@ -39,6 +40,7 @@ const VERBS: ReadonlyMap<string, Verb> = new Map(
     ...groundVerbs,
     ...terrainVerbs,
     ...libraryVerbs,
+    ...orderVerbs,
   }),
 );
 const UNREADABLE: readonly Problem["code"][] = ["storedDamaged", "storedNewer", "pageGone"];

@@ -1,9 +1,12 @@
+import * as v from "valibot";
 import { firstSnapshot, recruitOf, type HostRow } from "../../authority/host-view";
 import { firstRecords, hasLedger } from "../../authority/ledger";
 import { readOr } from "../../authority/records";
 import { flagSchema, wholeNumber } from "../../engine/schemas";
 import { objectRecruits } from "../../presentation/gridless/standing";
 import { ONLOOKER } from "../../presentation/perspective";
+import { endingOf } from "../../presentation/report";
+import { closingCard, OUTCOMES, outcomeSchema, type Outcome } from "../../presentation/report/report";
 import { needsInitiative } from "../../presentation/rules-view";
 import { battleSetup, optionsInForce } from "../../presentation/scene-setup";
 import { COLORS } from "../../presentation/shapes";
@@ -12,12 +15,12 @@ import { createBattle } from "../../rules";
 import { referenceButtons, rollButton } from "../cards/buttons";
 import { fightLink, pageLink } from "../cards/controls";
 import { fightMenu } from "../cards/fight-cards";
-import { helpCard, rulesCard, warning } from "../cards/notices";
+import { helpCard, noticeCard, rulesCard, warning } from "../cards/notices";
 import { idleMenu } from "../cards/setup-cards";
 import { unitCard } from "../cards/unit-card";
 import type { Html } from "../chat/html";
 import { announce } from "../chat/whisper";
-import { banner, button, card, line, note, section, strong } from "../chat/widgets";
+import { banner, button, card, line, note, section, strong, toggle } from "../chat/widgets";
 import { chosenBar, currentFight, fightOn, openFight, type Fight, type FightView } from "../fight";
 import { preparedObjects } from "../gridless/objects";
 import { boardFrameOf, pageContextOf, pageInView, type PageContext } from "../pages";
@@ -25,7 +28,7 @@ import { fightViewOf } from "../people";
 import { pluginOf } from "../plugins";
 import { D20 } from "../referee";
 import { discardBattle, recordsOn, write } from "../store";
-import { drawBoard } from "../sync/drawing";
+import { drawBoard, drawForGm } from "../sync/drawing";
 import { MOST_UNITS, rowsOn } from "../sync/host-view";
 import { lastSeen, saveSnapshots } from "../sync/snapshots";
 import { sendToken, tokenOn } from "../sync/tokens";
@@ -118,15 +121,17 @@ function putTokensBack(fight: Fight): void {
   }
 }
 
-function end(fightView: FightView, putBack: boolean): Reply {
+function end(fightView: FightView, putBack: boolean, outcome: Outcome | undefined): Reply {
   const { fight } = fightView;
   pluginOf(fight.battle).release?.(fightView);
   if (putBack) putTokensBack(fight);
   leaveTerrain(fight);
+  drawForGm(fight.page.id, []);
+  const closing = closingCard(t, endingOf(fightViewOf(fight, ONLOOKER).view), outcome);
   discardBattle();
   const found = pageContextOf(fight.page.id);
   if (found.ok) drawBoard(found.context);
-  announce(banner(COLORS.acting, line(strong(t("panel.over")))));
+  announce(noticeCard(closing));
   return undefined;
 }
 
@@ -159,12 +164,22 @@ export const runningVerbs: Verbs = {
   roll: forGm(pageVerb({}, (context, _values, click) => rollTurns(context, click))),
 
   end: forGm(
-    fightVerb({ sure: flagSchema, putBack: flagSchema }, (fightView, { sure, putBack }) => {
-      const endButton = (key: string, putBack: boolean): Html =>
-        button(t(key), fightLink(fightView.fight, "end", { sure: true, putBack }));
-      return sure
-        ? end(fightView, putBack)
-        : warning(t("roll20.endQuestion"), endButton("roll20.endHere", false), endButton("roll20.endAndPutBack", true));
-    }),
+    fightVerb(
+      { sure: flagSchema, putBack: flagSchema, outcome: v.optional(outcomeSchema) },
+      (fightView, { sure, putBack, outcome }) => {
+        if (sure) return end(fightView, putBack, outcome);
+        const linkTo = (values: object): Html => fightLink(fightView.fight, "end", { outcome, ...values });
+        const outcomes = OUTCOMES.map((each) =>
+          toggle(t(`report.${each}`), linkTo({ outcome: each }), each === outcome),
+        );
+        const endButton = (key: string, putBack: boolean): Html => button(t(key), linkTo({ sure: true, putBack }));
+        return warning(
+          t("roll20.endQuestion"),
+          line(t("report.ask"), " ", outcomes),
+          endButton("roll20.endHere", false),
+          endButton("roll20.endAndPutBack", true),
+        );
+      },
+    ),
   ),
 };

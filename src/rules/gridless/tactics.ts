@@ -57,7 +57,10 @@ function seatsFor(battle: GridlessBattle, unit: GridlessUnit, intent: Intent): s
         (enemies.includes(at) ? 2 : 0) +
         discomfortIn(battle, at) -
         (friends.some((friend) => friend.at === at) ? 0.2 : 0);
-  return byLowest([...placesOf(battle.board).keys()].filter((at) => at !== AWAY), rate);
+  return byLowest(
+    [...placesOf(battle.board).keys()].filter((at) => at !== AWAY),
+    rate,
+  );
 }
 
 /** What a move costs and risks, or nothing if it is not legal. */
@@ -114,16 +117,22 @@ export function* gridlessTactics(
   rules: Rules,
 ): Generator<GridlessCommand> {
   const { id } = unit;
-  if (!isSeated(unit)) return yield* seatsFor(battle, unit, intent).map((at) => ({ type: "seat" as const, unit: id, at }));
+  if (!isSeated(unit))
+    return yield* seatsFor(battle, unit, intent).map((at) => ({ type: "seat" as const, unit: id, at }));
   const waiting = gridlessMove.of(battle);
-  if (waiting) return yield waiting.unit === id ? { type: "resume", unit: id } : { type: "react", unit: id, take: true };
+  if (waiting)
+    return yield waiting.unit === id ? { type: "resume", unit: id } : { type: "react", unit: id, take: true };
 
   const enemies = enemiesOf(battle, unit, intent);
   const attack = mayAttack(battle, unit, intent) ? bestAttack(rules, battle, unit, enemies, intent) : undefined;
   const { at, stance } = intent;
   const stepsToGoal = typeof at === "string" ? stepsToAny(battle, unit, [at]) : undefined;
   if (stance === "fallBack" && unit.at !== at) {
-    const stepsToEnemy = stepsToAny(battle, unit, enemies.map((enemy) => enemy.at));
+    const stepsToEnemy = stepsToAny(
+      battle,
+      unit,
+      enemies.map((enemy) => enemy.at),
+    );
     yield* fallBack(rules, battle, unit, stepsToGoal ?? ((place) => -stepsToEnemy(place)));
   } else if (stepsToGoal && !isEngaged(battle, unit)) {
     yield* movesBy(rules, battle, unit, stepsToGoal);

@@ -32,9 +32,12 @@ function fall(draft: Draft<GroundBattle>, unit: GroundUnit): void {
   groundMove.lapse(draft, [id]);
 }
 
+export const retreatDistanceOf = ({ options }: GroundBattle, unit: GroundUnit): number =>
+  unit.retreatDistance ?? options.retreatDistance;
+
 /** The free squares at the declared distance or, on a board that has none, as far off as there are any. */
 export function retreatSquares(battle: GroundBattle, unit: Placed): Square[] {
-  const free = squaresWithin(battle, unit.at, battle.options.retreatDistance).filter((at) => !isBlocked(battle, at));
+  const free = squaresWithin(battle, unit.at, retreatDistanceOf(battle, unit)).filter((at) => !isBlocked(battle, at));
   const furthest = Math.max(1, ...free.map((at) => distance(battle, unit.at, at)));
   return free.filter((at) => distance(battle, unit.at, at) === furthest);
 }
@@ -54,7 +57,7 @@ export function resolveCasualties(draft: Draft<GroundBattle>): void {
       draft.emit({ type: "unloaded", unit: unit.id, at: unit.at });
     }
     if (unit.owes === "retreat" && !(isStanding(unit) && retreatSquares(draft.battle, unit).length > 0)) {
-      draft.update(unit.id, { owes: null });
+      draft.update(unit.id, { owes: null, retreatDistance: undefined });
     }
   }
 }

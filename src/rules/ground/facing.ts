@@ -1,4 +1,4 @@
-import { hasTrait, isFoot, ranksIn, typeOf } from "./stats";
+import { hasTrait, isCapital, isFoot, ranksIn, typeOf } from "./stats";
 import { hasMark, type GroundBattle, type GroundUnit } from "./state";
 
 /** In eighths of a circle: how far a unit may turn in any square, and how far once a turn. */
@@ -11,7 +11,7 @@ export interface Turning {
 export function turningOf(battle: GroundBattle, unit: GroundUnit): Turning | null {
   if (!battle.options.facing || isFoot(battle, unit) || hasTrait(battle, unit, "nimble")) return null;
   const unitClass = typeOf(battle, unit).class;
-  if (unitClass === "capital") return { usual: 1, sharp: 1 };
+  if (isCapital(battle, unit)) return { usual: 1, sharp: 1 };
   if (unitClass === "corvette") return { usual: 1, sharp: ranksIn(unit, "leadership") ? 2 : 1 };
   return { usual: 2, sharp: ranksIn(unit, "piloting") ? 4 : 2 };
 }

@@ -23,6 +23,7 @@ export const groundEvents = [
   events({ unit, at: place }, "wading"),
   events({ unit, to: place }, "retreated"),
   events({ unit, from: place, to: place, path: v.array(v.unknown()) }, "marched"),
+  events({ unit, count: number }, "retreatSet"),
   events({ unit, heading: number }, "turned"),
   events({ unit, carrier: unit }, "boarded", "embarked"),
   events({ unit, target }, "counterattacked", "letPass"),
@@ -69,7 +70,15 @@ export const groundProblems = [
   causes({ limit: number }, "rosterTooLong", "tooManySquares"),
   causes({ row: number }, "rosterQuotes"),
   causes(cell, "rosterColumnTwice", "rosterConsent", "rosterEmptyCell", "rosterHp", "rosterLongCell"),
-  causes(cell, "rosterMasteries", "rosterMasteryList", "rosterRank", "rosterStrayCell", "rosterType"),
+  causes(
+    cell,
+    "rosterMasteries",
+    "rosterMasteryList",
+    "rosterRank",
+    "rosterStrayCell",
+    "rosterType",
+    "rosterCombatMastery",
+  ),
 ];
 
 declare module "../../engine/events" {

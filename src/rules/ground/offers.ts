@@ -4,7 +4,7 @@ import { retreatSquares } from "./casualties";
 import type { GroundCommand } from "./commands";
 import { isConcealed } from "./commands/attack";
 import { angleBetween, turningOf, turnLimit } from "./facing";
-import { hasTrait, isFoot, isTroop, typeOf } from "./stats";
+import { hasTrait, isCapital, isFoot, isTroop } from "./stats";
 import { distance, isSameSquare, STEPS } from "./grid";
 import { groundUnitsAt, isVisible } from "./presence";
 import { arrivalsOf, isBarredTo } from "./routes";
@@ -54,7 +54,7 @@ function offersOn(battle: GroundBattle, unit: Placed, other: Placed): GroundComm
   }
   if (isConcealed(battle, other)) return [];
   const attack = { unit: unit.id, type: "attack", targets: [other.id] } as const;
-  const mayAim = !other.aboard && (!hasTrait(battle, unit, "artillery") || typeOf(battle, other).class === "capital");
+  const mayAim = !other.aboard && (!hasTrait(battle, unit, "artillery") || isCapital(battle, other));
   const mayBoard = isHere && isFoot(battle, unit) && (isCarrier || other.aboard);
   return [...(mayAim ? [attack] : []), ...(mayBoard ? [{ ...attack, boarding: true }] : [])];
 }

@@ -16,8 +16,8 @@ import {
 import type { Table } from "./roster-table";
 import { MASTERIES } from "./stats";
 
-/** `ownMastery` is the one that the heading names, and `masteries` is a list of them in each cell. */
-export const READINGS = [...FIELDS, ...MASTERIES, "ownMastery", "masteries", "ignored"] as const;
+/** `ownMastery` is the one that the heading names, `masteries` is a list of them in each cell, and `combatMastery` names one. */
+export const READINGS = [...FIELDS, ...MASTERIES, "ownMastery", "masteries", "combatMastery", "ignored"] as const;
 export type Reading = (typeof READINGS)[number];
 
 export interface Column {
@@ -98,6 +98,25 @@ function claimMasteries(candidates: readonly Candidate[], readings: Map<Candidat
   }
 }
 
+/** "Combat mastery" may head ranks, good or bad, so its cells must name masteries that the sheet has elsewhere. */
+function claimCombatMastery(candidates: readonly Candidate[], readings: Map<Candidate, Reading>): void {
+  if ([...readings.values()].includes("combatMastery")) return;
+  const isNamedElsewhere = (own: Candidate, cell: string): boolean =>
+    rankIn(cell) === undefined &&
+    (masteriesNamedIn(wordsIn(cell)).length > 0 ||
+      candidates.some(
+        (other) =>
+          other !== own && [other.text, ...other.cells].some((text) => fold(cell) && fold(text).includes(fold(cell))),
+      ));
+  const column = candidates.find((each) => {
+    const { words, cells } = each;
+    if (readings.has(each) || !words.includes("combat") || cells.some((cell) => /\d/.test(cell))) return false;
+    if (words.includes("designated") || words.includes("counts")) return true;
+    return speaksOfMasteries(each) && cells.length > 0 && isNamedElsewhere(each, cells[0] ?? "");
+  });
+  if (column) readings.set(column, "combatMastery");
+}
+
 function holdsLists(candidate: Candidate): boolean {
   const { cells, words } = candidate;
   const namesKnown = (cell: string): boolean => masteriesNamedIn(wordsIn(cell)).length > 0;
@@ -128,6 +147,7 @@ export function readColumns(table: Table, choose: Chooser): Column[] {
     const chosen = choose({ index: candidate.index, heading: candidate.text });
     if (chosen) readings.set(candidate, chosen);
   }
+  claimCombatMastery(candidates, readings);
   claimMasteries(candidates, readings);
   claimFields(candidates, readings);
   return candidates.map((candidate) => ({

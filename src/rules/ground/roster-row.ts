@@ -13,6 +13,7 @@ export interface RosterUnit {
   readonly initiative: number;
   readonly type: string;
   readonly masteries: Readonly<Record<string, number>>;
+  readonly combatMastery?: string;
   readonly consent: boolean;
   readonly player?: string;
   readonly hp?: number;
@@ -27,7 +28,7 @@ export interface Sheet {
 }
 
 type CellCause =
-  `roster${"StrayCell" | "LongCell" | "EmptyCell" | "Type" | "Hp" | "Consent" | "Rank" | "Masteries" | "MasteryList"}`;
+  `roster${"StrayCell" | "LongCell" | "EmptyCell" | "Type" | "Hp" | "Consent" | "Rank" | "Masteries" | "MasteryList" | "CombatMastery"}`;
 type Complain = (cause: CellCause, column: string, value?: string, limit?: number) => void;
 type Answer = readonly [Column, string];
 
@@ -102,6 +103,12 @@ export function readRow(
   const consent = consentIn(answer("consent") || "no");
   if (consent === undefined) complain("rosterConsent", "consent", answer("consent"));
   const masteries = readMasteries(answers, complain);
+  const designated = answer("combatMastery");
+  const combatMastery = Object.keys(masteries).find(
+    (name) => designated && fold(name) === fold(designated) && masteries[name],
+  );
+  if (designated && !combatMastery && fold(designated) !== "combat")
+    complain("rosterCombatMastery", "combatMastery", designated);
   const player = answer("player");
   if (problems.length > 0 || !type || consent === undefined) return problems;
   return {
@@ -111,6 +118,7 @@ export function readRow(
     initiative: 0,
     type,
     masteries,
+    ...(combatMastery && { combatMastery }),
     consent,
     ...(player && { player }),
     ...(hp && { hp }),

@@ -8,8 +8,8 @@ import type { GroundUnit } from "./state";
 export const seenSchema = v.optional(listOf(idSchema));
 
 /** A hash, since thirty of them must fit in one chat button. */
-function stampOf({ id, type, masteries, declaredHp, countsAs, loneRider }: GroundUnit): string {
-  return checksum([id, type, masteries, declaredHp, countsAs, loneRider]);
+function stampOf({ id, type, masteries, declaredHp, countsAs, loneRider, combatMastery }: GroundUnit): string {
+  return checksum([id, type, masteries, declaredHp, countsAs, loneRider, ...(combatMastery ? [combatMastery] : [])]);
 }
 
 /** The `seen` field for a GM who is being shown these units. */

@@ -24,7 +24,7 @@ export const allowanceSchema = wholeNumber(0, MAX_ATTACKS);
 export const modifierSchema = wholeNumber(-MAX_MODIFIER, MAX_MODIFIER);
 export const consequenceSchema = v.picklist(CONSEQUENCES);
 export const countsAsSchema = v.picklist(["vehicle", "infantry"]);
-const retreatDistanceSchema = wholeNumber(0, 20);
+export const retreatDistanceSchema = wholeNumber(0, 20);
 
 /** An object's entries. Valibot's own records drop keys such as `constructor`. */
 export function entriesOf<Input, Value>(
@@ -97,6 +97,8 @@ const unitShape = v.object({
   /** Each lasts to the end of round `until`. */
   effects: v.array(effectSchema),
   consequence: v.nullable(consequenceSchema),
+  /** Of its next retreat alone. */
+  retreatDistance: v.optional(retreatDistanceSchema),
   /** The part of its consequence that is still to come. */
   owes: v.nullable(v.picklist(["missTurn", "retreat"])),
   /** A consequence beyond the scene, in the GM's words. */

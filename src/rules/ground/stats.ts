@@ -18,6 +18,7 @@ const MASTERY_ROWS: Readonly<Record<UnitClass | "bike", MasteryRow>> = {
   vehicle: PILOTED,
   subcapital: PILOTED,
   corvette: LED,
+  frigate: LED,
   capital: LED,
 };
 
@@ -37,6 +38,7 @@ export const hasTrait = (battle: GroundBattle, unit: GroundUnit, trait: Trait): 
   typeOf(battle, unit).traits.includes(trait);
 export const isFoot: Test = (battle, unit) => typeOf(battle, unit).class === "infantry";
 export const isAir: Test = (battle, unit) => !isFoot(battle, unit) && typeOf(battle, unit).class !== "vehicle";
+export const isCapital: Test = (battle, unit) => ["frigate", "capital"].includes(typeOf(battle, unit).class);
 export const isBike: Test = (battle, unit) =>
   typeOf(battle, unit).class === "vehicle" && hasTrait(battle, unit, "bike");
 /** On foot, or on a bike that counts as infantry. */

@@ -13,7 +13,8 @@ export interface Odds {
   readonly chance: number;
 }
 
-export const chanceOf = (bonus: number, dc: number): number => Math.max(0, Math.min(20, Math.floor(21 + bonus - dc))) / 20;
+export const chanceOf = (bonus: number, dc: number): number =>
+  Math.max(0, Math.min(20, Math.floor(21 + bonus - dc))) / 20;
 export const oddsOf = (bonus: number, dc: number): Odds => ({ bonus, dc, chance: chanceOf(bonus, dc) });
 
 export const COVER_BONUS = 2;

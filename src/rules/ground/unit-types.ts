@@ -9,7 +9,7 @@ export const MAX_MOVE = 50;
 export const MAX_HP = 999;
 export const MAX_ATTACKS = 20;
 
-export const CLASSES = ["infantry", "vehicle", "subcapital", "corvette", "capital"] as const;
+export const CLASSES = ["infantry", "vehicle", "subcapital", "corvette", "frigate", "capital"] as const;
 /** The built-in types' special rules, which a custom type may borrow. */
 export const TRAITS = ["heavyWeapons", "wader", "artillery", "carrier", "speeder", "bike", "nimble"] as const;
 

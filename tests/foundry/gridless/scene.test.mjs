@@ -49,7 +49,11 @@ test("an open door outlasts an edit of the layout, and can be undone", async () 
 
 test("a latecomer joins where its token stands", async () => {
   const encounter = readyEncounter("zones");
-  const late = encounter.combats[0].combatants.pop();
+  const { combatants } = encounter.combats[0];
+  const [late] = combatants.splice(
+    combatants.findIndex(({ tokenId }) => tokenId === idOf("Goblin 8")),
+    1,
+  );
   await begin(encounter, idOf("Hold"));
   await gm.evaluate((late) => game.combat.createEmbeddedDocuments("Combatant", [late]).then(() => {}), late);
   expect(unit("Goblin 8").at).toBe(idOf("Foredeck"));

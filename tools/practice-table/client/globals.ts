@@ -29,6 +29,8 @@ import { strict } from "./strict";
 import { utils } from "./utils";
 import { view } from "./view";
 
+const CLOCK_SKEW = 3_600_000;
+
 const BUILDS = { 13: 351, 14: 367 };
 
 export const activeScene = (): Scene | undefined => world.of("Scene").find(({ active }) => active);
@@ -53,6 +55,10 @@ function createGame(): { ready: boolean } {
       ]),
     ),
     documentTypes: strict("game.documentTypes", { Actor: ["base", "character", "npc"] }),
+    // A server's clock is seldom the browser's.
+    get time(): object {
+      return strict("game.time", { serverTime: Date.now() - CLOCK_SKEW });
+    },
     clipboard: strict("game.clipboard", { copyPlainText: (text: string) => navigator.clipboard.writeText(text) }),
     i18n,
     keybindings,
@@ -114,6 +120,7 @@ export function installGlobals(): { ready: boolean } {
     ...Object.fromEntries(documentClasses),
     Token: { documentClass: DOCUMENT_CLASSES.TokenDocument, movement: { actions: MOVEMENT_ACTIONS } },
     time: TIME,
+    sounds: strict("CONFIG.sounds", { notification: "sounds/notify.wav" }),
     specialStatusEffects: strict("CONFIG.specialStatusEffects", { DEFEATED }),
   });
   const fromUuid = async (uuid: string): Promise<unknown> => fromUuidSync(uuid);

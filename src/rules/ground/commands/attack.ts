@@ -7,7 +7,7 @@ import { invalid, refuse, type Refusal } from "../../../engine/result";
 import type { Plan } from "../../../engine/rule-set";
 import { idSchema, listOf } from "../../../engine/schemas";
 import { marked } from "../../../engine/vocabulary";
-import { attackOf, hasTrait, isFoot, typeOf } from "../stats";
+import { attackOf, hasTrait, isCapital, isFoot, typeOf } from "../stats";
 import { distance, isSameSquare, keyOf, refuseOffBoard } from "../grid";
 import { consentProblem, groundUnitsAt, hostileInfantryAt, isVisible } from "../presence";
 import { spottedFor, SPOTTING_RANGE } from "../spotting";
@@ -68,7 +68,7 @@ function aimObjection(
   ];
   const repels = unit.aboard && !boarding && target.boarded === unit.aboard && isSameSquare(unit.at, target.at);
   if (repels) return unfit;
-  const mustShell = hasTrait(battle, unit, "artillery") && typeOf(battle, target).class !== "capital";
+  const mustShell = hasTrait(battle, unit, "artillery") && !isCapital(battle, target);
   return [
     unfit,
     passengerObjection(unit),

@@ -6,7 +6,7 @@ import type { Problem } from "../../../engine/problems";
 import { invalid, refuse, type Refusal } from "../../../engine/result";
 import { idSchema, textSchema, wholeNumber, type Fields } from "../../../engine/schemas";
 import { unitsField } from "../../../engine/vocabulary";
-import { masteriesSchema } from "../enlist";
+import { combatMasterySchema, masteriesSchema } from "../enlist";
 import { hasSeen, seenSchema } from "../seen";
 import { fullHp, masteryKey, typeOf, typesOf } from "../stats";
 import {
@@ -29,6 +29,8 @@ const declarationEntries = {
   masteries: v.optional(masteriesSchema),
   /** Changes only the masteries that it names, where `masteries` replaces them all. */
   ranks: v.optional(entriesOf(wholeNumber(0, MAX_RANKS))),
+  /** The one of its masteries that counts as Combat. Null is Combat itself. */
+  combatMastery: v.nullish(combatMasterySchema),
   hp: v.nullish(hpSchema),
   /** Without this or `hp`, a new type brings its own HP. */
   keepHp: v.optional(v.boolean()),
@@ -70,7 +72,9 @@ function declared(battle: GroundBattle, unit: GroundUnit, declaration: Declarati
   const masteries = masteriesAfter(unit, declaration);
   const { countsAs = unit.countsAs, loneRider = unit.loneRider } = declaration;
   const { hp: declaredHp = keepHp || type === unit.type ? unit.declaredHp : null } = declaration;
-  return refitted(battle, unit, battle, { ...unit, type, masteries, countsAs, loneRider, declaredHp });
+  const { combatMastery } = declaration;
+  const designation = combatMastery !== undefined && { combatMastery: combatMastery ?? undefined };
+  return refitted(battle, unit, battle, { ...unit, type, masteries, countsAs, loneRider, declaredHp, ...designation });
 }
 
 function announce(draft: Draft<GroundBattle>, type: "declared" | "approved", id: string): void {

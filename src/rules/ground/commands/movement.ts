@@ -6,7 +6,7 @@ import type { Problem } from "../../../engine/problems";
 import { invalid, refuse } from "../../../engine/result";
 import { listOf } from "../../../engine/schemas";
 import { targetField } from "../../../engine/vocabulary";
-import { retreatSquares } from "../casualties";
+import { retreatDistanceOf, retreatSquares } from "../casualties";
 import { angleBetween, turningOf, turnLimit } from "../facing";
 import { hasTrait, isTroop } from "../stats";
 import { isBlocked, isSameSquare, refuseOffBoard } from "../grid";
@@ -151,9 +151,10 @@ export const movementCommands = {
     if (unit.owes !== "retreat" || !isSeated(unit)) return refuse({ code: "notRetreating", unit: unit.id });
     const isOffered = retreatSquares(battle, unit).some((at) => isSameSquare(at, to));
     return {
-      objection: isOffered ? undefined : { code: "retreatDistance", squares: battle.options.retreatDistance },
+      objection: isOffered ? undefined : { code: "retreatDistance", squares: retreatDistanceOf(battle, unit) },
       apply(draft) {
         rules.relocate(draft, unit.id, to);
+        if (unit.retreatDistance !== undefined) draft.update(unit.id, { retreatDistance: undefined });
         draft.emit({ type: "retreated", unit: unit.id, to });
       },
     };

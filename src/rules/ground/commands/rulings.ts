@@ -7,7 +7,7 @@ import { sideField, unitsField } from "../../../engine/vocabulary";
 import { objectiveEntries } from "../enlist";
 import { fullHp } from "../stats";
 import { hasFreeSquare, isSameSquare, keyOf, refuseOffBoard } from "../grid";
-import { allowanceSchema, squareSchema, type GroundBattle, type Square } from "../state";
+import { allowanceSchema, retreatDistanceSchema, squareSchema, type GroundBattle, type Square } from "../state";
 import { MAX_HP } from "../unit-types";
 
 // What the GM changes by hand as the event runs.
@@ -59,6 +59,14 @@ export const rulingCommands = {
       },
     };
   }),
+
+  /** For the retreat that it owes, or else its next. */
+  setRetreatDistance: unitCommand(GM_ONLY, { distance: retreatDistanceSchema }, (_battle, { id }, { distance }) => ({
+    apply(draft) {
+      draft.update(id, { retreatDistance: distance });
+      draft.emit({ type: "retreatSet", unit: id, count: distance });
+    },
+  })),
 
   setNote: battleCommand(GM_ONLY, noteEntries, (battle, { units, note, public: noteIsPublic }) => {
     if (note === undefined && noteIsPublic === undefined) return invalid("badField", { field: "command.note" });

@@ -56,7 +56,8 @@ function* shellings({ battle, self, friends }: Field, marks: readonly Mark[]): G
     const gain = worth * chanceOf(self.bonus, enemy.dc) + (gains.get(String(at))?.gain ?? 0);
     gains.set(String(at), { at, gain });
   }
-  for (const { at } of [...gains.values()].sort((a, b) => b.gain - a.gain)) yield { type: "attack", unit: id, square: at };
+  for (const { at } of [...gains.values()].sort((a, b) => b.gain - a.gain))
+    yield { type: "attack", unit: id, square: at };
   const ships = marks.filter(({ enemy }) => enemy.isCapital).map(({ enemy }) => enemy.unit);
   for (const target of idsOf(ships)) yield { type: "attack", unit: id, targets: [target] };
 }

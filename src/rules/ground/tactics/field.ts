@@ -2,7 +2,7 @@ import { areHostile } from "../../../engine/battle";
 import { isCover } from "../grid";
 import { consentProblem, isStanding } from "../presence";
 import type { GroundBattle, Placed, Square } from "../state";
-import { attackOf, dcOf, isAir, isInfantry, moveOf, typeOf } from "../stats";
+import { attackOf, dcOf, isAir, isCapital, isInfantry, moveOf, typeOf } from "../stats";
 
 /** A unit's figures, worked out once for the hundreds of squares that are weighed. */
 export interface Fighter {
@@ -33,7 +33,7 @@ export interface Field {
 }
 
 function fighterOf(battle: GroundBattle, unit: Placed): Fighter {
-  const { range, attacks, traits, class: unitClass } = typeOf(battle, unit);
+  const { range, attacks, traits } = typeOf(battle, unit);
   const flies = isAir(battle, unit);
   return {
     unit,
@@ -48,7 +48,7 @@ function fighterOf(battle: GroundBattle, unit: Placed): Fighter {
     isGun: traits.includes("artillery"),
     isAir: flies,
     isInfantry: isInfantry(battle, unit),
-    isCapital: unitClass === "capital",
+    isCapital: isCapital(battle, unit),
     isCovered: !flies && isCover(battle, unit.at),
   };
 }

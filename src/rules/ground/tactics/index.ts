@@ -56,7 +56,10 @@ function firesFirst(field: Field, marks: readonly Mark[]): boolean {
   if (self.isGun || self.isHeavy || hasMark(self.unit, "startedInMelee")) return true;
   const here = bestGainAt(field, marks, self.at);
   const near = marks.filter(({ enemy }) => distance(battle, self.at, enemy.at) <= self.most + self.move);
-  return here > 0 && squaresWithin(battle, self.at, self.move).every((at) => here >= GOOD_ENOUGH * bestGainAt(field, near, at));
+  return (
+    here > 0 &&
+    squaresWithin(battle, self.at, self.move).every((at) => here >= GOOD_ENOUGH * bestGainAt(field, near, at))
+  );
 }
 
 function* takeTurn(battle: GroundBattle, unit: Placed, intent: Intent): Generator<GroundCommand> {

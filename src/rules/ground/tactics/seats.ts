@@ -9,11 +9,18 @@ function rallyPointOf(battle: GroundBattle, unit: GroundUnit, { at }: Intent): S
   const { width, height } = battle.board;
   const known = battle.units.filter(isSeated).filter((other) => !other.hidden || !areHostile(unit, other));
   const friend = known.find((other) => !areHostile(unit, other));
-  if (Array.isArray(at)) return [Math.max(0, Math.min(width - 1, Math.round(at[0]))), Math.max(0, Math.min(height - 1, Math.round(at[1])))];
+  if (Array.isArray(at))
+    return [Math.max(0, Math.min(width - 1, Math.round(at[0]))), Math.max(0, Math.min(height - 1, Math.round(at[1])))];
   if (friend) return friend.at;
   const [x, y] = [Math.floor(width / 2), Math.floor(height / 2)];
-  const edges: Square[] = [[0, y], [width - 1, y], [x, 0], [x, height - 1]];
-  const clearance = (edge: Square): number => Math.min(width + height, ...known.map((other) => distance(battle, edge, other.at)));
+  const edges: Square[] = [
+    [0, y],
+    [width - 1, y],
+    [x, 0],
+    [x, height - 1],
+  ];
+  const clearance = (edge: Square): number =>
+    Math.min(width + height, ...known.map((other) => distance(battle, edge, other.at)));
   return edges.reduce((best, edge) => (clearance(edge) > clearance(best) ? edge : best));
 }
 

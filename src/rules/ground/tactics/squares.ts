@@ -91,7 +91,10 @@ export function ratingFor(field: Field, marks: readonly Mark[], intent: Intent, 
     return (at) => own(at) - SENT * stepsToGoal(at);
   }
   if (intent.stance === "fallBack") {
-    const stepsToEnemy = stepsTowards(field, enemies.map(({ at }) => at));
+    const stepsToEnemy = stepsTowards(
+      field,
+      enemies.map(({ at }) => at),
+    );
     return (at) => own(at) + SENT * stepsToEnemy(at);
   }
   const stepsToPrey = stepsTowards(field, goalsOf(field, intent));

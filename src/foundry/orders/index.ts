@@ -1,0 +1,49 @@
+import { drawPreview } from "../../presentation/orders/preview";
+import { absentUnits, awaitedPlayers, isWorthListing, type AwaitedPlayer } from "../../presentation/orders/waiting";
+import { perspectiveOf, playersOf, type Fight } from "../combat/fight";
+import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
+import { notify, t } from "../core/module";
+import { boardFrameOf } from "../scene/setup";
+import { whisperLine } from "../sync/chat";
+import type { Client } from "../ui/client";
+import { commandFor } from "./command";
+import { TimerClock } from "./timer";
+import { OrdersWindow } from "./window";
+
+const awaitedOf = (fight: Fight): AwaitedPlayer[] =>
+  awaitedPlayers(perspectiveOf(fight), (unitId) =>
+    playersOf(fight, unitId).map(({ id, name, active }) => ({ id, name, isOnline: active })),
+  );
+
+const listOf = (players: readonly AwaitedPlayer[]): string => players.map(({ label }) => label).join(", ");
+
+function waitingSection(client: Client, { fight, view }: FightContext): Section | undefined {
+  const players = view.viewer.isGM ? awaitedOf(fight) : [];
+  if (!isWorthListing(view, players)) return undefined;
+  const units = absentUnits(view, players);
+  const handOver = units.length > 0 && commandFor(client.plugins, fight, { units });
+  return { template: "waiting", data: { names: listOf(players), handOver } };
+}
+
+async function nudge(fight: Fight | undefined): Promise<void> {
+  const players = fight ? awaitedOf(fight) : [];
+  for (const { id, reminder } of players) await whisperLine(reminder, id);
+  notify("info", players.length > 0 ? t("waiting.nudged", { names: listOf(players) }) : t("waiting.nobody"));
+}
+
+export function ordersPlugin(client: Client): RuleSetPlugin {
+  const clock = new TimerClock();
+  let window: OrdersWindow | undefined;
+  return {
+    panelFooter: (context) => waitingSection(client, context),
+    onRender: (element) => clock.watch(element),
+    marks(fight, tokens) {
+      const plan = window?.isOpen && window.planFor(fight);
+      return plan && plan.ok ? drawPreview(plan, boardFrameOf(fight), tokens) : [];
+    },
+    handlers: {
+      openOrders: () => (window ??= new OrdersWindow(client)).open(),
+      nudge: () => nudge(client.combats.fightInView()),
+    },
+  };
+}

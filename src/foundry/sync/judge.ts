@@ -1,0 +1,42 @@
+import { accept } from "../../authority/orders";
+import type { Origin } from "../../authority/saves";
+import type { Problem } from "../../engine/problems";
+import type { Fight } from "../combat/fight";
+import type { CombatStore } from "../combat/store";
+import { isForAll } from "./chat";
+import { commit } from "./commit";
+
+export const SAVE_FAILED: Problem = { code: "saveFailed" };
+/** Foundry refuses a term with more. */
+const MOST_DICE_IN_A_TERM = 999;
+
+interface Occasion {
+  /** Shows a roll that everybody may see, before its outcome is saved. */
+  show?(roll: Roll): Promise<void>;
+  mayStillSave(): boolean;
+}
+
+function rollD20s(count: number): Promise<Roll> {
+  const sizes = Array.from({ length: Math.ceil(count / MOST_DICE_IN_A_TERM) }, (_, term) =>
+    Math.min(MOST_DICE_IN_A_TERM, count - term * MOST_DICE_IN_A_TERM),
+  );
+  return new Roll(sizes.map((size) => `${size}d20`).join(" + ")).evaluate({ allowInteractive: false });
+}
+
+/** Judges a command, rolls its dice and saves it. Resolves to why not, if not. */
+export async function judgeAndSave(
+  store: CombatStore,
+  fight: Fight,
+  order: Origin & { readonly command: unknown },
+  occasion: Occasion,
+): Promise<Problem | undefined> {
+  const accepted = accept(fight.ledger, { ...order, now: game.time.serverTime }, fight.setup.enforcement);
+  if (!accepted.ok) return accepted.error;
+  const dice = accepted.dice > 0 ? await rollD20s(accepted.dice) : undefined;
+  const save = accepted.complete(dice?.dice.flatMap(({ results }) => results.map(({ result }) => result)) ?? []);
+  if (!save.ok) return save.error;
+  // A pool has dice that nobody used, so only the card's working shows it.
+  const roll = accepted.pool ? undefined : dice;
+  if (roll && isForAll({ ...fight, battle: save.battle }, save.entry)) await occasion.show?.(roll);
+  return occasion.mayStillSave() && (await commit(store, fight, save, { roll })) ? undefined : SAVE_FAILED;
+}

@@ -1,0 +1,81 @@
+import { isSeating } from "../engine/battle";
+import type { Result } from "../engine/result";
+import { execute } from "../rules";
+import type { GroundBattle } from "../rules/ground/state";
+import { countOdds, type Odds } from "../rules/odds";
+import type { TokenBoxes } from "./board-view";
+import { deployCommand } from "./ground/geometry";
+import type { Translate } from "./perspective";
+import type { BoardFrame } from "./presenter";
+import { COLORS } from "./shapes";
+import { sideColor, sideName } from "./sides";
+
+export const ODDS_RUNS = 200;
+/** For 95 in 100. */
+const Z = 1.96;
+
+export interface OddsBar {
+  readonly name: string;
+  readonly color: string;
+  readonly percent: number;
+  readonly text: string;
+}
+
+/** Half the width of Wilson's interval, which unlike the usual one is not 0 when a side has won every fight. */
+function marginOf(count: number, runs: number): number {
+  return (Z * Math.sqrt((count * (runs - count)) / runs + Z ** 2 / 4)) / (runs + Z ** 2);
+}
+
+/** Plays fights out a few milliseconds at a time, so that the table is never held up. */
+export class OddsCount {
+  private odds: Odds = { wins: {}, draws: 0 };
+  private isOver = false;
+
+  private constructor(private readonly counting: Generator<Odds, Odds>) {}
+
+  /** Units that have yet to deploy are taken to do so where their tokens stand. */
+  static of(
+    battle: GroundBattle,
+    boardFrame: BoardFrame,
+    tokens: TokenBoxes,
+    seed: number,
+  ): Result<{ count: OddsCount }> {
+    const deployed = isSeating(battle) ? execute(battle, deployCommand(battle, boardFrame, tokens)) : undefined;
+    const counted = countOdds(deployed?.ok ? deployed.battle : battle, { runs: ODDS_RUNS, seed });
+    return counted.ok ? { ok: true, count: new OddsCount(counted.counting) } : counted;
+  }
+
+  get isRunning(): boolean {
+    return !this.isOver;
+  }
+
+  get runs(): number {
+    return Object.values(this.odds.wins).reduce((sum, wins) => sum + wins, this.odds.draws);
+  }
+
+  /** `mostSteps` ends a slice where the clock is too coarse to. */
+  countFor(milliseconds: number, mostSteps: number = 2000): void {
+    const end = Date.now() + milliseconds;
+    for (let steps = 0; !this.isOver && steps < mostSteps && Date.now() <= end; steps++) {
+      const { value, done = false } = this.counting.next();
+      [this.odds, this.isOver] = [value, done];
+    }
+  }
+
+  stop(): void {
+    this.isOver = true;
+  }
+
+  bars(t: Translate): OddsBar[] {
+    const { runs, odds } = this;
+    const barOf = (name: string, color: string, count: number): OddsBar => {
+      const [percent, margin] = [Math.round((100 * count) / runs), Math.ceil(100 * marginOf(count, runs))];
+      return { name, color, percent, text: t("odds.chance", { percent, margin }) };
+    };
+    if (runs === 0) return [];
+    return [
+      ...Object.entries(odds.wins).map(([side, wins]) => barOf(sideName(t, side), sideColor(side), wins)),
+      ...(odds.draws > 0 ? [barOf(t("odds.draw"), COLORS.objects, odds.draws)] : []),
+    ];
+  }
+}

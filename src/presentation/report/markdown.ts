@@ -1,0 +1,40 @@
+import type { Translate } from "../perspective";
+import { chartOf, wordOutcome, type Outcome, type Report } from "./report";
+
+// Lists and no tables, which Discord does not show.
+
+const LONGEST_BAR = 10;
+
+/** Text that no forum takes for formatting, a link or an emoji. Discord finds a mention even behind a backslash. */
+export function plainMarkdown(text: string): string {
+  return text
+    .replace(/\s+/g, " ")
+    .replace(/[\\`*_~|#<>[\]&$^]|:(?! )|^[-+=]|(?<=^\d+)[.)]|\.(?=\p{L})/gu, "\\$&")
+    .replace(/@/g, "@\u200b");
+}
+
+export function reportMarkdown(t: Translate, report: Report, outcome: Outcome | undefined): string {
+  const list = (heading: string, lines: readonly string[]): string[] =>
+    lines.length > 0
+      ? [`## ${plainMarkdown(heading)}`, lines.map((line) => `- ${plainMarkdown(line)}`).join("\n")]
+      : [];
+  const players = report.players.map((row) =>
+    t(row.hits === undefined ? "report.playerLine" : "report.playerLineWithHits", row),
+  );
+  const chart = chartOf(t, report).map(({ label, bars }) => {
+    const drawn = bars.map(
+      ({ side, count, share }) => `${side} ${"█".repeat(Math.ceil(share * LONGEST_BAR))} ${count}`,
+    );
+    return `${label}: ${drawn.join(" · ")}`;
+  });
+  const blocks = [
+    `# ${plainMarkdown(report.title)}`,
+    `**${plainMarkdown(wordOutcome(t, outcome))}** ${plainMarkdown(report.summary)}`,
+    ...list(t("report.objectives"), report.objectives),
+    ...list(t("report.casualties"), report.casualties),
+    ...list(t("report.players"), players),
+    ...list(t("report.strength"), chart),
+    ...report.story.flatMap(({ heading, lines }) => list(heading, lines)),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}

@@ -1,0 +1,83 @@
+import * as v from "valibot";
+import type { Notice } from "../controls";
+import type { Translate } from "../perspective";
+
+// A report is stored in words, since its battle is gone by the time that it is read.
+
+const texts = v.array(v.string());
+
+export const OUTCOMES = ["success", "failure"] as const;
+export const outcomeSchema = v.picklist(OUTCOMES);
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const reportSchema = v.object({
+  title: v.string(),
+  summary: v.string(),
+  objectives: texts,
+  casualties: texts,
+  /** `hits` are known only where the module rolls. */
+  players: v.array(
+    v.object({
+      name: v.string(),
+      units: v.string(),
+      attacks: v.number(),
+      hits: v.optional(v.number()),
+      felled: v.number(),
+      falls: v.number(),
+    }),
+  ),
+  /** The units standing at the start, and at the end of each round. */
+  strength: v.array(
+    v.object({ side: v.string(), color: v.pipe(v.string(), v.hexColor()), counts: v.array(v.number()) }),
+  ),
+  story: v.array(v.object({ heading: v.string(), lines: texts })),
+});
+
+export type Report = v.InferOutput<typeof reportSchema>;
+
+export const wordOutcome = (t: Translate, outcome: Outcome | undefined): string =>
+  t(outcome ? `report.outcome.${outcome}` : "report.outcome.none");
+
+export function closingCard(
+  t: Translate,
+  report: Pick<Report, "summary" | "objectives" | "casualties">,
+  outcome: Outcome | undefined,
+): Notice {
+  const lists = [
+    { heading: "", lines: [report.summary] },
+    { heading: t("report.objectives"), lines: report.objectives },
+    { heading: t("report.casualties"), lines: report.casualties },
+  ];
+  return { title: wordOutcome(t, outcome), lists: lists.filter(({ lines }) => lines.length > 0) };
+}
+
+const MOST_CHARTED = 12;
+
+export interface ChartRow {
+  readonly label: string;
+  /** `share` is of the greatest strength that any side had. */
+  readonly bars: readonly {
+    readonly side: string;
+    readonly color: string;
+    readonly count: number;
+    readonly share: number;
+  }[];
+}
+
+/** A long fight is charted at every few rounds, and at its last. */
+export function chartOf(t: Translate, { strength }: Report): ChartRow[] {
+  const rounds = [...(strength[0]?.counts.keys() ?? [])];
+  const stride = Math.ceil(rounds.length / MOST_CHARTED);
+  const most = strength.flatMap(({ counts }) => counts).reduce((a, b) => Math.max(a, b), 1);
+  return rounds
+    .filter((round) => round % stride === 0 || round === rounds.length - 1)
+    .map((round) => ({
+      label: round === 0 ? t("report.start") : t("status.round", { round }),
+      bars: strength.map(({ side, color, counts }) => ({
+        side,
+        color,
+        count: counts[round] ?? 0,
+        share: (counts[round] ?? 0) / most,
+      })),
+    }));
+}

@@ -1,0 +1,61 @@
+import { ODDS_RUNS, OddsCount } from "../../presentation/odds-view";
+import { COLORS } from "../../presentation/shapes";
+import type { GroundBattle } from "../../rules/ground/state";
+import { fightLink } from "../cards/controls";
+import { element, type Html } from "../chat/html";
+import { whisper } from "../chat/whisper";
+import { banner, button, card, line, note, section, strong } from "../chat/widgets";
+import type { Fight, FightView } from "../fight";
+import { guarded } from "../guarded";
+import { boardFrameOf } from "../pages";
+import { GM } from "../people";
+import type { Session } from "../session";
+import { tokenBoxes } from "../sync/tokens";
+import { t } from "../text";
+import type { Reply } from "../verbs/verb";
+
+/** In milliseconds. Every script in the game shares one thread. */
+const [SLICE, REST] = [40, 10];
+const SLICES_BETWEEN_REPORTS = 200;
+
+const progressOf = (count: OddsCount): string => t("odds.progress", { runs: count.runs, total: ODDS_RUNS });
+
+function progressSlip(fight: Fight, count: OddsCount): Html {
+  return banner(
+    COLORS.acting,
+    line(progressOf(count)),
+    button(t("odds.cancel"), fightLink(fight, "odds", { stop: true })),
+  );
+}
+
+function oddsCard(count: OddsCount): Html {
+  const bars = count
+    .bars(t)
+    .map(({ name, text, percent, color }) => [
+      line(name, " ", strong(text)),
+      element("div", `height:10px;width:${percent}%;background:${color}`, " "),
+    ]);
+  return card({ title: t("odds.open"), subtitle: progressOf(count) }, section(bars, note(t("odds.assumes"))));
+}
+
+export function countOddsFor(session: Session, { fight, view }: FightView<GroundBattle>): Reply {
+  const begun = OddsCount.of(view.battle, boardFrameOf(fight), tokenBoxes(fight, view), fight.ledger.head.logged);
+  if (!begun.ok) return begun.error;
+  const { count } = begun;
+  session.odds = count;
+  const countOn = (slice: number): void => {
+    if (session.odds !== count) return;
+    count.countFor(SLICE);
+    if (!count.isRunning) return whisper(GM, oddsCard(count));
+    if (slice % SLICES_BETWEEN_REPORTS === 0) whisper(GM, progressSlip(fight, count));
+    setTimeout(
+      guarded(() => countOn(slice + 1)),
+      REST,
+    );
+  };
+  setTimeout(
+    guarded(() => countOn(1)),
+    REST,
+  );
+  return progressSlip(fight, count);
+}

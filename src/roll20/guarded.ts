@@ -1,0 +1,26 @@
+import { warning } from "./cards/notices";
+import { whisper } from "./chat/whisper";
+import { GM } from "./people";
+import { t } from "./text";
+
+export type Handler<Given extends unknown[]> = (...given: Given) => void;
+
+function reportFault(error: unknown): void {
+  log(`Battle Zones: ${error instanceof Error ? error.stack : String(error)}`);
+  try {
+    whisper(GM, warning(t("roll20.fault")));
+  } catch {
+    // The log has it.
+  }
+}
+
+/** An exception that left a handler would stop every script in the game. */
+export function guarded<Given extends unknown[]>(handler: Handler<Given>): Handler<Given> {
+  return (...given) => {
+    try {
+      handler(...given);
+    } catch (error) {
+      reportFault(error);
+    }
+  };
+}
