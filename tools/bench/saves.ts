@@ -1,4 +1,5 @@
 import { idsOf, type Battle } from "../../src/engine/battle";
+import type { Encounter } from "../practice-table/encounters/encounter";
 import type { Operation } from "../practice-table/shared/protocol";
 import { battleOf, play, SCENARIOS, type Scenario } from "./battles";
 import { SIZE } from "./engine";
@@ -26,11 +27,11 @@ const QUIET_TIME = 5000;
 const countOf = (saves: readonly Operation[], kind: string): number =>
   saves.filter((save) => save.kind === kind).length;
 
-async function openTable(scenario: Scenario, battle: Battle): Promise<HeadlessTable> {
+async function openTable(encounter: Encounter): Promise<HeadlessTable> {
   const { startHeadless } = await loadDriver<{ startHeadless(options: object): HeadlessTable }>(
     "tests/support/headless.mjs",
   );
-  return startHeadless({ encounter: worldOf(scenario, battle) });
+  return startHeadless({ encounter });
 }
 
 function closeTable(table: HeadlessTable): void {
@@ -47,7 +48,7 @@ async function savesOf(table: HeadlessTable, client: Client, command: unknown): 
 }
 
 async function phaseWrite(scenario: Scenario): Promise<Cell> {
-  const table = await openTable(scenario, battleOf(scenario, SIZE, { turnOrder: "sides" }));
+  const table = await openTable(worldOf(scenario, battleOf(scenario, SIZE, { turnOrder: "sides" })));
   const gm = await table.join("Gamemaster");
   const sizes: number[] = [];
   while (sizes.length < PHASES)
@@ -56,9 +57,18 @@ async function phaseWrite(scenario: Scenario): Promise<Cell> {
   return atMost(MOST_PHASE_BYTES, Math.max(...sizes), " B");
 }
 
+export async function savesOfOrder(scenario: Scenario, battle: Battle, command: unknown): Promise<Cell> {
+  const world = worldOf(scenario, battle);
+  // With no owner, nobody has to be asked whether to counterattack.
+  const table = await openTable({ ...world, actors: world.actors.map((actor) => ({ ...actor, ownership: {} })) });
+  const saves = await savesOf(table, await table.join("Gamemaster"), command);
+  closeTable(table);
+  return atMost(1, countOf(saves, "Combat"));
+}
+
 async function measure(scenario: Scenario): Promise<Record<"saves" | "messages" | "tokens" | "slip", Cell>> {
   const battle = battleOf(scenario, SIZE);
-  const table = await openTable(scenario, battle);
+  const table = await openTable(worldOf(scenario, battle));
   const [gm, player] = [await table.join("Gamemaster"), await table.join("Alice")];
 
   async function slip(): Promise<Cell> {
