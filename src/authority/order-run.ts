@@ -67,10 +67,11 @@ function turnToTake(battle: Battle): Choice | undefined {
   return command && { command, verdict: check(battle, command) };
 }
 
-/** What the orders would do next. */
-export function nextOrdered(battle: Battle): Choice | undefined {
+/** What the orders would do next. Those who are `postponed` come last. */
+export function nextOrdered(battle: Battle, postponed?: ReadonlySet<string>): Choice | undefined {
   if (!battle.orders) return undefined;
-  for (const id of awaitedUnits(battle, rulesOf(battle))) {
+  const awaited = awaitedUnits(battle, rulesOf(battle));
+  for (const id of [...awaited.filter((id) => !postponed?.has(id)), ...awaited.filter((id) => postponed?.has(id))]) {
     const intent = intentOf(battle, id);
     const choice = intent && suggestion(battle, id, intent);
     // A declaration is for the GM to approve.
@@ -84,9 +85,17 @@ export function runOrders(start: Battle, faces: readonly number[], stopsForRolls
   const [events, commands]: [BattleEvent[], Command[]] = [[], []];
   let battle = start;
   let rolled = 0;
+  const postponed = new Set<string>();
   while (battle.round === start.round) {
-    const next = nextOrdered(battle);
+    const next = nextOrdered(battle, postponed);
     if (!next?.verdict.ok || (stopsForRolls && needsGm(battle, next.command))) break;
+    // On squares, one that finds nothing to do may only be hemmed in by friends who have yet to move.
+    const { type, unit = "" } = next.command;
+    const isIdle = type === "endTurn" && commands[commands.length - 1]?.unit !== unit;
+    if (isIdle && battle.rules === "ground" && !postponed.has(unit)) {
+      postponed.add(unit);
+      continue;
+    }
     const outcome = execute(battle, next.command, faces.slice(rolled, rolled + next.verdict.dice));
     if (!outcome.ok) break;
     rolled += next.verdict.dice;

@@ -67,6 +67,7 @@ const asOf = (view: Perspective, { excerpt }: Account): Perspective =>
   excerpt ? { ...view, battle: withExcerpt(view.battle, excerpt) } : view;
 
 const isRetraction = ({ type }: BattleEvent): boolean => type === "undone" || type === "redone";
+const isOrders = (deed: Quotation["deed"]): boolean => deed?.type === "giveOrders" || deed?.type === "followOrders";
 
 function linesOf(view: Perspective, account: Account, actor: string | undefined, omit: EventTypes): string[] {
   const [then, isSecret] = [asOf(view, account), secrecyIn(account, view.viewer)];
@@ -88,6 +89,7 @@ function wordStep(view: Perspective, quoted: Quotation | undefined): string | un
   const isHandover = quoted?.events.every(({ type }) => HANDOVER_EVENTS.includes(type));
   const lines = told(isHandover ? ["roundStarted"] : HANDOVER_EVENTS);
   if (lines.length === 0) return viewer.isGM ? wordQuietStep(view, deed) : undefined;
+  if (isOrders(deed) && lines.length > MOST_QUOTED) return t("log.orderedStep");
   const step = lines.slice(0, MOST_QUOTED).join(" ");
   return lines.length > MOST_QUOTED ? t("log.longStep", { step, count: lines.length - MOST_QUOTED }) : step;
 }
@@ -122,7 +124,7 @@ export function logItem(view: Perspective, entry: LogEntry, omit: EventTypes = [
 export function toldEvents(view: Perspective, entry: LogEntry): { event: BattleEvent; line: string }[] {
   const [then, isSecret] = [asOf(view, entry), secrecyIn(entry, view.viewer)];
   return eventsFor(entry, entry.command?.unit, view.viewer).flatMap((event) => {
-    const line = wordEvent(then, event, isSecret);
+    const line = !isRetraction(event) && wordEvent(then, event, isSecret);
     return line ? [{ event, line }] : [];
   });
 }
@@ -130,8 +132,7 @@ export function toldEvents(view: Perspective, entry: LogEntry): { event: BattleE
 /** As `logItem`, but what many units did on the GM's orders is summed up, with the rest folded away. */
 export function cardItem(view: Perspective, entry: LogEntry, omit: EventTypes): LogItem | null {
   const item = logItem(view, entry, omit);
-  const isOrders = entry.command?.type === "giveOrders" || entry.command?.type === "followOrders";
-  if (!item || !isOrders || item.lines.length <= MOST_UNFOLDED) return item;
+  if (!item || !isOrders(entry.command) || item.lines.length <= MOST_UNFOLDED) return item;
   const told = toldEvents(view, entry);
   const results = told.filter(({ event }) => isNotable(event)).map(({ line }) => line);
   const tally = wordTally(

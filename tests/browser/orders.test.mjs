@@ -26,7 +26,12 @@ function swarm() {
   squares.slice(0, NPCS - enemies).forEach((square, index) => {
     const name = index === 0 ? LURKER : `Trooper ${index}`;
     scene.tokens.push({ ...squad, ...square, _id: idOf(`t${index}x`), name, hidden: index === 0 });
-    combat.combatants.push({ _id: idOf(`c${index}x`), sceneId: scene._id, tokenId: idOf(`t${index}x`), initiative: 50 });
+    combat.combatants.push({
+      _id: idOf(`c${index}x`),
+      sceneId: scene._id,
+      tokenId: idOf(`t${index}x`),
+      initiative: 50,
+    });
   });
   return encounter;
 }
@@ -61,6 +66,8 @@ test("forty NPCs take their phase in two clicks and one card, Undo takes it back
   expect(await gm.evaluate(() => window.clicks)).toBe(2);
   expect(await cardsOf(gm).count()).toBeLessThanOrEqual(cards + 2);
   await expect.poll(() => placesOf(bob)).not.toEqual(places);
+  // The rear rank starts hemmed in, and waits for the others to make room.
+  expect((await battleOf(gm)).units.find(({ name }) => name === "Trooper 10").at[0]).toBeLessThan(13);
   await cardsOf(bob).locator("summary").last().click();
   await expectText(cardsOf(bob).locator("details"), "Trooper 1 moves");
   expect((await cardsOf(bob).allTextContents()).join()).not.toContain(LURKER);
@@ -68,6 +75,7 @@ test("forty NPCs take their phase in two clicks and one card, Undo takes it back
 
   await buttonOf(gm, "Undo").click();
   await expectStatus(bob, "Enemies act");
+  await expectText(cardsOf(bob).last(), "All that was done under orders.");
   expect(await battleOf(gm)).toEqual(before);
   await expect.poll(() => placesOf(bob)).toEqual(places);
   await buttonOf(gm, "Redo").click();
@@ -88,11 +96,11 @@ test("forty NPCs take their phase in two clicks and one card, Undo takes it back
   await buttonOf(gm, "Failure").click();
   await expectText(cardsOf(bob), "It ends in failure.");
   await buttonOf(gm, "After-action report").click();
-  const report = gm.page.locator("#battle-zones-report");
+  const report = gm.page.locator(".battle-zones-report");
   for (const text of ["It ends in failure.", "Hold the relay", "Casualties", "Alice", "Units standing", "Round 1"])
     await expectText(report, text);
   await snapshot(gm, "orders-report");
-  expect(await gm.violations("#battle-zones-report")).toEqual([]);
+  expect(await gm.violations(".battle-zones-report")).toEqual([]);
   await report.getByRole("button", { name: "Share it with the players" }).dblclick();
   const shared = () => bob.evaluate(() => game.journal.map((entry) => JSON.stringify(entry.toObject())));
   await expect.poll(shared).toEqual([expect.stringContaining("Hold the relay")]);

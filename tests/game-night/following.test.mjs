@@ -243,7 +243,8 @@ describe.each(RULE_SETS)("under the rules %s", (rules) => {
     expect(gm.battle.units.map(essence)).toEqual(before.units.map(essence));
     const { id } = gm.battle.units.find(({ acting }) => acting);
     const old = gm.scene.tokens.get(before.units.find(({ acting }) => acting).id);
-    expect(cellar.tokens.get(id).x).toBe(old.x);
+    // A zone has room to spare, and a token takes the spot in it that is nearest to where it arrived.
+    expect(Math.abs(cellar.tokens.get(id).x - old.x)).toBeLessThanOrEqual(rules === "gridless" ? 200 : 0);
     expect(JSON.parse(gm.combat.flags[MODULE][`seen_${id}`]).home).toEqual({ x: 300, y: 300, elevation: 0 });
   });
 });
@@ -290,10 +291,10 @@ describe("a change of scene", () => {
     expect(await gm.send(UNDO)).toBe("nothingToUndo");
   });
 
-  it("seats the units anew where the scene has another method, and keeps the log on the old one", async () => {
+  it("seats the units anew where the scene has another method, and keeps the report on the old one", async () => {
     const { gm } = await moveGridless({ method: "circles" });
     expect([gm.battle.round, gm.battle.board.method]).toEqual([0, "circles"]);
-    expect(JSON.parse(gm.scene.flags[MODULE].aftermath).rounds).not.toEqual([]);
+    expect(JSON.parse(gm.scene.flags[MODULE].aftermath).ending.report.summary).toContain("round 1");
   });
 });
 

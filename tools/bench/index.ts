@@ -26,7 +26,7 @@ await runCommand(async () => {
   for (const [name, measure] of Object.entries(PARTS)) {
     if (positionals.length > 0 && !positionals.includes(name)) continue;
     console.error(`Measuring: ${name}`);
-    ({ orders, size }[name] ?? speed).push(...(await measure()));
+    (({ orders, size })[name] ?? speed).push(...(await measure()));
   }
   console.log(`\nNode ${process.versions.node} on ${cpus().length} cores of ${cpus()[0]?.model}.\n`);
   const titles = SCENARIOS.map(({ title }) => title);

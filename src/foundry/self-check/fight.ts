@@ -96,7 +96,7 @@ export const FIGHT: Trials<Rehearsal> = {
     await combat.delete();
     const remains = await until(() => postCombat.remainsOn(scene));
     await postCombat.putTokensBack(scene);
-    return [remains?.homes.length === 3, remains?.rounds.length, cast.foe._source.x === 200];
+    return [remains?.homes.length === 3, remains?.ending, cast.foe._source.x === 200];
   },
 
   async afterFightPanel(rehearsal) {

@@ -51,7 +51,7 @@ test("a latecomer joins where its token stands", async () => {
   const encounter = readyEncounter("zones");
   const { combatants } = encounter.combats[0];
   const [late] = combatants.splice(
-    combatants.findIndex(({ tokenId }) => tokenId === idOf("Goblin 8")),
+    combatants.findIndex(({ tokenId }) => tokenId === idOf("tGoblin 8")),
     1,
   );
   await begin(encounter, idOf("Hold"));

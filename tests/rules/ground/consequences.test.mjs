@@ -1,4 +1,4 @@
-import { describe } from "vitest";
+import { describe, expect } from "vitest";
 import {
   awaits,
   blue,
@@ -58,6 +58,15 @@ describe("at 0 HP", () => {
       hit,
       play(order("remove", "x")),
       see({ round: 2, awaiting: ["pc"] }),
+    ],
+    [
+      "the GM sets the distance of one retreat",
+      duel("infantry", {}, { consequence: "retreat" }),
+      hit,
+      play(order("setRetreatDistance", "pc", { distance: 4 })),
+      no(retreat([3, 0]), "retreatDistance"),
+      play(retreat([5, 0])),
+      ({ battle }) => void expect(battle.units[1].retreatDistance).toBeUndefined(),
     ],
     [
       "a retreat is picked at once",

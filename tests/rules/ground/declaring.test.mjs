@@ -30,6 +30,14 @@ describe("declarations", () => {
   scripts([
     ["a plain setup starts at once", field([blue("a", "tank", [0, 0])]), see({ phase: "fighting", round: 1 })],
     [
+      "a designated mastery counts as Combat, until Combat itself is chosen again",
+      unseated,
+      play(declare({ unitType: "infantry", masteries: { Blasters: 5, combat: 1 }, combatMastery: "blasters" })),
+      has("a", { attack: 3 }),
+      play(declare({ unitType: "infantry", masteries: { Blasters: 5, combat: 1 }, combatMastery: null })),
+      has("a", { attack: 1 }),
+    ],
+    [
       "deployment goes on, but round one waits for approval",
       unseated,
       play(declare({ unitType: "tank", masteries: { " Piloting ": 3 }, consent: true })),
@@ -119,7 +127,9 @@ describe("declarations", () => {
 
 describe("masteries", () => {
   const masteries = { combat: 9, piloting: 1, engineering: 6, smithery: 11, leadership: 3 };
-  const unitTypes = Object.fromEntries(["subcapital", "corvette", "capital"].map((name) => [name, ship(name)]));
+  const unitTypes = Object.fromEntries(
+    ["subcapital", "corvette", "frigate", "capital"].map((name) => [name, ship(name)]),
+  );
   scripts(
     [
       ["infantry", { move: 2, attack: 5, dc: 14 }],
@@ -128,6 +138,7 @@ describe("masteries", () => {
       ["speederBike", { move: 4, attack: 5, dc: 14 }],
       ["subcapital", { move: 4, attack: 1, dc: 11 }],
       ["corvette", { move: 5, attack: 2, dc: 11 }],
+      ["frigate", { move: 5, attack: 2, dc: 11 }],
       ["capital", { move: 5, attack: 2, dc: 11 }],
     ].map(([type, stats]) => [type, field([blue("u", type, [0, 0], { masteries })], { unitTypes }), has("u", stats)]),
   );

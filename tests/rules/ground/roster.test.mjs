@@ -266,3 +266,10 @@ test("a quarter of a million unnamed columns are read", () => {
   const { units } = parseRoster(`${",".repeat(250_000)}name,type\n${"1,".repeat(250_000)}a,tank\n`);
   expect(units).toMatchObject([{ name: "a", type: "tank" }]);
 });
+
+test("a column may name the mastery that counts as Combat, which must be one of the row's own", () => {
+  const sheet = (name) => `Name,Side,Type,Masteries,Designated combat mastery\nAsh,A,infantry,Blasters 3,${name}`;
+  expect(parseRoster(sheet(" BLASTERS")).units[0].combatMastery).toBe("blasters");
+  expect(parseRoster(sheet("Combat")).units[0].combatMastery).toBeUndefined();
+  expect(parseRoster(sheet("Swords")).error).toMatchObject({ cause: "rosterCombatMastery", row: 2 });
+});

@@ -1,0 +1,64 @@
+import { expect, it } from "vitest";
+import { end, fight, host, readyFor, RULE_SETS, unit } from "./night.mjs";
+
+const GOBLINS = ["Goblin 1", "Goblin 2"];
+const ORDERS = "#battle-zones-orders";
+
+it("on the lines, each ordered attack is one click, and nobody clicks End turn", async () => {
+  const night = await fight({ windows: ["gm"] });
+  const { gm, alice, bob } = night;
+  await gm.play({ type: "giveOrders", orders: [{ units: GOBLINS.map(unit), kinds: ["melee"] }] });
+  expect(gm.awaited).toEqual(["Pip"]);
+  await bob.play(end("Pip"));
+  expect(gm.text()).toContain("Goblin 1 attacks Brenna");
+  await gm.click("Roll it");
+  expect(gm.awaited).toEqual(["Brenna"]);
+  await alice.play(end("Brenna"));
+  await gm.click("Roll it");
+  expect(night.events("attacked").map((event) => event.unit)).toEqual(GOBLINS.map(unit));
+  expect([gm.unit("Goblin 2").acting, gm.battle.orders]).toEqual([false, undefined]);
+});
+
+it.each(RULE_SETS)("under the rules %s, the window seats or deploys every NPC", async (rules) => {
+  const { gm, table } = await host({ encounter: readyFor(rules), windows: true });
+  await table.run(gm.combat.startCombat());
+  const unseated = () => gm.battle.units.filter(({ at }) => at === null).length;
+  const before = unseated();
+  await gm.click("Orders");
+  await gm.click("Carry it out", ORDERS);
+  expect(unseated()).toBeLessThan(before);
+  expect(gm.client.document.querySelector(ORDERS)).toBeNull();
+});
+
+it("the order window says why it cannot go ahead", async () => {
+  const { gm } = await fight({ windows: ["gm"] });
+  await gm.click("Orders");
+  await gm.click("None", ORDERS);
+  expect(gm.button("Carry it out", ORDERS).disabled).toBe(true);
+  expect(gm.text(`${ORDERS} [role=status]`)).toContain("Choose at least one unit");
+});
+
+it("a timer counts down for everyone, and goes with the turn", async () => {
+  const { gm, bob, table } = await fight({ windows: ["bob"] });
+  // Not `play`, which would let the clock run until it had stopped ticking.
+  gm.post({ type: "setTimer", minutes: 1 });
+  await table.advance(20_000);
+  expect(bob.text("[role=timer]")).toMatch(/^0:4[01] left$/);
+  await table.advance(45_000);
+  expect(bob.text("[role=timer]")).toBe("Time is up");
+  await bob.play(end("Pip"));
+  expect(bob.text("[role=timer]")).toBe("");
+});
+
+it("the GM sees who is offline, nudges them, and hands their unit to the orders", async () => {
+  const night = await host({ windows: true });
+  await night.start();
+  const { gm } = night;
+  expect(gm.text()).toContain("Waiting for: Bob (offline)");
+  await gm.click("Nudge");
+  const { content, whisper } = night.cards.at(-1);
+  expect([content, whisper]).toEqual([expect.stringContaining("waiting for you"), [gm.game.users.getName("Bob").id]]);
+  await gm.click("Put the absent under orders");
+  if (gm.button("Roll it")) await gm.click("Roll it");
+  expect(gm.awaited).toEqual(["Goblin 1"]);
+});

@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { groundEvent, onTheLines } from "./support/fights.mjs";
+
+const raid = () =>
+  groundEvent(({ alice }) => [
+    ["Ram", "Tank", "E2"],
+    ["Squad", "Infantry", "K8"],
+    ["Mule", "Armored APC", "B2", alice],
+  ]);
+
+test("orders are previewed for the GM alone, carried out as one step, and undone whole", () => {
+  const game = raid();
+  const { gm, alice } = game;
+  const before = game.spot("Squad");
+  gm.say("!bz").news();
+  alice.news();
+  gm.click("Orders…");
+  expect(gm.news()).toMatch(/Units \(2\).*Ram would.*Mule.*Squad would go to/s);
+  expect(alice.news()).toBe("");
+  game.dice.push(...Array(28).fill(2));
+  const carryOut = gm.button("Carry it out");
+  gm.click(carryOut);
+  expect(game.unit("Mule").acting).toBe(true);
+  expect(game.spot("Squad")).not.toEqual(before);
+  gm.news();
+  gm.click(carryOut);
+  expect(game.unit("Mule").acting).toBe(true);
+  gm.click("Undo");
+  expect([game.unit("Ram").acting, game.spot("Squad")]).toEqual([true, before]);
+});
+
+test("on the lines, an order waits for its unit's turn and then asks for the roll", () => {
+  const game = onTheLines();
+  const { gm, alice } = game;
+  gm.say("!bz").follow("Orders…", "Carry it out");
+  alice.click("End turn");
+  expect(gm.news()).toContain("Goblin attacks Brenna");
+  gm.click("Roll it");
+  expect(game.unit("Cedric").acting).toBe(true);
+});
+
+test("the odds arrive in slices, with their margin and what they assume", () => {
+  const game = raid();
+  game.gm.say("!bz").click(/^Odds/);
+  expect(game.gm.news()).toContain("Fights played out: 0 of 200.");
+  for (let slice = 0; slice < 150; slice++) game.wait();
+  expect(game.gm.news()).toMatch(/200 of 200.*\d+% ± \d+.*This assumes/s);
+});
+
+test("a timer is announced when it runs out", () => {
+  const game = raid();
+  game.gm.say("!bz").click("1 min");
+  game.alice.news();
+  game.wait(61_000);
+  expect(game.alice.news()).toContain("Time is up");
+});
