@@ -61,12 +61,17 @@ test("a GM builds a zone map, and the table fights on it", async () => {
   table = await startBrowserTable({ encounter: withOnly("blank", ["Pip", "Goblin 1", "Goblin 2"]) });
   const gm = await table.join("Gamemaster");
   const [setup, editor, gmPanel] = [within(gm, ".battle-zones-setup"), within(gm, EDITOR), panelOf(gm)];
-  // The middles of the first quick boxes, and of the Region drawn beneath them.
-  const [stern, waist, bow, hold] = [936, 1512, 2088].map((x) => ({ x, y: 700 })).concat({ x: 1512, y: 1150 });
+  // Four quick boxes share the map two by two, and the Region is drawn beneath the last.
+  const [bow, stern, waist] = [
+    { x: 2400, y: 750 },
+    { x: 1200, y: 1430 },
+    { x: 2400, y: 1430 },
+  ];
+  const hold = { x: 2250, y: 1870 };
 
   await gm.page.getByRole("button", { name: "Region Controls" }).click();
   await gm.page.getByRole("button", { name: /Draw Rectangle/ }).click();
-  await gm.drag({ x: 1250, y: 890 }, { x: 1780, y: 1300 });
+  await gm.drag({ x: 1950, y: 1765 }, { x: 2550, y: 1980 });
   await expect.poll(() => gm.evaluate(() => canvas.scene.regions.size)).toBe(1);
   await gm.click(hold);
   await gm.page.getByLabel("Name", { exact: true }).fill("Hold");
@@ -80,24 +85,25 @@ test("a GM builds a zone map, and the table fights on it", async () => {
   await setup.root.locator('[data-edit="method"]').selectOption("zones");
   await setup.shows("The layout has no zones");
   await setup.click("Edit the layout");
-  await editor.root.locator('[name="names"]').fill("Stern, Waist, Bow, <b>Cabin</b>");
+  await editor.root.locator('[name="names"]').fill("<b>Cabin</b>, Bow, Stern, Waist");
   await gm.page.keyboard.press("Enter");
-  await editor.shows("Bow – <b>Cabin</b>");
+  await editor.shows("<b>Cabin</b> – Bow");
   await editor.field("Name of <b>Cabin</b>").fill("Cabin");
   await gm.page.keyboard.press("Tab");
-  await editor.shows("Bow – Cabin");
+  await editor.shows("Cabin – Bow");
   const map = await editor.root.locator(".bz-map").boundingBox();
-  await dragBy(gm, editor.root.locator("[data-box]", { hasText: "Cabin" }), map.width * -0.72, map.height * 0.27);
-  await editor.shows("Stern – Cabin");
+  await dragBy(gm, editor.root.locator("[data-box]", { hasText: "Cabin" }), map.width * 0.1, 0);
+  await editor.click("Undo moving or resizing Cabin");
+  await editor.shows("Cabin – Stern");
   await editor.click("Use them all as zones");
   await editor.shows("Waist – Hold");
   await editor.click("Link them all");
-  await editor.click("Unlink Cabin and Hold");
-  await editor.field("Barrier: Waist to Bow").click();
+  await editor.click("Unlink Cabin and Bow");
+  await editor.field("Barrier: Bow to Waist").click();
   await editor.field("One way: Waist to Hold").click();
   await editor.shows("Waist → Hold");
-  await editor.field("Door: Stern to Cabin").click();
-  await expect.poll(() => editor.field("Blocks sight: Stern to Cabin").isChecked()).toBe(true);
+  await editor.field("Door: Cabin to Stern").click();
+  await expect.poll(() => editor.field("Blocks sight: Cabin to Stern").isChecked()).toBe(true);
   expect(await gm.violations(EDITOR)).toEqual([]);
   await closeWindow(gm, EDITOR);
   await closeWindow(gm, ".battle-zones-setup");
@@ -116,7 +122,7 @@ test("a GM builds a zone map, and the table fights on it", async () => {
   // The door opens, and what was Away is in sight.
   await panel.root.locator('.bz-action-button[data-key="ranged"]').click();
   await panel.shows(/Goblin 2 is Away/);
-  await gmPanel.click("Open: Stern – Cabin");
+  await gmPanel.click("Open: Cabin – Stern");
   await panel.shows(/Goblin 2\s+Near · point blank/);
   await panel.root.locator('.bz-action-button[data-key="ranged"]').click();
 
@@ -166,7 +172,7 @@ test("a GM builds a zone map, and the table fights on it", async () => {
   await parties.click("Start a chase");
   await gmPanel.click("Pursuers win");
   await expect.poll(() => panel.root.locator('[aria-current="step"]').innerText()).toBe("+1");
-  await gmPanel.root.locator('[data-party="0"]').fill("1d20 + 5");
+  await gmPanel.root.locator('input[data-party="pursuers"]').fill("1d20 + 5");
   await gm.queueDice(8, 11);
   await gmPanel.click("Roll the contest");
   await chatShows(bob, "The pursuers roll 13, and the quarry 11");

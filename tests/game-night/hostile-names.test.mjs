@@ -41,12 +41,12 @@ it.each(RULE_SETS)("keeps hostile names as text in every window, card and journa
   await gm.play({ type: "place", unit: id, at });
   inspect(alice, ".bz-panel");
 
-  for (const button of ["Unit sheet", "Log", "Rules", "Scene setup"]) await gm.click(button);
-  inspect(gm, ".bz-panel", ".bz-board", ".bz-sheet", ".bz-log", ".bz-setup", ".battle-zones-card");
+  for (const button of ["Unit sheet", "Log", "Rules", "Scene setup", "Orders"]) await gm.click(button);
+  inspect(gm, ".bz-orders", ".bz-panel", ".bz-board", ".bz-sheet", ".bz-log", ".bz-setup", ".battle-zones-card");
 
   await table.run(gm.combat.delete());
-  await gm.click(/^Keep the log/);
+  for (const button of ["Success", "After-action report", "Keep it in the journal"]) await gm.click(button);
   await table.run(gm.game.journal.contents[0].sheet.render({ force: true }));
-  inspect(gm, ".application:not(.battle-zones) .bz-log");
+  inspect(gm, ".battle-zones-report", ".application:not(.battle-zones) .bz-report");
   expect(missing).toEqual([]);
 });

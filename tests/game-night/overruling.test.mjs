@@ -99,7 +99,7 @@ describe("the log", () => {
     expect([gm, bob].map((seat) => /Lurker (moves|takes)/.test(seat.text(".bz-log")))).toEqual([true, false]);
   });
 
-  it("is kept as one journal entry for the GM when combat ends, and the tokens go home", async () => {
+  it("becomes a report, kept as one journal entry for the GM when combat ends, and the tokens go home", async () => {
     const night = await fight({ windows: ["gm"] });
     const { table, gm, bob } = night;
     await bob.play(move("Pip", "far"));
@@ -107,15 +107,19 @@ describe("the log", () => {
     await table.run(gm.combat.delete());
     await gm.client.reload();
 
-    gm.button(/^Keep the log/).click();
-    await gm.click(/^Keep the log/);
+    await gm.click("After-action report");
+    gm.button("Keep it in the journal").click();
+    await gm.click("Keep it in the journal");
     const { journal } = table.world.documents;
-    expect(journal.map(({ name, ownership }) => [name, ownership.default])).toEqual([["Battle log: Forest Road", 0]]);
-    expect(journal[0].pages[0].text.content).toMatch(/Seating.*Round 1.*Pip moves/s);
+    expect(journal.map(({ name, ownership }) => [name, ownership.default])).toEqual([
+      ["After-action report: Forest Road", 0],
+    ]);
+    expect(journal[0].pages[0].text.content).toMatch(/The last round was round 1.*Bob.*Pip/s);
 
     await gm.click("Put tokens back");
     const spots = (tokens) => tokens.map(({ x, y }) => [x, y]);
     expect(spots(table.world.documents.scenes[0].tokens)).toEqual(spots(ambush().scenes[0].tokens));
+    await gm.click("Done");
     expect(gm.panel).toBeNull();
   });
 
@@ -127,8 +131,8 @@ describe("the log", () => {
     await table.run(gm.client.window.Combat.create(ambush().combats[0], { keepId: true }));
     await night.start();
     await table.run(gm.combat.delete());
-    const { rounds } = JSON.parse(gm.scene.getFlag("battle-zones", "aftermath"));
-    expect(rounds.map(({ title }) => title)).toEqual(["Seating", "Round 1", "Seating"]);
+    expect(table.world.documents.journal.map(({ name }) => name)).toEqual(["After-action report: Forest Road"]);
+    expect(JSON.parse(gm.scene.getFlag("battle-zones", "aftermath")).ending.isKept).toBe(false);
   });
 });
 

@@ -5,9 +5,9 @@ import { fight, host, MODULE, unit } from "./night.mjs";
 const remainsIn = ({ table }) => table.world.documents.scenes[0].flags[MODULE].aftermath;
 
 test.each([
-  [[], "Discard this fight's log, and forget where the tokens stood"],
-  [["Put tokens back"], "Discard this fight's log? It cannot be brought back."],
-  [["Keep the log as a journal entry"], "Forget where the tokens stood before the fight?"],
+  [[], "Discard this fight's report, and forget where the tokens stood"],
+  [["Put tokens back"], "Discard this fight's report? It cannot be brought back."],
+  [["After-action report", "Keep it in the journal"], "Forget where the tokens stood before the fight?"],
 ])("after %j, Done says what would be lost, and asks first", async (taken, question) => {
   const night = await fight({ windows: ["gm"] });
   const { gm } = night;

@@ -1,5 +1,6 @@
 import { TARGETED_KINDS } from "../../src/engine/attack-kinds";
 import { SPELL_RANGES } from "../../src/engine/attacks";
+import { STANCES } from "../../src/engine/intent";
 import { traitEntries } from "../../src/engine/terrain-traits";
 import { presenterOf } from "../../src/presentation/presenters";
 import { rulesInForce, TURN_ORDER_OPTION } from "../../src/presentation/rules-view";
@@ -37,6 +38,7 @@ function ruleParagraphs(presenter) {
 /** What fills each key that the types of the code leave open. */
 export const FILLINGS = {
   "action.*": PRESENTERS.flatMap(({ actions }) => actions.map(({ key }) => key)),
+  "orders.stance.*": STANCES,
   "deed.*": [...TARGETED_KINDS, "self"],
   "direction.*": words("across down"),
   "enforcement.*": ENFORCEMENTS,

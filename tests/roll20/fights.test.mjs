@@ -59,7 +59,7 @@ describe.each(["classic", "jumpgate"])("a whole fight by its own buttons, on %s"
     expect(game.summary.chase).toBeNull();
     expect([game.unit("Goblin").at, game.unit("Archer").at]).toEqual(["away", "away"]);
     gm.follow("End the fight…", "End it");
-    expect(alice.last.text).toBe("The fight is over");
+    expect(alice.last.text).toMatch(/^The fight is over.*Casualties/s);
   });
 
   test("Intrepid Ground Grid", () => {
