@@ -65,7 +65,11 @@ async function phaseRows(): Promise<Row[]> {
       target: `≤ ${format(MOST_PHASE_TIME)} ms`,
       cells: [atMost(MOST_PHASE_TIME, time / 1000, " ms")],
     },
-    { figure: "Saves for that phase", target: "1", cells: [await savesOfOrder(scenario, battle, command)] },
+    {
+      figure: "Saves of the battle for that phase",
+      target: "1",
+      cells: [await savesOfOrder(scenario, battle, command)],
+    },
   ];
 }
 

@@ -63,7 +63,11 @@ export async function savesOfOrder(scenario: Scenario, battle: Battle, command: 
   const table = await openTable({ ...world, actors: world.actors.map((actor) => ({ ...actor, ownership: {} })) });
   const saves = await savesOf(table, await table.join("Gamemaster"), command);
   closeTable(table);
-  return atMost(1, countOf(saves, "Combat"));
+  // The other writes to the combat step its tracker, and note who has been given a skull.
+  const ofBattle = saves.filter(
+    ({ kind, entries }) => kind === "Combat" && JSON.stringify(entries).includes('"head":'),
+  );
+  return atMost(1, ofBattle.length, "", `of ${countOf(saves, "Combat")} writes to the combat`);
 }
 
 async function measure(scenario: Scenario): Promise<Record<"saves" | "messages" | "tokens" | "slip", Cell>> {

@@ -78,7 +78,7 @@ export function masteryBonus(battle: GroundBattle, unit: GroundUnit, stat: StatN
 }
 
 function bonusTo(battle: GroundBattle, unit: GroundUnit, stat: StatName): number {
-  const { bonus } = masteryBonus(battle, unit, stat);
+  const bonus = unit.masteries.length > 0 ? masteryBonus(battle, unit, stat).bonus : 0;
   return unit.effects.reduce((sum, effect) => (effect.stat === stat ? sum + effect.amount : sum), bonus);
 }
 

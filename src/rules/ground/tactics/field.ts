@@ -2,7 +2,7 @@ import { areHostile } from "../../../engine/battle";
 import { isCover } from "../grid";
 import { consentProblem, isStanding } from "../presence";
 import type { GroundBattle, Placed, Square } from "../state";
-import { attackOf, dcOf, isAir, isCapital, isInfantry, moveOf, typeOf } from "../stats";
+import { attackOf, dcOf, hasTrait, isAir, isCapital, isInfantry, moveOf, typeOf } from "../stats";
 
 /** A unit's figures, worked out once for the hundreds of squares that are weighed. */
 export interface Fighter {
@@ -22,11 +22,13 @@ export interface Fighter {
   readonly isCovered: boolean;
 }
 
+type Friend = Pick<Fighter, "unit" | "at" | "isGun" | "isAir">;
+
 /** What one unit knows of the fight. It holds no hidden enemy. */
 export interface Field {
   readonly battle: GroundBattle;
   readonly self: Fighter;
-  readonly friends: readonly Fighter[];
+  readonly friends: readonly Friend[];
   readonly enemies: readonly Fighter[];
   /** The enemies that it has leave to attack. */
   readonly prey: readonly Fighter[];
@@ -54,10 +56,16 @@ function fighterOf(battle: GroundBattle, unit: Placed): Fighter {
 }
 
 export function surveyFor(battle: GroundBattle, unit: Placed): Field {
-  const [friends, enemies]: [Fighter[], Fighter[]] = [[], []];
+  const [friends, enemies]: [Friend[], Fighter[]] = [[], []];
   for (const other of battle.units) {
     if (other === unit || !isStanding(other)) continue;
-    if (!areHostile(unit, other)) friends.push(fighterOf(battle, other));
+    if (!areHostile(unit, other))
+      friends.push({
+        unit: other,
+        at: other.at,
+        isGun: hasTrait(battle, other, "artillery"),
+        isAir: isAir(battle, other),
+      });
     else if (!other.hidden) enemies.push(fighterOf(battle, other));
   }
   const prey = enemies.filter((enemy) => !consentProblem(unit, enemy.unit));
