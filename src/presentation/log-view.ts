@@ -67,7 +67,8 @@ const asOf = (view: Perspective, { excerpt }: Account): Perspective =>
   excerpt ? { ...view, battle: withExcerpt(view.battle, excerpt) } : view;
 
 const isRetraction = ({ type }: BattleEvent): boolean => type === "undone" || type === "redone";
-const isOrders = (deed: { readonly type: string } | undefined): boolean => deed?.type === "giveOrders" || deed?.type === "followOrders";
+const isOrders = (deed: { readonly type: string } | undefined): boolean =>
+  deed?.type === "giveOrders" || deed?.type === "followOrders";
 
 function linesOf(view: Perspective, account: Account, actor: string | undefined, omit: EventTypes): string[] {
   const [then, isSecret] = [asOf(view, account), secrecyIn(account, view.viewer)];

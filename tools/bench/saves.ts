@@ -60,7 +60,7 @@ async function phaseWrite(scenario: Scenario): Promise<Cell> {
 export async function savesOfOrder(scenario: Scenario, battle: Battle, command: unknown): Promise<Cell> {
   const world = worldOf(scenario, battle);
   // With no owner, nobody has to be asked whether to counterattack.
-  const table = await openTable({ ...world, actors: world.actors.map((actor) => ({ ...actor, ownership: {} })) });
+  const table = await openTable({ ...world, actors: world.actors?.map((actor) => ({ ...actor, ownership: {} })) });
   const saves = await savesOf(table, await table.join("Gamemaster"), command);
   closeTable(table);
   // The other writes to the combat step its tracker, and note who has been given a skull.
