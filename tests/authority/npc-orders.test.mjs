@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { areOrdersDue } from "../../src/authority/npc-orders";
+import { orderedAttack } from "../../src/presentation/orders/prompts";
 import { createBattle, summarize } from "../../src/public-engine";
 import { blue, field, red } from "../rules/ground/script.mjs";
+import { SETUPS } from "./battles.mjs";
 import { keeper, keeperOf, player } from "./keeper.mjs";
 
 const ordersFor = (units, more) => ({ type: "giveOrders", orders: [{ units, ...more }] });
@@ -97,4 +99,41 @@ test("on the lines, an order seats a group", () => {
     ],
   });
   expect([placeOf(kept, "g1"), placeOf(kept, "g2"), awaited(kept)]).toEqual(["front", "rear", ["hero"]]);
+});
+
+describe.each(Object.keys(SETUPS))("under the rules %s", (rules) => {
+  /** As a host does: goes on by itself where it may, and has the GM roll what the game system must. */
+  function carryOn(kept) {
+    for (let steps = 0; steps < 40; steps++) {
+      const command = areOrdersDue(kept.ledger) ? { type: "followOrders" } : orderedAttack(kept.battle);
+      if (!command) return;
+      expect(kept.send(command).error).toBeUndefined();
+    }
+    expect.fail("The orders never come to rest.");
+  }
+
+  const cases = ["initiative", "sides", "popcorn", "free"].flatMap((turnOrder) =>
+    ["advance", "hold", "fallBack"].map((stance) => [turnOrder, stance]),
+  );
+
+  test.each(cases)("by %s, an order to %s gives everyone one turn, and can be undone", (turnOrder, stance) => {
+    const kept = keeperOf(createBattle({ ...SETUPS[rules], options: { turnOrder } }).battle);
+    const before = kept.battle;
+    const ids = before.units.map(({ id }) => id);
+    kept.send(ordersFor(ids, { stance, kinds: ["melee", "ranged"] }));
+    carryOn(kept);
+    const left = kept.battle.orders?.groups.flatMap(({ units }) => units);
+    expect(left).toBeUndefined();
+    expect(kept.battle.round).toBe(turnOrder === "free" ? 1 : 2);
+    while (kept.send({ type: "undo" }).ok);
+    expect(kept.battle).toEqual(before);
+  });
+
+  test.each(cases)("by %s, standing orders to %s for everyone do not play on unwatched", (turnOrder, stance) => {
+    const kept = keeperOf(createBattle({ ...SETUPS[rules], options: { turnOrder } }).battle);
+    const ids = kept.battle.units.map(({ id }) => id);
+    kept.send(ordersFor(ids, { stance, standing: true }));
+    for (let steps = 0; areOrdersDue(kept.ledger) && steps < 20; steps++) kept.send({ type: "followOrders" });
+    expect(kept.battle.round).toBeLessThanOrEqual(2);
+  });
 });

@@ -11,12 +11,14 @@ function browse({ gm }) {
   for (let depth = 0; depth < 3; depth++) {
     const commands = gm.inbox.flatMap(({ buttons }) => buttons.map(({ command }) => command));
     for (const command of commands.filter((each) =>
-      /^!bz (list|sheet|correct|setup|options|layout|area|event|ruling|units|log|rules) /.test(each),
+      /^!bz (list|sheet|correct|setup|options|layout|area|event|ruling|units|log|rules|notice) /.test(each),
     )) {
       if (!seen.has(command)) gm.say(command);
       seen.add(command);
     }
   }
+  gm.say("!bz").click("Orders…");
+  gm.say("!bz").click("End the fight…");
   return gm.inbox;
 }
 

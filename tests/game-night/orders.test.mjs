@@ -62,3 +62,22 @@ it("the GM sees who is offline, nudges them, and hands their unit to the orders"
   if (gm.button("Roll it")) await gm.click("Roll it");
   expect(gm.awaited).toEqual(["Goblin 1"]);
 });
+
+it("the report is copied as Markdown, without what was hidden or undone", async () => {
+  const night = await fight({ windows: ["gm"] });
+  const { gm, table } = night;
+  const fell = (name) => ({ type: "setDown", units: [unit(name)], down: true });
+  await table.run(gm.token("Goblin 5").update({ hidden: true }));
+  await table.run(gm.token("Goblin 3").update({ name: "**Grik** @everyone" }));
+  await gm.play(fell("Goblin 5"), fell("Goblin 3"), fell("Goblin 4"), { type: "undo" });
+  await table.run(gm.combat.delete());
+  let copied;
+  gm.game.clipboard.copyPlainText = async (text) => void (copied = text);
+  for (const button of ["Success", "After-action report", "Copy as Markdown"]) await gm.click(button);
+
+  expect(gm.text(".battle-zones-report")).toContain("Goblin 5");
+  expect(copied).toMatch(/^# After-action report: Forest Road\n\n\*\*It ends in success\.\*\*/);
+  expect(copied).toContain("Enemies: 1 of 7 down or out (\\*\\*Grik\\*\\* @\u200beveryone).");
+  expect(copied).not.toContain("Goblin 5");
+  expect(copied.slice(copied.indexOf("## Round 1"))).not.toContain("Goblin 4");
+});

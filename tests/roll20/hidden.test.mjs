@@ -52,3 +52,24 @@ test("the GM makes a custom type public with a button", () => {
   gm.click("The event…").click(gm.button("Titan", "setTypePublic"));
   expect(game.battle.unitTypes).toMatchObject([{ id: "Titan", public: true }]);
 });
+
+test("orders and the closing card tell a player the same, whoever is hidden", () => {
+  const [first, second] = [
+    ["Lurker", "Tank", "L9"],
+    ["Stalker", "Infantry", "K10"],
+  ].map((lurker) => {
+    const squads = [1, 2, 3, 4, 5].map((row) => [`Squad ${row}`, "Infantry", `L${row}`]);
+    const game = groundEvent(({ alice }) => [...squads, lurker, ["Kestrel", "Infantry", "A2", alice]]);
+    const { gm, alice } = game;
+    game.change(game.token(lurker[0]), { layer: "gmlayer" });
+    alice.news();
+    game.dice.push(...Array(44).fill(2));
+    gm.say("!bz").follow("Orders…", "Carry it out");
+    alice.click("Every step and roll");
+    gm.say("!bz").follow("End the fight…", "Success", "End it");
+    return alice.news();
+  });
+  expect(first).toMatch(/Moves: 5\b.*Squad 5 moves.*It ends in success/s);
+  expect(first).not.toContain("Lurker");
+  expect(first).toBe(second);
+});

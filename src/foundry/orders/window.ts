@@ -64,7 +64,8 @@ export class OrdersWindow extends BattleWindow {
 
   private static async onCarryOut(this: OrdersWindow): Promise<void> {
     const fight = this.client.combats.fightInView();
-    if (!fight) return;
+    // Closing is animated, and the button can be pressed again meanwhile.
+    if (!fight || !this.isOpen) return;
     const plan = this.planFor(fight);
     // The panel beneath says why, if it is refused.
     if (plan.ok) await Promise.all([this.close(), this.client.send(fight, plan.command)]);
