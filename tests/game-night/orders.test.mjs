@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { end, fight, host, readyFor, RULE_SETS, unit } from "./night.mjs";
+import { end, fight, gather, host, readyFor, RULE_SETS, unit } from "./night.mjs";
 
 const GOBLINS = ["Goblin 1", "Goblin 2"];
 const ORDERS = "#battle-zones-orders";
@@ -80,4 +80,24 @@ it("the report is copied as Markdown, without what was hidden or undone", async 
   expect(copied).toContain("Enemies: 1 of 7 down or out (\\*\\*Grik\\*\\* @\u200beveryone).");
   expect(copied).not.toContain("Goblin 5");
   expect(copied.slice(copied.indexOf("## Round 1"))).not.toContain("Goblin 4");
+});
+
+it("the odds can be asked for before anyone has deployed", async () => {
+  const { gm, table } = await host({ encounter: readyFor("ground"), windows: true });
+  await table.run(gm.combat.startCombat());
+  await gm.click("Odds");
+  expect(gm.text("#battle-zones-odds")).toMatch(/Allies \d+% ± \d+ Enemies \d+% ± \d+.*200 of 200.*Count again/);
+  expect(gm.battle.round).toBe(0);
+});
+
+it("a player names the mastery that counts as Combat in the form", async () => {
+  const night = await gather({ encounter: readyFor("ground"), windows: ["bob"] });
+  const { gm, bob, table } = night;
+  await table.run(gm.combat.startCombat());
+  await bob.click("Declare Doc Imre");
+  const field = Object.assign(bob.client.document.querySelector("[name=combatMastery]"), { value: "Medicine" });
+  field.dispatchEvent(new bob.client.window.Event("input", { bubbles: true }));
+  await bob.click("Send to the GM");
+  expect(gm.api.engine.summarize(gm.battle).units[unit("Doc Imre")].attack).toBe(2);
+  expect(bob.text()).toContain("Medicine counts as Combat");
 });

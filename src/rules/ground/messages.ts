@@ -55,7 +55,7 @@ export const groundProblems = [
   problems({ unit }, "tooFewAttacks", "noCounterattack", "notArtillery", "retreatedFromMelee", "nothingRequested"),
   problems({ unit }, "oneSpecial", "lastingNeedsConsent", "declarationChanged"),
   problems({ unit, hp: number }, "aboveFullHp"),
-  problems({ unit, mastery: text }, "masteryRequired"),
+  problems({ unit, mastery: text }, "masteryRequired", "masteryNotHeld"),
   problems({ unit, squares: number, move: number }, "beyondMove"),
   problems({ target }, "targetAboard", "targetConsentNeeded", "targetDown"),
   problems({ range: number, least: number }, "belowRange"),

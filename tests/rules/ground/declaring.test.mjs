@@ -34,6 +34,8 @@ describe("declarations", () => {
       unseated,
       play(declare({ unitType: "infantry", masteries: { Blasters: 5, combat: 1 }, combatMastery: "blasters" })),
       has("a", { attack: 3 }),
+      no(declare({ combatMastery: "blastres" }), "masteryNotHeld"),
+      no({ type: "assign", units: ["a", "x"], combatMastery: "blasters" }, "masteryNotHeld"),
       play(declare({ unitType: "infantry", masteries: { Blasters: 5, combat: 1 }, combatMastery: null })),
       has("a", { attack: 1 }),
     ],

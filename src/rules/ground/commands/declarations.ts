@@ -8,7 +8,7 @@ import { idSchema, textSchema, wholeNumber, type Fields } from "../../../engine/
 import { unitsField } from "../../../engine/vocabulary";
 import { combatMasterySchema, masteriesSchema } from "../enlist";
 import { hasSeen, seenSchema } from "../seen";
-import { fullHp, masteryKey, typeOf, typesOf } from "../stats";
+import { fullHp, masteryKey, ranksIn, typeOf, typesOf } from "../stats";
 import {
   consequenceSchema,
   countsAsSchema,
@@ -59,6 +59,16 @@ const refuseTooManyMasteries = (units: readonly GroundUnit[], declaration: Decla
     ? invalid("badField", { field: "command.ranks" })
     : undefined;
 
+/** A mistyped name would otherwise leave the unit with Combat, and nobody would know why. */
+function refuseUnheldMastery(units: readonly GroundUnit[], declaration: Declaration): Refusal | undefined {
+  const { combatMastery: mastery } = declaration;
+  if (!mastery || mastery === "combat") return undefined;
+  const lacking = units.find(
+    (unit) => ranksIn({ ...unit, masteries: masteriesAfter(unit, declaration) }, mastery) === 0,
+  );
+  return lacking && refuse({ code: "masteryNotHeld", unit: lacking.id, mastery });
+}
+
 /** A unit whose stats change keeps its wounds and its spent attacks, but does not fall. */
 function refitted(before: GroundBattle, old: GroundUnit, battle: GroundBattle, unit: GroundUnit): GroundUnit {
   const hp = isActive(old) ? Math.max(1, fullHp(battle, unit) - (fullHp(before, old) - old.hp)) : old.hp;
@@ -96,7 +106,10 @@ const consequenceEntries = {
 export const declarationCommands = {
   /** Round one waits until the GM has approved it. */
   declare: unitCommand(ANSWER, declareEntries, (battle, unit, { consent = unit.consent, ...declaration }) => {
-    const refusal = refuseUnknownType(battle, declaration.unitType) ?? refuseTooManyMasteries([unit], declaration);
+    const refusal =
+      refuseUnknownType(battle, declaration.unitType) ??
+      refuseTooManyMasteries([unit], declaration) ??
+      refuseUnheldMastery([unit], declaration);
     if (refusal) return refusal;
     return {
       objection: lockObjection(battle),
@@ -111,7 +124,7 @@ export const declarationCommands = {
   assign: battleCommand(GM_ONLY, assignEntries, (battle, { units, player, seen, ...declaration }) => {
     const found = refuseUnknownType(battle, declaration.unitType) ?? findUnits(battle, units);
     if (!found.ok) return found;
-    const refusal = refuseTooManyMasteries(found.units, declaration);
+    const refusal = refuseTooManyMasteries(found.units, declaration) ?? refuseUnheldMastery(found.units, declaration);
     if (refusal) return refusal;
     return {
       apply(draft) {
