@@ -1,6 +1,8 @@
 import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { findBrowser } from "../support/find-browser.mjs";
 import { ENCOUNTERS, PROJECT_ROOT, startTable } from "../support/table.mjs";
 import { PROBE_ROOT } from "./probe-table.mjs";
@@ -72,8 +74,10 @@ it("resets a world, but not for another site's page", async () => {
 });
 
 it("says why it cannot start", async () => {
+  const data = mkdtempSync(join(tmpdir(), "battle-zones-"));
+  onTestFinished(() => rmSync(data, { recursive: true }));
   const serve = (PORT) =>
-    spawnSync(process.execPath, [join(PROJECT_ROOT, "dist/practice-table/serve.js")], {
+    spawnSync(process.execPath, [join(PROJECT_ROOT, "dist/practice-table/serve.js"), "--data", data], {
       env: { PORT },
       encoding: "utf8",
     });

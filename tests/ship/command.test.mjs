@@ -54,7 +54,7 @@ test("a bad PORT is refused", () => {
 
 test("with no command it serves the practice table, from any folder", async () => {
   const options = { cwd: temporaryFolder(), env: { ...process.env, PORT: "0" } };
-  const server = spawn(process.execPath, [toolPath("battle-zones")], options);
+  const server = spawn(process.execPath, [toolPath("battle-zones"), "--data", "worlds"], options);
   onTestFinished(() => server.kill());
   const [address] = /http:\/\/127\.0\.0\.1:\d+\//.exec(await once(server.stdout, "data"));
   expect(await (await fetch(address)).text()).toContain("Gamemaster");

@@ -7,6 +7,7 @@ import { install } from "./install";
 const HELP = `Usage: battle-zones                 Starts the practice table, to try the module without Foundry.
        battle-zones install FOLDER  Copies the module into Foundry. See "battle-zones install --help".
 
+  --data FOLDER  Where the practice table saves its worlds. It prints the default when it starts.
   -h, --help     Shows this text.
   -v, --version  Shows the version.
 
@@ -33,7 +34,11 @@ function installInto([folder, ...others]: string[]): void {
 
 await runCommand(() => {
   const { values, positionals } = parseArgs({
-    options: { help: { type: "boolean", short: "h" }, version: { type: "boolean", short: "v" } },
+    options: {
+      data: { type: "string" },
+      help: { type: "boolean", short: "h" },
+      version: { type: "boolean", short: "v" },
+    },
     allowPositionals: true,
   });
   const [command, ...folders] = positionals;

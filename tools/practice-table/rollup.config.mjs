@@ -19,7 +19,7 @@ const stylesheet = {
 export default [
   {
     input: { index: `${SOURCE}/server/index.ts`, serve: `${SOURCE}/server/serve.ts` },
-    external: [/^node:/, "sirv", "socket.io"],
+    external: [/^node:/, "env-paths", "sirv", "socket.io", "write-file-atomic"],
     output: { dir: OUTPUT, format: "es", chunkFileNames: "server.js" },
     plugins: bundlePlugins(),
   },

@@ -4,6 +4,7 @@ import { sourcesIn } from "../shared/schema";
 import { asData } from "../shared/data";
 import { stylesOf } from "./manifest";
 import { isGM } from "./permissions";
+import type { SaveFolder } from "./saves";
 import type { World } from "./world";
 
 /** Foundry can be served under a route prefix. The table always is, so that a path with a leading slash fails. */
@@ -42,7 +43,7 @@ export function gamePage(manifest: Manifest, theme: "dark" | "light"): string {
   return page(`${manifest.title}: practice table`, `vtt game theme-${theme}`, head, null);
 }
 
-function encounterCard({ encounter, users, documents }: World): Markup {
+function encounterCard({ encounter, users, documents }: World, problem: string | undefined): Markup {
   const map = asData(sourcesIn(documents, "Scene")[0]?.background).src;
   const links = users.map(
     (user) => markup`<a class="button ${isGM(user) && "bright"}" target="_blank"
@@ -54,6 +55,7 @@ function encounterCard({ encounter, users, documents }: World): Markup {
     <div>
       <h2 id="${encounter.id}">${encounter.title}</h2>
       <p>${encounter.description}</p>
+      ${problem && markup`<p role="alert"><strong>${problem}</strong></p>`}
       <form method="post" action="${PREFIX}reset?${new URLSearchParams({ world: encounter.id })}">
         ${links}<button><i class="fa-solid fa-rotate-left" aria-hidden="true"></i>Reset</button>
       </form>
@@ -61,13 +63,13 @@ function encounterCard({ encounter, users, documents }: World): Markup {
   </section>`;
 }
 
-export function landingPage(manifest: Manifest, worlds: World[]): string {
+export function landingPage(manifest: Manifest, worlds: World[], saves: SaveFolder | undefined): string {
   const body = markup`<main>
     <p class="practice-mark">Practice table: this is not Foundry</p>
     <h1>${manifest.title}</h1>
     <p>Open an encounter as the GM, then as a player in another tab. Keep the GM's tab open while you play.
-      Nothing is saved when the table stops.</p>
-    ${worlds.map(encounterCard)}
+      ${saves ? `Every change is saved in ${saves.path}.` : "Nothing is saved when the table stops."}</p>
+    ${worlds.map((world) => encounterCard(world, saves?.problems.get(world.encounter.id)))}
   </main>`;
   return page(`${manifest.title}: practice table`, "landing theme-dark", null, body);
 }

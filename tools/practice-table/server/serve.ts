@@ -1,6 +1,15 @@
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import envPaths from "env-paths";
 import { openTable } from "./open-table";
 
-openTable().catch((error: unknown) => {
+async function serve(): Promise<void> {
+  const { values } = parseArgs({ options: { data: { type: "string" } } });
+  if (values.data?.trim() === "") throw new Error("--data needs the name of a folder.");
+  await openTable(resolve(values.data ?? envPaths("battle-zones", { suffix: "" }).data));
+}
+
+serve().catch((error: unknown) => {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;
 });

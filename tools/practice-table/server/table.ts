@@ -7,6 +7,7 @@ import type { Generation } from "../shared/protocol";
 import { fileServer, reply } from "./files";
 import { PROJECT_ROOT, readManifest } from "./manifest";
 import { PREFIX, gamePage, landingPage } from "./pages";
+import { SaveFolder } from "./saves";
 import { World } from "./world";
 
 export interface TableOptions {
@@ -15,11 +16,14 @@ export interface TableOptions {
   moduleRoot?: string;
   generation?: Generation;
   encounters?: Encounter[];
+  /** The folder that the worlds are saved in. Without one, nothing outlasts the table. */
+  data?: string;
 }
 
 export interface Table {
   url: string;
   worlds: Map<string, World>;
+  saves: SaveFolder | undefined;
   /** Has every open tab load the module again. The worlds stay as they are. */
   reloadTabs(): void;
   close(): Promise<void>;
@@ -49,18 +53,31 @@ function join(socket: Socket, worlds: Map<string, World>): void {
 }
 
 export async function startTable(options: TableOptions = {}): Promise<Table> {
-  const { port = 0, moduleRoot = PROJECT_ROOT, generation = 13, encounters = ENCOUNTERS } = options;
+  const { port = 0, moduleRoot = PROJECT_ROOT, generation = 13, encounters = ENCOUNTERS, data } = options;
   if (generation !== 13 && generation !== 14) throw new Error("The Foundry generation must be 13 or 14.");
   const manifest = readManifest(moduleRoot);
-  const worlds = new Map(encounters.map((encounter) => [encounter.id, new World(encounter, manifest, generation)]));
+  const saves = data === undefined ? undefined : new SaveFolder(data, manifest, generation);
+  const open = (encounter: Encounter): World => saves?.open(encounter) ?? new World(encounter, manifest, generation);
+  const worlds = new Map(encounters.map((encounter) => [encounter.id, open(encounter)]));
   const serveFile = fileServer(manifest, moduleRoot);
+
+  function reset(world: World): void {
+    const encounter = encounters.find(({ id }) => id === world.encounter.id) ?? world.encounter;
+    // Its tabs may still send a change before they reload.
+    world.beforeSave = () => {
+      throw new Error("The world has been reset.");
+    };
+    saves?.forget(encounter);
+    worlds.set(encounter.id, open(encounter));
+    sockets.to(encounter.id).emit("reload");
+  }
 
   function route(request: IncomingMessage, response: ServerResponse): void {
     const [pathname = "", query] = (request.url ?? "").split("?");
     const search = new URLSearchParams(query);
     const world = worlds.get(search.get("world") ?? "");
     if (!isLocal(request)) return reply(response, 403, "text/plain", "The practice table serves this machine only.");
-    if (pathname === "/") return reply(response, 200, "text/html", landingPage(manifest, [...worlds.values()]));
+    if (pathname === "/") return reply(response, 200, "text/html", landingPage(manifest, [...worlds.values()], saves));
     if (!pathname.startsWith(PREFIX)) return reply(response, 404, "text/plain", `Files are served under ${PREFIX}.`);
     const path = pathname.slice(PREFIX.length);
     if (path === "game") {
@@ -70,8 +87,7 @@ export async function startTable(options: TableOptions = {}): Promise<Table> {
       return reply(response, 200, "text/html", gamePage(manifest, search.get("theme") === "light" ? "light" : "dark"));
     }
     if (path === "reset" && world && request.method === "POST") {
-      worlds.set(world.encounter.id, new World(world.encounter, manifest, generation));
-      sockets.to(world.encounter.id).emit("reload");
+      reset(world);
       return void response.writeHead(303, { location: "/" }).end();
     }
     serveFile(path, request, response);
@@ -81,7 +97,7 @@ export async function startTable(options: TableOptions = {}): Promise<Table> {
     try {
       route(request, response);
     } catch (error) {
-      // A build can take a file away in mid-request, and the worlds live only in this process.
+      // A build can take a file away in mid-request.
       console.error(error);
       response.destroy();
     }
@@ -105,6 +121,7 @@ export async function startTable(options: TableOptions = {}): Promise<Table> {
   return {
     url: `http://${ADDRESS}:${typeof address === "object" ? address?.port : port}`,
     worlds,
+    saves,
     reloadTabs: () => void sockets.emit("reload"),
     close: async () => {
       const closed = sockets.close();
