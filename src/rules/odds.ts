@@ -1,5 +1,5 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
-import { mersenne } from "pure-rand/generator/mersenne";
+import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import * as v from "valibot";
 import { findUnit, isActive, sidesOf, type Battle } from "../engine/battle";
 import type { Intent } from "../engine/intent";
@@ -64,7 +64,9 @@ export function* playOut(
 }
 
 export function seededDie(seed: number): () => number {
-  const generator = mersenne(seed);
+  const generator = xoroshiro128plus(seed);
+  // Seeds that are close would otherwise begin with like rolls.
+  generator.jump();
   return () => uniformInt(generator, 1, 20);
 }
 

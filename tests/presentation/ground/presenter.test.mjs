@@ -208,7 +208,7 @@ describe("sheets and prompts", () => {
     for (const [view, controls, types] of [
       [seating, declarationControls(seating, seating.battle.units[0]), ["declare", "setConsent"]],
       [asked, presenter.prompts(asked)[0].controls, ["special", "declineSpecial"]],
-      [routed, presenter.prompts(routed)[0].controls, ["retreat"]],
+      [routed, presenter.prompts(routed)[0].controls, ["retreat", "setRetreatDistance"]],
     ]) {
       const outcomes = buttonsOf(controls).map(({ command }) => check(view.battle, command).ok && command.type);
       expect([...new Set(outcomes)]).toEqual(types);
