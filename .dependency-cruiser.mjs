@@ -1,9 +1,10 @@
 /** The table of docs/architecture.md: what each part of `src` may import besides itself. */
-const BELOW_THE_HOSTS = ["presentation", "authority", "systems", "rules", "engine"];
+const BELOW_THE_HOSTS = ["screens", "presentation", "authority", "systems", "rules", "engine"];
 const LAYERS = {
   foundry: ["public-engine.ts", ...BELOW_THE_HOSTS],
   roll20: ["public-engine.ts", ...BELOW_THE_HOSTS],
   "public-engine.ts": BELOW_THE_HOSTS,
+  screens: ["presentation", "authority", "systems", "rules", "engine"],
   presentation: ["authority", "systems", "rules", "engine"],
   authority: ["rules", "engine"],
   systems: ["engine"],
@@ -22,7 +23,7 @@ const FOUNDRY_ORDER = [
   ["ui"],
   ["canvas"],
   ["apps"],
-  ["systems", "gridless", "ground", "terrain", "library", "orders", "table-check", "self-check"],
+  ["systems", "gridless", "ground", "terrain", "orders", "table-check", "self-check"],
   ["api.ts", "hooks.ts"],
   ["main.ts"],
 ];

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** These import the source, so they need no build. */
-const CORE = ["tests/{engine,rules,authority,presentation,systems}/**/*.test.mjs"];
+const CORE = ["tests/{engine,rules,authority,presentation,screens,systems}/**/*.test.mjs"];
 
 /** Long runs of random play, which take twice as long as all the other core tests together. */
 const LEFT_TO_THE_FULL_RUN = ["tests/rules/*/{properties,random-play}.test.mjs"];

@@ -6,7 +6,7 @@ import esbuild from "rollup-plugin-esbuild";
 
 // No build checks types: `npm run typecheck` does.
 
-const BELOW_THE_HOSTS = ["engine", "rules", "systems", "authority", "presentation"];
+const BELOW_THE_HOSTS = ["engine", "rules", "systems", "authority", "presentation", "screens"];
 
 /** For the tools and `npm run dev`. */
 export const quickCompiler = (target = "ES2022") =>

@@ -4,16 +4,6 @@ import { refuse } from "../engine/result";
 import { isMethodBarred } from "./gridless/layout";
 import type { Translate } from "./perspective";
 
-export interface LayoutStepButton {
-  readonly way: Way;
-  readonly label: string;
-  readonly enabled: boolean;
-  /** What it did, if the last change of the layout was its. */
-  readonly news: string | undefined;
-}
-
-const WAYS = ["undo", "redo"] as const;
-
 /** A phrase such as "deleting Hold". */
 export function wordEdit(t: Translate, { kind, name, other, trait }: LayoutEdit): string {
   return t(`layoutEdit.kind.${kind}`, { name, other, trait: trait && t(`gridless.trait.${trait}`) });
@@ -25,7 +15,7 @@ export function wordLayoutStep(t: Translate, way: Way, edit: LayoutEdit): string
 }
 
 /** Only a Gridless fight follows its scene. Any other has the layout to itself until it ends, and its own Undo. */
-const isHeld = ({ rules }: LayoutHistory, battles: readonly Battle[]): boolean =>
+export const isHeld = ({ rules }: LayoutHistory, battles: readonly Battle[]): boolean =>
   rules !== "gridless" && battles.some((battle) => battle.rules === rules);
 
 /** Undo or Redo, unless the fights on the scene could not follow it. */
@@ -38,20 +28,4 @@ export function stepBeside(
   const step = history.step(way);
   const isBarred = step.ok && history.rules === "gridless" && battles.some((each) => isMethodBarred(each, step.layout));
   return isBarred ? refuse({ code: "methodLocked" }) : step;
-}
-
-/** Undo and Redo, each with the edit that it is for. `battles` are those of the scene's fights. */
-export function layoutStepButtons(
-  t: Translate,
-  history: LayoutHistory,
-  battles: readonly Battle[],
-): LayoutStepButton[] {
-  if (isHeld(history, battles)) return [];
-  const { edit, undone } = history.latest;
-  return WAYS.map((way) => {
-    const step = history.next(way);
-    const label = step ? t(`layoutEdit.button.${way}`, { edit: wordEdit(t, step.edit) }) : t(`tool.${way}`);
-    const news = edit && undone === (way === "undo") ? wordLayoutStep(t, way, edit) : undefined;
-    return { way, label, enabled: step !== undefined, news };
-  });
 }

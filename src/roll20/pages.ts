@@ -23,6 +23,12 @@ export function pageContextOf(pageId: string): Result<{ context: PageContext }> 
   return setup.ok ? { ok: true, context: { page, setup: setup.value } } : setup;
 }
 
+/** The page's setup as it is now, after a save. */
+export function reread(context: PageContext): PageContext {
+  const found = pageContextOf(context.page.id);
+  return found.ok ? found.context : context;
+}
+
 /** For a GM, the page that they last looked at. For a player, the one with the players' ribbon. */
 export function pageInView(playerId: string): string {
   const lastPage = playerIsGM(playerId) && getObj("page", getObj("player", playerId)?.get("_lastpage") ?? "");

@@ -4,9 +4,8 @@ import type { Worded, Words } from "../presentation/wording";
 
 export const roll20Problems = [
   problems({}, "notUnderstood", "earlierFight", "earlierTurn", "promptGone", "fightRunning", "pageGone", "areaGone"),
-  problems({}, "selectUnits", "selectTokens", "selectShapes", "nobodyToDeploy", "layoutGone"),
+  problems({}, "selectUnits", "selectTokens", "selectShapes", "nobodyToDeploy"),
   problems({ value: v.string() }, "notANumber"),
-  problems({ min: v.number(), max: v.number() }, "outOfBounds"),
   problems({ limit: v.number() }, "tooManyAreas"),
 ];
 

@@ -11,7 +11,10 @@ import { MASTERIES } from "../../src/rules/ground/stats";
 import { CONSEQUENCES } from "../../src/rules/ground/state";
 import { BUILT_IN_TYPES, CLASSES, TRAITS } from "../../src/rules/ground/unit-types";
 import { RULE_SETS } from "../../src/rules/rule-sets";
+import { SCREENS } from "../../src/screens/screen";
 import { TIMINGS } from "../../src/systems/adapter";
+
+import.meta.glob("../../src/screens/**/*.ts", { eager: true });
 
 const words = (text) => text.trim().split(/\s+/);
 const upTo = (count) => [...Array(count).keys()];
@@ -79,6 +82,7 @@ export const FILLINGS = {
     levelColor viewRestored minimisedWindow groupInitiative glide batchMove restoredRegion updatedCard updatedWhisper
     sharedReport raising`),
   "selfCheck.outcome.*": words("passed failed untried differs"),
+  "screen.*": [...SCREENS.values()].flatMap(({ name, window }) => (window ? name : [])),
   "setup.frame.*": words("x y width height"),
   "side.*": words("allies enemies objects"),
   "terrain.trait.*": Object.keys(traitEntries),
@@ -89,5 +93,5 @@ export const NEVER_ASKED = words("log.off event.attacked event.didOther gridless
 
 /** Refusals that only the Roll20 script gives, and so are worded only under `roll20.instead`. */
 export const ROLL20_ONLY = words(`
-  notUnderstood notANumber outOfBounds earlierFight earlierTurn promptGone fightRunning pageGone selectUnits
-  selectTokens selectShapes areaGone tooManyAreas nobodyToDeploy layoutGone`).map((code) => `refusal.${code}`);
+  notUnderstood notANumber earlierFight earlierTurn promptGone fightRunning pageGone selectUnits
+  selectTokens selectShapes areaGone tooManyAreas nobodyToDeploy`).map((code) => `refusal.${code}`);

@@ -1,8 +1,8 @@
-import { receivedSchema } from "../../engine/command";
 import { fromJson } from "../../authority/records";
-import type { AnyCommand } from "../../rules/commands";
+import { receivedSchema } from "../../engine/command";
 import { parse } from "../../engine/result";
 import { skipQuestion } from "../../presentation/turn-view";
+import type { AnyCommand } from "../../rules/commands";
 import { perspectiveOf } from "../combat/fight";
 import type { RuleSetPlugin, Section } from "../combat/plugins";
 import { isElement, isTag } from "../core/dom";
@@ -29,7 +29,7 @@ export function commandIn(json: string | undefined): AnyCommand | undefined {
 }
 
 /** A field whose words go with the command of the button before it. */
-const isNote = (target: EventTarget | null): target is HTMLInputElement =>
+const isNote = (target: EventTarget | null): target is HTMLInputElement & { dataset: { note: string } } =>
   isTag(target, "input") && "note" in target.dataset;
 
 const foldsIn = (root: Element): Iterable<HTMLDetailsElement> =>
@@ -111,7 +111,7 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     return answer?.ok ?? false;
   }
 
-  private async runHandler(name: string, target: HTMLElement): Promise<void> {
+  protected async runHandler(name: string, target: HTMLElement): Promise<void> {
     for (const { handlers } of this.client.plugins.all) await handlers?.[name]?.(target);
   }
 
@@ -194,12 +194,19 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
       if (!name || (isTag(target, "input") && !target.reportValidity())) return;
       this.saveField(target, () => this.onChange(name, target));
     });
+    element.addEventListener("input", ({ target }) => {
+      if (isElement(target) && target.matches("[type=text], [type=number], textarea")) this.onTyping?.(target);
+    });
     // Foundry would take these keys to cycle tokens and pause the game.
     element.addEventListener("keydown", (event) => {
       if (["Tab", " ", "Enter"].includes(event.key)) event.stopPropagation();
-      const button =
-        event.key === "Enter" && !event.repeat && isNote(event.target) && event.target.previousElementSibling;
-      if (button && isTag(button, "button")) button.click();
+      // Enter in a field presses the button that it goes with.
+      const { key, repeat, target } = event;
+      if (key !== "Enter" || repeat || !isTag(target, "input")) return;
+      const button = isNote(target)
+        ? target.previousElementSibling
+        : target.closest(".bz-row")?.querySelector(".bz-primary");
+      if (isTag(button, "button")) button.click();
     });
   }
 
@@ -207,6 +214,8 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
   private saveField(field: HTMLElement, save: () => Promise<unknown>): void {
     inBackground(this.edits.whileSaving(field, save).finally(() => this.isOpen && this.refresh()));
   }
+
+  protected onTyping?(field: HTMLElement): void;
 
   protected onChange(name: string, target: HTMLElement): Promise<void> {
     return this.runHandler(name, target);

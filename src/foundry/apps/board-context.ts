@@ -11,10 +11,10 @@ import { sideName } from "../../presentation/sides";
 import { stateOf } from "../../presentation/wording";
 import { imageOf, type Fight } from "../combat/fight";
 import { t } from "../core/module";
+import { svgPoints, svgShapes } from "../core/svg";
 import { mapPictureOf } from "../scene/levels";
 import type { Client } from "../ui/client";
 import { boardPicture, selectedView, type BoardPicture } from "../ui/selected-view";
-import { svgPoints, svgShapes } from "./svg";
 
 /** Tokens on the map's squares are shown as they are. Others appear once they have a place, and grow into its room. */
 export function windowPicture(client: Client, fight: Fight): BoardPicture {

@@ -4,6 +4,7 @@ import type { Point, Rect } from "../../presentation/shapes";
 import { prefersStillness } from "../canvas/motion";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { templatePath } from "../core/module";
+import { playEffect } from "../core/svg";
 import type { Client } from "../ui/client";
 import { selectedView } from "../ui/selected-view";
 import { savedPlace, usualBoardPlace } from "../ui/window-places";
@@ -18,7 +19,6 @@ import {
 import { boardContext, windowPicture } from "./board-context";
 import { BoardZoom } from "./board-zoom";
 import { BattlePanel } from "./panel";
-import { playEffect } from "./svg";
 
 const BOARD_ID = "battle-zones-board";
 

@@ -22,6 +22,8 @@ import {
 } from "../../presentation/status-view";
 import { yetToActIn } from "../../presentation/turn-view";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
+import { ordersScreen } from "../../screens/orders";
+import { terrainScreen } from "../../screens/terrain";
 import type { Fight } from "../combat/fight";
 import type { FightContext, RuleSetPlugin } from "../combat/plugins";
 import { t } from "../core/module";
@@ -59,7 +61,8 @@ function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective):
     leftOut: leftOut.map(({ name }) => name).join(", "),
     beaten: beatenNotice(view),
     gone: battle.units.filter((unit) => !isPresent(unit) && scene.tokens.has(unit.id)).map(badgeIn(view)),
-    hasTerrain: presenterOf(battle).terrain !== undefined,
+    orders: ordersScreen(),
+    terrain: presenterOf(battle).terrain && terrainScreen(),
     endsPhase: isSidePhase(battle),
     controls: fightControls(view),
     sides: sidesOf(battle).map((side) => ({

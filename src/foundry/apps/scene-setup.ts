@@ -6,6 +6,7 @@ import { presenterOf } from "../../presentation/presenters";
 import { withOption } from "../../presentation/scene-setup";
 import { wordBareProblem } from "../../presentation/wording";
 import { RULE_SETS } from "../../rules/rule-sets";
+import { preparingScreen } from "../../screens/preparing";
 import { newBattle, sceneOptions } from "../combat/new-battle";
 import { isTag } from "../core/dom";
 import { asFlags, notify, t } from "../core/module";
@@ -16,6 +17,7 @@ import type { Client } from "../ui/client";
 import { BattleWindow, renderSections, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
 import { askToConfirm } from "./dialogs";
 import { createReadyScene, offerToActivate, setupToCarry } from "./ready-scene";
+import { screenSection } from "./screen-window";
 
 type Input = HTMLInputElement | HTMLSelectElement;
 
@@ -137,7 +139,7 @@ class SetupWindow extends BattleWindow {
         switchField(setup, "skipDownNpcs"),
         switchField(setup, "resultsOnly"),
       ],
-      hasTerrain,
+      preparing: screenSection(this.client, preparingScreen(), scene),
       options: [
         ...presenterOf(setup).options.map((field) => fieldOf(field, options[field.name])),
         ...(hasTerrain ? [switchField(setup, "followsElevation")] : []),

@@ -7,8 +7,8 @@ import type { Perspective } from "../../presentation/perspective";
 import { t } from "../core/module";
 import { restraintOf } from "../scene/restraints";
 import { setupOf, type SetupContext } from "../scene/setup";
-import type { TurnKeeper } from "./turn-keeper";
 import { snapshotOf } from "./snapshots";
+import type { TurnKeeper } from "./turn-keeper";
 
 /** A combat with a running battle, as of this moment. A unit's id is its token's. `setup.rules` is the battle's. */
 export interface Fight extends SetupContext {
@@ -36,15 +36,15 @@ export function imageOf({ scene }: Fight, { id }: Unit): string | undefined {
   return /\.(webm|mp4|m4v|ogv)(\?|$)/i.test(src ?? "") ? (token?.actor?.img ?? undefined) : src;
 }
 
-export function participantOf(user: User.Stored, scene: Scene): Participant {
+export function participantOf(user: User.Stored, scene: Scene | undefined): Participant {
   const { id, name, isGM } = user;
   return {
     id,
     name,
     isGM,
-    owns: (unitId) => isGM || (scene.tokens.get(unitId)?.testUserPermission(user, "OWNER") ?? false),
+    owns: (unitId) => isGM || (scene?.tokens.get(unitId)?.testUserPermission(user, "OWNER") ?? false),
     cannotMove(unitId) {
-      const token = scene.tokens.get(unitId);
+      const token = scene?.tokens.get(unitId);
       return token && !isGM ? restraintOf(token) : undefined;
     },
   };

@@ -6,7 +6,7 @@ import { createBattle } from "../../rules";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
 import type { Plugins } from "./plugins";
 
-function defaultOptions(plugins: Plugins, { rules }: SceneSetup): Readonly<Record<string, unknown>> {
+export function defaultOptions(plugins: Plugins, { rules }: SceneSetup): Readonly<Record<string, unknown>> {
   return plugins.gather(rules, (plugin) => plugin.defaultOptions?.());
 }
 

@@ -48,3 +48,16 @@ export function recordsOf({ flags }: Flagged): Records {
 export const asFlags = (changes: Changes): { flags: { "battle-zones": Changes } } => ({
   flags: { [MODULE_ID]: changes },
 });
+
+/** The world's records are hidden settings. The GM's own words have one to themselves, since they are read so often. */
+export const WORLD_RECORDS = ["library", "systemDescription", "ownWords"] as const;
+
+export const worldRecords = (): Records =>
+  Object.fromEntries(WORLD_RECORDS.map((key) => [key, game.settings.get(MODULE_ID, key)]));
+
+export async function saveWorld(changes: Changes): Promise<void> {
+  for (const key of WORLD_RECORDS) {
+    const text = changes[key];
+    if (text !== undefined && text !== game.settings.get(MODULE_ID, key)) await game.settings.set(MODULE_ID, key, text);
+  }
+}

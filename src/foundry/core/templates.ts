@@ -1,5 +1,7 @@
+import type { Button } from "../../screens/parts";
 import { inertHtml } from "./html";
 import { t, templatePath } from "./module";
+import { svgShapes } from "./svg";
 
 const PARTIALS = [
   "action",
@@ -10,14 +12,15 @@ const PARTIALS = [
   "field",
   "gm-tools",
   "idle",
-  "layout-steps",
+  "input",
   "log",
   "option",
   "options",
-  "preparing",
+  "part",
   "prompt",
   "queue",
   "report",
+  "screen",
   "shape",
   "stat",
   "toolbar",
@@ -31,6 +34,11 @@ export async function prepareTemplates(): Promise<void> {
     bzText: (key: unknown, { hash }: Handlebars.HelperOptions) => t(String(key), hash),
     bzJson: (value: unknown) => JSON.stringify(value),
     bzInert: (text: string) => new Handlebars.SafeString(inertHtml(text)),
+    bzHas: (chosen: string | readonly string[], value: string) => [chosen].flat().includes(value),
+    bzPicture({ picture }: Required<Button>) {
+      const { size, shapes } = picture();
+      return { size, shapes: svgShapes(shapes) };
+    },
     bzAnyPressed: (entries: readonly { pressed?: boolean }[]) => entries.some(({ pressed }) => pressed),
     bzPips: ({ filled, total }: { filled: number; total: number }) =>
       Array.from({ length: total > 12 ? 0 : total }, (_, index) => index < filled),

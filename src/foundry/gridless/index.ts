@@ -64,7 +64,6 @@ export function gridlessPlugin(client: Client): RuleSetPlugin {
     handles: (context) => handlesOn(client, editor, context),
     handlers: {
       editLayout: (control) => editor.editBy(control),
-      stepLayout: (control) => editor.stepBy(control),
       openLayout: (control) => openLayout(client, editor, sceneAround(control)),
       resetLayout: (control) => editor.reset(control),
       browseForPicture: (control) => editor.browseForPicture(control),

@@ -1,6 +1,5 @@
 import type { LayoutEdit } from "../../authority/layout-history";
 import type { Changes } from "../../authority/records";
-import type { Battle } from "../../engine/battle";
 import type { Result } from "../../engine/result";
 import { setRegion } from "../../presentation/gridless/drafting";
 import { editBetween } from "../../presentation/gridless/edit-kinds";
@@ -11,8 +10,7 @@ import { askToConfirm } from "../apps/dialogs";
 import type { Fight } from "../combat/fight";
 import { isTag } from "../core/dom";
 import { notify, t } from "../core/module";
-import { Sequence } from "../core/sequence";
-import { fightOnScene, historyOf, saveLayout, saveRecords, stepLayout } from "../scene/layouts";
+import { fightOnScene, historyOf, saveLayout, saveRecords } from "../scene/layouts";
 import { isRemembered, rememberShape, withRegions } from "../scene/regions";
 import { sceneAround, setupOf } from "../scene/setup";
 import type { Client } from "../ui/client";
@@ -45,8 +43,6 @@ function deletionOf(scene: Scene, region: RegionDocument): Changes | undefined {
 
 /** Saves changes to scenes' layouts one at a time, since each starts from what the one before it saved. */
 export class LayoutEditor {
-  private readonly saves = new Sequence();
-
   constructor(private readonly client: Client) {}
 
   /** `kind` is for an edit that cannot be told by its outcome. */
@@ -77,14 +73,6 @@ export class LayoutEditor {
       await this.inTurn(() => saveLayout(scene, RULES, undefined, { kind: "reset" }));
   }
 
-  /** Undoes or redoes, as a control's `data-way` says, under whichever rules the scene has. */
-  async stepBy(control: HTMLElement): Promise<void> {
-    const scene = sceneAround(control);
-    const way = control.dataset.way === "redo" ? "redo" : "undo";
-    const battles = (): Battle[] => this.client.combats.fightsOn(scene).map(({ battle }) => battle);
-    if (scene) await this.inTurn(() => stepLayout(scene, way, battles()));
-  }
-
   /** Gives the scene the terrain that the battle has set, or the layout that its Undo or Redo has gone to. */
   followBattle(fight: Fight): Promise<void> {
     return this.inTurn(() => saveRecords(fight.scene, sceneChanges(t, fightOnScene(fight))));
@@ -102,7 +90,7 @@ export class LayoutEditor {
   }
 
   private async inTurn(save: () => Promise<Result<object>>): Promise<void> {
-    const saved = await this.saves.add(save);
+    const saved = await this.client.saves.add(save);
     if (!saved.ok) notify("error", wordBareProblem(t, saved.error));
   }
 }

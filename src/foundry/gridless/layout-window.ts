@@ -5,7 +5,9 @@ import { AWAY_BOX, outlineOf } from "../../presentation/gridless/plots";
 import { boundsOf } from "../../presentation/gridless/polygons";
 import { centreOf } from "../../presentation/shapes";
 import { wordBareProblem } from "../../presentation/wording";
-import { refuseBadLayout, LINK_TRAITS, METHODS } from "../../rules/gridless/board";
+import { LINK_TRAITS, METHODS, refuseBadLayout } from "../../rules/gridless/board";
+import { preparingScreen } from "../../screens/preparing";
+import { historyScreen } from "../../screens/scene-edits";
 import {
   BattleWindow,
   singlePart,
@@ -15,8 +17,8 @@ import {
   type WindowOptions,
   type WindowParts,
 } from "../apps/battle-window";
+import { screenSection } from "../apps/screen-window";
 import { inBackground, t } from "../core/module";
-import { stepButtons } from "../scene/layouts";
 import { mapPictureOf } from "../scene/levels";
 import { boardFrameOf, contextOf, setupOf, type SetupContext } from "../scene/setup";
 import { objectName, preparedObjects } from "../sync/objects";
@@ -76,7 +78,7 @@ export class LayoutWindow extends BattleWindow {
     const boardFrame = boardFrameOf(context);
     const { frame } = boardFrame;
     const read = readLayout(boardFrame.layout);
-    const common = { sceneId: scene.id, steps: stepButtons(scene, "gridless") };
+    const common = { sceneId: scene.id, steps: screenSection(this.client, historyScreen(), scene) };
     if (!read.ok) return { ...common, problem: wordBareProblem(t, read.error) };
 
     const { method, landmarks, zones, links, regions } = read.value;
@@ -91,6 +93,7 @@ export class LayoutWindow extends BattleWindow {
     return {
       ...methodContext(this.client, context),
       ...common,
+      preparing: screenSection(this.client, preparingScreen(), scene),
       warning: fault && wordBareProblem(t, fault.error),
       frame,
       map: { src: mapPictureOf(scene), ...scene.dimensions.sceneRect },

@@ -1,13 +1,14 @@
 import { readSquares, squareName } from "../../presentation/ground/squares";
 import { rangeText, typeName } from "../../presentation/ground/words";
 import type { Command } from "../../rules/commands";
-import { typesOf } from "../../rules/ground/stats";
 import { isBlocked, isCover } from "../../rules/ground/grid";
 import { CONSEQUENCES, type Square } from "../../rules/ground/state";
+import { typesOf } from "../../rules/ground/stats";
+import { historyScreen } from "../../screens/scene-edits";
+import { screenSection } from "../apps/screen-window";
 import { isElement } from "../core/dom";
 import { filledIn } from "../core/filled-in";
 import { t } from "../core/module";
-import { stepButtons } from "../scene/layouts";
 import { mapPictureOf } from "../scene/levels";
 import { boardFrameOf, contextOf } from "../scene/setup";
 import type { Client } from "../ui/client";
@@ -37,8 +38,7 @@ export function openEvent(client: Client, scene: Scene): void {
         picture: { src: mapPictureOf(scene), x, y, width, height },
         blocked: blocked.map((at) => ({ x: at[0], y: at[1], name: squareName(at) })),
         cover: (battle.board.cover ?? []).map((at) => ({ x: at[0], y: at[1], name: squareName(at) })),
-        sceneId: scene.id,
-        steps: !fightOn(client, scene) && stepButtons(scene, "ground"),
+        steps: !fightOn(client, scene) && screenSection(client, historyScreen(), scene),
         consequences: fightOn(client, scene) && CONSEQUENCES,
         types: [...typesOf(battle).values()].map((type) => ({
           ...type,

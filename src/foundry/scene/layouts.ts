@@ -1,14 +1,12 @@
+import { LayoutHistory, type LayoutEdit } from "../../authority/layout-history";
 import type { Ledger } from "../../authority/ledger";
-import { LayoutHistory, type LayoutEdit, type Way } from "../../authority/layout-history";
 import { readLog } from "../../authority/log";
 import type { Changes } from "../../authority/records";
-import type { Battle } from "../../engine/battle";
 import type { Result } from "../../engine/result";
 import { layoutCommands, type FightOnScene } from "../../presentation/gridless/following";
-import { layoutStepButtons, stepBeside, type LayoutStepButton } from "../../presentation/layout-edit-view";
 import { terrainLeftBy } from "../../presentation/terrain/editing";
 import { asFlags, recordsOf, t } from "../core/module";
-import { boardFrameOf, setupOf, type SetupContext } from "./setup";
+import { boardFrameOf, type SetupContext } from "./setup";
 
 // A scene's layouts are saved through their history, so that every edit can be undone.
 
@@ -33,17 +31,6 @@ export async function saveLayout(
 ): Promise<Result<object>> {
   const opened = historyOf(scene, rules);
   return opened.ok ? saveRecords(scene, opened.history.record(layout, edit)) : opened;
-}
-
-export async function stepLayout(scene: Scene, way: Way, battles: readonly Battle[]): Promise<Result<object>> {
-  const opened = historyOf(scene, setupOf(scene).rules);
-  const step = opened.ok ? stepBeside(battles, opened.history, way) : opened;
-  return step.ok ? saveRecords(scene, step.changes) : step;
-}
-
-export function stepButtons(scene: Scene, rules: string, battles: readonly Battle[] = []): LayoutStepButton[] {
-  const opened = historyOf(scene, rules);
-  return opened.ok ? layoutStepButtons(t, opened.history, battles) : [];
 }
 
 export function fightOnScene({ combat, ledger, scene }: RunningFight): FightOnScene {

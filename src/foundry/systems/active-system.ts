@@ -15,9 +15,8 @@ import { GameSystem, GENERIC, supportFor, type AdapterFault } from "../../system
 import type { HitPoints } from "../../systems/hit-points";
 import { readText } from "../../systems/read";
 import { readFlag } from "../core/flags";
-import { MODULE_ID, notify, t } from "../core/module";
+import { MODULE_ID, notify, t, worldRecords } from "../core/module";
 import type { Client } from "../ui/client";
-import { storedRecords } from "./any-system/stored";
 import { ATTACKS_KEY, attacksSchema, corrected, correctionKey, correctionSchema, type Correction } from "./corrections";
 
 /** The rule sets that leave rolls and damage to the game system. */
@@ -99,7 +98,7 @@ export class ActiveSystem {
   }
 
   private loadDescription(): Description {
-    const stored = readDescription(storedRecords());
+    const stored = readDescription(worldRecords());
     if (stored.ok) return stored.value;
     const reason = wordBareProblem(t, stored.error);
     if (game.user.isGM) this.client.warnings.warnOnce(reason, t("anySystem.unreadable", { reason }));

@@ -2,6 +2,7 @@ import type { AnyCommand } from "../../rules/commands";
 import type { Fight } from "../combat/fight";
 import { Plugins } from "../combat/plugins";
 import type { Services } from "../combat/services";
+import { Sequence } from "../core/sequence";
 import { Warnings } from "../core/warnings";
 import { Combats } from "../runner/combats";
 import type { Answer, MadeCharge } from "../runner/outbox";
@@ -20,6 +21,8 @@ export class Client implements Services {
   readonly postCombat: PostCombat = new PostCombat(this);
   readonly windows = new Windows();
   readonly redraws = new Redraws();
+  /** Edits of scenes and of the world's records, each of which starts from what the one before it saved. */
+  readonly saves = new Sequence();
   private selected = NO_SELECTION;
   private readonly sending = new Set<string>();
 

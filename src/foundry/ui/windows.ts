@@ -8,11 +8,14 @@ export class Windows {
   readonly opened = new Set<ModuleWindow>();
   private readonly byKey = new Map<string, ModuleWindow>();
 
-  /** Opens the one window with that key, making it the first time. */
+  /** The one window with that key, which is made the first time. */
+  get<Made extends ModuleWindow>(key: string, create: () => Made): Made {
+    if (!this.byKey.has(key)) this.byKey.set(key, create());
+    return this.byKey.get(key) as Made;
+  }
+
   open(key: string, create: () => ModuleWindow): void {
-    const window = this.byKey.get(key) ?? create();
-    this.byKey.set(key, window);
-    window.open();
+    this.get(key, create).open();
   }
 
   refresh(): void {

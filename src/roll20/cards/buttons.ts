@@ -1,14 +1,16 @@
-import { layoutStepButtons } from "../../presentation/layout-edit-view";
-import { presenterOf } from "../../presentation/presenters";
 import { needsInitiative } from "../../presentation/rules-view";
 import { optionsInForce } from "../../presentation/scene-setup";
+import { preparingScreen } from "../../screens/preparing";
+import { historyScreen } from "../../screens/scene-edits";
 import type { Content, Html } from "../chat/html";
 import { link } from "../chat/links";
-import { button, line } from "../chat/widgets";
-import { battlesOn, fightOn, type Fight } from "../fight";
-import { layoutHistoryOf, type PageContext } from "../pages";
+import { button } from "../chat/widgets";
+import { fightOn, type Fight } from "../fight";
+import type { PageContext } from "../pages";
+import { GM } from "../people";
 import { t } from "../text";
 import { commandLink, opening, pageLink } from "./controls";
+import { screenSection } from "./screen-card";
 
 // The buttons that several cards have.
 
@@ -30,23 +32,5 @@ export const referenceButtons = (page?: string): Content => [
   button(t("roll20.help.title"), link("help"), "quiet"),
 ];
 
-export function libraryButton(context: PageContext): Html {
-  return button(opening(t("library.open")), pageLink(context, "library"));
-}
-
-export function preparingButtons(context: PageContext): Content {
-  const hasTerrain = presenterOf(fightOn(context.page.id)?.battle ?? context.setup).terrain !== undefined;
-  return [hasTerrain && button(opening(t("terrain.title")), pageLink(context, "terrain")), libraryButton(context)];
-}
-
-/** Undo and Redo for the page's layout. */
-export function historyLine(context: PageContext): Content {
-  const { rules } = context.setup;
-  const opened = layoutHistoryOf(context, rules);
-  if (!opened.ok) return false;
-  const { version } = opened.history;
-  const steps = layoutStepButtons(t, opened.history, battlesOn(context.page.id)).filter(({ enabled }) => enabled);
-  return line(
-    steps.map(({ way, label }) => button(label, pageLink(context, "history", { way, version, rules }), "quiet")),
-  );
-}
+export const preparingButtons = (context: PageContext): Content => screenSection(context, GM, preparingScreen());
+export const historyLine = (context: PageContext): Content => screenSection(context, GM, historyScreen());

@@ -22,6 +22,7 @@ import { yetToActLine } from "../../presentation/turn-view";
 import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
 import type { Command } from "../../rules/commands";
+import { ordersScreen, waitingScreen } from "../../screens/orders";
 import type { Content, Html } from "../chat/html";
 import { askText, link, SELECTED } from "../chat/links";
 import {
@@ -38,7 +39,6 @@ import {
   urgentSection,
 } from "../chat/widgets";
 import type { FightView } from "../fight";
-import { ordersButton, waitingBlock } from "../orders/cards";
 import { pluginOf } from "../plugins";
 import { t } from "../text";
 import {
@@ -51,6 +51,7 @@ import {
   undoButton,
 } from "./buttons";
 import { commandButton, controlsBlock, fightLink, menuCard, opening } from "./controls";
+import { screenLink, screenSection } from "./screen-card";
 
 const MOST_LAID_OUT = 8;
 
@@ -146,9 +147,9 @@ function gmTools(fightView: FightView): Content {
       canUndo(fight.ledger) && tool({ type: "undo" }),
       canRedo(fight.ledger) && tool({ type: "redo" }),
       endPhaseButton(fightView),
-      ordersButton(fight),
+      button(opening(t("orders.open")), screenLink(fight, ordersScreen())),
     ),
-    waitingBlock(fightView),
+    screenSection(fight, view.viewer, waitingScreen()),
     line(button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })), rollButton(fight)),
     pluginOf(fight.battle).gmSection?.(fightView),
     controlsBlock(fight, fightControls(view), MOST_LAID_OUT, () => link("menu")),

@@ -18,7 +18,7 @@ import { fightViewOf, GM } from "../people";
 import { pluginOf } from "../plugins";
 import { isBoardDrawn } from "../sync/drawing";
 import { t } from "../text";
-import { leaveOutButton, libraryButton, preparingButtons, referenceButtons, rollButton, setupButton } from "./buttons";
+import { leaveOutButton, preparingButtons, referenceButtons, rollButton, setupButton } from "./buttons";
 import { opening, pageHeading, pageLink } from "./controls";
 
 const yesOrNo = (on: unknown): string => t(on ? "roll20.yes" : "roll20.no");
@@ -38,7 +38,7 @@ export function idleMenu(context: PageContext): Html {
           note(t("roll20.howToStart")),
           line(startButton(context), rollButton(context), leaveOutButton(context), setupButton(context)),
         )
-      : section(line(t("roll20.enable")), line([...RULE_SETS.keys()].map(enable)), line(libraryButton(context))),
+      : section(line(t("roll20.enable")), line([...RULE_SETS.keys()].map(enable)), preparingButtons(context)),
     section(referenceButtons(enabled ? context.page.id : undefined)),
   );
 }

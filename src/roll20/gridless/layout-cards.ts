@@ -35,8 +35,7 @@ export function methodSection(context: PageContext): Content {
 const otherEnd = ({ between: [a, b] }: Link, id: string): string => (a === id ? b : a);
 const nameIn = ({ zones }: Layout, id: string): string => zones.find((zone) => zone.id === id)?.name ?? id;
 
-/** `news` says what has just happened. */
-export function layoutCard(context: PageContext, pageNumber: number = 0, news?: string): Html {
+export function layoutCard(context: PageContext, pageNumber: number = 0): Html {
   const layout = layoutOn(context);
   const { method, links } = layout;
   const { shown, pager } = paged(areasOf(layout), pageNumber, (pageNumber) =>
@@ -53,7 +52,6 @@ export function layoutCard(context: PageContext, pageNumber: number = 0, news?: 
   const count = method === "zones" ? suggestedLinks({ ...boardFrameOf(context), layout }).length : 0;
   return card(
     pageHeading(context, t(`gridless.method.${method}`)),
-    news && section(strong(news)),
     method !== "circles" &&
       section(
         note(t(`roll20.layout.how.${method}`)),

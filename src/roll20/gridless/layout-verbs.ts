@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import type { Changes } from "../../authority/records";
 import type { Problem } from "../../engine/problems";
 import { flagSchema, MAX_TEXT_LENGTH, textSchema, type Fields } from "../../engine/schemas";
 import {
@@ -15,15 +14,11 @@ import {
 import { editBetween } from "../../presentation/gridless/edit-kinds";
 import { freeName, isMethodBarred, readLayout, type Area, type Layout } from "../../presentation/gridless/layout";
 import { boundsOf, insideOf } from "../../presentation/gridless/polygons";
-import { stepBeside, wordLayoutStep } from "../../presentation/layout-edit-view";
 import type { BoardFrame } from "../../presentation/presenter";
-import { centreOf, clamp, COLORS, type Rect } from "../../presentation/shapes";
+import { centreOf, clamp, type Rect } from "../../presentation/shapes";
 import { LINK_TRAITS, METHODS } from "../../rules/gridless/board";
-import { RULE_SETS } from "../../rules/rule-sets";
-import { historyLine } from "../cards/buttons";
 import { setupCard } from "../cards/setup-cards";
 import type { Html } from "../chat/html";
-import { banner, line } from "../chat/widgets";
 import { battlesOn } from "../fight";
 import { outlinesOf, type Outline } from "../outlines";
 import { boardFrameOf, layoutHistoryOf, writePageRecords, type PageContext } from "../pages";
@@ -52,33 +47,9 @@ function edit(
   const problem = change(read.value);
   if (problem) return problem;
   const made = editBetween(layoutOn(context), read.value);
-  return save(session, context, opened.history.record(read.value, made), cardOf);
-}
-
-function save(session: Session, context: PageContext, changes: Changes, cardOf: (context: PageContext) => Html): Reply {
-  writePageRecords(context, changes);
+  writePageRecords(context, opened.history.record(read.value, made));
   pullFromHost(session, { countsCasualties: false });
   return afterSaving(context, { ok: true }, cardOf);
-}
-
-const historyEntries = {
-  way: v.picklist(["undo", "redo"]),
-  version: v.number(),
-  rules: v.optional(v.picklist([...RULE_SETS.keys()]), "gridless"),
-};
-
-/** A button names the version that it was posted for, since one left in the chat would take back another edit. */
-function stepLayout(session: Session, context: PageContext, values: Fields<typeof historyEntries>): Reply {
-  const { way, version, rules } = values;
-  const cardWith = (changed: PageContext, news: string): Html =>
-    rules === "gridless" ? layoutCard(changed, 0, news) : banner(COLORS.acting, line(news), historyLine(changed));
-  const opened = layoutHistoryOf(context, rules);
-  if (!opened.ok) return opened.error;
-  if (opened.history.version !== version) return cardWith(context, t("roll20.layout.changedSince"));
-  const step = stepBeside(battlesOn(context.page.id), opened.history, way);
-  if (!step.ok) return step.error;
-  const cardOf = (changed: PageContext): Html => cardWith(changed, wordLayoutStep(t, way, step.edit));
-  return save(session, context, step.changes, cardOf);
 }
 
 /** In percent of the frame. */
@@ -174,8 +145,6 @@ export const layoutVerbs: Verbs = allForGm({
     };
     return edit(session, context, setMethod, method === "circles" ? setupCard : layoutCard);
   }),
-
-  history: pageVerb(historyEntries, (context, values, { session }) => stepLayout(session, context, values)),
 
   borders: pageVerb({}, (context, _values, { session }) => {
     const linkAll = (layout: Layout): undefined => {

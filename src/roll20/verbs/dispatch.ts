@@ -13,8 +13,6 @@ import { chaseVerbs } from "../gridless/chases";
 import { layoutVerbs } from "../gridless/layout-verbs";
 import { standingVerbs } from "../gridless/standing-verbs";
 import { groundVerbs } from "../ground/verbs";
-import { libraryVerbs } from "../library/verbs";
-import { orderVerbs } from "../orders/verbs";
 import { fightViewOf, participantOf } from "../people";
 import type { Session } from "../session";
 import { openStore } from "../store";
@@ -24,6 +22,7 @@ import { ownWordsVerbs } from "./own-words";
 import { playVerbs } from "./play";
 import { rosterVerbs } from "./roster";
 import { runningVerbs } from "./running";
+import { screenVerbs } from "./screen";
 import { setupVerbs } from "./setup";
 import { isProblem, type Click, type Reply, type Verb } from "./verb";
 
@@ -39,8 +38,7 @@ const VERBS: ReadonlyMap<string, Verb> = new Map(
     ...standingVerbs,
     ...groundVerbs,
     ...terrainVerbs,
-    ...libraryVerbs,
-    ...orderVerbs,
+    ...screenVerbs,
   }),
 );
 const UNREADABLE: readonly Problem["code"][] = ["storedDamaged", "storedNewer", "pageGone"];

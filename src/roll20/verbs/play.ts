@@ -1,23 +1,25 @@
 import * as v from "valibot";
+import { readEntry } from "../../authority/log";
 import { COMMAND_ROLES, unitsNamedIn } from "../../authority/mentions";
 import { findUnit, isSeating, sidesOf } from "../../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../../engine/command";
 import type { Problem } from "../../engine/problems";
 import { flagSchema, idsSchema, wholeNumber } from "../../engine/schemas";
 import { actionsFor, friendsInBlast } from "../../presentation/action-menu";
+import { logItem } from "../../presentation/log-view";
 import { nameOf } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
 import { sideNamed } from "../../presentation/sides";
 import { rulesOf } from "../../rules";
 import type { AnyCommand } from "../../rules/commands";
-import { commandLink, turnStamp } from "../cards/controls";
+import { commandLink, fightLink, turnStamp } from "../cards/controls";
 import { promptMenu, unitList } from "../cards/fight-cards";
 import { logCard, refusalSlip, skipWarning, warning } from "../cards/notices";
 import { optionList } from "../cards/option-list";
 import { correctionsCard, sheetCard } from "../cards/sheet-card";
 import { unitCard } from "../cards/unit-card";
 import type { Html } from "../chat/html";
-import { banner, button, line } from "../chat/widgets";
+import { banner, button, card, line, paged, section } from "../chat/widgets";
 import { currentFight, type FightView } from "../fight";
 import { fightViewOf, isUnattended } from "../people";
 import { submit } from "../referee";
@@ -26,6 +28,7 @@ import { write } from "../store";
 import { t } from "../text";
 import { fightVerb, forGm, pageNumber, unitVerb, type Click, type Reply, type Verbs } from "./verb";
 
+const STEPS_PER_PAGE = 30;
 const NOT_YOURS: Problem = { code: "notYours" };
 
 /** Submits the viewer's command. There is a reply only if it is refused. */
@@ -108,6 +111,21 @@ export const playVerbs: Verbs = {
     unitList(fightView, awaited, pageNumber),
   ),
   log: fightVerb({ pageNumber }, (fightView, { pageNumber }) => logCard(fightView, pageNumber)),
+
+  /** What a card of orders has folded away, as far as the sender may know it. */
+  steps: fightVerb({ entry: wholeNumber(0), pageNumber }, ({ fight, view }, { entry: number, pageNumber }) => {
+    const entry = readEntry(fight.ledger, number);
+    const item = entry?.number === number ? logItem(view, entry, ["turnEnded", "turnStarted"]) : undefined;
+    const linkTo = (pageNumber: number): Html => fightLink(fight, "steps", { entry: number, pageNumber });
+    const { shown, pager } = paged(item?.lines ?? [t("log.unknownStep")], pageNumber, linkTo, STEPS_PER_PAGE);
+    return card(
+      { title: t("tally.unfold") },
+      section(
+        shown.map((text) => line(text)),
+        pager,
+      ),
+    );
+  }),
 
   selected: forGm(
     fightVerb({ units: idsSchema }, (fightView, { units: [id = ""] }) => {

@@ -1,13 +1,11 @@
-import { MODULE_ID } from "../../core/module";
+import { MODULE_ID, WORLD_RECORDS } from "../../core/module";
 import type { Client } from "../../ui/client";
-import type { ActiveSystem } from "../active-system";
-import { SYSTEM_RULES } from "../active-system";
-import { SETTING_KEYS } from "./stored";
+import { SYSTEM_RULES, type ActiveSystem } from "../active-system";
 import { SystemWindow } from "./window";
 
 /** The form in which a GM describes the game system and renames ranges and lines, and the settings that it saves. */
 export function registerSystemForm(client: Client, system: ActiveSystem): void {
-  for (const key of SETTING_KEYS) {
+  for (const key of WORLD_RECORDS) {
     game.settings.register(MODULE_ID, key, {
       scope: "world",
       config: false,

@@ -19,11 +19,10 @@ import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "
 import { askToConfirm } from "../../apps/dialogs";
 import { isTag } from "../../core/dom";
 import { textOfFile } from "../../core/files";
-import { MODULE_ID, notify, t } from "../../core/module";
+import { MODULE_ID, notify, saveWorld, t, worldRecords } from "../../core/module";
 import type { Client } from "../../ui/client";
 import type { ActiveSystem } from "../active-system";
 import { previewOf } from "./preview";
-import { storedRecords, storeRecords } from "./stored";
 
 type Input = HTMLInputElement | HTMLSelectElement;
 
@@ -77,7 +76,7 @@ export class SystemWindow extends BattleWindow {
   private static save(this: SystemWindow, _event: PointerEvent, button: HTMLElement): Promise<void> {
     return this.unlessBusy(button, async () => {
       const { draft } = this;
-      if (draft && readSettings(storedRecords()).ok) await storeRecords(settingsRecords(draft));
+      if (draft && readSettings(worldRecords()).ok) await saveWorld(settingsRecords(draft));
       if (this.draft === draft) this.draft = undefined;
       await this.close();
     });
@@ -95,15 +94,15 @@ export class SystemWindow extends BattleWindow {
     const { id } = game.system;
     const shown = this.shown();
     const setting = game.settings.get(MODULE_ID, "hpPath");
-    const text = shown.ok ? exportSettings(shown.value, id, setting) : JSON.stringify(storedRecords(), null, 1);
+    const text = shown.ok ? exportSettings(shown.value, id, setting) : JSON.stringify(worldRecords(), null, 1);
     foundry.utils.saveDataToFile(text, "application/json", `${MODULE_ID}-${id}.json`);
   }
 
   private static discardUnreadable(this: SystemWindow, _event: PointerEvent, button: HTMLElement): Promise<void> {
     return this.unlessBusy(button, async () => {
       if (!(await askToConfirm(t("anySystem.discardQuestion")))) return;
-      const records = storedRecords();
-      await storeRecords({
+      const records = worldRecords();
+      await saveWorld({
         ...(!readDescription(records).ok && { systemDescription: "" }),
         ...(!readOwnWords(records).ok && { ownWords: "" }),
       });
@@ -111,7 +110,7 @@ export class SystemWindow extends BattleWindow {
   }
 
   private shown(): Result<{ value: SystemSettings }> {
-    const stored = readSettings(storedRecords());
+    const stored = readSettings(worldRecords());
     return stored.ok && this.draft ? { ok: true, value: this.draft } : stored;
   }
 

@@ -1,0 +1,203 @@
+import { fromJson } from "../../authority/records";
+import type { Problem } from "../../engine/problems";
+import { wordBareProblem, wordProblem } from "../../presentation/wording";
+import { perform, type Host, type Opened, type Table } from "../../screens/actions";
+import { actionOf, flatten, words, type Part } from "../../screens/parts";
+import { controlOf, SCREENS, showScreen, viewIn, type Shown } from "../../screens/screen";
+import { participantOf, perspectiveOf, playersOf, type Fight } from "../combat/fight";
+import { defaultOptions } from "../combat/new-battle";
+import type { RuleSetPlugin, Section } from "../combat/plugins";
+import { isTag } from "../core/dom";
+import { textOfFile } from "../core/files";
+import { inBackground, MODULE_ID, notify, recordsOf, saveWorld, t, worldRecords } from "../core/module";
+import { Sequence } from "../core/sequence";
+import { saveRecords } from "../scene/layouts";
+import { boardFrameOf, contextOf, sceneAround, sceneInView } from "../scene/setup";
+import { selectedTokensOn } from "../scene/tokens";
+import { whisperLine } from "../sync/chat";
+import type { Client } from "../ui/client";
+import { PANEL_WIDTH, usualPanelPlace } from "../ui/window-places";
+import { BattleWindow, singlePart, type ClosingOptions, type WindowParts } from "./battle-window";
+import { askToConfirm } from "./dialogs";
+
+function valueOf(control: HTMLElement): unknown {
+  if (!isTag(control, "input", "select", "textarea")) return undefined;
+  if (control.type === "number") return control.value === "" ? undefined : Number(control.value);
+  return control.matches("[type=checkbox]:not([value])") ? control.matches(":checked") : control.value;
+}
+
+const fightOn = ({ combats }: Client, scene: Scene | undefined): Fight | undefined =>
+  combats.fightInView()?.scene === scene ? combats.fightInView() : combats.fightsOn(scene)[0];
+
+function tableOf(client: Client, given: Scene | undefined): Table {
+  const [scene, fight] = [game.scenes.get(given?.id ?? ""), fightOn(client, given)];
+  const context = scene && contextOf(scene);
+  return {
+    t,
+    viewer: participantOf(game.user, scene),
+    world: worldRecords(),
+    scene: context && {
+      name: scene.name,
+      records: recordsOf(scene),
+      setup: context.setup,
+      boardFrame: boardFrameOf(context),
+      selected: selectedTokensOn(scene).map(({ id }) => id ?? ""),
+      defaultOptions: defaultOptions(client.plugins, context.setup),
+      battles: client.combats.fightsOn(scene).map(({ battle }) => battle),
+      isOnHold: client.combats.hasFightOnHold(scene),
+    },
+    fight: fight && {
+      id: fight.combat.id,
+      ledger: fight.ledger,
+      view: perspectiveOf(fight),
+      boardFrame: boardFrameOf(fight),
+      playersOf: (id) => playersOf(fight, id).map(({ id, name, active }) => ({ id, name, isOnline: active })),
+    },
+  };
+}
+
+/** Shows any screen, and carries out its actions. One that is a part of another window has this too, unopened. */
+class ScreenWindow extends BattleWindow {
+  static override PARTS: WindowParts = singlePart("screen");
+
+  /** Each press is worked out from what the one before it left. */
+  private readonly presses = new Sequence();
+  /** What came of the last press. */
+  private report: { news?: string; problem?: string } = {};
+
+  constructor(
+    client: Client,
+    public opened: Opened,
+    private readonly scene: Scene | undefined,
+    id: string,
+  ) {
+    const { icon, width, height } = SCREENS.get(opened.screen)?.window ?? {};
+    const place = width ? { width, top: 40, left: 96 } : { width: PANEL_WIDTH, ...usualPanelPlace() };
+    const window = { title: `BATTLEZONES.screen.${opened.screen}`, icon: `fa-solid fa-${icon}`, resizable: !!height };
+    super(client, { id, window, position: { ...place, height: height ?? "auto" } });
+  }
+
+  private readonly host: Host = {
+    send: async (command) => {
+      const fight = fightOn(this.client, this.scene);
+      const answer = fight && (await this.client.send(fight, command));
+      return answer?.ok ? undefined : (answer?.error ?? { code: "cancelled" });
+    },
+    save: (where, edit) =>
+      this.client.saves.add(async () => {
+        const made = edit(tableOf(this.client, this.scene));
+        if (!made.ok) return made.error;
+        await (where === "scene" && this.scene ? saveRecords(this.scene, made.changes) : saveWorld(made.changes));
+        return void (made.news && this.host.tell(made.news));
+      }),
+    ask: async (question) => ((await askToConfirm(question)) ? undefined : { code: "cancelled" }),
+    tell: (news, playerId) => {
+      if (playerId) inBackground(whisperLine(news, playerId));
+      else if (this.isOpen) this.report = { news };
+      else notify("info", news);
+    },
+    download(name, text) {
+      const stem = name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
+      foundry.utils.saveDataToFile(text, "application/json", `${MODULE_ID}-${stem}.json`);
+    },
+    redraft: (draft) => {
+      this.opened = { ...this.opened, draft };
+      this.client.refresh();
+    },
+    open: (opened) => openScreen(this.client, opened, this.scene),
+    close: () => inBackground(this.close()),
+    refuse: (problem) =>
+      this.isOpen ? (this.report = { problem: this.word(problem) }) : notify("warn", this.word(problem)),
+  };
+
+  show(): Shown {
+    return showScreen(tableOf(this.client, this.scene), this.opened);
+  }
+
+  private word(problem: Problem): string {
+    const fight = fightOn(this.client, this.scene);
+    return fight ? wordProblem(perspectiveOf(fight), problem) : wordBareProblem(t, problem);
+  }
+
+  /** A window that is open already keeps its draft, unless it is now for something else. */
+  openWith({ screen, draft }: Opened): void {
+    const kept = Object.entries(this.opened.draft).filter(([name]) => SCREENS.get(screen)?.remembers?.includes(name));
+    if (!this.isOpen || Object.keys(draft).length > 0)
+      [this.opened, this.report] = [{ screen, draft: { ...Object.fromEntries(kept), ...draft } }, {}];
+    this.open();
+    this.client.refresh();
+  }
+
+  override async close(options?: ClosingOptions): Promise<this> {
+    this.client.refresh();
+    return super.close(options);
+  }
+
+  protected override isWanted(): boolean {
+    return this.show() !== undefined;
+  }
+
+  protected prepare(): { parts: Part[]; foot?: Part[]; news?: string; problem?: string } {
+    const shown = this.show();
+    if (shown && "error" in shown) return { parts: [words(this.word(shown.error), "warning")] };
+    return { parts: flatten(shown?.parts), foot: flatten(shown?.foot), ...this.report };
+  }
+
+  press(element: HTMLElement): Promise<void> {
+    const [value, file] = [valueOf(element), isTag(element, "input") ? element.files?.[0] : undefined];
+    return this.presses.add(async () => {
+      const control = controlOf(this.show(), element.dataset.key);
+      this.report = {};
+      if (file && control?.kind === "file") {
+        // Choosing the same file again must count as a change.
+        Object.assign(element, { value: "" });
+        if (file.size > control.maxBytes) this.host.refuse(control.tooLarge);
+        else await perform(this.host, actionOf(control, await textOfFile(file)));
+      } else await perform(this.host, actionOf(control, value));
+      if (control?.kind === "button" && !this.report.problem) this.edits.forgetAll();
+      this.client.refresh();
+    });
+  }
+
+  /** Closing is animated, and a button can be pressed again meanwhile. */
+  protected override async runHandler(name: string, control: HTMLElement): Promise<void> {
+    if (this.isOpen) await (name === "press" ? this.press(control) : super.runHandler(name, control));
+  }
+
+  /** A field that only changes the draft follows each key, so that a preview keeps up. */
+  protected override onTyping(field: HTMLElement): void {
+    const action = actionOf(controlOf(this.show(), field.dataset.key), valueOf(field));
+    if (typeof action === "function" && action.draft) this.host.redraft(action.draft);
+  }
+}
+
+function windowFor(client: Client, opened: Opened, scene: Scene | undefined): ScreenWindow {
+  const id = `battle-zones-${opened.screen}${SCREENS.get(opened.screen)?.scope === "world" ? "" : `-${scene?.id}`}`;
+  return client.windows.get(id, () => new ScreenWindow(client, opened, scene, id));
+}
+
+export function openScreen(client: Client, opened: Opened, scene?: Scene): void {
+  windowFor(client, opened, scene ?? client.combats.fightInView()?.scene ?? sceneInView()).openWith(opened);
+}
+
+/** A screen as a part of the panel, or of another window. */
+export function screenSection(client: Client, opened: Opened, scene: Scene): Section | undefined {
+  const view = viewIn(showScreen(tableOf(client, scene), opened));
+  return view && { template: "partials/screen", data: { opened, sceneId: scene.id, parts: flatten(view.parts) } };
+}
+
+export function screensPlugin(client: Client): RuleSetPlugin {
+  const openedAround = (control: HTMLElement): Opened =>
+    Object(fromJson(control.closest<HTMLElement>("[data-screen]")?.dataset.screen));
+  const shown = (): ScreenWindow[] => [...client.windows.opened].filter((each) => each instanceof ScreenWindow);
+  return {
+    marks: (_fight, tokens) => shown().flatMap((window) => viewIn(window.show())?.marks?.(tokens) ?? []),
+    handlers: {
+      openScreen: (button) => openScreen(client, openedAround(button), sceneAround(button)),
+      press(control) {
+        const opened = openedAround(control);
+        return Object.assign(windowFor(client, opened, sceneAround(control)), { opened }).press(control);
+      },
+    },
+  };
+}

@@ -1,0 +1,168 @@
+import type { Participant } from "../../authority/permission";
+import { COLORS, contains, type Rect } from "../../presentation/shapes";
+import type { Opened, Table } from "../../screens/actions";
+import { flatten, type Control, type Part, type Parts } from "../../screens/parts";
+import { SCREENS, showScreen, viewIn } from "../../screens/screen";
+import { element, type Content, type Html } from "../chat/html";
+import { askAmong, askNumber, askText, askToken } from "../chat/links";
+import { button, caption, line, note, paged, section, strong, toggle, urgentSection } from "../chat/widgets";
+import { battlesOn, fightOn } from "../fight";
+import { boardFrameOf, pageRecords, type PageContext } from "../pages";
+import { controllersOfUnit, fightViewOf } from "../people";
+import { recordsOn } from "../store";
+import { t } from "../text";
+import { opening, pageLink } from "./controls";
+
+/** A screen as it is posted. `pageNumber` is the page of its long list. */
+type Posted = { readonly page: PageContext; readonly opened: Opened; readonly pageNumber: number };
+
+const MAX_OPTIONS_LAID_OUT = 6;
+const MAX_NAMES = 12;
+const ROWS_PER_PAGE = 6;
+const [COLUMNS, ROWS] = [20, 8];
+const TINTS = ["#8fd0ff", "#ffd45e", "#cdb2ff", "#6be3dc", "#f2a9cb", "#f5905b", "#7ee6a2"];
+
+export function tableOf(context: PageContext, viewer: Participant, selected: readonly Roll20.Selected[] = []): Table {
+  const { page, setup } = context;
+  const fight = fightOn(page.id);
+  const board = {
+    setup,
+    records: pageRecords(context),
+    boardFrame: boardFrameOf(context),
+    battles: battlesOn(page.id),
+  };
+  return {
+    t,
+    viewer,
+    world: recordsOn("game"),
+    scene: { ...board, name: String(page.get("name")), selected: selected.map(({ _id }) => _id) },
+    fight: fight && {
+      id: String(fight.number),
+      ledger: fight.ledger,
+      view: fightViewOf(fight, viewer).view,
+      boardFrame: boardFrameOf(fight),
+      playersOf: (unitId) =>
+        controllersOfUnit(fight, unitId).flatMap((id) => {
+          const player = getObj("player", id);
+          return player ? { id, name: player.get("_displayname"), isOnline: player.get("_online") } : [];
+        }),
+    },
+  };
+}
+
+/** A button for a screen of the fight carries that fight's number, so that it does nothing to a later one. */
+export function screenLink(context: PageContext, { screen, draft }: Opened, press: object = {}): Html {
+  const fight = SCREENS.get(screen)?.scope === "fight" ? fightOn(context.page.id)?.number : undefined;
+  return pageLink(context, "screen", { screen, draft, fight, ...press });
+}
+
+/** Chat cannot place one box on another, so a picture is rows of coloured strips. */
+function picture(areas: readonly Rect[]): Content {
+  const rowOf = (row: number): Html => {
+    const strips: { tint: string; columns: number }[] = [];
+    for (let column = 0; column < COLUMNS; column++) {
+      const point = { x: ((column + 0.5) * 100) / COLUMNS, y: ((row + 0.5) * 100) / ROWS };
+      const tint = TINTS[areas.findIndex((area) => contains(area, point)) % TINTS.length] ?? COLORS.ink;
+      const last = strips[strips.length - 1];
+      if (last?.tint === tint) last.columns++;
+      else strips.push({ tint, columns: 1 });
+    }
+    const style = "float:left;height:7px";
+    return element(
+      "div",
+      "height:7px",
+      strips.map(({ tint, columns }) => element("span", `${style};width:${columns * 5}px;background:${tint}`, " ")),
+    );
+  };
+  return (
+    areas.length > 0 &&
+    element(
+      "div",
+      `margin:2px 0;width:${COLUMNS * 5}px`,
+      Array.from({ length: ROWS }, (_, row) => rowOf(row)),
+    )
+  );
+}
+
+/** A field is a button that shows its value, and asks for the new one. */
+function controlContent({ page, opened, pageNumber }: Posted, control: Control): Content {
+  const { key, stamp, label, hint } = control;
+  const press = (value?: unknown): Html => screenLink(page, opened, { key, stamp, value, pageNumber });
+  const asking = (shown: string | number | undefined, question: unknown): Html => {
+    const text = shown === undefined || shown === "" ? label : t("action.withObject", { action: label, object: shown });
+    return button(opening(text), press(question), "plain", hint);
+  };
+  switch (control.kind) {
+    case "button": {
+      const tone = control.picture || control.look === "primary" ? "primary" : control.look ? "quiet" : "plain";
+      return [
+        picture(control.picture?.().areas ?? []),
+        button(control.short ?? label, press(), tone, control.short ? label : hint),
+      ];
+    }
+    case "tick":
+      return toggle(label, press(!control.value), control.value);
+    case "text":
+      return asking(control.value, askText(label));
+    case "number":
+      return asking(control.value, askNumber(label, control.value));
+    case "file":
+      return note(control.inChat);
+    case "picks": {
+      const names = control.options.flatMap((option) => (control.value.includes(option.value) ? option.label : []));
+      const listed = names.slice(0, MAX_NAMES).join(", ");
+      return [
+        asking(undefined, askToken(t("screen.toggleUnit"))),
+        note(names.length > MAX_NAMES ? `${listed}…` : listed),
+      ];
+    }
+    case "choice": {
+      const { options, value, look } = control;
+      const chosen = options.find((option) => option.value === value)?.label;
+      if (look === "units")
+        return value ? toggle(chosen ?? label, press(""), true) : asking(undefined, askToken(label));
+      if (options.length > MAX_OPTIONS_LAID_OUT)
+        return asking(
+          chosen,
+          askAmong(
+            label,
+            options.map((each) => [each.label, each.value]),
+          ),
+        );
+      return [caption(label), line(options.map((each) => toggle(each.label, press(each.value), each.value === value)))];
+    }
+  }
+}
+
+function partContent(posted: Posted, part: Part): Content {
+  const inSections = <Item>(items: readonly Item[], contentOf: (item: Item) => Content): Content => {
+    const { shown, pager } = paged(
+      items,
+      posted.pageNumber,
+      (pageNumber) => screenLink(posted.page, posted.opened, { pageNumber }),
+      ROWS_PER_PAGE,
+    );
+    return [shown.map((item) => section(contentOf(item))), pager];
+  };
+  switch (part.kind) {
+    case "words":
+      if (part.look === "warning") return urgentSection(part.text);
+      return part.look === "status" ? line(strong(part.text)) : (part.look ? note : line)(part.text);
+    case "rows":
+      return inSections(part.rows, ({ label, cells }) => [line(strong(label)), screenContent(posted, cells)]);
+    case "section": {
+      const title = part.parts.length > 0 && part.title && caption(part.title);
+      if (part.layout === "tiles") return [title, inSections(part.parts, (tile) => partContent(posted, tile))];
+      return [title, line(screenContent(posted, part.parts))];
+    }
+    default:
+      return !part.disabled && controlContent(posted, part);
+  }
+}
+
+export const screenContent = (posted: Posted, parts: Parts): Content =>
+  flatten(parts).map((part) => partContent(posted, part));
+
+/** A screen as a part of another card. */
+export const screenSection = (page: PageContext, viewer: Participant, opened: Opened): Content =>
+  screenContent({ page, opened, pageNumber: 0 }, viewIn(showScreen(tableOf(page, viewer), opened))?.parts);

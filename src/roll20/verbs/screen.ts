@@ -1,0 +1,110 @@
+import * as v from "valibot";
+import type { Problem } from "../../engine/problems";
+import { flagSchema, type Fields } from "../../engine/schemas";
+import { COLORS } from "../../presentation/shapes";
+import { wordBareProblem } from "../../presentation/wording";
+import { perform, type Host, type Opened, type Table } from "../../screens/actions";
+import { libraryScreen } from "../../screens/library";
+import { actionOf } from "../../screens/parts";
+import { controlOf, SCREENS, showScreen } from "../../screens/screen";
+import { menuButton } from "../cards/buttons";
+import { pageHeading } from "../cards/controls";
+import { refusalSlip, warning } from "../cards/notices";
+import { screenContent, screenLink, tableOf } from "../cards/screen-card";
+import { element, type Content } from "../chat/html";
+import { whisper } from "../chat/whisper";
+import { banner, button, card, line, note, section, strong } from "../chat/widgets";
+import { fightOn } from "../fight";
+import { pageContextOf, pageInView, reread, writePageRecords, type PageContext } from "../pages";
+import { fightViewOf, participantOf } from "../people";
+import { pullFromHost, submit } from "../referee";
+import { write } from "../store";
+import { drawBoard, drawForGm } from "../sync/drawing";
+import { tokenBoxes } from "../sync/tokens";
+import { t } from "../text";
+import { pageNumber, pageVerb, verb, type Click, type Reply, type Verbs } from "./verb";
+
+/** Shorter than the longest text that chat is sent in one piece. */
+const PIECES = /.{1,500}/gu;
+
+/** `key` names the control that was pressed, if any, and `sure` answers its question. */
+const entries = {
+  ...v.entriesFromList(["fight", "stamp", "value"], v.optional(v.unknown())),
+  screen: v.string(),
+  draft: v.looseObject({}),
+  key: v.optional(v.string()),
+  pageNumber,
+  sure: flagSchema,
+};
+
+/** Carries out a press, if there is one, and answers with the screen as it then is. */
+function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, selected, session }: Click): Reply {
+  const { screen, draft, key, stamp, sure } = values;
+  const fight = fightOn(page.page.id);
+  if (SCREENS.get(screen)?.scope === "fight" && values.fight !== fight?.number) return { code: "earlierFight" };
+  const table = (): Table => tableOf(reread(page), sender, selected);
+  // The sender is whispered a `reply` in place of the screen, or else the `next` screen under the news.
+  const told: { next?: Opened; reply?: Content; news?: string; problem?: Problem } = { next: { screen, draft } };
+
+  const host: Host = {
+    send(command) {
+      const now = fightOn(page.page.id);
+      const problem = now && submit(session, now, sender, command);
+      if (problem) told.reply = refusalSlip(fightViewOf(now, sender), problem, command);
+      return problem;
+    },
+    save(where, edit) {
+      const made = edit(table());
+      if (!made.ok) return made.error;
+      if (where === "scene") writePageRecords(page, made.changes);
+      else write("game", made.changes);
+      pullFromHost(session, { countsCasualties: false });
+      drawBoard(reread(page));
+      return void (told.news = made.news);
+    },
+    ask(question) {
+      if (sure) return undefined;
+      told.reply = warning(question, button(t("roll20.yes"), screenLink(page, values, { ...values, sure: true })));
+      return { code: "cancelled" };
+    },
+    tell(text, playerId) {
+      const player = playerId && getObj("player", playerId);
+      if (!player) told.news = text;
+      else if (player.get("_online")) whisper(participantOf(player, fight), banner(COLORS.acting, strong(text)));
+    },
+    download(name, text) {
+      const shown = element("div", "font-family:monospace;font-size:10px", text.match(PIECES) ?? []);
+      told.reply = card({ title: name }, section(note(t("roll20.library.howToExport"))), section(shown));
+    },
+    redraft: (draft) => (told.next = { screen, draft }),
+    open: (opened) => (told.next = opened),
+    close: () => (told.next = undefined),
+    refuse: (problem) => (told.problem = problem),
+  };
+  if (key !== undefined) {
+    const control = controlOf(showScreen(table(), values), key);
+    void perform(host, actionOf(control?.stamp === stamp ? control : undefined, values.value));
+  }
+
+  const { next, reply, news, problem } = told;
+  const shown = !reply && next && SCREENS.get(next.screen)?.window && showScreen(table(), next);
+  if (!shown) return reply ?? problem ?? (key ? banner(COLORS.acting, line(news)) : { code: "controlGone" });
+  if ("error" in shown) return shown.error;
+  if (fight && shown.marks) drawForGm(page.page.id, shown.marks(tokenBoxes(fight, fightViewOf(fight, sender).view)));
+  const posted = { page, opened: next, pageNumber: next.screen === screen ? values.pageNumber : 0 };
+  const body = section(line(strong(news)), screenContent(posted, shown.parts));
+  const foot = section(screenContent(posted, shown.foot), menuButton());
+  return [
+    problem && warning(wordBareProblem(t, problem)),
+    card(pageHeading(page, t(`screen.${next.screen}`)), body, foot),
+  ];
+}
+
+export const screenVerbs: Verbs = {
+  screen: pageVerb(entries, runScreen),
+  import: verb({ text: v.string() }, (click, { text }) => {
+    const found = pageContextOf(pageInView(click.sender.id));
+    const press = v.parse(v.object(entries), { ...libraryScreen(), key: "import", value: text });
+    return found.ok ? runScreen(found.context, press, click) : found.error;
+  }),
+};

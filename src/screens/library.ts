@@ -1,0 +1,108 @@
+import * as v from "valibot";
+import type { Result } from "../engine/result";
+import { textSchema } from "../engine/schemas";
+import { areasOf } from "../presentation/gridless/drafting";
+import { layoutOf } from "../presentation/gridless/layout";
+import * as library from "../presentation/library/entries";
+import type { Entry } from "../presentation/library/entries";
+import { readyLayouts } from "../presentation/library/ready";
+import { entryFrom, sceneWith } from "../presentation/library/scenes";
+import { THUMBNAIL, thumbnailOf } from "../presentation/library/thumbnails";
+import { wordBareProblem } from "../presentation/wording";
+import { ask, download, editScene, editWorld, type Action } from "./actions";
+import { button, fileField, row, section, textField, words, type Part, type Picture } from "./parts";
+import { historyRow } from "./scene-edits";
+import { defineScreen, type SceneTable } from "./screen";
+
+/** A library that cannot be read is never written over. */
+const change = (make: (entries: Entry[]) => Result<{ entries: Entry[]; news?: string }>): Action =>
+  editWorld((world) => {
+    const stored = library.readLibrary(world);
+    const made = stored.ok ? make(stored.entries) : stored;
+    return made.ok ? { ...made, changes: { library: library.libraryText(made.entries) } } : made;
+  });
+
+const keep = ({ t }: SceneTable, made: Result<{ entry: Entry }>): Action =>
+  change((entries) => {
+    const kept = made.ok ? library.withEntry(entries, made.entry) : made;
+    return kept.ok ? { ...kept, news: t("library.kept", { name: kept.name }) } : kept;
+  });
+
+function use({ t, scene }: SceneTable, entry: Entry): Action {
+  const { name } = entry;
+  const isInFight = scene.battles.length > 0 && sceneWith(entry, scene.records, scene.battles).ok;
+  const edit = editScene(({ records, battles }) => {
+    const made = sceneWith(entry, records, battles);
+    return made.ok ? { ...made, news: t("library.used", { name, scene: scene.name }) } : made;
+  });
+  return [isInFight && ask(t("library.fightQuestion", { name })), edit];
+}
+
+function tile(table: SceneTable, shelf: "saved" | "ready", entry: Entry): Part {
+  const { t } = table;
+  const { name, rules, layout } = entry;
+  const named = (verb: "use" | "export" | "delete"): { key: string; label: string; short: string } => ({
+    key: `${verb} ${shelf} ${name}`,
+    label: t(`library.${verb}`, { name }),
+    short: verb === "use" ? name : t(`roll20.library.${verb}`),
+  });
+  const areas = (): ReturnType<typeof areasOf> => (rules === "gridless" ? areasOf(layoutOf(layout)) : []);
+  const picture = (): Picture => ({ size: THUMBNAIL, shapes: thumbnailOf(t, entry), areas: areas() });
+  const save = (): Action => download(`layout-${name}`, library.exportLayout(entry));
+  const remove = (): Action => [
+    ask(t("library.deleteQuestion", { name })),
+    change((entries) => ({ ok: true, entries: entries.filter((each) => each.name !== name) })),
+  ];
+  return row(
+    button({ ...named("use"), picture, hint: t(`ruleSet.${rules}`), onPress: () => use(table, entry) }),
+    button({ ...named("export"), look: "icon", icon: "file-export", onPress: save }),
+    shelf === "saved" && button({ ...named("delete"), look: "icon", icon: "trash", onPress: remove }),
+  );
+}
+
+/** The ready and the saved layouts, for use on one scene. */
+export const libraryScreen = defineScreen(
+  {
+    name: "library",
+    scope: "scene",
+    draft: { name: v.optional(textSchema, "") },
+    window: { icon: "map", width: 760, height: 680 },
+  },
+  (table, { name }, { redraft, bind }) => {
+    const { t, scene, fight } = table;
+    if (scene.isOnHold) return undefined;
+    const stored = library.readLibrary(table.world);
+    const shelfOf = (shelf: "saved" | "ready", entries: readonly Entry[]): Part =>
+      section(
+        { layout: "tiles", title: t(`library.${shelf}`) },
+        entries.map((entry) => tile(table, shelf, entry)),
+      );
+    const battle = fight?.view.battle;
+    const save = (): Action => [
+      keep(table, entryFrom(name, (battle ?? scene.setup).rules, (fight ?? scene).boardFrame, battle)),
+      redraft({ name: "" }),
+    ];
+    const label = t("library.name");
+    const tools = row(
+      textField({ ...bind("name"), label, placeholder: label }),
+      button({ key: "save", label: t("library.save"), look: "primary", onPress: save }),
+      fileField({
+        key: "import",
+        label: t("library.import"),
+        inChat: t("roll20.library.howToImport"),
+        accept: ".json,application/json",
+        maxBytes: library.MAX_LAYOUT_BYTES,
+        tooLarge: { code: "layoutTooLarge", limit: library.MAX_LAYOUT_KILOBYTES },
+        onChange: (text) => keep(table, library.importLayout(text)),
+      }),
+    );
+    return {
+      parts: [
+        words(t("library.hint", { scene: scene.name }), "note"),
+        stored.ok ? shelfOf("saved", stored.entries) : words(wordBareProblem(t, stored.error), "warning"),
+        shelfOf("ready", readyLayouts(t)),
+      ],
+      foot: [tools, historyRow(table)],
+    };
+  },
+);

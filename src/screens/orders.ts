@@ -1,0 +1,146 @@
+import * as v from "valibot";
+import { systemKeepsHp } from "../authority/reconcile";
+import { TARGETED_KINDS } from "../engine/attack-kinds";
+import { idsOf } from "../engine/battle";
+import { STANCES } from "../engine/intent";
+import { memoizeBy } from "../engine/memoize";
+import { MOST_ATTACKS, npcOrderSchema } from "../engine/npc-orders";
+import { refuse, type Result } from "../engine/result";
+import { idsSchema, textSchema, type Fields } from "../engine/schemas";
+import { turnKey } from "../engine/turns";
+import { readSquares } from "../presentation/ground/squares";
+import { hasFreeAttacks, npcsToOrder, ordersCommand, targetsFor, unitsToOrder } from "../presentation/orders/choosing";
+import { drawPreview, previewOf, previewSummary, wordIntention, type Preview } from "../presentation/orders/preview";
+import { absentUnits, awaitedPlayers, isWorthListing } from "../presentation/orders/waiting";
+import { nameOf } from "../presentation/perspective";
+import { presenterOf } from "../presentation/presenters";
+import { sideColor } from "../presentation/side-colors";
+import { wordProblem } from "../presentation/wording";
+import type { Command, CommandOf } from "../rules/commands";
+import { close, send, tell, type Action, type FightOnTable } from "./actions";
+import { button, choice, numberField, picks, row, textField, tick, words, type Part } from "./parts";
+import { defineScreen } from "./screen";
+
+const MAX_INTENTIONS_LISTED = 8;
+
+const draft = {
+  ...v.pick(npcOrderSchema, ["stance", "target", "attacks", "focus", "standing"]).entries,
+  /** Left out, it is the usual choice of NPCs, whoever those are by now. */
+  units: v.optional(idsSchema),
+  /** A place's id, or a square as it was typed. */
+  place: v.optional(textSchema, ""),
+  kind: v.optional(v.picklist(TARGETED_KINDS)),
+};
+
+/** The form and the board both ask at every redraw, and a large side takes a while to rehearse. */
+const rehearsed = memoizeBy(
+  ([{ id, ledger }, command]: [FightOnTable, CommandOf<"giveOrders">]) =>
+    JSON.stringify([id, ledger.head.logged, command]),
+  ([{ view }, command]) => previewOf(view, command),
+);
+
+function planOf(
+  fight: FightOnTable,
+  { place, ...order }: Fields<typeof draft>,
+  units: string[],
+): Result<Preview & { command: Command }> {
+  if (units.length === 0) return refuse({ code: "nobodyToOrder" });
+  const squares = place.trim() && !systemKeepsHp(fight.view.battle) ? readSquares(place) : undefined;
+  if (squares && !squares.ok) return squares;
+  const command = ordersCommand({ ...order, units, at: squares ? squares.squares[0] : place.trim() || undefined });
+  const preview = rehearsed([fight, command]);
+  return preview.ok ? { ...preview, command } : preview;
+}
+
+/** The GM's form for an order, with its preview on the board. */
+export const ordersScreen = defineScreen(
+  {
+    name: "orders",
+    scope: "fight",
+    draft,
+    remembers: ["stance", "kind", "attacks", "focus"],
+    window: { icon: "bullhorn" },
+  },
+  ({ t, scene, fight }, order, { redraft, bind }) => {
+    const { view, boardFrame } = fight;
+    const { battle } = view;
+    const presenter = presenterOf(battle);
+    const [all, ticked] = [unitsToOrder(view), order.units && new Set(order.units)];
+    const units = idsOf(ticked ? all.filter(({ id }) => ticked.has(id)) : npcsToOrder(view, order.standing));
+    const plan = planOf(fight, order, units);
+    const any = t("orders.anyTarget");
+    const targets = targetsFor(view, units).map(({ id }) => ({ value: id, label: nameOf(view, id) }));
+    // A line has one name on either side.
+    const places = [...new Set(presenter.terrain?.places(view).map(({ at }) => at))].map((at) => ({
+      value: at,
+      label: presenter.placeName(view, at),
+    }));
+    const stances = STANCES.map((value) => ({ value, label: t(`orders.stance.${value}`) }));
+    const kinds = [undefined, ...TARGETED_KINDS].map((value) => ({
+      value,
+      label: t(value ? `deed.${value}` : "orders.ownWeapons"),
+    }));
+    const choices = all.map(({ id, side }) => ({ value: id, label: nameOf(view, id), color: sideColor(view, side) }));
+    const pick = (key: "allNpcs" | "stillToAct" | "selected" | "none", units?: string[]): Part =>
+      button({ key, label: t(`orders.${key}`), onPress: () => redraft({ units }) });
+
+    const parts = [
+      choice({ ...bind("stance"), label: t("orders.stance.title"), look: "row", options: stances }),
+      choice({
+        ...bind("target"),
+        label: t("orders.target"),
+        look: "units",
+        options: [{ value: undefined, label: any }, ...targets],
+      }),
+      places.length > 0
+        ? choice({ ...bind("place"), label: t("orders.place"), options: [{ value: "", label: any }, ...places] })
+        : textField({ ...bind("place"), label: t("orders.place"), placeholder: "C4" }),
+      systemKeepsHp(battle) && choice({ ...bind("kind"), label: t("orders.kind"), options: kinds }),
+      hasFreeAttacks(battle) &&
+        numberField({
+          ...bind("attacks"),
+          label: t("orders.attacks"),
+          placeholder: t("orders.ownAttacks"),
+          min: 1,
+          max: MOST_ATTACKS,
+        }),
+      systemKeepsHp(battle) && tick({ ...bind("focus"), value: !!order.focus, label: t("orders.focus") }),
+      tick({ ...bind("standing"), label: t("orders.standing") }),
+      row(pick(order.standing ? "allNpcs" : "stillToAct"), pick("selected", [...scene.selected]), pick("none", [])),
+      picks({ ...bind("units"), value: units, label: t("orders.units", { count: units.length }), options: choices }),
+    ];
+    const foot = [
+      words(plan.ok ? previewSummary(view, plan) : wordProblem(view, plan.error), "status"),
+      plan.ok &&
+        plan.intentions.slice(0, MAX_INTENTIONS_LISTED).map((each) => words(wordIntention(view, each), "detail")),
+      button({
+        key: "carryOut",
+        label: t("orders.carryOut"),
+        icon: "play",
+        look: "primary",
+        disabled: !plan.ok,
+        stamp: turnKey(battle),
+        // The panel beneath says why, if it is refused.
+        onPress: () => plan.ok && [close, send(plan.command)],
+      }),
+    ];
+    return { parts, foot, marks: (tokens) => (plan.ok ? drawPreview(plan, boardFrame, tokens) : []) };
+  },
+);
+
+/** Whom the fight waits for, with a reminder for them and an order for the units of those who are away. */
+export const waitingScreen = defineScreen({ name: "waiting", scope: "fight", draft: {} }, ({ t, fight }) => {
+  const players = awaitedPlayers(fight.view, fight.playersOf);
+  if (!isWorthListing(fight.view, players)) return undefined;
+  const [units, names] = [absentUnits(fight.view, players), players.map(({ label }) => label).join(", ")];
+  const nudge = (): Action => [
+    players.map(({ id, reminder }) => tell(reminder, id)),
+    tell(t("waiting.nudged", { names })),
+  ];
+  const buttons = row(
+    button({ key: "nudge", label: t("waiting.nudge"), icon: "bell", onPress: nudge }),
+    units.length > 0 &&
+      button({ key: "handOver", label: t("waiting.handOver"), onPress: () => send(ordersCommand({ units })) }),
+  );
+  return { parts: [words(t("waiting.title", { names }), "note"), buttons] };
+});
