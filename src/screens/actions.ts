@@ -19,6 +19,7 @@ declare module "../engine/problems" {
 
 /** A scene in Foundry, a page in Roll20. `selected` are the ids of the tokens that the viewer has selected. */
 export interface SceneOnTable {
+  readonly id: string;
   readonly name: string;
   readonly records: Records;
   readonly setup: SceneSetup;

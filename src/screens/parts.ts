@@ -1,5 +1,6 @@
 import type { Problem } from "../engine/problems";
 import { refuse } from "../engine/result";
+import type { Stat } from "../presentation/controls";
 import type { Rect, Shape } from "../presentation/shapes";
 import type { Action } from "./actions";
 
@@ -24,6 +25,8 @@ export interface Button extends Named {
   /** A Font Awesome name without its prefix. With the look `icon`, a window shows nothing else. */
   readonly icon?: string;
   readonly look?: "primary" | "icon";
+  /** For a toggle, or the one of several that is in force. */
+  readonly pressed?: boolean;
   /** Its label in chat, where the whole one would be too long. */
   readonly short?: string;
   readonly picture?: () => Picture;
@@ -33,8 +36,9 @@ export interface Button extends Named {
 interface Controls {
   button: Button;
   tick: Field<boolean>;
-  text: Field<string>;
-  number: Field<number | undefined> & { readonly min: number; readonly max: number };
+  /** `isLong` gives a box for pasting many lines. */
+  text: Field<string> & { readonly isLong?: boolean; readonly suggestions?: readonly string[] };
+  number: Field<number | undefined> & { readonly min: number; readonly max: number; readonly isSlider?: boolean };
   /** A `row` shows all options at once. Among `units`, Roll20 has the user click a token. */
   choice: Field<string> & { readonly options: readonly Option[]; readonly look?: "row" | "units" };
   /** Any number of units. */
@@ -45,8 +49,17 @@ interface Controls {
 
 export type Control = { [Kind in keyof Controls]: Controls[Kind] & { readonly kind: Kind } }[keyof Controls];
 /** A `detail` is only for chat, where the board is not in view. */
-type Words = { readonly text: string; readonly look?: "note" | "status" | "warning" | "detail" };
-type Section = { readonly layout: "column" | "row" | "tiles"; readonly title?: string };
+type Words = { readonly text: string; readonly look?: "heading" | "note" | "status" | "warning" | "detail" };
+
+interface Section {
+  /** `columns` puts its parts side by side, and a `grid` is for short fields. Chat has room for neither. */
+  readonly layout: "column" | "row" | "columns" | "grid" | "tiles";
+  readonly title?: string;
+  readonly look?: "card" | "urgent";
+  /** Whether a window starts with it folded away under its title. In chat a fold is a card of its own. */
+  readonly fold?: "open" | "closed";
+}
+
 /** A table. The first column holds the rows' labels. */
 type Rows = { readonly columns: readonly string[]; readonly rows: readonly { label: string; cells: Part[] }[] };
 
@@ -54,7 +67,9 @@ export type Part =
   | Control
   | (Words & { readonly kind: "words" })
   | (Section & { readonly kind: "section"; readonly parts: readonly Part[] })
-  | (Rows & { readonly kind: "rows" });
+  | (Rows & { readonly kind: "rows" })
+  | { readonly kind: "stats"; readonly stats: readonly Stat[] }
+  | { readonly kind: "template"; readonly partial: string; readonly data: object };
 
 /** Lists are flattened and what is false is left out, so that a part can follow `&&`. */
 export type Parts = Part | false | undefined | "" | readonly Parts[];
@@ -67,9 +82,12 @@ export const numberField = (part: Controls["number"]): Part => ({ ...part, kind:
 export const picks = (part: Controls["picks"]): Part => ({ ...part, kind: "picks" });
 export const fileField = (part: Controls["file"]): Part => ({ ...part, kind: "file" });
 export const rows = (part: Rows): Part => ({ ...part, kind: "rows" });
+export const stats = (stats: readonly Stat[]): Part => ({ kind: "stats", stats });
 export const words = (text: string, look?: Words["look"]): Part => ({ kind: "words", text, look });
 export const section = (how: Section, ...parts: Parts[]): Part => ({ ...how, kind: "section", parts: flatten(parts) });
 export const row = (...parts: Parts[]): Part => section({ layout: "row" }, parts);
+
+export const column = (...parts: Parts[]): Part => section({ layout: "column" }, parts);
 
 /** An option whose value is undefined stands for no choice. */
 export function choice<Value extends string | number | undefined>(

@@ -61,6 +61,12 @@ export function defineScreen<Scope extends keyof Tables, Entries extends v.Objec
 export const showScreen = (table: Table, { screen, draft }: Opened): Shown => SCREENS.get(screen)?.show(table, draft);
 export const viewIn = (shown: Shown): View | undefined => (shown && "parts" in shown ? shown : undefined);
 
+/** The places in shared screens that a host may fill with parts of its own, by defining a screen of that name. */
+export type Slot = `host.${"setup" | "options" | "layout" | "event" | "tools"}`;
+
+export const slot = (table: Table, name: Slot, draft: object = {}): Parts =>
+  viewIn(showScreen(table, { screen: name, draft }))?.parts;
+
 export function controlsIn(parts: Parts): Control[] {
   return flatten(parts).flatMap((part) => {
     if (part.kind === "rows") return controlsIn(part.rows.map(({ cells }) => cells));

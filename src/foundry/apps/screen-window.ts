@@ -22,7 +22,7 @@ import { askToConfirm } from "./dialogs";
 
 function valueOf(control: HTMLElement): unknown {
   if (!isTag(control, "input", "select", "textarea")) return undefined;
-  if (control.type === "number") return control.value === "" ? undefined : Number(control.value);
+  if (["number", "range"].includes(control.type)) return control.value === "" ? undefined : Number(control.value);
   return control.matches("[type=checkbox]:not([value])") ? control.matches(":checked") : control.value;
 }
 
@@ -37,6 +37,7 @@ function tableOf(client: Client, given: Scene | undefined): Table {
     viewer: participantOf(game.user, scene),
     world: worldRecords(),
     scene: context && {
+      id: scene.id,
       name: scene.name,
       records: recordsOf(scene),
       setup: context.setup,
@@ -62,6 +63,7 @@ class ScreenWindow extends BattleWindow {
 
   /** Each press is worked out from what the one before it left. */
   private readonly presses = new Sequence();
+  private hasTyped = false;
   /** What came of the last press. */
   private report: { news?: string; problem?: string } = {};
 
@@ -128,7 +130,10 @@ class ScreenWindow extends BattleWindow {
     this.client.refresh();
   }
 
+  /** Escape closes every window, and so spares one with something half typed. */
   override async close(options?: ClosingOptions): Promise<this> {
+    if (options?.closeKey && this.hasTyped) return this;
+    this.hasTyped = false;
     this.client.refresh();
     return super.close(options);
   }
@@ -154,7 +159,10 @@ class ScreenWindow extends BattleWindow {
         if (file.size > control.maxBytes) this.host.refuse(control.tooLarge);
         else await perform(this.host, actionOf(control, await textOfFile(file)));
       } else await perform(this.host, actionOf(control, value));
-      if (control?.kind === "button" && !this.report.problem) this.edits.forgetAll();
+      if (control?.kind === "button" && !this.report.problem) {
+        this.edits.forgetAll();
+        this.hasTyped = false;
+      }
       this.client.refresh();
     });
   }
@@ -167,7 +175,9 @@ class ScreenWindow extends BattleWindow {
   /** A field that only changes the draft follows each key, so that a preview keeps up. */
   protected override onTyping(field: HTMLElement): void {
     const action = actionOf(controlOf(this.show(), field.dataset.key), valueOf(field));
-    if (typeof action === "function" && action.draft) this.host.redraft(action.draft);
+    if (typeof action !== "function" || !action.draft) return;
+    this.hasTyped = true;
+    this.host.redraft(action.draft);
   }
 }
 

@@ -34,6 +34,8 @@ export async function prepareTemplates(): Promise<void> {
     bzText: (key: unknown, { hash }: Handlebars.HelperOptions) => t(String(key), hash),
     bzJson: (value: unknown) => JSON.stringify(value),
     bzInert: (text: string) => new Handlebars.SafeString(inertHtml(text)),
+    // A partial would indent each line of it.
+    bzLines: (text: string) => new Handlebars.SafeString(Handlebars.escapeExpression(text).replaceAll("\n", "&#10;")),
     bzHas: (chosen: string | readonly string[], value: string) => [chosen].flat().includes(value),
     bzPicture({ picture }: Required<Button>) {
       const { size, shapes } = picture();

@@ -11,10 +11,15 @@ import { boardFrameOf, pageRecords, type PageContext } from "../pages";
 import { controllersOfUnit, fightViewOf } from "../people";
 import { recordsOn } from "../store";
 import { t } from "../text";
-import { opening, pageLink } from "./controls";
+import { opening, pageLink, statsBlock } from "./controls";
 
-/** A screen as it is posted. `pageNumber` is the page of its long list. */
-type Posted = { readonly page: PageContext; readonly opened: Opened; readonly pageNumber: number };
+/** A screen as it is posted. `pageNumber` is the page of its long list, and `fold` the title of the fold that it shows. */
+type Posted = {
+  readonly page: PageContext;
+  readonly opened: Opened;
+  readonly pageNumber: number;
+  readonly fold?: string;
+};
 
 const MAX_OPTIONS_LAID_OUT = 6;
 const MAX_NAMES = 12;
@@ -35,7 +40,7 @@ export function tableOf(context: PageContext, viewer: Participant, selected: rea
     t,
     viewer,
     world: recordsOn("game"),
-    scene: { ...board, name: String(page.get("name")), selected: selected.map(({ _id }) => _id) },
+    scene: { ...board, id: page.id, name: String(page.get("name")), selected: selected.map(({ _id }) => _id) },
     fight: fight && {
       id: String(fight.number),
       ledger: fight.ledger,
@@ -85,9 +90,9 @@ function picture(areas: readonly Rect[]): Content {
 }
 
 /** A field is a button that shows its value, and asks for the new one. */
-function controlContent({ page, opened, pageNumber }: Posted, control: Control): Content {
+function controlContent({ page, opened, pageNumber, fold }: Posted, control: Control): Content {
   const { key, stamp, label, hint } = control;
-  const press = (value?: unknown): Html => screenLink(page, opened, { key, stamp, value, pageNumber });
+  const press = (value?: unknown): Html => screenLink(page, opened, { key, stamp, value, pageNumber, fold });
   const asking = (shown: string | number | undefined, question: unknown): Html => {
     const text = shown === undefined || shown === "" ? label : t("action.withObject", { action: label, object: shown });
     return button(opening(text), press(question), "plain", hint);
@@ -97,7 +102,7 @@ function controlContent({ page, opened, pageNumber }: Posted, control: Control):
       const tone = control.picture || control.look === "primary" ? "primary" : control.look ? "quiet" : "plain";
       return [
         picture(control.picture?.().areas ?? []),
-        button(control.short ?? label, press(), tone, control.short ? label : hint),
+        button(control.short ?? label, press(), control.pressed ? "pressed" : tone, control.short ? label : hint),
       ];
     }
     case "tick":
@@ -139,7 +144,7 @@ function partContent(posted: Posted, part: Part): Content {
     const { shown, pager } = paged(
       items,
       posted.pageNumber,
-      (pageNumber) => screenLink(posted.page, posted.opened, { pageNumber }),
+      (pageNumber) => screenLink(posted.page, posted.opened, { pageNumber, fold: posted.fold }),
       ROWS_PER_PAGE,
     );
     return [shown.map((item) => section(contentOf(item))), pager];
@@ -147,10 +152,21 @@ function partContent(posted: Posted, part: Part): Content {
   switch (part.kind) {
     case "words":
       if (part.look === "warning") return urgentSection(part.text);
-      return part.look === "status" ? line(strong(part.text)) : (part.look ? note : line)(part.text);
+      return part.look === "status" || part.look === "heading"
+        ? line(strong(part.text))
+        : (part.look ? note : line)(part.text);
     case "rows":
       return inSections(part.rows, ({ label, cells }) => [line(strong(label)), screenContent(posted, cells)]);
+    case "stats":
+      return statsBlock(part.stats);
+    case "template":
+      return undefined;
     case "section": {
+      if (part.fold && part.title !== posted.fold)
+        return (
+          part.parts.length > 0 &&
+          button(opening(part.title ?? ""), screenLink(posted.page, posted.opened, { fold: part.title }))
+        );
       const title = part.parts.length > 0 && part.title && caption(part.title);
       if (part.layout === "tiles") return [title, inSections(part.parts, (tile) => partContent(posted, tile))];
       return [title, line(screenContent(posted, part.parts))];

@@ -5,7 +5,7 @@ import { COLORS } from "../../presentation/shapes";
 import { wordBareProblem } from "../../presentation/wording";
 import { perform, type Host, type Opened, type Table } from "../../screens/actions";
 import { libraryScreen } from "../../screens/library";
-import { actionOf } from "../../screens/parts";
+import { actionOf, flatten } from "../../screens/parts";
 import { controlOf, SCREENS, showScreen } from "../../screens/screen";
 import { menuButton } from "../cards/buttons";
 import { pageHeading } from "../cards/controls";
@@ -33,6 +33,7 @@ const entries = {
   screen: v.string(),
   draft: v.looseObject({}),
   key: v.optional(v.string()),
+  fold: v.optional(v.string()),
   pageNumber,
   sure: flagSchema,
 };
@@ -91,9 +92,12 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
   if (!shown) return reply ?? problem ?? (key ? banner(COLORS.acting, line(news)) : { code: "controlGone" });
   if ("error" in shown) return shown.error;
   if (fight && shown.marks) drawForGm(page.page.id, shown.marks(tokenBoxes(fight, fightViewOf(fight, sender).view)));
-  const posted = { page, opened: next, pageNumber: next.screen === screen ? values.pageNumber : 0 };
-  const body = section(line(strong(news)), screenContent(posted, shown.parts));
-  const foot = section(screenContent(posted, shown.foot), menuButton());
+  const { pageNumber = 0, fold } = next.screen === screen ? values : {};
+  const posted = { page, opened: next, pageNumber, fold };
+  const unfolded = flatten(shown.parts).find((part) => part.kind === "section" && part.fold && part.title === fold);
+  const body = section(line(strong(news)), screenContent(posted, unfolded ?? shown.parts));
+  const back = unfolded && button(t("roll20.back"), screenLink(page, next), "quiet");
+  const foot = section(screenContent(posted, shown.foot), back, menuButton());
   return [
     problem && warning(wordBareProblem(t, problem)),
     card(pageHeading(page, t(`screen.${next.screen}`)), body, foot),
