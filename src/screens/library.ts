@@ -85,7 +85,13 @@ export const libraryScreen = defineScreen(
     const label = t("library.name");
     const tools = row(
       textField({ ...bind("name"), label, placeholder: label }),
-      button({ key: "save", label: t("library.save"), look: "primary", onPress: save }),
+      button({
+        key: "save",
+        label: t("library.save"),
+        short: t("roll20.library.save"),
+        look: "primary",
+        onPress: save,
+      }),
       fileField({
         key: "import",
         label: t("library.import"),

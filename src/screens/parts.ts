@@ -85,6 +85,7 @@ export const rows = (part: Rows): Part => ({ ...part, kind: "rows" });
 export const stats = (stats: readonly Stat[]): Part => ({ kind: "stats", stats });
 export const words = (text: string, look?: Words["look"]): Part => ({ kind: "words", text, look });
 export const section = (how: Section, ...parts: Parts[]): Part => ({ ...how, kind: "section", parts: flatten(parts) });
+/** In a row of `bind` fields and buttons, Enter presses the primary one, and in chat each button asks for the fields. */
 export const row = (...parts: Parts[]): Part => section({ layout: "row" }, parts);
 
 export const column = (...parts: Parts[]): Part => section({ layout: "column" }, parts);

@@ -67,7 +67,7 @@ test("a layout from the library is fought through, exported, and imported on ano
   await buttonOf(gm, "Terrain").click();
   const terrain = gm.page.locator(TERRAIN);
   await terrain.getByLabel("Hazard: Common room", { exact: true }).click();
-  await terrain.getByLabel("Note for the GM alone, in words: Cellar").fill("<b>Smugglers</b>");
+  await terrain.getByLabel("Note for the GM alone: Cellar").fill("<b>Smugglers</b>");
   await gm.page.keyboard.press("Enter");
   await expectText(bob.page.locator(".battle-zones-card").last(), "The terrain changes (Common room): 1d6 fire");
   await snapshot(gm, "terrain-window");

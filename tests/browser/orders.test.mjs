@@ -58,7 +58,7 @@ test("forty NPCs take their phase in two clicks and one card, Undo takes it back
   await gm.evaluate(() => document.addEventListener("click", () => (window.clicks = (window.clicks ?? 0) + 1), true));
   await buttonOf(gm, "Orders").click();
   await expectText(orders, `Units (${NPCS})`);
-  await expectText(orders.getByRole("status"), "would move");
+  await expectText(orders.getByRole("status").first(), "would move");
   await snapshot(gm, "orders-preview");
   expect(await gm.violations("#battle-zones-orders")).toEqual([]);
   await press(orders, "Carry it out");

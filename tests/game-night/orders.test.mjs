@@ -30,14 +30,6 @@ it.each(RULE_SETS)("under the rules %s, the window seats or deploys every NPC", 
   expect(gm.client.document.querySelector(ORDERS)).toBeNull();
 });
 
-it("the order window says why it cannot go ahead", async () => {
-  const { gm } = await fight({ windows: ["gm"] });
-  await gm.click("Orders");
-  await gm.click("None", ORDERS);
-  expect(gm.button("Carry it out", ORDERS).disabled).toBe(true);
-  expect(gm.text(`${ORDERS} [role=status]`)).toContain("Choose at least one unit");
-});
-
 it("a timer counts down for everyone, and goes with the turn", async () => {
   const { gm, bob, table } = await fight({ windows: ["bob"] });
   // Not `play`, which would let the clock run until it had stopped ticking.

@@ -1,7 +1,5 @@
 import { TARGETED_KINDS } from "../../src/engine/attack-kinds";
 import { SPELL_RANGES } from "../../src/engine/attacks";
-import { STANCES } from "../../src/engine/intent";
-import { traitEntries } from "../../src/engine/terrain-traits";
 import { presenterOf } from "../../src/presentation/presenters";
 import { rulesInForce, TURN_ORDER_OPTION } from "../../src/presentation/rules-view";
 import { SIDE_COLORS } from "../../src/presentation/side-colors";
@@ -42,7 +40,6 @@ function ruleParagraphs(presenter) {
 /** What fills each key that the types of the code leave open. */
 export const FILLINGS = {
   "action.*": PRESENTERS.flatMap(({ actions }) => actions.map(({ key }) => key)),
-  "orders.stance.*": STANCES,
   "color.name.*": Object.keys(SIDE_COLORS),
   "deed.*": [...TARGETED_KINDS, "self"],
   "direction.*": words("across down"),
@@ -85,7 +82,6 @@ export const FILLINGS = {
   "screen.*": [...SCREENS.values()].flatMap(({ name, window }) => (window ? name : [])),
   "setup.frame.*": words("x y width height"),
   "side.*": words("allies enemies objects"),
-  "terrain.trait.*": Object.keys(traitEntries),
 };
 
 /** Keys that the types of the code allow, but that it never asks for. */

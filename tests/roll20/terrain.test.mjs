@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { aboardShip, ambush, groundEvent, onTheLines } from "./support/fights.mjs";
 import { Game } from "./support/game.mjs";
 
-const HAZARD = "Hazard such as 1d6 fire (empty for none)";
-const SECRET = "Note for the GM alone (empty for none)";
+const HAZARD = "Hazard in words";
+const SECRET = "Note for the GM alone";
 const layoutsIn = ({ state }) =>
   Object.entries(state.BattleZones?.game ?? {}).flatMap(([key, text]) =>
     key.startsWith("setup_") ? JSON.parse(text).layouts : [],
@@ -11,8 +11,8 @@ const layoutsIn = ({ state }) =>
 const labelsOn = (game) => game.drawings.flatMap((thing) => (thing.get("_type") === "text" ? thing.get("text") : []));
 
 function setTerrain({ gm }, at, label, answers) {
-  gm.say("!bz").click("Terrain…");
-  gm.click(gm.button(label, `at=${at}`), answers);
+  gm.say("!bz").click("Terrain");
+  gm.click(gm.button(label, `~0020${at},`), answers);
 }
 
 describe("terrain", () => {
@@ -20,7 +20,7 @@ describe("terrain", () => {
     const game = aboardShip();
     const { gm, alice, bob } = game;
     setTerrain(game, "waist", /Cover$/);
-    setTerrain(game, "waist", /Hazard…$/, { [HAZARD]: "Fire, 2d4 + 1" });
+    setTerrain(game, "waist", /^Hazard, in words/, { [HAZARD]: "Fire, 2d4 + 1" });
     expect(labelsOn(game)).toContain("Cover · Fire, 2d4 + 1");
     alice.say("!bz");
     expect(alice.last.text).toMatch(/in cover[^]*through Fire/);
@@ -36,7 +36,7 @@ describe("terrain", () => {
 
   test("keeps the GM's note out of the players' chat and off the map", () => {
     const game = aboardShip();
-    setTerrain(game, "bow", /GM's note…$/, { [SECRET]: "Rotten planks" });
+    setTerrain(game, "bow", /^Note for the GM/, { [SECRET]: "Rotten planks" });
     game.alice.say("!bz").click("Sheet");
     expect([game.gm.news(), game.battle.terrain]).toEqual([
       expect.stringContaining("Rotten planks"),
@@ -48,7 +48,7 @@ describe("terrain", () => {
   test("rolls a hidden unit's hazard for the GM alone", () => {
     const game = aboardShip();
     game.change(game.token("Goblin"), { layer: "gmlayer" });
-    setTerrain(game, "waist", /Hazard…$/, { [HAZARD]: "1d6 fire" });
+    setTerrain(game, "waist", /^Hazard, in words/, { [HAZARD]: "1d6 fire" });
     game.alice.click("End turn").news();
     game.gm.click("Roll 1d6");
     expect([game.gm.last.text, game.alice.news()]).toEqual(["rolling 1d6", ""]);
@@ -61,7 +61,7 @@ describe("terrain", () => {
     ["(2d6 + 3) / 2", "(2d6+3)/2"],
   ])("rolls the hazard %s whole", (hazard, formula) => {
     const game = aboardShip();
-    setTerrain(game, "waist", /Hazard…$/, { [HAZARD]: hazard });
+    setTerrain(game, "waist", /^Hazard, in words/, { [HAZARD]: hazard });
     game.alice.click("End turn");
     game.gm.click(`Roll ${formula}`);
     expect(game.gm.last.text).toBe(`rolling ${formula}`);
@@ -133,7 +133,7 @@ test("a chase starts from the selection and a target, and a player rolls for the
 });
 
 describe("the library", () => {
-  const openLibrary = ({ gm }) => gm.say("!bz").click("Library…");
+  const openLibrary = ({ gm }) => gm.say("!bz").click("Library");
 
   test("sets a page up, and its tokens are accepted where they stand", () => {
     const game = ambush();
@@ -146,10 +146,10 @@ describe("the library", () => {
 
   test("carries a layout to another game as text, and refuses text that was cut short", () => {
     const game = aboardShip();
-    setTerrain(game, "bow", /GM's note…$/, { [SECRET]: "[[1d6]] @{x|y}  kegs" });
+    setTerrain(game, "bow", /^Note for the GM/, { [SECRET]: "[[1d6]] @{x|y}  kegs" });
     openLibrary(game)
-      .click(/^Save this page/, { Name: "The Gull" })
-      .click(game.gm.button("Export", "shelf=saved"));
+      .click(/^Save this page/, { "A name for this scene's layout": "The Gull" })
+      .click(game.gm.button("Export", "saved"));
     const [text] = /\{"kind".*/.exec(game.gm.last.text);
 
     const other = new Game();

@@ -70,13 +70,25 @@ class ScreenWindow extends BattleWindow {
   constructor(
     client: Client,
     public opened: Opened,
-    private readonly scene: Scene | undefined,
+    private readonly openedOn: Scene | undefined,
     id: string,
   ) {
     const { icon, width, height } = SCREENS.get(opened.screen)?.window ?? {};
     const place = width ? { width, top: 40, left: 96 } : { width: PANEL_WIDTH, ...usualPanelPlace() };
     const window = { title: `BATTLEZONES.screen.${opened.screen}`, icon: `fa-solid fa-${icon}`, resizable: !!height };
-    super(client, { id, window, position: { ...place, height: height ?? "auto" } });
+    super(client, {
+      id,
+      classes: [`battle-zones-${opened.screen}`],
+      window,
+      position: { ...place, height: height ?? "auto" },
+    });
+  }
+
+  /** A screen of the fight follows the one in view. */
+  private get scene(): Scene | undefined {
+    return SCREENS.get(this.opened.screen)?.scope === "fight"
+      ? this.client.combats.fightInView()?.scene
+      : this.openedOn;
   }
 
   private readonly host: Host = {
@@ -182,7 +194,7 @@ class ScreenWindow extends BattleWindow {
 }
 
 function windowFor(client: Client, opened: Opened, scene: Scene | undefined): ScreenWindow {
-  const id = `battle-zones-${opened.screen}${SCREENS.get(opened.screen)?.scope === "world" ? "" : `-${scene?.id}`}`;
+  const id = `battle-zones-${opened.screen}${SCREENS.get(opened.screen)?.scope === "scene" ? `-${scene?.id}` : ""}`;
   return client.windows.get(id, () => new ScreenWindow(client, opened, scene, id));
 }
 

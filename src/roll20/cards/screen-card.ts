@@ -1,7 +1,7 @@
 import type { Participant } from "../../authority/permission";
 import { COLORS, contains, type Rect } from "../../presentation/shapes";
 import type { Opened, Table } from "../../screens/actions";
-import { flatten, type Control, type Part, type Parts } from "../../screens/parts";
+import { actionOf, flatten, type Control, type Part, type Parts } from "../../screens/parts";
 import { SCREENS, showScreen, viewIn } from "../../screens/screen";
 import { element, type Content, type Html } from "../chat/html";
 import { askAmong, askNumber, askText, askToken } from "../chat/links";
@@ -139,6 +139,31 @@ function controlContent({ page, opened, pageNumber, fold }: Posted, control: Con
   }
 }
 
+/** A row of draft fields and buttons is a small form. Each of its buttons asks for the fields, which saves a card. */
+function rowContent(posted: Posted, parts: readonly Part[]): Content {
+  const asked = parts.flatMap((part) => {
+    if (part.kind !== "text" && part.kind !== "number") return [];
+    const question = part.kind === "text" ? askText(part.label) : askNumber(part.label, part.value);
+    const action = actionOf(part, "");
+    return typeof action === "function" && action.draft && part.key in action.draft
+      ? { part, entry: [part.key, question] }
+      : [];
+  });
+  if (asked.length === 0 || !parts.some(({ kind }) => kind === "button")) return screenContent(posted, parts);
+  const opened = {
+    ...posted.opened,
+    draft: { ...posted.opened.draft, ...Object.fromEntries(asked.map(({ entry }) => entry)) },
+  };
+  return parts.map((part) =>
+    part.kind === "button"
+      ? partContent(
+          { ...posted, opened },
+          { ...part, label: opening(part.label), short: part.short && opening(part.short) },
+        )
+      : !asked.some((each) => each.part === part) && partContent(posted, part),
+  );
+}
+
 function partContent(posted: Posted, part: Part): Content {
   const inSections = <Item>(items: readonly Item[], contentOf: (item: Item) => Content): Content => {
     const { shown, pager } = paged(
@@ -169,7 +194,7 @@ function partContent(posted: Posted, part: Part): Content {
         );
       const title = part.parts.length > 0 && part.title && caption(part.title);
       if (part.layout === "tiles") return [title, inSections(part.parts, (tile) => partContent(posted, tile))];
-      return [title, line(screenContent(posted, part.parts))];
+      return [title, line((part.layout === "row" ? rowContent : screenContent)(posted, part.parts))];
     }
     default:
       return !part.disabled && controlContent(posted, part);
