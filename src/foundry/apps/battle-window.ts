@@ -195,7 +195,7 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
       this.saveField(target, () => this.onChange(name, target));
     });
     element.addEventListener("input", ({ target }) => {
-      if (isElement(target) && target.matches("[type=text], [type=number], textarea")) this.onTyping?.(target);
+      if (isElement(target) && target.matches("[type=text], [type=number], textarea")) this.onTyping(target);
     });
     // Foundry would take these keys to cycle tokens and pause the game.
     element.addEventListener("keydown", (event) => {
@@ -215,7 +215,7 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     inBackground(this.edits.whileSaving(field, save).finally(() => this.isOpen && this.refresh()));
   }
 
-  protected onTyping?(field: HTMLElement): void;
+  protected onTyping(_field: HTMLElement): void {}
 
   protected onChange(name: string, target: HTMLElement): Promise<void> {
     return this.runHandler(name, target);
