@@ -1,28 +1,34 @@
 import type { Unit } from "../../engine/battle";
 import type { ReceivedCommand } from "../../engine/command";
 import { turnKey } from "../../engine/turns";
-import type { Button, Control, Menu, Stat } from "../../presentation/controls";
+import type { Button, Control, Stat } from "../../presentation/controls";
 import { nameOf } from "../../presentation/perspective";
 import { sideColor } from "../../presentation/side-colors";
 import { phaseName } from "../../presentation/status-view";
 import { stateOf } from "../../presentation/wording";
 import type { Command } from "../../rules/commands";
 import { element, type Content, type Html } from "../chat/html";
-import { link, type WithBlanks } from "../chat/links";
-import { aside, button, caption, card, line, note, paged, section, strong, type Heading } from "../chat/widgets";
+import { writeLink, type Rest, type ValuesFor, type VerbOn, type WithBlanks } from "../chat/links";
+import { aside, button, caption, line, note, strong, type Heading } from "../chat/widgets";
 import type { Fight, FightView } from "../fight";
 import type { PageContext } from "../pages";
 import { t } from "../text";
 
-const MOST_PIPS = 8;
-const MENU_PAGE_LENGTH = 20;
+const MAX_PIPS = 8;
 const INLINE_STAT = "display:inline-block;margin-right:9px";
 
-export const fightLink = ({ number }: Fight, verb: string, values: object = {}): Html =>
-  link(verb, { fight: number, ...values });
+export const fightLink = <Name extends VerbOn<"fight">>(
+  { number }: Fight,
+  verb: Name,
+  ...[values]: Rest<ValuesFor<Name, "fight">>
+): Html => writeLink(verb, { fight: number, ...values });
 
-export const pageLink = ({ page }: PageContext, verb: string, values: object = {}): Html =>
-  link(verb, { page: page.id, ...values });
+export const pageLink = <Name extends VerbOn<"page">>(
+  { page }: PageContext,
+  verb: Name,
+  ...[values]: Rest<ValuesFor<Name, "page">>
+): Html => writeLink(verb, { page: page.id, ...values });
+
 export const pageHeading = ({ page }: PageContext, title: string): Heading => ({
   title,
   subtitle: String(page.get("name")),
@@ -39,7 +45,11 @@ export const turnStamp = ({ battle }: Fight): string => turnKey(battle);
 export type CommandForm = WithBlanks<Command> | ReceivedCommand;
 
 /** A button that ends a turn names it, since a second click would end the next one. */
-export function commandLink(fight: Fight, command: CommandForm, more: object = {}): Html {
+export function commandLink(
+  fight: Fight,
+  command: CommandForm,
+  more?: Omit<ValuesFor<"do", "fight">, "command">,
+): Html {
   const endsTurn = ["endTurn", "endPhase", "nextRound"].includes(command.type);
   return fightLink(fight, "do", { command, ...(endsTurn && { turn: turnStamp(fight) }), ...more });
 }
@@ -55,36 +65,24 @@ export function commandButton(
 /** The label of a button that opens a card or asks a question. */
 export const opening = (label: string): string => t("roll20.opens", { label });
 
-/** A menu of up to `most` entries is laid out. A longer one is a button, which `linkTo` makes open it. */
-export function controlsBlock(
-  fight: Fight,
-  controls: readonly Control[],
-  most: number,
-  linkTo: (index: number) => Html,
-): Content {
+/** Whose controls they are: a prompt's, by its index, or a unit's corrections. With neither, the GM's tools. */
+export type ControlsOwner = { readonly prompt?: number; readonly unit?: string };
+
+/** A menu of up to `max` entries is laid out. A longer one is a button that opens it as a card. */
+export function controlsBlock(fight: Fight, controls: readonly Control[], max: number, owner?: ControlsOwner): Content {
   const menus: Content[] = [];
   const buttons: Html[] = [];
   for (const [index, control] of controls.entries()) {
     if (!("entries" in control)) buttons.push(commandButton(fight, control));
-    else if (control.entries.length > most) buttons.push(button(opening(control.label), linkTo(index)));
+    else if (control.entries.length > max)
+      buttons.push(button(opening(control.label), fightLink(fight, "choices", { ...owner, index })));
     else menus.push(caption(control.label), line(control.entries.map((entry) => commandButton(fight, entry))));
   }
   return [menus, line(buttons)];
 }
 
-export function menuCard(
-  fight: Fight,
-  subtitle: string,
-  menu: Menu,
-  pageNumber: number,
-  linkTo: (pageNumber: number) => Html,
-): Html {
-  const { shown, pager } = paged(menu.entries, pageNumber, linkTo, MENU_PAGE_LENGTH);
-  return card({ title: menu.label, subtitle }, section(line(shown.map((entry) => commandButton(fight, entry))), pager));
-}
-
 function valueOf({ value, pips }: Stat): Content {
-  if (!pips || pips.total > MOST_PIPS || pips.total === 0) return strong(value);
+  if (!pips || pips.total > MAX_PIPS || pips.total === 0) return strong(value);
   const dots = "●".repeat(pips.filled) + "○".repeat(Math.max(0, pips.total - pips.filled));
   return pips.total > 2 ? [dots, " ", strong(String(pips.filled))] : dots;
 }

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { canRedo, canUndo } from "../../authority/history";
 import { canSee } from "../../authority/permission";
 import { timerEndIn } from "../../authority/timer";
-import { isSeating, sidesOf, type Unit } from "../../engine/battle";
+import { findUnit, isSeating, sidesOf, type Unit } from "../../engine/battle";
 import type { Prompt } from "../../presentation/controls";
 import { nameOf } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
@@ -24,7 +24,7 @@ import { rulesOf } from "../../rules";
 import type { Command } from "../../rules/commands";
 import { ordersScreen, waitingScreen } from "../../screens/orders";
 import type { Content, Html } from "../chat/html";
-import { askText, link, SELECTED } from "../chat/links";
+import { askText, SELECTED, type Blank } from "../chat/links";
 import {
   aside,
   banner,
@@ -50,39 +50,47 @@ import {
   setupButton,
   undoButton,
 } from "./buttons";
-import { commandButton, controlsBlock, fightLink, menuCard, opening } from "./controls";
+import { commandButton, controlsBlock, fightLink, opening, type ControlsOwner } from "./controls";
 import { screenLink, screenSection } from "./screen-card";
+import { correctionsOf } from "./unit-card";
 
-const MOST_LAID_OUT = 8;
+const MAX_LAID_OUT = 8;
+const MENU_PAGE_LENGTH = 20;
 
 function promptBlock({ fight }: FightView, prompt: Prompt, index: number): Html {
   const { title, text, urgent, lists = [], ruling, controls = [] } = prompt;
   const listed = lists.map(({ heading, lines }) => [caption(heading), lines.map((each) => line("• ", each))]);
   const terms = ruling && opening(t("roll20.ground.terms", { unit: ruling.name }));
   const form = terms && line(button(terms, fightLink(fight, "ruling", { unit: ruling.unit }), "primary"));
-  const buttons = controlsBlock(fight, controls, MOST_LAID_OUT, (open) => fightLink(fight, "prompt", { index, open }));
+  const buttons = controlsBlock(fight, controls, MAX_LAID_OUT, { prompt: index });
   return (urgent ? urgentSection : section)(line(strong(title)), note(text), listed, form, buttons);
 }
 
-export function promptMenu(
-  { fight, view }: FightView,
-  index: number,
-  open: number,
-  pageNumber: number,
-): Html | undefined {
-  const prompt = promptsFor(view, fight.ledger)[index];
-  const menu = prompt?.controls?.[open];
+function controlsOf({ fight, view }: FightView, owner: ControlsOwner): Prompt | undefined {
+  if (owner.prompt !== undefined) return promptsFor(view, fight.ledger)[owner.prompt];
+  if (!view.viewer.isGM) return undefined;
+  if (owner.unit === undefined) return { title: t("panel.gmTools"), controls: fightControls(view) };
+  const unit = findUnit(fight.battle, owner.unit);
+  return unit && { title: nameOf(view, unit.id), controls: correctionsOf(view, unit) };
+}
+
+/** A page of a menu that is too long to lay out among its owner's controls. */
+export function menuCard(fightView: FightView, which: ControlsOwner & { index: number; pageNumber: number }): Content {
+  const { fight } = fightView;
+  const { title, controls } = controlsOf(fightView, which) ?? {};
+  const menu = controls?.[which.index];
   if (!menu || !("entries" in menu)) return undefined;
-  return menuCard(fight, prompt.title, menu, pageNumber, (pageNumber) =>
-    fightLink(fight, "prompt", { index, open, pageNumber }),
-  );
+  const linkTo = (pageNumber: number): Html => fightLink(fight, "choices", { ...which, pageNumber });
+  const { shown, pager } = paged(menu.entries, which.pageNumber, linkTo, MENU_PAGE_LENGTH);
+  const buttons = shown.map((entry) => commandButton(fight, entry));
+  return card({ title: menu.label, subtitle: title }, section(line(buttons), pager));
 }
 
 const endButton = ({ fight }: FightView): Html => button(opening(t("panel.endCombat")), fightLink(fight, "end"));
 
 /** Before round 1, the GM sorts out the sides. */
 function seatingBlock({ fight }: FightView): Html {
-  const sideButton = (label: string, side: unknown): Html =>
+  const sideButton = (label: string, side: string | Blank): Html =>
     button(label, fightLink(fight, "side", { units: SELECTED, side }));
   const allowsNewSides = v.is(rulesOf(fight.battle).sideSchema, "any other");
   const known = [...new Set(["allies", "enemies", ...sidesOf(fight.battle)])];
@@ -122,9 +130,9 @@ const endPhaseButton = ({ fight }: FightView): Content =>
 export function waitingButtons({ fight, view }: FightView): Html {
   const [first, second] = awaitedIn(view);
   const href =
-    second || isSidePhase(fight.battle)
+    !first || second || isSidePhase(fight.battle)
       ? fightLink(fight, "units", { awaited: true })
-      : fightLink(fight, "act", { unit: first?.id });
+      : fightLink(fight, "act", { unit: first.id });
   return line(first && button(t("roll20.actFor"), href, "quiet"), undoButton(fight), menuButton());
 }
 
@@ -152,7 +160,7 @@ function gmTools(fightView: FightView): Content {
     screenSection(fight, view.viewer, waitingScreen()),
     line(button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })), rollButton(fight)),
     pluginOf(fight.battle).gmSection?.(fightView),
-    controlsBlock(fight, fightControls(view), MOST_LAID_OUT, () => link("menu")),
+    controlsBlock(fight, fightControls(view), MAX_LAID_OUT),
     line(preparingButtons(fight)),
     line(leaveOutButton(fight), setupButton(fight), endButton(fightView)),
   );

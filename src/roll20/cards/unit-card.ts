@@ -1,31 +1,46 @@
+import { COMMAND_ROLES, fieldsWith } from "../../authority/mentions";
 import { systemKeepsHp } from "../../authority/reconcile";
 import { areHostile, isSeating, type Unit } from "../../engine/battle";
-import { actionsFor, optionsOf, type Action, type ActionOption } from "../../presentation/action-menu";
-import type { Stat } from "../../presentation/controls";
-import { nameOf, visibleUnits } from "../../presentation/perspective";
+import {
+  actionsFor,
+  crowdOptions,
+  optionsOf,
+  targetsOf,
+  type Action,
+  type ActionOption,
+} from "../../presentation/action-menu";
+import type { Control, Stat } from "../../presentation/controls";
+import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
+import { sheetView } from "../../presentation/sheet-view";
+import { sideColor } from "../../presentation/side-colors";
 import { awaitedIn } from "../../presentation/status-view";
 import { yetToActLine } from "../../presentation/turn-view";
 import { rangeBetween } from "../../rules";
 import type { Content, Html } from "../chat/html";
-import { askText } from "../chat/links";
-import { aside, button, caption, card, line, note, section, strong } from "../chat/widgets";
+import { askText, askToken } from "../chat/links";
+import { aside, button, caption, card, line, note, paged, section, strong } from "../chat/widgets";
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
 import { amountIn, tokenOn } from "../sync/tokens";
 import { t } from "../text";
 import { menuButton, undoButton } from "./buttons";
-import { commandLink, fightLink, headingOf, opening, statsBlock } from "./controls";
+import { commandLink, controlsBlock, fightLink, headingOf, opening, statsBlock } from "./controls";
+
+// A unit's cards: its actions, the options of one action, its sheet and its corrections.
 
 /** These have their targets on the card itself. */
 const COMMON_ACTIONS = ["seat", "melee", "missile", "ranged", "closeWith", "attack"];
-const MOST_TARGETS = 4;
-const MOST_SEATS = 8;
-const MOST_RANGES = 3;
+const MAX_TARGETS = 4;
+const MAX_SEATS = 8;
+const MAX_RANGES = 3;
 const NAMES_PER_RANGE = 3;
+const MAX_CORRECTIONS_LAID_OUT = 4;
+/** In characters. A longer remark goes under its button. */
+const MAX_ROW_LENGTH = 32;
 
 /** Where the game system keeps HP it is read off the token, for those who own the unit. */
-export function barStats({ fight, view }: FightView, { id }: Unit): Stat[] {
+function barStats({ fight, view }: FightView, { id }: Unit): Stat[] {
   const token = tokenOn(fight, id);
   if (!token || !systemKeepsHp(fight.battle) || !view.viewer.owns(id)) return [];
   const left = amountIn(token, fight.bar);
@@ -61,17 +76,17 @@ function rangesBlock({ view }: FightView, unit: Unit): Content {
     const where = presenter.rangeName?.(view, unit, foe) ?? presenter.placeName(view, foe.at);
     groups.set(where, [...(groups.get(where) ?? []), nameOf(view, foe.id)]);
   }
-  return [...groups].slice(0, MOST_RANGES).map(([where, all]) => {
+  return [...groups].slice(0, MAX_RANGES).map(([where, all]) => {
     const names = all.slice(0, NAMES_PER_RANGE).join(", ");
     const count = all.length - NAMES_PER_RANGE;
     return note(strong(where, ": "), count > 0 ? t("unit.andMore", { names, count }) : names);
   });
 }
 
-export const listLink = ({ fight }: FightView, { id }: Unit, { key }: Action, pageNumber?: number): Html =>
+const listLink = ({ fight }: FightView, { id }: Unit, { key }: Action, pageNumber?: number): Html =>
   fightLink(fight, "list", { unit: id, action: key, pageNumber });
 
-export function optionButton({ fight }: FightView, { label, tag, note, reason, legal, command }: ActionOption): Html {
+function optionButton({ fight }: FightView, { label, tag, note, reason, legal, command }: ActionOption): Html {
   const text = [label, tag && aside(" ", tag)];
   return button(text, commandLink(fight, command), legal ? "plain" : "quiet", reason ?? note);
 }
@@ -83,10 +98,10 @@ function actionRow(fightView: FightView, unit: Unit, action: Action): Content {
   const isCommon = COMMON_ACTIONS.includes(action.key) || action.question !== undefined;
   const isShort = !action.aimed && count <= 2;
   if (action.direct || count === 0 || !(isCommon || isShort)) return undefined;
-  const most = action.key === "seat" || action.question ? MOST_SEATS : MOST_TARGETS;
-  const shown = optionsOf(view, action, fight.setup.enforcement).slice(0, Math.min(count, most));
+  const max = action.key === "seat" || action.question ? MAX_SEATS : MAX_TARGETS;
+  const shown = optionsOf(view, action, fight.setup.enforcement).slice(0, Math.min(count, max));
   const more =
-    count > most ? t("roll20.more", { count: count - most }) : action.choices.length > count && t("roll20.others");
+    count > max ? t("roll20.more", { count: count - max }) : action.choices.length > count && t("roll20.others");
   return [
     caption(action.question ? t("action.withObject", { action: action.label, object: action.question }) : action.label),
     line(
@@ -161,5 +176,84 @@ export function unitCard(
     isReacting && section(strong(t("panel.reactions"))),
     actionSections(fightView, unit, actions),
     footer(fightView, unit),
+  );
+}
+
+/** Roll20's own targeting, which spares paging through a long list. */
+function pickButton({ fight }: FightView, { choices }: Action): Content {
+  const command = choices[0]?.command;
+  const [field] = command ? fieldsWith("aim", COMMAND_ROLES, command) : [];
+  if (!command || !field || choices.length < 2 || targetsOf(command).length === 0) return undefined;
+  const target = askToken(t("roll20.target"));
+  const aimed = { ...command, [field]: Array.isArray(Reflect.get(command, field)) ? [target] : target };
+  return line(button(t("roll20.pickOnMap"), commandLink(fight, aimed), "primary"));
+}
+
+/** Legal options come first. A square whose note gives no chance to hit is empty, and comes after those that do. */
+function sortedOptions({ fight, view }: FightView, action: Action): ActionOption[] {
+  const { enforcement } = fight.setup;
+  const options = optionsOf(view, action, enforcement);
+  const first = action.choices[0]?.command;
+  const crowds = first ? crowdOptions(view, first, enforcement) : [];
+  const rank = ({ legal, note }: ActionOption): number => {
+    if (!legal) return 2;
+    const isEmptySquare = first?.square && !note?.includes("%");
+    return isEmptySquare ? 1 : 0;
+  };
+  return [...crowds, ...options].sort((a, b) => rank(a) - rank(b));
+}
+
+/** An illegal option can be clicked too, which gives the reason with a button to override it or ask the GM. */
+export function optionList(fightView: FightView, unit: Unit, action: Action, pageNumber: number): Html {
+  const { shown, pager } = paged(sortedOptions(fightView, action), pageNumber, (to) =>
+    listLink(fightView, unit, action, to),
+  );
+  const rows = shown.map((option) => {
+    const remark = option.legal ? option.note : option.reason !== action.reason && option.reason;
+    const fits = option.label.length + (remark || "").length <= MAX_ROW_LENGTH;
+    return line(optionButton(fightView, { ...option, tag: undefined }), fits ? aside(remark) : note(remark));
+  });
+  const picker = pluginOf(fightView.fight.battle).picker?.(fightView, unit, action);
+  return card(
+    { title: action.label, subtitle: nameOf(fightView.view, unit.id), color: sideColor(fightView.view, unit.side) },
+    section(note(action.reason ?? action.question), picker ?? [pickButton(fightView, action), rows, pager]),
+  );
+}
+
+export function sheetCard(fightView: FightView, unit: Unit, pageNumber: number): Html {
+  const { fight, view } = fightView;
+  const { stats, reach, side, state } = sheetView(view, unit);
+  const whose = { unit: unit.id };
+  const { shown, pager } = paged(reach, pageNumber, (pageNumber) =>
+    fightLink(fight, "sheet", { ...whose, pageNumber }),
+  );
+  const rows = shown.map(({ name, where, by }) => note(strong(name), ` · ${[where, ...by].join(" · ")}`));
+  return card(
+    { ...headingOf(fightView, unit), subtitle: `${side} · ${state}` },
+    section(statsBlock([...barStats(fightView, unit), ...stats])),
+    section(rows, pager),
+    section(pluginOf(fight.battle).sheetSection?.(fightView, unit)),
+    section(
+      view.viewer.owns(unit.id) && button(t("roll20.actions"), fightLink(fight, "act", whose)),
+      view.viewer.isGM && button(opening(t("sheet.corrections")), fightLink(fight, "correct", whose)),
+    ),
+  );
+}
+
+/** Before round 1 they include the queue's controls, less its change of side, which the sheet has too. */
+export function correctionsOf(view: Perspective, unit: Unit): Control[] {
+  const queued = isSeating(view.battle) ? (presenterOf(view.battle).queueControls?.(view, unit) ?? []) : [];
+  const isSideChange = (control: Control): boolean => "command" in control && control.command.type === "setSide";
+  return [...sheetView(view, unit).corrections, ...queued.filter((control) => !isSideChange(control))];
+}
+
+export function correctionsCard(fightView: FightView, unit: Unit): Html {
+  const { fight, view } = fightView;
+  return card(
+    { ...headingOf(fightView, unit), subtitle: t("sheet.corrections") },
+    section(
+      controlsBlock(fight, correctionsOf(view, unit), MAX_CORRECTIONS_LAID_OUT, { unit: unit.id }),
+      line(button(t("roll20.placeByDrag"), fightLink(fight, "place", { unit: unit.id }))),
+    ),
   );
 }

@@ -9,7 +9,6 @@ import { packJson, packText, unpackJson, unpackText } from "./packing";
 
 const KINDS = ["number", "word", "text", "squares", "selected"] as const;
 const blankSchema = v.strictObject({ blank: v.picklist(KINDS), at: v.number() });
-const firstReleaseSchema = v.looseObject({ leaf: v.number() });
 
 /** A value that is filled in on clicking: by the answer to a question, or by the tokens that are selected. */
 export class Blank {
@@ -44,7 +43,28 @@ export function askAmong(prompt: string, entries: readonly (readonly [string, st
   return new Blank("word", query(plainly(prompt), ...options));
 }
 
-export function link(verb: string, values?: object): Html {
+/** `verbs/dispatch.ts` adds `values`: each verb's name, with the values that its schema accepts. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface Vocabulary {}
+type Values = Vocabulary["values"];
+
+/** The verbs that take the values `Given`, such as the fight's number. */
+export type VerbOn<Given extends string> = {
+  [Name in keyof Values]: [Given] extends [keyof Values[Name]] ? Name : never;
+}[keyof Values];
+
+/** A verb's values other than `Given`. They may be left out if all are optional. */
+export type ValuesFor<Name extends keyof Values, Given extends string = "verb"> = WithBlanks<
+  Omit<Values[Name], Given>
+> & {
+  readonly [Key in Given]?: never;
+};
+export type Rest<Others> = Record<never, never> extends Others ? [values?: Others] : [values: Others];
+
+export const link = <Name extends keyof Values>(verb: Name, ...[values]: Rest<ValuesFor<Name>>): Html =>
+  writeLink(verb, values);
+
+export function writeLink(verb: string, values?: object): Html {
   if (!values) return { markup: `!bz ${verb}` };
   const found = new Set<Blank>();
   // This pass only collects the blanks, however deep they lie.
@@ -97,15 +117,13 @@ export function readLink(content: string, selected: readonly string[]): Result<{
   const [, verb = "menu", packed = "()"] = opening.trim().split(/\s+/);
 
   let refusal: Refusal | undefined;
-  const revive = (key: string, value: unknown): unknown => {
+  const revive = (_key: string, value: unknown): unknown => {
     if (v.is(blankSchema, value)) {
       const filled = fill(value, answers, selected);
       if (filled.ok) return filled.value;
       refusal ??= filled;
       return undefined;
     }
-    // Buttons of the first release may still be in the chat, and have `leaf` for `pageNumber`.
-    if (key === "" && v.is(firstReleaseSchema, value)) return { ...value, pageNumber: value.leaf };
     // A blank that was left empty leaves a hole in its list, and `filter` skips holes.
     return Array.isArray(value) ? value.filter(() => true) : value;
   };

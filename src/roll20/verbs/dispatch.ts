@@ -4,7 +4,7 @@ import { wordBareProblem, wordProblem } from "../../presentation/wording";
 import { menuButton } from "../cards/buttons";
 import { opening } from "../cards/controls";
 import { warning } from "../cards/notices";
-import type { Html } from "../chat/html";
+import type { Content } from "../chat/html";
 import { link, readLink } from "../chat/links";
 import { whisper } from "../chat/whisper";
 import { button } from "../chat/widgets";
@@ -26,26 +26,64 @@ import { screenVerbs } from "./screen";
 import { setupVerbs } from "./setup";
 import { isProblem, type Click, type Reply, type Verb } from "./verb";
 
-const VERBS: ReadonlyMap<string, Verb> = new Map(
-  Object.entries({
-    ...runningVerbs,
-    ...setupVerbs,
-    ...rosterVerbs,
-    ...ownWordsVerbs,
-    ...playVerbs,
-    ...layoutVerbs,
-    ...chaseVerbs,
-    ...standingVerbs,
-    ...groundVerbs,
-    ...terrainVerbs,
-    ...screenVerbs,
-  }),
-);
-const UNREADABLE: readonly Problem["code"][] = ["storedDamaged", "storedNewer", "pageGone"];
+const VERBS = {
+  ...runningVerbs,
+  ...setupVerbs,
+  ...rosterVerbs,
+  ...ownWordsVerbs,
+  ...playVerbs,
+  ...layoutVerbs,
+  ...chaseVerbs,
+  ...standingVerbs,
+  ...groundVerbs,
+  ...terrainVerbs,
+  ...screenVerbs,
+};
 
-function explain({ sender }: Click, problem: Problem): Html {
+/** The verbs of tables that are annotated as `Verbs`, which hides their names and values. */
+type Untyped = Record<
+  | (
+      | "setup"
+      | "options"
+      | "set"
+      | "option"
+      | "color"
+      | "colors"
+      | "bar"
+      | "fit"
+      | "draw"
+      | "afresh"
+      | "roster"
+      | "leave"
+    )
+  | ("words" | "reword" | "usualwords" | "hazard" | "screen" | "stand" | "objects" | "chase" | "method" | "layout")
+  | ("area" | "make" | "borders" | "link" | "rename" | "delete" | "declare" | "event" | "odds" | "notice" | "ruling")
+  | ("deploy" | "here"),
+  Record<string, unknown>
+>;
+
+declare module "../chat/links" {
+  interface Vocabulary {
+    values: { [Name in keyof typeof VERBS]: NonNullable<(typeof VERBS)[Name]["values"]> } & Omit<
+      Untyped,
+      keyof typeof VERBS
+    >;
+  }
+}
+
+const VERBS_BY_NAME = new Map<string, Verb>(Object.entries(VERBS));
+const UNREADABLE: readonly Problem["code"][] = ["storedDamaged", "storedNewer", "pageGone"];
+/** The button is out of date or unknown, so the sender gets the menu with the current ones. */
+const STALE: readonly Problem["code"][] = ["notUnderstood", "earlierFight", "earlierTurn", "promptGone", "controlGone"];
+
+function explain(click: Click, problem: Problem): Content {
+  const { sender } = click;
   const fight = currentFight();
   const text = fight ? wordProblem(fightViewOf(fight, sender).view, problem) : wordBareProblem(t, problem);
+  if (STALE.includes(problem.code)) {
+    const menu = replyTo(click, "!bz");
+    return [warning(text), isProblem(menu) ? explain(click, menu) : menu];
+  }
   const canDiscard = sender.isGM && UNREADABLE.includes(problem.code);
   return warning(text, canDiscard ? button(opening(t("panel.afresh")), link("afresh")) : menuButton());
 }
@@ -57,7 +95,7 @@ function replyTo(click: Click, content: string): Reply {
   if (!request.ok) return request.error;
   const store = openStore();
   if (!store.ok && request.verb !== "afresh" && request.verb !== "help") return store.error;
-  const run = VERBS.get(request.verb);
+  const run = VERBS_BY_NAME.get(request.verb);
   return run ? run(click, request.values) : { code: "notUnderstood" };
 }
 

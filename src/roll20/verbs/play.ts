@@ -13,11 +13,9 @@ import { sideNamed } from "../../presentation/sides";
 import { rulesOf } from "../../rules";
 import type { AnyCommand } from "../../rules/commands";
 import { commandLink, fightLink, turnStamp } from "../cards/controls";
-import { promptMenu, unitList } from "../cards/fight-cards";
+import { menuCard, unitList } from "../cards/fight-cards";
 import { logCard, refusalSlip, skipWarning, warning } from "../cards/notices";
-import { optionList } from "../cards/option-list";
-import { correctionsCard, sheetCard } from "../cards/sheet-card";
-import { unitCard } from "../cards/unit-card";
+import { correctionsCard, optionList, sheetCard, unitCard } from "../cards/unit-card";
 import type { Html } from "../chat/html";
 import { banner, button, card, line, paged, section } from "../chat/widgets";
 import { currentFight, type FightView } from "../fight";
@@ -26,7 +24,7 @@ import { submit } from "../referee";
 import type { Session } from "../session";
 import { write } from "../store";
 import { t } from "../text";
-import { fightVerb, forGm, pageNumber, unitVerb, type Click, type Reply, type Verbs } from "./verb";
+import { fightVerb, forGm, pageNumber, unitVerb, type Click, type Reply } from "./verb";
 
 const STEPS_PER_PAGE = 30;
 const NOT_YOURS: Problem = { code: "notYours" };
@@ -77,7 +75,7 @@ const doEntries = {
   sure: flagSchema,
 };
 
-export const playVerbs: Verbs = {
+export const playVerbs = {
   do: fightVerb(doEntries, (fightView, { command: asked, turn, overrule, sure }, { session }) => {
     const { fight } = fightView;
     if (turn !== undefined && turn !== turnStamp(fight)) return { code: "earlierTurn" };
@@ -100,10 +98,9 @@ export const playVerbs: Verbs = {
     return action ? optionList(fightView, unit, action, pageNumber) : { code: "notItsTurn", unit: unit.id };
   }),
 
-  prompt: fightVerb(
-    { index: wholeNumber(0), open: wholeNumber(0), pageNumber },
-    (fightView, { index, open, pageNumber }) =>
-      promptMenu(fightView, index, open, pageNumber) ?? { code: "promptGone" },
+  choices: fightVerb(
+    { prompt: v.optional(wholeNumber(0)), unit: v.optional(v.string()), index: wholeNumber(0), pageNumber },
+    (fightView, which) => menuCard(fightView, which) ?? { code: "promptGone" },
   ),
 
   sheet: unitVerb({ pageNumber }, (fightView, unit, { pageNumber }) => sheetCard(fightView, unit, pageNumber)),
@@ -112,7 +109,7 @@ export const playVerbs: Verbs = {
   ),
   log: fightVerb({ pageNumber }, (fightView, { pageNumber }) => logCard(fightView, pageNumber)),
 
-  /** What a card of orders has folded away, as far as the sender may know it. */
+  /** The steps that a card of orders has folded away, less what is hidden from the sender. */
   steps: fightVerb({ entry: wholeNumber(0), pageNumber }, ({ fight, view }, { entry: number, pageNumber }) => {
     const entry = readEntry(fight.ledger, number);
     const item = entry?.number === number ? logItem(view, entry, ["turnEnded", "turnStarted"]) : undefined;
@@ -134,11 +131,7 @@ export const playVerbs: Verbs = {
     }),
   ),
 
-  correct: forGm(
-    unitVerb({ open: v.optional(wholeNumber(0)), pageNumber }, (fightView, unit, { open, pageNumber }) =>
-      correctionsCard(fightView, unit, open, pageNumber),
-    ),
-  ),
+  correct: forGm(unitVerb({}, correctionsCard)),
 
   place: forGm(
     unitVerb({}, ({ view }, { id }) => {

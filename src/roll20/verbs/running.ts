@@ -15,9 +15,11 @@ import { referenceButtons, rollButton } from "../cards/buttons";
 import { fightLink, pageLink } from "../cards/controls";
 import { fightMenu } from "../cards/fight-cards";
 import { helpCard, rulesCard, warning } from "../cards/notices";
+import { leftOutNotice } from "../cards/roster-cards";
 import { idleMenu } from "../cards/setup-cards";
 import { unitCard } from "../cards/unit-card";
 import type { Content, Html } from "../chat/html";
+import type { ValuesFor } from "../chat/links";
 import { announce } from "../chat/whisper";
 import { banner, button, card, line, note, section, strong, toggle } from "../chat/widgets";
 import { announceClosing } from "../closing";
@@ -36,11 +38,10 @@ import { leaveTerrain } from "../terrain/verbs";
 import { t } from "../text";
 import { entriesOn, fightersIn, rowsOf } from "../tracker/entries";
 import { leaveMarkersOut, leftOutOn, setLeftOut } from "../tracker/left-out";
-import { leftOutNotice } from "../cards/roster-cards";
 import { saveLineup } from "../tracker/lineup";
 import { readRows, writeRows } from "../tracker/rows";
 import { openingOrder } from "../tracker/sorting";
-import { fightVerb, forGm, pageNumber, pageVerb, verb, type Click, type Reply, type Verbs } from "./verb";
+import { fightVerb, forGm, pageNumber, pageVerb, verb, type Click, type Reply } from "./verb";
 
 /** `state` is saved whole and often, so the log and the undo steps are kept short. */
 const LIMITS = { log: 50, undo: 20 };
@@ -175,7 +176,7 @@ function rollTurns(context: PageContext, { selected }: Click): Reply {
   return banner(COLORS.acting, line(added), line(startButton));
 }
 
-export const runningVerbs: Verbs = {
+export const runningVerbs = {
   menu: verb({}, menu),
   help: verb({}, ({ sender }) => helpCard(sender.isGM)),
   rules: pageVerb({ pageNumber }, (context, { pageNumber }) =>
@@ -189,9 +190,10 @@ export const runningVerbs: Verbs = {
   end: forGm(
     fightVerb(
       { sure: flagSchema, putBack: flagSchema, outcome: v.optional(outcomeSchema) },
-      (fightView, { sure, putBack, outcome }) => {
+      (fightView, { sure, putBack, outcome }): Reply => {
         if (sure) return end(fightView, putBack, outcome);
-        const linkTo = (values: object): Html => fightLink(fightView.fight, "end", { outcome, ...values });
+        const linkTo = (values: ValuesFor<"end", "fight">): Html =>
+          fightLink(fightView.fight, "end", { outcome, ...values });
         const outcomes = OUTCOMES.map((each) =>
           toggle(t(`report.${each}`), linkTo({ outcome: each }), each === outcome),
         );

@@ -11,6 +11,7 @@ import { fightViewOf } from "../people";
 import type { Session } from "../session";
 
 // A verb is the word after `!bz`. These wrappers check a button's values, and find what they name.
+// Links are typed from the verbs, so a handler that makes a link itself needs `: Reply` to keep its type from being circular.
 
 export interface Click {
   /** From the message's player id, never from anything in its text. */
@@ -21,7 +22,9 @@ export interface Click {
 
 /** What the sender is whispered: a card, or why not. */
 export type Reply = Content | Problem;
-export type Verb = (click: Click, input: unknown) => Reply;
+/** `values` is never set. Its type is what a link to the verb must give. */
+export type Verb<Values = unknown> = ((click: Click, input: unknown) => Reply) & { readonly values?: Values };
+type Input<Entries extends v.ObjectEntries> = v.InferInput<v.ObjectSchema<Entries, undefined>>;
 export type Verbs = Readonly<Record<string, Verb>>;
 
 /** Which page of a long list. */
@@ -41,11 +44,11 @@ function withValues<Entries extends v.ObjectEntries>(
 export function verb<Entries extends v.ObjectEntries>(
   entries: Entries,
   run: (click: Click, values: Fields<Entries>) => Reply,
-): Verb {
+): Verb<Input<Entries>> {
   return (click, input) => withValues(entries, input, (values) => run(click, values));
 }
 
-export function forGm(run: Verb): Verb {
+export function forGm<Values>(run: Verb<Values>): Verb<Values> {
   return (click, input) => (click.sender.isGM ? run(click, input) : { code: "gmOnly" });
 }
 
@@ -55,7 +58,7 @@ export const allForGm = (verbs: Verbs): Verbs =>
 export function pageVerb<Entries extends v.ObjectEntries>(
   entries: Entries,
   run: (context: PageContext, values: Fields<Entries>, click: Click) => Reply,
-): Verb {
+): Verb<Input<Entries> & { page: string }> {
   return (click, input) =>
     withValues({ page: v.string() }, input, ({ page }) => {
       const found = pageContextOf(page);
@@ -74,7 +77,7 @@ function withFight({ sender }: Click, input: unknown, run: (fightView: FightView
 export function fightVerb<Entries extends v.ObjectEntries>(
   entries: Entries,
   run: (fightView: FightView, values: Fields<Entries>, click: Click) => Reply,
-): Verb {
+): Verb<Input<Entries> & { fight: number }> {
   return (click, input) =>
     withFight(click, input, (fightView) => withValues(entries, input, (values) => run(fightView, values, click)));
 }
@@ -83,7 +86,7 @@ export function fightVerb<Entries extends v.ObjectEntries>(
 export function unitVerb<Entries extends v.ObjectEntries>(
   entries: Entries,
   run: (fightView: FightView, unit: Unit, values: Fields<Entries>, click: Click) => Reply,
-): Verb {
+): Verb<Input<Entries> & { fight: number; unit: string }> {
   return (click, input) =>
     withFight(click, input, (fightView) =>
       withValues({ unit: v.string() }, input, ({ unit: id }) => {
