@@ -181,12 +181,11 @@ describe("a button that is clicked late", () => {
     expect(game.bob.news().match(/melee attack/g)).toHaveLength(1);
   });
 
-  test("turns to its page though the first release posted it", () => {
-    const { gm, page } = onTheLines();
-    const first = gm.say("!bz").click("Rules").last.text;
-    const second = gm.click("Next ›").last.text;
-    expect(second).not.toBe(first);
-    expect(gm.say(`!bz rules (page=${page.id},leaf=1)`).last.text).toBe(second);
+  test("that is unknown is answered with one line and the menu", () => {
+    const { gm } = onTheLines();
+    const menu = gm.say("!bz").last.text;
+    const answer = gm.say("!bz selcted").last.text;
+    expect(answer.replace("That is not a Battle Zones command.", "").trim()).toBe(menu);
   });
 
   test("does nothing to a later fight", () => {
