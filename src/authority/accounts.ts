@@ -1,9 +1,9 @@
-import { findUnit, findUnitOnceCalled, idsOf, isPresent, type Battle, type Unit } from "../engine/battle";
+import { findUnit, idsOf, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import { excerptOf } from "../rules/excerpt";
-import { rulesWaived, type Account, type LogEntry, type Quotation, type Waiver } from "./log";
-import { COMMAND_ROLES, MESSAGE_ROLES, placesNamedIn, sidesNamedIn, unitsNamedIn } from "./mentions";
+import { hiddenAmong, rulesWaived, unitsIn, type Account, type LogEntry, type Waiver } from "./log";
+import { placesNamedIn, sidesNamedIn } from "./mentions";
 import { victoryIn } from "./victory";
 
 // What the log must know of the moment, to tell a step truly however the battle changes afterwards.
@@ -15,9 +15,6 @@ interface Step {
   readonly command?: ReceivedCommand | undefined;
   readonly waived?: Waiver | undefined;
 }
-
-const hiddenAmong = (battle: Battle, ids: readonly string[]): string[] =>
-  [...new Set(ids)].filter((id) => findUnitOnceCalled(battle, id)?.hidden);
 
 /** A side still scores when it has lost every unit, but to act or withdraw it must have one in the fight. */
 function unitsBehind({ before, after }: Step, { type }: BattleEvent, side: string): Unit[] {
@@ -33,11 +30,6 @@ function hiddenSidesOf(step: Step): Account["hiddenSides"] {
     }),
   );
   return sides.length > 0 ? sides : undefined;
-}
-
-function unitsIn({ events, command, waived }: Pick<Step, "events" | "command" | "waived">): string[] {
-  const told = [...events, ...rulesWaived(waived)].flatMap((message) => unitsNamedIn(MESSAGE_ROLES, message));
-  return [...told, ...unitsNamedIn(COMMAND_ROLES, command ?? {})];
 }
 
 function formerlyIn({ before, after }: Step): LogEntry["formerly"] {
@@ -57,26 +49,8 @@ export function accountOf(step: Step): Account & Pick<LogEntry, "formerly"> {
   return {
     events: [...events, ...(isRetraction ? [] : victoryIn(before, after, events))],
     formerly: isRetraction ? undefined : formerlyIn(step),
-    hidden: hiddenAmong(after, unitsIn(step)),
+    hidden: hiddenAmong(after, unitsIn({ ...step, events: [...events] })),
     hiddenSides: hiddenSidesOf(step),
     excerpt: excerptOf(after, places, types),
-  };
-}
-
-/** The entries of an earlier step, as an undo or a redo quotes them. What was hidden then stays so, as does what is hidden now. */
-export function quotationOf(entries: readonly LogEntry[], battle: Battle): Quotation | undefined {
-  const [first] = entries;
-  if (!first) return undefined;
-  const { command, excerpt } = first;
-  const hidden = entries.flatMap((entry) => [...entry.hidden, ...hiddenAmong(battle, unitsIn(entry))]);
-  const hiddenSides = entries.flatMap((entry) => entry.hiddenSides ?? []);
-  const credits = entries.flatMap((entry) => entry.credits ?? []);
-  return {
-    events: entries.flatMap(({ events }) => events),
-    hidden: [...new Set(hidden)],
-    hiddenSides: hiddenSides.length > 0 ? hiddenSides : undefined,
-    credits: credits.length > 0 ? credits : undefined,
-    excerpt,
-    deed: command && { type: command.type, unit: command.unit, units: unitsNamedIn(COMMAND_ROLES, command) },
   };
 }

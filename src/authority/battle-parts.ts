@@ -4,6 +4,7 @@ import type { Result } from "../engine/result";
 import { idSchema, listOf } from "../engine/schemas";
 import { openBattle } from "../rules";
 import { contradictionIn } from "./contradictions";
+import { migrateBattle } from "./migrations";
 import { damaged, keyFor } from "./records";
 
 /** A battle taken apart: each unit and each other field under a key of its own, and the two lists that name them. */
@@ -34,5 +35,5 @@ export function assemble(parts: Parts): Result<{ battle: Battle }> {
   });
   if (!opened.ok) return damaged(String(opened.error.field ?? "battle.rules"));
   const contradiction = contradictionIn(opened.battle, order);
-  return contradiction ? damaged(contradiction) : opened;
+  return contradiction ? damaged(contradiction) : { ok: true, battle: migrateBattle(opened.battle) };
 }

@@ -1,10 +1,13 @@
 import * as v from "valibot";
+import { findUnitOnceCalled, type Battle } from "../engine/battle";
 import { receivedSchema } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import { problemSchema, type Problem } from "../engine/problems";
 import { wholeNumber, type Fields } from "../engine/schemas";
 import { excerptSchema } from "../rules/excerpt";
 import type { Ledger } from "./ledger";
+import { COMMAND_ROLES, MESSAGE_ROLES, unitsNamedIn } from "./mentions";
+import { migrateLogEntry } from "./migrations";
 import { readOr, textAt, type Changes } from "./records";
 
 const typedSchema = v.object({ type: v.string() });
@@ -70,6 +73,33 @@ export type Quotation = NonNullable<LogEntry["quoted"]>;
 export const rulesWaived = (waived: Waiver | undefined): Problem[] =>
   waived ? [waived.problem, ...(waived.more ?? [])] : [];
 
+export const hiddenAmong = (battle: Battle, ids: readonly string[]): string[] =>
+  [...new Set(ids)].filter((id) => findUnitOnceCalled(battle, id)?.hidden);
+
+/** Every unit that an entry names. */
+export function unitsIn({ events, command, waived }: Pick<LogEntry, "events" | "command" | "waived">): string[] {
+  const told = [...events, ...rulesWaived(waived)].flatMap((message) => unitsNamedIn(MESSAGE_ROLES, message));
+  return [...told, ...unitsNamedIn(COMMAND_ROLES, command ?? {})];
+}
+
+/** The entries of an earlier step, as an undo or a redo quotes them. What was hidden then stays so, as does what is hidden now. */
+export function quotationOf(entries: readonly LogEntry[], battle: Battle): Quotation | undefined {
+  const [first] = entries;
+  if (!first) return undefined;
+  const { command, excerpt } = first;
+  const hidden = entries.flatMap((entry) => [...entry.hidden, ...hiddenAmong(battle, unitsIn(entry))]);
+  const hiddenSides = entries.flatMap((entry) => entry.hiddenSides ?? []);
+  const credits = entries.flatMap((entry) => entry.credits ?? []);
+  return {
+    events: entries.flatMap(({ events }) => events),
+    hidden: [...new Set(hidden)],
+    hiddenSides: hiddenSides.length > 0 ? hiddenSides : undefined,
+    credits: credits.length > 0 ? credits : undefined,
+    excerpt,
+    deed: command && { type: command.type, unit: command.unit, units: unitsNamedIn(COMMAND_ROLES, command) },
+  };
+}
+
 const keyOf = ({ head }: Ledger, number: number): string => `log_${number % head.limits.log}`;
 const oldestKept = ({ head }: Ledger): number => Math.max(0, head.logged - head.limits.log);
 
@@ -78,11 +108,17 @@ export function logChanges(ledger: Ledger, { id, by, ...rest }: LogEntry): Chang
   return { [keyOf(ledger, rest.number)]: JSON.stringify({ id, by, ...rest }) };
 }
 
+const storedEntry = (ledger: Ledger, number: number): LogEntry | undefined =>
+  number < oldestKept(ledger) ? undefined : readOr(entrySchema, ledger.records, keyOf(ledger, number), undefined);
+
 /** Undefined if it is no longer kept, or cannot be read: the battle does not depend on it. */
 export function readEntry(ledger: Ledger, number: number): LogEntry | undefined {
-  return number < oldestKept(ledger)
-    ? undefined
-    : readOr(entrySchema, ledger.records, keyOf(ledger, number), undefined);
+  const entry = storedEntry(ledger, number);
+  const quote = (step: number): Quotation | undefined => {
+    const first = storedEntry(ledger, step);
+    return first && quotationOf([first], ledger.battle);
+  };
+  return entry && migrateLogEntry(entry, quote);
 }
 
 /** The entries from a number on. */

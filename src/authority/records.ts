@@ -38,13 +38,22 @@ export function fromJson(text: unknown): unknown {
   }
 }
 
+/** As `parse`, but a bad field is reported as damage to the stored data. */
+export function parseStored<Value>(
+  schema: v.GenericSchema<unknown, Value>,
+  stored: unknown,
+  key: string,
+): Result<{ value: Value }> {
+  const parsed = parse(schema, stored, key);
+  return parsed.ok ? parsed : damaged(String(parsed.error.field));
+}
+
 export function readRecord<Value>(
   schema: v.GenericSchema<unknown, Value>,
   records: Records,
   key: string,
 ): Result<{ value: Value }> {
-  const parsed = parse(schema, fromJson(records[key]), key);
-  return parsed.ok ? parsed : damaged(String(parsed.error.field));
+  return parseStored(schema, fromJson(records[key]), key);
 }
 
 export function readOr<Value, Fallback>(

@@ -19,8 +19,7 @@ export const setupSchema = v.object({
   enabled: v.optional(v.boolean(), false),
   rules: v.optional(v.picklist([...RULE_SETS.keys()]), "lines"),
   enforcement: v.optional(v.picklist(ENFORCEMENTS), "block"),
-  /** Off for a setup that was stored before there was a choice. */
-  skipDownNpcs: v.optional(v.boolean(), false),
+  skipDownNpcs: v.optional(v.boolean(), true),
   /** Whether a raised token is aloft, and taking off raises it. */
   followsElevation: v.optional(v.boolean(), true),
   /** Whether chat tells only what came of a turn, and not its steps. */
@@ -46,7 +45,7 @@ export const setupSchema = v.object({
 /** What a GM has chosen for a scene or page. */
 export type SceneSetup = v.InferOutput<typeof setupSchema>;
 
-export const DEFAULT_SETUP: SceneSetup = v.parse(setupSchema, { skipDownNpcs: true });
+export const DEFAULT_SETUP: SceneSetup = v.parse(setupSchema, {});
 
 export const readSceneSetup = memoizeBy(
   (records: Records) => records.setup,

@@ -1,13 +1,12 @@
 import { findUnit, idsOf, isSeating } from "../../engine/battle";
-import { isSeated } from "../../engine/command";
 import type { Draft } from "../../engine/draft";
 import type { BattleEvent } from "../../engine/events";
 import { AWAY, joins, linksOf, MAX_LINKS, type Board, type Link } from "./board";
 import { isTight, placesOf } from "./places";
 import { gatherAround, shift } from "./position";
-import { cheapest, legsOf, RouteSearch } from "./routes";
+import { cheapest, RouteSearch } from "./routes";
 import { gridlessMove, MOST_LOST_PLACES, type GridlessBattle, type GridlessMove, type Leg, type Range } from "./state";
-import { meansOf, routesOf } from "./travel";
+import { meansOf } from "./travel";
 
 // What a new board means for the units on it.
 
@@ -27,18 +26,10 @@ function refugeFrom(place: string, before: Board, after: Board): string {
   return nearest("feet") ?? nearest("sight") ?? first;
 }
 
-/** A move that was stored in the first format has no legs, and is taken to go the cheapest way. */
-function legsPaidFor(draft: GridlessDraft, move: GridlessMove): readonly Leg[] {
-  if (move.legs) return move.legs;
-  const mover = draft.unit(move.unit);
-  const route = isSeated(mover) && routesOf(draft.battle, mover).to(move.to);
-  return route ? legsOf(route) : [];
-}
-
 /** Whether the move can still be walked on a board, with no barrier or exposure that it did not reckon with. */
 function isStillOpen(draft: GridlessDraft, move: GridlessMove, board: Board): boolean {
   const places = placesOf(board);
-  const legs = legsPaidFor(draft, move);
+  const { legs = [] } = move;
   const mover = draft.unit(move.unit);
   const start = mover.at ?? AWAY;
   const isOpen = (leg: Leg, index: number): boolean =>

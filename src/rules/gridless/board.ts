@@ -4,6 +4,8 @@ import { flagSchema, idSchema, textSchema } from "../../engine/schemas";
 
 export const METHODS = ["circles", "landmarks", "zones"] as const;
 export const LINK_TRAITS = ["barrier", "impassable", "oneWay", "blocksSight", "obstructs", "exposes", "door"] as const;
+/** What a new door starts with. A door that hinders nothing would make no difference when it opens. */
+export const DOOR_TRAITS = ["barrier", "blocksSight"] as const;
 export const AWAY = "away";
 
 const MAX_AREAS = 200;

@@ -111,12 +111,9 @@ function holdContest(draft: Draft<GridlessBattle>, chase: Chase, winner: Winner)
 
 function decideContest(
   draft: Draft<GridlessBattle>,
+  chase: Chase,
   { winner, totals, formulas }: Fields<typeof contestEntries>,
 ): void {
-  // A battle that was stored in the first format may still have the fallen in its chase.
-  settleChase(draft);
-  const { chase } = draft.battle;
-  if (!chase) return;
   if (totals)
     draft.emit({
       type: "contestRolled",
@@ -133,7 +130,7 @@ function enterRoll(draft: Draft<GridlessBattle>, chase: Chase, party: Party, tot
   const { rolled } = chase;
   if (!rolled || rolled.party === party) return draft.set({ chase: { ...chase, rolled: { party, total } } });
   const totals: [number, number] = party === "pursuers" ? [total, rolled.total] : [rolled.total, total];
-  decideContest(draft, { winner: winnerOf(...totals), totals });
+  decideContest(draft, chase, { winner: winnerOf(...totals), totals });
 }
 
 export const chaseCommands = {
@@ -153,9 +150,9 @@ export const chaseCommands = {
     };
   }),
 
-  contest: battleCommand(GM_ONLY, contestEntries, (battle, contest) => {
-    if (!battle.chase) return refuse({ code: "noChase" });
-    return { apply: (draft) => decideContest(draft, contest) };
+  contest: battleCommand(GM_ONLY, contestEntries, ({ chase }, contest) => {
+    if (!chase) return refuse({ code: "noChase" });
+    return { apply: (draft) => decideContest(draft, chase, contest) };
   }),
 
   /** One unit rolls for its whole party, once a round. The GM's `contest` can be held at any time. */

@@ -1,0 +1,80 @@
+import type { Battle } from "../engine/battle";
+import { isSeated } from "../engine/command";
+import { Draft } from "../engine/draft";
+import type { BattleEvent } from "../engine/events";
+import { isGridless } from "../rules/excerpt";
+import { DOOR_TRAITS, type Link } from "../rules/gridless/board";
+import { settleChase } from "../rules/gridless/chase";
+import { legsOf } from "../rules/gridless/routes";
+import { gridlessMove } from "../rules/gridless/state";
+import { routesOf } from "../rules/gridless/travel";
+import { withoutEmail } from "../rules/ground/roster-cells";
+
+// Everything that the code knows about older formats. Each migration runs where its data is loaded, so no other code
+// meets an old shape. A migration goes by the shape and not by the format number, and leaves present data unchanged,
+// because a save rewrites only some of a battle's records.
+
+type Stored = Readonly<Record<string, unknown>>;
+
+/** By key, for the records that `readVersioned` loads. They run before the record's schema. */
+const RECORD_MIGRATIONS = new Map<string, (stored: Stored) => Stored>([
+  // Format 1 had no such option, and gave fallen NPCs their turns.
+  ["setup", (setup) => ({ skipDownNpcs: false, ...setup })],
+]);
+
+export const migrateRecord = (key: string, stored: Stored): Stored => RECORD_MIGRATIONS.get(key)?.(stored) ?? stored;
+
+/**
+ * For a battle from any source: records, an undo step, an export or a macro. In format 1, a Gridless chase kept its
+ * fallen units, and a pending move had no legs. Such a move is given the cheapest route.
+ */
+export function migrateBattle(battle: Battle): Battle {
+  if (!isGridless(battle)) return battle;
+  const draft = new Draft(battle);
+  settleChase(draft);
+  const move = gridlessMove.of(battle);
+  if (move && !move.legs) {
+    const mover = draft.unit(move.unit);
+    const route = isSeated(mover) && routesOf(battle, mover).to(move.to);
+    gridlessMove.set(draft, { ...move, legs: route ? legsOf(route) : [] });
+  }
+  return draft.battle;
+}
+
+/** In format 1, the log entry of an undo or redo only gave the number of its step. `quote` reads that step. */
+export function migrateLogEntry<Entry extends { events: BattleEvent[]; quoted?: unknown }>(
+  entry: Entry,
+  quote: (step: number) => Entry["quoted"],
+): Entry {
+  const step = entry.quoted ? undefined : entry.events.find((event) => event.entry !== undefined)?.entry;
+  return step === undefined ? entry : { ...entry, quoted: quote(step) };
+}
+
+/** In format 1, a layout's door did not list the traits that came with it. If it has the usual ones, they did. */
+export function migrateLink<LayoutLink extends Link & { byDoor?: unknown }>(link: LayoutLink): LayoutLink {
+  const isUsualDoor = link.door && !link.impassable && DOOR_TRAITS.every((trait) => link[trait]);
+  return isUsualDoor && !link.byDoor ? { ...link, byDoor: [...DOOR_TRAITS] } : link;
+}
+
+/**
+ * In format 1, Roll20's copy of the tracker had only `rows`, `round` and the `unit` on top. A round began with the
+ * battle's first unit. The rows' values are taken from the tracker as it is `now`.
+ */
+export function migrateLineup(
+  stored: unknown,
+  { units }: Battle,
+  now: readonly { readonly id: string; readonly value: string }[],
+): unknown {
+  const { rows, unit, values }: Stored = Object(stored);
+  if (values || !Array.isArray(rows)) return stored;
+  const unmatched = [...now];
+  const valueOf = (row: unknown): string => {
+    const index = unmatched.findIndex(({ id }) => id === row);
+    return index < 0 ? "" : (unmatched.splice(index, 1)[0]?.value ?? "");
+  };
+  const head = rows.indexOf(units.find(({ id }) => rows.includes(id))?.id);
+  return { ...Object(stored), values: rows.map(valueOf), head, shown: rows.indexOf(unit) };
+}
+
+/** In format 2, a roster could give an email address as a player. Reports show the unit's name in its place. */
+export const migratePlayerName = (player: string, unitName: string): string => withoutEmail(player) || unitName;
