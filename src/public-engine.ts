@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { migrateBattle } from "./authority/migrations";
 import type { Battle } from "./engine/battle";
 import { intentEntries } from "./engine/intent";
 import { carryOut, judge, type Outcome, type Verdict } from "./engine/referee";
@@ -24,7 +25,10 @@ function keep<Made extends Result<{ battle: Battle }>>(result: Made): Made {
 
 /** A macro may have edited its battle in place, so this copies the battle and each part of it that a cache remembers. */
 function open(input: unknown): Result<{ battle: Battle }> {
-  if (typeof input !== "object" || input === null || !made.has(input)) return rules.openBattle(input);
+  if (typeof input !== "object" || input === null || !made.has(input)) {
+    const opened = rules.openBattle(input);
+    return opened.ok ? { ok: true, battle: migrateBattle(opened.battle) } : opened;
+  }
   const battle = input as Battle & { board?: object };
   return {
     ok: true,

@@ -1,4 +1,3 @@
-import { quotationOf } from "../authority/accounts";
 import { isOrders, rulesWaived, standingEntries, type Account, type LogEntry, type Quotation } from "../authority/log";
 import { findUnit } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
@@ -176,19 +175,10 @@ export function beyond(open: LogItem | null, own: LogItem | null): LogItem | nul
   return isMore ? { by: own.by, lines, waived, ...(rolls && { rolls }), ...(folded && { folded }) } : null;
 }
 
-/** An undo stored in format 1 has only the number of its step. */
-function withQuotations({ battle }: Perspective, entries: readonly LogEntry[]): LogEntry[] {
-  const byNumber = new Map<unknown, LogEntry>(entries.map((entry) => [entry.number, entry]));
-  return entries.map((entry) => {
-    const step = entry.quoted ? undefined : byNumber.get(entry.events.find(isRetraction)?.entry);
-    return step ? { ...entry, quoted: quotationOf([step], battle) } : entry;
-  });
-}
-
 export function logRounds(view: Perspective, entries: readonly LogEntry[]): LogRound[] {
   const standing = new Set(standingEntries(entries).map(({ number }) => number));
   const rounds = new Map<number, LogRound>();
-  for (const entry of withQuotations(view, entries)) {
+  for (const entry of entries) {
     const item = logItem(view, entry, UNLOGGED_EVENTS);
     if (!item) continue;
     const title = entry.round === 0 ? view.t("status.seating") : view.t("status.round", { round: entry.round });

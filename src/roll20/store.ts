@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { FORMAT } from "../authority/format";
-import { damaged, emptied, type Changes, type Records } from "../authority/records";
-import { parse, refuse, type Result } from "../engine/result";
+import { FORMAT, refuseNewer } from "../authority/format";
+import { emptied, parseStored, type Changes, type Records } from "../authority/records";
+import type { Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 
 // All that the script keeps is in `state.BattleZones`, as the same string records that Foundry keeps in flags.
@@ -9,9 +9,8 @@ import { wholeNumber } from "../engine/schemas";
 const KEY = "BattleZones";
 
 const recordsSchema = v.custom<Records>((input) => typeof input === "object" && input !== null);
-const versionSchema = v.object({ format: wholeNumber(1) });
 /** `game` outlasts a fight: each page's setup and drawings. `battle` is emptied when the fight ends. */
-const storeSchema = v.object({ ...versionSchema.entries, game: recordsSchema, battle: recordsSchema });
+const storeSchema = v.object({ format: wholeNumber(1), game: recordsSchema, battle: recordsSchema });
 
 type Store = v.InferOutput<typeof storeSchema>;
 type Shelf = "game" | "battle";
@@ -20,10 +19,7 @@ const EMPTY: Store = { format: FORMAT, game: {}, battle: {} };
 
 export function openStore(): Result<{ value: Store }> {
   const stored = state[KEY] ?? EMPTY;
-  const version = parse(versionSchema, stored, KEY);
-  if (version.ok && version.value.format > FORMAT) return refuse({ code: "storedNewer", format: version.value.format });
-  const store = parse(storeSchema, stored, KEY);
-  return store.ok ? store : damaged(String(store.error.field));
+  return refuseNewer(stored) ?? parseStored(storeSchema, stored, KEY);
 }
 
 export function recordsOn(shelf: Shelf): Records {

@@ -1,12 +1,12 @@
 import * as v from "valibot";
 import { readLog } from "../../authority/log";
+import { migratePlayerName } from "../../authority/migrations";
 import type { Participant } from "../../authority/permission";
 import type { Records } from "../../authority/records";
 import type { Unit } from "../../engine/battle";
 import { ONLOOKER } from "../../presentation/perspective";
 import { reportOf } from "../../presentation/report";
 import { closingCard, outcomeSchema, reportSchema, type Outcome, type Report } from "../../presentation/report/report";
-import { withoutEmail } from "../../rules/ground/roster-cells";
 import { leaseOf } from "../combat/fence";
 import { perspectiveOf, playersOf, type Fight } from "../combat/fight";
 import type { Services } from "../combat/services";
@@ -87,7 +87,7 @@ function endingOf(fight: Fight): Ending {
   const playerOf = (unit: Unit): string | undefined =>
     playersOf(fight, unit.id)[0]?.name ??
     ("player" in unit && typeof unit.player === "string"
-      ? (game.users.get(unit.player)?.name ?? (withoutEmail(unit.player) || unit.name))
+      ? (game.users.get(unit.player)?.name ?? migratePlayerName(unit.player, unit.name))
       : senders.get(unit.id));
   const reportFor = (viewer: Participant): Report =>
     reportOf(perspectiveOf(fight, viewer), log, fight.scene.name, playerOf);

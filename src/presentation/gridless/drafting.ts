@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { joins, LINK_TRAITS, linkSchema, type Link } from "../../rules/gridless/board";
+import { DOOR_TRAITS, joins, LINK_TRAITS, linkSchema, type Link } from "../../rules/gridless/board";
 import type { BoardFrame } from "../presenter";
 import { freeName, layoutOf, type Area, type Layout, type LayoutLink } from "./layout";
 import { outlineOf } from "./plots";
@@ -54,25 +54,16 @@ export function addLink(layout: Layout, between: Pair): void {
   if (between[0] !== between[1] && !findLink(layout, between)) layout.links.push(v.parse(linkSchema, { between }));
 }
 
-/** A door that hinders nothing would make no difference when it opens. */
-const DOOR_TRAITS: readonly Trait[] = ["barrier", "blocksSight"];
-
-/** A door from the first format has no note of them, and is known by having just those. */
-function traitsByDoor(link: LayoutLink): Trait[] {
-  const isUsual = link.door && !link.impassable && DOOR_TRAITS.every((trait) => link[trait]);
-  return link.byDoor ?? (isUsual ? [...DOOR_TRAITS] : []);
-}
-
 export function setTrait(link: LayoutLink, trait: Trait, on: boolean): void {
   if (link[trait] === on) return;
   if (trait !== "door") {
     // The GM has now chosen this one, so it outlasts the door.
-    if (link.door) link.byDoor = traitsByDoor(link).filter((added) => added !== trait);
+    if (link.door) link.byDoor = (link.byDoor ?? []).filter((added) => added !== trait);
   } else if (on) {
     link.byDoor = link.barrier || link.impassable || link.blocksSight ? [] : [...DOOR_TRAITS];
     for (const added of link.byDoor) link[added] = true;
   } else {
-    for (const added of traitsByDoor(link)) link[added] = false;
+    for (const added of link.byDoor ?? []) link[added] = false;
     delete link.byDoor;
   }
   link[trait] = on;

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { migrateLink } from "../../authority/migrations";
 import { isSeating, type Battle } from "../../engine/battle";
 import { parse, type Result } from "../../engine/result";
 import { idSchema, MAX_TEXT_LENGTH, textSchema } from "../../engine/schemas";
@@ -59,7 +60,7 @@ const layoutSchema = v.object({
   method: v.optional(v.picklist(METHODS), "circles"),
   landmarks: areasSchema,
   zones: areasSchema,
-  links: v.optional(v.array(layoutLinkSchema), []),
+  links: v.optional(v.array(v.pipe(layoutLinkSchema, v.transform(migrateLink<LayoutLink>))), []),
   terrain: v.optional(placeTerrainListSchema),
   /** The ids of the host's own shapes that are zones too. The host adds them to `zones` for the board frame. */
   regions: v.optional(v.array(idSchema), []),

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { FORMAT, readVersioned } from "../../authority/format";
+import { FORMAT, readVersioned, refuseNewer } from "../../authority/format";
 import { fromJson, hasRecord, type Records } from "../../authority/records";
 import { setupSchema } from "../../authority/scene-setup";
 import { parse, refuse, type Result } from "../../engine/result";
@@ -67,8 +67,7 @@ export function importLayout(text: string): Result<{ entry: Entry }> {
   if (json === undefined) return refuse({ code: "fileNotJson" });
   if (!v.is(headingSchema, json)) return refuse({ code: "fileNotLayout" });
   const version = parse(versionSchema, json, "file");
-  if (version.ok && version.value.format > FORMAT) return refuse({ code: "storedNewer", format: version.value.format });
-  const read = version.ok ? parse(entrySchema, json, "file") : version;
+  const read = refuseNewer(json) ?? (version.ok ? parse(entrySchema, json, "file") : version);
   const made = read.ok ? entryOf(read.value.name, read.value.rules, read.value.layout) : read;
   return !made.ok && made.error.cause === "badField" ? refuse({ code: "fileDamaged", field: made.error.field }) : made;
 }

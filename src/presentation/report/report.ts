@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { withoutEmail } from "../../rules/ground/roster-cells";
+import { migratePlayerName } from "../../authority/migrations";
 import type { Notice } from "../controls";
 import type { Translate } from "../perspective";
 
@@ -23,8 +23,7 @@ export const reportSchema = v.object({
   players: v.array(
     v.pipe(
       v.object({ name: v.string(), units: v.string(), ...v.entriesFromList(FIGURES, v.optional(v.number())) }),
-      // A roster in format 2 may have given an email address as a player.
-      v.transform((row) => ({ ...row, name: withoutEmail(row.name) || row.units })),
+      v.transform((row) => ({ ...row, name: migratePlayerName(row.name, row.units) })),
     ),
   ),
   /** The units standing at the start, and at the end of each round. */

@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { readOr, textAt } from "../../authority/records";
+import { migrateLineup } from "../../authority/migrations";
+import { fromJson, textAt } from "../../authority/records";
 import { wholeNumber } from "../../engine/schemas";
 import type { Fight } from "../fight";
 import { recordsOn, write } from "../store";
@@ -29,21 +30,20 @@ export interface Recalled {
   readonly values: ReadonlyMap<Entry, string>;
 }
 
-/** Numbers are places in `rows`. Format 1 has only the first three fields. */
+/** Numbers are places in `rows`. */
 const storedSchema = v.object({
   rows: v.array(v.string()),
   round: v.number(),
-  unit: v.string(),
-  values: v.optional(v.array(v.string())),
-  head: v.optional(v.number()),
-  shown: v.optional(v.number()),
+  values: v.array(v.string()),
+  head: v.number(),
+  shown: v.number(),
   redealt: v.optional(v.boolean(), false),
   finishing: v.optional(v.object({ round: v.number(), order: v.array(wholeNumber(0)) })),
 });
 
 type Stored = v.InferOutput<typeof storedSchema>;
 
-const NOTHING_SEEN: Stored = { rows: [], round: 0, unit: "", redealt: false };
+const NOTHING_SEEN: Stored = { rows: [], round: 0, values: [], head: -1, shown: -1, redealt: false };
 
 /** `values` are for rows that have been rewritten since they were read. */
 export function saveLineup(lineup: Lineup, values: readonly string[] = lineup.entries.map(({ value }) => value)): void {
@@ -52,7 +52,6 @@ export function saveLineup(lineup: Lineup, values: readonly string[] = lineup.en
   const stored: Stored = {
     rows: entries.map(({ id }) => id),
     round,
-    unit: shown?.id ?? "",
     values: [...values],
     head: placeOf(head),
     shown: placeOf(shown),
@@ -66,7 +65,7 @@ export function saveLineup(lineup: Lineup, values: readonly string[] = lineup.en
 /** For each stored row, the entry that it has become. A rotation is tried first, since only that tells twins apart. */
 function successors({ rows, values }: Stored, now: readonly Entry[]): (Entry | undefined)[] {
   const isLike = (entry: Entry | undefined, place: number): boolean =>
-    entry?.id === rows[place] && (!values || !entry?.fights || entry.value === values[place]);
+    entry?.id === rows[place] && (!entry?.fights || entry.value === values[place]);
   const isTurnedBy = (by: number): boolean => rows.every((_, place) => isLike(now[(place + by) % now.length], place));
   const turn = rows.length === now.length ? [0, rows.length - 1, ...rows.keys()].find(isTurnedBy) : undefined;
   if (turn !== undefined) return rotated(now, turn);
@@ -76,28 +75,28 @@ function successors({ rows, values }: Stored, now: readonly Entry[]): (Entry | u
     const place = unclaimed.findIndex(test);
     return place < 0 ? undefined : unclaimed.splice(place, 1)[0];
   };
-  const unchanged = rows.map((id, place) => claim((entry) => entry.id === id && entry.value === values?.[place]));
+  const unchanged = rows.map((id, place) => claim((entry) => entry.id === id && entry.value === values[place]));
   return unchanged.map((found, place) => found ?? claim(({ id }) => id === rows[place]));
 }
 
 const surviving = (entries: readonly (Entry | undefined)[]): Entry[] => entries.flatMap((entry) => entry ?? []);
 
 export function recall(fight: Fight): Recalled {
-  const stored = readOr(storedSchema, recordsOn("battle"), "tracker", NOTHING_SEEN);
-  const { rows, round, redealt, finishing } = stored;
   const now = entriesOn(fight);
+  const read = v.safeParse(storedSchema, migrateLineup(fromJson(recordsOn("battle").tracker), fight.battle, now));
+  const stored = read.success ? read.output : NOTHING_SEEN;
+  const { head, shown, round, redealt, finishing } = stored;
   const found = successors(stored, now);
-  const head = stored.head ?? rows.indexOf(fight.battle.units.find(({ id }) => rows.includes(id))?.id ?? "");
   const before: Lineup = {
     entries: surviving(found),
     head: surviving(rotated(found, Math.max(0, head)))[0],
-    shown: found[stored.shown ?? rows.indexOf(stored.unit)],
+    shown: found[shown],
     round,
     isRedealt: redealt,
     finishing: finishing && { ...finishing, order: surviving(finishing.order.map((place) => found[place])) },
   };
   const values = found.flatMap((entry, place) =>
-    entry ? [[entry, stored.values?.[place] ?? entry.value] as const] : [],
+    entry ? [[entry, stored.values[place] ?? entry.value] as const] : [],
   );
   return { before, now, values: new Map(values) };
 }
