@@ -36,7 +36,7 @@ async function installFrom(address) {
 test("the module manager's copy plays a fight", async () => {
   const table = await startBrowserTable({ moduleRoot: await installFrom(await publish()) });
   onTestFinished(() => table.close());
-  const gm = await table.join("Gamemaster");
+  const gm = await table.join("Gamemaster", { paints: true });
   const status = () => panelOf(gm).locator("h2").innerText();
 
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();

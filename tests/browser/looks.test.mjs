@@ -63,7 +63,7 @@ test.each([
   ["a Ground Grid of 70", crowdedGround, undefined, ["A", "12"]],
 ])("no label covers another with everyone in %s", async (name, encounter, seatOf, headings) => {
   const { table, gm } = await fight(encounter(), seatOf);
-  const alice = await table.join("Alice");
+  const alice = await table.join("Alice", { paints: true });
   await panelOf(alice).waitFor();
   for (const labelsOf of [() => canvasLabels(alice), () => windowLabels(gm)]) {
     await expect.poll(async () => overlapsIn(await labelsOf())).toEqual([]);
@@ -159,7 +159,7 @@ test.each([
   ["reduce", false],
 ])("with motion set to %s, an attack and a slip are animated: %s", async (reducedMotion, isAnimated) => {
   const { table, gm } = await fight("lines", ({ name }) => (/Pip|Goblin 1/.test(name) ? "front" : "rear"));
-  const onCanvas = await table.join("Alice", { reducedMotion });
+  const onCanvas = await table.join("Alice", { reducedMotion, paints: isAnimated });
   const inWindow = await table.join("Bob", { reducedMotion, canvas: false });
   await Promise.all([onCanvas.locate("Pip"), panelOf(inWindow).waitFor()]);
   await onCanvas.evaluate(() => {

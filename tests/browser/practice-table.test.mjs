@@ -9,7 +9,7 @@ const press = (tab, name) => tab.page.getByRole("button", { name, exact: true })
 beforeAll(async () => {
   table = await startBrowserTable({ moduleRoot: PROBE_ROOT });
   gm = await table.join("Gamemaster");
-  alice = await table.join("Alice", { theme: "light" });
+  alice = await table.join("Alice", { theme: "light", paints: true });
 });
 afterEach(() => expect(table.errors.splice(0)).toEqual([]));
 afterAll(() => table?.close());

@@ -5,8 +5,12 @@ import { DEFAULT_GENERATION, gamePath, startTable, toEncounter } from "./table.m
 
 export { idOf, readyEncounter } from "./table.mjs";
 
+/** The pictures and the benchmark use these tabs too. */
+const IS_TEST = !!process.env.VITEST;
+const IS_BLANK = IS_TEST && !process.env.SCREENSHOTS;
 const TIMEOUT_MS = 30_000;
-const QUIET_MS = 100;
+/** A timer up to this long is taken for a step of work that is under way. */
+const SHORT_TIMER_MS = 100;
 const SCREEN = {
   viewport: { width: 1366, height: 768 },
   // Software WebGL pays for each pixel, and only a screenshot looks at them. The layout is the same at any scale.
@@ -27,7 +31,7 @@ class Tab {
   }
 
   async ready() {
-    await this.page.waitForFunction(() => globalThis.game?.ready, undefined, { polling: 100 });
+    await this.page.waitForFunction(() => globalThis.game?.ready, undefined, { polling: 20 });
   }
 
   async reload() {
@@ -43,7 +47,7 @@ class Tab {
 
   async #locateNow(place) {
     const still = () => canvas.ready && !canvas.scene.tokens.some((token) => token._isSliding);
-    await this.page.waitForFunction(still, undefined, { polling: 50 });
+    await this.page.waitForFunction(still, undefined, { polling: 10 });
     return this.evaluate((place) => {
       const token = canvas.tokens.placeables.find(({ id, name }) => id === place || name === place);
       if (typeof place === "string" && !token) throw new Error(`There is no token "${place}" on the canvas.`);
@@ -121,8 +125,10 @@ class Tab {
     }
     const violations = await this.evaluate(async (selector) => {
       const found = [];
-      for (let pass = 0; pass < 2; pass++) {
-        found.push(...(await axe.run(selector, { resultTypes: ["violations"], preload: false })).violations);
+      // A theme changes only colours.
+      for (const rules of [{}, { runOnly: ["color-contrast", "link-in-text-block"] }]) {
+        const options = { resultTypes: ["violations"], preload: false, ...rules };
+        found.push(...(await axe.run(selector, options)).violations);
         // The front page has one theme.
         if (!document.body.classList.contains("game")) break;
         for (const theme of ["theme-dark", "theme-light"]) document.body.classList.toggle(theme);
@@ -135,8 +141,28 @@ class Tab {
   }
 
   async screenshot(path) {
-    await this.evaluate(() => globalThis.canvas?.app?.draw());
+    await this.evaluate(() => {
+      if (!globalThis.canvas?.app) return;
+      PracticeTable.bench.paints = true;
+      canvas.app.draw();
+    });
     return this.page.screenshot({ path });
+  }
+
+  /** Has the tab's time run ahead whenever it is not talking to the server, until `work` is done. */
+  async hurry(work) {
+    let isDone = false;
+    const result = work.finally(() => (isDone = true));
+    const skip = async () => {
+      while (!isDone) {
+        await this.evaluate(async () => {
+          const { roundTrip } = PracticeTable.bench;
+          while ((await roundTrip()) !== (await roundTrip()));
+        });
+        await this.page.clock.runFor(2 * SHORT_TIMER_MS);
+      }
+    };
+    return (await Promise.all([result, skip()]))[0];
   }
 
   close() {
@@ -153,10 +179,31 @@ function slowDown(page, latency) {
   });
 }
 
-/** Opens an address in a context of its own. `report` hears of its console errors and failed requests. */
-export async function openTab(browser, address, { report, latency = 0, untilQuiet = () => {}, contextOptions = {} }) {
+/** Runs in a page before its own scripts, and keeps the ids of its short timers that have yet to fire. */
+function watchTimers(longest) {
+  const { setTimeout, clearTimeout } = globalThis;
+  const timers = new Set();
+  globalThis.setTimeout = (run, delay, ...args) => {
+    if (delay > longest) return setTimeout(run, delay, ...args);
+    const id = setTimeout(() => (timers.delete(id), run(...args)), delay);
+    timers.add(id);
+    return id;
+  };
+  globalThis.clearTimeout = (id) => (timers.delete(id), clearTimeout(id));
+  globalThis.untilIdle = async () => {
+    while (timers.size > 0) await new Promise((resume) => setTimeout(resume, 5));
+  };
+}
+
+async function newPage(browser, latency, contextOptions) {
   const context = await browser.newContext({ ...SCREEN, ...contextOptions });
+  await context.addInitScript(watchTimers, SHORT_TIMER_MS);
   const page = await context.newPage();
+  if (latency > 0) await slowDown(page, latency);
+  return page;
+}
+
+function watch(page, report) {
   page.setDefaultTimeout(TIMEOUT_MS);
   page.on("console", (message) => {
     if (message.type() === "error") report(`${message.text()} (${message.location().url})`);
@@ -166,9 +213,54 @@ export async function openTab(browser, address, { report, latency = 0, untilQuie
     // Reloading a page aborts whatever it was still fetching.
     if (request.failure()?.errorText !== "net::ERR_ABORTED") report(`Failed to load ${request.url()}`);
   });
-  if (latency > 0) await slowDown(page, latency);
+}
+
+/** For a page that the test reaches by a link, and so cannot give `canvas=blank`. */
+function leaveCanvasBlank() {
+  globalThis.addEventListener("DOMContentLoaded", () => {
+    if (globalThis.PracticeTable) PracticeTable.bench.paints = false;
+  });
+}
+
+/** Opens an address in a context of its own. `report` hears of its console errors and failed requests. */
+export async function openTab(browser, address, { report, latency = 0, untilQuiet = () => {}, contextOptions = {} }) {
+  const page = await newPage(browser, latency, contextOptions);
+  watch(page, report);
+  if (IS_BLANK) await page.addInitScript(leaveCanvasBlank);
   await page.goto(address);
   return new Tab(page, untilQuiet);
+}
+
+/**
+ * What a test process keeps from one table to the next, and from file to file: its browser, its port and its emptied
+ * pages. A page that loads the same addresses again has their files and compiled code already, and costs half as much.
+ */
+const kept = IS_TEST ? (globalThis.keptForTables ??= { browser: undefined, port: 0, pages: [] }) : undefined;
+
+async function startOnKeptPort(options) {
+  // Another module's files would have the same addresses.
+  if (!kept || options.moduleRoot) return startTable(options);
+  const start = (port) => startTable({ ...options, port, isCached: true });
+  const server = await start(kept.port).catch(() => start(0));
+  kept.port = Number(new URL(server.url).port);
+  return server;
+}
+
+function takeKeptPage(latency) {
+  const index = kept.pages.findLastIndex((each) => each.latency === latency);
+  return index < 0 ? undefined : kept.pages.splice(index, 1)[0].page;
+}
+
+async function keepPage({ page, latency }) {
+  await page.removeAllListeners(undefined, { behavior: "ignoreErrors" });
+  await page.evaluate(() => [sessionStorage, localStorage].forEach((storage) => storage.clear()));
+  await page.goto("about:blank");
+  await Promise.all([
+    page.mouse.move(0, 0),
+    page.setViewportSize(SCREEN.viewport),
+    page.emulateMedia({ reducedMotion: "no-preference" }),
+  ]);
+  kept.pages.push({ page, latency });
 }
 
 /** Starts a table on a free port, for tabs in Chromium. See docs/practice-table.md. */
@@ -179,30 +271,34 @@ export async function startBrowserTable({
   latency = 0,
 } = {}) {
   const chosen = toEncounter(encounter);
-  const server = await startTable({ moduleRoot, generation, encounters: [chosen] });
-  const browser = await openBrowser().catch(async (error) => {
-    await server.close();
+  const browser = await (kept ? (kept.browser ??= openBrowser()) : openBrowser());
+  const server = await startOnKeptPort({ moduleRoot, generation, encounters: [chosen] }).catch(async (error) => {
+    if (!kept) await browser.close();
     throw error;
   });
   const errors = [];
+  const opened = [];
+  const stillOpen = () => opened.filter(({ page }) => !page.isClosed());
 
   /**
    * Waits until nothing more is being saved, since a panel shows a command before the GM's tab has moved its tokens.
-   * Each tab times its own rest, so a busy tab runs its earlier timers first. A second rest lets what they sent arrive.
+   * That is so once every tab has run its short timers and heard the server out twice, with no message in between.
    */
   async function untilQuiet() {
-    const stored = () => JSON.stringify(server.worlds.get(chosen.id).documents);
-    const rest = (page) => page.evaluate((time) => new Promise((resume) => setTimeout(resume, time)), QUIET_MS);
-    for (let quiet = 0; quiet < 2;) {
-      const before = stored();
-      await Promise.all(browser.contexts().flatMap((context) => context.pages().map(rest)));
-      quiet = stored() === before ? quiet + 1 : 0;
-    }
+    const messagesOf = ({ page }) =>
+      page.evaluate(() => globalThis.untilIdle().then(() => globalThis.PracticeTable?.bench.roundTrip()));
+    const count = async () => String(await Promise.all(stillOpen().map(messagesOf)));
+    for (let before, now = await count(); now !== before; now = await count()) before = now;
   }
 
-  function open(path, label, contextOptions = {}) {
-    const report = (text) => errors.push(`${label}: ${text}`);
-    return openTab(browser, server.url + path, { report, latency, untilQuiet, contextOptions });
+  async function open(path, label, { reducedMotion, ...contextOptions } = {}) {
+    const isKept = kept && !moduleRoot && Object.keys(contextOptions).length === 0;
+    const page = (isKept && takeKeptPage(latency)) || (await newPage(browser, latency, contextOptions));
+    opened.push({ page, latency, isKept });
+    watch(page, (text) => errors.push(`${label}: ${text}`));
+    if (reducedMotion) await page.emulateMedia({ reducedMotion });
+    await page.goto(server.url + path);
+    return new Tab(page, untilQuiet);
   }
 
   return {
@@ -213,19 +309,20 @@ export async function startBrowserTable({
       return server.worlds.get(chosen.id);
     },
     openFrontPage: () => open("/", "Front page"),
-    async join(name, { canvas = true, theme = "dark", ...contextOptions } = {}) {
-      const tab = await open(
-        `${gamePath(chosen.id, name)}&theme=${theme}${canvas ? "" : "&canvas=off"}`,
-        name,
-        contextOptions,
-      );
+    /** In a test the canvas works but stays blank, until a screenshot is taken or unless the tab `paints`. */
+    async join(name, { canvas = true, paints = !IS_BLANK, theme = "dark", ...contextOptions } = {}) {
+      const mode = canvas ? (paints ? "on" : "blank") : "off";
+      const tab = await open(`${gamePath(chosen.id, name)}&theme=${theme}&canvas=${mode}`, name, contextOptions);
       await tab.ready().catch((cause) => {
         throw new Error(`${name}'s tab did not become ready.\n${errors.join("\n")}`, { cause });
       });
       return tab;
     },
     async close() {
-      await browser.close();
+      const leave = (each) => (each.isKept ? keepPage(each) : each.page.context().close());
+      await Promise.all(stillOpen().map(leave));
+      opened.length = 0;
+      if (!kept) await browser.close();
       await server.close();
     },
   };

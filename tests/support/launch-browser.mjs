@@ -1,20 +1,31 @@
 import { chromium } from "playwright-core";
 import { findBrowser } from "./find-browser.mjs";
 
-const SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"];
+const SOFTWARE_WEBGL = [
+  "--use-angle=swiftshader",
+  "--enable-unsafe-swiftshader",
+  "--disable-gpu-compositing",
+  "--disable-gpu-rasterization",
+  "--disable-accelerated-2d-canvas",
+];
 
 const UNWANTED_FEATURES = [
   // Even when headless, Chromium builds its address bar's pop-ups for each context, which costs more than our page.
   ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI"],
+  // A tab that loads its next page keeps its process and frame, so no others need to be made.
+  ...["SpareRendererForSitePerProcess", "RenderDocument", "BackForwardCache"],
   // Chromium reads only the last such list, so this one repeats what the tests need from Playwright's.
   ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding", "HttpsUpgrades"],
   ...["AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "Translate"],
 ];
 
+/** A page is too short-lived to repay optimizing, and the next page runs the same code. */
+const V8_FLAGS = "--js-flags=--max-optimized-bytecode-size=0 --no-maglev --no-flush-bytecode --min-semi-space-size=16";
+
 function launchOptions() {
   const executablePath = findBrowser();
   if (!executablePath) throw new Error("Found no Chromium or Chrome. Install one, or set CHROME_PATH.");
-  return { executablePath, args: [...SOFTWARE_WEBGL, `--disable-features=${UNWANTED_FEATURES.join(",")}`] };
+  return { executablePath, args: [...SOFTWARE_WEBGL, V8_FLAGS, `--disable-features=${UNWANTED_FEATURES.join(",")}`] };
 }
 
 /** Vitest's global set-up: starts the one browser that all test files share, and returns what stops it. */

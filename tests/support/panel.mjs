@@ -3,19 +3,21 @@ import { expect } from "vitest";
 export const panelOf = (tab) => tab.page.locator("#battle-zones-panel, #battle-zones-board");
 export const buttonOf = (tab, name) => panelOf(tab).getByRole("button", { name, exact: typeof name === "string" });
 
+const OFTEN = { interval: 20 };
+
 export async function expectStatus(tab, text) {
-  await expect.poll(() => panelOf(tab).locator("h2").allTextContents()).toEqual([text]);
+  await expect.poll(() => panelOf(tab).locator("h2").allTextContents(), OFTEN).toEqual([text]);
 }
 
 export async function expectText(locator, text) {
-  await expect.poll(async () => (await locator.allInnerTexts()).join("\n")).toContain(text);
+  await expect.poll(async () => (await locator.allInnerTexts()).join("\n"), OFTEN).toContain(text);
 }
 
 /** Presses a button that closes its window, and waits until that is gone. While it fades, locators still find it. */
 export async function closeWith(button) {
   const window = await button.evaluateHandle((element) => element.closest(".application"));
   await button.click();
-  await button.page().waitForFunction((element) => !element.isConnected, window, { polling: 50 });
+  await button.page().waitForFunction((element) => !element.isConnected, window, { polling: 10 });
 }
 
 /** Presses a dialog's button. */

@@ -1,9 +1,9 @@
 import { io } from "socket.io-client";
 import { boot } from "./boot";
 import { notifications } from "./notifications";
+import { bench } from "./session";
 
-export { boot };
-export { bench } from "./session";
+export { bench, boot };
 
 async function read(path: string): Promise<string> {
   const response = await fetch(path);
@@ -19,6 +19,10 @@ export function openInBrowser(): void {
     transports: ["websocket"],
     auth: { world, user },
   });
+  let messages = 0;
+  socket.onAnyOutgoing((event) => (messages += Number(event === "message"))).on("message", () => messages++);
+  bench.roundTrip = () => socket.emitWithAck("roundTrip").then(() => messages);
+  bench.paints = search.get("canvas") !== "blank";
   const client = boot({
     read,
     send: (text) => socket.send(text),

@@ -30,6 +30,10 @@ export const hasDOM = typeof document !== "undefined";
 /** What tests feed in and read back. */
 export const bench = {
   habits,
+  /** Without it the canvas is laid out and can be clicked, but stays blank. */
+  paints: true,
+  /** Waits for the server to answer, and gives how many messages the tab has sent and received so far. */
+  roundTrip: (): Promise<number> => Promise.resolve(0),
   dice: [] as number[],
   dialogAnswers: [] as unknown[],
   notifications: [] as { type: string; message: string }[],

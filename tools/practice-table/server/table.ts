@@ -21,6 +21,8 @@ export interface TableOptions {
   encounters?: Encounter[];
   /** The folder that the worlds are saved in. Without one, nothing outlasts the table. */
   data?: string;
+  /** Lets browsers keep the files for good, which is right only while nothing is built again. */
+  isCached?: boolean;
 }
 
 export interface Table {
@@ -44,6 +46,8 @@ function isForeignVisit({ url, headers }: IncomingMessage): boolean {
   return url !== "/" && ["same-site", "cross-site"].includes(String(headers["sec-fetch-site"]));
 }
 
+const isFile = ({ url = "" }: IncomingMessage): boolean => /^[^?]*\.\w+$/.test(url);
+
 function join(socket: Socket, worlds: Worlds): void {
   const { world: id, user } = socket.handshake.auth;
   const world = worlds.get(id);
@@ -51,6 +55,7 @@ function join(socket: Socket, worlds: Worlds): void {
   const connection = world.connect(user, (text) => socket.send(text));
   void socket.join(id);
   socket.on("disconnect", connection.close);
+  socket.on("roundTrip", (answer: unknown) => typeof answer === "function" && answer());
   socket.on("message", (text: string) => {
     try {
       connection.receive(text);
@@ -72,6 +77,7 @@ export async function startTable(options: TableOptions = {}): Promise<Table> {
     if (!isLocal(request)) return reply(response, 403, "text/plain", "The practice table serves this machine only.");
     response.setHeader("content-security-policy", "frame-ancestors 'none'");
     if (isForeignVisit(request)) return void response.writeHead(303, { location: "/" }).end();
+    if (options.isCached && isFile(request)) response.setHeader("cache-control", "max-age=86400, immutable");
     try {
       await route(request, response);
     } catch (error) {

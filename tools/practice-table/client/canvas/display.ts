@@ -9,8 +9,9 @@ import {
   Sprite,
   Text,
   Ticker,
+  type DisplayObject,
 } from "pixi.js";
-import type { DisplayObject } from "pixi.js";
+import { bench } from "../session";
 
 const WATCH_MS = 250;
 const MAX_FPS = 30;
@@ -73,11 +74,20 @@ export class Display {
   }
 
   draw(): void {
+    if (!bench.paints) return this.#layOut();
     const now = fingerprint(this.stage, []);
     if (now.length === this.#drawn.length && now.every((value, index) => Object.is(value, this.#drawn[index]))) return;
     this.renderer.render(this.stage);
     this.frames++;
     this.#drawn = fingerprint(this.stage, []);
+  }
+
+  /** The part of drawing that the pointer depends on. */
+  #layOut(): void {
+    const parent = this.stage.enableTempParent();
+    this.stage.updateTransform();
+    this.stage.disableTempParent(parent);
+    this.renderer.objectRenderer.lastObjectRendered = this.stage;
   }
 }
 

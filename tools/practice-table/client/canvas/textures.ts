@@ -1,4 +1,5 @@
 import { MIPMAP_MODES, Texture } from "pixi.js";
+import { bench } from "../session";
 
 const textures = new Map<string, Promise<Texture | null>>();
 
@@ -9,6 +10,7 @@ async function load(src: string): Promise<Texture | null> {
   } catch {
     return null;
   }
+  if (!bench.paints) return Texture.from(image);
   const bitmap = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
   bitmap.getContext("2d", { willReadFrequently: true })?.drawImage(image, 0, 0);
   return Texture.from(bitmap, { mipmap: image.width <= 512 ? MIPMAP_MODES.ON : MIPMAP_MODES.OFF });
