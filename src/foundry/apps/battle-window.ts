@@ -5,12 +5,12 @@ import { skipQuestion } from "../../presentation/turn-view";
 import type { AnyCommand } from "../../rules/commands";
 import { perspectiveOf } from "../combat/fight";
 import type { RuleSetPlugin, Section } from "../combat/plugins";
+import { renderSection } from "../core/contexts";
 import { isElement, isTag } from "../core/dom";
 import { inBackground, MODULE_ID, templatePath } from "../core/module";
 import type { Client } from "../ui/client";
 import { askToConfirm } from "./dialogs";
-import { Edits } from "./edits";
-import { CommandMenus, pressOnce } from "./gestures";
+import { CommandMenus, Edits, pressOnce } from "./gestures";
 import { Morpher } from "./morph";
 
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
@@ -28,7 +28,7 @@ export function commandIn(json: string | undefined): AnyCommand | undefined {
   return command.ok ? command.value : undefined;
 }
 
-/** A field whose words go with the command of the button before it. */
+/** A text field whose value is sent as the `note` of the preceding button's command. */
 const isNote = (target: EventTarget | null): target is HTMLInputElement & { dataset: { note: string } } =>
   isTag(target, "input") && "note" in target.dataset;
 
@@ -43,12 +43,8 @@ export async function renderSections(
   plugins: readonly RuleSetPlugin[],
   ask: (plugin: RuleSetPlugin) => Section | undefined,
 ): Promise<string> {
-  const { renderTemplate } = foundry.applications.handlebars;
   const sections = plugins.flatMap((plugin) => ask(plugin) ?? []);
-  const parts = await Promise.all(
-    sections.map(({ template, data }) => renderTemplate(templatePath(template), { ...data })),
-  );
-  return parts.join("");
+  return (await Promise.all(sections.map(renderSection))).join("");
 }
 
 /**
@@ -120,7 +116,7 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
   }
 
   /** The data for the templates. */
-  protected abstract prepare(): object | Promise<object>;
+  protected abstract prepare(): object | Promise<object | undefined>;
 
   /** Whether there is still anything for the window to show. */
   protected isWanted(): boolean {
@@ -210,7 +206,7 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     });
   }
 
-  /** The redraw shows what became of it, since it may have been refused or capped. */
+  /** Redraws afterwards, since the value may have been refused or capped. */
   private saveField(field: HTMLElement, save: () => Promise<unknown>): void {
     inBackground(this.edits.whileSaving(field, save).finally(() => this.isOpen && this.refresh()));
   }

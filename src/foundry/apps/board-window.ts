@@ -1,12 +1,24 @@
 import type { LogEntry } from "../../authority/log";
+import { findUnit, type Unit } from "../../engine/battle";
+import { nameLabels } from "../../presentation/board-marks";
+import type { TokenBoxes } from "../../presentation/board-view";
 import { effectsOf } from "../../presentation/effects";
-import type { Point, Rect } from "../../presentation/shapes";
+import { thinOut } from "../../presentation/labels";
+import { grown } from "../../presentation/packing";
+import { nameOf, visibleUnits } from "../../presentation/perspective";
+import { presenterOf } from "../../presentation/presenters";
+import { centreOf, type Point, type Rect } from "../../presentation/shapes";
+import { sideColor } from "../../presentation/side-colors";
+import { sideName } from "../../presentation/sides";
+import { stateOf } from "../../presentation/wording";
+import type { AnyCommand } from "../../rules/commands";
 import { prefersStillness } from "../canvas/motion";
-import { perspectiveOf, type Fight } from "../combat/fight";
-import { templatePath } from "../core/module";
-import { playEffect } from "../core/svg";
+import { imageOf, perspectiveOf, type Fight } from "../combat/fight";
+import { t, templatePath } from "../core/module";
+import { playEffect, svgPoints, svgShapes, type SvgShape } from "../core/svg";
+import { mapPictureOf } from "../scene/levels";
 import type { Client } from "../ui/client";
-import { selectedView } from "../ui/selected-view";
+import { boardPicture, selectedView, type BoardPicture } from "../ui/selected-view";
 import { savedPlace, usualBoardPlace } from "../ui/window-places";
 import {
   commandIn,
@@ -16,11 +28,108 @@ import {
   type WindowOptions,
   type WindowParts,
 } from "./battle-window";
-import { boardContext, windowPicture } from "./board-context";
 import { BoardZoom } from "./board-zoom";
 import { BattlePanel } from "./panel";
+import type { PanelContext } from "./panel-context";
 
 const BOARD_ID = "battle-zones-board";
+
+/** A token on the board. Its box is in percent of the frame. */
+interface Piece extends Pick<Unit, "id" | "status" | "hidden">, Record<"left" | "top" | "width" | "height", string> {
+  readonly action: "choose" | "pick" | "openSheet";
+  readonly command: AnyCommand | undefined;
+  readonly isLit: boolean;
+  readonly isSelected: boolean;
+  readonly description: string;
+  readonly image: string | undefined;
+  readonly color: string;
+}
+
+interface BoardContext {
+  readonly frame: Rect;
+  readonly viewBox: string;
+  readonly map: (Rect & { src: string }) | undefined;
+  readonly tokensAcross: number;
+  readonly units: Piece[];
+  readonly isChoosing: boolean;
+  readonly shapes: SvgShape[];
+  readonly marks: SvgShape[];
+  readonly places: { points: string; command: AnyCommand }[];
+}
+
+/** Tokens on the map's squares are shown as they are. Others appear once they have a place, and grow into its room. */
+function windowPicture(client: Client, fight: Fight): BoardPicture {
+  const { battle } = fight;
+  const placed = (tokens: TokenBoxes): TokenBoxes =>
+    grown(new Map([...tokens].filter(([id]) => findUnit(battle, id)?.at)));
+  return boardPicture(client, fight, selectedView(client, fight), presenterOf(battle).fitToMap ? undefined : placed);
+}
+
+function percentOf(frame: Rect, box: Rect): Pick<Piece, "left" | "top" | "width" | "height"> {
+  const across = (length: number): string => ((length * 100) / frame.width).toFixed(2);
+  const down = (length: number): string => ((length * 100) / frame.height).toFixed(2);
+  return {
+    left: across(box.x - frame.x),
+    top: down(box.y - frame.y),
+    width: across(box.width),
+    height: down(box.height),
+  };
+}
+
+/** Players get no map picture under token vision, since they may not have seen all of it. */
+function mapOf(scene: Scene): BoardContext["map"] {
+  const src = mapPictureOf(scene);
+  const { sceneX: x, sceneY: y, sceneWidth: width, sceneHeight: height } = scene.dimensions;
+  return src && (game.user.isGM || !scene.tokenVision) ? { src, x, y, width, height } : undefined;
+}
+
+function boardContext(client: Client, fight: Fight): BoardContext {
+  const { view, unit: selected } = selectedView(client, fight);
+  const { boardFrame, tokens, marks, clickable, isChoosing, commandAt } = windowPicture(client, fight);
+  const { frame, cell } = boardFrame;
+  const presenter = presenterOf(fight.battle);
+  const units = visibleUnits(view).flatMap((unit): Piece | [] => {
+    const { id, side, status, hidden } = unit;
+    const box = tokens.get(id);
+    if (!box) return [];
+    const lit = clickable.find(({ target }) => target === id);
+    const command = lit?.command ?? commandAt(centreOf(box));
+    const plainAction = view.viewer.owns(id) && unit !== selected ? "pick" : "openSheet";
+    const range =
+      selected?.at && unit !== selected && !presenter.fitToMap && presenter.rangeName?.(view, selected, unit);
+    const health = presenter.healthOf?.(view, unit);
+    const state = [stateOf(view, unit), range, health && t("system.hpOutOf", { ...health }), lit?.tag]
+      .filter(Boolean)
+      .join(" · ");
+    return {
+      ...percentOf(frame, box),
+      ...{ id, status, hidden, command, isLit: !!lit, isSelected: unit === selected },
+      action: command ? "choose" : plainAction,
+      description: t("board.unit", { unit: nameOf(view, id), side: sideName(t, side), state }),
+      image: imageOf(fight, unit),
+      color: sideColor(view, side),
+    };
+  });
+  // On squares a name would lie over the next token.
+  const names = presenter.fitToMap ? [] : nameLabels(view, boardFrame, tokens);
+  const [board = [], over = []] = thinOut([presenter.draw(boardFrame, t, view), [...marks, ...names]], {
+    tokens,
+  }).layers;
+  const smallest = Math.min(cell * 2, ...[...tokens.values()].map(({ width }) => Math.max(cell, width)));
+  return {
+    frame,
+    viewBox: [frame.x, frame.y, frame.width, frame.height].join(" "),
+    map: mapOf(fight.scene),
+    tokensAcross: Math.ceil(frame.width / smallest),
+    units,
+    isChoosing,
+    shapes: svgShapes(board),
+    marks: svgShapes(over),
+    places: clickable
+      .filter(({ target }) => !target)
+      .map(({ points, command }) => ({ points: svgPoints(points), command })),
+  };
+}
 
 /** Where a click on an element that covers the whole frame falls in the scene. */
 function pointOf({ clientX, clientY }: MouseEvent, element: Element, frame: Rect): Point {
@@ -82,8 +191,8 @@ export class BoardWindow extends BattlePanel {
     this.zoom?.follow(JSON.stringify([unit?.id, unit?.at, unit?.acting, this.client.selection.opened]));
   }
 
-  protected override async prepare(): Promise<object> {
+  protected override async prepare(): Promise<PanelContext & { board: BoardContext | undefined }> {
     const fight = this.client.combats.fightInView();
-    return { ...(await super.prepare()), withBoard: true, board: fight && boardContext(this.client, fight) };
+    return { ...(await super.prepare()), board: fight && boardContext(this.client, fight) };
   }
 }

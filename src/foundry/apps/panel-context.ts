@@ -5,9 +5,11 @@ import { timerEndIn } from "../../authority/timer";
 import { recentWinner } from "../../authority/victory";
 import { isPresent, isSeating, sidesOf, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
+import type { Control, Prompt } from "../../presentation/controls";
 import { latestBlows } from "../../presentation/latest-blows";
 import { nameOf, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
+import type { Outcome } from "../../presentation/report/report";
 import { sideColor } from "../../presentation/side-colors";
 import { sideName } from "../../presentation/sides";
 import {
@@ -19,9 +21,12 @@ import {
   promptsFor,
   seatingRows,
   statusLine,
+  type QueueRow,
 } from "../../presentation/status-view";
 import { yetToActIn } from "../../presentation/turn-view";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
+import type { AnyCommand } from "../../rules/commands";
+import type { Opened } from "../../screens/actions";
 import { ordersScreen } from "../../screens/orders";
 import { terrainScreen } from "../../screens/terrain";
 import type { Fight } from "../combat/fight";
@@ -34,23 +39,70 @@ import type { Client } from "../ui/client";
 import { selectedView } from "../ui/selected-view";
 import type { ShownRefusal } from "../ui/selection";
 import { renderSections } from "./battle-window";
-import { endTurnContext, selectedUnitContext } from "./unit-context";
+import { endTurnContext, selectedUnitContext, type ActionButton, type SelectedUnit } from "./unit-context";
 
-/** These are the host's doing, so no override gets past them. All but a cancellation are worth another try. */
+/** A unit's name in its side's colour. */
+type Badge = Record<"id" | "name" | "side" | "color", string>;
+type PromptCard = Prompt & { section: string };
+type RefusalCard = { text: string; overridable?: boolean; retry: AnyCommand | undefined };
+
+interface GmTools {
+  readonly canUndo: boolean;
+  readonly canRedo: boolean;
+  /** How many combatants still lack an initiative. */
+  readonly unrolled: number;
+  readonly leftOut: string;
+  readonly beaten: string | undefined;
+  readonly gone: Badge[];
+  readonly orders: Opened;
+  readonly terrain: Opened | undefined;
+  readonly endsPhase: boolean;
+  readonly controls: readonly Control[];
+  readonly sides: Omit<Badge, "id">[];
+}
+
+/** `sections`, `pluginActions`, `pluginOptions` and `footers` are the plugins' HTML. */
+export interface FightPanel extends Record<"sections" | "pluginActions" | "pluginOptions" | "footers", string> {
+  readonly phase: string;
+  readonly status: string;
+  readonly won: string | undefined;
+  readonly noGm: boolean;
+  readonly refusal: RefusalCard | undefined;
+  readonly alerts: PromptCard[];
+  readonly prompts: PromptCard[];
+  readonly blows: readonly string[];
+  readonly endTurn: ActionButton | undefined;
+  /** When the turn timer runs out. */
+  readonly timer: number | undefined;
+  readonly selected: SelectedUnit | undefined;
+  readonly stillToAct: Badge[];
+  readonly yetToAct: Badge[];
+  readonly queue: (QueueRow & Badge)[];
+  readonly gm: GmTools | undefined;
+}
+
+type IdlePanel =
+  | { waiting: string }
+  | { problem: string; rescue?: boolean; unstartable?: boolean }
+  | { postCombat: { homes: boolean; log: boolean; ending: { outcome?: Outcome } | undefined } };
+
+export type PanelContext = FightPanel | { idle: IdlePanel | undefined };
+
+/** Refusals by Foundry and not by the rules, so they cannot be overridden. All but a cancellation can be retried. */
 const HOST_REFUSALS = ["unconfirmed", "saveFailed", "cancelled", "tooManyMessages"];
 
-function refusalContext(view: Perspective, { problem, command }: ShownRefusal): object | undefined {
+function refusalContext(view: Perspective, { problem, command }: ShownRefusal): RefusalCard | undefined {
   // While there is no GM the panel says so anyway.
   if (problem.code === "noGm") return game.users.activeGM ? { text: t("panel.gmIsBack"), retry: command } : undefined;
   const isRule = !HOST_REFUSALS.includes(problem.code);
   return {
     text: wordProblem(view, problem),
     overridable: isRule && command && canBeAllowed(view.battle, command, view.viewer),
-    retry: !isRule && problem.code !== "cancelled" && command,
+    retry: isRule || problem.code === "cancelled" ? undefined : command,
   };
 }
 
-function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective): object {
+function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective): GmTools {
   const rows = rowsOf(combat, scene);
   const leftOut = combat.turns.filter((combatant) => isLeftOut(rows, combatant));
   const unrolled = combat.turns.filter(({ initiative }) => initiative === null);
@@ -65,33 +117,28 @@ function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective):
     terrain: presenterOf(battle).terrain && terrainScreen(),
     endsPhase: isSidePhase(battle),
     controls: fightControls(view),
-    sides: sidesOf(battle).map((side) => ({
-      side,
-      name: sideName(t, side),
-      color: sideColor(view, side),
-    })),
+    sides: sidesOf(battle).map((side) => ({ side, name: sideName(t, side), color: sideColor(view, side) })),
   };
 }
 
 const badgeIn =
   (view: Perspective) =>
-  ({ id, side }: Unit): object => ({
+  ({ id, side }: Unit): Badge => ({
     id,
     name: nameOf(view, id),
     color: sideColor(view, side),
     side: sideName(t, side),
   });
 
-async function promptsContext(plugins: readonly RuleSetPlugin[], context: FightContext): Promise<object> {
+function promptCards(plugins: readonly RuleSetPlugin[], context: FightContext): Promise<PromptCard[]> {
   const { view, fight, unit } = context;
   const shown = promptsFor(view, fight.ledger).filter(({ about }) => about === undefined || about === unit?.id);
-  const prompts = await Promise.all(
+  return Promise.all(
     shown.map(async (prompt) => ({
       ...prompt,
       section: await renderSections(plugins, (plugin) => plugin.promptSection?.(context, prompt)),
     })),
   );
-  return { alerts: prompts.filter(({ urgent }) => urgent), prompts: prompts.filter(({ urgent }) => !urgent) };
 }
 
 function blowLines(plugins: readonly RuleSetPlugin[], { view, fight }: FightContext): readonly string[] {
@@ -101,23 +148,24 @@ function blowLines(plugins: readonly RuleSetPlugin[], { view, fight }: FightCont
   return [[...lines.slice(0, 1), ...said, ...lines.slice(1)].join(" ")];
 }
 
-async function fightContext(client: Client, fight: Fight): Promise<object> {
+async function fightContext(client: Client, fight: Fight): Promise<FightPanel> {
   const selected = selectedView(client, fight);
   const { view, unit } = selected;
   const { battle } = fight;
   const { refusal } = client.selection;
   const plugins = client.plugins.serving(battle.rules);
   const context = { fight, view, unit };
+  const prompts = await promptCards(plugins, context);
   const badgeOf = badgeIn(view);
   const winner = view.viewer.isGM ? undefined : recentWinner(fight.ledger);
   return {
-    fighting: true,
     phase: phaseName(view),
     status: statusLine(view),
     won: winner && t("event.won", { side: sideName(t, winner) }),
     noGm: !game.users.activeGM,
-    refusal: refusal && refusalContext(view, refusal),
-    ...(await promptsContext(plugins, context)),
+    refusal: refusal ? refusalContext(view, refusal) : undefined,
+    alerts: prompts.filter(({ urgent }) => urgent),
+    prompts: prompts.filter(({ urgent }) => !urgent),
     sections: await renderSections(plugins, (plugin) => plugin.panelSection?.(context)),
     pluginActions: await renderSections(plugins, (plugin) => plugin.panelActions?.(context)),
     pluginOptions: await renderSections(plugins, (plugin) => plugin.panelOptions?.(context)),
@@ -134,7 +182,7 @@ async function fightContext(client: Client, fight: Fight): Promise<object> {
 }
 
 /** What the panel shows when no battle is running, if anything. */
-export function idleContext({ combats, plugins, postCombat }: Client): object | undefined {
+export function idleContext({ combats, plugins, postCombat }: Client): IdlePanel | undefined {
   const store = combats.runnerInView()?.store;
   const field = store?.battlefield();
   const { isGM } = game.user;
@@ -154,7 +202,7 @@ export function idleContext({ combats, plugins, postCombat }: Client): object | 
   );
 }
 
-export async function panelContext(client: Client): Promise<object> {
+export async function panelContext(client: Client): Promise<PanelContext> {
   const fight = client.combats.fightInView();
-  return { isGM: game.user.isGM, ...(fight ? await fightContext(client, fight) : idleContext(client)) };
+  return fight ? fightContext(client, fight) : { idle: idleContext(client) };
 }

@@ -18,7 +18,7 @@ import {
   type WindowParts,
 } from "./battle-window";
 import { askToConfirm } from "./dialogs";
-import { idleContext, panelContext } from "./panel-context";
+import { idleContext, panelContext, type PanelContext } from "./panel-context";
 import { openLog, openRules } from "./reference-windows";
 import { openReport } from "./report-window";
 import { openSetup } from "./scene-setup";
@@ -102,7 +102,7 @@ export class BattlePanel extends BattleWindow {
   static override PARTS: WindowParts = singlePart("panel");
 
   private announcer: HTMLElement | undefined;
-  /** A list lies after all of the buttons, so the keyboard is taken straight to it. */
+  /** A list that is opened by the keyboard gets the focus, since it comes after all of the buttons. */
   private isListWanted = false;
 
   constructor(client: Client, position: Partial<WindowPlace> = savedPlace(PANEL_ID) ?? usualPanelPlace()) {
@@ -132,7 +132,7 @@ export class BattlePanel extends BattleWindow {
     return fightInView(this.client) !== undefined || idleContext(this.client) !== undefined;
   }
 
-  protected prepare(): Promise<object> {
+  protected prepare(): Promise<PanelContext> {
     return panelContext(this.client);
   }
 

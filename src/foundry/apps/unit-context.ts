@@ -7,19 +7,39 @@ import {
   type Action,
   type ActionOption,
 } from "../../presentation/action-menu";
+import type { Stat } from "../../presentation/controls";
 import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import { sideColor } from "../../presentation/side-colors";
 import { awaitedIn } from "../../presentation/status-view";
 import { stateOf } from "../../presentation/wording";
+import type { Command } from "../../rules/commands";
 import { imageOf, type Fight } from "../combat/fight";
+import type { PortraitOption } from "../core/contexts";
 import { t } from "../core/module";
 import type { Client } from "../ui/client";
 import { withPortrait } from "../ui/portraits";
 import type { SelectedView } from "../ui/selected-view";
 
 /** A longer list of seats stays shut until its button is pressed. */
-const MOST_SEATS_SHOWN = 12;
+const MAX_SEATS_SHOWN = 12;
+
+/** With a `command`, the button sends it. Otherwise it opens the action's list, unless it `isIdle`. */
+export type ActionButton = Action & { open: boolean; isIdle: boolean; command: Command | undefined; unit?: string };
+
+export interface SelectedUnit extends Pick<Unit, "id" | "name" | "status"> {
+  readonly image: string | undefined;
+  readonly color: string;
+  readonly state: string;
+  readonly awaited: boolean;
+  readonly reacting: boolean;
+  readonly stats: Stat[];
+  /** The units that the viewer can switch to. */
+  readonly others: { id: string; name: string; selected: boolean }[];
+  readonly remark: string | undefined;
+  readonly actions: ActionButton[];
+  readonly opened: (Action & { options: PortraitOption[] }) | undefined;
+}
 
 /** The GM is also told who is behind an alias. */
 export function stateLine({ scene }: Fight, view: Perspective, unit: Unit): string {
@@ -43,7 +63,7 @@ function optionsFor({ setup }: Fight, view: Perspective, action: Action): Action
   ];
 }
 
-function buttonOf(client: Client, action: Action): object {
+function buttonOf(client: Client, action: Action): ActionButton {
   const open = action.key === client.selection.opened;
   const isIdle = !action.enabled && !action.overridable;
   return { ...action, open, isIdle, command: action.direct ? action.choices[0]?.command : undefined };
@@ -54,7 +74,7 @@ export function endTurnContext(
   client: Client,
   fight: Fight,
   { view, unit, actions }: SelectedView,
-): object | undefined {
+): ActionButton | undefined {
   const ender = unit?.acting ? unit : awaitedIn(view).find(({ id, acting }) => acting && view.viewer.owns(id));
   const offered = !ender || ender === unit ? actions : actionsFor(view, ender, fight.setup.enforcement);
   const action = offered.find(({ key }) => key === "endTurn");
@@ -68,7 +88,7 @@ export function selectedUnitContext(
   client: Client,
   fight: Fight,
   { view, unit, actions }: SelectedView,
-): object | undefined {
+): SelectedUnit | undefined {
   if (!unit) return undefined;
   const replaced = client.plugins
     .serving(fight.battle.rules)
@@ -81,8 +101,8 @@ export function selectedUnitContext(
   );
   const opened =
     shown.find(({ key }) => key === client.selection.opened) ??
-    shown.find(({ key, enabled, choices }) => key === "seat" && enabled && choices.length <= MOST_SEATS_SHOWN);
-  // A reason that stops every button, such as a spent turn, is in view without being asked for.
+    shown.find(({ key, enabled, choices }) => key === "seat" && enabled && choices.length <= MAX_SEATS_SHOWN);
+  // A reason that several buttons share, such as a spent turn, is shown under the bar.
   const reasons = shown.flatMap(({ reason }) => reason ?? []);
   const enough = shown.some(({ key, enabled }) => enabled && key !== "endTurn") ? 3 : 2;
   const common = reasons.find((reason) => reasons.filter((other) => other === reason).length >= enough);
@@ -107,7 +127,7 @@ export function selectedUnitContext(
       ...opened,
       options: optionsFor(fight, view, opened).map((option) => ({
         ...withPortrait(client.plugins, { fight, view }, option),
-        // The line under the bar has said it once.
+        // The remark under the bar already gives this reason.
         ...(option.reason === opened.reason && option.reason && { reason: undefined, note: undefined }),
       })),
     },

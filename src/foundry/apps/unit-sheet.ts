@@ -1,6 +1,6 @@
 import { canSee } from "../../authority/permission";
 import { findUnit } from "../../engine/battle";
-import { sheetView } from "../../presentation/sheet-view";
+import { sheetView, type SheetView } from "../../presentation/sheet-view";
 import { imageOf, perspectiveOf } from "../combat/fight";
 import type { FightContext } from "../combat/plugins";
 import type { Client } from "../ui/client";
@@ -55,9 +55,9 @@ class UnitSheet extends BattleWindow {
     return this.subject() !== undefined;
   }
 
-  protected async prepare(): Promise<object> {
+  protected async prepare(): Promise<(SheetView & { image: string | undefined; sections: string }) | undefined> {
     const subject = this.subject();
-    if (!subject?.unit) return {};
+    if (!subject?.unit) return undefined;
     const { fight, view, unit } = subject;
     const plugins = this.client.plugins.serving(fight.battle.rules);
     const sections = await renderSections(plugins, (plugin) => plugin.sheetSection?.(subject));

@@ -1,17 +1,19 @@
 import type { HitPointsLeft } from "../../authority/health";
+import type { LogEntry } from "../../authority/log";
 import type { Arms } from "../../authority/order-routines";
 import type { Rolled } from "../../authority/order-steps";
-import type { LogEntry } from "../../authority/log";
 import type { Battle, Unit } from "../../engine/battle";
+import type { Action } from "../../presentation/action-menu";
 import type { Health, Prompt } from "../../presentation/controls";
+import type { Perspective } from "../../presentation/perspective";
 import type { Point, Rect, Shape } from "../../presentation/shapes";
 import type { AnyCommand, Choice } from "../../rules/commands";
-import type { Action } from "../../presentation/action-menu";
-import type { Perspective } from "../../presentation/perspective";
+import type { Section } from "../core/contexts";
 import type { SetupContext } from "../scene/setup";
 import type { Fight } from "./fight";
 import type { TurnKeeper } from "./turn-keeper";
 
+export type { Section };
 export type { TurnChange, TurnKeeper } from "./turn-keeper";
 
 export interface FightContext {
@@ -19,12 +21,6 @@ export interface FightContext {
   readonly view: Perspective;
   /** The panel's selected unit, or the sheet's. */
   readonly unit: Unit | undefined;
-}
-
-/** A template and its data, to be shown inside one of the module's windows. */
-export interface Section {
-  readonly template: string;
-  readonly data: object;
 }
 
 /** A button of a plugin's own. Its legal choices are lit on the board, and a click on one calls `choose`. */
@@ -56,7 +52,7 @@ export interface RuleSetPlugin {
   /** For an undo or a redo. Runs on the executing tab. */
   restoreHitPoints?(token: TokenDocument, left: HitPointsLeft): Promise<unknown>;
   flies?(token: TokenDocument): boolean;
-  /** What follows from the saved battle, beyond token positions. Runs on the executing tab, and must be safe to repeat. */
+  /** Shows the saved battle in Foundry, beyond token positions. Runs on the executing tab, and must be safe to repeat. */
   pushToHost?(fight: Fight): Promise<unknown>;
   /** Runs on one tab as a combat is deleted, and before a battle gives way to a new one on another scene. */
   onFightOver?(fight: Fight): Promise<unknown>;
@@ -81,7 +77,7 @@ export interface RuleSetPlugin {
 
   /** What the game system's card says of the roll that an entry logs. */
   resultOfRoll?(fight: Fight, entry: LogEntry): string | undefined;
-  /** The HP of a unit that the viewer may see it of. */
+  /** A unit's HP, if the viewer may see it. */
   healthOf?(fight: Fight, unit: Unit): Health | undefined;
 
   /** Shown under the unit's name in the panel, on the unit sheet, and in the scene setup. */
@@ -95,7 +91,7 @@ export interface RuleSetPlugin {
   promptSection?(context: FightContext, prompt: Prompt): Section | undefined;
   /** Shown under the action buttons. */
   panelFooter?(context: FightContext): Section | undefined;
-  /** The keys of the action buttons that its own stand in for. */
+  /** The keys of the action buttons that its own buttons replace. */
   replacesActions?(context: FightContext): readonly string[];
   /** The opened button, if it is one of its own. */
   openedAction?(context: FightContext): PluginAction | undefined;

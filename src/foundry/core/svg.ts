@@ -1,12 +1,14 @@
 import { EFFECT_TIME } from "../../presentation/effects";
-import { COLORS, fittedSize, type Effect, type Point, type Shape } from "../../presentation/shapes";
+import { COLORS, fittedSize, type Effect, type PathShape, type Point, type Shape } from "../../presentation/shapes";
 
 // Shapes as the partial `bz-shape` draws them.
 
 export const svgPoints = (points: readonly Point[]): string =>
   points.map(({ x, y }) => `${Math.round(x)},${Math.round(y)}`).join(" ");
 
-function svgShape(shape: Shape): object {
+export type SvgShape = Exclude<Shape, PathShape> | (Omit<PathShape, "points"> & { readonly points: string });
+
+function svgShape(shape: Shape): SvgShape & { readonly halo?: number } {
   if (shape.kind === "image") return shape;
   if (shape.kind === "text")
     return { color: COLORS.paper, ...shape, size: fittedSize(shape), halo: fittedSize(shape) / 5 };
@@ -15,7 +17,7 @@ function svgShape(shape: Shape): object {
 }
 
 /** As on the canvas, words lie above everything else. */
-export function svgShapes(shapes: readonly Shape[]): object[] {
+export function svgShapes(shapes: readonly Shape[]): SvgShape[] {
   const rank = ({ kind }: Shape): number => (kind === "text" ? 1 : 0);
   return [...shapes].sort((a, b) => rank(a) - rank(b)).map(svgShape);
 }

@@ -7,6 +7,7 @@ const PARTIALS = [
   "action",
   "actions",
   "alerts",
+  "chips",
   "control",
   "deploy",
   "field",
