@@ -9,7 +9,8 @@ import { isDoneOpenly } from "../../presentation/secrets";
 import { sideColor } from "../../presentation/side-colors";
 import { cardOf, joined, turnOf, type Card, type Turn } from "../../presentation/turn-card";
 import { imageOf, participantOf, perspectiveOf, type Fight } from "../combat/fight";
-import { asFlags, recordsOf, t, templatePath } from "../core/module";
+import { renderSection, type Contexts } from "../core/contexts";
+import { asFlags, recordsOf, t } from "../core/module";
 import { isScratch } from "../core/scratch-mark";
 
 /** What some users are told of a step. With no `to`, it is for everybody. */
@@ -46,8 +47,8 @@ function whispersOf(fight: Fight, entry: LogEntry, open: LogItem | null): Tellin
   return [...whispers.values()];
 }
 
-async function contentOf(card: Partial<Card> & { turn?: object | undefined }): Promise<string> {
-  const html = await foundry.applications.handlebars.renderTemplate(templatePath("chat-card"), card);
+async function contentOf(data: Contexts["chat-card"]): Promise<string> {
+  const html = await renderSection({ template: "chat-card", data });
   return html.replace(/\n\s*/g, " ");
 }
 
@@ -128,8 +129,7 @@ export async function postCard(fight: Fight, before: Battle, entry: LogEntry, ro
 }
 
 export async function postNotice(notice: Notice, linked?: JournalEntry): Promise<ChatMessage.Stored | undefined> {
-  const data = { ...notice, uuid: linked?.uuid };
-  const content = await foundry.applications.handlebars.renderTemplate(templatePath("notice-card"), data);
+  const content = await renderSection({ template: "notice-card", data: { ...notice, uuid: linked?.uuid } });
   return ChatMessage.create({ content, speaker: { alias: t("title") } });
 }
 
