@@ -1,7 +1,7 @@
 import { findUnit, idsOf, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
-import { excerptOf } from "../rules/excerpt";
+import { rulesOf } from "../rules";
 import { hiddenAmong, rulesWaived, unitsIn, type Account, type LogEntry, type Waiver } from "./log";
 import { placesNamedIn, sidesNamedIn } from "./mentions";
 import { victoryIn } from "./victory";
@@ -51,6 +51,6 @@ export function accountOf(step: Step): Account & Pick<LogEntry, "formerly"> {
     formerly: isRetraction ? undefined : formerlyIn(step),
     hidden: hiddenAmong(after, unitsIn({ ...step, events: [...events] })),
     hiddenSides: hiddenSidesOf(step),
-    excerpt: excerptOf(after, places, types),
+    excerpt: rulesOf(after).excerpt?.of(after, places, types),
   };
 }

@@ -8,7 +8,7 @@ import { readOr, type Changes, type Records } from "./records";
 // changes its actors, and the reconciler checks what came of that.
 
 /** Whether the game system keeps HP, and the battle only hears who is down. */
-export const systemKeepsHp = (battle: Battle): boolean => rulesOf(battle).commands.has("setDown");
+export const systemKeepsHp = (battle: Battle): boolean => !rulesOf(battle).keepsHp;
 
 const healthSchema = v.object({ hp: v.number(), temp: v.optional(v.number()) });
 export const healthChangeSchema = v.object({ unit: idSchema, from: healthSchema, to: healthSchema });

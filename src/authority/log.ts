@@ -4,7 +4,8 @@ import { receivedSchema } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import { problemSchema, type Problem } from "../engine/problems";
 import { wholeNumber, type Fields } from "../engine/schemas";
-import { excerptSchema } from "../rules/excerpt";
+import { rulesOf } from "../rules";
+import { RULE_SETS } from "../rules/rule-sets";
 import type { Ledger } from "./ledger";
 import { COMMAND_ROLES, MESSAGE_ROLES, unitsNamedIn } from "./mentions";
 import { migrateLogEntry } from "./migrations";
@@ -22,6 +23,10 @@ const creditSchema = v.object({
   /** Whether the module had the damage applied, so that no card of the game system tells of it. */
   isApplied: v.optional(v.boolean()),
 });
+
+const excerptSchema = v.object(
+  Object.fromEntries([...RULE_SETS.values()].flatMap(({ excerpt }) => Object.entries(excerpt?.entries ?? {}))),
+) as v.GenericSchema<unknown, object>;
 
 /** What happened, with what it takes to tell it later. */
 const accountEntries = {
@@ -69,6 +74,12 @@ export type LogEntry = v.InferOutput<typeof entrySchema>;
 export type Credit = v.InferOutput<typeof creditSchema>;
 export type Waiver = NonNullable<LogEntry["waived"]>;
 export type Quotation = NonNullable<LogEntry["quoted"]>;
+
+/** The battle with an account's excerpt in place. It is good only for naming what that account mentions. */
+export function withExcerpt(battle: Battle, excerpt: object): Battle {
+  const own = Object.entries(excerpt).filter(([name]) => rulesOf(battle).excerpt?.entries[name]);
+  return { ...battle, ...Object.fromEntries(own) };
+}
 
 export const rulesWaived = (waived: Waiver | undefined): Problem[] =>
   waived ? [waived.problem, ...(waived.more ?? [])] : [];

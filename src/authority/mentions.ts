@@ -1,7 +1,6 @@
-import * as v from "valibot";
 import { commonEvents } from "../engine/events";
 import { commonProblems } from "../engine/problems";
-import { idsIn, roleOf, type Role } from "../engine/vocabulary";
+import { idsIn, roleOf, typesWith, type Declaration, type EventTrait, type Role } from "../engine/vocabulary";
 import { RULE_SETS } from "../rules/rule-sets";
 import { tableEvents, tableProblems } from "./messages";
 
@@ -10,21 +9,26 @@ import { tableEvents, tableProblems } from "./messages";
 type Roles = ReadonlyMap<string, unknown>;
 type Values = Readonly<Record<string, unknown>>;
 
-function rolesIn(schemas: readonly { readonly entries: v.ObjectEntries }[]): Roles {
+function rolesIn(schemas: readonly Declaration[]): Roles {
   const fields = schemas.flatMap(({ entries }) => Object.entries(entries));
   return new Map(fields.filter(([, schema]) => roleOf(schema)).map(([name, schema]) => [name, roleOf(schema)]));
 }
 
 export const COMMAND_ROLES = rolesIn([...RULE_SETS.values()].flatMap(({ commands }) => [...commands.values()]));
 
-/** Of events and problems. */
-export const MESSAGE_ROLES = rolesIn([
+const MESSAGES = [
   ...commonEvents,
   ...commonProblems,
   ...tableEvents,
   ...tableProblems,
   ...[...RULE_SETS.values()].flatMap(({ messages }) => messages),
-]);
+];
+
+/** For the fields of events and problems. */
+export const MESSAGE_ROLES = rolesIn(MESSAGES);
+
+/** The types of all events that have any of these traits. */
+export const eventsWith = (...traits: EventTrait[]): string[] => traits.flatMap((trait) => typesWith(trait, MESSAGES));
 
 /** The names of the fields with a role that hold something. */
 export function fieldsWith(role: Role, roles: Roles, values: Values): string[] {

@@ -4,15 +4,16 @@ import { events, problems, sideField, unitField, unitsField, type Declared } fro
 // What comes of the table and its host, and not of a rule.
 
 export const tableEvents = [
-  events({ entry: v.number() }, "undone", "redone"),
-  events({ side: sideField }, "won"),
-  events({ minutes: v.number() }, "timerSet"),
-  events({}, "timerStopped"),
-  events({ unit: unitField, target: unitField }, "hitSetAside"),
-  events({ unit: unitField, amount: v.number() }, "hpLost", "hpGained"),
-  events({ units: unitsField }, "hpKept"),
-  events({ unit: unitField }, "couldNotAct"),
-  events({ unit: v.optional(unitField) }, "appealed", "appealAllowed", "appealDeclined"),
+  events({ entry: v.number() }, [], "undone", "redone"),
+  events({ side: sideField }, ["notable"], "won"),
+  events({ minutes: v.number() }, [], "timerSet"),
+  events({}, [], "timerStopped"),
+  events({ unit: unitField, target: unitField }, [], "hitSetAside"),
+  events({ unit: unitField, amount: v.number() }, ["outcome", "aftermath"], "hpLost", "hpGained"),
+  events({ units: unitsField }, [], "hpKept"),
+  events({ unit: unitField }, [], "couldNotAct"),
+  events({ unit: v.optional(unitField) }, ["routine"], "appealed"),
+  events({ unit: v.optional(unitField) }, [], "appealAllowed", "appealDeclined"),
 ];
 
 export const tableProblems = [

@@ -3,7 +3,7 @@ import type { ReceivedCommand } from "../engine/command";
 import { withoutUnits, type NpcOrder, type NpcOrders } from "../engine/npc-orders";
 import { parse, refuse, type Result } from "../engine/result";
 import { turnOrderOf } from "../engine/turn-orders";
-import { rulesOf } from "../rules";
+import { rulesOf, traitsOf } from "../rules";
 import { tableCommands, type Choice, type Command } from "../rules/commands";
 import { canRedo, latestStep } from "./history";
 import type { Ledger } from "./ledger";
@@ -146,10 +146,9 @@ export function isPhaseOpen(ledger: Ledger): boolean {
 }
 
 /** Whether a command is a player's answer to the orders, which belongs to their step. */
-export function answersOrders(ledger: Ledger, { type, unit = "" }: ReceivedCommand): boolean {
+export function answersOrders(ledger: Ledger, command: ReceivedCommand): boolean {
   const { battle } = ledger;
+  const { sender, answersForAll = false } = traitsOf(battle, command);
   const asked = rulesOf(battle).answerers?.(battle) ?? [];
-  const isAnswer =
-    rulesOf(battle).commands.get(type)?.sender === "owner" ? asked.includes(unit) : type === "waiveAttacks";
-  return isAnswer && isPhaseOpen(ledger);
+  return (sender === "owner" ? asked.includes(command.unit ?? "") : answersForAll) && isPhaseOpen(ledger);
 }

@@ -4,7 +4,7 @@ import type { Intent } from "../engine/intent";
 import { withoutUnits, type NpcOrder } from "../engine/npc-orders";
 import { turnOrderOf } from "../engine/turn-orders";
 import { awaitedUnits, isNobodysTurn, possibleSuccessors } from "../engine/turns";
-import { check, execute, rulesOf } from "../rules";
+import { check, execute, rulesOf, traitsOf } from "../rules";
 import type { Choice, Command } from "../rules/commands";
 import { suggestion } from "../rules/suggest";
 import { systemKeepsHp } from "./health";
@@ -19,7 +19,6 @@ export interface OrderRun {
 }
 
 const ANSWER_ONLY: Intent = { stance: "hold", kinds: [] };
-const ROLLS: readonly Command["type"][] = ["attack", "react", "resume"];
 
 /** Each unit gives up any order that it had. */
 export function withOrders(battle: Battle, given: readonly NpcOrder[]): Battle {
@@ -50,8 +49,10 @@ export function withLatecomers(battle: Battle, facts: UnitFacts): Battle {
 }
 
 /** The game system makes the roll, and its damage must land before a waiting move goes on. */
-export const needsRoll = (battle: Battle, { type, take }: Command): boolean =>
-  systemKeepsHp(battle) && ROLLS.includes(type) && take !== false;
+export function needsRoll(battle: Battle, command: Command): boolean {
+  const { isAttack, awaitsDamage } = traitsOf(battle, command);
+  return systemKeepsHp(battle) && !!(isAttack || awaitsDamage) && command.take !== false;
+}
 
 function intentOf(battle: Battle, id: string, facts: UnitFacts): Intent | undefined {
   const order = orderFor(battle, id);
@@ -120,10 +121,9 @@ export function runOrders(
   while (battle.round === start.round) {
     const next = nextOrdered(battle, facts, postponed);
     if (!next?.verdict.ok || (stopsForRolls && needsRoll(battle, next.command))) break;
-    // On squares, one that finds nothing to do may only be hemmed in by friends who have yet to move.
     const { type, unit = "" } = next.command;
     const isIdle = type === "endTurn" && commands[commands.length - 1]?.unit !== unit;
-    if (isIdle && battle.rules === "ground" && !postponed.has(unit)) {
+    if (isIdle && rulesOf(battle).hasCrowding && !postponed.has(unit)) {
       postponed.add(unit);
       continue;
     }

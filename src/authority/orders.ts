@@ -3,8 +3,8 @@ import { receivedSchema, type ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import { objectionsTo } from "../engine/referee";
 import { invalid, parse, refuse, type Result } from "../engine/result";
-import { execute, rulesOf } from "../rules";
-import { tableCommands, type Command } from "../rules/commands";
+import { execute, rulesOf, traitsOf } from "../rules";
+import { tableCommands } from "../rules/commands";
 import { allowedToRoll, objectionsToAppeal, readAppeals, replaceAppeal, type Appeal } from "./appeals";
 import { forecastOf } from "./forecast";
 import { stepThroughHistory } from "./history";
@@ -46,7 +46,6 @@ export type Acceptance = Result<{ dice: number; pool?: true; complete(faces: rea
 const factsOf = ({ facts }: Order): UnitFacts => facts ?? { isNpc: () => true };
 
 const MAX_APPEAL_LENGTH = 2000;
-const ROLLED_COMMANDS: readonly string[] = ["attack", "react"] satisfies Command["type"][];
 
 /** A refusal names only the first rule that is broken, but the log is to have them all. */
 function withAllRules(battle: Battle, command: ReceivedCommand, waived: Waiver): Waiver {
@@ -100,7 +99,7 @@ function acceptAppeal(ledger: Ledger, order: Order, command: ReceivedCommand): A
   if (forbidden) return refuse(forbidden);
   const wanted = knownDeed(battle, sent);
   if (!wanted.ok) return wanted;
-  if (roll && !ROLLED_COMMANDS.includes(sent.type)) return invalid("badField", { field: "command.roll" });
+  if (roll && !traitsOf(battle, sent).isAttack) return invalid("badField", { field: "command.roll" });
   const appeal: Appeal = {
     // Not the order's id, which its sender chooses and could copy from another's request.
     id: String(ledger.head.logged),
@@ -108,7 +107,7 @@ function acceptAppeal(ledger: Ledger, order: Order, command: ReceivedCommand): A
     senderName: sender.name,
     command: wanted.value,
     roll,
-    restraint: restraintOn(sent, sender),
+    restraint: restraintOn(battle, sent, sender),
   };
   const judged = objectionsToAppeal(battle, appeal);
   if (!judged.ok) return judged;

@@ -3,8 +3,8 @@ import { receivedSchema, type ReceivedCommand } from "../engine/command";
 import type { Problem } from "../engine/problems";
 import type { Verdict } from "../engine/referee";
 import { parse, refuse, type Result } from "../engine/result";
-import { check, rulesOf, type Judge } from "../rules";
-import type { AnyCommand, Command } from "../rules/commands";
+import { check, rulesOf, traitsOf, type Judge } from "../rules";
+import type { AnyCommand } from "../rules/commands";
 import type { Waiver } from "./log";
 import { COMMAND_ROLES, unitsNamedIn } from "./mentions";
 
@@ -46,20 +46,10 @@ export function permissionProblem(battle: Battle, command: AnyCommand, sender: P
   return namesHidden ? { code: "noSuchTarget" } : undefined;
 }
 
-const MOVING_COMMANDS: readonly string[] = [
-  "seat",
-  "move",
-  "setAloft",
-  "flee",
-  "disengage",
-  "resume",
-  "retreat",
-  "turn",
-] satisfies Command["type"][];
-
 /** This is the host's rule and not the battle's, so no enforcement setting waives it. The GM can still allow a request. */
-export function restraintOn({ type, unit }: AnyCommand, sender: Participant): Problem | undefined {
-  return unit !== undefined && MOVING_COMMANDS.includes(type) ? sender.cannotMove?.(unit) : undefined;
+export function restraintOn(battle: Battle, command: AnyCommand, sender: Participant): Problem | undefined {
+  const { unit } = command;
+  return unit !== undefined && traitsOf(battle, command).movement ? sender.cannotMove?.(unit) : undefined;
 }
 
 export function canBeOverridden(battle: Battle, command: AnyCommand, judge: Judge = check): boolean {
@@ -112,6 +102,6 @@ export function ruleOn(
 ): Result<Ruling> {
   const parsed = parse(receivedSchema, asked, "command");
   if (!parsed.ok) return parsed;
-  const forbidden = permissionProblem(battle, parsed.value, sender) ?? restraintOn(parsed.value, sender);
+  const forbidden = permissionProblem(battle, parsed.value, sender) ?? restraintOn(battle, parsed.value, sender);
   return forbidden ? refuse(forbidden) : ruleOnPermitted(battle, parsed.value, enforcement, judge);
 }

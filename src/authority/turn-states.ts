@@ -1,27 +1,17 @@
 import * as v from "valibot";
 import type { Unit } from "../engine/battle";
 import { listOf, wholeNumber } from "../engine/schemas";
+import { RULE_SETS } from "../rules/rule-sets";
 
 // A change of phase alters the same few fields of every unit, and leaves most units alike in them. So those fields can
 // be stored for all units at once, with each distinct state given once.
 
-/** What starting or ending a turn changes, under any rule set. */
-const TURN_FIELDS = [
-  "acting",
-  "lastTurn",
-  "budget",
-  "moves",
-  "attacks",
-  "marks",
-  "boarded",
-  "effects",
-  "request",
-  "unused",
-  "slotsHad",
-];
+const ruleSets = [...RULE_SETS.values()];
 
-/** What changes as a Ground Grid unit gets up. These vary apart from the others, so they are packed apart. */
-const RECOVERY_FIELDS = ["status", "owes", "type", "hp", "declaredHp"];
+/** What starting or ending a turn changes, under any rule set. */
+const TURN_FIELDS = ["acting", "lastTurn", "unused", "slotsHad", ...ruleSets.flatMap((rules) => rules.turnFields)];
+/** These vary independently of the others, so they are packed separately. */
+const RECOVERY_FIELDS = ["status", ...ruleSets.flatMap((rules) => rules.recoveryFields ?? [])];
 const PACKED_FIELDS = [...TURN_FIELDS, ...RECOVERY_FIELDS];
 
 const packedEntries = {

@@ -14,6 +14,7 @@ import {
 } from "./budget";
 import {
   ANSWER,
+  ATTACK,
   deedCommand,
   fitnessObjection,
   isSeated,
@@ -23,13 +24,13 @@ import {
   type UnitRule,
 } from "./command";
 import type { Draft } from "./draft";
+import { strikeEntries } from "./events";
 import { areAtOneHeight, heightProblem } from "./flight";
 import { firstObjection, listObjections, type Objections } from "./objections";
 import type { Problem } from "./problems";
 import { invalid, refuse, type Refusal } from "./result";
 import type { Plan } from "./rule-set";
 import { flagSchema, textSchema, wholeNumber, type Fields } from "./schemas";
-import { strikeEntries } from "./events";
 import { terrainAround } from "./terrain";
 import { targetsField } from "./vocabulary";
 
@@ -200,15 +201,16 @@ export function attackRules<B extends BudgetedBattle>(
 
   return {
     attack: deedCommand<B, typeof attackEntries>(
+      ATTACK,
       attackEntries,
       (battle, unit, attack) => planAttack(battle, unit, attack, attackPayment(battle, unit, attack)),
       attackTiming,
     ),
     reachQuery: deedCommand<B, typeof attackEntries>(
+      ANSWER,
       attackEntries,
       (battle, unit, attack) => planAttack(battle, unit, attack, pay(unit, 0, 0)),
       fitnessObjection,
-      ANSWER,
     ),
   };
 }

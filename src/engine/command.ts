@@ -36,6 +36,8 @@ export const GM_ONLY: CommandTraits = { sender: "gm" };
 export const OWNER: CommandTraits = { sender: "owner" };
 /** The owner's, and accepted even while the battle waits for an answer. */
 export const ANSWER: CommandTraits = { sender: "owner", whileWaiting: true };
+export const MOVEMENT: CommandTraits = { sender: "owner", movement: "travels" };
+export const ATTACK: CommandTraits = { sender: "owner", isAttack: true };
 
 export type Seated<B extends Battle> = UnitOf<B> & { readonly at: PositionOf<B> };
 
@@ -124,10 +126,10 @@ export function turnObjection(battle: Battle, unit: Unit): Objections {
 
 /** Something that a seated unit does. `timing` objects first; by default it must be the unit's turn. */
 export function deedCommand<B extends Battle, Entries extends v.ObjectEntries>(
+  traits: CommandTraits,
   entries: Entries,
   plan: (battle: B, unit: Seated<B>, fields: Fields<Entries>, rules: RuleSet<B>) => Plan<B> | Refusal,
   timing: (battle: B, unit: UnitOf<B>, fields: Fields<Entries>) => Objections = turnObjection,
-  traits: CommandTraits = OWNER,
 ): UnitRule<B, Entries> {
   return fighterCommand<B, Entries>(traits, entries, (battle, unit, fields, rules) => {
     if (!isSeated(unit)) return refuse({ code: "stillSeating" });

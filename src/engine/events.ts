@@ -14,8 +14,11 @@ import {
 
 const text = v.string();
 const number = v.number();
-const attackNotes = { item: v.optional(text), range: v.optional(text), cover: v.optional(targetsField) };
-const attackMarks = v.entriesFromList(["extreme", "pointBlank", "reaction"], v.optional(v.boolean()));
+const attackNotes = {
+  cover: v.optional(targetsField),
+  ...v.entriesFromList(["item", "range"], v.optional(text)),
+  ...v.entriesFromList(["extreme", "pointBlank", "reaction"], v.optional(v.boolean())),
+};
 
 /** How an attack went that the module had the game system roll, with no card of its own. */
 export const strikeEntries = {
@@ -24,19 +27,32 @@ export const strikeEntries = {
 };
 
 export const commonEvents = [
-  events({}, "fightStarted", "turnCleared"),
-  events({ round: number }, "roundStarted"),
-  events({ side }, "phaseStarted", "withdrew"),
-  events({ unit }, "turnStarted", "turnEnded", "removed", "moveLapsed", "marchLapsed"),
-  events({ units }, "joined", "deployed", "concealed", "revealed", "fell", "rose", "tookOff", "landed", "hiddenInArea"),
-  events({ unit, at: placeField, unsigned: v.optional(v.boolean()) }, "seated", "placed"),
-  events({ unit, to: placeField }, "moved"),
-  events({ unit, side }, "changedSide"),
-  events({ unit, actions: number, freeMoves: number }, "budgetSet"),
-  events({ unit, note: v.optional(text) }, "didOther"),
-  events({ unit, kind: text, targets: targetsField, ...attackNotes, ...attackMarks, ...strikeEntries }, "attacked"),
-  events({ unit, at: placeField, text }, "hazard"),
-  events({ at: placeField, side: v.optional(side), traits: v.object(openTraitEntries) }, "terrainSet"),
+  events({}, [], "fightStarted", "turnCleared"),
+  events({ round: number }, ["routine"], "roundStarted"),
+  events({ side }, ["routine"], "phaseStarted"),
+  events({ side }, ["notable", "nowGone"], "withdrew"),
+  events({ unit }, ["routine"], "turnStarted", "turnEnded"),
+  events({ unit }, ["notable", "nowGone"], "removed"),
+  events({ unit }, [], "moveLapsed", "marchLapsed"),
+  events({ units }, ["notable", "nowActive"], "joined"),
+  events({ units }, [], "deployed", "concealed", "hiddenInArea"),
+  events({ units }, ["notable"], "revealed"),
+  events({ units }, ["fall", "nowDown"], "fell"),
+  events({ units }, ["aftermath", "notable", "nowActive"], "rose"),
+  events({ units }, ["leadUp"], "tookOff", "landed"),
+  events({ unit, at: placeField, unsigned: v.optional(v.boolean()) }, ["routine"], "seated"),
+  events({ unit, at: placeField, unsigned: v.optional(v.boolean()) }, [], "placed"),
+  events({ unit, to: placeField }, ["move", "leadUp"], "moved"),
+  events({ unit, side }, [], "changedSide"),
+  events({ unit, actions: number, freeMoves: number }, [], "budgetSet"),
+  events({ unit, note: v.optional(text) }, ["leadUp"], "didOther"),
+  events(
+    { unit, kind: text, targets: targetsField, ...attackNotes, ...strikeEntries },
+    ["attack", "systemRoll", "leadUp"],
+    "attacked",
+  ),
+  events({ unit, at: placeField, text }, ["notable"], "hazard"),
+  events({ at: placeField, side: v.optional(side), traits: v.object(openTraitEntries) }, ["notable"], "terrainSet"),
 ];
 
 /** The layers above add their own events here, so that the engine need name none of them. */

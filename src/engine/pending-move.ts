@@ -6,6 +6,8 @@ export interface PendingMove {
   readonly unit: string;
   /** Who has had their chance. Who is still to be asked is never stored, so the GM's corrections count at once. */
   readonly answered: readonly string[];
+  /** Whether anyone took the attack, where the game system rolls it. */
+  readonly attacked?: boolean;
 }
 
 export function withIdsSwapped<Move extends PendingMove>(move: Move, swap: IdSwap): Move {

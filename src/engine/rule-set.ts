@@ -5,6 +5,7 @@ import type { Intent } from "./intent";
 import type { Objections } from "./objections";
 import type { PendingMoveSlot } from "./pending-move";
 import type { Refusal, Result } from "./result";
+import type { Declaration } from "./vocabulary";
 
 /**
  * How a command would be carried out. A rule's "no" is an `objection`, which `override: true` waives, so `apply`
@@ -25,6 +26,14 @@ export interface CommandTraits {
   readonly sender: "owner" | "gm";
   /** Whether it is accepted while an answer is awaited. By default only the GM's commands are. */
   readonly whileWaiting?: boolean;
+  /** What it does to the unit's token. A host can forbid both, as for a locked token. */
+  readonly movement?: "travels" | "turns";
+  /** Whether it is an attack, which a game system may have to roll. */
+  readonly isAttack?: boolean;
+  /** Whether it must wait until the game system has applied the damage of the attacks before it. */
+  readonly awaitsDamage?: boolean;
+  /** Whether the GM answers with it for everyone who is being asked. */
+  readonly answersForAll?: boolean;
 }
 
 export interface CommandRule<
@@ -49,12 +58,25 @@ export interface RuleSet<B extends Battle = Battle, Offer = unknown> {
   /** By command, the schemas of the fields that its rule leaves open and reads later, such as a `join`'s units. */
   readonly openFields?: Readonly<Record<string, v.ObjectEntries>>;
   /** The schemas of its own events and problems. */
-  readonly messages: readonly { readonly entries: v.ObjectEntries }[];
+  readonly messages: readonly Declaration[];
   /** Judges an attack whoever's turn it is and whatever has been spent, where a game system keeps count of those. */
   readonly reachQuery?: CommandRule<B>;
   readonly pendingMove?: PendingMoveSlot<B>;
   /** The fields of a unit that change as it spends its turn. */
   readonly allowance: readonly string[];
+  /** Its fields of a unit that starting or ending a turn changes. They are stored packed, for all units at once. */
+  readonly turnFields: readonly string[];
+  /** Its fields of a unit that change as the unit gets up at the start of its turn. */
+  readonly recoveryFields?: readonly string[];
+  /** Whether the battle rolls attacks and keeps HP itself. Otherwise the game system does both. */
+  readonly keepsHp?: boolean;
+  /** Whether a unit with nothing to do may only be hemmed in by friends who have yet to move. */
+  readonly hasCrowding?: boolean;
+  /** The parts of a battle that the log keeps, so that it can still name places and unit types once they are deleted. */
+  readonly excerpt?: {
+    readonly entries: v.ObjectEntries;
+    of(battle: B, places: readonly unknown[], unitTypes: readonly unknown[]): Partial<B> | undefined;
+  };
 
   /** A battle with the setup's options and board, and no units yet. */
   prepare(setup: unknown): Result<{ battle: B }>;

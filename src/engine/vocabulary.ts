@@ -34,13 +34,49 @@ export const placeField = marked("place", v.unknown());
 type Named<Key extends string, Names extends readonly string[], Entries> = Entries &
   Record<Key, v.PicklistSchema<Names, undefined>>;
 
-/** Declares events that have the same fields. */
+/** What the layers above need to know about a kind of event, whichever rule set it comes from. */
+export type EventTrait =
+  | "move"
+  | "attack"
+  // The game system rolls it, and may post a card of its own.
+  | "systemRoll"
+  // It leads up to a result, so the "results only" setting leaves it out of chat.
+  | "leadUp"
+  // A hit, a miss or a change of HP.
+  | "outcome"
+  // It is listed under the attack that caused it.
+  | "aftermath"
+  // It is still told when many events are summed up.
+  | "notable"
+  // The tracker, the panel or the map shows it already, so it gets no chat card.
+  | "routine"
+  // Its unit has dropped to 0 HP, whatever comes of that.
+  | "fall"
+  // Its unit has lost, but will return to the fight.
+  | "beaten"
+  // The status that its units have afterwards.
+  | "nowActive"
+  | "nowDown"
+  | "nowGone";
+
+/** The declaration of some events or problems. */
+export interface Declaration {
+  readonly entries: v.ObjectEntries;
+  readonly types?: readonly string[];
+  readonly traits?: readonly EventTrait[];
+}
+
+/** Declares events that have the same fields and traits. */
 export function events<const Types extends readonly string[], Entries extends v.ObjectEntries>(
   entries: Entries,
+  traits: readonly EventTrait[],
   ...types: Types
 ): v.ObjectSchema<Named<"type", Types, Entries>, undefined> {
-  return v.object({ ...entries, type: v.picklist(types) });
+  return Object.assign(v.object({ ...entries, type: v.picklist(types) }), { types, traits });
 }
+
+export const typesWith = (trait: EventTrait, declarations: readonly Declaration[]): string[] =>
+  declarations.flatMap(({ types = [], traits }) => (traits?.includes(trait) ? types : []));
 
 /** Declares problems that have the same fields. */
 export function problems<const Codes extends readonly string[], Entries extends v.ObjectEntries>(

@@ -3,7 +3,7 @@ import { findUnit, idsOf, isSeating, takesTurns, type Battle } from "../engine/b
 import { turnOffers } from "../engine/commands/turn-commands";
 import { begin, carryOut, judge, type Outcome, type Verdict } from "../engine/referee";
 import { invalid, parse, type Result } from "../engine/result";
-import type { RuleSet } from "../engine/rule-set";
+import type { CommandTraits, RuleSet } from "../engine/rule-set";
 import { idSchema } from "../engine/schemas";
 import type { AnyCommand, Choice, Command } from "./commands";
 import { RULE_SETS } from "./rule-sets";
@@ -39,6 +39,10 @@ export function rulesOf(battle: Battle): RuleSet<Battle, Command> {
   if (!rules) throw new Error(`A battle under the unknown rules ${battle.rules} was let through`);
   return rules;
 }
+
+/** Empty for a command that the battle's rules do not have. */
+export const traitsOf = (battle: Battle, { type }: { readonly type: string }): Partial<CommandTraits> =>
+  rulesOf(battle).commands.get(type) ?? {};
 
 export function createBattle(setup: unknown): Result<{ battle: Battle }> {
   const named = ruleSetNamedBy(setup, "setup");

@@ -1,14 +1,14 @@
+import { execute, rulesOf } from ".";
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import * as v from "valibot";
 import { findUnit, isActive, sidesOf, type Battle } from "../engine/battle";
-import type { BattleEvent } from "../engine/events";
 import type { Intent } from "../engine/intent";
 import { parse, refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 import { turnOrderOf } from "../engine/turn-orders";
 import { awaitedUnits } from "../engine/turns";
-import { execute, rulesOf } from ".";
+import { typesWith } from "../engine/vocabulary";
 import type { Choice, Command } from "./commands";
 import { suggestion } from "./suggest";
 
@@ -27,9 +27,6 @@ export interface Odds {
 export type Player = (battle: Battle, unitId: string) => Choice | undefined;
 
 const onOrders: Player = (battle, unitId) => suggestion(battle, unitId, ADVANCE);
-
-/** A player's unit that retreats or misses a turn at 0 HP comes back for ever, so its side could otherwise never lose. */
-const DEFEATS: readonly BattleEvent["type"][] = ["routed", "knockedDown"];
 
 const sidesUnbeaten = ({ units }: Battle, beaten: ReadonlySet<string | undefined>): Set<string> =>
   new Set(units.filter((unit) => isActive(unit) && !beaten.has(unit.id)).map(({ side }) => side));
@@ -50,6 +47,8 @@ export function* playOut(
 ): Generator<void, string | undefined> {
   let battle = start;
   const lastRound = start.round + MOST_ROUNDS;
+  // A player's unit that retreats or misses a turn at 0 HP always returns, so its side could otherwise never lose.
+  const defeats = typesWith("beaten", rulesOf(start).messages);
   const beaten = new Set<string | undefined>();
   while (battle.round <= lastRound && sidesUnbeaten(battle, beaten).size > 1) {
     const [id] = awaitedUnits(battle, rulesOf(battle));
@@ -58,7 +57,7 @@ export function* playOut(
     const outcome = execute(battle, command, Array.from({ length: choice?.verdict.ok ? choice.verdict.dice : 0 }, d20));
     if (!outcome.ok) return undefined;
     battle = outcome.battle;
-    for (const { type, unit } of outcome.events) if (DEFEATS.includes(type)) beaten.add(unit);
+    for (const { type, unit } of outcome.events) if (defeats.includes(type)) beaten.add(unit);
     // A GM reveals an ambusher that has opened fire, and otherwise nobody could ever shoot back.
     if (command.type === "attack" && findUnit(battle, command.unit)?.hidden) {
       const revealed = execute(battle, { type: "setHidden", units: [command.unit], hidden: false });
@@ -96,7 +95,7 @@ function* tallies(battle: Battle, runs: number, seed: number): Generator<Odds, O
 export function countOdds(battle: Battle, request: unknown): Result<{ counting: Generator<Odds, Odds> }> {
   const read = parse(requestSchema, request, "options");
   if (!read.ok) return read;
-  if (battle.rules !== "ground") return refuse({ code: "oddsNeedGround" });
+  if (!rulesOf(battle).keepsHp) return refuse({ code: "oddsNeedGround" });
   return { ok: true, counting: tallies(battle, read.value.runs, read.value.seed) };
 }
 

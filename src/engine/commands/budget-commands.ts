@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { findUnits, idsOf } from "../battle";
 import { allowanceSchema, pay, type BudgetedBattle } from "../budget";
-import { battleCommand, deedCommand, GM_ONLY, unitCommand, type CommandRules } from "../command";
+import { battleCommand, deedCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "../command";
 import { flagSchema, textSchema } from "../schemas";
 import { unitsField } from "../vocabulary";
 
@@ -13,7 +13,7 @@ const correctionEntries = {
 
 /** The commands of the rule sets in which the game system keeps HP and a turn is a budget. */
 export const budgetCommands = {
-  other: deedCommand({ note: v.optional(textSchema), free: flagSchema }, (battle, unit, { note, free }) => {
+  other: deedCommand(OWNER, { note: v.optional(textSchema), free: flagSchema }, (battle, unit, { note, free }) => {
     const { budget, objection } = pay(unit, 0, free && battle.options.repeatAttacks ? 0 : 1);
     return {
       objection,

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { findUnits, isPresent, isSeating, type Battle, type Unit } from "../battle";
-import { anyUnitCommand, battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "../command";
+import { anyUnitCommand, battleCommand, GM_ONLY, MOVEMENT, unitCommand, type CommandRules } from "../command";
 import type { Problem } from "../problems";
 import { refuse } from "../result";
 import { idSchema, listOf } from "../schemas";
@@ -15,7 +15,7 @@ function seatObjection(battle: Battle, unit: Unit): Problem | undefined {
 }
 
 export const seatingCommands = {
-  seat: unitCommand(OWNER, { at: placeField }, (battle, unit, { at }, rules) => {
+  seat: unitCommand(MOVEMENT, { at: placeField }, (battle, unit, { at }, rules) => {
     const place = rules.locate(battle, unit, at);
     if (!place.ok) return place;
     return { objection: seatObjection(battle, unit), apply: (draft) => seatUnit(draft, rules, unit.id, place.at) };

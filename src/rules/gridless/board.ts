@@ -63,3 +63,11 @@ export function readBoard(input: unknown, root: string): Result<{ value: Board }
   const board = parse(boardSchema, input, root);
   return board.ok ? (refuseBadLayout(board.value) ?? board) : board;
 }
+
+export function boardWithOnly(board: Board, places: readonly unknown[]): Board {
+  if (board.method === "circles") return board;
+  if (board.method === "zones")
+    return { method: "zones", zones: board.zones.filter(({ id }) => places.includes(id)), links: [] };
+  const isNamed = (id: string): boolean => places.includes(`close:${id}`) || places.includes(`near:${id}`);
+  return { method: "landmarks", landmarks: board.landmarks.filter(({ id }) => isNamed(id)) };
+}

@@ -16,7 +16,7 @@ import { invalid, parse, refuse } from "../../engine/result";
 import type { RuleSet } from "../../engine/rule-set";
 import { idSchema, listOf, placeIdSchema, wholeNumber } from "../../engine/schemas";
 import { meetHazardsUnderfoot, terrainField } from "../../engine/terrain";
-import { AWAY, boardSchema, refuseBadLayout } from "./board";
+import { AWAY, boardSchema, boardWithOnly, refuseBadLayout } from "./board";
 import { settleChase } from "./chase";
 import { gridlessAttacks, gridlessCommands, type GridlessCommand } from "./commands";
 import { isEngaged } from "./engagement";
@@ -74,6 +74,11 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
   reachQuery: gridlessAttacks.reachQuery,
   pendingMove: gridlessMove,
   allowance: ["budget"],
+  turnFields: ["budget"],
+  excerpt: {
+    entries: { board: v.optional(boardSchema) },
+    of: ({ board }, places) => (places.length > 0 ? { board: boardWithOnly(board, places) } : undefined),
+  },
   offers: offersTo,
   tactics: gridlessTactics,
   range: rangeOf,

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { findUnit } from "../../engine/battle";
 import { pay } from "../../engine/budget";
-import { deedCommand, type CommandRules } from "../../engine/command";
+import { deedCommand, MOVEMENT, type CommandRules } from "../../engine/command";
 import { areAtOneHeight, flightObjection, heightProblem, sameHeightProblem } from "../../engine/flight";
 import { memoize } from "../../engine/memoize";
 import type { Objections } from "../../engine/objections";
@@ -108,6 +108,7 @@ const destination = marked("place", placeIdSchema);
 
 export const moveCommands = {
   move: deedCommand(
+    MOVEMENT,
     { to: v.optional(destination), closeTo: v.optional(targetField) },
     (battle, unit, { to, closeTo }) => {
       if (to === undefined && closeTo !== undefined) return planClosing(battle, unit, closeTo);
@@ -117,14 +118,14 @@ export const moveCommands = {
     },
   ),
 
-  setAloft: deedCommand({ aloft: v.boolean() }, (battle, unit, { aloft }) => {
+  setAloft: deedCommand(MOVEMENT, { aloft: v.boolean() }, (battle, unit, { aloft }) => {
     const needless = sameHeightProblem(unit, aloft);
     if (needless) return refuse(needless);
     const plan = planMove(battle, unit, { to: unit.at, closeTo: null, aloft });
     return { ...plan, objection: [flightObjection(unit, aloft), plan.objection] };
   }),
 
-  disengage: deedCommand({ to: destination }, (battle, unit, { to }) => {
+  disengage: deedCommand(MOVEMENT, { to: destination }, (battle, unit, { to }) => {
     const entered = to === unit.at ? [] : [to];
     return (
       unknownPlace(battle.board, to) ?? {

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { TARGETED_KINDS } from "../../engine/attack-kinds";
 import { findUnit, idsOf, isActive, isSeating } from "../../engine/battle";
 import { payFromNextTurn } from "../../engine/budget";
-import { ANSWER, battleCommand, GM_ONLY, unitCommand, type CommandRules } from "../../engine/command";
+import { ANSWER, ATTACK, battleCommand, GM_ONLY, MOVEMENT, unitCommand, type CommandRules } from "../../engine/command";
 import type { Draft } from "../../engine/draft";
 import { areAtOneHeight, changeHeight } from "../../engine/flight";
 import { memoize } from "../../engine/memoize";
@@ -76,7 +76,7 @@ export function settlePendingMove(draft: Draft<GridlessBattle>): void {
 const reactEntries = { take: v.boolean(), kind: v.optional(v.picklist(TARGETED_KINDS)), item: v.optional(textSchema) };
 
 export const partingCommands = {
-  react: unitCommand(ANSWER, reactEntries, (battle, unit, { take, kind, item }) => {
+  react: unitCommand({ ...ANSWER, ...ATTACK }, reactEntries, (battle, unit, { take, kind, item }) => {
     const move = gridlessMove.of(battle);
     const turn = stillToAnswer(battle).indexOf(unit.id);
     if (!move || turn < 0) return refuse({ code: "noPartingAttack", unit: unit.id });
@@ -92,7 +92,7 @@ export const partingCommands = {
     };
   }),
 
-  resume: unitCommand(ANSWER, {}, (battle, unit) => {
+  resume: unitCommand({ ...ANSWER, ...MOVEMENT, awaitsDamage: true }, {}, (battle, unit) => {
     const move = gridlessMove.of(battle);
     if (move?.unit !== unit.id) return refuse({ code: "noMoveWaiting", unit: unit.id });
     return {
@@ -102,7 +102,7 @@ export const partingCommands = {
   }),
 
   /** Declines for everyone who is still to answer. */
-  waiveAttacks: battleCommand(GM_ONLY, {}, (battle) => {
+  waiveAttacks: battleCommand({ ...GM_ONLY, answersForAll: true }, {}, (battle) => {
     const move = gridlessMove.of(battle);
     const units = stillToAnswer(battle);
     if (!move || units.length === 0) return refuse({ code: "nobodyToAnswer" });

@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { idsOf, isActive, isPresent, isSeating } from "../../engine/battle";
 import { memoize } from "../../engine/memoize";
 import { withIdsSwapped } from "../../engine/pending-move";
@@ -10,13 +11,14 @@ import { settleCover } from "./cover";
 import { enlist, headingAt, locate, prepare, recruitsSchema } from "./enlist";
 import { settleExpiry } from "./expiry";
 import { turningOf } from "./facing";
-import { attackOf, dcOf, moveOf } from "./stats";
 import { distance } from "./grid";
 import { groundEvents, groundProblems } from "./messages";
 import { offers } from "./offers";
 import { battleSchema, groundMove, type GroundBattle } from "./state";
+import { attackOf, dcOf, moveOf } from "./stats";
 import { groundTactics } from "./tactics";
 import { startTurn } from "./turn-start";
+import { BUILT_IN_TYPES, unitTypeSchema } from "./unit-types";
 import { carryTo, counterattackOf, resumeMove } from "./walking";
 
 const answerers = memoize((battle: GroundBattle): readonly string[] => {
@@ -41,6 +43,17 @@ export const groundRules: RuleSet<GroundBattle, GroundCommand> = {
   enlist,
   locate,
   allowance: ["moves", "attacks", "marks"],
+  turnFields: ["moves", "attacks", "marks", "boarded", "effects", "request"],
+  recoveryFields: ["owes", "type", "hp", "declaredHp"],
+  keepsHp: true,
+  hasCrowding: true,
+  excerpt: {
+    entries: { unitTypes: v.optional(v.array(unitTypeSchema)) },
+    of(battle, _places, named) {
+      const unitTypes = battle.unitTypes.filter(({ id }) => named.includes(id) && !BUILT_IN_TYPES.has(id));
+      return unitTypes.length > 0 ? { unitTypes } : undefined;
+    },
+  },
   startTurn,
   changedRound: settleExpiry,
   answerers,

@@ -51,6 +51,7 @@ export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
   reachQuery: linesAttacks.reachQuery,
   tactics: linesTactics,
   allowance: ["budget"],
+  turnFields: ["budget"],
   summarizeUnit: (_battle, { aloft = false }) => ({ aloft }),
 
   startTurn(draft, ids) {

@@ -2,9 +2,9 @@ import * as v from "valibot";
 import { events, problems, sideField, unitField, unitsField, type Declared } from "../../engine/vocabulary";
 
 export const linesEvents = [
-  events({ unit: unitField }, "fled"),
-  events({ units: unitsField }, "surprised", "unsurprised"),
-  events({ side: sideField, lines: v.number() }, "slipped"),
+  events({ unit: unitField }, ["notable", "nowGone"], "fled"),
+  events({ units: unitsField }, [], "surprised", "unsurprised"),
+  events({ side: sideField, lines: v.number() }, ["aftermath", "notable"], "slipped"),
 ];
 
 export const linesProblems = [

@@ -1,17 +1,17 @@
 import * as v from "valibot";
 import { areHostile, findUnit, findUnits, idsOf, isActive } from "../../../engine/battle";
-import { ANSWER, deedCommand, isSeated, unitCommand, type CommandRules } from "../../../engine/command";
+import { ANSWER, ATTACK, deedCommand, isSeated, unitCommand, type CommandRules } from "../../../engine/command";
 import { firstObjection, type Objections } from "../../../engine/objections";
 import type { Problem } from "../../../engine/problems";
 import { invalid, refuse, type Refusal } from "../../../engine/result";
 import type { Plan } from "../../../engine/rule-set";
 import { idSchema, listOf } from "../../../engine/schemas";
 import { marked } from "../../../engine/vocabulary";
-import { attackOf, hasTrait, isCapital, isFoot, typeOf } from "../stats";
 import { distance, isSameSquare, keyOf, refuseOffBoard } from "../grid";
 import { consentProblem, groundUnitsAt, hostileInfantryAt, isVisible } from "../presence";
 import { spottedFor, SPOTTING_RANGE } from "../spotting";
 import { groundMove, hasMark, squareField, type GroundBattle, type Placed, type Square } from "../state";
+import { attackOf, hasTrait, isCapital, isFoot, typeOf } from "../stats";
 import { afterAttacks, attackObjection, isCoveredFrom, oddsAgainst, passengerObjection, strike } from "../strike";
 import { counterattackOf } from "../walking";
 
@@ -170,14 +170,14 @@ const attackEntries = {
 };
 
 export const attackCommands = {
-  attack: deedCommand(attackEntries, (battle, unit, { targets, square, boarding = false }) => {
+  attack: deedCommand(ATTACK, attackEntries, (battle, unit, { targets, square, boarding = false }) => {
     if (square && targets.length === 0) return planBlast(battle, unit, square);
     if (!square && targets.length > 0) return planShots(battle, unit, targets, boarding);
     return invalid("badField", { field: "command.targets" });
   }),
 
   /** The attack is free, and the walker goes on by itself after the last answer. */
-  react: unitCommand(ANSWER, { take: v.boolean() }, (battle, unit, { take }) => {
+  react: unitCommand({ ...ANSWER, ...ATTACK }, { take: v.boolean() }, (battle, unit, { take }) => {
     const move = groundMove.of(battle);
     const chance = counterattackOf(battle);
     if (!move || chance?.asked.id !== unit.id) return refuse({ code: "noCounterattack", unit: unit.id });

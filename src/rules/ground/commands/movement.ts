@@ -1,6 +1,14 @@
 import * as v from "valibot";
 import { areHostile, findUnits, isSeating } from "../../../engine/battle";
-import { ANSWER, deedCommand, isSeated, unitCommand, type CommandRules } from "../../../engine/command";
+import {
+  ANSWER,
+  deedCommand,
+  isSeated,
+  MOVEMENT,
+  OWNER,
+  unitCommand,
+  type CommandRules,
+} from "../../../engine/command";
 import { firstObjection, type Objections } from "../../../engine/objections";
 import type { Problem } from "../../../engine/problems";
 import { invalid, refuse } from "../../../engine/result";
@@ -8,11 +16,11 @@ import { listOf } from "../../../engine/schemas";
 import { targetField } from "../../../engine/vocabulary";
 import { retreatDistanceOf, retreatSquares } from "../casualties";
 import { angleBetween, turningOf, turnLimit } from "../facing";
-import { hasTrait, isTroop } from "../stats";
 import { isBlocked, isSameSquare, refuseOffBoard } from "../grid";
 import { isInMelee, isStanding, passengersOf } from "../presence";
 import { findRoute, judgePath } from "../routes";
 import { hasMark, headingSchema, squareField, squareSchema, withMarks, type GroundBattle, type Placed } from "../state";
+import { hasTrait, isTroop } from "../stats";
 import { passengerObjection } from "../strike";
 import { advance } from "../walking";
 
@@ -42,7 +50,7 @@ const moveEntries = {
 };
 
 export const movementCommands = {
-  move: deedCommand(moveEntries, (battle, unit, { to, path: given, heading }) => {
+  move: deedCommand(MOVEMENT, moveEntries, (battle, unit, { to, path: given, heading }) => {
     const end = given?.[given.length - 1] ?? to;
     if (!end) return invalid("badField", { field: "command.to" });
     const offBoard = refuseOffBoard(battle, given ?? [end]);
@@ -66,7 +74,7 @@ export const movementCommands = {
   }),
 
   /** In the square where its move ended, or else in place of moving. */
-  turn: deedCommand({ heading: headingSchema }, (battle, unit, { heading }) => {
+  turn: deedCommand({ ...OWNER, movement: "turns" }, { heading: headingSchema }, (battle, unit, { heading }) => {
     const turning = turningOf(battle, unit);
     if (!turning) return refuse({ code: "turnsFreely", unit: unit.id });
     const angle = angleBetween(unit.heading ?? 0, heading);
@@ -90,7 +98,7 @@ export const movementCommands = {
     apply: (draft) => draft.update(unit.id, { heading }),
   })),
 
-  embark: deedCommand({ carrier: targetField }, (battle, unit, { carrier: id }) => {
+  embark: deedCommand(OWNER, { carrier: targetField }, (battle, unit, { carrier: id }) => {
     const found = findUnits(battle, [id]);
     if (!found.ok) return found;
     const [carrier] = found.units;
@@ -130,7 +138,7 @@ export const movementCommands = {
     };
   }),
 
-  disembark: deedCommand({}, (battle, unit) => {
+  disembark: deedCommand(OWNER, {}, (battle, unit) => {
     if (!unit.aboard) return refuse({ code: "notAboard", unit: unit.id });
     const blocked: Problem | undefined = isBlocked(battle, unit.at)
       ? { code: "squareBlocked", square: unit.at }
@@ -145,7 +153,7 @@ export const movementCommands = {
   }),
 
   /** A routed unit falls back. */
-  retreat: unitCommand(ANSWER, { to: squareField }, (battle, unit, { to }, rules) => {
+  retreat: unitCommand({ ...ANSWER, ...MOVEMENT }, { to: squareField }, (battle, unit, { to }, rules) => {
     const place = rules.locate(battle, unit, to);
     if (!place.ok) return place;
     if (unit.owes !== "retreat" || !isSeated(unit)) return refuse({ code: "notRetreating", unit: unit.id });

@@ -1,24 +1,16 @@
 import * as v from "valibot";
 import { findUnits, isActive } from "../../../engine/battle";
-import {
-  deedCommand,
-  GM_ONLY,
-  OWNER,
-  turnObjection,
-  unitCommand,
-  type CommandRules,
-  type UnitRule,
-} from "../../../engine/command";
+import { deedCommand, GM_ONLY, OWNER, unitCommand, type CommandRules, type UnitRule } from "../../../engine/command";
 import type { Draft } from "../../../engine/draft";
 import type { Objections } from "../../../engine/objections";
 import type { Problem } from "../../../engine/problems";
 import { refuse } from "../../../engine/result";
 import type { CommandTraits } from "../../../engine/rule-set";
 import { flagSchema, idSchema, idsSchema, listOf, textSchema, wholeNumber } from "../../../engine/schemas";
-import { fullHp, masteryKey, ranksIn } from "../stats";
 import { refuseOffBoard } from "../grid";
 import { consentProblem } from "../presence";
 import { hasMark, hpSchema, modifierSchema, squareSchema, STATS, type GroundBattle, type GroundUnit } from "../state";
+import { fullHp, masteryKey, ranksIn } from "../stats";
 import { afterAttacks, attackObjection, oddsOf, passengerObjection } from "../strike";
 
 // The player asks, and the GM's `special` declares the terms and rolls.
@@ -73,6 +65,7 @@ function takeEffect(draft: Draft<GroundBattle>, effect: v.InferOutput<typeof eff
 }
 
 const special = deedCommand<GroundBattle, typeof specialEntries>(
+  { sender: "gm", whileWaiting: false },
   specialEntries,
   (battle, unit, { dc, mastery, required, effect }) => {
     const offBoard = effect.type === "block" && refuseOffBoard(battle, effect.squares);
@@ -103,8 +96,6 @@ const special = deedCommand<GroundBattle, typeof specialEntries>(
       },
     };
   },
-  turnObjection,
-  { sender: "gm", whileWaiting: false },
 );
 
 const endRequest = (
@@ -127,7 +118,7 @@ export const specialCommands = {
   cancelSpecial: endRequest(OWNER, "specialCancelled"),
 
   /** Costs nothing and holds nobody up. It lapses with the unit's turn. */
-  requestSpecial: deedCommand({ text: v.optional(textSchema, "") }, (battle, unit, { text }) => ({
+  requestSpecial: deedCommand(OWNER, { text: v.optional(textSchema, "") }, (battle, unit, { text }) => ({
     objection: specialObjection(battle, unit),
     apply(draft) {
       draft.update(unit.id, { request: text });
