@@ -57,7 +57,7 @@ function availability(
   enforcement: Enforcement,
   judge: Judge = check,
 ): Availability {
-  const restraint = restraintOn(command, view.viewer);
+  const restraint = restraintOn(view.battle, command, view.viewer);
   if (restraint)
     return {
       enabled: false,

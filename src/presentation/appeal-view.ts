@@ -1,5 +1,5 @@
 import type { Appeal } from "../authority/appeals";
-import { forecastOf, type Prospect, type Forecast } from "../authority/forecast";
+import { forecastOf, type Forecast, type Prospect } from "../authority/forecast";
 import { COMMAND_ROLES, unitsNamedIn } from "../authority/mentions";
 import { canSee } from "../authority/permission";
 import { TARGETED_KINDS } from "../engine/attack-kinds";
@@ -10,7 +10,6 @@ import type { Command } from "../rules/commands";
 import { actionKeyOf, describeChoice } from "./action-menu";
 import { changesBetween } from "./changes";
 import type { Prompt, PromptList } from "./controls";
-import { routeLines } from "./ground/forecast";
 import { nameOf, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 import { wordAsJudged, wordProblem } from "./wording";
@@ -61,7 +60,8 @@ function forecastLists(view: Perspective, appeal: Appeal, { objections, worst, b
   const command = { ...appeal.command, override: true };
   const verdict = check(battle, command);
   const odds = verdict.ok && verdict.dice > 0 ? describeChoice(view, { command, verdict }).note : undefined;
-  const certain = [...(odds ? [odds] : []), ...routeLines(view, verdict), ...prospectLines(view, worst)];
+  const route = presenterOf(battle).routeLines?.(view, verdict) ?? [];
+  const certain = [...(odds ? [odds] : []), ...route, ...prospectLines(view, worst)];
   const chancy = prospectLines(view, best).filter((line) => !certain.includes(line));
   const shortened = (lines: readonly string[]): readonly string[] =>
     lines.length > MOST_LINES

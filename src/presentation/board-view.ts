@@ -6,7 +6,7 @@ import { receivedSchema } from "../engine/command";
 import { refuse, type Result } from "../engine/result";
 import type { AnyCommand, Command } from "../rules/commands";
 import { describeChoice, placeOf, targetsOf, type Action } from "./action-menu";
-import { type Perspective } from "./perspective";
+import type { Perspective } from "./perspective";
 import type { BoardFrame } from "./presenter";
 import { presenterOf } from "./presenters";
 import { centreOf, circleAround, contains, type Point, type Rect } from "./shapes";
@@ -34,7 +34,7 @@ export function hotspotsOf(
 ): Hotspot[] {
   const legal = actions
     .flatMap(({ choices }) => choices)
-    .filter(({ command, verdict }) => verdict.ok && !restraintOn(command, view.viewer));
+    .filter(({ command, verdict }) => verdict.ok && !restraintOn(view.battle, command, view.viewer));
   return legal.flatMap((choice) => {
     const { command } = choice;
     const [target] = targetsOf(command);

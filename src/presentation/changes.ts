@@ -1,5 +1,4 @@
 import { findUnit, isPresent, type Battle, type Unit } from "../engine/battle";
-import { declaredStats } from "./ground/forecast";
 import type { Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 import { stateOf } from "./wording";
@@ -11,7 +10,8 @@ function factsOf(view: Perspective, unit: Unit): Map<string, string> {
     const earlier = facts.get(label);
     facts.set(label, earlier ? `${earlier}, ${value || note}` : value || note);
   }
-  for (const { label, value } of declaredStats(view, unit)) if (!facts.has(label)) facts.set(label, value);
+  for (const { label, value } of presenterOf(view.battle).declaredStats?.(view, unit) ?? [])
+    if (!facts.has(label)) facts.set(label, value);
   return facts;
 }
 

@@ -1,32 +1,17 @@
+import { eventsWith } from "../authority/mentions";
 import type { BattleEvent } from "../engine/events";
 import { idsIn } from "../engine/vocabulary";
 import type { Translate } from "./perspective";
 
 // What is worth telling when many steps are summed up.
 
-type Types = readonly BattleEvent["type"][];
+export const FALLS = eventsWith("fall");
+export const ATTACKS = eventsWith("attack");
+const MOVES = eventsWith("move");
+const NOTABLE = new Set(eventsWith("fall", "notable"));
+const RESULTS = new Set(eventsWith("fall", "notable", "outcome"));
 
-export const FALLS: Types = ["fell", "destroyed", "knockedDown", "routed", "ejected"];
-export const ATTACKS: Types = ["attacked", "partingAttack", "hit", "missed"];
-const MOVES: Types = ["moved", "marched", "closedWith", "disengaged"];
-
-// prettier-ignore
-const NOTABLE: ReadonlySet<string> = new Set([
-  ...FALLS, "rose", "recovered", "fled", "removed", "withdrew", "joined", "revealed", "slipped", "hazard", "halted",
-  "boarded", "specialWorked", "specialFailed", "narrated", "healed", "lastingConsequence", "scored", "objectiveMet",
-  "chaseStarted", "caught", "escaped", "ranDown", "terrainSet", "won",
-] satisfies Types);
-
-/** What leads up to a result. A GM who wants results only is spared these. */
-// prettier-ignore
-export const STEPS: Types = [
-  ...MOVES, "attacked", "partingAttack", "didOther", "tookOff", "landed", "turned", "embarked", "disembarked", "shelled",
-  "letPass", "letGo", "allLetGo", "turnedTail", "exposed", "wading", "counterattacked", "rolledForChase", "retreated",
-];
-
-const OUTCOMES: Types = ["hit", "missed", "damaged", "hpLost", "hpGained"];
-
-export const isResult = (event: BattleEvent): boolean => OUTCOMES.includes(event.type) || NOTABLE.has(event.type);
+export const isResult = ({ type }: BattleEvent): boolean => RESULTS.has(type);
 
 export const isNotable = ({ type, note }: BattleEvent): boolean => NOTABLE.has(type) || (type === "didOther" && !!note);
 

@@ -1,12 +1,13 @@
+import { systemKeepsHp } from "../authority/health";
 import { canBeOverridden } from "../authority/permission";
 import { isWeapon } from "../engine/attacks";
 import type { Battle, Unit } from "../engine/battle";
+import type { PendingMove } from "../engine/pending-move";
 import { refuse } from "../engine/result";
 import { MAX_TEXT_LENGTH } from "../engine/schemas";
 import { idsIn } from "../engine/vocabulary";
-import { check, checkReach, type Judge } from "../rules";
+import { check, checkReach, rulesOf, type Judge } from "../rules";
 import type { Choice, Command } from "../rules/commands";
-import { gridlessMove, type GridlessBattle, type GridlessMove } from "../rules/gridless/state";
 import type { Use } from "../systems/adapter";
 import { read } from "../systems/read";
 
@@ -22,8 +23,8 @@ export interface ItemCommand extends Choice {
 /** An item that cannot be classified still takes an action, but has no reach to judge. */
 const UNKNOWN_USE: Use = { kind: "self", area: false, timing: "action", cost: 1, part: "", label: "" };
 
-const isGridless = (battle: Battle): battle is GridlessBattle => battle.rules === "gridless";
-const pendingMoveIn = (battle: Battle): GridlessMove | null => (isGridless(battle) ? gridlessMove.of(battle) : null);
+const pendingMoveIn = (battle: Battle): PendingMove | null | undefined =>
+  systemKeepsHp(battle) ? rulesOf(battle).pendingMove?.of(battle) : null;
 
 /** The unit that is turning tail, if this one is asked for a parting attack on it. */
 export function partingTarget(battle: Battle, unit: Unit): string | undefined {

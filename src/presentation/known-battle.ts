@@ -1,62 +1,8 @@
 import { canSee } from "../authority/permission";
-import { findUnit, type Battle, type Unit } from "../engine/battle";
+import type { Battle, Unit } from "../engine/battle";
 import { turnOrderOf } from "../engine/turn-orders";
-import { isGridless, isGround } from "../rules/excerpt";
-import type { GridlessBattle, GridlessUnit } from "../rules/gridless/state";
-import type { GroundBattle } from "../rules/ground/state";
-import { typesKnownTo } from "./ground/known-types";
-import { groupBy } from "./group-by";
 import { knowsSide, type Perspective } from "./perspective";
-
-// These two are given a battle whose hidden units are out already, and drop what still refers to them.
-
-function gridlessFields({ battle }: Perspective<GridlessBattle>): Partial<GridlessBattle> {
-  const { units, waiting, chase, fixedRanges } = battle;
-  const isKnown = (id: string | null): boolean => !!findUnit(battle, id ?? "");
-  const [pursuers = [], quarry = []] = [chase?.pursuers, chase?.quarry].map((party) => party?.filter(isKnown));
-  // A huddle of one, or a gap in the numbers, would give a hidden unit away.
-  const keyOf = ({ at, huddle }: GridlessUnit): string => `${at} ${huddle}`;
-  const groups = groupBy(
-    units.filter(({ huddle }) => huddle > 0),
-    keyOf,
-  );
-  const huddles = [...groups].flatMap(([key, { length }]) => (length > 1 ? key : []));
-  const move = waiting && isKnown(waiting.unit) ? waiting : null;
-  return {
-    units: units.map((unit) => ({ ...unit, huddle: huddles.indexOf(keyOf(unit)) + 1, lostPreset: undefined })),
-    fixedRanges: fixedRanges.filter(([a, b]) => isKnown(a) && isKnown(b)),
-    lostRanges: undefined,
-    waiting: move && {
-      ...move,
-      closeTo: isKnown(move.closeTo) ? move.closeTo : null,
-      answered: move.answered.filter(isKnown),
-    },
-    chase: chase && pursuers.length > 0 && quarry.length > 0 ? { ...chase, pursuers, quarry } : null,
-  };
-}
-
-function groundFields(view: Perspective<GroundBattle>): Partial<GroundBattle> {
-  const { battle, viewer } = view;
-  const { units, march, expired, objectives, unitTypes } = battle;
-  const isKnown = (id: string | null): boolean => !!findUnit(battle, id ?? "");
-  const types = new Set(typesKnownTo(view).map(({ id }) => id));
-  return {
-    units: units.map((unit) => ({
-      ...unit,
-      aboard: isKnown(unit.aboard) ? unit.aboard : null,
-      boarded: isKnown(unit.boarded) ? unit.boarded : null,
-      note: unit.noteIsPublic || viewer.owns(unit.id) ? unit.note : "",
-      unused: unit.unused.filter(({ type = unit.type }) => types.has(type)),
-    })),
-    unitTypes: unitTypes.filter(({ id }) => types.has(id)),
-    march: march && isKnown(march.unit) ? { ...march, answered: march.answered.filter(isKnown) } : null,
-    expired: expired && { ...expired, effects: expired.effects.filter(([id]) => isKnown(id)) },
-    objectives: objectives.map((each) => ({
-      ...each,
-      progress: each.progress.filter(([side]) => knowsSide(view, side)),
-    })),
-  };
-}
+import { presenterOf } from "./presenters";
 
 /** While a hidden unit or side has the turn, it is nobody's that the viewer knows of. */
 function knownTurn(view: Perspective, units: readonly Unit[]): Battle["turn"] {
@@ -92,6 +38,5 @@ export function knownBattle(view: Perspective): Battle {
     aimedAt: undefined,
     hits: undefined,
   };
-  if (isGridless(known)) return { ...known, ...gridlessFields({ ...view, battle: known }) };
-  return isGround(known) ? { ...known, ...groundFields({ ...view, battle: known }) } : known;
+  return { ...known, ...presenterOf(battle).knownFields?.({ ...view, battle: known }) };
 }

@@ -1,5 +1,6 @@
 import type { Ledger } from "../authority/ledger";
 import { standingEntriesBackwards, stepOf, type LogEntry } from "../authority/log";
+import { eventsWith } from "../authority/mentions";
 import type { BattleEvent } from "../engine/events";
 import { idsIn } from "../engine/vocabulary";
 import { groupBy } from "./group-by";
@@ -25,15 +26,7 @@ interface Told {
   readonly isSecret: Secrecy;
 }
 
-const RESULTS: readonly BattleEvent["type"][] = [
-  ...FALLS,
-  "hpLost",
-  "hpGained",
-  "damaged",
-  "healed",
-  "rose",
-  "slipped",
-];
+const RESULTS = eventsWith("fall", "aftermath");
 /** An attack further back is no news. Its step, as a phase under orders, can be much longer. */
 const MAX_ENTRIES_SINCE = 40;
 const MAX_ENTRIES_SEARCHED = 800;

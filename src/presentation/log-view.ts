@@ -1,9 +1,17 @@
-import { isOrders, rulesWaived, standingEntries, type Account, type LogEntry, type Quotation } from "../authority/log";
+import {
+  isOrders,
+  rulesWaived,
+  standingEntries,
+  withExcerpt,
+  type Account,
+  type LogEntry,
+  type Quotation,
+} from "../authority/log";
+import { eventsWith } from "../authority/mentions";
 import { findUnit } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
 import type { Command } from "../rules/commands";
-import { withExcerpt } from "../rules/excerpt";
-import { attacksIn, isNotable, STEPS, wordTally } from "./highlights";
+import { attacksIn, isNotable, wordTally } from "./highlights";
 import { listNames, type Perspective } from "./perspective";
 import { eventsFor, isDoneOpenly, secrecyIn } from "./secrets";
 import { sideName } from "./sides";
@@ -26,25 +34,17 @@ export interface LogRound {
   readonly items: (LogItem & { readonly undone: boolean })[];
 }
 
-type EventTypes = readonly BattleEvent["type"][];
+type EventTypes = readonly string[];
 
-/** The tracker, the panel and the map show these already, so they earn no chat card. */
-const ROUTINE_EVENTS: EventTypes = [
-  "turnStarted",
-  "turnEnded",
-  "roundStarted",
-  "phaseStarted",
-  "seated",
-  "appealed",
-  "layoutEdited",
-];
+const ROUTINE_EVENTS = eventsWith("routine");
+const LEAD_UP_EVENTS = eventsWith("leadUp");
 /** The log's headings and order say as much. */
-const UNLOGGED_EVENTS: EventTypes = ["turnStarted", "roundStarted"];
+const UNLOGGED_EVENTS: readonly BattleEvent["type"][] = ["turnStarted", "roundStarted"];
 /** What may follow from the end of a hidden unit's turn, and so must not be quoted when that is undone. */
-const HANDOVER_EVENTS: EventTypes = [...UNLOGGED_EVENTS, "phaseStarted", "fightStarted", "hazard"];
+const HANDOVER_EVENTS: readonly BattleEvent["type"][] = [...UNLOGGED_EVENTS, "phaseStarted", "fightStarted", "hazard"];
 
-const ROLLED_EVENTS: EventTypes = ["attacked", "partingAttack"];
-const HEALTH_EVENTS: EventTypes = ["hpLost", "hpGained"];
+const ROLLED_EVENTS = eventsWith("systemRoll");
+const HEALTH_EVENTS: readonly BattleEvent["type"][] = ["hpLost", "hpGained"];
 
 /** Commands that may have no event to tell of them. */
 const QUIET_STEPS = [
@@ -147,7 +147,7 @@ function toldByTheGame({ hasCard, waived, events, credits = [] }: LogEntry): Eve
 
 /** As `logItem`, but what many units did on the GM's orders is summed up, with the rest folded away. */
 export function cardItem(view: Perspective, entry: LogEntry, omit: EventTypes, resultsOnly = false): LogItem | null {
-  const steps = resultsOnly && !entry.waived ? STEPS : [];
+  const steps = resultsOnly && !entry.waived ? LEAD_UP_EVENTS : [];
   const item = logItem(view, entry, [...omit, ...steps, ...toldByTheGame(entry)]);
   if (!item || !isOrders(entry.command) || item.lines.length <= MOST_UNFOLDED) return item;
   const told = toldEvents(view, entry);

@@ -1,6 +1,7 @@
 import type { SceneSetup } from "../authority/scene-setup";
 import type { Battle, UnitOf } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
+import type { Verdict } from "../engine/referee";
 import type { Result } from "../engine/result";
 import type { AnyCommand, Choice, Command } from "../rules/commands";
 import type { Control, Health, OptionField, Prompt, RuleText, Stat } from "./controls";
@@ -88,6 +89,11 @@ export interface Presenter<B extends Battle = Battle, Layout = unknown> {
   /** How each objective stands, for the end of the fight. */
   objectives?(view: Perspective<B>, told: readonly BattleEvent[]): string[];
   stats(view: Perspective<B>, unit: UnitOf<B>): Stat[];
+  /** For the forecast of a request: further values of a unit that it may change, and the route of a move. */
+  declaredStats?(view: Perspective<B>, unit: UnitOf<B>): Stat[];
+  routeLines?(view: Perspective<B>, verdict: Verdict): string[];
+  /** Given a battle without its hidden units, gives the rule set's fields without anything that refers to them. */
+  knownFields?(view: Perspective<B>): Partial<B>;
   /** For the rules that keep HP themselves. */
   healthOf?(view: Perspective<B>, unit: UnitOf<B>): Health;
   /** How far `other` is from `unit`, in words. */

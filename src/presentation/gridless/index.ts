@@ -1,13 +1,13 @@
-import { idsOf, isPresent, type Unit } from "../../engine/battle";
+import { findUnit, idsOf, isPresent, type Unit } from "../../engine/battle";
 import { AWAY } from "../../rules/gridless/board";
 import { foesOf } from "../../rules/gridless/engagement";
 import { isTight } from "../../rules/gridless/places";
 import { rangeOf } from "../../rules/gridless/range";
-import type { GridlessBattle } from "../../rules/gridless/state";
+import type { GridlessBattle, GridlessUnit } from "../../rules/gridless/state";
 import { budgetOptions, budgetRules, budgetStats, FLIGHT_ACTIONS, flightActionOf } from "../budget-view";
 import type { RuleText } from "../controls";
 import { groupBy } from "../group-by";
-import { listNames } from "../perspective";
+import { listNames, type Perspective } from "../perspective";
 import type { Crowd, Presenter } from "../presenter";
 import { SWITCHES } from "../terrain/words";
 import { arrange } from "./arranging";
@@ -48,7 +48,33 @@ const RULES: readonly RuleText[] = [
   { key: "gridless.flying", ours: true },
 ];
 
+function knownFields({ battle }: Perspective<GridlessBattle>): Partial<GridlessBattle> {
+  const { units, waiting, chase, fixedRanges } = battle;
+  const isKnown = (id: string | null): boolean => !!findUnit(battle, id ?? "");
+  const [pursuers = [], quarry = []] = [chase?.pursuers, chase?.quarry].map((party) => party?.filter(isKnown));
+  // A huddle of one, or a gap in the numbers, would give a hidden unit away.
+  const keyOf = ({ at, huddle }: GridlessUnit): string => `${at} ${huddle}`;
+  const groups = groupBy(
+    units.filter(({ huddle }) => huddle > 0),
+    keyOf,
+  );
+  const huddles = [...groups].flatMap(([key, { length }]) => (length > 1 ? key : []));
+  const move = waiting && isKnown(waiting.unit) ? waiting : null;
+  return {
+    units: units.map((unit) => ({ ...unit, huddle: huddles.indexOf(keyOf(unit)) + 1, lostPreset: undefined })),
+    fixedRanges: fixedRanges.filter(([a, b]) => isKnown(a) && isKnown(b)),
+    lostRanges: undefined,
+    waiting: move && {
+      ...move,
+      closeTo: isKnown(move.closeTo) ? move.closeTo : null,
+      answered: move.answered.filter(isKnown),
+    },
+    chase: chase && pursuers.length > 0 && quarry.length > 0 ? { ...chase, pursuers, quarry } : null,
+  };
+}
+
 export const gridlessPresenter: Presenter<GridlessBattle> = {
+  knownFields,
   options: [
     ...budgetOptions(1),
     { name: "extremePenalty", initial: "" },

@@ -11,7 +11,9 @@ import { cornersOf, inset } from "../shapes";
 import { groundCorrections } from "./corrections";
 import { drawGrid, drawMarks } from "./drawing";
 import { entrySquare } from "./entry";
+import { declaredStats, routeLines } from "./forecast";
 import { dropOnSquares, fanOut, rectOf } from "./geometry";
+import { knownFields } from "./known-types";
 import { fitToSquares, portableLayout, setupFields } from "./layout";
 import { groundPrompts, objectiveResults } from "./prompts";
 import { isSquare, squareName } from "./squares";
@@ -85,6 +87,9 @@ export const groundPresenter: Presenter<GroundBattle> = {
   prompts: groundPrompts,
   objectives: objectiveResults,
   stats: groundStats,
+  declaredStats,
+  routeLines,
+  knownFields,
   healthOf({ battle }, unit) {
     const max = fullHp(battle, unit);
     return { value: unit.hp, max, percent: Math.round((100 * unit.hp) / max) };

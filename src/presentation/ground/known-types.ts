@@ -1,7 +1,10 @@
 import { canSee } from "../../authority/permission";
+import { findUnit } from "../../engine/battle";
+import type { GroundBattle } from "../../rules/ground/state";
 import { typesOf } from "../../rules/ground/stats";
 import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import type { Button } from "../controls";
+import { knowsSide } from "../perspective";
 import { typeName, type GroundView } from "./words";
 
 /** A custom type is the GM's secret until it is made public, or a unit that the viewer can see has it. */
@@ -20,4 +23,27 @@ export function publicTypeButtons({ battle, t }: GroundView): Button[] {
     pressed: type.public ?? false,
     command: { type: "setTypePublic", id: type.id, public: !type.public },
   }));
+}
+
+export function knownFields(view: GroundView): Partial<GroundBattle> {
+  const { battle, viewer } = view;
+  const { units, march, expired, objectives, unitTypes } = battle;
+  const isKnown = (id: string | null): boolean => !!findUnit(battle, id ?? "");
+  const types = new Set(typesKnownTo(view).map(({ id }) => id));
+  return {
+    units: units.map((unit) => ({
+      ...unit,
+      aboard: isKnown(unit.aboard) ? unit.aboard : null,
+      boarded: isKnown(unit.boarded) ? unit.boarded : null,
+      note: unit.noteIsPublic || viewer.owns(unit.id) ? unit.note : "",
+      unused: unit.unused.filter(({ type = unit.type }) => types.has(type)),
+    })),
+    unitTypes: unitTypes.filter(({ id }) => types.has(id)),
+    march: march && isKnown(march.unit) ? { ...march, answered: march.answered.filter(isKnown) } : null,
+    expired: expired && { ...expired, effects: expired.effects.filter(([id]) => isKnown(id)) },
+    objectives: objectives.map((each) => ({
+      ...each,
+      progress: each.progress.filter(([side]) => knowsSide(view, side)),
+    })),
+  };
 }

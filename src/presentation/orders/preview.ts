@@ -4,14 +4,15 @@ import { rehearse, type Rehearsal } from "../../authority/order-run";
 import { findUnit, type Battle } from "../../engine/battle";
 import { receivedSchema } from "../../engine/command";
 import type { Result } from "../../engine/result";
+import { traitsOf } from "../../rules";
 import type { Command, CommandOf } from "../../rules/commands";
 import { placeOf, targetsOf } from "../action-menu";
-import { tokenCentres } from "../scene-setup";
-import { groupBy } from "../group-by";
 import { boundsOf } from "../gridless/polygons";
+import { groupBy } from "../group-by";
 import { listNames, nameOf, type Perspective } from "../perspective";
 import type { BoardFrame } from "../presenter";
 import { presenterOf } from "../presenters";
+import { tokenCentres } from "../scene-setup";
 import {
   centreOf,
   circleAround,
@@ -39,8 +40,6 @@ export interface Preview {
   readonly stop: Rehearsal["stop"];
 }
 
-const MOVES: readonly Command["type"][] = ["seat", "move", "disengage", "setAloft"];
-
 export function previewOf(view: Perspective, command: CommandOf<"giveOrders">): Result<Preview> {
   const ordered = ordersAfter(view.battle, v.parse(receivedSchema, command), view);
   if (!ordered.ok) return ordered;
@@ -50,7 +49,8 @@ export function previewOf(view: Perspective, command: CommandOf<"giveOrders">): 
     .flatMap(({ units }) => units)
     .map((unit) => {
       const own = byUnit.get(unit) ?? [];
-      const to = own.some(({ type }) => MOVES.includes(type)) ? (findUnit(after, unit)?.at ?? undefined) : undefined;
+      const travels = own.some((command) => traitsOf(after, command).movement === "travels");
+      const to = travels ? (findUnit(after, unit)?.at ?? undefined) : undefined;
       return { unit, to, attacks: own.filter(({ type }) => type === "attack") };
     });
   const later = new Set(commands.slice(stop?.after).map(({ unit }) => unit));

@@ -1,4 +1,5 @@
 import type { LogEntry } from "../../authority/log";
+import { eventsWith } from "../../authority/mentions";
 import { findUnitOnceCalled, type Unit } from "../../engine/battle";
 import type { BattleEvent } from "../../engine/events";
 import { idsIn } from "../../engine/vocabulary";
@@ -9,17 +10,16 @@ import type { Perspective } from "../perspective";
 // supplies only what the log never changes, such as the side of a unit that kept it.
 
 type State = Pick<Unit, "name" | "side" | "status">;
-type EventType = BattleEvent["type"];
 
-// prettier-ignore
-const STATUS_AFTER: Partial<Record<EventType, Unit["status"]>> = {
-  fell: "down", knockedDown: "down", destroyed: "gone", fled: "gone", removed: "gone", withdrew: "gone",
-  joined: "active", rose: "active", recovered: "active",
-};
+const STATUS_AFTER = new Map<string, Unit["status"]>([
+  ...eventsWith("nowActive").map((type) => [type, "active"] as const),
+  ...eventsWith("nowDown").map((type) => [type, "down"] as const),
+  ...eventsWith("nowGone").map((type) => [type, "gone"] as const),
+]);
 
 /** Whether the event can change who stands, or who is seen. */
 export const changesRoster = ({ type }: BattleEvent): boolean =>
-  type in STATUS_AFTER || [...FALLS, "placed", "corrected", "concealed", "revealed"].includes(type);
+  STATUS_AFTER.has(type) || [...FALLS, "placed", "corrected", "concealed", "revealed"].includes(type);
 
 export interface Fighter {
   /** As the fight left it. */
@@ -41,7 +41,7 @@ export const sideOf = ({ former, unit }: Fighter): string => (former[0] ?? unit)
 function statusAfter({ type, hp = 0 }: BattleEvent, status: Unit["status"]): Unit["status"] {
   if (type === "placed") return status === "gone" ? "active" : status;
   if (type === "corrected") return status === "down" && hp > 0 ? "active" : status;
-  return type === "withdrew" && status !== "active" ? status : (STATUS_AFTER[type] ?? status);
+  return type === "withdrew" && status !== "active" ? status : (STATUS_AFTER.get(type) ?? status);
 }
 
 /** Only these tell the round. An undo, and whatever is logged before its redo, has that of some other time. */
@@ -78,7 +78,7 @@ export class Replay {
       for (const event of events.filter(changesRoster).reverse()) {
         const { type } = event;
         for (const [id, fighter] of this.namedIn(event)) {
-          if (type in STATUS_AFTER) fighter.status = type === "joined" ? "gone" : "active";
+          if (STATUS_AFTER.has(type)) fighter.status = type === "joined" ? "gone" : "active";
           if (type !== "withdrew")
             fighter.hidden = type === "revealed" || (type !== "concealed" && hidden.includes(id));
         }
