@@ -1,7 +1,7 @@
-import * as engine from "../public-engine";
 import type { Battle } from "../engine/battle";
 import { refuse, type Result } from "../engine/result";
 import { knownBattle } from "../presentation/known-battle";
+import * as engine from "../public-engine";
 import type { SystemAdapter } from "../systems/adapter";
 import { perspectiveOf } from "./combat/fight";
 import { MODULE_ID } from "./core/module";
@@ -10,13 +10,10 @@ import type { Runner } from "./runner/runner";
 import type { ActiveSystem } from "./systems/active-system";
 import type { Client } from "./ui/client";
 
-/** Described in docs/api.md, and promised in every later release. */
+/** The public API of docs/api.md, which later releases must keep working. */
 export function exposeApi({ combats }: Client, system: ActiveSystem): void {
-  function runnerOf(combatId: string | undefined): Runner | undefined {
-    if (combatId === undefined) return combats.runnerInView();
-    const combat = game.combats.get(combatId);
-    return combat && combats.runnerOf(combat);
-  }
+  const runnerOf = (combatId: string | undefined): Runner | undefined =>
+    combatId === undefined ? combats.runnerInView() : combats.runnerById(combatId);
 
   const api = Object.freeze({
     engine,

@@ -17,7 +17,7 @@ import { announceJump, markJump } from "./sync/turn-events";
 import type { Client } from "./ui/client";
 import { NO_SELECTION } from "./ui/selection";
 
-// Hooks only say that something may have changed. What to do follows from how things then stand.
+// Hooks only signal that something may have changed. The reconciler reads the current state to find out what.
 
 function reconcileSoon(runners: readonly Runner[]): void {
   for (const { schedule } of runners) schedule.reconcileSoon();
@@ -31,18 +31,14 @@ function healthChanged(client: Client): void {
 export function watchCombats(client: Client, mainWindow: MainWindow, overlay: Overlay): void {
   const { combats } = client;
   watchAuthors(combats);
-  const runnerOf = (combat: Combat | null | undefined): Runner | undefined => {
-    const stored = game.combats.get(combat?.id ?? "");
-    return stored && combats.runnerOf(stored);
-  };
 
   function combatChanged(combat: Combat | null | undefined): void {
-    runnerOf(combat)?.schedule.reconcileSoon();
+    combats.runnerById(combat?.id)?.schedule.reconcileSoon();
     client.refresh();
   }
 
   function combatSaved(combat: Combat): void {
-    const runner = runnerOf(combat);
+    const runner = combats.runnerById(combat.id);
     for (const entry of runner?.noteUpdate() ?? []) {
       const fight = runner?.store.fight();
       if (!fight) continue;
@@ -70,7 +66,9 @@ export function watchCombats(client: Client, mainWindow: MainWindow, overlay: Ov
     const fight = combats.fightOf(combat);
     if (!fight) return true;
     if (!mayMoveTracker(fight, changes)) return false;
-    const command = runnerOf(combat)?.store.isAdvancing ? undefined : commandForButton(fight, changes, options);
+    const command = combats.runnerById(combat.id)?.store.isAdvancing
+      ? undefined
+      : commandForButton(fight, changes, options);
     if (command) {
       inBackground(client.send(fight, command));
       return false;
@@ -80,18 +78,18 @@ export function watchCombats(client: Client, mainWindow: MainWindow, overlay: Ov
     return true;
   });
   Hooks.on("deleteCombat", (combat) => {
-    // It was stored a moment ago, and still has its id.
+    // The deleted combat still has its id.
     combats.runnerOf(combat as Combat.Stored).outbox.review();
     client.select(NO_SELECTION);
   });
   Hooks.on("createCombatant", ({ parent }) => combatChanged(parent));
   Hooks.on("deleteCombatant", ({ parent }) => combatChanged(parent));
-  // A group's initiative stands for that of its rows.
+  // A group's initiative replaces that of its rows.
   for (const hook of ["updateCombatantGroup", "deleteCombatantGroup"] as const)
     Hooks.on(hook, ({ parent }: CombatantGroup) => combatChanged(parent));
   Hooks.on("updateCombatant", ({ parent, token }, changes, _options, userId) => {
     if ("defeated" in changes) healthChanged(client);
-    // The battle follows the token out of hiding, so a GM who shows a row in the tracker shows its token too.
+    // The battle reveals a unit when its token is shown, so showing a row must also show the token.
     const showsRow = changes.hidden === false && userId === game.user.id;
     if (showsRow && token?.hidden && combats.fightWith(token)) inBackground(token.update({ hidden: false }));
     combatChanged(parent);
@@ -130,7 +128,7 @@ export function watchScenes(client: Client, overlay: Overlay): void {
   for (const hook of ["createToken", "deleteToken", "createRegion", "updateRegion", "deleteRegion"] as const) {
     Hooks.on(hook, ({ parent }: TokenDocument | RegionDocument) => sceneChanged(parent));
   }
-  // A row may have been pointed at it already, from a fight on another scene.
+  // A row may already refer to the new token, if its fight is moving here from another scene.
   Hooks.on("createToken", ({ parent }) => {
     if (enabledContext(parent)) reconcileSoon(combats.allRunners());
   });
@@ -141,7 +139,7 @@ export function watchScenes(client: Client, overlay: Overlay): void {
   Hooks.on("preMoveToken", (token, movement) => onPreMoveToken(client, keys, token, movement));
   Hooks.on("moveToken", (token, movement, _options, user) => {
     skipGlide(combats, token);
-    // A player's move that skipped the hook above is as much a request. The token goes where the battle then says.
+    // A player's move that skipped `preMoveToken` is still a request. The battle then moves the token as needed.
     if (user === game.user && !user.isGM) onPreMoveToken(client, keys, token, movement);
   });
   Hooks.on("controlToken", ({ document }, isControlled) => {

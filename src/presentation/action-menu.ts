@@ -14,7 +14,7 @@ import { terrainRemark } from "./terrain/words";
 import { handOverOf } from "./turn-view";
 import { stateOf, wordProblem } from "./wording";
 
-/** Whether a button works, and if a rule objects, why. Under `warn` and `off` it works all the same. */
+/** Whether a button is enabled, and any rule's objection. Under `warn` and `off` it is enabled despite that. */
 export interface Availability {
   readonly enabled: boolean;
   readonly reason: string | undefined;
@@ -23,9 +23,9 @@ export interface Availability {
 
 export interface Action extends ActionKind, Availability {
   readonly label: string;
-  /** What its list of choices answers, where the label does not say. */
+  /** A heading for its list of choices, such as "Who is next?", if the label will not do. */
   readonly question?: string;
-  /** What the terrain does to the one command of a `direct` button. */
+  /** For a `direct` button: how terrain affects its command. */
   readonly note?: string | undefined;
   readonly choices: readonly Choice[];
 }
@@ -76,7 +76,7 @@ function availability(
 
 const costOf = ({ verdict }: Choice): number => (verdict.ok ? 0 : Number(verdict.error.needed ?? 0));
 
-/** A legal choice if there is one, else the cheapest with the commonest objection, which best explains the whole button. */
+/** The choice that decides a button's state: a legal one, or else the cheapest with the most common refusal. */
 function representative(offered: readonly Choice[]): Choice | undefined {
   const legal = offered.find(({ verdict }) => verdict.ok);
   if (legal) return legal;
@@ -85,7 +85,7 @@ function representative(offered: readonly Choice[]): Choice | undefined {
   return commonest.sort((a, b) => costOf(a) - costOf(b))[0];
 }
 
-/** Judged when first asked, since a closed button needs only one legal choice of its hundreds. */
+/** Judges its command on first use, since a closed button needs only one legal choice out of hundreds. */
 class LazyChoice implements Choice {
   private judged: Verdict | undefined = undefined;
 
@@ -107,7 +107,7 @@ export function actionsFor(view: Perspective, unit: Unit, enforcement: Enforceme
     presenterOf(view.battle).actions.map((kind) => [kind.key, { kind, offered: new Array<Choice>() }]),
   );
   for (const command of takesTurns(unit) ? rulesOf(view.battle).offers(view.battle, unit) : []) {
-    // The rules let hidden units deal with each other, but a player may know only of their own.
+    // The rules let hidden units target each other, but a player must not learn of other owners' hidden units.
     if (unit.hidden && permissionProblem(view.battle, command, view.viewer)?.code === "noSuchTarget") continue;
     byKey.get(actionKeyOf(view, command) ?? "")?.offered.push(new LazyChoice(view.battle, command));
   }
@@ -151,7 +151,7 @@ export function describeChoice(view: Perspective, choice: Choice<AnyCommand>): C
   return { ...text, note: [text.note, remark].filter(Boolean).join(" · "), tag: text.tag ?? remark };
 }
 
-/** `judge` is what gave the verdict. */
+/** `judge` is the function that produced the verdict. */
 export function optionOf(view: Perspective, choice: Choice, enforcement: Enforcement, judge?: Judge): ActionOption {
   const { command, verdict } = choice;
   return {
@@ -162,7 +162,7 @@ export function optionOf(view: Perspective, choice: Choice, enforcement: Enforce
   };
 }
 
-/** The targets or places of an opened button: the legal first, and among those the hostile that still stand. */
+/** An opened button's targets or places. Legal ones come first, and standing enemies first among those. */
 export function optionsOf(view: Perspective, action: Action, enforcement: Enforcement): ActionOption[] {
   const rank = ({ command, verdict }: Choice): number => {
     if (command.type === "endTurn") return 0;
@@ -189,11 +189,11 @@ export function aimedAt(
   return optionOf(view, { command, verdict: check(view.battle, command) }, enforcement);
 }
 
-/** A spell or a touch can take in a whole line or place. */
+/** Options that aim a spell or a touch at a whole line or place. */
 export function crowdOptions(view: Perspective, attack: Command, enforcement: Enforcement): ActionOption[] {
   if (attack.kind !== "spell" && attack.kind !== "touch") return [];
   const area: Command = attack.type === "attack" ? { ...attack, area: true } : attack;
-  // A unit that stands alone is offered by name, unless it is in the dark.
+  // A lone unit is already offered by name, unless it cannot be targeted alone, as in the dark.
   const isCrowd = ({ ids }: Crowd): boolean =>
     ids.length > 1 || (ids.length === 1 && !aimedAt(view, attack, ids, enforcement).legal);
   return (presenterOf(view.battle).crowds?.(view) ?? [])
@@ -202,7 +202,7 @@ export function crowdOptions(view: Perspective, attack: Command, enforcement: En
     .filter(({ legal }) => legal);
 }
 
-/** The names of the friends that a blast would hit, about which its sender is asked first. */
+/** The names of the friends that a blast would hit, for the confirmation dialog. */
 export function friendsInBlast(view: Perspective, command: AnyCommand, enforcement: Enforcement): string | undefined {
   const ruling = ruleOn(view.battle, command, view.viewer, enforcement);
   const friends = ruling.ok ? idsIn(ruling.verdict.friends) : [];

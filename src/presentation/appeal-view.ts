@@ -14,7 +14,7 @@ import { nameOf, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 import { wordAsJudged, wordProblem } from "./wording";
 
-/** Only a turn that passes to a whole side changes more. */
+/** Limits a forecast. Only a turn that passes to a whole side has more lines. */
 const MOST_LINES = 40;
 
 function actionName(view: Perspective, command: ReceivedCommand): string {
@@ -44,7 +44,7 @@ function describeCommand(view: Perspective, command: ReceivedCommand): string {
   return label ? t("action.withObject", { action, object: label }) : action;
 }
 
-/** The dice of a forecast are made up, so the events that tell of them are left out. */
+/** A forecast's events and changes. Events with a die are left out, since those dice are assumed. */
 function prospectLines(view: Perspective, { battle, events }: Prospect): string[] {
   const told = events.filter((event) => event.die === undefined);
   const sentences = told.flatMap((event) => wordAsJudged({ ...view, battle }, event, () => false) || []);
@@ -77,7 +77,7 @@ function forecastLists(view: Perspective, appeal: Appeal, { objections, worst, b
   ].filter(({ lines }) => lines.length > 0);
 }
 
-/** Only the GM is shown the forecast, since it is made with the hidden units in place. */
+/** The prompt for a player's request. Only the GM sees the forecast, since it involves hidden units. */
 export function appealPrompt(view: Perspective, appeal: Appeal): Prompt {
   const { t, viewer, battle } = view;
   const { id, senderName, command } = appeal;

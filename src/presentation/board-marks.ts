@@ -10,7 +10,7 @@ import { awaitedIn } from "./status-view";
 
 // Each state has a shape of its own, so that none depends on its colour.
 
-/** Four corners, as of a viewfinder. */
+/** Marks a target with four corner brackets. */
 function markTarget(box: Rect, cell: number): Shape[] {
   const { x, y } = centreOf(box);
   const [out, arm, thick] = [radiusOf(box) + cell * 0.06, cell * 0.32, cell * 0.1];
@@ -38,7 +38,7 @@ function lightUp({ points, target, tag }: Hotspot, { cell }: BoardFrame, tokens:
   ];
 }
 
-/** A ring, and an arrowhead that points at it from the left. */
+/** Marks an awaited unit with a ring, and with an arrowhead on the left if `isAlone`. */
 function markAwaited(box: Rect, cell: number, isAlone: boolean): Shape[] {
   const { x, y } = centreOf(box);
   const tip = x - radiusOf(box);
@@ -54,7 +54,7 @@ function markAwaited(box: Rect, cell: number, isAlone: boolean): Shape[] {
   ];
 }
 
-/** A veil with a headstone on it. */
+/** Marks a fallen unit with a dark disc and a headstone. */
 function markFallen(box: Rect, cell: number): Shape[] {
   const { x, y } = centreOf(box);
   const size = Math.min(cell, box.width) * 0.17;
@@ -97,7 +97,7 @@ export function markTrail(points: readonly Point[], { cell }: BoardFrame): Shape
   ];
 }
 
-/** The number by which lists tell a unit from its namesakes. */
+/** Shows the number of a unit that shares its name, such as the 2 of "Goblin 2". */
 function markNumber(view: Perspective, { id }: Unit, box: Rect, cell: number): Shape[] {
   const number = numberOf(view, id);
   const at = { x: box.x + box.width * 0.92, y: box.y + box.height * 0.45 };

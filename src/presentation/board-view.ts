@@ -72,8 +72,8 @@ export function dragCommand(
 }
 
 /**
- * What a click on the board asks of an opened button where nothing is lit, so that its refusal can say why. Undefined
- * if the click has nothing to do with that button.
+ * The opened action's command for a click outside the highlights, so that its refusal can be shown. Undefined if the
+ * click is unrelated to that action.
  */
 export function commandAt(
   view: Perspective,

@@ -8,7 +8,7 @@ import type { ActionKind } from "./presenter";
 import { TURN_ORDER_OPTION } from "./rules-view";
 import { terrainStats, wordTerrainSet } from "./terrain/words";
 
-// What the rule sets with a turn budget present alike.
+// Presentation shared by the rule sets that have a turn budget: the lines and gridless.
 
 export function budgetOptions(freeMoves: number): OptionField[] {
   return [
@@ -94,7 +94,7 @@ export function budgetCorrections({ battle, t }: Perspective<BudgetedBattle>, un
   ];
 }
 
-/** Words the events whose sentences depend on what they hold. */
+/** Words the events whose sentence depends on their fields. */
 export function wordDeed(
   view: Perspective,
   event: BattleEvent,

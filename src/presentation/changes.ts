@@ -3,7 +3,7 @@ import type { Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 import { stateOf } from "./wording";
 
-/** By label, all that a unit's sheet says of it. */
+/** The values on a unit's sheet, by label. */
 function factsOf(view: Perspective, unit: Unit): Map<string, string> {
   const facts = new Map<string, string>();
   for (const { label, value, note = "" } of presenterOf(view.battle).stats(view, unit)) {
@@ -26,7 +26,7 @@ function unitChanges(before: Perspective, old: Unit, after: Perspective, unit: U
   return [...where, ...labels.flatMap((label) => line(label, was.get(label), is.get(label)))];
 }
 
-/** A line for each value on a sheet that differs in a later battle. It tells of hidden units too, so it is for the GM. */
+/** A line for each sheet value that differs in `later`. For the GM only, since it includes hidden units. */
 export function changesBetween(view: Perspective, later: Battle): string[] {
   const after = { ...view, battle: later };
   return later.units.flatMap((unit) => {

@@ -5,7 +5,7 @@ export interface Button {
   readonly label: string;
   readonly command: Command;
   readonly icon?: string;
-  /** For a toggle, or the entry of a menu that is in force. */
+  /** Whether a toggle is on, or a menu entry is selected. */
   readonly pressed?: boolean;
   readonly primary?: boolean;
 }
@@ -35,12 +35,12 @@ export interface Prompt {
   readonly text?: string;
   /** Lists under the text, each with its heading. */
   readonly lists?: readonly PromptList[];
-  /** The unit whose special action is to be ruled on. Each host puts the button of its own form before the controls. */
+  /** The unit whose special action needs a ruling. Each host adds a button for its ruling form before the controls. */
   readonly ruling?: { readonly unit: string; readonly name: string };
   readonly controls?: readonly Control[];
-  /** The unit whose buttons it explains. It is shown only beside those. */
+  /** The id of a unit, if the prompt is shown only beside that unit's buttons. */
   readonly about?: string;
-  /** For a host that adds controls of its own to it. */
+  /** Lets a host recognise the prompt and add its own controls. */
   readonly topic?: "chase" | "hits";
   /** Whether the fight waits for it. */
   readonly urgent?: boolean;
@@ -66,7 +66,7 @@ export interface Stat {
 /** An option that the GM sets for a scene, worded by `option.<name>.label`, `.hint` and `.<choice>`. */
 export interface OptionField {
   readonly name: string;
-  /** Its type picks the input. Null is a number that may be left empty. */
+  /** The default, whose type selects the kind of input. Null means an optional number. */
   readonly initial: string | number | boolean | null;
   readonly choices?: readonly (string | number)[];
   readonly min?: number;

@@ -11,8 +11,8 @@ import { centreOf, circleAround, COLORS, distanceBetween, edged, polygon, type E
 export const EFFECT_TIME = 350;
 const MOST_EFFECTS = 24;
 
-/** A bolt, and unless it misses a burst where it lands. */
-function blow(from: Rect, to: Rect, cell: number, lands: boolean): Effect[] {
+/** An attack's animation: a bolt, and a burst on the target unless it misses. */
+function attackEffects(from: Rect, to: Rect, cell: number, lands: boolean): Effect[] {
   const [start, end] = [centreOf(from), centreOf(to)];
   const shift = { x: end.x - start.x, y: end.y - start.y };
   const share = (cell * 0.7) / Math.max(cell, distanceBetween(start, end));
@@ -31,7 +31,9 @@ export function effectsOf(view: Perspective, entry: LogEntry, boardFrame: BoardF
     const from = tokens.get(unit);
     if (!from || !ATTACKS.includes(type)) return presenterOf(view.battle).sweepOf?.(event, boardFrame) ?? [];
     const struck = idsIn(targets ?? target).flatMap((id) => tokens.get(id) ?? []);
-    return struck.flatMap((to) => blow(from, to, boardFrame.cell, type !== "missed" && event.outcome !== "miss"));
+    return struck.flatMap((to) =>
+      attackEffects(from, to, boardFrame.cell, type !== "missed" && event.outcome !== "miss"),
+    );
   });
   return effects.slice(0, MOST_EFFECTS);
 }

@@ -3,7 +3,7 @@ import type { BattleEvent } from "../engine/events";
 import { idsIn } from "../engine/vocabulary";
 import type { Translate } from "./perspective";
 
-// What is worth telling when many steps are summed up.
+// Classifies events for summaries: chat cards, the panel and the report.
 
 export const FALLS = eventsWith("fall");
 export const ATTACKS = eventsWith("attack");
@@ -17,11 +17,14 @@ export const isNotable = ({ type, note }: BattleEvent): boolean => NOTABLE.has(t
 
 export interface Attack {
   readonly unit: string;
-  /** Whether it hit an enemy. That is known only where the module rolls. */
+  /** Whether it hit an enemy. Undefined unless the module rolled it. */
   isHit: boolean | undefined;
 }
 
-/** A blast is one attack, however many stand under it. What is used on friends alone, as healing is, is none. */
+/**
+ * The attacks among these events. A blast counts once for all its victims. A use on friends only, like healing, is
+ * none.
+ */
 export function attacksIn(events: readonly BattleEvent[], sideOf: (id: string) => string | undefined): Attack[] {
   const attacks: Attack[] = [];
   let blast: { attack: Attack; die: number } | undefined;
@@ -42,7 +45,7 @@ export function attacksIn(events: readonly BattleEvent[], sideOf: (id: string) =
   return attacks;
 }
 
-/** Undefined if nobody moved or attacked. */
+/** Counts moves, attacks and hits in a sentence. Undefined if nobody moved or attacked. */
 export function wordTally(
   t: Translate,
   events: readonly BattleEvent[],

@@ -14,7 +14,7 @@ import { read } from "../systems/read";
 /** The command that using an item amounts to, and its verdict. */
 export interface ItemCommand extends Choice {
   readonly use: Use;
-  /** What gave the verdict: `check`, or `checkReach` for a roll that is outside turns and budgets. */
+  /** The function that produced the verdict: `check`, or `checkReach` for a roll that costs nothing. */
   readonly judge: Judge;
   /** Whether the command is to be sent once the system has rolled. */
   readonly charged: boolean;
@@ -43,7 +43,7 @@ function priceOf(unit: Unit, use: Use): { reaction?: boolean; free?: boolean; co
 
 export const hasOneTarget = ({ kind, area }: Use): boolean => isWeapon(kind) && !area;
 
-/** The rules let a macro aim any attack at several units. One roll of a weapon would then hit them all. */
+/** Refuses several targets for one weapon roll. The engine allows them, for macros. */
 const refusingCrowd =
   (judge: Judge): Judge =>
   (battle, command) =>
@@ -81,14 +81,14 @@ function commandForUse(
     ...(area && { area }),
     ...(targets.length === 0 && { untargeted: true }),
   };
-  // The rules know reactions only off the unit's turn, but a system may allow one in it.
+  // The engine allows reactions only off the unit's turn, but a game system may allow one during it.
   if (paid || timing === "anytime" || (timing === "reaction" && unit.acting)) return reachOnly(aimed);
   return charged({ ...aimed, ...priceOf(unit, use) });
 }
 
 /**
- * Of an item's uses the first that is legal, or else the last, which reaches furthest and so best explains the refusal.
- * `paid` marks a further roll of a use that was already charged.
+ * The command for the item's first legal use. If none is legal, for the last, which reaches furthest and so best
+ * explains the refusal. `paid` marks a further roll of a use that was already charged.
  */
 export function itemCommandFor(
   battle: Battle,
@@ -104,19 +104,19 @@ export function itemCommandFor(
   return commands.find(({ verdict }) => verdict.ok) ?? commands[commands.length - 1] ?? commandFor(UNKNOWN_USE);
 }
 
-/** Those of a roll's targets that are in cover, whatever else the rules may have against it. */
+/** The targets that are in cover, even if the attack is illegal. */
 export function coveredTargets(battle: Battle, unit: Unit, { kind }: Use, targets: readonly string[]): string[] {
   const verdict = checkReach(battle, { type: "attack", unit: unit.id, kind, targets, override: true });
   return verdict.ok ? idsIn(verdict.cover) : [];
 }
 
-/** The uses that are, or are not, at a distance, once a roll has said which. All of them if none fits. */
+/** Filters uses to ranged or to melee ones, by `distant`. Returns all of them if none matches. */
 export function narrowed(uses: readonly Use[], distant: boolean | undefined): readonly Use[] {
   const fitting = uses.filter(({ kind }) => (kind !== "melee") === distant);
   return fitting.length > 0 ? fitting : uses;
 }
 
-/** An item's uses, one list for each button. Parts that are alike share one, and the system then asks which is meant. */
+/** Groups an item's uses by button. Parts with identical uses share a button, and the system then asks which one. */
 export function buttonsOf(uses: readonly Use[]): Use[][] {
   const buttons = new Map<string, Use[]>();
   for (const part of new Set(uses.map((use) => use.part))) {

@@ -4,7 +4,7 @@ import { turnOrderOf } from "../engine/turn-orders";
 import { knowsSide, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 
-/** While a hidden unit or side has the turn, it is nobody's that the viewer knows of. */
+/** While a hidden unit or side has the turn, the viewer sees it as nobody's. */
 function knownTurn(view: Perspective, units: readonly Unit[]): Battle["turn"] {
   const { current, sidesDone, slot, paused } = view.battle.turn;
   const { sharesTurns } = turnOrderOf(view.battle);
@@ -14,20 +14,20 @@ function knownTurn(view: Perspective, units: readonly Unit[]): Battle["turn"] {
 }
 
 /**
- * The battle as far as the viewer may know it, for macros. The engine takes it like any other. It shares parts with the
- * real one, and has fields that are undefined.
+ * The battle without what the viewer must not know, for macros. It is a valid battle for the engine. It shares objects
+ * with the real one, and some fields are undefined.
  */
 export function knownBattle(view: Perspective): Battle {
   const { battle, viewer } = view;
   if (viewer.isGM) return battle;
-  // The rows of extra turns are numbered and anchored among all units. Without them, such turns go by initiative.
+  // `extraRows` holds positions among all units, including hidden ones. Without it, extra turns go by initiative.
   const units = battle.units
     .filter((unit) => canSee(viewer, unit))
     .map((unit) => ({ ...unit, preset: viewer.owns(unit.id) ? unit.preset : null, extraRows: undefined }));
   const terrain = battle.terrain
     ?.map((place) => ({ ...place, gmNote: undefined }))
     .filter((place) => Object.values({ ...place, at: undefined, side: undefined }).some(Boolean))
-    // The order would tell which place had a note first.
+    // Sort, since the stored order would reveal which place had a GM's note first.
     .sort((a, b) => `${a.at} ${a.side}`.localeCompare(`${b.at} ${b.side}`));
   const known: Battle = {
     ...battle,

@@ -13,7 +13,7 @@ import { isAboutSecret, type Secrecy } from "./wording";
 export interface KnownEntry {
   readonly command: AnyCommand | null;
   readonly events: readonly BattleEvent[];
-  /** Empty if it is not known, or not for the viewer to know. */
+  /** The sender's id. Empty if it is unknown or secret. */
   readonly by: string;
 }
 
@@ -30,7 +30,7 @@ function withoutSecrets<Fields extends object>(
   return Object.fromEntries(kept) as Fields;
 }
 
-/** A log entry as far as the viewer may know it, for hooks. Undefined if that is nothing. */
+/** A log entry without what the viewer must not know, for hooks. Undefined if nothing is left. */
 export function knownEntry(view: Perspective, entry: LogEntry): KnownEntry | undefined {
   const { viewer, battle } = view;
   const { command = null, by } = entry;
@@ -43,7 +43,7 @@ export function knownEntry(view: Perspective, entry: LogEntry): KnownEntry | und
   if (events.length === 0) return undefined;
   if (!command) return { command, events, by };
   if (isAboutSecret(command, isSecret)) return { command: null, events, by: "" };
-  // The GM's commands can hold notes, orders and newcomers in hiding. Their events say what came of them.
+  // A GM's command can hold notes, orders or hidden newcomers, so only its type is given.
   const isOpen = rulesOf(battle).commands.get(command.type)?.sender === "owner";
   const known = isOpen
     ? withoutSecrets(COMMAND_ROLES, command, isSecret)

@@ -1,11 +1,11 @@
 import { boxOfText, inset, type Label, type Rect, type Shape } from "./shapes";
 
-// No label on the board covers another. The less important one is left out, until its token is pointed at.
+// Labels on the board never overlap: the less important one is hidden until its token is hovered.
 
-/** The board's own headings have rank 0. */
+/** A lower rank wins. The board's own headings have rank 0. */
 export const RANKS = { chance: 1, terrain: 2, health: 3, name: 4, range: 5, detail: 6, coordinate: 7 } as const;
 
-/** Makes new shapes one label, which is shown or left out as a whole. */
+/** Groups new shapes into one label, which is shown or hidden as a whole. */
 export const labelled = (shapes: readonly Shape[], label: Label): Shape[] =>
   shapes.map((shape) => Object.assign(shape, { label }));
 
@@ -14,8 +14,8 @@ const overlap = (a: Rect, b: Rect): boolean =>
 
 const ROW_HEIGHT = 100;
 
-/** Boxes by their height on the board, so that each is compared with few. */
-class Rows<Box extends Rect> {
+/** A spatial index of boxes in horizontal strips, so that each is compared with few others. */
+class StripIndex<Box extends Rect> {
   private readonly rows = new Map<number, Box[]>();
 
   private rowsOf({ y, height }: Rect): Box[][] {
@@ -48,17 +48,17 @@ export interface Crowding {
   readonly tokens?: ReadonlyMap<string, Rect>;
   /** Labels that the host draws itself. */
   readonly others?: readonly Label[];
-  /** The unit whose labels come first. */
+  /** The hovered unit, whose labels take priority. */
   readonly pointedAt?: string | undefined;
 }
 
-function crowdedOut(labels: readonly Label[], { tokens = new Map(), pointedAt }: Crowding): Set<Label> {
+function overlapping(labels: readonly Label[], { tokens = new Map(), pointedAt }: Crowding): Set<Label> {
   const isWanted = ({ unit }: Label): boolean => unit !== undefined && unit === pointedAt;
-  const faces = new Rows<Rect & { unit: string }>();
+  const faces = new StripIndex<Rect & { unit: string }>();
   if (labels.some(({ isName }) => isName))
     for (const [unit, box] of tokens) faces.add({ unit, ...inset(box, box.width * 0.15) });
   const liesOnToken = (label: Label): boolean => faces.under(label).some(({ unit }) => unit !== label.unit);
-  const shown = new Rows<Label>();
+  const shown = new StripIndex<Label>();
   const leftOut = new Set<Label>();
   for (const label of [...labels].sort((a, b) => Number(isWanted(b)) - Number(isWanted(a)) || a.rank - b.rank)) {
     const isCovering = (label.isName && !isWanted(label) && liesOnToken(label)) || shown.under(label).length > 0;
@@ -68,7 +68,7 @@ function crowdedOut(labels: readonly Label[], { tokens = new Map(), pointedAt }:
   return leftOut;
 }
 
-/** Each layer without the labels that have no room, and with the rest on top. */
+/** Removes overlapping labels from each layer, and moves the remaining labels to its top. */
 export function thinOut(
   layers: readonly (readonly Shape[])[],
   crowding: Crowding = {},
@@ -76,7 +76,7 @@ export function thinOut(
   const labels = layers.map((shapes) => shapes.map(labelOf));
   const all = new Set<Label>();
   for (const list of [...labels, crowding.others ?? []]) for (const label of list) if (label) all.add(label);
-  const leftOut = crowdedOut([...all], crowding);
+  const leftOut = overlapping([...all], crowding);
   const thinned = layers.map((shapes, layer) => {
     const [plain, worded]: [Shape[], Shape[]] = [[], []];
     shapes.forEach((shape, index) => {

@@ -7,12 +7,12 @@ import { groupBy } from "./group-by";
 import { ATTACKS, attacksIn, FALLS } from "./highlights";
 import { isRetraction, toldEvents } from "./log-view";
 import { nameOf, type Perspective } from "./perspective";
-import { secrecyIn } from "./secrets";
-import type { Secrecy } from "./wording";
+import { eventsFor, secrecyIn } from "./secrets";
+import { isAboutSecret, type Secrecy } from "./wording";
 
-// The latest attack and what came of it, for somebody who cannot see the chat.
+// The latest attack and its results, for the panel.
 
-export interface Blows {
+export interface LatestAttack {
   readonly lines: readonly string[];
   /** Whether each line sums up the attacks on one unit. Otherwise they tell of one attack. */
   readonly isList: boolean;
@@ -20,23 +20,26 @@ export interface Blows {
   readonly roll: LogEntry | undefined;
 }
 
-interface Told {
+interface SeenEvent {
   readonly event: BattleEvent;
-  readonly line: string;
+  readonly entry: LogEntry;
   readonly isSecret: Secrecy;
 }
 
+const linesOf = (view: Perspective, seen: readonly SeenEvent[]): string[] =>
+  seen.flatMap(({ entry, event }) => toldEvents(view, { ...entry, events: [event] }).map(({ line }) => line));
+
 const RESULTS = eventsWith("fall", "aftermath");
-/** An attack further back is no news. Its step, as a phase under orders, can be much longer. */
+/** An older attack is not shown. The search goes further back for the rest of its step, such as an ordered phase. */
 const MAX_ENTRIES_SINCE = 40;
 const MAX_ENTRIES_SEARCHED = 800;
 
-/** An attack that the viewer knows of. */
+/** Whether the entry has an attack that the viewer knows of. */
 const hasAttack = ({ viewer }: Perspective, entry: LogEntry): boolean =>
   entry.events.some(({ type, unit = "" }) => ATTACKS.includes(type) && !secrecyIn(entry, viewer)(unit));
 
 /** The entries of the latest step with an attack, and any results that came later. */
-function entriesOfBlows(view: Perspective, ledger: Ledger): LogEntry[] {
+function entriesOfLatestAttack(view: Perspective, ledger: Ledger): LogEntry[] {
   const entries: LogEntry[] = [];
   let step: number | undefined;
   for (const entry of standingEntriesBackwards(ledger, MAX_ENTRIES_SEARCHED)) {
@@ -52,40 +55,44 @@ function entriesOfBlows(view: Perspective, ledger: Ledger): LogEntry[] {
 const aimsOf = ({ type, unit, target, targets }: BattleEvent): string[] =>
   idsIn(ATTACKS.includes(type) ? (targets ?? target) : unit);
 
-/** One unit's share of many attacks, such as "Brenna: 2 of 3 attacks hit. 9 HP lost." */
-function summaryFor(view: Perspective, id: string, told: readonly Told[]): string {
-  const events = told.map(({ event }) => event);
+/** Sums up the attacks on one unit, such as "Brenna: 2 of 3 attacks hit. 9 HP lost." */
+function summaryFor(view: Perspective, id: string, seen: readonly SeenEvent[]): string {
+  const events = seen.map(({ event }) => event);
   const attacks = attacksIn(events, (each) => each);
   const hits = attacks.filter(({ isHit }) => isHit).length;
   const key = attacks.every(({ isHit }) => isHit !== undefined) ? "panel.struck" : "panel.attacked";
+  const falls = seen.filter(({ event }) => FALLS.includes(event.type));
   const amount = events.reduce((sum, event) => sum + (event.type === "hpLost" ? event.amount : 0), 0);
   return [
     view.t(key, { unit: nameOf(view, id), count: attacks.length, hits }),
     ...(amount > 0 ? [view.t("panel.hpLost", { amount })] : []),
-    ...told.filter(({ event }) => FALLS.includes(event.type)).map(({ line }) => line),
+    ...linesOf(view, falls),
   ].join(" ");
 }
 
 /** A line for each unit that was attacked, the viewer's own first. */
-function summaries(view: Perspective, told: readonly Told[]): string[] {
-  const aimed = told.flatMap((each) => aimsOf(each.event).flatMap((id) => (each.isSecret(id) ? [] : { ...each, id })));
+function summaries(view: Perspective, seen: readonly SeenEvent[]): string[] {
+  const aimed = seen.flatMap((each) => aimsOf(each.event).flatMap((id) => (each.isSecret(id) ? [] : { ...each, id })));
   return [...groupBy(aimed, ({ id }) => id)]
     .filter(([, own]) => own.some(({ event }) => ATTACKS.includes(event.type)))
     .sort(([a], [b]) => Number(view.viewer.owns(b)) - Number(view.viewer.owns(a)))
     .map(([id, own]) => summaryFor(view, id, own));
 }
 
-export function latestBlows(view: Perspective, ledger: Ledger): Blows | undefined {
-  const entries = entriesOfBlows(view, ledger);
-  const told = entries.flatMap((entry): Told[] => {
+/** Runs at each redraw, so it words only the events that it shows: an ordered phase can have hundreds. */
+export function latestBlows(view: Perspective, ledger: Ledger): LatestAttack | undefined {
+  const entries = entriesOfLatestAttack(view, ledger);
+  const seen = entries.flatMap((entry): SeenEvent[] => {
     const isSecret = secrecyIn(entry, view.viewer);
-    return toldEvents(view, entry)
-      .filter(({ event }) => ATTACKS.includes(event.type) || RESULTS.includes(event.type))
-      .map((each) => ({ ...each, isSecret }));
+    return eventsFor(entry, entry.command?.unit, view.viewer)
+      .filter(
+        (event) => (ATTACKS.includes(event.type) || RESULTS.includes(event.type)) && !isAboutSecret(event, isSecret),
+      )
+      .map((event) => ({ event, entry, isSecret }));
   });
-  if (told.length === 0) return undefined;
-  const isMany = told.filter(({ event }) => ATTACKS.includes(event.type)).length > 1;
-  if (isMany) return { lines: summaries(view, told), isList: true, roll: undefined };
+  if (seen.length === 0) return undefined;
+  const isMany = seen.filter(({ event }) => ATTACKS.includes(event.type)).length > 1;
+  if (isMany) return { lines: summaries(view, seen), isList: true, roll: undefined };
   const [first] = entries;
-  return { lines: told.map(({ line }) => line), isList: false, roll: first?.hasCard ? first : undefined };
+  return { lines: linesOf(view, seen), isList: false, roll: first?.hasCard ? first : undefined };
 }

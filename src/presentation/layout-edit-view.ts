@@ -14,11 +14,11 @@ export function wordLayoutStep(t: Translate, way: Way, edit: LayoutEdit): string
   return t(`layoutEdit.done.${way}`, { edit: wordEdit(t, edit) });
 }
 
-/** Only a Gridless fight follows its scene. Any other has the layout to itself until it ends, and its own Undo. */
+/** Whether a running fight locks the layout's history. Only a Gridless fight follows edits of its scene. */
 export const isHeld = ({ rules }: LayoutHistory, battles: readonly Battle[]): boolean =>
   rules !== "gridless" && battles.some((battle) => battle.rules === rules);
 
-/** Undo or Redo, unless the fights on the scene could not follow it. */
+/** Undoes or redoes a layout edit, unless a running fight could not follow it. */
 export function stepBeside(
   battles: readonly Battle[],
   history: LayoutHistory,

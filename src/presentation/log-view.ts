@@ -23,9 +23,9 @@ export interface LogItem {
   readonly lines: readonly string[];
   /** The rule that was set aside, and how. */
   readonly waived: string | undefined;
-  /** Of the hazards that were met, if they have dice. */
+  /** The dice rolls of any hazards in the entry. */
   readonly rolls?: readonly HazardRoll[];
-  /** Every step and roll, where `lines` only sum them up. */
+  /** The full list of steps and rolls, if `lines` is a summary. */
   readonly folded?: readonly string[];
 }
 
@@ -38,15 +38,15 @@ type EventTypes = readonly string[];
 
 const ROUTINE_EVENTS = eventsWith("routine");
 const LEAD_UP_EVENTS = eventsWith("leadUp");
-/** The log's headings and order say as much. */
+/** The log omits these, since its headings and order show them. */
 const UNLOGGED_EVENTS: readonly BattleEvent["type"][] = ["turnStarted", "roundStarted"];
-/** What may follow from the end of a hidden unit's turn, and so must not be quoted when that is undone. */
+/** Events that can follow the end of a hidden unit's turn. Quoting them in an undo would reveal that turn. */
 const HANDOVER_EVENTS: readonly BattleEvent["type"][] = [...UNLOGGED_EVENTS, "phaseStarted", "fightStarted", "hazard"];
 
 const ROLLED_EVENTS = eventsWith("systemRoll");
 const HEALTH_EVENTS: readonly BattleEvent["type"][] = ["hpLost", "hpGained"];
 
-/** Commands that may have no event to tell of them. */
+/** Commands that may produce no event, and so have their own wording for an undo. */
 const QUIET_STEPS = [
   "presetSeat",
   "setOrder",
@@ -84,12 +84,12 @@ function wordQuietStep(view: Perspective, deed: Quotation["deed"]): string {
   return type ? view.t(`log.step.${type}`, { units: listNames(view, deed?.units ?? []) }) : view.t("log.unknownStep");
 }
 
-/** As much of a step as the viewer was told of when it was taken. Undefined if that is nothing. */
+/** Describes an undone or redone step, as far as the viewer saw it at the time. Undefined if they saw nothing. */
 function wordStep(view: Perspective, quoted: Quotation | undefined): string | undefined {
   const { t, viewer } = view;
   const deed = quoted?.deed;
   const told = (omit: EventTypes): string[] => (quoted ? linesOf(view, quoted, deed?.unit, [...omit, "won"]) : []);
-  // A step that only handed the turn on has nothing else to be known by.
+  // If the step only passed the turn, those events are all there is to quote.
   const isHandover = quoted?.events.every(({ type }) => HANDOVER_EVENTS.includes(type));
   const lines = told(isHandover ? ["roundStarted"] : HANDOVER_EVENTS);
   if (lines.length === 0) return viewer.isGM ? wordQuietStep(view, deed) : undefined;
@@ -129,7 +129,7 @@ export function logItem(view: Perspective, entry: LogEntry, omit: EventTypes = [
   };
 }
 
-/** The lines of those of an entry's events that the viewer is told of. */
+/** The entry's events that the viewer may see, each with its sentence. */
 export function toldEvents(view: Perspective, entry: LogEntry): { event: BattleEvent; line: string }[] {
   const [then, isSecret] = [asOf(view, entry), secrecyIn(entry, view.viewer)];
   return eventsFor(entry, entry.command?.unit, view.viewer).flatMap((event) => {
@@ -138,14 +138,16 @@ export function toldEvents(view: Perspective, entry: LogEntry): { event: BattleE
   });
 }
 
-/** What the game system's own cards and bars have shown. An attack is told again only to add a ruling or a penalty. */
+/**
+ * The events that the game system's cards and bars already show. An attack is repeated only with a ruling or penalty.
+ */
 function toldByTheGame({ hasCard, waived, events, credits = [] }: LogEntry): EventTypes {
   const hasMore = waived ?? events.some(({ extreme, cover }) => extreme ?? cover);
   const isOurDamage = credits.some(({ isApplied }) => isApplied);
   return [...(hasCard && !hasMore ? ROLLED_EVENTS : []), ...(isOurDamage ? [] : HEALTH_EVENTS)];
 }
 
-/** As `logItem`, but what many units did on the GM's orders is summed up, with the rest folded away. */
+/** As `logItem`, but a long ordered step is summarised, with its details folded away. */
 export function cardItem(view: Perspective, entry: LogEntry, omit: EventTypes, resultsOnly = false): LogItem | null {
   const steps = resultsOnly && !entry.waived ? LEAD_UP_EVENTS : [];
   const item = logItem(view, entry, [...omit, ...steps, ...toldByTheGame(entry)]);
@@ -163,7 +165,7 @@ export function chatItem(view: Perspective, entry: LogEntry, resultsOnly = false
   return cardItem(view, entry, routine, resultsOnly);
 }
 
-/** What is left to whisper to someone, once everybody has been told `open`. */
+/** The part of a viewer's `own` item that the public item `open` does not cover. */
 export function beyond(open: LogItem | null, own: LogItem | null): LogItem | null {
   if (!open || !own) return own;
   const lines = own.lines.filter((line) => !open.lines.includes(line));

@@ -12,7 +12,7 @@ import { sideColor } from "./side-colors";
 import { sideName } from "./sides";
 
 export const ODDS_RUNS = 200;
-/** For 95 in 100. */
+/** The z-score for 95% confidence. */
 const Z = 1.96;
 
 export interface OddsBar {
@@ -22,19 +22,19 @@ export interface OddsBar {
   readonly text: string;
 }
 
-/** Half the width of Wilson's interval, which unlike the usual one is not 0 when a side has won every fight. */
+/** Half the width of the Wilson interval. Unlike the normal approximation, it is not 0 when a side wins every fight. */
 function marginOf(count: number, runs: number): number {
   return (Z * Math.sqrt((count * (runs - count)) / runs + Z ** 2 / 4)) / (runs + Z ** 2);
 }
 
-/** Plays fights out a few milliseconds at a time, so that the table is never held up. */
+/** Simulates fights a few milliseconds at a time, so that the interface never freezes. */
 export class OddsCount {
   private odds: Odds = { wins: {}, draws: 0 };
   private isOver = false;
 
   private constructor(private readonly counting: Generator<Odds, Odds>) {}
 
-  /** Units that have yet to deploy are taken to do so where their tokens stand. */
+  /** Undeployed units are assumed to deploy where their tokens stand. */
   static of(
     battle: GroundBattle,
     boardFrame: BoardFrame,
@@ -54,10 +54,10 @@ export class OddsCount {
     return Object.values(this.odds.wins).reduce((sum, wins) => sum + wins, this.odds.draws);
   }
 
-  /** `mostSteps` ends a slice where the clock is too coarse to. */
-  countFor(milliseconds: number, mostSteps: number = 2000): void {
+  /** `maxSteps` ends a slice if the clock is too coarse to do so. */
+  countFor(milliseconds: number, maxSteps: number = 2000): void {
     const end = Date.now() + milliseconds;
-    for (let steps = 0; !this.isOver && steps < mostSteps && Date.now() <= end; steps++) {
+    for (let steps = 0; !this.isOver && steps < maxSteps && Date.now() <= end; steps++) {
       const { value, done = false } = this.counting.next();
       [this.odds, this.isOver] = [value, done];
     }

@@ -10,7 +10,7 @@ export interface Piece extends Size {
 
 type Spots = Map<string, Point>;
 
-/** A few tokens spread out. The next step still leaves room for a nameplate under each. */
+/** Slot spacing, in cells: the widest for a few tokens, and the next that still leaves room for nameplates. */
 const WIDEST_PITCH = 2.3;
 const ROOMY_PITCH = 1.6;
 const TIGHTEN = 0.93;
@@ -46,7 +46,7 @@ class Lattice {
     return { width: Math.min(slots(width), this.columns), height: Math.min(slots(height), this.rows) };
   }
 
-  /** The piece's centre when its corner is in that slot, pulled in where it would overhang the area. */
+  /** The centre of a piece whose top left corner is in that slot, clamped to the area. */
   centreAt(slot: Point, piece: Size): Point {
     const { area, origin, pitch } = this;
     const span = this.span(piece);
@@ -93,9 +93,9 @@ class Lattice {
 function fill(lattice: Lattice, pieces: readonly Piece[], focus: Point, keepSpots: boolean): Spots | null {
   if (pieces.length > lattice.capacity) return null;
   const spots: Spots = new Map();
-  function seat(homeless: readonly Piece[], order: (nearestFirst: Point[]) => Point[]): boolean {
-    const slots = homeless.length > 0 ? order(lattice.slotsNearest(focus)) : [];
-    return homeless.every((piece) => {
+  function seat(unplaced: readonly Piece[], order: (nearestFirst: Point[]) => Point[]): boolean {
+    const slots = unplaced.length > 0 ? order(lattice.slotsNearest(focus)) : [];
+    return unplaced.every((piece) => {
       const index = slots.findIndex((slot) => lattice.claim(slot, piece));
       const [slot] = index < 0 ? [] : slots.splice(index, 1);
       if (slot) spots.set(piece.id, lattice.centreAt(slot, piece));
@@ -116,8 +116,8 @@ function fill(lattice: Lattice, pieces: readonly Piece[], focus: Point, keepSpot
     const centre = lattice.centreAt(slot, piece);
     if (distanceBetween(centre, piece.current) < 1.5 && lattice.claim(slot, piece)) spots.set(piece.id, centre);
   }
-  const homeless = pieces.filter(({ id }) => !spots.has(id)).sort((a, b) => b.width * b.height - a.width * a.height);
-  return seat(homeless, (slots) => slots) ? spots : null;
+  const unplaced = pieces.filter(({ id }) => !spots.has(id)).sort((a, b) => b.width * b.height - a.width * a.height);
+  return seat(unplaced, (slots) => slots) ? spots : null;
 }
 
 function packTogether(area: Rect, pieces: readonly Piece[], cell: number, focus: Point): Spots {
@@ -135,9 +135,9 @@ function packTogether(area: Rect, pieces: readonly Piece[], cell: number, focus:
 }
 
 /**
- * Centres for tokens in an area, gathered towards `focus`, overlapping only when they must. A token that already
- * stands on a slot keeps it, so one arrival moves one token, unless all must close ranks. The fallen step aside. Hidden tokens are laid out apart, from the other end,
- * so that they leave no gap among the rest.
+ * Arranges tokens in an area, near `focus`, and returns their centres. They overlap only if they must. A token that is
+ * already on a slot keeps it, so an arrival moves nobody else unless the spacing must shrink. Fallen tokens go to the
+ * far edge. Hidden tokens are arranged separately, so that they leave no gap among the visible ones.
  */
 export function pack(area: Rect, pieces: readonly Piece[], cell: number, focus: Point = centreOf(area)): Spots {
   const centre = centreOf(area);
@@ -153,7 +153,7 @@ export function pack(area: Rect, pieces: readonly Piece[], cell: number, focus: 
 const MOST_GROWTH = 1.6;
 const MOST_GROWN = 60;
 
-/** Each token as large as its nearest neighbour allows, for a picture of the board in which tokens have no set size. */
+/** Enlarges each token as far as its nearest neighbour allows, for the board window. */
 export function grown(boxes: ReadonlyMap<string, Rect>): ReadonlyMap<string, Rect> {
   if (boxes.size > MOST_GROWN) return boxes;
   const grow = (box: Rect): Rect => {

@@ -8,7 +8,7 @@ import { groupBy } from "./group-by";
 /** Words a key of the language file, given without its `BATTLEZONES.` prefix. The result is plain text. */
 export type Translate = (key: string, values?: Readonly<Record<string, unknown>>) => string;
 
-/** A battle as one person is to be shown it. Every view is built from one, and gives away no unit they cannot see. */
+/** A battle as one viewer sees it. Every view is built from one, and must not reveal units hidden from that viewer. */
 export interface Perspective<B extends Battle = Battle> extends UnitFacts {
   readonly battle: B;
   readonly viewer: Participant;
@@ -30,7 +30,7 @@ export function knowsSide({ battle, viewer }: Perspective, side: string): boolea
   return viewer.isGM || battle.units.some((unit) => unit.side === side && canSee(viewer, unit));
 }
 
-/** Those in hiding have none, since a gap in the numbers would give them away. */
+/** Numbers the units that share a name. Hidden units get none, since a gap in the numbers would reveal them. */
 const numbersAmong = memoize((units: readonly Unit[]): Map<string, number> => {
   const namesakes = groupBy(
     units.filter(({ hidden }) => !hidden),
@@ -40,7 +40,7 @@ const numbersAmong = memoize((units: readonly Unit[]): Map<string, number> => {
   return new Map(ids.flatMap((alike) => alike.map((id, index) => [id, index + 1])));
 });
 
-/** What tells a unit from the others of its name, if there are any. */
+/** The unit's number among those with the same name, if there are several. */
 export const numberOf = ({ battle }: Perspective, id: string): number | undefined => numbersAmong(battle.units).get(id);
 
 export function nameOf(view: Perspective, id: string): string {
@@ -63,7 +63,7 @@ export function listNames(view: Perspective, ids: readonly string[]): string {
   return ids.length > MOST_NAMES ? view.t("unit.andMore", { names, count: ids.length - MOST_NAMES }) : names;
 }
 
-/** As `listNames`, for the subject of a sentence. */
+/** As `listNames`, with "and" before the last name. */
 export function joinNames(view: Perspective, ids: readonly string[]): string {
   if (ids.length < 2 || ids.length > MOST_NAMES) return listNames(view, ids);
   return view.t("unit.and", { names: listNames(view, ids.slice(0, -1)), last: listNames(view, ids.slice(-1)) });

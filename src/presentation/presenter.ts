@@ -34,7 +34,7 @@ export interface ActionKind {
   readonly direct?: boolean;
   /** Whether the button stays, disabled, when there is nobody to aim it at. */
   readonly aimed?: boolean;
-  /** Whether it stays, refused, through a turn in which the rules offer nothing of its kind. */
+  /** The refusal to show when the rules offer no such command. Without it, the button is removed. */
   readonly whenNone?: "noMoveLeft";
   /** Whether its targets or places are lit before any button is opened. */
   readonly lit?: boolean;
@@ -47,7 +47,7 @@ export interface ChoiceText {
   readonly tag?: string;
 }
 
-/** What a token dropped on the board asks for: to be at `at`, by `command` if that is more than a plain move to a named place. */
+/** The result of dropping a token: the destination `at`, and a `command` if a plain move will not do. */
 export type Drop = Result<{ at: unknown; stays: boolean; command?: Command }>;
 
 /** Units that one area effect would cover. */
@@ -74,7 +74,7 @@ export interface Presenter<B extends Battle = Battle, Layout = unknown> {
 
   /** `at` may be any value that a stored event holds, such as a zone that has since been deleted. */
   placeName(view: Perspective<B>, at: unknown): string;
-  /** Words an event for which `event.<type>` will not do; `values` are its fields, already worded for the viewer. */
+  /** Words an event that needs more than `event.<type>`. `values` are its fields, already worded for the viewer. */
   wordEvent?(view: Perspective<B>, event: BattleEvent, values: Readonly<Record<string, string>>): string | undefined;
   /** The key of the button that offers a command, if not its type. Null leaves it out. */
   actionOf?(command: AnyCommand): string | null | undefined;
@@ -106,21 +106,21 @@ export interface Presenter<B extends Battle = Battle, Layout = unknown> {
   fitToMap?(boardFrame: BoardFrame<Layout>, map: SceneMap): BoardFrame<Layout>;
   /** The fields of the engine's setup that come from the scene. */
   setupFields?(boardFrame: BoardFrame<Layout>): object;
-  /** Reads a layout from outside, and gives it in the form that fits any map. */
+  /** Validates an imported or saved layout, and converts it to a form that fits any map. */
   portableLayout(layout: unknown, frame?: Rect): Result<{ value: object }>;
-  /** Where a latecomer enters, whose token was put down at `point`. */
+  /** Where a unit joins a running fight, if its token was put at `point`. */
   entryPlace?(battle: B, boardFrame: BoardFrame<Layout>, point: Point): unknown;
 
   /** The board itself. There is no view before combat starts. */
   draw(boardFrame: BoardFrame<Layout>, t: Translate, view: Perspective<B> | null): Shape[];
-  /** What is drawn on and between tokens, given where they are and which unit the viewer attends to. */
+  /** The marks on and between tokens. `focus` is the viewer's selected unit. */
   decorate?(
     view: Perspective<B>,
     boardFrame: BoardFrame<Layout>,
     tokens: ReadonlyMap<string, Rect>,
     focus: UnitOf<B> | undefined,
   ): Shape[];
-  /** What sweeps over the board at an event that is no attack. */
+  /** The animation for an event other than an attack, such as a slip. */
   sweepOf?(event: BattleEvent, boardFrame: BoardFrame<Layout>): Effect[];
   /** The centre of each token. One that is left out stays where it is. */
   arrange(battle: B, boardFrame: BoardFrame<Layout>, pieceOf: (unit: UnitOf<B>) => Piece): Map<string, Point>;

@@ -16,7 +16,7 @@ export const TURN_ORDER_OPTION: OptionField = {
 const turnOrderIn = (options: Options): (typeof TURN_ORDERS)[number] =>
   TURN_ORDERS.find((name) => name === options.turnOrder) ?? "initiative";
 
-/** For a scene's options, which no battle has read yet. */
+/** Takes a scene's raw options, before any battle has validated them. */
 export const needsInitiative = (options: Options): boolean =>
   turnOrderOf({ options: { turnOrder: turnOrderIn(options) } }).needsInitiative;
 

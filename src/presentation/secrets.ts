@@ -4,9 +4,9 @@ import type { Participant } from "../authority/permission";
 import type { BattleEvent } from "../engine/events";
 import type { Secrecy } from "./wording";
 
-// What one person is not to learn from a log entry.
+// Decides which parts of a log entry are secret from a viewer.
 
-/** These name nobody, and are nobody's doing. */
+/** Events that are public even when a hidden unit's command causes them. */
 const CLOCK_EVENTS: readonly BattleEvent["type"][] = ["fightStarted", "roundStarted"];
 
 export function secrecyIn(account: Account, viewer: Participant): Secrecy {
@@ -20,7 +20,7 @@ function isPrivateHealth({ credits }: Account, event: BattleEvent, viewer: Parti
   return !viewer.owns(event.unit) && !credits?.some(({ unit }) => unit === event.unit);
 }
 
-/** Leaves out what tells of a hidden side, and the deeds of a hidden `actor` that name nobody. */
+/** The events that the viewer may see. Drops those about a hidden side, and a hidden `actor`'s that name no unit. */
 export function eventsFor(account: Account, actor: string | undefined, viewer: Participant): BattleEvent[] {
   if (viewer.isGM) return account.events;
   const unknown = (account.hiddenSides ?? []).filter(({ units }) => !units.some((id) => viewer.owns(id)));
@@ -34,7 +34,7 @@ export function eventsFor(account: Account, actor: string | undefined, viewer: P
   });
 }
 
-/** Whether the viewer may know what was done, and so its roll and any rule set aside, and not only what came of it. */
+/** Whether the viewer may see the command itself, with its roll and any waived rule, and not only its results. */
 export function isDoneOpenly(entry: LogEntry, viewer: Participant): boolean {
   const named = [
     ...unitsNamedIn(COMMAND_ROLES, entry.command ?? {}),

@@ -19,12 +19,12 @@ export interface Paint {
   readonly strokeOpacity?: number;
 }
 
-/** The room that some words take, with their plate. Where two would overlap, the one of the higher `rank` is left out. */
+/** The bounds of a text and its background. Of two that overlap, the one with the higher `rank` is hidden. */
 export interface Label extends Rect {
   readonly rank: number;
-  /** The unit that it tells of. */
+  /** The unit that it describes. */
   readonly unit?: string | undefined;
-  /** A name hangs under its token, and must not be taken for that of the token it lies on. */
+  /** Whether it is a nameplate, which is hidden if it would lie on another unit's token. */
   readonly isName?: boolean | undefined;
 }
 
@@ -123,7 +123,7 @@ export function label(
   return { kind: "text", x, y, text, size, ...more };
 }
 
-/** In multiples of the text's size. It is an estimate, so that every host lays a label out alike without measuring it. */
+/** A text's estimated width, in multiples of its size. Nothing is measured, so all hosts lay labels out alike. */
 function lengthOf(text: string): number {
   const wide = text.match(/[MWmw%@…]|[^\0-\u2e7f]/g)?.length ?? 0;
   return 0.62 * Math.max(1, text.length) + 0.36 * wide;

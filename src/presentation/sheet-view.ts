@@ -34,7 +34,7 @@ function reachRows(view: Perspective, unit: Unit): ReachRow[] {
   const presenter = presenterOf(battle);
   const kindsByTarget = new Map<string, string[]>();
   const names = new Map(presenter.actions.map(({ key }) => [key, t(`action.${key}`)]));
-  // An overridden verdict says whether the target is in reach, whoever's turn it is and whatever is spent.
+  // With `override`, the verdict reports reach regardless of whose turn it is and what is spent.
   const reachedBy = (command: Command): string[] => {
     const verdict = check(battle, { override: true, ...command });
     return verdict.ok && verdict.inReach === true ? idsIn(command.targets ?? verdict.targets) : [];

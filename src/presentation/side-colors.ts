@@ -4,7 +4,7 @@ import { memoize } from "../engine/memoize";
 import type { Perspective, Translate } from "./perspective";
 import { COLORS } from "./shapes";
 
-/** After Okabe and Ito's colours for colour-blind eyes, made lighter for dark maps. The first ones differ most. */
+/** Based on the Okabe-Ito palette for colour blindness, lightened for dark maps. The first colours differ most. */
 export const SIDE_COLORS = {
   blue: COLORS.allies,
   orange: COLORS.enemies,
@@ -29,7 +29,7 @@ const NAMED = new Map<string, string>([
 export const fixedColor = (chosen: Chosen, side: string): string | undefined =>
   chosen?.find((each) => each.side === side)?.color ?? NAMED.get(side.toLowerCase());
 
-/** Sides in hiding choose last, so that a colour that is passed over does not give one away. */
+/** Hidden sides get their colours last, so that a skipped colour does not reveal one. */
 const colorsOf = memoize((units: readonly Unit[], chosen: Chosen): Map<string, string> => {
   const sidesIn = (list: readonly Unit[]): string[] => [...new Set(list.map(({ side }) => side))].sort();
   const colors = new Map<string, string>();

@@ -17,7 +17,7 @@ export function sideMenu({ battle, t }: Perspective, unit: Unit): Menu {
   return { label: t("correct.side"), entries };
 }
 
-/** The side that a typed name means: one that exists, however it is spelled, or else a new one. */
+/** The existing side that a typed name matches, ignoring case, or else that name as a new side. */
 export function sideNamed(t: Translate, sides: readonly string[], typed: string): string {
   const matches = (side: string): boolean =>
     [side, sideName(t, side)].some((name) => name.toLowerCase() === typed.toLowerCase());

@@ -66,7 +66,7 @@ export function selectedUnit(view: Perspective, pickedId: string | null): Unit |
   return inOrder.find(({ id }) => view.viewer.owns(id));
 }
 
-/** In the order in which they choose. A row never moves, or another unit's button would land under the pointer. */
+/** The seating queue, in choosing order. Rows never move, or another unit's button would land under the pointer. */
 export function seatingRows(view: Perspective): QueueRow[] {
   const presenter = presenterOf(view.battle);
   const awaited = new Set(awaitedIn(view));

@@ -10,7 +10,7 @@ export function subjectOf({ battle }: Perspective, { command }: ActionOption): U
   return ids.length === 1 ? findUnit(battle, ids[0] ?? "") : undefined;
 }
 
-/** Where a target stands and how far off, as far as the option's own words do not say. */
+/** A target's place and range, without what the option's note already says. */
 export function whereIs(view: Perspective, target: Unit, { command, note, reason }: ActionOption): string {
   const unit = findUnit(view.battle, command.unit ?? "");
   const range = unit && unit !== target ? presenterOf(view.battle).rangeName?.(view, unit, target) : undefined;

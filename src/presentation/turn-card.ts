@@ -8,10 +8,10 @@ import type { Perspective } from "./perspective";
 import { secrecyIn } from "./secrets";
 import type { HazardRoll } from "./terrain/hazards";
 
-// A unit's turn has one chat card, which grows with each step. What came of the turn stands above how it was done.
+// A unit's turn has one chat card, which grows with each step. Results are listed above the steps.
 
 export interface Card {
-  /** Each with the portrait of the unit that it befell. */
+  /** Each has the portrait of the affected unit. */
   readonly results: readonly { readonly text: string; readonly image: string | undefined }[];
   readonly steps: readonly string[];
   readonly waived: readonly string[];
@@ -36,7 +36,7 @@ const standsApart = ({ command, events }: LogEntry): boolean =>
 export function turnOf(before: Battle, after: Battle, entry: LogEntry, first: LogEntry = entry): Turn | undefined {
   if (standsApart(entry) || standsApart(first)) return undefined;
   const { events, command = first.command } = entry;
-  // What is told as a turn is handed on, such as a hazard, befalls the next unit.
+  // Events at a change of turn, such as a hazard, belong to the next unit's card.
   const battle = events.some(({ type }) => type === "turnStarted" || type === "phaseStarted") ? after : before;
   const acting = isSeating(battle) ? [] : actingUnits(battle);
   const unit = acting.length === 1 ? acting[0] : acting.find(({ id }) => id === command?.unit);

@@ -5,15 +5,15 @@ import { isNobodysTurn, possibleSuccessors, skippedFor } from "../engine/turns";
 import { rulesOf } from "../rules";
 import type { AnyCommand, Command } from "../rules/commands";
 import type { Button, Control, Prompt } from "./controls";
-import { nameOf, listNames, visibleUnits, type Perspective } from "./perspective";
+import { listNames, nameOf, visibleUnits, type Perspective } from "./perspective";
 
-// What the table is shown and asked when it chooses who is next.
+// Prompts and buttons for the turn orders in which the table chooses who is next.
 
 const MOST_BUTTONS = 8;
 
 const areTurnsFree = (battle: Battle): boolean => turnOrderOf(battle).nextChosenBy === "taker" && !isSeating(battle);
 
-/** Those that the viewer may know of. Empty under an order that a tracker shows by itself. */
+/** The visible units that have yet to act. Empty under a fixed order, which the tracker already shows. */
 export function yetToActIn({ battle, viewer }: Perspective): Unit[] {
   const order = turnOrderOf(battle);
   if (order.nextChosenBy === "order" || isSeating(battle)) return [];
@@ -25,7 +25,7 @@ export function yetToActLine(view: Perspective): string | undefined {
   return units.length > 0 ? view.t("turns.yetToActNames", { units: listNames(view, units) }) : undefined;
 }
 
-/** What End turn asks, with an answer for each unit that the viewer could name. Undefined if it asks nothing. */
+/** End turn's question of who goes next, with a command for each visible candidate. Undefined if there is no choice. */
 export function handOverOf(view: Perspective, unit: Unit): { question: string; commands: Command[] } | undefined {
   const { battle, viewer, t } = view;
   const successors = unit.acting ? possibleSuccessors(battle).filter((next) => canSee(viewer, next)) : [];

@@ -2,8 +2,8 @@ import { findUnit, type Battle } from "../engine/battle";
 import type { Translate } from "./perspective";
 
 /**
- * Names units whose real names the players are not to learn. They are numbered as they are first seen, and keep their
- * numbers. `count` is the most that will be asked for.
+ * Returns a function that names concealed units "Unknown 1", "Unknown 2" and so on. A unit is numbered when first seen,
+ * and keeps its number. `count` is the most names that will be requested.
  */
 export function unknownNamer(
   t: Translate,

@@ -16,14 +16,14 @@ export type Secrecy = (unitId: string) => boolean;
 
 export type Words = (typeof language)["BATTLEZONES"];
 
-/** Compiles only if each name is a key of that part of the language file. The error gives the one that has no words. */
+/** Compiles only if each name is a key of that part of the language file. The error names the missing key. */
 export type Worded<Names extends keyof Part, Part> = Names;
 
 /** Roll20 words its own problems. */
 type SharedProblem = Problems[Exclude<keyof Problems, "roll20">];
 type ProblemKey = `refusal.${Worded<Exclude<SharedProblem["code"], "invalid">, Words["refusal"]>}`;
 type CauseKey = `invalid.${Worded<Cause, Words["invalid"]>}`;
-/** The two that are left out have several sentences each, among which `wordDeed` chooses. */
+/** `attacked` and `didOther` have several sentences each, and `wordDeed` picks one. */
 type EventKey = `event.${Worded<Exclude<BattleEvent["type"], "attacked" | "didOther">, Words["event"]>}`;
 /** Nothing uses this type. It is here so that a code without words does not compile. */
 export type MessageKey = ProblemKey | CauseKey | EventKey;
@@ -47,7 +47,7 @@ function secrecyNow({ battle, viewer }: Perspective): Secrecy {
   };
 }
 
-/** The numbers that settle a sentence's plural, unless it is about several `units`. */
+/** The fields that decide a sentence's plural form, unless it has `units`. */
 const COUNTED = ["minutes", "squares", "needed", "dice"];
 
 function wordFields(view: Perspective, fields: Values, isSecret: Secrecy): Record<string, string> {
@@ -108,7 +108,7 @@ export function wordEvent(view: Perspective, event: BattleEvent, isSecret: Secre
   return presenterOf(view.battle).wordEvent?.(view, event, values) ?? view.t(`event.${event.type}`, values);
 }
 
-/** Whoever sends an attack chooses its item's name, which need not fit the kind whose reach was judged. This adds the kind. */
+/** As `wordEvent`, but adds the kind of attack that was judged, since the sender can give the item any name. */
 export function wordAsJudged(view: Perspective, event: BattleEvent, isSecret: Secrecy): string | undefined {
   const sentence = wordEvent(view, event, isSecret);
   const { item, kind, outcome } = event;

@@ -11,7 +11,7 @@ import { noticeCard } from "./cards/notices";
 import { announce } from "./chat/whisper";
 import { t } from "./text";
 
-// The log is short here, so what the closing card needs of its entries is kept beside it for the whole fight.
+// Roll20 keeps only a short log, so the entries that the closing card needs are stored separately, as milestones.
 
 const MAX_MILESTONES = 1000;
 const milestonesIn = ({ records }: Ledger): LogEntry[] => readOr(v.array(entrySchema), records, "milestones", []);

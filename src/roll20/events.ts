@@ -18,7 +18,7 @@ import { readRows } from "./tracker/rows";
 import { arrangementBy } from "./tracker/sorting";
 import { dispatch } from "./verbs/dispatch";
 
-/** An area's victims are damaged one by one. They count as one effect while they come this close, in milliseconds. */
+/** An area's victims are damaged one by one. HP changes within this many milliseconds count as one effect. */
 const CASUALTY_TIME = 800;
 /** Long enough for another script to answer a change to the tracker with one of its own. */
 const SCRIPT_TIME = 500;
@@ -44,7 +44,7 @@ function reconcileSoon(session: Session): void {
   session.casualtyTimer = setTimeout(guarded(onTime), CASUALTY_TIME);
 }
 
-/** Another script may now change tokens or the tracker, which fires no event. */
+/** Another script's command may change tokens or the tracker, and scripts' changes fire no event. */
 function onOtherCommand(session: Session, command: string): void {
   session.trackerCause = causeIn(command) ?? session.trackerCause;
   reconcileSoon(session);
@@ -68,14 +68,14 @@ function onTrackerChange(session: Session, _campaign: unknown, before: Roll20.Pr
 function onChat(session: Session, message: Roll20.Message): void {
   if (message.type !== "api") return;
   if (!isForUs(message.content)) return onOtherCommand(session, message.content);
-  // What a script sends has no player behind it.
+  // A message from a script has no player.
   const player = getObj("player", message.playerid);
   if (!player) return;
-  // Guarded apart, so that a battle that cannot be followed can still be ended.
+  // Guarded separately, so that the GM can still end a battle whose reconciling throws.
   guarded(pullFromHost)(session, { countsCasualties: true });
   dispatch(session, player, message);
   followBattle();
-  // What the click did may leave the turn with a unit that is passed over, or open a round in a new order.
+  // The command may have given the turn to a unit that is skipped, or started a round in a new order.
   guarded(pullFromHost)(session, { countsCasualties: true });
   pushToHost(session);
 }
@@ -119,7 +119,7 @@ function onPageChange(session: Session, { id }: Roll20.Page): void {
   if (fightOn(id)) reconcileNow(session);
 }
 
-/** Cards are not archived, so someone who reloads is sent theirs again. The GM takes over for someone who leaves. */
+/** Resends the cards of a player who reloads, since they are not archived. The GM gets those of a player who leaves. */
 function onPresence(session: Session, player: Roll20.Player): void {
   const greet = (): void => {
     session.prompted.delete(playerIsGM(player.id) ? GM.id : player.id);

@@ -10,11 +10,11 @@ function reportFault(error: unknown): void {
   try {
     whisper(GM, warning(t("roll20.fault")));
   } catch {
-    // The log has it.
+    // The error is already in the log.
   }
 }
 
-/** An exception that left a handler would stop every script in the game. */
+/** Catches a handler's exceptions. An uncaught one would stop every script in the game. */
 export function guarded<Given extends unknown[]>(handler: Handler<Given>): Handler<Given> {
   return (...given) => {
     try {

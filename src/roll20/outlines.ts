@@ -25,7 +25,7 @@ function pointsIn(json: string): Point[] {
   return ends.flatMap(([x = NaN, y = NaN]) => (Number.isFinite(x + y) ? [{ x, y }] : []));
 }
 
-/** Stretches a shape to a size, turns it, and puts its middle on a centre. */
+/** Scales a shape to a size, rotates it, and centres it on a point. */
 function laidOut(
   shape: readonly Point[],
   centre: Point,

@@ -45,10 +45,10 @@ export function saveSetup({ page }: PageContext, changes: object): Result<object
   return next;
 }
 
-/** How the keys of a page's records end. */
+/** The suffix of a page's record keys. */
 const endingOf = (pageId: string): string => keyFor("", pageId);
 
-/** A page's records under the keys that a scene has them by. */
+/** A page's records without that suffix, so under the same keys as a Foundry scene's. */
 export function pageRecords({ page }: PageContext): Records {
   const ending = endingOf(page.id);
   const own = Object.entries(recordsOn("game")).filter(([key]) => key.endsWith(ending));

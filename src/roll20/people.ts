@@ -4,7 +4,7 @@ import type { Fight, FightView } from "./fight";
 import { nameOfToken } from "./sync/tokens";
 import { t } from "./text";
 
-/** All GMs, who share their whispers. */
+/** One participant for all GMs, since a whisper to the GM reaches them all. */
 export const GM: Participant = { id: "gm", name: t("roll20.gm"), isGM: true, owns: () => true };
 
 export const players = (): Roll20.Player[] => findObjs({ _type: "player" }).filter(({ id }) => !playerIsGM(id));
@@ -37,6 +37,9 @@ export const playersOnline = (fight: Fight): Participant[] =>
   players()
     .filter((player) => player.get("_online"))
     .map((player) => participantOf(player, fight));
+
+export const ownersOnline = (fight: Fight, unitId: string): Participant[] =>
+  playersOnline(fight).filter((player) => player.owns(unitId));
 
 /** Undefined for an NPC whose nameplate the players cannot read. */
 export function publicNameOf(token: Roll20.Graphic): string | undefined {

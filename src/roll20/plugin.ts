@@ -18,7 +18,7 @@ export interface RuleSetPlugin<B extends Battle = Battle> {
 
   /** The corrections that the GM has made on the tokens. */
   pullFromHost?(fightView: FightView<B>): Command[];
-  /** Shows the battle on the tokens, beyond their places. `release` gives back what that borrowed. */
+  /** Shows the battle's state on the tokens, such as their HP bars. `release` restores what that overwrote. */
   pushToHost?(fightView: FightView<B>): void;
   release?(fightView: FightView<B>): void;
   /** Drops what it has stored about objects that no longer exist. Runs as the sandbox starts. */

@@ -10,7 +10,7 @@ export const roll20Problems = [
 ];
 
 type Roll20Problem = Declared<typeof roll20Problems>;
-/** Used by nothing: it fails to compile if one of the codes has no words. */
+/** Unused. It fails to compile if a problem code has no text. */
 export type Roll20Code = Worded<Roll20Problem["code"], Words["roll20"]["instead"]["refusal"]>;
 
 declare module "../engine/problems" {

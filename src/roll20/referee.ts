@@ -1,7 +1,7 @@
+import type { HostView, TrackerMove } from "../authority/host-view";
 import { dueDeed } from "../authority/npc-orders";
 import { accept } from "../authority/orders";
 import type { Participant } from "../authority/permission";
-import type { HostView, TrackerMove } from "../authority/host-view";
 import { MOST_STEPS, reconcile, type Step, type Unfollowed } from "../authority/reconcile";
 import { followHost, type Save } from "../authority/saves";
 import { isLogged, type EditRequest } from "../authority/step";
@@ -11,11 +11,12 @@ import { COLORS, type Point } from "../presentation/shapes";
 import { wordProblem } from "../presentation/wording";
 import type { AnyCommand } from "../rules/commands";
 import { postResult, refusalSlip, warning } from "./cards/notices";
+import { markersNotice } from "./cards/roster-cards";
 import { whisper } from "./chat/whisper";
 import { banner, note } from "./chat/widgets";
 import { milestoneChanges } from "./closing";
 import { currentFight, type Fight } from "./fight";
-import { fightViewOf, GM, playersOnline } from "./people";
+import { fightViewOf, GM, ownersOnline } from "./people";
 import { pluginOf } from "./plugins";
 import type { Session } from "./session";
 import { write } from "./store";
@@ -29,7 +30,6 @@ import { promptEveryone } from "./sync/turn-prompts";
 import { t } from "./text";
 import { followTracker, moveAfterFinishing } from "./tracker/follow";
 import { leaveMarkersOut, leftOutOn } from "./tracker/left-out";
-import { markersNotice } from "./cards/roster-cards";
 import { showTurn } from "./tracker/show";
 
 // The sandbox runs one handler at a time, so there is no queue: pull, judge, roll, save, and then push.
@@ -48,7 +48,7 @@ function commit(save: Save): void {
   postResult(fight, save.entry);
 }
 
-/** Returns the problem, if the command is refused. */
+/** Judges, rolls and saves a command. Returns the problem if it is refused. */
 export function submit(session: Session, fight: Fight, sender: Participant, command: AnyCommand): Problem | undefined {
   const { ledger, setup } = fight;
   const accepted = accept(
@@ -62,7 +62,7 @@ export function submit(session: Session, fight: Fight, sender: Participant, comm
   if (command.unit) session.selections.set(sender.isGM ? GM.id : sender.id, command.unit);
   commit(save);
   if (save.changes.restoration) pullFromHost(session, { countsCasualties: false });
-  // A player who only ends a turn gets no other message, and a click must not seem to have done nothing.
+  // Confirm an End turn, since the player gets no other message for it.
   const isQuiet = save.entry.events.every(({ type }) => type === "turnEnded" && !sender.isGM);
   if (isQuiet) whisper(sender, banner(COLORS.reach, t("roll20.done")));
   return undefined;
@@ -84,12 +84,15 @@ function saveStep(fight: Fight, step: Step): void {
   for (const problem of declined.slice(0, MOST_WARNINGS)) whisper(GM, warning(wordUnfollowed(fight, { problem })));
 }
 
-/** If it was the GM's edit after all, one click carries it out. */
+/**
+ * Judges a token edit as its player's request. The GM also gets any refusal, and can override it if the edit was
+ * theirs.
+ */
 function judgeRequest(session: Session, { unit, author, command }: EditRequest): void {
   const fight = currentFight();
   const problem = fight && submit(session, fight, author, command);
   if (!fight || !problem) return;
-  for (const viewer of [...playersOnline(fight).filter((player) => player.owns(unit)), GM]) {
+  for (const viewer of [...ownersOnline(fight, unit), GM]) {
     const fightView = fightViewOf(fight, viewer);
     const why = note(t("roll20.editHeld", { unit: nameOf(fightView.view, unit) }));
     whisper(viewer, [refusalSlip(fightView, problem, command), why]);
@@ -127,7 +130,7 @@ export function pullFromHost(session: Session, { countsCasualties }: Pick<HostVi
   }
 }
 
-/** Each step may leave the turn with a unit that is passed over, and then with another that is under orders. */
+/** Carries out orders. It reconciles after each, since the next unit may be skipped or be under orders too. */
 function followOrders(session: Session): void {
   for (let taken = 0; taken < MOST_STEPS && session.casualtyTimer === undefined; taken++) {
     const fight = currentFight();

@@ -10,20 +10,20 @@ interface Prompted {
   readonly turnKey: string;
 }
 
-/** All that the script keeps outside `state`. A restart of the sandbox forgets it, and so sends everything once more. */
+/** The script's state outside `state`. A sandbox restart loses it, so all prompts are then sent again. */
 export interface Session {
   /** Runs while an area's victims are being damaged one by one. */
   casualtyTimer?: unknown;
   /** Runs after a person has changed the tracker, since another script may carry that further. */
   trackerTimer?: unknown;
-  /** What is known of how the tracker was last changed, until that has been followed. */
+  /** What caused the last tracker change, until the battle has followed it. */
   trackerCause?: Cause;
   /** How the GM last arranged the tracker while no fight was running. */
   arrangement?: Arrangement | undefined;
-  /** The end of the timer whose announcements are on their way. */
+  /** The end time of the timer whose announcements are scheduled. */
   watchedTimer?: number;
   odds?: OddsCount;
-  /** What the battle cannot follow, as the GM was last warned of it. */
+  /** The warnings that the GM has already had about changes that the battle cannot follow. */
   warnings: ReadonlySet<string>;
   /** Where the script last left each token of the fight. */
   spots: Map<string, Point>;

@@ -13,7 +13,7 @@ const recordsSchema = v.custom<Records>((input) => typeof input === "object" && 
 const storeSchema = v.object({ format: wholeNumber(1), game: recordsSchema, battle: recordsSchema });
 
 type Store = v.InferOutput<typeof storeSchema>;
-type Shelf = "game" | "battle";
+type Section = "game" | "battle";
 
 const EMPTY: Store = { format: FORMAT, game: {}, battle: {} };
 
@@ -22,22 +22,22 @@ export function openStore(): Result<{ value: Store }> {
   return refuseNewer(stored) ?? parseStored(storeSchema, stored, KEY);
 }
 
-export function recordsOn(shelf: Shelf): Records {
+export function recordsOn(section: Section): Records {
   const store = openStore();
-  return store.ok ? store.value[shelf] : {};
+  return store.ok ? store.value[section] : {};
 }
 
 /** An empty string deletes its record. A store that cannot be read is left as it is. */
-export function write(shelf: Shelf, changes: Changes): void {
+export function write(section: Section, changes: Changes): void {
   const store = openStore();
   if (!store.ok || Object.keys(changes).length === 0) return;
-  const kept = Object.entries({ ...store.value[shelf], ...changes }).filter(([, text]) => text !== "");
-  state[KEY] = { ...store.value, format: FORMAT, [shelf]: Object.fromEntries(kept) };
+  const kept = Object.entries({ ...store.value[section], ...changes }).filter(([, text]) => text !== "");
+  state[KEY] = { ...store.value, format: FORMAT, [section]: Object.fromEntries(kept) };
 }
 
-export function discardWhere(shelf: Shelf, test: (key: string) => boolean): void {
-  const keys = Object.keys(recordsOn(shelf)).filter(test);
-  write(shelf, emptied(keys));
+export function discardWhere(section: Section, test: (key: string) => boolean): void {
+  const keys = Object.keys(recordsOn(section)).filter(test);
+  write(section, emptied(keys));
 }
 
 export const discardBattle = (): void => discardWhere("battle", () => true);

@@ -10,7 +10,7 @@ function entriesUnder(prefix: string, node: unknown): [string, string][] {
 
 const WORDING: ReadonlyMap<string, string> = new Map(entriesUnder("", language.BATTLEZONES));
 
-/** Where shared wording speaks of things that only Foundry has, `roll20.instead` holds another. */
+/** `roll20.instead` overrides shared texts that mention things only Foundry has. */
 const textOf = (key: string): string =>
   WORDING.get(`roll20.instead.${key}`) ?? WORDING.get(key) ?? `BATTLEZONES.${key}`;
 

@@ -107,7 +107,7 @@ export interface RollAim {
   readonly cover: readonly string[];
 }
 
-/** An actor that might be attacked, and what the board does to the roll. */
+/** A possible target's actor, and the board's modifiers to the roll. */
 export interface Odds {
   readonly target: unknown;
   readonly cover: boolean;
@@ -127,7 +127,7 @@ export interface StrikeAim {
   readonly nth: number;
 }
 
-/** What lets an ordered unit make its own attacks. Both run in a GM's tab. */
+/** Lets the game system roll an ordered unit's attacks. Both methods run in a GM's tab. */
 export interface Striker {
   /** Rolls one attack and, on a hit, its damage, with no dialog. It applies nothing. */
   strike?(item: unknown, use: Use, aim: StrikeAim): Promise<Strike>;
@@ -148,19 +148,19 @@ export interface HpSource {
   readonly hpCountsUp?: boolean | undefined;
   /** Where the maximum is, if not beside the value. */
   readonly hpMaxPath?: string | undefined;
-  /** The stored field that holds the maximum less the value, where the system only works the value out. */
+  /** For a system that stores the damage and derives the value: the path of the stored damage. */
   readonly hpLostPath?: string | undefined;
 }
 
-/** What Battle Zones needs to know of a game system. Whatever is left out behaves as in any other system. */
+/** What Battle Zones needs to know of a game system. Omitted members get the generic behaviour. */
 export interface SystemAdapter extends Partial<HpSource>, Striker {
   readonly id: string;
-  /** The major versions of the system that it was checked against. Left out, it takes any. */
+  /** The system's major versions that the adapter was checked against. If omitted, it accepts any. */
   readonly versions?: readonly number[];
-  /** The default of a scene's option. */
+  /** The default turn order for scenes. */
   readonly turnOrder?: (typeof TURN_ORDERS)[number];
   readonly budget?: BudgetSuggestion;
-  /** Takes source data. Gives nothing for an item that is not used in a fight. */
+  /** Takes an item's source data. Returns undefined for an item that is not used in fights. */
   describeItem?(item: unknown): ProfileInput | undefined;
   isDown?(actor: unknown): boolean;
   isSurprised?(actor: unknown): boolean;
@@ -168,7 +168,7 @@ export interface SystemAdapter extends Partial<HpSource>, Striker {
   flies?(actor: unknown): boolean;
   /** Runs the system's own roll for a live item, and resolves to false if it was cancelled. */
   roll?(item: unknown, use: Use, aim: RollAim): unknown;
-  /** From 0 to 1. Whoever plays the item's owner is shown it. */
+  /** The chance to hit, from 0 to 1. It is shown to whoever plays the attacker. */
   chanceToHit?(item: unknown, use: Use, odds: Odds): number | undefined;
   /** What the chat message of a roll says, in a sentence for the panel. */
   resultOf?(message: unknown): string | undefined;
@@ -184,6 +184,6 @@ export interface BuiltInAdapter extends SystemAdapter {
   readonly triesNewerVersions?: boolean;
   /** Where this actor's HP is, if not all types of actor keep it at `hpPath`. */
   hpSourceOf?(actor: unknown): HpSource | undefined;
-  /** A live item's data for `describeItem`, where the stored source does not tell the whole story. */
+  /** A live item's data for `describeItem`, if effects or attachments make it differ from the stored source. */
   currentData?(item: unknown): unknown;
 }

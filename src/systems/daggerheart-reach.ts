@@ -2,7 +2,7 @@ import type { Way } from "./adapter";
 import { read, readList, readNumber, readText } from "./read";
 import { reachAtRange } from "./spell-reach";
 
-/** Very Close is a polearm's reach, which the rules do not tell from an arm's. */
+/** Very Close is a polearm's reach, which our rules treat as melee. */
 const BAND_FEET = new Map([
   ["melee", 0],
   ["veryclose", 0],
@@ -24,7 +24,7 @@ function weaponReach(feet: number, area: boolean): Way {
   return { kind: feet === 0 ? "melee" : feet <= 30 ? "thrown" : "ranged", area };
 }
 
-/** Most actions leave `range` blank. */
+/** The range band implied by an action's other fields or text, since most actions leave `range` blank. */
 function impliedBand(action: unknown, text: string): string {
   const groupAttack = readText(action, "damage.main.groupAttack") || readText(action, "damage.groupAttack");
   const ownArea = / range of /.test(text) ? "" : readText(action, "areas.0.size");
@@ -38,8 +38,8 @@ const aimsAtNobody = (action: unknown): boolean =>
   Boolean(read(action, "roll.difficulty"));
 
 /**
- * Undefined if nothing says. Only for a deed is the description read: any other action is a rider on some earlier
- * roll, and the range that its text names is that roll's.
+ * An action's reach, or undefined if its data gives none. The description is read only for a main action (`isDeed`).
+ * Any other action follows up an earlier roll, and the range in its text belongs to that roll.
  */
 export function reachOf(action: unknown, itemDescription: string, isDeed: boolean): Way | undefined {
   const range = readText(action, "range");

@@ -4,7 +4,7 @@ import { read, readEntries, readText } from "./read";
 
 const ACTION_ROLLS = ["attack", "spellcast", "trait"];
 
-/** These only keep count, or ask which other action is meant. */
+/** Action types that only track a countdown or offer a menu of other actions. */
 const BOOKKEEPING = ["countdown", "grouped"];
 
 /** Stored as an object, and prepared as a collection. */
@@ -32,7 +32,7 @@ function deedsAmong(actions: readonly unknown[], form: unknown): unknown[] {
 }
 
 function usesOf(item: unknown, actions: readonly unknown[]): UseInput[] {
-  // A weapon's description is its lore.
+  // A weapon's description is flavour text, so it is not searched for a range.
   const description = read(item, "system.attack") ? "" : readText(item, "system.description");
   const deeds = deedsAmong(actions, read(item, "system.featureForm"));
   const reaches = actions.map((action) => reachOf(action, description, deeds.includes(action)));

@@ -28,9 +28,9 @@ export function canUse(item: unknown): boolean {
 const fieldsOf = (data: unknown): Record<string, unknown> => (isRecord(data) ? data : {});
 
 /**
- * A live item's source, with what only preparation tells laid over it: a legendary action's spell is stored as a plain
- * spell, and gets its timing from an enchantment. An activity's range and attack type stay as stored, since preparing
- * them swaps in the long range and fills a blank type with "melee".
+ * A live item's source, plus the fields that only its prepared data has. For example, a legendary action's spell gets
+ * its timing from an enchantment. An activity's range and attack type stay as stored, since preparing swaps in the long
+ * range and fills a blank type with "melee".
  */
 export function currentData(item: unknown): unknown {
   const source = fieldsOf(read(item, "_source"));

@@ -26,7 +26,7 @@ function weaponKinds(item: unknown, activity: unknown): AttackKind[] {
   return ["melee", toFeet(range, readText(item, "system.range.units") || "ft") <= THROW_FEET ? "thrown" : "ranged"];
 }
 
-/** Whether it does nothing to anyone else. A range that it has is then how far its user leaps or teleports. */
+/** Whether the activity affects only its user. Its range is then how far the user leaps or teleports. */
 function affectsOnlyUser(item: unknown, activity: unknown, affects: string, area: boolean): boolean {
   const type = activityType(activity);
   if (type === "attack" || (area && HARMFUL_ACTIVITIES.includes(type))) return false;
@@ -37,7 +37,7 @@ function affectsOnlyUser(item: unknown, activity: unknown, affects: string, area
   return (type === "teleport" || isMonsterMove) && !area && ["", "space"].includes(affects);
 }
 
-/** A tail or a flask is no spell, which would reach any line from any line. */
+/** The kind for a short-range non-spell, such as a tail or a flask. As a `spell` it would reach any line. */
 function closeKind(item: unknown, activity: unknown, feet: number): AttackKind | undefined {
   if (typeOf(item) === "spell") return undefined;
   if (feet <= LONG_ARM_FEET) return "touch";

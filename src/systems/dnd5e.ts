@@ -1,6 +1,6 @@
 import type { BuiltInAdapter, ProfileInput, Routine, Use, UseInput } from "./adapter";
 import { activityType, canUse, currentData, inherited, typeOf } from "./dnd5e-data";
-import { routineInMultiattack, type Arm } from "./dnd5e-multiattack";
+import { routineInMultiattack, type AttackItem } from "./dnd5e-multiattack";
 import { waysOf } from "./dnd5e-reach";
 import { read, readEntries, readLevel, readList, readNumber, readText } from "./read";
 import { toFeet } from "./spell-reach";
@@ -24,7 +24,7 @@ const TIMINGS = new Map<string, Use["timing"]>([
 export const paysForAttack = (activity: unknown): boolean =>
   activityType(activity) === "utility" && TIMINGS.get(readText(activity, "activation.type")) === "anytime";
 
-/** Nothing for an activity that is no deed of its own: a passive feature, or the save that follows a hit. */
+/** Undefined for an activity that is not an action by itself: a passive feature, or the save that follows a hit. */
 function timingOf(item: unknown, activity: unknown, itemAttacks: boolean): Use["timing"] | undefined {
   const type = activityType(activity);
   const activation = typeOf(inherited(item, activity, "activation"));
@@ -47,7 +47,7 @@ function isUnprepared(item: unknown): boolean {
 
 function describeItem(item: unknown): ProfileInput | undefined {
   const type = typeOf(item);
-  // A rider is only lent to whatever the item enchants.
+  // A rider activity belongs to whatever the item enchants, not to the item.
   const riders = readList(item, "flags.dnd5e.riders.activity");
   const listed = readEntries(item, "system.activities").filter(([id]) => !riders.includes(id));
   const itemAttacks = listed.some(([, activity]) => activityType(activity) === "attack");
@@ -58,7 +58,7 @@ function describeItem(item: unknown): ProfileInput | undefined {
     return timing ? { part, activity, timing } : [];
   });
   if (deeds.length === 0) {
-    // A spell or weapon has a range of its own even when no activity is a deed.
+    // A spell or weapon has a range of its own even if no activity is an action.
     const isBareWeapon = type === "weapon" && listed.length === 0 && readText(item, "system.type.value") !== "";
     if (type !== "spell" && !isBareWeapon) return undefined;
     const activity = isBareWeapon ? { type: "attack" } : {};
@@ -80,7 +80,7 @@ function describeItem(item: unknown): ProfileInput | undefined {
   return { group: level > 0 && isUnprepared(item) ? "unprepared" : "spells", level, uses };
 }
 
-function armOf(item: unknown): Arm | undefined {
+function attackItemOf(item: unknown): AttackItem | undefined {
   const data = currentData(item);
   const attacks = readEntries(data, "system.activities").filter(([, activity]) => activityType(activity) === "attack");
   const kinds =
@@ -100,11 +100,11 @@ function attackRoutine(actor: unknown): Routine | undefined {
   const identified = (identifier: string): unknown =>
     items.find((item) => read(item, "system.identifier") === identifier);
   const multiattack = identified("multiattack") ?? items.find((item) => /^multiattack/i.test(readText(item, "name")));
-  const arms = multiattack ? items.flatMap((item) => armOf(item) ?? []) : [];
+  const attackItems = multiattack ? items.flatMap((item) => attackItemOf(item) ?? []) : [];
   const textOf = (item: unknown): string => readText(item, "system.description.value");
   // A hydra makes "as many attacks as it has heads", and another of its features says how many that is.
   const heads = (): string => /has (\w+) heads/.exec(items.map(textOf).join())?.[1] ?? "";
-  const routine = routineInMultiattack(textOf(multiattack).replace("as many", heads), arms);
+  const routine = routineInMultiattack(textOf(multiattack).replace("as many", heads), attackItems);
   if (routine.length > 0) return routine;
 
   // Under the 2014 rules a fighter's one Extra Attack grows with its level.

@@ -36,7 +36,7 @@ function describeSpell(system: unknown): ProfileInput | undefined {
   const type = read(system, "spellType");
   if (type === "SPELL.RITUAL") return undefined;
   const reach = SPELL_REACHES.find(([words]) => words.test(readText(system, "range")))?.[1];
-  // A power word is a fast action, which the table counts, and often answers another's spell.
+  // A power word is a fast action, which the players track themselves, and is often cast in reaction.
   const timing = type === "SPELL.POWER_WORD" ? "anytime" : "action";
   return { group: "spells", level: readLevel(system, "rank") || undefined, uses: reach ? [{ ...reach, timing }] : [] };
 }

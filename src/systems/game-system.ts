@@ -36,7 +36,7 @@ export function supportFor(
   return triesNewerVersions && major > Math.max(...versions) ? "newer" : "none";
 }
 
-/** An adapter made safe to call. At its first failure it is reported and dropped, and the generic one takes over. */
+/** Wraps an adapter's calls. On its first exception it is reported and replaced by the generic adapter. */
 export class GameSystem {
   private current: BuiltInAdapter;
 

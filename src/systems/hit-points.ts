@@ -5,7 +5,7 @@ export interface HitPoints {
   /** As the system's own sheet shows it. */
   readonly value: number;
   readonly max: number | null;
-  /** Of the stored field, for an update. */
+  /** The path of the stored field, for updates. */
   readonly path: string;
   /** Temporary HP, which the built-in systems keep beside the value. */
   readonly temp?: number;
@@ -36,10 +36,10 @@ export function hitPointsAt(actor: unknown, source: HpSource): HitPoints | undef
   };
 }
 
-/** Falls with each hurt, whichever way the system counts. Harm with no maximum gives 0 or less. */
+/** The HP left, whichever way the system counts. If it counts up with no maximum, this is 0 or less. */
 export const hitPointsLeft = ({ value, max, countsUp }: HitPoints): number => (countsUp ? (max ?? 0) - value : value);
 
-/** An actor with a maximum of 0, such as a trap or an unrolled monster, has no HP to lose. Nor has harm with no limit. */
+/** Whether the HP has run out. Never for a maximum of 0, as on a trap, or when damage counts up with no maximum. */
 export function isExhausted(hp: HitPoints): boolean {
   const canRunOut = hp.countsUp ? Boolean(hp.max) : hp.max !== 0;
   return canRunOut && hitPointsLeft(hp) <= 0;

@@ -18,13 +18,13 @@ export const glossaryEntry = (text: string): string => /@Localize\[[\w.]*Glossar
 
 export const forcesSave = (text: string): boolean => /@Check\[[^\]]*(fortitude|reflex|will)/.test(text);
 
-/** The first area. Only a burst can lie away from its maker. */
+/** The first template in the text. Only a burst can be centred away from its user. */
 export function templateIn(text: string): { feet: number; isBurst: boolean } | undefined {
   const match = /@Template\[[^\]]*distance:(\d+)[^\]]*\]/.exec(text);
   return match ? { feet: Number(match[1]), isBurst: match[0].includes("burst") } : undefined;
 }
 
-/** The first distance at which anything is done, or NaN. */
+/** The first range in the text, in feet, or NaN. */
 export const rangeIn = (text: string): number =>
   Number(/(?<=within |range of )\d+(?= feet)|\d+(?= feet away)/.exec(text)?.[0]);
 

@@ -9,7 +9,7 @@ const FAST_FEET = 35;
 const REACH_FEET = 10;
 const THROW_FEET = 20;
 
-/** An NPC's attack has the thrown trait only if it could also be made in melee, so the name is all there is. */
+/** An NPC's attack has the thrown trait only if it also works in melee, so other thrown weapons are found by name. */
 const THROWN_NAMES = /\b(javelin|rock|boulder|dart|shuriken|bola|bomb|grenade|hurled|thrown)s?\b/i;
 
 /** The common abilities that act on a creature in melee, and those that act on all that the monster passes. */

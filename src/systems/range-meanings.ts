@@ -4,7 +4,7 @@ import { read, readList } from "./read";
 
 const MAX_RANGE_TEXT = 100;
 
-/** Without markup, capitals or extra space, so that like values are one. */
+/** Strips markup, case and extra space, so that equivalent values compare equal. */
 export function plainRangeText(text: string): string {
   const words = text.slice(0, 10 * MAX_RANGE_TEXT).replace(/<[^<>]*>|&nbsp;/g, " ");
   const spaced = words.replace(/[\s\p{Cc}]+/gu, " ").trim();
@@ -21,7 +21,7 @@ export type Meaning = v.InferOutput<typeof meaningSchema>;
 export const isScalar = (value: unknown): value is string | number | boolean =>
   typeof value === "string" || typeof value === "number" || typeof value === "boolean";
 
-/** An item with nothing there has the one text "". */
+/** An item's range texts at `path`, or `[""]` if it has none. */
 export function rangeTextsOf(item: unknown, path: string): string[] {
   const values = [read(item, path), ...readList(item, path)].filter(isScalar);
   return values.length > 0 ? values.map((value) => plainRangeText(String(value))) : [""];
@@ -58,7 +58,10 @@ function byNumber(meanings: readonly Meaning[], text: string): Meaning | undefin
   return enough.sort((a, b) => lengthIn(a.text) - lengthIn(b.text))[0];
 }
 
-/** The text's own meaning; else that of the longest phrase in it; else that of the next number up from its own. */
+/**
+ * The reach of a range text: by exact match, else by the longest phrase in it, else by the next number at or above its
+ * own.
+ */
 export function reachOfText(meanings: readonly Meaning[], text: string): Reach | undefined {
   const own = meanings.find((meaning) => meaning.text === text);
   return (own ?? byPhrase(meanings, text) ?? byNumber(meanings, text))?.reach;

@@ -1,6 +1,6 @@
-// A game system's data is not ours to trust, so each reader gives a harmless value when the shape is wrong.
+// A game system's data can have any shape, so each reader returns a default instead of throwing.
 
-/** A class counts, for its static members. */
+/** True for functions too, so that a class's static members can be read. */
 export const isRecord = (value: unknown): value is Record<string, unknown> => Object(value) === value;
 
 export function read(data: unknown, path: string): unknown {

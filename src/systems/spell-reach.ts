@@ -21,7 +21,7 @@ export function reachAtRange(feet: number, area: boolean): Way {
   return { kind: "spell", area, range: feet <= NEAR_FEET ? "near" : feet >= VERY_FAR_FEET ? "veryFar" : "far" };
 }
 
-/** A spell that starts at its caster reaches as far as its area, or its attack, does. */
+/** The reach of a spell that starts at its caster, from the size of its area or the kind of its attack. */
 export function reachFromSelf(areaFeet: number | undefined, attack: "melee" | "ranged" | undefined): Way {
   if (areaFeet !== undefined) return reachAtRange(areaFeet <= TOUCH_AREA_FEET ? 0 : areaFeet, true);
   if (attack === "ranged") return { kind: "spell", area: false, range: "far" };

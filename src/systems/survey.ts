@@ -39,7 +39,7 @@ export function byType(documents: readonly unknown[]): Map<string, unknown[]> {
 
 const isList = (value: unknown): boolean => Array.isArray(value) || value instanceof Set;
 
-/** Live data can lead back to its document, or on to others. */
+/** All fields of a document by path. Skips cycles and links to other documents, which live data can have. */
 function fieldsOf(document: unknown): Map<string, unknown> {
   const fields = new Map<string, unknown>();
   function visit(path: string, value: unknown, above: readonly unknown[]): void {
@@ -56,7 +56,7 @@ function fieldsOf(document: unknown): Map<string, unknown> {
 
 type Finder = (path: string, document: unknown) => FoundPath | undefined;
 
-/** Those whose name is `likely` come first. */
+/** The paths that `find` accepts, with those that match `likely` first. */
 function pathsIn(documents: readonly unknown[], likely: RegExp, find: Finder): FoundPath[] {
   const paths = new Map<string, FoundPath>();
   for (const document of [...byType(documents).values()].flatMap((ofType) => ofType.slice(0, SAMPLE))) {
@@ -93,7 +93,9 @@ export function rangePathsIn(items: readonly unknown[]): FoundPath[] {
   );
 }
 
-/** Of the paths that are named like a range, the one whose values differ most: a label or a unit is the same on all. */
+/**
+ * Guesses the range field: of the paths named like a range, the one with most distinct values, unlike a label or unit.
+ */
 export function likelyRangePath(items: readonly unknown[]): string {
   const named = rangePathsIn(items).filter(({ path }) => RANGE_NAME.test(path));
   const scored = named.map(({ path }) => ({ path, variety: rangeTextsIn(items, path).length }));
@@ -122,7 +124,7 @@ function namesOn(value: unknown): string[] {
   return isRecord(value) ? [...Object.getOwnPropertyNames(value), ...namesOn(Object.getPrototypeOf(value))] : [];
 }
 
-/** The shortest first, since that is mostly the one that the system's sheet calls. */
+/** An item's roll methods, shortest name first, since that is usually the one that the sheet calls. */
 export function rollMethodsOf(item: unknown): string[] {
   const names = [...namesOn(item), ...namesOn(read(item, "system")).map((name) => `system.${name}`)];
   const methods = names.filter((name) => ROLL_METHOD.test(name) && typeof read(item, name) === "function");

@@ -24,7 +24,7 @@ const ONLY_ONE = /^\W*(one|1|the|a|you or one)\b(?! or more| per)/;
 
 /** A monster's attack says in its name, after any number or note, whether it is ranged or close-quarters. */
 const ATTACK_MARK = /(?:^|[\]).]\s*)([rc]):/;
-/** They are in brackets, after the roll if there is one. */
+/** A monster attack's targets are in brackets, after the roll if there is one. */
 const TARGETS_OF_ATTACK = /^(?:\[\[.*?\]\])?[^(]*\((.*)/;
 const TRIGGERED = /^[[(][^\])]*trigger/;
 
@@ -55,7 +55,7 @@ function meleeUses(targets: string): UseInput[] {
   return distance === "near" || distance === "far" ? [melee, missileUse(targets)] : [melee];
 }
 
-/** A basic attack leaves its range empty, so its name and the bonus in its formula have to tell. */
+/** A basic attack has no range text, so its kind is read from its name or its attack bonus. */
 function weaponUses(item: unknown): UseInput[] | undefined {
   const [range, targets, attack] = [fieldOf(item, "range"), fieldOf(item, "target"), fieldOf(item, "attack")];
   if (/\bmelee\b/.test(range)) return meleeUses(targets);

@@ -14,7 +14,7 @@ function coveredWith(panelLeft: number): typeof COVERED {
   return onLeft.left + onLeft.right < onRight.left + onRight.right ? onLeft : onRight;
 }
 
-/** Brings the whole board into the part of the screen that nothing covers. */
+/** Pans and zooms so that the whole board fits in the uncovered part of the screen. */
 export function frameBoard(frame: Rect, panelLeft: number | undefined): void {
   if (!canvas.ready) return;
   const { left, right, top, bottom } = panelLeft === undefined ? COVERED : coveredWith(panelLeft);

@@ -10,14 +10,14 @@ import { boxOf, isSameSpot } from "../scene/tokens";
 import type { Client } from "../ui/client";
 import { visibleTokens } from "../ui/selected-view";
 import type { KeyChord } from "./keys";
-import { plotStep, type Ask, type Request } from "./stepping";
+import { plotStep, type CommandForPath, type Request } from "./stepping";
 
 const LONGEST_KEY_STRIDE = 40;
 
-/** A key moves one grid space, and a line or zone is many wide: it means the next place in that direction. */
-function nextPlace(ask: Ask, start: Point, step: Point): Request {
+/** An arrow key moves one grid space, but a line or zone is many wide, so this finds the next place that way. */
+function nextPlace(commandFor: CommandForPath, start: Point, step: Point): Request {
   for (let stride = 1; ; stride++) {
-    const request = ask([{ x: start.x + step.x * stride, y: start.y + step.y * stride }]);
+    const request = commandFor([{ x: start.x + step.x * stride, y: start.y + step.y * stride }]);
     if (!request.ok || request.command || stride === LONGEST_KEY_STRIDE) return request;
   }
 }
@@ -36,15 +36,17 @@ function requestOf(
   const tokens = visibleTokens(client, fight, view);
   const { width, height } = boxOf(token);
   const centreAt = ({ x, y }: Point): Point => ({ x: x + width / 2, y: y + height / 2 });
-  const ask: Ask = (path) => dragCommand(view, boardFrame, unit, path, tokens);
-  if (method !== "keyboard") return ask(corners.map(centreAt));
+  const commandFor: CommandForPath = (path) => dragCommand(view, boardFrame, unit, path, tokens);
+  if (method !== "keyboard") return commandFor(corners.map(centreAt));
 
   const step = keys.stepOf({ x: destination.x - origin.x, y: destination.y - origin.y }, boardFrame.cell);
   const start = centreAt(origin);
-  return plotStep(client, fight, unit.id, start, step, ask) ? { ok: true, command: null } : nextPlace(ask, start, step);
+  return plotStep(client, fight, unit.id, start, step, commandFor)
+    ? { ok: true, command: null }
+    : nextPlace(commandFor, start, step);
 }
 
-/** A drag is a request. It never happens as dragged: if it is granted, the token follows from the saved battle. */
+/** Turns a drag into a command, and cancels the drag. If the command is saved, the token is then moved to match. */
 export function onPreMoveToken(client: Client, keys: KeyChord, token: TokenDocument, movement: Movement): boolean {
   const fight = client.combats.fightWith(token);
   const unit = fight && findUnit(fight.battle, token.id ?? "");
@@ -57,7 +59,7 @@ export function onPreMoveToken(client: Client, keys: KeyChord, token: TokenDocum
   const staysPut = !movement.constrained && corners.every((corner) => isSameSpot(corner, origin));
   if (client.mover.isOwnMove(token, movement.method) || isResize || staysPut) return true;
 
-  // Foundry does not say where a move that it has cut short was meant to end.
+  // Foundry does not report the intended destination of a move that it has cut short.
   const request = movement.constrained
     ? refuse({ code: "dragCutShort" })
     : requestOf(client, keys, fight, unit, token, movement, corners);

@@ -2,7 +2,7 @@ import { EFFECT_TIME } from "../../presentation/effects";
 import type { Effect } from "../../presentation/shapes";
 import { PathPainter } from "./path-painter";
 
-/** Traces an effect once, and then only moves it. The clock ends it, since a tab in the background gets no frames. */
+/** Draws an effect once, then moves and fades it. A timer removes it, since a background tab gets no frames. */
 export function playEffect(layer: PIXI.Container, { shapes, shift, delay }: Effect): void {
   const container = layer.addChild(new PIXI.Container());
   new PathPainter(container).paint(shapes.filter((shape) => shape.kind === "path"));

@@ -1,9 +1,9 @@
 import type { Point } from "../../presentation/shapes";
 
-/** Foundry moves a moment after the press, by which time a tapped key is up again. */
-const MEMORY = 300;
+/** How long a key press is remembered. Foundry moves the token a moment later, when a tapped key is already up. */
+const KEY_MEMORY_TIME = 300;
 
-const KEYS_BY_WAY: readonly (readonly [Point, readonly string[]])[] = [
+const KEYS_BY_DIRECTION: readonly (readonly [Point, readonly string[]])[] = [
   [{ x: -1, y: 0 }, ["ArrowLeft", "KeyA", "Numpad4", "Numpad1", "Numpad7"]],
   [{ x: 1, y: 0 }, ["ArrowRight", "KeyD", "Numpad6", "Numpad3", "Numpad9"]],
   [{ x: 0, y: -1 }, ["ArrowUp", "KeyW", "Numpad8", "Numpad7", "Numpad9"]],
@@ -30,15 +30,20 @@ export class KeyChord {
   }
 
   /**
-   * The step that a key move meant. Foundry snaps a token that stands off the grid, which bends or shortens its shift,
-   * so the keys themselves are asked. The shift has to do for keys that were bound anew.
+   * The direction of a keyboard move. Foundry snaps an off-grid token, which distorts `shift`, so the pressed keys are
+   * used where possible. `shift` is the fallback for keys that the user has rebound.
    */
   stepOf(shift: Point, cell: number): Point {
-    const isDown = (code: string): boolean => this.codes.has(code) && Date.now() - this.pressedAt <= MEMORY;
-    const agrees = (way: Point): boolean => way.x * shift.x + way.y * shift.y > 0;
-    const ways = KEYS_BY_WAY.filter(([way, codes]) => codes.some(isDown) && agrees(way)).map(([way]) => way);
-    if (ways.length > 0)
-      return ways.reduce((sum, way) => ({ x: sum.x + way.x * cell, y: sum.y + way.y * cell }), { x: 0, y: 0 });
+    const isDown = (code: string): boolean => this.codes.has(code) && Date.now() - this.pressedAt <= KEY_MEMORY_TIME;
+    const agrees = (direction: Point): boolean => direction.x * shift.x + direction.y * shift.y > 0;
+    const directions = KEYS_BY_DIRECTION.filter(([direction, codes]) => codes.some(isDown) && agrees(direction)).map(
+      ([direction]) => direction,
+    );
+    if (directions.length > 0)
+      return directions.reduce((sum, direction) => ({ x: sum.x + direction.x * cell, y: sum.y + direction.y * cell }), {
+        x: 0,
+        y: 0,
+      });
     const straight = { x: wholeCells(shift.x, cell), y: wholeCells(shift.y, cell) };
     return straight.x || straight.y ? straight : shift;
   }

@@ -46,8 +46,8 @@ export class Layers {
     for (const effect of effects) playEffect(this.effects, effect);
   }
 
-  /** A later offer lies over an earlier one. */
-  offer(covers: (point: Point) => boolean, cursor: string, onClick: (point: Point) => void): void {
+  /** Adds a clickable area, on top of the earlier ones. */
+  addClickArea(covers: (point: Point) => boolean, cursor: string, onClick: (point: Point) => void): void {
     this.onPress(covers, cursor, (start, point) => {
       const finish = ({ clientX: x, clientY: y }: PointerEvent): void => {
         if (distanceBetween(start, { x, y }) <= CLICK_SLACK && !this.isSecondClick(start)) onClick(point);
@@ -56,8 +56,8 @@ export class Layers {
     });
   }
 
-  /** The drag goes on through any redraw, and Escape gives it up. */
-  offerDrag(handle: Handle): void {
+  /** Adds a drag handle. A drag survives redraws, and Escape cancels it. */
+  addDragHandle(handle: Handle): void {
     this.onPress(handle.covers, handle.cursor, (start) => {
       const drag = new AbortController();
       const options = { capture: true, signal: drag.signal };
@@ -85,7 +85,7 @@ export class Layers {
     });
   }
 
-  /** `pressed` is given where that was on the screen, and in the scene. */
+  /** `pressed` gets the position in screen pixels, then in scene pixels. */
   private onPress(
     covers: (point: Point) => boolean,
     cursor: string,
@@ -103,7 +103,7 @@ export class Layers {
     });
   }
 
-  /** The first click of a double click may already have lit the same place for the next unit. */
+  /** Ignores the second click of a double click, since the first may have lit the same place for the next unit. */
   private isSecondClick(at: Point): boolean {
     const last = this.lastClick;
     this.lastClick = { ...at, time: Date.now() };

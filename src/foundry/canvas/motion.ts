@@ -2,7 +2,7 @@ import type { Combats } from "../runner/combats";
 
 export const prefersStillness = (): boolean => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-/** The executing GM's tab starts a glide for everyone, so each viewer who wants none cuts it short. */
+/** Stops a token's animation for a user who prefers reduced motion. The GM's tab starts it for everyone. */
 export function skipGlide(combats: Combats, token: TokenDocument): void {
   if (canvas.ready && prefersStillness() && combats.fightWith(token)) token.object?.stopAnimation();
 }

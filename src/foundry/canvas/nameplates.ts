@@ -2,26 +2,23 @@ import type { TokenBoxes } from "../../presentation/board-view";
 import { RANKS } from "../../presentation/labels";
 import type { Label } from "../../presentation/shapes";
 
-/**
- * Foundry's own nameplates, as far as they must give way in a crowd. Whether one is `visible` stays Foundry's to say.
- * This only keeps it from being rendered.
- */
+/** Hides Foundry's nameplates where they overlap. It sets only `renderable`, and leaves `visible` to Foundry. */
 export class Nameplates {
-  private leftOut = new Set<string>();
-  /** Their size and visibility when they were last laid out. */
-  private readonly measured = new Map<string, number>();
+  private hidden = new Set<string>();
+  /** Each nameplate's width at the last layout, or 0 if it was invisible. */
+  private readonly widths = new Map<string, number>();
 
   private static widthOf({ nameplate }: Token): number {
     return nameplate?.visible ? nameplate.width : 0;
   }
 
-  /** Where the nameplates will be once the tokens have arrived. Those of the `fallen` are the first to go. */
+  /** The nameplates as labels, at the tokens' final positions. Those of fallen units are hidden first. */
   labelsFor(tokens: TokenBoxes, fallen: ReadonlySet<string>): Label[] {
-    this.measured.clear();
+    this.widths.clear();
     return [...tokens].flatMap(([unit, box]) => {
       const token = canvas.tokens?.get(unit);
       const width = token ? Nameplates.widthOf(token) : 0;
-      this.measured.set(unit, width);
+      this.widths.set(unit, width);
       if (!token?.nameplate || width === 0) return [];
       const { x, y, height } = token.nameplate;
       const rank = fallen.has(unit) ? RANKS.coordinate : RANKS.name;
@@ -29,27 +26,27 @@ export class Nameplates {
     });
   }
 
-  leaveOut(units: readonly string[]): void {
-    const changed = new Set([...this.leftOut, ...units]);
-    this.leftOut = new Set(units);
+  hide(units: readonly string[]): void {
+    const changed = new Set([...this.hidden, ...units]);
+    this.hidden = new Set(units);
     for (const id of changed) {
       const nameplate = canvas.tokens?.get(id)?.nameplate;
-      if (nameplate) nameplate.renderable = !this.leftOut.has(id);
+      if (nameplate) nameplate.renderable = !this.hidden.has(id);
     }
   }
 
-  /** A token that is drawn anew has a new nameplate. */
+  /** Hides a nameplate again after Foundry has redrawn its token, which makes a new one. */
   apply({ id, nameplate }: Token): void {
-    if (nameplate && this.leftOut.has(id)) nameplate.renderable = false;
+    if (nameplate && this.hidden.has(id)) nameplate.renderable = false;
   }
 
   hasChanged(token: Token): boolean {
-    const before = this.measured.get(token.id);
+    const before = this.widths.get(token.id);
     return before !== undefined && Math.abs(before - Nameplates.widthOf(token)) > 1;
   }
 
   release(): void {
-    this.leaveOut([]);
-    this.measured.clear();
+    this.hide([]);
+    this.widths.clear();
   }
 }

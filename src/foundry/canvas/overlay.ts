@@ -15,31 +15,31 @@ import { Layers } from "./layers";
 import { prefersStillness } from "./motion";
 import { Nameplates } from "./nameplates";
 
-function offerClicks(layers: Layers, { tokens, clickable, isChoosing, commandAt, choose }: BoardPicture): void {
+function addClickAreas(layers: Layers, { tokens, clickable, isChoosing, commandAt, choose }: BoardPicture): void {
   function chooseUnlit(point: Point): void {
     const command = commandAt(point);
     if (command) inBackground(choose(command));
   }
-  if (isChoosing) layers.offer((point) => commandAt(point) !== undefined, "default", chooseUnlit);
+  if (isChoosing) layers.addClickArea((point) => commandAt(point) !== undefined, "default", chooseUnlit);
 
   const isLeftToToken = (point: Point): boolean =>
     !isChoosing && [...tokens.values()].some((box) => contains(box, point));
   for (const { points, command } of clickable) {
     const outline = new PIXI.Polygon(points.flatMap(({ x, y }) => [x, y]));
     const covers = (point: Point): boolean => outline.contains(point.x, point.y) && !isLeftToToken(point);
-    layers.offer(covers, "pointer", () => inBackground(choose(command)));
+    layers.addClickArea(covers, "pointer", () => inBackground(choose(command)));
   }
 }
 
 /** Shows the board of an enabled scene on the canvas, with the marks of its fight. */
 export class Overlay {
   private layers: Layers | undefined;
-  /** Where the marks take the tokens to be. */
+  /** The token positions for which the marks were drawn. */
   private tokens: TokenBoxes | undefined;
   private outOfSight: ReadonlySet<TokenDocument> = new Set();
   private readonly nameplates = new Nameplates();
   private pointedAt: string | undefined;
-  /** The units that have a label for which there was no room. */
+  /** The units with a label that was hidden for lack of room. */
   private crowded = new Set<string | undefined>();
 
   constructor(private readonly client: Client) {}
@@ -58,9 +58,9 @@ export class Overlay {
         leftOut,
       } = thinOut(whole, { tokens: this.tokens, others: names, pointedAt: this.pointedAt });
       this.crowded = new Set([...leftOut].map(({ unit }) => unit));
-      this.nameplates.leaveOut(names.flatMap((name) => (leftOut.has(name) && name.unit) || []));
+      this.nameplates.hide(names.flatMap((name) => (leftOut.has(name) && name.unit) || []));
       layers.show(board, [...marks, ...handles.flatMap(({ shapes }) => shapes)]);
-      for (const handle of handles) layers.offerDrag(handle);
+      for (const handle of handles) layers.addDragHandle(handle);
     };
     if (!fight) {
       this.nameplates.release();
@@ -76,7 +76,7 @@ export class Overlay {
       [presenterOf(fight.battle).draw(boardFrame, t, selected.view), marks],
       this.nameplates.labelsFor(tokens, fallen),
     );
-    offerClicks(layers, picture);
+    addClickAreas(layers, picture);
   }
 
   /** Animates a step that has just been saved, between the tokens as they are shown. */
@@ -86,14 +86,16 @@ export class Overlay {
       layers.play(effectsOf(perspectiveOf(fight), entry, boardFrameOf(fight), tokens));
   }
 
-  /** A token that is pointed at gets all of its labels. */
+  /** Hovering over a token shows all of its labels. */
   pointAt({ id }: Token, isHovered: boolean): void {
     if (isHovered) this.pointedAt = id;
     else if (this.pointedAt === id) this.pointedAt = undefined;
     if (isHovered ? this.crowded.has(id) : this.crowded.size > 0) this.client.refresh();
   }
 
-  /** Keeps a nameplate that was left out from coming back, and lays them out anew when one has changed. */
+  /**
+   * For `refreshToken`: keeps hidden nameplates hidden, and redraws if a nameplate or the token's visibility changed.
+   */
   noteRefresh(token: Token): void {
     this.nameplates.apply(token);
     if (this.nameplates.hasChanged(token) || this.hasChangedSight(token.document)) this.client.refresh();
@@ -106,7 +108,7 @@ export class Overlay {
     this.tokens = undefined;
   }
 
-  /** Whether an update only brings a token to where it is already shown, as after every move, and so needs no redraw. */
+  /** Whether an update only moves a token to where the marks already show it, so that no redraw is needed. */
   isArrival(token: TokenDocument, changes: object): boolean {
     const shown = token.parent === canvas.scene && this.tokens?.get(token.id ?? "");
     // Foundry adds fields of its own, such as `_movementHistory`.

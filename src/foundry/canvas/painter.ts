@@ -1,7 +1,7 @@
 import { COLORS, fittedSize, type ImageShape, type Shape, type TextShape } from "../../presentation/shapes";
 import { PathPainter } from "./path-painter";
 
-const MOST_SHELVED = 600;
+const MAX_CACHED = 600;
 
 function textSprite(shape: TextShape): PIXI.Text {
   const fontSize = fittedSize(shape);
@@ -26,12 +26,12 @@ function imageSprite({ src, width, height }: ImageShape): PIXI.Sprite {
     sprite.scale.set(Math.min(width / texture.width, height / texture.height));
   };
   sprite.anchor.set(0.5);
-  // A missing picture leaves its card plain; Foundry has already logged why.
+  // On failure the card has no picture. Foundry has already logged the error.
   foundry.canvas.loadTexture(src).then(show, () => undefined);
   return sprite;
 }
 
-/** Shapes with the same key differ only in their place. */
+/** Shapes with the same key differ only in position, so they can reuse a sprite. */
 const keyOf = (shape: TextShape | ImageShape): string =>
   shape.kind === "text"
     ? `${fittedSize(shape)} ${shape.color} ${shape.text}`
@@ -50,10 +50,10 @@ export class Painter {
   private readonly paths: PathPainter;
   private readonly pictures: PIXI.Container;
   private readonly texts: PIXI.Container;
-  /** Setting text is the slow part of a redraw, so what is still wanted is only moved. */
+  /** The visible sprites. Rendering text is the slow part of a redraw, so they are moved instead of rebuilt. */
   private shown: Sprites = new Map();
-  /** What is not wanted now, such as the other side's range badges, is likely to be wanted next turn. */
-  private readonly shelf: Sprites = new Map();
+  /** Hidden sprites kept for reuse, such as the other side's range badges, which the next turn needs. */
+  private readonly cache: Sprites = new Map();
 
   constructor(container: PIXI.Container) {
     const layer = (): PIXI.Container => container.addChild(new PIXI.Container());
@@ -73,25 +73,25 @@ export class Painter {
       const isText = shape.kind === "text";
       const sprite =
         spare.get(key)?.pop() ??
-        this.shelf.get(key)?.pop() ??
+        this.cache.get(key)?.pop() ??
         (isText ? this.texts.addChild(textSprite(shape)) : this.pictures.addChild(imageSprite(shape)));
       sprite.visible = true;
       sprite.position.set(shape.x + (isText ? 0 : shape.width / 2), shape.y + (isText ? 0 : shape.height / 2));
       addSprite(this.shown, key, sprite);
     }
-    this.shelve(spare);
+    this.moveToCache(spare);
   }
 
-  private shelve(spare: Sprites): void {
+  private moveToCache(spare: Sprites): void {
     for (const [key, sprites] of spare) {
       for (const sprite of sprites) {
         sprite.visible = false;
-        addSprite(this.shelf, key, sprite);
+        addSprite(this.cache, key, sprite);
       }
     }
-    const shelved = [...this.shelf.values()].flat();
-    if (shelved.length <= MOST_SHELVED) return;
-    for (const sprite of shelved) sprite.destroy();
-    this.shelf.clear();
+    const cached = [...this.cache.values()].flat();
+    if (cached.length <= MAX_CACHED) return;
+    for (const sprite of cached) sprite.destroy();
+    this.cache.clear();
   }
 }

@@ -29,8 +29,8 @@ const looksTheSame = (a: PathShape, b: PathShape | undefined): boolean =>
   a.strokeOpacity === b.strokeOpacity;
 
 /**
- * Draws paths in batches, and traces again only the batches that have changed. They are counted from the last path,
- * because what is lit comes first and varies in number, and the tokens' own marks come last and mostly stay.
+ * Draws paths in batches, and redraws only the batches that changed. Batches are counted from the end: highlights come
+ * first and vary in number, while the tokens' marks come last and seldom change.
  */
 export class PathPainter {
   private readonly batches: Batch[] = [];

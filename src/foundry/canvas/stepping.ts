@@ -1,31 +1,38 @@
-import type { Command } from "../../rules/commands";
 import type { Result } from "../../engine/result";
 import type { Point } from "../../presentation/shapes";
 import { check } from "../../rules";
+import type { Command } from "../../rules/commands";
 import type { Fight } from "../combat/fight";
 import { inBackground } from "../core/module";
 import type { Client } from "../ui/client";
 
-// A move along a path cannot be split, so arrow keys plot it step by step, and it is sent when they rest.
+// A move along a path is one command, so arrow keys plot it step by step. It is sent after this pause.
 
-const RESTING_TIME = 1000;
+const SEND_DELAY = 1000;
 
 export type Request = Result<{ command: Command | null }>;
 /** Gives the command for a path, which holds the token's centre at each waypoint after its start. */
-export type Ask = (path: readonly Point[]) => Request;
+export type CommandForPath = (path: readonly Point[]) => Request;
 
-function sendAfterRest(client: Client, fight: Fight, points: readonly Point[], command: Command): void {
+function sendAfterDelay(client: Client, fight: Fight, points: readonly Point[], command: Command): void {
   const trail = { points, command };
   client.select({ trail });
   setTimeout(() => {
     if (client.selection.trail !== trail) return;
     client.select({ trail: null });
     inBackground(client.send(fight, command));
-  }, RESTING_TIME);
+  }, SEND_DELAY);
 }
 
-/** Says whether the key was taken as a step. */
-export function plotStep(client: Client, fight: Fight, unitId: string, start: Point, step: Point, ask: Ask): boolean {
+/** Adds a key press to the path being plotted. Returns false if the move has no path. */
+export function plotStep(
+  client: Client,
+  fight: Fight,
+  unitId: string,
+  start: Point,
+  step: Point,
+  commandFor: CommandForPath,
+): boolean {
   const trail = client.selection.trail?.command.unit === unitId ? client.selection.trail : null;
   const earlier = trail?.points ?? [start];
   const last = earlier.at(-1) ?? start;
@@ -37,13 +44,13 @@ export function plotStep(client: Client, fight: Fight, unitId: string, start: Po
     return true;
   }
 
-  const request = ask(points.slice(1));
+  const request = commandFor(points.slice(1));
   const command = request.ok && request.command?.path ? request.command : undefined;
   const verdict = command
     ? check(fight.battle, { override: fight.setup.enforcement !== "block", ...command })
     : request;
-  if (command && verdict.ok) sendAfterRest(client, fight, points, command);
-  else if (trail) sendAfterRest(client, fight, trail.points, trail.command);
+  if (command && verdict.ok) sendAfterDelay(client, fight, points, command);
+  else if (trail) sendAfterDelay(client, fight, trail.points, trail.command);
   else return false;
   client.select({ refusal: verdict.ok ? null : { problem: verdict.error } });
   return true;

@@ -2,10 +2,10 @@ import type { Fact } from "../../authority/host-view";
 import type { Participant } from "../../authority/permission";
 import { participantOf, type Fight } from "./fight";
 
-/** Who has made the edits that one battle has yet to follow. */
+/** Records which user made each host edit that the battle has not followed yet. */
 export class Authors {
   private readonly byEdit = new Map<string, string>();
-  /** Of the tracker's turn, or of the rows under it. */
+  /** The users who moved the tracker's turn, or added, removed or reordered its rows. */
   private readonly movers = new Set<string>();
 
   note(unitId: string | null, fact: Fact, userId: string): void {
@@ -31,7 +31,7 @@ export class Authors {
     return user && participantOf(user, scene);
   }
 
-  /** Several players who have ended their turns in a row count as one, who has no name. */
+  /** Who moved the tracker. Several users in a row count as one unnamed participant with all of their rights. */
   ofMove({ scene }: Fight): Participant | undefined {
     const movers = game.users.filter(({ id }) => this.movers.has(id)).map((user) => participantOf(user, scene));
     if (movers.length < 2) return movers[0];

@@ -2,9 +2,9 @@ import * as v from "valibot";
 import { readOr, textAt, type Changes, type Records } from "../../authority/records";
 import { recordsOf } from "../core/module";
 
-// Foundry has no compare-and-swap, so a tab that froze and lost the lease can still land a save on top of its
-// successor's. Each save is stamped with its term. Every tab sees the same order of saves, and so disregards the same
-// ones: it keeps its own copy of the records that count, until the executing tab has written those values back.
+// Fencing. Foundry has no compare-and-swap, so a tab that froze and lost the lease can still overwrite a newer save.
+// Each save is therefore stamped with its lease term, and one from an old term is stale. All tabs see saves in the same
+// order, so all ignore the same ones: each keeps a copy of the valid records until the executing tab writes them back.
 
 const leaseSchema = v.object({ term: v.string(), user: v.string() });
 /** `after` is the id of the last stamp that the writer had seen. */
@@ -17,21 +17,21 @@ export const leaseOf = (combat: Combat): v.InferOutput<typeof leaseSchema> | nul
 export const stampOf = (combat: Combat): string => readOr(stampSchema, recordsOf(combat), "stamp", null)?.id ?? "";
 
 export class Fence {
-  /** Undefined until the first update is noted. */
+  /** The valid records. Undefined until the first update. */
   private copy: Record<string, unknown> | undefined;
-  /** The keys that a void save has written over. */
-  private readonly spoiled = new Set<string>();
+  /** The keys that a stale save has overwritten. */
+  private readonly staleKeys = new Set<string>();
   private lastStamp = "";
 
   constructor(private readonly combat: Combat) {}
 
-  /** The combat's records, without what void saves have written. */
+  /** The combat's records, ignoring stale saves. */
   get records(): Records {
     return this.copy ?? recordsOf(this.combat);
   }
 
-  get isSpoiled(): boolean {
-    return this.spoiled.size > 0;
+  get hasStaleSave(): boolean {
+    return this.staleKeys.size > 0;
   }
 
   /** To be called after every update of the combat. */
@@ -47,28 +47,28 @@ export class Fence {
     this.lastStamp = stamp?.id ?? "";
 
     if (!isNewSave) {
-      // Anything that has changed was written by someone other than the module.
+      // No new stamp, so any change came from outside the module. Accept it.
       const keys = Object.keys({ ...copy, ...flags });
-      take(keys.filter((key) => !this.spoiled.has(key) && key !== "stamp" && key !== "lease"));
+      take(keys.filter((key) => !this.staleKeys.has(key) && key !== "stamp" && key !== "lease"));
     } else if (stamp.term !== leaseOf(this.combat)?.term) {
-      for (const key of stamp.keys) this.spoiled.add(key);
+      for (const key of stamp.keys) this.staleKeys.add(key);
     } else {
       take(stamp.keys);
-      // The writer had seen every void save, and has mended what it wanted mended.
+      // The writer had seen every stale save, so its save includes the repairs.
       if (stamp.after === previousStamp) {
-        take(this.spoiled);
-        this.spoiled.clear();
+        take(this.staleKeys);
+        this.staleKeys.clear();
       }
     }
   }
 
-  /** What the executing tab must write to save these changes. */
+  /** The flags to write for these changes, with a stamp and with repairs of any stale save. */
   stamped(changes: Changes): Changes {
     const { records } = this;
     const flags = recordsOf(this.combat);
-    const mends = Object.fromEntries([...this.spoiled].map((key) => [key, textAt(records, key)]));
+    const repairs = Object.fromEntries([...this.staleKeys].map((key) => [key, textAt(records, key)]));
     const written = Object.fromEntries(
-      Object.entries({ ...mends, ...changes }).filter(([key, text]) => text !== flags[key] || text !== records[key]),
+      Object.entries({ ...repairs, ...changes }).filter(([key, text]) => text !== flags[key] || text !== records[key]),
     );
     const stamp = { id: foundry.utils.randomID(), after: this.lastStamp, term: leaseOf(this.combat)?.term };
     return { ...written, stamp: JSON.stringify({ ...stamp, keys: Object.keys(written) }) };

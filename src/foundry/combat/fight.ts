@@ -15,12 +15,12 @@ export interface Fight extends SetupContext {
   readonly combat: Combat.Stored;
   readonly ledger: Ledger;
   readonly battle: Battle;
-  /** The game system's, if that hands out the turns. */
+  /** Set if the game system hands out the turns. */
   readonly keeper?: TurnKeeper | undefined;
   readonly armsOf?: UnitFacts["armsOf"];
 }
 
-/** A unit that has fled still has its token on the board. One taken off the tracker lets go of it. */
+/** Whether the fight controls this token. It keeps a fled unit's token, but not one removed from the tracker. */
 export function holdsToken({ battle, ledger }: Fight, id: string): boolean {
   const unit = findUnit(battle, id);
   return !!unit && (isPresent(unit) || snapshotOf(ledger.records, id)?.listed !== false);
@@ -29,7 +29,7 @@ export function holdsToken({ battle, ledger }: Fight, id: string): boolean {
 export const actorOf = ({ scene }: Fight, unitId: string | undefined): Actor | undefined =>
   scene.tokens.get(unitId ?? "")?.actor ?? undefined;
 
-/** An animated token is a video, which an `img` cannot show. */
+/** A unit's portrait. An `img` cannot show an animated token's video, so that falls back to the actor's picture. */
 export function imageOf({ scene }: Fight, { id }: Unit): string | undefined {
   const token = scene.tokens.get(id);
   const src = token?.texture.src ?? undefined;
@@ -50,7 +50,7 @@ export function participantOf(user: User.Stored, scene: Scene | undefined): Part
   };
 }
 
-/** The users other than GMs who own a unit, its character's own player first. */
+/** The players who own a unit, starting with the one whose assigned character it is. */
 export function playersOf({ scene }: Pick<Fight, "scene">, unitId: string): User.Stored[] {
   const token = scene.tokens.get(unitId);
   const owners = game.users.filter((user) => !user.isGM && token?.actor?.testUserPermission(user, "OWNER") === true);
@@ -58,7 +58,7 @@ export function playersOf({ scene }: Pick<Fight, "scene">, unitId: string): User
   return [...owners.filter(isTheirs), ...owners.filter((user) => !isTheirs(user))];
 }
 
-/** For a save that nobody has sent. `name` stands for its sender in the log. */
+/** The origin of a save that no user sent. The log shows `name` as its sender. */
 export function hostOrigin(name: string): Origin {
   const sender = { id: game.user.id, name, isGM: true, owns: () => true };
   return { id: foundry.utils.randomID(), sender };

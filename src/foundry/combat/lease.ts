@@ -29,7 +29,7 @@ export class Lease {
     return term !== undefined && term === this.ownTerm && term === this.term;
   }
 
-  /** Stops this tab from writing until it has claimed a new term. By then its earlier writes have landed or are void. */
+  /** Gives up the lease. By the time this tab has claimed a new term, its pending writes have landed or are stale. */
   resign(): void {
     this.ownTerm = undefined;
   }
@@ -39,22 +39,22 @@ export class Lease {
   }
 
   /**
-   * Whether this tab is the executing one, having taken over if the holder is gone or silent, or if told to `insist`.
-   * Rejects if the claim cannot be saved.
+   * Resolves to whether this tab holds the lease. It takes over if the holder is offline or ignores pings, or always
+   * with `force`. Rejects if the claim cannot be saved.
    */
-  async secure(insist: boolean = false): Promise<boolean> {
+  async secure(force: boolean = false): Promise<boolean> {
     while (this.claim) await this.claim;
     if (!game.user.isGM) return false;
     if (this.isHeld()) return true;
-    this.claim = this.takeOver(insist).finally(() => (this.claim = undefined));
+    this.claim = this.takeOver(force).finally(() => (this.claim = undefined));
     return this.claim;
   }
 
-  private async takeOver(insist: boolean): Promise<boolean> {
-    const rival = this.term;
-    if (rival && !insist) {
-      const isAlive = await this.answersPing(rival);
-      if (isAlive || this.term !== rival) return false;
+  private async takeOver(force: boolean): Promise<boolean> {
+    const holderTerm = this.term;
+    if (holderTerm && !force) {
+      const isAlive = await this.answersPing(holderTerm);
+      if (isAlive || this.term !== holderTerm) return false;
     }
     if (!game.combats.has(this.combat.id)) return false;
     const term = foundry.utils.randomID();

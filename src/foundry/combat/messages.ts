@@ -5,21 +5,21 @@ import { MODULE_ID } from "../core/module";
 
 const CHANNEL = `module.${MODULE_ID}`;
 
-/** `term` names the one tab that is to execute it. `retry` tells the other GM tabs that it has not answered. */
-const orderSchema = v.object({
+/** A command for the tab that holds `term`. `retry` tells the other GM tabs that this tab has not answered. */
+const commandMessageSchema = v.object({
   kind: v.literal("order"),
   id: idSchema,
   combat: idSchema,
   term: idSchema,
   retry: v.boolean(),
   command: v.unknown(),
-  /** Set on the charge for a roll that has been made. */
+  /** Set if the command pays for a roll that was already made. */
   charge: v.optional(v.object({ hasCard: v.boolean() })),
 });
 
 const messageSchema = v.variant("kind", [
-  orderSchema,
-  /** Success needs no message: the sender sees its order in the saved log. */
+  commandMessageSchema,
+  /** Success needs no message: the sender finds its command in the saved log. */
   v.object({
     kind: v.literal("refusal"),
     id: idSchema,
@@ -36,14 +36,16 @@ const messageSchema = v.variant("kind", [
 
 const PLAYERS_MAY_SEND = ["order", "echo"];
 
-export type Order = v.InferOutput<typeof orderSchema>;
+export type CommandMessage = v.InferOutput<typeof commandMessageSchema>;
 export type Message = v.InferOutput<typeof messageSchema>;
 
 export function emit(message: Message): void {
   game.socket.emit(CHANNEL, message);
 }
 
-/** The sender is the user that the server names, never one named in the message. Returns a way to stop listening. */
+/**
+ * Listens on the socket, and returns a function that stops it. The sender's id comes from the server, not the message.
+ */
 export function listen(receive: (message: Message, sender: User.Stored) => unknown): () => void {
   const listener = (payload: unknown, senderId: string): void => {
     const sender = game.users.get(senderId);

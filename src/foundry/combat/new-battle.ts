@@ -15,7 +15,7 @@ export function sceneOptions(plugins: Plugins, setup: SceneSetup): Readonly<Reco
   return optionsInForce(setup, defaultOptions(plugins, setup));
 }
 
-/** With no units, it shows whether the scene's setup is sound. */
+/** Creates a battle from the scene's setup. Call it with no units to validate the setup. */
 export function newBattle(
   plugins: Plugins,
   context: SetupContext,

@@ -24,7 +24,7 @@ const storedSchema = v.object({
   tokenHidden: v.boolean(),
 });
 
-/** What Foundry last said of a unit. */
+/** The unit's token and row as they were when the battle last followed them. */
 export function snapshotOf(records: Records, unitId: string): HostSnapshot | undefined {
   const stored = readOr(storedSchema, records, keyFor("seen", unitId), null);
   if (!stored) return undefined;

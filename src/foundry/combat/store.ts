@@ -18,16 +18,18 @@ import type { TurnKeeper } from "./turn-keeper";
 
 /** A combat's saved battle: what it holds, and whether this tab may write it. */
 export class CombatStore {
-  /** A step may add to the chat card of the step before, and so waits for it. */
+  /** Chat cards are posted one at a time, since a step may extend the previous step's card. */
   readonly cards = new Sequence();
   readonly authors = new Authors();
   readonly fence: Fence;
   readonly lease: Lease;
-  /** Whether this tab is moving the tracker by `nextTurn` or `nextRound`, which is otherwise a user's click. */
+  /** True while this tab calls `nextTurn` or `nextRound`, so that the update is not mistaken for a user's click. */
   isAdvancing = false;
-  /** By unit, for snapshots from before rows and HP were stored. Writing them in would change a battle by opening it. */
+  /**
+   * Defaults for old snapshots that lack a row and HP. They stay in memory, so that opening a battle writes nothing.
+   */
   private readonly firstSeen = new Map<string, HostSnapshot>();
-  /** Read at first need after each update. */
+  /** Cached until the next update. */
   private opened: Result<{ ledger: Ledger }> | undefined;
 
   constructor(
@@ -71,7 +73,7 @@ export class CombatStore {
     return { ...stored, row, ...(stored.hp === undefined && { hp: first.hp, temp: first.temp }) };
   }
 
-  /** A vetoed update does not throw, and a failed one may have been stored all the same. */
+  /** Whether the changes were stored. A vetoed update does not throw, and one that threw may still have been stored. */
   holds(changes: Changes): boolean {
     return Object.entries(changes).every(([key, text]) => textAt(this.records, key) === text);
   }

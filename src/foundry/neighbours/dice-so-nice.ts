@@ -1,8 +1,8 @@
 import { MODULE_ID, pause } from "../core/module";
 
-/** Dice never land in a tab that is in the background. */
-const LONGEST_THROW = 4000;
-const GLANCE = 100;
+/** A timeout, since Dice So Nice never finishes in a background tab. */
+const THROW_TIMEOUT = 4000;
+const POLL_TIME = 100;
 
 interface Dice3d {
   /** False if nothing was thrown, as when this user has 3D dice off. */
@@ -10,8 +10,8 @@ interface Dice3d {
 }
 
 /**
- * Throws a roll's 3D dice for everybody, and waits until they land or `isHurried`. A roll that has been thrown is marked,
- * so that its chat card does not throw it again.
+ * Shows a roll's 3D dice to everybody, and waits until they land or `isHurried` returns true. It then marks the dice as
+ * shown, so that the roll's chat card does not throw them again.
  */
 export async function throwDice(roll: Roll, isHurried: () => boolean): Promise<void> {
   const dice3d: Dice3d | undefined = Reflect.get(game, "dice3d");
@@ -21,8 +21,8 @@ export async function throwDice(roll: Roll, isHurried: () => boolean): Promise<v
     return false;
   });
   let outcome: boolean | undefined | "rolling" = "rolling";
-  for (let waited = 0; outcome === "rolling" && waited < LONGEST_THROW; waited += GLANCE) {
-    outcome = await Promise.race([landing, pause(GLANCE).then(() => "rolling" as const)]);
+  for (let waited = 0; outcome === "rolling" && waited < THROW_TIMEOUT; waited += POLL_TIME) {
+    outcome = await Promise.race([landing, pause(POLL_TIME).then(() => "rolling" as const)]);
     if (isHurried()) break;
   }
   if (outcome === false) return;

@@ -1,16 +1,16 @@
 import { changeSetting, isModuleActive, settingOf } from "./settings";
 
-const ID = "monks-tokenbar";
-const MODE_FLAG = `flags.${ID}.movement`;
+const TOKEN_BAR = "monks-tokenbar";
+const MODE_FLAG = `flags.${TOKEN_BAR}.movement`;
 
-/** Its "No Movement" and "Combat Turn". Neither binds a GM. */
+/** Monk's TokenBar's modes "No Movement" and "Combat Turn". Neither applies to a GM. */
 type Limit = "none" | "combat";
 
 const ownModeOf = (token: object): unknown => foundry.utils.getProperty(token, MODE_FLAG);
 
-/** A token's flag outlives the module, so it counts only while that is active. */
+/** A token's flag remains after TokenBar is disabled, so it counts only while that is active. */
 function modeOf(token: TokenDocument): unknown {
-  return isModuleActive(ID) ? ownModeOf(token) || settingOf(ID, "movement") : undefined;
+  return isModuleActive(TOKEN_BAR) ? ownModeOf(token) || settingOf(TOKEN_BAR, "movement") : undefined;
 }
 
 /** Whether the GM has forbidden players to move this token. */
@@ -22,14 +22,14 @@ const playersTokens = (scene: Scene): TokenDocument[] => scene.tokens.filter(({ 
 
 /** Whether the limit is in force on the scene, or will be once a combat starts. */
 export function hasTokenBarLimit(scene: Scene, limit: Limit): boolean {
-  if (limit === "combat" && settingOf(ID, "change-to-combat") === true) return true;
-  return settingOf(ID, "movement") === limit || playersTokens(scene).some((token) => modeOf(token) === limit);
+  if (limit === "combat" && settingOf(TOKEN_BAR, "change-to-combat") === true) return true;
+  return settingOf(TOKEN_BAR, "movement") === limit || playersTokens(scene).some((token) => modeOf(token) === limit);
 }
 
 export async function liftTokenBarLimit(scene: Scene, limit: Limit): Promise<void> {
-  if (limit === "combat" && settingOf(ID, "change-to-combat") === true)
-    await changeSetting(ID, "change-to-combat", false);
-  if (settingOf(ID, "movement") === limit) await changeSetting(ID, "movement", "free");
+  if (limit === "combat" && settingOf(TOKEN_BAR, "change-to-combat") === true)
+    await changeSetting(TOKEN_BAR, "change-to-combat", false);
+  if (settingOf(TOKEN_BAR, "movement") === limit) await changeSetting(TOKEN_BAR, "movement", "free");
   const limited = playersTokens(scene).filter((token) => ownModeOf(token) === limit);
-  await Promise.all(limited.map((token) => token.update({ flags: { [ID]: { movement: null } } } as object)));
+  await Promise.all(limited.map((token) => token.update({ flags: { [TOKEN_BAR]: { movement: null } } } as object)));
 }

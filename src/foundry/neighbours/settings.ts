@@ -1,4 +1,4 @@
-/** The types know only our own settings. */
+/** Access to other modules' settings, which the types do not know. */
 interface AnySettings {
   readonly settings: ReadonlyMap<string, unknown>;
   get(moduleId: string, key: string): unknown;
@@ -9,12 +9,12 @@ const allSettings = (): AnySettings => game.settings as unknown as AnySettings;
 
 export const isModuleActive = (moduleId: string): boolean => game.modules.get(moduleId)?.active ?? false;
 
-/** Nothing if that module is off, or this version of it has no such setting. */
+/** Undefined if that module is off, or its version has no such setting. */
 export function settingOf(moduleId: string, key: string): unknown {
   return allSettings().settings.has(`${moduleId}.${key}`) ? allSettings().get(moduleId, key) : undefined;
 }
 
-/** Only for a button of the table check: another module's settings are the GM's to change. */
+/** Call this only when the GM clicks a button of the table check. */
 export async function changeSetting(moduleId: string, key: string, value: unknown): Promise<void> {
   await allSettings().set(moduleId, key, value);
 }

@@ -21,34 +21,32 @@ const FIELDS: readonly (readonly [field: string, Fact])[] = [
 
 const factsIn = (changes: object): Fact[] => FIELDS.flatMap(([field, fact]) => (field in changes ? fact : []));
 
-/** A game system that draws a new order does so this soon after a round opens, on whichever tab it likes. */
-const REDRAW_TIME = 1000;
+/** An initiative change this soon after a round starts is the game system's reroll, whichever tab sent it. */
+const REROLL_TIME = 1000;
 
-// Foundry names an edit's author only to the tabs that are open. So players keep a note of their own edits on their
-// User, for a GM's tab that opens later. A note lapses when the battle is next saved.
+// Foundry reports an edit's author only to open tabs. So players also record their edits in a flag on their User, for a
+// GM who connects later. A record expires when the battle is next saved.
 
-const signedSchema = v.array(v.object({ stamp: v.string(), unit: v.string(), fact: v.picklist(FACTS) }));
-const MAX_SIGNED = 50;
+const ownEditsSchema = v.array(v.object({ stamp: v.string(), unit: v.string(), fact: v.picklist(FACTS) }));
+const MAX_OWN_EDITS = 50;
 
-const signedBy = (user: User): v.InferOutput<typeof signedSchema> => readOr(signedSchema, recordsOf(user), "edits", []);
+const ownEditsOf = (user: User): v.InferOutput<typeof ownEditsSchema> =>
+  readOr(ownEditsSchema, recordsOf(user), "edits", []);
 
-/** Notes who makes each edit that a battle follows. No rule is in force before a fight or while it is on hold. */
+/** Records the author of each edit that a battle follows. Edits before a fight, or while it is on hold, get none. */
 export function watchAuthors(combats: Combats): void {
   const roundOpenedAt = new WeakMap<Combat, number>();
-  const signing = new Sequence();
+  const writes = new Sequence();
 
-  function storeOf(combat: Combat | null): CombatStore | undefined {
-    const stored = game.combats.get(combat?.id ?? "");
-    return stored && combats.runnerOf(stored).store;
-  }
+  const storeOf = (combat: Combat | null): CombatStore | undefined => combats.runnerById(combat?.id)?.store;
 
   function note(store: CombatStore, unit: string | null, fact: Fact, userId: string): void {
     const author = store.fight() ? userId : "";
     store.authors.note(unit, fact, author);
     if (author !== game.user.id || game.user.isGM || !unit || fact === "health") return;
     const edit = { stamp: stampOf(store.combat), unit, fact };
-    const edits = (): string => JSON.stringify([...signedBy(game.user), edit].slice(-MAX_SIGNED));
-    inBackground(signing.add(() => game.user.update(asFlags({ edits: edits() }))));
+    const edits = (): string => JSON.stringify([...ownEditsOf(game.user), edit].slice(-MAX_OWN_EDITS));
+    inBackground(writes.add(() => game.user.update(asFlags({ edits: edits() }))));
   }
 
   function noteMove(store: CombatStore | undefined, userId: string): void {
@@ -58,9 +56,9 @@ export function watchAuthors(combats: Combats): void {
   function noteRow({ parent, tokenId }: Combatant, facts: readonly Fact[], userId: string): void {
     const store = storeOf(parent);
     if (!store) return;
-    const isRedrawn = Date.now() - (roundOpenedAt.get(store.combat) ?? -Infinity) < REDRAW_TIME;
-    for (const fact of facts) note(store, tokenId, fact, fact === "initiative" && isRedrawn ? "" : userId);
-    if (facts.includes("listed") || (facts.includes("initiative") && !isRedrawn)) noteMove(store, userId);
+    const isReroll = Date.now() - (roundOpenedAt.get(store.combat) ?? -Infinity) < REROLL_TIME;
+    for (const fact of facts) note(store, tokenId, fact, fact === "initiative" && isReroll ? "" : userId);
+    if (facts.includes("listed") || (facts.includes("initiative") && !isReroll)) noteMove(store, userId);
   }
 
   function noteActor(actor: unknown, fact: Fact, userId: string): void {
@@ -91,6 +89,6 @@ export function watchAuthors(combats: Combats): void {
   }
   for (const { store } of combats.allRunners())
     for (const user of game.users)
-      for (const { stamp, unit, fact } of signedBy(user))
+      for (const { stamp, unit, fact } of ownEditsOf(user))
         if (stamp === stampOf(store.combat) && store.fight()) store.authors.note(unit, fact, user.id);
 }

@@ -34,7 +34,7 @@ export async function startAfresh({ store, queue }: Runner): Promise<void> {
   if (await store.lease.secure(true)) await queue.add(() => write(store, FRESH_START));
 }
 
-/** The tracker owns the order, so it is given the battle's before the battle is stored. */
+/** Writes the imported battle's rows and initiatives to the tracker first, since the battle follows its order. */
 async function restoreTracker(combat: Combat.Stored, scene: Scene, battle: Battle): Promise<void> {
   const rows = rowsOf(combat, scene);
   const units = battle.units.filter(({ id }) => scene.tokens.has(id));
@@ -57,8 +57,8 @@ async function restoreTracker(combat: Combat.Stored, scene: Scene, battle: Battl
 }
 
 /**
- * Foundry's facts are taken as seen, so that the file's battle prevails over them. A unit whose token has been deleted
- * keeps the file's snapshot, and so is seen to have left.
+ * Snapshots the current tokens, so that their differences from the file are not taken for edits. A unit whose token was
+ * deleted keeps the file's snapshot, so the reconciler then removes it.
  */
 function restoredSnapshots(rows: readonly HostRow[], { ledger, filed }: BattleFile): Snapshots {
   const snapshots = new Map<string, HostSnapshot>();

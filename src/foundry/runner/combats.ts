@@ -16,6 +16,12 @@ export class Combats {
     return runner;
   }
 
+  /** Undefined if the world has no such combat, as after its deletion. */
+  runnerById(id: string | null | undefined): Runner | undefined {
+    const combat = game.combats.get(id ?? "");
+    return combat && this.runnerOf(combat);
+  }
+
   allRunners(): Runner[] {
     return game.combats.map((combat) => this.runnerOf(combat));
   }
@@ -24,17 +30,17 @@ export class Combats {
     return enabledContext(scene) ? this.allRunners().filter(({ store }) => store.battlefield()?.scene === scene) : [];
   }
 
-  /** Of the combat that this tab shows: the tracker's, if that is on the scene in view. With no canvas, on any scene. */
+  /**
+   * The runner of the fight on the viewed scene, preferring the tracker's combat. With no canvas, any scene will do.
+   */
   runnerInView(): Runner | undefined {
     const runners = this.runnersOn(sceneInView());
     if (!canvas.scene) runners.push(...this.allRunners().filter(({ store }) => store.battlefield()));
     return runners.find(({ store }) => store.combat === game.combat) ?? runners[0];
   }
 
-  /** Nothing once the combat has been deleted. */
   fightOf({ id }: Combat): Fight | undefined {
-    const combat = game.combats.get(id ?? "");
-    return combat && this.runnerOf(combat).store.fight();
+    return this.runnerById(id)?.store.fight();
   }
 
   fightInView(): Fight | undefined {
@@ -45,12 +51,12 @@ export class Combats {
     return this.runnersOn(scene).flatMap(({ store }) => store.fight() ?? []);
   }
 
-  /** Whether a saved fight waits there, since the scene has been disabled or its combat reset. */
+  /** Whether the scene has a saved fight that is paused, because the scene was disabled or the combat reset. */
   hasFightOnHold(scene: Scene): boolean {
     return this.allRunners().some(({ store }) => store.savedSceneId === scene.id && !store.battlefield());
   }
 
-  /** Of two combats that share a token, the first has it. */
+  /** The fight that controls a token. If two combats share it, the first wins. */
   fightWith(token: TokenDocument): Fight | undefined {
     return this.fightsOn(token.parent).find((fight) => holdsToken(fight, token.id ?? ""));
   }

@@ -1,7 +1,7 @@
 import { wasApplied } from "../../authority/log";
 import type { Problem } from "../../engine/problems";
 import { participantOf } from "../combat/fight";
-import type { Order } from "../combat/messages";
+import type { CommandMessage } from "../combat/messages";
 import type { Services } from "../combat/services";
 import type { CombatStore } from "../combat/store";
 import { MODULE_ID } from "../core/module";
@@ -10,11 +10,11 @@ import { judgeAndSave, SAVE_FAILED } from "../sync/judge";
 import { catchUp } from "../sync/made-rolls";
 import type { Queue } from "./queue";
 
-const REMEMBERED_ORDERS = 2000;
+const MAX_REMEMBERED_ANSWERS = 2000;
 
 /** Judges and saves one combat's commands, on the GM tab that holds its lease. */
 export class Executor {
-  /** A repeated message must get the first answer, even if the command has become legal since. */
+  /** Answers by message, so that a resent message gets the same answer even if the command is legal by now. */
   private readonly answers = new Map<string, Promise<Problem | undefined>>();
   private readonly underWay = new Set<string>();
 
@@ -25,25 +25,25 @@ export class Executor {
   ) {}
 
   /**
-   * Applies an order once, unless it comes with a `refusal` already. Resolves to nothing when it is saved, and also when
-   * its term is over: the sender then turns to the next.
+   * Applies a command at most once, or answers with `refusal` if one is given. Resolves to undefined on success, and
+   * also if this tab has lost the lease, in which case the sender retries with the new holder.
    */
-  async execute(order: Order, user: User.Stored, refusal?: Problem): Promise<Problem | undefined> {
-    const key = `${user.id} ${order.term} ${order.id}`;
-    const answer = this.answers.get(key) ?? (refusal ? Promise.resolve(refusal) : this.enqueue(order, user));
+  async execute(message: CommandMessage, user: User.Stored, refusal?: Problem): Promise<Problem | undefined> {
+    const key = `${user.id} ${message.term} ${message.id}`;
+    const answer = this.answers.get(key) ?? (refusal ? Promise.resolve(refusal) : this.enqueue(message, user));
     this.answers.set(key, answer);
     const [oldest = ""] = this.answers.keys();
-    if (this.answers.size > REMEMBERED_ORDERS) this.answers.delete(oldest);
+    if (this.answers.size > MAX_REMEMBERED_ANSWERS) this.answers.delete(oldest);
     this.underWay.add(key);
     const problem = await answer;
     this.underWay.delete(key);
-    if (order.charge && problem === SAVE_FAILED) this.answers.delete(key);
-    return this.store.lease.isHeld(order.term) ? problem : undefined;
+    if (message.charge && problem === SAVE_FAILED) this.answers.delete(key);
+    return this.store.lease.isHeld(message.term) ? problem : undefined;
   }
 
-  private async enqueue(order: Order, user: User.Stored): Promise<Problem | undefined> {
+  private async enqueue(message: CommandMessage, user: User.Stored): Promise<Problem | undefined> {
     try {
-      return await this.queue.add(() => this.catchUpAndJudge(order, user));
+      return await this.queue.add(() => this.catchUpAndJudge(message, user));
     } catch (error) {
       console.error(`${MODULE_ID} |`, error);
       return SAVE_FAILED;
@@ -51,12 +51,12 @@ export class Executor {
   }
 
   private async catchUpAndJudge(
-    { id, term, command, charge: roll }: Order,
+    { id, term, command, charge: roll }: CommandMessage,
     user: User.Stored,
   ): Promise<Problem | undefined> {
     const { store } = this;
     if (!store.lease.isHeld(term)) return undefined;
-    // A roll's damage may have come ahead of its charge.
+    // A roll's damage can arrive before its charge, so casualties wait until the charge is logged.
     const isInStep = await catchUp(this.services, store, { countsCasualties: !roll });
     const fight = store.fight();
     if (!fight) return store.problem() ?? { code: "noBattle" };
@@ -64,15 +64,8 @@ export class Executor {
     if (!isInStep) return SAVE_FAILED;
 
     const sender = participantOf(user, fight.scene);
-    return judgeAndSave(
-      store,
-      fight,
-      { id, sender, command, roll },
-      {
-        // The save shows the outcome, so it waits for the dice, though not while that would keep another command waiting.
-        show: (roll) => throwDice(roll, () => this.underWay.size > 1),
-        mayStillSave: () => store.lease.isHeld(term),
-      },
-    );
+    // Saving reveals the result, so wait for the 3D dice, unless another command is queued.
+    const show = (dice: Roll): Promise<void> => throwDice(dice, () => this.underWay.size > 1);
+    return judgeAndSave(store, fight, { id, sender, command, roll }, { show, term });
   }
 }

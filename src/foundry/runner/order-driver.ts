@@ -18,22 +18,22 @@ import { judgeAndSave } from "../sync/judge";
 import { pullFromHost } from "../sync/pull-from-host";
 import type { Queue } from "./queue";
 
-// An attack is saved with its hit before any damage is sent, and the hit is struck off once its result is logged. So
-// whichever tab holds the lease can go on from wherever another has stopped.
+// An ordered attack is saved with a pending hit before its damage is applied. The hit is removed once the result is
+// logged. So after a reload or a takeover, the lease holder can resume at any point.
 
-/** Less than the queue's, which would give up the lease. */
-const DAMAGE_PATIENCE = 10_000;
+/** Shorter than the queue's timeout, which would give up the lease. */
+const DAMAGE_TIMEOUT = 10_000;
 
 const reasonOf = (error: unknown): string =>
   (error instanceof Error ? error.message : String(error)).slice(0, MAX_TEXT_LENGTH);
 
-/** Differs between any two deeds, also two like attacks in one turn. */
+/** Identifies one ordered action. Two identical attacks in one turn get different keys. */
 const keyOf = ({ battle }: Fight, { command }: OrderedDeed): string =>
   JSON.stringify([turnKey(battle), weaponsUsed(battle, command.unit ?? ""), command]);
 
 /** Plays the units under orders on the executing tab, and has the game system roll their attacks and apply the damage. */
 export class OrderDriver {
-  /** The waiting move that has been given time for a roll's damage to land. */
+  /** The key of the paused move that has already waited once for a parting attack's damage. */
   private heldMove: string | undefined;
 
   constructor(
@@ -42,7 +42,7 @@ export class OrderDriver {
     private readonly queue: Queue,
   ) {}
 
-  /** Plays until somebody else is needed. Resolves to true if it stopped for damage that another module applies. */
+  /** Carries out orders until a user is needed. Resolves to true if it paused for damage that is applied elsewhere. */
   async play(): Promise<boolean> {
     for (let due = this.due(); due; due = this.due()) {
       const { fight, deed } = due;
@@ -57,7 +57,7 @@ export class OrderDriver {
     return false;
   }
 
-  /** Lands the hits that do not wait. With `wasSent`, only one that a tab has left half done. */
+  /** Applies the hits that need no confirmation. With `wasSent`, only those that a tab began and did not finish. */
   async landHits(wasSent: boolean = false): Promise<void> {
     const next = (): Hit | undefined =>
       this.fight()?.battle.hits?.find(({ waits, sentAt }) => !waits && (!wasSent || sentAt !== undefined));
@@ -87,14 +87,14 @@ export class OrderDriver {
     }
   }
 
-  /** A roll is dropped, unseen, if the orders were undone or called off while it was being made. */
+  /** Saves one ordered action. Its roll is discarded if the orders were undone or cancelled during the roll. */
   private async save(key: string, rolled: Rolled | undefined): Promise<void> {
     const { store } = this;
     const due = this.due();
     if (!due || keyOf(due.fight, due.deed) !== key) return;
     const command = due.deed.sent;
     const order = { ...hostOrigin(t("orders.open")), command, rolled: this.readyToSend(due.fight, rolled) };
-    const problem = await judgeAndSave(store, due.fight, order, { mayStillSave: () => store.lease.isHeld() });
+    const problem = await judgeAndSave(store, due.fight, order);
     if (problem) throw new Error(`The orders could not be followed: ${problem.code}`);
     const hit = this.fight()?.battle.hits?.find(({ waits }) => !waits);
     await (hit ? this.land(hit) : this.pull());
@@ -105,7 +105,7 @@ export class OrderDriver {
     return JSON.stringify((token && this.pluginWith(fight, "hitPointsOf").hitPointsOf?.(token)) ?? null);
   }
 
-  /** A hit that lands at once is saved with its target's health, which spares it a save of its own. */
+  /** Records the target's current HP on a hit that applies at once, which avoids a separate save for that. */
   private readyToSend(fight: Fight, rolled: Rolled | undefined): Rolled | undefined {
     if (!rolled || !("hit" in rolled) || rolled.hit?.waits !== false) return rolled;
     return { ...rolled, hit: { ...rolled.hit, sentAt: this.healthOf(fight, rolled.hit.target) } };
@@ -116,7 +116,7 @@ export class OrderDriver {
     if (!isSaved) throw new Error("The battle could not be saved");
   }
 
-  private async note({ entry }: Hit, fields?: Partial<Hit>): Promise<void> {
+  private async updateHit({ entry }: Hit, fields?: Partial<Hit>): Promise<void> {
     const fight = this.fight();
     const isSaved = fight && (await write(this.store, hitChanges(fight.ledger, entry, fields)));
     if (!isSaved) throw new Error("The hit could not be saved");
@@ -127,22 +127,22 @@ export class OrderDriver {
     if (!fight || !hit) return;
     const target = findUnitOnceCalled(fight.battle, hit.target)?.id ?? "";
     const token = fight.scene.tokens.get(target);
-    if (!token) return this.note(hit);
+    if (!token) return this.updateHit(hit);
     const health = this.healthOf(fight, target);
-    if (hit.sentAt === undefined) await this.note(hit, { sentAt: health });
+    if (hit.sentAt === undefined) await this.updateHit(hit, { sentAt: health });
     if ((hit.sentAt ?? health) === health && this.store.lease.isHeld()) {
       try {
         const applying = this.pluginWith(fight, "applyDamage").applyDamage?.(token, hit.damage);
-        await within(applying ?? Promise.resolve(), undefined, DAMAGE_PATIENCE);
+        await within(applying ?? Promise.resolve(), undefined, DAMAGE_TIMEOUT);
       } catch (error) {
         notify(
           "error",
           t("orders.damageFailed", { unit: nameOf(perspectiveOf(fight), target), reason: reasonOf(error) }),
         );
-        return this.note(hit, { waits: true, sentAt: undefined });
+        return this.updateHit(hit, { waits: true, sentAt: undefined });
       }
     }
     await this.pull([{ unit: target, by: hit.unit, entry: hit.entry }]);
-    await this.note(hit);
+    await this.updateHit(hit);
   }
 }

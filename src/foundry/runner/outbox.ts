@@ -5,7 +5,7 @@ import type { Problem } from "../../engine/problems";
 import { parse, refuse, type Result } from "../../engine/result";
 import type { AnyCommand } from "../../rules/commands";
 import type { Fight } from "../combat/fight";
-import { emit, type Order } from "../combat/messages";
+import { emit, type CommandMessage } from "../combat/messages";
 import type { CombatStore } from "../combat/store";
 import { inBackground } from "../core/module";
 import type { Executor } from "./executor";
@@ -17,24 +17,24 @@ const ATTEMPTS = 6;
 
 export type Answer = Result<object>;
 
-/** Marks the charge for a roll that has been made. */
+/** Marks a command that pays for a roll that was already made. */
 export interface MadeCharge {
   readonly id: string;
   readonly hasCard: boolean;
 }
 
-interface PendingOrder {
-  readonly charge?: Order["charge"];
+interface PendingCommand {
+  readonly charge?: CommandMessage["charge"];
   problem?: Problem;
-  /** The term that was asked last. */
+  /** The lease term to which it was last sent. */
   sentTo?: string | undefined;
   wake?: () => void;
 }
 
-/** These say nothing against a charge, so it is sent again. */
-const PASSING_PROBLEMS: readonly Problem["code"][] = ["unconfirmed", "saveFailed", "tooManyMessages"];
+/** Temporary failures, after which a charge is sent again. */
+const TEMPORARY_PROBLEMS: readonly Problem["code"][] = ["unconfirmed", "saveFailed", "tooManyMessages"];
 
-/** Asks other modules. A malformed command is for the GM's tab to refuse, and no hook hears of it. */
+/** Lets other modules veto a command. A malformed one skips the hook, and the GM's tab refuses it. */
 export function mayBeSent({ combat, battle }: Fight, command: AnyCommand): boolean {
   const parsed = parse(receivedSchema, command, "command");
   const known = parsed.ok ? knownCommand(battle, parsed.value) : parsed;
@@ -51,8 +51,8 @@ function asPlainJson(input: unknown): unknown {
 
 /** Sends this tab's commands for one combat to the executing GM tab, and waits for their answers. */
 export class Outbox {
-  private readonly pending = new Map<string, PendingOrder>();
-  /** Ids of orders that got no answer. Sending the same command again in the same turn reuses its id. */
+  private readonly pending = new Map<string, PendingCommand>();
+  /** The ids of unanswered commands. Resending a command in the same turn reuses its id, so it cannot apply twice. */
   private readonly unconfirmed = new Map<string, string>();
   /** Charges that wait for a GM or the server to come back. */
   private readonly stalled: (() => void)[] = [];
@@ -73,7 +73,7 @@ export class Outbox {
     if (tooLarge) return refuse(tooLarge);
     const known = knownCommand(fight.battle, parsed.value);
     const command = known.ok ? known.value : parsed.value;
-    if (charge) return this.insist(charge, command);
+    if (charge) return this.sendUntilSaved(charge, command);
     if (!game.users.activeGM) return refuse({ code: "noGm" });
     if (!mayBeSent(fight, command)) return refuse({ code: "cancelled" });
 
@@ -86,15 +86,15 @@ export class Outbox {
     return answer;
   }
 
-  /** Only the term that was asked last may refuse: after an earlier one's refusal, it might yet apply the order. */
+  /** Accepts a refusal only from the term that was asked last, which could still apply what an earlier one refused. */
   noteRefusal(id: string, term: string, problem: Problem | undefined): void {
-    const order = this.pending.get(id);
-    if (!problem || order?.sentTo !== term) return;
-    order.problem = problem;
-    order.wake?.();
+    const sent = this.pending.get(id);
+    if (!problem || sent?.sentTo !== term) return;
+    sent.problem = problem;
+    sent.wake?.();
   }
 
-  /** To be called when the combat or the GMs online have changed. */
+  /** Rechecks the pending commands. Call it when the combat or the set of online GMs changes. */
   review(): void {
     for (const resume of this.stalled.splice(0)) resume();
     for (const [id, { sentTo, wake }] of this.pending) {
@@ -108,30 +108,30 @@ export class Outbox {
   }
 
   /** A roll cannot be taken back, so its charge is sent until it is saved or a rule refuses it. */
-  private async insist({ id, hasCard }: MadeCharge, command: unknown): Promise<Answer> {
+  private async sendUntilSaved({ id, hasCard }: MadeCharge, command: unknown): Promise<Answer> {
     while (!this.isSaved(id)) {
       if (!this.store.exists) return refuse({ code: "noBattle" });
       const answer = await this.deliver({ charge: { hasCard } }, id, command);
-      if (answer.ok || !PASSING_PROBLEMS.includes(answer.error.code)) return answer;
+      if (answer.ok || !TEMPORARY_PROBLEMS.includes(answer.error.code)) return answer;
       await new Promise<void>((resume) => this.stalled.push(resume));
     }
     return { ok: true };
   }
 
-  private deliver(order: PendingOrder, id: string, command: unknown): Promise<Answer> {
-    this.pending.set(id, order);
-    return this.keepSending(order, id, command).finally(() => this.pending.delete(id));
+  private deliver(sent: PendingCommand, id: string, command: unknown): Promise<Answer> {
+    this.pending.set(id, sent);
+    return this.keepSending(sent, id, command).finally(() => this.pending.delete(id));
   }
 
-  private async keepSending(order: PendingOrder, id: string, command: unknown): Promise<Answer> {
+  private async keepSending(sent: PendingCommand, id: string, command: unknown): Promise<Answer> {
     const { combat, lease } = this.store;
     for (let attempt = 0; attempt < ATTEMPTS && game.users.activeGM; attempt++) {
       const { term } = lease;
-      const retry = term === undefined || term === order.sentTo;
-      order.sentTo = term;
+      const retry = term === undefined || term === sent.sentTo;
+      sent.sentTo = term;
       await new Promise<void>((resume) => {
         const timer = setTimeout(resume, RESEND_AFTER);
-        order.wake = () => {
+        sent.wake = () => {
           clearTimeout(timer);
           resume();
         };
@@ -142,22 +142,22 @@ export class Outbox {
           term: term ?? "vacant",
           retry,
           command,
-          charge: order.charge,
+          charge: sent.charge,
         });
       });
       if (this.isSaved(id)) return { ok: true };
-      if (order.problem) return refuse(order.problem);
+      if (sent.problem) return refuse(sent.problem);
       if (!this.store.exists) return refuse({ code: "noBattle" });
     }
     return refuse({ code: "unconfirmed" });
   }
 
-  private dispatch(order: Order): void {
+  private dispatch(message: CommandMessage): void {
     if (this.store.lease.isHeld()) {
-      const answer = this.executor.execute(order, game.user);
-      inBackground(answer.then((problem) => this.noteRefusal(order.id, order.term, problem)));
+      const answer = this.executor.execute(message, game.user);
+      inBackground(answer.then((problem) => this.noteRefusal(message.id, message.term, problem)));
     } else {
-      emit(order);
+      emit(message);
       // On a GM's tab, this takes the lease over if its holder is silent.
       this.schedule.reconcileSoon();
     }

@@ -8,7 +8,7 @@ export class Queue {
 
   constructor(private readonly lease: Lease) {}
 
-  /** A save that the server never answers must not hold up every later task, nor be written over if it does land. */
+  /** On a timeout this tab gives up the lease, so that later tasks can run and a late save counts as stale. */
   add<Value>(task: () => Promise<Value>): Promise<Value> {
     return this.tasks.add(() => within(task(), () => this.lease.resign()));
   }

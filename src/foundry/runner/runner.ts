@@ -7,7 +7,7 @@ import { Outbox } from "./outbox";
 import { Queue } from "./queue";
 import { Schedule } from "./schedule";
 
-/** Owns all that this tab keeps for one combat. */
+/** This tab's state for one combat. */
 export class Runner {
   readonly store: CombatStore;
   readonly queue: Queue;
@@ -17,7 +17,7 @@ export class Runner {
   /** The length of the log at the last update. */
   private logged: number | undefined;
 
-  /** `isOurs` says whether this combat, and no other, has a token. */
+  /** `isOurs` says whether this combat controls a token. */
   constructor(services: Services, combat: Combat.Stored, isOurs: (token: TokenDocument) => boolean) {
     this.store = new CombatStore(combat, services.plugins);
     this.queue = new Queue(this.store.lease);
@@ -26,7 +26,7 @@ export class Runner {
     this.outbox = new Outbox(this.store, this.executor, this.schedule);
   }
 
-  /** To be called after every update of the combat. Returns what it logged, unless an import brought a whole log. */
+  /** Call after every update of the combat. Returns the new log entry, or none if an import replaced the log. */
   noteUpdate(): LogEntry[] {
     this.store.noteUpdate();
     const ledger = this.store.fight()?.ledger;

@@ -9,9 +9,9 @@ import { destinationOf } from "../sync/scene-change";
 import { OrderDriver } from "./order-driver";
 import type { Queue } from "./queue";
 
-/** Foundry reports one change in several hooks, and passes through wrong turns while it sorts the tracker. */
-const GATHERING_TIME = 60;
-/** A game system damages an area's victims one by one. They count as one effect while they come this close. */
+/** A debounce: Foundry reports one change in several hooks, and shows wrong turns while it sorts the tracker. */
+const DEBOUNCE_TIME = 60;
+/** A game system damages an area's victims one by one. HP changes this close together count as one effect. */
 const CASUALTY_TIME = 800;
 const RETRY_TIME = 500;
 const MOST_RETRIES = 10;
@@ -57,7 +57,7 @@ export class Schedule {
     this.isRunning = true;
     let failures = 0;
     while (this.isDue) {
-      await pause(failures > 0 ? RETRY_TIME : GATHERING_TIME);
+      await pause(failures > 0 ? RETRY_TIME : DEBOUNCE_TIME);
       this.isDue = false;
       try {
         await this.reconcileOnce();
@@ -75,13 +75,13 @@ export class Schedule {
     const { services, store } = this;
     if (!this.isNeeded() || !(await store.lease.secure())) return;
     const ownFight = (): Fight | undefined => (store.lease.isHeld() ? store.fight() : undefined);
-    // Before anything is counted, so that damage which was sent before a reload is still credited to its attacker.
+    // Finish interrupted hits first, so that damage sent before a reload is still credited to its attacker.
     await this.driver.landHits(true);
     const countsCasualties = this.casualtyTimer === undefined;
     const isSaved = await this.queue.add(() => catchUp(services, store, { countsCasualties }));
     if (!isSaved) throw new Error("The battle could not be saved");
     await this.driver.landHits();
-    // Casualties that are still being counted may change what the orders do.
+    // Orders wait until all casualties are counted, since those may change their targets.
     if (countsCasualties && (await this.driver.play())) this.expectCasualties();
     await this.queue.add(async () => {
       const fight = ownFight();

@@ -41,7 +41,7 @@ export function followedLayout(fight: RunningFight): ReturnType<typeof layoutCom
   return layoutCommands(fightOnScene(fight), boardFrameOf(fight).layout);
 }
 
-/** A fight that has set no terrain leaves the scene's alone, which another fight may have changed since it began. */
+/** Saves a fight's terrain only if the fight changed it, since another fight may have changed the scene's meanwhile. */
 export async function leaveTerrain(fight: RunningFight): Promise<void> {
   const { ledger, scene } = fight;
   const log = readLog(ledger);

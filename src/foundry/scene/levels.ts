@@ -18,7 +18,7 @@ export function entryLevelOf(scene: Scene): { level?: unknown } {
   return { level: getProperty(scene, "_source.initialLevel") ?? getProperty(scene, "levels.contents.0.id") };
 }
 
-/** Where a token stands, as it is stored. */
+/** A token's stored position, elevation and level. */
 export function homeOf({ _source }: TokenDocument): Home {
   const { x, y, elevation } = _source;
   const level: unknown = Reflect.get(_source, "level");

@@ -15,13 +15,13 @@ const shapeSchema = v.object({
 
 type Shape = v.InferOutput<typeof shapeSchema>;
 
-/** The tokens of a Region in several parts stand in its largest. */
+/** A Region as a zone. If it has several polygons, tokens stand in the largest. */
 function shapeOf({ id, name, polygons }: RegionDocument): Shape | undefined {
   const outlines = polygons.map(({ points }) =>
     points.flatMap((x, index) => (index % 2 ? [] : { x, y: points[index + 1] ?? 0 })),
   );
   const [points, ...others] = outlines.filter(({ length }) => length >= 3).sort((a, b) => areaOf(b) - areaOf(a));
-  // The outline of a hole is no part: it may be another zone's.
+  // Skip holes, which may be other zones.
   const parts = others.filter((other) => points && !reachesInto(other, points));
   return points && { id: id ?? "", name: name.slice(0, MAX_TEXT_LENGTH), points, parts };
 }
@@ -39,7 +39,7 @@ export function rememberShape(scene: Scene, region: RegionDocument): Changes {
   return shape ? { deletedRegions: JSON.stringify([...others, shape].slice(-MOST_VERSIONS)) } : {};
 }
 
-/** The layout with the chosen Regions among its zones. The links of one that is unticked or has no shape are left out. */
+/** Adds the ticked Regions to the layout as zones. Links to a Region that is unticked or has no shape are dropped. */
 export function withRegions(scene: Scene, stored: unknown): unknown {
   const read = readLayout(stored);
   if (!read.ok) return stored;

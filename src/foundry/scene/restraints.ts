@@ -1,7 +1,7 @@
 import type { Problem } from "../../engine/problems";
 import { isHeldByTokenBar } from "../neighbours/monks-tokenbar";
 
-/** What stops a player from dragging this token, and so stops their buttons too. */
+/** Why a player cannot move this token. It applies to both drags and buttons. */
 export function restraintOf(token: TokenDocument): Problem | undefined {
   const unit = token.id ?? "";
   if (game.paused) return { code: "gamePaused" };

@@ -29,7 +29,7 @@ export function enabledContext(scene: Scene | null | undefined): SetupContext | 
   return scene && setup?.enabled ? { scene, setup } : undefined;
 }
 
-/** Refuses, rather than write over a setup that cannot be read. */
+/** Refuses if the stored setup is unreadable, so as not to overwrite it. */
 export async function saveSetup(scene: Scene, changes: Readonly<Record<string, unknown>>): Promise<Result<object>> {
   const current = readSceneSetup(recordsOf(scene));
   if (!current.ok) return current;
@@ -47,7 +47,7 @@ export function boardFrameOf({ scene, setup }: SetupContext): BoardFrame {
   return boardFrameOn(map, setup, setup.rules === "gridless" ? withRegions(scene, layout) : layout);
 }
 
-/** The scene that this tab attends to, with or without a canvas. */
+/** The viewed scene, or the active scene if there is no canvas. */
 export function sceneInView(): Scene | undefined {
   return canvas.scene ?? game.scenes.active ?? undefined;
 }

@@ -15,7 +15,7 @@ const FREELY = { autoRotate: false, showRuler: false, constrainOptions };
 
 const GLIDE_TIME = 300;
 
-/** To displace a token is to pass nothing on the way: it leaves no ruler trail, and sets off no Region in between. */
+/** A `displace` move teleports: it leaves no ruler trail, and triggers no Region on the way. */
 const displaceTo = (spot: Spot): Spot & { action: "displace" } => ({ ...spot, action: "displace" });
 
 export async function displaceTogether(
@@ -48,11 +48,11 @@ function movesToMake(scene: Scene, spots: ReadonlyMap<string, Spot>): Move[] {
   });
 }
 
-/** Moves tokens for the module, and knows which are on their way, so that this tab does not veto its own moves. */
+/** Moves tokens and tracks the moves in progress, so that this tab does not veto its own moves. */
 export class TokenMover {
   private readonly destinations = new WeakMap<TokenDocument, Point>();
 
-  /** Not judged by where it ends, since a game system may have cut the path short. */
+  /** The destination is not compared, since a game system may have shortened the path. */
   isOwnMove(token: TokenDocument, method: string): boolean {
     return method === "api" && this.destinations.has(token);
   }
@@ -62,7 +62,7 @@ export class TokenMover {
     return { ...boxOf(token), ...this.destinations.get(token) };
   }
 
-  /** Moves tokens in one write. Any that another module leaves out of it is then moved by itself, as all are if it fails. */
+  /** Moves tokens in one update. Any token that is still out of place, as after a veto, is then moved separately. */
   async move(scene: Scene, spots: ReadonlyMap<string, Spot>, animate: boolean): Promise<void> {
     const moves = movesToMake(scene, spots);
     if (moves.length === 0) return;

@@ -9,7 +9,7 @@ export function boxOf(token: TokenDocument): Rect {
 
 export const isSameSpot = (a: Point, b: Point): boolean => distanceBetween(a, b) < 1;
 
-/** Whether the canvas keeps a token from this user: by vision or invisibility, or on another level. */
+/** Whether this user cannot see the token, because of vision, invisibility or its level. */
 export function isOutOfSight({ object, parent }: TokenDocument): boolean {
   if (!canvas.ready || canvas.scene !== parent) return false;
   return !object || (!game.user.isGM && !object.visible);

@@ -1,15 +1,15 @@
 import { MODULE_ID, pause } from "../core/module";
 import { landingOf, type Position } from "./tracker";
 
-/** How long a game system or module may take before the update, and after it. */
-const PATIENCE = 2000;
+/** How long to wait for a game system or module, both before the update and after it. */
+const ADVANCE_TIMEOUT = 2000;
 
-/** `undecided`: something is asking the GM first, and may move the tracker yet. */
+/** `undecided` means that a wrapper is still waiting, as on a dialog, and may move the tracker later. */
 export type Advance = "sent" | "declined" | "undecided";
 
-/** What is to be saved in the same update. */
-interface Rider {
-  /** Given where the tracker would otherwise land, and may say otherwise. */
+/** Extra data to save in the same update as the tracker's move. */
+interface ExtraUpdate {
+  /** Gets the position that the update would reach, and may override it. */
   changes(landing: Position): object;
   isStored(): boolean;
 }
@@ -20,32 +20,32 @@ async function callSystem(combat: Combat, to: Position): Promise<void> {
 }
 
 /**
- * Moves the tracker on by `nextTurn` or `nextRound`, which game systems and modules wrap. Neither takes data, so
- * the rider joins the update on its way out.
+ * Advances the tracker through `nextTurn` or `nextRound`, which game systems and modules wrap. Neither accepts data, so
+ * `extra` is merged into their update in `preUpdateCombat`.
  */
-export async function advanceTracker(combat: Combat, to: Position, rider: Rider): Promise<Advance> {
+export async function advanceTracker(combat: Combat, to: Position, extra: ExtraUpdate): Promise<Advance> {
   let isSent = false;
   const sending = Hooks.on("preUpdateCombat", (document, changes) => {
     const landing = landingOf(combat, changes);
     const isAdvance = to.round > combat.round ? landing.round > combat.round : "turn" in changes;
     if (isSent || document !== combat || !isAdvance) return;
     isSent = true;
-    foundry.utils.mergeObject(changes, rider.changes(landing));
+    foundry.utils.mergeObject(changes, extra.changes(landing));
   });
   let saving = 0;
   const saved = new Promise<void>((resume) => {
     saving = Hooks.on("updateCombat", (document) => {
-      if (document === combat && rider.isStored()) resume();
+      if (document === combat && extra.isStored()) resume();
     });
   });
 
-  // A wrapper may not wait for the update, or may go on to an animation that never ends in a background tab.
+  // Do not rely on the promise: a wrapper may not await the update, or may await an animation in a background tab.
   const called = callSystem(combat, to).then(
-    () => (isSent ? pause(PATIENCE) : undefined),
+    () => (isSent ? pause(ADVANCE_TIMEOUT) : undefined),
     (error: unknown) => console.warn(`${MODULE_ID} |`, error),
   );
   const isOver = Promise.race([saved, called]).then(() => true);
-  const hasAnswered = await Promise.race([isOver, pause(PATIENCE).then(() => isSent && isOver)]);
+  const hasAnswered = await Promise.race([isOver, pause(ADVANCE_TIMEOUT).then(() => isSent && isOver)]);
   Hooks.off("preUpdateCombat", sending);
   Hooks.off("updateCombat", saving);
   if (isSent) return "sent";

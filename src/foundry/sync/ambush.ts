@@ -2,14 +2,37 @@ import { inBackground } from "../core/module";
 import { Sequence } from "../core/sequence";
 import { enabledContext } from "../scene/setup";
 
-/** Marks the writes that only repeat a change, so that they are not taken for another. */
+/** An update option that marks our own mirroring writes, so that they are not mirrored back. */
 const ECHO = "battleZonesEcho";
 
 const isEcho = (options: object): boolean => ECHO in options;
 
+/** Hides or shows tokens, and then their rows in these combats, with one update for each scene and combat. */
+export async function writeHiding(
+  wanted: ReadonlyMap<TokenDocument, boolean>,
+  combats: readonly Combat[],
+): Promise<void> {
+  const options: object = { [ECHO]: true };
+  const changeTo = (
+    document: Combatant | TokenDocument,
+    token: TokenDocument | null,
+  ): { _id: string | null; hidden: boolean }[] => {
+    const hidden = (token && wanted.get(token)) ?? document.hidden;
+    return hidden === document.hidden ? [] : [{ _id: document.id, hidden }];
+  };
+  for (const scene of new Set([...wanted.keys()].flatMap(({ parent }) => parent ?? []))) {
+    const tokens = scene.tokens.contents.flatMap((token) => changeTo(token, token));
+    if (tokens.length > 0) await scene.updateEmbeddedDocuments("Token", tokens, options);
+  }
+  for (const combat of combats) {
+    const rows = combat.combatants.contents.flatMap((row) => changeTo(row, row.token));
+    if (rows.length > 0) await combat.updateEmbeddedDocuments("Combatant", rows, options);
+  }
+}
+
 /**
- * Keeps a token and its rows hidden or shown together until a battle holds the token, and takes that over. Foundry hides
- * each by itself, which would leave an ambusher on the map or in the tracker.
+ * Keeps a token and its rows hidden or shown together, until a battle controls the token and `pushHiding` takes over.
+ * Foundry hides each separately, which would leave an ambusher visible on the map or in the tracker.
  */
 export function watchAmbushes(isInBattle: (token: TokenDocument) => boolean): void {
   const wanted = new Map<TokenDocument, boolean>();
@@ -18,24 +41,7 @@ export function watchAmbushes(isInBattle: (token: TokenDocument) => boolean): vo
   async function write(): Promise<void> {
     const due = new Map([...wanted].filter(([token]) => enabledContext(token.parent) && !isInBattle(token)));
     wanted.clear();
-    if (due.size === 0) return;
-    const changesTo = <Doc extends Combatant | TokenDocument>(
-      documents: readonly Doc[],
-      tokenOf: (document: Doc) => TokenDocument | null,
-    ): { _id: string | null; hidden: boolean }[] =>
-      documents.flatMap((document) => {
-        const token = tokenOf(document);
-        const hidden = (token && due.get(token)) ?? document.hidden;
-        return hidden === document.hidden ? [] : [{ _id: document.id, hidden }];
-      });
-    for (const combat of game.combats) {
-      const rows = changesTo(combat.combatants.contents, ({ token }) => token);
-      if (rows.length > 0) await combat.updateEmbeddedDocuments("Combatant", rows, { [ECHO]: true } as object);
-    }
-    for (const scene of new Set([...due.keys()].flatMap(({ parent }) => parent ?? []))) {
-      const tokens = changesTo(scene.tokens.contents, (token) => token);
-      if (tokens.length > 0) await scene.updateEmbeddedDocuments("Token", tokens, { [ECHO]: true } as object);
-    }
+    if (due.size > 0) await writeHiding(due, game.combats.contents);
   }
 
   function want(token: TokenDocument | null, hidden: boolean): void {

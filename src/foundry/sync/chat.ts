@@ -13,19 +13,19 @@ import { renderSection, type Contexts } from "../core/contexts";
 import { asFlags, recordsOf, t } from "../core/module";
 import { isScratch } from "../core/scratch-mark";
 
-/** What some users are told of a step. With no `to`, it is for everybody. */
-interface Telling {
+/** A step's text for one audience. An empty `to` means everybody. */
+interface AudienceText {
   readonly item: LogItem;
   readonly view: Perspective;
   readonly to: string[];
 }
 
-/** A card that lies further up than this is out of sight, and the turn gets a new one. */
+/** A card further up the chat than this is out of sight, so the turn gets a new one. */
 const MOST_MESSAGES_BACK = 12;
-/** A card is worded anew each time that it grows, so a very long step goes on in another. */
+/** A card is rebuilt each time it grows, so a very long step continues on a new card. */
 const MAX_ENTRIES_ON_A_CARD = 100;
 
-/** A roll message would otherwise take the mode that the executing GM happens to have chosen. */
+/** Forces a public roll, whatever roll mode the executing GM has selected. */
 function publicMode(): object {
   return game.release.generation < 14 ? { rollMode: "publicroll" } : { messageMode: "public" };
 }
@@ -34,9 +34,9 @@ function publicMode(): object {
 export const isForAll = (fight: Fight, entry: LogEntry): boolean =>
   isDoneOpenly(entry, ONLOOKER) && !!chatItem(perspectiveOf(fight, ONLOOKER), entry);
 
-/** Those who may know the same share a whisper. */
-function whispersOf(fight: Fight, entry: LogEntry, open: LogItem | null): Telling[] {
-  const whispers = new Map<string, Telling>();
+/** The whispers for an entry. Users who get the same text share one. */
+function whispersOf(fight: Fight, entry: LogEntry, open: LogItem | null): AudienceText[] {
+  const whispers = new Map<string, AudienceText>();
   for (const user of game.users) {
     const view = perspectiveOf(fight, participantOf(user, fight.scene));
     const item = beyond(open, chatItem(view, entry, fight.setup.resultsOnly));
@@ -52,10 +52,13 @@ async function contentOf(data: Contexts["chat-card"]): Promise<string> {
   return html.replace(/\n\s*/g, " ");
 }
 
-/** The numbers of the log entries that a card tells of. */
+/** The numbers of the log entries on a card. */
 export const stepsOf = (message: ChatMessage): number[] => readOr(v.array(v.number()), recordsOf(message), "steps", []);
 
-/** Nothing is added to a card from before an undo or the fight's start. An imported battle can have a turn again, with an earlier log. */
+/**
+ * The recent card to extend, if any. Cards from before an undo or the fight's start are never extended, nor is one with
+ * later entries than this, which happens when an older battle is imported.
+ */
 function messageFor(key: string, entry: LogEntry): ChatMessage | undefined {
   const recent = game.messages.contents.slice(-MOST_MESSAGES_BACK).reverse();
   const found = recent.find(
@@ -66,8 +69,8 @@ function messageFor(key: string, entry: LogEntry): ChatMessage | undefined {
   return steps.length < MAX_ENTRIES_ON_A_CARD && steps.every((number) => number < entry.number) ? found : undefined;
 }
 
-/** What an audience was told of the turn's earlier steps, worded again from the log. A card holds only their numbers. */
-function earlierCards(fight: Fight, numbers: readonly number[], { view, to }: Telling): Card[] {
+/** Rebuilds a card's earlier steps from the log, since the card stores only their numbers. */
+function earlierCards(fight: Fight, numbers: readonly number[], { view, to }: AudienceText): Card[] {
   const { resultsOnly } = fight.setup;
   return numbers.flatMap((number) => {
     const entry = readEntry(fight.ledger, number);
@@ -77,22 +80,19 @@ function earlierCards(fight: Fight, numbers: readonly number[], { view, to }: Te
   });
 }
 
-/** Adds to the card that its readers have for the turn or the step, or else posts one. */
-async function tell(
+/** Extends this audience's card for the turn or step, or posts a new one. */
+async function postOrExtend(
   fight: Fight,
   entry: LogEntry,
   turn: Turn | undefined,
-  telling: Telling,
+  text: AudienceText,
   roll?: Roll,
 ): Promise<void> {
-  const { item, view, to } = telling;
+  const { item, view, to } = text;
   const key = [fight.combat.id, turn?.key ?? stepOf(entry), ...to].join(" ");
   const message = turn || entry.partOf !== undefined ? messageFor(key, entry) : undefined;
   const steps = message ? stepsOf(message) : [];
-  const card = joined([
-    ...earlierCards(fight, steps, telling),
-    cardOf(view, entry, item, (unit) => imageOf(fight, unit)),
-  ]);
+  const card = joined([...earlierCards(fight, steps, text), cardOf(view, entry, item, (unit) => imageOf(fight, unit))]);
   const heading = turn && {
     name: nameOf(view, turn.unit.id),
     image: imageOf(fight, turn.unit),
@@ -114,7 +114,7 @@ async function tell(
   }
 }
 
-/** One card for everybody, and a whisper of whatever more the GMs and a hidden unit's own players may know. */
+/** Posts a public card, and whispers anything secret to the GMs and to a hidden unit's owners. */
 export async function postCard(fight: Fight, before: Battle, entry: LogEntry, roll: Roll | undefined): Promise<void> {
   if (isScratch(fight.combat)) return;
   const view = perspectiveOf(fight, ONLOOKER);
@@ -123,9 +123,15 @@ export async function postCard(fight: Fight, before: Battle, entry: LogEntry, ro
   const first = entry.partOf === undefined ? undefined : readEntry(fight.ledger, entry.partOf);
   const turn = turnOf(before, fight.battle, entry, first);
   if (open)
-    await tell(fight, entry, turn, { item: open, view, to: [] }, isDoneOpenly(entry, ONLOOKER) ? roll : undefined);
-  // Players are shown that a whispered roll was made, so a whisper carries none.
-  for (const whisper of whispers) await tell(fight, entry, turn, whisper);
+    await postOrExtend(
+      fight,
+      entry,
+      turn,
+      { item: open, view, to: [] },
+      isDoneOpenly(entry, ONLOOKER) ? roll : undefined,
+    );
+  // Foundry shows all players that a whispered roll was made, so whispers carry no roll.
+  for (const whisper of whispers) await postOrExtend(fight, entry, turn, whisper);
 }
 
 export async function postNotice(notice: Notice, linked?: JournalEntry): Promise<ChatMessage.Stored | undefined> {

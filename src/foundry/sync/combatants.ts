@@ -1,8 +1,8 @@
-/** A token that stands for a unit, with its first combatant. */
+/** A unit's token, with its first combatant. */
 export interface Row {
   readonly id: string;
   readonly combatant: Combatant;
-  /** One for each of its turns. */
+  /** One combatant for each turn that the unit has in a round. */
   readonly combatants: readonly Combatant[];
   readonly token: TokenDocument;
 }
@@ -19,7 +19,7 @@ export function rowsOf(combat: Combat, scene: Scene): Map<string, Row> {
   return rows;
 }
 
-/** Which of its unit's rows a combatant is, or -1. */
+/** The index of a combatant among its unit's rows, or -1. */
 export const nthRow = (rows: ReadonlyMap<string, Row>, combatant: Combatant): number =>
   rows.get(combatant.tokenId ?? "")?.combatants.indexOf(combatant) ?? -1;
 

@@ -11,7 +11,7 @@ import { advanceTracker } from "./advance";
 import { postCard } from "./chat";
 import { positionMissed } from "./shifting-rows";
 import { isWithinPhase, passSideTurns } from "./side-turns";
-import { headingFor } from "./system-handlers";
+import { withNextCombatant } from "./system-handlers";
 import {
   announceMove,
   comparePositions,
@@ -24,30 +24,30 @@ import {
   type Position,
 } from "./tracker";
 
-const NO_RIDER = { changes: (): object => ({}), isStored: (): boolean => true };
+const NO_EXTRA = { changes: (): object => ({}), isStored: (): boolean => true };
 
 interface Extras {
   readonly roll?: Roll | undefined;
   readonly changes?: Changes | undefined;
-  /** Where the tracker is to stand, if not where the command takes it. */
+  /** Overrides the tracker position that follows from the command. */
   readonly position?: Position | undefined;
-  /** Whether it stays as it is, whatever becomes of the turn. */
+  /** Whether to leave the tracker alone, even if the turn changes. */
   readonly leavesTracker?: boolean;
 }
 
-/** Where the tracker belongs, if a void save may have moved it. */
-function positionToMend({ combat, fence, records }: CombatStore): Position | undefined {
-  const seen = fence.isSpoiled ? lastSeen(combat, records) : null;
+/** The position to restore, if a stale save may have moved the tracker. */
+function positionToRestore({ combat, fence, records }: CombatStore): Position | undefined {
+  const seen = fence.hasStaleSave ? lastSeen(combat, records) : null;
   return seen && seen.turn !== -1 ? seen : undefined;
 }
 
-/** Where turns do not follow the rows, a row higher up is no step back. */
+/** The update's `direction`. If turns do not follow row order, moving to a higher row is still a step forward. */
 function directionTo(fight: Fight | undefined, to: Position, isUndo: boolean): 1 | -1 | undefined {
   if (!fight || turnOrderOf(fight.battle).followsRows) return undefined;
   return isUndo || to.round < fight.combat.round ? -1 : 1;
 }
 
-/** One update, so that records and tracker never disagree. Says whether the records now hold the changes. */
+/** Saves records and tracker position in one update, so that they never disagree. Resolves to whether it was stored. */
 export async function write(
   store: CombatStore,
   changes: Changes,
@@ -56,7 +56,7 @@ export async function write(
 ): Promise<boolean> {
   if (!store.mayWrite) return false;
   const { combat } = store;
-  const to = position ?? positionToMend(store);
+  const to = position ?? positionToRestore(store);
   const fight = to && store.fight();
   const all = { ...changes, ...(position && seenChange(combat, position, fight?.keeper)) };
   const move = to && trackerUpdate(combat, to, directionTo(fight, to, isUndo || !position));
@@ -65,7 +65,7 @@ export async function write(
     return combat.update({ ...asFlags(store.fence.stamped(all)), ...move?.data }, move?.options);
   };
   try {
-    await (move ? headingFor(combat, move.data, update) : update());
+    await (move ? withNextCombatant(combat, move.data, update) : update());
   } catch (error) {
     console.warn(`${MODULE_ID} |`, error);
   }
@@ -73,8 +73,8 @@ export async function write(
 }
 
 /**
- * As `write`, for the ordinary end of a turn or round, in which the game system has its say. The tracker goes at least
- * as far as `to`. If the system takes it further, the battle follows, unless `to` was chosen.
+ * As `write`, but through the game system's `nextTurn` or `nextRound`. The tracker goes at least as far as `to`. If the
+ * system takes it further, the battle follows, unless `isChosen` pins it to that row.
  */
 async function writeAndAdvance(
   store: CombatStore,
@@ -85,18 +85,18 @@ async function writeAndAdvance(
   if (!store.mayWrite) return false;
   const { combat } = store;
   const row = rowAt(combat, to);
-  // The system may sort the rows anew on its way.
+  // The system may re-sort the rows during the call, so the row is found by id.
   const chosen = (): Position => (row?.id ? { ...to, turn: combat.turns.findIndex(({ id }) => id === row.id) } : to);
   const all = { ...changes, ...seenChange(combat, to) };
   store.isAdvancing = true;
-  const rider = {
+  const extra = {
     changes: (landing: Position) => ({
       ...(store.mayWrite && asFlags(store.fence.stamped(all))),
       ...(isChosen ? chosen() : comparePositions(landing, to) < 0 && to),
     }),
     isStored: () => store.holds(all),
   };
-  const advance = await headingFor(combat, to, () => advanceTracker(combat, to, rider)).finally(
+  const advance = await withNextCombatant(combat, to, () => advanceTracker(combat, to, extra)).finally(
     () => (store.isAdvancing = false),
   );
   if (advance === "sent") return store.holds(all);
@@ -114,8 +114,8 @@ async function tellKeeper({ combat }: Fight, keeper: TurnKeeper, after: Battle, 
   }
 }
 
-/** Makes the game system show the battle's turn again, and takes the result as seen. */
-export async function putKeeperBack(
+/** Resets the game system's turn holder to the battle's, and records that position as seen. */
+export async function resetKeeper(
   store: CombatStore,
   fight: Fight,
   keeper: TurnKeeper,
@@ -125,7 +125,7 @@ export async function putKeeperBack(
   return write(store, {}, { ...positionOf(fight.combat), round: Math.max(1, battle.round) }, true);
 }
 
-/** The save forgets the tracker, so that the battle goes on to follow whatever the game system makes of the change. */
+/** Clears the last seen position, so that the battle then follows whatever the game system does with the turn. */
 async function writeForKeeper(
   store: CombatStore,
   fight: Fight,
@@ -138,11 +138,10 @@ async function writeForKeeper(
   const isSameTurn = holderIn(after) === holderIn(battle) && after.round === battle.round;
   if (isSameTurn || isSeating(battle) || isSeating(after)) return write(store, changes);
   if (!(await write(store, { ...changes, tracker: "" }))) return false;
-  if (save.entry.command?.type === "undo" || after.round < battle.round)
-    await putKeeperBack(store, fight, keeper, after);
+  if (save.entry.command?.type === "undo" || after.round < battle.round) await resetKeeper(store, fight, keeper, after);
   else {
     await tellKeeper(fight, keeper, after, false);
-    if (after.round > combat.round) await advanceTracker(combat, { round: after.round, turn: null }, NO_RIDER);
+    if (after.round > combat.round) await advanceTracker(combat, { round: after.round, turn: null }, NO_EXTRA);
   }
   return true;
 }
@@ -166,7 +165,7 @@ function writeSave(store: CombatStore, fight: Fight, save: Save, extras: Extras)
   return endsTurn ? writeAndAdvance(store, changes, to) : write(store, changes, to);
 }
 
-/** Saves what was worked out from `fight`, moves the tracker with it, and posts its card. */
+/** Saves a step computed from `fight`, moves the tracker to match, and posts the chat card. */
 export async function commit(store: CombatStore, fight: Fight, save: Save, extras: Extras): Promise<boolean> {
   // Another tab's save may have arrived while the dice were rolled.
   if (store.fight()?.ledger.head.logged !== fight.ledger.head.logged) return false;

@@ -9,9 +9,9 @@ import type { Spot, TokenMover } from "../scene/token-mover";
 import { rowsOf } from "./combatants";
 import { objectsIn } from "./objects";
 
-// Whether a token is raised depends on that token alone. Heights here count from the ground: 0, or the bottom of its level.
+// A token is raised or not regardless of other tokens. Heights count from the ground: 0, or the bottom of its level.
 
-/** In grid spaces above a token's floor. */
+/** A token counts as raised from this many grid spaces above its floor. */
 const ALOFT_FROM = 2;
 const MOST_IN_TRAIL = 20;
 
@@ -26,19 +26,21 @@ const heightOf = (token: TokenDocument): number => token._source.elevation - gro
 const liftOf = ({ parent }: TokenDocument): number => ALOFT_FROM * (parent?.grid.distance ?? 1);
 
 function isRaised(token: TokenDocument, floor: number, height: number): boolean {
-  // One that has climbed out of the pit in which it began stands on the ground.
+  // A token that began in a pit and has climbed out is measured from the ground.
   const below = height < 0 ? floor : Math.max(floor, 0);
   // Distances such as 1.5 metres do not add up exactly.
   return height > below && height >= below + liftOf(token) - 1e-6;
 }
 
-/** A token stands on whatever it enters the fight on, such as a balcony. Only a flyer is taken to enter in the air. */
+/**
+ * A token's floor is the height at which it joins, such as a balcony. A flyer that joins high up is in the air instead.
+ */
 export function firstHeights(token: TokenDocument, flies: boolean): Heights {
   const height = heightOf(token);
   return { floor: flies && isRaised(token, 0, height) ? 0 : height, trail: [[0, height]] };
 }
 
-/** A snapshot from before heights were kept has only where the token began, and whether it was raised. */
+/** Old snapshots have no `heights`, so they are derived from the starting elevation and `raised`. */
 function heightsIn({ heights, home, raised }: HostSnapshot, token: TokenDocument): Heights {
   const first = (home.elevation ?? 0) - groundUnder(token);
   const floor = raised && !isRaised(token, first, heightOf(token)) ? 0 : first;
@@ -47,7 +49,9 @@ function heightsIn({ heights, home, raised }: HostSnapshot, token: TokenDocument
 
 const upTo = ({ trail }: Heights, step: number): Heights["trail"] => trail.filter(([from]) => from <= step);
 
-/** What is to be said of a token's height. The trail gains it once the battle agrees, and so not just after an undo. */
+/**
+ * A snapshot's height fields. The trail records a height only if the battle agrees with it, so not just after an undo.
+ */
 export function heightFacts(token: TokenDocument, flies: boolean, progress: Progress): Partial<HostSnapshot> {
   const { battle, records, step } = progress;
   const aloft = !!battle && !!findUnit(battle, token.id ?? "")?.aloft;
@@ -60,7 +64,7 @@ export function heightFacts(token: TokenDocument, flies: boolean, progress: Prog
   return { raised, heights: { ...heights, trail: [...upTo(heights, step - 1).slice(-MOST_IN_TRAIL), [step, height]] } };
 }
 
-/** Where the token last was, as of this undo step, while its unit was aloft or was not. Else the usual height. */
+/** The token's latest height, up to this undo step, that matches `aloft`. Falls back to a default height. */
 function heightFor(token: TokenDocument, heights: Heights, step: number, aloft: boolean): number {
   const { floor } = heights;
   const usual = aloft ? [Math.max(floor, 0) + liftOf(token), floor + liftOf(token)] : [floor];
@@ -68,7 +72,7 @@ function heightFor(token: TokenDocument, heights: Heights, step: number, aloft: 
   return candidates.reverse().find((height) => isRaised(token, floor, height) === aloft) ?? floor;
 }
 
-/** Raises the token of a unit that has taken off, and lowers it again. One that a user has just moved is left alone. */
+/** Raises or lowers tokens to match who is aloft. Skips a token whose elevation a user has just changed. */
 export async function pushHeights(mover: TokenMover, { combat, scene, setup, battle, ledger }: Fight): Promise<void> {
   if (!setup.followsElevation || !hasFlight(battle)) return;
   const rows = rowsOf(combat, scene);

@@ -3,10 +3,10 @@ import { findUnit, takesTurns, type Battle } from "../../engine/battle";
 import { entryFields } from "../../presentation/scene-setup";
 import { centreOf } from "../../presentation/shapes";
 import type { Fight } from "../combat/fight";
-import { isScratch } from "../core/scratch-mark";
 import type { Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { recordsOf } from "../core/module";
+import { isScratch } from "../core/scratch-mark";
 import { followedLayout } from "../scene/layouts";
 import { homeOf } from "../scene/levels";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
@@ -22,7 +22,7 @@ function isAlly({ disposition, actor }: TokenDocument): boolean {
   return disposition === CONST.TOKEN_DISPOSITIONS.FRIENDLY || !!actor?.hasPlayerOwner;
 }
 
-/** What can be said of a token whether or not it has a row. */
+/** The snapshot fields that come from the token, and not from its row. */
 function snapshotNow(
   plugins: Plugins,
   { setup }: SetupContext,
@@ -100,12 +100,12 @@ function turnsOf({ combat, scene }: Fight): NonNullable<HostView["turns"]> {
 
 export function hostView(plugins: Plugins, store: CombatStore, fight: Fight, counting: Counting): HostView {
   const { combat, battle, keeper } = fight;
-  // A void save may have moved the tracker, and is mended first.
-  const move = store.fence.isSpoiled ? undefined : trackerMoveOf(fight);
+  // Ignore the tracker until a stale save, which may have moved it, is repaired.
+  const move = store.fence.hasStaleSave ? undefined : trackerMoveOf(fight);
   return {
     rows: hostRows(plugins, combat, fight, battle, fight.ledger.head.steps.next),
     turns: turnsOf(fight),
-    // A game system that hands out the turns has its own say in who may take one.
+    // If the game system hands out the turns, it checks who may take one, so the move has no author to judge.
     trackerMove: move && !keeper ? { ...move, by: store.authors.ofMove(fight) } : move,
     authorOf: (unitId, fact) => store.authors.of(fight, unitId, fact),
     ...followedLayout(fight),

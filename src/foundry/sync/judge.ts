@@ -6,13 +6,14 @@ import { isForAll } from "./chat";
 import { commit } from "./commit";
 
 export const SAVE_FAILED: Problem = { code: "saveFailed" };
-/** Foundry refuses a term with more. */
+/** Foundry's limit for one dice term. */
 const MOST_DICE_IN_A_TERM = 999;
 
-interface Occasion {
+interface JudgeOptions {
   /** Shows a roll that everybody may see, before its outcome is saved. */
-  show?(roll: Roll): Promise<void>;
-  mayStillSave(): boolean;
+  readonly show?: (roll: Roll) => Promise<void>;
+  /** The lease term that must still hold after the dice are rolled. Without it, any term of this tab will do. */
+  readonly term?: string;
 }
 
 function rollD20s(count: number): Promise<Roll> {
@@ -22,12 +23,12 @@ function rollD20s(count: number): Promise<Roll> {
   return new Roll(sizes.map((size) => `${size}d20`).join(" + ")).evaluate({ allowInteractive: false });
 }
 
-/** Judges a command, rolls its dice and saves it. Resolves to why not, if not. */
+/** Judges a command, rolls its dice and saves it. Resolves to the problem, if any. */
 export async function judgeAndSave(
   store: CombatStore,
   fight: Fight,
   order: Order,
-  occasion: Occasion,
+  { show, term }: JudgeOptions = {},
 ): Promise<Problem | undefined> {
   const accepted = accept(
     fight.ledger,
@@ -38,8 +39,8 @@ export async function judgeAndSave(
   const dice = accepted.dice > 0 ? await rollD20s(accepted.dice) : undefined;
   const save = accepted.complete(dice?.dice.flatMap(({ results }) => results.map(({ result }) => result)) ?? []);
   if (!save.ok) return save.error;
-  // A pool has dice that nobody used, so only the card's working shows it.
+  // A dice pool includes unused dice, so the card shows only the working and no roll.
   const roll = accepted.pool ? undefined : dice;
-  if (roll && isForAll({ ...fight, battle: save.battle }, save.entry)) await occasion.show?.(roll);
-  return occasion.mayStillSave() && (await commit(store, fight, save, { roll })) ? undefined : SAVE_FAILED;
+  if (roll && isForAll({ ...fight, battle: save.battle }, save.entry)) await show?.(roll);
+  return store.lease.isHeld(term) && (await commit(store, fight, save, { roll })) ? undefined : SAVE_FAILED;
 }

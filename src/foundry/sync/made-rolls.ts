@@ -12,14 +12,14 @@ import { asFlags, recordsOf } from "../core/module";
 import { judgeAndSave, SAVE_FAILED } from "./judge";
 import { pullFromHost } from "./pull-from-host";
 
-// The charge for a roll is stored on the roll's own chat message. So it exists exactly when the roll does, reaches the
-// GM's tab no later than any damage, and outlasts a reload of either tab.
+// A roll's charge is stored on the roll's own chat message. It then exists exactly when the roll does, reaches the GM's
+// tab before any damage, and survives a reload of either tab.
 
 const chargeSchema = v.object({
-  /** Of the order that the roller's tab also sends, so that only one of the two is applied. */
+  /** The id of the command that the roller's tab also sends by socket, so that only one of the two is applied. */
   id: idSchema,
   combat: idSchema,
-  /** Tells the battle from one that has been imported or begun afresh in the same combat. */
+  /** Distinguishes this battle from one imported or restarted in the same combat. */
   epoch: v.string(),
   /** The length of the log when the roll was made. */
   logged: wholeNumber(0),
@@ -32,7 +32,7 @@ export interface MadeRoll extends v.InferOutput<typeof chargeSchema> {
 }
 
 const MAX_MESSAGES_BACK = 200;
-/** Within what `wasApplied` searches. */
+/** Must not exceed the number of log entries that `wasApplied` searches. */
 const MAX_ENTRIES_SINCE = 500;
 
 export function chargeFlags({ combat, ledger }: Fight, id: string, command: AnyCommand): object {
@@ -43,7 +43,7 @@ export function chargeFlags({ combat, ledger }: Fight, id: string, command: AnyC
 
 export const hasCharge = (message: ChatMessage): boolean => textAt(recordsOf(message), "charge") !== "";
 
-/** The fight's latest rolls, the earliest first. */
+/** The fight's recent rolls that carry a charge, oldest first. */
 export function madeRolls({ combat, ledger }: Fight): MadeRoll[] {
   const messages = game.messages.contents.slice(-MAX_MESSAGES_BACK).filter(hasCharge);
   return messages.flatMap((message) => {
@@ -66,8 +66,8 @@ async function charge(store: CombatStore, { id, author, command, message }: Made
   const fight = store.fight();
   if (!fight || wasApplied(fight.ledger, id, author.id)) return true;
   const order = { id, sender: participantOf(author, fight.scene), command, roll: { hasCard: true } };
-  const problem = await judgeAndSave(store, fight, order, { mayStillSave: () => store.lease.isHeld() });
-  // What cannot be charged now must not be charged in some later turn.
+  const problem = await judgeAndSave(store, fight, order);
+  // Remove a refused charge, or it could be applied in a later turn.
   if (problem && problem !== SAVE_FAILED) await message.update(asFlags({ charge: "" }));
   return problem !== SAVE_FAILED;
 }

@@ -16,7 +16,7 @@ export function registerNameSetting(): void {
   });
 }
 
-/** Foundry's own tracker names every row, whatever its nameplate. pf2e's can leave those names out. */
+/** Whether to conceal NPC names: by our setting or pf2e's. Foundry's own tracker shows every name. */
 const nameplatesConceal = (): boolean =>
   game.settings.get(MODULE_ID, "concealNames") || settingOf("pf2e", "metagame_tokenSetsNameVisibility") === true;
 
@@ -26,7 +26,7 @@ function isNameless({ combatant, token }: Row): boolean {
   return !combatant._source.name && !isOnNameplate && !token.actor?.hasPlayerOwner;
 }
 
-/** Gives the name by which the players know each unit, which is the only one that the battle holds. */
+/** Returns a function that gives each unit's public name. The battle never stores a concealed name. */
 export function unitNamer(rows: readonly Row[], battle: Battle | null): (row: Row) => string {
   const nameless = new Set(nameplatesConceal() ? rows.filter(isNameless) : []);
   const unknownName = unknownNamer(t, battle, nameless.size);

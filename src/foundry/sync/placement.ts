@@ -8,7 +8,7 @@ import { boardFrameOf } from "../scene/setup";
 import type { TokenMover } from "../scene/token-mover";
 import { boxOf, isSameSpot } from "../scene/tokens";
 
-/** Without a limit, a Region that teleports or a module that snaps tokens would be fought with for ever. */
+/** Limits retries, since a teleporting Region or a snapping module would undo our move for ever. */
 const MOST_TRIES = 5;
 
 /** Where the battle wants each unit's token. A unit with no place yet stays where its token is. */
@@ -41,15 +41,15 @@ export class Placement {
   async placeTokens(fight: Fight): Promise<void> {
     if (fight.battle !== this.battle) this.tries.clear();
     this.battle = fight.battle;
-    const astray = [...wantedBoxes(this.mover, fight)].flatMap(([id, spot]) => {
+    const misplaced = [...wantedBoxes(this.mover, fight)].flatMap(([id, spot]) => {
       const token = fight.scene.tokens.get(id);
       if (!token || isSameSpot(boxOf(token), spot) || !this.isOurs(token)) return [];
       const key = `${id} ${spot.x} ${spot.y}`;
       return [{ id, spot, key, tries: this.tries.get(key) ?? 0 }];
     });
-    const givenUp = astray.filter(({ tries }) => tries >= MOST_TRIES).map(({ id }) => id);
+    const givenUp = misplaced.filter(({ tries }) => tries >= MOST_TRIES).map(({ id }) => id);
     this.report(fight, givenUp);
-    const due = astray.filter(({ tries }) => tries < MOST_TRIES);
+    const due = misplaced.filter(({ tries }) => tries < MOST_TRIES);
     await this.mover.move(fight.scene, new Map(due.map(({ id, spot }) => [id, spot])), true);
     for (const { key, tries } of due) this.tries.set(key, tries + 1);
   }

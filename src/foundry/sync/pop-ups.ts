@@ -5,10 +5,10 @@ import { isScratch } from "../core/scratch-mark";
 /** Time for Foundry to redraw the card, and any pop-up that it has. */
 const REDRAW_TIME = 200;
 
-/** A turn's card, or the self-check's. A game system's cards can have other flags of ours. */
+/** Whether it is a turn's card or the self-check's. A game system's cards can also carry flags of ours. */
 const isOurs = (message: ChatMessage): boolean => "turn" in recordsOf(message) || isScratch(message);
 
-/** In place of any pop-up that it has, which Foundry may leave on screen for good once the message is updated. */
+/** Shows a card's pop-up. The old one is removed first, since Foundry may leave it on screen after an update. */
 function popUp(message: ChatMessage): void {
   if (!ui.chat.rendered || !game.messages.has(message.id ?? "")) return;
   for (const old of document.querySelectorAll(`#chat-notifications [data-message-id="${message.id}"]`)) old.remove();
@@ -16,7 +16,7 @@ function popUp(message: ChatMessage): void {
   inBackground(callIfAny(ui.chat, "notify", message, { newMessage: true }));
 }
 
-/** A turn has one card that grows, and Foundry announces a message only when it is new. */
+/** Shows a pop-up when a turn's card grows. Foundry shows one only for a new message. */
 export function announceUpdatedCards(): void {
   Hooks.on("updateChatMessage", (message, changes) => {
     if ("content" in changes && isOurs(message) && message.isContentVisible)

@@ -1,8 +1,8 @@
 import { healthToRestore } from "../../authority/health";
 import { firstSnapshot, recruitOf, type Counting, type HostRow } from "../../authority/host-view";
 import { discardLedger, firstRecords, hasLedger } from "../../authority/ledger";
-import { MOST_STEPS, reconcile, type Step } from "../../authority/reconcile";
 import type { Participant } from "../../authority/permission";
+import { MOST_STEPS, reconcile, type Step } from "../../authority/reconcile";
 import { followHost, type Origin } from "../../authority/saves";
 import { isLogged, type EditRequest } from "../../authority/step";
 import { isSeating, type Battle } from "../../engine/battle";
@@ -19,7 +19,7 @@ import type { CombatStore } from "../combat/store";
 import { inBackground, notify, t } from "../core/module";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
 import { whisperLine } from "./chat";
-import { commit, putKeeperBack, write } from "./commit";
+import { commit, resetKeeper, write } from "./commit";
 import { hostRows, hostView } from "./host-view";
 import { judgeAndSave } from "./judge";
 import { objectTokenOf, preparedObjects } from "./objects";
@@ -38,12 +38,12 @@ export function openingBattle(plugins: Plugins, combat: Combat, field: SetupCont
   return newBattle(plugins, field, recruitsOf(hostRows(plugins, combat, field, null), field));
 }
 
-/** False if the save fails. The panel says why, if the battle cannot begin. */
+/** Starts the battle. False only if the save fails: if the setup is invalid, the panel shows why. */
 async function begin(plugins: Plugins, store: CombatStore, field: SetupContext): Promise<boolean> {
   const rows = hostRows(plugins, store.combat, field, null);
   const opening = newBattle(plugins, field, recruitsOf(rows, field));
   if (!opening.ok || rows.length === 0) return true;
-  // The GM begins with the tracker as it stands, so no earlier edit is a request.
+  // The tracker is accepted as it stands, so players' earlier edits are not judged.
   store.authors.forgetAll();
   const scene = JSON.stringify(field.scene.id);
   const earlier = (store.savedSceneId ?? field.scene.id) === field.scene.id ? store.records : {};
@@ -52,7 +52,7 @@ async function begin(plugins: Plugins, store: CombatStore, field: SetupContext):
   return write(store, { ...records, ...snapshotChanges(snapshots), scene, tracker: "" });
 }
 
-/** On a scene that is set up for other rules, the units are seated anew. */
+/** Moves the fight to the scene that its tokens went to. If that has other rules, a new battle begins. */
 async function followToScene(plugins: Plugins, store: CombatStore): Promise<boolean> {
   const field = destinationOf(store);
   if (!field) return true;
@@ -67,7 +67,7 @@ async function followToScene(plugins: Plugins, store: CombatStore): Promise<bool
 function holdTurn(store: CombatStore, fight: Fight): Promise<boolean> {
   const { keeper, battle } = fight;
   return keeper
-    ? putKeeperBack(store, fight, keeper, battle)
+    ? resetKeeper(store, fight, keeper, battle)
     : write(store, {}, positionOnceFollowed(fight, battle, true), true);
 }
 
@@ -81,7 +81,7 @@ async function judgeRequest(store: CombatStore, { unit, author, command }: EditR
   const fight = store.fight();
   if (!fight) return;
   const order = { id: foundry.utils.randomID(), sender: author, command };
-  const problem = await judgeAndSave(store, fight, order, { mayStillSave: () => store.mayWrite });
+  const problem = await judgeAndSave(store, fight, order);
   if (problem) tellRefused(fight, unit, author, problem);
 }
 
@@ -96,7 +96,7 @@ async function saveStep(store: CombatStore, fight: Fight, step: Step, author?: P
   return save.ok && commit(store, fight, save, { changes, position: positionFor(save.battle), leavesTracker });
 }
 
-/** Undone back into seating, the battle must find the tracker anew when the fight starts. */
+/** After an undo back into seating, clears the last seen position, so that the tracker is read afresh at the start. */
 async function forgetTrackerWhileSeating(store: CombatStore): Promise<boolean> {
   const fight = store.fight();
   const isStale = fight && isSeating(fight.battle) && lastSeen(store.combat, store.records);
@@ -121,13 +121,13 @@ async function restoreHealth(plugins: Plugins, store: CombatStore): Promise<void
   }
 }
 
-/** Brings the battle in step with the tracker and the scene, beginning it if need be. Says whether all was saved. */
+/** Updates the battle from the tracker and the scene, starting it if needed. Resolves to whether all was saved. */
 export async function pullFromHost(
   { plugins, warnings }: Services,
   store: CombatStore,
   counting: Counting,
 ): Promise<boolean> {
-  if (store.fence.isSpoiled) await write(store, {});
+  if (store.fence.hasStaleSave) await write(store, {});
   if (!(await followToScene(plugins, store))) return false;
   const field = store.battlefield();
   if (field && !hasLedger(store.records) && !(await begin(plugins, store, field))) return false;
@@ -161,5 +161,5 @@ export async function pullFromHost(
       else notify("warn", t("notice.cannotFollow", { reason }));
     }
   }
-  return !store.fence.isSpoiled;
+  return !store.fence.hasStaleSave;
 }

@@ -3,6 +3,7 @@ import { findUnit, isActive, type Unit } from "../../engine/battle";
 import type { Fight } from "../combat/fight";
 import type { Services } from "../combat/services";
 import { snapshotOf } from "../combat/snapshots";
+import { writeHiding } from "./ambush";
 import { isHidden, rowsOf, type Row } from "./combatants";
 import { pushHeights } from "./elevation";
 import { objectsIn } from "./objects";
@@ -32,13 +33,7 @@ async function pushHiding(fight: Fight): Promise<void> {
     (member) => member.last.hidden === isHidden(member) && member.last.tokenHidden === member.token.hidden,
   );
   const wanted = new Map([...followed.map(({ token, unit }) => [token, unit.hidden] as const), ...objectHiding(fight)]);
-  const tokens = [...wanted].flatMap(([token, hidden]) => (token.hidden === hidden ? [] : [{ _id: token.id, hidden }]));
-  const combatants = fight.combat.combatants.contents.flatMap((combatant) => {
-    const hidden = (combatant.token && wanted.get(combatant.token)) ?? combatant.hidden;
-    return combatant.hidden === hidden ? [] : [{ _id: combatant.id, hidden }];
-  });
-  if (tokens.length > 0) await fight.scene.updateEmbeddedDocuments("Token", tokens);
-  if (combatants.length > 0) await fight.combat.updateEmbeddedDocuments("Combatant", combatants);
+  await writeHiding(wanted, [fight.combat]);
 }
 
 async function pushDefeats(fight: Fight): Promise<void> {
@@ -50,15 +45,15 @@ async function pushDefeats(fight: Fight): Promise<void> {
     combatants.map(({ id }) => ({ _id: id, defeated: !isActive(unit) })),
   );
   if (updates.length > 0) await fight.combat.updateEmbeddedDocuments("Combatant", updates);
-  // The tracker's skull also puts a status on the actor. At 0 HP that is the game system's to keep.
+  // The tracker's Defeated button also adds a status to the actor. At 0 HP the game system manages that status.
   const risen = followed.filter(({ unit, last }) => isActive(unit) && last.defeated && !last.spent);
   for (const { token } of risen)
     await token.actor?.toggleStatusEffect(CONFIG.specialStatusEffects.DEFEATED, { active: false });
 }
 
 /**
- * Shows in Foundry what the battle says of hiding, defeat and height, as after an undo. A fact that Foundry has changed and the
- * battle has yet to follow is left alone.
+ * Writes the battle's hiding, defeat and height to Foundry, as after an undo. Skips any value that a user has changed
+ * and the battle has not followed yet.
  */
 export async function pushToHost({ plugins, mover }: Services, fight: Fight): Promise<void> {
   await pushHiding(fight);

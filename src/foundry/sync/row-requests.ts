@@ -12,22 +12,24 @@ import { rowsOf } from "./combatants";
 import { write } from "./commit";
 import { positionOfTurn } from "./tracker";
 
-// The battle has no say in which rows there are or in their initiative, so a player's edit of those is taken back here,
-// before the battle would follow it.
+// The battle always follows the tracker's rows and initiatives, so a player's forbidden edit of them is reverted here,
+// before the reconciler sees it.
 
 interface Refusal {
   readonly problem: Problem;
   takeBack(): Promise<unknown>;
 }
 
-/** Tells the author why an edit does not count. The GM sees it as its sender. */
+/** Whispers to a player why their edit was refused. The GM sees it too, as the whisper's author. */
 export function tellRefused(fight: Fight, unitId: string, author: Participant, problem: Problem): void {
   const view = perspectiveOf(fight, author);
   const line = t("notice.editRefused", { unit: nameOf(view, unitId), reason: wordProblem(view, problem) });
   inBackground(whisperLine(line, author.id));
 }
 
-/** A first row is how a player joins the fight. A second would be another turn, and a new one a fresh start. */
+/**
+ * A player may add a unit's first row, to join. Adding a second, rejoining after leaving, or deleting it is refused.
+ */
 function refuseRows(store: CombatStore, fight: Fight, unit: Unit, rows: readonly Combatant[]): Refusal | undefined {
   const { combat, scene } = fight;
   const [last, token] = [store.snapshotOf(unit.id), scene.tokens.get(unit.id)];
@@ -52,7 +54,7 @@ function refuseRows(store: CombatStore, fight: Fight, unit: Unit, rows: readonly
   };
 }
 
-/** Any roll stands until the fight begins, and a first roll after that. */
+/** A player may reroll initiative until the fight begins. After that, only a first roll is allowed. */
 function refuseInitiative({ battle, setup }: Fight, unit: Unit, rows: readonly Combatant[]): Refusal | undefined {
   const [row] = rows;
   const isFixed = setup.enforcement === "block" && !isSeating(battle) && unit.initiative !== null;
@@ -60,7 +62,7 @@ function refuseInitiative({ battle, setup }: Fight, unit: Unit, rows: readonly C
   return { problem: { code: "initiativeFixed" }, takeBack: () => row.update({ initiative: unit.initiative }) };
 }
 
-/** Takes back the first edit of a row that a player may not make. Undefined if there is none. */
+/** Reverts the first forbidden row edit by a player. Undefined if there is none. */
 export function takeBackRowEdit(store: CombatStore, fight: Fight): Promise<unknown> | undefined {
   const byToken = rowsOf(fight.combat, fight.scene);
   for (const unit of fight.battle.units) {
@@ -72,10 +74,10 @@ export function takeBackRowEdit(store: CombatStore, fight: Fight): Promise<unkno
     for (const [fact, refusal] of refusals) {
       const author = refusal && store.authors.of(fight, unit.id, fact);
       if (!refusal || !author || author.isGM) continue;
-      // So that it is tried only once, if another module vetoes it.
+      // Take over the authorship, so that the revert is not retried if another module vetoes it.
       store.authors.note(unit.id, fact, game.user.id);
       tellRefused(fight, unit.id, author, refusal.problem);
-      // Any save ends the player's own note of the edit.
+      // An empty save expires the player's own record of the edit.
       return refusal.takeBack().then(() => write(store, {}));
     }
   }

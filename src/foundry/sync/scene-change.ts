@@ -21,7 +21,7 @@ function wasInBattle(store: CombatStore, battle: Battle, { id, tokenId }: Combat
   return battle.units.some((unit) => unit.id === tokenId || store.snapshotOf(unit.id)?.row === id);
 }
 
-/** The enabled scene to which the fight has gone, once nobody is left standing on its own. */
+/** The enabled scene that the fight has moved to, once no standing unit has a row on its old scene. */
 export function destinationOf(store: CombatStore): SetupContext | undefined {
   const { combat, savedSceneId } = store;
   const withTokens = combat.turns.filter(({ token }) => token);
@@ -41,7 +41,7 @@ export function suitsBattle(field: SetupContext, store: CombatStore): boolean {
   return battle?.rules === field.setup.rules && !isMethodBarred(battle, boardFrameOf(field).layout);
 }
 
-/** The tokens go back to where they arrived. */
+/** Snapshots on the new scene. After the fight, tokens return to where they arrived. */
 function arrivalSnapshots({ combat, records }: CombatStore, scene: Scene): Map<string, HostSnapshot> {
   const snapshots = new Map<string, HostSnapshot>();
   for (const { id, token } of rowsOf(combat, scene).values()) {
@@ -51,7 +51,7 @@ function arrivalSnapshots({ combat, records }: CombatStore, scene: Scene): Map<s
   return snapshots;
 }
 
-/** The undo steps would bring the other scene's layout and terrain here, so they are left behind with it. */
+/** Applies the new scene's layout. The undo history is dropped, since it would restore the old scene's. */
 async function takeLayout(store: CombatStore, fight: Fight): Promise<boolean> {
   const { layout } = boardFrameOf(fight);
   const commands = isGridless(fight.battle)
@@ -67,7 +67,7 @@ async function takeLayout(store: CombatStore, fight: Fight): Promise<boolean> {
   return !save.ok || commit(store, fight, save, {});
 }
 
-/** Takes the battle as it is to another scene. Says whether all was saved. */
+/** Moves the running battle to another scene. Resolves to whether all was saved. */
 export async function carryOver(store: CombatStore, scene: Scene): Promise<boolean> {
   const leaving = store.fight();
   if (leaving) await leaveTerrain(leaving);

@@ -4,9 +4,9 @@ import { lastSeen, positionOf, positionOfTurn, type Position } from "./tracker";
 
 // The tracker's turn is an index. One that is written while rows are being deleted or added points at another row.
 
-const PATIENCE = 1500;
+const DELETION_TIMEOUT = 1500;
 
-/** Foundry deletes a deleted token's rows afterwards, with a request for each. This gives them time to go. */
+/** Waits for Foundry to delete the rows of deleted tokens, which it does afterwards with one request each. */
 export async function awaitDeletedRows({ combat, scene, battle }: Fight): Promise<void> {
   const isLeaving = ({ sceneId, tokenId }: Combatant): boolean => {
     const unit = sceneId === scene.id && !scene.tokens.has(tokenId ?? "") && findUnit(battle, tokenId ?? "");
@@ -16,12 +16,12 @@ export async function awaitDeletedRows({ combat, scene, battle }: Fight): Promis
   let hook = 0;
   await new Promise<void>((resume) => {
     hook = Hooks.on("deleteCombatant", () => void (combat.combatants.some(isLeaving) || resume()));
-    setTimeout(resume, PATIENCE);
+    setTimeout(resume, DELETION_TIMEOUT);
   });
   Hooks.off("deleteCombatant", hook);
 }
 
-/** After a save during which rows came or went: where the tracker was meant to be, unless it is there. */
+/** The intended tracker position, if rows were added or deleted during a save and the index now points elsewhere. */
 export function positionMissed(fight: Fight): Position | undefined {
   const { combat, battle, ledger, keeper } = fight;
   const seen = keeper || isSeating(battle) ? null : lastSeen(combat, ledger.records);

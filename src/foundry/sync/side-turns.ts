@@ -5,27 +5,27 @@ import type { Fight } from "../combat/fight";
 import { pause } from "../core/module";
 import { rowsOf } from "./combatants";
 import { positionOf, rowAt, type Position } from "./tracker";
-import { HANDLER_PATIENCE, passTurns } from "./turn-events";
+import { HANDLER_TIMEOUT, passTurns } from "./turn-events";
 
-// When sides act together, the tracker can show only one of those who hold the turn. So the battle says whose turns start
-// and end: all of a side's start as its phase opens, and each ends when its unit's does.
+// When a side acts together, the tracker can show only one of its units. So turn events come from the battle: every
+// unit's turn starts when its side's phase does, and ends when that unit finishes.
 
-/** Whether the tracker only goes to another of the units whose turns have started already. */
+/** Whether the tracker is only moving to another unit whose turn has already started. */
 export function isWithinPhase({ combat, battle }: Fight, to: Position): boolean {
   const unit = findUnit(battle, rowAt(combat, to)?.tokenId ?? "");
   return turnOrderOf(battle).sharesTurns && to.round === battle.round && !!unit?.acting;
 }
 
 /**
- * For a save that has made `after` of the fight's battle, when the tracker last showed that at `from`. The next command
- * waits a little, so that a unit does not act before its turn has started.
+ * Fires the turn events for a save that changed the battle to `after`, with the tracker last at `from`. It waits
+ * briefly for their handlers, so that the next command cannot act before its turn has started.
  */
 export async function passSideTurns(fight: Fight, after: Battle, from: Position, wasPressed: boolean): Promise<void> {
   const { combat, scene, battle } = fight;
   if (!turnOrderOf(after).sharesTurns || after.round < battle.round) return;
   const hasEnded = ({ id, lastTurn }: Unit): boolean => {
     const now = findUnit(after, id);
-    // A turn that the GM has gone back on is forgotten, not ended.
+    // A turn that the GM has stepped back from gets no end event.
     return !!now && (now.lastTurn > lastTurn || (now.lastTurn === lastTurn && !now.acting));
   };
   const hasStarted = ({ id, lastTurn }: Unit): boolean => lastTurn > (findUnit(battle, id)?.lastTurn ?? 0);
@@ -39,5 +39,5 @@ export async function passSideTurns(fight: Fight, after: Battle, from: Position,
   const move = { from, to, left, reached, firedHook: wasPressed || !isWithinPhase(fight, to) };
   // Begin Combat has started the turn of the row that it showed.
   const starting = rowsFor(started).filter((row) => !(isSeating(battle) && row === left));
-  await Promise.race([passTurns(combat, move, rowsFor(ended), starting), pause(HANDLER_PATIENCE)]);
+  await Promise.race([passTurns(combat, move, rowsFor(ended), starting), pause(HANDLER_TIMEOUT)]);
 }

@@ -2,19 +2,19 @@ import { read } from "../../systems/read";
 import { callIfAny } from "../core/call-if-any";
 import { comparePositions, positionOf, rowAt, type Position } from "./tracker";
 
-// Two game systems do not hear of turns through Foundry's turn events. They watch the tracker, and so know of only the
-// row that it leaves and the row that it reaches.
+// pf2e before version 8 and 13th Age ignore Foundry's turn events. They watch the tracker, so they see only the row
+// that it leaves and the row that it reaches, and must be told of any other turn.
 
 export interface Move {
   readonly from: Position;
   readonly to: Position;
   readonly left: Combatant | undefined;
   readonly reached: Combatant | undefined;
-  /** Whether `combatTurn` or `combatRound` was fired for it. */
+  /** Whether `combatTurn` or `combatRound` was fired for this move. */
   readonly firedHook: boolean;
 }
 
-/** Each tells the game system of a turn, unless the tracker's move has. */
+/** Each tells the game system of a turn, unless it has already seen that from the tracker's move. */
 interface Handlers {
   end(row: Combatant): Promise<unknown>;
   start(row: Combatant): Promise<unknown>;
@@ -34,7 +34,7 @@ function pf2eHandlers({ from, to, left, reached }: Move): Handlers {
   };
 }
 
-/** 13th Age ends the turn of `combatant` and starts that of `nextCombatant`, and goes on reading them after a wait. */
+/** 13th Age ends `combatant`'s turn and starts `nextCombatant`'s. It reads both after an await, so it gets a proxy. */
 function thirteenthAgeHandlers(combat: Combat, { from, to, left, reached, firedHook }: Move): Handlers {
   function fire(round: number, combatant?: Combatant, nextCombatant?: Combatant): boolean {
     const values = { round, combatant, nextCombatant };
@@ -61,8 +61,12 @@ export function ownHandlers(combat: Combat, move: Move): Handlers | undefined {
   return id === "pf2e" && parseInt(version) < 8 ? pf2eHandlers(move) : undefined;
 }
 
-/** While `work` takes the tracker to `to`, 13th Age finds that row as `nextCombatant`, and not simply the row below. */
-export async function headingFor<Value>(combat: Combat, to: Position, work: () => Promise<Value>): Promise<Value> {
+/** For 13th Age: while `work` runs, `nextCombatant` is the row at `to`, instead of the row below the current one. */
+export async function withNextCombatant<Value>(
+  combat: Combat,
+  to: Position,
+  work: () => Promise<Value>,
+): Promise<Value> {
   if (game.system.id !== "archmage") return work();
   const [from, row] = [positionOf(combat), rowAt(combat, to)];
   const get = (): unknown =>

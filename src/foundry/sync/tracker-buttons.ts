@@ -5,15 +5,15 @@ import type { Command } from "../../rules/commands";
 import type { Fight } from "../combat/fight";
 import { areTurnsChosen, landingOf, rowAt, type Position } from "./tracker";
 
-// Foundry's Next Turn and Next Round go down the list, whatever the turn order. Both are for `preUpdateCombat`.
+// Foundry's Next Turn and Next Round ignore our turn orders. These `preUpdateCombat` handlers correct them.
 
-/** The way in which one of those buttons, or their opposites, is about to move the tracker, if turns are chosen. */
+/** 1 or -1 if the update comes from a tracker button, under a turn order in which the table picks who is next. */
 function buttonDirection({ battle, keeper }: Fight, changes: Combat.UpdateData, options: object): unknown {
   const isButton = areTurnsChosen(battle) && !keeper && !isSeating(battle) && !("flags" in changes);
   return isButton ? Reflect.get(options, "direction") : undefined;
 }
 
-/** On the last row, Next Turn cannot be told from Next Round. It is taken for the first, which costs nobody a turn. */
+/** On the last row, Next Turn and Next Round send the same update. Assume Next Turn, which skips nobody. */
 function isNextTurn(combat: Combat, to: Position): boolean {
   if (combat.turn === null) return to.round === combat.round;
   const rest = combat.turns.slice(combat.turn + 1);
@@ -38,7 +38,7 @@ export function commandForButton(fight: Fight, changes: Combat.UpdateData, optio
   return isNext ? undefined : (ending ?? { type: "endPhase" });
 }
 
-/** A round of free turns opens with nobody's. */
+/** Under free turns, a new round starts with no current row. */
 export function openRoundToAll(fight: Fight, changes: Combat.UpdateData, options: object): void {
   const { combat, battle } = fight;
   const changesRound = buttonDirection(fight, changes, options) && landingOf(combat, changes).round !== combat.round;

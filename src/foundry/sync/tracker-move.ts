@@ -47,7 +47,7 @@ function stopsFrom({ combat, scene }: Fight, from: Position, way: 1 | -1): Track
   });
 }
 
-/** What someone else has done to the tracker since the battle last knew of it. */
+/** How the tracker has moved since the battle last saw it, if at all. */
 export function trackerMoveOf(fight: Fight): TrackerMove | undefined {
   const { combat, battle, ledger, keeper } = fight;
   if (isSeating(battle)) return undefined;
@@ -58,7 +58,7 @@ export function trackerMoveOf(fight: Fight): TrackerMove | undefined {
   // Begin Combat shows the first row, which gives nobody a free turn.
   if (!seen && turnOrderOf(battle).nextChosenBy === "taker" && now.round === 1 && now.turn === 0)
     return { from: null, forwards: true, ahead: [] };
-  // A game system that sorts the rows anew as a round opens leaves another on top.
+  // A game system that re-sorts at the start of a round puts another row on top. That is not a step back.
   const isResorted = !!seen?.top && now.turn === 0 && now.round === seen.round;
   const forwards = !seen || isResorted || comparePositions(now, seen) > 0;
   const move = { from: seen && (rowAt(combat, seen)?.tokenId ?? ""), forwards };
@@ -68,7 +68,7 @@ export function trackerMoveOf(fight: Fight): TrackerMove | undefined {
   return { ...move, ahead: stopsFrom(fight, now, forwards || isBetween ? 1 : -1) };
 }
 
-/** Where the tracker is to stand once the battle has followed its move and become `after`. */
+/** Where the tracker belongs after the battle has followed its move and become `after`. */
 export function positionOnceFollowed(fight: Fight, after: Battle, holdsTurn: boolean): Position {
   const { combat, keeper } = fight;
   const now = positionOf(combat);
@@ -80,13 +80,13 @@ export function positionOnceFollowed(fight: Fight, after: Battle, holdsTurn: boo
 }
 
 /**
- * For `preUpdateCombat`. The battle would put the tracker back, but by then the game system would have ended the turn.
- * A GM's update is let through, since the module's own saves are among those.
+ * For `preUpdateCombat`: vetoes a player's move of the tracker that the battle would revert, before the game system
+ * ends the turn. A GM's updates always pass, since they include the module's own saves.
  */
 export function mayMoveTracker({ combat, battle, ledger }: Fight, changes: Combat.UpdateData): boolean {
   if (game.user.isGM || !("turn" in changes || "round" in changes)) return true;
   const to = landingOf(combat, changes);
-  // Before round 1 there would be no fight left to put it back.
+  // Going back a round is vetoed too: before round 1 there would be no fight left to revert it.
   if (!isTurnHeld(battle) && to.round >= combat.round) return true;
   if (isAsSeen(combat, to, lastSeen(combat, ledger.records))) return true;
   notify("warn", wordBareProblem(t, { code: isTurnHeld(battle) ? "answerAwaited" : "onlyEndTurn" }));

@@ -22,14 +22,14 @@ interface TrackerUpdate {
   readonly options: object;
 }
 
-// Keyed on the combatant and not on `turn`, which shifts whenever an initiative changes.
+// The last seen position. It stores the combatant's id, since `turn` shifts whenever an initiative changes.
 const seenSchema = v.object({
   round: v.number(),
   /** Empty for nobody. */
   combatant: v.string(),
   /** Whether that was the first row. */
   top: v.optional(v.boolean()),
-  /** The token that held the turn, by the game system's keeper. */
+  /** The token that had the turn, according to the game system's `TurnKeeper`. */
   holder: v.nullish(v.string(), null),
 });
 
@@ -54,7 +54,7 @@ export function seenChange(combat: Combat, position: Position, keeper?: TurnKeep
   return { tracker: JSON.stringify({ round: position.round, combatant, top, holder: keeper?.holderOf(combat) }) };
 }
 
-/** Where the tracker stood when the battle last knew of it. The turn is -1 if that combatant has left. */
+/** The tracker's position when the battle last saw it. The turn is -1 if that combatant has been deleted. */
 export function lastSeen(combat: Combat, records: Records): Seen | null {
   const seen = readOr(seenSchema, records, "tracker", null);
   return seen && { ...seen, turn: seen.combatant ? combat.turns.findIndex(({ id }) => id === seen.combatant) : null };
@@ -79,7 +79,9 @@ export function positionOfTurn(
   return { round: battle.round, turn: combat.turns.indexOf(row.combatants[battle.turn.slot ?? 0] ?? row.combatant) };
 }
 
-/** Where the tracker must go because a command has moved the turn. It stops at a row that is no unit, such as a lair action. */
+/**
+ * The tracker's new position after a command moved the turn. It stops early at a non-unit row, such as a lair action.
+ */
 export function positionAfter(fight: Fight, battle: Battle): Position | undefined {
   const { combat } = fight;
   const [before, after] = [positionOfTurn(fight, fight.battle), positionOfTurn(fight, battle)];

@@ -7,16 +7,15 @@ import { inBackground, MODULE_ID, pause } from "../core/module";
 import { ownHandlers, type Move } from "./system-handlers";
 import { areTurnsChosen, positionOf, rowAt } from "./tracker";
 
-// Foundry ends and starts a turn for each row between two turns, and for none if the second is higher up. Where turns
-// do not follow the rows, it is told to do neither, and the module does what Foundry would have done, for just the turns
-// that ended and began.
+// Foundry fires turn events for every row between two positions, and none when moving up the list. Under turn orders
+// that ignore row order, we turn that off and fire them ourselves, only for the turns that really ended and began.
 
-/** How long a game system's handler is waited for. It may be asking somebody a question. */
-export const HANDLER_PATIENCE = 2000;
+/** How long to wait for a game system's turn handler, which may be showing a dialog. */
+export const HANDLER_TIMEOUT = 2000;
 
 const id = v.nullable(v.string());
 const stateSchema = v.object({ round: v.number(), turn: v.nullable(v.number()), combatantId: id, tokenId: id });
-/** Where the tracker stood, and which turns its move stands for. It travels with the update, to every tab. */
+/** An update option, which reaches every tab: the tracker's old position, and whether a turn ends and one starts. */
 const jumpSchema = v.object({ [MODULE_ID]: v.object({ from: stateSchema, ends: v.boolean(), starts: v.boolean() }) });
 
 function stateOf(combat: Combat): v.InferOutput<typeof stateSchema> {
@@ -24,7 +23,7 @@ function stateOf(combat: Combat): v.InferOutput<typeof stateSchema> {
   return { ...positionOf(combat), combatantId: row?.id ?? null, tokenId: row?.tokenId ?? null };
 }
 
-/** For `preUpdateCombat`. Whoever has said `turnEvents` themselves knows best. */
+/** For `preUpdateCombat`: turns off Foundry's turn events, unless the caller has set `turnEvents` itself. */
 export function markJump({ combat, battle, keeper }: Fight, changes: Combat.UpdateData, options: object): void {
   const isMoved = "turn" in changes || "round" in changes;
   if (turnOrderOf(battle).followsRows || keeper || "turnEvents" in options || !isMoved) return;
@@ -33,8 +32,8 @@ export function markJump({ combat, battle, keeper }: Fight, changes: Combat.Upda
   Object.assign(options, { turnEvents: false, [MODULE_ID]: jump });
 }
 
-/** Has the combat answer with these values for as long as `work` runs without waiting. */
-function pretending(combat: Combat, values: object, work: () => unknown): unknown {
+/** Overrides properties of the combat during the synchronous part of `work`. */
+function withOverrides(combat: Combat, values: object, work: () => unknown): unknown {
   const own = Object.keys(values).map((key) => [key, Object.getOwnPropertyDescriptor(combat, key)] as const);
   Object.defineProperties(combat, Object.getOwnPropertyDescriptors(values));
   try {
@@ -45,19 +44,21 @@ function pretending(combat: Combat, values: object, work: () => unknown): unknow
   }
 }
 
-/** Version 14 lets effects expire by whose turn the combat shows, or showed last. It can show only one of a side. */
+/** Version 14 expires effects by the combat's current or previous row, so that is overridden with this unit's. */
 function expireEffects(combat: Combat, event: string, context: object, row: Combatant | undefined): unknown {
   const registry: unknown = game.release.generation >= 14 && Reflect.get(ActiveEffect, "registry");
   const previous = { ...context, combatantId: row?.id, tokenId: row?.tokenId };
   const shown = !row ? {} : event === "turnEnd" ? { previous } : { combatant: row };
-  return registry && pretending(combat, shown, () => callIfAny(registry, "refresh", event, { ...context, combat }));
+  return registry && withOverrides(combat, shown, () => callIfAny(registry, "refresh", event, { ...context, combat }));
 }
 
-/** The start or end of a row's turn, or with no row of the round: for the game system, then effects, then Regions. */
-async function raise(combat: Combat, moment: "Start" | "End", round: number, row?: Combatant): Promise<void> {
+/**
+ * Fires the start or end of a row's turn, or of the round if there is no row: game system, then effects, then Regions.
+ */
+async function fireEvent(combat: Combat, moment: "Start" | "End", round: number, row?: Combatant): Promise<void> {
   const period = row ? "Turn" : "Round";
   const context = { round, skipped: false, ...(row && { turn: combat.turns.indexOf(row) }) };
-  // A save for each token, which nothing need wait for.
+  // Not awaited, since it saves each token separately.
   if (row && moment === "Start") inBackground(callIfAny(combat, "_clearMovementHistoryOnStartTurn", row, context));
   await callIfAny(combat, `_on${moment}${period}`, ...(row ? [row] : []), context);
   await expireEffects(combat, period.toLowerCase() + moment, context, row);
@@ -70,22 +71,24 @@ async function raise(combat: Combat, moment: "Start" | "End", round: number, row
   }
 }
 
-/** Ends and starts these turns, with the change of round between them. A handler that fails holds up no other. */
+/** Ends turns, changes the round if needed, and starts turns. A failing handler does not stop the others. */
 export async function passTurns(combat: Combat, move: Move, ended: Combatant[], started: Combatant[]): Promise<void> {
   const { from, to } = move;
   const own = ownHandlers(combat, move);
   const steps = [
-    ...ended.map((row) => () => Promise.all([own?.end(row), raise(combat, "End", from.round, row)])),
-    ...(to.round > from.round ? [() => raise(combat, "End", from.round), () => raise(combat, "Start", to.round)] : []),
-    ...started.map((row) => () => Promise.all([own?.start(row), raise(combat, "Start", to.round, row)])),
+    ...ended.map((row) => () => Promise.all([own?.end(row), fireEvent(combat, "End", from.round, row)])),
+    ...(to.round > from.round
+      ? [() => fireEvent(combat, "End", from.round), () => fireEvent(combat, "Start", to.round)]
+      : []),
+    ...started.map((row) => () => Promise.all([own?.start(row), fireEvent(combat, "Start", to.round, row)])),
   ];
   for (const step of steps) {
     const done = step().catch((error: unknown) => console.warn(`${MODULE_ID} |`, error));
-    await Promise.race([done, pause(HANDLER_PATIENCE)]);
+    await Promise.race([done, pause(HANDLER_TIMEOUT)]);
   }
 }
 
-/** For `updateCombat`. As in Foundry, every tab has the hook, and the active GM's runs the game system's handlers. */
+/** For `updateCombat`. As in Foundry, every tab fires the hook, and only the active GM's runs the turn handlers. */
 export async function announceJump(combat: Combat, options: object): Promise<void> {
   if (!v.is(jumpSchema, options)) return;
   const { from, starts, ends } = options[MODULE_ID];

@@ -8,7 +8,7 @@ export function allowedRoll({ ledger }: Fight): Appeal | undefined {
   return readAppeals(ledger).find(({ by, allowed }) => allowed && by === game.user.id);
 }
 
-/** Whether a roll is the one that was asked for. Its price may differ, as when the unit's turn has ended since. */
+/** Whether a roll matches the allowed request. Its cost may differ, as when the unit's turn has ended since. */
 export function isAskedFor({ command: asked }: Appeal, command: AnyCommand): boolean {
   const aimOf = ({ targets }: AnyCommand): string => idsIn(targets).sort().join();
   const isSameItem = asked.type === command.type && asked.unit === command.unit && asked.item === command.item;

@@ -15,13 +15,13 @@ export interface Charge {
   readonly id: string;
   readonly fight: Fight;
   readonly item: unknown;
-  /** What is sent. */
+  /** The command to send. */
   readonly command: Command;
-  /** What that carries out in the battle, if anything. */
+  /** The action that this command performs, if any. For an allowed request, it is the requested command. */
   readonly deed: AnyCommand | undefined;
 }
 
-type Debt = Pick<Charge, "id" | "deed"> & { readonly command: AnyCommand };
+type PendingCharge = Pick<Charge, "id" | "deed"> & { readonly command: AnyCommand };
 
 export const itemKey = (item: unknown): string => `${readText(item, "actor.uuid")} ${readText(item, "id")}`;
 
@@ -35,19 +35,19 @@ function isAbout(message: ChatMessage, item: unknown): boolean {
 }
 
 /**
- * The charges of this tab's rolls, from being allowed until they are saved. A roll is judged as if those under way had
- * been saved, or a second strike could be rolled on the action that the first has taken.
+ * Tracks this tab's charges, from when a roll is allowed until its charge is saved. New rolls are judged as if pending
+ * charges were saved, or two quick attacks could spend the same action.
  */
 export class Charges {
-  /** By item, its last allowed attempt. That may never be rolled, and nothing would say so. */
+  /** Each item's last allowed attempt. It may never be rolled, and no hook would report that. */
   private readonly allowed = new Map<string, Charge>();
-  /** Rolls that have begun, each with the time at which it is given up. */
+  /** Rolls in progress, each with its expiry time. */
   private readonly held = new Map<Charge, number>();
   private readonly sent = new Set<Charge>();
-  /** Those for which the game system has posted a card, and those that are stored on it. */
-  private readonly told = new WeakSet<Charge>();
+  /** The charges whose roll has a chat card, and those that are stored on that card. */
+  private readonly withCard = new WeakSet<Charge>();
   private readonly stored = new WeakSet<Charge>();
-  /** Other modules are asked about each charge once. */
+  /** Caches the `preCommand` hook's answer, so that it fires once for each charge. */
   private readonly permitted = new WeakMap<Charge, boolean>();
 
   constructor(private readonly client: Client) {}
@@ -56,14 +56,14 @@ export class Charges {
     this.allowed.set(itemKey(charge.item), { ...charge, id: foundry.utils.randomID() });
   }
 
-  /** To be called as the item is tried again. */
+  /** Drops the item's allowed attempt and expired holds. Call it when the item is used again. */
   forget(key: string): void {
     this.allowed.delete(key);
     for (const [charge, until] of this.held)
       if (itemKey(charge.item) === key && until < Date.now()) this.held.delete(charge);
   }
 
-  /** Sets the item's allowed attempt aside, until it is sent or released or the time is up. */
+  /** Reserves the item's allowed attempt until it is sent, is released or expires. */
   hold(key: string, milliseconds: number = Infinity): Charge | undefined {
     const charge = this.allowed.get(key);
     this.allowed.delete(key);
@@ -75,12 +75,12 @@ export class Charges {
     if (charge) this.held.delete(charge);
   }
 
-  /** To be called as this tab is about to post a message. If it is the card of a roll under way, it takes the charge along. */
+  /** For `preCreateChatMessage`: if the message is the card of a pending roll, stores the charge on it. */
   attachTo(message: ChatMessage): void {
     const charge = this.own().find((each) => !this.stored.has(each) && isAbout(message, each.item));
     if (!charge) return;
-    this.told.add(charge);
-    // While a hold has no time limit, a dialog may follow the item's card and be cancelled.
+    this.withCard.add(charge);
+    // Under a hold with no expiry, an item's card is no proof of a roll: a dialog may follow and be cancelled.
     const isMade = message.isRoll || this.held.get(charge) !== Infinity;
     if (!isMade || !this.isPermitted(charge)) return;
     this.stored.add(charge);
@@ -94,12 +94,12 @@ export class Charges {
     const { id, fight, command } = charge;
     if (!this.isPermitted(charge)) return this.client.select({ refusal: { problem: { code: "cancelled" }, command } });
     this.sent.add(charge);
-    const roll = { id, hasCard: postsCard || this.told.has(charge) };
+    const roll = { id, hasCard: postsCard || this.withCard.has(charge) };
     inBackground(this.client.submit(fight, command, roll).finally(() => this.sent.delete(charge)));
   }
 
-  /** Rolls that are made or begun and not yet saved, those from before a reload too. */
-  underWay(fight: Fight): Debt[] {
+  /** The charges not yet saved, including those from before a reload. */
+  underWay(fight: Fight): PendingCharge[] {
     const own = this.own().filter(
       (charge) => turnOf(charge.fight) === turnOf(fight) && !wasApplied(fight.ledger, charge.id, game.user.id),
     );

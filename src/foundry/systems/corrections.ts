@@ -21,7 +21,7 @@ export function corrected(
   if (!correction) return profile;
   if (correction.reach === "ignored") return undefined;
   const { reach, ...marks } = correction;
-  // Each part keeps its cost, and a part that was no deed of its own does not become one.
+  // Each part keeps its cost. A part with no use, such as a save that follows a hit, gets none.
   const parts = profile?.uses.length ? new Map(profile.uses.map((use) => [use.part, use])).values() : [undefined];
   const uses = [...parts].flatMap((use) =>
     REACHES[reach].map((way) => v.parse(useSchema, { ...use, range: undefined, ...way, ...marks })),

@@ -6,8 +6,8 @@ import type { Attempt, RollGuard } from "./roll-guard";
 export const COVER_PENALTY = -2;
 
 /**
- * Whether the one roll of an attempt is against nobody but units in cover. `hasOwnCover` says that the game system
- * counts a target's cover already, so that it is not counted twice.
+ * Whether all targets of an attempt are in cover. `hasOwnCover` says that the game system already applies cover to a
+ * target, so that the penalty is not applied twice.
  */
 export function isAgainstCover(
   guard: RollGuard,

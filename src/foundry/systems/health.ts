@@ -8,8 +8,7 @@ import { isTag } from "../core/dom";
 import { MODULE_ID, t } from "../core/module";
 import { madeRolls } from "../sync/made-rolls";
 import type { Client } from "../ui/client";
-import type { ActiveSystem } from "./active-system";
-import { SYSTEM_RULES } from "./active-system";
+import { SYSTEM_RULES, type ActiveSystem } from "./active-system";
 
 function healthOf(system: ActiveSystem, fight: Fight, unit: Unit | undefined): Health | undefined {
   const actor = actorOf(fight, unit?.id);
@@ -19,14 +18,14 @@ function healthOf(system: ActiveSystem, fight: Fight, unit: Unit | undefined): H
   return { ...hp, max: hp.max || undefined, percent };
 }
 
-/** From 0 to 1. Friends can see who is hurt, so this needs no permission. It only orders a list of them. */
+/** The share of HP left, from 0 to 1. It only sorts the friends offered for healing, so it needs no permission. */
 export function shareOfHp(system: ActiveSystem, fight: Fight, unit: Unit): number {
   const actor = actorOf(fight, unit.id);
   const hp = actor && system.hitPointsOf(actor);
   return hp?.max ? Math.min(1, hitPointsLeft(hp) / hp.max) : 1;
 }
 
-/** Only an adapter knows whether the table may be told of a hit, so otherwise this is the bare total. */
+/** The adapter's text for a roll, or else only its total, since only an adapter knows whether a hit is public. */
 function resultOfRoll(system: ActiveSystem, fight: Fight, entry: LogEntry): string | undefined {
   const message = madeRolls(fight).find(({ id }) => id === entry.id)?.message;
   if (!message?.isContentVisible) return undefined;

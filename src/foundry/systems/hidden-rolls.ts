@@ -5,7 +5,7 @@ import { asFlags, MODULE_ID } from "../core/module";
 import type { Combats } from "../runner/combats";
 import { enabledContext } from "../scene/setup";
 
-// The game system posts its own cards, and knows nothing of hidden units.
+// Whispers the game system's own chat cards where they would reveal a hidden unit.
 
 declare global {
   interface FlagConfig {
@@ -15,7 +15,7 @@ declare global {
 
 const FLAG = "hiddenSpeaker";
 
-/** The units that a message may speak for: by its token, else by its actor, else by the name that it goes under. */
+/** The units that match a message's speaker: by token, else by actor, else by name. */
 function speakersIn(fight: Fight, speaker: unknown): Unit[] {
   const [scene, token, actor, alias] = ["scene", "token", "actor", "alias"].map((field) => readText(speaker, field));
   const units = fight.battle.units.filter(({ id }) => {
@@ -47,13 +47,13 @@ function secretsIn(combats: Combats, message: ChatMessage): TokenDocument[] {
     if (units.length > 0)
       return units.every(({ hidden }) => hidden) ? tokensOf(fight, units) : hiddenTargetsIn(message);
   }
-  // Before and after a fight, as for initiative, only a token says for certain who speaks.
+  // Outside a fight, as for an initiative roll, the speaker is matched only by token.
   const scene = enabledContext(game.scenes.get(readText(message.speaker, "scene")))?.scene;
   const token = scene?.tokens.get(readText(message.speaker, "token"));
   return token?.hidden ? [token] : [];
 }
 
-/** Foundry gives a style to what is typed in chat. A voice out of the dark is meant to be heard. */
+/** Whether the message was typed in chat, which gives it a style. A hidden unit's speech stays public. */
 const isSpeech = (message: ChatMessage): boolean => !message.isRoll && Boolean(message.style);
 
 export function concealHiddenRolls(combats: Combats): void {

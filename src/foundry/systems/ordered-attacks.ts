@@ -20,43 +20,43 @@ import type { ItemButtons } from "./item-buttons";
 
 // What units under orders attack with, and how the game system rolls that.
 
-interface Arm {
+interface ItemAttack {
   readonly item: unknown;
   readonly use: Use;
   readonly weapon: Weapon;
   readonly isWeapon: boolean;
 }
 
-/** Each way in which an actor can aim an item at one enemy, as an action. */
-function listArms(items: ItemButtons, actor: Actor): Arm[] {
-  const arms = items.itemsOf(actor).flatMap((item) => {
+/** The actor's single-target attacks that cost an action. */
+function attacksOf(items: ItemButtons, actor: Actor): ItemAttack[] {
+  const attacks = items.itemsOf(actor).flatMap((item) => {
     const { group, uses = [] } = items.guard.system.profileOf(actor, item) ?? {};
     const name = readText(item, "name").slice(0, MAX_TEXT_LENGTH);
-    return uses.flatMap((use): Arm[] => {
+    return uses.flatMap((use): ItemAttack[] => {
       const { kind, range, timing, area, heals } = use;
       if (kind === "self" || timing !== "action" || area || heals || group === "unprepared") return [];
       return [{ item, use, weapon: { kind, item: name, ...(range && { range }) }, isWeapon: group === "weapons" }];
     });
   });
   const { canStrike } = items.integrations.current;
-  const rolled = arms.filter(({ item, use }) => canStrike?.(item, use) ?? true);
-  return rolled.length > 0 ? rolled : arms;
+  const rolled = attacks.filter(({ item, use }) => canStrike?.(item, use) ?? true);
+  return rolled.length > 0 ? rolled : attacks;
 }
 
-/** Its usual weapons are whatever it can aim, if it has none that the game system calls a weapon. */
+/** If the actor has no item of the weapons group, all of its attacks count as weapons. */
 function armsOf(items: ItemButtons, actor: Actor): Arms {
-  const arms = listArms(items, actor);
-  const weaponsOf = (chosen: readonly Arm[]): Weapon[] => chosen.map(({ weapon }) => weapon);
-  const weapons = weaponsOf(arms.filter(({ isWeapon }) => isWeapon));
+  const attacks = attacksOf(items, actor);
+  const weaponsOf = (chosen: readonly ItemAttack[]): Weapon[] => chosen.map(({ weapon }) => weapon);
+  const weapons = weaponsOf(attacks.filter(({ isWeapon }) => isWeapon));
   const routines = (items.guard.system.routineOf(actor) ?? []).map((routine) =>
     routine.map(({ count, items: ids = [] }) => ({
       count,
-      weapons: weaponsOf(ids.flatMap((id) => arms.filter(({ item }) => readText(item, "id") === id))),
+      weapons: weaponsOf(ids.flatMap((id) => attacks.filter(({ item }) => readText(item, "id") === id))),
     })),
   );
   const { strike, damageLandsAtOnce } = items.integrations.current;
   return {
-    weapons: weapons.length > 0 ? weapons : weaponsOf(arms),
+    weapons: weapons.length > 0 ? weapons : weaponsOf(attacks),
     routines,
     isRolled: strike !== undefined,
     cannotAct: items.guard.system.current.cannotAct(actor),
@@ -69,11 +69,11 @@ async function strike(items: ItemButtons, fight: Fight, { command, verdict }: Ch
   const [unit, actor] = [findUnit(battle, command.unit ?? ""), actorOf(fight, command.unit)];
   const target = command.targets?.[0] ?? (unit && partingTarget(battle, unit));
   const [targetActor, integration] = [actorOf(fight, target), items.integrations.current];
-  const isMeant = ({ weapon }: Arm): boolean => weapon.item === command.item && weapon.kind === command.kind;
-  const arm = actor && listArms(items, actor).find(isMeant);
-  if (!unit || !target || !targetActor || !arm || !integration.strike) throw new Error(t("orders.noActor"));
+  const isMeant = ({ weapon }: ItemAttack): boolean => weapon.item === command.item && weapon.kind === command.kind;
+  const attack = actor && attacksOf(items, actor).find(isMeant);
+  if (!unit || !target || !targetActor || !attack || !integration.strike) throw new Error(t("orders.noActor"));
 
-  const { outcome, working, damage, amount } = await integration.strike(arm.item, arm.use, {
+  const { outcome, working, damage, amount } = await integration.strike(attack.item, attack.use, {
     attacker: unit.id,
     target,
     targetActor,
@@ -91,7 +91,7 @@ async function strike(items: ItemButtons, fight: Fight, { command, verdict }: Ch
   return { command, outcome, working: working.slice(0, MAX_TEXT_LENGTH), hit };
 }
 
-/** Roll it starts the item's own roll, which sends the attack once it is made. */
+/** For the "Roll it" button: starts the item's own roll, which then sends the attack. */
 function rollInstead(items: ItemButtons, fight: Fight, command: AnyCommand): boolean {
   const attack = command.type === "attack" && orderedAttack(perspectiveOf(fight));
   if (!attack || !attack.item || JSON.stringify(attack) !== JSON.stringify(command)) return false;

@@ -3,19 +3,18 @@ import { ruleOn } from "../../authority/permission";
 import { isPresent, type Battle, type Unit } from "../../engine/battle";
 import type { BattleEvent } from "../../engine/events";
 import type { Problem } from "../../engine/problems";
-import type { Command } from "../../rules/commands";
+import { itemCommandFor, narrowed, type ItemCommand } from "../../presentation/item-commands";
 import { visibleUnits } from "../../presentation/perspective";
 import { wordProblem } from "../../presentation/wording";
+import type { Command } from "../../rules/commands";
 import type { Use } from "../../systems/adapter";
-import { itemCommandFor, narrowed, type ItemCommand } from "../../presentation/item-commands";
 import { read, readText } from "../../systems/read";
 import { actorOf, perspectiveOf, type Fight } from "../combat/fight";
 import { inBackground, notify, t } from "../core/module";
 import type { Runner } from "../runner/runner";
 import { sceneInView } from "../scene/setup";
 import type { Client } from "../ui/client";
-import type { ActiveSystem } from "./active-system";
-import { SYSTEM_RULES } from "./active-system";
+import { SYSTEM_RULES, type ActiveSystem } from "./active-system";
 import { allowedRoll, isAskedFor } from "./allowed-rolls";
 import { Charges, itemKey, type Charge } from "./charges";
 import { PrepaidAttack } from "./prepaid";
@@ -33,7 +32,7 @@ export interface Attempt {
   again(): unknown;
 }
 
-/** What a button chose. Without a canvas there are no targets in Foundry, so these stand in. */
+/** A button's use and targets. Without a canvas Foundry has no targets, so these are used instead. */
 interface Aim {
   readonly occasion: string;
   readonly unit: string;
@@ -50,7 +49,7 @@ interface Refused {
   overridden?: boolean;
 }
 
-/** Foundry's targets, as far as they are in the fight. */
+/** The user's targets that are visible units of the fight. */
 export function targetedIn(fight: Fight): string[] {
   // A target may have been hidden since it was picked.
   const seen = new Set(visibleUnits(perspectiveOf(fight)).flatMap(({ id, at }) => (at ? id : [])));
@@ -58,15 +57,15 @@ export function targetedIn(fight: Fight): string[] {
 }
 
 /**
- * Every use of an item passes here twice, whether a button or the system's own sheet began it: `beforeRoll` while
- * nothing is spent yet, and `afterRoll` once it has been rolled.
+ * Judges and charges item rolls, from our buttons and from the system's sheets. Each calls `beforeRoll` before anything
+ * is spent, and `afterRoll` once it is rolled.
  */
 export class RollGuard {
   readonly prepaid: PrepaidAttack;
   readonly charges: Charges;
   private aim: Aim | undefined;
   private refused: Refused | undefined;
-  private lastRemark = "";
+  private lastNotice = "";
   /** The ids of the tokens that a button has targeted, and the user had not. */
   private readonly ownTargets = new Set<string>();
   private rollsUnderWay = 0;
@@ -80,7 +79,7 @@ export class RollGuard {
     this.charges = new Charges(client);
   }
 
-  /** A fight that was never ended has no say in the rolls of an actor who has gone on to another scene. */
+  /** The combats that may judge an actor's roll. An unfinished fight on a scene that the actor has left is excluded. */
   private runnersFor(actorUuid: string): Runner[] {
     const { combats } = this.client;
     const [shown, scene] = [combats.runnerInView(), sceneInView()];
@@ -105,7 +104,7 @@ export class RollGuard {
     return undefined;
   }
 
-  /** Names an item in the turn under way, so that what is remembered of it lapses with the turn. */
+  /** A key for this item in the current turn, so that whatever is stored under it expires with the turn. */
   occasionOf(item: unknown, fight: Fight | undefined = this.holderOf(item)?.fight): string {
     return JSON.stringify([itemKey(item), fight?.combat.id, fight?.battle.round, fight?.battle.turn]);
   }
@@ -125,7 +124,7 @@ export class RollGuard {
     }
   }
 
-  /** Left set, they would be the targets of the user's next roll too. */
+  /** Clears the targets that a button set, or the user's next roll would use them too. */
   releaseTargets(): void {
     for (const id of this.ownTargets) canvas.tokens?.get(id)?.setTarget(false, { releaseOthers: false });
     this.ownTargets.clear();
@@ -143,7 +142,7 @@ export class RollGuard {
     return canvas.scene !== fight.scene && this.aim && isAimed ? this.aim.targets : targetedIn(fight);
   }
 
-  /** Whether the roll may go ahead. A fault of ours never stops one. */
+  /** Whether the roll may go ahead. An error in our code never blocks a roll. */
   beforeRoll(attempt: Attempt): boolean {
     this.charges.forget(itemKey(attempt.item));
     if (!read(attempt.item, "actor")) return true;
@@ -155,7 +154,9 @@ export class RollGuard {
     }
   }
 
-  /** Counts the item's allowed attempt as spent while it is being rolled. Without a time, the caller must release it. */
+  /**
+   * Reserves the action of the item's allowed attempt during its roll. Without a timeout, the caller must release it.
+   */
   hold(item: unknown, milliseconds?: number): Charge | undefined {
     return this.charges.hold(itemKey(item), milliseconds);
   }
@@ -165,7 +166,7 @@ export class RollGuard {
     const key = itemKey(item);
     this.prepaid.noteRoll(key);
     this.aim = undefined;
-    this.lastRemark = "";
+    this.lastNotice = "";
     if (this.refused?.overridden && itemKey(this.refused.attempt.item) === key) this.refused = undefined;
     this.charges.send(key, held, postsCard);
     // The game system may read the targets until its button's roll is over.
@@ -199,7 +200,7 @@ export class RollGuard {
     if (events.some((event) => event.type === "appealAllowed" && event.unit === unit)) this.rollAsAsked();
   }
 
-  /** Says whether this tab still has the attempt that the GM has allowed. A reload forgets it. */
+  /** Retries the roll that the GM has allowed. False if this tab no longer has it, as after a reload. */
   rollAsAsked(): boolean {
     const { refused } = this;
     const holder = refused && this.holderOf(refused.attempt.item);
@@ -225,8 +226,8 @@ export class RollGuard {
     this.client.select({ refusal: { problem, command: refused.command, override } });
   }
 
-  /** The GM's leave for this roll, unless another roll is already using it. */
-  private leaveFor(fight: Fight, battle: Battle, uses: readonly Use[], roll: ItemCommand): Appeal | undefined {
+  /** The GM's permission for this roll, unless another roll is already using it. */
+  private permissionFor(fight: Fight, battle: Battle, uses: readonly Use[], roll: ItemCommand): Appeal | undefined {
     const appeal = allowedRoll(fight);
     if (!appeal || !isAskedFor(appeal, roll.command) || !mayBeRolled(battle, appeal)) return undefined;
     const isTaken = this.charges.underWay(fight).some(({ command }) => command.appeal === appeal.id);
@@ -235,10 +236,10 @@ export class RollGuard {
     return isSameUse && !isTaken ? appeal : undefined;
   }
 
-  /** A system can ask about one roll several times over. */
-  private remark(key: string, level: "info" | "warn", text: string): void {
-    if (key + text !== this.lastRemark) notify(level, text);
-    this.lastRemark = key + text;
+  /** Shows a notice once, since a game system can check one roll several times. */
+  private notifyOnce(key: string, level: "info" | "warn", text: string): void {
+    if (key + text !== this.lastNotice) notify(level, text);
+    this.lastNotice = key + text;
   }
 
   private judge(attempt: Attempt): boolean {
@@ -259,11 +260,11 @@ export class RollGuard {
     const battle = this.charges.battleAfter(fight);
     const roll = itemCommandFor(battle, unit, name, narrowed(uses, attempt.distant), targets, attempt.paid);
     const { judge, command, charged, use } = roll;
-    const leave = this.leaveFor(fight, battle, uses, roll);
-    if (leave) {
-      const rolled: Command = { type: "answerAppeal", appeal: leave.id, allow: true };
+    const permission = this.permissionFor(fight, battle, uses, roll);
+    if (permission) {
+      const rolled: Command = { type: "answerAppeal", appeal: permission.id, allow: true };
       this.prepaid.noteAttempt(itemKey(item), use);
-      this.charges.allow({ fight, item, command: rolled, deed: charged ? leave.command : undefined });
+      this.charges.allow({ fight, item, command: rolled, deed: charged ? permission.command : undefined });
       return true;
     }
 
@@ -273,12 +274,12 @@ export class RollGuard {
     const reason = problem && t("items.refused", { item: name, reason: wordProblem(view, problem) });
 
     if (uses.length === 0) {
-      if (enforcement !== "off") this.remark(key, "info", t("items.unclassifiedNote", { item: name }));
+      if (enforcement !== "off") this.notifyOnce(key, "info", t("items.unclassifiedNote", { item: name }));
     } else if (reason && !overridden && enforcement === "block") {
       this.refuse({ key, command, charged, targets, attempt }, problem);
       notify("warn", reason);
       return false;
-    } else if (reason && enforcement === "warn") this.remark(key, "warn", reason);
+    } else if (reason && enforcement === "warn") this.notifyOnce(key, "warn", reason);
 
     this.prepaid.noteAttempt(itemKey(item), use);
     if (charged && (ruling.ok || overridden)) {

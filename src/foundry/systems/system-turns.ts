@@ -4,7 +4,7 @@ import type { RuleSetPlugin } from "../combat/plugins";
 import { notify } from "../core/module";
 import type { Integrations } from "./integrations";
 
-/** Says at once what the system's tracker would refuse. Sent anyway, the turn would be given and then taken back. */
+/** Warns of a turn that the system's tracker would refuse. If it were sent, it would be given and then reverted. */
 function mayBeSent({ turns }: Integrations, { battle, combat }: Fight, { type, unit }: AnyCommand): boolean {
   const givesTurn = battle.options.turnOrder === "free" && (type === "takeTurn" || type === "setTurn");
   const objection = givesTurn && unit && turns?.objectionTo?.(combat, unit);

@@ -2,7 +2,7 @@ import { formulasIn } from "../../presentation/terrain/hazards";
 import { inertHtml } from "../core/html";
 import { inBackground, t } from "../core/module";
 
-/** A whispered card is a hidden unit's. Players are shown that a whispered roll was made, so its result is plain text. */
+/** Rolls a hazard's dice. On a hidden unit's card the result is plain text, since players can see a whispered roll. */
 async function rollHazard(card: ChatMessage, { hazard = "", formula: chosen = hazard }: DOMStringMap): Promise<void> {
   const [formula] = formulasIn(chosen);
   if (!formula) return;
@@ -14,7 +14,7 @@ async function rollHazard(card: ChatMessage, { hazard = "", formula: chosen = ha
   await ChatMessage.create({ ...data, content: t("terrain.rolled", { formula, total }), whisper: readers });
 }
 
-/** Gives the buttons on a hazard's card their work. */
+/** Wires up the roll buttons on hazard cards. */
 export function offerHazardRolls(): void {
   Hooks.on("renderChatMessageHTML", (message, html) => {
     for (const button of html.querySelectorAll<HTMLElement>(".battle-zones-card [data-hazard]")) {

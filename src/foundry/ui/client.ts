@@ -12,7 +12,7 @@ import { Redraws } from "./redraws";
 import { NO_SELECTION, type Selection } from "./selection";
 import { Windows } from "./windows";
 
-/** Owns all that this browser tab keeps. `main.ts` makes one and hands it to each part of the module. */
+/** This browser tab's state. `main.ts` makes one and passes it to each part of the module. */
 export class Client implements Services {
   readonly plugins = new Plugins();
   readonly warnings = new Warnings();
@@ -21,7 +21,7 @@ export class Client implements Services {
   readonly postCombat: PostCombat = new PostCombat(this);
   readonly windows = new Windows();
   readonly redraws = new Redraws();
-  /** Edits of scenes and of the world's records, each of which starts from what the one before it saved. */
+  /** Runs edits of scenes and world records one at a time, since each reads what the previous one saved. */
   readonly saves = new Sequence();
   private selected = NO_SELECTION;
   private readonly sending = new Set<string>();
@@ -54,11 +54,11 @@ export class Client implements Services {
     }
   }
 
-  /** As `send`, for what has already happened: nothing is asked, and two like rolls are two commands. */
+  /** As `send`, for a roll that was already made: no confirmation, and identical commands are both sent. */
   async submit(fight: Fight, command: AnyCommand, charge?: MadeCharge): Promise<Answer> {
     const earlier = this.selected.refusal;
     const answer = await this.combats.runnerOf(fight.combat).outbox.submit(command, charge);
-    // A refusal that has come up meanwhile is about something else.
+    // Keep a newer refusal, which is about another command.
     const later = this.selected.refusal === earlier ? null : this.selected.refusal;
     this.select(answer.ok ? { opened: null, refusal: later } : { refusal: { problem: answer.error, command } });
     return answer;

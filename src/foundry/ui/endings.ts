@@ -4,10 +4,10 @@ import { inBackground } from "../core/module";
 import { isScratch } from "../core/scratch-mark";
 import type { Client } from "./client";
 
-/** Sees to it that however a fight ends, the tab that ends it keeps what it leaves. */
+/** Saves the report and the tokens' starting positions when a fight ends, also by deleting its combat or scene. */
 export function watchEndings({ combats, plugins, postCombat }: Client): void {
   function savedFight(combat: Combat): { store: CombatStore; scene: Scene | undefined; fight: Fight | undefined } {
-    // It is stored, or was a moment ago.
+    // The combat may just have been deleted, but still has its id.
     const { store } = combats.runnerOf(combat as Combat.Stored);
     const scene = game.scenes.get(store.savedSceneId ?? "");
     return { store, scene, fight: store.fightOn(scene) };
@@ -17,7 +17,7 @@ export function watchEndings({ combats, plugins, postCombat }: Client): void {
     onFightOver: (fight) => postCombat.record(fight),
     onSceneLeft: ({ scene, combat, ledger }) => postCombat.keepHomes(scene, combat.id, ledger.records),
   });
-  // Ahead of the deletion too, in case the tab is closed before the server answers.
+  // Also before the deletion, in case the tab closes before the server answers.
   Hooks.on("preDeleteCombat", (combat) => {
     const { fight } = savedFight(combat);
     if (fight) inBackground(postCombat.record(fight));

@@ -1,4 +1,4 @@
-/** Redraws the overlay and every open window, once however often it is asked in one go. */
+/** Batches redraws of the overlay and the open windows: many requests in one tick cause one redraw. */
 export class Redraws {
   private readonly listeners: (() => void)[] = [];
   private readonly shared = new Map<string, unknown>();
@@ -8,10 +8,10 @@ export class Redraws {
     this.listeners.push(listener);
   }
 
-  /** Works something out once for the overlay and the windows, and keeps it until the next request. */
+  /** Caches a value for the overlay and the windows, until the next redraw is requested. */
   share<Value>(name: string, workOut: () => Value): Value {
     if (!this.shared.has(name)) this.shared.set(name, workOut());
-    // A name always stands for the same work.
+    // Each name is always used with the same type.
     return this.shared.get(name) as Value;
   }
 

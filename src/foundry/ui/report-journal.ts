@@ -28,7 +28,7 @@ export async function writeJournal(
   return JournalEntry.create({ name, pages, ownership, ...more }, { keepId: true });
 }
 
-/** An entry that has this id already is kept, with whatever the GM has written in it. */
+/** Writes the report to the journal. An existing entry with this id is kept, with the GM's edits. */
 export async function writeReport(
   id: string,
   name: string,
@@ -42,7 +42,7 @@ export async function writeReport(
   return entry ?? writeJournal(name, "report", reportContext(report, outcome), { _id: id, ...access });
 }
 
-/** Changes that one sentence of an entry, if there is the entry. */
+/** Replaces the outcome sentence in the journal entry, if that exists. */
 export async function reviseOutcome(id: string, from: Outcome | undefined, to: Outcome): Promise<void> {
   const [before, after] = [inertHtml(wordOutcome(t, from)), inertHtml(wordOutcome(t, to))];
   const page = game.journal.get(id)?.pages.find(({ text }) => !!text.content?.includes(before));

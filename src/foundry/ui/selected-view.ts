@@ -1,13 +1,13 @@
 import { canSee } from "../../authority/permission";
 import { findUnit, isActive, type Unit } from "../../engine/battle";
-import { marksOf, markTrail } from "../../presentation/board-marks";
-import type { AnyCommand } from "../../rules/commands";
 import { actionsFor, type Action } from "../../presentation/action-menu";
+import { marksOf, markTrail } from "../../presentation/board-marks";
 import { commandAt, hotspotsOf, type Hotspot, type TokenBoxes } from "../../presentation/board-view";
 import type { Perspective } from "../../presentation/perspective";
 import type { BoardFrame } from "../../presentation/presenter";
 import type { Point, Shape } from "../../presentation/shapes";
 import { selectedUnit } from "../../presentation/status-view";
+import type { AnyCommand } from "../../rules/commands";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { boardFrameOf } from "../scene/setup";
 import { isOutOfSight } from "../scene/tokens";
@@ -45,11 +45,11 @@ export interface BoardPicture {
   readonly marks: readonly Shape[];
   /** The opened button's targets or places, or else the seats on offer. */
   readonly clickable: readonly Hotspot[];
-  /** Whether a button is opened. If not, the tokens take their own clicks. */
+  /** Whether an action's targets or places are listed. If not, clicks on tokens go to the tokens. */
   readonly isChoosing: boolean;
-  /** What a click asks of the opened button where nothing is lit. */
+  /** The opened action's command for a click outside the highlights. */
   commandAt(point: Point): AnyCommand | undefined;
-  /** What a click does with its command. */
+  /** Sends the command of a click. */
   choose(command: AnyCommand): Promise<unknown>;
 }
 

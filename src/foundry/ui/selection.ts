@@ -1,17 +1,17 @@
-import type { AnyCommand, Command } from "../../rules/commands";
 import type { Problem } from "../../engine/problems";
 import type { Point } from "../../presentation/shapes";
+import type { AnyCommand, Command } from "../../rules/commands";
 
 export interface ShownRefusal {
   readonly problem: Problem;
   readonly command?: AnyCommand | undefined;
-  /** Replaces plain sending when the GM overrides it from this tab. */
+  /** Called instead of resending the command, when the GM overrides the refusal in this tab. */
   readonly override?: () => unknown;
 }
 
-/** What this tab's user is attending to. None of it is stored, and the rules depend on none of it. */
+/** What this tab's user has selected. It is never stored, and the rules do not depend on it. */
 export interface Selection {
-  /** The unit that they picked, if not simply the awaited one. */
+  /** The unit that the user picked. Null means the awaited one. */
   readonly picked: string | null;
   /** The key of the action button whose targets or places are listed. */
   readonly opened: string | null;

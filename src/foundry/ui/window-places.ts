@@ -49,9 +49,9 @@ export function usualBoardPlace(): WindowPlace & { width: number; height: number
   return { left: 8, top: TOP - 12, width, height: Math.min(860, innerHeight - TOP - 24) };
 }
 
-/** Remembers where a window is dragged to. Foundry also moves it by itself, to keep it on the screen, and that is not kept. */
+/** Saves a window's position when the user drags it. Foundry's own moves, to keep it on screen, are not saved. */
 export function keepPlace(window: foundry.applications.api.ApplicationV2.Any): void {
-  // The styles make a long list scroll, where Foundry would push the window up over whatever it was put below.
+  // The styles use this to scroll a long list. Otherwise Foundry would move the window up to fit it.
   const holdTop = (): void => window.element.style.setProperty("--bz-top", `${window.position.top}px`);
   holdTop();
   window.element.addEventListener("pointerup", ({ target }) => {

@@ -8,7 +8,7 @@ export class Windows {
   readonly opened = new Set<ModuleWindow>();
   private readonly byKey = new Map<string, ModuleWindow>();
 
-  /** The one window with that key, which is made the first time. */
+  /** The window with that key, created on first use. */
   get<Made extends ModuleWindow>(key: string, create: () => Made): Made {
     if (!this.byKey.has(key)) this.byKey.set(key, create());
     return this.byKey.get(key) as Made;

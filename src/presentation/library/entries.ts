@@ -7,7 +7,7 @@ import { MAX_TEXT_LENGTH, textSchema, wholeNumber } from "../../engine/schemas";
 import { presenterOf } from "../presenters";
 import type { Rect } from "../shapes";
 
-// The layouts that a GM has saved, in the record `library`, and the file in which one of them travels.
+// The GM's saved layouts, in the record `library`, and their export files.
 
 export const MAX_LAYOUT_KILOBYTES = 200;
 export const MAX_LAYOUT_BYTES = MAX_LAYOUT_KILOBYTES * 1024;
@@ -40,7 +40,7 @@ export function readLibrary(records: Records): Result<{ entries: Entry[] }> {
 
 const spell = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-/** JSON on one line, with nothing in it that a chat would act on, so that it can also be pasted into Roll20. */
+/** One line of JSON, with every character that chat would interpret escaped, so that it can be pasted into Roll20. */
 export function exportLayout(entry: Entry): string {
   return JSON.stringify({ kind: KIND, format: FORMAT, ...entry }).replace(
     /"(?:[^"\\]|\\.)*"|([{}[\]])(?=\1)/g,
@@ -50,13 +50,13 @@ export function exportLayout(entry: Entry): string {
 
 /** `frame` is where the layout lies on its map. */
 export function entryOf(given: string, rules: string, layout: unknown, frame?: Rect): Result<{ entry: Entry }> {
-  // HTML alters control characters, and the entry's buttons would then not find it by its name.
+  // HTML alters control characters, so a button that carries the name would not find its entry.
   const name = given.replace(/\p{Cc}+/gu, " ").trim();
   if (name === "") return refuse({ code: "layoutNeedsName" });
   const portable = presenterOf({ rules }).portableLayout(layout, frame);
   if (!portable.ok) return portable;
   const entry = { name: name.slice(0, MAX_TEXT_LENGTH), rules, layout: portable.value };
-  // A character takes up to three bytes, and whatever is saved must be fit to import.
+  // Anything saved must be small enough to import again. A character takes up to three bytes.
   const isTooLarge = exportLayout(entry).length * 3 > MAX_LAYOUT_BYTES;
   return isTooLarge ? refuse({ code: "layoutTooLarge", limit: MAX_LAYOUT_KILOBYTES }) : { ok: true, entry };
 }
@@ -75,7 +75,7 @@ export function importLayout(text: string): Result<{ entry: Entry }> {
 const isSameLayout = (a: Entry, b: Entry): boolean =>
   a.rules === b.rules && JSON.stringify(a.layout) === JSON.stringify(b.layout);
 
-/** Nothing is written over: a name that another layout has gets a number. */
+/** Adds an entry without overwriting: if the name is taken, it gets a number, as in "Crypt (2)". */
 export function withEntry(entries: readonly Entry[], entry: Entry): Result<{ entries: Entry[]; name: string }> {
   let { name } = entry;
   const holderOf = (wanted: string): Entry | undefined => entries.find((each) => each.name === wanted);

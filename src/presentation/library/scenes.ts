@@ -8,9 +8,9 @@ import type { BoardFrame } from "../presenter";
 import { withTerrainOf } from "../terrain/layout";
 import { entryOf, type Entry } from "./entries";
 
-// Between the library and a scene.
+// Copies layouts between the library and a scene.
 
-/** During a fight it is that fight's terrain that is saved. */
+/** A library entry for the scene's layout. During a fight it has that fight's terrain. */
 export function entryFrom(
   name: string,
   rules: string,

@@ -6,7 +6,7 @@ import type { Entry } from "./entries";
 
 export const THUMBNAIL: Rect = { x: 0, y: 0, width: 2400, height: 1600 };
 
-/** Larger than on a map of that size, so that names can still be read. The Ground Grid needs its usual squares. */
+/** Larger than usual, so that names are legible in a thumbnail. The Ground Grid keeps its usual squares. */
 const cellFor = (rules: string): number => (rules === "ground" ? 100 : 200);
 
 /** A layout as the board would show it. */

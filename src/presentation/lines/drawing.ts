@@ -20,7 +20,10 @@ import { drawTerrain } from "../terrain/drawing";
 import { terrainIn } from "../terrain/layout";
 import { bandOf, bandsOf, part, type Band } from "./geometry";
 
-/** Three on the front, one on the far line, all pointing at the enemy: side and depth can be told without colour. */
+/**
+ * Chevrons that point at the enemy, from three on the front to one on the far line. They show side and depth without
+ * colour.
+ */
 function chevrons(
   { side, line }: Band,
   { direction }: BoardFrame,

@@ -11,7 +11,7 @@ export interface Band {
   readonly heading: Rect;
   /** Where its tokens stand. */
   readonly floor: Rect;
-  /** Far off towards the enemy, so that tokens form ranks along that edge. */
+  /** A point far towards the enemy. Tokens gather near it, and so line up along that edge. */
   readonly focus: Point;
 }
 
@@ -19,7 +19,7 @@ export interface Band {
 const MARGIN = 0.045;
 const BAND = (1 - 2 * MARGIN) / 6;
 
-/** A part of the board by its shares along the line of battle (allies first) and across it. */
+/** A rectangle of the board, in fractions along the battle's axis (0 is the allies' end) and across it. */
 export function part({ frame, direction }: BoardFrame, along: number, length: number, across = 0, breadth = 1): Rect {
   const [x, y, width, height] =
     direction === "across" ? [along, across, length, breadth] : [across, 1 - along - length, breadth, length];

@@ -1,13 +1,11 @@
 import { isBudgeted } from "../../authority/order-routines";
-import type { NpcOrder } from "../../engine/npc-orders";
 import type { TargetedKind } from "../../engine/attacks";
 import { areHostile, isActive, isSeating, takesTurns, type Battle, type Unit } from "../../engine/battle";
 import { paysOnceForAttacks } from "../../engine/budget";
+import type { NpcOrder } from "../../engine/npc-orders";
 import { turnOrderOf } from "../../engine/turn-orders";
 import type { CommandOf } from "../../rules/commands";
 import { visibleUnits, type Perspective } from "../perspective";
-
-// What the GM chooses from, and the command that comes of it.
 
 /** An order as the GM fills it in. With no `kind`, each unit uses what it has. */
 export interface OrderDraft extends Partial<Omit<NpcOrder, "units" | "kinds">> {
@@ -18,7 +16,7 @@ export interface OrderDraft extends Partial<Omit<NpcOrder, "units" | "kinds">> {
 export const unitsToOrder = (view: Perspective): Unit[] =>
   visibleUnits(view).filter((unit) => takesTurns(unit) && isActive(unit));
 
-/** The NPCs that have yet to choose a position, or to finish this round's turn. Of sides, only the one that is next. */
+/** The NPCs that have not yet chosen a position or finished their turn. Under side turns, only the next side's. */
 function npcsStillToAct(view: Perspective): Unit[] {
   const { battle } = view;
   const npcs = unitsToOrder(view).filter(({ id }) => view.isNpc(id));
@@ -30,7 +28,7 @@ function npcsStillToAct(view: Perspective): Unit[] {
   return order.sharesTurns ? due.filter((unit) => unit.side === side) : due;
 }
 
-/** Whom an order is for unless the GM picks. A standing one is also for those who have acted, or the next round would stall. */
+/** An order's default units. A standing order includes those that have acted, or the next round would stall. */
 export function npcsToOrder(view: Perspective, isStanding: boolean): Unit[] {
   const due = npcsStillToAct(view);
   if (!isStanding) return due;

@@ -36,7 +36,7 @@ export interface Intention {
 export interface Preview {
   readonly intentions: readonly Intention[];
   readonly after: Battle;
-  /** Whom the orders would wait for before all of this is done. */
+  /** Set if the orders would pause for a player before they are finished. */
   readonly stop: Rehearsal["stop"];
 }
 

@@ -7,7 +7,7 @@ import type { CommandOf } from "../../rules/commands";
 import type { Button, Prompt } from "../controls";
 import { listNames, nameOf, type Perspective } from "../perspective";
 
-/** The attack that the orders have come to, if the GM must roll it in the game system. */
+/** The next ordered attack, if the GM must roll it in the game system. */
 export function orderedAttack(view: Perspective): CommandOf<"attack"> | undefined {
   const deed = nextDeed(view.battle, view);
   return deed?.by === "roll" && deed.command.type === "attack" ? deed.command : undefined;

@@ -2,7 +2,7 @@ import { isSeating } from "../../engine/battle";
 import { listNames, type Perspective } from "../perspective";
 import { awaitedIn, isSidePhase } from "../status-view";
 
-/** Somebody who plays, as the host knows them. */
+/** A player, as either host describes them. */
 export interface Player {
   readonly id: string;
   readonly name: string;
@@ -12,7 +12,7 @@ export interface Player {
 export interface AwaitedPlayer extends Player {
   readonly units: readonly string[];
   readonly label: string;
-  /** What they are told when they are nudged. */
+  /** The text that Nudge whispers to them. */
   readonly reminder: string;
 }
 
@@ -35,11 +35,11 @@ export function awaitedPlayers(view: Perspective, playersOf: (unitId: string) =>
   }));
 }
 
-/** One player's own turn needs no list, unless they are away. */
+/** Whether to list the awaited players: in a side's phase, or if one is offline. */
 export const isWorthListing = ({ battle }: Perspective, players: readonly AwaitedPlayer[]): boolean =>
   players.length > 0 && (isSidePhase(battle) || players.some(({ isOnline }) => !isOnline));
 
-/** The units whose players are all away. */
+/** The units whose players are all offline. */
 export function absentUnits({ battle }: Perspective, players: readonly AwaitedPlayer[]): string[] {
   const ids = new Set(players.flatMap(({ isOnline, units }) => (isOnline ? [] : units)));
   return battle.units.flatMap(({ id, at }) => (ids.has(id) && (at === null || !isSeating(battle)) ? id : []));

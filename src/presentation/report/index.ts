@@ -15,7 +15,7 @@ import { Replay, sideOf } from "./replay";
 import type { Closing, Report } from "./report";
 
 /** What the viewer was told of one entry. */
-interface Telling {
+interface SeenEntry {
   readonly entry: LogEntry;
   readonly events: readonly BattleEvent[];
   readonly attacks: readonly Attack[];
@@ -40,7 +40,7 @@ function casualtiesOf({ fighters, asSeen: view }: Replay): string[] {
 function closingFrom(view: Perspective, replay: Replay, entries: readonly LogEntry[]): Closing {
   const { battle, viewer, t } = view;
   const told = entries.flatMap((entry) => eventsFor(entry, undefined, viewer));
-  // Where a unit went while it was hidden is not known, so it has not got away.
+  // Hide a hidden unit's position, so that players do not count it as escaped.
   const known = replay.fighters.flatMap(({ unit, seen }) =>
     seen ? { ...unit, ...seen, at: viewer.isGM || !unit.hidden ? unit.at : null } : [],
   );
@@ -70,9 +70,9 @@ function strengthOf({ fighters, standing, asSeen: view }: Replay): Report["stren
   }));
 }
 
-function storyOf(view: Perspective, tellings: readonly Telling[]): Report["story"] {
+function storyOf(view: Perspective, seenEntries: readonly SeenEntry[]): Report["story"] {
   const rounds = groupBy(
-    tellings.filter(({ entry }) => entry.round > 0),
+    seenEntries.filter(({ entry }) => entry.round > 0),
     ({ entry }) => entry.round,
   );
   return [...rounds].flatMap(([round, all]) => {
@@ -97,7 +97,7 @@ export function reportOf(
   const entries = standingEntries(log);
   const replay = new Replay(view, entries);
   const table = new PlayerTable(view, replay, playerOf);
-  const tellings: Telling[] = [];
+  const seenEntries: SeenEntry[] = [];
   replay.run((entry) => {
     const events = toldEvents(view, entry).map(({ event }) => event);
     const attacks = attacksIn(events, (id) => {
@@ -105,7 +105,7 @@ export function reportOf(
       return fighter && sideOf(fighter);
     });
     table.count(entry, attacks);
-    tellings.push({ entry, events, attacks });
+    seenEntries.push({ entry, events, attacks });
   });
   const { asSeen } = replay;
   const [closing, first] = [closingFrom(view, replay, entries), log[0]];
@@ -116,6 +116,6 @@ export function reportOf(
       first.number > 0 && { summary: `${closing.summary} ${view.t("report.cutShort", { round: first.round })}` }),
     players: table.finish(asSeen),
     strength: strengthOf(replay),
-    story: storyOf(asSeen, tellings),
+    story: storyOf(asSeen, seenEntries),
   };
 }

@@ -1,11 +1,14 @@
 import type { Translate } from "../perspective";
 import { chartOf, columnsOf, wordOutcome, type Outcome, type Report } from "./report";
 
-// Lists and no tables, which Discord does not show.
+// The report uses lists, since Discord does not show tables.
 
 const LONGEST_BAR = 10;
 
-/** Text that no forum takes for formatting, a link or an emoji. Discord finds a mention even behind a backslash. */
+/**
+ * Escapes text so that no forum reads it as formatting, a link or an emoji. A backslash does not stop a Discord
+ * mention.
+ */
 export function plainMarkdown(text: string): string {
   return text
     .replace(/\s+/g, " ")

@@ -33,7 +33,8 @@ export class PlayerTable {
       this.add(unit, "attacks", 1);
       if (isHit) this.add(unit, "hits", 1);
     }
-    // Where we roll, a hit takes 1 HP. One that reports no HP left took the last, and a further hit takes nothing.
+    // In rule sets that keep HP, a hit takes 1 HP. A hit with no `damaged` event took the last, so later hits take
+    // none.
     const lastBlows = new Map<string, string>();
     const events = eventsFor(entry, entry.command?.unit, this.view.viewer);
     events.forEach(({ type, unit = "", units, target = "", amount }, index) => {
@@ -49,7 +50,7 @@ export class PlayerTable {
     });
   }
 
-  /** A figure that the log cannot give is left out. `view` is the one to name the units by. */
+  /** The finished rows, without figures that the log cannot give. `view` supplies the units' names. */
   finish(view: Perspective): Report["players"] {
     for (const fighter of this.replay.fighters) if (fighter.seen) this.rowOf(fighter, fighter.seen.side);
     const rows = [...this.rows.values()];
@@ -76,7 +77,7 @@ export class PlayerTable {
       .map(({ isNpc, ...row }) => row);
   }
 
-  /** Counts what befell a unit in sight, and credits an enemy who was seen to cause it: the `striker`, or the log's. */
+  /** Counts damage or a fall that the viewer saw, and credits a visible enemy: `striker`, or else the log's credit. */
   private countResult(
     entry: LogEntry,
     id: string,

@@ -6,8 +6,8 @@ import { idsIn } from "../../engine/vocabulary";
 import { FALLS } from "../highlights";
 import type { Perspective } from "../perspective";
 
-// Follows a fight through its log, and notes how each unit stood whenever the viewer could see it. The ended battle
-// supplies only what the log never changes, such as the side of a unit that kept it.
+// Replays a fight's log, and records each unit's state whenever the viewer could see it. The final battle supplies only
+// what the log never changed, such as the side of a unit that never switched.
 
 type State = Pick<Unit, "name" | "side" | "status">;
 
@@ -17,18 +17,18 @@ const STATUS_AFTER = new Map<string, Unit["status"]>([
   ...eventsWith("nowGone").map((type) => [type, "gone"] as const),
 ]);
 
-/** Whether the event can change who stands, or who is seen. */
+/** Whether the event can change a unit's status or visibility. */
 export const changesRoster = ({ type }: BattleEvent): boolean =>
   STATUS_AFTER.has(type) || [...FALLS, "placed", "corrected", "concealed", "revealed"].includes(type);
 
 export interface Fighter {
-  /** As the fight left it. */
+  /** The unit at the end of the fight. */
   readonly unit: Unit;
   status: Unit["status"];
   hidden: boolean;
-  /** The names and sides that it has yet to give up, the present ones first. */
+  /** Its names and sides before each change that the replay has not reached. The first is the current one. */
   readonly former: Pick<Unit, "name" | "side">[];
-  /** As the viewer last saw it. A unit that left during seating, or was never in sight, has none. */
+  /** Its state when the viewer last saw it. Absent if it left during seating or was never visible. */
   seen?: State;
   /** Whether everybody has seen it. */
   wasShown?: boolean;
@@ -44,7 +44,9 @@ function statusAfter({ type, hp = 0 }: BattleEvent, status: Unit["status"]): Uni
   return type === "withdrew" && status !== "active" ? status : (STATUS_AFTER.get(type) ?? status);
 }
 
-/** Only these tell the round. An undo, and whatever is logged before its redo, has that of some other time. */
+/**
+ * Only these events have a reliable round. An undo, and entries between it and its redo, carry another time's round.
+ */
 const movesTurn = ({ type }: BattleEvent): boolean =>
   ["fightStarted", "roundStarted", "phaseStarted", "turnStarted", "turnEnded", "turnCleared"].includes(type);
 
@@ -62,10 +64,12 @@ function splitByRound({ formerly, ...entry }: LogEntry): LogEntry[] {
 export class Replay {
   private readonly byUnit = new Map<Unit | undefined, Fighter>();
   readonly fighters: Fighter[];
-  /** By round, the side of each unit that stood in sight as it ended. A round that the log skips is a gap. */
+  /**
+   * For each round, the side of each visible unit still standing at its end. Rounds that the log skips are undefined.
+   */
   readonly standing: (string[] | undefined)[] = [];
 
-  /** Goes back to how the fight began. `entries` must be without what was undone. */
+  /** Rewinds the units to the start of the fight. `entries` must exclude undone steps. */
   constructor(
     private readonly view: Perspective,
     private readonly entries: readonly LogEntry[],
@@ -86,7 +90,7 @@ export class Replay {
     }
   }
 
-  /** An object is no fighter. */
+  /** Undefined for an object. */
   find(id: string | undefined): Fighter | undefined {
     return this.byUnit.get(findUnitOnceCalled(this.view.battle, id ?? ""));
   }
@@ -94,21 +98,22 @@ export class Replay {
   /** Plays the log through. `visit` is called after each entry, or after each round's part of one. */
   run(visit?: (entry: LogEntry) => void): this {
     let round = 0;
-    this.look(round);
+    this.recordVisible(round);
     for (const entry of this.entries.flatMap(splitByRound)) {
       // A battle whose units all have a place begins in round 1, with no entry for that.
-      if (entry.round !== round && (round === 0 || entry.events.some(movesTurn))) this.look((round = entry.round));
+      if (entry.round !== round && (round === 0 || entry.events.some(movesTurn)))
+        this.recordVisible((round = entry.round));
       const changes = entry.events.filter(changesRoster);
       for (const { unit } of entry.formerly ?? []) this.find(unit)?.former.shift();
       for (const event of changes) this.apply(event, entry);
-      if (changes.length > 0 || entry.formerly) this.look(round);
+      if (changes.length > 0 || entry.formerly) this.recordVisible(round);
       visit?.(entry);
     }
-    this.look(this.view.battle.round, true);
+    this.recordVisible(this.view.battle.round, true);
     return this;
   }
 
-  /** For wording: each unit under the name that it was last seen with, and hidden only if it always was. */
+  /** A view for wording the report: each unit has its last seen name, and is hidden only if it always was. */
   get asSeen(): Perspective {
     const { view } = this;
     const units = view.battle.units.map((unit) => {
@@ -141,7 +146,7 @@ export class Replay {
     }
   }
 
-  private look(round: number, isEnd: boolean = false): void {
+  private recordVisible(round: number, isEnd: boolean = false): void {
     const inSight = this.fighters.filter((fighter) => this.isInSight(fighter));
     for (const fighter of inSight) {
       const { status, hidden, former, unit } = fighter;

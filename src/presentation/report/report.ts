@@ -3,7 +3,7 @@ import { migratePlayerName } from "../../authority/migrations";
 import type { Notice } from "../controls";
 import type { Translate } from "../perspective";
 
-// A report is stored in words, since its battle is gone by the time that it is read.
+// A report is stored as text, since its battle is deleted before it is read.
 
 const texts = v.array(v.string());
 
@@ -59,7 +59,7 @@ const MOST_CHARTED = 12;
 
 export interface ChartRow {
   readonly label: string;
-  /** `share` is of the greatest strength that any side had. */
+  /** `share` is the count as a fraction of the chart's largest. */
   readonly bars: readonly {
     readonly side: string;
     readonly color: string;

@@ -30,8 +30,13 @@ const SECRET = "#cdb2ff";
 const MOST_REPEATS = 24;
 const LONGEST_LABEL = 44;
 
-/** A motif repeated along a level line. Its points run from 0 to 1 across, and from 0 to 1 upwards. */
-function frieze({ x, width }: Rect, y: number, size: number, motif: readonly (readonly [number, number])[]): Point[] {
+/** Repeats a motif along a horizontal line. The motif's points run from 0 to 1, across and upwards. */
+function repeatMotif(
+  { x, width }: Rect,
+  y: number,
+  size: number,
+  motif: readonly (readonly [number, number])[],
+): Point[] {
   const repeats = clamp(Math.round(width / size), 1, MOST_REPEATS);
   return Array.from({ length: repeats }, (_, repeat) =>
     motif.map(([across, up]) => ({ x: x + (width * (repeat + across)) / repeats, y: y - up * size })),
@@ -52,7 +57,7 @@ function darkness({ points, floor }: Ground, size: number): Shape[] {
 export function battlement(floor: Rect, size: number): Shape[] {
   // prettier-ignore
   const merlon = [[0, 0], [0.2, 0], [0.2, 0.4], [0.8, 0.4], [0.8, 0], [1, 0]] as const;
-  return edged(frieze(floor, floor.y + size * 0.7, size, merlon), COVER, size * 0.1);
+  return edged(repeatMotif(floor, floor.y + size * 0.7, size, merlon), COVER, size * 0.1);
 }
 
 /** Ruts across the middle. */
@@ -60,7 +65,7 @@ function ruts({ floor }: Ground, size: number): Shape[] {
   // prettier-ignore
   const wave = [[0, 0], [0.25, 0.16], [0.75, -0.16], [1, 0]] as const;
   return [0.35, 0.5, 0.65].flatMap((share) =>
-    edged(frieze(floor, floor.y + floor.height * share, size, wave), DIFFICULT, size * 0.06),
+    edged(repeatMotif(floor, floor.y + floor.height * share, size, wave), DIFFICULT, size * 0.06),
   );
 }
 
@@ -68,14 +73,14 @@ function ruts({ floor }: Ground, size: number): Shape[] {
 function spikes({ floor }: Ground, size: number): Shape[] {
   // prettier-ignore
   const spike = [[0, 0], [0.5, 1.1], [1, 0]] as const;
-  const points = frieze(floor, floor.y + floor.height, size, spike);
+  const points = repeatMotif(floor, floor.y + floor.height, size, spike);
   return [polygon(points, { fill: HAZARD, fillOpacity: 0.7, stroke: COLORS.ink, strokeWidth: size * 0.05 })];
 }
 
 const shortened = (text: string): string =>
   [...text].length > LONGEST_LABEL ? `${[...text].slice(0, LONGEST_LABEL - 1).join("")}…` : text;
 
-/** The words stand in the place's lower corner, clear of a link in the middle of its edge. The last is lowest. */
+/** Captions go in the lower left corner, clear of links at the middle of an edge. */
 function captions(t: Translate, terrain: Terrain, { floor }: Ground, size: number, isGM: boolean): Shape[] {
   const { note, gmNote } = terrain;
   const lines: [text: string | undefined, color: string][] = [

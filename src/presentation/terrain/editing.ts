@@ -5,7 +5,7 @@ import { isGridless } from "../gridless/layout";
 import type { Translate } from "../perspective";
 import { withTerrainOf } from "./layout";
 
-/** What a scene must store as a fight ends or leaves it. On the lines, all of the fight's changes are then one edit. */
+/** The scene records to save when a fight ends or moves away. On the lines, all of its terrain changes are one edit. */
 export function terrainLeftBy(t: Translate, fight: FightOnScene): Changes {
   const { battle } = fight.ledger;
   if (isGridless(battle)) return sceneChanges(t, fight) ?? {};

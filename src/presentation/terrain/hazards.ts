@@ -23,7 +23,7 @@ const MINUS = String.raw`[\u2212\u2013-]`;
 /** A kind of damage may be named on either side of a plus, as in "1d6 fire + 1d4 smoke" or "Fire 1d6 + smoke 1d4". */
 const ADDED = String.raw`[^\d+,;.]*?${PLUS}(?:\s*${TERM}|[^\d+,;.]*?${DICE})`;
 const TERMS = String.raw`(?:(?<!\w|dc ?)\d{1,3}\s*${PLUS}\s*)?${DICE}(?:(?:${ADDED}|\s*${MINUS}\s*${TERM})${NO_UNIT}){0,9}`;
-/** Its groups are the terms in brackets and their factor, as in "(2d6 + 3) x 2". */
+/** Captures a bracketed sum and its factor, as in "(2d6 + 3) x 2". */
 const SUM = new RegExp(String.raw`\((${TERMS})\)(${FACTOR})|${TERMS}`, "gi");
 const SIGNED_TERM = new RegExp(String.raw`(${MINUS}\s*)?(${TERM})`, "gi");
 
@@ -55,7 +55,7 @@ function kindsIn(sum: string): string {
   return words.replace(/^[\s,]+/, "");
 }
 
-/** Its words without the dice, such as "fire". */
+/** A hazard's text without its dice: "1d6 fire" gives "fire". */
 export function hazardName(t: Translate, text: string): string {
   const rest = text
     .replace(SUM, (sum, bracketed?: string) => ` ${kindsIn(bracketed ?? sum)} `)

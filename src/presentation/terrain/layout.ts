@@ -37,12 +37,12 @@ export function terrainChanges(before: readonly Terrain[], after: readonly Terra
 const terrainOnBoard = (battle: Battle, layout: unknown): Terrain[] =>
   terrainIn(layout).filter((entry) => fitsBoard(battle, entry));
 
-/** What the layout has for places that are not on this board, as under another method, is kept. */
+/** The layout with the battle's terrain. Entries for places not on this board, as under another method, are kept. */
 export function withTerrainOf(battle: Battle, layout: unknown): unknown {
   const changes = battle.terrain ? terrainChanges(terrainOnBoard(battle, layout), battle.terrain) : [];
   return changes.length > 0 ? { ...Object(layout), terrain: withTerrain(terrainIn(layout), changes) } : layout;
 }
 
-/** What gives a battle the terrain of another scene's layout. */
+/** The commands that give a battle the terrain of another scene's layout. */
 export const terrainCommands = (battle: Battle, layout: unknown): Command[] =>
   terrainChanges(battle.terrain ?? [], terrainOnBoard(battle, layout)).map(setTerrainCommand);

@@ -10,14 +10,14 @@ import { hazardName } from "./hazards";
 
 export const SWITCHES = ["cover", "dark", "difficult"] as const;
 
-/** The traits that bear on the rules, a word or two each. */
+/** Short names for the traits that affect the rules. */
 export function traitNames(t: Translate, traits: Traits): string[] {
   const names = SWITCHES.filter((name) => traits[name]).map((name) => t(`terrain.trait.${name}`));
   return traits.hazard ? [...names, traits.hazard] : names;
 }
 
-/** With the notes that the viewer may read. */
-export function describeTerrain({ t, viewer }: Pick<Perspective, "t" | "viewer">, traits: Traits = {}): string {
+/** The traits, with the notes that the viewer may read. */
+function describeTerrain({ t, viewer }: Pick<Perspective, "t" | "viewer">, traits: Traits = {}): string {
   const { note, gmNote } = traits;
   const secret = viewer.isGM && gmNote && t("terrain.secretNote", { note: gmNote });
   return [...traitNames(t, traits), note, secret].filter(Boolean).join(" · ");
@@ -28,7 +28,7 @@ export function terrainStats(view: Perspective, unit: Unit): Stat[] {
   return value ? [{ label: view.t("terrain.title"), value, headline: true }] : [];
 }
 
-/** What the terrain does to a choice, to be read before the click. */
+/** How terrain affects a choice, such as cover or a hazard on the way. */
 export function terrainRemark(view: Perspective, { command, verdict }: Choice<AnyCommand>): string | undefined {
   const { battle, t } = view;
   if (!verdict.ok) return undefined;

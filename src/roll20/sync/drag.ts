@@ -1,8 +1,8 @@
 import type { Participant } from "../../authority/permission";
 import { textAt } from "../../authority/records";
 import { findUnit, isPresent } from "../../engine/battle";
-import { dragCommand } from "../../presentation/board-view";
 import type { Problem } from "../../engine/problems";
+import { dragCommand } from "../../presentation/board-view";
 import { distanceBetween, type Point } from "../../presentation/shapes";
 import type { Command } from "../../rules/commands";
 import { commandButton } from "../cards/controls";
@@ -10,7 +10,7 @@ import { refusalSlip } from "../cards/notices";
 import { whisper } from "../chat/whisper";
 import type { Fight } from "../fight";
 import { boardFrameOf } from "../pages";
-import { fightViewOf, GM, playersOnline } from "../people";
+import { fightViewOf, GM, ownersOnline } from "../people";
 import { submit } from "../referee";
 import type { Session } from "../session";
 import { write } from "../store";
@@ -18,7 +18,7 @@ import { t } from "../text";
 import { placeCommand } from "./strays";
 import { boxOf, spotOf, tokenBoxes } from "./tokens";
 
-/** `lastmove` lists where a drag began and each waypoint. It is left over from another move if it began elsewhere. */
+/** A drag's path. `lastmove` lists its start and waypoints, but is left from an earlier move if it starts elsewhere. */
 function pathOf(token: Roll20.Graphic, origin: Point): Point[] {
   const numbers = String(token.get("lastmove")).split(",").map(Number);
   const points: Point[] = [];
@@ -30,13 +30,13 @@ function pathOf(token: Roll20.Graphic, origin: Point): Point[] {
 }
 
 /**
- * A drag is a request, and the token then goes where the battle says. Roll20 does not tell who dragged, so it counts
- * as its players' move while one of them is online. Says whether the token may stay where it was dropped.
+ * Treats a drag as a command, and returns whether the token may stay where it was dropped. Roll20 does not say who
+ * dragged, so it counts as a player's move while one of the unit's players is online.
  */
 export function judgeDrag(session: Session, fight: Fight, token: Roll20.Graphic, origin: Point): boolean {
   const unit = findUnit(fight.battle, token.id);
   if (!unit) return true;
-  const owners = playersOnline(fight).filter((player) => player.owns(unit.id));
+  const owners = ownersOnline(fight, unit.id);
   const fightView = fightViewOf(fight, owners[0] ?? GM);
   const { view } = fightView;
   const place = placeCommand(fightView, unit, token, origin);

@@ -90,7 +90,9 @@ function createText(pageId: string, shape: TextShape): Part | undefined {
   return made && [digestOf(shape), "text", made.id];
 }
 
-/** Roll20 cannot outline text, and its pages are white, so a label that is not on a solid fill gets a dark plate. */
+/**
+ * Gives labels a dark background unless they lie on a solid fill. Roll20 cannot outline text, and its pages are white.
+ */
 function withPlates(shapes: readonly Shape[]): (PathShape | TextShape)[] {
   const solids = shapes.flatMap((shape) =>
     shape.kind === "path" && shape.fill && (shape.fillOpacity ?? 1) > 0.8 ? [boundsOf(shape.points)] : [],
@@ -107,7 +109,7 @@ function withPlates(shapes: readonly Shape[]): (PathShape | TextShape)[] {
   return [...paths, ...labels];
 }
 
-/** Later shapes lie on top, so from the first one that differs, all are made anew. */
+/** Redraws from the first shape that differs, since later shapes must lie on top. */
 function redraw(pageId: string, group: Group, wanted: readonly Shape[], erased: boolean): void {
   const shapes = withPlates(wanted);
   const before = drawnOn(pageId, group);
@@ -133,11 +135,13 @@ export function eraseBoard(pageId: string, { keepOff }: { keepOff: boolean }): v
   redraw(pageId, "marks", [], false);
 }
 
-/** Paths only. It takes the place of what was last drawn for them. */
+/** Draws a preview on the GM layer, replacing the last one. Pass paths only. */
 export const drawForGm = (pageId: string, shapes: readonly Shape[]): void =>
   redraw(pageId, "preview", shapes.slice(0, MOST_MARKS * 2), false);
 
-/** A token with no nameplate for the players gets the name that their cards use. On squares, its square tells it. */
+/**
+ * The marks, with public names under tokens that have no nameplate. On a square grid, the square identifies a token.
+ */
 function marksOf(fightView: FightView): Shape[] {
   const { fight, view } = fightView;
   const nameless = presenterOf(view.battle).fitToMap
@@ -158,7 +162,7 @@ export function drawBoard(context: PageContext): void {
   const fightView = fight && fightViewOf(fight, ONLOOKER);
   const { setup } = fight ?? context;
   const board = presenterOf(setup).draw(boardFrameOf(fight ?? context), t, fightView?.view ?? null);
-  // The board is thinned by itself, so that a token's label does not have it drawn anew.
+  // The board's labels are laid out without the marks, so that a token's label never forces a redraw of the board.
   redraw(id, "board", thinOut([board]).layers.flat(), false);
   const [, marks = []] = thinOut([board, fightView ? marksOf(fightView) : []]).layers;
   redraw(id, "marks", marks.slice(-MOST_MARKS), false);

@@ -26,7 +26,7 @@ function recruitFields(context: PageContext, token: Roll20.Graphic, battle: Batt
   return { ...entry, ...pluginOf(context.setup).recruit?.(context, token, battle) };
 }
 
-/** The tokens of the tracker, which are given in the order of play, and then those of the fight that have no row. */
+/** The host rows: the tracker's tokens in `order`, then the fight's units that have no row. */
 export function rowsOn(context: PageContext, order: readonly Entry[], fight?: Fight): HostRow[] {
   const battle = fight?.battle ?? null;
   const leftOut = leftOutOn(context);
@@ -58,7 +58,7 @@ export function rowsOn(context: PageContext, order: readonly Entry[], fight?: Fi
   });
 }
 
-/** While a cleared tracker is being filled again, those with no row yet must neither lose a turn nor repeat one. */
+/** The turn order. While a cleared tracker is being refilled, units with no row yet neither lose nor repeat a turn. */
 function turnsOf(battle: Battle, lineup: Lineup): Row[] {
   const listed = orderIn(lineup, battle.round).map(({ id, value }) => ({ unit: id, initiative: initiativeOf(value) }));
   if (lineup.finishing?.round !== battle.round) return listed;

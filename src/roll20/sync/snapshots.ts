@@ -52,7 +52,10 @@ function needsMarker(battle: Battle, unit: Unit, last: HostSnapshot): boolean {
   return last.defeated || (hasFallen && !last.spent);
 }
 
-/** Shows on the tokens who is hidden, down or aloft, as after an undo. A change that the battle has yet to follow is left alone. */
+/**
+ * Writes to the tokens who is hidden, down or aloft, as after an undo. Skips edits that the battle has not followed
+ * yet.
+ */
 export function pushStatus(fight: Fight, leftOut: ReadonlySet<string>): void {
   const snapshots = new Map<string, HostSnapshot>();
   const showsWings = fight.setup.followsElevation && hasFlight(fight.battle);

@@ -8,7 +8,7 @@ import { warning } from "../cards/notices";
 import { whisper } from "../chat/whisper";
 import type { Fight, FightView } from "../fight";
 import { boardFrameOf } from "../pages";
-import { fightViewOf, GM, playersOnline } from "../people";
+import { fightViewOf, GM, ownersOnline } from "../people";
 import type { Session } from "../session";
 import { t } from "../text";
 import { boxOf, spotOf, tokenOn } from "./tokens";
@@ -38,8 +38,8 @@ export function noteSpots(session: Session, fight: Fight | undefined): void {
 }
 
 /**
- * Tells of the tokens that have moved with no event, and so by another script, before they are put back. That is no
- * request: a shove spends no Move, and TokenLock would be moving a unit back again.
+ * Warns of tokens that another script moved, before they are put back. Such a move fires no event, and is not treated
+ * as a request: a shove costs no Move, and TokenLock only moves a token back.
  */
 export function tellOfStrays(session: Session, fight: Fight): void {
   const strays = placedTokens(fight).flatMap(({ unit, token }) => {
@@ -49,7 +49,7 @@ export function tellOfStrays(session: Session, fight: Fight): void {
   for (const { unit, token, origin } of strays.slice(0, MOST_TOLD)) {
     const command = placeCommand(fightViewOf(fight, GM), unit, token, origin);
     const button = command && commandButton(fight, { label: t("roll20.placeThere"), command });
-    for (const viewer of [GM, ...playersOnline(fight).filter((player) => player.owns(unit.id))]) {
+    for (const viewer of [GM, ...ownersOnline(fight, unit.id)]) {
       const text = t("roll20.movedByScript", { unit: nameOf(fightViewOf(fight, viewer).view, unit.id) });
       whisper(viewer, warning(text, viewer.isGM && button));
     }

@@ -14,14 +14,14 @@ import type { Session } from "../session";
 
 // Each person is whispered only what is new to them.
 
-/** The awaited unit that the viewer is to play, if any. */
+/** The awaited unit that the viewer plays, if any. */
 function unitToPlay(session: Session, { fight, view }: FightView): Unit | undefined {
   const { viewer } = view;
   const theirs = awaitedIn(view).filter(({ id }) => (viewer.isGM ? isUnattended(fight, id) : viewer.owns(id)));
   return theirs.find(({ id }) => id === session.selections.get(viewer.id)) ?? theirs[0];
 }
 
-/** When thirty act at once, each click changes every card a little. Only a change to this key earns a new one. */
+/** In a side's phase, every click changes every card a little. A new card is sent only when this key changes. */
 function sideTurnKey(battle: Battle, unit: Unit | undefined): string | undefined {
   if (!unit || !turnOrderOf(battle).sharesTurns) return undefined;
   return JSON.stringify([battle.round, unit, rulesOf(battle).answerers?.(battle).length]);

@@ -1,9 +1,9 @@
-import { areSame, fightersIn, rotated, slopeIn, startingAt, type Entry } from "./entries";
+import { areSame, fightersIn, rotated, sortDirectionIn, startingAt, type Entry } from "./entries";
 import type { Recalled } from "./lineup";
 
-// Roll20 says only how the tracker stands. A step, a sort and a drag have to be told apart by their results.
+// Roll20 reports only the tracker's new rows, so a step, a sort and a drag must be inferred from them.
 
-/** What is known of how a change came about: a person made it, or the command to another script said what it was. */
+/** What caused a change, if known: a person (`hand`), or another script's command to sort or to step on or back. */
 export type Cause = "hand" | "sort" | "on" | "back" | undefined;
 
 export type Change =
@@ -18,7 +18,7 @@ export interface Circumstances {
   readonly cause: Cause;
   readonly isSeating: boolean;
   readonly isFirstTurnOfFight: boolean;
-  /** Whether other scripts are known to step past such a row. */
+  /** Whether other scripts are known to skip this row. */
   readonly isPassable: (entry: Entry) => boolean;
 }
 
@@ -31,9 +31,9 @@ const COMMAND_WORDS: readonly (readonly [Cause, RegExp])[] = [
 
 export const causeIn = (command: string): Cause => COMMAND_WORDS.find(([, words]) => words.test(command))?.[0];
 
-const isSorted = (entries: readonly Entry[]): boolean => !!slopeIn(entries);
+const isSorted = (entries: readonly Entry[]): boolean => !!sortDirectionIn(entries);
 
-/** A sort that only turns the ring looks just like a step. One row is then a step, and more are a sort. */
+/** A sort that only rotates the rows looks like a step. With no other clue, one row is a step and more are a sort. */
 function stepOrSort({ before, now, values }: Recalled, by: number, circumstances: Circumstances): Change {
   const { cause, isSeating, isFirstTurnOfFight, isPassable } = circumstances;
   const on: Change = { kind: "step", forwards: true, passed: before.entries.slice(0, by) };
@@ -46,7 +46,7 @@ function stepOrSort({ before, now, values }: Recalled, by: number, circumstances
   if (on.passed.length === 1) return on;
   if (back.passed.length === 1 && (cause === "hand" || !isFirstTurnOfFight)) return back;
 
-  // A script can carry a person's step further before we hear of it, but it then counts the round as it passes.
+  // A script can extend a person's step before our handler runs, but it then updates the round counter that it passes.
   const skipped = on.passed.slice(1);
   const isWalked = cause === "hand" ? skipped.some(hasChanged) : skipped.every(isPassable);
   if (isSorted(now) && !isWalked) return sort;
@@ -54,7 +54,7 @@ function stepOrSort({ before, now, values }: Recalled, by: number, circumstances
   return isWalkedBack ? back : on;
 }
 
-/** The one row whose move explains the difference. Of two neighbours that swap, it is the one that went up. */
+/** The single row whose move explains the change. If two neighbours swapped, it is the one that went up. */
 function draggedRow(old: readonly Entry[], fresh: readonly Entry[]): Entry | undefined {
   const place = old.findIndex((entry, index) => entry !== fresh[index]);
   const without = (entries: readonly Entry[], moved?: Entry): Entry[] => entries.filter((entry) => entry !== moved);

@@ -1,16 +1,16 @@
 import type { PageContext } from "../pages";
 import { nameOfToken, tokenOn } from "../sync/tokens";
-import { slopeOf } from "./initiative";
+import { sortDirectionOf } from "./initiative";
 import { leftOutOn } from "./left-out";
 import { fieldsOf, readRows } from "./rows";
 
-/** A row of the tracker. Entries are told apart by identity, since two rows can be alike in everything. */
+/** A row of the tracker. Compare entries by identity, since two rows can have equal fields. */
 export interface Entry {
   readonly row: unknown;
   readonly id: string;
-  /** Its initiative as typed. A turn marker counts the rounds in its name, so there it is that. */
+  /** The initiative as typed. For a turn marker it is the token's name, which holds the round. */
   readonly value: string;
-  /** Whether it is a token of the page that is not left out. */
+  /** Whether the row is a token of this page that takes part in the fight. */
   readonly fights: boolean;
 }
 
@@ -26,15 +26,15 @@ export function entriesOn(context: PageContext, rows: readonly unknown[] = readR
 
 export const fightersIn = (entries: readonly Entry[]): Entry[] => entries.filter(({ fights }) => fights);
 export const rowsOf = (entries: readonly Entry[]): unknown[] => entries.map(({ row }) => row);
-export const slopeIn = (entries: readonly Entry[]): number | undefined =>
-  slopeOf(fightersIn(entries).map(({ value }) => value));
+export const sortDirectionIn = (entries: readonly Entry[]): number | undefined =>
+  sortDirectionOf(fightersIn(entries).map(({ value }) => value));
 
 export const rotated = <Item>(items: readonly Item[], by: number): Item[] => [
   ...items.slice(by),
   ...items.slice(0, by),
 ];
 
-/** The same ring, from `first` on. */
+/** The entries rotated to start at `first`. */
 export const startingAt = (entries: readonly Entry[], first: Entry | undefined): Entry[] =>
   rotated(entries, first ? Math.max(0, entries.indexOf(first)) : 0);
 

@@ -10,7 +10,7 @@ import { hasUnlistedUnits, reordered, withRoundFinishing } from "./reorder";
 import { writeRows } from "./rows";
 import { currentRow, isRoundUntouched, stopsFrom, turnRowsIn, walk, type Position } from "./turn-rows";
 
-type Step = Extract<Change, { kind: "step" }>;
+type TrackerStep = Extract<Change, { kind: "step" }>;
 
 interface Reading {
   readonly lineup: Lineup;
@@ -28,7 +28,7 @@ function movedTo(battle: Battle, lineup: Lineup, from: Entry, to: Position | und
   return { lineup: { ...lineup, shown: to.entry, round: to.round }, move };
 }
 
-/** Gives a round that has only just opened to its first row, which may be a newcomer's. */
+/** Gives the turn to the first row of a round that has just started. That may be a newcomer's. */
 function openingMove(battle: Battle, lineup: Lineup): TrackerMove | undefined {
   const { round } = battle;
   const ids = new Set(orderIn(lineup, round).map(({ id }) => id));
@@ -49,7 +49,7 @@ function popcornTurn(battle: Battle, lineup: Lineup, top: Entry, forwards: boole
   return { entry: next ?? top, round: waiting.size > 0 ? round : round + 1 };
 }
 
-/** Under sides, all that a step back can do is to take back a round that has only just opened. */
+/** Under side turns, a step back can only undo a round that has just started. */
 function phaseBeforeRound(battle: Battle): TrackerStop[] {
   if (battle.round === 1 || !isRoundUntouched(battle)) return [];
   const sides = sidesOf(battle).reverse();
@@ -57,7 +57,7 @@ function phaseBeforeRound(battle: Battle): TrackerStop[] {
   return units.map(({ id }) => ({ unit: id, round: battle.round - 1 }));
 }
 
-function afterStep(battle: Battle, before: Lineup, lineup: Lineup, { forwards, passed }: Step): Reading {
+function afterStep(battle: Battle, before: Lineup, lineup: Lineup, { forwards, passed }: TrackerStep): Reading {
   const rows = turnRowsIn(battle, lineup);
   const turns = passed.filter((entry) => rows.includes(entry)).length;
   const [from, top] = [currentRow(battle, before) ?? topTurnRow(battle, before), topTurnRow(battle, lineup)];
@@ -73,7 +73,7 @@ function afterStep(battle: Battle, before: Lineup, lineup: Lineup, { forwards, p
   return movedTo(battle, lineup, from, to, direction);
 }
 
-/** The turn is the top row's. But a round's last row, dragged down, must not bring back one that is over. */
+/** After a drag, the top row has the turn. But dragging down a round's last row must not restart a finished turn. */
 function afterDrag(battle: Battle, before: Lineup, lineup: Lineup, dragged: Entry): Reading {
   const { round } = battle;
   const { followsRows, sharesTurns } = turnOrderOf(battle);
@@ -84,7 +84,7 @@ function afterDrag(battle: Battle, before: Lineup, lineup: Lineup, dragged: Entr
   if (isOver || before.finishing?.round === round) return { lineup: withRoundFinishing(battle, before, lineup) };
   if (top === from) return { lineup };
   const { lineup: moved, move } = movedTo(battle, lineup, from, { entry: top, round }, 1);
-  // Unlike a step, a drag ends no turn: one that is unused is still to come.
+  // A drag does not end the current turn, so a unit that has not used its turn gets it later.
   const isTakenBack = !followsRows && actingUnits(battle).some(({ unused }) => unused.length > 0);
   return { lineup: moved, move: move && isTakenBack ? { ...move, from: null } : move };
 }
@@ -96,7 +96,7 @@ function isRerolled(battle: Battle, { before, now, values }: Recalled): boolean 
   return fightersIn(now).some((entry) => (values.has(entry) ? values.get(entry) !== entry.value : isRelisted(entry)));
 }
 
-function read(battle: Battle, recalled: Recalled, change: Change, cause: Cause): Reading {
+function interpretChange(battle: Battle, recalled: Recalled, change: Change, cause: Cause): Reading {
   const { before } = recalled;
   const { round } = battle;
   const { needsInitiative, followsRows } = turnOrderOf(battle);
@@ -123,7 +123,7 @@ function read(battle: Battle, recalled: Recalled, change: Change, cause: Cause):
   return movedTo(battle, lineup, current, walk(battle, lineup, { entry: current, round }, 1), 1);
 }
 
-/** Takes in what has been done to the tracker since it was last seen, and returns what that does to the turn. */
+/** Reads the changes to the tracker since it was last seen, and returns the resulting move of the turn. */
 export function followTracker(fight: Fight, cause: Cause): TrackerMove | undefined {
   const { battle } = fight;
   const recalled = recall(fight);
@@ -134,13 +134,13 @@ export function followTracker(fight: Fight, cause: Cause): TrackerMove | undefin
   const [first] = turnRowsIn(battle, recalled.before);
   const isFirstTurnOfFight = battle.round === 1 && topTurnRow(battle, recalled.before) === first;
   const change = changeIn(recalled, { cause, isSeating: isSeating(battle), isFirstTurnOfFight, isPassable });
-  const { lineup, move } = read(battle, recalled, change, cause);
+  const { lineup, move } = interpretChange(battle, recalled, change, cause);
   if (!areSame(lineup.entries, recalled.now)) writeRows(rowsOf(lineup.entries));
   saveLineup(lineup);
   return move;
 }
 
-/** A round that was played out in an order of its own hands over to the tracker's first row, and not to its own. */
+/** After a round with a `finishing` order, the next round starts at the tracker's first row. */
 export function moveAfterFinishing(fight: Fight): TrackerMove | undefined {
   const { battle } = fight;
   const { before } = recall(fight);

@@ -15,17 +15,17 @@ export function initiativeOf(value: string): number | null {
   return Number.isFinite(initiative) ? initiative : null;
 }
 
-/** The way that initiatives run: -1 down, 1 up, 0 if they are all alike, and undefined if they are in no order. */
-export function slopeOf(values: readonly string[]): number | undefined {
+/** How initiatives are sorted: -1 descending, 1 ascending, 0 if all are equal, and undefined if unsorted. */
+export function sortDirectionOf(values: readonly string[]): number | undefined {
   const initiatives = values.flatMap((value) => initiativeOf(value) ?? []);
-  const slopes = new Set(initiatives.slice(1).map((each, index) => Math.sign(each - (initiatives[index] ?? each))));
-  slopes.delete(0);
-  return slopes.size > 1 ? undefined : ([...slopes][0] ?? 0);
+  const directions = new Set(initiatives.slice(1).map((each, index) => Math.sign(each - (initiatives[index] ?? each))));
+  directions.delete(0);
+  return directions.size > 1 ? undefined : ([...directions][0] ?? 0);
 }
 
-/** Negative if `a` acts before `b` in a tracker of that slope. A row with no initiative goes last. */
-export function compareValues(a: string, b: string, slope: number): number {
+/** Negative if `a` acts before `b` in a tracker sorted in that direction. A row with no initiative goes last. */
+export function compareValues(a: string, b: string, direction: number): number {
   const [first, second] = [initiativeOf(a), initiativeOf(b)];
   if (first === null || second === null) return Number(first === null) - Number(second === null);
-  return slope > 0 ? first - second : second - first;
+  return direction > 0 ? first - second : second - first;
 }

@@ -10,7 +10,7 @@ import { fieldsOf, readRows } from "./rows";
 
 // A token that is left out keeps its row, which is then treated as a custom one.
 
-/** Whether each token is left out, for those that have been decided. It is kept from one fight to the next. */
+/** Whether each token is left out, where that has been decided. It is kept between fights. */
 const choicesSchema = v.record(v.string(), v.boolean());
 
 type Choices = v.InferOutput<typeof choicesSchema>;

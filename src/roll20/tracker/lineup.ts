@@ -12,25 +12,25 @@ export interface Lineup {
   readonly entries: readonly Entry[];
   /** The row with which a round begins. */
   readonly head: Entry | undefined;
-  /** The row whose turn the tracker shows, in `round`. */
+  /** The row of the current turn, in `round`. */
   readonly shown: Entry | undefined;
   readonly round: number;
-  /** Whether it holds new initiatives that wait to be sorted. */
+  /** Whether it has new initiatives that are not sorted yet. */
   readonly isRedealt: boolean;
-  /** The order in which a round is played out, if it was sorted afresh half way through. */
+  /** A temporary order for the rest of a round, if the tracker was re-sorted in mid-round. */
   readonly finishing?: { readonly round: number; readonly order: readonly Entry[] } | undefined;
 }
 
-/** The lineup as it was last seen, in terms of the rows that are there now. */
+/** The stored lineup, matched to the tracker's current rows. */
 export interface Recalled {
   /** Without the rows that have gone since. */
   readonly before: Lineup;
   readonly now: readonly Entry[];
-  /** What each row of `before` then had beside it. */
+  /** The initiative that each row of `before` had then. */
   readonly values: ReadonlyMap<Entry, string>;
 }
 
-/** Numbers are places in `rows`. */
+/** Numbers are indexes into `rows`. */
 const storedSchema = v.object({
   rows: v.array(v.string()),
   round: v.number(),
@@ -62,7 +62,9 @@ export function saveLineup(lineup: Lineup, values: readonly string[] = lineup.en
   if (tracker !== textAt(recordsOn("battle"), "tracker")) write("battle", { tracker });
 }
 
-/** For each stored row, the entry that it has become. A rotation is tried first, since only that tells twins apart. */
+/**
+ * Matches each stored row to a current entry. A rotation is tried first, since only that tells identical rows apart.
+ */
 function successors({ rows, values }: Stored, now: readonly Entry[]): (Entry | undefined)[] {
   const isLike = (entry: Entry | undefined, place: number): boolean =>
     entry?.id === rows[place] && (!entry?.fights || entry.value === values[place]);

@@ -1,9 +1,9 @@
 import { findUnit, takesTurns, type Battle } from "../../engine/battle";
 import type { Change } from "./change";
-import { areSame, fightersIn, slopeIn, startingAt, type Entry } from "./entries";
-import { isNumber, slopeOf } from "./initiative";
+import { areSame, fightersIn, sortDirectionIn, startingAt, type Entry } from "./entries";
+import { isNumber, sortDirectionOf } from "./initiative";
 import { orderIn, type Lineup, type Recalled } from "./lineup";
-import { slotted } from "./sorting";
+import { insertByInitiative } from "./sorting";
 import { currentRow } from "./turn-rows";
 
 /** The rows that have a new initiative, and the new ones at the bottom, where Roll20 puts a roll. */
@@ -13,16 +13,18 @@ function rolledRows({ now, values }: Recalled): Entry[] {
   return fighters.filter((entry, place) => (values.has(entry) ? values.get(entry) !== entry.value : place > bottom));
 }
 
-/** In a round that was sorted by number, a new number finds its place. Otherwise it waits for the GM. */
+/** If the tracker was sorted by number, moves new rolls into place. Otherwise they stay until the GM sorts. */
 function withRollsPlaced(recalled: Recalled, lineup: Lineup): Lineup {
   const { before, values } = recalled;
   const rolled = rolledRows(recalled);
   if (rolled.length === 0) return lineup;
   const ring = startingAt(lineup.entries, lineup.head);
-  const slope = slopeOf(fightersIn(startingAt(before.entries, before.head)).map((entry) => values.get(entry) ?? ""));
-  if (slope === undefined || !rolled.every(({ value }) => isNumber(value)))
-    return { ...lineup, isRedealt: !slopeIn(ring) };
-  const placed = slotted(ring, rolled, slope);
+  const direction = sortDirectionOf(
+    fightersIn(startingAt(before.entries, before.head)).map((entry) => values.get(entry) ?? ""),
+  );
+  if (direction === undefined || !rolled.every(({ value }) => isNumber(value)))
+    return { ...lineup, isRedealt: !sortDirectionIn(ring) };
+  const placed = insertByInitiative(ring, rolled, direction);
   return { ...lineup, entries: startingAt(placed, lineup.entries[0]), head: placed[0] };
 }
 
@@ -33,7 +35,7 @@ function headAfterDrag({ before, now }: Recalled, dragged: Entry): Entry | undef
   return dragged === first ? second : before.head;
 }
 
-/** The lineup that the tracker's rows now make. */
+/** The lineup after the change. */
 export function reordered(recalled: Recalled, change: Change): Lineup {
   const { before, now } = recalled;
   const moved: Lineup = { ...before, entries: now, head: before.head ?? now[0], isRedealt: false };
@@ -46,8 +48,8 @@ export const hasUnlistedUnits = (battle: Battle, { entries }: Lineup): boolean =
   battle.units.some((unit) => takesTurns(unit) && !entries.some(({ id }) => id === unit.id));
 
 /**
- * A new order in mid-round would take the turn of some and repeat that of others. So the round is played out by those
- * who are still to act, in their new order.
+ * A new order in mid-round would skip some turns and repeat others. So the round finishes with the units that have not
+ * acted yet, in their new order.
  */
 export function withRoundFinishing(battle: Battle, before: Lineup, lineup: Lineup): Lineup {
   const { round } = battle;

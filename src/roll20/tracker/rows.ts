@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { fromJson } from "../../authority/records";
 
-// The tracker's first row is the current one, and stepping rotates the list. Scripts write rows of many shapes, so a
-// row is never checked or rebuilt: it goes back as it came.
+// The tracker's first row is the current one, and stepping rotates the list. Scripts write rows of many shapes, so rows
+// are never validated or rebuilt, only written back unchanged.
 
 const textSchema = v.fallback(v.pipe(v.union([v.string(), v.number()]), v.transform(String)), "");
 const fieldsSchema = v.fallback(v.object({ id: textSchema, pr: textSchema, formula: textSchema }), {

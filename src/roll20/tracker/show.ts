@@ -12,7 +12,7 @@ interface Passage {
   readonly direction: number;
 }
 
-/** The rows that stepping to `current` would come to. Where turns jump about, each is come to once a round. */
+/** The rows that stepping to `current` would pass. If turns ignore row order, every row is passed once a round. */
 function passageTo(battle: Battle, lineup: Lineup, current: Entry | undefined): Passage {
   const { entries, shown, round, finishing } = lineup;
   const rounds = round === 0 || battle.round === 0 ? 0 : battle.round - round;
@@ -28,11 +28,11 @@ function passageTo(battle: Battle, lineup: Lineup, current: Entry | undefined): 
   };
 }
 
-/** Turns the tracker until the running turn's row is on top. It changes no row but a counter that it passes. */
+/** Rotates the tracker until the current turn is on top. It edits only the custom counter rows that it passes. */
 export function showTurn(fight: Fight): void {
   const { battle } = fight;
   const { before: lineup, now } = recall(fight);
-  // A change that has yet to be followed is not written over.
+  // Do not overwrite a change that the battle has not followed yet.
   if (!areSame(lineup.entries, now)) return;
   const current = currentRow(battle, lineup);
   const rows = turnRowsIn(battle, lineup);

@@ -1,5 +1,5 @@
 import type { TrackerStop } from "../../authority/host-view";
-import { findUnit, isActive, takesTurns, isSeating, MOST_EXTRA_TURNS, type Battle } from "../../engine/battle";
+import { findUnit, isActive, isSeating, MOST_EXTRA_TURNS, takesTurns, type Battle } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import { slotsHad } from "../../engine/turn-orders/slots";
 import { actingUnits } from "../../engine/turns";
@@ -44,7 +44,7 @@ export interface Position {
   readonly round: number;
 }
 
-/** The turn that lies so many turns on or back, if that is not before round 1. */
+/** The position that many turns ahead or back. Undefined if that is before round 1. */
 export function walk(battle: Battle, lineup: Lineup, from: Position, turns: number): Position | undefined {
   const rows = turnRowsIn(battle, lineup, from.round);
   const place = rows.indexOf(from.entry) + turns;
@@ -54,7 +54,7 @@ export function walk(battle: Battle, lineup: Lineup, from: Position, turns: numb
   return entry && round >= 1 ? { entry, round } : undefined;
 }
 
-/** That turn and those beyond it, as far as the first of a unit that is standing. */
+/** The turns from `first` onwards, up to the first of a unit that is not down. */
 export function stopsFrom(battle: Battle, lineup: Lineup, first: Position, direction: number): TrackerStop[] {
   const stops: TrackerStop[] = [];
   let position: Position | undefined = first;

@@ -13,7 +13,7 @@ export const spotlight: TurnKeeper = {
     if (isUndo || read(ui.combat, "viewed") !== combat) return combat.update({ turn: turns.indexOf(row) });
     // The tracker's own button also advances countdowns and ends effects.
     await call(ui.combat, "setCombatantSpotlight", row.id);
-    // The battle has begun this turn already, and in a further round would begin it again.
+    // That button added a round. Restore it, or the battle would start this turn a second time.
     return combat.update({ round });
   },
 };

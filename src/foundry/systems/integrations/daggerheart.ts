@@ -17,8 +17,8 @@ function itemOf(action: unknown): unknown {
   return owner === read(action, "actor") ? ownAttackOf(owner) : owner;
 }
 
-/** What the sheet would let its actor use now. */
-function isAtHand(actor: Actor, item: unknown): boolean {
+/** Whether the actor's sheet would offer this item now. */
+function isUsable(actor: Actor, item: unknown): boolean {
   const has = (field: string): boolean => Boolean(read(item, `system.${field}`));
   const type = read(item, "type");
   if (read(actor, "type") !== "character") return type === "feature";
@@ -29,14 +29,14 @@ function isAtHand(actor: Actor, item: unknown): boolean {
 }
 
 function itemsOf(actor: Actor): unknown[] {
-  const items = actor.items.filter((item) => isAtHand(actor, item));
+  const items = actor.items.filter((item) => isUsable(actor, item));
   const isArmed = items.some((item) => read(item, "type") === "weapon");
   return isArmed || !read(actor, "system.attack") ? items : [ownAttackOf(actor), ...items];
 }
 
 /**
- * `preUseAction` could refuse a use, but early versions have posted its card by then, and no hook tells of a cancelled
- * one. A roll is charged as its dialog closes, because a failure takes the spotlight away before the use is over.
+ * Wraps `use`, since early versions post the card before `preUseAction` and no hook reports a cancelled use. A roll is
+ * charged when its dialog closes, because a failure passes the spotlight before `use` returns.
  */
 function guardActions(guard: RollGuard, isLive: () => boolean): void {
   const unrolled = new Map<() => void, unknown>();
@@ -77,7 +77,7 @@ export function daggerheartIntegration(guard: RollGuard): Integration {
     itemsOf,
     turns: { keeper: () => spotlight },
 
-    // The system reads the keys held down from an event, and its own hotbar passes an empty one.
+    // `use` reads modifier keys from an event. The system's own hotbar passes an empty one too.
     roll(item, { part }) {
       const actions = actionsOf(item);
       if (actions.length === 0) return unheard(call(item, "toChat", read(item, "uuid")));

@@ -14,7 +14,7 @@ const COVER_STATUSES = ["coverHalf", "coverThreeQuarters", "coverTotal"];
 
 const damageSchema = v.array(v.object({ value: v.number(), type: v.string(), properties: v.array(v.string()) }));
 
-/** Takes rolls or their configurations. A strike's are neither judged nor charged, since its order has done both. */
+/** Whether these rolls or roll configurations are an ordered attack's, which is already judged and charged. */
 export const isStrike = (rolls: unknown): boolean => read(rolls, `0.options.${MARK}`) === true;
 
 export const hasCoverStatus = (target: unknown): boolean =>
@@ -36,7 +36,9 @@ function damageOf(rolls: unknown): v.InferOutput<typeof damageSchema> {
   }));
 }
 
-/** Nothing for an attack that spends a use or a slot: that needs the system's card, and the GM's choice. */
+/**
+ * The use's attack activity. Undefined if it spends a use or a slot, which needs the system's card and the GM's choice.
+ */
 function freeAttackOf(item: unknown, { part }: Use): unknown {
   const activity = call(read(item, "system.activities"), "get", part);
   const isLimited =

@@ -2,13 +2,12 @@ import { paysForAttack } from "../../../systems/dnd5e";
 import { activityType, canUse } from "../../../systems/dnd5e-data";
 import { isRecord, read, readList, readText } from "../../../systems/read";
 import { COVER_PENALTY, isAgainstCover } from "../cover";
-import type { RollGuard } from "../roll-guard";
-import { type Attempt } from "../roll-guard";
+import type { Attempt, RollGuard } from "../roll-guard";
 import { dnd5eStriker, hasCoverStatus, isStrike, modeFor } from "./dnd5e-strike";
 import { call, unheard, type Integration } from "./integration";
 
-/** From its last dialog to its card a roll counts as spent. Another module can still stop it, and no hook tells of that. */
-const LONGEST_ROLL = 5000;
+/** How long a roll's action stays reserved after its last dialog. Another module can cancel it, with no hook. */
+const ROLL_TIMEOUT = 5000;
 
 function attemptOf(activity: unknown, again: () => unknown): Attempt {
   return { item: read(activity, "item"), part: readText(activity, "id"), again };
@@ -18,7 +17,7 @@ const without = (config: unknown, ...fields: string[]): object =>
   Object.fromEntries(Object.entries(isRecord(config) ? config : {}).filter(([field]) => !fields.includes(field)));
 
 function useAttempt(activity: unknown, usage: unknown, dialog: unknown, message: unknown): Attempt {
-  // The usage says what is consumed. Midi-QOL's workflow ends with the refusal, and a retry gets a new one.
+  // A retry keeps `usage`, which says what is consumed, but not Midi-QOL's workflow, which the refusal ended.
   return attemptOf(activity, () => call(activity, "use", without(usage, "workflow"), dialog, message));
 }
 
@@ -33,13 +32,13 @@ function afterUse(guard: RollGuard, activity: unknown): void {
 
 function attackAttempt(config: unknown, message: unknown, attackMode?: string): Attempt {
   const activity = read(config, "subject");
-  // The system builds these anew. The rest holds advantage, ammunition, and a Midi-QOL workflow that awaits this roll.
+  // Drop the fields that dnd5e rebuilds. The rest holds advantage, ammunition and any waiting Midi-QOL workflow.
   const retried = { ...without(config, "subject", "rolls", "hookNames", "mastery"), ...(attackMode && { attackMode }) };
   const attempt = attemptOf(activity, () => call(activity, "rollAttack", retried, {}, message));
   return { ...attempt, distant: attackMode ? /thrown|ranged/.test(attackMode) : undefined };
 }
 
-/** Sets the roll dialog to the mode that the button chose, where the system would repeat the last one. */
+/** Presets the roll dialog to the button's attack mode. dnd5e would repeat the last one. */
 function presetMode(guard: RollGuard, config: unknown): void {
   const item = read(config, "subject.item");
   const kind = guard.aimedUse(item)?.kind;
@@ -53,8 +52,8 @@ function presetMode(guard: RollGuard, config: unknown): void {
 const TARGET_PATHS = ["data.flags.dnd5e.targets", "data.system.targets"];
 
 /**
- * A damage card offers to apply itself to whoever is targeted as it is rolled. By then the targets that a button set
- * have been released, so it is given those of the item's last use or attack in this turn.
+ * A damage card applies to the user's current targets, but a button's targets are released before damage is rolled. So
+ * the card gets the targets of the item's last use or attack in this turn.
  */
 function keepTargetsForDamage(guard: RollGuard): void {
   let last = { occasion: "", targets: [] as unknown[] };
@@ -76,7 +75,7 @@ function keepTargetsForDamage(guard: RollGuard): void {
 function guardRolls(guard: RollGuard, isLive: () => boolean): void {
   // The spell whose first attack has been charged. Its other rays belong to the same casting.
   let casting = "";
-  // By its message's configuration, each use that is under way. A card's Consume button is not one.
+  // The uses in progress, by message configuration. A click on a card's Consume button has no entry.
   const uses = new WeakMap<object, Attempt>();
   const allowAttack = (attempt: Attempt): boolean =>
     guard.beforeRoll({ ...attempt, paid: casting !== "" && casting === guard.occasionOf(attempt.item) });
@@ -92,10 +91,10 @@ function guardRolls(guard: RollGuard, isLive: () => boolean): void {
     const attempt = isRecord(message) && uses.get(message);
     if (!attempt || !isLive()) return true;
     if (!guard.beforeRoll(attempt)) return false;
-    if (activityType(activity) !== "attack") guard.hold(attempt.item, LONGEST_ROLL);
+    if (activityType(activity) !== "attack") guard.hold(attempt.item, ROLL_TIMEOUT);
     return true;
   });
-  // Version 6 is not certain to fire both. Whichever comes second finds nothing left to charge.
+  // Version 6 may fire only one of these. If both fire, the second finds nothing to charge.
   Hooks.on("dnd5e.postCreateUsageMessage", (activity) => afterUse(guard, activity));
   Hooks.on("dnd5e.postUseActivity", (activity) => afterUse(guard, activity));
   // The chat card's Attack button starts here.
@@ -104,7 +103,7 @@ function guardRolls(guard: RollGuard, isLive: () => boolean): void {
     presetMode(guard, config);
     return !isLive() || allowAttack(attackAttempt(config, message));
   });
-  // Each time that the dialog is changed, the roll is built anew from a copy.
+  // dnd5e rebuilds the roll from a copy at each change in the dialog, so the penalty never stacks.
   Hooks.on("dnd5e.postBuildAttackRollConfig", (config, roll) => {
     const attempt = attackAttempt(config, undefined, readText(roll, "options.attackMode"));
     if (isLive() && isRecord(roll) && !isStrike([roll]) && isAgainstCover(guard, attempt, hasCoverStatus))
@@ -116,7 +115,7 @@ function guardRolls(guard: RollGuard, isLive: () => boolean): void {
     if (!read(rolls, "0") || isStrike(rolls) || !isLive()) return true;
     const attempt = attackAttempt(config, message, attackMode);
     if (!allowAttack(attempt)) return false;
-    guard.hold(attempt.item, LONGEST_ROLL);
+    guard.hold(attempt.item, ROLL_TIMEOUT);
     return true;
   });
   Hooks.on("dnd5e.rollAttack", (rolls, data) => {
@@ -140,7 +139,7 @@ export function dnd5eIntegration(guard: RollGuard): Integration {
 
     roll(item, { part }) {
       const activities = read(item, "system.activities");
-      // An item without activities only shows its card, and no hook tells of that.
+      // An item without activities only posts its card, and fires no hook.
       if (!read(activities, "size")) return unheard(call(item, "use"));
       // The targets are chosen, and a template means nothing on a board that is not to scale.
       return call((part && call(activities, "get", part)) || item, "use", { create: { measuredTemplate: false } });

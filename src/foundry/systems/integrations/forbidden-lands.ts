@@ -5,7 +5,7 @@ import { innateAttack } from "./innate-attack";
 import { call, unheard, type Integration } from "./integration";
 import { wrapMethod } from "./wrap";
 
-/** What a sheet's method is about to roll, if that is an attack or a spell. */
+/** Reads the attempt from the arguments of a sheet method. Undefined unless it is an attack or a spell. */
 type AttemptReader = (actor: unknown, args: unknown[]) => Omit<Attempt, "again"> | undefined;
 
 /** The close combat buttons of a character's sheet. `melee` is an attack on a grappled enemy. */
@@ -17,7 +17,7 @@ const isMonster = (actor: unknown): boolean => read(actor, "type") === "monster"
 
 const itemAttempt: AttemptReader = (actor, [id]) => ({ item: itemOf(actor, id) });
 
-/** The table counts fast actions, so only their reach is judged. */
+/** The players track fast actions themselves, so only their reach is judged. */
 const actionAttempt: AttemptReader = (actor, [action, id]) => {
   const paid = FAST_ACTIONS.includes(action);
   if (!paid && !SLOW_ACTIONS.includes(action)) return undefined;

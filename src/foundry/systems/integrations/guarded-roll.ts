@@ -1,8 +1,8 @@
 import type { Attempt, RollGuard } from "../roll-guard";
 
 /**
- * Makes a wrapped method's roll, which gives nothing if it is cancelled. Its action is held while its dialog is open,
- * and charged once it is made. Gives null if it is refused.
+ * Runs a wrapped roll method: reserves the action while its dialog is open, and charges it if `proceed` returns a roll.
+ * Resolves to null if the roll is refused.
  */
 export async function guardedRoll(guard: RollGuard, attempt: Attempt, proceed: () => unknown): Promise<unknown> {
   if (!guard.beforeRoll(attempt)) return null;

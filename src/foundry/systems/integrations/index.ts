@@ -25,7 +25,7 @@ const BUILT_IN: Readonly<Record<string, (guard: RollGuard) => Integration>> = {
   starwarsffg: starWarsIntegration,
 };
 
-/** A registered adapter, like the generic one, is heard only through its buttons. */
+/** With a registered or generic adapter, only rolls from our own buttons are judged. */
 const buttonsOnly = (adapter: SystemAdapter): Integration => ({
   buttonsOnly: true,
   listen: () => undefined,

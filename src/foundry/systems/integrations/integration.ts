@@ -6,18 +6,18 @@ import type { TurnKeeper } from "../../combat/plugins";
 export interface SystemTurns {
   /** Undefined while the system is set to use Foundry's tracker. */
   keeper(): TurnKeeper | undefined;
-  /** Goes over the adapter's suggestions, where they depend on the system's settings. */
+  /** Overrides the adapter's default options, where they depend on the system's settings. */
   defaultOptions?(): Readonly<Record<string, unknown>>;
   /** Why the token may not take the turn now, in words. */
   objectionTo?(combat: Combat, tokenId: string): string | undefined;
 }
 
 export interface OwnStriker extends Striker {
-  /** False for what `strike` would refuse. Orders leave that to the GM while the unit has anything else. */
+  /** False if `strike` cannot roll this use. Orders choose such a use only if the unit has no other. */
   canStrike?(item: unknown, use: Use): boolean;
 }
 
-/** How a built-in adapter's system is driven and watched while it runs. */
+/** Starts and intercepts the rolls of a game system that has a built-in adapter. */
 export interface Integration extends OwnStriker {
   /** Makes the system's own rolls pass the roll guard. `isLive` turns false if the adapter is dropped. */
   listen(isLive: () => boolean): void;
@@ -25,18 +25,18 @@ export interface Integration extends OwnStriker {
   roll(item: unknown, use: Use, strike: number, aim: RollAim): unknown;
   /** The items that can have buttons, if not simply the actor's. */
   itemsOf?(actor: Actor): unknown[];
-  /** Whether `listen` hears nothing, so that a roll is judged only as its button is pressed. */
+  /** Whether `listen` intercepts nothing, so that rolls are judged only at our buttons. */
   readonly buttonsOnly?: boolean;
   /** Whether a weapon's button asks which attack of the turn it is. */
   readonly countsStrikes?: boolean;
   readonly turns?: SystemTurns;
 }
 
-type Method = (...args: unknown[]) => unknown;
+export type Method = (...args: unknown[]) => unknown;
 
 const isMethod = (value: unknown): value is Method => typeof value === "function";
 
-/** A game system's objects come with no types, so a missing method is only found out here. */
+/** Throws if the method is missing, since a game system's objects have no types to check that. */
 export function methodOf(owner: unknown, name: string): Method {
   const found = read(owner, name);
   if (!isMethod(found)) throw new TypeError(`The game system has no method ${name} here`);
@@ -48,5 +48,5 @@ export const call = (owner: unknown, name: string, ...args: unknown[]): unknown 
 
 export const UNHEARD = Symbol();
 
-/** Marks a roll that `listen` will not hear of, so that its button charges for it. */
+/** Marks a roll that `listen` does not intercept, so that its button sends the charge. */
 export const unheard = (roll: unknown): Promise<unknown> => Promise.resolve(roll).then(() => UNHEARD);

@@ -1,11 +1,10 @@
 import { isRecord, read, readText } from "../../../systems/read";
 import { isModuleActive } from "../../neighbours/settings";
 import { sceneInView } from "../../scene/setup";
-import type { RollGuard } from "../roll-guard";
-import { targetedIn } from "../roll-guard";
+import { targetedIn, type RollGuard } from "../roll-guard";
 
-// Midi-QOL measures between tokens, and has no option to skip that for one roll. But it measures nothing for an
-// activity that has no range, so the copy that it works with has none until its checks are over.
+// Midi-QOL checks range between tokens, with no option to skip that for one roll. It skips activities that have no
+// range, so its copy of the activity gets this one until its checks are over.
 
 const NO_RANGE = { value: null, long: null, reach: null, units: "any" };
 
@@ -15,7 +14,7 @@ function isInBattle(guard: RollGuard, activity: unknown): boolean {
   return holder !== undefined && holder.fight.scene === sceneInView();
 }
 
-/** An area whose victims are chosen needs no template. One rolled from a sheet with no targets keeps its own. */
+/** Whether an area's targets are already chosen, so that it needs no template. */
 function isAimedArea(guard: RollGuard, activity: unknown): boolean {
   const item = read(activity, "item");
   const fight = guard.holderOf(item)?.fight;

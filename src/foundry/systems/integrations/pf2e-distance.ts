@@ -16,8 +16,8 @@ function areInOneFight(combats: Combats, ...tokens: unknown[]): boolean {
 }
 
 /**
- * pf2e takes range increments, maximum range, volley and flanking from `distanceTo`. NaN is its own answer when it
- * cannot measure, and brings none of them about. Any number would bring about one or another.
+ * Makes `distanceTo` return NaN within a fight. pf2e derives range increments, maximum range, volley and flanking from
+ * it. Any number would trigger one of them; NaN, pf2e's own value for "cannot measure", triggers none.
  */
 export function ignoreTokenDistances(combats: Combats): void {
   wrapMethod("CONFIG.Token.objectClass.prototype.distanceTo", ({ self, args: [target], proceed }) => {

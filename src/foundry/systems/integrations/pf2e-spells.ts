@@ -56,12 +56,12 @@ export const spellAttempt = (spell: unknown): { item: unknown; part: string } =>
 interface Casting {
   readonly item: unknown;
   readonly occasion: string;
-  /** Its cost and reach depend on the variant, which will be chosen on the card. */
+  /** Whether the charge waits for a variant to be chosen on the card, since cost and reach depend on it. */
   readonly awaitsVariant: boolean;
   readonly held: Charge | undefined;
 }
 
-/** Spells that were allowed and are not charged yet. Casting returns nothing: only a card shows that it worked. */
+/** Spells that were allowed but not yet charged. `cast` returns nothing, so only a chat card shows that it worked. */
 class Castings {
   private readonly awaitingCard = new Set<Casting>();
   private readonly awaitingVariant = new Map<string, Casting>();
@@ -136,7 +136,7 @@ export function guardSpells(guard: RollGuard, isLive: () => boolean): void {
     }
   });
 
-  // A scroll or wand is used up without waiting for its spell, which need not pass through the method above.
+  // Consuming a scroll or wand does not await its spell, and may bypass `cast`.
   wrapMethod(`${ITEM_CLASSES}.consumable.prototype.consume`, async ({ self, proceed, again }) => {
     const spell = isLive() && read(self, "actor") && read(self, "embeddedSpell");
     return spell && !castings.begin(spell, again, false) ? undefined : proceed();

@@ -6,7 +6,7 @@ import type { RollGuard } from "../roll-guard";
 import { call, methodOf, type OwnStriker } from "./integration";
 import { hit, notRolled, sumOf } from "./strike";
 
-/** The roll option of a check that is neither judged nor charged, since its order has done both. */
+/** The roll option that marks an ordered attack, which is already judged and charged. */
 export const STRIKE_OPTION = "battle-zones:strike";
 
 const DEGREES = { success: 2, criticalSuccess: 3 };
@@ -36,7 +36,7 @@ export function usageOf(item: unknown, kind: Use["kind"]): unknown {
 export const hasCoverEffect = (target: unknown): boolean =>
   readList(target, "items.contents").some((item) => read(item, "system.slug") === "effect-cover");
 
-/** A check's dialog lists it, and lets the player untick it. */
+/** A modifier that the check's dialog lists, and that the player can untick. */
 export function coverModifier(): unknown {
   const fields = { slug: "battle-zones-cover", label: "BATTLEZONES.terrain.trait.cover", modifier: COVER_PENALTY };
   return Reflect.construct(methodOf(read(game, "pf2e"), "Modifier"), [fields]);
@@ -53,7 +53,7 @@ async function strike(guard: RollGuard, item: unknown, { kind }: Use, aim: Strik
     // Without a canvas there is no token to point at, and pf2e wants only its document.
     target: token.object ?? { document: token },
     createMessage: false,
-    // Shift reverses the user's setting for the dialog. Ctrl keeps private what an older release posts all the same.
+    // Shift inverts the user's dialog setting. Ctrl makes the card private, since older releases post it regardless.
     event: { shiftKey: read(game.user, `settings.${dialogSetting}`) === true, ctrlKey: aim.hidden, metaKey: false },
   });
 
@@ -84,7 +84,7 @@ async function strike(guard: RollGuard, item: unknown, { kind }: Use, aim: Strik
     outcome: isCritical ? "criticalSuccess" : "success",
     item: readText(item, "uuid"),
     token: token.uuid,
-    // By these a resistance knows its exceptions, such as a magical weapon.
+    // Resistances read these for their exceptions, such as magical weapons.
     rollOptions: [
       call(read(usage, "item"), "getRollOptions", "item"),
       call(read(item, "actor"), "getSelfRollOptions", "origin"),

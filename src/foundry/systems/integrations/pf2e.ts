@@ -2,6 +2,7 @@ import { descriptionOf, strikesIn } from "../../../systems/pf2e-text";
 import { read, readList, readText } from "../../../systems/read";
 import { isAgainstCover } from "../cover";
 import type { RollGuard } from "../roll-guard";
+import { guardedRoll } from "./guarded-roll";
 import { call, unheard, type Integration } from "./integration";
 import { ignoreTokenDistances } from "./pf2e-distance";
 import { castSpell, guardSpells, isCastable, spellAttempt } from "./pf2e-spells";
@@ -51,17 +52,12 @@ function guardAttacks(guard: RollGuard, paidAttacks: PaidAttacks, isLive: () => 
     const isSpell = read(item, "type") === "spell";
     const isCovered = !isSpell && paidAttacks.covers(item);
     const attempt = isSpell ? spellAttempt(item) : { item, distant: read(item, "isRanged") === true };
-    if (!guard.beforeRoll({ ...attempt, again, paid: isSpell || isCovered })) return null;
-    if (isAgainstCover(guard, attempt, hasCoverEffect)) call(check, "push", coverModifier());
-    const held = guard.hold(attempt.item);
-    try {
+    return guardedRoll(guard, { ...attempt, again, paid: isSpell || isCovered }, async () => {
+      if (isAgainstCover(guard, attempt, hasCoverEffect)) call(check, "push", coverModifier());
       const roll = await proceed();
       if (roll && isCovered) paidAttacks.spend();
-      if (roll) guard.afterRoll(attempt.item, held);
       return roll;
-    } finally {
-      guard.charges.release(held);
-    }
+    });
   });
 }
 

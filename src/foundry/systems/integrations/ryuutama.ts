@@ -32,7 +32,7 @@ export function ryuutamaIntegration(guard: RollGuard): Integration {
         const [check, dialog, message] = args;
         const item = isLive() && itemOfCheck(read(self, "parent"), check);
         if (!item) return proceed();
-        // An attack or a casting posts the check's card itself, so the check alone would be rolled unseen.
+        // An attack or spell posts the check's card itself, so a retry must repeat the whole use to show the roll.
         const isPartOfUse = isRecord(message) && message.create === false;
         const useAgain = (): unknown => use(item, check, dialog, {});
         return guardedRoll(guard, { item, again: isPartOfUse ? useAgain : again }, proceed);

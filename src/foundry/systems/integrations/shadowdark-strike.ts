@@ -5,8 +5,8 @@ import { call, methodOf } from "./integration";
 import { hit, notRolled, sumOf } from "./strike";
 
 /**
- * An NPC's `rollAttack` posts a card and returns nothing. So this takes the same steps with the system's own pieces:
- * its configuration of the attack, and its dice. No hook fires on the way.
+ * An NPC's `rollAttack` posts a card and returns nothing. So this builds the attack with the system's own config
+ * generator and rolls it with the system's dice. No hook fires.
  */
 async function strike(item: unknown, { kind }: Use, { targetActor, cover, extreme }: StrikeAim): Promise<Strike> {
   const actor = read(item, "actor");
@@ -33,7 +33,7 @@ async function strike(item: unknown, { kind }: Use, { targetActor, cover, extrem
   return hit(criticalHit, sumOf(check), damage ? [{ amount, label: "" }] : [], amount);
 }
 
-/** The system does not await the update that it makes, so that is caught on its way out. */
+/** The system's `applyDamage` does not await its update, so `update` is wrapped to capture the promise. */
 async function applyDamage(target: unknown, damage: unknown): Promise<void> {
   if (!isRecord(target)) return;
   const save = methodOf(target, "update");

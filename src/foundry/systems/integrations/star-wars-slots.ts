@@ -3,7 +3,7 @@ import type { TurnKeeper } from "../../combat/plugins";
 import { t } from "../../core/module";
 import { call, type SystemTurns } from "./integration";
 
-// Each row of the system's tracker is a slot of one side. Whose token rolled for it means nothing.
+// Each tracker row is a slot that any unit of its side can claim, whichever token rolled it.
 
 /** With the system's setting for generic slots off, it uses Foundry's own tracker. */
 const usesSlots = (): boolean => "claimSlot" in CONFIG.Combat.documentClass.prototype;

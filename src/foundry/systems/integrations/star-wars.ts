@@ -7,8 +7,8 @@ import { wrapMethod } from "./wrap";
 const diceHelpers = (): unknown => read(game, "ffg.DiceHelpers");
 
 /**
- * The system's `rollItem` looks the actor up in the world, so it would roll a wounded minion group's token at full
- * strength. The sheet's own roll does not, but finds its weapon in the row three levels above what was clicked.
+ * Rolls as the sheet does. `rollItem` uses the world's actor, so it would roll a wounded minion group at full strength.
+ * The sheet's roll reads the weapon from the row three levels above the clicked element, which is faked here.
  */
 function rollAsSheet(item: unknown): unknown {
   const row = document.createElement("li");
@@ -18,7 +18,7 @@ function rollAsSheet(item: unknown): unknown {
   return call(diceHelpers(), "rollSkill", read(item, "actor.sheet"), { target: nest(nest(nest(row))) }, null);
 }
 
-/** Of the crew whose role uses the weapon's skill, the user's own character, or else the first. */
+/** The gunner: among the crew whose role uses the weapon's skill, the user's character, or else the first. */
 function gunnerFor(weapon: unknown): unknown {
   const roles = readList({ roles: call(game.settings, "get", "starwarsffg", "arrayCrewRoles") }, "roles")
     .filter((role) => read(role, "role_skill") === read(weapon, "system.skill.value"))
@@ -40,7 +40,7 @@ function fireShipWeapon(weapon: unknown): unknown {
   );
 }
 
-/** The sheet has this only inside a context menu. The pool's `value` is the dice that are committed. */
+/** Repeats the sheet's context menu action, which cannot be called. The pool's `value` is the committed dice. */
 async function rollForcePower(power: unknown): Promise<unknown> {
   const dice = (field: string): number => readNumber(power, `actor.system.stats.forcePool.${field}`);
   const force = dice("max") - dice("value");
@@ -52,7 +52,7 @@ async function rollForcePower(power: unknown): Promise<unknown> {
   return call(diceHelpers(), "displayRollDialog", sheetData, pool, title, name, power);
 }
 
-/** Every roll of an item opens the one dialog, which returns at once and says nothing of how it ends. */
+/** All item rolls open one dialog, which returns at once with no result. So the charge is sent from `toMessage`. */
 function guardRolls(guard: RollGuard, isLive: () => boolean): void {
   wrapMethod("game.ffg.DiceHelpers.displayRollDialog", ({ args, proceed, again }) =>
     !isLive() || guard.beforeRoll({ item: args[4], again }) ? proceed() : undefined,

@@ -8,7 +8,7 @@ export interface DamagePart {
   readonly label: string;
 }
 
-/** As when another module vetoes the roll, or the item has no attack. */
+/** The error for a roll that did not happen, as after another module's veto. */
 export const notRolled = (): Error => new Error(t("system.notRolled"));
 
 /** Such as "17 + 4 = 21", for a roll whose first die is the d20. */

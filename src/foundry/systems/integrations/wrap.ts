@@ -1,14 +1,12 @@
 import { isRecord, read } from "../../../systems/read";
 import { MODULE_ID } from "../../core/module";
 import { isModuleActive } from "../../neighbours/settings";
-import { call, methodOf } from "./integration";
-
-type Method = (...args: unknown[]) => unknown;
+import { call, methodOf, type Method } from "./integration";
 
 interface Invocation {
   readonly self: unknown;
   readonly args: unknown[];
-  /** Goes on to the method itself. libWrapper forbids this once the wrapper has finished. */
+  /** Calls the original method. libWrapper forbids this after the wrapper has returned. */
   readonly proceed: () => unknown;
   /** Makes the same call afresh, at any later time. */
   readonly again: () => unknown;
