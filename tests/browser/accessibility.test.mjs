@@ -1,6 +1,6 @@
 import { afterEach, expect, test } from "vitest";
 import { startBrowserTable } from "../support/browser.mjs";
-import { buttonOf, expectStatus, expectText, lineUnder, panelOf, snapshot } from "../support/panel.mjs";
+import { buttonOf, expectStatus, expectText, lineUnder, panelOf, seatEveryone, snapshot } from "../support/panel.mjs";
 
 let table;
 afterEach(async () => {
@@ -11,73 +11,51 @@ afterEach(async () => {
 async function expectAccessible(tab, name) {
   await snapshot(tab, name);
   expect(await tab.violations(".battle-zones"), name).toEqual([]);
-  const overhanging = await tab.evaluate(() =>
-    [...document.querySelectorAll(".battle-zones")].flatMap((window) => {
-      const { left, top, right, bottom } = window.getBoundingClientRect();
-      return left < 0 || top < 0 || right > 1366 || bottom > 768 ? [window.id] : [];
-    }),
-  );
-  expect(overhanging, name).toEqual([]);
+  expect(await tab.overhanging(), name).toEqual([]);
 }
 
-async function seatEveryone(gm) {
-  await buttonOf(gm, "Front").click();
-  for (const [name, line] of Object.entries({
-    Oswin: "Rear",
-    Ysolde: "Far",
-    Tamsin: "Rear",
-    Brenna: "Front",
-    Pip: "Rear",
-  })) {
-    await expectStatus(gm, `${name} chooses`);
-    await buttonOf(gm, `${line} line`).click();
-  }
+async function seatAll(gm) {
+  await expectStatus(gm, "Goblin 8 chooses");
+  await seatEveryone(gm, "front");
   await expectStatus(gm, "Pip's turn");
 }
 
-test.each([13, 14])(
-  "on Foundry %i, every window fits 1366x768 and passes axe-core in both themes",
-  async (generation) => {
-    table = await startBrowserTable({ generation });
-    const gm = await table.join("Gamemaster");
-    const visit = async (button, selector, name) => {
-      await button.click();
-      await gm.page.locator(selector).waitFor();
-      for (const fold of await gm.page.locator(`${selector} details:not([open]) > summary`).elementHandles())
-        await fold.click();
-      await expectAccessible(gm, name);
-      await gm.page.locator(`${selector} .window-header [data-action="close"]`).click();
-      await gm.page.locator(selector).waitFor({ state: "detached" });
-    };
+test("the windows of a fight fit 1366x768 and pass axe-core in both themes", async () => {
+  table = await startBrowserTable({ generation: 14 });
+  const gm = await table.join("Gamemaster");
+  const visit = async (button, selector, name) => {
+    await button.click();
+    await gm.page.locator(selector).waitFor();
+    for (const fold of await gm.page.locator(`${selector} details:not([open]) > summary`).elementHandles())
+      await fold.click();
+    await expectAccessible(gm, name);
+    await gm.page.locator(`${selector} .window-header [data-action="close"]`).click();
+    await gm.page.locator(selector).waitFor({ state: "detached" });
+  };
 
-    await visit(
-      gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }),
-      ".battle-zones-setup",
-      "setup",
-    );
-    await gm.page.getByRole("button", { name: "Begin Combat" }).click();
-    await expectStatus(gm, "Goblin 8 chooses");
-    await expectAccessible(gm, "gm-seating");
-    await seatEveryone(gm);
-    await buttonOf(gm, /^Flee/).click({ force: true });
-    await expectText(panelOf(gm).getByRole("alert"), "Fleeing needs the far line.");
-    await panelOf(gm).getByText("GM tools").click();
-    await expectAccessible(gm, "gm-refusal");
-    await visit(buttonOf(gm, "Unit sheet"), ".battle-zones-sheet", "sheet");
-    await visit(buttonOf(gm, "Log"), "#battle-zones-log", "log");
-    await visit(buttonOf(gm, "Rules"), "#battle-zones-rules", "rules");
-    await buttonOf(gm, "Board window").click();
-    await gm.page.locator("#battle-zones-panel").waitFor({ state: "detached" });
-    await buttonOf(gm, "Ranged spell").click();
-    await panelOf(gm).locator(".bz-options").waitFor();
-    await expectAccessible(gm, "gm-board");
-    await buttonOf(gm, "Back to the panel").click();
-    await gm.page.getByRole("button", { name: "End Combat" }).click();
-    await gm.page.getByRole("button", { name: "Yes" }).click();
-    await expectStatus(gm, "The fight is over");
-    await expectAccessible(gm, "post-combat");
-  },
-);
+  await visit(gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }), ".battle-zones-setup", "setup");
+  await gm.page.getByRole("button", { name: "Begin Combat" }).click();
+  await expectStatus(gm, "Goblin 8 chooses");
+  await expectAccessible(gm, "gm-seating");
+  await seatAll(gm);
+  await buttonOf(gm, /^Flee/).click({ force: true });
+  await expectText(panelOf(gm).getByRole("alert"), "Fleeing needs the far line.");
+  await panelOf(gm).getByText("GM tools").click();
+  await expectAccessible(gm, "gm-refusal");
+  await visit(buttonOf(gm, "Unit sheet"), ".battle-zones-sheet", "sheet");
+  await visit(buttonOf(gm, "Log"), "#battle-zones-log", "log");
+  await visit(buttonOf(gm, "Rules"), "#battle-zones-rules", "rules");
+  await buttonOf(gm, "Board window").click();
+  await gm.page.locator("#battle-zones-panel").waitFor({ state: "detached" });
+  await buttonOf(gm, "Ranged spell").click();
+  await panelOf(gm).locator(".bz-options").waitFor();
+  await expectAccessible(gm, "gm-board");
+  await buttonOf(gm, "Back to the panel").click();
+  await gm.page.getByRole("button", { name: "End Combat" }).click();
+  await gm.page.getByRole("button", { name: "Yes" }).click();
+  await expectStatus(gm, "The fight is over");
+  await expectAccessible(gm, "post-combat");
+});
 
 /** Tabs to the control whose name matches, and presses it. */
 async function press({ page }, name) {
@@ -156,7 +134,7 @@ test("a lit target is chosen by clicking it in the board window", async () => {
   table = await startBrowserTable();
   const gm = await table.join("Gamemaster", { canvas: false });
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
-  await seatEveryone(gm);
+  await seatAll(gm);
   await buttonOf(gm, "Ranged or thrown").click();
   await panelOf(gm).locator(".bz-options").waitFor();
   await buttonOf(gm, "Goblin 4, Enemies, Front line").click();

@@ -7,7 +7,7 @@ import sirv from "sirv";
 import { expect, onTestFinished, test } from "vitest";
 import { runTool, temporaryFolder } from "../ship/commands.mjs";
 import { startBrowserTable } from "../support/browser.mjs";
-import { buttonOf, choose, expectText, panelOf } from "../support/panel.mjs";
+import { buttonOf, choose, expectStatus, expectText, panelOf } from "../support/panel.mjs";
 
 /** Packages the module onto a web server on loopback, and returns the manifest's address. */
 async function publish() {
@@ -40,11 +40,15 @@ test("the module manager's copy plays a fight", async () => {
   const status = () => panelOf(gm).locator("h2").innerText();
 
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
-  await expect.poll(status).toMatch(/chooses$/);
-  for (let before = await status(); before.endsWith("chooses"); before = await status()) {
-    await buttonOf(gm, "Front line").click();
-    await expect.poll(status).not.toBe(before);
-  }
+  await expectStatus(gm, "Goblin 8 chooses");
+  await buttonOf(gm, "Front line").click();
+  await expectStatus(gm, "Goblin 7 chooses");
+  await gm.evaluate(() => {
+    const { getBattle, submit } = game.modules.get("battle-zones").api;
+    const units = getBattle().units.flatMap(({ id, name }) => (name === "Goblin 8" ? [] : id));
+    return submit({ type: "presetSeat", units, at: "front" });
+  });
+  await expectStatus(gm, "Pip's turn");
   await choose(gm, /^Melee/, /./);
   await expectText(gm.page.locator(".battle-zones-card"), "uses a melee attack");
   const acting = await status();

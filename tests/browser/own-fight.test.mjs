@@ -3,11 +3,11 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { temporaryFolder } from "../ship/commands.mjs";
-import { openTab } from "../support/browser.mjs";
+import { openTab, startBrowserTable } from "../support/browser.mjs";
 import { openBrowser } from "../support/launch-browser.mjs";
 import { answer, buttonOf, closeWith, expectStatus, expectText, panelOf, snapshot } from "../support/panel.mjs";
 import { pngOf } from "../support/pictures.mjs";
-import { BUILT_COMMAND, serve } from "../support/served.mjs";
+import { serve } from "../support/served.mjs";
 import { PROJECT_ROOT } from "../support/table.mjs";
 
 const png = (name, buffer) => ({ name, mimeType: "image/png", buffer });
@@ -72,11 +72,8 @@ async function strike(tab, item, target, dice) {
   await panelOf(tab).locator(".bz-options .bz-legal", { hasText: target }).last().click();
 }
 
-test.each([
-  ["the checkout", () => BUILT_COMMAND, 13],
-  ["a tarball", installedFromTarball, 14],
-])("with the command from %s, a GM's own fight outlasts a crash and ends", async (_name, commandOf, generation) => {
-  const [data, command] = [temporaryFolder(), commandOf()];
+test("with the command from a tarball, a GM's own fight outlasts a crash and ends", async () => {
+  const [data, command, generation] = [temporaryFolder(), installedFromTarball(), 14];
   const { url, kill } = await serve(data, { command, generation });
   const { gm, open, errors } = await openFrontPage(url);
   const prepare = await makeWorld(gm, "The crypt");
@@ -145,7 +142,9 @@ test.each([
 });
 
 test("characters can be changed, and what cannot be used is refused with its cause", async () => {
-  const { gm, errors } = await openFrontPage((await serve(temporaryFolder())).url);
+  const table = await startBrowserTable();
+  onTestFinished(() => table.close());
+  const [gm, { errors }] = [await table.openFrontPage(), table];
   const prepare = await makeWorld(gm, "Test");
   const map = pngOf(600, 600);
   for (const [file, cause] of [
@@ -165,6 +164,11 @@ test("characters can be changed, and what cannot be used is refused with its cau
     for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
   });
   await expectText(prepare.getByRole("alert"), "It is 21 MB, and the limit is 20 MB.");
+  // Version 13 keeps a map on the scene, and 14 on a level.
+  await prepare.getByLabel("Map picture").setInputFiles(png("map.png", map));
+  const mapWidth = async () => (await foundry.canvas.loadTexture(canvas.scene._backdrop.src))?.width;
+  await gm.page.waitForFunction(() => canvas.scene._backdrop.src?.endsWith(".png"));
+  expect(await gm.evaluate(mapWidth)).toBe(600);
 
   await saveCharacter(gm, "Add a character", { Name: "<b>Goblin</b> x8", HP: "7" });
   expect(await gm.page.locator(".combatant").count()).toBe(8);

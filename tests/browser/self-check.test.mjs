@@ -13,6 +13,7 @@ beforeAll(async () => {
   table = await startBrowserTable({ generation: 14, encounter: readyEncounter("lines", { withGame: true }) });
   await table.join("Alice", { canvas: false });
   gm = await table.join("Gamemaster", { permissions: ["clipboard-read", "clipboard-write"] });
+  await gm.page.clock.install();
   await press("Game Settings");
   await press("Open the self-check");
 });
@@ -21,7 +22,7 @@ afterAll(() => table?.close());
 async function run() {
   await press("Run the self-check");
   await gm.page.locator(`${WINDOW} [aria-busy=true]`).waitFor();
-  await gm.page.locator(WINDOW).getByRole("alert").waitFor({ timeout: 200_000 });
+  await gm.hurry(gm.page.locator(WINDOW).getByRole("alert").waitFor({ timeout: 200_000 }));
   await press("Copy the report");
   return readReport(await gm.evaluate(() => navigator.clipboard.readText()));
 }

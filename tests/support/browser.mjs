@@ -149,7 +149,7 @@ class Tab {
     return this.page.screenshot({ path });
   }
 
-  /** Has the tab's time run ahead whenever it is not talking to the server, until `work` is done. */
+  /** Has the tab's time run ahead whenever it is not talking to the server, until `work` is done. It needs `page.clock`, and so a context of its own. */
   async hurry(work) {
     let isDone = false;
     const result = work.finally(() => (isDone = true));
@@ -163,6 +163,16 @@ class Tab {
       }
     };
     return (await Promise.all([result, skip()]))[0];
+  }
+
+  /** The ids of the module's windows that reach beyond the screen. */
+  overhanging() {
+    return this.page.locator(".battle-zones").evaluateAll((windows) =>
+      windows.flatMap((window) => {
+        const { left, top, right, bottom } = window.getBoundingClientRect();
+        return left < 0 || top < 0 || right > globalThis.innerWidth || bottom > globalThis.innerHeight ? window.id : [];
+      }),
+    );
   }
 
   close() {
@@ -198,6 +208,7 @@ function watchTimers(longest) {
 async function newPage(browser, latency, contextOptions) {
   const context = await browser.newContext({ ...SCREEN, ...contextOptions });
   await context.addInitScript(watchTimers, SHORT_TIMER_MS);
+  if (IS_BLANK) await context.addInitScript(leaveCanvasBlank);
   const page = await context.newPage();
   if (latency > 0) await slowDown(page, latency);
   return page;
@@ -215,10 +226,10 @@ function watch(page, report) {
   });
 }
 
-/** For a page that the test reaches by a link, and so cannot give `canvas=blank`. */
+/** Runs in a page before its own scripts. */
 function leaveCanvasBlank() {
   globalThis.addEventListener("DOMContentLoaded", () => {
-    if (globalThis.PracticeTable) PracticeTable.bench.paints = false;
+    if (globalThis.PracticeTable) PracticeTable.bench.paints = location.search.endsWith("&paints");
   });
 }
 
@@ -226,7 +237,6 @@ function leaveCanvasBlank() {
 export async function openTab(browser, address, { report, latency = 0, untilQuiet = () => {}, contextOptions = {} }) {
   const page = await newPage(browser, latency, contextOptions);
   watch(page, report);
-  if (IS_BLANK) await page.addInitScript(leaveCanvasBlank);
   await page.goto(address);
   return new Tab(page, untilQuiet);
 }
@@ -310,9 +320,9 @@ export async function startBrowserTable({
     },
     openFrontPage: () => open("/", "Front page"),
     /** In a test the canvas works but stays blank, until a screenshot is taken or unless the tab `paints`. */
-    async join(name, { canvas = true, paints = !IS_BLANK, theme = "dark", ...contextOptions } = {}) {
-      const mode = canvas ? (paints ? "on" : "blank") : "off";
-      const tab = await open(`${gamePath(chosen.id, name)}&theme=${theme}&canvas=${mode}`, name, contextOptions);
+    async join(name, { canvas = true, paints = false, theme = "dark", ...contextOptions } = {}) {
+      const query = `&theme=${theme}${canvas ? "" : "&canvas=off"}${paints ? "&paints" : ""}`;
+      const tab = await open(gamePath(chosen.id, name) + query, name, contextOptions);
       await tab.ready().catch((cause) => {
         throw new Error(`${name}'s tab did not become ready.\n${errors.join("\n")}`, { cause });
       });

@@ -22,7 +22,6 @@ export function openInBrowser(): void {
   let messages = 0;
   socket.onAnyOutgoing((event) => (messages += Number(event === "message"))).on("message", () => messages++);
   bench.roundTrip = () => socket.emitWithAck("roundTrip").then(() => messages);
-  bench.paints = search.get("canvas") !== "blank";
   const client = boot({
     read,
     send: (text) => socket.send(text),
