@@ -5,26 +5,45 @@ import { format } from "node:util";
 import vm from "node:vm";
 
 const require = createRequire(import.meta.url);
+const HANDLEBARS = require.resolve("handlebars/dist/handlebars.min.js");
 const scripts = new Map();
-const templates = new Map();
 
-/** Compiles each file once for all clients. */
-function evaluate(context, filename, wrap) {
-  if (!scripts.has(filename)) scripts.set(filename, new vm.Script(wrap(readFileSync(filename, "utf8")), { filename }));
-  return scripts.get(filename).runInContext(context);
+/**
+ * V8 learns about code separately in each context, and a tab is gone before that pays. So a closed tab's context is
+ * emptied and given to a tab of a later test, which runs every script from its start, as a function that V8 knows.
+ * This holds, for each context, those functions, its Handlebars and the globals that it began with.
+ */
+const kept = new WeakMap();
+const spare = { plain: [], windows: [] };
+const closed = [];
+const MAX_SPARE = 4;
+let contextsMade = 0;
+let isReusing = false;
+
+/** The value of an expression, compiled once for all contexts and evaluated once in each. */
+function evaluate(context, key, source, filename) {
+  const { values } = kept.get(context);
+  if (!scripts.has(key)) scripts.set(key, new vm.Script(source(), { filename }));
+  if (!values.has(key)) values.set(key, scripts.get(key).runInContext(context));
+  return values.get(key);
 }
 
-/** Gives a tab Handlebars, and compiles each template once for all clients. */
+const evaluateFile = (context, filename, wrap) =>
+  evaluate(context, filename, () => wrap(readFileSync(filename, "utf8")), filename);
+
+/** Gives a tab a Handlebars of its own, and compiles each template once for all clients. */
 function addHandlebars(context) {
-  runFile(context, require.resolve("handlebars/dist/handlebars.min.js"));
-  const { Handlebars } = context;
-  Handlebars.compile = (source) => {
-    if (!templates.has(source)) templates.set(source, new vm.Script(`(${Handlebars.precompile(source)})`));
-    return Handlebars.template(templates.get(source).runInContext(context));
-  };
+  const asLibrary = (source) => `(function () {${source}\nreturn this.Handlebars;}).call({})`;
+  const Handlebars = evaluateFile(context, HANDLEBARS, asLibrary).create();
+  Handlebars.compile = (source) =>
+    Handlebars.template(evaluate(context, source, () => `(${Handlebars.precompile(source)})`));
+  context.Handlebars = Handlebars;
 }
 
-export const runFile = (context, filename) => evaluate(context, filename, (source) => source);
+/** Runs a script that declares one global. */
+export function runFile(context, filename, name) {
+  context[name] = evaluateFile(context, filename, (source) => `() => {${source}\nreturn ${name};}`)();
+}
 
 function asCommonJs(source) {
   const { code } = require("esbuild").transformSync(source, { format: "cjs", supported: { "dynamic-import": false } });
@@ -36,13 +55,54 @@ export function runModule(context, filename, loaded = new Map()) {
   if (!loaded.has(filename)) {
     loaded.set(filename, { exports: {} });
     const requireBeside = (path) => runModule(context, resolve(dirname(filename), path), loaded);
-    evaluate(context, filename, asCommonJs)(loaded.get(filename), requireBeside);
+    evaluateFile(context, filename, asCommonJs)(loaded.get(filename), requireBeside);
   }
   return loaded.get(filename).exports;
 }
 
 /** jsdom takes a while to load, so a file that opens no window does without. */
-const createWindow = (onError) => require("./quick-dom.mjs").createWindow(onError);
+const quickDom = () => require("./quick-dom.mjs");
+
+function takeContext(windows, onError) {
+  let context = spare[windows ? "windows" : "plain"].shift();
+  if (!context) {
+    const reportError = (error) => kept.get(context).onError(error);
+    context = windows ? quickDom().createWindow(reportError) : vm.createContext(vm.constants.DONT_CONTEXTIFY);
+    const globals = Object.getOwnPropertyDescriptors(context);
+    kept.set(context, { windows, globals, values: new Map(), number: ++contextsMade });
+  }
+  kept.get(context).onError = onError;
+  return context;
+}
+
+/** Puts the globals back as they began. False if one cannot be. */
+function empty(context) {
+  const { windows, globals } = kept.get(context);
+  if (windows) quickDom().emptyWindow(context);
+  const added = Reflect.ownKeys(context).filter((name) => !Object.hasOwn(globals, name));
+  const isAsItBegan = (name) => {
+    const now = Object.getOwnPropertyDescriptor(context, name);
+    return now && Object.is(now.value, globals[name].value) && now.get === globals[name].get;
+  };
+  return (
+    added.every((name) => Reflect.deleteProperty(context, name)) &&
+    Reflect.ownKeys(globals).every((name) => isAsItBegan(name) || Reflect.defineProperty(context, name, globals[name]))
+  );
+}
+
+export const closeContext = (context) => void (isReusing && closed.push(context));
+
+/** Called between tests, when nothing can still read a closed tab. The oldest contexts are the quickest, and stay. */
+export function reuseClosedContexts() {
+  isReusing = true;
+  const byAge = (one, other) => kept.get(one).number - kept.get(other).number;
+  for (const [kind, contexts] of Object.entries(spare)) {
+    const ofKind = closed.filter((context) => kept.get(context).windows === (kind === "windows"));
+    const oldest = [...new Set([...contexts, ...ofKind])].sort(byAge).slice(0, MAX_SPARE);
+    spare[kind] = oldest.filter((context) => contexts.includes(context) || empty(context));
+  }
+  closed.length = 0;
+}
 
 /** Stands for every PIXI class: a module may extend it, but not construct it. */
 function noCanvas() {
@@ -62,7 +122,7 @@ function replaceTimeAndChance(now, random) {
 
 /** The globals of one tab. Its timers run on the virtual clock. */
 export function createContext({ clock, random, windows, owner, onError, onWarning }) {
-  const context = windows ? createWindow(onError) : vm.createContext(vm.constants.DONT_CONTEXTIFY);
+  const context = takeContext(Boolean(windows), onError);
   const timer =
     (kind) =>
     (callback, delay, ...args) => {
@@ -103,7 +163,7 @@ export function createContext({ clock, random, windows, owner, onError, onWarnin
   for (const [name, value] of Object.entries(globals)) {
     Object.defineProperty(context, name, { value, writable: true, configurable: true });
   }
-  vm.runInContext(`(${replaceTimeAndChance})`, context)(() => clock.now, random);
+  evaluate(context, replaceTimeAndChance, () => `(${replaceTimeAndChance})`)(() => clock.now, random);
   addHandlebars(context);
   return context;
 }

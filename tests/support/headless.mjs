@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import vm from "node:vm";
-import { createContext, runFile, runModule } from "./headless-context.mjs";
+import { closeContext, createContext, runFile, runModule } from "./headless-context.mjs";
 import { DEFAULT_GENERATION, PROJECT_ROOT, World, readManifest, toEncounter } from "./table.mjs";
 import { VirtualClock, seededRandom } from "./virtual-clock.mjs";
 
@@ -90,7 +90,7 @@ class Client {
       return join(moduleRoot, path.slice(folder.length));
     };
     const upstream = wire(table, (text) => (text === undefined ? connection.close() : connection.receive(text)));
-    runFile(context, join(PROJECT_ROOT, "dist/practice-table/client.js"));
+    runFile(context, join(PROJECT_ROOT, "dist/practice-table/client.js"), "PracticeTable");
     const client = context.PracticeTable.boot({
       send: (text) => tab.online && upstream(text),
       isConnected: () => tab.online,
@@ -156,6 +156,7 @@ class Client {
 
   close() {
     this.disconnect();
+    if (!this.#tab.closed) closeContext(this.window);
     this.#tab.closed = true;
     this.#table.clock.cancel(({ owner }) => owner === this.#tab);
   }
