@@ -115,6 +115,8 @@ function build(parent, nodes, document) {
       if (isWatching || parsed.name.startsWith("on")) element._attrModified(parsed.name, parsed.value, null);
     }
     build(element, childNodes, document);
+    // A list that the element has made of its children is out of date.
+    element._version++;
     if (tagName === "select") element._askedForAReset();
     if (tagName === "textarea") element._childTextContentChangeSteps();
     domSymbolTree.appendChild(parent, element);
