@@ -11,6 +11,7 @@ import { read, readText } from "./read";
 export const MAX_TYPES = 20;
 export const MAX_MEANINGS = 120;
 
+export const DEFAULT_HP_PATH = "system.attributes.hp";
 export const DESCRIBED_GROUPS = ["weapons", "spells", "features"] as const;
 
 /** A description can come from a stranger's file, so it may name only a method that sounds like a roll. */
@@ -35,7 +36,7 @@ const itemTypeSchema = v.object({
 const actorTypeSchema = v.object({ type: idSchema, hpPath: pathSchema, ...hpEntries });
 
 export const descriptionSchema = v.object({
-  /** Left out, it is the setting of that name. */
+  /** Absent until the GM has picked one. */
   hpPath: v.optional(textSchema),
   ...hpEntries,
   /** The types of actor that keep their HP elsewhere. */
@@ -48,9 +49,9 @@ export type ItemType = v.InferOutput<typeof itemTypeSchema>;
 
 export const NO_DESCRIPTION: Description = v.parse(descriptionSchema, {});
 
-export function hpSourceIn(description: Description, hpPathSetting: string, actor: unknown): HpSource {
+export function hpSourceIn(description: Description, actor: unknown): HpSource {
   const own = description.actors.find(({ type }) => type === readText(actor, "type"));
-  const { hpPath = hpPathSetting, hpCountsUp, hpMaxPath } = own ?? description;
+  const { hpPath = DEFAULT_HP_PATH, hpCountsUp, hpMaxPath } = own ?? description;
   return { hpPath, hpCountsUp, hpMaxPath };
 }
 

@@ -19,7 +19,7 @@ test("from the scene setup, the GM describes a system by picking, renames a line
   const { page } = gm;
   const form = page.locator("#battle-zones-system");
   const preview = form.getByRole("region", { name: "Preview" });
-  const weapons = form.getByRole("group", { name: "weapon" });
+  const weapons = form.locator(".bz-card", { hasText: /^\s*weapon/ });
   const labels = () =>
     gm.evaluate(() => {
       const labelsIn = (part) => {
@@ -39,7 +39,7 @@ test("from the scene setup, the GM describes a system by picking, renames a line
   await form.getByLabel("It counts up").check();
   await expectText(preview, "Down: 0.");
   await snapshot(gm, "any-system-hp");
-  await weapons.getByRole("checkbox").check();
+  await form.locator("[data-key='item weapon']").check();
   await weapons.getByRole("combobox", { name: /^engaged/ }).selectOption({ label: "Melee" });
   await weapons.getByLabel("Any other value").selectOption({ label: "Ranged" });
   await expectText(preview, "Sling ranged");

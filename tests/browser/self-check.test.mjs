@@ -21,9 +21,10 @@ afterAll(() => table?.close());
 
 async function run() {
   await press("Run the self-check");
-  await gm.page.locator(`${WINDOW} [aria-busy=true]`).waitFor();
-  await gm.hurry(gm.page.locator(WINDOW).getByRole("alert").waitFor({ timeout: 200_000 }));
+  await gm.page.getByRole("button", { name: "Checking…" }).waitFor();
+  await gm.hurry(gm.page.locator(`${WINDOW} ul`).waitFor({ timeout: 200_000 }));
   await press("Copy the report");
+  await gm.page.getByText("The report is copied.").waitFor();
   return readReport(await gm.evaluate(() => navigator.clipboard.readText()));
 }
 
@@ -44,7 +45,7 @@ test("a GM runs the self-check, copies its report, and finds the view and the wo
   const [view, documents] = [await viewOfGm(), JSON.stringify(table.world.documents)];
   const { report } = await run();
   expect(report).not.toMatch(/^\[(?!ok)/m);
-  expect(await gm.page.locator(WINDOW).getByRole("alert").textContent()).toContain("Foundry behaves as");
+  expect(await gm.page.locator(WINDOW).getByRole("status").first().textContent()).toContain("Foundry behaves as");
   expect(await viewOfGm()).toEqual(view);
   expect(JSON.stringify(table.world.documents)).toBe(documents);
   expect(table.errors).toEqual([]);

@@ -22,7 +22,7 @@ afterEach(async () => {
   expect(table.errors).toEqual([]);
 });
 
-const expectRows = (count) => expect.poll(() => check.locator(".bz-conflict").count()).toBe(count);
+const expectRows = (count) => expect.poll(() => check.locator(".bz-card").count()).toBe(count);
 const button = (name) => check.getByRole("button", { name });
 
 test.each(["dark", "light"])("the GM mends each conflict, in the %s theme", async (theme) => {

@@ -2,14 +2,13 @@ import { expect, test } from "vitest";
 import { aboardShip, onTheLines } from "./support/fights.mjs";
 
 const labelsOn = (game) => game.drawings.flatMap(({ values }) => values.text ?? []);
-const rename = (gm, usual, word) =>
-  gm.say("!bz words").click(new RegExp(`^${usual}(:|$)`), { [`Your word for ${usual}`]: word });
+const rename = (gm, usual, word) => gm.say("!bz words").click(new RegExp(`^${usual}(:|…)`), { [usual]: word });
 
 test("the GM renames the lines by button, and the map, cards, log and rules follow through a restart", () => {
   const game = onTheLines();
   const { gm, alice } = game;
   gm.say("!bz").follow("Page setup…", "Options…", "Names of ranges and lines…");
-  gm.click("Front", { "Your word for Front": "Van" });
+  gm.click("Front…", { Front: "Van" });
   rename(gm, "Rear", "Main Body");
   rename(gm, "Far line", "Baggage");
   expect(new Set(labelsOn(game))).toEqual(new Set(["ALLIES", "ENEMIES", "Van", "Main Body", "Baggage"]));
@@ -34,7 +33,7 @@ test("a word stays text, an empty one brings back the usual, and a long one or a
   rename(gm, "Near", "[[1d6]] <b>@{a|b}");
   expect(rules()).toContain("[[1d6]] <b>@{a|b} is 1");
 
-  expect(rename(gm, "Near", "x".repeat(25)).last.text).toContain("at most 24 characters");
+  expect(rename(gm, "Near", "x".repeat(25)).news()).toContain("at most 24 characters");
   alice.click(gm.button("Use the usual names"));
   expect(rules()).toContain("[[1d6]] <b>@{a|b} is 1");
   rename(gm, "Near", "");

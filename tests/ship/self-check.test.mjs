@@ -1,30 +1,31 @@
 import { afterEach, expect, test } from "vitest";
 import { readyEncounter, startHeadless } from "../support/headless.mjs";
-import { readReport } from "../support/self-check.mjs";
+import { reportIn } from "../support/self-check.mjs";
 
 /* global ChatMessage, Combat, Combatant, CONST, Handlebars, JournalEntryPage, PracticeTable, Roll, Scene */
 
 let table;
 afterEach(() => table.close());
 
-/** `change` runs in the tab after the module has loaded, and alters how the table behaves. */
-async function openSelfCheck(change = () => {}, generation = 13) {
+/** Each change runs in the tab after the module has loaded, and alters how the table behaves. */
+async function openSelfCheck(changes = [], generation = 13) {
   table = startHeadless({ encounter: readyEncounter("lines"), generation });
   const gm = await table.join("Gamemaster", { windows: true });
-  await gm.evaluate(change);
+  for (const change of [changes].flat()) await gm.evaluate(change);
   await gm.evaluate(async () => {
     await new (game.settings.menus.get("battle-zones.selfCheck").type)().render({ force: true });
   });
   return gm;
 }
 
-const startRun = (gm) => gm.document.querySelector("#battle-zones-self-check [data-action=run]").click();
+const startRun = (gm) => gm.document.querySelector("#battle-zones-self-check [data-key=run]").click();
+const summaryOf = (gm) => gm.document.querySelector("#battle-zones-self-check .bz-scroll [role]").textContent;
 const documents = () => JSON.stringify(table.world.documents);
 
 async function run(gm) {
   startRun(gm);
   await table.advance(200_000);
-  return readReport(gm.document.querySelector("#battle-zones-self-check textarea").value);
+  return reportIn(gm.document);
 }
 
 const NEED_A_CANVAS = [
@@ -120,7 +121,8 @@ const ignoreVetoes = (ignored) => `() => {
   Hooks.call = (hook, ...args) => call(hook, ...args) || hook === "${ignored}";
 }`;
 
-test.each([
+/** A fault, and the trials that it fails. */
+const FAULTS = [
   ["the server has no socket for the module", () => void (game.modules.get("battle-zones").socket = false), ["socket"]],
   ["updateCombat is not announced", dropHook("updateCombat"), ["flags", "fight"]],
   ["deleteCombat is not announced", dropHook("deleteCombat"), ["ending"]],
@@ -157,20 +159,38 @@ test.each([
   ["the scene configuration has no hook", dropHook("renderSceneConfig"), ["sceneConfig"]],
   ["dice wait for ever", () => void (Roll.prototype.evaluate = () => new Promise(() => {})), ["dice"]],
   ["combats cannot be made", () => void Hooks.on("preCreateCombat", () => false), ["scratch"]],
-])("reports it, and still clears up, when %s", async (_name, change, failures) => {
-  const gm = await openSelfCheck(change);
-  const before = documents();
-  expect((await run(gm)).failed).toEqual(failures);
-  expect(documents()).toBe(before);
-  expect(gm.document.querySelector("#battle-zones-self-check [role=alert]").textContent).toContain(
-    failures.length === 1 ? "One check failed." : `${failures.length} checks failed.`,
-  );
-});
+];
+
+/** Packs rows into as few runs as it can, such that each trial's verdict in a run is owed to one row alone. */
+function inRuns(rows, trialsOf, goesAlone) {
+  const runs = [];
+  for (const row of rows) {
+    const isApart = (other) => !goesAlone(other) && !trialsOf(other).some((trial) => trialsOf(row).includes(trial));
+    const run = !goesAlone(row) && runs.find((others) => others.every(isApart));
+    if (run) run.push(row);
+    else runs.push([row]);
+  }
+  return runs.map((run) => [run.map(([name]) => name).join(", "), run]);
+}
+
+const stopsOtherTrials = ([, , failures]) => failures.includes("scratch");
+
+test.each(inRuns(FAULTS, ([, , failures]) => failures, stopsOtherTrials))(
+  "reports it, and still clears up, when %s",
+  async (_names, faults) => {
+    const gm = await openSelfCheck(faults.map(([, change]) => change));
+    const [before, failures] = [documents(), faults.flatMap(([, , failures]) => failures)];
+    expect((await run(gm)).failed.toSorted()).toEqual(failures.toSorted());
+    expect(documents()).toBe(before);
+    expect(summaryOf(gm)).toContain(failures.length === 1 ? "One check failed." : `${failures.length} checks failed.`);
+  },
+);
 
 const ignoreTurnEventsOption = () =>
   void Hooks.on("preUpdateCombat", (_c, _d, options) => void delete options.turnEvents);
 
-test.each([
+/** A trial, its verdict, and the change of Foundry that brings that about. */
+const CHANGES = [
   [
     "animatedClose",
     "failed",
@@ -249,24 +269,41 @@ test.each([
         for (const level of scene._source.levels) level.background = { ...level.background, color: "#999999" };
       }),
   ],
-])("names the habit %s as %s when it is changed (%#)", async (habit, outcome, change) => {
-  const gm = await openSelfCheck(change, 14);
+];
+
+test.each(
+  ["failed", "differing"].flatMap((outcome) => {
+    const rows = CHANGES.filter((row) => row[1] === outcome);
+    return inRuns(
+      rows,
+      ([trial]) => [trial],
+      () => false,
+    ).map((run) => [outcome, ...run]);
+  }),
+)("names as %s the changed behaviours %s", async (outcome, _names, rows) => {
+  const gm = await openSelfCheck(
+    rows.map(([, , change]) => change),
+    14,
+  );
   const before = documents();
   const { failed, differing } = await run(gm);
-  expect({ failed, differing }).toEqual({ failed: [], differing: [], [outcome]: [habit] });
-  expect(gm.document.querySelector("#battle-zones-self-check [role=alert]").textContent).toContain(
-    outcome === "failed" ? "One check failed." : "what it expects in one check.",
+  const trials = rows.map(([trial]) => trial).sort();
+  expect({ failed: failed.sort(), differing: differing.sort() }).toEqual({
+    failed: [],
+    differing: [],
+    [outcome]: trials,
+  });
+  expect(summaryOf(gm)).toContain(
+    outcome === "failed" ? `${rows.length} checks failed.` : `what it expects in ${rows.length} checks.`,
   );
   expect(documents()).toBe(before);
 });
 
 test("quotes an error as text", async () => {
-  const gm = await openSelfCheck(
-    () => void (Scene.create = () => Promise.reject(new Error("</textarea><b>No & never"))),
-  );
+  const gm = await openSelfCheck(() => void (Scene.create = () => Promise.reject(new Error("</li><b>No & never"))));
   const { report, failed, passed } = await run(gm);
   expect({ failed, passed }).toEqual({ failed: ["scratch"], passed: ["animatedClose", "minimisedWindow", "cleanUp"] });
-  expect(report).toContain("(Error: </textarea><b>No & never)");
+  expect(report).toContain("(Error: </li><b>No & never)");
 });
 
 test("says so when the scratch scene cannot be deleted", async () => {

@@ -1,56 +1,42 @@
 import { reportMarkdown } from "../../presentation/report/markdown";
-import { notify, t } from "../core/module";
+import { tell, type Effect } from "../../screens/actions";
+import { button, row, words } from "../../screens/parts";
+import { defineScreen, type SceneTable, type View } from "../../screens/screen";
 import type { Client } from "../ui/client";
 import { reportContext } from "../ui/report-journal";
-import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "./battle-window";
+import { copyText, openScreen } from "./screen-window";
 
-/** The report that a scene's last fight left, until the GM dismisses it. */
-class ReportWindow extends BattleWindow {
-  static override DEFAULT_OPTIONS: WindowOptions = {
-    classes: ["battle-zones-report"],
-    window: { title: "BATTLEZONES.report.window", icon: "fa-solid fa-flag-checkered", resizable: true },
-    position: { width: 620, height: 640 },
-    actions: {
-      keep: ReportWindow.prototype.keep,
-      share: ReportWindow.prototype.share,
-      copy: ReportWindow.prototype.copy,
-    },
+/** The report that a scene's last fight left, until the GM dismisses it. It is drawn as its journal entry is. */
+function reportView({ postCombat }: Client, { t, scene: { id } }: SceneTable): View | undefined {
+  const scene = game.scenes.get(id);
+  const ending = scene && postCombat.remainsOn(scene)?.ending;
+  if (!ending) return undefined;
+  const { report, shared, outcome, isKept } = ending;
+  const keep: Effect = async () => void (await postCombat.keepReport(scene));
+  const share: Effect = async () => void (await postCombat.shareReport(scene));
+  const copy = (): Effect[] => [copyText(reportMarkdown(t, shared, outcome)), tell(t("report.copied"))];
+  const buttons = row(
+    button({
+      key: "keep",
+      label: t("report.keep"),
+      icon: "book",
+      look: "primary",
+      disabled: isKept,
+      onPress: () => keep,
+    }),
+    button({ key: "share", label: t("report.share"), icon: "users", onPress: () => share }),
+    button({ key: "copy", label: t("report.copy"), icon: "copy", onPress: copy }),
+  );
+  return {
+    parts: { kind: "template", partial: "bz-report", data: reportContext(report, outcome) },
+    foot: [buttons, words(t("report.hint"), "note")],
   };
-
-  static override PARTS: WindowParts = singlePart("report-window");
-
-  constructor(
-    client: Client,
-    private readonly scene: Scene,
-  ) {
-    super(client, { id: `battle-zones-report-${scene.id}` });
-  }
-
-  keep(): Promise<void> {
-    return this.client.postCombat.keepReport(this.scene);
-  }
-
-  share(): Promise<void> {
-    return this.client.postCombat.shareReport(this.scene);
-  }
-
-  async copy(): Promise<void> {
-    const ending = this.client.postCombat.remainsOn(this.scene)?.ending;
-    if (!ending) return;
-    await game.clipboard.copyPlainText(reportMarkdown(t, ending.shared, ending.outcome));
-    notify("info", t("report.copied"));
-  }
-
-  protected override isWanted(): boolean {
-    return this.client.postCombat.remainsOn(this.scene)?.ending !== undefined;
-  }
-
-  protected prepare(): object {
-    const ending = this.client.postCombat.remainsOn(this.scene)?.ending;
-    return ending ? { ...reportContext(ending.report, ending.outcome), isKept: ending.isKept } : {};
-  }
 }
 
 export function openReport(client: Client, scene: Scene): void {
-  client.windows.open(`report ${scene.id}`, () => new ReportWindow(client, scene));
+  const window = { icon: "flag-checkered", width: 620, height: 640 };
+  const screen = defineScreen({ name: "report", scope: "scene", draft: {}, window }, (table) =>
+    reportView(client, table),
+  );
+  openScreen(client, screen(), scene);
 }

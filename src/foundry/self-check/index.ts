@@ -1,82 +1,122 @@
-import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "../apps/battle-window";
-import { inBackground, MODULE_ID, notify, t, templatePath } from "../core/module";
-import type { ModuleParts } from "./module-parts";
-import { tryAll } from "./run";
-import { sweep } from "./scratch";
-import type { Verdict } from "./trial";
+import { tell, type Effect } from "../../screens/actions";
+import { button, list, row, words, type Part } from "../../screens/parts";
+import { defineScreen } from "../../screens/screen";
+import { addSettingsMenu, copyText } from "../apps/screen-window";
+import { emit, listen } from "../combat/messages";
+import { inBackground, t } from "../core/module";
+import { COMBAT_TRIALS, DOCUMENT_TRIALS } from "./document-trials";
+import { enableInThisTab, FIGHT_TRIALS, Rehearsal } from "./fight-trials";
+import { CHAT_TRIALS, WINDOW_TRIALS } from "./interface-trials";
+import { levelColor, SCENE_TRIALS } from "./scene-trials";
+import { createScratch, isViewed, keepView, quietly, sweep, type ModuleParts, type Scratch } from "./scratch";
+import { judge, judgeAll, until, type Findings, type Verdict } from "./trial";
 
-/** One run at a time, since each deletes all of this user's scratch documents. */
-class SelfCheck {
-  running: Promise<Verdict[]> | undefined;
-
-  constructor(readonly parts: ModuleParts) {}
-
-  run(): Promise<Verdict[]> {
-    return (this.running ??= tryAll(this.parts).finally(() => (this.running = undefined)));
+/** Every other tab answers, and the answer counts only if the server names another user as its sender. */
+async function roundTrip(): Promise<Findings> {
+  if (!game.users.some((user) => user.active && user !== game.user)) return undefined;
+  const id = foundry.utils.randomID();
+  let isAnswered = false;
+  const stop = listen((message, sender) => {
+    isAnswered ||= message.kind === "echo" && message.id === id && sender !== game.user;
+  });
+  try {
+    emit({ kind: "call", id });
+    return [await until(() => isAnswered)];
+  } finally {
+    stop();
   }
 }
 
-class SelfCheckWindow extends BattleWindow {
-  static override DEFAULT_OPTIONS: WindowOptions = {
-    id: "battle-zones-self-check",
-    window: { title: "BATTLEZONES.selfCheck.title", icon: "fa-solid fa-stethoscope" },
-    position: { width: 680, height: "auto", top: 40 },
-    actions: { run: SelfCheckWindow.run, copy: SelfCheckWindow.copy },
-  };
+async function view(scratch: Scratch | undefined): Promise<Findings> {
+  if (!scratch || !canvas.initialized) return undefined;
+  await scratch.scene.view();
+  return [await until(() => isViewed(scratch.scene))];
+}
 
-  static override PARTS: WindowParts = singlePart("self-check/window");
+async function playFight(scratch: Scratch | undefined): Promise<Verdict[]> {
+  let begun: Rehearsal | undefined;
+  const beginning = await judge("fight", async () => {
+    if (!scratch) return undefined;
+    const rehearsal = await Rehearsal.begin(scratch);
+    if (await until(() => rehearsal.fight)) begun = rehearsal;
+    return [begun];
+  });
+  const verdicts = [beginning, ...(await judgeAll(FIGHT_TRIALS, begun))];
+  if (scratch) enableInThisTab(scratch.scene, false);
+  return verdicts;
+}
 
-  private failed = 0;
-  private differing = 0;
-  private report = "";
+/** Tries everything, and then leaves the world and the GM's view as they were. */
+function tryAll(parts: ModuleParts): Promise<Verdict[]> {
+  const restoreView = keepView();
+  let scratch: Scratch | undefined;
+  return quietly(async () => [
+    ...(await judgeAll(WINDOW_TRIALS, parts.client)),
+    await judge("roundTrip", roundTrip),
+    await judge("scratch", async () => [(scratch = await createScratch(parts))]),
+    await judge("view", () => view(scratch)),
+    ...(await judgeAll({ ...DOCUMENT_TRIALS, ...COMBAT_TRIALS, ...SCENE_TRIALS, ...CHAT_TRIALS }, scratch)),
+    ...(await playFight(scratch)),
+    await judge("levelColor", () => scratch && levelColor(scratch)),
+    await judge("viewRestored", async () => (canvas.initialized ? [await restoreView()] : undefined)),
+    await judge("cleanUp", async () => [await sweep()]),
+  ]);
+}
 
-  constructor(private readonly check: SelfCheck) {
-    super(check.parts.client);
-  }
+/** Plain text for a bug report: the versions, and a line for each trial. */
+function reportLines(verdicts: readonly Verdict[]): string[] {
+  const named = ({ id, version }: { id: string; version: string }): string => `${id} ${version}`;
+  const modules = [...game.modules.values()].filter(({ active }) => active);
+  const lines = verdicts.map(({ name, outcome, detail }) => {
+    const line = `[${t(`selfCheck.outcome.${outcome}`)}] ${name}: ${t(`selfCheck.behaviour.${name}`)}`;
+    return detail ? `${line} (${detail})` : line;
+  });
+  return [
+    `Foundry ${game.version}, ${named(game.system)}`,
+    modules.map(named).join(", "),
+    navigator.userAgent,
+    ...lines,
+  ];
+}
 
-  private static async run(this: SelfCheckWindow): Promise<void> {
-    const running = this.check.run();
-    this.refresh();
-    const verdicts = await running;
-    this.failed = verdicts.filter(({ outcome }) => outcome === "failed").length;
-    this.differing = verdicts.filter(({ outcome }) => outcome === "differs").length;
-    const { version, system, modules } = game;
-    const active = [...modules.values()].filter((module) => module.active);
-    const facts = { verdicts, version, system, modules: active, browser: navigator.userAgent };
-    this.report = await foundry.applications.handlebars.renderTemplate(templatePath("self-check/report"), facts);
-    this.refresh();
-  }
-
-  private static async copy(this: SelfCheckWindow): Promise<void> {
-    await game.clipboard.copyPlainText(this.element.querySelector("textarea")?.value ?? "");
-    notify("info", t("selfCheck.copied"));
-  }
-
-  protected prepare(): object {
-    return {
-      running: this.check.running !== undefined,
-      report: this.report,
-      failed: this.failed,
-      differing: this.differing,
-    };
-  }
+function summaryOf(verdicts: readonly Verdict[]): Part {
+  const countOf = (wanted: Verdict["outcome"]): number => verdicts.filter(({ outcome }) => outcome === wanted).length;
+  const [failed, differing] = [countOf("failed"), countOf("differs")];
+  if (failed > 0) return words(t("selfCheck.someFailed", { count: failed }), "warning");
+  return words(differing > 0 ? t("selfCheck.someDiffer", { count: differing }) : t("selfCheck.allWell"), "status");
 }
 
 export function registerSelfCheck(parts: ModuleParts): void {
-  const check = new SelfCheck(parts);
-  // Foundry makes a menu's window itself, with no arguments.
-  class SelfCheckMenu extends SelfCheckWindow {
-    constructor() {
-      super(check);
-    }
+  const { client } = parts;
+  /** One run at a time, since each deletes all of this user's scratch documents. */
+  let isRunning = false;
+  let verdicts: readonly Verdict[] = [];
+
+  async function run(): Promise<void> {
+    if (isRunning) return;
+    [isRunning, verdicts] = [true, []];
+    verdicts = await tryAll(parts).finally(() => (isRunning = false));
+    client.refresh();
   }
-  game.settings.registerMenu(MODULE_ID, "selfCheck", {
-    name: "BATTLEZONES.selfCheck.name",
-    label: "BATTLEZONES.selfCheck.open",
-    hint: "BATTLEZONES.selfCheck.hint",
-    icon: "fa-solid fa-stethoscope",
-    type: SelfCheckMenu,
-    restricted: true,
+
+  const window = { icon: "stethoscope", width: 680 };
+  const screen = defineScreen({ name: "self-check", scope: "world", draft: {}, window }, () => {
+    const lines = verdicts.length > 0 && reportLines(verdicts);
+    const label = t(isRunning ? "selfCheck.running" : "selfCheck.run");
+    const start: Effect = () => void inBackground(run());
+    const copy = lines && [copyText(lines.join("\n")), tell(t("selfCheck.copied"))];
+    const items = (lines || []).map((line) => ({ lines: [line] }));
+    return {
+      parts: [
+        words(t("selfCheck.intro")),
+        lines && [summaryOf(verdicts), list({ look: "log", groups: () => [{ items }] })],
+      ],
+      foot: row(
+        button({ key: "run", label, look: "primary", onPress: () => start }),
+        copy && button({ key: "copy", label: t("selfCheck.copy"), onPress: () => copy }),
+      ),
+    };
   });
+  addSettingsMenu(client, "selfCheck", "selfCheck", screen());
   Hooks.once("ready", () => game.user.isGM && inBackground(sweep()));
 }

@@ -1,9 +1,21 @@
-import { hitPointsUpdate } from "../../systems/hit-points";
 import type { Point } from "../../presentation/shapes";
+import type { Armoury } from "../../systems/adapter";
+import type { HitPoints } from "../../systems/game-system";
+import { hitPointsUpdate } from "../../systems/hit-points";
+import type { MainWindow } from "../apps/main-window";
 import { t } from "../core/module";
 import { isScratch, makerOf, scratchMark } from "../core/scratch-mark";
 import { entryLevelOf } from "../scene/levels";
-import type { ModuleParts } from "./module-parts";
+import type { Client } from "../ui/client";
+import { listening, settle } from "./trial";
+
+/** The parts of the running module that the self-check works with. */
+export interface ModuleParts {
+  readonly client: Client;
+  readonly mainWindow: MainWindow;
+  readonly armoury: Armoury;
+  hitPointsOf(actor: Actor): HitPoints | undefined;
+}
 
 /** Documents to try things on. No player is shown them. */
 export interface Scratch extends ModuleParts {
@@ -67,12 +79,22 @@ export async function addToken(
   return made((await scene.createEmbeddedDocuments("Token", [{ ...common, ...data }]))?.[0]);
 }
 
+export async function addCombatants(combat: Combat, scene: Scene, tokens: readonly TokenDocument[]): Promise<void> {
+  const rows = tokens.map(({ id, actorId }) => ({ tokenId: id, sceneId: scene.id, actorId }));
+  await combat.createEmbeddedDocuments("Combatant", rows);
+}
+
+export async function whisperToSelf(content: string): Promise<ChatMessage | undefined> {
+  const card = await ChatMessage.create({ content, whisper: [game.user.id], ...scratchMark() });
+  await settle();
+  return card;
+}
+
 /** A combat that has not started, in which the tokens act in the given order. */
 export async function addCombat(scene: Scene.Stored, tokens: readonly TokenDocument[]): Promise<Combat.Stored> {
   const combat = made(await Combat.create({ scene: scene.id, ...scratchMark() }));
   if (tokens.length === 0) return combat;
-  const rows = tokens.map(({ id, actorId }) => ({ tokenId: id, sceneId: scene.id, actorId }));
-  await combat.createEmbeddedDocuments("Combatant", rows);
+  await addCombatants(combat, scene, tokens);
   // Set afterwards, since a system or module may give new combatants an initiative of its own.
   const order = combat.turns.map(({ id, tokenId }) => ({
     _id: id,
@@ -106,4 +128,39 @@ const leftovers = (): Leftover[] =>
 export async function sweep(): Promise<boolean> {
   for (const document of leftovers()) await document.delete().catch(console.warn);
   return leftovers().length === 0;
+}
+
+/** Notes what the GM is looking at, has selected and has targeted. Returns what puts it back, and says whether it did. */
+export function keepView(): () => Promise<boolean> {
+  const { scene, stage } = canvas;
+  if (!scene || !stage) return async () => true;
+  const camera = { x: stage.pivot.x, y: stage.pivot.y, scale: stage.scale.x };
+  const selected = canvas.tokens?.controlled.map(({ id }) => id) ?? [];
+  const targeted = [...game.user.targets].map(({ id }) => id);
+  return async () => {
+    await scene.view();
+    // A fight on that scene brings its board into view first.
+    await settle();
+    canvas.pan(camera);
+    for (const id of selected) canvas.tokens?.get(id)?.control({ releaseOthers: false });
+    for (const id of targeted) canvas.tokens?.get(id)?.setTarget(true, { releaseOthers: false });
+    return canvas.scene === scene;
+  };
+}
+
+export const isViewed = (scene: Scene): boolean => canvas.ready && canvas.scene === scene;
+
+function stopClock(combat: Combat, _changes: unknown, options: object): void {
+  // Foundry copies the options back after the hook, so one that was deleted would stay.
+  if (isScratch(combat) && "worldTime" in options) options.worldTime = { delta: 0 };
+}
+
+function allowMessage({ speaker }: ChatMessage): boolean {
+  const actor = game.actors.get(speaker.actor ?? "");
+  return !actor || !isScratch(actor);
+}
+
+/** Keeps scratch combats from moving the world's time, and the game system from speaking for scratch units. */
+export function quietly<Value>(work: () => Promise<Value>): Promise<Value> {
+  return listening("preUpdateCombat", stopClock, () => listening("preCreateChatMessage", allowMessage, work));
 }

@@ -1,5 +1,6 @@
+import { migrateHpPath } from "../../authority/migrations";
 import { parse, type Result } from "../../engine/result";
-import { readDescription } from "../../presentation/any-system/settings";
+import { descriptionText, readDescription } from "../../presentation/system-settings";
 import { wordBareProblem } from "../../presentation/wording";
 import { builtInAdapter } from "../../systems";
 import {
@@ -15,12 +16,18 @@ import { GameSystem, GENERIC, supportFor, type AdapterFault } from "../../system
 import type { HitPoints } from "../../systems/hit-points";
 import { readText } from "../../systems/read";
 import { readFlag } from "../core/flags";
-import { MODULE_ID, notify, t, worldRecords } from "../core/module";
+import { MODULE_ID, notify, saveWorld, t, worldRecords } from "../core/module";
 import type { Client } from "../ui/client";
 import { ATTACKS_KEY, attacksSchema, corrected, correctionKey, correctionSchema, type Correction } from "./corrections";
 
 /** The rule sets that leave rolls and damage to the game system. */
 export const SYSTEM_RULES = ["lines", "gridless"];
+
+/** The value that a world has stored in the setting `hpPath`, which is no longer registered. */
+function oldHpPath(): unknown {
+  const stored = game.settings.storage.get("world");
+  return stored?.getSetting(`${MODULE_ID}.hpPath`)?.value;
+}
 
 /** The world's game system, read through a registered adapter, its built-in one, or else the GM's description. */
 export class ActiveSystem {
@@ -37,8 +44,11 @@ export class ActiveSystem {
 
   /** Whether there is code for this version of the system, which leaves no room for a description. */
   get hasAdapter(): boolean {
-    const adapter = this.registered ?? builtInAdapter(game.system.id);
-    return adapter !== GENERIC && supportFor(adapter, game.system.version) !== "none";
+    return this.adapter !== GENERIC && supportFor(this.adapter, game.system.version) !== "none";
+  }
+
+  get needsHpPath(): boolean {
+    return !this.hasAdapter || this.adapter.hpPath === undefined;
   }
 
   /** Whether the built-in adapter is still the one in use. Asking does not bring on a warning. */
@@ -62,6 +72,14 @@ export class ActiveSystem {
     this.described = undefined;
     if (!this.hasAdapter) this.made = undefined;
     this.client.refresh();
+  }
+
+  /** Until a GM's tab has done this, every tab makes the same change to what it reads. */
+  async saveOldHpPath(): Promise<void> {
+    const stored = readDescription(worldRecords());
+    if (!stored.ok || game.users.activeGM !== game.user) return;
+    const migrated = migrateHpPath(stored.value, oldHpPath());
+    if (migrated !== stored.value) await saveWorld({ systemDescription: descriptionText(migrated) });
   }
 
   hitPointsOf(actor: Actor): HitPoints | undefined {
@@ -92,14 +110,18 @@ export class ActiveSystem {
     return readFlag(attacksSchema, actor, ATTACKS_KEY, this.client.warnings).value?.groups;
   }
 
+  private get adapter(): SystemAdapter {
+    return this.registered ?? builtInAdapter(game.system.id);
+  }
+
   private get description(): Description {
-    if (this.hasAdapter) return NO_DESCRIPTION;
+    if (!this.needsHpPath) return NO_DESCRIPTION;
     return (this.described ??= this.loadDescription());
   }
 
   private loadDescription(): Description {
     const stored = readDescription(worldRecords());
-    if (stored.ok) return stored.value;
+    if (stored.ok) return migrateHpPath(stored.value, oldHpPath());
     const reason = wordBareProblem(t, stored.error);
     if (game.user.isGM) this.client.warnings.warnOnce(reason, t("anySystem.unreadable", { reason }));
     // Harm that was read as HP would fell every unhurt unit.
@@ -108,12 +130,12 @@ export class ActiveSystem {
 
   private chooseAdapter(): SystemAdapter {
     const { description } = this;
-    if (description.items.some(({ attacks }) => attacks)) return describedAdapter(description);
-    return this.registered ?? builtInAdapter(game.system.id);
+    const isDescribed = !this.hasAdapter && description.items.some(({ attacks }) => attacks);
+    return isDescribed ? describedAdapter(description) : this.adapter;
   }
 
   private hpSourceOf(actor: Actor): HpSource {
-    return hpSourceIn(this.description, game.settings.get(MODULE_ID, "hpPath"), actor);
+    return hpSourceIn(this.description, actor);
   }
 
   private report(fault: AdapterFault): void {

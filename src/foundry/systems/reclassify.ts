@@ -1,107 +1,120 @@
+import * as v from "valibot";
+import type { Effect } from "../../screens/actions";
+import { choice, numberField, rows, section, tick, words, type Part, type Parts } from "../../screens/parts";
+import { defineScreen } from "../../screens/screen";
 import { MAX_ATTACKS, TIMINGS, type AttackGroup } from "../../systems/adapter";
-import { REACHES } from "../../systems/reaches";
+import { REACH_NAMES } from "../../systems/reaches";
 import { readText } from "../../systems/read";
+import { screenSection } from "../apps/screen-window";
 import { actorOf } from "../combat/fight";
-import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
+import type { RuleSetPlugin } from "../combat/plugins";
 import { flagText } from "../core/flags";
 import { asFlags, t } from "../core/module";
-import type { Client } from "../ui/client";
 import { SYSTEM_RULES } from "./active-system";
-import { ATTACKS_KEY, correctionKey } from "./corrections";
+import { ATTACKS_KEY, correctionKey, type Correction } from "./corrections";
 import type { ItemButtons } from "./item-buttons";
+import { listArms } from "./ordered-attacks";
 
-/** Corrections are kept on the world's actor, so that all of its unlinked tokens share them. */
-function worldActorAt({ combats }: Client, control: HTMLElement): Actor | undefined {
-  const fight = combats.fightInView();
-  return game.actors.get((fight && actorOf(fight, control.closest("tr")?.dataset.unit)?.id) ?? "");
-}
+// The GM's corrections of an actor's items and attacks, on the unit sheet.
 
-async function countAttacks(client: Client, control: HTMLElement): Promise<void> {
-  const groups = [...(control.closest("table")?.querySelectorAll("input") ?? [])].flatMap(({ valueAsNumber, name }) => {
-    const count = Math.min(MAX_ATTACKS, Math.floor(valueAsNumber));
-    return count > 0 ? { count, ...(name && { items: [name] }) } : [];
-  });
-  await worldActorAt(client, control)?.update(
-    asFlags({ [ATTACKS_KEY]: groups.length > 0 ? flagText({ groups }) : "" }),
-  );
-}
+/** Corrections are kept on the world's actor, so that all of its unlinked tokens share them. No value removes one. */
+const save =
+  (actor: Actor, key: string, value: object | false | undefined): Effect =>
+  async () =>
+    void (await game.actors.get(actor.id ?? "")?.update(asFlags({ [key]: value ? flagText(value) : "" })));
 
-/** What the actor's data says of its attacks, and a count for each item that it can aim, which replaces that. */
-function attacksOf(items: ItemButtons, actor: Actor): object {
+/** Every item of the actor, with those that are used in a fight first. */
+function itemTable(items: ItemButtons, actor: Actor): Parts {
   const { system } = items.guard;
-  const { canStrike } = items.integrations.current;
-  const isAimed = (item: unknown): boolean =>
-    (system.profileOf(actor, item)?.uses ?? []).some(
-      (use) => canStrike?.(item, use) ?? (use.kind !== "self" && !use.area),
-    );
-  const names = new Map(
-    items
-      .itemsOf(actor)
-      .filter(isAimed)
-      .map((item) => [readText(item, "id"), readText(item, "name")]),
-  );
+  const auto = { value: undefined, label: t("reclassify.choice.auto") };
+  const reaches = [auto, ...REACH_NAMES.map((value) => ({ value, label: t(`reclassify.choice.${value}`) }))];
+  const timings = TIMINGS.map((value) => ({ value, label: t(`items.timing.${value}`) }));
+  const labels = { reach: t("reclassify.reach"), timing: t("reclassify.timing"), area: t("reclassify.area") };
+
+  const found = items.itemsOf(actor).map((item) => {
+    const id = readText(item, "id");
+    const uses = system.current.describeItem(system.current.dataOf(item))?.uses;
+    const correction = system.correctionOf(actor, item);
+    const { timing = "action", area = false } = correction ?? uses?.[0] ?? {};
+    const set = (changes: Partial<Correction>): Effect => {
+      const next = { reach: correction?.reach, timing, area, ...changes };
+      return save(actor, correctionKey(id), next.reach && next);
+    };
+    const named = (field: keyof typeof labels): { key: string; label: string; disabled: boolean } => ({
+      key: `${field} ${id}`,
+      label: labels[field],
+      disabled: field !== "reach" && !correction,
+    });
+    const cells = [
+      choice({ ...named("reach"), value: correction?.reach, options: reaches, onChange: (reach) => set({ reach }) }),
+      choice({ ...named("timing"), value: timing, options: timings, onChange: (timing) => set({ timing }) }),
+      tick({ ...named("area"), value: area, onChange: (area) => set({ area }) }),
+    ];
+    return { label: readText(item, "name"), cells, isUsed: !!uses };
+  });
+  found.sort((a, b) => Number(b.isUsed) - Number(a.isUsed) || a.label.localeCompare(b.label));
+  return [
+    words(t("reclassify.hint"), "note"),
+    rows({ columns: [t("reclassify.item"), ...Object.values(labels)], rows: found }),
+  ];
+}
+
+/** What the actor's data says of its attacks, and a count for each item that orders can use, which replaces that. */
+function attackTable(items: ItemButtons, actor: Actor): Parts {
+  const { system } = items.guard;
   const any = t("reclassify.attacks.any");
+  const names = new Map(listArms(items, actor).map(({ item }) => [readText(item, "id"), readText(item, "name")]));
   const wordGroup = ({ count, items: ids = [] }: AttackGroup): string =>
     `${count} × ${ids.flatMap((id) => names.get(id) ?? []).join(" / ") || any}`;
-  const routine = system.current.attackRoutine(actor) ?? [[{ count: 1 }]];
-  const own = system.ownAttacksOf(actor);
-  const rows = [["", any], ...names].map(([id, name]) => ({
-    id,
-    name,
-    count: own?.find((group) => (group.items?.[0] ?? "") === id)?.count,
-  }));
-  return {
-    rows,
-    max: MAX_ATTACKS,
-    read: routine.map((groups) => groups.map(wordGroup).join(" + ")).join(t("reclassify.attacks.or")),
-  };
-}
+  const routines = system.current.attackRoutine(actor) ?? [[{ count: 1 }]];
+  const routine = routines.map((groups) => groups.map(wordGroup).join(" + ")).join(t("reclassify.attacks.or"));
 
-async function reclassify(client: Client, control: HTMLElement): Promise<void> {
-  const row = control.closest("tr");
-  const actor = worldActorAt(client, control);
-  if (!row || !actor) return;
-  const [reach, timing] = [...row.querySelectorAll("select")].map(({ value }) => value);
-  const area = row.querySelector("input")?.checked;
-  const correction = reach ? flagText({ reach, timing, area }) : "";
-  await actor.update(asFlags({ [correctionKey(row.dataset.item ?? "")]: correction }));
-}
-
-/** The GM's table on the unit sheet, with every item of the actor: those used in a fight first. */
-function reclassifySection(items: ItemButtons, { fight, unit }: FightContext): Section | undefined {
-  const { system } = items.guard;
-  const actor = game.user.isGM && actorOf(fight, unit?.id);
-  if (!actor) return undefined;
-  const rows = items.itemsOf(actor).map((item) => {
-    const uses = system.current.describeItem(system.current.dataOf(item))?.uses;
-    const { timing, area } = uses?.[0] ?? {};
-    return {
-      id: readText(item, "id"),
-      name: readText(item, "name"),
-      uses,
-      timing,
-      area,
-      ...system.correctionOf(actor, item),
-    };
-  });
-  rows.sort((a, b) => Number(!a.uses) - Number(!b.uses) || a.name.localeCompare(b.name));
-  const data = {
-    unit: unit?.id,
-    rows,
-    reaches: Object.keys(REACHES),
-    timings: TIMINGS,
-    attacks: attacksOf(items, actor),
+  const weapons = new Map([["", any], ...names]);
+  const own = new Map(system.ownAttacksOf(actor)?.map(({ items: [id = ""] = [], count }) => [id, count]));
+  const set = (changed: string, to: number | undefined): Effect => {
+    const groups = [...weapons.keys()].flatMap((id) => {
+      const count = id === changed ? to : own.get(id);
+      return count ? { count, ...(id && { items: [id] }) } : [];
+    });
+    return save(actor, ATTACKS_KEY, groups.length > 0 && { groups });
   };
-  return rows.length > 0 ? { template: "systems/reclassify", data } : undefined;
+  const label = t("report.column.attacks");
+  const field = (id: string): Part =>
+    numberField({
+      key: `attacks ${id}`,
+      label,
+      value: own.get(id),
+      min: 0,
+      max: MAX_ATTACKS,
+      onChange: (to) => set(id, to),
+    });
+  const counts = [...weapons].map(([id, name]) => ({ label: name, cells: [field(id)] }));
+  return [
+    words(t("reclassify.attacks.hint", { routine }), "note"),
+    rows({ columns: [t("reclassify.item"), label], rows: counts }),
+  ];
 }
 
 export function reclassifyPlugin(items: ItemButtons): RuleSetPlugin {
+  const { client } = items.guard;
+  const screen = defineScreen(
+    { name: "reclassify", scope: "fight", draft: { unit: v.string() } },
+    (_table, { unit }) => {
+      const fight = client.combats.fightInView();
+      const actor = fight && actorOf(fight, unit);
+      if (!actor || items.itemsOf(actor).length === 0) return undefined;
+      const fold = (title: string, parts: Parts): Part => section({ layout: "column", fold: "closed", title }, parts);
+      return {
+        parts: section(
+          { layout: "column", region: "reclassify" },
+          fold(t("reclassify.title"), itemTable(items, actor)),
+          fold(t("reclassify.attacks.title"), attackTable(items, actor)),
+        ),
+      };
+    },
+  );
   return {
     rules: SYSTEM_RULES,
-    sheetSection: (context) => reclassifySection(items, context),
-    handlers: {
-      reclassify: (control) => reclassify(items.guard.client, control),
-      countAttacks: (control) => countAttacks(items.guard.client, control),
-    },
+    sheetSection: ({ fight, unit }) => screenSection(client, screen({ unit: unit?.id }), fight.scene),
   };
 }

@@ -1,27 +1,52 @@
-import { askToConfirm } from "../apps/dialogs";
-import type { Section } from "../combat/plugins";
-import { changesTokenBarMode } from "../neighbours/monks-tokenbar";
-import { contextOf, sceneAround, type SetupContext } from "../scene/setup";
+import { ask, type Action } from "../../screens/actions";
+import { button, section, words, type Part } from "../../screens/parts";
+import { defineScreen } from "../../screens/screen";
+import { screenSection } from "../apps/screen-window";
+import { t } from "../core/module";
+import { isMidiCalculatingCover, isMidiCheckingFlanks } from "../neighbours/midi-qol";
+import { changesTokenBarMode, hasTokenBarLimit, liftTokenBarLimit } from "../neighbours/monks-tokenbar";
+import { isNotYourTurnWatching, switchOffNotYourTurn } from "../neighbours/not-your-turn";
+import { settingOf } from "../neighbours/settings";
+import { contextOf } from "../scene/setup";
 import type { Client } from "../ui/client";
-import type { Check } from "./conflict";
-import { MODULE_CHECKS } from "./module-checks";
-import { SCENE_CHECKS } from "./scene-checks";
+import { letTokensThrough, wallsOnBoard } from "./walls";
 
-const CHECKS: Readonly<Record<string, Check>> = { ...MODULE_CHECKS, ...SCENE_CHECKS };
+// What on a scene, or in other modules, gets in the way of a fight.
 
-function setupSection(context: SetupContext): Section {
-  const conflicts = Object.entries(CHECKS).flatMap(([key, check]) => {
-    const conflict = check(context);
-    return conflict ? { key, text: conflict.text, button: conflict.mend?.label } : [];
-  });
-  return { template: "table-check", data: { conflicts, sceneId: context.scene.id } };
+type Fixable = "tokenBarTurns" | "tokenBarHold" | "notYourTurn" | "walls" | "vision";
+
+const conflict = (text: string, fix?: Part): Part => section({ layout: "column", look: "card" }, words(text), fix);
+
+/** `question` is asked first, for a change that cannot simply be switched back. */
+function fixable(key: Fixable, fix: () => Promise<unknown>, question?: string, count?: number): Part {
+  const onPress = (): Action => [question !== undefined && ask(question), async () => void (await fix())];
+  return conflict(t(`tableCheck.${key}.text`, { count }), button({ key, label: t(`tableCheck.${key}.mend`), onPress }));
 }
 
-/** Looks again, since the conflict may have gone or changed since the row was drawn. */
-async function mendConflict(scene: Scene, key: string): Promise<void> {
-  const mend = CHECKS[key]?.(contextOf(scene))?.mend;
-  if (mend && (!mend.question || (await askToConfirm(mend.question)))) await mend.apply();
+function conflictsOn(scene: Scene): Part[] {
+  const walls = wallsOnBoard(contextOf(scene));
+  const count = walls.length;
+  const levels = game.release.generation < 14 ? 1 : Number(foundry.utils.getProperty(scene, "levels.size"));
+  return [
+    hasTokenBarLimit(scene, "combat") && fixable("tokenBarTurns", () => liftTokenBarLimit(scene, "combat")),
+    hasTokenBarLimit(scene, "none") && fixable("tokenBarHold", () => liftTokenBarLimit(scene, "none")),
+    isNotYourTurnWatching() && fixable("notYourTurn", switchOffNotYourTurn),
+    !!settingOf("monks-combat-details", "hide-until-turn") && conflict(t("tableCheck.hiddenUntilTurn.text")),
+    isMidiCalculatingCover() && conflict(t("tableCheck.midiCover.text")),
+    isMidiCheckingFlanks() && conflict(t("tableCheck.midiFlanking.text")),
+    count > 0 &&
+      fixable("walls", () => letTokensThrough(scene, walls), t("tableCheck.walls.question", { count }), count),
+    scene.tokenVision && fixable("vision", () => scene.update({ tokenVision: false }), t("tableCheck.vision.question")),
+    levels > 1 && conflict(t("tableCheck.levels.text", { count: levels })),
+  ].flatMap((found) => found || []);
 }
+
+const tableCheckScreen = defineScreen({ name: "tableCheck", scope: "scene", draft: {} }, (table) => {
+  const scene = game.scenes.get(table.scene.id);
+  const found = scene ? conflictsOn(scene) : [];
+  const shown = found.length > 0 ? found : words(t("tableCheck.none"), "note");
+  return { parts: section({ layout: "column", region: "table-check", title: t("tableCheck.title") }, shown) };
+});
 
 function watchForChanges(refresh: () => void): void {
   for (const kind of ["Setting", "Wall", "Level"]) {
@@ -35,23 +60,6 @@ function watchForChanges(refresh: () => void): void {
 }
 
 export function registerTableCheck(client: Client): void {
-  const underWay = new Set<string>();
-
-  async function onMend(button: HTMLElement): Promise<void> {
-    const scene = sceneAround(button);
-    const key = button.dataset.conflict ?? "";
-    const job = `${scene?.id} ${key}`;
-    if (!scene || underWay.has(job)) return;
-    // When the button goes, the keyboard would otherwise be left on the scene's own switch.
-    button.closest<HTMLElement>(".bz-table-check")?.focus();
-    underWay.add(job);
-    try {
-      await mendConflict(scene, key);
-    } finally {
-      underWay.delete(job);
-    }
-  }
-
-  client.plugins.add({ setupSection, handlers: { mendConflict: onMend } });
+  client.plugins.add({ setupSection: ({ scene }) => screenSection(client, tableCheckScreen(), scene) });
   Hooks.once("ready", () => watchForChanges(() => client.refresh()));
 }

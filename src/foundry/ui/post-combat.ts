@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { readLog } from "../../authority/log";
-import { migratePlayerName } from "../../authority/migrations";
+import { migrateAftermath, migratePlayerName } from "../../authority/migrations";
 import type { Participant } from "../../authority/permission";
 import type { Records } from "../../authority/records";
 import type { Unit } from "../../engine/battle";
@@ -15,18 +15,11 @@ import { flagText, readFlag, type Flag } from "../core/flags";
 import { asFlags, notify, pause, t } from "../core/module";
 import { Sequence } from "../core/sequence";
 import { postNotice } from "../sync/chat";
-import { reviseOutcome, writeJournal, writeReport } from "./report-journal";
+import { reviseOutcome, writeReport } from "./report-journal";
 
 // Ending a combat deletes it with its flags. What the GM may still want waits on the scene until it is dismissed.
 
-const itemSchema = v.object({
-  by: v.string(),
-  lines: v.array(v.string()),
-  waived: v.optional(v.string()),
-  undone: v.boolean(),
-});
-
-/** Chosen ahead, so that however often and from whichever tab an entry is written, there is one. */
+/** A journal entry's id is chosen ahead, so that two tabs or two attempts write only one entry. */
 const entryIdSchema = v.optional(v.string(), () => foundry.utils.randomID());
 
 /** `shared` is the report without what was hidden. */
@@ -46,13 +39,11 @@ const remainsSchema = v.object({
   homes: v.array(v.object({ id: v.string(), ...homeEntries })),
   /** The combat that last added to the homes. */
   combatId: v.optional(v.string()),
-  /** The log that a fight left in format 1. */
-  rounds: v.array(v.object({ title: v.string(), items: v.array(itemSchema) })),
   ending: v.optional(endingSchema),
 });
 
 const ATTEMPTS = 5;
-const RETRY_TIME = 1000;
+const RETRY_DELAY = 1000;
 
 type Ending = v.InferOutput<typeof endingSchema>;
 type Remains = v.InferOutput<typeof remainsSchema>;
@@ -60,9 +51,9 @@ type Remains = v.InferOutput<typeof remainsSchema>;
 /** The name under which the first release stored it. */
 const FLAG = "aftermath";
 
-async function store(scene: Scene, { homes = [], rounds = [], ending, combatId }: Partial<Remains>): Promise<void> {
-  const isEmpty = homes.length === 0 && rounds.length === 0 && !ending;
-  await scene.update(asFlags({ [FLAG]: isEmpty ? "" : flagText({ homes, rounds, ending, combatId }) }));
+async function store(scene: Scene, { homes = [], ending, combatId }: Partial<Remains>): Promise<void> {
+  const isEmpty = homes.length === 0 && !ending;
+  await scene.update(asFlags({ [FLAG]: isEmpty ? "" : flagText({ homes, ending, combatId }) }));
 }
 
 /** Adds a combat's first places. One that comes back to a scene does not replace those that it left there. */
@@ -119,7 +110,7 @@ async function withRetries(work: () => Promise<unknown>): Promise<unknown> {
     try {
       return await work();
     } catch {
-      await pause(RETRY_TIME);
+      await pause(RETRY_DELAY);
     }
   }
   return work();
@@ -195,16 +186,6 @@ export class PostCombat {
     });
   }
 
-  keepLog(scene: Scene): Promise<void> {
-    return this.writes.add(async () => {
-      const rounds = this.remainsOn(scene)?.rounds ?? [];
-      const name = t("log.journalName", { scene: scene.name });
-      if (rounds.length === 0 || !(await writeJournal(name, "log", { rounds }))) return;
-      notify("info", t("log.kept", { name }));
-      await store(scene, { ...this.remainsOn(scene), rounds: [] });
-    });
-  }
-
   dismiss(scene: Scene): Promise<void> {
     return this.writes.add(() => store(scene, {}));
   }
@@ -218,6 +199,12 @@ export class PostCombat {
   }
 
   private read(scene: Scene): Flag<Remains> {
-    return readFlag(remainsSchema, scene, FLAG, this.services.warnings);
+    const migrate = (stored: unknown): unknown =>
+      migrateAftermath(stored, {
+        title: t("log.journalName", { scene: scene.name }),
+        summary: t("report.onlyLog"),
+        markUndone: (step) => t("report.undone", { step }),
+      });
+    return readFlag(v.pipe(v.unknown(), v.transform(migrate), remainsSchema), scene, FLAG, this.services.warnings);
   }
 }

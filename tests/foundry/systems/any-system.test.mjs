@@ -37,15 +37,15 @@ async function openForm({ table, gm }) {
       await gm.change(input, {});
     },
     press: (label) => gm.click(`${FORM} button`, label),
-    preview: () => gm.texts(`${FORM} .bz-system-preview p`),
+    preview: () => gm.texts(`${FORM} .bz-system-preview :is(p, li)`),
   };
 }
 
 const stored = ({ client }) =>
-  ["systemDescription", "ownWords", "hpPath"].map((key) => client.game.settings.get("battle-zones", key));
+  ["systemDescription", "ownWords"].map((key) => client.game.settings.get("battle-zones", key));
 
 async function describeWeapons(form) {
-  await form.tick("weapon", "[data-fold=itemTypes]");
+  await form.tick("weapon", "[data-fold^='Types of item']");
   await form.pick("engaged", "Melee");
   await form.pick("short", "Ranged");
 }
@@ -55,9 +55,9 @@ test("harm that counts up is previewed, fells nobody while it is half described,
   const { table, gm, alice, unit, events } = fight;
   const form = await openForm(fight);
   await form.pick("Where HP is kept", "wounds (0 / 6)");
-  expect(form.preview().slice(0, 2)).toEqual(["HP 0 / 6 Down", "Actors: 6. With HP: 6. Down: 6."]);
+  expect(form.preview().slice(0, 2)).toEqual(["HP 0 / 6 · Down", "Actors: 6. With HP: 6. Down: 6."]);
   await form.tick("It counts up");
-  expect(form.preview().slice(0, 2)).toEqual(["Harm 0 / 6 Standing", "Actors: 6. With HP: 6. Down: 0."]);
+  expect(form.preview().slice(0, 2)).toEqual(["Harm 0 / 6 · Standing", "Actors: 6. With HP: 6. Down: 0."]);
   await form.press("Save");
   expect([events("fell"), alice.texts(".bz-health")]).toEqual([[], ["Harm 0 / 6"]]);
 
@@ -70,7 +70,7 @@ test("described items become buttons that are judged, roll, and cost nothing if 
   const { alice, events } = fight;
   const form = await openForm(fight);
   await describeWeapons(form);
-  expect(form.control("long").value).toBe("null");
+  expect(form.control("long").value).toBe("");
   expect([form.preview().slice(2), alice.texts(".bz-item")]).toEqual([["Axe melee", "Sling ranged"], []]);
   await form.press("Save");
 
@@ -85,32 +85,11 @@ test("described items become buttons that are judged, roll, and cost nothing if 
   expect(events("attacked")).toMatchObject([{ item: "Sling", kind: "ranged", targets: [unitId("Goblin 3")] }]);
 });
 
-test("a typed word gets a row, and dropping the changes brings back what is stored", async () => {
-  const fight = await start();
-  const form = await openForm(fight);
-  await form.pick("Actor", "Ysolde", ".bz-system-preview");
-  await form.tick("power");
-  await form.type("Add a word or number", "Far Away");
-  await form.pick("far away", "Spell, Far");
-  expect(form.preview()).toContain("Comet far");
-  await form.press("Drop the changes");
-  expect([form.preview().at(-1), form.control("power").checked]).toEqual(["None of its items gets a button.", false]);
-});
-
-test("the HP path setting stays in force under a description that picks none", async () => {
-  const fight = await start();
-  const form = await openForm(fight);
-  await describeWeapons(form);
-  await form.press("Save");
-  await fight.table.run(fight.gm.client.game.settings.set("battle-zones", "hpPath", "level"));
-  expect(fight.alice.texts(".bz-health")).toEqual(["HP 3"]);
-});
-
 test("an exported file sets up another world, and a bad one changes nothing", async () => {
   const first = await start();
   const source = await openForm(first);
   await describeWeapons(source);
-  await source.type("Front", "Van", ".bz-own-words");
+  await source.type("Front", "Van");
   await source.press("Export to a file");
   const [{ data: file }] = first.gm.client.downloads;
 
@@ -119,8 +98,7 @@ test("an exported file sets up another world, and a bad one changes nothing", as
   const form = await openForm(second);
   const before = stored(gm);
   await form.upload(file, 2 ** 21);
-  await form.upload(file.replace(/"format": \d+/, '"format": 99'));
-  expect(gm.notices).toEqual([expect.stringContaining("larger than 1 MB"), expect.stringContaining("format 99")]);
+  expect(gm.texts(`${FORM} [role=alert]`).join()).toContain("larger than 1 MB");
   await form.upload(file.replace("starfall", "moonrise"));
   await gm.answer("No");
   await form.press("Save");

@@ -40,6 +40,8 @@ const savedSetting = (id: string): Setting | undefined => world.of("Setting").fi
 export const settings = strict("game.settings", {
   settings: registered,
   menus,
+  /** A world's stored settings can be read here even if nothing registers them. */
+  storage: new Map([["world", strict("WorldSettings", { getSetting: savedSetting })]]),
   register(namespace: string, key: string, config: SettingConfig): void {
     registered.set(`${namespace}.${key}`, { ...config, namespace, key });
   },

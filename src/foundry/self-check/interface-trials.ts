@@ -1,7 +1,9 @@
 import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "../apps/battle-window";
+import { t } from "../core/module";
+import { scratchMark } from "../core/scratch-mark";
 import type { Client } from "../ui/client";
-import { settle, until } from "./observe";
-import type { Findings, Trials } from "./trial";
+import { whisperToSelf, type Scratch } from "./scratch";
+import { settle, until, type Findings, type Trials } from "./trial";
 
 /** A window to try things on, built as the module's others are. */
 class Probe extends BattleWindow {
@@ -72,8 +74,60 @@ async function minimise(probe: Probe): Promise<Findings> {
 }
 
 /** These need no scratch documents, and come first: a browser allows a pop-up only just after a click. */
-export const WINDOW_HABITS: Trials<Client> = {
+export const WINDOW_TRIALS: Trials<Client> = {
   detachedWindow: (client) => (game.release.generation < 14 ? undefined : withProbe(client, detachAndChange)),
   animatedClose: (client) => withProbe(client, closeAndReopen),
   minimisedWindow: (client) => withProbe(client, minimise),
+};
+
+/** A pop-up lasts five seconds. */
+const POP_UP_TIMEOUT = 7000;
+
+async function addTo(card: ChatMessage): Promise<void> {
+  await card.update({ content: `${card.content}.` });
+  await settle();
+}
+
+const elementsOf = ({ id }: ChatMessage, within: string = ""): HTMLElement[] => [
+  ...document.querySelectorAll<HTMLElement>(`${within} [data-message-id="${id}"]`),
+];
+const isShown = ({ style, hidden }: HTMLElement): boolean => style.display !== "none" && !hidden;
+
+/** What the module tells the table in chat and in the journal. */
+export const CHAT_TRIALS: Trials<Scratch> = {
+  async updatedCard() {
+    const card = await whisperToSelf(t("selfCheck.title"));
+    const popUps = (): number => (card ? elementsOf(card, "#chat-notifications").filter(isShown).length : 0);
+    // Nothing pops up while the chat is in view.
+    if (!card || popUps() === 0) return undefined;
+    await addTo(card);
+    const shown = popUps();
+    const hasGone = await until(() => popUps() === 0, POP_UP_TIMEOUT);
+    await addTo(card);
+    return [shown === 1, hasGone, popUps() === 1];
+  },
+
+  async updatedWhisper() {
+    const card = await whisperToSelf(t("selfCheck.title"));
+    if (!card) return [false];
+    // This tab now has it as any other user's has.
+    Object.defineProperties(card, { visible: { value: false }, isContentVisible: { value: false } });
+    for (const element of elementsOf(card)) element.remove();
+    await addTo(card);
+    return { needed: [!elementsOf(card).some(isShown)], believed: [elementsOf(card).length > 0] };
+  },
+
+  async sharedReport({ scene }) {
+    const player = game.users.find(({ isGM }) => !isGM);
+    if (!player) return undefined;
+    const { name } = scene;
+    const entry = await JournalEntry.create({ name, pages: [{ name, type: "text" }], ...scratchMark() });
+    const [page] = entry?.pages.contents ?? [];
+    if (!entry || !page) return [false];
+    const wasPrivate = !entry.testUserPermission(player, "LIMITED");
+    // Shared in this tab only, so that it appears in nobody's journal.
+    entry.updateSource({ ownership: { default: CONST.DOCUMENT_OWNERSHIP_LEVELS.OBSERVER } }, {});
+    const mayRead = entry.testUserPermission(player, "OBSERVER") && page.testUserPermission(player, "OBSERVER");
+    return [wasPrivate, mayRead, !page.testUserPermission(player, "OWNER")];
+  },
 };

@@ -4,21 +4,19 @@ import { createReadyScene } from "../apps/ready-scene";
 import { scratchMark } from "../core/scratch-mark";
 import { restraintOf } from "../scene/restraints";
 import { displaceTogether } from "../scene/token-mover";
-import { heard, heardMove, listening, settle, until } from "./observe";
-import { addToken, type Scratch } from "./scratch";
-import type { Findings, Trials } from "./trial";
-import { isViewed } from "./view";
+import { addToken, isViewed, type Scratch } from "./scratch";
+import { heard, heardMove, listening, settle, until, type Findings, type Trials } from "./trial";
 
 function press(code: string, type: "keydown" | "keyup"): void {
   document.body.dispatchEvent(new KeyboardEvent(type, { key: code, code, bubbles: true, cancelable: true }));
 }
 
-export const SCENE_HABITS: Trials = {
+export const SCENE_TRIALS: Trials<Scratch> = {
   async glide(scratch) {
     if (!isViewed(scratch.scene)) return undefined;
     const token = await addToken(scratch, { x: 200, y: 400 });
     await until(() => token.object);
-    const slowly = { animate: true, animation: { duration: 3000 } };
+    const slowly = { animate: true, animation: { duration: 2000 } };
     const moving = token.move({ x: 600, y: 400, action: "displace" }, slowly);
     await until(() => token._source.x === 600);
     await settle();

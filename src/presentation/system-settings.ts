@@ -1,12 +1,19 @@
 import * as v from "valibot";
-import { FORMAT, readVersioned } from "../../authority/format";
-import { fromJson, hasRecord, type Changes, type Records } from "../../authority/records";
-import { parse, refuse, type Result } from "../../engine/result";
-import { textSchema } from "../../engine/schemas";
-import { descriptionSchema, NO_DESCRIPTION, type Description } from "../../systems/description";
-import { ownWordsSchema, ownWordsText, readOwnWords, type OwnWords } from "../own-words";
+import { FORMAT, readVersioned } from "../authority/format";
+import { fromJson, hasRecord, type Changes, type Records } from "../authority/records";
+import { parse, refuse, type Result } from "../engine/result";
+import { textSchema } from "../engine/schemas";
+import {
+  DEFAULT_HP_PATH,
+  descriptionSchema,
+  MAX_MEANINGS,
+  MAX_TYPES,
+  NO_DESCRIPTION,
+  type Description,
+} from "../systems/description";
+import { ownWordsSchema, ownWordsText, readOwnWords, type OwnWords } from "./own-words";
 
-declare module "../../engine/problems" {
+declare module "../engine/problems" {
   interface Problems {
     anySystem: { code: "fileNotSystem" } | { code: "descriptionFull"; types: number; meanings: number };
   }
@@ -41,13 +48,21 @@ export function readSettings(records: Records): Result<{ value: SystemSettings }
   return words.ok ? { ok: true, value: { description: description.value, words: words.value } } : words;
 }
 
-export function settingsRecords({ description, words }: SystemSettings): Changes {
-  return { systemDescription: JSON.stringify({ format: FORMAT, description }), ownWords: ownWordsText(words) };
+export function checkSettings(settings: SystemSettings): Result<{ value: SystemSettings }> {
+  const checked = parse(settingsSchema, settings, "settings");
+  const isFull = !checked.ok && /\.(actors|items|meanings)$/.test(String(checked.error.field));
+  return isFull ? refuse({ code: "descriptionFull", types: MAX_TYPES, meanings: MAX_MEANINGS }) : checked;
 }
 
-/** `system` is the game system's id. The file spells out the HP path, since another world's setting may differ. */
-export function exportSettings({ description, words }: SystemSettings, system: string, hpPathSetting: string): string {
-  const whole = { ...description, hpPath: description.hpPath ?? hpPathSetting };
+export const descriptionText = (description: Description): string => JSON.stringify({ format: FORMAT, description });
+
+export function settingsRecords({ description, words }: SystemSettings): Changes {
+  return { systemDescription: descriptionText(description), ownWords: ownWordsText(words) };
+}
+
+/** `system` is the game system's id. The file spells out the HP path, so that it replaces another world's. */
+export function exportSettings({ description, words }: SystemSettings, system: string): string {
+  const whole = { ...description, hpPath: description.hpPath ?? DEFAULT_HP_PATH };
   return JSON.stringify({ kind: KIND, format: FORMAT, system, description: whole, words }, null, 1);
 }
 

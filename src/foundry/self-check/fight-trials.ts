@@ -1,0 +1,275 @@
+import { readLog } from "../../authority/log";
+import { DEFAULT_SETUP } from "../../authority/scene-setup";
+import { findUnit, isSeating, type Unit } from "../../engine/battle";
+import { boundsOf } from "../../presentation/gridless/polygons";
+import { centreOf, type Point } from "../../presentation/shapes";
+import { awaitedIn } from "../../presentation/status-view";
+import type { Command } from "../../rules/commands";
+import type { Armoury, Strike, Use } from "../../systems/adapter";
+import { hitPointsLeft, hitPointsUpdate } from "../../systems/hit-points";
+import { read } from "../../systems/read";
+import type { BattlePanel } from "../apps/panel";
+import { perspectiveOf, type Fight } from "../combat/fight";
+import { asFlags, t } from "../core/module";
+import { boxOf, isSameSpot } from "../scene/tokens";
+import { wantedBoxes } from "../sync/placement";
+import type { Client } from "../ui/client";
+import { boardPicture, selectedView } from "../ui/selected-view";
+import { NO_SELECTION } from "../ui/selection";
+import { usualPanelPlace } from "../ui/window-places";
+import { addCombat, addToken, isViewed, type Scratch } from "./scratch";
+import { settle, until, type Findings, type Trials } from "./trial";
+
+type Cast = Readonly<Record<"guard" | "foe" | "archer", TokenDocument.Stored>>;
+
+/** The setup is never saved, so to every other tab, and to this one after a reload, the combat is no battle. */
+export function enableInThisTab(scene: Scene, enabled: boolean): void {
+  scene.updateSource(asFlags({ setup: JSON.stringify({ ...DEFAULT_SETUP, enabled, rules: "lines" }) }), {});
+}
+
+/** A fight of three on the scratch scene, played as a GM would play it. */
+export class Rehearsal {
+  private constructor(
+    readonly scratch: Scratch,
+    readonly combat: Combat.Stored,
+    readonly cast: Cast,
+  ) {}
+
+  /** Each token starts on the far side of the wall from its own lines. The guard acts first. */
+  static async begin(scratch: Scratch): Promise<Rehearsal> {
+    const { scene } = scratch;
+    const { FRIENDLY, HOSTILE } = CONST.TOKEN_DISPOSITIONS;
+    await scene.deleteEmbeddedDocuments("Token", [...scene.tokens.keys()]);
+    const guard = await addToken(scratch, { x: 1100, y: 200, disposition: FRIENDLY });
+    const foe = await addToken(scratch, { x: 200, y: 200, disposition: HOSTILE });
+    const archer = await addToken(scratch, { x: 1100, y: 1100, disposition: FRIENDLY });
+    const combat = await addCombat(scene, [guard, foe, archer]);
+    enableInThisTab(scene, true);
+    await combat.startCombat();
+    return new Rehearsal(scratch, combat, { guard, foe, archer });
+  }
+
+  get scene(): Scene.Stored {
+    return this.scratch.scene;
+  }
+
+  get client(): Client {
+    return this.scratch.client;
+  }
+
+  get window(): BattlePanel {
+    return this.scratch.mainWindow.current;
+  }
+
+  get fight(): Fight | undefined {
+    return this.client.combats.fightOf(this.combat);
+  }
+
+  /** With no canvas the main window follows the GM's own fight, and is not ours to press. */
+  get isViewed(): boolean {
+    return isViewed(this.scene);
+  }
+
+  get awaited(): Unit | undefined {
+    const { fight } = this;
+    return fight && awaitedIn(perspectiveOf(fight))[0];
+  }
+
+  unitOf({ id }: TokenDocument.Stored): Unit | undefined {
+    const { fight } = this;
+    return fight && findUnit(fight.battle, id);
+  }
+
+  /** Waits for it to appear in the main window. */
+  async shown(selector: string): Promise<HTMLElement | undefined> {
+    const { window } = this;
+    return until(() => (window.rendered && window.element.querySelector<HTMLElement>(selector)) || undefined);
+  }
+
+  /** Says whether the command was saved. */
+  async submit(command: Command): Promise<boolean> {
+    return (await this.client.combats.runnerOf(this.combat).outbox.submit(command)).ok;
+  }
+
+  /** Says whether the awaited unit's turn ended, by its button if there is one to press. */
+  async endTurn(): Promise<boolean> {
+    const unit = this.awaited?.id;
+    if (!unit) return false;
+    this.client.select({ picked: null });
+    if (this.isViewed) (await this.shown(`.bz-end-turn[data-command*="${unit}"]`))?.click();
+    else await this.submit({ type: "endTurn", unit });
+    return until(() => this.awaited?.id !== unit);
+  }
+
+  /** Waits for every token to stand where the battle wants it. */
+  tokensArrive(): Promise<boolean> {
+    return until(() => {
+      const { fight } = this;
+      return Object.values(this.cast).every((token) => {
+        const wanted = fight && wantedBoxes(this.client.mover, fight).get(token.id);
+        return wanted && isSameSpot(wanted, boxOf(token));
+      });
+    });
+  }
+}
+
+/** More than one blow can take, and enough tries for even a poor attack to hit. */
+const AMPLE_HP = 500;
+const MAX_TRIES = 40;
+
+/** A melee weapon of one of the world's actors of this type, with how it is used. */
+function weaponToCopy(armoury: Armoury, type: string): { actor: Actor; source: unknown; use: Use } | undefined {
+  for (const actor of game.actors.filter((each) => each.type === type && !each.hasPlayerOwner)) {
+    const weapon = armoury.meleeWeaponOf(actor);
+    if (weapon) return { actor, source: read(weapon.item, "_source"), use: weapon.use };
+  }
+  return undefined;
+}
+
+/** The self-check's guard hits its foe through the game system's own rolls, and the GM undoes that. */
+async function tryAttack(rehearsal: Rehearsal): Promise<Findings> {
+  const { guard, foe } = rehearsal.cast;
+  const { armoury, hitPointsOf } = rehearsal.scratch;
+  const { strike, applyDamage } = armoury.striker();
+  const [scratch, targetActor] = [game.actors.get(guard.actorId ?? ""), foe.actor];
+  const weapon = strike && scratch && weaponToCopy(armoury, scratch.type);
+  const pool = weapon && hitPointsOf(weapon.actor);
+  if (!strike || !applyDamage || !scratch || !targetActor || !weapon || !pool) return undefined;
+
+  const ample = { ...pool, max: AMPLE_HP };
+  await scratch.update({
+    [pool.path.replace(/\.value$/, ".max")]: AMPLE_HP,
+    ...hitPointsUpdate(ample, pool.countsUp ? 0 : AMPLE_HP),
+  });
+  // That gain must be logged by itself, or it would hide the loss.
+  await settle();
+  await settle();
+  const [copy] = (await scratch.createEmbeddedDocuments("Item", [weapon.source as Item.CreateData])) ?? [];
+  const item = guard.actor?.items.get(copy?.id ?? "");
+  const hpLeft = (): number => hitPointsLeft(hitPointsOf(targetActor) ?? pool);
+  const aim = { attacker: guard.id, target: foe.id, targetActor, cover: false, extreme: false, hidden: true, nth: 0 };
+  const before = hpLeft();
+  let result: Strike | undefined;
+  for (let tries = 0; tries < MAX_TRIES && !result?.amount; tries++) result = await strike(item, weapon.use, aim);
+  if (!result?.amount) return [false];
+
+  const isCharged = await rehearsal.submit({ type: "attack", unit: guard.id, targets: [foe.id], kind: "melee" });
+  // Damage may wait over a reload, so it must survive being stored.
+  await applyDamage(targetActor, JSON.parse(JSON.stringify(result.damage)));
+  const isHurt = hpLeft() < before;
+  const isLogged = await until(() => {
+    const { fight } = rehearsal;
+    return fight && readLog(fight.ledger).some(({ credits }) => credits?.some(({ by }) => by === guard.id));
+  });
+  const isUndone = await rehearsal.submit({ type: "undo" });
+  return [true, isCharged, isHurt, isLogged, isUndone, await until(() => hpLeft() === before)];
+}
+
+function clickOnCanvas(point: Point): void {
+  const { x: clientX, y: clientY } = canvas.clientCoordinatesFromCanvas(point);
+  const mouse = { clientX, clientY, pointerId: 1, pointerType: "mouse", isPrimary: true, button: 0, bubbles: true };
+  canvas.app?.view.dispatchEvent(new PointerEvent("pointerdown", { ...mouse, buttons: 1 }));
+  canvas.app?.view.dispatchEvent(new PointerEvent("pointerup", mouse));
+}
+
+const placeOf = ({ cast }: Rehearsal, id: string): string => (id === cast.archer.id ? "rear" : "front");
+
+/** One fight from seating to the after-fight panel, with the behaviour that shows only in a fight. Each goes on from the last. */
+export const FIGHT_TRIALS: Trials<Rehearsal> = {
+  async panel(rehearsal) {
+    return rehearsal.isViewed ? [await rehearsal.shown("[data-key=seat]")] : undefined;
+  },
+
+  async sceneListAndEscape({ isViewed, window }) {
+    if (!isViewed || !window.isOpen) return undefined;
+    const list = document.getElementById("scene-navigation")?.getBoundingClientRect();
+    // A real Escape would close the GM's other windows.
+    await window.close({ closeKey: true });
+    const stayed = window.isOpen;
+    if (!stayed) window.open();
+    return { needed: [stayed], believed: [list, list && list.right <= usualPanelPlace().left] };
+  },
+
+  async alias(rehearsal) {
+    const { foe } = rehearsal.cast;
+    const name = t("selfCheck.alias");
+    const row = rehearsal.combat.turns.find(({ tokenId }) => tokenId === foe.id);
+    const plainName = row?.name;
+    await row?.update({ name });
+    return [plainName === foe.name, row?.name === name, await until(() => rehearsal.unitOf(foe)?.name === name)];
+  },
+
+  async leftClickRelease(rehearsal) {
+    const { client, fight, awaited } = rehearsal;
+    if (!rehearsal.isViewed || !fight || !awaited) return undefined;
+    const token = canvas.tokens?.get(awaited.id);
+    token?.control();
+    client.select({ opened: "seat" });
+    await settle();
+    const { clickable } = boardPicture(client, fight, selectedView(client, fight));
+    const lit = clickable.find(({ command }) => command.at === placeOf(rehearsal, awaited.id));
+    if (lit) clickOnCanvas(centreOf(boundsOf(lit.points)));
+    const facts = [lit, token?.controlled, await until(() => rehearsal.awaited?.id !== awaited.id)];
+    token?.release();
+    return facts;
+  },
+
+  async seating(rehearsal) {
+    const isOver = (): boolean => !!rehearsal.fight && !isSeating(rehearsal.fight.battle);
+    for (let unit = rehearsal.awaited; unit && !isOver(); unit = rehearsal.awaited) {
+      if (!(await rehearsal.submit({ type: "seat", unit: unit.id, at: placeOf(rehearsal, unit.id) }))) break;
+    }
+    const { guard, foe } = rehearsal.cast;
+    return [isOver(), await rehearsal.tokensArrive(), guard._source.x < foe._source.x];
+  },
+
+  async walls(rehearsal) {
+    // Walls stop a token only on a scene that is drawn.
+    if (!rehearsal.isViewed) return undefined;
+    const { client } = rehearsal;
+    const { archer } = rehearsal.cast;
+    await settle();
+    const from = boxOf(archer);
+    // The module gives this refusal only when Foundry says that the move was constrained.
+    await archer.move({ x: 1000, y: from.y }, { method: "dragging" });
+    const problem = await until(() => client.selection.refusal?.problem);
+    client.select(NO_SELECTION);
+    return [problem?.code === "dragCutShort", isSameSpot(from, boxOf(archer))];
+  },
+
+  async raising(rehearsal) {
+    const { archer } = rehearsal.cast;
+    const { elevation } = archer._source;
+    await archer.update({ elevation: elevation + 3 * rehearsal.scene.grid.distance });
+    const rose = await until(() => rehearsal.unitOf(archer)?.aloft);
+    const undone = rose && (await rehearsal.submit({ type: "undo" }));
+    return [rose, undone, await until(() => archer._source.elevation === elevation)];
+  },
+
+  systemAttack: tryAttack,
+
+  async turn(rehearsal) {
+    const { guard, foe } = rehearsal.cast;
+    return [
+      !(await rehearsal.submit({ type: "attack", unit: foe.id, targets: [guard.id], kind: "melee" })),
+      await rehearsal.submit({ type: "attack", unit: guard.id, targets: [foe.id], kind: "melee" }),
+      await rehearsal.endTurn(),
+      await until(() => rehearsal.combat.combatant?.tokenId === foe.id),
+    ];
+  },
+
+  async afterFight({ client: { postCombat }, scene, combat, cast }) {
+    await combat.delete();
+    const remains = await until(() => postCombat.remainsOn(scene));
+    await postCombat.putTokensBack(scene);
+    return [remains?.homes.length === 3, remains?.ending, cast.foe._source.x === 200];
+  },
+
+  async afterFightPanel(rehearsal) {
+    if (!rehearsal.isViewed) return undefined;
+    const done = await rehearsal.shown("[data-action=dismissPostCombat]");
+    // The button itself would put a question to the GM.
+    await rehearsal.client.postCombat.dismiss(rehearsal.scene);
+    return [done, await until(() => !rehearsal.window.isOpen)];
+  },
+};

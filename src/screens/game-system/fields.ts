@@ -1,0 +1,243 @@
+import type { Translate } from "../../presentation/perspective";
+import {
+  DEFAULT_HP_PATH,
+  DESCRIBED_GROUPS,
+  MAX_TYPES,
+  type Description,
+  type ItemType,
+} from "../../systems/description";
+import { lengthIn, plainRangeText, reachOfText } from "../../systems/range-meanings";
+import { REACH_NAMES, type Reach } from "../../systems/reaches";
+import {
+  byType,
+  hpPathsIn,
+  likelyRangePath,
+  numberPathsIn,
+  rangePathsIn,
+  rangeTextsIn,
+  rollMethodsOf,
+  sharedWordsIn,
+  type FoundPath,
+} from "../../systems/survey";
+import type { Action } from "../actions";
+import { choice, section, textField, tick, words, type Option, type Part, type Parts } from "../parts";
+
+// The fields in which a GM describes a game system. Their menus offer what the world's actors and items hold.
+
+/** Free text can have a value for each item. The rest are reached through the words that they share. */
+const MAX_VALUES = 30;
+const EXAMPLE_LENGTH = 24;
+
+export interface Describing {
+  readonly t: Translate;
+  readonly description: Description;
+  change(changes: Partial<Description>): Action;
+  /** The words and numbers that the GM has typed for an item type, and has yet to give a meaning. */
+  readonly added: readonly { type: string; text: string }[];
+  add(type: string, text: string): Action;
+}
+
+type HpChoice = Pick<Description, "hpPath" | "hpCountsUp" | "hpMaxPath">;
+
+/** A menu whose empty value is labelled `none`. The chosen value is listed even if nothing in this world has it. */
+function menu(
+  key: string,
+  label: string,
+  value: string,
+  none: string,
+  found: Option[],
+  set: (to: string) => Action,
+): Part {
+  const options = [{ value: "", label: none }, ...found];
+  if (!options.some((option) => option.value === value)) options.push({ value, label: value });
+  return choice({ key, label, value, options, onChange: set });
+}
+
+function pathOptions(t: Translate, paths: readonly FoundPath[]): Option[] {
+  return paths.map(({ path, example }) => {
+    const name = path.replace(/^system\./, "");
+    const label = example ? t("anySystem.example", { name, example: example.slice(0, EXAMPLE_LENGTH) }) : name;
+    return { value: path, label };
+  });
+}
+
+/** `type` is empty for the fields that hold for all actors. */
+export function hpFields(
+  t: Translate,
+  type: string,
+  { hpPath = DEFAULT_HP_PATH, hpCountsUp, hpMaxPath }: HpChoice,
+  actors: readonly unknown[],
+  set: (changes: Partial<HpChoice>) => Action,
+): Parts {
+  const [paths, maxima] = [pathOptions(t, hpPathsIn(actors)), pathOptions(t, numberPathsIn(actors))];
+  return [
+    menu(`hp ${type}`, t("system.hpPath"), hpPath, t("anySystem.noHp"), paths, (to) => set({ hpPath: to })),
+    // In a list, the action waits until the whole path has been typed.
+    !type &&
+      textField({
+        key: "path",
+        label: t("anySystem.typePath"),
+        value: hpPath,
+        onChange: (to) => [set({ hpPath: to.trim() })],
+      }),
+    tick({
+      key: `countsUp ${type}`,
+      label: t("anySystem.countsUp"),
+      hint: t("anySystem.countsUpHint"),
+      value: hpCountsUp,
+      onChange: (on) => set({ hpCountsUp: on }),
+    }),
+    menu(`max ${type}`, t("anySystem.maxPath"), hpMaxPath, t("anySystem.besideValue"), maxima, (to) =>
+      set({ hpMaxPath: to }),
+    ),
+  ];
+}
+
+/** Each type that the world has or that is described, with its documents. */
+function typesOf(documents: readonly unknown[], described: readonly { type: string }[]): [string, unknown[]][] {
+  const found = byType(documents);
+  const types = new Set([...found.keys(), ...described.map(({ type }) => type)]);
+  return [...types].sort().map((type) => [type, found.get(type) ?? []]);
+}
+
+const typeCard = (box: Part, fields: Parts): Part =>
+  fields ? section({ layout: "column", look: "card" }, box, fields) : box;
+
+export function actorTypeFields({ t, description, change }: Describing, actors: readonly unknown[]): Part[] {
+  const { hpPath = DEFAULT_HP_PATH, hpCountsUp, hpMaxPath } = description;
+  return typesOf(actors, description.actors).map(([type, ofType]) => {
+    const own = description.actors.find((each) => each.type === type);
+    const others = description.actors.filter((each) => each !== own);
+    const set = (changes: Partial<HpChoice>): Action =>
+      change({ actors: [...others, { type, hpPath, hpCountsUp, hpMaxPath, ...own, ...changes }] });
+    const onChange = (on: boolean): Action => (on ? set({}) : change({ actors: others }));
+    return typeCard(
+      tick({ key: `actor ${type}`, label: type, value: !!own, onChange }),
+      own && hpFields(t, type, own, ofType, set),
+    );
+  });
+}
+
+const reachName = (t: Translate, reach: Reach): string =>
+  reach === "ignored" ? t("anySystem.noButton") : t(`reclassify.choice.${reach}`);
+
+const reachOptions = (t: Translate, none: string): Option<Reach | undefined>[] => [
+  { value: undefined, label: none },
+  ...REACH_NAMES.map((value) => ({ value, label: reachName(t, value) })),
+];
+
+/** Numbers in order, and then the other texts by the alphabet. A row keeps its place when it gets a meaning. */
+function inOrder(texts: readonly string[]): string[] {
+  const rank = (text: string): number => (Number.isNaN(lengthIn(text)) ? Number.MAX_VALUE : lengthIn(text));
+  return [...new Set(texts)].sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
+}
+
+type SetItemType = (changes: Partial<ItemType>) => Action;
+
+/** A menu of reaches for each value of the type's range. */
+function meaningFields(
+  { t, added, add }: Describing,
+  now: ItemType,
+  items: readonly unknown[],
+  set: SetItemType,
+): Parts {
+  const { type, rangePath, meanings, otherwise } = now;
+  const counts = new Map(rangeTextsIn(items, rangePath).map(({ text, count }) => [text, count]));
+  const found = [...counts.keys()];
+  const given = [...meanings, ...added.filter((each) => each.type === type)].map(({ text }) => text);
+  const texts = inOrder([...found.slice(0, MAX_VALUES), ...sharedWordsIn(found), ...given]);
+  const unlisted = found.filter((text) => !texts.includes(text)).length;
+  const field = (text: string): Part => {
+    const count = counts.get(text);
+    const others = meanings.filter((meaning) => meaning.text !== text);
+    const inherited = reachOfText(others, text) ?? otherwise;
+    const scope = t(Number.isNaN(lengthIn(text)) ? "anySystem.anyTextWith" : "anySystem.anyNumberUpTo");
+    return choice({
+      key: `meaning ${type} ${text}`,
+      label: text || t("anySystem.emptyValue"),
+      hint: count ? t("anySystem.itemCount", { count }) : scope,
+      value: meanings.find((meaning) => meaning.text === text)?.reach,
+      options: reachOptions(
+        t,
+        inherited ? t("anySystem.inherited", { reach: reachName(t, inherited) }) : t("anySystem.notSet"),
+      ),
+      onChange: (reach) => set({ meanings: reach ? [...others, { text, reach }] : others }),
+    });
+  };
+  const addText = (text: string): Action => [text !== "" && add(type, text)];
+  return [
+    words(t("anySystem.meaningsHint"), "note"),
+    texts.map(field),
+    unlisted > 0 && words(t("anySystem.unlisted", { count: unlisted }), "note"),
+    textField({
+      key: `add ${type}`,
+      label: t("anySystem.addText"),
+      value: "",
+      onChange: (to) => addText(plainRangeText(to)),
+    }),
+  ];
+}
+
+function attackFields(describing: Describing, now: ItemType, items: readonly unknown[], set: SetItemType): Parts {
+  const { t } = describing;
+  const { type, group, method, rangePath, otherwise } = now;
+  const groups = DESCRIBED_GROUPS.map((value) => ({ value, label: t(`items.group.${value}`) }));
+  const methods = rollMethodsOf(items[0]).map((value) => ({ value, label: `${value}()` }));
+  const paths = pathOptions(t, rangePathsIn(items));
+  return [
+    choice({
+      key: `group ${type}`,
+      label: t("anySystem.group"),
+      value: group,
+      options: groups,
+      onChange: (to) => set({ group: to }),
+    }),
+    menu(`method ${type}`, t("anySystem.method"), method, t("anySystem.noMethod"), methods, (to) =>
+      set({ method: to }),
+    ),
+    menu(`range ${type}`, t("anySystem.rangePath"), rangePath, t("anySystem.noRange"), paths, (to) =>
+      set({ rangePath: to }),
+    ),
+    rangePath && meaningFields(describing, now, items, set),
+    choice({
+      key: `otherwise ${type}`,
+      label: t(rangePath ? "anySystem.otherwise" : "anySystem.always"),
+      value: otherwise,
+      options: reachOptions(t, t("anySystem.unknownReach")),
+      onChange: (to) => set({ otherwise: to }),
+    }),
+  ];
+}
+
+/** What a type starts with when it is first ticked. */
+const suggestedFor = (type: string, items: readonly unknown[]): ItemType => ({
+  type,
+  attacks: true,
+  group: /spell|magic|power/i.test(type) ? "spells" : /weapon|attack/i.test(type) ? "weapons" : "features",
+  rangePath: likelyRangePath(items),
+  meanings: [],
+  method: rollMethodsOf(items[0]).find((method) => /^(system\.)?(roll|use)$/.test(method)) ?? "",
+});
+
+export function itemTypeFields(describing: Describing, items: readonly unknown[]): Part[] {
+  const { t, description, change } = describing;
+  const described = description.items;
+  return typesOf(items, described).map(([type, ofType]) => {
+    const now = described.find((each) => each.type === type);
+    const set: SetItemType = (changes) => {
+      if (now) return change({ items: described.map((each) => (each === now ? { ...now, ...changes } : each)) });
+      // An unticked type gives up its room to one that is wanted.
+      const kept = described.length < MAX_TYPES ? described : described.filter(({ attacks }) => attacks);
+      return change({ items: [...kept, { ...suggestedFor(type, ofType), ...changes }] });
+    };
+    const hint = t("anySystem.itemCount", { count: ofType.length });
+    const box = tick({
+      key: `item ${type}`,
+      label: type,
+      hint,
+      value: !!now?.attacks,
+      onChange: (attacks) => set({ attacks }),
+    });
+    return typeCard(box, now?.attacks && attackFields(describing, now, ofType, set));
+  });
+}
