@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import type { Battle } from "../engine/battle";
 import { isSeated } from "../engine/command";
 import { Draft } from "../engine/draft";
@@ -78,3 +79,54 @@ export function migrateLineup(
 
 /** In format 2, a roster could give an email address as a player. Reports show the unit's name in its place. */
 export const migratePlayerName = (player: string, unitName: string): string => withoutEmail(player) || unitName;
+
+/** Up to format 2, Foundry had an `hpPath` setting, which applied where the system's description gave no path. */
+export function migrateHpPath<Description extends { hpPath?: string }>(
+  description: Description,
+  setting: unknown,
+): Description {
+  return description.hpPath === undefined && typeof setting === "string"
+    ? { ...description, hpPath: setting }
+    : description;
+}
+
+const oldItemSchema = v.object({
+  by: v.string(),
+  lines: v.array(v.string()),
+  waived: v.optional(v.string()),
+  undone: v.boolean(),
+});
+const oldLogSchema = v.looseObject({
+  rounds: v.optional(v.array(v.object({ title: v.string(), items: v.array(oldItemSchema) })), []),
+  ending: v.optional(v.looseObject({ report: v.looseObject({ story: v.array(v.unknown()) }) })),
+});
+
+/**
+ * In format 1, a fight left its worded log, `rounds`, on its Foundry scene. That becomes the story of the GM's report,
+ * and never of the shared one, since it may name hidden units. A later fight's report gets it as an appendix, and
+ * can then be kept as a new journal entry. Undefined if the log is damaged.
+ */
+export function migrateAftermath(
+  stored: unknown,
+  { title, summary, markUndone }: { title: string; summary: string; markUndone(step: string): string },
+): unknown {
+  if (!v.is(oldLogSchema, stored)) return undefined;
+  const { rounds = [], ending, ...rest } = stored;
+  if (rounds.length === 0) return stored;
+  const story = rounds.map((round) => ({
+    heading: ending ? `${title}. ${round.title}` : round.title,
+    lines: round.items.map(({ lines, waived = [], by, undone }) => {
+      const step = [...lines, waived, `(${by})`].flat().join(" ");
+      return undone ? markUndone(step) : step;
+    }),
+  }));
+  const empty = { title, summary, objectives: [], casualties: [], players: [], strength: [], story: [] };
+  const { report, ...others } = ending ?? { report: empty, shared: empty };
+  const migrated = {
+    ...others,
+    report: { ...report, story: [...report.story, ...story] },
+    isKept: false,
+    keptId: undefined,
+  };
+  return { ...rest, ending: migrated };
+}

@@ -58,7 +58,14 @@ interface Section {
   readonly look?: "card" | "urgent";
   /** Whether a window starts with it folded away under its title. In chat a fold is a card of its own. */
   readonly fold?: "open" | "closed";
+  /** In a window it is then a landmark with the class `bz-NAME`, and takes the focus from a button that is pressed. */
+  readonly region?: string;
 }
+
+type ListItem = { lines: readonly string[]; note?: string; tag?: string; by?: string; isStruck?: boolean };
+export type ListGroup = { readonly title?: string; readonly items: readonly ListItem[] };
+/** Text that may be long, and so is worded only to be drawn. Chat shows `pageLength` items at a time. */
+type List = { readonly look: "rules" | "log"; readonly pageLength?: number; groups(): readonly ListGroup[] };
 
 /** A table. The first column holds the rows' labels. */
 type Rows = { readonly columns: readonly string[]; readonly rows: readonly { label: string; cells: Part[] }[] };
@@ -68,6 +75,7 @@ export type Part =
   | (Words & { readonly kind: "words" })
   | (Section & { readonly kind: "section"; readonly parts: readonly Part[] })
   | (Rows & { readonly kind: "rows" })
+  | (List & { readonly kind: "list" })
   | { readonly kind: "stats"; readonly stats: readonly Stat[] }
   | { readonly kind: "template"; readonly partial: string; readonly data: object };
 
@@ -82,6 +90,7 @@ export const numberField = (part: Controls["number"]): Part => ({ ...part, kind:
 export const picks = (part: Controls["picks"]): Part => ({ ...part, kind: "picks" });
 export const fileField = (part: Controls["file"]): Part => ({ ...part, kind: "file" });
 export const rows = (part: Rows): Part => ({ ...part, kind: "rows" });
+export const list = (part: List): Part => ({ ...part, kind: "list" });
 export const stats = (stats: readonly Stat[]): Part => ({ kind: "stats", stats });
 export const words = (text: string, look?: Words["look"]): Part => ({ kind: "words", text, look });
 export const section = (how: Section, ...parts: Parts[]): Part => ({ ...how, kind: "section", parts: flatten(parts) });

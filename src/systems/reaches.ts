@@ -16,4 +16,5 @@ export const REACHES = {
 
 export type Reach = keyof typeof REACHES;
 
-export const reachSchema = v.custom<Reach>((name) => typeof name === "string" && Object.keys(REACHES).includes(name));
+export const REACH_NAMES = Object.keys(REACHES) as Reach[];
+export const reachSchema = v.picklist(REACH_NAMES);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { migrateLineup, migratePlayerName } from "../../src/authority/migrations";
+import { migrateAftermath, migrateLineup, migratePlayerName } from "../../src/authority/migrations";
 import { readSceneSetup } from "../../src/authority/scene-setup";
 import { layoutOf } from "../../src/presentation/gridless/layout";
 import { closeWith, fight, go, hero, orc, end, throughJson, zones } from "../rules/gridless/fight.mjs";
@@ -46,4 +46,20 @@ test("Roll20's first copy of the tracker gets its values, the head of its round 
 test("a player who was stored as an email address goes by the unit's name", () => {
   const names = ["zoe@example.com", "Zoë <zoe@example.com>"].map((player) => migratePlayerName(player, "Tank"));
   expect(names).toEqual(["Tank", "Zoë"]);
+});
+
+test("a format-1 log becomes the story of the GM's report alone, after that of a later fight", () => {
+  const wording = { title: "Log", summary: "Old.", markUndone: (step) => `Undone: ${step}` };
+  const rounds = [{ title: "Round 1", items: [{ by: "Ann", lines: ["A.", "B."], waived: "C.", undone: true }] }];
+  const lines = ["Undone: A. B. C. (Ann)"];
+  const migrated = migrateAftermath({ homes: [], rounds }, wording);
+  expect(migrated.ending).toMatchObject({ report: { story: [{ heading: "Round 1", lines }] }, shared: { story: [] } });
+  expect(migrateAftermath(migrated, wording)).toBe(migrated);
+
+  const ending = { report: { story: ["later"] }, shared: "as it was", isKept: true, keptId: "taken" };
+  const story = ["later", { heading: "Log. Round 1", lines }];
+  expect(migrateAftermath({ rounds, ending }, wording)).toEqual({
+    ending: { report: { story }, shared: "as it was", isKept: false },
+  });
+  expect(migrateAftermath({ rounds: "damaged" }, wording)).toBeUndefined();
 });

@@ -70,8 +70,8 @@ test("the GM corrects HP and reclassifies an item on the unit sheet", async () =
   await expectText(panelOf(alice).locator(".bz-health"), "5 / 14");
 
   await sheet.getByText("Reclassify items").click();
-  await sheet.getByLabel("Reach of Dagger").selectOption({ label: "Spell, Near" });
-  await sheet.getByLabel("Area of Dagger").check();
+  await sheet.getByLabel("Reach: Dagger").selectOption({ label: "Spell, Near" });
+  await sheet.getByLabel("Area: Dagger").check();
   await expectText(buttonOf(alice, /^Dagger/), "at range · area");
   await snapshot(gm, "systems-sheet");
   expect([await gm.violations(".battle-zones"), table.errors]).toEqual([[], []]);

@@ -71,8 +71,8 @@ describe.each(FOLDERS)("a world saved in %s", (folder) => {
     const night = await host({ encounter: { system, ...world }, windows: true });
     const { gm } = night;
     const hasReport = !["format-1", "format-2"].includes(folder);
-    if (hasReport) await gm.click("After-action report");
-    await gm.click(hasReport ? "Keep it in the journal" : /^Keep the log/, "body");
+    await gm.click("After-action report");
+    await gm.click("Keep it in the journal", "body");
     await gm.click("Put tokens back");
     expect(journalOf(night.table)).toContain(hasReport ? "1 of 2 down or out (Unit 2)." : "Unit 3 takes position");
     expect(gm.scene.tokens.map(({ x }) => x)).toEqual([800, 900, 1000, 1100]);

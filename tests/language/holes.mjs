@@ -79,7 +79,9 @@ export const FILLINGS = {
     levelColor viewRestored minimisedWindow groupInitiative glide batchMove restoredRegion updatedCard updatedWhisper
     sharedReport raising`),
   "selfCheck.outcome.*": words("passed failed untried differs"),
-  "screen.*": [...SCREENS.values()].flatMap(({ name, window }) => (window ? name : [])),
+  "screen.*": [...SCREENS.values()]
+    .flatMap(({ name, window }) => (window ? name : []))
+    .concat(words("system report self-check")),
   "setup.frame.*": words("x y width height"),
   "side.*": words("allies enemies objects"),
 };

@@ -16,7 +16,7 @@ export async function atSetup(encounter, generation, windows = []) {
 }
 
 export const conflictsOf = ({ client }) =>
-  [...client.document.querySelectorAll(".bz-conflict p")].map(({ textContent }) => textContent);
+  [...client.document.querySelectorAll(".bz-table-check .bz-card p")].map(({ textContent }) => textContent);
 
 export const mend = (gm, name) => gm.click(name, ".bz-table-check");
 

@@ -19,6 +19,13 @@ function leavesOf(parts, row) {
   return flatten(parts).flatMap((part) => {
     if (part.kind === "rows")
       return part.rows.flatMap(({ label, cells }) => [{ text: label }, ...leavesOf(cells, label)]);
+    if (part.kind === "list")
+      return part
+        .groups()
+        .flatMap(({ title, items }) => [
+          { text: title },
+          ...items.map(({ lines, note, tag }) => ({ text: [...lines, note, tag].filter(Boolean).join(" ") })),
+        ]);
     if (part.kind === "section") return [{ text: part.parts.length > 0 && part.title }, ...leavesOf(part.parts, row)];
     return row && part.label ? { ...part, label: `${part.label}: ${row}` } : part;
   });

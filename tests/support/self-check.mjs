@@ -10,3 +10,9 @@ export function readReport(report) {
     untried: named("not tried"),
   };
 }
+
+/** The report that the self-check's window shows. */
+export const reportIn = (document) =>
+  readReport(
+    [...document.querySelectorAll("#battle-zones-self-check li")].map(({ textContent }) => textContent).join("\n"),
+  );

@@ -84,7 +84,7 @@ export interface FightPanel extends Record<"sections" | "pluginActions" | "plugi
 type IdlePanel =
   | { waiting: string }
   | { problem: string; rescue?: boolean; unstartable?: boolean }
-  | { postCombat: { homes: boolean; log: boolean; ending: { outcome?: Outcome } | undefined } };
+  | { postCombat: { homes: boolean; ending: { outcome?: Outcome } | undefined } };
 
 export type PanelContext = FightPanel | { idle: IdlePanel | undefined };
 
@@ -197,7 +197,7 @@ export function idleContext({ combats, plugins, postCombat }: Client): IdlePanel
   const remains = scene && postCombat.remainsOn(scene);
   return (
     remains && {
-      postCombat: { homes: remains.homes.length > 0, log: remains.rounds.length > 0, ending: remains.ending },
+      postCombat: { homes: remains.homes.length > 0, ending: remains.ending },
     }
   );
 }

@@ -1,4 +1,5 @@
 import { withSideColor } from "../../presentation/side-colors";
+import { logScreen, rulesScreen } from "../../screens/reference";
 import { frameBoard } from "../canvas/camera";
 import type { Fight } from "../combat/fight";
 import { isTag } from "../core/dom";
@@ -19,9 +20,9 @@ import {
 } from "./battle-window";
 import { askToConfirm } from "./dialogs";
 import { idleContext, panelContext, type PanelContext } from "./panel-context";
-import { openLog, openRules } from "./reference-windows";
 import { openReport } from "./report-window";
 import { openSetup } from "./scene-setup";
+import { openScreen } from "./screen-window";
 import { openSheet } from "./unit-sheet";
 
 type Handler = (this: BattleWindow, event: PointerEvent, target: HTMLElement) => Promise<void>;
@@ -63,8 +64,8 @@ async function confirmStartingAfresh(_client: Client, runner: Runner): Promise<v
 }
 
 async function confirmDismissing({ postCombat }: Client, scene: Scene): Promise<void> {
-  const { homes = [], rounds = [], ending } = postCombat.remainsOn(scene) ?? {};
-  const isKept = rounds.length === 0 && (ending?.isKept ?? true);
+  const { homes = [], ending } = postCombat.remainsOn(scene) ?? {};
+  const isKept = ending?.isKept ?? true;
   const lost = isKept ? "homes" : homes.length === 0 ? "log" : "both";
   if ((isKept && homes.length === 0) || (await askToConfirm(t(`panel.doneQuestion.${lost}`))))
     await postCombat.dismiss(scene);
@@ -82,8 +83,8 @@ export class BattlePanel extends BattleWindow {
       dismissRefusal: withButton((client) => client.select({ refusal: null })),
       overrule: actingOn(fightInView, overrule),
       openSheet: withButton((client, { unit }) => openSheet(client, unit ?? "")),
-      openLog: withButton(openLog),
-      openRules: withButton(openRules),
+      openLog: withButton((client) => openScreen(client, logScreen())),
+      openRules: withButton((client) => openScreen(client, rulesScreen())),
       openSetup: actingOn(sceneInView, openSetup),
       frameBoard: BattlePanel.prototype.frameBoard,
       rollTheRest: actingOn(runnerInView, (_client, { store }) => store.combat.rollAll()),
@@ -91,7 +92,6 @@ export class BattlePanel extends BattleWindow {
       exportBattle: actingOn(runnerInView, (_client, { store }) => saveToFile(store.combat)),
       startAfresh: actingOn(runnerInView, confirmStartingAfresh),
       putTokensBack: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.putTokensBack(scene)),
-      keepLog: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.keepLog(scene)),
       success: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.setOutcome(scene, "success")),
       failure: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.setOutcome(scene, "failure")),
       openReport: actingOn(sceneInView, openReport),

@@ -1,9 +1,10 @@
+import { rulesScreen } from "../../screens/reference";
 import { inBackground, MODULE_ID, t } from "../core/module";
 import { enabledContext, sceneInView } from "../scene/setup";
 import type { Client } from "../ui/client";
 import type { MainWindow } from "./main-window";
-import { openRules } from "./reference-windows";
 import { openSetup } from "./scene-setup";
+import { openScreen } from "./screen-window";
 
 /** The module's two buttons among Foundry's token controls. */
 export class SceneControlButtons {
@@ -50,6 +51,6 @@ export class SceneControlButtons {
   private openPanel(): void {
     const window = this.mainWindow.current;
     if (window.isWanted()) window.open();
-    else openRules(this.client);
+    else openScreen(this.client, rulesScreen());
   }
 }

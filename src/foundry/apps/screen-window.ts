@@ -1,9 +1,9 @@
 import { fromJson } from "../../authority/records";
 import type { Problem } from "../../engine/problems";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
-import { perform, type Host, type Opened, type Table } from "../../screens/actions";
+import { perform, type Effect, type Host, type Opened, type Table } from "../../screens/actions";
 import { actionOf, flatten, words, type Part } from "../../screens/parts";
-import { controlOf, SCREENS, showScreen, viewIn, type Shown } from "../../screens/screen";
+import { controlOf, controlsIn, SCREENS, showScreen, viewIn, type Shown } from "../../screens/screen";
 import { participantOf, perspectiveOf, playersOf, type Fight } from "../combat/fight";
 import { defaultOptions } from "../combat/new-battle";
 import type { RuleSetPlugin, Section } from "../combat/plugins";
@@ -84,11 +84,11 @@ class ScreenWindow extends BattleWindow {
     });
   }
 
-  /** A screen of the fight follows the one in view. */
+  /** A screen of a scene stays with it. Any other follows what is in view. */
   private get scene(): Scene | undefined {
-    return SCREENS.get(this.opened.screen)?.scope === "fight"
-      ? this.client.combats.fightInView()?.scene
-      : this.openedOn;
+    const scope = SCREENS.get(this.opened.screen)?.scope;
+    if (scope === "scene") return this.openedOn;
+    return this.client.combats.fightInView()?.scene ?? (scope === "world" ? sceneInView() : undefined);
   }
 
   private readonly host: Host = {
@@ -154,14 +154,18 @@ class ScreenWindow extends BattleWindow {
     return this.show() !== undefined;
   }
 
-  protected prepare(): { parts: Part[]; foot?: Part[]; news?: string; problem?: string } {
+  protected prepare(): { parts: Part[]; foot?: Part[]; textLabel?: string; news?: string; problem?: string } {
     const shown = this.show();
     if (shown && "error" in shown) return { parts: [words(this.word(shown.error), "warning")] };
-    return { parts: flatten(shown?.parts), foot: flatten(shown?.foot), ...this.report };
+    // With no control to tab to, the keyboard can scroll only what can take the focus itself.
+    const textLabel = controlsIn(shown?.parts).length === 0 ? t(`screen.${this.opened.screen}`) : undefined;
+    return { parts: flatten(shown?.parts), foot: flatten(shown?.foot), textLabel, ...this.report };
   }
 
   press(element: HTMLElement): Promise<void> {
     const [value, file] = [valueOf(element), isTag(element, "input") ? element.files?.[0] : undefined];
+    // If the button goes, a second press of the key must not reach whatever takes its place.
+    if (isTag(element, "button")) element.closest<HTMLElement>("section[tabindex]")?.focus();
     return this.presses.add(async () => {
       const control = controlOf(this.show(), element.dataset.key);
       this.report = {};
@@ -200,6 +204,30 @@ function windowFor(client: Client, opened: Opened, scene: Scene | undefined): Sc
 
 export function openScreen(client: Client, opened: Opened, scene?: Scene): void {
   windowFor(client, opened, scene ?? client.combats.fightInView()?.scene ?? sceneInView()).openWith(opened);
+}
+
+export const copyText =
+  (text: string): Effect =>
+  async () =>
+    void (await game.clipboard.copyPlainText(text));
+
+/** Adds a GM's button to Foundry's settings, worded by that group of the language file. */
+export function addSettingsMenu(client: Client, key: string, group: "anySystem" | "selfCheck", opened: Opened): void {
+  // Foundry makes and renders a new window at each click. This one hands over to the tab's only one.
+  class Menu extends foundry.applications.api.ApplicationV2 {
+    override render(): Promise<this> {
+      openScreen(client, opened);
+      return Promise.resolve(this);
+    }
+  }
+  game.settings.registerMenu(MODULE_ID, key, {
+    name: `BATTLEZONES.${group}.name`,
+    label: `BATTLEZONES.${group}.open`,
+    hint: `BATTLEZONES.${group}.hint`,
+    icon: `fa-solid fa-${SCREENS.get(opened.screen)?.window?.icon}`,
+    type: Menu,
+    restricted: true,
+  });
 }
 
 /** A screen as a part of the panel, or of another window. */

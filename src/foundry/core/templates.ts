@@ -14,7 +14,6 @@ const PARTIALS = [
   "gm-tools",
   "idle",
   "input",
-  "log",
   "option",
   "options",
   "part",

@@ -1,16 +1,14 @@
 import type { Armoury } from "../../systems/adapter";
 import type { ItemButtons } from "./item-buttons";
+import { attacksOf } from "./ordered-attacks";
 
 export function armouryOf(items: ItemButtons): Armoury {
   return {
     striker: () => items.integrations.current,
-    meleeWeaponOf(actor: Actor) {
-      for (const item of items.itemsOf(actor)) {
-        const { group, uses = [] } = items.guard.system.profileOf(actor, item) ?? {};
-        const use = group === "weapons" && uses.find(({ kind }) => kind === "melee");
-        if (use && items.integrations.current.canStrike?.(item, use) !== false) return { item, use };
-      }
-      return undefined;
-    },
+    meleeWeaponOf: (actor: Actor) =>
+      attacksOf(items, actor).find(
+        ({ item, use, isWeapon }) =>
+          isWeapon && use.kind === "melee" && items.integrations.current.canStrike?.(item, use) !== false,
+      ),
   };
 }

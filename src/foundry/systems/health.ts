@@ -5,7 +5,7 @@ import { hitPointsLeft, hitPointsUpdate, restoringUpdate } from "../../systems/h
 import { actorOf, type Fight } from "../combat/fight";
 import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
 import { isTag } from "../core/dom";
-import { MODULE_ID, t } from "../core/module";
+import { t } from "../core/module";
 import { madeRolls } from "../sync/made-rolls";
 import type { Client } from "../ui/client";
 import { SYSTEM_RULES, type ActiveSystem } from "./active-system";
@@ -44,18 +44,6 @@ async function setHitPoints(client: Client, system: ActiveSystem, input: HTMLEle
   const hp = actor && system.hitPointsOf(actor);
   const value = isTag(input, "input") ? input.valueAsNumber : NaN;
   if (hp && Number.isFinite(value)) await actor.update(hitPointsUpdate(hp, value));
-}
-
-export function registerHpSetting(client: Client): void {
-  game.settings.register(MODULE_ID, "hpPath", {
-    name: "BATTLEZONES.system.hpPath",
-    hint: "BATTLEZONES.system.hpPathHint",
-    scope: "world",
-    config: true,
-    type: String,
-    default: "system.attributes.hp",
-    onChange: () => client.refresh(),
-  });
 }
 
 /** What the game system knows of an actor: its HP, and what its unit starts with. */

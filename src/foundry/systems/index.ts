@@ -2,7 +2,7 @@ import { enabledContext, sceneInView } from "../scene/setup";
 import { hasCharge } from "../sync/made-rolls";
 import type { Client } from "../ui/client";
 import type { ActiveSystem } from "./active-system";
-import { healthPlugin, registerHpSetting } from "./health";
+import { healthPlugin } from "./health";
 import { Integrations } from "./integrations";
 import { unblockMoves } from "./integrations/dnd5e-movement";
 import { workWithMidi } from "./integrations/midi-qol";
@@ -17,7 +17,6 @@ export function registerSystems(client: Client, system: ActiveSystem): ItemButto
   const guard = new RollGuard(client, system);
   const integrations = new Integrations(guard);
   const items = new ItemButtons(guard, integrations);
-  registerHpSetting(client);
   client.plugins.add(healthPlugin(client, system), itemPanelPlugin(items), reclassifyPlugin(items));
   client.plugins.add(systemTurnsPlugin(integrations), orderedAttacksPlugin(items));
   Hooks.on("battleZones.command", (_command, events) => guard.noteSaved(events));

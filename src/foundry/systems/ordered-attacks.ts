@@ -28,7 +28,7 @@ interface ItemAttack {
 }
 
 /** The actor's single-target attacks that cost an action. */
-function attacksOf(items: ItemButtons, actor: Actor): ItemAttack[] {
+export function attacksOf(items: ItemButtons, actor: Actor): ItemAttack[] {
   const attacks = items.itemsOf(actor).flatMap((item) => {
     const { group, uses = [] } = items.guard.system.profileOf(actor, item) ?? {};
     const name = readText(item, "name").slice(0, MAX_TEXT_LENGTH);

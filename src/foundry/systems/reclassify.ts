@@ -13,7 +13,7 @@ import { asFlags, t } from "../core/module";
 import { SYSTEM_RULES } from "./active-system";
 import { ATTACKS_KEY, correctionKey, type Correction } from "./corrections";
 import type { ItemButtons } from "./item-buttons";
-import { listArms } from "./ordered-attacks";
+import { attacksOf } from "./ordered-attacks";
 
 // The GM's corrections of an actor's items and attacks, on the unit sheet.
 
@@ -63,7 +63,7 @@ function itemTable(items: ItemButtons, actor: Actor): Parts {
 function attackTable(items: ItemButtons, actor: Actor): Parts {
   const { system } = items.guard;
   const any = t("reclassify.attacks.any");
-  const names = new Map(listArms(items, actor).map(({ item }) => [readText(item, "id"), readText(item, "name")]));
+  const names = new Map(attacksOf(items, actor).map(({ item }) => [readText(item, "id"), readText(item, "name")]));
   const wordGroup = ({ count, items: ids = [] }: AttackGroup): string =>
     `${count} × ${ids.flatMap((id) => names.get(id) ?? []).join(" / ") || any}`;
   const routines = system.current.attackRoutine(actor) ?? [[{ count: 1 }]];

@@ -1,10 +1,6 @@
 export {};
 
 declare global {
-  interface SettingConfig {
-    "battle-zones.hpPath": string;
-  }
-
   interface FlagConfig {
     Actor: { "battle-zones": Record<string, string> };
   }

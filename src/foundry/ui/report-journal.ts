@@ -13,22 +13,10 @@ export function reportContext(report: Report, outcome: Outcome | undefined): obj
   return { ...report, chart, columns, players, verdict: wordOutcome(t, outcome) };
 }
 
-/** Unless `more` says otherwise, the entry is the GM's alone, since it may name hidden units. */
-export async function writeJournal(
-  name: string,
-  partial: string,
-  data: object,
-  more: object = {},
-): Promise<JournalEntry | undefined> {
-  const content = await foundry.applications.handlebars.renderTemplate(templatePath(`partials/${partial}`), {
-    ...data,
-  });
-  const pages = [{ name, type: "text" as const, text: { content } }];
-  const ownership = { default: CONST.DOCUMENT_OWNERSHIP_LEVELS.NONE };
-  return JournalEntry.create({ name, pages, ownership, ...more }, { keepId: true });
-}
-
-/** Writes the report to the journal. An existing entry with this id is kept, with the GM's edits. */
+/**
+ * Writes the report to the journal, for the GM alone unless it is shared. An existing entry with this id is kept, with
+ * the GM's edits.
+ */
 export async function writeReport(
   id: string,
   name: string,
@@ -36,10 +24,15 @@ export async function writeReport(
   outcome: Outcome | undefined,
   isShared: boolean = false,
 ): Promise<JournalEntry | undefined> {
-  const access = isShared ? { ownership: { default: CONST.DOCUMENT_OWNERSHIP_LEVELS.OBSERVER } } : undefined;
+  const { OBSERVER, NONE } = CONST.DOCUMENT_OWNERSHIP_LEVELS;
+  const ownership = { default: isShared ? OBSERVER : NONE };
   const entry = game.journal.get(id);
-  if (access) await entry?.update(access);
-  return entry ?? writeJournal(name, "report", reportContext(report, outcome), { _id: id, ...access });
+  if (isShared) await entry?.update({ ownership });
+  if (entry) return entry;
+  const { renderTemplate } = foundry.applications.handlebars;
+  const content = await renderTemplate(templatePath("partials/report"), { ...reportContext(report, outcome) });
+  const pages = [{ name, type: "text" as const, text: { content } }];
+  return JournalEntry.create({ _id: id, name, pages, ownership }, { keepId: true });
 }
 
 /** Replaces the outcome sentence in the journal entry, if that exists. */

@@ -1,6 +1,7 @@
 import { needsInitiative } from "../../presentation/rules-view";
 import { optionsInForce } from "../../presentation/scene-setup";
 import { preparingScreen } from "../../screens/preparing";
+import { rulesScreen } from "../../screens/reference";
 import { historyScreen } from "../../screens/scene-edits";
 import type { Content, Html } from "../chat/html";
 import { link } from "../chat/links";
@@ -28,7 +29,7 @@ export const setupButton = (context: PageContext): Html =>
   button(opening(t("roll20.setUp")), pageLink(context, "setup"));
 
 export const referenceButtons = (page?: string): Content => [
-  page && button(t("tool.rules"), link("rules", { page }), "quiet"),
+  page && button(t("tool.rules"), link("screen", { page, ...rulesScreen() }), "quiet"),
   button(t("roll20.help.title"), link("help"), "quiet"),
 ];
 

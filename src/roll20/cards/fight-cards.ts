@@ -23,6 +23,7 @@ import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
 import type { Command } from "../../rules/commands";
 import { ordersScreen, waitingScreen } from "../../screens/orders";
+import { logScreen } from "../../screens/reference";
 import type { Content, Html } from "../chat/html";
 import { askText, SELECTED, type Blank } from "../chat/links";
 import {
@@ -176,7 +177,7 @@ export function fightMenu(fightView: FightView): Html {
     view.viewer.isGM && gmTools(fightView),
     section(
       button(t("roll20.units"), fightLink(fight, "units"), "quiet"),
-      button(t("tool.log"), fightLink(fight, "log"), "quiet"),
+      button(t("tool.log"), screenLink(fight, logScreen()), "quiet"),
       referenceButtons(fight.page.id),
     ),
   );

@@ -1,38 +1,35 @@
 import { knownDeed } from "../../authority/known-command";
-import { readLog, type LogEntry } from "../../authority/log";
+import type { LogEntry } from "../../authority/log";
 import { canBeAllowed } from "../../authority/permission";
 import { findUnit } from "../../engine/battle";
 import type { ReceivedCommand } from "../../engine/command";
 import type { BattleEvent } from "../../engine/events";
 import type { Problem } from "../../engine/problems";
 import type { Notice } from "../../presentation/controls";
-import { beyond, cardItem, logRounds, type LogItem } from "../../presentation/log-view";
+import { beyond, cardItem, type LogItem } from "../../presentation/log-view";
 import { ONLOOKER } from "../../presentation/perspective";
-import { presenterOf } from "../../presentation/presenters";
-import { rulesInForce } from "../../presentation/rules-view";
-import { optionsInForce } from "../../presentation/scene-setup";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor } from "../../presentation/side-colors";
 import { statusLine } from "../../presentation/status-view";
 import { skipQuestion, yetToActLine } from "../../presentation/turn-view";
 import { wordProblem } from "../../presentation/wording";
 import type { AnyCommand } from "../../rules/commands";
-import { element, type Content, type Html } from "../chat/html";
+import { stepsScreen } from "../../screens/reference";
+import type { Content, Html } from "../chat/html";
 import { link } from "../chat/links";
 import { announce, whisperGm } from "../chat/whisper";
-import { aside, banner, button, caption, card, line, note, paged, section, strong, WARNING } from "../chat/widgets";
-import { fightOn, type Fight, type FightView } from "../fight";
-import type { PageContext } from "../pages";
+import { banner, button, caption, card, line, note, section, strong, WARNING } from "../chat/widgets";
+import type { Fight, FightView } from "../fight";
 import { fightViewOf, GM } from "../people";
 import { t } from "../text";
-import { commandLink, fightLink, turnStamp } from "./controls";
+import { commandLink, turnStamp } from "./controls";
+import { screenLink } from "./screen-card";
 
 /** The tracker, the map and the prompts show these already. Roll20 counts no rounds, so those are announced. */
 const ROUTINE_EVENTS: readonly BattleEvent["type"][] = ["turnStarted", "turnEnded", "seated", "appealed"];
 const MOST_LINES = 12;
 /** A win and a tally come last, and are never cut. */
 const LAST_LINES = 2;
-const RULES_PER_PAGE = 8;
 const HELP_TOPICS = ["what", "turn", "drag", "lost"];
 const GM_HELP_TOPICS = ["setUp", "start", "tokens", "rulings"];
 
@@ -47,7 +44,7 @@ function itemBlock({ lines, waived, rolls = [] }: LogItem, secret?: true): Conte
 }
 
 const unfoldButton = (fight: Fight, { number }: LogEntry): Html =>
-  button(t("tally.unfold"), fightLink(fight, "steps", { entry: number }), "quiet");
+  button(t("tally.unfold"), screenLink(fight, stepsScreen({ entry: number })), "quiet");
 
 export function noticeCard({ title, lists }: Notice): Html {
   return card(
@@ -114,33 +111,6 @@ export function refusalSlip(
     ? button(t("panel.override"), commandLink(fight, known.value, { overrule: fight.ledger.head.logged }))
     : button(t("panel.ask"), commandLink(fight, { type: "appeal", command: known.value }));
   return warning(reason, wayPast, more);
-}
-
-/** The latest entries come first. */
-export function logCard({ fight, view }: FightView, pageNumber: number): Html {
-  const items = logRounds(view, readLog(fight.ledger)).flatMap(({ title, items }) =>
-    items.map((item) => ({ ...item, title })),
-  );
-  const { shown, pager } = paged(items.reverse(), pageNumber, (pageNumber) => fightLink(fight, "log", { pageNumber }));
-  const rows = shown.map(({ title, undone, lines, waived }, index) => {
-    const style = `margin:3px 0${undone ? ";text-decoration:line-through" : ""}`;
-    const texts = lines.map((text) => line(text));
-    return [title !== shown[index - 1]?.title && caption(title), element("div", style, texts, note(waived))];
-  });
-  return card({ title: t("log.title") }, section(rows.length > 0 ? rows : t("log.empty"), pager));
-}
-
-export function rulesCard({ page, setup }: PageContext, pageNumber: number): Html {
-  const battle = fightOn(page.id)?.battle;
-  const { rules } = battle ?? setup;
-  const texts = rulesInForce(t, presenterOf({ rules }), battle?.options ?? optionsInForce(setup), setup.enforcement);
-  const linkTo = (pageNumber: number): Html => link("rules", { page: page.id, pageNumber });
-  const { shown, pager } = paged(texts, pageNumber, linkTo, RULES_PER_PAGE);
-  return card(
-    { title: t("rules.title"), subtitle: t(`ruleSet.${rules}`) },
-    shown.map(({ text, ours }) => section(text, ours && aside(` (${t("rules.ours")})`))),
-    section(pager),
-  );
 }
 
 export function helpCard(isGM: boolean): Html {

@@ -5,7 +5,7 @@ import { actionOf, flatten, type Control, type Part, type Parts } from "../../sc
 import { SCREENS, showScreen, viewIn } from "../../screens/screen";
 import { element, type Content, type Html } from "../chat/html";
 import { askAmong, askNumber, askText, askToken } from "../chat/links";
-import { button, caption, line, note, paged, section, strong, toggle, urgentSection } from "../chat/widgets";
+import { aside, button, caption, line, note, paged, section, strong, toggle, urgentSection } from "../chat/widgets";
 import { battlesOn, fightOn } from "../fight";
 import { boardFrameOf, pageRecords, type PageContext } from "../pages";
 import { controllersOfUnit, fightViewOf } from "../people";
@@ -165,13 +165,10 @@ function rowContent(posted: Posted, parts: readonly Part[]): Content {
 }
 
 function partContent(posted: Posted, part: Part): Content {
+  const linkTo = (pageNumber: number): Html =>
+    screenLink(posted.page, posted.opened, { pageNumber, fold: posted.fold });
   const inSections = <Item>(items: readonly Item[], contentOf: (item: Item) => Content): Content => {
-    const { shown, pager } = paged(
-      items,
-      posted.pageNumber,
-      (pageNumber) => screenLink(posted.page, posted.opened, { pageNumber, fold: posted.fold }),
-      ROWS_PER_PAGE,
-    );
+    const { shown, pager } = paged(items, posted.pageNumber, linkTo, ROWS_PER_PAGE);
     return [shown.map((item) => section(contentOf(item))), pager];
   };
   switch (part.kind) {
@@ -182,6 +179,20 @@ function partContent(posted: Posted, part: Part): Content {
         : (part.look ? note : line)(part.text);
     case "rows":
       return inSections(part.rows, ({ label, cells }) => [line(strong(label)), screenContent(posted, cells)]);
+    case "list": {
+      const items = part.groups().flatMap(({ title, items }) => items.map((item) => ({ ...item, title })));
+      const { shown, pager } = paged(items, posted.pageNumber, linkTo, part.pageLength);
+      const texts = shown.map(({ title, lines, tag, isStruck, ...item }, index) => [
+        title && title !== shown[index - 1]?.title && caption(title),
+        element(
+          "div",
+          `margin:${part.look === "rules" ? 8 : 3}px 0${isStruck ? ";text-decoration:line-through" : ""}`,
+          lines.map((text) => line(text, tag && aside(` (${tag})`))),
+          note(item.note),
+        ),
+      ]);
+      return [texts, pager];
+    }
     case "stats":
       return statsBlock(part.stats);
     case "template":

@@ -126,7 +126,7 @@ export function optionsCard(context: PageContext): Html {
       line(button(t("action.withObject", results), pageLink(context, "set", { to: { resultsOnly: !resultsOnly } }))),
       choiceRow(t("roll20.hpBar"), BARS, chosenBar(), (bar) => t("roll20.bar", { bar }), toBar),
       line(
-        button(opening(t("ownWords.title")), link("words")),
+        button(opening(t("screen.words")), link("words")),
         button(opening(t("color.title")), pageLink(context, "colors")),
       ),
     ),

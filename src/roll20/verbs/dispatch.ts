@@ -18,7 +18,6 @@ import type { Session } from "../session";
 import { openStore } from "../store";
 import { terrainVerbs } from "../terrain/verbs";
 import { t } from "../text";
-import { ownWordsVerbs } from "./own-words";
 import { playVerbs } from "./play";
 import { rosterVerbs } from "./roster";
 import { runningVerbs } from "./running";
@@ -30,7 +29,6 @@ const VERBS = {
   ...runningVerbs,
   ...setupVerbs,
   ...rosterVerbs,
-  ...ownWordsVerbs,
   ...playVerbs,
   ...layoutVerbs,
   ...chaseVerbs,
@@ -56,7 +54,7 @@ type Untyped = Record<
       | "roster"
       | "leave"
     )
-  | ("words" | "reword" | "usualwords" | "hazard" | "screen" | "stand" | "objects" | "chase" | "method" | "layout")
+  | ("words" | "hazard" | "screen" | "stand" | "objects" | "chase" | "method" | "layout")
   | ("area" | "make" | "borders" | "link" | "rename" | "delete" | "declare" | "event" | "odds" | "notice" | "ruling")
   | ("deploy" | "here"),
   Record<string, unknown>

@@ -1,23 +1,21 @@
 import * as v from "valibot";
-import { readEntry } from "../../authority/log";
 import { COMMAND_ROLES, unitsNamedIn } from "../../authority/mentions";
 import { findUnit, isSeating, sidesOf } from "../../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../../engine/command";
 import type { Problem } from "../../engine/problems";
 import { flagSchema, idsSchema, wholeNumber } from "../../engine/schemas";
 import { actionsFor, friendsInBlast } from "../../presentation/action-menu";
-import { logItem } from "../../presentation/log-view";
 import { nameOf } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
 import { sideNamed } from "../../presentation/sides";
 import { rulesOf } from "../../rules";
 import type { AnyCommand } from "../../rules/commands";
-import { commandLink, fightLink, turnStamp } from "../cards/controls";
+import { commandLink, turnStamp } from "../cards/controls";
 import { menuCard, unitList } from "../cards/fight-cards";
-import { logCard, refusalSlip, skipWarning, warning } from "../cards/notices";
+import { refusalSlip, skipWarning, warning } from "../cards/notices";
 import { correctionsCard, optionList, sheetCard, unitCard } from "../cards/unit-card";
 import type { Html } from "../chat/html";
-import { banner, button, card, line, paged, section } from "../chat/widgets";
+import { banner, button, line } from "../chat/widgets";
 import { currentFight, type FightView } from "../fight";
 import { fightViewOf, isUnattended } from "../people";
 import { submit } from "../referee";
@@ -26,7 +24,6 @@ import { write } from "../store";
 import { t } from "../text";
 import { fightVerb, forGm, pageNumber, unitVerb, type Click, type Reply } from "./verb";
 
-const STEPS_PER_PAGE = 30;
 const NOT_YOURS: Problem = { code: "notYours" };
 
 /** Submits the viewer's command. There is a reply only if it is refused. */
@@ -107,22 +104,6 @@ export const playVerbs = {
   units: fightVerb({ awaited: flagSchema, pageNumber }, (fightView, { awaited, pageNumber }) =>
     unitList(fightView, awaited, pageNumber),
   ),
-  log: fightVerb({ pageNumber }, (fightView, { pageNumber }) => logCard(fightView, pageNumber)),
-
-  /** The steps that a card of orders has folded away, less what is hidden from the sender. */
-  steps: fightVerb({ entry: wholeNumber(0), pageNumber }, ({ fight, view }, { entry: number, pageNumber }) => {
-    const entry = readEntry(fight.ledger, number);
-    const item = entry?.number === number ? logItem(view, entry, ["turnEnded", "turnStarted"]) : undefined;
-    const linkTo = (pageNumber: number): Html => fightLink(fight, "steps", { entry: number, pageNumber });
-    const { shown, pager } = paged(item?.lines ?? [t("log.unknownStep")], pageNumber, linkTo, STEPS_PER_PAGE);
-    return card(
-      { title: t("tally.unfold") },
-      section(
-        shown.map((text) => line(text)),
-        pager,
-      ),
-    );
-  }),
 
   selected: forGm(
     fightVerb({ units: idsSchema }, (fightView, { units: [id = ""] }) => {

@@ -14,7 +14,7 @@ import { createBattle } from "../../rules";
 import { referenceButtons, rollButton } from "../cards/buttons";
 import { fightLink, pageLink } from "../cards/controls";
 import { fightMenu } from "../cards/fight-cards";
-import { helpCard, rulesCard, warning } from "../cards/notices";
+import { helpCard, warning } from "../cards/notices";
 import { leftOutNotice } from "../cards/roster-cards";
 import { idleMenu } from "../cards/setup-cards";
 import { unitCard } from "../cards/unit-card";
@@ -41,7 +41,7 @@ import { leaveMarkersOut, leftOutOn, setLeftOut } from "../tracker/left-out";
 import { saveLineup } from "../tracker/lineup";
 import { readRows, writeRows } from "../tracker/rows";
 import { openingOrder } from "../tracker/sorting";
-import { fightVerb, forGm, pageNumber, pageVerb, verb, type Click, type Reply } from "./verb";
+import { fightVerb, forGm, pageVerb, verb, type Click, type Reply } from "./verb";
 
 /** `state` is saved whole and often, so the log and the undo steps are kept short. */
 const LIMITS = { log: 50, undo: 20 };
@@ -179,9 +179,6 @@ function rollTurns(context: PageContext, { selected }: Click): Reply {
 export const runningVerbs = {
   menu: verb({}, menu),
   help: verb({}, ({ sender }) => helpCard(sender.isGM)),
-  rules: pageVerb({ pageNumber }, (context, { pageNumber }) =>
-    context.setup.enabled ? rulesCard(context, pageNumber) : warning(t("rules.none")),
-  ),
   start: forGm(pageVerb({}, (context, _values, click) => start(context, click))),
   names: forGm(pageVerb({}, showNames)),
   putback: forGm(pageVerb({}, putTokensBack)),

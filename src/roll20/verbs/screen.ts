@@ -5,6 +5,7 @@ import { COLORS } from "../../presentation/shapes";
 import { wordBareProblem } from "../../presentation/wording";
 import { perform, type Host, type Opened, type Table } from "../../screens/actions";
 import { libraryScreen } from "../../screens/library";
+import { ownWordsScreen } from "../../screens/own-words";
 import { actionOf, flatten } from "../../screens/parts";
 import { controlOf, SCREENS, showScreen } from "../../screens/screen";
 import { menuButton } from "../cards/buttons";
@@ -60,7 +61,11 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
       if (where === "scene") writePageRecords(page, made.changes);
       else write("game", made.changes);
       pullFromHost(session, { countsCasualties: false });
-      drawBoard(reread(page));
+      // The world's records hold the names that label every page's board.
+      for (const { id } of where === "scene" ? [page.page] : findObjs({ _type: "page" })) {
+        const found = pageContextOf(id);
+        if (found.ok && (where === "scene" || found.context.setup.enabled)) drawBoard(found.context);
+      }
       return void (told.news = made.news);
     },
     ask(question) {
@@ -98,17 +103,22 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
   const body = section(line(strong(news)), screenContent(posted, unfolded ?? shown.parts));
   const back = unfolded && button(t("roll20.back"), screenLink(page, next), "quiet");
   const foot = section(screenContent(posted, shown.foot), back, menuButton());
-  return [
-    problem && warning(wordBareProblem(t, problem)),
-    card(pageHeading(page, t(`screen.${next.screen}`)), body, foot),
-  ];
+  // Only a GM knows the names of pages.
+  const title = t(`screen.${next.screen}`);
+  const heading = sender.isGM && SCREENS.get(next.screen)?.scope !== "world" ? pageHeading(page, title) : { title };
+  return [problem && warning(wordBareProblem(t, problem)), card(heading, body, foot)];
+}
+
+/** For a command that is typed, and so names no page. */
+function runTyped(click: Click, press: Opened & { key?: string; value?: string }): Reply {
+  const found = pageContextOf(pageInView(click.sender.id));
+  return found.ok ? runScreen(found.context, v.parse(v.object(entries), press), click) : found.error;
 }
 
 export const screenVerbs: Verbs = {
   screen: pageVerb(entries, runScreen),
-  import: verb({ text: v.string() }, (click, { text }) => {
-    const found = pageContextOf(pageInView(click.sender.id));
-    const press = v.parse(v.object(entries), { ...libraryScreen(), key: "import", value: text });
-    return found.ok ? runScreen(found.context, press, click) : found.error;
-  }),
+  import: verb({ text: v.string() }, (click, { text }) =>
+    runTyped(click, { ...libraryScreen(), key: "import", value: text }),
+  ),
+  words: verb({}, (click) => runTyped(click, ownWordsScreen())),
 };

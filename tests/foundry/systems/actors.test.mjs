@@ -36,18 +36,23 @@ test("the GM corrects HP on the unit sheet, and a player sees only that of actor
   expect(alice.all(".bz-sheet :is(.bz-health, .bz-reclassify)")).toEqual([]);
 });
 
-test("any other system follows the HP path of the setting", async () => {
-  const change = (encounter) => (actorNamed(encounter, "Brenna").system = { vigor: { value: 4, max: 6 } });
-  const { table, gm, alice, unit } = await startFight({
-    system: { id: "other", version: "1" },
-    turn: "Brenna",
-    change,
-  });
-  expect(alice.texts(".bz-health")).toEqual([]);
-  await table.run(gm.client.game.settings.set("battle-zones", "hpPath", "system.vigor"));
-  expect(alice.texts(".bz-health")).toEqual(["HP 4 / 6"]);
+test("the HP path that an older world has as a setting is carried into its description, once", async () => {
+  const change = (encounter) => {
+    actorNamed(encounter, "Brenna").system = { vigor: { value: 4, max: 6 }, level: 3 };
+    encounter.settings = [...(encounter.settings ?? []), { key: "battle-zones.hpPath", value: '"system.vigor"' }];
+  };
+  const system = { id: "other", version: "1" };
+  const { table, gm, alice, unit } = await startFight({ system, turn: "Brenna", change });
+  const { settings } = gm.client.game;
+  const stored = JSON.parse(settings.get("battle-zones", "systemDescription"));
+  expect([stored.description.hpPath, alice.texts(".bz-health")]).toEqual(["system.vigor", ["HP 4 / 6"]]);
   await table.run(gm.actorOf("Brenna").update({ "system.vigor.value": 0 }));
   expect(unit("Brenna").status).toBe("down");
+
+  const chosen = JSON.stringify({ ...stored, description: { hpPath: "system.level" } });
+  await table.run(settings.set("battle-zones", "systemDescription", chosen));
+  await gm.client.reload();
+  expect(gm.client.game.settings.get("battle-zones", "systemDescription")).toBe(chosen);
 });
 
 test("an actor with the surprised status is seated on the front", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readReport } from "../../support/self-check.mjs";
+import { reportIn } from "../../support/self-check.mjs";
 import { dnd5e, pf2e, shadowdark } from "../../systems/fixtures.mjs";
 import { startFight, unitId } from "./fight.mjs";
 import { midiStandIn } from "./midi-stand-in.mjs";
@@ -70,9 +70,9 @@ test("the GM sets a monster's attacks on its sheet, and empties them to go back"
     goblin: [HOOK, { ...HOOK, name: "Fang" }, TWO_HOOKS],
     change: alone(),
   });
-  const set = (name, value) => gm.change(gm.find(`[aria-label='Attacks with ${name}']`), { value });
+  const set = (name, value) => gm.change(gm.find(`[aria-label='Attacks: ${name}']`), { value });
   await gm.click("[data-action=openSheet]");
-  expect(gm.texts("[data-fold=attacks] p").join()).toContain("its data gives 2 × Hook.");
+  expect(gm.texts(".bz-reclassify p").join()).toContain("its data gives 2 × Hook.");
   await set("any weapon", "5");
   await set("any weapon", "");
   expect(gm.actorOf("Goblin 1").flags["battle-zones"].attacks).toBe("");
@@ -156,9 +156,9 @@ test.each([
   const { gm, table } = await startFight({ system, items: { Goblin: [weapon] }, seated: false });
   const before = JSON.stringify(table.world.documents);
   await table.run(new (gm.client.game.settings.menus.get("battle-zones.selfCheck").type)().render({ force: true }));
-  gm.find("#battle-zones-self-check [data-action=run]").click();
+  gm.find("#battle-zones-self-check [data-key=run]").click();
   await table.advance(200_000);
-  const report = readReport(gm.find("#battle-zones-self-check textarea").value);
+  const report = reportIn(gm.client.document);
   expect(report[outcome], report.report).toContain("systemAttack");
   expect(/systemAttack.*\(#3/.test(report.report)).toBe(outcome === "failed");
   expect(report.passed).toContain("turn");
