@@ -49,7 +49,7 @@ export function accountOf(step: Step): Account & Pick<LogEntry, "formerly"> {
   return {
     events: [...events, ...(isRetraction ? [] : victoryIn(before, after, events))],
     formerly: isRetraction ? undefined : formerlyIn(step),
-    hidden: hiddenAmong(after, unitsIn({ ...step, events: [...events] })),
+    hidden: hiddenAmong(after, unitsIn(step)),
     hiddenSides: hiddenSidesOf(step),
     excerpt: rulesOf(after).excerpt?.of(after, places, types),
   };

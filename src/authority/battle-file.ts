@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { bytesIn } from "../engine/checksum";
 import { parse, refuse, type Result } from "../engine/result";
 import { wholeRecords } from "./battle-records";
 import { discardOtherSteps, latestSteps, soundSteps } from "./history";
@@ -13,16 +14,6 @@ const fileSchema = v.object({ kind: v.literal(KIND), records: v.record(v.string(
 const numberedSchema = v.object({ number: v.number() });
 
 const fileOf = (records: Records): string => JSON.stringify({ kind: KIND, records }, null, 1);
-
-/** In UTF-8. Each half of a surrogate pair counts as two bytes. */
-function bytesIn(text: string): number {
-  let bytes = 0;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    bytes += code < 0x80 ? 1 : code < 0x800 || (code >= 0xd800 && code <= 0xdfff) ? 2 : 3;
-  }
-  return bytes;
-}
 
 /** The log's records, oldest first, each with the number that its entry must have. */
 function logSlots({ head: { logged, limits } }: Ledger): { key: string; number: number }[] {

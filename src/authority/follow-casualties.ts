@@ -6,7 +6,7 @@ import { gainOf, isSameHealth, restorationChanges, restorationIn, systemKeepsHp,
 import { latestStep } from "./history";
 import { recruitOf, type HostSnapshot, type HostView } from "./host-view";
 import type { Ledger } from "./ledger";
-import { snapshotsOf, unitsOf, type Member } from "./members";
+import { removalOf, snapshotsOf, unitsOf, type Member } from "./members";
 import { sourceFinder, type Source } from "./results";
 import type { Step } from "./step";
 
@@ -17,7 +17,6 @@ interface Casualty extends Member {
   readonly source: Source | undefined;
 }
 
-const remove = ({ id }: Unit): Command => ({ type: "remove", unit: id });
 const healthIn = ({ spent, hp, temp }: HostSnapshot): Partial<HostSnapshot> => ({ spent, hp, temp });
 
 /**
@@ -47,7 +46,7 @@ export function bringBack(battle: Battle, { unit, row }: Member): Command | unde
 /** Where the battle keeps HP, the defeated leave, and one that is stood up has 1 HP. */
 export function casualtyCommands(battle: Battle, risen: readonly Unit[], fallen: readonly Unit[]): Command[] {
   if (!systemKeepsHp(battle))
-    return [...risen.map(({ id }): Command => ({ type: "correct", unit: id, hp: 1 })), ...fallen.map(remove)];
+    return [...risen.map(({ id }): Command => ({ type: "correct", unit: id, hp: 1 })), ...fallen.map(removalOf)];
   const setDown = (units: readonly Unit[], down: boolean): Command[] =>
     units.length > 0 ? [{ type: "setDown", units: idsOf(units), down }] : [];
   return [...setDown(risen, false), ...setDown(fallen, true)];

@@ -22,11 +22,15 @@ import { packTurnStates, turnStatesEntries, unpackTurnStates, withTurnState, typ
 // keeps the ones that it replaces in the same step, ready for redo. Nothing is replayed, since a replay would change
 // its meaning when a rule is corrected.
 
+/** By record key. A part that did not exist yet is null. */
+const valuesSchema = v.record(v.pipe(v.string(), v.regex(/^(fields|order|(field|unit)_\w+)$/)), v.unknown());
+
 const stepSchema = v.object({
   /** The number of the command's log entry. */
   entry: wholeNumber(0),
-  /** A part that did not exist yet is null. */
-  values: v.record(v.pipe(v.string(), v.regex(/^(fields|order|(field|unit)_\w+)$/)), v.unknown()),
+  values: valuesSchema,
+  /** How many further records hold more of its values. */
+  pages: v.optional(wholeNumber(0), 0),
   /** Every unit's, where many changed at once. */
   turns: v.optional(v.object(turnStatesEntries)),
   /** What following the step does to the game system's HP. */
@@ -42,9 +46,18 @@ export interface HistoryChange {
 
 /** In characters. Only commands that rewrite most of a large battle come near it. */
 const MOST_KEPT = 1_000_000;
+/** A growing step moves its values to a page once they take this many characters. No later save rewrites that page. */
+const PAGE_LENGTH = 2000;
 
 const keyOf = ({ head }: Ledger, step: number): string => `step_${step % head.limits.undo}`;
 const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, index) => from + index);
+
+/** The keys of all stored records of a step: its own, and its pages. */
+function recordKeysOf({ records }: Ledger, key: string): string[] {
+  const keys = hasRecord(records, key) ? [key] : [];
+  for (let page = 0; hasRecord(records, `${key}_${page}`); page++) keys.push(`${key}_${page}`);
+  return keys;
+}
 
 export const canUndo = ({ head: { steps } }: Ledger): boolean => steps.next > steps.oldest;
 export const canRedo = ({ head: { steps } }: Ledger): boolean => steps.next < steps.end;
@@ -55,6 +68,8 @@ interface Destination {
   readonly entry: number;
   readonly keys: readonly string[];
   readonly health: readonly HealthChange[];
+  /** The values that are stored in pages already. */
+  readonly pages?: readonly Parts[];
 }
 
 /** The first log entry of the step that an undo would take back. */
@@ -63,11 +78,18 @@ export function latestStep(ledger: Ledger): number | undefined {
   return canUndo(ledger) ? readOr(v.pick(stepSchema, ["entry"]), ledger.records, key, undefined)?.entry : undefined;
 }
 
-function stepTo({ battle, entry, keys, health }: Destination): string {
+/** The changes that store a step under `key`. Without `pages`, it replaces whatever step was there. */
+function storeStep(ledger: Ledger, key: string, { battle, entry, keys, health, pages }: Destination): Changes {
   const parts = partsOf(battle);
-  const values = Object.fromEntries(keys.filter((key) => key !== "phase").map((key) => [key, parts[key] ?? null]));
+  const paged = new Set(pages?.flatMap(Object.keys));
+  const unpaged = keys.filter((name) => name !== "phase" && !paged.has(name));
+  const values = Object.fromEntries(unpaged.map((name) => [name, parts[name] ?? null]));
   const turns = keys.includes("phase") ? packTurnStates(battle.units) : undefined;
-  return JSON.stringify({ entry, values, turns, health: health.length > 0 ? health : undefined });
+  const step = { entry, values, turns, health: health.length > 0 ? health : undefined, pages: pages?.length };
+  if (!pages) return { ...emptied(recordKeysOf(ledger, key)), [key]: JSON.stringify(step) };
+  const page = JSON.stringify(values);
+  if (page.length < PAGE_LENGTH) return { [key]: JSON.stringify(step) };
+  return { [key]: JSON.stringify({ ...step, values: {}, pages: pages.length + 1 }), [`${key}_${pages.length}`]: page };
 }
 
 function withTurnStates(parts: Parts, turns: TurnStates): Parts | undefined {
@@ -83,20 +105,27 @@ function withTurnStates(parts: Parts, turns: TurnStates): Parts | undefined {
 function follow(ledger: Ledger, battle: Battle, key: string): Result<Destination> {
   const step = readRecord(stepSchema, ledger.records, key);
   if (!step.ok) return step;
-  const { entry, values, turns, health } = step.value;
+  const { entry, turns, health } = step.value;
+  const pages: Parts[] = [];
+  while (pages.length < step.value.pages) {
+    const page = readRecord(valuesSchema, ledger.records, `${key}_${pages.length}`);
+    if (!page.ok) return page;
+    pages.push(page.value);
+  }
+  const values: Parts = Object.assign({}, ...pages, step.value.values);
   const parts = { ...partsOf(battle), ...values };
   const whole = turns ? withTurnStates(parts, turns) : parts;
   const restored = whole && assemble(whole);
   if (!restored?.ok || restored.battle.rules !== battle.rules) return damaged(key);
   const keys = [...Object.keys(values), ...(turns ? ["phase"] : [])];
-  return { ok: true, battle: restored.battle, entry, keys, health };
+  return { ok: true, battle: restored.battle, entry, keys, health, pages };
 }
 
 /** What empties the records of all steps but these. */
 export function discardOtherSteps(ledger: Ledger, { oldest, end }: Steps): Changes {
   const kept = new Set(range(oldest, end).map((step) => keyOf(ledger, step)));
   const keys = range(0, ledger.head.limits.undo).map((step) => keyOf(ledger, step));
-  return emptied(keys.filter((key) => !kept.has(key) && hasRecord(ledger.records, key)));
+  return emptied(keys.flatMap((key) => (kept.has(key) ? [] : recordKeysOf(ledger, key))));
 }
 
 /** The oldest of the steps that can be undone which, with all after it, fits in this many characters. */
@@ -104,7 +133,7 @@ function oldestWithin(ledger: Ledger, room: number): number {
   const { oldest, next } = ledger.head.steps;
   let left = room;
   for (let step = next - 1; step >= oldest; step--) {
-    left -= textAt(ledger.records, keyOf(ledger, step)).length;
+    for (const key of recordKeysOf(ledger, keyOf(ledger, step))) left -= textAt(ledger.records, key).length;
     if (left < 0) return step + 1;
   }
   return oldest;
@@ -119,13 +148,16 @@ export function latestSteps(ledger: Ledger): Steps {
 /** A step that takes more than its share of the room pushes out the oldest ones. */
 export function recordStep(ledger: Ledger, changes: Changes, health: readonly HealthChange[] = []): HistoryChange {
   const { logged, limits, steps: before } = ledger.head;
-  const step = stepTo({ battle: ledger.battle, entry: logged, keys: Object.keys(changes), health: reversed(health) });
-  const isLarge = step.length > MOST_KEPT / limits.undo;
-  const oldest = isLarge ? oldestWithin(ledger, MOST_KEPT - step.length) : before.oldest;
+  const key = keyOf(ledger, before.next);
+  const keys = Object.keys(changes);
+  const stored = storeStep(ledger, key, { battle: ledger.battle, entry: logged, keys, health: reversed(health) });
+  const { length } = textAt(stored, key);
+  const isLarge = length > MOST_KEPT / limits.undo;
+  const oldest = isLarge ? oldestWithin(ledger, MOST_KEPT - length) : before.oldest;
   const next = before.next + 1;
   const steps = { oldest: Math.max(oldest, next - limits.undo), next, end: next };
   const discarded = isLarge ? discardOtherSteps(ledger, steps) : {};
-  return { changes: { ...changes, ...discarded, [keyOf(ledger, before.next)]: step }, steps };
+  return { changes: { ...changes, ...discarded, ...stored }, steps };
 }
 
 /** Makes a change part of the latest step. Undefined if there is none. */
@@ -139,8 +171,8 @@ export function extendStep(
   const step = canUndo(ledger) ? follow(ledger, ledger.battle, key) : undefined;
   if (!step?.ok) return undefined;
   const keys = [...step.keys, ...Object.keys(changes)];
-  const extended = stepTo({ ...step, keys, health: reversed(chained(reversed(step.health), health)) });
-  return { changes: { ...changes, [key]: extended }, steps: { ...steps, end: steps.next }, partOf: step.entry };
+  const extended = storeStep(ledger, key, { ...step, keys, health: reversed(chained(reversed(step.health), health)) });
+  return { changes: { ...changes, ...extended }, steps: { ...steps, end: steps.next }, partOf: step.entry };
 }
 
 /**
@@ -155,7 +187,8 @@ export function amendSteps(ledger: Ledger, changes: Changes): HistoryChange {
   const amended = { ...changes };
   for (const key of neighbours.map((step) => keyOf(ledger, step))) {
     const step = follow(ledger, ledger.battle, key);
-    if (step.ok) amended[key] = stepTo({ ...step, keys: [...step.keys, ...Object.keys(changes)] });
+    if (step.ok)
+      Object.assign(amended, storeStep(ledger, key, { ...step, keys: [...step.keys, ...Object.keys(changes)] }));
   }
   return { changes: amended, steps };
 }
@@ -173,13 +206,14 @@ export function stepThroughHistory(
   if (!step.ok) return step;
   const { battle, entry, health } = step;
   const changes = battleChanges(ledger.records, ledger.battle, battle);
-  const opposite = stepTo({ battle: ledger.battle, entry, keys: Object.keys(changes), health: reversed(health) });
+  const keys = Object.keys(changes);
+  const opposite = storeStep(ledger, key, { battle: ledger.battle, entry, keys, health: reversed(health) });
   const risen = back && systemKeepsHp(battle) ? risenBetween(ledger.battle, battle) : [];
   return {
     ok: true,
     battle,
     event: { type: back ? "undone" : "redone", entry },
-    changes: { ...changes, [key]: opposite, ...askToRestore(ledger.records, ledger.head.logged, health, risen) },
+    changes: { ...changes, ...opposite, ...askToRestore(ledger.records, ledger.head.logged, health, risen) },
     steps: { ...steps, next: steps.next + (back ? -1 : 1) },
   };
 }

@@ -88,7 +88,11 @@ export const hiddenAmong = (battle: Battle, ids: readonly string[]): string[] =>
   [...new Set(ids)].filter((id) => findUnitOnceCalled(battle, id)?.hidden);
 
 /** Every unit that an entry names. */
-export function unitsIn({ events, command, waived }: Pick<LogEntry, "events" | "command" | "waived">): string[] {
+export function unitsIn({
+  events,
+  command,
+  waived,
+}: Pick<LogEntry, "command" | "waived"> & { readonly events: readonly BattleEvent[] }): string[] {
   const told = [...events, ...rulesWaived(waived)].flatMap((message) => unitsNamedIn(MESSAGE_ROLES, message));
   return [...told, ...unitsNamedIn(COMMAND_ROLES, command ?? {})];
 }

@@ -1,4 +1,5 @@
 import type { Unit } from "../engine/battle";
+import type { Command } from "../rules/commands";
 import type { HostRow, HostSnapshot, Snapshots } from "./host-view";
 
 /** A unit, with what the host says of it now and what it said last. */
@@ -10,6 +11,8 @@ export interface Member {
 }
 
 export const unitsOf = (members: readonly Pick<Member, "unit">[]): Unit[] => members.map(({ unit }) => unit);
+
+export const removalOf = ({ id }: Unit): Command => ({ type: "remove", unit: id });
 
 export function snapshotsOf(
   members: readonly Omit<Member, "row">[],

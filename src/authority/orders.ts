@@ -66,27 +66,20 @@ function acceptRuling(ledger: Ledger, order: Order, ruling: Result<Ruling>, alon
     complete(faces) {
       const outcome = execute(ledger.battle, command, faces);
       if (!outcome.ok) return outcome;
-      const hasCard = order.roll?.hasCard;
-      return {
-        ok: true,
-        ...saveStep(ledger, order, {
-          ...alongsideOrders(ledger, command, outcome, factsOf(order)),
-          changes: alongside,
-          command,
-          waived,
-          hasCard,
-        }),
-      };
+      const change = alongsideOrders(ledger, command, outcome, factsOf(order));
+      const noted = { changes: alongside, command, waived, hasCard: order.roll?.hasCard };
+      return { ok: true, ...saveStep(ledger, order, { ...change, ...noted }) };
     },
   };
 }
+
+const acceptedAs = (save: Save): Acceptance => ({ ok: true, dice: 0, complete: () => ({ ok: true, ...save }) });
 
 /** For one of the table's own commands. */
 function withoutDice(ledger: Ledger, order: Order, command: ReceivedCommand, happening: Happening): Acceptance {
   const known = knownCommand(ledger.battle, command);
   if (!known.ok) return known;
-  const save = saveOf(ledger, order, { ...happening, command: known.value });
-  return { ok: true, dice: 0, complete: () => ({ ok: true, ...save }) };
+  return acceptedAs(saveOf(ledger, order, { ...happening, command: known.value }));
 }
 
 function acceptAppeal(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
@@ -177,11 +170,7 @@ function acceptHits(ledger: Ledger, order: Order, command: ReceivedCommand): Acc
   if (!known.ok) return known;
   const settled = settleHits(ledger, command);
   if (!settled.ok) return settled;
-  return {
-    ok: true,
-    dice: 0,
-    complete: () => ({ ok: true, ...saveStep(ledger, order, { ...settled, command: known.value }) }),
-  };
+  return acceptedAs(saveStep(ledger, order, { ...settled, command: known.value }));
 }
 
 function acceptTimer(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {

@@ -10,7 +10,7 @@ import { followTracker, isTurnHeld, orderCommands, passOverSkipped } from "./fol
 import { systemKeepsHp } from "./health";
 import { firstSnapshot, recruitOf, type HostRow, type HostSnapshot, type HostView, type LastSeen } from "./host-view";
 import type { Ledger } from "./ledger";
-import { snapshotsOf, unitsOf, type Member } from "./members";
+import { removalOf, snapshotsOf, unitsOf, type Member } from "./members";
 import type { Participant } from "./permission";
 import { authorOfStep, takeRequest } from "./requests";
 import { executeAll } from "./saves";
@@ -28,13 +28,12 @@ export interface Unfollowed {
 /** A host asks for no more steps than this in one go. */
 export const MOST_STEPS = 20;
 
-const remove = ({ id }: Unit): Command => ({ type: "remove", unit: id });
 /** One that is acting goes last, or the turn would pass to another that is about to leave. */
 const removeAll = (units: readonly Unit[]): Command[] =>
   units
     .filter(isPresent)
     .sort((a, b) => Number(a.acting) - Number(b.acting))
-    .map(remove);
+    .map(removalOf);
 const join = (rows: readonly HostRow[]): Command => ({ type: "join", units: rows.map(recruitOf), returning: true });
 
 function admitArrivals(battle: Battle, lastSeen: LastSeen, host: HostView, unfollowed: Unfollowed[]): Step {

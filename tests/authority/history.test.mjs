@@ -1,10 +1,11 @@
+import { followHost } from "../../src/authority/saves";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { exportBattle, importBattle } from "../../src/authority/battle-file";
 import { readLog } from "../../src/authority/log";
-import { choices, summarize } from "../../src/public-engine";
+import { choices, summarize, createBattle } from "../../src/public-engine";
 import { BATTLES } from "./battles.mjs";
-import { keeperOf } from "./keeper.mjs";
+import { keeperOf, GM, keeper } from "./keeper.mjs";
 
 const [UNDO, REDO] = [{ type: "undo" }, { type: "redo" }];
 
@@ -73,5 +74,53 @@ describe.each(BATTLES)("under %s", (_rules, start) => {
       { type: "remove", unit: "nobody" },
     ];
     expect([kept.follow(commands, true).error.cause, kept.records]).toEqual(["unknownUnit", before]);
+  });
+});
+
+describe("a step that grows save by save", () => {
+  /** Renames each of so many units in a save of its own, all in one step. */
+  function grown(count) {
+    const units = Array.from({ length: count }, (_, index) => ({
+      id: `u${index}`,
+      side: "allies",
+      initiative: 1,
+      at: "front",
+    }));
+    const start = createBattle({ rules: "lines", units }).battle;
+    const kept = keeperOf(start, { log: 1000, undo: 2 });
+    let written = 0;
+    for (const { id } of units) {
+      const step = { commands: [{ type: "rename", unit: id, name: "New" }], undoable: true, partOf: 0 };
+      const { changes } = followHost(kept.ledger, { id, sender: GM }, step);
+      Object.assign(kept.records, changes);
+      written += Object.values(changes).join("").length;
+    }
+    return { kept, start, written };
+  }
+  const pagesIn = ({ records }) => Object.keys(records).filter((key) => /^step_\d+_/.test(key) && records[key]);
+
+  it("writes about ten times as much for ten times the units", () => {
+    expect(grown(100).written / grown(10).written).toBeLessThan(12);
+  });
+
+  it("is undone and redone whole, also after an export, and leaves no pages behind", () => {
+    const { kept, start } = grown(30);
+    const end = kept.battle;
+    expect(pagesIn(kept).length).toBeGreaterThan(1);
+    for (const each of [keeper(importBattle(exportBattle(kept.records)).changes), kept]) {
+      expect([each.send(UNDO).battle, each.send(REDO).battle, pagesIn(each)]).toEqual([start, end, []]);
+    }
+  });
+
+  it("gives up its pages when a later step takes its place", () => {
+    const { kept } = grown(30);
+    for (const name of ["A", "B"]) kept.send({ type: "rename", unit: "u0", name });
+    expect(pagesIn(kept)).toEqual([]);
+  });
+
+  it("is refused if a page is missing", () => {
+    const { kept } = grown(30);
+    kept.records.step_0_0 = "";
+    expect(kept.codeOf(UNDO)).toBe("storedDamaged");
   });
 });

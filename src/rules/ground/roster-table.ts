@@ -1,4 +1,5 @@
 import { dsvFormat } from "d3-dsv";
+import { bytesIn } from "../../engine/checksum";
 import { invalid, type Result } from "../../engine/result";
 import { MAX_UNITS } from "../../engine/schemas";
 import { fold, isBlank, isUnticked } from "./roster-cells";
@@ -38,18 +39,7 @@ const tidy = (cell: string): string =>
     .replace(/^"([^"]*)"$/, "$1")
     .normalize();
 
-function bytesInUtf8(letter: string): number {
-  if (letter.length === 2) return 4;
-  if (letter >= "\u0800") return 3;
-  return letter >= "\x80" ? 2 : 1;
-}
-
-function isTooLarge(text: string): boolean {
-  if (text.length > MAX_ROSTER_BYTES) return true;
-  let bytes = 0;
-  for (const letter of text) bytes += bytesInUtf8(letter);
-  return bytes > MAX_ROSTER_BYTES;
-}
+const isTooLarge = (text: string): boolean => text.length > MAX_ROSTER_BYTES || bytesIn(text) > MAX_ROSTER_BYTES;
 
 /** Quotes a cell as it was typed: `"Ace" Varn`, or `"Dax "Ace" Varn"` with its inner quotes not doubled. */
 function requote(typed: string): string {
