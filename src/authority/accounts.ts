@@ -6,9 +6,9 @@ import { hiddenAmong, rulesWaived, unitsIn, type Account, type LogEntry, type Wa
 import { placesNamedIn, sidesNamedIn } from "./mentions";
 import { victoryIn } from "./victory";
 
-// What the log must know of the moment, to tell a step truly however the battle changes afterwards.
+// Facts that a log entry records when it is made, so that it reads correctly however the battle changes later.
 
-interface Step {
+interface Transition {
   readonly before: Battle;
   readonly after: Battle;
   readonly events: readonly BattleEvent[];
@@ -16,23 +16,26 @@ interface Step {
   readonly waived?: Waiver | undefined;
 }
 
-/** A side still scores when it has lost every unit, but to act or withdraw it must have one in the fight. */
-function unitsBehind({ before, after }: Step, { type }: BattleEvent, side: string): Unit[] {
+/**
+ * The units that an event about a side concerns. A score concerns even the gone; a phase or a withdrawal only those
+ * present.
+ */
+function unitsBehind({ before, after }: Transition, { type }: BattleEvent, side: string): Unit[] {
   const units = (type === "withdrew" ? before : after).units.filter((unit) => unit.side === side);
   return type === "withdrew" || type === "phaseStarted" ? units.filter(isPresent) : units;
 }
 
-function hiddenSidesOf(step: Step): Account["hiddenSides"] {
-  const sides = step.events.flatMap((event) =>
+function hiddenSidesOf(transition: Transition): Account["hiddenSides"] {
+  const sides = transition.events.flatMap((event) =>
     sidesNamedIn(event).flatMap((side) => {
-      const units = unitsBehind(step, event, side);
+      const units = unitsBehind(transition, event, side);
       return units.every(({ hidden }) => hidden) ? [{ side, units: idsOf(units) }] : [];
     }),
   );
   return sides.length > 0 ? sides : undefined;
 }
 
-function formerlyIn({ before, after }: Step): LogEntry["formerly"] {
+function formerlyIn({ before, after }: Transition): LogEntry["formerly"] {
   const changed = after.units.flatMap((unit, index) => {
     const { name, side } = (unit !== before.units[index] && findUnit(before, unit.id)) || unit;
     return name === unit.name && side === unit.side ? [] : { unit: unit.id, name, side };
@@ -40,17 +43,17 @@ function formerlyIn({ before, after }: Step): LogEntry["formerly"] {
   return changed.length > 0 ? changed : undefined;
 }
 
-/** An undo or a redo brings nothing about by itself: it only names a step. */
-export function accountOf(step: Step): Account & Pick<LogEntry, "formerly"> {
-  const { before, after, events, waived } = step;
+/** An undo or a redo only refers to an earlier step, so it never reports a victory or a change of name. */
+export function accountOf(transition: Transition): Account & Pick<LogEntry, "formerly"> {
+  const { before, after, events, waived } = transition;
   const isRetraction = events.some(({ type }) => type === "undone" || type === "redone");
   const places = [...events, ...rulesWaived(waived)].flatMap(placesNamedIn);
   const types = events.map(({ unitType }) => unitType);
   return {
     events: [...events, ...(isRetraction ? [] : victoryIn(before, after, events))],
-    formerly: isRetraction ? undefined : formerlyIn(step),
-    hidden: hiddenAmong(after, unitsIn(step)),
-    hiddenSides: hiddenSidesOf(step),
+    formerly: isRetraction ? undefined : formerlyIn(transition),
+    hidden: hiddenAmong(after, unitsIn(transition)),
+    hiddenSides: hiddenSidesOf(transition),
     excerpt: rulesOf(after).excerpt?.of(after, places, types),
   };
 }

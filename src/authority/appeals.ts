@@ -16,7 +16,7 @@ const appealSchema = v.object({
   senderName: v.string(),
   command: receivedSchema,
   roll: v.optional(rollSchema),
-  /** What the host had against it when it was asked, such as a locked token. Allowing it gets past that too. */
+  /** The host's own objection at the time of asking, such as a locked token. Allowing the appeal waives it too. */
   restraint: v.optional(problemSchema),
   /** Set while it waits for its roll: the turn in which the GM allowed it, and the codes of the rules waived. */
   allowed: v.optional(v.object({ turn: v.string(), against: v.array(v.string()) })),
@@ -36,7 +36,7 @@ export function allowedToRoll(battle: Battle, appeal: Appeal, objections: readon
   return { ...appeal, allowed: { turn: turnOf(battle), against: objections.map(({ code }) => code) } };
 }
 
-/** The GM's leave lapses with the turn, and when the roll would break a rule that the GM was not shown. */
+/** The GM's permission expires with the turn, or if the roll would now break a rule that the GM was not shown. */
 export function mayBeRolled(battle: Battle, appeal: Appeal): boolean {
   const { allowed } = appeal;
   if (allowed?.turn !== turnOf(battle)) return false;
@@ -44,7 +44,7 @@ export function mayBeRolled(battle: Battle, appeal: Appeal): boolean {
   return now.ok && now.objections.every(({ code }) => allowed.against.includes(code));
 }
 
-/** One that cannot be read is passed over. An earlier release stored commands with their stray fields. */
+/** Skips any appeal that cannot be read, and drops the fields that its command's rule does not know. */
 export function readAppeals({ records, battle }: Ledger): Appeal[] {
   return readOr(v.array(v.unknown()), records, "appeals", []).flatMap((stored) => {
     const read = v.safeParse(appealSchema, stored);

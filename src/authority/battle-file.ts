@@ -22,7 +22,7 @@ function logSlots({ head: { logged, limits } }: Ledger): { key: string; number: 
   return numbers.map((number) => ({ key: `log_${number % limits.log}`, number }));
 }
 
-/** An entry that cannot be read at all is only passed over. */
+/** The keys of log entries that are in the wrong record. An unreadable entry is not listed, since the log skips it. */
 function misplacedEntries(ledger: Ledger): string[] {
   return logSlots(ledger)
     .filter(({ key, number }) => readOr(numberedSchema, ledger.records, key, { number }).number !== number)
@@ -38,8 +38,11 @@ function withSteps(ledger: Ledger, steps: Head["steps"]): Ledger {
   };
 }
 
-/** With every unit's record whole, so that it can be edited, and without what is of no use and an import would refuse. */
-function tidied(ledger: Ledger): Ledger {
+/**
+ * Unpacks the `phase` record, so that each unit can be edited, and drops the entries and steps that an import would
+ * refuse.
+ */
+function readyToImport(ledger: Ledger): Ledger {
   const whole = hasRecord(ledger.records, "phase") ? { ...wholeRecords(ledger.battle), phase: "" } : {};
   const records = { ...ledger.records, ...whole, ...emptied(misplacedEntries(ledger)) };
   return withSteps({ ...ledger, records }, soundSteps(ledger).steps);
@@ -59,13 +62,13 @@ function shortened(whole: Ledger): Records {
 }
 
 /**
- * A damaged or newer battle is written as it is, so that it can be rescued. Any other is made fit to be imported, and
- * `onShortened` is called if that has cost it some of its past.
+ * A damaged or newer battle is exported unchanged, so that it can be rescued. Any other is made importable, and
+ * `onShortened` is called if undo steps or log entries were dropped to fit the size limit.
  */
 export function exportBattle(records: Records, onShortened?: () => void): string {
   const opened = openLedger(records);
   if (!opened.ok) return fileOf(records);
-  const ledger = tidied(opened.ledger);
+  const ledger = readyToImport(opened.ledger);
   const file = fileOf(ledger.records);
   if (bytesIn(file) <= MAX_FILE_BYTES) return file;
   onShortened?.();
@@ -74,7 +77,7 @@ export function exportBattle(records: Records, onShortened?: () => void): string
 
 export interface BattleFile {
   readonly ledger: Ledger;
-  /** The battle with its log and history. Requests to the GM and the host's own records belong to another table. */
+  /** The battle with its log and undo steps. Appeals and the host's own records are not imported. */
   readonly changes: Changes;
   /** All that the file holds, unchecked. */
   readonly filed: Records;

@@ -17,8 +17,8 @@ import {
 import { differsOnlyInTurn, packTurnStates, turnStatesEntries, unpackTurnStates, withTurnState } from "./turn-states";
 
 // A battle is stored as one record per part, so that a click rewrites only what it changed. When many units start or
-// end a turn together, their records are left alone, and the `phase` record gives every unit's turn state. A unit's
-// record that is written after it bears its number, and prevails.
+// end a turn together, their records are left alone, and the `phase` record holds every unit's turn state. A unit's
+// record that is written later carries that phase's number, and takes priority.
 
 const MOST_SINGLE_WRITES = 8;
 

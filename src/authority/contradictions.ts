@@ -4,9 +4,9 @@ import { actingUnits, isNobodysTurn } from "../engine/turns";
 import { rulesOf } from "../rules";
 import { keyFor } from "./records";
 
-// What a stored battle can get wrong although each of its parts has the right form.
+// Checks for a stored battle whose parts are each valid but contradict one another.
 
-/** Far beyond any fight, and far below where counting on would fail. */
+/** Higher than any real fight counts, and low enough that adding to it stays exact. */
 const MAX_COUNT = 10_000_000;
 
 function hasAbsurdCount(unit: Unit): boolean {

@@ -20,8 +20,8 @@ interface Casualty extends Member {
 const healthIn = ({ spent, hp, temp }: HostSnapshot): Partial<HostSnapshot> => ({ spent, hp, temp });
 
 /**
- * What the host's latest change says of whether a unit is down. A mark set or taken off by hand outweighs HP, and one
- * that the GM has stood up at 0 HP falls again at the next damage.
+ * Whether the host's latest change puts a unit down (true), stands it up (false) or does neither. A defeated mark
+ * changed by hand takes priority over HP. A unit that the GM stood up at 0 HP falls again at the next damage.
  */
 function isNowDown({ now, last }: Member): boolean | undefined {
   if (now.defeated !== last.defeated) return now.defeated;
@@ -29,7 +29,7 @@ function isNowDown({ now, last }: Member): boolean | undefined {
   return now.spent && now.hp !== undefined && last.hp !== undefined && now.hp < last.hp ? true : undefined;
 }
 
-/** Puts a unit that has left back as it was, where a newcomer with its token would enter. */
+/** The command that returns a gone unit to the fight, at the place where a newcomer with its token would enter. */
 export function bringBack(battle: Battle, { unit, row }: Member): Command | undefined {
   if (!row.snapshot.listed) return undefined;
   const recruit = { ...recruitOf(row), side: unit.side };
@@ -43,7 +43,7 @@ export function bringBack(battle: Battle, { unit, row }: Member): Command | unde
   return check(battle, command).ok ? command : undefined;
 }
 
-/** Where the battle keeps HP, the defeated leave, and one that is stood up has 1 HP. */
+/** Under rules that keep HP themselves, a defeated unit is removed, and a unit that is stood up gets 1 HP. */
 export function casualtyCommands(battle: Battle, risen: readonly Unit[], fallen: readonly Unit[]): Command[] {
   if (!systemKeepsHp(battle))
     return [...risen.map(({ id }): Command => ({ type: "correct", unit: id, hp: 1 })), ...fallen.map(removalOf)];
@@ -83,7 +83,7 @@ function casualtyStep(battle: Battle, casualties: readonly Casualty[]): Step {
   };
 }
 
-/** A blow on one linked token hurts all of them, in one step. Only the one that was attacked earns a credit. */
+/** Damage to one linked token hurts all tokens of that actor, in one step. Only the attacked unit gets a credit. */
 function withLinkedSources(casualties: readonly Casualty[]): Casualty[] {
   const steps = new Map(
     casualties.flatMap(({ row, source }) => (row.actor && source ? [[row.actor, source.step]] : [])),
@@ -95,8 +95,8 @@ function withLinkedSources(casualties: readonly Casualty[]): Casualty[] {
 }
 
 /**
- * The results of the latest step join it. Other results, and any other fall, are a step of their own. Any other change
- * of HP, such as an edit of a sheet, is logged but is not the fight's to undo.
+ * Results of the latest undo step become part of it. Results of earlier attacks, and any other fall, get an undo step
+ * of their own. Any other change of HP, such as an edit of a sheet, is logged but cannot be undone.
  */
 export function followCasualties(battle: Battle, members: readonly Member[], host: HostView, ledger?: Ledger): Step {
   const { countsCasualties, credits, isDeserted } = host;

@@ -6,7 +6,7 @@ import type { Step } from "./step";
 
 export const hasFlight = (battle: Battle): boolean => rulesOf(battle).commands.has("setFlight");
 
-/** A host that says nothing of a fact, as when the GM has turned that off, changes nothing. */
+/** If the host does not report the fact, as when the GM has turned that option off, nothing changes. */
 function follow(battle: Battle, members: readonly Member[], fact: "flies" | "raised", field: "flies" | "aloft"): Step {
   const changed = members.filter(({ now, last }) => now[fact] !== undefined && now[fact] !== !!last[fact]);
   const commands = [true, false].flatMap((value): Command[] => {
@@ -16,11 +16,11 @@ function follow(battle: Battle, members: readonly Member[], fact: "flies" | "rai
   return { commands, snapshots: snapshotsOf(changed, (now) => ({ [fact]: now[fact] })) };
 }
 
-/** As when a spell gives a unit wings, or wears off. */
+/** Follows a change in whether a unit can fly, as when a spell starts or ends. */
 export const followFlying = (battle: Battle, members: readonly Member[]): Step =>
   follow(battle, members, "flies", "flies");
 
-/** The host's own note of heights is kept up, so that it can put a token back after an undo. */
+/** Also keeps the snapshot's heights up to date, so that the host can put a token back after an undo. */
 export function followHeight(battle: Battle, members: readonly Member[]): Step {
   const step = follow(battle, members, "raised", "aloft");
   if (step.commands.length > 0) return { ...step, undoable: true };

@@ -4,8 +4,8 @@ import { firstSnapshot, type HostRow, type HostSnapshot, type LastSeen } from ".
 import type { Step } from "./step";
 
 /**
- * An object has a token and no row. It is followed like any unit from when it is first seen. One that is given a row
- * leaves, and so can join again as a fighter.
+ * An object has a token but no tracker row, and gets its first snapshot here. If the GM gives it a row, it is removed,
+ * so that it can join again as a fighter.
  */
 export function followObjects(battle: Battle, lastSeen: LastSeen, rows: readonly HostRow[]): Step {
   const commands: Command[] = [];

@@ -13,7 +13,7 @@ import type { Step } from "./step";
 
 const endTurn = ({ id }: Unit): Command => ({ type: "endTurn", unit: id });
 
-/** A paid move would lapse with its turn, and its attackers would never be asked. */
+/** The turn must not pass while a move is pending: the move would lapse, and its attackers would never be asked. */
 export const isTurnHeld = (battle: Battle): boolean => !!rulesOf(battle).pendingMove?.of(battle);
 
 export function orderCommands(battle: Battle, { rows, turns }: HostView): Command[] {
@@ -27,14 +27,17 @@ export function orderCommands(battle: Battle, { rows, turns }: HostView): Comman
   return [{ type: "setOrder", order }];
 }
 
-/** The fallen get their turn, for death saves, unless the tracker skips them and somebody is left to take it. */
+/**
+ * The fallen units whose turns are skipped. They keep their turns, for death saves, unless the tracker skips them and
+ * some unit is still standing.
+ */
 function skippedIds(battle: Battle, { rows }: HostView): Set<string> {
   const units = rows.filter((row) => row.skippedWhenDown).flatMap(({ id }) => findUnit(battle, id) ?? []);
   const isAnyoneStanding = battle.units.some((unit) => isActive(unit) && !unit.object);
   return new Set(isAnyoneStanding ? units.filter((unit) => !isActive(unit)).map(({ id }) => id) : []);
 }
 
-/** Where the table chooses who is next, the battle must know whom not to offer. */
+/** Where players choose who goes next, tells the battle which units not to offer. */
 function markSkipped(battle: Battle, ids: ReadonlySet<string>): Command[] {
   if (turnOrderOf(battle).nextChosenBy === "order") return [];
   return [true, false].flatMap((skipped): Command[] => {
@@ -43,7 +46,7 @@ function markSkipped(battle: Battle, ids: ReadonlySet<string>): Command[] {
   });
 }
 
-/** Any number in a row are passed over in one step, though for no more than a round. */
+/** Ends the turns of consecutive skipped units in one step, for at most one round. */
 export function passOverSkipped(start: Battle, host: HostView): Step {
   const skipped = skippedIds(start, host);
   const commands = markSkipped(start, skipped);
@@ -65,7 +68,7 @@ function commandsToClear(battle: Battle, round: number): Command[] {
   return turnOrderOf(battle).nextChosenBy === "taker" ? actingUnits(battle).map(endTurn) : [{ type: "clearTurn" }];
 }
 
-/** Where turns are chosen, its holder has had a turn that the tracker leaves, even if it did nothing. */
+/** Under popcorn and free turns, moving the tracker ends the acting unit's turn, even if that unit did nothing. */
 function handOver(battle: Battle, { unit, round }: TrackerStop): Command[] | undefined {
   const [holder] = actingUnits(battle);
   if (!holder || round < battle.round) return undefined;
@@ -88,7 +91,7 @@ function commandsToGive(battle: Battle, unit: Unit, stop: TrackerStop, from: str
   return handing ?? [{ type: "setTurn", unit: unit.id, round, ...(followsRows && unit.alsoActsAt && { slot }) }];
 }
 
-/** When a side holds the turn the battle leads, unless the tracker takes back a round or gives up a turn. */
+/** When sides act together, the tracker follows the battle, unless it goes back a round or shows nobody's turn. */
 function battleLeads(battle: Battle, { from, forwards, ahead, nobodyIn }: TrackerMove): boolean {
   const leavesRound = !forwards && (ahead[0]?.round ?? battle.round) < battle.round;
   const isPlaying = from !== null && nobodyIn === undefined && !isNobodysTurn(battle);

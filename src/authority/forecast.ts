@@ -42,7 +42,7 @@ function changedFields(before: object, after: object): unknown[] {
     .map(([name, value]) => [name, old.get(name), value]);
 }
 
-/** Only what the request changes, so that the other units can go on acting without altering its stamp. */
+/** Lists only what the request changes, so that other units can act without changing the forecast's stamp. */
 function differences(before: Battle, { battle: { units, ...fields }, events }: Prospect): unknown[] {
   const changedUnits = units.flatMap((unit) => {
     const changed = changedFields(findUnit(before, unit.id) ?? {}, unit);

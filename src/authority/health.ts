@@ -5,7 +5,7 @@ import { rulesOf } from "../rules";
 import { readOr, type Changes, type Records } from "./records";
 
 // The game system keeps HP, so an undo cannot simply write it. The undo stores what is to be restored, the host then
-// changes its actors, and the reconciler checks what came of that.
+// changes its actors, and the reconciler checks the result.
 
 /** Whether the game system keeps HP, and the battle only hears who is down. */
 export const systemKeepsHp = (battle: Battle): boolean => !rulesOf(battle).keepsHp;
@@ -18,10 +18,13 @@ export type HitPointsLeft = v.InferOutput<typeof healthSchema>;
 export type HealthChange = v.InferOutput<typeof healthChangeSchema>;
 
 const restorationSchema = v.object({
-  /** The log entry of the undo or redo. Absent once it has been seen to. */
+  /** The log entry of the undo or redo. Absent once the reconciler has checked the result. */
   entry: v.optional(wholeNumber(0)),
   changes: v.array(healthChangeSchema),
-  /** Units whose status may not fit their HP. One whose HP was kept stays here, since other steps still hold its old status. */
+  /**
+   * Units whose status may not match their HP. A unit whose HP could not be restored stays listed, because other undo
+   * steps still hold its old status.
+   */
   doubtful: v.array(idSchema),
 });
 
@@ -36,7 +39,7 @@ export const gainOf = ({ from, to }: HealthChange): number => to.hp + (to.temp ?
 export const reversed = (changes: readonly HealthChange[]): HealthChange[] =>
   changes.map(({ unit, from, to }) => ({ unit, from: to, to: from }));
 
-/** One change for each unit: `first`, and then `second`. */
+/** Combines two lists of changes, made in this order, into one change for each unit. */
 export function chained(first: readonly HealthChange[], second: readonly HealthChange[]): HealthChange[] {
   const changes = new Map(first.map((change) => [change.unit, change]));
   for (const change of second) {
@@ -53,7 +56,7 @@ export const restorationChanges = (restoration: Restoration): Changes => ({
   restoration: restoration.entry === undefined && restoration.doubtful.length === 0 ? "" : JSON.stringify(restoration),
 });
 
-/** The units that are down in one battle and stand in the other. */
+/** The units that are down in `before` and active in `after`. */
 export const risenBetween = (before: Battle, after: Battle): string[] =>
   idsOf(after.units.filter((unit) => isActive(unit) && findUnit(before, unit.id)?.status === "down"));
 

@@ -33,7 +33,7 @@ const stepSchema = v.object({
   pages: v.optional(wholeNumber(0), 0),
   /** Every unit's, where many changed at once. */
   turns: v.optional(v.object(turnStatesEntries)),
-  /** What following the step does to the game system's HP. */
+  /** The changes that restoring the step makes to the game system's HP. */
   health: v.optional(v.array(healthChangeSchema), []),
 });
 
@@ -45,7 +45,7 @@ export interface HistoryChange {
 }
 
 /** In characters. Only commands that rewrite most of a large battle come near it. */
-const MOST_KEPT = 1_000_000;
+const MAX_KEPT_LENGTH = 1_000_000;
 /** A growing step moves its values to a page once they take this many characters. No later save rewrites that page. */
 const PAGE_LENGTH = 2000;
 
@@ -62,7 +62,7 @@ function recordKeysOf({ records }: Ledger, key: string): string[] {
 export const canUndo = ({ head: { steps } }: Ledger): boolean => steps.next > steps.oldest;
 export const canRedo = ({ head: { steps } }: Ledger): boolean => steps.next < steps.end;
 
-/** Where a step leads, and the keys of the records that differ there. */
+/** The battle that a step restores, and the keys of the records that differ in it. */
 interface Destination {
   readonly battle: Battle;
   readonly entry: number;
@@ -121,14 +121,14 @@ function follow(ledger: Ledger, battle: Battle, key: string): Result<Destination
   return { ok: true, battle: restored.battle, entry, keys, health, pages };
 }
 
-/** What empties the records of all steps but these. */
+/** The changes that delete every step outside this range. */
 export function discardOtherSteps(ledger: Ledger, { oldest, end }: Steps): Changes {
   const kept = new Set(range(oldest, end).map((step) => keyOf(ledger, step)));
   const keys = range(0, ledger.head.limits.undo).map((step) => keyOf(ledger, step));
   return emptied(keys.flatMap((key) => (kept.has(key) ? [] : recordKeysOf(ledger, key))));
 }
 
-/** The oldest of the steps that can be undone which, with all after it, fits in this many characters. */
+/** The oldest undo step that fits in `room` characters together with all later ones. */
 function oldestWithin(ledger: Ledger, room: number): number {
   const { oldest, next } = ledger.head.steps;
   let left = room;
@@ -142,7 +142,7 @@ function oldestWithin(ledger: Ledger, room: number): number {
 /** The steps to keep when room is short. */
 export function latestSteps(ledger: Ledger): Steps {
   const { next } = ledger.head.steps;
-  return { oldest: oldestWithin(ledger, MOST_KEPT), next, end: next };
+  return { oldest: oldestWithin(ledger, MAX_KEPT_LENGTH), next, end: next };
 }
 
 /** A step that takes more than its share of the room pushes out the oldest ones. */
@@ -152,8 +152,8 @@ export function recordStep(ledger: Ledger, changes: Changes, health: readonly He
   const keys = Object.keys(changes);
   const stored = storeStep(ledger, key, { battle: ledger.battle, entry: logged, keys, health: reversed(health) });
   const { length } = textAt(stored, key);
-  const isLarge = length > MOST_KEPT / limits.undo;
-  const oldest = isLarge ? oldestWithin(ledger, MOST_KEPT - length) : before.oldest;
+  const isLarge = length > MAX_KEPT_LENGTH / limits.undo;
+  const oldest = isLarge ? oldestWithin(ledger, MAX_KEPT_LENGTH - length) : before.oldest;
   const next = before.next + 1;
   const steps = { oldest: Math.max(oldest, next - limits.undo), next, end: next };
   const discarded = isLarge ? discardOtherSteps(ledger, steps) : {};
@@ -176,9 +176,9 @@ export function extendStep(
 }
 
 /**
- * Saves a change that gets no undo step of its own, such as a renamed token. The host would repeat it as soon as it
- * was undone, so the GM could never undo past it. The next undo step and the next redo step take on the old values of
- * its parts, so that each still restores a battle that really existed.
+ * Saves a change that gets no undo step of its own, such as a renamed token. The host would repeat it as soon as it was
+ * undone, so the GM could never undo past it. The next undo step and the next redo step record the old values of the
+ * changed parts, so that each still restores a battle that really existed.
  */
 export function amendSteps(ledger: Ledger, changes: Changes): HistoryChange {
   const { steps } = ledger.head;
@@ -218,7 +218,7 @@ export function stepThroughHistory(
   };
 }
 
-/** The log entries of these steps, taken in turn from the present battle, as far as each leads to a sound one. */
+/** Restores these steps one after another, and gives the log entry of each. Stops at the first that is damaged. */
 function entriesAlong(ledger: Ledger, steps: readonly number[]): number[] {
   const entries: number[] = [];
   let { battle } = ledger;
@@ -231,23 +231,23 @@ function entriesAlong(ledger: Ledger, steps: readonly number[]): number[] {
   return entries;
 }
 
-function lengthOfRise(numbers: readonly number[], from: number): number {
+function risingPrefixLength(numbers: readonly number[], from: number): number {
   const end = numbers.findIndex((number, index) => number <= (numbers[index - 1] ?? from));
   return end < 0 ? numbers.length : end;
 }
 
-/** Tries every step. Gives those that lead to sound battles in the order of the log, and the key of one that does not. */
+/** Tries every step. Gives the range of those that are undamaged and in log order, and the key of one that is not. */
 export function soundSteps(ledger: Ledger): { steps: Steps; misfit: string | undefined } {
   const { steps } = ledger.head;
   const { next } = steps;
   const back = entriesAlong(ledger, range(steps.oldest, next).reverse());
   const oldest =
     next -
-    lengthOfRise(
+    risingPrefixLength(
       back.map((entry) => -entry),
       -Infinity,
     );
-  const end = next + lengthOfRise(entriesAlong(ledger, range(next, steps.end)), back[0] ?? -1);
+  const end = next + risingPrefixLength(entriesAlong(ledger, range(next, steps.end)), back[0] ?? -1);
   const misfit = oldest > steps.oldest ? keyOf(ledger, oldest - 1) : end < steps.end ? keyOf(ledger, end) : undefined;
   return { steps: { oldest, next, end }, misfit };
 }

@@ -16,13 +16,13 @@ export interface Home {
 export interface Heights {
   /** The height that the token stands at when it is not raised. */
   readonly floor: number;
-  /** Each height that it has had, after the number of the undo step from which it had it. */
+  /** The token's past heights, each with the number of the undo step at which it began. */
   readonly trail: readonly (readonly [step: number, height: number])[];
 }
 
 /**
- * What a host says of one unit. The battle follows a fact only when it changes. Otherwise a token at 0 HP would fell its
- * unit again as soon as the GM had undone that.
+ * What a host reports about one unit. The battle follows a fact only when it changes. Otherwise a token at 0 HP would
+ * put its unit down again as soon as the GM had undone its fall.
  */
 export interface HostSnapshot {
   /** Where the token stands. In a stored snapshot, where it stood before the fight. */
@@ -41,7 +41,7 @@ export interface HostSnapshot {
   /** The HP that it has left, where the game system keeps HP, and its temporary HP. */
   readonly hp?: number | undefined;
   readonly temp?: number | undefined;
-  /** By the game system's word. */
+  /** Whether the game system says that it can fly. */
   readonly flies?: boolean | undefined;
   /** Whether its token is shown to be in the air. */
   readonly raised?: boolean | undefined;
@@ -63,7 +63,7 @@ export interface HostRow {
   readonly initiative: number | null;
   readonly snapshot: HostSnapshot;
   readonly isAlly: boolean;
-  /** Names what holds its HP. Linked tokens of one actor have the same. */
+  /** The id of the actor that holds its HP. Linked tokens share one. */
   readonly actor?: string | undefined;
   /** Whether the tracker passes over it while it is down. */
   readonly skippedWhenDown?: boolean;
@@ -83,7 +83,7 @@ export interface TrackerMove {
   /** The unit that it showed before. Null if the battle has not seen it yet. */
   readonly from: string | null;
   readonly forwards: boolean;
-  /** The row that it shows now, and those that it would come to next. */
+  /** The row that the tracker shows now, followed by the rows that come next. */
   readonly ahead: readonly TrackerStop[];
   /** The round, if it shows nobody's turn. */
   readonly nobodyIn?: number | undefined;
@@ -97,32 +97,32 @@ export interface HostView {
   /** Every row in turn order, where a unit may have several. */
   readonly turns?: readonly { readonly unit: string; readonly initiative: number | null }[];
   readonly trackerMove?: TrackerMove | undefined;
-  /** What a rule set makes of the scene, such as a changed layout. */
+  /** Commands that update the board from the scene, as after a change of layout. */
   readonly boardCommands: readonly Command[];
   /** Corrections that the GM has made by hand, such as to a token's bar. */
   readonly corrections?: readonly Command[] | undefined;
   /** False while an area's victims are still being damaged one by one. */
   readonly countsCasualties: boolean;
-  /** True while nobody is at the fight, as when it was never ended. No attack in it then has anything to do with HP. */
+  /** True for an abandoned fight that was never ended. Changes of HP are then not credited to its attacks. */
   readonly isDeserted?: boolean;
   /** For damage that the host has just applied itself. */
   readonly credits?: readonly Credit[] | undefined;
   readonly mostUnits?: number;
-  /** Who last edited a fact. An edit with no author is followed like the GM's, but in nobody's name. */
+  /** Who last edited a fact. An edit with no known author is treated as the GM's, but logged without a name. */
   authorOf?(unitId: string, fact: Fact): Participant | undefined;
 }
 
-/** The side is only a suggestion, which the GM can change. Whoever enters in the air is taken to fly. */
+/** The fields of a new unit. The side is a guess that the GM can change. A unit that enters aloft can fly. */
 export function recruitOf({ id, name, initiative, snapshot, isAlly, recruit }: HostRow): object {
   const { hidden, flies, raised } = snapshot;
   const flight = flightOf({ flies: flies || raised, aloft: raised });
   return { id, name, initiative, side: isAlly ? "allies" : "enemies", hidden, ...flight, ...recruit };
 }
 
-/** A newcomer counts as standing, so that the battle goes on to follow its defeat. */
+/** A newcomer is recorded as standing, so that if it is already defeated, the next pass sees that as a change. */
 export function firstSnapshot({ snapshot }: HostRow, earlier?: HostSnapshot): HostSnapshot {
   return { ...snapshot, home: (earlier ?? snapshot).home, defeated: false, spent: false };
 }
 
-/** How one look at the host is to treat changes of HP. */
+/** How one pass of the reconciler treats changes of HP. */
 export type Counting = Pick<HostView, "countsCasualties" | "credits">;

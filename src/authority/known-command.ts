@@ -13,7 +13,7 @@ const envelopeEntries = { type: v.string(), override: v.optional(v.boolean()) };
 const isRecord = (value: unknown): value is Readonly<Record<string, unknown>> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** What a schema has `read` of the `given` value, in the form in which it is written: with no defaults filled in. */
+/** Converts a parsed value (`read`) back to the form in which it was `given`: without unknown fields or defaults. */
 function asWritten(given: unknown, read: unknown): unknown {
   if (Array.isArray(read)) {
     // Such as masteries, which are written as an object and read as its entries.
@@ -35,14 +35,14 @@ function knownFields(
   return read.ok ? parse(receivedSchema, asWritten(command, read.value), "command") : read;
 }
 
-/** A command of the battle's rules, with only the fields that its rule reads. Nothing else is stored or shown. */
+/** Strips a rule set's command down to the fields that its rule reads, so that nothing else is stored or shown. */
 export function knownDeed(battle: Battle, command: AnyCommand): Result<{ value: ReceivedCommand }> {
   const { commands, openFields } = rulesOf(battle);
   const rule = commands.get(command.type);
   return knownFields(rule && { entries: { ...rule.entries, ...openFields?.[command.type] } }, command);
 }
 
-/** As `knownDeed`, for the table's commands too. */
+/** As `knownRuleCommand`, but also accepts the commands that authority carries out. */
 export function knownCommand(battle: Battle, command: ReceivedCommand): Result<{ value: ReceivedCommand }> {
   const tableRule = TABLE_COMMANDS.get(command.type);
   if (!tableRule) return knownDeed(battle, command);

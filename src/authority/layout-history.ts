@@ -5,8 +5,8 @@ import { readOr, readRecord, textAt, type Changes, type Records } from "./record
 import { readSceneSetup, type SceneSetup } from "./scene-setup";
 
 // The versions of a scene's layout under one rule set, kept in the scene's records beside its setup. Each edit makes a
-// version, and a layout is copied to a record of its own as it is left. A version outlasts the undoing of it, since a
-// battle's own Undo may come back to it.
+// version, and the layout that it replaces is copied to a record of its own. An undone version is kept, because the
+// battle's own Undo may return to it.
 
 export const MOST_VERSIONS = 50;
 export const MOST_CHARACTERS = 500_000;
@@ -18,7 +18,7 @@ const EDIT_KINDS = [
   ...(["terrain", "fight", "library", "other"] as const),
 ];
 
-/** What an edit did, with names as they then were. */
+/** Describes an edit, using the names that things had at the time. */
 export const editSchema = v.object({
   kind: v.picklist(EDIT_KINDS),
   name: v.optional(v.string()),
@@ -31,18 +31,18 @@ export const editSchema = v.object({
 export type LayoutEdit = v.InferOutput<typeof editSchema>;
 export type Way = "undo" | "redo";
 
-/** A run of these counts as one edit. */
-const RUNNING_KINDS: readonly LayoutEdit["kind"][] = ["nudge", "event"];
+/** Repeats of these edits are merged into one version. */
+const MERGED_KINDS: readonly LayoutEdit["kind"][] = ["nudge", "event"];
 
 const count = wholeNumber(0);
-/** `made` is how it came from an earlier version. `slot` numbers the record of its layout. */
+/** `made` gives the earlier version and the edit that led from it. `slot` numbers the record that holds its layout. */
 const versionSchema = v.object({
   id: count,
   slot: count,
   made: v.optional(v.object({ from: count, edit: editSchema })),
 });
 const historySchema = v.object({
-  /** The one that was visited longest ago is first. */
+  /** The least recently used version is first. */
   versions: v.array(versionSchema),
   /** The latest change of version. `stamp` counts them, and `fight` names the fight that the scene followed. */
   latest: v.object({
@@ -79,7 +79,7 @@ export class LayoutHistory {
     this.latest = stored?.latest ?? { stamp: 0 };
   }
 
-  /** Refuses, so that a setup that cannot be read is never written over. */
+  /** Refuses a setup that cannot be read, so that it is never overwritten. */
   static open(records: Records, rules: string): Result<{ history: LayoutHistory }> {
     const setup = readSceneSetup(records);
     return setup.ok ? { ok: true, history: new LayoutHistory(records, setup.value, rules) } : setup;
@@ -103,20 +103,20 @@ export class LayoutHistory {
     return later?.made && { edit: later.made.edit, version: later.id };
   }
 
-  /** Refuses a version that has been forgotten. */
+  /** Refuses a version that is no longer kept. */
   layoutAt(id: number): Result<{ value: { layout?: unknown } }> {
     if (id === this.version) return { ok: true, value: { layout: this.layout } };
     const version = this.find(id);
     return version ? readRecord(copySchema, this.records, this.keyOf(version.slot)) : refuse({ code: "nothingToUndo" });
   }
 
-  /** The records that store an edited layout. `fight` is the one whose battle has the edit already. */
+  /** The records that store an edited layout. `fight` names a fight whose battle already has the edit. */
   record(layout: unknown, edit: LayoutEdit, fight?: string): Changes {
     if (JSON.stringify(layout) === JSON.stringify(this.layout)) return {};
     const isRepeated = JSON.stringify(edit) === JSON.stringify(this.next("undo")?.edit) && !this.next("redo");
-    if (isRepeated && RUNNING_KINDS.includes(edit.kind)) return this.setupWith(layout, this.version);
+    if (isRepeated && MERGED_KINDS.includes(edit.kind)) return this.setupWith(layout, this.version);
     const id = Math.max(this.version, ...this.versions.map(({ id }) => id)) + 1;
-    return this.leaveFor({ id, made: { from: this.version, edit } }, layout, { edit, fight });
+    return this.switchTo({ id, made: { from: this.version, edit } }, layout, { edit, fight });
   }
 
   step(way: Way): Result<{ changes: Changes; layout: unknown; edit: LayoutEdit }> {
@@ -130,7 +130,7 @@ export class LayoutHistory {
     const copy = this.layoutAt(id);
     if (!copy.ok) return copy;
     const { layout } = copy.value;
-    return { ok: true, layout, changes: this.leaveFor(this.find(id) ?? { id }, layout, why) };
+    return { ok: true, layout, changes: this.switchTo(this.find(id) ?? { id }, layout, why) };
   }
 
   private find(version: number): Version | undefined {
@@ -157,7 +157,7 @@ export class LayoutHistory {
     return others.filter((_, index) => sizeFrom(index) <= MOST_CHARACTERS);
   }
 
-  private leaveFor(target: Omit<Version, "slot">, layout: unknown, why: Omit<Latest, "stamp">): Changes {
+  private switchTo(target: Omit<Version, "slot">, layout: unknown, why: Omit<Latest, "stamp">): Changes {
     const copy = JSON.stringify({ layout: this.layout });
     const versions = this.keptBeside([this.version, target.id], copy.length);
     const changes: Changes = {};

@@ -6,7 +6,7 @@ import { readBattle, wholeRecords } from "./battle-records";
 import { FORMAT, formatSchema, readVersioned } from "./format";
 import { damaged, emptied, hasRecord, textAt, type Changes, type Records } from "./records";
 
-/** A command a second would take three years to get here. */
+/** At one command a second, this limit is reached after three years. */
 const count = wholeNumber(0, 100_000_000);
 
 const headSchema = v.object({
@@ -31,7 +31,7 @@ export const LEDGER_KEY = /^(head|fields|order|ordersHeld|phase|(field|unit|log|
 
 export const hasLedger = (records: Records): boolean => hasRecord(records, "head");
 
-/** Abandons what is stored: a battle begins anew when it is next needed. */
+/** Discards the stored battle. A new one is created when it is next needed. */
 export const FRESH_START: Changes = { head: "" };
 
 function hasOrderlySteps({ steps: { oldest, next, end }, limits, logged }: Head): boolean {
@@ -57,6 +57,6 @@ export function discardLedger(records: Records): Changes {
   const discarded = emptied(
     Object.keys(records).filter((key) => LEDGER_KEY.test(key) || ["timer", "restoration"].includes(key)),
   );
-  // What the host keeps outside the records, such as the charge on a roll's card, names its battle by this.
+  // Data that the host keeps elsewhere, such as the charge on a roll's card, identifies its battle by the epoch.
   return { ...discarded, epoch: String(Number(textAt(records, "epoch")) + 1) };
 }

@@ -15,12 +15,12 @@ const typedSchema = v.object({ type: v.string() });
 /** An entry may be another release's, so only an event's having a type is checked. */
 const eventSchema = v.custom<BattleEvent>((input) => v.is(typedSchema, input));
 
-/** What befell `unit`, its HP or its fall, is the result of an attack by `by`, which is logged in `entry`. */
+/** Says that a change in the HP or status of `unit` came from an attack by `by`, which is logged in `entry`. */
 const creditSchema = v.object({
   unit: v.string(),
   by: v.string(),
   entry: wholeNumber(0),
-  /** Whether the module had the damage applied, so that no card of the game system tells of it. */
+  /** Whether the module applied the damage itself, in which case the game system posts no card about it. */
   isApplied: v.optional(v.boolean()),
 });
 
@@ -28,7 +28,7 @@ const excerptSchema = v.object(
   Object.fromEntries([...RULE_SETS.values()].flatMap(({ excerpt }) => Object.entries(excerpt?.entries ?? {}))),
 ) as v.GenericSchema<unknown, object>;
 
-/** What happened, with what it takes to tell it later. */
+/** An account: the events, with the facts that are needed to word them later. */
 const accountEntries = {
   events: v.array(eventSchema),
   /** The units named here that were hidden at the time. */
@@ -49,7 +49,7 @@ const waiverSchema = v.object({
 const deedSchema = v.object({ type: v.string(), unit: v.optional(v.string()), units: v.array(v.string()) });
 
 export const entrySchema = v.object({
-  /** The order's id and its sender's, which together keep an order from being applied twice. */
+  /** The submission's id and its sender's id, which together keep it from being applied twice. */
   id: v.string(),
   by: v.string(),
   number: wholeNumber(0),
@@ -64,7 +64,7 @@ export const entrySchema = v.object({
   ...accountEntries,
   /** The name and side that a unit had until this entry, where either changed. */
   formerly: v.optional(v.array(v.object({ unit: v.string(), name: v.string(), side: v.string() }))),
-  /** Of an undo or a redo: the step that it took back or restored. */
+  /** For an undo or a redo: a copy of the step that it took back or restored. */
   quoted: v.optional(v.object({ ...accountEntries, deed: v.optional(deedSchema) })),
   waived: v.optional(waiverSchema),
 });
@@ -97,7 +97,7 @@ export function unitsIn({
   return [...told, ...unitsNamedIn(COMMAND_ROLES, command ?? {})];
 }
 
-/** The entries of an earlier step, as an undo or a redo quotes them. What was hidden then stays so, as does what is hidden now. */
+/** Copies a step's entries for its undo or redo to quote. A unit is secret if it was hidden then or is hidden now. */
 export function quotationOf(entries: readonly LogEntry[], battle: Battle): Quotation | undefined {
   const [first] = entries;
   if (!first) return undefined;
@@ -177,11 +177,11 @@ export const standingEntries = (entries: readonly LogEntry[]): LogEntry[] =>
 export const standingEntriesBackwards = (ledger: Ledger, count: number): Iterable<LogEntry> =>
   withoutUndone(readBackwards(ledger, count));
 
-/** The entries of the step that an entry began. */
+/** All entries of the undo step that began with entry number `step`. */
 export const entriesOfStep = (ledger: Ledger, step: number): LogEntry[] =>
   readLog(ledger, step).filter((entry) => stepOf(entry) === step);
 
-/** An order is sent again only within one turn, so the latest entries are enough. */
+/** A command is only resent within one turn, so it is enough to search the latest entries. */
 const SEARCHED_ENTRIES = 1000;
 
 export function wasApplied(ledger: Ledger, id: string, by: string): boolean {

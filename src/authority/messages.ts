@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { events, problems, sideField, unitField, unitsField, type Declared } from "../engine/vocabulary";
 
-// What comes of the table and its host, and not of a rule.
+// The events and problems that come from authority and the hosts, and not from a rule.
 
 export const tableEvents = [
   events({ entry: v.number() }, [], "undone", "redone"),

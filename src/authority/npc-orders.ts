@@ -19,7 +19,9 @@ const MAX_ENTRIES_SEARCHED = 100;
 export const releaseOrders = ({ records }: Ledger): Changes =>
   hasRecord(records, "ordersHeld") ? { ordersHeld: "" } : {};
 
-/** After an undo that leaves them something to do, or they would at once repeat what the GM has just taken back. */
+/**
+ * Pauses the orders after an undo, if they have something to do. Otherwise they would at once repeat what was undone.
+ */
 export const holdOrders = (ledger: Ledger, after: Battle, facts: UnitFacts): Changes =>
   nextOrdered(after, facts) ? { ordersHeld: "true" } : releaseOrders(ledger);
 
@@ -29,7 +31,7 @@ export const amendOrders = (battle: Battle, fields: Partial<NpcOrders>): Battle 
 const sidesIn = (battle: Battle, ids: readonly string[]): Set<string | undefined> =>
   new Set(ids.map((id) => findUnit(battle, id)?.side));
 
-/** A standing order that leaves out none of a side's NPCs becomes that side's, unless it is only for a few of them. */
+/** A standing order that covers all of a side's active NPCs becomes the side's order, which later arrivals take too. */
 function withSideOrders(battle: Battle, given: readonly NpcOrder[], facts: UnitFacts): Battle {
   const standing = given.filter((order) => order.standing);
   const named = new Set(standing.flatMap(({ units }) => units));
@@ -45,7 +47,7 @@ function withSideOrders(battle: Battle, given: readonly NpcOrder[], facts: UnitF
   return sides.size > 0 ? amendOrders(battle, { sides: [...sides.values()] }) : battle;
 }
 
-/** Calling off some of a side leaves the others their order, but it is no longer the whole side's. */
+/** Cancelling the orders of some units leaves the others theirs, but the side as a whole no longer has one. */
 function withoutOrders(battle: Battle, ids: readonly string[] | undefined): Battle {
   if (!battle.orders || !ids) return { ...battle, orders: undefined };
   const broken = sidesIn(battle, ids);
@@ -54,7 +56,7 @@ function withoutOrders(battle: Battle, ids: readonly string[] | undefined): Batt
   return { ...battle, orders: withoutUnits(orders, (id) => ids.includes(id)) };
 }
 
-/** The battle with the orders that a command leaves it. */
+/** The battle after `giveOrders`, `followOrders` or `cancelOrders`, before any order is played. */
 export function ordersAfter(start: Battle, command: ReceivedCommand, facts: UnitFacts): Result<{ battle: Battle }> {
   const battle = withLatecomers(start, facts);
   if (command.type === "giveOrders") {
@@ -77,7 +79,9 @@ export function ordersAfter(start: Battle, command: ReceivedCommand, facts: Unit
   return asked.ok ? { ok: true, battle: withoutOrders(battle, asked.value.units) } : asked;
 }
 
-/** What the orders have come to: a deed of their own, a `strike` that the host rolls, or a `roll` that the GM must make. */
+/**
+ * The next action under orders, and who performs it: the `orders` alone, the host (a `strike`) or the GM (a `roll`).
+ */
 export interface OrderedDeed extends Choice {
   readonly by: "orders" | "strike" | "roll";
 }
@@ -94,8 +98,8 @@ export function nextDeed(battle: Battle, facts: UnitFacts): OrderedDeed | undefi
 export const canFollowOrders = (battle: Battle, facts: UnitFacts): boolean =>
   (nextDeed(battle, facts)?.by ?? "roll") !== "roll";
 
-/** Standing orders alone would play round after round with nobody watching, or take every free turn. */
-function wouldRunAway(battle: Battle): boolean {
+/** Whether standing orders would play round after round unattended, or take every free turn. */
+function wouldPlayUnattended(battle: Battle): boolean {
   const standing = battle.units.filter((unit) => takesTurns(unit) && isActive(unit));
   const isFought = standing.some((unit) => standing[0] && areHostile(unit, standing[0]));
   const isAllOrdered = standing.every(({ id }) => orderFor(battle, id)?.standing);
@@ -104,15 +108,20 @@ function wouldRunAway(battle: Battle): boolean {
   return battle.round > 0 && isLeftToRun && (!isFought || isAllOrdered || mayTakeAny);
 }
 
-/** Whether the orders may play with nobody's click. What the GM's click has begun goes on to the end of its round. */
+/** Whether the orders may play automatically. Orders that the GM started with a click run to the end of that round. */
 export function areOrdersFree(ledger: Ledger, facts: UnitFacts): boolean {
   const { battle, records } = ledger;
   if (!battle.orders || hasRecord(records, "ordersHeld")) return false;
-  return !wouldRunAway(withLatecomers(battle, facts)) || (battle.orders.round === battle.round && isPhaseOpen(ledger));
+  return (
+    !wouldPlayUnattended(withLatecomers(battle, facts)) || (battle.orders.round === battle.round && isPhaseOpen(ledger))
+  );
 }
 
-/** Whether a unit's waiting move has had all its damage. Of a roll that is not ours, only a loss of HP shows that. */
-function hasHadItsDamage(ledger: Ledger, unit: string, facts: UnitFacts): boolean {
+/**
+ * Whether all damage from the attacks on a pending move has been applied. For an attack that the module did not roll,
+ * the only evidence is a loss of HP.
+ */
+function isDamageApplied(ledger: Ledger, unit: string, facts: UnitFacts): boolean {
   const { cannotAct, isHurtAtOnce } = facts.armsOf?.(unit) ?? {};
   if (cannotAct || ledger.battle.hits?.some(({ target }) => target === unit)) return false;
   const credited = new Set<number>();
@@ -126,20 +135,20 @@ function hasHadItsDamage(ledger: Ledger, unit: string, facts: UnitFacts): boolea
 }
 
 export interface DueDeed extends OrderedDeed {
-  /** What the host sends to have it done. */
+  /** The command that the host sends to perform the action. */
   readonly sent: Command;
 }
 
-/** What the host should see to now, with nobody's click. */
+/** The action that the host should now perform automatically, if any. */
 export function dueDeed(ledger: Ledger, facts: UnitFacts): DueDeed | undefined {
-  const deed = areOrdersFree(ledger, facts) ? nextDeed(ledger.battle, facts) : undefined;
-  if (deed?.by !== "roll") return deed && { ...deed, sent: { type: "followOrders" } };
-  const { command } = deed;
-  const goesOn = command.type === "resume" && hasHadItsDamage(ledger, command.unit, facts);
-  return goesOn ? { ...deed, sent: command } : undefined;
+  const action = areOrdersFree(ledger, facts) ? nextDeed(ledger.battle, facts) : undefined;
+  if (action?.by !== "roll") return action && { ...action, sent: { type: "followOrders" } };
+  const { command } = action;
+  const goesOn = command.type === "resume" && isDamageApplied(ledger, command.unit, facts);
+  return goesOn ? { ...action, sent: command } : undefined;
 }
 
-/** Whether the latest undo step is the one that the orders were last played in, so that they can go on in it. */
+/** Whether the orders last played in the latest undo step, so that their next action can be added to it. */
 export function isPhaseOpen(ledger: Ledger): boolean {
   const step = ledger.battle.orders?.step;
   return step !== undefined && step === latestStep(ledger) && !canRedo(ledger);

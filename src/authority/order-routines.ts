@@ -17,13 +17,13 @@ export interface Volley {
 export interface Arms {
   /** What it fights with when nothing says otherwise, the favourite first. */
   readonly weapons: readonly Weapon[];
-  /** The ways in which it can fill a turn, such as one bite and two claws. */
+  /** Its possible sets of attacks for one turn, such as one bite and two claws. */
   readonly routines: readonly (readonly Volley[])[];
-  /** Whether the host has these weapons rolled with no click. */
+  /** Whether the host can have the game system roll these weapons automatically. */
   readonly isRolled: boolean;
   /** Whether it is asleep, stunned or the like. */
   readonly cannotAct?: boolean;
-  /** Whether the game system applies the damage of a roll at it with nobody's click. */
+  /** Whether the game system applies damage to this unit automatically. */
   readonly isHurtAtOnce?: boolean;
 }
 
@@ -67,7 +67,7 @@ function weaponsLeft(routine: readonly Volley[], used: readonly string[]): Weapo
   return left.flatMap(({ count, weapons }) => (count > 0 ? weapons : []));
 }
 
-/** The names of what the unit has attacked with in this turn. An attack from before its order has none. */
+/** The names of the weapons that the unit has used in this turn. An attack made before it got its order is "". */
 export function weaponsUsed(battle: Battle, id: string): readonly string[] {
   if (!isBudgeted(battle) || !findUnit(battle, id)?.budget.attacked) return [];
   const routine = battle.orders?.routine;
@@ -84,7 +84,7 @@ export function intentFor(battle: Battle, id: string, order: NpcOrder, facts: Un
   // It keeps to one enemy for the whole of its turn.
   const routine = !order.focus && used.length > 0 ? battle.orders?.routine : undefined;
   if (routine?.unit === id) ranks.set(routine.target, -1);
-  // One whom the waiting hits would fell is as good as down.
+  // An enemy that the unapplied hits would bring down is attacked last.
   for (const { target, fells } of battle.hits ?? []) if (fells) ranks.set(target, Number.MAX_SAFE_INTEGER);
   return {
     ...order,
@@ -103,7 +103,7 @@ function withAttack(before: Battle, after: Battle, unit: Unit, item: string, tar
   return { ...after, orders: { ...after.orders, routine: { unit: unit.id, used, target, goesOn } } };
 }
 
-/** The battle after a command, with a note of any attack that a unit under orders made in it, or closed in for. */
+/** Records in `after` any attack that a unit under orders made, or any enemy that it closed with. */
 export function withAttacksNoted(
   before: Battle,
   after: Battle,

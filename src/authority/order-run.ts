@@ -10,7 +10,7 @@ import { suggestion } from "../rules/suggest";
 import { systemKeepsHp } from "./health";
 import { intentFor, orderFor, withAttacksNoted, type UnitFacts } from "./order-routines";
 
-// Playing the units that are under the GM's orders, for as long as nobody else is needed.
+// Plays the units that are under the GM's orders, until a player, the GM or the game system is needed.
 
 export interface OrderRun {
   readonly battle: Battle;
@@ -20,7 +20,7 @@ export interface OrderRun {
 
 const ANSWER_ONLY: Intent = { stance: "hold", kinds: [] };
 
-/** Each unit gives up any order that it had. */
+/** Gives these orders. Each replaces any earlier order of its units. */
 export function withOrders(battle: Battle, given: readonly NpcOrder[]): Battle {
   let { groups = [] } = battle.orders ?? {};
   for (const order of given) {
@@ -48,7 +48,7 @@ export function withLatecomers(battle: Battle, facts: UnitFacts): Battle {
   return orders.length > 0 ? withOrders(battle, orders) : battle;
 }
 
-/** The game system makes the roll, and its damage must land before a waiting move goes on. */
+/** Whether the command must wait for the game system, either to roll it or to apply earlier damage. */
 export function needsRoll(battle: Battle, command: Command): boolean {
   const { isAttack, awaitsDamage } = traitsOf(battle, command);
   return systemKeepsHp(battle) && !!(isAttack || awaitsDamage) && command.take !== false;
@@ -62,7 +62,7 @@ function intentOf(battle: Battle, id: string, facts: UnitFacts): Intent | undefi
   return unit && "player" in unit && !hasPlayer(unit) ? ANSWER_ONLY : undefined;
 }
 
-/** Under popcorn, the turn stays with those under orders for as long as it can. */
+/** Under popcorn, a unit passes the turn to another unit under orders if it can. */
 function withSuccessor(battle: Battle, choice: Choice): Choice {
   const { command } = choice;
   if (command.type !== "endTurn" || turnOrderOf(battle).yetToAct(battle).length === 0) return choice;
@@ -70,7 +70,7 @@ function withSuccessor(battle: Battle, choice: Choice): Choice {
   return next ? { ...choice, command: { ...command, next: next.id } } : choice;
 }
 
-/** A parting attack is made with a weapon for close quarters, if the unit has one. */
+/** A parting attack uses a melee weapon if the unit has one. */
 function withWeapon(choice: Choice, facts: UnitFacts): Choice {
   const { command } = choice;
   if (command.type !== "react") return choice;
@@ -81,9 +81,9 @@ function withWeapon(choice: Choice, facts: UnitFacts): Choice {
 }
 
 function turnToTake(battle: Battle): Choice | undefined {
-  const order = turnOrderOf(battle);
-  if (order.nextChosenBy !== "taker" || !isNobodysTurn(battle)) return undefined;
-  const waiting = order.yetToAct(battle);
+  const turnOrder = turnOrderOf(battle);
+  if (turnOrder.nextChosenBy !== "taker" || !isNobodysTurn(battle)) return undefined;
+  const waiting = turnOrder.yetToAct(battle);
   const isDue = (unit: Unit): boolean => {
     const own = orderFor(battle, unit.id);
     return !!own && isActive(unit) && (!own.standing || waiting.includes(unit));
@@ -143,11 +143,13 @@ const FAIR_FACE = 11;
 const FAIR_DICE: readonly number[] = Array.from({ length: MOST_DICE }, () => FAIR_FACE);
 
 export interface Rehearsal extends Omit<OrderRun, "events"> {
-  /** Whom the orders would first have to wait for, if anybody, and how many of the commands come before that. */
+  /** The units that the orders would first wait for, if any. `after` counts the commands before that wait. */
   readonly stop: { readonly units: readonly string[]; readonly isAnswer: boolean; readonly after: number } | undefined;
 }
 
-/** Hands the turn to an ordered unit that has not been `called`: in the next round, if all have had this one's. */
+/**
+ * Gives the turn to a unit under orders that is not in `called`. If all of those have acted, it starts the next round.
+ */
 function nextTurn(battle: Battle, called: ReadonlySet<string | undefined>): Command | undefined {
   const left = battle.units.filter(({ id }) => !called.has(id) && orderFor(battle, id));
   const waiting = new Set(turnOrderOf(battle).yetToAct(battle));
@@ -157,8 +159,8 @@ function nextTurn(battle: Battle, called: ReadonlySet<string | undefined>): Comm
 }
 
 /**
- * Every ordered unit's next turn, with middling dice. Where the orders would wait, a player is taken to answer or sit
- * as an NPC would, and to do nothing in a turn.
+ * Simulates the next turn of every unit under orders, with average dice. Where the orders would wait for a player, that
+ * player answers or takes a seat as an NPC would, and does nothing in a turn.
  */
 export function rehearse(given: Battle, facts: UnitFacts): Rehearsal {
   const { orders } = withLatecomers(given, facts);
@@ -188,7 +190,7 @@ export function rehearse(given: Battle, facts: UnitFacts): Rehearsal {
   return { battle, commands, stop };
 }
 
-/** Enough for every roll that is likely. If they run out, the orders go on with more. */
+/** How many d20 to roll in advance. If they run out, the orders continue with a new pool. */
 export function diceFor(battle: Battle): number {
   if (systemKeepsHp(battle) || isSeating(battle)) return 0;
   const count = battle.orders?.groups.flatMap(({ units }) => units).length ?? 0;

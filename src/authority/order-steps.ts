@@ -14,9 +14,9 @@ import { runOrders, withLatecomers } from "./order-run";
 import type { Changes } from "./records";
 import type { UndoableChange } from "./saves";
 
-// What is saved as the orders play. All that they do in a row is one undo step, with the answers, rolls and damage.
+// Saves the play of NPC orders. Consecutive actions form one undo step, together with their answers, rolls and damage.
 
-/** The game system's roll for the attack that the orders had come to, or why there is none. */
+/** The game system's roll for the orders' next attack, or the reason why it could not be rolled. */
 export type Rolled =
   | { readonly fault: NpcOrders["fault"] }
   | {
@@ -57,14 +57,14 @@ function strike(ledger: Ledger, start: Battle, rolled: Rolled, facts: UnitFacts)
   return { ok: true, battle: withHits(noted, [...(noted.hits ?? []), ...added]), events };
 }
 
-/** `given` is the battle with the orders as the command leaves them. */
+/** `given` is the ledger's battle with the command's change of orders already made. */
 export function playOrders(
   ledger: Ledger,
   given: Battle,
-  order: { readonly isNew: boolean; readonly rolled?: Rolled | undefined; readonly faces: readonly number[] },
+  play: { readonly isNew: boolean; readonly rolled?: Rolled | undefined; readonly faces: readonly number[] },
   facts: UnitFacts,
 ): Result<UndoableChange> {
-  const { isNew, rolled, faces } = order;
+  const { isNew, rolled, faces } = play;
   const isClicked = isNew || !areOrdersFree(ledger, facts);
   const joins = !isClicked && isPhaseOpen(ledger);
   const start = joins ? given : amendOrders(given, { round: isClicked ? given.round : undefined, fault: undefined });
@@ -74,7 +74,10 @@ export function playOrders(
   return played.ok ? { ok: true, ...asPhase(ledger, played, joins), changes: releaseOrders(ledger) } : played;
 }
 
-/** What any other command means for the orders. An ordered unit's roll and a player's answer are part of their step. */
+/**
+ * Updates the orders after any other command. The roll of a unit under orders, and a player's answer to one, join the
+ * orders' undo step.
+ */
 export function alongsideOrders(
   ledger: Ledger,
   command: ReceivedCommand,
@@ -90,7 +93,7 @@ export function alongsideOrders(
   return asPhase(ledger, { ...done, battle }, isPhaseOpen(ledger));
 }
 
-/** The GM's Apply. The host then lands the hits that no longer wait. */
+/** Handles the GM's Apply and Skip. The host then applies the damage of the hits that no longer wait. */
 export function settleHits(ledger: Ledger, command: ReceivedCommand): Result<UndoableChange> {
   const asked = parse(tableCommands.applyHits, command, "command");
   if (!asked.ok) return asked;
@@ -114,7 +117,7 @@ export function settleHits(ledger: Ledger, command: ReceivedCommand): Result<Und
   };
 }
 
-/** Notes how far the host has got with a hit, as part of the latest step. With no `fields`, the hit is done with. */
+/** Records the host's progress in applying a hit, as part of the latest step. With no `fields`, the hit is removed. */
 export function hitChanges(ledger: Ledger, entry: number, fields?: Partial<Hit>): Changes {
   const { battle, records } = ledger;
   const hits = (battle.hits ?? []).flatMap((hit) => (hit.entry !== entry ? hit : fields ? { ...hit, ...fields } : []));

@@ -28,19 +28,22 @@ import type { Changes } from "./records";
 import { saveOf, saveStep, type Happening, type Origin, type Save } from "./saves";
 import { timerChanges } from "./timer";
 
-/** A command from someone at the table: one of the engine's, or one of `tableCommands`. */
+/** A command with its sender. The command is a rule set's, or one of `tableCommands`. */
 export interface Order extends Origin {
   readonly command: unknown;
   /** By the clock that the whole table shares, in milliseconds. */
   readonly now?: number;
   readonly facts?: UnitFacts;
-  /** With `followOrders`: what the host has rolled for the attack that the orders had come to. */
+  /** With `followOrders`: the host's roll for the orders' next attack. */
   readonly rolled?: Rolled | undefined;
   /** Set when the command is the charge for a roll that the game system has made already. */
   readonly roll?: { readonly hasCard: boolean } | undefined;
 }
 
-/** An accepted order. The host rolls `dice` d20 and hands the faces to `complete`. Of a `pool`, not all may be used. */
+/**
+ * An accepted submission. The host rolls `dice` d20 and passes the faces to `complete`. A `pool` may be only partly
+ * used.
+ */
 export type Acceptance = Result<{ dice: number; pool?: true; complete(faces: readonly number[]): Result<Save> }>;
 
 const factsOf = ({ facts }: Order): UnitFacts => facts ?? { isNpc: () => true };
@@ -54,7 +57,7 @@ function withAllRules(battle: Battle, command: ReceivedCommand, waived: Waiver):
   return more.length > 0 ? { ...waived, more } : waived;
 }
 
-function acceptRuling(ledger: Ledger, order: Order, ruling: Result<Ruling>, alongside: Changes = {}): Acceptance {
+function acceptRuling(ledger: Ledger, submission: Order, ruling: Result<Ruling>, alongside: Changes = {}): Acceptance {
   if (!ruling.ok) return ruling;
   const known = knownDeed(ledger.battle, ruling.command);
   if (!known.ok) return known;
@@ -66,25 +69,25 @@ function acceptRuling(ledger: Ledger, order: Order, ruling: Result<Ruling>, alon
     complete(faces) {
       const outcome = execute(ledger.battle, command, faces);
       if (!outcome.ok) return outcome;
-      const change = alongsideOrders(ledger, command, outcome, factsOf(order));
-      const noted = { changes: alongside, command, waived, hasCard: order.roll?.hasCard };
-      return { ok: true, ...saveStep(ledger, order, { ...change, ...noted }) };
+      const change = alongsideOrders(ledger, command, outcome, factsOf(submission));
+      const noted = { changes: alongside, command, waived, hasCard: submission.roll?.hasCard };
+      return { ok: true, ...saveStep(ledger, submission, { ...change, ...noted }) };
     },
   };
 }
 
 const acceptedAs = (save: Save): Acceptance => ({ ok: true, dice: 0, complete: () => ({ ok: true, ...save }) });
 
-/** For one of the table's own commands. */
-function withoutDice(ledger: Ledger, order: Order, command: ReceivedCommand, happening: Happening): Acceptance {
+/** Accepts one of `tableCommands` that needs no dice and makes no undo step. */
+function withoutDice(ledger: Ledger, submission: Order, command: ReceivedCommand, happening: Happening): Acceptance {
   const known = knownCommand(ledger.battle, command);
   if (!known.ok) return known;
-  return acceptedAs(saveOf(ledger, order, { ...happening, command: known.value }));
+  return acceptedAs(saveOf(ledger, submission, { ...happening, command: known.value }));
 }
 
-function acceptAppeal(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
+function acceptAppeal(ledger: Ledger, submission: Order, command: ReceivedCommand): Acceptance {
   const { battle } = ledger;
-  const { sender } = order;
+  const { sender } = submission;
   const asked = parse(tableCommands.appeal, command, "command");
   if (!asked.ok) return asked;
   const { command: sent, roll } = asked.value;
@@ -94,7 +97,7 @@ function acceptAppeal(ledger: Ledger, order: Order, command: ReceivedCommand): A
   if (!wanted.ok) return wanted;
   if (roll && !traitsOf(battle, sent).isAttack) return invalid("badField", { field: "command.roll" });
   const appeal: Appeal = {
-    // Not the order's id, which its sender chooses and could copy from another's request.
+    // Not the submission's id, which its sender chooses and could copy from another player's appeal.
     id: String(ledger.head.logged),
     by: sender.id,
     senderName: sender.name,
@@ -106,28 +109,28 @@ function acceptAppeal(ledger: Ledger, order: Order, command: ReceivedCommand): A
   if (!judged.ok) return judged;
   if (JSON.stringify(sent).length > MAX_APPEAL_LENGTH) return refuse({ code: "messageTooLarge" });
   const changes = replaceAppeal(ledger, sender.id, appeal);
-  return withoutDice(ledger, order, command, { changes, events: [{ type: "appealed", unit: wanted.value.unit }] });
+  return withoutDice(ledger, submission, command, { changes, events: [{ type: "appealed", unit: wanted.value.unit }] });
 }
 
-function carryOutAppeal(ledger: Ledger, order: Order, { by, command }: Appeal): Acceptance {
+function carryOutAppeal(ledger: Ledger, submission: Order, { by, command }: Appeal): Acceptance {
   const ruling = ruleOnPermitted(ledger.battle, { ...command, override: true }, "block");
-  return acceptRuling(ledger, order, ruling, replaceAppeal(ledger, by));
+  return acceptRuling(ledger, submission, ruling, replaceAppeal(ledger, by));
 }
 
 /** A request for a roll spends nothing yet, since its player may have left, or may cancel the roll. */
-function allowAppeal(ledger: Ledger, order: Order, command: ReceivedCommand, appeal: Appeal): Acceptance {
+function allowAppeal(ledger: Ledger, submission: Order, command: ReceivedCommand, appeal: Appeal): Acceptance {
   const forecast = forecastOf(ledger.battle, appeal);
   if (!forecast.ok) return forecast;
   if (command.seen !== undefined && command.seen !== forecast.stamp) return refuse({ code: "appealChanged" });
-  if (!appeal.roll) return carryOutAppeal(ledger, order, appeal);
+  if (!appeal.roll) return carryOutAppeal(ledger, submission, appeal);
   const changes = replaceAppeal(ledger, appeal.by, allowedToRoll(ledger.battle, appeal, forecast.objections));
   const events: BattleEvent[] = [{ type: "appealAllowed", unit: appeal.command.unit }];
-  return withoutDice(ledger, order, command, { changes, events });
+  return withoutDice(ledger, submission, command, { changes, events });
 }
 
 /** The GM allows or declines. The player who asked may take the request back, or report its allowed roll as made. */
-function acceptAnswer(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
-  const { sender } = order;
+function acceptAnswer(ledger: Ledger, submission: Order, command: ReceivedCommand): Acceptance {
+  const { sender } = submission;
   const answer = parse(tableCommands.answerAppeal, command, "command");
   if (!answer.ok) return answer;
   const { allow } = answer.value;
@@ -136,14 +139,14 @@ function acceptAnswer(ledger: Ledger, order: Order, command: ReceivedCommand): A
   const isOwn = appeal.by === sender.id;
   const isRolled = allow && isOwn && appeal.allowed !== undefined;
   if (!sender.isGM && !isRolled && (allow || !isOwn)) return refuse({ code: "gmOnly" });
-  if (allow && !isRolled) return allowAppeal(ledger, order, command, appeal);
-  if (isRolled && appeal.roll === "charged") return carryOutAppeal(ledger, order, appeal);
+  if (allow && !isRolled) return allowAppeal(ledger, submission, command, appeal);
+  if (isRolled && appeal.roll === "charged") return carryOutAppeal(ledger, submission, appeal);
   const events: BattleEvent[] = sender.isGM && !allow ? [{ type: "appealDeclined", unit: appeal.command.unit }] : [];
-  return withoutDice(ledger, order, command, { changes: replaceAppeal(ledger, appeal.by), events });
+  return withoutDice(ledger, submission, command, { changes: replaceAppeal(ledger, appeal.by), events });
 }
 
-function acceptNpcOrders(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
-  const facts = factsOf(order);
+function acceptNpcOrders(ledger: Ledger, submission: Order, command: ReceivedCommand): Acceptance {
+  const facts = factsOf(submission);
   const ordered = ordersAfter(ledger.battle, command, facts);
   if (!ordered.ok) return ordered;
   const known = knownCommand(ledger.battle, command);
@@ -156,37 +159,37 @@ function acceptNpcOrders(ledger: Ledger, order: Order, command: ReceivedCommand)
     dice: plays ? diceFor(ordered.battle) : 0,
     pool: true,
     complete(faces) {
-      const { rolled } = order;
+      const { rolled } = submission;
       const done = plays
         ? playOrders(ledger, ordered.battle, { isNew, rolled, faces }, facts)
         : { ...ordered, events: [] };
-      return done.ok ? { ok: true, ...saveStep(ledger, order, { ...done, command: known.value }) } : done;
+      return done.ok ? { ok: true, ...saveStep(ledger, submission, { ...done, command: known.value }) } : done;
     },
   };
 }
 
-function acceptHits(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
+function acceptHits(ledger: Ledger, submission: Order, command: ReceivedCommand): Acceptance {
   const known = knownCommand(ledger.battle, command);
   if (!known.ok) return known;
   const settled = settleHits(ledger, command);
   if (!settled.ok) return settled;
-  return acceptedAs(saveStep(ledger, order, { ...settled, command: known.value }));
+  return acceptedAs(saveStep(ledger, submission, { ...settled, command: known.value }));
 }
 
-function acceptTimer(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
+function acceptTimer(ledger: Ledger, submission: Order, command: ReceivedCommand): Acceptance {
   const asked = parse(tableCommands.setTimer, command, "command");
   if (!asked.ok) return asked;
   const { minutes } = asked.value;
-  const changes = timerChanges(ledger.battle, order.now ?? 0, minutes);
+  const changes = timerChanges(ledger.battle, submission.now ?? 0, minutes);
   const events: BattleEvent[] = [minutes > 0 ? { type: "timerSet", minutes } : { type: "timerStopped" }];
-  return withoutDice(ledger, order, command, { changes, events });
+  return withoutDice(ledger, submission, command, { changes, events });
 }
 
-function acceptStep(ledger: Ledger, order: Order, command: ReceivedCommand): Acceptance {
+function acceptStep(ledger: Ledger, submission: Order, command: ReceivedCommand): Acceptance {
   const restored = stepThroughHistory(ledger, command.type === "undo" ? "undo" : "redo");
   if (!restored.ok) return restored;
-  const changes = { ...restored.changes, ...holdOrders(ledger, restored.battle, factsOf(order)) };
-  return withoutDice(ledger, order, command, { ...restored, changes, events: [restored.event] });
+  const changes = { ...restored.changes, ...holdOrders(ledger, restored.battle, factsOf(submission)) };
+  return withoutDice(ledger, submission, command, { ...restored, changes, events: [restored.event] });
 }
 
 const GM_COMMANDS: ReadonlyMap<string, typeof acceptStep> = new Map([
@@ -199,14 +202,15 @@ const GM_COMMANDS: ReadonlyMap<string, typeof acceptStep> = new Map([
   ["setTimer", acceptTimer],
 ]);
 
-export function accept(ledger: Ledger, order: Order, enforcement: Enforcement): Acceptance {
-  const parsed = parse(receivedSchema, order.command, "command");
+export function accept(ledger: Ledger, submission: Order, enforcement: Enforcement): Acceptance {
+  const parsed = parse(receivedSchema, submission.command, "command");
   if (!parsed.ok) return parsed;
   const command = parsed.value;
-  if (command.type === "appeal") return acceptAppeal(ledger, order, command);
-  if (command.type === "answerAppeal") return acceptAnswer(ledger, order, command);
+  if (command.type === "appeal") return acceptAppeal(ledger, submission, command);
+  if (command.type === "answerAppeal") return acceptAnswer(ledger, submission, command);
   const acceptFromGm = GM_COMMANDS.get(command.type);
-  if (acceptFromGm) return order.sender.isGM ? acceptFromGm(ledger, order, command) : refuse({ code: "gmOnly" });
-  const rule = order.roll && command.type === "attack" ? ruleOnRolled : ruleOn;
-  return acceptRuling(ledger, order, rule(ledger.battle, command, order.sender, enforcement));
+  if (acceptFromGm)
+    return submission.sender.isGM ? acceptFromGm(ledger, submission, command) : refuse({ code: "gmOnly" });
+  const rule = submission.roll && command.type === "attack" ? ruleOnRolled : ruleOn;
+  return acceptRuling(ledger, submission, rule(ledger.battle, command, submission.sender, enforcement));
 }

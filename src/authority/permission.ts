@@ -46,7 +46,9 @@ export function permissionProblem(battle: Battle, command: AnyCommand, sender: P
   return namesHidden ? { code: "noSuchTarget" } : undefined;
 }
 
-/** This is the host's rule and not the battle's, so no enforcement setting waives it. The GM can still allow a request. */
+/**
+ * The host's objection to moving the unit's token. No enforcement setting waives it, but the GM can allow an appeal.
+ */
 export function restraintOn(battle: Battle, command: AnyCommand, sender: Participant): Problem | undefined {
   const { unit } = command;
   return unit !== undefined && traitsOf(battle, command).movement ? sender.cannotMove?.(unit) : undefined;
@@ -56,7 +58,7 @@ export function canBeOverridden(battle: Battle, command: AnyCommand, judge: Judg
   return judge(battle, { ...command, override: true }).ok;
 }
 
-/** Whether a refused command has a way past: the GM's override, or a player's request for one. */
+/** Whether a refused command could still be allowed: by the GM's override, or by a player's appeal. */
 export function canBeAllowed(battle: Battle, command: AnyCommand, sender: Participant): boolean {
   return !permissionProblem(battle, command, sender) && canBeOverridden(battle, command);
 }

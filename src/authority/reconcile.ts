@@ -28,7 +28,7 @@ export interface Unfollowed {
 /** A host asks for no more steps than this in one go. */
 export const MOST_STEPS = 20;
 
-/** One that is acting goes last, or the turn would pass to another that is about to leave. */
+/** An acting unit is removed last. Otherwise the turn could pass to a unit that is about to be removed. */
 const removeAll = (units: readonly Unit[]): Command[] =>
   units
     .filter(isPresent)

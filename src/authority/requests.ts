@@ -8,10 +8,10 @@ import type { Member } from "./members";
 import type { Participant } from "./permission";
 import type { Step } from "./step";
 
-// Whose edit it is. A GM's is a correction, which the battle follows. A player's is a request: it stands for the command
-// that would do the same, and gets that command's verdict.
+// Tells a GM's edit from a player's. A GM's edit is a correction, which the battle follows. A player's edit is a
+// request: it is turned into the equivalent command, and gets that command's verdict.
 
-/** The author of an edit that the host cannot name, but that one of the unit's players may have made. */
+/** A stand-in author, for an edit that one of the unit's players may have made when the host cannot tell who. */
 export const somePlayerOf = (unitId: string, name: string): Participant => ({
   id: "",
   name,
@@ -32,22 +32,22 @@ const isChanged = (fact: keyof typeof FIELDS, now: HostSnapshot, last: HostSnaps
   FIELDS[fact].some((field) => (now[field] ?? false) !== (last[field] ?? false));
 
 /** The command that a player's edit asks for. Undefined if the edit stands, or changes nothing in the battle. */
-type Asking = (battle: Battle, member: Member, author: Participant) => Command | undefined;
+type EditReader = (battle: Battle, member: Member, author: Participant) => Command | undefined;
 
-const askToHide: Asking = (_battle, { unit, now }) =>
+const askToHide: EditReader = (_battle, { unit, now }) =>
   now.tokenHidden === unit.hidden ? undefined : { type: "setHidden", units: [unit.id], hidden: now.tokenHidden };
 
 /** An unknown author who grounds a unit outside its turn is most likely the GM. */
-const askToFly: Asking = (battle, { unit, now: { raised } }, author) =>
+const askToFly: EditReader = (battle, { unit, now: { raised } }, author) =>
   hasFlight(battle) && raised !== undefined && raised !== !!unit.aloft && (author.id || raised || unit.acting)
     ? { type: "setAloft", unit: unit.id, aloft: raised }
     : undefined;
 
 /**
- * A mark that only goes with the unit's HP is the game system's doing, and so is any mark where no HP can be read. An
- * unknown author is most likely the GM, unless the edit raises a unit that has no HP left.
+ * A defeated mark is no request if it only follows the unit's HP, or if no HP can be read: the game system set it. An
+ * unknown author is taken to be the GM, unless the edit stands up a unit that has no HP left.
  */
-const askToMark: Asking = (battle, member, author) => {
+const askToMark: EditReader = (battle, member, author) => {
   const { unit, now, last } = member;
   if (!isPresent(unit)) return now.defeated ? undefined : bringBack(battle, member);
   if (systemKeepsHp(battle) && !now.spent && (now.hp === undefined || !author.id)) return undefined;
@@ -56,16 +56,18 @@ const askToMark: Asking = (battle, member, author) => {
   return isActive(unit) || (last.spent && !now.spent) ? undefined : casualtyCommands(battle, [unit], [])[0];
 };
 
-/** The first request. Its edit is only noted as seen, so the host puts it back unless the command is carried out. */
+/**
+ * The first edit that is a request. It is only recorded as seen, so the host reverts it unless its command is accepted.
+ */
 export function takeRequest(battle: Battle, members: readonly Member[], host: HostView): Step {
-  const askings = [
+  const readers = [
     ["hidden", askToHide],
     ["raised", askToFly],
     ["defeated", askToMark],
   ] as const;
   for (const member of members) {
     const { unit, now, last } = member;
-    for (const [fact, ask] of askings) {
+    for (const [fact, ask] of readers) {
       // The HP that goes with a mark may be still to come.
       const isDue = isChanged(fact, now, last) && (fact !== "defeated" || host.countsCasualties);
       const author = isDue ? host.authorOf?.(unit.id, fact) : undefined;

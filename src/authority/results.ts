@@ -7,7 +7,7 @@ import { isOrders, standingEntriesBackwards, stepOf, type Credit, type LogEntry 
 // Which attack a change of HP is the result of. The game system applies damage when it pleases and names no attacker,
 // so this is read from the log.
 
-/** What a unit's loss or gain of HP goes back to. A hazard has no attacker, and so earns no credit. */
+/** The cause of a unit's loss or gain of HP. A hazard has no attacker, and so no credit. */
 export interface Source {
   /** The first log entry of its undo step. */
   readonly step: number;
@@ -42,7 +42,7 @@ function recentEntries(ledger: Ledger): LogEntry[] {
 function isAimedAt(event: BattleEvent, entry: LogEntry, attacker: Unit, unit: Unit, isGain: boolean): boolean {
   if (event.type === "partingAttack") return event.target === unit.id;
   if (event.type !== "attacked" || event.outcome === "miss") return false;
-  // A reaction such as raising a shield comes between a blow and its damage.
+  // A reaction such as raising a shield comes between an attack and its damage, and must not be taken for the cause.
   if (event.kind === "self") return attacker.id === unit.id && (isGain || !event.reaction);
   if (event.targets.length === 0) return areHostile(attacker, unit) !== isGain;
   const isInArea = entry.events.some(({ type, units }) => type === "hiddenInArea" && units.includes(unit.id));
@@ -56,7 +56,8 @@ function latestSource(ledger: Ledger, entries: readonly LogEntry[], unit: Unit, 
       if (event.type === "hazard" && event.unit === unit.id && !isGain) return { step: stepOf(entry) };
       const attacker = findUnit(ledger.battle, event.unit ?? "");
       if (!attacker || !isAimedAt(event, entry, attacker, unit, isGain)) continue;
-      // HP that an enemy regains at once is a correction of the damage. Later on it is the enemy's own doing.
+      // HP that an enemy regains in the same step corrects the damage. In a later step it has nothing to do with the
+      // attack.
       if (isGain && areHostile(attacker, unit) && stepOf(entry) !== latest) continue;
       return { step: stepOf(entry), credit: { unit: unit.id, by: attacker.id, entry: entry.number } };
     }
@@ -65,8 +66,8 @@ function latestSource(ledger: Ledger, entries: readonly LogEntry[], unit: Unit, 
 }
 
 /**
- * `known` are the credits for damage that the host has just applied itself. They hold however late that is, and join
- * the attack or Apply that it has just saved.
+ * `known` are the credits for damage that the host has just applied itself. They count however old the attack is, and
+ * join the latest undo step.
  */
 export function sourceFinder(ledger: Ledger, known: readonly Credit[] = []): SourceFinder {
   let entries: LogEntry[] | undefined;

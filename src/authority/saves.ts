@@ -96,7 +96,7 @@ export function executeAll(start: Battle, commands: readonly Command[]): Outcome
   return { ok: true, battle, events };
 }
 
-/** The wording of these two names the GM, who may not have been behind them. */
+/** These two events are normally worded as the GM's doing. `unsigned` selects a wording that names nobody. */
 const unsigned = (event: BattleEvent): BattleEvent =>
   event.type === "placed" || event.type === "corrected" ? { ...event, unsigned: true } : event;
 

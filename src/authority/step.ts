@@ -14,22 +14,22 @@ export interface EditRequest {
   readonly command: Command;
 }
 
-/** One save's worth of bringing the battle in step with the host. */
+/** One save that brings the battle up to date with the host. */
 export interface Step {
   readonly commands: readonly Command[];
-  /** False for what the host would at once repeat if it were undone. */
+  /** False for a change that the host would repeat as soon as it was undone. */
   readonly undoable?: boolean;
   /** What has happened on the host. It is logged ahead of the commands' events. */
   readonly events?: readonly BattleEvent[];
   /** The changes of HP that an undo is to take back. */
   readonly health?: readonly HealthChange[];
   readonly credits?: readonly Credit[];
-  /** The log entry that it goes on from. If it is undoable, that entry began the latest undo step. */
+  /** The log entry that it continues. If it is undoable, that entry began the latest undo step. */
   readonly partOf?: number | undefined;
-  /** To be stored with it. */
+  /** Other records to write in the same save. */
   readonly changes?: Changes;
   readonly snapshots?: Snapshots;
-  /** Whether it answers the tracker's move, of which the host should then take note. */
+  /** Whether it handles a move of the tracker. The host then records the tracker's new position as seen. */
   readonly followsTracker?: boolean;
   /** Whether the tracker must go back to the battle's turn. */
   readonly holdsTurn?: boolean;

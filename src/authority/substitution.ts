@@ -4,8 +4,8 @@ import type { HostRow, HostSnapshot, LastSeen } from "./host-view";
 import type { Step } from "./step";
 
 /**
- * A unit's id is its token's. When its row is pointed at another token, as for a change of shape, the unit takes that
- * token's id and is otherwise the same. The old snapshot keeps the row, so that this is noticed again after an undo.
+ * A unit has its token's id. When its tracker row is pointed at another token, as for a change of shape, the unit takes
+ * the new id and is otherwise unchanged. The old snapshot keeps its row, so the change is found again after an undo.
  */
 export function followSubstitutions(battle: Battle, lastSeen: LastSeen, rows: readonly HostRow[]): Step {
   const listed = new Set(rows.map(({ id }) => id));

@@ -62,7 +62,9 @@ export function unpackTurnStates(turns: TurnStates, ids: readonly string[]): Map
   return unpacked;
 }
 
-/** A state lacks the fields that its unit did not have yet, and those must not be left over from another time. */
+/**
+ * Optional turn fields are removed first, since a packed state omits them and must not inherit them from another turn.
+ */
 export function withTurnState(unit: unknown, state: object | undefined): object {
   const { unused: _unused, slotsHad: _slotsHad, ...lasting }: Record<string, unknown> = Object(unit);
   return { ...lasting, ...state };

@@ -11,7 +11,7 @@ function sidesFighting(battle: Battle, units: readonly Unit[]): string[] {
   return [...new Set(fighting.map(({ side }) => side))];
 }
 
-/** The one side that these units still fight for, if they were of several. */
+/** The only side that still has a fighting unit among these, if they belong to more than one side. */
 export function winnerAmong(battle: Battle, units: readonly Unit[]): string | undefined {
   const [side, rival] = sidesFighting(battle, units);
   const isWon = !isSeating(battle) && rival === undefined && units.some((unit) => unit.side !== side);
@@ -19,9 +19,9 @@ export function winnerAmong(battle: Battle, units: readonly Unit[]): string | un
 }
 
 /**
- * The event for a step that leaves one side alone in sight. Hidden units count for nothing: if they held the news
- * back, the silence would give them away. To go into hiding is not to lose. Nor is it for the party to leave the
- * tracker, as it does on its way to another scene.
+ * The `won` event, if a step leaves only one visible side fighting. Hidden units are ignored, because a missing
+ * announcement would give them away. A side does not lose by hiding, and the party does not lose by leaving the
+ * tracker, as it does when it moves to another scene.
  */
 export function victoryIn(before: Battle, after: Battle, events: readonly BattleEvent[]): BattleEvent[] {
   const inSight = inSightIn(after);
@@ -34,7 +34,7 @@ export function victoryIn(before: Battle, after: Battle, events: readonly Battle
 
 const ENTRIES_SEARCHED = 30;
 
-/** The side whose win has lately been told, while it is neither undone nor outdated. */
+/** The side whose win was announced in a recent entry, unless that was undone or another side is fighting again. */
 export function recentWinner(ledger: Ledger): string | undefined {
   const { battle } = ledger;
   const [side, rival] = sidesFighting(battle, inSightIn(battle));

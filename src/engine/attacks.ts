@@ -66,7 +66,7 @@ const attackEntries = {
   range: v.optional(v.picklist(SPELL_RANGES)),
   reaction: flagSchema,
   area: flagSchema,
-  /** The attacker names no target, as when rolling from a sheet. It is enough that somebody is in reach. */
+  /** The attacker names no target, as when rolling from a sheet. It is enough that some unit is in reach. */
   untargeted: flagSchema,
   /** Outside the budget, as a bonus action is. Honoured only with `repeatAttacks`, where the game system counts. */
   free: flagSchema,
@@ -82,8 +82,8 @@ type Attack = Fields<typeof attackEntries>;
 const WEAPONS: ReadonlySet<AttackKind> = new Set(WEAPON_KINDS);
 export const isWeapon = (kind: AttackKind): boolean => WEAPONS.has(kind);
 
-function mayTarget(unit: Unit, target: Unit, kind: TargetedKind): Problem | undefined {
-  // The refusal names nobody, and is the one that a unit which has left gets.
+function targetProblem(unit: Unit, target: Unit, kind: TargetedKind): Problem | undefined {
+  // A hidden unit gets the same nameless refusal as one that has left, so that it is not given away.
   if (target.hidden && target.id !== unit.id) return { code: "noSuchTarget" };
   const isFriend = !areHostile(unit, target) && !target.object;
   return isWeapon(kind) && isFriend ? { code: "notHostile", target: target.id } : undefined;
@@ -91,7 +91,7 @@ function mayTarget(unit: Unit, target: Unit, kind: TargetedKind): Problem | unde
 
 export const isAtArmsLength = (kind: AttackKind): boolean => kind === "melee" || kind === "touch";
 
-/** What height or darkness has against an attack, under any rule of reach. */
+/** The objection that height or darkness raises against an attack, whatever the rule set's reach. */
 function hindranceTo(battle: Battle, unit: Unit, target: Unit, aim: Aim): Problem | undefined {
   if (isAtArmsLength(aim.kind)) return areAtOneHeight(unit, target) ? undefined : heightProblem(target, unit.flies);
   return !aim.area && terrainAround(battle, target, unit)?.dark ? { code: "inTheDark", target: target.id } : undefined;
@@ -105,7 +105,7 @@ function coverOf(battle: Battle, unit: Unit, targets: readonly Unit[], kind: Att
 
 function possibleTargets<B extends Battle>(battle: B, unit: Unit, kind: TargetedKind): Seated<B>[] {
   const units: readonly B["units"][number][] = battle.units;
-  return units.filter((target): target is Seated<B> => isSeated(target) && !mayTarget(unit, target, kind));
+  return units.filter((target): target is Seated<B> => isSeated(target) && !targetProblem(unit, target, kind));
 }
 
 function attackTiming(battle: Battle, unit: Unit, { reaction }: Attack): Objections {
@@ -155,7 +155,7 @@ export function attackRules<B extends BudgetedBattle>(
     const reach = reachByPlace(battle, unit, target, aim);
     const hindrance = hindranceTo(battle, unit, target, aim);
     if (!hindrance) return reach;
-    // Coming nearer is no remedy for height, so that is said first.
+    // For a melee or touch attack, height is reported first, because coming nearer would not help.
     return {
       ...reach,
       objection: isAtArmsLength(aim.kind) ? [hindrance, reach.objection] : [reach.objection, hindrance],
@@ -163,7 +163,7 @@ export function attackRules<B extends BudgetedBattle>(
   };
 
   const reachTo: ReachRule<B> = (battle, unit, target, aim) => {
-    const objection = mayTarget(unit, target, aim.kind);
+    const objection = targetProblem(unit, target, aim.kind);
     if (!objection) return reachOf(battle, unit, target, aim);
     // How far off a hidden unit is must not show, even in the log of an override.
     return { objection: [objection, target.hidden ? undefined : reachOf(battle, unit, target, aim).objection] };
@@ -229,7 +229,7 @@ export function attackOffers(battle: Battle, unit: Unit): AttackCommand[] {
   });
   const offers: AttackCommand[] = [];
   for (const target of battle.units.filter(isSeated)) {
-    for (const kind of TARGETED_KINDS) if (!mayTarget(unit, target, kind)) offers.push(offer(kind, [target.id]));
+    for (const kind of TARGETED_KINDS) if (!targetProblem(unit, target, kind)) offers.push(offer(kind, [target.id]));
   }
   return [...offers, offer("self", [])];
 }

@@ -6,7 +6,7 @@ import { flagSchema, idSchema, initiativeSchema, listOf, textSchema, wholeNumber
 import type { Terrain } from "./terrain-traits";
 
 export const TURN_ORDERS = ["initiative", "sides", "popcorn", "free"] as const;
-/** Every unit stores a side. This is that of the objects, and counts for nothing. */
+/** The side that objects store, since every unit needs one. No rule reads it. */
 export const OBJECT_SIDE = "objects";
 export const MOST_EXTRA_TURNS = 20;
 export const MOST_UNUSED_TURNS = 2;
@@ -23,7 +23,7 @@ export const extraRowsSchema = v.pipe(
 const unusedTurnEntries = { lastTurn: wholeNumber(0), slotsHad: v.optional(slotsSchema) };
 export type UnusedTurn = Fields<typeof unusedTurnEntries>;
 
-/** `replaced` are the fields of its units that a rule set may change as a turn starts, each optional. */
+/** `replaced` are the unit fields that the rule set may change as a turn starts. Each must be optional. */
 export function unusedTurnsSchema<Replaced extends v.ObjectEntries>(
   replaced: Replaced,
 ): v.GenericSchema<unknown, Fields<typeof unusedTurnEntries & Replaced>[]> {
@@ -57,17 +57,17 @@ export const unitEntries = {
   acting: v.boolean(),
   /** The latest round in which its turn has started, so that no turn is refreshed twice. */
   lastTurn: wholeNumber(0),
-  /** Its latest turns while it has done nothing in them, each as the values that opening it replaced. */
+  /** Its latest turns that were opened but not used, each stored as the values that opening it replaced. */
   unused: unusedTurnsSchema({}),
   /** The initiatives of its extra turns. */
   alsoActsAt: v.optional(extraTurnsSchema),
-  /** Where a tracker has each of those, whatever its initiative: after which unit's own turn, and in which row. */
+  /** The tracker position of each extra turn: the unit whose own turn it follows, and its row number. */
   extraRows: v.optional(extraRowsSchema),
-  /** Of a unit with extra turns: those that it has had in the round of `lastTurn`. */
+  /** For a unit with extra turns: the slots that it has had in the round of `lastTurn`. */
   slotsHad: v.optional(slotsSchema),
   /** The host passes it over while it is down. Kept only where the table chooses who is next. */
   skipped: v.optional(v.boolean()),
-  /** By which the log may still name it. */
+  /** Its earlier ids, which old log entries may still use. */
   formerIds: v.optional(v.pipe(v.array(idSchema), v.maxLength(MOST_FORMER_IDS))),
 };
 
@@ -77,7 +77,7 @@ export const battleEntries = {
   turn: v.object({
     /** Whose turn it is or last was: a unit, or a side when sides act together. */
     current: v.nullable(idSchema),
-    /** The sides that have had this round's. */
+    /** The sides that have had their phase in this round. */
     sidesDone: v.array(idSchema),
     /** Which of the unit's extra turns it is, from 1. */
     slot: v.optional(slotSchema),
@@ -88,7 +88,7 @@ export const battleEntries = {
   }),
   /** What the GM has told units to do on their own. */
   orders: v.optional(npcOrdersSchema),
-  /** Whom units under orders have gone for, the latest last. It outlasts an order, as do the hits. */
+  /** The targets that units under orders have chosen, the latest last. Like `hits`, it is kept when an order ends. */
   aimedAt: v.optional(listOf(idSchema)),
   hits: v.optional(listOf(hitSchema)),
 };
@@ -149,7 +149,7 @@ export function findUnit<B extends Battle>(battle: B, id: string): UnitOf<B> | u
   return finderFor(battle.units)(id);
 }
 
-/** For the log, which may name a unit by an id that it has since given up. */
+/** Also finds a unit by an earlier id, as an old log entry may give. */
 export function findUnitOnceCalled<B extends Battle>(battle: B, id: string): UnitOf<B> | undefined {
   return findUnit(battle, id) ?? battle.units.find(({ formerIds }) => formerIds?.includes(id));
 }

@@ -22,7 +22,7 @@ const budgetSchema = v.object({
   freeMoves: allowanceSchema,
   attacked: v.boolean(),
   reaction: v.boolean(),
-  /** Actions of the next turn that are already given away. */
+  /** Actions of its next turn that it has already spent, as on a parting attack. */
   owed: allowanceSchema,
   /** The places whose hazards it has met in this turn. */
   hazardsMet: v.optional(listOf(placeIdSchema)),
@@ -45,7 +45,7 @@ export interface BudgetedBattle extends Battle {
   readonly units: readonly BudgetedUnit[];
 }
 
-/** What is left after paying, never below nothing, and the objection if there was too little. */
+/** The budget after paying, never below 0, and the objection if it was too small. */
 export interface Payment {
   readonly budget: Budget;
   readonly objection: Problem | undefined;
@@ -89,7 +89,7 @@ export function payForAttack(options: BudgetOptions, unit: BudgetedUnit, cost: n
   return pay(unit, 0, options.repeatAttacks && unit.budget.attacked ? 0 : cost, true);
 }
 
-/** Whether all the attacks of a monster's routine take one action together. Where a turn has several, each takes its own. */
+/** Whether a monster's whole attack routine costs one action. With several actions a turn, each attack costs one. */
 export const paysOnceForAttacks = ({ repeatAttacks, actions }: BudgetOptions): boolean =>
   repeatAttacks || actions === 1;
 

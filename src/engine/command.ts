@@ -18,14 +18,17 @@ import { unitField } from "./vocabulary";
 
 export type CommandRules<B extends Battle = Battle> = Record<string, CommandRule<B>>;
 
-/** The commands of a table of rules, as they are written. */
+/** The union of the commands that a table of rules accepts, in the form in which they are sent. */
 export type CommandIn<Rules extends Record<string, { readonly entries: v.ObjectEntries }>> = {
   [Type in keyof Rules]: { type: Type; override?: boolean } & v.InferInput<
     v.ObjectSchema<Rules[Type]["entries"], undefined>
   >;
 }[keyof Rules];
 
-/** A command from outside, of which no more is known until a rule reads it. The brand keeps our own from passing for one. */
+/**
+ * An unchecked command from outside. The brand stops our own commands from being passed as one, which would skip their
+ * type check.
+ */
 export const receivedSchema = v.pipe(
   v.looseObject({ type: v.string(), unit: v.optional(v.string()) }),
   v.brand("received"),
@@ -34,7 +37,7 @@ export type ReceivedCommand = v.InferOutput<typeof receivedSchema>;
 
 export const GM_ONLY: CommandTraits = { sender: "gm" };
 export const OWNER: CommandTraits = { sender: "owner" };
-/** The owner's, and accepted even while the battle waits for an answer. */
+/** Sent by the unit's owner, and accepted even while the battle waits for an answer. */
 export const ANSWER: CommandTraits = { sender: "owner", whileWaiting: true };
 export const MOVEMENT: CommandTraits = { sender: "owner", movement: "travels" };
 export const ATTACK: CommandTraits = { sender: "owner", isAttack: true };
@@ -124,7 +127,7 @@ export function turnObjection(battle: Battle, unit: Unit): Objections {
   return [fitnessObjection(battle, unit), unit.acting ? undefined : { code: "notItsTurn", unit: unit.id }];
 }
 
-/** Something that a seated unit does. `timing` objects first; by default it must be the unit's turn. */
+/** An action of a seated unit. `timing` gives its first objections; by default it must be the unit's turn. */
 export function deedCommand<B extends Battle, Entries extends v.ObjectEntries>(
   traits: CommandTraits,
   entries: Entries,

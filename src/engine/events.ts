@@ -20,7 +20,7 @@ const attackNotes = {
   ...v.entriesFromList(["extreme", "pointBlank", "reaction"], v.optional(v.boolean())),
 };
 
-/** How an attack went that the module had the game system roll, with no card of its own. */
+/** The result of an attack that the game system rolled for the module, without posting a card. */
 export const strikeEntries = {
   outcome: v.optional(v.picklist(["hit", "critical", "miss"])),
   working: v.optional(textSchema),

@@ -50,7 +50,7 @@ export function changeHeight<B extends Battle>(
   draft.emit({ type: aloft ? "tookOff" : "landed", units: ids });
 }
 
-/** Those who have gone down land, and those who have left are no longer said to be aloft. */
+/** Lands the units that are down, and silently clears `aloft` on those that have left. */
 export function landTheFallen<B extends Battle>(draft: Draft<B>, lift: Lift<B>): void {
   const fallen = draft.battle.units.filter((unit) => unit.aloft && !isActive(unit));
   if (fallen.length === 0) return;
@@ -60,7 +60,7 @@ export function landTheFallen<B extends Battle>(draft: Draft<B>, lift: Lift<B>):
 
 const correctionEntries = { units: unitsField, ...flightEntries };
 
-/** The GM's word on who can fly and who is aloft. It costs nothing and provokes nothing. */
+/** The GM's command that sets who can fly and who is aloft. It costs nothing and provokes no attack. */
 export function flightCorrection<B extends Battle>(lift: Lift<B>): CommandRule<B, typeof correctionEntries> {
   return battleCommand<B, typeof correctionEntries>(GM_ONLY, correctionEntries, (battle, { units, flies, aloft }) => {
     const found = findUnits(battle, units);

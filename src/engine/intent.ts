@@ -23,10 +23,10 @@ export interface Weapon {
   readonly item?: string;
 }
 
-/** What a unit that nobody plays is to do. */
+/** The goals that steer a unit's automatic play. */
 export interface Intent extends Readonly<Fields<typeof intentEntries>> {
   /** What its next attack may be made with. Left out, it uses its `kinds`, and makes no attack that is free. */
   readonly weapons?: readonly Weapon[];
-  /** Shares out a group's attacks: the enemy with the lowest rank comes first. Left out, all go for the same one. */
+  /** Spreads a group's attacks: the enemy with the lowest rank comes first. Without it, all attack the same enemy. */
   readonly rankOf?: (enemyId: string) => number;
 }

@@ -3,7 +3,7 @@ import type { Draft } from "./draft";
 import type { RuleSet } from "./rule-set";
 import { turnOrderOf } from "./turn-orders";
 
-/** Gives a unit a new id wherever the battle names it. A gone unit that had that id makes way. */
+/** Gives a unit a new id wherever the battle names it. A gone unit that had that id is deleted. */
 export function changeId(draft: Draft, rules: RuleSet, from: string, to: string): void {
   const { battle } = draft;
   const swap: IdSwap = (id) => (id === from ? to : id);

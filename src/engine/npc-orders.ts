@@ -9,7 +9,7 @@ export const npcOrderSchema = v.object({
   ...intentEntries,
   /** Left out, each unit uses its own weapons. */
   kinds: v.optional(v.unwrap(intentEntries.kinds)),
-  /** It holds turn after turn, and not only for the next. */
+  /** Whether the order lasts for every turn, and not only the next. */
   standing: flagSchema,
   /** On the lines and gridless: all go for one enemy, and do not share their attacks. */
   focus: v.optional(v.boolean()),
@@ -22,7 +22,10 @@ export const npcOrdersSchema = v.object({
   groups: listOf(npcOrderSchema),
   /** The standing order that a side's NPCs take when they have no other, as late arrivals do. */
   sides: v.optional(listOf(v.object({ side: idSchema, order: npcOrderSchema }))),
-  /** The latest unit to attack: what it has used in that turn, on whom last, and whether it has attacks left. */
+  /**
+   * The unit that attacked last: the weapons that it used in that turn, its last target, and whether it has attacks
+   * left.
+   */
   routine: v.optional(v.object({ unit: idSchema, used: listOf(textSchema), target: textSchema, goesOn: v.boolean() })),
   /** The first log entry of the undo step that the orders were last played in. */
   step: v.optional(wholeNumber(0)),
@@ -42,7 +45,10 @@ export const hitSchema = v.object({
   working: textSchema,
   /** In the game system's own terms. */
   damage: v.unknown(),
-  /** The damage as rolled, and whether that and the earlier hits which wait would take all of the target's HP. */
+  /**
+   * `amount` is the rolled damage. `fells` says that, with the earlier waiting hits, it would take all of the target's
+   * HP.
+   */
   amount: v.optional(v.number()),
   fells: v.optional(v.boolean()),
   /** Whether it waits for the GM's Apply. */

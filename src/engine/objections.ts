@@ -1,6 +1,6 @@
 import type { Problem } from "./problems";
 
-/** All that the rules have against a command, the weightiest first. Each rule that is kept gives `undefined`. */
+/** A command's objections, the most important first. A rule that is not broken gives `undefined`. */
 export type Objections = Problem | undefined | readonly Objections[];
 
 const isList = (objections: Objections): objections is readonly Objections[] => Array.isArray(objections);

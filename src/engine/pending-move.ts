@@ -4,7 +4,10 @@ import { Draft } from "./draft";
 /** A move that is paid for, and stored while it waits for the attacks that it draws. Each rule set adds its route. */
 export interface PendingMove {
   readonly unit: string;
-  /** Who has had their chance. Who is still to be asked is never stored, so the GM's corrections count at once. */
+  /**
+   * The units that have answered. Those still to be asked are worked out each time, so a GM's correction counts at
+   * once.
+   */
   readonly answered: readonly string[];
   /** Whether anyone took the attack, where the game system rolls it. */
   readonly attacked?: boolean;

@@ -58,7 +58,7 @@ export function begin(rules: RuleSet, setup: unknown): Outcome {
   return admitted.ok ? conclude(rules, new Draft({ ...prepared.battle, units: admitted.units })) : admitted;
 }
 
-/** With a `query`, that is asked in place of the command's own rule. */
+/** Checks a command without carrying it out. A `query` is used in place of the command's own rule. */
 export function judge(rules: RuleSet, battle: Battle, command: unknown, query?: CommandRule): Verdict {
   const planned = planCommand(rules, battle, command, query);
   if (!planned.ok) return planned;

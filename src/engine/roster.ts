@@ -46,7 +46,9 @@ export function admit(
   return { ok: true, units: mergeByInitiative(veterans, enlisted.units), joined: [...joined] };
 }
 
-/** The gone keep their entry, so that the log can name them and the turn can pass on from them. */
+/**
+ * Takes units out of the fight. They stay in `units`, so that the log can name them and the turn can pass on from them.
+ */
 export function dismiss<B extends Battle>(draft: Draft<B>, rules: RuleSet<B>, ids: readonly string[]): void {
   for (const id of ids) rules.relocate(draft, id, null);
   const common: Draft = draft;

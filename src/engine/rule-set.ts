@@ -50,7 +50,7 @@ export interface CommandRule<
  * plain `RuleSet`; that is sound because a battle only ever meets the rule set that its `rules` field names.
  */
 export interface RuleSet<B extends Battle = Battle, Offer = unknown> {
-  /** Holds for every battle that these rules can make, and for nothing that would make them throw. */
+  /** Accepts every battle that these rules can make, and none that would make them throw. */
   readonly battleSchema: v.GenericSchema<unknown, B>;
   readonly sideSchema: v.GenericSchema<unknown, string>;
   /** By type, the common commands included. */
@@ -72,7 +72,7 @@ export interface RuleSet<B extends Battle = Battle, Offer = unknown> {
   readonly keepsHp?: boolean;
   /** Whether a unit with nothing to do may only be hemmed in by friends who have yet to move. */
   readonly hasCrowding?: boolean;
-  /** The parts of a battle that the log keeps, so that it can still name places and unit types once they are deleted. */
+  /** The parts of a battle that the log keeps, so that it can still name deleted places and unit types. */
   readonly excerpt?: {
     readonly entries: v.ObjectEntries;
     of(battle: B, places: readonly unknown[], unitTypes: readonly unknown[]): Partial<B> | undefined;
@@ -95,7 +95,7 @@ export interface RuleSet<B extends Battle = Battle, Offer = unknown> {
 
   /** Refreshes units as their turn starts. It may end a turn at once by clearing `acting`. */
   startTurn(draft: Draft<B>, ids: readonly string[]): void;
-  /** Restores what must always hold. Runs after every command, and again whenever the turn has passed on. */
+  /** Restores the rule set's invariants. Runs after every command, and again whenever the turn has passed on. */
   settle(draft: Draft<B>): void;
   /** The units whose answer the battle waits for, ahead of any turn or seat. */
   answerers?(battle: B): readonly string[];
@@ -104,7 +104,9 @@ export interface RuleSet<B extends Battle = Battle, Offer = unknown> {
 
   /** The commands worth offering to a present unit, legal or not; the engine adds the verdicts. */
   offers(battle: B, unit: UnitOf<B>): Offer[];
-  /** What an awaited unit had best do, the best first. The first that is legal is suggested, or else its turn ends. */
+  /**
+   * Candidate commands for an awaited unit, the best first. The first legal one is suggested; with none, its turn ends.
+   */
   tactics(battle: B, unit: UnitOf<B>, intent: Intent, rules: RuleSet<B>): Iterable<Offer>;
   range(battle: B, a: UnitOf<B>, b: UnitOf<B>): string | number | null;
   summarizeBattle?(battle: B): object;

@@ -2,7 +2,10 @@ import { isPresent, isSeating, type Battle, type Unit } from "./battle";
 import type { Draft } from "./draft";
 import type { RuleSet } from "./rule-set";
 
-/** The queue is never stored, so a latecomer or a late initiative roll finds its slot by itself. */
+/**
+ * The units still to be seated, lowest initiative first. It is not stored, so late arrivals and rolls fit in by
+ * themselves.
+ */
 export function seatingQueue(battle: Battle): Unit[] {
   return isSeating(battle) ? battle.units.filter((unit) => isPresent(unit) && unit.at === null).reverse() : [];
 }

@@ -2,7 +2,10 @@ import { findUnit, isPresent, type Battle } from "./battle";
 import type { Draft } from "./draft";
 import { withoutUnits, type NpcOrder } from "./npc-orders";
 
-/** An order is for one seat or one turn, whoever then chooses or ends it. A standing one lasts while its unit does. */
+/**
+ * Removes finished NPC orders. An order lasts for one seat or one turn, whoever plays it. A standing order lasts until
+ * its unit leaves.
+ */
 export function dropSpentOrders(draft: Draft, before: Battle): void {
   const { battle } = draft;
   if (!battle.orders) return;

@@ -4,7 +4,7 @@ import type { Intent, Weapon } from "./intent";
 import { judge } from "./referee";
 import type { RuleSet } from "./rule-set";
 
-// Whom a unit on orders attacks, where the game system keeps HP.
+// Chooses the target and weapon of a unit under orders, where the game system keeps HP.
 
 interface AttackCommand extends Weapon {
   readonly type: "attack";
@@ -35,7 +35,7 @@ export function mayAttack({ options }: BudgetedBattle, { budget }: BudgetedUnit,
 /** Whether an attack now would leave the unit no Move. */
 export const isLastAction = ({ budget }: BudgetedUnit): boolean => budget.freeMoves === 0 && budget.actions === 1;
 
-/** The legal attack with the fewest drawbacks on one of these enemies. One on the named target outweighs them all. */
+/** The legal attack with the fewest drawbacks on one of these enemies. An attack on the ordered target always wins. */
 export function bestAttack(
   rules: RuleSet,
   battle: Battle,
@@ -49,7 +49,7 @@ export function bestAttack(
       const command: AttackCommand = { type: "attack", unit: unit.id, ...weapon, targets: [id] };
       const verdict = judge(rules, battle, command);
       if (!verdict.ok) continue;
-      // If those who share their attacks shunned cover, they would all aim at the one enemy in the open.
+      // Units that spread their attacks ignore cover. Otherwise they would all aim at the one enemy in the open.
       const cover = verdict.cover && !intent.rankOf ? 1 : 0;
       const drawbacks = (id === intent.target ? -4 : 0) + (verdict.extreme ? 2 : 0) + cover;
       if (!best || drawbacks < best.drawbacks) best = { command, isExtreme: verdict.extreme, drawbacks };

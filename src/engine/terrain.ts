@@ -5,7 +5,7 @@ import type { Terrain, Traits } from "./terrain-traits";
 
 // Terrain belongs to a line or place. What it does to a unit is worked out from where that unit stands.
 
-/** A unit will do, for the place where it stands. */
+/** A line or place. A unit can be passed too, meaning the place where it stands. */
 export interface Spot {
   readonly at: unknown;
   readonly side?: string | undefined;
@@ -28,7 +28,7 @@ export function withTerrain(terrain: readonly Terrain[], entries: readonly Terra
   return [...byPlace.values()].flatMap((entry) => withoutBlanks(entry) ?? []);
 }
 
-/** The field for a new battle, which has none until it has any terrain. */
+/** The `terrain` field of a new battle. It is left out if there is no terrain. */
 export function terrainField(entries: readonly Terrain[]): { terrain?: Terrain[] } {
   const terrain = withTerrain([], entries);
   return terrain.length > 0 ? { terrain } : {};
@@ -39,7 +39,7 @@ function openTraitsOf(terrain: Terrain | undefined): Traits {
   return open;
 }
 
-/** A change of the GM's own note alone is told to nobody. */
+/** Changing only the GM's note emits no event. */
 export function setTerrain(draft: Draft<BudgetedBattle>, entry: Terrain): void {
   const { at, side } = entry;
   const before = openTraitsOf(terrainAt(draft.battle, entry));
@@ -63,7 +63,7 @@ export function hazardsAhead(battle: WithTerrain, unit: BudgetedUnit, places: re
     .filter(({ at, hazard }) => hazard && !unit.budget.hazardsMet?.includes(at));
 }
 
-/** What a move's verdict says of them. */
+/** The hazards as details of a move's verdict. */
 export function hazardDetails(hazards: readonly Terrain[]): { hazards?: string[] } {
   return hazards.length > 0 ? { hazards: hazards.map(({ at }) => at) } : {};
 }

@@ -30,9 +30,9 @@ export function turnKey({ round, turn }: Battle): string {
 
 /** The units that may be named to follow the one that is acting. Once all have acted, any may open the next round. */
 export function possibleSuccessors(battle: Battle): Unit[] {
-  const order = turnOrderOf(battle);
-  if (order.nextChosenBy !== "lastUnit") return [];
-  const waiting = order.yetToAct(battle);
+  const turnOrder = turnOrderOf(battle);
+  if (turnOrder.nextChosenBy !== "lastUnit") return [];
+  const waiting = turnOrder.yetToAct(battle);
   return waiting.length > 0 ? waiting : battle.units.filter(canBeChosen);
 }
 
@@ -53,20 +53,20 @@ function countTurn(unit: Unit, { round, slot }: Turn): Partial<Unit> {
   return { lastTurn, slotsHad: [...earlier, slot] };
 }
 
-/** Gives the turn to a unit, or to its whole side. A unit that has had this turn gets nothing back. */
+/** Gives the turn to a unit, or to its whole side. A unit that has already had this turn gets no new allowance. */
 export function giveTurn(draft: Draft, rules: RuleSet, turn: Turn): void {
   const { battle } = draft;
   const { round } = turn;
   const { id, side } = turn.unit;
-  const order = turnOrderOf(battle);
-  const units = order.sharesTurns
+  const turnOrder = turnOrderOf(battle);
+  const units = turnOrder.sharesTurns
     ? battle.units.filter((unit) => unit.side === side && takesTurns(unit))
     : [draft.unit(id)];
-  const due = idsOf(units.filter((unit) => order.isFresh(unit, turn)));
+  const due = idsOf(units.filter((unit) => turnOrder.isFresh(unit, turn)));
 
-  draft.set({ round, turn: order.marker(battle, turn) });
+  draft.set({ round, turn: turnOrder.marker(battle, turn) });
   if (round !== battle.round) draft.emit({ type: "roundStarted", round });
-  draft.emit(order.sharesTurns ? { type: "phaseStarted", side } : { type: "turnStarted", unit: id });
+  draft.emit(turnOrder.sharesTurns ? { type: "phaseStarted", side } : { type: "turnStarted", unit: id });
   draft.updateEach(idsOf(units), () => ({ acting: true }));
   rules.pendingMove?.lapseWithTurn(draft, due);
   if (round !== battle.round) rules.changedRound?.(draft);

@@ -3,8 +3,8 @@ import type { Draft } from "./draft";
 import type { RuleSet } from "./rule-set";
 import { slotsHad } from "./turn-orders/slots";
 
-// A turn in which nothing was done is not had. Until a unit spends something it keeps what opening its turn replaced,
-// so that the turn can be forgotten if the GM goes back.
+// A turn that was opened but not used does not count, so it is fresh when it comes again. Until a unit spends
+// something, it keeps the values that opening its turn replaced, and they are restored if the GM goes back.
 
 const NOT_RESTORED: readonly string[] = ["acting", "unused", "slotsHad"] satisfies (keyof Unit)[];
 
@@ -22,14 +22,14 @@ function replacedFields(before: Unit, after: Unit): UnusedTurn {
   };
 }
 
-/** When there are too many, the oldest two become one, and are forgotten together. */
+/** Beyond the limit, the oldest two turns are merged, and are then rolled back together. */
 function withUnusedTurn(before: Unit, after: Unit): UnusedTurn[] {
   const turns = [...before.unused, replacedFields(before, after)];
   const [oldest, second, ...rest] = turns;
   return oldest && turns.length > MOST_UNUSED_TURNS ? [{ ...second, ...oldest }, ...rest] : turns;
 }
 
-/** For units whose turns have just been opened. `before` is the battle until then. */
+/** Records that these units' turns have just been opened. `before` is the battle just before that. */
 export function noteOpenedTurns(draft: Draft, before: Battle, ids: readonly string[]): void {
   draft.updateEach(ids, (unit) => ({ unused: withUnusedTurn(findUnit(before, unit.id) ?? unit, unit) }));
 }

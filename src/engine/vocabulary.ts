@@ -4,8 +4,8 @@ import { idSchema, idsSchema } from "./schemas";
 // The parts from which commands, events and problems are declared.
 
 /**
- * What a field names. The marks let the layers above word any message, and keep hidden units out of it, without
- * knowing the rule set. A message is secret when its `subject` is hidden; an `aim` that is hidden is only left out.
+ * What a field names. Roles let the layers above word any message, and keep hidden units out of it, without knowing the
+ * rule set. A message is secret when its `subject` is hidden; a hidden `aim` is only left out of it.
  */
 export type Role = "subject" | "aim" | "place" | "side";
 
@@ -98,7 +98,10 @@ export type Declared<Schemas extends readonly v.GenericSchema[]> = v.InferInput<
 
 type KeysOf<Union> = Union extends unknown ? keyof Union : never;
 
-/** Gives each member of a union the others' fields as absent: any can then be read, and a stray one does not compile. */
+/**
+ * Adds the other members' fields to each member of a union, as `undefined`. Any field can then be read without
+ * narrowing, and a stray one does not compile.
+ */
 export type Exclusive<Union, Keys extends PropertyKey = KeysOf<Union>> = Union extends unknown
   ? { readonly [Key in keyof Union]: Union[Key] } & { readonly [Key in Exclude<Keys, keyof Union>]?: undefined }
   : never;

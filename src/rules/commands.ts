@@ -14,7 +14,7 @@ import type { LinesCommand } from "./lines/commands";
  */
 export const rollSchema = v.picklist(["charged", "free"]);
 
-/** Sent like any other, but carried out by authority. To the engine they are unknown. */
+/** Commands that authority carries out itself. The engine does not know them. */
 export const tableCommands = {
   undo: v.object({}),
   redo: v.object({}),
@@ -25,7 +25,10 @@ export const tableCommands = {
   followOrders: v.object({}),
   /** With no `units`, everyone's. */
   cancelOrders: v.object({ units: v.optional(idsSchema) }),
-  /** Each hit goes by the log entry of its attack. With no `apply`, all that wait and are not skipped. */
+  /**
+   * Hits are identified by their attacks' log entries. With no `apply`, every waiting hit that is not skipped is
+   * applied.
+   */
   applyHits: v.object({ apply: v.optional(listOf(wholeNumber(0))), skip: v.optional(listOf(wholeNumber(0))) }),
   /** For the present turn or phase. 0 takes the timer away. */
   setTimer: v.object({ minutes: wholeNumber(0, 24 * 60) }),

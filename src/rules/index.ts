@@ -8,7 +8,7 @@ import { idSchema } from "../engine/schemas";
 import type { AnyCommand, Choice, Command } from "./commands";
 import { RULE_SETS } from "./rule-sets";
 
-// The engine's functions, bound to the rule set that each battle names. They take a battle that is known to be sound.
+// The engine's functions, bound to the rule set that each battle names. They take a battle that has been validated.
 
 const namedRulesSchema = v.object({ rules: idSchema });
 

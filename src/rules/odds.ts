@@ -33,9 +33,9 @@ const sidesUnbeaten = ({ units }: Battle, beaten: ReadonlySet<string | undefined
 
 /** While it is nobody's turn, those who have yet to act take it one by one. */
 function restart(battle: Battle): Command {
-  const order = turnOrderOf(battle);
-  if (order.nextChosenBy !== "taker") return { type: "endPhase" };
-  const [next] = order.yetToAct(battle);
+  const turnOrder = turnOrderOf(battle);
+  if (turnOrder.nextChosenBy !== "taker") return { type: "endPhase" };
+  const [next] = turnOrder.yetToAct(battle);
   return next ? { type: "takeTurn", unit: next.id } : { type: "nextRound" };
 }
 
@@ -71,7 +71,7 @@ export function* playOut(
 
 export function seededDie(seed: number): () => number {
   const generator = xoroshiro128plus(seed);
-  // Seeds that are close would otherwise begin with like rolls.
+  // Without this, similar seeds would begin with similar rolls.
   generator.jump();
   return () => uniformInt(generator, 1, 20);
 }

@@ -1,10 +1,10 @@
+import { check, choices, rulesOf } from ".";
 import { findUnit, type Battle } from "../engine/battle";
 import type { Intent } from "../engine/intent";
 import { awaitedUnits } from "../engine/turns";
-import { check, choices, rulesOf } from ".";
 import type { Choice, Command } from "./commands";
 
-/** What an awaited unit does next on its own, with the verdict. Every rule set's tactics come down to ending the turn. */
+/** The next automatic command of an awaited unit, with its verdict. If no tactic is legal, the unit ends its turn. */
 export function suggestion(battle: Battle, unitId: string, intent: Intent): Choice | undefined {
   const rules = rulesOf(battle);
   const unit = findUnit(battle, unitId);

@@ -21,7 +21,7 @@ export const seatingCommands = {
     return { objection: seatObjection(battle, unit), apply: (draft) => seatUnit(draft, rules, unit.id, place.at) };
   }),
 
-  /** Has units seat themselves as their slots come; null takes that back. */
+  /** Sets the place that units take automatically when their turn to be seated comes. Null clears it. */
   presetSeat: battleCommand(GM_ONLY, { units: unitsField, at: placeField }, (battle, { units, at }, rules) => {
     const found = findUnits(battle, units);
     if (!found.ok) return found;
@@ -56,7 +56,7 @@ export const seatingCommands = {
     };
   }),
 
-  /** Overridden for a unit that is gone, it brings that unit back. */
+  /** With `override`, it also brings back a unit that is gone. */
   place: anyUnitCommand(GM_ONLY, { at: placeField }, (battle, unit, { at }, rules) => {
     const place = rules.locate(battle, unit, at);
     if (!place.ok) return place;

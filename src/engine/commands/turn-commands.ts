@@ -120,7 +120,7 @@ export const turnCommands = {
     return found.ok ? { apply: (draft) => draft.updateEach(units, () => ({ skipped })) } : found;
   }),
 
-  /** Takes over a tracker's order. The units that it leaves out keep their places. */
+  /** Copies a tracker's turn order. The units that it leaves out keep their places. */
   setOrder: battleCommand(GM_ONLY, { order: orderSchema }, (battle, { order }) => {
     const entries = new Map(order.map((entry) => [entry.unit, entry]));
     const found = findUnits(battle, [...entries.keys()]);

@@ -1,7 +1,7 @@
 import { canBeChosen, type Battle, type Unit } from "../battle";
 import { hasHadRound, type Turn, type TurnOrder } from "./turn-order";
 
-// The orders in which the table says who is next.
+// The turn orders in which the table chooses who is next.
 
 const yetToAct = ({ units, round }: Battle): Unit[] =>
   units.filter((unit) => canBeChosen(unit) && !hasHadRound(unit, round));
@@ -11,7 +11,7 @@ const chosen = {
   followsRows: false,
   sharesTurns: false,
   yetToAct,
-  /** No turn is later than another here, but one that the GM takes from its holder is still to come. */
+  /** These turns have no fixed order, so only a turn that the GM takes away from its unit is still to come. */
   liesAhead: (battle: Battle, turn: Turn) => (unit: Unit) =>
     turn.round === battle.round && unit.acting && unit.id !== turn.unit.id,
 };

@@ -3,7 +3,7 @@ import { extraRowsSchema, extraTurnsSchema, type Battle, type Unit } from "../ba
 import { idSchema, initiativeSchema, listOf } from "../schemas";
 import { slotsOf } from "./slots";
 
-// A tracker's rows as the order of a battle. A unit's first row is its own turn, and each further one an extra turn.
+// Converts a tracker's rows to a turn order. A unit's first row is its own turn, and each further row an extra turn.
 
 export const orderSchema = listOf(
   v.object({

@@ -1,7 +1,7 @@
 import { sidesOf, takesTurns, type Battle } from "../battle";
 import { hasHadRound, type Turn, type TurnOrder } from "./turn-order";
 
-/** Whether the side that holds the phase has done nothing in it, and comes after this one, as a reroll may make it. */
+/** Whether the acting side has not used its phase and now comes after `side` in the turn order, as after a reroll. */
 function givesWayTo(battle: Battle, side: string): boolean {
   const { units, turn, round } = battle;
   const sides = sidesOf(battle);
@@ -10,7 +10,10 @@ function givesWayTo(battle: Battle, side: string): boolean {
   return isUnused && sides.indexOf(side) < sides.indexOf(turn.current ?? "");
 }
 
-/** The sides that have had the round's phase once this one opens, itself last. Going back reopens those after it. */
+/**
+ * The value of `sidesDone` once this turn starts, with its own side last. Going back to a side reopens the sides after
+ * it.
+ */
 function sidesDoneWith(battle: Battle, { unit: { side }, round, isJump }: Turn): string[] {
   if (round > battle.round) return [side];
   const hasActed = (each: string): boolean =>

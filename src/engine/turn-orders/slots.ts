@@ -38,7 +38,9 @@ const slotsAmong = memoize((units: readonly Unit[]): readonly Slot[] => {
 /** In order, those of the gone included. */
 export const slotsOf = (battle: Battle): readonly Slot[] => slotsAmong(battle.units);
 
-/** A slot that has been taken away counts as its unit's last. -1 for no unit. */
+/**
+ * The index of a unit's slot in the round, or -1 for no unit. A slot that no longer exists counts as the unit's last.
+ */
 export function placeOfSlot(battle: Battle, unitId: string | null, slot: number = 0): number {
   const slots = slotsOf(battle);
   const place = slots.findIndex((each) => each.slot === slot && each.unit.id === unitId);

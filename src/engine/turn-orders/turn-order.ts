@@ -8,7 +8,7 @@ export interface Slot {
 
 export interface Turn extends Slot {
   readonly round: number;
-  /** Whether it is taken from its holder, and not passed on. */
+  /** Whether the turn is given out of order, and not passed on by the unit that had it. */
   readonly isJump?: boolean;
 }
 
@@ -20,7 +20,7 @@ export interface TurnOrder {
   readonly followsRows: boolean;
   /** Whether a side's units hold the turn together, so that no one row of a tracker can show it. */
   readonly sharesTurns: boolean;
-  /** Who says whose turn is next: the order itself, the unit that ends its turn, or whoever takes it. */
+  /** Who chooses the next unit: the turn order itself, the unit that ends its turn, or whoever takes the turn. */
   readonly nextChosenBy: "order" | "lastUnit" | "taker";
 
   /** The turn that follows when nobody holds one, unless the battle is to wait. */
@@ -29,7 +29,9 @@ export interface TurnOrder {
   marker(battle: Battle, turn: Turn): Battle["turn"];
   /** Whether the unit gets a new allowance with this turn. */
   isFresh(unit: Unit, turn: Turn): boolean;
-  /** A test of whether a unit's latest turn, which is in the round of `turn`, lies ahead again once that is given. */
+  /**
+   * Gives a test for units that have had a turn in this round: whether that turn is still to come once `turn` is given.
+   */
   liesAhead(battle: Battle, turn: Turn): (unit: Unit) => boolean;
   /** The present units whose turn in this round is still to begin, in order. */
   yetToAct(battle: Battle): Unit[];

@@ -15,7 +15,10 @@ type GridlessDraft = Draft<GridlessBattle>;
 const shapeOf = (board: Board): string =>
   JSON.stringify(board, (key, value: unknown) => (key === "name" ? undefined : value));
 
-/** Where those in a deleted place go: the cheapest place left to walk to, else the nearest in sight, else the first. */
+/**
+ * Where the units of a deleted place go: the remaining place that is cheapest to walk to, else the nearest in sight,
+ * else the first.
+ */
 function refugeFrom(place: string, before: Board, after: Board): string {
   const [old, left] = [placesOf(before), placesOf(after)];
   const nearest = (by: "feet" | "sight"): string | undefined => {
@@ -26,7 +29,7 @@ function refugeFrom(place: string, before: Board, after: Board): string {
   return nearest("feet") ?? nearest("sight") ?? first;
 }
 
-/** Whether the move can still be walked on a board, with no barrier or exposure that it did not reckon with. */
+/** Whether the pending move's route still exists on a board, with no new barrier or exposure. */
 function isStillOpen(draft: GridlessDraft, move: GridlessMove, board: Board): boolean {
   const places = placesOf(board);
   const { legs = [] } = move;
@@ -83,7 +86,7 @@ function returnToPlaces(draft: GridlessDraft): void {
   for (const [to, units] of returned) draft.emit({ type: "returned", units, to });
 }
 
-/** Those on the board, and those that were open when an edit took them off it. */
+/** The open doors, including those that were open when an edit removed them. */
 export function doorsLeftOpen({ board, lostDoors = [] }: GridlessBattle): Link["between"][] {
   return [...lostDoors, ...linksOf(board).flatMap(({ open, between }) => (open ? [between] : []))];
 }
@@ -110,7 +113,10 @@ function keepLostRanges(draft: GridlessDraft, before: GridlessBattle): void {
   });
 }
 
-/** `event` is told only if more than names have changed. With `returning`, a place that is back gets its units back. */
+/**
+ * Emits `event` only if more than names have changed. With `returning`, units go back to a deleted place that is
+ * restored.
+ */
 export function replaceBoard(draft: GridlessDraft, board: Board, event: BattleEvent, returning: boolean = false): void {
   const before = draft.battle;
   const move = gridlessMove.of(draft.battle);

@@ -40,7 +40,7 @@ export const joins = ({ between }: Pick<Link, "between">, zones: readonly string
 export const traitsInForce = (link: Link): Link =>
   link.door && link.open ? { ...link, barrier: false, impassable: false, blocksSight: false, obstructs: false } : link;
 
-/** What is wrong with a well-shaped layout, if anything. */
+/** Refuses a board that fits the schema but is inconsistent, as with a link to a missing zone. */
 export function refuseBadLayout(board: Board): Refusal | undefined {
   if (board.method === "circles") return undefined;
   const ids = new Set<string>();

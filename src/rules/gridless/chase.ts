@@ -52,7 +52,7 @@ export function winnerOf(pursuers: number, quarry: number): Winner {
   return pursuers > quarry ? "pursuers" : "quarry";
 }
 
-/** What its events say of a chase. */
+/** The fields of a chase that its events carry. */
 const standingOf = ({ pursuers, quarry, lead }: Chase): Chase => ({ pursuers, quarry, lead });
 
 function whyNotRunning(unit: GridlessUnit): Problem {

@@ -19,7 +19,7 @@ const boardEntries = {
   board: v.unknown(),
   /** Left out, the places that remain keep theirs. */
   terrain: v.optional(placeTerrainListSchema),
-  /** A host sends these two: the version of the scene's layout, and the GM's edit that made it the scene's. */
+  /** Only hosts send these: the version of the scene's layout, and the GM's edit that led to that version. */
   version: v.optional(wholeNumber(0)),
   edit: v.optional(v.object(layoutEditEntries)),
 };

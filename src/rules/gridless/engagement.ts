@@ -5,13 +5,15 @@ import { isTight } from "./places";
 import { areClose, fixedRangesOf } from "./range";
 import type { GridlessBattle, GridlessUnit } from "./state";
 
-/** A hidden unit engages nobody and bars no way, since either would give it away. Nor does an object. */
+/** Hidden units and objects neither engage nor block anyone. For a hidden unit, either would give it away. */
 export const isInPlay = (unit: GridlessUnit): boolean => isActive(unit) && !unit.hidden && !unit.object;
 
 export const threatens = (other: GridlessUnit, unit: GridlessUnit): boolean =>
   areHostile(other, unit) && isInPlay(other);
 
-/** What units that are Close by position share: a tight place's id or a huddle's number. 0 for one standing alone. */
+/**
+ * A key that units share when they are Close: a tight place's id, or a huddle's number. 0 for a unit that stands alone.
+ */
 export const spotOf = ({ board }: GridlessBattle, { at, huddle }: GridlessUnit): string | number =>
   at !== null && isTight(board, at) ? at : huddle;
 

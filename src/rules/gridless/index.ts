@@ -128,7 +128,7 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
 
   relocate: (draft, id, at) => shift(draft, [id], at),
 
-  /** A unit that was taken for one of the party gets the choice of seat that it was denied. */
+  /** A unit that was seated in the middle as one of the party, and changes side, now chooses a seat. */
   changedSide(draft, id) {
     if (isSeatingCircles(draft.battle) && draft.unit(id).at === CENTER) shift(draft, [id], null);
   },

@@ -19,7 +19,7 @@ const formulas = v.optional(v.array(text));
 /** Both parties are named, so that a chase after a hidden unit stays hidden too. */
 const parties = { pursuers: units, quarry: units };
 
-/** The host's account of an edit. `stamp` tells it from every other. */
+/** The host's description of a layout edit. `stamp` is unique to the edit. */
 export const layoutEditEntries = {
   stamp: wholeNumber(0),
   undone: v.optional(v.boolean()),

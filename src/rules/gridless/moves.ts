@@ -28,7 +28,7 @@ function routeTo(battle: GridlessBattle, unit: SeatedUnit, to: string): Route | 
   return walksOf(battle, unit).to(to);
 }
 
-/** Whether a step within its place would take a unit out of anybody's arm's reach, as far as it can see. */
+/** Whether the unit is Close to a visible unit that it could step away from without leaving its place. */
 export function canStepAside(battle: GridlessBattle, unit: SeatedUnit): boolean {
   const isCompany = (other: GridlessBattle["units"][number]): boolean =>
     other.id !== unit.id && !other.hidden && areClose(battle, unit, other);

@@ -43,7 +43,10 @@ export function stillToAnswer(battle: GridlessBattle): readonly string[] {
 
 export type Arrival = Pick<GridlessMove, "unit" | "to" | "closeTo" | "aloft" | "legs">;
 
-/** A step aside enters no place, and a change of height the one where the unit is. A forced move has no legs. */
+/**
+ * The places that a move enters: none for a step aside, and the unit's own for a change of height. An overridden move
+ * with no route has no legs, and enters only its goal.
+ */
 export function placesEntered(from: string | null, { to, aloft, legs = [] }: Arrival): string[] {
   if (legs.length > 0) return legs.map((leg) => leg.to);
   return to === from && aloft === undefined ? [] : [to];

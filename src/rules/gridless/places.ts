@@ -2,7 +2,7 @@ import { memoize } from "../../engine/memoize";
 import { invalid, type Refusal } from "../../engine/result";
 import { AWAY, traitsInForce, type Board, type Link } from "./board";
 
-// Each method as a graph of places.
+// Turns a board of circles, landmarks or zones into a graph of places.
 
 export const CENTER = "center";
 export const OPEN = "open";

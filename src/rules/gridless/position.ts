@@ -5,7 +5,7 @@ import { gridlessMove, type GridlessBattle } from "./state";
 
 type GridlessDraft = Draft<GridlessBattle>;
 
-/** Whoever changes position loses its pending move and the ranges fixed for it, which described where it stood. */
+/** Moves units. Each loses its pending move and its fixed ranges, because those depended on where it stood. */
 export function shift(draft: GridlessDraft, ids: readonly string[], at: string | null, huddle: number = 0): void {
   const { fixedRanges, lostRanges } = draft.battle;
   gridlessMove.lapse(draft, ids);

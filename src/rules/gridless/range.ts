@@ -20,7 +20,7 @@ export function fixedRangesOf({ fixedRanges }: GridlessBattle, { id }: GridlessU
   return new Map(own.map(([a, b, range]) => [a === id ? b : a, range]));
 }
 
-/** The steps between two units, unless that takes measuring the board from one place to another. */
+/** The steps between two units, or undefined if finding them needs a route search. */
 function evidentSteps(battle: GridlessBattle, a: GridlessUnit, b: GridlessUnit): number | undefined {
   if (a.at === null || b.at === null) return Infinity;
   if (a.id === b.id) return 0;

@@ -6,7 +6,7 @@ export interface Route {
   readonly barriers: number;
   /** How many links on the way expose. */
   readonly exposures: number;
-  /** How many of the zones beside those hold a hostile. */
+  /** How many zones at either end of those links hold a hostile unit. */
   readonly watched: number;
   /** How many hazards it enters. */
   readonly hazards: number;
@@ -22,7 +22,7 @@ export interface Traveller {
   /** The places that take a step more to enter. */
   readonly difficult?: ReadonlySet<string>;
   readonly hazardous?: ReadonlySet<string>;
-  /** The steps that a hazard counts for, when a detour is being weighed. */
+  /** The extra steps that a hazard costs when routes are compared. */
   readonly hazardSteps?: number;
 }
 

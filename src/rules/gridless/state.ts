@@ -26,7 +26,7 @@ export const optionsSchema = v.object({
   ...budgetOptionEntries,
   freeMoves: v.optional(allowanceSchema, 1),
   maxZones: v.nullish(wholeNumber(0), null),
-  /** The GM's words for it. */
+  /** The GM's description of the penalty at extreme range. */
   extremePenalty: v.optional(textSchema, ""),
 });
 
@@ -39,7 +39,7 @@ const unitSchema = v.object({
   ...budgetedUnitEntries,
   ...flightEntries,
   object: v.optional(v.boolean()),
-  /** The places that were deleted under it since it last moved, the earliest first. */
+  /** The places that were deleted while it stood in them, since it last moved, the earliest first. */
   lostPlaces: v.optional(listOf(v.object({ at: placeIdSchema, huddle: wholeNumber(0) }))),
   /** The seat that it was to take, until that place was deleted. */
   lostPreset: v.optional(placeIdSchema),
@@ -86,7 +86,10 @@ const shapeSchema = v.object({
   /** The doors that were open when an edit of the layout took them away. */
   lostDoors: v.optional(listOf(linkSchema.entries.between)),
   fixedRanges: v.array(v.strictTuple([idSchema, idSchema, rangeSchema])),
-  /** The fixed ranges that ended as a place was deleted, each with that place, until either unit moves. */
+  /**
+   * Fixed ranges that were suspended when a place was deleted, each with that place. They are kept until either unit
+   * moves.
+   */
   lostRanges: v.optional(v.array(v.strictTuple([idSchema, idSchema, rangeSchema, placeIdSchema]))),
   waiting: v.nullable(pendingMoveSchema),
   chase: v.nullable(chaseSchema),

@@ -18,7 +18,7 @@ import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit }
 import { meansOf, placesWith, singleStepsOf } from "./travel";
 
 type Rules = RuleSet<GridlessBattle>;
-/** The lower, the better a place is to be in. */
+/** Scores a place. Lower is better. */
 type Rating = (place: string) => number;
 
 const UNREACHABLE = 1000;
@@ -219,7 +219,7 @@ export function* gridlessTactics(
   const mayCloseIn = isFree && !isHeld && prey.length > 0 && !isDone;
   const [favourite = "ranged"] = intent.weapons ? intent.kinds : [];
   const isSecondBest = !!attack && isAtArmsLength(favourite) && !isAtArmsLength(attack.command.kind);
-  // A poor shot is better than a Move that would take its action.
+  // It takes a poor shot if moving first would use up the action that the attack needs.
   const waitsForBetter = !attack || ((attack.isExtreme || !hasPrey || isSecondBest) && unit.budget.freeMoves > 0);
   if (mayCloseIn && waitsForBetter) {
     for (const command of closeIn(rules, battle, unit, prey, intent))
@@ -234,7 +234,7 @@ export function* gridlessTactics(
       const units = battle.units.map((each) => (each === unit ? moved : each));
       return !!bestAttack(rules, { ...battle, units }, moved, enemies, intent);
     };
-    // Its last action goes on a way out if it has attacked already, or can go on attacking from there.
+    // It spends its last action on escaping if it has already attacked, or can still attack from the new place.
     const hasHadAttack = unit.budget.attacked && !battle.options.repeatAttacks;
     const isWorthIt = (way: (typeof escapes)[number]): boolean =>
       hasHadAttack || (!isEngaged(battle, unit) && canAttackFrom(way));

@@ -1,9 +1,9 @@
 import { findUnit, isActive } from "../../engine/battle";
 import type { Draft } from "../../engine/draft";
-import { hasTrait, isTroop } from "./stats";
 import { distance, isBlocked, squaresWithin } from "./grid";
 import { isStanding } from "./presence";
 import { groundMove, type GroundBattle, type GroundUnit, type Placed, type Square } from "./state";
+import { hasTrait, isTroop } from "./stats";
 
 export const AS_SOLO = { type: "solo", status: "active", hp: 1, declaredHp: 1 } satisfies Partial<GroundUnit>;
 
@@ -35,7 +35,7 @@ function fall(draft: Draft<GroundBattle>, unit: GroundUnit): void {
 export const retreatDistanceOf = ({ options }: GroundBattle, unit: GroundUnit): number =>
   unit.retreatDistance ?? options.retreatDistance;
 
-/** The free squares at the declared distance or, on a board that has none, as far off as there are any. */
+/** The free squares at the retreat distance. If there are none, the furthest free squares within it. */
 export function retreatSquares(battle: GroundBattle, unit: Placed): Square[] {
   const free = squaresWithin(battle, unit.at, retreatDistanceOf(battle, unit)).filter((at) => !isBlocked(battle, at));
   const furthest = Math.max(1, ...free.map((at) => distance(battle, unit.at, at)));

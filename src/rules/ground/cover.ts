@@ -21,14 +21,14 @@ function revealCarriers(draft: Draft<GroundBattle>): void {
   setHidden(draft, carriers, false);
 }
 
-function coverPassengers(draft: Draft<GroundBattle>): void {
+function hidePassengers(draft: Draft<GroundBattle>): void {
   const { battle } = draft;
   const units = battle.units.filter((unit) => !unit.cover && ridesUnseen(battle, unit));
   draft.updateEach(idsOf(units), ({ hidden }) => ({ cover: { wasHidden: hidden } }));
   setHidden(draft, idsOf(units.filter(({ hidden }) => !hidden)), true);
 }
 
-function uncoverPassengers(draft: Draft<GroundBattle>): void {
+function revealPassengers(draft: Draft<GroundBattle>): void {
   const { battle } = draft;
   const units = battle.units.filter((unit) => unit.cover && !ridesUnseen(battle, unit));
   draft.updateEach(idsOf(units), () => ({ cover: null }));
@@ -38,6 +38,6 @@ function uncoverPassengers(draft: Draft<GroundBattle>): void {
 export function settleCover(draft: Draft<GroundBattle>): void {
   if (!draft.battle.units.some(({ aboard, cover }) => aboard || cover)) return;
   revealCarriers(draft);
-  coverPassengers(draft);
-  uncoverPassengers(draft);
+  hidePassengers(draft);
+  revealPassengers(draft);
 }

@@ -4,7 +4,7 @@ import type { GroundBattle } from "./state";
 
 type Expired = NonNullable<GroundBattle["expired"]>;
 
-/** For how many rounds what has run out is kept, in case those were opened by mistake. */
+/** How many rounds an expired effect or obstacle is kept, so that it can return if the GM goes back. */
 const ROUNDS_KEPT = 5;
 
 /** Ends the effects and obstacles whose last round is over, and brings back those whose round has come back. */

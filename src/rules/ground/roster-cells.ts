@@ -24,7 +24,7 @@ const EMAIL = /[^\s@<>()[\],;:]+@[^\s@<>()[\],;.]+\.[^\s@<>()[\],;]+/g;
 
 export type Mastery = (typeof MASTERIES)[number];
 
-/** What is left of a word when case, accents, spaces and punctuation are ignored. */
+/** Normalises text for comparing: drops case, accents, spaces and punctuation. */
 export const fold = (text: string): string =>
   text
     .normalize("NFKD")

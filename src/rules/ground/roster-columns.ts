@@ -26,7 +26,7 @@ export interface Column {
   readonly reading: Reading;
 }
 
-/** The GM's word on how a column is to be read, if they have given one. */
+/** The GM's choice of how to read a column, if there is one. */
 export type Chooser = (column: Omit<Column, "reading">) => Reading | undefined;
 
 interface Candidate extends Heading {
@@ -53,7 +53,7 @@ function candidatesIn({ header, rows }: Table): Candidate[] {
   return [...named.values()];
 }
 
-/** Under a heading that is not the field's own name, the cells must agree. A column of ranks stays a mastery. */
+/** Unless the heading is exactly the field's name, the cells must fit the field. A column of ranks stays a mastery. */
 function fits({ text, cells }: Candidate, field: Field): boolean {
   if (fold(text) === field) return true;
   if (cells.length === 0) return false;
@@ -93,7 +93,7 @@ function claimMasteries(candidates: readonly Candidate[], readings: Map<Candidat
   for (const mastery of MASTERIES.filter((name) => !taken.has(name))) {
     const best = bestFor(mastery);
     for (const { candidate, match } of best) {
-      // Text under a rival would otherwise be passed over, though it may be a bad rank.
+      // A rival column with text in it is claimed too, so that a mistyped rank is reported and not ignored.
       if (best.length === 1 || match === "exact" || !candidate.cells.every(isRank)) readings.set(candidate, mastery);
     }
   }
@@ -130,7 +130,7 @@ function holdsLists(candidate: Candidate): boolean {
   );
 }
 
-/** One bad rank must not have the whole column passed over: its row is then told what a rank is. */
+/** A column with one bad rank still counts as ranks, so that the bad cell is reported and the column is not ignored. */
 function holdsRanks(candidate: Candidate): boolean {
   const { cells } = candidate;
   const figures = cells.filter((cell) => /\d/.test(cell.normalize("NFKC")));

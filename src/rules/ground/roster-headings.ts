@@ -9,7 +9,7 @@ export type Field = (typeof FIELDS)[number];
 const MOST_LETTERS_READ = 400;
 const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
-/** The words that make a question of a heading. */
+/** Filler words of a heading that is phrased as a question. They are dropped from its gist. */
 const FILLER = setOf(`
   a an any are be bring bringing choose do does enter event field fielding for full has have how if in is join joining
   like list many much my of on one optional pick play playing please preferred required s select the this to use using
@@ -81,7 +81,7 @@ export const speaksOfRanks = ({ words }: Heading): boolean => words.some((word) 
 export const speaksOfMasteries = ({ words }: Heading): boolean =>
   words.some((word) => /^(master(y|ies)|skills?)$/.test(word));
 
-/** Whether even a number under it is no rank. */
+/** Whether the column is no mastery even if it holds numbers, such as "Age" or "Timestamp". */
 export function isNoMastery(heading: Heading): boolean {
   const isQuestion = heading.text.includes("?") && heading.words.length > 1;
   return isNotes(heading) || PAPERWORK.test(heading.words.join(" ")) || (isQuestion && !speaksOfRanks(heading));

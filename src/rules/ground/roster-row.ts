@@ -38,18 +38,18 @@ export interface Sheet {
 
 type CellCause =
   `roster${"StrayCell" | "EmailName" | "LongCell" | "EmptyCell" | "Type" | "Hp" | "Consent" | "Rank" | "Masteries" | "MasteryList" | "CombatMastery"}`;
-type Complain = (cause: CellCause, column: string, value?: string, limit?: number) => void;
+type Report = (cause: CellCause, column: string, value?: string, limit?: number) => void;
 type Answer = readonly [Column, string];
 
 const MOST_PROBLEMS_IN_A_ROW = 8;
 
-function readMasteries(answers: readonly Answer[], complain: Complain): Record<string, number> {
+function readMasteries(answers: readonly Answer[], report: Report): Record<string, number> {
   const masteries = new Map<string, number>();
   for (const [column, cell] of answers) {
     const mastery = masteryOf(column);
     if (mastery === undefined) continue;
     const ranks = rankIn(cell);
-    if (ranks === undefined) complain("rosterRank", mastery, cell, MAX_RANKS);
+    if (ranks === undefined) report("rosterRank", mastery, cell, MAX_RANKS);
     else masteries.set(mastery, ranks);
   }
   for (const [{ heading }, cell] of answers.filter(([{ reading }]) => reading === "masteries")) {
@@ -59,10 +59,9 @@ function readMasteries(answers: readonly Answer[], complain: Complain): Record<s
       if ((masteries.get(name) || ranks) !== ranks) isSound = false;
       masteries.set(name, ranks);
     }
-    if (!isSound) complain("rosterMasteryList", heading, cell, MAX_RANKS);
+    if (!isSound) report("rosterMasteryList", heading, cell, MAX_RANKS);
   }
-  if ([...masteries.values()].filter(Boolean).length > MAX_MASTERIES)
-    complain("rosterMasteries", "", "", MAX_MASTERIES);
+  if ([...masteries.values()].filter(Boolean).length > MAX_MASTERIES) report("rosterMasteries", "", "", MAX_MASTERIES);
   return Object.fromEntries(masteries);
 }
 
@@ -78,7 +77,7 @@ export function readRow(
 ): RosterUnit | Problem[] {
   if (hasOpenQuote) return [invalid("rosterQuotes", { row }).error];
   const problems: Problem[] = [];
-  const complain: Complain = (cause, column, value = "", limit) => {
+  const report: Report = (cause, column, value = "", limit) => {
     const values = { row, column: column.slice(0, MAX_CELL_LENGTH), value: value.slice(0, MAX_CELL_LENGTH) };
     if (problems.length < MOST_PROBLEMS_IN_A_ROW)
       problems.push(invalid(cause, { ...values, ...(limit && { limit }) }).error);
@@ -90,35 +89,35 @@ export function readRow(
     if (isBlank(cell) || column?.reading === "ignored") continue;
     const mayBeLong = column?.reading === "masteries" || column?.reading === "consent";
     // A cell under no heading means that cells have shifted, so the others would only mislead.
-    if (!column) complain("rosterStrayCell", "", cell);
+    if (!column) report("rosterStrayCell", "", cell);
     else if (cell.length > MAX_CELL_LENGTH && !mayBeLong)
-      complain("rosterLongCell", masteryOf(column) ?? column.reading, "", MAX_CELL_LENGTH);
+      report("rosterLongCell", masteryOf(column) ?? column.reading, "", MAX_CELL_LENGTH);
     else answers.push([column, cell]);
     if (problems.length > 0) return problems;
   }
 
   const answer = (wanted: Reading): string => answers.find(([{ reading }]) => reading === wanted)?.[1] ?? "";
   const required = (field: Reading): string => {
-    if (!answer(field)) complain("rosterEmptyCell", field);
+    if (!answer(field)) report("rosterEmptyCell", field);
     return answer(field);
   };
   const name = withoutEmail(required("name"));
-  if (answer("name") && !name) complain("rosterEmailName", "name");
+  if (answer("name") && !name) report("rosterEmailName", "name");
   const side = hasSides ? required("side") : "allies";
   const typeText = required("type");
   const type = typeIn(typeText, types);
-  if (typeText && !type) complain("rosterType", "type", typeText);
+  if (typeText && !type) report("rosterType", "type", typeText);
   const hp = wholeNumberIn(answer("hp").replace(/ ?hp$/i, ""), 1, MAX_HP);
-  if (answer("hp") && !hp) complain("rosterHp", "hp", answer("hp"), MAX_HP);
+  if (answer("hp") && !hp) report("rosterHp", "hp", answer("hp"), MAX_HP);
   const consent = consentIn(answer("consent") || "no");
-  if (consent === undefined) complain("rosterConsent", "consent", answer("consent"));
-  const masteries = readMasteries(answers, complain);
+  if (consent === undefined) report("rosterConsent", "consent", answer("consent"));
+  const masteries = readMasteries(answers, report);
   const designated = answer("combatMastery");
   const combatMastery = Object.keys(masteries).find(
     (name) => designated && fold(name) === fold(designated) && masteries[name],
   );
   if (designated && !combatMastery && fold(designated) !== "combat")
-    complain("rosterCombatMastery", "combatMastery", designated);
+    report("rosterCombatMastery", "combatMastery", designated);
   const player = withoutEmail(answer("player"));
   if (problems.length > 0 || !type || consent === undefined) return problems;
   return {

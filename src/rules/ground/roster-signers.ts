@@ -2,7 +2,7 @@ import { emailIn, fold, isBlank } from "./roster-cells";
 import type { RosterUnit, Sheet } from "./roster-row";
 import type { Row } from "./roster-table";
 
-// Who sent each response of a sign-up form. An email address tells signers apart, and goes no further.
+// Works out who sent each response of a sign-up form. Email addresses only tell senders apart, and are never stored.
 
 const TIME_HEADING = /time ?stamp|(start|completion) time|submi/i;
 const DATE_AND_TIME = /^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\D{1,2}\d\d?:\d\d/;
@@ -26,7 +26,7 @@ export interface Signed {
 
 const plain = (name: string): string => fold(name) || name;
 
-/** What a row shows of having come through a form. */
+/** The signs that a row came from a sign-up form: an email address, a timestamp, or an answer about consent. */
 function tracesIn({ columns }: Sheet, { cells }: Row): { email?: string; isSent: boolean; hasAnswered: boolean } {
   const filled = [...columns.values()].flatMap((column) => {
     const cell = cells[column.index] ?? "";
@@ -38,8 +38,8 @@ function tracesIn({ columns }: Sheet, { cells }: Row): { email?: string; isSent:
 }
 
 /**
- * Where a sheet names no players, whoever sent a row or answered about consent is one, and goes by the name of their
- * first character. So is one who gave an email address as their name.
+ * Works out each row's player. With no player column, a row has a player if it came from a form or answers the consent
+ * question. That player is named after their first character, as is one who gave only an email address.
  */
 export function sign(sheet: Sheet, responses: readonly Response[]): Signed {
   const playerColumn = [...sheet.columns.values()].find(({ reading }) => reading === "player");

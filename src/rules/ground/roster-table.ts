@@ -65,7 +65,7 @@ function delimitedGrid(text: string, delimiter: string): Grid {
   return { lines, unclosed: new Set(unclosed) };
 }
 
-/** Lines without a bar are the chat round the table, or its code fence. */
+/** Lines without a bar are skipped: they are chat around the table, or its code fence. */
 function markdownGrid(lines: readonly string[]): Grid {
   const cellsOf = (line: string): string[] =>
     (line.replace(/^[> \t]*\|?/, "|").match(/\|(\\.|[^|])*/g) ?? []).map((cell) =>
@@ -84,7 +84,8 @@ function markdownGrid(lines: readonly string[]): Grid {
 
 function gridOf(text: string, delimiter: string): Grid {
   const lines = delimiter === "|" ? text.split("\n") : [];
-  // A rule has more than the lone dashes that stand for empty cells, or lies right under the first line of the table.
+  // A Markdown separator line has "--" in it, or comes right after the first line. Lone dashes elsewhere are empty
+  // cells.
   const first = lines.findIndex((line) => line.includes("|"));
   const isMarkdown = lines.some(
     (line, index) => MARKDOWN_RULE.test(line) && (line.includes("--") || index === first + 1),
@@ -104,7 +105,7 @@ function weightOf(cells: readonly string[]): number {
   return headings.length > 1 ? known.length * MOST_HEADINGS_WEIGHED + headings.length : 0;
 }
 
-/** Finds the header under any titles. The delimiter is the one that reveals it, which a title cannot mislead. */
+/** Finds the header line below any title lines, and picks the delimiter by that line alone. */
 function findHeader(text: string): { grid: Grid; start: number } | undefined {
   const grids: Grid[] = [];
   for (const delimiter of DELIMITERS.filter((each) => text.includes(each))) {

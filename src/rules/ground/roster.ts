@@ -47,7 +47,7 @@ function headerProblem({ row, hasOpenQuote }: Row, columns: readonly Column[]): 
   return isComplete ? undefined : invalid("rosterNoHeader").error;
 }
 
-/** Gives namesakes ids of their own, and each side the spelling that it first had. */
+/** Gives units with the same name distinct ids, and spells each side as it was first written. */
 function distinguish(read: readonly Response[]): Response[] {
   const sides = new Map<string, string>();
   const namesakes = new Map<string, number>();

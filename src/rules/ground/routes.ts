@@ -2,21 +2,23 @@ import { memoize } from "../../engine/memoize";
 import type { Objections } from "../../engine/objections";
 import type { Problem } from "../../engine/problems";
 import { angleBetween, turningOf, type Turning } from "./facing";
-import { hasTrait, isAir, moveOf } from "./stats";
 import { distance, headingTo, isBlocked, isOnBoard, keyOf, stepFrom, STEPS } from "./grid";
 import { counterattackersAt, hostileInfantryAt, isVisible } from "./presence";
 import { hasMark, type GroundBattle, type GroundUnit, type Placed, type Square } from "./state";
+import { hasTrait, isAir, moveOf } from "./stats";
 
 // A given path and a searched one are held to the same tests.
 
-/** The end of a route. */
-interface Step {
+/** A square on a route. `before` links back to the route's start. */
+interface Waypoint {
   readonly at: Square;
   readonly heading: number;
   readonly turnedSharply: boolean;
-  /** The counterattacks that it invites, and as a fraction its diagonals, so that ties go to the straighter. */
+  /**
+   * The counterattacks provoked so far, plus a tiny amount for each diagonal, so that the straighter route wins a tie.
+   */
   readonly cost: number;
-  readonly before: Step | null;
+  readonly before: Waypoint | null;
 }
 
 export interface Route {
@@ -41,30 +43,30 @@ export function blockersAt(battle: GroundBattle, unit: GroundUnit, at: Square): 
 export const isWader = (battle: GroundBattle, unit: GroundUnit): boolean =>
   hasTrait(battle, unit, "wader") && !isAir(battle, unit);
 
-const isStopped = (battle: GroundBattle, unit: Placed, step: Step): boolean =>
+const isStopped = (battle: GroundBattle, unit: Placed, step: Waypoint): boolean =>
   step.before !== null && blockersAt(battle, unit, step.at).some(isVisible);
 
-function costOfLeaving(battle: GroundBattle, unit: Placed, { at, before, cost }: Step): number {
+function costOfLeaving(battle: GroundBattle, unit: Placed, { at, before, cost }: Waypoint): number {
   const provokes = isWader(battle, unit) && (before !== null || hasMark(unit, "attacked"));
   return cost + (provokes ? counterattackersAt(battle, unit, at).length : 0);
 }
 
-function mayTurn(turning: Turning | null, step: Step, heading: number): boolean {
+function mayTurn(turning: Turning | null, step: Waypoint, heading: number): boolean {
   if (!turning) return true;
   const limit = step.turnedSharply ? turning.usual : turning.sharp;
   return angleBetween(step.heading, heading) <= (step.before ? limit : 0);
 }
 
-function stepOn(turning: Turning | null, before: Step, at: Square, heading: number, cost: number): Step {
+function stepOn(turning: Turning | null, before: Waypoint, at: Square, heading: number, cost: number): Waypoint {
   const turnedSharply = before.turnedSharply || (!!turning && angleBetween(before.heading, heading) > turning.usual);
   return { at, heading, turnedSharply, cost: cost + (heading % 2) * DIAGONAL_COST, before };
 }
 
-function startOf({ at, heading }: Placed): Step {
+function startOf({ at, heading }: Placed): Waypoint {
   return { at, heading: heading ?? 0, turnedSharply: false, cost: 0, before: null };
 }
 
-type Arrivals = ReadonlyMap<number, readonly Step[]>;
+type Arrivals = ReadonlyMap<number, readonly Waypoint[]>;
 
 /**
  * For each square within `steps`, the ways to arrive: the shortest first, and of those the least provoking. With a
@@ -72,12 +74,12 @@ type Arrivals = ReadonlyMap<number, readonly Step[]>;
  */
 function search(battle: GroundBattle, unit: Placed, steps: number, goal?: Square): Arrivals {
   const turning = turningOf(battle, unit);
-  const arrivals = new Map<number, Step[]>();
+  const arrivals = new Map<number, Waypoint[]>();
   const origin = keyOf(battle, unit.at);
   const seen = new Set(turning ? [] : [origin]);
   let frontier = [startOf(unit)];
   for (let left = steps; left > 0; left--) {
-    const next = new Map<number, Step>();
+    const next = new Map<number, Waypoint>();
     for (const step of frontier) {
       if (isStopped(battle, unit, step)) continue;
       const cost = costOfLeaving(battle, unit, step);
@@ -106,7 +108,7 @@ function search(battle: GroundBattle, unit: Placed, steps: number, goal?: Square
 
 export const arrivalsOf = memoize((battle: GroundBattle, unit: Placed) => search(battle, unit, moveOf(battle, unit)));
 
-function routeEndingAt(end: Step, objection?: Objections): Route {
+function routeEndingAt(end: Waypoint, objection?: Objections): Route {
   const path: Square[] = [];
   for (let step = end; step.before; step = step.before) path.push(step.at);
   return { path: path.reverse(), provokes: Math.floor(end.cost), turnedSharply: end.turnedSharply, objection };
@@ -121,7 +123,7 @@ function tooFar(battle: GroundBattle, unit: Placed, squares: number): Problem | 
 export function findRoute(battle: GroundBattle, unit: Placed, to: Square, heading?: number): Route {
   const turning = turningOf(battle, unit);
   const key = keyOf(battle, to);
-  const fits = (step: Step): boolean => heading === undefined || mayTurn(turning, step, heading);
+  const fits = (step: Waypoint): boolean => heading === undefined || mayTurn(turning, step, heading);
   const squares = distance(battle, unit.at, to);
   const isShort = squares <= Math.min(SHORT_MOVE, moveOf(battle, unit));
   // Where no detour is needed, both searches pick the same route.
@@ -138,9 +140,9 @@ export function findRoute(battle: GroundBattle, unit: Placed, to: Square, headin
 
 export function judgePath(battle: GroundBattle, unit: Placed, path: Square[], finalHeading?: number): Route {
   const turning = turningOf(battle, unit);
-  const tooSharp = (step: Step, heading: number): Problem | undefined =>
+  const tooSharp = (step: Waypoint, heading: number): Problem | undefined =>
     mayTurn(turning, step, heading) ? undefined : { code: step.before ? "turnTooSharp" : "mustGoAhead", unit: unit.id };
-  const stepObjection = (step: Step, at: Square, heading: number): Objections => [
+  const stepObjection = (step: Waypoint, at: Square, heading: number): Objections => [
     distance(battle, step.at, at) === 1
       ? undefined
       : { code: battle.options.diagonals > 1 ? "noDiagonals" : "brokenPath" },

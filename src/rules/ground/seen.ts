@@ -3,7 +3,8 @@ import { checksum } from "../../engine/checksum";
 import { idSchema, listOf } from "../../engine/schemas";
 import type { GroundUnit } from "./state";
 
-// A player may declare again while the GM has a form or a card open. The GM's command says what that showed.
+// A player may declare again while the GM has a form or card open. So the GM's command carries a stamp of each
+// declaration that it showed.
 
 export const seenSchema = v.optional(listOf(idSchema));
 

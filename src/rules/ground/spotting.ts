@@ -1,9 +1,9 @@
 import { areHostile } from "../../engine/battle";
 import { memoize } from "../../engine/memoize";
-import { isAir } from "./stats";
 import { keyOf, squaresWithin } from "./grid";
 import { isInMelee, isStanding } from "./presence";
 import type { GroundBattle, Placed, Square } from "./state";
+import { isAir } from "./stats";
 
 export const SPOTTING_RANGE = 4;
 
@@ -13,7 +13,7 @@ export interface Spotted {
   readonly spotter: string | null;
 }
 
-/** The squares that a gun's side has eyes on. */
+/** The squares that an artillery unit's side has spotted. */
 export const spottedFor = memoize((battle: GroundBattle, gun: Placed): ReadonlyMap<number, Spotted> => {
   const isKnown = (unit: Placed): boolean => !unit.hidden || unit === gun;
   const friends = battle.units.filter(isStanding).filter((unit) => !areHostile(gun, unit));

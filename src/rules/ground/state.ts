@@ -54,7 +54,7 @@ export const boardSchema = v.object({
   cover: v.optional(v.array(squareSchema)),
 });
 
-/** What a unit has done in its turn that bears on the rest of it. */
+/** Things that a unit has done in its turn and that limit what else it may do. */
 const MARKS = [
   "startedInMelee",
   "walked",
@@ -76,7 +76,7 @@ const unitShape = v.object({
   heading: v.nullable(headingSchema),
   type: idSchema,
   masteries: v.array(v.tuple([v.string(), wholeNumber(1, MAX_RANKS)])),
-  /** The one of those that counts as Combat. */
+  /** The mastery that counts as Combat. */
   combatMastery: v.optional(idSchema),
   countsAs: countsAsSchema,
   loneRider: v.boolean(),
@@ -90,14 +90,14 @@ const unitShape = v.object({
   attacks: allowanceSchema,
   marks: v.array(v.picklist(MARKS)),
   aboard: v.nullable(idSchema),
-  /** Set while it rides in a hidden carrier, with what it goes back to afterwards. */
+  /** Set while it rides in a hidden carrier. `wasHidden` is restored when it leaves. */
   cover: v.nullish(v.object({ wasHidden: v.boolean() })),
   /** The carrier that it has boarded since its last turn began. */
   boarded: v.nullable(idSchema),
   /** Each lasts to the end of round `until`. */
   effects: v.array(effectSchema),
   consequence: v.nullable(consequenceSchema),
-  /** Of its next retreat alone. */
+  /** Overrides the event's retreat distance, for its next retreat only. */
   retreatDistance: v.optional(retreatDistanceSchema),
   /** The part of its consequence that is still to come. */
   owes: v.nullable(v.picklist(["missTurn", "retreat"])),
@@ -143,7 +143,7 @@ export const battleSchema = v.pipe(
     unitTypes: v.array(unitTypeSchema),
     /** Squares blocked to the end of round `until`. */
     obstacles: v.array(obstacleSchema),
-    /** What has lately run out, and comes back if the round does. */
+    /** Recently expired obstacles and effects. They return if the GM goes back to their round. */
     expired: v.optional(
       v.object({ obstacles: v.array(obstacleSchema), effects: v.array(v.tuple([idSchema, effectSchema])) }),
     ),

@@ -54,7 +54,7 @@ export const masteryKey = (name: string): string => name.trim().toLowerCase().no
 export const ranksIn = (unit: GroundUnit, mastery: string): number =>
   unit.masteries.find(([name]) => name === mastery)?.[1] ?? 0;
 
-/** A designated mastery that the unit no longer has leaves it with Combat itself. */
+/** The mastery that counts as Combat. It is Combat itself if the unit no longer has the designated one. */
 export function combatMasteryOf(unit: GroundUnit): string {
   const { combatMastery } = unit;
   return combatMastery && ranksIn(unit, combatMastery) > 0 ? combatMastery : "combat";

@@ -1,11 +1,11 @@
 import type { Draft } from "../../engine/draft";
 import type { Objections } from "../../engine/objections";
 import type { Problem } from "../../engine/problems";
-import { attackOf, dcOf, hasTrait, isAir } from "./stats";
 import { isCover, isSameSquare } from "./grid";
 import { hasMark, withMarks, type GroundBattle, type GroundUnit, type Mark, type Placed } from "./state";
+import { attackOf, dcOf, hasTrait, isAir } from "./stats";
 
-/** What one d20 must do. */
+/** The terms of a d20 roll, and its chance of success. */
 export interface Odds {
   readonly bonus: number;
   readonly dc: number;
@@ -31,7 +31,7 @@ export function oddsAgainst(battle: GroundBattle, unit: Placed, target: GroundUn
   return oddsOf(bonus, dcOf(battle, target) + (!isBlast && isCoveredFrom(battle, unit, target) ? COVER_BONUS : 0));
 }
 
-/** Only takes the HP. Nobody falls until the whole command has been applied. */
+/** Resolves one roll and deducts the HP. Units fall only after the whole command has been applied. */
 export function strike(draft: Draft<GroundBattle>, unit: string, target: string, odds: Odds, die: number): void {
   const { bonus, dc } = odds;
   const total = die + bonus;

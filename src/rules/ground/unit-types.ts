@@ -59,7 +59,7 @@ export const BUILT_IN_TYPES: ReadonlyMap<string, UnitType> = new Map(
   ]),
 );
 
-/** Under a built-in id it is an event variant, and only the numbers that it gives count. */
+/** With a built-in id, this defines a variant of that type for the event, and only its numbers can differ. */
 export function defineType(id: string, given: v.InferOutput<typeof definitionSchema>): Result<{ type: UnitType }> {
   const base = BUILT_IN_TYPES.get(id);
   const { move = base?.move, hp = base?.hp, range = base?.range, attacks = base?.attacks ?? 1, name } = given;

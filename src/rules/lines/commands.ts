@@ -26,7 +26,7 @@ export const linesCommands = {
     const distance = Math.abs(depthOf(to) - depthOf(unit.at));
     if (distance === 0) return refuse({ code: "alreadyThere", unit: unit.id });
     const { budget, objection } = pay(unit, 1, 0);
-    // Only an overridden move passes a line on its way.
+    // Only an overridden move can cross the rear line without stopping.
     const entered = distance > 1 ? ["rear", to] : [to];
     return {
       details: hazardDetails(hazardsAhead(battle, unit, entered)),

@@ -6,7 +6,7 @@ import { listOf } from "../../engine/schemas";
 import { terrainListSchema, traitEntries } from "../../engine/terrain-traits";
 import { marked } from "../../engine/vocabulary";
 
-/** From the enemy outwards. */
+/** In order of distance from the enemy. */
 export const LINES = ["front", "rear", "far"] as const;
 export const SIDES = ["allies", "enemies"] as const;
 

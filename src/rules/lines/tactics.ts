@@ -21,7 +21,7 @@ function lineFor(battle: LinesBattle, unit: LinesUnit, { at, stance, kinds }: In
   if (stance === "fallBack") return isSafe("far") || !isSafe("rear") ? "far" : "rear";
   const usual = isAtArmsLength(kinds[0] ?? "melee") ? "front" : "rear";
   const hasReach = (line: Line): boolean => kinds.some((kind) => REACH[kind][line].enemy.length > 0);
-  // The last to leave the front would only slip back into it.
+  // The last unit in the front line stays there, since its side would slip forward again if it left.
   const isRelieved = (): boolean =>
     battle.units.some(
       (other) => other !== unit && other.side === unit.side && other.at === "front" && canHoldFront(other),

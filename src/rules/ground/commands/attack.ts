@@ -133,7 +133,7 @@ function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], b
   };
 }
 
-/** One roll meets the DC of everyone on the ground there. */
+/** A shell is one roll, compared with the DC of each ground unit in the square. */
 function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned {
   const offBoard = refuseOffBoard(battle, [square]);
   if (offBoard) return offBoard;

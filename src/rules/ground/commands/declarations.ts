@@ -8,7 +8,6 @@ import { idSchema, textSchema, wholeNumber, type Fields } from "../../../engine/
 import { unitsField } from "../../../engine/vocabulary";
 import { combatMasterySchema, masteriesSchema } from "../enlist";
 import { hasSeen, seenSchema } from "../seen";
-import { fullHp, masteryKey, ranksIn, typeOf, typesOf } from "../stats";
 import {
   consequenceSchema,
   countsAsSchema,
@@ -18,6 +17,7 @@ import {
   type GroundBattle,
   type GroundUnit,
 } from "../state";
+import { fullHp, masteryKey, ranksIn, typeOf, typesOf } from "../stats";
 import { BUILT_IN_TYPES, defineType, definitionSchema, MAX_HP } from "../unit-types";
 
 // What is settled before round one.
@@ -201,7 +201,7 @@ export const declarationCommands = {
         apply(draft) {
           const others = battle.unitTypes.filter((type) => type.id !== id);
           draft.set({ unitTypes: defined ? [...others, defined.type] : others });
-          // A turn that would give a unit back a removed type can no longer be forgotten.
+          // An unused turn can no longer be rolled back if that would restore the removed type.
           const former = defined ? [] : battle.units.filter(({ unused }) => unused.some(({ type }) => type === id));
           draft.updateEach(idsOf(former), () => ({ unused: [] }));
           const after = draft.battle;

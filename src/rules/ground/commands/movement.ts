@@ -29,7 +29,7 @@ const noMoveLeft = (unit: Placed): Objections => [
   unit.moves > 0 ? undefined : { code: "noMoveLeft", unit: unit.id },
 ];
 
-/** What an attack has done to the unit's move. */
+/** The objections to moving after having attacked in this turn. */
 function heldByAttack(battle: GroundBattle, unit: Placed): Objections {
   if (!hasMark(unit, "attacked")) return undefined;
   const isHeld = hasMark(unit, "startedInMelee") && isInMelee(battle, unit) && !hasTrait(battle, unit, "wader");

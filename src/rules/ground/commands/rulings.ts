@@ -5,9 +5,9 @@ import { invalid, refuse } from "../../../engine/result";
 import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../../engine/schemas";
 import { sideField, unitsField } from "../../../engine/vocabulary";
 import { objectiveEntries } from "../enlist";
-import { fullHp } from "../stats";
 import { hasFreeSquare, isSameSquare, keyOf, refuseOffBoard } from "../grid";
 import { allowanceSchema, retreatDistanceSchema, squareSchema, type GroundBattle, type Square } from "../state";
+import { fullHp } from "../stats";
 import { MAX_HP } from "../unit-types";
 
 // What the GM changes by hand as the event runs.
@@ -60,7 +60,7 @@ export const rulingCommands = {
     };
   }),
 
-  /** For the retreat that it owes, or else its next. */
+  /** Applies to the unit's pending retreat, or else to its next one. */
   setRetreatDistance: unitCommand(GM_ONLY, { distance: retreatDistanceSchema }, (_battle, { id }, { distance }) => ({
     apply(draft) {
       draft.update(id, { retreatDistance: distance });

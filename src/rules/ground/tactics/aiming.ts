@@ -12,12 +12,12 @@ import type { Field, Fighter } from "./field";
 
 export interface Mark {
   readonly enemy: Fighter;
-  /** Of one hit: the share of its firepower that this takes away. */
+  /** The value of one hit: how much of the enemy's firepower it removes. */
   readonly worth: number;
 }
 
 const NAMED_TARGET = 10;
-/** A gun reaches everywhere, and heavy weapons lose the turns in which they walk. */
+/** Firepower weights: artillery reaches everywhere, and heavy weapons cannot fire in a turn in which they walk. */
 const [GUN, HEAVY_WEAPONS] = [1.5, 0.8];
 
 export function firepowerOf({ attacks, bonus, isGun, isHeavy }: Fighter): number {

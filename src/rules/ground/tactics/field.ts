@@ -30,7 +30,7 @@ export interface Field {
   readonly self: Fighter;
   readonly friends: readonly Friend[];
   readonly enemies: readonly Fighter[];
-  /** The enemies that it has leave to attack. */
+  /** The enemies that the consent rules allow it to attack. */
   readonly prey: readonly Fighter[];
 }
 

@@ -15,7 +15,7 @@ import { goalsOf, ratingFor, type Rating } from "./squares";
 
 /** A square must be this much better to be worth the walk. */
 const WORTH_MOVING = 1e-6;
-/** Of the best shot that a move would give it. */
+/** A unit fires before moving if its shot is worth this fraction of the best shot that it could get by moving. */
 const GOOD_ENOUGH = 0.8;
 
 function bestFirst(squares: readonly Square[], rate: Rating, floor: number = -Infinity): Square[] {
@@ -50,7 +50,7 @@ function* turnTowards(field: Field, intent: Intent): Generator<GroundCommand> {
   if (angle > 0) yield { type: "turn", unit: unit.id, heading: (now + way * angle + 8) % 8 };
 }
 
-/** Whether a shot from where it stands is good enough to leave its move for getting clear afterwards. */
+/** Whether to fire from the present square, and keep the move for getting away afterwards. */
 function firesFirst(field: Field, marks: readonly Mark[]): boolean {
   const { battle, self } = field;
   if (self.isGun || self.isHeavy || hasMark(self.unit, "startedInMelee")) return true;

@@ -4,7 +4,7 @@ import type { Intent } from "../../../engine/intent";
 import { distance, isSameSquare, squaresWithin } from "../grid";
 import type { GroundBattle, GroundUnit, Square } from "../state";
 
-/** Among its friends, or else on the edge that is furthest from the enemy. */
+/** Where to deploy: the ordered square, else beside a friend, else on the edge that is furthest from the enemy. */
 function rallyPointOf(battle: GroundBattle, unit: GroundUnit, { at }: Intent): Square {
   const { width, height } = battle.board;
   const known = battle.units.filter(isSeated).filter((other) => !other.hidden || !areHostile(unit, other));
@@ -24,7 +24,7 @@ function rallyPointOf(battle: GroundBattle, unit: GroundUnit, { at }: Intent): S
   return edges.reduce((best, edge) => (clearance(edge) > clearance(best) ? edge : best));
 }
 
-/** Ever further from the rallying point. A square that somebody holds is taken only when the board is full. */
+/** Candidate squares, from the rallying point outwards. Occupied squares come only after all free ones. */
 export function* seatsFor(battle: GroundBattle, unit: GroundUnit, intent: Intent): Generator<Square> {
   const { width, height } = battle.board;
   const point = rallyPointOf(battle, unit, intent);

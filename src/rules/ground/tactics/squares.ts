@@ -8,26 +8,26 @@ import { bestGainAt, firepowerOf, type Mark } from "./aiming";
 import type { Field, Fighter } from "./field";
 import { stepsTowards } from "./paths";
 
-// How good each square is to end a move in. The benchmark's mirror match shows what a change of a weight does.
+// Scores each square as the end of a move. The benchmark's mirror match shows the effect of changing a weight.
 
 export type Rating = (at: Square) => number;
 
-/** A step towards where it was sent outweighs any shot. */
-const SENT = 100;
-/** Of an enemy's attack: as the first that it gets, and as one that would otherwise fall on a friend. */
+/** Score weight for each step towards an ordered square. It outweighs any shot. */
+const STEP_TO_GOAL = 100;
+/** Score weights: 0.6 for an enemy's first attack on this square, 0.12 for fire shared with a friend. */
 const [FIRST_STRIKE, SHARED_FIRE] = [0.6, 0.12];
 const PER_SQUARE_NEARER = 0.03;
 const IN_MELEE = 0.3;
 const CROWDED = 0.1;
-/** Of each step that is still to go. */
-const [HASTE, DAWDLE] = [0.5, 0.01];
-/** Two sides that both wait must not do so for ever. */
+/** Score weights for each step that remains to the enemy: when advancing, and when waiting for the enemy to come. */
+const [STEP_ADVANCING, STEP_WAITING] = [0.5, 0.01];
+/** Round limits on waiting, so that two sides cannot wait for each other for ever. */
 const [EARLY_ROUNDS, LAST_ROUND_OF_WAITING] = [4, 12];
 
 /** How far off an enemy can hurt in its next turn. Heavy weapons cannot walk and fire. */
 const threatRangeOf = ({ most, move, isHeavy }: Fighter): number => most + (isHeavy ? 0 : move);
 
-/** It lets enemies that are on their way come to it, and so fires first. When they hang back, it goes to them. */
+/** Whether the unit waits for approaching enemies, so as to fire first. If they hang back, it advances. */
 function waitsForEnemy({ battle, self, enemies }: Field): boolean {
   const isComing = ({ unit, at }: Fighter): boolean =>
     hasMark(unit, "walked") && angleBetween(unit.heading ?? 0, headingTo(at, self.at)) <= 1;
@@ -59,7 +59,7 @@ function dangerTo(field: Field, isWaiting: boolean): Rating {
   };
 }
 
-/** Sharing a square invites one shell for all. */
+/** Penalises sharing a square with a friend when the enemy has artillery, since one shell hits both. */
 function crowdingFor({ friends, enemies }: Field): Rating {
   if (!enemies.some(({ isGun }) => isGun)) return () => 0;
   return (at) => (friends.some((friend) => isSameSquare(friend.at, at)) ? CROWDED : 0);
@@ -88,17 +88,17 @@ export function ratingFor(field: Field, marks: readonly Mark[], intent: Intent, 
 
   if (Array.isArray(intent.at)) {
     const stepsToGoal = stepsTowards(field, [intent.at]);
-    return (at) => own(at) - SENT * stepsToGoal(at);
+    return (at) => own(at) - STEP_TO_GOAL * stepsToGoal(at);
   }
   if (intent.stance === "fallBack") {
     const stepsToEnemy = stepsTowards(
       field,
       enemies.map(({ at }) => at),
     );
-    return (at) => own(at) + SENT * stepsToEnemy(at);
+    return (at) => own(at) + STEP_TO_GOAL * stepsToEnemy(at);
   }
   const stepsToPrey = stepsTowards(field, goalsOf(field, intent));
   const standOff = standOffOf(field);
-  const haste = isWaiting ? DAWDLE : HASTE;
-  return (at) => own(at) - haste * Math.max(0, stepsToPrey(at) - standOff);
+  const stepWeight = isWaiting ? STEP_WAITING : STEP_ADVANCING;
+  return (at) => own(at) - stepWeight * Math.max(0, stepsToPrey(at) - standOff);
 }
