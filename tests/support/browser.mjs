@@ -330,8 +330,9 @@ export async function startBrowserTable({
     },
     async close() {
       const leave = (each) => (each.isKept ? keepPage(each) : each.page.context().close());
-      await Promise.all(stillOpen().map(leave));
+      const pages = stillOpen();
       opened.length = 0;
+      await Promise.all(pages.map(leave));
       if (!kept) await browser.close();
       await server.close();
     },
