@@ -8,7 +8,7 @@ const minify = terser({
   ecma: 2022,
   // Foundry names render hooks after classes, so their names must survive.
   keep_classnames: true,
-  compress: { passes: 1 },
+  compress: { passes: 2 },
   format: { comments: false },
 });
 
