@@ -14,7 +14,7 @@ import { isAboutSecret, type Secrecy } from "./wording";
 
 export interface LatestAttack {
   readonly lines: readonly string[];
-  /** Whether each line sums up the attacks on one unit. Otherwise they tell of one attack. */
+  /** Whether each line sums up the attacks on one unit. Otherwise they describe one attack. */
   readonly isList: boolean;
   /** The log entry of the attack, if it was a single roll of the game system's. */
   readonly roll: LogEntry | undefined;

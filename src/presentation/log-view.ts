@@ -138,9 +138,7 @@ export function toldEvents(view: Perspective, entry: LogEntry): { event: BattleE
   });
 }
 
-/**
- * The events that the game system's cards and bars already show. An attack is repeated only with a ruling or penalty.
- */
+/** Events that the game system's cards and bars already show. An attack is repeated only with a ruling or penalty. */
 function toldByTheGame({ hasCard, waived, events, credits = [] }: LogEntry): EventTypes {
   const hasMore = waived ?? events.some(({ extreme, cover }) => extreme ?? cover);
   const isOurDamage = credits.some(({ isApplied }) => isApplied);

@@ -1,3 +1,4 @@
+import { CASUALTY_TIME } from "../authority/reconcile";
 import { findUnit } from "../engine/battle";
 import { distanceBetween, type Point } from "../presentation/shapes";
 import { isForUs } from "./chat/links";
@@ -18,8 +19,6 @@ import { readRows } from "./tracker/rows";
 import { arrangementBy } from "./tracker/sorting";
 import { dispatch } from "./verbs/dispatch";
 
-/** An area's victims are damaged one by one. HP changes within this many milliseconds count as one effect. */
-const CASUALTY_TIME = 800;
 /** Long enough for another script to answer a change to the tracker with one of its own. */
 const SCRIPT_TIME = 500;
 /** A browser that has only just connected misses whispers. */

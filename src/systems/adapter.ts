@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { ATTACK_KINDS, SPELL_RANGES } from "../engine/attacks";
+import { TURN_ORDERS } from "../engine/battle";
 import { allowanceSchema, MAX_BUDGET } from "../engine/budget";
 import { flagSchema, idSchema, wholeNumber } from "../engine/schemas";
 
@@ -62,8 +63,6 @@ export const strikeSchema = v.object({
   /** Plain JSON for `applyDamage`. Left out, there is nothing to apply. */
   damage: v.optional(v.unknown()),
 });
-
-const TURN_ORDERS = ["initiative", "sides", "popcorn", "free"] as const;
 
 const optionalFunction = v.optional(v.function());
 

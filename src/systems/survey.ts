@@ -93,9 +93,7 @@ export function rangePathsIn(items: readonly unknown[]): FoundPath[] {
   );
 }
 
-/**
- * Guesses the range field: of the paths named like a range, the one with most distinct values, unlike a label or unit.
- */
+/** Guesses the range field: of the paths named like one, that with most distinct values (a label or unit has one). */
 export function likelyRangePath(items: readonly unknown[]): string {
   const named = rangePathsIn(items).filter(({ path }) => RANGE_NAME.test(path));
   const scored = named.map(({ path }) => ({ path, variety: rangeTextsIn(items, path).length }));

@@ -93,9 +93,7 @@ export class Overlay {
     if (isHovered ? this.crowded.has(id) : this.crowded.size > 0) this.client.refresh();
   }
 
-  /**
-   * For `refreshToken`: keeps hidden nameplates hidden, and redraws if a nameplate or the token's visibility changed.
-   */
+  /** For `refreshToken`: keeps nameplates hidden, and redraws if a nameplate or the token's visibility changed. */
   noteRefresh(token: Token): void {
     this.nameplates.apply(token);
     if (this.nameplates.hasChanged(token) || this.hasChangedSight(token.document)) this.client.refresh();

@@ -43,9 +43,7 @@ export function emit(message: Message): void {
   game.socket.emit(CHANNEL, message);
 }
 
-/**
- * Listens on the socket, and returns a function that stops it. The sender's id comes from the server, not the message.
- */
+/** Listens on the socket, and returns a function that stops it. The server names the sender, not the message. */
 export function listen(receive: (message: Message, sender: User.Stored) => unknown): () => void {
   const listener = (payload: unknown, senderId: string): void => {
     const sender = game.users.get(senderId);

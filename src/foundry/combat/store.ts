@@ -25,9 +25,7 @@ export class CombatStore {
   readonly lease: Lease;
   /** True while this tab calls `nextTurn` or `nextRound`, so that the update is not mistaken for a user's click. */
   isAdvancing = false;
-  /**
-   * Defaults for old snapshots that lack a row and HP. They stay in memory, so that opening a battle writes nothing.
-   */
+  /** Defaults for old snapshots with no row or HP. Kept in memory, so that opening a battle writes nothing. */
   private readonly firstSeen = new Map<string, HostSnapshot>();
   /** Cached until the next update. */
   private opened: Result<{ ledger: Ledger }> | undefined;

@@ -1,4 +1,4 @@
-import { MODULE_ID, pause } from "../core/module";
+import { logWarning, pause } from "../core/module";
 
 /** A timeout, since Dice So Nice never finishes in a background tab. */
 const THROW_TIMEOUT = 4000;
@@ -17,7 +17,7 @@ export async function throwDice(roll: Roll, isHurried: () => boolean): Promise<v
   const dice3d: Dice3d | undefined = Reflect.get(game, "dice3d");
   if (!dice3d) return;
   const landing = dice3d.showForRoll(roll, game.user, true).catch((error: unknown) => {
-    console.warn(`${MODULE_ID} |`, error);
+    logWarning(error);
     return false;
   });
   let outcome: boolean | undefined | "rolling" = "rolling";

@@ -12,7 +12,7 @@ import { refuse, type Result } from "../../engine/result";
 import type { Plugins } from "../combat/plugins";
 import { snapshotChanges, snapshotOf } from "../combat/snapshots";
 import { textOfFile } from "../core/files";
-import { MODULE_ID, notify, recordsOf, t } from "../core/module";
+import { logWarning, MODULE_ID, notify, recordsOf, t } from "../core/module";
 import { setupOf } from "../scene/setup";
 import { rowsOf } from "../sync/combatants";
 import { write } from "../sync/commit";
@@ -103,7 +103,7 @@ export async function loadFromFile(
     const combat = running?.store.combat ?? (await Combat.create({ scene: scene.id, active: true }));
     if (combat && (await restore(plugins, combats.runnerOf(combat), scene, imported))) return { ok: true };
   } catch (error) {
-    console.warn(`${MODULE_ID} |`, error);
+    logWarning(error);
   }
   return refuse({ code: "saveFailed" });
 }

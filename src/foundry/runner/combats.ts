@@ -30,9 +30,7 @@ export class Combats {
     return enabledContext(scene) ? this.allRunners().filter(({ store }) => store.battlefield()?.scene === scene) : [];
   }
 
-  /**
-   * The runner of the fight on the viewed scene, preferring the tracker's combat. With no canvas, any scene will do.
-   */
+  /** The runner of the viewed scene's fight, preferring the tracker's combat. With no canvas, any scene will do. */
   runnerInView(): Runner | undefined {
     const runners = this.runnersOn(sceneInView());
     if (!canvas.scene) runners.push(...this.allRunners().filter(({ store }) => store.battlefield()));

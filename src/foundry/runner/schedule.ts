@@ -1,7 +1,8 @@
+import { CASUALTY_TIME } from "../../authority/reconcile";
 import type { Fight } from "../combat/fight";
 import type { Services } from "../combat/services";
 import type { CombatStore } from "../combat/store";
-import { MODULE_ID, pause } from "../core/module";
+import { logWarning, pause } from "../core/module";
 import { catchUp } from "../sync/made-rolls";
 import type { Placement } from "../sync/placement";
 import { pushToHost } from "../sync/push-to-host";
@@ -11,8 +12,7 @@ import type { Queue } from "./queue";
 
 /** A debounce: Foundry reports one change in several hooks, and shows wrong turns while it sorts the tracker. */
 const DEBOUNCE_TIME = 60;
-/** A game system damages an area's victims one by one. HP changes this close together count as one effect. */
-const CASUALTY_TIME = 800;
+
 const RETRY_TIME = 500;
 const MOST_RETRIES = 10;
 
@@ -63,7 +63,7 @@ export class Schedule {
         await this.reconcileOnce();
         failures = 0;
       } catch (error) {
-        console.warn(`${MODULE_ID} |`, error);
+        logWarning(error);
         failures += 1;
         if (failures <= MOST_RETRIES) this.isDue = true;
       }

@@ -1,6 +1,6 @@
 import type { Home } from "../../authority/host-view";
 import type { Point, Rect } from "../../presentation/shapes";
-import { MODULE_ID } from "../core/module";
+import { logWarning } from "../core/module";
 import { within } from "../core/within";
 import { pastNotYourTurn } from "../neighbours/not-your-turn";
 import { homeOf } from "./levels";
@@ -70,7 +70,7 @@ export class TokenMover {
     for (const { token, to } of moves) this.destinations.set(token, to);
     try {
       const together = displaceTogether(scene, new Map(moves.map(({ id, to }) => [id, to])), options);
-      await within(together.catch((error: unknown) => console.warn(`${MODULE_ID} |`, error)));
+      await within(together.catch(logWarning));
       const leftOut = movesToMake(scene, spots).map(({ token, to }) =>
         token.move(displaceTo(to), { ...FREELY, ...pastNotYourTurn(), animate: false }),
       );

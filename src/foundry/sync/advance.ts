@@ -1,4 +1,4 @@
-import { MODULE_ID, pause } from "../core/module";
+import { logWarning, pause } from "../core/module";
 import { landingOf, type Position } from "./tracker";
 
 /** How long to wait for a game system or module, both before the update and after it. */
@@ -40,10 +40,7 @@ export async function advanceTracker(combat: Combat, to: Position, extra: ExtraU
   });
 
   // Do not rely on the promise: a wrapper may not await the update, or may await an animation in a background tab.
-  const called = callSystem(combat, to).then(
-    () => (isSent ? pause(ADVANCE_TIMEOUT) : undefined),
-    (error: unknown) => console.warn(`${MODULE_ID} |`, error),
-  );
+  const called = callSystem(combat, to).then(() => (isSent ? pause(ADVANCE_TIMEOUT) : undefined), logWarning);
   const isOver = Promise.race([saved, called]).then(() => true);
   const hasAnswered = await Promise.race([isOver, pause(ADVANCE_TIMEOUT).then(() => isSent && isOver)]);
   Hooks.off("preUpdateCombat", sending);

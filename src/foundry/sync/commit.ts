@@ -6,7 +6,7 @@ import { actingUnits } from "../../engine/turns";
 import type { Fight } from "../combat/fight";
 import type { CombatStore } from "../combat/store";
 import type { TurnKeeper } from "../combat/turn-keeper";
-import { asFlags, inBackground, MODULE_ID } from "../core/module";
+import { asFlags, inBackground, logWarning } from "../core/module";
 import { advanceTracker } from "./advance";
 import { postCard } from "./chat";
 import { positionMissed } from "./shifting-rows";
@@ -67,7 +67,7 @@ export async function write(
   try {
     await (move ? withNextCombatant(combat, move.data, update) : update());
   } catch (error) {
-    console.warn(`${MODULE_ID} |`, error);
+    logWarning(error);
   }
   return store.holds(all);
 }
@@ -110,7 +110,7 @@ async function tellKeeper({ combat }: Fight, keeper: TurnKeeper, after: Battle, 
   try {
     if (change.from !== change.to) await keeper.passTurn(combat, change);
   } catch (error) {
-    console.warn(`${MODULE_ID} |`, error);
+    logWarning(error);
   }
 }
 

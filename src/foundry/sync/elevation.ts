@@ -32,9 +32,7 @@ function isRaised(token: TokenDocument, floor: number, height: number): boolean 
   return height > below && height >= below + liftOf(token) - 1e-6;
 }
 
-/**
- * A token's floor is the height at which it joins, such as a balcony. A flyer that joins high up is in the air instead.
- */
+/** A token's floor is the height at which it joins, such as a balcony. A flyer that joins high up is aloft instead. */
 export function firstHeights(token: TokenDocument, flies: boolean): Heights {
   const height = heightOf(token);
   return { floor: flies && isRaised(token, 0, height) ? 0 : height, trail: [[0, height]] };
@@ -49,9 +47,7 @@ function heightsIn({ heights, home, raised }: HostSnapshot, token: TokenDocument
 
 const upTo = ({ trail }: Heights, step: number): Heights["trail"] => trail.filter(([from]) => from <= step);
 
-/**
- * A snapshot's height fields. The trail records a height only if the battle agrees with it, so not just after an undo.
- */
+/** A snapshot's height fields. The trail gains a height only if the battle agrees, so not just after an undo. */
 export function heightFacts(token: TokenDocument, flies: boolean, progress: Progress): Partial<HostSnapshot> {
   const { battle, records, step } = progress;
   const aloft = !!battle && !!findUnit(battle, token.id ?? "")?.aloft;

@@ -27,9 +27,7 @@ export function tellRefused(fight: Fight, unitId: string, author: Participant, p
   inBackground(whisperLine(line, author.id));
 }
 
-/**
- * A player may add a unit's first row, to join. Adding a second, rejoining after leaving, or deleting it is refused.
- */
+/** A player may add a unit's first row, to join. A second row, a return after leaving and a deletion are refused. */
 function refuseRows(store: CombatStore, fight: Fight, unit: Unit, rows: readonly Combatant[]): Refusal | undefined {
   const { combat, scene } = fight;
   const [last, token] = [store.snapshotOf(unit.id), scene.tokens.get(unit.id)];

@@ -79,9 +79,7 @@ export function positionOfTurn(
   return { round: battle.round, turn: combat.turns.indexOf(row.combatants[battle.turn.slot ?? 0] ?? row.combatant) };
 }
 
-/**
- * The tracker's new position after a command moved the turn. It stops early at a non-unit row, such as a lair action.
- */
+/** The tracker's position after a command moved the turn. It stops early at a non-unit row, such as a lair action. */
 export function positionAfter(fight: Fight, battle: Battle): Position | undefined {
   const { combat } = fight;
   const [before, after] = [positionOfTurn(fight, fight.battle), positionOfTurn(fight, battle)];

@@ -3,7 +3,7 @@ import { isSeating } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import type { Fight } from "../combat/fight";
 import { callIfAny } from "../core/call-if-any";
-import { inBackground, MODULE_ID, pause } from "../core/module";
+import { inBackground, logWarning, MODULE_ID, pause } from "../core/module";
 import { ownHandlers, type Move } from "./system-handlers";
 import { areTurnsChosen, positionOf, rowAt } from "./tracker";
 
@@ -52,9 +52,7 @@ function expireEffects(combat: Combat, event: string, context: object, row: Comb
   return registry && withOverrides(combat, shown, () => callIfAny(registry, "refresh", event, { ...context, combat }));
 }
 
-/**
- * Fires the start or end of a row's turn, or of the round if there is no row: game system, then effects, then Regions.
- */
+/** Fires a turn's start or end, or with no row a round's: for the game system, then effects, then Regions. */
 async function fireEvent(combat: Combat, moment: "Start" | "End", round: number, row?: Combatant): Promise<void> {
   const period = row ? "Turn" : "Round";
   const context = { round, skipped: false, ...(row && { turn: combat.turns.indexOf(row) }) };
@@ -83,7 +81,7 @@ export async function passTurns(combat: Combat, move: Move, ended: Combatant[], 
     ...started.map((row) => () => Promise.all([own?.start(row), fireEvent(combat, "Start", to.round, row)])),
   ];
   for (const step of steps) {
-    const done = step().catch((error: unknown) => console.warn(`${MODULE_ID} |`, error));
+    const done = step().catch(logWarning);
     await Promise.race([done, pause(HANDLER_TIMEOUT)]);
   }
 }

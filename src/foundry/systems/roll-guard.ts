@@ -154,9 +154,7 @@ export class RollGuard {
     }
   }
 
-  /**
-   * Reserves the action of the item's allowed attempt during its roll. Without a timeout, the caller must release it.
-   */
+  /** Reserves the action of the item's allowed attempt during its roll. With no timeout, the caller releases it. */
   hold(item: unknown, milliseconds?: number): Charge | undefined {
     return this.charges.hold(itemKey(item), milliseconds);
   }

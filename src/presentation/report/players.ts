@@ -33,8 +33,7 @@ export class PlayerTable {
       this.add(unit, "attacks", 1);
       if (isHit) this.add(unit, "hits", 1);
     }
-    // In rule sets that keep HP, a hit takes 1 HP. A hit with no `damaged` event took the last, so later hits take
-    // none.
+    // Where we keep HP, a hit takes 1. A hit with no `damaged` event took the last, so later hits take none.
     const lastBlows = new Map<string, string>();
     const events = eventsFor(entry, entry.command?.unit, this.view.viewer);
     events.forEach(({ type, unit = "", units, target = "", amount }, index) => {

@@ -44,9 +44,7 @@ function statusAfter({ type, hp = 0 }: BattleEvent, status: Unit["status"]): Uni
   return type === "withdrew" && status !== "active" ? status : (STATUS_AFTER.get(type) ?? status);
 }
 
-/**
- * Only these events have a reliable round. An undo, and entries between it and its redo, carry another time's round.
- */
+/** Only these events have a reliable round. An undo, and entries before its redo, carry the round of another time. */
 const movesTurn = ({ type }: BattleEvent): boolean =>
   ["fightStarted", "roundStarted", "phaseStarted", "turnStarted", "turnEnded", "turnCleared"].includes(type);
 
@@ -64,9 +62,7 @@ function splitByRound({ formerly, ...entry }: LogEntry): LogEntry[] {
 export class Replay {
   private readonly byUnit = new Map<Unit | undefined, Fighter>();
   readonly fighters: Fighter[];
-  /**
-   * For each round, the side of each visible unit still standing at its end. Rounds that the log skips are undefined.
-   */
+  /** By round, the side of each visible unit still standing at its end. Rounds that the log skips are undefined. */
   readonly standing: (string[] | undefined)[] = [];
 
   /** Rewinds the units to the start of the fight. `entries` must exclude undone steps. */

@@ -90,9 +90,7 @@ function createText(pageId: string, shape: TextShape): Part | undefined {
   return made && [digestOf(shape), "text", made.id];
 }
 
-/**
- * Gives labels a dark background unless they lie on a solid fill. Roll20 cannot outline text, and its pages are white.
- */
+/** Puts a dark plate under labels that are not on a solid fill. Roll20 cannot outline text, and pages are white. */
 function withPlates(shapes: readonly Shape[]): (PathShape | TextShape)[] {
   const solids = shapes.flatMap((shape) =>
     shape.kind === "path" && shape.fill && (shape.fillOpacity ?? 1) > 0.8 ? [boundsOf(shape.points)] : [],
@@ -139,9 +137,7 @@ export function eraseBoard(pageId: string, { keepOff }: { keepOff: boolean }): v
 export const drawForGm = (pageId: string, shapes: readonly Shape[]): void =>
   redraw(pageId, "preview", shapes.slice(0, MOST_MARKS * 2), false);
 
-/**
- * The marks, with public names under tokens that have no nameplate. On a square grid, the square identifies a token.
- */
+/** The marks, with public names under tokens that have no nameplate. A square grid needs no names. */
 function marksOf(fightView: FightView): Shape[] {
   const { fight, view } = fightView;
   const nameless = presenterOf(view.battle).fitToMap

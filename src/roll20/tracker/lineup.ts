@@ -62,9 +62,7 @@ export function saveLineup(lineup: Lineup, values: readonly string[] = lineup.en
   if (tracker !== textAt(recordsOn("battle"), "tracker")) write("battle", { tracker });
 }
 
-/**
- * Matches each stored row to a current entry. A rotation is tried first, since only that tells identical rows apart.
- */
+/** Matches stored rows to current entries. A rotation is tried first, since only that tells identical rows apart. */
 function successors({ rows, values }: Stored, now: readonly Entry[]): (Entry | undefined)[] {
   const isLike = (entry: Entry | undefined, place: number): boolean =>
     entry?.id === rows[place] && (!entry?.fights || entry.value === values[place]);

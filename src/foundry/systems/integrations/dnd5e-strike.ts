@@ -36,9 +36,7 @@ function damageOf(rolls: unknown): v.InferOutput<typeof damageSchema> {
   }));
 }
 
-/**
- * The use's attack activity. Undefined if it spends a use or a slot, which needs the system's card and the GM's choice.
- */
+/** The use's attack activity, unless it spends a use or a slot, which needs the system's card and the GM's choice. */
 function freeAttackOf(item: unknown, { part }: Use): unknown {
   const activity = call(read(item, "system.activities"), "get", part);
   const isLimited =

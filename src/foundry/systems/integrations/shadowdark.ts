@@ -13,9 +13,7 @@ function rollAttack(item: unknown, type: string): unknown {
 const castSpell = (item: unknown, spellUuid: unknown): unknown =>
   call(read(item, "actor.system"), "castSpell", spellUuid, { itemUuid: read(item, "uuid") });
 
-/**
- * Judges and charges at once: the hooks fire after the dialog and before anything is spent, and none follows the roll.
- */
+/** Judges and charges at once: the hooks fire after the dialog, before anything is spent, and none follows the roll. */
 function onRoll(guard: RollGuard, config: unknown): boolean {
   const item: unknown = fromUuidSync(readText(config, "itemUuid"), { strict: false });
   const [type, cast] = [readText(config, "attack.type"), read(config, "cast")];
