@@ -27,6 +27,8 @@ export interface Unfollowed {
 
 /** A host asks for no more steps than this in one go. */
 export const MOST_STEPS = 20;
+/** An area's victims are damaged one by one. HP changes within this many milliseconds count as one effect. */
+export const CASUALTY_TIME = 800;
 
 /** An acting unit is removed last. Otherwise the turn could pass to a unit that is about to be removed. */
 const removeAll = (units: readonly Unit[]): Command[] =>

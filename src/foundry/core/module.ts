@@ -29,6 +29,9 @@ export function notify(level: "info" | "warn" | "error", text: string): void {
   ui.notifications.notify(foundry.utils.escapeHTML(text), level === "warn" ? "warning" : level, { console: false });
 }
 
+/** For a failure that the module recovers from. */
+export const logWarning = (error: unknown): void => console.warn(`${MODULE_ID} |`, error);
+
 /** For work that a hook starts: Foundry never awaits it, so a failure must be reported here. */
 export function inBackground(work: Promise<unknown>): void {
   work.catch((error: unknown) => console.error(`${MODULE_ID} |`, error));
