@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
 
 /** These import the source, so they need no build. */
 const CORE = ["tests/{engine,rules,authority,presentation,screens,systems}/**/*.test.mjs"];
@@ -9,7 +10,7 @@ const LEFT_TO_THE_FULL_RUN = ["tests/rules/*/{properties,random-play}.test.mjs"]
 
 /** These reach what differs in Foundry 14, and do not name a version themselves. docs/releasing.md lists what differs. */
 const AGAIN_AS_14 = {
-  unit: ["tests/foundry/{gridless/scene,ground/event,systems/actors}.test.mjs"],
+  unit: ["tests/foundry/{gridless/scene,systems/actors}.test.mjs"],
   browser: ["tests/browser/{lines,practice-table,scene-setup,table-check}.test.mjs"],
 };
 
@@ -32,8 +33,8 @@ const unit = {
   include: ["tests/**/*.test.mjs"],
   exclude: ["tests/browser/**"],
   setupFiles: "tests/support/fresh-modules.mjs",
-  // Node loads this one itself, so that the scripts it has compiled outlast a test file.
-  server: { deps: { external: [/(headless-context|quick-dom)\.mjs$/] } },
+  // Node loads these itself, so that the scripts they have compiled outlast a test file.
+  server: { deps: { external: [/(headless-context|quick-dom|script-context)\.mjs$/] } },
 };
 
 const browser = {
@@ -59,10 +60,25 @@ const PROJECTS_BY_MODE = {
   full: [unit, browser, asVersion14(unit), asVersion14(browser)],
 };
 
+/** With no timings from an earlier run, Vitest starts the largest files first. These are small but long. */
+const LONG_RUNNING =
+  /(properties|property|random-play|simulation|large-battles|dev|self-check|table-check)\.test\.mjs$/;
+
+/** Starts each project's long files first, so that no core idles at the end while another finishes one. */
+class LongFirst extends BaseSequencer {
+  async sort(files) {
+    const sorted = await super.sort(files);
+    const projects = sorted.map(({ project }) => project.name);
+    const rank = ({ project, moduleId }) => projects.indexOf(project.name) * 2 + (LONG_RUNNING.test(moduleId) ? 0 : 1);
+    return sorted.sort((one, other) => rank(one) - rank(other));
+  }
+}
+
 export default defineConfig(({ mode }) => ({
   test: {
     // Vitest would leave a core idle. The limit is for the one browser that all workers share.
     maxWorkers: Math.min(availableParallelism(), 4),
+    sequence: { sequencer: LongFirst },
     projects: (PROJECTS_BY_MODE[mode] ?? [unit, browser]).map((test) => ({ test })),
   },
 }));

@@ -158,7 +158,7 @@ class Seat {
 
 class Night {
   constructor({ encounter = ambush(), ...options }) {
-    this.table = startHeadless({ encounter, ...options });
+    this.table = startHeadless({ encounter, redrawsWhenSettled: true, ...options });
     this.stall = stallable(this.table);
     this.combatId = encounter.combats[0]._id;
     this.sceneId = encounter.scenes[0]._id;

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { accept } from "../../src/authority/orders";
 import { GM, keeper } from "../authority/keeper.mjs";
 import { seededRandom } from "../support/virtual-clock.mjs";
 import { attack, end, fight, GENERATIONS, host, MODULE, move, RULE_SETS } from "./night.mjs";
@@ -32,13 +33,19 @@ describe.each(GENERATIONS)("on Foundry %i", (generation) => {
 /** Plays on in the records alone, which is quick, and puts the result where the module stores it. */
 async function fastForward({ table, gm, records }, commands) {
   const kept = keeper(structuredClone(records));
+  let { ledger } = kept;
   const random = seededRandom(1);
   const seated = kept.battle.units.filter(({ at }) => at !== null);
   const pick = () => seated[Math.floor(random() * seated.length)];
   for (let index = 0; index < commands; index++) {
     const { id, at } = pick();
-    expect(kept.send({ type: "place", unit: id, at }, GM).ok).toBe(true);
+    const order = { id: `order ${index}`, sender: GM, command: { type: "place", unit: id, at } };
+    const { ok, changes, battle } = accept(ledger, order, "block").complete([]);
+    expect(ok).toBe(true);
+    // Reading 200 units back for each command would take most of the time.
+    ledger = { records: Object.assign(kept.records, changes), head: JSON.parse(changes.head), battle };
   }
+  expect(kept.battle).toEqual(ledger.battle);
   await table.run(gm.combat.update({ flags: { [MODULE]: kept.records } }));
 }
 

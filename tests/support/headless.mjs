@@ -27,6 +27,8 @@ class Client {
   #storage = new Map();
   #tab;
   #hangUp;
+  /** The windows that have asked to be redrawn, each with the function that does it. */
+  #stale = new Map();
 
   constructor(table, name, windows) {
     this.#table = table;
@@ -112,7 +114,36 @@ class Client {
     const downstream = wire(table, (text) => this.#withFaults(text, receive));
     const connection = world.connect(this.name, downstream);
     this.#hangUp = () => upstream(undefined);
-    return client.ready;
+    this.#stale = new Map();
+    const isDeferring = this.#windows && table.redrawsWhenSettled;
+    return isDeferring ? client.ready.then(() => this.#deferRedraws(context, onError)) : client.ready;
+  }
+
+  /** A plain redraw waits until the table has settled, or until something awaits it. */
+  #deferRedraws({ foundry }, onError) {
+    const { prototype } = foundry.applications.api.ApplicationV2;
+    const { render } = prototype;
+    const stale = this.#stale;
+    prototype.render = function (options = {}) {
+      const { force, ...rest } = typeof options === "boolean" ? { force: options } : options;
+      if (force || !this.element || Object.keys(rest).length > 0) return render.call(this, options);
+      stale.set(this, () => render.call(this).catch(onError));
+      return {
+        catch() {},
+        then: (...handlers) => {
+          stale.delete(this);
+          return render.call(this).then(...handlers);
+        },
+      };
+    };
+  }
+
+  /** Starts the redraws that have been put off, and says how many there are. */
+  redraw() {
+    const redraws = this.#tab.closed ? [] : [...this.#stale.values()];
+    this.#stale.clear();
+    for (const redraw of redraws) void redraw();
+    return redraws.length;
   }
 
   #withFaults(text, receive) {
@@ -187,8 +218,9 @@ class HeadlessTable {
     generation = DEFAULT_GENERATION,
     seed = 1,
     latency = [5, 40],
+    redrawsWhenSettled = false,
   }) {
-    Object.assign(this, { moduleRoot, latency, random: seededRandom(seed) });
+    Object.assign(this, { moduleRoot, latency, redrawsWhenSettled, random: seededRandom(seed) });
     this.world = new World(toEncounter(encounter), readManifest(moduleRoot), generation);
     this.world.beforeSave = (operation, userId) => {
       const index = this.#failures.findIndex((matches) => matches(operation, userId));
@@ -212,12 +244,18 @@ class HeadlessTable {
     this.#failures.push(matches);
   }
 
-  settle(quiet) {
-    return this.clock.settle(quiet);
+  #redraw() {
+    return this.clients.filter((client) => client.redraw() > 0).length > 0;
   }
 
-  advance(milliseconds) {
-    return this.clock.advance(milliseconds);
+  async settle(quiet) {
+    do await this.clock.settle(quiet);
+    while (this.#redraw());
+  }
+
+  async advance(milliseconds) {
+    await this.clock.advance(milliseconds);
+    while (this.#redraw()) await this.clock.advance(0);
   }
 
   /** Lets time pass until a client's promise has a result and the table has settled. A bare `await` would hang. */

@@ -107,7 +107,7 @@ export async function startFight({ windows = ["Gamemaster", "Alice"], seated = t
   flags.setup = JSON.stringify({ ...JSON.parse(flags.setup), ...setup });
   change?.(encounter);
 
-  const table = startHeadless({ encounter, generation });
+  const table = startHeadless({ encounter, generation, redrawsWhenSettled: true });
   onTestFinished(() => {
     table.close();
     expect(table.errors).toEqual([]);

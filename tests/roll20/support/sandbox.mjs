@@ -1,17 +1,8 @@
-import { readFileSync } from "node:fs";
-import vm from "node:vm";
 import { interpret } from "./chat.mjs";
 import { Thing } from "./objects.mjs";
+import { globalsAfterScript, startScript } from "./script-context.mjs";
 
-export const SOURCE = readFileSync(new URL("../../../dist/roll20/BattleZones.js", import.meta.url), "utf8");
-const script = new vm.Script(SOURCE, { filename: "BattleZones.js" });
-
-/** A new context has these, and Roll20's sandbox is not known to. */
-const STRIP = `
-  for (const name of ["console", "WebAssembly", "Intl", "WeakRef", "FinalizationRegistry", "AggregateError"]) delete globalThis[name];
-  for (const name of ["at", "findLast", "findLastIndex", "toSorted", "toReversed", "toSpliced", "with"]) delete Array.prototype[name];
-  for (const name of ["at", "replaceAll"]) delete String.prototype[name];
-  delete Object.hasOwn;`;
+export { SOURCE } from "./script-context.mjs";
 
 const EVENTS = /^(ready|chat:message|change:campaign:turnorder|change:player:_online|(change|destroy):(graphic|page))$/;
 const plain = (value) => JSON.parse(JSON.stringify(value));
@@ -31,7 +22,7 @@ export class Sandbox {
   created = 0;
   #handlers;
   #timers;
-  #context;
+  #state = {};
   #now = 0;
   #ids = 0;
 
@@ -50,7 +41,7 @@ export class Sandbox {
   }
 
   get state() {
-    return plain(this.#context.state);
+    return plain(this.#state);
   }
 
   #send(speaker, input, _callback, { noarchive = false } = {}) {
@@ -110,19 +101,15 @@ export class Sandbox {
   }
 
   /** Starts the script afresh. Only objects and `state` survive, the latter as JSON. */
-  restart(state = this.#context?.state ?? {}) {
+  restart(state = this.#state) {
     this.#handlers = [];
     this.#timers = new Set();
-    // A contextified object would be asked for every global that the script reads, `Object` and `Array` too.
-    this.#context = vm.createContext(vm.constants.DONT_CONTEXTIFY, { codeGeneration: { strings: false } });
-    Object.assign(this.#context, this.#globals());
-    vm.runInContext(`${STRIP} var state = JSON.parse(${JSON.stringify(JSON.stringify(state))});`, this.#context);
-    script.runInContext(this.#context);
+    this.#state = startScript(this.#globals(), state);
     this.fire("ready");
   }
 
   get globalNames() {
-    return Object.keys(this.#context);
+    return globalsAfterScript({ ...this.#globals(), on() {} });
   }
 
   fire(name, ...given) {
