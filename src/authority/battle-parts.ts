@@ -20,8 +20,9 @@ export function partsBesideUnits({ units, ...rest }: Battle): Parts {
 }
 
 export function partsOf(battle: Battle): Parts {
-  const units = battle.units.map((unit) => [keyFor("unit", unit.id), unit]);
-  return { ...partsBesideUnits(battle), ...Object.fromEntries(units) };
+  const parts: Record<string, unknown> = partsBesideUnits(battle);
+  for (const unit of battle.units) parts[keyFor("unit", unit.id)] = unit;
+  return parts;
 }
 
 /** Puts a battle together, and checks it. */
