@@ -11,7 +11,7 @@ afterEach(async () => {
 
 const centreOf = (square) => ({ x: 450 + (square.charCodeAt(0) - 65) * 100, y: 250 + Number(square.slice(1)) * 100 });
 const chatOf = (tab) => tab.page.locator(".battle-zones-card");
-const formOf = (tab) => tab.page.locator(".battle-zones-form").last();
+const formOf = (tab) => tab.page.locator(".battle-zones:has(.bz-foot)").last();
 const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
 const pick = (tab, label) => panelOf(tab).locator("select[data-change=pick]").selectOption({ label });
 const submit = (tab, name) => closeWith(formOf(tab).getByRole("button", { name, exact: true }));
@@ -38,7 +38,7 @@ test("a GM and two players declare, deploy, ride, shell, eject, improvise and co
 
   // What Alice is typing survives the GM's changes.
   await buttonOf(alice, "Declare Kestrel").click();
-  await formOf(alice).getByRole("spinbutton", { name: "Combat" }).fill("5");
+  await formOf(alice).getByRole("spinbutton", { name: "Combat", exact: true }).fill("5");
   await expectText(formOf(alice), "+3, Combat 5");
   await buttonOf(gm, "Units").click();
   for (const name of [/^Squad 1/, /^Squad 2/]) await formOf(gm).getByRole("checkbox", { name }).check();
@@ -138,7 +138,7 @@ test("the GM prepares an event and imports a roster", async () => {
   const gm = await table.join("Gamemaster");
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
   await buttonOf(gm, "Event").click();
-  await formOf(gm).getByLabel("Objective").fill("Save the convoy");
+  await formOf(gm).getByLabel("Objective", { exact: true }).fill("Save the convoy");
   await press(formOf(gm), "Add");
   await expectText(panelOf(gm), "Objective: Save the convoy");
   await formOf(gm)
@@ -148,8 +148,8 @@ test("the GM prepares an event and imports a roster", async () => {
   await expectAccessible(gm, "event");
 
   await press(formOf(gm), "New custom type");
-  await formOf(gm).getByLabel("Name").fill("Gunship");
-  await formOf(gm).getByLabel("Class").selectOption({ label: "Subcapital ship" });
+  await formOf(gm).getByLabel("Name", { exact: true }).fill("Gunship");
+  await formOf(gm).getByRole("combobox", { name: "Class" }).selectOption({ label: "Subcapital ship" });
   await expectAccessible(gm, "type");
   await submit(gm, "Save");
   await submit(gm, "Close Window");
@@ -165,9 +165,9 @@ test("the GM prepares an event and imports a roster", async () => {
   const file = { name: "roster.csv", mimeType: "text/csv", buffer: Buffer.from(sheet) };
   await formOf(gm).getByLabel("Or choose").setInputFiles(file);
   await expectText(formOf(gm), "No user: Cy");
-  await expectText(formOf(gm), "Flying 3 no bonus");
+  await expectText(formOf(gm), "Flying 3 (no bonus)");
   await formOf(gm).getByLabel("Flying").selectOption({ label: "Ranks in Piloting" });
-  await expectText(formOf(gm), "Piloting 3, Combat 1 no bonus");
+  await expectText(formOf(gm), "Piloting 3, Combat 1 (no bonus)");
   await expectAccessible(gm, "roster");
   await submit(gm, "Create 2 units and their tokens");
   await expectText(panelOf(gm), "Gunship, 3 HP, Piloting 3");

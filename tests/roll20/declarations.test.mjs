@@ -13,27 +13,30 @@ function declaring() {
 
 const unitOf = (game, name) => game.battle.units.find((unit) => unit.name === name);
 
-test("a button for several units changes only what is answered", () => {
+const [SAVE, SEND] = ["Set the ticked units", "Send to the GM"];
+const sheetOf = (game, name) => game.gm.select(name).say("!bz").click("Selected token's sheet");
+
+test("one card declares the selected units, and sends one command that changes only what was answered", () => {
   const game = declaring();
   const { gm } = game;
-  gm.select("Ram").click("Declare selected…", { Type: "Tank", "Ranks in Piloting": 2 });
-  gm.select("Wall").click("Declare selected…", { Type: "Heavy Tank", "Ranks in Engineering": 3 });
-  gm.select("Ram", "Wall").click("Declare selected…", { "Ranks in Piloting": 4 });
-  expect(unitOf(game, "Ram")).toMatchObject({ type: "tank", masteries: [["piloting", 4]] });
-  expect(unitOf(game, "Wall")).toMatchObject({
-    type: "heavyTank",
-    masteries: [
-      ["engineering", 3],
-      ["piloting", 4],
-    ],
-  });
+  gm.select("Ram").follow("Declare selected…", { Type: "Tank", Piloting: 2 }, SAVE);
+  gm.select("Wall").follow("Declare selected…", { Type: "Heavy Tank", Engineering: 3 }, SAVE);
+  game.bob.news();
+  gm.select("Ram", "Wall").follow("Declare selected…", { Piloting: 4, HP: 5 });
+  expect(game.bob.news()).toBe("");
+  gm.click(SAVE);
+  expect(unitOf(game, "Ram")).toMatchObject({ type: "tank", hp: 5, masteries: [["piloting", 4]] });
+  expect(unitOf(game, "Wall").type).toBe("heavyTank");
+  expect(Object.fromEntries(unitOf(game, "Wall").masteries)).toEqual({ engineering: 3, piloting: 4 });
+  gm.say("!bz").click(/^Undo/);
+  expect(unitOf(game, "Ram")).toMatchObject({ hp: 3, masteries: [["piloting", 2]] });
 });
 
 test.each([
-  ["HP…", { HP: 7 }, { hp: 7 }],
+  ["HP", { HP: 7 }, { hp: 7 }],
   [
-    "Declare…",
-    { "Ranks in Combat": 1 },
+    "Combat",
+    { Combat: 1 },
     {
       masteries: [
         ["piloting", 3],
@@ -41,11 +44,11 @@ test.each([
       ],
     },
   ],
-])("%s on the GM's older card neither overwrites nor approves a newer declaration", (label, answers, changed) => {
+])("%s on the GM's older card neither overwrites nor approves a newer declaration", (_label, answers, changed) => {
   const game = declaring();
-  const older = game.gm.select("Rook").say("!bz").click("Selected token's sheet").button(label, game.token("Rook").id);
-  game.alice.click("Declare…", { Type: "Walker", "Ranks in Piloting": 3 });
-  game.gm.click(older, answers);
+  const older = sheetOf(game, "Rook").follow("Declaration", answers).button(SAVE);
+  game.alice.follow("Declare Rook", { Type: "Walker", Piloting: 3 }, SEND);
+  game.gm.click(older);
   expect(unitOf(game, "Rook")).toMatchObject({
     type: "walker",
     masteries: [["piloting", 3]],
@@ -57,7 +60,7 @@ test.each([
 test("an older Approve all is refused, and the newer one approves", () => {
   const game = declaring();
   const older = game.gm.button("Approve all");
-  game.alice.click("Declare…", { Type: "Heavy Walker" });
+  game.alice.follow("Declare Rook", { Type: "Heavy Walker" }, SEND);
   game.gm.click(older);
   expect([unitOf(game, "Rook").approved, game.gm.last.text]).toEqual([
     false,
@@ -69,8 +72,8 @@ test("an older Approve all is refused, and the newer one approves", () => {
 
 test("a player's older card keeps what has been declared since", () => {
   const game = declaring();
-  const older = game.alice.button("Declare…");
-  game.alice.click(older, { Type: "Tank", "Ranks in Piloting": 3 }).click(older, { "Ranks in Engineering": 1 });
+  const older = game.alice.follow("Declare Rook", { Engineering: 1 }).button(SEND);
+  game.alice.follow("Declare Rook", { Type: "Tank", Piloting: 3 }, SEND, older);
   expect(unitOf(game, "Rook")).toMatchObject({
     type: "tank",
     masteries: [
@@ -80,15 +83,19 @@ test("a player's older card keeps what has been declared since", () => {
   });
 });
 
-const sheetOf = (game, name) => game.gm.select(name).say("!bz").click("Selected token's sheet");
-
 test("the GM gives a unit a player, who controls its token until that is undone", () => {
   const game = declaring();
-  game.gm.click(sheetOf(game, "Ram").button("Player…", game.token("Ram").id), { Player: "Alice" });
+  sheetOf(game, "Ram").follow("Declaration", { Player: "Alice" }, SAVE);
   const state = () => [unitOf(game, "Ram").player, game.token("Ram").get("controlledby")];
   expect(state()).toEqual([game.alice.id, game.alice.id]);
   game.gm.say("!bz").click(/^Undo/);
   expect(state()).toEqual([null, ""]);
+});
+
+test("a unit whose player has no user keeps that player, and nobody controls its token", () => {
+  const game = declaring();
+  sheetOf(game, "Ram").follow("Declaration", { Player: "A player with no user" }, SAVE).say("!bz");
+  expect([unitOf(game, "Ram").player, game.token("Ram").get("controlledby")]).toEqual(["Ram", ""]);
 });
 
 test("a token that is given a controller after the start becomes that player's unit", () => {
@@ -99,10 +106,10 @@ test("a token that is given a controller after the start becomes that player's u
 });
 
 test.each([
-  ["Declare…", { "Ranks in Combat": 100 }, "from 0 to 99"],
-  ["HP…", { HP: 1000 }, "from 1 to 999"],
-])("%s tells the range of a number that is too large", (label, answers, range) => {
+  ["Combat", 100, "from 0 to 99"],
+  ["HP", 1000, "from 1 to 999"],
+])("%s tells the range of a number that is too large", (label, value, range) => {
   const game = declaring();
-  game.alice.click(label, answers);
+  game.alice.follow("Declare Rook", { [label]: value });
   expect(game.alice.last.text).toContain(range);
 });

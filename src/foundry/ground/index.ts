@@ -1,97 +1,70 @@
 import { ruleOn } from "../../authority/permission";
-import { findUnit, isPresent, isSeating } from "../../engine/battle";
-import { openingNotice } from "../../presentation/ground/opening-notice";
-import type { AnyCommand } from "../../rules/commands";
+import { flagSchema } from "../../engine/schemas";
+import { idsIn } from "../../engine/vocabulary";
 import { friendsInBlast } from "../../presentation/action-menu";
-import { consentButtons } from "../../presentation/ground/corrections";
-import { deployCommand } from "../../presentation/ground/geometry";
-import { declarationText } from "../../presentation/ground/prompts";
-import { ONLOOKER, visibleUnits } from "../../presentation/perspective";
-import type { GroundUnit } from "../../rules/ground/state";
+import { changedLayout } from "../../presentation/ground/layout";
+import type { AnyCommand } from "../../rules/commands";
+import { open } from "../../screens/actions";
+import { defineRosterScreen } from "../../screens/ground/roster";
+import { requestScreen, rulingScreen, termsScreen } from "../../screens/ground/special";
+import { groundPanelScreen, groundSetupScreen, groundSheetScreen } from "../../screens/ground/tools";
+import { button } from "../../screens/parts";
+import { defineScreen } from "../../screens/screen";
 import { askToConfirm } from "../apps/dialogs";
-import type { Fight } from "../combat/fight";
-import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
+import { openScreen, screenSection } from "../apps/screen-window";
+import { perspectiveOf, type Fight } from "../combat/fight";
+import type { RuleSetPlugin } from "../combat/plugins";
 import { inBackground, t } from "../core/module";
-import { boardFrameOf, sceneAround, sceneInView } from "../scene/setup";
-import { postNotice } from "../sync/chat";
-import { wantedBoxes } from "../sync/placement";
+import { saveLayout } from "../scene/layouts";
+import { setupOf } from "../scene/setup";
 import type { Client } from "../ui/client";
-import { openDeclaration } from "./declare-form";
-import { asGround, fightOn, keepLayout, viewOf, type GroundFight } from "./event";
-import { openEvent } from "./event-forms";
+import { watchEventMap } from "./event-map";
+import { asGround } from "./fight";
 import { recruit, remember } from "./memory";
 import { openOdds } from "./odds-window";
-import { followOwners, handOverTokens } from "./players";
-import { openRoster } from "./roster-form";
-import { openNotes, openRequest, openRuling } from "./unit-forms";
+import { followOwners, handOverTokens, watchPlayers } from "./players";
+import { rosterHost } from "./roster-import";
 
-function assignSelected(client: Client): void {
-  const fight = asGround(client.combats.fightInView());
-  const selected = canvas.ready ? (canvas.tokens?.controlled ?? []).map(({ id }) => id) : [];
-  if (fight) openDeclaration(client, fight, selected);
+/** Roster and Odds, which only Foundry offers in this way. */
+function defineTools(client: Client): void {
+  const rosterScreen = defineRosterScreen(rosterHost(client));
+  defineScreen({ name: "host.groundTools", scope: "scene", draft: { isSetup: flagSchema } }, (_table, { isSetup }) => {
+    const roster = { key: "roster", label: t("ground.form.roster"), onPress: () => open(rosterScreen()) };
+    const odds = { key: "odds", label: t("odds.open"), onPress: () => () => void openOdds(client) };
+    return {
+      parts: isSetup
+        ? button({ ...roster, label: t("screen.roster"), icon: "file-import" })
+        : [roster, odds].map(button),
+    };
+  });
 }
 
-async function postOpeningNotice(client: Client): Promise<void> {
-  const fight = asGround(client.combats.fightInView());
-  if (fight) await postNotice(openingNotice({ ...viewOf(fight), viewer: ONLOOKER }));
-}
-
-function panelFooter(client: Client, context: FightContext): Section | undefined {
-  const fight = asGround(context.fight);
-  if (!fight) return undefined;
-  const view = viewOf(fight);
-  const { battle } = fight;
-  const { isGM } = game.user;
-  const own = visibleUnits(view).filter(({ id }) => view.viewer.owns(id));
-  const declaring = isSeating(battle) ? own.filter((unit) => !isGM || !unit.approved) : [];
-  const deploy =
-    isGM && isSeating(battle) && deployCommand(battle, boardFrameOf(fight), wantedBoxes(client.mover, fight));
-  const data = {
-    isGM,
-    opens: isSeating(battle),
-    declarations: declaring.map((unit) => ({ ...unit, text: declarationText(view, unit) })),
-    deploy: deploy && deploy.places.length > 0 && deploy,
-  };
-  return { template: "ground/panel", data };
-}
-
-function sheetSection(context: FightContext): Section | undefined {
-  const fight = asGround(context.fight);
-  const unit = fight && findUnit(fight.battle, context.unit?.id ?? "");
-  if (!unit || !context.view.viewer.owns(unit.id)) return undefined;
-  const data = {
-    id: unit.id,
-    isGM: game.user.isGM,
-    present: isPresent(unit),
-    consent: consentButtons(viewOf(fight), unit),
-  };
-  return { template: "ground/sheet", data };
-}
-
-/** A special action's button opens a form, which then sends the full command. A blast that would hit friends asks first. */
-async function confirm(client: Client, anyFight: Fight, command: AnyCommand): Promise<boolean> {
-  const fight = asGround(anyFight);
-  const unit = fight && findUnit(fight.battle, command.unit ?? "");
-  if (!unit) return true;
-  const view = viewOf(fight);
+/**
+ * A special action's button opens a form, which then sends the full command. A blast that would hit friends asks first.
+ * The tokens of units that are about to get another player are marked, so that they follow.
+ */
+async function confirm(client: Client, fight: Fight, command: AnyCommand): Promise<boolean> {
+  const view = perspectiveOf(fight);
   const { enforcement } = fight.setup;
+  if (command.type === "assign" && command.player !== undefined) await watchPlayers(fight, idsIn(command.units));
   if (command.type === "requestSpecial" && command.text === undefined) {
     if (!ruleOn(fight.battle, command, view.viewer, enforcement).ok) return true;
-    const open = game.user.isGM ? openRuling : openRequest;
-    open(client, fight, unit);
+    openScreen(client, (game.user.isGM ? rulingScreen : requestScreen)({ unit: command.unit }));
     return false;
   }
-  const friends = friendsInBlast(view, command, enforcement);
+  const friends = command.unit === undefined ? undefined : friendsInBlast(view, command, enforcement);
   return friends === undefined || askToConfirm(t("ground.friendlyFire", { units: friends }));
 }
 
-async function rememberEvent(client: Client, anyFight: Fight): Promise<void> {
+/** All that one fight changes of the scene's layout is one edit. */
+async function rememberEvent({ combats, warnings }: Client, anyFight: Fight): Promise<void> {
   const fight = asGround(anyFight);
   // Of two events on one scene only the first is remembered, or each would undo the other's writes for ever.
-  if (!fight || fightOn(client, fight.scene)?.combat !== fight.combat) return;
-  await handOverTokens(client.warnings, fight);
-  await remember(client.warnings, fight);
-  await keepLayout(fight.scene, fight.battle, fight.combat.id ?? "");
+  if (!fight || combats.runnersOn(fight.scene)[0]?.store.fight()?.combat !== fight.combat) return;
+  await handOverTokens(warnings, fight);
+  await remember(warnings, fight);
+  const layout = changedLayout(fight.battle, setupOf(fight.scene).layouts.ground);
+  if (layout) await saveLayout(fight.scene, "ground", layout, { kind: "event", fight: fight.combat.id ?? "" });
 }
 
 /** Foundry's ownership window replaces the whole field, which version 13 spells `==ownership`. */
@@ -99,20 +72,7 @@ const changesOwners = (changes: object): boolean =>
   game.user.isGM && Object.keys(changes).some((key) => /^((==)?ownership|actorId|actorLink)$/.test(key));
 
 export function groundPlugin(client: Client): RuleSetPlugin {
-  function openForUnit(
-    button: HTMLElement,
-    open: (client: Client, fight: GroundFight, unit: GroundUnit) => void,
-  ): void {
-    const fight = asGround(client.combats.fightInView());
-    const unit = fight && findUnit(fight.battle, button.dataset.unit ?? "");
-    if (unit) open(client, fight, unit);
-  }
-
-  function openForScene(button: HTMLElement, open: (client: Client, scene: Scene) => void): void {
-    const scene = sceneAround(button) ?? client.combats.fightInView()?.scene ?? sceneInView();
-    if (scene) open(client, scene);
-  }
-
+  defineTools(client);
   Hooks.on("updateActor", (actor, changes, _options, userId) => {
     if (userId === game.user.id && changesOwners(changes))
       inBackground(followOwners(client, ({ actorId }) => actorId === actor.id));
@@ -127,19 +87,10 @@ export function groundPlugin(client: Client): RuleSetPlugin {
     recruit: (context, token, battle) => recruit(client.warnings, context, token, battle),
     pushToHost: (fight) => rememberEvent(client, fight),
     confirm: (fight, command) => confirm(client, fight, command),
-    panelFooter: (context) => panelFooter(client, context),
-    sheetSection,
-    setupSection: (context) =>
-      boardFrameOf(context).layout === null ? undefined : { template: "ground/setup", data: {} },
-    handlers: {
-      groundDeclare: (button) => openForUnit(button, (_client, fight, { id }) => openDeclaration(client, fight, [id])),
-      groundAssign: () => assignSelected(client),
-      groundRule: (button) => openForUnit(button, openRuling),
-      groundNotes: (button) => openForUnit(button, openNotes),
-      groundEvent: (button) => openForScene(button, openEvent),
-      groundOdds: () => openOdds(client),
-      groundNotice: () => postOpeningNotice(client),
-      groundRoster: (button) => openForScene(button, openRoster),
-    },
+    panelFooter: ({ fight }) => screenSection(client, groundPanelScreen(), fight.scene),
+    promptSection: ({ fight }, { ruling }) => ruling && screenSection(client, termsScreen(ruling), fight.scene),
+    sheetSection: ({ fight, unit }) => screenSection(client, groundSheetScreen({ unit: unit?.id }), fight.scene),
+    setupSection: ({ scene }) => screenSection(client, groundSetupScreen(), scene),
+    onRender: (element) => watchEventMap(client, element),
   };
 }

@@ -1,14 +1,14 @@
 import * as v from "valibot";
 import { findUnit, isPresent, isSeating, type Battle } from "../../engine/battle";
 import { idSchema } from "../../engine/schemas";
-import { entrySquare } from "../../presentation/ground/entry";
-import { hasUnitType } from "../../presentation/ground/layout";
 import { EDGES, edgesOf, type Post } from "../../presentation/ground/edges";
+import { entrySquare } from "../../presentation/ground/entry";
+import { declarationOf, hasUnitType } from "../../presentation/ground/layout";
 import { centreOf } from "../../presentation/shapes";
 import { isGround } from "../../rules/excerpt";
 import { masteriesSchema } from "../../rules/ground/enlist";
+import { countsAsSchema, hpSchema, type GroundBattle } from "../../rules/ground/state";
 import { typeOf } from "../../rules/ground/stats";
-import { countsAsSchema, hpSchema, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import { playersOf } from "../combat/fight";
 import { flagText, readFlag, type Flag } from "../core/flags";
@@ -16,7 +16,7 @@ import { asFlags, MODULE_ID } from "../core/module";
 import type { Warnings } from "../core/warnings";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
 import { boxOf } from "../scene/tokens";
-import type { GroundFight } from "./event";
+import type { GroundFight } from "./fight";
 
 // A declaration is remembered on the token, and a player's also on their actor, for tokens yet to be made.
 
@@ -102,19 +102,6 @@ export function postsOf(
     const edge = !isSeating(battle) && side === memory.side ? memory.edge : undefined;
     return [{ side, at, hidden: unit?.hidden ?? token.hidden, edge }];
   });
-}
-
-function declarationOf(unit: GroundUnit): Memory {
-  const { type, masteries, combatMastery, declaredHp, countsAs, loneRider, consent } = unit;
-  return {
-    type,
-    masteries: Object.fromEntries(masteries),
-    combatMastery,
-    hp: declaredHp,
-    countsAs,
-    loneRider,
-    consent,
-  };
 }
 
 /** Remembers the declarations, and keeps the module's own token pictures true to each unit's type. */

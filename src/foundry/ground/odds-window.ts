@@ -12,7 +12,7 @@ import { inBackground, pause } from "../core/module";
 import { boardFrameOf } from "../scene/setup";
 import { wantedBoxes } from "../sync/placement";
 import type { Client } from "../ui/client";
-import { asGround } from "./event";
+import { asGround } from "./fight";
 
 /** In milliseconds: less than a frame of counting, and then a rest for whatever else the tab has to do. */
 const SLICE = 12;

@@ -1,69 +1,18 @@
 import * as v from "valibot";
-import { idsOf, isPresent } from "../../engine/battle";
+import { isPresent } from "../../engine/battle";
 import { idSchema } from "../../engine/schemas";
 import { groupBy } from "../../presentation/group-by";
-import type { AnyCommand } from "../../rules/commands";
-import { fold } from "../../rules/ground/roster-cells";
-import type { RosterUnit } from "../../rules/ground/roster-row";
 import type { GroundUnit } from "../../rules/ground/state";
-import { playersOf } from "../combat/fight";
-import { filledIn } from "../core/filled-in";
+import { commandsToGive, NPC } from "../../screens/ground/players";
+import { allPlayers } from "../apps/screen-window";
+import { playersOf, type Fight } from "../combat/fight";
 import { flagText, readFlag } from "../core/flags";
-import { asFlags, t } from "../core/module";
+import { asFlags } from "../core/module";
 import type { Warnings } from "../core/warnings";
 import type { Client } from "../ui/client";
-import { asGround, sendAll, type GroundFight } from "./event";
+import { asGround, type GroundFight } from "./fight";
 
-// Who plays a unit. A menu's pick is a user's id, or one of these two.
-
-export const NPC = "npc";
-/** A player with no user. The GM runs their unit, but their consent counts. */
-export const GUEST = "guest";
-
-const players = (): User.Stored[] => game.users.filter(({ isGM }) => !isGM);
-
-export const playerOptions = (guest?: string): { value: string; label: string }[] => [
-  ...players().map(({ id, name }) => ({ value: id, label: name })),
-  { value: GUEST, label: guest ? t("ground.form.namedGuest", { player: guest }) : t("ground.form.guest") },
-  { value: NPC, label: t("ground.form.npc") },
-];
-
-export const pickOf = ({ player }: GroundUnit): string => (player ? (game.users.get(player)?.id ?? GUEST) : NPC);
-
-/** The one user with the signer's name, or else the one whose character the unit is. */
-export function signersUser({ name, player = "" }: RosterUnit): User.Stored | undefined {
-  const isLike = (wanted: string): ((named: { name: string } | null | undefined) => boolean) => {
-    const folded = fold(wanted);
-    return (named) => !!folded && folded === fold(named?.name ?? "");
-  };
-  const [users, isUnit] = [players(), isLike(name)];
-  const ways = [
-    () => users.filter((user) => user.name === player),
-    () => users.filter(isLike(player)),
-    () => users.filter(({ character }) => isUnit(character)),
-    () => {
-      const actors = game.actors.filter(isUnit);
-      return users.filter((user) => actors.some((actor) => actor.testUserPermission(user, "OWNER")));
-    },
-  ];
-  for (const way of ways) {
-    const [user, another] = way();
-    if (user) return another ? undefined : user;
-  }
-  return undefined;
-}
-
-/** These approve no declaration. */
-export function commandsToGive(units: readonly GroundUnit[], pick: string): AnyCommand[] {
-  const changed = units.filter((unit) => pick && pickOf(unit) !== pick);
-  const give = (some: readonly GroundUnit[], player: string | null): AnyCommand[] =>
-    some.length > 0 ? [filledIn("assign", { units: idsOf(some), player, seen: [] })] : [];
-  if (pick === GUEST) return changed.flatMap((unit) => give([unit], unit.name));
-  if (pick === NPC) return give(changed, null);
-  // A new player's consent starts at no, but a guest who is matched to a user is the same person.
-  const willing = changed.filter((unit) => unit.consent && pickOf(unit) === GUEST);
-  return [...give(changed, pick), ...willing.map(({ id }) => filledIn("setConsent", { unit: id, consent: true }))];
-}
+// A unit's player controls its token. The GM may change either, and the other follows.
 
 /** On a token whose player the GM has changed: who was last given control of it, and in which combat. */
 const handedSchema = v.object({ combat: v.string(), player: v.nullable(idSchema) });
@@ -71,11 +20,13 @@ const handedFlags = ({ combat }: GroundFight, { player }: GroundUnit): object =>
   asFlags({ handed: flagText({ combat: combat.id, player }) });
 
 /** From now on, control of these units' tokens follows their players, through undo and redo too. */
-export async function watchPlayers(fight: GroundFight, units: readonly GroundUnit[]): Promise<void> {
-  const withTokens = units.filter(({ id }) => fight.scene.tokens.has(id));
+export async function watchPlayers(anyFight: Fight, ids: readonly string[]): Promise<void> {
+  const fight = asGround(anyFight);
+  if (!fight) return;
+  const units = fight.battle.units.filter(({ id }) => ids.includes(id) && fight.scene.tokens.has(id));
   await fight.scene.updateEmbeddedDocuments(
     "Token",
-    withTokens.map((unit) => ({ _id: unit.id, ...handedFlags(fight, unit) })),
+    units.map((unit) => ({ _id: unit.id, ...handedFlags(fight, unit) })),
   );
 }
 
@@ -106,9 +57,8 @@ export async function followOwners(client: Client, isChanged: (token: TokenDocum
       const token = fight.scene.tokens.get(unit.id);
       return token && isPresent(unit) && isChanged(token) && !agrees(fight, unit);
     });
-    if (changed.length > 0) await watchPlayers(fight, changed);
     for (const [pick, units] of groupBy(changed, ({ id }) => playersOf(fight, id)[0]?.id ?? NPC))
-      await sendAll(client, fight, ...commandsToGive(units, pick));
+      for (const command of commandsToGive(allPlayers(), units, pick)) await client.send(fight, command);
   }
 }
 

@@ -1,24 +1,21 @@
-import { rectOf } from "../../presentation/ground/geometry";
 import { edgesFor, type Post } from "../../presentation/ground/edges";
 import { musterSquares } from "../../presentation/ground/entry";
+import { rectOf } from "../../presentation/ground/geometry";
 import { sideNamed } from "../../presentation/sides";
-import { typesOf } from "../../rules/ground/stats";
 import type { RosterUnit } from "../../rules/ground/roster-row";
 import type { GroundBattle } from "../../rules/ground/state";
-import { t } from "../core/module";
+import { typesOf } from "../../rules/ground/stats";
+import type { Recruit, RosterHost } from "../../screens/ground/roster";
+import { MODULE_ID, t } from "../core/module";
 import { entryLevelOf } from "../scene/levels";
 import { boardFrameOf, contextOf } from "../scene/setup";
 import { hostRows } from "../sync/host-view";
 import type { Client } from "../ui/client";
 import { memoryFlags, postsOf, tokenPicture } from "./memory";
 
-/** `user` is its player's, unless that is a guest, whose unit the GM runs. */
-export interface Recruit extends RosterUnit {
-  readonly user?: User.Stored | undefined;
-}
-
 /** A player's unit takes only an actor that they already own. NPCs with no actor of their own name share one. */
-function actorFor({ name, user }: Recruit): Actor.Stored | undefined {
+function actorFor({ name, userId = "" }: Recruit): Actor.Stored | undefined {
+  const user = game.users.get(userId);
   const named = (wanted: string): Actor.Stored | undefined =>
     game.actors.find(
       (actor) => actor.name === wanted && (user ? actor.testUserPermission(user, "OWNER") : !actor.hasPlayerOwner),
@@ -34,7 +31,7 @@ function missingActors(
   const types = game.documentTypes.Actor.filter((type) => type !== "base");
   const wanted = new Map<string, Actor.CreateData>();
   for (const unit of units.filter((each) => !actorFor(each))) {
-    const [user, img] = [unit.user, pictureOf(unit)];
+    const [user, img] = [game.users.get(unit.userId ?? ""), pictureOf(unit)];
     const type =
       types.find((each) => (user ? /^(character|player|hero|pc)$/i : /^npc$/i).test(each)) ?? types[0] ?? "base";
     const name = user ? unit.name : t("ground.npcActor");
@@ -62,7 +59,7 @@ function postsOn({ plugins, warnings }: Client, scene: Scene, battle: GroundBatt
 }
 
 /** Makes the actors, tokens and combatants. If a step fails, what the earlier ones made is deleted again. */
-export async function importRoster(
+async function importRoster(
   client: Client,
   scene: Scene,
   battle: GroundBattle,
@@ -131,3 +128,25 @@ export async function importRoster(
     throw error;
   }
 }
+
+export const rosterHost = (client: Client): RosterHost => ({
+  ownersOf(isWanted) {
+    const actors = game.actors.filter(({ name }) => isWanted(name));
+    const owners = game.users.filter(
+      (user) => !user.isGM && actors.some((actor) => actor.testUserPermission(user, "OWNER")),
+    );
+    return owners.map(({ id }) => id);
+  },
+  tokenNames: (sceneId) => game.scenes.get(sceneId)?.tokens.map(({ name }) => name) ?? [],
+  async create(sceneId, battle, units) {
+    const scene = game.scenes.get(sceneId);
+    if (!scene) return { code: "controlGone" };
+    try {
+      await importRoster(client, scene, battle, units);
+      return undefined;
+    } catch (error) {
+      console.warn(`${MODULE_ID} |`, error);
+      return { code: "rosterNotSaved" };
+    }
+  },
+});

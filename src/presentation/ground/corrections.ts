@@ -1,11 +1,11 @@
 import { isPresent, isSeating } from "../../engine/battle";
-import type { Command, CommandOf } from "../../rules/commands";
+import type { Command } from "../../rules/commands";
 import { fateOf, retreatDistanceOf } from "../../rules/ground/casualties";
 import { turningOf } from "../../rules/ground/facing";
-import { fullHp, typeOf } from "../../rules/ground/stats";
 import { STEPS } from "../../rules/ground/grid";
 import { stampsOf } from "../../rules/ground/seen";
 import { CONSEQUENCES, type GroundUnit } from "../../rules/ground/state";
+import { fullHp, typeOf } from "../../rules/ground/stats";
 import { MAX_ATTACKS } from "../../rules/ground/unit-types";
 import type { Button, Control, Menu } from "../controls";
 import { typesKnownTo } from "./known-types";
@@ -28,17 +28,17 @@ export function menuOf<Value>(
   return { label, entries };
 }
 
-export const upTo = (most: number): number[] => Array.from({ length: most + 1 }, (_, index) => index);
+const upTo = (most: number): number[] => Array.from({ length: most + 1 }, (_, index) => index);
 
-export function typeMenu(view: GroundView, unit: GroundUnit, base: CommandOf<"assign" | "declare">): Menu {
+function typeMenu(view: GroundView, unit: GroundUnit): Menu {
+  const assign = (unitType: string): Command => ({
+    type: "assign",
+    units: [unit.id],
+    seen: stampsOf([unit]),
+    unitType,
+  });
   const ids = typesKnownTo(view).map(({ id }) => id);
-  return menuOf(
-    view.t("ground.figure.type"),
-    (unitType) => ({ ...base, unitType }),
-    ids,
-    unit.type,
-    (id) => typeNameIn(view, id),
-  );
+  return menuOf(view.t("ground.figure.type"), assign, ids, unit.type, (id) => typeNameIn(view, id));
 }
 
 export function headingMenus({ battle, t }: GroundView, unit: GroundUnit): Menu[] {
@@ -78,7 +78,7 @@ export function groundCorrections(view: GroundView, unit: GroundUnit): Control[]
     menuOf(t(`ground.figure.${field}`), (value) => ({ ...correct, [field]: value }), upTo(most), unit[field]);
   const fate = (consequence: string | null): string => t(`ground.fate.${consequence ?? "usual"}`);
   return [
-    typeMenu(view, unit, { type: "assign", units: [id], seen: stampsOf([unit]) }),
+    typeMenu(view, unit),
     number("hp", fullHp(battle, unit)),
     ...(unit.acting
       ? [number("moves", 2), number("attacks", Math.min(MAX_ATTACKS, typeOf(battle, unit).attacks + 2))]

@@ -3,7 +3,7 @@ import { parse, type Result } from "../../engine/result";
 import { idSchema, wholeNumber } from "../../engine/schemas";
 import type { Command } from "../../rules/commands";
 import { isOnBoard } from "../../rules/ground/grid";
-import { squareSchema, type GroundBattle, type Square } from "../../rules/ground/state";
+import { squareSchema, type GroundBattle, type GroundUnit, type Square } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, unitTypeSchema } from "../../rules/ground/unit-types";
 import type { BoardFrame, SceneMap } from "../presenter";
 
@@ -43,10 +43,17 @@ export function layoutOf(battle: GroundBattle, stored: Layout): Layout {
   };
 }
 
-/** What gives an event the squares of a scene that it has come to, and the types and objectives that it lacks. */
+/** The layout that the battle has by now, if that is not the stored one. */
+export function changedLayout(battle: GroundBattle, stored: unknown): Layout | undefined {
+  const before = readLayout(stored);
+  const after = layoutOf(battle, before);
+  return JSON.stringify(after) === JSON.stringify(before) ? undefined : after;
+}
+
+/** The commands that give an event a new scene's squares, and those of its types and objectives that the event lacks. */
 export function eventCommands(battle: GroundBattle, stored: unknown): Command[] {
   const layout = readLayout(stored);
-  if (JSON.stringify(layoutOf(battle, layout)) === JSON.stringify(layout)) return [];
+  if (!changedLayout(battle, stored)) return [];
   const onBoard = (squares: Square[] = []): Square[] => squares.filter((at) => isOnBoard(battle, at));
   const types = layout.unitTypes.filter(({ id }) => !battle.units.some(({ type }) => type === id));
   return [
@@ -87,6 +94,17 @@ export function fitToSquares(boardFrame: BoardFrame, { hasSquares }: SceneMap): 
   };
   const [[x, width], [y, height]] = [snap(frame.x, frame.width), snap(frame.y, frame.height)];
   return { ...boardFrame, frame: { x, y, width, height } };
+}
+
+type Remembered = Pick<GroundUnit, "type" | "combatMastery" | "countsAs" | "loneRider"> & {
+  readonly masteries: Record<string, number>;
+  readonly hp: number | null;
+};
+
+/** A unit's declaration as a host remembers it for the next event. */
+export function declarationOf(unit: GroundUnit): Remembered {
+  const { type, masteries, combatMastery, declaredHp: hp, countsAs, loneRider } = unit;
+  return { type, masteries: Object.fromEntries(masteries), combatMastery, hp, countsAs, loneRider };
 }
 
 /** A remembered declaration may name a custom type that this event lacks. */

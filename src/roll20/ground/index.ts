@@ -1,46 +1,38 @@
-import { isPresent, isSeating } from "../../engine/battle";
-import { layoutOf, readLayout } from "../../presentation/ground/layout";
-import { declarationText } from "../../presentation/ground/prompts";
-import { nameOf, visibleUnits } from "../../presentation/perspective";
+import { isSeating } from "../../engine/battle";
+import { changedLayout } from "../../presentation/ground/layout";
 import type { GroundBattle } from "../../rules/ground/state";
+import { rulingScreen } from "../../screens/ground/special";
+import {
+  declarationsScreen,
+  groundSetupScreen,
+  groundSheetScreen,
+  groundToolsScreen,
+} from "../../screens/ground/tools";
 import { commandButton, fightLink, opening, type CommandForm } from "../cards/controls";
-import type { Content, Html } from "../chat/html";
+import { screenLink, screenSection } from "../cards/screen-card";
+import type { Content } from "../chat/html";
 import { askText } from "../chat/links";
-import { button, caption, line, note, section, strong } from "../chat/widgets";
+import { button, caption, line, note, section } from "../chat/widgets";
 import type { FightView } from "../fight";
 import { layoutHistoryOf, writePageRecords } from "../pages";
-import { controllersOf } from "../people";
+import { controllersOf, GM } from "../people";
 import type { RuleSetPlugin } from "../plugin";
 import { t } from "../text";
 import { readBars, returnBars, writeBars } from "./bars";
-import { declarationBlock, declareButton, forgetDeleted, recall, remember } from "./declarations";
+import { forgetDeleted, recall, remember } from "./memory";
 import { handOverTokens, readControllers } from "./players";
-import { notesBlock } from "./rulings";
 import { squarePicker } from "./square-picker";
 
-// The most squares across that a picker may have.
+// How many squares wide a picker may be.
 const WIDEST_ON_A_CARD = 7;
 const WIDEST_IN_CHAT = 11;
 
-const eventButton = ({ fight }: FightView): Html =>
-  button(opening(t("roll20.ground.event")), fightLink(fight, "event"));
+const gmTools = ({ fight }: FightView): Content => [
+  screenSection(fight, GM, groundToolsScreen()),
+  line(button(t("odds.open"), fightLink(fight, "odds"))),
+];
 
-const oddsButton = ({ fight }: FightView): Html => button(t("odds.open"), fightLink(fight, "odds"));
-
-const rulingButton = ({ fight }: FightView, label: string, unit: string): Html =>
-  button(opening(label), fightLink(fight, "ruling", { unit }));
-
-function gmPrompts(fightView: FightView<GroundBattle>): Content[] {
-  const { fight, view } = fightView;
-  if (!isSeating(view.battle)) return [];
-  return [
-    section(
-      line(declareButton(fightView, t("roll20.ground.declareSelected")), eventButton(fightView)),
-      line(button(t("opening.post"), fightLink(fight, "notice")), oddsButton(fightView)),
-      line(button(t("roll20.ground.deployAll"), fightLink(fight, "deploy"))),
-    ),
-  ];
-}
+const declarations = ({ fight, view }: FightView): Content => screenSection(fight, view.viewer, declarationsScreen());
 
 export const ground: RuleSetPlugin<GroundBattle> = {
   cardStats: ["range", "move", "attack", "defense", "masteries"].map((key) => `ground.figure.${key}`),
@@ -58,34 +50,20 @@ export const ground: RuleSetPlugin<GroundBattle> = {
     handOverTokens(fightView);
     writeBars(fightView);
     if (isSeating(view.battle)) remember(fightView);
-    const before = readLayout(fight.setup.layouts.ground);
-    const after = layoutOf(view.battle, before);
-    const opened = JSON.stringify(after) !== JSON.stringify(before) && layoutHistoryOf(fight, "ground");
-    if (opened && opened.ok)
-      writePageRecords(fight, opened.history.record(after, { kind: "event", fight: String(fight.number) }));
+    const layout = changedLayout(view.battle, fight.setup.layouts.ground);
+    const opened = layout && layoutHistoryOf(fight, "ground");
+    if (opened?.ok)
+      writePageRecords(fight, opened.history.record(layout, { kind: "event", fight: String(fight.number) }));
   },
 
   prompts(fightView) {
-    const { view } = fightView;
-    if (view.viewer.isGM) return gmPrompts(fightView);
-    const own = isSeating(view.battle) ? visibleUnits(view).filter(({ id }) => view.viewer.owns(id)) : [];
-    return own.map((unit) => section(declarationBlock(fightView, unit)));
+    const { battle, viewer } = fightView.view;
+    return isSeating(battle) ? [section((viewer.isGM ? gmTools : declarations)(fightView))] : [];
   },
 
-  gmSection(fightView) {
-    const { view } = fightView;
-    if (!isSeating(view.battle)) return line(eventButton(fightView), oddsButton(fightView));
-    const waiting = visibleUnits(view).filter(({ approved }) => !approved);
-    return waiting.map((unit) => note(strong(nameOf(view, unit.id), ": "), declarationText(view, unit)));
-  },
-
-  sheetSection(fightView, unit) {
-    const { viewer } = fightView.view;
-    return (
-      isPresent(unit) &&
-      viewer.owns(unit.id) && [declarationBlock(fightView, unit), viewer.isGM && notesBlock(fightView, unit)]
-    );
-  },
+  setupSection: (context) => screenSection(context, GM, groundSetupScreen()),
+  gmSection: (fightView) => (isSeating(fightView.view.battle) ? declarations : gmTools)(fightView),
+  sheetSection: ({ fight, view }, { id }) => screenSection(fight, view.viewer, groundSheetScreen({ unit: id })),
 
   picker: (fightView, { id }, action) => squarePicker(fightView, id, action, WIDEST_IN_CHAT),
 
@@ -103,7 +81,7 @@ export const ground: RuleSetPlugin<GroundBattle> = {
     if (key === "requestSpecial") {
       const command: CommandForm = { type: key, unit: id, text: askText(t("roll20.ground.whatSpecial")) };
       return view.viewer.isGM
-        ? rulingButton(fightView, label, id)
+        ? button(opening(label), screenLink(fight, rulingScreen({ unit: id })))
         : commandButton(fight, { label: opening(label), command });
     }
     const picker = squarePicker(fightView, id, action, WIDEST_ON_A_CARD);

@@ -25,8 +25,11 @@ function membersOf({ fight, view }: FightView<GroundBattle>): Member[] {
   });
 }
 
-const agrees = ({ unit: { player }, token }: Member): boolean =>
-  player ? controllersOf(token).includes(player) : controllersOf(token).length === 0;
+/** A player who has no user here controls nothing. */
+const userOf = ({ player }: GroundUnit): string => getObj("player", player ?? "")?.id ?? "";
+
+const agrees = ({ unit, token }: Member): boolean =>
+  userOf(unit) ? controllersOf(token).includes(userOf(unit)) : controllersOf(token).length === 0;
 
 export function readControllers(fightView: FightView<GroundBattle>): Command[] {
   return membersOf(fightView)
@@ -46,7 +49,7 @@ export function handOverTokens(fightView: FightView<GroundBattle>): void {
     const { unit, token } = member;
     write("battle", { [keyFor("handed", unit.id)]: JSON.stringify(unit.player) });
     if (agrees(member)) continue;
-    const [controlledby, represents] = [unit.player ?? "", token.get("represents")];
+    const [controlledby, represents] = [userOf(unit), token.get("represents")];
     const isShared = members.some((other) => other !== member && other.token.get("represents") === represents);
     const character = isShared ? undefined : getObj("character", represents);
     if (character) character.set({ controlledby });

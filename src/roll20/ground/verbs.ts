@@ -1,72 +1,81 @@
-import { findUnit } from "../../engine/battle";
-import type { Problem } from "../../engine/problems";
 import { flagSchema } from "../../engine/schemas";
-import { deployCommand, squareAt } from "../../presentation/ground/geometry";
-import { openingNotice } from "../../presentation/ground/opening-notice";
-import { ONLOOKER } from "../../presentation/perspective";
-import type { GroundBattle } from "../../rules/ground/state";
-import { noticeCard } from "../cards/notices";
-import { announce } from "../chat/whisper";
-import type { FightView } from "../fight";
+import { squareAt } from "../../presentation/ground/geometry";
+import { ODDS_RUNS, OddsCount } from "../../presentation/odds-view";
+import { COLORS } from "../../presentation/shapes";
+import { isGround } from "../../rules/excerpt";
+import { fightLink } from "../cards/controls";
+import { element, type Html } from "../chat/html";
+import { whisper } from "../chat/whisper";
+import { banner, button, card, line, note, section, strong } from "../chat/widgets";
+import { currentFight, type Fight, type FightView } from "../fight";
+import { guarded } from "../guarded";
 import { boardFrameOf } from "../pages";
+import { fightViewOf, GM } from "../people";
+import type { Session } from "../session";
 import { spotOf, tokenBoxes, tokenOn } from "../sync/tokens";
+import { t } from "../text";
 import { order } from "../verbs/play";
-import { fightVerb, forGm, unitVerb, type Verbs } from "../verbs/verb";
-import { declareCommand, declareEntries } from "./declare-command";
-import { countOddsFor } from "./odds";
-import { publicTypesCard } from "./public-types";
-import { eventCard, rulingCard } from "./rulings";
+import { fightVerb, forGm, unitVerb, type Reply, type Verbs } from "../verbs/verb";
 
-/** These buttons are posted only in a Ground Grid fight, so in any other they are left over. */
-const NOT_GROUND: Problem = { code: "earlierFight" };
+/** In milliseconds. Every script in the game shares one thread. */
+const [SLICE, REST] = [40, 10];
+const SLICES_BETWEEN_REPORTS = 200;
 
-const isGround = (fightView: FightView): fightView is FightView<GroundBattle> =>
-  fightView.fight.battle.rules === "ground";
+const progressOf = (count: OddsCount): string => t("odds.progress", { runs: count.runs, total: ODDS_RUNS });
+
+function progressSlip(fight: Fight, count: OddsCount): Html {
+  return banner(
+    COLORS.acting,
+    line(progressOf(count)),
+    button(t("odds.cancel"), fightLink(fight, "odds", { stop: true })),
+  );
+}
+
+function oddsCard(fight: Fight, count: OddsCount): Html {
+  const bars = count
+    .bars(fightViewOf(fight, GM).view)
+    .map(({ name, text, percent, color }) => [
+      line(name, " ", strong(text)),
+      element("div", `height:10px;width:${percent}%;background:${color}`, " "),
+    ]);
+  const now = currentFight();
+  const isStale = now?.number !== fight.number || now.ledger.head.logged !== fight.ledger.head.logged;
+  const stale = isStale && line(strong(t("odds.stale")));
+  return card({ title: t("odds.open"), subtitle: progressOf(count) }, section(stale, bars, note(t("odds.assumes"))));
+}
+
+function countOddsFor(session: Session, { fight, view }: FightView): Reply {
+  // The button is posted only in a Ground Grid fight, so in any other it is left over.
+  if (!isGround(view.battle)) return { code: "earlierFight" };
+  const begun = OddsCount.of(view.battle, boardFrameOf(fight), tokenBoxes(fight, view), fight.ledger.head.logged);
+  if (!begun.ok) return begun.error;
+  const { count } = begun;
+  session.odds = count;
+  const countOn = (slice: number): void => {
+    if (session.odds !== count) return;
+    count.countFor(SLICE);
+    if (!count.isRunning) return whisper(GM, oddsCard(fight, count));
+    if (slice % SLICES_BETWEEN_REPORTS === 0) whisper(GM, progressSlip(fight, count));
+    setTimeout(
+      guarded(() => countOn(slice + 1)),
+      REST,
+    );
+  };
+  setTimeout(
+    guarded(() => countOn(1)),
+    REST,
+  );
+  return progressSlip(fight, count);
+}
 
 export const groundVerbs: Verbs = {
-  declare: fightVerb(declareEntries, (fightView, values, { session }) =>
-    isGround(fightView) ? order(session, fightView, declareCommand(fightView.view, values)) : NOT_GROUND,
-  ),
-
-  event: forGm(
-    fightVerb({}, (fightView) =>
-      isGround(fightView) ? [eventCard(fightView), publicTypesCard(fightView)] : NOT_GROUND,
-    ),
-  ),
-
   odds: forGm(
-    fightVerb({ stop: flagSchema }, (fightView, { stop }, { session }) => {
-      if (stop) return void session.odds?.stop();
-      return isGround(fightView) ? countOddsFor(session, fightView) : NOT_GROUND;
-    }),
-  ),
-
-  notice: forGm(
-    fightVerb({}, (fightView) =>
-      isGround(fightView)
-        ? void announce(noticeCard(openingNotice({ ...fightView.view, viewer: ONLOOKER })))
-        : NOT_GROUND,
+    fightVerb({ stop: flagSchema }, (fightView, { stop }, { session }) =>
+      stop ? void session.odds?.stop() : countOddsFor(session, fightView),
     ),
   ),
 
-  ruling: forGm(
-    unitVerb({}, (fightView, { id }) => {
-      if (!isGround(fightView)) return NOT_GROUND;
-      const unit = findUnit(fightView.view.battle, id);
-      return unit && rulingCard(fightView, unit);
-    }),
-  ),
-
-  /** These two look where the tokens stand when they are clicked. */
-  deploy: forGm(
-    fightVerb({}, (fightView, _values, { session }) => {
-      const { fight, view } = fightView;
-      if (!isGround(fightView)) return NOT_GROUND;
-      const command = deployCommand(fightView.view.battle, boardFrameOf(fight), tokenBoxes(fight, view));
-      return command.places.length > 0 ? order(session, fightView, command) : { code: "nobodyToDeploy" };
-    }),
-  ),
-
+  /** It looks where the token stands when it is clicked. */
   here: unitVerb({}, (fightView, { id }, _values, { session }) => {
     const token = tokenOn(fightView.fight, id);
     const at = token && squareAt(boardFrameOf(fightView.fight), spotOf(token));

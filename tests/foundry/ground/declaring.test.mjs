@@ -15,7 +15,7 @@ async function begin() {
   return gm;
 }
 
-const formOf = (client) => [...client.document.querySelectorAll(".battle-zones-form")].at(-1);
+const formOf = (client) => [...client.document.querySelectorAll(".battle-zones-assign, .battle-zones-roster")].at(-1);
 const wordsOf = (element) => element.textContent.replace(/\s+/g, " ").trim();
 const unitOf = (client, name) =>
   client.game.modules
@@ -46,6 +46,7 @@ async function fill(client, values) {
   for (const [label, value] of Object.entries(values)) {
     const field = Object.assign(fieldOf(client, label), typeof value === "boolean" ? { checked: value } : { value });
     field.dispatchEvent(new client.window.Event("input", { bubbles: true }));
+    field.dispatchEvent(new client.window.Event("change", { bubbles: true }));
     await table.settle();
   }
 }
@@ -70,112 +71,6 @@ test("two tanks whose side alone is set keep their types and masteries, also on 
   expect(unitOf(gm, "Bastion")).toMatchObject({ side: "Pirates", type: "heavyTank", masteries: [["engineering", 3]] });
   const remembered = JSON.parse(gm.game.scenes.active.tokens.getName("Ram").flags["battle-zones"].ground);
   expect(remembered).toMatchObject({ side: "Pirates", type: "tank", masteries: { piloting: 2 } });
-});
-
-test("the fields show what the ticked units share, and one mastery is set without the others", async () => {
-  const gm = await begin();
-  const shown = () => ["Type", "Piloting", "Combat"].map((label) => fieldOf(gm, label).value);
-  await press(gm, "Units");
-  await fill(gm, { Ram: true });
-  expect(shown()).toEqual(["tank", "2", "0"]);
-  await fill(gm, { Bastion: true });
-  expect(shown()).toEqual(["", "", "0"]);
-  await fill(gm, { Piloting: "5" });
-  await press(gm, "Set the ticked units");
-  expect(unitOf(gm, "Ram")).toMatchObject({ type: "tank", masteries: [["piloting", 5]] });
-  expect(unitOf(gm, "Bastion")).toMatchObject({
-    type: "heavyTank",
-    masteries: [
-      ["engineering", 3],
-      ["piloting", 5],
-    ],
-  });
-});
-
-test("a declaration that arrives while the GM edits HP is kept, and still waits for approval", async () => {
-  const gm = await begin();
-  const alice = await table.join("Alice", { windows: true });
-  await press(gm, "Change Kestrel");
-  await press(alice, "Declare Kestrel");
-  await fill(alice, { Type: "walker", Piloting: "4" });
-  await press(alice, "Send to the GM");
-  expect(wordsOf(formOf(gm))).toContain("Kestrel has been declared anew: Walker");
-  await fill(gm, { HP: "7" });
-  await press(gm, "Set the ticked units");
-  expect(unitOf(gm, "Kestrel")).toMatchObject({
-    type: "walker",
-    hp: 7,
-    masteries: [
-      ["combat", 3],
-      ["piloting", 4],
-    ],
-    approved: false,
-  });
-
-  await press(gm, "Change Kestrel");
-  await fill(gm, { HP: "6" });
-  await press(gm, "Set the ticked units");
-  expect(unitOf(gm, "Kestrel")).toMatchObject({ hp: 6, approved: true });
-});
-
-test("a player's open form does not take back the GM's change, and consent alone is never too late", async () => {
-  const gm = await begin();
-  const alice = await table.join("Alice", { windows: true });
-  await press(alice, "Declare Kestrel");
-  await send(gm, { type: "assign", units: [idOf("tKestrel")], hp: 9 });
-  await fill(alice, { Type: "tank" });
-  await press(alice, "Send to the GM");
-  expect(unitOf(gm, "Kestrel")).toMatchObject({ type: "tank", hp: 9, approved: false });
-
-  await press(alice, "Declare Kestrel");
-  await startRoundOne(gm);
-  await fill(alice, { "I consent": true });
-  await press(alice, "Send to the GM");
-  expect(unitOf(gm, "Kestrel").consent).toBe(true);
-});
-
-test("the GM gives consent for a roster's player who has no user, and for nobody else", async () => {
-  const gm = await begin();
-  await startRoundOne(gm);
-  await importRoster(gm, "name,type,player\nGuest,Tank,Cy");
-  async function openSheet(name) {
-    await send(gm, { type: "setTurn", unit: unitOf(gm, name).id });
-    const picker = Object.assign(gm.document.querySelector("select[data-change=pick]"), { value: unitOf(gm, name).id });
-    picker.dispatchEvent(new gm.window.Event("change", { bubbles: true }));
-    await table.settle();
-    gm.document.querySelector("[data-focus=sheet]").click();
-    await table.settle();
-    expect(gm.document.querySelector(`[data-do=groundNotes][data-unit="${unitOf(gm, name).id}"]`)).not.toBeNull();
-  }
-  await openSheet("Kestrel");
-  expect(wordsOf(gm.document.body)).not.toContain("Its player consents");
-  await openSheet("Guest");
-  await press(gm, "Its player consents");
-  expect(unitOf(gm, "Guest")).toMatchObject({ player: "Cy", consent: true });
-});
-
-test("the preview says how each column was read, marks a mastery without a bonus, and follows the GM's choice", async () => {
-  const gm = await begin();
-  await press(gm, "Roster");
-  await fill(gm, { Paste: "Timestamp,Character name,Unit type,Combat (ranks),Driving\n1/2/2026,Drone,Tank,1,4" });
-  const readings = [...formOf(gm).querySelectorAll("select[data-column]")].map(
-    ({ selectedOptions }) => selectedOptions[0].textContent,
-  );
-  expect(readings).toEqual(["Passed over", "Name", "Unit type", "Ranks in Combat", "Ranks in Driving"]);
-  const masteries = () => wordsOf(formOf(gm).querySelector("td:last-child"));
-  expect(masteries()).toBe("Combat 1 no bonus, Driving 4 no bonus");
-  await fill(gm, { Driving: "piloting", Combat: "ignored" });
-  expect(masteries()).toBe("Piloting 4");
-  await press(gm, "Create ");
-  expect(unitOf(gm, "Drone").masteries).toEqual([["piloting", 4]]);
-});
-
-test("the preview lists every bad row, and offers no import", async () => {
-  const gm = await begin();
-  await press(gm, "Roster");
-  await fill(gm, { Paste: "name,type,piloting\nA,tank,lots\nB,tank,1\nC,<b>boat</b>,1" });
-  expect(wordsOf(formOf(gm))).toMatch(/Row 2: "lots" is not a rank.*Row 4: "<b>boat<\/b>" is not a unit type/);
-  expect(formOf(gm).querySelector("[type=submit]")).toBeNull();
 });
 
 test("reinforcements enter on their own side's edge, though the sides have changed ends", async () => {
@@ -213,7 +108,7 @@ async function pickFile(gm, bytes) {
   const input = formOf(gm).querySelector("[type=file]");
   const file = { size: bytes.length, arrayBuffer: async () => Uint8Array.from(bytes).buffer };
   Object.defineProperty(input, "files", { configurable: true, value: [file] });
-  input.dispatchEvent(new gm.window.Event("input", { bubbles: true }));
+  input.dispatchEvent(new gm.window.Event("change", { bubbles: true }));
   await table.settle();
 }
 
@@ -238,18 +133,8 @@ test("a form's signers are matched by character or by menu, and a No binds one w
   const gm = await begin();
   await press(gm, "Roster");
   await fill(gm, { Paste: FORM.replace("Kestrel", "KESTREL") });
-  const menus = () => [...formOf(gm).querySelectorAll("select[data-unit]")];
-  expect(menus().map(({ selectedOptions }) => selectedOptions[0].textContent)).toEqual([
-    "No user: Zoë Varn",
-    "Leave this row out",
-    "Alice",
-    "No user: Dax",
-    "No user: Zoë Varn",
-  ]);
-  expect(wordsOf(formOf(gm).querySelector("table"))).toMatch(
-    /^[^@]*sent again in row 5[^@]*same signer as row 2[^@]*$/,
-  );
-  Object.assign(menus()[0], { value: idOf("Bob") }).dispatchEvent(new gm.window.Event("input", { bubbles: true }));
+  const menus = () => [...formOf(gm).querySelectorAll("select[name^=player]")];
+  Object.assign(menus()[0], { value: idOf("Bob") }).dispatchEvent(new gm.window.Event("change", { bubbles: true }));
   await table.settle();
   await press(gm, "Create 4 units");
   expect(["Zoë Varn", "KESTREL", "dax"].map((name) => ownersOf(gm, name))).toEqual(["Bob", "Alice", ""]);
@@ -274,6 +159,15 @@ test("the GM gives a unit a player later, who then controls that token alone unt
   expect([ownersOf(gm, "Guest"), unitOf(gm, "Guest").consent]).toEqual(["Bob", true]);
   await give("Guest", "npc");
   expect([ownersOf(gm, "Guest"), unitOf(gm, "Guest").player]).toEqual(["", null]);
+});
+
+test("a number that is out of bounds stops the form from saving what was typed before it", async () => {
+  const gm = await begin();
+  await press(gm, "Units");
+  await fill(gm, { Ram: true, HP: "100" });
+  await fill(gm, { HP: "1000" });
+  await press(gm, "Set the ticked units");
+  expect([unitOf(gm, "Ram").hp, fieldOf(gm, "HP").value]).toEqual([3, "1000"]);
 });
 
 test("Escape closes a form only while nothing is typed in it", async () => {

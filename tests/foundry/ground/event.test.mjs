@@ -35,9 +35,9 @@ async function press(client, name) {
 
 async function fill(client, values) {
   for (const [name, value] of Object.entries(values)) {
-    const input = [...client.document.querySelectorAll(".battle-zones-form")].at(-1).querySelector(`[name=${name}]`);
+    const input = [...client.document.querySelectorAll("div:has(> .bz-foot)")].at(-1).querySelector(`[name=${name}]`);
     Object.assign(input, typeof value === "boolean" ? { checked: value } : { value });
-    input.dispatchEvent(new client.window.Event("input", { bubbles: true }));
+    input.dispatchEvent(new client.window.Event("change", { bubbles: true }));
   }
   await table.settle();
 }
@@ -145,7 +145,7 @@ test("variants, objectives and blocked squares stay with the scene", async () =>
   await fill(gm, { squares: "a1-b1" });
   await press(gm, "Block");
   await press(gm, "Remove Hold the relay");
-  await press(gm, "Change Tank");
+  await press(gm, "Tank:");
   await fill(gm, { hp: "9" });
   await press(gm, "Save");
   await nextEvent(gm);

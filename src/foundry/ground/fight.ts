@@ -1,0 +1,11 @@
+import { isGround } from "../../rules/excerpt";
+import type { GroundBattle } from "../../rules/ground/state";
+import type { Fight } from "../combat/fight";
+
+export interface GroundFight extends Fight {
+  readonly battle: GroundBattle;
+}
+
+export function asGround(fight: Fight | undefined): GroundFight | undefined {
+  return fight && isGround(fight.battle) ? { ...fight, battle: fight.battle } : undefined;
+}

@@ -1,0 +1,55 @@
+import * as v from "valibot";
+import { keyFor, readOr, type Changes } from "../../authority/records";
+import { isPresent } from "../../engine/battle";
+import { idSchema } from "../../engine/schemas";
+import { declarationOf, hasUnitType } from "../../presentation/ground/layout";
+import { countsAsSchema, hpSchema, type GroundBattle } from "../../rules/ground/state";
+import type { FightView } from "../fight";
+import type { PageContext } from "../pages";
+import { controllersOf } from "../people";
+import { discardWhere, recordsOn, write } from "../store";
+import { tokenOn } from "../sync/tokens";
+
+const memorySchema = v.object({
+  owner: v.string(),
+  type: idSchema,
+  side: idSchema,
+  masteries: v.record(v.string(), v.number()),
+  combatMastery: v.optional(idSchema),
+  hp: v.nullable(hpSchema),
+  countsAs: countsAsSchema,
+  loneRider: v.boolean(),
+});
+
+/** A player's declaration stays with their character, for tokens yet to be made. An NPC's stays with its token. */
+const ownerOf = (token: Roll20.Graphic): string =>
+  (controllersOf(token).length > 0 && token.get("represents")) || token.id;
+
+export function recall(context: PageContext, token: Roll20.Graphic, battle: GroundBattle | null): object {
+  const memory = readOr(memorySchema, recordsOn("game"), keyFor("declared", ownerOf(token)), null);
+  return memory && hasUnitType(battle, context.setup.layouts.ground, memory.type) ? memory : { type: "infantry" };
+}
+
+/** Keeps declarations for the next event. */
+export function remember({ fight, view }: FightView<GroundBattle>): void {
+  const records = recordsOn("game");
+  const changes: Changes = {};
+  for (const unit of view.battle.units.filter(isPresent)) {
+    const token = tokenOn(fight, unit.id);
+    if (!token) continue;
+    const owner = ownerOf(token);
+    const memory = { owner, side: unit.side, ...declarationOf(unit) };
+    const key = keyFor("declared", owner);
+    if (records[key] !== JSON.stringify(memory)) changes[key] = JSON.stringify(memory);
+  }
+  write("game", changes);
+}
+
+export function forgetDeleted(): void {
+  const records = recordsOn("game");
+  discardWhere("game", (key) => {
+    if (!key.startsWith("declared_")) return false;
+    const owner = readOr(memorySchema, records, key, null)?.owner ?? "";
+    return !getObj("graphic", owner) && !getObj("character", owner);
+  });
+}

@@ -1,0 +1,172 @@
+import { findUnit, isPresent, isSeating } from "../../engine/battle";
+import { refuse } from "../../engine/result";
+import { idSchema } from "../../engine/schemas";
+import { consentButtons } from "../../presentation/ground/corrections";
+import { deployCommand } from "../../presentation/ground/geometry";
+import { openingNotice } from "../../presentation/ground/opening-notice";
+import { declarationText } from "../../presentation/ground/prompts";
+import { readSquares } from "../../presentation/ground/squares";
+import type { GroundView } from "../../presentation/ground/words";
+import { ONLOOKER, visibleUnits } from "../../presentation/perspective";
+import type { GroundUnit } from "../../rules/ground/state";
+import { announce, open, send, type Action } from "../actions";
+import { button, row, section, textField, words, type Parts } from "../parts";
+import { defineScreen, slot, type FightTable } from "../screen";
+import { assigning, declaring, groundViewOf } from "./declarations";
+import { eventScreen } from "./event";
+
+// The Ground Grid's parts of the setup, the panel, Roll20's menu and a unit's sheet.
+
+export const groundSetupScreen = defineScreen({ name: "groundSetup", scope: "scene", draft: {} }, (table) => {
+  const { t, scene } = table;
+  if (scene.setup.rules !== "ground" || scene.boardFrame.layout === null) return undefined;
+  const [label, short] = [t("screen.event"), t("roll20.ground.event")];
+  return {
+    parts: row(
+      button({ key: "event", label, short, icon: "flag", onPress: () => open(eventScreen()) }),
+      slot(table, "host.groundTools", { isSetup: true }),
+    ),
+  };
+});
+
+/** A player's own declarations, or for the GM those that await approval. */
+function declarationList(view: GroundView): Parts {
+  const { t, viewer } = view;
+  const units = visibleUnits(view).filter(({ id, approved }) => (viewer.isGM ? !approved : viewer.owns(id)));
+  if (!isSeating(view.battle) || units.length === 0) return undefined;
+  const rows = units.map((unit) => {
+    const state = !viewer.isGM && t(unit.approved ? "ground.form.approved" : "ground.unapproved");
+    const facts = [declarationText(view, unit), unit.consent && t("ground.form.consents"), state];
+    return section(
+      { layout: "row", look: "card" },
+      button({
+        key: `declare ${unit.id}`,
+        label: t(viewer.isGM ? "ground.form.edit" : "ground.form.declareUnit", { name: unit.name }),
+        look: unit.approved || viewer.isGM ? undefined : "primary",
+        onPress: () => open(declaring(view, unit)),
+      }),
+      words(facts.filter(Boolean).join(" \u00b7 "), "note"),
+    );
+  });
+  return [words(t("ground.form.declarations", { count: units.length }), "note"), rows];
+}
+
+function gmTools(table: FightTable, view: GroundView): Parts {
+  const { t, scene } = table;
+  const selected = (): GroundUnit[] => visibleUnits(view).filter(({ id }) => scene.selected.includes(id));
+  return [
+    row(
+      button({
+        key: "units",
+        label: t("ground.form.units"),
+        short: t("roll20.ground.declareSelected"),
+        onPress: () => open(assigning(selected())),
+      }),
+      button({
+        key: "event",
+        label: t("ground.form.event"),
+        short: t("roll20.ground.event"),
+        onPress: () => open(eventScreen()),
+      }),
+      slot(table, "host.groundTools"),
+    ),
+    isSeating(view.battle) &&
+      button({
+        key: "notice",
+        label: t("opening.post"),
+        icon: "scroll",
+        onPress: () => announce(openingNotice({ ...view, viewer: ONLOOKER })),
+      }),
+  ];
+}
+
+/** It looks where the tokens stand when it is pressed. */
+function deployButton({ fight }: FightTable, { battle }: GroundView, label: string): Parts {
+  const onPress = (): Action => {
+    const command = deployCommand(battle, fight.boardFrame, fight.tokens());
+    return command.places.length > 0 ? send(command) : refuse({ code: "nobodyToDeploy" });
+  };
+  return button({ key: "deploy", label, icon: "location-crosshairs", onPress });
+}
+
+/** For a panel, which is redrawn as things change. */
+export const groundPanelScreen = defineScreen(
+  { name: "groundPanel", scope: "fight", isForPlayers: true, draft: {} },
+  (table) => {
+    const { t, viewer, fight } = table;
+    const view = groundViewOf(fight);
+    if (!view) return undefined;
+    if (!viewer.isGM) return { parts: declarationList(view) };
+    const count = isSeating(view.battle)
+      ? deployCommand(view.battle, fight.boardFrame, fight.tokens()).places.length
+      : 0;
+    const deploy = count > 0 && deployButton(table, view, t("seating.deploy", { count }));
+    return { parts: [deploy, declarationList(view), gmTools(table, view)] };
+  },
+);
+
+// Chat posts a prompt again whenever it changes, so there the tools, which do not, are apart from the declarations.
+
+export const declarationsScreen = defineScreen(
+  { name: "declarations", scope: "fight", isForPlayers: true, draft: {} },
+  ({ fight }) => {
+    const view = groundViewOf(fight);
+    return view && { parts: declarationList(view) };
+  },
+);
+
+export const groundToolsScreen = defineScreen({ name: "groundTools", scope: "fight", draft: {} }, (table) => {
+  const view = groundViewOf(table.fight);
+  if (!view) return undefined;
+  const deploy = isSeating(view.battle) && deployButton(table, view, table.t("roll20.ground.deployAll"));
+  return { parts: [gmTools(table, view), deploy] };
+});
+
+/** The GM's words on a unit, and its square. Each field saves itself. */
+function noteFields({ t }: GroundView, { id, note, lasting, consequence }: GroundUnit): Parts {
+  const units = [id];
+  const place = (text: string): Action => {
+    const read = readSquares(text);
+    return read.ok ? read.squares.slice(0, 1).map((at) => send({ type: "place", unit: id, at, override: true })) : read;
+  };
+  return [
+    textField({
+      key: "note",
+      label: t("ground.figure.note"),
+      hint: t("ground.form.noteHint"),
+      value: note,
+      onChange: (to) => send({ type: "setNote", units, note: to.trim() }),
+    }),
+    textField({
+      key: "lasting",
+      label: t("ground.figure.lasting"),
+      hint: t("ground.form.lastingHint"),
+      value: lasting,
+      onChange: (to) => send({ type: "setConsequence", units, consequence, lasting: to.trim() }),
+    }),
+    textField({
+      key: "square",
+      label: t("ground.form.place"),
+      hint: t("ground.form.placeHint"),
+      value: "",
+      placeholder: "C4",
+      onChange: (to) => to.trim() !== "" && place(to),
+    }),
+  ];
+}
+
+export const groundSheetScreen = defineScreen(
+  { name: "groundSheet", scope: "fight", isForPlayers: true, draft: { unit: idSchema } },
+  ({ t, viewer, fight }, { unit: id }) => {
+    const view = groundViewOf(fight);
+    const unit = view && findUnit(view.battle, id);
+    if (!unit || !viewer.owns(id)) return undefined;
+    const buttons = row(
+      button({ key: "declare", label: t("screen.declare"), icon: "pen", onPress: () => open(declaring(view, unit)) }),
+      consentButtons(view, unit).map(({ command, ...look }) =>
+        button({ ...look, key: `consent ${!unit.consent}`, onPress: () => send(command) }),
+      ),
+    );
+    return { parts: [isPresent(unit) && buttons, viewer.isGM && noteFields(view, unit)] };
+  },
+);
