@@ -4,7 +4,7 @@ import type { Worded, Words } from "../presentation/wording";
 
 export const roll20Problems = [
   problems({}, "notUnderstood", "earlierFight", "earlierTurn", "promptGone", "fightRunning", "pageGone", "areaGone"),
-  problems({}, "selectUnits", "selectTokens", "selectShapes", "nobodyToDeploy"),
+  problems({}, "selectUnits", "selectTokens", "selectShapes"),
   problems({ value: v.string() }, "notANumber"),
   problems({ limit: v.number() }, "tooManyAreas"),
 ];

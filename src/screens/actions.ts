@@ -5,6 +5,8 @@ import type { SceneSetup } from "../authority/scene-setup";
 import type { Battle } from "../engine/battle";
 import type { Problem } from "../engine/problems";
 import { refuse, type Refusal, type Result } from "../engine/result";
+import type { TokenBoxes } from "../presentation/board-view";
+import type { Notice } from "../presentation/controls";
 import type { Perspective, Translate } from "../presentation/perspective";
 import type { BoardFrame } from "../presentation/presenter";
 import type { Command } from "../rules/commands";
@@ -38,7 +40,12 @@ export interface FightOnTable {
   readonly view: Perspective;
   readonly boardFrame: BoardFrame;
   playersOf(unitId: string): { id: string; name: string; isOnline: boolean }[];
+  /** Where the units' tokens stand. */
+  tokens(): TokenBoxes;
 }
+
+/** A user who is no GM. `character` is the name of their own, where the host knows it. */
+export type Player = { readonly id: string; readonly name: string; readonly character?: string };
 
 /** How things stand at this moment. `world` holds what outlasts a scene, such as the library. */
 export interface Table {
@@ -47,6 +54,7 @@ export interface Table {
   readonly world: Records;
   readonly scene?: SceneOnTable;
   readonly fight?: FightOnTable;
+  players(): Player[];
 }
 
 /** A screen's name, and its draft: whom it is about, and what has been entered but not saved. */
@@ -63,6 +71,8 @@ export interface Host {
   ask(question: string): Outcome;
   /** Tells the viewer, or else that player. */
   tell(text: string, playerId?: string): void;
+  /** Tells everyone. */
+  announce(notice: Notice): Outcome;
   download(name: string, text: string): void;
   redraft(draft: object): void;
   open(opened: Opened): void;
@@ -87,6 +97,10 @@ export const tell =
   (text: string, playerId?: string): Effect =>
   (host) =>
     void host.tell(text, playerId);
+export const announce =
+  (notice: Notice): Effect =>
+  (host) =>
+    host.announce(notice);
 export const download =
   (name: string, text: string): Effect =>
   (host) =>

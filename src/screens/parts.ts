@@ -12,12 +12,19 @@ interface Named {
   readonly label: string;
   readonly hint?: string;
   readonly disabled?: boolean;
+  /** Whether a window opens with the cursor in this field. */
+  readonly hasFocus?: boolean;
   /** The state that it was made for. A chat button outlives that, and does nothing once the stamp has changed. */
   readonly stamp?: string | number;
 }
 
 type Field<Value> = Named & { readonly value: Value; readonly placeholder?: string; onChange(value: Value): Action };
-export type Option<Value = string> = { readonly value: Value; readonly label: string; readonly color?: string };
+export type Option<Value = string> = {
+  readonly value: Value;
+  readonly label: string;
+  readonly hint?: string;
+  readonly color?: string;
+};
 /** Chat cannot draw shapes, and shows `areas` instead, which are in percent of the size. */
 export type Picture = { readonly size: Rect; readonly shapes: readonly Shape[]; readonly areas: readonly Rect[] };
 

@@ -19,16 +19,6 @@ const cardsSeenBy = ({ game }, from) =>
     .filter(({ visible }) => visible)
     .map(({ content, isRoll }) => content.replace(/(<[^>]+>|\s)+/g, " ").trim() + (isRoll ? " [roll]" : ""));
 
-async function fill(seat, values) {
-  const form = [...seat.client.document.querySelectorAll(".battle-zones-form")].at(-1);
-  for (const [name, value] of Object.entries(values)) {
-    const input = form.querySelector(`[name=${name}]`);
-    Object.assign(input, typeof value === "boolean" ? { checked: value } : { value });
-    input.dispatchEvent(new seat.client.window.Event("input", { bubbles: true }));
-  }
-  await seat.table.settle();
-}
-
 describe("a hidden unit", () => {
   it("acts, and is undone, in whispers to the GM and its own player", async () => {
     const { gm, alice, bob, cards } = await event();
@@ -81,42 +71,5 @@ describe("a hidden unit", () => {
     }
     expect(shown[0][1]).toContain("Objective: Hill");
     expect(shown[0]).toEqual(shown[1]);
-  });
-});
-
-describe("the GM's forms", () => {
-  it("make a note public, and keep the words that another has given it meanwhile", async () => {
-    const { gm } = await event({ windows: ["gm"] });
-    await gm.openSheet("Ram");
-    await gm.click("Notes and position");
-    await fill(gm, { public: true });
-    await gm.play({ type: "setNote", units: [unit("Ram")], note: "Out of fuel" });
-    await gm.click("Save");
-    expect(gm.unit("Ram")).toMatchObject({ note: "Out of fuel", noteIsPublic: true });
-  });
-
-  it("change only the edited figures of a type", async () => {
-    const { gm } = await event({ windows: ["gm"] });
-    await gm.play({ type: "defineType", id: "titan", definition: TITAN });
-    await gm.click("Event");
-    await gm.click("Change Titan");
-    await fill(gm, { most: "5" });
-    const changed = { ...TITAN, hp: 20, range: [1, 2], traits: ["carrier"] };
-    await gm.play({ type: "defineType", id: "titan", definition: changed });
-    await gm.click("Save");
-    expect(gm.battle.unitTypes).toMatchObject([{ ...changed, range: [1, 5] }]);
-  });
-
-  it("let players declare a custom type only once it is public", async () => {
-    const { gm, alice } = await event({ windows: ["gm", "alice"], deployed: false });
-    await gm.play({ type: "defineType", id: "titan", definition: TITAN });
-    await alice.click(/^Declare Kestrel/);
-    expect(alice.text(".battle-zones-form")).toContain("Heavy Tank");
-    expect(alice.text(".battle-zones-form")).not.toContain("Titan");
-    await gm.click("Event");
-    await gm.click("Change Titan");
-    await fill(gm, { public: true });
-    await gm.click("Save");
-    expect(alice.text(".battle-zones-form")).toContain("Titan");
   });
 });

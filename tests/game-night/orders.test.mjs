@@ -86,8 +86,8 @@ it("a player names the mastery that counts as Combat in the form", async () => {
   const { gm, bob, table } = night;
   await table.run(gm.combat.startCombat());
   await bob.click("Declare Doc Imre");
-  const field = Object.assign(bob.client.document.querySelector("[name=combatMastery]"), { value: "Medicine" });
-  field.dispatchEvent(new bob.client.window.Event("input", { bubbles: true }));
+  const field = Object.assign(bob.client.document.querySelector("[name=combatMastery]"), { value: "medicine" });
+  field.dispatchEvent(new bob.client.window.Event("change", { bubbles: true }));
   await bob.click("Send to the GM");
   expect(gm.api.engine.summarize(gm.battle).units[unit("Doc Imre")].attack).toBe(2);
   expect(bob.text()).toContain("Medicine counts as Combat");

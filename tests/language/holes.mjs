@@ -7,7 +7,7 @@ import { LINK_TRAITS, METHODS } from "../../src/rules/gridless/board";
 import { RANGES } from "../../src/rules/gridless/state";
 import { MASTERIES } from "../../src/rules/ground/stats";
 import { CONSEQUENCES } from "../../src/rules/ground/state";
-import { BUILT_IN_TYPES, CLASSES, TRAITS } from "../../src/rules/ground/unit-types";
+import { BUILT_IN_TYPES, TRAITS } from "../../src/rules/ground/unit-types";
 import { RULE_SETS } from "../../src/rules/rule-sets";
 import { SCREENS } from "../../src/screens/screen";
 import { TIMINGS } from "../../src/systems/adapter";
@@ -51,10 +51,7 @@ export const FILLINGS = {
   "gridless.method.*": METHODS,
   "gridless.sector.*": upTo(6),
   "gridless.trait.*": LINK_TRAITS,
-  "ground.class.*": CLASSES,
   "ground.fate.*": [...CONSEQUENCES, "usual"],
-  "ground.figure.*": words("move hp range"),
-  "ground.form.title.*": words("declare request special notes type event roster"),
   "ground.heading.*": upTo(8),
   "ground.mastery.*": MASTERIES,
   "ground.trait.*.name": SHOWN_TRAITS,
@@ -65,7 +62,6 @@ export const FILLINGS = {
   "option.*.*": OPTIONS.flatMap(({ name, choices = [] }) => choices.map((choice) => `${name}.${choice}`)),
   "option.*.hint": OPTION_NAMES,
   "option.*.label": OPTION_NAMES,
-  "option.consequence.*": CONSEQUENCES,
   "range.*": RANGES,
   "reclassify.choice.*": words("auto melee meleeThrown thrown ranged touch near far veryFar self ignored"),
   "roll20.help.*.text": HELP_TOPICS,
@@ -81,7 +77,7 @@ export const FILLINGS = {
   "selfCheck.outcome.*": words("passed failed untried differs"),
   "screen.*": [...SCREENS.values()]
     .flatMap(({ name, window }) => (window ? name : []))
-    .concat(words("system report self-check")),
+    .concat(words("system report self-check roster")),
   "setup.frame.*": words("x y width height"),
   "side.*": words("allies enemies objects"),
 };
@@ -92,4 +88,4 @@ export const NEVER_ASKED = words("log.off event.attacked event.didOther gridless
 /** Refusals that only the Roll20 script gives, and so are worded only under `roll20.instead`. */
 export const ROLL20_ONLY = words(`
   notUnderstood notANumber earlierFight earlierTurn promptGone fightRunning pageGone selectUnits
-  selectTokens selectShapes areaGone tooManyAreas nobodyToDeploy`).map((code) => `refusal.${code}`);
+  selectTokens selectShapes areaGone tooManyAreas`).map((code) => `refusal.${code}`);

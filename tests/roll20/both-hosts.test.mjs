@@ -91,17 +91,25 @@ const FIGHTS = {
   ground: {
     prepare: ({ gm }) => gm.click("Intrepid Ground Grid"),
     steps: [
-      ["alice", { type: "declare", unit: brenna, masteries: { combat: 3 } }, [["Declare…", { "Ranks in Combat": 3 }]]],
-      ["bob", { type: "declare", unit: pip, unitType: "groundspeeder" }, [["Declare…", { Type: "Groundspeeder" }]]],
+      [
+        "alice",
+        { type: "declare", unit: brenna, masteries: { combat: 3 } },
+        ["Declare Brenna", { Combat: 3 }, "Send to the GM"],
+      ],
+      [
+        "bob",
+        { type: "declare", unit: pip, unitType: "groundspeeder" },
+        ["Declare Pip", { Type: "Groundspeeder" }, "Send to the GM"],
+      ],
       [
         "gm",
         { type: "assign", units: [goblin], unitType: "heavyWalker" },
-        [selecting("Goblin"), ["Declare selected…", { Type: "Heavy Walker" }]],
+        [selecting("Goblin"), "Declare selected…", { Type: "Heavy Walker" }, "Set the ticked units"],
       ],
       [
         "gm",
         { type: "assign", units: [archer], unitType: "artillery" },
-        [selecting("Archer"), ["Declare selected…", { Type: "Artillery" }]],
+        [selecting("Archer"), "Declare selected…", { Type: "Artillery" }, "Set the ticked units"],
       ],
       seats("gm", archer, [10, 8], "Deploy where it stands"),
       seats("bob", pip, [5, 4], "Deploy where it stands"),
@@ -123,7 +131,7 @@ const FIGHTS = {
       [
         "gm",
         { type: "special", unit: pip, dc: 10, effect: { type: "block", squares: [[9, 8]] } },
-        ["Set terms for Pip…", ["Block squares…", { "Squares (such as C4 D5-E8)": "j9" }]],
+        ["Set the terms for Pip", "Block squares", { "Squares (such as C4 D5-E8)": "j9" }, "Roll"],
         10,
       ],
       ends("bob", pip),

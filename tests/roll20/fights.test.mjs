@@ -92,13 +92,8 @@ describe.each(["classic", "jumpgate"])("a whole fight by its own buttons, on %s"
     bob.click("Special action…", { "What do you attempt": "Jam | scramble its guns" });
     expect(gm.news()).toContain("Jam | scramble its guns");
     game.dice.push(8);
-    gm.click("Set terms for Wasp…").click("Buff or debuff…", {
-      DC: 12,
-      Mastery: "Engineering 4",
-      Target: game.token("Strider"),
-      "What it changes": "Attack",
-      "By how much (negative for a debuff)": -2,
-    });
+    const terms = { DC: 12, Mastery: "Engineering 4", Effect: "Raise or lower a figure", Figure: "Attack", By: -2 };
+    gm.follow("Set the terms for Wasp", { ...terms, "Targets, nearest first": game.token("Strider") }, "Roll");
     expect(game.unit("Strider").attack).toBe(-2);
     bob.click("End turn");
 

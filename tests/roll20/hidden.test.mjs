@@ -16,7 +16,7 @@ test("a player is told the same, whoever is hidden and whatever it does", () => 
     game.change(game.token(lurker[0]), { layer: "gmlayer" });
     alice.follow("End turn", "End turn");
     game.dice.push(20);
-    gm.click("Special action…").click("Words alone…", { "What happens": text }).click("Undo");
+    gm.follow("Special action…", { "What happens on a success": text }, "Roll", "Undo");
     expect(gm.news()).toMatch(new RegExp(`The GM undoes: ${lurker[0]}'s special action succeeds.*${text}`));
     gm.click("End turn");
     alice.say("!bz").follow("Units", "Mule");
@@ -39,7 +39,7 @@ test("a passenger's token goes to the GM layer with its carrier's, and comes bac
 test("the GM makes a note public with a button", () => {
   const game = eventWith(["Ram", "Tank", "H8"]);
   const sheet = () => game.alice.say("!bz").follow("Units", "Ram").last.text;
-  openSheet(game, "Ram").click("Note…", { Note: "Out of fuel" });
+  openSheet(game, "Ram").fill({ "GM's note": "Out of fuel" });
   expect(sheet()).not.toContain("Out of fuel");
   openSheet(game, "Ram").follow("GM corrections…", "Every player can read the note");
   expect(sheet()).toContain("Out of fuel");
@@ -48,8 +48,8 @@ test("the GM makes a note public with a button", () => {
 test("the GM makes a custom type public with a button", () => {
   const game = eventWith(["Ram", "Tank", "H8"]);
   const { gm } = game;
-  gm.say("!bz").click("The event…").click("New unit type…", { Name: "Titan" });
-  gm.click("The event…").click(gm.button("Titan", "setTypePublic"));
+  gm.say("!bz").follow("The event…", "New custom type", { Name: "Titan" }, "Save");
+  gm.follow("The event…", "Titan", /Players can see this type/, "Save");
   expect(game.battle.unitTypes).toMatchObject([{ id: "Titan", public: true }]);
 });
 

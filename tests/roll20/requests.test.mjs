@@ -32,7 +32,7 @@ test("a special action's plain roll announces no effect, and its terms are offer
     ["Foe", "Tank", "H8"],
   ]);
   game.alice.click("Special action…", { "What do you attempt": "Repair my APC" });
-  expect(game.gm.news()).toMatch(/Repair my APC.*Set terms for Mule….*Roll at DC/s);
+  expect(game.gm.news()).toMatch(/Repair my APC.*Set the terms for Mule.*Roll at DC/s);
   game.bob.news();
   game.dice.push(20);
   game.gm.click("12");

@@ -51,13 +51,13 @@ describe("chat syntax in someone's text", () => {
     const game = duel();
     const { gm, alice } = game;
     gm.click("Undo").select("Wasp").click("New side…", { Side: text });
-    alice.click("Other mastery…", { Mastery: text });
-    gm.click("The event…").click("New objective…", { Name: text }).click("New unit type…", { Name: text });
+    alice.follow("Declare Rook", ["Other mastery…", { "Other mastery": text }], "Send to the GM");
+    gm.click("The event…").follow(["New objective…", { Objective: text }], "New custom type", { Name: text }, "Save");
     gm.follow("Approve all");
     alice.click("Special action…", { "What do you attempt": text });
     game.dice.push(20);
     expect(gm.news()).toContain(text);
-    gm.follow("Set terms for Rook…", ["Words alone…", { "What happens": text }]).click("Sheet");
+    gm.follow("Set the terms for Rook", { "What happens on a success": text }, "Roll").click("Sheet");
     expect(game.bob.news()).toContain(`Effect: ${text}`);
     expect([game.unit("Wasp").side, game.summary.objectives[0].name, game.battle.unitTypes[0].id]).toEqual([
       text,

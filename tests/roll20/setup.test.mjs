@@ -191,11 +191,12 @@ describe("a Ground Grid event", () => {
     ]);
     const { gm, alice } = game;
     gm.click("Undo").click("The event…");
-    gm.click("New unit type…", { Name: "Colossus", Class: "Vehicle", HP: 12, "Special rule": "Wades" });
-    gm.click("Walker", { Movement: 3 }).click("New objective…", { Name: "Hold", "Goal (or leave it empty)": 2 });
+    gm.follow("New custom type", { Name: "Colossus", Class: "Vehicle", HP: 12 }, /Wades/, "Save");
+    gm.follow("The event…", "Walker", { Movement: 3 }, "Save", "The event…");
+    gm.click("New objective…", { Objective: "Hold", Goal: 2 });
     gm.click("Block squares…", { "Squares (such as C4 D5-E8)": "B1 - B2" });
-    gm.select("Boss").click("Declare selected…", { Type: "Colossus" });
-    expect(JSON.stringify(alice.say("!bz").button("Declare…"))).not.toContain("Colossus");
+    expect(JSON.stringify(alice.say("!bz").click("Declare Rook").last)).not.toContain("Colossus");
+    gm.select("Boss").follow("Declare selected…", { Type: "Colossus" }, "Set the ticked units");
     gm.follow("Approve all", "Allies +1").say("!bz").follow("End the fight…", "End it", "Start the fight");
     expect(game.unit("Rook")).toMatchObject({ type: "walker", move: 5, approved: false });
     expect([game.unit("Boss").hp, game.battle.board.blocked, game.summary.objectives]).toEqual([
@@ -210,7 +211,7 @@ describe("a Ground Grid event", () => {
 
   test("locks declarations at round one, and lets a player consent", () => {
     const game = groundEvent(({ alice }) => [["Rook", "Infantry", "A1", alice]]);
-    game.alice.click("Declare…", { Type: "Tank" });
+    game.alice.follow("Sheet", "Declaration", { Type: "Tank" }, "Send to the GM");
     expect(game.alice.last.text).toContain("Declarations locked");
     game.alice.follow("Sheet", "I consent to fight other players");
     expect(game.unit("Rook")).toMatchObject({ type: "infantry", consent: true });
@@ -244,7 +245,7 @@ describe("a Ground Grid event", () => {
     game.dice.push(20, 10, 20);
     gm.click(/^Hauler/).click("End turn");
     alice.follow("Disembark", ["Special action…", { "What do you attempt": "Patch it" }]);
-    gm.click("Set terms for Rook…").click("Heal or repair…", { Target: game.token("Hauler") });
+    gm.follow("Set the terms for Rook", "Heal or repair", { "Targets, nearest first": game.token("Hauler") }, "Roll");
     expect(game.unit("Hauler").hp).toBe(3);
     alice.follow("End turn", "End turn");
     gm.click(/^Rook/);

@@ -102,6 +102,7 @@ class OpenScreen {
   }
 
   tell = (text, playerId) => void this.news.push(playerId ? `${playerId}: ${text}` : text);
+  announce = (notice) => void (this.notice = notice);
   download = (name, text) => void (this.file = { name, text });
   redraft = (draft) => void (this.opened = { ...this.opened, draft });
   open = (opened) => void (this.opened = opened);
@@ -118,6 +119,8 @@ export class Table {
   sent = [];
   /** By unit id, `{ id, name, isOnline }`. The other units are NPCs. */
   players = {};
+  users = [];
+  tokens = new Map();
 
   constructor(setup = {}) {
     this.records = { setup: JSON.stringify({ ...DEFAULT_SETUP, enabled: true, ...setup }) };
@@ -160,8 +163,16 @@ export class Table {
       t,
       viewer,
       world,
+      players: () => this.users,
       scene,
-      fight: battle && { id: this.fightId, ledger: this.keeper.ledger, view, boardFrame, playersOf },
+      fight: battle && {
+        id: this.fightId,
+        ledger: this.keeper.ledger,
+        view,
+        boardFrame,
+        playersOf,
+        tokens: () => this.tokens,
+      },
     };
   }
 

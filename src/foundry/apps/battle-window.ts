@@ -201,7 +201,7 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
       if (key !== "Enter" || repeat || !isTag(target, "input")) return;
       const button = isNote(target)
         ? target.previousElementSibling
-        : target.closest(".bz-row")?.querySelector(".bz-primary");
+        : (target.closest(".bz-row")?.querySelector(".bz-primary") ?? element.querySelector(".bz-foot > .bz-primary"));
       if (isTag(button, "button")) button.click();
     });
   }

@@ -1,7 +1,15 @@
 import { fromJson } from "../../authority/records";
 import type { Problem } from "../../engine/problems";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
-import { perform, type Effect, type Host, type Opened, type Table } from "../../screens/actions";
+import {
+  perform,
+  type Action,
+  type Effect,
+  type Host,
+  type Opened,
+  type Player,
+  type Table,
+} from "../../screens/actions";
 import { actionOf, flatten, words, type Part } from "../../screens/parts";
 import { controlOf, controlsIn, SCREENS, showScreen, viewIn, type Shown } from "../../screens/screen";
 import { participantOf, perspectiveOf, playersOf, type Fight } from "../combat/fight";
@@ -14,10 +22,18 @@ import { Sequence } from "../core/sequence";
 import { saveRecords } from "../scene/layouts";
 import { boardFrameOf, contextOf, sceneAround, sceneInView } from "../scene/setup";
 import { selectedTokensOn } from "../scene/tokens";
-import { whisperLine } from "../sync/chat";
+import { postNotice, whisperLine } from "../sync/chat";
+import { wantedBoxes } from "../sync/placement";
 import type { Client } from "../ui/client";
 import { PANEL_WIDTH, usualPanelPlace } from "../ui/window-places";
-import { BattleWindow, singlePart, type ClosingOptions, type WindowParts } from "./battle-window";
+import {
+  BattleWindow,
+  singlePart,
+  type ClosingOptions,
+  type RenderContext,
+  type RenderOptions,
+  type WindowParts,
+} from "./battle-window";
 import { askToConfirm } from "./dialogs";
 
 function valueOf(control: HTMLElement): unknown {
@@ -29,6 +45,9 @@ function valueOf(control: HTMLElement): unknown {
 const fightOn = ({ combats }: Client, scene: Scene | undefined): Fight | undefined =>
   combats.fightInView()?.scene === scene ? combats.fightInView() : combats.fightsOn(scene)[0];
 
+export const allPlayers = (): Player[] =>
+  game.users.filter(({ isGM }) => !isGM).map(({ id, name, character }) => ({ id, name, character: character?.name }));
+
 function tableOf(client: Client, given: Scene | undefined): Table {
   const [scene, fight] = [game.scenes.get(given?.id ?? ""), fightOn(client, given)];
   const context = scene && contextOf(scene);
@@ -36,6 +55,7 @@ function tableOf(client: Client, given: Scene | undefined): Table {
     t,
     viewer: participantOf(game.user, scene),
     world: worldRecords(),
+    players: allPlayers,
     scene: context && {
       id: scene.id,
       name: scene.name,
@@ -53,6 +73,7 @@ function tableOf(client: Client, given: Scene | undefined): Table {
       view: perspectiveOf(fight),
       boardFrame: boardFrameOf(fight),
       playersOf: (id) => playersOf(fight, id).map(({ id, name, active }) => ({ id, name, isOnline: active })),
+      tokens: () => wantedBoxes(client.mover, fight),
     },
   };
 }
@@ -110,6 +131,7 @@ class ScreenWindow extends BattleWindow {
       else if (this.isOpen) this.report = { news };
       else notify("info", news);
     },
+    announce: async (notice) => void (await postNotice(notice)),
     download(name, text) {
       const stem = name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
       foundry.utils.saveDataToFile(text, "application/json", `${MODULE_ID}-${stem}.json`);
@@ -183,8 +205,24 @@ class ScreenWindow extends BattleWindow {
     });
   }
 
+  act(actionFor: (table: Table) => Action): Promise<void> {
+    return this.presses.add(async () => {
+      this.report = {};
+      await perform(this.host, actionFor(tableOf(this.client, this.scene)));
+      this.client.refresh();
+    });
+  }
+
+  protected override async _onFirstRender(context: RenderContext, options: RenderOptions): Promise<void> {
+    await super._onFirstRender(context, options);
+    this.element.querySelector<HTMLElement>("[data-first]")?.focus();
+  }
+
   /** Closing is animated, and a button can be pressed again meanwhile. */
   protected override async runHandler(name: string, control: HTMLElement): Promise<void> {
+    // A number that is out of bounds has not reached the draft, so saving would send the one typed before it.
+    const isSaving = control.matches(".bz-foot > .bz-primary");
+    if (isSaving && ![...this.element.querySelectorAll("input")].every((field) => field.reportValidity())) return;
     if (this.isOpen) await (name === "press" ? this.press(control) : super.runHandler(name, control));
   }
 
@@ -229,6 +267,14 @@ export function addSettingsMenu(client: Client, key: string, group: "anySystem" 
     restricted: true,
   });
 }
+
+/** For a host's own part of a screen, such as a map, that has no control to press. */
+export const actOnScreen = (
+  client: Client,
+  opened: Opened,
+  scene: Scene | undefined,
+  actionFor: (table: Table) => Action,
+): Promise<void> => windowFor(client, opened, scene).act(actionFor);
 
 /** A screen as a part of the panel, or of another window. */
 export function screenSection(client: Client, opened: Opened, scene: Scene): Section | undefined {

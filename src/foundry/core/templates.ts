@@ -12,6 +12,7 @@ const PARTIALS = [
   "deploy",
   "field",
   "gm-tools",
+  "ground-map",
   "idle",
   "input",
   "option",

@@ -1,13 +1,14 @@
+import * as v from "valibot";
 import { findUnit } from "../../engine/battle";
-import type { AnyCommand } from "../../rules/commands";
+import { receivedSchema } from "../../engine/command";
 import { idsIn } from "../../engine/vocabulary";
 import type { View } from "../../presentation/gridless/names";
 import { meleeWarning } from "../../presentation/gridless/prompts";
 import { wordProblem } from "../../presentation/wording";
 import { check } from "../../rules";
+import type { AnyCommand } from "../../rules/commands";
 import { isEngaged } from "../../rules/gridless/engagement";
 import type { Fight } from "../combat/fight";
-import { filledIn } from "../core/filled-in";
 import { MODULE_ID, t } from "../core/module";
 import type { Client } from "../ui/client";
 
@@ -24,7 +25,7 @@ export async function confirmLeaving(
   const verdict = unit && isEngaged(battle, unit) && check(battle, command);
   if (!verdict || !verdict.ok || idsIn(verdict.provokes).length === 0) return true;
 
-  const disengage = filledIn("disengage", { unit: unit.id, to: command.to });
+  const disengage = v.parse(receivedSchema, { type: "disengage", unit: unit.id, to: command.to });
   const retreat = check(battle, disengage);
   const lines = [meleeWarning(view, idsIn(verdict.provokes))];
   if (!retreat.ok)

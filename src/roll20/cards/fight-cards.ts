@@ -22,6 +22,7 @@ import { yetToActLine } from "../../presentation/turn-view";
 import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
 import type { Command } from "../../rules/commands";
+import { termsScreen } from "../../screens/ground/special";
 import { ordersScreen, waitingScreen } from "../../screens/orders";
 import { logScreen } from "../../screens/reference";
 import type { Content, Html } from "../chat/html";
@@ -58,11 +59,10 @@ import { correctionsOf } from "./unit-card";
 const MAX_LAID_OUT = 8;
 const MENU_PAGE_LENGTH = 20;
 
-function promptBlock({ fight }: FightView, prompt: Prompt, index: number): Html {
+function promptBlock({ fight, view }: FightView, prompt: Prompt, index: number): Html {
   const { title, text, urgent, lists = [], ruling, controls = [] } = prompt;
   const listed = lists.map(({ heading, lines }) => [caption(heading), lines.map((each) => line("• ", each))]);
-  const terms = ruling && opening(t("roll20.ground.terms", { unit: ruling.name }));
-  const form = terms && line(button(terms, fightLink(fight, "ruling", { unit: ruling.unit }), "primary"));
+  const form = ruling && line(screenSection(fight, view.viewer, termsScreen(ruling)));
   const buttons = controlsBlock(fight, controls, MAX_LAID_OUT, { prompt: index });
   return (urgent ? urgentSection : section)(line(strong(title)), note(text), listed, form, buttons);
 }

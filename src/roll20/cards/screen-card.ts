@@ -8,8 +8,9 @@ import { askAmong, askNumber, askText, askToken } from "../chat/links";
 import { aside, button, caption, line, note, paged, section, strong, toggle, urgentSection } from "../chat/widgets";
 import { battlesOn, fightOn } from "../fight";
 import { boardFrameOf, pageRecords, type PageContext } from "../pages";
-import { controllersOfUnit, fightViewOf } from "../people";
+import { controllersOfUnit, fightViewOf, players } from "../people";
 import { recordsOn } from "../store";
+import { tokenBoxes } from "../sync/tokens";
 import { t } from "../text";
 import { opening, pageLink, statsBlock } from "./controls";
 
@@ -40,12 +41,14 @@ export function tableOf(context: PageContext, viewer: Participant, selected: rea
     t,
     viewer,
     world: recordsOn("game"),
+    players: () => players().map((player) => ({ id: player.id, name: player.get("_displayname") })),
     scene: { ...board, id: page.id, name: String(page.get("name")), selected: selected.map(({ _id }) => _id) },
     fight: fight && {
       id: String(fight.number),
       ledger: fight.ledger,
       view: fightViewOf(fight, viewer).view,
       boardFrame: boardFrameOf(fight),
+      tokens: () => tokenBoxes(fight, fightViewOf(fight, viewer).view),
       playersOf: (unitId) =>
         controllersOfUnit(fight, unitId).flatMap((id) => {
           const player = getObj("player", id);

@@ -10,10 +10,10 @@ import { actionOf, flatten } from "../../screens/parts";
 import { controlOf, SCREENS, showScreen } from "../../screens/screen";
 import { menuButton } from "../cards/buttons";
 import { pageHeading } from "../cards/controls";
-import { refusalSlip, warning } from "../cards/notices";
+import { noticeCard, refusalSlip, warning } from "../cards/notices";
 import { screenContent, screenLink, tableOf } from "../cards/screen-card";
 import { element, type Content } from "../chat/html";
-import { whisper } from "../chat/whisper";
+import { announce, whisper } from "../chat/whisper";
 import { banner, button, card, line, note, section, strong } from "../chat/widgets";
 import { fightOn } from "../fight";
 import { pageContextOf, pageInView, reread, writePageRecords, type PageContext } from "../pages";
@@ -78,6 +78,7 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
       if (!player) told.news = text;
       else if (player.get("_online")) whisper(participantOf(player, fight), banner(COLORS.acting, strong(text)));
     },
+    announce: (notice) => void announce(noticeCard(notice)),
     download(name, text) {
       const shown = element("div", "font-family:monospace;font-size:10px", text.match(PIECES) ?? []);
       told.reply = card({ title: name }, section(note(t("roll20.library.howToExport"))), section(shown));

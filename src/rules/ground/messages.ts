@@ -58,7 +58,7 @@ export const groundProblems = [
   problems({}, "boardingAlone", "boardingNeedsCarrier", "boardingNeedsFoot", "carrierElsewhere", "carrierFull"),
   problems({}, "notFriendlyCarrier", "brokenPath", "noDiagonals", "consentNeeded", "ownConsentNeeded"),
   problems({}, "declarationsLocked", "noFreeSquare", "ownSquare", "shellSquares", "typeInUse", "noUnitTicked"),
-  problems({}, "rangeBackwards", "rosterNotSaved", "oddsNeedGround"),
+  problems({}, "rangeBackwards", "nameNeeded", "nobodyToDeploy", "rosterNotSaved", "oddsNeedGround"),
   problems({ unit }, "alreadyFacing", "mustGoAhead", "turnTooSharp", "turnsFreely", "noMoveLeft", "heldInMelee"),
   problems({ unit }, "notRetreating", "cannotRide", "embarkAfterAttack", "isPassenger", "notAboard", "oneSeatChange"),
   problems({ unit }, "closeAttackAlone", "heavyWeaponsFired", "heavyWeaponsWalked", "pinned", "noAttacksLeft"),

@@ -8,7 +8,7 @@ import { BUILT_IN_TYPES, MAX_ATTACKS, MAX_HP, MAX_SIDE, unitTypeSchema } from ".
 
 export const MAX_RANKS = 99;
 export const MAX_MASTERIES = 40;
-const MAX_MODIFIER = 20;
+export const MAX_MODIFIER = 20;
 export const CONSEQUENCES = ["missTurn", "retreat", "out"] as const;
 export const STATS = ["move", "attack", "defense"] as const;
 

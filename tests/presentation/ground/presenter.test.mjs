@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { ONLOOKER } from "../../../src/presentation/perspective";
 import { groundPresenter as presenter } from "../../../src/presentation/ground";
-import { declarationControls } from "../../../src/presentation/ground/declaration-controls";
 import { entrySquare, musterSquares } from "../../../src/presentation/ground/entry";
 import { boardOf, fitToSquares } from "../../../src/presentation/ground/layout";
 import { readSquares, squareName } from "../../../src/presentation/ground/squares";
@@ -197,8 +196,7 @@ describe("sheets and prompts", () => {
     expect(buttons.map(({ command }) => check(view.battle, command).ok)).toEqual(Array(count).fill(true));
   });
 
-  test("a declaration, a ruling and a retreat can all be made by buttons", () => {
-    const seating = viewOf(field([blue("b", "speederBike", undefined, { player: "p" })]), ownerOf("b"));
+  test("a ruling and a retreat can both be made by buttons", () => {
     const asked = viewOf(field([blue("a", "tank", [0, 0])]), GM, order("requestSpecial", "a"));
     const routed = viewOf(
       field([blue("a", "tank", [0, 0]), red("x", "solo", [1, 0], { consequence: "retreat" })]),
@@ -206,7 +204,6 @@ describe("sheets and prompts", () => {
       fire("a", "x"),
     );
     for (const [view, controls, types] of [
-      [seating, declarationControls(seating, seating.battle.units[0]), ["declare", "setConsent"]],
       [asked, presenter.prompts(asked)[0].controls, ["special", "declineSpecial"]],
       [routed, presenter.prompts(routed)[0].controls, ["retreat", "setRetreatDistance"]],
     ]) {

@@ -2,7 +2,7 @@ import { readLog } from "../../../src/authority/log";
 import { actionsFor, crowdOptions, optionsOf } from "../../../src/presentation/action-menu";
 import { marksOf } from "../../../src/presentation/board-marks";
 import { hotspotsOf } from "../../../src/presentation/board-view";
-import { declarationControls } from "../../../src/presentation/ground/declaration-controls";
+import { typesKnownTo } from "../../../src/presentation/ground/known-types";
 import { knownBattle } from "../../../src/presentation/known-battle";
 import { knownEntry } from "../../../src/presentation/known-entry";
 import { chatItem, logItem, logRounds } from "../../../src/presentation/log-view";
@@ -70,7 +70,7 @@ export function panelsOf({ ledger }, viewer) {
     prompts: status.promptsFor(view, ledger),
     queue: status.seatingRows(view).map((row) => ({ ...row, unit: row.unit.id })),
     sheets: units.map((each) => sheetView(view, each)),
-    declaration: unit && battle.rules === "ground" && declarationControls(view, unit),
+    types: battle.rules === "ground" && typesKnownTo(view),
     actions: actions.map((action) => ({
       ...action,
       choices: optionsOf(view, action, "block"),

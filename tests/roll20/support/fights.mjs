@@ -81,12 +81,11 @@ export function groundEvent(unitsOf, prepare = () => {}, options = {}) {
   prepare(game);
   gm.click("Start the fight");
   for (const [name, type, , player, ranks = {}] of units) {
-    const answers = {
-      Type: type,
-      ...Object.fromEntries(Object.entries(ranks).map(([mastery, count]) => [`Ranks in ${mastery}`, count])),
-    };
-    if (player) player.click(player.button("Declare…", game.token(name).id), answers);
-    else gm.select(name).click("Declare selected…", answers).select();
+    if (player) player.follow(`Declare ${name}`, { Type: type, ...ranks }, "Send to the GM");
+    else
+      gm.select(name)
+        .follow("Declare selected…", { Type: type, ...ranks }, "Set the ticked units")
+        .select();
   }
   gm.click("Deploy all where they stand");
   if (units.some(([, , , player]) => player)) gm.click("Approve all");

@@ -71,9 +71,24 @@ class Person {
     return this.say(resolve((button.command ? button : this.button(button)).command, answers));
   }
 
-  /** Clicks one button after another. */
-  follow(...buttons) {
-    for (const button of buttons) this.click(...[button].flat());
+  /** Fills in the card that was shown last. A field asks for its value, unless its options are laid out. */
+  fill(fields) {
+    for (const [label, value] of Object.entries(fields)) {
+      const asking = this.last.buttons.find(
+        (each) => each.label === `${label}…` || each.label.startsWith(`${label}: `),
+      );
+      if (asking) this.click(asking, { [/[?@]\{(?:target\|)?([^|}]*)/.exec(asking.command)[1]]: value });
+      else this.click(this.last.buttons.find((each) => [value, `✓ ${value}`].includes(each.label)));
+    }
+    return this;
+  }
+
+  /** Clicks one button after another. An object is for `fill`. */
+  follow(...steps) {
+    for (const step of steps) {
+      if (step.constructor === Object && !step.command) this.fill(step);
+      else this.click(...[step].flat());
+    }
     return this;
   }
 }

@@ -43,7 +43,9 @@ export class TrackedGame extends Game {
   begin(turnOrder, rules) {
     this.setUp(turnOrder, rules).gm.click("Start the fight");
     if (this.battle.rules !== "ground") return this.seat();
-    this.gm.select(...this.battle.units.map(({ name }) => name)).click("Declare selected…", { Type: "Tank" });
+    this.gm
+      .select(...this.battle.units.map(({ name }) => name))
+      .follow("Declare selected…", { Type: "Tank" }, "Set the ticked units");
     this.gm.select().click("Deploy all where they stand");
     if (this.battle.round === 0) this.gm.click("Approve all");
     return this;
