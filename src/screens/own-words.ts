@@ -13,7 +13,7 @@ import {
 import type { Translate } from "../presentation/perspective";
 import { wordBareProblem } from "../presentation/wording";
 import { editWorld, type Action } from "./actions";
-import { button, column, section, textField, words, type Part, type Parts } from "./parts";
+import { button, section, textField, words, type Part, type Parts } from "./parts";
 import { defineScreen } from "./screen";
 
 declare module "../engine/problems" {
@@ -36,7 +36,7 @@ export function wordFields(t: Translate, own: OwnWords, onChange: (own: OwnWords
       onChange: (to) => rename(term, to),
     });
   const group = (title: string, terms: readonly Term[]): Part =>
-    column(section({ layout: "column", look: "card", title }, terms.map(field)));
+    section({ layout: "column", look: "card" }, words(title, "heading"), terms.map(field));
   return [
     words(t("ownWords.hint"), "note"),
     section({ layout: "columns" }, group(t("ownWords.ranges"), RANGE_TERMS), group(t("ownWords.lines"), LINE_TERMS)),
