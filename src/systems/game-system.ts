@@ -103,7 +103,7 @@ export class GameSystem {
     return this.attempt((adapter) => v.parse(v.nullish(routineSchema), adapter.attackRoutine?.(actor)) ?? undefined);
   }
 
-  /** `generic` is the GM's setting, for a system whose adapter does not say where HP is. */
+  /** `generic` comes from the GM's description, for a system whose adapter does not say where HP is. */
   hitPoints(actor: unknown, generic: string | HpSource): HitPoints | undefined {
     return this.attempt((adapter) => {
       const { hpPath } = adapter;

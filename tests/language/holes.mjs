@@ -63,7 +63,6 @@ export const FILLINGS = {
   "option.*.hint": OPTION_NAMES,
   "option.*.label": OPTION_NAMES,
   "range.*": RANGES,
-  "reclassify.choice.*": words("auto melee meleeThrown thrown ranged touch near far veryFar self ignored"),
   "roll20.help.*.text": HELP_TOPICS,
   "roll20.help.*.title": HELP_TOPICS,
   "rules.*": PRESENTERS.flatMap(ruleParagraphs),
@@ -74,7 +73,6 @@ export const FILLINGS = {
     keyMoves fight panel sceneListAndEscape alias leftClickRelease seating walls turn systemAttack afterFight afterFightPanel
     levelColor viewRestored minimisedWindow groupInitiative glide batchMove restoredRegion updatedCard updatedWhisper
     sharedReport raising`),
-  "selfCheck.outcome.*": words("passed failed untried differs"),
   "screen.*": [...SCREENS.values()]
     .flatMap(({ name, window }) => (window ? name : []))
     .concat(words("system report self-check roster")),
