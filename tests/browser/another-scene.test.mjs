@@ -3,7 +3,7 @@ import { startBrowserTable } from "../support/browser.mjs";
 import { buttonOf, expectStatus, lineUnder, panelOf, pointOn } from "../support/panel.mjs";
 
 test("a player's drag works while the GM is looking at another scene, where the module shows nothing", async () => {
-  const table = await startBrowserTable({ encounter: "lines" });
+  const table = await startBrowserTable({ encounter: "lines", generation: 14 });
   onTestFinished(() => table.close());
   const [gm, alice] = [await table.join("Gamemaster"), await table.join("Alice")];
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();

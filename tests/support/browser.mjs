@@ -7,7 +7,7 @@ export { idOf, readyEncounter } from "./table.mjs";
 
 /** The pictures and the benchmark use these tabs too. */
 const IS_TEST = !!process.env.VITEST;
-const IS_BLANK = IS_TEST && !process.env.SCREENSHOTS;
+const IS_UNWATCHED = IS_TEST && !process.env.SCREENSHOTS;
 const TIMEOUT_MS = 30_000;
 /** A timer up to this long is taken for a step of work that is under way. */
 const SHORT_TIMER_MS = 100;
@@ -208,7 +208,7 @@ function watchTimers(longest) {
 async function newPage(browser, latency, contextOptions) {
   const context = await browser.newContext({ ...SCREEN, ...contextOptions });
   await context.addInitScript(watchTimers, SHORT_TIMER_MS);
-  if (IS_BLANK) await context.addInitScript(leaveCanvasBlank);
+  if (IS_UNWATCHED) await context.addInitScript(economize);
   const page = await context.newPage();
   if (latency > 0) await slowDown(page, latency);
   return page;
@@ -226,10 +226,13 @@ function watch(page, report) {
   });
 }
 
-/** Runs in a page before its own scripts. */
-function leaveCanvasBlank() {
+/** Runs in a test's page before its own scripts, and cuts the costs that no test looks at. */
+function economize() {
   globalThis.addEventListener("DOMContentLoaded", () => {
-    if (globalThis.PracticeTable) PracticeTable.bench.paints = location.search.endsWith("&paints");
+    if (!globalThis.PracticeTable) return;
+    PracticeTable.bench.paints = location.search.endsWith("&paints");
+    // Still animated, but over before Playwright's retries slow down to one in half a second.
+    PracticeTable.bench.habits.closingTime = 100;
   });
 }
 

@@ -8,6 +8,8 @@ export const habits = {
   keepsUpdatedPopUp: true,
   /** Whether an update puts a message in the log of a user who may not see it, with its content left out. */
   showsUpdatedWhisper: true,
+  /** How many milliseconds a window takes to close. */
+  closingTime: 250,
   /** How far the server's clock is behind the browser's. It starts again from zero at a relaunch. */
   clockSkew: 3_600_000,
 };

@@ -1,5 +1,6 @@
 import { asData, deepClone, type Data } from "../../shared/data";
 import { closest } from "../dom";
+import { habits } from "../habits";
 import { Hooks } from "../hooks";
 import { i18n } from "../i18n";
 import { hasDOM, session } from "../session";
@@ -11,7 +12,6 @@ import { BASE_OPTIONS, lineage, mergeOptions, type Configuration, type Position,
 export const instances = new Map<string, ApplicationV2>();
 
 const STATES = { ERROR: -3, CLOSING: -2, CLOSED: -1, NONE: 0, RENDERING: 1, RENDERED: 2 };
-const CLOSING_MS = 250;
 let lastId = 0;
 
 export class ApplicationV2 {
@@ -81,7 +81,7 @@ export class ApplicationV2 {
       this.#state = STATES.CLOSING;
       if (options.animate !== false && this.options.window.frame) {
         this.#element.classList.add("closing");
-        await new Promise((resume) => setTimeout(resume, CLOSING_MS));
+        await new Promise((resume) => setTimeout(resume, habits.closingTime));
       }
       this.#element.remove();
       this.#ownWindow?.remove();
