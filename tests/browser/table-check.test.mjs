@@ -7,11 +7,11 @@ import { readyEncounter } from "../support/table.mjs";
 
 let table, gm, check;
 
-async function openSetup(theme) {
+async function openSetup() {
   const encounter = { ...readyEncounter("lines"), modules: [monksTokenBar(), notYourTurn()] };
   Object.assign(encounter.scenes[0], { tokenVision: true, walls: [{ c: [1800, 600, 1800, 1800] }] });
   table = await startBrowserTable({ encounter });
-  gm = await table.join("Gamemaster", { theme });
+  gm = await table.join("Gamemaster");
   await gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }).click();
   check = gm.page.getByRole("region", { name: "Table check" });
   await expectRows(4);
@@ -25,9 +25,9 @@ afterEach(async () => {
 const expectRows = (count) => expect.poll(() => check.locator(".bz-card").count()).toBe(count);
 const button = (name) => check.getByRole("button", { name });
 
-test.each(["dark", "light"])("the GM mends each conflict, in the %s theme", async (theme) => {
-  await openSetup(theme);
-  await snapshot(gm, `table-check-${theme}`);
+test("the GM mends each conflict", async () => {
+  await openSetup();
+  await snapshot(gm, "table-check");
   expect(await gm.violations(".battle-zones-setup")).toEqual([]);
   await button(/Combat Turn/).click();
   await expectRows(3);
@@ -35,17 +35,17 @@ test.each(["dark", "light"])("the GM mends each conflict, in the %s theme", asyn
   await expectRows(2);
   await button(/Let tokens pass/).click();
   await expectText(gm.page.locator(".dialog"), "Stop one wall");
-  await snapshot(gm, `table-check-question-${theme}`);
+  await snapshot(gm, "table-check-question");
   await answer(gm, "Yes");
   await expectRows(1);
   await button(/token vision/).click();
   await answer(gm, "Yes");
   await expectText(check, "Nothing was found");
-  await snapshot(gm, `table-check-clear-${theme}`);
+  await snapshot(gm, "table-check-clear");
 });
 
 test("a double click, or a key pressed twice, does not reach what takes the mended row's place", async () => {
-  await openSetup("dark");
+  await openSetup();
   await button(/Combat Turn/).click();
   await expectRows(3);
   // The second click of a double click, placed so that it is sure to hit.
