@@ -1,8 +1,8 @@
 /* global PIXI */
 import { expect, test } from "vitest";
-import { idOf, readyEncounter } from "../support/browser.mjs";
-import { crowdedGround, PHONE, submit, unitsOf } from "../support/fights.mjs";
-import { buttonOf, expectText, panelOf, snapshot } from "../support/panel.mjs";
+import { idOf } from "../support/browser.mjs";
+import { crowdedGround, unitsOf } from "../support/fights.mjs";
+import { panelOf, snapshot } from "../support/panel.mjs";
 import { fight } from "./fight.mjs";
 
 /** Every text that is drawn, with its bounds as measured, less the outline and the leading round its letters. */

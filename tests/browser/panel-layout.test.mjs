@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { idOf, readyEncounter } from "../support/browser.mjs";
-import { crowdedGround, PHONE, submit, unitsOf } from "../support/fights.mjs";
+import { submit } from "../support/fights.mjs";
 import { buttonOf, expectText, panelOf, snapshot } from "../support/panel.mjs";
 import { fight } from "./fight.mjs";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { idOf, readyEncounter } from "../support/browser.mjs";
-import { crowdedGround, PHONE, submit, unitsOf } from "../support/fights.mjs";
-import { buttonOf, expectText, panelOf, snapshot } from "../support/panel.mjs";
+import { idOf } from "../support/browser.mjs";
+import { PHONE, submit, unitsOf } from "../support/fights.mjs";
+import { buttonOf, panelOf, snapshot } from "../support/panel.mjs";
 import { fight } from "./fight.mjs";
 
 const unit = (name) => idOf(`t${name}`);

@@ -1,13 +1,7 @@
 import { chromium } from "playwright-core";
 import { findBrowser } from "./find-browser.mjs";
 
-const SOFTWARE_WEBGL = [
-  "--use-angle=swiftshader",
-  "--enable-unsafe-swiftshader",
-  "--disable-gpu-compositing",
-  "--disable-gpu-rasterization",
-  "--disable-accelerated-2d-canvas",
-];
+const SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"];
 
 const UNWANTED_FEATURES = [
   // Even when headless, Chromium builds its address bar's pop-ups for each context, which costs more than our page.
@@ -19,18 +13,22 @@ const UNWANTED_FEATURES = [
   ...["AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "Translate"],
 ];
 
-/** A page is too short-lived to repay optimizing, and the next page runs the same code. */
-const V8_FLAGS = "--js-flags=--max-optimized-bytecode-size=0 --no-maglev --no-flush-bytecode --min-semi-space-size=16";
+/** Not for the benchmark, which needs V8 as users have it. */
+const FOR_TESTS = [
+  // A page is too short-lived to repay optimizing, and the next page runs the same code.
+  "--js-flags=--max-optimized-bytecode-size=0 --no-maglev --no-flush-bytecode --min-semi-space-size=16",
+  ...["--disable-gpu-rasterization", "--disable-accelerated-2d-canvas"],
+];
 
-function launchOptions() {
+function launchOptions(flags = []) {
   const executablePath = findBrowser();
   if (!executablePath) throw new Error("Found no Chromium or Chrome. Install one, or set CHROME_PATH.");
-  return { executablePath, args: [...SOFTWARE_WEBGL, V8_FLAGS, `--disable-features=${UNWANTED_FEATURES.join(",")}`] };
+  return { executablePath, args: [...SOFTWARE_WEBGL, ...flags, `--disable-features=${UNWANTED_FEATURES.join(",")}`] };
 }
 
 /** Vitest's global set-up: starts the one browser that all test files share, and returns what stops it. */
 export default async function shareBrowser() {
-  const server = await chromium.launchServer({ ...launchOptions(), host: "127.0.0.1" });
+  const server = await chromium.launchServer({ ...launchOptions(FOR_TESTS), host: "127.0.0.1" });
   process.env.SHARED_BROWSER = server.wsEndpoint();
   return () => server.close();
 }
