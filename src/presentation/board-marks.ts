@@ -130,16 +130,12 @@ export function marksOf(
       return box ? mark(box, unit) : [];
     });
   const [seen, awaited] = [visibleUnits(view), awaitedIn(view)];
+  const fallen = view.battle.units.filter((unit) => !isActive(unit));
+  const flying = seen.filter(({ aloft }) => aloft);
   const isPointedOut = (unit: Unit): boolean => awaited.length === 1 || unit === focus;
   return [
-    ...marked(
-      view.battle.units.filter((unit) => !isActive(unit)),
-      (box) => markFallen(box, cell),
-    ),
-    ...marked(
-      seen.filter(({ aloft }) => aloft),
-      (box) => markAloft(box, cell),
-    ),
+    ...marked(fallen, (box) => markFallen(box, cell)),
+    ...marked(flying, (box) => markAloft(box, cell)),
     ...hotspots.flatMap((hotspot) => lightUp(hotspot, boardFrame, tokens)),
     ...marked(awaited, (box, unit) => markAwaited(box, cell, isPointedOut(unit))),
     ...marked(seen, (box, unit) => markNumber(view, unit, box, cell)),

@@ -103,13 +103,8 @@ function fill(lattice: Lattice, pieces: readonly Piece[], focus: Point, keepSpot
     });
   }
 
-  if (
-    !seat(
-      pieces.filter(({ fallen }) => fallen),
-      (slots) => slots.reverse(),
-    )
-  )
-    return null;
+  const fallen = pieces.filter((piece) => piece.fallen);
+  if (!seat(fallen, (slots) => slots.reverse())) return null;
   for (const piece of keepSpots ? pieces : []) {
     if (!piece.current || piece.fallen) continue;
     const slot = lattice.slotUnder(piece.current, piece);

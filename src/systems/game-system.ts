@@ -14,8 +14,6 @@ import {
 import { hitPointsAt, isExhausted, type HitPoints } from "./hit-points";
 import { isRecord, read, readList } from "./read";
 
-export type { HitPoints };
-
 export type AdapterFault =
   { readonly cause: "unknownVersion" | "newerVersion" } | { readonly cause: "failed"; readonly error: unknown };
 

@@ -28,11 +28,9 @@ export function byType(documents: readonly unknown[]): Map<string, unknown[]> {
   const types = new Map<string, unknown[]>();
   for (const document of documents) {
     const type = readText(document, "type");
-    if (type)
-      types
-        .set(type, types.get(type) ?? [])
-        .get(type)
-        ?.push(document);
+    const ofType = types.get(type) ?? [];
+    ofType.push(document);
+    if (type) types.set(type, ofType);
   }
   return types;
 }

@@ -125,6 +125,7 @@ export class Outbox {
 
   private async keepSending(sent: PendingCommand, id: string, command: unknown): Promise<Answer> {
     const { combat, lease } = this.store;
+    const { charge } = sent;
     for (let attempt = 0; attempt < ATTEMPTS && game.users.activeGM; attempt++) {
       const { term } = lease;
       const retry = term === undefined || term === sent.sentTo;
@@ -135,15 +136,7 @@ export class Outbox {
           clearTimeout(timer);
           resume();
         };
-        this.dispatch({
-          kind: "order",
-          id,
-          combat: combat.id,
-          term: term ?? "vacant",
-          retry,
-          command,
-          charge: sent.charge,
-        });
+        this.dispatch({ kind: "order", id, combat: combat.id, term: term ?? "vacant", retry, command, charge });
       });
       if (this.isSaved(id)) return { ok: true };
       if (sent.problem) return refuse(sent.problem);

@@ -1,5 +1,5 @@
 import type { TrackerMove, TrackerStop } from "../../authority/host-view";
-import { findUnit, isActive, isSeating, sidesOf, type Battle } from "../../engine/battle";
+import { findUnit, idsOf, isActive, isSeating, sidesOf, type Battle } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import { actingUnits } from "../../engine/turns";
 import type { Fight } from "../fight";
@@ -40,11 +40,7 @@ function openingMove(battle: Battle, lineup: Lineup): TrackerMove | undefined {
 function popcornTurn(battle: Battle, lineup: Lineup, top: Entry, forwards: boolean): Position {
   const { round } = battle;
   if (!forwards) return { entry: top, round: round > 1 && isRoundUntouched(battle) ? round - 1 : round };
-  const waiting = new Set(
-    turnOrderOf(battle)
-      .yetToAct(battle)
-      .map(({ id }) => id),
-  );
+  const waiting = new Set(idsOf(turnOrderOf(battle).yetToAct(battle)));
   const next = fightersIn(lineup.entries).find(({ id }) => waiting.has(id));
   return { entry: next ?? top, round: waiting.size > 0 ? round : round + 1 };
 }
