@@ -1,7 +1,6 @@
 import type { Point } from "../../presentation/shapes";
 import type { Armoury } from "../../systems/adapter";
-import type { HitPoints } from "../../systems/game-system";
-import { hitPointsUpdate } from "../../systems/hit-points";
+import { hitPointsUpdate, type HitPoints } from "../../systems/hit-points";
 import type { MainWindow } from "../apps/main-window";
 import { t } from "../core/module";
 import { isScratch, makerOf, scratchMark } from "../core/scratch-mark";
