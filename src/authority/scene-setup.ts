@@ -1,18 +1,19 @@
 import * as v from "valibot";
 import { memoizeBy } from "../engine/memoize";
-import type { Result } from "../engine/result";
+import { parse, type Result } from "../engine/result";
 import { idSchema, listOf, wholeNumber } from "../engine/schemas";
 import { RULE_SETS } from "../rules/rule-sets";
 import { formatSchema, readVersioned } from "./format";
 import { ENFORCEMENTS } from "./permission";
-import { hasRecord, type Records } from "./records";
+import { hasRecord, type Changes, type Records } from "./records";
 
 export const DIRECTIONS = ["across", "down"] as const;
 
 const percent = v.pipe(v.number(), v.minValue(0), v.maxValue(100));
-const extent = v.pipe(percent, v.minValue(5));
+export const MIN_FRAME_SIZE = 5;
+const extent = v.pipe(percent, v.minValue(MIN_FRAME_SIZE));
 
-export const sideColorSchema = v.object({ side: idSchema, color: v.pipe(v.string(), v.regex(/^#[0-9a-f]{6}$/)) });
+const sideColorSchema = v.object({ side: idSchema, color: v.pipe(v.string(), v.regex(/^#[0-9a-f]{6}$/)) });
 
 export const setupSchema = v.object({
   format: formatSchema,
@@ -52,3 +53,10 @@ export const readSceneSetup = memoizeBy(
   (records): Result<{ value: SceneSetup }> =>
     hasRecord(records, "setup") ? readVersioned(setupSchema, records, "setup") : { ok: true, value: DEFAULT_SETUP },
 );
+
+/** The record of the setup with some fields changed. Refuses, rather than write over a setup that cannot be read. */
+export function changeSetup(records: Records, fields: object): Result<{ changes: Changes }> {
+  const stored = readSceneSetup(records);
+  const next = stored.ok ? parse(setupSchema, { ...stored.value, ...fields }, "setup") : stored;
+  return next.ok ? { ok: true, changes: { setup: JSON.stringify(next.value) } } : next;
+}

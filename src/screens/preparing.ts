@@ -1,15 +1,30 @@
+import { changeSetup } from "../authority/scene-setup";
 import { presenterOf } from "../presentation/presenters";
-import { open } from "./actions";
+import { editScene, open, type Effect, type SceneOnTable } from "./actions";
 import { libraryScreen } from "./library";
-import { button, row } from "./parts";
-import { defineScreen } from "./screen";
+import { button, row, type Part } from "./parts";
+import { defineScreen, type SceneTable } from "./screen";
 import { terrainScreen } from "./terrain";
 
+/** `changesOf` gives the fields of the scene's setup that are to change. */
+export const editSetup = (changesOf: (scene: SceneOnTable) => object): Effect =>
+  editScene((scene) => changeSetup(scene.records, changesOf(scene)));
+
+export const libraryButton = ({ t }: SceneTable): Part =>
+  button({ key: "library", label: t("library.open"), icon: "map", onPress: () => open(libraryScreen()) });
+
 /** The ways to prepare a scene under any rules. */
-export const preparingScreen = defineScreen({ name: "preparing", scope: "scene", draft: {} }, ({ t, scene }) => ({
-  parts: row(
-    button({ key: "library", label: t("library.open"), icon: "map", onPress: () => open(libraryScreen()) }),
-    presenterOf(scene.battles[0] ?? scene.setup).terrain &&
-      button({ key: "terrain", label: t("terrain.title"), icon: "mountain", onPress: () => open(terrainScreen()) }),
-  ),
+export function preparingRow(table: SceneTable): Part {
+  const { t, scene } = table;
+  const terrain = button({
+    key: "terrain",
+    label: t("terrain.title"),
+    icon: "mountain",
+    onPress: () => open(terrainScreen()),
+  });
+  return row(libraryButton(table), presenterOf(scene.battles[0] ?? scene.setup).terrain && terrain);
+}
+
+export const preparingScreen = defineScreen({ name: "preparing", scope: "scene", draft: {} }, (table) => ({
+  parts: preparingRow(table),
 }));

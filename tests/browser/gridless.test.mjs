@@ -83,9 +83,8 @@ test("a GM builds a zone map, and the table fights on it", async () => {
   await setup.root.locator('[name="enabled"]').check();
   await expect.poll(() => setup.root.locator(".bz-urgent").count()).toBe(1);
   await setup.root.locator('[name="rules"]').selectOption({ label: "Gridless" });
-  await setup.root.locator('[data-edit="method"]').selectOption("zones");
+  await setup.root.locator('[name="method"]').selectOption("zones");
   await setup.shows("The layout has no zones");
-  await setup.click("Edit the layout");
   await editor.root.locator('[name="names"]').fill("<b>Cabin</b>, Bow, Stern, Waist");
   await gm.page.keyboard.press("Enter");
   await editor.shows("<b>Cabin</b> – Bow");
@@ -100,11 +99,11 @@ test("a GM builds a zone map, and the table fights on it", async () => {
   await editor.shows("Waist – Hold");
   await editor.click("Link them all");
   await editor.click("Unlink Cabin and Bow");
-  await editor.field("Barrier: Bow to Waist").click();
-  await editor.field("One way: Waist to Hold").click();
+  await editor.field("Barrier: Bow – Waist").click();
+  await editor.field("One way: Waist – Hold").click();
   await editor.shows("Waist → Hold");
-  await editor.field("Door: Cabin to Stern").click();
-  await expect.poll(() => editor.field("Blocks sight: Cabin to Stern").isChecked()).toBe(true);
+  await editor.field("Door: Cabin – Stern").click();
+  await expect.poll(() => editor.field("Blocks sight: Cabin – Stern").isChecked()).toBe(true);
   expect(await gm.violations(EDITOR)).toEqual([]);
   await closeWindow(gm, EDITOR);
   await closeWindow(gm, ".battle-zones-setup");
@@ -167,14 +166,14 @@ test("a GM builds a zone map, and the table fights on it", async () => {
   // A chase, by click and by roll.
   await gmPanel.click("Start a chase");
   const parties = within(gm, "#battle-zones-chase");
-  await parties.field("Pip: Pursuers").check();
+  await parties.root.getByRole("group", { name: "Pursuers" }).getByLabel("Pip").check();
   await gm.page.keyboard.press("Escape");
-  await parties.field("Goblin 1: Quarry").check();
+  await parties.root.getByRole("group", { name: "Quarry" }).getByLabel("Goblin 1").check();
   expect(await gm.violations("#battle-zones-chase")).toEqual([]);
   await parties.click("Start a chase");
   await gmPanel.click("Pursuers win");
   await expect.poll(() => panel.root.locator('[aria-current="step"]').innerText()).toBe("+1");
-  await gmPanel.root.locator('input[data-party="pursuers"]').fill("1d20 + 5");
+  await gmPanel.root.locator('[name="formula pursuers"]').fill("1d20 + 5");
   await gm.queueDice(8, 11);
   await gmPanel.click("Roll the contest");
   await chatShows(bob, "The pursuers roll 13 (1d20 + 5), and the quarry 11 (1d20)");

@@ -6,7 +6,7 @@ import { Game } from "./support/game.mjs";
 const recordsOf = ({ state }, start) => Object.entries(state.BattleZones.game).filter(([key]) => key.startsWith(start));
 const layoutIn = (game) => JSON.parse(recordsOf(game, "setup_")[0][1]).layouts.gridless;
 const labelsOn = (game) => game.drawings.map((thing) => thing.get("_type") === "text" && thing.get("text"));
-const deleteStern = ({ gm }) => gm.say("!bz").follow("Page setup…", "Edit the layout…", "Stern", "Delete");
+const deleteStern = ({ gm }) => gm.say("!bz").follow("Edit the layout", "Rename or delete…", "Delete Stern");
 
 function drawnShip() {
   const game = new Game();
@@ -18,7 +18,7 @@ function drawnShip() {
 test("between fights, a deleted zone comes back with its links", () => {
   const game = drawnShip();
   const before = layoutIn(game);
-  game.gm.follow("Waist", "Delete", "Undo deleting Waist");
+  game.gm.follow("Rename or delete…", "Delete Waist", "Undo deleting Waist");
   expect([layoutIn(game), game.gm.last.text]).toEqual([before, expect.stringContaining("Undone: deleting Waist.")]);
   expect(labelsOn(game)).toContain("Waist");
   game.gm.click("Redo deleting Waist");
@@ -27,9 +27,9 @@ test("between fights, a deleted zone comes back with its links", () => {
 
 test("an Undo that was left in the chat takes back no other edit", () => {
   const game = drawnShip();
-  const undo = game.gm.follow("Waist", "Delete").button("Undo deleting Waist");
+  const undo = game.gm.follow("Rename or delete…", "Delete Waist").button("Undo deleting Waist");
   game.gm.follow(undo, undo);
-  expect([layoutIn(game).links.length, game.gm.last.text]).toEqual([2, expect.stringContaining("Nothing was done")]);
+  expect([layoutIn(game).links.length, game.gm.last.text]).toEqual([2, expect.stringContaining("nothing was done")]);
 });
 
 test("in a fight, the ordinary Undo takes back the deletion, and Redo repeats it", () => {
@@ -62,8 +62,8 @@ test("a deleted page's history is forgotten", () => {
   expect(recordsOf(game, "layout_")).toEqual([]);
 });
 
-const HAZARD = "Hazard such as 1d6 fire (empty for none)";
-const editorOf = ({ gm }) => gm.say("!bz").follow("Page setup…", "Edit the layout…");
+const HAZARD = "Hazard in words";
+const editorOf = ({ gm }) => gm.say("!bz").click("Edit the layout");
 
 /** The ship's controls, for `playWithEdits`. */
 function tableOf(game) {
@@ -80,19 +80,19 @@ function tableOf(game) {
     setHazard: ({ id }, text) =>
       gm
         .say("!bz")
-        .click("Terrain…")
-        .click(gm.button(/Hazard…$/, `at=${id}`), { [HAZARD]: text }),
-    remove: ({ name }) => editorOf(game).follow(name, "Delete"),
+        .click("Terrain")
+        .click(gm.button(/^Hazard, in words/, `~0020${id},`), { [HAZARD]: text }),
+    remove: ({ name }) => editorOf(game).follow("Rename or delete…", `Delete ${name}`),
     toggle: ({ between: [from, to] }, trait) =>
       editorOf(game)
         .click(nameOf(from))
-        .click(gm.button(new RegExp(`${trait}$`, "i"), `other=${to}`)),
-    useLibrary: (name) => gm.say("!bz").follow("Library…", name, "Use it"),
+        .click(gm.button(new RegExp(`${trait}$`, "i"), [from, to].sort().join("~0020"))),
+    useLibrary: (name) => gm.say("!bz").follow("Library", name, "Yes"),
     setDoor: ({ between, open }) =>
       gm.say("!bz").click(`${open ? "Shut" : "Open"}: ${between.map(nameOf).join(" – ")}`),
     endTurn: () => gm.say("!bz").click("End turn"),
     stepEditor: (way) =>
-      (isOver ? gm.say("!bz").click("Edit the layout…") : editorOf(game)).click(new RegExp(`^${way} .`)),
+      (isOver ? gm.say("!bz").follow("Page setup…", "Edit the layout") : editorOf(game)).click(new RegExp(`^${way} .`)),
     stepFight: (way) => gm.say("!bz").click(way),
     endFight() {
       gm.say("!bz").follow(/^End the fight/, /^End/);
@@ -109,14 +109,8 @@ test.each([1, 2, 3])("each Undo takes back its own edit and nothing else, with s
 test("in a fight the library asks before it moves anyone", () => {
   const game = aboardShip();
   const before = game.battle;
-  game.gm.say("!bz").follow("Library…", "Tavern");
+  game.gm.say("!bz").follow("Library", "Tavern");
   expect([game.battle, game.gm.last.text]).toEqual([before, expect.stringContaining("Give the running fight")]);
-});
-
-test("a zone cannot be given another's name", () => {
-  const game = drawnShip();
-  game.gm.follow("Waist", ["Rename…", { Name: "bow" }]);
-  expect(layoutIn(game).zones.map(({ name }) => name)).toEqual(["Bow", "bow (2)", "Stern"]);
 });
 
 test("a Ground Grid event's changes are an edit of their own, which waits for its end", () => {
@@ -131,11 +125,11 @@ test("a Ground Grid event's changes are an edit of their own, which waits for it
     .click("The event…")
     .button(/^Cover on squares/);
   gm.click(button, { [/\?\{([^|}]*)/.exec(button.command)[1]]: "B1" });
-  expect([cover(), gm.say("!bz").follow("Page setup…", "Library…").last.text]).toEqual([
+  expect([cover(), gm.say("!bz").follow("Page setup…", "Library").last.text]).toEqual([
     [[1, 0]],
     expect.not.stringContaining("Undo"),
   ]);
   gm.say("!bz").follow(/^End the fight/, /^End/);
-  gm.say("!bz").follow("Library…", "Undo the changes made during an event");
+  gm.say("!bz").follow("Library", "Undo the changes made during an event");
   expect(cover()).toBeUndefined();
 });

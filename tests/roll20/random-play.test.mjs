@@ -20,7 +20,7 @@ const STARTS = [
   ["ground", event],
   [
     "ground by sides, with facing",
-    () => event(({ gm }) => gm.follow("Options…", "A side at a time", "Facing: No", "Retreat")),
+    () => event(({ gm }) => gm.follow("Options…", "A side at a time", "Facing", "Retreat")),
   ],
 ];
 

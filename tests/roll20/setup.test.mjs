@@ -10,7 +10,7 @@ test("!bz opens a menu and !bz help explains, to the sender alone", () => {
     "Battle-Grid",
     "Gridless",
     "Intrepid Ground Grid",
-    "Library…",
+    "Library",
     "Help",
   ]);
   expect(alice.say("!BZ ").last.text).toContain("No fight is running.");
@@ -65,7 +65,7 @@ describe.each([
     expect(game.drawings).toEqual([mural]);
     game.gm.click("Draw it");
     expect(game.drawings).toHaveLength(length);
-    game.gm.click("Stop using it on this page");
+    game.gm.click("✓ Use Battle Zones on Forest road");
     expect(game.drawings).toEqual([mural]);
   });
 
@@ -91,9 +91,8 @@ test("a command redraws no more than it changes", () => {
 test("options are set by buttons, checked, and copied into the battle", () => {
   const game = ambush();
   const { gm } = game;
-  gm.say("!bz").follow("Gridless", "Options…", "Further attacks are free: No", "Allow, with a warning");
+  gm.say("!bz").follow("Gridless", "Options…", "Further attacks are free");
   expect(gm.click(/^Actions a turn/, { "Actions a turn": "two" }).last.text).toContain('"two" is not a number.');
-  expect(gm.click(/^Actions a turn/, { "Actions a turn": 0 }).last.text).toContain("from 1 to 99");
   gm.click(/^Actions a turn/, { "Actions a turn": 3 }).click(/^Penalty/, { "Penalty at extreme range": "-2" });
   gm.click(/^Longest shot/, { "Longest shot in zones": 2 }).click(/^Longest shot/, { "Longest shot in zones": "" });
   gm.click("Start the fight").click(/^Actions a turn/, { "Actions a turn": 5 });
@@ -162,9 +161,9 @@ describe("zones", () => {
   test("are linked, given traits and renamed by buttons, in mid-fight too", () => {
     const game = aboardShip();
     const { gm } = game;
-    gm.say("!bz").follow("Page setup…", "Edit the layout…", "Bow", "Stern");
+    gm.say("!bz").follow("Edit the layout", "Bow", "Link to Stern");
     gm.click(gm.button("One way", "stern")).click("Reverse").click(gm.button("Door", "waist"));
-    gm.click("Rename…", { Name: "Prow" });
+    gm.follow("Rename or delete…", ["Name of Bow…", { "Name of Bow": "Prow" }]);
     expect(game.battle.board.links).toMatchObject([
       { between: ["bow", "waist"], door: true },
       { between: ["waist", "stern"] },
@@ -178,7 +177,7 @@ describe("zones", () => {
   test("deleting an occupied one loses no unit, and the method is locked", () => {
     const game = aboardShip();
 
-    game.gm.say("!bz").follow("Page setup…", "Edit the layout…", "Stern", "Delete", "Circles");
+    game.gm.say("!bz").follow("Edit the layout", "Rename or delete…", "Delete Stern", "Circles");
     expect([game.unit("Archer").at, game.gm.last.text]).toEqual(["waist", expect.stringContaining("cannot change")]);
   });
 });

@@ -235,7 +235,7 @@ describe("on the Ground Grid", () => {
   test("a heading is shown by the token's rotation", () => {
     const game = groundEvent(
       () => [["Hauler", "Armored APC", "A5"]],
-      ({ gm }) => gm.follow("Options…", "Facing: No"),
+      ({ gm }) => gm.follow("Options…", "Facing"),
     );
     expect(game.token("Hauler").get("rotation")).toBe(90);
     game.gm.follow("Turn…", "north");

@@ -297,7 +297,10 @@ describe("an NPC that is down", () => {
 
   test("keeps it if the GM says so", () => {
     const game = new TrackedGame().setUp();
-    game.gm.click("Options…").click(game.gm.button("No", "skipDownNpcs")).click("Start the fight");
+    game.gm
+      .click("Options…")
+      .click(/NPCs that are down/)
+      .click("Start the fight");
     expect(withFallen(game.seat()).endTurn().turn).toBe("1 Ogre");
   });
 });

@@ -1,77 +1,78 @@
-import { isSeating } from "../../engine/battle";
-import type { View } from "../../presentation/gridless/names";
-import { chaseInSight } from "../../presentation/gridless/prompts";
-import { deployCommand } from "../../presentation/gridless/standing";
-import type { Perspective } from "../../presentation/perspective";
-import type { GridlessBattle } from "../../rules/gridless/state";
+import { areaIn, setRegion } from "../../presentation/gridless/drafting";
+import { sceneChanges } from "../../presentation/gridless/following";
+import { isGridless } from "../../presentation/gridless/layout";
+import type { Action } from "../../screens/actions";
+import { editLayout, layoutScreen } from "../../screens/gridless/layout";
+import { acceptTokensScreen, gridlessToolsScreen } from "../../screens/gridless/tools";
+import { actOnScreen, screenSection, windowFor } from "../apps/screen-window";
 import { perspectiveOf } from "../combat/fight";
-import type { FightContext, Handle, RuleSetPlugin, Section } from "../combat/plugins";
-import { inBackground } from "../core/module";
-import { boardFrameOf, sceneAround, type SetupContext } from "../scene/setup";
-import { wantedBoxes } from "../sync/placement";
+import type { Handle, RuleSetPlugin } from "../combat/plugins";
+import { inBackground, t } from "../core/module";
+import { fightOnScene, saveRecords } from "../scene/layouts";
+import { isRemembered } from "../scene/regions";
+import type { SetupContext } from "../scene/setup";
 import type { Client } from "../ui/client";
-import { boxHandles } from "./box-handles";
-import { ChaseContest, startChase } from "./chases";
-import { LayoutEditor } from "./layout-editor";
-import { LayoutWindow, methodContext, openLayout } from "./layout-window";
+import { BoxDragging, boxHandles, type MoveBox } from "./boxes";
+import { defineContestScreen } from "./chase-contest";
+import { registerLayoutEditor, removeRegion } from "./layout-editor";
 import { confirmLeaving } from "./leaving";
-import { makeObjects } from "./objects";
-
-// A plugin is asked only about battles under the rules that it names.
-const gridlessView = (view: Perspective): View => ({ ...view, battle: view.battle as GridlessBattle });
-
-function panelFooter(client: Client, { fight, view: anyView }: FightContext): Section {
-  const view = gridlessView(anyView);
-  const { isGM } = view.viewer;
-  const deploy =
-    isGM && isSeating(view.battle) && deployCommand(view.battle, boardFrameOf(fight), wantedBoxes(client.mover, fight));
-  const data = {
-    mayChase: !chaseInSight(view) && !isSeating(view.battle),
-    isGM,
-    sceneId: fight.scene.id,
-    deploy: deploy && deploy.places.length > 0 && deploy,
-  };
-  return { template: "gridless/panel", data };
-}
-
-/** In a fight there are none until the editor is opened, since a slip of the mouse would move a zone. */
-function handlesOn(client: Client, editor: LayoutEditor, context: SetupContext): Handle[] {
-  const { scene } = context;
-  const isEditing = [...client.windows.opened].some((each) => each instanceof LayoutWindow && each.scene === scene);
-  const isOffered = game.user.isGM && (isEditing || client.combats.fightsOn(scene).length === 0);
-  return isOffered ? boxHandles(editor, context, isEditing) : [];
-}
 
 export function gridlessPlugin(client: Client): RuleSetPlugin {
-  const editor = new LayoutEditor(client);
-  const contest = new ChaseContest(client);
-  const leaving = { isOpen: false };
-  Hooks.on("createRegion", (region, _options, userId) => {
-    if (userId === game.user.id) inBackground(editor.regionCreated(region));
+  /** Makes an edit as the editor would, whether or not it is open. */
+  const edit = (scene: Scene, action: Action): Promise<void> =>
+    actOnScreen(client, layoutScreen(), scene, () => action);
+  const moveBox: MoveBox = (scene, id, to, kind) =>
+    edit(
+      scene,
+      editLayout((layout) => {
+        const area = areaIn(layout, id);
+        if (area) Object.assign(area, to(area));
+      }, kind),
+    );
+
+  /** In a fight there are none until the editor is opened, since a slip of the mouse would move a zone. */
+  function handles(context: SetupContext): Handle[] {
+    if (!game.user.isGM) return [];
+    const isEditing = windowFor(client, layoutScreen(), context.scene).isOpen;
+    return isEditing || client.combats.fightsOn(context.scene).length === 0
+      ? boxHandles(moveBox, context, isEditing)
+      : [];
+  }
+
+  // Foundry's own undo brings a deleted Region back under its old id.
+  Hooks.on("createRegion", ({ id, parent }, _options, userId) => {
+    if (userId !== game.user.id || !id || !parent || !isRemembered(parent, id)) return;
+    const restore = editLayout((layout) => setRegion(layout, id, true));
+    inBackground(edit(parent, restore));
   });
   Hooks.on("deleteRegion", (region, _options, userId) => {
-    if (userId === game.user.id) inBackground(editor.regionDeleted(region));
+    if (userId === game.user.id && region.parent)
+      inBackground(edit(region.parent, removeRegion(region.parent, region)));
   });
+  registerLayoutEditor();
+  const contestScreen = defineContestScreen();
+  const dragging = new BoxDragging(moveBox);
+  const leaving = { isOpen: false };
+
   return {
     rules: ["gridless"],
-    confirm: (fight, command) => confirmLeaving(client, leaving, fight, gridlessView(perspectiveOf(fight)), command),
-    pushToHost: (fight) => editor.followBattle(fight),
-    readyScene: () => ({ width: 2200, height: 1900 }),
-    setupSection: (context) => ({ template: "gridless/method", data: methodContext(client, context) }),
-    panelFooter: (context) => panelFooter(client, context),
-    promptSection: ({ view }, { topic }) =>
-      topic === "chase" ? { template: "gridless/chase", data: contest.context(gridlessView(view)) } : undefined,
-    handles: (context) => handlesOn(client, editor, context),
-    handlers: {
-      editLayout: (control) => editor.editBy(control),
-      openLayout: (control) => openLayout(client, editor, sceneAround(control)),
-      resetLayout: (control) => editor.reset(control),
-      browseForPicture: (control) => editor.browseForPicture(control),
-      noteFormula: (input) => contest.noteFormula(input),
-      rollContest: () => contest.roll(),
-      rollForChase: (button) => contest.rollFor(button),
-      makeObjects: (button) => makeObjects(client, sceneAround(button)),
-      startChase: () => startChase(client),
+    async confirm(fight, command) {
+      const { battle } = fight;
+      return (
+        !isGridless(battle) || confirmLeaving(client, leaving, fight, { ...perspectiveOf(fight), battle }, command)
+      );
     },
+    pushToHost: (fight) => client.saves.add(() => saveRecords(fight.scene, sceneChanges(t, fightOnScene(fight)))),
+    readyScene: () => ({ width: 2200, height: 1900 }),
+    panelFooter({ fight: { scene } }) {
+      const [accept, tools] = [acceptTokensScreen(), gridlessToolsScreen()].map((each) =>
+        screenSection(client, each, scene),
+      );
+      return { template: "gridless/panel", data: { accept, tools } };
+    },
+    promptSection: ({ fight }, { topic }) =>
+      topic === "chase" ? screenSection(client, contestScreen(), fight.scene) : undefined,
+    handles,
+    onRender: (element) => element.querySelectorAll<HTMLElement>("[data-box]").forEach((box) => dragging.attend(box)),
   };
 }

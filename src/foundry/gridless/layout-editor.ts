@@ -1,96 +1,122 @@
-import type { LayoutEdit } from "../../authority/layout-history";
-import type { Changes } from "../../authority/records";
-import type { Result } from "../../engine/result";
-import { setRegion } from "../../presentation/gridless/drafting";
-import { editBetween } from "../../presentation/gridless/edit-kinds";
-import { sceneChanges } from "../../presentation/gridless/following";
-import { layoutOf, readLayout, type Layout } from "../../presentation/gridless/layout";
-import { wordBareProblem } from "../../presentation/wording";
-import { askToConfirm } from "../apps/dialogs";
-import type { Fight } from "../combat/fight";
-import { isTag } from "../core/dom";
-import { notify, t } from "../core/module";
-import { fightOnScene, historyOf, saveLayout, saveRecords } from "../scene/layouts";
-import { isRemembered, rememberShape, withRegions } from "../scene/regions";
-import { sceneAround, setupOf } from "../scene/setup";
-import type { Client } from "../ui/client";
-import { LAYOUT_EDITS, readControl } from "./layout-edits";
+import * as v from "valibot";
+import { LayoutHistory } from "../../authority/layout-history";
+import { addAreas, areaIn, areasOf, setRegion, suggestedLinks, type Pair } from "../../presentation/gridless/drafting";
+import { layoutOf, type Area, type Layout } from "../../presentation/gridless/layout";
+import { AWAY_BOX, outlineOf } from "../../presentation/gridless/plots";
+import { boundsOf } from "../../presentation/gridless/polygons";
+import type { BoardFrame } from "../../presentation/presenter";
+import { centreOf, type Point } from "../../presentation/shapes";
+import { editScene, type Action, type Effect } from "../../screens/actions";
+import { editLayout } from "../../screens/gridless/layout";
+import { button, row, section, textField, tick, words, type Part, type Parts } from "../../screens/parts";
+import { defineScreen } from "../../screens/screen";
+import { t } from "../core/module";
+import { mapPictureOf } from "../scene/levels";
+import { rememberShape } from "../scene/regions";
 
-type Edit = (layout: Layout, scene: Scene) => void;
+// Foundry's own parts of the layout editor: the map to drag on, Regions and pictures.
 
-const RULES = "gridless";
-
-const storedOn = (scene: Scene): unknown => setupOf(scene).layouts[RULES];
-
-async function saveEdited(scene: Scene, edit: Edit, kind?: LayoutEdit["kind"]): Promise<Result<object>> {
-  const read = readLayout(storedOn(scene));
-  if (!read.ok) return read;
-  edit(read.value, scene);
-  const shown = (layout: unknown): Layout => layoutOf(withRegions(scene, layout));
-  const made = editBetween(shown(storedOn(scene)), shown(read.value));
-  return saveLayout(scene, RULES, read.value, { ...made, ...(kind && { kind }) });
+function mapOf(scene: Scene, boardFrame: BoardFrame, layout: Layout): Part {
+  const { frame } = boardFrame;
+  const hasZones = layout.method === "zones";
+  const centres = new Map(layout.zones.map((zone) => [zone.id, centreOf(boundsOf(outlineOf(frame, zone)))]));
+  const lines = (pairs: readonly Pair[]): { from: Point; to: Point }[] =>
+    pairs.flatMap((pair) => {
+      const [from, to] = pair.map((id) => centres.get(id));
+      return from && to ? { from, to } : [];
+    });
+  const outlines = areasOf(layout).flatMap(({ id, name, points }) =>
+    points ? { name, ...centres.get(id), points: points.map(({ x, y }) => `${x},${y}`).join(" ") } : [],
+  );
+  const data = {
+    frame,
+    picture: { src: mapPictureOf(scene), ...scene.dimensions.sceneRect },
+    away: AWAY_BOX,
+    boxes: areasOf(layout).filter(({ points }) => !points),
+    outlines,
+    links: hasZones && lines(layout.links.map(({ between }) => between)),
+    suggested: hasZones && lines(suggestedLinks(boardFrame)),
+  };
+  return { kind: "template", partial: "bz-map", data };
 }
 
-/** The zone goes and its shape is remembered in one save. */
-function deletionOf(scene: Scene, region: RegionDocument): Changes | undefined {
-  const id = region.id ?? "";
-  const opened = historyOf(scene, RULES);
-  const layout = layoutOf(storedOn(scene));
-  if (!opened.ok || !layout.regions.includes(id)) return undefined;
-  setRegion(layout, id, false);
-  return { ...rememberShape(scene, region), ...opened.history.record(layout, { kind: "delete", name: region.name }) };
+/** A zone that Undo has brought back is listed too, though its Region is gone. */
+function regionTicks(scene: Scene, { zones, regions }: Layout): Parts {
+  const restored = zones.filter(({ id }) => regions.includes(id) && !scene.regions.has(id));
+  const listed = [...scene.regions, ...restored].map(({ id, name }) => ({ id: id ?? "", name }));
+  if (listed.length === 0) return words(t("gridless.editor.noRegions"), "note");
+  const ticks = listed.map(({ id, name }) =>
+    tick({
+      key: `region ${id}`,
+      label: name,
+      value: regions.includes(id),
+      onChange: (on) => editLayout((edited) => setRegion(edited, id, on)),
+    }),
+  );
+  const useAll = editLayout((edited) => listed.forEach(({ id }) => setRegion(edited, id, true)));
+  return [
+    section({ layout: "grid", title: t("gridless.editor.regions") }, ticks),
+    button({ key: "allRegions", label: t("gridless.editor.useRegions"), onPress: () => useAll }),
+  ];
 }
 
-/** Saves changes to scenes' layouts one at a time, since each starts from what the one before it saved. */
-export class LayoutEditor {
-  constructor(private readonly client: Client) {}
+function pictureRow({ id, name, image }: Area): Part {
+  const setPicture = (path: string): Effect =>
+    editLayout((edited) => void Object.assign(areaIn(edited, id) ?? {}, { image: path.trim() }));
+  const browse: Effect = async (host) => {
+    const callback = (path: string): unknown => setPicture(path)(host);
+    await new foundry.applications.apps.FilePicker.implementation({ type: "image", callback }).browse();
+    return undefined;
+  };
+  return row(
+    textField({
+      key: `picture ${id}`,
+      label: t("gridless.editor.picture", { name }),
+      value: image,
+      onChange: setPicture,
+    }),
+    button({
+      key: `browse ${id}`,
+      label: t("gridless.editor.browse", { name }),
+      icon: "image",
+      look: "icon",
+      onPress: () => browse,
+    }),
+  );
+}
 
-  /** `kind` is for an edit that cannot be told by its outcome. */
-  async edit(scene: Scene | undefined, edit: Edit, kind?: LayoutEdit["kind"]): Promise<void> {
-    if (scene) await this.inTurn(() => saveEdited(scene, edit, kind));
-  }
+export function registerLayoutEditor(): void {
+  const draft = { names: v.optional(v.string(), ""), zone: v.optional(v.string()) };
+  defineScreen({ name: "host.layout", scope: "scene", draft }, (table, { names }, { bind, redraft }) => {
+    const { boardFrame, id } = table.scene;
+    const [scene, layout] = [game.scenes.get(id), layoutOf(boardFrame.layout)];
+    if (!scene || layout.method === "circles") return undefined;
+    const label = t(`gridless.editor.names.${layout.method}`);
+    const add = (): Action => [
+      editLayout((edited, now) => addAreas(edited, now.boardFrame, names, foundry.utils.randomID)),
+      redraft({ names: "" }),
+    ];
+    const parts = [
+      row(
+        textField({ ...bind("names"), label, placeholder: label }),
+        button({ key: "add", label: t("gridless.editor.add"), look: "primary", onPress: add }),
+      ),
+      mapOf(scene, boardFrame, layout),
+      layout.method === "zones" ? regionTicks(scene, layout) : layout.landmarks.map(pictureRow),
+    ];
+    return { parts };
+  });
+}
 
-  /** Makes the edit that a control's `data-edit` names. */
-  editBy(control: HTMLElement): Promise<void> {
-    const values = readControl(control);
-    const edit = LAYOUT_EDITS[control.dataset.edit ?? ""];
-    const names = control.closest("[data-row]")?.querySelector('[name="names"]');
-    if (isTag(names, "input")) names.value = "";
-    return this.edit(sceneAround(control), (layout, scene) => edit?.(layout, values, scene));
-  }
-
-  browseForPicture(control: HTMLElement): Promise<unknown> {
-    const scene = sceneAround(control);
-    const values = readControl(control);
-    const callback = (value: string): unknown =>
-      this.edit(scene, (layout, edited) => LAYOUT_EDITS.picture?.(layout, { ...values, value }, edited));
-    return new foundry.applications.apps.FilePicker.implementation({ type: "image", callback }).browse();
-  }
-
-  async reset(control: HTMLElement): Promise<void> {
-    const scene = sceneAround(control);
-    if (scene && (await askToConfirm(t("gridless.editor.resetQuestion"))))
-      await this.inTurn(() => saveLayout(scene, RULES, undefined, { kind: "reset" }));
-  }
-
-  /** Gives the scene the terrain that the battle has set, or the layout that its Undo or Redo has gone to. */
-  followBattle(fight: Fight): Promise<void> {
-    return this.inTurn(() => saveRecords(fight.scene, sceneChanges(t, fightOnScene(fight))));
-  }
-
-  /** Deleting a zone's Region with Foundry's own controls is an edit of the layout too. */
-  async regionDeleted(region: RegionDocument): Promise<void> {
-    const scene = region.parent;
-    if (scene) await this.inTurn(() => saveRecords(scene, deletionOf(scene, region)));
-  }
-
-  /** Foundry's own undo brings a Region back under its old id. */
-  async regionCreated({ id, parent }: RegionDocument): Promise<void> {
-    if (id && parent && isRemembered(parent, id)) await this.edit(parent, (layout) => setRegion(layout, id, true));
-  }
-
-  private async inTurn(save: () => Promise<Result<object>>): Promise<void> {
-    const saved = await this.client.saves.add(save);
-    if (!saved.ok) notify("error", wordBareProblem(t, saved.error));
-  }
+/** Deleting a zone's Region with Foundry's own controls is an edit too. Its shape is remembered in the same save. */
+export function removeRegion(scene: Scene, region: RegionDocument): Effect {
+  return editScene(({ records }) => {
+    const id = region.id ?? "";
+    const opened = LayoutHistory.open(records, "gridless");
+    const layout = layoutOf(opened.ok ? opened.history.layout : undefined);
+    if (!opened.ok || !layout.regions.includes(id)) return { ok: true, changes: {} };
+    setRegion(layout, id, false);
+    const edit = opened.history.record(layout, { kind: "delete", name: region.name });
+    return { ok: true, changes: { ...rememberShape(scene, region), ...edit } };
+  });
 }

@@ -1,27 +1,37 @@
 import * as v from "valibot";
+import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { DOOR_TRAITS, joins, LINK_TRAITS, linkSchema, type Link } from "../../rules/gridless/board";
 import type { BoardFrame } from "../presenter";
 import { freeName, layoutOf, type Area, type Layout, type LayoutLink } from "./layout";
+import { withNewAreas } from "./new-areas";
 import { outlineOf } from "./plots";
 import { shareBorder } from "./polygons";
+import { withBoxesOnly } from "./portable";
 
-// Help with making a layout.
+// The edits of a layout. Each changes the copy that it is given.
 
-export type AreaKind = "landmarks" | "zones";
 export type Pair = Link["between"];
 export type Trait = (typeof LINK_TRAITS)[number];
 
 export const areasOf = (layout: Layout): Area[] => (layout.method === "circles" ? [] : layout[layout.method]);
 
-/** Says whether there is such an area. */
-export function renameArea(layout: Layout, id: string, name: string): boolean {
-  const area = areasOf(layout).find((each) => each.id === id);
-  if (area && name)
-    area.name = freeName(
-      name,
-      areasOf(layout).filter((other) => other !== area),
-    );
-  return area !== undefined;
+export const areaIn = (layout: Layout, id: string): Area | undefined => areasOf(layout).find((area) => area.id === id);
+
+/** Adds a box or card for each of the comma-separated names, clear of the host's own shapes. */
+export function addAreas(layout: Layout, boardFrame: BoardFrame, names: string, newId: () => string): void {
+  const { method } = layout;
+  if (method === "circles") return;
+  const typed = names.split(",").map((name) => name.trim().slice(0, MAX_TEXT_LENGTH));
+  const added = typed.filter(Boolean).map((name) => ({ id: newId(), name }));
+  const { zones } = withBoxesOnly(layoutOf(boardFrame.layout), boardFrame.frame);
+  const shapes = method === "zones" ? zones.filter(({ id }) => layout.regions.includes(id)) : [];
+  layout[method] = withNewAreas(method, layout[method], added, shapes, method === "zones" && layout.links.length > 0);
+}
+
+export function renameArea(layout: Layout, id: string, name: string): void {
+  const area = areaIn(layout, id);
+  const others = areasOf(layout).filter((other) => other !== area);
+  if (area && name) area.name = freeName(name, others);
 }
 
 /** An area takes its terrain with it, and a zone its links. */

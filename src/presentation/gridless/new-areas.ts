@@ -1,10 +1,11 @@
 import { contains, type Rect } from "../shapes";
-import type { AreaKind } from "./drafting";
 import { withDistinctNames, type Area } from "./layout";
 import { AWAY_BOX } from "./plots";
 import { largestRect } from "./polygons";
 
 // Where new boxes and cards go, in percent of the board.
+
+type AreaKind = "landmarks" | "zones";
 
 /** All of the board above Away. */
 const ROOM: Rect = { x: 1, y: 2, width: 98, height: AWAY_BOX.y - 3 };

@@ -5,14 +5,13 @@ import { AWAY, type Board } from "../../rules/gridless/board";
 import { placesOf } from "../../rules/gridless/places";
 import type { GridlessBattle } from "../../rules/gridless/state";
 import type { BoardFrame } from "../presenter";
-import { centreOf, type Point, type Rect } from "../shapes";
+import type { Point } from "../shapes";
 import { boardOf } from "./layout";
 import { placeAt } from "./plots";
 
 // What follows from where tokens stand on the map.
 
-/** A token that has no row in the tracker. */
-export interface ObjectToken {
+export interface MapToken {
   readonly id: string;
   readonly name: string;
   readonly hidden: boolean;
@@ -28,18 +27,18 @@ export function placeUnder(board: Board, boardFrame: BoardFrame, point: Point): 
 export function deployCommand(
   { board, units }: GridlessBattle,
   boardFrame: BoardFrame,
-  tokens: ReadonlyMap<string, Rect>,
+  centreOfToken: (id: string) => Point | undefined,
 ): CommandOf<"deploy"> {
   const places = units.flatMap((unit) => {
-    const box = takesTurns(unit) && unit.at === null && tokens.get(unit.id);
-    return box ? [{ unit: unit.id, at: placeUnder(board, boardFrame, centreOf(box)) }] : [];
+    const centre = takesTurns(unit) && unit.at === null && centreOfToken(unit.id);
+    return centre ? [{ unit: unit.id, at: placeUnder(board, boardFrame, centre) }] : [];
   });
   return { type: "deploy", places };
 }
 
 export function objectRecruits(
   boardFrame: BoardFrame,
-  tokens: readonly ObjectToken[],
+  tokens: readonly MapToken[],
   board: Board | undefined = boardOf(boardFrame.layout),
 ): object[] {
   if (!board) return [];
@@ -55,7 +54,7 @@ const isIn = (battle: Battle, id: string): boolean => {
 export function objectsCommand(
   battle: GridlessBattle,
   boardFrame: BoardFrame,
-  tokens: readonly ObjectToken[],
+  tokens: readonly MapToken[],
 ): Result<{ command: Command }> {
   const units = objectRecruits(
     boardFrame,

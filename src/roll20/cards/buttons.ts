@@ -2,7 +2,7 @@ import { needsInitiative } from "../../presentation/rules-view";
 import { optionsInForce } from "../../presentation/scene-setup";
 import { preparingScreen } from "../../screens/preparing";
 import { rulesScreen } from "../../screens/reference";
-import { historyScreen } from "../../screens/scene-edits";
+import { setupScreen } from "../../screens/setup";
 import type { Content, Html } from "../chat/html";
 import { link } from "../chat/links";
 import { button } from "../chat/widgets";
@@ -11,13 +11,11 @@ import type { PageContext } from "../pages";
 import { GM } from "../people";
 import { t } from "../text";
 import { commandLink, opening, pageLink } from "./controls";
-import { screenSection } from "./screen-card";
+import { screenLink, screenSection } from "./screen-card";
 
 // The buttons that several cards have.
 
 export const menuButton = (): Html => button(t("roll20.menu"), link("menu"), "quiet");
-export const leaveOutButton = (context: PageContext): Html =>
-  button(opening(t("roll20.leaveOut")), pageLink(context, "roster"));
 export const undoButton = (fight: Fight): Html => button(t("tool.undo"), commandLink(fight, { type: "undo" }), "quiet");
 
 export function rollButton(context: PageContext): Html {
@@ -26,7 +24,7 @@ export function rollButton(context: PageContext): Html {
 }
 
 export const setupButton = (context: PageContext): Html =>
-  button(opening(t("roll20.setUp")), pageLink(context, "setup"));
+  button(opening(t("roll20.setUp")), screenLink(context, setupScreen()));
 
 export const referenceButtons = (page?: string): Content => [
   page && button(t("tool.rules"), link("screen", { page, ...rulesScreen() }), "quiet"),
@@ -34,4 +32,3 @@ export const referenceButtons = (page?: string): Content => [
 ];
 
 export const preparingButtons = (context: PageContext): Content => screenSection(context, GM, preparingScreen());
-export const historyLine = (context: PageContext): Content => screenSection(context, GM, historyScreen());

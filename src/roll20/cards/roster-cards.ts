@@ -1,24 +1,77 @@
+import { refuse } from "../../engine/result";
 import { COLORS } from "../../presentation/shapes";
-import { menuButton } from "./buttons";
-import { opening, pageHeading, pageLink } from "./controls";
+import type { Action } from "../../screens/actions";
+import { button, row, section, tick, words } from "../../screens/parts";
+import { defineScreen } from "../../screens/screen";
 import type { Content, Html } from "../chat/html";
-import { banner, button, card, line, note, paged, section, toggle } from "../chat/widgets";
+import { banner, button as linkButton, line } from "../chat/widgets";
 import { fightOn } from "../fight";
-import type { PageContext } from "../pages";
-import { nameOfToken, tokenOn } from "../sync/tokens";
+import { pageContextOf, type PageContext } from "../pages";
+import { lastSeen } from "../sync/snapshots";
+import { nameOfToken, sendToken, tokenOn } from "../sync/tokens";
 import { t } from "../text";
 import { entriesOn } from "../tracker/entries";
-import { leftOutOn } from "../tracker/left-out";
+import { leaveMarkersOut, leftOutOn, setLeftOut } from "../tracker/left-out";
+import { opening } from "./controls";
+import { screenLink } from "./screen-card";
+
+// Leaving tokens of the tracker out of the fight.
+
+const TOKENS_PER_ROW = 3;
 
 const tokensOf = (context: PageContext, ids: readonly string[]): Roll20.Graphic[] =>
   [...new Set(ids)].flatMap((id) => tokenOn(context, id) ?? []);
 
 const listedIds = (context: PageContext): string[] => entriesOn(context).map(({ id }) => id);
 
+/** A token that was never meant to fight goes back to where it stood before it was seated. */
+function setFighting(context: PageContext, tokens: readonly Roll20.Graphic[], fights: boolean): Action {
+  if (tokens.length === 0) return refuse({ code: "selectTokens" });
+  return () => {
+    const [fight, leftOut] = [fightOn(context.page.id), leftOutOn(context)];
+    for (const token of tokens) {
+      const home = !fights && !leftOut.has(token.id) && fight && lastSeen(fight, token.id)?.home;
+      if (home) sendToken(token, home);
+    }
+    const ids = tokens.map(({ id }) => id);
+    return void setLeftOut(context, ids, !fights);
+  };
+}
+
+/** Every token of the tracker and of the fight, ticked if it takes part. */
+const rosterScreen = defineScreen(
+  { name: "leaveOut", scope: "scene", draft: {}, window: { icon: "users" } },
+  ({ scene: { id, battles, selected } }) => {
+    const found = pageContextOf(id);
+    if (!found.ok) return found;
+    const { context } = found;
+    leaveMarkersOut(context, battles[0]);
+    const leftOut = leftOutOn(context);
+    const units = battles.flatMap(({ units }) => units.map(({ id }) => id));
+    const ticks = tokensOf(context, [...listedIds(context), ...units, ...leftOut])
+      .sort((a, b) => nameOfToken(a).localeCompare(nameOfToken(b)))
+      .map((token) => {
+        const onChange = (fights: boolean): Action => setFighting(context, [token], fights);
+        return tick({ key: token.id, label: nameOfToken(token), value: !leftOut.has(token.id), onChange });
+      });
+    const rows = ticks.flatMap((_, index) =>
+      index % TOKENS_PER_ROW ? [] : row(ticks.slice(index, index + TOKENS_PER_ROW)),
+    );
+    const foot = (["leaveSelected", "bringSelected"] as const).map((key) => {
+      const onPress = (): Action => setFighting(context, tokensOf(context, selected), key === "bringSelected");
+      return button({ key, label: t(`roll20.roster.${key}`), onPress });
+    });
+    return { parts: [words(t("roll20.roster.how"), "note"), section({ layout: "tiles" }, rows)], foot };
+  },
+);
+
+export const leaveOutButton = (context: PageContext): Html =>
+  linkButton(opening(t("roll20.leaveOut")), screenLink(context, rosterScreen()));
+
 function notice(context: PageContext, key: "leftOut" | "markers", ids: readonly string[]): Content {
   if (ids.length === 0) return undefined;
   const names = tokensOf(context, ids).map(nameOfToken).join(", ");
-  const change = button(opening(t("roll20.roster.change")), pageLink(context, "roster"), "quiet");
+  const change = linkButton(opening(t("roll20.roster.change")), screenLink(context, rosterScreen()), "quiet");
   return banner(COLORS.acting, line(t(`roll20.roster.${key}`, { names })), line(change));
 }
 
@@ -26,31 +79,6 @@ export const markersNotice = (context: PageContext, ids: readonly string[]): Con
 
 export function leftOutNotice(context: PageContext): Content {
   const leftOut = leftOutOn(context);
-  return notice(
-    context,
-    "leftOut",
-    listedIds(context).filter((id) => leftOut.has(id)),
-  );
-}
-
-/** Every token of the tracker and of the fight, ticked if it takes part. */
-export function rosterCard(context: PageContext, pageNumber: number): Html {
-  const leftOut = leftOutOn(context);
-  const units = fightOn(context.page.id)?.battle.units.map(({ id }) => id) ?? [];
-  const tokens = tokensOf(context, [...listedIds(context), ...units, ...leftOut]);
-  tokens.sort((a, b) => nameOfToken(a).localeCompare(nameOfToken(b)));
-  const { shown, pager } = paged(tokens, pageNumber, (pageNumber) => pageLink(context, "roster", { pageNumber }));
-  const tokenButton = (token: Roll20.Graphic): Html => {
-    const fights = !leftOut.has(token.id);
-    return toggle(nameOfToken(token), pageLink(context, "leave", { token: token.id, out: fights, pageNumber }), fights);
-  };
-  return card(
-    pageHeading(context, t("roll20.roster.title")),
-    section(note(t("roll20.roster.how")), line(shown.map(tokenButton)), pager),
-    section(
-      button(t("roll20.roster.leaveSelected"), pageLink(context, "leave", { out: true })),
-      button(t("roll20.roster.bringSelected"), pageLink(context, "leave", { out: false })),
-      menuButton(),
-    ),
-  );
+  const ids = listedIds(context).filter((id) => leftOut.has(id));
+  return notice(context, "leftOut", ids);
 }

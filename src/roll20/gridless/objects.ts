@@ -1,10 +1,10 @@
-import type { ObjectToken } from "../../presentation/gridless/standing";
+import type { MapToken } from "../../presentation/gridless/standing";
 import type { PageContext } from "../pages";
 import { publicNameOf } from "../people";
 import { isHidden, spotOf, tokenOn } from "../sync/tokens";
 import { t } from "../text";
 
-export function objectTokens(context: PageContext, ids: readonly string[]): ObjectToken[] {
+export function mapTokens(context: PageContext, ids: readonly string[]): MapToken[] {
   return ids
     .flatMap((id) => tokenOn(context, id) ?? [])
     .map((token) => ({
@@ -16,5 +16,5 @@ export function objectTokens(context: PageContext, ids: readonly string[]): Obje
 }
 
 /** The tokens that the GM has made objects for the page's next fight. */
-export const preparedObjects = (context: PageContext): ObjectToken[] =>
-  context.setup.rules === "gridless" ? objectTokens(context, context.setup.objects ?? []) : [];
+export const preparedObjects = (context: PageContext): MapToken[] =>
+  context.setup.rules === "gridless" ? mapTokens(context, context.setup.objects ?? []) : [];

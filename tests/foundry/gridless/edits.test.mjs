@@ -34,10 +34,9 @@ function tableOf({ gm, table }) {
     setHazard: ({ id }, hazard) => gm.play({ type: "setTerrain", at: id, hazard }),
     remove: ({ id, name }) =>
       layoutOf(gm.scene).regions.includes(id)
-        ? gm.change(find(`[data-edit="region"][data-id="${id}"]`), false)
+        ? gm.change(find(`[name="region ${id}"]`), false)
         : gm.click(`Delete ${name}`),
-    toggle: (link, trait) =>
-      gm.change(find(`[data-focus="${trait}-${link.between.toSorted().join("-")}"]`), !link[trait]),
+    toggle: (link, trait) => gm.change(find(`[name="${trait} ${link.between.toSorted().join(" ")}"]`), !link[trait]),
     async useLibrary(name) {
       await gm.click("Library", EDITOR);
       await gm.click(new RegExp(`^Use.*${name}`), LIBRARY);
@@ -88,7 +87,7 @@ describe("on zones", () => {
   test("terrain that crosses an edit on its way to the scene is kept", async () => {
     const night = await aboard({ latency: [200, 200] });
     const { gm, table } = night;
-    const box = gm.client.document.querySelector(`${EDITOR} [data-edit="region"][data-id="${idOf("Cabin")}"]`);
+    const box = gm.client.document.querySelector(`${EDITOR} [name="region ${idOf("Cabin")}"]`);
     gm.client.window.Hooks.once("battleZones.command", () => box.click());
     await gm.play(hazardAt("Waist", "2d4 acid"));
     await table.settle();

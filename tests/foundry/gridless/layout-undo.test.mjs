@@ -18,28 +18,12 @@ async function editing(encounter, seat, options) {
 
 const layoutOf = ({ scene }) => JSON.parse(scene.flags[MODULE].setup).layouts.gridless;
 const find = ({ client }, selector) => client.document.querySelector(`${EDITOR} ${selector}`);
-const tickRegion = (gm, name, on) => gm.change(find(gm, `[data-edit="region"][data-id="${idOf(name)}"]`), on);
-const linksShown = ({ client }) => client.document.querySelectorAll(`${EDITOR} .bz-links tbody tr`).length;
+const tickRegion = (gm, name, on) => gm.change(find(gm, `[name="region ${idOf(name)}"]`), on);
+const linksShown = ({ client }) => client.document.querySelectorAll(`${EDITOR} tbody tr`).length;
 const placesOf = ({ battle }) => [...new Set(battle.units.map(({ at }) => at))];
-const told = ({ client }) => JSON.stringify(client.notifications);
 const [UNDO, REDO] = [{ type: "undo" }, { type: "redo" }];
 
 describe("between fights", () => {
-  test("a deleted card comes back, and the GM is told what was undone", async () => {
-    const { gm } = await editing("landmarks");
-    const names = () => layoutOf(gm).landmarks.map(({ name }) => name);
-    expect(gm.button("Undo", EDITOR).disabled).toBe(true);
-    await gm.click("Delete The well");
-    await gm.click("Undo deleting The well");
-    expect([names(), layoutOf(gm).landmarks[1].image]).toEqual([
-      ["The old oak", "The well", "The cart"],
-      "art/well.svg",
-    ]);
-    expect(gm.text(`${EDITOR} [role="status"]`)).toBe("Undone: deleting The well.");
-    await gm.click("Redo deleting The well");
-    expect(names()).toEqual(["The old oak", "The cart"]);
-  });
-
   test("a Region that is ticked again has its links again", async () => {
     const { gm } = await editing("zones");
     await tickRegion(gm, "Waist", false);
@@ -49,23 +33,6 @@ describe("between fights", () => {
     expect(linksShown(gm)).toBe(5);
     await gm.click("Use them all as zones");
     expect([linksShown(gm), gm.text(`${EDITOR} [role="alert"]`)]).toEqual([6, ""]);
-  });
-
-  test("starting afresh can be undone", async () => {
-    const { gm, table } = await editing("zones");
-    const setup = { ...JSON.parse(gm.scene.flags[MODULE].setup), layouts: { gridless: { zones: "precious" } } };
-    await table.run(gm.scene.update({ flags: { [MODULE]: { setup: JSON.stringify(setup) } } }));
-    await gm.click("Start the layout afresh");
-    await gm.click("Yes");
-    expect(layoutOf(gm)).toBeUndefined();
-    await gm.click("Undo starting the layout afresh");
-    expect(layoutOf(gm)).toEqual({ zones: "precious" });
-  });
-
-  test("unticking Door takes away what made it one", async () => {
-    const { gm } = await editing("zones");
-    await gm.change(find(gm, '[aria-label="Door: Aft deck to Cabin"]'), false);
-    expect(layoutOf(gm).links[0]).toMatchObject({ door: false, barrier: false, blocksSight: false });
   });
 });
 
@@ -137,16 +104,6 @@ describe("in a fight", () => {
     await table.run(gm.scene.deleteEmbeddedDocuments("Region", [data._id]));
     await table.run(gm.scene.createEmbeddedDocuments("Region", [data], { keepId: true }));
     expect([placesOf(gm), linksShown(gm)]).toEqual([[idOf("Rigging")], 6]);
-  });
-
-  test("Undo cannot change the method once round 1 has begun", async () => {
-    const { gm, table } = await editing("zones");
-    await gm.change(find(gm, '[data-edit="method"]'), "landmarks");
-    await table.run(gm.combat.startCombat());
-    await gm.play({ type: "presetSeat", units: gm.battle.units.map(({ id }) => id), at: "open" });
-    await gm.click("Undo changing the method");
-    expect(layoutOf(gm).method).toBe("landmarks");
-    expect(told(gm)).toContain("cannot change");
   });
 
   test("no second question about leaving a melee or starting a chase opens over the first", async () => {

@@ -1,0 +1,143 @@
+import * as v from "valibot";
+import { isSeating } from "../../engine/battle";
+import { refuse } from "../../engine/result";
+import { areasOf } from "../../presentation/gridless/drafting";
+import { isGridless, layoutOf, type Layout } from "../../presentation/gridless/layout";
+import { deployCommand, objectsCommand, toggledObjects, type MapToken } from "../../presentation/gridless/standing";
+import { nameOf } from "../../presentation/perspective";
+import { sideColor } from "../../presentation/side-colors";
+import { canRun } from "../../rules/gridless/chase";
+import type { Party } from "../../rules/gridless/state";
+import { close, open, send, type Action, type SceneOnTable } from "../actions";
+import { button, picks, row, section, words, type Part, type Parts } from "../parts";
+import { editSetup } from "../preparing";
+import { defineScreen, type SceneTable } from "../screen";
+import { layoutScreen, methodChoice } from "./layout";
+
+// The GM's Gridless tools, in the scene's setup and during a fight.
+
+const tokensOf = (scene: SceneOnTable, ids: readonly string[] = []): MapToken[] =>
+  ids.flatMap((id) => scene.tokenOf(id) ?? []);
+const livingIds = (scene: SceneOnTable, ids: readonly string[] | undefined): string[] =>
+  tokensOf(scene, ids).map(({ id }) => id);
+
+/** The selected tokens join the running fight as objects. Between fights the scene keeps them for its next ones. */
+function makeObjects({ scene, fight }: SceneTable): Action {
+  const tokens = tokensOf(scene, scene.selected);
+  if (tokens.length === 0) return refuse({ code: "noTokenForObject" });
+  if (fight && isGridless(fight.ledger.battle)) {
+    const made = objectsCommand(fight.ledger.battle, fight.boardFrame, tokens);
+    return made.ok ? send(made.command) : made;
+  }
+  const ids = tokens.map(({ id }) => id);
+  return editSetup((now) => ({ objects: toggledObjects(livingIds(now, now.setup.objects), ids) }));
+}
+
+const objectsButton = (table: SceneTable): Part =>
+  button({
+    key: "makeObjects",
+    label: table.t("gridless.objects.make"),
+    short: table.t("roll20.makeObjects"),
+    icon: "cube",
+    onPress: () => makeObjects(table),
+  });
+
+const layoutButton = ({ t }: SceneTable): Part =>
+  button({
+    key: "openLayout",
+    label: t("gridless.editor.open"),
+    icon: "draw-polygon",
+    onPress: () => open(layoutScreen()),
+  });
+
+/** A method that has no zones or cards yet opens the editor as it is chosen. */
+export function gridlessSetup(table: SceneTable): Part {
+  const { t, scene } = table;
+  const layout = layoutOf(scene.boardFrame.layout);
+  const openIfEmpty = (after: Layout): Action =>
+    after.method !== "circles" && areasOf(after).length === 0 && open(layoutScreen());
+  const names = tokensOf(scene, scene.setup.objects)
+    .map(({ name }) => name)
+    .join(", ");
+  return section(
+    { layout: "column", look: "card" },
+    methodChoice(table, layout, openIfEmpty),
+    row(layout.method !== "circles" && layoutButton(table), objectsButton(table)),
+    words(names ? t("gridless.objects.prepared", { names }) : t("gridless.objects.hint"), "note"),
+  );
+}
+
+const idsEntry = v.optional(v.array(v.string()));
+
+/** Asks who chases whom. Where the host has no targets, the quarry is whoever else is selected as the chase starts. */
+export const chaseScreen = defineScreen(
+  {
+    name: "chase",
+    scope: "fight",
+    draft: { pursuers: idsEntry, quarry: idsEntry },
+    window: { icon: "person-running", width: 400 },
+  },
+  ({ t, scene, fight: { view, ledger } }, draft, { redraft }) => {
+    const { battle } = ledger;
+    if (!isGridless(battle) || battle.chase) return undefined;
+    const options = battle.units
+      .filter(canRun)
+      .map(({ id, side }) => ({ value: id, label: nameOf(view, id), color: sideColor(view, side) }));
+    const runners = (ids: readonly string[] = [], except: readonly string[] = []): string[] =>
+      options.map(({ value }) => value).filter((id) => ids.includes(id) && !except.includes(id));
+    const pursuers = runners(draft.pursuers);
+    const parties = { pursuers, quarry: runners(draft.quarry ?? scene.selected, pursuers) };
+    const partyPicks = (key: Party, other: Party): Part =>
+      picks({
+        key,
+        label: t(`gridless.chase.${key}`),
+        value: parties[key],
+        options,
+        onChange: (ids) => redraft({ [key]: ids, [other]: runners(parties[other], ids) }),
+      });
+    const start = (): Action =>
+      pursuers.length > 0 && parties.quarry.length > 0
+        ? [send({ type: "chase", ...parties }), close]
+        : refuse({ code: "chaseNeedsParties" });
+    return {
+      parts: [
+        scene.targeted && words(t("gridless.chase.presetHint"), "note"),
+        partyPicks("pursuers", "quarry"),
+        partyPicks("quarry", "pursuers"),
+        !draft.quarry && words(t("gridless.chase.selectQuarry"), "note"),
+      ],
+      foot: button({ key: "start", label: t("gridless.chase.start"), look: "primary", onPress: start }),
+    };
+  },
+);
+
+export const gridlessToolsScreen = defineScreen({ name: "gridlessTools", scope: "fight", draft: {} }, (table) => {
+  const { t, scene, fight } = table;
+  const { battle } = fight.ledger;
+  const { selected, targeted } = scene;
+  const parties = { pursuers: selected.filter((id) => !targeted?.includes(id)), quarry: targeted && [...targeted] };
+  const chase: Parts =
+    isGridless(battle) &&
+    !isSeating(battle) &&
+    !battle.chase &&
+    button({
+      key: "startChase",
+      label: t("gridless.chase.start"),
+      icon: "person-running",
+      onPress: () => open(chaseScreen(parties)),
+    });
+  return { parts: row(chase, objectsButton(table), layoutButton(table)) };
+});
+
+/** Seats all who have yet to choose, where their tokens stand as the button is pressed. */
+export const acceptTokensScreen = defineScreen(
+  { name: "acceptTokens", scope: "fight", draft: {} },
+  ({ t, scene, fight: { ledger, boardFrame } }) => {
+    const { battle } = ledger;
+    if (!isGridless(battle) || !isSeating(battle)) return undefined;
+    const command = deployCommand(battle, boardFrame, (id) => scene.tokenOf(id)?.centre);
+    const label = t("gridless.acceptTokens");
+    const accept = button({ key: "deploy", label, icon: "location-crosshairs", onPress: () => send(command) });
+    return { parts: command.places.length > 0 && accept };
+  },
+);
