@@ -3,6 +3,7 @@ import { registerKeybindings } from "./apps/keybindings";
 import { MainWindow } from "./apps/main-window";
 import { addToSceneConfig } from "./apps/scene-config";
 import { SceneControlButtons } from "./apps/scene-controls";
+import { registerSceneSetup } from "./apps/scene-setup";
 import { screensPlugin } from "./apps/screen-window";
 import { Overlay } from "./canvas/overlay";
 import { inBackground } from "./core/module";
@@ -48,6 +49,7 @@ Hooks.once("init", () => {
   const system = new ActiveSystem(client);
 
   registerSystemForm(client, system);
+  registerSceneSetup(client);
   registerWindowPlaces();
   registerNameSetting();
   registerKeybindings(client, mainWindow);

@@ -74,15 +74,15 @@ function classicOutline(path: Roll20.Thing<"path">): Point[] {
   return shape.length < 3 ? [] : boxedOutline(path, shape, scale);
 }
 
-function outlineOf(pageId: string, { _id: id, _type: kind }: Roll20.Selected): Outline | undefined {
+function outlineOf(pageId: string, id: string): Outline | undefined {
   const find = <K extends "graphic" | "text" | "path" | "pathv2">(wanted: K): Roll20.Thing<K> | undefined => {
-    const thing = kind === wanted ? getObj(wanted, id) : undefined;
+    const thing = getObj(wanted, id);
     return thing?.get("_pageid") === pageId ? thing : undefined;
   };
   const outline = (points: readonly Point[], name: Roll20.Amount = ""): Outline => ({
     id,
     name: String(name).replace(/\s+/g, " ").trim(),
-    isText: kind === "text",
+    isText: !!find("text"),
     points,
   });
   const graphic = find("graphic");
@@ -99,5 +99,5 @@ const isArea = ({ points }: Outline): boolean =>
   points.length > 2 && points.every(({ x, y }) => Number.isFinite(x + y));
 
 /** A line, which encloses nothing, is left out. */
-export const outlinesOf = ({ page }: PageContext, selected: readonly Roll20.Selected[]): Outline[] =>
-  selected.flatMap((thing) => outlineOf(page.id, thing) ?? []).filter(isArea);
+export const outlinesOf = ({ page }: PageContext, selected: readonly string[]): Outline[] =>
+  selected.flatMap((id) => outlineOf(page.id, id) ?? []).filter(isArea);

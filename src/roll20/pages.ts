@@ -1,7 +1,7 @@
 import { LAYOUT_RECORDS, LayoutHistory } from "../authority/layout-history";
 import { keyFor, type Changes, type Records } from "../authority/records";
-import { readSceneSetup, setupSchema, type SceneSetup } from "../authority/scene-setup";
-import { parse, refuse, type Result } from "../engine/result";
+import { readSceneSetup, type SceneSetup } from "../authority/scene-setup";
+import { refuse, type Result } from "../engine/result";
 import type { BoardFrame } from "../presentation/presenter";
 import { boardFrameOn } from "../presentation/scene-setup";
 import type { Rect } from "../presentation/shapes";
@@ -34,15 +34,6 @@ export function pageInView(playerId: string): string {
   const lastPage = playerIsGM(playerId) && getObj("page", getObj("player", playerId)?.get("_lastpage") ?? "");
   if (lastPage) return lastPage.id;
   return Campaign().get("playerpageid") || "";
-}
-
-/** Reads the setup afresh, since that of a `Fight` names the battle's rules in place of the page's. */
-export function saveSetup({ page }: PageContext, changes: object): Result<object> {
-  const stored = pageContextOf(page.id);
-  if (!stored.ok) return stored;
-  const next = parse(setupSchema, { ...stored.context.setup, ...changes }, "setup");
-  if (next.ok) write("game", { [keyFor("setup", page.id)]: JSON.stringify(next.value) });
-  return next;
 }
 
 /** The suffix of a page's record keys. */

@@ -26,7 +26,6 @@ export interface RuleSetPlugin<B extends Battle = Battle> {
   /** What is drawn under the tokens, and changes with the battle. */
   marks?(fightView: FightView<B>): Shape[];
 
-  setupSection?(context: PageContext): Content;
   /** Sections that are whispered when they are new, like prompts. */
   prompts?(fightView: FightView<B>): Content[];
   gmSection?(fightView: FightView<B>): Content;

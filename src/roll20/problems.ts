@@ -3,7 +3,7 @@ import { problems, type Declared } from "../engine/vocabulary";
 import type { Worded, Words } from "../presentation/wording";
 
 export const roll20Problems = [
-  problems({}, "notUnderstood", "earlierFight", "earlierTurn", "promptGone", "fightRunning", "pageGone", "areaGone"),
+  problems({}, "notUnderstood", "earlierFight", "earlierTurn", "promptGone", "pageGone"),
   problems({}, "selectUnits", "selectTokens", "selectShapes"),
   problems({ value: v.string() }, "notANumber"),
   problems({ limit: v.number() }, "tooManyAreas"),

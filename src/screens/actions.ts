@@ -7,6 +7,7 @@ import type { Problem } from "../engine/problems";
 import { refuse, type Refusal, type Result } from "../engine/result";
 import type { TokenBoxes } from "../presentation/board-view";
 import type { Notice } from "../presentation/controls";
+import type { MapToken } from "../presentation/gridless/standing";
 import type { Perspective, Translate } from "../presentation/perspective";
 import type { BoardFrame } from "../presentation/presenter";
 import type { Command } from "../rules/commands";
@@ -15,7 +16,9 @@ import type { Command } from "../rules/commands";
 
 declare module "../engine/problems" {
   interface Problems {
-    screens: { code: "controlGone" | "notOffered" } | { code: "outOfBounds"; min: number; max: number };
+    screens:
+      | { code: "controlGone" | "notOffered" | "fightRunning" | "chaseNeedsParties" }
+      | { code: "outOfBounds"; min: number; max: number };
   }
 }
 
@@ -32,6 +35,12 @@ export interface SceneOnTable {
   /** Those of its running fights. Foundry can have several, and a saved one that waits while the scene is disabled. */
   readonly battles: readonly Battle[];
   readonly isOnHold?: boolean;
+  readonly canHoldFights?: boolean;
+  /** The ids of the tokens that the viewer has targeted, on a host that has targets. */
+  readonly targeted?: readonly string[];
+  tokenOf(id: string): MapToken | undefined;
+  /** A stored Gridless layout, with the host's own shapes added to its zones. */
+  withShapes?(layout: unknown): unknown;
 }
 
 export interface FightOnTable {

@@ -7,7 +7,7 @@ import { createBattle, execute } from "../rules";
 import type { Command } from "../rules/commands";
 import { editScene, send, type Effect, type SceneOnTable } from "./actions";
 import { button, row, type Parts } from "./parts";
-import { defineScreen, type SceneTable } from "./screen";
+import type { SceneTable } from "./screen";
 
 // What the screens that prepare a scene have in common.
 
@@ -64,7 +64,3 @@ export function historyRow({ t, scene: { records, setup, battles } }: SceneTable
   };
   return row(buttonFor("undo", "rotate-left"), buttonFor("redo", "rotate-right"));
 }
-
-export const historyScreen = defineScreen({ name: "history", scope: "scene", draft: {} }, (table) => ({
-  parts: historyRow(table),
-}));

@@ -62,7 +62,8 @@ export const showScreen = (table: Table, { screen, draft }: Opened): Shown => SC
 export const viewIn = (shown: Shown): View | undefined => (shown && "parts" in shown ? shown : undefined);
 
 /** The places in shared screens that a host may fill with parts of its own, by defining a screen of that name. */
-export type Slot = `host.${"setup" | "options" | "layout" | "event" | "groundTools" | "tools"}`;
+export type Slot =
+  `host.${"setup" | "setupFoot" | "options" | "layout" | "layoutFoot" | "event" | "groundTools" | "tools"}`;
 
 export const slot = (table: Table, name: Slot, draft: object = {}): Parts =>
   viewIn(showScreen(table, { screen: name, draft }))?.parts;

@@ -132,7 +132,7 @@ test("the layout editor and the chase formula keep what is typed, and a double c
   const before = names();
   await seatAll(gm, `near:${storedSetup().layouts.gridless.landmarks[0].id}`);
 
-  await panelOf(gm).locator("[data-do=openLayout]").click();
+  await panelOf(gm).locator("[data-key=openLayout]").click();
   const editor = gm.page.locator(".battle-zones-layout");
   await editor.getByLabel(`Name of ${before[0]}`).fill("Kitchen");
   await editor.getByLabel(`Name of ${before[1]}`).selectText();
@@ -142,7 +142,7 @@ test("the layout editor and the chase formula keep what is typed, and a double c
 
   await editor.locator("[name=names]").fill("Attic");
   await editor.getByRole("button", { name: "Add", exact: true }).dblclick();
-  await editor.locator("[data-edit=remove]").nth(1).dblclick();
+  await editor.locator("[data-key^=remove]").nth(1).dblclick();
   await expect.poll(names).toEqual(["Kitchen", ...before.slice(2), "Attic"]);
   await editor.locator("[data-action=close]").click();
 

@@ -148,13 +148,13 @@ describe("stored data that cannot be read", () => {
     const { table, gm } = night;
     expect(await night.savesOf(() => table.run(gm.combat.startCombat()))).toHaveLength(1);
     await gm.openSetup();
-    expect(gm.text(".bz-setup")).toContain(text);
-    await gm.click(/Export/, ".bz-setup");
+    expect(gm.text(".battle-zones-setup")).toContain(text);
+    await gm.click(/Export/, ".battle-zones-setup");
     expect(JSON.parse(gm.client.downloads[0].data).records).toEqual({ setup });
 
-    await gm.click(/^(?!Export)/, ".bz-setup");
+    await gm.click(/^(?!Export)/, ".battle-zones-setup");
     await gm.click("Yes", "dialog");
-    await gm.change(gm.client.document.querySelector('.bz-setup [name="enabled"]'), true);
+    await gm.change(gm.client.document.querySelector('.battle-zones-setup [name="enabled"]'), true);
     expect(gm.awaited).toEqual(["Goblin 8"]);
   });
 

@@ -92,13 +92,13 @@ describe("in a detached window", () => {
     const { gm } = await host({ encounter: readyFor("gridless"), windows: true, generation: 14 });
     const setup = () => JSON.parse(gm.scene.flags["battle-zones"].setup);
     await gm.openSetup();
-    gm.client.document.querySelector('[data-do="openLayout"]').click();
+    gm.client.document.querySelector('[data-key="openLayout"]').click();
     await gm.table.settle();
     const layout = await detach(gm, "battle-zones-layout");
     layout.find('[name="names"]').value = "Hold";
-    layout.find('button[data-edit="add"]').click();
+    layout.find('button[data-key="add"]').click();
     await gm.table.settle();
-    await layout.change('[data-edit="rename"]', "Wine cellar");
+    await layout.change('[data-key^="name "]', "Wine cellar");
     await (await detach(gm, "battle-zones-setup")).change('[name="actions"]', "3");
     expect(setup().layouts.gridless.zones.map(({ name }) => name)).toEqual(["Wine cellar"]);
     expect(setup().options.gridless.actions).toBe(3);

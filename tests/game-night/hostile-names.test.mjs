@@ -42,7 +42,16 @@ it.each(RULE_SETS)("keeps hostile names as text in every window, card and journa
   inspect(alice, ".bz-panel");
 
   for (const button of ["Unit sheet", "Log", "Rules", "Scene setup", "Orders"]) await gm.click(button);
-  inspect(gm, ".bz-orders", ".bz-panel", ".bz-board", ".bz-sheet", ".bz-log", ".bz-setup", ".battle-zones-card");
+  inspect(
+    gm,
+    ".bz-orders",
+    ".bz-panel",
+    ".bz-board",
+    ".bz-sheet",
+    ".bz-log",
+    ".battle-zones-setup",
+    ".battle-zones-card",
+  );
 
   await table.run(gm.combat.delete());
   for (const button of ["Success", "After-action report", "Keep it in the journal"]) await gm.click(button);

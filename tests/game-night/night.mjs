@@ -147,7 +147,7 @@ class Seat {
   }
 
   async importFile(text, size = text.length) {
-    const input = this.client.document.querySelector('[data-change="import"]');
+    const input = this.client.document.querySelector('[name="importBattle"]');
     Object.defineProperty(input, "files", {
       configurable: true,
       value: [{ size, arrayBuffer: () => new Blob([text]).arrayBuffer() }],

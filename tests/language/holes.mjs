@@ -42,13 +42,7 @@ export const FILLINGS = {
   "action.*": PRESENTERS.flatMap(({ actions }) => actions.map(({ key }) => key)),
   "color.name.*": Object.keys(SIDE_COLORS),
   "deed.*": [...TARGETED_KINDS, "self"],
-  "direction.*": words("across down"),
-  "enforcement.*": ENFORCEMENTS,
-  "gridless.about.*": METHODS,
   "gridless.card.*": words("close near"),
-  "gridless.chase.rollFor.*": words("pursuers quarry"),
-  "gridless.editor.names.*": words("landmarks zones"),
-  "gridless.method.*": METHODS,
   "gridless.sector.*": upTo(6),
   "gridless.trait.*": LINK_TRAITS,
   "ground.fate.*": [...CONSEQUENCES, "usual"],
@@ -75,8 +69,7 @@ export const FILLINGS = {
     sharedReport raising`),
   "screen.*": [...SCREENS.values()]
     .flatMap(({ name, window }) => (window ? name : []))
-    .concat(words("system report self-check roster")),
-  "setup.frame.*": words("x y width height"),
+    .concat(words("system report self-check roster leaveOut")),
   "side.*": words("allies enemies objects"),
 };
 
@@ -85,5 +78,5 @@ export const NEVER_ASKED = words("log.off event.attacked event.didOther gridless
 
 /** Refusals that only the Roll20 script gives, and so are worded only under `roll20.instead`. */
 export const ROLL20_ONLY = words(`
-  notUnderstood notANumber earlierFight earlierTurn promptGone fightRunning pageGone selectUnits
-  selectTokens selectShapes areaGone tooManyAreas`).map((code) => `refusal.${code}`);
+  notUnderstood notANumber earlierFight earlierTurn promptGone pageGone selectUnits
+  selectTokens selectShapes tooManyAreas`).map((code) => `refusal.${code}`);

@@ -71,7 +71,7 @@ describe.each(GENERATIONS)("the table check, on Foundry %i", (generation) => {
     await table.run(gm.scene.walls.get(idOf("Door")).update({ ds: 1 }));
     expect(conflictsOf(gm)).toEqual([ONE_WALL]);
     for (const name of ["width", "x"])
-      await gm.change(gm.client.document.querySelector(`[data-change="frame"][name="${name}"]`), "50");
+      await gm.change(gm.client.document.querySelector(`.battle-zones-setup [name="${name}"]`), "50");
     expect(conflictsOf(gm)).toEqual([]);
   });
 

@@ -77,7 +77,7 @@ const FIGHTS = {
       [
         "gm",
         { type: "chase", pursuers: [brenna, pip], quarry: [goblin] },
-        [menu, selecting("Goblin"), "Chase the selected…", selecting("Brenna", "Pip"), "The selected give chase"],
+        [menu, selecting("Brenna", "Pip"), "Start a chase", selecting("Goblin"), "Start a chase"],
       ],
       ["gm", { type: "contest", winner: "pursuers" }, ["Pursuers win"]],
     ],

@@ -51,8 +51,8 @@ describe.each(["classic", "jumpgate"])("a whole fight by its own buttons, on %s"
     expect(game.spot("Goblin")[0]).toBeGreaterThan(1250);
 
     gm.click("End turn").say("!bz");
-    gm.select("Goblin", "Archer").click("Chase the selected…");
-    gm.select("Brenna", "Cedric").click("The selected give chase").select();
+    gm.select("Brenna", "Cedric").click("Start a chase");
+    gm.select("Goblin", "Archer").click("Start a chase").select();
     gm.follow("Quarry wins", "Tie", "Quarry wins");
     expect(bob.news()).toContain("Chase: the lead is -2");
     gm.click("Quarry wins");

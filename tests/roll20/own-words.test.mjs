@@ -55,7 +55,7 @@ test("the GM gives a side another colour, and turns chat down to results", () =>
   const { gm, alice } = game;
   const strokes = () => game.drawings.map(({ values }) => values.stroke?.slice(0, 7));
   expect(strokes()).not.toContain("#7a63e8");
-  gm.say("!bz").follow("Page setup…", "Options…", "Colours of the sides…").click("Violet");
+  gm.say("!bz").follow("Page setup…", "Colours of the sides…").click("Violet");
   expect(strokes()).toContain("#7a63e8");
 
   gm.say("!bz")

@@ -1,5 +1,6 @@
 import { fromJson } from "../../authority/records";
 import type { Problem } from "../../engine/problems";
+import { centreOf } from "../../presentation/shapes";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
 import {
   perform,
@@ -20,9 +21,11 @@ import { textOfFile } from "../core/files";
 import { inBackground, MODULE_ID, notify, recordsOf, saveWorld, t, worldRecords } from "../core/module";
 import { Sequence } from "../core/sequence";
 import { saveRecords } from "../scene/layouts";
+import { withRegions } from "../scene/regions";
 import { boardFrameOf, contextOf, sceneAround, sceneInView } from "../scene/setup";
 import { selectedTokensOn } from "../scene/tokens";
 import { postNotice, whisperLine } from "../sync/chat";
+import { objectTokenOf } from "../sync/objects";
 import { wantedBoxes } from "../sync/placement";
 import type { Client } from "../ui/client";
 import { PANEL_WIDTH, usualPanelPlace } from "../ui/window-places";
@@ -66,6 +69,13 @@ function tableOf(client: Client, given: Scene | undefined): Table {
       defaultOptions: defaultOptions(client.plugins, context.setup),
       battles: client.combats.fightsOn(scene).map(({ battle }) => battle),
       isOnHold: client.combats.hasFightOnHold(scene),
+      canHoldFights: true,
+      targeted: [...game.user.targets].map(({ id }) => id),
+      tokenOf(id) {
+        const token = scene.tokens.get(id);
+        return token && { ...objectTokenOf(token), centre: centreOf(client.mover.finalBoxOf(token)) };
+      },
+      withShapes: (layout) => withRegions(scene, layout),
     },
     fight: fight && {
       id: fight.combat.id,
@@ -176,12 +186,25 @@ class ScreenWindow extends BattleWindow {
     return this.show() !== undefined;
   }
 
-  protected prepare(): { parts: Part[]; foot?: Part[]; textLabel?: string; news?: string; problem?: string } {
+  protected prepare(): {
+    sceneId?: string | null;
+    parts: Part[];
+    foot?: Part[];
+    textLabel?: string;
+    news?: string;
+    problem?: string;
+  } {
     const shown = this.show();
     if (shown && "error" in shown) return { parts: [words(this.word(shown.error), "warning")] };
     // With no control to tab to, the keyboard can scroll only what can take the focus itself.
     const textLabel = controlsIn(shown?.parts).length === 0 ? t(`screen.${this.opened.screen}`) : undefined;
-    return { parts: flatten(shown?.parts), foot: flatten(shown?.foot), textLabel, ...this.report };
+    return {
+      sceneId: this.scene?.id,
+      parts: flatten(shown?.parts),
+      foot: flatten(shown?.foot),
+      textLabel,
+      ...this.report,
+    };
   }
 
   press(element: HTMLElement): Promise<void> {
@@ -197,6 +220,7 @@ class ScreenWindow extends BattleWindow {
         if (file.size > control.maxBytes) this.host.refuse(control.tooLarge);
         else await perform(this.host, actionOf(control, await textOfFile(file)));
       } else await perform(this.host, actionOf(control, value));
+      if (control?.kind === "picks") this.hasTyped = true;
       if (control?.kind === "button" && !this.report.problem) {
         this.edits.forgetAll();
         this.hasTyped = false;
@@ -235,7 +259,7 @@ class ScreenWindow extends BattleWindow {
   }
 }
 
-function windowFor(client: Client, opened: Opened, scene: Scene | undefined): ScreenWindow {
+export function windowFor(client: Client, opened: Opened, scene: Scene | undefined): ScreenWindow {
   const id = `battle-zones-${opened.screen}${SCREENS.get(opened.screen)?.scope === "scene" ? `-${scene?.id}` : ""}`;
   return client.windows.get(id, () => new ScreenWindow(client, opened, scene, id));
 }

@@ -8,6 +8,7 @@ import type { Health, Prompt } from "../../presentation/controls";
 import type { Perspective } from "../../presentation/perspective";
 import type { Point, Rect, Shape } from "../../presentation/shapes";
 import type { AnyCommand, Choice } from "../../rules/commands";
+import type { Opened } from "../../screens/actions";
 import type { Section } from "../core/contexts";
 import type { SetupContext } from "../scene/setup";
 import type { Fight } from "./fight";
@@ -83,7 +84,7 @@ export interface RuleSetPlugin {
   /** Shown under the unit's name in the panel, on the unit sheet, and in the scene setup. */
   panelSection?(context: FightContext): Section | undefined;
   sheetSection?(context: FightContext): Section | undefined;
-  setupSection?(context: SetupContext): Section | undefined;
+  readonly setupScreen?: Opened;
   /** Buttons of its own in the bar of actions, and the list of the one that is opened. */
   panelActions?(context: FightContext): Section | undefined;
   panelOptions?(context: FightContext): Section | undefined;

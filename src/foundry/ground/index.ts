@@ -7,7 +7,7 @@ import type { AnyCommand } from "../../rules/commands";
 import { open } from "../../screens/actions";
 import { defineRosterScreen } from "../../screens/ground/roster";
 import { requestScreen, rulingScreen, termsScreen } from "../../screens/ground/special";
-import { groundPanelScreen, groundSetupScreen, groundSheetScreen } from "../../screens/ground/tools";
+import { groundPanelScreen, groundSheetScreen } from "../../screens/ground/tools";
 import { button } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";
 import { askToConfirm } from "../apps/dialogs";
@@ -90,7 +90,6 @@ export function groundPlugin(client: Client): RuleSetPlugin {
     panelFooter: ({ fight }) => screenSection(client, groundPanelScreen(), fight.scene),
     promptSection: ({ fight }, { ruling }) => ruling && screenSection(client, termsScreen(ruling), fight.scene),
     sheetSection: ({ fight, unit }) => screenSection(client, groundSheetScreen({ unit: unit?.id }), fight.scene),
-    setupSection: ({ scene }) => screenSection(client, groundSetupScreen(), scene),
     onRender: (element) => watchEventMap(client, element),
   };
 }

@@ -1,17 +1,10 @@
-import {
-  exportBattle,
-  importBattle,
-  MAX_FILE_BYTES,
-  MAX_FILE_MEGABYTES,
-  type BattleFile,
-} from "../../authority/battle-file";
+import { exportBattle, importBattle, MAX_FILE_MEGABYTES, type BattleFile } from "../../authority/battle-file";
 import type { HostRow, HostSnapshot, Snapshots } from "../../authority/host-view";
 import { discardLedger, FRESH_START } from "../../authority/ledger";
 import { idsOf, takesTurns, type Battle } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
 import type { Plugins } from "../combat/plugins";
 import { snapshotChanges, snapshotOf } from "../combat/snapshots";
-import { textOfFile } from "../core/files";
 import { logWarning, MODULE_ID, notify, recordsOf, t } from "../core/module";
 import { setupOf } from "../scene/setup";
 import { rowsOf } from "../sync/combatants";
@@ -21,7 +14,7 @@ import { positionOfTurn } from "../sync/tracker";
 import type { Combats } from "./combats";
 import type { Runner } from "./runner";
 
-export function saveToFile(document: Combat | Scene): void {
+export function saveToFile(document: Combat): void {
   const warn = (): void => notify("warn", t("notice.exportShortened", { limit: MAX_FILE_MEGABYTES }));
   foundry.utils.saveDataToFile(
     exportBattle(recordsOf(document), warn),
@@ -85,14 +78,13 @@ async function restore(plugins: Plugins, { store, queue }: Runner, scene: Scene,
 }
 
 /** Replaces the scene's battle with a file's, in a new combat if none is running. A refused file changes nothing. */
-export async function loadFromFile(
+export async function loadBattle(
   { combats, plugins }: { combats: Combats; plugins: Plugins },
   scene: Scene,
-  file: File,
+  text: string,
   confirmReplacing: () => Promise<boolean>,
 ): Promise<Result<object>> {
-  if (file.size > MAX_FILE_BYTES) return refuse({ code: "fileTooLarge", limit: MAX_FILE_MEGABYTES });
-  const imported = importBattle((await textOfFile(file)) ?? "");
+  const imported = importBattle(text);
   if (!imported.ok) return imported;
   const { battle } = imported.ledger;
   if (!idsOf(battle.units).some((id) => scene.tokens.has(id))) return refuse({ code: "fileOtherScene" });

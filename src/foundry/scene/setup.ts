@@ -1,6 +1,5 @@
-import { DEFAULT_SETUP, readSceneSetup, setupSchema, type SceneSetup } from "../../authority/scene-setup";
+import { changeSetup, DEFAULT_SETUP, readSceneSetup, type SceneSetup } from "../../authority/scene-setup";
 import type { Problem } from "../../engine/problems";
-import { parse, type Result } from "../../engine/result";
 import type { BoardFrame } from "../../presentation/presenter";
 import { boardFrameOn } from "../../presentation/scene-setup";
 import { asFlags, recordsOf } from "../core/module";
@@ -30,12 +29,9 @@ export function enabledContext(scene: Scene | null | undefined): SetupContext | 
 }
 
 /** Refuses if the stored setup is unreadable, so as not to overwrite it. */
-export async function saveSetup(scene: Scene, changes: Readonly<Record<string, unknown>>): Promise<Result<object>> {
-  const current = readSceneSetup(recordsOf(scene));
-  if (!current.ok) return current;
-  const next = parse(setupSchema, { ...current.value, ...changes }, "setup");
-  if (next.ok) await scene.update(asFlags({ setup: JSON.stringify(next.value) }));
-  return next;
+export async function saveSetup(scene: Scene, changes: object): Promise<void> {
+  const made = changeSetup(recordsOf(scene), changes);
+  if (made.ok) await scene.update(asFlags(made.changes));
 }
 
 /** Reads the scene's document and never the canvas, which may show another scene or not exist. */

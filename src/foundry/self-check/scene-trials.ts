@@ -1,6 +1,6 @@
 import { DEFAULT_SETUP } from "../../authority/scene-setup";
 import type { Point } from "../../presentation/shapes";
-import { createReadyScene } from "../apps/ready-scene";
+import { createReadyScene } from "../apps/scene-setup";
 import { scratchMark } from "../core/scratch-mark";
 import { restraintOf } from "../scene/restraints";
 import { displaceTogether } from "../scene/token-mover";

@@ -1,6 +1,6 @@
 import { isPresent, type Battle } from "../../engine/battle";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
-import type { ObjectToken } from "../../presentation/gridless/standing";
+import type { MapToken } from "../../presentation/gridless/standing";
 import { centreOf } from "../../presentation/shapes";
 import type { SetupContext } from "../scene/setup";
 import { boxOf } from "../scene/tokens";
@@ -8,7 +8,7 @@ import type { Row } from "./combatants";
 
 export const objectName = ({ name }: TokenDocument): string => name.slice(0, MAX_TEXT_LENGTH);
 
-export function objectTokenOf(token: TokenDocument): ObjectToken {
+export function objectTokenOf(token: TokenDocument): MapToken {
   return { id: token.id ?? "", name: objectName(token), hidden: token.hidden, centre: centreOf(boxOf(token)) };
 }
 

@@ -2,7 +2,7 @@ import { open } from "../../screens/actions";
 import { defineSystemScreen, type GameWorld } from "../../screens/game-system";
 import { button } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";
-import { addSettingsMenu, screenSection } from "../apps/screen-window";
+import { addSettingsMenu } from "../apps/screen-window";
 import { inBackground, MODULE_ID, WORLD_RECORDS } from "../core/module";
 import type { Client } from "../ui/client";
 import { SYSTEM_RULES, type ActiveSystem } from "./active-system";
@@ -45,5 +45,5 @@ export function registerSystemForm(client: Client, system: ActiveSystem): void {
   const opener = defineScreen({ name: "systemButton", scope: "scene", draft: {} }, ({ t }) => ({
     parts: button({ key: "system", label: t("anySystem.open"), icon: "dice-d20", onPress: () => open(systemScreen()) }),
   }));
-  client.plugins.add({ rules: SYSTEM_RULES, setupSection: ({ scene }) => screenSection(client, opener(), scene) });
+  client.plugins.add({ rules: SYSTEM_RULES, setupScreen: opener() });
 }

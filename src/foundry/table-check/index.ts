@@ -1,7 +1,6 @@
 import { ask, type Action } from "../../screens/actions";
 import { button, section, words, type Part } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";
-import { screenSection } from "../apps/screen-window";
 import { t } from "../core/module";
 import { isMidiCalculatingCover, isMidiCheckingFlanks } from "../neighbours/midi-qol";
 import { changesTokenBarMode, hasTokenBarLimit, liftTokenBarLimit } from "../neighbours/monks-tokenbar";
@@ -60,6 +59,6 @@ function watchForChanges(refresh: () => void): void {
 }
 
 export function registerTableCheck(client: Client): void {
-  client.plugins.add({ setupSection: ({ scene }) => screenSection(client, tableCheckScreen(), scene) });
+  client.plugins.add({ setupScreen: tableCheckScreen() });
   Hooks.once("ready", () => watchForChanges(() => client.refresh()));
 }

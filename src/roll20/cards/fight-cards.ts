@@ -43,16 +43,9 @@ import {
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
 import { t } from "../text";
-import {
-  leaveOutButton,
-  menuButton,
-  preparingButtons,
-  referenceButtons,
-  rollButton,
-  setupButton,
-  undoButton,
-} from "./buttons";
+import { menuButton, preparingButtons, referenceButtons, rollButton, setupButton, undoButton } from "./buttons";
 import { commandButton, controlsBlock, fightLink, opening, type ControlsOwner } from "./controls";
+import { leaveOutButton } from "./roster-cards";
 import { screenLink, screenSection } from "./screen-card";
 import { correctionsOf } from "./unit-card";
 

@@ -2,12 +2,13 @@ import type { Participant } from "../../authority/permission";
 import { COLORS, contains, type Rect } from "../../presentation/shapes";
 import type { Opened, Table } from "../../screens/actions";
 import { actionOf, flatten, type Control, type Part, type Parts } from "../../screens/parts";
-import { SCREENS, showScreen, viewIn } from "../../screens/screen";
-import { element, type Content, type Html } from "../chat/html";
+import { defineScreen, SCREENS, showScreen, viewIn, type SceneTable } from "../../screens/screen";
+import { element, markupOf, type Content, type Html } from "../chat/html";
 import { askAmong, askNumber, askText, askToken } from "../chat/links";
 import { aside, button, caption, line, note, paged, section, strong, toggle, urgentSection } from "../chat/widgets";
 import { battlesOn, fightOn } from "../fight";
-import { boardFrameOf, pageRecords, type PageContext } from "../pages";
+import { mapTokens } from "../gridless/objects";
+import { boardFrameOf, pageContextOf, pageRecords, type PageContext } from "../pages";
 import { controllersOfUnit, fightViewOf, players } from "../people";
 import { recordsOn } from "../store";
 import { tokenBoxes } from "../sync/tokens";
@@ -36,6 +37,7 @@ export function tableOf(context: PageContext, viewer: Participant, selected: rea
     records: pageRecords(context),
     boardFrame: boardFrameOf(context),
     battles: battlesOn(page.id),
+    tokenOf: (id: string) => mapTokens(context, [id])[0],
   };
   return {
     t,
@@ -97,7 +99,10 @@ function controlContent({ page, opened, pageNumber, fold }: Posted, control: Con
   const { key, stamp, label, hint } = control;
   const press = (value?: unknown): Html => screenLink(page, opened, { key, stamp, value, pageNumber, fold });
   const asking = (shown: string | number | undefined, question: unknown): Html => {
-    const text = shown === undefined || shown === "" ? label : t("action.withObject", { action: label, object: shown });
+    const text =
+      shown === undefined || shown === "" || label.endsWith(` ${shown}`)
+        ? label
+        : t("action.withObject", { action: label, object: shown });
     return button(opening(text), press(question), "plain", hint);
   };
   switch (control.kind) {
@@ -199,7 +204,7 @@ function partContent(posted: Posted, part: Part): Content {
     case "stats":
       return statsBlock(part.stats);
     case "template":
-      return undefined;
+      return "markup" in part.data && { markup: String(part.data.markup) };
     case "section": {
       if (part.fold && part.title !== posted.fold)
         return (
@@ -217,6 +222,24 @@ function partContent(posted: Posted, part: Part): Content {
 
 export const screenContent = (posted: Posted, parts: Parts): Content =>
   flatten(parts).map((part) => partContent(posted, part));
+
+/** A part of a screen that is chat markup already, such as a button for another verb. */
+export const chatPart = (content: Content): Part => ({
+  kind: "template",
+  partial: "",
+  data: { markup: markupOf(content) },
+});
+
+/** A screen of Roll20's own that is a part of a card, or fills a slot. */
+export function definePageScreen(
+  name: string,
+  build: (context: PageContext, table: SceneTable) => Parts,
+): () => Opened {
+  return defineScreen({ name, scope: "scene", draft: {} }, (table) => {
+    const found = pageContextOf(table.scene.id);
+    return found.ok ? { parts: build(found.context, table) } : found;
+  });
+}
 
 /** A screen as a part of another card. */
 export const screenSection = (page: PageContext, viewer: Participant, opened: Opened): Content =>

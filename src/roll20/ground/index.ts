@@ -2,12 +2,7 @@ import { isSeating } from "../../engine/battle";
 import { changedLayout } from "../../presentation/ground/layout";
 import type { GroundBattle } from "../../rules/ground/state";
 import { rulingScreen } from "../../screens/ground/special";
-import {
-  declarationsScreen,
-  groundSetupScreen,
-  groundSheetScreen,
-  groundToolsScreen,
-} from "../../screens/ground/tools";
+import { declarationsScreen, groundSheetScreen, groundToolsScreen } from "../../screens/ground/tools";
 import { commandButton, fightLink, opening, type CommandForm } from "../cards/controls";
 import { screenLink, screenSection } from "../cards/screen-card";
 import type { Content } from "../chat/html";
@@ -61,7 +56,6 @@ export const ground: RuleSetPlugin<GroundBattle> = {
     return isSeating(battle) ? [section((viewer.isGM ? gmTools : declarations)(fightView))] : [];
   },
 
-  setupSection: (context) => screenSection(context, GM, groundSetupScreen()),
   gmSection: (fightView) => (isSeating(fightView.view.battle) ? declarations : gmTools)(fightView),
   sheetSection: ({ fight, view }, { id }) => screenSection(fight, view.viewer, groundSheetScreen({ unit: id })),
 

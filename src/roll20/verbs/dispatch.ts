@@ -9,9 +9,6 @@ import { link, readLink } from "../chat/links";
 import { whisper } from "../chat/whisper";
 import { button } from "../chat/widgets";
 import { currentFight } from "../fight";
-import { chaseVerbs } from "../gridless/chases";
-import { layoutVerbs } from "../gridless/layout-verbs";
-import { standingVerbs } from "../gridless/standing-verbs";
 import { groundVerbs } from "../ground/verbs";
 import { fightViewOf, participantOf } from "../people";
 import type { Session } from "../session";
@@ -19,7 +16,6 @@ import { openStore } from "../store";
 import { terrainVerbs } from "../terrain/verbs";
 import { t } from "../text";
 import { playVerbs } from "./play";
-import { rosterVerbs } from "./roster";
 import { runningVerbs } from "./running";
 import { screenVerbs } from "./screen";
 import { setupVerbs } from "./setup";
@@ -28,11 +24,7 @@ import { isProblem, type Click, type Reply, type Verb } from "./verb";
 const VERBS = {
   ...runningVerbs,
   ...setupVerbs,
-  ...rosterVerbs,
   ...playVerbs,
-  ...layoutVerbs,
-  ...chaseVerbs,
-  ...standingVerbs,
   ...groundVerbs,
   ...terrainVerbs,
   ...screenVerbs,

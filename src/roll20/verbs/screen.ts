@@ -6,7 +6,7 @@ import { wordBareProblem } from "../../presentation/wording";
 import { perform, type Host, type Opened, type Table } from "../../screens/actions";
 import { libraryScreen } from "../../screens/library";
 import { ownWordsScreen } from "../../screens/own-words";
-import { actionOf, flatten } from "../../screens/parts";
+import { actionOf, flatten, type Part, type Parts } from "../../screens/parts";
 import { controlOf, SCREENS, showScreen } from "../../screens/screen";
 import { menuButton } from "../cards/buttons";
 import { pageHeading } from "../cards/controls";
@@ -38,6 +38,9 @@ const entries = {
   pageNumber,
   sure: flagSchema,
 };
+
+const foldsIn = (parts: Parts): Extract<Part, { kind: "section" }>[] =>
+  flatten(parts).flatMap((part) => (part.kind !== "section" ? [] : part.fold ? part : foldsIn(part.parts)));
 
 /** Carries out a press, if there is one, and answers with the screen as it then is. */
 function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, selected, session }: Click): Reply {
@@ -100,7 +103,7 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
   if (fight && shown.marks) drawForGm(page.page.id, shown.marks(tokenBoxes(fight, fightViewOf(fight, sender).view)));
   const { pageNumber = 0, fold } = next.screen === screen ? values : {};
   const posted = { page, opened: next, pageNumber, fold };
-  const unfolded = flatten(shown.parts).find((part) => part.kind === "section" && part.fold && part.title === fold);
+  const unfolded = foldsIn(shown.parts).find(({ title }) => title === fold);
   const body = section(line(strong(news)), screenContent(posted, unfolded ?? shown.parts));
   const back = unfolded && button(t("roll20.back"), screenLink(page, next), "quiet");
   const foot = section(screenContent(posted, shown.foot), back, menuButton());

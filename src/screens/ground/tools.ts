@@ -11,23 +11,21 @@ import { ONLOOKER, visibleUnits } from "../../presentation/perspective";
 import type { GroundUnit } from "../../rules/ground/state";
 import { announce, open, send, type Action } from "../actions";
 import { button, row, section, textField, words, type Parts } from "../parts";
-import { defineScreen, slot, type FightTable } from "../screen";
+import { defineScreen, slot, type FightTable, type SceneTable } from "../screen";
 import { assigning, declaring, groundViewOf } from "./declarations";
 import { eventScreen } from "./event";
 
 // The Ground Grid's parts of the setup, the panel, Roll20's menu and a unit's sheet.
 
-export const groundSetupScreen = defineScreen({ name: "groundSetup", scope: "scene", draft: {} }, (table) => {
+export function groundSetup(table: SceneTable): Parts {
   const { t, scene } = table;
   if (scene.setup.rules !== "ground" || scene.boardFrame.layout === null) return undefined;
   const [label, short] = [t("screen.event"), t("roll20.ground.event")];
-  return {
-    parts: row(
-      button({ key: "event", label, short, icon: "flag", onPress: () => open(eventScreen()) }),
-      slot(table, "host.groundTools", { isSetup: true }),
-    ),
-  };
-});
+  return row(
+    button({ key: "event", label, short, icon: "flag", onPress: () => open(eventScreen()) }),
+    slot(table, "host.groundTools", { isSetup: true }),
+  );
+}
 
 /** A player's own declarations, or for the GM those that await approval. */
 function declarationList(view: GroundView): Parts {
