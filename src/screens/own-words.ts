@@ -13,7 +13,7 @@ import {
 import type { Translate } from "../presentation/perspective";
 import { wordBareProblem } from "../presentation/wording";
 import { editWorld, type Action } from "./actions";
-import { button, section, textField, words, type Part, type Parts } from "./parts";
+import { boxed, button, section, textField, words, type Part, type Parts } from "./parts";
 import { defineScreen } from "./screen";
 
 declare module "../engine/problems" {
@@ -35,8 +35,7 @@ export function wordFields(t: Translate, own: OwnWords, onChange: (own: OwnWords
       value: own[term] ?? "",
       onChange: (to) => rename(term, to),
     });
-  const group = (title: string, terms: readonly Term[]): Part =>
-    section({ layout: "column", look: "card" }, words(title, "heading"), terms.map(field));
+  const group = (title: string, terms: readonly Term[]): Part => boxed(words(title, "heading"), terms.map(field));
   return [
     words(t("ownWords.hint"), "note"),
     section({ layout: "columns" }, group(t("ownWords.ranges"), RANGE_TERMS), group(t("ownWords.lines"), LINE_TERMS)),

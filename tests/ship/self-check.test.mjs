@@ -277,7 +277,8 @@ test.each(
     return inRuns(
       rows,
       ([trial]) => [trial],
-      () => false,
+      // One run has a single verdict, for the wording of that.
+      (row) => outcome === "differing" && row === rows[0],
     ).map((run) => [outcome, ...run]);
   }),
 )("names as %s the changed behaviours %s", async (outcome, _names, rows) => {
@@ -293,9 +294,8 @@ test.each(
     differing: [],
     [outcome]: trials,
   });
-  expect(summaryOf(gm)).toContain(
-    outcome === "failed" ? `${rows.length} checks failed.` : `what it expects in ${rows.length} checks.`,
-  );
+  const checks = rows.length === 1 ? "one check" : `${rows.length} checks`;
+  expect(summaryOf(gm)).toContain(outcome === "failed" ? `${checks} failed.` : `what it expects in ${checks}.`);
   expect(documents()).toBe(before);
 });
 

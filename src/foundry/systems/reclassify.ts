@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Effect } from "../../screens/actions";
-import { choice, numberField, rows, section, tick, words, type Part, type Parts } from "../../screens/parts";
-import { defineScreen } from "../../screens/screen";
+import { choice, fold, numberField, rows, section, tick, words, type Part, type Parts } from "../../screens/parts";
+import { defineScreen, type View } from "../../screens/screen";
 import { MAX_ATTACKS, TIMINGS, type AttackGroup } from "../../systems/adapter";
 import { REACH_NAMES } from "../../systems/reaches";
 import { readText } from "../../systems/read";
@@ -95,24 +95,19 @@ function attackTable(items: ItemButtons, actor: Actor): Parts {
   ];
 }
 
+function corrections(items: ItemButtons, unit: string): View | undefined {
+  const fight = items.guard.client.combats.fightInView();
+  const actor = fight && actorOf(fight, unit);
+  if (!actor || items.itemsOf(actor).length === 0) return undefined;
+  const reaches = fold(t("reclassify.title"), "closed", itemTable(items, actor));
+  const attacks = fold(t("reclassify.attacks.title"), "closed", attackTable(items, actor));
+  return { parts: section({ layout: "column", region: "reclassify" }, reaches, attacks) };
+}
+
 export function reclassifyPlugin(items: ItemButtons): RuleSetPlugin {
   const { client } = items.guard;
-  const screen = defineScreen(
-    { name: "reclassify", scope: "fight", draft: { unit: v.string() } },
-    (_table, { unit }) => {
-      const fight = client.combats.fightInView();
-      const actor = fight && actorOf(fight, unit);
-      if (!actor || items.itemsOf(actor).length === 0) return undefined;
-      const fold = (title: string, parts: Parts): Part => section({ layout: "column", fold: "closed", title }, parts);
-      return {
-        parts: section(
-          { layout: "column", region: "reclassify" },
-          fold(t("reclassify.title"), itemTable(items, actor)),
-          fold(t("reclassify.attacks.title"), attackTable(items, actor)),
-        ),
-      };
-    },
-  );
+  const heading = { name: "reclassify", scope: "fight", draft: { unit: v.string() } } as const;
+  const screen = defineScreen(heading, (_table, { unit }) => corrections(items, unit));
   return {
     rules: SYSTEM_RULES,
     sheetSection: ({ fight, unit }) => screenSection(client, screen({ unit: unit?.id }), fight.scene),

@@ -1,5 +1,5 @@
 import { ask, type Action } from "../../screens/actions";
-import { button, section, words, type Part } from "../../screens/parts";
+import { boxed, button, section, words, type Part } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";
 import { t } from "../core/module";
 import { isMidiCalculatingCover, isMidiCheckingFlanks } from "../neighbours/midi-qol";
@@ -14,12 +14,11 @@ import { letTokensThrough, wallsOnBoard } from "./walls";
 
 type Fixable = "tokenBarTurns" | "tokenBarHold" | "notYourTurn" | "walls" | "vision";
 
-const conflict = (text: string, fix?: Part): Part => section({ layout: "column", look: "card" }, words(text), fix);
-
 /** `question` is asked first, for a change that cannot simply be switched back. */
 function fixable(key: Fixable, fix: () => Promise<unknown>, question?: string, count?: number): Part {
   const onPress = (): Action => [question !== undefined && ask(question), async () => void (await fix())];
-  return conflict(t(`tableCheck.${key}.text`, { count }), button({ key, label: t(`tableCheck.${key}.mend`), onPress }));
+  const label = t(`tableCheck.${key}.mend`);
+  return boxed(words(t(`tableCheck.${key}.text`, { count })), button({ key, label, onPress }));
 }
 
 function conflictsOn(scene: Scene): Part[] {
@@ -30,13 +29,13 @@ function conflictsOn(scene: Scene): Part[] {
     hasTokenBarLimit(scene, "combat") && fixable("tokenBarTurns", () => liftTokenBarLimit(scene, "combat")),
     hasTokenBarLimit(scene, "none") && fixable("tokenBarHold", () => liftTokenBarLimit(scene, "none")),
     isNotYourTurnWatching() && fixable("notYourTurn", switchOffNotYourTurn),
-    !!settingOf("monks-combat-details", "hide-until-turn") && conflict(t("tableCheck.hiddenUntilTurn.text")),
-    isMidiCalculatingCover() && conflict(t("tableCheck.midiCover.text")),
-    isMidiCheckingFlanks() && conflict(t("tableCheck.midiFlanking.text")),
+    !!settingOf("monks-combat-details", "hide-until-turn") && boxed(words(t("tableCheck.hiddenUntilTurn.text"))),
+    isMidiCalculatingCover() && boxed(words(t("tableCheck.midiCover.text"))),
+    isMidiCheckingFlanks() && boxed(words(t("tableCheck.midiFlanking.text"))),
     count > 0 &&
       fixable("walls", () => letTokensThrough(scene, walls), t("tableCheck.walls.question", { count }), count),
     scene.tokenVision && fixable("vision", () => scene.update({ tokenVision: false }), t("tableCheck.vision.question")),
-    levels > 1 && conflict(t("tableCheck.levels.text", { count: levels })),
+    levels > 1 && boxed(words(t("tableCheck.levels.text", { count: levels }))),
   ].flatMap((found) => found || []);
 }
 

@@ -20,7 +20,7 @@ import {
   type FoundPath,
 } from "../../systems/survey";
 import type { Action } from "../actions";
-import { choice, section, textField, tick, words, type Option, type Part, type Parts } from "../parts";
+import { boxed, choice, textField, tick, words, type Option, type Part, type Parts } from "../parts";
 
 // The fields in which a GM describes a game system. Their menus offer what the world's actors and items hold.
 
@@ -38,19 +38,31 @@ export interface Describing {
 }
 
 type HpChoice = Pick<Description, "hpPath" | "hpCountsUp" | "hpMaxPath">;
+type Bound<Value> = { key: string; label: string; value: Value; onChange(to: Value): Action };
+type Binder<Described> = <Name extends keyof Described & string>(name: Name, label: string) => Bound<Described[Name]>;
 
-/** A menu whose empty value is labelled `none`. The chosen value is listed even if nothing in this world has it. */
-function menu(
-  key: string,
-  label: string,
-  value: string,
-  none: string,
-  found: Option[],
-  set: (to: string) => Action,
-): Part {
+/** The chosen value is listed even if nothing in this world has it. The empty one is labelled `none`. */
+function menu(field: Bound<string>, none: string, found: Option[]): Part {
+  const { value } = field;
   const options = [{ value: "", label: none }, ...found];
-  if (!options.some((option) => option.value === value)) options.push({ value, label: value });
-  return choice({ key, label, value, options, onChange: set });
+  return choice({
+    ...field,
+    options: options.some((each) => each.value === value) ? options : [...options, { value, label: value }],
+  });
+}
+
+/** Gives the key, value and action of the field that edits one property of a type's description. */
+function binder<Described extends object>(
+  prefix: string,
+  now: Described,
+  set: (to: Described) => Action,
+): Binder<Described> {
+  return (name, label) => ({
+    key: `${name} ${prefix}`,
+    label,
+    value: now[name],
+    onChange: (to) => set({ ...now, [name]: to }),
+  });
 }
 
 function pathOptions(t: Translate, paths: readonly FoundPath[]): Option[] {
@@ -70,26 +82,13 @@ export function hpFields(
   set: (changes: Partial<HpChoice>) => Action,
 ): Parts {
   const [paths, maxima] = [pathOptions(t, hpPathsIn(actors)), pathOptions(t, numberPathsIn(actors))];
+  const bind = binder(type, { hpPath, hpCountsUp, hpMaxPath }, set);
+  const typed = bind("hpPath", t("anySystem.typePath"));
   return [
-    menu(`hp ${type}`, t("system.hpPath"), hpPath, t("anySystem.noHp"), paths, (to) => set({ hpPath: to })),
-    // In a list, the action waits until the whole path has been typed.
-    !type &&
-      textField({
-        key: "path",
-        label: t("anySystem.typePath"),
-        value: hpPath,
-        onChange: (to) => [set({ hpPath: to.trim() })],
-      }),
-    tick({
-      key: `countsUp ${type}`,
-      label: t("anySystem.countsUp"),
-      hint: t("anySystem.countsUpHint"),
-      value: hpCountsUp,
-      onChange: (on) => set({ hpCountsUp: on }),
-    }),
-    menu(`max ${type}`, t("anySystem.maxPath"), hpMaxPath, t("anySystem.besideValue"), maxima, (to) =>
-      set({ hpMaxPath: to }),
-    ),
+    menu(bind("hpPath", t("system.hpPath")), t("anySystem.noHp"), paths),
+    !type && textField({ ...typed, key: "typedPath", onChange: (to) => typed.onChange(to.trim()) }),
+    tick({ ...bind("hpCountsUp", t("anySystem.countsUp")), hint: t("anySystem.countsUpHint") }),
+    menu(bind("hpMaxPath", t("anySystem.maxPath")), t("anySystem.besideValue"), maxima),
   ];
 }
 
@@ -100,8 +99,7 @@ function typesOf(documents: readonly unknown[], described: readonly { type: stri
   return [...types].sort().map((type) => [type, found.get(type) ?? []]);
 }
 
-const typeCard = (box: Part, fields: Parts): Part =>
-  fields ? section({ layout: "column", look: "card" }, box, fields) : box;
+const typeCard = (box: Part, fields: Parts): Part => (fields ? boxed(box, fields) : box);
 
 export function actorTypeFields({ t, description, change }: Describing, actors: readonly unknown[]): Part[] {
   const { hpPath = DEFAULT_HP_PATH, hpCountsUp, hpMaxPath } = description;
@@ -164,48 +162,27 @@ function meaningFields(
       onChange: (reach) => set({ meanings: reach ? [...others, { text, reach }] : others }),
     });
   };
-  const addText = (text: string): Action => [text !== "" && add(type, text)];
+  const onChange = (typed: string): Action => add(type, plainRangeText(typed));
   return [
     words(t("anySystem.meaningsHint"), "note"),
     texts.map(field),
     unlisted > 0 && words(t("anySystem.unlisted", { count: unlisted }), "note"),
-    textField({
-      key: `add ${type}`,
-      label: t("anySystem.addText"),
-      value: "",
-      onChange: (to) => addText(plainRangeText(to)),
-    }),
+    textField({ key: `add ${type}`, label: t("anySystem.addText"), value: "", onChange }),
   ];
 }
 
 function attackFields(describing: Describing, now: ItemType, items: readonly unknown[], set: SetItemType): Parts {
   const { t } = describing;
-  const { type, group, method, rangePath, otherwise } = now;
+  const bind = binder(now.type, now, set);
+  const otherwise = bind("otherwise", t(now.rangePath ? "anySystem.otherwise" : "anySystem.always"));
   const groups = DESCRIBED_GROUPS.map((value) => ({ value, label: t(`items.group.${value}`) }));
   const methods = rollMethodsOf(items[0]).map((value) => ({ value, label: `${value}()` }));
-  const paths = pathOptions(t, rangePathsIn(items));
   return [
-    choice({
-      key: `group ${type}`,
-      label: t("anySystem.group"),
-      value: group,
-      options: groups,
-      onChange: (to) => set({ group: to }),
-    }),
-    menu(`method ${type}`, t("anySystem.method"), method, t("anySystem.noMethod"), methods, (to) =>
-      set({ method: to }),
-    ),
-    menu(`range ${type}`, t("anySystem.rangePath"), rangePath, t("anySystem.noRange"), paths, (to) =>
-      set({ rangePath: to }),
-    ),
-    rangePath && meaningFields(describing, now, items, set),
-    choice({
-      key: `otherwise ${type}`,
-      label: t(rangePath ? "anySystem.otherwise" : "anySystem.always"),
-      value: otherwise,
-      options: reachOptions(t, t("anySystem.unknownReach")),
-      onChange: (to) => set({ otherwise: to }),
-    }),
+    choice({ ...bind("group", t("anySystem.group")), options: groups }),
+    menu(bind("method", t("anySystem.method")), t("anySystem.noMethod"), methods),
+    menu(bind("rangePath", t("anySystem.rangePath")), t("anySystem.noRange"), pathOptions(t, rangePathsIn(items))),
+    now.rangePath && meaningFields(describing, now, items, set),
+    choice({ ...otherwise, options: reachOptions(t, t("anySystem.unknownReach")) }),
   ];
 }
 
@@ -219,9 +196,10 @@ const suggestedFor = (type: string, items: readonly unknown[]): ItemType => ({
   method: rollMethodsOf(items[0]).find((method) => /^(system\.)?(roll|use)$/.test(method)) ?? "",
 });
 
-export function itemTypeFields(describing: Describing, items: readonly unknown[]): Part[] {
+export function itemTypeFields(describing: Describing, items: readonly unknown[]): Parts {
   const { t, description, change } = describing;
   const described = description.items;
+  if (items.length + described.length === 0) return words(t("anySystem.noItems"), "note");
   return typesOf(items, described).map(([type, ofType]) => {
     const now = described.find((each) => each.type === type);
     const set: SetItemType = (changes) => {
@@ -231,13 +209,8 @@ export function itemTypeFields(describing: Describing, items: readonly unknown[]
       return change({ items: [...kept, { ...suggestedFor(type, ofType), ...changes }] });
     };
     const hint = t("anySystem.itemCount", { count: ofType.length });
-    const box = tick({
-      key: `item ${type}`,
-      label: type,
-      hint,
-      value: !!now?.attacks,
-      onChange: (attacks) => set({ attacks }),
-    });
+    const onChange = (attacks: boolean): Action => set({ attacks });
+    const box = tick({ key: `item ${type}`, label: type, hint, value: !!now?.attacks, onChange });
     return typeCard(box, now?.attacks && attackFields(describing, now, ofType, set));
   });
 }

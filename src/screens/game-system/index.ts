@@ -13,7 +13,20 @@ import type { HitPoints } from "../../systems/hit-points";
 import { readText } from "../../systems/read";
 import { ask, close, download, editWorld, tell, type Action, type Opened } from "../actions";
 import { wordFields } from "../own-words";
-import { button, choice, column, fileField, list, row, section, words, type Part, type Parts } from "../parts";
+import {
+  boxed,
+  button,
+  choice,
+  column,
+  fileField,
+  fold,
+  list,
+  row,
+  section,
+  words,
+  type Part,
+  type Parts,
+} from "../parts";
 import { defineScreen, type View } from "../screen";
 import { actorTypeFields, hpFields, itemTypeFields, type Describing } from "./fields";
 
@@ -65,8 +78,7 @@ function preview(
   const options = sorted.map(({ id, name }) => ({ value: id, label: name }));
   return [
     choice({ ...chosen, label: t("anySystem.actor"), value: actor.id, options }),
-    section(
-      { layout: "column", look: "card" },
+    boxed(
       words(
         figure ? `${figure} · ${t(isDown(actor) ? "unit.down" : "anySystem.standing")}` : t("anySystem.hpNotFound"),
         "status",
@@ -148,41 +160,29 @@ export function defineSystemScreen(gameWorld: () => GameWorld): () => Opened {
     if (!saved.ok) return rescue(t, game, world, saved.error);
     const settings = edited ?? saved.value;
     const { description } = settings;
+    // An action in a list waits until a field is left, so the world is not surveyed again at each key.
     const edit = (changes: Partial<SystemSettings>): Action => {
       const next = stored.checkSettings({ ...settings, ...changes });
-      return next.ok ? redraft({ edited: next.value }) : next;
+      return next.ok ? [redraft({ edited: next.value })] : next;
     };
     const describing: Describing = {
       t,
       description,
       added,
       change: (changes) => edit({ description: { ...description, ...changes } }),
-      add: (type, text) => redraft({ added: [...added, { type, text }] }),
+      add: (type, text) => [text !== "" && redraft({ added: [...added, { type, text }] })],
     };
-    const fold = (title: string, fold: "open" | "closed", parts: Parts): Part =>
-      section({ layout: "column", title, fold }, parts);
     const actors = game.actors.map(({ document }) => document);
     const items = [...game.actors.flatMap(({ items }) => items), ...game.items];
-    const itemTypes = game.hasAdapter ? [] : itemTypeFields(describing, items);
-
+    const names = wordFields(t, settings.words, (words) => edit({ words }));
     const form = column(
-      game.hasAdapter &&
-        section({ layout: "column", look: "card" }, words(t("anySystem.hasAdapter", { title: game.title }))),
+      game.hasAdapter && boxed(words(t("anySystem.hasAdapter", { title: game.title }))),
       game.needsHpPath && [
         fold(t("system.hp"), "open", hpFields(t, "", description, actors, describing.change)),
         fold(t("anySystem.actorTypes"), "closed", actorTypeFields(describing, actors)),
       ],
-      !game.hasAdapter &&
-        fold(
-          t("anySystem.itemTypes"),
-          "open",
-          itemTypes.length > 0 ? itemTypes : words(t("anySystem.noItems"), "note"),
-        ),
-      fold(
-        t("screen.words"),
-        "open",
-        wordFields(t, settings.words, (words) => edit({ words })),
-      ),
+      !game.hasAdapter && fold(t("anySystem.itemTypes"), "open", itemTypeFields(describing, items)),
+      fold(t("screen.words"), "open", names),
       fold(t("anySystem.file"), "closed", fileParts(t, game, settings, edit)),
     );
     const previewed =
