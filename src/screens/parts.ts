@@ -105,6 +105,9 @@ export const section = (how: Section, ...parts: Parts[]): Part => ({ ...how, kin
 export const row = (...parts: Parts[]): Part => section({ layout: "row" }, parts);
 
 export const column = (...parts: Parts[]): Part => section({ layout: "column" }, parts);
+export const boxed = (...parts: Parts[]): Part => section({ layout: "column", look: "card" }, parts);
+export const fold = (title: string, start: "open" | "closed", ...parts: Parts[]): Part =>
+  section({ layout: "column", title, fold: start }, parts);
 
 /** An option whose value is undefined stands for no choice. */
 export function choice<Value extends string | number | undefined>(

@@ -109,7 +109,7 @@ class ScreenWindow extends BattleWindow {
     const window = { title: `BATTLEZONES.screen.${opened.screen}`, icon: `fa-solid fa-${icon}`, resizable: !!height };
     super(client, {
       id,
-      classes: [`battle-zones-${opened.screen}`],
+      classes: [`battle-zones-${opened.screen}`, ...(height ? ["bz-fixed-height"] : [])],
       window,
       position: { ...place, height: height ?? "auto" },
     });

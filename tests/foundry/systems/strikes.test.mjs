@@ -25,8 +25,8 @@ async function facingBrenna({ goblin, brenna = {}, ...options }) {
     ...fight,
     async strike(...dice) {
       gm.client.queueDice(...dice);
-      await gm.click("[data-do=openOrders]");
-      await gm.click("[data-action=carryOut]");
+      await gm.click("[data-focus=openOrders]");
+      await gm.click("#battle-zones-orders .bz-primary");
       await table.advance(5000);
     },
     async apply() {
@@ -72,7 +72,7 @@ test("the GM sets a monster's attacks on its sheet, and empties them to go back"
   });
   const set = (name, value) => gm.change(gm.find(`[aria-label='Attacks: ${name}']`), { value });
   await gm.click("[data-action=openSheet]");
-  expect(gm.texts(".bz-reclassify p").join()).toContain("its data gives 2 × Hook.");
+  expect(gm.texts(".bz-reclassify p").join()).toContain("its data gives it 2 × Hook.");
   await set("any weapon", "5");
   await set("any weapon", "");
   expect(gm.actorOf("Goblin 1").flags["battle-zones"].attacks).toBe("");
