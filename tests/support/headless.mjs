@@ -10,6 +10,13 @@ export { idOf, readyEncounter } from "./table.mjs";
 /** A copy in the test's own realm, which strict equality needs. */
 const plain = (value) => (value === undefined ? value : JSON.parse(JSON.stringify(value)));
 
+const texts = new Map();
+
+function textOf(file) {
+  if (!texts.has(file)) texts.set(file, readFileSync(file, "utf8"));
+  return texts.get(file);
+}
+
 /** One direction of a socket: messages take a random time, but keep their order. */
 function wire({ clock, random, latency: [least, most] }, deliver) {
   let lastArrival = 0;
@@ -96,7 +103,7 @@ class Client {
     const client = context.PracticeTable.boot({
       send: (text) => tab.online && upstream(text),
       isConnected: () => tab.online,
-      read: async (path) => readFileSync(fileAt(path), "utf8"),
+      read: async (path) => textOf(fileAt(path)),
       runModule: async (path) => runModule(context, fileAt(path)),
       storage: {
         getItem: (key) => this.#storage.get(key) ?? null,

@@ -1,9 +1,11 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { idOf, readyEncounter, startHeadless } from "../../support/headless.mjs";
 import { daggerheart } from "../../systems/daggerheart-star-wars-fixtures.mjs";
 import { DAGGERHEART } from "./daggerheart-stand-in.mjs";
-import { startFight, unitId } from "./fight.mjs";
+import { drawFor, startFight, unitId } from "./fight.mjs";
 import { LIB_WRAPPER } from "./lib-wrapper.mjs";
+
+beforeEach(() => drawFor("Gamemaster"));
 
 const { action, attack, cast, weapon, card, feature } = daggerheart;
 
@@ -96,6 +98,7 @@ test("a Tag Team partner's roll is checked for reach alone", async () => {
 });
 
 test("marked Hit Points are shown and corrected as harm, and the last one downs the unit", async () => {
+  drawFor("Gamemaster", "Alice");
   const { gm, alice, unit } = await start({ turn: "Brenna" });
   expect([alice.texts(".bz-health"), unit("Brenna").status]).toEqual([["Harm 0 / 6"], "active"]);
   await gm.click("[data-action=openSheet]");
@@ -115,6 +118,7 @@ describe("the spotlight", () => {
   };
 
   test("is followed as the tracker gives, moves and clears it", async () => {
+    drawFor("Gamemaster", "Alice");
     const { table, gm } = await start();
     const states = [state(gm)];
     for (const name of ["Pip", "Goblin 2", "Goblin 2"]) {
@@ -130,6 +134,7 @@ describe("the spotlight", () => {
   });
 
   test("is moved through the tracker when a player takes and ends the turn, and starts one turn", async () => {
+    drawFor("Gamemaster", "Alice");
     const { table, gm, alice, events } = await start();
     await table.run(alice.api.submit({ type: "takeTurn", unit: unitId("Brenna") }));
     expect([state(gm), events("turnStarted").length]).toEqual([[["Brenna"], "Brenna", 1, 1, 1], 1]);
@@ -157,6 +162,7 @@ describe("the spotlight", () => {
   });
 
   test("is put back by Undo, with no countdown advanced", async () => {
+    drawFor("Gamemaster", "Alice");
     const { gm, order } = await start({ turn: "Brenna" });
     const before = state(gm);
     await order({ type: "endTurn", unit: unitId("Brenna") });

@@ -1,6 +1,8 @@
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { activity, castBy, dnd5e, WYRM } from "../../systems/fixtures.mjs";
-import { startFight, unitId } from "./fight.mjs";
+import { drawFor, startFight, unitId } from "./fight.mjs";
+
+beforeEach(() => drawFor("Alice"));
 
 const SELF = { units: "self" };
 const buttons = (seat) => seat.texts(".bz-item-name");
@@ -18,6 +20,7 @@ describe.each([
   });
 
   test("gives a feature's spell the timing of its enchantment, and names the feature", async () => {
+    drawFor("Gamemaster");
     const { gm, order, unit } = await start("Brenna", { Goblin: WYRM });
     await gm.pick("Goblin 1");
     expect(buttons(gm)).toEqual(["Maul", "Sparks: Spark Storm", "Lunge"]);
@@ -45,6 +48,7 @@ describe.each([
   });
 
   test("lets a legendary action pay for one attack, even with the reaction spent", async () => {
+    drawFor("Gamemaster");
     const { gm, events } = await start("Brenna", { Goblin: WYRM });
     await gm.pick("Goblin 1");
     await gm.use("Lunge");
@@ -62,6 +66,7 @@ describe.each([
   });
 
   test("holds that attack to its reach, its unit and its turn, and lets no breath pass for it", async () => {
+    drawFor("Gamemaster");
     const { gm, events, order } = await start("Brenna", { Goblin: WYRM });
     await gm.onSheet("Goblin 8", "Lunge");
     await gm.onSheet("Goblin 8", "Maul");
@@ -92,6 +97,7 @@ describe.each([
   });
 
   test("retries with the usage and the roll's options that were refused", async () => {
+    drawFor("Gamemaster", "Alice");
     const forward = activity("forward", { name: "Free casting", activity: { id: "act0" } });
     const jolt = dnd5e.spell("Jolt", { value: "30", units: "ft" }, { activities: [activity("save"), forward] });
     const { alice, gm } = await start("Brenna", { Oswin: [jolt], Goblin: WYRM });
@@ -109,6 +115,7 @@ describe.each([
   });
 
   test("starts a flyer as Fast", async () => {
+    drawFor("Gamemaster", "Alice");
     const change = ({ actors, scenes: [{ flags }] }) => {
       actors[0].system.attributes.movement = { walk: "30", fly: "60" };
       flags["battle-zones"].setup = JSON.stringify({ format: 1, enabled: true, rules: "gridless" });

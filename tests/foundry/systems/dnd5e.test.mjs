@@ -1,6 +1,8 @@
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { activity, dnd5e } from "../../systems/fixtures.mjs";
-import { startFight, unitId } from "./fight.mjs";
+import { drawFor, startFight, unitId } from "./fight.mjs";
+
+beforeEach(() => drawFor("Alice"));
 
 const use = (item) => item.use();
 const cardAttack = (item) => item.system.activities.values().next().value.rollAttack();
@@ -50,12 +52,14 @@ describe("rolls from the sheet", () => {
   });
 
   test("of an unlinked token are that token's", async () => {
+    drawFor("Gamemaster");
     const { gm, events } = await startFight({ turn: "Goblin 2" });
     await gm.fromSheet("Goblin 2", "Scimitar", use, "Attack");
     expect(events("attacked")).toMatchObject([{ unit: unitId("Goblin 2") }]);
   });
 
   test("can be overridden by the GM in one click, which rolls", async () => {
+    drawFor("Gamemaster");
     const { gm, events } = await startFight({ turn: "Goblin 8" });
     await gm.fromSheet("Goblin 8", "Scimitar", use);
     await gm.click("[data-action=overrule]");
@@ -67,6 +71,7 @@ describe("rolls from the sheet", () => {
   });
 
   test("can be put to the GM, and roll by themselves once allowed, charged once", async () => {
+    drawFor("Gamemaster", "Alice");
     const { alice, gm, events } = await startFight({ turn: "Oswin" });
     await alice.fromSheet("Oswin", "Mace", use);
     await alice.click("[data-action=overrule]");
@@ -106,6 +111,7 @@ describe("the turn budget", () => {
   });
 
   test("does not count the save that follows a hit, and judges a legendary action's reach alone", async () => {
+    drawFor("Gamemaster");
     const fang = dnd5e.weapon("Fang", "natural", { activities: [dnd5e.attack("melee"), activity("save")] });
     const tail = dnd5e.feat("Tail", dnd5e.attack("melee", "weapon", { activation: { type: "legendary" } }));
     const { gm, events } = await startFight({ turn: "Brenna", items: { Goblin: [fang, tail] } });
@@ -207,6 +213,7 @@ describe("an item that cannot be classified", () => {
   });
 
   test("like any other can be reclassified by the GM, for every token of the actor and after a reload", async () => {
+    drawFor("Gamemaster");
     const { gm, events } = await startFight({ turn: "Goblin 1" });
     const reclassify = (value) =>
       gm.change(gm.find(".bz-reclassify tr", "Scimitar").querySelector("select"), { value });

@@ -91,11 +91,19 @@ class Seat {
   }
 }
 
+let drawn;
+
+/** Names the users whose tabs get a DOM in the fights of the running test. Drawing is half of what a tab costs. */
+export function drawFor(...names) {
+  drawn = names;
+  onTestFinished(() => void (drawn = undefined));
+}
+
 /**
  * The ambush, begun and seated: everyone is on a rear line but for `SEATS`. `items` replaces the actors' own, and
  * `windows` names the users whose tabs have a DOM.
  */
-export async function startFight({ windows = ["Gamemaster", "Alice"], seated = true, ...options } = {}) {
+export async function startFight({ windows = drawn ?? ["Gamemaster", "Alice"], seated = true, ...options } = {}) {
   const { system, version, generation, items, setup, turn, change } = options;
   const encounter = readyEncounter("systems");
   if (system) encounter.system = system;

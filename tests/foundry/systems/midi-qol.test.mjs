@@ -1,7 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { activity, dnd5e } from "../../systems/fixtures.mjs";
-import { startFight, unitId } from "./fight.mjs";
+import { drawFor, startFight, unitId } from "./fight.mjs";
 import { midiStandIn } from "./midi-stand-in.mjs";
+
+beforeEach(() => drawFor("Alice"));
 
 const OUT_OF_RANGE = "Midi-QOL: the target is out of range.";
 const applied = ({ client }) => JSON.parse(JSON.stringify(client.window.MidiQOL.applied));
@@ -66,6 +68,7 @@ describe.each([
   });
 
   test("a roll that the GM allows keeps its automation, whether refused before its card or after its dialog", async () => {
+    drawFor("Gamemaster", "Alice");
     const { alice, gm } = await start("Ysolde");
     const appeal = async () => {
       await alice.click("[data-action=overrule]");

@@ -1,9 +1,11 @@
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { idOf } from "../../support/headless.mjs";
 import { pf2e, shadowdark } from "../../systems/fixtures.mjs";
-import { startFight, unitId } from "./fight.mjs";
+import { drawFor, startFight, unitId } from "./fight.mjs";
 import { LIB_WRAPPER } from "./lib-wrapper.mjs";
 import { PF2E, SHADOWDARK } from "./stand-ins.mjs";
+
+beforeEach(() => drawFor("Alice"));
 
 const done = ({ client: { window } }) => ({ rolled: [...window.rolled], spent: [...window.spent] });
 
@@ -114,6 +116,7 @@ describe.each([
     ["a spellcasting entry", false],
     ["an item-only caster", true],
   ])("a scroll is kept if its spell is refused, and charged if cast by %s", async (_by, withoutEntry) => {
+    drawFor("Gamemaster", "Alice");
     const { alice, events, order } = await start({ turn: "Brenna" });
     const Consumable = alice.client.window.CONFIG.PF2E.Item.documentClasses.consumable;
     const consume = (item) => new Consumable(item, withoutEntry).consume();
@@ -125,6 +128,7 @@ describe.each([
   });
 
   test("the GM's override rolls a refused strike, long after its wrapper has returned", async () => {
+    drawFor("Gamemaster");
     const { gm, events } = await start();
     await gm.fromSheet("Oswin", "Mace", strike);
     await gm.click(".bz-refusal button", "Override");
@@ -133,6 +137,7 @@ describe.each([
   });
 
   test("methods are registered with libWrapper only if it is active", async () => {
+    drawFor("Gamemaster", "Alice");
     const { alice } = await start();
     const registered = [...(alice.client.window.wrappers ?? [])].map(({ target }) => target.split(".").pop());
     expect(registered).toEqual(modules.length > 0 ? ["distanceTo", "roll", "cast", "consume"] : []);
@@ -160,12 +165,14 @@ describe.each([
     const MEASURED = [expect.stringMatching(/^Dart strike range -\d/), "Longbow strike volley", "Pike strike flanking"];
 
     test("give no penalty, refusal or flanking between two units of a fight", async () => {
+      drawFor("Gamemaster");
       expect(await strikeWithEach(await start(options), "Goblin 1")).toEqual(
         weapons.map(({ name }) => `${name} strike`),
       );
     });
 
     test("count as ever against a token outside the fight", async () => {
+      drawFor("Gamemaster");
       const change = ({ scenes: [{ tokens }] }) => {
         const goblin = tokens.find(({ _id }) => _id === unitId("Goblin 1"));
         tokens.push({ ...goblin, _id: unitId("Bystander") });
@@ -178,6 +185,7 @@ describe.each([
     });
 
     test("count as ever once the scene is not enabled", async () => {
+      drawFor("Gamemaster");
       const fight = await start(options);
       const scene = fight.gm.client.game.scenes.active;
       const setup = JSON.stringify({ ...JSON.parse(scene.flags["battle-zones"].setup), enabled: false });
@@ -186,6 +194,7 @@ describe.each([
     });
 
     test("are not labelled over a unit", async () => {
+      drawFor("Gamemaster");
       const { client } = (await start()).gm;
       const label = Object.assign(client.document.createElement("div"), { id: "token-hover-distance" });
       client.document.body.append(label);
@@ -265,6 +274,7 @@ describe.each([
     ];
 
     test("of a monster include its actions, with their cost and area", async () => {
+      drawFor("Gamemaster");
       const { gm, unit, events } = await start({ items: { Goblin }, turn: "Goblin 1" });
       expect(buttonNames(gm)).toEqual(["Claw", "Flurry", "Smoke"]);
       await gm.use("Smoke", "Rear line, all Allies");
@@ -273,6 +283,7 @@ describe.each([
     });
 
     test("for an action that makes Strikes pay for that many, in that turn", async () => {
+      drawFor("Gamemaster");
       const { gm, unit, order } = await start({ items: { Goblin }, turn: "Goblin 1" });
       const actionsAfterClaw = async (name) => {
         await gm.fromSheet(name, "Claw", strike, "Roll");
@@ -329,6 +340,7 @@ describe("shadowdark", () => {
   });
 
   test("an NPC's attack may use any of its ranges", async () => {
+    drawFor("Gamemaster");
     const { gm, events } = await start("Goblin 3");
     await gm.fromSheet("Goblin 3", "Club", attack, "Roll");
     await gm.fromSheet("Goblin 3", "Spear", attack, "Roll");
@@ -348,6 +360,7 @@ describe("shadowdark", () => {
   });
 
   test("a special attack with no ranges shows its card, and takes the action", async () => {
+    drawFor("Gamemaster");
     const { gm, events } = await start("Goblin 3");
     await gm.use("Wail", "Brenna");
     expect([done(gm).rolled, events("attacked")]).toMatchObject([["Wail card"], [{ kind: "spell" }]]);
@@ -361,6 +374,7 @@ describe("shadowdark", () => {
   });
 
   test("an NPC's focus check is free, and its next casting is not, even after a cancelled check", async () => {
+    drawFor("Gamemaster");
     const { gm, events, order } = await start("Oswin");
     const click = (action, answer) =>
       gm.fromSheet("Goblin 3", "Hex", (spell) => gm.client.window.clickNpcSpell(spell, action), answer);
@@ -419,6 +433,7 @@ describe("the generic buttons", () => {
   });
 
   test("stay in any other system, beside the items that the GM classifies", async () => {
+    drawFor("Gamemaster");
     const { gm, events } = await startFight({ system: { id: "other", version: "1" }, turn: "Brenna" });
     await gm.click("[data-action=openSheet]");
     await gm.change(gm.find(".bz-reclassify tr", "Javelin").querySelector("select"), { value: "thrown" });

@@ -1,9 +1,11 @@
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { idOf } from "../../support/headless.mjs";
 import { starWars } from "../../systems/daggerheart-star-wars-fixtures.mjs";
-import { startFight, unitId } from "./fight.mjs";
+import { drawFor, startFight, unitId } from "./fight.mjs";
 import { LIB_WRAPPER } from "./lib-wrapper.mjs";
 import { starWarsSystem } from "./star-wars-stand-in.mjs";
+
+beforeEach(() => drawFor("Gamemaster"));
 
 const { weapon } = starWars;
 
@@ -89,6 +91,7 @@ test("a ship's weapon is rolled by its gunner", async () => {
 });
 
 test("wounds are corrected on the unit sheet, and down a unit only past its threshold", async () => {
+  drawFor("Gamemaster", "Alice");
   const { gm, alice, unit } = await start({ turn: "Brenna" });
   await gm.click("[data-action=openSheet]");
   await gm.change(gm.find(".bz-health input"), { value: "12" });
@@ -105,6 +108,7 @@ describe("slots", () => {
   };
 
   test("the turn is the claimant's, and nobody's while the slot is unclaimed", async () => {
+    drawFor("Gamemaster", "Alice");
     const { table, gm } = await start();
     const { combat } = gm.client.game;
     const claim = (name) => () => combat.claimSlot(combat.round, combat.combatant.id, idOf(`c${name}`));
@@ -118,6 +122,7 @@ describe("slots", () => {
   });
 
   test("taking the turn claims the slot, ending it opens the next, and Undo takes each back", async () => {
+    drawFor("Gamemaster", "Alice");
     const { table, gm, alice, order } = await start();
     const claims = { [idOf("cPip")]: idOf("cBrenna") };
     const states = [];
@@ -138,6 +143,7 @@ describe("slots", () => {
   });
 
   test("another side's slot cannot be taken", async () => {
+    drawFor("Alice");
     const { table, gm, alice } = await start();
     await table.run(gm.client.game.combat.nextTurn());
     await alice.click("[data-command*=takeTurn]", "Brenna");
@@ -147,6 +153,7 @@ describe("slots", () => {
   });
 
   test("a unit that claims two slots running has a fresh turn in each", async () => {
+    drawFor("Gamemaster", "Alice");
     const { table, gm, unit, order } = await start({ turn: "Brenna" });
     const { combat } = gm.client.game;
     await order({ type: "attack", unit: unitId("Brenna"), kind: "melee", targets: [unitId("Goblin 1")] });
@@ -157,6 +164,7 @@ describe("slots", () => {
   });
 
   test("ending the turn in the last slot opens the next round, unclaimed", async () => {
+    drawFor("Gamemaster", "Alice");
     const { table, gm, order } = await start();
     const { combat } = gm.client.game;
     await table.run(combat.update({ turn: combat.turns.length - 1 }));
@@ -165,6 +173,7 @@ describe("slots", () => {
   });
 
   test("with the system's slots turned off, turns go by initiative", async () => {
+    drawFor("Gamemaster", "Alice");
     const { gm } = await start({ usesSlots: false });
     expect([gm.api.getBattle().options.turnOrder, acting(gm)]).toEqual(["initiative", ["Pip"]]);
   });

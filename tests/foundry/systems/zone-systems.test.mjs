@@ -1,8 +1,10 @@
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { forbiddenLands, ryuutama, thirteenthAge } from "../../systems/zone-fixtures.mjs";
-import { startFight, unitId } from "./fight.mjs";
+import { drawFor, startFight, unitId } from "./fight.mjs";
 import { LIB_WRAPPER } from "./lib-wrapper.mjs";
 import { FORBIDDEN_LANDS, recast, RYUUTAMA, THIRTEENTH_AGE } from "./zone-stand-ins.mjs";
+
+beforeEach(() => drawFor("Alice"));
 
 const NEEDS_FRONT = "Melee needs the front line. Move forward first.";
 const WRAPPINGS = [
@@ -58,6 +60,7 @@ describe("13th Age", () => {
   });
 
   test("off its turn a monster's triggered attack is free, and its club takes its reaction", async () => {
+    drawFor("Gamemaster", "Alice");
     const { gm, unit } = await start("Oswin");
     await gm.fromSheet("Goblin 1", "[Special trigger] C: Shriek", roll);
     expect([rolled(gm).length, unit("Goblin 1").budget.reaction]).toEqual([1, true]);
@@ -66,6 +69,7 @@ describe("13th Age", () => {
   });
 
   test("a unit is down below 0 HP", async () => {
+    drawFor("Gamemaster", "Alice");
     const { gm, table, unit } = await start("Oswin");
     await table.run(gm.actorOf("Goblin 1").update({ "system.attributes.hp.value": -3 }));
     expect([unit("Goblin 1").status, unit("Goblin 2").status]).toEqual(["down", "active"]);
@@ -133,6 +137,7 @@ describe("Ryuutama", () => {
   });
 
   test("a monster, which has no items, attacks by a button and keeps the plain ranged one", async () => {
+    drawFor("Gamemaster");
     const { gm, events } = await start("Goblin 1");
     expect(gm.texts(".bz-actions").join()).toContain("Ranged or thrown");
     await gm.use("Attack", "Brenna", "Roll");
@@ -140,6 +145,7 @@ describe("Ryuutama", () => {
   });
 
   test("the GM can make a monster's attack a ranged one", async () => {
+    drawFor("Gamemaster");
     const { gm, events } = await start("Goblin 3");
     await gm.click("[data-action=openSheet]");
     await gm.change(gm.find(".bz-reclassify tr", "Attack").querySelector("select"), { value: "ranged" });
@@ -148,6 +154,7 @@ describe("Ryuutama", () => {
   });
 
   test("an attack that the GM overrides is rolled with its whole card", async () => {
+    drawFor("Gamemaster");
     const { gm, events } = await start("Goblin 3");
     await gm.fromSheet("Goblin 3", "", attack);
     await gm.click(".bz-refusal button", "Override");
@@ -156,6 +163,7 @@ describe("Ryuutama", () => {
   });
 
   test("HP is what is left of stamina, and the GM's correction is stored as what is spent", async () => {
+    drawFor("Gamemaster");
     const { gm, unit } = await start("Goblin 1");
     await gm.click("[data-action=openSheet]");
     const field = () => gm.find("[data-change=setHitPoints]");
@@ -227,6 +235,7 @@ describe("Forbidden Lands", () => {
   });
 
   test("a monster's attack is judged, and its weapon, which the sheet hands on, is charged once", async () => {
+    drawFor("Gamemaster");
     const { gm, events } = await start("Goblin 3");
     await gm.fromSheet("Goblin 3", "Bite", by("rollSpecificAttack"));
     expect(gm.refusal).toBe(NEEDS_FRONT);
@@ -238,12 +247,14 @@ describe("Forbidden Lands", () => {
     ["Bite", "Bite"],
     ["Hex", "Hex card"],
   ])("a monster's button %s gives %s, and takes the action", async (name, made) => {
+    drawFor("Gamemaster");
     const { gm, events } = await start("Goblin 1");
     await gm.use(name, "Brenna");
     expect([rolled(gm), events("attacked")]).toMatchObject([[made], [{ item: name }]]);
   });
 
   test("a creature is down when Wits break it, though it has Strength left", async () => {
+    drawFor("Gamemaster", "Alice");
     const { gm, table, unit } = await start("Oswin");
     await table.run(gm.actorOf("Goblin 1").update({ "system.attribute.wits.value": 0 }));
     expect([unit("Goblin 1").status, unit("Goblin 2").status]).toEqual(["down", "active"]);

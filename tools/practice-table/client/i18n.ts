@@ -1,9 +1,9 @@
-import { applyChanges, expandObject, getProperty, isData, type Data } from "../shared/data";
+import { expandObject, getProperty, isData, type Data } from "../shared/data";
 import { strict } from "./strict";
 
 const translations: Data = { Yes: "Yes", No: "No", Cancel: "Cancel", Confirm: "Confirm", Close: "Close" };
 
-export const addTranslations = (more: Data): void => void applyChanges(translations, expandObject(more));
+export const addTranslations = (more: Data): void => void Object.assign(translations, expandObject(more));
 
 export const i18n = strict("game.i18n", {
   lang: "en",

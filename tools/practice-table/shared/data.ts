@@ -11,7 +11,7 @@ export const asData = (value: unknown): Data => (isData(value) ? value : {});
 
 /** Parsed JSON can have a `__proto__` key, and writing through it would change every object. */
 const safeEntries = (data: Data): [string, unknown][] =>
-  Object.entries(data).filter(([key]) => !/^(==)?__proto__$/.test(key));
+  Object.entries(data).filter(([key]) => key !== "__proto__" && key !== "==__proto__");
 
 export function deepClone<T>(value: T): T {
   // Each branch rebuilds the shape that it was given.
@@ -40,6 +40,11 @@ function expandValue(value: unknown): unknown {
 export function expandObject(flat: Data): Data {
   const expanded: Data = {};
   for (const [path, value] of Object.entries(flat)) {
+    // Every tab expands the whole language file, where hardly a key has a dot.
+    if (!path.includes(".") && path !== "__proto__") {
+      expanded[path] = expandValue(value);
+      continue;
+    }
     const keys = path.split(".");
     if (keys.includes("__proto__")) continue;
     const last = keys.pop() ?? path;
