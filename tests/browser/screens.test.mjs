@@ -17,7 +17,7 @@ const FIGHTS = [
 ];
 
 /** Whatever a screen can be about. Each takes the fields that it knows. */
-const draftFor = ({ id, name }) => ({ unit: id, name, entry: 1, area: idOf("Waist") });
+const draftFor = ({ id, name }) => ({ unit: id, units: [id], name, seen: [], id: "", entry: 1, zone: idOf("Waist") });
 
 /** Runs in the tab. Opens a screen as a button of the panel would, unfolds it, and gives its id unless it is empty. */
 async function openScreen(panel, opened) {
