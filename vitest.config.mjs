@@ -11,7 +11,7 @@ const LEFT_TO_THE_FULL_RUN = ["tests/rules/*/{properties,random-play}.test.mjs"]
 /** These reach what differs in Foundry 14, and do not name a version themselves. docs/releasing.md lists what differs. */
 const AGAIN_AS_14 = {
   unit: ["tests/foundry/{gridless/scene,systems/actors}.test.mjs"],
-  browser: ["tests/browser/{lines,practice-table,scene-setup,table-check}.test.mjs"],
+  browser: ["tests/browser/{practice-table,scene-setup,table-check}.test.mjs"],
 };
 
 /**
