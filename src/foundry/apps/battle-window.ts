@@ -108,7 +108,8 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
   }
 
   protected async runHandler(name: string, target: HTMLElement): Promise<void> {
-    for (const { handlers } of this.client.plugins.all) await handlers?.[name]?.(target);
+    const handlers = this.client.plugins.all.flatMap(({ handlers = {} }) => Object.entries(handlers));
+    await new Map(handlers).get(name)?.(target);
   }
 
   get isOpen(): boolean {
@@ -128,12 +129,8 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     inBackground(this.closing.then(() => (this.isOpen ? this.render({ force: true }) : this)));
   }
 
-  /**
-   * Closing is animated. The window counts as closed from the start, so that it can be opened again meanwhile.
-   * Escape closes every window, and so spares one with something half typed.
-   */
+  /** Closing is animated. The window counts as closed from the start, so that it can be opened again meanwhile. */
   override async close(options?: ClosingOptions): Promise<this> {
-    if (options?.closeKey && this.isOpen && this.edits.areUnsaved(this.element)) return this;
     this.client.windows.opened.delete(this);
     this.closing = super.close(options);
     await this.closing;
@@ -168,13 +165,8 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
       return false;
     }
 
-    morpher.morph(shown, fresh, (field) => this.isEdited(field));
+    morpher.morph(shown, fresh, (field) => this.edits.has(field));
     return true;
-  }
-
-  /** Whether a redraw must leave a field's content alone. */
-  protected isEdited(field: Element): boolean {
-    return this.edits.has(field);
   }
 
   protected override async _onFirstRender(context: RenderContext, options: RenderOptions): Promise<void> {

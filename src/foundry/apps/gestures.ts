@@ -15,13 +15,6 @@ export class Edits {
     return this.latest.has(field);
   }
 
-  /** Fields that save themselves do not count. */
-  areUnsaved(root: HTMLElement | null): boolean {
-    return [...(root?.querySelectorAll(":is(input, select, textarea):not([data-change], [data-menu])") ?? [])].some(
-      (field) => this.has(field),
-    );
-  }
-
   /** Afterwards the field shows what is stored again, unless the user has gone on typing in it. */
   async whileSaving(field: Element, save: () => Promise<unknown>): Promise<void> {
     const saved = this.latest.get(field);

@@ -38,6 +38,8 @@ export interface Handle {
   drop(shift: Point): Promise<unknown>;
 }
 
+type HandlerName = "press" | "openScreen" | "toggleBoard" | "useItem" | "setHitPoints" | "tickHit" | "applyHits";
+
 /** What a rule set, the game system or the table check adds to the common Foundry layer. */
 export interface RuleSetPlugin {
   /** The rule sets that it serves; all, if absent. */
@@ -81,9 +83,10 @@ export interface RuleSetPlugin {
   /** A unit's HP, if the viewer may see it. */
   healthOf?(fight: Fight, unit: Unit): Health | undefined;
 
-  /** Shown under the unit's name in the panel, on the unit sheet, and in the scene setup. */
+  /** Shown under the unit's name in the panel, and on the unit sheet. */
   panelSection?(context: FightContext): Section | undefined;
   sheetSection?(context: FightContext): Section | undefined;
+  /** Embedded in the scene setup. */
   readonly setupScreen?: Opened;
   /** Buttons of its own in the bar of actions, and the list of the one that is opened. */
   panelActions?(context: FightContext): Section | undefined;
@@ -97,7 +100,7 @@ export interface RuleSetPlugin {
   /** The opened button, if it is one of its own. */
   openedAction?(context: FightContext): PluginAction | undefined;
   /** Run by `data-action="plugin" data-do="NAME"` on a click, and by `data-change="NAME"` on a change. */
-  readonly handlers?: Readonly<Record<string, (target: HTMLElement) => unknown>>;
+  readonly handlers?: Readonly<Partial<Record<HandlerName, (target: HTMLElement) => unknown>>>;
   /** Called after each render of a window that may hold its sections. */
   onRender?(element: HTMLElement): void;
 }

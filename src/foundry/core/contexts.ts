@@ -33,6 +33,7 @@ export interface Contexts {
   "chat-card": Partial<Card> & { turn?: { name: string; image: string | undefined; color: string; round: string } };
   "notice-card": Notice & { uuid: string | undefined };
   "partials/screen": { opened: Opened; sceneId: string | null; parts: Part[] };
+  "gridless/panel": Record<"accept" | "tools", Section | undefined>;
   "waiting-hits": { hits: { key: string; text: string; working: string; ticked: boolean }[] };
   "systems/health": Health & { unit: string | undefined; editable: boolean };
   "systems/items": {
@@ -53,13 +54,8 @@ export interface Contexts {
   };
 }
 
-/** These are on their way to becoming screens. */
-type Untyped = `${"ground" | "gridless"}/${string}` | "table-check" | `systems/${"any-system-button" | "reclassify"}`;
-
 /** A template with the context that it takes. */
-export type Section =
-  | { [Name in keyof Contexts]: { readonly template: Name; readonly data: Contexts[Name] } }[keyof Contexts]
-  | { readonly template: Untyped; readonly data: object };
+export type Section = { [Name in keyof Contexts]: { template: Name; data: Contexts[Name] } }[keyof Contexts];
 
 export const renderSection = ({ template, data }: Section): Promise<string> =>
   foundry.applications.handlebars.renderTemplate(templatePath(template), { ...data });

@@ -10,8 +10,6 @@ const PARTIALS = [
   "chase-track",
   "chips",
   "control",
-  "deploy",
-  "field",
   "gm-tools",
   "ground-map",
   "idle",

@@ -1,13 +1,12 @@
 import * as v from "valibot";
 import { refuse, type Refusal, type Result } from "../../engine/result";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
-import { readSquares } from "../../presentation/ground/squares";
 import { entity, type Html } from "./html";
 import { packJson, packText, unpackJson, unpackText } from "./packing";
 
 // A button is `!bz <verb> <values>|<answer>|<answer>`. It says all that it means, so nothing is remembered for it.
 
-const KINDS = ["number", "word", "text", "squares", "selected"] as const;
+const KINDS = ["number", "word", "text", "selected"] as const;
 const blankSchema = v.strictObject({ blank: v.picklist(KINDS), at: v.number() });
 
 /** A value that is filled in on clicking: by the answer to a question, or by the tokens that are selected. */
@@ -31,7 +30,6 @@ const query = (...parts: string[]): string => `?{${parts.join("|")}}`;
 // Roll20 asks once for each prompt, so the blanks of one button need different ones. One of them at most may be text.
 export const SELECTED = new Blank("selected", "");
 export const askText = (prompt: string): Blank => new Blank("text", query(plainly(prompt)));
-export const askSquares = (prompt: string): Blank => new Blank("squares", query(plainly(prompt)));
 export const askToken = (prompt: string): Blank =>
   new Blank("word", `${entity("@")}{target|${plainly(prompt)}|token_id}`);
 export const askNumber = (prompt: string, initial?: number): Blank =>
@@ -98,10 +96,6 @@ function fill(
     case "number":
       if (!Number.isFinite(Number(answer))) return refuse({ code: "notANumber", value: answer });
       return { ok: true, value: answer === "" ? undefined : Number(answer) };
-    case "squares": {
-      const read = readSquares(answer);
-      return read.ok ? { ok: true, value: read.squares } : read;
-    }
   }
 }
 

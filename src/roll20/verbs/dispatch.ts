@@ -18,46 +18,13 @@ import { t } from "../text";
 import { playVerbs } from "./play";
 import { runningVerbs } from "./running";
 import { screenVerbs } from "./screen";
-import { setupVerbs } from "./setup";
 import { isProblem, type Click, type Reply, type Verb } from "./verb";
 
-const VERBS = {
-  ...runningVerbs,
-  ...setupVerbs,
-  ...playVerbs,
-  ...groundVerbs,
-  ...terrainVerbs,
-  ...screenVerbs,
-};
-
-/** The verbs of tables that are annotated as `Verbs`, which hides their names and values. */
-type Untyped = Record<
-  | (
-      | "setup"
-      | "options"
-      | "set"
-      | "option"
-      | "color"
-      | "colors"
-      | "bar"
-      | "fit"
-      | "draw"
-      | "afresh"
-      | "roster"
-      | "leave"
-    )
-  | ("words" | "hazard" | "screen" | "stand" | "objects" | "chase" | "method" | "layout")
-  | ("area" | "make" | "borders" | "link" | "rename" | "delete" | "declare" | "event" | "odds" | "notice" | "ruling")
-  | ("deploy" | "here"),
-  Record<string, unknown>
->;
+const VERBS = { ...runningVerbs, ...playVerbs, ...groundVerbs, ...terrainVerbs, ...screenVerbs };
 
 declare module "../chat/links" {
   interface Vocabulary {
-    values: { [Name in keyof typeof VERBS]: NonNullable<(typeof VERBS)[Name]["values"]> } & Omit<
-      Untyped,
-      keyof typeof VERBS
-    >;
+    values: { [Name in keyof typeof VERBS]: NonNullable<(typeof VERBS)[Name]["values"]> };
   }
 }
 

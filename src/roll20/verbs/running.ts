@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { firstSnapshot, recruitOf, type HostRow } from "../../authority/host-view";
-import { firstRecords, hasLedger } from "../../authority/ledger";
+import { firstRecords, hasLedger, openLedger } from "../../authority/ledger";
 import { keyFor, readOr } from "../../authority/records";
 import { flagSchema, wholeNumber } from "../../engine/schemas";
 import { objectRecruits } from "../../presentation/gridless/standing";
@@ -19,7 +19,7 @@ import { leftOutNotice } from "../cards/roster-cards";
 import { idleMenu } from "../cards/setup-cards";
 import { unitCard } from "../cards/unit-card";
 import type { Content, Html } from "../chat/html";
-import type { ValuesFor } from "../chat/links";
+import { link, type ValuesFor } from "../chat/links";
 import { announce } from "../chat/whisper";
 import { banner, button, card, line, note, section, strong, toggle } from "../chat/widgets";
 import { announceClosing } from "../closing";
@@ -29,7 +29,7 @@ import { boardFrameOf, pageContextOf, pageInView, type PageContext } from "../pa
 import { fightViewOf, realNameOf } from "../people";
 import { pluginOf } from "../plugins";
 import { D20 } from "../referee";
-import { discardBattle, recordsOn, write } from "../store";
+import { discardBattle, discardStore, openStore, recordsOn, write } from "../store";
 import { drawBoard, drawForGm } from "../sync/drawing";
 import { MOST_UNITS, rowsOn } from "../sync/host-view";
 import { lastSeen, saveSnapshots } from "../sync/snapshots";
@@ -176,6 +176,23 @@ function rollTurns(context: PageContext, { selected }: Click): Reply {
   return banner(COLORS.acting, line(added), line(startButton));
 }
 
+/** Discards only what cannot be read, so that a late click costs no sound battle. */
+function startAfresh({ sender }: Click): Reply {
+  if (!openStore().ok) discardStore();
+  if (!openFight().ok) {
+    // A battle whose page is gone can still be told.
+    const opened = openLedger(recordsOn("battle"));
+    if (opened.ok) announceClosing(opened.ledger);
+    discardBattle();
+  }
+  const pageId = pageInView(sender.id);
+  if (!pageContextOf(pageId).ok) write("game", { [keyFor("setup", pageId)]: "" });
+  const found = pageContextOf(pageId);
+  if (!found.ok) return found.error;
+  drawBoard(found.context);
+  return idleMenu(found.context);
+}
+
 export const runningVerbs = {
   menu: verb({}, menu),
   help: verb({}, ({ sender }) => helpCard(sender.isGM)),
@@ -183,6 +200,13 @@ export const runningVerbs = {
   names: forGm(pageVerb({}, showNames)),
   putback: forGm(pageVerb({}, putTokensBack)),
   roll: forGm(pageVerb({}, (context, _values, click) => rollTurns(context, click))),
+
+  afresh: forGm(
+    verb({ sure: flagSchema }, (click, { sure }): Reply => {
+      if (sure) return startAfresh(click);
+      return warning(t("roll20.afreshQuestion"), button(t("roll20.discard"), link("afresh", { sure: true })));
+    }),
+  ),
 
   end: forGm(
     fightVerb(

@@ -25,7 +25,6 @@ export type Reply = Content | Problem;
 /** `values` is never set. Its type is what a link to the verb must give. */
 export type Verb<Values = unknown> = ((click: Click, input: unknown) => Reply) & { readonly values?: Values };
 type Input<Entries extends v.ObjectEntries> = v.InferInput<v.ObjectSchema<Entries, undefined>>;
-export type Verbs = Readonly<Record<string, Verb>>;
 
 /** Which page of a long list. */
 export const pageNumber = v.optional(wholeNumber(0), 0);
@@ -51,9 +50,6 @@ export function verb<Entries extends v.ObjectEntries>(
 export function forGm<Values>(run: Verb<Values>): Verb<Values> {
   return (click, input) => (click.sender.isGM ? run(click, input) : { code: "gmOnly" });
 }
-
-export const allForGm = (verbs: Verbs): Verbs =>
-  Object.fromEntries(Object.entries(verbs).map(([name, run]) => [name, forGm(run)]));
 
 export function pageVerb<Entries extends v.ObjectEntries>(
   entries: Entries,
