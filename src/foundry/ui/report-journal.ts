@@ -3,7 +3,13 @@ import { inertHtml } from "../core/html";
 import { t, templatePath } from "../core/module";
 
 /** For the partial `bz-report`. */
-export function reportContext(report: Report, outcome: Outcome | undefined): object {
+interface ReportContext extends Report {
+  readonly chart: { label: string; bars: { percent: number }[] }[];
+  readonly columns: ReturnType<typeof columnsOf>;
+  readonly verdict: string;
+}
+
+export function reportContext(report: Report, outcome: Outcome | undefined): ReportContext {
   const chart = chartOf(t, report).map(({ label, bars }) => ({
     label,
     bars: bars.map((bar) => ({ ...bar, percent: Math.round(bar.share * 80) })),

@@ -15,7 +15,7 @@ import type { Session } from "../session";
 import { spotOf, tokenBoxes, tokenOn } from "../sync/tokens";
 import { t } from "../text";
 import { order } from "../verbs/play";
-import { fightVerb, forGm, unitVerb, type Reply, type Verbs } from "../verbs/verb";
+import { fightVerb, forGm, unitVerb, type Reply } from "../verbs/verb";
 
 /** In milliseconds. Every script in the game shares one thread. */
 const [SLICE, REST] = [40, 10];
@@ -68,7 +68,7 @@ function countOddsFor(session: Session, { fight, view }: FightView): Reply {
   return progressSlip(fight, count);
 }
 
-export const groundVerbs: Verbs = {
+export const groundVerbs = {
   odds: forGm(
     fightVerb({ stop: flagSchema }, (fightView, { stop }, { session }) =>
       stop ? void session.odds?.stop() : countOddsFor(session, fightView),

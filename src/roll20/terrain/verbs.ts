@@ -6,14 +6,14 @@ import type { Fight } from "../fight";
 import { fightOnPage } from "../gridless/following";
 import { writePageRecords } from "../pages";
 import { t } from "../text";
-import { verb, type Verbs } from "../verbs/verb";
+import { verb } from "../verbs/verb";
 
 /** As a fight ends, its page takes over its terrain. */
 export function leaveTerrain(fight: Fight): void {
   writePageRecords(fight, terrainLeftBy(t, fightOnPage(fight)));
 }
 
-export const terrainVerbs: Verbs = {
+export const terrainVerbs = {
   /** Only dice that `formulasIn` has read get to the chat, where a malformed roll would stop the sandbox. */
   hazard: verb({ formula: textSchema, secret: v.optional(v.boolean()) }, (_click, { formula, secret }) => {
     const [dice] = formulasIn(formula);

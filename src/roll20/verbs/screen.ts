@@ -23,7 +23,7 @@ import { write } from "../store";
 import { drawBoard, drawForGm } from "../sync/drawing";
 import { tokenBoxes } from "../sync/tokens";
 import { t } from "../text";
-import { pageNumber, pageVerb, verb, type Click, type Reply, type Verbs } from "./verb";
+import { pageNumber, pageVerb, verb, type Click, type Reply } from "./verb";
 
 /** Shorter than the longest text that chat is sent in one piece. */
 const PIECES = /.{1,500}/gu;
@@ -32,7 +32,7 @@ const PIECES = /.{1,500}/gu;
 const entries = {
   ...v.entriesFromList(["fight", "stamp", "value"], v.optional(v.unknown())),
   screen: v.string(),
-  draft: v.looseObject({}),
+  draft: v.looseObject({}) as v.GenericSchema<object>,
   key: v.optional(v.string()),
   fold: v.optional(v.string()),
   pageNumber,
@@ -119,7 +119,7 @@ function runTyped(click: Click, press: Opened & { key?: string; value?: string }
   return found.ok ? runScreen(found.context, v.parse(v.object(entries), press), click) : found.error;
 }
 
-export const screenVerbs: Verbs = {
+export const screenVerbs = {
   screen: pageVerb(entries, runScreen),
   import: verb({ text: v.string() }, (click, { text }) =>
     runTyped(click, { ...libraryScreen(), key: "import", value: text }),
