@@ -1,5 +1,5 @@
 import { tell, type Effect } from "../../screens/actions";
-import { button, list, row, words, type Part } from "../../screens/parts";
+import { boxed, button, list, row, words, type Part } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";
 import { addSettingsMenu, copyText } from "../apps/screen-window";
 import { emit, listen } from "../combat/messages";
@@ -83,7 +83,8 @@ function summaryOf(verdicts: readonly Verdict[]): Part {
   const countOf = (wanted: Verdict["outcome"]): number => verdicts.filter(({ outcome }) => outcome === wanted).length;
   const [failed, differing] = [countOf("failed"), countOf("differs")];
   if (failed > 0) return words(t("selfCheck.someFailed", { count: failed }), "warning");
-  return words(differing > 0 ? t("selfCheck.someDiffer", { count: differing }) : t("selfCheck.allWell"), "status");
+  const text = differing > 0 ? t("selfCheck.someDiffer", { count: differing }) : t("selfCheck.allWell");
+  return boxed(words(text, "status"));
 }
 
 export function registerSelfCheck(parts: ModuleParts): void {
