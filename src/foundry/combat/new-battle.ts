@@ -1,18 +1,13 @@
 import type { SceneSetup } from "../../authority/scene-setup";
 import type { Battle } from "../../engine/battle";
 import type { Result } from "../../engine/result";
-import { battleSetup, optionsInForce } from "../../presentation/scene-setup";
+import { battleSetup } from "../../presentation/scene-setup";
 import { createBattle } from "../../rules";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
 import type { Plugins } from "./plugins";
 
 export function defaultOptions(plugins: Plugins, { rules }: SceneSetup): Readonly<Record<string, unknown>> {
   return plugins.gather(rules, (plugin) => plugin.defaultOptions?.());
-}
-
-/** The options that a battle begun now would have. */
-export function sceneOptions(plugins: Plugins, setup: SceneSetup): Readonly<Record<string, unknown>> {
-  return optionsInForce(setup, defaultOptions(plugins, setup));
 }
 
 /** Creates a battle from the scene's setup. Call it with no units to validate the setup. */
