@@ -166,7 +166,7 @@ test("the GM prepares an event and imports a roster", async () => {
   await formOf(gm).getByLabel("Or choose").setInputFiles(file);
   await expectText(formOf(gm), "No user: Cy");
   await expectText(formOf(gm), "Flying 3 (no bonus)");
-  await formOf(gm).getByLabel("Flying").selectOption({ label: "Ranks in Piloting" });
+  await formOf(gm).getByRole("combobox", { name: "Flying" }).selectOption({ label: "Ranks in Piloting" });
   await expectText(formOf(gm), "Piloting 3, Combat 1 (no bonus)");
   await expectAccessible(gm, "roster");
   await submit(gm, "Create 2 units and their tokens");

@@ -89,7 +89,8 @@ export function groundPlugin(client: Client): RuleSetPlugin {
     confirm: (fight, command) => confirm(client, fight, command),
     panelFooter: ({ fight }) => screenSection(client, groundPanelScreen(), fight.scene),
     promptSection: ({ fight }, { ruling }) => ruling && screenSection(client, termsScreen(ruling), fight.scene),
-    sheetSection: ({ fight, unit }) => screenSection(client, groundSheetScreen({ unit: unit?.id }), fight.scene),
+    sheetSection: ({ fight, unit }) =>
+      screenSection(client, groundSheetScreen({ unit: unit?.id, isFolded: true }), fight.scene),
     onRender: (element) => watchEventMap(client, element),
   };
 }

@@ -31,7 +31,7 @@ const memorySchema = v.object({
   countsAs: v.optional(countsAsSchema, "vehicle"),
   loneRider: v.optional(v.boolean(), false),
   consent: v.optional(v.boolean(), false),
-  /** These three are the token's alone. `player` is for a roster's player who has no user. */
+  /** These three are stored on the token only, never on its actor. `player` is for a roster's player who has no user. */
   side: v.optional(idSchema),
   player: v.optional(idSchema),
   /** Where its side deployed, and so where reinforcements enter. */

@@ -50,7 +50,7 @@ function missingActors(
 const combatOn = (scene: Scene): Combat.Stored | undefined =>
   game.combats.find((each) => each.scene === scene || each.combatants.some(({ sceneId }) => sceneId === scene.id));
 
-/** Those who are in the combat already, whether or not it has begun. */
+/** The units that are in the combat already, whether or not it has begun. */
 function postsOn({ plugins, warnings }: Client, scene: Scene, battle: GroundBattle): Post[] {
   const [combat, context] = [combatOn(scene), contextOf(scene)];
   const rows = combat ? hostRows(plugins, combat, context, battle) : [];

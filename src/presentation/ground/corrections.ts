@@ -49,7 +49,7 @@ export function headingMenus({ battle, t }: GroundView, unit: GroundUnit): Menu[
   return [menuOf(t("ground.figure.heading"), face, STEPS.keys(), unit.heading ?? undefined, name)];
 }
 
-/** The GM is offered it only for a player who has no user here, as from a roster. */
+/** The consent toggle. The GM gets it only for a player who has no user here, as from a roster. */
 export function consentButtons({ viewer, t, isNpc }: GroundView, { id, consent, player }: GroundUnit): Button[] {
   if (!player || !viewer.owns(id) || (viewer.isGM && !isNpc(id))) return [];
   const command: Command = { type: "setConsent", unit: id, consent: !consent };

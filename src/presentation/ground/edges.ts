@@ -18,7 +18,7 @@ export interface Post {
 
 const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-/** As a share of the board. */
+/** The distance to an edge, as a fraction of the board's size. */
 function depthFrom({ board }: GroundBattle, edge: Edge, [x, y]: Square): number {
   const [across, down] = [(x + 0.5) / board.width, (y + 0.5) / board.height];
   return { left: across, right: 1 - across, top: down, bottom: 1 - down }[edge];

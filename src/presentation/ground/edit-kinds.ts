@@ -12,7 +12,7 @@ function missing<Item>(items: readonly Item[], others: readonly Item[]): Item[] 
   return items.filter((item) => !known.has(JSON.stringify(item)));
 }
 
-/** What was done to one layout to make another. */
+/** Names the difference between two layouts, for the Undo button. */
 export function editBetween(t: Translate, before: Layout, after: Layout): LayoutEdit {
   const [type] = [...missing(after.unitTypes, before.unitTypes), ...missing(before.unitTypes, after.unitTypes)];
   if (type) return { kind: "unitType", name: typeName(t, type) };

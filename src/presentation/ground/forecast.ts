@@ -5,7 +5,7 @@ import type { Stat } from "../controls";
 import type { Perspective } from "../perspective";
 import { isSquare, squareName } from "./squares";
 
-// What a request can change on the Ground Grid that neither an event nor the sheet would tell of.
+// Changes that a player's request would make, and that no log event or sheet stat shows.
 
 /** What a player can declare, though the sheet shows it only where it bears on the unit's present type. */
 export function declaredStats({ battle, t }: Perspective, { id }: Unit): Stat[] {

@@ -3,6 +3,8 @@ import { findUnit, isSeating } from "../../engine/battle";
 import { fateOf } from "../../rules/ground/casualties";
 import { turningOf } from "../../rules/ground/facing";
 import { isCover } from "../../rules/ground/grid";
+import { passengersOf } from "../../rules/ground/presence";
+import type { GroundUnit, StatName } from "../../rules/ground/state";
 import {
   attackOf,
   dcOf,
@@ -14,13 +16,11 @@ import {
   moveOf,
   typeOf,
 } from "../../rules/ground/stats";
-import { passengersOf } from "../../rules/ground/presence";
-import type { GroundUnit, StatName } from "../../rules/ground/state";
 import { COVER_BONUS } from "../../rules/ground/strike";
 import type { Stat } from "../controls";
 import { listMasteries, masteryName, rangeText, signed, typeNameIn, type GroundView } from "./words";
 
-/** What follows from a declaration, each bonus with the mastery that gave it. */
+/** The stats that a declaration gives, each bonus with the mastery that gave it. */
 export function mainStats(view: GroundView, unit: GroundUnit): Stat[] {
   const { battle, t } = view;
   const statFor = (stat: StatName, value: string | number): Stat => {
@@ -44,7 +44,7 @@ export function mainStats(view: GroundView, unit: GroundUnit): Stat[] {
   ];
 }
 
-/** A line each, as stats that have a note and no value. */
+/** A unit's special rules, as stats with a note and no value, so that each gets a line. */
 export function specialRules({ battle, t }: GroundView, unit: GroundUnit): Stat[] {
   const { traits, attacks } = typeOf(battle, unit);
   const keys = [

@@ -1,6 +1,6 @@
 import { findUnit, isPresent, isSeating } from "../../engine/battle";
 import { refuse } from "../../engine/result";
-import { idSchema } from "../../engine/schemas";
+import { flagSchema, idSchema } from "../../engine/schemas";
 import { consentButtons } from "../../presentation/ground/corrections";
 import { deployCommand } from "../../presentation/ground/geometry";
 import { openingNotice } from "../../presentation/ground/opening-notice";
@@ -154,8 +154,8 @@ function noteFields({ t }: GroundView, { id, note, lasting, consequence }: Groun
 }
 
 export const groundSheetScreen = defineScreen(
-  { name: "groundSheet", scope: "fight", isForPlayers: true, draft: { unit: idSchema } },
-  ({ t, viewer, fight }, { unit: id }) => {
+  { name: "groundSheet", scope: "fight", isForPlayers: true, draft: { unit: idSchema, isFolded: flagSchema } },
+  ({ t, viewer, fight }, { unit: id, isFolded }) => {
     const view = groundViewOf(fight);
     const unit = view && findUnit(view.battle, id);
     if (!unit || !viewer.owns(id)) return undefined;
@@ -165,6 +165,12 @@ export const groundSheetScreen = defineScreen(
         button({ ...look, key: `consent ${!unit.consent}`, onPress: () => send(command) }),
       ),
     );
-    return { parts: [isPresent(unit) && buttons, viewer.isGM && noteFields(view, unit)] };
+    const fold = isFolded ? ({ title: t("ground.form.notes"), fold: "closed" } as const) : {};
+    return {
+      parts: [
+        isPresent(unit) && buttons,
+        viewer.isGM && section({ layout: "column", ...fold }, noteFields(view, unit)),
+      ],
+    };
   },
 );

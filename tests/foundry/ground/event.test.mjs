@@ -196,7 +196,10 @@ test("a roster of 200 units and 30 players makes an event in which all thirty mo
     (_, index) => `Unit ${index},${index < 100 ? "Blue" : "Red"},Tank,${names[index] ?? ""}`,
   );
   await fill(gm, { roster: ["name,side,type,player", ...rows].join("\n") });
-  await press(gm, "Create ");
+  // Its window is closed at once, since jsdom would redraw 200 menus for each kind of document that is made.
+  for (const control of ["[data-key=import]", "[data-action=close]"])
+    gm.document.querySelector(`.battle-zones-roster ${control}`).click();
+  await table.settle();
   gm.close();
 
   // Drawing windows in jsdom would take most of the time.
