@@ -11,7 +11,7 @@ function browse({ gm }) {
   for (let depth = 0; depth < 3; depth++) {
     const commands = gm.inbox.flatMap(({ buttons }) => buttons.map(({ command }) => command));
     for (const command of commands.filter((each) =>
-      /^!bz (list|sheet|correct|setup|options|layout|area|event|ruling|units|log|rules|notice) /.test(each),
+      /^!bz (list|sheet|correct|setup|options|layout|area|units|log|rules) /.test(each),
     )) {
       if (!seen.has(command)) gm.say(command);
       seen.add(command);
@@ -28,6 +28,12 @@ test("every kind of card fits the chat's width and can be read, in both themes",
   const ground = groundEvent(() => [["Wasp", "Groundspeeder", "F6", undefined, { Piloting: 4 }]], undefined, {
     page: { width: 12, height: 12 },
   });
+  ground.gm.follow("Special action…", "Raise or lower a figure", "Undo", "Post the opening notice");
+  ground.gm
+    .select("Wasp")
+    .follow("Declare selected…", "The event…", "New custom type")
+    .select()
+    .follow("Deploy all where they stand");
   const columns = [lines, aboardShip(), ground].map((game, index) => ({ messages: browse(game), dark: index === 1 }));
   expect(columns.flatMap(({ messages }) => messages).length).toBeGreaterThan(80);
 

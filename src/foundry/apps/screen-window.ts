@@ -221,7 +221,7 @@ class ScreenWindow extends BattleWindow {
         else await perform(this.host, actionOf(control, await textOfFile(file)));
       } else await perform(this.host, actionOf(control, value));
       if (control?.kind === "picks") this.hasTyped = true;
-      if (control?.kind === "button" && !this.report.problem) {
+      if ((control?.kind === "button" || file) && !this.report.problem) {
         this.edits.forgetAll();
         this.hasTyped = false;
       }
