@@ -88,6 +88,7 @@ test("a GM builds a zone map, and the table fights on it", async () => {
   await editor.root.locator('[name="names"]').fill("<b>Cabin</b>, Bow, Stern, Waist");
   await gm.page.keyboard.press("Enter");
   await editor.shows("<b>Cabin</b> – Bow");
+  await expect.poll(() => editor.root.locator('[name="names"]').inputValue()).toBe("");
   await editor.field("Name of <b>Cabin</b>").fill("Cabin");
   await gm.page.keyboard.press("Tab");
   await editor.shows("Cabin – Bow");
