@@ -110,7 +110,7 @@ describe("an exported battle", () => {
       ["tokens are on this scene", file.replaceAll("xxx", "yyy")],
     ]) {
       expect(await night.savesOf(() => gm.importFile(...upload))).toEqual([]);
-      expect(gm.client.notifications.at(-1).message.replaceAll("&quot;", '"')).toContain(cause);
+      expect(gm.text(".battle-zones-setup [role=alert]")).toContain(cause);
     }
   });
 });
@@ -152,7 +152,7 @@ describe("stored data that cannot be read", () => {
     await gm.click(/Export/, ".battle-zones-setup");
     expect(JSON.parse(gm.client.downloads[0].data).records).toEqual({ setup });
 
-    await gm.click(/^(?!Export)/, ".battle-zones-setup");
+    await gm.click("Start afresh", ".battle-zones-setup");
     await gm.click("Yes", "dialog");
     await gm.change(gm.client.document.querySelector('.battle-zones-setup [name="enabled"]'), true);
     expect(gm.awaited).toEqual(["Goblin 8"]);

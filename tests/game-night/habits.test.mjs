@@ -95,7 +95,7 @@ describe("in a detached window", () => {
     gm.client.document.querySelector('[data-key="openLayout"]').click();
     await gm.table.settle();
     const layout = await detach(gm, "battle-zones-layout");
-    layout.find('[name="names"]').value = "Hold";
+    await layout.change('[name="names"]', "Hold");
     layout.find('button[data-key="add"]').click();
     await gm.table.settle();
     await layout.change('[data-key^="name "]', "Wine cellar");

@@ -44,7 +44,7 @@ it.each(RULE_SETS)("keeps hostile names as text in every window, card and journa
   for (const button of ["Unit sheet", "Log", "Rules", "Scene setup", "Orders"]) await gm.click(button);
   inspect(
     gm,
-    ".bz-orders",
+    ".battle-zones-orders",
     ".bz-panel",
     ".bz-board",
     ".bz-sheet",

@@ -209,6 +209,9 @@ class ScreenWindow extends BattleWindow {
 
   press(element: HTMLElement): Promise<void> {
     const [value, file] = [valueOf(element), isTag(element, "input") ? element.files?.[0] : undefined];
+    // Enter presses a button and then reports the text as changed, which would put back what that button has cleared.
+    const field = this.hasTyped && element.matches("[type=text]") && controlOf(this.show(), element.dataset.key);
+    if (field && field.kind === "text" && field.value === value) return Promise.resolve();
     // If the button goes, a second press of the key must not reach whatever takes its place.
     if (isTag(element, "button")) element.closest<HTMLElement>("section[tabindex]")?.focus();
     return this.presses.add(async () => {

@@ -87,6 +87,7 @@ export interface RuleSetPlugin {
   panelSection?(context: FightContext): Section | undefined;
   sheetSection?(context: FightContext): Section | undefined;
   /** Embedded in the scene setup. */
+  /** A part of the scene setup. */
   readonly setupScreen?: Opened;
   /** Buttons of its own in the bar of actions, and the list of the one that is opened. */
   panelActions?(context: FightContext): Section | undefined;
