@@ -2,7 +2,6 @@ import { describe, expect, it } from "vitest";
 import { end, gather, readyFor, unit } from "./night.mjs";
 
 const hide = (name) => ({ type: "setHidden", units: [unit(name)], hidden: true });
-const TITAN = { name: "Titan", class: "vehicle", move: 1, hp: 9, range: [0, 2] };
 
 async function event({ windows = [], deployed = true } = {}) {
   const night = await gather({ encounter: readyFor("ground"), windows });
