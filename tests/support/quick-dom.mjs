@@ -139,23 +139,23 @@ function parse(markup, tag) {
 
 const { prototype: elementPrototype } = inside("nodes/Element-impl").implementation;
 const innerHTML = Object.getOwnPropertyDescriptor(elementPrototype, "innerHTML");
-Object.defineProperty(elementPrototype, "innerHTML", {
-  ...innerHTML,
-  set(markup) {
-    if (this._namespaceURI !== HTML || NOT_PLAIN.test(markup)) return innerHTML.set.call(this, markup);
-    const target = this._templateContents ?? this;
-    const document = target._ownerDocument;
-    const nodes = parse(markup, this._localName);
-    const isAlone = !domSymbolTree.parent(target) && !domSymbolTree.hasChildren(target);
-    if (isAlone && ["div", "template"].includes(this._localName)) {
-      build(target, nodes, document);
-      return target._modified();
-    }
-    const fragment = document.createDocumentFragment();
-    build(fragment, nodes, document);
-    target._replaceAll(fragment);
-  },
-});
+
+function setInnerHTML(markup) {
+  if (this._namespaceURI !== HTML || NOT_PLAIN.test(markup)) return innerHTML.set.call(this, markup);
+  const target = this._templateContents ?? this;
+  const document = target._ownerDocument;
+  const nodes = parse(markup, this._localName);
+  const isAlone = !domSymbolTree.parent(target) && !domSymbolTree.hasChildren(target);
+  if (isAlone && ["div", "template"].includes(this._localName)) {
+    build(target, nodes, document);
+    return target._modified();
+  }
+  const fragment = document.createDocumentFragment();
+  build(fragment, nodes, document);
+  target._replaceAll(fragment);
+}
+
+Object.defineProperty(elementPrototype, "innerHTML", { ...innerHTML, set: setInnerHTML });
 
 /** A tag, a class, an id, or an `id` or `data-` attribute with or without a value. */
 const PART = /^([a-z][a-z\d]*)|\.([a-z][\w-]*)|#([a-z][\w-]*)|\[(id|data-[a-z-]+)(?:="([\w-]+)")?\]/g;
