@@ -1,4 +1,5 @@
 import type { Problem } from "../../engine/problems";
+import { refuse } from "../../engine/result";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { areasOf } from "../../presentation/gridless/drafting";
 import { freeName, layoutOf, type Area, type Layout } from "../../presentation/gridless/layout";
@@ -66,7 +67,12 @@ function makeAreas(context: PageContext, layout: Layout, outlines: readonly Outl
 
 definePageScreen("host.layout", (context, { scene }) => {
   const { method } = layoutOf(scene.boardFrame.layout);
-  const onPress = (): Action => editLayout((layout) => makeAreas(context, layout, outlinesOf(context, scene.selected)));
+  const onPress = (): Action => {
+    const make = (layout: Layout): Problem | undefined =>
+      makeAreas(context, layout, outlinesOf(context, scene.selected));
+    const problem = make(layoutOf(scene.boardFrame.layout));
+    return problem ? refuse(problem) : editLayout(make);
+  };
   return (
     method !== "circles" && [
       words(t(`roll20.layout.how.${method}`), "note"),

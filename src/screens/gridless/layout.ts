@@ -1,8 +1,6 @@
 import * as v from "valibot";
 import { LayoutHistory, type LayoutEdit } from "../../authority/layout-history";
 import { isSeating } from "../../engine/battle";
-import type { Problem } from "../../engine/problems";
-import { refuse } from "../../engine/result";
 import {
   addLink,
   areasOf,
@@ -24,22 +22,15 @@ import { preparingRow } from "../preparing";
 import { historyRow } from "../scene-edits";
 import { defineScreen, slot, type SceneTable } from "../screen";
 
-/**
- * `change` edits a fresh copy of the stored layout, which is saved unless it returns a problem. `kind` names an edit
- * that cannot be told from its outcome.
- */
-export function editLayout(
-  change: (layout: Layout, scene: SceneOnTable) => Problem | void,
-  kind?: LayoutEdit["kind"],
-): Effect {
+/** `change` edits a fresh copy of the stored layout. `kind` names an edit that cannot be told from its outcome. */
+export function editLayout(change: (layout: Layout, scene: SceneOnTable) => void, kind?: LayoutEdit["kind"]): Effect {
   return editScene((scene) => {
     const opened = LayoutHistory.open(scene.records, "gridless");
     if (!opened.ok) return opened;
     const { history } = opened;
     const read = readLayout(history.layout);
     if (!read.ok) return read;
-    const problem = change(read.value, scene);
-    if (problem) return refuse(problem);
+    change(read.value, scene);
     const shown = (layout: unknown): Layout => layoutOf(scene.withShapes?.(layout) ?? layout);
     const edit = editBetween(shown(history.layout), shown(read.value));
     return { ok: true, changes: history.record(read.value, { ...edit, kind: kind ?? edit.kind }) };
@@ -116,24 +107,19 @@ function linkCells({ t }: SceneTable, layout: Layout, shown: Link): Part[] {
       onChange: (on) => edit((found) => setTrait(found, trait, on)),
     }),
   );
-  const reverse = button({
-    key: `reverse ${ends}`,
-    label: t("gridless.editor.reverse", namesOf(layout, between)),
-    short: t("roll20.layout.reverse"),
-    icon: "right-left",
-    look: "icon",
-    stamp: between[0],
-    onPress: () => edit((found) => found.between.reverse()),
-  });
-  const unlink = button({
-    key: `unlink ${ends}`,
-    label: t("gridless.editor.unlink", namesOf(layout, between)),
-    short: t("roll20.layout.unlink"),
-    icon: "link-slash",
-    look: "icon",
-    onPress: () => editLayout((edited) => removeLink(edited, between)),
-  });
-  return [...ticks, row(shown.oneWay && reverse, unlink)];
+  const tool = (name: "reverse" | "unlink", icon: string, action: Action): Part =>
+    button({
+      key: `${name} ${ends}`,
+      stamp: between[0],
+      label: t(`gridless.editor.${name}`, namesOf(layout, between)),
+      short: t(`roll20.layout.${name}`),
+      icon,
+      look: "icon",
+      onPress: () => action,
+    });
+  const reverse = edit((found) => found.between.reverse());
+  const unlink = editLayout((edited) => removeLink(edited, between));
+  return [...ticks, row(shown.oneWay && tool("reverse", "right-left", reverse), tool("unlink", "link-slash", unlink))];
 }
 
 function suggestions({ t, scene }: SceneTable, layout: Layout): Parts {
