@@ -3,7 +3,7 @@ import { SPELL_RANGES } from "../../src/engine/attacks";
 import { presenterOf } from "../../src/presentation/presenters";
 import { rulesInForce, TURN_ORDER_OPTION } from "../../src/presentation/rules-view";
 import { SIDE_COLORS } from "../../src/presentation/side-colors";
-import { LINK_TRAITS, METHODS } from "../../src/rules/gridless/board";
+import { LINK_TRAITS } from "../../src/rules/gridless/board";
 import { RANGES } from "../../src/rules/gridless/state";
 import { MASTERIES } from "../../src/rules/ground/stats";
 import { CONSEQUENCES } from "../../src/rules/ground/state";

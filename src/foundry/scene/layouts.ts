@@ -15,7 +15,7 @@ interface RunningFight extends SetupContext {
   readonly ledger: Ledger;
 }
 
-export const historyOf = (scene: Scene, rules: string): Result<{ history: LayoutHistory }> =>
+const historyOf = (scene: Scene, rules: string): Result<{ history: LayoutHistory }> =>
   LayoutHistory.open(recordsOf(scene), rules);
 
 export async function saveRecords(scene: Scene, changes: Changes = {}): Promise<Result<object>> {

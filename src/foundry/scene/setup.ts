@@ -1,5 +1,4 @@
 import { changeSetup, DEFAULT_SETUP, readSceneSetup, type SceneSetup } from "../../authority/scene-setup";
-import type { Problem } from "../../engine/problems";
 import type { BoardFrame } from "../../presentation/presenter";
 import { boardFrameOn } from "../../presentation/scene-setup";
 import { asFlags, recordsOf } from "../core/module";
@@ -8,11 +7,6 @@ import { withRegions } from "./regions";
 export interface SetupContext {
   readonly scene: Scene;
   readonly setup: SceneSetup;
-}
-
-export function setupProblem(scene: Scene): Problem | undefined {
-  const read = readSceneSetup(recordsOf(scene));
-  return read.ok ? undefined : read.error;
 }
 
 /** An unreadable setup counts as a disabled one. */
