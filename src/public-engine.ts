@@ -1,14 +1,13 @@
 import * as v from "valibot";
 import { migrateBattle } from "./authority/migrations";
 import type { Battle } from "./engine/battle";
-import { intentEntries } from "./engine/intent";
-import { carryOut, judge, type Outcome, type Verdict } from "./engine/referee";
+import { intentEntries } from "./engine/npc-orders";
+import { carryOut, judge, summaryOf, type Outcome, type Summary, type Verdict } from "./engine/referee";
 import { parse, type Refusal, type Result } from "./engine/result";
-import { summaryOf, type Summary } from "./engine/summary";
 import * as rules from "./rules";
-import type { Choice, Command } from "./rules/commands";
+import { suggestion } from "./rules";
 import * as odds from "./rules/odds";
-import { suggestion } from "./rules/suggest";
+import type { Choice, Command } from "./rules/rule-sets";
 
 // Built as dist/engine.js and offered as `api.engine`. Whatever is exported here is promised in every later release.
 

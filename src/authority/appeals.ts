@@ -1,14 +1,62 @@
 import * as v from "valibot";
-import type { Battle } from "../engine/battle";
-import { receivedSchema } from "../engine/command";
-import { problemSchema, type Problem } from "../engine/problems";
-import { objectionsTo } from "../engine/referee";
-import type { Result } from "../engine/result";
-import { rulesOf } from "../rules";
-import { rollSchema } from "../rules/commands";
-import { knownDeed } from "./known-command";
+import { findUnit, type Battle } from "../engine/battle";
+import { receivedSchema, type ReceivedCommand } from "../engine/command";
+import type { BattleEvent } from "../engine/events";
+import { objectionsTo, type Outcome } from "../engine/referee";
+import { invalid, parse, problemSchema, type Problem, type Result } from "../engine/result";
+import { checksum } from "../engine/text";
+import { check, execute, rulesOf } from "../rules";
+import { rollSchema, tableCommands, type AnyCommand } from "../rules/rule-sets";
+import { victoryIn } from "./accounts";
 import type { Ledger } from "./ledger";
 import { readOr, type Changes } from "./records";
+
+const TABLE_COMMANDS: ReadonlyMap<string, { readonly entries: v.ObjectEntries }> = new Map(
+  Object.entries(tableCommands),
+);
+const envelopeEntries = { type: v.string(), override: v.optional(v.boolean()) };
+
+const isRecord = (value: unknown): value is Readonly<Record<string, unknown>> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Converts a parsed value (`read`) back to the form in which it was `given`: without unknown fields or defaults. */
+function asWritten(given: unknown, read: unknown): unknown {
+  if (Array.isArray(read)) {
+    // Such as masteries, which are written as an object and read as its entries.
+    if (isRecord(given)) return Object.fromEntries(read);
+    const isWhole = Array.isArray(given) && given.length === read.length;
+    return isWhole ? read.map((item, index) => asWritten(given[index], item)) : read;
+  }
+  if (!isRecord(given) || !isRecord(read)) return read;
+  const names = Object.keys(read).filter((name) => given[name] !== undefined);
+  return Object.fromEntries(names.map((name) => [name, asWritten(given[name], read[name])]));
+}
+
+function knownFields(
+  rule: { readonly entries: v.ObjectEntries } | undefined,
+  command: AnyCommand,
+): Result<{ value: ReceivedCommand }> {
+  if (!rule) return invalid("unknownCommand", { id: command.type });
+  const read = parse(v.object({ ...envelopeEntries, ...rule.entries }), command, "command");
+  return read.ok ? parse(receivedSchema, asWritten(command, read.value), "command") : read;
+}
+
+/** Strips a rule set's command down to the fields that its rule reads, so that nothing else is stored or shown. */
+export function knownRuleCommand(battle: Battle, command: AnyCommand): Result<{ value: ReceivedCommand }> {
+  const { commands, openFields } = rulesOf(battle);
+  const rule = commands.get(command.type);
+  return knownFields(rule && { entries: { ...rule.entries, ...openFields?.[command.type] } }, command);
+}
+
+/** As `knownRuleCommand`, but also accepts the commands that authority carries out. */
+export function knownCommand(battle: Battle, command: ReceivedCommand): Result<{ value: ReceivedCommand }> {
+  const tableRule = TABLE_COMMANDS.get(command.type);
+  if (!tableRule) return knownRuleCommand(battle, command);
+  const known = knownFields(tableRule, command);
+  if (!known.ok || command.type !== "appeal") return known;
+  const wanted = knownRuleCommand(battle, v.parse(receivedSchema, command.command));
+  return wanted.ok ? { ok: true, value: { ...known.value, command: wanted.value } } : wanted;
+}
 
 const appealSchema = v.object({
   id: v.string(),
@@ -49,7 +97,7 @@ export function readAppeals({ records, battle }: Ledger): Appeal[] {
   return readOr(v.array(v.unknown()), records, "appeals", []).flatMap((stored) => {
     const read = v.safeParse(appealSchema, stored);
     if (!read.success) return [];
-    const command = knownDeed(battle, read.output.command);
+    const command = knownRuleCommand(battle, read.output.command);
     if (!command.ok) return [];
     const appeal = { ...read.output, command: command.value };
     return !appeal.allowed || mayBeRolled(battle, appeal) ? [appeal] : [];
@@ -59,4 +107,60 @@ export function readAppeals({ records, battle }: Ledger): Appeal[] {
 export function replaceAppeal(ledger: Ledger, by: string, appeal?: Appeal): Changes {
   const others = readAppeals(ledger).filter((other) => other.by !== by);
   return { appeals: JSON.stringify(appeal ? [...others, appeal] : others) };
+}
+
+export interface Prospect {
+  readonly battle: Battle;
+  readonly events: readonly BattleEvent[];
+}
+
+/** What allowing a request would do, found by carrying it out on a battle that is then thrown away. */
+export interface Forecast {
+  readonly objections: readonly Problem[];
+  /** With every die at its lowest, and at its highest. They are the same when nothing is rolled. */
+  readonly worst: Prospect;
+  readonly best: Prospect;
+  /** Changes when the forecast does, so that an Allow button can say which one the GM read. */
+  readonly stamp: string;
+}
+
+const LOWEST_FACE = 1;
+const HIGHEST_FACE = 20;
+
+function tryOut(battle: Battle, { command, roll }: Appeal, face: number): Outcome {
+  if (roll === "free") return { ok: true, battle, events: [] };
+  const forced = { ...command, override: true };
+  const verdict = check(battle, forced);
+  const outcome = verdict.ok ? execute(battle, forced, new Array<number>(verdict.dice).fill(face)) : verdict;
+  if (!outcome.ok) return outcome;
+  return { ...outcome, events: [...outcome.events, ...victoryIn(battle, outcome.battle, outcome.events)] };
+}
+
+function changedFields(before: object, after: object): unknown[] {
+  const old = new Map(Object.entries(before));
+  return Object.entries(after)
+    .filter(([name, value]) => value !== old.get(name) && JSON.stringify(value) !== JSON.stringify(old.get(name)))
+    .map(([name, value]) => [name, old.get(name), value]);
+}
+
+/** Lists only what the request changes, so that other units can act without changing the forecast's stamp. */
+function differences(before: Battle, { battle: { units, ...fields }, events }: Prospect): unknown[] {
+  const changedUnits = units.flatMap((unit) => {
+    const changed = changedFields(findUnit(before, unit.id) ?? {}, unit);
+    return changed.length > 0 ? [unit.id, changed] : [];
+  });
+  return [events, changedFields(before, fields), changedUnits];
+}
+
+/** A refusal if the request can no longer be carried out at all. */
+export function forecastOf(battle: Battle, appeal: Appeal): Result<Forecast> {
+  const judged = objectionsToAppeal(battle, appeal);
+  if (!judged.ok) return judged;
+  const worst = tryOut(battle, appeal, LOWEST_FACE);
+  if (!worst.ok) return worst;
+  const best = tryOut(battle, appeal, HIGHEST_FACE);
+  if (!best.ok) return best;
+  const { objections } = judged;
+  const stamp = checksum([objections, differences(battle, worst), differences(battle, best)]);
+  return { ok: true, objections, worst, best, stamp };
 }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { bytesIn } from "../engine/checksum";
 import { parse, refuse, type Result } from "../engine/result";
+import { bytesIn } from "../engine/text";
 import { wholeRecords } from "./battle-records";
 import { discardOtherSteps, latestSteps, soundSteps } from "./history";
 import { LEDGER_KEY, openLedger, type Head, type Ledger } from "./ledger";

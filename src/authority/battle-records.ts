@@ -1,8 +1,12 @@
 import * as v from "valibot";
-import { findUnit, type Battle } from "../engine/battle";
+import { findUnit, idsOf, isSeating, takesTurns, type Battle, type Unit } from "../engine/battle";
 import type { Result } from "../engine/result";
-import { wholeNumber } from "../engine/schemas";
-import { assemble, namesSchema, partsBesideUnits, partsOf } from "./battle-parts";
+import { idSchema, listOf, wholeNumber } from "../engine/schemas";
+import { turnOrderOf } from "../engine/turn-orders";
+import { actingUnits, isNobodysTurn } from "../engine/turns";
+import { openBattle, rulesOf } from "../rules";
+import { RULE_SETS } from "../rules/rule-sets";
+import { migrateBattle } from "./migrations";
 import {
   damaged,
   fromJson,
@@ -14,13 +18,154 @@ import {
   type Changes,
   type Records,
 } from "./records";
-import { differsOnlyInTurn, packTurnStates, turnStatesEntries, unpackTurnStates, withTurnState } from "./turn-states";
+
+// A change of phase alters the same few fields of every unit, and leaves most units alike in them. So those fields can
+// be stored for all units at once, with each distinct state given once.
+
+const ruleSets = [...RULE_SETS.values()];
+
+/** What starting or ending a turn changes, under any rule set. */
+const TURN_FIELDS = ["acting", "lastTurn", "unused", "slotsHad", ...ruleSets.flatMap((rules) => rules.turnFields)];
+/** These vary independently of the others, so they are packed separately. */
+const RECOVERY_FIELDS = ["status", ...ruleSets.flatMap((rules) => rules.recoveryFields ?? [])];
+const PACKED_FIELDS = [...TURN_FIELDS, ...RECOVERY_FIELDS];
+
+const packedEntries = {
+  states: listOf(v.record(v.picklist(PACKED_FIELDS), v.unknown())),
+  /** Each unit's index into `states`, in the order of the units' ids, which no change of initiative disturbs. */
+  units: listOf(wholeNumber(0)),
+};
+
+export const turnStatesEntries = { ...packedEntries, recovery: v.object(packedEntries) };
+
+interface Packed {
+  readonly states: readonly object[];
+  readonly units: readonly number[];
+}
+
+export interface TurnStates extends Packed {
+  readonly recovery: Packed;
+}
+
+function pack(units: readonly object[], fields: readonly string[]): Packed {
+  const indexes = new Map<string, number>();
+  const states: object[] = [];
+  const indexOf = (unit: object): number => {
+    const state = Object.fromEntries(Object.entries(unit).filter(([name]) => fields.includes(name)));
+    const text = JSON.stringify(state);
+    const index = indexes.get(text) ?? states.push(state) - 1;
+    indexes.set(text, index);
+    return index;
+  };
+  return { states, units: units.map(indexOf) };
+}
+
+export function packTurnStates(units: readonly Pick<Unit, "id">[]): TurnStates {
+  const sorted = [...units].sort((a, b) => (a.id < b.id ? -1 : 1));
+  return { ...pack(sorted, TURN_FIELDS), recovery: pack(sorted, RECOVERY_FIELDS) };
+}
+
+/** Each unit's state by its id. Undefined if they were not packed for these units. */
+export function unpackTurnStates(turns: TurnStates, ids: readonly string[]): Map<string, object> | undefined {
+  const parts = [turns, turns.recovery];
+  if (parts.some(({ units }) => units.length !== ids.length)) return undefined;
+  const unpacked = new Map<string, object>();
+  for (const [position, id] of [...ids].sort().entries()) {
+    const [turn, recovery] = parts.map(({ states, units }) => states[units[position] ?? -1]);
+    if (!turn || !recovery) return undefined;
+    unpacked.set(id, { ...turn, ...recovery });
+  }
+  return unpacked;
+}
+
+/**
+ * Optional turn fields are removed first, since a packed state omits them and must not inherit them from another turn.
+ */
+export function withTurnState(unit: unknown, state: object | undefined): object {
+  const { unused: _unused, slotsHad: _slotsHad, ...lasting }: Record<string, unknown> = Object(unit);
+  return { ...lasting, ...state };
+}
+
+/** Whether two states of a unit are alike, but for what a turn changes. */
+function differsOnlyInTurn(before: object, after: object): boolean {
+  const lasting = (unit: object): string =>
+    JSON.stringify(Object.entries(unit).filter(([name]) => !PACKED_FIELDS.includes(name)));
+  return lasting(before) === lasting(after);
+}
+
+// Checks for a stored battle whose parts are each valid but contradict one another.
+
+/** Higher than any real fight counts, and low enough that adding to it stays exact. */
+const MAX_COUNT = 10_000_000;
+
+function hasAbsurdCount(unit: Unit): boolean {
+  const values = Object.values<unknown>({ ...unit, initiative: null });
+  values.push(...unit.unused.map(({ lastTurn }) => lastTurn));
+  return values.some((value) => typeof value === "number" && value > MAX_COUNT);
+}
+
+/** A unit may stand where it could not be placed now, as in a square that has been blocked since. */
+function isOffTheBoard(battle: Battle, unit: Unit): boolean {
+  const place = unit.at === null ? undefined : rulesOf(battle).locate(battle, unit, unit.at);
+  return !!place && !place.ok && place.error.code === "invalid";
+}
+
+function hasSoundTurn(battle: Battle): boolean {
+  const { current, sidesDone } = battle.turn;
+  const acting = actingUnits(battle);
+  if (isSeating(battle)) return acting.length === 0;
+  if (acting.length === 0) return isNobodysTurn(battle) || !battle.units.some(takesTurns);
+  if (battle.turn.paused) return false;
+  return turnOrderOf(battle).sharesTurns ? sidesDone.includes(current ?? "") : acting.every(({ id }) => id === current);
+}
+
+/** The key of the first part that does not fit. `order` holds the ids under which the units were found. */
+function contradictionIn(battle: Battle, order: readonly string[]): string | undefined {
+  const misfit = battle.units.findIndex(
+    (unit, index) => unit.id !== order[index] || hasAbsurdCount(unit) || isOffTheBoard(battle, unit),
+  );
+  if (misfit >= 0) return keyFor("unit", order[misfit] ?? "");
+  if (battle.round > MAX_COUNT) return keyFor("field", "round");
+  return hasSoundTurn(battle) ? undefined : keyFor("field", "turn");
+}
+
+/** A battle taken apart: each unit and each other field under a key of its own, and the two lists that name them. */
+export type Parts = Readonly<Record<string, unknown>>;
+
+export const namesSchema = listOf(idSchema);
+
+function partsBesideUnits({ units, ...rest }: Battle): Parts {
+  const fields = Object.entries<unknown>(rest).filter(([, value]) => value !== undefined);
+  const parts: Record<string, unknown> = { fields: fields.map(([name]) => name).sort(), order: idsOf(units) };
+  for (const [name, value] of fields) parts[keyFor("field", name)] = value;
+  return parts;
+}
+
+export function partsOf(battle: Battle): Parts {
+  const parts: Record<string, unknown> = partsBesideUnits(battle);
+  for (const unit of battle.units) parts[keyFor("unit", unit.id)] = unit;
+  return parts;
+}
+
+/** Puts a battle together, and checks it. */
+export function assemble(parts: Parts): Result<{ battle: Battle }> {
+  const { fields, order } = parts;
+  if (!v.is(namesSchema, fields)) return damaged("fields");
+  if (!v.is(namesSchema, order)) return damaged("order");
+  const opened = openBattle({
+    ...Object.fromEntries(fields.map((name) => [name, parts[keyFor("field", name)]])),
+    units: order.map((id) => parts[keyFor("unit", id)]),
+  });
+  if (!opened.ok) return damaged(String(opened.error.field ?? "battle.rules"));
+  const contradiction = contradictionIn(opened.battle, order);
+  return contradiction ? damaged(contradiction) : { ok: true, battle: migrateBattle(opened.battle) };
+}
 
 // A battle is stored as one record per part, so that a click rewrites only what it changed. When many units start or
 // end a turn together, their records are left alone, and the `phase` record holds every unit's turn state. A unit's
 // record that is written later carries that phase's number, and takes priority.
 
-const MOST_SINGLE_WRITES = 8;
+const MAX_SINGLE_WRITES = 8;
 
 const numberSchema = v.object({ number: wholeNumber(1, 1e9) });
 const phaseSchema = v.object({ ...numberSchema.entries, ...turnStatesEntries });
@@ -68,7 +213,7 @@ function unitChanges(records: Records, before: Battle, after: Battle): Changes {
   const dropped = isSameUnits ? [] : before.units.filter(({ id }) => !findUnit(after, id));
 
   const stored = readOr(numberSchema, records, "phase", undefined)?.number;
-  const isPacked = changed.length - altered.length > MOST_SINGLE_WRITES || (stored !== undefined && !isSameUnits);
+  const isPacked = changed.length - altered.length > MAX_SINGLE_WRITES || (stored !== undefined && !isSameUnits);
   const number = isPacked ? (stored ?? 0) + 1 : stored;
   const changes: Changes = isPacked ? { phase: JSON.stringify({ number, ...packTurnStates(after.units) }) } : {};
   for (const { unit } of isPacked ? altered : changed)

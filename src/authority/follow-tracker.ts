@@ -1,13 +1,12 @@
 import { findUnit, idsOf, isActive, takesTurns, type Battle, type Unit } from "../engine/battle";
-import { turnOrderOf } from "../engine/turn-orders";
-import { isInOrderOf, orderOfRows } from "../engine/turn-orders/rows";
+import { matchesRows, turnOrderOf, turnOrderOfRows } from "../engine/turn-orders";
 import { actingUnits, isNobodysTurn, turnKey } from "../engine/turns";
 import { execute, rulesOf } from "../rules";
-import type { Command } from "../rules/commands";
+import type { Command } from "../rules/rule-sets";
 import type { HostView, TrackerMove, TrackerStop } from "./host-view";
 import type { Participant } from "./permission";
 import { executeAll } from "./saves";
-import type { Step } from "./step";
+import type { SyncStep } from "./sync-step";
 
 // What the tracker's order and current row mean for the battle.
 
@@ -16,11 +15,11 @@ const endTurn = ({ id }: Unit): Command => ({ type: "endTurn", unit: id });
 /** The turn must not pass while a move is pending: the move would lapse, and its attackers would never be asked. */
 export const isTurnHeld = (battle: Battle): boolean => !!rulesOf(battle).pendingMove?.of(battle);
 
-export function orderCommands(battle: Battle, { rows, turns }: HostView): Command[] {
+export function turnOrderCommands(battle: Battle, { rows, turns }: HostView): Command[] {
   const all = turns ?? rows.map(({ id, initiative }) => ({ unit: id, initiative }));
   const known = all.filter(({ unit }) => findUnit(battle, unit));
-  if (isInOrderOf(battle, known)) return [];
-  const order = orderOfRows(known).map((entry) => {
+  if (matchesRows(battle, known)) return [];
+  const order = turnOrderOfRows(known).map((entry) => {
     const { unit, initiative, alsoActsAt } = entry;
     return alsoActsAt?.length || findUnit(battle, unit)?.alsoActsAt ? entry : { unit, initiative };
   });
@@ -47,7 +46,7 @@ function markSkipped(battle: Battle, ids: ReadonlySet<string>): Command[] {
 }
 
 /** Ends the turns of consecutive skipped units in one step, for at most one round. */
-export function passOverSkipped(start: Battle, host: HostView): Step {
+export function passOverSkipped(start: Battle, host: HostView): SyncStep {
   const skipped = skippedIds(start, host);
   const commands = markSkipped(start, skipped);
   if (commands.length > 0) return { commands };
@@ -98,7 +97,7 @@ function battleLeads(battle: Battle, { from, forwards, ahead, nobodyIn }: Tracke
   return turnOrderOf(battle).sharesTurns && isPlaying && !leavesRound;
 }
 
-function followMove(battle: Battle, move: TrackerMove, skipped: ReadonlySet<string>): Step {
+function followMove(battle: Battle, move: TrackerMove, skipped: ReadonlySet<string>): SyncStep {
   const { from, forwards, ahead, nobodyIn } = move;
   if (battleLeads(battle, move)) {
     // "Next turn" ends the turn of the unit that the tracker showed.
@@ -132,7 +131,7 @@ function isOwnEnding(start: Battle, commands: readonly Command[], player: Partic
   return false;
 }
 
-export function followTracker(battle: Battle, host: HostView): Step {
+export function followTracker(battle: Battle, host: HostView): SyncStep {
   const move = host.trackerMove;
   if (!move) return { commands: [] };
   const step = { ...followMove(battle, move, skippedIds(battle, host)), followsTracker: true };

@@ -28,7 +28,7 @@ const restorationSchema = v.object({
   doubtful: v.array(idSchema),
 });
 
-export type Restoration = v.InferOutput<typeof restorationSchema>;
+type Restoration = v.InferOutput<typeof restorationSchema>;
 
 export const isSameHealth = (a: Partial<HitPointsLeft>, b: Partial<HitPointsLeft>): boolean =>
   a.hp === b.hp && (a.temp ?? 0) === (b.temp ?? 0);

@@ -3,8 +3,18 @@ import type { Battle } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
 import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
-import { assemble, namesSchema, partsOf, type Parts } from "./battle-parts";
-import { battleChanges } from "./battle-records";
+import {
+  assemble,
+  battleChanges,
+  namesSchema,
+  packTurnStates,
+  partsOf,
+  turnStatesEntries,
+  unpackTurnStates,
+  withTurnState,
+  type Parts,
+  type TurnStates,
+} from "./battle-records";
 import {
   askToRestore,
   chained,
@@ -16,7 +26,6 @@ import {
 } from "./health";
 import type { Head, Ledger } from "./ledger";
 import { damaged, emptied, hasRecord, keyFor, readOr, readRecord, textAt, type Changes } from "./records";
-import { packTurnStates, turnStatesEntries, unpackTurnStates, withTurnState, type TurnStates } from "./turn-states";
 
 // An undo step holds what each part of the battle was before a command changed it. Undoing puts those values back, and
 // keeps the ones that it replaces in the same step, ready for redo. Nothing is replayed, since a replay would change
@@ -39,7 +48,7 @@ const stepSchema = v.object({
 
 type Steps = Head["steps"];
 
-export interface HistoryChange {
+interface HistoryChange {
   readonly changes: Changes;
   readonly steps: Steps;
 }

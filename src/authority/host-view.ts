@@ -1,5 +1,5 @@
 import { flightOf } from "../engine/flight";
-import type { Command } from "../rules/commands";
+import type { Command } from "../rules/rule-sets";
 import type { Credit } from "./log";
 import type { Participant } from "./permission";
 

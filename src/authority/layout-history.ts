@@ -8,8 +8,8 @@ import { readSceneSetup, type SceneSetup } from "./scene-setup";
 // version, and the layout that it replaces is copied to a record of its own. An undone version is kept, because the
 // battle's own Undo may return to it.
 
-export const MOST_VERSIONS = 50;
-export const MOST_CHARACTERS = 500_000;
+export const MAX_VERSIONS = 50;
+export const MAX_CHARACTERS = 500_000;
 
 const EDIT_KINDS = [
   ...(["method", "reset", "add", "delete", "rename", "picture", "move", "nudge"] as const),
@@ -60,7 +60,7 @@ type Latest = v.InferOutput<typeof historySchema>["latest"];
 /** The start of the keys of all these records. */
 export const LAYOUT_RECORDS = "layout";
 
-export interface LayoutStep {
+interface LayoutStep {
   readonly edit: LayoutEdit;
   readonly version: number;
 }
@@ -151,10 +151,10 @@ export class LayoutHistory {
 
   /** The most recent of the other versions that fit within the bounds. */
   private keptBeside(ids: readonly number[], characters: number): Version[] {
-    const others = this.versions.filter(({ id }) => !ids.includes(id)).slice(ids.length - MOST_VERSIONS - 1);
+    const others = this.versions.filter(({ id }) => !ids.includes(id)).slice(ids.length - MAX_VERSIONS - 1);
     const sizes = others.map(({ slot }) => textAt(this.records, this.keyOf(slot)).length);
     const sizeFrom = (index: number): number => sizes.slice(index).reduce((sum, size) => sum + size, characters);
-    return others.filter((_, index) => sizeFrom(index) <= MOST_CHARACTERS);
+    return others.filter((_, index) => sizeFrom(index) <= MAX_CHARACTERS);
   }
 
   private switchTo(target: Omit<Version, "slot">, layout: unknown, why: Omit<Latest, "stamp">): Changes {

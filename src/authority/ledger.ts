@@ -2,9 +2,10 @@ import * as v from "valibot";
 import type { Battle } from "../engine/battle";
 import type { Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
+import { turnKey } from "../engine/turns";
 import { readBattle, wholeRecords } from "./battle-records";
-import { FORMAT, formatSchema, readVersioned } from "./format";
-import { damaged, emptied, hasRecord, textAt, type Changes, type Records } from "./records";
+import { FORMAT, formatSchema, readVersioned } from "./migrations";
+import { damaged, emptied, hasRecord, readOr, textAt, type Changes, type Records } from "./records";
 
 /** At one command a second, this limit is reached after three years. */
 const count = wholeNumber(0, 100_000_000);
@@ -59,4 +60,23 @@ export function discardLedger(records: Records): Changes {
   );
   // Data that the host keeps elsewhere, such as the charge on a roll's card, identifies its battle by the epoch.
   return { ...discarded, epoch: String(Number(textAt(records, "epoch")) + 1) };
+}
+
+// A timer is for one turn or phase, and is no part of the battle: it changes nothing when it runs out.
+
+const timerSchema = v.object({ turn: v.string(), endsAt: v.number(), setAt: v.optional(v.number()) });
+
+export const MINUTE = 60_000;
+/** How far two tabs' readings of the host's clock may differ. */
+const CLOCK_SLACK = 5000;
+
+export function timerChanges(battle: Battle, now: number, minutes: number): Changes {
+  const timer = { turn: turnKey(battle), endsAt: now + minutes * MINUTE, setAt: now };
+  return { timer: minutes === 0 ? "" : JSON.stringify(timer) };
+}
+
+/** When the present turn's time is up, if it has a timer. Foundry's clock restarts with its server, which voids one. */
+export function timerEndIn({ battle, records }: Ledger, now: number = Date.now()): number | undefined {
+  const timer = readOr(timerSchema, records, "timer", undefined);
+  return timer?.turn === turnKey(battle) && now + CLOCK_SLACK >= (timer.setAt ?? 0) ? timer.endsAt : undefined;
 }

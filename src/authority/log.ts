@@ -1,13 +1,13 @@
 import * as v from "valibot";
-import { findUnitOnceCalled, type Battle } from "../engine/battle";
+import { findUnitByAnyId, type Battle } from "../engine/battle";
 import { receivedSchema } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
-import { problemSchema, type Problem } from "../engine/problems";
+import { problemSchema, type Problem } from "../engine/result";
 import { wholeNumber, type Fields } from "../engine/schemas";
 import { rulesOf } from "../rules";
 import { RULE_SETS } from "../rules/rule-sets";
 import type { Ledger } from "./ledger";
-import { COMMAND_ROLES, MESSAGE_ROLES, unitsNamedIn } from "./mentions";
+import { COMMAND_ROLES, MESSAGE_ROLES, unitsNamedIn } from "./messages";
 import { migrateLogEntry } from "./migrations";
 import { readOr, textAt, type Changes } from "./records";
 
@@ -85,7 +85,7 @@ export const rulesWaived = (waived: Waiver | undefined): Problem[] =>
   waived ? [waived.problem, ...(waived.more ?? [])] : [];
 
 export const hiddenAmong = (battle: Battle, ids: readonly string[]): string[] =>
-  [...new Set(ids)].filter((id) => findUnitOnceCalled(battle, id)?.hidden);
+  [...new Set(ids)].filter((id) => findUnitByAnyId(battle, id)?.hidden);
 
 /** Every unit that an entry names. */
 export function unitsIn({
@@ -146,7 +146,7 @@ export function readLog(ledger: Ledger, from: number = 0): LogEntry[] {
   return entries;
 }
 
-export const isOrders = (deed: { readonly type: string } | undefined): boolean =>
+export const playsOrders = (deed: { readonly type: string } | undefined): boolean =>
   deed?.type === "giveOrders" || deed?.type === "followOrders";
 
 /** The number of the first entry of an entry's step, by which an undo names it. */

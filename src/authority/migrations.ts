@@ -1,15 +1,17 @@
 import * as v from "valibot";
-import type { Battle } from "../engine/battle";
+import { Draft, type Battle } from "../engine/battle";
 import { isSeated } from "../engine/command";
-import { Draft } from "../engine/draft";
 import type { BattleEvent } from "../engine/events";
-import { isGridless } from "../rules/excerpt";
+import { refuse, type Refusal, type Result } from "../engine/result";
+import { wholeNumber } from "../engine/schemas";
 import { DOOR_TRAITS, type Link } from "../rules/gridless/board";
 import { settleChase } from "../rules/gridless/chase";
+import { routesOf } from "../rules/gridless/position";
 import { legsOf } from "../rules/gridless/routes";
 import { gridlessMove } from "../rules/gridless/state";
-import { routesOf } from "../rules/gridless/travel";
 import { withoutEmail } from "../rules/ground/roster-cells";
+import { isGridless } from "../rules/rule-sets";
+import { parseStored, readRecord, type Records } from "./records";
 
 // Everything that the code knows about older formats. Each migration runs where its data is loaded, so no other code
 // meets an old shape. A migration goes by the shape and not by the format number, and leaves present data unchanged,
@@ -23,7 +25,7 @@ const RECORD_MIGRATIONS = new Map<string, (stored: Stored) => Stored>([
   ["setup", (setup) => ({ skipDownNpcs: false, ...setup })],
 ]);
 
-export const migrateRecord = (key: string, stored: Stored): Stored => RECORD_MIGRATIONS.get(key)?.(stored) ?? stored;
+const migrateRecord = (key: string, stored: Stored): Stored => RECORD_MIGRATIONS.get(key)?.(stored) ?? stored;
 
 /**
  * For a battle from any source: records, an undo step, an export or a macro. In format 1, a Gridless chase kept its
@@ -129,4 +131,35 @@ export function migrateAftermath(
     keptId: undefined,
   };
   return { ...rest, ending: migrated };
+}
+
+/**
+ * The version of everything stored: battles, scene setups, declarations, corrected items and exports. When a stored
+ * shape changes, raise it, add a migration, and keep a fixture of it in tests/fixtures/stored.
+ */
+export const FORMAT = 3;
+
+/** For the `format` of a record that is written back: it is always saved as the present format. */
+export const formatSchema = v.pipe(
+  v.optional(v.number(), FORMAT),
+  v.transform((): number => FORMAT),
+);
+
+const versionSchema = v.looseObject({ format: wholeNumber(1) });
+
+/** The refusal for data that a later release wrote. */
+export function refuseNewer(stored: unknown): Refusal | undefined {
+  const isNewer = v.is(versionSchema, stored) && stored.format > FORMAT;
+  return isNewer ? refuse({ code: "storedNewer", format: stored.format }) : undefined;
+}
+
+/** Reads and migrates a record that states its format. A newer one is refused before its shape is checked. */
+export function readVersioned<Value>(
+  schema: v.GenericSchema<unknown, Value>,
+  records: Records,
+  key: string,
+): Result<{ value: Value }> {
+  const stored = readRecord(versionSchema, records, key);
+  if (!stored.ok) return stored;
+  return refuseNewer(stored.value) ?? parseStored(schema, migrateRecord(key, stored.value), key);
 }

@@ -4,7 +4,7 @@ import { withoutUnits, type NpcOrder, type NpcOrders } from "../engine/npc-order
 import { parse, refuse, type Result } from "../engine/result";
 import { turnOrderOf } from "../engine/turn-orders";
 import { rulesOf, traitsOf } from "../rules";
-import { tableCommands, type Choice, type Command } from "../rules/commands";
+import { tableCommands, type Choice, type Command } from "../rules/rule-sets";
 import { canRedo, latestStep } from "./history";
 import type { Ledger } from "./ledger";
 import { standingEntriesBackwards } from "./log";
@@ -82,11 +82,11 @@ export function ordersAfter(start: Battle, command: ReceivedCommand, facts: Unit
 /**
  * The next action under orders, and who performs it: the `orders` alone, the host (a `strike`) or the GM (a `roll`).
  */
-export interface OrderedDeed extends Choice {
+export interface OrderedAction extends Choice {
   readonly by: "orders" | "strike" | "roll";
 }
 
-export function nextDeed(battle: Battle, facts: UnitFacts): OrderedDeed | undefined {
+export function nextOrderedAction(battle: Battle, facts: UnitFacts): OrderedAction | undefined {
   const next = nextOrdered(battle, facts);
   if (!next?.verdict.ok) return undefined;
   if (!needsRoll(battle, next.command)) return { ...next, by: "orders" };
@@ -96,7 +96,7 @@ export function nextDeed(battle: Battle, facts: UnitFacts): OrderedDeed | undefi
 }
 
 export const canFollowOrders = (battle: Battle, facts: UnitFacts): boolean =>
-  (nextDeed(battle, facts)?.by ?? "roll") !== "roll";
+  (nextOrderedAction(battle, facts)?.by ?? "roll") !== "roll";
 
 /** Whether standing orders would play round after round unattended, or take every free turn. */
 function wouldPlayUnattended(battle: Battle): boolean {
@@ -109,7 +109,7 @@ function wouldPlayUnattended(battle: Battle): boolean {
 }
 
 /** Whether the orders may play automatically. Orders that the GM started with a click run to the end of that round. */
-export function areOrdersFree(ledger: Ledger, facts: UnitFacts): boolean {
+export function mayOrdersPlay(ledger: Ledger, facts: UnitFacts): boolean {
   const { battle, records } = ledger;
   if (!battle.orders || hasRecord(records, "ordersHeld")) return false;
   return (
@@ -134,14 +134,14 @@ function isDamageApplied(ledger: Ledger, unit: string, facts: UnitFacts): boolea
   return false;
 }
 
-export interface DueDeed extends OrderedDeed {
+export interface DueAction extends OrderedAction {
   /** The command that the host sends to perform the action. */
   readonly sent: Command;
 }
 
 /** The action that the host should now perform automatically, if any. */
-export function dueDeed(ledger: Ledger, facts: UnitFacts): DueDeed | undefined {
-  const action = areOrdersFree(ledger, facts) ? nextDeed(ledger.battle, facts) : undefined;
+export function dueAction(ledger: Ledger, facts: UnitFacts): DueAction | undefined {
+  const action = mayOrdersPlay(ledger, facts) ? nextOrderedAction(ledger.battle, facts) : undefined;
   if (action?.by !== "roll") return action && { ...action, sent: { type: "followOrders" } };
   const { command } = action;
   const goesOn = command.type === "resume" && isDamageApplied(ledger, command.unit, facts);

@@ -1,14 +1,13 @@
 import { findUnit, type Battle, type Unit } from "../engine/battle";
 import { paysOnceForAttacks, type BudgetedBattle } from "../engine/budget";
 import type { BattleEvent } from "../engine/events";
-import type { Intent, Weapon } from "../engine/intent";
-import type { NpcOrder } from "../engine/npc-orders";
+import type { Intent, NpcOrder, Weapon } from "../engine/npc-orders";
 import { systemKeepsHp } from "./health";
 
 // Which attacks a unit under orders has left in its turn, and whom it goes for.
 
 /** `count` attacks, each with any of these weapons. */
-export interface Volley {
+interface Volley {
   readonly count: number;
   readonly weapons: readonly Weapon[];
 }

@@ -1,18 +1,16 @@
 import { findUnit, idsOf, isActive, isSeating, takesTurns, type Battle, type Unit } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
-import type { Intent } from "../engine/intent";
-import { withoutUnits, type NpcOrder } from "../engine/npc-orders";
+import { withoutUnits, type Intent, type NpcOrder } from "../engine/npc-orders";
 import { turnOrderOf } from "../engine/turn-orders";
 import { awaitedUnits, isNobodysTurn, possibleSuccessors } from "../engine/turns";
-import { check, execute, rulesOf, traitsOf } from "../rules";
-import type { Choice, Command } from "../rules/commands";
-import { suggestion } from "../rules/suggest";
+import { check, execute, rulesOf, suggestion, traitsOf } from "../rules";
+import type { Choice, Command } from "../rules/rule-sets";
 import { systemKeepsHp } from "./health";
 import { intentFor, orderFor, withAttacksNoted, type UnitFacts } from "./order-routines";
 
 // Plays the units that are under the GM's orders, until a player, the GM or the game system is needed.
 
-export interface OrderRun {
+interface OrderRun {
   readonly battle: Battle;
   readonly events: readonly BattleEvent[];
   readonly commands: readonly Command[];
@@ -138,9 +136,9 @@ export function runOrders(
   return { battle, events, commands };
 }
 
-const MOST_DICE = 5000;
+const MAX_DICE = 5000;
 const FAIR_FACE = 11;
-const FAIR_DICE: readonly number[] = Array.from({ length: MOST_DICE }, () => FAIR_FACE);
+const FAIR_DICE: readonly number[] = Array.from({ length: MAX_DICE }, () => FAIR_FACE);
 
 export interface Rehearsal extends Omit<OrderRun, "events"> {
   /** The units that the orders would first wait for, if any. `after` counts the commands before that wait. */
@@ -194,5 +192,5 @@ export function rehearse(given: Battle, facts: UnitFacts): Rehearsal {
 export function diceFor(battle: Battle): number {
   if (systemKeepsHp(battle) || isSeating(battle)) return 0;
   const count = battle.orders?.groups.flatMap(({ units }) => units).length ?? 0;
-  return Math.min(MOST_DICE, count * 4 + 20);
+  return Math.min(MAX_DICE, count * 4 + 20);
 }

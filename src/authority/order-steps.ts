@@ -4,11 +4,11 @@ import type { BattleEvent } from "../engine/events";
 import type { Hit, NpcOrders } from "../engine/npc-orders";
 import { parse, refuse, type Result } from "../engine/result";
 import { execute } from "../rules";
-import { tableCommands, type Command } from "../rules/commands";
+import { tableCommands, type Command } from "../rules/rule-sets";
 import { battleChanges } from "./battle-records";
 import { amendSteps, canRedo, latestStep } from "./history";
 import type { Ledger } from "./ledger";
-import { amendOrders, answersOrders, areOrdersFree, isPhaseOpen, releaseOrders } from "./npc-orders";
+import { amendOrders, answersOrders, isPhaseOpen, mayOrdersPlay, releaseOrders } from "./npc-orders";
 import { orderFor, withAttacksNoted, type UnitFacts } from "./order-routines";
 import { runOrders, withLatecomers } from "./order-run";
 import type { Changes } from "./records";
@@ -65,7 +65,7 @@ export function playOrders(
   facts: UnitFacts,
 ): Result<UndoableChange> {
   const { isNew, rolled, faces } = play;
-  const isClicked = isNew || !areOrdersFree(ledger, facts);
+  const isClicked = isNew || !mayOrdersPlay(ledger, facts);
   const joins = !isClicked && isPhaseOpen(ledger);
   const start = joins ? given : amendOrders(given, { round: isClicked ? given.round : undefined, fault: undefined });
   const played = rolled

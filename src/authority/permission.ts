@@ -1,12 +1,11 @@
 import { findUnit, type Battle, type Unit } from "../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../engine/command";
-import type { Problem } from "../engine/problems";
 import type { Verdict } from "../engine/referee";
-import { parse, refuse, type Result } from "../engine/result";
+import { parse, refuse, type Problem, type Result } from "../engine/result";
 import { check, rulesOf, traitsOf, type Judge } from "../rules";
-import type { AnyCommand } from "../rules/commands";
+import type { AnyCommand } from "../rules/rule-sets";
 import type { Waiver } from "./log";
-import { COMMAND_ROLES, unitsNamedIn } from "./mentions";
+import { COMMAND_ROLES, unitsNamedIn } from "./messages";
 
 export const ENFORCEMENTS = ["block", "warn", "off"] as const;
 export type Enforcement = (typeof ENFORCEMENTS)[number];

@@ -1,23 +1,20 @@
 import { findUnit, idsOf, isPresent, type Battle, type Unit } from "../engine/battle";
-import type { Problem } from "../engine/problems";
+import type { Problem } from "../engine/result";
 import { MAX_UNITS } from "../engine/schemas";
 import { check } from "../rules";
-import type { Command } from "../rules/commands";
+import type { Command } from "../rules/rule-sets";
 import { bringBack, followCasualties, followRestoration } from "./follow-casualties";
-import { followFlying, followHeight } from "./follow-flight";
-import { followObjects } from "./follow-objects";
-import { followTracker, isTurnHeld, orderCommands, passOverSkipped } from "./follow-tracker";
+import { followFlying, followHeight, followObjects, followSubstitutions } from "./follow-tokens";
+import { followTracker, isTurnHeld, passOverSkipped, turnOrderCommands } from "./follow-tracker";
 import { systemKeepsHp } from "./health";
 import { firstSnapshot, recruitOf, type HostRow, type HostSnapshot, type HostView, type LastSeen } from "./host-view";
 import type { Ledger } from "./ledger";
-import { removalOf, snapshotsOf, unitsOf, type Member } from "./members";
 import type { Participant } from "./permission";
-import { authorOfStep, takeRequest } from "./requests";
+import { authorOfSyncStep, takeRequest } from "./requests";
 import { executeAll } from "./saves";
-import type { Step } from "./step";
-import { followSubstitutions } from "./substitution";
+import { removalOf, snapshotsOf, unitsOf, type Member, type SyncStep } from "./sync-step";
 
-export { isTurnHeld, systemKeepsHp, type Step };
+export { isTurnHeld, systemKeepsHp, type SyncStep };
 
 /** Something that the battle cannot follow. `name` is that of a row that cannot join. */
 export interface Unfollowed {
@@ -26,7 +23,7 @@ export interface Unfollowed {
 }
 
 /** A host asks for no more steps than this in one go. */
-export const MOST_STEPS = 20;
+export const MAX_SYNC_STEPS = 20;
 /** An area's victims are damaged one by one. HP changes within this many milliseconds count as one effect. */
 export const CASUALTY_TIME = 800;
 
@@ -38,7 +35,7 @@ const removeAll = (units: readonly Unit[]): Command[] =>
     .map(removalOf);
 const join = (rows: readonly HostRow[]): Command => ({ type: "join", units: rows.map(recruitOf), returning: true });
 
-function admitArrivals(battle: Battle, lastSeen: LastSeen, host: HostView, unfollowed: Unfollowed[]): Step {
+function admitArrivals(battle: Battle, lastSeen: LastSeen, host: HostView, unfollowed: Unfollowed[]): SyncStep {
   const { rows, mostUnits = MAX_UNITS } = host;
   const snapshots = new Map<string, HostSnapshot>();
   const arrivals: HostRow[] = [];
@@ -64,7 +61,7 @@ function admitArrivals(battle: Battle, lastSeen: LastSeen, host: HostView, unfol
 }
 
 /** A unit that a macro added was never seen on the host, and needs no row. */
-function dropDeparted(battle: Battle, lastSeen: LastSeen, { rows }: HostView): Step {
+function dropDeparted(battle: Battle, lastSeen: LastSeen, { rows }: HostView): SyncStep {
   const remaining = new Set(rows.map(({ id }) => id));
   const departed = battle.units.flatMap((unit) => {
     const last = remaining.has(unit.id) ? undefined : lastSeen(unit.id);
@@ -75,15 +72,15 @@ function dropDeparted(battle: Battle, lastSeen: LastSeen, { rows }: HostView): S
 }
 
 /** Taking a row out of the tracker takes its unit out of the fight. Clearing the whole tracker does not. */
-function dropUnlisted(members: readonly Member[], { rows }: HostView): Step {
+function dropUnlisted(members: readonly Member[], { rows }: HostView): SyncStep {
   const unlisted = members.filter(({ now, last }) => last.listed && !now.listed);
   const isCleared = rows.every(({ snapshot }) => !snapshot.listed);
   const commands = isCleared ? [] : removeAll(unitsOf(unlisted));
   return { commands, undoable: true, snapshots: snapshotsOf(unlisted, () => ({ listed: false })) };
 }
 
-function followOrderAndNames(battle: Battle, host: HostView): Step {
-  const commands = orderCommands(battle, host);
+function followOrderAndNames(battle: Battle, host: HostView): SyncStep {
+  const commands = turnOrderCommands(battle, host);
   for (const { id, name, snapshot } of host.rows) {
     const unit = findUnit(battle, id);
     // A unit that is hidden and renamed at once is hidden first, so that the log keeps its new name secret.
@@ -94,7 +91,7 @@ function followOrderAndNames(battle: Battle, host: HostView): Step {
 }
 
 /** Hiding either the token or its row hides a unit. Showing the token is enough to reveal it. */
-function followHiding(members: readonly Member[]): Step {
+function followHiding(members: readonly Member[]): SyncStep {
   const changed = members.filter(({ now, last }) => now.hidden !== last.hidden || now.tokenHidden !== last.tokenHidden);
   const isHidden = ({ now, last }: Member): boolean => (last.tokenHidden ? now.tokenHidden : now.hidden);
   const commands = [false, true].flatMap((hidden): Command[] => {
@@ -109,7 +106,7 @@ function followHiding(members: readonly Member[]): Step {
 }
 
 /** A row that was away, as on another scene, brings its unit back as it was. */
-function readmitAbsent(battle: Battle, members: readonly Member[]): Step {
+function readmitAbsent(battle: Battle, members: readonly Member[]): SyncStep {
   const back = members
     .filter(({ unit, now, last }) => !isPresent(unit) && !last.listed && now.row !== undefined && now.row === last.row)
     .flatMap((member) => {
@@ -122,7 +119,7 @@ function readmitAbsent(battle: Battle, members: readonly Member[]): Step {
   };
 }
 
-function noteRows(members: readonly Member[]): Step {
+function noteRows(members: readonly Member[]): SyncStep {
   const changed = members.filter(({ now, last }) => last.listed && now.row !== last.row);
   return { commands: [], snapshots: snapshotsOf(changed, ({ row }) => ({ row })) };
 }
@@ -137,13 +134,13 @@ export function reconcile(
   lastSeen: LastSeen,
   host: HostView,
   ledger?: Ledger,
-): { step?: Step; author?: Participant | undefined; unfollowed: Unfollowed[] } {
+): { step?: SyncStep; author?: Participant | undefined; unfollowed: Unfollowed[] } {
   const unfollowed: Unfollowed[] = [];
   const members = host.rows.flatMap((row) => {
     const [unit, last] = [findUnit(battle, row.id), lastSeen(row.id)];
     return unit && last ? [{ unit, row, now: row.snapshot, last }] : [];
   });
-  const steps: Step[] = [
+  const steps: SyncStep[] = [
     ...(ledger ? [followRestoration(ledger, members)] : []),
     { commands: host.boardCommands },
     { commands: host.corrections ?? [], undoable: true },
@@ -166,7 +163,7 @@ export function reconcile(
   for (const step of steps) {
     if (step.commands.length === 0 && !step.snapshots?.size && !step.changes && !step.followsTracker) continue;
     const outcome = executeAll(battle, step.commands);
-    if (outcome.ok) return { step, author: authorOfStep(step, lastSeen, host), unfollowed };
+    if (outcome.ok) return { step, author: authorOfSyncStep(step, lastSeen, host), unfollowed };
     unfollowed.push({ problem: outcome.error });
   }
   return { unfollowed };

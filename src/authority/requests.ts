@@ -1,12 +1,11 @@
 import { isActive, isPresent, type Battle } from "../engine/battle";
-import type { Command } from "../rules/commands";
+import type { Command } from "../rules/rule-sets";
 import { bringBack, casualtyCommands } from "./follow-casualties";
-import { hasFlight } from "./follow-flight";
+import { hasFlight } from "./follow-tokens";
 import { systemKeepsHp } from "./health";
 import type { Fact, HostSnapshot, HostView, LastSeen } from "./host-view";
-import type { Member } from "./members";
 import type { Participant } from "./permission";
-import type { Step } from "./step";
+import type { Member, SyncStep } from "./sync-step";
 
 // Tells a GM's edit from a player's. A GM's edit is a correction, which the battle follows. A player's edit is a
 // request: it is turned into the equivalent command, and gets that command's verdict.
@@ -59,7 +58,7 @@ const askToMark: EditReader = (battle, member, author) => {
 /**
  * The first edit that is a request. It is only recorded as seen, so the host reverts it unless its command is accepted.
  */
-export function takeRequest(battle: Battle, members: readonly Member[], host: HostView): Step {
+export function takeRequest(battle: Battle, members: readonly Member[], host: HostView): SyncStep {
   const readers = [
     ["hidden", askToHide],
     ["raised", askToFly],
@@ -82,7 +81,7 @@ export function takeRequest(battle: Battle, members: readonly Member[], host: Ho
 }
 
 /** Who made the edits that a step follows, if they are known to be all one user's. */
-export function authorOfStep(step: Step, lastSeen: LastSeen, host: HostView): Participant | undefined {
+export function authorOfSyncStep(step: SyncStep, lastSeen: LastSeen, host: HostView): Participant | undefined {
   const authors = [...(step.snapshots ?? [])].flatMap(([id, now]) => {
     const last = lastSeen(id);
     const facts = Object.keys(FIELDS) as (keyof typeof FIELDS)[];

@@ -4,7 +4,7 @@ import type { BattleEvent } from "../engine/events";
 import type { Outcome } from "../engine/referee";
 import type { Result } from "../engine/result";
 import { execute } from "../rules";
-import type { Command } from "../rules/commands";
+import type { Command } from "../rules/rule-sets";
 import { accountOf } from "./accounts";
 import { battleChanges } from "./battle-records";
 import type { HealthChange } from "./health";
@@ -13,7 +13,7 @@ import type { Head, Ledger } from "./ledger";
 import { entriesOfStep, logChanges, quotationOf, type Credit, type LogEntry, type Waiver } from "./log";
 import type { Participant } from "./permission";
 import type { Changes } from "./records";
-import type { Step } from "./step";
+import type { SyncStep } from "./sync-step";
 
 /** One write, after which the records hold `battle` and the log ends with `entry`. */
 export interface Save {
@@ -27,7 +27,7 @@ export interface Origin {
   readonly sender: Participant;
 }
 
-export interface Happening {
+export interface SaveContents {
   readonly events: readonly BattleEvent[];
   readonly changes: Changes;
   readonly battle?: Battle;
@@ -40,7 +40,7 @@ export interface Happening {
 }
 
 /** A change of the battle that can be undone. `changes` are to be stored with it, and are not undone. */
-export interface UndoableChange extends Omit<Happening, "changes" | "steps" | "partOf"> {
+export interface UndoableChange extends Omit<SaveContents, "changes" | "steps" | "partOf"> {
   readonly battle: Battle;
   readonly changes?: Changes | undefined;
   readonly health?: readonly HealthChange[] | undefined;
@@ -48,7 +48,7 @@ export interface UndoableChange extends Omit<Happening, "changes" | "steps" | "p
   readonly joins?: boolean | undefined;
 }
 
-export function saveOf(ledger: Ledger, { id, sender }: Origin, happening: Happening): Save {
+export function saveOf(ledger: Ledger, { id, sender }: Origin, happening: SaveContents): Save {
   const {
     events,
     changes,
@@ -101,7 +101,7 @@ const unsigned = (event: BattleEvent): BattleEvent =>
   event.type === "placed" || event.type === "corrected" ? { ...event, unsigned: true } : event;
 
 /** Applies what a host reports as one save. */
-export function followHost(ledger: Ledger, origin: Origin, step: Step): Result<Save> {
+export function followHost(ledger: Ledger, origin: Origin, step: SyncStep): Result<Save> {
   const outcome = executeAll(ledger.battle, step.commands);
   if (!outcome.ok) return outcome;
   const { battle } = outcome;

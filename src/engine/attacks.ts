@@ -1,7 +1,5 @@
 import * as v from "valibot";
-import { hiddenInArea, type CrowdRule } from "./areas";
-import { SPELL_RANGES, TARGETED_KINDS, WEAPON_KINDS } from "./attack-kinds";
-import { areHostile, findUnits, idsOf, type Battle, type Unit } from "./battle";
+import { areHostile, findUnits, idsOf, isActive, type Battle, type Draft, type Unit, type UnitOf } from "./battle";
 import {
   isInRoutine,
   MAX_BUDGET,
@@ -13,9 +11,9 @@ import {
   type Payment,
 } from "./budget";
 import {
+  actionCommand,
   ANSWER,
   ATTACK,
-  deedCommand,
   fitnessObjection,
   isSeated,
   turnObjection,
@@ -23,16 +21,32 @@ import {
   type Seated,
   type UnitRule,
 } from "./command";
-import type { Draft } from "./draft";
 import { strikeEntries } from "./events";
 import { areAtOneHeight, heightProblem } from "./flight";
-import { firstObjection, listObjections, type Objections } from "./objections";
-import type { Problem } from "./problems";
-import { invalid, refuse, type Refusal } from "./result";
+import { firstObjection, invalid, listObjections, refuse, type Objections, type Problem, type Refusal } from "./result";
 import type { Plan } from "./rule-set";
 import { flagSchema, textSchema, wholeNumber, type Fields } from "./schemas";
 import { terrainAround } from "./terrain";
-import { targetsField } from "./vocabulary";
+import { SPELL_RANGES, TARGETED_KINDS, targetsField, WEAPON_KINDS } from "./vocabulary";
+
+/** A key for each crowd that a unit stands in: its line, its place, its huddle. */
+type CrowdRule<B extends Battle> = (unit: UnitOf<B>) => string[];
+
+/** The hidden units in each crowd that an area takes in whole. The attacker may spare itself, and another side. */
+export function hiddenInArea<B extends Battle>(
+  battle: B,
+  attacker: Unit,
+  targets: readonly UnitOf<B>[],
+  crowdsOf: CrowdRule<B>,
+): string[] {
+  const named = new Set([attacker.id, ...idsOf(targets)]);
+  const sides = new Set(targets.map(({ side }) => side));
+  const others: UnitOf<B>[] = battle.units.filter((unit) => unit.at !== null && !named.has(unit.id));
+  const spared = others.filter((unit) => !unit.hidden && !unit.object && isActive(unit) && sides.has(unit.side));
+  const whole = new Set(targets.flatMap(crowdsOf));
+  for (const crowd of spared.flatMap(crowdsOf)) whole.delete(crowd);
+  return idsOf(others.filter((unit) => unit.hidden && crowdsOf(unit).some((crowd) => whole.has(crowd))));
+}
 
 // Attacks whose reach a rule set decides, and whose rolls and damage the game system does.
 
@@ -41,7 +55,7 @@ export { SPELL_RANGES };
 
 export type AttackKind = (typeof ATTACK_KINDS)[number];
 export type TargetedKind = (typeof TARGETED_KINDS)[number];
-export type SpellRange = (typeof SPELL_RANGES)[number];
+type SpellRange = (typeof SPELL_RANGES)[number];
 
 export interface Aim {
   readonly kind: TargetedKind;
@@ -200,13 +214,13 @@ export function attackRules<B extends BudgetedBattle>(
   }
 
   return {
-    attack: deedCommand<B, typeof attackEntries>(
+    attack: actionCommand<B, typeof attackEntries>(
       ATTACK,
       attackEntries,
       (battle, unit, attack) => planAttack(battle, unit, attack, attackPayment(battle, unit, attack)),
       attackTiming,
     ),
-    reachQuery: deedCommand<B, typeof attackEntries>(
+    reachQuery: actionCommand<B, typeof attackEntries>(
       ANSWER,
       attackEntries,
       (battle, unit, attack) => planAttack(battle, unit, attack, pay(unit, 0, 0)),

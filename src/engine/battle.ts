@@ -1,23 +1,24 @@
 import * as v from "valibot";
+import type { BattleEvent } from "./events";
 import { memoize } from "./memoize";
 import { hitSchema, npcOrdersSchema } from "./npc-orders";
 import { invalid, type Result } from "./result";
 import { flagSchema, idSchema, initiativeSchema, listOf, textSchema, wholeNumber, type Fields } from "./schemas";
-import type { Terrain } from "./terrain-traits";
+import type { Terrain } from "./vocabulary";
 
 export const TURN_ORDERS = ["initiative", "sides", "popcorn", "free"] as const;
 /** The side that objects store, since every unit needs one. No rule reads it. */
 export const OBJECT_SIDE = "objects";
-export const MOST_EXTRA_TURNS = 20;
-export const MOST_UNUSED_TURNS = 2;
-export const MOST_FORMER_IDS = 20;
+export const MAX_EXTRA_TURNS = 20;
+export const MAX_UNUSED_TURNS = 2;
+export const MAX_FORMER_IDS = 20;
 
-const slotSchema = wholeNumber(0, MOST_EXTRA_TURNS);
-const slotsSchema = v.pipe(v.array(slotSchema), v.maxLength(MOST_EXTRA_TURNS + 1));
-export const extraTurnsSchema = v.pipe(v.array(initiativeSchema), v.maxLength(MOST_EXTRA_TURNS));
+const slotSchema = wholeNumber(0, MAX_EXTRA_TURNS);
+const slotsSchema = v.pipe(v.array(slotSchema), v.maxLength(MAX_EXTRA_TURNS + 1));
+export const extraTurnsSchema = v.pipe(v.array(initiativeSchema), v.maxLength(MAX_EXTRA_TURNS));
 export const extraRowsSchema = v.pipe(
   v.array(v.object({ after: v.nullable(idSchema), number: wholeNumber(0) })),
-  v.maxLength(MOST_EXTRA_TURNS),
+  v.maxLength(MAX_EXTRA_TURNS),
 );
 
 const unusedTurnEntries = { lastTurn: wholeNumber(0), slotsHad: v.optional(slotsSchema) };
@@ -28,7 +29,7 @@ export function unusedTurnsSchema<Replaced extends v.ObjectEntries>(
   replaced: Replaced,
 ): v.GenericSchema<unknown, Fields<typeof unusedTurnEntries & Replaced>[]> {
   const turnSchema = v.object({ ...unusedTurnEntries, ...replaced });
-  return v.optional(v.pipe(v.array(turnSchema), v.maxLength(MOST_UNUSED_TURNS)), () => []);
+  return v.optional(v.pipe(v.array(turnSchema), v.maxLength(MAX_UNUSED_TURNS)), () => []);
 }
 
 export const commonOptionEntries = { turnOrder: v.optional(v.picklist(TURN_ORDERS), "initiative") };
@@ -68,7 +69,7 @@ export const unitEntries = {
   /** The host passes it over while it is down. Kept only where the table chooses who is next. */
   skipped: v.optional(v.boolean()),
   /** Its earlier ids, which old log entries may still use. */
-  formerIds: v.optional(v.pipe(v.array(idSchema), v.maxLength(MOST_FORMER_IDS))),
+  formerIds: v.optional(v.pipe(v.array(idSchema), v.maxLength(MAX_FORMER_IDS))),
 };
 
 export const battleEntries = {
@@ -150,7 +151,7 @@ export function findUnit<B extends Battle>(battle: B, id: string): UnitOf<B> | u
 }
 
 /** Also finds a unit by an earlier id, as an old log entry may give. */
-export function findUnitOnceCalled<B extends Battle>(battle: B, id: string): UnitOf<B> | undefined {
+export function findUnitByAnyId<B extends Battle>(battle: B, id: string): UnitOf<B> | undefined {
   return findUnit(battle, id) ?? battle.units.find(({ formerIds }) => formerIds?.includes(id));
 }
 
@@ -176,4 +177,42 @@ export const idsOf = (units: readonly Unit[]): string[] => units.map((unit) => u
 /** Sides in order of their best initiative. The gone still count, so a loss never gives a side two phases running. */
 export function sidesOf({ units }: Battle): string[] {
   return [...new Set(units.filter((unit) => !unit.object).map((unit) => unit.side))];
+}
+
+/** The battle as a command is being applied. Every change makes a new battle; the first is left as it was. */
+export class Draft<B extends Battle = Battle> {
+  readonly events: BattleEvent[] = [];
+
+  constructor(public battle: B) {}
+
+  unit(id: string): UnitOf<B> {
+    const unit = findUnit(this.battle, id);
+    if (!unit) throw new Error(`A command was applied to the unknown unit ${id}`);
+    return unit;
+  }
+
+  set(fields: Partial<B>): void {
+    this.battle = { ...this.battle, ...fields };
+  }
+
+  update(id: string, fields: Partial<UnitOf<B>>): void {
+    const unit = this.unit(id);
+    const units = [...this.battle.units];
+    units[units.indexOf(unit)] = { ...unit, ...fields };
+    this.battle = { ...this.battle, units };
+  }
+
+  updateEach(ids: readonly string[], change: (unit: UnitOf<B>) => Partial<UnitOf<B>>): void {
+    const [first] = ids;
+    if (first === undefined) return;
+    // Most changes are to one unit, which is found much sooner than every unit is tested.
+    if (ids.length === 1) return this.update(first, change(this.unit(first)));
+    const changing = new Set(ids);
+    const units = this.battle.units.map((unit) => (changing.has(unit.id) ? { ...unit, ...change(unit) } : unit));
+    this.battle = { ...this.battle, units };
+  }
+
+  emit(event: BattleEvent): void {
+    this.events.push(event);
+  }
 }

@@ -1,8 +1,9 @@
 import * as v from "valibot";
-import { commonOptionEntries, unusedTurnsSchema, type Battle, type Unit } from "./battle";
-import type { Draft } from "./draft";
-import type { Problem } from "./problems";
-import { flagSchema, listOf, placeIdSchema, wholeNumber, type Fields } from "./schemas";
+import { commonOptionEntries, findUnits, idsOf, unusedTurnsSchema, type Battle, type Draft, type Unit } from "./battle";
+import { actionCommand, battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "./command";
+import type { Problem } from "./result";
+import { flagSchema, listOf, placeIdSchema, textSchema, wholeNumber, type Fields } from "./schemas";
+import { unitsField } from "./vocabulary";
 
 // For the rule sets that leave rolls and damage to the game system.
 
@@ -33,8 +34,8 @@ export const budgetedUnitEntries = {
   unused: unusedTurnsSchema({ budget: v.optional(budgetSchema) }),
 };
 
-export type BudgetOptions = Fields<typeof budgetOptionEntries>;
-export type Budget = Readonly<v.InferOutput<typeof budgetSchema>>;
+type BudgetOptions = Fields<typeof budgetOptionEntries>;
+type Budget = Readonly<v.InferOutput<typeof budgetSchema>>;
 
 export interface BudgetedUnit extends Unit {
   readonly budget: Budget;
@@ -112,3 +113,43 @@ export function payForReaction(options: BudgetOptions, unit: BudgetedUnit): Paym
     objection: unit.budget.reaction ? objection : { code: "reactionSpent", unit: unit.id },
   };
 }
+
+const correctionEntries = {
+  actions: v.optional(allowanceSchema),
+  freeMoves: v.optional(allowanceSchema),
+  reaction: v.optional(v.boolean()),
+};
+
+/** The commands of the rule sets in which the game system keeps HP and a turn is a budget. */
+export const budgetCommands = {
+  other: actionCommand(OWNER, { note: v.optional(textSchema), free: flagSchema }, (battle, unit, { note, free }) => {
+    const { budget, objection } = pay(unit, 0, free && battle.options.repeatAttacks ? 0 : 1);
+    return {
+      objection,
+      apply(draft) {
+        draft.update(unit.id, { budget });
+        draft.emit({ type: "didOther", unit: unit.id, ...(note && { note }) });
+      },
+    };
+  }),
+
+  setDown: battleCommand(GM_ONLY, { units: unitsField, down: v.boolean() }, (battle, { units, down }) => {
+    const found = findUnits(battle, units);
+    if (!found.ok) return found;
+    const changed = idsOf(found.units.filter(({ status }) => status === (down ? "active" : "down")));
+    return {
+      apply(draft) {
+        draft.updateEach(changed, () => ({ status: down ? "down" : "active" }));
+        if (changed.length > 0) draft.emit({ type: down ? "fell" : "rose", units: changed });
+      },
+    };
+  }),
+
+  setBudget: unitCommand(GM_ONLY, correctionEntries, (_battle, { id, budget }, correction) => ({
+    apply(draft) {
+      const { actions = budget.actions, freeMoves = budget.freeMoves, reaction = budget.reaction } = correction;
+      draft.update(id, { budget: { ...budget, actions, freeMoves, reaction } });
+      draft.emit({ type: "budgetSet", unit: id, actions, freeMoves });
+    },
+  })),
+} satisfies CommandRules<BudgetedBattle>;

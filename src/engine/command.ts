@@ -9,9 +9,7 @@ import {
   type Unit,
   type UnitOf,
 } from "./battle";
-import { firstObjection, type Objections } from "./objections";
-import type { Problem } from "./problems";
-import { invalid, parse, refuse, type Refusal } from "./result";
+import { firstObjection, invalid, parse, refuse, type Objections, type Problem, type Refusal } from "./result";
 import type { CommandRule, CommandTraits, Plan, RuleSet } from "./rule-set";
 import type { Fields } from "./schemas";
 import { unitField } from "./vocabulary";
@@ -128,7 +126,7 @@ export function turnObjection(battle: Battle, unit: Unit): Objections {
 }
 
 /** An action of a seated unit. `timing` gives its first objections; by default it must be the unit's turn. */
-export function deedCommand<B extends Battle, Entries extends v.ObjectEntries>(
+export function actionCommand<B extends Battle, Entries extends v.ObjectEntries>(
   traits: CommandTraits,
   entries: Entries,
   plan: (battle: B, unit: Seated<B>, fields: Fields<Entries>, rules: RuleSet<B>) => Plan<B> | Refusal,

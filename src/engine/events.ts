@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { textSchema } from "./schemas";
-import { openTraitEntries } from "./terrain-traits";
 import {
   events,
+  openTraitEntries,
   placeField,
   sideField as side,
   targetsField,

@@ -1,8 +1,7 @@
 import * as v from "valibot";
-import { findUnits, idsOf, isActive, type Battle, type Unit } from "./battle";
+import { findUnits, idsOf, isActive, type Battle, type Draft, type Unit } from "./battle";
 import { battleCommand, GM_ONLY } from "./command";
-import type { Draft } from "./draft";
-import type { Problem } from "./problems";
+import type { Problem } from "./result";
 import type { CommandRule } from "./rule-set";
 import type { Fields } from "./schemas";
 import { unitsField } from "./vocabulary";

@@ -1,8 +1,46 @@
 import * as v from "valibot";
-import { intentEntries } from "./intent";
-import { flagSchema, idSchema, idsSchema, listOf, textSchema, wholeNumber } from "./schemas";
+import {
+  flagSchema,
+  idSchema,
+  idsSchema,
+  listOf,
+  placeIdSchema,
+  textSchema,
+  wholeNumber,
+  type Fields,
+} from "./schemas";
+import { SPELL_RANGES, TARGETED_KINDS } from "./vocabulary";
 
-export const MOST_ATTACKS = 9;
+export const STANCES = ["advance", "hold", "fallBack"] as const;
+
+export const intentEntries = {
+  stance: v.optional(v.picklist(STANCES), "advance"),
+  /** Its ways to attack on the lines and gridless, the favourite first. */
+  kinds: v.optional(v.pipe(v.array(v.picklist(TARGETED_KINDS)), v.maxLength(TARGETED_KINDS.length)), () => [
+    "melee" as const,
+  ]),
+  /** The enemy to go for before any other. */
+  target: v.optional(idSchema),
+  /** The place to make for, or to be seated in. */
+  at: v.optional(v.union([placeIdSchema, v.strictTuple([v.number(), v.number()])])),
+};
+
+/** One way for a unit to attack. `item` is the name of its weapon or spell, where the game system has one. */
+export interface Weapon {
+  readonly kind: (typeof TARGETED_KINDS)[number];
+  readonly range?: (typeof SPELL_RANGES)[number];
+  readonly item?: string;
+}
+
+/** The goals that steer a unit's automatic play. */
+export interface Intent extends Readonly<Fields<typeof intentEntries>> {
+  /** What its next attack may be made with. Left out, it uses its `kinds`, and makes no attack that is free. */
+  readonly weapons?: readonly Weapon[];
+  /** Spreads a group's attacks: the enemy with the lowest rank comes first. Without it, all attack the same enemy. */
+  readonly rankOf?: (enemyId: string) => number;
+}
+
+export const MAX_ORDERED_ATTACKS = 9;
 
 export const npcOrderSchema = v.object({
   units: idsSchema,
@@ -14,7 +52,7 @@ export const npcOrderSchema = v.object({
   /** On the lines and gridless: all go for one enemy, and do not share their attacks. */
   focus: v.optional(v.boolean()),
   /** How many each makes in a turn, in place of its own routine. */
-  attacks: v.optional(wholeNumber(1, MOST_ATTACKS)),
+  attacks: v.optional(wholeNumber(1, MAX_ORDERED_ATTACKS)),
 });
 
 export const npcOrdersSchema = v.object({

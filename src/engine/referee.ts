@@ -1,18 +1,29 @@
 import * as v from "valibot";
-import { isSeating, type Battle } from "./battle";
+import { Draft, findUnit, isPresent, isSeating, type Battle, type Unit } from "./battle";
 import { isRefusal } from "./command";
-import { Draft } from "./draft";
 import type { BattleEvent } from "./events";
-import { firstObjection, listObjections } from "./objections";
-import type { Problem } from "./problems";
-import { invalid, parse, refuse, type Result } from "./result";
+import { withoutUnits, type NpcOrder } from "./npc-orders";
+import { firstObjection, invalid, listObjections, parse, refuse, type Problem, type Result } from "./result";
 import { admit } from "./roster";
 import type { CommandRule, Plan, RuleSet } from "./rule-set";
 import { idSchema, listOf, wholeNumber } from "./schemas";
-import { advanceSeating } from "./seating";
-import { dropSpentOrders } from "./spent-orders";
-import { passTurn } from "./turns";
-import { noteUsedTurns } from "./unused-turns";
+import { advanceSeating, awaitedUnits, noteUsedTurns, passTurn } from "./turns";
+
+/**
+ * Removes finished NPC orders. An order lasts for one seat or one turn, whoever plays it. A standing order lasts until
+ * its unit leaves.
+ */
+function dropSpentOrders(draft: Draft, before: Battle): void {
+  const { battle } = draft;
+  if (!battle.orders) return;
+  const isSpent = (id: string, { standing }: NpcOrder): boolean => {
+    const [was, is] = [findUnit(before, id), findUnit(battle, id)];
+    if (!was || !is || !isPresent(is)) return !is || !isPresent(is);
+    const hasActed = was.acting && (!is.acting || is.lastTurn !== was.lastTurn);
+    return !standing && (hasActed || (was.at === null && is.at !== null));
+  };
+  draft.set({ orders: withoutUnits(battle.orders, isSpent) });
+}
 
 export type Verdict = Result<{ dice: number; extreme: boolean; readonly [detail: string]: unknown }>;
 export type Outcome = Result<{ battle: Battle; events: BattleEvent[] }>;
@@ -88,4 +99,25 @@ export function carryOut(rules: RuleSet, battle: Battle, command: unknown, faces
   const draft = new Draft(battle);
   plan.apply(draft, rolled.value);
   return conclude(rules, draft, battle);
+}
+
+export interface Summary {
+  readonly phase: "seating" | "fighting";
+  readonly round: number;
+  readonly awaiting: readonly string[];
+  readonly units: Readonly<Record<string, Pick<Unit, "side" | "status" | "at">>>;
+}
+
+export function summaryOf(rules: RuleSet, battle: Battle): Summary {
+  const units = battle.units.map((unit) => {
+    const { id, side, status, at } = unit;
+    return [id, { side, status, at, ...rules.summarizeUnit?.(battle, unit) }] as const;
+  });
+  return {
+    phase: isSeating(battle) ? "seating" : "fighting",
+    round: battle.round,
+    awaiting: awaitedUnits(battle, rules),
+    ...rules.summarizeBattle?.(battle),
+    units: Object.fromEntries(units),
+  };
 }

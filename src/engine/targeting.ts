@@ -1,6 +1,6 @@
 import { areHostile, isActive, type Battle, type Unit, type UnitOf } from "./battle";
 import type { BudgetedBattle, BudgetedUnit } from "./budget";
-import type { Intent, Weapon } from "./intent";
+import type { Intent, Weapon } from "./npc-orders";
 import { judge } from "./referee";
 import type { RuleSet } from "./rule-set";
 

@@ -1,7 +1,6 @@
-import type { Battle, Unit } from "./battle";
+import type { Battle, Draft, Unit } from "./battle";
 import type { BudgetedBattle, BudgetedUnit } from "./budget";
-import type { Draft } from "./draft";
-import type { Terrain, Traits } from "./terrain-traits";
+import type { Terrain, Traits } from "./vocabulary";
 
 // Terrain belongs to a line or place. What it does to a unit is worked out from where that unit stands.
 

@@ -1,12 +1,98 @@
-import { canBeChosen, idsOf, isSeating, takesTurns, type Battle, type Unit } from "./battle";
-import type { Draft } from "./draft";
+import {
+  canBeChosen,
+  findUnit,
+  idsOf,
+  isPresent,
+  isSeating,
+  MAX_UNUSED_TURNS,
+  takesTurns,
+  type Battle,
+  type Draft,
+  type Unit,
+  type UnusedTurn,
+} from "./battle";
 import type { RuleSet } from "./rule-set";
-import { seatingQueue } from "./seating";
-import { turnOrderOf } from "./turn-orders";
-import { unitsUpTo } from "./turn-orders/initiative";
-import { likelySlot, placeOfSlot, slotsHad } from "./turn-orders/slots";
-import type { Turn } from "./turn-orders/turn-order";
-import { forgetUnusedTurns, noteOpenedTurns } from "./unused-turns";
+import { likelySlot, placeOfSlot, slotsHad, turnOrderOf, unitsUpTo, type Turn } from "./turn-orders";
+
+/**
+ * The units still to be seated, lowest initiative first. It is not stored, so late arrivals and rolls fit in by
+ * themselves.
+ */
+export function seatingQueue(battle: Battle): Unit[] {
+  return isSeating(battle) ? battle.units.filter((unit) => isPresent(unit) && unit.at === null).reverse() : [];
+}
+
+export function seatUnit(draft: Draft, rules: RuleSet, id: string, at: NonNullable<unknown>): void {
+  draft.update(id, { preset: null });
+  rules.relocate(draft, id, at);
+  draft.emit({ type: "seated", unit: id, at });
+}
+
+/** Seats the units with a preset place whose slots have come, and starts round 1 after the last choice. */
+export function advanceSeating(draft: Draft, rules: RuleSet): void {
+  if (!isSeating(draft.battle)) return;
+  for (const unit of seatingQueue(draft.battle)) {
+    const preset = unit.preset === null ? null : rules.locate(draft.battle, unit, unit.preset);
+    if (!preset?.ok) return;
+    seatUnit(draft, rules, unit.id, preset.at);
+  }
+  if (rules.answerers?.(draft.battle).length) return;
+  draft.set({ round: 1 });
+  draft.emit({ type: "fightStarted" });
+}
+
+// A turn that was opened but not used does not count, so it is fresh when it comes again. Until a unit spends
+// something, it keeps the values that opening its turn replaced, and they are restored if the GM goes back.
+
+const NOT_RESTORED: readonly string[] = ["acting", "unused", "slotsHad"] satisfies (keyof Unit)[];
+
+function differIn(field: string, a: Unit, b: Unit): boolean {
+  const [first, second]: unknown[] = [Reflect.get(a, field), Reflect.get(b, field)];
+  return first !== second && JSON.stringify(first) !== JSON.stringify(second);
+}
+
+function replacedFields(before: Unit, after: Unit): UnusedTurn {
+  const changed = Object.keys(before).filter((name) => !NOT_RESTORED.includes(name) && differIn(name, before, after));
+  return {
+    lastTurn: before.lastTurn,
+    ...(after.slotsHad && { slotsHad: [...slotsHad(before)] }),
+    ...Object.fromEntries(changed.map((name) => [name, Reflect.get(before, name)])),
+  };
+}
+
+/** Beyond the limit, the oldest two turns are merged, and are then rolled back together. */
+function withUnusedTurn(before: Unit, after: Unit): UnusedTurn[] {
+  const turns = [...before.unused, replacedFields(before, after)];
+  const [oldest, second, ...rest] = turns;
+  return oldest && turns.length > MAX_UNUSED_TURNS ? [{ ...second, ...oldest }, ...rest] : turns;
+}
+
+/** Records that these units' turns have just been opened. `before` is the battle just before that. */
+function noteOpenedTurns(draft: Draft, before: Battle, ids: readonly string[]): void {
+  draft.updateEach(ids, (unit) => ({ unused: withUnusedTurn(findUnit(before, unit.id) ?? unit, unit) }));
+}
+
+/** A turn is used once a command has changed the unit's allowance, or anything that forgetting it would put back. */
+export function noteUsedTurns(draft: Draft, before: Battle, rules: RuleSet): void {
+  const isUsed = (unit: Unit, index: number): boolean => {
+    if (unit === before.units[index] || unit.unused.length === 0) return false;
+    const earlier = findUnit(before, unit.id);
+    if (earlier?.unused !== unit.unused) return false;
+    return [...rules.allowance, ...unit.unused.flatMap(Object.keys)].some((name) => differIn(name, earlier, unit));
+  };
+  const used = draft.battle.units.filter(isUsed).map(({ id }) => id);
+  draft.updateEach(used, () => ({ unused: [] }));
+}
+
+/** Forgets the unused turns of later rounds, and those of this round that `liesAhead` picks. */
+function forgetUnusedTurns(draft: Draft, round: number, liesAhead?: (unit: Unit) => boolean): void {
+  const rewound = (unit: Unit): Unit => {
+    const [latest] = unit.unused.slice(-1);
+    const isLater = latest && (unit.lastTurn > round || (unit.lastTurn === round && liesAhead?.(unit)));
+    return isLater && isPresent(unit) ? rewound({ ...unit, ...latest, unused: unit.unused.slice(0, -1) }) : unit;
+  };
+  draft.set({ units: draft.battle.units.map(rewound) });
+}
 
 export const actingUnits = (battle: Battle): Unit[] => battle.units.filter((unit) => unit.acting);
 

@@ -1,5 +1,9 @@
 import * as v from "valibot";
-import { idSchema, idsSchema } from "./schemas";
+import { idSchema, idsSchema, listOf, placeIdSchema, textSchema, type Fields } from "./schemas";
+
+export const WEAPON_KINDS = ["melee", "thrown", "ranged"] as const;
+export const TARGETED_KINDS = [...WEAPON_KINDS, "touch", "spell"] as const;
+export const SPELL_RANGES = ["close", "near", "far", "veryFar"] as const;
 
 // The parts from which commands, events and problems are declared.
 
@@ -110,3 +114,16 @@ export type Exclusive<Union, Keys extends PropertyKey = KeysOf<Union>> = Union e
 export function idsIn(value: unknown): string[] {
   return (Array.isArray(value) ? value : [value]).filter((id): id is string => typeof id === "string");
 }
+
+const flag = v.optional(v.boolean());
+const words = v.optional(v.pipe(textSchema, v.trim()));
+
+/** All that the players may know of a place. */
+export const openTraitEntries = { cover: flag, dark: flag, difficult: flag, hazard: words, note: words };
+export const traitEntries = { ...openTraitEntries, gmNote: words };
+/** Only a line has a `side`. */
+export const terrainEntries = { at: marked("place", placeIdSchema), side: v.optional(sideField), ...traitEntries };
+export const terrainListSchema = listOf(v.object(terrainEntries));
+
+export type Traits = Fields<typeof traitEntries>;
+export type Terrain = Fields<typeof terrainEntries>;

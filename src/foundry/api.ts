@@ -5,8 +5,8 @@ import * as engine from "../public-engine";
 import type { SystemAdapter } from "../systems/adapter";
 import { perspectiveOf } from "./combat/fight";
 import { MODULE_ID } from "./core/module";
+import type { Runner } from "./runner/combats";
 import type { Answer } from "./runner/outbox";
-import type { Runner } from "./runner/runner";
 import type { ActiveSystem } from "./systems/active-system";
 import type { Client } from "./ui/client";
 

@@ -1,21 +1,19 @@
-import { knownEntry } from "../presentation/known-entry";
-import type { MainWindow } from "./apps/main-window";
-import { announceEntry } from "./apps/notifications";
-import { onPreMoveToken } from "./canvas/drag";
-import { KeyChord } from "./canvas/keys";
-import { skipGlide } from "./canvas/motion";
+import { knownEntry } from "../presentation/known-battle";
+import { announceEntry, type MainWindow } from "./apps/main-window";
+import { skipGlide } from "./canvas/camera";
+import { KeyChord, onPreMoveToken } from "./canvas/drag";
 import type { Overlay } from "./canvas/overlay";
-import { perspectiveOf } from "./combat/fight";
+import { perspectiveOf, type Fight } from "./combat/fight";
+import type { CombatStore } from "./combat/store";
+import { isScratch } from "./core/flags";
 import { inBackground } from "./core/module";
 import { watchAuthors } from "./runner/authorship";
-import type { Runner } from "./runner/runner";
+import type { Runner } from "./runner/combats";
 import { enabledContext, sceneInView } from "./scene/setup";
-import { watchAmbushes } from "./sync/ambush";
-import { commandForButton, openRoundToAll } from "./sync/tracker-buttons";
-import { mayMoveTracker } from "./sync/tracker-move";
+import { watchAmbushes } from "./sync/push-to-host";
+import { commandForButton, mayMoveTracker, openRoundToAll } from "./sync/tracker-move";
 import { announceJump, markJump } from "./sync/turn-events";
-import type { Client } from "./ui/client";
-import { NO_SELECTION } from "./ui/selection";
+import { NO_SELECTION, type Client } from "./ui/client";
 
 // Hooks only signal that something may have changed. The reconciler reads the current state to find out what.
 
@@ -155,5 +153,39 @@ export function watchScenes(client: Client, overlay: Overlay): void {
   Hooks.on("hoverToken", (token, isHovered) => overlay.pointAt(token, isHovered));
   Hooks.on("sightRefresh", () => {
     if (canvas.scene?.tokens.some((token) => overlay.hasChangedSight(token))) client.refresh();
+  });
+}
+
+/** Saves the report and the tokens' starting positions when a fight ends, also by deleting its combat or scene. */
+export function watchEndings({ combats, plugins, postCombat }: Client): void {
+  function savedFight(combat: Combat): { store: CombatStore; scene: Scene | undefined; fight: Fight | undefined } {
+    // The combat may just have been deleted, but still has its id.
+    const { store } = combats.runnerOf(combat as Combat.Stored);
+    const scene = game.scenes.get(store.savedSceneId ?? "");
+    return { store, scene, fight: store.fightOn(scene) };
+  }
+
+  plugins.add({
+    onFightOver: (fight) => postCombat.record(fight),
+    onSceneLeft: ({ scene, combat, ledger }) => postCombat.keepHomes(scene, combat.id, ledger.records),
+  });
+  // Also before the deletion, in case the tab closes before the server answers.
+  Hooks.on("preDeleteCombat", (combat) => {
+    const { fight } = savedFight(combat);
+    if (fight) inBackground(postCombat.record(fight));
+  });
+  Hooks.on("deleteCombat", (combat, _options, userId) => {
+    const { store, scene, fight } = savedFight(combat);
+    if (!scene || userId !== game.user.id) return;
+    if (fight) inBackground(Promise.all(plugins.serving(fight.battle.rules).map((each) => each.onFightOver?.(fight))));
+    else inBackground(postCombat.keepHomes(scene, store.combat.id, store.records));
+  });
+  Hooks.on("deleteScene", (scene, _options, userId) => {
+    if (userId !== game.user.id || isScratch(scene)) return;
+    inBackground(postCombat.rescue(scene));
+    for (const { store } of combats.allRunners()) {
+      const fight = store.savedSceneId === scene.id && store.fightOn(scene);
+      if (fight) inBackground(postCombat.record(fight));
+    }
   });
 }

@@ -1,8 +1,5 @@
 import { exposeApi } from "./api";
-import { registerKeybindings } from "./apps/keybindings";
-import { MainWindow } from "./apps/main-window";
-import { addToSceneConfig } from "./apps/scene-config";
-import { SceneControlButtons } from "./apps/scene-controls";
+import { addToSceneConfig, MainWindow, registerKeybindings, SceneControlButtons } from "./apps/main-window";
 import { registerSceneSetup } from "./apps/scene-setup";
 import { screensPlugin } from "./apps/screen-window";
 import { Overlay } from "./canvas/overlay";
@@ -10,21 +7,20 @@ import { inBackground } from "./core/module";
 import { prepareTemplates } from "./core/templates";
 import { gridlessPlugin } from "./gridless";
 import { groundPlugin } from "./ground";
-import { watchCombats, watchScenes, watchWorld } from "./hooks";
+import { watchCombats, watchEndings, watchScenes, watchWorld } from "./hooks";
 import { ordersPlugin } from "./orders";
-import { listenToSocket } from "./runner/socket";
+import { listenToSocket } from "./runner/combats";
 import { registerSelfCheck } from "./self-check";
-import { registerNameSetting } from "./sync/names";
-import { announceUpdatedCards } from "./sync/pop-ups";
+import { announceUpdatedCards } from "./sync/chat";
+import { registerNameSetting } from "./sync/combatants";
 import { registerSystems } from "./systems";
 import { ActiveSystem } from "./systems/active-system";
 import { registerSystemForm } from "./systems/any-system";
-import { armouryOf } from "./systems/armoury";
 import { concealHiddenRolls } from "./systems/hidden-rolls";
+import { armouryOf } from "./systems/ordered-attacks";
 import { registerTableCheck } from "./table-check";
 import { terrainPlugin } from "./terrain";
 import { Client } from "./ui/client";
-import { watchEndings } from "./ui/endings";
 import { registerWindowPlaces } from "./ui/window-places";
 
 async function start(client: Client, mainWindow: MainWindow, buttons: SceneControlButtons): Promise<void> {

@@ -1,21 +1,21 @@
-import { COMMAND_ROLES, fieldsWith } from "../authority/mentions";
+import { COMMAND_ROLES, fieldsWith } from "../authority/messages";
 import { canBeOverridden, permissionProblem, restraintOn, ruleOn, type Enforcement } from "../authority/permission";
 import { findUnit, takesTurns, type Battle, type Unit } from "../engine/battle";
-import type { Problem } from "../engine/problems";
 import type { Verdict } from "../engine/referee";
+import type { Problem } from "../engine/result";
 import { idsIn } from "../engine/vocabulary";
 import { check, rulesOf, type Judge } from "../rules";
-import type { AnyCommand, Choice, Command } from "../rules/commands";
+import type { AnyCommand, Choice, Command } from "../rules/rule-sets";
 import { groupBy } from "./group-by";
 import { listNames, type Perspective } from "./perspective";
 import type { ActionKind, ChoiceText, Crowd } from "./presenter";
 import { presenterOf } from "./presenters";
-import { terrainRemark } from "./terrain/words";
+import { terrainRemark } from "./terrain";
 import { handOverOf } from "./turn-view";
 import { stateOf, wordProblem } from "./wording";
 
 /** Whether a button is enabled, and any rule's objection. Under `warn` and `off` it is enabled despite that. */
-export interface Availability {
+interface Availability {
   readonly enabled: boolean;
   readonly reason: string | undefined;
   readonly overridable: boolean;
@@ -207,4 +207,20 @@ export function friendsInBlast(view: Perspective, command: AnyCommand, enforceme
   const ruling = ruleOn(view.battle, command, view.viewer, enforcement);
   const friends = ruling.ok ? idsIn(ruling.verdict.friends) : [];
   return friends.length > 0 ? listNames(view, friends) : undefined;
+}
+
+/** The one unit that an option is aimed at, or that it hands the turn to. */
+export function subjectOf({ battle }: Perspective, { command }: ActionOption): Unit | undefined {
+  const ids = command.next === undefined ? targetsOf(command) : [command.next];
+  return ids.length === 1 ? findUnit(battle, ids[0] ?? "") : undefined;
+}
+
+/** A target's place and range, without what the option's note already says. */
+export function whereIs(view: Perspective, target: Unit, { command, note, reason }: ActionOption): string {
+  const unit = findUnit(view.battle, command.unit ?? "");
+  const range = unit && unit !== target ? presenterOf(view.battle).rangeName?.(view, unit, target) : undefined;
+  const state = stateOf(view, target);
+  const said = (reason ? "" : (note ?? "")).split(" · ");
+  const parts = [...(range?.startsWith(`${state},`) ? [] : state.split(" · ")), range];
+  return parts.filter((part) => part && !said.includes(part)).join(" · ");
 }

@@ -1,21 +1,51 @@
-import type { Appeal } from "../authority/appeals";
-import { forecastOf, type Forecast, type Prospect } from "../authority/forecast";
-import { COMMAND_ROLES, unitsNamedIn } from "../authority/mentions";
+import { forecastOf, type Appeal, type Forecast, type Prospect } from "../authority/appeals";
+import { COMMAND_ROLES, unitsNamedIn } from "../authority/messages";
 import { canSee } from "../authority/permission";
-import { TARGETED_KINDS } from "../engine/attack-kinds";
-import { findUnit } from "../engine/battle";
+import { findUnit, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { ReceivedCommand } from "../engine/command";
+import { TARGETED_KINDS } from "../engine/vocabulary";
 import { check } from "../rules";
-import type { Command } from "../rules/commands";
+import type { Command } from "../rules/rule-sets";
 import { actionKeyOf, describeChoice } from "./action-menu";
-import { changesBetween } from "./changes";
 import type { Prompt, PromptList } from "./controls";
 import { nameOf, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
-import { wordAsJudged, wordProblem } from "./wording";
+import { stateOf, wordAsJudged, wordProblem } from "./wording";
+
+/** The values on a unit's sheet, by label. */
+function factsOf(view: Perspective, unit: Unit): Map<string, string> {
+  const facts = new Map<string, string>();
+  for (const { label, value, note = "" } of presenterOf(view.battle).stats(view, unit)) {
+    const earlier = facts.get(label);
+    facts.set(label, earlier ? `${earlier}, ${value || note}` : value || note);
+  }
+  for (const { label, value } of presenterOf(view.battle).declaredStats?.(view, unit) ?? [])
+    if (!facts.has(label)) facts.set(label, value);
+  return facts;
+}
+
+function unitChanges(before: Perspective, old: Unit, after: Perspective, unit: Unit): string[] {
+  const { t } = before;
+  const line = (label: string, from = t("appeal.nothing"), to = t("appeal.nothing")): string[] =>
+    from === to ? [] : [t("appeal.change", { unit: unit.name, label, before: from, after: to })];
+  const where = line(t("correct.place"), stateOf(before, old), stateOf(after, unit));
+  if (!isPresent(unit)) return where;
+  const [was, is] = [factsOf(before, old), factsOf(after, unit)];
+  const labels = [...new Set([...was.keys(), ...is.keys()])];
+  return [...where, ...labels.flatMap((label) => line(label, was.get(label), is.get(label)))];
+}
+
+/** A line for each sheet value that differs in `later`. For the GM only, since it includes hidden units. */
+function changesBetween(view: Perspective, later: Battle): string[] {
+  const after = { ...view, battle: later };
+  return later.units.flatMap((unit) => {
+    const old = findUnit(view.battle, unit.id);
+    return old && old !== unit ? unitChanges(view, old, after, unit) : [];
+  });
+}
 
 /** Limits a forecast. Only a turn that passes to a whole side has more lines. */
-const MOST_LINES = 40;
+const MAX_LINES = 40;
 
 function actionName(view: Perspective, command: ReceivedCommand): string {
   const { t } = view;
@@ -64,8 +94,8 @@ function forecastLists(view: Perspective, appeal: Appeal, { objections, worst, b
   const certain = [...(odds ? [odds] : []), ...route, ...prospectLines(view, worst)];
   const chancy = prospectLines(view, best).filter((line) => !certain.includes(line));
   const shortened = (lines: readonly string[]): readonly string[] =>
-    lines.length > MOST_LINES
-      ? [...lines.slice(0, MOST_LINES), t("appeal.moreLines", { count: lines.length - MOST_LINES })]
+    lines.length > MAX_LINES
+      ? [...lines.slice(0, MAX_LINES), t("appeal.moreLines", { count: lines.length - MAX_LINES })]
       : lines;
   return [
     { heading: t("appeal.toWaive"), lines: waived },

@@ -1,8 +1,8 @@
 import { isActive, type Unit } from "../engine/battle";
 import { radiusOf, type Hotspot, type TokenBoxes } from "./board-view";
-import { boundsOf } from "./gridless/polygons";
 import { RANKS } from "./labels";
 import { nameOf, numberOf, visibleUnits, type Perspective } from "./perspective";
+import { boundsOf } from "./polygons";
 import type { BoardFrame } from "./presenter";
 import { presenterOf } from "./presenters";
 import { centreOf, circleAround, COLORS, edged, plaque, polygon, type Point, type Rect, type Shape } from "./shapes";

@@ -1,12 +1,13 @@
-import { isPresent } from "../engine/battle";
+import { idsOf, isPresent, type Unit } from "../engine/battle";
 import { MAX_BUDGET, type BudgetedBattle, type BudgetedUnit } from "../engine/budget";
 import type { BattleEvent } from "../engine/events";
-import type { AnyCommand } from "../rules/commands";
-import type { Button, Control, Menu, OptionField, RuleText, Stat } from "./controls";
-import type { Perspective } from "./perspective";
+import { seatingQueue } from "../engine/turns";
+import type { AnyCommand } from "../rules/rule-sets";
+import type { Button, Control, Menu, OptionField, Prompt, RuleText, Stat } from "./controls";
+import { nameOf, type Perspective } from "./perspective";
 import type { ActionKind } from "./presenter";
 import { TURN_ORDER_OPTION } from "./rules-view";
-import { terrainStats, wordTerrainSet } from "./terrain/words";
+import { terrainStats, wordTerrainSet } from "./terrain";
 
 // Presentation shared by the rule sets that have a turn budget: the lines and gridless.
 
@@ -109,4 +110,36 @@ export function wordDeed(
   const deed = event.working && values.targets ? t("deed.working", { sentence: told, working: event.working }) : told;
   const sentence = values.cover ? t("deed.covered", { sentence: deed, units: values.cover }) : deed;
   return event.reaction ? t("deed.reaction", { sentence }) : sentence;
+}
+
+export interface NamedPlace {
+  readonly at: unknown;
+  readonly label: string;
+}
+
+/** Lets the GM seat every waiting NPC with one click, each when its slot comes. */
+export function presetPrompts({ battle, viewer, t, isNpc }: Perspective, places: readonly NamedPlace[]): Prompt[] {
+  const units = idsOf(seatingQueue(battle).filter((unit) => isNpc(unit.id) && unit.preset === null));
+  if (!viewer.isGM || units.length === 0) return [];
+  const controls = places.map(({ at, label }): Button => ({ label, command: { type: "presetSeat", units, at } }));
+  return [{ title: t("seating.presetAll", { count: units.length }), controls }];
+}
+
+export function presetMenu(view: Perspective, unit: Unit, places: readonly NamedPlace[]): Menu {
+  const entries = [{ at: null, label: view.t("seating.ask") }, ...places].map(({ at, label }): Button => ({
+    label,
+    command: { type: "presetSeat", units: [unit.id], at },
+    pressed: at === unit.preset,
+  }));
+  return { label: view.t("seating.preset", { unit: nameOf(view, unit.id) }), entries };
+}
+
+/** Placing a unit that is gone brings it back. */
+export function placeMenu({ t }: Perspective, unit: Unit, places: readonly NamedPlace[]): Menu {
+  const entries = places.map(({ at, label }): Button => ({
+    label,
+    command: { type: "place", unit: unit.id, at, override: true },
+    pressed: at === unit.at,
+  }));
+  return { label: t("correct.place"), entries };
 }

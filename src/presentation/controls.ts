@@ -1,4 +1,4 @@
-import type { Command } from "../rules/commands";
+import type { Command } from "../rules/rule-sets";
 
 /** A button that sends a command. `icon` is a Font Awesome name without its prefix. */
 export interface Button {

@@ -1,4 +1,4 @@
-import { eventsWith } from "../authority/mentions";
+import { eventsWith } from "../authority/messages";
 import type { BattleEvent } from "../engine/events";
 import { idsIn } from "../engine/vocabulary";
 import type { Translate } from "./perspective";

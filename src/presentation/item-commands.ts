@@ -2,12 +2,12 @@ import { systemKeepsHp } from "../authority/health";
 import { canBeOverridden } from "../authority/permission";
 import { isWeapon } from "../engine/attacks";
 import type { Battle, Unit } from "../engine/battle";
-import type { PendingMove } from "../engine/pending-move";
 import { refuse } from "../engine/result";
+import type { PendingMove } from "../engine/rule-set";
 import { MAX_TEXT_LENGTH } from "../engine/schemas";
 import { idsIn } from "../engine/vocabulary";
 import { check, checkReach, rulesOf, type Judge } from "../rules";
-import type { Choice, Command } from "../rules/commands";
+import type { Choice, Command } from "../rules/rule-sets";
 import type { Use } from "../systems/adapter";
 import { read } from "../systems/read";
 
@@ -111,7 +111,7 @@ export function coveredTargets(battle: Battle, unit: Unit, { kind }: Use, target
 }
 
 /** Filters uses to ranged or to melee ones, by `distant`. Returns all of them if none matches. */
-export function narrowed(uses: readonly Use[], distant: boolean | undefined): readonly Use[] {
+export function usesByDistance(uses: readonly Use[], distant: boolean | undefined): readonly Use[] {
   const fitting = uses.filter(({ kind }) => (kind !== "melee") === distant);
   return fitting.length > 0 ? fitting : uses;
 }

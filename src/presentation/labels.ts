@@ -44,7 +44,7 @@ function labelOf(shape: Shape): Label | undefined {
   return shape.label ?? (shape.kind === "text" ? { ...boxOfText(shape), rank: 0 } : undefined);
 }
 
-export interface Crowding {
+interface Crowding {
   readonly tokens?: ReadonlyMap<string, Rect>;
   /** Labels that the host draws itself. */
   readonly others?: readonly Label[];
@@ -69,7 +69,7 @@ function overlapping(labels: readonly Label[], { tokens = new Map(), pointedAt }
 }
 
 /** Removes overlapping labels from each layer, and moves the remaining labels to its top. */
-export function thinOut(
+export function withoutOverlaps(
   layers: readonly (readonly Shape[])[],
   crowding: Crowding = {},
 ): { layers: Shape[][]; leftOut: Set<Label> } {

@@ -15,16 +15,16 @@ export function wordLayoutStep(t: Translate, way: Way, edit: LayoutEdit): string
 }
 
 /** Whether a running fight locks the layout's history. Only a Gridless fight follows edits of its scene. */
-export const isHeld = ({ rules }: LayoutHistory, battles: readonly Battle[]): boolean =>
+export const isLayoutLocked = ({ rules }: LayoutHistory, battles: readonly Battle[]): boolean =>
   rules !== "gridless" && battles.some((battle) => battle.rules === rules);
 
 /** Undoes or redoes a layout edit, unless a running fight could not follow it. */
-export function stepBeside(
+export function stepLayoutHistory(
   battles: readonly Battle[],
   history: LayoutHistory,
   way: Way,
 ): ReturnType<LayoutHistory["step"]> {
-  if (isHeld(history, battles)) return refuse({ code: "layoutHeld" });
+  if (isLayoutLocked(history, battles)) return refuse({ code: "layoutHeld" });
   const step = history.step(way);
   const isBarred = step.ok && history.rules === "gridless" && battles.some((each) => isMethodBarred(each, step.layout));
   return isBarred ? refuse({ code: "methodLocked" }) : step;

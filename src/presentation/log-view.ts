@@ -1,5 +1,5 @@
 import {
-  isOrders,
+  playsOrders,
   rulesWaived,
   standingEntries,
   withExcerpt,
@@ -7,15 +7,17 @@ import {
   type LogEntry,
   type Quotation,
 } from "../authority/log";
-import { eventsWith } from "../authority/mentions";
-import { findUnit } from "../engine/battle";
+import { eventsWith } from "../authority/messages";
+import { findUnit, isSeating, type Battle, type Unit } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
-import type { Command } from "../rules/commands";
-import { attacksIn, isNotable, wordTally } from "./highlights";
+import { actingUnits, turnKey } from "../engine/turns";
+import { idsIn } from "../engine/vocabulary";
+import type { Command } from "../rules/rule-sets";
+import { hazardRolls, type HazardRoll } from "./hazards";
+import { attacksIn, isNotable, isResult, wordTally } from "./highlights";
 import { listNames, type Perspective } from "./perspective";
 import { eventsFor, isDoneOpenly, secrecyIn } from "./secrets";
 import { sideName } from "./sides";
-import { hazardRolls, type HazardRoll } from "./terrain/hazards";
 import { wordAsJudged, wordEvent, wordProblem } from "./wording";
 
 export interface LogItem {
@@ -29,7 +31,7 @@ export interface LogItem {
   readonly folded?: readonly string[];
 }
 
-export interface LogRound {
+interface LogRound {
   readonly title: string;
   readonly items: (LogItem & { readonly undone: boolean })[];
 }
@@ -65,8 +67,8 @@ const QUIET_STEPS = [
   "applyHits",
 ] as const satisfies Command["type"][];
 
-const MOST_QUOTED = 4;
-const MOST_UNFOLDED = 4;
+const MAX_QUOTED = 4;
+const MAX_UNFOLDED = 4;
 
 const asOf = (view: Perspective, { excerpt }: Account): Perspective =>
   excerpt ? { ...view, battle: withExcerpt(view.battle, excerpt) } : view;
@@ -93,9 +95,9 @@ function wordStep(view: Perspective, quoted: Quotation | undefined): string | un
   const isHandover = quoted?.events.every(({ type }) => HANDOVER_EVENTS.includes(type));
   const lines = told(isHandover ? ["roundStarted"] : HANDOVER_EVENTS);
   if (lines.length === 0) return viewer.isGM ? wordQuietStep(view, deed) : undefined;
-  if (isOrders(deed) && lines.length > MOST_QUOTED) return t("log.orderedStep");
-  const step = lines.slice(0, MOST_QUOTED).join(" ");
-  return lines.length > MOST_QUOTED ? t("log.longStep", { step, count: lines.length - MOST_QUOTED }) : step;
+  if (playsOrders(deed) && lines.length > MAX_QUOTED) return t("log.orderedStep");
+  const step = lines.slice(0, MAX_QUOTED).join(" ");
+  return lines.length > MAX_QUOTED ? t("log.longStep", { step, count: lines.length - MAX_QUOTED }) : step;
 }
 
 function entryLines(view: Perspective, entry: LogEntry, omit: EventTypes): string[] {
@@ -149,7 +151,7 @@ function toldByTheGame({ hasCard, waived, events, credits = [] }: LogEntry): Eve
 export function cardItem(view: Perspective, entry: LogEntry, omit: EventTypes, resultsOnly = false): LogItem | null {
   const steps = resultsOnly && !entry.waived ? LEAD_UP_EVENTS : [];
   const item = logItem(view, entry, [...omit, ...steps, ...toldByTheGame(entry)]);
-  if (!item || !isOrders(entry.command) || item.lines.length <= MOST_UNFOLDED) return item;
+  if (!item || !playsOrders(entry.command) || item.lines.length <= MAX_UNFOLDED) return item;
   const told = toldEvents(view, entry);
   const results = told.filter(({ event }) => isNotable(event)).map(({ line }) => line);
   const events = told.map(({ event }) => event);
@@ -164,7 +166,7 @@ export function chatItem(view: Perspective, entry: LogEntry, resultsOnly = false
 }
 
 /** The part of a viewer's `own` item that the public item `open` does not cover. */
-export function beyond(open: LogItem | null, own: LogItem | null): LogItem | null {
+export function privatePart(open: LogItem | null, own: LogItem | null): LogItem | null {
   if (!open || !own) return own;
   const lines = own.lines.filter((line) => !open.lines.includes(line));
   const waived = open.waived ? undefined : own.waived;
@@ -188,3 +190,63 @@ export function logRounds(view: Perspective, entries: readonly LogEntry[]): LogR
   }
   return [...rounds.values()];
 }
+
+// A unit's turn has one chat card, which grows with each step. Results are listed above the steps.
+
+export interface Card {
+  /** Each has the portrait of the affected unit. */
+  readonly results: readonly { readonly text: string; readonly image: string | undefined }[];
+  readonly steps: readonly string[];
+  readonly waived: readonly string[];
+  readonly folded: readonly string[];
+  readonly hazards: readonly HazardRoll[];
+}
+
+export interface Turn {
+  readonly unit: Unit;
+  readonly round: number;
+  /** Differs between any two turns of a fight. */
+  readonly key: string;
+}
+
+const standsApart = ({ command, events }: LogEntry): boolean =>
+  events.some(isRetraction) || playsOrders(command) || (!!command && command.unit === undefined);
+
+/**
+ * The turn that an entry belongs to. There is none for an undo, for orders, or if it would name a hidden unit. `first`
+ * is the entry that began its step.
+ */
+export function turnOf(before: Battle, after: Battle, entry: LogEntry, first: LogEntry = entry): Turn | undefined {
+  if (standsApart(entry) || standsApart(first)) return undefined;
+  const { events, command = first.command } = entry;
+  // Events at a change of turn, such as a hazard, belong to the next unit's card.
+  const battle = events.some(({ type }) => type === "turnStarted" || type === "phaseStarted") ? after : before;
+  const acting = isSeating(battle) ? [] : actingUnits(battle);
+  const unit = acting.length === 1 ? acting[0] : acting.find(({ id }) => id === command?.unit);
+  if (!unit || unit.hidden || findUnit(after, unit.id)?.hidden) return undefined;
+  return { unit, round: battle.round, key: `${turnKey(battle)} ${unit.id}` };
+}
+
+export function cardOf(
+  view: Perspective,
+  entry: LogEntry,
+  { lines, waived, folded = [], rolls = [] }: LogItem,
+  imageOf: (unit: Unit) => string | undefined,
+): Card {
+  const isSecret = secrecyIn(entry, view.viewer);
+  const results = toldEvents(view, entry).flatMap(({ event, line }) => {
+    const [id = ""] = idsIn(event.target ?? event.units ?? event.unit).filter((each) => !isSecret(each));
+    const unit = findUnit(view.battle, id);
+    return isResult(event) && lines.includes(line) ? { text: line, image: unit && imageOf(unit) } : [];
+  });
+  const steps = lines.filter((line) => !results.some(({ text }) => text === line));
+  return { results, steps, waived: waived ? [waived] : [], folded, hazards: rolls };
+}
+
+export const joinCards = (cards: readonly Card[]): Card => ({
+  results: cards.flatMap(({ results }) => results),
+  steps: cards.flatMap(({ steps }) => steps),
+  waived: cards.flatMap(({ waived }) => waived),
+  folded: cards.flatMap(({ folded }) => folded),
+  hazards: cards.flatMap(({ hazards }) => hazards),
+});

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { FORMAT, readVersioned } from "../authority/format";
+import { FORMAT, readVersioned } from "../authority/migrations";
 import { hasRecord, type Records } from "../authority/records";
 import type { Result } from "../engine/result";
 import type { Translate } from "./perspective";
@@ -72,7 +72,7 @@ const PLACEHOLDERS = new Map<string, Translated>([
   ["closeWith", (t) => t("action.closeWith")],
 ]);
 
-export interface Language {
+interface Language {
   /** A key's text, with its placeholders. */
   textOf(key: string): string;
   /** The key of a text's form for that count, such as `key_one`, or else the key itself. */

@@ -145,16 +145,16 @@ export function pack(area: Rect, pieces: readonly Piece[], cell: number, focus: 
   ]);
 }
 
-const MOST_GROWTH = 1.6;
-const MOST_GROWN = 60;
+const MAX_GROWTH = 1.6;
+const MAX_GROWN = 60;
 
 /** Enlarges each token as far as its nearest neighbour allows, for the board window. */
-export function grown(boxes: ReadonlyMap<string, Rect>): ReadonlyMap<string, Rect> {
-  if (boxes.size > MOST_GROWN) return boxes;
+export function enlargeTokens(boxes: ReadonlyMap<string, Rect>): ReadonlyMap<string, Rect> {
+  if (boxes.size > MAX_GROWN) return boxes;
   const grow = (box: Rect): Rect => {
     const centre = centreOf(box);
     const room = (other: Rect): number => (1.36 * distanceBetween(centre, centreOf(other))) / (box.width + other.width);
-    const scale = clamp(Math.min(...[...boxes.values()].filter((other) => other !== box).map(room)), 1, MOST_GROWTH);
+    const scale = clamp(Math.min(...[...boxes.values()].filter((other) => other !== box).map(room)), 1, MAX_GROWTH);
     const [width, height] = [box.width * scale, box.height * scale];
     return { x: centre.x - width / 2, y: centre.y - height / 2, width, height };
   };

@@ -1,7 +1,7 @@
 import type { UnitFacts } from "../authority/order-routines";
 import { canSee, type Participant } from "../authority/permission";
 import type { SceneSetup } from "../authority/scene-setup";
-import { findUnitOnceCalled, idsOf, isPresent, type Battle, type Unit, type UnitOf } from "../engine/battle";
+import { findUnit, findUnitByAnyId, idsOf, isPresent, type Battle, type Unit, type UnitOf } from "../engine/battle";
 import { memoize } from "../engine/memoize";
 import { groupBy } from "./group-by";
 
@@ -44,7 +44,7 @@ const numbersAmong = memoize((units: readonly Unit[]): Map<string, number> => {
 export const numberOf = ({ battle }: Perspective, id: string): number | undefined => numbersAmong(battle.units).get(id);
 
 export function nameOf(view: Perspective, id: string): string {
-  const unit = findUnitOnceCalled(view.battle, id);
+  const unit = findUnitByAnyId(view.battle, id);
   if (!unit) return view.t("unit.unknown");
   const [name, number] = [unit.name, numberOf(view, unit.id)];
   const known = number ? view.t("unit.numbered", { name, number }) : name;
@@ -52,19 +52,43 @@ export function nameOf(view: Perspective, id: string): string {
   return real && real !== known ? view.t("names.withAlias", { name: real, alias: known }) : known;
 }
 
-const MOST_NAMES = 8;
+const MAX_NAMES = 8;
 
 export function listNames(view: Perspective, ids: readonly string[]): string {
   if (ids.length === 1) return nameOf(view, ids[0] ?? "");
   const names = ids
-    .slice(0, MOST_NAMES)
+    .slice(0, MAX_NAMES)
     .map((id) => nameOf(view, id))
     .join(", ");
-  return ids.length > MOST_NAMES ? view.t("unit.andMore", { names, count: ids.length - MOST_NAMES }) : names;
+  return ids.length > MAX_NAMES ? view.t("unit.andMore", { names, count: ids.length - MAX_NAMES }) : names;
 }
 
 /** As `listNames`, with "and" before the last name. */
 export function joinNames(view: Perspective, ids: readonly string[]): string {
-  if (ids.length < 2 || ids.length > MOST_NAMES) return listNames(view, ids);
+  if (ids.length < 2 || ids.length > MAX_NAMES) return listNames(view, ids);
   return view.t("unit.and", { names: listNames(view, ids.slice(0, -1)), last: listNames(view, ids.slice(-1)) });
 }
+
+/**
+ * Returns a function that names concealed units "Unknown 1", "Unknown 2" and so on. A unit is numbered when first seen,
+ * and keeps its number. `count` is the most names that will be requested.
+ */
+export function unknownNamer(
+  t: Translate,
+  battle: Battle | null,
+  count: number,
+): (unitId: string, isHidden: boolean) => string {
+  const length = count > 0 ? count + (battle?.units.length ?? 0) : 0;
+  const numbers = new Set(Array.from({ length }, (_, index) => t("names.numbered", { number: index + 1 })));
+  const taken = new Set(battle?.units.map(({ name }) => name));
+  const free = [...numbers].filter((name) => !taken.has(name));
+
+  return (unitId, isHidden) => {
+    const known = battle && findUnit(battle, unitId)?.name;
+    if (known && numbers.has(known)) return known;
+    // A gap in the numbers would give a hidden unit away.
+    return (isHidden ? undefined : free.shift()) ?? t("names.unknown");
+  };
+}
+
+export const percent = (chance: number): string => `${Math.round(chance * 100)}%`;

@@ -3,7 +3,7 @@ import type { Battle, UnitOf } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
 import type { Verdict } from "../engine/referee";
 import type { Result } from "../engine/result";
-import type { AnyCommand, Choice, Command } from "../rules/commands";
+import type { AnyCommand, Choice, Command } from "../rules/rule-sets";
 import type { Control, Health, OptionField, Prompt, RuleText, Stat } from "./controls";
 import type { Piece } from "./packing";
 import type { Perspective, Translate } from "./perspective";
@@ -57,7 +57,7 @@ export interface Crowd {
 }
 
 /** A line or place that can have terrain. */
-export interface TerrainPlace {
+interface TerrainPlace {
   readonly at: string;
   readonly side?: string;
   readonly label: string;

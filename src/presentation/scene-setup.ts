@@ -1,8 +1,14 @@
+import { LayoutHistory } from "../authority/layout-history";
+import type { Changes } from "../authority/records";
 import type { SceneSetup } from "../authority/scene-setup";
 import { isSeating, type Battle } from "../engine/battle";
+import { sceneChanges, type FightOnScene } from "./gridless/following";
+import { isGridless } from "./gridless/layout";
+import type { Translate } from "./perspective";
 import { frameWithin, type BoardFrame, type SceneMap } from "./presenter";
 import { presenterOf } from "./presenters";
 import { centreOf, type Point, type Rect } from "./shapes";
+import { withTerrainOf } from "./terrain";
 
 // From what a GM has chosen for a scene to a board and a battle, on any host.
 
@@ -74,4 +80,12 @@ export function tokenCentres(
     const { width, height } = box ?? { width: boardFrame.cell, height: boardFrame.cell };
     return { id, hidden, fallen: status === "down", width, height, current: box && centreOf(box) };
   });
+}
+
+/** The scene records to save when a fight ends or moves away. On the lines, all of its terrain changes are one edit. */
+export function terrainAfterFight(t: Translate, fight: FightOnScene): Changes {
+  const { battle } = fight.ledger;
+  if (isGridless(battle)) return sceneChanges(t, fight) ?? {};
+  const opened = LayoutHistory.open(fight.records, battle.rules);
+  return opened.ok ? opened.history.record(withTerrainOf(battle, opened.history.layout), { kind: "fight" }) : {};
 }

@@ -1,5 +1,5 @@
 import { rulesWaived, type Account, type LogEntry } from "../authority/log";
-import { COMMAND_ROLES, MESSAGE_ROLES, sidesNamedIn, unitsNamedIn } from "../authority/mentions";
+import { COMMAND_ROLES, MESSAGE_ROLES, sidesNamedIn, unitsNamedIn } from "../authority/messages";
 import type { Participant } from "../authority/permission";
 import type { BattleEvent } from "../engine/events";
 import type { Secrecy } from "./wording";

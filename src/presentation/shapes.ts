@@ -11,7 +11,7 @@ export interface Size {
 export interface Rect extends Point, Size {}
 
 /** Colours are `#rrggbb`. */
-export interface Paint {
+interface Paint {
   readonly fill?: string;
   readonly fillOpacity?: number;
   readonly stroke?: string;

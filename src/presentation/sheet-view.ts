@@ -1,16 +1,15 @@
 import { isPresent, isSeating, type Unit } from "../engine/battle";
 import { idsIn } from "../engine/vocabulary";
 import { check, rulesOf } from "../rules";
-import type { Command } from "../rules/commands";
+import type { Command } from "../rules/rule-sets";
 import { actionKeyOf } from "./action-menu";
 import type { Button, Control, Stat } from "./controls";
 import { nameOf, visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
-import { sideColor } from "./side-colors";
-import { sideMenu, sideName } from "./sides";
+import { sideColor, sideMenu, sideName } from "./sides";
 import { stateOf } from "./wording";
 
-export interface ReachRow {
+interface ReachRow {
   readonly name: string;
   readonly color: string;
   readonly where: string;

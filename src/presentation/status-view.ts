@@ -1,5 +1,7 @@
 import { readAppeals } from "../authority/appeals";
 import type { Ledger } from "../authority/ledger";
+import { mayOrdersPlay, nextOrderedAction } from "../authority/npc-orders";
+import { withLatecomers } from "../authority/order-run";
 import { canSee } from "../authority/permission";
 import {
   findUnit,
@@ -12,18 +14,84 @@ import {
   type Battle,
   type Unit,
 } from "../engine/battle";
+import type { Hit } from "../engine/npc-orders";
 import { turnOrderOf } from "../engine/turn-orders";
 import { awaitedUnits, isNobodysTurn } from "../engine/turns";
 import { rulesOf } from "../rules";
-import type { Command } from "../rules/commands";
+import type { Command, CommandOf } from "../rules/rule-sets";
 import { appealPrompt } from "./appeal-view";
-import type { Control, Prompt } from "./controls";
-import { orderPrompts } from "./orders/prompts";
-import { listNames, visibleUnits, type Perspective } from "./perspective";
+import type { Button, Control, Prompt } from "./controls";
+import { listNames, nameOf, visibleUnits, type Perspective, type Translate } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideName } from "./sides";
-import { timerMenu } from "./timer-view";
 import { roundControls, turnPrompts } from "./turn-view";
+
+const LENGTHS = [1, 2, 3, 5, 10, 15, 30, 0];
+
+function timerMenu(t: Translate): Control {
+  const entries = LENGTHS.map((minutes) => ({
+    label: minutes > 0 ? t("timer.minutes", { minutes }) : t("timer.off"),
+    command: { type: "setTimer", minutes } as const,
+  }));
+  return { label: t("timer.title"), entries };
+}
+
+export function timeLeft(t: Translate, endsAt: number, now: number): string {
+  const seconds = Math.ceil((endsAt - now) / 1000);
+  const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return seconds > 0 ? t("timer.left", { time }) : t("timer.up");
+}
+
+/** The next ordered attack, if the GM must roll it in the game system. */
+export function orderedAttack(view: Perspective): CommandOf<"attack"> | undefined {
+  const deed = nextOrderedAction(view.battle, view);
+  return deed?.by === "roll" && deed.command.type === "attack" ? deed.command : undefined;
+}
+
+export const waitingHits = ({ hits = [] }: Battle): Hit[] => hits.filter(({ waits }) => waits);
+
+export const wordHit = (view: Perspective, { unit, target, item }: Hit): string =>
+  view.t("orders.hit", { unit: nameOf(view, unit), target: nameOf(view, target), item });
+
+function ordersPrompt(view: Perspective, ledger: Ledger): Prompt | undefined {
+  const { battle, viewer, t } = view;
+  const ordered = withLatecomers(battle, view).orders?.groups.flatMap(({ units }) => units) ?? [];
+  const ids = ordered.filter((id) => viewer.owns(id));
+  if (ids.length === 0) return undefined;
+  if (!viewer.isGM) return { title: t("orders.yours", { units: listNames(view, ids) }) };
+
+  const cancel: Button = { label: t("orders.cancel"), icon: "xmark", command: { type: "cancelOrders" } };
+  const deed = nextOrderedAction(battle, view);
+  const failed = battle.orders?.fault;
+  const fault = failed && failed.unit === deed?.command.unit && { text: t("orders.rollFailed", failed) };
+  if (deed?.by === "roll" && deed.command.type === "attack") {
+    const { unit, targets = [], kind, item = t(`deed.${kind}`) } = deed.command;
+    return {
+      title: t("orders.attackDue", { unit: nameOf(view, unit), targets: listNames(view, targets), kind: item }),
+      ...fault,
+      urgent: true,
+      controls: [{ label: t("orders.roll"), icon: "dice-d20", primary: true, command: deed.command }, cancel],
+    };
+  }
+  const isHeld = !!deed && deed.by !== "roll" && !mayOrdersPlay(ledger, view);
+  const goOn: Button = { label: t("orders.goOn"), icon: "play", primary: true, command: { type: "followOrders" } };
+  const standing = ids.filter((id) => findUnit(battle, id)?.status === "active");
+  if (standing.length === 0) return undefined;
+  return {
+    title: t("orders.underOrders", { count: standing.length }),
+    text: listNames(view, standing),
+    ...fault,
+    urgent: isHeld,
+    controls: isHeld ? [goOn, cancel] : [cancel],
+  };
+}
+
+function orderPrompts(view: Perspective, ledger: Ledger): Prompt[] {
+  const count = view.viewer.isGM ? waitingHits(view.battle).length : 0;
+  const hits: Prompt[] =
+    count > 0 ? [{ title: view.t("orders.hitsWait", { count }), topic: "hits", urgent: true }] : [];
+  return hits.concat(ordersPrompt(view, ledger) ?? []);
+}
 
 export interface QueueRow {
   readonly unit: Unit;

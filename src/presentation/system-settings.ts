@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { FORMAT, readVersioned } from "../authority/format";
+import { FORMAT, readVersioned } from "../authority/migrations";
 import { fromJson, hasRecord, type Changes, type Records } from "../authority/records";
 import { parse, refuse, type Result } from "../engine/result";
 import { textSchema } from "../engine/schemas";
@@ -13,7 +13,7 @@ import {
 } from "../systems/description";
 import { ownWordsSchema, ownWordsText, readOwnWords, type OwnWords } from "./own-words";
 
-declare module "../engine/problems" {
+declare module "../engine/result" {
   interface Problems {
     anySystem: { code: "fileNotSystem" } | { code: "descriptionFull"; types: number; meanings: number };
   }

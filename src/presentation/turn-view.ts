@@ -3,13 +3,13 @@ import { canBeChosen, findUnit, idsOf, isPresent, isSeating, type Battle, type U
 import { turnOrderOf } from "../engine/turn-orders";
 import { isNobodysTurn, possibleSuccessors, skippedFor } from "../engine/turns";
 import { rulesOf } from "../rules";
-import type { AnyCommand, Command } from "../rules/commands";
+import type { AnyCommand, Command } from "../rules/rule-sets";
 import type { Button, Control, Prompt } from "./controls";
 import { listNames, nameOf, visibleUnits, type Perspective } from "./perspective";
 
 // Prompts and buttons for the turn orders in which the table chooses who is next.
 
-const MOST_BUTTONS = 8;
+const MAX_BUTTONS = 8;
 
 const areTurnsFree = (battle: Battle): boolean => turnOrderOf(battle).nextChosenBy === "taker" && !isSeating(battle);
 
@@ -59,7 +59,7 @@ function turnButtons(view: Perspective, type: "takeTurn" | "setTurn"): Control[]
     const label = own.length === 1 ? t("turns.takeAs", { unit: name }) : name;
     return { label, primary: own.length === 1 || waiting.has(unit), command: { type, unit: unit.id } };
   });
-  return entries.length > MOST_BUTTONS ? [{ label: t("panel.pick"), entries }] : entries;
+  return entries.length > MAX_BUTTONS ? [{ label: t("panel.pick"), entries }] : entries;
 }
 
 /** While it is nobody's turn: the viewer's ways to get the fight going again. */

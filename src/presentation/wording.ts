@@ -1,11 +1,10 @@
 import * as v from "valibot";
 import type language from "../../lang/en.json";
-import { fieldsWith, MESSAGE_ROLES } from "../authority/mentions";
+import { fieldsWith, MESSAGE_ROLES } from "../authority/messages";
 import { canSee } from "../authority/permission";
 import { findUnit, isPresent, type Unit } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
-import type { Problem, Problems } from "../engine/problems";
-import type { Cause } from "../engine/result";
+import type { Cause, Problem, Problems } from "../engine/result";
 import { idsIn } from "../engine/vocabulary";
 import { joinNames, listNames, type Perspective, type Translate } from "./perspective";
 import { presenterOf } from "./presenters";

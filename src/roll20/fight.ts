@@ -9,7 +9,7 @@ import { pageContextOf, type PageContext } from "./pages";
 import { recordsOn } from "./store";
 
 export const BARS = [1, 2, 3] as const;
-export const barSchema = v.picklist(BARS);
+const barSchema = v.picklist(BARS);
 
 /** Buttons carry the fight's `number`, so that one left in the chat does nothing to a later fight. */
 const headingSchema = v.object({ number: wholeNumber(1), page: v.string(), bar: barSchema });

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { fromJson } from "../authority/records";
-import { boundsOf } from "../presentation/gridless/polygons";
+import { boundsOf } from "../presentation/polygons";
 import { centreOf, circleAround, cornersOf, type Point } from "../presentation/shapes";
 import type { PageContext } from "./pages";
 
@@ -12,7 +12,7 @@ export interface Outline {
   readonly points: readonly Point[];
 }
 
-const MOST_CORNERS = 48;
+const MAX_CORNERS = 48;
 const commandsSchema = v.array(v.array(v.union([v.string(), v.number()])));
 const SQUARE = cornersOf({ x: 0, y: 0, width: 1, height: 1 });
 const CIRCLE = circleAround({ x: 0, y: 0 }, 1, 24);
@@ -36,7 +36,7 @@ function laidOut(
   const box = boundsOf(shape);
   const middle = centreOf(box);
   const angle = ((Number(degrees) || 0) * Math.PI) / 180;
-  const stride = Math.ceil(shape.length / MOST_CORNERS);
+  const stride = Math.ceil(shape.length / MAX_CORNERS);
   return shape
     .filter((_, index) => index % stride === 0)
     .map((point) => {

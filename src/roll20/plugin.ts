@@ -1,8 +1,8 @@
 import type { Battle, Unit } from "../engine/battle";
 import type { Action } from "../presentation/action-menu";
 import type { Shape } from "../presentation/shapes";
-import type { Command } from "../rules/commands";
-import type { Content } from "./chat/html";
+import type { Command } from "../rules/rule-sets";
+import type { Content } from "./chat/widgets";
 import type { FightView } from "./fight";
 import type { PageContext } from "./pages";
 

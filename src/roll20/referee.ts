@@ -1,15 +1,15 @@
+import { accept } from "../authority/accept";
 import type { HostView, TrackerMove } from "../authority/host-view";
-import { dueDeed } from "../authority/npc-orders";
-import { accept } from "../authority/orders";
+import { dueAction } from "../authority/npc-orders";
 import type { Participant } from "../authority/permission";
-import { MOST_STEPS, reconcile, type Step, type Unfollowed } from "../authority/reconcile";
+import { MAX_SYNC_STEPS, reconcile, type SyncStep, type Unfollowed } from "../authority/reconcile";
 import { followHost, type Save } from "../authority/saves";
-import { isLogged, type EditRequest } from "../authority/step";
-import type { Problem } from "../engine/problems";
+import { isLogged, type EditRequest } from "../authority/sync-step";
+import type { Problem } from "../engine/result";
 import { nameOf, ONLOOKER } from "../presentation/perspective";
 import { COLORS, type Point } from "../presentation/shapes";
 import { wordProblem } from "../presentation/wording";
-import type { AnyCommand } from "../rules/commands";
+import type { AnyCommand } from "../rules/rule-sets";
 import { postResult, refusalSlip, warning } from "./cards/notices";
 import { markersNotice } from "./cards/roster-cards";
 import { whisper } from "./chat/whisper";
@@ -20,22 +20,19 @@ import { fightViewOf, GM, ownersOnline } from "./people";
 import { pluginOf } from "./plugins";
 import type { Session } from "./session";
 import { write } from "./store";
+import { noteSpots, promptEveryone, warnOfStrays, watchTimer } from "./sync/announcements";
 import { drawBoard, drawForGm } from "./sync/drawing";
-import { hostViewOf } from "./sync/host-view";
-import { lastSeen, pushStatus, restoreBars, saveSnapshots } from "./sync/snapshots";
-import { noteSpots, tellOfStrays } from "./sync/strays";
-import { watchTimer } from "./sync/timer";
+import { hostViewOf, lastSeen, pushStatus, restoreBars, saveSnapshots } from "./sync/host-view";
 import { placeTokens } from "./sync/tokens";
-import { promptEveryone } from "./sync/turn-prompts";
 import { t } from "./text";
+import { excludeTurnMarkers, leftOutOn } from "./tracker/entries";
 import { followTracker, moveAfterFinishing } from "./tracker/follow";
-import { leaveMarkersOut, leftOutOn } from "./tracker/left-out";
-import { showTurn } from "./tracker/show";
+import { showTurn } from "./tracker/lineup";
 
 // The sandbox runs one handler at a time, so there is no queue: pull, judge, roll, save, and then push.
 
 export const D20 = 20;
-const MOST_WARNINGS = 3;
+const MAX_WARNINGS = 3;
 const ORDERS: Participant = { ...GM, name: t("orders.open") };
 const TRACKER: Participant = { ...ONLOOKER, name: t("log.tracker") };
 
@@ -73,7 +70,7 @@ function wordUnfollowed(fight: Fight, { name, problem }: Unfollowed): string {
   return name === undefined ? t("notice.cannotFollow", { reason }) : t("roll20.cannotJoin", { name, reason });
 }
 
-function saveStep(fight: Fight, step: Step): void {
+function saveStep(fight: Fight, step: SyncStep): void {
   const { snapshots = new Map(), changes = {}, declined = [] } = step;
   const { ledger } = fight;
   const origin = { id: String(ledger.head.logged), sender: TRACKER };
@@ -81,7 +78,7 @@ function saveStep(fight: Fight, step: Step): void {
   saveSnapshots(snapshots);
   write("battle", changes);
   if (save?.ok) commit(save);
-  for (const problem of declined.slice(0, MOST_WARNINGS)) whisper(GM, warning(wordUnfollowed(fight, { problem })));
+  for (const problem of declined.slice(0, MAX_WARNINGS)) whisper(GM, warning(wordUnfollowed(fight, { problem })));
 }
 
 /**
@@ -101,14 +98,14 @@ function judgeRequest(session: Session, { unit, author, command }: EditRequest):
 
 function warnOf(session: Session, fight: Fight, unfollowed: readonly Unfollowed[]): void {
   const texts = unfollowed.map((each) => wordUnfollowed(fight, each));
-  const fresh = texts.filter((text) => !session.warnings.has(text)).slice(0, MOST_WARNINGS);
+  const fresh = texts.filter((text) => !session.warnings.has(text)).slice(0, MAX_WARNINGS);
   session.warnings = new Set(texts);
   const warnings = fresh.map((text) => warning(text));
   whisper(GM, warnings);
 }
 
 function readTracker(session: Session, fight: Fight): TrackerMove | undefined {
-  whisper(GM, markersNotice(fight, leaveMarkersOut(fight, fight.battle)));
+  whisper(GM, markersNotice(fight, excludeTurnMarkers(fight, fight.battle)));
   return followTracker(fight, session.trackerCause);
 }
 
@@ -118,7 +115,7 @@ export function pullFromHost(session: Session, { countsCasualties }: Pick<HostVi
   if (opened) restoreBars(opened);
   const move = opened && readTracker(session, opened);
   let isMoveFollowed = false;
-  for (let taken = 0; taken < MOST_STEPS; taken++) {
+  for (let taken = 0; taken < MAX_SYNC_STEPS; taken++) {
     const fight = currentFight();
     if (!fight) return;
     const host = hostViewOf(fight, countsCasualties, isMoveFollowed ? undefined : (move ?? moveAfterFinishing(fight)));
@@ -132,9 +129,9 @@ export function pullFromHost(session: Session, { countsCasualties }: Pick<HostVi
 
 /** Carries out orders. It reconciles after each, since the next unit may be skipped or be under orders too. */
 function followOrders(session: Session): void {
-  for (let taken = 0; taken < MOST_STEPS && session.casualtyTimer === undefined; taken++) {
+  for (let taken = 0; taken < MAX_SYNC_STEPS && session.casualtyTimer === undefined; taken++) {
     const fight = currentFight();
-    const deed = fight && dueDeed(fight.ledger, fightViewOf(fight, GM).view);
+    const deed = fight && dueAction(fight.ledger, fightViewOf(fight, GM).view);
     if (!deed || submit(session, fight, ORDERS, deed.sent)) return;
     showOnTable();
     pullFromHost(session, { countsCasualties: true });
@@ -145,7 +142,7 @@ function followOrders(session: Session): void {
 /** Brings the tokens, the tracker, the map and everyone's cards in step with the battle. */
 export function pushToHost(session: Session, origins?: ReadonlyMap<string, Point>): void {
   const before = currentFight();
-  if (before) tellOfStrays(session, before);
+  if (before) warnOfStrays(session, before);
   showOnTable(origins);
   followOrders(session);
   const fight = currentFight();

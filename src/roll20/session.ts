@@ -1,7 +1,6 @@
-import type { OddsCount } from "../presentation/odds-view";
+import type { OddsCount } from "../presentation/ground/odds";
 import type { Point } from "../presentation/shapes";
-import type { Cause } from "./tracker/change";
-import type { Arrangement } from "./tracker/sorting";
+import type { Arrangement, Cause } from "./tracker/change";
 
 /** What one viewer was last whispered. */
 interface Prompted {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { FORMAT, refuseNewer } from "../authority/format";
+import { FORMAT, refuseNewer } from "../authority/migrations";
 import { emptied, parseStored, type Changes, type Records } from "../authority/records";
 import type { Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";

@@ -1,6 +1,9 @@
+import * as v from "valibot";
 import language from "../../lang/en.json";
+import { problems, type Declared } from "../engine/vocabulary";
 import { translatorOf } from "../presentation/own-words";
 import type { Translate } from "../presentation/perspective";
+import type { Worded, Words } from "../presentation/wording";
 import { recordsOn } from "./store";
 
 function entriesUnder(prefix: string, node: unknown): [string, string][] {
@@ -20,3 +23,20 @@ const format: Translate = (key, values = {}) =>
 const formOf = (key: string, count: number): string => (count === 1 && WORDING.has(`${key}_one`) ? `${key}_one` : key);
 
 export const t = translatorOf({ textOf, formOf, format }, () => recordsOn("game"));
+
+const roll20Problems = [
+  problems({}, "notUnderstood", "earlierFight", "earlierTurn", "promptGone", "pageGone"),
+  problems({}, "selectUnits", "selectTokens", "selectShapes"),
+  problems({ value: v.string() }, "notANumber"),
+  problems({ limit: v.number() }, "tooManyAreas"),
+];
+
+type Roll20Problem = Declared<typeof roll20Problems>;
+/** Unused. It fails to compile if a problem code has no text. */
+export type Roll20Code = Worded<Roll20Problem["code"], Words["roll20"]["instead"]["refusal"]>;
+
+declare module "../engine/result" {
+  interface Problems {
+    roll20: Roll20Problem;
+  }
+}

@@ -1,12 +1,13 @@
 import * as v from "valibot";
 import { findUnit, idsOf, isSeating, takesTurns, type Battle } from "../engine/battle";
-import { turnOffers } from "../engine/commands/turn-commands";
+import { turnOffers } from "../engine/common-commands";
+import type { Intent } from "../engine/npc-orders";
 import { begin, carryOut, judge, type Outcome, type Verdict } from "../engine/referee";
 import { invalid, parse, type Result } from "../engine/result";
 import type { CommandTraits, RuleSet } from "../engine/rule-set";
 import { idSchema } from "../engine/schemas";
-import type { AnyCommand, Choice, Command } from "./commands";
-import { RULE_SETS } from "./rule-sets";
+import { awaitedUnits } from "../engine/turns";
+import { RULE_SETS, type AnyCommand, type Choice, type Command } from "./rule-sets";
 
 // The engine's functions, bound to the rule set that each battle names. They take a battle that has been validated.
 
@@ -73,4 +74,18 @@ export function choices(battle: Battle, unitId: string): Choice[] {
 export function rangeBetween(battle: Battle, a: string, b: string): string | number | null {
   const [from, to] = [findUnit(battle, a), findUnit(battle, b)];
   return from && to ? rulesOf(battle).range(battle, from, to) : null;
+}
+
+/** The next automatic command of an awaited unit, with its verdict. If no tactic is legal, the unit ends its turn. */
+export function suggestion(battle: Battle, unitId: string, intent: Intent): Choice | undefined {
+  const rules = rulesOf(battle);
+  const unit = findUnit(battle, unitId);
+  if (!unit || !awaitedUnits(battle, rules).includes(unitId)) return undefined;
+  const judged = (command: Command): Choice => ({ command, verdict: check(battle, command) });
+  for (const command of rules.tactics(battle, unit, intent, rules)) {
+    const choice = judged(command);
+    if (choice.verdict.ok) return choice;
+  }
+  const ending = judged({ type: "endTurn", unit: unitId });
+  return ending.verdict.ok ? ending : choices(battle, unitId).find(({ verdict }) => verdict.ok);
 }

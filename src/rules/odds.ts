@@ -1,22 +1,21 @@
-import { execute, rulesOf } from ".";
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import * as v from "valibot";
 import { findUnit, isActive, sidesOf, type Battle } from "../engine/battle";
-import type { Intent } from "../engine/intent";
+import type { Intent } from "../engine/npc-orders";
 import { parse, refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 import { turnOrderOf } from "../engine/turn-orders";
 import { awaitedUnits } from "../engine/turns";
 import { typesWith } from "../engine/vocabulary";
-import type { Choice, Command } from "./commands";
-import { suggestion } from "./suggest";
+import { execute, rulesOf, suggestion } from "./index";
+import type { Choice, Command } from "./rule-sets";
 
-const MOST_ROUNDS = 30;
-const MOST_RUNS = 10_000;
+const MAX_ROUNDS = 30;
+const MAX_RUNS = 10_000;
 const ADVANCE: Intent = { stance: "advance", kinds: ["melee"] };
 
-const requestSchema = v.object({ runs: wholeNumber(1, MOST_RUNS), seed: v.pipe(v.number(), v.finite()) });
+const requestSchema = v.object({ runs: wholeNumber(1, MAX_RUNS), seed: v.pipe(v.number(), v.finite()) });
 
 export interface Odds {
   readonly wins: Readonly<Record<string, number>>;
@@ -46,7 +45,7 @@ export function* playOut(
   player: Player = onOrders,
 ): Generator<void, string | undefined> {
   let battle = start;
-  const lastRound = start.round + MOST_ROUNDS;
+  const lastRound = start.round + MAX_ROUNDS;
   // A player's unit that retreats or misses a turn at 0 HP always returns, so its side could otherwise never lose.
   const defeats = typesWith("beaten", rulesOf(start).messages);
   const beaten = new Set<string | undefined>();

@@ -3,18 +3,17 @@ import type { Participant } from "../authority/permission";
 import type { Changes, Records } from "../authority/records";
 import type { SceneSetup } from "../authority/scene-setup";
 import type { Battle } from "../engine/battle";
-import type { Problem } from "../engine/problems";
-import { refuse, type Refusal, type Result } from "../engine/result";
+import { refuse, type Problem, type Refusal, type Result } from "../engine/result";
 import type { TokenBoxes } from "../presentation/board-view";
 import type { Notice } from "../presentation/controls";
 import type { MapToken } from "../presentation/gridless/standing";
 import type { Perspective, Translate } from "../presentation/perspective";
 import type { BoardFrame } from "../presentation/presenter";
-import type { Command } from "../rules/commands";
+import type { Command } from "../rules/rule-sets";
 
 // What a screen reads from its host, and what it can have the host do.
 
-declare module "../engine/problems" {
+declare module "../engine/result" {
   interface Problems {
     screens:
       | { code: "controlGone" | "notOffered" | "fightRunning" | "chaseNeedsParties" }
@@ -68,7 +67,7 @@ export interface Table {
 
 /** A screen's name, and its draft: whom it is about, and what has been entered but not saved. */
 export type Opened = { readonly screen: string; readonly draft: object };
-export type Edited = Result<{ changes: Changes; news?: string }>;
+type Edited = Result<{ changes: Changes; news?: string }>;
 /** What stops an action, if anything. Foundry answers later. Roll20 must be done before its handler returns. */
 export type Outcome = Problem | undefined | Promise<Problem | undefined>;
 

@@ -3,32 +3,30 @@ import type { Result } from "../engine/result";
 import { textSchema } from "../engine/schemas";
 import { areasOf } from "../presentation/gridless/drafting";
 import { layoutOf } from "../presentation/gridless/layout";
-import * as library from "../presentation/library/entries";
-import type { Entry } from "../presentation/library/entries";
-import { readyLayouts } from "../presentation/library/ready";
-import { entryFrom, sceneWith } from "../presentation/library/scenes";
-import { THUMBNAIL, thumbnailOf } from "../presentation/library/thumbnails";
 import { wordBareProblem } from "../presentation/wording";
 import { ask, download, editScene, editWorld, type Action } from "./actions";
 import { button, fileField, row, section, textField, words, type Part, type Picture } from "./parts";
+import { readyLayouts } from "./ready-layouts";
+import * as library from "./saved-layouts";
+import { entryFrom, sceneWith, THUMBNAIL, thumbnailOf, type SavedLayout } from "./saved-layouts";
 import { historyRow } from "./scene-edits";
 import { defineScreen, type SceneTable } from "./screen";
 
 /** A library that cannot be read is never written over. */
-const change = (make: (entries: Entry[]) => Result<{ entries: Entry[]; news?: string }>): Action =>
+const change = (make: (entries: SavedLayout[]) => Result<{ entries: SavedLayout[]; news?: string }>): Action =>
   editWorld((world) => {
     const stored = library.readLibrary(world);
     const made = stored.ok ? make(stored.entries) : stored;
     return made.ok ? { ...made, changes: { library: library.libraryText(made.entries) } } : made;
   });
 
-const keep = ({ t }: SceneTable, made: Result<{ entry: Entry }>): Action =>
+const keep = ({ t }: SceneTable, made: Result<{ entry: SavedLayout }>): Action =>
   change((entries) => {
     const kept = made.ok ? library.withEntry(entries, made.entry) : made;
     return kept.ok ? { ...kept, news: t("library.kept", { name: kept.name }) } : kept;
   });
 
-function use({ t, scene }: SceneTable, entry: Entry): Action {
+function use({ t, scene }: SceneTable, entry: SavedLayout): Action {
   const { name } = entry;
   const isInFight = scene.battles.length > 0 && sceneWith(entry, scene.records, scene.battles).ok;
   const edit = editScene(({ records, battles }) => {
@@ -38,7 +36,7 @@ function use({ t, scene }: SceneTable, entry: Entry): Action {
   return [isInFight && ask(t("library.fightQuestion", { name })), edit];
 }
 
-function tile(table: SceneTable, shelf: "saved" | "ready", entry: Entry): Part {
+function tile(table: SceneTable, shelf: "saved" | "ready", entry: SavedLayout): Part {
   const { t } = table;
   const { name, rules, layout } = entry;
   const named = (verb: "use" | "export" | "delete"): { key: string; label: string; short: string } => ({
@@ -72,7 +70,7 @@ export const libraryScreen = defineScreen(
     const { t, scene, fight } = table;
     if (scene.isOnHold) return undefined;
     const stored = library.readLibrary(table.world);
-    const shelfOf = (shelf: "saved" | "ready", entries: readonly Entry[]): Part =>
+    const shelfOf = (shelf: "saved" | "ready", entries: readonly SavedLayout[]): Part =>
       section(
         { layout: "tiles", title: t(`library.${shelf}`) },
         entries.map((entry) => tile(table, shelf, entry)),

@@ -1,25 +1,112 @@
 import * as v from "valibot";
+import { isBudgeted } from "../authority/order-routines";
 import { systemKeepsHp } from "../authority/reconcile";
-import { TARGETED_KINDS } from "../engine/attack-kinds";
-import { idsOf } from "../engine/battle";
-import { STANCES } from "../engine/intent";
+import type { TargetedKind } from "../engine/attacks";
+import { areHostile, idsOf, isActive, isSeating, takesTurns, type Battle, type Unit } from "../engine/battle";
+import { paysOnceForAttacks } from "../engine/budget";
 import { memoizeBy } from "../engine/memoize";
-import { MOST_ATTACKS, npcOrderSchema } from "../engine/npc-orders";
+import { MAX_ORDERED_ATTACKS, npcOrderSchema, STANCES, type NpcOrder } from "../engine/npc-orders";
 import { refuse, type Result } from "../engine/result";
 import { idsSchema, textSchema, type Fields } from "../engine/schemas";
+import { turnOrderOf } from "../engine/turn-orders";
 import { turnKey } from "../engine/turns";
+import { TARGETED_KINDS } from "../engine/vocabulary";
 import { readSquares } from "../presentation/ground/squares";
-import { hasFreeAttacks, npcsToOrder, ordersCommand, targetsFor, unitsToOrder } from "../presentation/orders/choosing";
-import { drawPreview, previewOf, previewSummary, wordIntention, type Preview } from "../presentation/orders/preview";
-import { absentUnits, awaitedPlayers, isWorthListing } from "../presentation/orders/waiting";
-import { nameOf } from "../presentation/perspective";
+import { listNames, nameOf, visibleUnits, type Perspective } from "../presentation/perspective";
 import { presenterOf } from "../presentation/presenters";
-import { sideColor } from "../presentation/side-colors";
+import { sideColor } from "../presentation/sides";
+import { awaitedIn, isSidePhase } from "../presentation/status-view";
 import { wordProblem } from "../presentation/wording";
-import type { Command, CommandOf } from "../rules/commands";
+import type { Command, CommandOf } from "../rules/rule-sets";
 import { close, send, tell, type Action, type FightOnTable } from "./actions";
+import { drawPreview, previewOf, previewSummary, wordIntention, type Preview } from "./order-preview";
 import { button, choice, numberField, picks, row, textField, tick, words, type Part } from "./parts";
 import { defineScreen } from "./screen";
+
+/** An order as the GM fills it in. With no `kind`, each unit uses what it has. */
+interface OrderDraft extends Partial<Omit<NpcOrder, "units" | "kinds">> {
+  readonly units: readonly string[];
+  readonly kind?: TargetedKind | undefined;
+}
+
+const unitsToOrder = (view: Perspective): Unit[] =>
+  visibleUnits(view).filter((unit) => takesTurns(unit) && isActive(unit));
+
+/** The NPCs that have not yet chosen a position or finished their turn. Under side turns, only the next side's. */
+function npcsStillToAct(view: Perspective): Unit[] {
+  const { battle } = view;
+  const npcs = unitsToOrder(view).filter(({ id }) => view.isNpc(id));
+  if (isSeating(battle)) return npcs.filter(({ at }) => at === null);
+  const order = turnOrderOf(battle);
+  const waiting = new Set(order.yetToAct(battle));
+  const due = npcs.filter((unit) => unit.acting || waiting.has(unit));
+  const { side } = due.find(({ acting }) => acting) ?? due[0] ?? {};
+  return order.sharesTurns ? due.filter((unit) => unit.side === side) : due;
+}
+
+/** An order's default units. A standing order includes those that have acted, or the next round would stall. */
+function npcsToOrder(view: Perspective, isStanding: boolean): Unit[] {
+  const due = npcsStillToAct(view);
+  if (!isStanding) return due;
+  const side = turnOrderOf(view.battle).sharesTurns && !isSeating(view.battle) ? due[0]?.side : undefined;
+  return unitsToOrder(view).filter((unit) => view.isNpc(unit.id) && unit.side === (side ?? unit.side));
+}
+
+export function targetsFor(view: Perspective, ids: readonly string[]): Unit[] {
+  const ordered = view.battle.units.filter(({ id }) => ids.includes(id));
+  const isTarget = (other: Unit): boolean => !!other.object || ordered.some((unit) => areHostile(unit, other));
+  return visibleUnits(view).filter((other) => isActive(other) && !other.hidden && isTarget(other));
+}
+
+const hasFreeAttacks = (battle: Battle): boolean => isBudgeted(battle) && paysOnceForAttacks(battle.options);
+
+const ordersCommand = ({ units, kind, ...order }: OrderDraft): CommandOf<"giveOrders"> => ({
+  type: "giveOrders",
+  orders: [{ ...order, units: [...units], ...(kind && { kinds: [kind] }) }],
+});
+
+/** A player, as either host describes them. */
+export interface Player {
+  readonly id: string;
+  readonly name: string;
+  readonly isOnline: boolean;
+}
+
+interface AwaitedPlayer extends Player {
+  readonly units: readonly string[];
+  readonly label: string;
+  /** The text that Nudge whispers to them. */
+  readonly reminder: string;
+}
+
+/** A unit waits for those of its players who are online or, if none is, for all of them. */
+function awaitedPlayers(view: Perspective, playersOf: (unitId: string) => readonly Player[]): AwaitedPlayer[] {
+  const byId = new Map<string, Player & { units: string[] }>();
+  for (const { id } of awaitedIn(view)) {
+    const players = playersOf(id);
+    const online = players.filter(({ isOnline }) => isOnline);
+    for (const player of online.length > 0 ? online : players) {
+      const entry = byId.get(player.id) ?? { ...player, units: [] };
+      entry.units.push(id);
+      byId.set(player.id, entry);
+    }
+  }
+  return [...byId.values()].map((player) => ({
+    ...player,
+    label: player.isOnline ? player.name : view.t("waiting.offline", { name: player.name }),
+    reminder: view.t("waiting.reminder", { units: listNames(view, player.units) }),
+  }));
+}
+
+/** Whether to list the awaited players: in a side's phase, or if one is offline. */
+export const isWorthListing = ({ battle }: Perspective, players: readonly AwaitedPlayer[]): boolean =>
+  players.length > 0 && (isSidePhase(battle) || players.some(({ isOnline }) => !isOnline));
+
+/** The units whose players are all offline. */
+function absentUnits({ battle }: Perspective, players: readonly AwaitedPlayer[]): string[] {
+  const ids = new Set(players.flatMap(({ isOnline, units }) => (isOnline ? [] : units)));
+  return battle.units.flatMap(({ id, at }) => (ids.has(id) && (at === null || !isSeating(battle)) ? id : []));
+}
 
 const MAX_INTENTIONS_LISTED = 8;
 
@@ -102,7 +189,7 @@ export const ordersScreen = defineScreen(
           label: t("orders.attacks"),
           placeholder: t("orders.ownAttacks"),
           min: 1,
-          max: MOST_ATTACKS,
+          max: MAX_ORDERED_ATTACKS,
         }),
       systemKeepsHp(battle) && tick({ ...bind("focus"), value: !!order.focus, label: t("orders.focus") }),
       tick({ ...bind("standing"), label: t("orders.standing") }),

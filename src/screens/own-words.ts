@@ -16,7 +16,7 @@ import { editWorld, type Action } from "./actions";
 import { boxed, button, section, textField, words, type Part, type Parts } from "./parts";
 import { defineScreen } from "./screen";
 
-declare module "../engine/problems" {
+declare module "../engine/result" {
   interface Problems {
     ownWords: { code: "wordTooLong"; limit: number };
   }

@@ -1,5 +1,4 @@
-import type { Problem } from "../engine/problems";
-import { refuse } from "../engine/result";
+import { refuse, type Problem } from "../engine/result";
 import type { Stat } from "../presentation/controls";
 import type { Rect, Shape } from "../presentation/shapes";
 import type { Action } from "./actions";

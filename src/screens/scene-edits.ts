@@ -1,10 +1,10 @@
 import { LayoutHistory, type LayoutEdit, type Way } from "../authority/layout-history";
 import type { Battle } from "../engine/battle";
 import type { Result } from "../engine/result";
-import { isHeld, stepBeside, wordEdit, wordLayoutStep } from "../presentation/layout-edit-view";
+import { isLayoutLocked, stepLayoutHistory, wordEdit, wordLayoutStep } from "../presentation/layout-edit-view";
 import { battleSetup } from "../presentation/scene-setup";
 import { createBattle, execute } from "../rules";
-import type { Command } from "../rules/commands";
+import type { Command } from "../rules/rule-sets";
 import { editScene, send, type Effect, type SceneOnTable } from "./actions";
 import { button, row, type Parts } from "./parts";
 import type { SceneTable } from "./screen";
@@ -44,13 +44,13 @@ export function historyRow({ t, scene: { records, setup, battles } }: SceneTable
   const opened = LayoutHistory.open(records, setup.rules);
   if (!opened.ok) return undefined;
   const { history } = opened;
-  if (isHeld(history, battles)) return undefined;
+  if (isLayoutLocked(history, battles)) return undefined;
   const buttonFor = (way: Way, icon: string): Parts => {
     const next = history.next(way);
     const label = next ? t(`layoutEdit.button.${way}`, { edit: wordEdit(t, next.edit) }) : t(`tool.${way}`);
     const edit = editScene((now) => {
       const reopened = LayoutHistory.open(now.records, setup.rules);
-      const made = reopened.ok ? stepBeside(now.battles, reopened.history, way) : reopened;
+      const made = reopened.ok ? stepLayoutHistory(now.battles, reopened.history, way) : reopened;
       return made.ok ? { ...made, news: wordLayoutStep(t, way, made.edit) } : made;
     });
     return button({

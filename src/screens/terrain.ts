@@ -1,7 +1,7 @@
 import { terrainAt } from "../engine/terrain";
-import type { Traits } from "../engine/terrain-traits";
+import type { Traits } from "../engine/vocabulary";
 import { presenterOf } from "../presentation/presenters";
-import { setTerrainCommand, withTerrainOf } from "../presentation/terrain/layout";
+import { setTerrainCommand, withTerrainOf } from "../presentation/terrain";
 import type { Action } from "./actions";
 import { row, rows, textField, tick, words, type Part } from "./parts";
 import { battleOn, changeBoard, historyRow } from "./scene-edits";

@@ -1,8 +1,7 @@
 import * as v from "valibot";
 import { flagSchema, idSchema, textSchema } from "../engine/schemas";
 import type { BuiltInAdapter, HpSource, ProfileInput } from "./adapter";
-import { meaningSchema, rangeTextsOf, reachOfText } from "./range-meanings";
-import { REACHES, reachSchema, type Reach } from "./reaches";
+import { meaningSchema, rangeTextsOf, REACHES, reachOfText, reachSchema, type Reach } from "./reaches";
 import { read, readText } from "./read";
 
 // What a GM has said of a game system that has no adapter.

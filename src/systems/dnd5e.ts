@@ -1,9 +1,133 @@
-import type { BuiltInAdapter, ProfileInput, Routine, Use, UseInput } from "./adapter";
-import { activityType, canUse, currentData, inherited, typeOf } from "./dnd5e-data";
+import type { AttackKind } from "../engine/attacks";
+import type { BuiltInAdapter, ProfileInput, Routine, Use, UseInput, Way } from "./adapter";
 import { routineInMultiattack, type AttackItem } from "./dnd5e-multiattack";
-import { waysOf } from "./dnd5e-reach";
-import { read, readEntries, readLevel, readList, readNumber, readText } from "./read";
-import { toFeet } from "./spell-reach";
+import { reachAtRange, reachFromSelf, toFeet } from "./reaches";
+import { isRecord, read, readEntries, readLevel, readList, readNumber, readText } from "./read";
+
+/** What an enchantment can change on an item, and its reach or timing depends on. */
+const ENCHANTED_FIELDS = ["activation", "range", "target", "properties"];
+
+export const typeOf = (data: unknown): string => readText(data, "type");
+
+/** Midi-QOL can register its own kinds beside the system's: `midiAttack` is an `attack`. */
+export const activityType = (activity: unknown): string => typeOf(activity).replace(/^midi/, "").toLowerCase();
+
+/** An activity takes its activation, range and target from its item, unless it overrides them. */
+export function inherited(item: unknown, activity: unknown, field: string): unknown {
+  const own = read(activity, field);
+  return read(own, "override") ? own : (read(item, `system.${field}`) ?? own);
+}
+
+const activitiesOf = (item: unknown): unknown[] => readList(item, "system.activities.contents");
+
+/** False for what the system would refuse, such as the spell in a wand that is not attuned. */
+export function canUse(item: unknown): boolean {
+  // From version 6 an effect can hide items, as those of a shape-changer's other forms.
+  if (readList(item, "actor.hiddenItems").includes(read(item, "id"))) return false;
+  if (read(item, "system.linkedActivity.canUse") === false) return false;
+  const activities = activitiesOf(item);
+  return activities.length === 0 || activities.some((activity) => read(activity, "canUse") !== false);
+}
+
+const fieldsOf = (data: unknown): Record<string, unknown> => (isRecord(data) ? data : {});
+
+/**
+ * A live item's source, plus the fields that only its prepared data has. For example, a legendary action's spell gets
+ * its timing from an enchantment. An activity's range and attack type stay as stored, since preparing swaps in the long
+ * range and fills a blank type with "melee".
+ */
+export function currentData(item: unknown): unknown {
+  const source = fieldsOf(read(item, "_source"));
+  const system = { ...fieldsOf(source.system) };
+  for (const field of ENCHANTED_FIELDS) {
+    if (field in system) system[field] = read(item, `system.${field}`);
+  }
+
+  const prepared = new Map(activitiesOf(item).map((activity) => [readText(activity, "id"), activity]));
+  const activities = readEntries(source, "system.activities").map(([id, stored]) => {
+    const activity = prepared.get(id) ?? stored;
+    return [id, { ...fieldsOf(stored), activation: read(activity, "activation"), canUse: read(activity, "canUse") }];
+  });
+  system.activities = Object.fromEntries(activities);
+  return { ...source, system, castBy: readText(item, "system.linkedActivity.item.name") };
+}
+
+const LONG_ARM_FEET = 10;
+const TOSS_FEET = 20;
+const THROW_FEET = 30;
+
+const CREATURE_TARGETS = ["creature", "creatureOrObject", "ally", "enemy", "willing", "any"];
+const HARMFUL_ACTIVITIES = ["save", "damage"];
+
+function weaponKinds(item: unknown, activity: unknown): AttackKind[] {
+  const category = typeOf(item) === "weapon" ? readText(item, "system.type.value") : "";
+  const attack = readText(activity, "attack.type.value");
+  const thrown = readList(item, "system.properties").includes("thr");
+  if (/R$|siege/.test(category)) return [thrown ? "thrown" : attack === "melee" ? "melee" : "ranged"];
+  const handheld = category.endsWith("M");
+  if (thrown) return handheld || attack !== "ranged" ? ["melee", "thrown"] : ["thrown"];
+  if (attack === "ranged") return [handheld || typeOf(item) === "consumable" ? "thrown" : "ranged"];
+
+  const range = readNumber(item, "system.range.value");
+  const outreaches = range > (readNumber(item, "system.range.reach") || 5);
+  if (attack || handheld || !outreaches) return ["melee"];
+  return ["melee", toFeet(range, readText(item, "system.range.units") || "ft") <= THROW_FEET ? "thrown" : "ranged"];
+}
+
+/** Whether the activity affects only its user. Its range is then how far the user leaps or teleports. */
+function affectsOnlyUser(item: unknown, activity: unknown, affects: string, area: boolean): boolean {
+  const type = activityType(activity);
+  if (type === "attack" || (area && HARMFUL_ACTIVITIES.includes(type))) return false;
+  // A spell cast on oneself may grant an activity that reaches others, and that one often sets only its range.
+  const hasOwnRangeOnly = read(activity, "range.override") && !read(activity, "target.override");
+  if (affects === "self") return !(hasOwnRangeOnly && typeOf(item) === "spell");
+  const isMonsterMove = type === "utility" && readText(item, "system.type.value") === "monster";
+  return (type === "teleport" || isMonsterMove) && !area && ["", "space"].includes(affects);
+}
+
+/** The kind for a short-range non-spell, such as a tail or a flask. As a `spell` it would reach any line. */
+function closeKind(item: unknown, activity: unknown, feet: number): AttackKind | undefined {
+  if (typeOf(item) === "spell") return undefined;
+  if (feet <= LONG_ARM_FEET) return "touch";
+  const isTossed = typeOf(item) !== "feat" && activityType(activity) === "save" && feet <= TOSS_FEET;
+  return isTossed ? "thrown" : undefined;
+}
+
+export function waysOf(item: unknown, activity: unknown): Way[] {
+  const isSpell = typeOf(item) === "spell";
+  const attacks = activityType(activity) === "attack";
+  const target = inherited(item, activity, "target");
+  const template = read(target, "template");
+  const area = typeOf(template) !== "";
+  const spellAttack = isSpell || readText(activity, "attack.type.classification") === "spell";
+  if (attacks && (typeOf(item) === "weapon" || !spellAttack)) {
+    return weaponKinds(item, activity).map((kind) => ({ kind, area: area && kind !== "melee" }));
+  }
+  const affects = readText(target, "affects.type");
+  if (affectsOnlyUser(item, activity, affects, area)) return [{ kind: "self", area: false }];
+
+  const range = inherited(item, activity, "range");
+  const units = readText(range, "units") || (isSpell ? "" : "self");
+  if (units === "touch") return [reachAtRange(0, area)];
+  if (units === "any") return [reachAtRange(Infinity, area)];
+
+  const feet = toFeet(readNumber(range, "value"), units);
+  const isLength = toFeet(1, units) > 0;
+  const atCreature = !area && (attacks || CREATURE_TARGETS.includes(affects));
+  // A formula such as "@scale.range" gives NaN, which counts as Far.
+  if (feet > 0 || (isLength && readText(range, "value").includes("@"))) {
+    const atSeveral = readNumber(target, "affects.count") > 1;
+    const kind = atCreature && !atSeveral && closeKind(item, activity, feet);
+    return [kind ? { kind, area } : reachAtRange(feet, area)];
+  }
+
+  if (units !== "self" && !isLength) return [];
+  if (atCreature && activityType(activity) === "save") return [{ kind: "touch", area }];
+  if (isLength && !area && !attacks) return [];
+  const size = toFeet(readNumber(template, "size"), readText(template, "units") || "ft");
+  const attack = readText(activity, "attack.type.value") === "ranged" ? "ranged" : "melee";
+  return [reachFromSelf(area ? size : undefined, attacks ? attack : undefined)];
+}
 
 const FAST_FEET = 40;
 

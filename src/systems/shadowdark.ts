@@ -1,6 +1,6 @@
 import { MAX_ATTACKS, type Routine, type SystemAdapter, type UseInput } from "./adapter";
+import { reachAtRange } from "./reaches";
 import { isRecord, read, readLevel, readList, readText } from "./read";
-import { reachAtRange } from "./spell-reach";
 
 const SPELL_FEET = new Map([
   ["touch", 0],

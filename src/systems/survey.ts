@@ -1,14 +1,14 @@
 import { ROLL_METHOD } from "./description";
-import { isScalar, lengthIn, rangeTextsOf, wordsIn } from "./range-meanings";
+import { isScalar, lengthIn, rangeTextsOf, wordsIn } from "./reaches";
 import { isRecord, read, readList, readText } from "./read";
 
 // What the world's actors and items hold, for the GM to pick from.
 
 const DEEPEST = 5;
-const MOST_FIELDS = 2000;
+const MAX_FIELDS = 2000;
 /** Documents of one type have much the same fields, so this many of each are searched for paths. */
 const SAMPLE = 40;
-const MOST_WORDS = 12;
+const MAX_WORDS = 12;
 
 const HP_NAME = /hp|health|hit|wound|stamina|stress|harm|life|vital|damage/i;
 const RANGE_NAME = /range|reach|distance/i;
@@ -18,7 +18,7 @@ export interface FoundPath {
   readonly example: string;
 }
 
-export interface FoundText {
+interface FoundText {
   readonly text: string;
   /** How many items have it. */
   readonly count: number;
@@ -41,7 +41,7 @@ const isList = (value: unknown): boolean => Array.isArray(value) || value instan
 function fieldsOf(document: unknown): Map<string, unknown> {
   const fields = new Map<string, unknown>();
   function visit(path: string, value: unknown, above: readonly unknown[]): void {
-    if (fields.size >= MOST_FIELDS || typeof value === "function" || above.includes(value)) return;
+    if (fields.size >= MAX_FIELDS || typeof value === "function" || above.includes(value)) return;
     if (!isRecord(value) || isList(value)) fields.set(path, value);
     else if (above.length <= DEEPEST && !value.documentName) {
       const keys = Object.keys(value).filter((key) => !/^_|\./.test(key));
@@ -113,7 +113,7 @@ export function sharedWordsIn(texts: readonly string[]): string[] {
   const free = texts.filter((text) => Number.isNaN(lengthIn(text)));
   const words = counted(free.map((text) => wordsIn(text).filter((word) => /^\p{L}{3}/u.test(word))));
   const shared = words.filter(({ text, count }) => count > 1 && !texts.includes(text));
-  return shared.slice(0, MOST_WORDS).map(({ text }) => text);
+  return shared.slice(0, MAX_WORDS).map(({ text }) => text);
 }
 
 function namesOn(value: unknown): string[] {

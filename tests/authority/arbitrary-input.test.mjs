@@ -4,7 +4,7 @@ import { readAppeals } from "../../src/authority/appeals";
 import { exportBattle, importBattle, MAX_FILE_BYTES } from "../../src/authority/battle-file";
 import { openLedger } from "../../src/authority/ledger";
 import { readLog } from "../../src/authority/log";
-import { accept } from "../../src/authority/orders";
+import { accept } from "../../src/authority/accept";
 import { readSceneSetup } from "../../src/authority/scene-setup";
 import { logRounds } from "../../src/presentation/log-view";
 import * as engine from "../../src/public-engine";

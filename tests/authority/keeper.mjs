@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { firstRecords, openLedger } from "../../src/authority/ledger";
-import { accept } from "../../src/authority/orders";
+import { accept } from "../../src/authority/accept";
 import { followHost } from "../../src/authority/saves";
 
 export const GM = { id: "gm", name: "GM", isGM: true, owns: () => true };

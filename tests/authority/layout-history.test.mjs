@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { LayoutHistory, MOST_CHARACTERS, MOST_VERSIONS } from "../../src/authority/layout-history";
+import { LayoutHistory, MAX_CHARACTERS, MAX_VERSIONS } from "../../src/authority/layout-history";
 
 class Scene {
   records = { setup: JSON.stringify({ format: 1, layouts: { gridless: "first", ground: "other" } }) };
@@ -50,11 +50,11 @@ test("an edit that changes nothing is no step, and a run of nudges is one", () =
 
 test("only the latest edits are kept, in a bounded number of records", () => {
   const scene = new Scene();
-  for (let count = 1; count <= 3 * MOST_VERSIONS; count++) scene.edit(count);
+  for (let count = 1; count <= 3 * MAX_VERSIONS; count++) scene.edit(count);
   const undone = scene.walk("undo");
-  expect([undone.length, undone.at(-1)]).toEqual([MOST_VERSIONS, 2 * MOST_VERSIONS]);
-  expect(scene.walk("redo")).toHaveLength(MOST_VERSIONS);
-  expect(Object.keys(scene.records).length).toBeLessThanOrEqual(MOST_VERSIONS + 3);
+  expect([undone.length, undone.at(-1)]).toEqual([MAX_VERSIONS, 2 * MAX_VERSIONS]);
+  expect(scene.walk("redo")).toHaveLength(MAX_VERSIONS);
+  expect(Object.keys(scene.records).length).toBeLessThanOrEqual(MAX_VERSIONS + 3);
 });
 
 test.each([
@@ -62,7 +62,7 @@ test.each([
   [1.5, 1],
 ])("of layouts that each fill %f of the room, %i can be undone", (share, steps) => {
   const scene = new Scene();
-  for (const letter of "abcdefgh") scene.edit(letter.repeat(share * MOST_CHARACTERS));
+  for (const letter of "abcdefgh") scene.edit(letter.repeat(share * MAX_CHARACTERS));
   const copies = Object.entries(scene.records).filter(([key, text]) => /_\d+$/.test(key) && text);
   expect([copies.length, scene.walk("undo").length]).toEqual([steps, steps]);
 });

@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { dueDeed } from "../../src/authority/npc-orders";
-import { orderedAttack } from "../../src/presentation/orders/prompts";
+import { dueAction } from "../../src/authority/npc-orders";
+import { orderedAttack } from "../../src/presentation/status-view";
 import { createBattle, summarize } from "../../src/public-engine";
 import { blue, field, red } from "../rules/ground/script.mjs";
 import { SETUPS } from "./battles.mjs";
 import { keeper, keeperOf, player } from "./keeper.mjs";
 
 const FACTS = { isNpc: () => true };
-const isDue = (kept) => !!dueDeed(kept.ledger, FACTS);
+const isDue = (kept) => !!dueAction(kept.ledger, FACTS);
 const ordersFor = (units, more) => ({ type: "giveOrders", orders: [{ units, ...more }] });
 const awaited = (kept) => summarize(kept.battle).awaiting;
 const placeOf = (kept, id) => kept.battle.units.find((unit) => unit.id === id).at;

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { exportBattle, importBattle } from "../../src/authority/battle-file";
-import { dueDeed } from "../../src/authority/npc-orders";
-import { accept } from "../../src/authority/orders";
-import { previewOf } from "../../src/presentation/orders/preview";
-import { orderedAttack } from "../../src/presentation/orders/prompts";
+import { dueAction } from "../../src/authority/npc-orders";
+import { accept } from "../../src/authority/accept";
+import { previewOf } from "../../src/screens/order-preview";
+import { orderedAttack } from "../../src/presentation/status-view";
 import { createBattle, summarize } from "../../src/public-engine";
 import { blue, field, red } from "../rules/ground/script.mjs";
 import { GM, keeperOf, player } from "./keeper.mjs";
@@ -38,7 +38,7 @@ function table({ units, ...setup }) {
     attacks.push(...entry.events.filter(({ type }) => type === "attacked"));
   }
   const view = () => ({ ...facts, battle: kept.battle });
-  const next = () => dueDeed(kept.ledger, facts)?.sent ?? orderedAttack(view());
+  const next = () => dueAction(kept.ledger, facts)?.sent ?? orderedAttack(view());
   function play(command, sender) {
     for (send(command, sender); next();) send(next());
   }
@@ -161,7 +161,7 @@ describe("one undo takes back a whole phase", () => {
     play(orderedAttack({ ...facts, battle: before }));
     expect([kept.battle.round, attacks.length]).toEqual([2, 7]);
     send({ type: "undo" });
-    expect([kept.battle, dueDeed(kept.ledger, facts)]).toEqual([before, undefined]);
+    expect([kept.battle, dueAction(kept.ledger, facts)]).toEqual([before, undefined]);
   });
 
   test("with a player's answer", () => {
@@ -179,7 +179,7 @@ describe("one undo takes back a whole phase", () => {
     const { play, kept } = table(field([blue("hero", "infantry", [0, 0]), red("r1", "infantry", [7, 7])]));
     for (const command of [ordersFor(["r1"], { standing: true }), { type: "endTurn", unit: "hero" }, { type: "undo" }])
       play(command);
-    expect(dueDeed(importBattle(exportBattle(kept.records)).ledger, facts)).toBeUndefined();
+    expect(dueAction(importBattle(exportBattle(kept.records)).ledger, facts)).toBeUndefined();
   });
 });
 

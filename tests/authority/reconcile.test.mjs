@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { MOST_STEPS, reconcile } from "../../src/authority/reconcile";
+import { MAX_SYNC_STEPS, reconcile } from "../../src/authority/reconcile";
 import { executeAll } from "../../src/authority/saves";
 import { createBattle } from "../../src/public-engine";
 
@@ -46,7 +46,7 @@ function tableOf({ setup = LINES, played = [], last = {}, now = {}, rows = {}, o
 function follow(given) {
   let { battle, snapshots, host } = tableOf(given);
   const steps = [];
-  while (steps.length < MOST_STEPS) {
+  while (steps.length < MAX_SYNC_STEPS) {
     const { step, unfollowed } = reconcile(battle, (id) => snapshots.get(id), host);
     if (!step) return { steps, commands: steps.flatMap(({ commands }) => commands), snapshots, unfollowed };
     steps.push(step);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { findUnitOnceCalled } from "../../src/engine/battle";
-import { isInOrderOf, orderOfRows } from "../../src/engine/turn-orders/rows";
+import { findUnitByAnyId } from "../../src/engine/battle";
+import { matchesRows, turnOrderOfRows } from "../../src/engine/turn-orders";
 import { turnKey } from "../../src/engine/turns";
 import { choices, createBattle, execute } from "../../src/public-engine";
 import { ally, attack, awaited, codeOf, end, enemy, linesBattle, play } from "../rules/lines/fight.mjs";
@@ -109,13 +109,13 @@ describe("several turns", () => {
 
   test("a tracker's rows give turns exactly where they stand, whatever their numbers", () => {
     const rows = [..."axybyx"].map((unit, index) => ({ unit, initiative: index % 2 ? null : index }));
-    const ordered = play(four(), { type: "setOrder", order: orderOfRows(rows) });
-    expect([isInOrderOf(four(), rows), isInOrderOf(ordered, rows), restOfRound(ordered)]).toEqual([
+    const ordered = play(four(), { type: "setOrder", order: turnOrderOfRows(rows) });
+    expect([matchesRows(four(), rows), matchesRows(ordered, rows), restOfRound(ordered)]).toEqual([
       false,
       true,
       "a x y b y x",
     ]);
-    expect(restOfRound(play(ordered, { type: "setOrder", order: orderOfRows(rows.slice(0, 4)) }))).toBe("a x y b");
+    expect(restOfRound(play(ordered, { type: "setOrder", order: turnOrderOfRows(rows.slice(0, 4)) }))).toBe("a x y b");
   });
 });
 
@@ -186,7 +186,7 @@ describe("a new id", () => {
   test("keeps the unit's turn, place and spending, and its name in the log", () => {
     const renamed = play(four(), strike("a"), setId("a", "ab"));
     expect([where(renamed), codeOf(renamed, strike("ab"))]).toEqual([[1, "ab"], "noActionsLeft"]);
-    expect([where(play(renamed, end("ab"))), findUnitOnceCalled(renamed, "a").id]).toEqual([[1, "x"], "ab"]);
+    expect([where(play(renamed, end("ab"))), findUnitByAnyId(renamed, "a").id]).toEqual([[1, "x"], "ab"]);
   });
 
   test("can be that of a unit which is gone, and of no other", () => {

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
 import { commonEvents } from "../../src/engine/events";
-import { commonProblems } from "../../src/engine/problems";
+import { commonProblems } from "../../src/engine/result";
 import { roleOf } from "../../src/engine/vocabulary";
 import { tableEvents, tableProblems } from "../../src/authority/messages";
 import { RULE_SETS } from "../../src/rules/rule-sets";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { readAppeals } from "../../src/authority/appeals";
-import { FORMAT } from "../../src/authority/format";
+import { FORMAT } from "../../src/authority/migrations";
 import { openLedger } from "../../src/authority/ledger";
 import { readLog } from "../../src/authority/log";
 import { ambush, fight, host, MODULE, plain, RULE_SETS } from "./night.mjs";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { accept } from "../../src/authority/orders";
+import { accept } from "../../src/authority/accept";
 import { GM, keeper } from "../authority/keeper.mjs";
 import { seededRandom } from "../support/virtual-clock.mjs";
 import { attack, end, fight, GENERATIONS, host, MODULE, move, RULE_SETS } from "./night.mjs";

@@ -1,8 +1,8 @@
-import { TARGETED_KINDS } from "../../src/engine/attack-kinds";
+import { TARGETED_KINDS } from "../../src/engine/vocabulary";
 import { SPELL_RANGES } from "../../src/engine/attacks";
 import { presenterOf } from "../../src/presentation/presenters";
 import { rulesInForce, TURN_ORDER_OPTION } from "../../src/presentation/rules-view";
-import { SIDE_COLORS } from "../../src/presentation/side-colors";
+import { SIDE_COLORS } from "../../src/presentation/sides";
 import { LINK_TRAITS } from "../../src/rules/gridless/board";
 import { RANGES } from "../../src/rules/gridless/state";
 import { MASTERIES } from "../../src/rules/ground/stats";

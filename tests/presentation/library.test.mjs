@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { FORMAT } from "../../src/authority/format";
+import { FORMAT } from "../../src/authority/migrations";
 import { boardOf } from "../../src/presentation/gridless/layout";
 import {
   entryOf,
@@ -8,9 +8,9 @@ import {
   libraryText,
   readLibrary,
   withEntry,
-} from "../../src/presentation/library/entries";
-import { readyLayouts } from "../../src/presentation/library/ready";
-import { sceneWith } from "../../src/presentation/library/scenes";
+} from "../../src/screens/saved-layouts";
+import { readyLayouts } from "../../src/screens/ready-layouts";
+import { sceneWith } from "../../src/screens/saved-layouts";
 import { createBattle } from "../../src/public-engine";
 import { fight, go, hero } from "../rules/gridless/fight.mjs";
 import { t } from "./gridless/board-frame.mjs";

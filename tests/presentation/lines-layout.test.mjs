@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { bandOf } from "../../src/presentation/lines/geometry";
+import { bandOf } from "../../src/presentation/lines";
 import { frameWithin } from "../../src/presentation/presenter";
 import { presenterOf } from "../../src/presentation/presenters";
 import { contains, distanceBetween } from "../../src/presentation/shapes";

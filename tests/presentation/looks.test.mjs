@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { thinOut } from "../../src/presentation/labels";
+import { withoutOverlaps } from "../../src/presentation/labels";
 import { pack } from "../../src/presentation/packing";
 import { distanceBetween, plaque } from "../../src/presentation/shapes";
-import { SIDE_COLORS, sideColor } from "../../src/presentation/side-colors";
+import { SIDE_COLORS, sideColor } from "../../src/presentation/sides";
 import { wordEvent } from "../../src/presentation/wording";
 import { ally, enemy, linesBattle } from "../rules/lines/fight.mjs";
 import { t, WORDING } from "../support/words.mjs";
@@ -60,7 +60,7 @@ test.each(Object.entries(EYES))("the sides' colours stay apart with %s", (_name,
 test("of two labels in one spot the more important stays, with its plate, unless the other is pointed at", () => {
   const chip = (unit, rank) => plaque({ x: 0, y: 0 }, unit, 20, "#ffffff", { rank, unit });
   const shown = (pointedAt) =>
-    thinOut([[...chip("b", 5), ...chip("a", 1)]], { pointedAt }).layers[0].map(
+    withoutOverlaps([[...chip("b", 5), ...chip("a", 1)]], { pointedAt }).layers[0].map(
       ({ kind, label }) => `${kind} ${label.unit}`,
     );
   expect([shown(), shown("b")]).toEqual([

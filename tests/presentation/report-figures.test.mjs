@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { readLog } from "../../src/authority/log";
-import { accept } from "../../src/authority/orders";
+import { accept } from "../../src/authority/accept";
 import { saveStep } from "../../src/authority/saves";
 import { chatItem } from "../../src/presentation/log-view";
 import { ONLOOKER } from "../../src/presentation/perspective";

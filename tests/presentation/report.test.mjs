@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { plainMarkdown } from "../../src/presentation/report/markdown";
+import { plainMarkdown } from "../../src/presentation/report/report";
 
 test.each([
   ["**Ram**", "\\*\\*Ram\\*\\*"],

@@ -244,14 +244,14 @@ const BY_MACRO = [
   { type: "attack", kind: "self", item: "Ward", cost: 2, targets: ["nobody"] },
   { type: "move", to: [1, 3], path: [[4, 3]] },
 ];
-const MOST_OF_A_TYPE = 2;
+const MAX_OF_A_TYPE = 2;
 const STRAY = { stray: "x".repeat(500), closeUp: { toString: 0 } };
 
 function requestsIn(battle) {
   return battle.units.flatMap(({ id, hidden }) => {
     const offered = choices(battle, id).map(({ command }) => command);
     const some = offered.filter(
-      (command) => offered.filter(({ type }) => type === command.type).indexOf(command) < MOST_OF_A_TYPE,
+      (command) => offered.filter(({ type }) => type === command.type).indexOf(command) < MAX_OF_A_TYPE,
     );
     return hidden ? [] : [...some, ...BY_MACRO.map((command) => ({ ...command, unit: id }))];
   });

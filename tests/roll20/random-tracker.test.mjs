@@ -3,7 +3,7 @@ import { seededRandom } from "../support/virtual-clock.mjs";
 import { COUNTER, down, rotated, TrackedGame, up } from "./support/tracker.mjs";
 
 const ROUNDS = 4;
-const MOST_MOVES = 200;
+const MAX_MOVES = 200;
 const FIGHTS = [
   ["initiative", "Battle-Grid", 7],
   ["initiative", "Gridless", 8],
@@ -69,7 +69,7 @@ test.each(FIGHTS)(
     const any = (items) => items[Math.floor(random() * items.length)];
     const game = started(turnOrder, rules);
     const had = [];
-    for (let move = 0; move < MOST_MOVES && game.battle.round <= ROUNDS; move++) {
+    for (let move = 0; move < MAX_MOVES && game.battle.round <= ROUNDS; move++) {
       const { round } = game.battle;
       if (random() < 0.4) {
         any(meddlings(game, random))();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { packJson } from "../../src/roll20/chat/packing";
+import { packJson } from "../../src/roll20/chat/links";
 import { aboardShip, groundEvent, onTheLines } from "./support/fights.mjs";
 
 test("a request lists each rule and each change, and an Allow from an outdated card is refused", () => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { packJson, unpackJson } from "../../src/roll20/chat/packing";
+import { packJson, unpackJson } from "../../src/roll20/chat/links";
 import { interpret } from "./support/chat.mjs";
 import { aboardShip, ambush, begin, groundEvent, LINE, onTheLines, seatOnLines } from "./support/fights.mjs";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Linter } from "eslint";
 import { describe, expect, test } from "vitest";
-import { FORMAT } from "../../src/authority/format";
+import { FORMAT } from "../../src/authority/migrations";
 import { aboardShip, ambush, begin, groundEvent, onTheLines } from "./support/fights.mjs";
 import { Game } from "./support/game.mjs";
 import { SOURCE } from "./support/sandbox.mjs";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { FORMAT } from "../../src/authority/format";
+import { FORMAT } from "../../src/authority/migrations";
 import { MAX_SYSTEM_FILE_BYTES, readSettings, settingsRecords } from "../../src/presentation/system-settings";
 import { defineSystemScreen } from "../../src/screens/game-system";
 import { MAX_MEANINGS, MAX_TYPES } from "../../src/systems/description";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hitPointsAt, hitPointsLeft, hitPointsUpdate, isExhausted } from "../../src/systems/hit-points";
+import { hitPointsAt, hitPointsLeft, hitPointsUpdate, isExhausted } from "../../src/systems/game-system";
 
 const actor = { system: { harm: { value: 2, max: 6 }, hurts: 6, limit: 6, vigor: { value: 2, max: 6, spent: 4 } } };
 

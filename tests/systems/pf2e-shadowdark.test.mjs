@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { builtInAdapter, classifyItem } from "../../src/systems";
-import { strikesIn } from "../../src/systems/pf2e-text";
+import { strikesIn } from "../../src/systems/pf2e";
 import { pf2e, shadowdark } from "./fixtures.mjs";
 
 /** "spell:far*" is a spell of range far with an area. */

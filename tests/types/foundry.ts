@@ -1,6 +1,6 @@
 // Typos that must not compile. `npm run typecheck` checks this file with src/foundry, and fails if one does.
 import type { FightPanel, PanelContext } from "../../src/foundry/apps/panel-context";
-import { renderSection } from "../../src/foundry/core/contexts";
+import { renderSection } from "../../src/foundry/core/templates";
 
 declare const rest: Omit<FightPanel, "status">;
 

@@ -1,5 +1,5 @@
+import { accept } from "../../src/authority/accept";
 import { firstRecords, openLedger, type Ledger } from "../../src/authority/ledger";
-import { accept } from "../../src/authority/orders";
 import type { Battle } from "../../src/engine/battle";
 import { choices, execute } from "../../src/public-engine";
 import { actorIn, battleOf, HARDEST, moveIn, openingTurns, play, SCENARIOS, sound, type Scenario } from "./battles";
@@ -9,9 +9,9 @@ import { median, medians, race, type Trial } from "./timing";
 import { GAMEMASTER, viewModelOf } from "./view-model";
 
 export const SIZE = 200;
-export const MOST_BYTES = 4000;
+export const MAX_BYTES = 4000;
 const LARGE_SIZE = 2000;
-const MOST_GROWTH = 15;
+const MAX_GROWTH = 15;
 /** How many times faster than boardgame.io `execute` must be. */
 const LEAST_LEAD = 3;
 /** Six turns go through both sides and every kind of unit and place. */
@@ -61,9 +61,9 @@ function memoryOf(scenario: Scenario, size: number): number {
 function growthRow(name: string, unit: string, measure: (scenario: Scenario) => number[][]): Row {
   const cells = SCENARIOS.map(measure).map((rounds) => {
     const growth = median(rounds.map(([small = NaN, large = NaN]) => large / small));
-    return atMost(MOST_GROWTH, growth, "×", `${medians(rounds).map(format).join(" to ")} ${unit}`);
+    return atMost(MAX_GROWTH, growth, "×", `${medians(rounds).map(format).join(" to ")} ${unit}`);
   });
-  return { figure: `Growth of ${name}, 200 to 2,000 units`, target: `≤ ${MOST_GROWTH}×`, cells };
+  return { figure: `Growth of ${name}, 200 to 2,000 units`, target: `≤ ${MAX_GROWTH}×`, cells };
 }
 
 /** The largest write among the first 400 commands, which are a round, and among the 400 after the 2,000th. */
@@ -79,7 +79,7 @@ function writesOf(scenario: Scenario): Cell[] {
     ledger = { records, battle, head: JSON.parse(changes.head ?? "") };
     return Buffer.byteLength(JSON.stringify(changes));
   });
-  return [sizes.slice(0, 400), sizes.slice(2000)].map((part) => atMost(MOST_BYTES, Math.max(...part), " B"));
+  return [sizes.slice(0, 400), sizes.slice(2000)].map((part) => atMost(MAX_BYTES, Math.max(...part), " B"));
 }
 
 export function engineRows(): Row[] {
@@ -108,7 +108,7 @@ export function engineRows(): Row[] {
     growthRow("memory", "KB", (scenario) => [sizes.map((size) => memoryOf(scenario, size))]),
     ...["in the first round", "after 2,000 commands"].map((when, index) => ({
       figure: `Largest write ${when}`,
-      target: `≤ ${format(MOST_BYTES)} B`,
+      target: `≤ ${format(MAX_BYTES)} B`,
       cells: writes.flatMap((cells) => cells[index] ?? []),
     })),
   ];

@@ -1,11 +1,10 @@
 import { areHostile, findUnit, isActive, type Battle } from "../../src/engine/battle";
-import { check, choices, createBattle, rangeBetween } from "../../src/rules";
-import type { Choice, Command } from "../../src/rules/commands";
+import { isSquare } from "../../src/presentation/ground/squares";
+import { check, choices, createBattle, rangeBetween, suggestion } from "../../src/rules";
 import { distance } from "../../src/rules/ground/grid";
 import type { GroundBattle } from "../../src/rules/ground/state";
 import { playOut, seededDie, type Player } from "../../src/rules/odds";
-import { suggestion } from "../../src/rules/suggest";
-import { isSquare } from "../../src/presentation/ground/squares";
+import type { Choice, Command } from "../../src/rules/rule-sets";
 import { sound } from "./battles";
 
 export const MIXED = [

@@ -1,5 +1,5 @@
+import { accept } from "../../src/authority/accept";
 import { firstRecords, openLedger } from "../../src/authority/ledger";
-import { accept } from "../../src/authority/orders";
 import { idsOf } from "../../src/engine/battle";
 import { actingUnits } from "../../src/engine/turns";
 import { estimateOdds } from "../../src/public-engine";
@@ -15,8 +15,8 @@ import { GAMEMASTER } from "./view-model";
 const FIGHTS_PER_MATCH = 40;
 const LEAST_WINS = 85;
 const RUNS = 200;
-const MOST_PHASE_TIME = 1000;
-const MOST_ODDS_TIME = 5000;
+const MAX_PHASE_TIME = 1000;
+const MAX_ODDS_TIME = 5000;
 
 const USUAL_MATCH: Match = { types: MIXED, width: 16, height: 12, turnOrder: "initiative" };
 const MATCHES: readonly Match[] = [
@@ -37,8 +37,8 @@ function winsRow(): Row {
 function oddsRow(): Row {
   const start = performance.now();
   sound(estimateOdds(mirrorBattle(USUAL_MATCH), { runs: RUNS, seed: 1 }));
-  const cells = [atMost(MOST_ODDS_TIME, performance.now() - start, " ms")];
-  return { figure: `${RUNS} simulated fights of 16 units`, target: `≤ ${format(MOST_ODDS_TIME)} ms`, cells };
+  const cells = [atMost(MAX_ODDS_TIME, performance.now() - start, " ms")];
+  return { figure: `${RUNS} simulated fights of 16 units`, target: `≤ ${format(MAX_ODDS_TIME)} ms`, cells };
 }
 
 async function phaseRows(): Promise<Row[]> {
@@ -62,8 +62,8 @@ async function phaseRows(): Promise<Row[]> {
   return [
     {
       figure: "Planning and applying a phase of 100 among 200",
-      target: `≤ ${format(MOST_PHASE_TIME)} ms`,
-      cells: [atMost(MOST_PHASE_TIME, time / 1000, " ms")],
+      target: `≤ ${format(MAX_PHASE_TIME)} ms`,
+      cells: [atMost(MAX_PHASE_TIME, time / 1000, " ms")],
     },
     {
       figure: "Saves of the battle for that phase",

@@ -20,7 +20,7 @@ interface HeadlessTable {
 
 const CLICKS = 12;
 const PHASES = 4;
-const MOST_PHASE_BYTES = 40_000;
+const MAX_PHASE_BYTES = 40_000;
 /** Longer than any of the module's delays, on the virtual clock. */
 const QUIET_TIME = 5000;
 
@@ -54,7 +54,7 @@ async function phaseWrite(scenario: Scenario): Promise<Cell> {
   while (sizes.length < PHASES)
     sizes.push(Buffer.byteLength(JSON.stringify(await savesOf(table, gm, { type: "endPhase" }))));
   closeTable(table);
-  return atMost(MOST_PHASE_BYTES, Math.max(...sizes), " B");
+  return atMost(MAX_PHASE_BYTES, Math.max(...sizes), " B");
 }
 
 export async function savesOfOrder(scenario: Scenario, battle: Battle, command: unknown): Promise<Cell> {
@@ -102,7 +102,7 @@ export async function saveRows(): Promise<Row[]> {
   const phases: Cell[] = [];
   for (const scenario of SCENARIOS) phases.push(await phaseWrite(scenario));
   return [
-    { figure: "Largest write for a change of phase", target: `≤ ${format(MOST_PHASE_BYTES)} B`, cells: phases },
+    { figure: "Largest write for a change of phase", target: `≤ ${format(MAX_PHASE_BYTES)} B`, cells: phases },
     { figure: "Saves of the battle for a click", target: "1", cells: measured.map(({ saves }) => saves) },
     { figure: "Chat messages for a click", target: "≤ 1", cells: measured.map(({ messages }) => messages) },
     { figure: "Token updates for a click", target: "≤ 1", cells: measured.map(({ tokens }) => tokens) },

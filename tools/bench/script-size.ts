@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import manifest from "../../module.json";
 import { atMost, type Row } from "./report";
 
-const MOST_KILOBYTES = 220;
+const MAX_KILOBYTES = 220;
 
 export function sizeRows(): Row[] {
   const bytes = manifest.esmodules.reduce((sum, file) => sum + gzipSync(readFileSync(file), { level: 9 }).length, 0);
@@ -11,8 +11,8 @@ export function sizeRows(): Row[] {
   return [
     {
       figure: "Script, gzipped",
-      target: `≤ ${MOST_KILOBYTES} KB`,
-      cells: [atMost(MOST_KILOBYTES, bytes / 1000, " KB")],
+      target: `≤ ${MAX_KILOBYTES} KB`,
+      cells: [atMost(MAX_KILOBYTES, bytes / 1000, " KB")],
     },
     { figure: "Other modules needed", target: "0", cells: [atMost(0, needed)] },
   ];

@@ -2,14 +2,13 @@ import { fromJson } from "../../authority/records";
 import { receivedSchema } from "../../engine/command";
 import { parse } from "../../engine/result";
 import { skipQuestion } from "../../presentation/turn-view";
-import type { AnyCommand } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/rule-sets";
 import { perspectiveOf } from "../combat/fight";
 import type { RuleSetPlugin, Section } from "../combat/plugins";
-import { renderSection } from "../core/contexts";
 import { isElement, isTag } from "../core/dom";
-import { inBackground, MODULE_ID, templatePath } from "../core/module";
+import { askToConfirm, inBackground, MODULE_ID, templatePath } from "../core/module";
+import { renderSection } from "../core/templates";
 import type { Client } from "../ui/client";
-import { askToConfirm } from "./dialogs";
 import { CommandMenus, Edits, pressOnce } from "./gestures";
 import { Morpher } from "./morph";
 

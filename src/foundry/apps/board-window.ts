@@ -1,21 +1,19 @@
 import type { LogEntry } from "../../authority/log";
 import { findUnit, type Unit } from "../../engine/battle";
 import { nameLabels } from "../../presentation/board-marks";
-import type { TokenBoxes } from "../../presentation/board-view";
-import { effectsOf } from "../../presentation/effects";
-import { thinOut } from "../../presentation/labels";
-import { grown } from "../../presentation/packing";
+import { effectsOf, type TokenBoxes } from "../../presentation/board-view";
+import { withoutOverlaps } from "../../presentation/labels";
+import { enlargeTokens } from "../../presentation/packing";
 import { nameOf, visibleUnits } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import { centreOf, type Point, type Rect } from "../../presentation/shapes";
-import { sideColor } from "../../presentation/side-colors";
-import { sideName } from "../../presentation/sides";
+import { sideColor, sideName } from "../../presentation/sides";
 import { stateOf } from "../../presentation/wording";
-import type { AnyCommand } from "../../rules/commands";
-import { prefersStillness } from "../canvas/motion";
+import type { AnyCommand } from "../../rules/rule-sets";
+import { prefersStillness } from "../canvas/camera";
 import { imageOf, perspectiveOf, type Fight } from "../combat/fight";
 import { t, templatePath } from "../core/module";
-import { playEffect, svgPoints, svgShapes, type SvgShape } from "../core/svg";
+import { playEffect, svgPoints, svgShapes, type SvgShape } from "../core/templates";
 import { mapPictureOf } from "../scene/levels";
 import type { Client } from "../ui/client";
 import { boardPicture, selectedView, type BoardPicture } from "../ui/selected-view";
@@ -61,7 +59,7 @@ interface BoardContext {
 function windowPicture(client: Client, fight: Fight): BoardPicture {
   const { battle } = fight;
   const placed = (tokens: TokenBoxes): TokenBoxes =>
-    grown(new Map([...tokens].filter(([id]) => findUnit(battle, id)?.at)));
+    enlargeTokens(new Map([...tokens].filter(([id]) => findUnit(battle, id)?.at)));
   return boardPicture(client, fight, selectedView(client, fight), presenterOf(battle).fitToMap ? undefined : placed);
 }
 
@@ -112,7 +110,7 @@ function boardContext(client: Client, fight: Fight): BoardContext {
   });
   // On squares a name would lie over the next token.
   const names = presenter.fitToMap ? [] : nameLabels(view, boardFrame, tokens);
-  const [board = [], over = []] = thinOut([presenter.draw(boardFrame, t, view), [...marks, ...names]], {
+  const [board = [], over = []] = withoutOverlaps([presenter.draw(boardFrame, t, view), [...marks, ...names]], {
     tokens,
   }).layers;
   const smallest = Math.min(cell * 2, ...[...tokens.values()].map(({ width }) => Math.max(cell, width)));

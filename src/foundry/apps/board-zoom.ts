@@ -1,6 +1,6 @@
 import { centreOf, clamp, distanceBetween, type Point } from "../../presentation/shapes";
 
-const MOST_ZOOM = 12;
+const MAX_ZOOM = 12;
 /** In screen pixels. What is lit on a square is a little smaller than the square, and a finger needs 44. */
 const TOKEN_FOR_TOUCH = 52;
 
@@ -39,7 +39,7 @@ export class BoardZoom {
     if (!view || !area) return;
     const point = fixed ?? centreOf(view.getBoundingClientRect());
     const before = area.getBoundingClientRect();
-    this.zoom = clamp(this.zoom * factor, 1, MOST_ZOOM);
+    this.zoom = clamp(this.zoom * factor, 1, MAX_ZOOM);
     this.window.style.setProperty("--bz-zoom", String(this.zoom));
     const after = area.getBoundingClientRect();
     view.scrollLeft += after.x + ((point.x - before.x) / before.width) * after.width - point.x;

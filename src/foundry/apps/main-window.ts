@@ -1,11 +1,18 @@
 import { readAppeals } from "../../authority/appeals";
 import type { LogEntry } from "../../authority/log";
-import { awaitedIn } from "../../presentation/status-view";
+import { chatItem, logItem } from "../../presentation/log-view";
+import { awaitedIn, statusLine } from "../../presentation/status-view";
+import { rulesScreen } from "../../screens/reference";
 import { perspectiveOf, type Fight } from "../combat/fight";
-import { inBackground, t } from "../core/module";
-import type { Client } from "../ui/client";
+import { inBackground, MODULE_ID, notify, t } from "../core/module";
+import { enabledContext, sceneInView } from "../scene/setup";
+import { NO_SELECTION, type Client } from "../ui/client";
+import { selectedView } from "../ui/selected-view";
 import { BoardWindow } from "./board-window";
 import { BattlePanel } from "./panel";
+import { openSetup } from "./scene-setup";
+import { openScreen } from "./screen-window";
+import { openSheet } from "./unit-sheet";
 
 /** Of the panel and the board window, which holds the same buttons, one is open at a time. */
 export class MainWindow {
@@ -65,4 +72,120 @@ export class MainWindow {
     const refusal = this.client.selection.refusal?.problem;
     return JSON.stringify([fight.combat.id, awaited && [awaited.id, fight.battle.round], appeals, refusal]);
   }
+}
+
+/** These change things for someone who did not cause them, and may not be watching the chat. */
+const HEADLINES = ["slipped", "appealAllowed", "appealDeclined"];
+const TURN_CHANGES = ["turnStarted", "turnEnded", "phaseStarted", "seated", "undone", "redone"];
+
+/** Tells this tab's user, and their screen reader, of a save in the fight that they are looking at. */
+export function announceEntry(client: Client, panel: BattlePanel, fight: Fight, entry: LogEntry): void {
+  const view = perspectiveOf(fight);
+  const concernsViewer = (unit: unknown): boolean =>
+    typeof unit !== "string" || (!view.viewer.isGM && view.viewer.owns(unit));
+  const events = entry.events.filter(({ type, unit }) => HEADLINES.includes(type) && concernsViewer(unit));
+  for (const line of logItem(view, { ...entry, events })?.lines ?? []) notify("info", line);
+  panel.announce([...(chatItem(view, entry)?.lines ?? []), statusLine(view)].join(" "));
+  const endsSelection = ({ type, unit }: LogEntry["events"][number]): boolean =>
+    TURN_CHANGES.includes(type) && (type !== "turnEnded" || entry.by === view.viewer.id || concernsViewer(unit));
+  if (entry.events.some(endsSelection)) client.select(NO_SELECTION);
+}
+
+export function registerKeybindings(client: Client, mainWindow: MainWindow): void {
+  function bind(name: string, key: string, act: (fight: Fight) => unknown, restricted: boolean = false): void {
+    game.keybindings.register(MODULE_ID, name, {
+      name: `BATTLEZONES.key.${name}`,
+      editable: [{ key, modifiers: [foundry.helpers.interaction.KeyboardManager.MODIFIER_KEYS.ALT] }],
+      restricted,
+      onDown: () => {
+        const fight = client.combats.fightInView();
+        if (fight) inBackground(Promise.resolve(act(fight)));
+        return fight !== undefined;
+      },
+    });
+  }
+
+  bind("focus", "KeyA", async () => {
+    await mainWindow.current.render({ force: true });
+    mainWindow.current.focusOn();
+  });
+  bind("endTurn", "KeyN", (fight) => {
+    const { unit, actions } = selectedView(client, fight);
+    // Pressed again, it leaves the choice to the order.
+    const asks = actions.some(({ key, question }) => key === "endTurn" && question);
+    if (asks && client.selection.opened !== "endTurn") return client.select({ opened: "endTurn" });
+    return unit && client.send(fight, { type: "endTurn", unit: unit.id });
+  });
+  bind("sheet", "KeyU", (fight) => {
+    const { unit } = selectedView(client, fight);
+    return unit && openSheet(client, unit.id);
+  });
+  bind("board", "KeyB", () => mainWindow.toggleBoard());
+  bind("undo", "KeyZ", (fight) => client.send(fight, { type: "undo" }), true);
+  bind("redo", "KeyY", (fight) => client.send(fight, { type: "redo" }), true);
+}
+
+/** The module's two buttons among Foundry's token controls. */
+export class SceneControlButtons {
+  private offersPanel = false;
+
+  constructor(
+    private readonly client: Client,
+    private readonly mainWindow: MainWindow,
+  ) {}
+
+  addTo(controls: Record<string, foundry.applications.ui.SceneControls.Control>): void {
+    const tools = controls.tokens?.tools;
+    if (!tools) return;
+    const add = (key: string, icon: string, visible: boolean, onChange: () => void): void => {
+      const name = `${MODULE_ID}-${key}`;
+      const order = Object.keys(tools).length;
+      tools[name] = {
+        name,
+        title: t(`control.${key}`),
+        icon: `fa-solid fa-${icon}`,
+        order,
+        button: true,
+        visible,
+        onChange,
+      };
+    };
+    add("setup", "chess-board", game.user.isGM, () => this.openSetup());
+    add("panel", "chess-rook", enabledContext(sceneInView()) !== undefined, () => this.openPanel());
+  }
+
+  /** Foundry builds the scene controls once, so it must be told when the panel's button comes or goes. */
+  update(): void {
+    if (!canvas.ready) return;
+    const isEnabled = enabledContext(sceneInView()) !== undefined;
+    if (isEnabled !== this.offersPanel) inBackground(ui.controls.render({ reset: true }));
+    this.offersPanel = isEnabled;
+  }
+
+  private openSetup(): void {
+    const scene = sceneInView();
+    if (scene) openSetup(this.client, scene);
+  }
+
+  private openPanel(): void {
+    const window = this.mainWindow.current;
+    if (window.isWanted()) window.open();
+    else openScreen(this.client, rulesScreen());
+  }
+}
+
+/** Partial renders repeat the hook, and the form's markup differs between versions, so this asks little of it. */
+export function addToSceneConfig(client: Client, scene: Scene, element: HTMLElement): void {
+  element.querySelector(".battle-zones-config")?.remove();
+  const create = <Tag extends "div" | "label" | "button">(
+    tag: Tag,
+    properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ): HTMLElement => Object.assign(element.ownerDocument.createElement(tag), properties);
+  const group = create("div", { className: "form-group battle-zones-config" });
+  const fields = create("div", { className: "form-fields" });
+  fields.append(
+    create("button", { type: "button", textContent: t("setup.open"), onclick: () => openSetup(client, scene) }),
+  );
+  group.append(create("label", { textContent: t("title") }), fields);
+  (element.querySelector('.tab[data-tab="basics"]') ?? element.querySelector(".window-content"))?.prepend(group);
 }

@@ -1,17 +1,15 @@
+import { recentWinner } from "../../authority/accounts";
 import { canRedo, canUndo } from "../../authority/history";
-import { hasLedger } from "../../authority/ledger";
+import { hasLedger, timerEndIn } from "../../authority/ledger";
 import { canBeAllowed } from "../../authority/permission";
-import { timerEndIn } from "../../authority/timer";
-import { recentWinner } from "../../authority/victory";
 import { isPresent, isSeating, sidesOf, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import type { Control, Prompt } from "../../presentation/controls";
-import { latestBlows } from "../../presentation/latest-blows";
+import { latestAttack } from "../../presentation/latest-attack";
 import { nameOf, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import type { Outcome } from "../../presentation/report/report";
-import { sideColor } from "../../presentation/side-colors";
-import { sideName } from "../../presentation/sides";
+import { sideColor, sideName } from "../../presentation/sides";
 import {
   awaitedIn,
   beatenNotice,
@@ -25,7 +23,7 @@ import {
 } from "../../presentation/status-view";
 import { yetToActIn } from "../../presentation/turn-view";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
-import type { AnyCommand } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/rule-sets";
 import type { Opened } from "../../screens/actions";
 import { ordersScreen } from "../../screens/orders";
 import { terrainScreen } from "../../screens/terrain";
@@ -35,9 +33,8 @@ import { t } from "../core/module";
 import { sceneInView } from "../scene/setup";
 import { isLeftOut, rowsOf } from "../sync/combatants";
 import { openingBattle } from "../sync/pull-from-host";
-import type { Client } from "../ui/client";
+import type { Client, ShownRefusal } from "../ui/client";
 import { selectedView } from "../ui/selected-view";
-import type { ShownRefusal } from "../ui/selection";
 import { renderSections } from "./battle-window";
 import { endTurnContext, selectedUnitContext, type ActionButton, type SelectedUnit } from "./unit-context";
 
@@ -142,7 +139,7 @@ function promptCards(plugins: readonly RuleSetPlugin[], context: FightContext): 
 }
 
 function blowLines(plugins: readonly RuleSetPlugin[], { view, fight }: FightContext): readonly string[] {
-  const { lines = [], roll, isList } = latestBlows(view, fight.ledger) ?? {};
+  const { lines = [], roll, isList } = latestAttack(view, fight.ledger) ?? {};
   if (isList || lines.length === 0) return lines;
   const said = roll ? plugins.flatMap((plugin) => plugin.resultOfRoll?.(fight, roll) ?? []) : [];
   return [[...lines.slice(0, 1), ...said, ...lines.slice(1)].join(" ")];

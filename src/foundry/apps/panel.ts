@@ -1,11 +1,11 @@
-import { withSideColor } from "../../presentation/side-colors";
+import { withSideColor } from "../../presentation/sides";
 import { logScreen, rulesScreen } from "../../screens/reference";
 import { frameBoard } from "../canvas/camera";
 import type { Fight } from "../combat/fight";
 import { isTag } from "../core/dom";
-import { t } from "../core/module";
+import { askToConfirm, t } from "../core/module";
 import { saveToFile, startAfresh } from "../runner/battle-files";
-import type { Runner } from "../runner/runner";
+import type { Runner } from "../runner/combats";
 import { boardFrameOf, saveSetup, sceneInView } from "../scene/setup";
 import type { Client } from "../ui/client";
 import { keepPlace, PANEL_ID, PANEL_WIDTH, savedPlace, usualPanelPlace, type WindowPlace } from "../ui/window-places";
@@ -18,7 +18,6 @@ import {
   type WindowOptions,
   type WindowParts,
 } from "./battle-window";
-import { askToConfirm } from "./dialogs";
 import { idleContext, panelContext, type PanelContext } from "./panel-context";
 import { openReport } from "./report-window";
 import { openSetup } from "./scene-setup";

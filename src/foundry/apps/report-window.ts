@@ -1,9 +1,9 @@
-import { reportMarkdown } from "../../presentation/report/markdown";
+import { reportMarkdown } from "../../presentation/report/report";
 import { tell, type Effect } from "../../screens/actions";
 import { button, row, words } from "../../screens/parts";
 import { defineScreen, type SceneTable, type View } from "../../screens/screen";
 import type { Client } from "../ui/client";
-import { reportContext } from "../ui/report-journal";
+import { reportContext } from "../ui/post-combat";
 import { copyText, openScreen } from "./screen-window";
 
 /** The report that a scene's last fight left, until the GM dismisses it. It is drawn as its journal entry is. */

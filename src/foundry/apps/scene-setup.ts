@@ -7,12 +7,11 @@ import { button, fileField, section, type Parts } from "../../screens/parts";
 import { defineScreen, showScreen, viewIn } from "../../screens/screen";
 import { setupScreen } from "../../screens/setup";
 import type { Plugins } from "../combat/plugins";
-import { asFlags, t } from "../core/module";
+import { asFlags, askToConfirm, t } from "../core/module";
 import { loadBattle } from "../runner/battle-files";
 import { backdropOf } from "../scene/levels";
 import { boardFrameOf, setupOf } from "../scene/setup";
 import type { Client } from "../ui/client";
-import { askToConfirm } from "./dialogs";
 import { openScreen } from "./screen-window";
 
 // Foundry's own parts of the scene setup.

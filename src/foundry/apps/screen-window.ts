@@ -1,5 +1,5 @@
 import { fromJson } from "../../authority/records";
-import type { Problem } from "../../engine/problems";
+import type { Problem } from "../../engine/result";
 import { centreOf } from "../../presentation/shapes";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
 import {
@@ -14,18 +14,16 @@ import {
 import { actionOf, flatten, words, type Part } from "../../screens/parts";
 import { controlOf, controlsIn, SCREENS, showScreen, viewIn, type Shown } from "../../screens/screen";
 import { participantOf, perspectiveOf, playersOf, type Fight } from "../combat/fight";
-import { defaultOptions } from "../combat/new-battle";
-import type { RuleSetPlugin, Section } from "../combat/plugins";
+import { defaultOptions, type RuleSetPlugin, type Section } from "../combat/plugins";
+import { Sequence } from "../core/async";
 import { isTag } from "../core/dom";
 import { textOfFile } from "../core/files";
-import { inBackground, MODULE_ID, notify, recordsOf, saveWorld, t, worldRecords } from "../core/module";
-import { Sequence } from "../core/sequence";
+import { askToConfirm, inBackground, MODULE_ID, notify, recordsOf, saveWorld, t, worldRecords } from "../core/module";
 import { saveRecords } from "../scene/layouts";
-import { withRegions } from "../scene/regions";
-import { boardFrameOf, contextOf, sceneAround, sceneInView } from "../scene/setup";
+import { boardFrameOf, contextOf, sceneAround, sceneInView, withRegions } from "../scene/setup";
 import { selectedTokensOn } from "../scene/tokens";
 import { postNotice, whisperLine } from "../sync/chat";
-import { objectTokenOf } from "../sync/objects";
+import { objectTokenOf } from "../sync/combatants";
 import { wantedBoxes } from "../sync/placement";
 import type { Client } from "../ui/client";
 import { PANEL_WIDTH, usualPanelPlace } from "../ui/window-places";
@@ -37,7 +35,6 @@ import {
   type RenderOptions,
   type WindowParts,
 } from "./battle-window";
-import { askToConfirm } from "./dialogs";
 
 function valueOf(control: HTMLElement): unknown {
   if (!isTag(control, "input", "select", "textarea")) return undefined;

@@ -10,16 +10,15 @@ import {
 import type { Stat } from "../../presentation/controls";
 import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
-import { sideColor } from "../../presentation/side-colors";
+import { sideColor } from "../../presentation/sides";
 import { awaitedIn } from "../../presentation/status-view";
 import { stateOf } from "../../presentation/wording";
-import type { Command } from "../../rules/commands";
+import type { Command } from "../../rules/rule-sets";
 import { imageOf, type Fight } from "../combat/fight";
-import type { PortraitOption } from "../core/contexts";
 import { t } from "../core/module";
+import type { PortraitOption } from "../core/templates";
 import type { Client } from "../ui/client";
-import { withPortrait } from "../ui/portraits";
-import type { SelectedView } from "../ui/selected-view";
+import { withPortrait, type SelectedView } from "../ui/selected-view";
 
 /** A longer list of seats stays shut until its button is pressed. */
 const MAX_SEATS_SHOWN = 12;

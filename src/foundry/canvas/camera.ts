@@ -1,7 +1,14 @@
 import { centreOf, type Rect } from "../../presentation/shapes";
 import { inBackground } from "../core/module";
+import type { Combats } from "../runner/combats";
 import { PANEL_WIDTH, SIDEBAR_ROOM } from "../ui/window-places";
-import { prefersStillness } from "./motion";
+
+export const prefersStillness = (): boolean => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** Stops a token's animation for a user who prefers reduced motion. The GM's tab starts it for everyone. */
+export function skipGlide(combats: Combats, token: TokenDocument): void {
+  if (canvas.ready && prefersStillness() && combats.fightWith(token)) token.object?.stopAnimation();
+}
 
 /** Screen pixels taken by the scene controls, the sidebar, the scene list and the hotbar. */
 const COVERED = { left: 96, right: SIDEBAR_ROOM, top: 120, bottom: 70 };

@@ -1,7 +1,9 @@
 import { findUnit, isPresent, type Unit } from "../../engine/battle";
-import { refuse } from "../../engine/result";
+import { refuse, type Result } from "../../engine/result";
 import { dragCommand } from "../../presentation/board-view";
 import type { Point } from "../../presentation/shapes";
+import { check } from "../../rules";
+import type { Command } from "../../rules/rule-sets";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { inBackground } from "../core/module";
 import type { Movement } from "../core/type-config";
@@ -9,8 +11,105 @@ import { boardFrameOf } from "../scene/setup";
 import { boxOf, isSameSpot } from "../scene/tokens";
 import type { Client } from "../ui/client";
 import { visibleTokens } from "../ui/selected-view";
-import type { KeyChord } from "./keys";
-import { plotStep, type CommandForPath, type Request } from "./stepping";
+
+/** How long a key press is remembered. Foundry moves the token a moment later, when a tapped key is already up. */
+const KEY_MEMORY_TIME = 300;
+
+const KEYS_BY_DIRECTION: readonly (readonly [Point, readonly string[]])[] = [
+  [{ x: -1, y: 0 }, ["ArrowLeft", "KeyA", "Numpad4", "Numpad1", "Numpad7"]],
+  [{ x: 1, y: 0 }, ["ArrowRight", "KeyD", "Numpad6", "Numpad3", "Numpad9"]],
+  [{ x: 0, y: -1 }, ["ArrowUp", "KeyW", "Numpad8", "Numpad7", "Numpad9"]],
+  [{ x: 0, y: 1 }, ["ArrowDown", "KeyS", "Numpad2", "Numpad1", "Numpad3"]],
+];
+
+const wholeCells = (length: number, cell: number): number => Math.round(length / cell) * cell;
+
+/** The keys that were last pressed together. */
+export class KeyChord {
+  private readonly held = new Set<string>();
+  private codes = new Set<string>();
+  private pressedAt = 0;
+
+  watch(): void {
+    const press = ({ code }: KeyboardEvent): void => {
+      this.held.add(code);
+      this.codes = new Set(this.held);
+      this.pressedAt = Date.now();
+    };
+    addEventListener("keydown", press, { capture: true });
+    addEventListener("keyup", ({ code }) => this.held.delete(code), { capture: true });
+    addEventListener("blur", () => this.held.clear());
+  }
+
+  /**
+   * The direction of a keyboard move. Foundry snaps an off-grid token, which distorts `shift`, so the pressed keys are
+   * used where possible. `shift` is the fallback for keys that the user has rebound.
+   */
+  stepOf(shift: Point, cell: number): Point {
+    const isDown = (code: string): boolean => this.codes.has(code) && Date.now() - this.pressedAt <= KEY_MEMORY_TIME;
+    const agrees = (direction: Point): boolean => direction.x * shift.x + direction.y * shift.y > 0;
+    const directions = KEYS_BY_DIRECTION.filter(([direction, codes]) => codes.some(isDown) && agrees(direction)).map(
+      ([direction]) => direction,
+    );
+    if (directions.length > 0)
+      return directions.reduce((sum, direction) => ({ x: sum.x + direction.x * cell, y: sum.y + direction.y * cell }), {
+        x: 0,
+        y: 0,
+      });
+    const straight = { x: wholeCells(shift.x, cell), y: wholeCells(shift.y, cell) };
+    return straight.x || straight.y ? straight : shift;
+  }
+}
+
+// A move along a path is one command, so arrow keys plot it step by step. It is sent after this pause.
+
+const SEND_DELAY = 1000;
+
+type Request = Result<{ command: Command | null }>;
+/** Gives the command for a path, which holds the token's centre at each waypoint after its start. */
+type CommandForPath = (path: readonly Point[]) => Request;
+
+function sendAfterDelay(client: Client, fight: Fight, points: readonly Point[], command: Command): void {
+  const trail = { points, command };
+  client.select({ trail });
+  setTimeout(() => {
+    if (client.selection.trail !== trail) return;
+    client.select({ trail: null });
+    inBackground(client.send(fight, command));
+  }, SEND_DELAY);
+}
+
+/** Adds a key press to the path being plotted. Returns false if the move has no path. */
+function plotStep(
+  client: Client,
+  fight: Fight,
+  unitId: string,
+  start: Point,
+  step: Point,
+  commandFor: CommandForPath,
+): boolean {
+  const trail = client.selection.trail?.command.unit === unitId ? client.selection.trail : null;
+  const earlier = trail?.points ?? [start];
+  const last = earlier.at(-1) ?? start;
+  const next = { x: last.x + step.x, y: last.y + step.y };
+  const revisited = earlier.findIndex(({ x, y }) => x === next.x && y === next.y);
+  const points = revisited < 0 ? [...earlier, next] : earlier.slice(0, revisited + 1);
+  if (trail && points.length === 1) {
+    client.select({ trail: null, refusal: null });
+    return true;
+  }
+
+  const request = commandFor(points.slice(1));
+  const command = request.ok && request.command?.path ? request.command : undefined;
+  const verdict = command
+    ? check(fight.battle, { override: fight.setup.enforcement !== "block", ...command })
+    : request;
+  if (command && verdict.ok) sendAfterDelay(client, fight, points, command);
+  else if (trail) sendAfterDelay(client, fight, trail.points, trail.command);
+  else return false;
+  client.select({ refusal: verdict.ok ? null : { problem: verdict.error } });
+  return true;
+}
 
 const LONGEST_KEY_STRIDE = 40;
 

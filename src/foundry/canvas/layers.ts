@@ -1,8 +1,7 @@
 import { distanceBetween, type Effect, type Point, type Shape } from "../../presentation/shapes";
 import type { Handle } from "../combat/plugins";
 import { inBackground } from "../core/module";
-import { playEffect } from "./effects";
-import { Painter } from "./painter";
+import { Painter, playEffect } from "./painter";
 
 /** The board goes under the tokens' borders and nameplates, and the marks over them. */
 const DEPTHS = { board: 150, marks: 250, effects: 252, preview: 255, hotspots: 260 };

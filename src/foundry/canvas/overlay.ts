@@ -1,8 +1,7 @@
 import type { LogEntry } from "../../authority/log";
 import { idsOf, isActive } from "../../engine/battle";
-import type { TokenBoxes } from "../../presentation/board-view";
-import { effectsOf } from "../../presentation/effects";
-import { thinOut } from "../../presentation/labels";
+import { effectsOf, type TokenBoxes } from "../../presentation/board-view";
+import { RANKS, withoutOverlaps } from "../../presentation/labels";
 import { presenterOf } from "../../presentation/presenters";
 import { contains, type Label, type Point, type Shape } from "../../presentation/shapes";
 import { perspectiveOf, type Fight } from "../combat/fight";
@@ -11,9 +10,57 @@ import { boardFrameOf, enabledContext } from "../scene/setup";
 import { boxOf, isOutOfSight, isSameSpot } from "../scene/tokens";
 import type { Client } from "../ui/client";
 import { boardPicture, selectedView, type BoardPicture } from "../ui/selected-view";
+import { prefersStillness } from "./camera";
 import { Layers } from "./layers";
-import { prefersStillness } from "./motion";
-import { Nameplates } from "./nameplates";
+
+/** Hides Foundry's nameplates where they overlap. It sets only `renderable`, and leaves `visible` to Foundry. */
+class Nameplates {
+  private hidden = new Set<string>();
+  /** Each nameplate's width at the last layout, or 0 if it was invisible. */
+  private readonly widths = new Map<string, number>();
+
+  private static widthOf({ nameplate }: Token): number {
+    return nameplate?.visible ? nameplate.width : 0;
+  }
+
+  /** The nameplates as labels, at the tokens' final positions. Those of fallen units are hidden first. */
+  labelsFor(tokens: TokenBoxes, fallen: ReadonlySet<string>): Label[] {
+    this.widths.clear();
+    return [...tokens].flatMap(([unit, box]) => {
+      const token = canvas.tokens?.get(unit);
+      const width = token ? Nameplates.widthOf(token) : 0;
+      this.widths.set(unit, width);
+      if (!token?.nameplate || width === 0) return [];
+      const { x, y, height } = token.nameplate;
+      const rank = fallen.has(unit) ? RANKS.coordinate : RANKS.name;
+      return [{ x: box.x + x - width / 2, y: box.y + y, width, height, rank, unit, isName: true }];
+    });
+  }
+
+  hide(units: readonly string[]): void {
+    const changed = new Set([...this.hidden, ...units]);
+    this.hidden = new Set(units);
+    for (const id of changed) {
+      const nameplate = canvas.tokens?.get(id)?.nameplate;
+      if (nameplate) nameplate.renderable = !this.hidden.has(id);
+    }
+  }
+
+  /** Hides a nameplate again after Foundry has redrawn its token, which makes a new one. */
+  apply({ id, nameplate }: Token): void {
+    if (nameplate && this.hidden.has(id)) nameplate.renderable = false;
+  }
+
+  hasChanged(token: Token): boolean {
+    const before = this.widths.get(token.id);
+    return before !== undefined && Math.abs(before - Nameplates.widthOf(token)) > 1;
+  }
+
+  release(): void {
+    this.hide([]);
+    this.widths.clear();
+  }
+}
 
 function addClickAreas(layers: Layers, { tokens, clickable, isChoosing, commandAt, choose }: BoardPicture): void {
   function chooseUnlit(point: Point): void {
@@ -56,7 +103,7 @@ export class Overlay {
       const {
         layers: [board = [], marks = []],
         leftOut,
-      } = thinOut(whole, { tokens: this.tokens, others: names, pointedAt: this.pointedAt });
+      } = withoutOverlaps(whole, { tokens: this.tokens, others: names, pointedAt: this.pointedAt });
       this.crowded = new Set([...leftOut].map(({ unit }) => unit));
       this.nameplates.hide(names.flatMap((name) => (leftOut.has(name) && name.unit) || []));
       layers.show(board, [...marks, ...handles.flatMap(({ shapes }) => shapes)]);

@@ -1,14 +1,72 @@
+import * as v from "valibot";
+import type { HostSnapshot, Snapshots } from "../../authority/host-view";
 import type { Ledger } from "../../authority/ledger";
 import type { UnitFacts } from "../../authority/order-routines";
 import type { Participant } from "../../authority/permission";
+import { keyFor, readOr, type Changes, type Records } from "../../authority/records";
 import type { Origin } from "../../authority/saves";
 import { findUnit, isPresent, type Battle, type Unit } from "../../engine/battle";
 import type { Perspective } from "../../presentation/perspective";
 import { t } from "../core/module";
-import { restraintOf } from "../scene/restraints";
 import { setupOf, type SetupContext } from "../scene/setup";
-import { snapshotOf } from "./snapshots";
-import type { TurnKeeper } from "./turn-keeper";
+import { restraintOf } from "../scene/tokens";
+
+/** A change of turn holder, by token id. Null means nobody. */
+export interface TurnChange {
+  readonly from: string | null;
+  readonly to: string | null;
+  /** Whether it reverts an earlier change, in which case the game system should not count it or charge for it. */
+  readonly isUndo: boolean;
+}
+
+/** For a game system that hands out free turns in its own way, as by a spotlight or claimed slots. */
+export interface TurnKeeper {
+  /** The id of the token that has the turn, or null. The same id in a new round or row is a new turn. */
+  holderOf(combat: Combat): string | null;
+  /** Runs on the executing tab once the battle has saved a change. The battle then follows `holderOf` and the round. */
+  passTurn(combat: Combat, change: TurnChange): Promise<unknown>;
+}
+
+export const homeEntries = {
+  x: v.number(),
+  y: v.number(),
+  elevation: v.optional(v.number()),
+  level: v.optional(v.string()),
+};
+
+const storedSchema = v.object({
+  home: v.object(homeEntries),
+  left: v.boolean(),
+  row: v.optional(v.string()),
+  defeated: v.boolean(),
+  spent: v.boolean(),
+  hp: v.optional(v.number()),
+  temp: v.optional(v.number()),
+  flies: v.optional(v.boolean()),
+  raised: v.optional(v.boolean()),
+  heights: v.optional(v.object({ floor: v.number(), trail: v.array(v.tuple([v.number(), v.number()])) })),
+  hidden: v.boolean(),
+  tokenHidden: v.boolean(),
+});
+
+/** The unit's token and row as they were when the battle last followed them. */
+export function snapshotOf(records: Records, unitId: string): HostSnapshot | undefined {
+  const stored = readOr(storedSchema, records, keyFor("seen", unitId), null);
+  if (!stored) return undefined;
+  const { left, ...facts } = stored;
+  return { ...facts, listed: !left };
+}
+
+export function snapshotChanges(snapshots: Snapshots): Changes {
+  const changes: Changes = {};
+  for (const [unitId, snapshot] of snapshots) {
+    const { home, listed, row, defeated, spent, hp, temp, hidden, tokenHidden, heights } = snapshot;
+    const flight = { flies: snapshot.flies || undefined, raised: snapshot.raised || undefined, heights };
+    const stored = { home, left: !listed, row, defeated, spent, hp, temp, hidden, tokenHidden, ...flight };
+    changes[keyFor("seen", unitId)] = JSON.stringify(stored);
+  }
+  return changes;
+}
 
 /** A combat with a running battle, as of this moment. A unit's id is its token's. `setup.rules` is the battle's. */
 export interface Fight extends SetupContext {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { problemSchema } from "../../engine/problems";
+import { problemSchema } from "../../engine/result";
 import { idSchema } from "../../engine/schemas";
 import { MODULE_ID } from "../core/module";
 

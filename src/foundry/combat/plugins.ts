@@ -2,20 +2,25 @@ import type { HitPointsLeft } from "../../authority/health";
 import type { LogEntry } from "../../authority/log";
 import type { Arms } from "../../authority/order-routines";
 import type { Rolled } from "../../authority/order-steps";
+import type { SceneSetup } from "../../authority/scene-setup";
 import type { Battle, Unit } from "../../engine/battle";
+import type { Result } from "../../engine/result";
 import type { Action } from "../../presentation/action-menu";
 import type { Health, Prompt } from "../../presentation/controls";
 import type { Perspective } from "../../presentation/perspective";
+import { battleSetup } from "../../presentation/scene-setup";
 import type { Point, Rect, Shape } from "../../presentation/shapes";
-import type { AnyCommand, Choice } from "../../rules/commands";
+import { createBattle } from "../../rules";
+import type { AnyCommand, Choice } from "../../rules/rule-sets";
 import type { Opened } from "../../screens/actions";
-import type { Section } from "../core/contexts";
-import type { SetupContext } from "../scene/setup";
-import type { Fight } from "./fight";
-import type { TurnKeeper } from "./turn-keeper";
+import type { Warnings } from "../core/module";
+import type { Section } from "../core/templates";
+import { boardFrameOf, type SetupContext } from "../scene/setup";
+import type { TokenMover } from "../scene/tokens";
+import type { Fight, TurnKeeper } from "./fight";
 
 export type { Section };
-export type { TurnChange, TurnKeeper } from "./turn-keeper";
+export type { TurnChange, TurnKeeper } from "./fight";
 
 export interface FightContext {
   readonly fight: Fight;
@@ -121,4 +126,25 @@ export class Plugins {
   gather<Part extends object>(rules: string, ask: (plugin: RuleSetPlugin) => Part | undefined): Partial<Part> {
     return Object.assign({}, ...this.serving(rules).map(ask));
   }
+}
+
+/** What all of a tab's combats share. */
+export interface Services {
+  readonly plugins: Plugins;
+  readonly warnings: Warnings;
+  readonly mover: TokenMover;
+}
+
+export function defaultOptions(plugins: Plugins, { rules }: SceneSetup): Readonly<Record<string, unknown>> {
+  return plugins.gather(rules, (plugin) => plugin.defaultOptions?.());
+}
+
+/** Creates a battle from the scene's setup. Call it with no units to validate the setup. */
+export function newBattle(
+  plugins: Plugins,
+  context: SetupContext,
+  units: readonly object[],
+): Result<{ battle: Battle }> {
+  const { setup } = context;
+  return createBattle(battleSetup(setup, boardFrameOf(context), units, defaultOptions(plugins, setup)));
 }

@@ -1,20 +1,54 @@
 import * as v from "valibot";
-import type { HostRow, HostSnapshot } from "../../authority/host-view";
+import type { Fact, HostRow, HostSnapshot } from "../../authority/host-view";
 import { hasLedger, openLedger, type Ledger } from "../../authority/ledger";
+import type { Participant } from "../../authority/permission";
 import { readOr, textAt, type Changes, type Records } from "../../authority/records";
 import type { Battle } from "../../engine/battle";
-import type { Problem } from "../../engine/problems";
-import type { Result } from "../../engine/result";
+import type { Problem, Result } from "../../engine/result";
 import { turnOrderOf } from "../../engine/turn-orders";
-import { Sequence } from "../core/sequence";
+import { Sequence } from "../core/async";
 import { contextOf, enabledContext, type SetupContext } from "../scene/setup";
-import { Authors } from "./authors";
-import { Fence } from "./fence";
-import type { Fight } from "./fight";
-import { Lease } from "./lease";
+import { participantOf, snapshotOf, type Fight, type TurnKeeper } from "./fight";
+import { Fence, Lease } from "./lease";
 import type { Plugins } from "./plugins";
-import { snapshotOf } from "./snapshots";
-import type { TurnKeeper } from "./turn-keeper";
+
+/** Records which user made each host edit that the battle has not followed yet. */
+class Authors {
+  private readonly byEdit = new Map<string, string>();
+  /** The users who moved the tracker's turn, or added, removed or reordered its rows. */
+  private readonly movers = new Set<string>();
+
+  note(unitId: string | null, fact: Fact, userId: string): void {
+    this.byEdit.set(`${unitId} ${fact}`, userId);
+  }
+
+  noteMove(userId: string): void {
+    this.movers.add(userId);
+  }
+
+  forgetMoves(): void {
+    this.movers.clear();
+  }
+
+  /** To be called when the battle has followed everything. */
+  forgetAll(): void {
+    this.byEdit.clear();
+    this.forgetMoves();
+  }
+
+  of({ scene }: Fight, unitId: string, fact: Fact): Participant | undefined {
+    const user = game.users.get(this.byEdit.get(`${unitId} ${fact}`) ?? "");
+    return user && participantOf(user, scene);
+  }
+
+  /** Who moved the tracker. Several users in a row count as one unnamed participant with all of their rights. */
+  ofMove({ scene }: Fight): Participant | undefined {
+    const movers = game.users.filter(({ id }) => this.movers.has(id)).map((user) => participantOf(user, scene));
+    if (movers.length < 2) return movers[0];
+    const owns = (unitId: string): boolean => movers.some((mover) => mover.owns(unitId));
+    return { id: "", name: "", isGM: movers.some(({ isGM }) => isGM), owns };
+  }
+}
 
 /** A combat's saved battle: what it holds, and whether this tab may write it. */
 export class CombatStore {

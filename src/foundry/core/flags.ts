@@ -1,9 +1,8 @@
 import type * as v from "valibot";
-import { FORMAT, readVersioned } from "../../authority/format";
+import { FORMAT, readVersioned } from "../../authority/migrations";
 import { hasRecord } from "../../authority/records";
 import { wordBareProblem } from "../../presentation/wording";
-import { recordsOf, t, type Flagged } from "./module";
-import type { Warnings } from "./warnings";
+import { asFlags, MODULE_ID, recordsOf, t, type Flagged, type Warnings } from "./module";
 
 // What is stored beside battles and scene setups: declarations, corrected items, and what an ended fight left.
 
@@ -30,3 +29,15 @@ export function readFlag<Value>(
   if (game.user.isGM) warnings.warnOnce(reason, t("notice.unreadable", { name: document?.name, reason }));
   return { unreadable: true };
 }
+
+interface Marked {
+  readonly flags: object;
+}
+
+/** Marks a document as this user's self-check's. Foundry may change the data that it is given, so each gets its own. */
+export const scratchMark = (): object => asFlags({ scratch: game.user.id });
+
+/** The id of the user whose self-check made a document. */
+export const makerOf = ({ flags }: Marked): unknown => foundry.utils.getProperty(flags, `${MODULE_ID}.scratch`);
+
+export const isScratch = (document: Marked): boolean => !!makerOf(document);

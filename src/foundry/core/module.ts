@@ -64,3 +64,24 @@ export async function saveWorld(changes: Changes): Promise<void> {
     if (text !== undefined && text !== game.settings.get(MODULE_ID, key)) await game.settings.set(MODULE_ID, key, text);
   }
 }
+
+/** Warnings about things that stay wrong, and would otherwise be repeated at every change. */
+export class Warnings {
+  private readonly given = new Set<string>();
+
+  warnOnce(subject: string, text: string): void {
+    if (!this.given.has(subject)) notify("warn", text);
+    this.given.add(subject);
+  }
+}
+
+export async function askToConfirm(question: string): Promise<boolean> {
+  const content = `<p>${foundry.utils.escapeHTML(question)}</p>`;
+  return (await foundry.applications.api.DialogV2.confirm({ window: { title: t("title") }, content })) === true;
+}
+
+/** For a method that is protected, or that only some versions have. */
+export async function callIfAny(owner: object, name: string, ...values: unknown[]): Promise<unknown> {
+  const method: unknown = name in owner && Reflect.get(owner, name);
+  return typeof method === "function" ? method.apply(owner, values) : undefined;
+}

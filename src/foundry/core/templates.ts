@@ -1,7 +1,108 @@
-import type { Button } from "../../screens/parts";
-import { inertHtml } from "./html";
+import type { ActionOption } from "../../presentation/action-menu";
+import { EFFECT_TIME } from "../../presentation/board-view";
+import type { Health, Notice } from "../../presentation/controls";
+import type { Card } from "../../presentation/log-view";
+import { COLORS, fittedSize, type Effect, type PathShape, type Point, type Shape } from "../../presentation/shapes";
+import type { Opened } from "../../screens/actions";
+import type { Button, Part } from "../../screens/parts";
+import type { Use } from "../../systems/adapter";
 import { t, templatePath } from "./module";
-import { svgShapes } from "./svg";
+
+// What the templates of chat cards and of the plugins' sections are given. A window types its own context.
+
+/** For the partial `bz-option`: an option, with its target's portrait, place and HP. */
+export interface PortraitOption extends ActionOption {
+  readonly image?: string;
+  readonly color?: string;
+  readonly status?: string;
+  readonly where?: string;
+  readonly chance?: string;
+  readonly health?: Health;
+}
+
+/** With `targets`, which is JSON, the button uses the item at once. `variant` tells apart items of one name. */
+export interface ItemRow extends Partial<ActionOption> {
+  readonly key: string;
+  readonly name: string;
+  readonly variant: string | undefined;
+  readonly image: string | undefined;
+  readonly uses: readonly Use[];
+  readonly open: boolean;
+  readonly targets: string | undefined;
+}
+
+export interface Contexts {
+  "chat-card": Partial<Card> & { turn?: { name: string; image: string | undefined; color: string; round: string } };
+  "notice-card": Notice & { uuid: string | undefined };
+  "partials/screen": { opened: Opened; sceneId: string | null; parts: Part[] };
+  "gridless/panel": Record<"accept" | "tools", Section | undefined>;
+  "waiting-hits": { hits: { key: string; text: string; working: string; ticked: boolean }[] };
+  "systems/health": Health & { unit: string | undefined; editable: boolean };
+  "systems/items": {
+    unit: string;
+    /** The name of the unit that may be struck as it leaves. */
+    mover: string | undefined;
+    acting: boolean;
+    measured: boolean;
+    searchable: boolean;
+    groups: { title: string; open: boolean; rows: ItemRow[] }[];
+  };
+  "systems/item-options": {
+    unit: string;
+    key: string;
+    name: string;
+    options: (PortraitOption & { way: string | false })[];
+    strikes: boolean | undefined;
+  };
+}
+
+/** A template with the context that it takes. */
+export type Section = { [Name in keyof Contexts]: { template: Name; data: Contexts[Name] } }[keyof Contexts];
+
+export const renderSection = ({ template, data }: Section): Promise<string> =>
+  foundry.applications.handlebars.renderTemplate(templatePath(template), { ...data });
+
+/**
+ * Text as HTML that Foundry's enrichers leave alone. They search text nodes after entities are decoded, so escaping
+ * is not enough: each character that could open a roll, link or embed gets a node of its own.
+ */
+export function inertHtml(text: string): string {
+  return text.replace(/[&<>"'[@:]/g, (character) => `<span>&#${character.charCodeAt(0)};</span>`);
+}
+
+// Shapes as the partial `bz-shape` draws them.
+
+export const svgPoints = (points: readonly Point[]): string =>
+  points.map(({ x, y }) => `${Math.round(x)},${Math.round(y)}`).join(" ");
+
+export type SvgShape = Exclude<Shape, PathShape> | (Omit<PathShape, "points"> & { readonly points: string });
+
+function svgShape(shape: Shape): SvgShape & { readonly halo?: number } {
+  if (shape.kind === "image") return shape;
+  if (shape.kind === "text")
+    return { color: COLORS.paper, ...shape, size: fittedSize(shape), halo: fittedSize(shape) / 5 };
+  const points = svgPoints(shape.open ? shape.points : [...shape.points, ...shape.points.slice(0, 2)]);
+  return { fill: "none", fillOpacity: 1, stroke: "none", strokeWidth: 1, strokeOpacity: 1, ...shape, points };
+}
+
+/** As on the canvas, words lie above everything else. */
+export function svgShapes(shapes: readonly Shape[]): SvgShape[] {
+  const rank = ({ kind }: Shape): number => (kind === "text" ? 1 : 0);
+  return [...shapes].sort((a, b) => rank(a) - rank(b)).map(svgShape);
+}
+
+/** Draws an effect's paths into an `svg`, and takes them away again when it has played. */
+export function playEffect(svg: Element, { shapes, shift, delay }: Effect): void {
+  for (const shape of shapes) {
+    if (shape.kind !== "path") continue;
+    const { points, open, fill = "none", stroke = "none", strokeWidth = 1, strokeOpacity = 1 } = shape;
+    const path = svg.ownerDocument.createElementNS("http://www.w3.org/2000/svg", "path");
+    path.setAttribute("d", `M${svgPoints(points)}${open ? "" : "Z"}`);
+    Object.assign(path.style, { fill, stroke, strokeWidth, strokeOpacity, opacity: 0 });
+    const frames = { opacity: [1, 1, 1, 0], translate: ["0 0", `${shift.x}px ${shift.y}px`] };
+    svg.appendChild(path).animate(frames, { delay, duration: EFFECT_TIME }).onfinish = () => path.remove();
+  }
+}
 
 const PARTIALS = [
   "action",

@@ -1,5 +1,5 @@
-import type { AnyCommand } from "../../rules/commands";
-import type { BattleEvent } from "../../engine/draft";
+import type { BattleEvent } from "../../engine/battle";
+import type { AnyCommand } from "../../rules/rule-sets";
 
 type ModuleFlags = { "battle-zones": Record<string, string> };
 

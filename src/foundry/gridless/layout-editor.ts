@@ -3,7 +3,7 @@ import { LayoutHistory } from "../../authority/layout-history";
 import { addAreas, areaIn, areasOf, setRegion, suggestedLinks, type Pair } from "../../presentation/gridless/drafting";
 import { layoutOf, type Area, type Layout } from "../../presentation/gridless/layout";
 import { AWAY_BOX, outlineOf } from "../../presentation/gridless/plots";
-import { boundsOf } from "../../presentation/gridless/polygons";
+import { boundsOf } from "../../presentation/polygons";
 import type { BoardFrame } from "../../presentation/presenter";
 import { centreOf, type Point } from "../../presentation/shapes";
 import { editScene, type Action, type Effect } from "../../screens/actions";
@@ -12,7 +12,7 @@ import { button, row, section, textField, tick, words, type Part, type Parts } f
 import { defineScreen } from "../../screens/screen";
 import { t } from "../core/module";
 import { mapPictureOf } from "../scene/levels";
-import { rememberShape } from "../scene/regions";
+import { rememberShape } from "../scene/setup";
 
 // Foundry's own parts of the layout editor: the map to drag on, Regions and pictures.
 

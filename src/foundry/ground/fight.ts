@@ -1,5 +1,5 @@
-import { isGround } from "../../rules/excerpt";
 import type { GroundBattle } from "../../rules/ground/state";
+import { isGround } from "../../rules/rule-sets";
 import type { Fight } from "../combat/fight";
 
 export interface GroundFight extends Fight {

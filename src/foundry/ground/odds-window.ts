@@ -1,5 +1,5 @@
 import { isSeating } from "../../engine/battle";
-import { ODDS_RUNS, OddsCount } from "../../presentation/odds-view";
+import { ODDS_RUNS, OddsCount } from "../../presentation/ground/odds";
 import {
   BattleWindow,
   singlePart,

@@ -7,8 +7,7 @@ import { commandsToGive, NPC } from "../../screens/ground/players";
 import { allPlayers } from "../apps/screen-window";
 import { playersOf, type Fight } from "../combat/fight";
 import { flagText, readFlag } from "../core/flags";
-import { asFlags } from "../core/module";
-import type { Warnings } from "../core/warnings";
+import { asFlags, type Warnings } from "../core/module";
 import type { Client } from "../ui/client";
 import { asGround, type GroundFight } from "./fight";
 

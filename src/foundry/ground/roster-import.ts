@@ -1,5 +1,4 @@
-import { edgesFor, type Post } from "../../presentation/ground/edges";
-import { musterSquares } from "../../presentation/ground/entry";
+import { edgesFor, musterSquares, type Post } from "../../presentation/ground/entry";
 import { rectOf } from "../../presentation/ground/geometry";
 import { sideNamed } from "../../presentation/sides";
 import type { RosterUnit } from "../../rules/ground/roster-row";

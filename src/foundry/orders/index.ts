@@ -1,12 +1,11 @@
-import { waitingHits, wordHit } from "../../presentation/orders/prompts";
-import { timeLeft } from "../../presentation/timer-view";
+import { timeLeft, waitingHits, wordHit } from "../../presentation/status-view";
 import { waitingScreen } from "../../screens/orders";
 import { screenSection } from "../apps/screen-window";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import type { RuleSetPlugin, Section } from "../combat/plugins";
-import { renderSection } from "../core/contexts";
 import { isTag } from "../core/dom";
 import { inBackground, recordsOf, t } from "../core/module";
+import { renderSection } from "../core/templates";
 import { stepsOf, whisperLine } from "../sync/chat";
 import type { Client } from "../ui/client";
 

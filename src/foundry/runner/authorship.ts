@@ -2,10 +2,10 @@ import * as v from "valibot";
 import { FACTS, type Fact } from "../../authority/host-view";
 import { readOr } from "../../authority/records";
 import { read } from "../../systems/read";
-import { stampOf } from "../combat/fence";
+import { stampOf } from "../combat/lease";
 import type { CombatStore } from "../combat/store";
+import { Sequence } from "../core/async";
 import { asFlags, inBackground, MODULE_ID, recordsOf } from "../core/module";
-import { Sequence } from "../core/sequence";
 import type { Combats } from "./combats";
 
 /** The fields of a row or a token that each fact is read from. */

@@ -3,16 +3,15 @@ import type { HostRow, HostSnapshot, Snapshots } from "../../authority/host-view
 import { discardLedger, FRESH_START } from "../../authority/ledger";
 import { idsOf, takesTurns, type Battle } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
+import { snapshotChanges, snapshotOf } from "../combat/fight";
 import type { Plugins } from "../combat/plugins";
-import { snapshotChanges, snapshotOf } from "../combat/snapshots";
 import { logWarning, MODULE_ID, notify, recordsOf, t } from "../core/module";
 import { setupOf } from "../scene/setup";
 import { rowsOf } from "../sync/combatants";
 import { write } from "../sync/commit";
 import { hostRows } from "../sync/host-view";
 import { positionOfTurn } from "../sync/tracker";
-import type { Combats } from "./combats";
-import type { Runner } from "./runner";
+import type { Combats, Runner } from "./combats";
 
 export function saveToFile(document: Combat): void {
   const warn = (): void => notify("warn", t("notice.exportShortened", { limit: MAX_FILE_MEGABYTES }));

@@ -1,7 +1,44 @@
+import { readLog, type LogEntry } from "../../authority/log";
+import type { Problem } from "../../engine/result";
 import { holdsToken, type Fight } from "../combat/fight";
-import type { Services } from "../combat/services";
+import { emit, listen, type CommandMessage } from "../combat/messages";
+import type { Services } from "../combat/plugins";
+import { CombatStore } from "../combat/store";
+import { inBackground } from "../core/module";
 import { enabledContext, sceneInView } from "../scene/setup";
-import { Runner } from "./runner";
+import { Placement } from "../sync/placement";
+import { Executor, Queue, RateLimiter, sizeProblem } from "./executor";
+import { Outbox } from "./outbox";
+import { Schedule } from "./schedule";
+
+/** This tab's state for one combat. */
+export class Runner {
+  readonly store: CombatStore;
+  readonly queue: Queue;
+  readonly executor: Executor;
+  readonly schedule: Schedule;
+  readonly outbox: Outbox;
+  /** The length of the log at the last update. */
+  private logged: number | undefined;
+
+  /** `isOurs` says whether this combat controls a token. */
+  constructor(services: Services, combat: Combat.Stored, isOurs: (token: TokenDocument) => boolean) {
+    this.store = new CombatStore(combat, services.plugins);
+    this.queue = new Queue(this.store.lease);
+    this.executor = new Executor(services, this.store, this.queue);
+    this.schedule = new Schedule(services, this.store, this.queue, new Placement(services.mover, isOurs));
+    this.outbox = new Outbox(this.store, this.executor, this.schedule);
+  }
+
+  /** Call after every update of the combat. Returns the new log entry, or none if an import replaced the log. */
+  noteUpdate(): LogEntry[] {
+    this.store.noteUpdate();
+    const ledger = this.store.fight()?.ledger;
+    const before = this.logged;
+    this.logged = ledger?.head.logged ?? 0;
+    return ledger && before === this.logged - 1 ? readLog(ledger, before) : [];
+  }
+}
 
 /** The world's combats, each with its runner. */
 export class Combats {
@@ -58,4 +95,43 @@ export class Combats {
   fightWith(token: TokenDocument): Fight | undefined {
     return this.fightsOn(token.parent).find((fight) => holdsToken(fight, token.id ?? ""));
   }
+}
+
+/** This many commands over the rate limit get a refusal. Any more are ignored. */
+const ANSWERED_EXCESS = 5;
+
+async function receiveCommand(
+  runner: Runner,
+  message: CommandMessage,
+  sender: User.Stored,
+  excess: number,
+): Promise<void> {
+  const { id, term, command, retry } = message;
+  if (excess > ANSWERED_EXCESS) return;
+  if (!runner.store.lease.isHeld(term)) {
+    if (retry) runner.schedule.reconcileSoon();
+    return;
+  }
+  const refusal: Problem | undefined = excess > 0 ? { code: "tooManyMessages" } : sizeProblem(command, sender);
+  const error = await runner.executor.execute(message, sender, refusal);
+  if (error) emit({ kind: "refusal", id, term, to: sender.id, error });
+}
+
+/** Passes each of the module's socket messages to the runner that it is for. */
+export function listenToSocket(combats: Combats): void {
+  const limiter = new RateLimiter();
+  listen((message, sender) => {
+    if (message.kind === "call") {
+      emit({ kind: "echo", id: message.id });
+    } else if (message.kind === "refusal" && message.to === game.user.id) {
+      for (const { outbox } of combats.allRunners()) outbox.noteRefusal(message.id, message.term, message.error);
+    } else if (message.kind === "pong") {
+      for (const { store } of combats.allRunners()) store.lease.notePong(message.term);
+    } else if (message.kind === "order" || message.kind === "ping") {
+      const runner = game.user.isGM && combats.runnerById(message.combat);
+      if (!runner) return;
+      if (message.kind === "order") inBackground(receiveCommand(runner, message, sender, limiter.countCommand(sender)));
+      else if (runner.store.lease.isHeld(message.term)) emit({ kind: "pong", term: message.term });
+    }
+  });
 }

@@ -1,14 +1,57 @@
 import { wasApplied } from "../../authority/log";
-import type { Problem } from "../../engine/problems";
+import type { Problem } from "../../engine/result";
 import { participantOf } from "../combat/fight";
+import type { Lease } from "../combat/lease";
 import type { CommandMessage } from "../combat/messages";
-import type { Services } from "../combat/services";
+import type { Services } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
+import { Sequence, within } from "../core/async";
 import { MODULE_ID } from "../core/module";
-import { throwDice } from "../neighbours/dice-so-nice";
-import { judgeAndSave, SAVE_FAILED } from "../sync/judge";
+import { throwDice } from "../neighbours";
+import { judgeAndSave, SAVE_FAILED } from "../sync/commit";
 import { catchUp } from "../sync/made-rolls";
-import type { Queue } from "./queue";
+
+/** Runs a combat's tasks one at a time, since each reads what the one before saved. */
+export class Queue {
+  private readonly tasks = new Sequence();
+
+  constructor(private readonly lease: Lease) {}
+
+  /** On a timeout this tab gives up the lease, so that later tasks can run and a late save counts as stale. */
+  add<Value>(task: () => Promise<Value>): Promise<Value> {
+    return this.tasks.add(() => within(task(), () => this.lease.resign()));
+  }
+}
+
+const MAX_PLAYER_COMMAND = 8000;
+const MAX_GM_COMMAND = 2_000_000;
+const RATE_WINDOW = 5000;
+const RATE_LIMIT = 40;
+
+export function sizeProblem(command: unknown, sender: User): Problem | undefined {
+  const limit = sender.isGM ? MAX_GM_COMMAND : MAX_PLAYER_COMMAND;
+  try {
+    if ((JSON.stringify(command) ?? "").length <= limit) return undefined;
+  } catch {
+    // Nested too deeply to measure.
+  }
+  return { code: "messageTooLarge" };
+}
+
+/** Rate-limits each player's commands. */
+export class RateLimiter {
+  private readonly counts = new Map<string, { since: number; count: number }>();
+
+  /** Counts a command, and returns how far over the limit its sender now is. */
+  countCommand(sender: User.Stored): number {
+    if (sender.isGM) return 0;
+    const now = Date.now();
+    const known = this.counts.get(sender.id);
+    const { since, count } = known && now - known.since < RATE_WINDOW ? known : { since: now, count: 0 };
+    this.counts.set(sender.id, { since, count: count + 1 });
+    return Math.max(0, count + 1 - RATE_LIMIT);
+  }
+}
 
 const MAX_REMEMBERED_ANSWERS = 2000;
 

@@ -1,22 +1,20 @@
 import type { Credit } from "../../authority/log";
-import { dueDeed, type DueDeed, type OrderedDeed } from "../../authority/npc-orders";
+import { dueAction, type DueAction, type OrderedAction } from "../../authority/npc-orders";
 import { weaponsUsed } from "../../authority/order-routines";
 import { hitChanges, type Rolled } from "../../authority/order-steps";
-import { findUnitOnceCalled } from "../../engine/battle";
+import { findUnitByAnyId } from "../../engine/battle";
 import type { Hit } from "../../engine/npc-orders";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { turnKey } from "../../engine/turns";
 import { nameOf } from "../../presentation/perspective";
 import { hostOrigin, perspectiveOf, type Fight } from "../combat/fight";
-import type { RuleSetPlugin } from "../combat/plugins";
-import type { Services } from "../combat/services";
+import type { RuleSetPlugin, Services } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
+import { within } from "../core/async";
 import { notify, t } from "../core/module";
-import { within } from "../core/within";
-import { write } from "../sync/commit";
-import { judgeAndSave } from "../sync/judge";
+import { judgeAndSave, write } from "../sync/commit";
 import { pullFromHost } from "../sync/pull-from-host";
-import type { Queue } from "./queue";
+import type { Queue } from "./executor";
 
 // An ordered attack is saved with a pending hit before its damage is applied. The hit is removed once the result is
 // logged. So after a reload or a takeover, the lease holder can resume at any point.
@@ -28,7 +26,7 @@ const reasonOf = (error: unknown): string =>
   (error instanceof Error ? error.message : String(error)).slice(0, MAX_TEXT_LENGTH);
 
 /** Identifies one ordered action. Two identical attacks in one turn get different keys. */
-const keyOf = ({ battle }: Fight, { command }: OrderedDeed): string =>
+const keyOf = ({ battle }: Fight, { command }: OrderedAction): string =>
   JSON.stringify([turnKey(battle), weaponsUsed(battle, command.unit ?? ""), command]);
 
 /** Plays the units under orders on the executing tab, and has the game system roll their attacks and apply the damage. */
@@ -68,9 +66,9 @@ export class OrderDriver {
     return this.store.lease.isHeld() ? this.store.fight() : undefined;
   }
 
-  private due(): { fight: Fight; deed: DueDeed } | undefined {
+  private due(): { fight: Fight; deed: DueAction } | undefined {
     const fight = this.fight();
-    const deed = fight && dueDeed(fight.ledger, perspectiveOf(fight));
+    const deed = fight && dueAction(fight.ledger, perspectiveOf(fight));
     return deed && { fight, deed };
   }
 
@@ -78,7 +76,7 @@ export class OrderDriver {
     return this.services.plugins.serving(fight.battle.rules).find((plugin) => member in plugin) ?? {};
   }
 
-  private async roll(fight: Fight, deed: OrderedDeed): Promise<Rolled | undefined> {
+  private async roll(fight: Fight, deed: OrderedAction): Promise<Rolled | undefined> {
     try {
       const rolling = this.pluginWith(fight, "strike").strike?.(fight, deed);
       return rolling && (await within(rolling));
@@ -125,7 +123,7 @@ export class OrderDriver {
   private async land(hit: Hit | undefined): Promise<void> {
     const fight = this.fight();
     if (!fight || !hit) return;
-    const target = findUnitOnceCalled(fight.battle, hit.target)?.id ?? "";
+    const target = findUnitByAnyId(fight.battle, hit.target)?.id ?? "";
     const token = fight.scene.tokens.get(target);
     if (!token) return this.updateHit(hit);
     const health = this.healthOf(fight, target);

@@ -1,15 +1,13 @@
-import { knownCommand } from "../../authority/known-command";
+import { knownCommand } from "../../authority/appeals";
 import { wasApplied } from "../../authority/log";
 import { receivedSchema } from "../../engine/command";
-import type { Problem } from "../../engine/problems";
-import { parse, refuse, type Result } from "../../engine/result";
-import type { AnyCommand } from "../../rules/commands";
+import { parse, refuse, type Problem, type Result } from "../../engine/result";
+import type { AnyCommand } from "../../rules/rule-sets";
 import type { Fight } from "../combat/fight";
 import { emit, type CommandMessage } from "../combat/messages";
 import type { CombatStore } from "../combat/store";
 import { inBackground } from "../core/module";
-import type { Executor } from "./executor";
-import { sizeProblem } from "./limits";
+import { sizeProblem, type Executor } from "./executor";
 import type { Schedule } from "./schedule";
 
 const RESEND_AFTER = 2500;

@@ -1,20 +1,20 @@
 import { CASUALTY_TIME } from "../../authority/reconcile";
 import type { Fight } from "../combat/fight";
-import type { Services } from "../combat/services";
+import type { Services } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { logWarning, pause } from "../core/module";
 import { catchUp } from "../sync/made-rolls";
 import type { Placement } from "../sync/placement";
+import { destinationOf } from "../sync/pull-from-host";
 import { pushToHost } from "../sync/push-to-host";
-import { destinationOf } from "../sync/scene-change";
+import type { Queue } from "./executor";
 import { OrderDriver } from "./order-driver";
-import type { Queue } from "./queue";
 
 /** A debounce: Foundry reports one change in several hooks, and shows wrong turns while it sorts the tracker. */
 const DEBOUNCE_TIME = 60;
 
 const RETRY_TIME = 500;
-const MOST_RETRIES = 10;
+const MAX_RETRIES = 10;
 
 /** Decides when a GM's tab reconciles one combat's battle with its tracker and tokens. */
 export class Schedule {
@@ -65,7 +65,7 @@ export class Schedule {
       } catch (error) {
         logWarning(error);
         failures += 1;
-        if (failures <= MOST_RETRIES) this.isDue = true;
+        if (failures <= MAX_RETRIES) this.isDue = true;
       }
     }
     this.isRunning = false;

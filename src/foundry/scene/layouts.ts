@@ -4,7 +4,7 @@ import { readLog } from "../../authority/log";
 import type { Changes } from "../../authority/records";
 import type { Result } from "../../engine/result";
 import { layoutCommands, type FightOnScene } from "../../presentation/gridless/following";
-import { terrainLeftBy } from "../../presentation/terrain/editing";
+import { terrainAfterFight } from "../../presentation/scene-setup";
 import { asFlags, recordsOf, t } from "../core/module";
 import { boardFrameOf, type SetupContext } from "./setup";
 
@@ -42,9 +42,9 @@ export function followedLayout(fight: RunningFight): ReturnType<typeof layoutCom
 }
 
 /** Saves a fight's terrain only if the fight changed it, since another fight may have changed the scene's meanwhile. */
-export async function leaveTerrain(fight: RunningFight): Promise<void> {
+export async function saveFightTerrain(fight: RunningFight): Promise<void> {
   const { ledger, scene } = fight;
   const log = readLog(ledger);
   if (log.length < ledger.head.logged || log.some(({ command }) => command?.type === "setTerrain"))
-    await saveRecords(scene, terrainLeftBy(t, fightOnScene(fight)));
+    await saveRecords(scene, terrainAfterFight(t, fightOnScene(fight)));
 }

@@ -1,6 +1,6 @@
 import { read } from "../../systems/read";
-import { inertHtml } from "../core/html";
 import { asFlags, MODULE_ID, recordsOf, templatePath } from "../core/module";
+import { inertHtml } from "../core/templates";
 import { addCombat, addCombatants, addToken, REGION_HOOK, whisperToSelf, type Scratch } from "./scratch";
 import { heard, heardMove, listening, settle, until, type Findings, type Trials } from "./trial";
 

@@ -1,6 +1,6 @@
 import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "../apps/battle-window";
+import { scratchMark } from "../core/flags";
 import { t } from "../core/module";
-import { scratchMark } from "../core/scratch-mark";
 import type { Client } from "../ui/client";
 import { whisperToSelf, type Scratch } from "./scratch";
 import { settle, until, type Findings, type Trials } from "./trial";

@@ -1,9 +1,8 @@
 import { DEFAULT_SETUP } from "../../authority/scene-setup";
 import type { Point } from "../../presentation/shapes";
 import { createReadyScene } from "../apps/scene-setup";
-import { scratchMark } from "../core/scratch-mark";
-import { restraintOf } from "../scene/restraints";
-import { displaceTogether } from "../scene/token-mover";
+import { scratchMark } from "../core/flags";
+import { displaceTogether, restraintOf } from "../scene/tokens";
 import { addToken, isViewed, type Scratch } from "./scratch";
 import { heard, heardMove, listening, settle, until, type Findings, type Trials } from "./trial";
 

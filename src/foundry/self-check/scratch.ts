@@ -1,9 +1,9 @@
 import type { Point } from "../../presentation/shapes";
 import type { Armoury } from "../../systems/adapter";
-import { hitPointsUpdate, type HitPoints } from "../../systems/hit-points";
+import { hitPointsUpdate, type HitPoints } from "../../systems/game-system";
 import type { MainWindow } from "../apps/main-window";
+import { isScratch, makerOf, scratchMark } from "../core/flags";
 import { t } from "../core/module";
-import { isScratch, makerOf, scratchMark } from "../core/scratch-mark";
 import { entryLevelOf } from "../scene/levels";
 import type { Client } from "../ui/client";
 import { listening, settle } from "./trial";

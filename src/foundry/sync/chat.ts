@@ -3,15 +3,24 @@ import { readEntry, stepOf, type LogEntry } from "../../authority/log";
 import { readOr } from "../../authority/records";
 import type { Battle } from "../../engine/battle";
 import type { Notice } from "../../presentation/controls";
-import { beyond, chatItem, isRetraction, type LogItem } from "../../presentation/log-view";
+import {
+  cardOf,
+  chatItem,
+  isRetraction,
+  joinCards,
+  privatePart,
+  turnOf,
+  type Card,
+  type LogItem,
+  type Turn,
+} from "../../presentation/log-view";
 import { nameOf, ONLOOKER, type Perspective } from "../../presentation/perspective";
 import { isDoneOpenly } from "../../presentation/secrets";
-import { sideColor } from "../../presentation/side-colors";
-import { cardOf, joined, turnOf, type Card, type Turn } from "../../presentation/turn-card";
+import { sideColor } from "../../presentation/sides";
 import { imageOf, participantOf, perspectiveOf, type Fight } from "../combat/fight";
-import { renderSection, type Contexts } from "../core/contexts";
-import { asFlags, recordsOf, t } from "../core/module";
-import { isScratch } from "../core/scratch-mark";
+import { isScratch } from "../core/flags";
+import { asFlags, callIfAny, inBackground, recordsOf, t } from "../core/module";
+import { renderSection, type Contexts } from "../core/templates";
 
 /** A step's text for one audience. An empty `to` means everybody. */
 interface AudienceText {
@@ -21,7 +30,7 @@ interface AudienceText {
 }
 
 /** A card further up the chat than this is out of sight, so the turn gets a new one. */
-const MOST_MESSAGES_BACK = 12;
+const MAX_MESSAGES_BACK = 12;
 /** A card is rebuilt each time it grows, so a very long step continues on a new card. */
 const MAX_ENTRIES_ON_A_CARD = 100;
 
@@ -39,7 +48,7 @@ function whispersOf(fight: Fight, entry: LogEntry, open: LogItem | null): Audien
   const whispers = new Map<string, AudienceText>();
   for (const user of game.users) {
     const view = perspectiveOf(fight, participantOf(user, fight.scene));
-    const item = beyond(open, chatItem(view, entry, fight.setup.resultsOnly));
+    const item = privatePart(open, chatItem(view, entry, fight.setup.resultsOnly));
     if (!item) continue;
     const key = JSON.stringify([item.lines, item.waived, item.folded]);
     whispers.set(key, { item, view, to: [...(whispers.get(key)?.to ?? []), user.id] });
@@ -60,7 +69,7 @@ export const stepsOf = (message: ChatMessage): number[] => readOr(v.array(v.numb
  * later entries than this, which happens when an older battle is imported.
  */
 function messageFor(key: string, entry: LogEntry): ChatMessage | undefined {
-  const recent = game.messages.contents.slice(-MOST_MESSAGES_BACK).reverse();
+  const recent = game.messages.contents.slice(-MAX_MESSAGES_BACK).reverse();
   const found = recent.find(
     (message) => message.author?.isGM && (recordsOf(message).turn === key || recordsOf(message).isBreak),
   );
@@ -75,7 +84,7 @@ function earlierCards(fight: Fight, numbers: readonly number[], { view, to }: Au
   return numbers.flatMap((number) => {
     const entry = readEntry(fight.ledger, number);
     const open = entry && chatItem(perspectiveOf(fight, ONLOOKER), entry, resultsOnly);
-    const item = entry && to.length > 0 ? beyond(open ?? null, chatItem(view, entry, resultsOnly)) : open;
+    const item = entry && to.length > 0 ? privatePart(open ?? null, chatItem(view, entry, resultsOnly)) : open;
     return entry && item ? cardOf(view, entry, item, (unit) => imageOf(fight, unit)) : [];
   });
 }
@@ -92,7 +101,10 @@ async function postOrExtend(
   const key = [fight.combat.id, turn?.key ?? stepOf(entry), ...to].join(" ");
   const message = turn || entry.partOf !== undefined ? messageFor(key, entry) : undefined;
   const steps = message ? stepsOf(message) : [];
-  const card = joined([...earlierCards(fight, steps, text), cardOf(view, entry, item, (unit) => imageOf(fight, unit))]);
+  const card = joinCards([
+    ...earlierCards(fight, steps, text),
+    cardOf(view, entry, item, (unit) => imageOf(fight, unit)),
+  ]);
   const heading = turn && {
     name: nameOf(view, turn.unit.id),
     image: imageOf(fight, turn.unit),
@@ -146,5 +158,31 @@ export async function whisperLine(line: string, userId: string): Promise<void> {
     speaker: { alias: t("title") },
     whisper: [userId],
     sound: CONFIG.sounds.notification,
+  });
+}
+
+/** Time for Foundry to redraw the card, and any pop-up that it has. */
+const REDRAW_TIME = 200;
+
+/** Whether it is a turn's card or the self-check's. A game system's cards can also carry flags of ours. */
+const isOurs = (message: ChatMessage): boolean => "turn" in recordsOf(message) || isScratch(message);
+
+/** Shows a card's pop-up. The old one is removed first, since Foundry may leave it on screen after an update. */
+function popUp(message: ChatMessage): void {
+  if (!ui.chat.rendered || !game.messages.has(message.id ?? "")) return;
+  for (const old of document.querySelectorAll(`#chat-notifications [data-message-id="${message.id}"]`)) old.remove();
+  // The types lack this method.
+  inBackground(callIfAny(ui.chat, "notify", message, { newMessage: true }));
+}
+
+/** Shows a pop-up when a turn's card grows. Foundry shows one only for a new message. */
+export function announceUpdatedCards(): void {
+  Hooks.on("updateChatMessage", (message, changes) => {
+    if ("content" in changes && isOurs(message) && message.isContentVisible)
+      setTimeout(() => popUp(message), REDRAW_TIME);
+  });
+  // Some builds put an updated whisper in everybody's log, with its content left out.
+  Hooks.on("renderChatMessageHTML", (message, html) => {
+    if (isOurs(message) && !message.visible) html.style.display = "none";
   });
 }

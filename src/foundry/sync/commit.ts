@@ -1,28 +1,76 @@
+import { accept, type Submission } from "../../authority/accept";
 import type { Changes } from "../../authority/records";
 import type { Save } from "../../authority/saves";
 import { isSeating, type Battle } from "../../engine/battle";
+import type { Problem } from "../../engine/result";
 import { turnOrderOf } from "../../engine/turn-orders";
 import { actingUnits } from "../../engine/turns";
-import type { Fight } from "../combat/fight";
+import { perspectiveOf, type Fight, type TurnKeeper } from "../combat/fight";
 import type { CombatStore } from "../combat/store";
-import type { TurnKeeper } from "../combat/turn-keeper";
-import { asFlags, inBackground, logWarning } from "../core/module";
-import { advanceTracker } from "./advance";
-import { postCard } from "./chat";
-import { positionMissed } from "./shifting-rows";
-import { isWithinPhase, passSideTurns } from "./side-turns";
-import { withNextCombatant } from "./system-handlers";
+import { asFlags, inBackground, logWarning, pause } from "../core/module";
+import { isForAll, postCard } from "./chat";
 import {
   announceMove,
   comparePositions,
+  landingOf,
   lastSeen,
   positionAfter,
+  positionMissed,
   positionOf,
   rowAt,
   seenChange,
   trackerUpdate,
   type Position,
 } from "./tracker";
+import { isWithinPhase, passSideTurns, withNextCombatant } from "./turn-events";
+
+/** How long to wait for a game system or module, both before the update and after it. */
+const ADVANCE_TIMEOUT = 2000;
+
+/** `undecided` means that a wrapper is still waiting, as on a dialog, and may move the tracker later. */
+type Advance = "sent" | "declined" | "undecided";
+
+/** Extra data to save in the same update as the tracker's move. */
+interface ExtraUpdate {
+  /** Gets the position that the update would reach, and may override it. */
+  changes(landing: Position): object;
+  isStored(): boolean;
+}
+
+async function callSystem(combat: Combat, to: Position): Promise<void> {
+  const isLastRow = combat.turn === combat.turns.length - 1;
+  await (to.round > combat.round && !isLastRow ? combat.nextRound() : combat.nextTurn());
+}
+
+/**
+ * Advances the tracker through `nextTurn` or `nextRound`, which game systems and modules wrap. Neither accepts data, so
+ * `extra` is merged into their update in `preUpdateCombat`.
+ */
+async function advanceTracker(combat: Combat, to: Position, extra: ExtraUpdate): Promise<Advance> {
+  let isSent = false;
+  const sending = Hooks.on("preUpdateCombat", (document, changes) => {
+    const landing = landingOf(combat, changes);
+    const isAdvance = to.round > combat.round ? landing.round > combat.round : "turn" in changes;
+    if (isSent || document !== combat || !isAdvance) return;
+    isSent = true;
+    foundry.utils.mergeObject(changes, extra.changes(landing));
+  });
+  let saving = 0;
+  const saved = new Promise<void>((resume) => {
+    saving = Hooks.on("updateCombat", (document) => {
+      if (document === combat && extra.isStored()) resume();
+    });
+  });
+
+  // Do not rely on the promise: a wrapper may not await the update, or may await an animation in a background tab.
+  const called = callSystem(combat, to).then(() => (isSent ? pause(ADVANCE_TIMEOUT) : undefined), logWarning);
+  const isOver = Promise.race([saved, called]).then(() => true);
+  const hasAnswered = await Promise.race([isOver, pause(ADVANCE_TIMEOUT).then(() => isSent && isOver)]);
+  Hooks.off("preUpdateCombat", sending);
+  Hooks.off("updateCombat", saving);
+  if (isSent) return "sent";
+  return hasAnswered ? "declined" : "undecided";
+}
 
 const NO_EXTRA = { changes: (): object => ({}), isStored: (): boolean => true };
 
@@ -183,4 +231,44 @@ export async function commit(store: CombatStore, fight: Fight, save: Save, extra
   if (saved && !extras.leavesTracker && save.entry.command?.type !== "undo")
     await passSideTurns(fight, save.battle, from, !!extras.position);
   return saved;
+}
+
+export const SAVE_FAILED: Problem = { code: "saveFailed" };
+/** Foundry's limit for one dice term. */
+const MAX_DICE_IN_A_TERM = 999;
+
+interface JudgeOptions {
+  /** Shows a roll that everybody may see, before its outcome is saved. */
+  readonly show?: (roll: Roll) => Promise<void>;
+  /** The lease term that must still hold after the dice are rolled. Without it, any term of this tab will do. */
+  readonly term?: string;
+}
+
+function rollD20s(count: number): Promise<Roll> {
+  const sizes = Array.from({ length: Math.ceil(count / MAX_DICE_IN_A_TERM) }, (_, term) =>
+    Math.min(MAX_DICE_IN_A_TERM, count - term * MAX_DICE_IN_A_TERM),
+  );
+  return new Roll(sizes.map((size) => `${size}d20`).join(" + ")).evaluate({ allowInteractive: false });
+}
+
+/** Judges a command, rolls its dice and saves it. Resolves to the problem, if any. */
+export async function judgeAndSave(
+  store: CombatStore,
+  fight: Fight,
+  order: Submission,
+  { show, term }: JudgeOptions = {},
+): Promise<Problem | undefined> {
+  const accepted = accept(
+    fight.ledger,
+    { ...order, now: game.time.serverTime, facts: perspectiveOf(fight) },
+    fight.setup.enforcement,
+  );
+  if (!accepted.ok) return accepted.error;
+  const dice = accepted.dice > 0 ? await rollD20s(accepted.dice) : undefined;
+  const save = accepted.complete(dice?.dice.flatMap(({ results }) => results.map(({ result }) => result)) ?? []);
+  if (!save.ok) return save.error;
+  // A dice pool includes unused dice, so the card shows only the working and no roll.
+  const roll = accepted.pool ? undefined : dice;
+  if (roll && isForAll({ ...fight, battle: save.battle }, save.entry)) await show?.(roll);
+  return store.lease.isHeld(term) && (await commit(store, fight, save, { roll })) ? undefined : SAVE_FAILED;
 }

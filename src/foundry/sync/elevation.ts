@@ -1,19 +1,17 @@
-import { hasFlight } from "../../authority/follow-flight";
+import { hasFlight } from "../../authority/follow-tokens";
 import type { Heights, HostSnapshot } from "../../authority/host-view";
 import type { Records } from "../../authority/records";
 import { findUnit, type Battle } from "../../engine/battle";
-import type { Fight } from "../combat/fight";
-import { snapshotOf } from "../combat/snapshots";
+import { snapshotOf, type Fight } from "../combat/fight";
 import { groundUnder } from "../scene/levels";
-import type { Spot, TokenMover } from "../scene/token-mover";
-import { rowsOf } from "./combatants";
-import { objectsIn } from "./objects";
+import type { Spot, TokenMover } from "../scene/tokens";
+import { objectsIn, rowsOf } from "./combatants";
 
 // A token is raised or not regardless of other tokens. Heights count from the ground: 0, or the bottom of its level.
 
 /** A token counts as raised from this many grid spaces above its floor. */
 const ALOFT_FROM = 2;
-const MOST_IN_TRAIL = 20;
+const MAX_IN_TRAIL = 20;
 
 /** `battle` is null when it is about to begin. `step` is the number of its next undo step. */
 export interface Progress {
@@ -57,7 +55,7 @@ export function heightFacts(token: TokenDocument, flies: boolean, progress: Prog
   const raised = isRaised(token, heights.floor, height);
   if (!last) return { raised, heights };
   if (aloft !== raised || upTo(heights, step).at(-1)?.[1] === height) return { raised, heights: last.heights };
-  return { raised, heights: { ...heights, trail: [...upTo(heights, step - 1).slice(-MOST_IN_TRAIL), [step, height]] } };
+  return { raised, heights: { ...heights, trail: [...upTo(heights, step - 1).slice(-MAX_IN_TRAIL), [step, height]] } };
 }
 
 /** The token's latest height, up to this undo step, that matches `aloft`. Falls back to a default height. */

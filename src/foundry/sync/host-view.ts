@@ -5,16 +5,14 @@ import { centreOf } from "../../presentation/shapes";
 import type { Fight } from "../combat/fight";
 import type { Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
+import { isScratch } from "../core/flags";
 import { recordsOf } from "../core/module";
-import { isScratch } from "../core/scratch-mark";
 import { followedLayout } from "../scene/layouts";
 import { homeOf } from "../scene/levels";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
 import { boxOf } from "../scene/tokens";
-import { isHidden, isLeftOut, rowsOf } from "./combatants";
+import { isHidden, isLeftOut, objectName, objectsIn, rowsOf, unitNamer } from "./combatants";
 import { heightFacts, type Progress } from "./elevation";
-import { unitNamer } from "./names";
-import { objectName, objectsIn } from "./objects";
 import { trackerMoveOf } from "./tracker-move";
 
 /** A player's token is often left at Foundry's default of hostile. */

@@ -4,12 +4,12 @@ import { wasApplied } from "../../authority/log";
 import { readOr, textAt } from "../../authority/records";
 import { receivedSchema } from "../../engine/command";
 import { idSchema, wholeNumber } from "../../engine/schemas";
-import type { AnyCommand } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/rule-sets";
 import { participantOf, type Fight } from "../combat/fight";
-import type { Services } from "../combat/services";
+import type { Services } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { asFlags, recordsOf } from "../core/module";
-import { judgeAndSave, SAVE_FAILED } from "./judge";
+import { judgeAndSave, SAVE_FAILED } from "./commit";
 import { pullFromHost } from "./pull-from-host";
 
 // A roll's charge is stored on the roll's own chat message. It then exists exactly when the roll does, reaches the GM's
@@ -26,7 +26,7 @@ const chargeSchema = v.object({
   command: receivedSchema,
 });
 
-export interface MadeRoll extends v.InferOutput<typeof chargeSchema> {
+interface MadeRoll extends v.InferOutput<typeof chargeSchema> {
   readonly message: ChatMessage;
   readonly author: User.Stored;
 }

@@ -5,11 +5,10 @@ import type { Rect } from "../../presentation/shapes";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { notify, t } from "../core/module";
 import { boardFrameOf } from "../scene/setup";
-import type { TokenMover } from "../scene/token-mover";
-import { boxOf, isSameSpot } from "../scene/tokens";
+import { boxOf, isSameSpot, type TokenMover } from "../scene/tokens";
 
 /** Limits retries, since a teleporting Region or a snapping module would undo our move for ever. */
-const MOST_TRIES = 5;
+const MAX_TRIES = 5;
 
 /** Where the battle wants each unit's token. A unit with no place yet stays where its token is. */
 export function wantedBoxes(mover: TokenMover, fight: Fight): Map<string, Rect> {
@@ -47,9 +46,9 @@ export class Placement {
       const key = `${id} ${spot.x} ${spot.y}`;
       return [{ id, spot, key, tries: this.tries.get(key) ?? 0 }];
     });
-    const givenUp = misplaced.filter(({ tries }) => tries >= MOST_TRIES).map(({ id }) => id);
+    const givenUp = misplaced.filter(({ tries }) => tries >= MAX_TRIES).map(({ id }) => id);
     this.report(fight, givenUp);
-    const due = misplaced.filter(({ tries }) => tries < MOST_TRIES);
+    const due = misplaced.filter(({ tries }) => tries < MAX_TRIES);
     await this.mover.move(fight.scene, new Map(due.map(({ id, spot }) => [id, spot])), true);
     for (const { key, tries } of due) this.tries.set(key, tries + 1);
   }

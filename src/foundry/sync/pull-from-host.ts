@@ -1,33 +1,94 @@
 import { healthToRestore } from "../../authority/health";
-import { firstSnapshot, recruitOf, type Counting, type HostRow } from "../../authority/host-view";
+import { firstSnapshot, recruitOf, type Counting, type HostRow, type HostSnapshot } from "../../authority/host-view";
 import { discardLedger, firstRecords, hasLedger } from "../../authority/ledger";
 import type { Participant } from "../../authority/permission";
-import { MOST_STEPS, reconcile, type Step } from "../../authority/reconcile";
+import { MAX_SYNC_STEPS, reconcile, type SyncStep } from "../../authority/reconcile";
 import { followHost, type Origin } from "../../authority/saves";
-import { isLogged, type EditRequest } from "../../authority/step";
-import { isSeating, type Battle } from "../../engine/battle";
+import { isLogged, type EditRequest } from "../../authority/sync-step";
+import { findUnit, isActive, isSeating, type Battle } from "../../engine/battle";
 import type { Result } from "../../engine/result";
+import { arrivalCommands } from "../../presentation/gridless/following";
+import { isGridless, isMethodBarred } from "../../presentation/gridless/layout";
 import { objectRecruits } from "../../presentation/gridless/standing";
+import { eventCommands } from "../../presentation/ground/layout";
 import { ONLOOKER } from "../../presentation/perspective";
+import { terrainCommands } from "../../presentation/terrain";
 import { wordProblem } from "../../presentation/wording";
-import { perspectiveOf, type Fight } from "../combat/fight";
-import { newBattle } from "../combat/new-battle";
-import type { Plugins } from "../combat/plugins";
-import type { Services } from "../combat/services";
-import { snapshotChanges, snapshotOf } from "../combat/snapshots";
+import { isGround } from "../../rules/rule-sets";
+import { hostOrigin, perspectiveOf, snapshotChanges, snapshotOf, type Fight } from "../combat/fight";
+import { newBattle, type Plugins, type Services } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { inBackground, notify, t } from "../core/module";
-import { boardFrameOf, type SetupContext } from "../scene/setup";
+import { fightOnScene, saveFightTerrain } from "../scene/layouts";
+import { homeOf } from "../scene/levels";
+import { boardFrameOf, enabledContext, type SetupContext } from "../scene/setup";
 import { whisperLine } from "./chat";
-import { commit, resetKeeper, write } from "./commit";
+import { objectTokenOf, preparedObjects, rowsOf } from "./combatants";
+import { commit, judgeAndSave, resetKeeper, write } from "./commit";
+import { firstHeights } from "./elevation";
 import { hostRows, hostView } from "./host-view";
-import { judgeAndSave } from "./judge";
-import { objectTokenOf, preparedObjects } from "./objects";
 import { takeBackRowEdit, tellRefused } from "./row-requests";
-import { carryOver, destinationOf, suitsBattle } from "./scene-change";
-import { awaitDeletedRows } from "./shifting-rows";
-import { lastSeen, type Position } from "./tracker";
+import { awaitDeletedRows, lastSeen, type Position } from "./tracker";
 import { positionOnceFollowed } from "./tracker-move";
+
+function wasInBattle(store: CombatStore, battle: Battle, { id, tokenId }: Combatant): boolean {
+  return battle.units.some((unit) => unit.id === tokenId || store.snapshotOf(unit.id)?.row === id);
+}
+
+/** The enabled scene that the fight has moved to, once no standing unit has a row on its old scene. */
+export function destinationOf(store: CombatStore): SetupContext | undefined {
+  const { combat, savedSceneId } = store;
+  const withTokens = combat.turns.filter(({ token }) => token);
+  const away = withTokens.filter(({ sceneId }) => sceneId !== savedSceneId);
+  const ledger = away.length > 0 && savedSceneId && combat.started && store.ledger();
+  if (!ledger) return undefined;
+  const behind = withTokens.filter(({ sceneId }) => sceneId === savedSceneId);
+  const standing = behind.flatMap(({ tokenId }) => findUnit(ledger.battle, tokenId ?? "") ?? []).filter(isActive);
+  if (standing.length > 0) return undefined;
+  const movers = away.filter((combatant) => wasInBattle(store, ledger.battle, combatant));
+  const leaders = movers.length > 0 || behind.length > 0 ? movers : away;
+  return leaders.flatMap(({ token }) => enabledContext(token?.parent) ?? [])[0];
+}
+
+function suitsBattle(field: SetupContext, store: CombatStore): boolean {
+  const battle = store.ledger()?.battle;
+  return battle?.rules === field.setup.rules && !isMethodBarred(battle, boardFrameOf(field).layout);
+}
+
+/** Snapshots on the new scene. After the fight, tokens return to where they arrived. */
+function arrivalSnapshots({ combat, records }: CombatStore, scene: Scene): Map<string, HostSnapshot> {
+  const snapshots = new Map<string, HostSnapshot>();
+  for (const { id, token } of rowsOf(combat, scene).values()) {
+    const last = snapshotOf(records, id);
+    if (last) snapshots.set(id, { ...last, home: homeOf(token), heights: firstHeights(token, !!last.raised) });
+  }
+  return snapshots;
+}
+
+/** Applies the new scene's layout. The undo history is dropped, since it would restore the old scene's. */
+async function takeLayout(store: CombatStore, fight: Fight): Promise<boolean> {
+  const { layout } = boardFrameOf(fight);
+  const commands = isGridless(fight.battle)
+    ? arrivalCommands(fightOnScene(fight), layout)
+    : isGround(fight.battle)
+      ? eventCommands(fight.battle, layout)
+      : terrainCommands(fight.battle, layout);
+  if (commands.length === 0) return true;
+  const { head } = fight.ledger;
+  const { next } = head.steps;
+  const ledger = { ...fight.ledger, head: { ...head, steps: { oldest: next, next, end: next } } };
+  const save = followHost(ledger, hostOrigin(t("log.tracker")), { commands });
+  return !save.ok || commit(store, fight, save, {});
+}
+
+/** Moves the running battle to another scene. Resolves to whether all was saved. */
+async function carryOver(store: CombatStore, scene: Scene): Promise<boolean> {
+  const leaving = store.fight();
+  if (leaving) await saveFightTerrain(leaving);
+  const changes = { ...snapshotChanges(arrivalSnapshots(store, scene)), scene: JSON.stringify(scene.id) };
+  const fight = (await write(store, changes)) && store.fight();
+  return !!fight && takeLayout(store, fight);
+}
 
 function recruitsOf(rows: readonly HostRow[], field: SetupContext): object[] {
   const objects = preparedObjects(field).filter(({ id }) => !rows.some((row) => row.id === id));
@@ -85,7 +146,7 @@ async function judgeRequest(store: CombatStore, { unit, author, command }: EditR
   if (problem) tellRefused(fight, unit, author, problem);
 }
 
-async function saveStep(store: CombatStore, fight: Fight, step: Step, author?: Participant): Promise<boolean> {
+async function saveStep(store: CombatStore, fight: Fight, step: SyncStep, author?: Participant): Promise<boolean> {
   if (step.holdsTurn) return holdTurn(store, fight);
   const changes = { ...snapshotChanges(step.snapshots ?? new Map()), ...step.changes };
   const positionFor = (after: Battle): Position | undefined =>
@@ -136,7 +197,7 @@ export async function pullFromHost(
   if (running) await awaitDeletedRows(running);
   await restoreHealth(plugins, store);
 
-  for (let steps = 0; steps < MOST_STEPS; steps++) {
+  for (let steps = 0; steps < MAX_SYNC_STEPS; steps++) {
     const fight = store.fight();
     if (!fight) break;
     const takingBack = store.mayWrite && takeBackRowEdit(store, fight);

@@ -1,7 +1,7 @@
 import type { Fact } from "../../authority/host-view";
 import type { Participant } from "../../authority/permission";
 import { isPresent, isSeating, type Unit } from "../../engine/battle";
-import type { Problem } from "../../engine/problems";
+import type { Problem } from "../../engine/result";
 import { nameOf } from "../../presentation/perspective";
 import { wordProblem } from "../../presentation/wording";
 import { perspectiveOf, type Fight } from "../combat/fight";

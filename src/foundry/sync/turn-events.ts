@@ -1,17 +1,93 @@
 import * as v from "valibot";
-import { isSeating } from "../../engine/battle";
+import { findUnit, isSeating, type Battle, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
+import { actingUnits } from "../../engine/turns";
+import { read } from "../../systems/read";
 import type { Fight } from "../combat/fight";
-import { callIfAny } from "../core/call-if-any";
-import { inBackground, logWarning, MODULE_ID, pause } from "../core/module";
-import { ownHandlers, type Move } from "./system-handlers";
-import { areTurnsChosen, positionOf, rowAt } from "./tracker";
+import { callIfAny, inBackground, logWarning, MODULE_ID, pause } from "../core/module";
+import { rowsOf } from "./combatants";
+import { areTurnsChosen, comparePositions, positionOf, rowAt, type Position } from "./tracker";
+
+// pf2e before version 8 and 13th Age ignore Foundry's turn events. They watch the tracker, so they see only the row
+// that it leaves and the row that it reaches, and must be told of any other turn.
+
+export interface Move {
+  readonly from: Position;
+  readonly to: Position;
+  readonly left: Combatant | undefined;
+  readonly reached: Combatant | undefined;
+  /** Whether `combatTurn` or `combatRound` was fired for this move. */
+  readonly firedHook: boolean;
+}
+
+/** Each tells the game system of a turn, unless it has already seen that from the tracker's move. */
+interface Handlers {
+  end(row: Combatant): Promise<unknown>;
+  start(row: Combatant): Promise<unknown>;
+}
+
+/** Before version 8, pf2e acts on a move down the tracker, and gives a combatant one start and one end a round. */
+function pf2eHandlers({ from, to, left, reached }: Move): Handlers {
+  const isHeard = comparePositions(to, from) > 0;
+  const isDue = (row: Combatant, flag: string, round: number): boolean => read(row, `flags.pf2e.${flag}`) !== round;
+  return {
+    end: async (row) =>
+      !(isHeard && row === left) &&
+      isDue(row, "roundOfLastTurnEnd", from.round) &&
+      callIfAny(row, "endTurn", { round: from.round }),
+    start: async (row) =>
+      !(isHeard && row === reached) && isDue(row, "roundOfLastTurn", to.round) && callIfAny(row, "startTurn"),
+  };
+}
+
+/** 13th Age ends `combatant`'s turn and starts `nextCombatant`'s. It reads both after an await, so it gets a proxy. */
+function thirteenthAgeHandlers(combat: Combat, { from, to, left, reached, firedHook }: Move): Handlers {
+  function fire(round: number, combatant?: Combatant, nextCombatant?: Combatant): boolean {
+    const values = { round, combatant, nextCombatant };
+    const get = (_combat: Combat, key: string): unknown => {
+      const value: unknown = Reflect.get(Object.hasOwn(values, key) ? values : combat, key);
+      return typeof value === "function" ? value.bind(combat) : value;
+    };
+    return Hooks.callAll(
+      "combatTurn",
+      new Proxy(combat, { get }),
+      { round, turn: to.turn ?? 0 },
+      { direction: 1, advanceTime: 0 },
+    );
+  }
+  return {
+    end: async (row) => !(firedHook && row === left) && fire(from.round, row),
+    start: async (row) => !(firedHook && row === reached) && fire(to.round, undefined, row),
+  };
+}
+
+function ownHandlers(combat: Combat, move: Move): Handlers | undefined {
+  const { id, version } = game.system;
+  if (id === "archmage") return thirteenthAgeHandlers(combat, move);
+  return id === "pf2e" && parseInt(version) < 8 ? pf2eHandlers(move) : undefined;
+}
+
+/** For 13th Age: while `work` runs, `nextCombatant` is the row at `to`, instead of the row below the current one. */
+export async function withNextCombatant<Value>(
+  combat: Combat,
+  to: Position,
+  work: () => Promise<Value>,
+): Promise<Value> {
+  if (game.system.id !== "archmage") return work();
+  const [from, row] = [positionOf(combat), rowAt(combat, to)];
+  const get = (): unknown =>
+    comparePositions(positionOf(combat), from) === 0
+      ? row
+      : Reflect.get(Object.getPrototypeOf(combat), "nextCombatant", combat);
+  Object.defineProperty(combat, "nextCombatant", { configurable: true, get });
+  return work().finally(() => Reflect.deleteProperty(combat, "nextCombatant"));
+}
 
 // Foundry fires turn events for every row between two positions, and none when moving up the list. Under turn orders
 // that ignore row order, we turn that off and fire them ourselves, only for the turns that really ended and began.
 
 /** How long to wait for a game system's turn handler, which may be showing a dialog. */
-export const HANDLER_TIMEOUT = 2000;
+const HANDLER_TIMEOUT = 2000;
 
 const id = v.nullable(v.string());
 const stateSchema = v.object({ round: v.number(), turn: v.nullable(v.number()), combatantId: id, tokenId: id });
@@ -97,4 +173,39 @@ export async function announceJump(combat: Combat, options: object): Promise<voi
   const [left, reached] = [combat.combatants.get(from.combatantId ?? ""), rowAt(combat, to)];
   const move = { from, to, left, reached, firedHook: "direction" in options };
   await passTurns(combat, move, left && ends ? [left] : [], reached ? [reached] : []);
+}
+
+// When a side acts together, the tracker can show only one of its units. So turn events come from the battle: every
+// unit's turn starts when its side's phase does, and ends when that unit finishes.
+
+/** Whether the tracker is only moving to another unit whose turn has already started. */
+export function isWithinPhase({ combat, battle }: Fight, to: Position): boolean {
+  const unit = findUnit(battle, rowAt(combat, to)?.tokenId ?? "");
+  return turnOrderOf(battle).sharesTurns && to.round === battle.round && !!unit?.acting;
+}
+
+/**
+ * Fires the turn events for a save that changed the battle to `after`, with the tracker last at `from`. It waits
+ * briefly for their handlers, so that the next command cannot act before its turn has started.
+ */
+export async function passSideTurns(fight: Fight, after: Battle, from: Position, wasPressed: boolean): Promise<void> {
+  const { combat, scene, battle } = fight;
+  if (!turnOrderOf(after).sharesTurns || after.round < battle.round) return;
+  const hasEnded = ({ id, lastTurn }: Unit): boolean => {
+    const now = findUnit(after, id);
+    // A turn that the GM has stepped back from gets no end event.
+    return !!now && (now.lastTurn > lastTurn || (now.lastTurn === lastTurn && !now.acting));
+  };
+  const hasStarted = ({ id, lastTurn }: Unit): boolean => lastTurn > (findUnit(battle, id)?.lastTurn ?? 0);
+  const [ended, started] = [actingUnits(battle).filter(hasEnded), actingUnits(after).filter(hasStarted)];
+  if (ended.length + started.length === 0 && after.round === battle.round) return;
+
+  const rows = rowsOf(combat, scene);
+  const rowsFor = (units: Unit[]): Combatant[] => units.flatMap(({ id }) => rows.get(id)?.combatant ?? []);
+  const to = { ...positionOf(combat), round: after.round };
+  const [left, reached] = [rowAt(combat, from), rowAt(combat, to)];
+  const move = { from, to, left, reached, firedHook: wasPressed || !isWithinPhase(fight, to) };
+  // Begin Combat has started the turn of the row that it showed.
+  const starting = rowsFor(started).filter((row) => !(isSeating(battle) && row === left));
+  await Promise.race([passTurns(combat, move, rowsFor(ended), starting), pause(HANDLER_TIMEOUT)]);
 }

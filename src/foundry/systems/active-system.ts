@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { migrateHpPath } from "../../authority/migrations";
 import { parse, type Result } from "../../engine/result";
 import { descriptionText, readDescription } from "../../presentation/system-settings";
@@ -5,6 +6,8 @@ import { wordBareProblem } from "../../presentation/wording";
 import { builtInAdapter } from "../../systems";
 import {
   adapterSchema,
+  attackGroupSchema,
+  useSchema,
   type AttackGroup,
   type HpSource,
   type ItemProfile,
@@ -12,13 +15,39 @@ import {
   type SystemAdapter,
 } from "../../systems/adapter";
 import { describedAdapter, hpSourceIn, NO_DESCRIPTION, type Description } from "../../systems/description";
-import { GameSystem, GENERIC, supportFor, type AdapterFault } from "../../systems/game-system";
-import type { HitPoints } from "../../systems/hit-points";
+import { GameSystem, GENERIC, supportFor, type AdapterFault, type HitPoints } from "../../systems/game-system";
+import { REACHES, reachSchema } from "../../systems/reaches";
 import { readText } from "../../systems/read";
 import { readFlag } from "../core/flags";
 import { MODULE_ID, notify, saveWorld, t, worldRecords } from "../core/module";
 import type { Client } from "../ui/client";
-import { ATTACKS_KEY, attacksSchema, corrected, correctionKey, correctionSchema, type Correction } from "./corrections";
+
+const { area, timing } = useSchema.entries;
+
+const correctionSchema = v.object({ reach: reachSchema, area, timing });
+
+export type Correction = v.InferOutput<typeof correctionSchema>;
+
+export const correctionKey = (itemId: string): string => `item_${itemId}`;
+
+/** The attacks of a turn as the GM has set them. */
+const attacksSchema = v.object({ groups: v.array(attackGroupSchema) });
+export const ATTACKS_KEY = "attacks";
+
+export function withCorrection(
+  profile: ItemProfile | undefined,
+  correction: Correction | undefined,
+): ItemProfile | undefined {
+  if (!correction) return profile;
+  if (correction.reach === "ignored") return undefined;
+  const { reach, ...marks } = correction;
+  // Each part keeps its cost. A part with no use, such as a save that follows a hit, gets none.
+  const parts = profile?.uses.length ? new Map(profile.uses.map((use) => [use.part, use])).values() : [undefined];
+  const uses = [...parts].flatMap((use) =>
+    REACHES[reach].map((way) => v.parse(useSchema, { ...use, range: undefined, ...way, ...marks })),
+  );
+  return { group: "features", ...profile, uses };
+}
 
 /** The rule sets that leave rolls and damage to the game system. */
 export const SYSTEM_RULES = ["lines", "gridless"];
@@ -97,7 +126,7 @@ export class ActiveSystem {
 
   /** What the adapter says of an item, as the GM has corrected it. `source` stands in for the item's own data. */
   profileOf(actor: Actor, item: unknown, source: unknown = this.current.dataOf(item)): ItemProfile | undefined {
-    return corrected(this.current.describeItem(source), this.correctionOf(actor, item));
+    return withCorrection(this.current.describeItem(source), this.correctionOf(actor, item));
   }
 
   /** The attacks that the actor makes in a turn, as the GM has corrected them. Undefined if nothing says. */

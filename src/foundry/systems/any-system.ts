@@ -5,8 +5,7 @@ import { defineScreen } from "../../screens/screen";
 import { addSettingsMenu } from "../apps/screen-window";
 import { inBackground, MODULE_ID, WORLD_RECORDS } from "../core/module";
 import type { Client } from "../ui/client";
-import { SYSTEM_RULES, type ActiveSystem } from "./active-system";
-import { corrected } from "./corrections";
+import { SYSTEM_RULES, withCorrection, type ActiveSystem } from "./active-system";
 
 function gameWorld(system: ActiveSystem): GameWorld {
   const { id, title } = game.system;
@@ -15,7 +14,7 @@ function gameWorld(system: ActiveSystem): GameWorld {
     name: actor.name,
     document: actor,
     items: actor.items.contents,
-    correct: (item, profile) => corrected(profile, system.correctionOf(actor, item)),
+    correct: (item, profile) => withCorrection(profile, system.correctionOf(actor, item)),
   }));
   return {
     id,

@@ -1,8 +1,10 @@
+import { readAppeals, type Appeal } from "../../authority/appeals";
 import { wasApplied } from "../../authority/log";
 import type { Battle } from "../../engine/battle";
 import { turnKey } from "../../engine/turns";
+import { idsIn } from "../../engine/vocabulary";
 import { execute } from "../../rules";
-import type { AnyCommand, Command } from "../../rules/commands";
+import type { AnyCommand, Command } from "../../rules/rule-sets";
 import { readText } from "../../systems/read";
 import type { Fight } from "../combat/fight";
 import { inBackground } from "../core/module";
@@ -124,4 +126,16 @@ export class Charges {
     this.permitted.set(charge, isPermitted);
     return isPermitted;
   }
+}
+
+/** This user's request that the GM has allowed, and that waits for its roll. */
+export function allowedRoll({ ledger }: Fight): Appeal | undefined {
+  return readAppeals(ledger).find(({ by, allowed }) => allowed && by === game.user.id);
+}
+
+/** Whether a roll matches the allowed request. Its cost may differ, as when the unit's turn has ended since. */
+export function isAskedFor({ command: asked }: Appeal, command: AnyCommand): boolean {
+  const aimOf = ({ targets }: AnyCommand): string => idsIn(targets).sort().join();
+  const isSameItem = asked.type === command.type && asked.unit === command.unit && asked.item === command.item;
+  return isSameItem && (asked.kind === "self" || aimOf(asked) === aimOf(command));
 }

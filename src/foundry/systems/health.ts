@@ -1,7 +1,7 @@
 import type { LogEntry } from "../../authority/log";
 import type { Unit } from "../../engine/battle";
 import type { Health } from "../../presentation/controls";
-import { hitPointsLeft, hitPointsUpdate, restoringUpdate } from "../../systems/hit-points";
+import { hitPointsLeft, hitPointsUpdate, restoringUpdate } from "../../systems/game-system";
 import { actorOf, type Fight } from "../combat/fight";
 import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
 import { isTag } from "../core/dom";

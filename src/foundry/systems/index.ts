@@ -3,15 +3,13 @@ import { hasCharge } from "../sync/made-rolls";
 import type { Client } from "../ui/client";
 import type { ActiveSystem } from "./active-system";
 import { healthPlugin } from "./health";
-import { Integrations } from "./integrations";
-import { unblockMoves } from "./integrations/dnd5e-movement";
-import { workWithMidi } from "./integrations/midi-qol";
+import { Integrations, systemTurnsPlugin } from "./integrations";
+import { unblockMoves, workWithMidi } from "./integrations/dnd5e";
 import { ItemButtons } from "./item-buttons";
 import { itemPanelPlugin } from "./item-panel";
 import { orderedAttacksPlugin } from "./ordered-attacks";
 import { reclassifyPlugin } from "./reclassify";
 import { RollGuard } from "./roll-guard";
-import { systemTurnsPlugin } from "./system-turns";
 
 export function registerSystems(client: Client, system: ActiveSystem): ItemButtons {
   const guard = new RollGuard(client, system);

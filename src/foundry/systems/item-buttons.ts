@@ -1,15 +1,15 @@
 import { findUnit, type Unit } from "../../engine/battle";
 import type { ReceivedCommand } from "../../engine/command";
-import type { Problem } from "../../engine/problems";
+import type { Problem } from "../../engine/result";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { idsIn } from "../../engine/vocabulary";
-import type { ItemProfile } from "../../systems/adapter";
 import { buttonsOf, coveredTargets, itemCommandFor } from "../../presentation/item-commands";
+import type { ItemProfile } from "../../systems/adapter";
 import { readText } from "../../systems/read";
 import { actorOf, type Fight } from "../combat/fight";
 import { notify, t } from "../core/module";
 import type { Integrations } from "./integrations";
-import { UNHEARD } from "./integrations/integration";
+import { NO_HOOK } from "./integrations/integration";
 import { ItemList } from "./item-list";
 import type { RollGuard } from "./roll-guard";
 
@@ -88,7 +88,7 @@ export class ItemButtons {
       const roll = await guard.whileRolling(async () =>
         guard.system.current.attempt(() => integration.roll(item, use, strike, aim)),
       );
-      if (roll === UNHEARD) guard.afterRoll(item, held, !integration.buttonsOnly);
+      if (roll === NO_HOOK) guard.afterRoll(item, held, !integration.buttonsOnly);
     } catch (error) {
       notify("error", t("items.rollFailed", { item: name, reason: error instanceof Error ? error.message : error }));
     } finally {

@@ -1,16 +1,16 @@
 import { isWeapon } from "../../engine/attacks";
 import { areHostile, idsOf, isActive, type Unit } from "../../engine/battle";
 import { optionOf, type ActionOption } from "../../presentation/action-menu";
+import { hasOneTarget, itemCommandFor, type ItemCommand } from "../../presentation/item-commands";
 import { listNames, visibleUnits } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import type { Use } from "../../systems/adapter";
-import { hasOneTarget, itemCommandFor, type ItemCommand } from "../../presentation/item-commands";
 import type { FightContext } from "../combat/plugins";
 import { t } from "../core/module";
 
-export type UnitContext = FightContext & { readonly unit: Unit };
+type UnitContext = FightContext & { readonly unit: Unit };
 
-export interface ItemOption extends ActionOption, ItemCommand {
+interface ItemOption extends ActionOption, ItemCommand {
   readonly targets: readonly string[];
   readonly icon?: string;
 }
@@ -27,7 +27,7 @@ export function optionFor(
 }
 
 /** The share of its HP that a unit has left, as far as the viewer knows. */
-export type ShareLeft = (unit: Unit) => number;
+type ShareLeft = (unit: Unit) => number;
 
 /** Lower is likelier. Harm is for enemies who stand, and healing for the friend who is worst off. */
 function rankAsTarget(unit: Unit, other: Unit, uses: readonly Use[], shareLeft: ShareLeft): number {

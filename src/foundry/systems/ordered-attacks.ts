@@ -3,14 +3,14 @@ import { weaponsUsed, type Arms } from "../../authority/order-routines";
 import type { Rolled } from "../../authority/order-steps";
 import { findUnit } from "../../engine/battle";
 import { receivedSchema } from "../../engine/command";
-import type { Weapon } from "../../engine/intent";
+import type { Weapon } from "../../engine/npc-orders";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { idsIn } from "../../engine/vocabulary";
 import { partingTarget } from "../../presentation/item-commands";
-import { orderedAttack, waitingHits } from "../../presentation/orders/prompts";
-import type { AnyCommand, Choice } from "../../rules/commands";
-import type { Use } from "../../systems/adapter";
-import { hitPointsLeft } from "../../systems/hit-points";
+import { orderedAttack, waitingHits } from "../../presentation/status-view";
+import type { AnyCommand, Choice } from "../../rules/rule-sets";
+import type { Armoury, Use } from "../../systems/adapter";
+import { hitPointsLeft } from "../../systems/game-system";
 import { readText } from "../../systems/read";
 import { actorOf, perspectiveOf, type Fight } from "../combat/fight";
 import type { RuleSetPlugin } from "../combat/plugins";
@@ -114,5 +114,16 @@ export function orderedAttacksPlugin(items: ItemButtons): RuleSetPlugin {
     strike: (fight, choice) => strike(items, fight, choice),
     applyDamage: async ({ actor }, damage) => items.integrations.current.applyDamage?.(actor, damage),
     confirm: (fight, command) => Promise.resolve(!rollInstead(items, fight, command)),
+  };
+}
+
+export function armouryOf(items: ItemButtons): Armoury {
+  return {
+    striker: () => items.integrations.current,
+    meleeWeaponOf: (actor: Actor) =>
+      attacksOf(items, actor).find(
+        ({ item, use, isWeapon }) =>
+          isWeapon && use.kind === "melee" && items.integrations.current.canStrike?.(item, use) !== false,
+      ),
   };
 }

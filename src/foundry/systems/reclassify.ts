@@ -10,8 +10,7 @@ import { actorOf } from "../combat/fight";
 import type { RuleSetPlugin } from "../combat/plugins";
 import { flagText } from "../core/flags";
 import { asFlags, t } from "../core/module";
-import { SYSTEM_RULES } from "./active-system";
-import { ATTACKS_KEY, correctionKey, type Correction } from "./corrections";
+import { ATTACKS_KEY, correctionKey, SYSTEM_RULES, type Correction } from "./active-system";
 import type { ItemButtons } from "./item-buttons";
 import { attacksOf } from "./ordered-attacks";
 

@@ -2,21 +2,20 @@ import { mayBeRolled, type Appeal } from "../../authority/appeals";
 import { ruleOn } from "../../authority/permission";
 import { isPresent, type Battle, type Unit } from "../../engine/battle";
 import type { BattleEvent } from "../../engine/events";
-import type { Problem } from "../../engine/problems";
-import { itemCommandFor, narrowed, type ItemCommand } from "../../presentation/item-commands";
+import type { Problem } from "../../engine/result";
+import { itemCommandFor, usesByDistance, type ItemCommand } from "../../presentation/item-commands";
 import { visibleUnits } from "../../presentation/perspective";
 import { wordProblem } from "../../presentation/wording";
-import type { Command } from "../../rules/commands";
+import type { Command } from "../../rules/rule-sets";
 import type { Use } from "../../systems/adapter";
 import { read, readText } from "../../systems/read";
 import { actorOf, perspectiveOf, type Fight } from "../combat/fight";
 import { inBackground, notify, t } from "../core/module";
-import type { Runner } from "../runner/runner";
+import type { Runner } from "../runner/combats";
 import { sceneInView } from "../scene/setup";
 import type { Client } from "../ui/client";
 import { SYSTEM_RULES, type ActiveSystem } from "./active-system";
-import { allowedRoll, isAskedFor } from "./allowed-rolls";
-import { Charges, itemKey, type Charge } from "./charges";
+import { allowedRoll, Charges, isAskedFor, itemKey, type Charge } from "./charges";
 import { PrepaidAttack } from "./prepaid";
 
 export interface Attempt {
@@ -256,7 +255,7 @@ export class RollGuard {
     const targets = this.targetsOf(fight, item);
     const key = occasion + targets.join();
     const battle = this.charges.battleAfter(fight);
-    const roll = itemCommandFor(battle, unit, name, narrowed(uses, attempt.distant), targets, attempt.paid);
+    const roll = itemCommandFor(battle, unit, name, usesByDistance(uses, attempt.distant), targets, attempt.paid);
     const { judge, command, charged, use } = roll;
     const permission = this.permissionFor(fight, battle, uses, roll);
     if (permission) {

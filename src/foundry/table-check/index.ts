@@ -2,10 +2,16 @@ import { ask, type Action } from "../../screens/actions";
 import { boxed, button, section, words, type Part } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";
 import { t } from "../core/module";
-import { isMidiCalculatingCover, isMidiCheckingFlanks } from "../neighbours/midi-qol";
-import { changesTokenBarMode, hasTokenBarLimit, liftTokenBarLimit } from "../neighbours/monks-tokenbar";
-import { isNotYourTurnWatching, switchOffNotYourTurn } from "../neighbours/not-your-turn";
-import { settingOf } from "../neighbours/settings";
+import {
+  changesTokenBarMode,
+  hasTokenBarLimit,
+  isMidiCalculatingCover,
+  isMidiCheckingFlanks,
+  isNotYourTurnWatching,
+  liftTokenBarLimit,
+  settingOf,
+  switchOffNotYourTurn,
+} from "../neighbours";
 import { contextOf } from "../scene/setup";
 import type { Client } from "../ui/client";
 import { letTokensThrough, wallsOnBoard } from "./walls";

@@ -1,4 +1,4 @@
-import { boundsOf } from "../../presentation/gridless/polygons";
+import { boundsOf } from "../../presentation/polygons";
 import { presenterOf } from "../../presentation/presenters";
 import { cornersOf, inset, type Point, type Rect, type Shape } from "../../presentation/shapes";
 import { t } from "../core/module";

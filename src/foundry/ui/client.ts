@@ -1,16 +1,87 @@
-import type { AnyCommand } from "../../rules/commands";
+import type { Problem } from "../../engine/result";
+import type { Point } from "../../presentation/shapes";
+import type { AnyCommand, Command } from "../../rules/rule-sets";
 import type { Fight } from "../combat/fight";
-import { Plugins } from "../combat/plugins";
-import type { Services } from "../combat/services";
-import { Sequence } from "../core/sequence";
-import { Warnings } from "../core/warnings";
+import { Plugins, type Services } from "../combat/plugins";
+import { Sequence } from "../core/async";
+import { Warnings } from "../core/module";
 import { Combats } from "../runner/combats";
 import type { Answer, MadeCharge } from "../runner/outbox";
-import { TokenMover } from "../scene/token-mover";
+import { TokenMover } from "../scene/tokens";
 import { PostCombat } from "./post-combat";
-import { Redraws } from "./redraws";
-import { NO_SELECTION, type Selection } from "./selection";
-import { Windows } from "./windows";
+
+export interface ShownRefusal {
+  readonly problem: Problem;
+  readonly command?: AnyCommand | undefined;
+  /** Called instead of resending the command, when the GM overrides the refusal in this tab. */
+  readonly override?: () => unknown;
+}
+
+/** What this tab's user has selected. It is never stored, and the rules do not depend on it. */
+interface Selection {
+  /** The unit that the user picked. Null means the awaited one. */
+  readonly picked: string | null;
+  /** The key of the action button whose targets or places are listed. */
+  readonly opened: string | null;
+  readonly refusal: ShownRefusal | null;
+  /** The move that arrow keys are plotting, from the token's centre on. */
+  readonly trail: { readonly points: readonly Point[]; readonly command: Command } | null;
+}
+
+export const NO_SELECTION: Selection = { picked: null, opened: null, refusal: null, trail: null };
+
+/** Batches redraws of the overlay and the open windows: many requests in one tick cause one redraw. */
+export class Redraws {
+  private readonly listeners: (() => void)[] = [];
+  private readonly shared = new Map<string, unknown>();
+  private isDue = false;
+
+  add(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
+  /** Caches a value for the overlay and the windows, until the next redraw is requested. */
+  share<Value>(name: string, workOut: () => Value): Value {
+    if (!this.shared.has(name)) this.shared.set(name, workOut());
+    // Each name is always used with the same type.
+    return this.shared.get(name) as Value;
+  }
+
+  request(): void {
+    this.shared.clear();
+    if (this.isDue) return;
+    this.isDue = true;
+    setTimeout(() => {
+      this.isDue = false;
+      for (const listener of this.listeners) listener();
+    }, 0);
+  }
+}
+
+interface ModuleWindow {
+  open(): void;
+  refresh(): void;
+}
+
+export class Windows {
+  /** A window adds itself as it opens, and removes itself as it starts to close. */
+  readonly opened = new Set<ModuleWindow>();
+  private readonly byKey = new Map<string, ModuleWindow>();
+
+  /** The window with that key, created on first use. */
+  get<Made extends ModuleWindow>(key: string, create: () => Made): Made {
+    if (!this.byKey.has(key)) this.byKey.set(key, create());
+    return this.byKey.get(key) as Made;
+  }
+
+  open(key: string, create: () => ModuleWindow): void {
+    this.get(key, create).open();
+  }
+
+  refresh(): void {
+    for (const window of this.opened) window.refresh();
+  }
+}
 
 /** This browser tab's state. `main.ts` makes one and passes it to each part of the module. */
 export class Client implements Services {

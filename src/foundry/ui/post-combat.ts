@@ -6,16 +6,70 @@ import type { Records } from "../../authority/records";
 import type { Unit } from "../../engine/battle";
 import { ONLOOKER } from "../../presentation/perspective";
 import { reportOf } from "../../presentation/report";
-import { closingCard, outcomeSchema, reportSchema, type Outcome, type Report } from "../../presentation/report/report";
-import { leaseOf } from "../combat/fence";
-import { perspectiveOf, playersOf, type Fight } from "../combat/fight";
-import type { Services } from "../combat/services";
-import { homeEntries, snapshotOf } from "../combat/snapshots";
+import {
+  chartOf,
+  closingCard,
+  columnsOf,
+  outcomeSchema,
+  reportSchema,
+  wordOutcome,
+  type Outcome,
+  type Report,
+} from "../../presentation/report/report";
+import { homeEntries, perspectiveOf, playersOf, snapshotOf, type Fight } from "../combat/fight";
+import { leaseOf } from "../combat/lease";
+import type { Services } from "../combat/plugins";
+import { Sequence } from "../core/async";
 import { flagText, readFlag, type Flag } from "../core/flags";
-import { asFlags, notify, pause, t } from "../core/module";
-import { Sequence } from "../core/sequence";
+import { asFlags, notify, pause, t, templatePath } from "../core/module";
+import { inertHtml } from "../core/templates";
 import { postNotice } from "../sync/chat";
-import { reviseOutcome, writeReport } from "./report-journal";
+
+/** For the partial `bz-report`. */
+interface ReportContext extends Report {
+  readonly chart: { label: string; bars: { percent: number }[] }[];
+  readonly columns: ReturnType<typeof columnsOf>;
+  readonly verdict: string;
+}
+
+export function reportContext(report: Report, outcome: Outcome | undefined): ReportContext {
+  const chart = chartOf(t, report).map(({ label, bars }) => ({
+    label,
+    bars: bars.map((bar) => ({ ...bar, percent: Math.round(bar.share * 80) })),
+  }));
+  const columns = columnsOf(t, report);
+  const players = report.players.map((row) => ({ ...row, figures: columns.map(({ figure }) => row[figure]) }));
+  return { ...report, chart, columns, players, verdict: wordOutcome(t, outcome) };
+}
+
+/**
+ * Writes the report to the journal, for the GM alone unless it is shared. An existing entry with this id is kept, with
+ * the GM's edits.
+ */
+async function writeReport(
+  id: string,
+  name: string,
+  report: Report,
+  outcome: Outcome | undefined,
+  isShared: boolean = false,
+): Promise<JournalEntry | undefined> {
+  const { OBSERVER, NONE } = CONST.DOCUMENT_OWNERSHIP_LEVELS;
+  const ownership = { default: isShared ? OBSERVER : NONE };
+  const entry = game.journal.get(id);
+  if (isShared) await entry?.update({ ownership });
+  if (entry) return entry;
+  const { renderTemplate } = foundry.applications.handlebars;
+  const content = await renderTemplate(templatePath("partials/report"), { ...reportContext(report, outcome) });
+  const pages = [{ name, type: "text" as const, text: { content } }];
+  return JournalEntry.create({ _id: id, name, pages, ownership }, { keepId: true });
+}
+
+/** Replaces the outcome sentence in the journal entry, if that exists. */
+async function reviseOutcome(id: string, from: Outcome | undefined, to: Outcome): Promise<void> {
+  const [before, after] = [inertHtml(wordOutcome(t, from)), inertHtml(wordOutcome(t, to))];
+  const page = game.journal.get(id)?.pages.find(({ text }) => !!text.content?.includes(before));
+  await page?.update({ text: { content: page.text.content?.replace(before, () => after) } });
+}
 
 // Ending a combat deletes it with its flags. What the GM may still want waits on the scene until it is dismissed.
 

@@ -1,14 +1,18 @@
 import { canSee } from "../../authority/permission";
 import { findUnit, isActive, type Unit } from "../../engine/battle";
-import { actionsFor, type Action } from "../../presentation/action-menu";
+import { actionsFor, subjectOf, whereIs, type Action, type ActionOption } from "../../presentation/action-menu";
 import { marksOf, markTrail } from "../../presentation/board-marks";
 import { commandAt, hotspotsOf, type Hotspot, type TokenBoxes } from "../../presentation/board-view";
 import type { Perspective } from "../../presentation/perspective";
 import type { BoardFrame } from "../../presentation/presenter";
+import { presenterOf } from "../../presentation/presenters";
 import type { Point, Shape } from "../../presentation/shapes";
+import { sideColor } from "../../presentation/sides";
 import { selectedUnit } from "../../presentation/status-view";
-import type { AnyCommand } from "../../rules/commands";
-import { perspectiveOf, type Fight } from "../combat/fight";
+import type { AnyCommand } from "../../rules/rule-sets";
+import { imageOf, perspectiveOf, type Fight } from "../combat/fight";
+import type { FightContext, Plugins } from "../combat/plugins";
+import type { PortraitOption } from "../core/templates";
 import { boardFrameOf } from "../scene/setup";
 import { isOutOfSight } from "../scene/tokens";
 import { wantedBoxes } from "../sync/placement";
@@ -86,5 +90,24 @@ export function boardPicture(
     isChoosing: opened !== undefined,
     commandAt: (point) => opened && unit && commandAt(view, boardFrame, unit, opened, tokens, point),
     choose: (command) => (pluginAction ? pluginAction.choose(command) : client.send(fight, command)),
+  };
+}
+
+/** An option as the partial `bz-option` shows it: with its target's portrait, place and HP. */
+export function withPortrait(
+  plugins: Plugins,
+  { fight, view }: Omit<FightContext, "unit">,
+  option: ActionOption,
+): PortraitOption {
+  const target = subjectOf(view, option);
+  if (!target) return option;
+  const face = { ...option, image: imageOf(fight, target), color: sideColor(view, target.side), status: target.status };
+  if (option.command.type === "endTurn") return face;
+  const [fromSystem] = plugins.serving(fight.battle.rules).flatMap((plugin) => plugin.healthOf?.(fight, target) ?? []);
+  return {
+    ...face,
+    where: whereIs(view, target, option),
+    chance: option.tag?.endsWith("%") ? option.tag : undefined,
+    health: fromSystem ?? presenterOf(fight.battle).healthOf?.(view, target),
   };
 }

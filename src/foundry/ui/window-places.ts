@@ -3,7 +3,7 @@ import { fromJson } from "../../authority/records";
 import { isRecord, read } from "../../systems/read";
 import { isElement } from "../core/dom";
 import { inBackground, MODULE_ID } from "../core/module";
-import { isModuleActive } from "../neighbours/settings";
+import { isModuleActive } from "../neighbours";
 
 export const PANEL_WIDTH = 300;
 /** The width of the sidebar when it is open, and a gap. */

@@ -1,14 +1,13 @@
 import { areHostile, idsOf, isPresent, isSeating } from "../../engine/battle";
-import type { Command } from "../../rules/commands";
 import { canRun } from "../../rules/gridless/chase";
 import { DEPTHS, ringPlace } from "../../rules/gridless/places";
 import { fixedRangesOf } from "../../rules/gridless/range";
 import { RANGES, type GridlessUnit, type Range } from "../../rules/gridless/state";
-import { budgetCorrections } from "../budget-view";
+import type { Command } from "../../rules/rule-sets";
+import { budgetCorrections, placeMenu, presetMenu } from "../budget-view";
 import type { Button, Control, Menu } from "../controls";
 import { groupBy } from "../group-by";
 import { nameOf } from "../perspective";
-import { placeMenu, presetMenu } from "../seating-prompts";
 import { sideName } from "../sides";
 import { namedPlaces, type View } from "./names";
 import { ringOf } from "./plots";

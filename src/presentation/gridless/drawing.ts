@@ -3,6 +3,7 @@ import { OPEN, SECTORS } from "../../rules/gridless/places";
 import { rangeOfSteps } from "../../rules/gridless/range";
 import type { GridlessBattle } from "../../rules/gridless/state";
 import type { Perspective, Translate } from "../perspective";
+import { areaOf, between, nearestOn, type Polygon } from "../polygons";
 import type { BoardFrame } from "../presenter";
 import {
   centreOf,
@@ -18,10 +19,9 @@ import {
   type Point,
   type Shape,
 } from "../shapes";
-import { drawTerrain } from "../terrain/drawing";
+import { drawTerrain } from "../terrain";
 import { layoutOf } from "./layout";
 import { arc, cardOf, onRings, plotIdOf, plotsOf, RINGS, surroundsOthers, wedge, type Plot } from "./plots";
-import { areaOf, between, nearestOn, type Polygon } from "./polygons";
 
 export const RANGE_COLORS = { close: "#ff8d7e", near: "#ffd45e", far: "#8fd0ff", veryFar: "#cdb2ff", away: "#c2c8d4" };
 const ZONE_COLORS = ["#8fd0ff", "#ffd45e", "#cdb2ff", "#6be3dc", "#f2a9cb"];

@@ -4,12 +4,12 @@ import { readLog } from "../../authority/log";
 import type { Changes, Records } from "../../authority/records";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { withTerrain } from "../../engine/terrain";
-import type { Terrain } from "../../engine/terrain-traits";
-import type { Command } from "../../rules/commands";
+import type { Terrain } from "../../engine/vocabulary";
 import { readBoard, type Board } from "../../rules/gridless/board";
 import type { GridlessBattle } from "../../rules/gridless/state";
+import type { Command } from "../../rules/rule-sets";
 import type { Translate } from "../perspective";
-import { terrainChanges, terrainIn, withTerrainOf } from "../terrain/layout";
+import { terrainChanges, terrainIn, withTerrainOf } from "../terrain";
 import { boardOf, followLayout, isGridless, readLayout, terrainFor } from "./layout";
 import { placeName } from "./names";
 

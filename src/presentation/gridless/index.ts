@@ -1,15 +1,14 @@
 import { findUnit, idsOf, isPresent, type Unit } from "../../engine/battle";
 import { AWAY } from "../../rules/gridless/board";
-import { foesOf } from "../../rules/gridless/engagement";
 import { isTight } from "../../rules/gridless/places";
-import { rangeOf } from "../../rules/gridless/range";
+import { foesOf, rangeOf } from "../../rules/gridless/range";
 import type { GridlessBattle, GridlessUnit } from "../../rules/gridless/state";
 import { budgetOptions, budgetRules, budgetStats, FLIGHT_ACTIONS, flightActionOf } from "../budget-view";
 import type { RuleText } from "../controls";
 import { groupBy } from "../group-by";
 import { listNames, type Perspective } from "../perspective";
 import type { Crowd, Presenter } from "../presenter";
-import { SWITCHES } from "../terrain/words";
+import { SWITCHES } from "../terrain";
 import { arrange } from "./arranging";
 import { corrections, queueControls } from "./corrections";
 import { draw } from "./drawing";

@@ -3,13 +3,12 @@ import { migrateLink } from "../../authority/migrations";
 import { isSeating, type Battle } from "../../engine/battle";
 import { parse, type Result } from "../../engine/result";
 import { idSchema, MAX_TEXT_LENGTH, textSchema } from "../../engine/schemas";
-import type { Terrain } from "../../engine/terrain-traits";
-import type { CommandOf } from "../../rules/commands";
+import type { Terrain } from "../../engine/vocabulary";
 import { joins, LINK_TRAITS, linkSchema, linksOf, METHODS, type Board } from "../../rules/gridless/board";
-import { doorsLeftOpen } from "../../rules/gridless/board-changes";
-import { placesOf } from "../../rules/gridless/places";
+import { doorsLeftOpen } from "../../rules/gridless/corrections";
+import { placesOf, placeTerrainListSchema } from "../../rules/gridless/places";
 import type { GridlessBattle } from "../../rules/gridless/state";
-import { placeTerrainListSchema } from "../../rules/gridless/terrain";
+import type { CommandOf } from "../../rules/rule-sets";
 
 const coordinate = v.pipe(v.number(), v.finite());
 const share = v.optional(coordinate, 0);

@@ -1,9 +1,9 @@
 import { isActive } from "../../engine/battle";
-import { foesOf } from "../../rules/gridless/engagement";
-import { rangeOf } from "../../rules/gridless/range";
+import { foesOf, rangeOf } from "../../rules/gridless/range";
 import { DECISIVE_LEAD, LEADS, type GridlessBattle, type GridlessUnit } from "../../rules/gridless/state";
 import { RANKS } from "../labels";
 import { visibleUnits, type Perspective } from "../perspective";
+import { between } from "../polygons";
 import type { BoardFrame } from "../presenter";
 import {
   centreOf,
@@ -21,7 +21,6 @@ import {
 } from "../shapes";
 import { RANGE_COLORS } from "./drawing";
 import { isFar, ringOf } from "./plots";
-import { between } from "./polygons";
 import { chaseInSight, signed } from "./prompts";
 
 type View = Perspective<GridlessBattle>;
@@ -29,14 +28,14 @@ type Tokens = ReadonlyMap<string, Rect>;
 
 const ENGAGED = "#ff5548";
 /** So that a great melee stays quick to draw. */
-const MOST_FOES_COMPARED = 12;
+const MAX_FOES_COMPARED = 12;
 
 /** A ring of teeth, and a bar to the nearest foe. */
 function markEngaged({ battle }: View, unit: GridlessUnit, box: Rect, tokens: Tokens, cell: number): Shape[] {
   const foes: Rect[] = [];
   for (const { id } of foesOf(battle, unit)) {
     foes.push(tokens.get(id) ?? box);
-    if (foes.length === MOST_FOES_COMPARED) break;
+    if (foes.length === MAX_FOES_COMPARED) break;
   }
   if (foes.length === 0) return [];
   const centre = centreOf(box);

@@ -3,16 +3,15 @@ import { editSchema } from "../../authority/layout-history";
 import { findUnit } from "../../engine/battle";
 import type { BattleEvent } from "../../engine/events";
 import { idsIn } from "../../engine/vocabulary";
-import type { AnyCommand, Choice } from "../../rules/commands";
 import { AWAY } from "../../rules/gridless/board";
 import { CENTER, OPEN, placesOf } from "../../rules/gridless/places";
 import { rangeOfSteps } from "../../rules/gridless/range";
 import type { GridlessBattle } from "../../rules/gridless/state";
-import { wordDeed } from "../budget-view";
+import type { AnyCommand, Choice } from "../../rules/rule-sets";
+import { wordDeed, type NamedPlace } from "../budget-view";
 import { wordEdit } from "../layout-edit-view";
 import { listNames, type Perspective } from "../perspective";
 import type { ChoiceText } from "../presenter";
-import type { NamedPlace } from "../seating-prompts";
 import { plotIdOf, ringOf } from "./plots";
 
 export type View = Perspective<GridlessBattle>;

@@ -1,7 +1,7 @@
+import { largestRect } from "../polygons";
 import { contains, type Rect } from "../shapes";
 import { withDistinctNames, type Area } from "./layout";
 import { AWAY_BOX } from "./plots";
-import { largestRect } from "./polygons";
 
 // Where new boxes and cards go, in percent of the board.
 

@@ -1,10 +1,10 @@
 import { memoizeBy } from "../../engine/memoize";
 import { AWAY, type Board } from "../../rules/gridless/board";
 import { CENTER, DEPTHS, OPEN, ringPlace, SECTORS } from "../../rules/gridless/places";
+import { areaOf, areApart, boundsOf, distanceTo, largestRect, reachesInto, roomIn, type Polygon } from "../polygons";
 import { frameWithin, type BoardFrame } from "../presenter";
 import { contains, cornersOf, type Point, type Rect } from "../shapes";
 import { layoutOf, type Area } from "./layout";
-import { areApart, areaOf, boundsOf, distanceTo, largestRect, reachesInto, roomIn, type Polygon } from "./polygons";
 
 // Where each place lies on the map.
 

@@ -1,8 +1,8 @@
 import { invalid, type Result } from "../../engine/result";
 import { readBoard } from "../../rules/gridless/board";
+import { boundsOf } from "../polygons";
 import { clamp, type Rect } from "../shapes";
 import { boardOf, readLayout, terrainFor, type Area, type Layout } from "./layout";
-import { boundsOf } from "./polygons";
 
 /** An outline belongs to the map that it was drawn on, so it becomes the box around it. */
 function asBox({ points, parts: _parts, ...area }: Area, frame: Rect | undefined): Area {

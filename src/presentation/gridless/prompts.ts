@@ -1,15 +1,15 @@
 import { canSee } from "../../authority/permission";
 import { findUnit, idsOf, type Battle, type Unit } from "../../engine/battle";
 import { check, rulesOf } from "../../rules";
-import type { Command } from "../../rules/commands";
 import { linksOf } from "../../rules/gridless/board";
 import { WINNERS } from "../../rules/gridless/chase";
-import { isEngaged } from "../../rules/gridless/engagement";
-import { provokedBy, stillToAnswer } from "../../rules/gridless/parting";
+import { provokedBy, stillToAnswer } from "../../rules/gridless/moves";
+import { isEngaged } from "../../rules/gridless/range";
 import { gridlessMove, PARTIES, type Chase, type Party } from "../../rules/gridless/state";
+import type { Command } from "../../rules/rule-sets";
+import { presetPrompts } from "../budget-view";
 import type { Button, Prompt } from "../controls";
 import { listNames, nameOf } from "../perspective";
-import { presetPrompts } from "../seating-prompts";
 import { namedPlaces, placeName, type View } from "./names";
 
 export const signed = (lead: number): string => (lead > 0 ? `+${lead}` : `${lead}`);
@@ -76,7 +76,7 @@ function meleePrompts(view: View): Prompt[] {
 }
 
 /** The parties that are still to roll in this round's contest. */
-export function partiesToRoll({ round }: Battle, chase: Chase): Party[] {
+function partiesToRoll({ round }: Battle, chase: Chase): Party[] {
   return chase.contestedIn === round ? [] : PARTIES.filter((party) => party !== chase.rolled?.party);
 }
 

@@ -1,9 +1,9 @@
 import { findUnit, isPresent, takesTurns, type Battle } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
-import type { Command, CommandOf } from "../../rules/commands";
 import { AWAY, type Board } from "../../rules/gridless/board";
 import { placesOf } from "../../rules/gridless/places";
 import type { GridlessBattle } from "../../rules/gridless/state";
+import type { Command, CommandOf } from "../../rules/rule-sets";
 import type { BoardFrame } from "../presenter";
 import type { Point } from "../shapes";
 import { boardOf } from "./layout";

@@ -1,12 +1,11 @@
 import { isPresent, isSeating } from "../../engine/battle";
-import type { Command } from "../../rules/commands";
-import { fateOf, retreatDistanceOf } from "../../rules/ground/casualties";
-import { turningOf } from "../../rules/ground/facing";
-import { STEPS } from "../../rules/ground/grid";
-import { stampsOf } from "../../rules/ground/seen";
+import { stampsOf } from "../../rules/ground/commands/declarations";
+import { HEADING_OFFSETS } from "../../rules/ground/grid";
 import { CONSEQUENCES, type GroundUnit } from "../../rules/ground/state";
-import { fullHp, typeOf } from "../../rules/ground/stats";
+import { fullHp, turningOf, typeOf } from "../../rules/ground/stats";
 import { MAX_ATTACKS } from "../../rules/ground/unit-types";
+import { fateOf, retreatDistanceOf } from "../../rules/ground/upkeep";
+import type { Command } from "../../rules/rule-sets";
 import type { Button, Control, Menu } from "../controls";
 import { typesKnownTo } from "./known-types";
 import { typeNameIn, type GroundView } from "./words";
@@ -46,7 +45,7 @@ export function headingMenus({ battle, t }: GroundView, unit: GroundUnit): Menu[
   const late = !isSeating(battle) && { override: true };
   const face = (heading: number): Command => ({ type: "face", unit: unit.id, ...late, heading });
   const name = (heading: number): string => t(`ground.heading.${heading}`);
-  return [menuOf(t("ground.figure.heading"), face, STEPS.keys(), unit.heading ?? undefined, name)];
+  return [menuOf(t("ground.figure.heading"), face, HEADING_OFFSETS.keys(), unit.heading ?? undefined, name)];
 }
 
 /** The consent toggle. The GM gets it only for a player who has no user here, as from a roster. */

@@ -1,6 +1,6 @@
 import { findUnit, type Unit } from "../../engine/battle";
 import type { Verdict } from "../../engine/referee";
-import { isGround } from "../../rules/excerpt";
+import { isGround } from "../../rules/rule-sets";
 import type { Stat } from "../controls";
 import type { Perspective } from "../perspective";
 import { isSquare, squareName } from "./squares";

@@ -1,10 +1,10 @@
 import { isPresent, isSeating } from "../../engine/battle";
 import { refuse } from "../../engine/result";
 import { check } from "../../rules";
-import type { Command, CommandOf } from "../../rules/commands";
 import { isOnBoard, isSameSquare, keyOf } from "../../rules/ground/grid";
 import { isBarredTo } from "../../rules/ground/routes";
 import type { GroundBattle, GroundUnit, Square } from "../../rules/ground/state";
+import type { Command, CommandOf } from "../../rules/rule-sets";
 import type { Piece } from "../packing";
 import type { Perspective } from "../perspective";
 import type { BoardFrame, Drop } from "../presenter";

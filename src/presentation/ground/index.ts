@@ -1,8 +1,8 @@
-import type { Command } from "../../rules/commands";
+import { stampsOf } from "../../rules/ground/commands/declarations";
 import { distance } from "../../rules/ground/grid";
-import { stampsOf } from "../../rules/ground/seen";
 import { CONSEQUENCES, type GroundBattle } from "../../rules/ground/state";
 import { fullHp } from "../../rules/ground/stats";
+import type { Command } from "../../rules/rule-sets";
 import type { RuleText } from "../controls";
 import { nameOf } from "../perspective";
 import type { Presenter } from "../presenter";

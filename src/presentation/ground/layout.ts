@@ -1,11 +1,15 @@
 import * as v from "valibot";
+import type { LayoutEdit } from "../../authority/layout-history";
 import { parse, type Result } from "../../engine/result";
 import { idSchema, wholeNumber } from "../../engine/schemas";
-import type { Command } from "../../rules/commands";
 import { isOnBoard } from "../../rules/ground/grid";
 import { squareSchema, type GroundBattle, type GroundUnit, type Square } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, unitTypeSchema } from "../../rules/ground/unit-types";
+import type { Command } from "../../rules/rule-sets";
+import type { Translate } from "../perspective";
 import type { BoardFrame, SceneMap } from "../presenter";
+import { squareName } from "./squares";
+import { typeName } from "./words";
 
 const layoutSchema = v.object({
   blocked: v.optional(v.array(squareSchema), []),
@@ -111,4 +115,32 @@ export function declarationOf(unit: GroundUnit): Remembered {
 export function hasUnitType(battle: GroundBattle | null, storedLayout: unknown, type: string): boolean {
   const { unitTypes } = battle ?? readLayout(storedLayout);
   return BUILT_IN_TYPES.has(type) || unitTypes.some(({ id }) => id === type);
+}
+
+const MAX_SQUARES_NAMED = 6;
+
+function missing<Item>(items: readonly Item[], others: readonly Item[]): Item[] {
+  const known = new Set(others.map((other) => JSON.stringify(other)));
+  return items.filter((item) => !known.has(JSON.stringify(item)));
+}
+
+/** Names the difference between two layouts, for the Undo button. */
+export function editBetween(t: Translate, before: Layout, after: Layout): LayoutEdit {
+  const [type] = [...missing(after.unitTypes, before.unitTypes), ...missing(before.unitTypes, after.unitTypes)];
+  if (type) return { kind: "unitType", name: typeName(t, type) };
+  const [added] = missing(after.objectives, before.objectives);
+  const [deleted] = missing(before.objectives, after.objectives);
+  if (added) return { kind: "add", name: added.name };
+  if (deleted) return { kind: "delete", name: deleted.name };
+  const changes: [LayoutEdit["kind"], Square[]][] = [
+    ["block", missing(after.blocked, before.blocked)],
+    ["clear", missing(before.blocked, after.blocked)],
+    ["cover", missing(after.cover ?? [], before.cover ?? [])],
+    ["uncover", missing(before.cover ?? [], after.cover ?? [])],
+  ];
+  const [kind, squares] = changes.find(([, changed]) => changed.length > 0) ?? [];
+  if (!kind || !squares) return { kind: "other" };
+  const isFew = squares.length <= MAX_SQUARES_NAMED;
+  const name = isFew ? squares.map(squareName).join(", ") : t("layoutEdit.squares", { count: squares.length });
+  return { kind, name };
 }

@@ -1,7 +1,6 @@
 import { canSee } from "../../authority/permission";
 import { findUnit, isSeating } from "../../engine/battle";
-import { fateOf } from "../../rules/ground/casualties";
-import { turningOf } from "../../rules/ground/facing";
+import { COVER_BONUS } from "../../rules/ground/commands/attack";
 import { isCover } from "../../rules/ground/grid";
 import { passengersOf } from "../../rules/ground/presence";
 import type { GroundUnit, StatName } from "../../rules/ground/state";
@@ -14,9 +13,10 @@ import {
   isTroop,
   masteryBonus,
   moveOf,
+  turningOf,
   typeOf,
 } from "../../rules/ground/stats";
-import { COVER_BONUS } from "../../rules/ground/strike";
+import { fateOf } from "../../rules/ground/upkeep";
 import type { Stat } from "../controls";
 import { listMasteries, masteryName, rangeText, signed, typeNameIn, type GroundView } from "./words";
 

@@ -2,12 +2,11 @@ import * as v from "valibot";
 import type { BattleEvent } from "../../engine/events";
 import type { Verdict } from "../../engine/referee";
 import { idsIn } from "../../engine/vocabulary";
-import type { AnyCommand, Choice } from "../../rules/commands";
-import { MASTERIES, typesOf } from "../../rules/ground/stats";
 import type { GroundBattle } from "../../rules/ground/state";
+import { MASTERIES, typesOf } from "../../rules/ground/stats";
 import { ANY_RANGE, BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
-import { percent } from "../percent";
-import { nameOf, type Perspective, type Translate } from "../perspective";
+import type { AnyCommand, Choice } from "../../rules/rule-sets";
+import { nameOf, percent, type Perspective, type Translate } from "../perspective";
 import type { ChoiceText } from "../presenter";
 import { isSquare, squareName } from "./squares";
 

@@ -1,6 +1,6 @@
 import type { LogEntry } from "../../authority/log";
-import { eventsWith } from "../../authority/mentions";
-import { findUnitOnceCalled, type Unit } from "../../engine/battle";
+import { eventsWith } from "../../authority/messages";
+import { findUnitByAnyId, type Unit } from "../../engine/battle";
 import type { BattleEvent } from "../../engine/events";
 import { idsIn } from "../../engine/vocabulary";
 import { FALLS } from "../highlights";
@@ -88,7 +88,7 @@ export class Replay {
 
   /** Undefined for an object. */
   find(id: string | undefined): Fighter | undefined {
-    return this.byUnit.get(findUnitOnceCalled(this.view.battle, id ?? ""));
+    return this.byUnit.get(findUnitByAnyId(this.view.battle, id ?? ""));
   }
 
   /** Plays the log through. `visit` is called after each entry, or after each round's part of one. */

@@ -55,9 +55,9 @@ export function closingCard(t: Translate, report: Closing, outcome: Outcome | un
   return { title: wordOutcome(t, outcome), lists: lists.filter(({ lines }) => lines.length > 0) };
 }
 
-const MOST_CHARTED = 12;
+const MAX_CHARTED = 12;
 
-export interface ChartRow {
+interface ChartRow {
   readonly label: string;
   /** `share` is the count as a fraction of the chart's largest. */
   readonly bars: readonly {
@@ -71,7 +71,7 @@ export interface ChartRow {
 /** A long fight is charted at every few rounds, and at its last. */
 export function chartOf(t: Translate, { strength }: Report): ChartRow[] {
   const rounds = [...(strength[0]?.counts.keys() ?? [])];
-  const stride = Math.ceil(rounds.length / MOST_CHARTED);
+  const stride = Math.ceil(rounds.length / MAX_CHARTED);
   const most = strength.flatMap(({ counts }) => counts).reduce((a, b) => Math.max(a, b), 1);
   return rounds
     .filter((round) => round % stride === 0 || round === rounds.length - 1)
@@ -84,4 +84,46 @@ export function chartOf(t: Translate, { strength }: Report): ChartRow[] {
         share: (counts[round] ?? 0) / most,
       })),
     }));
+}
+
+// The report uses lists, since Discord does not show tables.
+
+const LONGEST_BAR = 10;
+
+/**
+ * Escapes text so that no forum reads it as formatting, a link or an emoji. A backslash does not stop a Discord
+ * mention.
+ */
+export function plainMarkdown(text: string): string {
+  return text
+    .replace(/\s+/g, " ")
+    .replace(/[\\`*_~|#<>[\]&$^]|:(?! )|^[-+=]|(?<=^\d+)[.)]|\.(?=\p{L})/gu, "\\$&")
+    .replace(/@/g, "@\u200b");
+}
+
+export function reportMarkdown(t: Translate, report: Report, outcome: Outcome | undefined): string {
+  const list = (heading: string, lines: readonly string[]): string[] =>
+    lines.length > 0
+      ? [`## ${plainMarkdown(heading)}`, lines.map((line) => `- ${plainMarkdown(line)}`).join("\n")]
+      : [];
+  const players = report.players.map((row) => {
+    const figures = columnsOf(t, report).map(({ figure, label }) => `${label}: ${row[figure]}.`);
+    return [`${row.name} (${row.units}).`, ...figures].join(" ");
+  });
+  const chart = chartOf(t, report).map(({ label, bars }) => {
+    const drawn = bars.map(
+      ({ side, count, share }) => `${side} ${"█".repeat(Math.ceil(share * LONGEST_BAR))} ${count}`,
+    );
+    return `${label}: ${drawn.join(" · ")}`;
+  });
+  const blocks = [
+    `# ${plainMarkdown(report.title)}`,
+    `**${plainMarkdown(wordOutcome(t, outcome))}** ${plainMarkdown(report.summary)}`,
+    ...list(t("report.objectives"), report.objectives),
+    ...list(t("report.casualties"), report.casualties),
+    ...list(t("report.players"), players),
+    ...list(t("report.strength"), chart),
+    ...report.story.flatMap(({ heading, lines }) => list(heading, lines)),
+  ];
+  return `${blocks.join("\n\n")}\n`;
 }

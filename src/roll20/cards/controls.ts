@@ -3,13 +3,23 @@ import type { ReceivedCommand } from "../../engine/command";
 import { turnKey } from "../../engine/turns";
 import type { Button, Control, Stat } from "../../presentation/controls";
 import { nameOf } from "../../presentation/perspective";
-import { sideColor } from "../../presentation/side-colors";
+import { sideColor } from "../../presentation/sides";
 import { phaseName } from "../../presentation/status-view";
 import { stateOf } from "../../presentation/wording";
-import type { Command } from "../../rules/commands";
-import { element, type Content, type Html } from "../chat/html";
+import type { Command } from "../../rules/rule-sets";
 import { writeLink, type Rest, type ValuesFor, type VerbOn, type WithBlanks } from "../chat/links";
-import { aside, button, caption, line, note, strong, type Heading } from "../chat/widgets";
+import {
+  aside,
+  button,
+  caption,
+  element,
+  line,
+  note,
+  strong,
+  type Content,
+  type Heading,
+  type Html,
+} from "../chat/widgets";
 import type { Fight, FightView } from "../fight";
 import type { PageContext } from "../pages";
 import { t } from "../text";

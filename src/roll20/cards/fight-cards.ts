@@ -1,13 +1,12 @@
 import * as v from "valibot";
 import { canRedo, canUndo } from "../../authority/history";
+import { timerEndIn } from "../../authority/ledger";
 import { canSee } from "../../authority/permission";
-import { timerEndIn } from "../../authority/timer";
 import { findUnit, isSeating, sidesOf, type Unit } from "../../engine/battle";
 import type { Prompt } from "../../presentation/controls";
 import { nameOf } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
-import { sideColor } from "../../presentation/side-colors";
-import { sideName } from "../../presentation/sides";
+import { sideColor, sideName } from "../../presentation/sides";
 import {
   awaitedIn,
   beatenNotice,
@@ -16,16 +15,15 @@ import {
   phaseName,
   promptsFor,
   statusLine,
+  timeLeft,
 } from "../../presentation/status-view";
-import { timeLeft } from "../../presentation/timer-view";
 import { yetToActLine } from "../../presentation/turn-view";
 import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
-import type { Command } from "../../rules/commands";
+import type { Command } from "../../rules/rule-sets";
 import { termsScreen } from "../../screens/ground/special";
 import { ordersScreen, waitingScreen } from "../../screens/orders";
 import { logScreen } from "../../screens/reference";
-import type { Content, Html } from "../chat/html";
 import { askText, SELECTED, type Blank } from "../chat/links";
 import {
   aside,
@@ -39,6 +37,8 @@ import {
   section,
   strong,
   urgentSection,
+  type Content,
+  type Html,
 } from "../chat/widgets";
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";

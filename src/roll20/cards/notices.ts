@@ -1,24 +1,35 @@
-import { knownDeed } from "../../authority/known-command";
+import { knownRuleCommand } from "../../authority/appeals";
 import type { LogEntry } from "../../authority/log";
 import { canBeAllowed } from "../../authority/permission";
 import { findUnit } from "../../engine/battle";
 import type { ReceivedCommand } from "../../engine/command";
 import type { BattleEvent } from "../../engine/events";
-import type { Problem } from "../../engine/problems";
+import type { Problem } from "../../engine/result";
 import type { Notice } from "../../presentation/controls";
-import { beyond, cardItem, type LogItem } from "../../presentation/log-view";
+import { cardItem, privatePart, type LogItem } from "../../presentation/log-view";
 import { ONLOOKER } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
-import { sideColor } from "../../presentation/side-colors";
+import { sideColor } from "../../presentation/sides";
 import { statusLine } from "../../presentation/status-view";
 import { skipQuestion, yetToActLine } from "../../presentation/turn-view";
 import { wordProblem } from "../../presentation/wording";
-import type { AnyCommand } from "../../rules/commands";
+import type { AnyCommand } from "../../rules/rule-sets";
 import { stepsScreen } from "../../screens/reference";
-import type { Content, Html } from "../chat/html";
 import { link } from "../chat/links";
 import { announce, whisperGm } from "../chat/whisper";
-import { banner, button, caption, card, line, note, section, strong, WARNING } from "../chat/widgets";
+import {
+  banner,
+  button,
+  caption,
+  card,
+  line,
+  note,
+  section,
+  strong,
+  WARNING,
+  type Content,
+  type Html,
+} from "../chat/widgets";
 import type { Fight, FightView } from "../fight";
 import { fightViewOf, GM } from "../people";
 import { t } from "../text";
@@ -27,16 +38,16 @@ import { screenLink } from "./screen-card";
 
 /** The tracker, the map and the prompts show these already. Roll20 counts no rounds, so those are announced. */
 const ROUTINE_EVENTS: readonly BattleEvent["type"][] = ["turnStarted", "turnEnded", "seated", "appealed"];
-const MOST_LINES = 12;
+const MAX_LINES = 12;
 /** A win and a tally come last, and are never cut. */
 const LAST_LINES = 2;
 const HELP_TOPICS = ["what", "turn", "drag", "lost"];
 const GM_HELP_TOPICS = ["setUp", "start", "tokens", "rulings"];
 
 function itemBlock({ lines, waived, rolls = [] }: LogItem, secret?: true): Content {
-  const count = lines.length - MOST_LINES;
+  const count = lines.length - MAX_LINES;
   return [
-    lines.slice(0, count > 0 ? MOST_LINES - LAST_LINES : undefined).map((text) => line(text)),
+    lines.slice(0, count > 0 ? MAX_LINES - LAST_LINES : undefined).map((text) => line(text)),
     count > 0 && [note(t("roll20.moreInLog", { count })), lines.slice(-LAST_LINES).map((text) => line(text))],
     line(rolls.map(({ formula }) => button(t("terrain.roll", { formula }), link("hazard", { formula, secret })))),
     note(waived),
@@ -81,7 +92,7 @@ export function postResult(fight: Fight, entry: LogEntry): void {
   const all = cardItem({ ...view, viewer: GM, realNameOf }, entry, omitted, resultsOnly);
   const actor = findUnit(fight.battle, entry.command?.unit ?? "");
   const color = actor && !actor.hidden ? sideColor(view, actor.side) : COLORS.acting;
-  const secret = beyond(open, all);
+  const secret = privatePart(open, all);
   if (open) announce(banner(color, itemBlock(open), open.folded && unfoldButton(fight, entry)));
   if (secret) whisperGm(banner(color, itemBlock(secret, true), secret.folded && unfoldButton(fight, entry)));
   announceTurn(fight, entry);
@@ -105,7 +116,7 @@ export function refusalSlip(
 ): Html {
   const { viewer, battle } = view;
   const reason = wordProblem(view, problem);
-  const known = command && canBeAllowed(battle, command, viewer) && knownDeed(battle, command);
+  const known = command && canBeAllowed(battle, command, viewer) && knownRuleCommand(battle, command);
   if (!known || !known.ok) return warning(reason, more);
   const wayPast = viewer.isGM
     ? button(t("panel.override"), commandLink(fight, known.value, { overrule: fight.ledger.head.logged }))

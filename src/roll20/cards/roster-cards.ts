@@ -3,15 +3,13 @@ import { COLORS } from "../../presentation/shapes";
 import type { Action } from "../../screens/actions";
 import { button, row, section, tick, words } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";
-import type { Content, Html } from "../chat/html";
-import { banner, button as linkButton, line } from "../chat/widgets";
+import { banner, button as linkButton, line, type Content, type Html } from "../chat/widgets";
 import { fightOn } from "../fight";
 import { pageContextOf, type PageContext } from "../pages";
-import { lastSeen } from "../sync/snapshots";
+import { lastSeen } from "../sync/host-view";
 import { nameOfToken, sendToken, tokenOn } from "../sync/tokens";
 import { t } from "../text";
-import { entriesOn } from "../tracker/entries";
-import { leaveMarkersOut, leftOutOn, setLeftOut } from "../tracker/left-out";
+import { entriesOn, excludeTurnMarkers, leftOutOn, setLeftOut } from "../tracker/entries";
 import { opening } from "./controls";
 import { screenLink } from "./screen-card";
 
@@ -45,7 +43,7 @@ const rosterScreen = defineScreen(
     const found = pageContextOf(id);
     if (!found.ok) return found;
     const { context } = found;
-    leaveMarkersOut(context, battles[0]);
+    excludeTurnMarkers(context, battles[0]);
     const leftOut = leftOutOn(context);
     const units = battles.flatMap(({ units }) => units.map(({ id }) => id));
     const ticks = tokensOf(context, [...listedIds(context), ...units, ...leftOut])

@@ -3,9 +3,23 @@ import { COLORS, contains, type Rect } from "../../presentation/shapes";
 import type { Opened, Table } from "../../screens/actions";
 import { actionOf, flatten, type Control, type Part, type Parts } from "../../screens/parts";
 import { defineScreen, SCREENS, showScreen, viewIn, type SceneTable } from "../../screens/screen";
-import { element, markupOf, type Content, type Html } from "../chat/html";
 import { askAmong, askNumber, askText, askToken } from "../chat/links";
-import { aside, button, caption, line, note, paged, section, strong, toggle, urgentSection } from "../chat/widgets";
+import {
+  aside,
+  button,
+  caption,
+  element,
+  line,
+  markupOf,
+  note,
+  paged,
+  section,
+  strong,
+  toggle,
+  urgentSection,
+  type Content,
+  type Html,
+} from "../chat/widgets";
 import { battlesOn, fightOn } from "../fight";
 import { mapTokens } from "../gridless/objects";
 import { boardFrameOf, pageContextOf, pageRecords, type PageContext } from "../pages";

@@ -1,15 +1,14 @@
 import { DEFAULT_SETUP, MIN_FRAME_SIZE } from "../../authority/scene-setup";
 import { refuse } from "../../engine/result";
-import { boundsOf } from "../../presentation/gridless/polygons";
+import { boundsOf } from "../../presentation/polygons";
 import { clamp, type Rect } from "../../presentation/shapes";
 import { RULE_SETS } from "../../rules/rule-sets";
 import { editWorld, open, type Action } from "../../screens/actions";
 import { button, choice, row, section as group } from "../../screens/parts";
 import { editSetup, libraryButton } from "../../screens/preparing";
 import { setupScreen } from "../../screens/setup";
-import type { Content, Html } from "../chat/html";
 import { link } from "../chat/links";
-import { button as linkButton, card, line, note, section } from "../chat/widgets";
+import { button as linkButton, card, line, note, section, type Content, type Html } from "../chat/widgets";
 import { BARS, chosenBar, fightOn } from "../fight";
 import { outlinesOf } from "../outlines";
 import { pageBounds, type PageContext } from "../pages";

@@ -1,4 +1,4 @@
-import { COMMAND_ROLES, fieldsWith } from "../../authority/mentions";
+import { COMMAND_ROLES, fieldsWith } from "../../authority/messages";
 import { systemKeepsHp } from "../../authority/reconcile";
 import { areHostile, isSeating, type Unit } from "../../engine/battle";
 import {
@@ -13,13 +13,24 @@ import type { Control, Stat } from "../../presentation/controls";
 import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import { sheetView } from "../../presentation/sheet-view";
-import { sideColor } from "../../presentation/side-colors";
+import { sideColor } from "../../presentation/sides";
 import { awaitedIn } from "../../presentation/status-view";
 import { yetToActLine } from "../../presentation/turn-view";
 import { rangeBetween } from "../../rules";
-import type { Content, Html } from "../chat/html";
 import { askText, askToken } from "../chat/links";
-import { aside, button, caption, card, line, note, paged, section, strong } from "../chat/widgets";
+import {
+  aside,
+  button,
+  caption,
+  card,
+  line,
+  note,
+  paged,
+  section,
+  strong,
+  type Content,
+  type Html,
+} from "../chat/widgets";
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
 import { amountIn, tokenOn } from "../sync/tokens";

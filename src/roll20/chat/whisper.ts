@@ -1,7 +1,6 @@
 import type { Participant } from "../../authority/permission";
 import { t } from "../text";
-import { markupOf, type Content } from "./html";
-import { note } from "./widgets";
+import { markupOf, note, type Content } from "./widgets";
 
 /** What chat would act on, or would end a quoted name at. A single pair of brackets is neither. */
 const CHAT_SYNTAX = /["{}<>#*`\\\p{Cc}\p{Zl}\p{Zp}]|\[\[|\][\](]|&\w+;/u;

@@ -1,9 +1,8 @@
-import type { Problem } from "../../engine/problems";
-import { refuse } from "../../engine/result";
+import { refuse, type Problem } from "../../engine/result";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { areasOf } from "../../presentation/gridless/drafting";
 import { freeName, layoutOf, type Area, type Layout } from "../../presentation/gridless/layout";
-import { boundsOf, insideOf } from "../../presentation/gridless/polygons";
+import { boundsOf, insideOf } from "../../presentation/polygons";
 import type { BoardFrame } from "../../presentation/presenter";
 import { centreOf, clamp, type Rect } from "../../presentation/shapes";
 import type { Action } from "../../screens/actions";

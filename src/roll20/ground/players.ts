@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { keyFor, readOr } from "../../authority/records";
 import { isPresent } from "../../engine/battle";
-import type { Command } from "../../rules/commands";
 import type { GroundBattle, GroundUnit } from "../../rules/ground/state";
+import type { Command } from "../../rules/rule-sets";
 import type { FightView } from "../fight";
 import { controllersOf } from "../people";
 import { write } from "../store";

@@ -3,11 +3,10 @@ import { optionsOf, placeOf, type Action } from "../../presentation/action-menu"
 import { columnName, isSquare } from "../../presentation/ground/squares";
 import { nameOf, visibleUnits } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
-import { sideColor } from "../../presentation/side-colors";
+import { sideColor } from "../../presentation/sides";
 import type { GroundBattle, Square } from "../../rules/ground/state";
 import { commandLink } from "../cards/controls";
-import { anchor, element, type Content, type Html } from "../chat/html";
-import { MUTED } from "../chat/widgets";
+import { anchor, element, MUTED, type Content, type Html } from "../chat/widgets";
 import type { FightView } from "../fight";
 
 const CELL = "display:inline-block;width:18px;height:18px;margin:0 1px 1px 0;padding:0;border:0;text-decoration:none;";

@@ -1,12 +1,11 @@
 import { flagSchema } from "../../engine/schemas";
 import { squareAt } from "../../presentation/ground/geometry";
-import { ODDS_RUNS, OddsCount } from "../../presentation/odds-view";
+import { ODDS_RUNS, OddsCount } from "../../presentation/ground/odds";
 import { COLORS } from "../../presentation/shapes";
-import { isGround } from "../../rules/excerpt";
+import { isGround } from "../../rules/rule-sets";
 import { fightLink } from "../cards/controls";
-import { element, type Html } from "../chat/html";
 import { whisper } from "../chat/whisper";
-import { banner, button, card, line, note, section, strong } from "../chat/widgets";
+import { banner, button, card, element, line, note, section, strong, type Html } from "../chat/widgets";
 import { currentFight, type Fight, type FightView } from "../fight";
 import { guarded } from "../guarded";
 import { boardFrameOf } from "../pages";

@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import { keyFor, readOr } from "../../authority/records";
 import { nameLabels } from "../../presentation/board-marks";
-import { boundsOf } from "../../presentation/gridless/polygons";
-import { thinOut } from "../../presentation/labels";
+import { withoutOverlaps } from "../../presentation/labels";
 import { ONLOOKER } from "../../presentation/perspective";
+import { boundsOf } from "../../presentation/polygons";
 import { presenterOf } from "../../presentation/presenters";
 import {
   centreOf,
@@ -40,7 +40,7 @@ const drawnSchema = v.object({
 type Drawn = v.InferOutput<typeof drawnSchema>;
 type Part = Drawn["parts"][number];
 
-const MOST_MARKS = 200;
+const MAX_MARKS = 200;
 /** The sizes at which Roll20 sets text cleanly. */
 const FONT_SIZES = [300, 200, 100, 72, 56, 40, 32, 26, 22, 20, 18, 16, 14, 12, 10];
 
@@ -135,7 +135,7 @@ export function eraseBoard(pageId: string, { keepOff }: { keepOff: boolean }): v
 
 /** Draws a preview on the GM layer, replacing the last one. Pass paths only. */
 export const drawForGm = (pageId: string, shapes: readonly Shape[]): void =>
-  redraw(pageId, "preview", shapes.slice(0, MOST_MARKS * 2), false);
+  redraw(pageId, "preview", shapes.slice(0, MAX_MARKS * 2), false);
 
 /** The marks, with public names under tokens that have no nameplate. A square grid needs no names. */
 function marksOf(fightView: FightView): Shape[] {
@@ -159,7 +159,7 @@ export function drawBoard(context: PageContext): void {
   const { setup } = fight ?? context;
   const board = presenterOf(setup).draw(boardFrameOf(fight ?? context), t, fightView?.view ?? null);
   // The board's labels are laid out without the marks, so that a token's label never forces a redraw of the board.
-  redraw(id, "board", thinOut([board]).layers.flat(), false);
-  const [, marks = []] = thinOut([board, fightView ? marksOf(fightView) : []]).layers;
-  redraw(id, "marks", marks.slice(-MOST_MARKS), false);
+  redraw(id, "board", withoutOverlaps([board]).layers.flat(), false);
+  const [, marks = []] = withoutOverlaps([board, fightView ? marksOf(fightView) : []]).layers;
+  redraw(id, "marks", marks.slice(-MAX_MARKS), false);
 }

@@ -1,25 +1,94 @@
-import type { HostRow, HostView, TrackerMove } from "../../authority/host-view";
+import * as v from "valibot";
+import { hasFlight } from "../../authority/follow-tokens";
+import { healthToRestore } from "../../authority/health";
+import type { HostRow, HostSnapshot, HostView, Snapshots, TrackerMove } from "../../authority/host-view";
 import { systemKeepsHp } from "../../authority/reconcile";
+import { keyFor, readOr } from "../../authority/records";
 import { somePlayerOf } from "../../authority/requests";
-import { findUnit, takesTurns, type Battle, type Unit } from "../../engine/battle";
-import type { Row } from "../../engine/turn-orders/rows";
+import { findUnit, isActive, isPresent, takesTurns, type Battle, type Unit } from "../../engine/battle";
+import type { Row } from "../../engine/turn-orders";
+import { unknownNamer } from "../../presentation/perspective";
 import { entryFields } from "../../presentation/scene-setup";
-import { unknownNamer } from "../../presentation/unknown-names";
 import type { Fight } from "../fight";
 import { followedLayout } from "../gridless/following";
 import { boardFrameOf, type PageContext } from "../pages";
 import { controllersOf, fightViewOf, GM, isUnattended, publicNameOf } from "../people";
 import { pluginOf } from "../plugins";
+import { write } from "../store";
 import { t } from "../text";
-import type { Entry } from "../tracker/entries";
-import { initiativeOf } from "../tracker/initiative";
-import { leftOutOn } from "../tracker/left-out";
-import { orderIn, recall, type Lineup } from "../tracker/lineup";
-import { isRoundUntouched } from "../tracker/turn-rows";
-import { amountIn, isHidden, isMarked, spotOf, tokenOn, WING } from "./tokens";
+import { initiativeOf, leftOutOn, type Entry } from "../tracker/entries";
+import { isRoundUntouched, orderIn, recallLineup, type Lineup } from "../tracker/lineup";
+import { amountIn, isHidden, isMarked, setMarked, spotOf, tokenOn, WING } from "./tokens";
+
+/** Roll20 has one way to hide a token, so `tokenHidden` is not stored. `marked` is the dead marker. */
+const storedSchema = v.object({
+  home: v.object({ x: v.number(), y: v.number() }),
+  listed: v.boolean(),
+  hidden: v.boolean(),
+  marked: v.boolean(),
+  spent: v.boolean(),
+  hp: v.optional(v.number()),
+  raised: v.optional(v.boolean()),
+});
+
+export function lastSeen({ ledger }: Fight, id: string): HostSnapshot | undefined {
+  const stored = readOr(storedSchema, ledger.records, keyFor("seen", id), undefined);
+  if (!stored) return undefined;
+  const { marked, ...facts } = stored;
+  return { ...facts, tokenHidden: facts.hidden, defeated: marked };
+}
+
+export function saveSnapshots(snapshots: Snapshots): void {
+  const records = [...snapshots].map(([id, { home, listed, hidden, defeated: marked, spent, hp, raised }]) => [
+    keyFor("seen", id),
+    JSON.stringify({ home, listed, hidden, marked, spent, hp, raised: raised || undefined }),
+  ]);
+  write("battle", Object.fromEntries(records));
+}
+
+/** Writes the HP that an undo or a redo asks for. */
+export function restoreBars(fight: Fight): void {
+  const healthOf = (id: string): object => {
+    const token = tokenOn(fight, id);
+    return token ? { hp: amountIn(token, fight.bar) } : {};
+  };
+  for (const { unit, to } of healthToRestore(fight.ledger.records, healthOf))
+    tokenOn(fight, unit)?.set({ [`bar${fight.bar}_value`]: to.hp });
+}
+
+/** An empty HP bar already shows that a unit is down, so that one needs no marker. */
+function needsMarker(battle: Battle, unit: Unit, last: HostSnapshot): boolean {
+  if (isActive(unit)) return false;
+  const hasFallen = unit.status === "down" || (!isPresent(unit) && !systemKeepsHp(battle));
+  return last.defeated || (hasFallen && !last.spent);
+}
+
+/**
+ * Writes to the tokens who is hidden, down or aloft, as after an undo. Skips edits that the battle has not followed
+ * yet.
+ */
+export function pushStatus(fight: Fight, leftOut: ReadonlySet<string>): void {
+  const snapshots = new Map<string, HostSnapshot>();
+  const showsWings = fight.setup.followsElevation && hasFlight(fight.battle);
+  for (const unit of fight.battle.units) {
+    const token = tokenOn(fight, unit.id);
+    const last = lastSeen(fight, unit.id);
+    if (!token || !last || leftOut.has(unit.id)) continue;
+    const defeated = last.defeated === isMarked(token) ? needsMarker(fight.battle, unit, last) : last.defeated;
+    const hidden = last.hidden === isHidden(token) ? unit.hidden : last.hidden;
+    if (defeated !== last.defeated) setMarked(token, defeated);
+    if (hidden !== last.hidden) token.set({ layer: hidden ? "gmlayer" : "objects" });
+    const isWingDue = showsWings && !!last.raised === isMarked(token, WING) && !!last.raised !== !!unit.aloft;
+    const raised = isWingDue ? !!unit.aloft : last.raised;
+    if (isWingDue) setMarked(token, !!unit.aloft, WING);
+    if (defeated !== last.defeated || hidden !== last.hidden || isWingDue)
+      snapshots.set(unit.id, { ...last, defeated, hidden, raised });
+  }
+  saveSnapshots(snapshots);
+}
 
 /** Keeps `state` small, and a click quick. */
-export const MOST_UNITS = 300;
+export const MAX_UNITS = 300;
 
 function recruitFields(context: PageContext, token: Roll20.Graphic, battle: Battle | null): object {
   const entry = entryFields(battle, boardFrameOf(context), spotOf(token));
@@ -74,7 +143,7 @@ function turnsOf(battle: Battle, lineup: Lineup): Row[] {
 export function hostViewOf(fight: Fight, countsCasualties: boolean, trackerMove: TrackerMove | undefined): HostView {
   const { battle } = fight;
   const { boardCommands, corrections } = followedLayout(fight);
-  const { before: lineup } = recall(fight);
+  const { before: lineup } = recallLineup(fight);
   return {
     rows: rowsOn(fight, orderIn(lineup, battle.round), fight),
     turns: turnsOf(battle, lineup),
@@ -82,7 +151,7 @@ export function hostViewOf(fight: Fight, countsCasualties: boolean, trackerMove:
     boardCommands,
     corrections: [...corrections, ...(pluginOf(battle).pullFromHost?.(fightViewOf(fight, GM)) ?? [])],
     countsCasualties,
-    mostUnits: MOST_UNITS,
+    mostUnits: MAX_UNITS,
     // Roll20 names no author. Of what the battle follows, a player can change only the markers and bars of their token.
     authorOf: (id, fact) =>
       (fact === "defeated" || fact === "raised") && fight.setup.enforcement === "block" && !isUnattended(fight, id)

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { textSchema } from "../../engine/schemas";
-import { terrainLeftBy } from "../../presentation/terrain/editing";
-import { formulasIn } from "../../presentation/terrain/hazards";
+import { formulasIn } from "../../presentation/hazards";
+import { terrainAfterFight } from "../../presentation/scene-setup";
 import type { Fight } from "../fight";
 import { fightOnPage } from "../gridless/following";
 import { writePageRecords } from "../pages";
@@ -9,8 +9,8 @@ import { t } from "../text";
 import { verb } from "../verbs/verb";
 
 /** As a fight ends, its page takes over its terrain. */
-export function leaveTerrain(fight: Fight): void {
-  writePageRecords(fight, terrainLeftBy(t, fightOnPage(fight)));
+export function saveFightTerrain(fight: Fight): void {
+  writePageRecords(fight, terrainAfterFight(t, fightOnPage(fight)));
 }
 
 export const terrainVerbs = {

@@ -1,5 +1,19 @@
-import { areSame, fightersIn, rotated, sortDirectionIn, startingAt, type Entry } from "./entries";
-import type { Recalled } from "./lineup";
+import { findUnit, takesTurns, type Battle } from "../../engine/battle";
+import type { PageContext } from "../pages";
+import {
+  areSame,
+  compareValues,
+  entriesOn,
+  fieldsOf,
+  fightersIn,
+  isNumber,
+  rotated,
+  sortDirectionIn,
+  sortDirectionOf,
+  startingAt,
+  type Entry,
+} from "./entries";
+import { currentRow, orderIn, type Lineup, type Recalled } from "./lineup";
 
 // Roll20 reports only the tracker's new rows, so a step, a sort and a drag must be inferred from them.
 
@@ -14,7 +28,7 @@ export type Change =
   | { readonly kind: "sort"; readonly head: Entry | undefined }
   | { readonly kind: "drag"; readonly entry: Entry };
 
-export interface Circumstances {
+interface Circumstances {
   readonly cause: Cause;
   readonly isSeating: boolean;
   readonly isFirstTurnOfFight: boolean;
@@ -76,4 +90,115 @@ export function changeIn(recalled: Recalled, circumstances: Circumstances): Chan
   // GroupInitiative can sort and yet keep the current row on top.
   const head = fresh[0] === old[0] ? fresh.find((first) => isSorted(startingAt(now, first))) : undefined;
   return { kind: "sort", head: head ?? now[0] };
+}
+
+// Roll20 puts a roll at the bottom of the tracker, or over the old number. Only such rows are ever moved by the script.
+
+/** Two unsorted rolls are ascending half the time, so it takes three to show an ascending sort. */
+const MIN_SORTED_ROWS = 3;
+
+function sorted(entries: readonly Entry[], direction: number): Entry[] {
+  const queue = fightersIn(entries).sort((a, b) => compareValues(a.value, b.value, direction));
+  return entries.map((entry) => (entry.fights ? (queue.shift() ?? entry) : entry));
+}
+
+/** Moves each of `rolled` to its place in a list that is sorted in that direction. */
+function insertByInitiative(ring: readonly Entry[], rolled: readonly Entry[], direction: number): Entry[] {
+  const placed = ring.filter((entry) => !rolled.includes(entry));
+  if (fightersIn(placed).length === 0) return sorted(ring, direction);
+  for (const entry of rolled) {
+    const later = placed.findIndex(({ fights, value }) => fights && compareValues(entry.value, value, direction) < 0);
+    placed.splice(later < 0 ? placed.map(({ fights }) => fights).lastIndexOf(true) + 1 : later, 0, entry);
+  }
+  return placed;
+}
+
+/** Each row's id and initiative, in an order that the GM made by hand. Starting a fight must not re-sort it. */
+export type Arrangement = readonly string[];
+
+const idsIn = (rows: readonly unknown[]): string[] => rows.map((row) => fieldsOf(row).id);
+
+/** Undefined unless the change moved rows, and added or removed none. */
+export function arrangementBy(before: readonly unknown[], now: readonly unknown[]): Arrangement | undefined {
+  const [old, ids] = [idsIn(before), idsIn(now)];
+  const isMoved = String(old) !== String(ids) && String([...old].sort()) === String([...ids].sort());
+  return isMoved ? now.map(fieldsOf).map(({ id, pr }) => `${id} ${pr}`) : undefined;
+}
+
+function isArranged(fighters: readonly Entry[], arrangement: Arrangement): boolean {
+  const rows = fighters.map(({ id, value }) => `${id} ${value}`);
+  return String(arrangement.filter((row) => rows.includes(row))) === String(rows);
+}
+
+/** The order for a new fight: the tracker as it stands, or sorted if it holds unsorted rolls. */
+export function openingOrder(context: PageContext, arrangement: Arrangement = []): Entry[] {
+  const entries = entriesOn(context);
+  const fighters = fightersIn(entries);
+  const haveAllRolled = fighters.every(({ value }) => isNumber(value));
+  const isSortedUp = haveAllRolled && sortDirectionIn(entries) === 1 && fighters.length >= MIN_SORTED_ROWS;
+  const hasWords = fighters.some(({ value }) => value.trim() !== "" && !isNumber(value));
+  return isSortedUp || hasWords || isArranged(fighters, arrangement) ? entries : sorted(entries, -1);
+}
+
+/** The rows that have a new initiative, and the new ones at the bottom, where Roll20 puts a roll. */
+function rolledRows({ now, values }: Recalled): Entry[] {
+  const fighters = fightersIn(now);
+  const bottom = fighters.map((entry) => values.has(entry)).lastIndexOf(true);
+  return fighters.filter((entry, place) => (values.has(entry) ? values.get(entry) !== entry.value : place > bottom));
+}
+
+/** If the tracker was sorted by number, moves new rolls into place. Otherwise they stay until the GM sorts. */
+function withRollsPlaced(recalled: Recalled, lineup: Lineup): Lineup {
+  const { before, values } = recalled;
+  const rolled = rolledRows(recalled);
+  if (rolled.length === 0) return lineup;
+  const ring = startingAt(lineup.entries, lineup.head);
+  const direction = sortDirectionOf(
+    fightersIn(startingAt(before.entries, before.head)).map((entry) => values.get(entry) ?? ""),
+  );
+  if (direction === undefined || !rolled.every(({ value }) => isNumber(value)))
+    return { ...lineup, isRedealt: !sortDirectionIn(ring) };
+  const placed = insertByInitiative(ring, rolled, direction);
+  return { ...lineup, entries: startingAt(placed, lineup.entries[0]), head: placed[0] };
+}
+
+/** A round begins where it did, unless its first row was dragged away, or another was dragged above it. */
+function headAfterDrag({ before, now }: Recalled, dragged: Entry): Entry | undefined {
+  const [first, second] = fightersIn(startingAt(before.entries, before.head));
+  if (fightersIn(before.entries)[0] === first) return now[0];
+  return dragged === first ? second : before.head;
+}
+
+/** The lineup after the change. */
+export function reordered(recalled: Recalled, change: Change): Lineup {
+  const { before, now } = recalled;
+  const moved: Lineup = { ...before, entries: now, head: before.head ?? now[0], isRedealt: false };
+  if (change.kind === "sort") return { ...moved, head: change.head };
+  if (change.kind === "drag") return { ...moved, head: headAfterDrag(recalled, change.entry) };
+  return withRollsPlaced(recalled, change.kind === "none" ? { ...moved, isRedealt: before.isRedealt } : moved);
+}
+
+export const hasUnlistedUnits = (battle: Battle, { entries }: Lineup): boolean =>
+  battle.units.some((unit) => takesTurns(unit) && !entries.some(({ id }) => id === unit.id));
+
+/**
+ * A new order in mid-round would skip some turns and repeat others. So the round finishes with the units that have not
+ * acted yet, in their new order.
+ */
+export function withRoundFinishing(battle: Battle, before: Lineup, lineup: Lineup): Lineup {
+  const { round } = battle;
+  const unfinished = { ...lineup, finishing: undefined };
+  const [played, ring] = [orderIn(before, round), orderIn(unfinished, round)];
+  const held = currentRow(battle, before);
+  const current = held ?? currentRow(battle, unfinished);
+  const isDone = (entry: Entry): boolean => {
+    if (held && played.includes(entry)) return played.indexOf(entry) < played.indexOf(held);
+    const unit = findUnit(battle, entry.id);
+    const isRelisted = unit && takesTurns(unit) && !(held && played.some(({ id }) => id === entry.id));
+    return isRelisted ? unit.lastTurn >= round : !!current && ring.indexOf(entry) < ring.indexOf(current);
+  };
+  const others = ring.filter((entry) => entry !== current);
+  const order = [...others.filter(isDone), ...(current ? [current] : []), ...others.filter((each) => !isDone(each))];
+  const isPlain = areSame(order, ring) && !hasUnlistedUnits(battle, lineup);
+  return isPlain ? unfinished : { ...lineup, finishing: { round, order } };
 }

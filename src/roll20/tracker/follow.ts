@@ -3,12 +3,21 @@ import { findUnit, idsOf, isActive, isSeating, sidesOf, type Battle } from "../.
 import { turnOrderOf } from "../../engine/turn-orders";
 import { actingUnits } from "../../engine/turns";
 import type { Fight } from "../fight";
-import { changeIn, type Cause, type Change } from "./change";
-import { areSame, fightersIn, rowsOf, startingAt, type Entry } from "./entries";
-import { orderIn, recall, saveLineup, type Lineup, type Recalled } from "./lineup";
-import { hasUnlistedUnits, reordered, withRoundFinishing } from "./reorder";
-import { writeRows } from "./rows";
-import { currentRow, isRoundUntouched, stopsFrom, turnRowsIn, walk, type Position } from "./turn-rows";
+import { changeIn, hasUnlistedUnits, reordered, withRoundFinishing, type Cause, type Change } from "./change";
+import { areSame, fightersIn, rowsOf, startingAt, writeRows, type Entry } from "./entries";
+import {
+  currentRow,
+  isRoundUntouched,
+  orderIn,
+  recallLineup,
+  saveLineup,
+  stopsFrom,
+  turnRowsIn,
+  walk,
+  type Lineup,
+  type Position,
+  type Recalled,
+} from "./lineup";
 
 type TrackerStep = Extract<Change, { kind: "step" }>;
 
@@ -122,7 +131,7 @@ function interpretChange(battle: Battle, recalled: Recalled, change: Change, cau
 /** Reads the changes to the tracker since it was last seen, and returns the resulting move of the turn. */
 export function followTracker(fight: Fight, cause: Cause): TrackerMove | undefined {
   const { battle } = fight;
-  const recalled = recall(fight);
+  const recalled = recallLineup(fight);
   const isPassable = ({ id, fights }: Entry): boolean => {
     const unit = fights && findUnit(battle, id);
     return !unit || unit.hidden || !isActive(unit);
@@ -139,7 +148,7 @@ export function followTracker(fight: Fight, cause: Cause): TrackerMove | undefin
 /** After a round with a `finishing` order, the next round starts at the tracker's first row. */
 export function moveAfterFinishing(fight: Fight): TrackerMove | undefined {
   const { battle } = fight;
-  const { before } = recall(fight);
+  const { before } = recallLineup(fight);
   const hasFinished = before.finishing?.round === before.round && battle.round === before.round + 1;
   return hasFinished && isRoundUntouched(battle) ? openingMove(battle, before) : undefined;
 }

@@ -1,13 +1,12 @@
 import { findUnit } from "../../engine/battle";
-import type { Problem } from "../../engine/problems";
+import type { Problem } from "../../engine/result";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
 import { menuButton } from "../cards/buttons";
 import { opening } from "../cards/controls";
 import { warning } from "../cards/notices";
-import type { Content } from "../chat/html";
 import { link, readLink } from "../chat/links";
 import { whisper } from "../chat/whisper";
-import { button } from "../chat/widgets";
+import { button, type Content } from "../chat/widgets";
 import { currentFight } from "../fight";
 import { groundVerbs } from "../ground/verbs";
 import { fightViewOf, participantOf } from "../people";

@@ -18,10 +18,9 @@ import { helpCard, warning } from "../cards/notices";
 import { leftOutNotice } from "../cards/roster-cards";
 import { idleMenu } from "../cards/setup-cards";
 import { unitCard } from "../cards/unit-card";
-import type { Content, Html } from "../chat/html";
 import { link, type ValuesFor } from "../chat/links";
 import { announce } from "../chat/whisper";
-import { banner, button, card, line, note, section, strong, toggle } from "../chat/widgets";
+import { banner, button, card, line, note, section, strong, toggle, type Content, type Html } from "../chat/widgets";
 import { announceClosing } from "../closing";
 import { chosenBar, currentFight, fightOn, openFight, type FightView } from "../fight";
 import { preparedObjects } from "../gridless/objects";
@@ -31,16 +30,22 @@ import { pluginOf } from "../plugins";
 import { D20 } from "../referee";
 import { discardBattle, discardStore, openStore, recordsOn, write } from "../store";
 import { drawBoard, drawForGm } from "../sync/drawing";
-import { MOST_UNITS, rowsOn } from "../sync/host-view";
-import { lastSeen, saveSnapshots } from "../sync/snapshots";
+import { lastSeen, MAX_UNITS, rowsOn, saveSnapshots } from "../sync/host-view";
 import { sendToken, tokenOn } from "../sync/tokens";
-import { leaveTerrain } from "../terrain/verbs";
+import { saveFightTerrain } from "../terrain/verbs";
 import { t } from "../text";
-import { entriesOn, fightersIn, rowsOf } from "../tracker/entries";
-import { leaveMarkersOut, leftOutOn, setLeftOut } from "../tracker/left-out";
+import { openingOrder } from "../tracker/change";
+import {
+  entriesOn,
+  excludeTurnMarkers,
+  fightersIn,
+  leftOutOn,
+  readRows,
+  rowsOf,
+  setLeftOut,
+  writeRows,
+} from "../tracker/entries";
 import { saveLineup } from "../tracker/lineup";
-import { readRows, writeRows } from "../tracker/rows";
-import { openingOrder } from "../tracker/sorting";
 import { fightVerb, forGm, pageVerb, verb, type Click, type Reply } from "./verb";
 
 /** `state` is saved whole and often, so the log and the undo steps are kept short. */
@@ -83,7 +88,7 @@ function start(context: PageContext, { session }: Click): Reply {
   if (!context.setup.enabled) return idleMenu(context);
   const running = openFight();
   if (hasLedger(recordsOn("battle"))) return running.ok ? { code: "fightRunning" } : running.error;
-  leaveMarkersOut(context);
+  excludeTurnMarkers(context);
   const entries = openingOrder(context, session.arrangement);
   const rows = rowsOn(context, fightersIn(entries));
   const againButton = button(t("roll20.start"), pageLink(context, "start"));
@@ -91,7 +96,7 @@ function start(context: PageContext, { session }: Click): Reply {
     const advice = t(rollsInitiative(context) ? "roll20.emptyTracker" : "roll20.noRows");
     return [leftOutNotice(context), warning(advice, rollButton(context), againButton)];
   }
-  if (rows.length > MOST_UNITS) return { code: "invalid", cause: "tooManyUnits", limit: MOST_UNITS };
+  if (rows.length > MAX_UNITS) return { code: "invalid", cause: "tooManyUnits", limit: MAX_UNITS };
   const boardFrame = boardFrameOf(context);
   const objects = preparedObjects(context).filter(({ id }) => !rows.some((row) => row.id === id));
   const recruits = [...recruitsInOrder(rows), ...objectRecruits(boardFrame, objects)];
@@ -148,7 +153,7 @@ function end(fightView: FightView, putBack: boolean, outcome: Outcome | undefine
     return home ? { id, ...home } : [];
   });
   write("game", { [homesKey(fight)]: JSON.stringify(homes) });
-  leaveTerrain(fight);
+  saveFightTerrain(fight);
   drawForGm(fight.page.id, []);
   discardBattle();
   const found = pageContextOf(fight.page.id);

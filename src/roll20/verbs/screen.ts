@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Problem } from "../../engine/problems";
+import type { Problem } from "../../engine/result";
 import { flagSchema, type Fields } from "../../engine/schemas";
 import { COLORS } from "../../presentation/shapes";
 import { wordBareProblem } from "../../presentation/wording";
@@ -12,9 +12,8 @@ import { menuButton } from "../cards/buttons";
 import { pageHeading } from "../cards/controls";
 import { noticeCard, refusalSlip, warning } from "../cards/notices";
 import { screenContent, screenLink, tableOf } from "../cards/screen-card";
-import { element, type Content } from "../chat/html";
 import { announce, whisper } from "../chat/whisper";
-import { banner, button, card, line, note, section, strong } from "../chat/widgets";
+import { banner, button, card, element, line, note, section, strong, type Content } from "../chat/widgets";
 import { fightOn } from "../fight";
 import { pageContextOf, pageInView, reread, writePageRecords, type PageContext } from "../pages";
 import { fightViewOf, participantOf } from "../people";

@@ -1,10 +1,9 @@
 import * as v from "valibot";
 import { canSee, type Participant } from "../../authority/permission";
 import { findUnit, type Unit } from "../../engine/battle";
-import type { Problem } from "../../engine/problems";
-import { parse } from "../../engine/result";
+import { parse, type Problem } from "../../engine/result";
 import { wholeNumber, type Fields } from "../../engine/schemas";
-import type { Content } from "../chat/html";
+import type { Content } from "../chat/widgets";
 import { openFight, type FightView } from "../fight";
 import { pageContextOf, type PageContext } from "../pages";
 import { fightViewOf } from "../people";

@@ -1,10 +1,8 @@
 import * as v from "valibot";
-import { findUnits, idsOf, isActive, isPresent, isSeating } from "../../engine/battle";
+import { findUnits, idsOf, isActive, isPresent, isSeating, type Draft } from "../../engine/battle";
 import { battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "../../engine/command";
-import type { Draft } from "../../engine/draft";
 import { changeHeight } from "../../engine/flight";
-import type { Problem } from "../../engine/problems";
-import { refuse } from "../../engine/result";
+import { refuse, type Problem } from "../../engine/result";
 import { textSchema, wholeNumber, type Fields } from "../../engine/schemas";
 import { unitsField } from "../../engine/vocabulary";
 import { AWAY } from "./board";
@@ -20,7 +18,7 @@ import {
 } from "./state";
 
 export const WINNERS = ["pursuers", "tie", "quarry"] as const;
-export type Winner = (typeof WINNERS)[number];
+type Winner = (typeof WINNERS)[number];
 
 const OUTCOMES = {
   pursuers: [1, "pursuersGained"],

@@ -7,28 +7,24 @@ import {
   isSeating,
   OBJECT_SIDE,
   recruitEntries,
+  type Draft,
 } from "../../engine/battle";
 import { fullBudget, refreshBudgets } from "../../engine/budget";
-import type { Draft } from "../../engine/draft";
 import { flightEntries, flightOf, landTheFallen } from "../../engine/flight";
-import { withIdsSwapped } from "../../engine/pending-move";
 import { invalid, parse, refuse } from "../../engine/result";
-import type { RuleSet } from "../../engine/rule-set";
+import { withIdsSwapped, type RuleSet } from "../../engine/rule-set";
 import { idSchema, listOf, placeIdSchema, wholeNumber } from "../../engine/schemas";
 import { meetHazardsUnderfoot, terrainField } from "../../engine/terrain";
 import { AWAY, boardSchema, boardWithOnly, refuseBadLayout } from "./board";
 import { settleChase } from "./chase";
-import { gridlessAttacks, gridlessCommands, type GridlessCommand } from "./commands";
-import { isEngaged } from "./engagement";
+import { gridlessAttacks, gridlessCommands, offersTo, type GridlessCommand } from "./commands";
 import { gridlessEvents, gridlessProblems } from "./messages";
-import { offersTo } from "./offers";
-import { settlePendingMove, stillToAnswer } from "./parting";
-import { CENTER, unknownPlace } from "./places";
+import { settlePendingMove, stillToAnswer } from "./moves";
+import { CENTER, placeTerrainListSchema, refuseStrayTerrain, unknownPlace } from "./places";
 import { lift, shift } from "./position";
-import { rangeOf } from "./range";
+import { isEngaged, rangeOf } from "./range";
 import { battleSchema, gridlessMove, optionsSchema, speedSchema, type GridlessBattle } from "./state";
 import { gridlessTactics } from "./tactics";
-import { placeTerrainListSchema, refuseStrayTerrain } from "./terrain";
 
 const PARTY = "allies";
 

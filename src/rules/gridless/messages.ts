@@ -72,7 +72,7 @@ declare module "../../engine/events" {
   }
 }
 
-declare module "../../engine/problems" {
+declare module "../../engine/result" {
   interface Problems {
     gridless: Declared<typeof gridlessProblems>;
   }

@@ -1,25 +1,140 @@
 import * as v from "valibot";
-import { findUnit } from "../../engine/battle";
-import { pay } from "../../engine/budget";
-import { deedCommand, MOVEMENT, type CommandRules } from "../../engine/command";
-import { areAtOneHeight, flightObjection, heightProblem, sameHeightProblem } from "../../engine/flight";
+import { findUnit, idsOf, isActive, isSeating, type Draft } from "../../engine/battle";
+import { pay, payFromNextTurn } from "../../engine/budget";
+import {
+  actionCommand,
+  ANSWER,
+  ATTACK,
+  battleCommand,
+  GM_ONLY,
+  MOVEMENT,
+  unitCommand,
+  type CommandRules,
+} from "../../engine/command";
+import { areAtOneHeight, changeHeight, flightObjection, heightProblem, sameHeightProblem } from "../../engine/flight";
 import { memoize } from "../../engine/memoize";
-import type { Objections } from "../../engine/objections";
-import type { Problem } from "../../engine/problems";
-import { invalid, refuse, type Refusal } from "../../engine/result";
+import { invalid, refuse, type Objections, type Problem, type Refusal } from "../../engine/result";
 import type { Plan } from "../../engine/rule-set";
-import { placeIdSchema } from "../../engine/schemas";
+import { placeIdSchema, textSchema } from "../../engine/schemas";
 import { hazardDetails, hazardsAhead, meetHazards } from "../../engine/terrain";
-import { marked, targetField } from "../../engine/vocabulary";
+import { marked, TARGETED_KINDS, targetField } from "../../engine/vocabulary";
 import { AWAY } from "./board";
-import { isEngaged, placesHeldAgainst } from "./engagement";
-import { arrive, placesEntered, provokedBy, type Arrival } from "./parting";
 import { isTight, unknownPlace, type Edge } from "./places";
-import { shift } from "./position";
-import { areClose } from "./range";
+import { gatherAround, lift, routesOf, shift, singleStepsOf } from "./position";
+import { areClose, isEngaged, isInPlay, placesHeldAgainst, threatens } from "./range";
 import { directRoute, exposedPlaces, legsOf, movesFor, type Route } from "./routes";
-import { gridlessMove, type GridlessBattle, type Leg, type SeatedUnit } from "./state";
-import { routesOf, singleStepsOf } from "./travel";
+import {
+  gridlessMove,
+  type GridlessBattle,
+  type GridlessMove,
+  type GridlessUnit,
+  type Leg,
+  type SeatedUnit,
+} from "./state";
+
+// The attacks that a move draws, and the move that waits for them.
+
+function attackersOf(battle: GridlessBattle, unit: GridlessUnit, exposedIn: readonly string[]): string[] {
+  if (isSeating(battle) || !isInPlay(unit)) return [];
+  const inReach = battle.units.filter(
+    (other) => other.at !== null && (areClose(battle, unit, other) || exposedIn.includes(other.at)),
+  );
+  return idsOf(inReach.filter((other) => threatens(other, unit) && other.budget.owed < battle.options.actions));
+}
+
+const closeAttackersOf = memoize((battle: GridlessBattle, unit: GridlessUnit) => attackersOf(battle, unit, []));
+
+/** Who may attack a unit that leaves by a route, in initiative order. */
+export function provokedBy(
+  battle: GridlessBattle,
+  unit: GridlessUnit,
+  exposedIn: readonly string[],
+): readonly string[] {
+  return exposedIn.length === 0 ? closeAttackersOf(battle, unit) : attackersOf(battle, unit, exposedIn);
+}
+
+export function stillToAnswer(battle: GridlessBattle): readonly string[] {
+  const move = gridlessMove.of(battle);
+  const mover = move && findUnit(battle, move.unit);
+  return mover ? provokedBy(battle, mover, move.exposedIn).filter((id) => !move.answered.includes(id)) : [];
+}
+
+type Arrival = Pick<GridlessMove, "unit" | "to" | "closeTo" | "aloft" | "legs">;
+
+/**
+ * The places that a move enters: none for a step aside, and the unit's own for a change of height. An overridden move
+ * with no route has no legs, and enters only its goal.
+ */
+function placesEntered(from: string | null, { to, aloft, legs = [] }: Arrival): string[] {
+  if (legs.length > 0) return legs.map((leg) => leg.to);
+  return to === from && aloft === undefined ? [] : [to];
+}
+
+export function arrive(draft: Draft<GridlessBattle>, move: Arrival): void {
+  const { unit, to, closeTo, aloft } = move;
+  const target = closeTo === null ? undefined : findUnit(draft.battle, closeTo);
+  const entered = placesEntered(draft.unit(unit).at, move);
+  gridlessMove.set(draft, null);
+  if (aloft !== undefined) {
+    changeHeight(draft, lift, [unit], aloft);
+  } else if (target?.at === to && areAtOneHeight(target, draft.unit(unit))) {
+    gatherAround(draft, [unit], target.id);
+    draft.emit({ type: "closedWith", unit, target: target.id, to });
+  } else {
+    shift(draft, [unit], to);
+    draft.emit({ type: "moved", unit, to });
+  }
+  meetHazards(draft, unit, entered);
+}
+
+export function settlePendingMove(draft: Draft<GridlessBattle>): void {
+  const move = gridlessMove.of(draft.battle);
+  if (!move) return;
+  if (!isActive(draft.unit(move.unit))) gridlessMove.lapse(draft);
+  else if (!move.attacked && stillToAnswer(draft.battle).length === 0) arrive(draft, move);
+}
+
+const reactEntries = { take: v.boolean(), kind: v.optional(v.picklist(TARGETED_KINDS)), item: v.optional(textSchema) };
+
+export const partingCommands = {
+  react: unitCommand({ ...ANSWER, ...ATTACK }, reactEntries, (battle, unit, { take, kind, item }) => {
+    const move = gridlessMove.of(battle);
+    const turn = stillToAnswer(battle).indexOf(unit.id);
+    if (!move || turn < 0) return refuse({ code: "noPartingAttack", unit: unit.id });
+    return {
+      objection: turn > 0 ? { code: "othersAnswerFirst", unit: unit.id } : undefined,
+      apply(draft) {
+        const parties = { unit: unit.id, target: move.unit };
+        gridlessMove.answer(draft, { ...move, attacked: move.attacked || take }, [unit.id]);
+        if (!take) return draft.emit({ type: "letGo", ...parties });
+        draft.update(unit.id, { budget: payFromNextTurn(battle.options, unit).budget });
+        draft.emit({ type: "partingAttack", ...parties, ...(kind && { kind }), ...(item && { item }) });
+      },
+    };
+  }),
+
+  resume: unitCommand({ ...ANSWER, ...MOVEMENT, awaitsDamage: true }, {}, (battle, unit) => {
+    const move = gridlessMove.of(battle);
+    if (move?.unit !== unit.id) return refuse({ code: "noMoveWaiting", unit: unit.id });
+    return {
+      objection: stillToAnswer(battle).length > 0 ? { code: "partingAttacksFirst" } : undefined,
+      apply: (draft) => arrive(draft, move),
+    };
+  }),
+
+  /** Declines for everyone who is still to answer. */
+  waiveAttacks: battleCommand({ ...GM_ONLY, answersForAll: true }, {}, (battle) => {
+    const move = gridlessMove.of(battle);
+    const units = stillToAnswer(battle);
+    if (!move || units.length === 0) return refuse({ code: "nobodyToAnswer" });
+    return {
+      apply(draft) {
+        gridlessMove.answer(draft, move, units);
+        draft.emit({ type: "allLetGo", target: move.unit });
+      },
+    };
+  }),
+} satisfies CommandRules<GridlessBattle>;
 
 const walksOf = memoize(routesOf);
 
@@ -107,7 +222,7 @@ function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string):
 const destination = marked("place", placeIdSchema);
 
 export const moveCommands = {
-  move: deedCommand(
+  move: actionCommand(
     MOVEMENT,
     { to: v.optional(destination), closeTo: v.optional(targetField) },
     (battle, unit, { to, closeTo }) => {
@@ -118,14 +233,14 @@ export const moveCommands = {
     },
   ),
 
-  setAloft: deedCommand(MOVEMENT, { aloft: v.boolean() }, (battle, unit, { aloft }) => {
+  setAloft: actionCommand(MOVEMENT, { aloft: v.boolean() }, (battle, unit, { aloft }) => {
     const needless = sameHeightProblem(unit, aloft);
     if (needless) return refuse(needless);
     const plan = planMove(battle, unit, { to: unit.at, closeTo: null, aloft });
     return { ...plan, objection: [flightObjection(unit, aloft), plan.objection] };
   }),
 
-  disengage: deedCommand(MOVEMENT, { to: destination }, (battle, unit, { to }) => {
+  disengage: actionCommand(MOVEMENT, { to: destination }, (battle, unit, { to }) => {
     const entered = to === unit.at ? [] : [to];
     return (
       unknownPlace(battle.board, to) ?? {

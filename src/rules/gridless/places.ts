@@ -1,5 +1,8 @@
+import * as v from "valibot";
 import { memoize } from "../../engine/memoize";
 import { invalid, type Refusal } from "../../engine/result";
+import { listOf } from "../../engine/schemas";
+import { terrainEntries, type Terrain } from "../../engine/vocabulary";
 import { AWAY, traitsInForce, type Board, type Link } from "./board";
 
 // Turns a board of circles, landmarks or zones into a graph of places.
@@ -77,4 +80,13 @@ export const isTight = (board: Board, place: string): boolean => placesOf(board)
 
 export function unknownPlace(board: Board, id: string): Refusal | undefined {
   return placesOf(board).has(id) ? undefined : invalid("unknownPlace", { id });
+}
+
+const placeTerrainSchema = v.omit(v.object(terrainEntries), ["side"]);
+
+export const placeTerrainEntries = placeTerrainSchema.entries;
+export const placeTerrainListSchema = listOf(placeTerrainSchema);
+
+export function refuseStrayTerrain(board: Board, terrain: readonly Terrain[]): Refusal | undefined {
+  return terrain.map(({ at }) => unknownPlace(board, at)).find(Boolean);
 }

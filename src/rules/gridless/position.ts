@@ -1,7 +1,9 @@
-import type { Draft } from "../../engine/draft";
+import type { Draft } from "../../engine/battle";
 import { areAtOneHeight, type Lift } from "../../engine/flight";
-import { isTight } from "./places";
-import { gridlessMove, type GridlessBattle } from "./state";
+import { isTight, placesOf, type Edge } from "./places";
+import { placesHeldAgainst } from "./range";
+import { RouteSearch, type Traveller } from "./routes";
+import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
 
 type GridlessDraft = Draft<GridlessBattle>;
 
@@ -33,4 +35,30 @@ export function gatherAround(draft: GridlessDraft, ids: readonly string[], hostI
     draft.update(hostId, { huddle });
   }
   for (const id of ids) shift(draft, [id], host.at, areAtOneHeight(draft.unit(id), host) ? huddle : 0);
+}
+
+// How a unit gets about: on foot or on the wing.
+
+export const meansOf = ({ aloft }: GridlessUnit): Traveller["by"] => (aloft ? "wings" : "feet");
+
+/** The places that are difficult or hazardous for a unit. None is, from the air. */
+export function placesWith(trait: "difficult" | "hazard", battle: GridlessBattle, unit: GridlessUnit): Set<string> {
+  return new Set(unit.aloft ? [] : battle.terrain?.filter((each) => each[trait]).map(({ at }) => at));
+}
+
+export function routesOf(battle: GridlessBattle, unit: SeatedUnit): RouteSearch {
+  return new RouteSearch(placesOf(battle.board), unit.at, {
+    by: meansOf(unit),
+    speed: unit.speed,
+    held: placesHeldAgainst(battle, unit),
+    difficult: placesWith("difficult", battle, unit),
+    hazardous: placesWith("hazard", battle, unit),
+  });
+}
+
+/** The ways out of its place that take the unit a single step. */
+export function singleStepsOf(battle: GridlessBattle, unit: SeatedUnit): Edge[] {
+  const exits = placesOf(battle.board).get(unit.at)?.[meansOf(unit)] ?? [];
+  const difficult = placesWith("difficult", battle, unit);
+  return exits.filter(({ to, steps }) => steps === 1 && !difficult.has(to));
 }

@@ -4,9 +4,9 @@ import { battleEntries, findUnit, unitEntries } from "../../engine/battle";
 import { allowanceSchema, budgetedUnitEntries, budgetOptionEntries } from "../../engine/budget";
 import type { Seated } from "../../engine/command";
 import { flightEntries } from "../../engine/flight";
-import { PendingMoveSlot } from "../../engine/pending-move";
+import { PendingMoveSlot } from "../../engine/rule-set";
 import { idSchema, listOf, placeIdSchema, textSchema, wholeNumber } from "../../engine/schemas";
-import { terrainListSchema } from "../../engine/terrain-traits";
+import { terrainListSchema } from "../../engine/vocabulary";
 import { boardSchema, linkSchema, refuseBadLayout } from "./board";
 import { placesOf } from "./places";
 
@@ -17,7 +17,7 @@ export type Range = (typeof RANGES)[number];
 export const DECISIVE_LEAD = 3;
 export const LEADS = Array.from({ length: 2 * DECISIVE_LEAD + 1 }, (_, index) => index - DECISIVE_LEAD);
 
-export const MOST_LOST_PLACES = 20;
+export const MAX_LOST_PLACES = 20;
 
 export const rangeSchema = v.picklist(RANGES);
 export const speedSchema = wholeNumber(1, 99);

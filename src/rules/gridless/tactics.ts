@@ -2,7 +2,7 @@ import { isAtArmsLength } from "../../engine/attacks";
 import { areHostile, isActive } from "../../engine/battle";
 import { isSeated } from "../../engine/command";
 import { areAtOneHeight } from "../../engine/flight";
-import type { Intent } from "../../engine/intent";
+import type { Intent } from "../../engine/npc-orders";
 import { judge } from "../../engine/referee";
 import type { RuleSet } from "../../engine/rule-set";
 import { bestAttack, enemiesOf, isLastAction, mayAttack } from "../../engine/targeting";
@@ -10,12 +10,11 @@ import { terrainAt } from "../../engine/terrain";
 import { idsIn } from "../../engine/vocabulary";
 import { AWAY } from "./board";
 import type { GridlessCommand } from "./commands";
-import { isEngaged } from "./engagement";
 import { placesOf } from "./places";
-import { areClose } from "./range";
+import { meansOf, placesWith, singleStepsOf } from "./position";
+import { areClose, isEngaged } from "./range";
 import { RouteSearch } from "./routes";
 import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
-import { meansOf, placesWith, singleStepsOf } from "./travel";
 
 type Rules = RuleSet<GridlessBattle>;
 /** Scores a place. Lower is better. */

@@ -2,7 +2,7 @@ import { invalid, type Refusal } from "../../engine/result";
 import type { GroundBattle, Square } from "./state";
 
 /** The step that each heading takes. */
-export const STEPS: readonly Square[] = [
+export const HEADING_OFFSETS: readonly Square[] = [
   [0, -1],
   [1, -1],
   [1, 0],
@@ -14,7 +14,7 @@ export const STEPS: readonly Square[] = [
 ];
 
 export function stepFrom(at: Square, heading: number): Square {
-  const step = STEPS[heading] ?? [0, 0];
+  const step = HEADING_OFFSETS[heading] ?? [0, 0];
   return [at[0] + step[0], at[1] + step[1]];
 }
 

@@ -1,25 +1,20 @@
 import * as v from "valibot";
 import { idsOf, isActive, isPresent, isSeating } from "../../engine/battle";
 import { memoize } from "../../engine/memoize";
-import { withIdsSwapped } from "../../engine/pending-move";
-import type { RuleSet } from "../../engine/rule-set";
+import { withIdsSwapped, type RuleSet } from "../../engine/rule-set";
 import { idSchema } from "../../engine/schemas";
-import { seatingQueue } from "../../engine/seating";
-import { resolveCasualties } from "./casualties";
-import { groundCommands, type GroundCommand } from "./commands";
-import { settleCover } from "./cover";
+import { seatingQueue } from "../../engine/turns";
+import { groundCommands, offers, type GroundCommand } from "./commands";
 import { enlist, headingAt, locate, prepare, recruitsSchema } from "./enlist";
-import { settleExpiry } from "./expiry";
-import { turningOf } from "./facing";
 import { distance } from "./grid";
 import { groundEvents, groundProblems } from "./messages";
-import { offers } from "./offers";
+import { settleHiddenPassengers } from "./presence";
+import { carryTo, counterattackOf, resumeMove } from "./routes";
 import { battleSchema, groundMove, type GroundBattle } from "./state";
-import { attackOf, dcOf, moveOf } from "./stats";
+import { attackOf, dcOf, moveOf, turningOf } from "./stats";
 import { groundTactics } from "./tactics";
-import { startTurn } from "./turn-start";
 import { BUILT_IN_TYPES, unitTypeSchema } from "./unit-types";
-import { carryTo, counterattackOf, resumeMove } from "./walking";
+import { resolveCasualties, settleExpiry, startTurn } from "./upkeep";
 
 const answerers = memoize((battle: GroundBattle): readonly string[] => {
   if (isSeating(battle)) {
@@ -85,7 +80,7 @@ export const groundRules: RuleSet<GroundBattle, GroundCommand> = {
 
   settle(draft) {
     resolveCasualties(draft);
-    settleCover(draft);
+    settleHiddenPassengers(draft);
     resumeMove(draft);
     for (const unit of draft.battle.units) {
       if (unit.request !== null && !unit.acting) draft.update(unit.id, { request: null });

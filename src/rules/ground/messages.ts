@@ -106,7 +106,7 @@ declare module "../../engine/events" {
   }
 }
 
-declare module "../../engine/problems" {
+declare module "../../engine/result" {
   interface Problems {
     ground: Declared<typeof groundProblems>;
   }

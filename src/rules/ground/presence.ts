@@ -1,10 +1,10 @@
-import { areHostile, isActive } from "../../engine/battle";
+import { areHostile, findUnit, idsOf, isActive, type Draft } from "../../engine/battle";
 import { isSeated } from "../../engine/command";
 import { memoize } from "../../engine/memoize";
-import type { Problem } from "../../engine/problems";
-import { isAir, isInfantry } from "./stats";
-import { keyOf } from "./grid";
+import type { Problem } from "../../engine/result";
+import { keyOf, squaresWithin } from "./grid";
 import type { GroundBattle, GroundUnit, Placed, Square } from "./state";
+import { isAir, isInfantry } from "./stats";
 
 // Who stands where, and what that means for the others. A hidden unit changes nobody's options.
 
@@ -59,4 +59,72 @@ export function counterattackersAt(battle: GroundBattle, walker: GroundUnit, at:
   const isContested = others.some((unit) => unit.side !== others[0]?.side);
   if (isContested || walker.hidden) return [];
   return others.filter((unit) => areHostile(walker, unit) && isInfantry(battle, unit) && !consentProblem(unit, walker));
+}
+
+export const SPOTTING_RANGE = 4;
+
+interface Spotted {
+  readonly at: Square;
+  /** Null where only hidden friends spot, since no offer or verdict may give them away. */
+  readonly spotter: string | null;
+}
+
+/** The squares that an artillery unit's side has spotted. */
+export const spottedFor = memoize((battle: GroundBattle, gun: Placed): ReadonlyMap<number, Spotted> => {
+  const isKnown = (unit: Placed): boolean => !unit.hidden || unit === gun;
+  const friends = battle.units.filter(isStanding).filter((unit) => !areHostile(gun, unit));
+  const spotted = new Map<number, Spotted>();
+  const posts = new Set<number>();
+  for (const unit of [...friends.filter(isKnown), ...friends]) {
+    // Friends that share a square and a height see the same.
+    const post = keyOf(battle, unit.at) * 2 + Number(isAir(battle, unit));
+    if (posts.has(post)) continue;
+    posts.add(post);
+    if (isInMelee(battle, unit)) continue;
+    for (const at of squaresWithin(battle, unit.at, SPOTTING_RANGE)) {
+      const key = keyOf(battle, at);
+      if (!spotted.has(key)) spotted.set(key, { at, spotter: isKnown(unit) ? unit.id : null });
+    }
+  }
+  return spotted;
+});
+
+// A passenger's token goes where its carrier's goes, so a hidden carrier hides its passenger too.
+
+const ridesUnseen = (battle: GroundBattle, { aboard }: GroundUnit): boolean =>
+  aboard !== null && findUnit(battle, aboard)?.hidden === true;
+
+function setHidden(draft: Draft<GroundBattle>, units: string[], hidden: boolean): void {
+  if (units.length === 0) return;
+  draft.updateEach(units, () => ({ hidden }));
+  draft.emit({ type: hidden ? "concealed" : "revealed", units });
+}
+
+/** To reveal a passenger is to reveal its carrier. */
+function revealCarriers(draft: Draft<GroundBattle>): void {
+  const { battle } = draft;
+  const shown = battle.units.filter((unit) => unit.cover && !unit.hidden && ridesUnseen(battle, unit));
+  const carriers = shown.flatMap(({ aboard }) => aboard ?? []);
+  setHidden(draft, carriers, false);
+}
+
+function hidePassengers(draft: Draft<GroundBattle>): void {
+  const { battle } = draft;
+  const units = battle.units.filter((unit) => !unit.cover && ridesUnseen(battle, unit));
+  draft.updateEach(idsOf(units), ({ hidden }) => ({ cover: { wasHidden: hidden } }));
+  setHidden(draft, idsOf(units.filter(({ hidden }) => !hidden)), true);
+}
+
+function revealPassengers(draft: Draft<GroundBattle>): void {
+  const { battle } = draft;
+  const units = battle.units.filter((unit) => unit.cover && !ridesUnseen(battle, unit));
+  draft.updateEach(idsOf(units), () => ({ cover: null }));
+  setHidden(draft, idsOf(units.filter(({ hidden, cover }) => hidden && !cover?.wasHidden)), false);
+}
+
+export function settleHiddenPassengers(draft: Draft<GroundBattle>): void {
+  if (!draft.battle.units.some(({ aboard, cover }) => aboard || cover)) return;
+  revealCarriers(draft);
+  hidePassengers(draft);
+  revealPassengers(draft);
 }

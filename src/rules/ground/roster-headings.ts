@@ -6,7 +6,7 @@ import { MASTERIES, masteryKey } from "./stats";
 export const FIELDS = ["name", "side", "type", "player", "hp", "consent"] as const;
 export type Field = (typeof FIELDS)[number];
 
-const MOST_LETTERS_READ = 400;
+const MAX_LETTERS_READ = 400;
 const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
 /** Filler words of a heading that is phrased as a question. They are dropped from its gist. */
@@ -57,7 +57,7 @@ export interface Heading {
 }
 
 export function readHeading(text: string): Heading {
-  const start = text.slice(0, MOST_LETTERS_READ);
+  const start = text.slice(0, MAX_LETTERS_READ);
   const question = wordsIn(start.replace(/\([^)]*\)|\[[^\]]*\]|(\?|: | [-\u2013\u2014] ).*/g, " "));
   const words = wordsIn(start);
   const phrase = (question.length > 0 ? question : words).join(" ").replace(/\byour (full )?name$/, "own name");
@@ -87,7 +87,7 @@ export function isNoMastery(heading: Heading): boolean {
   return isNotes(heading) || PAPERWORK.test(heading.words.join(" ")) || (isQuestion && !speaksOfRanks(heading));
 }
 
-export interface MasteryHeading {
+interface MasteryHeading {
   readonly mastery: Mastery;
   /** `exact` is the bare name, `plain` is as "Ranks in Piloting", and `mention` is within a sentence. */
   readonly match: "exact" | "plain" | "mention";
@@ -101,7 +101,7 @@ export function knownMasteryOf(heading: Heading): MasteryHeading | undefined {
   if (!mastery || another || isNotes(heading)) return undefined;
   const isBare = (words: readonly string[]): boolean =>
     words.filter((word) => !FILLER.has(word) && !RANK_WORDS.has(word)).join() === mastery;
-  const gridRow = /\[([^\]]*)\]$/.exec(heading.text.slice(-MOST_LETTERS_READ))?.[1] ?? "";
+  const gridRow = /\[([^\]]*)\]$/.exec(heading.text.slice(-MAX_LETTERS_READ))?.[1] ?? "";
   if ([heading.words, heading.gist.split(" "), wordsIn(gridRow)].some(isBare)) return { mastery, match: "plain" };
   return heading.words.length > 4 ? { mastery, match: "mention" } : undefined;
 }
@@ -111,6 +111,6 @@ const ROUND_A_NAME =
 
 /** The mastery that a heading names, if it is one of the event's own. */
 export function ownMasteryOf(text: string): string {
-  const name = text.length <= MOST_LETTERS_READ && ROUND_A_NAME.exec(text)?.slice(1).find(Boolean);
+  const name = text.length <= MAX_LETTERS_READ && ROUND_A_NAME.exec(text)?.slice(1).find(Boolean);
   return masteryKey(name || text);
 }

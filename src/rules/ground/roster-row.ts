@@ -1,5 +1,4 @@
-import type { Problem } from "../../engine/problems";
-import { invalid } from "../../engine/result";
+import { invalid, type Problem } from "../../engine/result";
 import {
   consentIn,
   fold,
@@ -41,7 +40,7 @@ type CellCause =
 type Report = (cause: CellCause, column: string, value?: string, limit?: number) => void;
 type Answer = readonly [Column, string];
 
-const MOST_PROBLEMS_IN_A_ROW = 8;
+const MAX_PROBLEMS_IN_A_ROW = 8;
 
 function readMasteries(answers: readonly Answer[], report: Report): Record<string, number> {
   const masteries = new Map<string, number>();
@@ -79,7 +78,7 @@ export function readRow(
   const problems: Problem[] = [];
   const report: Report = (cause, column, value = "", limit) => {
     const values = { row, column: column.slice(0, MAX_CELL_LENGTH), value: value.slice(0, MAX_CELL_LENGTH) };
-    if (problems.length < MOST_PROBLEMS_IN_A_ROW)
+    if (problems.length < MAX_PROBLEMS_IN_A_ROW)
       problems.push(invalid(cause, { ...values, ...(limit && { limit }) }).error);
   };
 

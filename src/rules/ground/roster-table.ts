@@ -1,14 +1,14 @@
 import { dsvFormat } from "d3-dsv";
-import { bytesIn } from "../../engine/checksum";
 import { invalid, type Result } from "../../engine/result";
 import { MAX_UNITS } from "../../engine/schemas";
+import { bytesIn } from "../../engine/text";
 import { fold, isBlank, isUnticked } from "./roster-cells";
 import { FIELD_HEADINGS, knownMasteryOf, readHeading, suggests } from "./roster-headings";
 
 export const MAX_ROSTER_BYTES = 1_000_000;
 const DELIMITERS = [",", "\t", ";", "|"];
-const MOST_TITLE_ROWS = 30;
-const MOST_HEADINGS_WEIGHED = 100;
+const MAX_TITLE_ROWS = 30;
+const MAX_HEADINGS_WEIGHED = 100;
 const MARKDOWN_RULE = /^(?=.*\|)(?=.*-)[-|:> \t]+$/;
 
 export interface Row {
@@ -98,11 +98,11 @@ const isPlainHeader = (cells: readonly string[]): boolean =>
 
 /** How much a line looks like a header: by the things that it names, and then by its width. */
 function weightOf(cells: readonly string[]): number {
-  const headings = cells.map(tidy).filter(Boolean).slice(0, MOST_HEADINGS_WEIGHED).map(readHeading);
+  const headings = cells.map(tidy).filter(Boolean).slice(0, MAX_HEADINGS_WEIGHED).map(readHeading);
   const known = headings.filter(
     (heading) => FIELD_HEADINGS.some((rule) => suggests(heading, rule)) || knownMasteryOf(heading),
   );
-  return headings.length > 1 ? known.length * MOST_HEADINGS_WEIGHED + headings.length : 0;
+  return headings.length > 1 ? known.length * MAX_HEADINGS_WEIGHED + headings.length : 0;
 }
 
 /** Finds the header line below any title lines, and picks the delimiter by that line alone. */
@@ -115,7 +115,7 @@ function findHeader(text: string): { grid: Grid; start: number } | undefined {
     grids.push(grid);
   }
   const candidates = grids.flatMap((grid) =>
-    grid.lines.slice(0, MOST_TITLE_ROWS).map((cells, start) => ({ grid, start, weight: weightOf(cells) })),
+    grid.lines.slice(0, MAX_TITLE_ROWS).map((cells, start) => ({ grid, start, weight: weightOf(cells) })),
   );
   return candidates.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight)[0];
 }

@@ -1,11 +1,18 @@
+import { findUnit, type Draft } from "../../engine/battle";
 import { memoize } from "../../engine/memoize";
-import type { Objections } from "../../engine/objections";
-import type { Problem } from "../../engine/problems";
-import { angleBetween, turningOf, type Turning } from "./facing";
-import { distance, headingTo, isBlocked, isOnBoard, keyOf, stepFrom, STEPS } from "./grid";
-import { counterattackersAt, hostileInfantryAt, isVisible } from "./presence";
-import { hasMark, type GroundBattle, type GroundUnit, type Placed, type Square } from "./state";
-import { hasTrait, isAir, moveOf } from "./stats";
+import type { Objections, Problem } from "../../engine/result";
+import { distance, HEADING_OFFSETS, headingTo, isBlocked, isOnBoard, keyOf, stepFrom } from "./grid";
+import { counterattackersAt, hostileInfantryAt, isStanding, isVisible, passengersOf } from "./presence";
+import {
+  groundMove,
+  hasMark,
+  type GroundBattle,
+  type GroundMove,
+  type GroundUnit,
+  type Placed,
+  type Square,
+} from "./state";
+import { angleBetween, hasTrait, isAir, moveOf, turningOf, type Turning } from "./stats";
 
 // A given path and a searched one are held to the same tests.
 
@@ -36,11 +43,11 @@ export const isBarredTo = (battle: GroundBattle, unit: GroundUnit, at: Square): 
   isBlocked(battle, at) && !isAir(battle, unit);
 
 /** The infantry that would stop the unit in a square, the hidden included. */
-export function blockersAt(battle: GroundBattle, unit: GroundUnit, at: Square): Placed[] {
+function blockersAt(battle: GroundBattle, unit: GroundUnit, at: Square): Placed[] {
   return isAir(battle, unit) || hasTrait(battle, unit, "wader") ? [] : hostileInfantryAt(battle, unit, at);
 }
 
-export const isWader = (battle: GroundBattle, unit: GroundUnit): boolean =>
+const isWader = (battle: GroundBattle, unit: GroundUnit): boolean =>
   hasTrait(battle, unit, "wader") && !isAir(battle, unit);
 
 const isStopped = (battle: GroundBattle, unit: Placed, step: Waypoint): boolean =>
@@ -83,7 +90,7 @@ function search(battle: GroundBattle, unit: Placed, steps: number, goal?: Square
     for (const step of frontier) {
       if (isStopped(battle, unit, step)) continue;
       const cost = costOfLeaving(battle, unit, step);
-      for (let heading = 0; heading < STEPS.length; heading += battle.options.diagonals) {
+      for (let heading = 0; heading < HEADING_OFFSETS.length; heading += battle.options.diagonals) {
         const at = stepFrom(step.at, heading);
         if (goal && distance(battle, at, goal) >= left) continue;
         if (!isOnBoard(battle, at) || !mayTurn(turning, step, heading)) continue;
@@ -159,4 +166,70 @@ export function judgePath(battle: GroundBattle, unit: Placed, path: Square[], fi
     step = stepOn(turning, step, at, heading, costOfLeaving(battle, unit, step));
   }
   return routeEndingAt(step, [objections, tooSharp(step, finalHeading ?? step.heading)]);
+}
+
+function moverOf(battle: GroundBattle): Placed | undefined {
+  const move = groundMove.of(battle);
+  const mover = move ? findUnit(battle, move.unit) : undefined;
+  return mover && isStanding(mover) ? mover : undefined;
+}
+
+function nextToAsk(
+  battle: GroundBattle,
+  mover: Placed,
+  { provokes, answered }: GroundMove,
+  at: Square,
+): Placed | undefined {
+  if (!provokes || !isWader(battle, mover)) return undefined;
+  return counterattackersAt(battle, mover, at).find(({ id }) => !answered.includes(id));
+}
+
+/** Who is asked now for a counterattack, and on whom. */
+export function counterattackOf(battle: GroundBattle): { asked: Placed; mover: Placed } | undefined {
+  const [move, mover] = [groundMove.of(battle), moverOf(battle)];
+  const asked = mover && move && nextToAsk(battle, mover, move, mover.at);
+  return mover && asked ? { asked, mover } : undefined;
+}
+
+/** The passenger goes where its carrier goes. */
+export function carryTo(draft: Draft<GroundBattle>, id: string, at: Square, heading: number | null): void {
+  const passenger = passengersOf(draft.battle).get(id);
+  draft.update(id, { at, heading });
+  if (passenger) draft.update(passenger.id, { at });
+}
+
+/** Takes the mover as far as it can go before someone must be asked. `before` is the battle that the move was judged in. */
+export function advance(draft: Draft<GroundBattle>, before: GroundBattle, mover: Placed, start: GroundMove): void {
+  let move = start;
+  let { at, heading } = mover;
+  let taken = 0;
+  let halted = false;
+  for (const next of start.path) {
+    if (nextToAsk(before, mover, move, at)) break;
+    const isAmbushed = taken > 0 && blockersAt(before, mover, at).length > 0;
+    halted = !move.forced && (isAmbushed || isBarredTo(before, mover, next));
+    if (halted) break;
+    heading = headingTo(at, next);
+    at = next;
+    taken++;
+    move = { ...move, provokes: true, answered: [] };
+  }
+
+  const path = start.path.slice(taken);
+  const waits = path.length > 0 && !halted;
+  if (waits && taken === 0 && groundMove.of(draft.battle) === start) return;
+  groundMove.set(draft, waits ? { ...move, path } : null);
+  if (taken > 0) {
+    carryTo(draft, mover.id, at, path.length === 0 ? (move.heading ?? heading) : heading);
+    draft.emit({ type: "marched", unit: mover.id, from: mover.at, to: at, path: start.path.slice(0, taken) });
+  }
+  if (halted) draft.emit({ type: "halted", unit: mover.id, at });
+  if (waits) draft.emit({ type: "wading", unit: mover.id, at });
+}
+
+export function resumeMove(draft: Draft<GroundBattle>): void {
+  const { battle } = draft;
+  const [move, mover] = [groundMove.of(battle), moverOf(battle)];
+  if (move && mover) advance(draft, battle, mover, move);
+  else groundMove.lapse(draft);
 }

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { battleEntries, commonOptionEntries, unitEntries, unusedTurnsSchema } from "../../engine/battle";
 import type { Seated } from "../../engine/command";
-import { PendingMoveSlot } from "../../engine/pending-move";
+import { PendingMoveSlot } from "../../engine/rule-set";
 import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
 import { marked } from "../../engine/vocabulary";
 import { BUILT_IN_TYPES, MAX_ATTACKS, MAX_HP, MAX_SIDE, unitTypeSchema } from "./unit-types";

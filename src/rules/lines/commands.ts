@@ -1,10 +1,16 @@
 import * as v from "valibot";
 import { attackRules } from "../../engine/attacks";
 import { findUnits, idsOf, isPresent, isSeating } from "../../engine/battle";
-import { pay } from "../../engine/budget";
-import { battleCommand, deedCommand, GM_ONLY, MOVEMENT, type CommandIn, type CommandRules } from "../../engine/command";
-import { commonCommands } from "../../engine/commands";
-import { budgetCommands } from "../../engine/commands/budget-commands";
+import { budgetCommands, pay } from "../../engine/budget";
+import {
+  actionCommand,
+  battleCommand,
+  GM_ONLY,
+  MOVEMENT,
+  type CommandIn,
+  type CommandRules,
+} from "../../engine/command";
+import { commonCommands } from "../../engine/common-commands";
 import { changeHeight, flightCorrection, flightObjection, sameHeightProblem, type Lift } from "../../engine/flight";
 import { refuse } from "../../engine/result";
 import { dismiss } from "../../engine/roster";
@@ -22,7 +28,7 @@ export const linesCommands = {
   ...budgetCommands,
   attack: linesAttacks.attack,
 
-  move: deedCommand(MOVEMENT, { to: marked("place", lineSchema) }, (battle, unit, { to }) => {
+  move: actionCommand(MOVEMENT, { to: marked("place", lineSchema) }, (battle, unit, { to }) => {
     const distance = Math.abs(depthOf(to) - depthOf(unit.at));
     if (distance === 0) return refuse({ code: "alreadyThere", unit: unit.id });
     const { budget, objection } = pay(unit, 1, 0);
@@ -39,7 +45,7 @@ export const linesCommands = {
     };
   }),
 
-  setAloft: deedCommand(MOVEMENT, { aloft: v.boolean() }, (battle, unit, { aloft }) => {
+  setAloft: actionCommand(MOVEMENT, { aloft: v.boolean() }, (battle, unit, { aloft }) => {
     const needless = sameHeightProblem(unit, aloft);
     if (needless) return refuse(needless);
     const { budget, objection } = pay(unit, 1, 0);
@@ -59,7 +65,7 @@ export const linesCommands = {
     apply: (draft) => setTerrain(draft, entry),
   })),
 
-  flee: deedCommand(MOVEMENT, {}, (_battle, unit, _fields, rules) => {
+  flee: actionCommand(MOVEMENT, {}, (_battle, unit, _fields, rules) => {
     const { budget, objection } = pay(unit, 1, 0);
     return {
       objection: [unit.at === "far" ? undefined : { code: "fleeNeedsFar" }, objection],

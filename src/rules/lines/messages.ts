@@ -19,7 +19,7 @@ declare module "../../engine/events" {
   }
 }
 
-declare module "../../engine/problems" {
+declare module "../../engine/result" {
   interface Problems {
     lines: Declared<typeof linesProblems>;
   }

@@ -2,7 +2,7 @@ import { WITHIN_REACH, type ReachRule, type TargetedKind } from "../../engine/at
 import { areHostile } from "../../engine/battle";
 import { LINES, type Line, type LinesBattle } from "./state";
 
-export interface LinesInReach {
+interface LinesInReach {
   readonly own: readonly Line[];
   readonly enemy: readonly Line[];
 }

@@ -1,6 +1,5 @@
-import { idsOf, isActive, isSeating } from "../../engine/battle";
+import { idsOf, isActive, isSeating, type Draft } from "../../engine/battle";
 import { isSeated } from "../../engine/command";
-import type { Draft } from "../../engine/draft";
 import { depthOf, LINES, SIDES, type LinesBattle, type LinesUnit, type Side } from "./state";
 
 export const canHoldFront = (unit: LinesUnit): boolean => isActive(unit) && !unit.hidden && !unit.aloft;

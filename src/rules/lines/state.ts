@@ -3,8 +3,7 @@ import { battleEntries, unitEntries } from "../../engine/battle";
 import { budgetedUnitEntries, budgetOptionEntries } from "../../engine/budget";
 import { flightEntries } from "../../engine/flight";
 import { listOf } from "../../engine/schemas";
-import { terrainListSchema, traitEntries } from "../../engine/terrain-traits";
-import { marked } from "../../engine/vocabulary";
+import { marked, terrainListSchema, traitEntries } from "../../engine/vocabulary";
 
 /** In order of distance from the enemy. */
 export const LINES = ["front", "rear", "far"] as const;

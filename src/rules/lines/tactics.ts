@@ -1,7 +1,7 @@
 import { isAtArmsLength } from "../../engine/attacks";
 import { isSeated } from "../../engine/command";
 import { areAtOneHeight } from "../../engine/flight";
-import type { Intent } from "../../engine/intent";
+import type { Intent } from "../../engine/npc-orders";
 import type { RuleSet } from "../../engine/rule-set";
 import { bestAttack, enemiesOf, isLastAction, mayAttack } from "../../engine/targeting";
 import { terrainAt } from "../../engine/terrain";

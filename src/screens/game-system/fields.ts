@@ -6,8 +6,7 @@ import {
   type Description,
   type ItemType,
 } from "../../systems/description";
-import { lengthIn, plainRangeText, reachOfText } from "../../systems/range-meanings";
-import { REACH_NAMES, type Reach } from "../../systems/reaches";
+import { lengthIn, plainRangeText, REACH_NAMES, reachOfText, type Reach } from "../../systems/reaches";
 import {
   byType,
   hpPathsIn,

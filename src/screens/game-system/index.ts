@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Records } from "../../authority/records";
-import type { Problem } from "../../engine/problems";
+import type { Problem } from "../../engine/result";
 import { readOwnWords } from "../../presentation/own-words";
 import type { Translate } from "../../presentation/perspective";
 import * as stored from "../../presentation/system-settings";
@@ -8,8 +8,7 @@ import type { SystemSettings } from "../../presentation/system-settings";
 import { wordBareProblem } from "../../presentation/wording";
 import type { ItemProfile } from "../../systems/adapter";
 import { describedAdapter, hpSourceIn, type Description } from "../../systems/description";
-import { GameSystem } from "../../systems/game-system";
-import type { HitPoints } from "../../systems/hit-points";
+import { GameSystem, type HitPoints } from "../../systems/game-system";
 import { readText } from "../../systems/read";
 import { ask, close, download, editWorld, tell, type Action, type Opened } from "../actions";
 import { wordFields } from "../own-words";
@@ -30,7 +29,7 @@ import {
 import { defineScreen, type View } from "../screen";
 import { actorTypeFields, hpFields, itemTypeFields, type Describing } from "./fields";
 
-export interface WorldActor {
+interface WorldActor {
   readonly id: string;
   readonly name: string;
   readonly document: unknown;

@@ -4,6 +4,7 @@ import { isSeating } from "../../engine/battle";
 import {
   addLink,
   areasOf,
+  editBetween,
   findLink,
   removeArea,
   removeLink,
@@ -12,7 +13,6 @@ import {
   suggestedLinks,
   type Pair,
 } from "../../presentation/gridless/drafting";
-import { editBetween } from "../../presentation/gridless/edit-kinds";
 import { boardOf, isGridless, layoutOf, readLayout, type Layout } from "../../presentation/gridless/layout";
 import { wordBareProblem } from "../../presentation/wording";
 import { LINK_TRAITS, METHODS, refuseBadLayout, type Link } from "../../rules/gridless/board";

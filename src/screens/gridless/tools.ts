@@ -5,7 +5,7 @@ import { areasOf } from "../../presentation/gridless/drafting";
 import { isGridless, layoutOf, type Layout } from "../../presentation/gridless/layout";
 import { deployCommand, objectsCommand, toggledObjects, type MapToken } from "../../presentation/gridless/standing";
 import { nameOf } from "../../presentation/perspective";
-import { sideColor } from "../../presentation/side-colors";
+import { sideColor } from "../../presentation/sides";
 import { canRun } from "../../rules/gridless/chase";
 import type { Party } from "../../rules/gridless/state";
 import { close, open, send, type Action, type SceneOnTable } from "../actions";

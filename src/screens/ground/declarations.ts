@@ -7,16 +7,14 @@ import { declarationText } from "../../presentation/ground/prompts";
 import { mainStats, specialRules } from "../../presentation/ground/stats";
 import { masteryName, typeName, type GroundView } from "../../presentation/ground/words";
 import { visibleUnits } from "../../presentation/perspective";
-import { sideColor } from "../../presentation/side-colors";
-import { sideName, sideNamed } from "../../presentation/sides";
+import { sideColor, sideName, sideNamed } from "../../presentation/sides";
 import { wordProblem } from "../../presentation/wording";
 import { execute } from "../../rules";
-import type { CommandOf } from "../../rules/commands";
-import { isGround } from "../../rules/excerpt";
-import { hasSeen, stampsOf } from "../../rules/ground/seen";
+import { hasSeen, stampsOf } from "../../rules/ground/commands/declarations";
 import { MAX_RANKS, type GroundUnit } from "../../rules/ground/state";
 import { combatMasteryOf, isBike, MASTERIES, masteryKey, ranksIn } from "../../rules/ground/stats";
 import { MAX_HP } from "../../rules/ground/unit-types";
+import { isGround, type CommandOf } from "../../rules/rule-sets";
 import { close, send, type Action, type FightOnTable, type Opened } from "../actions";
 import {
   button,

@@ -1,12 +1,9 @@
 import * as v from "valibot";
 import { refuse } from "../../engine/result";
 import { textSchema } from "../../engine/schemas";
-import { editBetween } from "../../presentation/ground/edit-kinds";
-import { layoutOf, readLayout } from "../../presentation/ground/layout";
+import { editBetween, layoutOf, readLayout } from "../../presentation/ground/layout";
 import { readSquares } from "../../presentation/ground/squares";
 import { rangeText, signed, typeName } from "../../presentation/ground/words";
-import type { Command } from "../../rules/commands";
-import { isGround } from "../../rules/excerpt";
 import { CONSEQUENCES, type GroundBattle } from "../../rules/ground/state";
 import { typesOf } from "../../rules/ground/stats";
 import {
@@ -19,6 +16,7 @@ import {
   TRAITS,
   type UnitType,
 } from "../../rules/ground/unit-types";
+import { isGround, type Command } from "../../rules/rule-sets";
 import { close, open, type Action } from "../actions";
 import { button, choice, column, numberField, row, section, textField, tick, words, type Part } from "../parts";
 import { battleOn, changeBoard, historyRow } from "../scene-edits";

@@ -1,7 +1,7 @@
 import { idsOf } from "../../engine/battle";
 import type { Translate } from "../../presentation/perspective";
-import type { Command } from "../../rules/commands";
 import type { GroundUnit } from "../../rules/ground/state";
+import type { Command } from "../../rules/rule-sets";
 import type { Player } from "../actions";
 import type { Option } from "../parts";
 

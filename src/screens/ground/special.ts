@@ -5,14 +5,14 @@ import { idSchema, idsSchema, textSchema, type Fields } from "../../engine/schem
 import { turnKey } from "../../engine/turns";
 import { readSquares } from "../../presentation/ground/squares";
 import { describeGroundChoice, masteryName, type GroundView } from "../../presentation/ground/words";
-import { sideColor } from "../../presentation/side-colors";
+import { sideColor } from "../../presentation/sides";
 import { wordProblem } from "../../presentation/wording";
 import { check } from "../../rules";
-import type { CommandOf } from "../../rules/commands";
 import { distance } from "../../rules/ground/grid";
 import { MAX_MODIFIER, STATS, type GroundUnit } from "../../rules/ground/state";
 import { MASTERIES, ranksIn } from "../../rules/ground/stats";
 import { MAX_HP } from "../../rules/ground/unit-types";
+import type { CommandOf } from "../../rules/rule-sets";
 import { close, open, send, type Action } from "../actions";
 import { button, choice, numberField, picks, textField, tick, words, type Option } from "../parts";
 import { defineScreen } from "../screen";

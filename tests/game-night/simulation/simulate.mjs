@@ -8,7 +8,7 @@ import { nextCommand } from "./players.mjs";
 import { apiOf, battleIn, FACES, Witness } from "./witness.mjs";
 
 /** Nobody clicks on while this many commands are unanswered. */
-const MOST_WAITING = 12;
+const MAX_WAITING = 12;
 /** In the table's time. Going this long with nothing acknowledged is a stall. */
 const PATIENCE = 120_000;
 
@@ -133,7 +133,7 @@ class Simulation {
     const start = (this.progressAt = table.clock.now);
     while ((this.tally.ok ?? 0) < commands) {
       if (table.clock.now - this.progressAt > PATIENCE) throw new Error("The table has stalled.");
-      if (this.waiting.size < (this.witness.battle.round ? MOST_WAITING : 2)) this.click();
+      if (this.waiting.size < (this.witness.battle.round ? MAX_WAITING : 2)) this.click();
       await table.advance(this.random() * 400);
       onProgress?.(this.tally.ok ?? 0);
     }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { addLink, removeArea, removeLink, setTrait } from "../../../src/presentation/gridless/drafting";
-import { editBetween } from "../../../src/presentation/gridless/edit-kinds";
+import { editBetween } from "../../../src/presentation/gridless/drafting";
 import { boardOf, layoutOf } from "../../../src/presentation/gridless/layout";
 import { wordEdit } from "../../../src/presentation/layout-edit-view";
 import { beatenNotice } from "../../../src/presentation/status-view";

@@ -5,7 +5,7 @@ import { dragCommand } from "../../../src/presentation/board-view";
 import { suggestedLinks } from "../../../src/presentation/gridless/drafting";
 import { boardOf, followLayout } from "../../../src/presentation/gridless/layout";
 import { placeAt, plotIdOf } from "../../../src/presentation/gridless/plots";
-import { insideOf } from "../../../src/presentation/gridless/polygons";
+import { insideOf } from "../../../src/presentation/polygons";
 import { centreOf, distanceBetween } from "../../../src/presentation/shapes";
 import { LINK_TRAITS } from "../../../src/rules/gridless/board";
 import { placesOf } from "../../../src/rules/gridless/places";

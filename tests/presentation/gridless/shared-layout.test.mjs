@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { LayoutHistory, MOST_VERSIONS } from "../../../src/authority/layout-history";
+import { LayoutHistory, MAX_VERSIONS } from "../../../src/authority/layout-history";
 import { firstRecords, openLedger } from "../../../src/authority/ledger";
-import { accept } from "../../../src/authority/orders";
+import { accept } from "../../../src/authority/accept";
 import { followHost } from "../../../src/authority/saves";
 import { layoutCommands, sceneChanges } from "../../../src/presentation/gridless/following";
 import { boardOf } from "../../../src/presentation/gridless/layout";
@@ -71,8 +71,8 @@ test("of two fights on one scene, each follows the other's Undo and Redo", () =>
 
 test("an Undo of an edit that the scene has forgotten leaves the two in step, and can be passed", () => {
   const scene = new Scene(1);
-  for (let count = 0; count < MOST_VERSIONS + 2; count++) scene.edit(count % 2 ? "ab" : "ac");
-  for (let count = 0; count < MOST_VERSIONS + 2; count++) scene.send(0, "undo");
+  for (let count = 0; count < MAX_VERSIONS + 2; count++) scene.edit(count % 2 ? "ab" : "ac");
+  for (let count = 0; count < MAX_VERSIONS + 2; count++) scene.send(0, "undo");
   expect(scene.zones).toEqual(["ab", "ab"]);
   expect(openLedger(scene.fights[0]).ledger.head.steps.next).toBe(0);
 });

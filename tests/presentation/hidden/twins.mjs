@@ -4,7 +4,7 @@ import { marksOf } from "../../../src/presentation/board-marks";
 import { hotspotsOf } from "../../../src/presentation/board-view";
 import { typesKnownTo } from "../../../src/presentation/ground/known-types";
 import { knownBattle } from "../../../src/presentation/known-battle";
-import { knownEntry } from "../../../src/presentation/known-entry";
+import { knownEntry } from "../../../src/presentation/known-battle";
 import { chatItem, logItem, logRounds } from "../../../src/presentation/log-view";
 import { ONLOOKER, visibleUnits } from "../../../src/presentation/perspective";
 import { presenterOf } from "../../../src/presentation/presenters";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { check, createBattle, execute, summarize } from "../../../src/public-engine";
-import { stampsOf } from "../../../src/rules/ground/seen";
+import { stampsOf } from "../../../src/rules/ground/commands/declarations";
 import { blue, field, red } from "./script.mjs";
 
 const after = (battle, command) => execute(battle, command).battle;

@@ -8,7 +8,7 @@ import type { SaveFolder } from "./saves";
 import type { World } from "./world";
 import { isOwn, isUnderWay } from "./worlds";
 
-export const MOST_TITLE_LENGTH = 60;
+export const MAX_TITLE_LENGTH = 60;
 
 const icon = (name: string): Markup => markup`<i class="fa-solid fa-${name}" aria-hidden="true"></i>`;
 const addressOf = (path: string, { encounter }: World): string =>
@@ -49,7 +49,7 @@ function worldCard(world: World, problem: string | undefined): Markup {
 }
 
 const NEW_WORLD = markup`<form class="new-world" method="post" action="${PREFIX}worlds">
-  <label>Name <input type="text" name="title" required pattern=".*\\S.*" maxlength="${MOST_TITLE_LENGTH}"></label>
+  <label>Name <input type="text" name="title" required pattern=".*\\S.*" maxlength="${MAX_TITLE_LENGTH}"></label>
   <label>Rule set <select name="rules">
     ${Object.entries(RULE_SETS).map(([id, name]) => markup`<option value="${id}">${name}</option>`)}</select></label>
   <button>${icon("plus")}Make a world</button>

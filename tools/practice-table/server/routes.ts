@@ -8,7 +8,7 @@ import type { Manifest } from "../shared/protocol";
 import { sourcesIn } from "../shared/schema";
 import { boardPicture } from "./board-picture";
 import { fileServer, reply } from "./files";
-import { damagedQuestion, landingPage, MOST_TITLE_LENGTH, resetQuestion } from "./landing";
+import { damagedQuestion, landingPage, MAX_TITLE_LENGTH, resetQuestion } from "./landing";
 import { modulePaths } from "./manifest";
 import { gamePage, gamePath, PREFIX } from "./pages";
 import { isGM } from "./permissions";
@@ -17,7 +17,7 @@ import type { SaveFolder } from "./saves";
 import type { World } from "./world";
 import { isUnderWay, type Worlds } from "./worlds";
 
-const MOST_FORM_BYTES = 10_000;
+const MAX_FORM_BYTES = 10_000;
 
 interface Site {
   manifest: Manifest;
@@ -52,13 +52,13 @@ export function router(site: Site): Handler {
   }
 
   const createWorld: Handler = async (request, response) => {
-    const isSmall = Number(request.headers["content-length"]) <= MOST_FORM_BYTES;
+    const isSmall = Number(request.headers["content-length"]) <= MAX_FORM_BYTES;
     const form = new URLSearchParams(isSmall ? await text(request) : "");
     const [title, rules] = [form.get("title")?.trim() ?? "", form.get("rules") ?? ""];
-    if (title && title.length <= MOST_TITLE_LENGTH && Object.hasOwn(RULE_SETS, rules)) {
+    if (title && title.length <= MAX_TITLE_LENGTH && Object.hasOwn(RULE_SETS, rules)) {
       return redirect(response, gmPath(worlds.create(title, rules)));
     }
-    reply(response, 400, "text/plain", `A world needs a rule set, and a name of 1 to ${MOST_TITLE_LENGTH} letters.`);
+    reply(response, 400, "text/plain", `A world needs a rule set, and a name of 1 to ${MAX_TITLE_LENGTH} letters.`);
   };
 
   return (request, response) => {

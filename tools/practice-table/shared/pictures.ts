@@ -1,6 +1,6 @@
 export const PICTURE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif", "image/avif"];
 
-const MOST_MEGABYTES = 20;
+const MAX_MEGABYTES = 20;
 
 export const NOT_A_PICTURE = "It is not a PNG, JPEG, WebP, GIF or AVIF picture.";
 
@@ -8,5 +8,5 @@ export const NOT_A_PICTURE = "It is not a PNG, JPEG, WebP, GIF or AVIF picture."
 export function sizeProblem(bytes: number): string | undefined {
   if (bytes === 0) return "It is empty.";
   const megabytes = Math.ceil(bytes / 1e5) / 10;
-  return megabytes > MOST_MEGABYTES ? `It is ${megabytes} MB, and the limit is ${MOST_MEGABYTES} MB.` : undefined;
+  return megabytes > MAX_MEGABYTES ? `It is ${megabytes} MB, and the limit is ${MAX_MEGABYTES} MB.` : undefined;
 }

@@ -1,9 +1,24 @@
 import { actionsOf } from "../../../systems/daggerheart";
 import { read, readText } from "../../../systems/read";
+import type { TurnKeeper } from "../../combat/plugins";
 import type { RollGuard } from "../roll-guard";
-import { spotlight } from "./daggerheart-spotlight";
-import { call, unheard, type Integration } from "./integration";
-import { wrapMethod } from "./wrap";
+import { call, withoutHook, wrapMethod, type Integration } from "./integration";
+
+/** Daggerheart's spotlight is the tracker's current row, and the system counts each move of it as a round. */
+export const spotlight: TurnKeeper = {
+  holderOf: (combat) => combat.combatant?.tokenId ?? null,
+
+  async passTurn(combat, { to, isUndo }) {
+    const { round, turns } = combat;
+    const row = turns.find(({ tokenId }) => to !== null && tokenId === to);
+    if (!row) return combat.update({ turn: null, round: isUndo ? round : round + 1 });
+    if (isUndo || read(ui.combat, "viewed") !== combat) return combat.update({ turn: turns.indexOf(row) });
+    // The tracker's own button also advances countdowns and ends effects.
+    await call(ui.combat, "setCombatantSpotlight", row.id);
+    // That button added a round. Restore it, or the battle would start this turn a second time.
+    return combat.update({ round });
+  },
+};
 
 /** An adversary's or companion's attack, or a character's unarmed one, belongs to the actor and to no item. */
 function ownAttackOf(actor: unknown): object {
@@ -80,7 +95,7 @@ export function daggerheartIntegration(guard: RollGuard): Integration {
     // `use` reads modifier keys from an event. The system's own hotbar passes an empty one too.
     roll(item, { part }) {
       const actions = actionsOf(item);
-      if (actions.length === 0) return unheard(call(item, "toChat", read(item, "uuid")));
+      if (actions.length === 0) return withoutHook(call(item, "toChat", read(item, "uuid")));
       const action = actions.length === 1 ? actions[0] : actions.find((each) => read(each, "_id") === part);
       return call(action ?? item, "use", {});
     },

@@ -1,10 +1,9 @@
 import * as v from "valibot";
 import type { Strike, StrikeAim, Use } from "../../../systems/adapter";
-import { activityType, typeOf } from "../../../systems/dnd5e-data";
+import { activityType, typeOf } from "../../../systems/dnd5e";
 import { read, readList, readNumber, readText } from "../../../systems/read";
-import { COVER_PENALTY } from "../cover";
 import { call, type OwnStriker } from "./integration";
-import { hit, notRolled, sumOf } from "./strike";
+import { COVER_PENALTY, hit, notRolled, sumOf } from "./strike";
 
 // A strike rolls its activity without using it. That posts no card, and starts no workflow of Midi-QOL's, which then
 // leaves both rolls to dnd5e and applies nothing.

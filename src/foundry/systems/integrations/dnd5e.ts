@@ -1,10 +1,13 @@
-import { paysForAttack } from "../../../systems/dnd5e";
-import { activityType, canUse } from "../../../systems/dnd5e-data";
+import { activityType, canUse, paysForAttack } from "../../../systems/dnd5e";
 import { isRecord, read, readList, readText } from "../../../systems/read";
-import { COVER_PENALTY, isAgainstCover } from "../cover";
-import type { Attempt, RollGuard } from "../roll-guard";
+import { isModuleActive } from "../../neighbours";
+import type { Combats } from "../../runner/combats";
+import { sceneInView } from "../../scene/setup";
+import { SYSTEM_RULES } from "../active-system";
+import { targetedIn, type Attempt, type RollGuard } from "../roll-guard";
 import { dnd5eStriker, hasCoverStatus, isStrike, modeFor } from "./dnd5e-strike";
-import { call, unheard, type Integration } from "./integration";
+import { call, withoutHook, type Integration } from "./integration";
+import { COVER_PENALTY, isAgainstCover } from "./strike";
 
 /** How long a roll's action stays reserved after its last dialog. Another module can cancel it, with no hook. */
 const ROLL_TIMEOUT = 5000;
@@ -140,9 +143,84 @@ export function dnd5eIntegration(guard: RollGuard): Integration {
     roll(item, { part }) {
       const activities = read(item, "system.activities");
       // An item without activities only posts its card, and fires no hook.
-      if (!read(activities, "size")) return unheard(call(item, "use"));
+      if (!read(activities, "size")) return withoutHook(call(item, "use"));
       // The targets are chosen, and a template means nothing on a board that is not to scale.
       return call((part && call(activities, "get", part)) || item, "use", { create: { measuredTemplate: false } });
     },
   };
+}
+
+/** Turns off dnd5e's own blocking and teleport range in a battle, where the rule set decides both. */
+export function unblockMoves(combats: Combats): void {
+  // dnd5e ends a drag on the square before an enemy.
+  Hooks.on("dnd5e.determineOccupiedGridSpaceBlocking", (_space, token, _options, found) => {
+    if (found.size > 0 && combats.fightWith(token.document)) found.clear();
+  });
+  // The teleport's destination is then judged like a drag.
+  Hooks.on("dnd5e.preTeleport", (_activity, config) => {
+    const isSchematic = ({ document }: Token): boolean =>
+      SYSTEM_RULES.includes(combats.fightWith(document)?.battle.rules ?? "");
+    if (config.tokens.every(isSchematic)) config.maxDistance = Infinity;
+  });
+}
+
+// Midi-QOL checks range between tokens, with no option to skip that for one roll. It skips activities that have no
+// range, so its copy of the activity gets this one until its checks are over.
+
+const NO_RANGE = { value: null, long: null, reach: null, units: "any" };
+
+/** Whether the activity's user is in a battle on the scene that Midi-QOL would measure. */
+function isInBattle(guard: RollGuard, activity: unknown): boolean {
+  const holder = guard.holderOf(read(activity, "item"));
+  return holder !== undefined && holder.fight.scene === sceneInView();
+}
+
+/** Whether an area's targets are already chosen, so that it needs no template. */
+function isAimedArea(guard: RollGuard, activity: unknown): boolean {
+  const item = read(activity, "item");
+  const fight = guard.holderOf(item)?.fight;
+  if (!fight || !readText(activity, "target.template.type")) return false;
+  return guard.aimedUse(item) !== undefined || targetedIn(fight).length > 0;
+}
+
+function skipTemplate(usage: unknown): void {
+  const workflow = read(usage, "workflow");
+  if (!isRecord(usage) || !isRecord(workflow)) return;
+  if (usage.create !== false) usage.create = { ...(isRecord(usage.create) && usage.create), measuredTemplate: false };
+  workflow.expectedTemplateCount = 0;
+  // Older releases keep this flag instead. In newer ones it is read-only, and `Reflect.set` does not throw.
+  Reflect.set(workflow, "needTemplate", false);
+}
+
+export function workWithMidi(guard: RollGuard): void {
+  if (!isModuleActive("midi-qol")) return;
+  const ranges = new WeakMap<object, unknown>();
+
+  function hideRange(activity: unknown): void {
+    if (!isRecord(activity) || !isRecord(activity.range) || ranges.has(activity) || !isInBattle(guard, activity))
+      return;
+    // A range of self is what makes Midi-QOL place an aura's template, and target whoever stands in it.
+    if (activity.range.units === "self" && !isAimedArea(guard, activity)) return;
+    ranges.set(activity, activity.range);
+    activity.range = { ...activity.range, ...NO_RANGE };
+  }
+
+  function restoreRange(activity: unknown): void {
+    if (!isRecord(activity) || !ranges.has(activity)) return;
+    activity.range = ranges.get(activity);
+    ranges.delete(activity);
+  }
+
+  // The activity is copied anew by Midi-QOL, by dnd5e and by upcasting, and releases differ in which copy they check.
+  Hooks.on("midi-qol.preTargeting", (use) => {
+    const activity = read(use, "activity");
+    hideRange(activity);
+    if (isInBattle(guard, activity) && isAimedArea(guard, activity)) skipTemplate(read(use, "config"));
+  });
+  Hooks.on("dnd5e.activityConsumption", (activity, usage) => {
+    if (read(usage, "workflow")) hideRange(activity);
+    return true;
+  });
+  Hooks.on("midi-qol.preValidateRoll", (workflow) => hideRange(read(workflow, "activity")));
+  Hooks.on("midi-qol.postValidateRoll", (workflow) => restoreRange(read(workflow, "activity")));
 }

@@ -1,9 +1,6 @@
 import { read, readEntries } from "../../../systems/read";
 import type { Attempt, RollGuard } from "../roll-guard";
-import { guardedRoll } from "./guarded-roll";
-import { innateAttack } from "./innate-attack";
-import { call, unheard, type Integration } from "./integration";
-import { wrapMethod } from "./wrap";
+import { call, guardedRoll, innateAttack, withoutHook, wrapMethod, type Integration } from "./integration";
 
 /** Reads the attempt from the arguments of a sheet method. Undefined unless it is an attack or a spell. */
 type AttemptReader = (actor: unknown, args: unknown[]) => Omit<Attempt, "again"> | undefined;
@@ -55,12 +52,12 @@ function startRoll(item: unknown): unknown {
     case "weapon":
       return call(sheet, "rollGear", id);
     case "monsterAttack":
-      return isMonster(actor) ? call(sheet, "rollSpecificAttack", id) : unheard(call(item, "sendToChat"));
+      return isMonster(actor) ? call(sheet, "rollSpecificAttack", id) : withoutHook(call(item, "sendToChat"));
     case "spell":
       // Casting reads Willpower, which a monster does not have.
-      return isMonster(actor) ? unheard(call(item, "sendToChat")) : call(sheet, "rollSpell", id);
+      return isMonster(actor) ? withoutHook(call(item, "sendToChat")) : call(sheet, "rollSpell", id);
     default:
-      return unheard(call(item, "sendToChat"));
+      return withoutHook(call(item, "sendToChat"));
   }
 }
 

@@ -1,13 +1,17 @@
 import * as v from "valibot";
+import type { AnyCommand } from "../../../rules/rule-sets";
 import { builtInAdapter } from "../../../systems";
 import { strikeSchema, type SystemAdapter } from "../../../systems/adapter";
 import { supportFor } from "../../../systems/game-system";
+import type { Fight } from "../../combat/fight";
+import type { RuleSetPlugin } from "../../combat/plugins";
+import { notify } from "../../core/module";
 import type { ActiveSystem } from "../active-system";
 import type { RollGuard } from "../roll-guard";
 import { daggerheartIntegration } from "./daggerheart";
 import { dnd5eIntegration } from "./dnd5e";
 import { forbiddenLandsIntegration } from "./forbidden-lands";
-import { UNHEARD, type Integration, type SystemTurns } from "./integration";
+import { NO_HOOK, type Integration, type SystemTurns } from "./integration";
 import { pf2eIntegration } from "./pf2e";
 import { ryuutamaIntegration } from "./ryuutama";
 import { shadowdarkIntegration } from "./shadowdark";
@@ -30,7 +34,7 @@ const buttonsOnly = (adapter: SystemAdapter): Integration => ({
   buttonsOnly: true,
   listen: () => undefined,
   roll: (item, use, _strike, aim) =>
-    Promise.resolve(adapter.roll?.(item, use, aim)).then((result) => result !== false && UNHEARD),
+    Promise.resolve(adapter.roll?.(item, use, aim)).then((result) => result !== false && NO_HOOK),
   ...(adapter.strike && {
     strike: async (item, use, aim) => v.parse(strikeSchema, await adapter.strike?.(item, use, aim)),
   }),
@@ -69,4 +73,21 @@ export class Integrations {
       system.current.abandon({ cause: "failed", error });
     }
   }
+}
+
+/** Warns of a turn that the system's tracker would refuse. If it were sent, it would be given and then reverted. */
+function mayBeSent({ turns }: Integrations, { battle, combat }: Fight, { type, unit }: AnyCommand): boolean {
+  const givesTurn = battle.options.turnOrder === "free" && (type === "takeTurn" || type === "setTurn");
+  const objection = givesTurn && unit && turns?.objectionTo?.(combat, unit);
+  if (objection) notify("warn", objection);
+  return !objection;
+}
+
+/** Free turns go through the game system's own tracker, under every rule set. */
+export function systemTurnsPlugin(integrations: Integrations): RuleSetPlugin {
+  return {
+    defaultOptions: () => integrations.turns?.defaultOptions?.() ?? {},
+    turnKeeper: () => integrations.turns?.keeper(),
+    confirm: (fight, command) => Promise.resolve(mayBeSent(integrations, fight, command)),
+  };
 }

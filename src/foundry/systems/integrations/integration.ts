@@ -1,6 +1,9 @@
 import type { RollAim, Striker, Use } from "../../../systems/adapter";
-import { read } from "../../../systems/read";
+import { isRecord, read } from "../../../systems/read";
 import type { TurnKeeper } from "../../combat/plugins";
+import { MODULE_ID, t } from "../../core/module";
+import { isModuleActive } from "../../neighbours";
+import type { Attempt, RollGuard } from "../roll-guard";
 
 /** A system's own way of passing free turns. */
 export interface SystemTurns {
@@ -46,7 +49,66 @@ export function methodOf(owner: unknown, name: string): Method {
 export const call = (owner: unknown, name: string, ...args: unknown[]): unknown =>
   methodOf(owner, name).apply(owner, args);
 
-export const UNHEARD = Symbol();
+export const NO_HOOK = Symbol();
 
 /** Marks a roll that `listen` does not intercept, so that its button sends the charge. */
-export const unheard = (roll: unknown): Promise<unknown> => Promise.resolve(roll).then(() => UNHEARD);
+export const withoutHook = (roll: unknown): Promise<unknown> => Promise.resolve(roll).then(() => NO_HOOK);
+
+interface Invocation {
+  readonly self: unknown;
+  readonly args: unknown[];
+  /** Calls the original method. libWrapper forbids this after the wrapper has returned. */
+  readonly proceed: () => unknown;
+  /** Makes the same call afresh, at any later time. */
+  readonly again: () => unknown;
+}
+
+/** A key that has a dot in it is written `["a.b"]`, as libWrapper has it. */
+const keysOf = (path: string): string[] =>
+  [...path.matchAll(/\["([^"]+)"\]|[^.[]+/g)].map(([key, quoted]) => quoted ?? key);
+
+/** Wraps the method at a global path, through libWrapper if that is active. Throws if there is no such method. */
+export function wrapMethod(path: string, around: (invocation: Invocation) => unknown): void {
+  const keys = keysOf(path);
+  const name = keys.pop() ?? "";
+  const owner = keys.reduce<unknown>((scope, key) => (isRecord(scope) ? scope[key] : undefined), globalThis);
+  const original = methodOf(owner, name);
+
+  function wrapper(this: unknown, next: Method, ...args: unknown[]): unknown {
+    return around({ self: this, args, proceed: () => next.apply(this, args), again: () => call(this, name, ...args) });
+  }
+  function patched(this: unknown, ...args: unknown[]): unknown {
+    return wrapper.call(this, original, ...args);
+  }
+
+  // Only a MIXED wrapper may refuse a call.
+  if (isModuleActive("lib-wrapper")) {
+    call(read(globalThis, "libWrapper"), "register", MODULE_ID, path, wrapper, "MIXED");
+  } else {
+    Object.assign(owner ?? {}, { [name]: patched });
+  }
+}
+
+/**
+ * Runs a wrapped roll method: reserves the action while its dialog is open, and charges it if `proceed` returns a roll.
+ * Resolves to null if the roll is refused.
+ */
+export async function guardedRoll(guard: RollGuard, attempt: Attempt, proceed: () => unknown): Promise<unknown> {
+  if (!guard.beforeRoll(attempt)) return null;
+  const held = guard.hold(attempt.item);
+  try {
+    const roll = await proceed();
+    if (roll) guard.afterRoll(attempt.item, held);
+    return roll;
+  } finally {
+    guard.charges.release(held);
+  }
+}
+
+/**
+ * A placeholder item for an attack that the system rolls without one, so that it can have a button and be judged and
+ * reclassified. Its data is an empty `weapon`, which counts as melee.
+ */
+export function innateAttack(actor: unknown, id: "unarmed" | "monsterAttack"): object {
+  return { id, actor, name: t(`items.innate.${id}`), img: read(actor, "img"), _source: { type: "weapon", system: {} } };
+}

@@ -2,8 +2,7 @@ import { buttonsOf } from "../../../presentation/item-commands";
 import { read, readEntries, readList, readNumber, readText } from "../../../systems/read";
 import type { Charge } from "../charges";
 import type { RollGuard } from "../roll-guard";
-import { call } from "./integration";
-import { wrapMethod } from "./wrap";
+import { call, wrapMethod } from "./integration";
 
 const ITEM_CLASSES = "CONFIG.PF2E.Item.documentClasses";
 

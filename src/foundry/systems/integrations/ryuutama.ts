@@ -1,9 +1,6 @@
 import { isRecord, read } from "../../../systems/read";
 import type { RollGuard } from "../roll-guard";
-import { guardedRoll } from "./guarded-roll";
-import { innateAttack } from "./innate-attack";
-import { call, type Integration } from "./integration";
-import { wrapMethod } from "./wrap";
+import { call, guardedRoll, innateAttack, wrapMethod, type Integration } from "./integration";
 
 const isSpell = (item: unknown): boolean => read(item, "type") === "spell";
 

@@ -1,8 +1,49 @@
 import { read, readList, readNumber, readText } from "../../../systems/read";
+import type { TurnKeeper } from "../../combat/plugins";
+import { t } from "../../core/module";
 import type { RollGuard } from "../roll-guard";
-import { call, methodOf, unheard, type Integration } from "./integration";
-import { claimedSlots } from "./star-wars-slots";
-import { wrapMethod } from "./wrap";
+import { call, methodOf, withoutHook, wrapMethod, type Integration, type SystemTurns } from "./integration";
+
+// Each tracker row is a slot that any unit of its side can claim, whichever token rolled it.
+
+/** With the system's setting for generic slots off, it uses Foundry's own tracker. */
+const usesSlots = (): boolean => "claimSlot" in CONFIG.Combat.documentClass.prototype;
+
+function holderOf(combat: Combat): string | null {
+  const claimant = readText(combat, `flags.starwarsffg.combatClaims.${combat.round}.${combat.combatant?.id}`);
+  return combat.combatants.get(claimant)?.tokenId ?? null;
+}
+
+/** The token's row, if the current slot is its side's. */
+function claimantFor(combat: Combat, tokenId: string | undefined): Combatant | undefined {
+  const side = read(combat.combatant, "disposition");
+  return combat.combatants.find((row) => row.tokenId === tokenId && read(row, "disposition") === side);
+}
+
+async function claim(combat: Combat, tokenId: string): Promise<void> {
+  const claimant = claimantFor(combat, tokenId);
+  if (claimant) await call(combat, "claimSlot", combat.round, combat.combatant?.id, claimant.id);
+}
+
+const keeper: TurnKeeper = {
+  holderOf,
+
+  async passTurn(combat, { from, to, isUndo }) {
+    if (to === null) {
+      await (isUndo ? call(combat, "unclaimSlot", combat.round, combat.combatant?.id) : combat.nextTurn());
+      return;
+    }
+    if (isUndo && from === null) await combat.previousTurn();
+    if (holderOf(combat) !== to) await claim(combat, to);
+  },
+};
+
+const claimedSlots: SystemTurns = {
+  keeper: () => (usesSlots() ? keeper : undefined),
+  defaultOptions: () => (usesSlots() ? {} : { turnOrder: "initiative" }),
+  objectionTo: (combat, tokenId) =>
+    usesSlots() && !claimantFor(combat, tokenId) ? t("system.otherSidesSlot") : undefined,
+};
 
 const diceHelpers = (): unknown => read(game, "ffg.DiceHelpers");
 
@@ -77,7 +118,7 @@ export function starWarsIntegration(guard: RollGuard): Integration {
         case "forcepower":
           return rollForcePower(item);
         default:
-          return unheard(call(read(item, "actor.sheet"), "_itemDetailsToChat", read(item, "id")));
+          return withoutHook(call(read(item, "actor.sheet"), "_itemDetailsToChat", read(item, "id")));
       }
     },
   };

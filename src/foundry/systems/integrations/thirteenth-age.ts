@@ -1,8 +1,6 @@
 import { read } from "../../../systems/read";
 import type { RollGuard } from "../roll-guard";
-import { guardedRoll } from "./guarded-roll";
-import { call, type Integration } from "./integration";
-import { wrapMethod } from "./wrap";
+import { call, guardedRoll, wrapMethod, type Integration } from "./integration";
 
 /** An at-will power may count its uses, but never runs out. A song is sustained after its use is spent. */
 const isSpent = (item: unknown): boolean =>

@@ -1,19 +1,86 @@
 import * as v from "valibot";
-import { areHostile, findUnit, findUnits, idsOf, isActive } from "../../../engine/battle";
-import { ANSWER, ATTACK, deedCommand, isSeated, unitCommand, type CommandRules } from "../../../engine/command";
-import { firstObjection, type Objections } from "../../../engine/objections";
-import type { Problem } from "../../../engine/problems";
-import { invalid, refuse, type Refusal } from "../../../engine/result";
+import { areHostile, findUnit, findUnits, idsOf, isActive, type Draft } from "../../../engine/battle";
+import { actionCommand, ANSWER, ATTACK, isSeated, unitCommand, type CommandRules } from "../../../engine/command";
+import { firstObjection, invalid, refuse, type Objections, type Problem, type Refusal } from "../../../engine/result";
 import type { Plan } from "../../../engine/rule-set";
 import { idSchema, listOf } from "../../../engine/schemas";
 import { marked } from "../../../engine/vocabulary";
-import { distance, isSameSquare, keyOf, refuseOffBoard } from "../grid";
-import { consentProblem, groundUnitsAt, hostileInfantryAt, isVisible } from "../presence";
-import { spottedFor, SPOTTING_RANGE } from "../spotting";
-import { groundMove, hasMark, squareField, type GroundBattle, type Placed, type Square } from "../state";
-import { attackOf, hasTrait, isCapital, isFoot, typeOf } from "../stats";
-import { afterAttacks, attackObjection, isCoveredFrom, oddsAgainst, passengerObjection, strike } from "../strike";
-import { counterattackOf } from "../walking";
+import { distance, isCover, isSameSquare, keyOf, refuseOffBoard } from "../grid";
+import { consentProblem, groundUnitsAt, hostileInfantryAt, isVisible, spottedFor, SPOTTING_RANGE } from "../presence";
+import { counterattackOf } from "../routes";
+import {
+  groundMove,
+  hasMark,
+  squareField,
+  withMarks,
+  type GroundBattle,
+  type GroundUnit,
+  type Mark,
+  type Placed,
+  type Square,
+} from "../state";
+import { attackOf, dcOf, hasTrait, isAir, isCapital, isFoot, typeOf } from "../stats";
+
+/** The terms of a d20 roll, and its chance of success. */
+interface RollOdds {
+  readonly bonus: number;
+  readonly dc: number;
+  /** From 0 to 1. */
+  readonly chance: number;
+}
+
+export const chanceOf = (bonus: number, dc: number): number =>
+  Math.max(0, Math.min(20, Math.floor(21 + bonus - dc))) / 20;
+export const oddsOf = (bonus: number, dc: number): RollOdds => ({ bonus, dc, chance: chanceOf(bonus, dc) });
+
+export const COVER_BONUS = 2;
+
+function isCoveredFrom(battle: GroundBattle, unit: Placed, target: GroundUnit): boolean {
+  return isCover(battle, target.at) && !isAir(battle, target) && !isSameSquare(unit.at, target.at);
+}
+
+/** Cover is no help against a blast. */
+export function oddsAgainst(
+  battle: GroundBattle,
+  unit: Placed,
+  target: GroundUnit,
+  isBlast: boolean = false,
+): RollOdds {
+  const isUnderfoot =
+    hasTrait(battle, unit, "speeder") && hasTrait(battle, target, "wader") && isSameSquare(unit.at, target.at);
+  const bonus = attackOf(battle, unit) + (isUnderfoot ? battle.options.speederBonus : 0);
+  return oddsOf(bonus, dcOf(battle, target) + (!isBlast && isCoveredFrom(battle, unit, target) ? COVER_BONUS : 0));
+}
+
+/** Resolves one roll and deducts the HP. Units fall only after the whole command has been applied. */
+export function strike(draft: Draft<GroundBattle>, unit: string, target: string, odds: RollOdds, die: number): void {
+  const { bonus, dc } = odds;
+  const total = die + bonus;
+  draft.emit({ type: total >= dc ? "hit" : "missed", unit, target, die, bonus, total, dc });
+  if (total < dc) return;
+  const hp = Math.max(0, draft.unit(target).hp - 1);
+  draft.update(target, { hp });
+  // An event of its own, which is still shown when the attacker is hidden. At 0 HP its fall is shown instead.
+  if (hp > 0) draft.emit({ type: "damaged", unit: target, hp });
+}
+
+/** Why the unit has no attack to spend, on anything. */
+export function attackObjection(battle: GroundBattle, unit: GroundUnit, count: number = 1): Objections {
+  const { id } = unit;
+  const walked = hasMark(unit, "walked");
+  return [
+    unit.attacks < count ? { code: unit.attacks ? "tooFewAttacks" : "noAttacksLeft", unit: id } : undefined,
+    walked && hasMark(unit, "startedInMelee") ? { code: "retreatedFromMelee", unit: id } : undefined,
+    walked && hasTrait(battle, unit, "heavyWeapons") ? { code: "heavyWeaponsWalked", unit: id } : undefined,
+  ];
+}
+
+export const passengerObjection = ({ id, aboard }: GroundUnit): Problem | undefined =>
+  aboard ? { code: "isPassenger", unit: id } : undefined;
+
+export function afterAttacks(unit: GroundUnit, count: number, ...marks: Mark[]): Pick<GroundUnit, "attacks" | "marks"> {
+  return { attacks: Math.max(0, unit.attacks - count), marks: withMarks(unit, "attacked", ...marks) };
+}
 
 type Planned = Plan<GroundBattle> | Refusal;
 
@@ -170,7 +237,7 @@ const attackEntries = {
 };
 
 export const attackCommands = {
-  attack: deedCommand(ATTACK, attackEntries, (battle, unit, { targets, square, boarding = false }) => {
+  attack: actionCommand(ATTACK, attackEntries, (battle, unit, { targets, square, boarding = false }) => {
     if (square && targets.length === 0) return planBlast(battle, unit, square);
     if (!square && targets.length > 0) return planShots(battle, unit, targets, boarding);
     return invalid("badField", { field: "command.targets" });

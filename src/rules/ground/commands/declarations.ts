@@ -1,13 +1,11 @@
 import * as v from "valibot";
-import { findUnits, idsOf, isActive, isPresent, isSeating } from "../../../engine/battle";
+import { findUnits, idsOf, isActive, isPresent, isSeating, type Draft } from "../../../engine/battle";
 import { ANSWER, battleCommand, GM_ONLY, unitCommand, type CommandRules } from "../../../engine/command";
-import type { Draft } from "../../../engine/draft";
-import type { Problem } from "../../../engine/problems";
-import { invalid, refuse, type Refusal } from "../../../engine/result";
-import { idSchema, textSchema, wholeNumber, type Fields } from "../../../engine/schemas";
+import { invalid, refuse, type Problem, type Refusal } from "../../../engine/result";
+import { idSchema, listOf, textSchema, wholeNumber, type Fields } from "../../../engine/schemas";
+import { checksum } from "../../../engine/text";
 import { unitsField } from "../../../engine/vocabulary";
 import { combatMasterySchema, masteriesSchema } from "../enlist";
-import { hasSeen, seenSchema } from "../seen";
 import {
   consequenceSchema,
   countsAsSchema,
@@ -19,6 +17,24 @@ import {
 } from "../state";
 import { fullHp, masteryKey, ranksIn, typeOf, typesOf } from "../stats";
 import { BUILT_IN_TYPES, defineType, definitionSchema, MAX_HP } from "../unit-types";
+
+// A player may declare again while the GM has a form or card open. So the GM's command carries a stamp of each
+// declaration that it showed.
+
+export const seenSchema = v.optional(listOf(idSchema));
+
+/** A hash, since thirty of them must fit in one chat button. */
+function stampOf({ id, type, masteries, declaredHp, countsAs, loneRider, combatMastery }: GroundUnit): string {
+  return checksum([id, type, masteries, declaredHp, countsAs, loneRider, ...(combatMastery ? [combatMastery] : [])]);
+}
+
+/** The `seen` field for a GM who is being shown these units. */
+export const stampsOf = (units: readonly GroundUnit[]): string[] =>
+  units.filter(({ approved }) => !approved).map(stampOf);
+
+/** A command without `seen` is about the declaration as it stands. */
+export const hasSeen = (seen: readonly string[] | undefined, unit: GroundUnit): boolean =>
+  seen?.includes(stampOf(unit)) ?? true;
 
 // What is settled before round one.
 

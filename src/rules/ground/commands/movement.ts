@@ -1,28 +1,24 @@
 import * as v from "valibot";
 import { areHostile, findUnits, isSeating } from "../../../engine/battle";
 import {
+  actionCommand,
   ANSWER,
-  deedCommand,
   isSeated,
   MOVEMENT,
   OWNER,
   unitCommand,
   type CommandRules,
 } from "../../../engine/command";
-import { firstObjection, type Objections } from "../../../engine/objections";
-import type { Problem } from "../../../engine/problems";
-import { invalid, refuse } from "../../../engine/result";
+import { firstObjection, invalid, refuse, type Objections, type Problem } from "../../../engine/result";
 import { listOf } from "../../../engine/schemas";
 import { targetField } from "../../../engine/vocabulary";
-import { retreatDistanceOf, retreatSquares } from "../casualties";
-import { angleBetween, turningOf, turnLimit } from "../facing";
 import { isBlocked, isSameSquare, refuseOffBoard } from "../grid";
 import { isInMelee, isStanding, passengersOf } from "../presence";
-import { findRoute, judgePath } from "../routes";
+import { advance, findRoute, judgePath } from "../routes";
 import { hasMark, headingSchema, squareField, squareSchema, withMarks, type GroundBattle, type Placed } from "../state";
-import { hasTrait, isTroop } from "../stats";
-import { passengerObjection } from "../strike";
-import { advance } from "../walking";
+import { angleBetween, hasTrait, isTroop, turningOf, turnLimit } from "../stats";
+import { retreatDistanceOf, retreatSquares } from "../upkeep";
+import { passengerObjection } from "./attack";
 
 const noMoveLeft = (unit: Placed): Objections => [
   passengerObjection(unit),
@@ -50,7 +46,7 @@ const moveEntries = {
 };
 
 export const movementCommands = {
-  move: deedCommand(MOVEMENT, moveEntries, (battle, unit, { to, path: given, heading }) => {
+  move: actionCommand(MOVEMENT, moveEntries, (battle, unit, { to, path: given, heading }) => {
     const end = given?.[given.length - 1] ?? to;
     if (!end) return invalid("badField", { field: "command.to" });
     const offBoard = refuseOffBoard(battle, given ?? [end]);
@@ -74,7 +70,7 @@ export const movementCommands = {
   }),
 
   /** In the square where its move ended, or else in place of moving. */
-  turn: deedCommand({ ...OWNER, movement: "turns" }, { heading: headingSchema }, (battle, unit, { heading }) => {
+  turn: actionCommand({ ...OWNER, movement: "turns" }, { heading: headingSchema }, (battle, unit, { heading }) => {
     const turning = turningOf(battle, unit);
     if (!turning) return refuse({ code: "turnsFreely", unit: unit.id });
     const angle = angleBetween(unit.heading ?? 0, heading);
@@ -98,7 +94,7 @@ export const movementCommands = {
     apply: (draft) => draft.update(unit.id, { heading }),
   })),
 
-  embark: deedCommand(OWNER, { carrier: targetField }, (battle, unit, { carrier: id }) => {
+  embark: actionCommand(OWNER, { carrier: targetField }, (battle, unit, { carrier: id }) => {
     const found = findUnits(battle, [id]);
     if (!found.ok) return found;
     const [carrier] = found.units;
@@ -138,7 +134,7 @@ export const movementCommands = {
     };
   }),
 
-  disembark: deedCommand(OWNER, {}, (battle, unit) => {
+  disembark: actionCommand(OWNER, {}, (battle, unit) => {
     if (!unit.aboard) return refuse({ code: "notAboard", unit: unit.id });
     const blocked: Problem | undefined = isBlocked(battle, unit.at)
       ? { code: "squareBlocked", square: unit.at }

@@ -1,17 +1,14 @@
 import * as v from "valibot";
-import { findUnits, isActive } from "../../../engine/battle";
-import { deedCommand, GM_ONLY, OWNER, unitCommand, type CommandRules, type UnitRule } from "../../../engine/command";
-import type { Draft } from "../../../engine/draft";
-import type { Objections } from "../../../engine/objections";
-import type { Problem } from "../../../engine/problems";
-import { refuse } from "../../../engine/result";
+import { findUnits, isActive, type Draft } from "../../../engine/battle";
+import { actionCommand, GM_ONLY, OWNER, unitCommand, type CommandRules, type UnitRule } from "../../../engine/command";
+import { refuse, type Objections, type Problem } from "../../../engine/result";
 import type { CommandTraits } from "../../../engine/rule-set";
 import { flagSchema, idSchema, idsSchema, listOf, textSchema, wholeNumber } from "../../../engine/schemas";
 import { refuseOffBoard } from "../grid";
 import { consentProblem } from "../presence";
 import { hasMark, hpSchema, modifierSchema, squareSchema, STATS, type GroundBattle, type GroundUnit } from "../state";
 import { fullHp, masteryKey, ranksIn } from "../stats";
-import { afterAttacks, attackObjection, oddsOf, passengerObjection } from "../strike";
+import { afterAttacks, attackObjection, oddsOf, passengerObjection } from "./attack";
 
 // The player asks, and the GM's `special` declares the terms and rolls.
 
@@ -64,7 +61,7 @@ function takeEffect(draft: Draft<GroundBattle>, effect: v.InferOutput<typeof eff
   }
 }
 
-const special = deedCommand<GroundBattle, typeof specialEntries>(
+const special = actionCommand<GroundBattle, typeof specialEntries>(
   { sender: "gm", whileWaiting: false },
   specialEntries,
   (battle, unit, { dc, mastery, required, effect }) => {
@@ -118,7 +115,7 @@ export const specialCommands = {
   cancelSpecial: endRequest(OWNER, "specialCancelled"),
 
   /** Costs nothing and holds nobody up. It lapses with the unit's turn. */
-  requestSpecial: deedCommand(OWNER, { text: v.optional(textSchema, "") }, (battle, unit, { text }) => ({
+  requestSpecial: actionCommand(OWNER, { text: v.optional(textSchema, "") }, (battle, unit, { text }) => ({
     objection: specialObjection(battle, unit),
     apply(draft) {
       draft.update(unit.id, { request: text });

@@ -1,17 +1,48 @@
-import { isActive, isSeating } from "../../../engine/battle";
+import { areHostile, isActive, isSeating } from "../../../engine/battle";
 import { isSeated } from "../../../engine/command";
-import type { Intent } from "../../../engine/intent";
-import { retreatSquares } from "../casualties";
+import type { Intent } from "../../../engine/npc-orders";
 import type { GroundCommand } from "../commands";
-import { angleBetween, turningOf, turnLimit } from "../facing";
 import { distance, headingTo, isSameSquare, squaresWithin } from "../grid";
-import { findRoute, isBarredTo } from "../routes";
+import { counterattackOf, findRoute, isBarredTo } from "../routes";
 import { hasMark, type GroundBattle, type GroundUnit, type Placed, type Square } from "../state";
-import { counterattackOf } from "../walking";
-import { attacksOf, bestGainAt, marksFor, type Mark } from "./aiming";
-import { surveyFor, type Field } from "./field";
-import { seatsFor } from "./seats";
+import { angleBetween, turningOf, turnLimit } from "../stats";
+import { retreatSquares } from "../upkeep";
+import { attacksOf, bestGainAt, surveyFor, targetsFor, type Field, type Target } from "./field";
 import { goalsOf, ratingFor, type Rating } from "./squares";
+
+/** Where to deploy: the ordered square, else beside a friend, else on the edge that is furthest from the enemy. */
+function rallyPointOf(battle: GroundBattle, unit: GroundUnit, { at }: Intent): Square {
+  const { width, height } = battle.board;
+  const known = battle.units.filter(isSeated).filter((other) => !other.hidden || !areHostile(unit, other));
+  const friend = known.find((other) => !areHostile(unit, other));
+  if (Array.isArray(at))
+    return [Math.max(0, Math.min(width - 1, Math.round(at[0]))), Math.max(0, Math.min(height - 1, Math.round(at[1])))];
+  if (friend) return friend.at;
+  const [x, y] = [Math.floor(width / 2), Math.floor(height / 2)];
+  const edges: Square[] = [
+    [0, y],
+    [width - 1, y],
+    [x, 0],
+    [x, height - 1],
+  ];
+  const clearance = (edge: Square): number =>
+    Math.min(width + height, ...known.map((other) => distance(battle, edge, other.at)));
+  return edges.reduce((best, edge) => (clearance(edge) > clearance(best) ? edge : best));
+}
+
+/** Candidate squares, from the rallying point outwards. Occupied squares come only after all free ones. */
+export function* seatsFor(battle: GroundBattle, unit: GroundUnit, intent: Intent): Generator<Square> {
+  const { width, height } = battle.board;
+  const point = rallyPointOf(battle, unit, intent);
+  const isHeld = (at: Square): boolean =>
+    battle.units.some((other) => isSameSquare(at, other.at) && (!other.hidden || !areHostile(unit, other)));
+  for (const mayShare of [false, true]) {
+    for (let radius = 0; radius < width + height; radius++) {
+      const ring = squaresWithin(battle, point, radius).filter((at) => distance(battle, point, at) === radius);
+      yield* ring.filter((at) => mayShare || !isHeld(at));
+    }
+  }
+}
 
 /** A square must be this much better to be worth the walk. */
 const WORTH_MOVING = 1e-6;
@@ -51,7 +82,7 @@ function* turnTowards(field: Field, intent: Intent): Generator<GroundCommand> {
 }
 
 /** Whether to fire from the present square, and keep the move for getting away afterwards. */
-function firesFirst(field: Field, marks: readonly Mark[]): boolean {
+function firesFirst(field: Field, marks: readonly Target[]): boolean {
   const { battle, self } = field;
   if (self.isGun || self.isHeavy || hasMark(self.unit, "startedInMelee")) return true;
   const here = bestGainAt(field, marks, self.at);
@@ -65,7 +96,7 @@ function firesFirst(field: Field, marks: readonly Mark[]): boolean {
 function* takeTurn(battle: GroundBattle, unit: Placed, intent: Intent): Generator<GroundCommand> {
   const { id, attacks, moves } = unit;
   const field = surveyFor(battle, unit);
-  const marks = marksFor(field, intent);
+  const marks = targetsFor(field, intent);
   const { isHeavy } = field.self;
   const isSent = intent.stance === "fallBack" || (Array.isArray(intent.at) && !isSameSquare(intent.at, unit.at));
   const mayWalk = moves > 0 && (isSent || (intent.stance === "advance" && !intent.at && field.prey.length > 0));

@@ -1,12 +1,10 @@
-import type { Intent } from "../../../engine/intent";
-import { angleBetween } from "../facing";
+import type { Intent } from "../../../engine/npc-orders";
+import { chanceOf, COVER_BONUS } from "../commands/attack";
 import { distance, headingTo, isCover, isSameSquare } from "../grid";
-import { SPOTTING_RANGE } from "../spotting";
+import { SPOTTING_RANGE } from "../presence";
 import { hasMark, type Square } from "../state";
-import { chanceOf, COVER_BONUS } from "../strike";
-import { bestGainAt, firepowerOf, type Mark } from "./aiming";
-import type { Field, Fighter } from "./field";
-import { stepsTowards } from "./paths";
+import { angleBetween } from "../stats";
+import { bestGainAt, firepowerOf, stepsTowards, type Field, type Fighter, type Target } from "./field";
 
 // Scores each square as the end of a move. The benchmark's mirror match shows the effect of changing a weight.
 
@@ -77,7 +75,7 @@ export function goalsOf({ prey }: Field, { target }: Intent): Square[] {
 }
 
 /** `attacks` is how many it would still have after moving. */
-export function ratingFor(field: Field, marks: readonly Mark[], intent: Intent, attacks: number): Rating {
+export function ratingFor(field: Field, marks: readonly Target[], intent: Intent, attacks: number): Rating {
   const { battle, self, enemies } = field;
   const near = marks.filter(({ enemy }) => distance(battle, self.at, enemy.at) <= self.most + self.move);
   const gain: Rating = (at) => (attacks > 0 && !self.isGun ? attacks * bestGainAt(field, near, at) : 0);

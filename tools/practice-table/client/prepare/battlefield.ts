@@ -10,7 +10,7 @@ import type { LoadedPicture } from "./pictures";
 
 /** A map is stretched to about as many squares as the ready ones have, whatever its pixels. */
 const SQUARES = 24 * 16;
-const [LEAST_SIDE, MOST_SIDE] = [8, 48];
+const [LEAST_SIDE, MAX_SIDE] = [8, 48];
 
 /** The squares of one side, from the middle of its half of the map outwards. */
 function squaresFor({ dimensions }: Scene, isAlly: boolean): Point[] {
@@ -68,7 +68,7 @@ export async function newFight(scene: Scene): Promise<void> {
 export async function setMap(scene: Scene, { src, width, height }: LoadedPicture): Promise<void> {
   const scale = Math.sqrt(SQUARES / (width * height));
   const side = (pixels: number): number =>
-    Math.max(LEAST_SIDE, Math.min(MOST_SIDE, Math.round(pixels * scale))) * scene.grid.size;
+    Math.max(LEAST_SIDE, Math.min(MAX_SIDE, Math.round(pixels * scale))) * scene.grid.size;
   // A fight under way keeps its board.
   const size = viewedCombat()?.started ? undefined : { width: side(width), height: side(height) };
   const isResized = size && (size.width !== scene.width || size.height !== scene.height);

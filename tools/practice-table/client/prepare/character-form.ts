@@ -8,7 +8,7 @@ import { world } from "../documents/registry";
 import type { Scene } from "../documents/scene";
 import { icon, toElement } from "../dom";
 import { characterOf, saveCharacter } from "./cast";
-import { GM_SIDES, MOST_NAME_LENGTH, readCharacter, type Character, type NamedAttack } from "./character";
+import { GM_SIDES, MAX_NAME_LENGTH, readCharacter, type Character, type NamedAttack } from "./character";
 import { ALERT, PrepareForm } from "./form";
 import { loadPicture } from "./pictures";
 
@@ -46,7 +46,7 @@ function attackRow({ name, reach, bonus, damage, heals }: Partial<NamedAttack>, 
   const field = (key: string, label: string): Markup =>
     markup`name="attacks.${index}.${key}" aria-label="${label} of attack ${index + 1}"`;
   return markup`<div class="attack-row">
-    <input type="text" ${field("name", "Name")} value="${name}" maxlength="${MOST_NAME_LENGTH}">
+    <input type="text" ${field("name", "Name")} value="${name}" maxlength="${MAX_NAME_LENGTH}">
     <select ${field("reach", "Kind")}>${options(REACH_NAMES, reach)}</select>
     <input type="text" ${field("bonus", "Bonus")} value="${bonus}">
     <input type="text" ${field("damage", "Damage")} value="${damage}">
@@ -89,7 +89,7 @@ export class CharacterForm extends PrepareForm {
     return markup`<div class="scrollable">
       <div class="fields">
         <label class="wide">Name <input type="text" name="name" value="${name}${copies > 1 && ` x${copies}`}"
-          placeholder="Goblin x8" maxlength="${MOST_NAME_LENGTH}" autocomplete="off"></label>
+          placeholder="Goblin x8" maxlength="${MAX_NAME_LENGTH}" autocomplete="off"></label>
         <label class="wide">Played by <select name="owner">${options({ ...GM_SIDES, ...players }, owner)}</select></label>
         <label>HP <input type="text" inputmode="numeric" name="hp" value="${hp}"></label>
         <label>Defence <input type="text" inputmode="numeric" name="defence" value="${defence}"></label>

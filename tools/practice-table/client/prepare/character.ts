@@ -1,8 +1,8 @@
 import { DAMAGE, REACHES, type Attack } from "../../game/rules";
 import type { Data } from "../../shared/data";
 
-export const MOST_COPIES = 100;
-export const MOST_NAME_LENGTH = 60;
+export const MAX_COPIES = 100;
+export const MAX_NAME_LENGTH = 60;
 
 export interface NamedAttack extends Attack {
   name: string;
@@ -39,7 +39,7 @@ function readName(typed: unknown): Pick<Character, "name" | "copies"> {
   const { name = text, count = "1" } = match?.groups ?? {};
   const copies = Number(count);
   if (!name.trim()) throw new Error("The character needs a name.");
-  if (copies < 1 || copies > MOST_COPIES) throw new Error(`There can be 1 to ${MOST_COPIES} of one character.`);
+  if (copies < 1 || copies > MAX_COPIES) throw new Error(`There can be 1 to ${MAX_COPIES} of one character.`);
   return { name: name.trim(), copies };
 }
 

@@ -1,7 +1,7 @@
 import { NOT_A_PICTURE, PICTURE_TYPES, sizeProblem } from "../../shared/pictures";
 
 /** The largest texture that most graphics cards take. */
-const MOST_PIXELS = 8192;
+const MAX_PIXELS = 8192;
 
 export interface LoadedPicture {
   src: string;
@@ -18,8 +18,8 @@ async function measure(file: File): Promise<Omit<LoadedPicture, "src">> {
   });
   URL.revokeObjectURL(image.src);
   const { naturalWidth: width, naturalHeight: height } = image;
-  if (Math.max(width, height) > MOST_PIXELS) {
-    throw new Error(`It is ${width} by ${height} pixels, and the limit is ${MOST_PIXELS} each way.`);
+  if (Math.max(width, height) > MAX_PIXELS) {
+    throw new Error(`It is ${width} by ${height} pixels, and the limit is ${MAX_PIXELS} each way.`);
   }
   const bitmap = loaded && (await createImageBitmap(file).catch(() => undefined));
   if (!bitmap) throw new Error(PICTURE_TYPES.includes(file.type) ? "It is damaged, or not a picture." : NOT_A_PICTURE);

@@ -14,8 +14,8 @@ import { session } from "../session";
 import { view } from "../view";
 import { newFight, setMap } from "./battlefield";
 import { characterOf, deleteCharacter } from "./cast";
+import { MAX_NAME_LENGTH } from "./character";
 import { CharacterForm } from "./character-form";
-import { MOST_NAME_LENGTH } from "./character";
 import { ALERT, PrepareForm } from "./form";
 import { loadPicture } from "./pictures";
 
@@ -72,7 +72,7 @@ class PrepareWindow extends PrepareForm {
   override _markup(): Markup {
     return markup`<div class="scrollable">
       <h2>Players</h2><ul data-list="players"></ul>
-      <form><input type="text" aria-label="Player's name" placeholder="Name" maxlength="${MOST_NAME_LENGTH}">
+      <form><input type="text" aria-label="Player's name" placeholder="Name" maxlength="${MAX_NAME_LENGTH}">
         <button>${icon("plus")}Add a player</button></form>
       <h2>Characters</h2><ul data-list="characters"></ul>
       <button type="button" data-action="edit">${icon("plus")}Add a character</button>

@@ -1,0 +1,232 @@
+import type { Battle } from "../engine/battle";
+import { receivedSchema, type ReceivedCommand } from "../engine/command";
+import type { BattleEvent } from "../engine/events";
+import { objectionsTo } from "../engine/referee";
+import { invalid, parse, refuse, type Result } from "../engine/result";
+import { execute, rulesOf, traitsOf } from "../rules";
+import { tableCommands } from "../rules/rule-sets";
+import {
+  allowedToRoll,
+  forecastOf,
+  knownCommand,
+  knownRuleCommand,
+  objectionsToAppeal,
+  readAppeals,
+  replaceAppeal,
+  type Appeal,
+} from "./appeals";
+import { stepThroughHistory } from "./history";
+import { timerChanges, type Ledger } from "./ledger";
+import type { Waiver } from "./log";
+import { canFollowOrders, holdOrders, ordersAfter } from "./npc-orders";
+import type { UnitFacts } from "./order-routines";
+import { diceFor } from "./order-run";
+import { alongsideOrders, playOrders, settleHits, type Rolled } from "./order-steps";
+import {
+  permissionProblem,
+  restraintOn,
+  ruleOn,
+  ruleOnPermitted,
+  ruleOnRolled,
+  type Enforcement,
+  type Ruling,
+} from "./permission";
+import type { Changes } from "./records";
+import { saveOf, saveStep, type Origin, type Save, type SaveContents } from "./saves";
+
+/** A command with its sender. The command is a rule set's, or one of `tableCommands`. */
+export interface Submission extends Origin {
+  readonly command: unknown;
+  /** By the clock that the whole table shares, in milliseconds. */
+  readonly now?: number;
+  readonly facts?: UnitFacts;
+  /** With `followOrders`: the host's roll for the orders' next attack. */
+  readonly rolled?: Rolled | undefined;
+  /** Set when the command is the charge for a roll that the game system has made already. */
+  readonly roll?: { readonly hasCard: boolean } | undefined;
+}
+
+/**
+ * An accepted submission. The host rolls `dice` d20 and passes the faces to `complete`. A `pool` may be only partly
+ * used.
+ */
+type Acceptance = Result<{ dice: number; pool?: true; complete(faces: readonly number[]): Result<Save> }>;
+
+const factsOf = ({ facts }: Submission): UnitFacts => facts ?? { isNpc: () => true };
+
+const MAX_APPEAL_LENGTH = 2000;
+
+/** A refusal names only the first rule that is broken, but the log is to have them all. */
+function withAllRules(battle: Battle, command: ReceivedCommand, waived: Waiver): Waiver {
+  const judged = objectionsTo(rulesOf(battle), battle, command);
+  const more = judged.ok ? judged.objections.slice(1) : [];
+  return more.length > 0 ? { ...waived, more } : waived;
+}
+
+function acceptRuling(
+  ledger: Ledger,
+  submission: Submission,
+  ruling: Result<Ruling>,
+  alongside: Changes = {},
+): Acceptance {
+  if (!ruling.ok) return ruling;
+  const known = knownRuleCommand(ledger.battle, ruling.command);
+  if (!known.ok) return known;
+  const command = known.value;
+  const waived = ruling.waived && withAllRules(ledger.battle, command, ruling.waived);
+  return {
+    ok: true,
+    dice: ruling.verdict.dice,
+    complete(faces) {
+      const outcome = execute(ledger.battle, command, faces);
+      if (!outcome.ok) return outcome;
+      const change = alongsideOrders(ledger, command, outcome, factsOf(submission));
+      const noted = { changes: alongside, command, waived, hasCard: submission.roll?.hasCard };
+      return { ok: true, ...saveStep(ledger, submission, { ...change, ...noted }) };
+    },
+  };
+}
+
+const acceptedAs = (save: Save): Acceptance => ({ ok: true, dice: 0, complete: () => ({ ok: true, ...save }) });
+
+/** Accepts one of `tableCommands` that needs no dice and makes no undo step. */
+function withoutDice(
+  ledger: Ledger,
+  submission: Submission,
+  command: ReceivedCommand,
+  happening: SaveContents,
+): Acceptance {
+  const known = knownCommand(ledger.battle, command);
+  if (!known.ok) return known;
+  return acceptedAs(saveOf(ledger, submission, { ...happening, command: known.value }));
+}
+
+function acceptAppeal(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
+  const { battle } = ledger;
+  const { sender } = submission;
+  const asked = parse(tableCommands.appeal, command, "command");
+  if (!asked.ok) return asked;
+  const { command: sent, roll } = asked.value;
+  const forbidden = permissionProblem(battle, sent, sender);
+  if (forbidden) return refuse(forbidden);
+  const wanted = knownRuleCommand(battle, sent);
+  if (!wanted.ok) return wanted;
+  if (roll && !traitsOf(battle, sent).isAttack) return invalid("badField", { field: "command.roll" });
+  const appeal: Appeal = {
+    // Not the submission's id, which its sender chooses and could copy from another player's appeal.
+    id: String(ledger.head.logged),
+    by: sender.id,
+    senderName: sender.name,
+    command: wanted.value,
+    roll,
+    restraint: restraintOn(battle, sent, sender),
+  };
+  const judged = objectionsToAppeal(battle, appeal);
+  if (!judged.ok) return judged;
+  if (JSON.stringify(sent).length > MAX_APPEAL_LENGTH) return refuse({ code: "messageTooLarge" });
+  const changes = replaceAppeal(ledger, sender.id, appeal);
+  return withoutDice(ledger, submission, command, { changes, events: [{ type: "appealed", unit: wanted.value.unit }] });
+}
+
+function carryOutAppeal(ledger: Ledger, submission: Submission, { by, command }: Appeal): Acceptance {
+  const ruling = ruleOnPermitted(ledger.battle, { ...command, override: true }, "block");
+  return acceptRuling(ledger, submission, ruling, replaceAppeal(ledger, by));
+}
+
+/** A request for a roll spends nothing yet, since its player may have left, or may cancel the roll. */
+function allowAppeal(ledger: Ledger, submission: Submission, command: ReceivedCommand, appeal: Appeal): Acceptance {
+  const forecast = forecastOf(ledger.battle, appeal);
+  if (!forecast.ok) return forecast;
+  if (command.seen !== undefined && command.seen !== forecast.stamp) return refuse({ code: "appealChanged" });
+  if (!appeal.roll) return carryOutAppeal(ledger, submission, appeal);
+  const changes = replaceAppeal(ledger, appeal.by, allowedToRoll(ledger.battle, appeal, forecast.objections));
+  const events: BattleEvent[] = [{ type: "appealAllowed", unit: appeal.command.unit }];
+  return withoutDice(ledger, submission, command, { changes, events });
+}
+
+/** The GM allows or declines. The player who asked may take the request back, or report its allowed roll as made. */
+function acceptAnswer(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
+  const { sender } = submission;
+  const answer = parse(tableCommands.answerAppeal, command, "command");
+  if (!answer.ok) return answer;
+  const { allow } = answer.value;
+  const appeal = readAppeals(ledger).find(({ id }) => id === answer.value.appeal);
+  if (!appeal) return refuse({ code: "appealGone" });
+  const isOwn = appeal.by === sender.id;
+  const isRolled = allow && isOwn && appeal.allowed !== undefined;
+  if (!sender.isGM && !isRolled && (allow || !isOwn)) return refuse({ code: "gmOnly" });
+  if (allow && !isRolled) return allowAppeal(ledger, submission, command, appeal);
+  if (isRolled && appeal.roll === "charged") return carryOutAppeal(ledger, submission, appeal);
+  const events: BattleEvent[] = sender.isGM && !allow ? [{ type: "appealDeclined", unit: appeal.command.unit }] : [];
+  return withoutDice(ledger, submission, command, { changes: replaceAppeal(ledger, appeal.by), events });
+}
+
+function acceptNpcOrders(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
+  const facts = factsOf(submission);
+  const ordered = ordersAfter(ledger.battle, command, facts);
+  if (!ordered.ok) return ordered;
+  const known = knownCommand(ledger.battle, command);
+  if (!known.ok) return known;
+  const plays = command.type !== "cancelOrders";
+  const isNew = command.type === "giveOrders";
+  if (plays && !isNew && !canFollowOrders(ordered.battle, facts)) return refuse({ code: "ordersWait" });
+  return {
+    ok: true,
+    dice: plays ? diceFor(ordered.battle) : 0,
+    pool: true,
+    complete(faces) {
+      const { rolled } = submission;
+      const done = plays
+        ? playOrders(ledger, ordered.battle, { isNew, rolled, faces }, facts)
+        : { ...ordered, events: [] };
+      return done.ok ? { ok: true, ...saveStep(ledger, submission, { ...done, command: known.value }) } : done;
+    },
+  };
+}
+
+function acceptHits(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
+  const known = knownCommand(ledger.battle, command);
+  if (!known.ok) return known;
+  const settled = settleHits(ledger, command);
+  if (!settled.ok) return settled;
+  return acceptedAs(saveStep(ledger, submission, { ...settled, command: known.value }));
+}
+
+function acceptTimer(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
+  const asked = parse(tableCommands.setTimer, command, "command");
+  if (!asked.ok) return asked;
+  const { minutes } = asked.value;
+  const changes = timerChanges(ledger.battle, submission.now ?? 0, minutes);
+  const events: BattleEvent[] = [minutes > 0 ? { type: "timerSet", minutes } : { type: "timerStopped" }];
+  return withoutDice(ledger, submission, command, { changes, events });
+}
+
+function acceptStep(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
+  const restored = stepThroughHistory(ledger, command.type === "undo" ? "undo" : "redo");
+  if (!restored.ok) return restored;
+  const changes = { ...restored.changes, ...holdOrders(ledger, restored.battle, factsOf(submission)) };
+  return withoutDice(ledger, submission, command, { ...restored, changes, events: [restored.event] });
+}
+
+const GM_COMMANDS: ReadonlyMap<string, typeof acceptStep> = new Map([
+  ["undo", acceptStep],
+  ["redo", acceptStep],
+  ["giveOrders", acceptNpcOrders],
+  ["followOrders", acceptNpcOrders],
+  ["cancelOrders", acceptNpcOrders],
+  ["applyHits", acceptHits],
+  ["setTimer", acceptTimer],
+]);
+
+export function accept(ledger: Ledger, submission: Submission, enforcement: Enforcement): Acceptance {
+  const parsed = parse(receivedSchema, submission.command, "command");
+  if (!parsed.ok) return parsed;
+  const command = parsed.value;
+  if (command.type === "appeal") return acceptAppeal(ledger, submission, command);
+  if (command.type === "answerAppeal") return acceptAnswer(ledger, submission, command);
+  const acceptFromGm = GM_COMMANDS.get(command.type);
+  if (acceptFromGm)
+    return submission.sender.isGM ? acceptFromGm(ledger, submission, command) : refuse({ code: "gmOnly" });
+  const rule = submission.roll && command.type === "attack" ? ruleOnRolled : ruleOn;
+  return acceptRuling(ledger, submission, rule(ledger.battle, command, submission.sender, enforcement));
+}

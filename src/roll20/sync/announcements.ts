@@ -1,0 +1,124 @@
+import { MINUTE, timerEndIn } from "../../authority/ledger";
+import type { Participant } from "../../authority/permission";
+import { isPresent, type Battle, type Unit } from "../../engine/battle";
+import { turnOrderOf } from "../../engine/turn-orders";
+import { nameOf } from "../../presentation/perspective";
+import { presenterOf } from "../../presentation/presenters";
+import { COLORS, distanceBetween, type Point } from "../../presentation/shapes";
+import { awaitedIn, timeLeft } from "../../presentation/status-view";
+import { rulesOf } from "../../rules";
+import type { Command } from "../../rules/rule-sets";
+import { commandButton } from "../cards/controls";
+import { promptSections, statusCard, waitingButtons, waitingSlip } from "../cards/fight-cards";
+import { warning } from "../cards/notices";
+import { unitCard } from "../cards/unit-card";
+import { announce, whisper } from "../chat/whisper";
+import { banner, markupOf, section, strong } from "../chat/widgets";
+import { currentFight, type Fight, type FightView } from "../fight";
+import { guarded } from "../guarded";
+import { boardFrameOf } from "../pages";
+import { fightViewOf, GM, isUnattended, ownersOnline, playersOnline } from "../people";
+import type { Session } from "../session";
+import { t } from "../text";
+import { boxOf, spotOf, tokenOn } from "./tokens";
+
+// Each person is whispered only what is new to them.
+
+/** The awaited unit that the viewer plays, if any. */
+function unitToPlay(session: Session, { fight, view }: FightView): Unit | undefined {
+  const { viewer } = view;
+  const theirs = awaitedIn(view).filter(({ id }) => (viewer.isGM ? isUnattended(fight, id) : viewer.owns(id)));
+  return theirs.find(({ id }) => id === session.selections.get(viewer.id)) ?? theirs[0];
+}
+
+/** In a side's phase, every click changes every card a little. A new card is sent only when this key changes. */
+function sideTurnKey(battle: Battle, unit: Unit | undefined): string | undefined {
+  if (!unit || !turnOrderOf(battle).sharesTurns) return undefined;
+  return JSON.stringify([battle.round, unit, rulesOf(battle).answerers?.(battle).length]);
+}
+
+function promptViewer(session: Session, fight: Fight, viewer: Participant): void {
+  const fightView = fightViewOf(fight, viewer);
+  const before = session.prompted.get(viewer.id);
+  const prompts = promptSections(fightView).map(markupOf);
+  const newPrompts = prompts.filter((markup) => markup && !before?.prompts.has(markup)).map((markup) => ({ markup }));
+
+  const unit = unitToPlay(session, fightView);
+  const sideKey = sideTurnKey(fight.battle, unit);
+  const hasCardAlready = sideKey !== undefined && sideKey === before?.turnKey;
+  const ownCard = !hasCardAlready && unit && unitCard(fightView, unit, { ifUseful: true });
+  const isWaiting = !hasCardAlready && viewer.isGM && !ownCard;
+  const turnCard = isWaiting ? waitingSlip(fightView) : ownCard;
+  const turnKey = sideKey ?? markupOf(turnCard);
+  const isNewTurn = turnKey !== before?.turnKey;
+  session.prompted.set(viewer.id, { prompts: new Set(prompts), turnKey });
+
+  if (newPrompts.length === 0) return whisper(viewer, isNewTurn && turnCard);
+  const status = statusCard(fightView, newPrompts, isWaiting && section(waitingButtons(fightView)));
+  whisper(viewer, [status, isNewTurn && ownCard]);
+}
+
+export function promptEveryone(session: Session, fight: Fight): void {
+  const present = [GM, ...playersOnline(fight)];
+  const absent = [...session.prompted.keys()].filter((id) => !present.some((viewer) => viewer.id === id));
+  for (const id of absent) session.prompted.delete(id);
+  for (const viewer of present) promptViewer(session, fight, viewer);
+}
+
+/** Chat cannot count down, so the last minute and the end are announced. */
+export function watchTimer(session: Session, { ledger }: Fight): void {
+  const endsAt = timerEndIn(ledger);
+  if (endsAt === undefined || endsAt === session.watchedTimer) return;
+  session.watchedTimer = endsAt;
+  for (const time of [endsAt - MINUTE, endsAt].filter((each) => each > Date.now())) {
+    const tell = (): void => {
+      const fight = currentFight();
+      if (fight && timerEndIn(fight.ledger) === endsAt)
+        announce(banner(COLORS.acting, strong(timeLeft(t, endsAt, time))));
+    };
+    setTimeout(guarded(tell), time - Date.now());
+  }
+}
+
+const MAX_TOLD = 5;
+
+/** The GM's command that puts a unit, for free, where its token was dropped. */
+export function placeCommand(
+  { fight, view }: FightView,
+  unit: Unit,
+  token: Roll20.Graphic,
+  origin: Point,
+): Command | undefined {
+  const boxes = new Map([[unit.id, boxOf(token, origin)]]);
+  const drop = presenterOf(fight.battle).drop(view, boardFrameOf(fight), unit, [spotOf(token)], boxes);
+  return drop.ok ? { type: "place", unit: unit.id, at: drop.at, override: true } : undefined;
+}
+
+const placedTokens = (fight: Fight): { unit: Unit; token: Roll20.Graphic }[] =>
+  fight.battle.units.flatMap((unit) => {
+    const token = isPresent(unit) && unit.at !== null && tokenOn(fight, unit.id);
+    return token ? [{ unit, token }] : [];
+  });
+
+export function noteSpots(session: Session, fight: Fight | undefined): void {
+  session.spots = new Map(fight ? placedTokens(fight).map(({ token }) => [token.id, spotOf(token)]) : []);
+}
+
+/**
+ * Warns of tokens that another script moved, before they are put back. Such a move fires no event, and is not treated
+ * as a request: a shove costs no Move, and TokenLock only moves a token back.
+ */
+export function warnOfStrays(session: Session, fight: Fight): void {
+  const strays = placedTokens(fight).flatMap(({ unit, token }) => {
+    const origin = session.spots.get(unit.id);
+    return origin && distanceBetween(origin, spotOf(token)) >= 1 ? [{ unit, token, origin }] : [];
+  });
+  for (const { unit, token, origin } of strays.slice(0, MAX_TOLD)) {
+    const command = placeCommand(fightViewOf(fight, GM), unit, token, origin);
+    const button = command && commandButton(fight, { label: t("roll20.placeThere"), command });
+    for (const viewer of [GM, ...ownersOnline(fight, unit.id)]) {
+      const text = t("roll20.movedByScript", { unit: nameOf(fightViewOf(fight, viewer).view, unit.id) });
+      whisper(viewer, warning(text, viewer.isGM && button));
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import * as v from "valibot";
+import { ordersAfter } from "../authority/npc-orders";
+import { rehearse, type Rehearsal } from "../authority/order-run";
+import { findUnit, type Battle } from "../engine/battle";
+import { receivedSchema } from "../engine/command";
+import type { Result } from "../engine/result";
+import { placeOf, targetsOf } from "../presentation/action-menu";
+import { groupBy } from "../presentation/group-by";
+import { listNames, nameOf, type Perspective } from "../presentation/perspective";
+import { boundsOf } from "../presentation/polygons";
+import type { BoardFrame } from "../presentation/presenter";
+import { presenterOf } from "../presentation/presenters";
+import { tokenCentres } from "../presentation/scene-setup";
+import {
+  centreOf,
+  circleAround,
+  COLORS,
+  distanceBetween,
+  edged,
+  polygon,
+  type Point,
+  type Rect,
+  type Shape,
+} from "../presentation/shapes";
+import { traitsOf } from "../rules";
+import type { Command, CommandOf } from "../rules/rule-sets";
+
+/** What one unit would do. */
+interface Intention {
+  readonly unit: string;
+  /** Where it would end up, if it moves. */
+  readonly to: unknown;
+  readonly attacks: readonly Command[];
+}
+
+export interface Preview {
+  readonly intentions: readonly Intention[];
+  readonly after: Battle;
+  /** Set if the orders would pause for a player before they are finished. */
+  readonly stop: Rehearsal["stop"];
+}
+
+export function previewOf(view: Perspective, command: CommandOf<"giveOrders">): Result<Preview> {
+  const ordered = ordersAfter(view.battle, v.parse(receivedSchema, command), view);
+  if (!ordered.ok) return ordered;
+  const { commands, battle: after, stop } = rehearse(ordered.battle, view);
+  const byUnit = groupBy(commands, ({ unit }) => unit);
+  const intentions = command.orders
+    .flatMap(({ units }) => units)
+    .map((unit) => {
+      const own = byUnit.get(unit) ?? [];
+      const travels = own.some((command) => traitsOf(after, command).movement === "travels");
+      const to = travels ? (findUnit(after, unit)?.at ?? undefined) : undefined;
+      return { unit, to, attacks: own.filter(({ type }) => type === "attack") };
+    });
+  const later = new Set(commands.slice(stop?.after).map(({ unit }) => unit));
+  const isCutShort = intentions.some(({ unit }) => later.has(unit));
+  return { ok: true, intentions, after, stop: isCutShort ? stop : undefined };
+}
+
+export function previewSummary(view: Perspective, { intentions, stop }: Preview): string {
+  const count = (test: (intention: Intention) => boolean): number => intentions.filter(test).length;
+  const summary = view.t("orders.preview", {
+    moving: count(({ to }) => to !== undefined),
+    attacking: count(({ attacks }) => attacks.length > 0),
+    idle: count(({ to, attacks }) => to === undefined && attacks.length === 0),
+  });
+  if (!stop?.units.length) return summary;
+  const units = listNames(view, stop.units);
+  return view.t(stop.isAnswer ? "orders.stopsForAnswer" : "orders.stopsForTurn", { summary, units });
+}
+
+export function wordIntention(view: Perspective, { unit, to, attacks }: Intention): string {
+  const placeName = (at: unknown): string => presenterOf(view.battle).placeName(view, at);
+  const aims = attacks.map((attack) => (attack.square ? placeName(attack.square) : listNames(view, targetsOf(attack))));
+  const key =
+    to === undefined ? (aims.length > 0 ? "attacks" : "waits") : aims.length > 0 ? "movesAndAttacks" : "moves";
+  const values = {
+    unit: nameOf(view, unit),
+    to: to === undefined ? "" : placeName(to),
+    targets: [...new Set(aims)].join(", "),
+  };
+  return view.t(`orders.intention.${key}`, values);
+}
+
+function arrow(from: Point, to: Point, color: string, width: number, head: number): Shape[] {
+  const length = distanceBetween(from, to);
+  if (length < head) return [];
+  const [along, across] = [(head * (to.x - from.x)) / length, (head * (to.y - from.y)) / length];
+  const neck = { x: to.x - along, y: to.y - across };
+  const barbs = [1, -1].map((way) => ({ x: neck.x - (way * across) / 2, y: neck.y + (way * along) / 2 }));
+  return [
+    ...edged([from, neck], color, width),
+    polygon([to, ...barbs], { fill: color, stroke: COLORS.ink, strokeWidth: width / 3 }),
+  ];
+}
+
+/** A thick arrow to a ring for each move, and a thin one from there for each attack. */
+export function drawPreview(
+  { intentions, after }: Preview,
+  boardFrame: BoardFrame,
+  tokens: ReadonlyMap<string, Rect>,
+): Shape[] {
+  const { cell } = boardFrame;
+  const ends = tokenCentres(after, boardFrame, tokens);
+  const spotOf = (id: string): Point | undefined => {
+    const box = tokens.get(id);
+    return box && centreOf(box);
+  };
+  return intentions.flatMap(({ unit: id, to, attacks }) => {
+    const [start, unit] = [spotOf(id), findUnit(after, id)];
+    const end = to === undefined ? start : ends.get(id);
+    if (!start || !end || !unit) return [];
+    const aims = attacks.flatMap((attack) => {
+      const outline = attack.square ? presenterOf(after).outline(after, boardFrame, unit, placeOf(attack)) : [];
+      return outline.length > 0
+        ? [centreOf(boundsOf(outline))]
+        : targetsOf(attack).flatMap((target) => spotOf(target) ?? []);
+    });
+    const ring = polygon(circleAround(end, cell * 0.3, 16), { stroke: COLORS.paper, strokeWidth: cell * 0.04 });
+    return [
+      ...(to === undefined ? [] : [...arrow(start, end, COLORS.paper, cell * 0.06, cell * 0.26), ring]),
+      ...aims.flatMap((aim) => arrow(end, aim, COLORS.attack, cell * 0.035, cell * 0.2)),
+    ];
+  });
+}
