@@ -107,19 +107,12 @@ function holdContest(draft: Draft<GridlessBattle>, chase: Chase, winner: Winner)
   }
 }
 
-function decideContest(
-  draft: Draft<GridlessBattle>,
-  chase: Chase,
-  { winner, totals, formulas }: Fields<typeof contestEntries>,
-): void {
-  if (totals)
-    draft.emit({
-      type: "contestRolled",
-      ...standingOf(chase),
-      pursuersTotal: totals[0],
-      quarryTotal: totals[1],
-      ...(formulas && { formulas }),
-    });
+function decideContest(draft: Draft<GridlessBattle>, chase: Chase, contest: Fields<typeof contestEntries>): void {
+  const { winner, totals, formulas } = contest;
+  if (totals) {
+    const rolls = { pursuersTotal: totals[0], quarryTotal: totals[1], ...(formulas && { formulas }) };
+    draft.emit({ type: "contestRolled", ...standingOf(chase), ...rolls });
+  }
   holdContest(draft, chase, winner);
 }
 

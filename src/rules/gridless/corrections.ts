@@ -163,6 +163,7 @@ const boardEntries = {
   version: v.optional(wholeNumber(0)),
   edit: v.optional(v.object(layoutEditEntries)),
 };
+const doorEntries = { between: linkSchema.entries.between, open: v.boolean() };
 
 function findPartner(battle: GridlessBattle, unit: GridlessUnit, id: string): Result<{ partner: SeatedUnit }> {
   const partner = findUnit(battle, id);
@@ -195,17 +196,13 @@ export const correctionCommands = {
 
   setFlight: flightCorrection(lift),
 
-  setDoor: battleCommand(
-    GM_ONLY,
-    { between: linkSchema.entries.between, open: v.boolean() },
-    ({ board }, { between, open }) => {
-      const isDoor = (link: Link): boolean => link.door && joins(link, between);
-      if (board.method !== "zones" || !board.links.some(isDoor)) return refuse({ code: "noSuchDoor" });
-      const links = board.links.map((link) => (isDoor(link) ? { ...link, open } : link));
-      const event: BattleEvent = { type: open ? "doorOpened" : "doorShut", from: between[0], to: between[1] };
-      return { apply: (draft) => replaceBoard(draft, { ...board, links }, event) };
-    },
-  ),
+  setDoor: battleCommand(GM_ONLY, doorEntries, ({ board }, { between, open }) => {
+    const isDoor = (link: Link): boolean => link.door && joins(link, between);
+    if (board.method !== "zones" || !board.links.some(isDoor)) return refuse({ code: "noSuchDoor" });
+    const links = board.links.map((link) => (isDoor(link) ? { ...link, open } : link));
+    const event: BattleEvent = { type: open ? "doorOpened" : "doorShut", from: between[0], to: between[1] };
+    return { apply: (draft) => replaceBoard(draft, { ...board, links }, event) };
+  }),
 
   /** A `range` of null has the board measure the pair again. */
   fixRange: unitCommand(GM_ONLY, { target: unitField, range: v.nullable(rangeSchema) }, (battle, unit, fields) => {

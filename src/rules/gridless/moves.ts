@@ -59,7 +59,8 @@ export function stillToAnswer(battle: GridlessBattle): readonly string[] {
   return mover ? provokedBy(battle, mover, move.exposedIn).filter((id) => !move.answered.includes(id)) : [];
 }
 
-type Arrival = Pick<GridlessMove, "unit" | "to" | "closeTo" | "aloft" | "legs">;
+type Goal = Pick<GridlessMove, "to" | "closeTo" | "aloft">;
+type Arrival = Goal & Pick<GridlessMove, "unit" | "legs">;
 
 /**
  * The places that a move enters: none for a step aside, and the unit's own for a change of height. An overridden move
@@ -70,7 +71,7 @@ function placesEntered(from: string | null, { to, aloft, legs = [] }: Arrival): 
   return to === from && aloft === undefined ? [] : [to];
 }
 
-export function arrive(draft: Draft<GridlessBattle>, move: Arrival): void {
+function arrive(draft: Draft<GridlessBattle>, move: Arrival): void {
   const { unit, to, closeTo, aloft } = move;
   const target = closeTo === null ? undefined : findUnit(draft.battle, closeTo);
   const entered = placesEntered(draft.unit(unit).at, move);
@@ -145,7 +146,7 @@ function routeTo(battle: GridlessBattle, unit: SeatedUnit, to: string): Route | 
 
 /** Whether the unit is Close to a visible unit that it could step away from without leaving its place. */
 export function canStepAside(battle: GridlessBattle, unit: SeatedUnit): boolean {
-  const isCompany = (other: GridlessBattle["units"][number]): boolean =>
+  const isCompany = (other: GridlessUnit): boolean =>
     other.id !== unit.id && !other.hidden && areClose(battle, unit, other);
   return !isTight(battle.board, unit.at) && battle.units.some(isCompany);
 }
@@ -153,11 +154,7 @@ export function canStepAside(battle: GridlessBattle, unit: SeatedUnit): boolean 
 const legOf = ({ to, barrier = false, exposes = false }: Edge): Leg => ({ to, barrier, exposes });
 
 /** A move that the GM allows where no route leads costs one Move. */
-function planMove(
-  battle: GridlessBattle,
-  unit: SeatedUnit,
-  goal: Omit<Arrival, "unit" | "legs">,
-): Plan<GridlessBattle> {
+function planMove(battle: GridlessBattle, unit: SeatedUnit, goal: Goal): Plan<GridlessBattle> {
   const { to, aloft } = goal;
   const found = aloft === undefined ? routeTo(battle, unit, to) : directRoute(to, 1);
   const route = found ?? directRoute(to, 1);
@@ -179,11 +176,8 @@ function planMove(
       draft.update(unit.id, { budget });
       if (provokes.length === 0) return arrive(draft, move);
       gridlessMove.set(draft, { ...move, exposedIn, answered: [], attacked: false });
-      draft.emit({
-        type: exposedIn.length > 0 && !isEngaged(battle, unit) ? "exposed" : "turnedTail",
-        unit: unit.id,
-        to,
-      });
+      const type = exposedIn.length > 0 && !isEngaged(battle, unit) ? "exposed" : "turnedTail";
+      draft.emit({ type, unit: unit.id, to });
     },
   };
 }
@@ -197,9 +191,8 @@ function planClosing(battle: GridlessBattle, unit: SeatedUnit, id: string): Plan
   if (areClose(battle, unit, target)) return refuse(isUnseen ? unseen : { code: "alreadyClose", target: id });
   const plan = planMove(battle, unit, { to: target.at, closeTo: id });
   if (isUnseen) return { ...plan, objection: unseen };
-  return areAtOneHeight(unit, target)
-    ? plan
-    : { ...plan, objection: [heightProblem(target, unit.flies), plan.objection] };
+  if (areAtOneHeight(unit, target)) return plan;
+  return { ...plan, objection: [heightProblem(target, unit.flies), plan.objection] };
 }
 
 function stepObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Problem | undefined {
@@ -220,18 +213,15 @@ function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string):
 }
 
 const destination = marked("place", placeIdSchema);
+const moveEntries = { to: v.optional(destination), closeTo: v.optional(targetField) };
 
 export const moveCommands = {
-  move: actionCommand(
-    MOVEMENT,
-    { to: v.optional(destination), closeTo: v.optional(targetField) },
-    (battle, unit, { to, closeTo }) => {
-      if (to === undefined && closeTo !== undefined) return planClosing(battle, unit, closeTo);
-      if (to === undefined || closeTo !== undefined) return invalid("toOrCloseTo");
-      if (to === unit.at && !canStepAside(battle, unit)) return refuse({ code: "alreadyThere", unit: unit.id });
-      return unknownPlace(battle.board, to) ?? planMove(battle, unit, { to, closeTo: null });
-    },
-  ),
+  move: actionCommand(MOVEMENT, moveEntries, (battle, unit, { to, closeTo }) => {
+    if (to === undefined && closeTo !== undefined) return planClosing(battle, unit, closeTo);
+    if (to === undefined || closeTo !== undefined) return invalid("toOrCloseTo");
+    if (to === unit.at && !canStepAside(battle, unit)) return refuse({ code: "alreadyThere", unit: unit.id });
+    return unknownPlace(battle.board, to) ?? planMove(battle, unit, { to, closeTo: null });
+  }),
 
   setAloft: actionCommand(MOVEMENT, { aloft: v.boolean() }, (battle, unit, { aloft }) => {
     const needless = sameHeightProblem(unit, aloft);

@@ -70,12 +70,7 @@ export function cheapest(routes: readonly Route[], speed: number): Route | undef
  * is safer and may yet come to the same cost, so a place keeps at most one route for each step of a Move.
  */
 export class RouteSearch {
-  private readonly by: Traveller["by"];
   private readonly speed: number;
-  private readonly held: ReadonlySet<string>;
-  private readonly difficult: ReadonlySet<string>;
-  private readonly hazardous: ReadonlySet<string>;
-  private readonly hazardSteps: number;
   private readonly kept = new Map<string, Route[]>();
   /** The safest route to each place that is still to be taken, by effort. */
   private readonly queued = new Map<number, Map<string, Route>>();
@@ -84,14 +79,9 @@ export class RouteSearch {
   constructor(
     private readonly places: Places,
     private readonly from: string,
-    { by, speed = 1, held = new Set(), difficult = new Set(), hazardous = new Set(), hazardSteps = 0 }: Traveller,
+    private readonly traveller: Traveller,
   ) {
-    this.by = by;
-    this.speed = speed;
-    this.held = held;
-    this.difficult = difficult;
-    this.hazardous = hazardous;
-    this.hazardSteps = hazardSteps;
+    this.speed = traveller.speed ?? 1;
     this.queue(directRoute(from, 0));
   }
 
@@ -134,6 +124,7 @@ export class RouteSearch {
   }
 
   private widen(): void {
+    const { by, held } = this.traveller;
     this.effortReached += 1;
     const routes = this.queued.get(this.effortReached)?.values() ?? [];
     this.queued.delete(this.effortReached);
@@ -141,21 +132,22 @@ export class RouteSearch {
       if (!this.isWorthKeeping(route)) continue;
       this.kept.set(route.to, [...(this.kept.get(route.to) ?? []), route]);
       const place = this.places.get(route.to);
-      const isBarred = place?.tight && route.to !== this.from && this.held.has(route.to);
-      if (place && !isBarred) for (const edge of place[this.by]) this.queue(this.extend(route, edge));
+      const isBarred = place?.tight && route.to !== this.from && held?.has(route.to);
+      if (place && !isBarred) for (const edge of place[by]) this.queue(this.extend(route, edge));
     }
   }
 
   private extend(route: Route, edge: Edge): Route {
+    const { held, difficult, hazardous, hazardSteps = 0 } = this.traveller;
     const beside = edge.exposes ? [route.to, edge.to] : [];
-    const hazards = this.hazardous.has(edge.to) ? 1 : 0;
+    const hazards = hazardous?.has(edge.to) ? 1 : 0;
     return {
       to: edge.to,
-      steps: route.steps + edge.steps + (this.difficult.has(edge.to) ? 1 : 0) + hazards * this.hazardSteps,
+      steps: route.steps + edge.steps + (difficult?.has(edge.to) ? 1 : 0) + hazards * hazardSteps,
       hazards: route.hazards + hazards,
       barriers: route.barriers + (edge.barrier ? 1 : 0),
       exposures: route.exposures + (edge.exposes ? 1 : 0),
-      watched: route.watched + beside.filter((id) => this.held.has(id)).length,
+      watched: route.watched + beside.filter((id) => held?.has(id)).length,
       last: { edge, after: route },
     };
   }

@@ -16,7 +16,13 @@ import { areClose, isEngaged } from "./range";
 import { RouteSearch } from "./routes";
 import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
 
-type Rules = RuleSet<GridlessBattle>;
+/** The unit whose move is being chosen, and where it would be judged. */
+interface Mover {
+  readonly rules: RuleSet<GridlessBattle>;
+  readonly battle: GridlessBattle;
+  readonly unit: SeatedUnit;
+}
+
 /** Scores a place. Lower is better. */
 type Rating = (place: string) => number;
 
@@ -86,8 +92,10 @@ interface Way {
   readonly attackers: number;
 }
 
+type WayTo = Way & { readonly to: string };
+
 /** What a move costs and risks. Empty if it is not legal. */
-function wayOf(rules: Rules, battle: GridlessBattle, command: GridlessCommand): Way[] {
+function wayOf({ rules, battle }: Mover, command: GridlessCommand): Way[] {
   const verdict = judge(rules, battle, command);
   if (!verdict.ok) return [];
   const [attackers, hazards] = [idsIn(verdict.provokes).length, idsIn(verdict.hazards).length];
@@ -95,16 +103,19 @@ function wayOf(rules: Rules, battle: GridlessBattle, command: GridlessCommand): 
   return [{ command, burden, steps: Number(verdict.steps), hazards, attackers }];
 }
 
-function waysOut(rules: Rules, battle: GridlessBattle, unit: SeatedUnit): (Way & { to: string })[] {
-  return [...placesOf(battle.board).keys()]
-    .filter((to) => to !== unit.at)
-    .flatMap((to) => wayOf(rules, battle, { type: "move", unit: unit.id, to }).map((way) => ({ ...way, to })));
+const waysTo = (mover: Mover, type: "move" | "disengage", places: readonly string[]): WayTo[] =>
+  places.flatMap((to) => wayOf(mover, { type, unit: mover.unit.id, to }).map((way) => ({ ...way, to })));
+
+function waysOut(mover: Mover): WayTo[] {
+  const elsewhere = [...placesOf(mover.battle.board).keys()].filter((to) => to !== mover.unit.at);
+  return waysTo(mover, "move", elsewhere);
 }
 
 /** The legal moves to a place that is better by more than the hazards on the way, the best first. */
-function movesBy(rules: Rules, battle: GridlessBattle, unit: SeatedUnit, rate: Rating): GridlessCommand[] {
+function movesBy(mover: Mover, rate: Rating): GridlessCommand[] {
+  const { battle, unit } = mover;
   const here = rate(unit.at);
-  const moves = waysOut(rules, battle, unit).flatMap(({ command, to, burden, hazards }) => {
+  const moves = waysOut(mover).flatMap(({ command, to, burden, hazards }) => {
     const rating = rate(to) + hazards * HAZARD_STEPS;
     return rating < here ? [{ command, rating: rating + discomfortIn(battle, unit, to) + burden / 10 }] : [];
   });
@@ -112,38 +123,29 @@ function movesBy(rules: Rules, battle: GridlessBattle, unit: SeatedUnit, rate: R
 }
 
 /** The ways out of a hazard that meet no other and draw one attack at most: the cheapest first, and then those nearest the enemy. */
-function escapesOf(
-  rules: Rules,
-  battle: GridlessBattle,
-  unit: SeatedUnit,
-  enemies: readonly GridlessUnit[],
-): (Way & { to: string })[] {
+function escapesOf(mover: Mover, enemies: readonly GridlessUnit[]): WayTo[] {
+  const { battle, unit } = mover;
   if (!isHazard(battle, unit, unit.at)) return [];
   const stepsToEnemy = stepsToAny(battle, unit, whereAre(enemies));
-  const retreats = singleStepsOf(battle, unit).flatMap(({ to }) =>
-    wayOf(rules, battle, { type: "disengage", unit: unit.id, to }).map((way) => ({ ...way, to })),
-  );
-  const safe = [...retreats, ...waysOut(rules, battle, unit)].filter(
+  const exits = singleStepsOf(battle, unit).map(({ to }) => to);
+  const safe = [...waysTo(mover, "disengage", exits), ...waysOut(mover)].filter(
     ({ to, hazards, attackers }) => to !== AWAY && hazards === 0 && attackers <= 1 && !isHazard(battle, unit, to),
   );
   return byLowest(safe, ({ to, burden }) => burden * UNREACHABLE + stepsToEnemy(to));
 }
 
-function* fallBack(rules: Rules, battle: GridlessBattle, unit: SeatedUnit, rate: Rating): Generator<GridlessCommand> {
+function* fallBack(mover: Mover, rate: Rating): Generator<GridlessCommand> {
+  const { battle, unit } = mover;
   if (isEngaged(battle, unit)) {
     const exits = [...singleStepsOf(battle, unit).map(({ to }) => to), unit.at];
     for (const to of byLowest(exits, (at) => rate(at) + (isHazard(battle, unit, at) ? HAZARD_STEPS : 0)))
       yield { type: "disengage", unit: unit.id, to };
-  } else yield* movesBy(rules, battle, unit, rate);
+  } else yield* movesBy(mover, rate);
 }
 
 /** A flyer comes down only where one plain step on foot takes it to an enemy. */
-function* flyTo(
-  rules: Rules,
-  battle: GridlessBattle,
-  unit: SeatedUnit,
-  goals: readonly (string | null)[],
-): Generator<GridlessCommand> {
+function* flyTo(mover: Mover, goals: readonly (string | null)[]): Generator<GridlessCommand> {
+  const { battle, unit } = mover;
   const walker = { ...unit, aloft: false };
   const isBeside = (at: string): boolean =>
     singleStepsOf(battle, { ...walker, at }).some(
@@ -155,23 +157,18 @@ function* flyTo(
   if (landings.includes(unit.at)) return yield { type: "setAloft", unit: unit.id, aloft: false };
   const stepsToLanding = stepsToAny(battle, unit, landings);
   // The nearest landing will do, since a Move more for a better one would put off the attack.
-  const ways = waysOut(rules, battle, unit).filter(({ to }) => stepsToLanding(to) < stepsToLanding(unit.at));
+  const ways = waysOut(mover).filter(({ to }) => stepsToLanding(to) < stepsToLanding(unit.at));
   yield* byLowest(ways, ({ to, steps }) => stepsToLanding(to) + steps / UNREACHABLE).map(({ command }) => command);
 }
 
-function* closeIn(
-  rules: Rules,
-  battle: GridlessBattle,
-  unit: SeatedUnit,
-  enemies: readonly GridlessUnit[],
-  intent: Intent,
-): Generator<GridlessCommand> {
+function* closeIn(mover: Mover, enemies: readonly GridlessUnit[], intent: Intent): Generator<GridlessCommand> {
+  const { battle, unit } = mover;
   const { id } = unit;
   const fightsClose = intent.kinds.some(isAtArmsLength);
   const level = fightsClose ? enemies.filter((enemy) => areAtOneHeight(unit, enemy)) : [];
   const goals = whereAre(level.length > 0 ? level : enemies);
   const isAtOtherHeight = fightsClose && level.length === 0;
-  if (isAtOtherHeight && unit.aloft) return yield* flyTo(rules, battle, unit, goals);
+  if (isAtOtherHeight && unit.aloft) return yield* flyTo(mover, goals);
 
   const stepsToGoal = stepsToAny(battle, unit, goals);
   const here = stepsToGoal(unit.at);
@@ -179,17 +176,17 @@ function* closeIn(
     unit.flies && stepsToAny(battle, { ...unit, aloft: true }, goals)(unit.at) + FLIGHT_STEPS < here;
   if (isAtOtherHeight || isQuickerByAir) yield { type: "setAloft", unit: id, aloft: true };
   const closings = level
-    .flatMap(({ id: closeTo }) => wayOf(rules, battle, { type: "move", unit: id, closeTo }))
+    .flatMap(({ id: closeTo }) => wayOf(mover, { type: "move", unit: id, closeTo }))
     .filter(({ steps, hazards }) => hazards === 0 || steps + hazards * HAZARD_STEPS <= here);
   yield* byLowest(closings, ({ burden, hazards }) => burden + hazards * HAZARD_STEPS).map(({ command }) => command);
-  yield* movesBy(rules, battle, unit, stepsToGoal);
+  yield* movesBy(mover, stepsToGoal);
 }
 
 export function* gridlessTactics(
   battle: GridlessBattle,
   unit: GridlessUnit,
   intent: Intent,
-  rules: Rules,
+  rules: RuleSet<GridlessBattle>,
 ): Generator<GridlessCommand> {
   const { id } = unit;
   if (!isSeated(unit))
@@ -198,15 +195,16 @@ export function* gridlessTactics(
   if (waiting)
     return yield waiting.unit === id ? { type: "resume", unit: id } : { type: "react", unit: id, take: true };
 
+  const mover = { rules, battle, unit };
   const enemies = enemiesOf(battle, unit, intent);
   const attack = mayAttack(battle, unit, intent) ? bestAttack(rules, battle, unit, enemies, intent) : undefined;
   const { at, stance } = intent;
   const stepsToGoal = typeof at === "string" ? stepsToAny(battle, unit, [at]) : undefined;
   if (stance === "fallBack" && unit.at !== at) {
     const stepsToEnemy = stepsToAny(battle, unit, whereAre(enemies), 0);
-    yield* fallBack(rules, battle, unit, stepsToGoal ?? ((place) => -stepsToEnemy(place)));
+    yield* fallBack(mover, stepsToGoal ?? ((place) => -stepsToEnemy(place)));
   } else if (stepsToGoal && !isEngaged(battle, unit)) {
-    yield* movesBy(rules, battle, unit, stepsToGoal);
+    yield* movesBy(mover, stepsToGoal);
   }
 
   const named = enemies.filter((enemy) => enemy.id === intent.target);
@@ -221,22 +219,20 @@ export function* gridlessTactics(
   // It takes a poor shot if moving first would use up the action that the attack needs.
   const waitsForBetter = !attack || ((attack.isExtreme || !hasPrey || isSecondBest) && unit.budget.freeMoves > 0);
   if (mayCloseIn && waitsForBetter) {
-    for (const command of closeIn(rules, battle, unit, prey, intent))
-      if (!attack || wayOf(rules, battle, command).some(({ burden, hazards }) => burden < 1 && hazards === 0))
-        yield command;
+    for (const command of closeIn(mover, prey, intent))
+      if (!attack || wayOf(mover, command).some(({ burden, hazards }) => burden < 1 && hazards === 0)) yield command;
   }
 
-  const escapes = at === unit.at ? [] : escapesOf(rules, battle, unit, enemies);
+  const escapes = at === unit.at ? [] : escapesOf(mover, enemies);
   if (attack && isLastAction(unit)) {
-    const canAttackFrom = ({ to }: { to: string }): boolean => {
+    const canAttackFrom = ({ to }: WayTo): boolean => {
       const moved = { ...unit, at: to, huddle: 0 };
       const units = battle.units.map((each) => (each === unit ? moved : each));
       return !!bestAttack(rules, { ...battle, units }, moved, enemies, intent);
     };
     // It spends its last action on escaping if it has already attacked, or can still attack from the new place.
     const hasHadAttack = unit.budget.attacked && !battle.options.repeatAttacks;
-    const isWorthIt = (way: (typeof escapes)[number]): boolean =>
-      hasHadAttack || (!isEngaged(battle, unit) && canAttackFrom(way));
+    const isWorthIt = (way: WayTo): boolean => hasHadAttack || (!isEngaged(battle, unit) && canAttackFrom(way));
     yield* escapes.filter(isWorthIt).map(({ command }) => command);
   }
   if (attack) yield attack.command;

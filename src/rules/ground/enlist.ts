@@ -2,7 +2,6 @@ import * as v from "valibot";
 import { BEFORE_SEATING, freshUnit, isSeating, recruitEntries } from "../../engine/battle";
 import { invalid, parse, refuse, type Result } from "../../engine/result";
 import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
-import { fullHp, masteryKey, typesOf } from "./stats";
 import { hasFreeSquare, headingTo, refuseOffBoard } from "./grid";
 import { isBarredTo } from "./routes";
 import {
@@ -20,6 +19,7 @@ import {
   type GroundUnit,
   type Square,
 } from "./state";
+import { fullHp, masteryKey, typesOf } from "./stats";
 import { defineType, definitionSchema, type UnitType } from "./unit-types";
 
 export const masteriesSchema = v.pipe(
@@ -120,11 +120,8 @@ export function enlist(battle: GroundBattle, input: unknown): Result<{ units: Gr
       const place = locate(battle, unit, unit.at);
       if (!place.ok) return place;
     } else if (!isSeating(battle)) return invalid("needsSquare", { id: unit.id });
-    units.push({
-      ...unit,
-      hp: fullHp(battle, unit),
-      heading: unit.at ? headingAt(battle, unit, unit.at) : unit.heading,
-    });
+    const heading = unit.at ? headingAt(battle, unit, unit.at) : unit.heading;
+    units.push({ ...unit, hp: fullHp(battle, unit), heading });
   }
   return { ok: true, units };
 }

@@ -25,9 +25,8 @@ export const groundEvents = [
   events({ unit, at: place }, ["fall", "beaten", "nowDown"], "knockedDown"),
   events({ unit, at: place }, ["fall", "beaten"], "routed"),
   events({ unit, at: place }, [], "unloaded"),
-  events({ unit, at: place }, ["leadUp"], "disembarked"),
+  events({ unit, at: place }, ["leadUp"], "disembarked", "wading"),
   events({ unit, at: place }, ["notable"], "halted"),
-  events({ unit, at: place }, ["leadUp"], "wading"),
   events({ unit, to: place }, ["leadUp"], "retreated"),
   events({ unit, from: place, to: place, path: v.array(v.unknown()) }, ["move", "leadUp"], "marched"),
   events({ unit, count: number }, [], "retreatSet"),
@@ -80,24 +79,9 @@ export const groundProblems = [
   causes({ limit: number }, "rosterTooLong", "tooManySquares"),
   causes({ row: number }, "rosterQuotes"),
   causes({ field: v.string(), least: number, most: number }, "outOfRange"),
-  causes(
-    cell,
-    "rosterColumnTwice",
-    "rosterEmailName",
-    "rosterConsent",
-    "rosterEmptyCell",
-    "rosterHp",
-    "rosterLongCell",
-  ),
-  causes(
-    cell,
-    "rosterMasteries",
-    "rosterMasteryList",
-    "rosterRank",
-    "rosterStrayCell",
-    "rosterType",
-    "rosterCombatMastery",
-  ),
+  causes(cell, "rosterColumnTwice", "rosterEmptyCell", "rosterLongCell", "rosterStrayCell"),
+  causes(cell, "rosterEmailName", "rosterConsent", "rosterHp", "rosterType"),
+  causes(cell, "rosterMasteries", "rosterMasteryList", "rosterRank", "rosterCombatMastery"),
 ];
 
 declare module "../../engine/events" {

@@ -91,7 +91,7 @@ export const spottedFor = memoize((battle: GroundBattle, gun: Placed): ReadonlyM
 
 // A passenger's token goes where its carrier's goes, so a hidden carrier hides its passenger too.
 
-const ridesUnseen = (battle: GroundBattle, { aboard }: GroundUnit): boolean =>
+export const ridesUnseen = (battle: GroundBattle, { aboard }: GroundUnit): boolean =>
   aboard !== null && findUnit(battle, aboard)?.hidden === true;
 
 function setHidden(draft: Draft<GroundBattle>, units: string[], hidden: boolean): void {

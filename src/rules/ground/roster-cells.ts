@@ -2,7 +2,7 @@ import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { MAX_RANKS } from "./state";
 import { MASTERIES, masteryKey } from "./stats";
 
-// What people write in one cell of a sign-up sheet.
+// What people write in the cells of a sign-up sheet.
 
 /** Leaves room for the number that tells namesakes' ids apart. */
 export const MAX_CELL_LENGTH = MAX_TEXT_LENGTH - 10;
@@ -21,6 +21,18 @@ const DENIES = /\b(no|not|never|nope|t|dont|withheld|withdrawn|denied|refused|de
 const AFFIRMS = /\b(yes|problems?|objections?|worries|preference|idea|opinion)\b/;
 
 const EMAIL = /[^\s@<>()[\],;:]+@[^\s@<>()[\],;.]+\.[^\s@<>()[\],;]+/g;
+
+export interface Row {
+  /** As a spreadsheet counts them. */
+  readonly row: number;
+  readonly cells: readonly string[];
+  readonly hasOpenQuote: boolean;
+}
+
+export interface Table {
+  readonly header: Row;
+  readonly rows: readonly Row[];
+}
 
 export type Mastery = (typeof MASTERIES)[number];
 

@@ -8,9 +8,9 @@ import {
   rankIn,
   wholeNumberIn,
   withoutEmail,
+  type Row,
 } from "./roster-cells";
 import { masteryOf, type Column, type Reading } from "./roster-columns";
-import type { Row } from "./roster-table";
 import { MAX_MASTERIES, MAX_RANKS } from "./state";
 import { MAX_HP } from "./unit-types";
 
@@ -64,9 +64,12 @@ function readMasteries(answers: readonly Answer[], report: Report): Record<strin
   return Object.fromEntries(masteries);
 }
 
+/** A name for comparing. One that is all symbols stays as it is. */
+export const plain = (name: string): string => fold(name) || name;
+
 /** A form's answer may recall the type's figures, as in "Tank (move 2, 3 HP)". */
 function typeIn(cell: string, types: Sheet["types"]): string | undefined {
-  return types.get(fold(cell) || cell) ?? types.get(fold(cell.replace(/(\(|: | [-\u2013\u2014] ).*\d.*/, "")));
+  return types.get(plain(cell)) ?? types.get(fold(cell.replace(/(\(|: | [-\u2013\u2014] ).*\d.*/, "")));
 }
 
 /** The unit, or all that is wrong with the row. */

@@ -2,26 +2,14 @@ import { dsvFormat } from "d3-dsv";
 import { invalid, type Result } from "../../engine/result";
 import { MAX_UNITS } from "../../engine/schemas";
 import { bytesIn } from "../../engine/text";
-import { fold, isBlank, isUnticked } from "./roster-cells";
-import { FIELD_HEADINGS, knownMasteryOf, readHeading, suggests } from "./roster-headings";
+import { fold, isBlank, isUnticked, type Row, type Table } from "./roster-cells";
+import { FIELD_HEADINGS, knownMasteryOf, readHeading, suggests } from "./roster-columns";
 
 export const MAX_ROSTER_BYTES = 1_000_000;
 const DELIMITERS = [",", "\t", ";", "|"];
 const MAX_TITLE_ROWS = 30;
 const MAX_HEADINGS_WEIGHED = 100;
 const MARKDOWN_RULE = /^(?=.*\|)(?=.*-)[-|:> \t]+$/;
-
-export interface Row {
-  /** As a spreadsheet counts them. */
-  readonly row: number;
-  readonly cells: readonly string[];
-  readonly hasOpenQuote: boolean;
-}
-
-export interface Table {
-  readonly header: Row;
-  readonly rows: readonly Row[];
-}
 
 /** The text as one delimiter splits it. */
 interface Grid {

@@ -1,8 +1,8 @@
 import { invalid, type Problem } from "../../engine/result";
-import { emailIn, fold, isBlank, MAX_CELL_LENGTH } from "./roster-cells";
+import { emailIn, isBlank, MAX_CELL_LENGTH, type Row } from "./roster-cells";
 import { masteryOf, readColumns, type Chooser, type Column } from "./roster-columns";
-import { readRow, type RosterUnit, type Sheet } from "./roster-row";
-import { readTable, saysNothing, type Row } from "./roster-table";
+import { plain, readRow, type RosterUnit, type Sheet } from "./roster-row";
+import { readTable, saysNothing } from "./roster-table";
 import { BUILT_IN_TYPES, type UnitType } from "./unit-types";
 
 // Works out who sent each response of a sign-up form. Email addresses only tell senders apart, and are never stored.
@@ -27,8 +27,6 @@ interface Signed {
   readonly repeats: ReadonlyMap<string, Repeat>;
 }
 
-const plain = (name: string): string => fold(name) || name;
-
 /** The signs that a row came from a sign-up form: an email address, a timestamp, or an answer about consent. */
 function tracesIn({ columns }: Sheet, { cells }: Row): { email?: string; isSent: boolean; hasAnswered: boolean } {
   const filled = [...columns.values()].flatMap((column) => {
@@ -44,7 +42,7 @@ function tracesIn({ columns }: Sheet, { cells }: Row): { email?: string; isSent:
  * Works out each row's player. With no player column, a row has a player if it came from a form or answers the consent
  * question. That player is named after their first character, as is one who gave only an email address.
  */
-export function sign(sheet: Sheet, responses: readonly Response[]): Signed {
+function sign(sheet: Sheet, responses: readonly Response[]): Signed {
   const playerColumn = [...sheet.columns.values()].find(({ reading }) => reading === "player");
   const repeats = new Map<string, Repeat>();
   const signers = new Map<string, Map<string, Response>>();
@@ -86,7 +84,7 @@ const PRINTED_NAMES: readonly [string, string][] = [
 function typesBySpelling(customTypes: readonly UnitType[]): Sheet["types"] {
   const types = new Map(PRINTED_NAMES);
   for (const { id, name = id } of [...customTypes, ...BUILT_IN_TYPES.values()]) {
-    for (const spelling of [id, name]) types.set(fold(spelling) || spelling, id);
+    for (const spelling of [id, name]) types.set(plain(spelling), id);
   }
   return types;
 }
@@ -112,15 +110,15 @@ function distinguish(read: readonly Response[]): Response[] {
   const units = new Map<string, Response>();
   for (const { row, unit } of read) {
     const { name, side } = unit;
-    const sideKey = fold(side) || side;
-    sides.set(sideKey, sides.get(sideKey) ?? side);
+    const spelling = sides.get(plain(side)) ?? side;
+    sides.set(plain(side), spelling);
     let id = name;
     while (units.has(id)) {
       const number = (namesakes.get(name) ?? 1) + 1;
       namesakes.set(name, number);
       id = `${name} ${number}`;
     }
-    units.set(id, { row, unit: { ...unit, id, side: sides.get(sideKey) ?? side } });
+    units.set(id, { row, unit: { ...unit, id, side: spelling } });
   }
   return [...units.values()];
 }

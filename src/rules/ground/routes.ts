@@ -168,27 +168,27 @@ export function judgePath(battle: GroundBattle, unit: Placed, path: Square[], fi
   return routeEndingAt(step, [objections, tooSharp(step, finalHeading ?? step.heading)]);
 }
 
-function moverOf(battle: GroundBattle): Placed | undefined {
-  const move = groundMove.of(battle);
-  const mover = move ? findUnit(battle, move.unit) : undefined;
-  return mover && isStanding(mover) ? mover : undefined;
+interface March {
+  readonly move: GroundMove;
+  readonly mover: Placed;
 }
 
-function nextToAsk(
-  battle: GroundBattle,
-  mover: Placed,
-  { provokes, answered }: GroundMove,
-  at: Square,
-): Placed | undefined {
-  if (!provokes || !isWader(battle, mover)) return undefined;
-  return counterattackersAt(battle, mover, at).find(({ id }) => !answered.includes(id));
+function marchOf(battle: GroundBattle): March | undefined {
+  const move = groundMove.of(battle);
+  const mover = move && findUnit(battle, move.unit);
+  return mover && isStanding(mover) ? { move, mover } : undefined;
+}
+
+function nextToAsk(battle: GroundBattle, { move, mover }: March, at: Square): Placed | undefined {
+  if (!move.provokes || !isWader(battle, mover)) return undefined;
+  return counterattackersAt(battle, mover, at).find(({ id }) => !move.answered.includes(id));
 }
 
 /** Who is asked now for a counterattack, and on whom. */
-export function counterattackOf(battle: GroundBattle): { asked: Placed; mover: Placed } | undefined {
-  const [move, mover] = [groundMove.of(battle), moverOf(battle)];
-  const asked = mover && move && nextToAsk(battle, mover, move, mover.at);
-  return mover && asked ? { asked, mover } : undefined;
+export function counterattackOf(battle: GroundBattle): (March & { asked: Placed }) | undefined {
+  const march = marchOf(battle);
+  const asked = march && nextToAsk(battle, march, march.mover.at);
+  return asked && { ...march, asked };
 }
 
 /** The passenger goes where its carrier goes. */
@@ -205,7 +205,7 @@ export function advance(draft: Draft<GroundBattle>, before: GroundBattle, mover:
   let taken = 0;
   let halted = false;
   for (const next of start.path) {
-    if (nextToAsk(before, mover, move, at)) break;
+    if (nextToAsk(before, { move, mover }, at)) break;
     const isAmbushed = taken > 0 && blockersAt(before, mover, at).length > 0;
     halted = !move.forced && (isAmbushed || isBarredTo(before, mover, next));
     if (halted) break;
@@ -228,8 +228,7 @@ export function advance(draft: Draft<GroundBattle>, before: GroundBattle, mover:
 }
 
 export function resumeMove(draft: Draft<GroundBattle>): void {
-  const { battle } = draft;
-  const [move, mover] = [groundMove.of(battle), moverOf(battle)];
-  if (move && mover) advance(draft, battle, mover, move);
+  const march = marchOf(draft.battle);
+  if (march) advance(draft, draft.battle, march.mover, march.move);
   else groundMove.lapse(draft);
 }

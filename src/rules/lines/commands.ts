@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { attackRules } from "../../engine/attacks";
-import { findUnits, idsOf, isPresent, isSeating } from "../../engine/battle";
+import { attackRules, WITHIN_REACH, type ReachRule, type TargetedKind } from "../../engine/attacks";
+import { areHostile, findUnits, idsOf, isPresent, isSeating } from "../../engine/battle";
 import { budgetCommands, pay } from "../../engine/budget";
 import {
   actionCommand,
@@ -16,12 +16,43 @@ import { refuse } from "../../engine/result";
 import { dismiss } from "../../engine/roster";
 import { hazardDetails, hazardsAhead, meetHazards, setTerrain } from "../../engine/terrain";
 import { marked, unitsField } from "../../engine/vocabulary";
-import { reachOnLines } from "./reach";
-import { depthOf, lineSchema, lineTerrainSchema, type LinesBattle } from "./state";
+import { depthOf, LINES, lineSchema, lineTerrainSchema, type Line, type LinesBattle } from "./state";
+
+interface LinesInReach {
+  readonly own: readonly Line[];
+  readonly enemy: readonly Line[];
+}
+
+const NOWHERE: LinesInReach = { own: [], enemy: [] };
+const ANYWHERE: LinesInReach = { own: LINES, enemy: LINES };
+const MISSILE: LinesInReach = { own: [], enemy: ["front", "rear"] };
+
+/** This is a table, not a distance. */
+export const REACH: Readonly<Record<TargetedKind, Readonly<Record<Line, LinesInReach>>>> = {
+  melee: { front: { own: [], enemy: ["front"] }, rear: NOWHERE, far: NOWHERE },
+  thrown: { front: MISSILE, rear: MISSILE, far: NOWHERE },
+  ranged: { front: MISSILE, rear: MISSILE, far: NOWHERE },
+  touch: {
+    front: { own: ["front", "rear"], enemy: ["front"] },
+    rear: { own: LINES, enemy: [] },
+    far: { own: ["rear", "far"], enemy: [] },
+  },
+  spell: { front: ANYWHERE, rear: ANYWHERE, far: ANYWHERE },
+};
+
+const reachOnLines: ReachRule<LinesBattle> = (_battle, unit, target, { kind }) => {
+  const reach = REACH[kind][unit.at];
+  if (reach[areHostile(unit, target) ? "enemy" : "own"].includes(target.at)) return WITHIN_REACH;
+  if (kind === "touch") return { objection: { code: "beyondTouch", target: target.id } };
+  if (reach === NOWHERE) return { objection: { code: kind === "melee" ? "meleeNeedsFront" : "missileFromFar" } };
+  return { objection: { code: kind === "melee" ? "behindTheFront" : "beyondMissiles", target: target.id } };
+};
 
 export const linesAttacks = attackRules(reachOnLines, ({ side, at }) => [`${side} ${at}`]);
 
 export const lift: Lift<LinesBattle> = (draft, ids, aloft) => draft.updateEach(ids, () => ({ aloft }));
+
+const surpriseEntries = { units: unitsField, surprised: v.boolean() };
 
 export const linesCommands = {
   ...commonCommands,
@@ -78,22 +109,18 @@ export const linesCommands = {
   }),
 
   /** A unit that is no longer surprised goes back into the queue. */
-  setSurprised: battleCommand(
-    GM_ONLY,
-    { units: unitsField, surprised: v.boolean() },
-    (battle, { units, surprised }) => {
-      const found = findUnits(battle, units);
-      if (!found.ok) return found;
-      if (!isSeating(battle)) return refuse({ code: "seatingOver" });
-      const changed = idsOf(found.units.filter((unit) => isPresent(unit) && unit.surprised !== surprised));
-      return {
-        apply(draft) {
-          draft.updateEach(changed, () => ({ surprised, at: surprised ? "front" : null, preset: null }));
-          if (changed.length > 0) draft.emit({ type: surprised ? "surprised" : "unsurprised", units: changed });
-        },
-      };
-    },
-  ),
+  setSurprised: battleCommand(GM_ONLY, surpriseEntries, (battle, { units, surprised }) => {
+    const found = findUnits(battle, units);
+    if (!found.ok) return found;
+    if (!isSeating(battle)) return refuse({ code: "seatingOver" });
+    const changed = idsOf(found.units.filter((unit) => isPresent(unit) && unit.surprised !== surprised));
+    return {
+      apply(draft) {
+        draft.updateEach(changed, () => ({ surprised, at: surprised ? "front" : null, preset: null }));
+        if (changed.length > 0) draft.emit({ type: surprised ? "surprised" : "unsurprised", units: changed });
+      },
+    };
+  }),
 } satisfies CommandRules<LinesBattle>;
 
 export type LinesCommand = CommandIn<typeof linesCommands>;

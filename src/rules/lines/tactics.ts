@@ -5,8 +5,7 @@ import type { Intent } from "../../engine/npc-orders";
 import type { RuleSet } from "../../engine/rule-set";
 import { bestAttack, enemiesOf, isLastAction, mayAttack } from "../../engine/targeting";
 import { terrainAt } from "../../engine/terrain";
-import type { LinesCommand } from "./commands";
-import { REACH } from "./reach";
+import { REACH, type LinesCommand } from "./commands";
 import { canHoldFront } from "./slip";
 import { depthOf, LINES, type Line, type LinesBattle, type LinesUnit } from "./state";
 

@@ -1,12 +1,20 @@
 import * as v from "valibot";
-import { areHostile, findUnit, findUnits, idsOf, isActive, type Draft } from "../../../engine/battle";
+import { areHostile, findUnits, idsOf, isActive, type Draft } from "../../../engine/battle";
 import { actionCommand, ANSWER, ATTACK, isSeated, unitCommand, type CommandRules } from "../../../engine/command";
 import { firstObjection, invalid, refuse, type Objections, type Problem, type Refusal } from "../../../engine/result";
 import type { Plan } from "../../../engine/rule-set";
 import { idSchema, listOf } from "../../../engine/schemas";
 import { marked } from "../../../engine/vocabulary";
 import { distance, isCover, isSameSquare, keyOf, refuseOffBoard } from "../grid";
-import { consentProblem, groundUnitsAt, hostileInfantryAt, isVisible, spottedFor, SPOTTING_RANGE } from "../presence";
+import {
+  consentProblem,
+  groundUnitsAt,
+  hostileInfantryAt,
+  isVisible,
+  ridesUnseen,
+  spottedFor,
+  SPOTTING_RANGE,
+} from "../presence";
 import { counterattackOf } from "../routes";
 import {
   groundMove,
@@ -53,7 +61,7 @@ export function oddsAgainst(
 }
 
 /** Resolves one roll and deducts the HP. Units fall only after the whole command has been applied. */
-export function strike(draft: Draft<GroundBattle>, unit: string, target: string, odds: RollOdds, die: number): void {
+function strike(draft: Draft<GroundBattle>, unit: string, target: string, odds: RollOdds, die: number): void {
   const { bonus, dc } = odds;
   const total = die + bonus;
   draft.emit({ type: total >= dc ? "hit" : "missed", unit, target, die, bonus, total, dc });
@@ -145,10 +153,6 @@ function aimObjection(
   ];
 }
 
-/** A passenger is as hidden as its carrier. */
-export const isConcealed = (battle: GroundBattle, { hidden, aboard }: Placed): boolean =>
-  hidden || (aboard !== null && findUnit(battle, aboard)?.hidden === true);
-
 function spotterOf(battle: GroundBattle, unit: Placed, at: Square): string | null {
   if (!hasTrait(battle, unit, "artillery")) return null;
   return spottedFor(battle, unit).get(keyOf(battle, at))?.spotter ?? null;
@@ -163,9 +167,8 @@ function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], b
   const count = ids.length;
   if (!first || targets.length < count) return refuse({ code: "noSuchTarget" });
 
-  const unseen: Problem | undefined = targets.some((target) => isConcealed(battle, target))
-    ? { code: "noSuchTarget" }
-    : undefined;
+  const isUnseen = targets.some((target) => target.hidden || ridesUnseen(battle, target));
+  const unseen: Problem | undefined = isUnseen ? { code: "noSuchTarget" } : undefined;
   const problem = firstObjection(
     targets.map((each) => (isActive(each) ? consentProblem(unit, each) : { code: "targetDown", target: each.id })),
   );
@@ -245,18 +248,17 @@ export const attackCommands = {
 
   /** The attack is free, and the walker goes on by itself after the last answer. */
   react: unitCommand({ ...ANSWER, ...ATTACK }, { take: v.boolean() }, (battle, unit, { take }) => {
-    const move = groundMove.of(battle);
     const chance = counterattackOf(battle);
-    if (!move || chance?.asked.id !== unit.id) return refuse({ code: "noCounterattack", unit: unit.id });
-    const target = chance.mover.id;
-    const odds = oddsAgainst(battle, chance.asked, chance.mover);
+    if (chance?.asked.id !== unit.id) return refuse({ code: "noCounterattack", unit: unit.id });
+    const { asked, mover, move } = chance;
+    const odds = oddsAgainst(battle, asked, mover);
     return {
       dice: take ? 1 : 0,
-      details: { ...odds, target },
+      details: { ...odds, target: mover.id },
       apply(draft, [die = 0]) {
         groundMove.answer(draft, move, [unit.id]);
-        draft.emit({ type: take ? "counterattacked" : "letPass", unit: unit.id, target });
-        if (take) strike(draft, unit.id, target, odds, die);
+        draft.emit({ type: take ? "counterattacked" : "letPass", unit: unit.id, target: mover.id });
+        if (take) strike(draft, unit.id, mover.id, odds, die);
       },
     };
   }),

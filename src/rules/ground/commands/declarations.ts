@@ -58,9 +58,6 @@ type Declaration = Fields<typeof declarationEntries>;
 const lockObjection = (battle: GroundBattle): Problem | undefined =>
   isSeating(battle) ? undefined : { code: "declarationsLocked" };
 
-const refuseUnknownType = (battle: GroundBattle, id: string | undefined): Refusal | undefined =>
-  id === undefined || typesOf(battle).has(id) ? undefined : invalid("unknownType", { id });
-
 /** People type these numbers, so the refusal gives the range. */
 function refuseOutOfRange({ hp, ranks = [] }: Declaration): Refusal | undefined {
   const refuseOutside = (field: string, value: number, least: number, most: number): Refusal | undefined =>
@@ -77,18 +74,17 @@ function masteriesAfter(
   return [...new Map([...masteries, ...changed])].filter(([, count]) => count > 0);
 }
 
-const refuseTooManyMasteries = (units: readonly GroundUnit[], declaration: Declaration): Refusal | undefined =>
-  units.some((unit) => masteriesAfter(unit, declaration).length > MAX_MASTERIES)
-    ? invalid("badField", { field: "command.ranks" })
-    : undefined;
-
-/** A mistyped name would otherwise leave the unit with Combat, and nobody would know why. */
-function refuseUnheldMastery(units: readonly GroundUnit[], declaration: Declaration): Refusal | undefined {
-  const { combatMastery: mastery } = declaration;
+function refuseDeclaration(battle: GroundBattle, units: GroundUnit[], declaration: Declaration): Refusal | undefined {
+  const { unitType, combatMastery: mastery } = declaration;
+  const outOfRange = refuseOutOfRange(declaration);
+  if (outOfRange) return outOfRange;
+  if (unitType !== undefined && !typesOf(battle).has(unitType)) return invalid("unknownType", { id: unitType });
+  const after = units.map((unit) => ({ ...unit, masteries: masteriesAfter(unit, declaration) }));
+  if (after.some((unit) => unit.masteries.length > MAX_MASTERIES))
+    return invalid("badField", { field: "command.ranks" });
   if (!mastery || mastery === "combat") return undefined;
-  const lacking = units.find(
-    (unit) => ranksIn({ ...unit, masteries: masteriesAfter(unit, declaration) }, mastery) === 0,
-  );
+  // A mistyped name would otherwise leave the unit with Combat, and nobody would know why.
+  const lacking = after.find((unit) => ranksIn(unit, mastery) === 0);
   return lacking && refuse({ code: "masteryNotHeld", unit: lacking.id, mastery });
 }
 
@@ -118,6 +114,7 @@ function announce(draft: Draft<GroundBattle>, type: "declared" | "approved", id:
 const assignEntries = { ...declarationEntries, units: unitsField, player: v.nullish(idSchema), seen: seenSchema };
 const approveEntries = { units: v.optional(unitsField), seen: seenSchema };
 const declareEntries = { ...declarationEntries, consent: v.optional(v.boolean()) };
+const typeEntries = { id: idSchema, definition: v.nullable(definitionSchema) };
 
 const consequenceEntries = {
   /** Left out, the consequence is the whole event's. */
@@ -129,11 +126,7 @@ const consequenceEntries = {
 export const declarationCommands = {
   /** Round one waits until the GM has approved it. */
   declare: unitCommand(ANSWER, declareEntries, (battle, unit, { consent = unit.consent, ...declaration }) => {
-    const refusal =
-      refuseOutOfRange(declaration) ??
-      refuseUnknownType(battle, declaration.unitType) ??
-      refuseTooManyMasteries([unit], declaration) ??
-      refuseUnheldMastery([unit], declaration);
+    const refusal = refuseDeclaration(battle, [unit], declaration);
     if (refusal) return refusal;
     return {
       objection: lockObjection(battle),
@@ -146,10 +139,9 @@ export const declarationCommands = {
 
   /** The GM's declaration for any number of units, which is also how a type is corrected in mid-fight. */
   assign: battleCommand(GM_ONLY, assignEntries, (battle, { units, player, seen, ...declaration }) => {
-    const found =
-      refuseOutOfRange(declaration) ?? refuseUnknownType(battle, declaration.unitType) ?? findUnits(battle, units);
+    const found = findUnits(battle, units);
     if (!found.ok) return found;
-    const refusal = refuseTooManyMasteries(found.units, declaration) ?? refuseUnheldMastery(found.units, declaration);
+    const refusal = refuseDeclaration(battle, found.units, declaration);
     if (refusal) return refusal;
     return {
       apply(draft) {
@@ -204,34 +196,27 @@ export const declarationCommands = {
   }),
 
   /** A `definition` of null removes a custom type, or puts a built-in one back as it was. */
-  defineType: battleCommand(
-    GM_ONLY,
-    { id: idSchema, definition: v.nullable(definitionSchema) },
-    (battle, { id, definition }) => {
-      const defined = definition && defineType(id, definition);
-      if (defined && !defined.ok) return defined;
-      const users = battle.units.filter((unit) => unit.type === id);
-      if (!defined && !BUILT_IN_TYPES.has(id) && users.length > 0) return refuse({ code: "typeInUse" });
-      return {
-        objection: users.some(isPresent) ? lockObjection(battle) : undefined,
-        apply(draft) {
-          const others = battle.unitTypes.filter((type) => type.id !== id);
-          draft.set({ unitTypes: defined ? [...others, defined.type] : others });
-          // An unused turn can no longer be rolled back if that would restore the removed type.
-          const former = defined ? [] : battle.units.filter(({ unused }) => unused.some(({ type }) => type === id));
-          draft.updateEach(idsOf(former), () => ({ unused: [] }));
-          const after = draft.battle;
-          draft.updateEach(idsOf(users), (unit) => refitted(battle, unit, after, unit));
-          // A custom type may be the GM's secret; a variant is for everyone to know.
-          const type = BUILT_IN_TYPES.has(id) && typesOf(after).get(id);
-          if (type)
-            draft.emit({
-              type: "variantSet",
-              unitType: id,
-              numbers: [type.move, type.hp, type.attacks, ...type.range],
-            });
-        },
-      };
-    },
-  ),
+  defineType: battleCommand(GM_ONLY, typeEntries, (battle, { id, definition }) => {
+    const defined = definition && defineType(id, definition);
+    if (defined && !defined.ok) return defined;
+    const users = battle.units.filter((unit) => unit.type === id);
+    if (!defined && !BUILT_IN_TYPES.has(id) && users.length > 0) return refuse({ code: "typeInUse" });
+    return {
+      objection: users.some(isPresent) ? lockObjection(battle) : undefined,
+      apply(draft) {
+        const others = battle.unitTypes.filter((type) => type.id !== id);
+        draft.set({ unitTypes: defined ? [...others, defined.type] : others });
+        // An unused turn can no longer be rolled back if that would restore the removed type.
+        const former = defined ? [] : battle.units.filter(({ unused }) => unused.some(({ type }) => type === id));
+        draft.updateEach(idsOf(former), () => ({ unused: [] }));
+        const after = draft.battle;
+        draft.updateEach(idsOf(users), (unit) => refitted(battle, unit, after, unit));
+        // A custom type may be the GM's secret; a variant is for everyone to know.
+        const type = BUILT_IN_TYPES.has(id) && typesOf(after).get(id);
+        if (!type) return;
+        const numbers = [type.move, type.hp, type.attacks, ...type.range];
+        draft.emit({ type: "variantSet", unitType: id, numbers });
+      },
+    };
+  }),
 } satisfies CommandRules<GroundBattle>;

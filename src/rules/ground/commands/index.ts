@@ -2,12 +2,12 @@ import { areHostile, isActive, isSeating } from "../../../engine/battle";
 import { isSeated, type CommandIn } from "../../../engine/command";
 import { commonCommands } from "../../../engine/common-commands";
 import { distance, HEADING_OFFSETS, isSameSquare } from "../grid";
-import { groundUnitsAt, isVisible, spottedFor } from "../presence";
+import { groundUnitsAt, isVisible, ridesUnseen, spottedFor } from "../presence";
 import { arrivalsOf, counterattackOf, isBarredTo } from "../routes";
 import type { GroundBattle, GroundUnit, Placed, Square } from "../state";
 import { angleBetween, hasTrait, isCapital, isFoot, isTroop, turningOf, turnLimit } from "../stats";
 import { retreatSquares } from "../upkeep";
-import { attackCommands, isConcealed } from "./attack";
+import { attackCommands } from "./attack";
 import { declarationCommands } from "./declarations";
 import { movementCommands } from "./movement";
 import { rulingCommands } from "./rulings";
@@ -64,7 +64,7 @@ function offersOn(battle: GroundBattle, unit: Placed, other: Placed): GroundComm
     const mayRide = isHere && isCarrier && isTroop(battle, unit) && isKnown;
     return mayRide ? [{ unit: unit.id, type: "embark", carrier: other.id }] : [];
   }
-  if (isConcealed(battle, other)) return [];
+  if (other.hidden || ridesUnseen(battle, other)) return [];
   const attack = { unit: unit.id, type: "attack", targets: [other.id] } as const;
   const mayAim = !other.aboard && (!hasTrait(battle, unit, "artillery") || isCapital(battle, other));
   const mayBoard = isHere && isFoot(battle, unit) && (isCarrier || other.aboard);

@@ -109,26 +109,20 @@ export const movementCommands = {
     // A hidden passenger makes room, since a refusal would give it away.
     const makesRoom = seated?.hidden && !unit.hidden;
     if (seated && !makesRoom) return refuse({ code: "carrierFull" });
-    const objection: Objections = [
-      passengerObjection(unit),
-      seatChangeObjection(unit),
-      hasMark(unit, "attacked") ? { code: "embarkAfterAttack", unit: unit.id } : undefined,
-      isSameSquare(unit.at, carrier.at) ? undefined : { code: "carrierElsewhere" },
-    ];
     return {
-      objection,
+      objection: [
+        passengerObjection(unit),
+        seatChangeObjection(unit),
+        hasMark(unit, "attacked") ? { code: "embarkAfterAttack", unit: unit.id } : undefined,
+        isSameSquare(unit.at, carrier.at) ? undefined : { code: "carrierElsewhere" },
+      ],
       apply(draft) {
         if (seated) {
           draft.update(seated.id, { aboard: null });
           draft.emit({ type: "unloaded", unit: seated.id, at: seated.at });
         }
-        draft.update(unit.id, {
-          aboard: id,
-          at: carrier.at,
-          moves: 0,
-          attacks: 0,
-          marks: withMarks(unit, "changedSeat"),
-        });
+        const marks = withMarks(unit, "changedSeat");
+        draft.update(unit.id, { aboard: id, at: carrier.at, moves: 0, attacks: 0, marks });
         draft.emit({ type: "embarked", unit: unit.id, carrier: id });
       },
     };
@@ -136,9 +130,7 @@ export const movementCommands = {
 
   disembark: actionCommand(OWNER, {}, (battle, unit) => {
     if (!unit.aboard) return refuse({ code: "notAboard", unit: unit.id });
-    const blocked: Problem | undefined = isBlocked(battle, unit.at)
-      ? { code: "squareBlocked", square: unit.at }
-      : undefined;
+    const blocked: Objections = isBlocked(battle, unit.at) ? { code: "squareBlocked", square: unit.at } : undefined;
     return {
       objection: [seatChangeObjection(unit), blocked],
       apply(draft) {

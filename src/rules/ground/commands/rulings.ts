@@ -25,6 +25,7 @@ const correctionEntries = {
 const noteEntries = { units: unitsField, note: v.optional(textSchema), public: v.optional(v.boolean()) };
 
 const scoreEntries = { name: idSchema, side: sideField, amount: wholeNumber(-MAX_SCORE, MAX_SCORE) };
+const blockEntries = { squares: listOf(squareSchema), blocked: v.boolean() };
 
 /** A list of squares with some put in, or taken out. */
 function withSquares(
@@ -83,18 +84,14 @@ export const rulingCommands = {
   }),
 
   /** A unit that stands in a newly blocked square stays, and may leave. */
-  setBlocked: battleCommand(
-    GM_ONLY,
-    { squares: listOf(squareSchema), blocked: v.boolean() },
-    (battle, { squares, blocked }) => {
-      const offBoard = refuseOffBoard(battle, squares);
-      if (offBoard) return offBoard;
-      const board = { ...battle.board, blocked: withSquares(battle, battle.board.blocked, squares, blocked) };
-      const obstacles = battle.obstacles.filter(({ at }) => !squares.some((each) => isSameSquare(each, at)));
-      if (!hasFreeSquare(board)) return refuse({ code: "noFreeSquare" });
-      return { apply: (draft) => draft.set({ board, obstacles }) };
-    },
-  ),
+  setBlocked: battleCommand(GM_ONLY, blockEntries, (battle, { squares, blocked }) => {
+    const offBoard = refuseOffBoard(battle, squares);
+    if (offBoard) return offBoard;
+    const board = { ...battle.board, blocked: withSquares(battle, battle.board.blocked, squares, blocked) };
+    const obstacles = battle.obstacles.filter(({ at }) => !squares.some((each) => isSameSquare(each, at)));
+    if (!hasFreeSquare(board)) return refuse({ code: "noFreeSquare" });
+    return { apply: (draft) => draft.set({ board, obstacles }) };
+  }),
 
   setCover: battleCommand(GM_ONLY, { squares: listOf(squareSchema), cover: v.boolean() }, (battle, fields) => {
     const { board } = battle;

@@ -22,6 +22,9 @@ const effectSchema = v.variant("type", [
   v.object({ type: v.literal("words"), text: v.optional(textSchema, "") }),
 ]);
 
+/** Unlike the GM's other commands, it is refused while an answer is awaited. */
+const GM_IN_TURN: CommandTraits = { ...GM_ONLY, whileWaiting: false };
+
 const specialEntries = {
   dc: wholeNumber(0, 999),
   mastery: v.optional(idSchema),
@@ -30,9 +33,7 @@ const specialEntries = {
 };
 
 function specialObjection(battle: GroundBattle, unit: GroundUnit): Objections {
-  const repeated: Problem | undefined = hasMark(unit, "usedSpecial")
-    ? { code: "oneSpecial", unit: unit.id }
-    : undefined;
+  const repeated: Objections = hasMark(unit, "usedSpecial") ? { code: "oneSpecial", unit: unit.id } : undefined;
   return [passengerObjection(unit), repeated, attackObjection(battle, unit)];
 }
 
@@ -61,10 +62,22 @@ function takeEffect(draft: Draft<GroundBattle>, effect: v.InferOutput<typeof eff
   }
 }
 
-const special = actionCommand<GroundBattle, typeof specialEntries>(
-  { sender: "gm", whileWaiting: false },
-  specialEntries,
-  (battle, unit, { dc, mastery, required, effect }) => {
+const endRequest = (
+  traits: CommandTraits,
+  type: "specialDeclined" | "specialCancelled",
+): UnitRule<GroundBattle, Record<never, never>> =>
+  unitCommand(traits, {}, (_battle, unit) => {
+    if (unit.request === null) return refuse({ code: "nothingRequested", unit: unit.id });
+    return {
+      apply(draft) {
+        draft.update(unit.id, { request: null });
+        draft.emit({ type, unit: unit.id });
+      },
+    };
+  });
+
+export const specialCommands = {
+  special: actionCommand(GM_IN_TURN, specialEntries, (battle, unit, { dc, mastery, required, effect }) => {
     const offBoard = effect.type === "block" && refuseOffBoard(battle, effect.squares);
     if (offBoard) return offBoard;
     const found = findUnits(battle, "targets" in effect ? effect.targets : []);
@@ -92,25 +105,8 @@ const special = actionCommand<GroundBattle, typeof specialEntries>(
         if (total >= dc) takeEffect(draft, effect);
       },
     };
-  },
-);
+  }),
 
-const endRequest = (
-  traits: CommandTraits,
-  type: "specialDeclined" | "specialCancelled",
-): UnitRule<GroundBattle, Record<never, never>> =>
-  unitCommand(traits, {}, (_battle, unit) => {
-    if (unit.request === null) return refuse({ code: "nothingRequested", unit: unit.id });
-    return {
-      apply(draft) {
-        draft.update(unit.id, { request: null });
-        draft.emit({ type, unit: unit.id });
-      },
-    };
-  });
-
-export const specialCommands = {
-  special,
   declineSpecial: endRequest(GM_ONLY, "specialDeclined"),
   cancelSpecial: endRequest(OWNER, "specialCancelled"),
 

@@ -1,4 +1,4 @@
-import { areHostile, idsOf } from "../../../engine/battle";
+import { areHostile } from "../../../engine/battle";
 import type { Intent } from "../../../engine/npc-orders";
 import type { GroundCommand } from "../commands";
 import { chanceOf, COVER_BONUS } from "../commands/attack";
@@ -25,7 +25,7 @@ export interface Fighter {
   readonly isCovered: boolean;
 }
 
-type Friend = Pick<Fighter, "unit" | "at" | "isGun" | "isAir">;
+type Friend = Pick<Fighter, "at" | "isGun" | "isAir">;
 
 /** What one unit knows of the fight. It holds no hidden enemy. */
 export interface Field {
@@ -62,13 +62,9 @@ export function surveyFor(battle: GroundBattle, unit: Placed): Field {
   const [friends, enemies]: [Friend[], Fighter[]] = [[], []];
   for (const other of battle.units) {
     if (other === unit || !isStanding(other)) continue;
+    const { at } = other;
     if (!areHostile(unit, other))
-      friends.push({
-        unit: other,
-        at: other.at,
-        isGun: hasTrait(battle, other, "artillery"),
-        isAir: isAir(battle, other),
-      });
+      friends.push({ at, isGun: hasTrait(battle, other, "artillery"), isAir: isAir(battle, other) });
     else if (!other.hidden) enemies.push(fighterOf(battle, other));
   }
   const prey = enemies.filter((enemy) => !consentProblem(unit, enemy.unit));
@@ -166,8 +162,7 @@ function* shellings({ battle, self, friends }: Field, marks: readonly Target[]):
   }
   for (const { at } of [...gains.values()].sort((a, b) => b.gain - a.gain))
     yield { type: "attack", unit: id, square: at };
-  const ships = marks.filter(({ enemy }) => enemy.isCapital).map(({ enemy }) => enemy.unit);
-  for (const target of idsOf(ships)) yield { type: "attack", unit: id, targets: [target] };
+  for (const { enemy } of marks) if (enemy.isCapital) yield { type: "attack", unit: id, targets: [enemy.unit.id] };
 }
 
 /** One attack at a time, so that none is wasted on an enemy that the last has felled. */

@@ -89,10 +89,8 @@ export function ratingFor(field: Field, marks: readonly Target[], intent: Intent
     return (at) => own(at) - STEP_TO_GOAL * stepsToGoal(at);
   }
   if (intent.stance === "fallBack") {
-    const stepsToEnemy = stepsTowards(
-      field,
-      enemies.map(({ at }) => at),
-    );
+    const threats = enemies.map(({ at }) => at);
+    const stepsToEnemy = stepsTowards(field, threats);
     return (at) => own(at) + STEP_TO_GOAL * stepsToEnemy(at);
   }
   const stepsToPrey = stepsTowards(field, goalsOf(field, intent));
