@@ -1,9 +1,9 @@
 import { isActive, type Unit } from "../engine/battle";
-import { radiusOf, type Hotspot, type TokenBoxes } from "./board-view";
+import { radiusOf, type Hotspot } from "./board-view";
 import { RANKS } from "./labels";
 import { nameOf, numberOf, visibleUnits, type Perspective } from "./perspective";
 import { boundsOf } from "./polygons";
-import type { BoardFrame } from "./presenter";
+import type { BoardFrame, TokenBoxes } from "./presenter";
 import { presenterOf } from "./presenters";
 import { centreOf, circleAround, COLORS, edged, plaque, polygon, type Point, type Rect, type Shape } from "./shapes";
 import { awaitedIn } from "./status-view";

@@ -10,7 +10,7 @@ import type { AnyCommand, Command } from "../rules/rule-sets";
 import { describeChoice, placeOf, targetsOf, type Action } from "./action-menu";
 import { ATTACKS } from "./highlights";
 import type { Perspective } from "./perspective";
-import type { BoardFrame } from "./presenter";
+import type { BoardFrame, TokenBoxes } from "./presenter";
 import { presenterOf } from "./presenters";
 import { eventsFor } from "./secrets";
 import {
@@ -25,9 +25,6 @@ import {
   type Point,
   type Rect,
 } from "./shapes";
-
-/** Where the tokens that the viewer can see are. */
-export type TokenBoxes = ReadonlyMap<string, Rect>;
 
 /** A lit target or place, and the command that choosing it sends. */
 export interface Hotspot {

@@ -2,11 +2,22 @@ import { idsOf, isPresent, type Unit } from "../engine/battle";
 import { MAX_BUDGET, type BudgetedBattle, type BudgetedUnit } from "../engine/budget";
 import type { BattleEvent } from "../engine/events";
 import { seatingQueue } from "../engine/turns";
-import type { AnyCommand } from "../rules/rule-sets";
-import type { Button, Control, Menu, OptionField, Prompt, RuleText, Stat } from "./controls";
+import type { AnyCommand, Command } from "../rules/rule-sets";
+import {
+  menuOf,
+  upTo,
+  type Button,
+  type Control,
+  type Menu,
+  type OptionField,
+  type Prompt,
+  type RuleText,
+  type Stat,
+} from "./controls";
 import { nameOf, type Perspective } from "./perspective";
 import type { ActionKind } from "./presenter";
 import { TURN_ORDER_OPTION } from "./rules-view";
+import { sideName } from "./sides";
 import { terrainStats, wordTerrainSet } from "./terrain";
 
 // Presentation shared by the rule sets that have a turn budget: the lines and gridless.
@@ -66,12 +77,8 @@ export function budgetCorrections({ battle, t }: Perspective<BudgetedBattle>, un
   const { id, budget } = unit;
   const menu = (field: "actions" | "freeMoves"): Menu => {
     const most = Math.min(MAX_BUDGET, Math.max(budget[field], battle.options[field]) + 2);
-    const entries = Array.from({ length: most + 1 }, (_, left): Button => ({
-      label: String(left),
-      command: { type: "setBudget", unit: id, [field]: left },
-      pressed: left === budget[field],
-    }));
-    return { label: t(`figure.${field}`), entries };
+    const setTo = (left: number): Command => ({ type: "setBudget", unit: id, [field]: left });
+    return menuOf(t(`figure.${field}`), setTo, upTo(most), budget[field]);
   };
   const down = unit.status === "down";
   const { flies = false, aloft = false } = unit;
@@ -142,4 +149,10 @@ export function placeMenu({ t }: Perspective, unit: Unit, places: readonly Named
     pressed: at === unit.at,
   }));
   return { label: t("correct.place"), entries };
+}
+
+export function otherSideButton(view: Perspective, unit: Unit): Button {
+  const side = unit.side === "allies" ? "enemies" : "allies";
+  const label = view.t("seating.changeSide", { unit: nameOf(view, unit.id), side: sideName(view.t, side) });
+  return { label, icon: "right-left", command: { type: "setSide", unit: unit.id, side } };
 }

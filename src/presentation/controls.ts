@@ -18,6 +18,24 @@ export interface Menu {
 
 export type Control = Button | Menu;
 
+export function menuOf<Value>(
+  label: string,
+  commandFor: (value: Value) => Command,
+  values: Iterable<Value>,
+  current: NoInfer<Value> | undefined,
+  name: (value: Value) => string = String,
+): Menu {
+  const entries = [...values].map((value) => ({
+    label: name(value),
+    command: commandFor(value),
+    pressed: value === current,
+  }));
+  return { label, entries };
+}
+
+/** The whole numbers from 0. */
+export const upTo = (most: number): number[] => Array.from({ length: most + 1 }, (_, index) => index);
+
 export interface PromptList {
   readonly heading: string;
   readonly lines: readonly string[];

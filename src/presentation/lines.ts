@@ -21,6 +21,7 @@ import {
   budgetStats,
   FLIGHT_ACTIONS,
   flightActionOf,
+  otherSideButton,
   placeMenu,
   presetMenu,
   presetPrompts,
@@ -263,7 +264,6 @@ export const linesPresenter: Presenter<LinesBattle> = {
 
   queueControls(view, unit) {
     const { id, surprised } = unit;
-    const side = unit.side === "allies" ? "enemies" : "allies";
     return [
       ...(unit.at === null ? [presetMenu(view, unit, placesOf(view.t))] : []),
       {
@@ -272,11 +272,7 @@ export const linesPresenter: Presenter<LinesBattle> = {
         pressed: surprised,
         command: { type: "setSurprised", units: [id], surprised: !surprised },
       },
-      {
-        label: view.t("seating.changeSide", { unit: nameOf(view, id), side: sideName(view.t, side) }),
-        icon: "right-left",
-        command: { type: "setSide", unit: id, side },
-      },
+      otherSideButton(view, unit),
     ];
   },
 

@@ -16,15 +16,18 @@ export interface SceneMap {
   readonly hasSquares: boolean;
 }
 
-/** Where a board lies on a host's map, in its pixels. `Layout` is whatever more a rule set needs to draw it. */
-export interface BoardFrame<Layout = unknown> {
+/** Where a board lies on a host's map, in its pixels. `layout` is whatever more a rule set needs to draw it. */
+export interface BoardFrame {
   readonly frame: Rect;
   /** The side of an ordinary token. */
   readonly cell: number;
   readonly direction: SceneSetup["direction"];
-  readonly layout: Layout;
+  readonly layout: unknown;
   readonly sideColors?: SceneSetup["sideColors"];
 }
+
+/** Where the tokens that the viewer can see are. */
+export type TokenBoxes = ReadonlyMap<string, Rect>;
 
 /** A kind of action with a button of its own, labelled by `action.<key>`. */
 export interface ActionKind {
@@ -64,7 +67,7 @@ interface TerrainPlace {
 }
 
 /** How a rule set looks and reads, on any host. The members are methods for the same reason as `RuleSet`'s. */
-export interface Presenter<B extends Battle = Battle, Layout = unknown> {
+export interface Presenter<B extends Battle = Battle> {
   readonly options: readonly OptionField[];
   /** Whether the board can run down as well as across. */
   readonly turnable?: boolean;
@@ -103,36 +106,25 @@ export interface Presenter<B extends Battle = Battle, Layout = unknown> {
   corrections(view: Perspective<B>, unit: UnitOf<B>): Control[];
 
   /** For a board that depends on the map's grid. */
-  fitToMap?(boardFrame: BoardFrame<Layout>, map: SceneMap): BoardFrame<Layout>;
+  fitToMap?(boardFrame: BoardFrame, map: SceneMap): BoardFrame;
   /** The fields of the engine's setup that come from the scene. */
-  setupFields?(boardFrame: BoardFrame<Layout>): object;
+  setupFields?(boardFrame: BoardFrame): object;
   /** Validates an imported or saved layout, and converts it to a form that fits any map. */
   portableLayout(layout: unknown, frame?: Rect): Result<{ value: object }>;
   /** Where a unit joins a running fight, if its token was put at `point`. */
-  entryPlace?(battle: B, boardFrame: BoardFrame<Layout>, point: Point): unknown;
+  entryPlace?(battle: B, boardFrame: BoardFrame, point: Point): unknown;
 
   /** The board itself. There is no view before combat starts. */
-  draw(boardFrame: BoardFrame<Layout>, t: Translate, view: Perspective<B> | null): Shape[];
+  draw(boardFrame: BoardFrame, t: Translate, view: Perspective<B> | null): Shape[];
   /** The marks on and between tokens. `focus` is the viewer's selected unit. */
-  decorate?(
-    view: Perspective<B>,
-    boardFrame: BoardFrame<Layout>,
-    tokens: ReadonlyMap<string, Rect>,
-    focus: UnitOf<B> | undefined,
-  ): Shape[];
+  decorate?(view: Perspective<B>, boardFrame: BoardFrame, tokens: TokenBoxes, focus: UnitOf<B> | undefined): Shape[];
   /** The animation for an event other than an attack, such as a slip. */
-  sweepOf?(event: BattleEvent, boardFrame: BoardFrame<Layout>): Effect[];
+  sweepOf?(event: BattleEvent, boardFrame: BoardFrame): Effect[];
   /** The centre of each token. One that is left out stays where it is. */
-  arrange(battle: B, boardFrame: BoardFrame<Layout>, pieceOf: (unit: UnitOf<B>) => Piece): Map<string, Point>;
-  outline(battle: B, boardFrame: BoardFrame<Layout>, unit: UnitOf<B>, at: unknown): Point[];
+  arrange(battle: B, boardFrame: BoardFrame, pieceOf: (unit: UnitOf<B>) => Piece): Map<string, Point>;
+  outline(battle: B, boardFrame: BoardFrame, unit: UnitOf<B>, at: unknown): Point[];
   /** `path` holds the token's centre at each waypoint after its start. */
-  drop(
-    view: Perspective<B>,
-    boardFrame: BoardFrame<Layout>,
-    unit: UnitOf<B>,
-    path: readonly Point[],
-    tokens: ReadonlyMap<string, Rect>,
-  ): Drop;
+  drop(view: Perspective<B>, boardFrame: BoardFrame, unit: UnitOf<B>, path: readonly Point[], tokens: TokenBoxes): Drop;
 }
 
 export function frameWithin(map: Rect, { x, y, width, height }: SceneSetup["frame"]): Rect {

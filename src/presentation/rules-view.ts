@@ -7,11 +7,7 @@ import type { Presenter } from "./presenter";
 
 type Options = Readonly<Record<string, unknown>>;
 
-export const TURN_ORDER_OPTION: OptionField = {
-  name: "turnOrder",
-  initial: "initiative",
-  choices: TURN_ORDERS,
-};
+export const TURN_ORDER_OPTION: OptionField = { name: "turnOrder", initial: "initiative", choices: TURN_ORDERS };
 
 const turnOrderIn = (options: Options): (typeof TURN_ORDERS)[number] =>
   TURN_ORDERS.find((name) => name === options.turnOrder) ?? "initiative";

@@ -31,7 +31,7 @@ export interface SheetView {
 function reachRows(view: Perspective, unit: Unit): ReachRow[] {
   const { battle, t } = view;
   const presenter = presenterOf(battle);
-  const kindsByTarget = new Map<string, string[]>();
+  const kindsByTarget = new Map<string, Set<string>>();
   const names = new Map(presenter.actions.map(({ key }) => [key, t(`action.${key}`)]));
   // With `override`, the verdict reports reach regardless of whose turn it is and what is spent.
   const reachedBy = (command: Command): string[] => {
@@ -41,11 +41,8 @@ function reachRows(view: Perspective, unit: Unit): ReachRow[] {
   for (const command of rulesOf(battle).offers(battle, unit)) {
     const name = command.type === "attack" && names.get(actionKeyOf(view, command) ?? "");
     if (!name) continue;
-    for (const target of reachedBy(command)) {
-      const kinds = kindsByTarget.get(target);
-      if (!kinds) kindsByTarget.set(target, [name]);
-      else if (!kinds.includes(name)) kinds.push(name);
-    }
+    for (const target of reachedBy(command))
+      kindsByTarget.set(target, (kindsByTarget.get(target) ?? new Set<string>()).add(name));
   }
   return visibleUnits(view)
     .filter((other) => other !== unit && other.at !== null)
@@ -55,7 +52,7 @@ function reachRows(view: Perspective, unit: Unit): ReachRow[] {
       isDown: other.status === "down",
       color: sideColor(view, other.side),
       where: presenter.rangeName?.(view, unit, other) ?? presenter.placeName(view, other.at),
-      by: kindsByTarget.get(other.id) ?? [],
+      by: [...(kindsByTarget.get(other.id) ?? [])],
     }));
 }
 

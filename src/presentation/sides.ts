@@ -1,7 +1,8 @@
 import type { SceneSetup } from "../authority/scene-setup";
 import { OBJECT_SIDE, sidesOf, type Unit } from "../engine/battle";
 import { memoize } from "../engine/memoize";
-import type { Button, Menu } from "./controls";
+import type { Command } from "../rules/rule-sets";
+import { menuOf, type Menu } from "./controls";
 import type { Perspective, Translate } from "./perspective";
 import { COLORS } from "./shapes";
 
@@ -12,12 +13,9 @@ export function sideName(t: Translate, side: string): string {
 }
 
 export function sideMenu({ battle, t }: Perspective, unit: Unit): Menu {
-  const entries = [...new Set([...USUAL_SIDES, ...sidesOf(battle)])].map((side): Button => ({
-    label: sideName(t, side),
-    command: { type: "setSide", unit: unit.id, side },
-    pressed: side === unit.side,
-  }));
-  return { label: t("correct.side"), entries };
+  const join = (side: string): Command => ({ type: "setSide", unit: unit.id, side });
+  const sides = new Set([...USUAL_SIDES, ...sidesOf(battle)]);
+  return menuOf(t("correct.side"), join, sides, unit.side, (side) => sideName(t, side));
 }
 
 /** The existing side that a typed name matches, ignoring case, or else that name as a new side. */

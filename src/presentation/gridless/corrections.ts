@@ -4,8 +4,8 @@ import { DEPTHS, ringPlace } from "../../rules/gridless/places";
 import { fixedRangesOf } from "../../rules/gridless/range";
 import { RANGES, type GridlessUnit, type Range } from "../../rules/gridless/state";
 import type { Command } from "../../rules/rule-sets";
-import { budgetCorrections, placeMenu, presetMenu } from "../budget-view";
-import type { Button, Control, Menu } from "../controls";
+import { budgetCorrections, otherSideButton, placeMenu, presetMenu } from "../budget-view";
+import { menuOf, upTo, type Button, type Control, type Menu } from "../controls";
 import { groupBy } from "../group-by";
 import { nameOf } from "../perspective";
 import { sideName } from "../sides";
@@ -18,20 +18,12 @@ const SPEEDS = 4;
 const menu = ({ t }: View, key: string, entries: readonly Button[], values?: Record<string, string>): Menu[] =>
   entries.length > 0 ? [{ label: t(`gridless.correct.${key}`, values), entries }] : [];
 
-/** The choices from 1 to `most`. */
-const numbers = (most: number, now: number, commandFor: (value: number) => Command): Button[] =>
-  Array.from({ length: most }, (_, index) => ({
-    label: String(index + 1),
-    command: commandFor(index + 1),
-    pressed: index + 1 === now,
-  }));
-
 /** How many Moves out from the middle of the circles the unit stands. */
 function depthMenu(view: View, { id, at }: GridlessUnit): Menu[] {
   const ring = view.battle.board.method === "circles" && ringOf(at);
   if (!ring) return [];
   const place = (depth: number): Command => ({ type: "place", unit: id, at: ringPlace(depth, ring.sector) });
-  return menu(view, "depth", numbers(DEPTHS, ring.depth, place));
+  return [menuOf(view.t("gridless.correct.depth"), place, upTo(DEPTHS).slice(1), ring.depth)];
 }
 
 /** A menu of the other units for each range, and a button for each range that is fixed. */
@@ -71,16 +63,13 @@ export function corrections(view: View, unit: GridlessUnit): Control[] {
     label: nameOf(view, other.id),
     command: { type: "placeClose", unit: id, closeTo: other.id },
   }));
-  const speeds = numbers(Math.max(SPEEDS, unit.speed), unit.speed, (speed) => ({
-    type: "setSpeed",
-    units: [id],
-    speed,
-  }));
+  const setSpeed = (speed: number): Command => ({ type: "setSpeed", units: [id], speed });
+  const speeds = upTo(Math.max(SPEEDS, unit.speed)).slice(1);
   return [
     place,
     ...depthMenu(view, unit),
     ...menu(view, "closeTo", closeTo),
-    ...menu(view, "speed", unit.object ? [] : speeds),
+    ...(unit.object ? [] : [menuOf(view.t("gridless.correct.speed"), setSpeed, speeds, unit.speed)]),
     ...rangeControls(view, unit, others),
     ...chaseMenu(view, unit, others),
     ...budgetCorrections(view, unit),
@@ -89,7 +78,6 @@ export function corrections(view: View, unit: GridlessUnit): Control[] {
 
 export function queueControls(view: View, unit: GridlessUnit): Control[] {
   const { id, speed } = unit;
-  const side = unit.side === "allies" ? "enemies" : "allies";
   return [
     ...(unit.at === null ? [presetMenu(view, unit, namedPlaces(view))] : depthMenu(view, unit)),
     {
@@ -98,10 +86,6 @@ export function queueControls(view: View, unit: GridlessUnit): Control[] {
       pressed: speed > 1,
       command: { type: "setSpeed", units: [id], speed: speed > 1 ? 1 : FAST },
     },
-    {
-      label: view.t("seating.changeSide", { unit: nameOf(view, id), side: sideName(view.t, side) }),
-      icon: "right-left",
-      command: { type: "setSide", unit: id, side },
-    },
+    otherSideButton(view, unit),
   ];
 }

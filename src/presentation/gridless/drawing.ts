@@ -1,29 +1,48 @@
+import { isActive } from "../../engine/battle";
 import { AWAY, LINK_TRAITS, linksOf, traitsInForce, type Link } from "../../rules/gridless/board";
 import { OPEN, SECTORS } from "../../rules/gridless/places";
-import { rangeOfSteps } from "../../rules/gridless/range";
-import type { GridlessBattle } from "../../rules/gridless/state";
-import type { Perspective, Translate } from "../perspective";
+import { foesOf, rangeOf, rangeOfSteps } from "../../rules/gridless/range";
+import { DECISIVE_LEAD, LEADS, type GridlessUnit } from "../../rules/gridless/state";
+import { RANKS } from "../labels";
+import { visibleUnits, type Translate } from "../perspective";
 import { areaOf, between, nearestOn, type Polygon } from "../polygons";
-import type { BoardFrame } from "../presenter";
+import type { BoardFrame, TokenBoxes } from "../presenter";
 import {
   centreOf,
   circleAround,
   COLORS,
   cornersOf,
+  distanceBetween,
   edged,
+  inset,
   label,
   plaque,
   plaqueWidth,
   polygon,
   polyline,
   type Point,
+  type Rect,
   type Shape,
 } from "../shapes";
 import { drawTerrain } from "../terrain";
 import { layoutOf } from "./layout";
-import { arc, cardOf, onRings, plotIdOf, plotsOf, RINGS, surroundsOthers, wedge, type Plot } from "./plots";
+import type { View } from "./names";
+import {
+  arc,
+  cardOf,
+  isFar,
+  onRings,
+  plotIdOf,
+  plotsOf,
+  ringOf,
+  RINGS,
+  surroundsOthers,
+  wedge,
+  type Plot,
+} from "./plots";
+import { chaseInSight, signed } from "./prompts";
 
-export const RANGE_COLORS = { close: "#ff8d7e", near: "#ffd45e", far: "#8fd0ff", veryFar: "#cdb2ff", away: "#c2c8d4" };
+const RANGE_COLORS = { close: "#ff8d7e", near: "#ffd45e", far: "#8fd0ff", veryFar: "#cdb2ff", away: "#c2c8d4" };
 const ZONE_COLORS = ["#8fd0ff", "#ffd45e", "#cdb2ff", "#6be3dc", "#f2a9cb"];
 
 /** Each trait's colour, and the strokes of its badge as x, y pairs from -2 to 2, with x towards the second zone. */
@@ -131,7 +150,7 @@ function drawLink(link: Link, a: Plot, b: Plot, cell: number): Shape[] {
   return [...edged(ends, inForce.impassable ? RANGE_COLORS.close : COLORS.paper, cell * 0.1), ...badges];
 }
 
-export function draw(boardFrame: BoardFrame, t: Translate, view: Perspective<GridlessBattle> | null): Shape[] {
+export function draw(boardFrame: BoardFrame, t: Translate, view: View | null): Shape[] {
   const layout = layoutOf(boardFrame.layout);
   const { method } = view?.battle.board ?? layout;
   const { cell } = boardFrame;
@@ -161,4 +180,80 @@ export function draw(boardFrame: BoardFrame, t: Translate, view: Perspective<Gri
       return a && b ? drawLink(link, a, b, cell) : [];
     }),
   ];
+}
+
+const ENGAGED = "#ff5548";
+/** So that a great melee stays quick to draw. */
+const MAX_FOES_COMPARED = 12;
+
+/** A ring of teeth, and a bar to the nearest foe. */
+function markEngaged({ battle }: View, unit: GridlessUnit, box: Rect, tokens: TokenBoxes, cell: number): Shape[] {
+  const foes: Rect[] = [];
+  for (const { id } of foesOf(battle, unit)) {
+    foes.push(tokens.get(id) ?? box);
+    if (foes.length === MAX_FOES_COMPARED) break;
+  }
+  if (foes.length === 0) return [];
+  const centre = centreOf(box);
+  const gapTo = (other: Rect): number => distanceBetween(centre, centreOf(other)) || 1;
+  const foe = foes.reduce((nearest, other) => (gapTo(other) < gapTo(nearest) ? other : nearest));
+  const teeth = circleAround(centre, box.width * 0.56, 20).map((point, index) =>
+    index % 2 ? between(centre, point, 0.8) : point,
+  );
+  const shares = [(box.width * 0.4) / gapTo(foe), 1 - (foe.width * 0.4) / gapTo(foe)];
+  return [
+    polygon(teeth, { stroke: ENGAGED, strokeWidth: cell * 0.05 }),
+    ...edged(
+      shares.map((share) => between(centre, centreOf(foe), share)),
+      ENGAGED,
+      cell * 0.07,
+    ),
+  ];
+}
+
+/** Above the frame, where it covers nothing. */
+function chaseTrack(view: View, { frame, cell }: BoardFrame): Shape[] {
+  const chase = chaseInSight(view);
+  if (!chase) return [];
+  const pitch = frame.width * 0.03;
+  const y = frame.y - pitch * 0.7;
+  const xOf = (lead: number): number => frame.x + pitch * (lead + DECISIVE_LEAD + 1);
+  return [
+    label({ x: xOf(-2.2), y: y - pitch * 0.9 }, view.t("gridless.chase.escape"), pitch * 0.48),
+    label({ x: xOf(2.2), y: y - pitch * 0.9 }, view.t("gridless.chase.capture"), pitch * 0.48),
+    ...LEADS.flatMap((lead) => {
+      const centre = { x: xOf(lead), y };
+      const isNow = lead === chase.lead;
+      const paint = { fill: isNow ? COLORS.acting : COLORS.ink, stroke: COLORS.paper, strokeWidth: cell * 0.025 };
+      return [
+        polygon(circleAround(centre, pitch * (isNow ? 0.56 : 0.42), 16), paint),
+        label(centre, signed(lead), pitch * (isNow ? 0.6 : 0.42)),
+      ];
+    }),
+  ];
+}
+
+export function decorate(
+  view: View,
+  boardFrame: BoardFrame,
+  tokens: TokenBoxes,
+  focus: GridlessUnit | undefined,
+): Shape[] {
+  const { battle, t } = view;
+  const { cell } = boardFrame;
+  const marks = visibleUnits(view).flatMap((unit) => {
+    const box = tokens.get(unit.id);
+    if (!box || unit.at === null) return [];
+    const caption = (share: number, text: string, color: string, rank: number): Shape[] =>
+      plaque({ x: centreOf(box).x, y: box.y + box.height * share }, text, cell * 0.28, color, { rank, unit: unit.id });
+    const range = focus?.at && unit.id !== focus.id && isActive(unit) && rangeOf(battle, focus, unit);
+    const depth = battle.board.method === "circles" ? ringOf(unit.at)?.depth : undefined;
+    return [
+      ...(unit.object ? edged(cornersOf(inset(box, cell * 0.03)), COLORS.objects, cell * 0.04, polygon) : []),
+      ...markEngaged(view, unit, box, tokens, cell),
+      ...(range ? caption(0.04, t(`range.${range}`), RANGE_COLORS[range], RANKS.range) : []),
+      ...(isFar(depth) ? caption(0.74, t("gridless.movesOut", { depth }), COLORS.paper, RANKS.detail) : []),
+    ];
+  });
+  return [...marks, ...chaseTrack(view, boardFrame)];
 }

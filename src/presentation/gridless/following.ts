@@ -7,10 +7,10 @@ import { withTerrain } from "../../engine/terrain";
 import type { Terrain } from "../../engine/vocabulary";
 import { readBoard, type Board } from "../../rules/gridless/board";
 import type { GridlessBattle } from "../../rules/gridless/state";
-import type { Command } from "../../rules/rule-sets";
+import { isGridless, type Command } from "../../rules/rule-sets";
 import type { Translate } from "../perspective";
 import { terrainChanges, terrainIn, withTerrainOf } from "../terrain";
-import { boardOf, followLayout, isGridless, readLayout, terrainFor } from "./layout";
+import { boardOf, followLayout, readLayout, terrainFor } from "./layout";
 import { placeName } from "./names";
 
 // Places, links and terrain belong to the scene's layout, of which a battle holds one version. An edit of the layout

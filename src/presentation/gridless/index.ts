@@ -1,25 +1,20 @@
 import { findUnit, idsOf, isPresent, type Unit } from "../../engine/battle";
 import { AWAY } from "../../rules/gridless/board";
-import { isTight } from "../../rules/gridless/places";
 import { foesOf, rangeOf } from "../../rules/gridless/range";
 import type { GridlessBattle, GridlessUnit } from "../../rules/gridless/state";
 import { budgetOptions, budgetRules, budgetStats, FLIGHT_ACTIONS, flightActionOf } from "../budget-view";
 import type { RuleText } from "../controls";
 import { groupBy } from "../group-by";
-import { listNames, type Perspective } from "../perspective";
+import { listNames } from "../perspective";
 import type { Crowd, Presenter } from "../presenter";
 import { SWITCHES } from "../terrain";
-import { arrange } from "./arranging";
 import { corrections, queueControls } from "./corrections";
-import { draw } from "./drawing";
-import { drop, outline } from "./dropping";
-import { boardOf, terrainFor } from "./layout";
-import { decorate } from "./marks";
-import { describeChoice, namedPlaces, placeName, wordEvent } from "./names";
+import { decorate, draw } from "./drawing";
+import { boardOf, portableLayout, terrainFor } from "./layout";
+import { describeChoice, namedPlaces, placeName, wordEvent, type View } from "./names";
 import { FAR, isFar, ringOf } from "./plots";
-import { portableLayout } from "./portable";
-import { prompts } from "./prompts";
-import { placeUnder } from "./standing";
+import { chaseInSight, prompts } from "./prompts";
+import { arrange, drop, huddlesAmong, outline, placeUnder } from "./tokens";
 
 /** In the order of the rules window. */
 const RULES: readonly RuleText[] = [
@@ -47,10 +42,10 @@ const RULES: readonly RuleText[] = [
   { key: "gridless.flying", ours: true },
 ];
 
-function knownFields({ battle }: Perspective<GridlessBattle>): Partial<GridlessBattle> {
-  const { units, waiting, chase, fixedRanges } = battle;
+function knownFields(view: View): Partial<GridlessBattle> {
+  const { battle } = view;
+  const { units, waiting, fixedRanges } = battle;
   const isKnown = (id: string | null): boolean => !!findUnit(battle, id ?? "");
-  const [pursuers = [], quarry = []] = [chase?.pursuers, chase?.quarry].map((party) => party?.filter(isKnown));
   // A huddle of one, or a gap in the numbers, would give a hidden unit away.
   const keyOf = ({ at, huddle }: GridlessUnit): string => `${at} ${huddle}`;
   const groups = groupBy(
@@ -68,7 +63,7 @@ function knownFields({ battle }: Perspective<GridlessBattle>): Partial<GridlessB
       closeTo: isKnown(move.closeTo) ? move.closeTo : null,
       answered: move.answered.filter(isKnown),
     },
-    chase: chase && pursuers.length > 0 && quarry.length > 0 ? { ...chase, pursuers, quarry } : null,
+    chase: chaseInSight(view) ?? null,
   };
 }
 
@@ -114,15 +109,12 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
   crowds(view) {
     const { battle, t } = view;
     const seen = battle.units.filter(({ at, hidden }) => at !== null && at !== AWAY && !hidden);
-    const huddled = seen.filter(({ at, huddle }) => huddle > 0 && !isTight(battle.board, at ?? ""));
-    const crowdsOf = (key: string, groups: ReadonlyMap<string, readonly Unit[]>): Crowd[] =>
-      [...groups.values()].map((units) => ({
-        label: t(key, { at: placeName(view, units[0]?.at) }),
-        ids: idsOf(units),
-      }));
-    const places = groupBy(seen, ({ at }) => at ?? "");
-    const huddles = new Map([...groupBy(huddled, ({ huddle }) => `${huddle}`)].filter(([, units]) => units.length > 1));
-    return [...crowdsOf("gridless.wholePlace", places), ...crowdsOf("gridless.wholeHuddle", huddles)];
+    const crowdsOf = (key: string, groups: readonly Unit[][]): Crowd[] =>
+      groups.map((units) => ({ label: t(key, { at: placeName(view, units[0]?.at) }), ids: idsOf(units) }));
+    return [
+      ...crowdsOf("gridless.wholePlace", [...groupBy(seen, ({ at }) => at).values()]),
+      ...crowdsOf("gridless.wholeHuddle", huddlesAmong(battle.board, seen)),
+    ];
   },
 
   stats(view, unit) {

@@ -1,14 +1,16 @@
 import * as v from "valibot";
 import { migrateLink } from "../../authority/migrations";
 import { isSeating, type Battle } from "../../engine/battle";
-import { parse, type Result } from "../../engine/result";
+import { invalid, parse, type Result } from "../../engine/result";
 import { idSchema, MAX_TEXT_LENGTH, textSchema } from "../../engine/schemas";
 import type { Terrain } from "../../engine/vocabulary";
-import { joins, LINK_TRAITS, linkSchema, linksOf, METHODS, type Board } from "../../rules/gridless/board";
+import { joins, LINK_TRAITS, linkSchema, linksOf, METHODS, readBoard, type Board } from "../../rules/gridless/board";
 import { doorsLeftOpen } from "../../rules/gridless/corrections";
 import { placesOf, placeTerrainListSchema } from "../../rules/gridless/places";
 import type { GridlessBattle } from "../../rules/gridless/state";
-import type { CommandOf } from "../../rules/rule-sets";
+import { isGridless, type CommandOf } from "../../rules/rule-sets";
+import { boundsOf } from "../polygons";
+import { clamp, type Rect } from "../shapes";
 
 const coordinate = v.pipe(v.number(), v.finite());
 const share = v.optional(coordinate, 0);
@@ -94,8 +96,6 @@ export function terrainFor(board: Board | undefined, stored: unknown): Terrain[]
   return layoutOf(stored).terrain?.filter(({ at }) => board && placesOf(board).has(at)) ?? [];
 }
 
-export const isGridless = (battle: Battle): battle is GridlessBattle => battle.rules === "gridless";
-
 /** The method is settled by round 1. */
 export function isMethodBarred(battle: Battle, stored: unknown): boolean {
   const read = readLayout(stored);
@@ -109,4 +109,46 @@ export function followLayout(battle: GridlessBattle, stored: unknown): CommandOf
   const opened = doorsLeftOpen(battle);
   for (const link of linksOf(board)) link.open = link.door && opened.some((door) => joins(link, door));
   return JSON.stringify(board) === JSON.stringify(battle.board) ? [] : [{ type: "setBoard", board }];
+}
+
+/** An outline belongs to the map that it was drawn on, so it becomes the box around it. */
+function asBox({ points, parts: _parts, ...area }: Area, frame: Rect | undefined): Area {
+  if (!points || !frame) return area;
+  const percent = (length: number, whole: number, least: number, most: number): number =>
+    clamp(Math.round((100 * length) / whole), least, most);
+  const box = boundsOf(points);
+  const [x, y] = [percent(box.x - frame.x, frame.width, 0, 99), percent(box.y - frame.y, frame.height, 0, 99)];
+  return {
+    ...area,
+    x,
+    y,
+    width: percent(box.width, frame.width, 1, 100 - x),
+    height: percent(box.height, frame.height, 1, 100 - y),
+  };
+}
+
+/** The whole layout, with the host's own shapes as boxes. `frame` is where it lies on its map. */
+export function withBoxesOnly(layout: Layout, frame: Rect | undefined): Layout {
+  const { formerRegions: _formerRegions, ...rest } = layout;
+  return { ...rest, zones: layout.zones.map((zone) => asBox(zone, frame)), regions: [] };
+}
+
+const isOnMap = ({ x, y, width, height }: Area): boolean =>
+  Math.min(x, y) >= 0 && Math.min(width, height) > 0 && Math.max(x, y, width, height) <= 100;
+
+/** Only what its method uses, and only if a fight could begin on it. */
+export function portableLayout(stored: unknown, frame?: Rect): Result<{ value: Layout }> {
+  const read = readLayout(stored);
+  if (!read.ok) return read;
+  const board = readBoard(boardOf(stored), "layout");
+  if (!board.ok) return board;
+  const { method, zones, links, landmarks } = withBoxesOnly(read.value, frame);
+  const own = {
+    zones: method === "zones" ? zones : [],
+    links: method === "zones" ? links : [],
+    landmarks: method === "landmarks" ? landmarks.map((card) => asBox(card, frame)) : [],
+  };
+  const stray = [...own.zones, ...own.landmarks].find((area) => !isOnMap(area));
+  if (stray) return invalid("placeOffMap", { id: stray.name });
+  return { ok: true, value: { method, ...own, terrain: terrainFor(board.value, stored), regions: [] } };
 }

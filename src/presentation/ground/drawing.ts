@@ -1,12 +1,12 @@
 import { findUnit, sidesOf } from "../../engine/battle";
 import { check } from "../../rules";
 import { isStanding, passengersOf, spottedFor } from "../../rules/ground/presence";
-import type { GroundBattle, GroundUnit, Placed, Square } from "../../rules/ground/state";
+import type { GroundUnit, Placed, Square } from "../../rules/ground/state";
 import { fullHp, hasTrait, turningOf } from "../../rules/ground/stats";
 import { retreatSquares } from "../../rules/ground/upkeep";
 import { labelled, RANKS } from "../labels";
-import { visibleUnits, type Perspective, type Translate } from "../perspective";
-import type { BoardFrame } from "../presenter";
+import { visibleUnits, type Translate } from "../perspective";
+import type { BoardFrame, TokenBoxes } from "../presenter";
 import {
   boxOfText,
   centreOf,
@@ -18,20 +18,20 @@ import {
   plaque,
   polygon,
   polyline,
+  type Point,
   type Rect,
   type Shape,
 } from "../shapes";
 import { sideColor, sideName } from "../sides";
 import { battlement } from "../terrain";
-import { rectOf } from "./geometry";
 import { boardOf } from "./layout";
-import { columnName } from "./squares";
-import { chanceTag } from "./words";
+import { rectOf } from "./tokens";
+import { chanceTag, columnName, type GroundView } from "./words";
 
 const MAX_PIPS = 6;
 
 /** The side's initial and the HP, on a plate at the token's foot. */
-function plate(view: Perspective<GroundBattle>, unit: GroundUnit, box: Rect, cell: number, initial: string): Shape[] {
+function plate(view: GroundView, unit: GroundUnit, box: Rect, cell: number, initial: string): Shape[] {
   const { battle } = view;
   const color = sideColor(view, unit.side);
   const full = fullHp(battle, unit);
@@ -39,20 +39,13 @@ function plate(view: Perspective<GroundBattle>, unit: GroundUnit, box: Rect, cel
   const width = height + pitch * (full > MAX_PIPS ? 4 : full) + cell * 0.03;
   const [x, y] = [centreOf(box).x - width / 2, box.y + box.height - height * 1.25];
   const middle = y + height / 2;
-  const pip = (_: unknown, index: number): Shape =>
-    polygon(
-      cornersOf({ x: x + height + index * pitch, y: y + height * 0.2, width: pitch * 0.72, height: height * 0.6 }),
-      {
-        fill: color,
-        fillOpacity: index < unit.hp ? 1 : 0.18,
-      },
-    );
+  const pip = (_: unknown, index: number): Shape => {
+    const rect = { x: x + height + index * pitch, y: y + height * 0.2, width: pitch * 0.72, height: height * 0.6 };
+    return polygon(cornersOf(rect), { fill: color, fillOpacity: index < unit.hp ? 1 : 0.18 });
+  };
   const shapes = [
     polygon(cornersOf({ x, y, width, height }), { fill: COLORS.ink, stroke: color, strokeWidth: cell * 0.018 }),
-    label({ x: x + height / 2, y: middle }, initial, height * 0.8, {
-      color,
-      maxWidth: height,
-    }),
+    label({ x: x + height / 2, y: middle }, initial, height * 0.8, { color, maxWidth: height }),
     ...(full > MAX_PIPS
       ? [label({ x: x + height + pitch * 2, y: middle }, `${unit.hp}/${full}`, height * 0.8, { maxWidth: pitch * 4 })]
       : Array.from({ length: full }, pip)),
@@ -62,7 +55,7 @@ function plate(view: Perspective<GroundBattle>, unit: GroundUnit, box: Rect, cel
 
 function headingArrow(box: Rect, heading: number, cell: number): Shape {
   const { x, y } = centreOf(box);
-  const corner = (turn: number, reach: number): { x: number; y: number } => {
+  const corner = (turn: number, reach: number): Point => {
     const [angle, radius] = [(heading * Math.PI) / 4 + turn, box.width / 2 + reach * cell];
     return { x: x + radius * Math.sin(angle), y: y - radius * Math.cos(angle) };
   };
@@ -71,7 +64,7 @@ function headingArrow(box: Rect, heading: number, cell: number): Shape {
 }
 
 function markToken(
-  view: Perspective<GroundBattle>,
+  view: GroundView,
   unit: GroundUnit,
   box: Rect,
   cell: number,
@@ -123,7 +116,10 @@ function coverSquare(boardFrame: BoardFrame, at: Square): Shape[] {
   return [polygon(cornersOf(rect), paint), ...battlement(strip, boardFrame.cell * 0.32)];
 }
 
-export function drawGrid(boardFrame: BoardFrame, t: Translate, view: Perspective<GroundBattle> | null): Shape[] {
+const tinted = (boardFrame: BoardFrame, at: Square, fill: string, fillOpacity: number): Shape =>
+  polygon(cornersOf(inset(rectOf(boardFrame, at), boardFrame.cell * 0.07)), { fill, fillOpacity });
+
+export function drawGrid(boardFrame: BoardFrame, t: Translate, view: GroundView | null): Shape[] {
   const { frame, cell } = boardFrame;
   const board = view?.battle.board ?? boardOf(boardFrame);
   if (!board) return [label(centreOf(frame), t("invalid.noSquareGrid"), cell / 2, { maxWidth: frame.width })];
@@ -155,12 +151,7 @@ export function drawGrid(boardFrame: BoardFrame, t: Translate, view: Perspective
 }
 
 /** What the gun can shell, the chance in each square that holds an enemy, and a line to it from its spotter. */
-function barrageMarks(
-  { battle, t }: Perspective<GroundBattle>,
-  boardFrame: BoardFrame,
-  gun: Placed,
-  tokens: ReadonlyMap<string, Rect>,
-): Shape[] {
+function barrageMarks({ battle, t }: GroundView, boardFrame: BoardFrame, gun: Placed, tokens: TokenBoxes): Shape[] {
   const { cell } = boardFrame;
   const spotters = new Set<Square>();
   const shapes = [...spottedFor(battle, gun).values()].flatMap(({ at: square, spotter }): Shape[] => {
@@ -169,7 +160,7 @@ function barrageMarks(
     const rect = rectOf(boardFrame, square);
     const tag = chanceTag(verdict, (id) => tokens.has(id));
     const post = tokens.has(spotter) && findUnit(battle, spotter)?.at;
-    const tint = polygon(cornersOf(inset(rect, cell * 0.07)), { fill: BARRAGE, fillOpacity: tag ? 0.3 : 0.16 });
+    const tint = tinted(boardFrame, square, BARRAGE, tag ? 0.3 : 0.16);
     if (!tag || !post) return [tint];
     spotters.add(post);
     const paint = { stroke: BARRAGE, strokeWidth: cell * 0.03 };
@@ -188,9 +179,9 @@ function barrageMarks(
 }
 
 export function drawMarks(
-  view: Perspective<GroundBattle>,
+  view: GroundView,
   boardFrame: BoardFrame,
-  tokens: ReadonlyMap<string, Rect>,
+  tokens: TokenBoxes,
   focus: GroundUnit | undefined,
 ): Shape[] {
   const { battle } = view;
@@ -203,12 +194,7 @@ export function drawMarks(
     .flatMap((unit) => (unit.owes && tokens.has(unit.id) ? retreatSquares(battle, unit) : []));
   return [
     ...(isAiming ? barrageMarks(view, boardFrame, focus, tokens) : []),
-    ...retreats.map((at) =>
-      polygon(cornersOf(inset(rectOf(boardFrame, at), boardFrame.cell * 0.07)), {
-        fill: COLORS.acting,
-        fillOpacity: 0.3,
-      }),
-    ),
+    ...retreats.map((at) => tinted(boardFrame, at, COLORS.acting, 0.3)),
     ...units.flatMap((unit) => {
       const box = tokens.get(unit.id);
       const carries = tokens.has(passengers.get(unit.id)?.id ?? "");

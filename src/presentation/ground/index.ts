@@ -1,24 +1,28 @@
+import { findUnit } from "../../engine/battle";
 import { stampsOf } from "../../rules/ground/commands/declarations";
 import { distance } from "../../rules/ground/grid";
 import { CONSEQUENCES, type GroundBattle } from "../../rules/ground/state";
 import { fullHp } from "../../rules/ground/stats";
 import type { Command } from "../../rules/rule-sets";
 import type { RuleText } from "../controls";
-import { nameOf } from "../perspective";
+import { knowsSide, nameOf } from "../perspective";
 import type { Presenter } from "../presenter";
 import { TURN_ORDER_OPTION } from "../rules-view";
 import { cornersOf, inset } from "../shapes";
-import { groundCorrections } from "./corrections";
 import { drawGrid, drawMarks } from "./drawing";
-import { entrySquare } from "./entry";
-import { declaredStats, routeLines } from "./forecast";
-import { dropOnSquares, fanOut, rectOf } from "./geometry";
-import { knownFields } from "./known-types";
 import { fitToSquares, portableLayout, setupFields } from "./layout";
 import { groundPrompts, objectiveResults } from "./prompts";
-import { isSquare, squareName } from "./squares";
-import { groundStats } from "./stats";
-import { describeGroundChoice, wordGroundEvent } from "./words";
+import { declaredStats, groundCorrections, groundStats } from "./sheet";
+import { dropOnSquares, entrySquare, fanOut, rectOf } from "./tokens";
+import {
+  describeGroundChoice,
+  isSquare,
+  routeLines,
+  squareName,
+  typesKnownTo,
+  wordGroundEvent,
+  type GroundView,
+} from "./words";
 
 /** In the order of the rules window. */
 const RULES: readonly RuleText[] = [
@@ -44,6 +48,29 @@ const RULES: readonly RuleText[] = [
   { key: "ground.objectives" },
   { key: "ground.air" },
 ];
+
+function knownFields(view: GroundView): Partial<GroundBattle> {
+  const { battle, viewer } = view;
+  const { units, march, expired, objectives, unitTypes } = battle;
+  const isKnown = (id: string | null): boolean => !!findUnit(battle, id ?? "");
+  const types = new Set(typesKnownTo(view).map(({ id }) => id));
+  return {
+    units: units.map((unit) => ({
+      ...unit,
+      aboard: isKnown(unit.aboard) ? unit.aboard : null,
+      boarded: isKnown(unit.boarded) ? unit.boarded : null,
+      note: unit.noteIsPublic || viewer.owns(unit.id) ? unit.note : "",
+      unused: unit.unused.filter(({ type = unit.type }) => types.has(type)),
+    })),
+    unitTypes: unitTypes.filter(({ id }) => types.has(id)),
+    march: march && isKnown(march.unit) ? { ...march, answered: march.answered.filter(isKnown) } : null,
+    expired: expired && { ...expired, effects: expired.effects.filter(([id]) => isKnown(id)) },
+    objectives: objectives.map((each) => ({
+      ...each,
+      progress: each.progress.filter(([side]) => knowsSide(view, side)),
+    })),
+  };
+}
 
 export const groundPresenter: Presenter<GroundBattle> = {
   options: [

@@ -8,8 +8,7 @@ import { BUILT_IN_TYPES, unitTypeSchema } from "../../rules/ground/unit-types";
 import type { Command } from "../../rules/rule-sets";
 import type { Translate } from "../perspective";
 import type { BoardFrame, SceneMap } from "../presenter";
-import { squareName } from "./squares";
-import { typeName } from "./words";
+import { squareName, typeName } from "./words";
 
 const layoutSchema = v.object({
   blocked: v.optional(v.array(squareSchema), []),

@@ -3,12 +3,11 @@ import type { Result } from "../../engine/result";
 import { execute } from "../../rules";
 import type { GroundBattle } from "../../rules/ground/state";
 import { countOdds, type Odds } from "../../rules/odds";
-import type { TokenBoxes } from "../board-view";
 import type { Perspective } from "../perspective";
-import type { BoardFrame } from "../presenter";
+import type { BoardFrame, TokenBoxes } from "../presenter";
 import { COLORS } from "../shapes";
 import { sideColor, sideName } from "../sides";
-import { deployCommand } from "./geometry";
+import { deployCommand } from "./tokens";
 
 export const ODDS_RUNS = 200;
 /** The z-score for 95% confidence. */
@@ -29,7 +28,7 @@ function marginOf(count: number, runs: number): number {
 /** Simulates fights a few milliseconds at a time, so that the interface never freezes. */
 export class OddsCount {
   private odds: Odds = { wins: {}, draws: 0 };
-  private isOver = false;
+  isRunning = true;
 
   private constructor(private readonly counting: Generator<Odds, Odds>) {}
 
@@ -45,10 +44,6 @@ export class OddsCount {
     return counted.ok ? { ok: true, count: new OddsCount(counted.counting) } : counted;
   }
 
-  get isRunning(): boolean {
-    return !this.isOver;
-  }
-
   get runs(): number {
     return Object.values(this.odds.wins).reduce((sum, wins) => sum + wins, this.odds.draws);
   }
@@ -56,14 +51,14 @@ export class OddsCount {
   /** `maxSteps` ends a slice if the clock is too coarse to do so. */
   countFor(milliseconds: number, maxSteps: number = 2000): void {
     const end = Date.now() + milliseconds;
-    for (let steps = 0; !this.isOver && steps < maxSteps && Date.now() <= end; steps++) {
+    for (let steps = 0; this.isRunning && steps < maxSteps && Date.now() <= end; steps++) {
       const { value, done = false } = this.counting.next();
-      [this.odds, this.isOver] = [value, done];
+      [this.odds, this.isRunning] = [value, !done];
     }
   }
 
   stop(): void {
-    this.isOver = true;
+    this.isRunning = false;
   }
 
   bars(view: Perspective): OddsBar[] {

@@ -7,12 +7,21 @@ import { counterattackOf } from "../../rules/ground/routes";
 import type { GroundUnit } from "../../rules/ground/state";
 import { combatMasteryOf } from "../../rules/ground/stats";
 import { retreatSquares } from "../../rules/ground/upkeep";
-import type { Button, Control, Prompt } from "../controls";
-import { knowsSide, nameOf, visibleUnits } from "../perspective";
+import { menuOf, type Button, type Control, type Notice, type Prompt } from "../controls";
+import { knowsSide, nameOf, percent, visibleUnits } from "../perspective";
 import { sideName } from "../sides";
-import { headingMenus, menuOf, retreatMenu } from "./corrections";
-import { squareName } from "./squares";
-import { chanceTag, listMasteries, masteryName, signed, typeNameIn, type GroundView } from "./words";
+import { headingMenus, retreatMenu } from "./sheet";
+import {
+  listMasteries,
+  masteryName,
+  rangeText,
+  signed,
+  squareName,
+  typeName,
+  typeNameIn,
+  typesKnownTo,
+  type GroundView,
+} from "./words";
 
 const QUICK_DCS = [5, 8, 10, 12, 15, 18, 20];
 
@@ -59,11 +68,10 @@ function counterattackPrompts(view: GroundView): Prompt[] {
   if (!chance || !viewer.owns(chance.asked.id)) return [];
   const { asked, mover } = chance;
   const odds = oddsAgainst(battle, asked, mover);
-  const tag = chanceTag({ ...odds, ok: true, dice: 1, extreme: false });
   return [
     {
       title: t("ground.prompt.counterattack", { unit: nameOf(view, asked.id), target: nameOf(view, mover.id) }),
-      text: t("ground.odds", { chance: tag, bonus: signed(odds.bonus), dc: odds.dc }),
+      text: t("ground.odds", { chance: percent(odds.chance), bonus: signed(odds.bonus), dc: odds.dc }),
       urgent: true,
       controls: [
         {
@@ -114,8 +122,8 @@ function unitPrompts(view: GroundView, unit: GroundUnit): Prompt[] {
 
 type Objective = GroundView["battle"]["objectives"][number];
 
-const knownScores = (view: GroundView, { progress }: Objective): Objective["progress"] =>
-  progress.filter(([side]) => knowsSide(view, side));
+const objectiveTitle = ({ t }: GroundView, { name, goal }: Objective): string =>
+  t(goal ? "ground.prompt.objectiveGoal" : "ground.prompt.objective", { name, goal });
 
 const listScores = ({ t }: GroundView, scores: Objective["progress"]): string =>
   scores.map(([side, score]) => `${sideName(t, side)} ${score}`).join(" \u00b7 ");
@@ -141,8 +149,8 @@ export function objectiveResults(view: GroundView, told: readonly BattleEvent[])
 function objectivePrompts(view: GroundView): Prompt[] {
   const { battle, t, viewer } = view;
   return battle.objectives.map((objective) => {
-    const { name, goal } = objective;
-    const scores = listScores(view, knownScores(view, objective));
+    const { name, progress } = objective;
+    const scores = progress.filter(([side]) => knowsSide(view, side));
     const entries = [1, -1].flatMap((amount) =>
       sidesOf(battle).map((side): Button => ({
         label: `${sideName(t, side)} ${signed(amount)}`,
@@ -150,8 +158,8 @@ function objectivePrompts(view: GroundView): Prompt[] {
       })),
     );
     return {
-      title: t(goal ? "ground.prompt.objectiveGoal" : "ground.prompt.objective", { name, goal }),
-      text: scores,
+      title: objectiveTitle(view, objective),
+      text: listScores(view, scores),
       controls: viewer.isGM && !isSeating(battle) ? [{ label: t("ground.prompt.score"), entries }] : [],
     };
   });
@@ -165,4 +173,32 @@ export function groundPrompts(view: GroundView): Prompt[] {
     ...own.flatMap((unit) => unitPrompts(view, unit)),
     ...objectivePrompts(view),
   ];
+}
+
+/** What the players must know before they declare. The view is an onlooker's, so that it keeps the GM's secrets. */
+export function openingNotice(view: GroundView): Notice {
+  const { battle, t } = view;
+  const { options, objectives, unitTypes } = battle;
+  const special = typesKnownTo(view).filter(({ id }) => unitTypes.some((type) => type.id === id));
+  const rules = [
+    t(`rules.common.${options.turnOrder}`),
+    t(`rules.ground.diagonals${options.diagonals}`),
+    ...(options.facing ? [t("rules.ground.facing")] : []),
+    ...special.map((type) => t("opening.type", { ...type, name: typeName(t, type), range: rangeText(t, type) })),
+  ];
+  const goals = objectives.map((objective) => objectiveTitle(view, objective));
+  const lasting = battle.units.filter((unit) => unit.lasting && unit.player && !unit.hidden);
+  const consequences = [
+    t("rules.ground.zeroHp"),
+    t(`rules.ground.${options.consequence}`, options),
+    ...lasting.map(({ name, lasting: text }) => t("opening.lasting", { name, text })),
+    t("rules.ground.consent"),
+  ];
+  const lists = [
+    { heading: t("opening.rules"), lines: rules },
+    { heading: t("opening.declare"), lines: [t("opening.whatToDeclare")] },
+    { heading: t("report.objectives"), lines: goals },
+    { heading: t("opening.consequences"), lines: consequences },
+  ];
+  return { title: t("opening.title"), lists: lists.filter(({ lines }) => lines.length > 0) };
 }

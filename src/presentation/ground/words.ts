@@ -1,14 +1,49 @@
 import * as v from "valibot";
+import { canSee } from "../../authority/permission";
 import type { BattleEvent } from "../../engine/events";
 import type { Verdict } from "../../engine/referee";
+import { invalid, type Result } from "../../engine/result";
+import { MAX_UNITS } from "../../engine/schemas";
 import { idsIn } from "../../engine/vocabulary";
-import type { GroundBattle } from "../../rules/ground/state";
+import { squareSchema, type GroundBattle, type Square } from "../../rules/ground/state";
 import { MASTERIES, typesOf } from "../../rules/ground/stats";
 import { ANY_RANGE, BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import type { AnyCommand, Choice } from "../../rules/rule-sets";
 import { nameOf, percent, type Perspective, type Translate } from "../perspective";
 import type { ChoiceText } from "../presenter";
-import { isSquare, squareName } from "./squares";
+
+// Squares are named as in a spreadsheet: A1 is the top left one.
+
+export function columnName(x: number): string {
+  return (x >= 26 ? columnName(Math.floor(x / 26) - 1) : "") + String.fromCharCode(65 + (x % 26));
+}
+
+export const squareName = ([x, y]: Square): string => `${columnName(x)}${y + 1}`;
+export const isSquare = (at: unknown): at is Square => v.is(squareSchema, at);
+
+function readSquare(text: string): Square | undefined {
+  const [, letters, row] = /^([A-Z]{1,3})([1-9]\d{0,4})$/.exec(text) ?? [];
+  if (!letters) return undefined;
+  return [[...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1, Number(row) - 1];
+}
+
+/** Reads a list such as "C4, D5-E8", in which a dash joins the corners of a rectangle. */
+export function readSquares(text: string): Result<{ squares: Square[] }> {
+  const squares: Square[] = [];
+  const words = text.toUpperCase().replace(/\s*[-:\u2013]\s*/g, "-");
+  for (const word of words.match(/[^\s,;]+/g) ?? [""]) {
+    const corners = word.split("-").map(readSquare);
+    const [from, to] = [corners[0], corners[corners.length - 1]];
+    if (!from || !to || corners.length > 2) return invalid("squareName", { value: word });
+    for (let y = Math.min(from[1], to[1]); y <= Math.max(from[1], to[1]); y++) {
+      for (let x = Math.min(from[0], to[0]); x <= Math.max(from[0], to[0]); x++) {
+        squares.push([x, y]);
+        if (squares.length > MAX_UNITS) return invalid("tooManySquares", { limit: MAX_UNITS });
+      }
+    }
+  }
+  return { ok: true, squares };
+}
 
 export type GroundView = Perspective<GroundBattle>;
 
@@ -90,4 +125,19 @@ export function describeGroundChoice(view: GroundView, { command, verdict }: Cho
   const notes = victims.map(({ target, chance }) => `${nameOf(view, target)} ${percent(chance)}`);
   if (typeof spotter === "string") notes.push(t("ground.spottedBy", { unit: nameOf(view, spotter) }));
   return { note: notes.join(" \u00b7 ") };
+}
+
+/** The squares that a move passes on its way. */
+export function routeLines({ t }: GroundView, verdict: Verdict): string[] {
+  const path: readonly unknown[] = verdict.ok && Array.isArray(verdict.path) ? verdict.path : [];
+  const passed = path.slice(0, -1).filter(isSquare);
+  return passed.length > 0 ? [t("ground.byWayOf", { squares: passed.map(squareName).join(", ") })] : [];
+}
+
+/** A custom type is the GM's secret until it is made public, or a unit that the viewer can see has it. */
+export function typesKnownTo({ battle, viewer }: GroundView): UnitType[] {
+  const inPlay = new Set(battle.units.filter((unit) => canSee(viewer, unit)).map(({ type }) => type));
+  return [...typesOf(battle).values()].filter(
+    (type) => viewer.isGM || BUILT_IN_TYPES.has(type.id) || type.public || inPlay.has(type.id),
+  );
 }
