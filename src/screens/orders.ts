@@ -11,7 +11,7 @@ import { idsSchema, textSchema, type Fields } from "../engine/schemas";
 import { turnOrderOf } from "../engine/turn-orders";
 import { turnKey } from "../engine/turns";
 import { TARGETED_KINDS } from "../engine/vocabulary";
-import { readSquares } from "../presentation/ground/squares";
+import { readSquares } from "../presentation/ground/words";
 import { listNames, nameOf, visibleUnits, type Perspective } from "../presentation/perspective";
 import { presenterOf } from "../presentation/presenters";
 import { sideColor } from "../presentation/sides";

@@ -6,13 +6,14 @@ import { readSceneSetup, setupSchema } from "../authority/scene-setup";
 import type { Battle } from "../engine/battle";
 import { parse, refuse, type Result } from "../engine/result";
 import { MAX_TEXT_LENGTH, textSchema, wholeNumber } from "../engine/schemas";
-import { isGridless, isMethodBarred } from "../presentation/gridless/layout";
+import { isMethodBarred } from "../presentation/gridless/layout";
 import { withoutOverlaps } from "../presentation/labels";
 import type { Translate } from "../presentation/perspective";
 import type { BoardFrame } from "../presentation/presenter";
 import { presenterOf } from "../presentation/presenters";
 import type { Rect, Shape } from "../presentation/shapes";
 import { withTerrainOf } from "../presentation/terrain";
+import { isGridless } from "../rules/rule-sets";
 
 // The GM's saved layouts, in the record `library`, and their export files.
 

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { parse, refuse, type Refusal } from "../engine/result";
 import type { Fields } from "../engine/schemas";
-import type { TokenBoxes } from "../presentation/board-view";
+import type { TokenBoxes } from "../presentation/presenter";
 import type { Shape } from "../presentation/shapes";
 import type { Effect, Host, Opened, Table } from "./actions";
 import { flatten, type Control, type Parts } from "./parts";

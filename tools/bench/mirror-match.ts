@@ -1,5 +1,5 @@
 import { areHostile, findUnit, isActive, type Battle } from "../../src/engine/battle";
-import { isSquare } from "../../src/presentation/ground/squares";
+import { isSquare } from "../../src/presentation/ground/words";
 import { check, choices, createBattle, rangeBetween, suggestion } from "../../src/rules";
 import { distance } from "../../src/rules/ground/grid";
 import type { GroundBattle } from "../../src/rules/ground/state";

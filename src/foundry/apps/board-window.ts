@@ -1,10 +1,11 @@
 import type { LogEntry } from "../../authority/log";
 import { findUnit, type Unit } from "../../engine/battle";
 import { nameLabels } from "../../presentation/board-marks";
-import { effectsOf, type TokenBoxes } from "../../presentation/board-view";
+import { effectsOf } from "../../presentation/board-view";
 import { withoutOverlaps } from "../../presentation/labels";
 import { enlargeTokens } from "../../presentation/packing";
 import { nameOf, visibleUnits } from "../../presentation/perspective";
+import type { TokenBoxes } from "../../presentation/presenter";
 import { presenterOf } from "../../presentation/presenters";
 import { centreOf, type Point, type Rect } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";

@@ -1,7 +1,6 @@
 import { MAX_FILE_BYTES, MAX_FILE_MEGABYTES } from "../../authority/battle-file";
 import { DEFAULT_SETUP, type SceneSetup } from "../../authority/scene-setup";
-import { readLayout } from "../../presentation/gridless/layout";
-import { withBoxesOnly } from "../../presentation/gridless/portable";
+import { readLayout, withBoxesOnly } from "../../presentation/gridless/layout";
 import type { Effect } from "../../screens/actions";
 import { button, fileField, section, type Parts } from "../../screens/parts";
 import { defineScreen, showScreen, viewIn } from "../../screens/screen";

@@ -1,7 +1,8 @@
 import type { LogEntry } from "../../authority/log";
 import { idsOf, isActive } from "../../engine/battle";
-import { effectsOf, type TokenBoxes } from "../../presentation/board-view";
+import { effectsOf } from "../../presentation/board-view";
 import { RANKS, withoutOverlaps } from "../../presentation/labels";
+import type { TokenBoxes } from "../../presentation/presenter";
 import { presenterOf } from "../../presentation/presenters";
 import { contains, type Label, type Point, type Shape } from "../../presentation/shapes";
 import { perspectiveOf, type Fight } from "../combat/fight";

@@ -1,8 +1,8 @@
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
-import { isGridless } from "../../presentation/gridless/layout";
 import { chaseInSight, chaseRollers, signed } from "../../presentation/gridless/prompts";
 import { winnerOf } from "../../rules/gridless/chase";
 import { LEADS, PARTIES, type Chase, type Party } from "../../rules/gridless/state";
+import { isGridless } from "../../rules/rule-sets";
 import type { Effect, Opened } from "../../screens/actions";
 import { button, row, textField, type Parts } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";

@@ -1,6 +1,6 @@
 import { areaIn, setRegion } from "../../presentation/gridless/drafting";
 import { sceneChanges } from "../../presentation/gridless/following";
-import { isGridless } from "../../presentation/gridless/layout";
+import { isGridless } from "../../rules/rule-sets";
 import type { Action } from "../../screens/actions";
 import { editLayout, layoutScreen } from "../../screens/gridless/layout";
 import { acceptTokensScreen, gridlessToolsScreen } from "../../screens/gridless/tools";

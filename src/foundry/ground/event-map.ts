@@ -1,4 +1,4 @@
-import { squareName } from "../../presentation/ground/squares";
+import { squareName } from "../../presentation/ground/words";
 import { isBlocked, isCover } from "../../rules/ground/grid";
 import type { Square } from "../../rules/ground/state";
 import { brushSchema, changeEvent, eventOn, eventScreen } from "../../screens/ground/event";

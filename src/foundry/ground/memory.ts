@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { findUnit, isPresent, isSeating, type Battle } from "../../engine/battle";
 import { idSchema } from "../../engine/schemas";
-import { EDGES, edgesOf, entrySquare, type Post } from "../../presentation/ground/entry";
 import { declarationOf, hasUnitType } from "../../presentation/ground/layout";
+import { EDGES, edgesOf, entrySquare, type Post } from "../../presentation/ground/tokens";
 import { centreOf } from "../../presentation/shapes";
 import { masteriesSchema } from "../../rules/ground/enlist";
 import { countsAsSchema, hpSchema, type GroundBattle } from "../../rules/ground/state";

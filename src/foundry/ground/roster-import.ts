@@ -1,5 +1,4 @@
-import { edgesFor, musterSquares, type Post } from "../../presentation/ground/entry";
-import { rectOf } from "../../presentation/ground/geometry";
+import { edgesFor, musterSquares, rectOf, type Post } from "../../presentation/ground/tokens";
 import { sideNamed } from "../../presentation/sides";
 import type { RosterUnit } from "../../rules/ground/roster-row";
 import type { GroundBattle } from "../../rules/ground/state";

@@ -1,6 +1,6 @@
 import { isPresent, type Battle } from "../../engine/battle";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
-import type { MapToken } from "../../presentation/gridless/standing";
+import type { MapToken } from "../../presentation/gridless/tokens";
 import { unknownNamer } from "../../presentation/perspective";
 import { centreOf } from "../../presentation/shapes";
 import { MODULE_ID, t } from "../core/module";

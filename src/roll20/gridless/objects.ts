@@ -1,4 +1,4 @@
-import type { MapToken } from "../../presentation/gridless/standing";
+import type { MapToken } from "../../presentation/gridless/tokens";
 import type { PageContext } from "../pages";
 import { publicNameOf } from "../people";
 import { isHidden, spotOf, tokenOn } from "../sync/tokens";

@@ -1,6 +1,6 @@
 import { findUnit, type Unit } from "../../engine/battle";
 import { optionsOf, placeOf, type Action } from "../../presentation/action-menu";
-import { columnName, isSquare } from "../../presentation/ground/squares";
+import { columnName, isSquare } from "../../presentation/ground/words";
 import { nameOf, visibleUnits } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor } from "../../presentation/sides";

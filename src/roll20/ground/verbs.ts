@@ -1,6 +1,6 @@
 import { flagSchema } from "../../engine/schemas";
-import { squareAt } from "../../presentation/ground/geometry";
 import { ODDS_RUNS, OddsCount } from "../../presentation/ground/odds";
+import { squareAt } from "../../presentation/ground/tokens";
 import { COLORS } from "../../presentation/shapes";
 import { isGround } from "../../rules/rule-sets";
 import { fightLink } from "../cards/controls";

@@ -1,6 +1,6 @@
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
-import type { TokenBoxes } from "../../presentation/board-view";
 import { visibleUnits, type Perspective } from "../../presentation/perspective";
+import type { TokenBoxes } from "../../presentation/presenter";
 import { tokenCentres } from "../../presentation/scene-setup";
 import { distanceBetween, type Point, type Rect } from "../../presentation/shapes";
 import type { Fight } from "../fight";

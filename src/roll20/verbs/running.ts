@@ -3,7 +3,7 @@ import { firstSnapshot, recruitOf, type HostRow } from "../../authority/host-vie
 import { firstRecords, hasLedger, openLedger } from "../../authority/ledger";
 import { keyFor, readOr } from "../../authority/records";
 import { flagSchema, wholeNumber } from "../../engine/schemas";
-import { objectRecruits } from "../../presentation/gridless/standing";
+import { objectRecruits } from "../../presentation/gridless/tokens";
 import { ONLOOKER } from "../../presentation/perspective";
 import { OUTCOMES, outcomeSchema, type Outcome } from "../../presentation/report/report";
 import { needsInitiative } from "../../presentation/rules-view";

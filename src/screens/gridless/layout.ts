@@ -13,9 +13,10 @@ import {
   suggestedLinks,
   type Pair,
 } from "../../presentation/gridless/drafting";
-import { boardOf, isGridless, layoutOf, readLayout, type Layout } from "../../presentation/gridless/layout";
+import { boardOf, layoutOf, readLayout, type Layout } from "../../presentation/gridless/layout";
 import { wordBareProblem } from "../../presentation/wording";
 import { LINK_TRAITS, METHODS, refuseBadLayout, type Link } from "../../rules/gridless/board";
+import { isGridless } from "../../rules/rule-sets";
 import { ask, editScene, type Action, type Effect, type SceneOnTable } from "../actions";
 import { button, choice, column, row, rows, section, textField, tick, words, type Part, type Parts } from "../parts";
 import { preparingRow } from "../preparing";

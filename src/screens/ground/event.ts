@@ -2,8 +2,7 @@ import * as v from "valibot";
 import { refuse } from "../../engine/result";
 import { textSchema } from "../../engine/schemas";
 import { editBetween, layoutOf, readLayout } from "../../presentation/ground/layout";
-import { readSquares } from "../../presentation/ground/squares";
-import { rangeText, signed, typeName } from "../../presentation/ground/words";
+import { rangeText, readSquares, signed, typeName } from "../../presentation/ground/words";
 import { CONSEQUENCES, type GroundBattle } from "../../rules/ground/state";
 import { typesOf } from "../../rules/ground/stats";
 import {

@@ -1,12 +1,10 @@
 import { findUnit, isPresent, isSeating } from "../../engine/battle";
 import { refuse } from "../../engine/result";
 import { flagSchema, idSchema } from "../../engine/schemas";
-import { consentButtons } from "../../presentation/ground/corrections";
-import { deployCommand } from "../../presentation/ground/geometry";
-import { openingNotice } from "../../presentation/ground/opening-notice";
-import { declarationText } from "../../presentation/ground/prompts";
-import { readSquares } from "../../presentation/ground/squares";
-import type { GroundView } from "../../presentation/ground/words";
+import { declarationText, openingNotice } from "../../presentation/ground/prompts";
+import { consentButtons } from "../../presentation/ground/sheet";
+import { deployCommand } from "../../presentation/ground/tokens";
+import { readSquares, type GroundView } from "../../presentation/ground/words";
 import { ONLOOKER, visibleUnits } from "../../presentation/perspective";
 import type { GroundUnit } from "../../rules/ground/state";
 import { announce, open, send, type Action } from "../actions";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withNewAreas } from "../../../src/presentation/gridless/new-areas";
+import { withNewAreas } from "../../../src/presentation/gridless/drafting";
 import { AWAY_BOX } from "../../../src/presentation/gridless/plots";
 
 const named = (count, from = 0) =>

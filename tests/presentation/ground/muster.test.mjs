@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { musterSquares } from "../../../src/presentation/ground/entry";
+import { musterSquares } from "../../../src/presentation/ground/tokens";
 import { createBattle } from "../../../src/public-engine";
 
 const boardOf = (board) => createBattle({ rules: "ground", board, units: [] }).battle;

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { ONLOOKER } from "../../../src/presentation/perspective";
 import { groundPresenter as presenter } from "../../../src/presentation/ground";
-import { entrySquare, musterSquares } from "../../../src/presentation/ground/entry";
+import { entrySquare, musterSquares } from "../../../src/presentation/ground/tokens";
 import { boardOf, fitToSquares } from "../../../src/presentation/ground/layout";
-import { readSquares, squareName } from "../../../src/presentation/ground/squares";
+import { readSquares, squareName } from "../../../src/presentation/ground/words";
 import { wordEvent } from "../../../src/presentation/wording";
 import { check, createBattle, execute } from "../../../src/public-engine";
 import { BUILT_IN_TYPES } from "../../../src/rules/ground/unit-types";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { readLog } from "../../../src/authority/log";
 import { actionsFor } from "../../../src/presentation/action-menu";
-import { typesKnownTo } from "../../../src/presentation/ground/known-types";
+import { typesKnownTo } from "../../../src/presentation/ground/words";
 import { chatItem, logRounds } from "../../../src/presentation/log-view";
 import { isDoneOpenly } from "../../../src/presentation/secrets";
 import { sheetView } from "../../../src/presentation/sheet-view";

@@ -2,7 +2,7 @@ import { readLog } from "../../../src/authority/log";
 import { actionsFor, crowdOptions, optionsOf } from "../../../src/presentation/action-menu";
 import { marksOf } from "../../../src/presentation/board-marks";
 import { hotspotsOf } from "../../../src/presentation/board-view";
-import { typesKnownTo } from "../../../src/presentation/ground/known-types";
+import { typesKnownTo } from "../../../src/presentation/ground/words";
 import { knownBattle } from "../../../src/presentation/known-battle";
 import { knownEntry } from "../../../src/presentation/known-battle";
 import { chatItem, logItem, logRounds } from "../../../src/presentation/log-view";
