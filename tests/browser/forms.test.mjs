@@ -37,9 +37,11 @@ async function seatAll(gm, at) {
   await send(gm, { type: "presetSeat", units: (await battleOn(gm)).units.map(({ id }) => id), at });
 }
 
+let renamings = 0;
+
 /** Bob renames his token, and waits until the GM's windows have been redrawn for it. */
 async function interrupt(gm, bob, name = "Pip") {
-  const alias = `${name} ${Date.now()}`;
+  const alias = `${name} ${++renamings}`;
   await bob.evaluate(([id, name]) => void game.scenes.contents[0].tokens.get(id).update({ name }), [unit(name), alias]);
   await expect.poll(() => panelOf(gm).locator("[data-change=pick]").textContent()).toContain(alias);
 }
@@ -147,7 +149,7 @@ test("the layout editor and the chase formula keep what is typed, and a double c
   await editor.locator("[data-action=close]").click();
 
   await send(gm, { type: "chase", pursuers: [unit("Pip")], quarry: [unit("Goblin 1")] });
-  const formula = panelOf(gm).locator('input[data-party="pursuers"]');
+  const formula = panelOf(gm).locator('input[name="formula pursuers"]');
   await formula.selectText();
   await keyboard.type("1d20 +");
   await interrupt(gm, bob);

@@ -28,8 +28,8 @@ const SAMPLES = [
 
 const IMPORTS = `
   import type { BattleEvent } from "./engine/events";
-  import type { Problem } from "./engine/problems";
-  import type { AnyCommand, Command } from "./rules/commands";`;
+  import type { Problem } from "./engine/result";
+  import type { AnyCommand, Command } from "./rules/rule-sets";`;
 
 const REMOVED_WORDS = [
   ["refusal", "heldInMelee"],

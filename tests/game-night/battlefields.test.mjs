@@ -145,7 +145,7 @@ it("a player rolls for their side of a chase, once a round, and the GM for the o
   const night = await aboard({ windows: ["gm", "bob"] });
   const { gm, bob } = night;
   await gm.play({ type: "chase", pursuers: [unit("Pip")], quarry: [unit("Goblin 1")] });
-  await bob.change(bob.panel.querySelector('[data-party="pursuers"]'), "1d1 + 30");
+  await bob.change(bob.panel.querySelector('[name="formula pursuers"]'), "1d1 + 30");
   expect(bob.button("Roll for the quarry")).toBeUndefined();
   await bob.click("Roll for the pursuers");
   expect(gm.text()).toContain("The quarry has yet to roll.");

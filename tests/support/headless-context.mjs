@@ -163,7 +163,8 @@ export function createContext({ clock, random, windows, owner, onError, onWarnin
   for (const [name, value] of Object.entries(globals)) {
     Object.defineProperty(context, name, { value, writable: true, configurable: true });
   }
-  evaluate(context, replaceTimeAndChance, () => `(${replaceTimeAndChance})`)(() => clock.now, random);
+  // Loading Handlebars draws a random number, and only a new context loads it.
   addHandlebars(context);
+  evaluate(context, replaceTimeAndChance, () => `(${replaceTimeAndChance})`)(() => clock.now, random);
   return context;
 }

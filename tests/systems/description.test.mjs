@@ -68,11 +68,12 @@ describe("what a range means", () => {
 
 test("harm counts up to a maximum kept anywhere, and a type of actor can keep its HP elsewhere", () => {
   const description = described({
+    hpPath: "harm",
     hpCountsUp: true,
     hpMaxPath: "system.limit",
     actors: [{ type: "npc", hpPath: "system.health" }],
   });
-  const isDown = (type, system) => systemOf({}).isDown({ type, system }, hpSourceIn(description, "harm", { type }));
+  const isDown = (type, system) => systemOf({}).isDown({ type, system }, hpSourceIn(description, { type }));
   expect([0, 3, 4].map((harm) => isDown("pc", { harm, limit: 4 }))).toEqual([false, false, true]);
   expect([0, 4].map((health) => isDown("npc", { health, harm: 4, limit: 4 }))).toEqual([true, false]);
 });
