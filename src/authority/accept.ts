@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import type { Battle } from "../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
@@ -18,10 +19,17 @@ import {
 import { stepThroughHistory } from "./history";
 import { timerChanges, type Ledger } from "./ledger";
 import type { Waiver } from "./log";
-import { canFollowOrders, holdOrders, ordersAfter } from "./npc-orders";
+import {
+  alongsideOrders,
+  canFollowOrders,
+  holdOrders,
+  ordersAfter,
+  playOrders,
+  settleHits,
+  type Rolled,
+} from "./npc-orders";
 import type { UnitFacts } from "./order-routines";
 import { diceFor } from "./order-run";
-import { alongsideOrders, playOrders, settleHits, type Rolled } from "./order-steps";
 import {
   permissionProblem,
   restraintOn,
@@ -32,7 +40,7 @@ import {
   type Ruling,
 } from "./permission";
 import type { Changes } from "./records";
-import { saveOf, saveStep, type Origin, type Save, type SaveContents } from "./saves";
+import { saveOf, saveStep, type Origin, type Save } from "./saves";
 
 /** A command with its sender. The command is a rule set's, or one of `tableCommands`. */
 export interface Submission extends Origin {
@@ -89,18 +97,6 @@ function acceptRuling(
 
 const acceptedAs = (save: Save): Acceptance => ({ ok: true, dice: 0, complete: () => ({ ok: true, ...save }) });
 
-/** Accepts one of `tableCommands` that needs no dice and makes no undo step. */
-function withoutDice(
-  ledger: Ledger,
-  submission: Submission,
-  command: ReceivedCommand,
-  happening: SaveContents,
-): Acceptance {
-  const known = knownCommand(ledger.battle, command);
-  if (!known.ok) return known;
-  return acceptedAs(saveOf(ledger, submission, { ...happening, command: known.value }));
-}
-
 function acceptAppeal(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
   const { battle } = ledger;
   const { sender } = submission;
@@ -124,8 +120,11 @@ function acceptAppeal(ledger: Ledger, submission: Submission, command: ReceivedC
   const judged = objectionsToAppeal(battle, appeal);
   if (!judged.ok) return judged;
   if (JSON.stringify(sent).length > MAX_APPEAL_LENGTH) return refuse({ code: "messageTooLarge" });
+  const known = knownCommand(battle, command);
+  if (!known.ok) return known;
   const changes = replaceAppeal(ledger, sender.id, appeal);
-  return withoutDice(ledger, submission, command, { changes, events: [{ type: "appealed", unit: wanted.value.unit }] });
+  const events: BattleEvent[] = [{ type: "appealed", unit: wanted.value.unit }];
+  return acceptedAs(saveOf(ledger, submission, { command: known.value, changes, events }));
 }
 
 function carryOutAppeal(ledger: Ledger, submission: Submission, { by, command }: Appeal): Acceptance {
@@ -141,16 +140,14 @@ function allowAppeal(ledger: Ledger, submission: Submission, command: ReceivedCo
   if (!appeal.roll) return carryOutAppeal(ledger, submission, appeal);
   const changes = replaceAppeal(ledger, appeal.by, allowedToRoll(ledger.battle, appeal, forecast.objections));
   const events: BattleEvent[] = [{ type: "appealAllowed", unit: appeal.command.unit }];
-  return withoutDice(ledger, submission, command, { changes, events });
+  return acceptedAs(saveOf(ledger, submission, { changes, events, command }));
 }
 
 /** The GM allows or declines. The player who asked may take the request back, or report its allowed roll as made. */
 function acceptAnswer(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
   const { sender } = submission;
-  const answer = parse(tableCommands.answerAppeal, command, "command");
-  if (!answer.ok) return answer;
-  const { allow } = answer.value;
-  const appeal = readAppeals(ledger).find(({ id }) => id === answer.value.appeal);
+  const { allow, appeal: answered } = v.parse(tableCommands.answerAppeal, command);
+  const appeal = readAppeals(ledger).find(({ id }) => id === answered);
   if (!appeal) return refuse({ code: "appealGone" });
   const isOwn = appeal.by === sender.id;
   const isRolled = allow && isOwn && appeal.allowed !== undefined;
@@ -158,15 +155,13 @@ function acceptAnswer(ledger: Ledger, submission: Submission, command: ReceivedC
   if (allow && !isRolled) return allowAppeal(ledger, submission, command, appeal);
   if (isRolled && appeal.roll === "charged") return carryOutAppeal(ledger, submission, appeal);
   const events: BattleEvent[] = sender.isGM && !allow ? [{ type: "appealDeclined", unit: appeal.command.unit }] : [];
-  return withoutDice(ledger, submission, command, { changes: replaceAppeal(ledger, appeal.by), events });
+  return acceptedAs(saveOf(ledger, submission, { changes: replaceAppeal(ledger, appeal.by), events, command }));
 }
 
 function acceptNpcOrders(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
   const facts = factsOf(submission);
   const ordered = ordersAfter(ledger.battle, command, facts);
   if (!ordered.ok) return ordered;
-  const known = knownCommand(ledger.battle, command);
-  if (!known.ok) return known;
   const plays = command.type !== "cancelOrders";
   const isNew = command.type === "giveOrders";
   if (plays && !isNew && !canFollowOrders(ordered.battle, facts)) return refuse({ code: "ordersWait" });
@@ -179,36 +174,33 @@ function acceptNpcOrders(ledger: Ledger, submission: Submission, command: Receiv
       const done = plays
         ? playOrders(ledger, ordered.battle, { isNew, rolled, faces }, facts)
         : { ...ordered, events: [] };
-      return done.ok ? { ok: true, ...saveStep(ledger, submission, { ...done, command: known.value }) } : done;
+      return done.ok ? { ok: true, ...saveStep(ledger, submission, { ...done, command }) } : done;
     },
   };
 }
 
 function acceptHits(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
-  const known = knownCommand(ledger.battle, command);
-  if (!known.ok) return known;
-  const settled = settleHits(ledger, command);
-  if (!settled.ok) return settled;
-  return acceptedAs(saveStep(ledger, submission, { ...settled, command: known.value }));
+  const settled = settleHits(ledger, v.parse(tableCommands.applyHits, command));
+  return settled.ok ? acceptedAs(saveStep(ledger, submission, { ...settled, command })) : settled;
 }
 
 function acceptTimer(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
-  const asked = parse(tableCommands.setTimer, command, "command");
-  if (!asked.ok) return asked;
-  const { minutes } = asked.value;
+  const { minutes } = v.parse(tableCommands.setTimer, command);
   const changes = timerChanges(ledger.battle, submission.now ?? 0, minutes);
   const events: BattleEvent[] = [minutes > 0 ? { type: "timerSet", minutes } : { type: "timerStopped" }];
-  return withoutDice(ledger, submission, command, { changes, events });
+  return acceptedAs(saveOf(ledger, submission, { changes, events, command }));
 }
 
 function acceptStep(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
   const restored = stepThroughHistory(ledger, command.type === "undo" ? "undo" : "redo");
   if (!restored.ok) return restored;
   const changes = { ...restored.changes, ...holdOrders(ledger, restored.battle, factsOf(submission)) };
-  return withoutDice(ledger, submission, command, { ...restored, changes, events: [restored.event] });
+  return acceptedAs(saveOf(ledger, submission, { ...restored, changes, events: [restored.event], command }));
 }
 
-const GM_COMMANDS: ReadonlyMap<string, typeof acceptStep> = new Map([
+/** Each is given a command that `knownCommand` has checked. */
+const ACCEPTORS: ReadonlyMap<string, typeof acceptStep> = new Map([
+  ["answerAppeal", acceptAnswer],
   ["undo", acceptStep],
   ["redo", acceptStep],
   ["giveOrders", acceptNpcOrders],
@@ -223,10 +215,12 @@ export function accept(ledger: Ledger, submission: Submission, enforcement: Enfo
   if (!parsed.ok) return parsed;
   const command = parsed.value;
   if (command.type === "appeal") return acceptAppeal(ledger, submission, command);
-  if (command.type === "answerAppeal") return acceptAnswer(ledger, submission, command);
-  const acceptFromGm = GM_COMMANDS.get(command.type);
-  if (acceptFromGm)
-    return submission.sender.isGM ? acceptFromGm(ledger, submission, command) : refuse({ code: "gmOnly" });
+  const acceptKnown = ACCEPTORS.get(command.type);
+  if (acceptKnown) {
+    if (!submission.sender.isGM && command.type !== "answerAppeal") return refuse({ code: "gmOnly" });
+    const known = knownCommand(ledger.battle, command);
+    return known.ok ? acceptKnown(ledger, submission, known.value) : known;
+  }
   const rule = submission.roll && command.type === "attack" ? ruleOnRolled : ruleOn;
   return acceptRuling(ledger, submission, rule(ledger.battle, command, submission.sender, enforcement));
 }

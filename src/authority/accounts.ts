@@ -1,5 +1,4 @@
 import { findUnit, idsOf, isActive, isPresent, isSeating, type Battle, type Unit } from "../engine/battle";
-import type { ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import { rulesOf } from "../rules";
 import type { Ledger } from "./ledger";
@@ -10,7 +9,7 @@ import {
   unitsIn,
   type Account,
   type LogEntry,
-  type Waiver,
+  type Told,
 } from "./log";
 import { placesNamedIn, sidesNamedIn } from "./messages";
 
@@ -54,12 +53,9 @@ export function recentWinner(ledger: Ledger): string | undefined {
 
 // Facts that a log entry records when it is made, so that it reads correctly however the battle changes later.
 
-interface Transition {
+interface Transition extends Told {
   readonly before: Battle;
   readonly after: Battle;
-  readonly events: readonly BattleEvent[];
-  readonly command?: ReceivedCommand | undefined;
-  readonly waived?: Waiver | undefined;
 }
 
 /**

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { findUnit, idsOf, isSeating, takesTurns, type Battle, type Unit } from "../engine/battle";
 import type { Result } from "../engine/result";
-import { idSchema, listOf, wholeNumber } from "../engine/schemas";
+import { idSchema, listOf, wholeNumber, type Fields } from "../engine/schemas";
 import { turnOrderOf } from "../engine/turn-orders";
 import { actingUnits, isNobodysTurn } from "../engine/turns";
 import { openBattle, rulesOf } from "../rules";
@@ -38,18 +38,12 @@ const packedEntries = {
 
 export const turnStatesEntries = { ...packedEntries, recovery: v.object(packedEntries) };
 
-interface Packed {
-  readonly states: readonly object[];
-  readonly units: readonly number[];
-}
-
-export interface TurnStates extends Packed {
-  readonly recovery: Packed;
-}
+type Packed = Fields<typeof packedEntries>;
+export type TurnStates = Fields<typeof turnStatesEntries>;
 
 function pack(units: readonly object[], fields: readonly string[]): Packed {
   const indexes = new Map<string, number>();
-  const states: object[] = [];
+  const states: Packed["states"] = [];
   const indexOf = (unit: object): number => {
     const state = Object.fromEntries(Object.entries(unit).filter(([name]) => fields.includes(name)));
     const text = JSON.stringify(state);

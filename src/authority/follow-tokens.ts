@@ -7,12 +7,8 @@ import { snapshotsOf, unitsOf, type Member, type SyncStep } from "./sync-step";
 export const hasFlight = (battle: Battle): boolean => rulesOf(battle).commands.has("setFlight");
 
 /** If the host does not report the fact, as when the GM has turned that option off, nothing changes. */
-function follow(
-  battle: Battle,
-  members: readonly Member[],
-  fact: "flies" | "raised",
-  field: "flies" | "aloft",
-): SyncStep {
+function follow(battle: Battle, members: readonly Member[], fact: "flies" | "raised"): SyncStep {
+  const field = fact === "raised" ? "aloft" : fact;
   const changed = members.filter(({ now, last }) => now[fact] !== undefined && now[fact] !== !!last[fact]);
   const commands = [true, false].flatMap((value): Command[] => {
     const units = unitsOf(changed.filter(({ unit, now }) => now[fact] === value && !!unit[field] !== value));
@@ -22,12 +18,11 @@ function follow(
 }
 
 /** Follows a change in whether a unit can fly, as when a spell starts or ends. */
-export const followFlying = (battle: Battle, members: readonly Member[]): SyncStep =>
-  follow(battle, members, "flies", "flies");
+export const followFlying = (battle: Battle, members: readonly Member[]): SyncStep => follow(battle, members, "flies");
 
 /** Also keeps the snapshot's heights up to date, so that the host can put a token back after an undo. */
 export function followHeight(battle: Battle, members: readonly Member[]): SyncStep {
-  const step = follow(battle, members, "raised", "aloft");
+  const step = follow(battle, members, "raised");
   if (step.commands.length > 0) return { ...step, undoable: true };
   const isMoved = ({ now, last }: Member): boolean =>
     now.raised !== undefined &&

@@ -227,36 +227,31 @@ export function stepThroughHistory(
   };
 }
 
-/** Restores these steps one after another, and gives the log entry of each. Stops at the first that is damaged. */
-function entriesAlong(ledger: Ledger, steps: readonly number[]): number[] {
+type OrderTest = (entry: number, previous: number | undefined) => boolean;
+
+/**
+ * Restores these steps one after another, and gives the log entry of each. Stops at the first that is damaged or out of
+ * order.
+ */
+function entriesAlong(ledger: Ledger, steps: readonly number[], isInOrder: OrderTest): number[] {
   const entries: number[] = [];
   let { battle } = ledger;
   for (const number of steps) {
     const step = follow(ledger, battle, keyOf(ledger, number));
-    if (!step.ok || step.entry >= ledger.head.logged) break;
+    if (!step.ok || step.entry >= ledger.head.logged || !isInOrder(step.entry, entries[entries.length - 1])) break;
     battle = step.battle;
     entries.push(step.entry);
   }
   return entries;
 }
 
-function risingPrefixLength(numbers: readonly number[], from: number): number {
-  const end = numbers.findIndex((number, index) => number <= (numbers[index - 1] ?? from));
-  return end < 0 ? numbers.length : end;
-}
-
 /** Tries every step. Gives the range of those that are undamaged and in log order, and the key of one that is not. */
 export function soundSteps(ledger: Ledger): { steps: Steps; misfit: string | undefined } {
   const { steps } = ledger.head;
   const { next } = steps;
-  const back = entriesAlong(ledger, range(steps.oldest, next).reverse());
-  const oldest =
-    next -
-    risingPrefixLength(
-      back.map((entry) => -entry),
-      -Infinity,
-    );
-  const end = next + risingPrefixLength(entriesAlong(ledger, range(next, steps.end)), back[0] ?? -1);
+  const back = entriesAlong(ledger, range(steps.oldest, next).reverse(), (entry, later = Infinity) => entry < later);
+  const forth = entriesAlong(ledger, range(next, steps.end), (entry, earlier = back[0] ?? -1) => entry > earlier);
+  const [oldest, end] = [next - back.length, next + forth.length];
   const misfit = oldest > steps.oldest ? keyOf(ledger, oldest - 1) : end < steps.end ? keyOf(ledger, end) : undefined;
   return { steps: { oldest, next, end }, misfit };
 }

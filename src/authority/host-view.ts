@@ -1,4 +1,5 @@
 import { flightOf } from "../engine/flight";
+import type { Row } from "../engine/turn-orders";
 import type { Command } from "../rules/rule-sets";
 import type { Credit } from "./log";
 import type { Participant } from "./permission";
@@ -95,7 +96,7 @@ export interface HostView {
   /** In turn order. A unit with no row has gone for good. */
   readonly rows: readonly HostRow[];
   /** Every row in turn order, where a unit may have several. */
-  readonly turns?: readonly { readonly unit: string; readonly initiative: number | null }[];
+  readonly turns?: readonly Row[];
   readonly trackerMove?: TrackerMove | undefined;
   /** Commands that update the board from the scene, as after a change of layout. */
   readonly boardCommands: readonly Command[];

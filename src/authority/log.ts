@@ -87,12 +87,13 @@ export const rulesWaived = (waived: Waiver | undefined): Problem[] =>
 export const hiddenAmong = (battle: Battle, ids: readonly string[]): string[] =>
   [...new Set(ids)].filter((id) => findUnitByAnyId(battle, id)?.hidden);
 
+/** What an entry tells of, before or after it is made. */
+export interface Told extends Pick<LogEntry, "command" | "waived"> {
+  readonly events: readonly BattleEvent[];
+}
+
 /** Every unit that an entry names. */
-export function unitsIn({
-  events,
-  command,
-  waived,
-}: Pick<LogEntry, "command" | "waived"> & { readonly events: readonly BattleEvent[] }): string[] {
+export function unitsIn({ events, command, waived }: Told): string[] {
   const told = [...events, ...rulesWaived(waived)].flatMap((message) => unitsNamedIn(MESSAGE_ROLES, message));
   return [...told, ...unitsNamedIn(COMMAND_ROLES, command ?? {})];
 }
@@ -136,15 +137,17 @@ export function readEntry(ledger: Ledger, number: number): LogEntry | undefined 
   return entry && migrateLogEntry(entry, quote);
 }
 
-/** The entries from a number on. */
-export function readLog(ledger: Ledger, from: number = 0): LogEntry[] {
-  const entries: LogEntry[] = [];
-  for (let number = Math.max(from, oldestKept(ledger)); number < ledger.head.logged; number++) {
+function* readBackwards(ledger: Ledger, count: number): Generator<LogEntry> {
+  const oldest = Math.max(oldestKept(ledger), ledger.head.logged - count);
+  for (let number = ledger.head.logged - 1; number >= oldest; number--) {
     const entry = readEntry(ledger, number);
-    if (entry) entries.push(entry);
+    if (entry) yield entry;
   }
-  return entries;
 }
+
+/** The entries from a number on. */
+export const readLog = (ledger: Ledger, from: number = 0): LogEntry[] =>
+  [...readBackwards(ledger, ledger.head.logged - from)].reverse();
 
 export const playsOrders = (deed: { readonly type: string } | undefined): boolean =>
   deed?.type === "giveOrders" || deed?.type === "followOrders";
@@ -158,14 +161,6 @@ function* withoutUndone(latestFirst: Iterable<LogEntry>): Generator<LogEntry> {
     for (const { type, entry: step } of entry.events)
       if (step !== undefined && !isUndone.has(step)) isUndone.set(step, type === "undone");
     if (!isUndone.get(stepOf(entry))) yield entry;
-  }
-}
-
-function* readBackwards(ledger: Ledger, count: number): Generator<LogEntry> {
-  const oldest = Math.max(oldestKept(ledger), ledger.head.logged - count);
-  for (let number = ledger.head.logged - 1; number >= oldest; number--) {
-    const entry = readEntry(ledger, number);
-    if (entry) yield entry;
   }
 }
 

@@ -34,18 +34,9 @@ export const tableEvents = [
 
 export const tableProblems = [
   problems({}, "gmOnly", "notYours", "appealGone", "nothingToUndo", "nothingToRedo", "offTheBoard", "dragCutShort"),
-  problems(
-    {},
-    "gamePaused",
-    "noGm",
-    "noServer",
-    "noBattle",
-    "unconfirmed",
-    "saveFailed",
-    "cancelled",
-    "messageTooLarge",
-  ),
-  problems({}, "tooManyMessages", "fileNotJson", "fileForeign", "fileOtherScene", "appealChanged"),
+  problems({}, "gamePaused", "noGm", "noServer", "noBattle"),
+  problems({}, "unconfirmed", "saveFailed", "cancelled", "messageTooLarge", "tooManyMessages"),
+  problems({}, "fileNotJson", "fileForeign", "fileOtherScene", "appealChanged"),
   problems({}, "fileNotLayout", "libraryFull", "layoutNeedsName", "layoutInFight", "noTokenForObject"),
   problems({}, "layoutHeld", "methodLocked"),
   problems({}, "nobodyToOrder", "noOrders", "ordersWait", "noHitsWaiting"),

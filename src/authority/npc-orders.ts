@@ -1,23 +1,25 @@
 import { areHostile, findUnit, findUnits, isActive, takesTurns, type Battle } from "../engine/battle";
 import type { ReceivedCommand } from "../engine/command";
-import { withoutUnits, type NpcOrder, type NpcOrders } from "../engine/npc-orders";
+import { withoutUnits, type Hit, type NpcOrder, type NpcOrders } from "../engine/npc-orders";
 import { parse, refuse, type Result } from "../engine/result";
+import type { Fields } from "../engine/schemas";
 import { turnOrderOf } from "../engine/turn-orders";
-import { rulesOf, traitsOf } from "../rules";
+import { execute, rulesOf, traitsOf } from "../rules";
 import { tableCommands, type Choice, type Command } from "../rules/rule-sets";
-import { canRedo, latestStep } from "./history";
+import { battleChanges } from "./battle-records";
+import { amendSteps, canRedo, latestStep } from "./history";
 import type { Ledger } from "./ledger";
 import { standingEntriesBackwards } from "./log";
-import { orderFor, type UnitFacts } from "./order-routines";
-import { needsRoll, nextOrdered, unorderedNpcs, withLatecomers, withOrders } from "./order-run";
+import { amendOrders, orderFor, withAttacksNoted, type UnitFacts } from "./order-routines";
+import { needsRoll, nextOrdered, runOrders, unorderedNpcs, withLatecomers, withOrders, type Played } from "./order-run";
 import { hasRecord, type Changes } from "./records";
+import type { UndoableChange } from "./saves";
 
 // The GM's orders are part of the battle, so that they outlast a reload and Undo takes them back.
 
 const MAX_ENTRIES_SEARCHED = 100;
 
-export const releaseOrders = ({ records }: Ledger): Changes =>
-  hasRecord(records, "ordersHeld") ? { ordersHeld: "" } : {};
+const releaseOrders = ({ records }: Ledger): Changes => (hasRecord(records, "ordersHeld") ? { ordersHeld: "" } : {});
 
 /**
  * Pauses the orders after an undo, if they have something to do. Otherwise they would at once repeat what was undone.
@@ -25,11 +27,8 @@ export const releaseOrders = ({ records }: Ledger): Changes =>
 export const holdOrders = (ledger: Ledger, after: Battle, facts: UnitFacts): Changes =>
   nextOrdered(after, facts) ? { ordersHeld: "true" } : releaseOrders(ledger);
 
-export const amendOrders = (battle: Battle, fields: Partial<NpcOrders>): Battle =>
-  battle.orders ? { ...battle, orders: { ...battle.orders, ...fields } } : battle;
-
-const sidesIn = (battle: Battle, ids: readonly string[]): Set<string | undefined> =>
-  new Set(ids.map((id) => findUnit(battle, id)?.side));
+const sidesIn = (battle: Battle, ids: readonly string[]): Set<string> =>
+  new Set(ids.flatMap((id) => findUnit(battle, id)?.side ?? []));
 
 /** A standing order that covers all of a side's active NPCs becomes the side's order, which later arrivals take too. */
 function withSideOrders(battle: Battle, given: readonly NpcOrder[], facts: UnitFacts): Battle {
@@ -38,7 +37,6 @@ function withSideOrders(battle: Battle, given: readonly NpcOrder[], facts: UnitF
   const sides = new Map(battle.orders?.sides?.map((each) => [each.side, each]));
   for (const order of standing.reverse()) {
     for (const side of sidesIn(battle, order.units.filter(facts.isNpc))) {
-      if (side === undefined) continue;
       const others = { ...battle, orders: { groups: [{ ...order, units: [...named] }] } };
       const isWhole = !unorderedNpcs(sides.has(side) ? others : battle, side, facts).some(isActive);
       if (isWhole) sides.set(side, { side, order: { ...order, units: [] } });
@@ -63,10 +61,8 @@ export function ordersAfter(start: Battle, command: ReceivedCommand, facts: Unit
     const given = parse(tableCommands.giveOrders, command, "command");
     if (!given.ok) return given;
     const { orders } = given.value;
-    const found = findUnits(
-      battle,
-      orders.flatMap(({ units }) => units),
-    );
+    const named = orders.flatMap(({ units }) => units);
+    const found = findUnits(battle, named);
     if (!found.ok) return found;
     const idle = new Set(found.units.filter((unit) => !takesTurns(unit)).map(({ id }) => id));
     if (idle.size === found.units.length) return refuse({ code: "nobodyToOrder" });
@@ -149,15 +145,117 @@ export function dueAction(ledger: Ledger, facts: UnitFacts): DueAction | undefin
 }
 
 /** Whether the orders last played in the latest undo step, so that their next action can be added to it. */
-export function isPhaseOpen(ledger: Ledger): boolean {
+function isPhaseOpen(ledger: Ledger): boolean {
   const step = ledger.battle.orders?.step;
   return step !== undefined && step === latestStep(ledger) && !canRedo(ledger);
 }
 
 /** Whether a command is a player's answer to the orders, which belongs to their step. */
-export function answersOrders(ledger: Ledger, command: ReceivedCommand): boolean {
+function answersOrders(ledger: Ledger, command: ReceivedCommand): boolean {
   const { battle } = ledger;
   const { sender, answersForAll = false } = traitsOf(battle, command);
   const asked = rulesOf(battle).answerers?.(battle) ?? [];
   return (sender === "owner" ? asked.includes(command.unit ?? "") : answersForAll) && isPhaseOpen(ledger);
+}
+
+// Saves the play of NPC orders. Consecutive actions form one undo step, together with their answers, rolls and damage.
+
+/** The game system's roll for the orders' next attack, or the reason why it could not be rolled. */
+export type Rolled =
+  | { readonly fault: NpcOrders["fault"] }
+  | {
+      readonly command: Command;
+      readonly outcome: "hit" | "critical" | "miss";
+      readonly working: string;
+      /** Absent if there is nothing for the host to apply. */
+      readonly hit?: Omit<Hit, "entry" | "unit" | "item" | "working"> | undefined;
+    };
+
+const withHits = (battle: Battle, hits: readonly Hit[]): Battle => ({
+  ...battle,
+  hits: hits.length > 0 ? [...hits] : undefined,
+});
+
+function asPhase(ledger: Ledger, { battle, events }: Played, joins: boolean): UndoableChange {
+  const step = joins ? ledger.battle.orders?.step : ledger.head.logged;
+  return { battle: amendOrders(battle, { step }), events, joins };
+}
+
+/** An attack has a log entry to itself, since what comes next depends on whether its target falls. */
+function strike(ledger: Ledger, start: Battle, rolled: Rolled, facts: UnitFacts): Result<Played> {
+  if ("fault" in rolled) return { ok: true, battle: amendOrders(start, rolled), events: [] };
+  const { command, outcome, working, hit } = rolled;
+  const done = execute(start, command);
+  if (!done.ok) return done;
+  const events = done.events.map((event) =>
+    event.type === "attacked" || event.type === "partingAttack" ? { ...event, outcome, working } : event,
+  );
+  const noted = withAttacksNoted(start, done.battle, events, facts);
+  const { unit = "", item = "" } = command;
+  const added = hit ? [{ ...hit, entry: ledger.head.logged, unit, item, working }] : [];
+  return { ok: true, battle: withHits(noted, [...(noted.hits ?? []), ...added]), events };
+}
+
+/** `given` is the ledger's battle with the command's change of orders already made. */
+export function playOrders(
+  ledger: Ledger,
+  given: Battle,
+  play: { readonly isNew: boolean; readonly rolled?: Rolled | undefined; readonly faces: readonly number[] },
+  facts: UnitFacts,
+): Result<UndoableChange> {
+  const { isNew, rolled, faces } = play;
+  const isClicked = isNew || !mayOrdersPlay(ledger, facts);
+  const joins = !isClicked && isPhaseOpen(ledger);
+  const start = joins ? given : amendOrders(given, { round: isClicked ? given.round : undefined, fault: undefined });
+  const played = rolled
+    ? strike(ledger, start, rolled, facts)
+    : { ok: true as const, ...runOrders(start, faces, facts) };
+  return played.ok ? { ok: true, ...asPhase(ledger, played, joins), changes: releaseOrders(ledger) } : played;
+}
+
+/**
+ * Updates the orders after any other command. The roll of a unit under orders, and a player's answer to one, join the
+ * orders' undo step.
+ */
+export function alongsideOrders(
+  ledger: Ledger,
+  command: ReceivedCommand,
+  done: Played,
+  facts: UnitFacts,
+): UndoableChange {
+  if (!ledger.battle.orders) return done;
+  const [before, after] = [withLatecomers(ledger.battle, facts), amendOrders(done.battle, { fault: undefined })];
+  const { type, unit = "" } = command;
+  const isRoll = (type === "attack" && findUnit(before, unit)?.acting) || type === "react";
+  if (!isRoll || !orderFor(before, unit)) return { ...done, battle: after, joins: answersOrders(ledger, command) };
+  const battle = withAttacksNoted(before, withLatecomers(after, facts), done.events, facts);
+  return asPhase(ledger, { ...done, battle }, isPhaseOpen(ledger));
+}
+
+type HitRuling = Fields<typeof tableCommands.applyHits.entries>;
+
+/** Handles the GM's Apply and Skip. The host then applies the damage of the hits that no longer wait. */
+export function settleHits(ledger: Ledger, { apply, skip = [] }: HitRuling): Result<UndoableChange> {
+  const { battle } = ledger;
+  const { hits = [] } = battle;
+  const waiting = hits.filter(({ waits }) => waits);
+  const skipped = waiting.filter(({ entry }) => skip.includes(entry));
+  const applied = waiting.filter((hit) => !skipped.includes(hit) && (apply?.includes(hit.entry) ?? true));
+  if (skipped.length + applied.length === 0) return refuse({ code: "noHitsWaiting" });
+  const kept = hits.filter((hit) => !skipped.includes(hit));
+  const released = kept.map((hit) => (applied.includes(hit) ? { ...hit, waits: false } : hit));
+  const step = latestStep(ledger) ?? Infinity;
+  return {
+    ok: true,
+    battle: withHits(battle, released),
+    events: skipped.map(({ unit, target }) => ({ type: "hitSetAside", unit, target })),
+    joins: !canRedo(ledger) && waiting.some(({ entry }) => entry >= step),
+  };
+}
+
+/** Records the host's progress in applying a hit, as part of the latest step. With no `fields`, the hit is removed. */
+export function hitChanges(ledger: Ledger, entry: number, fields?: Partial<Hit>): Changes {
+  const { battle, records } = ledger;
+  const hits = (battle.hits ?? []).flatMap((hit) => (hit.entry !== entry ? hit : fields ? { ...hit, ...fields } : []));
+  return amendSteps(ledger, battleChanges(records, battle, withHits(battle, hits))).changes;
 }

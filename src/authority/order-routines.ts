@@ -1,7 +1,7 @@
-import { findUnit, type Battle, type Unit } from "../engine/battle";
+import { findUnit, type Battle } from "../engine/battle";
 import { paysOnceForAttacks, type BudgetedBattle } from "../engine/budget";
 import type { BattleEvent } from "../engine/events";
-import type { Intent, NpcOrder, Weapon } from "../engine/npc-orders";
+import type { Intent, NpcOrder, NpcOrders, Weapon } from "../engine/npc-orders";
 import { systemKeepsHp } from "./health";
 
 // Which attacks a unit under orders has left in its turn, and whom it goes for.
@@ -39,6 +39,9 @@ export const isBudgeted = (battle: Battle): battle is BudgetedBattle => systemKe
 
 export const orderFor = ({ orders }: Battle, id: string): NpcOrder | undefined =>
   orders?.groups.find(({ units }) => units.includes(id));
+
+export const amendOrders = (battle: Battle, fields: Partial<NpcOrders>): Battle =>
+  battle.orders ? { ...battle, orders: { ...battle.orders, ...fields } } : battle;
 
 /** A unit can always make a plain attack in place of its routine, with a weapon that the routine leaves out. */
 function routinesOf({ options }: BudgetedBattle, { kinds, attacks }: NpcOrder, arms: Arms | undefined): Volley[][] {
@@ -93,15 +96,6 @@ export function intentFor(battle: Battle, id: string, order: NpcOrder, facts: Un
   };
 }
 
-function withAttack(before: Battle, after: Battle, unit: Unit, item: string, target: string, facts: UnitFacts): Battle {
-  const order = orderFor(after, unit.id);
-  if (!order || !after.orders || !isBudgeted(after)) return after;
-  const used = [...weaponsUsed(before, unit.id), item];
-  const routines = routinesOf(after, order, facts.armsOf?.(unit.id));
-  const goesOn = routines.some((routine) => weaponsLeft(routine, used).length > 0);
-  return { ...after, orders: { ...after.orders, routine: { unit: unit.id, used, target, goesOn } } };
-}
-
 /** Records in `after` any attack that a unit under orders made, or any enemy that it closed with. */
 export function withAttacksNoted(
   before: Battle,
@@ -115,5 +109,11 @@ export function withAttacksNoted(
   const target = event.target ?? event.targets?.[0] ?? "";
   const aimedAt = [...(after.aimedAt ?? []).filter((id) => id !== target), target].filter(Boolean);
   const noted = { ...after, aimedAt };
-  return event.type === "attacked" ? withAttack(before, noted, unit, event.item ?? "", target, facts) : noted;
+  const order = orderFor(after, unit.id);
+  if (event.type !== "attacked" || !order || !isBudgeted(after)) return noted;
+
+  const used = [...weaponsUsed(before, unit.id), event.item ?? ""];
+  const routines = routinesOf(after, order, facts.armsOf?.(unit.id));
+  const goesOn = routines.some((routine) => weaponsLeft(routine, used).length > 0);
+  return amendOrders(noted, { routine: { unit: unit.id, used, target, goesOn } });
 }

@@ -10,9 +10,12 @@ import { intentFor, orderFor, withAttacksNoted, type UnitFacts } from "./order-r
 
 // Plays the units that are under the GM's orders, until a player, the GM or the game system is needed.
 
-interface OrderRun {
+export interface Played {
   readonly battle: Battle;
   readonly events: readonly BattleEvent[];
+}
+
+interface OrderRun extends Played {
   readonly commands: readonly Command[];
 }
 

@@ -27,7 +27,7 @@ export interface Origin {
   readonly sender: Participant;
 }
 
-export interface SaveContents {
+interface SaveContents {
   readonly events: readonly BattleEvent[];
   readonly changes: Changes;
   readonly battle?: Battle;
@@ -49,15 +49,8 @@ export interface UndoableChange extends Omit<SaveContents, "changes" | "steps" |
 }
 
 export function saveOf(ledger: Ledger, { id, sender }: Origin, happening: SaveContents): Save {
-  const {
-    events,
-    changes,
-    command,
-    waived,
-    credits = [],
-    battle = ledger.battle,
-    steps = ledger.head.steps,
-  } = happening;
+  const { events, changes, command, waived, credits = [] } = happening;
+  const { battle = ledger.battle, steps = ledger.head.steps } = happening;
   const retracted = events.flatMap(({ entry }) => (entry === undefined ? [] : entriesOfStep(ledger, entry)));
   const entry: LogEntry = {
     id,

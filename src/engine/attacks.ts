@@ -55,11 +55,10 @@ export { SPELL_RANGES };
 
 export type AttackKind = (typeof ATTACK_KINDS)[number];
 export type TargetedKind = (typeof TARGETED_KINDS)[number];
-type SpellRange = (typeof SPELL_RANGES)[number];
 
 export interface Aim {
   readonly kind: TargetedKind;
-  readonly range?: SpellRange | undefined;
+  readonly range?: (typeof SPELL_RANGES)[number] | undefined;
   readonly area?: boolean;
 }
 
@@ -147,17 +146,6 @@ function reachOfAny(reaches: readonly Reach[]): Reach {
   return { objection: reaches[0]?.objection ?? { code: "nobodyToTarget" } };
 }
 
-function recordAttack(draft: Draft, unit: Unit, targets: readonly Unit[], attack: Attack, reach: Reach): void {
-  const { kind, reaction, item, outcome, working } = attack;
-  const marks = {
-    ...reach.details,
-    ...(outcome && { outcome, working }),
-    ...(reach.extreme && { extreme: true }),
-    ...(reaction && { reaction }),
-  };
-  draft.emit({ ...marks, type: "attacked", unit: unit.id, kind, targets: idsOf(targets), ...(item && { item }) });
-}
-
 const isAimed = (attack: Attack): attack is Attack & Aim => attack.kind !== "self";
 
 /** The attack command and the query about reach, for a rule set that decides reach in this way. */
@@ -206,7 +194,15 @@ export function attackRules<B extends BudgetedBattle>(
       objection: [payment.objection, reach.objection],
       apply(draft: Draft<BudgetedBattle>) {
         draft.update(unit.id, { budget: payment.budget });
-        recordAttack(draft, unit, targets, attack, { ...reach, details: { ...reach.details, ...cover } });
+        const { kind, reaction, item, outcome, working } = attack;
+        const marks = {
+          ...reach.details,
+          ...cover,
+          ...(outcome && { outcome, working }),
+          ...(reach.extreme && { extreme: true }),
+          ...(reaction && { reaction }),
+        };
+        draft.emit({ ...marks, type: "attacked", unit: unit.id, kind, targets: idsOf(targets), ...(item && { item }) });
         const unseen = attack.area ? hiddenInArea(battle, unit, targets, crowdsOf) : [];
         if (unseen.length > 0) draft.emit({ type: "hiddenInArea", units: unseen });
       },

@@ -13,7 +13,7 @@ export const MAX_EXTRA_TURNS = 20;
 export const MAX_UNUSED_TURNS = 2;
 export const MAX_FORMER_IDS = 20;
 
-const slotSchema = wholeNumber(0, MAX_EXTRA_TURNS);
+export const slotSchema = wholeNumber(0, MAX_EXTRA_TURNS);
 const slotsSchema = v.pipe(v.array(slotSchema), v.maxLength(MAX_EXTRA_TURNS + 1));
 export const extraTurnsSchema = v.pipe(v.array(initiativeSchema), v.maxLength(MAX_EXTRA_TURNS));
 export const extraRowsSchema = v.pipe(

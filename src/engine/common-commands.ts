@@ -5,7 +5,7 @@ import {
   findUnits,
   isPresent,
   isSeating,
-  MAX_EXTRA_TURNS,
+  slotSchema,
   takesTurns,
   type Battle,
   type Draft,
@@ -105,7 +105,7 @@ const seatingCommands = {
 
 const MAX_ROUND = 1_000_000;
 const roundField = v.optional(wholeNumber(1, MAX_ROUND));
-const slotField = v.optional(wholeNumber(0, MAX_EXTRA_TURNS));
+const slotField = v.optional(slotSchema);
 
 function endTurnOf(draft: Draft, unit: Unit): void {
   endTurns(draft, [unit]);
@@ -142,21 +142,18 @@ const turnCommands = {
   }),
 
   takeTurn: fighterCommand(OWNER, {}, (battle, unit, _fields, rules) => {
-    if (unit.acting) return refuseUnlessFree(battle) ?? refuse({ code: "turnTaken" });
-    return (
-      refuseUnlessFree(battle) ?? {
-        objection: actingUnits(battle).length > 0 ? { code: "turnTaken" } : undefined,
-        apply: (draft) => jumpToTurn(draft, rules, { unit, slot: 0, round: battle.round }),
-      }
-    );
+    const refusal = refuseUnlessFree(battle);
+    if (refusal) return refusal;
+    if (unit.acting) return refuse({ code: "turnTaken" });
+    return {
+      objection: actingUnits(battle).length > 0 ? { code: "turnTaken" } : undefined,
+      apply: (draft) => jumpToTurn(draft, rules, { unit, slot: 0, round: battle.round }),
+    };
   }),
 
-  nextRound: battleCommand(
-    GM_ONLY,
-    {},
-    (battle, _fields, rules) =>
-      refuseUnlessFree(battle) ?? { apply: (draft) => pauseTurns(draft, rules, battle.round + 1) },
-  ),
+  nextRound: battleCommand(GM_ONLY, {}, (battle, _fields, rules) => {
+    return refuseUnlessFree(battle) ?? { apply: (draft) => pauseTurns(draft, rules, battle.round + 1) };
+  }),
 
   /** Ends the turn of everyone who is still to act. After `clearTurn`, the order goes on from where it stopped. */
   endPhase: battleCommand(GM_ONLY, {}, (battle) => {

@@ -253,7 +253,7 @@ const chosen = {
     turn.round === battle.round && unit.acting && unit.id !== turn.unit.id,
 };
 
-export const popcorn: TurnOrder = {
+const popcorn: TurnOrder = {
   ...chosen,
   nextChosenBy: "lastUnit",
 
@@ -267,7 +267,7 @@ export const popcorn: TurnOrder = {
   isFresh: (unit, { round }) => !hasHadRound(unit, round),
 };
 
-export const free: TurnOrder = {
+const free: TurnOrder = {
   ...chosen,
   nextChosenBy: "taker",
   next: () => undefined,

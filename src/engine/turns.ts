@@ -30,7 +30,6 @@ export function seatUnit(draft: Draft, rules: RuleSet, id: string, at: NonNullab
 
 /** Seats the units with a preset place whose slots have come, and starts round 1 after the last choice. */
 export function advanceSeating(draft: Draft, rules: RuleSet): void {
-  if (!isSeating(draft.battle)) return;
   for (const unit of seatingQueue(draft.battle)) {
     const preset = unit.preset === null ? null : rules.locate(draft.battle, unit, unit.preset);
     if (!preset?.ok) return;
@@ -65,11 +64,6 @@ function withUnusedTurn(before: Unit, after: Unit): UnusedTurn[] {
   const turns = [...before.unused, replacedFields(before, after)];
   const [oldest, second, ...rest] = turns;
   return oldest && turns.length > MAX_UNUSED_TURNS ? [{ ...second, ...oldest }, ...rest] : turns;
-}
-
-/** Records that these units' turns have just been opened. `before` is the battle just before that. */
-function noteOpenedTurns(draft: Draft, before: Battle, ids: readonly string[]): void {
-  draft.updateEach(ids, (unit) => ({ unused: withUnusedTurn(findUnit(before, unit.id) ?? unit, unit) }));
 }
 
 /** A turn is used once a command has changed the unit's allowance, or anything that forgetting it would put back. */
@@ -160,7 +154,7 @@ export function giveTurn(draft: Draft, rules: RuleSet, turn: Turn): void {
   const unopened = draft.battle;
   draft.updateEach(due, (unit) => countTurn(unit, turn));
   rules.startTurn(draft, due);
-  noteOpenedTurns(draft, unopened, due);
+  draft.updateEach(due, (unit) => ({ unused: withUnusedTurn(findUnit(unopened, unit.id) ?? unit, unit) }));
 }
 
 /** Takes the turn from whoever holds it, and gives it out of order. */
