@@ -1,7 +1,7 @@
 import type { HitPointsLeft } from "../../authority/health";
 import type { LogEntry } from "../../authority/log";
+import type { Rolled } from "../../authority/npc-orders";
 import type { Arms } from "../../authority/order-routines";
-import type { Rolled } from "../../authority/order-steps";
 import type { SceneSetup } from "../../authority/scene-setup";
 import type { Battle, Unit } from "../../engine/battle";
 import type { Result } from "../../engine/result";

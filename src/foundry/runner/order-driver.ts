@@ -1,7 +1,6 @@
 import type { Credit } from "../../authority/log";
-import { dueAction, type DueAction, type OrderedAction } from "../../authority/npc-orders";
+import { dueAction, hitChanges, type DueAction, type OrderedAction, type Rolled } from "../../authority/npc-orders";
 import { weaponsUsed } from "../../authority/order-routines";
-import { hitChanges, type Rolled } from "../../authority/order-steps";
 import { findUnitByAnyId } from "../../engine/battle";
 import type { Hit } from "../../engine/npc-orders";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
+import type { Rolled } from "../../authority/npc-orders";
 import { weaponsUsed, type Arms } from "../../authority/order-routines";
-import type { Rolled } from "../../authority/order-steps";
 import { findUnit } from "../../engine/battle";
 import { receivedSchema } from "../../engine/command";
 import type { Weapon } from "../../engine/npc-orders";
