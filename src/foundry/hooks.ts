@@ -11,7 +11,7 @@ import { watchAuthors } from "./runner/authorship";
 import type { Runner } from "./runner/combats";
 import { enabledContext, sceneInView } from "./scene/setup";
 import { watchAmbushes } from "./sync/push-to-host";
-import { commandForButton, mayMoveTracker, openRoundToAll } from "./sync/tracker-move";
+import { commandForButton, mayMoveTracker, openRoundToAll } from "./sync/tracker";
 import { announceJump, markJump } from "./sync/turn-events";
 import { NO_SELECTION, type Client } from "./ui/client";
 

@@ -139,18 +139,13 @@ export class SceneControlButtons {
     if (!tools) return;
     const add = (key: string, icon: string, visible: boolean, onChange: () => void): void => {
       const name = `${MODULE_ID}-${key}`;
-      const order = Object.keys(tools).length;
-      tools[name] = {
-        name,
-        title: t(`control.${key}`),
-        icon: `fa-solid fa-${icon}`,
-        order,
-        button: true,
-        visible,
-        onChange,
-      };
+      const look = { title: t(`control.${key}`), icon: `fa-solid fa-${icon}`, button: true };
+      tools[name] = { ...look, name, order: Object.keys(tools).length, visible, onChange };
     };
-    add("setup", "chess-board", game.user.isGM, () => this.openSetup());
+    add("setup", "chess-board", game.user.isGM, () => {
+      const scene = sceneInView();
+      if (scene) openSetup(this.client, scene);
+    });
     add("panel", "chess-rook", enabledContext(sceneInView()) !== undefined, () => this.openPanel());
   }
 
@@ -160,11 +155,6 @@ export class SceneControlButtons {
     const isEnabled = enabledContext(sceneInView()) !== undefined;
     if (isEnabled !== this.offersPanel) inBackground(ui.controls.render({ reset: true }));
     this.offersPanel = isEnabled;
-  }
-
-  private openSetup(): void {
-    const scene = sceneInView();
-    if (scene) openSetup(this.client, scene);
   }
 
   private openPanel(): void {

@@ -2,10 +2,10 @@ import { withSideColor } from "../../presentation/sides";
 import { logScreen, rulesScreen } from "../../screens/reference";
 import { frameBoard } from "../canvas/camera";
 import type { Fight } from "../combat/fight";
+import type { CombatStore } from "../combat/store";
 import { isTag } from "../core/dom";
 import { askToConfirm, t } from "../core/module";
 import { saveToFile, startAfresh } from "../runner/battle-files";
-import type { Runner } from "../runner/combats";
 import { boardFrameOf, saveSetup, sceneInView } from "../scene/setup";
 import type { Client } from "../ui/client";
 import { keepPlace, PANEL_ID, PANEL_WIDTH, savedPlace, usualPanelPlace, type WindowPlace } from "../ui/window-places";
@@ -42,7 +42,7 @@ const withButton = (act: (client: Client, data: DOMStringMap) => void): Handler 
     act(this.client, dataset);
   };
 
-const runnerInView = ({ combats }: Client): Runner | undefined => combats.runnerInView();
+const storeInView = ({ combats }: Client): CombatStore | undefined => combats.runnerInView()?.store;
 const fightInView = ({ combats }: Client): Fight | undefined => combats.fightInView();
 
 /** The GM overrides the refusal on show; a player asks the GM to. */
@@ -56,10 +56,6 @@ function overrule(client: Client, fight: Fight): unknown {
 async function saveSideColor(client: Client, { dataset, value }: HTMLInputElement): Promise<void> {
   const fight = fightInView(client);
   if (fight) await saveSetup(fight.scene, withSideColor(fight.setup, dataset.side ?? "", value));
-}
-
-async function confirmStartingAfresh(_client: Client, runner: Runner): Promise<void> {
-  if (await askToConfirm(t("panel.afreshQuestion"))) await startAfresh(runner);
 }
 
 async function confirmDismissing({ postCombat }: Client, scene: Scene): Promise<void> {
@@ -86,10 +82,10 @@ export class BattlePanel extends BattleWindow {
       openRules: withButton((client) => openScreen(client, rulesScreen())),
       openSetup: actingOn(sceneInView, openSetup),
       frameBoard: BattlePanel.prototype.frameBoard,
-      rollTheRest: actingOn(runnerInView, (_client, { store }) => store.combat.rollAll()),
-      endCombat: actingOn(runnerInView, (_client, { store }) => store.combat.endCombat()),
-      exportBattle: actingOn(runnerInView, (_client, { store }) => saveToFile(store.combat)),
-      startAfresh: actingOn(runnerInView, confirmStartingAfresh),
+      rollTheRest: actingOn(storeInView, (_client, { combat }) => combat.rollAll()),
+      endCombat: actingOn(storeInView, (_client, { combat }) => combat.endCombat()),
+      exportBattle: actingOn(storeInView, (_client, { combat }) => saveToFile(combat)),
+      startAfresh: actingOn(storeInView, (_client, store) => startAfresh(store)),
       putTokensBack: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.putTokensBack(scene)),
       success: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.setOutcome(scene, "success")),
       failure: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.setOutcome(scene, "failure")),

@@ -58,7 +58,7 @@ function footOf(client: Client, scene: Scene): Parts {
     maxBytes: MAX_FILE_BYTES,
     tooLarge: { code: "fileTooLarge", limit: MAX_FILE_MEGABYTES },
     onChange: (text) => async () => {
-      const loaded = await loadBattle(client, scene, text, () => askToConfirm(t("setup.importQuestion")));
+      const loaded = await loadBattle(client, scene, text);
       return loaded.ok ? undefined : loaded.error;
     },
   });

@@ -14,7 +14,7 @@ import {
   type WindowOptions,
   type WindowParts,
 } from "./battle-window";
-import { stateLine } from "./unit-context";
+import { stateLine } from "./panel-context";
 
 const WIDTH = 400;
 

@@ -48,14 +48,9 @@ export class KeyChord {
   stepOf(shift: Point, cell: number): Point {
     const isDown = (code: string): boolean => this.codes.has(code) && Date.now() - this.pressedAt <= KEY_MEMORY_TIME;
     const agrees = (direction: Point): boolean => direction.x * shift.x + direction.y * shift.y > 0;
-    const directions = KEYS_BY_DIRECTION.filter(([direction, codes]) => codes.some(isDown) && agrees(direction)).map(
-      ([direction]) => direction,
-    );
-    if (directions.length > 0)
-      return directions.reduce((sum, direction) => ({ x: sum.x + direction.x * cell, y: sum.y + direction.y * cell }), {
-        x: 0,
-        y: 0,
-      });
+    const pressed = KEYS_BY_DIRECTION.filter(([direction, codes]) => codes.some(isDown) && agrees(direction));
+    const along = (axis: "x" | "y"): number => pressed.reduce((sum, [direction]) => sum + direction[axis] * cell, 0);
+    if (pressed.length > 0) return { x: along("x"), y: along("y") };
     const straight = { x: wholeCells(shift.x, cell), y: wholeCells(shift.y, cell) };
     return straight.x || straight.y ? straight : shift;
   }

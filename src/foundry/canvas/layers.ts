@@ -14,25 +14,18 @@ const DOUBLE_CLICK_TIME = 400;
 /** The module's containers on the canvas. */
 export class Layers {
   private readonly containers: PIXI.Container[] = [];
-  private readonly board: Painter;
-  private readonly marks: Painter;
-  private readonly preview: Painter;
-  private readonly effects: PIXI.Container;
-  private readonly hotspots: PIXI.Container;
+  private readonly board = new Painter(this.addLayer(DEPTHS.board));
+  private readonly marks = new Painter(this.addLayer(DEPTHS.marks));
+  private readonly effects = Object.assign(this.addLayer(DEPTHS.effects), { eventMode: "none" as const });
+  private readonly preview = new Painter(this.addLayer(DEPTHS.preview));
+  private readonly hotspots = this.addLayer(DEPTHS.hotspots);
   private lastClick: (Point & { readonly time: number }) | undefined;
 
-  constructor() {
-    const layer = (zIndex: number): PIXI.Container => {
-      const container = Object.assign(new PIXI.Container(), { zIndex });
-      canvas.interface?.addChild(container);
-      this.containers.push(container);
-      return container;
-    };
-    this.board = new Painter(layer(DEPTHS.board));
-    this.marks = new Painter(layer(DEPTHS.marks));
-    this.effects = Object.assign(layer(DEPTHS.effects), { eventMode: "none" });
-    this.preview = new Painter(layer(DEPTHS.preview));
-    this.hotspots = layer(DEPTHS.hotspots);
+  private addLayer(zIndex: number): PIXI.Container {
+    const container = Object.assign(new PIXI.Container(), { zIndex });
+    canvas.interface?.addChild(container);
+    this.containers.push(container);
+    return container;
   }
 
   show(board: readonly Shape[], marks: readonly Shape[]): void {

@@ -101,12 +101,10 @@ export class Overlay {
     const field = fight ?? context;
     const handles = this.client.plugins.serving(field.setup.rules).flatMap((plugin) => plugin.handles?.(field) ?? []);
     const show = (whole: readonly (readonly Shape[])[], names: readonly Label[]): void => {
-      const {
-        layers: [board = [], marks = []],
-        leftOut,
-      } = withoutOverlaps(whole, { tokens: this.tokens, others: names, pointedAt: this.pointedAt });
-      this.crowded = new Set([...leftOut].map(({ unit }) => unit));
-      this.nameplates.hide(names.flatMap((name) => (leftOut.has(name) && name.unit) || []));
+      const fitted = withoutOverlaps(whole, { tokens: this.tokens, others: names, pointedAt: this.pointedAt });
+      const [board = [], marks = []] = fitted.layers;
+      this.crowded = new Set([...fitted.leftOut].map(({ unit }) => unit));
+      this.nameplates.hide(names.flatMap((name) => (fitted.leftOut.has(name) && name.unit) || []));
       layers.show(board, [...marks, ...handles.flatMap(({ shapes }) => shapes)]);
       for (const handle of handles) layers.addDragHandle(handle);
     };

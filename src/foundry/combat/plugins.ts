@@ -92,7 +92,6 @@ export interface RuleSetPlugin {
   panelSection?(context: FightContext): Section | undefined;
   sheetSection?(context: FightContext): Section | undefined;
   /** Embedded in the scene setup. */
-  /** A part of the scene setup. */
   readonly setupScreen?: Opened;
   /** Buttons of its own in the bar of actions, and the list of the one that is opened. */
   panelActions?(context: FightContext): Section | undefined;
@@ -120,6 +119,15 @@ export class Plugins {
 
   serving(rules: string): RuleSetPlugin[] {
     return this.all.filter((plugin) => plugin.rules?.includes(rules) ?? true);
+  }
+
+  /** The first answer that any of a rule set's plugins gives. */
+  first<Answer>(rules: string, ask: (plugin: RuleSetPlugin) => Answer | undefined): Answer | undefined {
+    for (const plugin of this.serving(rules)) {
+      const answer = ask(plugin);
+      if (answer !== undefined) return answer;
+    }
+    return undefined;
   }
 
   /** Merges the answers of a rule set's plugins. */

@@ -3,12 +3,11 @@ import type { Fact, HostRow, HostSnapshot } from "../../authority/host-view";
 import { hasLedger, openLedger, type Ledger } from "../../authority/ledger";
 import type { Participant } from "../../authority/permission";
 import { readOr, textAt, type Changes, type Records } from "../../authority/records";
-import type { Battle } from "../../engine/battle";
 import type { Problem, Result } from "../../engine/result";
 import { turnOrderOf } from "../../engine/turn-orders";
-import { Sequence } from "../core/async";
+import { Sequence, within } from "../core/async";
 import { contextOf, enabledContext, type SetupContext } from "../scene/setup";
-import { participantOf, snapshotOf, type Fight, type TurnKeeper } from "./fight";
+import { participantOf, snapshotOf, type Fight } from "./fight";
 import { Fence, Lease } from "./lease";
 import type { Plugins } from "./plugins";
 
@@ -55,6 +54,7 @@ export class CombatStore {
   /** Chat cards are posted one at a time, since a step may extend the previous step's card. */
   readonly cards = new Sequence();
   readonly authors = new Authors();
+  private readonly tasks = new Sequence();
   readonly fence: Fence;
   readonly lease: Lease;
   /** True while this tab calls `nextTurn` or `nextRound`, so that the update is not mistaken for a user's click. */
@@ -86,6 +86,14 @@ export class CombatStore {
 
   get savedSceneId(): string | null {
     return hasLedger(this.records) ? readOr(v.string(), this.records, "scene", null) : null;
+  }
+
+  /**
+   * Runs tasks one at a time, since each reads what the one before saved. On a timeout this tab gives up the lease, so
+   * that later tasks can run and a late save counts as stale.
+   */
+  enqueue<Value>(task: () => Promise<Value>): Promise<Value> {
+    return this.tasks.add(() => within(task(), () => this.lease.resign()));
   }
 
   noteUpdate(): void {
@@ -140,6 +148,11 @@ export class CombatStore {
     return field && this.fightIn(field);
   }
 
+  /** The fight, if this tab is the one that executes it. */
+  ownFight(): Fight | undefined {
+    return this.lease.isHeld() ? this.fight() : undefined;
+  }
+
   /** The saved fight, even if its scene has been disabled or its combat reset. */
   fightOn(scene: Scene | undefined): Fight | undefined {
     return scene && this.fightIn(contextOf(scene));
@@ -152,14 +165,11 @@ export class CombatStore {
     const setup = { ...field.setup, rules: battle.rules };
     const armsOf: Fight["armsOf"] = (id) => {
       const token = field.scene.tokens.get(id);
-      return token && this.plugins.serving(battle.rules).flatMap((plugin) => plugin.armsOf?.(token) ?? [])[0];
+      return token && this.plugins.first(battle.rules, (plugin) => plugin.armsOf?.(token));
     };
-    return { combat: this.combat, scene: field.scene, setup, ledger, battle, keeper: this.keeperFor(battle), armsOf };
-  }
-
-  private keeperFor(battle: Battle): TurnKeeper | undefined {
-    if (turnOrderOf(battle).nextChosenBy !== "taker") return undefined;
-    return this.plugins.serving(battle.rules).flatMap((plugin) => plugin.turnKeeper?.(this.combat) ?? [])[0];
+    const isFree = turnOrderOf(battle).nextChosenBy === "taker";
+    const keeper = isFree ? this.plugins.first(battle.rules, (plugin) => plugin.turnKeeper?.(this.combat)) : undefined;
+    return { combat: this.combat, scene: field.scene, setup, ledger, battle, keeper, armsOf };
   }
 
   private open(): Result<{ ledger: Ledger }> | undefined {

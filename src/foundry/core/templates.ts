@@ -125,6 +125,7 @@ const PARTIALS = [
   "screen",
   "shape",
   "stat",
+  "tool",
   "toolbar",
   "unit-head",
 ];

@@ -17,9 +17,7 @@ export function settingOf(moduleId: string, key: string): unknown {
 }
 
 /** Call this only when the GM clicks a button of the table check. */
-async function changeSetting(moduleId: string, key: string, value: unknown): Promise<void> {
-  await allSettings().set(moduleId, key, value);
-}
+const changeSetting: AnySettings["set"] = (moduleId, key, value) => allSettings().set(moduleId, key, value);
 
 /** A timeout, since Dice So Nice never finishes in a background tab. */
 const THROW_TIMEOUT = 4000;
@@ -115,4 +113,4 @@ export function isNotYourTurnWatching(): boolean {
 }
 
 /** Uses Not Your Turn's main toggle, which keeps the GM's setting for each role. */
-export const switchOffNotYourTurn = (): Promise<void> => changeSetting(NOT_YOUR_TURN, "enable", false);
+export const switchOffNotYourTurn = (): Promise<unknown> => changeSetting(NOT_YOUR_TURN, "enable", false);

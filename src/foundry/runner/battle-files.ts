@@ -5,13 +5,14 @@ import { idsOf, takesTurns, type Battle } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
 import { snapshotChanges, snapshotOf } from "../combat/fight";
 import type { Plugins } from "../combat/plugins";
-import { logWarning, MODULE_ID, notify, recordsOf, t } from "../core/module";
+import type { CombatStore } from "../combat/store";
+import { askToConfirm, logWarning, MODULE_ID, notify, recordsOf, t } from "../core/module";
 import { setupOf } from "../scene/setup";
 import { rowsOf } from "../sync/combatants";
 import { write } from "../sync/commit";
 import { hostRows } from "../sync/host-view";
 import { positionOfTurn } from "../sync/tracker";
-import type { Combats, Runner } from "./combats";
+import type { Combats } from "./combats";
 
 export function saveToFile(document: Combat): void {
   const warn = (): void => notify("warn", t("notice.exportShortened", { limit: MAX_FILE_MEGABYTES }));
@@ -22,8 +23,9 @@ export function saveToFile(document: Combat): void {
   );
 }
 
-export async function startAfresh({ store, queue }: Runner): Promise<void> {
-  if (await store.lease.secure(true)) await queue.add(() => write(store, FRESH_START));
+export async function startAfresh(store: CombatStore): Promise<void> {
+  if (!(await askToConfirm(t("panel.afreshQuestion")))) return;
+  if (await store.lease.secure(true)) await store.enqueue(() => write(store, FRESH_START));
 }
 
 /** Writes the imported battle's rows and initiatives to the tracker first, since the battle follows its order. */
@@ -62,11 +64,11 @@ function restoredSnapshots(rows: readonly HostRow[], { ledger, filed }: BattleFi
   return snapshots;
 }
 
-async function restore(plugins: Plugins, { store, queue }: Runner, scene: Scene, file: BattleFile): Promise<boolean> {
+async function restore(plugins: Plugins, store: CombatStore, scene: Scene, file: BattleFile): Promise<boolean> {
   const { combat } = store;
   const { battle } = file.ledger;
   if (!(await store.lease.secure(true))) return false;
-  return queue.add(async () => {
+  return store.enqueue(async () => {
     await restoreTracker(combat, scene, battle);
     const rows = hostRows(plugins, combat, { scene, setup: { ...setupOf(scene), rules: battle.rules } }, battle);
     const snapshots = snapshotChanges(restoredSnapshots(rows, file));
@@ -81,7 +83,6 @@ export async function loadBattle(
   { combats, plugins }: { combats: Combats; plugins: Plugins },
   scene: Scene,
   text: string,
-  confirmReplacing: () => Promise<boolean>,
 ): Promise<Result<object>> {
   const imported = importBattle(text);
   if (!imported.ok) return imported;
@@ -89,10 +90,10 @@ export async function loadBattle(
   if (!idsOf(battle.units).some((id) => scene.tokens.has(id))) return refuse({ code: "fileOtherScene" });
 
   const [running] = combats.runnersOn(scene);
-  if (running && !(await confirmReplacing())) return refuse({ code: "cancelled" });
+  if (running && !(await askToConfirm(t("setup.importQuestion")))) return refuse({ code: "cancelled" });
   try {
     const combat = running?.store.combat ?? (await Combat.create({ scene: scene.id, active: true }));
-    if (combat && (await restore(plugins, combats.runnerOf(combat), scene, imported))) return { ok: true };
+    if (combat && (await restore(plugins, combats.runnerOf(combat).store, scene, imported))) return { ok: true };
   } catch (error) {
     logWarning(error);
   }

@@ -7,14 +7,13 @@ import { CombatStore } from "../combat/store";
 import { inBackground } from "../core/module";
 import { enabledContext, sceneInView } from "../scene/setup";
 import { Placement } from "../sync/placement";
-import { Executor, Queue, RateLimiter, sizeProblem } from "./executor";
+import { Executor, RateLimiter, sizeProblem } from "./executor";
 import { Outbox } from "./outbox";
 import { Schedule } from "./schedule";
 
 /** This tab's state for one combat. */
 export class Runner {
   readonly store: CombatStore;
-  readonly queue: Queue;
   readonly executor: Executor;
   readonly schedule: Schedule;
   readonly outbox: Outbox;
@@ -24,9 +23,8 @@ export class Runner {
   /** `isOurs` says whether this combat controls a token. */
   constructor(services: Services, combat: Combat.Stored, isOurs: (token: TokenDocument) => boolean) {
     this.store = new CombatStore(combat, services.plugins);
-    this.queue = new Queue(this.store.lease);
-    this.executor = new Executor(services, this.store, this.queue);
-    this.schedule = new Schedule(services, this.store, this.queue, new Placement(services.mover, isOurs));
+    this.executor = new Executor(services, this.store);
+    this.schedule = new Schedule(services, this.store, new Placement(services.mover, isOurs));
     this.outbox = new Outbox(this.store, this.executor, this.schedule);
   }
 

@@ -1,27 +1,13 @@
 import { wasApplied } from "../../authority/log";
 import type { Problem } from "../../engine/result";
 import { participantOf } from "../combat/fight";
-import type { Lease } from "../combat/lease";
 import type { CommandMessage } from "../combat/messages";
 import type { Services } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
-import { Sequence, within } from "../core/async";
 import { MODULE_ID } from "../core/module";
 import { throwDice } from "../neighbours";
 import { judgeAndSave, SAVE_FAILED } from "../sync/commit";
 import { catchUp } from "../sync/made-rolls";
-
-/** Runs a combat's tasks one at a time, since each reads what the one before saved. */
-export class Queue {
-  private readonly tasks = new Sequence();
-
-  constructor(private readonly lease: Lease) {}
-
-  /** On a timeout this tab gives up the lease, so that later tasks can run and a late save counts as stale. */
-  add<Value>(task: () => Promise<Value>): Promise<Value> {
-    return this.tasks.add(() => within(task(), () => this.lease.resign()));
-  }
-}
 
 const MAX_PLAYER_COMMAND = 8000;
 const MAX_GM_COMMAND = 2_000_000;
@@ -64,7 +50,6 @@ export class Executor {
   constructor(
     private readonly services: Services,
     private readonly store: CombatStore,
-    private readonly queue: Queue,
   ) {}
 
   /**
@@ -86,7 +71,7 @@ export class Executor {
 
   private async enqueue(message: CommandMessage, user: User.Stored): Promise<Problem | undefined> {
     try {
-      return await this.queue.add(() => this.catchUpAndJudge(message, user));
+      return await this.store.enqueue(() => this.catchUpAndJudge(message, user));
     } catch (error) {
       console.error(`${MODULE_ID} |`, error);
       return SAVE_FAILED;

@@ -7,13 +7,12 @@ import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { turnKey } from "../../engine/turns";
 import { nameOf } from "../../presentation/perspective";
 import { hostOrigin, perspectiveOf, type Fight } from "../combat/fight";
-import type { RuleSetPlugin, Services } from "../combat/plugins";
+import type { Services } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { within } from "../core/async";
 import { notify, t } from "../core/module";
 import { judgeAndSave, write } from "../sync/commit";
 import { pullFromHost } from "../sync/pull-from-host";
-import type { Queue } from "./executor";
 
 // An ordered attack is saved with a pending hit before its damage is applied. The hit is removed once the result is
 // logged. So after a reload or a takeover, the lease holder can resume at any point.
@@ -36,7 +35,6 @@ export class OrderDriver {
   constructor(
     private readonly services: Services,
     private readonly store: CombatStore,
-    private readonly queue: Queue,
   ) {}
 
   /** Carries out orders until a user is needed. Resolves to true if it paused for damage that is applied elsewhere. */
@@ -48,7 +46,7 @@ export class OrderDriver {
       if (this.heldMove) return true;
       // Outside the queue, so that no command waits for the game system.
       const rolled = deed.by === "strike" ? await this.roll(fight, deed) : undefined;
-      await this.queue.add(() => this.save(key, rolled));
+      await this.store.enqueue(() => this.save(key, rolled));
       if (rolled && "outcome" in rolled && rolled.outcome !== "miss" && !rolled.hit) return true;
     }
     return false;
@@ -57,27 +55,19 @@ export class OrderDriver {
   /** Applies the hits that need no confirmation. With `wasSent`, only those that a tab began and did not finish. */
   async landHits(wasSent: boolean = false): Promise<void> {
     const next = (): Hit | undefined =>
-      this.fight()?.battle.hits?.find(({ waits, sentAt }) => !waits && (!wasSent || sentAt !== undefined));
-    while (next()) await this.queue.add(() => this.land(next()));
-  }
-
-  private fight(): Fight | undefined {
-    return this.store.lease.isHeld() ? this.store.fight() : undefined;
+      this.store.ownFight()?.battle.hits?.find(({ waits, sentAt }) => !waits && (!wasSent || sentAt !== undefined));
+    while (next()) await this.store.enqueue(() => this.land(next()));
   }
 
   private due(): { fight: Fight; deed: DueAction } | undefined {
-    const fight = this.fight();
+    const fight = this.store.ownFight();
     const deed = fight && dueAction(fight.ledger, perspectiveOf(fight));
     return deed && { fight, deed };
   }
 
-  private pluginWith(fight: Fight, member: keyof RuleSetPlugin): RuleSetPlugin {
-    return this.services.plugins.serving(fight.battle.rules).find((plugin) => member in plugin) ?? {};
-  }
-
   private async roll(fight: Fight, deed: OrderedAction): Promise<Rolled | undefined> {
     try {
-      const rolling = this.pluginWith(fight, "strike").strike?.(fight, deed);
+      const rolling = this.services.plugins.first(fight.battle.rules, (plugin) => plugin.strike?.(fight, deed));
       return rolling && (await within(rolling));
     } catch (error) {
       return { fault: { unit: deed.command.unit ?? "", reason: reasonOf(error) } };
@@ -93,13 +83,14 @@ export class OrderDriver {
     const order = { ...hostOrigin(t("orders.open")), command, rolled: this.readyToSend(due.fight, rolled) };
     const problem = await judgeAndSave(store, due.fight, order);
     if (problem) throw new Error(`The orders could not be followed: ${problem.code}`);
-    const hit = this.fight()?.battle.hits?.find(({ waits }) => !waits);
+    const hit = this.store.ownFight()?.battle.hits?.find(({ waits }) => !waits);
     await (hit ? this.land(hit) : this.pull());
   }
 
   private healthOf(fight: Fight, unitId: string): string {
     const token = fight.scene.tokens.get(unitId);
-    return JSON.stringify((token && this.pluginWith(fight, "hitPointsOf").hitPointsOf?.(token)) ?? null);
+    const left = token && this.services.plugins.first(fight.battle.rules, (plugin) => plugin.hitPointsOf?.(token));
+    return JSON.stringify(left ?? null);
   }
 
   /** Records the target's current HP on a hit that applies at once, which avoids a separate save for that. */
@@ -114,14 +105,15 @@ export class OrderDriver {
   }
 
   private async updateHit({ entry }: Hit, fields?: Partial<Hit>): Promise<void> {
-    const fight = this.fight();
+    const fight = this.store.ownFight();
     const isSaved = fight && (await write(this.store, hitChanges(fight.ledger, entry, fields)));
     if (!isSaved) throw new Error("The hit could not be saved");
   }
 
   private async land(hit: Hit | undefined): Promise<void> {
-    const fight = this.fight();
+    const fight = this.store.ownFight();
     if (!fight || !hit) return;
+    const { plugins } = this.services;
     const target = findUnitByAnyId(fight.battle, hit.target)?.id ?? "";
     const token = fight.scene.tokens.get(target);
     if (!token) return this.updateHit(hit);
@@ -129,13 +121,11 @@ export class OrderDriver {
     if (hit.sentAt === undefined) await this.updateHit(hit, { sentAt: health });
     if ((hit.sentAt ?? health) === health && this.store.lease.isHeld()) {
       try {
-        const applying = this.pluginWith(fight, "applyDamage").applyDamage?.(token, hit.damage);
+        const applying = plugins.first(fight.battle.rules, (plugin) => plugin.applyDamage?.(token, hit.damage));
         await within(applying ?? Promise.resolve(), undefined, DAMAGE_TIMEOUT);
       } catch (error) {
-        notify(
-          "error",
-          t("orders.damageFailed", { unit: nameOf(perspectiveOf(fight), target), reason: reasonOf(error) }),
-        );
+        const unit = nameOf(perspectiveOf(fight), target);
+        notify("error", t("orders.damageFailed", { unit, reason: reasonOf(error) }));
         return this.updateHit(hit, { waits: true, sentAt: undefined });
       }
     }

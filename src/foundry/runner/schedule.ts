@@ -1,5 +1,4 @@
 import { CASUALTY_TIME } from "../../authority/reconcile";
-import type { Fight } from "../combat/fight";
 import type { Services } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { logWarning, pause } from "../core/module";
@@ -7,7 +6,6 @@ import { catchUp } from "../sync/made-rolls";
 import type { Placement } from "../sync/placement";
 import { destinationOf } from "../sync/pull-from-host";
 import { pushToHost } from "../sync/push-to-host";
-import type { Queue } from "./executor";
 import { OrderDriver } from "./order-driver";
 
 /** A debounce: Foundry reports one change in several hooks, and shows wrong turns while it sorts the tracker. */
@@ -26,10 +24,9 @@ export class Schedule {
   constructor(
     private readonly services: Services,
     private readonly store: CombatStore,
-    private readonly queue: Queue,
     private readonly placement: Placement,
   ) {
-    this.driver = new OrderDriver(services, store, queue);
+    this.driver = new OrderDriver(services, store);
   }
 
   /** Safe to call at any time and any number of times. */
@@ -74,21 +71,20 @@ export class Schedule {
   private async reconcileOnce(): Promise<void> {
     const { services, store } = this;
     if (!this.isNeeded() || !(await store.lease.secure())) return;
-    const ownFight = (): Fight | undefined => (store.lease.isHeld() ? store.fight() : undefined);
     // Finish interrupted hits first, so that damage sent before a reload is still credited to its attacker.
     await this.driver.landHits(true);
     const countsCasualties = this.casualtyTimer === undefined;
-    const isSaved = await this.queue.add(() => catchUp(services, store, { countsCasualties }));
+    const isSaved = await store.enqueue(() => catchUp(services, store, { countsCasualties }));
     if (!isSaved) throw new Error("The battle could not be saved");
     await this.driver.landHits();
     // Orders wait until all casualties are counted, since those may change their targets.
     if (countsCasualties && (await this.driver.play())) this.expectCasualties();
-    await this.queue.add(async () => {
-      const fight = ownFight();
+    await store.enqueue(async () => {
+      const fight = store.ownFight();
       if (fight) await pushToHost(services, fight);
     });
     // Outside the queue, so that no command waits for an animation.
-    const fight = ownFight();
+    const fight = store.ownFight();
     if (fight) await this.placement.placeTokens(fight);
   }
 }

@@ -3,10 +3,10 @@ import type { Ledger } from "../../authority/ledger";
 import { readLog } from "../../authority/log";
 import type { Changes } from "../../authority/records";
 import type { Result } from "../../engine/result";
-import { layoutCommands, type FightOnScene } from "../../presentation/gridless/following";
+import type { FightOnScene } from "../../presentation/gridless/following";
 import { terrainAfterFight } from "../../presentation/scene-setup";
 import { asFlags, recordsOf, t } from "../core/module";
-import { boardFrameOf, type SetupContext } from "./setup";
+import type { SetupContext } from "./setup";
 
 // A scene's layouts are saved through their history, so that every edit can be undone.
 
@@ -14,9 +14,6 @@ interface RunningFight extends SetupContext {
   readonly combat: Combat;
   readonly ledger: Ledger;
 }
-
-const historyOf = (scene: Scene, rules: string): Result<{ history: LayoutHistory }> =>
-  LayoutHistory.open(recordsOf(scene), rules);
 
 export async function saveRecords(scene: Scene, changes: Changes = {}): Promise<Result<object>> {
   if (Object.keys(changes).length > 0) await scene.update(asFlags(changes));
@@ -29,16 +26,12 @@ export async function saveLayout(
   layout: unknown,
   edit: LayoutEdit,
 ): Promise<Result<object>> {
-  const opened = historyOf(scene, rules);
+  const opened = LayoutHistory.open(recordsOf(scene), rules);
   return opened.ok ? saveRecords(scene, opened.history.record(layout, edit)) : opened;
 }
 
 export function fightOnScene({ combat, ledger, scene }: RunningFight): FightOnScene {
   return { id: combat.id ?? "", ledger, records: recordsOf(scene) };
-}
-
-export function followedLayout(fight: RunningFight): ReturnType<typeof layoutCommands> {
-  return layoutCommands(fightOnScene(fight), boardFrameOf(fight).layout);
 }
 
 /** Saves a fight's terrain only if the fight changed it, since another fight may have changed the scene's meanwhile. */

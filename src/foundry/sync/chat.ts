@@ -39,6 +39,8 @@ function publicMode(): object {
   return game.release.generation < 14 ? { rollMode: "publicroll" } : { messageMode: "public" };
 }
 
+const ourSpeaker = (): { alias: string } => ({ alias: t("title") });
+
 /** Whether everybody may see the entry's dice. */
 export const isForAll = (fight: Fight, entry: LogEntry): boolean =>
   isDoneOpenly(entry, ONLOOKER) && !!chatItem(perspectiveOf(fight, ONLOOKER), entry);
@@ -121,7 +123,7 @@ async function postOrExtend(
   if (message) {
     await message.update({ ...data, ...(roll && { rolls: [...message._source.rolls, JSON.stringify(roll)] }) });
   } else {
-    const whole = { ...data, speaker: { alias: t("title") }, whisper: to };
+    const whole = { ...data, speaker: ourSpeaker(), whisper: to };
     await (roll ? ChatMessage.create({ ...whole, rolls: [roll] }, publicMode()) : ChatMessage.create(whole));
   }
 }
@@ -134,31 +136,20 @@ export async function postCard(fight: Fight, before: Battle, entry: LogEntry, ro
   const whispers = whispersOf(fight, entry, open);
   const first = entry.partOf === undefined ? undefined : readEntry(fight.ledger, entry.partOf);
   const turn = turnOf(before, fight.battle, entry, first);
-  if (open)
-    await postOrExtend(
-      fight,
-      entry,
-      turn,
-      { item: open, view, to: [] },
-      isDoneOpenly(entry, ONLOOKER) ? roll : undefined,
-    );
+  const openRoll = isDoneOpenly(entry, ONLOOKER) ? roll : undefined;
+  if (open) await postOrExtend(fight, entry, turn, { item: open, view, to: [] }, openRoll);
   // Foundry shows all players that a whispered roll was made, so whispers carry no roll.
   for (const whisper of whispers) await postOrExtend(fight, entry, turn, whisper);
 }
 
 export async function postNotice(notice: Notice, linked?: JournalEntry): Promise<ChatMessage.Stored | undefined> {
   const content = await renderSection({ template: "notice-card", data: { ...notice, uuid: linked?.uuid } });
-  return ChatMessage.create({ content, speaker: { alias: t("title") } });
+  return ChatMessage.create({ content, speaker: ourSpeaker() });
 }
 
 export async function whisperLine(line: string, userId: string): Promise<void> {
   const content = await contentOf({ steps: [line] });
-  await ChatMessage.create({
-    content,
-    speaker: { alias: t("title") },
-    whisper: [userId],
-    sound: CONFIG.sounds.notification,
-  });
+  await ChatMessage.create({ content, speaker: ourSpeaker(), whisper: [userId], sound: CONFIG.sounds.notification });
 }
 
 /** Time for Foundry to redraw the card, and any pop-up that it has. */

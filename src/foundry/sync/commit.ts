@@ -10,7 +10,6 @@ import type { CombatStore } from "../combat/store";
 import { asFlags, inBackground, logWarning, pause } from "../core/module";
 import { isForAll, postCard } from "./chat";
 import {
-  announceMove,
   comparePositions,
   landingOf,
   lastSeen,
@@ -19,7 +18,6 @@ import {
   positionOf,
   rowAt,
   seenChange,
-  trackerUpdate,
   type Position,
 } from "./tracker";
 import { isWithinPhase, passSideTurns, withNextCombatant } from "./turn-events";
@@ -89,10 +87,18 @@ function positionToRestore({ combat, fence, records }: CombatStore): Position | 
   return seen && seen.turn !== -1 ? seen : undefined;
 }
 
-/** The update's `direction`. If turns do not follow row order, moving to a higher row is still a step forward. */
-function directionTo(fight: Fight | undefined, to: Position, isUndo: boolean): 1 | -1 | undefined {
-  if (!fight || turnOrderOf(fight.battle).followsRows) return undefined;
-  return isUndo || to.round < fight.combat.round ? -1 : 1;
+/** The options that Foundry's own buttons give a move. If turns do not follow row order, a higher row can be ahead. */
+function moveOptions(combat: Combat, fight: Fight | undefined, to: Position, isUndo: boolean): object {
+  const followsRows = !fight || turnOrderOf(fight.battle).followsRows;
+  const isBack = followsRows ? comparePositions(to, positionOf(combat)) < 0 : isUndo || to.round < combat.round;
+  const delta = (to.round - Math.max(1, combat.round)) * CONFIG.time.roundTime;
+  return { direction: isBack ? -1 : 1, ...(delta !== 0 && { worldTime: { delta } }) };
+}
+
+/** Foundry's own buttons fire these hooks, and a plain update does not. Systems end effects on them. */
+function announceMove(combat: Combat, to: Position, options: object | undefined): void {
+  const hook = to.round === combat.round ? "combatTurn" : "combatRound";
+  if (combat.started) Hooks.callAll(hook, combat, { ...to }, { direction: 1, advanceTime: 0, ...options });
 }
 
 /** Saves records and tracker position in one update, so that they never disagree. Resolves to whether it was stored. */
@@ -107,13 +113,14 @@ export async function write(
   const to = position ?? positionToRestore(store);
   const fight = to && store.fight();
   const all = { ...changes, ...(position && seenChange(combat, position, fight?.keeper)) };
-  const move = to && trackerUpdate(combat, to, directionTo(fight, to, isUndo || !position));
+  const move = to && comparePositions(to, positionOf(combat)) !== 0 ? { round: to.round, turn: to.turn } : undefined;
+  const options = move && moveOptions(combat, fight, move, isUndo || !position);
   const update = (): Promise<unknown> => {
-    if (position && move && !(fight && isWithinPhase(fight, position))) announceMove(combat, move);
-    return combat.update({ ...asFlags(store.fence.stamped(all)), ...move?.data }, move?.options);
+    if (position && move && !(fight && isWithinPhase(fight, position))) announceMove(combat, move, options);
+    return combat.update({ ...asFlags(store.fence.stamped(all)), ...move }, options);
   };
   try {
-    await (move ? withNextCombatant(combat, move.data, update) : update());
+    await (move ? withNextCombatant(combat, move, update) : update());
   } catch (error) {
     logWarning(error);
   }

@@ -1,5 +1,6 @@
 import type { Counting, HostRow, HostSnapshot, HostView } from "../../authority/host-view";
 import { findUnit, takesTurns, type Battle } from "../../engine/battle";
+import { layoutCommands } from "../../presentation/gridless/following";
 import { entryFields } from "../../presentation/scene-setup";
 import { centreOf } from "../../presentation/shapes";
 import type { Fight } from "../combat/fight";
@@ -7,13 +8,13 @@ import type { Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { isScratch } from "../core/flags";
 import { recordsOf } from "../core/module";
-import { followedLayout } from "../scene/layouts";
+import { fightOnScene } from "../scene/layouts";
 import { homeOf } from "../scene/levels";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
 import { boxOf } from "../scene/tokens";
 import { isHidden, isLeftOut, objectName, objectsIn, rowsOf, unitNamer } from "./combatants";
 import { heightFacts, type Progress } from "./elevation";
-import { trackerMoveOf } from "./tracker-move";
+import { trackerMoveOf } from "./tracker";
 
 /** A player's token is often left at Foundry's default of hostile. */
 function isAlly({ disposition, actor }: TokenDocument): boolean {
@@ -106,7 +107,7 @@ export function hostView(plugins: Plugins, store: CombatStore, fight: Fight, cou
     // If the game system hands out the turns, it checks who may take one, so the move has no author to judge.
     trackerMove: move && !keeper ? { ...move, by: store.authors.ofMove(fight) } : move,
     authorOf: (unitId, fact) => store.authors.of(fight, unitId, fact),
-    ...followedLayout(fight),
+    ...layoutCommands(fightOnScene(fight), boardFrameOf(fight).layout),
     ...counting,
     isDeserted:
       !fight.scene.active &&

@@ -1,17 +1,24 @@
 import { healthToRestore } from "../../authority/health";
-import { firstSnapshot, recruitOf, type Counting, type HostRow, type HostSnapshot } from "../../authority/host-view";
+import {
+  firstSnapshot,
+  recruitOf,
+  type Counting,
+  type Fact,
+  type HostRow,
+  type HostSnapshot,
+} from "../../authority/host-view";
 import { discardLedger, firstRecords, hasLedger } from "../../authority/ledger";
 import type { Participant } from "../../authority/permission";
 import { MAX_SYNC_STEPS, reconcile, type SyncStep } from "../../authority/reconcile";
 import { followHost, type Origin } from "../../authority/saves";
 import { isLogged, type EditRequest } from "../../authority/sync-step";
-import { findUnit, isActive, isSeating, type Battle } from "../../engine/battle";
-import type { Result } from "../../engine/result";
+import { findUnit, isActive, isPresent, isSeating, type Battle, type Unit } from "../../engine/battle";
+import type { Problem, Result } from "../../engine/result";
 import { arrivalCommands } from "../../presentation/gridless/following";
 import { isMethodBarred } from "../../presentation/gridless/layout";
 import { objectRecruits } from "../../presentation/gridless/tokens";
 import { eventCommands } from "../../presentation/ground/layout";
-import { ONLOOKER } from "../../presentation/perspective";
+import { nameOf, ONLOOKER } from "../../presentation/perspective";
 import { terrainCommands } from "../../presentation/terrain";
 import { wordProblem } from "../../presentation/wording";
 import { isGridless, isGround } from "../../rules/rule-sets";
@@ -27,9 +34,77 @@ import { objectTokenOf, preparedObjects, rowsOf } from "./combatants";
 import { commit, judgeAndSave, resetKeeper, write } from "./commit";
 import { firstHeights } from "./elevation";
 import { hostRows, hostView } from "./host-view";
-import { takeBackRowEdit, tellRefused } from "./row-requests";
-import { awaitDeletedRows, lastSeen, type Position } from "./tracker";
-import { positionOnceFollowed } from "./tracker-move";
+import { awaitDeletedRows, lastSeen, positionOfTurn, positionOnceFollowed, type Position } from "./tracker";
+
+// The battle always follows the tracker's rows and initiatives, so a player's forbidden edit of them is reverted here,
+// before the reconciler sees it.
+
+interface Refusal {
+  readonly problem: Problem;
+  takeBack(): Promise<unknown>;
+}
+
+/** Whispers to a player why their edit was refused. The GM sees it too, as the whisper's author. */
+function tellRefused(fight: Fight, unitId: string, author: Participant, problem: Problem): void {
+  const view = perspectiveOf(fight, author);
+  const line = t("notice.editRefused", { unit: nameOf(view, unitId), reason: wordProblem(view, problem) });
+  inBackground(whisperLine(line, author.id));
+}
+
+/** A player may add a unit's first row, to join. A second row, a return after leaving and a deletion are refused. */
+function refuseRows(store: CombatStore, fight: Fight, unit: Unit, rows: readonly Combatant[]): Refusal | undefined {
+  const { combat, scene } = fight;
+  const [last, token] = [store.snapshotOf(unit.id), scene.tokens.get(unit.id)];
+  if (!last || !token || unit.object) return undefined;
+  const extraTurns = last.listed ? (unit.alsoActsAt?.length ?? 0) : 0;
+  const surplus = rows.flatMap(({ id }) => (id === last.row ? [] : (id ?? []))).slice(extraTurns);
+  const isReplaced = last.listed && rows.length <= 1 + extraTurns;
+  if (surplus.length > 0 && !isReplaced) {
+    const problem: Problem = isPresent(unit) ? { code: "gmOnly" } : { code: "unitGone", unit: unit.id };
+    return { problem, takeBack: () => combat.deleteEmbeddedDocuments("Combatant", surplus) };
+  }
+  if (rows.length > 0 || !last.listed || !isPresent(unit) || combat.combatants.has(last.row ?? "")) return undefined;
+  const { id: tokenId, initiative, hidden } = unit;
+  const row = { _id: last.row, sceneId: scene.id, tokenId, initiative, hidden, defeated: last.defeated };
+  return {
+    problem: { code: "gmOnly" },
+    async takeBack() {
+      await combat.createEmbeddedDocuments("Combatant", [row], { keepId: true });
+      // Deleting the current row has passed the turn on.
+      if (unit.acting && !fight.keeper) await write(store, {}, positionOfTurn(fight, fight.battle), true);
+    },
+  };
+}
+
+/** A player may reroll initiative until the fight begins. After that, only a first roll is allowed. */
+function refuseInitiative({ battle, setup }: Fight, unit: Unit, rows: readonly Combatant[]): Refusal | undefined {
+  const [row] = rows;
+  const isFixed = setup.enforcement === "block" && !isSeating(battle) && unit.initiative !== null;
+  if (!isFixed || !row || rows.length > 1 || row.initiative === unit.initiative) return undefined;
+  return { problem: { code: "initiativeFixed" }, takeBack: () => row.update({ initiative: unit.initiative }) };
+}
+
+/** Reverts the first forbidden row edit by a player. Undefined if there is none. */
+function takeBackRowEdit(store: CombatStore, fight: Fight): Promise<unknown> | undefined {
+  const byToken = rowsOf(fight.combat, fight.scene);
+  for (const unit of fight.battle.units) {
+    const rows = byToken.get(unit.id)?.combatants ?? [];
+    const refusals: [Fact, Refusal | undefined][] = [
+      ["listed", refuseRows(store, fight, unit, rows)],
+      ["initiative", refuseInitiative(fight, unit, rows)],
+    ];
+    for (const [fact, refusal] of refusals) {
+      const author = refusal && store.authors.of(fight, unit.id, fact);
+      if (!refusal || !author || author.isGM) continue;
+      // Take over the authorship, so that the revert is not retried if another module vetoes it.
+      store.authors.note(unit.id, fact, game.user.id);
+      tellRefused(fight, unit.id, author, refusal.problem);
+      // An empty save expires the player's own record of the edit.
+      return refusal.takeBack().then(() => write(store, {}));
+    }
+  }
+  return undefined;
+}
 
 function wasInBattle(store: CombatStore, battle: Battle, { id, tokenId }: Combatant): boolean {
   return battle.units.some((unit) => unit.id === tokenId || store.snapshotOf(unit.id)?.row === id);
@@ -169,17 +244,15 @@ async function restoreHealth(plugins: Plugins, store: CombatStore): Promise<void
   const fight = store.mayWrite ? store.fight() : undefined;
   if (!fight) return;
   const { scene, battle, ledger } = fight;
-  for (const plugin of plugins.serving(battle.rules)) {
-    const healthOf = (id: string): object => {
-      const token = scene.tokens.get(id);
-      return (token && plugin.hitPointsOf?.(token)) ?? {};
-    };
-    const writes = healthToRestore(ledger.records, healthOf).map(({ unit, to }) => {
-      const token = scene.tokens.get(unit);
-      return token && plugin.restoreHitPoints?.(token, to);
-    });
-    await Promise.allSettled(writes);
-  }
+  const healthOf = (id: string): object => {
+    const token = scene.tokens.get(id);
+    return (token && plugins.first(battle.rules, (plugin) => plugin.hitPointsOf?.(token))) ?? {};
+  };
+  const writes = healthToRestore(ledger.records, healthOf).map(({ unit, to }) => {
+    const token = scene.tokens.get(unit);
+    return token && plugins.first(battle.rules, (plugin) => plugin.restoreHitPoints?.(token, to));
+  });
+  await Promise.allSettled(writes);
 }
 
 /** Updates the battle from the tracker and the scene, starting it if needed. Resolves to whether all was saved. */

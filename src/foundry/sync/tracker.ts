@@ -1,10 +1,15 @@
 import * as v from "valibot";
+import type { TrackerMove, TrackerStop } from "../../authority/host-view";
+import { isTurnHeld } from "../../authority/reconcile";
 import { readOr, type Changes, type Records } from "../../authority/records";
-import { findUnit, isPresent, isSeating, type Battle } from "../../engine/battle";
+import { findUnit, isActive, isPresent, isSeating, type Battle } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
-import { actingUnits, isNobodysTurn } from "../../engine/turns";
+import { actingUnits, isNobodysTurn, possibleSuccessors } from "../../engine/turns";
+import { wordBareProblem } from "../../presentation/wording";
+import type { Command } from "../../rules/rule-sets";
 import type { Fight, TurnKeeper } from "../combat/fight";
-import { isLeftOut, rowsOf } from "./combatants";
+import { notify, t } from "../core/module";
+import { isLeftOut, nthRow, rowsOf } from "./combatants";
 
 export interface Position {
   readonly round: number;
@@ -14,11 +19,6 @@ export interface Position {
 
 interface RowPosition extends Position {
   readonly turn: number;
-}
-
-interface TrackerUpdate {
-  readonly data: Position;
-  readonly options: object;
 }
 
 // The last seen position. It stores the combatant's id, since `turn` shifts whenever an initiative changes.
@@ -32,7 +32,7 @@ const seenSchema = v.object({
   holder: v.nullish(v.string(), null),
 });
 
-export type Seen = v.InferOutput<typeof seenSchema> & Position;
+type Seen = v.InferOutput<typeof seenSchema> & Position;
 
 /** Whether the table says who is next, so that the order of the rows means nothing. */
 export const areTurnsChosen = (battle: Battle): boolean => turnOrderOf(battle).nextChosenBy !== "order";
@@ -99,25 +99,6 @@ export function positionAfter(fight: Fight, battle: Battle): Position | undefine
   return stop ?? after;
 }
 
-/** The update that moves the tracker, with the options that Foundry's own buttons give it. */
-export function trackerUpdate(
-  combat: Combat,
-  { round, turn }: Position,
-  direction?: 1 | -1,
-): TrackerUpdate | undefined {
-  const data = { round, turn };
-  const way = Math.sign(comparePositions(data, positionOf(combat)));
-  const delta = (round - Math.max(1, combat.round)) * CONFIG.time.roundTime;
-  if (way === 0) return undefined;
-  return { data, options: { direction: direction ?? way, ...(delta !== 0 && { worldTime: { delta } }) } };
-}
-
-/** Foundry's own buttons fire these hooks, and a plain update does not. Systems end effects on them. */
-export function announceMove(combat: Combat, { data, options }: TrackerUpdate): void {
-  const hook = data.round === combat.round ? "combatTurn" : "combatRound";
-  if (combat.started) Hooks.callAll(hook, combat, { ...data }, { direction: 1, advanceTime: 0, ...options });
-}
-
 // The tracker's turn is an index. One that is written while rows are being deleted or added points at another row.
 
 const DELETION_TIMEOUT = 1500;
@@ -143,4 +124,117 @@ export function positionMissed(fight: Fight): Position | undefined {
   const seen = keeper || isSeating(battle) ? null : lastSeen(combat, ledger.records);
   const meant = seen?.turn === -1 ? positionOfTurn(fight, battle) : seen;
   return meant && meant.turn !== positionOf(combat).turn ? { round: meant.round, turn: meant.turn } : undefined;
+}
+
+/** Whether the tracker shows nobody, or a row that is no unit, such as a lair action. */
+function isBetweenUnits({ combat, scene }: Fight): boolean {
+  const shown = rowAt(combat, positionOf(combat));
+  return !shown || isLeftOut(rowsOf(combat, scene), shown);
+}
+
+function isAsSeen(combat: Combat, position: Position, seen: Seen | null): boolean {
+  return seen?.round === position.round && seen.combatant === (rowAt(combat, position)?.id ?? "");
+}
+
+function keeperMove({ combat }: Fight, keeper: TurnKeeper, seen: Seen | null): TrackerMove | undefined {
+  const { round } = combat;
+  const unit = keeper.holderOf(combat);
+  if (isAsSeen(combat, positionOf(combat), seen) && unit === seen?.holder) return undefined;
+  // If the holder is no unit, the turn is nobody's.
+  return { from: seen && (seen.holder ?? ""), forwards: true, ahead: unit ? [{ unit, round }] : [], nobodyIn: round };
+}
+
+function stopsFrom({ combat, scene }: Fight, from: Position, way: 1 | -1): TrackerStop[] {
+  const rows = rowsOf(combat, scene);
+  return [...walk(combat, from, way)].flatMap(({ round, turn }) => {
+    const combatant = combat.turns[turn];
+    const nth = combatant ? nthRow(rows, combatant) : -1;
+    return combatant?.tokenId && nth >= 0 ? [{ unit: combatant.tokenId, round, nth }] : [];
+  });
+}
+
+/** How the tracker has moved since the battle last saw it, if at all. */
+export function trackerMoveOf(fight: Fight): TrackerMove | undefined {
+  const { combat, battle, ledger, keeper } = fight;
+  if (isSeating(battle)) return undefined;
+  const now = positionOf(combat);
+  const seen = lastSeen(combat, ledger.records);
+  if (keeper) return keeperMove(fight, keeper, seen);
+  if (isAsSeen(combat, now, seen)) return undefined;
+  // Begin Combat shows the first row, which gives nobody a free turn.
+  if (!seen && turnOrderOf(battle).nextChosenBy === "taker" && now.round === 1 && now.turn === 0)
+    return { from: null, forwards: true, ahead: [] };
+  // A game system that re-sorts at the start of a round puts another row on top. That is not a step back.
+  const isResorted = !!seen?.top && now.turn === 0 && now.round === seen.round;
+  const forwards = !seen || isResorted || comparePositions(now, seen) > 0;
+  const move = { from: seen && (rowAt(combat, seen)?.tokenId ?? ""), forwards };
+  const isBetween = isBetweenUnits(fight);
+  if (now.turn === null || (isBetween && areTurnsChosen(battle))) return { ...move, ahead: [], nobodyIn: now.round };
+  // At a row that is no unit, the battle waits at the next unit.
+  return { ...move, ahead: stopsFrom(fight, now, forwards || isBetween ? 1 : -1) };
+}
+
+/** Where the tracker belongs after the battle has followed its move and become `after`. */
+export function positionOnceFollowed(fight: Fight, after: Battle, holdsTurn: boolean): Position {
+  const { combat, keeper } = fight;
+  const now = positionOf(combat);
+  const showsTurn = after.round === now.round && findUnit(after, rowAt(combat, now)?.tokenId ?? "")?.acting;
+  const staysPut = turnOrderOf(after).sharesTurns
+    ? now.turn === null
+    : isBetweenUnits(fight) || (areTurnsChosen(after) && showsTurn);
+  return keeper || (staysPut && !holdsTurn) ? now : (positionOfTurn(fight, after) ?? now);
+}
+
+/**
+ * For `preUpdateCombat`: vetoes a player's move of the tracker that the battle would revert, before the game system
+ * ends the turn. A GM's updates always pass, since they include the module's own saves.
+ */
+export function mayMoveTracker({ combat, battle, ledger }: Fight, changes: Combat.UpdateData): boolean {
+  if (game.user.isGM || !("turn" in changes || "round" in changes)) return true;
+  const to = landingOf(combat, changes);
+  // Going back a round is vetoed too: before round 1 there would be no fight left to revert it.
+  if (!isTurnHeld(battle) && to.round >= combat.round) return true;
+  if (isAsSeen(combat, to, lastSeen(combat, ledger.records))) return true;
+  notify("warn", wordBareProblem(t, { code: isTurnHeld(battle) ? "answerAwaited" : "onlyEndTurn" }));
+  return false;
+}
+
+// Foundry's Next Turn and Next Round ignore our turn orders. These `preUpdateCombat` handlers correct them.
+
+/** 1 or -1 if the update comes from a tracker button, under a turn order in which the table picks who is next. */
+function buttonDirection({ battle, keeper }: Fight, changes: Combat.UpdateData, options: object): unknown {
+  const isButton = areTurnsChosen(battle) && !keeper && !isSeating(battle) && !("flags" in changes);
+  return isButton ? Reflect.get(options, "direction") : undefined;
+}
+
+/** On the last row, Next Turn and Next Round send the same update. Assume Next Turn, which skips nobody. */
+function isNextTurn(combat: Combat, to: Position): boolean {
+  if (combat.turn === null) return to.round === combat.round;
+  const rest = combat.turns.slice(combat.turn + 1);
+  return to.round === combat.round || rest.every(({ isDefeated }) => isDefeated && combat.settings.skipDefeated);
+}
+
+/**
+ * The command to send in place of Next Turn: under popcorn when the next row is not the next to act, and under free turns
+ * for a player, who may end a turn but not give one.
+ */
+export function commandForButton(fight: Fight, changes: Combat.UpdateData, options: object): Command | undefined {
+  const { combat, battle } = fight;
+  const to = landingOf(combat, changes);
+  const [holder] = actingUnits(battle);
+  if (buttonDirection(fight, changes, options) !== 1 || !isNextTurn(combat, to)) return undefined;
+  const ending = holder && ({ type: "endTurn", unit: holder.id } as const);
+  if (turnOrderOf(battle).nextChosenBy === "taker") return game.user.isGM ? undefined : ending;
+  const successors = possibleSuccessors(battle);
+  const round = battle.round + (turnOrderOf(battle).yetToAct(battle).length > 0 ? 0 : 1);
+  const isNext =
+    to.round === round && successors.some((unit) => isActive(unit) && unit.id === rowAt(combat, to)?.tokenId);
+  return isNext ? undefined : (ending ?? { type: "endPhase" });
+}
+
+/** Under free turns, a new round starts with no current row. */
+export function openRoundToAll(fight: Fight, changes: Combat.UpdateData, options: object): void {
+  const { combat, battle } = fight;
+  const changesRound = buttonDirection(fight, changes, options) && landingOf(combat, changes).round !== combat.round;
+  if (changesRound && turnOrderOf(battle).nextChosenBy === "taker") Object.assign(changes, { turn: null });
 }

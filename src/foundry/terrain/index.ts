@@ -16,8 +16,7 @@ async function rollHazard(card: ChatMessage, { hazard = "", formula: chosen = ha
   await ChatMessage.create({ ...data, content: t("terrain.rolled", { formula, total }), whisper: readers });
 }
 
-/** Wires up the roll buttons on hazard cards. */
-function offerHazardRolls(): void {
+export function terrainPlugin(): RuleSetPlugin {
   Hooks.on("renderChatMessageHTML", (message, html) => {
     for (const button of html.querySelectorAll<HTMLElement>(".battle-zones-card [data-hazard]")) {
       button.onclick = ({ detail }) => {
@@ -25,9 +24,6 @@ function offerHazardRolls(): void {
       };
     }
   });
-}
 
-export function terrainPlugin(): RuleSetPlugin {
-  offerHazardRolls();
   return { rules: ["lines", "gridless"], onFightOver: saveFightTerrain };
 }

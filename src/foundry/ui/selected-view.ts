@@ -65,9 +65,7 @@ export function boardPicture(
   resized = (tokens: TokenBoxes): TokenBoxes => tokens,
 ): BoardPicture {
   const { picked, opened: openedKey, trail } = client.selection;
-  const [pluginAction] = client.plugins
-    .serving(fight.battle.rules)
-    .flatMap((plugin) => plugin.openedAction?.({ fight, view, unit }) ?? []);
+  const pluginAction = client.plugins.first(fight.battle.rules, (each) => each.openedAction?.({ fight, view, unit }));
   const opened = pluginAction ?? actions.find(({ key }) => key === openedKey);
   const lit = opened ? [opened] : actions.filter((action) => action.lit && (unit?.acting || action.key === "seat"));
 
@@ -103,7 +101,7 @@ export function withPortrait(
   if (!target) return option;
   const face = { ...option, image: imageOf(fight, target), color: sideColor(view, target.side), status: target.status };
   if (option.command.type === "endTurn") return face;
-  const [fromSystem] = plugins.serving(fight.battle.rules).flatMap((plugin) => plugin.healthOf?.(fight, target) ?? []);
+  const fromSystem = plugins.first(fight.battle.rules, (plugin) => plugin.healthOf?.(fight, target));
   return {
     ...face,
     where: whereIs(view, target, option),
