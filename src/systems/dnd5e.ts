@@ -153,12 +153,12 @@ function timingOf(item: unknown, activity: unknown, itemAttacks: boolean): Use["
   const type = activityType(activity);
   const activation = typeOf(inherited(item, activity, "activation"));
   const timing = TIMINGS.get(activation);
-  if (type === "attack") return timing ?? (activation === "special" ? "anytime" : "action");
+  const assumed = timing ?? (activation === "special" ? "anytime" : "action");
+  if (type === "attack") return assumed;
   if (UNJUDGED_ACTIVITIES.includes(type)) return undefined;
   const followsHit = typeOf(item) === "weapon" || type === "save" || type === "damage";
   if (itemAttacks && followsHit && !read(activity, "range.override")) return undefined;
-  if (typeOf(item) !== "spell" || read(activity, "activation.override")) return timing;
-  return timing ?? (activation === "special" ? "anytime" : "action");
+  return typeOf(item) === "spell" && !read(activity, "activation.override") ? assumed : timing;
 }
 
 function isUnprepared(item: unknown): boolean {

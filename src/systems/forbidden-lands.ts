@@ -27,11 +27,6 @@ function weaponUses(system: unknown): UseInput[] {
   return missile ? [{ kind: "melee" }, missile] : [{ kind: "melee" }];
 }
 
-/** A monster's attack has no category, and may as well be made on an enemy at arm's length. */
-function monsterAttackUses(system: unknown): UseInput[] {
-  return readText(system, "range") ? weaponUses(system) : [];
-}
-
 function describeSpell(system: unknown): ProfileInput | undefined {
   const type = read(system, "spellType");
   if (type === "SPELL.RITUAL") return undefined;
@@ -64,7 +59,8 @@ export const forbiddenLands: BuiltInAdapter = {
       case "weapon":
         return { group: "weapons", uses: weaponUses(system) };
       case "monsterAttack":
-        return { group: "weapons", uses: monsterAttackUses(system) };
+        // It has no category, and may as well be made on an enemy at arm's length.
+        return { group: "weapons", uses: readText(system, "range") ? weaponUses(system) : [] };
       case "spell":
         return describeSpell(system);
       default:

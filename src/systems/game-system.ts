@@ -107,14 +107,10 @@ export class GameSystem {
     return this.current;
   }
 
-  get budget(): BudgetSuggestion {
-    return this.current.budget ?? {};
-  }
-
   /** The defaults of a scene's options. */
   get suggestedOptions(): BudgetSuggestion & Pick<SystemAdapter, "turnOrder"> {
-    const { turnOrder } = this.current;
-    return { ...this.budget, ...(turnOrder && { turnOrder }) };
+    const { budget, turnOrder } = this.current;
+    return { ...budget, ...(turnOrder && { turnOrder }) };
   }
 
   abandon(fault: AdapterFault): void {
@@ -156,16 +152,15 @@ export class GameSystem {
   }
 
   /** `generic` comes from the GM's description, for a system whose adapter does not say where HP is. */
-  hitPoints(actor: unknown, generic: string | HpSource): HitPoints | undefined {
+  hitPoints(actor: unknown, generic: HpSource): HitPoints | undefined {
     return this.attempt((adapter) => {
       const { hpPath } = adapter;
-      const fallback = typeof generic === "string" ? { hpPath: generic } : generic;
-      const usual = hpPath === undefined ? fallback : { ...adapter, hpPath };
+      const usual = hpPath === undefined ? generic : { ...adapter, hpPath };
       return hitPointsAt(actor, adapter.hpSourceOf?.(actor) ?? usual);
     });
   }
 
-  isDown(actor: unknown, generic: string | HpSource): boolean {
+  isDown(actor: unknown, generic: HpSource): boolean {
     const hp = this.hitPoints(actor, generic);
     return Boolean(this.attempt((adapter) => adapter.isDown?.(actor)) ?? (hp && isExhausted(hp)));
   }

@@ -9,7 +9,6 @@ import {
   attackGroupSchema,
   useSchema,
   type AttackGroup,
-  type HpSource,
   type ItemProfile,
   type Routine,
   type SystemAdapter,
@@ -112,11 +111,11 @@ export class ActiveSystem {
   }
 
   hitPointsOf(actor: Actor): HitPoints | undefined {
-    return this.current.hitPoints(actor, this.hpSourceOf(actor));
+    return this.current.hitPoints(actor, hpSourceIn(this.description, actor));
   }
 
   isDown(actor: Actor): boolean {
-    return this.current.isDown(actor, this.hpSourceOf(actor));
+    return this.current.isDown(actor, hpSourceIn(this.description, actor));
   }
 
   /** It is kept on the world's actor, so that all of its unlinked tokens share it. */
@@ -161,10 +160,6 @@ export class ActiveSystem {
     const { description } = this;
     const isDescribed = !this.hasAdapter && description.items.some(({ attacks }) => attacks);
     return isDescribed ? describedAdapter(description) : this.adapter;
-  }
-
-  private hpSourceOf(actor: Actor): HpSource {
-    return hpSourceIn(this.description, actor);
   }
 
   private report(fault: AdapterFault): void {

@@ -16,14 +16,8 @@ function gameWorld(system: ActiveSystem): GameWorld {
     items: actor.items.contents,
     correct: (item, profile) => withCorrection(profile, system.correctionOf(actor, item)),
   }));
-  return {
-    id,
-    title,
-    hasAdapter: system.hasAdapter,
-    needsHpPath: system.needsHpPath,
-    actors,
-    items: game.items.contents,
-  };
+  const { hasAdapter, needsHpPath } = system;
+  return { id, title, hasAdapter, needsHpPath, actors, items: game.items.contents };
 }
 
 /** Registers the world's records, and the two ways to the game system's form: the settings and the scene setup. */

@@ -21,6 +21,10 @@ export interface Charge {
   readonly command: Command;
   /** The action that this command performs, if any. For an allowed request, it is the requested command. */
   readonly deed: AnyCommand | undefined;
+  /** Whether its roll has a chat card, and whether it is stored on that card. */
+  card?: "posted" | "stored";
+  /** The `preCommand` hook's answer, kept so that the hook fires once for each charge. */
+  isPermitted?: boolean;
 }
 
 type PendingCharge = Pick<Charge, "id" | "deed"> & { readonly command: AnyCommand };
@@ -28,6 +32,8 @@ type PendingCharge = Pick<Charge, "id" | "deed"> & { readonly command: AnyComman
 export const itemKey = (item: unknown): string => `${readText(item, "actor.uuid")} ${readText(item, "id")}`;
 
 const turnOf = ({ combat, battle }: Fight): string => JSON.stringify([combat.id, turnKey(battle)]);
+
+const isPermitted = (charge: Charge): boolean => (charge.isPermitted ??= mayBeSent(charge.fight, charge.command));
 
 /** Whether a message comes from the item's owner and names the item. */
 function isAbout(message: ChatMessage, item: unknown): boolean {
@@ -46,11 +52,6 @@ export class Charges {
   /** Rolls in progress, each with its expiry time. */
   private readonly held = new Map<Charge, number>();
   private readonly sent = new Set<Charge>();
-  /** The charges whose roll has a chat card, and those that are stored on that card. */
-  private readonly withCard = new WeakSet<Charge>();
-  private readonly stored = new WeakSet<Charge>();
-  /** Caches the `preCommand` hook's answer, so that it fires once for each charge. */
-  private readonly permitted = new WeakMap<Charge, boolean>();
 
   constructor(private readonly client: Client) {}
 
@@ -59,16 +60,17 @@ export class Charges {
   }
 
   /** Drops the item's allowed attempt and expired holds. Call it when the item is used again. */
-  forget(key: string): void {
+  forget(item: unknown): void {
+    const key = itemKey(item);
     this.allowed.delete(key);
     for (const [charge, until] of this.held)
       if (itemKey(charge.item) === key && until < Date.now()) this.held.delete(charge);
   }
 
   /** Reserves the item's allowed attempt until it is sent, is released or expires. */
-  hold(key: string, milliseconds: number = Infinity): Charge | undefined {
-    const charge = this.allowed.get(key);
-    this.allowed.delete(key);
+  hold(item: unknown, milliseconds: number = Infinity): Charge | undefined {
+    const charge = this.allowed.get(itemKey(item));
+    this.allowed.delete(itemKey(item));
     if (charge) this.held.set(charge, Date.now() + milliseconds);
     return charge;
   }
@@ -79,24 +81,25 @@ export class Charges {
 
   /** For `preCreateChatMessage`: if the message is the card of a pending roll, stores the charge on it. */
   attachTo(message: ChatMessage): void {
-    const charge = this.own().find((each) => !this.stored.has(each) && isAbout(message, each.item));
+    const charge = this.own().find((each) => each.card !== "stored" && isAbout(message, each.item));
     if (!charge) return;
-    this.withCard.add(charge);
+    charge.card = "posted";
     // Under a hold with no expiry, an item's card is no proof of a roll: a dialog may follow and be cancelled.
     const isMade = message.isRoll || this.held.get(charge) !== Infinity;
-    if (!isMade || !this.isPermitted(charge)) return;
-    this.stored.add(charge);
+    if (!isMade || !isPermitted(charge)) return;
+    charge.card = "stored";
     message.updateSource(chargeFlags(charge.fight, charge.id, charge.command));
   }
 
   /** Sends the given charge, or else the item's earliest. `postsCard` says that the game system always posts one. */
-  send(key: string, given: Charge | undefined, postsCard: boolean): void {
-    const charge = given ?? [...this.held.keys()].find(({ item }) => itemKey(item) === key) ?? this.hold(key);
+  send(item: unknown, given: Charge | undefined, postsCard: boolean): void {
+    const charge =
+      given ?? [...this.held.keys()].find((held) => itemKey(held.item) === itemKey(item)) ?? this.hold(item);
     if (!charge || !this.held.delete(charge)) return;
     const { id, fight, command } = charge;
-    if (!this.isPermitted(charge)) return this.client.select({ refusal: { problem: { code: "cancelled" }, command } });
+    if (!isPermitted(charge)) return this.client.select({ refusal: { problem: { code: "cancelled" }, command } });
     this.sent.add(charge);
-    const roll = { id, hasCard: postsCard || this.withCard.has(charge) };
+    const roll = { id, hasCard: postsCard || charge.card !== undefined };
     inBackground(this.client.submit(fight, command, roll).finally(() => this.sent.delete(charge)));
   }
 
@@ -119,12 +122,6 @@ export class Charges {
 
   private own(): Charge[] {
     return [...this.sent, ...[...this.held].flatMap(([charge, until]) => (until < Date.now() ? [] : charge))];
-  }
-
-  private isPermitted(charge: Charge): boolean {
-    const isPermitted = this.permitted.get(charge) ?? mayBeSent(charge.fight, charge.command);
-    this.permitted.set(charge, isPermitted);
-    return isPermitted;
   }
 }
 

@@ -7,12 +7,6 @@ import { enabledContext } from "../scene/setup";
 
 // Whispers the game system's own chat cards where they would reveal a hidden unit.
 
-declare global {
-  interface FlagConfig {
-    ChatMessage: { "battle-zones": Record<string, string> };
-  }
-}
-
 const FLAG = "hiddenSpeaker";
 
 /** The units that match a message's speaker: by token, else by actor, else by name. */

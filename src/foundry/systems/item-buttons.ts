@@ -10,8 +10,65 @@ import { actorOf, type Fight } from "../combat/fight";
 import { notify, t } from "../core/module";
 import type { Integrations } from "./integrations";
 import { NO_HOOK } from "./integrations/integration";
-import { ItemList } from "./item-list";
 import type { RollGuard } from "./roll-guard";
+
+function filter(section: HTMLElement, typed: string): void {
+  const query = typed.trim().toLowerCase();
+  for (const row of section.querySelectorAll<HTMLElement>(".bz-item")) {
+    row.hidden = !row.querySelector(".bz-item-name")?.textContent?.toLowerCase().includes(query);
+  }
+  for (const group of section.querySelectorAll("details")) {
+    group.hidden = !group.querySelector(".bz-item:not([hidden])");
+    group.open ||= query !== "" && !group.hidden;
+  }
+}
+
+/** What the user has set in the panel's list of items, which is in no template's data. */
+class ItemList {
+  /** Which attack of the turn the next one is, where the system asks. */
+  strike = 0;
+  private unit = "";
+  private query = "";
+  private opened: string | null = null;
+
+  clearSearch(): void {
+    this.query = "";
+  }
+
+  /** To be called after a render. `opened` is the key of the opened button. */
+  restore(element: HTMLElement, opened: string | null): void {
+    const section = element.querySelector<HTMLElement>(".bz-items");
+    const scroller = section?.querySelector(".bz-item-list");
+    if (!section) return;
+    const unit = section.dataset.unit ?? "";
+    const isAnotherUnit = unit !== this.unit;
+    this.unit = unit;
+    if (isAnotherUnit) {
+      this.clearSearch();
+      if (scroller) scroller.scrollTop = 0;
+    }
+    this.restoreSearch(section);
+    if (isAnotherUnit || opened !== this.opened) {
+      this.opened = opened;
+      this.strike = 0;
+    }
+    element.querySelectorAll<HTMLInputElement>("[name=bz-strike]").forEach((radio, strike) => {
+      radio.checked = strike === this.strike;
+      radio.onchange = () => (this.strike = strike);
+    });
+  }
+
+  private restoreSearch(section: HTMLElement): void {
+    const search = section.querySelector<HTMLInputElement>("[type=search]");
+    if (!search) return;
+    if (search.value !== this.query) search.value = this.query;
+    search.oninput = () => {
+      this.query = search.value;
+      filter(section, this.query);
+    };
+    filter(section, this.query);
+  }
+}
 
 export interface ItemButton extends ItemProfile {
   readonly key: string;
@@ -79,7 +136,7 @@ export class ItemButtons {
     const again = (): Promise<void> => this.press(unitId, key, targets, strike);
     if (!guard.beforeRoll({ item, part: use.part, distant: use.kind !== "melee", again })) return;
     const integration = this.integrations.current;
-    const held = integration.buttonsOnly ? guard.hold(item) : undefined;
+    const held = integration.listen ? undefined : guard.charges.hold(item);
     this.rolling.add(roller);
     this.list.clearSearch();
     guard.client.select({ opened: null, refusal: null });
@@ -88,7 +145,7 @@ export class ItemButtons {
       const roll = await guard.whileRolling(async () =>
         guard.system.current.attempt(() => integration.roll(item, use, strike, aim)),
       );
-      if (roll === NO_HOOK) guard.afterRoll(item, held, !integration.buttonsOnly);
+      if (roll === NO_HOOK) guard.afterRoll(item, held, integration.listen !== undefined);
     } catch (error) {
       notify("error", t("items.rollFailed", { item: name, reason: error instanceof Error ? error.message : error }));
     } finally {

@@ -1,12 +1,20 @@
 import { fromJson } from "../../authority/records";
-import type { AttackKind } from "../../engine/attacks";
-import { isActive, isSeating, type Unit } from "../../engine/battle";
+import { isWeapon, type AttackKind } from "../../engine/attacks";
+import { areHostile, idsOf, isActive, isSeating, type Unit } from "../../engine/battle";
 import { idsIn, TARGETED_KINDS } from "../../engine/vocabulary";
-import type { ActionOption } from "../../presentation/action-menu";
-import { isOffTurnUse, itemCommandFor, partingTarget } from "../../presentation/item-commands";
-import { nameOf, percent } from "../../presentation/perspective";
+import { optionOf, type ActionOption } from "../../presentation/action-menu";
+import { groupBy } from "../../presentation/group-by";
+import {
+  hasOneTarget,
+  isOffTurnUse,
+  itemCommandFor,
+  partingTarget,
+  type ItemCommand,
+} from "../../presentation/item-commands";
+import { listNames, nameOf, percent, visibleUnits } from "../../presentation/perspective";
+import { presenterOf } from "../../presentation/presenters";
 import type { AnyCommand } from "../../rules/rule-sets";
-import { GROUPS, type ItemProfile } from "../../systems/adapter";
+import { GROUPS, type ItemProfile, type Use } from "../../systems/adapter";
 import { read, readText } from "../../systems/read";
 import { actorOf, type Fight } from "../combat/fight";
 import type { FightContext, PluginAction, RuleSetPlugin, Section } from "../combat/plugins";
@@ -17,7 +25,77 @@ import { SYSTEM_RULES } from "./active-system";
 import { allowedRoll } from "./charges";
 import { shareOfHp } from "./health";
 import type { ItemButton, ItemButtons } from "./item-buttons";
-import { candidatesFor, optionFor, targetOptions } from "./item-targets";
+
+type UnitContext = FightContext & { readonly unit: Unit };
+
+interface ItemOption extends ActionOption, ItemCommand {
+  readonly targets: readonly string[];
+  readonly icon?: string;
+}
+
+const areWeapons = (uses: readonly Use[]): boolean => uses.every(({ kind }) => isWeapon(kind));
+
+function optionFor({ fight, view, unit }: UnitContext, uses: readonly Use[], targets: readonly string[]): ItemOption {
+  const choice = itemCommandFor(fight.battle, unit, "", uses, targets);
+  return { ...choice, ...optionOf(view, choice, fight.setup.enforcement, choice.judge), targets };
+}
+
+/** The share of its HP that a unit has left, as far as the viewer knows. */
+type ShareLeft = (unit: Unit) => number;
+
+/** Lower is likelier. Harm is for enemies who stand, and healing for the friend who is worst off. */
+function rankAsTarget(unit: Unit, other: Unit, uses: readonly Use[], shareLeft: ShareLeft): number {
+  const isEnemy = areHostile(unit, other);
+  if (!uses.some(({ heals }) => heals)) return (isActive(other) ? 0 : 2) + (isEnemy ? 0 : 1);
+  if (isEnemy || other.object) return isActive(other) ? 2 : 3;
+  return isActive(other) ? shareLeft(other) : 0;
+}
+
+/** Whom an item may be aimed at, in reach or not, the likeliest first. */
+function candidatesFor({ view, unit }: UnitContext, uses: readonly Use[], shareLeft: ShareLeft = () => 1): string[] {
+  const rank = (other: Unit): number => rankAsTarget(unit, other, uses, shareLeft);
+  return visibleUnits(view)
+    .filter(
+      (other) => other.at !== null && !other.hidden && (areHostile(unit, other) || other.object || !areWeapons(uses)),
+    )
+    .sort((a, b) => rank(a) - rank(b))
+    .map(({ id }) => id);
+}
+
+function crowdOptions(context: UnitContext, uses: readonly Use[], candidates: ReadonlySet<string>): ItemOption[] {
+  const { fight, view, unit } = context;
+  // An area that starts at its caster spares the caster.
+  const isCovered = (id: string): boolean => candidates.has(id) && (id !== unit.id || uses[0]?.kind === "spell");
+  const foes = new Set(idsOf(visibleUnits(view).filter((other) => areHostile(unit, other) && isActive(other))));
+  const heals = uses.some((use) => use.heals);
+  const rank = ({ ids }: { ids: readonly string[] }): number => (ids.some((id) => foes.has(id)) === heals ? 1 : 0);
+  const crowds = [...(presenterOf(fight.battle).crowds?.(view) ?? [])].sort((a, b) => rank(a) - rank(b));
+  return crowds.flatMap(({ label, ids }) => {
+    const covered = ids.filter(isCovered);
+    const option = covered.length > 1 ? optionFor(context, uses, covered) : undefined;
+    return option?.legal ? { ...option, label, note: listNames(view, covered), icon: "burst" } : [];
+  });
+}
+
+/** The user's own targets, then whole crowds for an area, then each unit, the legal first. */
+function targetOptions(
+  context: UnitContext,
+  uses: readonly Use[],
+  targeted: readonly string[],
+  shareLeft: ShareLeft,
+): ItemOption[] {
+  const candidates = candidatesFor(context, uses, shareLeft);
+  const singles = candidates.map((id) => optionFor(context, uses, [id]));
+  const isUsable = targeted.length === 1 || (targeted.length > 1 && !uses.every(hasOneTarget));
+  const own = isUsable ? [optionFor(context, uses, targeted)] : [];
+  return [
+    ...own.map((option) => ({ ...option, label: t("panel.targeted", { targets: option.label }), icon: "bullseye" })),
+    ...(uses.some(({ area }) => area) ? crowdOptions(context, uses, new Set(candidates)) : []),
+    ...singles.filter(({ legal }) => legal),
+    ...(areWeapons(uses) ? [] : [{ ...optionFor(context, uses, []), label: t("items.noTarget") }]),
+    ...singles.filter(({ legal }) => !legal),
+  ];
+}
 
 /** Up to this many buttons need no search box, and no folding. */
 const SHORT_LIST = 8;
@@ -52,8 +130,7 @@ function itemSection(items: ItemButtons, { fight, view, unit }: FightContext): S
 
   // Forty spells come down to a handful of distinct reaches.
   const verdicts = new Map<string, ActionOption>();
-  const groups = new Map<string, { open: boolean; rows: ItemRow[] }>();
-  for (const button of buttons) {
+  const rowOf = (button: ItemButton): ItemRow => {
     const { key, name, uses, item } = button;
     const likeness = JSON.stringify(uses, ["kind", "range", "timing", "cost"]);
     const verdict = verdicts.get(likeness) ?? optionFor({ fight, view, unit }, uses, []);
@@ -61,22 +138,20 @@ function itemSection(items: ItemButtons, { fight, view, unit }: FightContext): S
     const needsNoTarget = uses.every(({ kind }) => kind === "self");
     const targets = mover ? [mover] : needsNoTarget ? [] : undefined;
     const open = key === items.guard.client.selection.opened;
-    const title = groupOf(button, unit);
-    const group = groups.get(title) ?? { open: groups.size < 2, rows: [] };
-    groups.set(title, group);
-    group.rows.push({
+    return {
       ...(uses.length > 0 ? verdict : { enabled: true }),
       ...{ key, name, uses, open, targets: targets && JSON.stringify(targets), image: readText(item, "img") },
       variant: needsLabel(button, buttons) ? uses[0]?.label : undefined,
-    });
-  }
+    };
+  };
+  const groups = groupBy(buttons, (button) => groupOf(button, unit));
   const data: Contexts["systems/items"] = {
     unit: unit.id,
     mover: mover && nameOf(view, mover),
     acting: unit.acting,
     measured: fight.battle.rules === "gridless",
     searchable: buttons.length > SHORT_LIST,
-    groups: [...groups].map(([title, group]) => ({ title, ...group })),
+    groups: [...groups].map(([title, own], index) => ({ title, open: index < 2, rows: own.map(rowOf) })),
   };
   return { template: "systems/items", data };
 }

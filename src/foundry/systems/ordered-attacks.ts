@@ -54,13 +54,13 @@ function armsOf(items: ItemButtons, actor: Actor): Arms {
       weapons: weaponsOf(ids.flatMap((id) => attacks.filter(({ item }) => readText(item, "id") === id))),
     })),
   );
-  const { strike, damageLandsAtOnce } = items.integrations.current;
+  const system = items.guard.system.current;
   return {
     weapons: weapons.length > 0 ? weapons : weaponsOf(attacks),
     routines,
-    isRolled: strike !== undefined,
-    cannotAct: items.guard.system.current.cannotAct(actor),
-    isHurtAtOnce: !!damageLandsAtOnce,
+    isRolled: items.integrations.current.strike !== undefined,
+    cannotAct: system.cannotAct(actor),
+    isHurtAtOnce: system.adapter.damageLandsAtOnce === true,
   };
 }
 
@@ -82,9 +82,10 @@ async function strike(items: ItemButtons, fight: Fight, { command, verdict }: Ch
     hidden: unit.hidden,
     nth: unit.acting ? weaponsUsed(battle, unit.id).length : 0,
   });
-  const landsAtOnce = integration.damageLandsAtOnce || game.settings.get(MODULE_ID, "damageAtOnce");
+  const { system } = items.guard;
+  const landsAtOnce = system.current.adapter.damageLandsAtOnce || game.settings.get(MODULE_ID, "damageAtOnce");
   const waits = !landsAtOnce && !perspectiveOf(fight).isNpc(target);
-  const hp = items.guard.system.hitPointsOf(targetActor);
+  const hp = system.hitPointsOf(targetActor);
   const due = waitingHits(battle).reduce((sum, each) => sum + (each.target === target ? (each.amount ?? 0) : 0), 0);
   const fells = waits && !!hp && due + (amount ?? 0) >= hitPointsLeft(hp) + (hp.temp ?? 0);
   const hit = outcome === "miss" || damage === undefined ? undefined : { target, damage, amount, fells, waits };

@@ -143,7 +143,7 @@ export class RollGuard {
 
   /** Whether the roll may go ahead. An error in our code never blocks a roll. */
   beforeRoll(attempt: Attempt): boolean {
-    this.charges.forget(itemKey(attempt.item));
+    this.charges.forget(attempt.item);
     if (!read(attempt.item, "actor")) return true;
     try {
       return this.judge(attempt);
@@ -153,11 +153,6 @@ export class RollGuard {
     }
   }
 
-  /** Reserves the action of the item's allowed attempt during its roll. With no timeout, the caller releases it. */
-  hold(item: unknown, milliseconds?: number): Charge | undefined {
-    return this.charges.hold(itemKey(item), milliseconds);
-  }
-
   /** Sends the charge for the item's roll, once. */
   afterRoll(item: unknown, held?: Charge, postsCard: boolean = true): void {
     const key = itemKey(item);
@@ -165,7 +160,7 @@ export class RollGuard {
     this.aim = undefined;
     this.lastNotice = "";
     if (this.refused?.overridden && itemKey(this.refused.attempt.item) === key) this.refused = undefined;
-    this.charges.send(key, held, postsCard);
+    this.charges.send(item, held, postsCard);
     // The game system may read the targets until its button's roll is over.
     if (this.rollsUnderWay === 0) this.releaseTargets();
     else this.isReleaseDue = true;

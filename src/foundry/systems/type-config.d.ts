@@ -3,6 +3,7 @@ export {};
 declare global {
   interface FlagConfig {
     Actor: { "battle-zones": Record<string, string> };
+    ChatMessage: { "battle-zones": Record<string, string> };
   }
 }
 

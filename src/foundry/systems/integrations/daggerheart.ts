@@ -53,17 +53,17 @@ function itemsOf(actor: Actor): unknown[] {
  * Wraps `use`, since early versions post the card before `preUseAction` and no hook reports a cancelled use. A roll is
  * charged when its dialog closes, because a failure passes the spotlight before `use` returns.
  */
-function guardActions(guard: RollGuard, isLive: () => boolean): void {
+function guardActions(guard: RollGuard): void {
   const unrolled = new Map<() => void, unknown>();
 
   wrapMethod("game.system.api.models.actions.actionsTypes.base.prototype.use", async (invocation) => {
     const { self: action, args, proceed, again } = invocation;
-    if (!isLive()) return proceed();
+    if (!guard.system.isBuiltIn) return proceed();
     const item = itemOf(action);
     // Only a Tag Team Roll skips the message. Both partners roll for it in one spotlight.
     const paid = read(args[1], "skips.createMessage") === true;
     if (!guard.beforeRoll({ item, part: readText(action, "_id"), paid, again })) return undefined;
-    const held = guard.hold(item);
+    const held = guard.charges.hold(item);
     const charge = (): void => {
       if (unrolled.delete(charge)) guard.afterRoll(item, held);
     };
@@ -86,18 +86,16 @@ function guardActions(guard: RollGuard, isLive: () => boolean): void {
   });
 }
 
-export function daggerheartIntegration(guard: RollGuard): Integration {
-  return {
-    listen: (isLive) => guardActions(guard, isLive),
-    itemsOf,
-    turns: { keeper: () => spotlight },
+export const daggerheartIntegration: Integration = {
+  listen: guardActions,
+  itemsOf,
+  turns: { keeper: () => spotlight },
 
-    // `use` reads modifier keys from an event. The system's own hotbar passes an empty one too.
-    roll(item, { part }) {
-      const actions = actionsOf(item);
-      if (actions.length === 0) return withoutHook(call(item, "toChat", read(item, "uuid")));
-      const action = actions.length === 1 ? actions[0] : actions.find((each) => read(each, "_id") === part);
-      return call(action ?? item, "use", {});
-    },
-  };
-}
+  // `use` reads modifier keys from an event. The system's own hotbar passes an empty one too.
+  roll(item, { part }) {
+    const actions = actionsOf(item);
+    if (actions.length === 0) return withoutHook(call(item, "toChat", read(item, "uuid")));
+    const action = actions.length === 1 ? actions[0] : actions.find((each) => read(each, "_id") === part);
+    return call(action ?? item, "use", {});
+  },
+};

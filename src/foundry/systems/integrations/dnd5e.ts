@@ -1,13 +1,96 @@
-import { activityType, canUse, paysForAttack } from "../../../systems/dnd5e";
-import { isRecord, read, readList, readText } from "../../../systems/read";
+import * as v from "valibot";
+import type { Strike, StrikeAim, Use } from "../../../systems/adapter";
+import { activityType, canUse, paysForAttack, typeOf } from "../../../systems/dnd5e";
+import { isRecord, read, readList, readNumber, readText } from "../../../systems/read";
 import { isModuleActive } from "../../neighbours";
 import type { Combats } from "../../runner/combats";
 import { sceneInView } from "../../scene/setup";
 import { SYSTEM_RULES } from "../active-system";
 import { targetedIn, type Attempt, type RollGuard } from "../roll-guard";
-import { dnd5eStriker, hasCoverStatus, isStrike, modeFor } from "./dnd5e-strike";
-import { call, withoutHook, type Integration } from "./integration";
-import { COVER_PENALTY, isAgainstCover } from "./strike";
+import {
+  call,
+  COVER_PENALTY,
+  hit,
+  isAgainstCover,
+  notRolled,
+  sumOf,
+  withoutHook,
+  type Integration,
+} from "./integration";
+
+// A strike rolls its activity without using it. That posts no card, and starts no workflow of Midi-QOL's, which then
+// leaves both rolls to dnd5e and applies nothing.
+
+const MARK = "battleZonesStrike";
+const COVER_STATUSES = ["coverHalf", "coverThreeQuarters", "coverTotal"];
+
+const damageSchema = v.array(v.object({ value: v.number(), type: v.string(), properties: v.array(v.string()) }));
+
+/** Whether these rolls or roll configurations are an ordered attack's, which is already judged and charged. */
+const isStrike = (rolls: unknown): boolean => read(rolls, `0.options.${MARK}`) === true;
+
+const hasCoverStatus = (target: unknown): boolean =>
+  readList(target, "statuses").some((id) => COVER_STATUSES.includes(String(id)));
+
+/** The first attack mode that makes this kind of attack, trying `preferred` before the item's own. */
+function modeFor(item: unknown, kind: Use["kind"], preferred: string = ""): string | undefined {
+  const modes = readList(item, "system.attackModes").map((mode) => readText(mode, "value"));
+  return [preferred, ...modes].find((mode) => mode !== "" && /thrown|ranged/.test(mode) === (kind !== "melee"));
+}
+
+/** As the system's own damage card does, parts of one kind are summed before a resistance halves them. */
+function damageOf(rolls: unknown): v.InferOutput<typeof damageSchema> {
+  const summed = call(read(game.system, "dice"), "aggregateDamageRolls", rolls ?? [], { respectProperties: true });
+  return v.parse(v.array(v.unknown()), summed).map((roll) => ({
+    value: Math.max(0, readNumber(roll, "total")),
+    type: readText(roll, "options.type"),
+    properties: readList(roll, "options.properties").map(String),
+  }));
+}
+
+/** The use's attack activity, unless it spends a use or a slot, which needs the system's card and the GM's choice. */
+function freeAttackOf(item: unknown, { part }: Use): unknown {
+  const activity = call(read(item, "system.activities"), "get", part);
+  const isLimited =
+    readList(activity, "consumption.targets").length > 0 ||
+    (typeOf(item) === "spell" && readNumber(item, "system.level") > 0);
+  return activityType(activity) === "attack" && !isLimited ? activity : undefined;
+}
+
+async function strike(item: unknown, use: Use, { targetActor, cover, extreme }: StrikeAim): Promise<Strike> {
+  const activity = freeAttackOf(item, use);
+  if (!activity) throw notRolled();
+
+  const rollQuietly = (method: string, config: object): unknown =>
+    call(activity, method, config, { configure: false }, { create: false });
+  const isOutOfSight = readList(targetActor, "statuses").includes("coverTotal");
+  const attackRolls = await rollQuietly("rollAttack", {
+    target: isOutOfSight ? null : read(targetActor, "system.attributes.ac.value"),
+    attackMode: modeFor(item, use.kind),
+    disadvantage: extreme,
+    rolls: [{ parts: cover && !hasCoverStatus(targetActor) ? [String(COVER_PENALTY)] : [], options: { [MARK]: true } }],
+  });
+  const roll = read(attackRolls, "0");
+  if (!roll) throw notRolled();
+  const isCritical = read(roll, "isCritical") === true;
+  const isHit = isCritical || (read(roll, "isSuccess") && !read(roll, "isFumble"));
+  if (!isHit) return { outcome: "miss", working: sumOf(roll) };
+
+  const ammunition = call(read(item, "actor.items"), "get", read(roll, "options.ammunition"));
+  const attackMode = read(roll, "options.attackMode");
+  const damage = damageOf(await rollQuietly("rollDamage", { isCritical, attackMode, ammunition }));
+  const parts = damage.map(({ value, type }) => ({
+    amount: value,
+    label: readText(CONFIG, `DND5E.damageTypes.${type}.label`),
+  }));
+  return hit(isCritical, sumOf(roll), parts, damage);
+}
+
+async function applyDamage(target: unknown, damage: unknown): Promise<void> {
+  // A bare number would bypass resistances.
+  const parts = v.parse(damageSchema, damage).map((part) => ({ ...part, properties: new Set(part.properties) }));
+  await call(target, "applyDamage", parts, { isDelta: true });
+}
 
 /** How long a roll's action stays reserved after its last dialog. Another module can cancel it, with no hook. */
 const ROLL_TIMEOUT = 5000;
@@ -18,11 +101,6 @@ function attemptOf(activity: unknown, again: () => unknown): Attempt {
 
 const without = (config: unknown, ...fields: string[]): object =>
   Object.fromEntries(Object.entries(isRecord(config) ? config : {}).filter(([field]) => !fields.includes(field)));
-
-function useAttempt(activity: unknown, usage: unknown, dialog: unknown, message: unknown): Attempt {
-  // A retry keeps `usage`, which says what is consumed, but not Midi-QOL's workflow, which the refusal ended.
-  return attemptOf(activity, () => call(activity, "use", without(usage, "workflow"), dialog, message));
-}
 
 function afterUse(guard: RollGuard, activity: unknown): void {
   // An attack is charged as it is rolled, since its dialog comes after this and can still be cancelled.
@@ -75,7 +153,7 @@ function keepTargetsForDamage(guard: RollGuard): void {
   });
 }
 
-function guardRolls(guard: RollGuard, isLive: () => boolean): void {
+function guardRolls(guard: RollGuard): void {
   // The spell whose first attack has been charged. Its other rays belong to the same casting.
   let casting = "";
   // The uses in progress, by message configuration. A click on a card's Consume button has no entry.
@@ -85,16 +163,17 @@ function guardRolls(guard: RollGuard, isLive: () => boolean): void {
 
   Hooks.on("dnd5e.preUseActivity", (activity, usage, dialog, message) => {
     casting = "";
-    const attempt = useAttempt(activity, usage, dialog, message);
+    // A retry keeps `usage`, which says what is consumed, but not Midi-QOL's workflow, which the refusal ended.
+    const attempt = attemptOf(activity, () => call(activity, "use", without(usage, "workflow"), dialog, message));
     if (isRecord(message)) uses.set(message, attempt);
-    return !isLive() || guard.beforeRoll(attempt);
+    return !guard.system.isBuiltIn || guard.beforeRoll(attempt);
   });
   // Another roll may have taken the action while this one's dialog was open.
   Hooks.on("dnd5e.activityConsumption", (activity, _usage, message) => {
     const attempt = isRecord(message) && uses.get(message);
-    if (!attempt || !isLive()) return true;
+    if (!attempt || !guard.system.isBuiltIn) return true;
     if (!guard.beforeRoll(attempt)) return false;
-    if (activityType(activity) !== "attack") guard.hold(attempt.item, ROLL_TIMEOUT);
+    if (activityType(activity) !== "attack") guard.charges.hold(attempt.item, ROLL_TIMEOUT);
     return true;
   });
   // Version 6 may fire only one of these. If both fire, the second finds nothing to charge.
@@ -104,21 +183,21 @@ function guardRolls(guard: RollGuard, isLive: () => boolean): void {
   Hooks.on("dnd5e.preRollAttack", (config, _dialog, message) => {
     if (isStrike(read(config, "rolls"))) return true;
     presetMode(guard, config);
-    return !isLive() || allowAttack(attackAttempt(config, message));
+    return !guard.system.isBuiltIn || allowAttack(attackAttempt(config, message));
   });
   // dnd5e rebuilds the roll from a copy at each change in the dialog, so the penalty never stacks.
   Hooks.on("dnd5e.postBuildAttackRollConfig", (config, roll) => {
     const attempt = attackAttempt(config, undefined, readText(roll, "options.attackMode"));
-    if (isLive() && isRecord(roll) && !isStrike([roll]) && isAgainstCover(guard, attempt, hasCoverStatus))
+    if (guard.system.isBuiltIn && isRecord(roll) && !isStrike([roll]) && isAgainstCover(guard, attempt, hasCoverStatus))
       roll.parts = [...readList(roll, "parts"), String(COVER_PENALTY)];
   });
   // Only now is it known whether a dagger is thrown. There are no rolls if the dialog was cancelled.
   Hooks.on("dnd5e.postAttackRollConfiguration", (rolls, config, _dialog, message) => {
     const attackMode = readText(rolls, "0.options.attackMode");
-    if (!read(rolls, "0") || isStrike(rolls) || !isLive()) return true;
+    if (!read(rolls, "0") || isStrike(rolls) || !guard.system.isBuiltIn) return true;
     const attempt = attackAttempt(config, message, attackMode);
     if (!allowAttack(attempt)) return false;
-    guard.hold(attempt.item, ROLL_TIMEOUT);
+    guard.charges.hold(attempt.item, ROLL_TIMEOUT);
     return true;
   });
   Hooks.on("dnd5e.rollAttack", (rolls, data) => {
@@ -129,26 +208,26 @@ function guardRolls(guard: RollGuard, isLive: () => boolean): void {
   });
 }
 
-export function dnd5eIntegration(guard: RollGuard): Integration {
-  return {
-    ...dnd5eStriker,
+export const dnd5eIntegration: Integration = {
+  strike,
+  applyDamage,
+  canStrike: (item, use) => Boolean(freeAttackOf(item, use)),
 
-    listen(isLive) {
-      guardRolls(guard, isLive);
-      keepTargetsForDamage(guard);
-    },
+  listen(guard) {
+    guardRolls(guard);
+    keepTargetsForDamage(guard);
+  },
 
-    itemsOf: (actor) => actor.items.filter(canUse),
+  itemsOf: (actor) => actor.items.filter(canUse),
 
-    roll(item, { part }) {
-      const activities = read(item, "system.activities");
-      // An item without activities only posts its card, and fires no hook.
-      if (!read(activities, "size")) return withoutHook(call(item, "use"));
-      // The targets are chosen, and a template means nothing on a board that is not to scale.
-      return call((part && call(activities, "get", part)) || item, "use", { create: { measuredTemplate: false } });
-    },
-  };
-}
+  roll(item, { part }) {
+    const activities = read(item, "system.activities");
+    // An item without activities only posts its card, and fires no hook.
+    if (!read(activities, "size")) return withoutHook(call(item, "use"));
+    // The targets are chosen, and a template means nothing on a board that is not to scale.
+    return call((part && call(activities, "get", part)) || item, "use", { create: { measuredTemplate: false } });
+  },
+};
 
 /** Turns off dnd5e's own blocking and teleport range in a battle, where the rule set decides both. */
 export function unblockMoves(combats: Combats): void {

@@ -1,5 +1,5 @@
 import { read, readEntries } from "../../../systems/read";
-import type { Attempt, RollGuard } from "../roll-guard";
+import type { Attempt } from "../roll-guard";
 import { call, guardedRoll, innateAttack, withoutHook, wrapMethod, type Integration } from "./integration";
 
 /** Reads the attempt from the arguments of a sheet method. Undefined unless it is an attack or a spell. */
@@ -45,20 +45,14 @@ const isUsable = (item: unknown): boolean =>
   read(item, "type") !== "weapon" || (read(item, "state") === "equipped" && !read(item, "isBroken"));
 
 function startRoll(item: unknown): unknown {
-  const [actor, id] = [read(item, "actor"), read(item, "id")];
+  const [actor, id, type] = [read(item, "actor"), read(item, "id"), read(item, "type")];
   const sheet = read(actor, "sheet");
   if (id === "unarmed") return call(sheet, "rollAction", "unarmed");
-  switch (read(item, "type")) {
-    case "weapon":
-      return call(sheet, "rollGear", id);
-    case "monsterAttack":
-      return isMonster(actor) ? call(sheet, "rollSpecificAttack", id) : withoutHook(call(item, "sendToChat"));
-    case "spell":
-      // Casting reads Willpower, which a monster does not have.
-      return isMonster(actor) ? withoutHook(call(item, "sendToChat")) : call(sheet, "rollSpell", id);
-    default:
-      return withoutHook(call(item, "sendToChat"));
-  }
+  if (type === "weapon") return call(sheet, "rollGear", id);
+  if (type === "monsterAttack" && isMonster(actor)) return call(sheet, "rollSpecificAttack", id);
+  // Casting reads Willpower, which a monster does not have.
+  if (type === "spell" && !isMonster(actor)) return call(sheet, "rollSpell", id);
+  return withoutHook(call(item, "sendToChat"));
 }
 
 /** The system's dialog throws when it is closed. */
@@ -66,25 +60,23 @@ function ignoreCancellation(error: unknown): void {
   if (read(error, "message") !== "Roll cancelled") throw error;
 }
 
-export function forbiddenLandsIntegration(guard: RollGuard): Integration {
-  return {
-    listen(isLive) {
-      for (const [type, methods] of Object.entries(SHEET_ROLLS)) {
-        for (const [method, attemptOf] of Object.entries(methods)) {
-          wrapMethod(`${sheetPathOf(type)}.${method}`, ({ self, args, proceed, again }) => {
-            const attempt = isLive() && attemptOf(read(self, "actor"), args);
-            const retry = (): unknown => Promise.resolve(again()).catch(ignoreCancellation);
-            return attempt ? guardedRoll(guard, { ...attempt, again: retry }, proceed) : proceed();
-          });
-        }
+export const forbiddenLandsIntegration: Integration = {
+  listen(guard) {
+    for (const [type, methods] of Object.entries(SHEET_ROLLS)) {
+      for (const [method, attemptOf] of Object.entries(methods)) {
+        wrapMethod(`${sheetPathOf(type)}.${method}`, ({ self, args, proceed, again }) => {
+          const attempt = guard.system.isBuiltIn && attemptOf(read(self, "actor"), args);
+          const retry = (): unknown => Promise.resolve(again()).catch(ignoreCancellation);
+          return attempt ? guardedRoll(guard, { ...attempt, again: retry }, proceed) : proceed();
+        });
       }
-    },
+    }
+  },
 
-    itemsOf(actor) {
-      const unarmed = read(actor, "type") === "character" ? [innateAttack(actor, "unarmed")] : [];
-      return [...actor.items.filter(isUsable), ...unarmed];
-    },
+  itemsOf(actor) {
+    const unarmed = read(actor, "type") === "character" ? [innateAttack(actor, "unarmed")] : [];
+    return [...actor.items.filter(isUsable), ...unarmed];
+  },
 
-    roll: (item) => Promise.resolve(startRoll(item)).catch(ignoreCancellation),
-  };
-}
+  roll: (item) => Promise.resolve(startRoll(item)).catch(ignoreCancellation),
+};

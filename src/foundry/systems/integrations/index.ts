@@ -1,12 +1,9 @@
 import * as v from "valibot";
 import type { AnyCommand } from "../../../rules/rule-sets";
-import { builtInAdapter } from "../../../systems";
 import { strikeSchema, type SystemAdapter } from "../../../systems/adapter";
-import { supportFor } from "../../../systems/game-system";
 import type { Fight } from "../../combat/fight";
 import type { RuleSetPlugin } from "../../combat/plugins";
 import { notify } from "../../core/module";
-import type { ActiveSystem } from "../active-system";
 import type { RollGuard } from "../roll-guard";
 import { daggerheartIntegration } from "./daggerheart";
 import { dnd5eIntegration } from "./dnd5e";
@@ -18,21 +15,20 @@ import { shadowdarkIntegration } from "./shadowdark";
 import { starWarsIntegration } from "./star-wars";
 import { thirteenthAgeIntegration } from "./thirteenth-age";
 
-const BUILT_IN: Readonly<Record<string, (guard: RollGuard) => Integration>> = {
+/** By the game system's id. */
+const builtInIntegrations = (guard: RollGuard): Readonly<Record<string, Integration>> => ({
   archmage: thirteenthAgeIntegration,
   daggerheart: daggerheartIntegration,
   dnd5e: dnd5eIntegration,
   "forbidden-lands": forbiddenLandsIntegration,
-  pf2e: pf2eIntegration,
+  pf2e: pf2eIntegration(guard),
   ryuutama: ryuutamaIntegration,
-  shadowdark: shadowdarkIntegration,
+  shadowdark: shadowdarkIntegration(),
   starwarsffg: starWarsIntegration,
-};
+});
 
 /** With a registered or generic adapter, only rolls from our own buttons are judged. */
 const buttonsOnly = (adapter: SystemAdapter): Integration => ({
-  buttonsOnly: true,
-  listen: () => undefined,
   roll: (item, use, _strike, aim) =>
     Promise.resolve(adapter.roll?.(item, use, aim)).then((result) => result !== false && NO_HOOK),
   ...(adapter.strike && {
@@ -43,32 +39,27 @@ const buttonsOnly = (adapter: SystemAdapter): Integration => ({
 
 /** Chooses between the world's built-in integration and plain buttons. */
 export class Integrations {
-  private readonly system: ActiveSystem;
   private readonly builtIn: Integration | undefined;
 
-  constructor(guard: RollGuard) {
-    this.system = guard.system;
-    this.builtIn = BUILT_IN[game.system.id]?.(guard);
+  constructor(private readonly guard: RollGuard) {
+    this.builtIn = builtInIntegrations(guard)[game.system.id];
   }
 
-  get current(): Integration & Pick<SystemAdapter, "damageLandsAtOnce"> {
-    const system = this.system.current;
-    return {
-      ...(this.system.isBuiltIn && this.builtIn ? this.builtIn : buttonsOnly(system.adapter)),
-      damageLandsAtOnce: system.adapter.damageLandsAtOnce === true,
-    };
+  get current(): Integration {
+    const { system } = this.guard;
+    const { adapter } = system.current;
+    return system.isBuiltIn && this.builtIn ? this.builtIn : buttonsOnly(adapter);
   }
 
   get turns(): SystemTurns | undefined {
-    return this.system.isBuiltIn ? this.builtIn?.turns : undefined;
+    return this.guard.system.isBuiltIn ? this.builtIn?.turns : undefined;
   }
 
   listen(): void {
-    const { system } = this;
-    const { id, version } = game.system;
-    if (!system.isBuiltIn || supportFor(builtInAdapter(id), version) === "none") return;
+    const { system } = this.guard;
+    if (!system.isBuiltIn || !system.hasAdapter) return;
     try {
-      this.builtIn?.listen(() => system.isBuiltIn);
+      this.builtIn?.listen?.(this.guard);
     } catch (error) {
       system.current.abandon({ cause: "failed", error });
     }

@@ -1,9 +1,58 @@
-import type { RollAim, Striker, Use } from "../../../systems/adapter";
-import { isRecord, read } from "../../../systems/read";
+import { coveredTargets, itemCommandFor, usesByDistance } from "../../../presentation/item-commands";
+import type { RollAim, Strike, Striker, Use } from "../../../systems/adapter";
+import { isRecord, read, readNumber } from "../../../systems/read";
+import { actorOf } from "../../combat/fight";
 import type { TurnKeeper } from "../../combat/plugins";
 import { MODULE_ID, t } from "../../core/module";
 import { isModuleActive } from "../../neighbours";
 import type { Attempt, RollGuard } from "../roll-guard";
+
+/** Half cover in dnd5e and standard cover in pf2e are both worth this much. */
+export const COVER_PENALTY = -2;
+
+/**
+ * Whether all targets of an attempt are in cover. `hasOwnCover` says that the game system already applies cover to a
+ * target, so that the penalty is not applied twice.
+ */
+export function isAgainstCover(
+  guard: RollGuard,
+  { item, source, part, distant }: Omit<Attempt, "again">,
+  hasOwnCover: (target: Actor | undefined) => boolean,
+): boolean {
+  const holder = guard.holderOf(item);
+  const profile = holder?.fight.battle.terrain && guard.system.profileOf(holder.actor, item, source);
+  if (!holder || !profile) return false;
+  const { fight, unit } = holder;
+  const targets = guard.targetsOf(fight, item);
+  const uses = profile.uses.filter((use) => !part || !use.part || use.part === part);
+  const { use } = itemCommandFor(fight.battle, unit, "", usesByDistance(uses, distant), targets, true);
+  const covered = coveredTargets(fight.battle, unit, use, targets).filter((id) => !hasOwnCover(actorOf(fight, id)));
+  return targets.length > 0 && covered.length === targets.length;
+}
+
+/** One type of damage as rolled. `label` is the system's word for the type, or empty. */
+export interface DamagePart {
+  readonly amount: number;
+  readonly label: string;
+}
+
+/** The error for a roll that did not happen, as after another module's veto. */
+export const notRolled = (): Error => new Error(t("system.notRolled"));
+
+/** Such as "17 + 4 = 21", for a roll whose first die is the d20. */
+export function sumOf(roll: unknown): string {
+  const [total, die] = [readNumber(roll, "total"), readNumber(roll, "dice.0.total")];
+  if (Number.isNaN(die) || die === total) return String(total);
+  return `${die} ${total < die ? "−" : "+"} ${Math.abs(total - die)} = ${total}`;
+}
+
+/** A hit that has no parts, as with a net, leaves nothing to apply. */
+export function hit(isCritical: boolean, sum: string, parts: readonly DamagePart[], damage: unknown): Strike {
+  const outcome = isCritical ? "critical" : "hit";
+  if (parts.length === 0) return { outcome, working: sum };
+  const harm = parts.map(({ amount, label }) => `${amount} ${label.toLowerCase() || t("system.damage")}`).join(" + ");
+  return { outcome, working: `${sum}, ${harm}`, amount: parts.reduce((all, { amount }) => all + amount, 0), damage };
+}
 
 /** A system's own way of passing free turns. */
 export interface SystemTurns {
@@ -15,21 +64,19 @@ export interface SystemTurns {
   objectionTo?(combat: Combat, tokenId: string): string | undefined;
 }
 
-export interface OwnStriker extends Striker {
-  /** False if `strike` cannot roll this use. Orders choose such a use only if the unit has no other. */
-  canStrike?(item: unknown, use: Use): boolean;
-}
-
 /** Starts and intercepts the rolls of a game system that has a built-in adapter. */
-export interface Integration extends OwnStriker {
-  /** Makes the system's own rolls pass the roll guard. `isLive` turns false if the adapter is dropped. */
-  listen(isLive: () => boolean): void;
+export interface Integration extends Striker {
+  /**
+   * Makes the system's own rolls pass the roll guard, for as long as the built-in adapter is in use. Without it, rolls
+   * are judged only at our buttons.
+   */
+  listen?(guard: RollGuard): void;
   /** Starts the system's own roll. */
   roll(item: unknown, use: Use, strike: number, aim: RollAim): unknown;
   /** The items that can have buttons, if not simply the actor's. */
   itemsOf?(actor: Actor): unknown[];
-  /** Whether `listen` intercepts nothing, so that rolls are judged only at our buttons. */
-  readonly buttonsOnly?: boolean;
+  /** False if `strike` cannot roll this use. Orders choose such a use only if the unit has no other. */
+  canStrike?(item: unknown, use: Use): boolean;
   /** Whether a weapon's button asks which attack of the turn it is. */
   readonly countsStrikes?: boolean;
   readonly turns?: SystemTurns;
@@ -95,7 +142,7 @@ export function wrapMethod(path: string, around: (invocation: Invocation) => unk
  */
 export async function guardedRoll(guard: RollGuard, attempt: Attempt, proceed: () => unknown): Promise<unknown> {
   if (!guard.beforeRoll(attempt)) return null;
-  const held = guard.hold(attempt.item);
+  const held = guard.charges.hold(attempt.item);
   try {
     const roll = await proceed();
     if (roll) guard.afterRoll(attempt.item, held);

@@ -74,7 +74,7 @@ class Castings {
     const uses = this.guard.system.current.describeItem(read(item, "_source"))?.uses ?? [];
     const awaitsVariant = !part && buttonsOf(uses).length > 1;
     for (const earlier of this.castingsOf(readText(item, "uuid"))) if (!earlier.held) this.end(earlier);
-    const held = holds && !awaitsVariant ? this.guard.hold(item) : undefined;
+    const held = holds && !awaitsVariant ? this.guard.charges.hold(item) : undefined;
     const casting = { item, awaitsVariant, held, occasion: this.guard.occasionOf(item) };
     this.awaitingCard.add(casting);
     return casting;
@@ -119,13 +119,13 @@ class Castings {
   }
 }
 
-export function guardSpells(guard: RollGuard, isLive: () => boolean): void {
+export function guardSpells(guard: RollGuard): void {
   const castings = new Castings(guard);
   Hooks.on("preCreateChatMessage", (card) => castings.onCard(card));
   Hooks.on("preUpdateChatMessage", (card, changes) => castings.onCardChange(card, changes));
 
   wrapMethod(`${ITEM_CLASSES}.spellcastingEntry.prototype.cast`, async ({ args: [spell], proceed, again }) => {
-    if (!isLive()) return proceed();
+    if (!guard.system.isBuiltIn) return proceed();
     const casting = castings.begin(spell, again, true);
     if (!casting) return undefined;
     try {
@@ -137,7 +137,7 @@ export function guardSpells(guard: RollGuard, isLive: () => boolean): void {
 
   // Consuming a scroll or wand does not await its spell, and may bypass `cast`.
   wrapMethod(`${ITEM_CLASSES}.consumable.prototype.consume`, async ({ self, proceed, again }) => {
-    const spell = isLive() && read(self, "actor") && read(self, "embeddedSpell");
+    const spell = guard.system.isBuiltIn && read(self, "actor") && read(self, "embeddedSpell");
     return spell && !castings.begin(spell, again, false) ? undefined : proceed();
   });
 }

@@ -6,9 +6,20 @@ import { holdsToken } from "../../combat/fight";
 import type { Combats } from "../../runner/combats";
 import { SYSTEM_RULES } from "../active-system";
 import type { RollGuard } from "../roll-guard";
-import { call, guardedRoll, methodOf, withoutHook, wrapMethod, type Integration, type OwnStriker } from "./integration";
+import {
+  call,
+  COVER_PENALTY,
+  guardedRoll,
+  hit,
+  isAgainstCover,
+  methodOf,
+  notRolled,
+  sumOf,
+  withoutHook,
+  wrapMethod,
+  type Integration,
+} from "./integration";
 import { castSpell, guardSpells, isCastable, spellAttempt } from "./pf2e-spells";
-import { COVER_PENALTY, hit, isAgainstCover, notRolled, sumOf } from "./strike";
 
 function areInOneFight(combats: Combats, ...tokens: unknown[]): boolean {
   const scene = game.scenes.get(readText(tokens[0], "document.parent.id")) ?? null;
@@ -136,12 +147,6 @@ async function applyDamage(target: unknown, damage: unknown): Promise<void> {
   });
 }
 
-const pf2eStriker = (guard: RollGuard): OwnStriker => ({
-  strike: (item, use, aim) => strike(guard, item, use, aim),
-  applyDamage,
-  canStrike: (item, { kind }) => read(usageOf(item, kind), "type") === "strike",
-});
-
 /** The attack rolls that the last action used has paid for. They lapse with the turn. */
 class PaidAttacks {
   private last: { action: unknown; occasion: string; strikes: number } | undefined;
@@ -176,10 +181,10 @@ function isOffered(item: unknown): boolean {
   return type !== "weapon" && type !== "melee" && read(item, "system.frequency.value") !== 0;
 }
 
-function guardAttacks(guard: RollGuard, paidAttacks: PaidAttacks, isLive: () => boolean): void {
+function guardAttacks(guard: RollGuard, paidAttacks: PaidAttacks): void {
   wrapMethod("game.pf2e.Check.roll", async ({ args: [check, context], proceed, again }) => {
     const isStrike = readList(context, "options").includes(STRIKE_OPTION);
-    if (read(context, "type") !== "attack-roll" || isStrike || !isLive()) return proceed();
+    if (read(context, "type") !== "attack-roll" || isStrike || !guard.system.isBuiltIn) return proceed();
     const item = read(context, "item");
     // A spell was charged as it was cast, before its card offered the attack.
     const isSpell = read(item, "type") === "spell";
@@ -203,14 +208,16 @@ async function useAction(paidAttacks: PaidAttacks, item: unknown): Promise<void>
 export function pf2eIntegration(guard: RollGuard): Integration {
   const paidAttacks = new PaidAttacks(guard);
   return {
-    ...pf2eStriker(guard),
+    strike: (item, use, aim) => strike(guard, item, use, aim),
+    applyDamage,
+    canStrike: (item, { kind }) => read(usageOf(item, kind), "type") === "strike",
     countsStrikes: true,
 
     // pf2e has no hook before a roll, so its methods are wrapped.
-    listen(isLive) {
+    listen() {
       ignoreTokenDistances(guard.client.combats);
-      guardAttacks(guard, paidAttacks, isLive);
-      guardSpells(guard, isLive);
+      guardAttacks(guard, paidAttacks);
+      guardSpells(guard);
     },
 
     // A fist is a strike but no item of the actor's.

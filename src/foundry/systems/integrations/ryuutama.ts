@@ -1,5 +1,4 @@
 import { isRecord, read } from "../../../systems/read";
-import type { RollGuard } from "../roll-guard";
 import { call, guardedRoll, innateAttack, wrapMethod, type Integration } from "./integration";
 
 const isSpell = (item: unknown): boolean => read(item, "type") === "spell";
@@ -22,23 +21,21 @@ function use(item: unknown, ...configs: unknown[]): unknown {
   return isSpell(item) ? call(creature, "castSpell", item, ...configs) : call(creature, "rollAttack", ...configs);
 }
 
-export function ryuutamaIntegration(guard: RollGuard): Integration {
-  return {
-    listen(isLive) {
-      wrapMethod("ryuutama.data.actor.templates.CreatureData.prototype.rollCheck", ({ self, args, proceed, again }) => {
-        const [check, dialog, message] = args;
-        const item = isLive() && itemOfCheck(read(self, "parent"), check);
-        if (!item) return proceed();
-        // An attack or spell posts the check's card itself, so a retry must repeat the whole use to show the roll.
-        const isPartOfUse = isRecord(message) && message.create === false;
-        const useAgain = (): unknown => use(item, check, dialog, {});
-        return guardedRoll(guard, { item, again: isPartOfUse ? useAgain : again }, proceed);
-      });
-    },
+export const ryuutamaIntegration: Integration = {
+  listen(guard) {
+    wrapMethod("ryuutama.data.actor.templates.CreatureData.prototype.rollCheck", ({ self, args, proceed, again }) => {
+      const [check, dialog, message] = args;
+      const item = guard.system.isBuiltIn && itemOfCheck(read(self, "parent"), check);
+      if (!item) return proceed();
+      // An attack or spell posts the check's card itself, so a retry must repeat the whole use to show the roll.
+      const isPartOfUse = isRecord(message) && message.create === false;
+      const useAgain = (): unknown => use(item, check, dialog, {});
+      return guardedRoll(guard, { item, again: isPartOfUse ? useAgain : again }, proceed);
+    });
+  },
 
-    // A party is an actor too, but makes no checks.
-    itemsOf: (actor) => (read(actor, "system.rollCheck") ? [weaponOf(actor), ...actor.items.filter(isSpell)] : []),
+  // A party is an actor too, but makes no checks.
+  itemsOf: (actor) => (read(actor, "system.rollCheck") ? [weaponOf(actor), ...actor.items.filter(isSpell)] : []),
 
-    roll: (item) => use(item),
-  };
-}
+  roll: (item) => use(item),
+};

@@ -1,9 +1,8 @@
-import type { Strike, StrikeAim, Striker, Use } from "../../../systems/adapter";
+import type { Strike, StrikeAim, Use } from "../../../systems/adapter";
 import { isRecord, read, readNumber, readText } from "../../../systems/read";
 import { inBackground } from "../../core/module";
 import type { RollGuard } from "../roll-guard";
-import { call, methodOf, withoutHook, type Integration } from "./integration";
-import { COVER_PENALTY, hit, notRolled, sumOf } from "./strike";
+import { call, COVER_PENALTY, hit, methodOf, notRolled, sumOf, withoutHook, type Integration } from "./integration";
 
 /**
  * An NPC's `rollAttack` posts a card and returns nothing. So this builds the attack with the system's own config
@@ -48,8 +47,6 @@ async function applyDamage(target: unknown, damage: unknown): Promise<void> {
   }
   await Promise.all(saves);
 }
-
-const shadowdarkStriker: Striker = { strike, applyDamage };
 
 /** A player's attack is named by its UUID, and an NPC's by its id. */
 function rollAttack(item: unknown, type: string): unknown {
@@ -117,16 +114,17 @@ function wakeOnUndo({ client, system }: RollGuard): void {
 const isUsable = (item: unknown): boolean =>
   read(item, "type") === "Weapon" ? read(item, "system.equipped") === true : !read(item, "system.lost");
 
-export function shadowdarkIntegration(guard: RollGuard): Integration {
+export function shadowdarkIntegration(): Integration {
   const focusChecks = new FocusChecks();
   return {
-    ...shadowdarkStriker,
+    strike,
+    applyDamage,
 
-    listen(isLive) {
+    listen(guard) {
       wakeOnUndo(guard);
       Hooks.on("renderActorSheet", (_sheet, html) => focusChecks.watch(html[0]));
       for (const hook of ["SD-Player-Attack", "SD-Player-Spell", "SD-NPC-Attack", "SD-NPC-Spell-Cast"] as const) {
-        Hooks.on(hook, (config) => !isLive() || focusChecks.claim(config) || onRoll(guard, config));
+        Hooks.on(hook, (config) => !guard.system.isBuiltIn || focusChecks.claim(config) || onRoll(guard, config));
       }
     },
 

@@ -15,14 +15,9 @@ function holderOf(combat: Combat): string | null {
 }
 
 /** The token's row, if the current slot is its side's. */
-function claimantFor(combat: Combat, tokenId: string | undefined): Combatant | undefined {
+function claimantFor(combat: Combat, tokenId: string): Combatant | undefined {
   const side = read(combat.combatant, "disposition");
   return combat.combatants.find((row) => row.tokenId === tokenId && read(row, "disposition") === side);
-}
-
-async function claim(combat: Combat, tokenId: string): Promise<void> {
-  const claimant = claimantFor(combat, tokenId);
-  if (claimant) await call(combat, "claimSlot", combat.round, combat.combatant?.id, claimant.id);
 }
 
 const keeper: TurnKeeper = {
@@ -34,7 +29,8 @@ const keeper: TurnKeeper = {
       return;
     }
     if (isUndo && from === null) await combat.previousTurn();
-    if (holderOf(combat) !== to) await claim(combat, to);
+    const claimant = holderOf(combat) !== to && claimantFor(combat, to);
+    if (claimant) await call(combat, "claimSlot", combat.round, combat.combatant?.id, claimant.id);
   },
 };
 
@@ -94,9 +90,9 @@ async function rollForcePower(power: unknown): Promise<unknown> {
 }
 
 /** All item rolls open one dialog, which returns at once with no result. So the charge is sent from `toMessage`. */
-function guardRolls(guard: RollGuard, isLive: () => boolean): void {
+function guardRolls(guard: RollGuard): void {
   wrapMethod("game.ffg.DiceHelpers.displayRollDialog", ({ args, proceed, again }) =>
-    !isLive() || guard.beforeRoll({ item: args[4], again }) ? proceed() : undefined,
+    !guard.system.isBuiltIn || guard.beforeRoll({ item: args[4], again }) ? proceed() : undefined,
   );
   wrapMethod("game.ffg.RollFFG.prototype.toMessage", ({ self: roll, proceed }) => {
     if (read(roll, "data.actor")) guard.afterRoll(read(roll, "data"));
@@ -104,22 +100,20 @@ function guardRolls(guard: RollGuard, isLive: () => boolean): void {
   });
 }
 
-export function starWarsIntegration(guard: RollGuard): Integration {
-  return {
-    listen: (isLive) => guardRolls(guard, isLive),
-    turns: claimedSlots,
+export const starWarsIntegration: Integration = {
+  listen: guardRolls,
+  turns: claimedSlots,
 
-    roll(item) {
-      switch (read(item, "type")) {
-        case "weapon":
-          return rollAsSheet(item);
-        case "shipweapon":
-          return fireShipWeapon(item);
-        case "forcepower":
-          return rollForcePower(item);
-        default:
-          return withoutHook(call(read(item, "actor.sheet"), "_itemDetailsToChat", read(item, "id")));
-      }
-    },
-  };
-}
+  roll(item) {
+    switch (read(item, "type")) {
+      case "weapon":
+        return rollAsSheet(item);
+      case "shipweapon":
+        return fireShipWeapon(item);
+      case "forcepower":
+        return rollForcePower(item);
+      default:
+        return withoutHook(call(read(item, "actor.sheet"), "_itemDetailsToChat", read(item, "id")));
+    }
+  },
+};

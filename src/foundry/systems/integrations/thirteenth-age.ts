@@ -1,5 +1,4 @@
 import { read } from "../../../systems/read";
-import type { RollGuard } from "../roll-guard";
 import { call, guardedRoll, wrapMethod, type Integration } from "./integration";
 
 /** An at-will power may count its uses, but never runs out. A song is sustained after its use is spent. */
@@ -8,16 +7,14 @@ const isSpent = (item: unknown): boolean =>
   read(item, "system.powerUsage.value") !== "at-will" &&
   !read(item, "system.sustainedEffect.value");
 
-export function thirteenthAgeIntegration(guard: RollGuard): Integration {
-  return {
-    listen(isLive) {
-      wrapMethod("CONFIG.Item.documentClass.prototype.roll", ({ self: item, proceed, again }) =>
-        isLive() ? guardedRoll(guard, { item, again }, proceed) : proceed(),
-      );
-    },
+export const thirteenthAgeIntegration: Integration = {
+  listen(guard) {
+    wrapMethod("CONFIG.Item.documentClass.prototype.roll", ({ self: item, proceed, again }) =>
+      guard.system.isBuiltIn ? guardedRoll(guard, { item, again }, proceed) : proceed(),
+    );
+  },
 
-    itemsOf: (actor) => actor.items.filter((item) => !isSpent(item)),
+  itemsOf: (actor) => actor.items.filter((item) => !isSpent(item)),
 
-    roll: (item) => call(item, "roll"),
-  };
-}
+  roll: (item) => call(item, "roll"),
+};

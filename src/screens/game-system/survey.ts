@@ -1,6 +1,7 @@
-import { ROLL_METHOD } from "./description";
-import { isScalar, lengthIn, rangeTextsOf, wordsIn } from "./reaches";
-import { isRecord, read, readList, readText } from "./read";
+import { groupBy } from "../../presentation/group-by";
+import { ROLL_METHOD } from "../../systems/description";
+import { isScalar, lengthIn, rangeTextsOf, wordsIn } from "../../systems/reaches";
+import { isRecord, read, readList, readText } from "../../systems/read";
 
 // What the world's actors and items hold, for the GM to pick from.
 
@@ -25,14 +26,8 @@ interface FoundText {
 }
 
 export function byType(documents: readonly unknown[]): Map<string, unknown[]> {
-  const types = new Map<string, unknown[]>();
-  for (const document of documents) {
-    const type = readText(document, "type");
-    const ofType = types.get(type) ?? [];
-    ofType.push(document);
-    if (type) types.set(type, ofType);
-  }
-  return types;
+  const typeOf = (document: unknown): string => readText(document, "type");
+  return groupBy(documents.filter(typeOf), typeOf);
 }
 
 const isList = (value: unknown): boolean => Array.isArray(value) || value instanceof Set;
