@@ -9,7 +9,7 @@ import {
   rangeTextsIn,
   rollMethodsOf,
   sharedWordsIn,
-} from "../../src/systems/survey";
+} from "../../src/screens/game-system/survey";
 import { ITEMS } from "./other-world.mjs";
 
 const described = (input) => v.parse(descriptionSchema, input);

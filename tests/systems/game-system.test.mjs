@@ -13,7 +13,7 @@ const knife = dnd5e.weapon("Knife", "simpleM");
 
 test.each(["dnd5e", "pf2e", "shadowdark"])("%s reads HP, and is down at 0", (id) => {
   const system = systemOf(id);
-  expect(system.hitPoints(withHp({ value: 3, max: 9 }), "ignored")).toMatchObject({ value: 3, max: 9 });
+  expect(system.hitPoints(withHp({ value: 3, max: 9 }), { hpPath: "ignored" })).toMatchObject({ value: 3, max: 9 });
   const pools = [
     { value: 1, max: 9 },
     { value: 0, max: 9 },
@@ -33,7 +33,7 @@ test.each([
   ["", undefined],
 ])("the HP path %j", (path, hp) => {
   const actor = { system: { health: { value: 2, max: 5 }, grit: 4 } };
-  expect(open(GENERIC).system.hitPoints(actor, path)).toEqual(hp);
+  expect(open(GENERIC).system.hitPoints(actor, { hpPath: path })).toEqual(hp);
 });
 
 test.each([
@@ -86,7 +86,7 @@ test.each([
   ["a newer version than a registered adapter names", { id: "x", versions: [1], budget: { actions: 2 } }, "2.0.0"],
 ])("%s is reported once, and the generic adapter takes over", (_case, adapter, version) => {
   const { system, faults } = open(adapter, version);
-  expect([system.describeItem(knife), system.budget]).toEqual([undefined, {}]);
+  expect([system.describeItem(knife), system.suggestedOptions]).toEqual([undefined, {}]);
   expect(faults).toEqual(["unknownVersion"]);
 });
 

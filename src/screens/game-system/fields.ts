@@ -7,6 +7,8 @@ import {
   type ItemType,
 } from "../../systems/description";
 import { lengthIn, plainRangeText, REACH_NAMES, reachOfText, type Reach } from "../../systems/reaches";
+import type { Action } from "../actions";
+import { boxed, choice, textField, tick, words, type Option, type Part, type Parts } from "../parts";
 import {
   byType,
   hpPathsIn,
@@ -17,9 +19,7 @@ import {
   rollMethodsOf,
   sharedWordsIn,
   type FoundPath,
-} from "../../systems/survey";
-import type { Action } from "../actions";
-import { boxed, choice, textField, tick, words, type Option, type Part, type Parts } from "../parts";
+} from "./survey";
 
 // The fields in which a GM describes a game system. Their menus offer what the world's actors and items hold.
 
