@@ -4,8 +4,9 @@ import { readOr, readRecord } from "../authority/records";
 import type { Battle } from "../engine/battle";
 import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
+import type { FightOnScene } from "../presentation/gridless/following";
 import type { Perspective } from "../presentation/perspective";
-import { pageContextOf, type PageContext } from "./pages";
+import { pageContextOf, pageRecords, type PageContext } from "./pages";
 import { recordsOn } from "./store";
 
 export const BARS = [1, 2, 3] as const;
@@ -56,7 +57,8 @@ export function fightOn(pageId: string): Fight | undefined {
   return fight?.page.id === pageId ? fight : undefined;
 }
 
-export function battlesOn(pageId: string): Battle[] {
-  const fight = fightOn(pageId);
-  return fight ? [fight.battle] : [];
-}
+export const fightOnPage = (fight: Fight): FightOnScene => ({
+  id: String(fight.number),
+  ledger: fight.ledger,
+  records: pageRecords(fight),
+});

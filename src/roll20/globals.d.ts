@@ -54,16 +54,11 @@ declare namespace Roll20 {
   type Page = Thing<"page">;
   type Player = Thing<"player">;
 
-  interface Selected {
-    readonly _id: string;
-    readonly _type: string;
-  }
-
   interface Message {
     readonly type: string;
     readonly content: string;
     readonly playerid: string;
-    readonly selected?: readonly Selected[];
+    readonly selected?: readonly { readonly _id: string }[];
   }
 }
 

@@ -1,5 +1,5 @@
-import { warning } from "./cards/notices";
 import { whisper } from "./chat/whisper";
+import { warning } from "./chat/widgets";
 import { GM } from "./people";
 import { t } from "./text";
 
@@ -24,3 +24,6 @@ export function guarded<Given extends unknown[]>(handler: Handler<Given>): Handl
     }
   };
 }
+
+/** Runs a guarded handler after that many milliseconds, and returns its timer. */
+export const after = (delay: number, handler: Handler<[]>): unknown => setTimeout(guarded(handler), delay);

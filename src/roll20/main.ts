@@ -4,16 +4,16 @@ import { textAt } from "../authority/records";
 import { findUnit, isPresent } from "../engine/battle";
 import type { Problem } from "../engine/result";
 import { dragCommand } from "../presentation/board-view";
+import { sceneChanges } from "../presentation/gridless/following";
 import { distanceBetween, type Point } from "../presentation/shapes";
 import type { Command } from "../rules/rule-sets";
 import { commandButton } from "./cards/controls";
 import { refusalSlip } from "./cards/notices";
 import { isForUs } from "./chat/links";
 import { whisper } from "./chat/whisper";
-import { currentFight, fightOn, type Fight } from "./fight";
-import { followBattle } from "./gridless/following";
-import { guarded, type Handler } from "./guarded";
-import { boardFrameOf, forgetDeletedPages, pageContextOf } from "./pages";
+import { currentFight, fightOn, fightOnPage, type Fight } from "./fight";
+import { after, guarded, type Handler } from "./guarded";
+import { boardFrameOf, forgetDeletedPages, writePageRecords } from "./pages";
 import { fightViewOf, GM, ownersOnline } from "./people";
 import { PLUGINS } from "./plugins";
 import { pullFromHost, pushToHost, submit } from "./referee";
@@ -97,13 +97,7 @@ function reconcileSoon(session: Session): void {
     session.trackerCause = undefined;
   };
   clearTimeout(session.casualtyTimer);
-  session.casualtyTimer = setTimeout(guarded(onTime), CASUALTY_TIME);
-}
-
-/** Another script's command may change tokens or the tracker, and scripts' changes fire no event. */
-function onOtherCommand(session: Session, command: string): void {
-  session.trackerCause = causeIn(command) ?? session.trackerCause;
-  reconcileSoon(session);
+  session.casualtyTimer = after(CASUALTY_TIME, onTime);
 }
 
 function onTrackerChange(session: Session, _campaign: unknown, before: Roll20.Properties["campaign"]): void {
@@ -115,15 +109,23 @@ function onTrackerChange(session: Session, _campaign: unknown, before: Roll20.Pr
   guarded(reconcileNow)(session);
   session.trackerCause = undefined;
   clearTimeout(session.trackerTimer);
-  session.trackerTimer = setTimeout(
-    guarded(() => reconcileNow(session)),
-    SCRIPT_TIME,
-  );
+  session.trackerTimer = after(SCRIPT_TIME, () => reconcileNow(session));
+}
+
+/** Gives the page the terrain that the battle has set, or the layout that its Undo or Redo has gone to. */
+function followBattle(): void {
+  const fight = currentFight();
+  const changes = fight && sceneChanges(t, fightOnPage(fight));
+  if (changes) writePageRecords(fight, changes);
 }
 
 function onChat(session: Session, message: Roll20.Message): void {
   if (message.type !== "api") return;
-  if (!isForUs(message.content)) return onOtherCommand(session, message.content);
+  if (!isForUs(message.content)) {
+    // Another script's command may change tokens or the tracker, and scripts' changes fire no event.
+    session.trackerCause = causeIn(message.content) ?? session.trackerCause;
+    return reconcileSoon(session);
+  }
   // A message from a script has no player.
   const player = getObj("player", message.playerid);
   if (!player) return;
@@ -170,8 +172,7 @@ function onTokenChange(session: Session, token: Roll20.Graphic, before: TokenPro
 }
 
 function onPageChange(session: Session, { id }: Roll20.Page): void {
-  const found = pageContextOf(id);
-  if (found.ok && found.context.setup.enabled) drawBoard(found.context);
+  drawBoard(id);
   if (fightOn(id)) reconcileNow(session);
 }
 
@@ -181,11 +182,11 @@ function onPresence(session: Session, player: Roll20.Player): void {
     session.prompted.delete(playerIsGM(player.id) ? GM.id : player.id);
     reconcileNow(session);
   };
-  if (player.get("_online")) setTimeout(guarded(greet), LOADING_TIME);
+  if (player.get("_online")) after(LOADING_TIME, greet);
   else reconcileNow(session);
 }
 
-export function listen(): void {
+function listen(): void {
   const session = newSession();
   const handler = <Given extends unknown[]>(run: (session: Session, ...given: Given) => void): Handler<Given> =>
     guarded((...given: Given) => run(session, ...given));

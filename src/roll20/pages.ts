@@ -1,4 +1,4 @@
-import { LAYOUT_RECORDS, LayoutHistory } from "../authority/layout-history";
+import { LAYOUT_RECORDS } from "../authority/layout-history";
 import { keyFor, type Changes, type Records } from "../authority/records";
 import { readSceneSetup, type SceneSetup } from "../authority/scene-setup";
 import { refuse, type Result } from "../engine/result";
@@ -49,9 +49,6 @@ export function pageRecords({ page }: PageContext): Records {
 export function writePageRecords({ page }: PageContext, changes: Changes): void {
   write("game", Object.fromEntries(Object.entries(changes).map(([key, text]) => [keyFor(key, page.id), text])));
 }
-
-export const layoutHistoryOf = (context: PageContext, rules: string): Result<{ history: LayoutHistory }> =>
-  LayoutHistory.open(pageRecords(context), rules);
 
 export function forgetDeletedPages(): void {
   const endings = findObjs({ _type: "page" }).map(({ id }) => endingOf(id));

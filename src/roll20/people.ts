@@ -1,7 +1,9 @@
 import type { Participant } from "../authority/permission";
 import { findUnit } from "../engine/battle";
+import type { MapToken } from "../presentation/gridless/tokens";
 import type { Fight, FightView } from "./fight";
-import { nameOfToken } from "./sync/tokens";
+import type { PageContext } from "./pages";
+import { isHidden, nameOfToken, spotOf, tokenOn } from "./sync/tokens";
 import { t } from "./text";
 
 /** One participant for all GMs, since a whisper to the GM reaches them all. */
@@ -45,6 +47,13 @@ export const ownersOnline = (fight: Fight, unitId: string): Participant[] =>
 export function publicNameOf(token: Roll20.Graphic): string | undefined {
   const isOnNameplate = token.get("showname") && token.get("showplayers_name") && String(token.get("name")).trim();
   return isOnNameplate || controllersOf(token).length > 0 ? nameOfToken(token) : undefined;
+}
+
+export function mapTokenOn(context: PageContext, id: string): MapToken | undefined {
+  const token = tokenOn(context, id);
+  return (
+    token && { id, name: publicNameOf(token) ?? t("names.unknown"), hidden: isHidden(token), centre: spotOf(token) }
+  );
 }
 
 export function realNameOf(unitId: string): string | undefined {

@@ -10,10 +10,10 @@ import { nameOf, ONLOOKER } from "../presentation/perspective";
 import { COLORS, type Point } from "../presentation/shapes";
 import { wordProblem } from "../presentation/wording";
 import type { AnyCommand } from "../rules/rule-sets";
-import { postResult, refusalSlip, warning } from "./cards/notices";
-import { markersNotice } from "./cards/roster-cards";
+import { postResult, refusalSlip } from "./cards/notices";
+import { rosterNotice } from "./cards/roster-cards";
 import { whisper } from "./chat/whisper";
-import { banner, note } from "./chat/widgets";
+import { banner, note, warning } from "./chat/widgets";
 import { milestoneChanges } from "./closing";
 import { currentFight, type Fight } from "./fight";
 import { fightViewOf, GM, ownersOnline } from "./people";
@@ -105,7 +105,7 @@ function warnOf(session: Session, fight: Fight, unfollowed: readonly Unfollowed[
 }
 
 function readTracker(session: Session, fight: Fight): TrackerMove | undefined {
-  whisper(GM, markersNotice(fight, excludeTurnMarkers(fight, fight.battle)));
+  whisper(GM, rosterNotice(fight, "markers", excludeTurnMarkers(fight, fight.battle)));
   return followTracker(fight, session.trackerCause);
 }
 
@@ -160,5 +160,5 @@ function showOnTable(origins?: ReadonlyMap<string, Point>): void {
   pushStatus(fight, leftOut);
   pluginOf(fight.battle).pushToHost?.(fightViewOf(fight, GM));
   showTurn(fight);
-  drawBoard(fight);
+  drawBoard(fight.page.id);
 }

@@ -7,7 +7,8 @@ import { sideColor } from "../../presentation/sides";
 import { phaseName } from "../../presentation/status-view";
 import { stateOf } from "../../presentation/wording";
 import type { Command } from "../../rules/rule-sets";
-import { writeLink, type Rest, type ValuesFor, type VerbOn, type WithBlanks } from "../chat/links";
+import { rulesScreen } from "../../screens/reference";
+import { link, writeLink, type Rest, type ValuesFor, type VerbOn, type WithBlanks } from "../chat/links";
 import {
   aside,
   button,
@@ -50,8 +51,6 @@ export const headingOf = ({ view }: FightView, unit: Unit): Heading => ({
   color: sideColor(view, unit.side),
 });
 
-export const turnStamp = ({ battle }: Fight): string => turnKey(battle);
-
 export type CommandForm = WithBlanks<Command> | ReceivedCommand;
 
 /** A button that ends a turn names it, since a second click would end the next one. */
@@ -61,7 +60,7 @@ export function commandLink(
   more?: Omit<ValuesFor<"do", "fight">, "command">,
 ): Html {
   const endsTurn = ["endTurn", "endPhase", "nextRound"].includes(command.type);
-  return fightLink(fight, "do", { command, ...(endsTurn && { turn: turnStamp(fight) }), ...more });
+  return fightLink(fight, "do", { command, ...(endsTurn && { turn: turnKey(fight.battle) }), ...more });
 }
 
 export function commandButton(
@@ -71,6 +70,15 @@ export function commandButton(
   const tone = primary ? "primary" : "plain";
   return button(label, commandLink(fight, command), pressed ? "pressed" : tone);
 }
+
+export const menuButton = (): Html => button(t("roll20.menu"), link("menu"), "quiet");
+
+export const undoButton = (fight: Fight): Html => button(t("tool.undo"), commandLink(fight, { type: "undo" }), "quiet");
+
+export const referenceButtons = (page?: string): Content => [
+  page && button(t("tool.rules"), link("screen", { page, ...rulesScreen() }), "quiet"),
+  button(t("roll20.help.title"), link("help"), "quiet"),
+];
 
 /** The label of a button that opens a card or asks a question. */
 export const opening = (label: string): string => t("roll20.opens", { label });

@@ -23,6 +23,7 @@ import { rulesOf } from "../../rules";
 import type { Command } from "../../rules/rule-sets";
 import { termsScreen } from "../../screens/ground/special";
 import { ordersScreen, waitingScreen } from "../../screens/orders";
+import { preparingScreen } from "../../screens/preparing";
 import { logScreen } from "../../screens/reference";
 import { askText, SELECTED, type Blank } from "../chat/links";
 import {
@@ -43,10 +44,19 @@ import {
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
 import { t } from "../text";
-import { menuButton, preparingButtons, referenceButtons, rollButton, setupButton, undoButton } from "./buttons";
-import { commandButton, controlsBlock, fightLink, opening, type ControlsOwner } from "./controls";
+import {
+  commandButton,
+  controlsBlock,
+  fightLink,
+  menuButton,
+  opening,
+  referenceButtons,
+  undoButton,
+  type ControlsOwner,
+} from "./controls";
 import { leaveOutButton } from "./roster-cards";
 import { screenLink, screenSection } from "./screen-card";
+import { rollButton, setupButton } from "./setup-cards";
 import { correctionsOf } from "./unit-card";
 
 const MAX_LAID_OUT = 8;
@@ -155,7 +165,7 @@ function gmTools(fightView: FightView): Content {
     line(button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })), rollButton(fight)),
     pluginOf(fight.battle).gmSection?.(fightView),
     controlsBlock(fight, fightControls(view), MAX_LAID_OUT),
-    line(preparingButtons(fight)),
+    line(screenSection(fight, view.viewer, preparingScreen())),
     line(leaveOutButton(fight), setupButton(fight), endButton(fightView)),
   );
 }

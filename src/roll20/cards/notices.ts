@@ -5,6 +5,7 @@ import { findUnit } from "../../engine/battle";
 import type { ReceivedCommand } from "../../engine/command";
 import type { BattleEvent } from "../../engine/events";
 import type { Problem } from "../../engine/result";
+import { turnKey } from "../../engine/turns";
 import type { Notice } from "../../presentation/controls";
 import { cardItem, privatePart, type LogItem } from "../../presentation/log-view";
 import { ONLOOKER } from "../../presentation/perspective";
@@ -26,14 +27,14 @@ import {
   note,
   section,
   strong,
-  WARNING,
+  warning,
   type Content,
   type Html,
 } from "../chat/widgets";
 import type { Fight, FightView } from "../fight";
 import { fightViewOf, GM } from "../people";
 import { t } from "../text";
-import { commandLink, turnStamp } from "./controls";
+import { commandLink } from "./controls";
 import { screenLink } from "./screen-card";
 
 /** The tracker, the map and the prompts show these already. Roll20 counts no rounds, so those are announced. */
@@ -98,12 +99,10 @@ export function postResult(fight: Fight, entry: LogEntry): void {
   announceTurn(fight, entry);
 }
 
-export const warning = (text: string, ...buttons: Content[]): Html => banner(WARNING, line(text), line(buttons));
-
 /** Giving the turn to a later unit asks first. */
 export function skipWarning({ fight, view }: FightView, command: ReceivedCommand): Html | undefined {
   const question = skipQuestion(view, command);
-  const values = { sure: true, turn: turnStamp(fight) };
+  const values = { sure: true, turn: turnKey(fight.battle) };
   return question ? warning(question, button(t("correct.giveTurn"), commandLink(fight, command, values))) : undefined;
 }
 

@@ -1,9 +1,8 @@
 import { refuse } from "../../engine/result";
-import { COLORS } from "../../presentation/shapes";
 import type { Action } from "../../screens/actions";
 import { button, row, section, tick, words } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";
-import { banner, button as linkButton, line, type Content, type Html } from "../chat/widgets";
+import { button as linkButton, line, slip, type Content, type Html } from "../chat/widgets";
 import { fightOn } from "../fight";
 import { pageContextOf, type PageContext } from "../pages";
 import { lastSeen } from "../sync/host-view";
@@ -66,17 +65,15 @@ const rosterScreen = defineScreen(
 export const leaveOutButton = (context: PageContext): Html =>
   linkButton(opening(t("roll20.leaveOut")), screenLink(context, rosterScreen()));
 
-function notice(context: PageContext, key: "leftOut" | "markers", ids: readonly string[]): Content {
+export function rosterNotice(context: PageContext, key: "leftOut" | "markers", ids: readonly string[]): Content {
   if (ids.length === 0) return undefined;
   const names = tokensOf(context, ids).map(nameOfToken).join(", ");
   const change = linkButton(opening(t("roll20.roster.change")), screenLink(context, rosterScreen()), "quiet");
-  return banner(COLORS.acting, line(t(`roll20.roster.${key}`, { names })), line(change));
+  return slip(line(t(`roll20.roster.${key}`, { names })), line(change));
 }
-
-export const markersNotice = (context: PageContext, ids: readonly string[]): Content => notice(context, "markers", ids);
 
 export function leftOutNotice(context: PageContext): Content {
   const leftOut = leftOutOn(context);
   const ids = listedIds(context).filter((id) => leftOut.has(id));
-  return notice(context, "leftOut", ids);
+  return rosterNotice(context, "leftOut", ids);
 }

@@ -20,10 +20,9 @@ import {
   type Content,
   type Html,
 } from "../chat/widgets";
-import { battlesOn, fightOn } from "../fight";
-import { mapTokens } from "../gridless/objects";
+import { fightOn } from "../fight";
 import { boardFrameOf, pageContextOf, pageRecords, type PageContext } from "../pages";
-import { controllersOfUnit, fightViewOf, players } from "../people";
+import { controllersOfUnit, fightViewOf, mapTokenOn, players } from "../people";
 import { recordsOn } from "../store";
 import { tokenBoxes } from "../sync/tokens";
 import { t } from "../text";
@@ -43,22 +42,24 @@ const ROWS_PER_PAGE = 6;
 const [COLUMNS, ROWS] = [20, 8];
 const TINTS = ["#8fd0ff", "#ffd45e", "#cdb2ff", "#6be3dc", "#f2a9cb", "#f5905b", "#7ee6a2"];
 
-export function tableOf(context: PageContext, viewer: Participant, selected: readonly Roll20.Selected[] = []): Table {
+export function tableOf(context: PageContext, viewer: Participant, selected: readonly string[] = []): Table {
   const { page, setup } = context;
   const fight = fightOn(page.id);
-  const board = {
-    setup,
-    records: pageRecords(context),
-    boardFrame: boardFrameOf(context),
-    battles: battlesOn(page.id),
-    tokenOf: (id: string) => mapTokens(context, [id])[0],
-  };
   return {
     t,
     viewer,
     world: recordsOn("game"),
     players: () => players().map((player) => ({ id: player.id, name: player.get("_displayname") })),
-    scene: { ...board, id: page.id, name: String(page.get("name")), selected: selected.map(({ _id }) => _id) },
+    scene: {
+      id: page.id,
+      name: String(page.get("name")),
+      setup,
+      records: pageRecords(context),
+      boardFrame: boardFrameOf(context),
+      battles: fight ? [fight.battle] : [],
+      selected,
+      tokenOf: (id) => mapTokenOn(context, id),
+    },
     fight: fight && {
       id: String(fight.number),
       ledger: fight.ledger,
@@ -148,14 +149,7 @@ function controlContent({ page, opened, pageNumber, fold }: Posted, control: Con
       const chosen = options.find((option) => option.value === value)?.label;
       if (look === "units")
         return value ? toggle(chosen ?? label, press(""), true) : asking(undefined, askToken(label));
-      if (options.length > MAX_OPTIONS_LAID_OUT)
-        return asking(
-          chosen,
-          askAmong(
-            label,
-            options.map((each) => [each.label, each.value]),
-          ),
-        );
+      if (options.length > MAX_OPTIONS_LAID_OUT) return asking(chosen, askAmong(label, options));
       return [caption(label), line(options.map((each) => toggle(each.label, press(each.value), each.value === value)))];
     }
   }

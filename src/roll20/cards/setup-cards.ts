@@ -1,6 +1,8 @@
 import { DEFAULT_SETUP, MIN_FRAME_SIZE } from "../../authority/scene-setup";
 import { refuse } from "../../engine/result";
 import { boundsOf } from "../../presentation/polygons";
+import { needsInitiative } from "../../presentation/rules-view";
+import { optionsInForce } from "../../presentation/scene-setup";
 import { clamp, type Rect } from "../../presentation/shapes";
 import { RULE_SETS } from "../../rules/rule-sets";
 import { editWorld, open, type Action } from "../../screens/actions";
@@ -15,12 +17,20 @@ import { pageBounds, type PageContext } from "../pages";
 import { GM } from "../people";
 import { eraseBoard, isBoardDrawn } from "../sync/drawing";
 import { t } from "../text";
-import { referenceButtons, rollButton, setupButton } from "./buttons";
-import { opening, pageHeading, pageLink } from "./controls";
+import { opening, pageHeading, pageLink, referenceButtons } from "./controls";
 import { leaveOutButton } from "./roster-cards";
-import { chatPart, definePageScreen, screenSection } from "./screen-card";
+import { chatPart, definePageScreen, screenLink, screenSection } from "./screen-card";
 
 // The GM's menu between fights, and Roll20's own parts of the page's setup.
+
+export const rollsInitiative = ({ page, setup }: PageContext): boolean =>
+  needsInitiative(fightOn(page.id)?.battle.options ?? optionsInForce(setup));
+
+export const rollButton = (context: PageContext): Html =>
+  linkButton(t(rollsInitiative(context) ? "roll20.addTurns" : "roll20.addRows"), pageLink(context, "roll"));
+
+export const setupButton = (context: PageContext): Html =>
+  linkButton(opening(t("roll20.setUp")), screenLink(context, setupScreen()));
 
 const startButton = (context: PageContext): Content =>
   context.setup.enabled &&

@@ -35,8 +35,16 @@ import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
 import { amountIn, tokenOn } from "../sync/tokens";
 import { t } from "../text";
-import { menuButton, undoButton } from "./buttons";
-import { commandLink, controlsBlock, fightLink, headingOf, opening, statsBlock } from "./controls";
+import {
+  commandLink,
+  controlsBlock,
+  fightLink,
+  headingOf,
+  menuButton,
+  opening,
+  statsBlock,
+  undoButton,
+} from "./controls";
 
 // A unit's cards: its actions, the options of one action, its sheet and its corrections.
 

@@ -73,9 +73,9 @@ export const askToken = (prompt: string): Blank =>
 export const askNumber = (prompt: string, initial?: number): Blank =>
   new Blank("number", query(plainly(prompt), ...(initial === undefined ? [] : [String(initial)])));
 
-/** A drop-down of two or more `[label, value]`. An empty value leaves the field out. */
-export function askAmong(prompt: string, entries: readonly (readonly [string, string])[]): Blank {
-  const options = entries.map(([label, value]) => `${plainly(label).trim() || "-"},${packText(value)}`);
+/** A drop-down of two or more entries. An empty value leaves the field out. */
+export function askAmong(prompt: string, entries: readonly { label: string; value: string }[]): Blank {
+  const options = entries.map(({ label, value }) => `${plainly(label).trim() || "-"},${packText(value)}`);
   return new Blank("word", query(plainly(prompt), ...options));
 }
 

@@ -54,7 +54,7 @@ const TONES = {
 
 type Tone = keyof typeof TONES;
 
-export const WARNING = "#e0564a";
+const WARNING = "#e0564a";
 
 export function button(label: Content, href: Html, tone: Tone = "plain", hint?: string): Html {
   return anchor(href, BUTTON + TONES[tone], hint, tone === "pressed" && "✓ ", label);
@@ -103,6 +103,10 @@ export function card({ title, subtitle, color = COLORS.acting }: Heading, ...sec
 /** A card without a heading. */
 export const banner = (color: string, ...content: Content[]): Html =>
   frame(color, element("div", "padding:3px 7px", content));
+
+export const slip = (...content: Content[]): Html => banner(COLORS.acting, content);
+
+export const warning = (text: string, ...buttons: Content[]): Html => banner(WARNING, line(text), line(buttons));
 
 const PAGE_LENGTH = 12;
 

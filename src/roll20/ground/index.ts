@@ -1,3 +1,4 @@
+import { LayoutHistory } from "../../authority/layout-history";
 import { isSeating } from "../../engine/battle";
 import { changedLayout } from "../../presentation/ground/layout";
 import type { GroundBattle } from "../../rules/ground/state";
@@ -8,14 +9,13 @@ import { screenLink, screenSection } from "../cards/screen-card";
 import { askText } from "../chat/links";
 import { button, caption, line, note, section, type Content } from "../chat/widgets";
 import type { FightView } from "../fight";
-import { layoutHistoryOf, writePageRecords } from "../pages";
+import { pageRecords, writePageRecords } from "../pages";
 import { controllersOf, GM } from "../people";
 import type { RuleSetPlugin } from "../plugin";
 import { t } from "../text";
-import { readBars, returnBars, writeBars } from "./bars";
 import { forgetDeleted, recall, remember } from "./memory";
-import { handOverTokens, readControllers } from "./players";
 import { squarePicker } from "./square-picker";
+import { handOverTokens, readBars, readControllers, returnBars, writeBars } from "./tokens";
 
 // How many squares wide a picker may be.
 const WIDEST_ON_A_CARD = 7;
@@ -45,7 +45,7 @@ export const ground: RuleSetPlugin<GroundBattle> = {
     writeBars(fightView);
     if (isSeating(view.battle)) remember(fightView);
     const layout = changedLayout(view.battle, fight.setup.layouts.ground);
-    const opened = layout && layoutHistoryOf(fight, "ground");
+    const opened = layout && LayoutHistory.open(pageRecords(fight), "ground");
     if (opened?.ok)
       writePageRecords(fight, opened.history.record(layout, { kind: "event", fight: String(fight.number) }));
   },

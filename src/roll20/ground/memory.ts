@@ -8,7 +8,7 @@ import type { FightView } from "../fight";
 import type { PageContext } from "../pages";
 import { controllersOf } from "../people";
 import { discardWhere, recordsOn, write } from "../store";
-import { tokenOn } from "../sync/tokens";
+import { withTokens } from "../sync/tokens";
 
 const memorySchema = v.object({
   owner: v.string(),
@@ -34,9 +34,7 @@ export function recall(context: PageContext, token: Roll20.Graphic, battle: Grou
 export function remember({ fight, view }: FightView<GroundBattle>): void {
   const records = recordsOn("game");
   const changes: Changes = {};
-  for (const unit of view.battle.units.filter(isPresent)) {
-    const token = tokenOn(fight, unit.id);
-    if (!token) continue;
+  for (const { unit, token } of withTokens(fight, view.battle.units.filter(isPresent))) {
     const owner = ownerOf(token);
     const memory = { owner, side: unit.side, ...declarationOf(unit) };
     const key = keyFor("declared", owner);

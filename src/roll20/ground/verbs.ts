@@ -1,13 +1,12 @@
 import { flagSchema } from "../../engine/schemas";
 import { ODDS_RUNS, OddsCount } from "../../presentation/ground/odds";
 import { squareAt } from "../../presentation/ground/tokens";
-import { COLORS } from "../../presentation/shapes";
 import { isGround } from "../../rules/rule-sets";
 import { fightLink } from "../cards/controls";
 import { whisper } from "../chat/whisper";
-import { banner, button, card, element, line, note, section, strong, type Html } from "../chat/widgets";
+import { button, card, element, line, note, section, slip, strong, type Html } from "../chat/widgets";
 import { currentFight, type Fight, type FightView } from "../fight";
-import { guarded } from "../guarded";
+import { after } from "../guarded";
 import { boardFrameOf } from "../pages";
 import { fightViewOf, GM } from "../people";
 import type { Session } from "../session";
@@ -22,13 +21,8 @@ const SLICES_BETWEEN_REPORTS = 200;
 
 const progressOf = (count: OddsCount): string => t("odds.progress", { runs: count.runs, total: ODDS_RUNS });
 
-function progressSlip(fight: Fight, count: OddsCount): Html {
-  return banner(
-    COLORS.acting,
-    line(progressOf(count)),
-    button(t("odds.cancel"), fightLink(fight, "odds", { stop: true })),
-  );
-}
+const progressSlip = (fight: Fight, count: OddsCount): Html =>
+  slip(line(progressOf(count)), button(t("odds.cancel"), fightLink(fight, "odds", { stop: true })));
 
 function oddsCard(fight: Fight, count: OddsCount): Html {
   const bars = count
@@ -55,15 +49,9 @@ function countOddsFor(session: Session, { fight, view }: FightView): Reply {
     count.countFor(SLICE);
     if (!count.isRunning) return whisper(GM, oddsCard(fight, count));
     if (slice % SLICES_BETWEEN_REPORTS === 0) whisper(GM, progressSlip(fight, count));
-    setTimeout(
-      guarded(() => countOn(slice + 1)),
-      REST,
-    );
+    after(REST, () => countOn(slice + 1));
   };
-  setTimeout(
-    guarded(() => countOn(1)),
-    REST,
-  );
+  after(REST, () => countOn(1));
   return progressSlip(fight, count);
 }
 

@@ -4,23 +4,22 @@ import { isPresent, type Battle, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import { nameOf } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
-import { COLORS, distanceBetween, type Point } from "../../presentation/shapes";
+import { distanceBetween, type Point } from "../../presentation/shapes";
 import { awaitedIn, timeLeft } from "../../presentation/status-view";
 import { rulesOf } from "../../rules";
 import type { Command } from "../../rules/rule-sets";
 import { commandButton } from "../cards/controls";
 import { promptSections, statusCard, waitingButtons, waitingSlip } from "../cards/fight-cards";
-import { warning } from "../cards/notices";
 import { unitCard } from "../cards/unit-card";
 import { announce, whisper } from "../chat/whisper";
-import { banner, markupOf, section, strong } from "../chat/widgets";
+import { markupOf, section, slip, strong, warning } from "../chat/widgets";
 import { currentFight, type Fight, type FightView } from "../fight";
-import { guarded } from "../guarded";
+import { after } from "../guarded";
 import { boardFrameOf } from "../pages";
 import { fightViewOf, GM, isUnattended, ownersOnline, playersOnline } from "../people";
 import type { Session } from "../session";
 import { t } from "../text";
-import { boxOf, spotOf, tokenOn } from "./tokens";
+import { boxOf, spotOf, withTokens, type UnitToken } from "./tokens";
 
 // Each person is whispered only what is new to them.
 
@@ -73,10 +72,9 @@ export function watchTimer(session: Session, { ledger }: Fight): void {
   for (const time of [endsAt - MINUTE, endsAt].filter((each) => each > Date.now())) {
     const tell = (): void => {
       const fight = currentFight();
-      if (fight && timerEndIn(fight.ledger) === endsAt)
-        announce(banner(COLORS.acting, strong(timeLeft(t, endsAt, time))));
+      if (fight && timerEndIn(fight.ledger) === endsAt) announce(slip(strong(timeLeft(t, endsAt, time))));
     };
-    setTimeout(guarded(tell), time - Date.now());
+    after(time - Date.now(), tell);
   }
 }
 
@@ -94,11 +92,8 @@ export function placeCommand(
   return drop.ok ? { type: "place", unit: unit.id, at: drop.at, override: true } : undefined;
 }
 
-const placedTokens = (fight: Fight): { unit: Unit; token: Roll20.Graphic }[] =>
-  fight.battle.units.flatMap((unit) => {
-    const token = isPresent(unit) && unit.at !== null && tokenOn(fight, unit.id);
-    return token ? [{ unit, token }] : [];
-  });
+const placedTokens = (fight: Fight): UnitToken[] =>
+  withTokens(fight, fight.battle.units).filter(({ unit }) => isPresent(unit) && unit.at !== null);
 
 export function noteSpots(session: Session, fight: Fight | undefined): void {
   session.spots = new Map(fight ? placedTokens(fight).map(({ token }) => [token.id, spotOf(token)]) : []);

@@ -17,7 +17,7 @@ import {
   type TextShape,
 } from "../../presentation/shapes";
 import { fightOn, type FightView } from "../fight";
-import { boardFrameOf, type PageContext } from "../pages";
+import { boardFrameOf, pageContextOf } from "../pages";
 import { fightViewOf, realNameOf } from "../people";
 import { pluginOf } from "../plugins";
 import { recordsOn, write } from "../store";
@@ -150,9 +150,10 @@ function marksOf(fightView: FightView): Shape[] {
 }
 
 /** Everyone sees the map layer, so it is drawn as an onlooker sees the fight. */
-export function drawBoard(context: PageContext): void {
-  const { id } = context.page;
-  if (!isBoardDrawn(id)) return;
+export function drawBoard(id: string): void {
+  const found = pageContextOf(id);
+  if (!found.ok || !isBoardDrawn(id)) return;
+  const { context } = found;
   if (!context.setup.enabled) return eraseBoard(id, { keepOff: false });
   const fight = fightOn(id);
   const fightView = fight && fightViewOf(fight, ONLOOKER);

@@ -7,10 +7,10 @@ import { keyFor, readOr } from "../../authority/records";
 import { somePlayerOf } from "../../authority/requests";
 import { findUnit, isActive, isPresent, takesTurns, type Battle, type Unit } from "../../engine/battle";
 import type { Row } from "../../engine/turn-orders";
+import { layoutCommands } from "../../presentation/gridless/following";
 import { unknownNamer } from "../../presentation/perspective";
 import { entryFields } from "../../presentation/scene-setup";
-import type { Fight } from "../fight";
-import { followedLayout } from "../gridless/following";
+import { fightOnPage, type Fight } from "../fight";
 import { boardFrameOf, type PageContext } from "../pages";
 import { controllersOf, fightViewOf, GM, isUnattended, publicNameOf } from "../people";
 import { pluginOf } from "../plugins";
@@ -18,7 +18,7 @@ import { write } from "../store";
 import { t } from "../text";
 import { initiativeOf, leftOutOn, type Entry } from "../tracker/entries";
 import { isRoundUntouched, orderIn, recallLineup, type Lineup } from "../tracker/lineup";
-import { amountIn, isHidden, isMarked, setMarked, spotOf, tokenOn, WING } from "./tokens";
+import { amountIn, isHidden, isMarked, setMarked, spotOf, tokenOn, WING, withTokens } from "./tokens";
 
 /** Roll20 has one way to hide a token, so `tokenHidden` is not stored. `marked` is the dead marker. */
 const storedSchema = v.object({
@@ -70,10 +70,9 @@ function needsMarker(battle: Battle, unit: Unit, last: HostSnapshot): boolean {
 export function pushStatus(fight: Fight, leftOut: ReadonlySet<string>): void {
   const snapshots = new Map<string, HostSnapshot>();
   const showsWings = fight.setup.followsElevation && hasFlight(fight.battle);
-  for (const unit of fight.battle.units) {
-    const token = tokenOn(fight, unit.id);
+  for (const { unit, token } of withTokens(fight, fight.battle.units)) {
     const last = lastSeen(fight, unit.id);
-    if (!token || !last || leftOut.has(unit.id)) continue;
+    if (!last || leftOut.has(unit.id)) continue;
     const defeated = last.defeated === isMarked(token) ? needsMarker(fight.battle, unit, last) : last.defeated;
     const hidden = last.hidden === isHidden(token) ? unit.hidden : last.hidden;
     if (defeated !== last.defeated) setMarked(token, defeated);
@@ -142,7 +141,7 @@ function turnsOf(battle: Battle, lineup: Lineup): Row[] {
 
 export function hostViewOf(fight: Fight, countsCasualties: boolean, trackerMove: TrackerMove | undefined): HostView {
   const { battle } = fight;
-  const { boardCommands, corrections } = followedLayout(fight);
+  const { boardCommands, corrections } = layoutCommands(fightOnPage(fight), boardFrameOf(fight).layout);
   const { before: lineup } = recallLineup(fight);
   return {
     rows: rowsOn(fight, orderIn(lineup, battle.round), fight),

@@ -1,3 +1,4 @@
+import type { Unit } from "../../engine/battle";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { visibleUnits, type Perspective } from "../../presentation/perspective";
 import type { TokenBoxes } from "../../presentation/presenter";
@@ -12,6 +13,19 @@ export function tokenOn({ page }: PageContext, id: string): Roll20.Graphic | und
   return token?.get("_pageid") === page.id ? token : undefined;
 }
 
+export interface UnitToken<U extends Unit = Unit> {
+  readonly unit: U;
+  readonly token: Roll20.Graphic;
+}
+
+/** Leaves out the units whose tokens are gone. */
+export function withTokens<U extends Unit>(context: PageContext, units: readonly U[]): UnitToken<U>[] {
+  return units.flatMap((unit) => {
+    const token = tokenOn(context, unit.id);
+    return token ? [{ unit, token }] : [];
+  });
+}
+
 export const spotOf = (token: Roll20.Graphic): Point => ({
   x: Number(token.get("left")) || 0,
   y: Number(token.get("top")) || 0,
@@ -23,8 +37,7 @@ export function boxOf(token: Roll20.Graphic, { x, y }: Point = spotOf(token)): R
 }
 
 export function tokenBoxes(fight: Fight, view: Perspective): TokenBoxes {
-  const tokens = visibleUnits(view).flatMap(({ id }) => tokenOn(fight, id) ?? []);
-  return new Map(tokens.map((token) => [token.id, boxOf(token)]));
+  return new Map(withTokens(fight, visibleUnits(view)).map(({ token }) => [token.id, boxOf(token)]));
 }
 
 export function nameOfToken(token: Roll20.Graphic): string {

@@ -1,25 +1,22 @@
 import { findUnit } from "../../engine/battle";
 import type { Problem } from "../../engine/result";
 import { wordBareProblem, wordProblem } from "../../presentation/wording";
-import { menuButton } from "../cards/buttons";
-import { opening } from "../cards/controls";
-import { warning } from "../cards/notices";
+import { menuButton, opening } from "../cards/controls";
 import { link, readLink } from "../chat/links";
 import { whisper } from "../chat/whisper";
-import { button, type Content } from "../chat/widgets";
+import { button, warning, type Content } from "../chat/widgets";
 import { currentFight } from "../fight";
 import { groundVerbs } from "../ground/verbs";
 import { fightViewOf, participantOf } from "../people";
 import type { Session } from "../session";
 import { openStore } from "../store";
-import { terrainVerbs } from "../terrain/verbs";
 import { t } from "../text";
 import { playVerbs } from "./play";
 import { runningVerbs } from "./running";
 import { screenVerbs } from "./screen";
 import { isProblem, type Click, type Reply, type Verb } from "./verb";
 
-const VERBS = { ...runningVerbs, ...playVerbs, ...groundVerbs, ...terrainVerbs, ...screenVerbs };
+const VERBS = { ...runningVerbs, ...playVerbs, ...groundVerbs, ...screenVerbs };
 
 declare module "../chat/links" {
   interface Vocabulary {
@@ -46,7 +43,7 @@ function explain(click: Click, problem: Problem): Content {
 
 function replyTo(click: Click, content: string): Reply {
   const battle = currentFight()?.battle;
-  const selectedUnits = click.selected.map(({ _id }) => _id).filter((id) => battle && findUnit(battle, id));
+  const selectedUnits = click.selected.filter((id) => battle && findUnit(battle, id));
   const request = readLink(content, selectedUnits);
   if (!request.ok) return request.error;
   const store = openStore();
@@ -57,7 +54,7 @@ function replyTo(click: Click, content: string): Reply {
 
 /** Carries out a `!bz` message, and whispers the answer. */
 export function dispatch(session: Session, player: Roll20.Player, { content, selected = [] }: Roll20.Message): void {
-  const click = { sender: participantOf(player, currentFight()), selected, session };
+  const click = { sender: participantOf(player, currentFight()), selected: selected.map(({ _id }) => _id), session };
   const reply = replyTo(click, content);
   whisper(click.sender, isProblem(reply) ? explain(click, reply) : reply);
 }

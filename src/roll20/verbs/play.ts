@@ -3,25 +3,26 @@ import { COMMAND_ROLES, unitsNamedIn } from "../../authority/messages";
 import { findUnit, isSeating, sidesOf } from "../../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../../engine/command";
 import type { Problem } from "../../engine/result";
-import { flagSchema, idsSchema, wholeNumber } from "../../engine/schemas";
+import { flagSchema, idsSchema, textSchema, wholeNumber } from "../../engine/schemas";
+import { turnKey } from "../../engine/turns";
 import { actionsFor, friendsInBlast } from "../../presentation/action-menu";
+import { formulasIn } from "../../presentation/hazards";
 import { nameOf } from "../../presentation/perspective";
-import { COLORS } from "../../presentation/shapes";
 import { sideNamed } from "../../presentation/sides";
 import { rulesOf } from "../../rules";
 import type { AnyCommand } from "../../rules/rule-sets";
-import { commandLink, turnStamp } from "../cards/controls";
+import { commandLink } from "../cards/controls";
 import { menuCard, unitList } from "../cards/fight-cards";
-import { refusalSlip, skipWarning, warning } from "../cards/notices";
+import { refusalSlip, skipWarning } from "../cards/notices";
 import { correctionsCard, optionList, sheetCard, unitCard } from "../cards/unit-card";
-import { banner, button, line, type Html } from "../chat/widgets";
+import { button, line, slip, warning, type Html } from "../chat/widgets";
 import { currentFight, type FightView } from "../fight";
 import { fightViewOf, isUnattended } from "../people";
 import { submit } from "../referee";
 import type { Session } from "../session";
 import { write } from "../store";
 import { t } from "../text";
-import { fightVerb, forGm, pageNumber, unitVerb, type Click, type Reply } from "./verb";
+import { fightVerb, forGm, pageNumber, unitVerb, verb, type Click, type Reply } from "./verb";
 
 const NOT_YOURS: Problem = { code: "notYours" };
 
@@ -74,7 +75,7 @@ const doEntries = {
 export const playVerbs = {
   do: fightVerb(doEntries, (fightView, { command: asked, turn, overrule, sure }, { session }) => {
     const { fight } = fightView;
-    if (turn !== undefined && turn !== turnStamp(fight)) return { code: "earlierTurn" };
+    if (turn !== undefined && turn !== turnKey(fight.battle)) return { code: "earlierTurn" };
     // Targeting can pick any token, and one outside the fight must be refused just as a hidden one is.
     if (unitsNamedIn(COMMAND_ROLES, asked).some((id) => id !== asked.unit && !findUnit(fight.battle, id)))
       return refusalSlip(fightView, { code: "noSuchTarget" });
@@ -113,10 +114,18 @@ export const playVerbs = {
 
   correct: forGm(unitVerb({}, correctionsCard)),
 
+  /** Only dice that `formulasIn` has read get to the chat, where a malformed roll would stop the sandbox. */
+  hazard: verb({ formula: textSchema, secret: v.optional(v.boolean()) }, (_click, { formula, secret }) => {
+    const [dice] = formulasIn(formula);
+    if (!dice) return { code: "notUnderstood" };
+    sendChat(t("terrain.trait.hazard"), secret ? `/w gm [[${dice}]]` : `/roll ${dice}`);
+    return undefined;
+  }),
+
   place: forGm(
     unitVerb({}, ({ view }, { id }) => {
       write("battle", { placing: JSON.stringify(id) });
-      return banner(COLORS.acting, line(t("roll20.dragToPlace", { unit: nameOf(view, id) })));
+      return slip(line(t("roll20.dragToPlace", { unit: nameOf(view, id) })));
     }),
   ),
 

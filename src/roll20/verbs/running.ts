@@ -6,33 +6,40 @@ import { flagSchema, wholeNumber } from "../../engine/schemas";
 import { objectRecruits } from "../../presentation/gridless/tokens";
 import { ONLOOKER } from "../../presentation/perspective";
 import { OUTCOMES, outcomeSchema, type Outcome } from "../../presentation/report/report";
-import { needsInitiative } from "../../presentation/rules-view";
-import { battleSetup, optionsInForce } from "../../presentation/scene-setup";
-import { COLORS } from "../../presentation/shapes";
+import { battleSetup, terrainAfterFight } from "../../presentation/scene-setup";
 import { seatingRows, selectedUnit } from "../../presentation/status-view";
 import { createBattle } from "../../rules";
-import { referenceButtons, rollButton } from "../cards/buttons";
-import { fightLink, pageLink } from "../cards/controls";
+import { fightLink, pageLink, referenceButtons } from "../cards/controls";
 import { fightMenu } from "../cards/fight-cards";
-import { helpCard, warning } from "../cards/notices";
+import { helpCard } from "../cards/notices";
 import { leftOutNotice } from "../cards/roster-cards";
-import { idleMenu } from "../cards/setup-cards";
+import { idleMenu, rollButton, rollsInitiative } from "../cards/setup-cards";
 import { unitCard } from "../cards/unit-card";
 import { link, type ValuesFor } from "../chat/links";
 import { announce } from "../chat/whisper";
-import { banner, button, card, line, note, section, strong, toggle, type Content, type Html } from "../chat/widgets";
+import {
+  button,
+  card,
+  line,
+  note,
+  section,
+  slip,
+  strong,
+  toggle,
+  warning,
+  type Content,
+  type Html,
+} from "../chat/widgets";
 import { announceClosing } from "../closing";
-import { chosenBar, currentFight, fightOn, openFight, type FightView } from "../fight";
-import { preparedObjects } from "../gridless/objects";
-import { boardFrameOf, pageContextOf, pageInView, type PageContext } from "../pages";
-import { fightViewOf, realNameOf } from "../people";
+import { chosenBar, currentFight, fightOn, fightOnPage, openFight, type FightView } from "../fight";
+import { boardFrameOf, pageContextOf, pageInView, writePageRecords, type PageContext } from "../pages";
+import { fightViewOf, mapTokenOn, realNameOf } from "../people";
 import { pluginOf } from "../plugins";
 import { D20 } from "../referee";
 import { discardBattle, discardStore, openStore, recordsOn, write } from "../store";
 import { drawBoard, drawForGm } from "../sync/drawing";
 import { lastSeen, MAX_UNITS, rowsOn, saveSnapshots } from "../sync/host-view";
 import { sendToken, tokenOn } from "../sync/tokens";
-import { saveFightTerrain } from "../terrain/verbs";
 import { t } from "../text";
 import { openingOrder } from "../tracker/change";
 import {
@@ -55,7 +62,7 @@ function menu({ sender, selected }: Click): Reply {
   const opened = openFight();
   if (opened.ok) {
     const fightView = fightViewOf(opened.fight, sender);
-    const unit = selectedUnit(fightView.view, selected[0]?._id ?? null);
+    const unit = selectedUnit(fightView.view, selected[0] ?? null);
     return [fightMenu(fightView), unit && unitCard(fightView, unit, { ifUseful: sender.isGM })];
   }
   if (opened.error.code !== "noBattle") return opened.error;
@@ -69,13 +76,8 @@ function announceSeating(): void {
   if (!fight) return;
   const names = seatingRows(fightViewOf(fight, ONLOOKER).view).flatMap(({ unit, place }) => (place ? [] : [unit.name]));
   const queue = names.length > 0 && note(strong(t("seating.queue"), ": "), names.join(", "));
-  announce(
-    banner(COLORS.acting, line(strong(t("roll20.begun", { rules: t(`ruleSet.${fight.battle.rules}`) }))), queue),
-  );
+  announce(slip(line(strong(t("roll20.begun", { rules: t(`ruleSet.${fight.battle.rules}`) }))), queue));
 }
-
-const rollsInitiative = ({ page, setup }: PageContext): boolean =>
-  needsInitiative(fightOn(page.id)?.battle.options ?? optionsInForce(setup));
 
 /** A new battle sorts its units downwards. In any other order they enter by rank, and their numbers follow. */
 function recruitsInOrder(rows: readonly HostRow[]): object[] {
@@ -98,7 +100,10 @@ function start(context: PageContext, { session }: Click): Reply {
   }
   if (rows.length > MAX_UNITS) return { code: "invalid", cause: "tooManyUnits", limit: MAX_UNITS };
   const boardFrame = boardFrameOf(context);
-  const objects = preparedObjects(context).filter(({ id }) => !rows.some((row) => row.id === id));
+  const prepared = context.setup.rules === "gridless" ? (context.setup.objects ?? []) : [];
+  const objects = prepared
+    .filter((id) => !rows.some((row) => row.id === id))
+    .flatMap((id) => mapTokenOn(context, id) ?? []);
   const recruits = [...recruitsInOrder(rows), ...objectRecruits(boardFrame, objects)];
   const created = createBattle(battleSetup(context.setup, boardFrame, recruits));
   if (!created.ok) return created.error;
@@ -143,7 +148,7 @@ function putTokensBack(context: PageContext): Reply {
 }
 
 const putBackOffer = (context: PageContext): Content =>
-  homesOn(context).length > 0 && banner(COLORS.acting, line(button(t("panel.putBack"), pageLink(context, "putback"))));
+  homesOn(context).length > 0 && slip(line(button(t("panel.putBack"), pageLink(context, "putback"))));
 
 function end(fightView: FightView, putBack: boolean, outcome: Outcome | undefined): Reply {
   const { fight } = fightView;
@@ -153,18 +158,18 @@ function end(fightView: FightView, putBack: boolean, outcome: Outcome | undefine
     return home ? { id, ...home } : [];
   });
   write("game", { [homesKey(fight)]: JSON.stringify(homes) });
-  saveFightTerrain(fight);
+  // The page takes over the fight's terrain.
+  writePageRecords(fight, terrainAfterFight(t, fightOnPage(fight)));
   drawForGm(fight.page.id, []);
   discardBattle();
-  const found = pageContextOf(fight.page.id);
-  if (found.ok) drawBoard(found.context);
+  drawBoard(fight.page.id);
   announceClosing(fight.ledger, outcome);
   return putBack ? putTokensBack(fight) : putBackOffer(fight);
 }
 
 /** For a table that has no initiative of its own: a row for each selected token that has none, on a plain d20. */
 function rollTurns(context: PageContext, { selected }: Click): Reply {
-  const tokens = selected.flatMap(({ _id }) => tokenOn(context, _id) ?? []);
+  const tokens = selected.flatMap((id) => tokenOn(context, id) ?? []);
   if (tokens.length === 0) return { code: "selectTokens" };
   const listed = new Set(entriesOn(context).map(({ id }) => id));
   const isRolled = rollsInitiative(context);
@@ -178,7 +183,7 @@ function rollTurns(context: PageContext, { selected }: Click): Reply {
   Campaign().set({ initiativepage: context.page.id });
   const startButton = !currentFight() && button(t("roll20.start"), pageLink(context, "start"), "primary");
   const added = t(isRolled ? "roll20.turnsAdded" : "roll20.rowsAdded", { count: rows.length });
-  return banner(COLORS.acting, line(added), line(startButton));
+  return slip(line(added), line(startButton));
 }
 
 /** Discards only what cannot be read, so that a late click costs no sound battle. */
@@ -192,10 +197,9 @@ function startAfresh({ sender }: Click): Reply {
   }
   const pageId = pageInView(sender.id);
   if (!pageContextOf(pageId).ok) write("game", { [keyFor("setup", pageId)]: "" });
+  drawBoard(pageId);
   const found = pageContextOf(pageId);
-  if (!found.ok) return found.error;
-  drawBoard(found.context);
-  return idleMenu(found.context);
+  return found.ok ? idleMenu(found.context) : found.error;
 }
 
 export const runningVerbs = {

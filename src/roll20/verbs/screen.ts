@@ -1,19 +1,17 @@
 import * as v from "valibot";
 import type { Problem } from "../../engine/result";
 import { flagSchema, type Fields } from "../../engine/schemas";
-import { COLORS } from "../../presentation/shapes";
 import { wordBareProblem } from "../../presentation/wording";
 import { perform, type Host, type Opened, type Table } from "../../screens/actions";
 import { libraryScreen } from "../../screens/library";
 import { ownWordsScreen } from "../../screens/own-words";
 import { actionOf, flatten, type Part, type Parts } from "../../screens/parts";
 import { controlOf, SCREENS, showScreen } from "../../screens/screen";
-import { menuButton } from "../cards/buttons";
-import { pageHeading } from "../cards/controls";
-import { noticeCard, refusalSlip, warning } from "../cards/notices";
+import { menuButton, pageHeading } from "../cards/controls";
+import { noticeCard, refusalSlip } from "../cards/notices";
 import { screenContent, screenLink, tableOf } from "../cards/screen-card";
 import { announce, whisper } from "../chat/whisper";
-import { banner, button, card, element, line, note, section, strong, type Content } from "../chat/widgets";
+import { button, card, element, line, note, section, slip, strong, warning, type Content } from "../chat/widgets";
 import { fightOn } from "../fight";
 import { pageContextOf, pageInView, reread, writePageRecords, type PageContext } from "../pages";
 import { fightViewOf, participantOf } from "../people";
@@ -64,10 +62,7 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
       else write("game", made.changes);
       pullFromHost(session, { countsCasualties: false });
       // The world's records hold the names that label every page's board.
-      for (const { id } of where === "scene" ? [page.page] : findObjs({ _type: "page" })) {
-        const found = pageContextOf(id);
-        if (found.ok && (where === "scene" || found.context.setup.enabled)) drawBoard(found.context);
-      }
+      for (const { id } of where === "scene" ? [page.page] : findObjs({ _type: "page" })) drawBoard(id);
       return void (told.news = made.news);
     },
     ask(question) {
@@ -78,7 +73,7 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
     tell(text, playerId) {
       const player = playerId && getObj("player", playerId);
       if (!player) told.news = text;
-      else if (player.get("_online")) whisper(participantOf(player, fight), banner(COLORS.acting, strong(text)));
+      else if (player.get("_online")) whisper(participantOf(player, fight), slip(strong(text)));
     },
     announce: (notice) => void announce(noticeCard(notice)),
     download(name, text) {
@@ -97,7 +92,7 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
 
   const { next, reply, news, problem } = told;
   const shown = !reply && next && SCREENS.get(next.screen)?.window && showScreen(table(), next);
-  if (!shown) return reply ?? problem ?? (key ? banner(COLORS.acting, line(news)) : { code: "controlGone" });
+  if (!shown) return reply ?? problem ?? (key ? slip(line(news)) : { code: "controlGone" });
   if ("error" in shown) return shown.error;
   if (fight && shown.marks) drawForGm(page.page.id, shown.marks(tokenBoxes(fight, fightViewOf(fight, sender).view)));
   const { pageNumber = 0, fold } = next.screen === screen ? values : {};

@@ -15,7 +15,8 @@ import type { Session } from "../session";
 export interface Click {
   /** From the message's player id, never from anything in its text. */
   readonly sender: Participant;
-  readonly selected: readonly Roll20.Selected[];
+  /** The ids of what the sender has selected. */
+  readonly selected: readonly string[];
   readonly session: Session;
 }
 

@@ -8,12 +8,12 @@ import type { GroundBattle, GroundUnit } from "../../rules/ground/state";
 import { fullHp, turningOf } from "../../rules/ground/stats";
 import type { Command } from "../../rules/rule-sets";
 import { commandButton } from "../cards/controls";
-import { warning } from "../cards/notices";
 import { whisper } from "../chat/whisper";
-import type { FightView } from "../fight";
-import { GM } from "../people";
+import { warning } from "../chat/widgets";
+import type { Fight, FightView } from "../fight";
+import { controllersOf, GM } from "../people";
 import { write } from "../store";
-import { amountIn, setMarked, tokenOn } from "../sync/tokens";
+import { amountIn, setMarked, withTokens, type UnitToken } from "../sync/tokens";
 import { t } from "../text";
 
 // The battle keeps HP and headings, and borrows each token's bar and rotation to show them.
@@ -33,18 +33,12 @@ const loanSchema = v.object({
 
 type Loan = v.InferOutput<typeof loanSchema>;
 
-interface Member {
-  readonly unit: GroundUnit;
-  readonly token: Roll20.Graphic;
-  readonly loan: Loan | null;
-}
+type Member = UnitToken<GroundUnit> & { readonly loan: Loan | null };
 
 function membersOf({ fight, view }: FightView<GroundBattle>): Member[] {
-  return view.battle.units.flatMap((unit) => {
-    const token = tokenOn(fight, unit.id);
-    const loan = readOr(loanSchema, fight.ledger.records, keyFor("loan", unit.id), null);
-    return token ? [{ unit, token, loan }] : [];
-  });
+  const loanOf = ({ id }: GroundUnit): Loan | null =>
+    readOr(loanSchema, fight.ledger.records, keyFor("loan", id), null);
+  return withTokens(fight, view.battle.units).map((member) => ({ ...member, loan: loanOf(member.unit) }));
 }
 
 /** The correction that a changed bar asks for, if the rules can make it. */
@@ -117,5 +111,43 @@ export function returnBars(fightView: FightView<GroundBattle>): void {
     const { value, max, link, open, rotation } = loan;
     token.set({ [`bar${bar}_value`]: value, [`bar${bar}_max`]: max, [`showplayers_bar${bar}`]: open });
     token.set({ [`bar${bar}_link`]: link, ...(fightView.view.battle.options.facing && { rotation }) });
+  }
+}
+
+// A unit's player controls its token. The GM may change either, and the other follows.
+
+/** Whether the unit's player is the one it had when it last agreed with its token. */
+const hasSamePlayer = ({ ledger }: Fight, { id, player }: GroundUnit): boolean =>
+  player === readOr(v.nullable(v.string()), ledger.records, keyFor("handed", id), null);
+
+/** A player who has no user here controls nothing. */
+const userOf = ({ player }: GroundUnit): string => getObj("player", player ?? "")?.id ?? "";
+
+const agrees = ({ unit, token }: UnitToken<GroundUnit>): boolean =>
+  userOf(unit) ? controllersOf(token).includes(userOf(unit)) : controllersOf(token).length === 0;
+
+export function readControllers({ fight, view }: FightView<GroundBattle>): Command[] {
+  return withTokens(fight, view.battle.units.filter(isPresent))
+    .filter((member) => hasSamePlayer(fight, member.unit) && !agrees(member))
+    .map(({ unit, token }) => ({
+      type: "assign",
+      units: [unit.id],
+      player: controllersOf(token)[0] ?? null,
+      seen: [],
+    }));
+}
+
+/** A character's list counts for all of its tokens, so a token that shares one lets go of it. */
+export function handOverTokens({ fight, view }: FightView<GroundBattle>): void {
+  const members = withTokens(fight, view.battle.units.filter(isPresent));
+  for (const member of members.filter(({ unit }) => !hasSamePlayer(fight, unit))) {
+    const { unit, token } = member;
+    write("battle", { [keyFor("handed", unit.id)]: JSON.stringify(unit.player) });
+    if (agrees(member)) continue;
+    const [controlledby, represents] = [userOf(unit), token.get("represents")];
+    const isShared = members.some((other) => other !== member && other.token.get("represents") === represents);
+    const character = isShared ? undefined : getObj("character", represents);
+    if (character) character.set({ controlledby });
+    else token.set({ represents: "", controlledby });
   }
 }
