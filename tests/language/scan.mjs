@@ -54,7 +54,7 @@ function templateValuesOf(node) {
 
 function keyArgumentsOf(node) {
   if (node.path?.original === "bzText") return [node.params[0]];
-  const isToolButton = node.type === "PartialStatement" && node.name.original === "tool";
+  const isToolButton = node.type === "PartialStatement" && node.name.original === "bz-tool";
   return isToolButton ? node.hash.pairs.filter(({ key }) => key === "name").map(({ value }) => value) : [];
 }
 
