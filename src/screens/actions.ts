@@ -66,7 +66,7 @@ export interface Table {
 
 /** A screen's name, and its draft: whom it is about, and what has been entered but not saved. */
 export type Opened = { readonly screen: string; readonly draft: object };
-type Edited = Result<{ changes: Changes; news?: string }>;
+export type Edited = Result<{ changes: Changes; news?: string }>;
 /** What stops an action, if anything. Foundry answers later. Roll20 must be done before its handler returns. */
 export type Outcome = Problem | undefined | Promise<Problem | undefined>;
 

@@ -3,9 +3,8 @@ import type { Result } from "../engine/result";
 import { textSchema } from "../engine/schemas";
 import { areasOf } from "../presentation/gridless/drafting";
 import { layoutOf } from "../presentation/gridless/layout";
-import { wordBareProblem } from "../presentation/wording";
 import { ask, download, editScene, editWorld, type Action } from "./actions";
-import { button, fileField, row, section, textField, words, type Part, type Picture } from "./parts";
+import { button, fileField, row, section, textField, warning, words, type Part, type Picture } from "./parts";
 import { readyLayouts } from "./ready-layouts";
 import * as library from "./saved-layouts";
 import { entryFrom, sceneWith, THUMBNAIL, thumbnailOf, type SavedLayout } from "./saved-layouts";
@@ -103,7 +102,7 @@ export const libraryScreen = defineScreen(
     return {
       parts: [
         words(t("library.hint", { scene: scene.name }), "note"),
-        stored.ok ? shelfOf("saved", stored.entries) : words(wordBareProblem(t, stored.error), "warning"),
+        stored.ok ? shelfOf("saved", stored.entries) : warning(t, stored.error),
         shelfOf("ready", readyLayouts(t)),
       ],
       foot: [tools, historyRow(table)],

@@ -65,23 +65,11 @@ const ordersCommand = ({ units, kind, ...order }: OrderDraft): CommandOf<"giveOr
   orders: [{ ...order, units: [...units], ...(kind && { kinds: [kind] }) }],
 });
 
-/** A player, as either host describes them. */
-export interface Player {
-  readonly id: string;
-  readonly name: string;
-  readonly isOnline: boolean;
-}
-
-interface AwaitedPlayer extends Player {
-  readonly units: readonly string[];
-  readonly label: string;
-  /** The text that Nudge whispers to them. */
-  readonly reminder: string;
-}
+type AwaitedPlayer = ReturnType<FightOnTable["playersOf"]>[number] & { readonly units: string[] };
 
 /** A unit waits for those of its players who are online or, if none is, for all of them. */
-function awaitedPlayers(view: Perspective, playersOf: (unitId: string) => readonly Player[]): AwaitedPlayer[] {
-  const byId = new Map<string, Player & { units: string[] }>();
+function awaitedPlayers({ view, playersOf }: FightOnTable): AwaitedPlayer[] {
+  const byId = new Map<string, AwaitedPlayer>();
   for (const { id } of awaitedIn(view)) {
     const players = playersOf(id);
     const online = players.filter(({ isOnline }) => isOnline);
@@ -91,15 +79,11 @@ function awaitedPlayers(view: Perspective, playersOf: (unitId: string) => readon
       byId.set(player.id, entry);
     }
   }
-  return [...byId.values()].map((player) => ({
-    ...player,
-    label: player.isOnline ? player.name : view.t("waiting.offline", { name: player.name }),
-    reminder: view.t("waiting.reminder", { units: listNames(view, player.units) }),
-  }));
+  return [...byId.values()];
 }
 
 /** Whether to list the awaited players: in a side's phase, or if one is offline. */
-export const isWorthListing = ({ battle }: Perspective, players: readonly AwaitedPlayer[]): boolean =>
+const isWorthListing = ({ battle }: Perspective, players: readonly AwaitedPlayer[]): boolean =>
   players.length > 0 && (isSidePhase(battle) || players.some(({ isOnline }) => !isOnline));
 
 /** The units whose players are all offline. */
@@ -217,11 +201,13 @@ export const ordersScreen = defineScreen(
 
 /** Whom the fight waits for, with a reminder for them and an order for the units of those who are away. */
 export const waitingScreen = defineScreen({ name: "waiting", scope: "fight", draft: {} }, ({ t, fight }) => {
-  const players = awaitedPlayers(fight.view, fight.playersOf);
-  if (!isWorthListing(fight.view, players)) return undefined;
-  const [units, names] = [absentUnits(fight.view, players), players.map(({ label }) => label).join(", ")];
+  const { view } = fight;
+  const players = awaitedPlayers(fight);
+  if (!isWorthListing(view, players)) return undefined;
+  const units = absentUnits(view, players);
+  const names = players.map(({ name, isOnline }) => (isOnline ? name : t("waiting.offline", { name }))).join(", ");
   const nudge = (): Action => [
-    players.map(({ id, reminder }) => tell(reminder, id)),
+    players.map(({ id, units }) => tell(t("waiting.reminder", { units: listNames(view, units) }), id)),
     tell(t("waiting.nudged", { names })),
   ];
   const buttons = row(

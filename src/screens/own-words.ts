@@ -11,9 +11,8 @@ import {
   type Term,
 } from "../presentation/own-words";
 import type { Translate } from "../presentation/perspective";
-import { wordBareProblem } from "../presentation/wording";
 import { editWorld, type Action } from "./actions";
-import { boxed, button, section, textField, words, type Part, type Parts } from "./parts";
+import { boxed, button, section, textField, warning, words, type Part, type Parts } from "./parts";
 import { defineScreen } from "./screen";
 
 declare module "../engine/result" {
@@ -50,7 +49,7 @@ export const ownWordsScreen = defineScreen(
     const stored = readOwnWords(world);
     const save = (own: OwnWords): Action => editWorld(() => ({ ok: true, changes: { ownWords: ownWordsText(own) } }));
     return {
-      parts: stored.ok ? wordFields(t, stored.value, save) : words(wordBareProblem(t, stored.error), "warning"),
+      parts: stored.ok ? wordFields(t, stored.value, save) : warning(t, stored.error),
       foot: button({ key: "reset", label: t("ownWords.reset"), onPress: () => save({}) }),
     };
   },

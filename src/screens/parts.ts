@@ -1,7 +1,9 @@
 import { refuse, type Problem } from "../engine/result";
 import type { Stat } from "../presentation/controls";
+import type { Translate } from "../presentation/perspective";
 import type { Rect, Shape } from "../presentation/shapes";
-import type { Action } from "./actions";
+import { wordBareProblem } from "../presentation/wording";
+import { open, type Action, type Opened } from "./actions";
 
 // What a screen is made of. Foundry draws these as a window, and Roll20 as a chat card.
 
@@ -90,6 +92,9 @@ export type Parts = Part | false | undefined | "" | readonly Parts[];
 export const flatten = (parts: Parts): Part[] => (parts ? ("kind" in parts ? [parts] : parts.flatMap(flatten)) : []);
 
 export const button = (part: Button): Part => ({ ...part, kind: "button" });
+/** A button that opens a screen, whose name is its usual key. */
+export const opener = (opened: Opened, part: Omit<Button, "key" | "onPress"> & { key?: string }): Part =>
+  button({ key: opened.screen, ...part, onPress: () => open(opened) });
 export const tick = (part: Controls["tick"]): Part => ({ ...part, kind: "tick" });
 export const textField = (part: Controls["text"]): Part => ({ ...part, kind: "text" });
 export const numberField = (part: Controls["number"]): Part => ({ ...part, kind: "number" });
@@ -99,6 +104,7 @@ export const rows = (part: Rows): Part => ({ ...part, kind: "rows" });
 export const list = (part: List): Part => ({ ...part, kind: "list" });
 export const stats = (stats: readonly Stat[]): Part => ({ kind: "stats", stats });
 export const words = (text: string, look?: Words["look"]): Part => ({ kind: "words", text, look });
+export const warning = (t: Translate, problem: Problem): Part => words(wordBareProblem(t, problem), "warning");
 export const section = (how: Section, ...parts: Parts[]): Part => ({ ...how, kind: "section", parts: flatten(parts) });
 /** In a row of `bind` fields and buttons, Enter presses the primary one, and in chat each button asks for the fields. */
 export const row = (...parts: Parts[]): Part => section({ layout: "row" }, parts);

@@ -1,8 +1,8 @@
 import { changeSetup } from "../authority/scene-setup";
 import { presenterOf } from "../presentation/presenters";
-import { editScene, open, type Effect, type SceneOnTable } from "./actions";
+import { editScene, type Effect, type SceneOnTable } from "./actions";
 import { libraryScreen } from "./library";
-import { button, row, type Part } from "./parts";
+import { opener, row, type Part } from "./parts";
 import { defineScreen, type SceneTable } from "./screen";
 import { terrainScreen } from "./terrain";
 
@@ -11,17 +11,12 @@ export const editSetup = (changesOf: (scene: SceneOnTable) => object): Effect =>
   editScene((scene) => changeSetup(scene.records, changesOf(scene)));
 
 export const libraryButton = ({ t }: SceneTable): Part =>
-  button({ key: "library", label: t("library.open"), icon: "map", onPress: () => open(libraryScreen()) });
+  opener(libraryScreen(), { label: t("library.open"), icon: "map" });
 
 /** The ways to prepare a scene under any rules. */
 export function preparingRow(table: SceneTable): Part {
   const { t, scene } = table;
-  const terrain = button({
-    key: "terrain",
-    label: t("terrain.title"),
-    icon: "mountain",
-    onPress: () => open(terrainScreen()),
-  });
+  const terrain = opener(terrainScreen(), { label: t("terrain.title"), icon: "mountain" });
   return row(libraryButton(table), presenterOf(scene.battles[0] ?? scene.setup).terrain && terrain);
 }
 

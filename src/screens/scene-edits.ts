@@ -5,7 +5,7 @@ import { isLayoutLocked, stepLayoutHistory, wordEdit, wordLayoutStep } from "../
 import { battleSetup } from "../presentation/scene-setup";
 import { createBattle, execute } from "../rules";
 import type { Command } from "../rules/rule-sets";
-import { editScene, send, type Effect, type SceneOnTable } from "./actions";
+import { editScene, send, type Edited, type Effect, type SceneOnTable } from "./actions";
 import { button, row, type Parts } from "./parts";
 import type { SceneTable } from "./screen";
 
@@ -19,6 +19,14 @@ export function battleOn({
   defaultOptions,
 }: SceneOnTable): Result<{ battle: Battle }> {
   return battle ? { ok: true, battle } : createBattle(battleSetup(setup, boardFrame, [], defaultOptions));
+}
+
+/** An edit of the scene's layout under those rules. It goes through the layout's history, so that it can be undone. */
+export function editHistory(rules: string, edit: (history: LayoutHistory, scene: SceneOnTable) => Edited): Effect {
+  return editScene((scene) => {
+    const opened = LayoutHistory.open(scene.records, rules);
+    return opened.ok ? edit(opened.history, scene) : opened;
+  });
 }
 
 /** In a fight the command is a step of it. Between fights `keep` makes its outcome an edit of the scene's layout. */
@@ -48,19 +56,12 @@ export function historyRow({ t, scene: { records, setup, battles } }: SceneTable
   const buttonFor = (way: Way, icon: string): Parts => {
     const next = history.next(way);
     const label = next ? t(`layoutEdit.button.${way}`, { edit: wordEdit(t, next.edit) }) : t(`tool.${way}`);
-    const edit = editScene((now) => {
-      const reopened = LayoutHistory.open(now.records, setup.rules);
-      const made = reopened.ok ? stepLayoutHistory(now.battles, reopened.history, way) : reopened;
+    const edit = editHistory(setup.rules, (latest, now) => {
+      const made = stepLayoutHistory(now.battles, latest, way);
       return made.ok ? { ...made, news: wordLayoutStep(t, way, made.edit) } : made;
     });
-    return button({
-      key: way,
-      label,
-      icon,
-      disabled: !next,
-      stamp: `${setup.rules} ${history.version}`,
-      onPress: () => edit,
-    });
+    const stamp = `${setup.rules} ${history.version}`;
+    return button({ key: way, label, icon, disabled: !next, stamp, onPress: () => edit });
   };
   return row(buttonFor("undo", "rotate-left"), buttonFor("redo", "rotate-right"));
 }

@@ -15,7 +15,7 @@ export type View = { readonly parts: Parts; readonly foot?: Parts; marks?(tokens
 /** Undefined once there is nothing left to show, which closes the screen. */
 export type Shown = View | Refusal | undefined;
 
-interface Heading<Scope> {
+export interface Heading<Scope> {
   /** Its title is `screen.<name>` in the language file. */
   readonly name: string;
   readonly scope: Scope;

@@ -7,12 +7,24 @@ import type { OptionField } from "../presentation/controls";
 import { presenterOf } from "../presentation/presenters";
 import { optionsInForce, withOption } from "../presentation/scene-setup";
 import { colorChoices, fixedColor, sideColor, sideName, USUAL_SIDES, withSideColor } from "../presentation/sides";
-import { wordBareProblem } from "../presentation/wording";
 import { RULE_SETS } from "../rules/rule-sets";
 import { ask, download, editScene, type Action } from "./actions";
 import { gridlessSetup } from "./gridless/tools";
 import { groundSetup } from "./ground/tools";
-import { button, choice, numberField, row, section, textField, tick, words, type Part, type Parts } from "./parts";
+import {
+  button,
+  choice,
+  fold,
+  numberField,
+  row,
+  section,
+  textField,
+  tick,
+  warning,
+  words,
+  type Part,
+  type Parts,
+} from "./parts";
 import { editSetup, preparingRow } from "./preparing";
 import { battleOn } from "./scene-edits";
 import { defineScreen, slot, type SceneTable } from "./screen";
@@ -106,7 +118,7 @@ function rescue({ t, scene }: SceneTable, problem: Problem): Parts {
     editScene(() => ({ ok: true, changes: { setup: "" } })),
   ];
   return [
-    words(wordBareProblem(t, problem), "warning"),
+    warning(t, problem),
     row(
       button({ key: "export", label: t("setup.export"), onPress: save }),
       button({ key: "reset", label: t("setup.reset"), onPress: discard }),
@@ -138,7 +150,7 @@ export const setupScreen = defineScreen(
       settingChoice(table, "rules", [...RULE_SETS.keys()], (value) => t(`ruleSet.${value}`)),
       presenterOf(setup).turnable && settingChoice(table, "direction", DIRECTIONS, (value) => t(`direction.${value}`)),
       isRunning && words(t("setup.running"), "note"),
-      !trial.ok && words(wordBareProblem(t, trial.error), "warning"),
+      !trial.ok && warning(t, trial.error),
       isOnHold
         ? words(t("setup.onHold"), "note")
         : [
@@ -147,9 +159,9 @@ export const setupScreen = defineScreen(
             preparingRow(table),
             slot(table, "host.setup"),
           ],
-      section({ layout: "column", title: t("setup.options"), fold: "open" }, optionFields(table)),
-      section({ layout: "column", title: t("setup.fitting"), fold: "closed" }, frameSliders(table)),
-      section({ layout: "column", title: t("color.title"), fold: "closed" }, colorRows(table)),
+      fold(t("setup.options"), "open", optionFields(table)),
+      fold(t("setup.fitting"), "closed", frameSliders(table)),
+      fold(t("color.title"), "closed", colorRows(table)),
     ];
     return { parts, foot: slot(table, "host.setupFoot") };
   },

@@ -85,6 +85,9 @@ function tableOf(client: Client, given: Scene | undefined): Table {
   };
 }
 
+type Report = { news?: string; problem?: string };
+type ScreenContext = Report & { sceneId?: string | null; parts: Part[]; foot?: Part[]; textLabel?: string };
+
 /** Shows any screen, and carries out its actions. One that is a part of another window has this too, unopened. */
 class ScreenWindow extends BattleWindow {
   static override PARTS: WindowParts = singlePart("screen");
@@ -93,7 +96,9 @@ class ScreenWindow extends BattleWindow {
   private readonly presses = new Sequence();
   private hasTyped = false;
   /** What came of the last press. */
-  private report: { news?: string; problem?: string } = {};
+  private report: Report = {};
+  /** As it was built for the latest redraw, which reaches windows before the board. A press builds it afresh. */
+  shown: Shown;
 
   constructor(
     client: Client,
@@ -153,7 +158,7 @@ class ScreenWindow extends BattleWindow {
       this.isOpen ? (this.report = { problem: this.word(problem) }) : notify("warn", this.word(problem)),
   };
 
-  show(): Shown {
+  private show(): Shown {
     return showScreen(tableOf(this.client, this.scene), this.opened);
   }
 
@@ -167,6 +172,7 @@ class ScreenWindow extends BattleWindow {
     const kept = Object.entries(this.opened.draft).filter(([name]) => SCREENS.get(screen)?.remembers?.includes(name));
     if (!this.isOpen || Object.keys(draft).length > 0)
       [this.opened, this.report] = [{ screen, draft: { ...Object.fromEntries(kept), ...draft } }, {}];
+    this.shown = this.show();
     this.open();
     this.client.refresh();
   }
@@ -180,28 +186,17 @@ class ScreenWindow extends BattleWindow {
   }
 
   protected override isWanted(): boolean {
-    return this.show() !== undefined;
+    this.shown = this.show();
+    return this.shown !== undefined;
   }
 
-  protected prepare(): {
-    sceneId?: string | null;
-    parts: Part[];
-    foot?: Part[];
-    textLabel?: string;
-    news?: string;
-    problem?: string;
-  } {
-    const shown = this.show();
+  protected prepare(): ScreenContext {
+    const { shown } = this;
     if (shown && "error" in shown) return { parts: [words(this.word(shown.error), "warning")] };
     // With no control to tab to, the keyboard can scroll only what can take the focus itself.
     const textLabel = controlsIn(shown?.parts).length === 0 ? t(`screen.${this.opened.screen}`) : undefined;
-    return {
-      sceneId: this.scene?.id,
-      parts: flatten(shown?.parts),
-      foot: flatten(shown?.foot),
-      textLabel,
-      ...this.report,
-    };
+    const [parts, foot] = [flatten(shown?.parts), flatten(shown?.foot)];
+    return { sceneId: this.scene?.id, parts, foot, textLabel, ...this.report };
   }
 
   press(element: HTMLElement): Promise<void> {
@@ -229,6 +224,7 @@ class ScreenWindow extends BattleWindow {
     });
   }
 
+  /** For a host's own part of a screen, such as a map, that has no control to press. */
   act(actionFor: (table: Table) => Action): Promise<void> {
     return this.presses.add(async () => {
       this.report = {};
@@ -292,14 +288,6 @@ export function addSettingsMenu(client: Client, key: string, group: "anySystem" 
   });
 }
 
-/** For a host's own part of a screen, such as a map, that has no control to press. */
-export const actOnScreen = (
-  client: Client,
-  opened: Opened,
-  scene: Scene | undefined,
-  actionFor: (table: Table) => Action,
-): Promise<void> => windowFor(client, opened, scene).act(actionFor);
-
 /** A screen as a part of the panel, or of another window. */
 export function screenSection(client: Client, opened: Opened, scene: Scene): Section | undefined {
   const view = viewIn(showScreen(tableOf(client, scene), opened));
@@ -311,7 +299,7 @@ export function screensPlugin(client: Client): RuleSetPlugin {
     Object(fromJson(control.closest<HTMLElement>("[data-screen]")?.dataset.screen));
   const shown = (): ScreenWindow[] => [...client.windows.opened].filter((each) => each instanceof ScreenWindow);
   return {
-    marks: (_fight, tokens) => shown().flatMap((window) => viewIn(window.show())?.marks?.(tokens) ?? []),
+    marks: (_fight, tokens) => shown().flatMap((window) => viewIn(window.shown)?.marks?.(tokens) ?? []),
     handlers: {
       openScreen: (button) => openScreen(client, openedAround(button), sceneAround(button)),
       press(control) {

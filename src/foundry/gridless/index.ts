@@ -1,11 +1,9 @@
 import { areaIn, setRegion } from "../../presentation/gridless/drafting";
 import { sceneChanges } from "../../presentation/gridless/following";
-import { isGridless } from "../../rules/rule-sets";
 import type { Action } from "../../screens/actions";
 import { editLayout, layoutScreen } from "../../screens/gridless/layout";
 import { acceptTokensScreen, gridlessToolsScreen } from "../../screens/gridless/tools";
-import { actOnScreen, screenSection, windowFor } from "../apps/screen-window";
-import { perspectiveOf } from "../combat/fight";
+import { screenSection, windowFor } from "../apps/screen-window";
 import type { Handle, RuleSetPlugin } from "../combat/plugins";
 import { inBackground, t } from "../core/module";
 import { fightOnScene, saveRecords } from "../scene/layouts";
@@ -19,7 +17,7 @@ import { confirmLeaving } from "./leaving";
 export function gridlessPlugin(client: Client): RuleSetPlugin {
   /** Makes an edit as the editor would, whether or not it is open. */
   const edit = (scene: Scene, action: Action): Promise<void> =>
-    actOnScreen(client, layoutScreen(), scene, () => action);
+    windowFor(client, layoutScreen(), scene).act(() => action);
   const moveBox: MoveBox = (scene, id, to, kind) =>
     edit(
       scene,
@@ -55,12 +53,7 @@ export function gridlessPlugin(client: Client): RuleSetPlugin {
 
   return {
     rules: ["gridless"],
-    async confirm(fight, command) {
-      const { battle } = fight;
-      return (
-        !isGridless(battle) || confirmLeaving(client, leaving, fight, { ...perspectiveOf(fight), battle }, command)
-      );
-    },
+    confirm: (fight, command) => confirmLeaving(client, leaving, fight, command),
     pushToHost: (fight) => client.saves.add(() => saveRecords(fight.scene, sceneChanges(t, fightOnScene(fight)))),
     readyScene: () => ({ width: 2200, height: 1900 }),
     panelFooter({ fight: { scene } }) {

@@ -2,13 +2,12 @@ import * as v from "valibot";
 import { findUnit } from "../../engine/battle";
 import { receivedSchema } from "../../engine/command";
 import { idsIn } from "../../engine/vocabulary";
-import type { View } from "../../presentation/gridless/names";
 import { meleeWarning } from "../../presentation/gridless/prompts";
 import { wordProblem } from "../../presentation/wording";
 import { check } from "../../rules";
 import { isEngaged } from "../../rules/gridless/range";
-import type { AnyCommand } from "../../rules/rule-sets";
-import type { Fight } from "../combat/fight";
+import { isGridless, type AnyCommand } from "../../rules/rule-sets";
+import { perspectiveOf, type Fight } from "../combat/fight";
 import { MODULE_ID, t } from "../core/module";
 import type { Client } from "../ui/client";
 
@@ -17,14 +16,15 @@ export async function confirmLeaving(
   client: Client,
   dialog: { isOpen: boolean },
   fight: Fight,
-  view: View,
   command: AnyCommand,
 ): Promise<boolean> {
-  const { battle } = view;
+  const { battle } = fight;
+  if (!isGridless(battle)) return true;
   const unit = command.type === "move" && !command.override && findUnit(battle, command.unit ?? "");
   const verdict = unit && isEngaged(battle, unit) && check(battle, command);
   if (!verdict || !verdict.ok || idsIn(verdict.provokes).length === 0) return true;
 
+  const view = { ...perspectiveOf(fight), battle };
   const disengage = v.parse(receivedSchema, { type: "disengage", unit: unit.id, to: command.to });
   const retreat = check(battle, disengage);
   const lines = [meleeWarning(view, idsIn(verdict.provokes))];

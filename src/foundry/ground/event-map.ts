@@ -4,7 +4,7 @@ import type { Square } from "../../rules/ground/state";
 import { brushSchema, changeEvent, eventOn, eventScreen } from "../../screens/ground/event";
 import { words } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";
-import { actOnScreen } from "../apps/screen-window";
+import { windowFor } from "../apps/screen-window";
 import { inBackground } from "../core/module";
 import { mapPictureOf } from "../scene/levels";
 import type { Client } from "../ui/client";
@@ -42,7 +42,7 @@ export function watchEventMap(client: Client, root: HTMLElement): void {
   map.onclick = ({ clientX, clientY }) => {
     const { left, top, width, height } = map.getBoundingClientRect();
     const { scene = "", brush } = map.dataset;
-    const done = actOnScreen(client, eventScreen(), game.scenes.get(scene), (table) => {
+    const done = windowFor(client, eventScreen(), game.scenes.get(scene)).act((table) => {
       const onScene = table.scene && { ...table, scene: table.scene };
       const battle = onScene && eventOn(onScene);
       if (!battle) return undefined;

@@ -4,11 +4,10 @@ import { idsIn } from "../../engine/vocabulary";
 import { friendsInBlast } from "../../presentation/action-menu";
 import { changedLayout } from "../../presentation/ground/layout";
 import type { AnyCommand } from "../../rules/rule-sets";
-import { open } from "../../screens/actions";
 import { defineRosterScreen } from "../../screens/ground/roster";
 import { requestScreen, rulingScreen, termsScreen } from "../../screens/ground/special";
 import { groundPanelScreen, groundSheetScreen } from "../../screens/ground/tools";
-import { button } from "../../screens/parts";
+import { opener } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";
 import { openScreen, screenSection } from "../apps/screen-window";
 import { perspectiveOf, type Fight } from "../combat/fight";
@@ -20,22 +19,22 @@ import type { Client } from "../ui/client";
 import { watchEventMap } from "./event-map";
 import { asGround } from "./fight";
 import { recruit, remember } from "./memory";
-import { openOdds } from "./odds-window";
+import { defineOddsScreen } from "./odds";
 import { followOwners, handOverTokens, watchPlayers } from "./players";
 import { rosterHost } from "./roster-import";
 
 /** Roster and Odds, which only Foundry offers in this way. */
 function defineTools(client: Client): void {
   const rosterScreen = defineRosterScreen(rosterHost(client));
-  defineScreen({ name: "host.groundTools", scope: "scene", draft: { isSetup: flagSchema } }, (_table, { isSetup }) => {
-    const roster = { key: "roster", label: t("ground.form.roster"), onPress: () => open(rosterScreen()) };
-    const odds = { key: "odds", label: t("odds.open"), onPress: () => () => void openOdds(client) };
-    return {
+  const oddsButton = defineOddsScreen(client);
+  defineScreen(
+    { name: "host.groundTools", scope: "scene", draft: { isSetup: flagSchema } },
+    ({ fight }, { isSetup }) => ({
       parts: isSetup
-        ? button({ ...roster, label: t("screen.roster"), icon: "file-import" })
-        : [roster, odds].map(button),
-    };
-  });
+        ? opener(rosterScreen(), { label: t("screen.roster"), icon: "file-import" })
+        : [opener(rosterScreen(), { label: t("ground.form.roster") }), fight && oddsButton(fight)],
+    }),
+  );
 }
 
 /**

@@ -5,7 +5,6 @@ import { readOwnWords } from "../../presentation/own-words";
 import type { Translate } from "../../presentation/perspective";
 import * as stored from "../../presentation/system-settings";
 import type { SystemSettings } from "../../presentation/system-settings";
-import { wordBareProblem } from "../../presentation/wording";
 import type { ItemProfile } from "../../systems/adapter";
 import { describedAdapter, hpSourceIn, type Description } from "../../systems/description";
 import { GameSystem, type HitPoints } from "../../systems/game-system";
@@ -22,6 +21,7 @@ import {
   list,
   row,
   section,
+  warning,
   words,
   type Part,
   type Parts,
@@ -109,7 +109,7 @@ function rescue(t: Translate, game: GameWorld, world: Records, problem: Problem)
       onPress: () => [ask(t("anySystem.discardQuestion")), discard],
     }),
   );
-  return { parts: [words(wordBareProblem(t, problem), "warning"), buttons] };
+  return { parts: [warning(t, problem), buttons] };
 }
 
 function fileParts(

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { LayoutHistory, type LayoutEdit } from "../../authority/layout-history";
+import type { LayoutEdit } from "../../authority/layout-history";
 import { isSeating } from "../../engine/battle";
 import {
   addLink,
@@ -14,21 +14,31 @@ import {
   type Pair,
 } from "../../presentation/gridless/drafting";
 import { boardOf, layoutOf, readLayout, type Layout } from "../../presentation/gridless/layout";
-import { wordBareProblem } from "../../presentation/wording";
 import { LINK_TRAITS, METHODS, refuseBadLayout, type Link } from "../../rules/gridless/board";
 import { isGridless } from "../../rules/rule-sets";
-import { ask, editScene, type Action, type Effect, type SceneOnTable } from "../actions";
-import { button, choice, column, row, rows, section, textField, tick, words, type Part, type Parts } from "../parts";
+import { ask, type Action, type Effect, type SceneOnTable } from "../actions";
+import {
+  button,
+  choice,
+  column,
+  fold,
+  row,
+  rows,
+  section,
+  textField,
+  tick,
+  warning,
+  words,
+  type Part,
+  type Parts,
+} from "../parts";
 import { preparingRow } from "../preparing";
-import { historyRow } from "../scene-edits";
+import { editHistory, historyRow } from "../scene-edits";
 import { defineScreen, slot, type SceneTable } from "../screen";
 
 /** `change` edits a fresh copy of the stored layout. `kind` names an edit that cannot be told from its outcome. */
 export function editLayout(change: (layout: Layout, scene: SceneOnTable) => void, kind?: LayoutEdit["kind"]): Effect {
-  return editScene((scene) => {
-    const opened = LayoutHistory.open(scene.records, "gridless");
-    if (!opened.ok) return opened;
-    const { history } = opened;
+  return editHistory("gridless", (history, scene) => {
     const read = readLayout(history.layout);
     if (!read.ok) return read;
     change(read.value, scene);
@@ -38,10 +48,10 @@ export function editLayout(change: (layout: Layout, scene: SceneOnTable) => void
   });
 }
 
-const resetLayout = editScene(({ records }) => {
-  const opened = LayoutHistory.open(records, "gridless");
-  return opened.ok ? { ok: true, changes: opened.history.record(undefined, { kind: "reset" }) } : opened;
-});
+const resetLayout = editHistory("gridless", (history) => ({
+  ok: true,
+  changes: history.record(undefined, { kind: "reset" }),
+}));
 
 /** `then` is what follows the change, given the layout as it will be. */
 export function methodChoice({ t, scene }: SceneTable, layout: Layout, then?: (after: Layout) => Action): Parts {
@@ -160,9 +170,7 @@ function linkList(table: SceneTable, layout: Layout, zone: string | undefined): 
     words(t("gridless.editor.doorHint"), "note"),
   ];
   if (!zone) {
-    return list
-      ? section({ layout: "column", title: t("gridless.editor.links"), fold: "open" }, list)
-      : words(t("gridless.editor.noLinks"), "note");
+    return list ? fold(t("gridless.editor.links"), "open", list) : words(t("gridless.editor.noLinks"), "note");
   }
   const buttons = layout.zones
     .filter(({ id }) => id !== zone && !findLink(layout, [zone, id]))
@@ -194,7 +202,7 @@ export const layoutScreen = defineScreen(
     if (!read.ok) {
       const onPress = (): Action => [ask(t("gridless.editor.resetQuestion")), resetLayout];
       const reset = button({ key: "reset", label: t("gridless.editor.reset"), onPress });
-      return { parts: [words(wordBareProblem(t, read.error), "warning"), reset], foot };
+      return { parts: [warning(t, read.error), reset], foot };
     }
 
     const layout = read.value;
@@ -222,7 +230,7 @@ export const layoutScreen = defineScreen(
     const parts = [
       methodChoice(table, layout),
       preparingRow(table),
-      fault && words(wordBareProblem(t, fault.error), "warning"),
+      fault && warning(t, fault.error),
       layout.method !== "circles" && section({ layout: "columns" }, editor),
     ];
     return { parts, foot: [foot, slot(table, "host.layoutFoot")] };

@@ -10,7 +10,7 @@ import { canRun } from "../../rules/gridless/chase";
 import type { Party } from "../../rules/gridless/state";
 import { isGridless } from "../../rules/rule-sets";
 import { close, open, send, type Action, type SceneOnTable } from "../actions";
-import { button, picks, row, section, words, type Part, type Parts } from "../parts";
+import { boxed, button, opener, picks, row, words, type Part, type Parts } from "../parts";
 import { editSetup } from "../preparing";
 import { defineScreen, type SceneTable } from "../screen";
 import { layoutScreen, methodChoice } from "./layout";
@@ -44,12 +44,7 @@ const objectsButton = (table: SceneTable): Part =>
   });
 
 const layoutButton = ({ t }: SceneTable): Part =>
-  button({
-    key: "openLayout",
-    label: t("gridless.editor.open"),
-    icon: "draw-polygon",
-    onPress: () => open(layoutScreen()),
-  });
+  opener(layoutScreen(), { key: "openLayout", label: t("gridless.editor.open"), icon: "draw-polygon" });
 
 /** A method that has no zones or cards yet opens the editor as it is chosen. */
 export function gridlessSetup(table: SceneTable): Part {
@@ -60,8 +55,7 @@ export function gridlessSetup(table: SceneTable): Part {
   const names = tokensOf(scene, scene.setup.objects)
     .map(({ name }) => name)
     .join(", ");
-  return section(
-    { layout: "column", look: "card" },
+  return boxed(
     methodChoice(table, layout, openIfEmpty),
     row(layout.method !== "circles" && layoutButton(table), objectsButton(table)),
     words(names ? t("gridless.objects.prepared", { names }) : t("gridless.objects.hint"), "note"),
@@ -121,12 +115,7 @@ export const gridlessToolsScreen = defineScreen({ name: "gridlessTools", scope: 
     isGridless(battle) &&
     !isSeating(battle) &&
     !battle.chase &&
-    button({
-      key: "startChase",
-      label: t("gridless.chase.start"),
-      icon: "person-running",
-      onPress: () => open(chaseScreen(parties)),
-    });
+    opener(chaseScreen(parties), { key: "startChase", label: t("gridless.chase.start"), icon: "person-running" });
   return { parts: row(chase, objectsButton(table), layoutButton(table)) };
 });
 

@@ -14,7 +14,7 @@ import { MAX_RANKS, type GroundUnit } from "../../rules/ground/state";
 import { combatMasteryOf, isBike, MASTERIES, masteryKey, ranksIn } from "../../rules/ground/stats";
 import { MAX_HP } from "../../rules/ground/unit-types";
 import { isGround, type CommandOf } from "../../rules/rule-sets";
-import { close, send, type Action, type FightOnTable, type Opened } from "../actions";
+import { close, send, type Action, type Opened } from "../actions";
 import {
   button,
   choice,
@@ -30,13 +30,24 @@ import {
   type Part,
   type Parts,
 } from "../parts";
-import { defineScreen, type Drafting } from "../screen";
+import { defineScreen, type Drafting, type FightTable, type Heading, type Shown } from "../screen";
 import { commandsToGive, pickOf, playerOptions } from "./players";
 
 // The fields show what the units have in common, and only those that were edited are sent.
 
-export const groundViewOf = ({ view }: FightOnTable): GroundView | undefined =>
-  isGround(view.battle) ? { ...view, battle: view.battle } : undefined;
+export type GroundTable = FightTable & { readonly view: GroundView };
+
+/** A screen of a Ground Grid fight. It has nothing to show in any other. */
+export function defineGroundScreen<Entries extends v.ObjectEntries>(
+  heading: Omit<Heading<"fight">, "scope"> & { readonly draft: Entries },
+  build: (table: GroundTable, draft: Fields<Entries>, drafting: Drafting<Fields<Entries>>) => Shown,
+): (draft?: Partial<Fields<Entries>>) => Opened {
+  return defineScreen({ ...heading, scope: "fight" }, (table, draft, drafting) => {
+    const { view } = table.fight;
+    const { battle } = view;
+    return isGround(battle) ? build({ ...table, view: { ...view, battle } }, draft, drafting) : undefined;
+  });
+}
 
 const editEntries = {
   unitType: v.optional(idSchema),
@@ -87,7 +98,7 @@ function masteryFields(
   { t }: GroundView,
   units: GroundUnit[],
   edits: Edits,
-  redraft: Drafting<Edits>["redraft"],
+  { bind, redraft }: Drafting<Edits>,
 ): Parts {
   const edited = new Map(edits.ranks);
   const held = units.flatMap(({ masteries }) => masteries.map(([name]) => name));
@@ -106,21 +117,8 @@ function masteryFields(
   });
   const [label, ranksLabel] = [t("ground.form.otherMastery"), t("ground.form.ranks")];
   const adding = row(
-    textField({
-      key: "newMastery",
-      label,
-      placeholder: label,
-      value: edits.newMastery ?? "",
-      onChange: (newMastery) => redraft({ newMastery }),
-    }),
-    numberField({
-      key: "newRanks",
-      label: ranksLabel,
-      value: edits.newRanks ?? 1,
-      min: 0,
-      max: MAX_RANKS,
-      onChange: (newRanks) => redraft({ newRanks }),
-    }),
+    textField({ ...bind("newMastery"), label, placeholder: label, value: edits.newMastery ?? "" }),
+    numberField({ ...bind("newRanks"), label: ranksLabel, value: edits.newRanks ?? 1, min: 0, max: MAX_RANKS }),
     button({
       key: "add",
       label: t("ground.form.add"),
@@ -135,12 +133,11 @@ function masteryFields(
     label: name ? masteryName(t, name) : t("ground.form.unchanged"),
   }));
   const standIn = choice({
-    key: "combatMastery",
+    ...bind("combatMastery"),
     label: t("ground.form.combatMastery"),
     hint: t("ground.form.combatMasteryHint"),
     value,
     options: standIns,
-    onChange: (combatMastery) => redraft({ combatMastery }),
   });
   return [section({ layout: "grid" }, fields), adding, units.length > 0 && standIns.length > 1 && standIn];
 }
@@ -150,28 +147,23 @@ function declarationParts(
   view: GroundView,
   units: GroundUnit[],
   edits: Edits,
-  redraft: Drafting<Edits>["redraft"],
+  drafting: Drafting<Edits>,
 ): { fields: Parts; preview: Parts } {
   const { t } = view;
+  const { bind, redraft } = drafting;
   const outcome = execute(view.battle, { type: "assign", units: idsOf(units), ...declarationIn(edits) });
   const battle = outcome.ok && isGround(outcome.battle) ? outcome.battle : view.battle;
   const after = units.flatMap(({ id }) => findUnit(battle, id) ?? []);
   const [type, hp] = [sharedBy(units, (unit) => unit.type), sharedBy(units, (unit) => unit.declaredHp)];
   const types = typesKnownTo(view).map((each) => ({ value: each.id, label: typeName(t, each) }));
   const bikeBox = (key: "asInfantry" | "loneRider", read: (unit: GroundUnit) => boolean): Part =>
-    tick({
-      key,
-      label: t(`ground.form.${key}`),
-      value: edits[key] ?? units.every(read),
-      onChange: (on) => redraft({ [key]: on }),
-    });
+    tick({ ...bind(key), label: t(`ground.form.${key}`), value: edits[key] ?? units.every(read) });
   const fields = [
     choice({
-      key: "unitType",
+      ...bind("unitType"),
       label: t("ground.figure.type"),
       value: edits.unitType ?? type,
       options: type ? types : [{ value: undefined, label: t("ground.form.unchanged") }, ...types],
-      onChange: (unitType) => redraft({ unitType }),
     }),
     numberField({
       key: "hp",
@@ -182,7 +174,7 @@ function declarationParts(
       max: MAX_HP,
       onChange: (to) => redraft({ hp: to ?? (hp === undefined ? undefined : null) }),
     }),
-    masteryFields(view, units, edits, redraft),
+    masteryFields(view, units, edits, drafting),
     after.some((unit) => isBike(battle, unit)) &&
       row(
         bikeBox("asInfantry", (unit) => unit.countsAs === "infantry"),
@@ -197,19 +189,17 @@ function declarationParts(
 }
 
 /** A player declares one unit. */
-const declareScreen = defineScreen(
+const declareScreen = defineGroundScreen(
   {
     name: "declare",
-    scope: "fight",
     isForPlayers: true,
     draft: { ...editEntries, unit: idSchema, consent: v.optional(v.boolean()) },
     window: { icon: "table-cells", width: 440 },
   },
-  ({ t, viewer, fight }, draft, { redraft, bind }) => {
-    const view = groundViewOf(fight);
-    const unit = view && visibleUnits(view).find(({ id }) => id === draft.unit);
+  ({ t, viewer, view }, draft, drafting) => {
+    const unit = visibleUnits(view).find(({ id }) => id === draft.unit);
     if (!unit || !viewer.owns(unit.id)) return undefined;
-    const { fields, preview } = declarationParts(view, [unit], draft, redraft);
+    const { fields, preview } = declarationParts(view, [unit], draft, drafting);
     const [declaration, consent] = [declarationIn(draft), draft.consent !== undefined && { consent: draft.consent }];
     // Consent alone needs no approval, and is never too late.
     const command =
@@ -220,7 +210,7 @@ const declareScreen = defineScreen(
       parts: [
         words(unit.name, "heading"),
         fields,
-        tick({ ...bind("consent"), value: draft.consent ?? unit.consent, label: t("ground.consent") }),
+        tick({ ...drafting.bind("consent"), value: draft.consent ?? unit.consent, label: t("ground.consent") }),
         preview,
         !isSeating(view.battle) && words(t("refusal.declarationsLocked"), "note"),
       ],
@@ -235,10 +225,9 @@ const declareScreen = defineScreen(
 );
 
 /** The GM sets any number of units. */
-const assignScreen = defineScreen(
+const assignScreen = defineGroundScreen(
   {
     name: "assign",
-    scope: "fight",
     draft: {
       ...editEntries,
       units: idsSchema,
@@ -249,14 +238,13 @@ const assignScreen = defineScreen(
     },
     window: { icon: "table-cells", width: 720 },
   },
-  (table, draft, { redraft, bind }) => {
-    const { t } = table;
-    const view = groundViewOf(table.fight);
-    if (!view) return undefined;
+  (table, draft, drafting) => {
+    const { t, view } = table;
+    const { redraft, bind } = drafting;
     const { seen } = draft;
     const [all, ticked, players] = [visibleUnits(view), new Set(draft.units), table.players()];
     const units = all.filter(({ id }) => ticked.has(id));
-    const { fields, preview } = declarationParts(view, units, draft, redraft);
+    const { fields, preview } = declarationParts(view, units, draft, drafting);
     const [sides, unchanged] = [sidesOf(view.battle), t("ground.form.unchanged")];
 
     function save(): Action {

@@ -16,8 +16,8 @@ import {
   type UnitType,
 } from "../../rules/ground/unit-types";
 import { isGround, type Command } from "../../rules/rule-sets";
-import { close, open, type Action } from "../actions";
-import { button, choice, column, numberField, row, section, textField, tick, words, type Part } from "../parts";
+import { close, type Action } from "../actions";
+import { button, choice, column, numberField, opener, row, section, textField, tick, words, type Part } from "../parts";
 import { battleOn, changeBoard, historyRow } from "../scene-edits";
 import { defineScreen, slot, type SceneTable } from "../screen";
 
@@ -147,24 +147,11 @@ function typeList({ t }: SceneTable, battle: GroundBattle): Part {
   const buttons = [...typesOf(battle).values()].map((type) => {
     const name = typeName(t, type);
     const values = { ...type, name, range: rangeText(t, type) };
-    return button({
-      key: `type ${type.id}`,
-      label: t(battle.unitTypes.includes(type) ? "ground.form.ownFigures" : "ground.form.figures", values),
-      short: name,
-      icon: "pen",
-      onPress: () => open(unitTypeScreen({ id: type.id })),
-    });
+    const label = t(battle.unitTypes.includes(type) ? "ground.form.ownFigures" : "ground.form.figures", values);
+    return opener(unitTypeScreen({ id: type.id }), { key: `type ${type.id}`, label, short: name, icon: "pen" });
   });
-  return section(
-    { layout: "column", title: t("ground.form.types") },
-    buttons,
-    button({
-      key: "newType",
-      label: t("ground.form.newType"),
-      icon: "plus",
-      onPress: () => open(unitTypeScreen({ id: "" })),
-    }),
-  );
+  const add = opener(unitTypeScreen({ id: "" }), { key: "newType", label: t("ground.form.newType"), icon: "plus" });
+  return section({ layout: "column", title: t("ground.form.types") }, buttons, add);
 }
 
 /** What a click on a host's map of the board does. */

@@ -9,6 +9,7 @@ import { enlist } from "../../rules/ground/enlist";
 import { readRoster, type Roster } from "../../rules/ground/roster";
 import { fold } from "../../rules/ground/roster-cells";
 import { masteryOf, READINGS, type Column, type Reading } from "../../rules/ground/roster-columns";
+import { FIELDS } from "../../rules/ground/roster-headings";
 import type { RosterUnit } from "../../rules/ground/roster-row";
 import { MAX_ROSTER_BYTES } from "../../rules/ground/roster-table";
 import { STATS, type GroundBattle } from "../../rules/ground/state";
@@ -35,6 +36,8 @@ import { GUEST, NPC, playerOptions } from "./players";
 const MAX_ROWS_SHOWN = 300;
 const MAX_COLUMNS_SHOWN = 100;
 const LEFT_OUT = "leftOut";
+/** The readings of a column that are not one mastery's ranks. */
+const FACTS = [...FIELDS, "masteries", "combatMastery", "ignored"] as const;
 
 /** `userId` is its player's, unless that is a guest, whose unit the GM runs. */
 export type Recruit = RosterUnit & { readonly userId?: string };
@@ -58,21 +61,9 @@ const rosterIn = memoizeBy(
 );
 
 function readingName(t: Translate, each: Column): string {
-  const { reading } = each;
-  switch (reading) {
-    case "name":
-    case "side":
-    case "type":
-    case "player":
-    case "hp":
-    case "consent":
-    case "masteries":
-    case "combatMastery":
-    case "ignored":
-      return t(`ground.reading.${reading}`);
-    default:
-      return t("ground.reading.ranks", { mastery: masteryName(t, masteryOf(each) ?? "") });
-  }
+  const fact = FACTS.find((known) => known === each.reading);
+  if (fact) return t(`ground.reading.${fact}`);
+  return t("ground.reading.ranks", { mastery: masteryName(t, masteryOf(each) ?? "") });
 }
 
 /** The ways in which the GM may have a column read. */

@@ -12,10 +12,10 @@ import { MAX_MODIFIER, STATS, type GroundUnit } from "../../rules/ground/state";
 import { MASTERIES, ranksIn } from "../../rules/ground/stats";
 import { MAX_HP } from "../../rules/ground/unit-types";
 import type { CommandOf } from "../../rules/rule-sets";
-import { close, open, send, type Action } from "../actions";
-import { button, choice, numberField, picks, textField, tick, words, type Option } from "../parts";
+import { close, send, type Action } from "../actions";
+import { button, choice, numberField, opener, picks, textField, tick, words, type Option } from "../parts";
 import { defineScreen } from "../screen";
-import { groundViewOf } from "./declarations";
+import { defineGroundScreen } from "./declarations";
 
 // Special actions. The player asks, and the GM declares the terms, sees the chance, and only then rolls.
 
@@ -100,11 +100,10 @@ function chanceOf(view: GroundView, made: ReturnType<typeof commandOf>): string 
   return verdict.ok ? (describeGroundChoice(view, { ...made, verdict }).note ?? "") : wordProblem(view, verdict.error);
 }
 
-export const rulingScreen = defineScreen(
-  { name: "ruling", scope: "fight", draft: termEntries, window: { icon: "wand-sparkles", width: 460 } },
-  ({ t, fight }, terms, { bind }) => {
-    const view = groundViewOf(fight);
-    const unit = view && findUnit(view.battle, terms.unit);
+export const rulingScreen = defineGroundScreen(
+  { name: "ruling", draft: termEntries, window: { icon: "wand-sparkles", width: 460 } },
+  ({ t, view }, terms, { bind }) => {
+    const unit = findUnit(view.battle, terms.unit);
     if (!unit || (terms.isAsked && unit.request === null)) return undefined;
     const { kind } = terms;
     const made = commandOf(terms);
@@ -150,12 +149,11 @@ export const rulingScreen = defineScreen(
 export const termsScreen = defineScreen(
   { name: "terms", scope: "fight", draft: { unit: idSchema, name: v.string() } },
   ({ t }, { unit, name }) => ({
-    parts: button({
+    parts: opener(rulingScreen({ unit, isAsked: true }), {
       key: `terms ${unit}`,
       label: t("ground.form.ruleOn", { unit: name }),
       icon: "wand-sparkles",
       look: "primary",
-      onPress: () => open(rulingScreen({ unit, isAsked: true })),
     }),
   }),
 );

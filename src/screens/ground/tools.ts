@@ -7,10 +7,10 @@ import { deployCommand } from "../../presentation/ground/tokens";
 import { readSquares, type GroundView } from "../../presentation/ground/words";
 import { ONLOOKER, visibleUnits } from "../../presentation/perspective";
 import type { GroundUnit } from "../../rules/ground/state";
-import { announce, open, send, type Action } from "../actions";
-import { button, row, section, textField, words, type Parts } from "../parts";
-import { defineScreen, slot, type FightTable, type SceneTable } from "../screen";
-import { assigning, declaring, groundViewOf } from "./declarations";
+import { announce, send, type Action } from "../actions";
+import { button, opener, row, section, textField, words, type Parts } from "../parts";
+import { slot, type SceneTable } from "../screen";
+import { assigning, declaring, defineGroundScreen, type GroundTable } from "./declarations";
 import { eventScreen } from "./event";
 
 // The Ground Grid's parts of the setup, the panel, Roll20's menu and a unit's sheet.
@@ -18,11 +18,8 @@ import { eventScreen } from "./event";
 export function groundSetup(table: SceneTable): Parts {
   const { t, scene } = table;
   if (scene.setup.rules !== "ground" || scene.boardFrame.layout === null) return undefined;
-  const [label, short] = [t("screen.event"), t("roll20.ground.event")];
-  return row(
-    button({ key: "event", label, short, icon: "flag", onPress: () => open(eventScreen()) }),
-    slot(table, "host.groundTools", { isSetup: true }),
-  );
+  const event = opener(eventScreen(), { label: t("screen.event"), short: t("roll20.ground.event"), icon: "flag" });
+  return row(event, slot(table, "host.groundTools", { isSetup: true }));
 }
 
 /** A player's own declarations, or for the GM those that await approval. */
@@ -35,11 +32,10 @@ function declarationList(view: GroundView): Parts {
     const facts = [declarationText(view, unit), unit.consent && t("ground.form.consents"), state];
     return section(
       { layout: "row", look: "card" },
-      button({
+      opener(declaring(view, unit), {
         key: `declare ${unit.id}`,
         label: t(viewer.isGM ? "ground.form.edit" : "ground.form.declareUnit", { name: unit.name }),
         look: unit.approved || viewer.isGM ? undefined : "primary",
-        onPress: () => open(declaring(view, unit)),
       }),
       words(facts.filter(Boolean).join(" \u00b7 "), "note"),
     );
@@ -47,23 +43,13 @@ function declarationList(view: GroundView): Parts {
   return [words(t("ground.form.declarations", { count: units.length }), "note"), rows];
 }
 
-function gmTools(table: FightTable, view: GroundView): Parts {
-  const { t, scene } = table;
-  const selected = (): GroundUnit[] => visibleUnits(view).filter(({ id }) => scene.selected.includes(id));
+function gmTools(table: GroundTable): Parts {
+  const { t, scene, view } = table;
+  const selected = assigning(visibleUnits(view).filter(({ id }) => scene.selected.includes(id)));
   return [
     row(
-      button({
-        key: "units",
-        label: t("ground.form.units"),
-        short: t("roll20.ground.declareSelected"),
-        onPress: () => open(assigning(selected())),
-      }),
-      button({
-        key: "event",
-        label: t("ground.form.event"),
-        short: t("roll20.ground.event"),
-        onPress: () => open(eventScreen()),
-      }),
+      opener(selected, { key: "units", label: t("ground.form.units"), short: t("roll20.ground.declareSelected") }),
+      opener(eventScreen(), { label: t("ground.form.event"), short: t("roll20.ground.event") }),
       slot(table, "host.groundTools"),
     ),
     isSeating(view.battle) &&
@@ -77,45 +63,33 @@ function gmTools(table: FightTable, view: GroundView): Parts {
 }
 
 /** It looks where the tokens stand when it is pressed. */
-function deployButton({ fight }: FightTable, { battle }: GroundView, label: string): Parts {
+function deployButton({ fight, view }: GroundTable, label: string): Parts {
   const onPress = (): Action => {
-    const command = deployCommand(battle, fight.boardFrame, fight.tokens());
+    const command = deployCommand(view.battle, fight.boardFrame, fight.tokens());
     return command.places.length > 0 ? send(command) : refuse({ code: "nobodyToDeploy" });
   };
   return button({ key: "deploy", label, icon: "location-crosshairs", onPress });
 }
 
 /** For a panel, which is redrawn as things change. */
-export const groundPanelScreen = defineScreen(
-  { name: "groundPanel", scope: "fight", isForPlayers: true, draft: {} },
-  (table) => {
-    const { t, viewer, fight } = table;
-    const view = groundViewOf(fight);
-    if (!view) return undefined;
-    if (!viewer.isGM) return { parts: declarationList(view) };
-    const count = isSeating(view.battle)
-      ? deployCommand(view.battle, fight.boardFrame, fight.tokens()).places.length
-      : 0;
-    const deploy = count > 0 && deployButton(table, view, t("seating.deploy", { count }));
-    return { parts: [deploy, declarationList(view), gmTools(table, view)] };
-  },
-);
+export const groundPanelScreen = defineGroundScreen({ name: "groundPanel", isForPlayers: true, draft: {} }, (table) => {
+  const { t, viewer, fight, view } = table;
+  if (!viewer.isGM) return { parts: declarationList(view) };
+  const count = isSeating(view.battle) ? deployCommand(view.battle, fight.boardFrame, fight.tokens()).places.length : 0;
+  const deploy = count > 0 && deployButton(table, t("seating.deploy", { count }));
+  return { parts: [deploy, declarationList(view), gmTools(table)] };
+});
 
 // Chat posts a prompt again whenever it changes, so there the tools, which do not, are apart from the declarations.
 
-export const declarationsScreen = defineScreen(
-  { name: "declarations", scope: "fight", isForPlayers: true, draft: {} },
-  ({ fight }) => {
-    const view = groundViewOf(fight);
-    return view && { parts: declarationList(view) };
-  },
+export const declarationsScreen = defineGroundScreen(
+  { name: "declarations", isForPlayers: true, draft: {} },
+  ({ view }) => ({ parts: declarationList(view) }),
 );
 
-export const groundToolsScreen = defineScreen({ name: "groundTools", scope: "fight", draft: {} }, (table) => {
-  const view = groundViewOf(table.fight);
-  if (!view) return undefined;
-  const deploy = isSeating(view.battle) && deployButton(table, view, table.t("roll20.ground.deployAll"));
-  return { parts: [gmTools(table, view), deploy] };
+export const groundToolsScreen = defineGroundScreen({ name: "groundTools", draft: {} }, (table) => {
+  const deploy = isSeating(table.view.battle) && deployButton(table, table.t("roll20.ground.deployAll"));
+  return { parts: [gmTools(table), deploy] };
 });
 
 /** The GM's words on a unit, and its square. Each field saves itself. */
@@ -151,14 +125,13 @@ function noteFields({ t }: GroundView, { id, note, lasting, consequence }: Groun
   ];
 }
 
-export const groundSheetScreen = defineScreen(
-  { name: "groundSheet", scope: "fight", isForPlayers: true, draft: { unit: idSchema, isFolded: flagSchema } },
-  ({ t, viewer, fight }, { unit: id, isFolded }) => {
-    const view = groundViewOf(fight);
-    const unit = view && findUnit(view.battle, id);
+export const groundSheetScreen = defineGroundScreen(
+  { name: "groundSheet", isForPlayers: true, draft: { unit: idSchema, isFolded: flagSchema } },
+  ({ t, viewer, view }, { unit: id, isFolded }) => {
+    const unit = findUnit(view.battle, id);
     if (!unit || !viewer.owns(id)) return undefined;
     const buttons = row(
-      button({ key: "declare", label: t("screen.declare"), icon: "pen", onPress: () => open(declaring(view, unit)) }),
+      opener(declaring(view, unit), { key: "declare", label: t("screen.declare"), icon: "pen" }),
       consentButtons(view, unit).map(({ command, ...look }) =>
         button({ ...look, key: `consent ${!unit.consent}`, onPress: () => send(command) }),
       ),
