@@ -116,6 +116,7 @@ const PARTIALS = [
   "idle",
   "input",
   "map",
+  "odds",
   "option",
   "options",
   "part",
