@@ -13,7 +13,7 @@ import { MASTERIES, masteryKey } from "./stats";
 
 // What the words of a heading suggest, before its cells or the other headings are looked at.
 
-const FIELDS = ["name", "side", "type", "player", "hp", "consent"] as const;
+export const FIELDS = ["name", "side", "type", "player", "hp", "consent"] as const;
 export type Field = (typeof FIELDS)[number];
 
 const MAX_LETTERS_READ = 400;
