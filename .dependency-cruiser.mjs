@@ -24,7 +24,7 @@ const FOUNDRY_ORDER = [
   ["canvas"],
   ["apps"],
   ["systems", "gridless", "ground", "terrain", "orders", "table-check", "self-check"],
-  ["api.ts", "hooks.ts"],
+  ["api.ts", "hooks.ts", "on-demand.ts"],
   ["main.ts"],
 ];
 

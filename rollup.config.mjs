@@ -1,5 +1,5 @@
 import terser from "@rollup/plugin-terser";
-import { bundlePlugins, releaseCompiler } from "./tools/bundle.mjs";
+import { bundlePlugins, releaseCompiler, removeStaleChunks } from "./tools/bundle.mjs";
 import { bundledLicenses } from "./tools/bundled-licenses.mjs";
 import practiceTable from "./tools/practice-table/rollup.config.mjs";
 import roll20 from "./tools/roll20/rollup.config.mjs";
@@ -20,15 +20,18 @@ export default [
   },
   {
     input: "src/foundry/main.ts",
+    // Leaves the entry a single import. A chunk that imported an entry loaded with a query string would run it again.
+    preserveEntrySignatures: "strict",
     output: {
       dir: "dist",
       entryFileNames: "battle-zones.js",
-      chunkFileNames: "encodings.js",
+      // With the hash, no cache can mix the chunks of two versions.
+      chunkFileNames: "chunks/[name]-[hash].js",
       format: "es",
       // The maps are for reading stack traces from bug reports. They are not shipped, so no script points to one.
       sourcemap: "hidden",
     },
-    plugins: [...bundlePlugins(releaseCompiler("ES2022", "foundry")), minify, bundledLicenses],
+    plugins: [...bundlePlugins(releaseCompiler("ES2022", "foundry")), minify, bundledLicenses, removeStaleChunks],
   },
   ...roll20,
   ...practiceTable,

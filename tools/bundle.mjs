@@ -1,3 +1,5 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import commonjs from "@rollup/plugin-commonjs";
 import json from "@rollup/plugin-json";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
@@ -35,3 +37,14 @@ export function bundlePlugins(compiler = quickCompiler()) {
     json({ compact: true }),
   ];
 }
+
+/** A release takes every chunk in the folder, so those of earlier builds must go. */
+export const removeStaleChunks = {
+  name: "remove-stale-chunks",
+  writeBundle({ dir }, bundle) {
+    const folder = join(dir, "chunks");
+    for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+      if (!(`chunks/${name}` in bundle)) rmSync(join(folder, name));
+    }
+  },
+};

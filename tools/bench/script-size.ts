@@ -1,19 +1,22 @@
 import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import manifest from "../../module.json";
-import { atMost, type Row } from "./report";
+import { allScripts, gzippedSize, startUpScripts } from "../release/scripts";
+import { atMost, plain, type Row } from "./report";
 
 const MAX_KILOBYTES = 220;
 
+const read = (path: string): Uint8Array => readFileSync(path);
+const kilobytesOf = (paths: readonly string[]): number => gzippedSize(paths, read) / 1000;
+
 export function sizeRows(): Row[] {
-  const bytes = manifest.esmodules.reduce((sum, file) => sum + gzipSync(readFileSync(file), { level: 9 }).length, 0);
   const needed = Object(manifest).relationships?.requires?.length ?? 0;
   return [
     {
-      figure: "Script, gzipped",
+      figure: "Script at start-up, gzipped",
       target: `≤ ${MAX_KILOBYTES} KB`,
-      cells: [atMost(MAX_KILOBYTES, bytes / 1000, " KB")],
+      cells: [atMost(MAX_KILOBYTES, kilobytesOf(startUpScripts(manifest.esmodules, read)), " KB")],
     },
+    { figure: "All scripts, gzipped", cells: [plain(kilobytesOf(allScripts(manifest.esmodules, read)), " KB")] },
     { figure: "Other modules needed", target: "0", cells: [atMost(0, needed)] },
   ];
 }

@@ -25,8 +25,10 @@ async function loadBundles(): Promise<Bundle[]> {
     const plugins = bundle.plugins
       .filter(({ name }) => name !== "terser")
       .map((plugin) => (plugin.name === "typescript" ? quickCompiler() : plugin));
-    const isModule = bundle.input === "src/foundry/main.ts";
-    return { ...bundle, plugins: isModule ? [...plugins, watchPlainFiles] : plugins };
+    if (bundle.input !== "src/foundry/main.ts") return { ...bundle, plugins };
+    // Nothing is deleted from Foundry's folder, where hashed names would pile up with every save.
+    const output = { ...bundle.output, chunkFileNames: "chunks/[name].js" };
+    return { ...bundle, output, plugins: [...plugins, watchPlainFiles] };
   });
 }
 

@@ -17,22 +17,20 @@ const listedFiles = (manifest: Manifest): string[] => [
   ...(manifest.languages ?? []).map(({ path }) => path),
 ];
 
-function templateFiles(moduleRoot: string): string[] {
-  const folder = join(moduleRoot, "templates");
-  const paths = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
+function filesIn(moduleRoot: string, folder: string, pattern: RegExp): string[] {
+  const within = join(moduleRoot, folder);
+  const paths = existsSync(within) ? readdirSync(within, { recursive: true, encoding: "utf8" }) : [];
   return paths
-    .filter((path) => /\.(hbs|svg|png|webp|jpg)$/.test(path))
-    .map((path) => `templates/${path.replaceAll(sep, "/")}`)
+    .filter((path) => pattern.test(path))
+    .map((path) => `${folder}/${path.replaceAll(sep, "/")}`)
     .sort();
 }
 
-/** The script fetches this itself, when a user picks a file. */
-const ENCODINGS = "dist/encodings.js";
-
 /** What a release holds: everything that Foundry loads, and the licences, by path within the module's folder. */
 export function modulePaths(moduleRoot: string, manifest: Manifest): string[] {
-  const fetched = existsSync(join(moduleRoot, ENCODINGS)) ? [ENCODINGS] : [];
-  return ["module.json", ...LICENCES, ...fetched, ...listedFiles(manifest), ...templateFiles(moduleRoot)];
+  const chunks = filesIn(moduleRoot, "dist/chunks", /\.js$/);
+  const templates = filesIn(moduleRoot, "templates", /\.(hbs|svg|png|webp|jpg)$/);
+  return ["module.json", ...LICENCES, ...chunks, ...listedFiles(manifest), ...templates];
 }
 
 export function readManifest(moduleRoot: string): Manifest {
