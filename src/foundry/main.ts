@@ -1,6 +1,5 @@
 import { exposeApi } from "./api";
 import { addToSceneConfig, MainWindow, registerKeybindings, SceneControlButtons } from "./apps/main-window";
-import { registerSceneSetup } from "./apps/scene-setup";
 import { screensPlugin } from "./apps/screen-window";
 import { Overlay } from "./canvas/overlay";
 import { inBackground } from "./core/module";
@@ -18,7 +17,7 @@ import { ActiveSystem } from "./systems/active-system";
 import { registerSystemForm } from "./systems/any-system";
 import { concealHiddenRolls } from "./systems/hidden-rolls";
 import { armouryOf } from "./systems/ordered-attacks";
-import { registerTableCheck } from "./table-check";
+import { watchTable } from "./table-check";
 import { terrainPlugin } from "./terrain";
 import { Client } from "./ui/client";
 import { registerWindowPlaces } from "./ui/window-places";
@@ -35,29 +34,34 @@ async function start(client: Client, mainWindow: MainWindow, buttons: SceneContr
   watchCombats(client, mainWindow, overlay);
   watchScenes(client, overlay);
   watchWorld(client);
+  watchTable(() => client.refresh());
   client.refresh();
 }
 
 Hooks.once("init", () => {
-  const client = new Client();
+  let fetched: Promise<void> | undefined;
+  const client = new Client(() => (fetched ??= fetchScreens()));
   const mainWindow = new MainWindow(client);
   const buttons = new SceneControlButtons(client, mainWindow);
   const system = new ActiveSystem(client);
 
   registerSystemForm(client, system);
-  registerSceneSetup(client);
   registerWindowPlaces();
   registerNameSetting();
   registerKeybindings(client, mainWindow);
   const armoury = armouryOf(registerSystems(client, system));
-  registerSelfCheck({ client, mainWindow, armoury, hitPointsOf: (actor) => system.hitPointsOf(actor) });
+  registerSelfCheck(client);
   concealHiddenRolls(client.combats);
   announceUpdatedCards();
-  registerTableCheck(client);
   client.plugins.add(gridlessPlugin(client), groundPlugin(client), terrainPlugin(), screensPlugin(client));
   client.plugins.add(ordersPlugin(client));
   client.plugins.add({ handlers: { toggleBoard: () => mainWindow.toggleBoard() } });
   exposeApi(client, system);
+
+  async function fetchScreens(): Promise<void> {
+    const { defineScreens } = await import("./on-demand");
+    defineScreens({ client, mainWindow, armoury, hitPointsOf: (actor) => system.hitPointsOf(actor) }, system);
+  }
 
   Hooks.on("getSceneControlButtons", (controls) => buttons.addTo(controls));
   Hooks.on("renderCombatTracker", (_tracker, element) => mainWindow.addToTracker(element));

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
+import { allScripts, gzippedSize, startUpScripts } from "../../tools/release/scripts";
 import { PROJECT_ROOT, readManifest } from "../support/table.mjs";
 import { filesIn, runTool, temporaryFolder } from "./commands.mjs";
 
@@ -20,7 +20,8 @@ test("the zip holds its manifest at the root, what Foundry loads, the licences, 
   const within = (folder) => filesIn(join(PROJECT_ROOT, folder)).map((file) => `${folder}/${file}`);
   expect(Object.keys(files).sort()).toEqual(
     [
-      ...["module.json", "LICENSE", "dist/bundled-licenses.txt", "dist/battle-zones.js", "dist/encodings.js"],
+      ...["module.json", "LICENSE", "dist/bundled-licenses.txt"],
+      ...allScripts(source.esmodules, (path) => files[path]),
       ...["lang", "styles", "templates"].flatMap(within),
     ].sort(),
   );
@@ -28,15 +29,31 @@ test("the zip holds its manifest at the root, what Foundry loads, the licences, 
   expect(strFromU8(files["dist/bundled-licenses.txt"])).toMatch(/^valibot \d[^]*Permission is hereby granted/m);
 });
 
-test("Foundry loads one script of at most 220 KB gzipped, which needs no other module and fetches only the tables of encodings", () => {
-  expect(source.esmodules).toEqual(["dist/battle-zones.js"]);
-  const { "dist/battle-zones.js": script, "dist/encodings.js": encodings } = pack().files;
-  const importsIn = (file) => strFromU8(file).match(/\b(?:import|from)[ (]?["'`]\.{0,2}\/[\w.-]*/g);
-  expect([importsIn(script), importsIn(encodings)]).toEqual([['import("./encodings.js'], null]);
-  const size = gzipSync(script, { level: 9 }).length;
-  expect(size).toBeGreaterThan(10_000);
+test("Foundry loads at most 220 KB of gzipped script at start-up, which needs no other module", async ({
+  annotate,
+}) => {
+  const { files } = pack();
+  const read = (path) => files[path];
+  const [size, total] = [startUpScripts, allScripts].map((find) => gzippedSize(find(source.esmodules, read), read));
+  await annotate(`${size} bytes at start-up, of ${total} in all`);
+  expect(size).toBeGreaterThan(total / 2);
   expect(size).toBeLessThanOrEqual(220_000);
   expect(source.relationships?.requires ?? []).toEqual([]);
+});
+
+test("the entry only imports a chunk, no chunk imports the entry, and each chunk is named by its content", () => {
+  expect(source.esmodules).toEqual(["dist/battle-zones.js"]);
+  const { files } = pack();
+  const read = (path) => files[path];
+  expect(strFromU8(read("dist/battle-zones.js")).trim()).toMatch(/^import ?["']\.\/chunks\/main-[\w-]{8}\.js["'];$/);
+  const chunks = Object.keys(files).filter((path) => path.startsWith("dist/chunks/"));
+  expect(allScripts(chunks, read)).toEqual(chunks);
+  expect(chunks.map((path) => /([\w-]+)-[\w-]{8}\.js$/.exec(path)?.[1])).toEqual([
+    "index",
+    "main",
+    "odds-window",
+    "on-demand",
+  ]);
 });
 
 test("no address is invented, and the same sources give the same zip", () => {

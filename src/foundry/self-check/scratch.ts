@@ -2,7 +2,7 @@ import type { Point } from "../../presentation/shapes";
 import type { Armoury } from "../../systems/adapter";
 import { hitPointsUpdate, type HitPoints } from "../../systems/game-system";
 import type { MainWindow } from "../apps/main-window";
-import { isScratch, makerOf, scratchMark } from "../core/flags";
+import { isScratch, scratchMark } from "../core/flags";
 import { t } from "../core/module";
 import { entryLevelOf } from "../scene/levels";
 import type { Client } from "../ui/client";
@@ -110,23 +110,6 @@ export async function createScratch(parts: ModuleParts): Promise<Scratch> {
   const tokens: TokenDocument[] = [];
   for (const x of [300, 500]) tokens.push(await addToken({ scene, actor }, { x, y: 300 }));
   return { ...parts, scene, actor, tokens, combat: await addCombat(scene, []) };
-}
-
-type Leftover = Combat | Scene | Actor | ChatMessage | JournalEntry;
-
-/** Another GM who is online may be in the middle of a self-check. */
-function isLeftover(document: Leftover): boolean {
-  const maker = game.users.get(String(makerOf(document)));
-  return isScratch(document) && (maker === game.user || !maker?.active);
-}
-
-const leftovers = (): Leftover[] =>
-  [...game.combats, ...game.scenes, ...game.actors, ...game.messages, ...game.journal].filter(isLeftover);
-
-/** Deletes what a self-check has made, even one that a reload cut short. Says whether all of it is gone. */
-export async function sweep(): Promise<boolean> {
-  for (const document of leftovers()) await document.delete().catch(console.warn);
-  return leftovers().length === 0;
 }
 
 /** Notes what the GM is looking at, has selected and has targeted. Returns what puts it back, and says whether it did. */
