@@ -58,6 +58,13 @@ export function defineScreen<Scope extends keyof Tables, Entries extends v.Objec
   return (draft = {}) => ({ screen: heading.name, draft });
 }
 
+/** Names a screen without importing it, since Foundry fetches it when it is first opened. Each host must define it. */
+export function onDemand(
+  screen: "setup" | "library" | "terrain" | "event" | "roster" | "system" | "self-check",
+): Opened {
+  return { screen, draft: {} };
+}
+
 export const showScreen = (table: Table, { screen, draft }: Opened): Shown => SCREENS.get(screen)?.show(table, draft);
 export const viewIn = (shown: Shown): View | undefined => (shown && "parts" in shown ? shown : undefined);
 

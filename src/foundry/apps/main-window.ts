@@ -10,8 +10,7 @@ import { NO_SELECTION, type Client } from "../ui/client";
 import { selectedView } from "../ui/selected-view";
 import { BoardWindow } from "./board-window";
 import { BattlePanel } from "./panel";
-import { openSetup } from "./scene-setup";
-import { openScreen } from "./screen-window";
+import { openScreen, openSetup } from "./screen-window";
 import { openSheet } from "./unit-sheet";
 
 /** Of the panel and the board window, which holds the same buttons, one is open at a time. */

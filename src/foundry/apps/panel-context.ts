@@ -34,7 +34,7 @@ import { stateOf, wordBareProblem, wordProblem } from "../../presentation/wordin
 import type { AnyCommand, Command } from "../../rules/rule-sets";
 import type { Opened } from "../../screens/actions";
 import { ordersScreen } from "../../screens/orders";
-import { terrainScreen } from "../../screens/terrain";
+import { onDemand } from "../../screens/screen";
 import { imageOf, type Fight } from "../combat/fight";
 import type { FightContext, RuleSetPlugin } from "../combat/plugins";
 import { t } from "../core/module";
@@ -228,7 +228,7 @@ function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective):
     beaten: beatenNotice(view),
     gone: battle.units.filter((unit) => !isPresent(unit) && scene.tokens.has(unit.id)).map(badgeIn(view)),
     orders: ordersScreen(),
-    terrain: presenterOf(battle).terrain && terrainScreen(),
+    terrain: presenterOf(battle).terrain && onDemand("terrain"),
     endsPhase: isSidePhase(battle),
     controls: fightControls(view),
     sides: sidesOf(battle).map((side) => ({ side, name: sideName(t, side), color: sideColor(view, side) })),

@@ -20,8 +20,7 @@ import {
 } from "./battle-window";
 import { idleContext, panelContext, type PanelContext } from "./panel-context";
 import { openReport } from "./report-window";
-import { openSetup } from "./scene-setup";
-import { openScreen } from "./screen-window";
+import { openScreen, openSetup } from "./screen-window";
 import { openSheet } from "./unit-sheet";
 
 type Handler = (this: BattleWindow, event: PointerEvent, target: HTMLElement) => Promise<void>;

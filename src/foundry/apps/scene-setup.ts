@@ -11,7 +11,6 @@ import { loadBattle } from "../runner/battle-files";
 import { backdropOf } from "../scene/levels";
 import { boardFrameOf, setupOf } from "../scene/setup";
 import type { Client } from "../ui/client";
-import { openScreen } from "./screen-window";
 
 // Foundry's own parts of the scene setup.
 
@@ -83,5 +82,3 @@ export function registerSceneSetup(client: Client): void {
     return { parts: scene && footOf(client, scene) };
   });
 }
-
-export const openSetup = (client: Client, scene: Scene): void => openScreen(client, setupScreen(), scene);

@@ -12,13 +12,23 @@ import {
   type Table,
 } from "../../screens/actions";
 import { actionOf, flatten, words, type Part } from "../../screens/parts";
-import { controlOf, controlsIn, SCREENS, showScreen, viewIn, type Shown } from "../../screens/screen";
+import { controlOf, controlsIn, onDemand, SCREENS, showScreen, viewIn, type Shown } from "../../screens/screen";
 import { participantOf, perspectiveOf, playersOf, type Fight } from "../combat/fight";
 import { defaultOptions, type RuleSetPlugin, type Section } from "../combat/plugins";
 import { Sequence } from "../core/async";
 import { isTag } from "../core/dom";
 import { textOfFile } from "../core/files";
-import { askToConfirm, inBackground, MODULE_ID, notify, recordsOf, saveWorld, t, worldRecords } from "../core/module";
+import {
+  askToConfirm,
+  inBackground,
+  MODULE_ID,
+  notify,
+  recordsOf,
+  saveWorld,
+  t,
+  whenFetched,
+  worldRecords,
+} from "../core/module";
 import { saveRecords } from "../scene/layouts";
 import { boardFrameOf, contextOf, sceneAround, sceneInView, withRegions } from "../scene/setup";
 import { selectedTokensOn } from "../scene/tokens";
@@ -261,8 +271,13 @@ export function windowFor(client: Client, opened: Opened, scene: Scene | undefin
 }
 
 export function openScreen(client: Client, opened: Opened, scene?: Scene): void {
-  windowFor(client, opened, scene ?? client.combats.fightInView()?.scene ?? sceneInView()).openWith(opened);
+  const openedOn = scene ?? client.combats.fightInView()?.scene ?? sceneInView();
+  const show = (): void => windowFor(client, opened, openedOn).openWith(opened);
+  if (SCREENS.has(opened.screen)) show();
+  else whenFetched(client.fetchScreens(), show);
 }
+
+export const openSetup = (client: Client, scene: Scene): void => openScreen(client, onDemand("setup"), scene);
 
 export const copyText =
   (text: string): Effect =>
@@ -270,7 +285,13 @@ export const copyText =
     void (await game.clipboard.copyPlainText(text));
 
 /** Adds a GM's button to Foundry's settings, worded by that group of the language file. */
-export function addSettingsMenu(client: Client, key: string, group: "anySystem" | "selfCheck", opened: Opened): void {
+export function addSettingsMenu(
+  client: Client,
+  key: string,
+  group: "anySystem" | "selfCheck",
+  icon: string,
+  opened: Opened,
+): void {
   // Foundry makes and renders a new window at each click. This one hands over to the tab's only one.
   class Menu extends foundry.applications.api.ApplicationV2 {
     override render(): Promise<this> {
@@ -282,7 +303,7 @@ export function addSettingsMenu(client: Client, key: string, group: "anySystem" 
     name: `BATTLEZONES.${group}.name`,
     label: `BATTLEZONES.${group}.open`,
     hint: `BATTLEZONES.${group}.hint`,
-    icon: `fa-solid fa-${SCREENS.get(opened.screen)?.window?.icon}`,
+    icon: `fa-solid fa-${icon}`,
     type: Menu,
     restricted: true,
   });

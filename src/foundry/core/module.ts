@@ -37,6 +37,15 @@ export function inBackground(work: Promise<unknown>): void {
   work.catch((error: unknown) => console.error(`${MODULE_ID} |`, error));
 }
 
+/** For code that loads on demand. A browser may not fetch a failed script again until the page is reloaded. */
+export function whenFetched<Code>(fetching: Promise<Code>, use: (code: Code) => void): void {
+  const explain = (error: unknown): void => {
+    logWarning(error);
+    notify("error", t("notice.notFetched"));
+  };
+  inBackground(fetching.then(use, explain));
+}
+
 export const pause = (milliseconds: number): Promise<void> => new Promise((resume) => setTimeout(resume, milliseconds));
 
 export type Flagged = Combat | Scene | Actor | TokenDocument | ChatMessage | User;

@@ -4,11 +4,10 @@ import { idsIn } from "../../engine/vocabulary";
 import { friendsInBlast } from "../../presentation/action-menu";
 import { changedLayout } from "../../presentation/ground/layout";
 import type { AnyCommand } from "../../rules/rule-sets";
-import { defineRosterScreen } from "../../screens/ground/roster";
 import { requestScreen, rulingScreen, termsScreen } from "../../screens/ground/special";
 import { groundPanelScreen, groundSheetScreen } from "../../screens/ground/tools";
 import { opener } from "../../screens/parts";
-import { defineScreen } from "../../screens/screen";
+import { defineScreen, onDemand } from "../../screens/screen";
 import { openScreen, screenSection } from "../apps/screen-window";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import type { RuleSetPlugin } from "../combat/plugins";
@@ -16,23 +15,20 @@ import { askToConfirm, inBackground, t } from "../core/module";
 import { saveLayout } from "../scene/layouts";
 import { setupOf } from "../scene/setup";
 import type { Client } from "../ui/client";
-import { watchEventMap } from "./event-map";
 import { asGround } from "./fight";
 import { recruit, remember } from "./memory";
 import { defineOddsScreen } from "./odds";
 import { followOwners, handOverTokens, watchPlayers } from "./players";
-import { rosterHost } from "./roster-import";
 
 /** Roster and Odds, which only Foundry offers in this way. */
 function defineTools(client: Client): void {
-  const rosterScreen = defineRosterScreen(rosterHost(client));
   const oddsButton = defineOddsScreen(client);
   defineScreen(
     { name: "host.groundTools", scope: "scene", draft: { isSetup: flagSchema } },
     ({ fight }, { isSetup }) => ({
       parts: isSetup
-        ? opener(rosterScreen(), { label: t("screen.roster"), icon: "file-import" })
-        : [opener(rosterScreen(), { label: t("ground.form.roster") }), fight && oddsButton(fight)],
+        ? opener(onDemand("roster"), { label: t("screen.roster"), icon: "file-import" })
+        : [opener(onDemand("roster"), { label: t("ground.form.roster") }), fight && oddsButton(fight)],
     }),
   );
 }
@@ -89,6 +85,5 @@ export function groundPlugin(client: Client): RuleSetPlugin {
     promptSection: ({ fight }, { ruling }) => ruling && screenSection(client, termsScreen(ruling), fight.scene),
     sheetSection: ({ fight, unit }) =>
       screenSection(client, groundSheetScreen({ unit: unit?.id, isFolded: true }), fight.scene),
-    onRender: (element) => watchEventMap(client, element),
   };
 }

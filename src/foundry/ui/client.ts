@@ -97,6 +97,9 @@ export class Client implements Services {
   private selected = NO_SELECTION;
   private readonly sending = new Set<string>();
 
+  /** `fetchScreens` defines the screens that are not loaded at start-up. */
+  constructor(readonly fetchScreens: () => Promise<void>) {}
+
   get selection(): Selection {
     return this.selected;
   }

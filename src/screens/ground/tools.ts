@@ -9,16 +9,15 @@ import { ONLOOKER, visibleUnits } from "../../presentation/perspective";
 import type { GroundUnit } from "../../rules/ground/state";
 import { announce, send, type Action } from "../actions";
 import { button, opener, row, section, textField, words, type Parts } from "../parts";
-import { slot, type SceneTable } from "../screen";
+import { onDemand, slot, type SceneTable } from "../screen";
 import { assigning, declaring, defineGroundScreen, type GroundTable } from "./declarations";
-import { eventScreen } from "./event";
 
 // The Ground Grid's parts of the setup, the panel, Roll20's menu and a unit's sheet.
 
 export function groundSetup(table: SceneTable): Parts {
   const { t, scene } = table;
   if (scene.setup.rules !== "ground" || scene.boardFrame.layout === null) return undefined;
-  const event = opener(eventScreen(), { label: t("screen.event"), short: t("roll20.ground.event"), icon: "flag" });
+  const event = opener(onDemand("event"), { label: t("screen.event"), short: t("roll20.ground.event"), icon: "flag" });
   return row(event, slot(table, "host.groundTools", { isSetup: true }));
 }
 
@@ -49,7 +48,7 @@ function gmTools(table: GroundTable): Parts {
   return [
     row(
       opener(selected, { key: "units", label: t("ground.form.units"), short: t("roll20.ground.declareSelected") }),
-      opener(eventScreen(), { label: t("ground.form.event"), short: t("roll20.ground.event") }),
+      opener(onDemand("event"), { label: t("ground.form.event"), short: t("roll20.ground.event") }),
       slot(table, "host.groundTools"),
     ),
     isSeating(view.battle) &&

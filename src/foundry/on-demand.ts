@@ -1,0 +1,26 @@
+import { defineSystemScreen } from "../screens/game-system";
+import { defineRosterScreen } from "../screens/ground/roster";
+import "../screens/library";
+import "../screens/setup";
+import "../screens/terrain";
+import { registerSceneSetup } from "./apps/scene-setup";
+import { watchEventMap } from "./ground/event-map";
+import { rosterHost } from "./ground/roster-import";
+import type { ModuleParts } from "./self-check/scratch";
+import { defineSelfCheckScreen } from "./self-check/screen";
+import type { ActiveSystem } from "./systems/active-system";
+import { gameWorld } from "./systems/game-world";
+import { tableCheckScreen } from "./table-check/screen";
+
+// The screens with which a GM prepares. No fight needs them, so they are fetched together when one is first opened.
+// Whatever `main.ts` also imports, however indirectly, loads at start-up instead.
+
+export function defineScreens(parts: ModuleParts, system: ActiveSystem): void {
+  const { client } = parts;
+  registerSceneSetup(client);
+  defineSystemScreen(() => gameWorld(system));
+  defineRosterScreen(rosterHost(client));
+  defineSelfCheckScreen(parts);
+  client.plugins.add({ setupScreen: tableCheckScreen() });
+  client.plugins.add({ rules: ["ground"], onRender: (element) => watchEventMap(client, element) });
+}

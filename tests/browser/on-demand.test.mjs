@@ -1,0 +1,34 @@
+import { afterEach, expect, test } from "vitest";
+import { readyEncounter, startBrowserTable } from "../support/browser.mjs";
+
+let table;
+afterEach(() => table.close());
+
+async function joinAsGm() {
+  table = await startBrowserTable({ encounter: readyEncounter("lines") });
+  return table.join("Gamemaster");
+}
+
+const pressSetUp = (gm) => gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }).click();
+
+const chunksFetched = (gm) =>
+  gm.evaluate(() =>
+    performance.getEntriesByType("resource").flatMap(({ name }) => /chunks\/(.+)-[\w-]{8}\.js/.exec(name)?.[1] ?? []),
+  );
+
+test("the screens for preparing are fetched when the first is opened", async () => {
+  const gm = await joinAsGm();
+  expect(await chunksFetched(gm)).toEqual(["main"]);
+  await pressSetUp(gm);
+  await gm.page.getByRole("region", { name: "Table check" }).waitFor();
+  expect(await chunksFetched(gm)).toEqual(["main", "on-demand"]);
+  expect(table.errors).toEqual([]);
+});
+
+test("a fetch that fails is explained in one line", async () => {
+  const gm = await joinAsGm();
+  await gm.page.route("**/chunks/on-demand-*", (route) => route.abort());
+  await pressSetUp(gm);
+  await expect.poll(() => gm.notifications()).toHaveLength(1);
+  expect(JSON.stringify(await gm.notifications())).toContain("could not fetch that window");
+});
