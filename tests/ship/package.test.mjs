@@ -48,12 +48,7 @@ test("the entry only imports a chunk, no chunk imports the entry, and each chunk
   expect(strFromU8(read("dist/battle-zones.js")).trim()).toMatch(/^import ?["']\.\/chunks\/main-[\w-]{8}\.js["'];$/);
   const chunks = Object.keys(files).filter((path) => path.startsWith("dist/chunks/"));
   expect(allScripts(chunks, read)).toEqual(chunks);
-  expect(chunks.map((path) => /([\w-]+)-[\w-]{8}\.js$/.exec(path)?.[1])).toEqual([
-    "index",
-    "main",
-    "odds-window",
-    "on-demand",
-  ]);
+  expect(chunks.map((path) => /([\w-]+)-[\w-]{8}\.js$/.exec(path)?.[1])).toEqual(["index", "main", "on-demand"]);
 });
 
 test("no address is invented, and the same sources give the same zip", () => {
