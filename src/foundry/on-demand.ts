@@ -3,6 +3,7 @@ import { defineRosterScreen } from "../screens/ground/roster";
 import "../screens/library";
 import "../screens/setup";
 import "../screens/terrain";
+import { defineReportScreen } from "./apps/report-window";
 import { registerSceneSetup } from "./apps/scene-setup";
 import { watchEventMap } from "./ground/event-map";
 import { rosterHost } from "./ground/roster-import";
@@ -12,7 +13,7 @@ import type { ActiveSystem } from "./systems/active-system";
 import { gameWorld } from "./systems/game-world";
 import { tableCheckScreen } from "./table-check/screen";
 
-// The screens with which a GM prepares. No fight needs them, so they are fetched together when one is first opened.
+// The screens with which a GM prepares and looks back. No fight needs them, so they are fetched together when one is first opened.
 // Whatever `main.ts` also imports, however indirectly, loads at start-up instead.
 
 export function defineScreens(parts: ModuleParts, system: ActiveSystem): void {
@@ -20,6 +21,7 @@ export function defineScreens(parts: ModuleParts, system: ActiveSystem): void {
   registerSceneSetup(client);
   defineSystemScreen(() => gameWorld(system));
   defineRosterScreen(rosterHost(client));
+  defineReportScreen(client);
   defineSelfCheckScreen(parts);
   client.plugins.add({ setupScreen: tableCheckScreen() });
   client.plugins.add({ rules: ["ground"], onRender: (element) => watchEventMap(client, element) });

@@ -60,7 +60,7 @@ export function defineScreen<Scope extends keyof Tables, Entries extends v.Objec
 
 /** Names a screen without importing it, since Foundry fetches it when it is first opened. Each host must define it. */
 export function onDemand(
-  screen: "setup" | "library" | "terrain" | "event" | "roster" | "system" | "self-check",
+  screen: "setup" | "library" | "terrain" | "event" | "roster" | "report" | "system" | "self-check",
 ): Opened {
   return { screen, draft: {} };
 }

@@ -1,5 +1,6 @@
 import { withSideColor } from "../../presentation/sides";
 import { logScreen, rulesScreen } from "../../screens/reference";
+import { onDemand } from "../../screens/screen";
 import { frameBoard } from "../canvas/camera";
 import type { Fight } from "../combat/fight";
 import type { CombatStore } from "../combat/store";
@@ -19,7 +20,6 @@ import {
   type WindowParts,
 } from "./battle-window";
 import { idleContext, panelContext, type PanelContext } from "./panel-context";
-import { openReport } from "./report-window";
 import { openScreen, openSetup } from "./screen-window";
 import { openSheet } from "./unit-sheet";
 
@@ -88,7 +88,7 @@ export class BattlePanel extends BattleWindow {
       putTokensBack: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.putTokensBack(scene)),
       success: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.setOutcome(scene, "success")),
       failure: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.setOutcome(scene, "failure")),
-      openReport: actingOn(sceneInView, openReport),
+      openReport: actingOn(sceneInView, (client, scene) => openScreen(client, onDemand("report"), scene)),
       dismissPostCombat: actingOn(sceneInView, confirmDismissing),
     },
   };

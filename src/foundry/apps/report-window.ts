@@ -4,7 +4,7 @@ import { button, row, words } from "../../screens/parts";
 import { defineScreen, type SceneTable, type View } from "../../screens/screen";
 import type { Client } from "../ui/client";
 import { reportContext } from "../ui/post-combat";
-import { copyText, openScreen } from "./screen-window";
+import { copyText } from "./screen-window";
 
 /** The report that a scene's last fight left, until the GM dismisses it. It is drawn as its journal entry is. */
 function reportView({ postCombat }: Client, { t, scene: { id } }: SceneTable): View | undefined {
@@ -33,10 +33,7 @@ function reportView({ postCombat }: Client, { t, scene: { id } }: SceneTable): V
   };
 }
 
-export function openReport(client: Client, scene: Scene): void {
+export function defineReportScreen(client: Client): void {
   const window = { icon: "flag-checkered", width: 620, height: 640 };
-  const screen = defineScreen({ name: "report", scope: "scene", draft: {}, window }, (table) =>
-    reportView(client, table),
-  );
-  openScreen(client, screen(), scene);
+  defineScreen({ name: "report", scope: "scene", draft: {}, window }, (table) => reportView(client, table));
 }
