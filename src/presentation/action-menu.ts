@@ -8,7 +8,7 @@ import { check, rulesOf, type Judge } from "../rules";
 import type { AnyCommand, Choice, Command } from "../rules/rule-sets";
 import { groupBy } from "./group-by";
 import { listNames, type Perspective } from "./perspective";
-import type { ActionKind, ChoiceText, Crowd } from "./presenter";
+import type { ActionKind, ChoiceText } from "./presenter";
 import { presenterOf } from "./presenters";
 import { terrainRemark } from "./terrain";
 import { handOverOf } from "./turn-view";
@@ -187,19 +187,6 @@ export function aimedAt(
 ): ActionOption {
   const command = attack.type === "attack" ? { ...attack, targets } : attack;
   return optionOf(view, { command, verdict: check(view.battle, command) }, enforcement);
-}
-
-/** Options that aim a spell or a touch at a whole line or place. */
-export function crowdOptions(view: Perspective, attack: Command, enforcement: Enforcement): ActionOption[] {
-  if (attack.kind !== "spell" && attack.kind !== "touch") return [];
-  const area: Command = attack.type === "attack" ? { ...attack, area: true } : attack;
-  // A lone unit is already offered by name, unless it cannot be targeted alone, as in the dark.
-  const isCrowd = ({ ids }: Crowd): boolean =>
-    ids.length > 1 || (ids.length === 1 && !aimedAt(view, attack, ids, enforcement).legal);
-  return (presenterOf(view.battle).crowds?.(view) ?? [])
-    .filter(isCrowd)
-    .map(({ label, ids }) => ({ ...aimedAt(view, area, ids, enforcement), label, note: listNames(view, ids) }))
-    .filter(({ legal }) => legal);
 }
 
 /** The names of the friends that a blast would hit, for the confirmation dialog. */

@@ -240,10 +240,11 @@ export const linesPresenter: Presenter<LinesBattle> = {
 
   crowds: (view) =>
     [...SIDES].reverse().flatMap((side) =>
-      LINES.map((line) => ({
-        label: view.t("line.whole", { side: sideName(view.t, side), line: view.t(`line.name.${line}`) }),
-        ids: idsOf(visibleUnits(view).filter((unit) => unit.side === side && unit.at === line && !unit.hidden)),
-      })),
+      LINES.map((line) => {
+        const names = { side: sideName(view.t, side), line: view.t(`line.name.${line}`) };
+        const ids = idsOf(visibleUnits(view).filter((unit) => unit.side === side && unit.at === line && !unit.hidden));
+        return { label: view.t("line.whole", names), place: view.t("line.ofSide", names), ids };
+      }),
     ),
 
   terrain: {

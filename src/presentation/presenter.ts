@@ -55,7 +55,9 @@ export type Drop = Result<{ at: unknown; stays: boolean; command?: Command }>;
 
 /** Units that one area effect would cover. */
 export interface Crowd {
+  /** The name of all of them, and of where they are. */
   readonly label: string;
+  readonly place: string;
   readonly ids: readonly string[];
 }
 

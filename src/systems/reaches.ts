@@ -49,6 +49,19 @@ export function reachFromSelf(areaFeet: number | undefined, attack: "melee" | "r
   return { kind: attack ? "touch" : "self", area: false };
 }
 
+/** The feet of size for each target, where it is not the 5 of a radius or a side. From the 2014 Dungeon Master's Guide. */
+const FEET_PER_TARGET = new Map([
+  ["cone", 10],
+  ["line", 30],
+  ["wall", 30],
+]);
+
+/** The `catches` of a use that has `count` areas of this shape, or nothing if their size is unknown. */
+export function catchOf(shape: string, feet: number, count: number = 1): { catches?: number } {
+  const catches = Math.ceil(feet / (FEET_PER_TARGET.get(shape) ?? 5)) * count;
+  return Number.isSafeInteger(catches) && catches > 0 ? { catches } : {};
+}
+
 const MAX_RANGE_TEXT = 100;
 
 /** Strips markup, case and extra space, so that equivalent values compare equal. */

@@ -1,5 +1,5 @@
 import { MAX_ATTACKS, type Routine, type SystemAdapter, type UseInput } from "./adapter";
-import { reachAtRange } from "./reaches";
+import { catchOf, reachAtRange } from "./reaches";
 import { isRecord, read, readLevel, readList, readText } from "./read";
 
 const SPELL_FEET = new Map([
@@ -29,6 +29,12 @@ const AREA_WORDS = /\b(sized (cube|area)|area of effect|(all|each) (creature|ene
 
 const HEALING_WORDS = /\b(regains?|restores?|heals?)\b[^.]*\b(hit points|hp)\b/i;
 
+/** Of a size such as "a near-sized cube". */
+function catchIn(text: string): { catches?: number } {
+  const [, double, size = ""] = /\b(double )?(close|near)[- ]sized\b/i.exec(text) ?? [];
+  return catchOf("cube", (SPELL_FEET.get(size.toLowerCase()) ?? NaN) * (double ? 2 : 1));
+}
+
 function spellUses(system: unknown): UseInput[] {
   const range = readText(system, "range");
   if (range === "self") return [{ kind: "self" }];
@@ -36,7 +42,11 @@ function spellUses(system: unknown): UseInput[] {
   if (feet === undefined) return [];
   const description = readText(system, "description");
   return [
-    { ...reachAtRange(feet, AREA_WORDS.test(description)), ...(HEALING_WORDS.test(description) && { heals: true }) },
+    {
+      ...reachAtRange(feet, AREA_WORDS.test(description)),
+      ...catchIn(description),
+      ...(HEALING_WORDS.test(description) && { heals: true }),
+    },
   ];
 }
 
@@ -68,7 +78,7 @@ function specialAttackUses(system: unknown): UseInput[] {
 
   const named = SPOKEN_RANGES.find(([words]) => words.test(text))?.[1];
   const area = AREA_WORDS.test(text) || /\b(all|enemies|line)\b/.test(text);
-  if (named !== undefined) return [reachAtRange(named, area)];
+  if (named !== undefined) return [{ ...reachAtRange(named, area), ...catchIn(text) }];
   if (read(system, "bonuses.attackBonus")) return [{ kind: "melee" }];
   return /\[\[(check|request) /.test(text) ? [{ kind: "touch", area }] : [];
 }

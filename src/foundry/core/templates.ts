@@ -119,6 +119,7 @@ const PARTIALS = [
   "odds",
   "option",
   "options",
+  "ticks",
   "part",
   "prompt",
   "queue",

@@ -1,8 +1,9 @@
 import { fromJson } from "../../authority/records";
 import { isWeapon, type AttackKind } from "../../engine/attacks";
-import { areHostile, idsOf, isActive, isSeating, type Unit } from "../../engine/battle";
+import { areHostile, findUnit, isActive, isSeating, type Unit } from "../../engine/battle";
 import { idsIn, TARGETED_KINDS } from "../../engine/vocabulary";
 import { optionOf, type ActionOption } from "../../presentation/action-menu";
+import { areaOptions, type Ticks } from "../../presentation/areas";
 import { groupBy } from "../../presentation/group-by";
 import {
   hasOneTarget,
@@ -11,8 +12,7 @@ import {
   partingTarget,
   type ItemCommand,
 } from "../../presentation/item-commands";
-import { listNames, nameOf, percent, visibleUnits } from "../../presentation/perspective";
-import { presenterOf } from "../../presentation/presenters";
+import { nameOf, percent, visibleUnits } from "../../presentation/perspective";
 import type { AnyCommand } from "../../rules/rule-sets";
 import { GROUPS, type ItemProfile, type Use } from "../../systems/adapter";
 import { read, readText } from "../../systems/read";
@@ -62,27 +62,25 @@ function candidatesFor({ view, unit }: UnitContext, uses: readonly Use[], shareL
     .map(({ id }) => id);
 }
 
-function crowdOptions(context: UnitContext, uses: readonly Use[], candidates: ReadonlySet<string>): ItemOption[] {
+function crowdOptions(context: UnitContext, uses: readonly Use[], ids: readonly string[], ticks: Ticks): ItemOption[] {
   const { fight, view, unit } = context;
+  const { area, kind, catches, heals } = uses.find((use) => use.area) ?? {};
+  if (!area) return [];
   // An area that starts at its caster spares the caster.
-  const isCovered = (id: string): boolean => candidates.has(id) && (id !== unit.id || uses[0]?.kind === "spell");
-  const foes = new Set(idsOf(visibleUnits(view).filter((other) => areHostile(unit, other) && isActive(other))));
-  const heals = uses.some((use) => use.heals);
-  const rank = ({ ids }: { ids: readonly string[] }): number => (ids.some((id) => foes.has(id)) === heals ? 1 : 0);
-  const crowds = [...(presenterOf(fight.battle).crowds?.(view) ?? [])].sort((a, b) => rank(a) - rank(b));
-  return crowds.flatMap(({ label, ids }) => {
-    const covered = ids.filter(isCovered);
-    const option = covered.length > 1 ? optionFor(context, uses, covered) : undefined;
-    return option?.legal ? { ...option, label, note: listNames(view, covered), icon: "burst" } : [];
-  });
+  const candidates = ids.flatMap((id) =>
+    id !== unit.id || kind === "spell" ? (findUnit(fight.battle, id) ?? []) : [],
+  );
+  const aim = (targets: readonly string[]): ItemOption => ({ ...optionFor(context, uses, targets), icon: "burst" });
+  return areaOptions(view, { user: unit, candidates, catches, heals, aim }, ticks);
 }
 
-/** The user's own targets, then whole crowds for an area, then each unit, the legal first. */
+/** The user's own targets, then crowds for an area, then each unit, the legal first. */
 function targetOptions(
   context: UnitContext,
   uses: readonly Use[],
   targeted: readonly string[],
   shareLeft: ShareLeft,
+  ticks: Ticks,
 ): ItemOption[] {
   const candidates = candidatesFor(context, uses, shareLeft);
   const singles = candidates.map((id) => optionFor(context, uses, [id]));
@@ -90,7 +88,7 @@ function targetOptions(
   const own = isUsable ? [optionFor(context, uses, targeted)] : [];
   return [
     ...own.map((option) => ({ ...option, label: t("panel.targeted", { targets: option.label }), icon: "bullseye" })),
-    ...(uses.some(({ area }) => area) ? crowdOptions(context, uses, new Set(candidates)) : []),
+    ...crowdOptions(context, uses, candidates, ticks),
     ...singles.filter(({ legal }) => legal),
     ...(areWeapons(uses) ? [] : [{ ...optionFor(context, uses, []), label: t("items.noTarget") }]),
     ...singles.filter(({ legal }) => !legal),
@@ -163,7 +161,8 @@ function itemOptions(items: ItemButtons, { fight, view, unit }: FightContext): S
   if (!unit || !button) return undefined;
   const { key, name, uses, group, item } = button;
   const shareLeft = (other: Unit): number => shareOfHp(system, fight, other);
-  const options = targetOptions({ fight, view, unit }, uses, items.guard.chosenTargets(fight), shareLeft).map(
+  const targeted = items.guard.chosenTargets(fight);
+  const options = targetOptions({ fight, view, unit }, uses, targeted, shareLeft, client.selection.ticks).map(
     (option) => {
       const { targets, use, verdict } = option;
       const target = targets.length === 1 && verdict.ok && actorOf(fight, targets[0]);

@@ -1,4 +1,5 @@
 import type { Problem } from "../../engine/result";
+import type { Ticks } from "../../presentation/areas";
 import type { Point } from "../../presentation/shapes";
 import type { AnyCommand, Command } from "../../rules/rule-sets";
 import type { Fight } from "../combat/fight";
@@ -23,12 +24,14 @@ interface Selection {
   readonly picked: string | null;
   /** The key of the action button whose targets or places are listed. */
   readonly opened: string | null;
+  /** Whom the opened area catches, where the user has changed that. */
+  readonly ticks: Ticks;
   readonly refusal: ShownRefusal | null;
   /** The move that arrow keys are plotting, from the token's centre on. */
   readonly trail: { readonly points: readonly Point[]; readonly command: Command } | null;
 }
 
-export const NO_SELECTION: Selection = { picked: null, opened: null, refusal: null, trail: null };
+export const NO_SELECTION: Selection = { picked: null, opened: null, ticks: {}, refusal: null, trail: null };
 
 /** Batches redraws of the overlay and the open windows: many requests in one tick cause one redraw. */
 export class Redraws {
@@ -105,7 +108,7 @@ export class Client implements Services {
   }
 
   select(changes: Partial<Selection>): void {
-    this.selected = { ...this.selected, ...changes };
+    this.selected = { ...this.selected, ...("opened" in changes && { ticks: {} }), ...changes };
     this.refresh();
   }
 

@@ -97,7 +97,7 @@ export function withPortrait(
   { fight, view }: Omit<FightContext, "unit">,
   option: ActionOption,
 ): PortraitOption {
-  const target = subjectOf(view, option);
+  const target = "crowd" in option ? undefined : subjectOf(view, option);
   if (!target) return option;
   const face = { ...option, image: imageOf(fight, target), color: sideColor(view, target.side), status: target.status };
   if (option.command.type === "endTurn") return face;

@@ -110,7 +110,10 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
     const { battle, t } = view;
     const seen = battle.units.filter(({ at, hidden }) => at !== null && at !== AWAY && !hidden);
     const crowdsOf = (key: string, groups: readonly Unit[][]): Crowd[] =>
-      groups.map((units) => ({ label: t(key, { at: placeName(view, units[0]?.at) }), ids: idsOf(units) }));
+      groups.map((units) => {
+        const place = placeName(view, units[0]?.at);
+        return { label: t(key, { at: place }), place, ids: idsOf(units) };
+      });
     return [
       ...crowdsOf("gridless.wholePlace", [...groupBy(seen, ({ at }) => at).values()]),
       ...crowdsOf("gridless.wholeHuddle", huddlesAmong(battle.board, seen)),

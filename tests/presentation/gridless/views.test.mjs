@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { presenter, boardFrameOf, t, tokensOf, viewOf } from "./board-frame.mjs";
-import { actionsFor, crowdOptions, optionsOf } from "../../../src/presentation/action-menu";
+import { actionsFor, optionsOf } from "../../../src/presentation/action-menu";
+import { crowdOptions } from "../../../src/presentation/areas";
 import { rulesInForce } from "../../../src/presentation/rules-view";
 import { sheetView } from "../../../src/presentation/sheet-view";
 import { wordEvent, wordProblem } from "../../../src/presentation/wording";

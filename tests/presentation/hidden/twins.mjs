@@ -1,5 +1,6 @@
 import { readLog } from "../../../src/authority/log";
-import { actionsFor, crowdOptions, optionsOf } from "../../../src/presentation/action-menu";
+import { actionsFor, optionsOf } from "../../../src/presentation/action-menu";
+import { crowdOptions } from "../../../src/presentation/areas";
 import { marksOf } from "../../../src/presentation/board-marks";
 import { hotspotsOf } from "../../../src/presentation/board-view";
 import { typesKnownTo } from "../../../src/presentation/ground/words";

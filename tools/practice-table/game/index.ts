@@ -5,14 +5,14 @@ import { rollAttack, rollStrike, tokensInFight, type Aim, type StrikeAim } from 
 import { changeHp, watchBlows } from "./blows";
 import { battleZones, Hooks } from "./foundry";
 import { watchPlainAttacks } from "./plain-attacks";
-import { attackSchema, chanceOf, defenceOf, GAME_ID, HP_PATH, isSpell } from "./rules";
+import { AREA_CATCHES, attackSchema, chanceOf, defenceOf, GAME_ID, HP_PATH, isSpell } from "./rules";
 
 // All that a game system needs to join Battle Zones is this adapter.
 
 function describeItem({ system }: { system: unknown }): object | undefined {
   if (!v.is(attackSchema, system)) return undefined;
   const { reach, heals } = system;
-  const use = reach === "area" ? { kind: "spell", area: true, heals } : { kind: reach, heals };
+  const use = reach === "area" ? { kind: "spell", area: true, catches: AREA_CATCHES, heals } : { kind: reach, heals };
   // What can be thrown can also be used in the hand.
   return { group: isSpell(reach) ? "spells" : "weapons", uses: reach === "thrown" ? [{ kind: "melee" }, use] : [use] };
 }

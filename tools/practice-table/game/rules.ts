@@ -5,6 +5,8 @@ import * as v from "valibot";
 export const GAME_ID = "practice-game";
 export const HP_PATH = "system.attributes.hp";
 const COVER_BONUS = 2;
+/** Every area has a radius of 20 feet. */
+export const AREA_CATCHES = 4;
 
 /** How an attack is made, and how far it goes. */
 export const REACHES = ["melee", "thrown", "ranged", "touch", "spell", "area"] as const;
