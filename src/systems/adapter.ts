@@ -21,6 +21,8 @@ export const useSchema = v.object({
   cost: v.optional(wholeNumber(1, MAX_BUDGET), 1),
   /** Whether it restores HP, so that hurt friends are offered first. */
   heals: v.optional(v.boolean()),
+  /** How many units an area of its size is likely to catch. */
+  catches: v.optional(wholeNumber(1)),
   /** The system's id and name for this part of the item: a dnd5e activity, a pf2e spell variant. */
   part: v.optional(v.string(), ""),
   label: v.optional(v.string(), ""),

@@ -1,6 +1,6 @@
 import type { BuiltInAdapter, ItemProfile, UseInput, Way } from "./adapter";
 import { reachAtRange } from "./reaches";
-import { read, readEntries, readList, readNumber, readText } from "./read";
+import { read, readEntries, readLevel, readList, readNumber, readText } from "./read";
 
 /** Very Close is a polearm's reach, which our rules treat as melee. */
 const BAND_FEET = new Map([
@@ -92,6 +92,7 @@ function usesOf(item: unknown, actions: readonly unknown[]): UseInput[] {
   return actions.map((action, index) => ({
     ...(reaches[index] ?? { kind: "self" }),
     timing: deeds.includes(action) ? "action" : "anytime",
+    ...(readLevel(action, "target.amount") > 1 && { catches: readLevel(action, "target.amount") }),
     part: readText(action, "_id"),
     label: readText(action, "name"),
   }));

@@ -1,7 +1,7 @@
 import type { AttackKind } from "../engine/attacks";
 import type { BuiltInAdapter, ProfileInput, Routine, Use, UseInput, Way } from "./adapter";
 import { routineInMultiattack, type AttackItem } from "./dnd5e-multiattack";
-import { reachAtRange, reachFromSelf, toFeet } from "./reaches";
+import { catchOf, reachAtRange, reachFromSelf, toFeet } from "./reaches";
 import { isRecord, read, readEntries, readLevel, readList, readNumber, readText } from "./read";
 
 /** What an enchantment can change on an item, and its reach or timing depends on. */
@@ -129,6 +129,15 @@ export function waysOf(item: unknown, activity: unknown): Way[] {
   return [reachFromSelf(area ? size : undefined, attacks ? attack : undefined)];
 }
 
+/** A spell may affect fewer than its area holds. */
+function catchesOf(item: unknown, activity: unknown): { catches?: number } {
+  const target = inherited(item, activity, "target");
+  const template = read(target, "template");
+  const feet = toFeet(readNumber(template, "size"), readText(template, "units") || "ft");
+  const { catches } = catchOf(typeOf(template), feet, readLevel(template, "count") || 1);
+  return catches ? { catches: Math.min(catches, readLevel(target, "affects.count") || catches) } : {};
+}
+
 const FAST_FEET = 40;
 
 /** `cast` and `forward` hand over to another activity, which is judged in their place. */
@@ -193,6 +202,7 @@ function describeItem(item: unknown): ProfileInput | undefined {
   const uses = deeds.flatMap(({ part, activity, timing }): UseInput[] =>
     waysOf(item, activity).map((way) => ({
       ...way,
+      ...(way.area && catchesOf(item, activity)),
       part,
       timing,
       label: labelOf(activity),

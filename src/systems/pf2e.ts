@@ -1,6 +1,6 @@
 import type { AttackKind } from "../engine/attacks";
 import type { ProfileInput, SystemAdapter, UseInput, Way } from "./adapter";
-import { reachAtRange, reachFromSelf, toFeet } from "./reaches";
+import { catchOf, reachAtRange, reachFromSelf, toFeet } from "./reaches";
 import { isRecord, read, readEntries, readLevel, readList, readNumber, readText } from "./read";
 
 // pf2e keeps the reach of actions, and of some spells, only in their description. Its `@` links are the same in every
@@ -121,12 +121,20 @@ function actionWay(text: string): Way {
   return thrown ? { kind: "thrown", area: false } : reachAtRange(feet, false);
 }
 
+/** The size of an area is in a spell's data, or else in the first template of the text. */
+function withCatch(way: Way, system: unknown): UseInput {
+  const text = descriptionOf(system);
+  const shape = readText(system, "area.type") || (/@Template\[[^\]]*?(cone|line)\b/.exec(text)?.[1] ?? "");
+  const feet = readNumber(system, "area.value") || (templateIn(text)?.feet ?? NaN);
+  return { ...way, ...(way.area && catchOf(shape, feet)) };
+}
+
 function describeAction(system: unknown): ProfileInput | undefined {
   const type = readText(system, "actionType.value");
   if (type !== "action" && type !== "reaction" && type !== "free") return undefined;
   const timing = type === "free" ? "anytime" : type;
   const cost = Number(/^[1-3]$/.exec(readText(system, "actions.value"))?.[0] ?? 1);
-  return { group: "features", uses: [{ ...actionWay(descriptionOf(system)), timing, cost }] };
+  return { group: "features", uses: [{ ...withCatch(actionWay(descriptionOf(system)), system), timing, cost }] };
 }
 
 /** A spell with neither range nor area in its data may still reach others. */
@@ -178,7 +186,7 @@ function spellUses(spell: unknown, part: string, label: string): UseInput[] {
   // Of "1 to 3" actions, the least is charged.
   const cost = Number(/^[1-3](?=$| to| or)/.exec(time)?.[0] ?? 1);
   const healing = hasTrait(spell, "traits.value", /^healing$/) && { heals: true };
-  return spellWays(spell).map((way) => ({ ...way, timing, cost, part, label, ...healing }));
+  return spellWays(spell).map((way) => ({ ...withCatch(way, spell), timing, cost, part, label, ...healing }));
 }
 
 const SPELL_FIELDS = ["range", "area", "time", "traits", "target", "defense", "duration", "description"];

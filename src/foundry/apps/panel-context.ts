@@ -4,14 +4,8 @@ import { hasLedger, timerEndIn } from "../../authority/ledger";
 import { canBeAllowed } from "../../authority/permission";
 import { isPresent, isSeating, sidesOf, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
-import {
-  actionsFor,
-  aimedAt,
-  crowdOptions,
-  optionsOf,
-  type Action,
-  type ActionOption,
-} from "../../presentation/action-menu";
+import { actionsFor, aimedAt, optionsOf, type Action, type ActionOption } from "../../presentation/action-menu";
+import { crowdOptions, type Ticks } from "../../presentation/areas";
 import type { Control, Prompt, Stat } from "../../presentation/controls";
 import { latestAttack } from "../../presentation/latest-attack";
 import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
@@ -73,7 +67,7 @@ export function stateLine({ scene }: Fight, view: Perspective, unit: Unit): stri
   return view.viewer.isGM && name && name !== unit.name ? t("names.behindAlias", { state, name }) : state;
 }
 
-function optionsFor({ setup }: Fight, view: Perspective, action: Action): ActionOption[] {
+function optionsFor({ setup }: Fight, view: Perspective, action: Action, ticks: Ticks): ActionOption[] {
   const options = optionsOf(view, action, setup.enforcement);
   const attack = action.choices[0]?.command;
   if (attack?.type !== "attack" || !attack.targets) return options;
@@ -83,7 +77,7 @@ function optionsFor({ setup }: Fight, view: Perspective, action: Action): Action
   return [
     ...aimed.map((option) => ({ ...option, label: t("panel.targeted", { targets: option.label }) })),
     ...options.filter(({ legal }) => legal),
-    ...crowdOptions(view, attack, setup.enforcement),
+    ...crowdOptions(view, attack, setup.enforcement, ticks),
     ...options.filter(({ legal }) => !legal),
   ];
 }
@@ -146,7 +140,7 @@ function selectedUnitContext(
     ),
     opened: opened && {
       ...opened,
-      options: optionsFor(fight, view, opened).map((option) => ({
+      options: optionsFor(fight, view, opened, client.selection.ticks).map((option) => ({
         ...withPortrait(client.plugins, { fight, view }, option),
         // The remark under the bar already gives this reason.
         ...(option.reason === opened.reason && option.reason && { reason: undefined, note: undefined }),

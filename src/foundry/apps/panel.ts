@@ -57,6 +57,12 @@ async function saveSideColor(client: Client, { dataset, value }: HTMLInputElemen
   if (fight) await saveSetup(fight.scene, withSideColor(fight.setup, dataset.side ?? "", value));
 }
 
+function saveTicks(client: Client, box: HTMLElement): void {
+  const group = box.closest<HTMLElement>("[data-crowd]");
+  const ticked = [...(group?.querySelectorAll("input") ?? [])].flatMap(({ checked, value }) => (checked ? value : []));
+  client.select({ ticks: { ...client.selection.ticks, [group?.dataset.crowd ?? ""]: ticked } });
+}
+
 async function confirmDismissing({ postCombat }: Client, scene: Scene): Promise<void> {
   const { homes = [], ending } = postCombat.remainsOn(scene) ?? {};
   const isKept = ending?.isKept ?? true;
@@ -133,6 +139,7 @@ export class BattlePanel extends BattleWindow {
   protected override async onChange(name: string, target: HTMLElement): Promise<void> {
     if (name === "pick" && isTag(target, "select")) this.client.select({ picked: target.value, opened: null });
     else if (name === "sideColor" && isTag(target, "input")) await saveSideColor(this.client, target);
+    else if (name === "tick") saveTicks(this.client, target);
     else await super.onChange(name, target);
   }
 

@@ -1,14 +1,8 @@
 import { COMMAND_ROLES, fieldsWith } from "../../authority/messages";
 import { systemKeepsHp } from "../../authority/reconcile";
 import { areHostile, isSeating, type Unit } from "../../engine/battle";
-import {
-  actionsFor,
-  crowdOptions,
-  optionsOf,
-  targetsOf,
-  type Action,
-  type ActionOption,
-} from "../../presentation/action-menu";
+import { actionsFor, optionsOf, targetsOf, type Action, type ActionOption } from "../../presentation/action-menu";
+import { crowdOptions, genericArea } from "../../presentation/areas";
 import type { Control, Stat } from "../../presentation/controls";
 import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
@@ -199,13 +193,18 @@ export function unitCard(
 }
 
 /** Roll20's own targeting, which spares paging through a long list. */
-function pickButton({ fight }: FightView, { choices }: Action): Content {
+function pickButton({ fight, view }: FightView, { key, choices }: Action): Content {
   const command = choices[0]?.command;
   const [field] = command ? fieldsWith("aim", COMMAND_ROLES, command) : [];
   if (!command || !field || choices.length < 2 || targetsOf(command).length === 0) return undefined;
   const target = askToken(t("roll20.target"));
   const aimed = { ...command, [field]: Array.isArray(Reflect.get(command, field)) ? [target] : target };
-  return line(button(t("roll20.pickOnMap"), commandLink(fight, aimed), "primary"));
+  const area = genericArea(view, command, fight.setup.enforcement);
+  return line(
+    button(t("roll20.pickOnMap"), commandLink(fight, aimed), "primary"),
+    area &&
+      button(opening(t("area.choose")), fightLink(fight, "list", { unit: area.user.id, action: key, caught: [] })),
+  );
 }
 
 /** Legal options come first. A square whose note gives no chance to hit is empty, and comes after those that do. */
@@ -213,7 +212,10 @@ function sortedOptions({ fight, view }: FightView, action: Action): ActionOption
   const { enforcement } = fight.setup;
   const options = optionsOf(view, action, enforcement);
   const first = action.choices[0]?.command;
-  const crowds = first ? crowdOptions(view, first, enforcement) : [];
+  const crowds = (first ? crowdOptions(view, first, enforcement) : []).map((crowd) => ({
+    ...crowd,
+    note: [crowd.note, crowd.warning].filter(Boolean).join(" · "),
+  }));
   const rank = ({ legal, note }: ActionOption): number => {
     if (!legal) return 2;
     const isEmptySquare = first?.square && !note?.includes("%");

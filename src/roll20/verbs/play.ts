@@ -11,6 +11,7 @@ import { nameOf } from "../../presentation/perspective";
 import { sideNamed } from "../../presentation/sides";
 import { rulesOf } from "../../rules";
 import type { AnyCommand } from "../../rules/rule-sets";
+import { areaCard } from "../cards/area-card";
 import { commandLink } from "../cards/controls";
 import { menuCard, unitList } from "../cards/fight-cards";
 import { refusalSlip, skipWarning } from "../cards/notices";
@@ -72,6 +73,9 @@ const doEntries = {
   sure: flagSchema,
 };
 
+/** With `caught`, the list is for ticking an area's targets. */
+const listEntries = { action: v.string(), caught: v.optional(idsSchema), pageNumber };
+
 export const playVerbs = {
   do: fightVerb(doEntries, (fightView, { command: asked, turn, overrule, sure }, { session }) => {
     const { fight } = fightView;
@@ -88,11 +92,15 @@ export const playVerbs = {
 
   act: unitVerb({}, (fightView, unit) => (fightView.view.viewer.owns(unit.id) ? unitCard(fightView, unit) : NOT_YOURS)),
 
-  list: unitVerb({ action: v.string(), pageNumber }, (fightView, unit, { action: key, pageNumber }) => {
+  list: unitVerb(listEntries, (fightView, unit, { action: key, caught, pageNumber }) => {
     const { fight, view } = fightView;
     if (!view.viewer.owns(unit.id)) return NOT_YOURS;
     const action = actionsFor(view, unit, fight.setup.enforcement).find((action) => action.key === key);
-    return action ? optionList(fightView, unit, action, pageNumber) : { code: "notItsTurn", unit: unit.id };
+    if (!action) return { code: "notItsTurn", unit: unit.id };
+    return (
+      (caught && areaCard(fightView, unit, action, caught, pageNumber)) ??
+      optionList(fightView, unit, action, pageNumber)
+    );
   }),
 
   choices: fightVerb(
