@@ -10,5 +10,5 @@ test("a player ticks whom an area catches, and is told of friends first", () => 
   alice.follow("Goblin", "Brenna", "Cedric", "✓ Brenna");
   expect(alice.last.text).toContain("It would catch friends: Cedric");
   alice.click("Catch Goblin, Cedric");
-  expect(bob.news()).toMatch(/Brenna casts .*Goblin, Cedric/);
+  expect(bob.news()).toMatch(/Brenna [\w ]+ Goblin, Cedric\./);
 });

@@ -91,7 +91,7 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
 
   rules: (options) => [
     ...RULES,
-    ...(options.extremePenalty ? [{ key: "gridless.penalty" }] : []),
+    options.extremePenalty ? { key: "gridless.penalty" } : { key: "gridless.usualPenalty", ours: true },
     ...(typeof options.maxZones === "number" ? [{ key: "gridless.maxZones" }] : []),
     ...budgetRules(options),
   ],

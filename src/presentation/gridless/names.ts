@@ -38,12 +38,10 @@ export function namedPlaces(view: View, including?: unknown): NamedPlace[] {
   return places.map((at) => ({ at, label: placeName(view, at) }));
 }
 
-/** The range of an attack, with point blank or the GM's penalty. */
+/** The range of an attack, with point blank or the penalty at extreme range. */
 function rangeNote({ t, battle }: View, { range, extreme, pointBlank }: Readonly<Record<string, unknown>>): string {
-  const penalty = battle.options.extremePenalty;
-  const mark = extreme
-    ? t(penalty ? "gridless.penalty" : "gridless.extreme", { penalty })
-    : pointBlank && t("gridless.pointBlank");
+  const penalty = battle.options.extremePenalty || t("gridless.usualPenalty");
+  const mark = extreme ? t("gridless.penalty", { penalty }) : pointBlank && t("gridless.pointBlank");
   return [range && t(`range.${String(range)}`), mark].filter(Boolean).join(" · ");
 }
 

@@ -228,8 +228,11 @@ function shadowdark() {
   Object.assign(globalThis, { spent: [], rolled: [] });
   async function roll(hook, config) {
     if (!(await foundry.applications.api.DialogV2.wait({ buttons: [{ action: "roll", label: "Roll" }] }))) return false;
+    // The dialog has overwritten whatever was set before it opened.
+    config.mainRoll = { advantage: globalThis.chosenAdvantage ?? 0 };
     if (!(await Hooks.call(hook, config))) return false;
-    globalThis.rolled.push(`${fromUuidSync(config.itemUuid).name} ${config.attack?.type ?? "cast"}`);
+    const dice = [" 2d20kl", "", " 2d20kh"][Math.sign(config.mainRoll.advantage) + 1];
+    globalThis.rolled.push(`${fromUuidSync(config.itemUuid).name} ${config.attack?.type ?? "cast"}${dice}`);
     return false;
   }
   Item.prototype.displayCard = async function () {

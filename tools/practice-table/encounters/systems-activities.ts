@@ -162,8 +162,15 @@ export function defineActivities(host: Host, ask: Ask): void {
       const built = build();
       if (!Hooks.call("dnd5e.postAttackRollConfiguration", answer ? [built] : [], config, dialog, message) || !answer)
         return null;
-      const rolls = [await rollD20(["1d20", ...built.parts].join(" + "), options, config)];
-      const flavor = `${escapeHTML(name)}: attack roll${given.advantage ? " with advantage" : ""}`;
+      // Either may be set on the roll or on its configuration, and one of each cancels out.
+      const [advantage, disadvantage] = ["advantage", "disadvantage"].map((key) =>
+        [options, config].some((from: Data) => from[key]),
+      );
+      const rolls = [
+        await rollD20(["1d20", ...built.parts].join(" + "), options, { ...config, advantage, disadvantage }),
+      ];
+      const mode = advantage === disadvantage ? "" : advantage ? " with advantage" : " with disadvantage";
+      const flavor = `${escapeHTML(name)}: attack roll${mode}`;
       if (message.create) await this.post(rolls, flavor, { roll: "attack", targets });
       Hooks.callAll("dnd5e.rollAttack", rolls, { subject: this, ammoUpdate: null });
       return rolls;

@@ -1,7 +1,8 @@
-import { coveredTargets, itemCommandFor, usesByDistance } from "../../../presentation/item-commands";
+import type { Unit } from "../../../engine/battle";
+import { coveredTargets, itemCommandFor, usesByDistance, type ItemCommand } from "../../../presentation/item-commands";
 import type { RollAim, Strike, Striker, Use } from "../../../systems/adapter";
-import { isRecord, read, readNumber } from "../../../systems/read";
-import { actorOf } from "../../combat/fight";
+import { isRecord, read, readNumber, readText } from "../../../systems/read";
+import { actorOf, type Fight } from "../../combat/fight";
 import type { TurnKeeper } from "../../combat/plugins";
 import { MODULE_ID, t } from "../../core/module";
 import { isModuleActive } from "../../neighbours";
@@ -10,24 +11,47 @@ import type { Attempt, RollGuard } from "../roll-guard";
 /** Half cover in dnd5e and standard cover in pf2e are both worth this much. */
 export const COVER_PENALTY = -2;
 
+/** Where an attempt is made and whom it is aimed at, with the verdict on its reach. */
+function reachOf(
+  guard: RollGuard,
+  { item, source, part, distant }: Omit<Attempt, "again">,
+): (ItemCommand & { fight: Fight; unit: Unit; targets: readonly string[] }) | undefined {
+  const holder = guard.holderOf(item);
+  const profile = holder && guard.system.profileOf(holder.actor, item, source);
+  if (!holder || !profile) return undefined;
+  const { fight, unit } = holder;
+  const targets = guard.targetsOf(fight, item);
+  const uses = profile.uses.filter((use) => !part || !use.part || use.part === part);
+  return {
+    ...itemCommandFor(fight.battle, unit, "", usesByDistance(uses, distant), targets, true),
+    fight,
+    unit,
+    targets,
+  };
+}
+
 /**
  * Whether all targets of an attempt are in cover. `hasOwnCover` says that the game system already applies cover to a
  * target, so that the penalty is not applied twice.
  */
 export function isAgainstCover(
   guard: RollGuard,
-  { item, source, part, distant }: Omit<Attempt, "again">,
+  attempt: Omit<Attempt, "again">,
   hasOwnCover: (target: Actor | undefined) => boolean,
 ): boolean {
-  const holder = guard.holderOf(item);
-  const profile = holder?.fight.battle.terrain && guard.system.profileOf(holder.actor, item, source);
-  if (!holder || !profile) return false;
-  const { fight, unit } = holder;
-  const targets = guard.targetsOf(fight, item);
-  const uses = profile.uses.filter((use) => !part || !use.part || use.part === part);
-  const { use } = itemCommandFor(fight.battle, unit, "", usesByDistance(uses, distant), targets, true);
+  const reach = reachOf(guard, attempt);
+  if (!reach?.fight.battle.terrain) return false;
+  const { fight, unit, use, targets } = reach;
   const covered = coveredTargets(fight.battle, unit, use, targets).filter((id) => !hasOwnCover(actorOf(fight, id)));
   return targets.length > 0 && covered.length === targets.length;
+}
+
+/** Whether an attempt is at extreme range, unless the GM has worded another penalty for that than disadvantage. */
+export function hasDisadvantage(guard: RollGuard, attempt: Omit<Attempt, "again">): boolean {
+  const reach = reachOf(guard, attempt);
+  if (!reach?.verdict.ok || !reach.verdict.extreme) return false;
+  const penalty = readText(reach.fight.battle, "options.extremePenalty").trim().toLowerCase();
+  return penalty === "" || penalty === t("gridless.usualPenalty").toLowerCase();
 }
 
 /** One type of damage as rolled. `label` is the system's word for the type, or empty. */

@@ -2,7 +2,17 @@ import type { Strike, StrikeAim, Use } from "../../../systems/adapter";
 import { isRecord, read, readNumber, readText } from "../../../systems/read";
 import { inBackground } from "../../core/module";
 import type { RollGuard } from "../roll-guard";
-import { call, COVER_PENALTY, hit, methodOf, notRolled, sumOf, withoutHook, type Integration } from "./integration";
+import {
+  call,
+  COVER_PENALTY,
+  hasDisadvantage,
+  hit,
+  methodOf,
+  notRolled,
+  sumOf,
+  withoutHook,
+  type Integration,
+} from "./integration";
 
 /**
  * An NPC's `rollAttack` posts a card and returns nothing. So this builds the attack with the system's own config
@@ -69,8 +79,13 @@ function onRoll(guard: RollGuard, config: unknown): boolean {
     source: cast && read(item, "type") !== "Spell" ? { type: "Spell", system: cast } : undefined,
     again: () => (cast ? castSpell(item, read(cast, "spellUuid")) : rollAttack(item, type)),
   });
-  if (isAllowed) guard.afterRoll(item);
-  return isAllowed;
+  if (!isAllowed) return false;
+  const mainRoll = read(config, "mainRoll");
+  // The system adds up advantages and disadvantages, and goes by the sign.
+  if (isRecord(mainRoll) && hasDisadvantage(guard, { item, distant }))
+    mainRoll.advantage = (readNumber(mainRoll, "advantage") || 0) - 1;
+  guard.afterRoll(item);
+  return true;
 }
 
 /** A focus check keeps up a spell that was cast before. It costs nothing, and may come off the caster's turn. */
