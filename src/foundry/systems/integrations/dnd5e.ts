@@ -10,6 +10,7 @@ import { targetedIn, type Attempt, type RollGuard } from "../roll-guard";
 import {
   call,
   COVER_PENALTY,
+  hasDisadvantage,
   hit,
   isAgainstCover,
   notRolled,
@@ -129,6 +130,12 @@ function presetMode(guard: RollGuard, config: unknown): void {
     for (const options of [config, read(config, "rolls.0.options")]) Object.assign(options ?? {}, { attackMode });
 }
 
+/** dnd5e then cancels it against any advantage. It is set on the roll, since a retry keeps the rest of `config`. */
+function presetDisadvantage(guard: RollGuard, config: unknown): void {
+  const options = read(config, "rolls.0.options");
+  if (isRecord(options) && hasDisadvantage(guard, attackAttempt(config, undefined))) options.disadvantage = true;
+}
+
 /** Where a message's configuration lists its targets, in version 5 and in version 6. */
 const TARGET_PATHS = ["data.flags.dnd5e.targets", "data.system.targets"];
 
@@ -183,6 +190,7 @@ function guardRolls(guard: RollGuard): void {
   Hooks.on("dnd5e.preRollAttack", (config, _dialog, message) => {
     if (isStrike(read(config, "rolls"))) return true;
     presetMode(guard, config);
+    if (guard.system.isBuiltIn) presetDisadvantage(guard, config);
     return !guard.system.isBuiltIn || allowAttack(attackAttempt(config, message));
   });
   // dnd5e rebuilds the roll from a copy at each change in the dialog, so the penalty never stacks.
