@@ -1,4 +1,4 @@
-import { whisper } from "./chat/whisper";
+import { sendResults, whisper } from "./chat/whisper";
 import { warning } from "./chat/widgets";
 import { GM } from "./people";
 import { t } from "./text";
@@ -19,6 +19,7 @@ export function guarded<Given extends unknown[]>(handler: Handler<Given>): Handl
   return (...given) => {
     try {
       handler(...given);
+      sendResults();
     } catch (error) {
       reportFault(error);
     }

@@ -1,6 +1,7 @@
 import axe from "axe-core";
 import { expect, test } from "vitest";
 import { openBrowser } from "../support/launch-browser.mjs";
+import { fiveAgainstNine, playRound } from "../roll20/support/crowd.mjs";
 import { aboardShip, groundEvent, onTheLines } from "../roll20/support/fights.mjs";
 import { chatPage } from "../roll20/support/render.mjs";
 
@@ -11,7 +12,7 @@ function browse({ gm }) {
   for (let depth = 0; depth < 3; depth++) {
     const commands = gm.inbox.flatMap(({ buttons }) => buttons.map(({ command }) => command));
     for (const command of commands.filter((each) =>
-      /^!bz (list|sheet|correct|setup|options|layout|area|units|log|rules) /.test(each),
+      /^!bz (list|tools|sheet|correct|setup|options|layout|area|units|log|rules) /.test(each),
     )) {
       if (!seen.has(command)) gm.say(command);
       seen.add(command);
@@ -65,6 +66,18 @@ test("every kind of card fits the chat's width and can be read, in both themes",
       });
     });
     expect([violations, passes.length]).toEqual([[], 1]);
+  } finally {
+    await browser.close();
+  }
+});
+
+test("a round of five against nine by hand fills at most five screens of the GM's chat", async () => {
+  const { messages } = playRound(fiveAgainstNine());
+  const browser = await openBrowser();
+  try {
+    const page = await browser.newPage();
+    await page.setContent(chatPage([{ messages }]));
+    expect(await page.$eval(".chat", (chat) => chat.offsetHeight)).toBeLessThanOrEqual(5 * 750);
   } finally {
     await browser.close();
   }

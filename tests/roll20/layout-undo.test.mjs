@@ -125,7 +125,7 @@ test("a Ground Grid event's changes are an edit of their own, which waits for it
     .click("The event…")
     .button(/^Cover on squares/);
   gm.click(button, { [/\?\{([^|}]*)/.exec(button.command)[1]]: "B1" });
-  expect([cover(), gm.say("!bz").follow("Page setup…", "Library").last.text]).toEqual([
+  expect([cover(), gm.say("!bz").follow("More…", "Page setup…", "Library").last.text]).toEqual([
     [[1, 0]],
     expect.not.stringContaining("Undo"),
   ]);

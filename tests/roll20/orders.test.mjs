@@ -78,7 +78,7 @@ test("the odds arrive in slices, with their margin and what they assume", () => 
 
 test("a timer is announced when it runs out", () => {
   const game = raid();
-  game.gm.say("!bz").click("1 min");
+  game.gm.say("!bz").follow("More…", "1 min");
   game.alice.news();
   game.wait(61_000);
   expect(game.alice.news()).toContain("Time is up");

@@ -7,7 +7,7 @@ const rename = (gm, usual, word) => gm.say("!bz words").click(new RegExp(`^${usu
 test("the GM renames the lines by button, and the map, cards, log and rules follow through a restart", () => {
   const game = onTheLines();
   const { gm, alice } = game;
-  gm.say("!bz").follow("Page setup…", "Options…", "Names of ranges and lines…");
+  gm.say("!bz").follow("More…", "Page setup…", "Options…", "Names of ranges and lines…");
   gm.click("Front…", { Front: "Van" });
   rename(gm, "Rear", "Main Body");
   rename(gm, "Far line", "Baggage");
@@ -55,11 +55,11 @@ test("the GM gives a side another colour, and turns chat down to results", () =>
   const { gm, alice } = game;
   const strokes = () => game.drawings.map(({ values }) => values.stroke?.slice(0, 7));
   expect(strokes()).not.toContain("#7a63e8");
-  gm.say("!bz").follow("Page setup…", "Colours of the sides…").click("Violet");
+  gm.say("!bz").follow("More…", "Page setup…", "Colours of the sides…").click("Violet");
   expect(strokes()).toContain("#7a63e8");
 
   gm.say("!bz")
-    .follow("Page setup…", "Options…")
+    .follow("More…", "Page setup…", "Options…")
     .click(/^Chat shows results only/);
   alice.news();
   game.drag("Brenna", [570, 700]);

@@ -131,7 +131,9 @@ describe("a command", () => {
   ])("from any of the GM's %s buttons does nothing for a player", (_rules, start) => {
     const game = start();
     const stranger = game.join("Carol");
-    game.gm.say("!bz").follow("Page setup…", "Options…", "End the fight…", "Act for them", "Sheet", "GM corrections…");
+    game.gm
+      .say("!bz")
+      .follow("More…", "Page setup…", "Options…", "End the fight…", "Act for them", "Sheet", "GM corrections…");
     const { state } = game;
     stranger.select(...game.all("graphic"));
     const commands = new Set(game.gm.inbox.flatMap(({ buttons }) => buttons.map(({ command }) => command)));
@@ -210,7 +212,7 @@ describe("no input throws out of a handler", () => {
     ["ground", duel],
   ])("%s: mangled buttons", (_rules, start) => {
     const game = start();
-    game.gm.say("!bz").follow("Page setup…", "Options…", "Act for them", "Sheet", "GM corrections…");
+    game.gm.say("!bz").follow("More…", "Page setup…", "Options…", "Act for them", "Sheet", "GM corrections…");
     const commands = game.chat
       .flatMap(({ buttons }) => buttons.map(({ command }) => command))
       .filter((command) => !/^!bz (end|roll)/.test(command));

@@ -16,15 +16,16 @@ test("!bz opens a menu and !bz help explains, to the sender alone", () => {
   expect(alice.say("!BZ ").last.text).toContain("No fight is running.");
   expect(gm.say("!bz help").last.text).toContain("Setting up.");
   expect(alice.say("!bz help").last.text).toMatch(/^(?!.*Setting up).*Your turn/);
-  expect(chat.map(({ to }) => to)).toEqual([[gm.id], [alice.id], [gm.id], [alice.id]]);
+  expect(chat.map(({ to }) => to)).toEqual([[gm.id], [gm.id], [alice.id], [gm.id], [alice.id]]);
 });
 
-test("until a page is enabled, nothing is drawn, said or stored", () => {
+test("until a page is enabled, nothing is drawn, and nothing but the greeting is said or stored", () => {
   const game = ambush();
   game.drag("Brenna", [500, 500]);
   game.step();
   game.wait();
-  expect([game.drawings, game.chat, game.state]).toEqual([[], [], {}]);
+  const { game: records, battle } = game.state.BattleZones;
+  expect([game.drawings, game.chat.length, records, battle]).toEqual([[], 1, { greeted: "true" }, {}]);
 });
 
 describe.each([

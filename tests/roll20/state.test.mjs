@@ -84,7 +84,7 @@ describe("state", () => {
     game.restart();
     expect(game.state).toEqual({
       Other: { kept: true },
-      BattleZones: { format: FORMAT, game: { fights: "1" }, battle: {} },
+      BattleZones: { format: FORMAT, game: { fights: "1", greeted: "true", tokenActions: "true" }, battle: {} },
     });
   });
 

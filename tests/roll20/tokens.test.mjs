@@ -86,8 +86,9 @@ describe("the GM", () => {
   test("acts for a player who is there, and is whispered the card of one who is not", () => {
     const game = onTheLines();
     const { gm, bob } = game;
-    gm.click("Act for them").click(gm.button("Goblin", "melee"));
-    expect(gm.last.text).toContain("Brenna has no actions left");
+    gm.say("!bz").click(gm.button("Goblin", "melee"));
+    expect(gm.last.text).toBe("Brenna End turn Actions");
+    expect(gm.click("Actions").last.text).toContain("Brenna has no actions left");
     gm.follow("End turn", "End turn");
     bob.connect(false);
     expect(gm.last.text).toMatch(/^Cedric Round 1/);

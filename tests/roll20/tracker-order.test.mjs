@@ -210,7 +210,7 @@ describe("a boss with two rows", () => {
 
   test("has a fresh action in each, and shows the row whose turn it is", () => {
     const game = after(1, withBoss(8));
-    game.gm.click(game.gm.button(/./, "type=attack"));
+    game.gm.click("Other");
     expect([game.unit("Ogre").budget.actions, game.rows[0].pr]).toEqual([0, 14]);
     after(2, game);
     expect([game.unit("Ogre").budget.actions, game.rows[0].pr]).toEqual([1, 8]);

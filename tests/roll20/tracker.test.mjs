@@ -88,7 +88,7 @@ describe("in a fight", () => {
   test("going back a turn and forward again refreshes nothing", () => {
     const game = onTheLines();
     game.step();
-    game.gm.click(game.gm.button("Brenna", "melee"));
+    game.gm.click("Other");
     game.step(-1);
     expect(game.awaiting).toEqual(["Brenna"]);
     game.step();

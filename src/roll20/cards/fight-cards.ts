@@ -154,21 +154,27 @@ function gmTools(fightView: FightView): Content {
   const { fight, view } = fightView;
   const tool = (command: Command): Html => commandButton(fight, { label: t(`tool.${command.type}`), command });
   return section(
-    caption(t("panel.gmTools")),
     line(
       canUndo(fight.ledger) && tool({ type: "undo" }),
       canRedo(fight.ledger) && tool({ type: "redo" }),
       endPhaseButton(fightView),
       button(opening(t("orders.open")), screenLink(fight, ordersScreen())),
+      button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })),
     ),
     screenSection(fight, view.viewer, waitingScreen()),
-    line(button(t("roll20.selectedUnit"), fightLink(fight, "selected", { units: SELECTED })), rollButton(fight)),
     pluginOf(fight.battle).gmSection?.(fightView),
-    controlsBlock(fight, fightControls(view), MAX_LAID_OUT),
-    line(screenSection(fight, view.viewer, preparingScreen())),
-    line(leaveOutButton(fight), setupButton(fight), endButton(fightView)),
+    line(button(opening(t("roll20.moreTools")), fightLink(fight, "tools")), endButton(fightView)),
   );
 }
+
+/** What a GM needs only now and then. */
+export const toolsCard = ({ fight, view }: FightView): Html =>
+  card(
+    { title: t("panel.gmTools"), subtitle: phaseName(view) },
+    section(controlsBlock(fight, fightControls(view), MAX_LAID_OUT)),
+    section(line(rollButton(fight), leaveOutButton(fight), setupButton(fight))),
+    section(screenSection(fight, view.viewer, preparingScreen())),
+  );
 
 export function fightMenu(fightView: FightView): Html {
   const { fight, view } = fightView;

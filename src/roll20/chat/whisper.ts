@@ -38,13 +38,31 @@ function addressOf({ id, name }: Participant): string | undefined {
   return isSafe(firstWord(name), firstWord) ? firstWord(name) : undefined;
 }
 
+/** In characters of markup. Results that follow go in another message. */
+const MAX_RESULTS_LENGTH = 20_000;
+/** Results that are yet to be sent, so that all that one click leads to is one message. */
+const results = { open: "", secret: "" };
+
 /** What happened stays in the chat archive; menus do not. */
-export const announce = (content: Content): void => send("", content, true);
-export const whisperGm = (content: Content): void => send("/w gm ", content, true);
+export function sendResults(): void {
+  const { open, secret } = results;
+  results.open = results.secret = "";
+  send("", { markup: open }, true);
+  send("/w gm ", { markup: secret }, true);
+}
+
+function addResult(audience: keyof typeof results, content: Content): void {
+  if (results[audience].length > MAX_RESULTS_LENGTH) sendResults();
+  results[audience] += markupOf(content);
+}
+
+export const announce = (content: Content): void => addResult("open", content);
+export const whisperGm = (content: Content): void => addResult("secret", content);
 
 /** The GM gets the card of a player who cannot be whispered, since it may hold what only that player is to know. */
 export function whisper(viewer: Participant, content: Content): void {
   if (!markupOf(content)) return;
+  sendResults();
   const address = viewer.isGM ? "gm" : addressOf(viewer);
   if (address) send(`/w ${address} `, content, false);
   else send("/w gm ", [content, note(t("roll20.cannotWhisper", { name: viewer.name }))], false);

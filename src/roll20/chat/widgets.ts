@@ -42,14 +42,14 @@ export function anchor(href: Html, style: string, hint: string | undefined, ...c
 
 export const MUTED = "#5b5648";
 const BUTTON =
-  "display:inline-block;margin:2px 3px 2px 0;padding:3px 7px;border-radius:4px;line-height:16px;" +
+  "display:inline-block;margin:1px 2px 1px 0;padding:2px 5px;border-radius:4px;font-size:12px;line-height:16px;" +
   "max-width:90%;text-decoration:none;vertical-align:middle;";
 
 const TONES = {
   plain: `background:#ffffff;color:${COLORS.ink};border:1px solid #8d8672`,
   primary: "background:#1f5c8f;color:#ffffff;border:1px solid #17456b;font-weight:bold",
   pressed: `background:${COLORS.ink};color:#ffffff;border:1px solid ${COLORS.ink}`,
-  quiet: `background:transparent;color:${MUTED};border:1px solid #c9c2ad;font-size:11px;padding:1px 6px`,
+  quiet: `background:transparent;color:${MUTED};border:1px solid #c9c2ad;font-size:11px;padding:1px 5px`,
 };
 
 type Tone = keyof typeof TONES;
@@ -72,8 +72,11 @@ export const note = (...content: Content[]): Html =>
 export const caption = (text: string): Html =>
   element("div", `margin-top:3px;color:${MUTED};font-size:11px;line-height:14px;font-weight:bold`, text);
 
+/** A caption that its buttons follow on the same line. */
+export const captioned = (text: string, ...content: Content[]): Html => line(aside(strong(text), " "), content);
+
 export const section = (...content: Content[]): Html =>
-  element("div", "padding:4px 7px;border-top:1px solid #ddd5bf", content);
+  element("div", "padding:2px 7px;border-top:1px solid #ddd5bf", content);
 
 export const urgentSection = (...content: Content[]): Html =>
   element("div", "padding:4px 7px;border-top:1px solid #ddd5bf;background:#ffeeb8", content);
@@ -93,16 +96,16 @@ export interface Heading {
 export function card({ title, subtitle, color = COLORS.acting }: Heading, ...sections: Content[]): Html {
   const heading = element(
     "div",
-    `padding:5px 7px;background:${COLORS.ink};color:${COLORS.paper}`,
-    element("div", "font-size:15px;line-height:19px;font-weight:bold", title),
-    element("div", `font-size:11px;line-height:14px;color:${color}`, subtitle),
+    `padding:3px 7px;background:${COLORS.ink};color:${COLORS.paper}`,
+    element("span", "font-size:14px;font-weight:bold", title, " "),
+    element("span", `display:inline-block;font-size:11px;line-height:14px;color:${color}`, subtitle),
   );
   return frame(color, heading, sections);
 }
 
 /** A card without a heading. */
 export const banner = (color: string, ...content: Content[]): Html =>
-  frame(color, element("div", "padding:3px 7px", content));
+  frame(color, element("div", "padding:1px 7px", content));
 
 export const slip = (...content: Content[]): Html => banner(COLORS.acting, content);
 

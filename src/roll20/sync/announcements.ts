@@ -1,6 +1,6 @@
 import { MINUTE, timerEndIn } from "../../authority/ledger";
 import type { Participant } from "../../authority/permission";
-import { isPresent, type Battle, type Unit } from "../../engine/battle";
+import { isPresent, isSeating, type Battle, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import { nameOf } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
@@ -36,6 +36,13 @@ function sideTurnKey(battle: Battle, unit: Unit | undefined): string | undefined
   return JSON.stringify([battle.round, unit, rulesOf(battle).answerers?.(battle).length]);
 }
 
+/** The tracker shows whose turn it is, so the GM is not told of an ordinary turn that a player takes. */
+function isPlayersTurn({ fight, view }: FightView): boolean {
+  const { battle } = view;
+  if (isSeating(battle) || turnOrderOf(battle).sharesTurns || rulesOf(battle).answerers?.(battle).length) return false;
+  return awaitedIn(view).some(({ id, acting }) => acting && !isUnattended(fight, id));
+}
+
 function promptViewer(session: Session, fight: Fight, viewer: Participant): void {
   const fightView = fightViewOf(fight, viewer);
   const before = session.prompted.get(viewer.id);
@@ -46,7 +53,7 @@ function promptViewer(session: Session, fight: Fight, viewer: Participant): void
   const sideKey = sideTurnKey(fight.battle, unit);
   const hasCardAlready = sideKey !== undefined && sideKey === before?.turnKey;
   const ownCard = !hasCardAlready && unit && unitCard(fightView, unit, { ifUseful: true });
-  const isWaiting = !hasCardAlready && viewer.isGM && !ownCard;
+  const isWaiting = !hasCardAlready && viewer.isGM && !ownCard && !isPlayersTurn(fightView);
   const turnCard = isWaiting ? waitingSlip(fightView) : ownCard;
   const turnKey = sideKey ?? markupOf(turnCard);
   const isNewTurn = turnKey !== before?.turnKey;

@@ -53,7 +53,7 @@ type Marker = "dead" | typeof WING;
 
 /** A marker may bear a number, after an @. */
 const nameOfMarker = (marker: string): string => marker.split("@")[0] ?? "";
-const markersOn = (token: Roll20.Graphic): string[] => token.get("statusmarkers").split(",");
+export const markersOn = (token: Roll20.Graphic): string[] => token.get("statusmarkers").split(",");
 
 export const isMarked = (token: Roll20.Graphic, name: Marker = "dead"): boolean =>
   markersOn(token).map(nameOfMarker).includes(name);

@@ -2,19 +2,21 @@ import * as v from "valibot";
 import { firstSnapshot, recruitOf, type HostRow } from "../../authority/host-view";
 import { firstRecords, hasLedger, openLedger } from "../../authority/ledger";
 import { keyFor, readOr } from "../../authority/records";
+import type { Unit } from "../../engine/battle";
 import { flagSchema, wholeNumber } from "../../engine/schemas";
+import { actionsFor } from "../../presentation/action-menu";
 import { objectRecruits } from "../../presentation/gridless/tokens";
 import { ONLOOKER } from "../../presentation/perspective";
 import { OUTCOMES, outcomeSchema, type Outcome } from "../../presentation/report/report";
 import { battleSetup, terrainAfterFight } from "../../presentation/scene-setup";
-import { seatingRows, selectedUnit } from "../../presentation/status-view";
+import { awaitedIn, seatingRows, selectedUnit } from "../../presentation/status-view";
 import { createBattle } from "../../rules";
 import { fightLink, pageLink, referenceButtons } from "../cards/controls";
-import { fightMenu } from "../cards/fight-cards";
+import { fightMenu, toolsCard } from "../cards/fight-cards";
 import { helpCard } from "../cards/notices";
 import { leftOutNotice } from "../cards/roster-cards";
 import { idleMenu, rollButton, rollsInitiative } from "../cards/setup-cards";
-import { unitCard } from "../cards/unit-card";
+import { optionList, unitCard } from "../cards/unit-card";
 import { link, type ValuesFor } from "../chat/links";
 import { announce } from "../chat/whisper";
 import {
@@ -39,6 +41,7 @@ import { D20 } from "../referee";
 import { discardBattle, discardStore, openStore, recordsOn, write } from "../store";
 import { drawBoard, drawForGm } from "../sync/drawing";
 import { lastSeen, MAX_UNITS, rowsOn, saveSnapshots } from "../sync/host-view";
+import { numberNamesakes } from "../sync/namesakes";
 import { sendToken, tokenOn } from "../sync/tokens";
 import { t } from "../text";
 import { openingOrder } from "../tracker/change";
@@ -53,7 +56,9 @@ import {
   writeRows,
 } from "../tracker/entries";
 import { saveLineup } from "../tracker/lineup";
-import { fightVerb, forGm, pageVerb, verb, type Click, type Reply } from "./verb";
+import { makeTokenActions } from "../welcome";
+import { order } from "./play";
+import { fightVerb, forGm, pageVerb, verb, type Click, type Reply, type Verb } from "./verb";
 
 /** `state` is saved whole and often, so the log and the undo steps are kept short. */
 const LIMITS = { log: 50, undo: 20 };
@@ -71,6 +76,30 @@ function menu({ sender, selected }: Click): Reply {
   return card({ title: t("title") }, section(t("refusal.noBattle")), section(referenceButtons(pageInView(sender.id))));
 }
 
+/** For a token action, which can name no fight or unit. It is meant for the selected token, or else for the sender's own. */
+function tokenAction(run: (fightView: FightView, unit: Unit, click: Click) => Reply): Verb<object> {
+  return verb({}, (click): Reply => {
+    const opened = openFight();
+    if (!opened.ok) return opened.error;
+    const fightView = fightViewOf(opened.fight, click.sender);
+    const unit = selectedUnit(fightView.view, click.selected[0] ?? null);
+    return unit ? run(fightView, unit, click) : menu(click);
+  });
+}
+
+/** The sender's unit that has the turn comes before the selected one. */
+function turnCard(fightView: FightView, unit: Unit): Reply {
+  const awaited = awaitedIn(fightView.view).filter(({ id }) => fightView.view.viewer.owns(id));
+  return unitCard(fightView, awaited.includes(unit) ? unit : (awaited[0] ?? unit));
+}
+
+/** Only the selected token's turn ends, so a second click does not end the next unit's. */
+function endTurn(fightView: FightView, unit: Unit, { session }: Click): Reply {
+  const asking = actionsFor(fightView.view, unit, "block").find(({ key, direct }) => key === "endTurn" && !direct);
+  if (asking) return optionList(fightView, unit, asking, 0);
+  return order(session, fightView, { type: "endTurn", unit: unit.id });
+}
+
 function announceSeating(): void {
   const fight = currentFight();
   if (!fight) return;
@@ -86,11 +115,12 @@ function recruitsInOrder(rows: readonly HostRow[]): object[] {
   return rows.map((row, place) => recruitOf(runsDown ? row : { ...row, initiative: rows.length - place }));
 }
 
-function start(context: PageContext, { session }: Click): Reply {
+function start(context: PageContext, { sender, session }: Click): Reply {
   if (!context.setup.enabled) return idleMenu(context);
   const running = openFight();
   if (hasLedger(recordsOn("battle"))) return running.ok ? { code: "fightRunning" } : running.error;
   excludeTurnMarkers(context);
+  numberNamesakes(context);
   const entries = openingOrder(context, session.arrangement);
   const rows = rowsOn(context, fightersIn(entries));
   const againButton = button(t("roll20.start"), pageLink(context, "start"));
@@ -120,6 +150,7 @@ function start(context: PageContext, { session }: Click): Reply {
   saveLineup({ entries, head: entries[0], shown: undefined, round: 0, isRedealt: false });
   session.prompted.clear();
   Campaign().set({ initiativepage: context.page.id });
+  makeTokenActions(sender.id);
   announceSeating();
   const offer = button(t("roll20.showNames"), pageLink(context, "names"));
   return [leftOutNotice(context), rows.some(({ id }) => realNameOf(id)) && warning(t("roll20.namesUnknown"), offer)];
@@ -204,6 +235,9 @@ function startAfresh({ sender }: Click): Reply {
 
 export const runningVerbs = {
   menu: verb({}, menu),
+  turn: tokenAction(turnCard),
+  endturn: tokenAction(endTurn),
+  tools: forGm(fightVerb({}, toolsCard)),
   help: verb({}, ({ sender }) => helpCard(sender.isGM)),
   start: forGm(pageVerb({}, (context, _values, click) => start(context, click))),
   names: forGm(pageVerb({}, showNames)),
