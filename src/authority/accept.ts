@@ -52,6 +52,8 @@ export interface Submission extends Origin {
   readonly rolled?: Rolled | undefined;
   /** Set when the command is the charge for a roll that the game system has made already. */
   readonly roll?: { readonly hasCard: boolean } | undefined;
+  /** Whether the command is part of the latest undo step. */
+  readonly joins?: boolean;
 }
 
 /**
@@ -90,7 +92,10 @@ function acceptRuling(
       if (!outcome.ok) return outcome;
       const change = alongsideOrders(ledger, command, outcome, factsOf(submission));
       const noted = { changes: alongside, command, waived, hasCard: submission.roll?.hasCard };
-      return { ok: true, ...saveStep(ledger, submission, { ...change, ...noted }) };
+      return {
+        ok: true,
+        ...saveStep(ledger, submission, { ...change, ...noted, joins: submission.joins ?? change.joins }),
+      };
     },
   };
 }

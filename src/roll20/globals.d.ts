@@ -29,6 +29,7 @@ declare namespace Roll20 {
     campaign: { turnorder: string; initiativepage: string | boolean; playerpageid: string | false; release?: string };
     player: { _displayname: string; _online: boolean; _lastpage: string };
     character: { name: string; controlledby: string };
+    macro: { name: string; action: string; istokenaction: boolean; visibleto: string };
     page: { name: string; width: Amount; height: Amount; snapping_increment: Amount; grid_type: string };
     graphic: Boxed &
       Record<`bar${Bar}_${"value" | "max"}`, Amount> &
@@ -85,6 +86,7 @@ declare function createObj<K extends "path" | "pathv2" | "text">(
   kind: K,
   properties: Partial<Roll20.Properties[K]> & { pageid: string; path?: string },
 ): Roll20.Thing<K> | undefined;
+declare function createObj(kind: "macro", properties: Roll20.Properties["macro"] & { playerid: string }): unknown;
 declare function playerIsGM(playerId: string): boolean;
 declare function randomInteger(sides: number): number;
 declare function sendChat(speaker: string, text: string, callback?: null, options?: { noarchive: boolean }): void;

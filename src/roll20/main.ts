@@ -27,6 +27,7 @@ import { t } from "./text";
 import { arrangementBy, causeIn } from "./tracker/change";
 import { readRows } from "./tracker/entries";
 import { dispatch } from "./verbs/dispatch";
+import { greetOnce } from "./welcome";
 
 /** A drag's path. `lastmove` lists its start and waypoints, but is left from an earlier move if it starts elsewhere. */
 function pathOf(token: Roll20.Graphic, origin: Point): Point[] {
@@ -196,6 +197,7 @@ function listen(): void {
   on("change:campaign:turnorder", handler(onTrackerChange));
   on("change:page", handler(onPageChange));
   on("change:player:_online", handler(onPresence));
+  greetOnce();
   forgetDeletedPages();
   for (const plugin of Object.values(PLUGINS)) plugin.forgetDeleted?.();
   reconcileNow(session);

@@ -16,6 +16,7 @@ import { whisper } from "./chat/whisper";
 import { banner, note, warning } from "./chat/widgets";
 import { milestoneChanges } from "./closing";
 import { currentFight, type Fight } from "./fight";
+import { endAfterAttack } from "./last-attack";
 import { fightViewOf, GM, ownersOnline } from "./people";
 import { pluginOf } from "./plugins";
 import type { Session } from "./session";
@@ -23,6 +24,7 @@ import { write } from "./store";
 import { noteSpots, promptEveryone, warnOfStrays, watchTimer } from "./sync/announcements";
 import { drawBoard, drawForGm } from "./sync/drawing";
 import { hostViewOf, lastSeen, pushStatus, restoreBars, saveSnapshots } from "./sync/host-view";
+import { numberNamesakes, showNumbers } from "./sync/namesakes";
 import { placeTokens } from "./sync/tokens";
 import { t } from "./text";
 import { excludeTurnMarkers, leftOutOn } from "./tracker/entries";
@@ -45,6 +47,20 @@ function commit(save: Save): void {
   postResult(fight, save.entry);
 }
 
+/** An NPC's last attack ends its turn, in the same undo step. */
+function endSpentTurn(sender: Participant, attack: AnyCommand): void {
+  const fight = currentFight();
+  const command = fight && endAfterAttack(fightViewOf(fight, GM), attack);
+  if (!command) return;
+  const accepted = accept(
+    fight.ledger,
+    { id: String(fight.ledger.head.logged), sender, command, joins: true },
+    "block",
+  );
+  const save = accepted.ok ? accepted.complete([]) : accepted;
+  if (save.ok) commit(save);
+}
+
 /** Judges, rolls and saves a command. Returns the problem if it is refused. */
 export function submit(session: Session, fight: Fight, sender: Participant, command: AnyCommand): Problem | undefined {
   const { ledger, setup } = fight;
@@ -58,6 +74,7 @@ export function submit(session: Session, fight: Fight, sender: Participant, comm
   if (!save.ok) return save.error;
   if (command.unit) session.selections.set(sender.isGM ? GM.id : sender.id, command.unit);
   commit(save);
+  endSpentTurn(sender, command);
   if (save.changes.restoration) pullFromHost(session, { countsCasualties: false });
   // Confirm an End turn, since the player gets no other message for it.
   const isQuiet = save.entry.events.every(({ type }) => type === "turnEnded" && !sender.isGM);
@@ -114,6 +131,7 @@ export function pullFromHost(session: Session, { countsCasualties }: Pick<HostVi
   const opened = currentFight();
   if (opened) restoreBars(opened);
   const move = opened && readTracker(session, opened);
+  if (opened) numberNamesakes(opened, opened.battle.units);
   let isMoveFollowed = false;
   for (let taken = 0; taken < MAX_SYNC_STEPS; taken++) {
     const fight = currentFight();
@@ -147,6 +165,7 @@ export function pushToHost(session: Session, origins?: ReadonlyMap<string, Point
   followOrders(session);
   const fight = currentFight();
   noteSpots(session, fight);
+  showNumbers(fight);
   if (!fight) return;
   promptEveryone(session, fight);
   watchTimer(session, fight);

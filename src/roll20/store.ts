@@ -17,6 +17,8 @@ type Section = "game" | "battle";
 
 const EMPTY: Store = { format: FORMAT, game: {}, battle: {} };
 
+export const isFirstRun = (): boolean => state[KEY] === undefined;
+
 export function openStore(): Result<{ value: Store }> {
   const stored = state[KEY] ?? EMPTY;
   return refuseNewer(stored) ?? parseStored(storeSchema, stored, KEY);

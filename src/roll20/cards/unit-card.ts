@@ -14,8 +14,9 @@ import { rangeBetween } from "../../rules";
 import { askText, askToken } from "../chat/links";
 import {
   aside,
+  banner,
   button,
-  caption,
+  captioned,
   card,
   line,
   note,
@@ -44,7 +45,9 @@ import {
 
 /** These have their targets on the card itself. */
 const COMMON_ACTIONS = ["seat", "melee", "missile", "ranged", "closeWith", "attack"];
-const MAX_TARGETS = 4;
+/** A card shows all of up to this many targets. Of more it shows a few, and the rest are picked on the map. */
+const MAX_TARGETS = 20;
+const FEW_TARGETS = 4;
 const MAX_SEATS = 8;
 const MAX_RANGES = 3;
 const NAMES_PER_RANGE = 3;
@@ -111,17 +114,17 @@ function actionRow(fightView: FightView, unit: Unit, action: Action): Content {
   const isCommon = COMMON_ACTIONS.includes(action.key) || action.question !== undefined;
   const isShort = !action.aimed && count <= 2;
   if (action.direct || count === 0 || !(isCommon || isShort)) return undefined;
-  const max = action.key === "seat" || action.question ? MAX_SEATS : MAX_TARGETS;
+  const few = action.key === "seat" || action.question ? MAX_SEATS : FEW_TARGETS;
+  const max = count > MAX_TARGETS ? few : MAX_TARGETS;
   const shown = optionsOf(view, action, fight.setup.enforcement).slice(0, Math.min(count, max));
   const more =
     count > max ? t("roll20.more", { count: count - max }) : action.choices.length > count && t("roll20.others");
-  return [
-    caption(action.question ? t("action.withObject", { action: action.label, object: action.question }) : action.label),
-    line(
-      shown.map((option) => optionButton(fightView, option)),
-      more && button(more, listLink(fightView, unit, action), "quiet"),
-    ),
-  ];
+  return captioned(
+    action.question ? t("action.withObject", { action: action.label, object: action.question }) : action.label,
+    shown.map((option) => optionButton(fightView, option)),
+    more && button(more, listLink(fightView, unit, action), "quiet"),
+    count > max && pickButton(fightView, action),
+  );
 }
 
 function actionButton(fightView: FightView, unit: Unit, action: Action): Html {
@@ -138,6 +141,17 @@ function actionButton(fightView: FightView, unit: Unit, action: Action): Html {
   );
 }
 
+const isSpent = (actions: readonly Action[]): boolean =>
+  actions.every(({ key, enabled }) => !enabled || key === "endTurn");
+
+/** One line in place of a card of dead buttons. Those are a click away, for an override or a request. */
+function spentSlip(fightView: FightView, unit: Unit, endTurn: Action): Html {
+  const { fight, view } = fightView;
+  const ending = actionRow(fightView, unit, endTurn) ?? actionButton(fightView, unit, endTurn);
+  const actions = button(t("roll20.actions"), fightLink(fight, "act", { unit: unit.id }), "quiet");
+  return banner(sideColor(view, unit.side), line(strong(nameOf(view, unit.id)), " ", ending, actions));
+}
+
 function actionSections(fightView: FightView, unit: Unit, actions: readonly Action[]): Content {
   const plugin = pluginOf(fightView.fight.battle);
   const rows: Content[] = [];
@@ -149,13 +163,11 @@ function actionSections(fightView: FightView, unit: Unit, actions: readonly Acti
   }
   const barred = actions.filter(({ enabled }) => !enabled);
   const barredButtons = barred.map((action) => actionButton(fightView, unit, action));
-  const isSpent = actions.every(({ key, enabled }) => !enabled || key === "endTurn");
   return [
     section(rows),
     section(
-      isSpent && note(barred[0]?.reason),
-      line(buttons),
-      barred.length > 0 && line(aside(t("roll20.notNow"), " "), barredButtons),
+      isSpent(actions) && note(barred[0]?.reason),
+      line(buttons, barred.length > 0 && aside(" ", t("roll20.notNow"), " "), barredButtons),
     ),
   ];
 }
@@ -173,7 +185,7 @@ function footer(fightView: FightView, unit: Unit): Html {
   );
 }
 
-/** What a unit's controllers are whispered. With `ifUseful`, nothing while it has no action that works. */
+/** What a unit's controllers are whispered. With `ifUseful`, nothing while no action works, and a line if only End turn does. */
 export function unitCard(
   fightView: FightView,
   unit: Unit,
@@ -181,7 +193,8 @@ export function unitCard(
 ): Html | undefined {
   const { fight, view } = fightView;
   const actions = actionsFor(view, unit, fight.setup.enforcement);
-  if (ifUseful && !actions.some(({ enabled }) => enabled)) return undefined;
+  const usable = actions.find(({ enabled }) => enabled);
+  if (ifUseful && isSpent(actions)) return usable && spentSlip(fightView, unit, usable);
   const isReacting = systemKeepsHp(fight.battle) && !isSeating(view.battle) && !unit.acting && actions.length > 0;
   return card(
     headingOf(fightView, unit),

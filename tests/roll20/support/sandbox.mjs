@@ -78,6 +78,7 @@ export class Sandbox {
           .filter((thing) => Object.entries(rest).every(([name, value]) => thing.get(name) === value))
           .map(({ facade }) => facade),
       createObj: (type, properties) => {
+        if (type === "macro" && this.things.has(properties.playerid)) return this.add(type, properties).facade;
         const drawing = this.campaign.get("release") === "jumpgate" ? "pathv2" : "path";
         if (![drawing, "text"].includes(type)) throw new Error(`A ${type} cannot be made here.`);
         if (!this.things.has(properties._pageid ?? properties.pageid)) throw new Error("The object has no page.");
