@@ -1,4 +1,4 @@
-import { findUnit, idsOf, isPresent, type Battle } from "../engine/battle";
+import { findUnit, idsOf, isPresent, type Battle, type Unit } from "../engine/battle";
 import { rulesOf } from "../rules";
 import type { Command } from "../rules/rule-sets";
 import { firstSnapshot, type HostRow, type HostSnapshot, type LastSeen } from "./host-view";
@@ -9,9 +9,13 @@ export const hasFlight = (battle: Battle): boolean => rulesOf(battle).commands.h
 /** If the host does not report the fact, as when the GM has turned that option off, nothing changes. */
 function follow(battle: Battle, members: readonly Member[], fact: "flies" | "raised"): SyncStep {
   const field = fact === "raised" ? "aloft" : fact;
+  // A module for riding raises a rider's token above its mount's.
+  const isLifted = ({ carrier, reportedCarrier }: Unit): boolean => fact === "raised" && !!carrier && !!reportedCarrier;
   const changed = members.filter(({ now, last }) => now[fact] !== undefined && now[fact] !== !!last[fact]);
   const commands = [true, false].flatMap((value): Command[] => {
-    const units = unitsOf(changed.filter(({ unit, now }) => now[fact] === value && !!unit[field] !== value));
+    const units = unitsOf(
+      changed.filter(({ unit, now }) => now[fact] === value && !!unit[field] !== value && !isLifted(unit)),
+    );
     return units.length > 0 && hasFlight(battle) ? [{ type: "setFlight", units: idsOf(units), [field]: value }] : [];
   });
   return { commands, snapshots: snapshotsOf(changed, (now) => ({ [fact]: now[fact] })) };

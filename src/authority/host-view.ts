@@ -1,5 +1,6 @@
 import { flightOf } from "../engine/flight";
 import type { Row } from "../engine/turn-orders";
+import type { Condition } from "../engine/vocabulary";
 import type { Command } from "../rules/rule-sets";
 import type { Credit } from "./log";
 import type { Participant } from "./permission";
@@ -50,7 +51,16 @@ export interface HostSnapshot {
 }
 
 /** What a user can edit of a unit, in the tracker or on its token. */
-export const FACTS = ["listed", "initiative", "hidden", "defeated", "health", "raised"] as const;
+export const FACTS = [
+  "listed",
+  "initiative",
+  "hidden",
+  "defeated",
+  "health",
+  "raised",
+  "conditions",
+  "carrier",
+] as const;
 export type Fact = (typeof FACTS)[number];
 
 export type Snapshots = ReadonlyMap<string, HostSnapshot>;
@@ -68,6 +78,10 @@ export interface HostRow {
   readonly actor?: string | undefined;
   /** Whether the tracker passes over it while it is down. */
   readonly skippedWhenDown?: boolean;
+  /** All of its statuses. Left out, the host says nothing about them. */
+  readonly conditions?: readonly Condition[] | undefined;
+  /** The unit that it rides, if any. */
+  readonly carrier?: string | null | undefined;
   /** More fields for its unit. Only a row that may be about to join needs them. */
   readonly recruit?: object | undefined;
 }

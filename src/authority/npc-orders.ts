@@ -118,8 +118,10 @@ export function mayOrdersPlay(ledger: Ledger, facts: UnitFacts): boolean {
  * the only evidence is a loss of HP.
  */
 function isDamageApplied(ledger: Ledger, unit: string, facts: UnitFacts): boolean {
-  const { cannotAct, isHurtAtOnce } = facts.armsOf?.(unit) ?? {};
-  if (cannotAct || ledger.battle.hits?.some(({ target }) => target === unit)) return false;
+  const { isHurtAtOnce } = facts.armsOf?.(unit) ?? {};
+  // A mover that the attack has stunned may have to stop, which is for the GM to say.
+  if (findUnit(ledger.battle, unit)?.incapacitated || ledger.battle.hits?.some(({ target }) => target === unit))
+    return false;
   const credited = new Set<number>();
   for (const { number, events, credits = [] } of standingEntriesBackwards(ledger, MAX_ENTRIES_SEARCHED)) {
     for (const { entry } of credits) credited.add(entry);

@@ -20,8 +20,6 @@ export interface Arms {
   readonly routines: readonly (readonly Volley[])[];
   /** Whether the host can have the game system roll these weapons automatically. */
   readonly isRolled: boolean;
-  /** Whether it is asleep, stunned or the like. */
-  readonly cannotAct?: boolean;
   /** Whether the game system applies damage to this unit automatically. */
   readonly isHurtAtOnce?: boolean;
 }
@@ -78,9 +76,7 @@ export function weaponsUsed(battle: Battle, id: string): readonly string[] {
 
 export function intentFor(battle: Battle, id: string, order: NpcOrder, facts: UnitFacts): Intent {
   if (!isBudgeted(battle)) return { ...order, kinds: [] };
-  const [arms, at] = [facts.armsOf?.(id), findUnit(battle, id)?.at];
-  if (arms?.cannotAct && typeof at === "string") return { stance: "hold", at, kinds: [], weapons: [] };
-  const [routines, used] = [routinesOf(battle, order, arms), weaponsUsed(battle, id)];
+  const [routines, used] = [routinesOf(battle, order, facts.armsOf?.(id)), weaponsUsed(battle, id)];
   const kinds = routines.flat().flatMap(({ weapons }) => weapons.map(({ kind }) => kind));
   const ranks = new Map(order.focus ? [] : battle.aimedAt?.map((enemy, index) => [enemy, index + 1]));
   // It keeps to one enemy for the whole of its turn.

@@ -75,8 +75,7 @@ function withSuccessor(battle: Battle, choice: Choice): Choice {
 function withWeapon(choice: Choice, facts: UnitFacts): Choice {
   const { command } = choice;
   if (command.type !== "react") return choice;
-  const { weapons = [], cannotAct } = facts.armsOf?.(command.unit) ?? {};
-  if (cannotAct) return { ...choice, command: { ...command, take: false } };
+  const { weapons = [] } = facts.armsOf?.(command.unit) ?? {};
   const { kind, item } = weapons.find((weapon) => weapon.kind === "melee") ?? weapons[0] ?? {};
   return kind && item ? { ...choice, command: { ...command, kind, item } } : choice;
 }
@@ -132,7 +131,7 @@ export function runOrders(
     if (!outcome.ok) break;
     rolled += next.verdict.dice;
     battle = withAttacksNoted(battle, outcome.battle, outcome.events, facts);
-    if (type === "endTurn" && facts.armsOf?.(unit)?.cannotAct) events.push({ type: "couldNotAct", unit });
+    if (type === "endTurn" && findUnit(battle, unit)?.incapacitated) events.push({ type: "couldNotAct", unit });
     events.push(...outcome.events);
     commands.push(next.command);
   }

@@ -4,6 +4,7 @@ import { MAX_UNITS } from "../engine/schemas";
 import { check } from "../rules";
 import type { Command } from "../rules/rule-sets";
 import { bringBack, followCasualties, followRestoration } from "./follow-casualties";
+import { followCarriers, followConditions } from "./follow-conditions";
 import { followFlying, followHeight, followObjects, followSubstitutions } from "./follow-tokens";
 import { followTracker, isTurnHeld, passOverSkipped, turnOrderCommands } from "./follow-tracker";
 import { systemKeepsHp } from "./health";
@@ -154,6 +155,8 @@ export function reconcile(
     takeRequest(battle, members, host),
     followHiding(members),
     followCasualties(battle, members, host, ledger),
+    followConditions(battle, members, host, ledger),
+    followCarriers(battle, members),
     followFlying(battle, members),
     followHeight(battle, members),
     followTracker(battle, host),
@@ -163,7 +166,7 @@ export function reconcile(
   for (const step of steps) {
     if (step.commands.length === 0 && !step.snapshots?.size && !step.changes && !step.followsTracker) continue;
     const outcome = executeAll(battle, step.commands);
-    if (outcome.ok) return { step, author: authorOfSyncStep(step, lastSeen, host), unfollowed };
+    if (outcome.ok) return { step, author: step.author ?? authorOfSyncStep(step, lastSeen, host), unfollowed };
     unfollowed.push({ problem: outcome.error });
   }
   return { unfollowed };

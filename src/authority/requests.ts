@@ -37,8 +37,12 @@ const askToHide: EditReader = (_battle, { unit, now }) =>
   now.tokenHidden === unit.hidden ? undefined : { type: "setHidden", units: [unit.id], hidden: now.tokenHidden };
 
 /** An unknown author who grounds a unit outside its turn is most likely the GM. */
-const askToFly: EditReader = (battle, { unit, now: { raised } }, author) =>
-  hasFlight(battle) && raised !== undefined && raised !== !!unit.aloft && (author.id || raised || unit.acting)
+const askToFly: EditReader = (battle, { unit, row, now: { raised } }, author) =>
+  hasFlight(battle) &&
+  !row.carrier &&
+  raised !== undefined &&
+  raised !== !!unit.aloft &&
+  (author.id || raised || unit.acting)
     ? { type: "setAloft", unit: unit.id, aloft: raised }
     : undefined;
 

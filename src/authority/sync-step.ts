@@ -38,6 +38,8 @@ export interface SyncStep {
   readonly leavesTracker?: boolean;
   /** Why something done by hand is about to be reversed. The host tells the GM. */
   readonly declined?: readonly Problem[];
+  /** Who made the edit, where the snapshots do not show that. */
+  readonly author?: Participant;
   /** For the host to judge once the step is saved, as it would a click. */
   readonly request?: EditRequest;
 }

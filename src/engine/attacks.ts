@@ -1,6 +1,8 @@
 import * as v from "valibot";
 import { areHostile, findUnits, idsOf, isActive, type Battle, type Draft, type Unit, type UnitOf } from "./battle";
 import {
+  extraEntries,
+  extraMark,
   isInRoutine,
   MAX_BUDGET,
   pay,
@@ -16,11 +18,11 @@ import {
   ATTACK,
   fitnessObjection,
   isSeated,
-  turnObjection,
   type CommandIn,
   type Seated,
   type UnitRule,
 } from "./command";
+import { actingObjection } from "./conditions";
 import { strikeEntries } from "./events";
 import { areAtOneHeight, heightProblem } from "./flight";
 import { firstObjection, invalid, listObjections, refuse, type Objections, type Problem, type Refusal } from "./result";
@@ -88,6 +90,7 @@ const attackEntries = {
   /** The weapon's or spell's name, for the log. */
   item: v.optional(textSchema),
   ...strikeEntries,
+  ...extraEntries,
 };
 
 type Attack = Fields<typeof attackEntries>;
@@ -121,13 +124,22 @@ function possibleTargets<B extends Battle>(battle: B, unit: Unit, kind: Targeted
   return units.filter((target): target is Seated<B> => isSeated(target) && !targetProblem(unit, target, kind));
 }
 
-function attackTiming(battle: Battle, unit: Unit, { reaction }: Attack): Objections {
-  if (!reaction) return turnObjection(battle, unit);
-  return [fitnessObjection(battle, unit), unit.acting ? { code: "reactionOnOwnTurn", unit: unit.id } : undefined];
+/** A unit that is down may still make a reaction that is an extra, such as a dying blow. */
+function attackFitness(battle: BudgetedBattle, unit: Unit, attack: Attack): Objections {
+  const unfit = fitnessObjection(battle, unit);
+  const isDyingBlow = unfit?.code === "unitDown" && attack.reaction && extraMark(battle, attack).extra;
+  return [isDyingBlow ? undefined : unfit, actingObjection(unit)];
 }
 
-function attackPayment(battle: BudgetedBattle, unit: BudgetedUnit, { reaction, free, cost = 1 }: Attack): Payment {
+function attackTiming(battle: BudgetedBattle, unit: Unit, attack: Attack): Objections {
+  const code = attack.reaction ? "reactionOnOwnTurn" : "notItsTurn";
+  return [attackFitness(battle, unit, attack), unit.acting === attack.reaction ? { code, unit: unit.id } : undefined];
+}
+
+function attackPayment(battle: BudgetedBattle, unit: BudgetedUnit, attack: Attack): Payment {
   const { options } = battle;
+  const { reaction, free, cost = 1 } = attack;
+  if (extraMark(battle, attack).extra) return pay(unit, 0, 0);
   if (reaction) return payForReaction(options, unit);
   if (isInRoutine(battle, unit)) return pay(unit, 0, 0);
   return free && options.repeatAttacks ? pay(unit, 0, 0) : payForAttack(options, unit, cost);
@@ -188,9 +200,10 @@ export function attackRules<B extends BudgetedBattle>(
 
     const reach = isAimed(attack) ? reachToTargets(battle, unit, targets, attack) : WITHIN_REACH;
     const cover = coverOf(battle, unit, targets, attack.kind);
+    const mark = extraMark(battle, attack);
     return {
       extreme: reach.extreme,
-      details: { inReach: !firstObjection(reach.objection), ...reach.details, ...cover },
+      details: { inReach: !firstObjection(reach.objection), ...reach.details, ...cover, ...mark },
       objection: [payment.objection, reach.objection],
       apply(draft: Draft<BudgetedBattle>) {
         draft.update(unit.id, { budget: payment.budget });
@@ -198,6 +211,7 @@ export function attackRules<B extends BudgetedBattle>(
         const marks = {
           ...reach.details,
           ...cover,
+          ...mark,
           ...(outcome && { outcome, working }),
           ...(reach.extreme && { extreme: true }),
           ...(reaction && { reaction }),
@@ -220,7 +234,7 @@ export function attackRules<B extends BudgetedBattle>(
       ANSWER,
       attackEntries,
       (battle, unit, attack) => planAttack(battle, unit, attack, pay(unit, 0, 0)),
-      fitnessObjection,
+      attackFitness,
     ),
   };
 }

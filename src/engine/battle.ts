@@ -4,7 +4,7 @@ import { memoize } from "./memoize";
 import { hitSchema, npcOrdersSchema } from "./npc-orders";
 import { invalid, type Result } from "./result";
 import { flagSchema, idSchema, initiativeSchema, listOf, textSchema, wholeNumber, type Fields } from "./schemas";
-import type { Terrain } from "./vocabulary";
+import type { Conditions, Terrain } from "./vocabulary";
 
 export const TURN_ORDERS = ["initiative", "sides", "popcorn", "free"] as const;
 /** The side that objects store, since every unit needs one. No rule reads it. */
@@ -96,12 +96,16 @@ export const battleEntries = {
 
 export type Recruit = Readonly<Fields<typeof recruitEntries>>;
 
-export interface Unit extends Readonly<Fields<typeof unitEntries>> {
+export interface Unit extends Readonly<Fields<typeof unitEntries>>, Readonly<Conditions> {
   /** An altar or a lever, under rules that have such things. It has a place, but no turn and no side. */
   readonly object?: boolean | undefined;
   /** These two are for the rules that have flight. */
   readonly flies?: boolean | undefined;
   readonly aloft?: boolean | undefined;
+  /** The unit that carries it, under the rules that have that. */
+  readonly carrier?: string | undefined;
+  /** The carrier that the host last reported, so that only a change of it is followed. */
+  readonly reportedCarrier?: string | undefined;
 }
 
 /** Plain JSON. Each top-level field and each unit is stored apart, so what changes often must stay small. */
@@ -174,6 +178,15 @@ export const canBeChosen = (unit: Unit): boolean => takesTurns(unit) && (isActiv
 export const areHostile = (a: Unit, b: Unit): boolean => a.side !== b.side && !a.object && !b.object;
 export const idsOf = (units: readonly Unit[]): string[] => units.map((unit) => unit.id);
 
+/** The ids of all that these units carry, and of all that those carry. Each comes after its carrier. */
+export function ridersOf({ units }: Battle, ids: readonly string[]): string[] {
+  const carried = units.filter(({ carrier }) => carrier !== undefined);
+  if (carried.length === 0) return [];
+  const load = new Set(ids);
+  for (const bearer of load) for (const { id, carrier } of carried) if (carrier === bearer) load.add(id);
+  return [...load].slice(ids.length);
+}
+
 /** Sides in order of their best initiative. The gone still count, so a loss never gives a side two phases running. */
 export function sidesOf({ units }: Battle): string[] {
   return [...new Set(units.filter((unit) => !unit.object).map((unit) => unit.side))];
@@ -183,7 +196,12 @@ export function sidesOf({ units }: Battle): string[] {
 export class Draft<B extends Battle = Battle> {
   readonly events: BattleEvent[] = [];
 
-  constructor(public battle: B) {}
+  /** The battle before the command. */
+  readonly start: B;
+
+  constructor(public battle: B) {
+    this.start = battle;
+  }
 
   unit(id: string): UnitOf<B> {
     const unit = findUnit(this.battle, id);

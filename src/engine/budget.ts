@@ -1,9 +1,10 @@
 import * as v from "valibot";
 import { commonOptionEntries, findUnits, idsOf, unusedTurnsSchema, type Battle, type Draft, type Unit } from "./battle";
 import { actionCommand, battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "./command";
+import { actingObjection, conditionCommands } from "./conditions";
 import type { Problem } from "./result";
-import { flagSchema, listOf, placeIdSchema, textSchema, wholeNumber, type Fields } from "./schemas";
-import { unitsField } from "./vocabulary";
+import { flagSchema, idSchema, listOf, placeIdSchema, textSchema, wholeNumber, type Fields } from "./schemas";
+import { conditionEntries, unitsField } from "./vocabulary";
 
 // For the rule sets that leave rolls and damage to the game system.
 
@@ -16,6 +17,8 @@ export const budgetOptionEntries = {
   freeMoves: v.optional(allowanceSchema, 0),
   repeatAttacks: flagSchema,
   reactionCostsAction: flagSchema,
+  /** Whether a command may be marked as an extra, which costs nothing. */
+  extras: v.optional(v.boolean()),
 };
 
 const budgetSchema = v.object({
@@ -32,6 +35,9 @@ const budgetSchema = v.object({
 export const budgetedUnitEntries = {
   budget: budgetSchema,
   unused: unusedTurnsSchema({ budget: v.optional(budgetSchema) }),
+  ...conditionEntries,
+  carrier: v.optional(idSchema),
+  reportedCarrier: v.optional(idSchema),
 };
 
 type BudgetOptions = Fields<typeof budgetOptionEntries>;
@@ -86,6 +92,18 @@ export function pay(
   };
 }
 
+export const extraEntries = { extra: v.optional(v.boolean()) };
+
+/** What a verdict and an event say of an extra. */
+export type ExtraMark = Readonly<Fields<typeof extraEntries>>;
+
+/** Without the option, a command's mark is ignored. */
+export const extraMark = ({ options }: BudgetedBattle, { extra }: ExtraMark): ExtraMark =>
+  extra && options.extras ? { extra } : {};
+
+export const payUnlessExtra = (unit: BudgetedUnit, { extra }: ExtraMark, moves: number, actions: number): Payment =>
+  extra ? pay(unit, 0, 0) : pay(unit, moves, actions);
+
 export function payForAttack(options: BudgetOptions, unit: BudgetedUnit, cost: number): Payment {
   return pay(unit, 0, options.repeatAttacks && unit.budget.attacked ? 0 : cost, true);
 }
@@ -114,6 +132,8 @@ export function payForReaction(options: BudgetOptions, unit: BudgetedUnit): Paym
   };
 }
 
+const otherEntries = { note: v.optional(textSchema), free: flagSchema, ...extraEntries };
+
 const correctionEntries = {
   actions: v.optional(allowanceSchema),
   freeMoves: v.optional(allowanceSchema),
@@ -122,13 +142,17 @@ const correctionEntries = {
 
 /** The commands of the rule sets in which the game system keeps HP and a turn is a budget. */
 export const budgetCommands = {
-  other: actionCommand(OWNER, { note: v.optional(textSchema), free: flagSchema }, (battle, unit, { note, free }) => {
-    const { budget, objection } = pay(unit, 0, free && battle.options.repeatAttacks ? 0 : 1);
+  ...conditionCommands,
+
+  other: actionCommand(OWNER, otherEntries, (battle, unit, { note, free, extra }) => {
+    const mark = extraMark(battle, { extra });
+    const { budget, objection } = payUnlessExtra(unit, mark, 0, free && battle.options.repeatAttacks ? 0 : 1);
     return {
-      objection,
+      details: mark,
+      objection: [actingObjection(unit), objection],
       apply(draft) {
         draft.update(unit.id, { budget });
-        draft.emit({ type: "didOther", unit: unit.id, ...(note && { note }) });
+        draft.emit({ type: "didOther", unit: unit.id, ...(note && { note }), ...mark });
       },
     };
   }),

@@ -14,7 +14,11 @@ import {
 
 const text = v.string();
 const number = v.number();
+const extra = v.optional(v.boolean());
+/** A message that names a hidden carrier is secret, as one about a hidden rider is. */
+const carrier = unit;
 const attackNotes = {
+  extra,
   cover: v.optional(targetsField),
   ...v.entriesFromList(["item", "range"], v.optional(text)),
   ...v.entriesFromList(["extreme", "pointBlank", "reaction"], v.optional(v.boolean())),
@@ -39,13 +43,17 @@ export const commonEvents = [
   events({ units }, ["notable"], "revealed"),
   events({ units }, ["fall", "nowDown"], "fell"),
   events({ units }, ["aftermath", "notable", "nowActive"], "rose"),
-  events({ units }, ["leadUp"], "tookOff", "landed"),
+  events({ units, extra }, ["leadUp"], "tookOff", "landed"),
+  events({ units }, ["routine"], "incapacitated", "canActAgain", "immobilized", "canMoveAgain"),
+  events({ unit, carrier }, [], "mounted", "dismounted"),
+  events({ unit, carrier, to: placeField }, ["leadUp"], "carriedAlong"),
+  events({ unit }, ["notable", "nowGone"], "carriedOff"),
   events({ unit, at: placeField, unsigned: v.optional(v.boolean()) }, ["routine"], "seated"),
   events({ unit, at: placeField, unsigned: v.optional(v.boolean()) }, [], "placed"),
-  events({ unit, to: placeField }, ["move", "leadUp"], "moved"),
+  events({ unit, to: placeField, extra }, ["move", "leadUp"], "moved"),
   events({ unit, side }, [], "changedSide"),
   events({ unit, actions: number, freeMoves: number }, [], "budgetSet"),
-  events({ unit, note: v.optional(text) }, ["leadUp"], "didOther"),
+  events({ unit, note: v.optional(text), extra }, ["leadUp"], "didOther"),
   events(
     { unit, kind: text, targets: targetsField, ...attackNotes, ...strikeEntries },
     ["attack", "systemRoll", "leadUp"],

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { findUnits, idsOf, isActive, type Battle, type Draft, type Unit } from "./battle";
 import { battleCommand, GM_ONLY } from "./command";
+import { movingObjection } from "./conditions";
 import type { Problem } from "./result";
 import type { CommandRule } from "./rule-set";
 import type { Fields } from "./schemas";
@@ -26,8 +27,9 @@ export function heightProblem({ id, aloft }: Unit, canFollow: boolean = false): 
 }
 
 /** Anyone who is aloft can come down. */
-export function flightObjection({ id, flies }: Unit, aloft: boolean): Problem | undefined {
-  return aloft && !flies ? { code: "cannotFly", unit: id } : undefined;
+export function flightObjection(unit: Unit, aloft: boolean): Problem | undefined {
+  if (!aloft) return undefined;
+  return unit.flies ? movingObjection(unit) : { code: "cannotFly", unit: unit.id };
 }
 
 export function sameHeightProblem({ id, aloft = false }: Unit, wanted: boolean): Problem | undefined {
@@ -43,15 +45,17 @@ export function changeHeight<B extends Battle>(
   lift: Lift<B>,
   ids: readonly string[],
   aloft: boolean,
+  mark: { readonly extra?: boolean | undefined } = {},
 ): void {
-  if (ids.length === 0) return;
-  lift(draft, ids, aloft);
-  draft.emit({ type: aloft ? "tookOff" : "landed", units: ids });
+  const units = ids.filter((id) => !areAtOneHeight(draft.unit(id), { aloft }));
+  if (units.length === 0) return;
+  lift(draft, units, aloft);
+  draft.emit({ type: aloft ? "tookOff" : "landed", units, ...mark });
 }
 
-/** Lands the units that are down, and silently clears `aloft` on those that have left. */
+/** Lands the units that are down and not carried, and silently clears `aloft` on those that have left. */
 export function landTheFallen<B extends Battle>(draft: Draft<B>, lift: Lift<B>): void {
-  const fallen = draft.battle.units.filter((unit) => unit.aloft && !isActive(unit));
+  const fallen = draft.battle.units.filter((unit) => unit.aloft && !isActive(unit) && unit.carrier === undefined);
   if (fallen.length === 0) return;
   changeHeight(draft, lift, idsOf(fallen.filter(({ status }) => status === "down")), false);
   lift(draft, idsOf(fallen.filter(({ status }) => status === "gone")), false);
@@ -64,7 +68,7 @@ export function flightCorrection<B extends Battle>(lift: Lift<B>): CommandRule<B
   return battleCommand<B, typeof correctionEntries>(GM_ONLY, correctionEntries, (battle, { units, flies, aloft }) => {
     const found = findUnits(battle, units);
     if (!found.ok) return found;
-    const changing = found.units.filter((unit) => isActive(unit) && !areAtOneHeight(unit, { aloft }));
+    const changing = found.units.filter(isActive);
     return {
       apply(draft) {
         const common: Draft = draft;

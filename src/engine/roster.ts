@@ -6,6 +6,7 @@ import {
   isActive,
   isPresent,
   MAX_FORMER_IDS,
+  ridersOf,
   sidesOf,
   type Battle,
   type Draft,
@@ -68,6 +69,13 @@ export function dismiss<B extends Battle>(draft: Draft<B>, rules: RuleSet<B>, id
   common.updateEach(ids, () => ({ status: "gone", acting: false, preset: null }));
 }
 
+/** As `dismiss`, for units that leave by themselves, and so take along those whom they carry. */
+export function depart<B extends Battle>(draft: Draft<B>, rules: RuleSet<B>, ids: readonly string[]): void {
+  const riders = ridersOf(draft.battle, ids);
+  for (const unit of riders) draft.emit({ type: "carriedOff", unit });
+  dismiss(draft, rules, [...ids, ...riders]);
+}
+
 /** Gives a unit a new id wherever the battle names it. A gone unit that had that id is deleted. */
 function changeId(draft: Draft, rules: RuleSet, from: string, to: string): void {
   const { battle } = draft;
@@ -78,6 +86,7 @@ function changeId(draft: Draft, rules: RuleSet, from: string, to: string): void 
   };
   const units = battle.units.filter(({ id }) => id !== to).map((unit) => (unit.id === from ? renamed(unit) : unit));
   draft.set({ units });
+  draft.updateEach(idsOf(units.filter(({ carrier }) => carrier === from)), () => ({ carrier: to }));
   for (const { id, extraRows } of units)
     if (extraRows) draft.update(id, { extraRows: extraRows.map((row) => ({ ...row, after: swap(row.after) })) });
   if (!turnOrderOf(battle).sharesTurns) draft.set({ turn: { ...battle.turn, current: swap(battle.turn.current) } });
@@ -116,7 +125,7 @@ export const rosterCommands = {
     return {
       apply(draft) {
         draft.emit({ type: "withdrew", side });
-        dismiss(draft, rules, idsOf(battle.units.filter((unit) => unit.side === side && isActive(unit))));
+        depart(draft, rules, idsOf(battle.units.filter((unit) => unit.side === side && isActive(unit))));
       },
     };
   }),

@@ -127,3 +127,21 @@ export const terrainListSchema = listOf(v.object(terrainEntries));
 
 export type Traits = Fields<typeof traitEntries>;
 export type Terrain = Fields<typeof terrainEntries>;
+
+export const MAX_CONDITIONS = 40;
+export const MAX_ICON_LENGTH = 500;
+
+const conditionSchema = v.object({
+  id: idSchema,
+  name: textSchema,
+  icon: v.optional(v.pipe(v.string(), v.maxLength(MAX_ICON_LENGTH))),
+  incapacitates: flag,
+  immobilizes: flag,
+});
+export const conditionsSchema = v.pipe(v.array(conditionSchema), v.maxLength(MAX_CONDITIONS));
+
+/** The rules read only the two flags. `conditions` are the host's statuses, for icons and for naming the cause. */
+export const conditionEntries = { incapacitated: flag, immobile: flag, conditions: v.optional(conditionsSchema) };
+
+export type Condition = v.InferOutput<typeof conditionSchema>;
+export type Conditions = Fields<typeof conditionEntries>;

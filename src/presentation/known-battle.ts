@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { LogEntry } from "../authority/log";
 import { COMMAND_ROLES, MESSAGE_ROLES } from "../authority/messages";
 import { canSee } from "../authority/permission";
-import type { Battle, Unit } from "../engine/battle";
+import { findUnit, type Battle, type Unit } from "../engine/battle";
 import { receivedSchema } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import { turnOrderOf } from "../engine/turn-orders";
@@ -33,7 +33,15 @@ export function knownBattle(view: Perspective): Battle {
   // `extraRows` holds positions among all units, including hidden ones. Without it, extra turns go by initiative.
   const units = battle.units
     .filter((unit) => canSee(viewer, unit))
-    .map((unit) => ({ ...unit, preset: viewer.owns(unit.id) ? unit.preset : null, extraRows: undefined }));
+    .map((unit) => {
+      const carrier = findUnit(battle, unit.carrier ?? unit.id);
+      const known = {
+        preset: viewer.owns(unit.id) ? unit.preset : null,
+        extraRows: undefined,
+        reportedCarrier: undefined,
+      };
+      return { ...unit, ...known, carrier: carrier && canSee(viewer, carrier) ? unit.carrier : undefined };
+    });
   const terrain = battle.terrain
     ?.map((place) => ({ ...place, gmNote: undefined }))
     .filter((place) => Object.values({ ...place, at: undefined, side: undefined }).some(Boolean))

@@ -93,6 +93,7 @@ export function wordProblem(view: Perspective, problem: Problem, isSecret: Secre
   if (isAboutSecret(problem, isSecret)) return view.t("refusal.noSuchTarget");
   const values = wordFields(view, problem, isSecret);
   if (problem.code === "declarationsLocked" && view.viewer.isGM) return view.t("advice.declarationsLocked");
+  if (problem.condition) return view.t(`advice.${problem.code}`, values);
   if (problem.canFollow) return view.t("advice.takeOff", values);
   if (problem.code === "noActionsLeft" && hasFreeMove(findUnit(view.battle, problem.unit ?? "")))
     return view.t("advice.onlyFreeMove", values);
@@ -104,7 +105,8 @@ export function wordEvent(view: Perspective, event: BattleEvent, isSecret: Secre
   if (isAboutSecret(event, isSecret)) return undefined;
   const values = wordFields(view, event, isSecret);
   if (event.unsigned) return view.t(event.type === "corrected" ? "unsigned.corrected" : "unsigned.placed", values);
-  return presenterOf(view.battle).wordEvent?.(view, event, values) ?? view.t(`event.${event.type}`, values);
+  const sentence = presenterOf(view.battle).wordEvent?.(view, event, values) ?? view.t(`event.${event.type}`, values);
+  return event.extra ? view.t("deed.extra", { sentence }) : sentence;
 }
 
 /** As `wordEvent`, but adds the kind of attack that was judged, since the sender can give the item any name. */

@@ -82,7 +82,11 @@ export function suggestion(battle: Battle, unitId: string, intent: Intent): Choi
   const unit = findUnit(battle, unitId);
   if (!unit || !awaitedUnits(battle, rules).includes(unitId)) return undefined;
   const judged = (command: Command): Choice => ({ command, verdict: check(battle, command) });
-  for (const command of rules.tactics(battle, unit, intent, rules)) {
+  const isOwnTurn = !isSeating(battle) && !rules.answerers?.(battle).length;
+  // A rider stays on its mount, and an immobile unit does not even land.
+  const staysPut = isOwnTurn && (unit.immobile || unit.carrier !== undefined);
+  for (const command of isOwnTurn && unit.incapacitated ? [] : rules.tactics(battle, unit, intent, rules)) {
+    if (staysPut && traitsOf(battle, command).movement) continue;
     const choice = judged(command);
     if (choice.verdict.ok) return choice;
   }

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { findUnits, idsOf, isActive, isPresent, isSeating, type Draft } from "../../engine/battle";
 import { battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "../../engine/command";
+import { movingObjection } from "../../engine/conditions";
 import { changeHeight } from "../../engine/flight";
 import { refuse, type Problem } from "../../engine/result";
 import { textSchema, wholeNumber, type Fields } from "../../engine/schemas";
@@ -43,7 +44,7 @@ const rollEntries = {
 };
 
 export const canRun = (unit: GridlessUnit): boolean =>
-  isActive(unit) && !unit.object && unit.at !== null && unit.at !== AWAY;
+  isActive(unit) && !unit.immobile && !unit.object && unit.at !== null && unit.at !== AWAY;
 
 export function winnerOf(pursuers: number, quarry: number): Winner {
   if (pursuers === quarry) return "tie";
@@ -56,7 +57,8 @@ const standingOf = ({ pursuers, quarry, lead }: Chase): Chase => ({ pursuers, qu
 function whyNotRunning(unit: GridlessUnit): Problem {
   if (!isPresent(unit) || unit.at === null) return { code: "unitGone", unit: unit.id };
   if (unit.object) return { code: "onlyAnObject", unit: unit.id };
-  return { code: unit.at === AWAY ? "unitAway" : "downInChase", unit: unit.id };
+  if (unit.at === AWAY) return { code: "unitAway", unit: unit.id };
+  return (isActive(unit) && movingObjection(unit)) || { code: "downInChase", unit: unit.id };
 }
 
 function endChase(draft: Draft<GridlessBattle>, chase: Chase): void {

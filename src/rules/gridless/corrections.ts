@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { findUnit, findUnits, idsOf, isSeating, type Draft } from "../../engine/battle";
+import { carrierCorrection } from "../../engine/carrying";
 import { battleCommand, GM_ONLY, isSeated, unitCommand, type CommandRules } from "../../engine/command";
 import type { BattleEvent } from "../../engine/events";
 import { areAtOneHeight, flightCorrection, heightProblem } from "../../engine/flight";
@@ -17,7 +18,7 @@ import {
   refuseStrayTerrain,
   unknownPlace,
 } from "./places";
-import { gatherAround, lift, meansOf, shift } from "./position";
+import { carriage, gatherAround, lift, meansOf, shift } from "./position";
 import { cheapest, RouteSearch } from "./routes";
 import {
   gridlessMove,
@@ -195,6 +196,8 @@ export const correctionCommands = {
   ),
 
   setFlight: flightCorrection(lift),
+
+  setCarrier: carrierCorrection(carriage),
 
   setDoor: battleCommand(GM_ONLY, doorEntries, ({ board }, { between, open }) => {
     const isDoor = (link: Link): boolean => link.door && joins(link, between);

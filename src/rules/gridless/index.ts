@@ -10,18 +10,21 @@ import {
   type Draft,
 } from "../../engine/battle";
 import { fullBudget, refreshBudgets } from "../../engine/budget";
-import { flightEntries, flightOf, landTheFallen } from "../../engine/flight";
+import { settleRiders } from "../../engine/carrying";
+import { storedConditions } from "../../engine/conditions";
+import { flightEntries, flightOf } from "../../engine/flight";
 import { invalid, parse, refuse } from "../../engine/result";
 import { withIdsSwapped, type RuleSet } from "../../engine/rule-set";
 import { idSchema, listOf, placeIdSchema, wholeNumber } from "../../engine/schemas";
 import { meetHazardsUnderfoot, terrainField } from "../../engine/terrain";
+import { conditionEntries } from "../../engine/vocabulary";
 import { AWAY, boardSchema, boardWithOnly, refuseBadLayout } from "./board";
 import { settleChase } from "./chase";
 import { gridlessAttacks, gridlessCommands, offersTo, type GridlessCommand } from "./commands";
 import { gridlessEvents, gridlessProblems } from "./messages";
 import { settlePendingMove, stillToAnswer } from "./moves";
 import { CENTER, placeTerrainListSchema, refuseStrayTerrain, unknownPlace } from "./places";
-import { lift, shift } from "./position";
+import { carriage, shift } from "./position";
 import { isEngaged, rangeOf } from "./range";
 import { battleSchema, gridlessMove, optionsSchema, speedSchema, type GridlessBattle } from "./state";
 import { gridlessTactics } from "./tactics";
@@ -37,6 +40,7 @@ const setupSchema = v.object({
 const fighterEntries = {
   ...recruitEntries,
   ...flightEntries,
+  ...conditionEntries,
   at: v.nullish(placeIdSchema, null),
   speed: v.optional(speedSchema, 1),
 };
@@ -111,6 +115,7 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
         speed: recruit.speed,
         budget: fullBudget(battle.options),
         ...flightOf(recruit),
+        ...storedConditions(recruit),
         ...(recruit.object && { object: true, side: OBJECT_SIDE }),
       }),
     );
@@ -146,7 +151,7 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
 
   settle(draft) {
     seatParty(draft);
-    landTheFallen(draft, lift);
+    settleRiders(draft, carriage);
     settlePendingMove(draft);
     settleChase(draft);
   },

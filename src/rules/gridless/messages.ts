@@ -15,6 +15,7 @@ const target = unit;
 const to = placeField;
 const text = v.string();
 const number = v.number();
+const extra = v.optional(v.boolean());
 const formulas = v.optional(v.array(text));
 /** Both parties are named, so that a chase after a hidden unit stays hidden too. */
 const parties = { pursuers: units, quarry: units };
@@ -29,11 +30,11 @@ export const layoutEditEntries = {
 export const gridlessEvents = [
   events(layoutEditEntries, ["routine"], "layoutEdited"),
   events({}, [], "boardChanged"),
-  events({ unit, to }, ["leadUp"], "exposed", "turnedTail"),
-  events({ unit, to }, ["move", "leadUp"], "disengaged"),
+  events({ unit, to, extra }, ["leadUp"], "exposed", "turnedTail"),
+  events({ unit, to, extra }, ["move", "leadUp"], "disengaged"),
   events({ unit, target }, ["leadUp"], "letGo"),
   events({ unit, target }, [], "placedClose"),
-  events({ unit, target, to }, ["move", "leadUp"], "closedWith"),
+  events({ unit, target, to, extra }, ["move", "leadUp"], "closedWith"),
   events(
     { unit, target, kind: v.optional(text), item: v.optional(text), ...strikeEntries },
     ["attack", "systemRoll", "leadUp"],

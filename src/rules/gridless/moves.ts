@@ -1,6 +1,7 @@
 import * as v from "valibot";
-import { findUnit, idsOf, isActive, isSeating, type Draft } from "../../engine/battle";
-import { pay, payFromNextTurn } from "../../engine/budget";
+import { findUnit, idsOf, isActive, isSeating, ridersOf, type Draft } from "../../engine/battle";
+import { extraEntries, extraMark, payFromNextTurn, payUnlessExtra, type ExtraMark } from "../../engine/budget";
+import { dismount, finishMove, unaided } from "../../engine/carrying";
 import {
   actionCommand,
   ANSWER,
@@ -11,16 +12,17 @@ import {
   unitCommand,
   type CommandRules,
 } from "../../engine/command";
+import { actingObjection, movingObjection } from "../../engine/conditions";
 import { areAtOneHeight, changeHeight, flightObjection, heightProblem, sameHeightProblem } from "../../engine/flight";
 import { memoize } from "../../engine/memoize";
 import { invalid, refuse, type Objections, type Problem, type Refusal } from "../../engine/result";
 import type { Plan } from "../../engine/rule-set";
 import { placeIdSchema, textSchema } from "../../engine/schemas";
-import { hazardDetails, hazardsAhead, meetHazards } from "../../engine/terrain";
+import { hazardDetails, hazardsAhead } from "../../engine/terrain";
 import { marked, TARGETED_KINDS, targetField } from "../../engine/vocabulary";
 import { AWAY } from "./board";
 import { isTight, unknownPlace, type Edge } from "./places";
-import { gatherAround, lift, routesOf, shift, singleStepsOf } from "./position";
+import { carriage, gatherAround, lift, routesOf, shift, singleStepsOf } from "./position";
 import { areClose, isEngaged, isInPlay, placesHeldAgainst, threatens } from "./range";
 import { directRoute, exposedPlaces, legsOf, movesFor, type Route } from "./routes";
 import {
@@ -39,7 +41,10 @@ function attackersOf(battle: GridlessBattle, unit: GridlessUnit, exposedIn: read
   const inReach = battle.units.filter(
     (other) => other.at !== null && (areClose(battle, unit, other) || exposedIn.includes(other.at)),
   );
-  return idsOf(inReach.filter((other) => threatens(other, unit) && other.budget.owed < battle.options.actions));
+  const able = inReach.filter((other) => threatens(other, unit) && other.budget.owed < battle.options.actions);
+  // A prisoner is not left behind, so it gets no parting attack.
+  const riders = able.length > 0 ? ridersOf(battle, [unit.id]) : [];
+  return idsOf(able).filter((id) => !riders.includes(id));
 }
 
 const closeAttackersOf = memoize((battle: GridlessBattle, unit: GridlessUnit) => attackersOf(battle, unit, []));
@@ -59,7 +64,7 @@ export function stillToAnswer(battle: GridlessBattle): readonly string[] {
   return mover ? provokedBy(battle, mover, move.exposedIn).filter((id) => !move.answered.includes(id)) : [];
 }
 
-type Goal = Pick<GridlessMove, "to" | "closeTo" | "aloft">;
+type Goal = Pick<GridlessMove, "to" | "closeTo" | "aloft" | "extra">;
 type Arrival = Goal & Pick<GridlessMove, "unit" | "legs">;
 
 /**
@@ -75,17 +80,19 @@ function arrive(draft: Draft<GridlessBattle>, move: Arrival): void {
   const { unit, to, closeTo, aloft } = move;
   const target = closeTo === null ? undefined : findUnit(draft.battle, closeTo);
   const entered = placesEntered(draft.unit(unit).at, move);
+  const mark = extraMark(draft.battle, move);
   gridlessMove.set(draft, null);
-  if (aloft !== undefined) {
-    changeHeight(draft, lift, [unit], aloft);
-  } else if (target?.at === to && areAtOneHeight(target, draft.unit(unit))) {
+  if (aloft !== undefined) changeHeight(draft, lift, [unit], aloft, mark);
+  dismount(draft, carriage, unit);
+  if (aloft !== undefined) return finishMove(draft, carriage, unit, entered);
+  if (target?.at === to && areAtOneHeight(target, draft.unit(unit))) {
     gatherAround(draft, [unit], target.id);
-    draft.emit({ type: "closedWith", unit, target: target.id, to });
+    draft.emit({ type: "closedWith", unit, target: target.id, to, ...mark });
   } else {
     shift(draft, [unit], to);
-    draft.emit({ type: "moved", unit, to });
+    draft.emit({ type: "moved", unit, to, ...mark });
   }
-  meetHazards(draft, unit, entered);
+  finishMove(draft, carriage, unit, entered);
 }
 
 export function settlePendingMove(draft: Draft<GridlessBattle>): void {
@@ -141,13 +148,13 @@ const walksOf = memoize(routesOf);
 
 function routeTo(battle: GridlessBattle, unit: SeatedUnit, to: string): Route | undefined {
   if (to === unit.at) return to === AWAY ? undefined : directRoute(to, 1);
-  return walksOf(battle, unit).to(to);
+  return walksOf(battle, unaided(unit)).to(to);
 }
 
 /** Whether the unit is Close to a visible unit that it could step away from without leaving its place. */
 export function canStepAside(battle: GridlessBattle, unit: SeatedUnit): boolean {
   const isCompany = (other: GridlessUnit): boolean =>
-    other.id !== unit.id && !other.hidden && areClose(battle, unit, other);
+    other.id !== unit.id && other.carrier !== unit.id && !other.hidden && areClose(battle, unit, other);
   return !isTight(battle.board, unit.at) && battle.units.some(isCompany);
 }
 
@@ -160,52 +167,61 @@ function planMove(battle: GridlessBattle, unit: SeatedUnit, goal: Goal): Plan<Gr
   const route = found ?? directRoute(to, 1);
   const { steps, barriers } = route;
   const moves = movesFor(route, unit.speed);
-  const { budget, objection } = pay(unit, moves, barriers);
+  const mark = extraMark(battle, goal);
+  const { budget, objection } = payUnlessExtra(unit, mark, moves, barriers);
   const exposedIn = exposedPlaces(route);
   const provokes = provokedBy(battle, unit, exposedIn);
   const unreachable: Problem = unit.at === AWAY ? { code: "unitAway", unit: unit.id } : { code: "noWayThere", to };
   const arrival = (): Arrival => ({ unit: unit.id, ...goal, legs: legsOf(route).map(legOf) });
   const hazards =
-    battle.terrain && hazardsAhead(battle, { ...unit, aloft: aloft ?? unit.aloft }, placesEntered(unit.at, arrival()));
+    battle.terrain &&
+    hazardsAhead(battle, { ...unit, aloft: aloft ?? unaided(unit).aloft }, placesEntered(unit.at, arrival()));
   const actions = unit.budget.actions - budget.actions;
   return {
-    objection: [found ? undefined : unreachable, objection],
-    details: { steps, moves, barriers, actions, provokes, ...hazardDetails(hazards ?? []) },
+    objection: [aloft === undefined ? movingObjection(unit) : undefined, found ? undefined : unreachable, objection],
+    details: { steps, moves, barriers, actions, provokes, ...hazardDetails(hazards ?? []), ...mark },
     apply(draft) {
       const move = arrival();
       draft.update(unit.id, { budget });
       if (provokes.length === 0) return arrive(draft, move);
       gridlessMove.set(draft, { ...move, exposedIn, answered: [], attacked: false });
       const type = exposedIn.length > 0 && !isEngaged(battle, unit) ? "exposed" : "turnedTail";
-      draft.emit({ type, unit: unit.id, to });
+      draft.emit({ type, unit: unit.id, to, ...mark });
     },
   };
 }
 
-function planClosing(battle: GridlessBattle, unit: SeatedUnit, id: string): Plan<GridlessBattle> | Refusal {
+function planClosing(
+  battle: GridlessBattle,
+  unit: SeatedUnit,
+  id: string,
+  mark: ExtraMark,
+): Plan<GridlessBattle> | Refusal {
   const target = findUnit(battle, id);
   if (!target) return invalid("unknownUnit", { id });
   const unseen: Problem = { code: "noSuchTarget" };
   const isUnseen = target.hidden && id !== unit.id;
   if (target.at === null) return refuse(unseen);
   if (areClose(battle, unit, target)) return refuse(isUnseen ? unseen : { code: "alreadyClose", target: id });
-  const plan = planMove(battle, unit, { to: target.at, closeTo: id });
+  const plan = planMove(battle, unit, { to: target.at, closeTo: id, ...mark });
   if (isUnseen) return { ...plan, objection: unseen };
-  if (areAtOneHeight(unit, target)) return plan;
-  return { ...plan, objection: [heightProblem(target, unit.flies), plan.objection] };
+  if (areAtOneHeight(unaided(unit), target)) return plan;
+  return { ...plan, objection: [movingObjection(unit), heightProblem(target, unit.flies), plan.objection] };
 }
 
 function stepObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Problem | undefined {
   if (to === unit.at) return undefined;
-  const ways = singleStepsOf(battle, unit).filter((edge) => edge.to === to);
+  const ways = singleStepsOf(battle, unaided(unit)).filter((edge) => edge.to === to);
   if (ways.length === 0) return { code: "disengageOneStep" };
   return ways.every(({ barrier }) => barrier) ? { code: "disengageOverBarrier" } : undefined;
 }
 
 /** Disengaging is one step out of a melee: over no barrier, and into no other melee. */
 function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Objections {
-  const isHeld = isTight(battle.board, to) && placesHeldAgainst(battle, unit).has(to);
+  const isHeld = isTight(battle.board, to) && placesHeldAgainst(battle, unaided(unit)).has(to);
   return [
+    actingObjection(unit),
+    movingObjection(unit),
     isEngaged(battle, unit) ? undefined : { code: "notEngaged", unit: unit.id },
     stepObjection(battle, unit, to),
     isHeld ? { code: "disengageIntoMelee" } : undefined,
@@ -213,35 +229,39 @@ function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string):
 }
 
 const destination = marked("place", placeIdSchema);
-const moveEntries = { to: v.optional(destination), closeTo: v.optional(targetField) };
+const moveEntries = { to: v.optional(destination), closeTo: v.optional(targetField), ...extraEntries };
 
 export const moveCommands = {
-  move: actionCommand(MOVEMENT, moveEntries, (battle, unit, { to, closeTo }) => {
-    if (to === undefined && closeTo !== undefined) return planClosing(battle, unit, closeTo);
+  move: actionCommand(MOVEMENT, moveEntries, (battle, unit, { to, closeTo, extra }) => {
+    const mark = extraMark(battle, { extra });
+    if (to === undefined && closeTo !== undefined) return planClosing(battle, unit, closeTo, mark);
     if (to === undefined || closeTo !== undefined) return invalid("toOrCloseTo");
     if (to === unit.at && !canStepAside(battle, unit)) return refuse({ code: "alreadyThere", unit: unit.id });
-    return unknownPlace(battle.board, to) ?? planMove(battle, unit, { to, closeTo: null });
+    return unknownPlace(battle.board, to) ?? planMove(battle, unit, { to, closeTo: null, ...mark });
   }),
 
-  setAloft: actionCommand(MOVEMENT, { aloft: v.boolean() }, (battle, unit, { aloft }) => {
+  setAloft: actionCommand(MOVEMENT, { aloft: v.boolean(), ...extraEntries }, (battle, unit, { aloft, extra }) => {
     const needless = sameHeightProblem(unit, aloft);
     if (needless) return refuse(needless);
-    const plan = planMove(battle, unit, { to: unit.at, closeTo: null, aloft });
+    const plan = planMove(battle, unit, { to: unit.at, closeTo: null, aloft, ...extraMark(battle, { extra }) });
     return { ...plan, objection: [flightObjection(unit, aloft), plan.objection] };
   }),
 
-  disengage: actionCommand(MOVEMENT, { to: destination }, (battle, unit, { to }) => {
+  disengage: actionCommand(MOVEMENT, { to: destination, ...extraEntries }, (battle, unit, { to, extra }) => {
+    const mark = extraMark(battle, { extra });
     const entered = to === unit.at ? [] : [to];
     return (
       unknownPlace(battle.board, to) ?? {
-        details: hazardDetails(hazardsAhead(battle, unit, entered)),
-        objection: [retreatObjection(battle, unit, to), pay(unit, 0, 1).objection],
+        details: { ...hazardDetails(hazardsAhead(battle, unaided(unit), entered)), ...mark },
+        objection: [retreatObjection(battle, unit, to), payUnlessExtra(unit, mark, 0, 1).objection],
         apply(draft) {
           // Clearing `attacked` ends the repeated attacks that would otherwise cost nothing.
-          draft.update(unit.id, { budget: { ...unit.budget, actions: 0, freeMoves: 0, attacked: false } });
+          if (!mark.extra)
+            draft.update(unit.id, { budget: { ...unit.budget, actions: 0, freeMoves: 0, attacked: false } });
+          dismount(draft, carriage, unit.id);
           shift(draft, [unit.id], to);
-          draft.emit({ type: "disengaged", unit: unit.id, to });
-          meetHazards(draft, unit.id, entered);
+          draft.emit({ type: "disengaged", unit: unit.id, to, ...mark });
+          finishMove(draft, carriage, unit.id, entered);
         },
       }
     );

@@ -1,7 +1,8 @@
 import type { Draft } from "../../engine/battle";
+import type { Carriage } from "../../engine/carrying";
 import { areAtOneHeight, type Lift } from "../../engine/flight";
 import { isTight, placesOf, type Edge } from "./places";
-import { placesHeldAgainst } from "./range";
+import { placesHeldAgainst, spotOf } from "./range";
 import { RouteSearch, type Traveller } from "./routes";
 import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
 
@@ -36,6 +37,14 @@ export function gatherAround(draft: GridlessDraft, ids: readonly string[], hostI
   }
   for (const id of ids) shift(draft, [id], host.at, areAtOneHeight(draft.unit(id), host) ? huddle : 0);
 }
+
+/** A rider is in its carrier's huddle. */
+export const carriage: Carriage<GridlessBattle> = {
+  lift,
+  canShare: () => true,
+  spotOf: (battle, unit) => `${unit.at} ${spotOf(battle, unit) || `alone ${unit.id}`}`,
+  bring: (draft, id, carrier) => gatherAround(draft, [id], carrier),
+};
 
 // How a unit gets about: on foot or on the wing.
 

@@ -85,7 +85,7 @@ export const reachByRange: ReachRule<GridlessBattle> = (battle, unit, target, { 
 export const isInPlay = (unit: GridlessUnit): boolean => isActive(unit) && !unit.hidden && !unit.object;
 
 export const threatens = (other: GridlessUnit, unit: GridlessUnit): boolean =>
-  areHostile(other, unit) && isInPlay(other);
+  areHostile(other, unit) && isInPlay(other) && !other.incapacitated;
 
 /**
  * A key that units share when they are Close: a tight place's id, or a huddle's number. 0 for a unit that stands alone.
@@ -98,7 +98,7 @@ const crowdsOf = memoize((battle: GridlessBattle) => {
   const crowds = new Map<string | number, Map<string, GridlessUnit[]>>();
   for (const unit of battle.units) {
     const spot = spotOf(battle, unit);
-    if (spot === 0 || !isInPlay(unit)) continue;
+    if (spot === 0 || !isInPlay(unit) || unit.incapacitated) continue;
     const sides = crowds.get(spot) ?? new Map<string, GridlessUnit[]>();
     const side = sides.get(unit.side) ?? [];
     side.push(unit);
@@ -123,7 +123,7 @@ export function* foesOf(battle: GridlessBattle, unit: GridlessUnit): Generator<G
 
 export const isEngaged = (battle: GridlessBattle, unit: GridlessUnit): boolean => !foesOf(battle, unit).next().done;
 
-/** The places in which a unit can see an active hostile at its own height. */
+/** The places in which a unit can see a hostile that threatens it at its own height. */
 export function placesHeldAgainst(battle: GridlessBattle, unit: GridlessUnit): Set<string> {
   const held = new Set<string>();
   for (const other of battle.units)

@@ -53,6 +53,7 @@ const pendingMoveSchema = v.object({
   closeTo: v.nullable(idSchema),
   /** Set when it is a take-off or a landing. */
   aloft: v.optional(v.boolean()),
+  extra: v.optional(v.boolean()),
   /** The links of its route, as they were when it was paid for. */
   legs: v.optional(listOf(legSchema)),
   exposedIn: listOf(placeIdSchema),

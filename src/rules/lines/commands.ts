@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { attackRules, WITHIN_REACH, type ReachRule, type TargetedKind } from "../../engine/attacks";
 import { areHostile, findUnits, idsOf, isPresent, isSeating } from "../../engine/battle";
-import { budgetCommands, pay } from "../../engine/budget";
+import { budgetCommands, extraEntries, extraMark, payUnlessExtra } from "../../engine/budget";
+import { carrierCorrection, dismount, finishMove, unaided, type Carriage } from "../../engine/carrying";
 import {
   actionCommand,
   battleCommand,
@@ -11,10 +12,11 @@ import {
   type CommandRules,
 } from "../../engine/command";
 import { commonCommands } from "../../engine/common-commands";
+import { movingObjection } from "../../engine/conditions";
 import { changeHeight, flightCorrection, flightObjection, sameHeightProblem, type Lift } from "../../engine/flight";
 import { refuse } from "../../engine/result";
-import { dismiss } from "../../engine/roster";
-import { hazardDetails, hazardsAhead, meetHazards, setTerrain } from "../../engine/terrain";
+import { depart } from "../../engine/roster";
+import { hazardDetails, hazardsAhead, setTerrain } from "../../engine/terrain";
 import { marked, unitsField } from "../../engine/vocabulary";
 import { depthOf, LINES, lineSchema, lineTerrainSchema, type Line, type LinesBattle } from "./state";
 
@@ -50,7 +52,15 @@ const reachOnLines: ReachRule<LinesBattle> = (_battle, unit, target, { kind }) =
 
 export const linesAttacks = attackRules(reachOnLines, ({ side, at }) => [`${side} ${at}`]);
 
-export const lift: Lift<LinesBattle> = (draft, ids, aloft) => draft.updateEach(ids, () => ({ aloft }));
+const lift: Lift<LinesBattle> = (draft, ids, aloft) => draft.updateEach(ids, () => ({ aloft }));
+
+/** Nobody stands on the other side's lines, so a unit is only ever carried by one of its own side. */
+export const carriage: Carriage<LinesBattle> = {
+  lift,
+  canShare: (rider, carrier) => rider.side === carrier.side,
+  spotOf: (_battle, { at }) => String(at),
+  bring: (draft, id, carrier) => draft.update(id, { at: draft.unit(carrier).at }),
+};
 
 const surpriseEntries = { units: unitsField, surprised: v.boolean() };
 
@@ -59,51 +69,59 @@ export const linesCommands = {
   ...budgetCommands,
   attack: linesAttacks.attack,
 
-  move: actionCommand(MOVEMENT, { to: marked("place", lineSchema) }, (battle, unit, { to }) => {
+  move: actionCommand(MOVEMENT, { to: marked("place", lineSchema), ...extraEntries }, (battle, unit, { to, extra }) => {
     const distance = Math.abs(depthOf(to) - depthOf(unit.at));
     if (distance === 0) return refuse({ code: "alreadyThere", unit: unit.id });
-    const { budget, objection } = pay(unit, 1, 0);
+    const mark = extraMark(battle, { extra });
+    const { budget, objection } = payUnlessExtra(unit, mark, 1, 0);
     // Only an overridden move can cross the rear line without stopping.
     const entered = distance > 1 ? ["rear", to] : [to];
     return {
-      details: hazardDetails(hazardsAhead(battle, unit, entered)),
-      objection: [objection, distance > 1 ? { code: "oneLineAtATime" } : undefined],
+      details: { ...hazardDetails(hazardsAhead(battle, unaided(unit), entered)), ...mark },
+      objection: [movingObjection(unit), objection, distance > 1 ? { code: "oneLineAtATime" } : undefined],
       apply(draft) {
+        dismount(draft, carriage, unit.id);
         draft.update(unit.id, { at: to, budget });
-        draft.emit({ type: "moved", unit: unit.id, to });
-        meetHazards(draft, unit.id, entered);
+        draft.emit({ type: "moved", unit: unit.id, to, ...mark });
+        finishMove(draft, carriage, unit.id, entered);
       },
     };
   }),
 
-  setAloft: actionCommand(MOVEMENT, { aloft: v.boolean() }, (battle, unit, { aloft }) => {
+  setAloft: actionCommand(MOVEMENT, { aloft: v.boolean(), ...extraEntries }, (battle, unit, { aloft, extra }) => {
     const needless = sameHeightProblem(unit, aloft);
     if (needless) return refuse(needless);
-    const { budget, objection } = pay(unit, 1, 0);
+    const mark = extraMark(battle, { extra });
+    const { budget, objection } = payUnlessExtra(unit, mark, 1, 0);
     return {
-      details: hazardDetails(hazardsAhead(battle, { ...unit, aloft }, [unit.at])),
+      details: { ...hazardDetails(hazardsAhead(battle, { ...unit, aloft }, [unit.at])), ...mark },
       objection: [flightObjection(unit, aloft), objection],
       apply(draft) {
         draft.update(unit.id, { budget });
-        changeHeight(draft, lift, [unit.id], aloft);
-        meetHazards(draft, unit.id, [unit.at]);
+        changeHeight(draft, lift, [unit.id], aloft, mark);
+        dismount(draft, carriage, unit.id);
+        finishMove(draft, carriage, unit.id, [unit.at]);
       },
     };
   }),
 
   setFlight: flightCorrection(lift),
+
+  setCarrier: carrierCorrection(carriage),
   setTerrain: battleCommand(GM_ONLY, lineTerrainSchema.entries, (_battle, entry) => ({
     apply: (draft) => setTerrain(draft, entry),
   })),
 
-  flee: actionCommand(MOVEMENT, {}, (_battle, unit, _fields, rules) => {
-    const { budget, objection } = pay(unit, 1, 0);
+  flee: actionCommand(MOVEMENT, extraEntries, (battle, unit, { extra }, rules) => {
+    const mark = extraMark(battle, { extra });
+    const { budget, objection } = payUnlessExtra(unit, mark, 1, 0);
     return {
-      objection: [unit.at === "far" ? undefined : { code: "fleeNeedsFar" }, objection],
+      details: mark,
+      objection: [movingObjection(unit), unit.at === "far" ? undefined : { code: "fleeNeedsFar" }, objection],
       apply(draft) {
         draft.update(unit.id, { budget });
-        draft.emit({ type: "fled", unit: unit.id });
-        dismiss(draft, rules, [unit.id]);
+        draft.emit({ type: "fled", unit: unit.id, ...mark });
+        depart(draft, rules, [unit.id]);
       },
     };
   }),

@@ -2,12 +2,15 @@ import * as v from "valibot";
 import { attackOffers } from "../../engine/attacks";
 import { areHostile, BEFORE_SEATING, freshUnit, isSeating, recruitEntries } from "../../engine/battle";
 import { fullBudget, refreshBudgets } from "../../engine/budget";
-import { flightEntries, flightOf, flightOffers, landTheFallen } from "../../engine/flight";
+import { settleRiders } from "../../engine/carrying";
+import { storedConditions } from "../../engine/conditions";
+import { flightEntries, flightOf, flightOffers } from "../../engine/flight";
 import { parse } from "../../engine/result";
 import type { RuleSet } from "../../engine/rule-set";
 import { flagSchema, listOf } from "../../engine/schemas";
 import { meetHazardsUnderfoot, terrainField } from "../../engine/terrain";
-import { lift, linesAttacks, linesCommands, type LinesCommand } from "./commands";
+import { conditionEntries } from "../../engine/vocabulary";
+import { carriage, linesAttacks, linesCommands, type LinesCommand } from "./commands";
 import { linesEvents, linesProblems } from "./messages";
 import { slip } from "./slip";
 import {
@@ -34,6 +37,7 @@ const recruitsSchema = listOf(
     at: v.nullish(lineSchema, null),
     surprised: flagSchema,
     ...flightEntries,
+    ...conditionEntries,
   }),
 );
 
@@ -60,7 +64,7 @@ export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
   },
 
   settle(draft) {
-    landTheFallen(draft, lift);
+    settleRiders(draft, carriage);
     slip(draft);
   },
 
@@ -81,6 +85,7 @@ export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
         surprised: recruit.surprised,
         budget: fullBudget(battle.options),
         ...flightOf(recruit),
+        ...storedConditions(recruit),
       }),
     );
     return { ok: true, units };

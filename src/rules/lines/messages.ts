@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { events, problems, sideField, unitField, unitsField, type Declared } from "../../engine/vocabulary";
 
 export const linesEvents = [
-  events({ unit: unitField }, ["notable", "nowGone"], "fled"),
+  events({ unit: unitField, extra: v.optional(v.boolean()) }, ["notable", "nowGone"], "fled"),
   events({ units: unitsField }, [], "surprised", "unsurprised"),
   events({ side: sideField, lines: v.number() }, ["aftermath", "notable"], "slipped"),
 ];

@@ -1,0 +1,97 @@
+import { isActive, isPresent, isSeating, type Battle } from "../engine/battle";
+import { HINDRANCES } from "../engine/conditions";
+import { MAX_TEXT_LENGTH } from "../engine/schemas";
+import { MAX_CONDITIONS, MAX_ICON_LENGTH, type Condition } from "../engine/vocabulary";
+import { check, rulesOf } from "../rules";
+import type { Command, CommandOf } from "../rules/rule-sets";
+import type { HostView } from "./host-view";
+import type { Ledger } from "./ledger";
+import { standingEntriesBackwards } from "./log";
+import type { Member, SyncStep } from "./sync-step";
+
+// What the host last reported of a unit's statuses and carrier is kept on the unit, and not in its snapshot. An undo
+// takes that back too, so the battle then follows the host again. What the GM set by hand holds until the host changes.
+
+const hinders = ({ incapacitates, immobilizes }: Condition): boolean => !!(incapacitates || immobilizes);
+
+/** As many as a unit can store, those that hinder it first. An icon that is too long to store is left out. */
+function storable(conditions: readonly Condition[]): Condition[] {
+  const named = conditions.filter(({ id }) => id);
+  return [...named.filter(hinders), ...named.filter((each) => !hinders(each))]
+    .slice(0, MAX_CONDITIONS)
+    .map(({ id, name, icon, incapacitates, immobilizes }) => ({
+      id: id.slice(0, MAX_TEXT_LENGTH),
+      name: name.slice(0, MAX_TEXT_LENGTH),
+      ...(icon && icon.length <= MAX_ICON_LENGTH && { icon }),
+      ...(incapacitates && { incapacitates }),
+      ...(immobilizes && { immobilizes }),
+    }));
+}
+
+/** A new cause sets a flag, and the end of the last cause clears it. */
+function conditionChange({ unit, row }: Member): CommandOf<"setCondition"> | undefined {
+  if (!row.conditions || !isPresent(unit)) return undefined;
+  const [before, conditions] = [unit.conditions ?? [], storable(row.conditions)];
+  if (JSON.stringify(before) === JSON.stringify(conditions)) return undefined;
+  const flags = HINDRANCES.flatMap(({ flag, cause }): [string, boolean][] => {
+    const [old, causes] = [before.filter((each) => each[cause]), conditions.filter((each) => each[cause])];
+    if (causes.some(({ id }) => !old.some((each) => each.id === id))) return [[flag, true]];
+    return old.length > 0 && causes.length === 0 ? [[flag, false]] : [];
+  });
+  return { type: "setCondition", units: [unit.id], conditions, ...Object.fromEntries(flags) };
+}
+
+const MAX_ENTRIES_SEARCHED = 5;
+
+const hasJustRisen = (ledger: Ledger | undefined, id: string): boolean =>
+  [...(ledger ? standingEntriesBackwards(ledger, MAX_ENTRIES_SEARCHED) : [])].some(({ events }) =>
+    events.some(({ type, units }) => type === "rose" && units.includes(id)),
+  );
+
+/** A player may put any status on. Taking off the one that hinders her unit is a request, as the GM's switch is. */
+export function followConditions(
+  battle: Battle,
+  members: readonly Member[],
+  host: HostView,
+  ledger?: Ledger,
+): SyncStep {
+  if (!rulesOf(battle).commands.has("setCondition")) return { commands: [] };
+  const edits = members.flatMap((member) => {
+    const command = conditionChange(member);
+    return command ? [{ ...member, command, author: host.authorOf?.(member.unit.id, "conditions") }] : [];
+  });
+  const [first] = edits;
+  if (!first?.author?.id || first.author.isGM) {
+    const ofGm = edits.filter(({ author }) => !author?.id || author.isGM);
+    return { commands: ofGm.map(({ command }) => command) };
+  }
+  const { unit, command, author } = first;
+  const { incapacitated, immobile, ...icons } = command;
+  // A status that ends as a fallen unit is healed only follows its HP.
+  const isHealed = !isActive(unit) || hasJustRisen(ledger, unit.id);
+  const isFreed = (unit.incapacitated && incapacitated === false) || (unit.immobile && immobile === false);
+  if (!isFreed || isHealed) return { commands: [command], author };
+  return {
+    commands: [{ ...icons, ...(incapacitated && { incapacitated }), ...(immobile && { immobile }) }],
+    author,
+    request: { unit: unit.id, author, command },
+    declined: [{ code: "conditionHolds", unit: unit.id }],
+  };
+}
+
+/** Once the fight is under way, a rider mounts only when it is in its carrier's place, so that mounting is no free move. */
+export function followCarriers(battle: Battle, members: readonly Member[]): SyncStep {
+  for (const { unit, row } of members) {
+    const { carrier = null } = row;
+    if (carrier === (unit.reportedCarrier ?? null)) continue;
+    const command: Command = {
+      type: "setCarrier",
+      unit: unit.id,
+      carrier,
+      reported: true,
+      override: isSeating(battle),
+    };
+    if (check(battle, command).ok) return { commands: [command] };
+  }
+  return { commands: [] };
+}
