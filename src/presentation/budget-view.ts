@@ -28,6 +28,7 @@ export function budgetOptions(freeMoves: number): OptionField[] {
     { name: "actions", initial: 1, min: 1, max: MAX_BUDGET },
     { name: "freeMoves", initial: freeMoves, min: 0, max: MAX_BUDGET },
     { name: "repeatAttacks", initial: false },
+    { name: "extras", initial: false },
     { name: "reactionCostsAction", initial: false },
   ];
 }
@@ -36,11 +37,14 @@ export function budgetRules(options: Readonly<Record<string, unknown>>): RuleTex
   return [
     { key: "budget.turn", ours: true },
     ...(options.repeatAttacks ? [{ key: "budget.repeatAttacks", ours: true }] : []),
+    ...(options.extras ? [{ key: "budget.extras", ours: true }] : []),
     { key: "budget.reaction" },
     { key: "budget.reactionRegained", ours: true },
     ...(options.reactionCostsAction ? [{ key: "budget.reactionCostsAction" }] : []),
     { key: "budget.targets", ours: true },
     { key: "budget.down" },
+    { key: "budget.conditions", ours: true },
+    { key: "budget.carrying", ours: true },
     { key: "budget.flying", ours: true },
     { key: "budget.terrain", ours: true },
     { key: "budget.hazards", ours: true },

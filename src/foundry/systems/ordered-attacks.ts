@@ -59,7 +59,6 @@ function armsOf(items: ItemButtons, actor: Actor): Arms {
     weapons: weapons.length > 0 ? weapons : weaponsOf(attacks),
     routines,
     isRolled: items.integrations.current.strike !== undefined,
-    cannotAct: system.cannotAct(actor),
     isHurtAtOnce: system.adapter.damageLandsAtOnce === true,
   };
 }
