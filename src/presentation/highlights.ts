@@ -15,6 +15,10 @@ export const isResult = ({ type }: BattleEvent): boolean => RESULTS.has(type);
 
 export const isNotable = ({ type, note }: BattleEvent): boolean => NOTABLE.has(type) || (type === "didOther" && !!note);
 
+/** Whether the report's figures and tallies depend on the event. */
+export const isCounted = ({ type }: BattleEvent): boolean =>
+  [...ATTACKS, ...MOVES, "shelled", "hit", "missed", "damaged", "hpLost"].includes(type);
+
 export interface Attack {
   readonly unit: string;
   /** Whether it hit an enemy. Undefined unless the module rolled it. */

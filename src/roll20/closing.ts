@@ -1,36 +1,124 @@
 import * as v from "valibot";
 import type { Ledger } from "../authority/ledger";
-import { entrySchema, readLog, stepOf, type LogEntry } from "../authority/log";
-import { readOr, type Changes } from "../authority/records";
-import type { BattleEvent } from "../engine/events";
+import type { Participant } from "../authority/permission";
+import { readOr } from "../authority/records";
+import type { Unit } from "../engine/battle";
+import { refuse } from "../engine/result";
 import { ONLOOKER } from "../presentation/perspective";
-import { closingOf } from "../presentation/report";
-import { changesRoster } from "../presentation/report/replay";
-import { closingCard, type Outcome } from "../presentation/report/report";
+import { reportOf } from "../presentation/report";
+import {
+  chartOf,
+  closingCard,
+  columnsOf,
+  outcomeSchema,
+  reportSchema,
+  wordOutcome,
+  type Outcome,
+  type Report,
+} from "../presentation/report/report";
+import { tell, type Action } from "../screens/actions";
+import { button, row, words, type Part } from "../screens/parts";
+import { defineScreen } from "../screens/screen";
+import { opening } from "./cards/controls";
 import { noticeCard } from "./cards/notices";
+import { screenLink } from "./cards/screen-card";
 import { announce } from "./chat/whisper";
+import { button as linkButton, element, markupOf, slip, strong, type Content } from "./chat/widgets";
+import { logForReport } from "./milestones";
+import { pageContextOf, type PageContext } from "./pages";
+import { controllersOf, GM, realNameOf } from "./people";
+import { recordsOn, write } from "./store";
 import { t } from "./text";
 
-// Roll20 keeps only a short log, so the entries that the closing card needs are stored separately, as milestones.
+/** The last fight's report. `shared` is without what was hidden, and `handouts` are the ids of those made of either. */
+const endingSchema = v.object({
+  fight: v.number(),
+  report: reportSchema,
+  shared: reportSchema,
+  outcome: v.optional(outcomeSchema),
+  handouts: v.object({ report: v.optional(v.string()), shared: v.optional(v.string()) }),
+});
 
-const MAX_MILESTONES = 1000;
-const milestonesIn = ({ records }: Ledger): LogEntry[] => readOr(v.array(entrySchema), records, "milestones", []);
+type Ending = v.InferOutput<typeof endingSchema>;
 
-export function milestoneChanges(ledger: Ledger, entry: LogEntry): Changes {
-  const isNeeded = (event: BattleEvent): boolean =>
-    event.entry === undefined
-      ? changesRoster(event) || event.type === "fightStarted" || event.score !== undefined
-      : milestonesIn(ledger).some((each) => stepOf(each) === event.entry);
-  const events = entry.events.filter(isNeeded);
-  const { number, partOf, round, hidden, hiddenSides, formerly } = entry;
-  if (events.length === 0 && !formerly) return {};
-  const milestone = { id: "", by: "", senderName: "", number, partOf, round, events, hidden, hiddenSides, formerly };
-  return { milestones: JSON.stringify([...milestonesIn(ledger), milestone].slice(-MAX_MILESTONES)) };
+const lastEnding = (): Ending | undefined => readOr(endingSchema, recordsOn("game"), "ending", undefined);
+
+function playerOf(unit: Unit): string | undefined {
+  const named = "player" in unit && typeof unit.player === "string" ? unit.player : undefined;
+  const [id = named ?? ""] = controllersOf(getObj("graphic", unit.id));
+  return getObj("player", id)?.get("_displayname") ?? named;
 }
 
+/** Posts the closing card, and keeps the report until the next fight ends. */
 export function announceClosing(ledger: Ledger, outcome?: Outcome): void {
-  const latest = readLog(ledger);
-  const earlier = milestonesIn(ledger).filter(({ number }) => number < (latest[0]?.number ?? Infinity));
-  const view = { battle: ledger.battle, viewer: ONLOOKER, t, isNpc: () => true };
-  announce(noticeCard(closingCard(t, closingOf(view, [...earlier, ...latest]), outcome)));
+  const { battle, records } = ledger;
+  const heading = readOr(v.object({ number: v.number(), page: v.string() }), records, "fight", { number: 0, page: "" });
+  const found = pageContextOf(heading.page);
+  const { page, setup } = found.ok ? found.context : {};
+  const log = logForReport(ledger);
+  const reportFor = (viewer: Participant, scene: string): Report =>
+    reportOf({ battle, viewer, t, sideColors: setup?.sideColors, isNpc: () => true, realNameOf }, log, scene, playerOf);
+  // Only a GM knows the names of pages.
+  const numbered = t("roll20.report.fight", heading);
+  const [report, shared] = [reportFor(GM, String(page?.get("name") ?? numbered)), reportFor(ONLOOKER, numbered)];
+  const ending: Ending = { fight: heading.number, report, shared, outcome, handouts: {} };
+  write("game", { ending: JSON.stringify(ending) });
+  announce(noticeCard(closingCard(t, shared, outcome)));
 }
+
+function reportNotes(report: Report, outcome: Outcome | undefined): Content {
+  const each = (tag: string, items: readonly Content[]): Content => items.map((item) => element(tag, "", item || " "));
+  const list = (heading: string, lines: readonly string[]): Content =>
+    lines.length > 0 && [element("h2", "", heading), element("ul", "", each("li", lines))];
+  const table = (heading: string, head: readonly string[], rows: readonly Content[][]): Content => [
+    element("h2", "", heading),
+    element("table", "", each("tr", [each("th", head), ...rows.map((cells) => each("td", cells))])),
+  ];
+  const columns = columnsOf(t, report);
+  return [
+    element("p", "", strong(wordOutcome(t, outcome)), " ", report.summary),
+    list(t("report.objectives"), report.objectives),
+    list(t("report.casualties"), report.casualties),
+    table(
+      t("report.players"),
+      [t("report.column.name"), t("report.column.units"), ...columns.map(({ label }) => label)],
+      report.players.map((row) => [row.name, row.units, ...columns.map(({ figure }) => String(row[figure]))]),
+    ),
+    table(
+      t("report.strength"),
+      ["", ...report.strength.map(({ side }) => side)],
+      chartOf(t, report).map(({ label, bars }) => [label, ...bars.map(({ count }) => String(count))]),
+    ),
+    report.story.map(({ heading, lines }) => list(heading, lines)),
+  ];
+}
+
+/** A handout that exists is kept, with the GM's edits. */
+function toJournal(ending: Ending, copy: "report" | "shared"): Action {
+  const { title } = ending[copy];
+  const name = copy === "shared" ? t("report.sharedName", { title }) : title;
+  const known = getObj("handout", ending.handouts[copy] ?? "");
+  const handout = known ?? createObj("handout", { name });
+  if (!handout) return refuse({ code: "noHandout" });
+  // Notes that are given to `createObj` are lost.
+  if (!known) handout.set({ notes: markupOf(reportNotes(ending[copy], ending.outcome)) });
+  write("game", { ending: JSON.stringify({ ...ending, handouts: { ...ending.handouts, [copy]: handout.id } }) });
+  const news = t("roll20.report.kept", { name: handout.get("name") });
+  if (copy === "shared" && handout.get("inplayerjournals") !== "all") {
+    handout.set({ inplayerjournals: "all" });
+    announce(slip(news));
+  }
+  return tell(news);
+}
+
+const reportScreen = defineScreen({ name: "report", scope: "world", draft: {}, window: { icon: "book" } }, () => {
+  const ending = lastEnding();
+  if (!ending) return undefined;
+  const keeping = (key: string, copy: "report" | "shared"): Part =>
+    button({ key, label: t(`report.${key}`), stamp: ending.fight, onPress: () => toJournal(ending, copy) });
+  const buttons = row(keeping("keep", "report"), keeping("share", "shared"));
+  return { parts: [words(ending.report.title, "heading"), buttons, words(t("roll20.report.hint"), "note")] };
+});
+
+export const reportButton = (context: PageContext): Content =>
+  lastEnding() && linkButton(opening(t("report.open")), screenLink(context, reportScreen()));

@@ -30,15 +30,24 @@ declare namespace Roll20 {
     player: { _displayname: string; _online: boolean; _lastpage: string };
     character: { name: string; controlledby: string };
     macro: { name: string; action: string; istokenaction: boolean; visibleto: string };
-    page: { name: string; width: Amount; height: Amount; snapping_increment: Amount; grid_type: string };
+    page: {
+      name: string;
+      width: Amount;
+      height: Amount;
+      snapping_increment: Amount;
+      grid_type: string;
+      _zorder: string;
+    };
     graphic: Boxed &
       Record<`bar${Bar}_${"value" | "max"}`, Amount> &
       Record<`showplayers_bar${Bar}` | "showname" | "showplayers_name", boolean> &
       Record<`bar${Bar}_link` | "represents" | "controlledby" | "statusmarkers" | "lastmove", string> & {
         name: Amount;
+        imgsrc: string;
       };
     text: Boxed & { text: string; font_size: number; font_family: string; color: string };
     path: Boxed & Stroked & { _path: string; scaleX: Amount; scaleY: Amount };
+    handout: { name: string; inplayerjournals: string; notes: string };
     pathv2: Placed & Stroked & { x: Amount; y: Amount; shape: string; points: string };
   }
 
@@ -47,6 +56,8 @@ declare namespace Roll20 {
   interface Thing<K extends Kind> {
     readonly id: string;
     get<Name extends keyof Properties[K]>(name: Name): Properties[K][Name];
+    /** A handout's notes can be read only in this way. They are HTML, or may be null if there are none. */
+    get(name: "notes", callback: (notes: unknown) => void): void;
     set(changes: Partial<Properties[K]>): void;
     remove(): void;
   }
@@ -82,7 +93,9 @@ declare function on(event: "ready", handler: () => void): void;
 declare function Campaign(): Roll20.Thing<"campaign">;
 declare function getObj<K extends Roll20.Kind>(kind: K, id: string): Roll20.Thing<K> | undefined;
 declare function findObjs<K extends Roll20.Kind>(match: { _type: K }): Roll20.Thing<K>[];
-declare function createObj<K extends "path" | "pathv2" | "text">(
+declare function toFront(thing: { readonly id: string }): void;
+declare function createObj(kind: "handout", properties: { name: string }): Roll20.Thing<"handout"> | undefined;
+declare function createObj<K extends "path" | "pathv2" | "text" | "graphic">(
   kind: K,
   properties: Partial<Roll20.Properties[K]> & { pageid: string; path?: string },
 ): Roll20.Thing<K> | undefined;

@@ -14,7 +14,7 @@ export interface PageContext {
 }
 
 const PIXELS_PER_UNIT = 70;
-const PAGE_RECORDS = ["setup", "board", "marks", "leftOut", "homes", LAYOUT_RECORDS];
+const PAGE_RECORDS = ["setup", "board", "marks", "leftOut", "homes", "signedUp", LAYOUT_RECORDS];
 
 export function pageContextOf(pageId: string): Result<{ context: PageContext }> {
   const page = getObj("page", pageId);

@@ -29,6 +29,8 @@ export function recordsOn(section: Section): Records {
   return store.ok ? store.value[section] : {};
 }
 
+export const storedLength = (): number => JSON.stringify(state[KEY] ?? EMPTY).length;
+
 /** An empty string deletes its record. A store that cannot be read is left as it is. */
 export function write(section: Section, changes: Changes): void {
   const store = openStore();

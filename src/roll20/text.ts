@@ -28,7 +28,9 @@ const roll20Problems = [
   problems({}, "notUnderstood", "earlierFight", "earlierTurn", "promptGone", "pageGone"),
   problems({}, "selectUnits", "selectTokens", "selectShapes"),
   problems({ value: v.string() }, "notANumber"),
-  problems({ limit: v.number() }, "tooManyAreas"),
+  problems({ limit: v.number() }, "tooManyAreas", "listTooLong"),
+  problems({ value: v.string() }, "rosterFighting", "rosterNeedsToken"),
+  problems({}, "noHandout"),
 ];
 
 type Roll20Problem = Declared<typeof roll20Problems>;

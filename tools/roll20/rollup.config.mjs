@@ -14,7 +14,12 @@ const manifest = {
   previousversions: [],
   description:
     "Runs fights without a measured map, and enforces what is legal from each line, zone or square: the Battle-Grid, " +
-    "Gridless and the Intrepid Ground Grid. Type `!bz` for the menu, or `!bz help`.",
+    "Gridless and the Intrepid Ground Grid.\n\n### Commands\n\n" +
+    "- `!bz` shows the menu, or your turn's card. The rest is buttons.\n" +
+    "- `!bz help` explains.\n" +
+    "- `!bz words` renames ranges and lines.\n" +
+    "- `!bz import TEXT` reads an exported layout.\n\n### Example\n\n" +
+    "Put the tokens in the turn tracker, type `!bz`, and click **Battle-Grid** and **Start the fight**.",
   authors,
   roll20userid: "",
   useroptions: [],
@@ -28,6 +33,8 @@ const manifest = {
         .concat([1, 2, 3].flatMap((n) => [`bar${n}_value`, `bar${n}_max`, `bar${n}_link`, `showplayers_bar${n}`]))
         .map((property) => [`graphic.${property}`, "read,write"]),
     ),
+    graphic: "read,write",
+    handout: "read,write",
     path: "read,write",
     pathv2: "read,write",
     text: "read,write",
@@ -53,7 +60,8 @@ const forRoll20 = {
   name: "roll20",
   async renderChunk(code) {
     const laidOut = await format(code, { parser: "babel", printWidth: 120 });
-    return { code: laidOut.replace(/[\u0080-\uffff]/g, escapeUnit), map: null };
+    // Roll20 joins a game's scripts, and the one before ours may end without a semicolon.
+    return { code: laidOut.replace(/^\(/m, ";(").replace(/[\u0080-\uffff]/g, escapeUnit), map: null };
   },
   generateBundle() {
     this.emitFile({ type: "asset", fileName: "script.json", source: `${JSON.stringify(manifest, null, 2)}\n` });

@@ -136,8 +136,8 @@ export const rosterHost = (client: Client): RosterHost => ({
     return owners.map(({ id }) => id);
   },
   tokenNames: (sceneId) => game.scenes.get(sceneId)?.tokens.map(({ name }) => name) ?? [],
-  async create(sceneId, battle, units) {
-    const scene = game.scenes.get(sceneId);
+  async create({ id }, battle, units) {
+    const scene = game.scenes.get(id);
     if (!scene) return { code: "controlGone" };
     try {
       await importRoster(client, scene, battle, units);

@@ -4,6 +4,7 @@ import type { Opened, Table } from "../../screens/actions";
 import { actionOf, flatten, type Control, type Part, type Parts } from "../../screens/parts";
 import { defineScreen, SCREENS, showScreen, viewIn, type SceneTable } from "../../screens/screen";
 import { askAmong, askNumber, askText, askToken } from "../chat/links";
+import { packDraft } from "../chat/long-drafts";
 import {
   aside,
   button,
@@ -34,11 +35,14 @@ type Posted = {
   readonly opened: Opened;
   readonly pageNumber: number;
   readonly fold?: string;
+  /** In a table, a choice is always a drop-down. */
+  readonly isInTable?: boolean;
 };
 
 const MAX_OPTIONS_LAID_OUT = 6;
 const MAX_NAMES = 12;
 const ROWS_PER_PAGE = 6;
+const PARTS_PER_PAGE = 20;
 const [COLUMNS, ROWS] = [20, 8];
 const TINTS = ["#8fd0ff", "#ffd45e", "#cdb2ff", "#6be3dc", "#f2a9cb", "#f5905b", "#7ee6a2"];
 
@@ -78,7 +82,7 @@ export function tableOf(context: PageContext, viewer: Participant, selected: rea
 /** A button for a screen of the fight carries that fight's number, so that it does nothing to a later one. */
 export function screenLink(context: PageContext, { screen, draft }: Opened, press: object = {}): Html {
   const fight = SCREENS.get(screen)?.scope === "fight" ? fightOn(context.page.id)?.number : undefined;
-  return pageLink(context, "screen", { screen, draft, fight, ...press });
+  return pageLink(context, "screen", { screen, ...packDraft(draft), fight, ...press });
 }
 
 /** Chat cannot place one box on another, so a picture is rows of coloured strips. */
@@ -110,7 +114,7 @@ function picture(areas: readonly Rect[]): Content {
 }
 
 /** A field is a button that shows its value, and asks for the new one. */
-function controlContent({ page, opened, pageNumber, fold }: Posted, control: Control): Content {
+function controlContent({ page, opened, pageNumber, fold, isInTable }: Posted, control: Control): Content {
   const { key, stamp, label, hint } = control;
   const press = (value?: unknown): Html => screenLink(page, opened, { key, stamp, value, pageNumber, fold });
   const asking = (shown: string | number | undefined, question: unknown): Html => {
@@ -149,7 +153,7 @@ function controlContent({ page, opened, pageNumber, fold }: Posted, control: Con
       const chosen = options.find((option) => option.value === value)?.label;
       if (look === "units")
         return value ? toggle(chosen ?? label, press(""), true) : asking(undefined, askToken(label));
-      if (options.length > MAX_OPTIONS_LAID_OUT) return asking(chosen, askAmong(label, options));
+      if (options.length > (isInTable ? 1 : MAX_OPTIONS_LAID_OUT)) return asking(chosen, askAmong(label, options));
       return [caption(label), line(options.map((each) => toggle(each.label, press(each.value), each.value === value)))];
     }
   }
@@ -180,11 +184,15 @@ function rowContent(posted: Posted, parts: readonly Part[]): Content {
   );
 }
 
-function partContent(posted: Posted, part: Part): Content {
+function pageOf<Item>(posted: Posted, items: readonly Item[], length?: number): { shown: Item[]; pager: Content } {
   const linkTo = (pageNumber: number): Html =>
     screenLink(posted.page, posted.opened, { pageNumber, fold: posted.fold });
+  return paged(items, posted.pageNumber, linkTo, length);
+}
+
+function partContent(posted: Posted, part: Part): Content {
   const inSections = <Item>(items: readonly Item[], contentOf: (item: Item) => Content): Content => {
-    const { shown, pager } = paged(items, posted.pageNumber, linkTo, ROWS_PER_PAGE);
+    const { shown, pager } = pageOf(posted, items, ROWS_PER_PAGE);
     return [shown.map((item) => section(contentOf(item))), pager];
   };
   switch (part.kind) {
@@ -194,10 +202,13 @@ function partContent(posted: Posted, part: Part): Content {
         ? line(strong(part.text))
         : (part.look ? note : line)(part.text);
     case "rows":
-      return inSections(part.rows, ({ label, cells }) => [line(strong(label)), screenContent(posted, cells)]);
+      return inSections(part.rows, ({ label, cells }) => [
+        line(strong(label)),
+        screenContent({ ...posted, isInTable: true }, cells),
+      ]);
     case "list": {
       const items = part.groups().flatMap(({ title, items }) => items.map((item) => ({ ...item, title })));
-      const { shown, pager } = paged(items, posted.pageNumber, linkTo, part.pageLength);
+      const { shown, pager } = pageOf(posted, items, part.pageLength);
       const texts = shown.map(({ title, lines, tag, isStruck, ...item }, index) => [
         title && title !== shown[index - 1]?.title && caption(title),
         element(
@@ -228,8 +239,10 @@ function partContent(posted: Posted, part: Part): Content {
   }
 }
 
-export const screenContent = (posted: Posted, parts: Parts): Content =>
-  flatten(parts).map((part) => partContent(posted, part));
+export function screenContent(posted: Posted, parts: Parts): Content {
+  const { shown, pager } = pageOf(posted, flatten(parts), PARTS_PER_PAGE);
+  return [shown.map((part) => partContent(posted, part)), pager];
+}
 
 /** A part of a screen that is chat markup already, such as a button for another verb. */
 export const chatPart = (content: Content): Part => ({

@@ -11,6 +11,7 @@ import { editSetup, libraryButton } from "../../screens/preparing";
 import { setupScreen } from "../../screens/setup";
 import { link } from "../chat/links";
 import { button as linkButton, card, line, note, section, type Content, type Html } from "../chat/widgets";
+import { reportButton } from "../closing";
 import { BARS, chosenBar, fightOn } from "../fight";
 import { outlinesOf } from "../outlines";
 import { pageBounds, type PageContext } from "../pages";
@@ -53,6 +54,7 @@ export function idleMenu(context: PageContext): Html {
       ? section(
           note(t("roll20.howToStart")),
           line(startButton(context), rollButton(context), leaveOutButton(context), setupButton(context)),
+          line(reportButton(context)),
         )
       : section(line(t("roll20.enable")), screenSection(context, GM, enableScreen())),
     section(referenceButtons(enabled ? context.page.id : undefined)),

@@ -1,13 +1,13 @@
 import { refuse, type Problem } from "../../engine/result";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
-import { areasOf } from "../../presentation/gridless/drafting";
+import { addAreas, addLink, areaIn, areasOf } from "../../presentation/gridless/drafting";
 import { freeName, layoutOf, type Area, type Layout } from "../../presentation/gridless/layout";
 import { boundsOf, insideOf } from "../../presentation/polygons";
 import type { BoardFrame } from "../../presentation/presenter";
 import { centreOf, clamp, type Rect } from "../../presentation/shapes";
 import type { Action } from "../../screens/actions";
 import { editLayout } from "../../screens/gridless/layout";
-import { button, row, words } from "../../screens/parts";
+import { button, row, textField, words } from "../../screens/parts";
 import { definePageScreen } from "../cards/screen-card";
 import { outlinesOf, type Outline } from "../outlines";
 import { boardFrameOf, type PageContext } from "../pages";
@@ -64,18 +64,36 @@ function makeAreas(context: PageContext, layout: Layout, outlines: readonly Outl
   return areas.length > MAX_AREAS ? { code: "tooManyAreas", limit: MAX_AREAS } : undefined;
 }
 
+/** Adds a box or card for each name. New zones are linked in a row. */
+function addTyped(layout: Layout, boardFrame: BoardFrame, names: string): Problem | undefined {
+  // Chat's answers are cut at this length.
+  if (names.length >= MAX_TEXT_LENGTH) return { code: "listTooLong", limit: MAX_TEXT_LENGTH };
+  const ids: string[] = [];
+  const newId = (): string => {
+    let number = ids.length + 1;
+    while (areaIn(layout, `typed${number}`) ?? ids.includes(`typed${number}`)) number++;
+    ids.push(`typed${number}`);
+    return `typed${number}`;
+  };
+  addAreas(layout, boardFrame, names, newId);
+  if (layout.method === "zones") ids.forEach((id, index) => addLink(layout, [ids[index - 1] ?? id, id]));
+  return areasOf(layout).length > MAX_AREAS ? { code: "tooManyAreas", limit: MAX_AREAS } : undefined;
+}
+
 definePageScreen("host.layout", (context, { scene }) => {
   const { method } = layoutOf(scene.boardFrame.layout);
-  const onPress = (): Action => {
-    const make = (layout: Layout): Problem | undefined =>
-      makeAreas(context, layout, outlinesOf(context, scene.selected));
+  const attempt = (make: (layout: Layout) => Problem | undefined): Action => {
     const problem = make(layoutOf(scene.boardFrame.layout));
     return problem ? refuse(problem) : editLayout(make);
   };
+  const onPress = (): Action => attempt((layout) => makeAreas(context, layout, outlinesOf(context, scene.selected)));
+  const onChange = (names: string): Action =>
+    names !== "" && attempt((layout) => addTyped(layout, scene.boardFrame, names));
   return (
     method !== "circles" && [
       words(t(`roll20.layout.how.${method}`), "note"),
       row(button({ key: "make", label: t(`roll20.layout.make.${method}`), look: "primary", onPress })),
+      textField({ key: "names", label: t(`roll20.layout.type.${method}`), value: "", onChange }),
     ]
   );
 });

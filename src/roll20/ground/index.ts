@@ -13,7 +13,7 @@ import { pageRecords, writePageRecords } from "../pages";
 import { controllersOf, GM } from "../people";
 import type { RuleSetPlugin } from "../plugin";
 import { t } from "../text";
-import { forgetDeleted, recall, remember } from "./memory";
+import { forgetDeleted, forgetSignUps, recall, remember } from "./memory";
 import { squarePicker } from "./square-picker";
 import { handOverTokens, readBars, readControllers, returnBars, writeBars } from "./tokens";
 
@@ -31,12 +31,16 @@ const declarations = ({ fight, view }: FightView): Content => screenSection(figh
 export const ground: RuleSetPlugin<GroundBattle> = {
   cardStats: ["range", "move", "attack", "defense", "masteries"].map((key) => `ground.figure.${key}`),
   pullFromHost: (fightView) => [...readBars(fightView), ...readControllers(fightView)],
-  release: returnBars,
   forgetDeleted,
+
+  release(fightView) {
+    returnBars(fightView);
+    forgetSignUps(fightView.fight.page.id);
+  },
 
   recruit(context, token, battle) {
     const [player] = controllersOf(token);
-    return { ...recall(context, token, battle), player, approved: !player };
+    return { player, approved: !player, ...recall(context, token, battle) };
   },
 
   pushToHost(fightView) {

@@ -1,6 +1,7 @@
 import * as v from "valibot";
-import { keyFor, readOr, type Changes } from "../../authority/records";
+import { keyFor, readOr, textAt, type Changes } from "../../authority/records";
 import { isPresent } from "../../engine/battle";
+import { memoizeBy } from "../../engine/memoize";
 import { idSchema } from "../../engine/schemas";
 import { declarationOf, hasUnitType } from "../../presentation/ground/layout";
 import { countsAsSchema, hpSchema, type GroundBattle } from "../../rules/ground/state";
@@ -25,7 +26,24 @@ const memorySchema = v.object({
 const ownerOf = (token: Roll20.Graphic): string =>
   (controllersOf(token).length > 0 && token.get("represents")) || token.id;
 
+const signedUpOn = (pageId: string): Record<string, object> =>
+  readOr(v.record(v.string(), v.looseObject({})), recordsOn("game"), keyFor("signedUp", pageId), {});
+
+/** Keeps a roster's units, by their tokens' ids, until the page's next event ends. */
+export function signUp(pageId: string, units: Record<string, object>): void {
+  const living = Object.entries({ ...signedUpOn(pageId), ...units }).filter(([id]) => getObj("graphic", id));
+  write("game", { [keyFor("signedUp", pageId)]: JSON.stringify(Object.fromEntries(living)) });
+}
+
+export const forgetSignUps = (pageId: string): void => write("game", { [keyFor("signedUp", pageId)]: "" });
+
+/** A roster of 300 is read for each of its tokens as the event starts. */
+const parsedSignUps = memoizeBy((pageId: string) => textAt(recordsOn("game"), keyFor("signedUp", pageId)), signedUpOn);
+
 export function recall(context: PageContext, token: Roll20.Graphic, battle: GroundBattle | null): object {
+  const signed = parsedSignUps(context.page.id)[token.id];
+  if (signed && "type" in signed && hasUnitType(battle, context.setup.layouts.ground, String(signed.type)))
+    return signed;
   const memory = readOr(memorySchema, recordsOn("game"), keyFor("declared", ownerOf(token)), null);
   return memory && hasUnitType(battle, context.setup.layouts.ground, memory.type) ? memory : { type: "infantry" };
 }

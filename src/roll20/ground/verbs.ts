@@ -14,6 +14,7 @@ import { spotOf, tokenBoxes, tokenOn } from "../sync/tokens";
 import { t } from "../text";
 import { order } from "../verbs/play";
 import { fightVerb, forGm, unitVerb, type Reply } from "../verbs/verb";
+import { rosterVerb } from "./roster";
 
 /** In milliseconds. Every script in the game shares one thread. */
 const [SLICE, REST] = [40, 10];
@@ -56,6 +57,8 @@ function countOddsFor(session: Session, { fight, view }: FightView): Reply {
 }
 
 export const groundVerbs = {
+  roster: rosterVerb,
+
   odds: forGm(
     fightVerb({ stop: flagSchema }, (fightView, { stop }, { session }) =>
       stop ? void session.odds?.stop() : countOddsFor(session, fightView),

@@ -90,7 +90,7 @@ function createText(pageId: string, shape: TextShape): Part | undefined {
   return made && [digestOf(shape), "text", made.id];
 }
 
-/** Puts a dark plate under labels that are not on a solid fill. Roll20 cannot outline text, and pages are white. */
+/** Puts a dark plate under labels that are not on a solid fill. Only Jumpgate outlines text, and pages are white. */
 function withPlates(shapes: readonly Shape[]): (PathShape | TextShape)[] {
   const solids = shapes.flatMap((shape) =>
     shape.kind === "path" && shape.fill && (shape.fillOpacity ?? 1) > 0.8 ? [boundsOf(shape.points)] : [],
@@ -105,6 +105,18 @@ function withPlates(shapes: readonly Shape[]): (PathShape | TextShape)[] {
     return [polygon(plate, { fill: COLORS.ink, fillOpacity: 0.85 }), shape];
   });
   return [...paths, ...labels];
+}
+
+/** A new object may lie under older ones, and even under the map. `toFront` is slow, so it is called only then. */
+function raise(pageId: string, parts: readonly Part[]): void {
+  const places = new Map(
+    (getObj("page", pageId)?.get("_zorder") ?? "")
+      .split(",")
+      .filter(Boolean)
+      .map((id, place) => [id, place]),
+  );
+  if (parts.every(([, , id], index) => places.get(id) === places.size - parts.length + index)) return;
+  for (const thing of parts.flatMap(([, kind, id]) => getObj(kind, id) ?? [])) toFront(thing);
 }
 
 /** Redraws from the first shape that differs, since later shapes must lie on top. */
@@ -123,6 +135,7 @@ function redraw(pageId: string, group: Group, wanted: readonly Shape[], erased: 
         : createPath(pageId, group === "preview" ? "gmlayer" : "map", shape),
     );
   const parts = [...before.parts.slice(0, kept), ...made.filter((part) => part !== undefined)];
+  raise(pageId, [...parts.slice(kept), ...(group === "board" ? drawnOn(pageId, "marks").parts : [])]);
   write("game", { [keyFor(group, pageId)]: parts.length > 0 || erased ? JSON.stringify({ erased, parts }) : "" });
 }
 

@@ -12,6 +12,7 @@ import "../../screens/terrain";
 import { menuButton, pageHeading } from "../cards/controls";
 import { noticeCard, refusalSlip } from "../cards/notices";
 import { screenContent, screenLink, tableOf } from "../cards/screen-card";
+import { unpackDraft } from "../chat/long-drafts";
 import { announce, whisper } from "../chat/whisper";
 import { button, card, element, line, note, section, slip, strong, warning, type Content } from "../chat/widgets";
 import { fightOn } from "../fight";
@@ -32,6 +33,7 @@ const entries = {
   ...v.entriesFromList(["fight", "stamp", "value"], v.optional(v.unknown())),
   screen: v.string(),
   draft: v.looseObject({}) as v.GenericSchema<object>,
+  kept: v.optional(v.string()),
   key: v.optional(v.string()),
   fold: v.optional(v.string()),
   pageNumber,
@@ -42,8 +44,11 @@ const foldsIn = (parts: Parts): Extract<Part, { kind: "section" }>[] =>
   flatten(parts).flatMap((part) => (part.kind !== "section" ? [] : part.fold ? part : foldsIn(part.parts)));
 
 /** Carries out a press, if there is one, and answers with the screen as it then is. */
-function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, selected, session }: Click): Reply {
-  const { screen, draft, key, stamp, sure } = values;
+function runScreen(page: PageContext, given: Fields<typeof entries>, { sender, selected, session }: Click): Reply {
+  const draft = unpackDraft(given.draft, given.kept);
+  if (!draft) return { code: "controlGone" };
+  const values = { ...given, draft };
+  const { screen, key, stamp, sure } = values;
   const fight = fightOn(page.page.id);
   if (SCREENS.get(screen)?.scope === "fight" && values.fight !== fight?.number) return { code: "earlierFight" };
   const table = (): Table => tableOf(reread(page), sender, selected);
@@ -69,7 +74,7 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
     },
     ask(question) {
       if (sure) return undefined;
-      told.reply = warning(question, button(t("roll20.yes"), screenLink(page, values, { ...values, sure: true })));
+      told.reply = warning(question, button(t("roll20.yes"), screenLink(page, values, { ...given, sure: true })));
       return { code: "cancelled" };
     },
     tell(text, playerId) {
@@ -93,7 +98,9 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
   }
 
   const { next, reply, news, problem } = told;
-  const shown = !reply && next && SCREENS.get(next.screen)?.window && showScreen(table(), next);
+  const hasWindow = next && SCREENS.get(next.screen)?.window;
+  // A part of another card gets one of its own only for its further pages.
+  const shown = !reply && next && (hasWindow || key === undefined) && showScreen(table(), next);
   if (!shown) return reply ?? problem ?? (key ? slip(line(news)) : { code: "controlGone" });
   if ("error" in shown) return shown.error;
   if (fight && shown.marks) drawForGm(page.page.id, shown.marks(tokenBoxes(fight, fightViewOf(fight, sender).view)));
@@ -104,15 +111,18 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
   const back = unfolded && button(t("roll20.back"), screenLink(page, next), "quiet");
   const foot = section(screenContent(posted, shown.foot), back, menuButton());
   // Only a GM knows the names of pages.
-  const title = t(`screen.${next.screen}`);
+  const title = t(hasWindow ? `screen.${next.screen}` : "title");
   const heading = sender.isGM && SCREENS.get(next.screen)?.scope !== "world" ? pageHeading(page, title) : { title };
   return [problem && warning(wordBareProblem(t, problem)), card(heading, body, foot)];
 }
 
+export const screenReply = (page: PageContext, press: Opened, click: Click): Reply =>
+  runScreen(page, v.parse(v.object(entries), press), click);
+
 /** For a command that is typed, and so names no page. */
 function runTyped(click: Click, press: Opened & { key?: string; value?: string }): Reply {
   const found = pageContextOf(pageInView(click.sender.id));
-  return found.ok ? runScreen(found.context, v.parse(v.object(entries), press), click) : found.error;
+  return found.ok ? screenReply(found.context, press, click) : found.error;
 }
 
 export const screenVerbs = {

@@ -297,7 +297,11 @@ const assignScreen = defineGroundScreen(
       }),
     ];
     return {
-      parts: section({ layout: "columns" }, list, column(waiting, fields, whose, preview)),
+      parts: section(
+        { layout: "columns" },
+        list,
+        column(waiting.length > 0 && column(waiting), fields, whose, preview),
+      ),
       foot: button({ key: "save", label: t("ground.form.assign"), look: "primary", onPress: save }),
     };
   },

@@ -14,7 +14,7 @@ import { MAX_ROSTER_BYTES } from "../../rules/ground/roster-table";
 import { STATS, type GroundBattle } from "../../rules/ground/state";
 import { MASTERIES, masteryBonus, typesOf } from "../../rules/ground/stats";
 import type { UnitType } from "../../rules/ground/unit-types";
-import { close, tell, type Opened, type Outcome, type Player } from "../actions";
+import { close, tell, type Opened, type Outcome, type Player, type SceneOnTable } from "../actions";
 import {
   button,
   choice,
@@ -28,7 +28,7 @@ import {
   type Part,
   type Parts,
 } from "../parts";
-import { defineScreen } from "../screen";
+import { defineScreen, type SceneTable } from "../screen";
 import { eventOn } from "./event";
 import { GUEST, NPC, playerOptions } from "./players";
 
@@ -43,11 +43,13 @@ export type Recruit = RosterUnit & { readonly userId?: string };
 
 /** What an import needs of its host. */
 export interface RosterHost {
+  /** Takes the place of the fields for pasting and uploading. */
+  source?(table: SceneTable): Parts;
   /** The ids of the players who own a character of such a name. */
   ownersOf(isWanted: (name: string) => boolean): string[];
   tokenNames(sceneId: string): string[];
   /** Makes the tokens and adds them to the fight: all of them, or none. */
-  create(sceneId: string, battle: GroundBattle, units: readonly Recruit[]): Outcome;
+  create(scene: SceneOnTable, battle: GroundBattle, units: readonly Recruit[]): Outcome;
 }
 
 /** The GM's choice for a column outlasts edits to the rows, but does not pass to another sheet's column. */
@@ -124,14 +126,14 @@ function problemList(t: Translate, { problems }: Roster): Parts {
 }
 
 /** A sign-up sheet, with a preview of the units that it would make. A host that can make tokens defines it. */
-export const defineRosterScreen = (host: RosterHost): (() => Opened) =>
+export const defineRosterScreen = (host: RosterHost): ((draft?: { roster: string }) => Opened) =>
   defineScreen(
     { name: "roster", scope: "scene", draft, window: { icon: "file-import", width: 720 } },
     (table, { roster: text, readings, picks }, { redraft, bind }) => {
       const { t, scene } = table;
       const battle = eventOn(table);
       if (!battle) return undefined;
-      const source = [
+      const source = host.source?.(table) ?? [
         textField({
           ...bind("roster"),
           label: t("ground.form.paste"),
@@ -219,7 +221,7 @@ export const defineRosterScreen = (host: RosterHost): (() => Opened) =>
           look: "primary",
           disabled: count === 0,
           onPress: () => [
-            () => host.create(scene.id, battle, recruits),
+            () => host.create(scene, battle, recruits),
             close,
             tell(t("ground.form.imported", { count })),
           ],

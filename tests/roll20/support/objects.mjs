@@ -7,7 +7,7 @@ const bars = [1, 2, 3].flatMap((bar) => [
   [`showplayers_bar${bar}`, false],
 ]);
 
-const nameplate = { name: "", showname: false, showplayers_name: false };
+const nameplate = { imgsrc: "", name: "", showname: false, showplayers_name: false };
 
 const DEFAULTS = {
   campaign: { turnorder: "", initiativepage: false, playerpageid: false, _release: undefined },
@@ -15,10 +15,11 @@ const DEFAULTS = {
   character: { name: "", controlledby: "" },
   attribute: { _characterid: "", name: "", current: "", max: "" },
   macro: { _playerid: "", name: "", action: "", visibleto: "", istokenaction: false },
-  page: { name: "", width: 25, height: 25, snapping_increment: 1, grid_type: "square" },
+  page: { name: "", width: 25, height: 25, snapping_increment: 1, grid_type: "square", _zorder: "" },
   graphic: { ...boxed, ...Object.fromEntries(bars), ...nameplate, represents: "", statusmarkers: "", lastmove: "" },
   text: { ...boxed, text: "", font_size: 16, font_family: "Arial", color: "rgb(0, 0, 0)" },
   path: { ...boxed, ...stroked, _path: "", scaleX: 1, scaleY: 1 },
+  handout: { name: "", inplayerjournals: "", notes: null },
   pathv2: { _pageid: "", layer: "", rotation: 0, ...stroked, x: 0, y: 0, shape: "", points: "" },
 };
 

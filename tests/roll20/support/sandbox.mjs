@@ -20,6 +20,8 @@ export class Sandbox {
   dice = [];
   /** How many objects the script has made. */
   created = 0;
+  /** What is not known of Roll20: whether a script's writes fire events, and whether new objects lie under older ones. */
+  habits = { echoes: false, stacksUnder: false };
   #handlers;
   #timers;
   #state = {};
@@ -65,26 +67,59 @@ export class Sandbox {
     return [...named("player", "_displayname").map(({ id }) => id), ...controllers];
   }
 
+  /** All that a script can reach of an object. A handout's notes are read by a callback, which is answered later. */
+  #facadeOf(thing) {
+    const { facade } = thing;
+    const get = (name, callback) => {
+      if (name !== "notes") return facade.get(name);
+      if (!callback) throw new Error("Notes can be read only with a callback.");
+      return void this.#timers.add({ callback: () => callback(thing.get(name)), due: this.#now });
+    };
+    const set = (changes) => (this.habits.echoes ? this.change(thing, changes) : thing.set(changes));
+    return { ...facade, get, set };
+  }
+
+  /** A page's objects from the bottom up. */
+  stackOn(page) {
+    return page
+      .get("_zorder")
+      .split(",")
+      .filter((id) => this.things.has(id));
+  }
+
+  #stack({ id }, isOnTop) {
+    const page = this.things.get(this.things.get(id).get("_pageid"));
+    const others = this.stackOn(page).filter((other) => other !== id);
+    page.values._zorder = (isOnTop ? [...others, id] : [id, ...others]).join();
+  }
+
   #globals() {
     return {
       on: (event, handler) => {
         if (!EVENTS.test(event)) throw new Error(`There is no event "${event}".`);
         this.#handlers.push({ event, handler });
       },
-      Campaign: () => this.campaign.facade,
-      getObj: (type, id) => (this.things.get(id)?.get("_type") === type ? this.things.get(id).facade : undefined),
+      Campaign: () => this.#facadeOf(this.campaign),
+      getObj: (type, id) =>
+        this.things.get(id)?.get("_type") === type ? this.#facadeOf(this.things.get(id)) : undefined,
       findObjs: ({ _type, ...rest }) =>
         this.all(_type)
           .filter((thing) => Object.entries(rest).every(([name, value]) => thing.get(name) === value))
-          .map(({ facade }) => facade),
+          .map((thing) => this.#facadeOf(thing)),
       createObj: (type, properties) => {
         if (type === "macro" && this.things.has(properties.playerid)) return this.add(type, properties).facade;
         const drawing = this.campaign.get("release") === "jumpgate" ? "pathv2" : "path";
-        if (![drawing, "text"].includes(type)) throw new Error(`A ${type} cannot be made here.`);
+        if (type === "handout") return this.#facadeOf(this.add(type, { ...properties, notes: "null" }));
+        // A picture must be a thumbnail from a user's library.
+        if (type === "graphic" && !/d20\.io\/images\/.*\/thumb\.\w+\?\d+$/.test(properties.imgsrc)) return undefined;
+        if (![drawing, "text", "graphic"].includes(type)) throw new Error(`A ${type} cannot be made here.`);
         if (!this.things.has(properties._pageid ?? properties.pageid)) throw new Error("The object has no page.");
         this.created++;
-        return this.add(type, properties).facade;
+        const thing = this.add(type, properties);
+        this.#stack(thing, !this.habits.stacksUnder);
+        return this.#facadeOf(thing);
       },
+      toFront: (thing) => this.#stack(thing, true),
       playerIsGM: (id) => this.gms.has(id),
       randomInteger: (sides) => {
         if (sides !== 20 || this.dice.length === 0) throw new Error(`The test did not expect a d${sides}.`);
