@@ -124,6 +124,13 @@ export function logChanges(ledger: Ledger, { id, by, ...rest }: LogEntry): Chang
   return { [keyOf(ledger, rest.number)]: JSON.stringify({ id, by, ...rest }) };
 }
 
+/** The changes that delete the entries before that number. */
+export function discardLogBefore(ledger: Ledger, end: number): Changes {
+  const changes: Changes = {};
+  for (let number = oldestKept(ledger); number < end; number++) changes[keyOf(ledger, number)] = "";
+  return changes;
+}
+
 const storedEntry = (ledger: Ledger, number: number): LogEntry | undefined =>
   number < oldestKept(ledger) ? undefined : readOr(entrySchema, ledger.records, keyOf(ledger, number), undefined);
 

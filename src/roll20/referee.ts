@@ -14,12 +14,13 @@ import { postResult, refusalSlip } from "./cards/notices";
 import { rosterNotice } from "./cards/roster-cards";
 import { whisper } from "./chat/whisper";
 import { banner, note, warning } from "./chat/widgets";
-import { milestoneChanges } from "./closing";
 import { currentFight, type Fight } from "./fight";
 import { endAfterAttack } from "./last-attack";
+import { milestoneChanges } from "./milestones";
 import { fightViewOf, GM, ownersOnline } from "./people";
 import { pluginOf } from "./plugins";
 import type { Session } from "./session";
+import { keepWithinLimit } from "./state-limit";
 import { write } from "./store";
 import { noteSpots, promptEveryone, warnOfStrays, watchTimer } from "./sync/announcements";
 import { drawBoard, drawForGm } from "./sync/drawing";
@@ -43,6 +44,7 @@ function commit(save: Save): void {
   const fight = currentFight();
   if (!fight) return;
   write("battle", milestoneChanges(fight.ledger, save.entry));
+  keepWithinLimit();
   drawForGm(fight.page.id, []);
   postResult(fight, save.entry);
 }

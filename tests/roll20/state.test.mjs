@@ -11,7 +11,7 @@ const readJson = (path) => JSON.parse(readFileSync(new URL(path, import.meta.url
 describe("the built script", () => {
   test("is ES2020 that names no global beyond the language's and Roll20's", () => {
     const host =
-      "state on Campaign getObj findObjs createObj playerIsGM randomInteger sendChat log setTimeout clearTimeout";
+      "state on Campaign getObj findObjs createObj toFront playerIsGM randomInteger sendChat log setTimeout clearTimeout";
     const globals = Object.fromEntries(host.split(" ").map((name) => [name, "readonly"]));
     const config = {
       languageOptions: { ecmaVersion: 2020, sourceType: "script", globals },
@@ -29,7 +29,7 @@ describe("the built script", () => {
   });
 
   test("adds nothing to the context that all scripts share", () => {
-    expect(onTheLines().globalNames).toHaveLength(12);
+    expect(onTheLines().globalNames).toHaveLength(13);
   });
 
   test("has a script.json of the same version, which names its conflicts", () => {
@@ -84,7 +84,11 @@ describe("state", () => {
     game.restart();
     expect(game.state).toEqual({
       Other: { kept: true },
-      BattleZones: { format: FORMAT, game: { fights: "1", greeted: "true", tokenActions: "true" }, battle: {} },
+      BattleZones: {
+        format: FORMAT,
+        game: { fights: "1", greeted: "true", tokenActions: "true", ending: expect.any(String) },
+        battle: {},
+      },
     });
   });
 

@@ -32,7 +32,7 @@ import {
   type Content,
   type Html,
 } from "../chat/widgets";
-import { announceClosing } from "../closing";
+import { announceClosing, reportButton } from "../closing";
 import { chosenBar, currentFight, fightOn, fightOnPage, openFight, type FightView } from "../fight";
 import { boardFrameOf, pageContextOf, pageInView, writePageRecords, type PageContext } from "../pages";
 import { fightViewOf, mapTokenOn, realNameOf } from "../people";
@@ -195,7 +195,8 @@ function end(fightView: FightView, putBack: boolean, outcome: Outcome | undefine
   discardBattle();
   drawBoard(fight.page.id);
   announceClosing(fight.ledger, outcome);
-  return putBack ? putTokensBack(fight) : putBackOffer(fight);
+  if (putBack) putTokensBack(fight);
+  return [putBackOffer(fight), slip(line(reportButton(fight)))];
 }
 
 /** For a table that has no initiative of its own: a row for each selected token that has none, on a plain d20. */
