@@ -14,10 +14,11 @@ import { whisper } from "./chat/whisper";
 import { currentFight, fightOn, fightOnPage, type Fight } from "./fight";
 import { after, guarded, unlessEcho, type Handler } from "./guarded";
 import { boardFrameOf, forgetDeletedPages, writePageRecords } from "./pages";
-import { fightViewOf, GM, ownersOnline } from "./people";
+import { fightViewOf, GM, ownersOnline, participantOf } from "./people";
 import { PLUGINS } from "./plugins";
 import { pullFromHost, pushToHost, submit } from "./referee";
 import { newSession, type Session } from "./session";
+import { unpaidRoll } from "./sheets/rolls";
 import { write } from "./store";
 import { placeCommand } from "./sync/announcements";
 import { drawBoard } from "./sync/drawing";
@@ -121,8 +122,26 @@ function followBattle(): void {
   if (changes) writePageRecords(fight, changes);
 }
 
+/** Charges an attack that was rolled on a sheet. It is too late to refuse it, so its card notes any rule that it broke. */
+function onRoll(session: Session, message: Roll20.Message): void {
+  const player = (message.rolltemplate || message.type === "advancedroll") && getObj("player", message.playerid);
+  if (!player || !currentFight()) return;
+  pullFromHost(session, { countsCasualties: session.casualtyTimer === undefined });
+  const fight = currentFight();
+  const sender = participantOf(player, fight);
+  const roll = fight && unpaidRoll(session, fight, sender, message);
+  if (roll) {
+    const { command, verdict, charged } = roll;
+    // The sheet's card tells of the attack, but not that it took a reaction.
+    const made = { isRolled: true, roll: { hasCard: !("reaction" in command) } };
+    const problem = charged ? submit(session, fight, sender, command, made) : !verdict.ok && verdict.error;
+    if (problem) whisper(sender, refusalSlip(fightViewOf(fight, sender), problem));
+  }
+  reconcileNow(session);
+}
+
 function onChat(session: Session, message: Roll20.Message): void {
-  if (message.type !== "api") return;
+  if (message.type !== "api") return onRoll(session, message);
   if (!isForUs(message.content)) {
     // Another script's command may change tokens or the tracker, and scripts' changes fire no event.
     session.trackerCause = causeIn(message.content) ?? session.trackerCause;

@@ -1,8 +1,10 @@
+import type { UnitFacts } from "../authority/order-routines";
 import type { Participant } from "../authority/permission";
 import { findUnit } from "../engine/battle";
 import type { MapToken } from "../presentation/gridless/tokens";
 import type { Fight, FightView } from "./fight";
 import type { PageContext } from "./pages";
+import { armsOf } from "./sheets/characters";
 import { isHidden, nameOfToken, spotOf, tokenOn } from "./sync/tokens";
 import { t } from "./text";
 
@@ -64,5 +66,6 @@ export function realNameOf(unitId: string): string | undefined {
 export function fightViewOf(fight: Fight, viewer: Participant): FightView {
   const { battle, setup } = fight;
   const { sideColors } = setup;
-  return { fight, view: { battle, viewer, t, sideColors, isNpc: (unitId) => isNpc(fight, unitId), realNameOf } };
+  const facts: UnitFacts = { isNpc: (id) => isNpc(fight, id), armsOf: (id) => armsOf(fight, id) };
+  return { fight, view: { battle, viewer, t, sideColors, realNameOf, ...facts } };
 }

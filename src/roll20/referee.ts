@@ -1,6 +1,7 @@
-import { accept } from "../authority/accept";
-import type { HostView, TrackerMove } from "../authority/host-view";
-import { dueAction } from "../authority/npc-orders";
+import { accept, type Submission } from "../authority/accept";
+import type { Counting, TrackerMove } from "../authority/host-view";
+import type { LogEntry } from "../authority/log";
+import { dueAction, hitChanges } from "../authority/npc-orders";
 import type { Participant } from "../authority/permission";
 import { MAX_SYNC_STEPS, reconcile, type SyncStep, type Unfollowed } from "../authority/reconcile";
 import { followHost, type Save } from "../authority/saves";
@@ -8,18 +9,25 @@ import { isLogged, type EditRequest } from "../authority/sync-step";
 import type { Problem } from "../engine/result";
 import { nameOf, ONLOOKER } from "../presentation/perspective";
 import { COLORS, type Point } from "../presentation/shapes";
+import { wordHit } from "../presentation/status-view";
 import { wordProblem } from "../presentation/wording";
+import { traitsOf } from "../rules";
 import type { AnyCommand } from "../rules/rule-sets";
+import { thenRoll } from "./cards/controls";
 import { postResult, refusalSlip } from "./cards/notices";
 import { rosterNotice } from "./cards/roster-cards";
 import { whisper } from "./chat/whisper";
-import { banner, note, warning } from "./chat/widgets";
+import { banner, button, note, slip, warning } from "./chat/widgets";
 import { currentFight, type Fight } from "./fight";
+import { after } from "./guarded";
 import { endAfterAttack } from "./last-attack";
 import { milestoneChanges } from "./milestones";
 import { fightViewOf, GM, ownersOnline } from "./people";
 import { pluginOf } from "./plugins";
 import type { Session } from "./session";
+import { rollLine } from "./sheets/characters";
+import { expectRoll } from "./sheets/rolls";
+import { D20, dealDamage, strike } from "./sheets/strikes";
 import { keepWithinLimit } from "./state-limit";
 import { write } from "./store";
 import { noteSpots, promptEveryone, warnOfStrays, watchTimer } from "./sync/announcements";
@@ -34,7 +42,9 @@ import { showTurn } from "./tracker/lineup";
 
 // The sandbox runs one handler at a time, so there is no queue: pull, judge, roll, save, and then push.
 
-export const D20 = 20;
+export { D20 };
+/** Roll20 stops a script that runs for long, so further orders are played after a pause. */
+const MAX_ORDERS_AT_ONCE = 80;
 const MAX_WARNINGS = 3;
 const ORDERS: Participant = { ...GM, name: t("orders.open") };
 const TRACKER: Participant = { ...ONLOOKER, name: t("log.tracker") };
@@ -63,12 +73,33 @@ function endSpentTurn(sender: Participant, attack: AnyCommand): void {
   if (save.ok) commit(save);
 }
 
+/** An attack that was charged with no roll, as after the GM allowed it, gets a button for that roll. */
+function awaitRoll(session: Session, fight: Fight, { command }: LogEntry): void {
+  if (!command?.unit || !traitsOf(fight.battle, command).isAttack || command.take === false) return;
+  expectRoll(session, fight, command.unit, false);
+  const roll = rollLine(fight, command.unit, command.item);
+  if (!roll) return;
+  const offer = slip(
+    button(t("roll20.sheets.roll", { item: command.item }), thenRoll({ markup: "!" }, roll), "primary"),
+  );
+  whisper(ownersOnline(fight, command.unit)[0] ?? GM, offer);
+}
+
+/** `isRolled` says that the sheet has rolled the command, or is about to. */
+type Rolls = Pick<Submission, "roll" | "rolled"> & { readonly isRolled?: boolean };
+
 /** Judges, rolls and saves a command. Returns the problem if it is refused. */
-export function submit(session: Session, fight: Fight, sender: Participant, command: AnyCommand): Problem | undefined {
+export function submit(
+  session: Session,
+  fight: Fight,
+  sender: Participant,
+  command: AnyCommand,
+  { isRolled, ...rolls }: Rolls = {},
+): Problem | undefined {
   const { ledger, setup } = fight;
   const accepted = accept(
     ledger,
-    { id: String(ledger.head.logged), sender, command, now: Date.now(), facts: fightViewOf(fight, GM).view },
+    { id: String(ledger.head.logged), sender, command, now: Date.now(), facts: fightViewOf(fight, GM).view, ...rolls },
     setup.enforcement,
   );
   if (!accepted.ok) return accepted.error;
@@ -76,6 +107,7 @@ export function submit(session: Session, fight: Fight, sender: Participant, comm
   if (!save.ok) return save.error;
   if (command.unit) session.selections.set(sender.isGM ? GM.id : sender.id, command.unit);
   commit(save);
+  if (!isRolled) awaitRoll(session, fight, save.entry);
   endSpentTurn(sender, command);
   if (save.changes.restoration) pullFromHost(session, { countsCasualties: false });
   // Confirm an End turn, since the player gets no other message for it.
@@ -129,7 +161,7 @@ function readTracker(session: Session, fight: Fight): TrackerMove | undefined {
 }
 
 /** Brings the battle in step with the tracker and the tokens. */
-export function pullFromHost(session: Session, { countsCasualties }: Pick<HostView, "countsCasualties">): void {
+export function pullFromHost(session: Session, { countsCasualties, credits }: Counting): void {
   const opened = currentFight();
   if (opened) restoreBars(opened);
   const move = opened && readTracker(session, opened);
@@ -139,7 +171,12 @@ export function pullFromHost(session: Session, { countsCasualties }: Pick<HostVi
     const fight = currentFight();
     if (!fight) return;
     const host = hostViewOf(fight, countsCasualties, isMoveFollowed ? undefined : (move ?? moveAfterFinishing(fight)));
-    const { step, unfollowed } = reconcile(fight.battle, (id) => lastSeen(fight, id), host, fight.ledger);
+    const { step, unfollowed } = reconcile(
+      fight.battle,
+      (id) => lastSeen(fight, id),
+      { ...host, credits },
+      fight.ledger,
+    );
     if (!step) return warnOf(session, fight, unfollowed);
     saveStep(fight, step);
     if (step.request) judgeRequest(session, step.request);
@@ -147,22 +184,46 @@ export function pullFromHost(session: Session, { countsCasualties }: Pick<HostVi
   }
 }
 
+/** Deals the damage of the hits that wait for no Apply, each as the result of its own attack. */
+function landHits(session: Session): void {
+  for (const hit of currentFight()?.battle.hits?.filter(({ waits }) => !waits) ?? []) {
+    const fight = currentFight();
+    if (fight && !dealDamage(fight, hit))
+      whisper(
+        GM,
+        warning(t("roll20.sheets.notDealt", { hit: wordHit(fightViewOf(fight, GM).view, hit), working: hit.working })),
+      );
+    pullFromHost(session, { countsCasualties: true, credits: [{ unit: hit.target, by: hit.unit, entry: hit.entry }] });
+    const { ledger } = currentFight() ?? {};
+    if (ledger) write("battle", hitChanges(ledger, hit.entry));
+  }
+}
+
 /** Carries out orders. It reconciles after each, since the next unit may be skipped or be under orders too. */
 function followOrders(session: Session): void {
-  for (let taken = 0; taken < MAX_SYNC_STEPS && session.casualtyTimer === undefined; taken++) {
-    const fight = currentFight();
-    const deed = fight && dueAction(fight.ledger, fightViewOf(fight, GM).view);
-    if (!deed || submit(session, fight, ORDERS, deed.sent)) return;
+  for (let taken = 0; taken < MAX_ORDERS_AT_ONCE; taken++) {
+    const fight = session.casualtyTimer === undefined && currentFight();
+    if (!fight) return;
+    const fightView = fightViewOf(fight, GM);
+    const deed = dueAction(fight.ledger, fightView.view);
+    const rolled = deed?.by === "strike" ? strike(fightView, deed) : undefined;
+    if (!deed || submit(session, fight, ORDERS, deed.sent, { rolled })) return;
+    landHits(session);
     showOnTable();
     pullFromHost(session, { countsCasualties: true });
     showOnTable();
   }
+  after(0, () => {
+    pullFromHost(session, { countsCasualties: session.casualtyTimer === undefined });
+    pushToHost(session);
+  });
 }
 
 /** Brings the tokens, the tracker, the map and everyone's cards in step with the battle. */
 export function pushToHost(session: Session, origins?: ReadonlyMap<string, Point>): void {
   const before = currentFight();
   if (before) warnOfStrays(session, before);
+  landHits(session);
   showOnTable(origins);
   followOrders(session);
   const fight = currentFight();

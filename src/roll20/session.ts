@@ -26,6 +26,8 @@ export interface Session {
   warnings: ReadonlySet<string>;
   /** Where the script last left each token of the fight. */
   spots: Map<string, Point>;
+  /** The attacks that are charged, and whose rolls have yet to reach the chat. */
+  readonly paidRolls: Set<{ readonly character: string | undefined }>;
   /** By viewer. */
   readonly prompted: Map<string, Prompted>;
   /** The unit that each viewer last played, which stays selected while a whole side acts. */
@@ -35,6 +37,7 @@ export interface Session {
 export const newSession = (): Session => ({
   warnings: new Set(),
   spots: new Map(),
+  paidRolls: new Set(),
   prompted: new Map(),
   selections: new Map(),
 });

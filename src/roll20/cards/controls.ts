@@ -1,5 +1,7 @@
+import * as v from "valibot";
+import { ruleOnPermitted } from "../../authority/permission";
 import type { Unit } from "../../engine/battle";
-import type { ReceivedCommand } from "../../engine/command";
+import { receivedSchema, type ReceivedCommand } from "../../engine/command";
 import { turnKey } from "../../engine/turns";
 import type { Button, Control, Stat } from "../../presentation/controls";
 import { nameOf } from "../../presentation/perspective";
@@ -14,7 +16,9 @@ import {
   button,
   caption,
   element,
+  entity,
   line,
+  markupOf,
   note,
   strong,
   type Content,
@@ -23,6 +27,7 @@ import {
 } from "../chat/widgets";
 import type { Fight, FightView } from "../fight";
 import type { PageContext } from "../pages";
+import { rollLine } from "../sheets/characters";
 import { t } from "../text";
 
 const MAX_PIPS = 8;
@@ -53,6 +58,17 @@ export const headingOf = ({ view }: FightView, unit: Unit): Heading => ({
 
 export type CommandForm = WithBlanks<Command> | ReceivedCommand;
 
+/** A link's second line, which the browser of whoever clicks it rolls. So the sheet can ask its questions. */
+export const thenRoll = (href: Html, roll: string): Html => ({ markup: href.markup + entity("\r") + markupOf(roll) });
+
+/** Nothing can stop a link's roll, so only an attack that would now be accepted has one. */
+function rollOf(fight: Fight, command: CommandForm, override: boolean): string | undefined {
+  const { unit, item } = v.parse(v.looseObject({}), command);
+  const roll = typeof unit === "string" && rollLine(fight, unit, item);
+  const asked = roll && v.parse(receivedSchema, { ...command, override });
+  return asked && ruleOnPermitted(fight.battle, asked, fight.setup.enforcement).ok ? roll : undefined;
+}
+
 /** A button that ends a turn names it, since a second click would end the next one. */
 export function commandLink(
   fight: Fight,
@@ -60,7 +76,9 @@ export function commandLink(
   more?: Omit<ValuesFor<"do", "fight">, "command">,
 ): Html {
   const endsTurn = ["endTurn", "endPhase", "nextRound"].includes(command.type);
-  return fightLink(fight, "do", { command, ...(endsTurn && { turn: turnKey(fight.battle) }), ...more });
+  const roll = "item" in command && rollOf(fight, command, more?.overrule !== undefined);
+  const values = { command, ...(endsTurn && { turn: turnKey(fight.battle) }), ...more };
+  return roll ? thenRoll(fightLink(fight, "do", { ...values, rolls: true }), roll) : fightLink(fight, "do", values);
 }
 
 export function commandButton(

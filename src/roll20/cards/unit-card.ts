@@ -1,7 +1,7 @@
 import { COMMAND_ROLES, fieldsWith } from "../../authority/messages";
 import { systemKeepsHp } from "../../authority/reconcile";
 import { areHostile, isSeating, type Unit } from "../../engine/battle";
-import { actionsFor, optionsOf, targetsOf, type Action, type ActionOption } from "../../presentation/action-menu";
+import { optionsOf, targetsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import { crowdOptions, genericArea } from "../../presentation/areas";
 import type { Control, Stat } from "../../presentation/controls";
 import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
@@ -28,8 +28,10 @@ import {
 } from "../chat/widgets";
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
+import { characterOf } from "../sheets/characters";
 import { amountIn, tokenOn } from "../sync/tokens";
 import { t } from "../text";
+import { reachScreen, unitActions, type UnitAction } from "./attack-cards";
 import {
   commandLink,
   controlsBlock,
@@ -40,6 +42,7 @@ import {
   statsBlock,
   undoButton,
 } from "./controls";
+import { screenLink } from "./screen-card";
 
 // A unit's cards: its actions, the options of one action, its sheet and its corrections.
 
@@ -48,6 +51,8 @@ const COMMON_ACTIONS = ["seat", "melee", "missile", "ranged", "closeWith", "atta
 /** A card shows all of up to this many targets. Of more it shows a few, and the rest are picked on the map. */
 const MAX_TARGETS = 20;
 const FEW_TARGETS = 4;
+/** Further attacks of a character are a button each, which lists the targets. */
+const MAX_ATTACKS_LAID_OUT = 4;
 const MAX_SEATS = 8;
 const MAX_RANGES = 3;
 const NAMES_PER_RANGE = 3;
@@ -108,15 +113,16 @@ function optionButton({ fight }: FightView, { label, tag, note, reason, legal, c
 }
 
 /** The first few targets or places of an action in common use, or all those of one with only a place or two. */
-function actionRow(fightView: FightView, unit: Unit, action: Action): Content {
+function actionRow(fightView: FightView, unit: Unit, action: UnitAction): Content {
   const { fight, view } = fightView;
-  const count = action.choices.filter(({ verdict }) => verdict.ok).length;
-  const isCommon = COMMON_ACTIONS.includes(action.key) || action.question !== undefined;
+  const choices = action.likely ?? action.choices.filter(({ verdict }) => verdict.ok);
+  const count = choices.length;
+  const isCommon = !!action.likely || COMMON_ACTIONS.includes(action.key) || action.question !== undefined;
   const isShort = !action.aimed && count <= 2;
   if (action.direct || count === 0 || !(isCommon || isShort)) return undefined;
   const few = action.key === "seat" || action.question ? MAX_SEATS : FEW_TARGETS;
   const max = count > MAX_TARGETS ? few : MAX_TARGETS;
-  const shown = optionsOf(view, action, fight.setup.enforcement).slice(0, Math.min(count, max));
+  const shown = optionsOf(view, { ...action, choices }, fight.setup.enforcement).slice(0, max);
   const more =
     count > max ? t("roll20.more", { count: count - max }) : action.choices.length > count && t("roll20.others");
   return captioned(
@@ -152,12 +158,13 @@ function spentSlip(fightView: FightView, unit: Unit, endTurn: Action): Html {
   return banner(sideColor(view, unit.side), line(strong(nameOf(view, unit.id)), " ", ending, actions));
 }
 
-function actionSections(fightView: FightView, unit: Unit, actions: readonly Action[]): Content {
+function actionSections(fightView: FightView, unit: Unit, actions: readonly UnitAction[]): Content {
   const plugin = pluginOf(fightView.fight.battle);
   const rows: Content[] = [];
   const buttons: Content[] = [];
   for (const action of actions.filter(({ enabled }) => enabled)) {
-    const laidOut = plugin.actionButtons?.(fightView, unit, action) ?? actionRow(fightView, unit, action);
+    const hasRoom = !action.likely || rows.length < MAX_ATTACKS_LAID_OUT;
+    const laidOut = plugin.actionButtons?.(fightView, unit, action) ?? (hasRoom && actionRow(fightView, unit, action));
     if (laidOut && !action.direct) rows.push(laidOut);
     else buttons.push(laidOut || actionButton(fightView, unit, action));
   }
@@ -192,7 +199,7 @@ export function unitCard(
   { ifUseful = false }: { ifUseful?: boolean } = {},
 ): Html | undefined {
   const { fight, view } = fightView;
-  const actions = actionsFor(view, unit, fight.setup.enforcement);
+  const actions = unitActions(fightView, unit);
   const usable = actions.find(({ enabled }) => enabled);
   if (ifUseful && isSpent(actions)) return usable && spentSlip(fightView, unit, usable);
   const isReacting = systemKeepsHp(fight.battle) && !isSeating(view.battle) && !unit.acting && actions.length > 0;
@@ -270,6 +277,9 @@ export function sheetCard(fightView: FightView, unit: Unit, pageNumber: number):
     section(
       view.viewer.owns(unit.id) && button(t("roll20.actions"), fightLink(fight, "act", whose)),
       view.viewer.isGM && button(opening(t("sheet.corrections")), fightLink(fight, "correct", whose)),
+      view.viewer.isGM &&
+        !!characterOf(fight, unit.id)?.attacks.length &&
+        button(opening(t("screen.reach")), screenLink(fight, reachScreen(whose))),
     ),
   );
 }

@@ -14,11 +14,12 @@ import { fightOnPage, type Fight } from "../fight";
 import { boardFrameOf, type PageContext } from "../pages";
 import { controllersOf, fightViewOf, GM, isUnattended, publicNameOf } from "../people";
 import { pluginOf } from "../plugins";
+import { healthOf, setHealth } from "../sheets/strikes";
 import { write } from "../store";
 import { t } from "../text";
 import { initiativeOf, leftOutOn, type Entry } from "../tracker/entries";
 import { isRoundUntouched, orderIn, recallLineup, type Lineup } from "../tracker/lineup";
-import { amountIn, isHidden, isMarked, setMarked, spotOf, tokenOn, WING, withTokens } from "./tokens";
+import { isHidden, isMarked, setMarked, spotOf, tokenOn, WING, withTokens } from "./tokens";
 
 /** Roll20 has one way to hide a token, so `tokenHidden` is not stored. `marked` is the dead marker. */
 const storedSchema = v.object({
@@ -28,6 +29,7 @@ const storedSchema = v.object({
   marked: v.boolean(),
   spent: v.boolean(),
   hp: v.optional(v.number()),
+  temp: v.optional(v.number()),
   raised: v.optional(v.boolean()),
 });
 
@@ -39,21 +41,17 @@ export function lastSeen({ ledger }: Fight, id: string): HostSnapshot | undefine
 }
 
 export function saveSnapshots(snapshots: Snapshots): void {
-  const records = [...snapshots].map(([id, { home, listed, hidden, defeated: marked, spent, hp, raised }]) => [
+  const records = [...snapshots].map(([id, { home, listed, hidden, defeated: marked, spent, hp, temp, raised }]) => [
     keyFor("seen", id),
-    JSON.stringify({ home, listed, hidden, marked, spent, hp, raised: raised || undefined }),
+    JSON.stringify({ home, listed, hidden, marked, spent, hp, temp, raised: raised || undefined }),
   ]);
   write("battle", Object.fromEntries(records));
 }
 
 /** Writes the HP that an undo or a redo asks for. */
 export function restoreBars(fight: Fight): void {
-  const healthOf = (id: string): object => {
-    const token = tokenOn(fight, id);
-    return token ? { hp: amountIn(token, fight.bar) } : {};
-  };
-  for (const { unit, to } of healthToRestore(fight.ledger.records, healthOf))
-    tokenOn(fight, unit)?.set({ [`bar${fight.bar}_value`]: to.hp });
+  for (const { unit, to } of healthToRestore(fight.ledger.records, (id) => healthOf(fight, id) ?? {}))
+    setHealth(fight, unit, to);
 }
 
 /** An empty HP bar already shows that a unit is down, so that one needs no marker. */
@@ -107,11 +105,20 @@ export function rowsOn(context: PageContext, order: readonly Entry[], fight?: Fi
     const unit = battle && findUnit(battle, id);
     const hidden = isHidden(token);
     const defeated = isMarked(token);
-    const amount = fight && systemKeepsHp(fight.battle) ? amountIn(token, fight.bar) : NaN;
-    const spent = amount <= 0;
-    const hp = Number.isFinite(amount) ? amount : undefined;
+    const { hp, temp } = (fight && systemKeepsHp(fight.battle) && healthOf(fight, id)) || {};
+    const spent = hp !== undefined && hp <= 0;
     const raised = context.setup.followsElevation ? isMarked(token, WING) : undefined;
-    const snapshot = { home: spotOf(token), listed: !!entry, hidden, tokenHidden: hidden, defeated, spent, hp, raised };
+    const snapshot = {
+      home: spotOf(token),
+      listed: !!entry,
+      hidden,
+      tokenHidden: hidden,
+      defeated,
+      spent,
+      hp,
+      temp,
+      raised,
+    };
     const isAlly = controllersOf(token).length > 0;
     const row: HostRow = {
       id,

@@ -5,13 +5,14 @@ import { receivedSchema, type ReceivedCommand } from "../../engine/command";
 import type { Problem } from "../../engine/result";
 import { flagSchema, idsSchema, textSchema, wholeNumber } from "../../engine/schemas";
 import { turnKey } from "../../engine/turns";
-import { actionsFor, friendsInBlast } from "../../presentation/action-menu";
+import { friendsInBlast } from "../../presentation/action-menu";
 import { formulasIn } from "../../presentation/hazards";
 import { nameOf } from "../../presentation/perspective";
 import { sideNamed } from "../../presentation/sides";
 import { rulesOf } from "../../rules";
 import type { AnyCommand } from "../../rules/rule-sets";
 import { areaCard } from "../cards/area-card";
+import { unitActions } from "../cards/attack-cards";
 import { commandLink } from "../cards/controls";
 import { menuCard, unitList } from "../cards/fight-cards";
 import { refusalSlip, skipWarning } from "../cards/notices";
@@ -21,6 +22,7 @@ import { currentFight, type FightView } from "../fight";
 import { fightViewOf, isUnattended } from "../people";
 import { submit } from "../referee";
 import type { Session } from "../session";
+import { expectRoll } from "../sheets/rolls";
 import { write } from "../store";
 import { t } from "../text";
 import { fightVerb, forGm, pageNumber, unitVerb, verb, type Click, type Reply } from "./verb";
@@ -28,8 +30,13 @@ import { fightVerb, forGm, pageNumber, unitVerb, verb, type Click, type Reply } 
 const NOT_YOURS: Problem = { code: "notYours" };
 
 /** Submits the viewer's command. There is a reply only if it is refused. */
-export function order(session: Session, fightView: FightView, command: AnyCommand): Html | undefined {
-  const problem = submit(session, fightView.fight, fightView.view.viewer, command);
+export function order(
+  session: Session,
+  fightView: FightView,
+  command: AnyCommand,
+  isRolled?: boolean,
+): Html | undefined {
+  const problem = submit(session, fightView.fight, fightView.view.viewer, command, { isRolled });
   return problem && refusalSlip(fightView, problem, command);
 }
 
@@ -71,14 +78,18 @@ const doEntries = {
   /** How long the log was when the GM was offered this override. */
   overrule: v.optional(v.number()),
   sure: flagSchema,
+  /** Whether the button also rolls the attack on the sheet. */
+  rolls: flagSchema,
 };
 
 /** With `caught`, the list is for ticking an area's targets. */
 const listEntries = { action: v.string(), caught: v.optional(idsSchema), pageNumber };
 
 export const playVerbs = {
-  do: fightVerb(doEntries, (fightView, { command: asked, turn, overrule, sure }, { session }) => {
+  do: fightVerb(doEntries, (fightView, { command: asked, turn, overrule, sure, rolls }, { session }) => {
     const { fight } = fightView;
+    // The roll of a refused click is not charged either.
+    if (rolls && asked.unit && fightView.view.viewer.owns(asked.unit)) expectRoll(session, fight, asked.unit, true);
     if (turn !== undefined && turn !== turnKey(fight.battle)) return { code: "earlierTurn" };
     // Targeting can pick any token, and one outside the fight must be refused just as a hidden one is.
     if (unitsNamedIn(COMMAND_ROLES, asked).some((id) => id !== asked.unit && !findUnit(fight.battle, id)))
@@ -86,16 +97,15 @@ export const playVerbs = {
     const command = overrule === fight.ledger.head.logged ? { ...asked, override: true } : asked;
     const question = !sure && (friendlyFireWarning(fightView, command, overrule) ?? skipWarning(fightView, command));
     if (question) return question;
-    const refusal = order(session, fightView, command);
+    const refusal = order(session, fightView, command, rolls);
     return refusal ?? nextCard(fightView, command);
   }),
 
   act: unitVerb({}, (fightView, unit) => (fightView.view.viewer.owns(unit.id) ? unitCard(fightView, unit) : NOT_YOURS)),
 
   list: unitVerb(listEntries, (fightView, unit, { action: key, caught, pageNumber }) => {
-    const { fight, view } = fightView;
-    if (!view.viewer.owns(unit.id)) return NOT_YOURS;
-    const action = actionsFor(view, unit, fight.setup.enforcement).find((action) => action.key === key);
+    if (!fightView.view.viewer.owns(unit.id)) return NOT_YOURS;
+    const action = unitActions(fightView, unit).find((action) => action.key === key);
     if (!action) return { code: "notItsTurn", unit: unit.id };
     return (
       (caught && areaCard(fightView, unit, action, caught, pageNumber)) ??

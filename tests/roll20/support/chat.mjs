@@ -49,6 +49,9 @@ function buttonsIn(body) {
   );
 }
 
+/** A command of ours, which a call of one ability may follow. A colon would break the link. */
+const LINK = /^(!bz[^:\r\n]*|!(?=\r))(\r%\{[\w-]+\|[^:{}|[\]@?#\r\n]+\})?$/;
+
 const TERM = String.raw`\d+(?:d\d+(?:[kd][hl]\d+)?)?`;
 const SUM = String.raw`${TERM}(?:[-+*/]${TERM})*`;
 const ROLL = new RegExp(String.raw`^(?:/roll |/w gm \[\[)(?=.*d\d)(${SUM}|\(${SUM}\)[*/]\d+)(?:\]\])?$`);
@@ -65,7 +68,7 @@ export function interpret(input) {
       ...(index > 0 ? ["began a second message"] : []),
       ...(rest === undefined && /^[/!]/.test(line) ? ["ran a command"] : []),
       ...faultsIn(`${quoted ?? ""} ${body}`),
-      ...buttons.filter(({ command }) => !/^!bz[^:]*$/.test(command)).map(({ command }) => `had the link ${command}`),
+      ...buttons.filter(({ command }) => !LINK.test(command)).map(({ command }) => `had the link ${command}`),
     ];
     return { whisper: quoted ?? bare, html: body, text: textOf(body), buttons, faults };
   });
