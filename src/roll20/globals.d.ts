@@ -30,6 +30,8 @@ declare namespace Roll20 {
     player: { _displayname: string; _online: boolean; _lastpage: string };
     character: { name: string; controlledby: string };
     macro: { name: string; action: string; istokenaction: boolean; visibleto: string };
+    attribute: { _characterid: string; name: string; current: Amount };
+    ability: { _characterid: string; name: Amount; action: string; istokenaction: boolean };
     page: {
       name: string;
       width: Amount;
@@ -70,6 +72,9 @@ declare namespace Roll20 {
     readonly type: string;
     readonly content: string;
     readonly playerid: string;
+    readonly rolltemplate?: string;
+    /** Not every roll from a sheet has it. */
+    readonly rolledByCharacterId?: string;
     readonly selected?: readonly { readonly _id: string }[];
   }
 }
@@ -92,7 +97,9 @@ declare function on(event: "ready", handler: () => void): void;
 
 declare function Campaign(): Roll20.Thing<"campaign">;
 declare function getObj<K extends Roll20.Kind>(kind: K, id: string): Roll20.Thing<K> | undefined;
-declare function findObjs<K extends Roll20.Kind>(match: { _type: K }): Roll20.Thing<K>[];
+declare function findObjs<K extends Roll20.Kind>(
+  match: { _type: K } & Partial<Roll20.Properties[K]>,
+): Roll20.Thing<K>[];
 declare function toFront(thing: { readonly id: string }): void;
 declare function createObj(kind: "handout", properties: { name: string }): Roll20.Thing<"handout"> | undefined;
 declare function createObj<K extends "path" | "pathv2" | "text" | "graphic">(

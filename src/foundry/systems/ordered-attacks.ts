@@ -4,10 +4,8 @@ import { weaponsUsed, type Arms } from "../../authority/order-routines";
 import { findUnit } from "../../engine/battle";
 import { receivedSchema } from "../../engine/command";
 import type { Weapon } from "../../engine/npc-orders";
-import { MAX_TEXT_LENGTH } from "../../engine/schemas";
-import { idsIn } from "../../engine/vocabulary";
-import { partingTarget } from "../../presentation/item-commands";
-import { orderedAttack, waitingHits } from "../../presentation/status-view";
+import { orderedAttack } from "../../presentation/status-view";
+import { aimOf, orderedWeapon, rolledStrike, routinesWith } from "../../presentation/strikes";
 import type { AnyCommand, Choice } from "../../rules/rule-sets";
 import type { Armoury, Use } from "../../systems/adapter";
 import { hitPointsLeft } from "../../systems/game-system";
@@ -21,6 +19,7 @@ import type { ItemButtons } from "./item-buttons";
 // What units under orders attack with, and how the game system rolls that.
 
 interface ItemAttack {
+  readonly id: string;
   readonly item: unknown;
   readonly use: Use;
   readonly weapon: Weapon;
@@ -31,11 +30,10 @@ interface ItemAttack {
 export function attacksOf(items: ItemButtons, actor: Actor): ItemAttack[] {
   const attacks = items.itemsOf(actor).flatMap((item) => {
     const { group, uses = [] } = items.guard.system.profileOf(actor, item) ?? {};
-    const name = readText(item, "name").slice(0, MAX_TEXT_LENGTH);
+    const name = readText(item, "name");
     return uses.flatMap((use): ItemAttack[] => {
-      const { kind, range, timing, area, heals } = use;
-      if (kind === "self" || timing !== "action" || area || heals || group === "unprepared") return [];
-      return [{ item, use, weapon: { kind, item: name, ...(range && { range }) }, isWeapon: group === "weapons" }];
+      const weapon = group !== "unprepared" && orderedWeapon(name, use);
+      return weapon ? [{ id: readText(item, "id"), item, use, weapon, isWeapon: group === "weapons" }] : [];
     });
   });
   const { canStrike } = items.integrations.current;
@@ -48,12 +46,7 @@ function armsOf(items: ItemButtons, actor: Actor): Arms {
   const attacks = attacksOf(items, actor);
   const weaponsOf = (chosen: readonly ItemAttack[]): Weapon[] => chosen.map(({ weapon }) => weapon);
   const weapons = weaponsOf(attacks.filter(({ isWeapon }) => isWeapon));
-  const routines = (items.guard.system.routineOf(actor) ?? []).map((routine) =>
-    routine.map(({ count, items: ids = [] }) => ({
-      count,
-      weapons: weaponsOf(ids.flatMap((id) => attacks.filter(({ item }) => readText(item, "id") === id))),
-    })),
-  );
+  const routines = routinesWith(items.guard.system.routineOf(actor) ?? [], attacks);
   const system = items.guard.system.current;
   return {
     weapons: weapons.length > 0 ? weapons : weaponsOf(attacks),
@@ -63,21 +56,22 @@ function armsOf(items: ItemButtons, actor: Actor): Arms {
   };
 }
 
-async function strike(items: ItemButtons, fight: Fight, { command, verdict }: Choice): Promise<Rolled> {
+async function strike(items: ItemButtons, fight: Fight, choice: Choice): Promise<Rolled> {
+  const { command } = choice;
   const { battle } = fight;
   const [unit, actor] = [findUnit(battle, command.unit ?? ""), actorOf(fight, command.unit)];
-  const target = command.targets?.[0] ?? (unit && partingTarget(battle, unit));
+  const { target, cover, extreme } = aimOf(battle, choice);
   const [targetActor, integration] = [actorOf(fight, target), items.integrations.current];
   const isMeant = ({ weapon }: ItemAttack): boolean => weapon.item === command.item && weapon.kind === command.kind;
   const attack = actor && attacksOf(items, actor).find(isMeant);
   if (!unit || !target || !targetActor || !attack || !integration.strike) throw new Error(t("orders.noActor"));
 
-  const { outcome, working, damage, amount } = await integration.strike(attack.item, attack.use, {
+  const made = await integration.strike(attack.item, attack.use, {
     attacker: unit.id,
     target,
     targetActor,
-    cover: verdict.ok && idsIn(verdict.cover).includes(target),
-    extreme: verdict.ok && verdict.extreme,
+    cover,
+    extreme,
     hidden: unit.hidden,
     nth: unit.acting ? weaponsUsed(battle, unit.id).length : 0,
   });
@@ -85,10 +79,7 @@ async function strike(items: ItemButtons, fight: Fight, { command, verdict }: Ch
   const landsAtOnce = system.current.adapter.damageLandsAtOnce || game.settings.get(MODULE_ID, "damageAtOnce");
   const waits = !landsAtOnce && !perspectiveOf(fight).isNpc(target);
   const hp = system.hitPointsOf(targetActor);
-  const due = waitingHits(battle).reduce((sum, each) => sum + (each.target === target ? (each.amount ?? 0) : 0), 0);
-  const fells = waits && !!hp && due + (amount ?? 0) >= hitPointsLeft(hp) + (hp.temp ?? 0);
-  const hit = outcome === "miss" || damage === undefined ? undefined : { target, damage, amount, fells, waits };
-  return { command, outcome, working: working.slice(0, MAX_TEXT_LENGTH), hit };
+  return rolledStrike(battle, command, made, { target, waits, health: hp && { hp: hitPointsLeft(hp), temp: hp.temp } });
 }
 
 /** For the "Roll it" button: starts the item's own roll, which then sends the attack. */

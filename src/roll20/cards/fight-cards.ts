@@ -44,6 +44,7 @@ import {
 import type { FightView } from "../fight";
 import { pluginOf } from "../plugins";
 import { t } from "../text";
+import { hitsBlock } from "./attack-cards";
 import {
   commandButton,
   controlsBlock,
@@ -113,7 +114,9 @@ export function promptSections(fightView: FightView): Content[] {
   const { fight, view } = fightView;
   const { isGM } = view.viewer;
   const own = pluginOf(fight.battle).prompts?.(fightView) ?? [];
-  const shared = promptsFor(view, fight.ledger).map((prompt, index) => promptBlock(fightView, prompt, index));
+  const shared = promptsFor(view, fight.ledger).map((prompt, index) =>
+    prompt.topic === "hits" ? hitsBlock(fightView) : promptBlock(fightView, prompt, index),
+  );
   const beaten = beatenNotice(view);
   return [
     isGM && isSeating(fight.battle) && seatingBlock(fightView),

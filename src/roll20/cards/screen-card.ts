@@ -24,6 +24,7 @@ import {
 import { fightOn } from "../fight";
 import { boardFrameOf, pageContextOf, pageRecords, type PageContext } from "../pages";
 import { controllersOfUnit, fightViewOf, mapTokenOn, players } from "../people";
+import { defaultOptions } from "../sheets/characters";
 import { recordsOn } from "../store";
 import { tokenBoxes } from "../sync/tokens";
 import { t } from "../text";
@@ -62,6 +63,7 @@ export function tableOf(context: PageContext, viewer: Participant, selected: rea
       boardFrame: boardFrameOf(context),
       battles: fight ? [fight.battle] : [],
       selected,
+      defaultOptions: defaultOptions(),
       tokenOf: (id) => mapTokenOn(context, id),
     },
     fight: fight && {

@@ -11,6 +11,7 @@ import { OUTCOMES, outcomeSchema, type Outcome } from "../../presentation/report
 import { battleSetup, terrainAfterFight } from "../../presentation/scene-setup";
 import { awaitedIn, seatingRows, selectedUnit } from "../../presentation/status-view";
 import { createBattle } from "../../rules";
+import { hitsLeft } from "../cards/attack-cards";
 import { fightLink, pageLink, referenceButtons } from "../cards/controls";
 import { fightMenu, toolsCard } from "../cards/fight-cards";
 import { helpCard } from "../cards/notices";
@@ -38,6 +39,7 @@ import { boardFrameOf, pageContextOf, pageInView, writePageRecords, type PageCon
 import { fightViewOf, mapTokenOn, realNameOf } from "../people";
 import { pluginOf } from "../plugins";
 import { D20 } from "../referee";
+import { defaultOptions } from "../sheets/characters";
 import { discardBattle, discardStore, openStore, recordsOn, write } from "../store";
 import { drawBoard, drawForGm } from "../sync/drawing";
 import { lastSeen, MAX_UNITS, rowsOn, saveSnapshots } from "../sync/host-view";
@@ -135,7 +137,7 @@ function start(context: PageContext, { sender, session }: Click): Reply {
     .filter((id) => !rows.some((row) => row.id === id))
     .flatMap((id) => mapTokenOn(context, id) ?? []);
   const recruits = [...recruitsInOrder(rows), ...objectRecruits(boardFrame, objects)];
-  const created = createBattle(battleSetup(context.setup, boardFrame, recruits));
+  const created = createBattle(battleSetup(context.setup, boardFrame, recruits, defaultOptions()));
   if (!created.ok) return created.error;
 
   const number = readOr(wholeNumber(0), recordsOn("game"), "fights", 0) + 1;
@@ -196,7 +198,7 @@ function end(fightView: FightView, putBack: boolean, outcome: Outcome | undefine
   drawBoard(fight.page.id);
   announceClosing(fight.ledger, outcome);
   if (putBack) putTokensBack(fight);
-  return [putBackOffer(fight), slip(line(reportButton(fight)))];
+  return [hitsLeft(fightView), putBackOffer(fight), slip(line(reportButton(fight)))];
 }
 
 /** For a table that has no initiative of its own: a row for each selected token that has none, on a plain d20. */

@@ -3,6 +3,7 @@ import { summarize } from "../../../src/public-engine";
 import { openLedger } from "../../../src/authority/ledger";
 import { resolve } from "./chat.mjs";
 import { Sandbox } from "./sandbox.mjs";
+import { callAbility } from "./sheets.mjs";
 
 const games = [];
 afterEach(() => expect(games.splice(0).flatMap(({ faults }) => faults)).toEqual([]));
@@ -68,7 +69,9 @@ class Person {
   }
 
   click(button, answers = {}) {
-    return this.say(resolve((button.command ? button : this.button(button)).command, answers));
+    const [command, call] = resolve((button.command ? button : this.button(button)).command, answers).split("\r");
+    this.say(command);
+    return call ? callAbility(this, call) : this;
   }
 
   /** Fills in the card that was shown last. A field asks for its value, unless its options are laid out. */

@@ -15,6 +15,7 @@ const DEFAULTS = {
   character: { name: "", controlledby: "" },
   attribute: { _characterid: "", name: "", current: "", max: "" },
   macro: { _playerid: "", name: "", action: "", visibleto: "", istokenaction: false },
+  ability: { _characterid: "", name: "", action: "", istokenaction: false },
   page: { name: "", width: 25, height: 25, snapping_increment: 1, grid_type: "square", _zorder: "" },
   graphic: { ...boxed, ...Object.fromEntries(bars), ...nameplate, represents: "", statusmarkers: "", lastmove: "" },
   text: { ...boxed, text: "", font_size: 16, font_family: "Arial", color: "rgb(0, 0, 0)" },

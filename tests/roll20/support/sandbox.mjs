@@ -122,6 +122,7 @@ export class Sandbox {
       toFront: (thing) => this.#stack(thing, true),
       playerIsGM: (id) => this.gms.has(id),
       randomInteger: (sides) => {
+        if (this.rollDie) return this.rollDie(sides);
         if (sides !== 20 || this.dice.length === 0) throw new Error(`The test did not expect a d${sides}.`);
         return this.dice.shift();
       },

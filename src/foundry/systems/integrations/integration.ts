@@ -1,5 +1,6 @@
 import type { Unit } from "../../../engine/battle";
 import { coveredTargets, itemCommandFor, usesByDistance, type ItemCommand } from "../../../presentation/item-commands";
+import { COVER_PENALTY, hitWith, wordSum, type DamagePart } from "../../../presentation/strikes";
 import type { RollAim, Strike, Striker, Use } from "../../../systems/adapter";
 import { isRecord, read, readNumber, readText } from "../../../systems/read";
 import { actorOf, type Fight } from "../../combat/fight";
@@ -8,8 +9,7 @@ import { MODULE_ID, t } from "../../core/module";
 import { isModuleActive } from "../../neighbours";
 import type { Attempt, RollGuard } from "../roll-guard";
 
-/** Half cover in dnd5e and standard cover in pf2e are both worth this much. */
-export const COVER_PENALTY = -2;
+export { COVER_PENALTY, type DamagePart };
 
 /** Where an attempt is made and whom it is aimed at, with the verdict on its reach. */
 function reachOf(
@@ -54,29 +54,14 @@ export function hasDisadvantage(guard: RollGuard, attempt: Omit<Attempt, "again"
   return penalty === "" || penalty === t("gridless.usualPenalty").toLowerCase();
 }
 
-/** One type of damage as rolled. `label` is the system's word for the type, or empty. */
-export interface DamagePart {
-  readonly amount: number;
-  readonly label: string;
-}
-
 /** The error for a roll that did not happen, as after another module's veto. */
 export const notRolled = (): Error => new Error(t("system.notRolled"));
 
 /** Such as "17 + 4 = 21", for a roll whose first die is the d20. */
-export function sumOf(roll: unknown): string {
-  const [total, die] = [readNumber(roll, "total"), readNumber(roll, "dice.0.total")];
-  if (Number.isNaN(die) || die === total) return String(total);
-  return `${die} ${total < die ? "−" : "+"} ${Math.abs(total - die)} = ${total}`;
-}
+export const sumOf = (roll: unknown): string => wordSum(readNumber(roll, "dice.0.total"), readNumber(roll, "total"));
 
-/** A hit that has no parts, as with a net, leaves nothing to apply. */
-export function hit(isCritical: boolean, sum: string, parts: readonly DamagePart[], damage: unknown): Strike {
-  const outcome = isCritical ? "critical" : "hit";
-  if (parts.length === 0) return { outcome, working: sum };
-  const harm = parts.map(({ amount, label }) => `${amount} ${label.toLowerCase() || t("system.damage")}`).join(" + ");
-  return { outcome, working: `${sum}, ${harm}`, amount: parts.reduce((all, { amount }) => all + amount, 0), damage };
-}
+export const hit = (isCritical: boolean, sum: string, parts: readonly DamagePart[], damage: unknown): Strike =>
+  hitWith(t, isCritical, sum, parts, damage);
 
 /** A system's own way of passing free turns. */
 export interface SystemTurns {
