@@ -134,11 +134,11 @@ export function watchScenes(client: Client, overlay: Overlay): void {
     if (overlay.isArrival(token, changes)) reconcileSoon(combats.runnersOn(token.parent));
     else sceneChanged(token.parent);
   });
-  Hooks.on("preMoveToken", (token, movement) => onPreMoveToken(client, keys, token, movement));
-  Hooks.on("moveToken", (token, movement, _options, user) => {
+  Hooks.on("preMoveToken", (token, movement, options) => onPreMoveToken(client, keys, token, movement, options));
+  Hooks.on("moveToken", (token, movement, options, user) => {
     skipGlide(combats, token);
     // A player's move that skipped `preMoveToken` is still a request. The battle then moves the token as needed.
-    if (user === game.user && !user.isGM) onPreMoveToken(client, keys, token, movement);
+    if (user === game.user && !user.isGM) onPreMoveToken(client, keys, token, movement, options);
   });
   Hooks.on("controlToken", ({ document }, isControlled) => {
     if (isControlled && combats.fightWith(document)) client.select({ picked: document.id });

@@ -3,7 +3,9 @@ import type { Changes } from "../authority/records";
 import type { SceneSetup } from "../authority/scene-setup";
 import { isSeating, type Battle } from "../engine/battle";
 import { isGridless } from "../rules/rule-sets";
+import { ridesInSight, seatOn } from "./carrying";
 import { sceneChanges, type FightOnScene } from "./gridless/following";
+import { groupBy } from "./group-by";
 import type { Translate } from "./perspective";
 import { frameWithin, type BoardFrame, type SceneMap } from "./presenter";
 import { presenterOf } from "./presenters";
@@ -75,11 +77,23 @@ export function tokenCentres(
   boardFrame: BoardFrame,
   boxes: ReadonlyMap<string, Rect>,
 ): Map<string, Point> {
-  return presenterOf(battle).arrange(battle, boardFrame, ({ id, hidden, status }) => {
+  const sizeOf = (id: string): Pick<Rect, "width" | "height"> =>
+    boxes.get(id) ?? { width: boardFrame.cell, height: boardFrame.cell };
+  const riders = new Set(battle.units.filter((unit) => ridesInSight(battle, unit)));
+  const afoot = riders.size > 0 ? { ...battle, units: battle.units.filter((unit) => !riders.has(unit)) } : battle;
+  const centres = presenterOf(battle).arrange(afoot, boardFrame, ({ id, hidden, status }) => {
     const box = boxes.get(id);
-    const { width, height } = box ?? { width: boardFrame.cell, height: boardFrame.cell };
+    const { width, height } = sizeOf(id);
     return { id, hidden, fallen: status === "down", width, height, current: box && centreOf(box) };
   });
+  // Hidden riders come last, so that they leave no gap. The loop goes on to riders that carry others in turn.
+  const loads = groupBy(
+    [...riders].sort((a, b) => Number(a.hidden) - Number(b.hidden)),
+    ({ carrier }) => carrier,
+  );
+  for (const [carrier, centre] of centres)
+    loads.get(carrier)?.forEach(({ id }, index) => centres.set(id, seatOn(centre, sizeOf(carrier), index)));
+  return centres;
 }
 
 /** The scene records to save when a fight ends or moves away. On the lines, all of its terrain changes are one edit. */

@@ -2,11 +2,12 @@ import { findUnit, isPresent, type Unit } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
 import { dragCommand } from "../../presentation/board-view";
 import type { Point } from "../../presentation/shapes";
-import { check } from "../../rules";
+import { check, rulesOf } from "../../rules";
 import type { Command } from "../../rules/rule-sets";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { inBackground } from "../core/module";
 import type { Movement } from "../core/type-config";
+import { isRideableMove, mountsOn } from "../neighbours/rideable";
 import { boardFrameOf } from "../scene/setup";
 import { boxOf, isSameSpot } from "../scene/tokens";
 import type { Client } from "../ui/client";
@@ -141,7 +142,13 @@ function requestOf(
 }
 
 /** Turns a drag into a command, and cancels the drag. If the command is saved, the token is then moved to match. */
-export function onPreMoveToken(client: Client, keys: KeyChord, token: TokenDocument, movement: Movement): boolean {
+export function onPreMoveToken(
+  client: Client,
+  keys: KeyChord,
+  token: TokenDocument,
+  movement: Movement,
+  options: object,
+): boolean {
   const fight = client.combats.fightWith(token);
   const unit = fight && findUnit(fight.battle, token.id ?? "");
   if (!fight || !unit) return true;
@@ -151,7 +158,11 @@ export function onPreMoveToken(client: Client, keys: KeyChord, token: TokenDocum
   const end = corners.at(-1) ?? destination;
   const isResize = end.width !== origin.width || end.height !== origin.height;
   const staysPut = !movement.constrained && corners.every((corner) => isSameSpot(corner, origin));
-  if (client.mover.isOwnMove(token, movement.method) || isResize || staysPut) return true;
+  if (isResize || staysPut) return true;
+  // Where the mount is a unit too, its own move has settled where its rider goes.
+  const mount = isRideableMove(options) && mountsOn(fight.scene).get(unit.id);
+  if (mount && rulesOf(fight.battle).commands.has("setCarrier") && findUnit(fight.battle, mount)) return false;
+  if (client.mover.isOwnMove(token, movement.method)) return true;
 
   // Foundry does not report the intended destination of a move that it has cut short.
   const request = movement.constrained

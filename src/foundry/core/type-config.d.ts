@@ -53,7 +53,7 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
   namespace Hooks {
     interface HookConfig {
       /** Foundry 13 has these two, and the types lack them. */
-      preMoveToken: (token: TokenDocument.Implementation, movement: Movement) => boolean;
+      preMoveToken: (token: TokenDocument.Implementation, movement: Movement, options: object) => boolean;
       moveToken: (token: TokenDocument.Implementation, movement: Movement, options: object, user: User) => void;
 
       "battleZones.preCommand": (command: AnyCommand, context: CommandContext) => boolean | undefined;

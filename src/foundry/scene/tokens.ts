@@ -4,6 +4,7 @@ import { distanceBetween, type Point, type Rect } from "../../presentation/shape
 import { within } from "../core/async";
 import { logWarning } from "../core/module";
 import { isHeldByTokenBar, pastNotYourTurn } from "../neighbours";
+import { PAST_RIDEABLE } from "../neighbours/rideable";
 import { homeOf } from "./levels";
 
 /** `x` and `y` lag behind while a token is animated, so this reads the stored ones. */
@@ -95,13 +96,14 @@ export class TokenMover {
   async move(scene: Scene, spots: ReadonlyMap<string, Spot>, animate: boolean): Promise<void> {
     const moves = movesToMake(scene, spots);
     if (moves.length === 0) return;
-    const options = { animate, animation: { duration: GLIDE_TIME }, ...pastNotYourTurn() };
+    const pastNeighbours = { ...pastNotYourTurn(), ...PAST_RIDEABLE };
+    const options = { animate, animation: { duration: GLIDE_TIME }, ...pastNeighbours };
     for (const { token, to } of moves) this.destinations.set(token, to);
     try {
       const together = displaceTogether(scene, new Map(moves.map(({ id, to }) => [id, to])), options);
       await within(together.catch(logWarning));
       const leftOut = movesToMake(scene, spots).map(({ token, to }) =>
-        token.move(displaceTo(to), { ...FREELY, ...pastNotYourTurn(), animate: false }),
+        token.move(displaceTo(to), { ...FREELY, ...pastNeighbours, animate: false }),
       );
       await within(Promise.all(leftOut));
     } finally {

@@ -3,6 +3,7 @@ import type { Heights, HostSnapshot } from "../../authority/host-view";
 import type { Records } from "../../authority/records";
 import { findUnit, type Battle } from "../../engine/battle";
 import { snapshotOf, type Fight } from "../combat/fight";
+import { mountsOn } from "../neighbours/rideable";
 import { groundUnder } from "../scene/levels";
 import type { Spot, TokenMover } from "../scene/tokens";
 import { objectsIn, rowsOf } from "./combatants";
@@ -70,10 +71,11 @@ function heightFor(token: TokenDocument, heights: Heights, step: number, aloft: 
 export async function pushHeights(mover: TokenMover, { combat, scene, setup, battle, ledger }: Fight): Promise<void> {
   if (!setup.followsElevation || !hasFlight(battle)) return;
   const rows = rowsOf(combat, scene);
+  const mounts = mountsOn(scene);
   const spots = new Map<string, Spot>();
   for (const token of [...[...rows.values()].map((row) => row.token), ...objectsIn(battle, scene, rows)]) {
     const [unit, last] = [findUnit(battle, token.id ?? ""), snapshotOf(ledger.records, token.id ?? "")];
-    if (!unit || !last || !!unit.aloft === !!last.raised) continue;
+    if (!unit || !last || mounts.has(unit.id) || !!unit.aloft === !!last.raised) continue;
     const heights = heightsIn(last, token);
     if (isRaised(token, heights.floor, heightOf(token)) !== !!last.raised) continue;
     const elevation = groundUnder(token) + heightFor(token, heights, ledger.head.steps.next, !!unit.aloft);
