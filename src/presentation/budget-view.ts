@@ -3,6 +3,7 @@ import { MAX_BUDGET, type BudgetedBattle, type BudgetedUnit } from "../engine/bu
 import type { BattleEvent } from "../engine/events";
 import { seatingQueue } from "../engine/turns";
 import type { AnyCommand, Command } from "../rules/rule-sets";
+import { carryingStats } from "./carrying";
 import {
   menuOf,
   upTo,
@@ -61,7 +62,7 @@ export const flightActionOf = ({ aloft }: AnyCommand): string => (aloft ? "takeO
 export function budgetStats(view: Perspective<BudgetedBattle>, unit: BudgetedUnit): Stat[] {
   const { battle, t } = view;
   const { budget } = unit;
-  if (unit.object) return terrainStats(view, unit);
+  if (unit.object) return [...carryingStats(view, unit), ...terrainStats(view, unit)];
   const stat = (key: string, filled: number, usual: number): Stat[] => {
     const total = Math.max(filled, usual);
     const value = t("figure.outOf", { left: filled, total });
@@ -72,6 +73,7 @@ export function budgetStats(view: Perspective<BudgetedBattle>, unit: BudgetedUni
     ...stat("freeMoves", budget.freeMoves, battle.options.freeMoves),
     ...stat("reaction", Number(budget.reaction), 1),
     ...(budget.owed > 0 ? [{ label: t("figure.owed"), value: String(budget.owed), headline: true }] : []),
+    ...carryingStats(view, unit),
     ...terrainStats(view, unit),
   ];
 }

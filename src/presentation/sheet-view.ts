@@ -3,6 +3,7 @@ import { idsIn } from "../engine/vocabulary";
 import { check, rulesOf } from "../rules";
 import type { Command } from "../rules/rule-sets";
 import { actionKeyOf } from "./action-menu";
+import { carrierMenu } from "./carrying";
 import type { Button, Control, Stat } from "./controls";
 import { nameOf, visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
@@ -62,6 +63,7 @@ function commonCorrections(view: Perspective, unit: Unit): Control[] {
   const giveTurn: Button = { label: t("correct.giveTurn"), icon: "play", command: { type: "setTurn", unit: id } };
   return [
     ...(unit.object ? [] : [sideMenu(view, unit)]),
+    ...carrierMenu(view, unit),
     {
       label: t("correct.hidden"),
       icon: "eye-slash",

@@ -6,6 +6,7 @@ import { findUnit, isPresent, type Unit } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
 import type { Cause, Problem, Problems } from "../engine/result";
 import { idsIn } from "../engine/vocabulary";
+import { carriedNote } from "./carrying";
 import { joinNames, listNames, type Perspective, type Translate } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideName } from "./sides";
@@ -36,7 +37,7 @@ export function stateOf(view: Perspective, unit: Unit): string {
   if (unit.status === "down") parts.push(t("unit.down"));
   if (unit.aloft) parts.push(t("unit.aloft"));
   if (unit.hidden) parts.push(t("unit.hidden"));
-  return parts.join(" · ");
+  return [...parts, carriedNote(view, unit)].filter(Boolean).join(" · ");
 }
 
 function secrecyNow({ battle, viewer }: Perspective): Secrecy {

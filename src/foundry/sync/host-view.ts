@@ -8,6 +8,7 @@ import type { Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { isScratch } from "../core/flags";
 import { recordsOf } from "../core/module";
+import { mountsOn } from "../neighbours/rideable";
 import { fightOnScene } from "../scene/layouts";
 import { homeOf } from "../scene/levels";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
@@ -62,6 +63,7 @@ export function hostRows(
   const byToken = rowsOf(combat, context.scene);
   const rows = [...byToken.values()];
   const nameOf = unitNamer(rows, battle);
+  const mounts = mountsOn(context.scene);
   const listed = rows.map((row): HostRow => {
     const { id, token, combatant } = row;
     const unit = battle && findUnit(battle, id);
@@ -71,12 +73,15 @@ export function hostRows(
       initiative: combatant.initiative ?? null,
       snapshot: {
         ...snapshotNow(plugins, context, token, progress),
+        // Rideable lifts a rider to its saddle, which is not flight.
+        ...(mounts.has(id) && { raised: undefined }),
         listed: true,
         row: combatant.id ?? undefined,
         hidden: isHidden(row),
         defeated: combatant.isDefeated,
       },
       isAlly: isAlly(token),
+      carrier: mounts.get(id) ?? null,
       actor: token.actorLink ? (token.actorId ?? undefined) : undefined,
       skippedWhenDown:
         (combatant.isDefeated && !!combat.settings.skipDefeated) ||
