@@ -103,6 +103,16 @@ function groupOf(item: unknown): ItemProfile["group"] {
   return ["spell", "grimoire"].includes(readText(item, "system.type")) ? "spells" : "features";
 }
 
+const FLIGHT = /^(flight|flying)\b|\b(while flying|is flying|(you|and) can fly|allow you to fly)\b/i;
+
+/** No field holds flight. It is in the words of a feature or card, or else among an adversary's tactics. */
+function flies(actor: unknown): boolean {
+  const grantsFlight = (item: unknown): boolean =>
+    !read(item, "system.inVault") && FLIGHT.test(`${readText(item, "name")} ${readText(item, "system.description")}`);
+  const tactics = readText(actor, "system.motivesAndTactics");
+  return /\b(fly|swoop)\b/i.test(tactics) || readList(actor, "items.contents").some(grantsFlight);
+}
+
 export const daggerheart: BuiltInAdapter = {
   id: "daggerheart",
   versions: [1, 2],
@@ -114,6 +124,7 @@ export const daggerheart: BuiltInAdapter = {
   turnOrder: "free",
   // A character who succeeds with Hope keeps the spotlight, and acts again.
   budget: { actions: 1, freeMoves: 1, repeatAttacks: true },
+  flies,
   // Effects, such as a beastform's, change an attack's range.
   currentData: (item) => item,
   describeItem(item) {

@@ -1,4 +1,5 @@
 import type { BuiltInAdapter, ProfileInput, UseInput } from "./adapter";
+import { UNKNOWN_REACH } from "./reaches";
 import { read, readEntries, readLevel, readNumber, readText } from "./read";
 
 // The system's Near is the same zone, its Short the next one, and its Long up to four zones off.
@@ -30,10 +31,10 @@ function weaponUses(system: unknown): UseInput[] {
 function describeSpell(system: unknown): ProfileInput | undefined {
   const type = read(system, "spellType");
   if (type === "SPELL.RITUAL") return undefined;
-  const reach = SPELL_REACHES.find(([words]) => words.test(readText(system, "range")))?.[1];
+  const reach = SPELL_REACHES.find(([words]) => words.test(readText(system, "range")))?.[1] ?? UNKNOWN_REACH;
   // A power word is a fast action, which the players track themselves, and is often cast in reaction.
   const timing = type === "SPELL.POWER_WORD" ? "anytime" : "action";
-  return { group: "spells", level: readLevel(system, "rank") || undefined, uses: reach ? [{ ...reach, timing }] : [] };
+  return { group: "spells", level: readLevel(system, "rank") || undefined, uses: [{ ...reach, timing }] };
 }
 
 /** As the system has it: any attribute at 0 but Empathy stops a creature from acting. */

@@ -4,6 +4,7 @@ import { dnd5e } from "./dnd5e";
 import { forbiddenLands } from "./forbidden-lands";
 import { GameSystem, GENERIC } from "./game-system";
 import { pf2e } from "./pf2e";
+import { withKnownReach } from "./reaches";
 import { ryuutama } from "./ryuutama";
 import { shadowdark } from "./shadowdark";
 import { starWars } from "./star-wars";
@@ -18,7 +19,7 @@ export const builtInAdapter = (systemId: unknown): BuiltInAdapter =>
 /** Each distinct way to use an item, from its plain source data. Empty if the item or the system is unknown. */
 export function classifyItem(systemId: unknown, itemData: unknown): Way[] {
   const system = new GameSystem({ ...builtInAdapter(systemId), versions: undefined }, "", () => undefined);
-  const ways = (system.describeItem(itemData)?.uses ?? []).map(({ kind, area, range }): [string, Way] => [
+  const ways = withKnownReach(system.describeItem(itemData)?.uses ?? []).map(({ kind, area, range }): [string, Way] => [
     [kind, area, range].join(),
     { kind, area, ...(range && { range }) },
   ]);

@@ -1,6 +1,6 @@
-import type { AttackKind } from "../engine/attacks";
+import { SPELL_RANGES, type AttackKind } from "../engine/attacks";
 import type { ProfileInput, SystemAdapter, UseInput, Way } from "./adapter";
-import { catchOf, reachAtRange, reachFromSelf, toFeet } from "./reaches";
+import { catchOf, reachAtRange, reachFromSelf, toFeet, UNKNOWN_REACH } from "./reaches";
 import { isRecord, read, readEntries, readLevel, readList, readNumber, readText } from "./read";
 
 // pf2e keeps the reach of actions, and of some spells, only in their description. Its `@` links are the same in every
@@ -186,18 +186,24 @@ function spellUses(spell: unknown, part: string, label: string): UseInput[] {
   // Of "1 to 3" actions, the least is charged.
   const cost = Number(/^[1-3](?=$| to| or)/.exec(time)?.[0] ?? 1);
   const healing = hasTrait(spell, "traits.value", /^healing$/) && { heals: true };
-  return spellWays(spell).map((way) => ({ ...withCatch(way, spell), timing, cost, part, label, ...healing }));
+  const known = spellWays(spell).map((way) => withCatch(way, spell));
+  return (known.length > 0 ? known : [UNKNOWN_REACH]).map((way) => ({ ...way, timing, cost, part, label, ...healing }));
 }
 
 const SPELL_FIELDS = ["range", "area", "time", "traits", "target", "defense", "duration", "description"];
 
 function describeSpell(system: unknown): ProfileInput {
-  const variants = readEntries(system, "overlays")
+  const overlays = readEntries(system, "overlays");
+  // If the data says which variants are areas, the templates in the shared description belong to those alone.
+  const hasAreas = overlays.some(([, overlay]) => read(overlay, "system.area"));
+  const description = { value: descriptionOf(system).replaceAll("@Template", hasAreas ? "" : "$&") };
+  const variants = overlays
     .sort(([, a], [, b]) => readNumber(a, "sort") - readNumber(b, "sort"))
     .flatMap(([part, overlay]) => {
       const fields = SPELL_FIELDS.map((field) => {
         const own = read(overlay, `system.${field}`);
-        return [field, own === undefined ? read(system, field) : own];
+        const shared = field === "description" ? description : read(system, field);
+        return [field, own === undefined ? shared : own];
       });
       return spellUses(Object.fromEntries(fields), part, readText(overlay, "name"));
     });
@@ -206,6 +212,15 @@ function describeSpell(system: unknown): ProfileInput {
     level: hasTrait(system, "traits.value", /^cantrip$/) ? 0 : readLevel(system, "level.value"),
     uses: variants.length > 0 ? variants : spellUses(system, "", ""),
   };
+}
+
+const LINE_FEET = 15;
+
+/** Whether an aura reaches over a range, which is a number of lines or a Gridless range. */
+export function auraReaches(radius: number, range: unknown): boolean {
+  if (typeof range === "number") return range <= Math.ceil(radius / LINE_FEET);
+  const ranges: unknown[] = ["close", ...SPELL_RANGES];
+  return ranges.slice(0, ranges.indexOf(reachFromSelf(radius, undefined).range ?? "close") + 1).includes(range);
 }
 
 function speedsOf(actor: unknown): { land: number; flies: boolean } {
@@ -230,6 +245,7 @@ export const pf2e: SystemAdapter = {
       case "melee":
         return { group: "weapons", uses: [npcAttackWay(system, readText(item, "name"))] };
       case "action":
+      case "feat":
         return describeAction(system);
       case "spell":
         return read(system, "ritual") ? undefined : describeSpell(system);

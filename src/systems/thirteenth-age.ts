@@ -1,5 +1,5 @@
 import type { ProfileInput, SystemAdapter, Use, UseInput } from "./adapter";
-import { read, readLevel, readText } from "./read";
+import { read, readLevel, readList, readText } from "./read";
 
 // Range and targets are free text, written the same way throughout the rule books. It is understood in English.
 
@@ -105,11 +105,20 @@ function describeMonsterAction(item: unknown): ProfileInput | undefined {
   return { group: "weapons", uses: timed(mark === "r" ? [missileUse(targets)] : meleeUses(targets)) };
 }
 
+const FLIGHT_NAME = /(?<!not-quite-)\b(flight|fl[iy]er|fly-by|hovering|levitat\w+|on the wing)\b/;
+const FLIGHT_TEXT = /\b(can fly|flies|while flying)\b/;
+
+/** No field holds flight. A monster has a trait for it, and a character a power of that name. */
+const grantsFlight = (item: unknown): boolean =>
+  FLIGHT_NAME.test(plain(readText(item, "name"))) ||
+  (read(item, "type") === "trait" && FLIGHT_TEXT.test(fieldOf(item, "description")));
+
 export const thirteenthAge: SystemAdapter = {
   id: "archmage",
   versions: [1],
   hpPath: "system.attributes.hp",
   budget: { actions: 1, freeMoves: 1, repeatAttacks: true },
+  flies: (actor) => readList(actor, "items.contents").some(grantsFlight),
   describeItem(item) {
     const type = read(item, "type");
     if (type === "power") return describePower(item);

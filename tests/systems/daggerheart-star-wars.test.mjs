@@ -16,6 +16,21 @@ describe("Daggerheart", () => {
   const save = (range) => action("Roar", { range, save: { trait: "agility" } });
 
   test.each([
+    ["Wings", { description: "<p>You can fly.</p>" }, true],
+    ["Swift", { description: "While flying, it is hard to hit." }, true],
+    ["Flight", {}, true],
+    ["Flight", { inVault: true }, false],
+    ["Fly on the Wall", { description: "It grounds a flying creature." }, false],
+  ])("an actor with %s (%j) flies: %s", (name, fields, flies) => {
+    expect(system.flies({ items: { contents: [{ name, system: fields }] } })).toBe(flies);
+  });
+
+  test("an adversary flies if its tactics say so", () => {
+    const flies = (motivesAndTactics) => system.flies({ system: { motivesAndTactics } });
+    expect(["Hunt, fly, maul", "Hunt, terrify"].map(flies)).toEqual([true, false]);
+  });
+
+  test.each([
     ["a sword", weapon("", "melee"), ["melee"]],
     ["a polearm", weapon("", "veryClose"), ["melee"]],
     ["a weapon of Close range", weapon("", "close"), ["thrown"]],

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { builtInAdapter, classifyItem } from "../../src/systems";
-import { strikesIn } from "../../src/systems/pf2e";
+import { auraReaches, strikesIn } from "../../src/systems/pf2e";
 import { pf2e, shadowdark } from "./fixtures.mjs";
 
 /** "spell:far*" is a spell of range far with an area. */
@@ -15,6 +15,26 @@ describe("pf2e", () => {
   const action = (text, type = "action", cost = 1) => ({
     type: "action",
     system: { actionType: { value: type }, actions: { value: cost }, description: { value: `<p>${text}</p>` } },
+  });
+
+  test("a template in a spell's shared description belongs only to the variant that has an area", () => {
+    const variant = (sort, range, area) => ({ sort, system: { range: { value: range }, ...(area && { area }) } });
+    const spell = (overlays) =>
+      withSystem(pf2e.spell("Balm", "varies", { overlays }), {
+        description: { value: "@Template[burst|distance:30]" },
+      });
+    const [touch, all] = [variant(1, "touch"), variant(2, "", { value: 30 })];
+    expect(brief("pf2e", spell({ touch, all }))).toBe("touch spell:near*");
+    expect(brief("pf2e", spell({ touch }))).toBe("touch*");
+  });
+
+  test.each([
+    [10, [0, 1, "close"]],
+    [30, [0, 1, 2, "close", "near"]],
+    [60, [0, 1, 2, 4, "close", "near", "far"]],
+  ])("an aura of %d feet reaches over %j", (radius, reached) => {
+    const ranges = [0, 1, 2, 4, 5, "close", "near", "far", "veryFar", "away"];
+    expect(ranges.filter((range) => auraReaches(radius, range))).toEqual(reached);
   });
 
   test.each([

@@ -13,8 +13,11 @@ function open(adapter, version) {
 
 /** "spell:far* bonus" is a spell of range far with an area, outside the turn's action. */
 function brief(system, item) {
-  const word = ({ kind, range, area, timing }) =>
-    kind + (range ? `:${range}` : "") + (area ? "*" : "") + (timing === "action" ? "" : ` ${timing}`);
+  const word = ({ kind, range, area, timing, unknownReach }) =>
+    (unknownReach ? "unknown" : kind) +
+    (range ? `:${range}` : "") +
+    (area ? "*" : "") +
+    (timing === "action" ? "" : ` ${timing}`);
   return system.describeItem(item)?.uses.map(word).join(", ");
 }
 
@@ -22,6 +25,17 @@ describe("13th Age", () => {
   const system = open(thirteenthAgeAdapter, "1.40.1");
   const { power, action, attack } = thirteenthAge;
   const spell = (target, fields) => power("Hex", { powerType: "spell", range: "Ranged spell", target, ...fields });
+
+  test.each([
+    ["Flight", "", true],
+    ["Clumsy flyer", "", true],
+    ["Bat wings", "It can fly, badly.", true],
+    ["Not-quite-flight", "It only glides.", false],
+    ["Knocked flying", "The target is dazed.", false],
+  ])("a monster with the trait %s (%s) flies: %s", (name, value, flies) => {
+    const trait = { name, type: "trait", system: { description: { value } } };
+    expect(system.flies({ items: { contents: [trait] } })).toBe(flies);
+  });
 
   test.each([
     ["a basic melee attack", power("Swing", { target: "One enemy", attack: attack("m") }), "melee"],
@@ -123,7 +137,7 @@ describe("Forbidden Lands", () => {
     [spell("Stun", "Near"), "spell:near"],
     [spell("Bolt", "short"), "spell:far"],
     [spell("Sight", "Distant"), "spell:veryFar"],
-    [spell("Riddle", "Varies"), ""],
+    [spell("Riddle", "Varies", "SPELL.POWER_WORD"), "unknown anytime"],
     [spell("Undo", "Short", "SPELL.POWER_WORD"), "spell:far anytime"],
     [spell("Raise", "Near", "SPELL.RITUAL"), undefined],
   ])("$name", (item, expected) => expect(brief(system, item)).toBe(expected));

@@ -43,7 +43,9 @@ export function withCorrection(
   // Each part keeps its cost. A part with no use, such as a save that follows a hit, gets none.
   const parts = profile?.uses.length ? new Map(profile.uses.map((use) => [use.part, use])).values() : [undefined];
   const uses = [...parts].flatMap((use) =>
-    REACHES[reach].map((way) => v.parse(useSchema, { ...use, range: undefined, ...way, ...marks })),
+    REACHES[reach].map((way) =>
+      v.parse(useSchema, { ...use, range: undefined, unknownReach: undefined, ...way, ...marks }),
+    ),
   );
   return { group: "features", ...profile, uses };
 }

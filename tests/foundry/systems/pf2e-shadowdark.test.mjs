@@ -70,6 +70,38 @@ describe.each([
     expect([alice.refusal !== "", done(alice)]).toEqual([true, { rolled: ["Bolt spell"], spent: ["rank 3 slot"] }]);
   });
 
+  test("a feat with an action cost has a button that spends it, and a passive feat has none", async () => {
+    const feat = (name, type, actions) => ({
+      name,
+      type: "feat",
+      system: { actionType: { value: type }, actions: { value: actions }, description: { value: "You brace." } },
+    });
+    const { alice, unit } = await start({ items: { Oswin: [feat("Brace", "action", 2), feat("Tough", "passive")] } });
+    expect(buttonNames(alice)).toEqual(["Brace"]);
+    await alice.use("Brace");
+    expect(unit("Oswin").budget.actions).toBe(1);
+  });
+
+  test("a spell of unknown reach is allowed with a notice, and takes its own number of actions", async () => {
+    const { alice, unit } = await start({ items: { Oswin: [pf2e.spell("Bolt", "varies", { time: "2" })] } });
+    await alice.use("Bolt");
+    expect([unit("Oswin").budget.actions, alice.notices]).toEqual([1, [expect.stringContaining("Bolt")]]);
+  });
+
+  test("an aura holds the lines within its radius, wherever the tokens are, and never a hidden token", async () => {
+    const { table, gm, place } = await start({ caster: { auraRadius: 10 } });
+    const { tokens } = gm.client.game.scenes.active;
+    const inside = () => ["Brenna", "Goblin 1", "Goblin 3"].filter((name) => gm.client.window.inAuras.includes(name));
+    tokens.get(unitId("Oswin")).prepareData();
+    await place("Oswin", "front");
+    expect(inside()).toEqual(["Brenna", "Goblin 1"]);
+    await place("Oswin", "rear");
+    expect(inside()).toEqual(["Brenna"]);
+    await table.run(tokens.get(unitId("Brenna")).update({ hidden: true }));
+    await place("Oswin", "front");
+    expect(inside()).toEqual(["Goblin 1"]);
+  });
+
   test("a cancelled strike, or a spell with no slot left, spends nothing", async () => {
     const { alice, events } = await start();
     await alice.use("Bow", "Goblin 1", null);

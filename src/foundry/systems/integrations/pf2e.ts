@@ -2,9 +2,6 @@ import * as v from "valibot";
 import type { Strike, StrikeAim, Use } from "../../../systems/adapter";
 import { descriptionOf, strikesIn } from "../../../systems/pf2e";
 import { read, readList, readNumber, readText } from "../../../systems/read";
-import { holdsToken } from "../../combat/fight";
-import type { Combats } from "../../runner/combats";
-import { SYSTEM_RULES } from "../active-system";
 import type { RollGuard } from "../roll-guard";
 import {
   call,
@@ -19,35 +16,8 @@ import {
   wrapMethod,
   type Integration,
 } from "./integration";
+import { ignoreTokenDistances, measureAurasByZones } from "./pf2e-distances";
 import { castSpell, guardSpells, isCastable, spellAttempt } from "./pf2e-spells";
-
-function areInOneFight(combats: Combats, ...tokens: unknown[]): boolean {
-  const scene = game.scenes.get(readText(tokens[0], "document.parent.id")) ?? null;
-  return combats
-    .fightsOn(scene)
-    .some(
-      (fight) =>
-        SYSTEM_RULES.includes(fight.battle.rules) &&
-        tokens.every((token) => holdsToken(fight, readText(token, "document.id"))),
-    );
-}
-
-/**
- * Makes `distanceTo` return NaN within a fight. pf2e derives range increments, maximum range, volley and flanking from
- * it. Any number would trigger one of them; NaN, pf2e's own value for "cannot measure", triggers none.
- */
-function ignoreTokenDistances(combats: Combats): void {
-  wrapMethod("CONFIG.Token.objectClass.prototype.distanceTo", ({ self, args: [target], proceed }) => {
-    const distance = proceed();
-    return self !== target && areInOneFight(combats, self, target) ? NaN : distance;
-  });
-
-  // The label over a hovered token would read "NaN ft".
-  Hooks.on("hoverToken", (token) => {
-    const label = document.getElementById("token-hover-distance");
-    if (label) label.style.visibility = areInOneFight(combats, token) ? "hidden" : "";
-  });
-}
 
 /** The roll option that marks an ordered attack, which is already judged and charged. */
 const STRIKE_OPTION = "battle-zones:strike";
@@ -216,6 +186,7 @@ export function pf2eIntegration(guard: RollGuard): Integration {
     // pf2e has no hook before a roll, so its methods are wrapped.
     listen() {
       ignoreTokenDistances(guard.client.combats);
+      measureAurasByZones(guard.client.combats);
       guardAttacks(guard, paidAttacks);
       guardSpells(guard);
     },
@@ -224,6 +195,8 @@ export function pf2eIntegration(guard: RollGuard): Integration {
     itemsOf: (actor) => [...strikesOf(actor).map((strike) => read(strike, "item")), ...actor.items.filter(isOffered)],
 
     roll(item, { kind, part }, index) {
+      // This comes first, since a feat may grant a strike of its own name.
+      if (["action", "feat"].includes(readText(item, "type"))) return withoutHook(useAction(paidAttacks, item));
       const usage = usageOf(item, kind);
       if (usage) {
         const variants = readList(usage, "variants");
@@ -231,7 +204,6 @@ export function pf2eIntegration(guard: RollGuard): Integration {
         // Area fire posts a card for the targets' saves, and makes no check.
         return read(usage, "type") === "strike" ? rolled : withoutHook(rolled);
       }
-      if (read(item, "type") === "action") return withoutHook(useAction(paidAttacks, item));
       const isSpell = read(item, "type") === "spell" && read(item, "spellcasting");
       return isSpell ? castSpell(item, part) : withoutHook(call(item, "toMessage"));
     },
