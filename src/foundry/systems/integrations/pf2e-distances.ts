@@ -3,6 +3,7 @@ import { auraReaches } from "../../../systems/pf2e";
 import { read, readNumber, readText } from "../../../systems/read";
 import { holdsToken, type Fight } from "../../combat/fight";
 import type { Combats } from "../../runner/combats";
+import { sceneInView } from "../../scene/setup";
 import { SYSTEM_RULES } from "../active-system";
 import { call, methodOf, wrapMethod } from "./integration";
 
@@ -56,6 +57,7 @@ export function measureAurasByZones(combats: Combats): void {
   });
   // pf2e looks again when a token moves, but a range can change without that.
   Hooks.on("battleZones.command", () => {
-    if (canvas.scene?.tokens.some((token) => aurasOf(token).length > 0)) call(canvas.scene, "checkAuras");
+    const scene = sceneInView();
+    if (scene?.tokens.some((token) => aurasOf(token).length > 0)) call(scene, "checkAuras");
   });
 }
