@@ -172,7 +172,7 @@ describe.each([
     drawFor("Gamemaster", "Alice");
     const { alice } = await start();
     const registered = [...(alice.client.window.wrappers ?? [])].map(({ target }) => target.split(".").pop());
-    expect(registered).toEqual(modules.length > 0 ? ["distanceTo", "roll", "cast", "consume"] : []);
+    expect(registered).toEqual(modules.length > 0 ? ["distanceTo", "prepareData", "roll", "cast", "consume"] : []);
   });
 
   describe("token positions", () => {
