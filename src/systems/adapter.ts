@@ -19,6 +19,8 @@ export const useSchema = v.object({
   ...waySchema.entries,
   timing: v.optional(v.picklist(TIMINGS), "action"),
   cost: v.optional(wholeNumber(1, MAX_BUDGET), 1),
+  /** Whether the item's data gives no range, so that only its timing and cost are known. */
+  unknownReach: v.optional(v.boolean()),
   /** Whether it restores HP, so that hurt friends are offered first. */
   heals: v.optional(v.boolean()),
   /** How many units an area of its size is likely to catch. */

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Way } from "./adapter";
+import type { Use, Way } from "./adapter";
 import { read, readList } from "./read";
 
 /** The reaches that a GM can give an item. With `ignored` it has no button and its rolls are never judged. */
@@ -20,6 +20,11 @@ export type Reach = keyof typeof REACHES;
 
 export const REACH_NAMES = Object.keys(REACHES) as Reach[];
 export const reachSchema = v.picklist(REACH_NAMES);
+
+/** Stands in for the reach of a use whose data gives none, so that its timing and cost are kept. */
+export const UNKNOWN_REACH = { kind: "self", area: false, unknownReach: true } as const;
+
+export const withKnownReach = (uses: readonly Use[]): Use[] => uses.filter(({ unknownReach }) => !unknownReach);
 
 const TOUCH_FEET = 5;
 const TOUCH_AREA_FEET = 15;

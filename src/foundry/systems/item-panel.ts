@@ -15,6 +15,7 @@ import {
 import { nameOf, percent, visibleUnits } from "../../presentation/perspective";
 import type { AnyCommand } from "../../rules/rule-sets";
 import { GROUPS, type ItemProfile, type Use } from "../../systems/adapter";
+import { withKnownReach } from "../../systems/reaches";
 import { read, readText } from "../../systems/read";
 import { actorOf, type Fight } from "../combat/fight";
 import type { FightContext, PluginAction, RuleSetPlugin, Section } from "../combat/plugins";
@@ -137,7 +138,7 @@ function itemSection(items: ItemButtons, { fight, view, unit }: FightContext): S
     const targets = mover ? [mover] : needsNoTarget ? [] : undefined;
     const open = key === items.guard.client.selection.opened;
     return {
-      ...(uses.length > 0 ? verdict : { enabled: true }),
+      ...(withKnownReach(uses).length > 0 ? verdict : { enabled: true }),
       ...{ key, name, uses, open, targets: targets && JSON.stringify(targets), image: readText(item, "img") },
       variant: needsLabel(button, buttons) ? uses[0]?.label : undefined,
     };

@@ -8,6 +8,7 @@ import { visibleUnits } from "../../presentation/perspective";
 import { wordProblem } from "../../presentation/wording";
 import type { Command } from "../../rules/rule-sets";
 import type { Use } from "../../systems/adapter";
+import { withKnownReach } from "../../systems/reaches";
 import { read, readText } from "../../systems/read";
 import { actorOf, perspectiveOf, type Fight } from "../combat/fight";
 import { inBackground, notify, t } from "../core/module";
@@ -265,7 +266,7 @@ export class RollGuard {
     const problem = ruling.ok ? ruling.waived?.problem : ruling.error;
     const reason = problem && t("items.refused", { item: name, reason: wordProblem(view, problem) });
 
-    if (uses.length === 0) {
+    if (withKnownReach(uses).length === 0) {
       if (enforcement !== "off") this.notifyOnce(key, "info", t("items.unclassifiedNote", { item: name }));
     } else if (reason && !overridden && enforcement === "block") {
       this.refuse({ key, command, charged, targets, attempt }, problem);

@@ -129,6 +129,29 @@ function pf2e() {
   };
   CONFIG.Token.objectClass = Token;
 
+  // The class is not exposed, and an aura asks for the distance and then for the squares that it covers.
+  class TokenAura {
+    constructor(token, radius) {
+      Object.assign(this, { token, radius });
+    }
+    containsToken(token) {
+      if (new Token(this.token).distanceTo(new Token(token)) > this.radius) return false;
+      return Math.hypot(token.x - this.token.x, token.y - this.token.y) / 20 <= this.radius;
+    }
+  }
+  CONFIG.Token.documentClass.prototype.auras = new Map();
+  CONFIG.Token.documentClass.prototype.prepareData = function () {
+    const radius = this.actor?.system.auraRadius;
+    this.auras = new Map(radius ? [["aura", new TokenAura(this, radius)]] : []);
+  };
+  Object.defineProperty(CONFIG.Scene.documentClass.prototype, "checkAuras", {
+    value() {
+      const auras = this.tokens.contents.flatMap((token) => [...token.auras.values()]);
+      const inside = this.tokens.filter((token) => auras.some((aura) => aura.containsToken(token)));
+      globalThis.inAuras = inside.map(({ name }) => name);
+    },
+  });
+
   const getter = (get) => ({ get, configurable: true });
   Object.defineProperties(Item.prototype, {
     isRanged: getter(function () {
