@@ -41,7 +41,8 @@ let renamings = 0;
 
 /** Bob renames his token, and waits until the GM's windows have been redrawn for it. */
 async function interrupt(gm, bob, name = "Pip") {
-  const alias = `${name} ${++renamings}`;
+  // No longer than the name, since a line that wraps would move what is scrolled.
+  const alias = `${name.slice(0, 2)}${++renamings}`;
   await bob.evaluate(([id, name]) => void game.scenes.contents[0].tokens.get(id).update({ name }), [unit(name), alias]);
   await expect.poll(() => panelOf(gm).locator("[data-change=pick]").textContent()).toContain(alias);
 }
