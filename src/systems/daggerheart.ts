@@ -83,6 +83,13 @@ function deedsAmong(actions: readonly unknown[], form: unknown): unknown[] {
   return (saves.length === 0 && form === "action" ? candidates : saves).slice(0, 1);
 }
 
+/** Some adversaries have a feature that lets their standard attack, which is no item, strike everyone in range. */
+const sweeps = (item: unknown): boolean =>
+  !read(item, "type") &&
+  readList(item, "actor.items.contents").some((feature) =>
+    /their standard attack against all/.test(readText(feature, "system.description")),
+  );
+
 function usesOf(item: unknown, actions: readonly unknown[]): UseInput[] {
   // A weapon's description is flavour text, so it is not searched for a range.
   const description = read(item, "system.attack") ? "" : readText(item, "system.description");
@@ -91,6 +98,7 @@ function usesOf(item: unknown, actions: readonly unknown[]): UseInput[] {
   if (reaches.every((reach) => !reach)) return [];
   return actions.map((action, index) => ({
     ...(reaches[index] ?? { kind: "self" }),
+    ...(sweeps(item) && { area: true }),
     timing: deeds.includes(action) ? "action" : "anytime",
     ...(readLevel(action, "target.amount") > 1 && { catches: readLevel(action, "target.amount") }),
     part: readText(action, "_id"),

@@ -67,6 +67,9 @@ const THROWN_NAMES = /\b(javelin|rock|boulder|dart|shuriken|bola|bomb|grenade|hu
 const MELEE_ABILITIES = /Grab$|Knockdown$|Push$|Pull$|Constrict$|^(SwallowWhole|Rend|Buck)$/;
 const SWEEPING_ABILITIES = /^(Trample|Engulf)$/;
 
+/** Words that put a creature at arm's length. Without them or a distance, a save may be forced from afar. */
+const CONTACT = /\b(adjacent|reach|touch\w*|melee|grabb\w+|restrained|attached|swallow\w*|engulf\w*|space|swarm)\b/i;
+
 const hasTrait = (data: unknown, path: string, pattern: RegExp): boolean =>
   readList(data, path).some((trait) => typeof trait === "string" && pattern.test(trait));
 
@@ -97,7 +100,9 @@ function templateWay(text: string): Way | undefined {
   const template = templateIn(text);
   if (!template) return undefined;
   const range = rangeIn(text);
-  return template.isBurst && range > 0 ? reachAtRange(range, true) : reachFromSelf(template.feet, undefined);
+  if (template.isBurst && range > 0) return reachAtRange(range, true);
+  // Any other shape may still start at a creature some way off.
+  return reachFromSelf(Math.max(template.feet, range || 0), undefined);
 }
 
 function actionWay(text: string): Way {
@@ -116,6 +121,9 @@ function actionWay(text: string): Way {
   // An aura's size is in another item.
   if (!creatures && /\baura\b/.test(text)) return { kind: "spell", range: "near", area: true };
   const feet = creatures?.feet ?? Number(/(?<=within )\d+(?= feet)/.exec(text)?.[0] ?? 0);
+  // What follows from a Strike, which may have been a ranged one, has been judged with it.
+  if (feet === 0 && /\bStrike\b/.test(text)) return { kind: "self", area: false };
+  if (feet === 0 && !CONTACT.test(text)) return { kind: "spell", range: "far", area: false };
   if (feet <= REACH_FEET) return { kind: "touch", area: false };
   const thrown = feet <= THROW_FEET && /\b(throws|hurls|tosses|lobs|flings)\b/.test(text);
   return thrown ? { kind: "thrown", area: false } : reachAtRange(feet, false);

@@ -1,5 +1,5 @@
 import type { BuiltInAdapter, UseInput } from "./adapter";
-import { read, readText } from "./read";
+import { read, readList, readText } from "./read";
 
 /** A spell's target is free text, of which English is understood. */
 function spellUses(spell: unknown): UseInput[] {
@@ -26,13 +26,23 @@ function spellUses(spell: unknown): UseInput[] {
 const isRanged = (weapon: unknown): boolean =>
   Boolean(read(weapon, "system.ranged") ?? read(weapon, "system.category.value") === "bow");
 
+/** A monster has one attack, which is no item. Only its skills' words say if that goes far or strikes several. */
+function monsterUses(monster: unknown): UseInput[] {
+  const skills = readList(monster, "items.contents").map((skill) => readText(skill, "system.description.value"));
+  const text = skills.join().toLowerCase();
+  const area = /\b(all (areas|characters)|\d opponents|and one character|entire area)\b/.test(text);
+  const goesFar = /\b(back area|all areas|(any|entire) area)\b/.test(text);
+  return [{ kind: "melee", area }, ...(goesFar ? [{ kind: "ranged", area } as const] : [])];
+}
+
 export const ryuutama: BuiltInAdapter = {
   id: "ryuutama",
   versions: [1, 2],
   hpPath: "system.resources.stamina",
   hpLostPath: "system.resources.stamina.spent",
-  currentData: (item) => (read(item, "type") === "weapon" ? item : undefined),
+  currentData: (item) => (read(item, "type") === "weapon" || read(item, "id") === "monsterAttack" ? item : undefined),
   describeItem(item) {
+    if (read(item, "id") === "monsterAttack") return { group: "weapons", uses: monsterUses(read(item, "actor")) };
     const [type, spell] = [read(item, "type"), read(item, "system.spell")];
     if (type === "weapon") return { group: "weapons", uses: [{ kind: isRanged(item) ? "ranged" : "melee" }] };
     // A ritual takes far longer than a fight.

@@ -52,7 +52,8 @@ function missileUse(targets: string): UseInput {
 function meleeUses(targets: string): UseInput[] {
   const melee: UseInput = { kind: "melee", area: isArea(targets) };
   const distance = distanceIn(targets);
-  return distance === "near" || distance === "far" ? [melee, missileUse(targets)] : [melee];
+  const goesFar = distance ? distance !== "touch" : targets.includes("in a group");
+  return goesFar ? [melee, missileUse(targets)] : [melee];
 }
 
 /** A basic attack has no range text, so its kind is read from its name or its attack bonus. */
@@ -111,14 +112,16 @@ const FLIGHT_TEXT = /\b(can fly|flies|while flying)\b/;
 /** No field holds flight. A monster has a trait for it, and a character a power of that name. */
 const grantsFlight = (item: unknown): boolean =>
   FLIGHT_NAME.test(plain(readText(item, "name"))) ||
-  (read(item, "type") === "trait" && FLIGHT_TEXT.test(fieldOf(item, "description")));
+  (read(item, "type") !== "power" && FLIGHT_TEXT.test(fieldOf(item, "description")));
 
 export const thirteenthAge: SystemAdapter = {
   id: "archmage",
   versions: [1],
   hpPath: "system.attributes.hp",
   budget: { actions: 1, freeMoves: 1, repeatAttacks: true },
-  flies: (actor) => readList(actor, "items.contents").some(grantsFlight),
+  // Dragons' stat blocks take their wings for granted.
+  flies: (actor) =>
+    readText(actor, "system.details.type.value") === "dragon" || readList(actor, "items.contents").some(grantsFlight),
   describeItem(item) {
     const type = read(item, "type");
     if (type === "power") return describePower(item);

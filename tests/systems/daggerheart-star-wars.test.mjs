@@ -25,6 +25,14 @@ describe("Daggerheart", () => {
     expect(system.flies({ items: { contents: [{ name, system: fields }] } })).toBe(flies);
   });
 
+  test("a feature can make the standard attack an area, but no other attack", () => {
+    const description = "They can make their standard attack against all targets within range.";
+    const actor = { items: { contents: [{ system: { description } }] } };
+    const sword = weapon("", "melee");
+    const items = [{ actor, system: sword.system }, { system: sword.system }, { ...sword, actor }];
+    expect(items.flatMap((item) => worded(system.describeItem(item)))).toEqual(["melee area", "melee", "melee"]);
+  });
+
   test("an adversary flies if its tactics say so", () => {
     const flies = (motivesAndTactics) => system.flies({ system: { motivesAndTactics } });
     expect(["Hunt, fly, maul", "Hunt, terrify"].map(flies)).toEqual([true, false]);

@@ -38,6 +38,9 @@ describe("pf2e", () => {
   });
 
   test.each([
+    ["A corpse within 60 feet sheds a @Template[emanation|distance:10].", "spell:far*"],
+    [`Requirements Its last action was a Strike. Effect The wound flares (${SAVE}).`, "self"],
+    [`It strikes back at the caster of a spell (${SAVE}).`, "spell:far"],
     ["Sparks fill a @Template[cone|distance:15].", "touch*"],
     ["Sparks fill a @Template[type:emanation|distance:30].", "spell:near*"],
     ["Sparks run along a @Template[line|distance:60|width:10].", "spell:far*"],
@@ -48,8 +51,8 @@ describe("pf2e", () => {
     [`It hurls a pot at a creature within 20 feet (${SAVE}).`, "thrown"],
     ["Each enemy within 60 feet is deafened.", "spell:far*"],
     [`Whoever is in its aura attempts a ${SAVE} save.`, "spell:near*"],
-    [`Its prey attempts a ${SAVE} save.`, "touch"],
-    [`Its prey attempts a ${SAVE} save or is flung 40 feet away.`, "touch"],
+    [`Its grabbed prey attempts a ${SAVE} save.`, "touch"],
+    [`Its grabbed prey attempts a ${SAVE} save or is flung 40 feet away.`, "touch"],
     ["It blinks to a space within 60 feet.", "self"],
     ["It makes a bite Strike against a creature within 10 feet.", "self"],
     ["@Localize[PF2E.NPC.Abilities.Glossary.ImprovedGrab]", "touch"],

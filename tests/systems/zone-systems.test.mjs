@@ -26,6 +26,20 @@ describe("13th Age", () => {
   const { power, action, attack } = thirteenthAge;
   const spell = (target, fields) => power("Hex", { powerType: "spell", range: "Ranged spell", target, ...fields });
 
+  test("a dragon flies with no trait for it", () => {
+    const flies = (value) => system.flies({ system: { details: { type: { value } } } });
+    expect(["dragon", "beast"].map(flies)).toEqual([true, false]);
+  });
+
+  test("an unmarked attack on a group reaches beyond melee", () => {
+    const hurl = {
+      name: "Hurl",
+      type: "action",
+      system: { attack: { value: "[[d20+9]] vs. PD (3 enemies in a group)" } },
+    };
+    expect(brief(system, hurl)).toBe("melee*, ranged*");
+  });
+
   test.each([
     ["Flight", "", true],
     ["Clumsy flyer", "", true],
@@ -94,6 +108,18 @@ describe("13th Age", () => {
 
 describe("Ryuutama", () => {
   const system = open(ryuutamaAdapter, "2.0.0");
+
+  test.each([
+    ["It attacks twice.", "melee"],
+    ["It can attack 3 opponents at once.", "melee*"],
+    ["It can attack the Back Area.", "melee, ranged"],
+    ["Its breath fills an entire area.", "melee*, ranged*"],
+    ["Its breath targets all areas.", "melee*, ranged*"],
+  ])("the attack of a monster with the skill '%s' is %s", (value, expected) => {
+    const actor = { items: { contents: [{ type: "skill", system: { description: { value } } }] } };
+    expect(brief(system, system.dataOf({ id: "monsterAttack", actor }))).toBe(expected);
+  });
+
   const { weapon, spell } = ryuutama;
 
   test.each([
