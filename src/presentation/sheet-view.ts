@@ -1,9 +1,10 @@
 import { isPresent, isSeating, type Unit } from "../engine/battle";
-import { idsIn } from "../engine/vocabulary";
+import { idsIn, type Condition } from "../engine/vocabulary";
 import { check, rulesOf } from "../rules";
 import type { Command } from "../rules/rule-sets";
 import { actionKeyOf } from "./action-menu";
 import { carrierMenu } from "./carrying";
+import { conditionsShown } from "./conditions";
 import type { Button, Control, Stat } from "./controls";
 import { nameOf, visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
@@ -15,6 +16,7 @@ interface ReachRow {
   readonly color: string;
   readonly where: string;
   readonly isDown: boolean;
+  readonly conditions: readonly Condition[];
   /** The kinds of attack that reach it. */
   readonly by: readonly string[];
 }
@@ -24,6 +26,7 @@ export interface SheetView {
   readonly side: string;
   readonly color: string;
   readonly state: string;
+  readonly conditions: readonly Condition[];
   readonly stats: readonly Stat[];
   readonly reach: readonly ReachRow[];
   readonly corrections: readonly Control[];
@@ -51,6 +54,7 @@ function reachRows(view: Perspective, unit: Unit): ReachRow[] {
     .map((other) => ({
       name: nameOf(view, other.id),
       isDown: other.status === "down",
+      conditions: conditionsShown(view, other),
       color: sideColor(view, other.side),
       where: presenter.rangeName?.(view, unit, other) ?? presenter.placeName(view, other.at),
       by: [...(kindsByTarget.get(other.id) ?? [])],
@@ -86,6 +90,7 @@ export function sheetView(view: Perspective, unit: Unit): SheetView {
     side: sideName(view.t, unit.side),
     color: sideColor(view, unit.side),
     state: stateOf(view, unit),
+    conditions: conditionsShown(view, unit),
     stats: presenter.stats(view, unit),
     reach: unit.at === null || isSeating(view.battle) ? [] : reachRows(view, unit),
     corrections: view.viewer.isGM ? corrections() : [],

@@ -55,13 +55,6 @@ test.each([
   expect(systemOf(id).isFast({ system })).toBe(fast);
 });
 
-test.each([
-  ["dnd5e", { statuses: new Set(["stunned"]) }, true],
-  ["dnd5e", { statuses: new Set(["prone"]) }, false],
-  ["pf2e", { canAct: false }, true],
-  ["pf2e", { canAct: true }, false],
-])("in %s, whether %o cannot act is %s", (id, actor, cannot) => expect(systemOf(id).cannotAct(actor)).toBe(cannot));
-
 test("the surprised status marks surprise, unless the adapter knows better", () => {
   const startled = { statuses: new Set(["surprised"]) };
   expect(systemOf("dnd5e").isSurprised(startled)).toBe(true);

@@ -4,8 +4,10 @@ import { hasLedger, timerEndIn } from "../../authority/ledger";
 import { canBeAllowed } from "../../authority/permission";
 import { isPresent, isSeating, sidesOf, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
+import type { Condition } from "../../engine/vocabulary";
 import { actionsFor, aimedAt, optionsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import { crowdOptions, type Ticks } from "../../presentation/areas";
+import { conditionsShown } from "../../presentation/conditions";
 import type { Control, Prompt, Stat } from "../../presentation/controls";
 import { latestAttack } from "../../presentation/latest-attack";
 import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
@@ -50,6 +52,7 @@ interface SelectedUnit extends Pick<Unit, "id" | "name" | "status"> {
   readonly image: string | undefined;
   readonly color: string;
   readonly state: string;
+  readonly conditions: Condition[];
   readonly awaited: boolean;
   readonly reacting: boolean;
   readonly stats: Stat[];
@@ -128,6 +131,7 @@ function selectedUnitContext(
     color: sideColor(view, unit.side),
     status: unit.status,
     state: stateLine(fight, view, unit),
+    conditions: conditionsShown(view, unit),
     awaited: awaited.has(unit),
     reacting: !isChoosing && !awaited.has(unit) && shown.length > 0,
     stats: presenterOf(fight.battle)

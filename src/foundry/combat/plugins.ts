@@ -5,6 +5,7 @@ import type { Arms } from "../../authority/order-routines";
 import type { SceneSetup } from "../../authority/scene-setup";
 import type { Battle, Unit } from "../../engine/battle";
 import type { Result } from "../../engine/result";
+import type { Condition } from "../../engine/vocabulary";
 import type { Action } from "../../presentation/action-menu";
 import type { Health, Prompt } from "../../presentation/controls";
 import type { Perspective } from "../../presentation/perspective";
@@ -60,6 +61,7 @@ export interface RuleSetPlugin {
   /** For an undo or a redo. Runs on the executing tab. */
   restoreHitPoints?(token: TokenDocument, left: HitPointsLeft): Promise<unknown>;
   flies?(token: TokenDocument): boolean;
+  conditionsOf?(token: TokenDocument): Condition[] | undefined;
   /** Shows the saved battle in Foundry, beyond token positions. Runs on the executing tab, and must be safe to repeat. */
   pushToHost?(fight: Fight): Promise<unknown>;
   /** Runs on one tab as a combat is deleted, and before a battle gives way to a new one on another scene. */

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { readEntry, stepOf, type LogEntry } from "../../authority/log";
 import { readOr } from "../../authority/records";
 import type { Battle } from "../../engine/battle";
+import { conditionsShown } from "../../presentation/conditions";
 import type { Notice } from "../../presentation/controls";
 import {
   cardOf,
@@ -110,6 +111,7 @@ async function postOrExtend(
   const heading = turn && {
     name: nameOf(view, turn.unit.id),
     image: imageOf(fight, turn.unit),
+    conditions: conditionsShown(view, turn.unit),
     color: sideColor(view, turn.unit.side),
     round: t("status.round", { round: turn.round }),
   };

@@ -82,6 +82,7 @@ export function hostRows(
       },
       isAlly: isAlly(token),
       carrier: mounts.get(id) ?? null,
+      conditions: plugins.first(context.setup.rules, (plugin) => plugin.conditionsOf?.(token)),
       actor: token.actorLink ? (token.actorId ?? undefined) : undefined,
       skippedWhenDown:
         (combatant.isDefeated && !!combat.settings.skipDefeated) ||

@@ -9,6 +9,7 @@ import { t } from "../core/module";
 import { madeRolls } from "../sync/made-rolls";
 import type { Client } from "../ui/client";
 import { SYSTEM_RULES, type ActiveSystem } from "./active-system";
+import { conditionsOf } from "./conditions";
 
 function healthOf(system: ActiveSystem, fight: Fight, unit: Unit | undefined): Health | undefined {
   const actor = actorOf(fight, unit?.id);
@@ -57,6 +58,7 @@ export function healthPlugin(client: Client, system: ActiveSystem): RuleSetPlugi
     }),
     isSpent: ({ actor }) => actor !== null && system.isDown(actor),
     flies: ({ actor }) => actor !== null && system.current.flies(actor, CONFIG.specialStatusEffects.FLY),
+    conditionsOf: ({ actor }) => (actor ? conditionsOf(system.current, actor) : []),
     hitPointsOf: ({ actor }) => {
       const hp = actor && system.hitPointsOf(actor);
       return hp ? { hp: hitPointsLeft(hp), temp: hp.temp } : undefined;

@@ -1,4 +1,3 @@
-import { enabledContext, sceneInView } from "../scene/setup";
 import { hasCharge } from "../sync/made-rolls";
 import type { Client } from "../ui/client";
 import type { ActiveSystem } from "./active-system";
@@ -26,9 +25,6 @@ export function registerSystems(client: Client, system: ActiveSystem): ItemButto
     integrations.listen();
     unblockMoves(client.combats);
     workWithMidi(guard);
-    for (const hook of ["createItem", "updateItem", "deleteItem"] as const) {
-      Hooks.on(hook, () => enabledContext(sceneInView()) && client.refresh());
-    }
   });
   return items;
 }

@@ -9,7 +9,7 @@ import { getTemplate, loadTemplates, renderTemplate } from "./applications/templ
 import { canvas } from "./canvas/canvas";
 import { loadTexture } from "./canvas/textures";
 import { DOCUMENT_CLASSES } from "./documents";
-import { DEFEATED } from "./documents/actor";
+import { DEFEATED, STATUS_EFFECTS } from "./documents/actor";
 import { TIME, viewedCombat, type Combat } from "./documents/combat";
 import { MOVEMENT_ACTIONS } from "./documents/movement";
 import { ForcedDeletion, ForcedReplacement } from "./documents/operators";
@@ -20,7 +20,7 @@ import { habits } from "./habits";
 import { Hooks } from "./hooks";
 import { i18n } from "./i18n";
 import { ui } from "./interface";
-import { KeyboardManager, keybindings } from "./keybindings";
+import { keybindings, KeyboardManager } from "./keybindings";
 import { togglePause } from "./pause";
 import { Roll } from "./roll";
 import { session } from "./session";
@@ -120,6 +120,7 @@ export function installGlobals(): { ready: boolean } {
     Token: { documentClass: DOCUMENT_CLASSES.TokenDocument, movement: { actions: MOVEMENT_ACTIONS } },
     time: TIME,
     sounds: strict("CONFIG.sounds", { notification: "sounds/notify.wav" }),
+    statusEffects: STATUS_EFFECTS,
     specialStatusEffects: strict("CONFIG.specialStatusEffects", { DEFEATED, FLY: "fly" }),
   });
   const fromUuid = async (uuid: string): Promise<unknown> => fromUuidSync(uuid);

@@ -120,4 +120,11 @@ export function prepareDocuments({ Actor, Item, ChatMessage, CONFIG, foundry, ga
     },
   });
   CONFIG.specialStatusEffects.FLY = "flying";
+  CONFIG.statusEffects = [
+    { id: "sleeping", name: "Sleeping", img: "art/moon.svg", statuses: ["incapacitated", "unconscious"] },
+    { id: "incapacitated", name: "Incapacitated", img: "art/spiral.svg" },
+    { id: "unconscious", name: "Unconscious", img: "art/closed-eye.svg", statuses: ["incapacitated"] },
+    { id: "grappled", name: "Grappled", img: "art/net.svg" },
+    { id: "poisoned", name: "Poisoned", img: "art/drop.svg" },
+  ];
 }

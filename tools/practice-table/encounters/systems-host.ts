@@ -158,6 +158,7 @@ export interface Host {
   CONFIG: {
     DND5E: { activityTypes: Record<string, { documentClass: ActivityClass }>; damageTypes: Data };
     specialStatusEffects: Data;
+    statusEffects: Data[];
   };
   canvas: { tokens?: { controlled: PlacedToken[] } };
   game: {

@@ -10,6 +10,19 @@ import { playersOwning, type User } from "./user";
 
 export const DEFEATED = "dead";
 
+/** `statuses` are those that it implies. */
+type Status = { id: string; name: string; img: string; statuses?: string[] };
+
+/** A few of Foundry's statuses, with icons of our own. A game system may replace the list in `CONFIG`. */
+export const STATUS_EFFECTS: Status[] = [
+  { id: "sleep", name: "Asleep", img: "art/moon.svg" },
+  { id: "stun", name: "Stunned", img: "art/spiral.svg" },
+  { id: "restrain", name: "Restrained", img: "art/net.svg" },
+  { id: "poison", name: "Poisoned", img: "art/drop.svg" },
+];
+
+export const statusEffects = (): Status[] => Object.values(Reflect.get(globalThis, "CONFIG").statusEffects);
+
 export class Actor extends ClientDocument {
   static override readonly documentName = "Actor";
   /** Set only for the actor of an unlinked token. */
@@ -41,13 +54,14 @@ export class Actor extends ClientDocument {
   }
 
   async toggleStatusEffect(status: string, { active }: { active?: boolean } = {}): Promise<unknown> {
-    const ids = this.effects.filter((effect) => effect.statuses.has(status)).map((effect) => effect.id);
+    const ids = this.effects.filter(({ statuses: [own] }) => own === status).map((effect) => effect.id);
     if (ids.length) {
       if (!active) await this.deleteEmbeddedDocuments("ActiveEffect", ids);
       return !!active;
     }
     if (active === false) return undefined;
-    return (await this.createEmbeddedDocuments("ActiveEffect", [{ name: status, statuses: [status] }]))[0];
+    const { name = status, img = null, statuses = [] } = statusEffects().find(({ id }) => id === status) ?? {};
+    return (await this.createEmbeddedDocuments("ActiveEffect", [{ name, img, statuses: [status, ...statuses] }]))[0];
   }
 
   /** Only those on the canvas, so none where there is no canvas. */

@@ -2,6 +2,7 @@ import { getProperty } from "../../shared/data";
 import { markup, type Markup } from "../../shared/html";
 import { Panel } from "../applications/panel";
 import type { Token } from "../canvas/token";
+import { statusEffects } from "../documents/actor";
 import { Combat, viewedCombat } from "../documents/combat";
 import { currentUser } from "../documents/registry";
 import type { TokenDocument } from "../documents/token";
@@ -46,16 +47,22 @@ export class TokenHUD extends Panel {
     const { isGM } = currentUser();
     // A player can join an encounter, but not make one.
     const combat = (isGM || !!viewedCombat()) && iconButton("combat", "shield-halved", "In Combat", inCombat);
+    const statuses = statusEffects().map(
+      ({ id, name, img }) => markup`<button type="button" class="icon" data-action="effect" data-status-id="${id}"
+        aria-label="${name}" data-tooltip aria-pressed="${String(!!actor?.statuses.has(id))}"><img src="${img}" alt=""></button>`,
+    );
     return markup`<div class="col left">${isGM && tools}${combat}</div>
+      ${actor && markup`<div class="status-effects">${statuses}</div>`}
       <div class="col right"><input type="number" name="elevation" value="${elevation}" title="Elevation" aria-label="Elevation"></div>
       ${typeof hp === "number" && markup`<label>HP <input type="number" name="bar1" value="${hp}"></label>`}`;
   }
 
-  override _onClickAction(_event: MouseEvent, { dataset: { action } }: HTMLElement): void {
+  override _onClickAction(_event: MouseEvent, { dataset: { action, statusId } }: HTMLElement): void {
     const { document } = this;
     if (!document) return;
     if (action === "visibility") void document.update({ hidden: !document.hidden }).then(() => this.render());
     if (action === "locked") void document.update({ locked: !document.locked }).then(() => this.render());
+    if (statusId) void document.actor?.toggleStatusEffect(statusId).then(() => this.render());
     if (action === "combat") void toggleCombat(document).then(() => this.render());
   }
 }
