@@ -105,8 +105,10 @@ export function watchWorld(client: Client): void {
       client.refresh();
     });
   }
-  for (const hook of ["updateActor", "createActiveEffect", "deleteActiveEffect"] as const)
+  for (const hook of ["updateActor", "createActiveEffect", "updateActiveEffect", "deleteActiveEffect"] as const)
     Hooks.on(hook, () => healthChanged(client));
+  // pf2e and shadowdark keep conditions as items.
+  for (const hook of ["createItem", "updateItem", "deleteItem"] as const) Hooks.on(hook, () => healthChanged(client));
 }
 
 export function watchScenes(client: Client, overlay: Overlay): void {

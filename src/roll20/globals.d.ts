@@ -26,7 +26,13 @@ declare namespace Roll20 {
   }
 
   interface Properties {
-    campaign: { turnorder: string; initiativepage: string | boolean; playerpageid: string | false; release?: string };
+    campaign: {
+      turnorder: string;
+      initiativepage: string | boolean;
+      playerpageid: string | false;
+      release?: string;
+      token_markers: string;
+    };
     player: { _displayname: string; _online: boolean; _lastpage: string };
     character: { name: string; controlledby: string };
     macro: { name: string; action: string; istokenaction: boolean; visibleto: string };

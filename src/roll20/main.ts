@@ -179,7 +179,8 @@ function onDrag(session: Session, token: Roll20.Graphic, origin: Point): void {
 function onTokenChange(session: Session, token: Roll20.Graphic, before: TokenProperties): void {
   const fight = fightOn(token.get("_pageid"));
   if (!fight || !findUnit(fight.battle, token.id)) return;
-  if (hasHealthChanged(fight, token, before)) reconcileSoon(session);
+  if (hasHealthChanged(fight, token, before) || before.statusmarkers !== token.get("statusmarkers"))
+    reconcileSoon(session);
 
   const origin = { x: Number(before.left), y: Number(before.top) };
   const isMoved = distanceBetween(origin, spotOf(token)) >= 1;

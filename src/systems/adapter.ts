@@ -68,6 +68,17 @@ export const strikeSchema = v.object({
   damage: v.optional(v.unknown()),
 });
 
+export const conditionSchema = v.object({
+  id: v.string(),
+  /** Text or a language key. By default, the name and icon are those of Foundry's status with this id. */
+  name: v.optional(v.string()),
+  icon: v.optional(v.string()),
+  incapacitates: flagSchema,
+  immobilizes: flagSchema,
+  /** Whether players must not learn what it is. It still stops the unit. */
+  secret: flagSchema,
+});
+
 const optionalFunction = v.optional(v.function());
 
 export const adapterSchema = v.object({
@@ -84,6 +95,7 @@ export const adapterSchema = v.object({
   isSurprised: optionalFunction,
   isFast: optionalFunction,
   flies: optionalFunction,
+  conditionsOf: optionalFunction,
   roll: optionalFunction,
   chanceToHit: optionalFunction,
   resultOf: optionalFunction,
@@ -102,6 +114,7 @@ export type ProfileInput = v.InferInput<typeof profileSchema>;
 export type BudgetSuggestion = v.InferOutput<typeof budgetSuggestionSchema>;
 export type AttackGroup = v.InferOutput<typeof attackGroupSchema>;
 export type Routine = v.InferOutput<typeof routineSchema>;
+export type ActorCondition = v.InferInput<typeof conditionSchema>;
 export type Strike = v.InferOutput<typeof strikeSchema>;
 
 /** By their tokens' ids: the targets of a roll, and those of them that are in cover. */
@@ -169,6 +182,8 @@ export interface SystemAdapter extends Partial<HpSource>, Striker {
   isSurprised?(actor: unknown): boolean;
   isFast?(actor: unknown): boolean;
   flies?(actor: unknown): boolean;
+  /** All of the actor's conditions, in place of its Foundry statuses. */
+  conditionsOf?(actor: unknown): readonly ActorCondition[] | undefined;
   /** Runs the system's own roll for a live item, and resolves to false if it was cancelled. */
   roll?(item: unknown, use: Use, aim: RollAim): unknown;
   /** The chance to hit, from 0 to 1. It is shown to whoever plays the attacker. */

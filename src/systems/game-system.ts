@@ -1,7 +1,9 @@
 import * as v from "valibot";
 import {
+  conditionSchema,
   profileSchema,
   routineSchema,
+  type ActorCondition,
   type BudgetSuggestion,
   type BuiltInAdapter,
   type HpSource,
@@ -11,7 +13,8 @@ import {
   type SystemAdapter,
   type Use,
 } from "./adapter";
-import { isRecord, read, readList, readNumber } from "./read";
+import { statusesOf } from "./conditions";
+import { read, readList, readNumber } from "./read";
 
 export interface HitPoints {
   /** As the system's own sheet shows it. */
@@ -70,12 +73,6 @@ export function restoringUpdate(now: HitPoints, left: number, temp: number = 0):
 
 export type AdapterFault =
   { readonly cause: "unknownVersion" | "newerVersion" } | { readonly cause: "failed"; readonly error: unknown };
-
-/** Foundry's own statuses, and dnd5e's. */
-const INCAPACITATING = [
-  ...["sleep", "stun", "paralysis", "unconscious"],
-  ...["incapacitated", "sleeping", "stunned", "paralyzed", "petrified"],
-];
 
 export const GENERIC: SystemAdapter = { id: "generic" };
 
@@ -176,11 +173,9 @@ export class GameSystem {
     return Boolean(this.attempt((adapter) => adapter.flies?.(actor))) || readList(actor, "statuses").includes(status);
   }
 
-  /** pf2e keeps its conditions as items, and sums them up in `canAct`. */
-  cannotAct(actor: unknown): boolean {
-    const statuses = readList(actor, "statuses");
-    const isBarred = isRecord(actor) && "canAct" in actor && actor.canAct === false;
-    return isBarred || INCAPACITATING.some((status) => statuses.includes(status));
+  conditionsOf(actor: unknown): ActorCondition[] {
+    const listSchema = v.nullish(v.array(conditionSchema));
+    return this.attempt((adapter) => v.parse(listSchema, adapter.conditionsOf?.(actor))) ?? statusesOf(actor);
   }
 
   isFast(actor: unknown): boolean {

@@ -1,4 +1,5 @@
 import type { BuiltInAdapter, Way } from "./adapter";
+import { CONDITION_READERS } from "./conditions";
 import { daggerheart } from "./daggerheart";
 import { dnd5e } from "./dnd5e";
 import { forbiddenLands } from "./forbidden-lands";
@@ -11,7 +12,11 @@ import { starWars } from "./star-wars";
 import { thirteenthAge } from "./thirteenth-age";
 
 const ADAPTERS = [daggerheart, dnd5e, forbiddenLands, pf2e, ryuutama, shadowdark, starWars, thirteenthAge];
-const BUILT_IN = ADAPTERS.map((adapter) => ({ ...adapter, triesNewerVersions: true }));
+const BUILT_IN = ADAPTERS.map((adapter) => ({
+  ...adapter,
+  conditionsOf: CONDITION_READERS[adapter.id],
+  triesNewerVersions: true,
+}));
 
 export const builtInAdapter = (systemId: unknown): BuiltInAdapter =>
   BUILT_IN.find(({ id }) => id === systemId) ?? GENERIC;

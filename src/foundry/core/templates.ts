@@ -1,3 +1,4 @@
+import type { Condition } from "../../engine/vocabulary";
 import type { ActionOption } from "../../presentation/action-menu";
 import { EFFECT_TIME } from "../../presentation/board-view";
 import type { Health, Notice } from "../../presentation/controls";
@@ -16,6 +17,7 @@ export interface PortraitOption extends ActionOption {
   readonly color?: string;
   readonly status?: string;
   readonly where?: string;
+  readonly conditions?: readonly Condition[];
   readonly chance?: string;
   readonly health?: Health;
 }
@@ -32,7 +34,9 @@ export interface ItemRow extends Partial<ActionOption> {
 }
 
 export interface Contexts {
-  "chat-card": Partial<Card> & { turn?: { name: string; image: string | undefined; color: string; round: string } };
+  "chat-card": Partial<Card> & {
+    turn?: { name: string; image: string | undefined; color: string; round: string; conditions: Condition[] };
+  };
   "notice-card": Notice & { uuid: string | undefined };
   "partials/screen": { opened: Opened; sceneId: string | null; parts: Part[] };
   "gridless/panel": Record<"accept" | "tools", Section | undefined>;
@@ -110,6 +114,7 @@ const PARTIALS = [
   "alerts",
   "chase-track",
   "chips",
+  "conditions",
   "control",
   "gm-tools",
   "ground-map",

@@ -3,6 +3,7 @@ import { findUnit, isActive, type Unit } from "../../engine/battle";
 import { actionsFor, subjectOf, whereIs, type Action, type ActionOption } from "../../presentation/action-menu";
 import { marksOf, markTrail } from "../../presentation/board-marks";
 import { commandAt, hotspotsOf, type Hotspot } from "../../presentation/board-view";
+import { conditionsShown } from "../../presentation/conditions";
 import type { Perspective } from "../../presentation/perspective";
 import type { BoardFrame, TokenBoxes } from "../../presentation/presenter";
 import { presenterOf } from "../../presentation/presenters";
@@ -105,6 +106,7 @@ export function withPortrait(
   return {
     ...face,
     where: whereIs(view, target, option),
+    conditions: conditionsShown(view, target),
     chance: option.tag?.endsWith("%") ? option.tag : undefined,
     health: fromSystem ?? presenterOf(fight.battle).healthOf?.(view, target),
   };

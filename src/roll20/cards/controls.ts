@@ -3,6 +3,7 @@ import { ruleOnPermitted } from "../../authority/permission";
 import type { Unit } from "../../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../../engine/command";
 import { turnKey } from "../../engine/turns";
+import { conditionWords } from "../../presentation/conditions";
 import type { Button, Control, Stat } from "../../presentation/controls";
 import { nameOf } from "../../presentation/perspective";
 import { sideColor } from "../../presentation/sides";
@@ -52,7 +53,7 @@ export const pageHeading = ({ page }: PageContext, title: string): Heading => ({
 
 export const headingOf = ({ view }: FightView, unit: Unit): Heading => ({
   title: nameOf(view, unit.id),
-  subtitle: `${phaseName(view)} · ${stateOf(view, unit)}`,
+  subtitle: `${phaseName(view)} · ${stateOf(view, unit)}${conditionWords(view, unit)}`,
   color: sideColor(view, unit.side),
 });
 

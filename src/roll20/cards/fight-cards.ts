@@ -3,6 +3,7 @@ import { canRedo, canUndo } from "../../authority/history";
 import { timerEndIn } from "../../authority/ledger";
 import { canSee } from "../../authority/permission";
 import { findUnit, isSeating, sidesOf, type Unit } from "../../engine/battle";
+import { conditionWords } from "../../presentation/conditions";
 import type { Prompt } from "../../presentation/controls";
 import { nameOf } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
@@ -213,7 +214,7 @@ export function unitList(fightView: FightView, awaited: boolean, pageNumber: num
         nameOf(view, unit.id),
         fightLink(fight, awaited && view.viewer.owns(unit.id) ? "act" : "sheet", { unit: unit.id }),
       ),
-      aside(`${sideName(t, unit.side)} · ${stateOf(view, unit)}`),
+      aside(`${sideName(t, unit.side)} · ${stateOf(view, unit)}${conditionWords(view, unit)}`),
     );
   return card(
     { title: t(titleKey, { count: units.length }), subtitle: phaseName(view) },

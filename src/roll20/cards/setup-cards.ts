@@ -6,13 +6,14 @@ import { optionsInForce } from "../../presentation/scene-setup";
 import { clamp, type Rect } from "../../presentation/shapes";
 import { RULE_SETS } from "../../rules/rule-sets";
 import { editWorld, open, type Action } from "../../screens/actions";
-import { button, choice, row, section as group } from "../../screens/parts";
+import { button, choice, opener, row, section as group } from "../../screens/parts";
 import { editSetup, libraryButton } from "../../screens/preparing";
 import { setupScreen } from "../../screens/setup";
 import { link } from "../chat/links";
 import { button as linkButton, card, line, note, section, type Content, type Html } from "../chat/widgets";
 import { reportButton } from "../closing";
 import { BARS, chosenBar, fightOn } from "../fight";
+import { markersScreen } from "../markers";
 import { outlinesOf } from "../outlines";
 import { pageBounds, type PageContext } from "../pages";
 import { GM } from "../people";
@@ -99,6 +100,7 @@ definePageScreen("host.options", () => [
     options: BARS.map((bar) => ({ value: bar, label: t("roll20.bar", { bar }) })),
     onChange: (bar) => editWorld(() => ({ ok: true, changes: { bar: String(bar) } })),
   }),
+  opener(markersScreen(), { label: opening(t("screen.markers")) }),
   chatPart(linkButton(opening(t("screen.words")), link("words"))),
 ]);
 

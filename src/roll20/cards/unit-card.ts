@@ -1,8 +1,9 @@
 import { COMMAND_ROLES, fieldsWith } from "../../authority/messages";
 import { systemKeepsHp } from "../../authority/reconcile";
 import { areHostile, isSeating, type Unit } from "../../engine/battle";
-import { optionsOf, targetsOf, type Action, type ActionOption } from "../../presentation/action-menu";
+import { optionsOf, subjectOf, targetsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import { crowdOptions, genericArea } from "../../presentation/areas";
+import { conditionWords } from "../../presentation/conditions";
 import type { Control, Stat } from "../../presentation/controls";
 import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
@@ -107,8 +108,9 @@ function rangesBlock({ view }: FightView, unit: Unit): Content {
 const listLink = ({ fight }: FightView, { id }: Unit, { key }: Action, pageNumber?: number): Html =>
   fightLink(fight, "list", { unit: id, action: key, pageNumber });
 
-function optionButton({ fight }: FightView, { label, tag, note, reason, legal, command }: ActionOption): Html {
-  const text = [label, tag && aside(" ", tag)];
+function optionButton({ fight, view }: FightView, option: ActionOption): Html {
+  const { label, tag, note, reason, legal, command } = option;
+  const text = [label, conditionWords(view, subjectOf(view, option)), tag && aside(" ", tag)];
   return button(text, commandLink(fight, command), legal ? "plain" : "quiet", reason ?? note);
 }
 
@@ -270,7 +272,7 @@ export function sheetCard(fightView: FightView, unit: Unit, pageNumber: number):
   );
   const rows = shown.map(({ name, where, by }) => note(strong(name), ` · ${[where, ...by].join(" · ")}`));
   return card(
-    { ...headingOf(fightView, unit), subtitle: `${side} · ${state}` },
+    { ...headingOf(fightView, unit), subtitle: `${side} · ${state}${conditionWords(view, unit)}` },
     section(statsBlock([...barStats(fightView, unit), ...stats])),
     section(rows, pager),
     section(pluginOf(fight.battle).sheetSection?.(fightView, unit)),

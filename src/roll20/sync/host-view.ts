@@ -11,6 +11,7 @@ import { layoutCommands } from "../../presentation/gridless/following";
 import { unknownNamer } from "../../presentation/perspective";
 import { entryFields } from "../../presentation/scene-setup";
 import { fightOnPage, type Fight } from "../fight";
+import { conditionsOn } from "../markers";
 import { boardFrameOf, type PageContext } from "../pages";
 import { controllersOf, fightViewOf, GM, isUnattended, publicNameOf } from "../people";
 import { pluginOf } from "../plugins";
@@ -127,6 +128,7 @@ export function rowsOn(context: PageContext, order: readonly Entry[], fight?: Fi
       isAlly,
       skippedWhenDown: context.setup.skipDownNpcs && !isAlly,
       snapshot,
+      conditions: conditionsOn(token),
       recruit: unit && takesTurns(unit) ? undefined : recruitFields(context, token, battle),
     };
     return [row];

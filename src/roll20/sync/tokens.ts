@@ -52,7 +52,7 @@ export const WING = "fluffy-wing";
 type Marker = "dead" | typeof WING;
 
 /** A marker may bear a number, after an @. */
-const nameOfMarker = (marker: string): string => marker.split("@")[0] ?? "";
+export const nameOfMarker = (marker: string): string => marker.split("@")[0] ?? "";
 export const markersOn = (token: Roll20.Graphic): string[] => token.get("statusmarkers").split(",");
 
 export const isMarked = (token: Roll20.Graphic, name: Marker = "dead"): boolean =>

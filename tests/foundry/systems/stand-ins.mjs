@@ -122,6 +122,14 @@ function pf2e() {
     }
   }
   const checkOf = (slug, modifiers = []) => ({ slug, modifiers, push: (modifier) => modifiers.push(modifier) });
+  Object.defineProperty(Actor.prototype, "conditions", {
+    get() {
+      const items = this.items.filter(({ type }) => type === "condition");
+      return {
+        active: items.map(({ name, img, system }) => ({ name, img, system, slug: system.slug, appliedBy: null })),
+      };
+    },
+  });
   game.pf2e = { Check, Modifier, rollItemMacro };
   CONFIG.PF2E = {
     Item: { documentClasses: { spellcastingEntry: SpellcastingEntry, consumable: Consumable } },

@@ -10,7 +10,7 @@ const bars = [1, 2, 3].flatMap((bar) => [
 const nameplate = { imgsrc: "", name: "", showname: false, showplayers_name: false };
 
 const DEFAULTS = {
-  campaign: { turnorder: "", initiativepage: false, playerpageid: false, _release: undefined },
+  campaign: { turnorder: "", initiativepage: false, playerpageid: false, _release: undefined, _token_markers: "[]" },
   player: { _displayname: "", _online: true, _lastpage: "" },
   character: { name: "", controlledby: "" },
   attribute: { _characterid: "", name: "", current: "", max: "" },
