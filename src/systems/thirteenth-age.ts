@@ -15,7 +15,7 @@ const TIMING_OF_ACTION = new Map<string, Use["timing"]>([
 /** The distances that the words for a target can name, the longest first. */
 const DISTANCES = [
   ["far", /\bfar[ -]?(away)?\b|\bin the battle\b/],
-  ["near", /\bnearby\b/],
+  ["near", /\bnearby\b|\bengaged with [^,;)]*\ball(y|ies)\b/],
   ["touch", /\b(engaged|touching|next to)\b/],
 ] as const;
 

@@ -31,6 +31,10 @@ describe("13th Age", () => {
     expect(["dragon", "beast"].map(flies)).toEqual([true, false]);
   });
 
+  test("a spell on enemies that are engaged with an ally is no touch", () => {
+    expect(brief(system, spell("Each enemy engaged with your allies"))).toBe("spell:near*");
+  });
+
   test("an unmarked attack on a group reaches beyond melee", () => {
     const hurl = {
       name: "Hurl",
