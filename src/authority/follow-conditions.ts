@@ -2,7 +2,7 @@ import { isActive, isPresent, isSeating, type Battle } from "../engine/battle";
 import { HINDRANCES } from "../engine/conditions";
 import { MAX_TEXT_LENGTH } from "../engine/schemas";
 import { MAX_CONDITIONS, MAX_ICON_LENGTH, type Condition } from "../engine/vocabulary";
-import { check, rulesOf } from "../rules";
+import { execute, rulesOf } from "../rules";
 import type { Command, CommandOf } from "../rules/rule-sets";
 import type { HostView } from "./host-view";
 import type { Ledger } from "./ledger";
@@ -29,8 +29,9 @@ function storable(conditions: readonly Condition[]): Condition[] {
 }
 
 /** A new cause sets a flag, and the end of the last cause clears it. */
-function conditionChange({ unit, row }: Member): CommandOf<"setCondition"> | undefined {
-  if (!row.conditions || !isPresent(unit)) return undefined;
+function conditionChange({ unit, row, now, last }: Member): CommandOf<"setCondition"> | undefined {
+  // The statuses that come or go with a fall wait until the fall has been counted.
+  if (!row.conditions || !isPresent(unit) || now.spent !== last.spent) return undefined;
   const [before, conditions] = [unit.conditions ?? [], storable(row.conditions)];
   if (JSON.stringify(before) === JSON.stringify(conditions)) return undefined;
   const flags = HINDRANCES.flatMap(({ flag, cause }): [string, boolean][] => {
@@ -80,7 +81,9 @@ export function followConditions(
 }
 
 /** Once the fight is under way, a rider mounts only when it is in its carrier's place, so that mounting is no free move. */
-export function followCarriers(battle: Battle, members: readonly Member[]): SyncStep {
+export function followCarriers(start: Battle, members: readonly Member[]): SyncStep {
+  const commands: Command[] = [];
+  let battle = start;
   for (const { unit, row } of members) {
     const { carrier = null } = row;
     if (carrier === (unit.reportedCarrier ?? null)) continue;
@@ -91,7 +94,10 @@ export function followCarriers(battle: Battle, members: readonly Member[]): Sync
       reported: true,
       override: isSeating(battle),
     };
-    if (check(battle, command).ok) return { commands: [command] };
+    const outcome = execute(battle, command);
+    if (!outcome.ok) continue;
+    commands.push(command);
+    battle = outcome.battle;
   }
-  return { commands: [] };
+  return { commands };
 }

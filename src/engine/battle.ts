@@ -180,10 +180,12 @@ export const idsOf = (units: readonly Unit[]): string[] => units.map((unit) => u
 
 /** The ids of all that these units carry, and of all that those carry. Each comes after its carrier. */
 export function ridersOf({ units }: Battle, ids: readonly string[]): string[] {
-  const carried = units.filter(({ carrier }) => carrier !== undefined);
-  if (carried.length === 0) return [];
+  const carried = new Map<string, string[]>();
+  for (const { id, carrier } of units)
+    if (carrier !== undefined) carried.set(carrier, [...(carried.get(carrier) ?? []), id]);
+  if (carried.size === 0) return [];
   const load = new Set(ids);
-  for (const bearer of load) for (const { id, carrier } of carried) if (carrier === bearer) load.add(id);
+  for (const bearer of load) for (const id of carried.get(bearer) ?? []) load.add(id);
   return [...load].slice(ids.length);
 }
 

@@ -4,6 +4,7 @@ import {
   idsOf,
   isActive,
   isPresent,
+  isSeating,
   ridersOf,
   type Battle,
   type Draft,
@@ -15,7 +16,7 @@ import { GM_ONLY, unitCommand, type UnitRule } from "./command";
 import { areAtOneHeight, changeHeight, landTheFallen, type Lift } from "./flight";
 import { invalid, refuse } from "./result";
 import { meetHazards } from "./terrain";
-import { unitField } from "./vocabulary";
+import { targetField } from "./vocabulary";
 
 // A rider is any unit that is carried: on a mount, or as a prisoner.
 
@@ -32,16 +33,22 @@ export interface Carriage<B extends Battle> {
 
 /** The unit as it would set out by itself. A rider that cannot fly comes down first. */
 export const unaided = <U extends Unit>(unit: U): U =>
-  unit.carrier !== undefined && unit.aloft && !unit.flies ? { ...unit, aloft: false } : unit;
+  unit.carrier !== undefined && unit.aloft && !(unit.flies && isActive(unit)) ? { ...unit, aloft: false } : unit;
 
-export function dismount<B extends Battle>(draft: Draft<B>, { lift }: Carriage<B>, id: string): void {
+/** With `keepsHeight`, the unit has just been given its height, and stays there whether or not it can fly. */
+export function dismount<B extends Battle>(
+  draft: Draft<B>,
+  { lift }: Carriage<B>,
+  id: string,
+  keepsHeight: boolean = false,
+): void {
   const common: Draft = draft;
   const unit = common.unit(id);
   if (unit.carrier === undefined) return;
   common.update(id, { carrier: undefined });
   if (!isPresent(unit)) return;
   draft.emit({ type: "dismounted", unit: id, carrier: unit.carrier });
-  if (!unaided(unit).aloft) changeHeight(draft, lift, [id], false);
+  if (!keepsHeight && !unaided(unit).aloft) changeHeight(draft, lift, [id], false);
 }
 
 function joinCarrier<B extends Battle>(draft: Draft<B>, carriage: Carriage<B>, id: string, carrier: string): void {
@@ -59,21 +66,22 @@ function keepUp<B extends Battle>(draft: Draft<B>, carriage: Carriage<B>, id: st
   const rider = draft.unit(id);
   const carrier = draft.unit(rider.carrier ?? id);
   if (stands(draft.battle, rider) === stands(draft.battle, carrier)) return;
-  if (!hasMoved(rider) || hasMoved(carrier)) return joinCarrier(draft, carriage, id, carrier.id);
-  const { aloft } = rider;
-  dismount(draft, carriage, id);
-  // A rider that the GM has just put in the air stays there.
-  if (aloft && !areAtOneHeight(rider, carrier)) carriage.lift(draft, [id], true);
+  if (hasMoved(rider) && !hasMoved(carrier)) dismount(draft, carriage, id, !areAtOneHeight(rider, carrier));
+  else joinCarrier(draft, carriage, id, carrier.id);
 }
 
 /** Ends the carrying that cannot go on, lands the fallen, and brings every rider to its carrier. */
 export function settleRiders<B extends Battle>(draft: Draft<B>, carriage: Carriage<B>): void {
   const borne = draft.battle.units.filter(({ aloft, carrier }) => aloft || carrier !== undefined);
   if (borne.length === 0) return;
+  const common: Draft = draft;
   for (const rider of borne.filter(({ carrier }) => carrier !== undefined)) {
     const carrier = findUnit(draft.battle, rider.carrier ?? "");
     const holds = carrier && isActive(carrier) && carrier.at !== null && carriage.canShare(rider, carrier);
-    if (!holds || rider.at === null) dismount(draft, carriage, rider.id);
+    if (holds && rider.at !== null) continue;
+    dismount(draft, carriage, rider.id);
+    // One of the two is to be seated again, and then the host's rider mounts again.
+    if (isSeating(draft.battle)) common.update(rider.id, { reportedCarrier: undefined });
   }
   landTheFallen(draft, carriage.lift);
   const onTheirOwn = draft.battle.units.filter(({ carrier }) => carrier === undefined);
@@ -93,7 +101,7 @@ export function finishMove<B extends BudgetedBattle>(
 }
 
 /** Only hosts send `reported`. A host can end only the carrying that it began. */
-const carrierEntries = { carrier: v.nullable(unitField), reported: v.optional(v.boolean()) };
+const carrierEntries = { carrier: v.nullable(targetField), reported: v.optional(v.boolean()) };
 
 /** The GM's command that has a unit carried, or with null set down. An override fetches it from another place. */
 export function carrierCorrection<B extends Battle>(carriage: Carriage<B>): UnitRule<B, typeof carrierEntries> {

@@ -1,4 +1,4 @@
-import { findUnits, idsOf, type Unit } from "./battle";
+import { findUnits, idsOf, isActive, type Unit } from "./battle";
 import { battleCommand, GM_ONLY, type CommandRules } from "./command";
 import type { Problem } from "./result";
 import { conditionEntries, unitsField, type Conditions } from "./vocabulary";
@@ -36,12 +36,15 @@ export const conditionCommands = {
     return {
       apply(draft) {
         if (conditions) draft.updateEach(units, () => ({ conditions: conditions.length > 0 ? conditions : undefined }));
-        for (const { flag, began, ended } of HINDRANCES) {
-          const changed = idsOf(found.units.filter((unit) => !!unit[flag] !== (fields[flag] ?? !!unit[flag])));
-          if (changed.length === 0) continue;
-          draft.updateEach(changed, () => ({ [flag]: fields[flag] || undefined }));
-          draft.emit({ type: fields[flag] ? began : ended, units: changed });
-          if (flag === "immobile" && fields.immobile) rules.pendingMove?.lapse(draft, changed);
+        for (const { flag, cause, began, ended } of HINDRANCES) {
+          const isSet = fields[flag];
+          const changed = found.units.filter((unit) => isSet !== undefined && isSet !== !!unit[flag]);
+          draft.updateEach(idsOf(changed), () => ({ [flag]: isSet || undefined }));
+          // That a fallen unit cannot act goes without saying.
+          const told = idsOf(changed.filter(isActive));
+          if (told.length > 0)
+            draft.emit(isSet ? { type: began, units: told, ...named(fields, cause) } : { type: ended, units: told });
+          if (flag === "immobile" && isSet) rules.pendingMove?.lapse(draft, idsOf(changed));
         }
       },
     };

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { Draft, findUnit, isPresent, isSeating, type Battle, type Unit } from "./battle";
 import { isRefusal } from "./command";
+import { storedConditions } from "./conditions";
 import type { BattleEvent } from "./events";
 import { withoutUnits, type NpcOrder } from "./npc-orders";
 import { firstObjection, invalid, listObjections, parse, refuse, type Problem, type Result } from "./result";
@@ -105,13 +106,16 @@ export interface Summary {
   readonly phase: "seating" | "fighting";
   readonly round: number;
   readonly awaiting: readonly string[];
-  readonly units: Readonly<Record<string, Pick<Unit, "side" | "status" | "at">>>;
+  readonly units: Readonly<
+    Record<string, Pick<Unit, "side" | "status" | "at" | "incapacitated" | "immobile" | "carrier">>
+  >;
 }
 
 export function summaryOf(rules: RuleSet, battle: Battle): Summary {
   const units = battle.units.map((unit) => {
-    const { id, side, status, at } = unit;
-    return [id, { side, status, at, ...rules.summarizeUnit?.(battle, unit) }] as const;
+    const { id, side, status, at, incapacitated, immobile, carrier } = unit;
+    const state = { ...storedConditions({ incapacitated, immobile }), ...(carrier && { carrier }) };
+    return [id, { side, status, at, ...state, ...rules.summarizeUnit?.(battle, unit) }] as const;
   });
   return {
     phase: isSeating(battle) ? "seating" : "fighting",

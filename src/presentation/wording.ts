@@ -107,6 +107,7 @@ export function wordEvent(view: Perspective, event: BattleEvent, isSecret: Secre
   const values = wordFields(view, event, isSecret);
   if (event.unsigned) return view.t(event.type === "corrected" ? "unsigned.corrected" : "unsigned.placed", values);
   const sentence = presenterOf(view.battle).wordEvent?.(view, event, values) ?? view.t(`event.${event.type}`, values);
+  if (event.condition) return view.t("deed.working", { sentence, working: event.condition });
   return event.extra ? view.t("deed.extra", { sentence }) : sentence;
 }
 

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { findUnit, idsOf, isSeating, takesTurns, type Battle } from "../engine/battle";
+import { findUnit, idsOf, isSeating, ridersOf, takesTurns, type Battle } from "../engine/battle";
 import { turnOffers } from "../engine/common-commands";
 import type { Intent } from "../engine/npc-orders";
 import { begin, carryOut, judge, type Outcome, type Verdict } from "../engine/referee";
@@ -21,6 +21,9 @@ function ruleSetNamedBy(input: unknown, root: string): Result<{ rules: RuleSet }
 }
 
 function isCoherent(battle: Battle): boolean {
+  const onTheirOwn = idsOf(battle.units.filter(({ carrier }) => carrier === undefined));
+  // A rider that this does not reach has an unknown carrier, or is in a ring of riders.
+  if (onTheirOwn.length + ridersOf(battle, onTheirOwn).length < battle.units.length) return false;
   const isSound = ({ status, at, acting }: Battle["units"][number]): boolean =>
     status === "gone" ? at === null && !acting : at !== null || isSeating(battle);
   return new Set(idsOf(battle.units)).size === battle.units.length && battle.units.every(isSound);

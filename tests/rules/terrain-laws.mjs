@@ -32,5 +32,7 @@ export function expectTerrainHeeded(before, command, { battle, events }) {
       ({ type, unit }) => ["moved", "closedWith"].includes(type) && command.type === "move" && unit === command.unit,
     )
   )
-    expect(hazards.map(({ at }) => at)).toEqual(check(before, command).hazards ?? []);
+    expect(hazards.filter(({ unit }) => unit === command.unit).map(({ at }) => at)).toEqual(
+      check(before, command).hazards ?? [],
+    );
 }

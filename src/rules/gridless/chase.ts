@@ -88,9 +88,12 @@ function catchUp(draft: Draft<GridlessBattle>, ids: readonly string[], quarry: s
 function holdContest(draft: Draft<GridlessBattle>, chase: Chase, winner: Winner): void {
   const [gain, type] = OUTCOMES[winner];
   const lead = chase.lead + gain;
-  const quarry = chase.quarry.map((id) => draft.unit(id));
+  // A rider whose mount is in its party goes at the mount's speed.
+  const runnersOf = (party: readonly string[]): GridlessUnit[] =>
+    party.map((id) => draft.unit(id)).filter(({ carrier }) => carrier === undefined || !party.includes(carrier));
+  const quarry = runnersOf(chase.quarry);
   const slowest = quarry.reduce((slowest, unit) => (unit.speed < slowest.speed ? unit : slowest));
-  const faster = chase.pursuers.filter((id) => draft.unit(id).speed > slowest.speed);
+  const faster = idsOf(runnersOf(chase.pursuers).filter(({ speed }) => speed > slowest.speed));
 
   draft.set({ chase: null });
   if (winner === "pursuers" && faster.length > 0) {

@@ -82,10 +82,10 @@ function arrive(draft: Draft<GridlessBattle>, move: Arrival): void {
   const entered = placesEntered(draft.unit(unit).at, move);
   const mark = extraMark(draft.battle, move);
   gridlessMove.set(draft, null);
-  if (aloft !== undefined) changeHeight(draft, lift, [unit], aloft, mark);
-  dismount(draft, carriage, unit);
-  if (aloft !== undefined) return finishMove(draft, carriage, unit, entered);
-  if (target?.at === to && areAtOneHeight(target, draft.unit(unit))) {
+  dismount(draft, carriage, unit, aloft !== undefined);
+  if (aloft !== undefined) {
+    changeHeight(draft, lift, [unit], aloft, mark);
+  } else if (target?.at === to && areAtOneHeight(target, draft.unit(unit))) {
     gatherAround(draft, [unit], target.id);
     draft.emit({ type: "closedWith", unit, target: target.id, to, ...mark });
   } else {

@@ -99,7 +99,7 @@ export const linesCommands = {
       apply(draft) {
         draft.update(unit.id, { budget });
         changeHeight(draft, lift, [unit.id], aloft, mark);
-        dismount(draft, carriage, unit.id);
+        dismount(draft, carriage, unit.id, true);
         finishMove(draft, carriage, unit.id, [unit.at]);
       },
     };

@@ -74,6 +74,8 @@ function secretCommands(battle, random) {
     { type: "join", units: [{ ...newcomer, at: pick(random, places) }] },
     { type: "setDown", units, down: random() < 0.5 },
     { type: "setSpeed", units, speed: 2 },
+    { type: "setCondition", units, incapacitated: random() < 0.5, conditions: [{ id: "hex", name: "secret hex" }] },
+    { type: "setCarrier", unit, carrier: pick(random, ["v0", "v1", "secret0"]), override: true, reported: true },
     { type: "setFlight", units, aloft: random() < 0.5 },
     { ...terrainAt(battle, spot), ...spot, type: "setTerrain", gmNote: "secret trap" },
     { type: "join", units: [{ ...newcomer, object: true, at: pick(random, places) }] },
@@ -140,6 +142,8 @@ function openCommand(battle, random) {
     { type: "setDown", units: [`v${pick(random, [0, 1, 2])}`], down: random() < 0.6 },
     { type: "score", name: "Relay", side: "allies", amount: 1 },
     { type: "endTurn", unit },
+    { type: "setCondition", units: [unit], [pick(random, ["incapacitated", "immobile"])]: random() < 0.6 },
+    { type: "setCarrier", unit, carrier: pick(random, ["v0", "v1"]), override: true },
     { type: "setTerrain", ...spotIn(battle, random), hazard: "1d6 fire", [pick(random, ["cover", "dark"])]: true },
     ...(battle.rules === "ground" ? [] : [fireball]),
   ]);
@@ -180,6 +184,29 @@ test("a player's macro learns nothing of orders, or of the hits that wait", () =
   const orders = { groups: [{ units: ["secret0"] }] };
   const { battle } = engine.createBattle({ rules: "lines", units });
   expectNoSecretIn({ battle: { ...battle, orders, aimedAt: ["secret0"], hits: [hit] } });
+});
+
+test.each(["v0", "secret0"])("a player is told nothing of a hidden unit when %s is the carrier", (carrier) => {
+  const units = ["v0", "secret0", "v2", "v1"].map((id, index) => ({
+    id,
+    side: id === "v1" ? "enemies" : "allies",
+    initiative: id === carrier ? 9 : 1,
+    at: index < 2 ? "rear" : "front",
+    hidden: isSecret(id),
+  }));
+  const terrain = [{ side: "allies", at: "far", hazard: "1d6 fire" }];
+  const table = keeperOf(engine.createBattle({ rules: "lines", options: { actions: 2 }, terrain, units }).battle);
+  const rider = carrier === "v0" ? "secret0" : "v0";
+  for (const command of [
+    { type: "setCarrier", unit: rider, carrier, reported: true },
+    { type: "move", unit: carrier, to: "far" },
+    { type: "flee", unit: carrier },
+  ]) {
+    expect(table.codeOf(command)).toBe("ok");
+    expectNoSecretIn(table);
+    const shown = [panelsOf(table, ALICE), historyOf(table, ALICE), hooksOf(table), reportTo(table, ALICE)];
+    expect(JSON.stringify(shown)).not.toMatch(/secret|carries/i);
+  }
 });
 
 const cases = Object.keys(WORLDS).flatMap((name) => ["initiative", "sides"].map((order) => [name, order]));

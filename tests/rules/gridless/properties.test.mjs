@@ -5,6 +5,7 @@ import { openBattle } from "../../../src/rules";
 import { gridlessRules } from "../../../src/rules/gridless";
 import { LINK_TRAITS } from "../../../src/rules/gridless/board";
 import { RANGES } from "../../../src/rules/gridless/state";
+import { expectCharactersHeeded } from "../character-laws.mjs";
 import { expectTerrainHeeded } from "../terrain-laws.mjs";
 import { CIRCLES, fight, go, hero, orc, RUINS, setupOf, throughJson } from "./fight.mjs";
 
@@ -55,6 +56,7 @@ const aSetup = aBoard.chain((board) => {
     actions: oneOf([1, 3]),
     repeatAttacks: rarely,
     reactionCostsAction: rarely,
+    extras: fc.boolean(),
     maxZones: oneOf([null, 1]),
   });
   return fc
@@ -77,6 +79,11 @@ const FIELDS = {
   remove: [{ unit: anId }],
   setDown: [{ units: someIds, down: fc.boolean() }],
   setHidden: [{ units: someIds, hidden: fc.boolean() }],
+  setCondition: [{ units: someIds, incapacitated: fc.boolean(), immobile: rarely }],
+  setCarrier: [
+    { unit: anId, carrier: anId },
+    { unit: anId, carrier: fc.option(anId) },
+  ],
   setSide: [{ unit: anId, side: oneOf(SIDES) }],
   setTurn: [{ unit: anId }],
   setSpeed: [{ units: someIds, speed: oneOf([1, 2]) }],
@@ -117,7 +124,7 @@ function pickChoice(battle, pick) {
   expect(legal.length).toBeGreaterThan(0);
   const types = [...new Set(legal.map(({ type }) => type))];
   const alike = legal.filter(({ type }) => type === types[pick % types.length]);
-  return alike[Math.floor(pick / 7) % alike.length];
+  return { ...alike[Math.floor(pick / 7) % alike.length], extra: pick % 11 < 3 };
 }
 
 function expectSymmetry(battle) {
@@ -125,10 +132,10 @@ function expectSymmetry(battle) {
   const table = (measure) => IDS.map((a) => IDS.map((b) => measure(a, b)));
   expect(table((a, b) => rangeBetween(battle, a, b))).toEqual(table((a, b) => rangeBetween(battle, b, a)));
   const inPlay = battle.units.filter(({ status, hidden, object }) => status === "active" && !hidden && !object);
-  const hasFoe = (a) => inPlay.some((b) => a.side !== b.side && rangeBetween(battle, a.id, b.id) === "close");
+  const hasFoe = (a) =>
+    inPlay.some((b) => a.side !== b.side && !b.incapacitated && rangeBetween(battle, a.id, b.id) === "close");
   const [above, below] = [true, false].map((aloft) => IDS.filter((id) => units[id].aloft === aloft));
   expect(above.flatMap((a) => below.map((b) => rangeBetween(battle, a, b)))).not.toContain("close");
-  expect(above.filter((id) => units[id].status !== "active")).toEqual([]);
   expect(IDS.filter((id) => units[id].engaged)).toEqual(inPlay.filter(hasFoe).map(({ id }) => id));
 }
 
@@ -143,6 +150,7 @@ test("random play never stalls, keeps range symmetric and survives storage", () 
       if (!outcome.ok) continue;
       outcome.events.forEach(({ type }) => seen.add(type));
       expectTerrainHeeded(battle, command, outcome);
+      expectCharactersHeeded(battle, command, outcome);
       battle = outcome.battle;
       expect(openBattle(throughJson(battle)).battle).toEqual(battle);
       expectSymmetry(battle);
@@ -159,6 +167,9 @@ test("random play never stalls, keeps range symmetric and survives storage", () 
     "hazard",
     "tookOff",
     "landed",
+    "incapacitated",
+    "carriedAlong",
+    "dismounted",
   ];
   expect(rare.filter((type) => !seen.has(type))).toEqual([]);
 });

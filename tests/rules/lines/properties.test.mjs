@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { expectCharactersHeeded } from "../character-laws.mjs";
 import { expectTerrainHeeded } from "../terrain-laws.mjs";
 import { check, choices, createBattle, execute, summarize } from "../../../src/public-engine";
 
@@ -19,14 +20,16 @@ const options = fc.record({
   freeMoves: fc.nat(2),
   repeatAttacks: fc.boolean(),
   reactionCostsAction: fc.boolean(),
+  extras: fc.boolean(),
 });
 const traits = fc.record({ cover: fc.boolean(), dark: fc.boolean(), hazard: fc.constantFrom("", "1d6 fire") });
-const step = fc.record({ kind: fc.nat(21), pick: fc.nat(), flag: fc.boolean(), line, side, recruit, traits });
+const step = fc.record({ kind: fc.nat(29), pick: fc.nat(), flag: fc.boolean(), line, side, recruit, traits });
 
 const pickFrom = (list, pick) => list[pick % list.length];
 
 function commandFor(battle, { kind, pick, flag, line, side, recruit, traits }) {
   const unit = pickFrom(battle.units, pick).id;
+  const other = pickFrom(battle.units, pick >> 4).id;
   const byGm = [
     { type: "setDown", units: [unit], down: flag },
     { type: "setHidden", units: [unit], hidden: flag },
@@ -37,11 +40,16 @@ function commandFor(battle, { kind, pick, flag, line, side, recruit, traits }) {
     { type: "setFlight", units: [unit], aloft: flag },
     { type: "setTerrain", side, at: line, ...traits },
     { type: "setTerrain", side, at: "front", ...traits },
+    { type: "setCondition", units: [unit], incapacitated: flag },
+    { type: "setCondition", units: [unit], immobile: flag },
+    { type: "setCarrier", unit, carrier: other, override: true },
+    { type: "setCarrier", unit, carrier: flag ? other : null },
+    { type: "setId", unit, id: `${unit}'` },
     { type: "join", units: [{ ...recruit, id: `u${battle.units.length}` }] },
     { ...pickFrom(choices(battle, unit), pick)?.command, override: true },
   ];
   const legal = summarize(battle).awaiting.flatMap((id) => choices(battle, id).filter(({ verdict }) => verdict.ok));
-  return byGm[kind] ?? pickFrom(legal, pick)?.command;
+  return byGm[kind] ?? { ...pickFrom(legal, pick)?.command, extra: flag };
 }
 
 function expectSound(battle) {
@@ -56,7 +64,6 @@ function expectSound(battle) {
       offered.map(({ verdict }) => verdict.error),
     );
   }
-  expect(battle.units.filter(({ aloft, status }) => aloft && status !== "active")).toEqual([]);
   for (const side of phase === "fighting" ? ["allies", "enemies"] : []) {
     const holders = present.filter(
       (unit) => unit.side === side && unit.status === "active" && !unit.hidden && !unit.aloft,
@@ -87,10 +94,15 @@ test("random play never stalls, leaves no front empty, changes no argument and s
       expect(JSON.stringify(battle)).toBe(stored);
       if (!outcome.ok) continue;
       expectTerrainHeeded(battle, command, outcome);
+      expectCharactersHeeded(battle, command, outcome);
       outcome.events.forEach(({ type }) => seen.add(type));
       battle = outcome.battle;
     }
   });
-  fc.assert(property, { seed: 2, numRuns: 80 });
-  expect(["hazard", "tookOff", "landed"].filter((type) => !seen.has(type))).toEqual([]);
+  fc.assert(property, { seed: 2, numRuns: 100 });
+  expect(
+    ["hazard", "tookOff", "landed", "incapacitated", "immobilized", "carriedAlong", "dismounted"].filter(
+      (type) => !seen.has(type),
+    ),
+  ).toEqual([]);
 });
