@@ -206,7 +206,8 @@ it.each(["sleep", "paralyzed"])("an ordered unit with the status %s neither atta
   await gm.play(ordersFor(["Goblin 1"], { standing: true }));
   await bob.play({ type: "move", unit: unit("Pip"), to: "ring:1:0" }, end("Pip"));
   const deeds = night.log.flatMap(({ events }) => events).filter((event) => event.unit === unit("Goblin 1"));
-  expect(deeds.map(({ type }) => type).slice(-4)).toEqual(["letGo", "turnStarted", "couldNotAct", "turnEnded"]);
+  expect(deeds.map(({ type }) => type).slice(-3)).toEqual(["turnStarted", "couldNotAct", "turnEnded"]);
+  expect(deeds.filter(({ type }) => ["letGo", "partingAttack"].includes(type))).toEqual([]);
   expect(night.cards.at(-1).content).toContain("Goblin 1 is in no condition to act");
 });
 
