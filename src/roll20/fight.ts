@@ -7,6 +7,7 @@ import { wholeNumber } from "../engine/schemas";
 import type { FightOnScene } from "../presentation/gridless/following";
 import type { Perspective } from "../presentation/perspective";
 import { pageContextOf, pageRecords, type PageContext } from "./pages";
+import type { Cast } from "./sheets/characters";
 import { recordsOn } from "./store";
 
 export const BARS = [1, 2, 3] as const;
@@ -16,12 +17,11 @@ const barSchema = v.picklist(BARS);
 const headingSchema = v.object({ number: wholeNumber(1), page: v.string(), bar: barSchema });
 
 /** The running battle as of this moment. Roll20 has one turn tracker, so there is one at most. A unit's id is its token's. */
-export interface Fight extends PageContext {
+export interface Fight extends PageContext, Cast {
   readonly number: number;
   /** The token bar that holds HP. */
   readonly bar: Roll20.Bar;
   readonly ledger: Ledger;
-  readonly battle: Battle;
 }
 
 /** A fight as one person sees it. */
@@ -44,7 +44,10 @@ export function openFight(): Result<{ fight: Fight }> {
   const { ledger } = opened;
   const { page, setup } = found.context;
   const { battle } = ledger;
-  return { ok: true, fight: { ...heading.value, page, setup: { ...setup, rules: battle.rules }, ledger, battle } };
+  return {
+    ok: true,
+    fight: { ...heading.value, page, setup: { ...setup, rules: battle.rules }, ledger, battle, characters: new Map() },
+  };
 }
 
 export function currentFight(): Fight | undefined {

@@ -125,18 +125,19 @@ function followBattle(): void {
 /** Charges an attack that was rolled on a sheet. It is too late to refuse it, so its card notes any rule that it broke. */
 function onRoll(session: Session, message: Roll20.Message): void {
   const player = (message.rolltemplate || message.type === "advancedroll") && getObj("player", message.playerid);
-  if (!player || !currentFight()) return;
-  pullFromHost(session, { countsCasualties: session.casualtyTimer === undefined });
-  const fight = currentFight();
-  const sender = participantOf(player, fight);
-  const roll = fight && unpaidRoll(session, fight, sender, message);
-  if (roll) {
-    const { command, verdict, charged } = roll;
-    // The sheet's card tells of the attack, but not that it took a reaction.
-    const made = { isRolled: true, roll: { hasCard: !("reaction" in command) } };
-    const problem = charged ? submit(session, fight, sender, command, made) : !verdict.ok && verdict.error;
-    if (problem) whisper(sender, refusalSlip(fightViewOf(fight, sender), problem));
-  }
+  const opened = player && currentFight();
+  if (!opened) return;
+  const sender = participantOf(player, opened);
+  const roll = unpaidRoll(session, opened, sender, message);
+  if (!roll) return;
+  // Damage that was typed before this roll is not its result.
+  pullFromHost(session, { countsCasualties: true });
+  const fight = currentFight() ?? opened;
+  const { command, verdict, charged } = roll;
+  // The sheet's card tells of the attack, but not that it took a reaction.
+  const made = { isRolled: true, roll: { hasCard: !("reaction" in command) } };
+  const problem = charged ? submit(session, fight, sender, command, made) : !verdict.ok && verdict.error;
+  if (problem) whisper(sender, refusalSlip(fightViewOf(fight, sender), problem));
   reconcileNow(session);
 }
 

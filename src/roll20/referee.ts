@@ -199,15 +199,19 @@ function landHits(session: Session): void {
   }
 }
 
-/** Carries out orders. It reconciles after each, since the next unit may be skipped or be under orders too. */
-function followOrders(session: Session): void {
+/**
+ * Carries out orders, and returns whether they will go on by themselves after a pause. It reconciles after each, since
+ * the next unit may be skipped or be under orders too.
+ */
+function followOrders(session: Session): boolean {
   for (let taken = 0; taken < MAX_ORDERS_AT_ONCE; taken++) {
-    const fight = session.casualtyTimer === undefined && currentFight();
-    if (!fight) return;
+    const fight = currentFight();
+    if (!fight) return false;
     const fightView = fightViewOf(fight, GM);
     const deed = dueAction(fight.ledger, fightView.view);
-    const rolled = deed?.by === "strike" ? strike(fightView, deed) : undefined;
-    if (!deed || submit(session, fight, ORDERS, deed.sent, { rolled })) return;
+    if (!deed || session.casualtyTimer !== undefined) return !!deed;
+    const rolled = deed.by === "strike" ? strike(fightView, deed) : undefined;
+    if (submit(session, fight, ORDERS, deed.sent, { rolled })) return false;
     landHits(session);
     showOnTable();
     pullFromHost(session, { countsCasualties: true });
@@ -217,6 +221,7 @@ function followOrders(session: Session): void {
     pullFromHost(session, { countsCasualties: session.casualtyTimer === undefined });
     pushToHost(session);
   });
+  return true;
 }
 
 /** Brings the tokens, the tracker, the map and everyone's cards in step with the battle. */
@@ -225,12 +230,12 @@ export function pushToHost(session: Session, origins?: ReadonlyMap<string, Point
   if (before) warnOfStrays(session, before);
   landHits(session);
   showOnTable(origins);
-  followOrders(session);
+  const goesOn = followOrders(session);
   const fight = currentFight();
   noteSpots(session, fight);
   showNumbers(fight);
   if (!fight) return;
-  promptEveryone(session, fight);
+  if (!goesOn) promptEveryone(session, fight);
   watchTimer(session, fight);
 }
 

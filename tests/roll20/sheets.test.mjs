@@ -121,6 +121,14 @@ describe("a character's buttons", () => {
     expect([attacksLogged(game), game.unit("Brenna").budget.reaction]).toEqual([0, true]);
   });
 
+  test("a hidden unit's roll is whispered", () => {
+    const game = duel();
+    game.change(game.token("Goblin"), { layer: "gmlayer" });
+    game.alice.click("End turn");
+    game.gm.click(game.gm.button("Brenna", "Shortbow"));
+    expect([game.rolls.map(({ type }) => type), attacksLogged(game)]).toEqual([["whisper"], 1]);
+  });
+
   test("an attack's name stays text", () => {
     const atkname = "[[1d6]] @{x|y} %{a|b} ?{q}\n/w gm <b>: #m";
     const game = duel({ brenna: { attacks: [{ atkname }] } });
@@ -253,6 +261,33 @@ describe("an ordered NPC", () => {
     expect(hpOf(game, "Bear")).toBe(30 - damage);
     game.gm.say("!bz").click("Undo");
     expect(hpOf(game, "Bear")).toBe(30);
+  });
+
+  test("gets no card while it waits for damage that has just been typed", () => {
+    const game = duel();
+    order(game, "Goblin");
+    throwDice(game, 2);
+    game.change(game.token("Goblin"), { bar1_value: 5 });
+    game.gm.news();
+    game.alice.click("End turn");
+    expect(game.gm.news()).not.toContain("Scimitar");
+    game.wait();
+    expect(game.gm.news()).toContain("Goblin misses Brenna");
+  });
+
+  test("plays a side too large for one go to its end", () => {
+    const game = new Game();
+    const actions = [{ name: "Multiattack", description: "It makes nine claw attacks." }, CLAW];
+    const swarm = npc(game, "Swarm", { actions });
+    for (let count = 0; count < 9; count++) game.place({ ...swarm, initiative: 5 });
+    game.place({ ...hero(game, "Brenna", game.alice, { attacks: [SWORD] }), initiative: 1 });
+    begin(game).alice.click("Front line");
+    let rolled = 0;
+    game.rollDie = () => (rolled++, 2);
+    while (game.battle.round === 0) game.gm.click("Front line");
+    game.gm.say("!bz").follow("Orders…", "Carry it out");
+    game.wait();
+    expect([rolled, game.awaiting]).toEqual([81, ["Brenna"]]);
   });
 
   test("leaves damage that is more than dice to the sheet", () => {

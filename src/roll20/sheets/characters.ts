@@ -2,12 +2,11 @@ import * as v from "valibot";
 import { systemKeepsHp } from "../../authority/health";
 import type { Arms } from "../../authority/order-routines";
 import { keyFor, readOr } from "../../authority/records";
-import { memoize } from "../../engine/memoize";
+import { findUnit, type Battle } from "../../engine/battle";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { orderedWeapon, routinesWith } from "../../presentation/strikes";
 import { useSchema, type BudgetSuggestion, type Use } from "../../systems/adapter";
 import { REACHES, reachSchema, type Reach } from "../../systems/reaches";
-import type { Fight } from "../fight";
 import { recordsOn } from "../store";
 import { readSheet, type Attributes, type Sheet, type SheetAttack } from "./dnd-2014";
 
@@ -23,6 +22,12 @@ export interface Character extends Sheet {
   readonly id: string;
   readonly attacks: readonly Attack[];
   readonly isOn2014Sheet: boolean;
+}
+
+/** A battle, with the characters that have been read since it was opened: each search goes through all of a game's objects. */
+export interface Cast {
+  readonly battle: Battle;
+  readonly characters: Map<string, Character>;
 }
 
 export const reachKey = (characterId: string, name: string): string => keyFor("reach", `${characterId} ${name}`);
@@ -55,20 +60,17 @@ function readCharacter(id: string): Character {
   return { id, attributes, attacks, routine: sheet?.routine ?? [], isOn2014Sheet: !!sheet };
 }
 
-/** Each search goes through all of the game's objects, and orders ask about every unit at every step. */
-const charactersIn = memoize<Fight, Map<string, Character>>(() => new Map());
-
 /** Undefined under rules that roll their own attacks. */
-export function characterOf(fight: Fight, unitId: string): Character | undefined {
+export function characterOf(fight: Cast, unitId: string): Character | undefined {
   const id = systemKeepsHp(fight.battle) && getObj("graphic", unitId)?.get("represents");
   if (!id) return undefined;
-  const known = charactersIn(fight);
+  const known = fight.characters;
   if (!known.has(id)) known.set(id, readCharacter(id));
   return known.get(id);
 }
 
 /** An NPC of the 2014 sheet is rolled by the script, and leaves its spells and its attacks with few uses to the GM. */
-export function armsOf(fight: Fight, unitId: string): Arms | undefined {
+export function armsOf(fight: Cast, unitId: string): Arms | undefined {
   const { attacks = [], routine = [] } = characterOf(fight, unitId) ?? {};
   const isRolled = attacks.some(({ row }) => row);
   const usable = attacks.filter(({ row, name }) => !isRolled || (row && !/recharge|\/day/i.test(name)));
@@ -81,10 +83,12 @@ export function armsOf(fight: Fight, unitId: string): Arms | undefined {
  * The chat line that rolls an attack. Nothing can be escaped inside the braces, so a token action whose name has other
  * signs than these is not called.
  */
-export function rollLine(fight: Fight, unitId: string, name: unknown): string | undefined {
+export function rollLine(fight: Cast, unitId: string, name: unknown): string | undefined {
   const character = typeof name === "string" ? characterOf(fight, unitId) : undefined;
   const ability = character?.attacks.find((attack) => attack.name === name)?.ability ?? "";
-  return character && /^[\p{L}\p{N} _.,'()+-]+$/u.test(ability) ? `%{${character.id}|${ability}}` : undefined;
+  if (!character || !/^[\p{L}\p{N} _.,'()+-]+$/u.test(ability)) return undefined;
+  // The sheet's card would give a hidden unit away.
+  return `${findUnit(fight.battle, unitId)?.hidden ? "/w gm " : ""}%{${character.id}|${ability}}`;
 }
 
 /** Temporary HP is the character's, so it counts only for a token whose HP bar is linked. */

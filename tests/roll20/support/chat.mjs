@@ -50,7 +50,7 @@ function buttonsIn(body) {
 }
 
 /** A command of ours, which a call of one ability may follow. A colon would break the link. */
-const LINK = /^(!bz[^:\r\n]*|!(?=\r))(\r%\{[\w-]+\|[^:{}|[\]@?#\r\n]+\})?$/;
+const LINK = /^(!bz[^:\r\n]*|!(?=\r))(\r(\/w gm )?%\{[\w-]+\|[^:{}|[\]@?#\r\n]+\})?$/;
 
 const TERM = String.raw`\d+(?:d\d+(?:[kd][hl]\d+)?)?`;
 const SUM = String.raw`${TERM}(?:[-+*/]${TERM})*`;
