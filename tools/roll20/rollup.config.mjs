@@ -33,6 +33,8 @@ const manifest = {
         .concat([1, 2, 3].flatMap((n) => [`bar${n}_value`, `bar${n}_max`, `bar${n}_link`, `showplayers_bar${n}`]))
         .map((property) => [`graphic.${property}`, "read,write"]),
     ),
+    ability: "read",
+    "attribute.current": "read,write",
     graphic: "read,write",
     handout: "read,write",
     path: "read,write",

@@ -82,8 +82,13 @@ function messageOf(game, id, ability) {
 /** A person's browser expands `%{character|ability}`. Every such roll is kept in `game.rolls`. */
 export function callAbility(person, line) {
   const { game } = person;
-  const [, id, ability] = /^%\{([^|]*)\|(.*)\}$/.exec(line);
-  const message = { type: "general", who: "", playerid: person.id, ...messageOf(game, id, ability) };
+  const [, whisper, id, ability] = /^(\/w gm )?%\{([^|]*)\|(.*)\}$/.exec(line);
+  const message = {
+    type: whisper ? "whisper" : "general",
+    who: "",
+    playerid: person.id,
+    ...messageOf(game, id, ability),
+  };
   (game.rolls ??= []).push(message);
   game.fire("chat:message", message);
   return person;
