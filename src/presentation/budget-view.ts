@@ -1,5 +1,5 @@
 import { idsOf, isPresent, type Unit } from "../engine/battle";
-import { MAX_BUDGET, type BudgetedBattle, type BudgetedUnit } from "../engine/budget";
+import { actionsOf, attacksLeft, MAX_BUDGET, type BudgetedBattle, type BudgetedUnit } from "../engine/budget";
 import type { BattleEvent } from "../engine/events";
 import { seatingQueue } from "../engine/turns";
 import type { AnyCommand, Command } from "../rules/rule-sets";
@@ -63,13 +63,17 @@ export function budgetStats(view: Perspective<BudgetedBattle>, unit: BudgetedUni
   const { battle, t } = view;
   const { budget } = unit;
   if (unit.object) return [...carryingStats(view, unit), ...terrainStats(view, unit)];
+  const isCounted = battle.options.repeatAttacks && view.viewer.owns(unit.id);
+  const { attacks = 1, hasBonusAction } = (isCounted && view.armsOf?.(unit.id)) || {};
   const stat = (key: string, filled: number, usual: number): Stat[] => {
     const total = Math.max(filled, usual);
     const value = t("figure.outOf", { left: filled, total });
     return total > 0 ? [{ label: t(`figure.${key}`), value, pips: { filled, total }, headline: true }] : [];
   };
   return [
-    ...stat("actions", budget.actions, battle.options.actions),
+    ...stat("actions", budget.actions, Math.max(1, actionsOf(battle.options, unit))),
+    ...(attacks > 1 ? stat("attacks", attacksLeft(unit, attacks), attacks) : []),
+    ...(hasBonusAction ? stat("bonusAction", Number(!budget.bonusSpent), 1) : []),
     ...stat("freeMoves", budget.freeMoves, battle.options.freeMoves),
     ...stat("reaction", Number(budget.reaction), 1),
     ...(budget.owed > 0 ? [{ label: t("figure.owed"), value: String(budget.owed), headline: true }] : []),

@@ -1,5 +1,5 @@
 import { systemKeepsHp } from "../authority/health";
-import { canBeOverridden } from "../authority/permission";
+import { canBeOverridden, lacksOnlyBudget } from "../authority/permission";
 import { isWeapon } from "../engine/attacks";
 import type { Battle, Unit } from "../engine/battle";
 import { refuse } from "../engine/result";
@@ -10,6 +10,11 @@ import { check, checkReach, rulesOf, type Judge } from "../rules";
 import type { Choice, Command } from "../rules/rule-sets";
 import type { Use } from "../systems/adapter";
 import { read } from "../systems/read";
+
+/** A use with the attack command's fields that count it against the attacks or the bonus action of a turn. */
+export interface CountedUse extends Use {
+  readonly count?: { readonly bonus: true } | { readonly share: number; readonly outOf: number };
+}
 
 /** The command that using an item amounts to, and its verdict. */
 export interface ItemCommand extends Choice {
@@ -36,9 +41,10 @@ export function partingTarget(battle: Battle, unit: Unit): string | undefined {
 export const isOffTurnUse = ({ kind, timing }: Use): boolean =>
   isWeapon(kind) || timing === "reaction" || timing === "anytime";
 
-function priceOf(unit: Unit, use: Use): { reaction?: boolean; free?: boolean; cost?: number } {
+function priceOf(unit: Unit, use: CountedUse): { reaction?: boolean; free?: boolean; cost?: number } {
   if (!unit.acting && isOffTurnUse(use)) return { reaction: true };
-  return use.timing === "bonus" ? { free: true } : { cost: use.cost };
+  const price = use.timing === "bonus" ? { free: true } : { cost: use.cost };
+  return { ...price, ...use.count, ...(use.dashes && { dashes: true }) };
 }
 
 export const hasOneTarget = ({ kind, area }: Use): boolean => isWeapon(kind) && !area;
@@ -83,7 +89,8 @@ function commandForUse(
   };
   // The engine allows reactions only off the unit's turn, but a game system may allow one during it.
   if (paid || timing === "anytime" || (timing === "reaction" && unit.acting)) return reachOnly(aimed);
-  return charged({ ...aimed, ...priceOf(unit, use) });
+  const command = { ...aimed, ...priceOf(unit, use) };
+  return charged(lacksOnlyBudget(battle, command) ? { ...command, extra: true } : command);
 }
 
 /**

@@ -140,16 +140,16 @@ export function toldEvents(view: Perspective, entry: LogEntry): { event: BattleE
   });
 }
 
-/** Events that the game system's cards and bars already show. An attack is repeated only with a ruling or penalty. */
+/** Events that the game system's cards and bars already show. An attack is repeated only with a ruling or penalty, or as an extra. */
 function toldByTheGame({ hasCard, waived, events, credits = [] }: LogEntry): EventTypes {
-  const hasMore = waived ?? events.some(({ extreme, cover }) => extreme ?? cover);
+  const hasMore = waived ?? events.some(({ extreme, cover, extra }) => extreme ?? cover ?? extra);
   const isOurDamage = credits.some(({ isApplied }) => isApplied);
   return [...(hasCard && !hasMore ? ROLLED_EVENTS : []), ...(isOurDamage ? [] : HEALTH_EVENTS)];
 }
 
 /** As `logItem`, but a long ordered step is summarised, with its details folded away. */
 export function cardItem(view: Perspective, entry: LogEntry, omit: EventTypes, resultsOnly = false): LogItem | null {
-  const steps = resultsOnly && !entry.waived ? LEAD_UP_EVENTS : [];
+  const steps = resultsOnly && !entry.waived && !entry.events.some(({ extra }) => extra) ? LEAD_UP_EVENTS : [];
   const item = logItem(view, entry, [...omit, ...steps, ...toldByTheGame(entry)]);
   if (!item || !playsOrders(entry.command) || item.lines.length <= MAX_UNFOLDED) return item;
   const told = toldEvents(view, entry);

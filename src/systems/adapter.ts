@@ -25,6 +25,8 @@ export const useSchema = v.object({
   heals: v.optional(v.boolean()),
   /** How many units an area of its size is likely to catch. */
   catches: v.optional(wholeNumber(1)),
+  /** Whether it gives its user another Move. */
+  dashes: v.optional(v.boolean()),
   /** The system's id and name for this part of the item: a dnd5e activity, a pf2e spell variant. */
   part: v.optional(v.string(), ""),
   label: v.optional(v.string(), ""),
@@ -43,6 +45,7 @@ const budgetSuggestionSchema = v.partial(
     actions: wholeNumber(1, MAX_BUDGET),
     freeMoves: allowanceSchema,
     repeatAttacks: v.boolean(),
+    extras: v.boolean(),
     reactionCostsAction: v.boolean(),
   }),
 );
@@ -200,6 +203,12 @@ export interface SystemAdapter extends Partial<HpSource>, Striker {
 export interface BuiltInAdapter extends SystemAdapter {
   /** Whether it stays in use with a major version above its `versions`, until something fails. */
   readonly triesNewerVersions?: boolean;
+  /** Whether a turn has just one use of timing `bonus`. Otherwise those are not counted. */
+  readonly hasBonusAction?: boolean;
+  /** Whether a live item that is no attack shares its action with the actor's attacks. */
+  joinsAttacks?(item: unknown): boolean;
+  /** Whether the actor has paid for attacks outside its turn in the system's own way, so that they take no reaction. */
+  actsOffTurn?(actor: unknown): boolean;
   /** Where this actor's HP is, if not all types of actor keep it at `hpPath`. */
   hpSourceOf?(actor: unknown): HpSource | undefined;
   /** A live item's data for `describeItem`, if effects or attachments make it differ from the stored source. */

@@ -63,15 +63,16 @@ function weaponKinds(item: unknown, activity: unknown): AttackKind[] {
   const category = typeOf(item) === "weapon" ? readText(item, "system.type.value") : "";
   const attack = readText(activity, "attack.type.value");
   const thrown = readList(item, "system.properties").includes("thr");
-  if (/R$|siege/.test(category)) return [thrown ? "thrown" : attack === "melee" ? "melee" : "ranged"];
+  const range = readNumber(item, "system.range.value");
+  const isFar = toFeet(range, readText(item, "system.range.units") || "ft") > THROW_FEET;
+  if (/R$|siege/.test(category)) return [thrown && !isFar ? "thrown" : attack === "melee" ? "melee" : "ranged"];
   const handheld = category.endsWith("M");
   if (thrown) return handheld || attack !== "ranged" ? ["melee", "thrown"] : ["thrown"];
   if (attack === "ranged") return [handheld || typeOf(item) === "consumable" ? "thrown" : "ranged"];
 
-  const range = readNumber(item, "system.range.value");
   const outreaches = range > (readNumber(item, "system.range.reach") || 5);
   if (attack || handheld || !outreaches) return ["melee"];
-  return ["melee", toFeet(range, readText(item, "system.range.units") || "ft") <= THROW_FEET ? "thrown" : "ranged"];
+  return ["melee", isFar ? "ranged" : "thrown"];
 }
 
 /** Whether the activity affects only its user. Its range is then how far the user leaps or teleports. */
@@ -153,10 +154,6 @@ const TIMINGS = new Map<string, Use["timing"]>([
   ["lair", "anytime"],
 ]);
 
-/** A legendary action such as "makes one bite attack" only spends its use. The attack is then rolled from its own item. */
-export const paysForAttack = (activity: unknown): boolean =>
-  activityType(activity) === "utility" && TIMINGS.get(readText(activity, "activation.type")) === "anytime";
-
 /** Undefined for an activity that is not an action by itself: a passive feature, or the save that follows a hit. */
 function timingOf(item: unknown, activity: unknown, itemAttacks: boolean): Use["timing"] | undefined {
   const type = activityType(activity);
@@ -168,6 +165,34 @@ function timingOf(item: unknown, activity: unknown, itemAttacks: boolean): Use["
   const followsHit = typeOf(item) === "weapon" || type === "save" || type === "damage";
   if (itemAttacks && followsHit && !read(activity, "range.override")) return undefined;
   return typeOf(item) === "spell" && !read(activity, "activation.override") ? assumed : timing;
+}
+
+const descriptionOf = (item: unknown): string => readText(item, "system.description.value");
+
+/** The activity of an older Cunning Action has no name, and only the item's text says what it can be. */
+function isDash(item: unknown, activity: unknown, timing: Use["timing"]): boolean {
+  const itemText = `${readText(item, "name")} ${timing === "bonus" ? descriptionOf(item) : ""}`;
+  return /\b(dash|step of the wind|aggressive)\b/i.test(readText(activity, "name") || itemText);
+}
+
+/** The uses of a live item, or of the feature that casts it. Otherwise, for a spell, the slots of its level and above. */
+export function usesLeft(item: unknown, use: Use | undefined): number | undefined {
+  const caster = read(item, "system.linkedActivity");
+  const activity = caster ?? activitiesOf(item).find((each) => !use?.part || read(each, "id") === use.part);
+  const spendsOwnUses = readList(activity, "consumption.targets").some(
+    (target) => typeOf(target) === "itemUses" && !read(target, "target"),
+  );
+  const pools = [read(activity, "uses"), spendsOwnUses && read(caster ? read(caster, "item") : item, "system.uses")];
+  const pool = pools.find((uses) => readNumber(uses, "max") > 0);
+  if (pool) return readLevel(pool, "value");
+
+  const level = typeOf(item) === "spell" ? readLevel(item, "system.level") : 0;
+  const isSlotless = ["atwill", "innate", "ritual"].includes(readText(item, "system.method"));
+  if (level === 0 || isSlotless || caster || read(activity, "consumption.spellSlot") === false) return undefined;
+  const slots = readEntries(item, "actor.system.spells")
+    .map(([, each]) => each)
+    .filter((each) => readNumber(each, "level") >= level && readNumber(each, "max") > 0);
+  return slots.length > 0 ? slots.reduce<number>((sum, each) => sum + readLevel(each, "value"), 0) : undefined;
 }
 
 function isUnprepared(item: unknown): boolean {
@@ -207,6 +232,7 @@ function describeItem(item: unknown): ProfileInput | undefined {
       timing,
       label: labelOf(activity),
       ...(activityType(activity) === "heal" && { heals: true }),
+      ...(way.kind === "self" && isDash(item, activity, timing) && { dashes: true }),
     })),
   );
   if (type !== "spell") return { group: type === "weapon" ? "weapons" : "features", uses };
@@ -229,16 +255,25 @@ function attackItemOf(item: unknown): AttackItem | undefined {
   };
 }
 
+const isMultiattack = (item: unknown): boolean =>
+  read(item, "system.identifier") === "multiattack" || /^multiattack/i.test(readText(item, "name"));
+
+/** Multiattack itself, and what its text names beside the attacks, such as Frightful Presence or a spell. */
+function joinsAttacks(item: unknown): boolean {
+  const text = descriptionOf(readList(item, "actor.items.contents").find(isMultiattack)).toLowerCase();
+  const names = ["id", "name"].map((path) => readText(item, path).toLowerCase());
+  return isMultiattack(item) || names.some((name) => name !== "" && text.includes(name));
+}
+
 function attackRoutine(actor: unknown): Routine | undefined {
   const items = readList(actor, "items.contents").filter(canUse);
   const identified = (identifier: string): unknown =>
     items.find((item) => read(item, "system.identifier") === identifier);
-  const multiattack = identified("multiattack") ?? items.find((item) => /^multiattack/i.test(readText(item, "name")));
+  const multiattack = items.find(isMultiattack);
   const attackItems = multiattack ? items.flatMap((item) => attackItemOf(item) ?? []) : [];
-  const textOf = (item: unknown): string => readText(item, "system.description.value");
   // A hydra makes "as many attacks as it has heads", and another of its features says how many that is.
-  const heads = (): string => /has (\w+) heads/.exec(items.map(textOf).join())?.[1] ?? "";
-  const routine = routineInMultiattack(textOf(multiattack).replace("as many", heads), attackItems);
+  const heads = (): string => /has (\w+) heads/.exec(items.map(descriptionOf).join())?.[1] ?? "";
+  const routine = routineInMultiattack(descriptionOf(multiattack).replace("as many", heads), attackItems);
   if (routine.length > 0) return routine;
 
   // Under the 2014 rules a fighter's one Extra Attack grows with its level.
@@ -265,6 +300,10 @@ export const dnd5e: BuiltInAdapter = {
   currentData,
   describeItem,
   attackRoutine,
+  joinsAttacks,
+  hasBonusAction: true,
+  // A legendary action such as "makes one Rend attack" only spends a use, and the attack is rolled from its own item.
+  actsOffTurn: (actor) => readNumber(actor, "system.resources.legact.spent") > 0,
   flies,
   isFast: (actor) => speedInFeet(actor, "walk") >= FAST_FEET || flies(actor),
 };

@@ -100,7 +100,7 @@ export class GameSystem {
     if (support === "newer") report({ cause: "newerVersion" });
   }
 
-  get adapter(): SystemAdapter {
+  get adapter(): BuiltInAdapter {
     return this.current;
   }
 

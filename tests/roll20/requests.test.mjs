@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { packJson } from "../../src/roll20/chat/links";
-import { aboardShip, groundEvent, onTheLines } from "./support/fights.mjs";
+import { aboardShip, ambush, groundEvent, LINE, onTheLines, seatOnLines } from "./support/fights.mjs";
 
 test("a request lists each rule and each change, and an Allow from an outdated card is refused", () => {
   const game = onTheLines();
@@ -15,6 +15,20 @@ test("a request lists each rule and each change, and an Allow from an outdated c
   expect([gm.news(), game.unit("Brenna").status]).toEqual([expect.stringContaining("Read it again"), "active"]);
   gm.click("Allow");
   expect(game.unit("Brenna").status).toBe("gone");
+});
+
+test("with extras on, a Move that lacks an action needs no GM, by button or by drag", () => {
+  const game = ambush();
+  const { gm, alice } = game;
+  gm.say("!bz").follow("Battle-Grid", "Options…", "Abilities may grant extras", "Start the fight");
+  seatOnLines(game);
+  game.drag("Cedric", LINE.allies.front);
+  gm.click("Override");
+  alice.follow("Other", "Actions", "Move", "Rear line", "An ability allows it");
+  expect([game.unit("Brenna").at, gm.news()]).toEqual(["rear", expect.stringContaining("Extra: Brenna")]);
+  game.drag("Brenna", LINE.allies.front);
+  alice.click("An ability allows it");
+  expect(game.unit("Brenna").at).toBe("front");
 });
 
 test("a request with a stray field leaves the GM's menu working, and the field is not stored", () => {

@@ -26,6 +26,7 @@ const CASES = {
   dnd5e: [
     [dnd5e.weapon("Knife", "simpleM", { properties: ["thr"], range: feet(20) }), "melee thrown"],
     [dnd5e.weapon("Throwing star", "simpleR", { properties: ["thr"] }), "thrown"],
+    [dnd5e.weapon("Hurled fire", "martialR", { properties: ["thr"], range: feet(150) }), "ranged"],
     [dnd5e.weapon("Polearm", "martialM", { properties: ["rch"], range: { reach: 10 } }), "melee"],
     [dnd5e.weapon("War bow", "martialR", { range: feet(150) }), "ranged"],
     [dnd5e.weapon("Catapult", "siege"), "ranged"],

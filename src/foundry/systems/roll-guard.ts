@@ -16,8 +16,8 @@ import type { Runner } from "../runner/combats";
 import { sceneInView } from "../scene/setup";
 import type { Client } from "../ui/client";
 import { SYSTEM_RULES, type ActiveSystem } from "./active-system";
+import { countedUses } from "./allowances";
 import { allowedRoll, Charges, isAskedFor, itemKey, type Charge } from "./charges";
-import { PrepaidAttack } from "./prepaid";
 
 export interface Attempt {
   readonly item: unknown;
@@ -26,6 +26,8 @@ export interface Attempt {
   /** Which part of the item, and whether at a distance, if the system has settled that yet. */
   readonly part?: string;
   readonly distant?: boolean | undefined;
+  /** In place of the item's own, as for an attack with the off hand. */
+  readonly timing?: Use["timing"] | undefined;
   /** A further roll of a use that has been charged: only its reach is judged. */
   readonly paid?: boolean;
   /** Starts the roll afresh, once the GM has allowed it. */
@@ -61,7 +63,6 @@ export function targetedIn(fight: Fight): string[] {
  * is spent, and `afterRoll` once it is rolled.
  */
 export class RollGuard {
-  readonly prepaid: PrepaidAttack;
   readonly charges: Charges;
   private aim: Aim | undefined;
   private refused: Refused | undefined;
@@ -75,7 +76,6 @@ export class RollGuard {
     readonly client: Client,
     readonly system: ActiveSystem,
   ) {
-    this.prepaid = new PrepaidAttack(client);
     this.charges = new Charges(client);
   }
 
@@ -157,7 +157,6 @@ export class RollGuard {
   /** Sends the charge for the item's roll, once. */
   afterRoll(item: unknown, held?: Charge, postsCard: boolean = true): void {
     const key = itemKey(item);
-    this.prepaid.noteRoll(key);
     this.aim = undefined;
     this.lastNotice = "";
     if (this.refused?.overridden && itemKey(this.refused.attempt.item) === key) this.refused = undefined;
@@ -241,7 +240,9 @@ export class RollGuard {
     const profile = holder && this.system.profileOf(holder.actor, item, attempt.source);
     if (!holder || !profile) return true;
     const { fight, unit } = holder;
-    const uses = this.prepaid.usesOf(fight, unit, profile).filter((use) => !part || !use.part || use.part === part);
+    const timed = { ...profile, uses: profile.uses.map((use) => ({ ...use, timing: attempt.timing ?? use.timing })) };
+    const counted = countedUses(this.system, holder.actor, fight.battle, unit)(item, timed);
+    const uses = counted.filter((use) => !part || !use.part || use.part === part);
     if (uses.length === 0 && profile.uses.length > 0) return true;
 
     const { enforcement } = fight.setup;
@@ -252,11 +253,10 @@ export class RollGuard {
     const key = occasion + targets.join();
     const battle = this.charges.battleAfter(fight);
     const roll = itemCommandFor(battle, unit, name, usesByDistance(uses, attempt.distant), targets, attempt.paid);
-    const { judge, command, charged, use } = roll;
+    const { judge, command, charged } = roll;
     const permission = this.permissionFor(fight, battle, uses, roll);
     if (permission) {
       const rolled: Command = { type: "answerAppeal", appeal: permission.id, allow: true };
-      this.prepaid.noteAttempt(itemKey(item), use);
       this.charges.allow({ fight, item, command: rolled, deed: charged ? permission.command : undefined });
       return true;
     }
@@ -274,7 +274,6 @@ export class RollGuard {
       return false;
     } else if (reason && enforcement === "warn") this.notifyOnce(key, "warn", reason);
 
-    this.prepaid.noteAttempt(itemKey(item), use);
     if (charged && (ruling.ok || overridden)) {
       const sent = overridden ? { ...command, override: true } : command;
       this.charges.allow({ fight, item, command: sent, deed: command });

@@ -47,27 +47,25 @@ describe.each([
     expect(events("attacked")[1]).toMatchObject({ item: "Ward", reaction: true });
   });
 
-  test("lets a legendary action pay for one attack, even with the reaction spent", async () => {
+  test("takes no reaction for a legendary action's attack, until the legendary actions are regained", async () => {
     drawFor("Gamemaster");
-    const { gm, events } = await start("Brenna", { Goblin: WYRM });
+    const { gm, events, table } = await start("Brenna", { Goblin: WYRM });
     await gm.pick("Goblin 1");
-    await gm.use("Lunge");
-    await gm.use("Maul", "Brenna", null);
-    await gm.use("Maul", "Brenna", "Attack");
-    expect(events("attacked")).toEqual([]);
     await gm.onSheet("Goblin 1", "Maul", "Attack");
     expect(events("attacked")).toMatchObject([{ item: "Maul", reaction: true }]);
 
-    await gm.onSheet("Goblin 1", "Lunge");
-    await gm.onSheet("Goblin 1", "Maul", "Attack");
-    expect([events("attacked").length, gm.refusal]).toEqual([1, ""]);
+    await gm.use("Lunge");
+    await gm.use("Maul", "Brenna", null);
+    await gm.use("Maul", "Brenna", "Attack");
+    expect([events("attacked").length, gm.cards.at(-1).flavor, gm.refusal]).toEqual([1, "Maul: attack roll", ""]);
+    await table.run(gm.actorOf("Goblin 1").update({ "system.resources.legact.spent": 0 }));
     await gm.onSheet("Goblin 1", "Maul");
     expect(gm.refusal).toContain("reaction");
   });
 
-  test("holds that attack to its reach, its unit and its turn, and lets no breath pass for it", async () => {
+  test("holds that attack to its reach and its unit, and lets no breath pass for it", async () => {
     drawFor("Gamemaster");
-    const { gm, events, order } = await start("Brenna", { Goblin: WYRM });
+    const { gm, events } = await start("Brenna", { Goblin: WYRM });
     await gm.onSheet("Goblin 8", "Lunge");
     await gm.onSheet("Goblin 8", "Maul");
     expect(gm.refusal).toContain("front line");
@@ -75,9 +73,8 @@ describe.each([
     await gm.onSheet("Goblin 1", "Ash Breath");
     expect(gm.refusal).toContain("turn");
     await gm.onSheet("Goblin 2", "Maul", "Attack");
-    await order({ type: "setTurn", unit: unitId("Oswin") });
     await gm.onSheet("Goblin 1", "Maul", "Attack");
-    expect(events("attacked")).toMatchObject([{ unit: unitId("Goblin 2") }, { unit: unitId("Goblin 1") }]);
+    expect(events("attacked")).toMatchObject([{ unit: unitId("Goblin 2") }]);
   });
 
   test("offers nothing that needs attunement until the item has it", async () => {

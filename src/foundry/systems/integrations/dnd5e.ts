@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Strike, StrikeAim, Use } from "../../../systems/adapter";
-import { activityType, canUse, paysForAttack, typeOf } from "../../../systems/dnd5e";
+import { activityType, canUse, typeOf, usesLeft } from "../../../systems/dnd5e";
 import { isRecord, read, readList, readNumber, readText } from "../../../systems/read";
 import { isModuleActive } from "../../neighbours";
 import type { Combats } from "../../runner/combats";
@@ -105,11 +105,7 @@ const without = (config: unknown, ...fields: string[]): object =>
 
 function afterUse(guard: RollGuard, activity: unknown): void {
   // An attack is charged as it is rolled, since its dialog comes after this and can still be cancelled.
-  if (activityType(activity) === "attack") return;
-  const item = read(activity, "item");
-  guard.afterRoll(item);
-  const holder = paysForAttack(activity) && guard.holderOf(item);
-  if (holder) guard.prepaid.grant(holder.fight, holder.unit);
+  if (activityType(activity) !== "attack") guard.afterRoll(read(activity, "item"));
 }
 
 function attackAttempt(config: unknown, message: unknown, attackMode?: string): Attempt {
@@ -117,7 +113,8 @@ function attackAttempt(config: unknown, message: unknown, attackMode?: string): 
   // Drop the fields that dnd5e rebuilds. The rest holds advantage, ammunition and any waiting Midi-QOL workflow.
   const retried = { ...without(config, "subject", "rolls", "hookNames", "mastery"), ...(attackMode && { attackMode }) };
   const attempt = attemptOf(activity, () => call(activity, "rollAttack", retried, {}, message));
-  return { ...attempt, distant: attackMode ? /thrown|ranged/.test(attackMode) : undefined };
+  const timing = attackMode?.endsWith("offhand") ? "bonus" : undefined;
+  return { ...attempt, timing, distant: attackMode ? /thrown|ranged/.test(attackMode) : undefined };
 }
 
 /** Presets the roll dialog to the button's attack mode. dnd5e would repeat the last one. */
@@ -221,6 +218,7 @@ export const dnd5eIntegration: Integration = {
   applyDamage,
   canStrike: (item, use) => Boolean(freeAttackOf(item, use)),
 
+  usesLeft,
   listen(guard) {
     guardRolls(guard);
     keepTargetsForDamage(guard);
