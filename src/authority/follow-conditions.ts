@@ -19,12 +19,13 @@ function storable(conditions: readonly Condition[]): Condition[] {
   const named = conditions.filter(({ id }) => id);
   return [...named.filter(hinders), ...named.filter((each) => !hinders(each))]
     .slice(0, MAX_CONDITIONS)
-    .map(({ id, name, icon, incapacitates, immobilizes }) => ({
+    .map(({ id, name, icon, incapacitates, immobilizes, actions }) => ({
       id: id.slice(0, MAX_TEXT_LENGTH),
       name: name.slice(0, MAX_TEXT_LENGTH),
       ...(icon && icon.length <= MAX_ICON_LENGTH && { icon }),
       ...(incapacitates && { incapacitates }),
       ...(immobilizes && { immobilizes }),
+      ...(actions && { actions }),
     }));
 }
 

@@ -22,8 +22,16 @@ type Stored = Readonly<Record<string, unknown>>;
 /** By key, for the records that `readVersioned` loads. They run before the record's schema. */
 const RECORD_MIGRATIONS = new Map<string, (stored: Stored) => Stored>([
   // Format 1 had no such option, and gave fallen NPCs their turns.
-  ["setup", (setup) => ({ skipDownNpcs: false, ...setup })],
+  ["setup", (setup) => ({ skipDownNpcs: false, ...setup, ...withoutExtras(setup) })],
 ]);
+
+/** Up to format 2 there was no option `extras`, which a game system would now turn on. */
+function withoutExtras({ format, options }: Stored): Stored {
+  if (Number(format) > 2) return {};
+  const stored: Record<string, object | undefined> = Object(options);
+  const [lines, gridless] = [stored.lines, stored.gridless].map((own) => ({ extras: false, ...own }));
+  return { options: { ...stored, lines, gridless } };
+}
 
 const migrateRecord = (key: string, stored: Stored): Stored => RECORD_MIGRATIONS.get(key)?.(stored) ?? stored;
 

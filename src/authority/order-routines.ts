@@ -12,8 +12,15 @@ interface Volley {
   readonly weapons: readonly Weapon[];
 }
 
+/** What a unit's sheet grants it in a turn, beside the rule set's budget. */
+export interface Allowances {
+  /** How many attacks one action buys. */
+  readonly attacks?: number | undefined;
+  readonly hasBonusAction?: boolean | undefined;
+}
+
 /** What the game system says of a unit's attacks. */
-export interface Arms {
+export interface Arms extends Allowances {
   /** What it fights with when nothing says otherwise, the favourite first. */
   readonly weapons: readonly Weapon[];
   /** Its possible sets of attacks for one turn, such as one bite and two claws. */

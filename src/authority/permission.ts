@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { findUnit, type Battle, type Unit } from "../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../engine/command";
 import type { Verdict } from "../engine/referee";
@@ -55,6 +56,20 @@ export function restraintOn(battle: Battle, command: AnyCommand, sender: Partici
 
 export function canBeOverridden(battle: Battle, command: AnyCommand, judge: Judge = check): boolean {
   return judge(battle, { ...command, override: true }).ok;
+}
+
+const markedExtra = (command: AnyCommand): ReceivedCommand => v.parse(receivedSchema, { ...command, extra: true });
+
+/** Whether a command is refused as it is, but would be legal as an extra. */
+export function lacksOnlyBudget(battle: Battle, command: AnyCommand): boolean {
+  const hasExtras = "extras" in battle.options && battle.options.extras === true;
+  return hasExtras && !check(battle, command).ok && check(battle, markedExtra(command)).ok;
+}
+
+/** The refused command as an extra, if its sender may send that with no ruling from the GM. */
+export function asExtra(battle: Battle, command: AnyCommand, sender: Participant): ReceivedCommand | undefined {
+  const ruling = lacksOnlyBudget(battle, command) && ruleOn(battle, markedExtra(command), sender, "block");
+  return ruling && ruling.ok ? ruling.command : undefined;
 }
 
 /** Whether a refused command could still be allowed: by the GM's override, or by a player's appeal. */

@@ -1,11 +1,13 @@
 import * as v from "valibot";
 import { areHostile, findUnits, idsOf, isActive, type Battle, type Draft, type Unit, type UnitOf } from "./battle";
 import {
+  countEntries,
   extraEntries,
   extraMark,
   isInRoutine,
   MAX_BUDGET,
   pay,
+  payBonusAction,
   payForAttack,
   payForReaction,
   type BudgetedBattle,
@@ -91,6 +93,9 @@ const attackEntries = {
   item: v.optional(textSchema),
   ...strikeEntries,
   ...extraEntries,
+  ...countEntries,
+  /** It gives a free Move, if it takes an action or the bonus action, or is an extra. */
+  dashes: v.optional(v.boolean()),
 };
 
 type Attack = Fields<typeof attackEntries>;
@@ -141,8 +146,15 @@ function attackPayment(battle: BudgetedBattle, unit: BudgetedUnit, attack: Attac
   const { reaction, free, cost = 1 } = attack;
   if (extraMark(battle, attack).extra) return pay(unit, 0, 0);
   if (reaction) return payForReaction(options, unit);
-  if (isInRoutine(battle, unit)) return pay(unit, 0, 0);
-  return free && options.repeatAttacks ? pay(unit, 0, 0) : payForAttack(options, unit, cost);
+  if (free && options.repeatAttacks) return attack.bonus ? payBonusAction(options, unit) : pay(unit, 0, 0);
+  return isInRoutine(battle, unit) ? payForAttack(options, unit, 0, {}) : payForAttack(options, unit, cost, attack);
+}
+
+function withDash(battle: BudgetedBattle, unit: BudgetedUnit, attack: Attack): Payment {
+  const { budget, objection } = attackPayment(battle, unit, attack);
+  const isPaid = budget.actions < unit.budget.actions || budget.bonusSpent !== unit.budget.bonusSpent;
+  const gains = attack.dashes && (isPaid || extraMark(battle, attack).extra) && budget.freeMoves < MAX_BUDGET;
+  return { budget: gains ? { ...budget, freeMoves: budget.freeMoves + 1 } : budget, objection };
 }
 
 function reachOfAll(reaches: readonly Reach[]): Reach {
@@ -227,7 +239,7 @@ export function attackRules<B extends BudgetedBattle>(
     attack: actionCommand<B, typeof attackEntries>(
       ATTACK,
       attackEntries,
-      (battle, unit, attack) => planAttack(battle, unit, attack, attackPayment(battle, unit, attack)),
+      (battle, unit, attack) => planAttack(battle, unit, attack, withDash(battle, unit, attack)),
       attackTiming,
     ),
     reachQuery: actionCommand<B, typeof attackEntries>(

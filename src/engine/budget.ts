@@ -25,6 +25,9 @@ const budgetSchema = v.object({
   actions: allowanceSchema,
   freeMoves: allowanceSchema,
   attacked: v.boolean(),
+  /** With `repeatAttacks`: how many attacks it has made with its latest action, and whether its bonus action is spent. */
+  attacksMade: v.optional(allowanceSchema),
+  bonusSpent: v.optional(v.boolean()),
   reaction: v.boolean(),
   /** Actions of its next turn that it has already spent, as on a parting attack. */
   owed: allowanceSchema,
@@ -62,8 +65,17 @@ export function fullBudget({ actions, freeMoves }: BudgetOptions, owed: number =
   return { actions: Math.max(0, actions - owed), freeMoves, attacked: false, reaction: true, owed: 0 };
 }
 
+/** The actions of its turn, with those that conditions such as Quickened and Slowed give and take. */
+export function actionsOf({ actions }: BudgetOptions, { conditions = [] }: Unit): number {
+  const changed = conditions.reduce((sum, condition) => sum + (condition.actions ?? 0), actions);
+  return Math.min(MAX_BUDGET, Math.max(0, changed));
+}
+
 export function refreshBudgets(draft: Draft<BudgetedBattle>, ids: readonly string[]): void {
-  draft.updateEach(ids, (unit) => ({ budget: fullBudget(draft.battle.options, unit.budget.owed) }));
+  const { options } = draft.battle;
+  draft.updateEach(ids, (unit) => ({
+    budget: fullBudget({ ...options, actions: actionsOf(options, unit) }, unit.budget.owed),
+  }));
 }
 
 function shortfall({ id, budget }: BudgetedUnit, actions: number, needed: number): Problem {
@@ -104,8 +116,36 @@ export const extraMark = ({ options }: BudgetedBattle, { extra }: ExtraMark): Ex
 export const payUnlessExtra = (unit: BudgetedUnit, { extra }: ExtraMark, moves: number, actions: number): Payment =>
   extra ? pay(unit, 0, 0) : pay(unit, moves, actions);
 
-export function payForAttack(options: BudgetOptions, unit: BudgetedUnit, cost: number): Payment {
-  return pay(unit, 0, options.repeatAttacks && unit.budget.attacked ? 0 : cost, true);
+/** What a character's sheet says of an attack. With `extras`, a repeated attack is free only within these limits. */
+export const countEntries = {
+  /** How many attacks one action buys, and how many of those this one takes: by default, one. */
+  outOf: v.optional(allowanceSchema),
+  share: v.optional(allowanceSchema),
+  /** With `free`: it is the turn's one bonus action. */
+  bonus: v.optional(v.boolean()),
+};
+
+type Count = Fields<typeof countEntries>;
+
+export function payForAttack(options: BudgetOptions, unit: BudgetedUnit, cost: number, count: Count): Payment {
+  if (!options.repeatAttacks) return pay(unit, 0, cost, true);
+  const { share = 1, outOf = Infinity } = count;
+  const { attacked, attacksMade = 0 } = unit.budget;
+  const isRepeat = attacked && (!options.extras || attacksMade + share <= outOf);
+  const { budget, objection } = pay(unit, 0, isRepeat ? 0 : cost, true);
+  return { budget: { ...budget, attacksMade: Math.min(MAX_BUDGET, (isRepeat ? attacksMade : 0) + share) }, objection };
+}
+
+export function attacksLeft({ budget }: BudgetedUnit, outOf: number): number {
+  const left = budget.attacked ? outOf - (budget.attacksMade ?? 1) : 0;
+  return left > 0 || budget.actions === 0 ? Math.max(0, left) : outOf;
+}
+
+export function payBonusAction({ extras }: BudgetOptions, { id, budget }: BudgetedUnit): Payment {
+  return {
+    budget: { ...budget, bonusSpent: true },
+    objection: extras && budget.bonusSpent ? { code: "noActionsLeft", unit: id } : undefined,
+  };
 }
 
 /** Whether a monster's whole attack routine costs one action. With several actions a turn, each attack costs one. */

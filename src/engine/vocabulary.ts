@@ -137,10 +137,12 @@ const conditionSchema = v.object({
   icon: v.optional(v.pipe(v.string(), v.maxLength(MAX_ICON_LENGTH))),
   incapacitates: flag,
   immobilizes: flag,
+  /** The actions that it adds to each turn, or takes if negative. */
+  actions: v.optional(v.pipe(v.number(), v.safeInteger())),
 });
 export const conditionsSchema = v.pipe(v.array(conditionSchema), v.maxLength(MAX_CONDITIONS));
 
-/** The rules read only the two flags. `conditions` are the host's statuses, for icons and for naming the cause. */
+/** The two flags are what bars a unit. `conditions` are the host's statuses, for icons and for naming the cause. */
 export const conditionEntries = { incapacitated: flag, immobile: flag, conditions: v.optional(conditionsSchema) };
 
 export type Condition = v.InferOutput<typeof conditionSchema>;

@@ -14,6 +14,7 @@ import { thirteenthAge } from "./thirteenth-age";
 const ADAPTERS = [daggerheart, dnd5e, forbiddenLands, pf2e, ryuutama, shadowdark, starWars, thirteenthAge];
 const BUILT_IN = ADAPTERS.map((adapter) => ({
   ...adapter,
+  budget: { ...adapter.budget, extras: true },
   conditionsOf: CONDITION_READERS[adapter.id],
   triesNewerVersions: true,
 }));

@@ -7,14 +7,12 @@ import { isRecord, read, readEntries, readLevel, readList, readNumber, readText 
 // language; the prose is understood in English.
 
 const CREATURES = "creature|enem(?:y|ie)|foe|target|opponent|all(?:y|ie)|humanoid|animal|undead";
-const COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight"];
 
-/** "Makes two claw Strikes", "Strides and Strikes" or "The wolf Strikes twice", to the end of the sentence. */
+/** "Makes two claw Strikes", "Strides and Strikes" or "The wolf Strikes twice". */
 const MAKES_STRIKES =
-  /(\b(makes?|making|attempts?)\b[^.]*\bStrikes?|\b(and|then|can) Strikes?|^[^.]*\bStrikes (once|twice|with|an?|the|each|up to))\b[^.]*/;
+  /(\b(makes?|making|attempts?)\b[^.]*\bStrikes?|\b(and|then|can) Strikes?|^[^.]*\bStrikes (once|twice|with|an?|the|each|up to))\b/;
 
-export const descriptionOf = (system: unknown): string =>
-  readText(system, "description.value").replace(/<[^>]*>/g, " ");
+const descriptionOf = (system: unknown): string => readText(system, "description.value").replace(/<[^>]*>/g, " ");
 
 /** The name of the common ability, such as `Grab`, that a description refers to in place of a text of its own. */
 const glossaryEntry = (text: string): string => /@Localize\[[\w.]*Glossary\.(\w+)/.exec(text)?.[1] ?? "";
@@ -38,21 +36,10 @@ function creaturesIn(text: string): { feet: number; area: boolean } | undefined 
   return match ? { feet: Number(match[3]), area: Boolean(match[1] || match[2]) } : undefined;
 }
 
-function countOf(word: string): number {
-  if (word === "a" || word === "an") return 1;
-  return word === "twice" ? 2 : COUNTS.indexOf(word) + 1;
-}
-
-/** How many Strikes an action's cost includes. Infinity if that depends, as with one for each head. */
-export function strikesIn(text: string): number {
-  if (/^(ReactiveStrike|AttackOfOpportunity|ThrowRock)$/.test(glossaryEntry(text))) return 1;
+function makesStrikes(text: string): boolean {
+  if (/^(ReactiveStrike|AttackOfOpportunity|ThrowRock)$/.test(glossaryEntry(text))) return true;
   // A trigger or requirement often speaks of a Strike that has been made already.
-  const effect = text.split(/\bEffect\b/).pop() ?? "";
-  const sentence = MAKES_STRIKES.exec(effect)?.[0];
-  if (!sentence) return 0;
-  if (/\b((for|with|against|from) (each|every)|Strikes each|number of|as many)\b/.test(sentence)) return Infinity;
-  const counts = sentence.match(new RegExp(String.raw`\b(twice|${COUNTS.join("|")}|an?(?=( \w+){0,2} Strike))\b`, "g"));
-  return counts?.reduce((sum, word) => sum + countOf(word), 0) ?? 1;
+  return MAKES_STRIKES.test(text.split(/\bEffect\b/).pop() ?? "");
 }
 
 const ACTIONS = 3;
@@ -109,7 +96,7 @@ function actionWay(text: string): Way {
   const template = templateWay(text);
   if (template) return template;
   // Each Strike is judged as it is rolled.
-  if (strikesIn(text) > 0) return { kind: "self", area: false };
+  if (makesStrikes(text)) return { kind: "self", area: false };
 
   const ability = glossaryEntry(text);
   if (MELEE_ABILITIES.test(ability)) return { kind: "touch", area: false };

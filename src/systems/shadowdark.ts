@@ -1,4 +1,4 @@
-import { MAX_ATTACKS, type Routine, type SystemAdapter, type UseInput } from "./adapter";
+import { MAX_ATTACKS, type BuiltInAdapter, type Routine, type UseInput } from "./adapter";
 import { catchOf, reachAtRange } from "./reaches";
 import { isRecord, read, readLevel, readList, readText } from "./read";
 
@@ -107,7 +107,7 @@ function attackRoutine(actor: unknown): Routine | undefined {
 
 const flies = (actor: unknown): boolean => /fly/i.test(readText(actor, "system.moveNote"));
 
-export const shadowdark: SystemAdapter = {
+export const shadowdark: BuiltInAdapter = {
   id: "shadowdark",
   versions: [4],
   hpPath: "system.attributes.hp",
@@ -128,6 +128,8 @@ export const shadowdark: SystemAdapter = {
     }
   },
   attackRoutine,
+  // A stat block lists these among the attacks, as in "2 claw and 1 poison" or "2 spell".
+  joinsAttacks: (item) => read(item, "actor.type") === "NPC",
   flies,
   isFast: (actor) => ["doubleNear", "tripleNear", "far"].includes(readText(actor, "system.move")) || flies(actor),
 };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { builtInAdapter, classifyItem } from "../../src/systems";
-import { auraReaches, strikesIn } from "../../src/systems/pf2e";
+import { auraReaches } from "../../src/systems/pf2e";
 import { pf2e, shadowdark } from "./fixtures.mjs";
 
 /** "spell:far*" is a spell of range far with an area. */
@@ -70,16 +70,15 @@ describe("pf2e", () => {
   });
 
   test.each([
-    ["It makes two claw Strikes and one tail Strike.", 3],
-    ["It makes a horn Strike and a hoof Strike, each against a different foe.", 2],
-    ["It Swims twice and makes a bite Strike.", 1],
-    ["It Strides and Strikes twice.", 2],
-    ["The newt Strikes the triggering creature.", 1],
-    ["It makes a bite Strike with each head.", Infinity],
-    ["@Localize[PF2E.NPC.Abilities.Glossary.ReactiveStrike]", 1],
-    ["Trigger A foe makes a Strike. Effect It ducks.", 0],
-    ["Its next Strike deals more damage.", 0],
-  ])("%j pays for %d Strikes", (text, count) => expect(strikesIn(text)).toBe(count));
+    ["It makes two claw Strikes and one tail Strike.", "self"],
+    ["It Strides and Strikes twice.", "self"],
+    ["The newt Strikes the triggering creature.", "self"],
+    ["@Localize[PF2E.NPC.Abilities.Glossary.ReactiveStrike]", "self"],
+    ["Trigger A foe makes a Strike. Effect It ducks.", "touch"],
+    ["Its next Strike deals more damage.", "touch"],
+  ])("%j, with a save, is [%s], since a Strike's reach is judged as it is rolled", (text, ways) =>
+    expect(brief("pf2e", action(`${text} ${SAVE}`))).toBe(ways),
+  );
 
   const spell = (name, range, text, system = {}, traits = []) =>
     withSystem(pf2e.spell(name, range, { traits }), { description: { value: text }, ...system });

@@ -1,7 +1,7 @@
 import { recentWinner } from "../../authority/accounts";
 import { canRedo, canUndo } from "../../authority/history";
 import { hasLedger, timerEndIn } from "../../authority/ledger";
-import { canBeAllowed } from "../../authority/permission";
+import { asExtra, canBeAllowed } from "../../authority/permission";
 import { isPresent, isSeating, sidesOf, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import type { Condition } from "../../engine/vocabulary";
@@ -156,7 +156,7 @@ function selectedUnitContext(
 /** A unit's name in its side's colour. */
 type Badge = Record<"id" | "name" | "side" | "color", string>;
 type PromptCard = Prompt & { section: string };
-type RefusalCard = { text: string; overridable?: boolean; retry: AnyCommand | undefined };
+type RefusalCard = { text: string; overridable?: boolean; retry: AnyCommand | undefined; extra?: AnyCommand };
 
 interface GmTools {
   readonly canUndo: boolean;
@@ -203,12 +203,14 @@ export type PanelContext = FightPanel | { idle: IdlePanel | undefined };
 /** Refusals by Foundry and not by the rules, so they cannot be overridden. All but a cancellation can be retried. */
 const HOST_REFUSALS = ["unconfirmed", "saveFailed", "cancelled", "tooManyMessages"];
 
-function refusalContext(view: Perspective, { problem, command }: ShownRefusal): RefusalCard | undefined {
+function refusalContext(view: Perspective, { problem, command, override }: ShownRefusal): RefusalCard | undefined {
   // While there is no GM the panel says so anyway.
   if (problem.code === "noGm") return game.users.activeGM ? { text: t("panel.gmIsBack"), retry: command } : undefined;
   const isRule = !HOST_REFUSALS.includes(problem.code);
   return {
     text: wordProblem(view, problem),
+    // A roll needs no button to be an extra, and its command must not be sent unrolled.
+    extra: isRule && command && !override ? asExtra(view.battle, command, view.viewer) : undefined,
     overridable: isRule && command && canBeAllowed(view.battle, command, view.viewer),
     retry: isRule || problem.code === "cancelled" ? undefined : command,
   };

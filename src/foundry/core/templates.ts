@@ -29,6 +29,9 @@ export interface ItemRow extends Partial<ActionOption> {
   readonly variant: string | undefined;
   readonly image: string | undefined;
   readonly uses: readonly Use[];
+  readonly isExtra: boolean;
+  /** How many more times its slots or uses allow it. */
+  readonly left: string | undefined;
   readonly open: boolean;
   readonly targets: string | undefined;
 }

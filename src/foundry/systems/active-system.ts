@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { migrateHpPath } from "../../authority/migrations";
+import type { Allowances } from "../../authority/order-routines";
 import { parse, type Result } from "../../engine/result";
 import { descriptionText, readDescription } from "../../presentation/system-settings";
 import { wordBareProblem } from "../../presentation/wording";
@@ -7,6 +8,7 @@ import { builtInAdapter } from "../../systems";
 import {
   adapterSchema,
   attackGroupSchema,
+  MAX_ATTACKS,
   useSchema,
   type AttackGroup,
   type ItemProfile,
@@ -134,6 +136,15 @@ export class ActiveSystem {
   routineOf(actor: Actor): Routine | undefined {
     const own = this.ownAttacksOf(actor);
     return own ? [own] : this.current.attackRoutine(actor);
+  }
+
+  /** The most attacks that one action buys, if the system tells, and the ids of the items that are named for them. */
+  allowancesOf(actor: Actor): Allowances & { attackItems: string[] } {
+    const { attackRoutine, hasBonusAction } = this.current.adapter;
+    const routine = this.routineOf(actor);
+    const sums = routine?.map((groups) => groups.reduce((sum, { count }) => sum + count, 0)) ?? [];
+    const attacks = routine || attackRoutine ? Math.min(MAX_ATTACKS, Math.max(1, ...sums)) : undefined;
+    return { attacks, hasBonusAction, attackItems: routine?.flat().flatMap(({ items = [] }) => items) ?? [] };
   }
 
   ownAttacksOf(actor: Actor): AttackGroup[] | undefined {

@@ -8,6 +8,7 @@ import type { ItemProfile } from "../../systems/adapter";
 import { readText } from "../../systems/read";
 import { actorOf, type Fight } from "../combat/fight";
 import { notify, t } from "../core/module";
+import { countedUses } from "./allowances";
 import type { Integrations } from "./integrations";
 import { NO_HOOK } from "./integrations/integration";
 import type { RollGuard } from "./roll-guard";
@@ -98,11 +99,12 @@ export class ItemButtons {
   of(fight: Fight, unit: Unit | undefined): ItemButton[] {
     const actor = actorOf(fight, unit?.id);
     if (!unit || !actor) return [];
+    const usesOf = countedUses(this.guard.system, actor, fight.battle, unit);
     return this.itemsOf(actor).flatMap((item) => {
       const profile = this.guard.system.profileOf(actor, item);
       if (!profile) return [];
       const name = readText(item, "name");
-      return buttonsOf(this.guard.prepaid.usesOf(fight, unit, profile)).map((uses, index) => {
+      return buttonsOf(usesOf(item, profile)).map((uses, index) => {
         return { ...profile, uses, item, name, key: `${readText(item, "id")} ${index} ${name}` };
       });
     });

@@ -131,7 +131,7 @@ function itemSection(items: ItemButtons, { fight, view, unit }: FightContext): S
   const verdicts = new Map<string, ActionOption>();
   const rowOf = (button: ItemButton): ItemRow => {
     const { key, name, uses, item } = button;
-    const likeness = JSON.stringify(uses, ["kind", "range", "timing", "cost"]);
+    const likeness = JSON.stringify(uses, ["kind", "range", "timing", "cost", "count", "share"]);
     const verdict = verdicts.get(likeness) ?? optionFor({ fight, view, unit }, uses, []);
     verdicts.set(likeness, verdict);
     const needsNoTarget = uses.every(({ kind }) => kind === "self");
@@ -140,6 +140,8 @@ function itemSection(items: ItemButtons, { fight, view, unit }: FightContext): S
     return {
       ...(withKnownReach(uses).length > 0 ? verdict : { enabled: true }),
       ...{ key, name, uses, open, targets: targets && JSON.stringify(targets), image: readText(item, "img") },
+      isExtra: verdict.command.extra === true,
+      left: items.guard.system.current.attempt(() => items.integrations.current.usesLeft?.(item, uses[0]))?.toString(),
       variant: needsLabel(button, buttons) ? uses[0]?.label : undefined,
     };
   };

@@ -51,6 +51,7 @@ function armsOf(items: ItemButtons, actor: Actor): Arms {
   return {
     weapons: weapons.length > 0 ? weapons : weaponsOf(attacks),
     routines,
+    ...items.guard.system.allowancesOf(actor),
     isRolled: items.integrations.current.strike !== undefined,
     isHurtAtOnce: system.adapter.damageLandsAtOnce === true,
   };

@@ -1,6 +1,6 @@
 import { knownRuleCommand } from "../../authority/appeals";
 import type { LogEntry } from "../../authority/log";
-import { canBeAllowed } from "../../authority/permission";
+import { asExtra, canBeAllowed } from "../../authority/permission";
 import { findUnit } from "../../engine/battle";
 import type { ReceivedCommand } from "../../engine/command";
 import type { BattleEvent } from "../../engine/events";
@@ -120,7 +120,9 @@ export function refusalSlip(
   const wayPast = viewer.isGM
     ? button(t("panel.override"), commandLink(fight, known.value, { overrule: fight.ledger.head.logged }))
     : button(t("panel.ask"), commandLink(fight, { type: "appeal", command: known.value }));
-  return warning(reason, wayPast, more);
+  const extra = asExtra(battle, known.value, viewer);
+  const extraButton = extra && button(t("panel.extra"), commandLink(fight, extra), "primary");
+  return warning(reason, extraButton, wayPast, more);
 }
 
 export function helpCard(isGM: boolean): Html {

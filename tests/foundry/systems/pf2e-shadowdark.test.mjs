@@ -288,6 +288,7 @@ describe.each([
     ])("of a %s caster are the spells that can be cast now", async (casting, caster, spells, paidWith) => {
       const { alice } = await start({ items: { Oswin: spells }, caster: { ...caster, casting } });
       expect(buttonNames(alice)).toEqual(spells.map(({ name }) => name).filter((name) => name.startsWith("Yes")));
+      expect(alice.find(".bz-item", "Yes 1").querySelector(".bz-left").textContent).toBe("1");
       await alice.use("Yes 1", "Goblin 1");
       expect(done(alice).spent).toEqual([paidWith]);
     });
@@ -314,24 +315,12 @@ describe.each([
       expect(events("attacked")).toMatchObject([{ item: "Smoke", targets: expect.arrayContaining([unitId("Oswin")]) }]);
     });
 
-    test("for an action that makes Strikes pay for that many, in that turn", async () => {
+    test("for the Strikes of an action go ahead as extras once the actions are spent", async () => {
       drawFor("Gamemaster");
-      const { gm, unit, order } = await start({ items: { Goblin }, turn: "Goblin 1" });
-      const actionsAfterClaw = async (name) => {
-        await gm.fromSheet(name, "Claw", strike, "Roll");
-        return unit(name).budget.actions;
-      };
+      const { gm, events } = await start({ items: { Goblin }, turn: "Goblin 1", setup: { format: 3 } });
       await gm.use("Flurry");
-      const left = [
-        await actionsAfterClaw("Goblin 1"),
-        await actionsAfterClaw("Goblin 1"),
-        await actionsAfterClaw("Goblin 1"),
-      ];
-      expect(left).toEqual([2, 2, 1]);
-      await gm.use("Flurry");
-      await order({ type: "setTurn", unit: unitId("Brenna") });
-      await gm.fromSheet("Goblin 1", "Claw", strike, "Roll");
-      expect(unit("Goblin 1").budget.reaction).toBe(false);
+      for (let strikes = 0; strikes < 3; strikes++) await gm.fromSheet("Goblin 1", "Claw", strike, "Roll");
+      expect(events("attacked").map(({ extra = false }) => extra)).toEqual([false, false, false, true]);
     });
   });
 

@@ -117,6 +117,8 @@ export function defineActivities(host: Host, ask: Ask): void {
       // Scaling a spell prepares its activities anew.
       const activity = this.copy();
       if (!Hooks.call("dnd5e.activityConsumption", activity, usage, message, {})) return undefined;
+      const spent = (actor.system.resources?.legact?.spent ?? 0) + 1;
+      if (usage.consume?.action) await actor.update({ "system.resources.legact.spent": spent });
       const flags = {
         dnd5e: { activity: this.uuid, consumed: deepClone(usage.consume), template: usage.create?.measuredTemplate },
       };

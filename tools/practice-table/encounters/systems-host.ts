@@ -110,6 +110,7 @@ export interface ActorFields {
   attributes: { hp: { value: number; max: number; temp?: number | null }; ac: { value: number }; prof: number };
   abilities: Record<string, { mod: number }>;
   traits?: Traits;
+  resources?: { legact?: { spent: number } };
 }
 
 export interface ActorDocument {

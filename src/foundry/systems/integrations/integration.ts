@@ -86,6 +86,8 @@ export interface Integration extends Striker {
   itemsOf?(actor: Actor): unknown[];
   /** False if `strike` cannot roll this use. Orders choose such a use only if the unit has no other. */
   canStrike?(item: unknown, use: Use): boolean;
+  /** How many more times the actor's slots or the item's uses allow it. Undefined if nothing limits it. */
+  usesLeft?(item: unknown, use: Use | undefined): number | undefined;
   /** Whether a weapon's button asks which attack of the turn it is. */
   readonly countsStrikes?: boolean;
   readonly turns?: SystemTurns;

@@ -1,5 +1,5 @@
 import { buttonsOf } from "../../../presentation/item-commands";
-import { read, readEntries, readList, readNumber, readText } from "../../../systems/read";
+import { read, readEntries, readLevel, readList, readNumber, readText } from "../../../systems/read";
 import type { Charge } from "../charges";
 import type { RollGuard } from "../roll-guard";
 import { call, wrapMethod } from "./integration";
@@ -8,8 +8,8 @@ const ITEM_CLASSES = "CONFIG.PF2E.Item.documentClasses";
 
 const isPreparedInSlots = (entry: unknown): boolean => read(entry, "isPrepared") === true && !read(entry, "isFlexible");
 
-/** The ranks whose slots could pay for a spell, the lowest first. A prepared cantrip is in rank 0. */
-function openRanks(spell: unknown): number[] {
+/** The rank of each slot that could pay for a spell, the lowest first. A prepared cantrip is in rank 0. */
+function openSlots(spell: unknown): number[] {
   const entry = read(spell, "spellcasting");
   const holdsIt = (slot: unknown): boolean => read(slot, "id") === read(spell, "id") && !read(slot, "expended");
   // A signature spell, like one in a flexible caster's collection, can be heightened at will.
@@ -18,31 +18,32 @@ function openRanks(spell: unknown): number[] {
       ? rank >= readNumber(spell, "baseRank")
       : rank === readNumber(spell, "rank") && !read(entry, "isFlexible");
   return readEntries(entry, "system.slots")
-    .map(([key, slots]) => ({ rank: Number(key.slice("slot".length)), slots }))
-    .filter(({ rank, slots }) =>
-      isPreparedInSlots(entry)
-        ? readList(slots, "prepared").some(holdsIt)
-        : fits(rank) && readNumber(slots, "value") > 0,
-    )
-    .map(({ rank }) => rank)
+    .flatMap(([key, slots]) => {
+      const rank = Number(key.slice("slot".length));
+      if (isPreparedInSlots(entry))
+        return readList(slots, "prepared")
+          .filter(holdsIt)
+          .map(() => rank);
+      return new Array<number>(fits(rank) ? readLevel(slots, "value") : 0).fill(rank);
+    })
     .sort((a, b) => a - b);
 }
 
-export function isCastable(spell: unknown): boolean {
+/** Infinity for a cantrip, and for a spell that no slot, use or focus point pays for. */
+export function castsLeft(spell: unknown): number {
   const entry = read(spell, "spellcasting");
   const focusPoints = readNumber(spell, "system.cast.focusPoints");
-  if (focusPoints > 0) return readNumber(spell, "actor.system.resources.focus.value") >= focusPoints;
-  if (isPreparedInSlots(entry)) return openRanks(spell).length > 0;
-  if (read(spell, "isCantrip")) return true;
-  if (read(entry, "isInnate")) return readNumber(spell, "system.location.uses.value") > 0;
-  const hasSlots = read(entry, "isSpontaneous") || read(entry, "isFlexible");
-  return !hasSlots || openRanks(spell).length > 0;
+  if (focusPoints > 0) return Math.floor(readLevel(spell, "actor.system.resources.focus.value") / focusPoints);
+  if (read(spell, "isCantrip")) return isPreparedInSlots(entry) && openSlots(spell).length === 0 ? 0 : Infinity;
+  if (read(entry, "isInnate")) return readLevel(spell, "system.location.uses.value");
+  const hasSlots = ["isPrepared", "isSpontaneous", "isFlexible"].some((kind) => read(entry, kind));
+  return hasSlots ? openSlots(spell).length : Infinity;
 }
 
 export function castSpell(spell: unknown, variantId: string): unknown {
   const variant = variantId && call(spell, "loadVariant", { overlayIds: [variantId] });
   const entry = read(spell, "spellcasting");
-  const rank = read(entry, "isInnate") ? undefined : openRanks(spell)[0];
+  const rank = read(entry, "isInnate") ? undefined : openSlots(spell)[0];
   return call(entry, "cast", variant || spell, { rank: rank || undefined });
 }
 

@@ -1,6 +1,5 @@
 import * as v from "valibot";
 import type { Strike, StrikeAim, Use } from "../../../systems/adapter";
-import { descriptionOf, strikesIn } from "../../../systems/pf2e";
 import { read, readList, readNumber, readText } from "../../../systems/read";
 import type { RollGuard } from "../roll-guard";
 import {
@@ -17,7 +16,7 @@ import {
   type Integration,
 } from "./integration";
 import { ignoreTokenDistances, measureAurasByZones } from "./pf2e-distances";
-import { castSpell, guardSpells, isCastable, spellAttempt } from "./pf2e-spells";
+import { castsLeft, castSpell, guardSpells, spellAttempt } from "./pf2e-spells";
 
 /** The roll option that marks an ordered attack, which is already judged and charged. */
 const STRIKE_OPTION = "battle-zones:strike";
@@ -117,77 +116,48 @@ async function applyDamage(target: unknown, damage: unknown): Promise<void> {
   });
 }
 
-/** The attack rolls that the last action used has paid for. They lapse with the turn. */
-class PaidAttacks {
-  private last: { action: unknown; occasion: string; strikes: number } | undefined;
-
-  constructor(private readonly guard: RollGuard) {}
-
-  grant(action: unknown): void {
-    this.last = {
-      action,
-      occasion: this.guard.occasionOf(action),
-      strikes: strikesIn(descriptionOf(read(action, "system"))),
-    };
-  }
-
-  covers(item: unknown): boolean {
-    if (!this.last) return false;
-    const { action, occasion, strikes } = this.last;
-    const isSame = (path: string): boolean => read(item, path) === read(action, path);
-    return isSame("actor.uuid") && occasion === this.guard.occasionOf(action) && (strikes > 0 || isSame("id"));
-  }
-
-  spend(): void {
-    if (this.last && this.last.strikes > 1) this.last.strikes--;
-    else this.last = undefined;
-  }
-}
-
 /** An NPC's carried weapon is an item but no strike, so weapons are listed by their strikes. */
 function isOffered(item: unknown): boolean {
   const type = readText(item, "type");
-  if (type === "spell") return isCastable(item);
+  if (type === "spell") return castsLeft(item) > 0;
   return type !== "weapon" && type !== "melee" && read(item, "system.frequency.value") !== 0;
 }
 
-function guardAttacks(guard: RollGuard, paidAttacks: PaidAttacks): void {
+function guardAttacks(guard: RollGuard): void {
   wrapMethod("game.pf2e.Check.roll", async ({ args: [check, context], proceed, again }) => {
     const isStrike = readList(context, "options").includes(STRIKE_OPTION);
     if (read(context, "type") !== "attack-roll" || isStrike || !guard.system.isBuiltIn) return proceed();
     const item = read(context, "item");
-    // A spell was charged as it was cast, before its card offered the attack.
     const isSpell = read(item, "type") === "spell";
-    const isCovered = !isSpell && paidAttacks.covers(item);
+    // A spell or an action was charged as it was used, before its card offered the attack.
+    const paid = ["spell", "action", "feat"].includes(readText(item, "type"));
     const attempt = isSpell ? spellAttempt(item) : { item, distant: read(item, "isRanged") === true };
-    return guardedRoll(guard, { ...attempt, again, paid: isSpell || isCovered }, async () => {
+    return guardedRoll(guard, { ...attempt, again, paid }, () => {
       if (isAgainstCover(guard, attempt, hasCoverEffect)) call(check, "push", coverModifier());
-      const roll = await proceed();
-      if (roll && isCovered) paidAttacks.spend();
-      return roll;
+      return proceed();
     });
   });
 }
 
 /** As from the hotbar, which also counts a limited action's uses. */
-async function useAction(paidAttacks: PaidAttacks, item: unknown): Promise<void> {
-  await call(read(game, "pf2e"), "rollItemMacro", read(item, "uuid"));
-  paidAttacks.grant(item);
-}
+const useAction = (item: unknown): unknown => call(read(game, "pf2e"), "rollItemMacro", read(item, "uuid"));
 
 export function pf2eIntegration(guard: RollGuard): Integration {
-  const paidAttacks = new PaidAttacks(guard);
   return {
     strike: (item, use, aim) => strike(guard, item, use, aim),
     applyDamage,
     canStrike: (item, { kind }) => read(usageOf(item, kind), "type") === "strike",
     countsStrikes: true,
+    usesLeft(item) {
+      const left = read(item, "type") === "spell" ? castsLeft(item) : readNumber(item, "system.frequency.value");
+      return Number.isFinite(left) ? left : undefined;
+    },
 
     // pf2e has no hook before a roll, so its methods are wrapped.
     listen() {
       ignoreTokenDistances(guard.client.combats);
       measureAurasByZones(guard.client.combats);
-      guardAttacks(guard, paidAttacks);
+      guardAttacks(guard);
       guardSpells(guard);
     },
 
@@ -196,7 +166,7 @@ export function pf2eIntegration(guard: RollGuard): Integration {
 
     roll(item, { kind, part }, index) {
       // This comes first, since a feat may grant a strike of its own name.
-      if (["action", "feat"].includes(readText(item, "type"))) return withoutHook(useAction(paidAttacks, item));
+      if (["action", "feat"].includes(readText(item, "type"))) return withoutHook(useAction(item));
       const usage = usageOf(item, kind);
       if (usage) {
         const variants = readList(usage, "variants");
