@@ -23,7 +23,7 @@ export function guarded<Given extends unknown[]>(handler: Handler<Given>): Handl
     depth++;
     try {
       handler(...given);
-      sendResults();
+      if (depth === 1) sendResults();
     } catch (error) {
       reportFault(error);
     }

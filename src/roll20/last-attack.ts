@@ -3,7 +3,7 @@ import { standingEntriesBackwards } from "../authority/log";
 import { isBudgeted, orderFor } from "../authority/order-routines";
 import { findUnit } from "../engine/battle";
 import { paysOnceForAttacks } from "../engine/budget";
-import { actionsFor } from "../presentation/action-menu";
+import { handOverOf } from "../presentation/turn-view";
 import type { AnyCommand, Command } from "../rules/rule-sets";
 import type { FightView } from "./fight";
 
@@ -18,17 +18,18 @@ function attacksThisTurn(ledger: Ledger, id: string): number {
   return count;
 }
 
-/** The End turn that follows an NPC's attack, unless the GM has something left to choose. Orders end their own turns. */
+/**
+ * The End turn that follows an NPC's last attack, unless the GM must say who is next. A Move that is left does not keep
+ * the turn open, since stepping the tracker back brings it again. Orders end their own turns.
+ */
 export function endAfterAttack({ fight, view }: FightView, { type, unit: id = "" }: AnyCommand): Command | undefined {
   const { battle } = view;
   if (type !== "attack" || !isBudgeted(battle) || !view.isNpc(id) || orderFor(battle, id)) return undefined;
-  const [unit, routines] = [findUnit(battle, id), view.armsOf?.(id)?.routines];
+  const [unit, arms] = [findUnit(battle, id), view.armsOf?.(id)];
   if (!unit?.acting || unit.budget.actions > 0) return undefined;
-  const counts = routines?.map((routine) => routine.reduce((sum, { count }) => sum + count, 0)) ?? [];
+  // Where further attacks are free, only a sheet that lists them can say which is the last.
+  if (battle.options.repeatAttacks && !arms?.isRolled) return undefined;
+  const counts = arms?.routines.map((routine) => routine.reduce((sum, { count }) => sum + count, 0)) ?? [];
   if (paysOnceForAttacks(battle.options) && attacksThisTurn(fight.ledger, id) < Math.max(...counts)) return undefined;
-  // Where further attacks are free, only its sheet can say that this was the last.
-  const [only, other] = actionsFor(view, unit, "block").filter(
-    ({ enabled, choices }) => enabled && !(routines && choices[0]?.command.type === "attack"),
-  );
-  return only?.key === "endTurn" && only.direct && !other ? only.choices[0]?.command : undefined;
+  return handOverOf(view, unit) ? undefined : { type: "endTurn", unit: id };
 }

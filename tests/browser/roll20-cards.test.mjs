@@ -4,6 +4,7 @@ import { openBrowser } from "../support/launch-browser.mjs";
 import { fiveAgainstNine, playRound } from "../roll20/support/crowd.mjs";
 import { aboardShip, groundEvent, onTheLines } from "../roll20/support/fights.mjs";
 import { chatPage } from "../roll20/support/render.mjs";
+import { fiveAgainstNineOnSheets } from "../roll20/support/sheet-fight.mjs";
 
 /** Opens every card that a button leads to from the menu, without changing the battle. */
 function browse({ gm }) {
@@ -71,13 +72,14 @@ test("every kind of card fits the chat's width and can be read, in both themes",
   }
 });
 
-test("a round of five against nine by hand fills at most five screens of the GM's chat", async () => {
-  const { messages } = playRound(fiveAgainstNine());
+test("a round of five against nine by hand, with sheets or without, fills at most five screens of the GM's chat", async () => {
+  const rounds = [fiveAgainstNine(), fiveAgainstNineOnSheets()].map(playRound);
   const browser = await openBrowser();
   try {
     const page = await browser.newPage();
-    await page.setContent(chatPage([{ messages }]));
-    expect(await page.$eval(".chat", (chat) => chat.offsetHeight)).toBeLessThanOrEqual(5 * 750);
+    await page.setContent(chatPage(rounds));
+    const heights = await page.$$eval(".chat", (chats) => chats.map((chat) => chat.offsetHeight));
+    expect(Math.max(...heights)).toBeLessThanOrEqual(5 * 750);
   } finally {
     await browser.close();
   }

@@ -4,13 +4,50 @@ import { openLedger } from "../../src/authority/ledger";
 import { fiveAgainstNine, playRound } from "./support/crowd.mjs";
 import { ambush, begin, onTheLines, seatOnLines } from "./support/fights.mjs";
 import { Game } from "./support/game.mjs";
+import { fiveAgainstNineOnSheets } from "./support/sheet-fight.mjs";
 
 const labelsOn = ({ buttons }) => buttons.map(({ label }) => label);
 
-test("a round of five against nine by hand is at most 24 messages for the GM, and a click for each NPC", () => {
-  const { messages, clicks } = playRound(fiveAgainstNine());
+test.each([
+  ["without sheets", fiveAgainstNine, 9],
+  ["on sheets, with a Multiattack", fiveAgainstNineOnSheets, 10],
+])("a round of five against nine by hand, %s, is at most 24 messages and a click an attack", (_how, fight, attacks) => {
+  const { messages, clicks } = playRound(fight());
   expect(messages.length).toBeLessThanOrEqual(24);
-  expect(clicks).toBe(9);
+  expect(clicks).toBe(attacks);
+});
+
+describe("under a standing order", () => {
+  function ordered() {
+    const game = fiveAgainstNineOnSheets();
+    game.rollDie = (sides) => sides - 1;
+    game.gm.say("!bz").follow("Orders…", "Keep to it, turn after turn", "Carry it out");
+    return game;
+  }
+
+  test("a fall, the NPCs' rolls and Apply share a message, and only the GM's Apply counts", () => {
+    const game = ordered();
+    const { gm, alice } = game;
+    alice.click(alice.button("Goblin (8)", "Longsword"));
+    const start = gm.inbox.length;
+    game.change(game.npcs[7], { bar1_value: 0 });
+    game.wait();
+    alice.click("End turn").click("Apply");
+    expect(game.battle.hits).toHaveLength(2);
+    gm.click("Apply");
+    expect(game.battle.hits).toBeUndefined();
+    expect(gm.inbox.slice(start).map(({ text }) => text)).toEqual([
+      expect.stringMatching(/^Goblin \(8\) is down.*Goblin \(1\) hits.*Goblin \(2\) hits.*Apply$/),
+    ]);
+  });
+
+  test("the hit of a hidden NPC is for the GM alone", () => {
+    const game = ordered();
+    game.change(game.npcs[0], { layer: "gmlayer" });
+    game.alice.news();
+    expect(game.alice.click("End turn").news()).not.toMatch(/Goblin \(1\)|Apply/);
+    expect(game.gm.last.text).toMatch(/from Goblin \(1\).*Apply/);
+  });
 });
 
 describe("an NPC's last attack", () => {
@@ -32,12 +69,24 @@ describe("an NPC's last attack", () => {
     expect(game.unit("Goblin")).toMatchObject({ acting: true, budget: { actions: 1 } });
   });
 
-  test("leaves the turn open while it has a Move, or the GM must say who is next", () => {
+  test("leaves a Move that the tracker can go back to", () => {
     const mobile = ambush();
     mobile.gm.say("!bz").follow("Battle-Grid", "Options…");
     mobile.gm.fill({ [mobile.gm.button(/^Free Moves/i).label.split(":")[0]]: "1" }).click("Start the fight");
-    expect(attack(seatOnLines(mobile)).awaiting).toEqual(["Goblin"]);
+    expect(attack(seatOnLines(mobile)).awaiting).toEqual(["Cedric"]);
+    mobile.step(-1);
+    mobile.gm.click("Rear line");
+    expect(mobile.unit("Goblin")).toMatchObject({ acting: true, budget: { actions: 0, freeMoves: 0 } });
+  });
 
+  test("is the last of its Multiattack", () => {
+    const game = fiveAgainstNineOnSheets();
+    while (game.awaiting[0] !== "Goblin Boss") game.step();
+    const turns = [1, 2].map(() => (game.gm.click(game.gm.button("Brenna", "Scimitar")), game.awaiting[0]));
+    expect(turns).toEqual(["Goblin Boss", "Brenna"]);
+  });
+
+  test("leaves the turn open where the GM must say who is next", () => {
     const popcorn = ambush();
     popcorn.gm.say("!bz").follow("Battle-Grid", "Options…", /Popcorn/, "Start the fight");
     seatOnLines(popcorn).alice.click(popcorn.alice.button("Goblin", "type=endTurn"));

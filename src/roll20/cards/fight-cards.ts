@@ -110,13 +110,19 @@ function seatingBlock({ fight }: FightView): Html {
   );
 }
 
+/** The list of who is under orders changes with every loss, and asks nothing. */
+const isMenuOnly = ({ urgent, controls = [] }: Prompt): boolean =>
+  !urgent && controls.some((control) => "command" in control && control.command.type === "cancelOrders");
+
 /** All that the viewer is told or asked beside a unit's own buttons, a section each. */
-export function promptSections(fightView: FightView): Content[] {
+export function promptSections(fightView: FightView, { inMenu = false } = {}): Content[] {
   const { fight, view } = fightView;
   const { isGM } = view.viewer;
   const own = pluginOf(fight.battle).prompts?.(fightView) ?? [];
   const shared = promptsFor(view, fight.ledger).map((prompt, index) =>
-    prompt.topic === "hits" ? hitsBlock(fightView) : promptBlock(fightView, prompt, index),
+    prompt.topic === "hits"
+      ? hitsBlock(fightView)
+      : (inMenu || !isMenuOnly(prompt)) && promptBlock(fightView, prompt, index),
   );
   const beaten = beatenNotice(view);
   return [
@@ -186,7 +192,7 @@ export function fightMenu(fightView: FightView): Html {
   return statusCard(
     fightView,
     endsAt !== undefined && section(strong(timeLeft(t, endsAt, Date.now()))),
-    promptSections(fightView),
+    promptSections(fightView, { inMenu: true }),
     view.viewer.isGM && gmTools(fightView),
     section(
       button(t("roll20.units"), fightLink(fight, "units"), "quiet"),

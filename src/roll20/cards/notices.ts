@@ -8,7 +8,7 @@ import type { Problem } from "../../engine/result";
 import { turnKey } from "../../engine/turns";
 import type { Notice } from "../../presentation/controls";
 import { cardItem, privatePart, type LogItem } from "../../presentation/log-view";
-import { ONLOOKER } from "../../presentation/perspective";
+import { ONLOOKER, type Perspective } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor } from "../../presentation/sides";
 import { statusLine } from "../../presentation/status-view";
@@ -17,7 +17,7 @@ import { wordProblem } from "../../presentation/wording";
 import type { AnyCommand } from "../../rules/rule-sets";
 import { stepsScreen } from "../../screens/reference";
 import { link } from "../chat/links";
-import { announce, whisperGm } from "../chat/whisper";
+import { announce, announceWithNext, whisperGm } from "../chat/whisper";
 import {
   banner,
   button,
@@ -80,6 +80,13 @@ function announceTurn(fight: Fight, { events }: LogEntry): void {
     announce(banner(sideColor(view, holder.side), line(strong(statusLine(view))), note(yetToAct)));
 }
 
+/** While NPCs are under orders, a loss of HP or an NPC's fall is told with the next step, which soon follows. */
+function canWait({ battle, isNpc }: Perspective, { command, credits, events }: LogEntry): boolean {
+  const isMinor = (event: BattleEvent): boolean =>
+    event.type === "hpLost" || (event.type === "fell" && event.units.every(isNpc));
+  return !!battle.orders && !command && !!credits && events.every(isMinor);
+}
+
 /** One card for everybody, and a whisper of whatever more the GM may know. */
 export function postResult(fight: Fight, entry: LogEntry): void {
   // A seat that broke the rules is no routine.
@@ -94,7 +101,8 @@ export function postResult(fight: Fight, entry: LogEntry): void {
   const actor = findUnit(fight.battle, entry.command?.unit ?? "");
   const color = actor && !actor.hidden ? sideColor(view, actor.side) : COLORS.acting;
   const secret = privatePart(open, all);
-  if (open) announce(banner(color, itemBlock(open), open.folded && unfoldButton(fight, entry)));
+  const tell = canWait(view, entry) ? announceWithNext : announce;
+  tell(!!open && banner(color, itemBlock(open), open.folded && unfoldButton(fight, entry)));
   if (secret) whisperGm(banner(color, itemBlock(secret, true), secret.folded && unfoldButton(fight, entry)));
   announceTurn(fight, entry);
 }

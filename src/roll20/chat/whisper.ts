@@ -42,6 +42,8 @@ function addressOf({ id, name }: Participant): string | undefined {
 const MAX_RESULTS_LENGTH = 20_000;
 /** Results that are yet to be sent, so that all that one click leads to is one message. */
 const results = { open: "", secret: "" };
+/** Public results that go out with those of the next step. */
+let held = "";
 
 /** What happened stays in the chat archive; menus do not. */
 export function sendResults(): void {
@@ -56,7 +58,16 @@ function addResult(audience: keyof typeof results, content: Content): void {
   results[audience] += markupOf(content);
 }
 
-export const announce = (content: Content): void => addResult("open", content);
+export function announce(content: Content): void {
+  addResult("open", [{ markup: held }, content]);
+  held = "";
+}
+
+export function announceWithNext(content: Content): void {
+  held += markupOf(content);
+}
+
+export const hasNews = (): boolean => results.open !== "";
 export const whisperGm = (content: Content): void => addResult("secret", content);
 
 /** The GM gets the card of a player who cannot be whispered, since it may hold what only that player is to know. */

@@ -81,7 +81,7 @@ export const section = (...content: Content[]): Html =>
 export const urgentSection = (...content: Content[]): Html =>
   element("div", "padding:4px 7px;border-top:1px solid #ddd5bf;background:#ffeeb8", content);
 
-function frame(color: string, ...content: Content[]): Html {
+export function frame(color: string, ...content: Content[]): Html {
   const look = `background:${COLORS.paper};color:${COLORS.ink};font-size:13px;line-height:17px;font-style:normal`;
   const edge = `border:1px solid #8d8672;border-left:4px solid ${color};border-radius:5px`;
   return element("div", `margin:3px 0;overflow:hidden;word-wrap:break-word;${look};${edge}`, content);

@@ -1,18 +1,20 @@
 import { MINUTE, timerEndIn } from "../../authority/ledger";
+import { hiddenAmong, readEntry } from "../../authority/log";
 import type { Participant } from "../../authority/permission";
 import { isPresent, isSeating, type Battle, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
-import { nameOf } from "../../presentation/perspective";
+import { nameOf, ONLOOKER } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
-import { distanceBetween, type Point } from "../../presentation/shapes";
-import { awaitedIn, timeLeft } from "../../presentation/status-view";
+import { COLORS, distanceBetween, type Point } from "../../presentation/shapes";
+import { awaitedIn, timeLeft, waitingHits } from "../../presentation/status-view";
 import { rulesOf } from "../../rules";
 import type { Command } from "../../rules/rule-sets";
+import { hitsBlock } from "../cards/attack-cards";
 import { commandButton } from "../cards/controls";
 import { promptSections, statusCard, waitingButtons, waitingSlip } from "../cards/fight-cards";
 import { unitCard } from "../cards/unit-card";
-import { announce, whisper } from "../chat/whisper";
-import { markupOf, section, slip, strong, warning } from "../chat/widgets";
+import { announce, hasNews, whisper } from "../chat/whisper";
+import { frame, markupOf, section, slip, strong, warning } from "../chat/widgets";
 import { currentFight, type Fight, type FightView } from "../fight";
 import { after } from "../guarded";
 import { boardFrameOf } from "../pages";
@@ -43,11 +45,27 @@ function isPlayersTurn({ fight, view }: FightView): boolean {
   return awaitedIn(view).some(({ id, acting }) => acting && !isUnattended(fight, id));
 }
 
+/** After an attack that leaves a card no button that its last one lacks, that one still serves. */
+function isRepeat({ ledger }: Fight, card: string, last: string = ""): boolean {
+  if (readEntry(ledger, ledger.head.logged - 1)?.command?.type !== "attack") return false;
+  return card.match(/href="[^"]*"/g)?.every((link) => last.includes(link)) ?? false;
+}
+
+/** Hits that wait for Apply go under the rolls that everybody is about to get, so that players can react to them too. */
+function announceHits(fight: Fight): boolean {
+  const ids = waitingHits(fight.battle).flatMap(({ unit, target }) => [unit, target]);
+  const isOpen = hasNews() && ids.length > 0 && hiddenAmong(fight.battle, ids).length === 0;
+  if (isOpen) announce(frame(COLORS.acting, hitsBlock(fightViewOf(fight, ONLOOKER))));
+  return isOpen;
+}
+
 function promptViewer(session: Session, fight: Fight, viewer: Participant): void {
   const fightView = fightViewOf(fight, viewer);
   const before = session.prompted.get(viewer.id);
   const prompts = promptSections(fightView).map(markupOf);
-  const newPrompts = prompts.filter((markup) => markup && !before?.prompts.has(markup)).map((markup) => ({ markup }));
+  const unseen = prompts.filter((markup) => markup && !before?.prompts.has(markup));
+  const hits = viewer.isGM ? markupOf(hitsBlock(fightView)) : "";
+  const newPrompts = unseen.filter((markup) => markup !== hits || !announceHits(fight)).map((markup) => ({ markup }));
 
   const unit = unitToPlay(session, fightView);
   const sideKey = sideTurnKey(fight.battle, unit);
@@ -56,7 +74,7 @@ function promptViewer(session: Session, fight: Fight, viewer: Participant): void
   const isWaiting = !hasCardAlready && viewer.isGM && !ownCard && !isPlayersTurn(fightView);
   const turnCard = isWaiting ? waitingSlip(fightView) : ownCard;
   const turnKey = sideKey ?? markupOf(turnCard);
-  const isNewTurn = turnKey !== before?.turnKey;
+  const isNewTurn = turnKey !== before?.turnKey && !isRepeat(fight, turnKey, before?.turnKey);
   session.prompted.set(viewer.id, { prompts: new Set(prompts), turnKey });
 
   if (newPrompts.length === 0) return whisper(viewer, isNewTurn && turnCard);
