@@ -111,7 +111,8 @@ export function submit(
   endSpentTurn(sender, command);
   if (save.changes.restoration) pullFromHost(session, { countsCasualties: false });
   // Confirm an End turn, since the player gets no other message for it.
-  const isQuiet = save.entry.events.every(({ type }) => type === "turnEnded" && !sender.isGM);
+  const isQuiet =
+    command.type !== "applyHits" && save.entry.events.every(({ type }) => type === "turnEnded" && !sender.isGM);
   if (isQuiet) whisper(sender, banner(COLORS.reach, t("roll20.done")));
   return undefined;
 }

@@ -20,19 +20,19 @@ export function fiveAgainstNine(options, npcLooks = {}) {
 
 export const personAwaited = (game) => game.people[HEROES.indexOf(game.awaiting[0])] ?? game.gm;
 
-/** Everybody attacks once, and ends the turn if it goes on. Returns what the GM was shown, and how often they clicked. */
+/** A hero attacks and ends the turn, and an NPC attacks until its turn is over. Returns what the GM was shown, and how often they clicked. */
 export function playRound(game) {
   const { round } = game.battle;
   const start = game.gm.inbox.length;
   let clicks = 0;
   while (game.battle.round === round) {
-    const [person, [id]] = [personAwaited(game), game.summary.awaiting];
+    const person = personAwaited(game);
     const click = (button) => {
       person.click(button);
       if (person === game.gm) clicks++;
     };
-    click(person.last.buttons.find(({ command }) => command.includes("type=attack")));
-    if (game.summary.awaiting[0] === id) click("End turn");
+    click(person.button(/./, "type=attack"));
+    if (person !== game.gm) click("End turn");
   }
   return { messages: game.gm.inbox.slice(start), clicks };
 }
