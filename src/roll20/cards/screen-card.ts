@@ -4,7 +4,6 @@ import type { Opened, Table } from "../../screens/actions";
 import { actionOf, flatten, type Control, type Part, type Parts } from "../../screens/parts";
 import { defineScreen, SCREENS, showScreen, viewIn, type SceneTable } from "../../screens/screen";
 import { askAmong, askNumber, askText, askToken } from "../chat/links";
-import { packDraft } from "../chat/long-drafts";
 import {
   aside,
   button,
@@ -84,7 +83,7 @@ export function tableOf(context: PageContext, viewer: Participant, selected: rea
 /** A button for a screen of the fight carries that fight's number, so that it does nothing to a later one. */
 export function screenLink(context: PageContext, { screen, draft }: Opened, press: object = {}): Html {
   const fight = SCREENS.get(screen)?.scope === "fight" ? fightOn(context.page.id)?.number : undefined;
-  return pageLink(context, "screen", { screen, ...packDraft(draft), fight, ...press });
+  return pageLink(context, "screen", { screen, draft, fight, ...press });
 }
 
 /** Chat cannot place one box on another, so a picture is rows of coloured strips. */

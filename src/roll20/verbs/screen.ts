@@ -12,7 +12,6 @@ import "../../screens/terrain";
 import { menuButton, pageHeading } from "../cards/controls";
 import { noticeCard, refusalSlip } from "../cards/notices";
 import { screenContent, screenLink, tableOf } from "../cards/screen-card";
-import { unpackDraft } from "../chat/long-drafts";
 import { announce, whisper } from "../chat/whisper";
 import { button, card, element, line, note, section, slip, strong, warning, type Content } from "../chat/widgets";
 import { fightOn } from "../fight";
@@ -33,7 +32,6 @@ const entries = {
   ...v.entriesFromList(["fight", "stamp", "value"], v.optional(v.unknown())),
   screen: v.string(),
   draft: v.looseObject({}) as v.GenericSchema<object>,
-  kept: v.optional(v.string()),
   key: v.optional(v.string()),
   fold: v.optional(v.string()),
   pageNumber,
@@ -44,11 +42,8 @@ const foldsIn = (parts: Parts): Extract<Part, { kind: "section" }>[] =>
   flatten(parts).flatMap((part) => (part.kind !== "section" ? [] : part.fold ? part : foldsIn(part.parts)));
 
 /** Carries out a press, if there is one, and answers with the screen as it then is. */
-function runScreen(page: PageContext, given: Fields<typeof entries>, { sender, selected, session }: Click): Reply {
-  const draft = unpackDraft(given.draft, given.kept);
-  if (!draft) return { code: "controlGone" };
-  const values = { ...given, draft };
-  const { screen, key, stamp, sure } = values;
+function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, selected, session }: Click): Reply {
+  const { screen, draft, key, stamp, sure } = values;
   const fight = fightOn(page.page.id);
   if (SCREENS.get(screen)?.scope === "fight" && values.fight !== fight?.number) return { code: "earlierFight" };
   const table = (): Table => tableOf(reread(page), sender, selected);
@@ -74,7 +69,7 @@ function runScreen(page: PageContext, given: Fields<typeof entries>, { sender, s
     },
     ask(question) {
       if (sure) return undefined;
-      told.reply = warning(question, button(t("roll20.yes"), screenLink(page, values, { ...given, sure: true })));
+      told.reply = warning(question, button(t("roll20.yes"), screenLink(page, values, { ...values, sure: true })));
       return { code: "cancelled" };
     },
     tell(text, playerId) {
