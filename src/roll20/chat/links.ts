@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { fromJson } from "../../authority/records";
 import { refuse, type Refusal, type Result } from "../../engine/result";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
+import { checksum } from "../../engine/text";
 import { entity, type Html } from "./widgets";
 
 // JSON, respelled in characters that chat leaves alone: {"to":[1,2]} is (to=(+1,2+)), and "a b" is a~0020b.
@@ -42,7 +43,7 @@ export function unpackJson(packed: string): string {
   );
 }
 
-// A button is `!bz <verb> <values>|<answer>|<answer>`. It says all that it means, so nothing is remembered for it.
+// A button is `!bz <verb> <values>|<answer>|<answer>`. It says all that it means, but for its long values.
 
 const KINDS = ["number", "word", "text", "selected"] as const;
 const blankSchema = v.strictObject({ blank: v.picklist(KINDS), at: v.number() });
@@ -100,6 +101,27 @@ export type Rest<Others> = Record<never, never> extends Others ? [values?: Other
 export const link = <Name extends keyof Values>(verb: Name, ...[values]: Rest<ValuesFor<Name>>): Html =>
   writeLink(verb, values);
 
+// A long list or text, such as a hundred selected units, would make a card of many buttons huge. It waits in memory, and
+// the buttons name it by its checksum. After a restart of the sandbox such a button is out of date.
+
+const LONGEST_IN_LINK = 150;
+const MAX_KEPT = 200;
+const keptSchema = v.strictObject({ kept: v.string() });
+/** Checksums by JSON text, the least recently used first. */
+const keptValues = new Map<string, string>();
+
+function shortened(value: unknown): unknown {
+  const json = typeof value === "string" || Array.isArray(value) ? JSON.stringify(value) : "";
+  if (json.length <= LONGEST_IN_LINK || (Array.isArray(value) && value.some((item) => item instanceof Blank)))
+    return value;
+  const kept = keptValues.get(json) ?? checksum(json);
+  keptValues.delete(json);
+  keptValues.set(json, kept);
+  const [oldest = ""] = keptValues.keys();
+  if (keptValues.size > MAX_KEPT) keptValues.delete(oldest);
+  return { kept };
+}
+
 export function writeLink(verb: string, values?: object): Html {
   if (!values) return { markup: `!bz ${verb}` };
   const found = new Set<Blank>();
@@ -112,7 +134,7 @@ export function writeLink(verb: string, values?: object): Html {
   // Text goes last, since it may hold bars itself.
   asked.sort((a, b) => Number(a.kind === "text") - Number(b.kind === "text"));
   const json = JSON.stringify(values, (_, value: unknown) =>
-    value instanceof Blank ? { blank: value.kind, at: asked.indexOf(value) } : value,
+    value instanceof Blank ? { blank: value.kind, at: asked.indexOf(value) } : shortened(value),
   );
   return { markup: [`!bz ${verb} ${packJson(json)}`, ...asked.map(({ question }) => question)].join("|") };
 }
@@ -155,6 +177,11 @@ export function readLink(content: string, selected: readonly string[]): Result<{
       if (filled.ok) return filled.value;
       refusal ??= filled;
       return undefined;
+    }
+    if (v.is(keptSchema, value)) {
+      const [json] = [...keptValues].find(([, kept]) => kept === value.kept) ?? [];
+      if (!json) refusal ??= refuse({ code: "controlGone" });
+      return fromJson(json);
     }
     // A blank that was left empty leaves a hole in its list, and `filter` skips holes.
     return Array.isArray(value) ? value.filter(() => true) : value;
