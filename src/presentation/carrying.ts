@@ -38,7 +38,7 @@ export const ridesInSight = (battle: Battle, { carrier, hidden }: Unit): boolean
   carrier !== undefined && (hidden || findUnit(battle, carrier)?.hidden === false);
 
 /** How far from the middle of its carrier's token a rider sits, as a share of that token's size. */
-const SEAT_OFFSET = 0.4;
+const SEAT_OFFSET = 0.5;
 /** In radians. At the golden angle, any number of riders spread evenly. */
 const SEAT_TURN = 2.4;
 

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { startFight, unitId } from "./systems/fight.mjs";
 
-/* global Hooks, game */
 /** Rideable 5 at its defaults, sent to the clients as text. `popups` counts the moves that it has prevented. */
 function rideable() {
   globalThis.popups = 0;
@@ -27,7 +26,8 @@ function gapBetween(seat, a, b) {
   const [one, other] = [a, b].map((name) => tokenOf(seat, name)._source);
   return Math.round(Math.hypot(one.x - other.x, one.y - other.y));
 }
-const SEATED = 40;
+/** Half of a token, less the rounding to whole pixels. */
+const SEATED = 49;
 
 test("the GM seats a rider from its sheet, and its token goes with its mount's until that is undone", async () => {
   const { gm, unit, order } = await startFight({ turn: "Pip" });

@@ -14,5 +14,5 @@ test("the GM seats a rider, whose token then goes with its mount's", () => {
   bob.say("!bz");
   expect(bob.last.text).toContain("Carried by Brenna");
   const gap = (axis) => game.token("Cedric").get(axis) - game.token("Brenna").get(axis);
-  expect(Math.hypot(gap("left"), gap("top"))).toBeCloseTo(28, -1);
+  expect(Math.hypot(gap("left"), gap("top"))).toBeCloseTo(35, -1);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { shadowdark } from "../../systems/fixtures.mjs";
-import { startFight, unitId } from "./fight.mjs";
+import { startFight } from "./fight.mjs";
 import { SHADOWDARK } from "./stand-ins.mjs";
 
 /** Goblin 1 is Near the party, and the others are Far: extreme range for a throw. */
