@@ -310,9 +310,9 @@ describe.each([
       drawFor("Gamemaster");
       const { gm, unit, events } = await start({ items: { Goblin }, turn: "Goblin 1" });
       expect(buttonNames(gm)).toEqual(["Claw", "Flurry", "Smoke"]);
-      await gm.use("Smoke", "Rear line, all Allies");
+      await gm.use("Smoke", "Rear line, Allies: 3 of 4");
       expect([gm.client.window.card.content, unit("Goblin 1").budget.actions]).toEqual(["Smoke", 1]);
-      expect(events("attacked")).toMatchObject([{ item: "Smoke", targets: expect.arrayContaining([unitId("Oswin")]) }]);
+      expect(events("attacked")).toMatchObject([{ item: "Smoke", targets: ["Pip", "Tamsin", "Ysolde"].map(unitId) }]);
     });
 
     test("for the Strikes of an action go ahead as extras once the actions are spent", async () => {
