@@ -65,7 +65,7 @@ function meleePrompts(view: View): Prompt[] {
     (unit) =>
       unit.acting && unit.budget.actions + unit.budget.freeMoves > 0 && viewer.owns(unit.id) && isEngaged(battle, unit),
   );
-  if (!unit || gridlessMove.of(battle)) return [];
+  if (!unit || unit.immobile || gridlessMove.of(battle)) return [];
   const attackers = provokedBy(battle, unit, []);
   const canDisengage = rulesOf(battle)
     .offers(battle, unit)
