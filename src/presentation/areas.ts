@@ -1,8 +1,10 @@
 import type { Enforcement } from "../authority/permission";
 import { areHostile, findUnit, idsOf, isActive, type Unit } from "../engine/battle";
+import type { Condition } from "../engine/vocabulary";
 import type { Command } from "../rules/rule-sets";
 import type { Use } from "../systems/adapter";
 import { aimedAt, type ActionOption } from "./action-menu";
+import { conditionsShown } from "./conditions";
 import { listNames, nameOf, visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 
@@ -21,7 +23,7 @@ export interface Area<Option extends ActionOption = ActionOption> extends Pick<U
 /** What an option has besides, if it is aimed at some or all of a crowd. */
 export interface Catch {
   readonly crowd: string;
-  readonly members: readonly { id: string; name: string; isTicked: boolean }[];
+  readonly members: readonly { id: string; name: string; conditions: Condition[]; isTicked: boolean }[];
   /** Names the friends who would be harmed. */
   readonly warning: string | undefined;
 }
@@ -65,7 +67,12 @@ export function areaOptions<Option extends ActionOption>(
       label: count === total ? label : view.t("area.some", { place, count, total }),
       note: listNames(view, idsOf(caught)),
       crowd: key,
-      members: members.map(({ id }) => ({ id, name: nameOf(view, id), isTicked: ticked.has(id) })),
+      members: members.map((unit) => ({
+        id: unit.id,
+        name: nameOf(view, unit.id),
+        conditions: conditionsShown(view, unit),
+        isTicked: ticked.has(unit.id),
+      })),
       warning: friendsWarning(view, area, caught),
     };
   });

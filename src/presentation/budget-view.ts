@@ -108,13 +108,13 @@ export function budgetCorrections({ battle, t }: Perspective<BudgetedBattle>, un
       command: { type: "setBudget", unit: id, reaction: !budget.reaction },
     },
     ...states,
+    { label: t("unit.flies"), icon: "dove", pressed: flies, command: { type: "setFlight", units, flies: !flies } },
     ...(["incapacitated", "immobile"] as const).map((flag): Button => ({
       label: t(`unit.${flag}`),
       icon: flag === "immobile" ? "link" : "ban",
       pressed: !!unit[flag],
       command: { type: "setCondition", units, [flag]: !unit[flag] },
     })),
-    { label: t("unit.flies"), icon: "dove", pressed: flies, command: { type: "setFlight", units, flies: !flies } },
   ];
 }
 

@@ -1,6 +1,7 @@
 import { idsOf, type Unit } from "../../engine/battle";
 import type { Action } from "../../presentation/action-menu";
 import { friendsWarning, genericArea } from "../../presentation/areas";
+import { conditionWords } from "../../presentation/conditions";
 import { listNames, nameOf } from "../../presentation/perspective";
 import { stateOf } from "../../presentation/wording";
 import { aside, button, card, line, note, paged, section, strong, type Html } from "../chat/widgets";
@@ -27,7 +28,10 @@ export function areaCard(
   const rows = shown.map((other) => {
     const isTicked = ids.includes(other.id);
     const href = link(isTicked ? ids.filter((id) => id !== other.id) : [...ids, other.id], pageNumber);
-    return line(button(nameOf(view, other.id), href, isTicked ? "pressed" : "plain"), aside(stateOf(view, other)));
+    return line(
+      button(nameOf(view, other.id), href, isTicked ? "pressed" : "plain"),
+      aside(stateOf(view, other), conditionWords(view, other)),
+    );
   });
   const cast = t("area.catch", { units: listNames(view, ids) });
   const friends = friendsWarning(view, area, caught);
