@@ -109,7 +109,7 @@ function actionWay(text: string): Way {
   if (!creatures && /\baura\b/.test(text)) return { kind: "spell", range: "near", area: true };
   const feet = creatures?.feet ?? Number(/(?<=within )\d+(?= feet)/.exec(text)?.[0] ?? 0);
   // What follows from a Strike, which may have been a ranged one, has been judged with it.
-  if (feet === 0 && /\bStrike\b/.test(text)) return { kind: "self", area: false };
+  if (feet === 0 && /\b(action was|hits?)\b[^.]*\bStrike\b/.test(text)) return { kind: "self", area: false };
   if (feet === 0 && !CONTACT.test(text)) return { kind: "spell", range: "far", area: false };
   if (feet <= REACH_FEET) return { kind: "touch", area: false };
   const thrown = feet <= THROW_FEET && /\b(throws|hurls|tosses|lobs|flings)\b/.test(text);

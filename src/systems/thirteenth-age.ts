@@ -20,7 +20,7 @@ const DISTANCES = [
 ] as const;
 
 const SEVERAL = /\b(each|every|all|enemies|allies|creatures|targets)\b/;
-const ONLY_ONE = /^\W*(one|1|the|a|you or one)\b(?! or more| per)/;
+const ONLY_ONE = /^\W*(one|1|the|a|you or one)\b(?!\W*(or \W*(more|two|\d)|per\b))/;
 
 /** A monster's attack says in its name, after any number or note, whether it is ranged or close-quarters. */
 const ATTACK_MARK = /(?:^|[\]).]\s*)([rc]):/;
@@ -101,13 +101,18 @@ function describeMonsterAction(item: unknown): ProfileInput | undefined {
   // A weapon cannot be aimed at an ally, as a blast that catches any creature must be.
   if (mark === "c" || (mark === "r" && /\b(ally|allies|creatures)\b/.test(targets))) {
     const distance = distanceIn(targets) ?? (mark === "c" ? "near" : "far");
-    return { group: "features", uses: timed([spellUse(distance, isArea(targets))]) };
+    const use = spellUse(distance, isArea(targets));
+    // One that names no targets may get them from a trait that sets it off in another's turn.
+    const mayReact = timing === "action" && (targets === "" || TRIGGERED.test(name));
+    const triggered: UseInput[] = mayReact ? [{ ...use, timing: "reaction" }] : [];
+    return { group: "features", uses: [...timed([use]), ...triggered] };
   }
-  return { group: "weapons", uses: timed(mark === "r" ? [missileUse(targets)] : meleeUses(targets)) };
+  const uses = mark === "r" ? [missileUse(targets)] : meleeUses(targets);
+  return { group: "weapons", uses: timed(name.startsWith("m or r:") ? [...uses, missileUse(targets)] : uses) };
 }
 
 const FLIGHT_NAME = /(?<!not-quite-)\b(flight|fl[iy]er|fly-by|hovering|levitat\w+|on the wing)\b/;
-const FLIGHT_TEXT = /\b(can fly|flies|while flying)\b/;
+const FLIGHT_TEXT = /\b(can fly|flies|while flying|through the air)\b/;
 
 /** No field holds flight. A monster has a trait for it, and a character a power of that name. */
 const grantsFlight = (item: unknown): boolean =>

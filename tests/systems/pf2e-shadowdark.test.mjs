@@ -77,7 +77,7 @@ describe("pf2e", () => {
     ["Trigger A foe makes a Strike. Effect It ducks.", "touch"],
     ["Its next Strike deals more damage.", "touch"],
   ])("%j, with a save, is [%s], since a Strike's reach is judged as it is rolled", (text, ways) =>
-    expect(brief("pf2e", action(`${text} ${SAVE}`))).toBe(ways),
+    expect(brief("pf2e", action(`${text} An adjacent foe attempts a ${SAVE} save.`))).toBe(ways),
   );
 
   const spell = (name, range, text, system = {}, traits = []) =>

@@ -35,6 +35,16 @@ describe("13th Age", () => {
     expect(brief(system, spell("Each enemy engaged with your allies"))).toBe("spell:near*");
   });
 
+  test.each([
+    ["M or R: Bow", "", "melee, ranged"],
+    ["R: Zaps", "(1 or 2 nearby targets)", "thrown*"],
+    ["R: Orb", "([[1]] or more far away enemies)", "ranged*"],
+    ["C: Explosion", "", "spell:near, spell:near reaction"],
+  ])("the monster's attack %s %s is %s", (name, targets, expected) => {
+    const item = { name, type: "action", system: { attack: { value: `[[d20+9]] vs. AC ${targets}` } } };
+    expect(brief(system, item)).toBe(expected);
+  });
+
   test("an unmarked attack on a group reaches beyond melee", () => {
     const hurl = {
       name: "Hurl",
@@ -87,7 +97,11 @@ describe("13th Age", () => {
     ["a monster's breath", action("C: Breath", "[[1d3]] nearby enemies in a group"), "spell:near*"],
     ["a monster's aura", action("C: Spines", "each enemy engaged with it"), "touch*"],
     ["a triggered attack", action("[Special trigger] C: Burst"), "spell:near anytime"],
-    ["an attack that need not be triggered", action("[Trigger, or a standard action] C: Glare"), "spell:near"],
+    [
+      "an attack that need not be triggered",
+      action("[Trigger, or a standard action] C: Glare"),
+      "spell:near, spell:near reaction",
+    ],
     ["an attack from a numbered list", action("2. C: Fling", "one far away enemy"), "spell:far"],
     ["a blast that can catch allies", action("R: Blast", "[[1d3]] nearby creatures in a group"), "spell:near*"],
     [
