@@ -88,7 +88,10 @@ function commandForUse(
     ...(targets.length === 0 && { untargeted: true }),
   };
   // The engine allows reactions only off the unit's turn, but a game system may allow one during it.
-  if (paid || timing === "anytime" || (timing === "reaction" && unit.acting)) return reachOnly(aimed);
+  if (paid || timing === "anytime" || (timing === "reaction" && unit.acting)) {
+    // What a unit does as it falls, such as bursting, is a dying blow.
+    return reachOnly(unit.status === "down" ? { ...aimed, reaction: true, extra: true } : aimed);
+  }
   const command = { ...aimed, ...priceOf(unit, use) };
   return charged(lacksOnlyBudget(battle, command) ? { ...command, extra: true } : command);
 }

@@ -1,7 +1,7 @@
 import type { AttackKind } from "../engine/attacks";
 import type { BuiltInAdapter, ProfileInput, Routine, Use, UseInput, Way } from "./adapter";
 import { routineInMultiattack, type AttackItem } from "./dnd5e-multiattack";
-import { catchOf, reachAtRange, reachFromSelf, toFeet } from "./reaches";
+import { catchOf, reachAtRange, reachFromSelf, toFeet, UNKNOWN_REACH } from "./reaches";
 import { isRecord, read, readEntries, readLevel, readList, readNumber, readText } from "./read";
 
 /** What an enchantment can change on an item, and its reach or timing depends on. */
@@ -235,6 +235,7 @@ function describeItem(item: unknown): ProfileInput | undefined {
       ...(way.kind === "self" && isDash(item, activity, timing) && { dashes: true }),
     })),
   );
+  if (uses.length === 0) uses.push(...deeds.map(({ part, timing }) => ({ ...UNKNOWN_REACH, part, timing })));
   if (type !== "spell") return { group: type === "weapon" ? "weapons" : "features", uses };
   const level = readLevel(item, "system.level");
   return { group: level > 0 && isUnprepared(item) ? "unprepared" : "spells", level, uses };
