@@ -121,6 +121,16 @@ describe("a character's buttons", () => {
     expect([attacksLogged(game), game.unit("Brenna").budget.reaction]).toEqual([0, true]);
   });
 
+  test("an area spell is cast at the units that are ticked, in one roll", () => {
+    const spell = { spelltarget: "Each creature in a 20-foot-radius sphere" };
+    const game = duel({ brenna: { attacks: [{ ...FLAME, atkname: "Fireball", spelllevel: "3", spell }] } });
+    game.alice.click("Fireball…");
+    game.alice.click(game.alice.button(/…$/, "caught")).follow("Goblin", "Archer");
+    game.alice.click(game.alice.last.buttons.at(-1));
+    expect([game.rolls.length, attacksLogged(game)]).toEqual([1, 1]);
+    expect(game.gm.news()).toMatch(/Fireball on Goblin(,| and) Archer/);
+  });
+
   test("a hidden unit's roll is whispered", () => {
     const game = duel();
     game.change(game.token("Goblin"), { layer: "gmlayer" });
