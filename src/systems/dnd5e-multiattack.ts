@@ -35,9 +35,10 @@ function marked(html: string, attackItems: readonly AttackItem[]): string {
     const keys = link.replace(/ \w+=.*/, "").split(".");
     return attackItems.findIndex(({ id, name }) => keys.includes(id) || stemOf(name) === stemOf(keys.join(" ")));
   };
+  // The ampersand is in brackets because Roll20's script editor would decode the entity.
   const text = html
     .replace(/<\/p>/g, ".")
-    .replace(/<[^>]*>|&nbsp;|\[\[lookup [^\]]*\]\](\{[^}]*\})?/g, " ")
+    .replace(/<[^>]*>|[&]nbsp;|\[\[lookup [^\]]*\]\](\{[^}]*\})?/g, " ")
     .replace(/(?:\[\[\/item ([^\]]*)\]\]|@UUID\[([^\]]*)\])(?:\{([^}]*)\})?/g, (_all, link, uuid, label = "") => {
       const index = byLink(String(link ?? uuid));
       return markOf(index < 0 ? byLink(String(label)) : index);

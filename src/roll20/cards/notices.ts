@@ -11,7 +11,7 @@ import { cardItem, privatePart, type LogItem } from "../../presentation/log-view
 import { ONLOOKER, type Perspective } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor } from "../../presentation/sides";
-import { statusLine } from "../../presentation/status-view";
+import { awaitedIn, beatenNotice, statusLine } from "../../presentation/status-view";
 import { skipQuestion, yetToActLine } from "../../presentation/turn-view";
 import { wordProblem } from "../../presentation/wording";
 import type { AnyCommand } from "../../rules/rule-sets";
@@ -80,11 +80,13 @@ function announceTurn(fight: Fight, { events }: LogEntry): void {
     announce(banner(sideColor(view, holder.side), line(strong(statusLine(view))), note(yetToAct)));
 }
 
-/** While NPCs are under orders, a loss of HP or an NPC's fall is told with the next step, which soon follows. */
-function canWait({ battle, isNpc }: Perspective, { command, credits, events }: LogEntry): boolean {
+/** Under orders or in the attacker's own turn, a loss of HP or an NPC's fall is told with the next step, if one is due. */
+function canWait(view: Perspective, { command, credits, events }: LogEntry): boolean {
+  const { battle, isNpc } = view;
+  const isDue = !!battle.orders || !!credits?.every(({ by }) => findUnit(battle, by)?.acting);
   const isMinor = (event: BattleEvent): boolean =>
     event.type === "hpLost" || (event.type === "fell" && event.units.every(isNpc));
-  return !!battle.orders && !command && !!credits && events.every(isMinor);
+  return isDue && !command && !!credits && events.every(isMinor) && !beatenNotice({ ...view, viewer: GM });
 }
 
 /** One card for everybody, and a whisper of whatever more the GM may know. */
@@ -101,7 +103,9 @@ export function postResult(fight: Fight, entry: LogEntry): void {
   const actor = findUnit(fight.battle, entry.command?.unit ?? "");
   const color = actor && !actor.hidden ? sideColor(view, actor.side) : COLORS.acting;
   const secret = privatePart(open, all);
-  const tell = canWait(view, entry) ? announceWithNext : announce;
+  // What has waited goes out with any step, unless that has nothing to tell and an NPC is about to act.
+  const isNpcNext = !open && awaitedIn(view).some(({ id }) => view.isNpc(id));
+  const tell = isNpcNext || canWait(view, entry) ? announceWithNext : announce;
   tell(!!open && banner(color, itemBlock(open), open.folded && unfoldButton(fight, entry)));
   if (secret) whisperGm(banner(color, itemBlock(secret, true), secret.folded && unfoldButton(fight, entry)));
   announceTurn(fight, entry);
