@@ -39,7 +39,7 @@ function addressOf({ id, name }: Participant): string | undefined {
 }
 
 /** In characters of markup. Results that follow go in another message. */
-const MAX_RESULTS_LENGTH = 20_000;
+const MAX_RESULTS_LENGTH = 15_000;
 /** Results that are yet to be sent, so that all that one click leads to is one message. */
 const results = { open: "", secret: "" };
 /** Public results that go out with those of the next step. */
@@ -54,8 +54,9 @@ export function sendResults(): void {
 }
 
 function addResult(audience: keyof typeof results, content: Content): void {
-  if (results[audience].length > MAX_RESULTS_LENGTH) sendResults();
-  results[audience] += markupOf(content);
+  const markup = markupOf(content);
+  if (results[audience].length + markup.length > MAX_RESULTS_LENGTH) sendResults();
+  results[audience] += markup;
 }
 
 export function announce(content: Content): void {

@@ -64,6 +64,8 @@ export const toggle = (label: string, href: Html, pressed: boolean | undefined):
   button(label, href, pressed ? "pressed" : "plain");
 
 export const line = (...content: Content[]): Html => element("div", "margin:2px 0", content);
+/** Goes to the next line as a whole, if it does not fit. */
+export const together = (...content: Content[]): Html => element("span", "display:inline-block", content);
 export const strong = (...content: Content[]): Html => element("span", "font-weight:bold", content);
 export const aside = (...content: Content[]): Html => element("span", `color:${MUTED};font-size:11px`, content);
 export const note = (...content: Content[]): Html =>
