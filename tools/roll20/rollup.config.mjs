@@ -37,6 +37,7 @@ const manifest = {
     "attribute.current": "read,write",
     graphic: "read,write",
     handout: "read,write",
+    macro: "read,write",
     path: "read,write",
     pathv2: "read,write",
     text: "read,write",

@@ -24,6 +24,7 @@ import {
   paged,
   section,
   strong,
+  together,
   type Content,
   type Html,
 } from "../chat/widgets";
@@ -176,7 +177,7 @@ function actionSections(fightView: FightView, unit: Unit, actions: readonly Unit
     section(rows),
     section(
       isSpent(actions) && note(barred[0]?.reason),
-      line(buttons, barred.length > 0 && aside(" ", t("roll20.notNow"), " "), barredButtons),
+      line(buttons, barred.length > 0 && together(aside(t("roll20.notNow"), " "), barredButtons)),
     ),
   ];
 }
