@@ -78,6 +78,8 @@ export const conditionSchema = v.object({
   icon: v.optional(v.string()),
   incapacitates: flagSchema,
   immobilizes: flagSchema,
+  /** The actions that it adds to each turn, or takes if negative. */
+  actions: v.optional(v.pipe(v.number(), v.safeInteger())),
   /** Whether players must not learn what it is. It still stops the unit. */
   secret: flagSchema,
 });

@@ -101,7 +101,7 @@ export function drawFor(...names) {
 
 /**
  * The ambush, begun and seated: everyone is on a rear line but for `SEATS`. `items` replaces the actors' own, and
- * `windows` names the users whose tabs have a DOM.
+ * `windows` names the users whose tabs have a DOM. The setup is an old one, with no extras, unless `setup` gives format 3.
  */
 export async function startFight({ windows = drawn ?? ["Gamemaster", "Alice"], seated = true, ...options } = {}) {
   const { system, version, generation, items, setup, turn, change } = options;
@@ -112,7 +112,7 @@ export async function startFight({ windows = drawn ?? ["Gamemaster", "Alice"], s
     actor.items = (items[actor.name] ?? []).map((item) => ({ _id: idOf(item.name), ...item }));
   }
   const flags = encounter.scenes[0].flags["battle-zones"];
-  flags.setup = JSON.stringify({ ...JSON.parse(flags.setup), ...setup });
+  flags.setup = JSON.stringify({ ...JSON.parse(flags.setup), format: 1, ...setup });
   change?.(encounter);
 
   const table = startHeadless({ encounter, generation, redrawsWhenSettled: true });

@@ -1,6 +1,7 @@
 import type { Icon } from "../art/item-icons";
 import type { Data } from "../shared/data";
 import { idOf, type Encounter } from "./encounter";
+import { goblinAmbush } from "./goblin-ambush";
 import { lines } from "./lines";
 import { DND5E_STAND_IN } from "./systems-stand-in";
 
@@ -67,11 +68,15 @@ const ITEMS: Record<string, Data[]> = {
   Goblin: [weapon("Scimitar", "martialM"), weapon("Shortbow", "simpleR")],
 };
 
+const SETUP = { format: 3, enabled: true, rules: "lines", skipDownNpcs: false };
+
 export const systems: Encounter = {
   ...lines,
   id: "systems",
   title: "Battle-Grid with weapons and spells",
   description: "The same ambush, with items as buttons. A small stand-in plays the part of dnd5e.",
   system: DND5E_STAND_IN,
+  // Unlike the ambush's own setup, this one is of a format that takes the game system's extras.
+  scenes: goblinAmbush({ "battle-zones": { setup: JSON.stringify(SETUP) } }).scenes,
   actors: (lines.actors ?? []).map((actor) => ({ ...actor, items: ITEMS[String(actor.name)] ?? [] })),
 };
