@@ -1,5 +1,5 @@
 import type { ActorCondition } from "./adapter";
-import { read, readList, readNumber, readText } from "./read";
+import { read, readLevel, readList, readNumber, readText } from "./read";
 
 // The conditions of Foundry and of each built-in game system, and which of them stop a unit from acting or moving.
 
@@ -53,6 +53,13 @@ function dnd5e(actor: unknown): ActorCondition[] {
   return [...statuses, { id: "noSpeed", name: "BATTLEZONES.unit.noSpeed", immobilizes: true }];
 }
 
+/** Stunned overrides Slowed, which is then not active, so the two never add up. */
+function actionsFrom(condition: unknown): { actions?: number } {
+  const [slug, value] = [readText(condition, "slug"), readLevel(condition, "system.value.value")];
+  if (slug === "quickened") return { actions: 1 };
+  return value > 0 && (slug === "slowed" || slug === "stunned") ? { actions: -value } : {};
+}
+
 /** Conditions are items, and `active` has the implied ones too. One with a value, such as Stunned 1, bars nothing. */
 const pf2e: ConditionReader = (actor) =>
   readList(actor, "conditions.active").map((item) => ({
@@ -60,6 +67,7 @@ const pf2e: ConditionReader = (actor) =>
     name: readText(item, "name"),
     icon: readText(item, "img"),
     ...(!read(item, "system.value.value") && effectsOf(readText(item, "slug"))),
+    ...actionsFrom(item),
     secret: [item, read(item, "appliedBy")].some((each) => read(each, "system.unidentified") === true),
   }));
 

@@ -315,6 +315,20 @@ describe.each([
       expect(events("attacked")).toMatchObject([{ item: "Smoke", targets: ["Pip", "Tamsin", "Ysolde"].map(unitId) }]);
     });
 
+    test.each([
+      ["quickened", null, 4],
+      ["slowed", 1, 2],
+    ])("come with the actions of a monster that is %s", async (slug, value, actions) => {
+      drawFor("Gamemaster");
+      const { gm, order, table } = await start({ items: { Goblin }, turn: "Brenna" });
+      const actor = gm.actorOf("Goblin 1");
+      const active = [{ slug, name: slug, system: { value: { value } } }];
+      Object.defineProperty(actor, "conditions", { value: { active } });
+      await table.run(actor.update({ "system.attributes.hp.temp": 1 }));
+      await order({ type: "setTurn", unit: unitId("Goblin 1") });
+      expect(gm.texts(".bz-stat")).toContain(`Actions ${actions} of ${actions}`);
+    });
+
     test("for the Strikes of an action go ahead as extras once the actions are spent", async () => {
       drawFor("Gamemaster");
       const { gm, events } = await start({ items: { Goblin }, turn: "Goblin 1", setup: { format: 3 } });
