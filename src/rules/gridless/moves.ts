@@ -23,7 +23,7 @@ import { marked, TARGETED_KINDS, targetField } from "../../engine/vocabulary";
 import { AWAY } from "./board";
 import { isTight, unknownPlace, type Edge } from "./places";
 import { carriage, gatherAround, lift, routesOf, shift, singleStepsOf } from "./position";
-import { areClose, isEngaged, isInPlay, placesHeldAgainst, threatens } from "./range";
+import { areClose, isEngaged, isInPlay, placesHeldAgainst, spotOf, threatens } from "./range";
 import { directRoute, exposedPlaces, legsOf, movesFor, type Route } from "./routes";
 import {
   gridlessMove,
@@ -38,6 +38,8 @@ import {
 
 function attackersOf(battle: GridlessBattle, unit: GridlessUnit, exposedIn: readonly string[]): string[] {
   if (isSeating(battle) || !isInPlay(unit)) return [];
+  // Most who move stand alone, which needs no search.
+  if (exposedIn.length === 0 && battle.fixedRanges.length === 0 && spotOf(battle, unit) === 0) return [];
   const inReach = battle.units.filter(
     (other) => other.at !== null && (areClose(battle, unit, other) || exposedIn.includes(other.at)),
   );
