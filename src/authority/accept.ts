@@ -9,11 +9,13 @@ import { tableCommands } from "../rules/rule-sets";
 import {
   allowedToRoll,
   forecastOf,
+  isPleaToRecover,
   knownCommand,
   knownRuleCommand,
   objectionsToAppeal,
   readAppeals,
   replaceAppeal,
+  unitAskedFor,
   type Appeal,
 } from "./appeals";
 import { stepThroughHistory } from "./history";
@@ -108,7 +110,7 @@ function acceptAppeal(ledger: Ledger, submission: Submission, command: ReceivedC
   const asked = parse(tableCommands.appeal, command, "command");
   if (!asked.ok) return asked;
   const { command: sent, roll } = asked.value;
-  const forbidden = permissionProblem(battle, sent, sender);
+  const forbidden = !isPleaToRecover(sent, sender) && permissionProblem(battle, sent, sender);
   if (forbidden) return refuse(forbidden);
   const wanted = knownRuleCommand(battle, sent);
   if (!wanted.ok) return wanted;
@@ -128,7 +130,7 @@ function acceptAppeal(ledger: Ledger, submission: Submission, command: ReceivedC
   const known = knownCommand(battle, command);
   if (!known.ok) return known;
   const changes = replaceAppeal(ledger, sender.id, appeal);
-  const events: BattleEvent[] = [{ type: "appealed", unit: wanted.value.unit }];
+  const events: BattleEvent[] = [{ type: "appealed", unit: unitAskedFor(wanted.value) }];
   return acceptedAs(saveOf(ledger, submission, { command: known.value, changes, events }));
 }
 
@@ -159,7 +161,8 @@ function acceptAnswer(ledger: Ledger, submission: Submission, command: ReceivedC
   if (!sender.isGM && !isRolled && (allow || !isOwn)) return refuse({ code: "gmOnly" });
   if (allow && !isRolled) return allowAppeal(ledger, submission, command, appeal);
   if (isRolled && appeal.roll === "charged") return carryOutAppeal(ledger, submission, appeal);
-  const events: BattleEvent[] = sender.isGM && !allow ? [{ type: "appealDeclined", unit: appeal.command.unit }] : [];
+  const events: BattleEvent[] =
+    sender.isGM && !allow ? [{ type: "appealDeclined", unit: unitAskedFor(appeal.command) }] : [];
   return acceptedAs(saveOf(ledger, submission, { changes: replaceAppeal(ledger, appeal.by), events, command }));
 }
 

@@ -5,10 +5,12 @@ import type { BattleEvent } from "../engine/events";
 import { objectionsTo, type Outcome } from "../engine/referee";
 import { invalid, parse, problemSchema, type Problem, type Result } from "../engine/result";
 import { checksum } from "../engine/text";
+import { idsIn } from "../engine/vocabulary";
 import { check, execute, rulesOf } from "../rules";
 import { rollSchema, tableCommands, type AnyCommand } from "../rules/rule-sets";
 import { victoryIn } from "./accounts";
 import type { Ledger } from "./ledger";
+import type { Participant } from "./permission";
 import { readOr, type Changes } from "./records";
 
 const TABLE_COMMANDS: ReadonlyMap<string, { readonly entries: v.ObjectEntries }> = new Map(
@@ -72,6 +74,15 @@ const appealSchema = v.object({
 
 /** A refused command that its player has asked the GM to allow. Each player has one at most. */
 export type Appeal = v.InferOutput<typeof appealSchema>;
+
+/** The unit that a request is for. */
+export const unitAskedFor = ({ unit, units }: ReceivedCommand): string | undefined => unit ?? idsIn(units)[0];
+
+/** Of the GM's commands, a player may ask for only this: that her own unit's condition end. */
+export function isPleaToRecover({ type, units, conditions }: ReceivedCommand, sender: Participant): boolean {
+  const [unit, other] = idsIn(units);
+  return type === "setCondition" && !conditions && unit !== undefined && other === undefined && sender.owns(unit);
+}
 
 const turnOf = ({ round, turn }: Battle): string => JSON.stringify([round, turn.current]);
 

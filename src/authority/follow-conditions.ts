@@ -50,7 +50,10 @@ const hasJustRisen = (ledger: Ledger | undefined, id: string): boolean =>
     events.some(({ type, units }) => type === "rose" && units.includes(id)),
   );
 
-/** A player may put any status on. Taking off the one that hinders her unit is a request, as the GM's switch is. */
+/**
+ * A player may put any status on, and escape a grapple. Taking off the status that incapacitates her unit is a request to
+ * the GM.
+ */
 export function followConditions(
   battle: Battle,
   members: readonly Member[],
@@ -71,13 +74,14 @@ export function followConditions(
   const { incapacitated, immobile, ...icons } = command;
   // A status that ends as a fallen unit is healed only follows its HP.
   const isHealed = !isActive(unit) || hasJustRisen(ledger, unit.id);
-  const isFreed = (unit.incapacitated && incapacitated === false) || (unit.immobile && immobile === false);
+  const isFreed = unit.incapacitated && incapacitated === false && author.owns(unit.id);
   if (!isFreed || isHealed) return { commands: [command], author };
+  const { type, units } = command;
+  const wanted = { type, units, incapacitated, ...(immobile === false && { immobile }) };
   return {
-    commands: [{ ...icons, ...(incapacitated && { incapacitated }), ...(immobile && { immobile }) }],
+    commands: [{ ...icons, ...(immobile && { immobile }) }],
     author,
-    request: { unit: unit.id, author, command },
-    declined: [{ code: "conditionHolds", unit: unit.id }],
+    request: { unit: unit.id, author, command: { type: "appeal", command: wanted } },
   };
 }
 

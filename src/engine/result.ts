@@ -11,7 +11,7 @@ export const commonProblems = [
   problems({}, "turnTaken", "turnsNotFree"),
   problems({ unit }, "cannotFly", "alreadyAloft", "notAloft", "onlyAnObject"),
   problems({ unit, condition: v.optional(v.string()) }, "unitIncapacitated", "unitImmobile"),
-  problems({ unit }, "carryingItself", "conditionHolds"),
+  problems({ unit }, "carryingItself"),
   problems({ carrier: unit }, "cannotCarry"),
   problems({ unit, carrier: unit }, "carrierElsewhere"),
   problems({ target: unit }, "notHostile", "alreadyActed", "turnSkipped", "targetBelow", "inTheDark"),

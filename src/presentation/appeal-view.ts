@@ -1,4 +1,4 @@
-import { forecastOf, type Appeal, type Forecast, type Prospect } from "../authority/appeals";
+import { forecastOf, unitAskedFor, type Appeal, type Forecast, type Prospect } from "../authority/appeals";
 import { COMMAND_ROLES, unitsNamedIn } from "../authority/messages";
 import { canSee } from "../authority/permission";
 import { findUnit, isPresent, type Battle, type Unit } from "../engine/battle";
@@ -53,7 +53,8 @@ function actionName(view: Perspective, command: ReceivedCommand): string {
   if (command.kind === "self") return t("appeal.action.self");
   const kind = type === "attack" && TARGETED_KINDS.find((each) => each === command.kind);
   if (kind) return t(`action.${kind}`);
-  if (type === "declare" || type === "face" || type === "resume") return t(`appeal.action.${type}`);
+  if (type === "declare" || type === "face" || type === "resume" || type === "setCondition")
+    return t(`appeal.action.${type}`);
   if (type === "rollForChase") return t("gridless.chase.rollContest");
   if (type === "takeTurn") return t("turns.take");
   if (type === "react") return t(command.take ? "appeal.action.react" : "appeal.action.letPass");
@@ -69,7 +70,7 @@ function describeCommand(view: Perspective, command: ReceivedCommand): string {
   const action = command.item ? t("appeal.withItem", { action: name, item: command.item }) : name;
   // A target may have been hidden since the request was made.
   const named = unitsNamedIn(COMMAND_ROLES, command).flatMap((id) => findUnit(battle, id) ?? []);
-  if (command.kind === "self" || !named.every((unit) => canSee(viewer, unit))) return action;
+  if (command.kind === "self" || command.units || !named.every((unit) => canSee(viewer, unit))) return action;
   const { label } = describeChoice(view, { command, verdict: check(battle, command) });
   return label ? t("action.withObject", { action, object: label }) : action;
 }
@@ -111,7 +112,11 @@ function forecastLists(view: Perspective, appeal: Appeal, { objections, worst, b
 export function appealPrompt(view: Perspective, appeal: Appeal): Prompt {
   const { t, viewer, battle } = view;
   const { id, senderName, command } = appeal;
-  const values = { user: senderName, unit: nameOf(view, command.unit ?? ""), action: describeCommand(view, command) };
+  const values = {
+    user: senderName,
+    unit: nameOf(view, unitAskedFor(command) ?? ""),
+    action: describeCommand(view, command),
+  };
   const yes = { type: "answerAppeal", appeal: id, allow: true } satisfies Command;
   const no: Command = { ...yes, allow: false };
   const withdraw = { label: t("appeal.withdraw"), command: no };

@@ -73,9 +73,21 @@ test("a player may put a status on, but taking off the one that hinders her is a
     const [{ author, request }] = show("h", { conditions }, ALICE);
     expect([author, request]).toEqual([ALICE, undefined]);
   }
-  const [{ request, declined }] = show("h", { conditions: [] }, ALICE);
-  expect(request).toMatchObject({ author: ALICE, command: setAsleep(false) });
-  expect([declined, unit("h").incapacitated]).toEqual([[{ code: "conditionHolds", unit: "h" }], true]);
+  const [{ request }] = show("h", { conditions: [] }, ALICE);
+  expect(request).toMatchObject({ author: ALICE, command: { type: "appeal", command: setAsleep(false) } });
+  expect(unit("h").incapacitated).toBe(true);
+});
+
+test("a player may ask to end only her own unit's condition, and cannot end it herself", () => {
+  const table = keeperOf(linesBattle(UNITS));
+  const ask = (fields) => table.codeOf({ type: "appeal", command: { ...setAsleep(false), ...fields } }, ALICE);
+  expect([{}, { units: ["o"] }, { units: ["h", "o"] }, { conditions: [] }].map(ask)).toEqual([
+    "ok",
+    "gmOnly",
+    "gmOnly",
+    "gmOnly",
+  ]);
+  expect(table.codeOf(setAsleep(false), ALICE)).toBe("gmOnly");
 });
 
 test("a status that ends as a player heals her fallen character is no request", () => {

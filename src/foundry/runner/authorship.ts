@@ -43,7 +43,7 @@ export function watchAuthors(combats: Combats): void {
   function note(store: CombatStore, unit: string | null, fact: Fact, userId: string): void {
     const author = store.fight() ? userId : "";
     store.authors.note(unit, fact, author);
-    if (author !== game.user.id || game.user.isGM || !unit || fact === "health") return;
+    if (author !== game.user.id || game.user.isGM || !unit || fact === "health" || fact === "conditions") return;
     const edit = { stamp: stampOf(store.combat), unit, fact };
     const edits = (): string => JSON.stringify([...ownEditsOf(game.user), edit].slice(-MAX_OWN_EDITS));
     inBackground(writes.add(() => game.user.update(asFlags({ edits: edits() }))));
@@ -87,6 +87,13 @@ export function watchAuthors(combats: Combats): void {
       if (statuses.has(CONFIG.specialStatusEffects.DEFEATED)) noteActor(parent, "defeated", userId);
     });
   }
+  // An effect may lie on an item, and some systems keep conditions as items.
+  for (const action of ["create", "update", "delete"] as const)
+    for (const kind of ["ActiveEffect", "Item"] as const)
+      Hooks.on(`${action}${kind}`, (...args: unknown[]) => {
+        const [document, userId] = [args[0], String(args.at(-1))];
+        for (const path of ["parent", "parent.parent"]) noteActor(read(document, path), "conditions", userId);
+      });
   for (const { store } of combats.allRunners())
     for (const user of game.users)
       for (const { stamp, unit, fact } of ownEditsOf(user))
