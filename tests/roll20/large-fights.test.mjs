@@ -87,7 +87,7 @@ test("an event of 200 units keeps its messages and its state small, its last und
     .follow("Declare selected…", { Type: "Tank" }, { HP: "30" }, "Set the ticked units")
     .select();
   expect(game.battle.units.every(({ type, hp }) => type === "tank" && hp === 30)).toBe(true);
-  gm.click("Deploy all where they stand");
+  gm.follow("Post the opening notice", "Deploy all where they stand");
   browseAll(game);
   const lengths = Array.from({ length: 6 }, () => (orderAll(game), JSON.stringify(game.state).length));
   expect(Math.max(...lengths)).toBeLessThanOrEqual(MAX_STATE);
@@ -102,11 +102,24 @@ test("an event of 200 units keeps its messages and its state small, its last und
   expect(oversized(game)).toEqual([]);
 }, 120_000);
 
+test("a roster of 200 is paged, and enlisted whole", () => {
+  const game = new Game();
+  const rows = Array.from({ length: 200 }, (_, index) => `Trooper ${index},Tank,Side ${index % 2},Signer ${index}`);
+  const model = game.place({ name: "Model", imgsrc: "https://files.d20.io/images/1/abc/med.png" });
+  game.add("handout", { name: "Battle Zones roster", notes: ["name,type,side,player", ...rows].join("<br>") });
+  game.gm.say("!bz").follow("Intrepid Ground Grid", "Import a roster…");
+  game.wait();
+  expect(game.gm.click(/^Next/).last.text).toContain("Trooper 6");
+  game.gm.select(model).click("Enlist 200 units").select().say("!bz").click("Start the fight");
+  expect(game.battle.units.filter(({ type }) => type === "tank")).toHaveLength(200);
+  expect(oversized(game)).toEqual([]);
+});
+
 test("a button whose long draft a restart has lost does nothing, and says so", () => {
   const game = crowd("Intrepid Ground Grid");
   game.gm.select(...game.tokens).follow("Declare selected…", { Type: "Tank" });
   game.restart();
-  expect(game.gm.click("Set the ticked units").last.text).toContain("nothing was done");
+  expect(game.gm.click("Set the ticked units").news()).toContain("nothing was done");
   expect(game.unit("Trooper 0").type).toBe("infantry");
 });
 

@@ -80,6 +80,7 @@ test.each(STARTS)(
       () => fiddle("orders", /key=(?!carryOut|none)/),
       () => (isGround ? fiddle("event", /key=(block|clear|cover)/) : fiddle("terrain", /key=/)),
       setCondition,
+      () => game.change(any(game.all("graphic")), { statusmarkers: any(["", "sleepy", "cobweb"]) }),
       ...Array(12).fill(() => click(any(people))),
       () => game.drag(any(game.all("graphic")).get("name"), [random() * game.page.get("width") * 70, random() * 700]),
       () => game.step(any([1, 1, -1])),
@@ -91,8 +92,9 @@ test.each(STARTS)(
     const notePlayed = () =>
       readLog(openLedger(game.state.BattleZones.battle).ledger).forEach(({ command }) => played.add(command?.type));
 
-    for (let batch = 0; batch < 8; batch++) {
-      for (let count = 0; count < 15; count++) any(moves)();
+    // After the random moves, the GM's buttons alone must bring the fight to another round.
+    for (let batch = 0; batch < 8 || (batch < 20 && game.summary.round < 2); batch++) {
+      for (let count = 0; batch < 8 && count < 15; count++) any(moves)();
       notePlayed();
       const [id] = game.summary.awaiting;
       const before = logged();

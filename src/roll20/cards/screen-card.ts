@@ -43,6 +43,7 @@ const MAX_OPTIONS_LAID_OUT = 6;
 const MAX_NAMES = 12;
 const ROWS_PER_PAGE = 6;
 const PARTS_PER_PAGE = 20;
+const LINES_PER_ITEM = 5;
 const [COLUMNS, ROWS] = [20, 8];
 const TINTS = ["#8fd0ff", "#ffd45e", "#cdb2ff", "#6be3dc", "#f2a9cb", "#f5905b", "#7ee6a2"];
 
@@ -191,6 +192,16 @@ function pageOf<Item>(posted: Posted, items: readonly Item[], length?: number): 
   return paged(items, posted.pageNumber, linkTo, length);
 }
 
+/** One entry of the log can tell of hundreds of units, so it may run over several pages. */
+function inPieces<Item extends { lines: readonly string[]; note?: string }>(item: Item): Item[] {
+  const count = Math.max(1, Math.ceil(item.lines.length / LINES_PER_ITEM));
+  return Array.from({ length: count }, (_, index) => ({
+    ...item,
+    lines: item.lines.slice(index * LINES_PER_ITEM, (index + 1) * LINES_PER_ITEM),
+    note: index === count - 1 ? item.note : undefined,
+  }));
+}
+
 function partContent(posted: Posted, part: Part): Content {
   const inSections = <Item>(items: readonly Item[], contentOf: (item: Item) => Content): Content => {
     const { shown, pager } = pageOf(posted, items, ROWS_PER_PAGE);
@@ -208,7 +219,10 @@ function partContent(posted: Posted, part: Part): Content {
         screenContent({ ...posted, isInTable: true }, cells),
       ]);
     case "list": {
-      const items = part.groups().flatMap(({ title, items }) => items.map((item) => ({ ...item, title })));
+      const items = part
+        .groups()
+        .flatMap(({ title, items }) => items.map((item) => ({ ...item, title })))
+        .flatMap(inPieces);
       const { shown, pager } = pageOf(posted, items, part.pageLength);
       const texts = shown.map(({ title, lines, tag, isStruck, ...item }, index) => [
         title && title !== shown[index - 1]?.title && caption(title),
