@@ -15,25 +15,25 @@ function reportFault(error: unknown): void {
 }
 
 /** How many handlers are running, one inside another. */
-let depth = 0;
+const running = { depth: 0 };
 
 /** Catches a handler's exceptions. An uncaught one would stop every script in the game. */
 export function guarded<Given extends unknown[]>(handler: Handler<Given>): Handler<Given> {
   return (...given) => {
-    depth++;
+    running.depth++;
     try {
       handler(...given);
       if (depth === 1) sendResults();
     } catch (error) {
       reportFault(error);
     }
-    depth--;
+    running.depth--;
   };
 }
 
 /** An event that fires while a handler is running comes from that handler's own write, and is dropped. */
 export function unlessEcho<Given extends unknown[]>(handler: Handler<Given>): Handler<Given> {
-  return (...given) => (depth > 0 ? undefined : handler(...given));
+  return (...given) => (running.depth > 0 ? undefined : handler(...given));
 }
 
 /** Runs a guarded handler after that many milliseconds, and returns its timer. */

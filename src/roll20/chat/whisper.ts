@@ -5,6 +5,9 @@ import { markupOf, note, type Content } from "./widgets";
 /** What chat would act on, or would end a quoted name at. A single pair of brackets is neither. */
 const CHAT_SYNTAX = /["{}<>#*`\\\p{Cc}\p{Zl}\p{Zp}]|\[\[|\][\](]|&\w+;/u;
 
+/** Cards that are longer than this together go as a message each. */
+const MAX_JOINED_LENGTH = 16_000;
+
 function send(prefix: string, content: Content, archived: boolean): void {
   const markup = markupOf(content);
   if (markup) sendChat(t("title"), `${prefix}<div>${markup}</div>`, null, { noarchive: !archived });
@@ -73,7 +76,9 @@ export const whisperGm = (content: Content): void => addResult("secret", content
 
 /** The GM gets the card of a player who cannot be whispered, since it may hold what only that player is to know. */
 export function whisper(viewer: Participant, content: Content): void {
-  if (!markupOf(content)) return;
+  const { length } = markupOf(content);
+  if (length === 0) return;
+  if (length > MAX_JOINED_LENGTH && Array.isArray(content)) return content.forEach((card) => whisper(viewer, card));
   sendResults();
   const address = viewer.isGM ? "gm" : addressOf(viewer);
   if (address) send(`/w ${address} `, content, false);
