@@ -23,7 +23,7 @@ export function guarded<Given extends unknown[]>(handler: Handler<Given>): Handl
     running.depth++;
     try {
       handler(...given);
-      if (depth === 1) sendResults();
+      if (running.depth === 1) sendResults();
     } catch (error) {
       reportFault(error);
     }

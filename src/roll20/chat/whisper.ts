@@ -46,7 +46,7 @@ const MAX_RESULTS_LENGTH = 15_000;
 /** Results that are yet to be sent, so that all that one click leads to is one message. */
 const results = { open: "", secret: "" };
 /** Public results that go out with those of the next step. */
-let held = "";
+const held: Content[] = [];
 
 /** What happened stays in the chat archive; menus do not. */
 export function sendResults(): void {
@@ -62,14 +62,9 @@ function addResult(audience: keyof typeof results, content: Content): void {
   results[audience] += markup;
 }
 
-export function announce(content: Content): void {
-  addResult("open", [{ markup: held }, content]);
-  held = "";
-}
+export const announce = (content: Content): void => addResult("open", [held.splice(0), content]);
 
-export function announceWithNext(content: Content): void {
-  held += markupOf(content);
-}
+export const announceWithNext = (content: Content): void => void held.push(content);
 
 export const hasNews = (): boolean => results.open !== "";
 export const whisperGm = (content: Content): void => addResult("secret", content);
