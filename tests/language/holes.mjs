@@ -79,4 +79,6 @@ export const NEVER_ASKED = words("log.off event.attacked event.didOther gridless
 /** Refusals that only the Roll20 script gives, and so are worded only under `roll20.instead`. */
 export const ROLL20_ONLY = words(`
   notUnderstood notANumber earlierFight earlierTurn promptGone pageGone selectUnits
-  selectTokens selectShapes tooManyAreas`).map((code) => `refusal.${code}`);
+  selectTokens selectShapes tooManyAreas listTooLong rosterFighting rosterNeedsToken noHandout`).map(
+  (code) => `refusal.${code}`,
+);
