@@ -60,15 +60,18 @@ export function canBeOverridden(battle: Battle, command: AnyCommand, judge: Judg
 
 const markedExtra = (command: AnyCommand): ReceivedCommand => v.parse(receivedSchema, { ...command, extra: true });
 
-/** Whether a command is refused as it is, but would be legal as an extra. */
-export function lacksOnlyBudget(battle: Battle, command: AnyCommand): boolean {
+/** Whether a command is refused for what an extra waives. It may break another rule too, such as reach. */
+export function needsExtra(battle: Battle, command: AnyCommand): boolean {
   const hasExtras = "extras" in battle.options && battle.options.extras === true;
-  return hasExtras && !check(battle, command).ok && check(battle, markedExtra(command)).ok;
+  const plain = hasExtras && check(battle, command);
+  if (!plain || plain.ok) return false;
+  const extra = check(battle, markedExtra(command));
+  return extra.ok || extra.error.code !== plain.error.code;
 }
 
 /** The refused command as an extra, if its sender may send that with no ruling from the GM. */
 export function asExtra(battle: Battle, command: AnyCommand, sender: Participant): ReceivedCommand | undefined {
-  const ruling = lacksOnlyBudget(battle, command) && ruleOn(battle, markedExtra(command), sender, "block");
+  const ruling = needsExtra(battle, command) && ruleOn(battle, markedExtra(command), sender, "block");
   return ruling && ruling.ok ? ruling.command : undefined;
 }
 

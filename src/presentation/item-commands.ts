@@ -1,5 +1,5 @@
 import { systemKeepsHp } from "../authority/health";
-import { canBeOverridden, lacksOnlyBudget } from "../authority/permission";
+import { canBeOverridden, needsExtra } from "../authority/permission";
 import { isWeapon } from "../engine/attacks";
 import type { Battle, Unit } from "../engine/battle";
 import { refuse } from "../engine/result";
@@ -93,7 +93,7 @@ function commandForUse(
     return reachOnly(unit.status === "down" ? { ...aimed, reaction: true, extra: true } : aimed);
   }
   const command = { ...aimed, ...priceOf(unit, use) };
-  return charged(lacksOnlyBudget(battle, command) ? { ...command, extra: true } : command);
+  return charged(needsExtra(battle, command) ? { ...command, extra: true } : command);
 }
 
 /**

@@ -87,13 +87,14 @@ test("a Dash gives a Move, and a Move beyond that is the player's to call an ext
 });
 
 test("a second reaction is an extra, but no extra reaches further or takes another's turn", async () => {
-  const { alice, marks, place, swing } = await start(NEW_SETUP, { Brenna }, "Goblin 1");
+  const { alice, marks, place } = await start(NEW_SETUP, { Brenna }, "Goblin 1");
   await alice.onSheet("Brenna", "Sword", "Attack");
   await alice.onSheet("Brenna", "Sword", "Attack");
   await alice.onSheet("Brenna", "Glow");
   expect(alice.refusal).toContain("turn");
   await place("Brenna", "far");
   await alice.onSheet("Brenna", "Sword");
+  expect(alice.refusal).toContain("front line");
   expect([marks(), alice.texts(".bz-refusal button")]).toEqual([
     [false, true],
     ["Ask the GM", "Dismiss"],
