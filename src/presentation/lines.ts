@@ -279,6 +279,8 @@ export const linesPresenter: Presenter<LinesBattle> = {
 
   setupFields: ({ layout }) => ({ terrain: terrainIn(layout) }),
   portableLayout: (layout) => parse(layoutSchema, layout ?? {}, "layout"),
+  canShrink: () => true,
+  extentOf: ({ frame }) => frame,
   draw: drawLines,
   sweepOf: slipSweep,
   arrange: arrangeOnLines,

@@ -148,15 +148,16 @@ export function pack(area: Rect, pieces: readonly Piece[], cell: number, focus: 
 const MAX_GROWTH = 1.6;
 const MAX_GROWN = 60;
 
-/** Enlarges each token as far as its nearest neighbour allows, for the board window. */
+/** Enlarges all tokens alike, as far as the two nearest allow, for the board window. */
 export function enlargeTokens(boxes: ReadonlyMap<string, Rect>): ReadonlyMap<string, Rect> {
   if (boxes.size > MAX_GROWN) return boxes;
+  const all = [...boxes.values()];
+  const room = (a: Rect, b: Rect): number => (1.36 * distanceBetween(centreOf(a), centreOf(b))) / (a.width + b.width);
+  const rooms = all.flatMap((box, index) => all.slice(0, index).map((other) => room(box, other)));
+  const scale = clamp(Math.min(...rooms), 1, MAX_GROWTH);
   const grow = (box: Rect): Rect => {
-    const centre = centreOf(box);
-    const room = (other: Rect): number => (1.36 * distanceBetween(centre, centreOf(other))) / (box.width + other.width);
-    const scale = clamp(Math.min(...[...boxes.values()].filter((other) => other !== box).map(room)), 1, MAX_GROWTH);
-    const [width, height] = [box.width * scale, box.height * scale];
-    return { x: centre.x - width / 2, y: centre.y - height / 2, width, height };
+    const [{ x, y }, width, height] = [centreOf(box), box.width * scale, box.height * scale];
+    return { x: x - width / 2, y: y - height / 2, width, height };
   };
   return new Map([...boxes].map(([id, box]) => [id, grow(box)]));
 }

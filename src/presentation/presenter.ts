@@ -14,6 +14,8 @@ export interface SceneMap {
   readonly bounds: Rect;
   readonly cell: number;
   readonly hasSquares: boolean;
+  /** The squares that the tokens cover, hidden ones aside. Without it the board fills its frame. */
+  readonly crowd?: number;
 }
 
 /** Where a board lies on a host's map, in its pixels. `layout` is whatever more a rule set needs to draw it. */
@@ -109,6 +111,10 @@ export interface Presenter<B extends Battle = Battle> {
 
   /** For a board that depends on the map's grid. */
   fitToMap?(boardFrame: BoardFrame, map: SceneMap): BoardFrame;
+  /** Whether nothing ties this layout to the map, so that its board may be drawn smaller than its frame. */
+  canShrink?(layout: unknown): boolean;
+  /** The part of the map with the places, for a board that can be played with only some of them in view. */
+  extentOf?(boardFrame: BoardFrame): Rect | undefined;
   /** The fields of the engine's setup that come from the scene. */
   setupFields?(boardFrame: BoardFrame): object;
   /** Validates an imported or saved layout, and converts it to a form that fits any map. */

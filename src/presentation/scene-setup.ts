@@ -16,13 +16,26 @@ import { withTerrainOf } from "./terrain";
 
 type Options = Readonly<Record<string, unknown>>;
 
+/** A square board of this many cells a side holds so many tokens, and shows them large on a laptop. */
+const SMALLEST_BOARD = { side: 13.5, crowd: 16 };
+
+/** The middle of a frame. It grows in steps, so that few arrivals move anyone. */
+function roomFor(crowd: number, cell: number, frame: Rect): Rect {
+  const side = cell * SMALLEST_BOARD.side * Math.sqrt(Math.ceil(crowd / SMALLEST_BOARD.crowd) || 1);
+  const [width, height] = [Math.min(side, frame.width), Math.min(side, frame.height)];
+  const { x, y } = centreOf(frame);
+  return { x: x - width / 2, y: y - height / 2, width, height };
+}
+
 export function boardFrameOn(
   map: SceneMap,
   setup: SceneSetup,
   layout: unknown = setup.layouts[setup.rules],
 ): BoardFrame {
+  const frame = frameWithin(map.bounds, setup.frame);
+  const shrinks = map.crowd !== undefined && setup.fitsUnits && presenterOf(setup).canShrink?.(layout);
   const boardFrame = {
-    frame: frameWithin(map.bounds, setup.frame),
+    frame: shrinks ? roomFor(map.crowd, map.cell, frame) : frame,
     cell: map.cell,
     direction: setup.direction,
     layout,

@@ -26,7 +26,13 @@ function zones<Id extends string>(
   ways: readonly Way<NoInfer<Id>>[],
 ): SavedLayout {
   const links = ways.map(([from, to, traits]) => ({ between: [from, to], ...traits }));
-  const layout = layoutOf({ method: "zones", zones: areasOf(places), links, terrain: terrainOf(places) });
+  const layout = layoutOf({
+    method: "zones",
+    isMapless: true,
+    zones: areasOf(places),
+    links,
+    terrain: terrainOf(places),
+  });
   return { name, rules: "gridless", layout };
 }
 

@@ -42,7 +42,10 @@ function settingChoice<Key extends "rules" | "enforcement" | "direction">(
   return choice<string>({ key, label: t(`setup.${key}`), value: scene.setup[key], options, onChange });
 }
 
-function settingTick({ t, scene }: SceneTable, key: "skipDownNpcs" | "followsElevation" | "resultsOnly"): Part {
+export function settingTick(
+  { t, scene }: SceneTable,
+  key: "skipDownNpcs" | "followsElevation" | "resultsOnly" | "fitsUnits",
+): Part {
   const onChange = (on: boolean): Action => editSetup(() => ({ [key]: on }));
   return tick({ key, label: t(`setup.${key}`), hint: t(`setup.${key}Hint`), value: !!scene.setup[key], onChange });
 }
@@ -90,7 +93,8 @@ function frameSliders({ t, scene }: SceneTable): Parts {
       min: key === "x" || key === "y" ? 0 : MIN_FRAME_SIZE,
       max: 100,
       isSlider: true,
-      onChange: (to) => to !== undefined && editSetup(({ setup }) => ({ frame: { ...setup.frame, [key]: to } })),
+      onChange: (to) =>
+        to !== undefined && editSetup(({ setup }) => ({ frame: { ...setup.frame, [key]: to }, fitsUnits: false })),
     }),
   );
 }
@@ -160,7 +164,7 @@ export const setupScreen = defineScreen(
             slot(table, "host.setup"),
           ],
       fold(t("setup.options"), "open", optionFields(table)),
-      fold(t("setup.fitting"), "closed", frameSliders(table)),
+      fold(t("setup.fitting"), "closed", [slot(table, "host.fitting"), frameSliders(table)]),
       fold(t("color.title"), "closed", colorRows(table)),
     ];
     return { parts, foot: slot(table, "host.setupFoot") };

@@ -29,16 +29,18 @@ export async function choose(tab, action, option) {
   await panelOf(tab).locator(".bz-options").getByRole("button", { name: option }).first().click();
 }
 
+const LINE_WIDTH = 204.75;
+
 /** The middle of a line on the ready Battle-Grid scene, clear of the tokens. */
 export function pointOn(side, line) {
   const depth = ["front", "rear", "far"].indexOf(line);
-  return { x: 1800 + (side === "allies" ? -1 : 1) * (depth + 0.5) * 364, y: 1850 };
+  return { x: 1800 + (side === "allies" ? -1 : 1) * (depth + 0.5) * LINE_WIDTH, y: 1800 };
 }
 
 /** The line that a token stands on, judged by its coordinates alone. */
 export async function lineUnder(tab, name) {
   const offset = (await tab.position(name)).x + 50 - 1800;
-  return `${offset < 0 ? "allies" : "enemies"} ${["front", "rear", "far"][Math.floor(Math.abs(offset) / 364)]}`;
+  return `${offset < 0 ? "allies" : "enemies"} ${["front", "rear", "far"][Math.floor(Math.abs(offset) / LINE_WIDTH)]}`;
 }
 
 /** Saves a screenshot if SCREENSHOTS names a folder. */

@@ -1,5 +1,5 @@
 import type { LogEntry } from "../../authority/log";
-import { findUnit, type Unit } from "../../engine/battle";
+import { isSeating, type Unit } from "../../engine/battle";
 import { nameLabels } from "../../presentation/board-marks";
 import { effectsOf } from "../../presentation/board-view";
 import { withoutOverlaps } from "../../presentation/labels";
@@ -17,7 +17,7 @@ import { t, templatePath } from "../core/module";
 import { playEffect, svgPoints, svgShapes, type SvgShape } from "../core/templates";
 import { mapPictureOf } from "../scene/levels";
 import type { Client } from "../ui/client";
-import { boardPicture, selectedView, type BoardPicture } from "../ui/selected-view";
+import { boardPicture, extentOf, placedAmong, selectedView, type BoardPicture } from "../ui/selected-view";
 import { savedPlace, usualBoardPlace } from "../ui/window-places";
 import {
   commandIn,
@@ -57,11 +57,11 @@ interface BoardContext {
 }
 
 /** Tokens on the map's squares are shown as they are. Others appear once they have a place, and grow into its room. */
-function windowPicture(client: Client, fight: Fight): BoardPicture {
-  const { battle } = fight;
-  const placed = (tokens: TokenBoxes): TokenBoxes =>
-    enlargeTokens(new Map([...tokens].filter(([id]) => findUnit(battle, id)?.at)));
-  return boardPicture(client, fight, selectedView(client, fight), presenterOf(battle).fitToMap ? undefined : placed);
+function windowPicture(client: Client, fight: Fight): BoardPicture & { extent: Rect } {
+  const placed = (tokens: TokenBoxes): TokenBoxes => enlargeTokens(placedAmong(fight, tokens));
+  const resized = presenterOf(fight.battle).fitToMap ? undefined : placed;
+  const picture = boardPicture(client, fight, selectedView(client, fight), resized);
+  return { ...picture, extent: extentOf(fight, picture.tokens) };
 }
 
 function percentOf(frame: Rect, box: Rect): Pick<Piece, "left" | "top" | "width" | "height"> {
@@ -84,8 +84,8 @@ function mapOf(scene: Scene): BoardContext["map"] {
 
 function boardContext(client: Client, fight: Fight): BoardContext {
   const { view, unit: selected } = selectedView(client, fight);
-  const { boardFrame, tokens, marks, clickable, isChoosing, commandAt } = windowPicture(client, fight);
-  const { frame, cell } = boardFrame;
+  const { boardFrame, tokens, marks, clickable, isChoosing, commandAt, extent: frame } = windowPicture(client, fight);
+  const { cell } = boardFrame;
   const presenter = presenterOf(fight.battle);
   const units = visibleUnits(view).flatMap((unit): Piece | [] => {
     const { id, side, status, hidden } = unit;
@@ -151,7 +151,10 @@ export class BoardWindow extends BattlePanel {
 
   private zoom: BoardZoom | undefined;
 
-  constructor(client: Client) {
+  constructor(
+    client: Client,
+    private readonly onClosed: () => void,
+  ) {
     super(client, { ...usualBoardPlace(), ...savedPlace(BOARD_ID) });
   }
 
@@ -160,8 +163,7 @@ export class BoardWindow extends BattlePanel {
     const fight = client.combats.fightInView();
     if (!fight) return;
     const picture = windowPicture(client, fight);
-    const command =
-      commandIn(target.dataset.command) ?? picture.commandAt(pointOf(event, target, picture.boardFrame.frame));
+    const command = commandIn(target.dataset.command) ?? picture.commandAt(pointOf(event, target, picture.extent));
     if (command) await picture.choose(command);
   }
 
@@ -176,6 +178,11 @@ export class BoardWindow extends BattlePanel {
     for (const effect of effectsOf(perspectiveOf(fight), entry, boardFrame, tokens)) playEffect(svg, effect);
   }
 
+  protected override _onClose(options: RenderOptions): void {
+    super._onClose(options);
+    this.onClosed();
+  }
+
   protected override async _onFirstRender(context: RenderContext, options: RenderOptions): Promise<void> {
     this.zoom = new BoardZoom(this.element);
     await super._onFirstRender(context, options);
@@ -186,7 +193,7 @@ export class BoardWindow extends BattlePanel {
     const fight = this.client.combats.fightInView();
     if (!fight) return;
     const { unit } = selectedView(this.client, fight);
-    this.zoom?.sizeFor(fight.combat.id);
+    this.zoom?.sizeFor(fight.combat.id, isSeating(fight.battle));
     this.zoom?.follow(JSON.stringify([unit?.id, unit?.at, unit?.acting, this.client.selection.opened]));
   }
 

@@ -1,10 +1,28 @@
-import { centreOf, clamp, distanceBetween, type Point } from "../../presentation/shapes";
+import { boundsOf } from "../../presentation/polygons";
+import {
+  centreOf,
+  clamp,
+  contains,
+  cornersOf,
+  distanceBetween,
+  type Point,
+  type Rect,
+} from "../../presentation/shapes";
+import { LEGIBLE_TOKEN } from "../canvas/camera";
 
 const MAX_ZOOM = 12;
 /** In screen pixels. What is lit on a square is a little smaller than the square, and a finger needs 44. */
 const TOKEN_FOR_TOUCH = 52;
 
 const pointOf = ({ clientX: x, clientY: y }: Touch): Point => ({ x, y });
+
+const isTouched = (): boolean => matchMedia("(pointer: coarse)").matches;
+
+function centreOn(view: HTMLElement, { x, y }: Point): void {
+  const middle = centreOf(view.getBoundingClientRect());
+  view.scrollLeft += x - middle.x;
+  view.scrollTop += y - middle.y;
+}
 
 /** The board window's zoom. Panning is the browser's own scrolling. */
 export class BoardZoom {
@@ -46,14 +64,24 @@ export class BoardZoom {
     view.scrollTop += after.y + ((point.y - before.y) / before.height) * after.height - point.y;
   }
 
-  /** On a touch screen the board is made large enough for a finger as a fight starts, and as tokens shrink in a crowd. */
-  sizeFor(fight: string): void {
-    const { area } = this;
+  /**
+   * Enlarges the tokens as a fight starts, and as they shrink in a crowd: for a finger, or else for the eye, as far as
+   * keeps them all in view.
+   */
+  sizeFor(fight: string, isSeating: boolean): void {
+    const { view, area } = this;
     const across = Number(area?.dataset.across);
-    if (!area?.offsetWidth || `${fight} ${across}` === this.sized) return;
-    this.sized = `${fight} ${across}`;
-    if (matchMedia("(pointer: coarse)").matches)
-      this.zoomBy(Math.max(1, (across * TOKEN_FOR_TOUCH) / area.offsetWidth));
+    const key = `${fight} ${across} ${isSeating}`;
+    if (!view || !area?.offsetWidth || key === this.sized) return;
+    this.sized = key;
+    const factorFor = (token: number): number => (across * token) / area.offsetWidth;
+    if (isTouched()) return this.zoomBy(Math.max(1, factorFor(TOKEN_FOR_TOUCH)));
+    const pieces = [...area.querySelectorAll(".bz-piece")];
+    if (isSeating || pieces.length === 0 || factorFor(LEGIBLE_TOKEN) <= 1) return;
+    const span = (): Rect => boundsOf(pieces.flatMap((piece) => cornersOf(piece.getBoundingClientRect())));
+    const { width, height } = span();
+    this.zoomBy(Math.min(factorFor(LEGIBLE_TOKEN), view.clientWidth / width, view.clientHeight / height));
+    centreOn(view, centreOf(span()));
   }
 
   /** Whenever `attention` changes, brings the selected unit into view, or the nearest of its lit targets. */
@@ -66,8 +94,6 @@ export class BoardZoom {
     const gapTo = (point: Point): number => distanceBetween(point, middleOf(selected));
     const targets = [...view.querySelectorAll(".bz-lit:not(.bz-selected)")].map(middleOf);
     const wanted = targets.sort((a, b) => gapTo(a) - gapTo(b))[0] ?? middleOf(selected);
-    const middle = middleOf(view);
-    view.scrollLeft += wanted.x - middle.x;
-    view.scrollTop += wanted.y - middle.y;
+    if (isTouched() || !contains(view.getBoundingClientRect(), wanted)) centreOn(view, wanted);
   }
 }

@@ -1,13 +1,18 @@
 import { readAppeals } from "../../authority/appeals";
 import type { LogEntry } from "../../authority/log";
+import { isSeating } from "../../engine/battle";
 import { chatItem, logItem } from "../../presentation/log-view";
+import { boundsOf } from "../../presentation/polygons";
+import { presenterOf } from "../../presentation/presenters";
+import { centreOf, contains, cornersOf, type Rect } from "../../presentation/shapes";
 import { awaitedIn, statusLine } from "../../presentation/status-view";
 import { rulesScreen } from "../../screens/reference";
+import { frameBoard } from "../canvas/camera";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { inBackground, MODULE_ID, notify, t } from "../core/module";
-import { enabledContext, sceneInView } from "../scene/setup";
+import { boardFrameOf, enabledContext, sceneInView } from "../scene/setup";
 import { NO_SELECTION, type Client } from "../ui/client";
-import { selectedView } from "../ui/selected-view";
+import { extentOf, placedTokens, selectedView } from "../ui/selected-view";
 import { BoardWindow } from "./board-window";
 import { BattlePanel } from "./panel";
 import { openScreen, openSetup } from "./screen-window";
@@ -17,20 +22,33 @@ import { openSheet } from "./unit-sheet";
 export class MainWindow {
   private window: BattlePanel | undefined;
   private lastOpenReason = "";
-  private framedCombat: string | undefined;
+  /** What the canvas was last aimed at, and the part of the map that it showed if that was not all of the board. */
+  private framed: { readonly key: string; readonly part: Rect | undefined } | undefined;
 
   constructor(private readonly client: Client) {}
 
   get current(): BattlePanel {
-    return (this.window ??= canvas.initialized ? new BattlePanel(this.client) : new BoardWindow(this.client));
+    return (this.window ??= canvas.initialized ? new BattlePanel(this.client) : this.newBoardWindow());
+  }
+
+  private newBoardWindow(): BoardWindow {
+    const window: BoardWindow = new BoardWindow(this.client, () => {
+      if (this.window === window && canvas.initialized) this.show(new BattlePanel(this.client));
+    });
+    return window;
+  }
+
+  private show(window: BattlePanel): void {
+    this.window = window;
+    if (window.isWanted()) window.open();
+    this.client.refresh();
   }
 
   toggleBoard(): void {
     const previous = this.current;
     if (previous instanceof BoardWindow && !previous.isOpen) return previous.open();
-    this.window = previous instanceof BoardWindow ? new BattlePanel(this.client) : new BoardWindow(this.client);
+    this.show(previous instanceof BoardWindow ? new BattlePanel(this.client) : this.newBoardWindow());
     inBackground(previous.close());
-    this.window.open();
   }
 
   play(fight: Fight, entry: LogEntry): void {
@@ -54,10 +72,28 @@ export class MainWindow {
     this.lastOpenReason = reason;
 
     const fight = this.client.combats.fightInView();
-    if (fight && canvas.ready && fight.combat.id !== this.framedCombat) {
-      this.framedCombat = fight.combat.id;
-      window.frameBoard();
-    }
+    if (fight && canvas.ready && !(window instanceof BoardWindow)) this.frame(fight, window);
+  }
+
+  /** Aims the canvas as a fight opens or its board is resized, and again if a token leaves the part that was shown. */
+  private frame(fight: Fight, panel: BattlePanel): void {
+    const boardFrame = boardFrameOf(fight);
+    const { frame, cell } = boardFrame;
+    const mayCloseIn = !isSeating(fight.battle) && !!presenterOf(fight.battle).extentOf?.(boardFrame);
+    const key = JSON.stringify([fight.combat.id, frame, mayCloseIn]);
+    const isSame = key === this.framed?.key;
+    const part = this.framed?.part;
+    if (isSame && !part) return;
+    const tokens = placedTokens(this.client, fight);
+    const boxes = [...tokens.values()];
+    if (isSame && part && boxes.every((box) => contains(part, centreOf(box)))) return;
+    const board = extentOf(fight, tokens);
+    const subject = mayCloseIn && boxes.length > 0 ? { box: boundsOf(boxes.flatMap(cornersOf)), cell } : undefined;
+    const shown = frameBoard(board, panel.position.left, subject);
+    this.framed = {
+      key,
+      part: shown && (shown.width + 1 < board.width || shown.height + 1 < board.height) ? shown : undefined,
+    };
   }
 
   /** Changes whenever there is a new reason to show a window that the user has closed. */

@@ -7,8 +7,9 @@ import type { CombatStore } from "../combat/store";
 import { isTag } from "../core/dom";
 import { askToConfirm, t } from "../core/module";
 import { saveToFile, startAfresh } from "../runner/battle-files";
-import { boardFrameOf, saveSetup, sceneInView } from "../scene/setup";
+import { saveSetup, sceneInView } from "../scene/setup";
 import type { Client } from "../ui/client";
+import { extentOf, placedTokens } from "../ui/selected-view";
 import { keepPlace, PANEL_ID, PANEL_WIDTH, savedPlace, usualPanelPlace, type WindowPlace } from "../ui/window-places";
 import {
   BattleWindow,
@@ -125,7 +126,7 @@ export class BattlePanel extends BattleWindow {
 
   frameBoard(): void {
     const fight = fightInView(this.client);
-    if (fight) frameBoard(boardFrameOf(fight).frame, this.id === PANEL_ID ? this.position.left : undefined);
+    if (fight) frameBoard(extentOf(fight, placedTokens(this.client, fight)), this.position.left);
   }
 
   override isWanted(): boolean {

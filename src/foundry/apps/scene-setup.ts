@@ -4,7 +4,7 @@ import { readLayout, withBoxesOnly } from "../../presentation/gridless/layout";
 import type { Effect } from "../../screens/actions";
 import { button, fileField, section, type Parts } from "../../screens/parts";
 import { defineScreen, showScreen, viewIn } from "../../screens/screen";
-import { setupScreen } from "../../screens/setup";
+import { settingTick, setupScreen } from "../../screens/setup";
 import type { Plugins } from "../combat/plugins";
 import { asFlags, askToConfirm, t } from "../core/module";
 import { loadBattle } from "../runner/battle-files";
@@ -77,6 +77,9 @@ export function registerSceneSetup(client: Client): void {
     const screens = client.plugins.serving(table.scene.setup.rules).flatMap(({ setupScreen }) => setupScreen ?? []);
     return { parts: screens.map((opened) => viewIn(showScreen(table, opened))?.parts) };
   });
+  defineScreen({ name: "host.fitting", scope: "scene", draft: {} }, (table) => ({
+    parts: settingTick(table, "fitsUnits"),
+  }));
   defineScreen({ name: "host.setupFoot", scope: "scene", draft: {} }, ({ scene: { id } }) => {
     const scene = game.scenes.get(id);
     return { parts: scene && footOf(client, scene) };

@@ -86,7 +86,9 @@ export async function saveSetup(scene: Scene, changes: object): Promise<void> {
 export function boardFrameOf({ scene, setup }: SetupContext): BoardFrame {
   const { sceneX, sceneY, sceneWidth, sceneHeight, size } = scene.dimensions;
   const bounds = { x: sceneX, y: sceneY, width: sceneWidth, height: sceneHeight };
-  const map = { bounds, cell: size, hasSquares: scene.grid.type === CONST.GRID_TYPES.SQUARE };
+  let crowd = 0;
+  for (const { _source: token } of scene.tokens) if (!token.hidden) crowd += token.width * token.height;
+  const map = { bounds, crowd, cell: size, hasSquares: scene.grid.type === CONST.GRID_TYPES.SQUARE };
   const layout = setup.layouts[setup.rules];
   return boardFrameOn(map, setup, setup.rules === "gridless" ? withRegions(scene, layout) : layout);
 }

@@ -5,9 +5,10 @@ import { marksOf, markTrail } from "../../presentation/board-marks";
 import { commandAt, hotspotsOf, type Hotspot } from "../../presentation/board-view";
 import { conditionsShown } from "../../presentation/conditions";
 import type { Perspective } from "../../presentation/perspective";
+import { boundsOf } from "../../presentation/polygons";
 import type { BoardFrame, TokenBoxes } from "../../presentation/presenter";
 import { presenterOf } from "../../presentation/presenters";
-import type { Point, Shape } from "../../presentation/shapes";
+import { cornersOf, type Point, type Rect, type Shape } from "../../presentation/shapes";
 import { sideColor } from "../../presentation/sides";
 import { selectedUnit } from "../../presentation/status-view";
 import type { AnyCommand } from "../../rules/rule-sets";
@@ -42,6 +43,20 @@ export function visibleTokens({ mover }: Client, fight: Fight, { viewer }: Persp
     if (!canSee(viewer, unit) || (token && isOutOfSight(token))) boxes.delete(unit.id);
   }
   return boxes;
+}
+
+/** Those of the tokens that have a place on the board. */
+export const placedAmong = ({ battle }: Fight, tokens: TokenBoxes): TokenBoxes =>
+  new Map([...tokens].filter(([id]) => findUnit(battle, id)?.at));
+
+export const placedTokens = (client: Client, fight: Fight): TokenBoxes =>
+  placedAmong(fight, visibleTokens(client, fight, perspectiveOf(fight)));
+
+/** The part of the map that is worth showing: the places, and any token beside them, such as one that is Away. */
+export function extentOf(fight: Fight, tokens: TokenBoxes): Rect {
+  const boardFrame = boardFrameOf(fight);
+  const places = presenterOf(fight.battle).extentOf?.(boardFrame);
+  return places ? boundsOf([places, ...tokens.values()].flatMap(cornersOf)) : boardFrame.frame;
 }
 
 export interface BoardPicture {

@@ -6,11 +6,13 @@ import { budgetOptions, budgetRules, budgetStats, FLIGHT_ACTIONS, flightActionOf
 import type { RuleText } from "../controls";
 import { groupBy } from "../group-by";
 import { listNames } from "../perspective";
+import { boundsOf } from "../polygons";
 import type { Crowd, Presenter } from "../presenter";
+import { cornersOf } from "../shapes";
 import { SWITCHES } from "../terrain";
 import { corrections, queueControls } from "./corrections";
 import { decorate, draw } from "./drawing";
-import { boardOf, portableLayout, terrainFor } from "./layout";
+import { boardOf, layoutOf, portableLayout, terrainFor } from "./layout";
 import { describeChoice, namedPlaces, placeName, wordEvent, type View } from "./names";
 import { FAR, isFar, ringOf } from "./plots";
 import { chaseInSight, prompts } from "./prompts";
@@ -155,6 +157,16 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
   },
 
   portableLayout,
+  canShrink(layout) {
+    const { method, isMapless = false, zones } = layoutOf(layout);
+    return method === "zones" && isMapless && !zones.some(({ points }) => points);
+  },
+  extentOf({ frame, layout }) {
+    const { method, zones } = layoutOf(layout);
+    if (method !== "zones") return undefined;
+    const drawn = zones.flatMap(({ points, parts = [] }) => [points ?? cornersOf(frame), ...parts].flat());
+    return drawn.length > 0 ? boundsOf(drawn) : frame;
+  },
   entryPlace: ({ board }, boardFrame, point) => placeUnder(board, boardFrame, point),
 
   rangeName: ({ battle, t }, unit, other) => t(`range.${rangeOf(battle, unit, other)}`),

@@ -63,6 +63,8 @@ const layoutSchema = v.object({
   zones: areasSchema,
   links: v.optional(v.array(v.pipe(layoutLinkSchema, v.transform(migrateLink<LayoutLink>))), []),
   terrain: v.optional(placeTerrainListSchema),
+  /** Whether its boxes were drawn for no map in particular. */
+  isMapless: v.optional(v.boolean()),
   /** The ids of the host's own shapes that are zones too. The host adds them to `zones` for the board frame. */
   regions: v.optional(v.array(idSchema), []),
   /** Those that were zones once. Their links are kept for their return, and the host leaves them out meanwhile. */
@@ -142,11 +144,12 @@ export function portableLayout(stored: unknown, frame?: Rect): Result<{ value: L
   if (!read.ok) return read;
   const board = readBoard(boardOf(stored), "layout");
   if (!board.ok) return board;
-  const { method, zones, links, landmarks } = withBoxesOnly(read.value, frame);
+  const { method, zones, links, landmarks, isMapless } = withBoxesOnly(read.value, frame);
   const own = {
     zones: method === "zones" ? zones : [],
     links: method === "zones" ? links : [],
     landmarks: method === "landmarks" ? landmarks.map((card) => asBox(card, frame)) : [],
+    ...(isMapless && { isMapless }),
   };
   const stray = [...own.zones, ...own.landmarks].find((area) => !isOnMap(area));
   if (stray) return invalid("placeOffMap", { id: stray.name });

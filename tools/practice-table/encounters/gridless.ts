@@ -2,7 +2,7 @@ import type { Data } from "../shared/data";
 import { idOf, type Encounter } from "./encounter";
 import { goblinAmbush, withHarpy, type World } from "./goblin-ambush";
 
-/** Where the map begins within its padding. */
+/** Where the ship's drawing begins. */
 const [LEFT, TOP] = [600, 400];
 
 function fight(layout: Data, scene: Data = {}): World {
@@ -91,7 +91,10 @@ export const gridless: Encounter[] = [
         {
           name: "The Gull",
           background: { src: "art/ship.svg" },
-          grid: { size: 100, alpha: 0 },
+          // With these the map begins at (600, 360), and the ship is 19 squares long.
+          height: 1680,
+          padding: 0.21,
+          grid: { size: 120, alpha: 0 },
           tokenVision: false,
           regions: Object.entries(DECKS).map(([name, points]) => ({
             _id: idOf(name),

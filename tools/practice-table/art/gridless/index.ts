@@ -16,8 +16,8 @@ function ship(): string {
     repeat(count, (index) => `<path d="M0 ${top + index * 44}H2400" stroke="#4a3018" stroke-width="4" opacity=".45"/>`);
   return svg(
     2400,
-    1600,
-    `<rect width="2400" height="1600" fill="#1d4258"/>${repeat(150, wave)}
+    1680,
+    `<rect width="2400" height="1680" fill="#1d4258"/><g transform="translate(0 40)">${repeat(150, wave)}
     <clipPath id="wood"><path d="${HULL}M1560 1200h480v400h-480z"/><rect x="800" y="1130" width="700" height="400" rx="40"/></clipPath>
     <path d="${HULL}" transform="translate(18 26)" fill="#08141c" opacity=".5"/>
     <g clip-path="url(#wood)"><rect width="2400" height="1600" fill="#8a6238"/>${planks(470, 26)}
@@ -26,7 +26,7 @@ function ship(): string {
     <path d="${HULL}" fill="none" stroke="#3b2414" stroke-width="26"/>
     <path d="M880 130Q1300 40 1720 130L1660 400Q1300 340 940 400Z" fill="#d9cfb4" opacity=".55"/>
     <path d="M850 125H1750M1300 125V780" stroke="#3b2414" stroke-width="20"/>
-    <circle cx="1300" cy="780" r="44" fill="#54371c" stroke="#2a190c" stroke-width="8"/>`,
+    <circle cx="1300" cy="780" r="44" fill="#54371c" stroke="#2a190c" stroke-width="8"/></g>`,
   );
 }
 

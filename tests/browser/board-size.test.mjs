@@ -1,0 +1,137 @@
+/* global innerWidth, innerHeight */
+import { expect, onTestFinished, test } from "vitest";
+import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
+import { begin, submit } from "../support/fights.mjs";
+import { snapshot } from "../support/panel.mjs";
+
+const BOARD = "#battle-zones-board";
+
+const ranks = ({ name }) => (/Brenna|Oswin|Goblin [1-4]/.test(name) ? "front" : /8/.test(name) ? "far" : "rear");
+/** Seats two groups of adventurers and three of goblins, of which one shares the second place. */
+function among(...places) {
+  const groups = [/Ysolde|Tamsin/, /Pip|Brenna|Oswin|[1-3]/, /[4-6]/, /./];
+  return ({ name }) => places[groups.findIndex((group) => group.test(name))];
+}
+const decks = among(...["Aft deck", "Waist", "Foredeck", "Dock"].map(idOf));
+
+async function open(encounter) {
+  const table = await startBrowserTable({ encounter });
+  onTestFinished(async () => {
+    await table.close();
+    expect(table.errors).toEqual([]);
+  });
+  return table;
+}
+
+/** The smallest token, those that are out of sight, and the share of the screen where the board lies uncovered. */
+function measure(board) {
+  const view = document.querySelector(".bz-board-view");
+  const isShown = (x, y) => (view ?? canvas.app.view).contains(document.elementFromPoint(x, y));
+  const onScreen = ({ x, y, width, height }) => {
+    const [corner, { scale }] = [canvas.clientCoordinatesFromCanvas({ x, y }), canvas.stage];
+    return { ...corner, width: width * scale.x, height: height * scale.x };
+  };
+  const area = view?.querySelector(".bz-board-area").getBoundingClientRect() ?? onScreen(board);
+  const tokens = view
+    ? [...view.querySelectorAll(".bz-piece")].map((piece) => piece.getBoundingClientRect())
+    : canvas.scene.tokens.map((token) => onScreen({ ...token._source, ...token.getSize() }));
+  let shown = 0;
+  for (let x = area.x + 4; x < area.x + area.width; x += 8)
+    for (let y = area.y + 4; y < area.y + area.height; y += 8) if (isShown(x, y)) shown += 64;
+  return {
+    count: tokens.length,
+    token: Math.min(...tokens.map(({ width }) => width)),
+    unseen: tokens.filter(({ x, y, width, height }) => !isShown(x + width / 2, y + height / 2)).length,
+    share: shown / (innerWidth * innerHeight),
+  };
+}
+
+/** Opens the board window, measures it, closes it, and measures the canvas. */
+async function expectLarge(tab, name) {
+  await tab.page.keyboard.press("Alt+KeyB");
+  const drawing = tab.page.locator(`${BOARD} .bz-board-area > svg`).first();
+  const [x, y, width, height] = (await drawing.getAttribute("viewBox")).split(" ").map(Number);
+  await tab.page.locator("#battle-zones-panel").waitFor({ state: "detached" });
+  await snapshot(tab, `${name}-window`);
+  const inWindow = await tab.evaluate(measure);
+  await tab.page.locator(`${BOARD} [data-action=close]`).click();
+  await tab.page.locator(BOARD).waitFor({ state: "detached" });
+  await tab.page.locator("#battle-zones-panel").waitFor();
+  await snapshot(tab, `${name}-canvas`);
+  for (const [where, sizes] of Object.entries({
+    inWindow,
+    onCanvas: await tab.evaluate(measure, { x, y, width, height }),
+  })) {
+    const label = `${name} ${where} ${JSON.stringify(sizes)}`;
+    expect.soft(sizes.count, label).toBeGreaterThanOrEqual(13);
+    expect.soft(sizes.token, label).toBeGreaterThanOrEqual(44);
+    expect.soft(sizes.share, label).toBeGreaterThanOrEqual(0.35);
+    expect.soft(sizes.unseen, label).toBe(0);
+  }
+}
+
+async function useTavern(gm) {
+  await gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }).click();
+  await gm.page.locator(".battle-zones-setup").getByRole("button", { name: "Library" }).click();
+  await gm.page.getByRole("button", { name: "Use Tavern" }).click();
+  await gm.page.getByText("now has the layout Tavern").waitFor();
+  for (const name of ["library", "setup"]) await gm.page.locator(`.battle-zones-${name} [data-action=close]`).click();
+}
+
+test.each([
+  ["lines", ranks],
+  ["zones", decks],
+  ["blank", among("gallery", "room", "bar", "kitchen"), useTavern],
+])("on a laptop the %s encounter opens with large tokens, on a third of the screen", async (id, seatOf, prepare) => {
+  const encounter = readyEncounter(id);
+  for (const row of encounter.combats[0].combatants) row.initiative ??= 1;
+  const table = await open(encounter);
+  const [gm, bob] = [await table.join("Gamemaster"), await table.join("Bob")];
+  await prepare?.(gm);
+  await begin(gm, seatOf);
+  await gm.locate("Pip");
+  await expectLarge(gm, `size-${id}-gm`);
+  await expectLarge(bob, `size-${id}-player`);
+});
+
+test("hidden tokens do not enlarge the board, and a stored setup keeps the whole map", async () => {
+  const encounter = readyEncounter("lines");
+  const [{ tokens }] = encounter.scenes;
+  tokens.push({ ...tokens.at(-1), _id: idOf("Dragon"), name: "Dragon", width: 4, height: 4, hidden: true });
+  const gm = await (await open(encounter)).join("Gamemaster", { canvas: false });
+  await begin(gm, ranks);
+  const width = async () =>
+    Math.round((await gm.page.locator(`${BOARD} .bz-marks`).getAttribute("viewBox")).split(" ")[2]);
+  expect(await width()).toBe(1350);
+  await gm.evaluate(
+    (id) =>
+      game.scenes.active.tokens
+        .get(id)
+        .update({ hidden: false })
+        .then(() => {}),
+    idOf("Dragon"),
+  );
+  await expect.poll(width).toBe(1909);
+  const setup = JSON.stringify({ format: 1, enabled: true, rules: "lines" });
+  await gm.evaluate((setup) => game.scenes.active.setFlag("battle-zones", "setup", setup).then(() => {}), setup);
+  await expect.poll(width).toBe(2400);
+});
+
+test("the canvas follows a unit out of the part of a large board that it had closed in on", async () => {
+  const gm = await (await open("zones")).join("Gamemaster");
+  await begin(gm, decks);
+  await gm.locate("Pip");
+  await submit(gm, { type: "place", unit: idOf("tPip"), at: idOf("Cabin") });
+  for (const name of ["Pip", "Goblin 4", "Goblin 8"]) await expect(gm.locate(name)).resolves.toBeDefined();
+});
+
+test("nameplates that would overlap are thinned before a fight too", async () => {
+  const encounter = readyEncounter("lines");
+  const [first, second] = encounter.scenes[0].tokens;
+  Object.assign(first, { name: "Brenna the Unbowed of Hightower" });
+  Object.assign(second, { name: "Oswin, Keeper of the Lantern", x: first.x + 100, y: first.y });
+  const gm = await (await open(encounter)).join("Gamemaster");
+  await gm.locate("Pip");
+  const shown = (ids) => ids.filter((id) => canvas.tokens.get(id).nameplate.renderable).length;
+  await expect.poll(() => gm.evaluate(shown, [first._id, second._id])).toBe(1);
+});
