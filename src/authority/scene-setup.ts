@@ -35,6 +35,8 @@ export const setupSchema = v.object({
     width: 100,
     height: 100,
   }),
+  /** Whether the board takes only as much of its frame as the tokens need. */
+  fitsUnits: v.optional(v.boolean()),
   direction: v.optional(v.picklist(DIRECTIONS), "across"),
   /** These two are kept per rule set, so that trying another loses nothing. Each rule set checks its own. */
   options: v.optional(v.record(v.string(), v.record(v.string(), v.unknown())), {}),
@@ -46,7 +48,7 @@ export const setupSchema = v.object({
 /** What a GM has chosen for a scene or page. */
 export type SceneSetup = v.InferOutput<typeof setupSchema>;
 
-export const DEFAULT_SETUP: SceneSetup = v.parse(setupSchema, {});
+export const DEFAULT_SETUP: SceneSetup = v.parse(setupSchema, { fitsUnits: true });
 
 export const readSceneSetup = memoizeBy(
   (records: Records) => records.setup,

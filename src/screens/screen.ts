@@ -70,7 +70,7 @@ export const viewIn = (shown: Shown): View | undefined => (shown && "parts" in s
 
 /** The places in shared screens that a host may fill with parts of its own, by defining a screen of that name. */
 export type Slot =
-  `host.${"setup" | "setupFoot" | "options" | "layout" | "layoutFoot" | "event" | "groundTools" | "tools"}`;
+  `host.${"setup" | "setupFoot" | "fitting" | "options" | "layout" | "layoutFoot" | "event" | "groundTools" | "tools"}`;
 
 export const slot = (table: Table, name: Slot, draft: object = {}): Parts =>
   viewIn(showScreen(table, { screen: name, draft }))?.parts;

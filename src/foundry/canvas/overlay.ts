@@ -1,5 +1,6 @@
 import type { LogEntry } from "../../authority/log";
 import { idsOf, isActive } from "../../engine/battle";
+import { nameLabels } from "../../presentation/board-marks";
 import { effectsOf } from "../../presentation/board-view";
 import { RANKS, withoutOverlaps } from "../../presentation/labels";
 import type { TokenBoxes } from "../../presentation/presenter";
@@ -109,8 +110,10 @@ export class Overlay {
       for (const handle of handles) layers.addDragHandle(handle);
     };
     if (!fight) {
-      this.nameplates.release();
-      return show([presenterOf(context.setup).draw(boardFrameOf(context), t, null)], []);
+      const inSight = context.scene.tokens.filter((token) => !this.outOfSight.has(token));
+      this.tokens = new Map(inSight.map((token) => [token.id ?? "", boxOf(token)]));
+      const board = presenterOf(context.setup).draw(boardFrameOf(context), t, null);
+      return show([board], this.nameplates.labelsFor(this.tokens, new Set()));
     }
 
     const selected = selectedView(this.client, fight);
@@ -118,10 +121,13 @@ export class Overlay {
     const { boardFrame, tokens, marks } = picture;
     this.tokens = tokens;
     const fallen = new Set(idsOf(fight.battle.units.filter((unit) => !isActive(unit))));
-    show(
-      [presenterOf(fight.battle).draw(boardFrame, t, selected.view), marks],
-      this.nameplates.labelsFor(tokens, fallen),
-    );
+    const presenter = presenterOf(fight.battle);
+    const plates = this.nameplates.labelsFor(tokens, fallen);
+    // As in the board window, every unit is named, except on squares.
+    const nameless = new Map(presenter.fitToMap ? [] : tokens);
+    for (const { unit = "" } of plates) nameless.delete(unit);
+    const names = nameLabels(selected.view, boardFrame, nameless);
+    show([presenter.draw(boardFrame, t, selected.view), [...marks, ...names]], plates);
     addClickAreas(layers, picture);
   }
 
