@@ -170,5 +170,10 @@ export function placeMenu({ t }: Perspective, unit: Unit, places: readonly Named
 export function otherSideButton(view: Perspective, unit: Unit): Button {
   const side = unit.side === "allies" ? "enemies" : "allies";
   const label = view.t("seating.changeSide", { unit: nameOf(view, unit.id), side: sideName(view.t, side) });
-  return { label, icon: "right-left", command: { type: "setSide", unit: unit.id, side } };
+  return {
+    label,
+    short: view.t("seating.short.side"),
+    icon: "right-left",
+    command: { type: "setSide", unit: unit.id, side },
+  };
 }

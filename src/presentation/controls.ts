@@ -5,6 +5,8 @@ export interface Button {
   readonly label: string;
   readonly command: Command;
   readonly icon?: string;
+  /** A word or two for a row that already names the unit. */
+  readonly short?: string;
   /** Whether a toggle is on, or a menu entry is selected. */
   readonly pressed?: boolean;
   readonly primary?: boolean;

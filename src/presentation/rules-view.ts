@@ -31,10 +31,11 @@ export function rulesInForce(
   presenter: Presenter,
   options: Options,
   enforcement: Enforcement,
+  layout?: unknown,
 ): { text: string; ours: boolean }[] {
   const rules: RuleText[] = [
     ...turnRules(options),
-    ...presenter.rules(options),
+    ...presenter.rules(options, layout),
     { key: "common.hidden", ours: true },
     { key: "common.gm" },
     { key: "common.goingBack", ours: true },

@@ -1,5 +1,14 @@
 import { canSee } from "../authority/permission";
-import { canBeChosen, findUnit, idsOf, isPresent, isSeating, type Battle, type Unit } from "../engine/battle";
+import {
+  canBeChosen,
+  findUnit,
+  idsOf,
+  isPresent,
+  isSeating,
+  takesTurns,
+  type Battle,
+  type Unit,
+} from "../engine/battle";
 import { turnOrderOf } from "../engine/turn-orders";
 import { isNobodysTurn, possibleSuccessors, skippedFor } from "../engine/turns";
 import { rulesOf } from "../rules";
@@ -23,6 +32,13 @@ export function yetToActIn({ battle, viewer }: Perspective): Unit[] {
 export function yetToActLine(view: Perspective): string | undefined {
   const units = idsOf(yetToActIn(view));
   return units.length > 0 ? view.t("turns.yetToActNames", { units: listNames(view, units) }) : undefined;
+}
+
+/** The unit whose turn follows, of those that the viewer may know of. Undefined where the table chooses. */
+export function nextInSight({ battle, viewer }: Perspective): Unit | undefined {
+  const order = turnOrderOf(battle);
+  if (order.nextChosenBy !== "order" || isSeating(battle)) return undefined;
+  return [...order.yetToAct(battle), ...battle.units].find((unit) => takesTurns(unit) && canSee(viewer, unit));
 }
 
 /** End turn's question of who goes next, with a command for each visible candidate. Undefined if there is no choice. */

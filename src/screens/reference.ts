@@ -25,7 +25,14 @@ export const rulesScreen = defineScreen(
     if (!scene?.setup.enabled) return { parts: words(t("rules.none")) };
     const { setup, defaultOptions } = scene;
     const { rules, options } = fight?.view.battle ?? { ...setup, options: optionsInForce(setup, defaultOptions) };
-    const items = rulesInForce(t, presenterOf({ rules }), { ...options }, setup.enforcement).map(({ text, ours }) => ({
+    const inForce = rulesInForce(
+      t,
+      presenterOf({ rules }),
+      { ...options },
+      setup.enforcement,
+      scene.boardFrame.layout ?? {},
+    );
+    const items = inForce.map(({ text, ours }) => ({
       lines: [text],
       tag: ours ? t("rules.ours") : undefined,
     }));

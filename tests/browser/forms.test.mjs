@@ -1,6 +1,6 @@
 import { afterEach, expect, test } from "vitest";
 import { idOf, startBrowserTable } from "../support/browser.mjs";
-import { buttonOf, expectStatus, expectText, panelOf, pointOn, snapshot } from "../support/panel.mjs";
+import { buttonOf, expectStatus, expectText, panelOf, pointOn, snapshot, openGmTools } from "../support/panel.mjs";
 
 // Each table is 200 ms away, and someone else acts while the GM types.
 
@@ -135,6 +135,7 @@ test("the layout editor and the chase formula keep what is typed, and a double c
   const before = names();
   await seatAll(gm, `near:${storedSetup().layouts.gridless.landmarks[0].id}`);
 
+  await openGmTools(gm);
   await panelOf(gm).locator("[data-key=openLayout]").click();
   const editor = gm.page.locator(".battle-zones-layout");
   await editor.getByLabel(`Name of ${before[0]}`).fill("Kitchen");

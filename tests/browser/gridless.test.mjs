@@ -1,6 +1,6 @@
 import { afterEach, expect, test } from "vitest";
 import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
-import { closeWith, snapshot } from "../support/panel.mjs";
+import { closeWith, snapshot, openGmTools } from "../support/panel.mjs";
 
 let table;
 
@@ -165,6 +165,7 @@ test("a GM builds a zone map, and the table fights on it", async () => {
   await gmPanel.shows("Goblin 1 has no actions left");
 
   // A chase, by click and by roll.
+  await openGmTools(gm);
   await gmPanel.click("Start a chase");
   const parties = within(gm, "#battle-zones-chase");
   await parties.root.getByRole("group", { name: "Pursuers" }).getByLabel("Pip").check();
@@ -219,6 +220,7 @@ test("with no canvas, the GM adds, pictures, moves and deletes a landmark in mid
   await beginCombat(gm);
   await panel.root.locator(".bz-options").getByRole("button", { name: "The well (Close)" }).click();
   await panel.shows("Goblin 1's turn");
+  await openGmTools(gm);
   await panel.click("Edit the layout");
   await editor.root.locator('[name="names"]').fill("Shrine");
   // What is being typed outlasts the fight going on.

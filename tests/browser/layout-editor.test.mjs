@@ -1,12 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
 import { idOf, startBrowserTable } from "../support/browser.mjs";
-import { panelOf, snapshot } from "../support/panel.mjs";
+import { panelOf, snapshot, openGmTools } from "../support/panel.mjs";
 
 test("a drag outlasts a redraw, and the editor undoes it and a deletion", async () => {
   const table = await startBrowserTable({ encounter: "landmarks", latency: 200 });
   onTestFinished(() => table.close());
   const [gm, bob] = await Promise.all(["Gamemaster", "Bob"].map((name) => table.join(name, { canvas: false })));
   await gm.evaluate(() => void game.combats.contents[0].startCombat());
+  await openGmTools(gm);
   await panelOf(gm).getByRole("button", { name: "Edit the layout" }).click();
   const editor = gm.page.locator(".battle-zones-layout");
   const press = (name) => editor.getByRole("button", { name }).click();

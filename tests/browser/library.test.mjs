@@ -1,7 +1,7 @@
 import { buffer as bytesOf } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
-import { buttonOf, expectStatus, expectText, panelOf, snapshot } from "../support/panel.mjs";
+import { buttonOf, expectStatus, expectText, panelOf, snapshot, openGmTools } from "../support/panel.mjs";
 
 const LIBRARY = ".battle-zones-library";
 const TERRAIN = ".battle-zones-terrain";
@@ -64,6 +64,7 @@ test("a layout from the library is fought through, exported, and imported on ano
     .poll(() => gm.evaluate(() => game.messages.contents.flatMap(({ rolls }) => rolls.map(({ total }) => total))))
     .toEqual([5]);
 
+  await openGmTools(gm);
   await buttonOf(gm, "Terrain").click();
   const terrain = gm.page.locator(TERRAIN);
   await terrain.getByLabel("Hazard: Common room", { exact: true }).click();

@@ -1,6 +1,6 @@
 import { afterEach, expect, test } from "vitest";
 import { startBrowserTable } from "../support/browser.mjs";
-import { buttonOf, closeWith, expectStatus, expectText, panelOf, snapshot } from "../support/panel.mjs";
+import { buttonOf, closeWith, expectStatus, expectText, panelOf, snapshot, openGmTools } from "../support/panel.mjs";
 import { idOf, readyEncounter } from "../support/table.mjs";
 
 const NPCS = 40;
@@ -80,6 +80,7 @@ test("forty NPCs take their phase in two clicks and one card, Undo takes it back
   await expect.poll(() => placesOf(bob)).toEqual(places);
   await buttonOf(gm, "Redo").click();
   await expectStatus(gm, "Allies to act");
+  await openGmTools(gm);
   await expectText(panelOf(gm), "Alice (offline)");
 
   await buttonOf(gm, "Odds").click();

@@ -54,12 +54,24 @@ test("a refused action gives its reason on hover or focus, and its refusal stays
   expect(await bob.violations("#battle-zones-panel")).toEqual([]);
 });
 
-test("a caster's long list of spells leaves room for their targets", async () => {
+test("a wizard's eleven items show with their targets, and nothing scrolls but the targets", async () => {
   const { table, gm } = await fight("systems", ranks);
   await submit(gm, { type: "setTurn", unit: unit("Ysolde") });
   const alice = await table.join("Alice");
   await buttonOf(alice, /^Ember/).click();
   await panelOf(alice).locator(".bz-options").waitFor();
-  const body = panelOf(alice).locator(".bz-body");
-  expect(await body.evaluate(({ scrollHeight, clientHeight }) => scrollHeight - clientHeight)).toBe(0);
+  await snapshot(alice, "wizard");
+  expect(await panelOf(alice).locator(".bz-item:visible").count()).toBe(11);
+  const scrolling = (all) =>
+    all
+      .filter((each) => getComputedStyle(each).overflowY === "auto" && each.scrollHeight > each.clientHeight)
+      .map(({ className }) => className);
+  expect(await panelOf(alice).locator(":not(.bz-options)").evaluateAll(scrolling)).toEqual([]);
+  expect(await alice.strayControls()).toEqual([]);
+
+  await buttonOf(alice, "Other").click();
+  await panelOf(alice).locator("[data-note]:focus").fill("Bars the door");
+  await snapshot(alice, "other");
+  await alice.page.keyboard.press("Enter");
+  await expectText(alice.page.locator(".battle-zones-card"), "Bars the door");
 });

@@ -187,14 +187,15 @@ describe("a command", () => {
 
   it("is sent once by a double click", async () => {
     const { table, bob } = await fight({ encounter: ambush(ROOMY), windows: ["bob"] });
-    const click = (detail) =>
-      bob.button(/^Other/).dispatchEvent(new bob.client.window.MouseEvent("click", { bubbles: true, detail }));
-    click(1);
-    click(1);
+    const click = (name, detail) =>
+      bob.button(name).dispatchEvent(new bob.client.window.MouseEvent("click", { bubbles: true, detail }));
+    await bob.click(/^Other/);
+    click("Do it", 1);
+    click("Do it", 1);
     await table.settle();
-    click(2);
+    click("End turn", 2);
     await table.settle();
-    expect(bob.unit("Pip").budget.actions).toBe(8);
+    expect(bob.unit("Pip")).toMatchObject({ acting: true, budget: { actions: 8 } });
   });
 
   it("is judged on arrival when many click at once", async () => {
@@ -209,6 +210,7 @@ describe("a command", () => {
     const [before, cards] = [night.gm.battle, night.cards.length];
     night.table.failNextSave(isBattleSave);
     await night.bob.click(/^Other/);
+    await night.bob.click("Do it");
     expect(night.bob.text(".bz-refusal")).toContain("could not be saved, so nothing happened");
     expect([night.gm.battle, night.cards.length]).toEqual([before, cards]);
     await night.bob.click("Try again");

@@ -135,10 +135,12 @@ describe("an object", () => {
 it("Other puts the player's words on its card, as text", async () => {
   const night = await fight({ windows: ["bob"] });
   const { bob } = night;
-  bob.panel.querySelector("[data-note]").value = "Cuts the <b>rope</b>";
+  expect(bob.panel.querySelector("[data-note]")).toBeNull();
   await bob.click("Other");
+  bob.panel.querySelector("[data-note]").value = "Cuts the <b>rope</b>";
+  await bob.click("Do it");
   expect(bob.text(".battle-zones-card")).toContain("Cuts the <b>rope</b>");
-  expect(bob.panel.querySelector("[data-note]")?.value ?? "").toBe("");
+  expect(bob.panel.querySelector("[data-note]")).toBeNull();
 });
 
 it("a player rolls for their side of a chase, once a round, and the GM for the other", async () => {

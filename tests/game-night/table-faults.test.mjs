@@ -141,6 +141,7 @@ describe("at a real table, in the windows", () => {
   it("keeps spent actions spent when a player picks another unit, or reloads", async () => {
     const { bob } = await fight({ windows: ["bob"] });
     await bob.click(/^Other/);
+    await bob.click("Do it");
     for (const name of ["Tamsin", "Pip"]) await bob.change(bob.panel.querySelector('[data-change="pick"]'), unit(name));
     expect(isRefused(bob.button(/^Other/))).toBe(true);
     await bob.client.reload();

@@ -17,6 +17,7 @@ test("anybody can read the rules before a fight, with the module's own decisions
   const { text } = new Table({ rules: "gridless" }).open(rulesScreen(), player("ann"));
   expect(text).toMatch(/^Gridless/);
   expect(text).toMatch(/Near is 1/);
+  expect(["Circles:", "Landmarks:", "Zones:"].filter((method) => text.includes(method))).toEqual(["Circles:"]);
   expect(new Table({ enabled: false }).open(rulesScreen()).parts).toHaveLength(1);
 });
 

@@ -175,6 +175,35 @@ class Tab {
     );
   }
 
+  /** The module's controls that lie outside their window or the screen, and that no scrolling brings into view. */
+  strayControls(within = ".battle-zones") {
+    return this.page
+      .locator(`:is(${within}) :is(button, select, input, textarea, summary, a)`)
+      .evaluateAll((controls) => {
+        const screen = { left: 0, top: 0, right: globalThis.innerWidth, bottom: globalThis.innerHeight };
+        const fitsAlong = (control, overflow, from, to) => {
+          let box = control.getBoundingClientRect();
+          const isIn = (outer) => box[from] >= outer[from] - 1 && box[to] <= outer[to] + 1;
+          const window = control.closest(".application");
+          for (let parent = control; parent !== window;) {
+            parent = parent.parentElement;
+            const clips = getComputedStyle(parent)[overflow];
+            if (["auto", "scroll"].includes(clips)) box = parent.getBoundingClientRect();
+            else if ((clips !== "visible" || parent === window) && !isIn(parent.getBoundingClientRect())) return false;
+          }
+          return isIn(screen);
+        };
+        const fits = (control) =>
+          fitsAlong(control, "overflowX", "left", "right") && fitsAlong(control, "overflowY", "top", "bottom");
+        return controls
+          .filter((control) => control.checkVisibility() && !fits(control))
+          .map(
+            (control) =>
+              `${control.closest(".application").id}: ${control.ariaLabel ?? (control.innerText || control.outerHTML)}`,
+          );
+      });
+  }
+
   close() {
     return this.page.context().close();
   }

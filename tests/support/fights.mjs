@@ -1,6 +1,7 @@
 import { idOf, readyEncounter } from "./table.mjs";
 
 export const PHONE = { canvas: false, viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const TABLET = { viewport: { width: 1180, height: 820 }, hasTouch: true, isMobile: true };
 
 export const submit = (tab, command) =>
   tab.evaluate((command) => game.modules.get("battle-zones").api.submit(command), command);

@@ -27,7 +27,7 @@ export function commandIn(json: string | undefined): AnyCommand | undefined {
   return command.ok ? command.value : undefined;
 }
 
-/** A text field whose value is sent as the `note` of the preceding button's command. */
+/** A text field whose value is sent as the `note` of the following button's command. */
 const isNote = (target: EventTarget | null): target is HTMLInputElement & { dataset: { note: string } } =>
   isTag(target, "input") && "note" in target.dataset;
 
@@ -72,12 +72,8 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
   }
 
   private static async onCommand(this: BattleWindow, _event: PointerEvent, button: HTMLElement): Promise<void> {
-    const field = button.nextElementSibling;
-    if (!isNote(field)) return void (await this.send(button.dataset.command));
-    const isDone = await this.send(button.dataset.command, field.value.trim());
-    if (!isDone) return;
-    this.edits.forget(field);
-    field.value = "";
+    const field = button.previousElementSibling;
+    await this.send(button.dataset.command, isNote(field) ? field.value.trim() : undefined);
   }
 
   private static onPlugin(this: BattleWindow, _event: PointerEvent, target: HTMLElement): Promise<void> {
@@ -95,15 +91,13 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     }
   }
 
-  /** Says whether the command was carried out. */
-  private async send(json: string | undefined, note?: string): Promise<boolean> {
+  private async send(json: string | undefined, note?: string): Promise<void> {
     const fight = this.client.combats.fightInView();
     const command = commandIn(json);
-    if (!fight || !command) return false;
+    if (!fight || !command) return;
     const question = skipQuestion(perspectiveOf(fight), command);
-    if (question && !(await askToConfirm(question))) return false;
-    const answer = await this.client.send(fight, Object.assign(command, note && { note }));
-    return answer?.ok ?? false;
+    if (question && !(await askToConfirm(question))) return;
+    await this.client.send(fight, Object.assign(command, note && { note }));
   }
 
   protected async runHandler(name: string, target: HTMLElement): Promise<void> {
@@ -190,9 +184,8 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
       // Enter in a field presses the button that it goes with.
       const { key, repeat, target } = event;
       if (key !== "Enter" || repeat || !isTag(target, "input")) return;
-      const button = isNote(target)
-        ? target.previousElementSibling
-        : (target.closest(".bz-row")?.querySelector(".bz-primary") ?? element.querySelector(".bz-foot > .bz-primary"));
+      const button =
+        target.closest(".bz-row")?.querySelector(".bz-primary") ?? element.querySelector(".bz-foot > .bz-primary");
       if (isTag(button, "button")) button.click();
     });
   }

@@ -2,7 +2,7 @@ import { recentWinner } from "../../authority/accounts";
 import { canRedo, canUndo } from "../../authority/history";
 import { hasLedger, timerEndIn } from "../../authority/ledger";
 import { asExtra, canBeAllowed } from "../../authority/permission";
-import { isPresent, isSeating, sidesOf, type Unit } from "../../engine/battle";
+import { findUnit, isPresent, isSeating, sidesOf, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import type { Condition } from "../../engine/vocabulary";
 import { actionsFor, aimedAt, optionsOf, type Action, type ActionOption } from "../../presentation/action-menu";
@@ -25,13 +25,14 @@ import {
   statusLine,
   type QueueRow,
 } from "../../presentation/status-view";
-import { yetToActIn } from "../../presentation/turn-view";
+import { nextInSight, yetToActIn } from "../../presentation/turn-view";
 import { stateOf, wordBareProblem, wordProblem } from "../../presentation/wording";
+import { execute } from "../../rules";
 import type { AnyCommand, Command } from "../../rules/rule-sets";
 import type { Opened } from "../../screens/actions";
 import { ordersScreen } from "../../screens/orders";
 import { onDemand } from "../../screens/screen";
-import { imageOf, type Fight } from "../combat/fight";
+import { imageOf, perspectiveOf, type Fight } from "../combat/fight";
 import type { FightContext, RuleSetPlugin } from "../combat/plugins";
 import { t } from "../core/module";
 import type { PortraitOption } from "../core/templates";
@@ -87,8 +88,10 @@ function optionsFor({ setup }: Fight, view: Perspective, action: Action, ticks: 
 
 function buttonOf(client: Client, action: Action): ActionButton {
   const open = action.key === client.selection.opened;
-  const isIdle = !action.enabled && !action.overridable;
-  return { ...action, open, isIdle, command: action.direct ? action.choices[0]?.command : undefined };
+  // Other first asks what the unit does.
+  const isDirect = action.direct && action.key !== "other";
+  const isIdle = (!action.enabled && !action.overridable) || (!!isDirect && client.selection.isPlanning);
+  return { ...action, open, isIdle, command: isDirect ? action.choices[0]?.command : undefined };
 }
 
 /** End turn stays on offer while another unit is picked, as when the GM enters a victim's damage. */
@@ -138,7 +141,7 @@ function selectedUnitContext(
       .stats(view, unit)
       .filter(({ headline }) => headline),
     others: own.length > 1 ? own.map(({ id }) => ({ id, name: nameOf(view, id), selected: id === unit.id })) : [],
-    remark: opened?.reason ?? common,
+    remark: opened?.reason ?? (client.selection.isPlanning ? t("panel.planning") : common),
     actions: shown.flatMap((action) =>
       action.key === "endTurn" ? [] : { ...buttonOf(client, action), open: action === opened },
     ),
@@ -169,6 +172,8 @@ interface GmTools {
   readonly orders: Opened;
   readonly terrain: Opened | undefined;
   readonly endsPhase: boolean;
+  /** The plugins' HTML. */
+  readonly sections: string;
   readonly controls: readonly Control[];
   readonly sides: Omit<Badge, "id">[];
 }
@@ -179,6 +184,9 @@ export interface FightPanel extends Record<"sections" | "pluginActions" | "plugi
   readonly status: string;
   readonly won: string | undefined;
   readonly noGm: boolean;
+  readonly isSlow: boolean;
+  /** For a player who waits for a turn. `unit` is the one whose options she can look at. */
+  readonly meanwhile: { unit: string; next: string | undefined; isPlanning: boolean } | undefined;
   readonly refusal: RefusalCard | undefined;
   readonly alerts: PromptCard[];
   readonly prompts: PromptCard[];
@@ -216,7 +224,7 @@ function refusalContext(view: Perspective, { problem, command, override }: Shown
   };
 }
 
-function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective): GmTools {
+function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective, sections: string): GmTools {
   const rows = rowsOf(combat, scene);
   const leftOut = combat.turns.filter((combatant) => isLeftOut(rows, combatant));
   const unrolled = combat.turns.filter(({ initiative }) => initiative === null);
@@ -230,6 +238,7 @@ function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective):
     orders: ordersScreen(),
     terrain: presenterOf(battle).terrain && onDemand("terrain"),
     endsPhase: isSidePhase(battle),
+    sections,
     controls: fightControls(view),
     sides: sidesOf(battle).map((side) => ({ side, name: sideName(t, side), color: sideColor(view, side) })),
   };
@@ -262,11 +271,33 @@ function blowLines(plugins: readonly RuleSetPlugin[], { view, fight }: FightCont
   return [[...lines.slice(0, 1), ...said, ...lines.slice(1)].join(" ")];
 }
 
+function meanwhileContext({ selection }: Client, { view, unit }: SelectedView): FightPanel["meanwhile"] {
+  const { battle, viewer } = view;
+  if (!unit || viewer.isGM || isSeating(battle) || awaitedIn(view).some(({ id }) => viewer.owns(id))) return undefined;
+  const first = nextInSight(view);
+  const isNext = (each: Unit): boolean => (isSidePhase(battle) ? each.side === first?.side : each === first);
+  const own = [unit, ...battle.units].find((each) => isNext(each) && viewer.owns(each.id));
+  const next = own && (isSidePhase(battle) ? t("panel.sideIsNext") : t("panel.next", { unit: nameOf(view, own.id) }));
+  return { unit: selection.picked ?? (own ?? unit).id, next, isPlanning: selection.isPlanning };
+}
+
+/** The fight as it would be if the unit began a fresh turn now. It is only shown, and never saved. */
+function withTurnFor(fight: Fight, { id }: Unit): (SelectedView & FightContext) | undefined {
+  const given = execute(fight.battle, { type: "setTurn", unit: id, round: fight.battle.round + 1 });
+  const unit = given.ok && findUnit(given.battle, id);
+  if (!unit) return undefined;
+  const planned = { ...fight, battle: given.battle };
+  const view = perspectiveOf(planned);
+  return { fight: planned, view, unit, actions: actionsFor(view, unit, fight.setup.enforcement) };
+}
+
 async function fightContext(client: Client, fight: Fight): Promise<FightPanel> {
   const selected = selectedView(client, fight);
   const { view, unit } = selected;
   const { battle } = fight;
-  const { refusal } = client.selection;
+  const refusal = client.refusalIn(fight, view.viewer);
+  const meanwhile = meanwhileContext(client, selected);
+  const shown = (meanwhile?.isPlanning && unit && withTurnFor(fight, unit)) || { ...selected, fight };
   const plugins = client.plugins.serving(battle.rules);
   const context = { fight, view, unit };
   const prompts = await promptCards(plugins, context);
@@ -277,21 +308,25 @@ async function fightContext(client: Client, fight: Fight): Promise<FightPanel> {
     status: statusLine(view),
     won: winner && t("event.won", { side: sideName(t, winner) }),
     noGm: !game.users.activeGM,
+    isSlow: client.overdue.size > 0,
+    meanwhile,
     refusal: refusal ? refusalContext(view, refusal) : undefined,
     alerts: prompts.filter(({ urgent }) => urgent),
     prompts: prompts.filter(({ urgent }) => !urgent),
     sections: await renderSections(plugins, (plugin) => plugin.panelSection?.(context)),
-    pluginActions: await renderSections(plugins, (plugin) => plugin.panelActions?.(context)),
-    pluginOptions: await renderSections(plugins, (plugin) => plugin.panelOptions?.(context)),
+    pluginActions: await renderSections(plugins, (plugin) => plugin.panelActions?.(shown)),
+    pluginOptions: await renderSections(plugins, (plugin) => plugin.panelOptions?.(shown)),
     footers: await renderSections(plugins, (plugin) => plugin.panelFooter?.(context)),
     blows: blowLines(plugins, context),
     endTurn: endTurnContext(client, fight, selected),
     timer: timerEndIn(fight.ledger, game.time.serverTime),
-    selected: selectedUnitContext(client, fight, selected),
+    selected: selectedUnitContext(client, shown.fight, shown),
     stillToAct: isSidePhase(battle) ? awaitedIn(view).map(badgeOf) : [],
     yetToAct: yetToActIn(view).map(badgeOf),
     queue: isSeating(battle) ? seatingRows(view).map((row) => ({ ...row, ...badgeOf(row.unit) })) : [],
-    gm: view.viewer.isGM ? gmContext(fight, view) : undefined,
+    gm: view.viewer.isGM
+      ? gmContext(fight, view, await renderSections(plugins, (plugin) => plugin.gmTools?.(context)))
+      : undefined,
   };
 }
 

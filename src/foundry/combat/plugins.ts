@@ -102,6 +102,8 @@ export interface RuleSetPlugin {
   promptSection?(context: FightContext, prompt: Prompt): Section | undefined;
   /** Shown under the action buttons. */
   panelFooter?(context: FightContext): Section | undefined;
+  /** Shown in the panel's GM tools, which are folded away. */
+  gmTools?(context: FightContext): Section | undefined;
   /** The keys of the action buttons that its own buttons replace. */
   replacesActions?(context: FightContext): readonly string[];
   /** The opened button, if it is one of its own. */

@@ -42,7 +42,6 @@ export interface Contexts {
   };
   "notice-card": Notice & { uuid: string | undefined };
   "partials/screen": { opened: Opened; sceneId: string | null; parts: Part[] };
-  "gridless/panel": Record<"accept" | "tools", Section | undefined>;
   "waiting-hits": { hits: { key: string; text: string; working: string; ticked: boolean }[] };
   "systems/health": Health & { unit: string | undefined; editable: boolean };
   "systems/items": {

@@ -56,12 +56,8 @@ export function gridlessPlugin(client: Client): RuleSetPlugin {
     confirm: (fight, command) => confirmLeaving(client, leaving, fight, command),
     pushToHost: (fight) => client.saves.add(() => saveRecords(fight.scene, sceneChanges(t, fightOnScene(fight)))),
     readyScene: () => ({ width: 2200, height: 1900 }),
-    panelFooter({ fight: { scene } }) {
-      const [accept, tools] = [acceptTokensScreen(), gridlessToolsScreen()].map((each) =>
-        screenSection(client, each, scene),
-      );
-      return { template: "gridless/panel", data: { accept, tools } };
-    },
+    panelFooter: ({ fight }) => screenSection(client, acceptTokensScreen(), fight.scene),
+    gmTools: ({ fight }) => screenSection(client, gridlessToolsScreen(), fight.scene),
     promptSection: ({ fight }, { topic }) =>
       topic === "chase" ? screenSection(client, contestScreen(), fight.scene) : undefined,
     handles,

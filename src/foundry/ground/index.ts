@@ -1,11 +1,12 @@
 import { ruleOn } from "../../authority/permission";
+import { isSeating } from "../../engine/battle";
 import { flagSchema } from "../../engine/schemas";
 import { idsIn } from "../../engine/vocabulary";
 import { friendsInBlast } from "../../presentation/action-menu";
 import { changedLayout } from "../../presentation/ground/layout";
 import type { AnyCommand } from "../../rules/rule-sets";
 import { requestScreen, rulingScreen, termsScreen } from "../../screens/ground/special";
-import { groundPanelScreen, groundSheetScreen } from "../../screens/ground/tools";
+import { groundPanelScreen, groundSheetScreen, groundToolsScreen } from "../../screens/ground/tools";
 import { opener } from "../../screens/parts";
 import { defineScreen, onDemand } from "../../screens/screen";
 import { openScreen, screenSection } from "../apps/screen-window";
@@ -82,6 +83,8 @@ export function groundPlugin(client: Client): RuleSetPlugin {
     pushToHost: (fight) => rememberEvent(client, fight),
     confirm: (fight, command) => confirm(client, fight, command),
     panelFooter: ({ fight }) => screenSection(client, groundPanelScreen(), fight.scene),
+    gmTools: ({ fight }) =>
+      isSeating(fight.battle) ? undefined : screenSection(client, groundToolsScreen(), fight.scene),
     promptSection: ({ fight }, { ruling }) => ruling && screenSection(client, termsScreen(ruling), fight.scene),
     sheetSection: ({ fight, unit }) =>
       screenSection(client, groundSheetScreen({ unit: unit?.id, isFolded: true }), fight.scene),

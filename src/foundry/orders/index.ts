@@ -118,7 +118,7 @@ export function ordersPlugin(client: Client): RuleSetPlugin {
   const clock = new TimerClock();
   const hits = new WaitingHits(client);
   return {
-    panelFooter: ({ fight }) => screenSection(client, waitingScreen(), fight.scene),
+    gmTools: ({ fight }) => screenSection(client, waitingScreen(), fight.scene),
     promptSection: ({ fight }, { topic }) => (topic === "hits" ? hits.section(fight) : undefined),
     onFightOver: (fight) => hits.handOver(fight),
     onRender: (element) => clock.watch(element),

@@ -97,7 +97,7 @@ function targetOptions(
 }
 
 /** Up to this many buttons need no search box, and no folding. */
-const SHORT_LIST = 8;
+const SHORT_LIST = 16;
 
 function groupOf({ group, level }: ItemProfile, unit: Unit): string {
   // A group stays folded by its title, and a reaction must not lie in one that was folded during the unit's turn.

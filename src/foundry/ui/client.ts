@@ -1,3 +1,4 @@
+import { ruleOn, type Participant } from "../../authority/permission";
 import type { Problem } from "../../engine/result";
 import type { Ticks } from "../../presentation/areas";
 import type { Point } from "../../presentation/shapes";
@@ -27,11 +28,23 @@ interface Selection {
   /** Whom the opened area catches, where the user has changed that. */
   readonly ticks: Ticks;
   readonly refusal: ShownRefusal | null;
+  /** Whether the panel shows what the unit could do if it had the turn. */
+  readonly isPlanning: boolean;
   /** The move that arrow keys are plotting, from the token's centre on. */
   readonly trail: { readonly points: readonly Point[]; readonly command: Command } | null;
 }
 
-export const NO_SELECTION: Selection = { picked: null, opened: null, ticks: {}, refusal: null, trail: null };
+export const NO_SELECTION: Selection = {
+  picked: null,
+  opened: null,
+  ticks: {},
+  refusal: null,
+  isPlanning: false,
+  trail: null,
+};
+
+/** An answer that takes longer than this is shown as awaited. */
+const SLOW_MS = 600;
 
 /** Batches redraws of the overlay and the open windows: many requests in one tick cause one redraw. */
 export class Redraws {
@@ -99,6 +112,10 @@ export class Client implements Services {
   readonly saves = new Sequence();
   private selected = NO_SELECTION;
   private readonly sending = new Set<string>();
+  /** The commands whose answers are overdue, as while another GM tab takes over. */
+  readonly overdue = new Set<AnyCommand>();
+  /** The refusals that this tab's own copy of the battle has borne out. */
+  private readonly borneOut = new WeakSet<ShownRefusal>();
 
   /** `fetchScreens` defines the screens that are not loaded at start-up. */
   constructor(readonly fetchScreens: () => Promise<void>) {}
@@ -110,6 +127,16 @@ export class Client implements Services {
   select(changes: Partial<Selection>): void {
     this.selected = { ...this.selected, ...("opened" in changes && { ticks: {} }), ...changes };
     this.refresh();
+  }
+
+  /** The refusal to show: none once the rule that gave it no longer does. */
+  refusalIn({ battle, setup }: Fight, viewer: Participant): ShownRefusal | null {
+    const { refusal } = this.selected;
+    if (!refusal?.command) return refusal;
+    const ruling = ruleOn(battle, refusal.command, viewer, setup.enforcement);
+    if (ruling.ok || ruling.error.code !== refusal.problem.code) return this.borneOut.has(refusal) ? null : refusal;
+    this.borneOut.add(refusal);
+    return refusal;
   }
 
   refresh(): void {
@@ -134,7 +161,17 @@ export class Client implements Services {
   /** As `send`, for a roll that was already made: no confirmation, and identical commands are both sent. */
   async submit(fight: Fight, command: AnyCommand, charge?: MadeCharge): Promise<Answer> {
     const earlier = this.selected.refusal;
-    const answer = await this.combats.runnerOf(fight.combat).outbox.submit(command, charge);
+    const timer = setTimeout(() => {
+      this.overdue.add(command);
+      this.refresh();
+    }, SLOW_MS);
+    const answer = await this.combats
+      .runnerOf(fight.combat)
+      .outbox.submit(command, charge)
+      .finally(() => {
+        clearTimeout(timer);
+        this.overdue.delete(command);
+      });
     // Keep a newer refusal, which is about another command.
     const later = this.selected.refusal === earlier ? null : this.selected.refusal;
     this.select(answer.ok ? { opened: null, refusal: later } : { refusal: { problem: answer.error, command } });

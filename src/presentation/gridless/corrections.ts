@@ -82,6 +82,7 @@ export function queueControls(view: View, unit: GridlessUnit): Control[] {
     ...(unit.at === null ? [presetMenu(view, unit, namedPlaces(view))] : depthMenu(view, unit)),
     {
       label: view.t("gridless.correct.fast", { unit: nameOf(view, id) }),
+      short: view.t("seating.short.fast"),
       icon: "horse",
       pressed: speed > 1,
       command: { type: "setSpeed", units: [id], speed: speed > 1 ? 1 : FAST },

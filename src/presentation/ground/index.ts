@@ -131,7 +131,14 @@ export const groundPresenter: Presenter<GroundBattle> = {
     const command: Command = { type: "approve", units: [id], seen: stampsOf([unit]) };
     return approved
       ? []
-      : [{ label: view.t("ground.prompt.approve", { unit: nameOf(view, id) }), icon: "check", command }];
+      : [
+          {
+            label: view.t("ground.prompt.approve", { unit: nameOf(view, id) }),
+            short: view.t("seating.short.approve"),
+            icon: "check",
+            command,
+          },
+        ];
   },
 
   fitToMap: fitToSquares,

@@ -74,7 +74,8 @@ function deployButton({ fight, view }: GroundTable, label: string): Parts {
 export const groundPanelScreen = defineGroundScreen({ name: "groundPanel", isForPlayers: true, draft: {} }, (table) => {
   const { t, viewer, fight, view } = table;
   if (!viewer.isGM) return { parts: declarationList(view) };
-  const count = isSeating(view.battle) ? deployCommand(view.battle, fight.boardFrame, fight.tokens()).places.length : 0;
+  if (!isSeating(view.battle)) return undefined;
+  const count = deployCommand(view.battle, fight.boardFrame, fight.tokens()).places.length;
   const deploy = count > 0 && deployButton(table, t("seating.deploy", { count }));
   return { parts: [deploy, declarationList(view), gmTools(table)] };
 });

@@ -152,10 +152,14 @@ describe("reactions", () => {
 });
 
 describe("buttons", () => {
-  test("are the unit's items, grouped and searchable, in place of the generic ones", async () => {
+  test("are the unit's items, grouped and searchable once they are many, in place of the generic ones", async () => {
     const { alice, table } = await startFight({ turn: "Ysolde" });
+    expect([alice.all(".bz-item").length, alice.all(".bz-items :is(summary, input)").length]).toEqual([11, 0]);
+    const { _id, ...dagger } = alice.actorOf("Ysolde").items.getName("Dagger").toObject();
+    const knives = [1, 2, 3, 4, 5, 6].map((number) => ({ ...dagger, name: `Knife ${number}` }));
+    await table.run(alice.actorOf("Ysolde").createEmbeddedDocuments("Item", knives));
     expect(alice.texts(".bz-items summary")).toEqual([
-      "Weapons (1)",
+      "Weapons (7)",
       "Cantrips (2)",
       "Level 1 spells (3)",
       "Level 2 spells (2)",
