@@ -269,6 +269,7 @@ export const linesPresenter: Presenter<LinesBattle> = {
       ...(unit.at === null ? [presetMenu(view, unit, placesOf(view.t))] : []),
       {
         label: view.t("seating.surprised", { unit: nameOf(view, id) }),
+        short: view.t("seating.short.surprised"),
         icon: "face-surprise",
         pressed: surprised,
         command: { type: "setSurprised", units: [id], surprised: !surprised },

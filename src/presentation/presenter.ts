@@ -77,7 +77,8 @@ export interface Presenter<B extends Battle = Battle> {
   readonly turnable?: boolean;
   /** In the order of their buttons. */
   readonly actions: readonly ActionKind[];
-  rules(options: Readonly<Record<string, unknown>>): RuleText[];
+  /** With the scene's stored `layout`, only the rules that apply on it. */
+  rules(options: Readonly<Record<string, unknown>>, layout?: unknown): RuleText[];
 
   /** `at` may be any value that a stored event holds, such as a zone that has since been deleted. */
   placeName(view: Perspective<B>, at: unknown): string;

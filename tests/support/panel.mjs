@@ -23,6 +23,12 @@ export async function closeWith(button) {
 /** Presses a dialog's button. */
 export const answer = (tab, name) => closeWith(tab.page.locator("dialog").getByRole("button", { name, exact: true }));
 
+/** Unfolds the panel's GM tools, if they are folded. */
+export async function openGmTools(gm) {
+  const tools = panelOf(gm).locator(".bz-gm-tools");
+  if ((await tools.getAttribute("open")) === null) await tools.locator("> summary").click();
+}
+
 /** Opens an action button and chooses one of its targets or places. */
 export async function choose(tab, action, option) {
   await buttonOf(tab, action).click();

@@ -18,6 +18,9 @@ import { BattlePanel } from "./panel";
 import { openScreen, openSetup } from "./screen-window";
 import { openSheet } from "./unit-sheet";
 
+/** On a screen this narrow the panel would cover the canvas. The styles have the same figure. */
+const PHONE_WIDTH = 700;
+
 /** Of the panel and the board window, which holds the same buttons, one is open at a time. */
 export class MainWindow {
   private window: BattlePanel | undefined;
@@ -28,7 +31,8 @@ export class MainWindow {
   constructor(private readonly client: Client) {}
 
   get current(): BattlePanel {
-    return (this.window ??= canvas.initialized ? new BattlePanel(this.client) : this.newBoardWindow());
+    return (this.window ??=
+      canvas.initialized && innerWidth > PHONE_WIDTH ? new BattlePanel(this.client) : this.newBoardWindow());
   }
 
   private newBoardWindow(): BoardWindow {

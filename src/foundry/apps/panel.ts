@@ -81,6 +81,9 @@ export class BattlePanel extends BattleWindow {
     actions: {
       openAction: BattlePanel.onOpenAction,
       pick: withButton((client, { unit }) => client.select({ picked: unit ?? null, opened: null })),
+      plan: withButton((client, { unit = null }) =>
+        client.select({ picked: unit, opened: null, isPlanning: !client.selection.isPlanning }),
+      ),
       dismissRefusal: withButton((client) => client.select({ refusal: null })),
       overrule: actingOn(fightInView, overrule),
       openSheet: withButton((client, { unit }) => openSheet(client, unit ?? "")),
@@ -113,7 +116,7 @@ export class BattlePanel extends BattleWindow {
   private static onOpenAction(this: BattlePanel, { detail }: PointerEvent, { dataset }: HTMLElement): void {
     const { client } = this;
     const opened = dataset.key === client.selection.opened ? null : (dataset.key ?? null);
-    this.isListWanted = opened !== null && detail === 0;
+    this.isListWanted = opened === "other" || (opened !== null && detail === 0);
     client.select({ opened, refusal: null, ...(dataset.unit && { picked: dataset.unit }) });
   }
 
@@ -146,7 +149,7 @@ export class BattlePanel extends BattleWindow {
 
   protected override async _onRender(context: RenderContext, options: RenderOptions): Promise<void> {
     await super._onRender(context, options);
-    const first = this.isListWanted ? this.element.querySelector<HTMLElement>(".bz-options :is(input, button)") : null;
+    const first = this.isListWanted ? this.element.querySelector<HTMLElement>(".bz-choices :is(input, button)") : null;
     if (first) this.isListWanted = false;
     first?.focus();
   }

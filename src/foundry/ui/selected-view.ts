@@ -82,7 +82,9 @@ export function boardPicture(
 ): BoardPicture {
   const { picked, opened: openedKey, trail } = client.selection;
   const pluginAction = client.plugins.first(fight.battle.rules, (each) => each.openedAction?.({ fight, view, unit }));
-  const opened = pluginAction ?? actions.find(({ key }) => key === openedKey);
+  const opened = client.selection.isPlanning
+    ? undefined
+    : (pluginAction ?? actions.find(({ key }) => key === openedKey));
   const lit = opened ? [opened] : actions.filter((action) => action.lit && (unit?.acting || action.key === "seat"));
 
   const boardFrame = boardFrameOf(fight);

@@ -18,17 +18,17 @@ import { FAR, isFar, ringOf } from "./plots";
 import { chaseInSight, prompts } from "./prompts";
 import { arrange, drop, huddlesAmong, outline, placeUnder } from "./tokens";
 
-/** In the order of the rules window. */
-const RULES: readonly RuleText[] = [
+/** In the order of the rules window. One with `methods` applies only under those. */
+const RULES: readonly (RuleText & { methods?: readonly string[] })[] = [
   { key: "gridless.range" },
   { key: "gridless.reach" },
   { key: "gridless.spells", ours: true },
   { key: "gridless.huddles" },
-  { key: "gridless.circles" },
-  { key: "gridless.sectors", ours: true },
-  { key: "gridless.landmarks" },
-  { key: "gridless.zones" },
-  { key: "gridless.badges", ours: true },
+  { key: "gridless.circles", methods: ["circles"] },
+  { key: "gridless.sectors", ours: true, methods: ["circles"] },
+  { key: "gridless.landmarks", methods: ["landmarks"] },
+  { key: "gridless.zones", methods: ["zones"] },
+  { key: "gridless.badges", ours: true, methods: ["zones"] },
   { key: "gridless.moving" },
   { key: "gridless.routes", ours: true },
   { key: "gridless.dropping", ours: true },
@@ -91,8 +91,8 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
     { key: "endTurn", icon: "hourglass-end", direct: true },
   ],
 
-  rules: (options) => [
-    ...RULES,
+  rules: (options, layout) => [
+    ...RULES.filter(({ methods }) => !layout || !methods || methods.includes(layoutOf(layout).method)),
     options.extremePenalty ? { key: "gridless.penalty" } : { key: "gridless.usualPenalty", ours: true },
     ...(typeof options.maxZones === "number" ? [{ key: "gridless.maxZones" }] : []),
     ...budgetRules(options),
