@@ -3,6 +3,7 @@ import type { Row } from "../engine/turn-orders";
 import type { Condition } from "../engine/vocabulary";
 import type { Command } from "../rules/rule-sets";
 import type { Credit } from "./log";
+import type { UnitFacts } from "./order-routines";
 import type { Participant } from "./permission";
 
 // What a host reports of its tracker and tokens, as plain data.
@@ -123,6 +124,8 @@ export interface HostView {
   /** For damage that the host has just applied itself. */
   readonly credits?: readonly Credit[] | undefined;
   readonly mostUnits?: number;
+  /** Given where units seat themselves. */
+  readonly selfSeating?: UnitFacts | undefined;
   /** Who last edited a fact. An edit with no known author is treated as the GM's, but logged without a name. */
   authorOf?(unitId: string, fact: Fact): Participant | undefined;
 }

@@ -28,7 +28,7 @@ export interface Ledger {
   readonly battle: Battle;
 }
 
-export const LEDGER_KEY = /^(head|fields|order|ordersHeld|phase|(field|unit|log|step)_\w+)$/;
+export const LEDGER_KEY = /^(head|fields|order|ordersHeld|endsDealt|phase|(field|unit|log|step)_\w+)$/;
 
 export const hasLedger = (records: Records): boolean => hasRecord(records, "head");
 

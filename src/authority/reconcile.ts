@@ -13,6 +13,7 @@ import type { Ledger } from "./ledger";
 import type { Participant } from "./permission";
 import { authorOfSyncStep, takeRequest } from "./requests";
 import { executeAll } from "./saves";
+import { seatThemselves } from "./self-seating";
 import { removalOf, snapshotsOf, unitsOf, type Member, type SyncStep } from "./sync-step";
 
 export { isTurnHeld, systemKeepsHp, type SyncStep };
@@ -162,6 +163,7 @@ export function reconcile(
     followTracker(battle, host),
     passOverSkipped(battle, host),
     noteRows(members),
+    ...(ledger && host.selfSeating ? [seatThemselves(ledger, host.selfSeating)] : []),
   ];
   for (const step of steps) {
     if (step.commands.length === 0 && !step.snapshots?.size && !step.changes && !step.followsTracker) continue;

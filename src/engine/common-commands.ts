@@ -67,6 +67,14 @@ const seatingCommands = {
     return { apply: (draft) => draft.updateEach([...presets.keys()], ({ id }) => ({ preset: presets.get(id) })) };
   }),
 
+  /** A player's own preset. It emits no event, so that nobody learns of the choice before the unit's slot. */
+  chooseAhead: unitCommand(OWNER, { at: placeField }, (battle, unit, { at }, rules) => {
+    const place = at === null ? ({ ok: true, at } as const) : rules.locate(battle, unit, at);
+    if (!place.ok) return place;
+    if (unit.at !== null) return refuse({ code: "alreadySeated", unit: unit.id });
+    return { apply: (draft) => draft.update(unit.id, { preset: place.at }) };
+  }),
+
   /** Seats many units at once, out of order. */
   deploy: battleCommand(GM_ONLY, { places: placesSchema }, (battle, { places }, rules) => {
     const wanted = new Map(places.map(({ unit, at }) => [unit, at]));

@@ -10,6 +10,7 @@ import { groupBy } from "./group-by";
 import { listNames, type Perspective } from "./perspective";
 import type { ActionKind, ChoiceText } from "./presenter";
 import { presenterOf } from "./presenters";
+import { isLastLine } from "./seating";
 import { terrainRemark } from "./terrain";
 import { handOverOf } from "./turn-view";
 import { stateOf, wordProblem } from "./wording";
@@ -166,6 +167,7 @@ export function optionOf(view: Perspective, choice: Choice, enforcement: Enforce
 export function optionsOf(view: Perspective, action: Action, enforcement: Enforcement): ActionOption[] {
   const rank = ({ command, verdict }: Choice): number => {
     if (command.type === "endTurn") return 0;
+    if (isLastLine(view, command)) return -1;
     const unit = findUnit(view.battle, command.unit ?? "");
     const target = findUnit(view.battle, targetsOf(command)[0] ?? "");
     return (

@@ -51,6 +51,7 @@ const HEALTH_EVENTS: readonly BattleEvent["type"][] = ["hpLost", "hpGained"];
 /** Commands that may produce no event, and so have their own wording for an undo. */
 const QUIET_STEPS = [
   "presetSeat",
+  "chooseAhead",
   "setOrder",
   "rename",
   "face",

@@ -14,6 +14,9 @@ export interface Perspective<B extends Battle = Battle> extends UnitFacts {
   readonly viewer: Participant;
   readonly t: Translate;
   readonly sideColors?: SceneSetup["sideColors"];
+  readonly selfSeating?: SceneSetup["selfSeating"];
+  /** The line that a player's unit took in its last fight. */
+  lastLineOf?(unitId: string): string;
   /** For a GM: the name of the unit's token, where the players know it by another. */
   realNameOf?(unitId: string): string | undefined;
 }

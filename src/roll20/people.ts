@@ -1,10 +1,12 @@
 import type { UnitFacts } from "../authority/order-routines";
 import type { Participant } from "../authority/permission";
+import { keyFor, textAt } from "../authority/records";
 import { findUnit } from "../engine/battle";
 import type { MapToken } from "../presentation/gridless/tokens";
 import type { Fight, FightView } from "./fight";
 import type { PageContext } from "./pages";
 import { armsOf } from "./sheets/characters";
+import { recordsOn } from "./store";
 import { isHidden, nameOfToken, spotOf, tokenOn } from "./sync/tokens";
 import { t } from "./text";
 
@@ -63,9 +65,16 @@ export function realNameOf(unitId: string): string | undefined {
   return token && publicNameOf(token) === undefined ? nameOfToken(token) : undefined;
 }
 
+/** A character's last line outlasts its token. A token with no character is known by its name. */
+export function lastLineKey(fight: Fight, unitId: string): string {
+  const token = tokenOn(fight, unitId);
+  return keyFor("line", token ? token.get("represents") || nameOfToken(token) : unitId);
+}
+
 export function fightViewOf(fight: Fight, viewer: Participant): FightView {
   const { battle, setup } = fight;
-  const { sideColors } = setup;
+  const { sideColors, selfSeating } = setup;
+  const lastLineOf = (id: string): string => textAt(recordsOn("game"), lastLineKey(fight, id));
   const facts: UnitFacts = { isNpc: (id) => isNpc(fight, id), armsOf: (id) => armsOf(fight, id) };
-  return { fight, view: { battle, viewer, t, sideColors, realNameOf, ...facts } };
+  return { fight, view: { battle, viewer, t, sideColors, selfSeating, lastLineOf, realNameOf, ...facts } };
 }

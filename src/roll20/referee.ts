@@ -6,8 +6,10 @@ import type { Participant } from "../authority/permission";
 import { MAX_SYNC_STEPS, reconcile, type SyncStep, type Unfollowed } from "../authority/reconcile";
 import { followHost, type Save } from "../authority/saves";
 import { isLogged, type EditRequest } from "../authority/sync-step";
+import { isSeating } from "../engine/battle";
 import type { Problem } from "../engine/result";
 import { nameOf, ONLOOKER } from "../presentation/perspective";
+import { linesTaken } from "../presentation/seating";
 import { COLORS, type Point } from "../presentation/shapes";
 import { wordHit } from "../presentation/status-view";
 import { wordProblem } from "../presentation/wording";
@@ -22,7 +24,7 @@ import { currentFight, type Fight } from "./fight";
 import { after } from "./guarded";
 import { endAfterAttack } from "./last-attack";
 import { milestoneChanges } from "./milestones";
-import { fightViewOf, GM, ownersOnline } from "./people";
+import { fightViewOf, GM, lastLineKey, ownersOnline } from "./people";
 import { pluginOf } from "./plugins";
 import type { Session } from "./session";
 import { rollLine } from "./sheets/characters";
@@ -54,6 +56,8 @@ function commit(save: Save): void {
   const fight = currentFight();
   if (!fight) return;
   write("battle", milestoneChanges(fight.ledger, save.entry));
+  for (const [id, line] of linesTaken(fightViewOf(fight, GM).view, save.entry))
+    write("game", { [lastLineKey(fight, id)]: line });
   keepWithinLimit();
   drawForGm(fight.page.id, []);
   postResult(fight, save.entry);
@@ -229,6 +233,8 @@ function followOrders(session: Session): boolean {
 export function pushToHost(session: Session, origins?: ReadonlyMap<string, Point>): void {
   const before = currentFight();
   if (before) warnOfStrays(session, before);
+  // The slot of a unit that seats itself may have come.
+  if (before?.setup.selfSeating && isSeating(before.battle)) pullFromHost(session, { countsCasualties: false });
   landHits(session);
   showOnTable(origins);
   const goesOn = followOrders(session);

@@ -20,7 +20,7 @@ test("!bz opens a menu and !bz help explains, to the sender alone", () => {
 });
 
 test("until a page is enabled, nothing is drawn, and nothing but the greeting is said or stored", () => {
-  const game = ambush();
+  const game = ambush({ isNew: true });
   game.drag("Brenna", [500, 500]);
   game.step();
   game.wait();

@@ -114,7 +114,7 @@ describe("state", () => {
     ]);
     expect(game.state).toEqual(state);
     game.gm.follow("Start afresh…", "Discard it", /Battle-Grid/, "Start the fight");
-    expect(game.awaiting).toEqual(["Archer"]);
+    expect(game.awaiting).toEqual(["Cedric"]);
   });
 
   test("of a fight whose page has been deleted can be discarded", () => {

@@ -1,6 +1,7 @@
+import { seatingScreen } from "../../src/screens/seating";
 import { describe, expect, test } from "vitest";
 import { layoutScreen } from "../../src/screens/gridless/layout";
-import { acceptTokensScreen, chaseScreen, gridlessToolsScreen } from "../../src/screens/gridless/tools";
+import { chaseScreen, gridlessToolsScreen } from "../../src/screens/gridless/tools";
 import { setupScreen } from "../../src/screens/setup";
 import { GM, Table } from "./table.mjs";
 
@@ -28,7 +29,7 @@ class GridlessTable extends Table {
 
   /** Round 1, with each unit where its token stands. */
   fight() {
-    this.begin(UNITS).open(acceptTokensScreen()).press("Accept tokens where they stand");
+    this.begin(UNITS).open(seatingScreen()).press("Accept tokens where they stand");
     return this;
   }
 }
@@ -128,7 +129,7 @@ describe("the layout editor", () => {
 test("accepting tokens seats each unit where its token stands, and is then no longer offered", () => {
   const table = new GridlessTable(LINKED).fight();
   expect(table.battle.units.map(({ at }) => at)).toEqual(["bow", "waist", "stern"]);
-  expect(table.open(acceptTokensScreen()).parts).toEqual([]);
+  expect(table.open(seatingScreen()).control("Accept tokens where they stand")).toBeUndefined();
 });
 
 test("objects are kept for each fight between fights, and join the running one", () => {

@@ -3,11 +3,11 @@ import type { HostSnapshot, Snapshots } from "../../authority/host-view";
 import type { Ledger } from "../../authority/ledger";
 import type { UnitFacts } from "../../authority/order-routines";
 import type { Participant } from "../../authority/permission";
-import { keyFor, readOr, type Changes, type Records } from "../../authority/records";
+import { keyFor, readOr, textAt, type Changes, type Records } from "../../authority/records";
 import type { Origin } from "../../authority/saves";
 import { findUnit, isPresent, type Battle, type Unit } from "../../engine/battle";
 import type { Perspective } from "../../presentation/perspective";
-import { t } from "../core/module";
+import { recordsOf, t } from "../core/module";
 import { setupOf, type SetupContext } from "../scene/setup";
 import { restraintOf } from "../scene/tokens";
 
@@ -126,7 +126,11 @@ export function perspectiveOf(
   { battle, scene, setup, armsOf }: Pick<Fight, "battle" | "scene"> & Partial<Fight>,
   viewer: Participant = participantOf(game.user, scene),
 ): Perspective {
-  const { sideColors } = setup ?? setupOf(scene);
+  const { sideColors, selfSeating } = setup ?? setupOf(scene);
   const isNpc = (unitId: string): boolean => !scene.tokens.get(unitId)?.actor?.hasPlayerOwner;
-  return { battle, viewer, t, sideColors, isNpc, armsOf };
+  const lastLineOf = (unitId: string): string => {
+    const actor = scene.tokens.get(unitId)?.baseActor;
+    return actor ? textAt(recordsOf(actor), "lastLine") : "";
+  };
+  return { battle, viewer, t, sideColors, selfSeating, isNpc, armsOf, lastLineOf };
 }

@@ -2,7 +2,7 @@ import { areaIn, setRegion } from "../../presentation/gridless/drafting";
 import { sceneChanges } from "../../presentation/gridless/following";
 import type { Action } from "../../screens/actions";
 import { editLayout, layoutScreen } from "../../screens/gridless/layout";
-import { acceptTokensScreen, gridlessToolsScreen } from "../../screens/gridless/tools";
+import { gridlessToolsScreen } from "../../screens/gridless/tools";
 import { screenSection, windowFor } from "../apps/screen-window";
 import type { Handle, RuleSetPlugin } from "../combat/plugins";
 import { inBackground, t } from "../core/module";
@@ -56,7 +56,6 @@ export function gridlessPlugin(client: Client): RuleSetPlugin {
     confirm: (fight, command) => confirmLeaving(client, leaving, fight, command),
     pushToHost: (fight) => client.saves.add(() => saveRecords(fight.scene, sceneChanges(t, fightOnScene(fight)))),
     readyScene: () => ({ width: 2200, height: 1900 }),
-    panelFooter: ({ fight }) => screenSection(client, acceptTokensScreen(), fight.scene),
     gmTools: ({ fight }) => screenSection(client, gridlessToolsScreen(), fight.scene),
     promptSection: ({ fight }, { topic }) =>
       topic === "chase" ? screenSection(client, contestScreen(), fight.scene) : undefined,

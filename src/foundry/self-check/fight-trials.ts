@@ -23,7 +23,8 @@ type Cast = Readonly<Record<"guard" | "foe" | "archer", TokenDocument.Stored>>;
 
 /** The setup is never saved, so to every other tab, and to this one after a reload, the combat is no battle. */
 export function enableInThisTab(scene: Scene, enabled: boolean): void {
-  scene.updateSource(asFlags({ setup: JSON.stringify({ ...DEFAULT_SETUP, enabled, rules: "lines" }) }), {});
+  const setup = { ...DEFAULT_SETUP, enabled, rules: "lines", selfSeating: false };
+  scene.updateSource(asFlags({ setup: JSON.stringify(setup) }), {});
 }
 
 /** A fight of three on the scratch scene, played as a GM would play it. */

@@ -5,6 +5,7 @@ import { isSeating, type Battle } from "../../engine/battle";
 import type { Problem } from "../../engine/result";
 import { turnOrderOf } from "../../engine/turn-orders";
 import { actingUnits } from "../../engine/turns";
+import { linesTaken } from "../../presentation/seating";
 import { perspectiveOf, type Fight, type TurnKeeper } from "../combat/fight";
 import type { CombatStore } from "../combat/store";
 import { asFlags, inBackground, logWarning, pause } from "../core/module";
@@ -220,6 +221,15 @@ function writeSave(store: CombatStore, fight: Fight, save: Save, extras: Extras)
   return endsTurn ? writeAndAdvance(store, changes, to) : write(store, changes, to);
 }
 
+/** The line goes on the world's actor, since an unlinked token's own does not outlast the scene. */
+function rememberLines(fight: Fight, { entry }: Save): void {
+  const view = perspectiveOf(fight);
+  for (const [id, lastLine] of linesTaken(view, entry)) {
+    const actor = fight.scene.tokens.get(id)?.baseActor;
+    if (actor && view.lastLineOf?.(id) !== lastLine) inBackground(actor.update(asFlags({ lastLine })));
+  }
+}
+
 /** Saves a step computed from `fight`, moves the tracker to match, and posts the chat card. */
 export async function commit(store: CombatStore, fight: Fight, save: Save, extras: Extras): Promise<boolean> {
   // Another tab's save may have arrived while the dice were rolled.
@@ -235,6 +245,7 @@ export async function commit(store: CombatStore, fight: Fight, save: Save, extra
   }
   const post = (): Promise<void> => postCard({ ...fight, battle: save.battle }, fight.battle, save.entry, extras.roll);
   if (saved) inBackground(store.cards.add(post));
+  if (saved) rememberLines(fight, save);
   if (saved && !extras.leavesTracker && save.entry.command?.type !== "undo")
     await passSideTurns(fight, save.battle, from, !!extras.position);
   return saved;

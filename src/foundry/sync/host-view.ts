@@ -3,7 +3,7 @@ import { findUnit, takesTurns, type Battle } from "../../engine/battle";
 import { layoutCommands } from "../../presentation/gridless/following";
 import { entryFields } from "../../presentation/scene-setup";
 import { centreOf } from "../../presentation/shapes";
-import type { Fight } from "../combat/fight";
+import { perspectiveOf, type Fight } from "../combat/fight";
 import type { Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { isScratch } from "../core/flags";
@@ -115,6 +115,7 @@ export function hostView(plugins: Plugins, store: CombatStore, fight: Fight, cou
     authorOf: (unitId, fact) => store.authors.of(fight, unitId, fact),
     ...layoutCommands(fightOnScene(fight), boardFrameOf(fight).layout),
     ...counting,
+    selfSeating: fight.setup.selfSeating ? perspectiveOf(fight) : undefined,
     isDeserted:
       !fight.scene.active &&
       !isScratch(fight.combat) &&

@@ -26,6 +26,7 @@ import { termsScreen } from "../../screens/ground/special";
 import { ordersScreen, waitingScreen } from "../../screens/orders";
 import { preparingScreen } from "../../screens/preparing";
 import { logScreen } from "../../screens/reference";
+import { seatingScreen } from "../../screens/seating";
 import { askText, SELECTED, type Blank } from "../chat/links";
 import {
   aside,
@@ -95,7 +96,7 @@ export function menuCard(fightView: FightView, which: ControlsOwner & { index: n
 const endButton = ({ fight }: FightView): Html => button(opening(t("panel.endCombat")), fightLink(fight, "end"));
 
 /** Before round 1, the GM sorts out the sides. */
-function seatingBlock({ fight }: FightView): Html {
+function seatingBlock({ fight, view }: FightView): Html {
   const sideButton = (label: string, side: string | Blank): Html =>
     button(label, fightLink(fight, "side", { units: SELECTED, side }));
   const allowsNewSides = v.is(rulesOf(fight.battle).sideSchema, "any other");
@@ -106,6 +107,7 @@ function seatingBlock({ fight }: FightView): Html {
       known.map((side) => sideButton(sideName(t, side), side)),
       allowsNewSides && sideButton(opening(t("roll20.newSide")), askText(t("correct.side"))),
     ),
+    screenSection(fight, view.viewer, seatingScreen()),
     line(button(t("seating.queue"), fightLink(fight, "units"), "quiet"), leaveOutButton(fight)),
   );
 }

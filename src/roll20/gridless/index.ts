@@ -3,7 +3,7 @@ import { gridlessPresenter } from "../../presentation/gridless";
 import { chaseRollers } from "../../presentation/gridless/prompts";
 import { contains } from "../../presentation/shapes";
 import type { GridlessBattle } from "../../rules/gridless/state";
-import { acceptTokensScreen, gridlessToolsScreen } from "../../screens/gridless/tools";
+import { gridlessToolsScreen } from "../../screens/gridless/tools";
 import { commandButton, opening, type CommandForm } from "../cards/controls";
 import { screenSection } from "../cards/screen-card";
 import { askNumber, askToken, SELECTED } from "../chat/links";
@@ -29,10 +29,7 @@ export const gridless: RuleSetPlugin<GridlessBattle> = {
       const command: CommandForm = { type: "rollForChase", unit, bonus: askNumber(t("roll20.chase.bonus"), 0) };
       return commandButton(fight, { label: opening(t(`gridless.chase.rollFor.${party}`)), command, primary: true });
     });
-    return [
-      section(screenSection(fight, view.viewer, acceptTokensScreen())),
-      rolls.length > 0 && section(note(t("gridless.chase.due", { round: view.battle.round })), line(rolls)),
-    ];
+    return [rolls.length > 0 && section(note(t("gridless.chase.due", { round: view.battle.round })), line(rolls))];
   },
 
   gmSection({ fight, view: { battle, viewer } }) {

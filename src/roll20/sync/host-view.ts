@@ -160,6 +160,7 @@ export function hostViewOf(fight: Fight, countsCasualties: boolean, trackerMove:
     corrections: [...corrections, ...(pluginOf(battle).pullFromHost?.(fightViewOf(fight, GM)) ?? [])],
     countsCasualties,
     mostUnits: MAX_UNITS,
+    selfSeating: fight.setup.selfSeating ? fightViewOf(fight, GM).view : undefined,
     // Roll20 names no author. Of what the battle follows, a player can change only the markers and bars of their token.
     authorOf: (id, fact) =>
       (fact === "defeated" || fact === "raised") && fight.setup.enforcement === "block" && !isUnattended(fight, id)

@@ -3,7 +3,7 @@ import { isSeating } from "../../engine/battle";
 import { refuse } from "../../engine/result";
 import { areasOf } from "../../presentation/gridless/drafting";
 import { layoutOf, type Layout } from "../../presentation/gridless/layout";
-import { deployCommand, objectsCommand, toggledObjects, type MapToken } from "../../presentation/gridless/tokens";
+import { objectsCommand, toggledObjects, type MapToken } from "../../presentation/gridless/tokens";
 import { nameOf } from "../../presentation/perspective";
 import { sideColor } from "../../presentation/sides";
 import { canRun } from "../../rules/gridless/chase";
@@ -118,16 +118,3 @@ export const gridlessToolsScreen = defineScreen({ name: "gridlessTools", scope: 
     opener(chaseScreen(parties), { key: "startChase", label: t("gridless.chase.start"), icon: "person-running" });
   return { parts: row(chase, objectsButton(table), layoutButton(table)) };
 });
-
-/** Seats all who have yet to choose, where their tokens stand as the button is pressed. */
-export const acceptTokensScreen = defineScreen(
-  { name: "acceptTokens", scope: "fight", draft: {} },
-  ({ t, scene, fight: { ledger, boardFrame } }) => {
-    const { battle } = ledger;
-    if (!isGridless(battle) || !isSeating(battle)) return undefined;
-    const command = deployCommand(battle, boardFrame, (id) => scene.tokenOf(id)?.centre);
-    const label = t("gridless.acceptTokens");
-    const accept = button({ key: "deploy", label, icon: "location-crosshairs", onPress: () => send(command) });
-    return { parts: command.places.length > 0 && accept };
-  },
-);

@@ -1,9 +1,12 @@
+import { keyFor } from "../../../src/authority/records";
 import { afterEach, expect } from "vitest";
 import { summarize } from "../../../src/public-engine";
 import { openLedger } from "../../../src/authority/ledger";
 import { resolve } from "./chat.mjs";
 import { Sandbox } from "./sandbox.mjs";
 import { callAbility } from "./sheets.mjs";
+
+const BY_HAND = JSON.stringify({ format: 3, selfSeating: false });
 
 const games = [];
 afterEach(() => expect(games.splice(0).flatMap(({ faults }) => faults)).toEqual([]));
@@ -98,7 +101,8 @@ class Person {
 
 /** A game with a GM, two players, one page, and the script running. */
 export class Game extends Sandbox {
-  constructor({ release = "classic", page = {}, state } = {}) {
+  /** Unless the page `isNew`, its GM has chosen to seat every unit by hand, so that a test says where each stands. */
+  constructor({ release = "classic", page = {}, state, isNew = false } = {}) {
     super(release);
     games.push(this);
     this.page = this.add("page", { name: "Forest road", width: 30, height: 20, ...page });
@@ -106,6 +110,7 @@ export class Game extends Sandbox {
     [this.gm, this.alice, this.bob] = ["Morgan", "Alice", "Bob the Bold"].map((name) => this.join(name));
     this.gms.add(this.gm.id);
     this.restart(state);
+    if (!state && !isNew) this.store({ [keyFor("setup", this.page.id)]: BY_HAND });
   }
 
   join(name) {

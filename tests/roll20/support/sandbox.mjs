@@ -137,6 +137,11 @@ export class Sandbox {
     };
   }
 
+  /** Adds records to those that outlast a fight, as if they had been stored earlier. */
+  store(records) {
+    Object.assign(this.#state.BattleZones.game, records);
+  }
+
   /** Starts the script afresh. Only objects and `state` survive, the latter as JSON. */
   restart(state = this.#state) {
     this.#handlers = [];
