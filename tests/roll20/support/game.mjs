@@ -1,4 +1,5 @@
 import { keyFor } from "../../../src/authority/records";
+import { DEFAULT_SETUP } from "../../../src/authority/scene-setup";
 import { afterEach, expect } from "vitest";
 import { summarize } from "../../../src/public-engine";
 import { openLedger } from "../../../src/authority/ledger";
@@ -6,7 +7,7 @@ import { resolve } from "./chat.mjs";
 import { Sandbox } from "./sandbox.mjs";
 import { callAbility } from "./sheets.mjs";
 
-const BY_HAND = JSON.stringify({ format: 3, selfSeating: false });
+const BY_HAND = JSON.stringify({ ...DEFAULT_SETUP, selfSeating: false });
 
 const games = [];
 afterEach(() => expect(games.splice(0).flatMap(({ faults }) => faults)).toEqual([]));
