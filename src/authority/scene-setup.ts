@@ -25,6 +25,8 @@ export const setupSchema = v.object({
   followsElevation: v.optional(v.boolean(), true),
   /** Whether chat tells only what came of a turn, and not its steps. */
   resultsOnly: v.optional(v.boolean()),
+  /** Whether NPCs take their lines by themselves, Gridless sides start at opposite ends, and players may choose ahead. */
+  selfSeating: v.optional(v.boolean()),
   sideColors: v.optional(listOf(sideColorSchema)),
   /** The tokens that enter each Gridless fight as objects. */
   objects: v.optional(listOf(idSchema)),
@@ -48,7 +50,8 @@ export const setupSchema = v.object({
 /** What a GM has chosen for a scene or page. */
 export type SceneSetup = v.InferOutput<typeof setupSchema>;
 
-export const DEFAULT_SETUP: SceneSetup = v.parse(setupSchema, { fitsUnits: true });
+/** What a new scene starts with. A stored setup that lacks these fields has them off. */
+export const DEFAULT_SETUP: SceneSetup = v.parse(setupSchema, { fitsUnits: true, selfSeating: true });
 
 export const readSceneSetup = memoizeBy(
   (records: Records) => records.setup,

@@ -1,6 +1,7 @@
+import { seatingScreen } from "../screens/seating";
 import { exposeApi } from "./api";
 import { addToSceneConfig, MainWindow, registerKeybindings, SceneControlButtons } from "./apps/main-window";
-import { screensPlugin } from "./apps/screen-window";
+import { screenSection, screensPlugin } from "./apps/screen-window";
 import { Overlay } from "./canvas/overlay";
 import { inBackground } from "./core/module";
 import { prepareTemplates } from "./core/templates";
@@ -53,6 +54,7 @@ Hooks.once("init", () => {
   registerSelfCheck(client);
   concealHiddenRolls(client.combats);
   announceUpdatedCards();
+  client.plugins.add({ panelFooter: ({ fight }) => screenSection(client, seatingScreen(), fight.scene) });
   client.plugins.add(gridlessPlugin(client), groundPlugin(client), terrainPlugin(), screensPlugin(client));
   client.plugins.add(ordersPlugin(client));
   client.plugins.add({ handlers: { toggleBoard: () => mainWindow.toggleBoard() } });

@@ -31,6 +31,7 @@ import {
 import { pack, type Piece } from "./packing";
 import { nameOf, visibleUnits, type Perspective, type Translate } from "./perspective";
 import type { BoardFrame, Drop, Presenter } from "./presenter";
+import { aheadPrompts } from "./seating";
 import {
   centreOf,
   COLORS,
@@ -259,7 +260,7 @@ export const linesPresenter: Presenter<LinesBattle> = {
       ),
   },
 
-  prompts: (view) => presetPrompts(view, placesOf(view.t)),
+  prompts: (view) => [presetPrompts, aheadPrompts].flatMap((ask) => ask(view, placesOf(view.t))),
   stats: (view, unit) => (isPresent(unit) ? budgetStats(view, unit) : []),
   corrections: (view, unit) => [placeMenu(view, unit, placesOf(view.t)), ...budgetCorrections(view, unit)],
 

@@ -28,6 +28,7 @@ import {
 import { editSetup, preparingRow } from "./preparing";
 import { battleOn } from "./scene-edits";
 import { defineScreen, slot, type SceneTable } from "./screen";
+import { selfSeatingTick } from "./seating";
 
 const MAX_COLORED_SIDES = 6;
 
@@ -77,6 +78,7 @@ function optionFields(table: SceneTable): Parts {
   return [
     settingChoice(table, "enforcement", ENFORCEMENTS, (value) => table.t(`enforcement.${value}`)),
     options.map((option) => optionField(table, option, values[option.name])),
+    selfSeatingTick(table, true),
     settingTick(table, "skipDownNpcs"),
     settingTick(table, "resultsOnly"),
     terrain && settingTick(table, "followsElevation"),

@@ -1,10 +1,10 @@
-import { findUnit, isPresent, isSeating, takesTurns, type Battle } from "../../engine/battle";
+import { findUnit, isPresent, isSeating, type Battle } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
 import { AWAY, type Board } from "../../rules/gridless/board";
 import { DEPTHS, isTight, placesOf, ringPlace } from "../../rules/gridless/places";
 import { areClose } from "../../rules/gridless/range";
 import type { GridlessBattle, GridlessUnit } from "../../rules/gridless/state";
-import type { Command, CommandOf } from "../../rules/rule-sets";
+import type { Command } from "../../rules/rule-sets";
 import { groupBy } from "../group-by";
 import { pack, type Piece } from "../packing";
 import type { BoardFrame, Drop, TokenBoxes } from "../presenter";
@@ -88,19 +88,6 @@ export interface MapToken {
 export function placeUnder(board: Board, boardFrame: BoardFrame, point: Point): string {
   const at = placeAt(boardFrame, board.method, point);
   return placesOf(board).has(at) ? at : AWAY;
-}
-
-/** Seats all who have yet to choose. */
-export function deployCommand(
-  { board, units }: GridlessBattle,
-  boardFrame: BoardFrame,
-  centreOfToken: (id: string) => Point | undefined,
-): CommandOf<"deploy"> {
-  const places = units.flatMap((unit) => {
-    const centre = takesTurns(unit) && unit.at === null && centreOfToken(unit.id);
-    return centre ? [{ unit: unit.id, at: placeUnder(board, boardFrame, centre) }] : [];
-  });
-  return { type: "deploy", places };
 }
 
 export function objectRecruits(
