@@ -5,9 +5,10 @@ import { idOf, readyEncounter, startBrowserTable } from "../../tests/support/bro
 import { begin, PHONE, submit } from "../../tests/support/fights.mjs";
 import { gifOf } from "./animation.mjs";
 
-// Plays on the practice table, and saves the pictures of docs/images.
+// Plays on the practice table, and saves the pictures of docs/images. Name encounters to retake only theirs.
 
 const FULL_SIZE = { deviceScaleFactor: 1 };
+const JPEG_QUALITY = 66;
 const SETTLE_TIME = 1500;
 const SLOW_MOTION = 0.04;
 
@@ -17,7 +18,9 @@ const ranks = ({ name }) => (/Brenna|Oswin|Goblin [1-4]/.test(name) ? "front" : 
 
 async function save(tab, name) {
   await pause(SETTLE_TIME);
-  await tab.screenshot(`docs/images/${name}.jpg`);
+  // The first screenshot has the canvas painted.
+  await tab.screenshot();
+  await tab.page.screenshot({ path: `docs/images/${name}.jpg`, quality: JPEG_QUALITY });
 }
 
 async function filmTurn(bob) {
@@ -96,6 +99,10 @@ const SCENES = {
     );
     await submit(gm, { type: "move", unit: unit("Pip"), closeTo: unit("Goblin 1") });
     await save(await table.join("Bob", FULL_SIZE), "gridless-zones");
+    const author = await table.join("Gamemaster", FULL_SIZE);
+    await author.page.locator("summary", { hasText: "GM tools" }).click();
+    await buttonOf(author, "Edit the layout").click();
+    await save(author, "gridless-editor");
   },
 
   async ground(table, gm) {
@@ -118,7 +125,9 @@ const SCENES = {
   },
 };
 
+const wanted = process.argv.slice(2);
 for (const [id, play] of Object.entries(SCENES)) {
+  if (wanted.length > 0 && !wanted.includes(id)) continue;
   const table = await startBrowserTable({ encounter: readyEncounter(id, { withGame: true }) });
   try {
     await play(table, await table.join("Gamemaster", { canvas: false }));

@@ -19,8 +19,16 @@ function setupToCarry(scene: Scene): SceneSetup {
   const setup = setupOf(scene);
   const { frame, layout } = boardFrameOf({ scene, setup: { ...setup, rules: "gridless" } });
   const read = readLayout(layout);
-  const gridless = read.ok && read.value.regions.length > 0 ? withBoxesOnly(read.value, frame) : setup.layouts.gridless;
-  return { ...setup, frame: DEFAULT_SETUP.frame, layouts: { ...setup.layouts, gridless }, objects: undefined };
+  const stored = setup.layouts.gridless;
+  const gridless =
+    read.ok && read.value.zones.length > 0 ? { ...withBoxesOnly(read.value, frame), isMapless: true } : stored;
+  return {
+    ...setup,
+    frame: DEFAULT_SETUP.frame,
+    fitsUnits: true,
+    layouts: { ...setup.layouts, gridless },
+    objects: undefined,
+  };
 }
 
 export async function createReadyScene(plugins: Plugins, setup: SceneSetup): Promise<Scene | undefined> {
