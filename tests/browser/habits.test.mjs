@@ -80,7 +80,7 @@ test("the overlay marks no token that the player cannot see", async () => {
       return points.some(([x, y]) => Math.hypot(x - center.x, y - center.y) < 85);
     }, name);
   const vanishings = {
-    wall: () => canvas.scene.createEmbeddedDocuments("Wall", [{ c: [2160, 0, 2160, 2400] }]).then(() => {}),
+    wall: () => canvas.scene.createEmbeddedDocuments("Wall", [{ c: [2005, 0, 2005, 2400] }]).then(() => {}),
     invisibility: () =>
       canvas.scene.tokens
         .getName("Goblin 2")

@@ -92,5 +92,15 @@ test("a name that has no room, or is set to show on hover, shows while its token
   await expect.poll(missing).not.toContain(name);
   await showName(50);
   await gm.evaluate(() => game.combat.delete().then(() => {}));
-  await expect.poll(missing).toEqual([]);
+  // The tokens are still crowded, until one steps out.
+  await expect.poll(async () => overlapsIn(await canvasLabels(alice))).toEqual([]);
+  await gm.evaluate(
+    (name) =>
+      game.scenes.active.tokens
+        .getName(name)
+        .update({ x: 700, y: 600 })
+        .then(() => {}),
+    name,
+  );
+  await expect.poll(missing).not.toContain(name);
 });
