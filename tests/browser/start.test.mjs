@@ -1,0 +1,80 @@
+import { expect, onTestFinished, test } from "vitest";
+import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
+import { buttonOf, expectText, snapshot } from "../support/panel.mjs";
+import { blankWithTracker } from "../support/table.mjs";
+
+async function open(encounter = "blank") {
+  const table = await startBrowserTable({ encounter });
+  onTestFinished(async () => {
+    await table.close();
+    expect(table.errors).toEqual([]);
+  });
+  const gm = await table.join("Gamemaster");
+  const window = gm.page.locator(".battle-zones-start");
+  return { table, gm, window, press: (name) => window.getByRole("button", { name, exact: true }).click() };
+}
+
+const battleOn = (tab) => tab.evaluate(() => game.modules.get("battle-zones").api.getBattle());
+const begun = (tab) => expect.poll(() => battleOn(tab)).not.toBeNull();
+
+/** The scene's setup, its tokens and the trackers. An emptied record counts as none. */
+const stateOn = (tab) =>
+  tab.evaluate(() => ({
+    records: Object.entries(canvas.scene.flags["battle-zones"] ?? {}).filter(([, text]) => text !== ""),
+    tokens: canvas.scene.tokens.map(({ _source: { x, y, hidden } }) => [x, y, hidden]),
+    combats: game.combats.map(({ id, round, turns }) => [id, round, turns.map((row) => row.toObject())]),
+  }));
+
+test.each([
+  ["an empty tracker", () => readyEncounter("blank")],
+  ["a prepared combat", blankWithTracker],
+])("a fight that was begun from %s is called off after a reload, and leaves no trace", async (_, encounterOf) => {
+  const encounter = encounterOf();
+  encounter.scenes[0].tokens.find(({ name }) => name === "Goblin 8").hidden = true;
+  const { gm, window, press } = await open(encounter);
+  const before = await stateOn(gm);
+  await gm.page.keyboard.press("Alt+KeyG");
+  await window.getByLabel("Goblin 1", { exact: true }).uncheck();
+  await window.getByLabel("The enemies are surprised").check();
+  await expectText(window, "Who is in (12)");
+  await snapshot(gm, "start-lines");
+  expect(await gm.violations(".battle-zones-start")).toEqual([]);
+  await press("Begin");
+  await begun(gm);
+
+  const { units } = await battleOn(gm);
+  const goblins = units.filter(({ side }) => side === "enemies");
+  expect(goblins.map(({ at }) => at)).toEqual(Array(7).fill("front"));
+  expect(units.filter(({ hidden }) => hidden).map(({ id }) => id)).toEqual([idOf("tGoblin 8")]);
+  expect(units.filter(({ initiative }) => initiative === null)).toEqual([]);
+  await expect.poll(async () => (await stateOn(gm)).tokens).not.toEqual(before.tokens);
+  expect((await stateOn(gm)).combats).toHaveLength(1);
+
+  await gm.reload();
+  await snapshot(gm, "start-begun");
+  await buttonOf(gm, "Call it off").click();
+  await expect.poll(() => stateOn(gm)).toEqual(before);
+  expect(await gm.evaluate(() => game.journal.size)).toBe(0);
+  await gm.page.locator("#battle-zones-panel").waitFor({ state: "detached" });
+});
+
+test("a name twice is refused with the list kept, and a Begin that is vetoed halfway leaves nothing", async () => {
+  const { gm, window, press } = await open();
+  const before = await stateOn(gm);
+  await gm.page.getByRole("button", { name: "Start a fight", exact: true }).click();
+  await press("Gridless");
+  await press("Zones");
+  const names = window.getByLabel("Zones in a row");
+  await names.fill("Corridor, Hall, corridor");
+  await press("Begin");
+  await expectText(window.getByRole("alert"), "corridor is in the list twice");
+  expect(await names.inputValue()).toBe("Corridor, Hall, corridor");
+  await snapshot(gm, "start-zones");
+
+  await gm.evaluate(() => void Hooks.on("preUpdateCombat", (_combat, { round }) => round !== 1));
+  await names.fill("Corridor, Hall");
+  await names.press("Enter");
+  await expectText(window.getByRole("alert"), "could not be started");
+  expect(await stateOn(gm)).toEqual(before);
+  expect(await names.inputValue()).toBe("Corridor, Hall");
+});
