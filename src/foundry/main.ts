@@ -1,5 +1,6 @@
 import { seatingScreen } from "../screens/seating";
 import { exposeApi } from "./api";
+import { openingPlugin } from "./apps/call-off";
 import { addToSceneConfig, MainWindow, registerKeybindings, SceneControlButtons } from "./apps/main-window";
 import { screenSection, screensPlugin } from "./apps/screen-window";
 import { Overlay } from "./canvas/overlay";
@@ -56,7 +57,7 @@ Hooks.once("init", () => {
   announceUpdatedCards();
   client.plugins.add({ panelFooter: ({ fight }) => screenSection(client, seatingScreen(), fight.scene) });
   client.plugins.add(gridlessPlugin(client), groundPlugin(client), terrainPlugin(), screensPlugin(client));
-  client.plugins.add(ordersPlugin(client));
+  client.plugins.add(ordersPlugin(client), openingPlugin(client));
   client.plugins.add({ handlers: { toggleBoard: () => mainWindow.toggleBoard() } });
   exposeApi(client, system);
 

@@ -5,6 +5,7 @@ import "../screens/setup";
 import "../screens/terrain";
 import { defineReportScreen } from "./apps/report-window";
 import { registerSceneSetup } from "./apps/scene-setup";
+import { registerStart } from "./apps/start";
 import { watchEventMap } from "./ground/event-map";
 import { rosterHost } from "./ground/roster-import";
 import type { ModuleParts } from "./self-check/scratch";
@@ -18,6 +19,7 @@ import { tableCheckScreen } from "./table-check/screen";
 
 export function defineScreens(parts: ModuleParts, system: ActiveSystem): void {
   const { client } = parts;
+  registerStart(client);
   registerSceneSetup(client);
   defineSystemScreen(() => gameWorld(system));
   defineRosterScreen(rosterHost(client));

@@ -60,7 +60,7 @@ export function defineScreen<Scope extends keyof Tables, Entries extends v.Objec
 
 /** Names a screen without importing it, since Foundry fetches it when it is first opened. Each host must define it. */
 export function onDemand(
-  screen: "setup" | "library" | "terrain" | "event" | "roster" | "report" | "system" | "self-check",
+  screen: "start" | "setup" | "library" | "terrain" | "event" | "roster" | "report" | "system" | "self-check",
 ): Opened {
   return { screen, draft: {} };
 }
@@ -70,7 +70,7 @@ export const viewIn = (shown: Shown): View | undefined => (shown && "parts" in s
 
 /** The places in shared screens that a host may fill with parts of its own, by defining a screen of that name. */
 export type Slot =
-  `host.${"setup" | "setupFoot" | "fitting" | "options" | "layout" | "layoutFoot" | "event" | "groundTools" | "tools"}`;
+  `host.${"start" | "startFoot" | "setup" | "setupFoot" | "fitting" | "options" | "layout" | "layoutFoot" | "event" | "groundTools" | "tools"}`;
 
 export const slot = (table: Table, name: Slot, draft: object = {}): Parts =>
   viewIn(showScreen(table, { screen: name, draft }))?.parts;

@@ -1,4 +1,5 @@
 import { afterEach, expect, test } from "vitest";
+import { blankWithTracker } from "../support/table.mjs";
 import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
 import { closeWith, snapshot, openGmTools } from "../support/panel.mjs";
 
@@ -30,7 +31,7 @@ const closeWindow = (tab, selector) => closeWith(tab.page.locator(`${selector} [
 
 /** Keeps only these units, so that a round is short. */
 function withOnly(id, names) {
-  const encounter = readyEncounter(id);
+  const encounter = id === "blank" ? blankWithTracker() : readyEncounter(id);
   const ids = names.map((name) => idOf(`t${name}`));
   const [[scene], [combat]] = [encounter.scenes, encounter.combats];
   scene.tokens = scene.tokens.filter(({ _id }) => ids.includes(_id));

@@ -1,5 +1,6 @@
 import { buffer as bytesOf } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { blankWithTracker } from "../support/table.mjs";
 import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
 import { buttonOf, expectStatus, expectText, panelOf, snapshot, openGmTools } from "../support/panel.mjs";
 
@@ -20,7 +21,7 @@ async function open(encounter) {
 }
 
 function blankWith(...names) {
-  const encounter = readyEncounter("blank");
+  const encounter = blankWithTracker();
   const ids = names.map((name) => idOf(`t${name}`));
   const [[scene], [combat]] = [encounter.scenes, encounter.combats];
   scene.tokens = scene.tokens.filter(({ _id }) => ids.includes(_id));

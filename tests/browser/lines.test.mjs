@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { blankWithTracker } from "../support/table.mjs";
 import { startBrowserTable } from "../support/browser.mjs";
 import {
   answer,
@@ -15,7 +16,7 @@ import {
 let table, gm, alice, bob;
 
 beforeAll(async () => {
-  table = await startBrowserTable({ encounter: "blank" });
+  table = await startBrowserTable({ encounter: blankWithTracker() });
   [gm, alice, bob] = [await table.join("Gamemaster"), await table.join("Alice"), await table.join("Bob")];
 });
 afterAll(() => table.close());

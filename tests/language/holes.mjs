@@ -69,7 +69,7 @@ export const FILLINGS = {
     sharedReport raising`),
   "screen.*": [...SCREENS.values()]
     .flatMap(({ name, window }) => (window ? name : []))
-    .concat(words("system report self-check roster odds leaveOut")),
+    .concat(words("start system report self-check roster odds leaveOut")),
   "side.*": words("allies enemies objects"),
 };
 

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { blankWithTracker } from "../support/table.mjs";
 import { probeTable, tokenOf } from "./probe-table.mjs";
 
 describe.each([13, 14])("documents in version %i", (generation) => {
@@ -102,7 +103,7 @@ it("moves many tokens in one save", async () => {
 });
 
 it("runs a combat with Foundry's hooks", async () => {
-  const { table, gm, alice } = await probeTable({ encounter: "blank" });
+  const { table, gm, alice } = await probeTable({ encounter: blankWithTracker() });
   const { combat } = gm.game;
   expect([combat.scene, combat.turn, combat.turns.at(-1).initiative]).toEqual([null, null, null]);
   for (const client of [gm, alice]) client.window.probe.hooks.length = 0;

@@ -32,7 +32,7 @@ const SHIP = {
 
 const FIGHTS = {
   lines: {
-    prepare: ({ gm }) => gm.click("Battle-Grid"),
+    prepare: ({ gm }) => gm.follow("Battle-Grid", "Page setup…"),
     steps: [
       seats("gm", archer, "far", "Far line"),
       seats("bob", pip, "rear", "Rear line"),
@@ -57,7 +57,7 @@ const FIGHTS = {
   gridless: {
     layout: SHIP,
     prepare(game) {
-      game.gm.follow("Gridless", "Zones").select(...drawShip(game));
+      game.gm.follow("Gridless", "Page setup…", "Zones").select(...drawShip(game));
       game.gm.follow("Make zones of selected", /^Link those/, "Stern", "Barrier");
     },
     steps: [
@@ -89,7 +89,7 @@ const FIGHTS = {
   },
 
   ground: {
-    prepare: ({ gm }) => gm.click("Intrepid Ground Grid"),
+    prepare: ({ gm }) => gm.follow("Intrepid Ground Grid", "Page setup…"),
     steps: [
       [
         "alice",

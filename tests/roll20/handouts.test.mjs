@@ -20,7 +20,7 @@ describe("a roster in a handout", () => {
   function paste(notes, game = new Game({ page: { width: 12, height: 10 } })) {
     game.place({ name: "zoë & co", at: square("C3"), imgsrc: UPLOADED });
     game.place({ name: "Bought", imgsrc: "https://files.d20.io/marketplace/2/abc/max.png?3" });
-    game.gm.say("!bz").follow("Intrepid Ground Grid", "Import a roster…");
+    game.gm.say("!bz").follow("Intrepid Ground Grid", "Page setup…", "Import a roster…");
     game.all("handout")[0].set({ notes });
     game.gm.click("Read the handout");
     game.wait();

@@ -19,7 +19,7 @@ function crowd(rules, ...setUp) {
   game.rows = tokens.map(({ id }, index) => ({ id, pr: 200 - index, custom: "", _pageid: game.page.id }));
   const random = seededRandom(5);
   game.dice.push(...Array.from({ length: 20_000 }, () => 1 + Math.floor(random() * 20)));
-  game.gm.say("!bz").follow(rules, ...setUp, "Start the fight");
+  game.gm.say("!bz").follow(rules, "Page setup…", ...setUp, "Start the fight");
   return Object.assign(game, { tokens });
 }
 
@@ -107,7 +107,7 @@ test("a roster of 200 is paged, and enlisted whole", () => {
   const rows = Array.from({ length: 200 }, (_, index) => `Trooper ${index},Tank,Side ${index % 2},Signer ${index}`);
   const model = game.place({ name: "Model", imgsrc: "https://files.d20.io/images/1/abc/med.png" });
   game.add("handout", { name: "Battle Zones roster", notes: ["name,type,side,player", ...rows].join("<br>") });
-  game.gm.say("!bz").follow("Intrepid Ground Grid", "Import a roster…");
+  game.gm.say("!bz").follow("Intrepid Ground Grid", "Page setup…", "Import a roster…");
   game.wait();
   expect(game.gm.click(/^Next/).last.text).toContain("Trooper 6");
   game.gm.select(model).click("Enlist 200 units").select().say("!bz").click("Start the fight");

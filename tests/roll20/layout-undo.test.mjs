@@ -10,7 +10,7 @@ const deleteStern = ({ gm }) => gm.say("!bz").follow("Edit the layout", "Rename 
 
 function drawnShip() {
   const game = new Game();
-  game.gm.say("!bz").follow("Gridless", "Zones");
+  game.gm.say("!bz").follow("Gridless", "Page setup…", "Zones");
   game.gm.select(...drawShip(game)).follow("Make zones of selected", /^Link those/);
   return game;
 }

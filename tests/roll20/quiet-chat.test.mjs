@@ -71,7 +71,7 @@ describe("an NPC's last attack", () => {
 
   test("leaves a Move that the tracker can go back to", () => {
     const mobile = ambush();
-    mobile.gm.say("!bz").follow("Battle-Grid", "Options…");
+    mobile.gm.say("!bz").follow("Battle-Grid", "Page setup…", "Options…");
     mobile.gm.fill({ [mobile.gm.button(/^Free Moves/i).label.split(":")[0]]: "1" }).click("Start the fight");
     expect(attack(seatOnLines(mobile)).awaiting).toEqual(["Cedric"]);
     mobile.step(-1);
@@ -88,7 +88,7 @@ describe("an NPC's last attack", () => {
 
   test("leaves the turn open where the GM must say who is next", () => {
     const popcorn = ambush();
-    popcorn.gm.say("!bz").follow("Battle-Grid", "Options…", /Popcorn/, "Start the fight");
+    popcorn.gm.say("!bz").follow("Battle-Grid", "Page setup…", "Options…", /Popcorn/, "Start the fight");
     seatOnLines(popcorn).alice.click(popcorn.alice.button("Goblin", "type=endTurn"));
     popcorn.gm.click(popcorn.gm.button("Brenna", "melee"));
     expect(popcorn.gm.last.text).toBe("Goblin End turn: Who is next? Cedric Archer Actions");

@@ -20,7 +20,7 @@ const TURN_ORDERS = ["A side at a time", "Popcorn: each names the next", "Free: 
 
 function inTurnOrder(rules, turnOrder) {
   const game = ambush();
-  game.gm.say("!bz").follow(rules, "Options…", turnOrder, "Start the fight");
+  game.gm.say("!bz").follow(rules, "Page setup…", "Options…", turnOrder, "Start the fight");
   return game;
 }
 

@@ -20,7 +20,7 @@ test("a request lists each rule and each change, and an Allow from an outdated c
 test("with extras on, a Move that lacks an action needs no GM, by button or by drag", () => {
   const game = ambush();
   const { gm, alice } = game;
-  gm.say("!bz").follow("Battle-Grid", "Options…", "Abilities may grant extras", "Start the fight");
+  gm.say("!bz").follow("Battle-Grid", "Page setup…", "Options…", "Abilities may grant extras", "Start the fight");
   seatOnLines(game);
   game.drag("Cedric", LINE.allies.front);
   gm.click("Override");

@@ -23,6 +23,7 @@ const duel = () =>
   ]);
 
 const OUR_QUESTION = "|?{What do you do (or leave it empty)}";
+const OUR_TARGET = "|@{target|The unit to add or to take out|token_id}";
 
 describe("chat syntax in someone's text", () => {
   test.each(HOSTILE.slice(0, -1))("would be caught by the stand-in, were %j not escaped", (text) => {
@@ -42,7 +43,7 @@ describe("chat syntax in someone's text", () => {
     expect(game.bob.news()).toContain(`Brenna uses a melee attack on ${name.replace(/\s/g, " ")}.`);
     const commands = game.chat
       .flatMap(({ buttons }) => buttons)
-      .map(({ command }) => command.replace(OUR_QUESTION, ""));
+      .map(({ command }) => command.replace(OUR_QUESTION, "").replace(OUR_TARGET, ""));
     expect(commands.filter((command) => /[^\w ()+,=~.!-]/.test(command))).toEqual([]);
   });
 

@@ -10,7 +10,13 @@ test("!bz opens a menu and !bz help explains, to the sender alone", () => {
     "Battle-Grid",
     "Gridless",
     "Intrepid Ground Grid",
+    "Who is in (0)…",
+    "The party is surprised",
+    "The enemies are surprised",
+    "Start the fight",
+    "Page setup…",
     "Library",
+    "Leave tokens out…",
     "Help",
   ]);
   expect(alice.say("!BZ ").last.text).toContain("No fight is running.");
@@ -35,24 +41,27 @@ describe.each([
   const tree = (game) => game.place({ name: "Old oak", layer: "map", at: [700, 700] });
 
   test.each([
-    ["lines", ({ gm }) => gm.click("Battle-Grid"), ["ALLIES", "Front", "Far"]],
-    ["rings", ({ gm }) => gm.click("Gridless"), ["Close", "Near", "Very Far", "Away"]],
+    ["lines", ({ gm }) => gm.follow("Battle-Grid", "Page setup…"), ["ALLIES", "Front", "Far"]],
+    ["rings", ({ gm }) => gm.follow("Gridless", "Page setup…"), ["Close", "Near", "Very Far", "Away"]],
     [
       "cards",
       (game) =>
-        game.gm.follow("Gridless", "Landmarks").select(tree(game)).follow("Make landmarks of selected", "Page setup…"),
+        game.gm
+          .follow("Gridless", "Page setup…", "Landmarks")
+          .select(tree(game))
+          .follow("Make landmarks of selected", "Page setup…"),
       ["Old oak", "Close", "Near"],
     ],
     [
       "zones",
       (game) =>
         game.gm
-          .follow("Gridless", "Zones")
+          .follow("Gridless", "Page setup…", "Zones")
           .select(...drawShip(game))
           .follow("Make zones of selected", "Page setup…"),
       ["Bow", "Waist", "Stern"],
     ],
-    ["squares", ({ gm }) => gm.click("Intrepid Ground Grid"), ["A", "AD", "20"]],
+    ["squares", ({ gm }) => gm.follow("Intrepid Ground Grid", "Page setup…"), ["A", "AD", "20"]],
   ])("%s go on the map layer, and only they are removed", (_board, enable, labels) => {
     const game = new Game({ release });
     const mural = game.add("text", { _pageid: game.page.id, layer: "map", text: "The GM's own" });
@@ -74,7 +83,7 @@ describe.each([
     const game = new Game({ release });
     const centres = () => game.drawings.map(({ values }) => values.x ?? values.left);
     const map = game.place({ name: "Map", layer: "map", at: [1400, 700], width: 1000, height: 800 });
-    game.gm.say("!bz").click("Battle-Grid").select(map).click("Fit to selected");
+    game.gm.say("!bz").follow("Battle-Grid", "Page setup…").select(map).click("Fit to selected");
     expect(centres().every((x) => x > 900 && x < 1900)).toBe(true);
     game.gm.click("Whole page");
     game.change(game.page, { width: 10, snapping_increment: 0 });
@@ -92,7 +101,7 @@ test("a command redraws no more than it changes", () => {
 test("options are set by buttons, checked, and copied into the battle", () => {
   const game = ambush();
   const { gm } = game;
-  gm.say("!bz").follow("Gridless", "Options…", "Further attacks are free");
+  gm.say("!bz").follow("Gridless", "Page setup…", "Options…", "Further attacks are free");
   expect(gm.click(/^Actions a turn/, { "Actions a turn": "two" }).last.text).toContain('"two" is not a number.');
   gm.click(/^Actions a turn/, { "Actions a turn": 3 }).click(/^Penalty/, { "Penalty at extreme range": "-2" });
   gm.click(/^Longest shot/, { "Longest shot in zones": 2 }).click(/^Longest shot/, { "Longest shot in zones": "" });
@@ -106,7 +115,7 @@ test("a board that cannot be played on says why", () => {
   const hexes = begin(ambush({ page: { grid_type: "hex" } }), "Intrepid Ground Grid");
   expect(hexes.gm.last.text).toContain("needs a square grid");
   const empty = ambush();
-  empty.gm.say("!bz").follow("Gridless", "Zones", "Make zones of selected");
+  empty.gm.say("!bz").follow("Gridless", "Page setup…", "Zones", "Make zones of selected");
   expect(empty.gm.last.text).toContain("Select one or more shapes");
   expect(empty.gm.click("Start the fight").last.text).toContain("The layout has no zones.");
 });
@@ -151,7 +160,7 @@ describe("zones", () => {
     const line = game.add("pathv2", { _pageid: game.page.id, shape: "pol", points: "[[0,0],[90,0]]" });
     game.gm
       .say("!bz")
-      .follow("Gridless", "Zones")
+      .follow("Gridless", "Page setup…", "Zones")
       .select(game.add(type, { _pageid: game.page.id, ...properties }), line);
     game.gm.follow("Make zones of selected", "Make zones of selected");
     const { zones } = layoutIn(game);

@@ -319,7 +319,7 @@ test("a parting attack is rolled once, by its weapon's button or after the plain
     const { gm, alice } = game;
     game.place({ ...hero(game, "Brenna", alice, { attacks: [SWORD] }), initiative: 20 });
     game.place({ ...npc(game, "Goblin", { actions: [SCIMITAR] }), initiative: 15 });
-    gm.say("!bz").follow("Gridless", "Zones");
+    gm.say("!bz").follow("Gridless", "Page setup…", "Zones");
     gm.select(...drawShip(game))
       .click("Make zones of selected")
       .select();

@@ -86,7 +86,13 @@ describe("state", () => {
       Other: { kept: true },
       BattleZones: {
         format: FORMAT,
-        game: { fights: "1", greeted: "true", tokenActions: "true", ending: expect.any(String) },
+        game: {
+          fights: "1",
+          greeted: "true",
+          tokenActions: "true",
+          lastRules: expect.any(String),
+          ending: expect.any(String),
+        },
         battle: {},
       },
     });

@@ -139,7 +139,7 @@ describe("on the lines", () => {
 
   test("the GM picks the bar, and healing raises the fallen", () => {
     const game = ambush();
-    game.gm.say("!bz").follow("Battle-Grid", "Options…", "Bar 3", "Start the fight");
+    game.gm.say("!bz").follow("Battle-Grid", "Page setup…", "Options…", "Bar 3", "Start the fight");
     seatOnLines(game);
     const statuses = archerAfter(game, [{ bar1_value: 0 }, { bar3_value: 0 }, { bar3_value: 2 }]);
     expect(statuses).toEqual(["active", "down", "active"]);

@@ -242,9 +242,8 @@ test("under sides, a step back takes back a round that has only just opened", ()
 describe("with no initiative", () => {
   function unrolled(turnOrder) {
     const game = new TrackedGame({ Anwen: undefined, Ogre: undefined, Bryn: undefined, Wolf: undefined });
-    game.setUp(turnOrder).gm.click("Start the fight");
-    expect(game.gm.last.text).toContain("Nobody needs initiative");
-    game.gm.select("Anwen", "Ogre", "Bryn", "Wolf").follow("Add selected to the tracker", "Start the fight").select();
+    game.setUp(turnOrder).gm.select("Anwen", "Ogre", "Bryn", "Wolf").click("Start the fight").select();
+    expect(game.rows.map(({ pr }) => pr)).toEqual(["", "", "", ""]);
     return game.seat();
   }
 

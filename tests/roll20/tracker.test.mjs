@@ -7,18 +7,18 @@ const COUNTER = { id: "-1", custom: "Round", pr: 1, formula: "+1" };
 
 describe("starting", () => {
   test.each([[""], ["[]"], ["not JSON"], ['{"id":1}'], ['[null,7,{"id":"-1","custom":"Lair"},{"id":"deleted"}]']])(
-    "a tracker of %j starts nothing, and offers to roll",
+    "a tracker of %j starts nothing while there is no foe, and is filled with the selected",
     (turnorder) => {
       const game = new Game();
       game.place({ name: "Brenna", player: game.alice });
       game.place({ name: "Goblin" });
       game.change(game.campaign, { turnorder });
       begin(game);
-      expect(game.gm.last.text).toContain("No token of this page is in the turn tracker");
+      expect(game.gm.last.text).toContain("There is nobody to fight");
       expect(game.campaign.get("turnorder")).toBe(turnorder);
 
       game.dice.push(3, 17);
-      game.gm.select("Brenna", "Goblin").follow("Roll turns for selected", "Start the fight");
+      game.gm.select("Brenna", "Goblin").click("Start the fight");
       expect(game.awaiting).toEqual(["Brenna"]);
     },
   );
@@ -176,7 +176,7 @@ describe("in a fight", () => {
   test("when sides act together, each player is whispered once, and the GM can end the phase once", () => {
     const game = ambush();
     const { gm, alice, bob } = game;
-    gm.say("!bz").follow("Battle-Grid", "Options…", "A side at a time", "Start the fight");
+    gm.say("!bz").follow("Battle-Grid", "Page setup…", "Options…", "A side at a time", "Start the fight");
     seatOnLines(game);
     const shown = bob.inbox.filter(({ to }) => to).length;
     alice.click(alice.button("Goblin", "melee")).click("End turn");

@@ -3,7 +3,7 @@ import { ambush, onTheLines, seatOnLines } from "./support/fights.mjs";
 
 function fightBy(order) {
   const game = ambush();
-  game.gm.say("!bz").follow("Battle-Grid", "Options…", order, "Start the fight");
+  game.gm.say("!bz").follow("Battle-Grid", "Page setup…", "Options…", order, "Start the fight");
   return seatOnLines(game);
 }
 

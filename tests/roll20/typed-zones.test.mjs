@@ -3,7 +3,7 @@ import { ambush } from "./support/fights.mjs";
 
 function editor(release) {
   const game = ambush({ release });
-  game.gm.say("!bz").follow("Gridless", "Zones");
+  game.gm.say("!bz").follow("Gridless", "Page setup…", "Zones");
   const type = (names) => game.gm.click(/^Type zones/, { "Type zones (commas between names)": names });
   const labels = () => game.all("text").map((text) => text.get("text"));
   return { game, type, labels };

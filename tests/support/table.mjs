@@ -19,3 +19,14 @@ export function readyEncounter(id, { withGame = false } = {}) {
 }
 
 export const toEncounter = (encounter) => (typeof encounter === "string" ? readyEncounter(encounter) : encounter);
+
+/** The blank world with a tracker that the GM has filled by hand, in which three have yet to roll. */
+export function blankWithTracker() {
+  const { combats } = readyEncounter("lines");
+  const ids = readyEncounter("blank").scenes[0].tokens.map(({ _id }) => _id);
+  const unrolled = ["Oswin", "Goblin 7", "Goblin 8"].map((name) => idOf(`t${name}`));
+  combats[0].combatants = combats[0].combatants
+    .filter(({ tokenId }) => ids.includes(tokenId))
+    .map((row) => (unrolled.includes(row.tokenId) ? { ...row, initiative: null } : row));
+  return { ...readyEncounter("blank"), combats };
+}

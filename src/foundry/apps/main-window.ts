@@ -7,6 +7,7 @@ import { presenterOf } from "../../presentation/presenters";
 import { centreOf, contains, cornersOf, type Rect } from "../../presentation/shapes";
 import { awaitedIn, statusLine } from "../../presentation/status-view";
 import { rulesScreen } from "../../screens/reference";
+import { onDemand } from "../../screens/screen";
 import { frameBoard } from "../canvas/camera";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { inBackground, MODULE_ID, notify, t } from "../core/module";
@@ -59,13 +60,21 @@ export class MainWindow {
     if (this.window instanceof BoardWindow) this.window.play(fight, entry);
   }
 
-  /** Without a canvas there are no scene controls, and a phone has no keys to bring a closed window back. */
+  /** Opens Start a fight, or the fight that is running. */
+  start(): void {
+    if (this.client.combats.runnerInView()) this.current.open();
+    else openScreen(this.client, onDemand("start"));
+  }
+
+  /** Without a canvas there are no scene controls, and a phone has no keys, so the button stays during a fight. */
   addToTracker(tracker: HTMLElement): void {
-    if (canvas.initialized || tracker.querySelector(".battle-zones-open") || !this.client.combats.runnerInView())
-      return;
+    tracker.querySelector(".battle-zones-open")?.remove();
+    const isRunning = !!this.client.combats.runnerInView();
+    if (isRunning ? canvas.initialized : !game.user.isGM || !sceneInView()) return;
     const button = tracker.ownerDocument.createElement("button");
-    Object.assign(button, { type: "button", className: "battle-zones-open", textContent: t("title") });
-    button.addEventListener("click", () => this.current.open());
+    const textContent = t(isRunning ? "title" : "screen.start");
+    Object.assign(button, { type: "button", className: "battle-zones-open", textContent });
+    button.addEventListener("click", () => this.start());
     (tracker.querySelector("header") ?? tracker).append(button);
   }
 
@@ -131,19 +140,25 @@ export function announceEntry(client: Client, panel: BattlePanel, fight: Fight, 
 }
 
 export function registerKeybindings(client: Client, mainWindow: MainWindow): void {
-  function bind(name: string, key: string, act: (fight: Fight) => unknown, restricted: boolean = false): void {
+  function register(name: string, key: string, restricted: boolean, onDown: () => boolean): void {
     game.keybindings.register(MODULE_ID, name, {
       name: `BATTLEZONES.key.${name}`,
       editable: [{ key, modifiers: [foundry.helpers.interaction.KeyboardManager.MODIFIER_KEYS.ALT] }],
       restricted,
-      onDown: () => {
-        const fight = client.combats.fightInView();
-        if (fight) inBackground(Promise.resolve(act(fight)));
-        return fight !== undefined;
-      },
+      onDown,
     });
   }
-
+  function bind(name: string, key: string, act: (fight: Fight) => unknown, restricted: boolean = false): void {
+    register(name, key, restricted, () => {
+      const fight = client.combats.fightInView();
+      if (fight) inBackground(Promise.resolve(act(fight)));
+      return fight !== undefined;
+    });
+  }
+  register("start", "KeyG", true, () => {
+    mainWindow.start();
+    return true;
+  });
   bind("focus", "KeyA", async () => {
     await mainWindow.current.render({ force: true });
     mainWindow.current.focusOn();
@@ -164,7 +179,7 @@ export function registerKeybindings(client: Client, mainWindow: MainWindow): voi
   bind("redo", "KeyY", (fight) => client.send(fight, { type: "redo" }), true);
 }
 
-/** The module's two buttons among Foundry's token controls. */
+/** The module's buttons among Foundry's token controls. */
 export class SceneControlButtons {
   private offersPanel = false;
 
@@ -181,6 +196,7 @@ export class SceneControlButtons {
       const look = { title: t(`control.${key}`), icon: `fa-solid fa-${icon}`, button: true };
       tools[name] = { ...look, name, order: Object.keys(tools).length, visible, onChange };
     };
+    add("start", "person-burst", game.user.isGM, () => this.mainWindow.start());
     add("setup", "chess-board", game.user.isGM, () => {
       const scene = sceneInView();
       if (scene) openSetup(this.client, scene);

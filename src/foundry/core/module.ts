@@ -62,7 +62,7 @@ export const asFlags = (changes: Changes): { flags: { "battle-zones": Changes } 
 });
 
 /** The world's records are hidden settings. The GM's own words have one to themselves, since they are read so often. */
-export const WORLD_RECORDS = ["library", "systemDescription", "ownWords"] as const;
+export const WORLD_RECORDS = ["library", "systemDescription", "ownWords", "lastRules"] as const;
 
 export const worldRecords = (): Records =>
   Object.fromEntries(WORLD_RECORDS.map((key) => [key, game.settings.get(MODULE_ID, key)]));

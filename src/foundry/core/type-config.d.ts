@@ -12,6 +12,7 @@ declare global {
   interface SettingConfig {
     "battle-zones.concealNames": boolean;
     "battle-zones.damageAtOnce": boolean;
+    "battle-zones.lastRules": string;
     "battle-zones.library": string;
     "battle-zones.ownWords": string;
     "battle-zones.systemDescription": string;

@@ -129,6 +129,18 @@ export function addAreas(layout: Layout, boardFrame: BoardFrame, names: string, 
   layout[method] = withNewAreas(method, layout[method], added, shapes, method === "zones" && layout.links.length > 0);
 }
 
+/** As `addAreas`, and new zones are linked in a row. */
+export function addInRow(layout: Layout, boardFrame: BoardFrame, names: string): void {
+  const ids: string[] = [];
+  addAreas(layout, boardFrame, names, () => {
+    let number = ids.length + 1;
+    while (areaIn(layout, `typed${number}`) ?? ids.includes(`typed${number}`)) number++;
+    ids.push(`typed${number}`);
+    return `typed${number}`;
+  });
+  if (layout.method === "zones") ids.forEach((id, index) => addLink(layout, [ids[index - 1] ?? id, id]));
+}
+
 export function renameArea(layout: Layout, id: string, name: string): void {
   const area = areaIn(layout, id);
   const others = areasOf(layout).filter((other) => other !== area);

@@ -1,7 +1,9 @@
 import * as v from "valibot";
 import { canRedo, canUndo } from "../../authority/history";
 import { timerEndIn } from "../../authority/ledger";
+import { hasJustBegun } from "../../authority/opening";
 import { canSee } from "../../authority/permission";
+import { hasRecord } from "../../authority/records";
 import { findUnit, isSeating, sidesOf, type Unit } from "../../engine/battle";
 import { conditionWords } from "../../presentation/conditions";
 import type { Prompt } from "../../presentation/controls";
@@ -95,6 +97,11 @@ export function menuCard(fightView: FightView, which: ControlsOwner & { index: n
 
 const endButton = ({ fight }: FightView): Html => button(opening(t("panel.endCombat")), fightLink(fight, "end"));
 
+const callOffButton = ({ fight }: FightView): Content =>
+  hasRecord(fight.ledger.records, "opening") &&
+  hasJustBegun(fight.battle) &&
+  button(t("start.callOff"), fightLink(fight, "calloff"), "quiet");
+
 /** Before round 1, the GM sorts out the sides. */
 function seatingBlock({ fight, view }: FightView): Html {
   const sideButton = (label: string, side: string | Blank): Html =>
@@ -175,7 +182,11 @@ function gmTools(fightView: FightView): Content {
     ),
     screenSection(fight, view.viewer, waitingScreen()),
     pluginOf(fight.battle).gmSection?.(fightView),
-    line(button(opening(t("roll20.moreTools")), fightLink(fight, "tools")), endButton(fightView)),
+    line(
+      button(opening(t("roll20.moreTools")), fightLink(fight, "tools")),
+      endButton(fightView),
+      callOffButton(fightView),
+    ),
   );
 }
 

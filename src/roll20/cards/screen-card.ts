@@ -1,6 +1,6 @@
 import type { Participant } from "../../authority/permission";
 import { COLORS, contains, type Rect } from "../../presentation/shapes";
-import type { Opened, Table } from "../../screens/actions";
+import type { Host, Opened, Table } from "../../screens/actions";
 import { actionOf, flatten, type Control, type Part, type Parts } from "../../screens/parts";
 import { defineScreen, SCREENS, showScreen, viewIn, type SceneTable } from "../../screens/screen";
 import { askAmong, askNumber, askText, askToken } from "../chat/links";
@@ -23,6 +23,7 @@ import {
 import { fightOn } from "../fight";
 import { boardFrameOf, pageContextOf, pageRecords, type PageContext } from "../pages";
 import { controllersOfUnit, fightViewOf, mapTokenOn, players } from "../people";
+import type { Session } from "../session";
 import { defaultOptions } from "../sheets/characters";
 import { recordsOn } from "../store";
 import { tokenBoxes } from "../sync/tokens";
@@ -38,6 +39,9 @@ type Posted = {
   /** In a table, a choice is always a drop-down. */
   readonly isInTable?: boolean;
 };
+
+/** What carries out a press on Roll20. An effect of Roll20's own may need to know more of it. */
+export type PageHost = Host & { readonly sender: Participant; readonly session: Session };
 
 const MAX_OPTIONS_LAID_OUT = 6;
 const MAX_NAMES = 12;
@@ -131,7 +135,12 @@ function controlContent({ page, opened, pageNumber, fold, isInTable }: Posted, c
       const tone = control.picture || control.look === "primary" ? "primary" : control.look ? "quiet" : "plain";
       return [
         picture(control.picture?.().areas ?? []),
-        button(control.short ?? label, press(), control.pressed ? "pressed" : tone, control.short ? label : hint),
+        button(
+          control.short ?? label,
+          press(),
+          control.pressed && !control.look ? "pressed" : tone,
+          control.short ? label : hint,
+        ),
       ];
     }
     case "tick":

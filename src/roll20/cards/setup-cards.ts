@@ -4,26 +4,24 @@ import { boundsOf } from "../../presentation/polygons";
 import { needsInitiative } from "../../presentation/rules-view";
 import { optionsInForce } from "../../presentation/scene-setup";
 import { clamp, type Rect } from "../../presentation/shapes";
-import { RULE_SETS } from "../../rules/rule-sets";
-import { editWorld, open, type Action } from "../../screens/actions";
-import { button, choice, opener, row, section as group } from "../../screens/parts";
+import { editWorld, type Action } from "../../screens/actions";
+import { button, choice, opener, section as group } from "../../screens/parts";
 import { editSetup, libraryButton } from "../../screens/preparing";
 import { setupScreen } from "../../screens/setup";
 import { link } from "../chat/links";
-import { button as linkButton, card, line, note, section, type Content, type Html } from "../chat/widgets";
+import { button as linkButton, line, type Content, type Html } from "../chat/widgets";
 import { reportButton } from "../closing";
 import { BARS, chosenBar, fightOn } from "../fight";
 import { markersScreen } from "../markers";
 import { outlinesOf } from "../outlines";
 import { pageBounds, type PageContext } from "../pages";
-import { GM } from "../people";
 import { eraseBoard, isBoardDrawn } from "../sync/drawing";
 import { t } from "../text";
-import { opening, pageHeading, pageLink, referenceButtons } from "./controls";
+import { opening, pageLink, referenceButtons } from "./controls";
 import { leaveOutButton } from "./roster-cards";
-import { chatPart, definePageScreen, screenLink, screenSection } from "./screen-card";
+import { chatPart, definePageScreen, screenLink } from "./screen-card";
 
-// The GM's menu between fights, and Roll20's own parts of the page's setup.
+// Roll20's own parts of Start a fight and of the page's setup.
 
 export const rollsInitiative = ({ page, setup }: PageContext): boolean =>
   needsInitiative(fightOn(page.id)?.battle.options ?? optionsInForce(setup));
@@ -35,32 +33,7 @@ export const setupButton = (context: PageContext): Html =>
   linkButton(opening(t("roll20.setUp")), screenLink(context, setupScreen()));
 
 const startButton = (context: PageContext): Content =>
-  context.setup.enabled &&
-  !fightOn(context.page.id) &&
-  linkButton(t("roll20.start"), pageLink(context, "start"), "primary");
-
-const enableScreen = definePageScreen("enable", (_context, table) => {
-  const enable = (rules: string): Action => [editSetup(() => ({ enabled: true, rules })), open(setupScreen())];
-  const buttons = [...RULE_SETS.keys()].map((key) =>
-    button({ key, label: t(`ruleSet.${key}`), onPress: () => enable(key) }),
-  );
-  return [row(buttons), libraryButton(table)];
-});
-
-export function idleMenu(context: PageContext): Html {
-  const { enabled, rules } = context.setup;
-  return card(
-    pageHeading(context, enabled ? t(`ruleSet.${rules}`) : t("title")),
-    enabled
-      ? section(
-          note(t("roll20.howToStart")),
-          line(startButton(context), rollButton(context), leaveOutButton(context), setupButton(context)),
-          line(reportButton(context)),
-        )
-      : section(line(t("roll20.enable")), screenSection(context, GM, enableScreen())),
-    section(referenceButtons(enabled ? context.page.id : undefined)),
-  );
-}
+  !fightOn(context.page.id) && linkButton(t("roll20.start"), pageLink(context, "start"), "primary");
 
 /** In percent of the page. */
 function frameAround({ page }: PageContext, box: Rect): Rect {
@@ -102,6 +75,12 @@ definePageScreen("host.options", () => [
   }),
   opener(markersScreen(), { label: opening(t("screen.markers")) }),
   chatPart(linkButton(opening(t("screen.words")), link("words"))),
+]);
+
+definePageScreen("host.startFoot", (context, table) => [
+  libraryButton(table),
+  chatPart([leaveOutButton(context), reportButton(context)]),
+  chatPart(line(referenceButtons(context.setup.enabled ? context.page.id : undefined))),
 ]);
 
 definePageScreen("host.setupFoot", (context) => chatPart(startButton(context)));

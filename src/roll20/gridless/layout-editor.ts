@@ -1,6 +1,6 @@
 import { refuse, type Problem } from "../../engine/result";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
-import { addAreas, addLink, areaIn, areasOf } from "../../presentation/gridless/drafting";
+import { addInRow, areasOf } from "../../presentation/gridless/drafting";
 import { freeName, layoutOf, type Area, type Layout } from "../../presentation/gridless/layout";
 import { boundsOf, insideOf } from "../../presentation/polygons";
 import type { BoardFrame } from "../../presentation/presenter";
@@ -64,19 +64,10 @@ function makeAreas(context: PageContext, layout: Layout, outlines: readonly Outl
   return areas.length > MAX_AREAS ? { code: "tooManyAreas", limit: MAX_AREAS } : undefined;
 }
 
-/** Adds a box or card for each name. New zones are linked in a row. */
 function addTyped(layout: Layout, boardFrame: BoardFrame, names: string): Problem | undefined {
   // Chat's answers are cut at this length.
   if (names.length >= MAX_TEXT_LENGTH) return { code: "listTooLong", limit: MAX_TEXT_LENGTH };
-  const ids: string[] = [];
-  const newId = (): string => {
-    let number = ids.length + 1;
-    while (areaIn(layout, `typed${number}`) ?? ids.includes(`typed${number}`)) number++;
-    ids.push(`typed${number}`);
-    return `typed${number}`;
-  };
-  addAreas(layout, boardFrame, names, newId);
-  if (layout.method === "zones") ids.forEach((id, index) => addLink(layout, [ids[index - 1] ?? id, id]));
+  addInRow(layout, boardFrame, names);
   return areasOf(layout).length > MAX_AREAS ? { code: "tooManyAreas", limit: MAX_AREAS } : undefined;
 }
 

@@ -1,71 +1,42 @@
 import * as v from "valibot";
-import { firstSnapshot, recruitOf, type HostRow } from "../../authority/host-view";
-import { firstRecords, hasLedger, openLedger } from "../../authority/ledger";
+import { openLedger } from "../../authority/ledger";
 import { keyFor, readOr } from "../../authority/records";
 import type { Unit } from "../../engine/battle";
-import { flagSchema, wholeNumber } from "../../engine/schemas";
+import { flagSchema } from "../../engine/schemas";
 import { actionsFor } from "../../presentation/action-menu";
-import { objectRecruits } from "../../presentation/gridless/tokens";
-import { ONLOOKER } from "../../presentation/perspective";
 import { OUTCOMES, outcomeSchema, type Outcome } from "../../presentation/report/report";
-import { battleSetup, terrainAfterFight } from "../../presentation/scene-setup";
-import { awaitedIn, seatingRows, selectedUnit } from "../../presentation/status-view";
-import { createBattle } from "../../rules";
+import { terrainAfterFight } from "../../presentation/scene-setup";
+import { awaitedIn, selectedUnit } from "../../presentation/status-view";
+import { onDemand } from "../../screens/screen";
 import { hitsLeft } from "../cards/attack-cards";
 import { fightLink, pageLink, referenceButtons } from "../cards/controls";
 import { fightMenu, toolsCard } from "../cards/fight-cards";
 import { helpCard } from "../cards/notices";
-import { leftOutNotice } from "../cards/roster-cards";
-import { idleMenu, rollButton, rollsInitiative } from "../cards/setup-cards";
+import { rollsInitiative } from "../cards/setup-cards";
 import { optionList, unitCard } from "../cards/unit-card";
 import { link, type ValuesFor } from "../chat/links";
-import { announce } from "../chat/whisper";
-import {
-  button,
-  card,
-  line,
-  note,
-  section,
-  slip,
-  strong,
-  toggle,
-  warning,
-  type Content,
-  type Html,
-} from "../chat/widgets";
+import { whisper } from "../chat/whisper";
+import { button, card, line, section, slip, toggle, warning, type Content, type Html } from "../chat/widgets";
 import { announceClosing, reportButton } from "../closing";
-import { chosenBar, currentFight, fightOn, fightOnPage, openFight, type FightView } from "../fight";
-import { boardFrameOf, pageContextOf, pageInView, writePageRecords, type PageContext } from "../pages";
-import { fightViewOf, mapTokenOn, realNameOf } from "../people";
+import { currentFight, fightOn, fightOnPage, openFight, type FightView } from "../fight";
+import { addRows, callOff } from "../opening";
+import { pageContextOf, pageInView, writePageRecords, type PageContext } from "../pages";
+import { fightViewOf, realNameOf } from "../people";
 import { pluginOf } from "../plugins";
-import { D20 } from "../referee";
-import { defaultOptions } from "../sheets/characters";
 import { discardBattle, discardStore, openStore, recordsOn, write } from "../store";
 import { drawBoard, drawForGm } from "../sync/drawing";
-import { lastSeen, MAX_UNITS, rowsOn, saveSnapshots } from "../sync/host-view";
-import { numberNamesakes } from "../sync/namesakes";
+import { lastSeen } from "../sync/host-view";
 import { sendToken, tokenOn } from "../sync/tokens";
 import { t } from "../text";
-import { openingOrder } from "../tracker/change";
-import {
-  entriesOn,
-  excludeTurnMarkers,
-  fightersIn,
-  leftOutOn,
-  readRows,
-  rowsOf,
-  setLeftOut,
-  writeRows,
-} from "../tracker/entries";
-import { saveLineup } from "../tracker/lineup";
-import { makeTokenActions } from "../welcome";
 import { order } from "./play";
+import { screenReply } from "./screen";
 import { fightVerb, forGm, pageVerb, verb, type Click, type Reply, type Verb } from "./verb";
 
-/** `state` is saved whole and often, so the log and the undo steps are kept short. */
-const LIMITS = { log: 50, undo: 20 };
+/** Between fights, the GM's menu is Start a fight. */
+const startCard = (context: PageContext, click: Click): Reply => screenReply(context, onDemand("start"), click);
 
-function menu({ sender, selected }: Click): Reply {
+function menu(click: Click): Reply {
+  const { sender, selected } = click;
   const opened = openFight();
   if (opened.ok) {
     const fightView = fightViewOf(opened.fight, sender);
@@ -74,7 +45,8 @@ function menu({ sender, selected }: Click): Reply {
   }
   if (opened.error.code !== "noBattle") return opened.error;
   const found = pageContextOf(pageInView(sender.id));
-  if (sender.isGM) return found.ok ? [putBackOffer(found.context), idleMenu(found.context)] : found.error;
+  if (sender.isGM && found.ok) whisper(sender, putBackOffer(found.context));
+  if (sender.isGM) return found.ok ? startCard(found.context, click) : found.error;
   return card({ title: t("title") }, section(t("refusal.noBattle")), section(referenceButtons(pageInView(sender.id))));
 }
 
@@ -102,60 +74,9 @@ function endTurn(fightView: FightView, unit: Unit, { session }: Click): Reply {
   return order(session, fightView, { type: "endTurn", unit: unit.id });
 }
 
-function announceSeating(): void {
-  const fight = currentFight();
-  if (!fight) return;
-  const names = seatingRows(fightViewOf(fight, ONLOOKER).view).flatMap(({ unit, place }) => (place ? [] : [unit.name]));
-  const queue = names.length > 0 && note(strong(t("seating.queue"), ": "), names.join(", "));
-  announce(slip(line(strong(t("roll20.begun", { rules: t(`ruleSet.${fight.battle.rules}`) }))), queue));
-}
-
-/** A new battle sorts its units downwards. In any other order they enter by rank, and their numbers follow. */
-function recruitsInOrder(rows: readonly HostRow[]): object[] {
-  const ranks = rows.map(({ initiative }) => initiative ?? -Infinity);
-  const runsDown = ranks.every((rank, place) => rank <= (ranks[place - 1] ?? Infinity));
-  return rows.map((row, place) => recruitOf(runsDown ? row : { ...row, initiative: rows.length - place }));
-}
-
-function start(context: PageContext, { sender, session }: Click): Reply {
-  if (!context.setup.enabled) return idleMenu(context);
-  const running = openFight();
-  if (hasLedger(recordsOn("battle"))) return running.ok ? { code: "fightRunning" } : running.error;
-  excludeTurnMarkers(context);
-  numberNamesakes(context);
-  const entries = openingOrder(context, session.arrangement);
-  const rows = rowsOn(context, fightersIn(entries));
-  const againButton = button(t("roll20.start"), pageLink(context, "start"));
-  if (rows.length === 0) {
-    const advice = t(rollsInitiative(context) ? "roll20.emptyTracker" : "roll20.noRows");
-    return [leftOutNotice(context), warning(advice, rollButton(context), againButton)];
-  }
-  if (rows.length > MAX_UNITS) return { code: "invalid", cause: "tooManyUnits", limit: MAX_UNITS };
-  const boardFrame = boardFrameOf(context);
-  const prepared = context.setup.rules === "gridless" ? (context.setup.objects ?? []) : [];
-  const objects = prepared
-    .filter((id) => !rows.some((row) => row.id === id))
-    .flatMap((id) => mapTokenOn(context, id) ?? []);
-  const recruits = [...recruitsInOrder(rows), ...objectRecruits(boardFrame, objects)];
-  const created = createBattle(battleSetup(context.setup, boardFrame, recruits, defaultOptions()));
-  if (!created.ok) return created.error;
-
-  const number = readOr(wholeNumber(0), recordsOn("game"), "fights", 0) + 1;
-  write("game", { fights: String(number) });
-  discardBattle();
-  write("battle", {
-    ...firstRecords(created.battle, LIMITS),
-    fight: JSON.stringify({ number, page: context.page.id, bar: chosenBar() }),
-  });
-  saveSnapshots(new Map(rows.map((row) => [row.id, firstSnapshot(row)])));
-  writeRows(rowsOf(entries));
-  saveLineup({ entries, head: entries[0], shown: undefined, round: 0, isRedealt: false });
-  session.prompted.clear();
-  Campaign().set({ initiativepage: context.page.id });
-  makeTokenActions(sender.id);
-  announceSeating();
-  const offer = button(t("roll20.showNames"), pageLink(context, "names"));
-  return [leftOutNotice(context), rows.some(({ id }) => realNameOf(id)) && warning(t("roll20.namesUnknown"), offer)];
+function begin(context: PageContext, click: Click): Reply {
+  const press = { ...onDemand("start"), key: "begin" };
+  return currentFight() ? { code: "fightRunning" } : screenReply(context, press, click);
 }
 
 function showNames(context: PageContext): undefined {
@@ -201,27 +122,20 @@ function end(fightView: FightView, putBack: boolean, outcome: Outcome | undefine
   return [hitsLeft(fightView), putBackOffer(fight), slip(line(reportButton(fight)))];
 }
 
-/** For a table that has no initiative of its own: a row for each selected token that has none, on a plain d20. */
 function rollTurns(context: PageContext, { selected }: Click): Reply {
   const tokens = selected.flatMap((id) => tokenOn(context, id) ?? []);
   if (tokens.length === 0) return { code: "selectTokens" };
-  const listed = new Set(entriesOn(context).map(({ id }) => id));
-  const isRolled = rollsInitiative(context);
-  const rows = tokens
-    .filter(({ id }) => !listed.has(id))
-    .map(({ id }) => ({ id, pr: isRolled ? randomInteger(D20) : "", custom: "", _pageid: context.page.id }));
-  writeRows([...readRows(), ...rows]);
-  const leftOut = leftOutOn(context);
-  const returning = rows.map(({ id }) => id).filter((id) => leftOut.has(id));
-  setLeftOut(context, returning, false);
-  Campaign().set({ initiativepage: context.page.id });
+  const count = addRows(
+    context,
+    tokens.map(({ id }) => id),
+  );
   const startButton = !currentFight() && button(t("roll20.start"), pageLink(context, "start"), "primary");
-  const added = t(isRolled ? "roll20.turnsAdded" : "roll20.rowsAdded", { count: rows.length });
+  const added = t(rollsInitiative(context) ? "roll20.turnsAdded" : "roll20.rowsAdded", { count });
   return slip(line(added), line(startButton));
 }
 
 /** Discards only what cannot be read, so that a late click costs no sound battle. */
-function startAfresh({ sender }: Click): Reply {
+function startAfresh(click: Click): Reply {
   if (!openStore().ok) discardStore();
   if (!openFight().ok) {
     // A battle whose page is gone can still be told.
@@ -229,11 +143,11 @@ function startAfresh({ sender }: Click): Reply {
     if (opened.ok) announceClosing(opened.ledger);
     discardBattle();
   }
-  const pageId = pageInView(sender.id);
+  const pageId = pageInView(click.sender.id);
   if (!pageContextOf(pageId).ok) write("game", { [keyFor("setup", pageId)]: "" });
   drawBoard(pageId);
   const found = pageContextOf(pageId);
-  return found.ok ? idleMenu(found.context) : found.error;
+  return found.ok ? startCard(found.context, click) : found.error;
 }
 
 export const runningVerbs = {
@@ -242,7 +156,8 @@ export const runningVerbs = {
   endturn: tokenAction(endTurn),
   tools: forGm(fightVerb({}, toolsCard)),
   help: verb({}, ({ sender }) => helpCard(sender.isGM)),
-  start: forGm(pageVerb({}, (context, _values, click) => start(context, click))),
+  start: forGm(pageVerb({}, (context, _values, click) => begin(context, click))),
+  calloff: forGm(fightVerb({}, (fightView, _values, click): Reply => callOff(fightView) ?? menu(click))),
   names: forGm(pageVerb({}, showNames)),
   putback: forGm(pageVerb({}, putTokensBack)),
   roll: forGm(pageVerb({}, (context, _values, click) => rollTurns(context, click))),

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Problem } from "../../engine/result";
 import { flagSchema, type Fields } from "../../engine/schemas";
 import { wordBareProblem } from "../../presentation/wording";
-import { perform, type Host, type Opened, type Table } from "../../screens/actions";
+import { perform, type Opened, type Table } from "../../screens/actions";
 import "../../screens/ground/event";
 import { libraryScreen } from "../../screens/library";
 import { ownWordsScreen } from "../../screens/own-words";
@@ -11,7 +11,7 @@ import { controlOf, SCREENS, showScreen } from "../../screens/screen";
 import "../../screens/terrain";
 import { menuButton, pageHeading } from "../cards/controls";
 import { noticeCard, refusalSlip } from "../cards/notices";
-import { screenContent, screenLink, tableOf } from "../cards/screen-card";
+import { screenContent, screenLink, tableOf, type PageHost } from "../cards/screen-card";
 import { announce, whisper } from "../chat/whisper";
 import { button, card, element, line, note, section, slip, strong, warning, type Content } from "../chat/widgets";
 import { fightOn } from "../fight";
@@ -50,7 +50,9 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
   // The sender is whispered a `reply` in place of the screen, or else the `next` screen under the news.
   const told: { next?: Opened; reply?: Content; news?: string; problem?: Problem } = { next: { screen, draft } };
 
-  const host: Host = {
+  const host: PageHost = {
+    sender,
+    session,
     send(command) {
       const now = fightOn(page.page.id);
       const problem = now && submit(session, now, sender, command);
@@ -104,7 +106,7 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
   const unfolded = foldsIn(shown.parts).find(({ title }) => title === fold);
   const body = section(line(strong(news)), screenContent(posted, unfolded ?? shown.parts));
   const back = unfolded && button(t("roll20.back"), screenLink(page, next), "quiet");
-  const foot = section(screenContent(posted, shown.foot), back, menuButton());
+  const foot = section(screenContent(posted, shown.foot), back, next.screen !== "start" && menuButton());
   // Only a GM knows the names of pages.
   const title = t(hasWindow ? `screen.${next.screen}` : "title");
   const heading = sender.isGM && SCREENS.get(next.screen)?.scope !== "world" ? pageHeading(page, title) : { title };

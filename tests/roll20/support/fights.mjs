@@ -60,7 +60,7 @@ export function drawShip(game) {
 export function aboardShip(options) {
   const game = ambush(options);
   const { gm } = game;
-  gm.say("!bz").follow("Gridless", "Zones");
+  gm.say("!bz").follow("Gridless", "Page setup…", "Zones");
   gm.select(...drawShip(game))
     .click("Make zones of selected")
     .select();
@@ -77,7 +77,7 @@ export function groundEvent(unitsOf, prepare = () => {}, options = {}) {
   const { gm } = game;
   const units = unitsOf(game);
   units.forEach(([name, , at, player], index) => game.place({ name, player, at: square(at), initiative: 100 - index }));
-  gm.say("!bz").click("Intrepid Ground Grid");
+  gm.say("!bz").follow("Intrepid Ground Grid", "Page setup…");
   prepare(game);
   gm.click("Start the fight");
   for (const [name, type, , player, ranks = {}] of units) {

@@ -26,7 +26,7 @@ export class TrackedGame extends Game {
   }
 
   setUp(turnOrder, rules = "Battle-Grid") {
-    this.gm.say("!bz").click(rules);
+    this.gm.say("!bz").follow(rules, "Page setup…");
     if (LABELS[turnOrder]) this.gm.follow("Options…", LABELS[turnOrder]);
     return this;
   }

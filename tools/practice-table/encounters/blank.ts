@@ -5,6 +5,7 @@ export const blank: Encounter = {
   id: "blank",
   title: "From scratch",
   description:
-    "The same ambush before Battle Zones is enabled on the scene. It has no game system, so its buttons are the generic ones.",
-  ...goblinAmbush({}, ["Oswin", "Goblin 7", "Goblin 8"]),
+    "The same road, with nothing set up. As the GM, click Start a fight in the tracker, and Begin. It has no game system, so its buttons are the generic ones.",
+  ...goblinAmbush({}),
+  combats: [],
 };
