@@ -17,6 +17,9 @@ function isRosterReady(battle: Battle): boolean {
   return isRolled && fighters.some((unit) => fighters[0] && areHostile(unit, fighters[0]));
 }
 
+/** Nobody is seated straight after an undo, and the ends are dealt only once, so that the GM can arrange the units. */
+export const isSelfSeatingHeld = (ledger: Ledger): boolean => canRedo(ledger) || hasRecord(ledger.records, "endsDealt");
+
 /** Seats one unit after another as its slot comes, up to the first that must be asked. */
 function seatsInTurn(start: Battle, seatOf: (battle: Battle, unit: Unit) => Command | undefined): Command[] {
   const commands: Command[] = [];
@@ -30,14 +33,11 @@ function seatsInTurn(start: Battle, seatOf: (battle: Battle, unit: Unit) => Comm
   }
 }
 
-/**
- * On the lines, NPCs take the line that suits their weapons. In Gridless, each side starts at its own end. Nobody is
- * seated straight after an undo, and the ends are dealt only once, so that the GM can undo them and arrange the units.
- */
+/** On the lines, NPCs take the line that suits their weapons. In Gridless, each side starts at its own end. */
 export function seatThemselves(ledger: Ledger, facts: UnitFacts): SyncStep {
-  const { battle: start, records } = ledger;
-  const isHeld = canRedo(ledger) || hasRecord(records, "endsDealt");
-  if (!isSeating(start) || start.rules === "ground" || isHeld || !isRosterReady(start)) return { commands: [] };
+  const { battle: start } = ledger;
+  const isDue = isSeating(start) && start.rules !== "ground" && !isSelfSeatingHeld(ledger) && isRosterReady(start);
+  if (!isDue) return { commands: [] };
   const ends = isGridless(start) ? startingPlaces(start) : undefined;
   const commands = seatsInTurn(start, (battle, { id, side }) => {
     const order = orderFor(battle, id);

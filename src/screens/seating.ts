@@ -1,9 +1,10 @@
+import { isSelfSeatingHeld } from "../authority/self-seating";
 import { isSeating, takesTurns } from "../engine/battle";
 import { placeUnder } from "../presentation/gridless/tokens";
 import { presenterOf } from "../presentation/presenters";
 import { isGridless } from "../rules/rule-sets";
 import { send, type Action } from "./actions";
-import { button, tick, type Parts } from "./parts";
+import { button, tick, words, type Parts } from "./parts";
 import { editSetup } from "./preparing";
 import { defineScreen, type SceneTable } from "./screen";
 
@@ -21,7 +22,7 @@ export function selfSeatingTick({ t, scene: { setup } }: SceneTable, hasHint: bo
 /** The GM's ways to cut seating short. On the lines, a token that stands on none of its side's lines still chooses. */
 export const seatingScreen = defineScreen({ name: "acceptTokens", scope: "fight", draft: {} }, (table) => {
   const { t, scene } = table;
-  const { view, boardFrame } = table.fight;
+  const { view, ledger, boardFrame } = table.fight;
   const { battle } = view;
   if (!isSeating(battle) || battle.rules === "ground") return undefined;
   const places = battle.units.flatMap((unit) => {
@@ -33,5 +34,6 @@ export const seatingScreen = defineScreen({ name: "acceptTokens", scope: "fight"
   });
   const onPress = (): Action => send({ type: "deploy", places });
   const accept = button({ key: "deploy", label: t("seating.accept"), icon: "location-crosshairs", onPress });
-  return { parts: [places.length > 0 && accept, selfSeatingTick(table, false)] };
+  const held = scene.setup.selfSeating && isSelfSeatingHeld(ledger) && words(t("seating.self.held"), "note");
+  return { parts: [places.length > 0 && accept, selfSeatingTick(table, false), held] };
 });

@@ -69,7 +69,7 @@ describe("in Gridless", () => {
   const zones = (ids, ...links) => ({
     method: "zones",
     zones: [...ids].map((id) => ({ id })),
-    links: links.map((pair) => ({ between: [...pair] })),
+    links: links.map((pair) => ({ between: [...pair.replace(">", "")], oneWay: pair.includes(">") })),
   });
   const landmarks = (ids) => ({ method: "landmarks", landmarks: [...ids].map((id) => ({ id })) });
   function gridless(board, more = [], terrain = []) {
@@ -82,6 +82,7 @@ describe("in Gridless", () => {
     ["a row listed out of order", zones("abcd", "ab", "ac", "cd"), "b", "d"],
     ["unlinked zones", zones("abc"), "a", "c"],
     ["a row beside a closed room", zones("abc", "ab"), "a", "b"],
+    ["a row that ends in a pit", zones("abc", "ab", "b>c"), "a", "b"],
     ["one zone", zones("a"), "a", "a"],
     ["landmarks", landmarks("abc"), "near:a", "near:c"],
     ["one landmark", landmarks("a"), "open", "near:a"],

@@ -130,13 +130,7 @@ function doorPrompts(view: View): Prompt[] {
   return doors.length > 0 ? [{ title: view.t("gridless.doors"), controls }] : [];
 }
 
-/** One drop-down, since a board has too many places for a button each. */
-function seatingPrompts(view: View): Prompt[] {
-  return presetPrompts(view, namedPlaces(view)).map(({ title, controls = [] }) => ({
-    title,
-    controls: [{ label: view.t("correct.place"), entries: controls.filter((control) => "command" in control) }],
-  }));
-}
+const seatingPrompts = (view: View): Prompt[] => presetPrompts(view, namedPlaces(view));
 
 export function prompts(view: View): Prompt[] {
   return [seatingPrompts, chasePrompts, pendingMovePrompts, meleePrompts, doorPrompts].flatMap((ask) => ask(view));

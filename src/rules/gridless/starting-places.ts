@@ -6,6 +6,8 @@ import { RouteSearch } from "./routes";
 import type { GridlessBattle } from "./state";
 
 const FAR_DEPTH = 2;
+/** Places with no way there and back may strand a side, so they rank as less than a step apart. */
+const UNLINKED = 0.5;
 
 /** The circles' centre is the party's by the rules. Close to a landmark, a whole side would be one huddle. */
 function candidatesOn(board: Board): string[] {
@@ -30,8 +32,10 @@ export function startingPlaces(battle: GridlessBattle): Map<string, string | und
   const safe = all.filter((at) => !terrainAt(battle, { at })?.hazard);
   const places = safe.length < 2 ? all : safe;
   const searches = new Map(places.map((at) => [at, new RouteSearch(placesOf(battle.board), at, { by: "feet" })]));
-  // A place that cannot be walked to comes after every linked one, and before sharing a place.
-  const apart = (a: string, b: string): number => (searches.get(a)?.to(b) ?? searches.get(b)?.to(a))?.steps ?? 0.5;
+  const apart = (a: string, b: string): number => {
+    const [there, back] = [searches.get(a)?.to(b), searches.get(b)?.to(a)];
+    return there && back ? Math.max(there.steps, back.steps) : UNLINKED;
+  };
   const pairs = places.flatMap((b, index) =>
     places
       .slice(0, index)
