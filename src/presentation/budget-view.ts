@@ -141,11 +141,14 @@ export interface NamedPlace {
 }
 
 /** Lets the GM seat every waiting NPC with one click, each when its slot comes. */
-export function presetPrompts({ battle, viewer, t, isNpc }: Perspective, places: readonly NamedPlace[]): Prompt[] {
+export function presetPrompts(view: Perspective, places: readonly NamedPlace[]): Prompt[] {
+  const { battle, viewer, t, isNpc, selfSeating } = view;
   const units = idsOf(seatingQueue(battle).filter((unit) => isNpc(unit.id) && unit.preset === null));
   if (!viewer.isGM || units.length === 0) return [];
-  const controls = places.map(({ at, label }): Button => ({ label, command: { type: "presetSeat", units, at } }));
-  return [{ title: t("seating.presetAll", { count: units.length }), controls }];
+  const entries = places.map(({ at, label }): Button => ({ label, command: { type: "presetSeat", units, at } }));
+  // A Gridless board has too many places for a button each, and NPCs that seat themselves seldom need one.
+  const controls = battle.rules === "lines" && !selfSeating ? entries : [{ label: t("correct.place"), entries }];
+  return [{ title: t(selfSeating ? "seating.self.instead" : "seating.presetAll", { count: units.length }), controls }];
 }
 
 export function presetMenu(view: Perspective, unit: Unit, places: readonly NamedPlace[]): Menu {

@@ -86,6 +86,7 @@ test("a GM builds a zone map, and the table fights on it", async () => {
   await setup.root.locator('[name="rules"]').selectOption({ label: "Gridless" });
   await setup.root.locator('[name="method"]').selectOption("zones");
   await setup.shows("The layout has no zones");
+  await setup.root.locator('[name="selfSeating"]').dispatchEvent("click");
   await editor.root.locator('[name="names"]').fill("<b>Cabin</b>, Bow, Stern, Waist");
   await gm.page.keyboard.press("Enter");
   await editor.shows("<b>Cabin</b> – Bow");

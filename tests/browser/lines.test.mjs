@@ -32,6 +32,7 @@ test("a GM and two players play a Battle-Grid fight from enabling the scene to t
   await gm.page.getByRole("button", { name: "Enable and set up…" }).click();
   const setup = gm.page.locator(".battle-zones-setup");
   await setup.getByLabel("Use Battle Zones on Forest Road").check();
+  await setup.getByLabel("NPCs seat themselves").uncheck();
   await alice.page.getByRole("button", { name: "Battle Zones: actions and rules" }).waitFor();
   await snapshot(gm, "setup");
   await gm.page.keyboard.press("Escape");
