@@ -1,14 +1,31 @@
 import { isActive, type Unit } from "../engine/battle";
 import { radiusOf, type Hotspot } from "./board-view";
-import { RANKS } from "./labels";
+import { conditionsShown, hasFallen, woundsOf } from "./conditions";
+import { labelled, RANKS } from "./labels";
 import { nameOf, numberOf, visibleUnits, type Perspective } from "./perspective";
 import { boundsOf } from "./polygons";
 import type { BoardFrame, TokenBoxes } from "./presenter";
 import { presenterOf } from "./presenters";
-import { centreOf, circleAround, COLORS, edged, plaque, polygon, type Point, type Rect, type Shape } from "./shapes";
-import { awaitedIn } from "./status-view";
+import {
+  centreOf,
+  circleAround,
+  clamp,
+  COLORS,
+  cornersOf,
+  edged,
+  label,
+  plaque,
+  polygon,
+  type Point,
+  type Rect,
+  type Shape,
+} from "./shapes";
+import { awaitedIn, isSidePhase } from "./status-view";
+import { nextInSight } from "./turn-view";
 
 // Each state has a shape of its own, so that none depends on its colour.
+
+const WOUND = "#d92f2f";
 
 /** Marks a target with four corner brackets. */
 function markTarget(box: Rect, cell: number): Shape[] {
@@ -38,20 +55,40 @@ function lightUp({ points, target, tag }: Hotspot, { cell }: BoardFrame, tokens:
   ];
 }
 
-/** Marks an awaited unit with a ring, and with an arrowhead on the left if `isAlone`. */
-function markAwaited(box: Rect, cell: number, isAlone: boolean): Shape[] {
+/** Points at a token from the left. */
+function arrowheadAt(box: Rect, cell: number): Point[] {
   const { x, y } = centreOf(box);
-  const tip = x - radiusOf(box);
-  const head = [
+  const [tip, base] = [x - radiusOf(box), x - radiusOf(box) - cell * 0.34];
+  return [
     { x: tip, y },
-    { x: tip - cell * 0.34, y: y - cell * 0.24 },
-    { x: tip - cell * 0.34, y: y + cell * 0.24 },
+    { x: base, y: y - cell * 0.24 },
+    { x: base, y: y + cell * 0.24 },
   ];
-  const ring = circleAround({ x, y }, radiusOf(box), isAlone ? 24 : 16);
+}
+
+/** Marks an awaited unit with a ring, and with an arrowhead if `isAlone`. */
+function markAwaited(box: Rect, cell: number, isAlone: boolean): Shape[] {
+  const ring = circleAround(centreOf(box), radiusOf(box), isAlone ? 24 : 16);
+  const paint = { fill: COLORS.acting, stroke: COLORS.ink, strokeWidth: cell * 0.03 };
   return [
     polygon(ring, { stroke: COLORS.acting, strokeWidth: cell * (isAlone ? 0.1 : 0.07) }),
-    ...(isAlone ? [polygon(head, { fill: COLORS.acting, stroke: COLORS.ink, strokeWidth: cell * 0.03 })] : []),
+    ...(isAlone ? [polygon(arrowheadAt(box, cell), paint)] : []),
   ];
+}
+
+/** The unit whose turn follows has a hollow arrowhead. */
+const markNext = (box: Rect, cell: number): Shape =>
+  polygon(arrowheadAt(box, cell * 0.7), { fill: COLORS.ink, stroke: COLORS.acting, strokeWidth: cell * 0.05 });
+
+/** Points given in cells from an origin. */
+const figureAt = ({ x, y }: Point, cell: number, ...points: [number, number][]): Point[] =>
+  points.map(([across, down]) => ({ x: x + across * cell, y: y + down * cell }));
+
+/** One that left the fight alive keeps its face, under a white flag. */
+function markFled(box: Rect, cell: number): Shape[] {
+  const foot = { x: box.x + box.width * 0.8, y: box.y + box.height * 0.4 };
+  const flag = figureAt(foot, cell, [0, 0], [0, -0.6], [0.44, -0.44], [0.07, -0.3], [0.07, 0]);
+  return [polygon(flag, { fill: COLORS.paper, stroke: COLORS.ink, strokeWidth: cell * 0.025 })];
 }
 
 /** Marks a fallen unit with a dark disc and a headstone. */
@@ -104,18 +141,83 @@ function markNumber(view: Perspective, { id }: Unit, box: Rect, cell: number): S
   return number ? plaque(at, String(number), cell * 0.3, COLORS.paper, { rank: RANKS.health, unit: id }) : [];
 }
 
-/** For a host whose tokens have no nameplates. */
-export function nameLabels(view: Perspective, { cell }: BoardFrame, tokens: TokenBoxes): Shape[] {
+/** At the foot of a hurt unit: a bar for those who may see its HP, and else a drop of blood if the GM allows it. */
+function markWounds(view: Perspective, unit: Unit, box: Rect, cell: number): Shape[] {
+  const wounds = woundsOf(view, unit);
+  if (!wounds) return [];
+  if (wounds === "hurt") {
+    const centre = { x: box.x + box.width * 0.14, y: box.y + box.height - cell * 0.22 };
+    const drop = [
+      ...circleAround(centre, cell * 0.14, 12).slice(0, 8),
+      ...figureAt(centre, cell, [0, -0.3], [0.12, -0.07]),
+    ];
+    return [polygon(drop, { fill: WOUND, stroke: COLORS.paper, strokeWidth: cell * 0.03 })];
+  }
+  const [share, height] = [clamp(wounds.left / wounds.max, 0, 1), cell * 0.22];
+  const bar = { x: box.x + box.width * 0.05, y: box.y + box.height - cell * 0.28, width: box.width * 0.9, height };
+  const shapes = [
+    polygon(cornersOf(bar), { fill: COLORS.ink, stroke: COLORS.ink, strokeWidth: cell * 0.04 }),
+    polygon(cornersOf({ ...bar, width: bar.width * share }), { fill: share > 0.5 ? "#2f9e5b" : WOUND }),
+    label(centreOf(bar), `${wounds.left}/${wounds.max}`, height, { maxWidth: bar.width }),
+  ];
+  return labelled(shapes, { ...bar, rank: RANKS.health, unit: unit.id });
+}
+
+/** Conditions with no icon, such as one that the GM has set by hand, in words across the token's brow. */
+function markConditions(view: Perspective, unit: Unit, box: Rect, cell: number): Shape[] {
+  const names = conditionsShown(view, unit).flatMap(({ name, icon }) => (icon ? [] : name));
+  const text = names.length > 1 ? `${names[0]} +${names.length - 1}` : names[0];
+  const about = { maxWidth: box.width * 1.2, rank: RANKS.health, unit: unit.id };
+  return text ? plaque({ x: centreOf(box).x, y: box.y + cell * 0.12 }, text, cell * 0.2, COLORS.acting, about) : [];
+}
+
+const MAX_ICONS = 4;
+
+/** Along the top of each token, for a board whose tokens have no status icons of their own. */
+export function conditionIcons(view: Perspective, tokens: TokenBoxes): Shape[] {
   return visibleUnits(view).flatMap((unit) => {
-    const box = tokens.get(unit.id);
-    if (!box || unit.at === null || !isActive(unit)) return [];
-    const at = { x: centreOf(box).x, y: box.y + box.height + cell * 0.22 };
-    const more = { maxWidth: cell * 3, rank: RANKS.name, unit: unit.id, isName: true };
-    return plaque(at, nameOf(view, unit.id), cell * 0.3, COLORS.paper, more);
+    const box = isActive(unit) && tokens.get(unit.id);
+    if (!box) return [];
+    const icons = conditionsShown(view, unit).flatMap(({ icon }) => icon ?? []);
+    return icons.slice(0, MAX_ICONS).flatMap((src, index): Shape[] => {
+      const size = box.width * 0.3;
+      const square = { x: box.x + (index - 0.33) * size, y: box.y - size * 0.1, width: size, height: size };
+      return [polygon(cornersOf(square), { fill: COLORS.ink, fillOpacity: 0.85 }), { kind: "image", src, ...square }];
+    });
   });
 }
 
-/** All that is drawn over the board: whose turn it is, who is down or aloft, what is lit, and the rule set's own marks. */
+/** By unit, the width that a name has in its huddle: up to the next member's. */
+function roomInHuddles(view: Perspective, tokens: TokenBoxes): Map<string, number> {
+  const rooms = (presenterOf(view.battle).huddles?.(view) ?? []).flatMap((members) => {
+    const boxes = members.flatMap(({ id, carrier }) => (carrier ? [] : (tokens.get(id) ?? [])));
+    const columns = boxes.map((box) => centreOf(box).x).sort((a, b) => a - b);
+    const gaps = columns.map((x, index) => x - (columns[index - 1] ?? -Infinity)).filter((gap) => gap > 2);
+    const room = Math.min(...gaps) * 0.98;
+    return members.map(({ id }) => [id, room] as const);
+  });
+  return new Map(rooms);
+}
+
+/** "Skeleton Archer 2" becomes "Skeleton… 2". */
+const shortened = (name: string): string => name.replace(/^(.{8})\D{2,}?( \d+)?$/u, "$1…$2");
+
+/** For tokens that have no nameplates. In a huddle the names are smaller and closer, so that every one fits. */
+export function nameLabels(view: Perspective, { cell }: BoardFrame, tokens: TokenBoxes): Shape[] {
+  const rooms = roomInHuddles(view, tokens);
+  return visibleUnits(view).flatMap((unit) => {
+    const box = tokens.get(unit.id);
+    if (!box || unit.at === null) return [];
+    const [name, room] = [nameOf(view, unit.id), rooms.get(unit.id)];
+    const at = { x: centreOf(box).x, y: box.y + box.height + cell * (room ? 0.1 : 0.22) };
+    const [color, rank] = isActive(unit) ? [COLORS.paper, RANKS.name] : [COLORS.objects, RANKS.detail];
+    const maxWidth = clamp(room ?? Infinity, cell, cell * 3);
+    const about = { maxWidth, rank, unit: unit.id, avoidsFaces: !room };
+    return plaque(at, room ? shortened(name) : name, cell * (room ? 0.24 : 0.28), color, about);
+  });
+}
+
+/** All that is drawn over the board: each token's state, whose turn it is, what is lit, and the rule set's own marks. */
 export function marksOf(
   view: Perspective,
   boardFrame: BoardFrame,
@@ -130,15 +232,20 @@ export function marksOf(
       return box ? mark(box, unit) : [];
     });
   const [seen, awaited] = [visibleUnits(view), awaitedIn(view)];
-  const fallen = view.battle.units.filter((unit) => !isActive(unit));
+  const out = view.battle.units.filter((unit) => !isActive(unit));
+  const next = isSidePhase(view.battle) ? undefined : nextInSight(view);
+  const standing = seen.filter(isActive);
   const flying = seen.filter(({ aloft }) => aloft);
   const isPointedOut = (unit: Unit): boolean => awaited.length === 1 || unit === focus;
   return [
-    ...marked(fallen, (box) => markFallen(box, cell)),
+    ...marked(out, (box, unit) => (hasFallen(view, unit) ? markFallen : markFled)(box, cell)),
     ...marked(flying, (box) => markAloft(box, cell)),
     ...hotspots.flatMap((hotspot) => lightUp(hotspot, boardFrame, tokens)),
     ...marked(awaited, (box, unit) => markAwaited(box, cell, isPointedOut(unit))),
+    ...marked(next && !awaited.includes(next) ? [next] : [], (box) => [markNext(box, cell)]),
     ...marked(seen, (box, unit) => markNumber(view, unit, box, cell)),
+    ...marked(standing, (box, unit) => markWounds(view, unit, box, cell)),
+    ...marked(standing, (box, unit) => markConditions(view, unit, box, cell)),
     ...(presenterOf(view.battle).decorate?.(view, boardFrame, tokens, focus) ?? []),
   ];
 }

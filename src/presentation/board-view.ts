@@ -4,10 +4,12 @@ import { COMMAND_ROLES, fieldsWith } from "../authority/messages";
 import { restraintOn } from "../authority/permission";
 import { isSeating, type Battle, type Unit } from "../engine/battle";
 import { receivedSchema } from "../engine/command";
+import type { BattleEvent } from "../engine/events";
 import { refuse, type Result } from "../engine/result";
 import { idsIn } from "../engine/vocabulary";
 import type { AnyCommand, Command } from "../rules/rule-sets";
 import { describeChoice, placeOf, targetsOf, type Action } from "./action-menu";
+import { groupBy } from "./group-by";
 import { ATTACKS } from "./highlights";
 import type { Perspective } from "./perspective";
 import type { BoardFrame, TokenBoxes } from "./presenter";
@@ -20,6 +22,7 @@ import {
   contains,
   distanceBetween,
   edged,
+  plaque,
   polygon,
   type Effect,
   type Point,
@@ -122,16 +125,51 @@ function attackEffects(from: Rect, to: Rect, cell: number, lands: boolean): Effe
   return lands ? [bolt, { shapes, shift: { x: 0, y: 0 }, delay: EFFECT_TIME * 0.8 }] : [bolt];
 }
 
-/** `tokens` has only those that the viewer can see, so nothing flies from or to a hidden unit. */
-export function effectsOf(view: Perspective, entry: LogEntry, boardFrame: BoardFrame, tokens: TokenBoxes): Effect[] {
-  const effects = eventsFor(entry, entry.command?.unit, view.viewer).flatMap((event) => {
+const CALLOUT_TIME = 1400;
+
+/** The word for what an event did, and to whom. An amount is only for those who may see the unit's HP. */
+function calloutsOf({ t, maySeeHp }: Perspective, event: BattleEvent): { id: string; text: string; color: string }[] {
+  const { type, unit = "", target, targets } = event;
+  const over = (ids: string[], text: string, color: string): ReturnType<typeof calloutsOf> =>
+    ids.map((id) => ({ id, text, color }));
+  const amount = (sign: string, word: string): string => (maySeeHp?.(unit) ? `${sign}${event.amount}` : word);
+  if (type === "hpLost") return over([unit], amount("−", t("board.hit")), COLORS.attack);
+  if (type === "hpGained") return over([unit], amount("+", t("board.healed")), COLORS.reach);
+  if (type === "healed") return over([unit], t("board.healed"), COLORS.reach);
+  const outcome = type === "hit" ? "hit" : type === "missed" ? "miss" : event.outcome;
+  const color = outcome === "miss" ? COLORS.paper : COLORS.attack;
+  return outcome ? over(idsIn(targets ?? target), t(`board.${outcome}`), color) : [];
+}
+
+/**
+ * What shows for a moment after a step. `tokens` has only those that the viewer can see, so nothing flies from or to a
+ * hidden unit. If `isStill`, there are only the words, and they do not move.
+ */
+export function effectsOf(
+  view: Perspective,
+  entry: LogEntry,
+  boardFrame: BoardFrame,
+  tokens: TokenBoxes,
+  isStill: boolean,
+): Effect[] {
+  const { cell } = boardFrame;
+  const events = eventsFor(entry, entry.command?.unit, view.viewer);
+  const motions = (isStill ? [] : events).flatMap((event) => {
     const { type, unit = "", target, targets } = event;
     const from = tokens.get(unit);
     if (!from || !ATTACKS.includes(type)) return presenterOf(view.battle).sweepOf?.(event, boardFrame) ?? [];
     const struck = idsIn(targets ?? target).flatMap((id) => tokens.get(id) ?? []);
-    return struck.flatMap((to) =>
-      attackEffects(from, to, boardFrame.cell, type !== "missed" && event.outcome !== "miss"),
-    );
+    return struck.flatMap((to) => attackEffects(from, to, cell, type !== "missed" && event.outcome !== "miss"));
   });
-  return effects.slice(0, MAX_EFFECTS);
+  const said = events.flatMap((event) => (tokens.has(event.unit ?? "") ? calloutsOf(view, event) : []));
+  const callouts = [...groupBy(said, ({ id }) => id)].flatMap(([id, words]) => {
+    const box = tokens.get(id);
+    if (!box) return [];
+    return words.map(({ text, color }, index): Effect => {
+      const shapes = plaque({ x: centreOf(box).x, y: box.y + cell * 0.1 }, text, cell * 0.44, color);
+      const delay = (index * CALLOUT_TIME) / 2;
+      return { shapes, shift: { x: 0, y: isStill ? 0 : -cell * 0.7 }, delay, duration: CALLOUT_TIME };
+    });
+  });
+  return [...motions.slice(0, MAX_EFFECTS), ...callouts.slice(0, MAX_EFFECTS)];
 }

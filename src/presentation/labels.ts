@@ -55,13 +55,13 @@ interface Crowding {
 function overlapping(labels: readonly Label[], { tokens = new Map(), pointedAt }: Crowding): Set<Label> {
   const isWanted = ({ unit }: Label): boolean => unit !== undefined && unit === pointedAt;
   const faces = new StripIndex<Rect & { unit: string }>();
-  if (labels.some(({ isName }) => isName))
+  if (labels.some(({ avoidsFaces }) => avoidsFaces))
     for (const [unit, box] of tokens) faces.add({ unit, ...inset(box, box.width * 0.15) });
   const liesOnToken = (label: Label): boolean => faces.under(label).some(({ unit }) => unit !== label.unit);
   const shown = new StripIndex<Label>();
   const leftOut = new Set<Label>();
   for (const label of [...labels].sort((a, b) => Number(isWanted(b)) - Number(isWanted(a)) || a.rank - b.rank)) {
-    const isCovering = (label.isName && !isWanted(label) && liesOnToken(label)) || shown.under(label).length > 0;
+    const isCovering = (label.avoidsFaces && !isWanted(label) && liesOnToken(label)) || shown.under(label).length > 0;
     if (isCovering) leftOut.add(label);
     else shown.add(label);
   }

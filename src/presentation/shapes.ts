@@ -24,8 +24,8 @@ export interface Label extends Rect {
   readonly rank: number;
   /** The unit that it describes. */
   readonly unit?: string | undefined;
-  /** Whether it is a nameplate, which is hidden if it would lie on another unit's token. */
-  readonly isName?: boolean | undefined;
+  /** Whether it is hidden if it would lie on another unit's face, as a nameplate is. */
+  readonly avoidsFaces?: boolean | undefined;
 }
 
 interface PartOfLabel {
@@ -156,9 +156,10 @@ export function plaque(
   ];
 }
 
-/** Shapes that show for a moment. They move by `shift` as they fade, after a `delay` in milliseconds. */
+/** Shapes that show for a moment. They move by `shift` as they fade, after a `delay`. Times are in milliseconds. */
 export interface Effect {
   readonly shapes: readonly Shape[];
   readonly shift: Point;
   readonly delay: number;
+  readonly duration?: number;
 }

@@ -44,3 +44,25 @@ test("an attack and a slip are animated on the canvas and in the board window, u
     }
   }
 });
+
+test("a wound shows in words even under reduced motion, and the GM's click on a lit token targets it", async () => {
+  const { table, gm } = await fight("lines", seatOf);
+  const [atCanvas, bob] = [
+    await table.join("Gamemaster", { paints: true }),
+    await table.join("Bob", { reducedMotion: "reduce", canvas: false }),
+  ];
+  await panelOf(atCanvas)
+    .getByRole("button", { name: /^Melee/ })
+    .click();
+  await atCanvas.click("Goblin 1");
+  await expectText(bob.page.locator("#chat"), "Pip uses");
+  expect(await atCanvas.evaluate(() => canvas.tokens.controlled.map(({ name }) => name))).not.toContain("Goblin 1");
+
+  const wound = (id) => game.scenes.active.tokens.get(id).actor.update({ "system.attributes.hp.value": 1 });
+  await Promise.all([
+    bob.page.locator(".bz-effects text", { hasText: "Hit" }).waitFor({ state: "attached" }),
+    gm.page.evaluate(`(${wound})("${unit("Goblin 1")}").then(() => {})`),
+  ]);
+  await gm.page.locator(".bz-marks text", { hasText: "1/7" }).waitFor();
+  expect(await bob.page.locator(".bz-board").textContent()).not.toMatch(/1\/7|Hurt/);
+});

@@ -38,7 +38,7 @@ export function viewModelOf({ layout }: Scenario, battle: Battle): unknown[] {
   }));
   const tokens = new Map([...centres].map(([id, { x, y }]) => [id, { x: x - CELL / 2, y: y - CELL / 2, ...size }]));
   const actions = actionsFor(view, unit, "block");
-  const lit = actions.filter((action) => action.lit);
+  const lit = actions.filter((action) => action.lit || ["melee", "missile", "attack"].includes(action.key));
   return [
     statusLine(view),
     presenter.prompts(view),

@@ -35,7 +35,7 @@ class Nameplates {
       if (!token?.nameplate || width === 0) return [];
       const { x, y, height } = token.nameplate;
       const rank = fallen.has(unit) ? RANKS.coordinate : RANKS.name;
-      return [{ x: box.x + x - width / 2, y: box.y + y, width, height, rank, unit, isName: true }];
+      return [{ x: box.x + x - width / 2, y: box.y + y, width, height, rank, unit, avoidsFaces: true }];
     });
   }
 
@@ -101,11 +101,11 @@ export class Overlay {
     this.outOfSight = new Set(context.scene.tokens.filter(isOutOfSight));
     const field = fight ?? context;
     const handles = this.client.plugins.serving(field.setup.rules).flatMap((plugin) => plugin.handles?.(field) ?? []);
-    const show = (whole: readonly (readonly Shape[])[], names: readonly Label[]): void => {
+    const show = (whole: readonly (readonly Shape[])[], names: readonly Label[], replaced: string[] = []): void => {
       const fitted = withoutOverlaps(whole, { tokens: this.tokens, others: names, pointedAt: this.pointedAt });
       const [board = [], marks = []] = fitted.layers;
       this.crowded = new Set([...fitted.leftOut].map(({ unit }) => unit));
-      this.nameplates.hide(names.flatMap((name) => (fitted.leftOut.has(name) && name.unit) || []));
+      this.nameplates.hide(replaced.concat(names.flatMap((name) => (fitted.leftOut.has(name) && name.unit) || [])));
       layers.show(board, [...marks, ...handles.flatMap(({ shapes }) => shapes)]);
       for (const handle of handles) layers.addDragHandle(handle);
     };
@@ -122,20 +122,22 @@ export class Overlay {
     this.tokens = tokens;
     const fallen = new Set(idsOf(fight.battle.units.filter((unit) => !isActive(unit))));
     const presenter = presenterOf(fight.battle);
-    const plates = this.nameplates.labelsFor(tokens, fallen);
+    // Foundry's nameplates are too large for a huddle.
+    const huddled = new Set(idsOf(presenter.huddles?.(selected.view).flat() ?? []));
+    const plates = this.nameplates.labelsFor(tokens, fallen).filter(({ unit = "" }) => !huddled.has(unit));
     // As in the board window, every unit is named, except on squares.
     const nameless = new Map(presenter.fitToMap ? [] : tokens);
     for (const { unit = "" } of plates) nameless.delete(unit);
     const names = nameLabels(selected.view, boardFrame, nameless);
-    show([presenter.draw(boardFrame, t, selected.view), [...marks, ...names]], plates);
+    show([presenter.draw(boardFrame, t, selected.view), [...marks, ...names]], plates, [...huddled]);
     addClickAreas(layers, picture);
   }
 
   /** Animates a step that has just been saved, between the tokens as they are shown. */
   play(fight: Fight, entry: LogEntry): void {
     const { layers, tokens } = this;
-    if (layers && tokens && !prefersStillness())
-      layers.play(effectsOf(perspectiveOf(fight), entry, boardFrameOf(fight), tokens));
+    if (layers && tokens)
+      layers.play(effectsOf(perspectiveOf(fight), entry, boardFrameOf(fight), tokens, prefersStillness()));
   }
 
   /** Hovering over a token shows all of its labels. */

@@ -160,13 +160,13 @@ export class Painter {
 }
 
 /** Draws an effect once, then moves and fades it. A timer removes it, since a background tab gets no frames. */
-export function playEffect(layer: PIXI.Container, { shapes, shift, delay }: Effect): void {
+export function playEffect(layer: PIXI.Container, { shapes, shift, delay, duration = EFFECT_TIME }: Effect): void {
   const container = layer.addChild(new PIXI.Container());
-  new PathPainter(container).paint(shapes.filter((shape) => shape.kind === "path"));
+  new Painter(container).paint(shapes);
   const start = performance.now() + delay;
   function step(): void {
     if (container.destroyed) return;
-    const progress = Math.min(1, (performance.now() - start) / EFFECT_TIME);
+    const progress = Math.min(1, (performance.now() - start) / duration);
     container.visible = progress >= 0;
     container.position.set(shift.x * progress, shift.y * progress);
     container.alpha = 1 - progress ** 4;
@@ -177,5 +177,5 @@ export function playEffect(layer: PIXI.Container, { shapes, shift, delay }: Effe
   setTimeout(() => {
     ticker?.remove(step);
     if (!container.destroyed) container.destroy({ children: true });
-  }, delay + EFFECT_TIME);
+  }, delay + duration);
 }

@@ -167,9 +167,11 @@ export class CombatStore {
       const token = field.scene.tokens.get(id);
       return token && this.plugins.first(battle.rules, (plugin) => plugin.armsOf?.(token));
     };
+    const hpShareOf = this.plugins.first(battle.rules, (plugin) => plugin.hpShareOf);
+    const hpOf: Fight["hpOf"] = hpShareOf && ((id) => hpShareOf(field.scene.tokens.get(id)?.actor));
     const isFree = turnOrderOf(battle).nextChosenBy === "taker";
     const keeper = isFree ? this.plugins.first(battle.rules, (plugin) => plugin.turnKeeper?.(this.combat)) : undefined;
-    return { combat: this.combat, scene: field.scene, setup, ledger, battle, keeper, armsOf };
+    return { combat: this.combat, scene: field.scene, setup, ledger, battle, keeper, armsOf, hpOf };
   }
 
   private open(): Result<{ ledger: Ledger }> | undefined {

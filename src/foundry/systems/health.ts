@@ -1,6 +1,7 @@
 import type { LogEntry } from "../../authority/log";
 import type { Unit } from "../../engine/battle";
 import type { Health } from "../../presentation/controls";
+import type { HpShare } from "../../presentation/perspective";
 import { hitPointsLeft, hitPointsUpdate, restoringUpdate } from "../../systems/game-system";
 import { actorOf, type Fight } from "../combat/fight";
 import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
@@ -19,11 +20,15 @@ function healthOf(system: ActiveSystem, fight: Fight, unit: Unit | undefined): H
   return { ...hp, max: hp.max || undefined, percent };
 }
 
+function hpShareOf(system: ActiveSystem, actor: Actor | null | undefined): HpShare | undefined {
+  const hp = actor && system.hitPointsOf(actor);
+  return hp?.max ? { left: hitPointsLeft(hp), max: hp.max } : undefined;
+}
+
 /** The share of HP left, from 0 to 1. It only sorts the friends offered for healing, so it needs no permission. */
 export function shareOfHp(system: ActiveSystem, fight: Fight, unit: Unit): number {
-  const actor = actorOf(fight, unit.id);
-  const hp = actor && system.hitPointsOf(actor);
-  return hp?.max ? Math.min(1, hitPointsLeft(hp) / hp.max) : 1;
+  const hp = hpShareOf(system, actorOf(fight, unit.id));
+  return hp ? Math.min(1, hp.left / hp.max) : 1;
 }
 
 /** The adapter's text for a roll, or else only its total, since only an adapter knows whether a hit is public. */
@@ -68,6 +73,7 @@ export function healthPlugin(client: Client, system: ActiveSystem): RuleSetPlugi
       if (now) await actor.update(restoringUpdate(now, hp, temp));
     },
     resultOfRoll: (fight, entry) => resultOfRoll(system, fight, entry),
+    hpShareOf: (actor) => hpShareOf(system, actor),
     healthOf: (fight, unit) => healthOf(system, fight, unit),
     panelSection: (context) => healthSection(system, context, false),
     sheetSection: (context) => healthSection(system, context, game.user.isGM),

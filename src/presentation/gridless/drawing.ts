@@ -5,7 +5,7 @@ import { foesOf, rangeOf, rangeOfSteps } from "../../rules/gridless/range";
 import { DECISIVE_LEAD, LEADS, type GridlessUnit } from "../../rules/gridless/state";
 import { RANKS } from "../labels";
 import { visibleUnits, type Translate } from "../perspective";
-import { areaOf, between, nearestOn, type Polygon } from "../polygons";
+import { areaOf, between, boundsOf, nearestOn, type Polygon } from "../polygons";
 import type { BoardFrame, TokenBoxes } from "../presenter";
 import {
   centreOf,
@@ -41,6 +41,7 @@ import {
   type Plot,
 } from "./plots";
 import { chaseInSight, signed } from "./prompts";
+import { huddlesAmong } from "./tokens";
 
 const RANGE_COLORS = { close: "#ff8d7e", near: "#ffd45e", far: "#8fd0ff", veryFar: "#cdb2ff", away: "#c2c8d4" };
 const ZONE_COLORS = ["#8fd0ff", "#ffd45e", "#cdb2ff", "#6be3dc", "#f2a9cb"];
@@ -186,29 +187,32 @@ const ENGAGED = "#ff5548";
 /** So that a great melee stays quick to draw. */
 const MAX_FOES_COMPARED = 12;
 
-/** A ring of teeth, and a bar to the nearest foe. */
-function markEngaged({ battle }: View, unit: GridlessUnit, box: Rect, tokens: TokenBoxes, cell: number): Shape[] {
+/** A ring of teeth, and a bar to the nearest foe unless a huddle's outline holds them both. */
+function markEngaged(
+  { battle }: View,
+  unit: GridlessUnit,
+  box: Rect,
+  tokens: TokenBoxes,
+  cell: number,
+  isHuddled: boolean,
+): Shape[] {
   const foes: Rect[] = [];
   for (const { id } of foesOf(battle, unit)) {
     foes.push(tokens.get(id) ?? box);
-    if (foes.length === MAX_FOES_COMPARED) break;
+    if (isHuddled || foes.length === MAX_FOES_COMPARED) break;
   }
   if (foes.length === 0) return [];
   const centre = centreOf(box);
-  const gapTo = (other: Rect): number => distanceBetween(centre, centreOf(other)) || 1;
-  const foe = foes.reduce((nearest, other) => (gapTo(other) < gapTo(nearest) ? other : nearest));
-  const teeth = circleAround(centre, box.width * 0.56, 20).map((point, index) =>
+  const points = circleAround(centre, box.width * 0.56, 20).map((point, index) =>
     index % 2 ? between(centre, point, 0.8) : point,
   );
+  const teeth = polygon(points, { stroke: ENGAGED, strokeWidth: cell * 0.05 });
+  if (isHuddled) return [teeth];
+  const gapTo = (other: Rect): number => distanceBetween(centre, centreOf(other)) || 1;
+  const foe = foes.reduce((nearest, other) => (gapTo(other) < gapTo(nearest) ? other : nearest));
   const shares = [(box.width * 0.4) / gapTo(foe), 1 - (foe.width * 0.4) / gapTo(foe)];
-  return [
-    polygon(teeth, { stroke: ENGAGED, strokeWidth: cell * 0.05 }),
-    ...edged(
-      shares.map((share) => between(centre, centreOf(foe), share)),
-      ENGAGED,
-      cell * 0.07,
-    ),
-  ];
+  const bar = shares.map((share) => between(centre, centreOf(foe), share));
+  return [teeth, ...edged(bar, ENGAGED, cell * 0.07)];
 }
 
 /** Above the frame, where it covers nothing. */
@@ -241,19 +245,37 @@ export function decorate(
 ): Shape[] {
   const { battle, t } = view;
   const { cell } = boardFrame;
+  const isShown = ({ id, at }: GridlessUnit): boolean => at !== null && tokens.has(id);
+  /** Its range from the selected unit, and its depth in the Far ring. */
+  function badgeOf(unit: GridlessUnit): { text: string; color: string } {
+    const range = focus?.at && unit.id !== focus.id && isActive(unit) && rangeOf(battle, focus, unit);
+    const depth = battle.board.method === "circles" ? ringOf(unit.at)?.depth : undefined;
+    const words = [range && t(`range.${range}`), isFar(depth) && t("gridless.movesOut", { depth })];
+    return { text: words.filter(Boolean).join(" · "), color: range ? RANGE_COLORS[range] : COLORS.paper };
+  }
+  function badgeOver(box: Rect, unit: GridlessUnit, { text, color } = badgeOf(unit)): Shape[] {
+    const about = { rank: RANKS.range, unit: unit.id, avoidsFaces: true };
+    return text ? plaque({ x: centreOf(box).x, y: box.y - cell * 0.15 }, text, cell * 0.25, color, about) : [];
+  }
+
+  // A huddle has one outline, and one badge for the members that are as far away as its first.
+  const sharedBadges = new Map<GridlessUnit, string>();
+  const outlines = huddlesAmong(battle.board, battle.units.filter(isShown)).flatMap((members) => {
+    const bounds = boundsOf(members.flatMap(({ id }) => tokens.get(id) ?? []).flatMap(cornersOf));
+    const whole = { ...inset(bounds, -cell * 0.14), height: bounds.height + cell * 0.46 };
+    const first = members.find((unit) => unit.id !== focus?.id && isActive(unit));
+    for (const unit of members) sharedBadges.set(unit, first ? badgeOf(first).text : "");
+    return [...edged(cornersOf(whole), COLORS.paper, cell * 0.04, polygon), ...(first ? badgeOver(whole, first) : [])];
+  });
   const marks = visibleUnits(view).flatMap((unit) => {
     const box = tokens.get(unit.id);
     if (!box || unit.at === null) return [];
-    const caption = (share: number, text: string, color: string, rank: number): Shape[] =>
-      plaque({ x: centreOf(box).x, y: box.y + box.height * share }, text, cell * 0.28, color, { rank, unit: unit.id });
-    const range = focus?.at && unit.id !== focus.id && isActive(unit) && rangeOf(battle, focus, unit);
-    const depth = battle.board.method === "circles" ? ringOf(unit.at)?.depth : undefined;
+    const badge = badgeOf(unit);
     return [
       ...(unit.object ? edged(cornersOf(inset(box, cell * 0.03)), COLORS.objects, cell * 0.04, polygon) : []),
-      ...markEngaged(view, unit, box, tokens, cell),
-      ...(range ? caption(0.04, t(`range.${range}`), RANGE_COLORS[range], RANKS.range) : []),
-      ...(isFar(depth) ? caption(0.74, t("gridless.movesOut", { depth }), COLORS.paper, RANKS.detail) : []),
+      ...markEngaged(view, unit, box, tokens, cell, sharedBadges.has(unit)),
+      ...(sharedBadges.get(unit) === badge.text ? [] : badgeOver(box, unit, badge)),
     ];
   });
-  return [...marks, ...chaseTrack(view, boardFrame)];
+  return [...outlines, ...marks, ...chaseTrack(view, boardFrame)];
 }

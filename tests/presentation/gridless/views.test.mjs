@@ -60,8 +60,7 @@ test.each([
   const table = spread().play(...commands);
   const [view, boardFrame, h] = [viewOf(table), boardFrameOf(), unitOf(table, "h")];
   const marks = presenter.decorate(view, boardFrame, tokensOf(table, boardFrame), h).flatMap(({ text }) => text ?? []);
-  expect(marks.filter((text) => text !== "4 steps")).toEqual(ranges);
-  expect(marks).toContain("4 steps");
+  expect(marks).toEqual(ranges.with(2, `${ranges[2]} · 4 steps`));
   expect(sheetView(view, h).reach.map(({ where }) => where)).toEqual(ranges);
   const legal = options(table, "ranged").filter((option) => option.legal);
   expect(legal.map(({ note }) => note.split(" · ")[0])).toEqual(ranges.slice(0, 4));

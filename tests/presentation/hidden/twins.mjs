@@ -1,8 +1,8 @@
 import { readLog } from "../../../src/authority/log";
 import { actionsFor, optionsOf } from "../../../src/presentation/action-menu";
 import { crowdOptions } from "../../../src/presentation/areas";
-import { marksOf } from "../../../src/presentation/board-marks";
-import { hotspotsOf } from "../../../src/presentation/board-view";
+import { conditionIcons, marksOf, nameLabels } from "../../../src/presentation/board-marks";
+import { effectsOf, hotspotsOf } from "../../../src/presentation/board-view";
 import { typesKnownTo } from "../../../src/presentation/ground/words";
 import { knownBattle } from "../../../src/presentation/known-battle";
 import { knownEntry } from "../../../src/presentation/known-battle";
@@ -15,7 +15,15 @@ import { sheetView } from "../../../src/presentation/sheet-view";
 import * as status from "../../../src/presentation/status-view";
 import { area, boardFrameOf, t } from "../gridless/board-frame.mjs";
 
-export const viewFor = (battle, viewer) => ({ battle, viewer, t, isNpc: () => true });
+export const viewFor = (battle, viewer) => ({
+  battle,
+  viewer,
+  t,
+  isNpc: () => true,
+  hpOf: () => ({ left: 3, max: 9 }),
+  maySeeHp: (id) => viewer.owns(id),
+  showsHurt: true,
+});
 export const pick = (random, list) => list[Math.floor(random() * list.length)];
 
 const ZONES = ["hall", "yard", "roof"];
@@ -78,6 +86,7 @@ export function panelsOf({ ledger }, viewer) {
       crowds: action.choices.slice(0, 1).map(({ command }) => crowdOptions(view, command, "block")),
     })),
     tokens: [...tokens],
+    labels: [nameLabels(view, boardFrame, tokens), conditionIcons(view, tokens)],
     marks: marksOf(view, boardFrame, tokens, unit ? hotspotsOf(view, boardFrame, unit, actions, tokens) : [], unit),
   };
 }
@@ -99,7 +108,9 @@ export function historyOf({ ledger }, viewer) {
   const [own, open] = [viewer, ONLOOKER].map((each) => viewFor(ledger.battle, each));
   const entries = readLog(ledger);
   const items = logRounds(own, entries).flatMap((round) => round.items);
+  const tokens = new Map(visibleUnits(own).map(({ id }, index) => [id, { x: index, y: 0, width: 1, height: 1 }]));
   return {
+    callouts: entries.flatMap((entry) => effectsOf(own, entry, boardFrameOf(), tokens, true)),
     cards: entries.map((entry) => textsOf(chatItem(own, entry))).filter((texts) => texts.length > 0),
     announced: entries.flatMap((entry) => logItem(open, entry)?.lines ?? []),
     dice: entries.filter((entry) => entry.events.some(({ die }) => die) && isDoneOpenly(entry, viewer)).length,
