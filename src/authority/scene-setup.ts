@@ -27,6 +27,8 @@ export const setupSchema = v.object({
   resultsOnly: v.optional(v.boolean()),
   /** Whether NPCs take their lines by themselves, Gridless sides start at opposite ends, and players may choose ahead. */
   selfSeating: v.optional(v.boolean()),
+  /** Whether those who may not see a unit's HP see that it is hurt. */
+  showsHurt: v.optional(v.boolean()),
   sideColors: v.optional(listOf(sideColorSchema)),
   /** The tokens that enter each Gridless fight as objects. */
   objects: v.optional(listOf(idSchema)),

@@ -199,8 +199,8 @@ export const linesPresenter: Presenter<LinesBattle> = {
   turnable: true,
   actions: [
     { key: "seat", icon: "location-dot", lit: true },
-    { key: "melee", icon: "hand-fist", aimed: true, lit: true },
-    { key: "missile", icon: "crosshairs", aimed: true, lit: true },
+    { key: "melee", icon: "hand-fist", aimed: true },
+    { key: "missile", icon: "crosshairs", aimed: true },
     { key: "touch", icon: "hand-sparkles", aimed: true },
     { key: "spell", icon: "wand-sparkles", aimed: true },
     { key: "move", icon: "person-walking" },

@@ -8,6 +8,11 @@ import { groupBy } from "./group-by";
 /** Words a key of the language file, given without its `BATTLEZONES.` prefix. The result is plain text. */
 export type Translate = (key: string, values?: Readonly<Record<string, unknown>>) => string;
 
+export interface HpShare {
+  readonly left: number;
+  readonly max: number;
+}
+
 /** A battle as one viewer sees it. Every view is built from one, and must not reveal units hidden from that viewer. */
 export interface Perspective<B extends Battle = Battle> extends UnitFacts {
   readonly battle: B;
@@ -17,6 +22,10 @@ export interface Perspective<B extends Battle = Battle> extends UnitFacts {
   readonly selfSeating?: SceneSetup["selfSeating"];
   /** The line that a player's unit took in its last fight. */
   lastLineOf?(unitId: string): string;
+  /** Where a game system keeps HP: what a unit has left, whether the viewer may see that, and who sees that it is hurt. */
+  readonly hpOf?: ((unitId: string) => HpShare | undefined) | undefined;
+  maySeeHp?(unitId: string): boolean;
+  readonly showsHurt?: boolean | undefined;
   /** For a GM: the name of the unit's token, where the players know it by another. */
   realNameOf?(unitId: string): string | undefined;
 }

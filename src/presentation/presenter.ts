@@ -41,7 +41,7 @@ export interface ActionKind {
   readonly aimed?: boolean;
   /** The refusal to show when the rules offer no such command. Without it, the button is removed. */
   readonly whenNone?: "noMoveLeft";
-  /** Whether its targets or places are lit before any button is opened. */
+  /** Whether its places are lit before any button is opened. */
   readonly lit?: boolean;
 }
 
@@ -87,6 +87,8 @@ export interface Presenter<B extends Battle = Battle> {
   /** The key of the button that offers a command, if not its type. Null leaves it out. */
   actionOf?(command: AnyCommand): string | null | undefined;
   describeChoice?(view: Perspective<B>, choice: Choice<AnyCommand>): ChoiceText;
+  /** The units that stand shoulder to shoulder, by group. */
+  huddles?(view: Perspective<B>): (readonly UnitOf<B>[])[];
   crowds?(view: Perspective<B>): Crowd[];
   /** For the rules that have terrain: where it can lie, and the traits that are simply on or off. */
   readonly terrain?: {

@@ -3,6 +3,7 @@ import {
   canBeChosen,
   findUnit,
   idsOf,
+  isActive,
   isPresent,
   isSeating,
   takesTurns,
@@ -35,10 +36,12 @@ export function yetToActLine(view: Perspective): string | undefined {
 }
 
 /** The unit whose turn follows, of those that the viewer may know of. Undefined where the table chooses. */
-export function nextInSight({ battle, viewer }: Perspective): Unit | undefined {
+export function nextInSight({ battle, viewer, isNpc }: Perspective): Unit | undefined {
   const order = turnOrderOf(battle);
   if (order.nextChosenBy !== "order" || isSeating(battle)) return undefined;
-  return [...order.yetToAct(battle), ...battle.units].find((unit) => takesTurns(unit) && canSee(viewer, unit));
+  // A fallen NPC's turn is skipped, or holds nothing to do.
+  const hasTurn = (unit: Unit): boolean => takesTurns(unit) && (isActive(unit) || !isNpc(unit.id));
+  return [...order.yetToAct(battle), ...battle.units].find((unit) => hasTurn(unit) && canSee(viewer, unit));
 }
 
 /** End turn's question of who goes next, with a command for each visible candidate. Undefined if there is no choice. */

@@ -45,7 +45,7 @@ function settingChoice<Key extends "rules" | "enforcement" | "direction">(
 
 export function settingTick(
   { t, scene }: SceneTable,
-  key: "skipDownNpcs" | "followsElevation" | "resultsOnly" | "fitsUnits",
+  key: "skipDownNpcs" | "followsElevation" | "resultsOnly" | "fitsUnits" | "showsHurt",
 ): Part {
   const onChange = (on: boolean): Action => editSetup(() => ({ [key]: on }));
   return tick({ key, label: t(`setup.${key}`), hint: t(`setup.${key}Hint`), value: !!scene.setup[key], onChange });

@@ -1,7 +1,8 @@
 import type { LogEntry } from "../../authority/log";
 import { isSeating, type Unit } from "../../engine/battle";
-import { nameLabels } from "../../presentation/board-marks";
+import { conditionIcons, nameLabels } from "../../presentation/board-marks";
 import { effectsOf } from "../../presentation/board-view";
+import { conditionWords, healthWords } from "../../presentation/conditions";
 import { withoutOverlaps } from "../../presentation/labels";
 import { enlargeTokens } from "../../presentation/packing";
 import { nameOf, visibleUnits } from "../../presentation/perspective";
@@ -96,8 +97,7 @@ function boardContext(client: Client, fight: Fight): BoardContext {
     const plainAction = view.viewer.owns(id) && unit !== selected ? "pick" : "openSheet";
     const range =
       selected?.at && unit !== selected && !presenter.fitToMap && presenter.rangeName?.(view, selected, unit);
-    const health = presenter.healthOf?.(view, unit);
-    const state = [stateOf(view, unit), range, health && t("system.hpOutOf", { ...health }), lit?.tag]
+    const state = [stateOf(view, unit) + conditionWords(view, unit), range, healthWords(view, unit), lit?.tag]
       .filter(Boolean)
       .join(" · ");
     return {
@@ -109,11 +109,15 @@ function boardContext(client: Client, fight: Fight): BoardContext {
       color: sideColor(view, side),
     };
   });
+  const icons = conditionIcons(view, tokens);
   // On squares a name would lie over the next token.
   const names = presenter.fitToMap ? [] : nameLabels(view, boardFrame, tokens);
-  const [board = [], over = []] = withoutOverlaps([presenter.draw(boardFrame, t, view), [...marks, ...names]], {
-    tokens,
-  }).layers;
+  const [board = [], over = []] = withoutOverlaps(
+    [presenter.draw(boardFrame, t, view), [...marks, ...icons, ...names]],
+    {
+      tokens,
+    },
+  ).layers;
   const smallest = Math.min(cell * 2, ...[...tokens.values()].map(({ width }) => Math.max(cell, width)));
   return {
     frame,
@@ -173,9 +177,10 @@ export class BoardWindow extends BattlePanel {
 
   play(fight: Fight, entry: LogEntry): void {
     const svg = this.isOpen && this.element?.querySelector(".bz-effects");
-    if (!svg || !svg.clientWidth || prefersStillness()) return;
+    if (!svg || !svg.clientWidth) return;
     const { boardFrame, tokens } = windowPicture(this.client, fight);
-    for (const effect of effectsOf(perspectiveOf(fight), entry, boardFrame, tokens)) playEffect(svg, effect);
+    const effects = effectsOf(perspectiveOf(fight), entry, boardFrame, tokens, prefersStillness());
+    for (const effect of effects) playEffect(svg, effect);
   }
 
   protected override _onClose(options: RenderOptions): void {

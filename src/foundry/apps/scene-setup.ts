@@ -1,6 +1,7 @@
 import { MAX_FILE_BYTES, MAX_FILE_MEGABYTES } from "../../authority/battle-file";
 import { DEFAULT_SETUP, type SceneSetup } from "../../authority/scene-setup";
 import { readLayout, withBoxesOnly } from "../../presentation/gridless/layout";
+import { presenterOf } from "../../presentation/presenters";
 import type { Effect } from "../../screens/actions";
 import { button, fileField, section, type Parts } from "../../screens/parts";
 import { defineScreen, showScreen, viewIn } from "../../screens/screen";
@@ -85,6 +86,9 @@ export function registerSceneSetup(client: Client): void {
     const screens = client.plugins.serving(table.scene.setup.rules).flatMap(({ setupScreen }) => setupScreen ?? []);
     return { parts: screens.map((opened) => viewIn(showScreen(table, opened))?.parts) };
   });
+  defineScreen({ name: "host.options", scope: "scene", draft: {} }, (table) => ({
+    parts: !presenterOf(table.scene.setup).healthOf && settingTick(table, "showsHurt"),
+  }));
   defineScreen({ name: "host.fitting", scope: "scene", draft: {} }, (table) => ({
     parts: settingTick(table, "fitsUnits"),
   }));

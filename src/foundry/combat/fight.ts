@@ -76,6 +76,7 @@ export interface Fight extends SetupContext {
   /** Set if the game system hands out the turns. */
   readonly keeper?: TurnKeeper | undefined;
   readonly armsOf?: UnitFacts["armsOf"];
+  readonly hpOf?: Perspective["hpOf"];
 }
 
 /** Whether the fight controls this token. It keeps a fled unit's token, but not one removed from the tracker. */
@@ -123,14 +124,18 @@ export function hostOrigin(name: string): Origin {
 }
 
 export function perspectiveOf(
-  { battle, scene, setup, armsOf }: Pick<Fight, "battle" | "scene"> & Partial<Fight>,
+  { battle, scene, setup, armsOf, hpOf }: Pick<Fight, "battle" | "scene"> & Partial<Fight>,
   viewer: Participant = participantOf(game.user, scene),
 ): Perspective {
-  const { sideColors, selfSeating } = setup ?? setupOf(scene);
+  const { sideColors, selfSeating, showsHurt } = setup ?? setupOf(scene);
   const isNpc = (unitId: string): boolean => !scene.tokens.get(unitId)?.actor?.hasPlayerOwner;
   const lastLineOf = (unitId: string): string => {
     const actor = scene.tokens.get(unitId)?.baseActor;
     return actor ? textAt(recordsOf(actor), "lastLine") : "";
   };
-  return { battle, viewer, t, sideColors, selfSeating, isNpc, armsOf, lastLineOf };
+  function maySeeHp(unitId: string): boolean {
+    const user = game.users.get(viewer.id);
+    return !!user && !!scene.tokens.get(unitId)?.actor?.testUserPermission(user, "OBSERVER");
+  }
+  return { battle, viewer, t, sideColors, selfSeating, isNpc, armsOf, lastLineOf, hpOf, maySeeHp, showsHurt };
 }

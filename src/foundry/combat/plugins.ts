@@ -8,7 +8,7 @@ import type { Result } from "../../engine/result";
 import type { Condition } from "../../engine/vocabulary";
 import type { Action } from "../../presentation/action-menu";
 import type { Health, Prompt } from "../../presentation/controls";
-import type { Perspective } from "../../presentation/perspective";
+import type { HpShare, Perspective } from "../../presentation/perspective";
 import { battleSetup } from "../../presentation/scene-setup";
 import type { Point, Rect, Shape } from "../../presentation/shapes";
 import { createBattle } from "../../rules";
@@ -89,6 +89,8 @@ export interface RuleSetPlugin {
   resultOfRoll?(fight: Fight, entry: LogEntry): string | undefined;
   /** A unit's HP, if the viewer may see it. */
   healthOf?(fight: Fight, unit: Unit): Health | undefined;
+  /** An actor's HP, whoever may see it. Undefined unless it has a maximum. */
+  readonly hpShareOf?: (actor: Actor | null | undefined) => HpShare | undefined;
 
   /** Shown under the unit's name in the panel, and on the unit sheet. */
   panelSection?(context: FightContext): Section | undefined;

@@ -97,16 +97,23 @@ export function svgShapes(shapes: readonly Shape[]): SvgShape[] {
   return [...shapes].sort((a, b) => rank(a) - rank(b)).map(svgShape);
 }
 
-/** Draws an effect's paths into an `svg`, and takes them away again when it has played. */
-export function playEffect(svg: Element, { shapes, shift, delay }: Effect): void {
+/** Draws an effect into an `svg`, and takes it away again when it has played. */
+export function playEffect(svg: Element, { shapes, shift, delay, duration = EFFECT_TIME }: Effect): void {
   for (const shape of shapes) {
-    if (shape.kind !== "path") continue;
-    const { points, open, fill = "none", stroke = "none", strokeWidth = 1, strokeOpacity = 1 } = shape;
-    const path = svg.ownerDocument.createElementNS("http://www.w3.org/2000/svg", "path");
-    path.setAttribute("d", `M${svgPoints(points)}${open ? "" : "Z"}`);
-    Object.assign(path.style, { fill, stroke, strokeWidth, strokeOpacity, opacity: 0 });
+    if (shape.kind === "image") continue;
+    const element = svg.ownerDocument.createElementNS("http://www.w3.org/2000/svg", shape.kind);
+    if (shape.kind === "text") {
+      element.textContent = shape.text;
+      for (const axis of ["x", "y"] as const) element.setAttribute(axis, String(shape[axis]));
+      Object.assign(element.style, { fill: shape.color, fontSize: `${fittedSize(shape)}px` });
+    } else {
+      const { points, open, fill = "none", stroke = "none", strokeWidth = 1, strokeOpacity = 1 } = shape;
+      element.setAttribute("d", `M${svgPoints(points)}${open ? "" : "Z"}`);
+      Object.assign(element.style, { fill, stroke, strokeWidth, strokeOpacity });
+    }
+    element.style.opacity = "0";
     const frames = { opacity: [1, 1, 1, 0], translate: ["0 0", `${shift.x}px ${shift.y}px`] };
-    svg.appendChild(path).animate(frames, { delay, duration: EFFECT_TIME }).onfinish = () => path.remove();
+    svg.appendChild(element).animate(frames, { delay, duration }).onfinish = () => element.remove();
   }
 }
 

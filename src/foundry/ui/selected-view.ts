@@ -1,5 +1,5 @@
 import { canSee } from "../../authority/permission";
-import { findUnit, isActive, type Unit } from "../../engine/battle";
+import { findUnit, type Unit } from "../../engine/battle";
 import { actionsFor, subjectOf, whereIs, type Action, type ActionOption } from "../../presentation/action-menu";
 import { marksOf, markTrail } from "../../presentation/board-marks";
 import { commandAt, hotspotsOf, type Hotspot } from "../../presentation/board-view";
@@ -89,10 +89,7 @@ export function boardPicture(
 
   const boardFrame = boardFrameOf(fight);
   const tokens = resized(visibleTokens(client, fight, view));
-  const fallen = new Set(opened ? [] : fight.battle.units.flatMap((each) => (isActive(each) ? [] : each.id)));
-  const hotspots = (unit ? hotspotsOf(view, boardFrame, unit, lit, tokens) : []).filter(
-    ({ target = "" }) => !fallen.has(target),
-  );
+  const hotspots = unit ? hotspotsOf(view, boardFrame, unit, lit, tokens) : [];
   const focus = picked !== null && tokens.has(picked) ? findUnit(fight.battle, picked) : unit;
   return {
     boardFrame,

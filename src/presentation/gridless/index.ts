@@ -78,7 +78,7 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
   ],
   actions: [
     { key: "seat", icon: "location-dot" },
-    { key: "melee", icon: "hand-fist", aimed: true, lit: true },
+    { key: "melee", icon: "hand-fist", aimed: true },
     { key: "thrown", icon: "baseball", aimed: true },
     { key: "ranged", icon: "crosshairs", aimed: true },
     { key: "touch", icon: "hand-sparkles", aimed: true },
@@ -178,6 +178,7 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
   queueControls,
   draw,
   decorate,
+  huddles: ({ battle }) => huddlesAmong(battle.board, battle.units),
   arrange,
   outline,
   drop,

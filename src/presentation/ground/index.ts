@@ -86,7 +86,7 @@ export const groundPresenter: Presenter<GroundBattle> = {
     { key: "retreat", icon: "person-running" },
     { key: "move", icon: "arrows-up-down-left-right", lit: true, whenNone: "noMoveLeft" },
     { key: "turn", icon: "rotate" },
-    { key: "attack", icon: "crosshairs", lit: true, aimed: true },
+    { key: "attack", icon: "crosshairs", aimed: true },
     { key: "shell", icon: "explosion" },
     { key: "board", icon: "dungeon" },
     { key: "embark", icon: "right-to-bracket" },
