@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { SCREENS } from "../../src/screens/screen";
 import { idOf } from "../support/browser.mjs";
 import { unitsOf } from "../support/fights.mjs";
-import { panelOf, snapshot } from "../support/panel.mjs";
+import { openGmTools, panelOf, snapshot } from "../support/panel.mjs";
 import { fight } from "./fight.mjs";
 
 import.meta.glob("../../src/screens/**/*.ts", { eager: true });
@@ -32,7 +32,19 @@ async function openScreen(panel, opened) {
   return element.querySelector(".window-content").innerText.trim() ? id : undefined;
 }
 
-test("every screen fits 1366x768 and passes axe-core in both themes", async () => {
+const closeScreen = (id) =>
+  foundry.applications.instances
+    .get(id)
+    .close({ animate: false })
+    .then(() => {});
+
+const SIZES = [
+  { width: 1366, height: 768 },
+  { width: 1180, height: 820 },
+  { width: 390, height: 844 },
+];
+
+test("every screen keeps its controls in reach on a laptop, a tablet and a phone, and passes axe-core", async () => {
   // One with no window is a part of another, or of the panel.
   const unseen = new Set([...SCREENS.values()].flatMap(({ name, window }) => (window ? name : [])));
   expect([...unseen]).toContain("terrain");
@@ -40,21 +52,27 @@ test("every screen fits 1366x768 and passes axe-core in both themes", async () =
     if (unseen.size === 0) break;
     const { table, gm } = await fight(encounter, seatOf);
     const draft = draftFor((await unitsOf(gm))[0]);
-    for (const screen of unseen) {
-      const id = await panelOf(gm).evaluate(openScreen, { screen, draft });
-      if (!id) continue;
-      unseen.delete(screen);
-      await snapshot(gm, `screen-${screen}`);
-      expect.soft([...(await gm.violations(`[id="${id}"]`)), ...(await gm.overhanging())], screen).toEqual([]);
-      await gm.evaluate(
-        (id) =>
-          foundry.applications.instances
-            .get(id)
-            .close({ animate: false })
-            .then(() => {}),
-        id,
-      );
+    const screens = [...unseen];
+    const device = await gm.page.context().newCDPSession(gm.page);
+    await openGmTools(gm);
+    for (const size of SIZES) {
+      const isLaptop = size === SIZES[0];
+      await gm.page.setViewportSize(size);
+      await device.send("Emulation.setTouchEmulationEnabled", { enabled: !isLaptop });
+      expect(await gm.evaluate(() => globalThis.matchMedia("(pointer: coarse)").matches)).toBe(!isLaptop);
+      for (const screen of screens) {
+        const id = await panelOf(gm).evaluate(openScreen, { screen, draft });
+        if (!id) continue;
+        unseen.delete(screen);
+        await snapshot(gm, `screen-${screen}-${size.width}`);
+        const violations = isLaptop ? await gm.violations(`[id="${id}"]`) : [];
+        const faults = [...violations, ...(await gm.overhanging()), ...(await gm.strayControls())];
+        expect.soft(faults, `${screen} at ${size.width}`).toEqual([]);
+        await gm.evaluate(closeScreen, id);
+      }
     }
+    await device.send("Emulation.setTouchEmulationEnabled", { enabled: false });
+    await device.detach();
     await table.close();
   }
   expect([...unseen], "screens that need another fight or draft").toEqual([]);
