@@ -38,7 +38,9 @@ export class MainWindow {
 
   private newBoardWindow(): BoardWindow {
     const window: BoardWindow = new BoardWindow(this.client, () => {
-      if (this.window === window && canvas.initialized) this.show(new BattlePanel(this.client));
+      // It also closes by itself as a fight ends, and may be opening again already.
+      const isDismissed = this.window === window && !window.isOpen && window.isWanted();
+      if (isDismissed && canvas.initialized) this.show(new BattlePanel(this.client));
     });
     return window;
   }

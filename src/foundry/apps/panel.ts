@@ -106,17 +106,21 @@ export class BattlePanel extends BattleWindow {
   static override PARTS: WindowParts = singlePart("panel");
 
   private announcer: HTMLElement | undefined;
-  /** A list that is opened by the keyboard gets the focus, since it comes after all of the buttons. */
+  /** A list that is opened by a key or a tap gets the focus, since it comes after all of the buttons, maybe out of view. */
   private isListWanted = false;
 
   constructor(client: Client, position: Partial<WindowPlace> = savedPlace(PANEL_ID) ?? usualPanelPlace()) {
     super(client, { position });
   }
 
-  private static onOpenAction(this: BattlePanel, { detail }: PointerEvent, { dataset }: HTMLElement): void {
+  private static onOpenAction(
+    this: BattlePanel,
+    { detail, pointerType }: PointerEvent,
+    { dataset }: HTMLElement,
+  ): void {
     const { client } = this;
     const opened = dataset.key === client.selection.opened ? null : (dataset.key ?? null);
-    this.isListWanted = opened === "other" || (opened !== null && detail === 0);
+    this.isListWanted = opened === "other" || (opened !== null && (detail === 0 || pointerType === "touch"));
     client.select({ opened, refusal: null, ...(dataset.unit && { picked: dataset.unit }) });
   }
 
