@@ -4,12 +4,13 @@ import { receivedSchema, type ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import { objectionsTo } from "../engine/referee";
 import { invalid, parse, refuse, type Result } from "../engine/result";
+import { idsIn } from "../engine/vocabulary";
 import { execute, rulesOf, traitsOf } from "../rules";
 import { tableCommands } from "../rules/rule-sets";
 import {
   allowedToRoll,
   forecastOf,
-  isPleaToRecover,
+  isPlea,
   knownCommand,
   knownRuleCommand,
   objectionsToAppeal,
@@ -18,9 +19,9 @@ import {
   unitAskedFor,
   type Appeal,
 } from "./appeals";
-import { stepThroughHistory } from "./history";
+import { canRedo, latestStep, stepThroughHistory } from "./history";
 import { timerChanges, type Ledger } from "./ledger";
-import type { Waiver } from "./log";
+import { entriesOfStep, readEntry, type Waiver } from "./log";
 import {
   alongsideOrders,
   canFollowOrders,
@@ -75,6 +76,20 @@ function withAllRules(battle: Battle, command: ReceivedCommand, waived: Waiver):
   return more.length > 0 ? { ...waived, more } : waived;
 }
 
+/** Closing to strike is one undo step, with the answers that its move waits for and an attack that comes after it. */
+function continuesClosing(ledger: Ledger, command: ReceivedCommand): boolean {
+  const { battle } = ledger;
+  const step = canRedo(ledger) ? undefined : latestStep(ledger);
+  const first = step === undefined ? undefined : readEntry(ledger, step)?.command;
+  if (step === undefined || !(first?.closing || first?.toStrike)) return false;
+  const { whileWaiting, answersForAll } = traitsOf(battle, command);
+  if (rulesOf(battle).pendingMove?.of(battle))
+    return !!(whileWaiting || answersForAll) || command.type === "followOrders";
+  const [target] = idsIn(first.closeTo ?? first.targets);
+  const isStrike = command.type === "attack" && command.unit === first.unit && idsIn(command.targets).join() === target;
+  return isStrike && !entriesOfStep(ledger, step).some(({ events }) => events.some(({ type }) => type === "attacked"));
+}
+
 function acceptRuling(
   ledger: Ledger,
   submission: Submission,
@@ -94,10 +109,8 @@ function acceptRuling(
       if (!outcome.ok) return outcome;
       const change = alongsideOrders(ledger, command, outcome, factsOf(submission));
       const noted = { changes: alongside, command, waived, hasCard: submission.roll?.hasCard };
-      return {
-        ok: true,
-        ...saveStep(ledger, submission, { ...change, ...noted, joins: submission.joins ?? change.joins }),
-      };
+      const joins = submission.joins ?? (change.joins || continuesClosing(ledger, command));
+      return { ok: true, ...saveStep(ledger, submission, { ...change, ...noted, joins }) };
     },
   };
 }
@@ -110,7 +123,7 @@ function acceptAppeal(ledger: Ledger, submission: Submission, command: ReceivedC
   const asked = parse(tableCommands.appeal, command, "command");
   if (!asked.ok) return asked;
   const { command: sent, roll } = asked.value;
-  const forbidden = !isPleaToRecover(sent, sender) && permissionProblem(battle, sent, sender);
+  const forbidden = !isPlea(battle, sent, sender) && permissionProblem(battle, sent, sender);
   if (forbidden) return refuse(forbidden);
   const wanted = knownRuleCommand(battle, sent);
   if (!wanted.ok) return wanted;
@@ -144,7 +157,8 @@ function allowAppeal(ledger: Ledger, submission: Submission, command: ReceivedCo
   const forecast = forecastOf(ledger.battle, appeal);
   if (!forecast.ok) return forecast;
   if (command.seen !== undefined && command.seen !== forecast.stamp) return refuse({ code: "appealChanged" });
-  if (!appeal.roll) return carryOutAppeal(ledger, submission, appeal);
+  const granted = command.away ? { ...appeal.command, away: true } : appeal.command;
+  if (!appeal.roll) return carryOutAppeal(ledger, submission, { ...appeal, command: granted });
   const changes = replaceAppeal(ledger, appeal.by, allowedToRoll(ledger.battle, appeal, forecast.objections));
   const events: BattleEvent[] = [{ type: "appealAllowed", unit: appeal.command.unit }];
   return acceptedAs(saveOf(ledger, submission, { changes, events, command }));
@@ -182,7 +196,8 @@ function acceptNpcOrders(ledger: Ledger, submission: Submission, command: Receiv
       const done = plays
         ? playOrders(ledger, ordered.battle, { isNew, rolled, faces }, facts)
         : { ...ordered, events: [] };
-      return done.ok ? { ok: true, ...saveStep(ledger, submission, { ...done, command }) } : done;
+      const joins = continuesClosing(ledger, command) && { joins: true };
+      return done.ok ? { ok: true, ...saveStep(ledger, submission, { ...done, command, ...joins }) } : done;
     },
   };
 }

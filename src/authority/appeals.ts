@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { findUnit, type Battle } from "../engine/battle";
+import { findUnit, isActive, type Battle, type Unit } from "../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import { objectionsTo, type Outcome } from "../engine/referee";
@@ -78,10 +78,18 @@ export type Appeal = v.InferOutput<typeof appealSchema>;
 /** The unit that a request is for. */
 export const unitAskedFor = ({ unit, units }: ReceivedCommand): string | undefined => unit ?? idsIn(units)[0];
 
-/** Of the GM's commands, a player may ask for only this: that her own unit's condition end. */
-export function isPleaToRecover({ type, units, conditions }: ReceivedCommand, sender: Participant): boolean {
-  const [unit, other] = idsIn(units);
-  return type === "setCondition" && !conditions && unit !== undefined && other === undefined && sender.owns(unit);
+/** Hidden friends do not count, or the answer would give them away. */
+export const isLastOfSide = ({ units }: Battle, { id, side }: Unit): boolean =>
+  !units.some((other) => other.side === side && other.id !== id && isActive(other) && !other.hidden);
+
+/** Of the GM's commands, a player may ask only that her own unit's condition end, that it run, or that it withdraw. */
+export function isPlea(battle: Battle, command: ReceivedCommand, sender: Participant): boolean {
+  const { type, units, conditions, side } = command;
+  const [id = "", other] = idsIn(type === "setCondition" ? units : command.unit);
+  const unit = findUnit(battle, id);
+  if (!unit || other !== undefined || !sender.owns(id)) return false;
+  if (type === "withdraw") return side === unit.side && isLastOfSide(battle, unit);
+  return type === "runForIt" || (type === "setCondition" && !conditions);
 }
 
 const turnOf = ({ round, turn }: Battle): string => JSON.stringify([round, turn.current]);

@@ -51,7 +51,9 @@ export function permissionProblem(battle: Battle, command: AnyCommand, sender: P
  */
 export function restraintOn(battle: Battle, command: AnyCommand, sender: Participant): Problem | undefined {
   const { unit } = command;
-  return unit !== undefined && traitsOf(battle, command).movement ? sender.cannotMove?.(unit) : undefined;
+  return unit !== undefined && (traitsOf(battle, command).movement || command.closing)
+    ? sender.cannotMove?.(unit)
+    : undefined;
 }
 
 export function canBeOverridden(battle: Battle, command: AnyCommand, judge: Judge = check): boolean {

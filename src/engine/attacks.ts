@@ -77,7 +77,7 @@ export type ReachRule<B extends Battle> = (battle: B, unit: Seated<B>, target: S
 
 export const WITHIN_REACH: Reach = {};
 
-const attackEntries = {
+export const attackEntries = {
   kind: v.picklist(ATTACK_KINDS),
   targets: v.optional(targetsField, []),
   range: v.optional(v.picklist(SPELL_RANGES)),
@@ -98,7 +98,7 @@ const attackEntries = {
   dashes: v.optional(v.boolean()),
 };
 
-type Attack = Fields<typeof attackEntries>;
+export type Attack = Fields<typeof attackEntries>;
 
 const WEAPONS: ReadonlySet<AttackKind> = new Set(WEAPON_KINDS);
 export const isWeapon = (kind: AttackKind): boolean => WEAPONS.has(kind);
@@ -136,7 +136,7 @@ function attackFitness(battle: BudgetedBattle, unit: Unit, attack: Attack): Obje
   return [isDyingBlow ? undefined : unfit, actingObjection(unit)];
 }
 
-function attackTiming(battle: BudgetedBattle, unit: Unit, attack: Attack): Objections {
+export function attackTiming(battle: BudgetedBattle, unit: Unit, attack: Attack): Objections {
   const code = attack.reaction ? "reactionOnOwnTurn" : "notItsTurn";
   return [attackFitness(battle, unit, attack), unit.acting === attack.reaction ? { code, unit: unit.id } : undefined];
 }
@@ -150,7 +150,7 @@ function attackPayment(battle: BudgetedBattle, unit: BudgetedUnit, attack: Attac
   return isInRoutine(battle, unit) ? payForAttack(options, unit, 0, {}) : payForAttack(options, unit, cost, attack);
 }
 
-function withDash(battle: BudgetedBattle, unit: BudgetedUnit, attack: Attack): Payment {
+export function withDash(battle: BudgetedBattle, unit: BudgetedUnit, attack: Attack): Payment {
   const { budget, objection } = attackPayment(battle, unit, attack);
   const isPaid = budget.actions < unit.budget.actions || budget.bonusSpent !== unit.budget.bonusSpent;
   const gains = attack.dashes && (isPaid || extraMark(battle, attack).extra) && budget.freeMoves < MAX_BUDGET;
@@ -172,11 +172,14 @@ function reachOfAny(reaches: readonly Reach[]): Reach {
 
 const isAimed = (attack: Attack): attack is Attack & Aim => attack.kind !== "self";
 
+/** Plans an attack with its cost, whoever's turn it is. */
+type AttackPlanner<B extends Battle> = (battle: B, unit: Seated<B>, attack: Attack) => Plan<B> | Refusal;
+
 /** The attack command and the query about reach, for a rule set that decides reach in this way. */
 export function attackRules<B extends BudgetedBattle>(
   reachByPlace: ReachRule<B>,
   crowdsOf: CrowdRule<B>,
-): Record<"attack" | "reachQuery", UnitRule<B, typeof attackEntries>> {
+): Record<"attack" | "reachQuery", UnitRule<B, typeof attackEntries>> & { readonly plan: AttackPlanner<B> } {
   const reachOf: ReachRule<B> = (battle, unit, target, aim) => {
     const reach = reachByPlace(battle, unit, target, aim);
     const hindrance = hindranceTo(battle, unit, target, aim);
@@ -235,13 +238,11 @@ export function attackRules<B extends BudgetedBattle>(
     };
   }
 
+  const plan: AttackPlanner<B> = (battle, unit, attack) =>
+    planAttack(battle, unit, attack, withDash(battle, unit, attack));
   return {
-    attack: actionCommand<B, typeof attackEntries>(
-      ATTACK,
-      attackEntries,
-      (battle, unit, attack) => planAttack(battle, unit, attack, withDash(battle, unit, attack)),
-      attackTiming,
-    ),
+    plan,
+    attack: actionCommand<B, typeof attackEntries>(ATTACK, attackEntries, plan, attackTiming),
     reachQuery: actionCommand<B, typeof attackEntries>(
       ANSWER,
       attackEntries,

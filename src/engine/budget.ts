@@ -104,6 +104,8 @@ export function pay(
   };
 }
 
+export const hasMoveLeft = ({ budget }: BudgetedUnit): boolean => budget.actions + budget.freeMoves > 0;
+
 export const extraEntries = { extra: v.optional(v.boolean()) };
 
 /** What a verdict and an event say of an extra. */

@@ -18,7 +18,7 @@ import { invalid, parse, refuse, type Result } from "./result";
 import type { RuleSet } from "./rule-set";
 import { flagSchema, idSchema, initiativeSchema, listOf, MAX_UNITS, textSchema } from "./schemas";
 import { turnOrderOf } from "./turn-orders";
-import { sideField, unitsField } from "./vocabulary";
+import { sideField, unitField, unitsField } from "./vocabulary";
 
 const rolledSchema = listOf(v.nullable(v.object({ initiative: initiativeSchema })));
 
@@ -120,7 +120,8 @@ export const rosterCommands = {
     },
   })),
 
-  withdraw: battleCommand(GM_ONLY, { side: sideField }, (battle, { side }, rules) => {
+  /** `unit` is the side's last one, if its player asked for this. */
+  withdraw: battleCommand(GM_ONLY, { side: sideField, unit: v.optional(unitField) }, (battle, { side }, rules) => {
     if (!sidesOf(battle).includes(side)) return invalid("unknownSide", { id: side });
     return {
       apply(draft) {

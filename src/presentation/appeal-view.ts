@@ -4,7 +4,7 @@ import { canSee } from "../authority/permission";
 import { findUnit, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { ReceivedCommand } from "../engine/command";
 import { TARGETED_KINDS } from "../engine/vocabulary";
-import { check } from "../rules";
+import { check, traitsOf } from "../rules";
 import type { Command } from "../rules/rule-sets";
 import { actionKeyOf, describeChoice } from "./action-menu";
 import type { Prompt, PromptList } from "./controls";
@@ -55,6 +55,7 @@ function actionName(view: Perspective, command: ReceivedCommand): string {
   if (kind) return t(`action.${kind}`);
   if (type === "declare" || type === "face" || type === "resume" || type === "setCondition")
     return t(`appeal.action.${type}`);
+  if (type === "runForIt" || type === "withdraw") return t(`appeal.action.${type}`);
   if (type === "rollForChase") return t("gridless.chase.rollContest");
   if (type === "takeTurn") return t("turns.take");
   if (type === "react") return t(command.take ? "appeal.action.react" : "appeal.action.letPass");
@@ -133,11 +134,14 @@ export function appealPrompt(view: Perspective, appeal: Appeal): Prompt {
   if (!forecast.ok)
     return { title, text: t("appeal.impossible", { reason: wordProblem(view, forecast.error) }), controls: [decline] };
   const allow = { label: t("appeal.allow"), icon: "check", command: { ...yes, seen: forecast.stamp }, primary: true };
+  const isChase = forecast.worst.events.some(({ type }) => type === "chaseStarted");
+  const letGo = { label: t("appeal.letGo"), icon: "person-running", command: { ...yes, away: true } };
+  const isLegal = forecast.objections.length === 0 && !appeal.restraint && traitsOf(battle, command).sender !== "gm";
   return {
     title,
-    text: forecast.objections.length === 0 && !appeal.restraint ? t("appeal.nowLegal") : undefined,
+    text: isLegal ? t("appeal.nowLegal") : undefined,
     lists: forecastLists(view, appeal, forecast),
     urgent: true,
-    controls: [allow, decline],
+    controls: isChase ? [{ ...allow, label: t("gridless.chase.start") }, letGo, decline] : [allow, decline],
   };
 }

@@ -1,6 +1,6 @@
 import { systemKeepsHp } from "../authority/health";
 import { canBeOverridden, needsExtra } from "../authority/permission";
-import { isWeapon } from "../engine/attacks";
+import { isAtArmsLength, isWeapon } from "../engine/attacks";
 import type { Battle, Unit } from "../engine/battle";
 import { refuse } from "../engine/result";
 import type { PendingMove } from "../engine/rule-set";
@@ -10,6 +10,7 @@ import { check, checkReach, rulesOf, type Judge } from "../rules";
 import type { Choice, Command } from "../rules/rule-sets";
 import type { Use } from "../systems/adapter";
 import { read } from "../systems/read";
+import { orClosing } from "./action-menu";
 
 /** A use with the attack command's fields that count it against the attacks or the bonus action of a turn. */
 export interface CountedUse extends Use {
@@ -112,6 +113,21 @@ export function itemCommandFor(
     commandForUse(battle, unit, name.slice(0, MAX_TEXT_LENGTH), use, targets, paid);
   const commands = uses.map(commandFor);
   return commands.find(({ verdict }) => verdict.ok) ?? commands[commands.length - 1] ?? commandFor(UNKNOWN_USE);
+}
+
+/** As `itemCommandFor`, for a button: if no use is legal from where the unit stands, it closes to strike. */
+export function buttonCommandFor(
+  battle: Battle,
+  unit: Unit,
+  name: string,
+  uses: readonly Use[],
+  targets: readonly string[],
+): ItemCommand {
+  const standing = itemCommandFor(battle, unit, name, uses, targets);
+  const use = !standing.verdict.ok && uses.find(({ kind }) => isAtArmsLength(kind));
+  const near = use && itemCommandFor(battle, unit, name, [use], targets);
+  const closing = near && near.charged && { ...near, ...orClosing(battle, near) };
+  return closing && closing.verdict.ok ? closing : standing;
 }
 
 /** The targets that are in cover, even if the attack is illegal. */

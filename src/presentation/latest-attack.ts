@@ -93,6 +93,6 @@ export function latestAttack(view: Perspective, ledger: Ledger): LatestAttack | 
   if (seen.length === 0) return undefined;
   const isMany = seen.filter(({ event }) => ATTACKS.includes(event.type)).length > 1;
   if (isMany) return { lines: summaries(view, seen), isList: true, roll: undefined };
-  const [first] = entries;
+  const first = entries.find((entry) => hasAttack(view, entry));
   return { lines: linesOf(view, seen), isList: false, roll: first?.hasCard ? first : undefined };
 }

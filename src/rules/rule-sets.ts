@@ -26,8 +26,13 @@ export const tableCommands = {
   undo: v.object({}),
   redo: v.object({}),
   appeal: v.object({ command: receivedSchema, roll: v.optional(rollSchema) }),
-  /** `seen` is the stamp of the forecast that the GM was shown. */
-  answerAppeal: v.object({ appeal: v.string(), allow: v.boolean(), seen: v.optional(idSchema) }),
+  /** `seen` is the stamp of the forecast that the GM was shown. `away` lets a unit that runs for it go unchased. */
+  answerAppeal: v.object({
+    appeal: v.string(),
+    allow: v.boolean(),
+    seen: v.optional(idSchema),
+    away: v.optional(v.boolean()),
+  }),
   giveOrders: v.object({ orders: v.pipe(listOf(npcOrderSchema), v.minLength(1)) }),
   followOrders: v.object({}),
   /** With no `units`, everyone's. */

@@ -213,6 +213,7 @@ const BATTLES = {
     after(GRIDLESS, closeWith("h", "x"), TAIL_TURNED),
     after(GRIDLESS, closeWith("h", "x")),
     freeTurnOf(GRIDLESS, "h"),
+    after({ ...GRIDLESS, board: { ...GRIDLESS.board, links: [{ between: ["a", "b"], door: true }] } }),
     after(GRIDLESS, { type: "setFlight", units: ["h", "i"], flies: true }),
     after(GRIDLESS, { type: "chase", pursuers: ["h"], quarry: ["x"] }),
   ],

@@ -4,7 +4,7 @@ import { check, suggest, summarize } from "../../src/public-engine";
 // What must hold of conditions, extras and riders after any command, on the lines and in Gridless alike.
 
 const MOVES = ["move", "flee", "disengage", "setAloft"];
-const DEEDS = ["attacked", "partingAttack", "didOther", "disengaged"];
+const DEEDS = ["attacked", "partingAttack", "didOther", "disengaged", "openedDoor", "shutDoor"];
 const unitIn = ({ units }, id) => units.find((unit) => unit.id === id);
 
 function expectRidersWithCarriers(battle) {
@@ -31,7 +31,8 @@ export function expectCharactersHeeded(before, command, { battle, events }) {
   expectRidersWithCarriers(battle);
   expectSoundSuggestions(battle);
   const verdict = check(before, command);
-  const isExtra = [...MOVES, "attack", "other"].includes(command.type) && command.extra && before.options.extras;
+  const isExtra =
+    [...MOVES, "attack", "other", "useDoor"].includes(command.type) && command.extra && before.options.extras;
   expect(verdict.extra).toBe(isExtra || undefined);
   const [was, is] = [before, battle].map((each) => unitIn(each, command.unit));
   if (isExtra) {

@@ -20,7 +20,8 @@ export async function confirmLeaving(
 ): Promise<boolean> {
   const { battle } = fight;
   if (!isGridless(battle)) return true;
-  const unit = command.type === "move" && !command.override && findUnit(battle, command.unit ?? "");
+  const unit =
+    command.type === "move" && !command.override && !command.toStrike && findUnit(battle, command.unit ?? "");
   const verdict = unit && isEngaged(battle, unit) && check(battle, command);
   if (!verdict || !verdict.ok || idsIn(verdict.provokes).length === 0) return true;
 

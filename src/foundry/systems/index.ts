@@ -16,7 +16,10 @@ export function registerSystems(client: Client, system: ActiveSystem): ItemButto
   const items = new ItemButtons(guard, integrations);
   client.plugins.add(healthPlugin(client, system), itemPanelPlugin(items), reclassifyPlugin(items));
   client.plugins.add(systemTurnsPlugin(integrations), orderedAttacksPlugin(items));
-  Hooks.on("battleZones.command", (_command, events) => guard.noteSaved(events));
+  Hooks.on("battleZones.command", (_command, events) => {
+    guard.noteSaved(events);
+    items.noteSaved(events);
+  });
   Hooks.on("preCreateChatMessage", (message) => guard.charges.attachTo(message));
   Hooks.on("createChatMessage", (message) => {
     if (hasCharge(message)) for (const { schedule } of client.combats.allRunners()) schedule.reconcileSoon();

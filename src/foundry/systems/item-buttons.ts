@@ -1,13 +1,14 @@
 import { findUnit, type Unit } from "../../engine/battle";
 import type { ReceivedCommand } from "../../engine/command";
+import type { BattleEvent } from "../../engine/events";
 import type { Problem } from "../../engine/result";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { idsIn } from "../../engine/vocabulary";
-import { buttonsOf, coveredTargets, itemCommandFor } from "../../presentation/item-commands";
+import { buttonCommandFor, buttonsOf, coveredTargets, itemCommandFor } from "../../presentation/item-commands";
 import type { ItemProfile } from "../../systems/adapter";
 import { readText } from "../../systems/read";
 import { actorOf, type Fight } from "../combat/fight";
-import { notify, t } from "../core/module";
+import { inBackground, notify, t } from "../core/module";
 import { countedUses } from "./allowances";
 import type { Integrations } from "./integrations";
 import { NO_HOOK } from "./integrations/integration";
@@ -82,10 +83,14 @@ function obstacleToCharging(): Problem | undefined {
   return game.users.activeGM ? undefined : { code: "noGm" };
 }
 
+const ENDS_CLOSING: readonly BattleEvent["type"][] = ["closedWith", "moved", "moveLapsed", "turnEnded", "undone"];
+
 /** A unit's own weapons, spells and features as buttons, which start the game system's rolls. */
 export class ItemButtons {
   readonly list = new ItemList();
   private readonly rolling = new Set<string>();
+  /** By unit, the roll to make once its move has arrived beside `target`. */
+  private readonly closing = new Map<string, { readonly target: string; roll(): Promise<void> }>();
 
   constructor(
     readonly guard: RollGuard,
@@ -116,12 +121,34 @@ export class ItemButtons {
     return opened ? this.of(fight, unit).find(({ key }) => key === opened) : undefined;
   }
 
-  async press(
-    unitId: string,
-    key: string,
-    targets: readonly string[],
-    strike: number = this.list.strike,
-  ): Promise<void> {
+  /** Rolls the item, after closing with its target if it has to. A cancelled roll leaves the move made. */
+  async press(unitId: string, key: string, targets: readonly string[]): Promise<void> {
+    const { client } = this.guard;
+    const { strike } = this.list;
+    const roll = (): Promise<void> => this.roll(unitId, key, targets, strike);
+    const fight = client.combats.fightInView();
+    const unit = fight && findUnit(fight.battle, unitId);
+    const button = fight && this.of(fight, unit).find((each) => each.key === key);
+    const [target = ""] = targets;
+    if (!unit || !button || !buttonCommandFor(fight.battle, unit, "", button.uses, targets).command.closing)
+      return roll();
+    this.closing.set(unitId, { target, roll });
+    const answer = await client.send(fight, { type: "move", unit: unitId, closeTo: target, toStrike: true });
+    if (answer?.ok === false) this.closing.delete(unitId);
+  }
+
+  /** Rolls for a unit that has closed, unless a hazard's damage is to land first. */
+  noteSaved(events: readonly BattleEvent[]): void {
+    for (const [unit, { target, roll }] of this.closing) {
+      const own = events.filter((event) => event.unit === unit || event.type === "undone");
+      if (!own.some(({ type }) => ENDS_CLOSING.includes(type))) continue;
+      this.closing.delete(unit);
+      const hasArrived = own.some((event) => event.type === "closedWith" && event.target === target);
+      if (hasArrived && !own.some(({ type }) => type === "hazard")) inBackground(roll());
+    }
+  }
+
+  private async roll(unitId: string, key: string, targets: readonly string[], strike: number): Promise<void> {
     const { guard } = this;
     const fight = guard.client.combats.fightInView();
     const unit = fight && findUnit(fight.battle, unitId);
@@ -135,7 +162,7 @@ export class ItemButtons {
     if (obstacle) return guard.client.select({ refusal: { problem: obstacle } });
     guard.takeAim(fight, unit, item, use, targets);
     if (this.rolling.has(roller)) return;
-    const again = (): Promise<void> => this.press(unitId, key, targets, strike);
+    const again = (): Promise<void> => this.roll(unitId, key, targets, strike);
     if (!guard.beforeRoll({ item, part: use.part, distant: use.kind !== "melee", again })) return;
     const integration = this.integrations.current;
     const held = integration.listen ? undefined : guard.charges.hold(item);
@@ -161,7 +188,7 @@ export class ItemButtons {
     const fits = ({ name, uses }: ItemButton): boolean =>
       name.slice(0, MAX_TEXT_LENGTH) === item && uses.some((use) => use.kind === kind);
     const button = this.of(fight, findUnit(fight.battle, unit)).find(fits);
-    if (button) await this.press(unit, button.key, idsIn(targets));
+    if (button) await this.roll(unit, button.key, idsIn(targets), this.list.strike);
     else notify("info", t("appeal.rollElsewhere", { item }));
   }
 }

@@ -85,19 +85,29 @@ export function wordEvent(
   return note ? t("gridless.noted", { sentence, note }) : sentence;
 }
 
+export const doorLabel = (
+  view: View,
+  deed: "open" | "shut" | "lock" | "unlock",
+  [from, to]: readonly string[],
+): string => view.t(`gridless.${deed}Door`, { from: placeName(view, from), to: placeName(view, to) });
+
 export function describeChoice(view: View, { command, verdict }: Choice<AnyCommand>): ChoiceText {
   const { t } = view;
   const staysInPlace = command.to !== undefined && command.to === findUnit(view.battle, command.unit ?? "")?.at;
   const named = staysInPlace ? { label: t("gridless.stepAside", { at: placeName(view, command.to) }) } : {};
+  if (command.type === "useDoor")
+    return { label: doorLabel(view, command.open ? "open" : "shut", idsIn(command.between)) };
   if (!verdict.ok) return named;
   if (command.type === "disengage") return { ...named, note: t("gridless.disengageNote") };
-  if (command.type === "attack") return { note: rangeNote(view, verdict) };
-  if (command.type !== "move") return {};
+  if (verdict.moves === undefined) return command.type === "attack" ? { note: rangeNote(view, verdict) } : {};
+  if (command.type === "setAloft") return {};
   const provokes = idsIn(verdict.provokes);
+  const cost = t(verdict.actions ? "gridless.cost.actions" : "gridless.cost.free", { count: verdict.actions });
   const notes = [
-    t(verdict.actions ? "gridless.cost.actions" : "gridless.cost.free", { count: verdict.actions }),
+    command.closing ? t(verdict.hazards ? "gridless.cost.closesOnly" : "gridless.cost.closes", { cost }) : cost,
     verdict.barriers && t("gridless.cost.barrier"),
     provokes.length > 0 && t("gridless.cost.provokes", { units: listNames(view, provokes) }),
   ];
-  return { ...named, note: notes.filter(Boolean).join(" · ") };
+  const tag = provokes.length > 0 ? t("gridless.cost.draws") : !verdict.hazards && cost;
+  return { ...named, note: notes.filter(Boolean).join(" · "), ...(!!command.closing && tag && { tag }) };
 }

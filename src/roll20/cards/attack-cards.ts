@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { isWeapon } from "../../engine/attacks";
 import { areHostile, findUnit, isActive, isSeating, type Unit } from "../../engine/battle";
 import { actionsFor, optionOf, type Action } from "../../presentation/action-menu";
-import { isOffTurnUse, itemCommandFor, partingTarget } from "../../presentation/item-commands";
+import { buttonCommandFor, isOffTurnUse, partingTarget } from "../../presentation/item-commands";
 import { nameOf, visibleUnits } from "../../presentation/perspective";
 import { waitingHits, wordHit } from "../../presentation/status-view";
 import { editWorld } from "../../screens/actions";
@@ -33,7 +33,7 @@ function attackAction({ fight, view }: FightView, unit: Unit, { name, uses }: At
   const isLikely = (other: Unit): boolean =>
     uses.some(({ heals }) => heals) ? !areHostile(unit, other) : areHostile(unit, other) && isActive(other);
   const choices = (direct ? [undefined] : others.filter(mayBeAimedAt)).map((other) => ({
-    ...itemCommandFor(battle, unit, name, uses, other ? [other.id] : []),
+    ...buttonCommandFor(battle, unit, name, uses, other ? [other.id] : []),
     isLikely: !!other && isLikely(other),
   }));
   const best = choices.find(({ verdict }) => verdict.ok) ?? choices.find((each) => each.isLikely) ?? choices[0];

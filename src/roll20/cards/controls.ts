@@ -3,6 +3,7 @@ import { ruleOnPermitted } from "../../authority/permission";
 import type { Unit } from "../../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../../engine/command";
 import { turnKey } from "../../engine/turns";
+import { idsIn } from "../../engine/vocabulary";
 import { conditionWords } from "../../presentation/conditions";
 import type { Button, Control, Stat } from "../../presentation/controls";
 import { nameOf } from "../../presentation/perspective";
@@ -62,12 +63,14 @@ export type CommandForm = WithBlanks<Command> | ReceivedCommand;
 /** A link's second line, which the browser of whoever clicks it rolls. So the sheet can ask its questions. */
 export const thenRoll = (href: Html, roll: string): Html => ({ markup: href.markup + entity("\r") + markupOf(roll) });
 
-/** Nothing can stop a link's roll, so only an attack that would now be accepted has one. */
+/** Nothing can stop a link's roll, so only an attack that would now be accepted, and made at once, has one. */
 function rollOf(fight: Fight, command: CommandForm, override: boolean): string | undefined {
   const { unit, item } = v.parse(v.looseObject({}), command);
   const roll = typeof unit === "string" && rollLine(fight, unit, item);
   const asked = roll && v.parse(receivedSchema, { ...command, override });
-  return asked && ruleOnPermitted(fight.battle, asked, fight.setup.enforcement).ok ? roll : undefined;
+  const ruling = asked && ruleOnPermitted(fight.battle, asked, fight.setup.enforcement);
+  const isMade = ruling && ruling.ok && !ruling.verdict.hazards && idsIn(ruling.verdict.provokes).length === 0;
+  return isMade ? roll : undefined;
 }
 
 /** A button that ends a turn names it, since a second click would end the next one. */

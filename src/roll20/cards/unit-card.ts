@@ -217,7 +217,7 @@ export function unitCard(
 
 /** Roll20's own targeting, which spares paging through a long list. */
 function pickButton({ fight, view }: FightView, { key, choices }: Action): Content {
-  const command = choices[0]?.command;
+  const command = (choices.find((each) => each.command.closing) ?? choices[0])?.command;
   const [field] = command ? fieldsWith("aim", COMMAND_ROLES, command) : [];
   if (!command || !field || choices.length < 2 || targetsOf(command).length === 0) return undefined;
   const target = askToken(t("roll20.target"));

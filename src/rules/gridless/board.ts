@@ -18,6 +18,8 @@ export const linkSchema = v.object({
   ...v.entriesFromList(LINK_TRAITS, flagSchema),
   /** An open door is no barrier, and hinders neither feet nor sight. */
   open: flagSchema,
+  /** No player may open or shut a locked door, and nobody walks through it while it is shut. */
+  locked: v.optional(v.boolean()),
 });
 
 export const boardSchema = v.variant("method", [
@@ -37,8 +39,11 @@ export const linksOf = (board: Board): Link[] => (board.method === "zones" ? boa
 export const joins = ({ between }: Pick<Link, "between">, zones: readonly string[]): boolean =>
   between.every((id) => zones.includes(id));
 
-export const traitsInForce = (link: Link): Link =>
-  link.door && link.open ? { ...link, barrier: false, impassable: false, blocksSight: false, obstructs: false } : link;
+export function traitsInForce(link: Link): Link {
+  if (link.door && link.open)
+    return { ...link, barrier: false, impassable: false, blocksSight: false, obstructs: false };
+  return link.door && link.locked ? { ...link, impassable: true } : link;
+}
 
 /** Refuses a board that fits the schema but is inconsistent, as with a link to a missing zone. */
 export function refuseBadLayout(board: Board): Refusal | undefined {

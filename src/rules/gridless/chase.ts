@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { findUnits, idsOf, isActive, isPresent, isSeating, type Draft } from "../../engine/battle";
+import { findUnit, findUnits, idsOf, isActive, isPresent, isSeating, type Draft } from "../../engine/battle";
 import { battleCommand, GM_ONLY, OWNER, unitCommand, type CommandRules } from "../../engine/command";
 import { movingObjection } from "../../engine/conditions";
 import { changeHeight } from "../../engine/flight";
@@ -8,6 +8,7 @@ import { textSchema, wholeNumber, type Fields } from "../../engine/schemas";
 import { unitsField } from "../../engine/vocabulary";
 import { AWAY } from "./board";
 import { gatherAround, lift, shift } from "./position";
+import { rangeOf, threatens } from "./range";
 import {
   DECISIVE_LEAD,
   PARTIES,
@@ -142,6 +143,28 @@ export const chaseCommands = {
       apply(draft) {
         draft.set({ chase: { pursuers, quarry, lead: 0 } });
         draft.emit({ type: "chaseStarted", pursuers, quarry });
+      },
+    };
+  }),
+
+  /** What a player asks for: a chase by the hostiles in sight, or a place in one that her friends are fleeing. */
+  runForIt: unitCommand(GM_ONLY, { away: v.optional(v.boolean()) }, (battle, unit, { away }) => {
+    if (isSeating(battle)) return refuse({ code: "stillSeating" });
+    if (!canRun(unit)) return refuse(whyNotRunning(unit));
+    const { chase } = battle;
+    const pursues = (other: GridlessUnit): boolean =>
+      threatens(other, unit) && canRun(other) && rangeOf(battle, unit, other) !== "away";
+    const isFriend = (id: string): boolean => findUnit(battle, id)?.side === unit.side;
+    const joined = chase?.quarry.every(isFriend) && !chase.pursuers.includes(unit.id) ? chase : undefined;
+    const pursuers = [...new Set([...(joined?.pursuers ?? []), ...idsOf(battle.units.filter(pursues))])];
+    const quarry = [...new Set([...(joined?.quarry ?? []), unit.id])];
+    const isChased = !away && pursuers.length > 0;
+    return {
+      objection: isChased && chase && !joined ? { code: "chaseUnderWay" } : undefined,
+      apply(draft) {
+        if (isChased) draft.set({ chase: { lead: 0, ...joined, pursuers, quarry } });
+        else shift(draft, [unit.id], AWAY);
+        draft.emit(isChased ? { type: "chaseStarted", pursuers, quarry } : { type: "ranAway", unit: unit.id });
       },
     };
   }),

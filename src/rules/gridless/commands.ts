@@ -1,23 +1,18 @@
-import { attackOffers, attackRules } from "../../engine/attacks";
+import { attackOffers } from "../../engine/attacks";
 import { isPresent, isSeating } from "../../engine/battle";
 import { budgetCommands } from "../../engine/budget";
 import { isSeated, type CommandIn } from "../../engine/command";
 import { commonCommands } from "../../engine/common-commands";
 import { flightOffers } from "../../engine/flight";
-import { AWAY } from "./board";
+import { AWAY, linksOf, type Link } from "./board";
 import { chaseCommands } from "./chase";
-import { correctionCommands } from "./corrections";
+import { correctionCommands, doorCommands } from "./corrections";
 import { canStepAside, moveCommands, partingCommands, stillToAnswer } from "./moves";
 import { placesOf } from "./places";
 import { singleStepsOf } from "./position";
-import { areClose, isEngaged, reachByRange } from "./range";
+import { areClose, isEngaged } from "./range";
 import { RouteSearch } from "./routes";
 import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
-
-export const gridlessAttacks = attackRules(reachByRange, ({ at, huddle }) => [
-  `place ${at}`,
-  ...(huddle > 0 ? [`huddle ${huddle}`] : []),
-]);
 
 export const gridlessCommands = {
   ...commonCommands,
@@ -26,7 +21,7 @@ export const gridlessCommands = {
   ...partingCommands,
   ...chaseCommands,
   ...correctionCommands,
-  attack: gridlessAttacks.attack,
+  ...doorCommands,
 };
 
 export type GridlessCommand = CommandIn<typeof gridlessCommands>;
@@ -35,6 +30,9 @@ function retreatsOf(battle: GridlessBattle, unit: SeatedUnit): string[] {
   if (!isEngaged(battle, unit)) return [];
   return [...new Set([unit.at, ...singleStepsOf(battle, unit).map(({ to }) => to)])];
 }
+
+const doorsOf = ({ board }: GridlessBattle, { at }: SeatedUnit): Link[] =>
+  linksOf(board).filter(({ door, between }) => door && between.includes(at));
 
 /** The circles have 73 places, so only those that a whole turn might reach are worth listing. */
 function destinationsOf(battle: GridlessBattle, unit: SeatedUnit): string[] {
@@ -63,6 +61,7 @@ export function offersTo(battle: GridlessBattle, actor: GridlessUnit): GridlessC
     ...destinationsOf(battle, actor).map((to): GridlessCommand => ({ type: "move", unit, to })),
     ...retreatsOf(battle, actor).map((to): GridlessCommand => ({ type: "disengage", unit, to })),
     ...flightOffers(actor),
+    ...doorsOf(battle, actor).map(({ between, open }) => ({ type: "useDoor", unit, between, open: !open }) as const),
     { type: "other", unit },
     { type: "endTurn", unit },
   ];

@@ -1,10 +1,22 @@
 import * as v from "valibot";
 import { findUnit, findUnits, idsOf, isSeating, type Draft } from "../../engine/battle";
+import { extraEntries, extraMark, payUnlessExtra } from "../../engine/budget";
 import { carrierCorrection } from "../../engine/carrying";
-import { battleCommand, GM_ONLY, isSeated, unitCommand, type CommandRules } from "../../engine/command";
+import {
+  actionCommand,
+  battleCommand,
+  GM_ONLY,
+  isRefusal,
+  isSeated,
+  OWNER,
+  unitCommand,
+  type CommandRules,
+} from "../../engine/command";
+import { actingObjection } from "../../engine/conditions";
 import type { BattleEvent } from "../../engine/events";
 import { areAtOneHeight, flightCorrection, heightProblem } from "../../engine/flight";
-import { invalid, refuse, type Result } from "../../engine/result";
+import { invalid, refuse, type Refusal, type Result } from "../../engine/result";
+import type { Plan } from "../../engine/rule-set";
 import { wholeNumber } from "../../engine/schemas";
 import { setTerrain, withTerrain } from "../../engine/terrain";
 import { targetField, unitField, unitsField } from "../../engine/vocabulary";
@@ -111,15 +123,21 @@ function returnToPlaces(draft: GridlessDraft): void {
   for (const [to, units] of returned) draft.emit({ type: "returned", units, to });
 }
 
-/** The open doors, including those that were open when an edit removed them. */
-export function doorsLeftOpen({ board, lostDoors = [] }: GridlessBattle): Link["between"][] {
-  return [...lostDoors, ...linksOf(board).flatMap(({ open, between }) => (open ? [between] : []))];
+const LOST_DOORS = { open: "lostDoors", locked: "lostLocks" } as const;
+
+/** The open or the locked doors, including those that were so when an edit removed them. */
+export function doorsLeft(state: keyof typeof LOST_DOORS, battle: GridlessBattle): Link["between"][] {
+  const lost = battle[LOST_DOORS[state]] ?? [];
+  return [...lost, ...linksOf(battle.board).flatMap((link) => (link[state] ? [link.between] : []))];
 }
 
 function noteLostDoors(draft: GridlessDraft, board: Board): void {
   const doors = linksOf(board).filter(({ door }) => door);
-  const lost = doorsLeftOpen(draft.battle).filter((between) => !doors.some((door) => joins(door, between)));
-  if (lost.length > 0 || draft.battle.lostDoors) draft.set({ lostDoors: lost.slice(-MAX_LINKS) });
+  for (const state of ["open", "locked"] as const) {
+    const lost = doorsLeft(state, draft.battle).filter((between) => !doors.some((door) => joins(door, between)));
+    const field = LOST_DOORS[state];
+    if (lost.length > 0 || draft.battle[field]) draft.set({ [field]: lost.slice(-MAX_LINKS) });
+  }
 }
 
 /** A range that was fixed for a unit in a deleted place is set aside, and holds again once that place is back. */
@@ -165,6 +183,58 @@ const boardEntries = {
   edit: v.optional(v.object(layoutEditEntries)),
 };
 const doorEntries = { between: linkSchema.entries.between, open: v.boolean() };
+const lockEntries = { between: linkSchema.entries.between, locked: v.boolean() };
+
+/** Changes the door between two zones, and tells of it by `event`. */
+function planDoor(
+  { board }: GridlessBattle,
+  zones: Link["between"],
+  change: Partial<Link>,
+  event: BattleEvent,
+): (Plan<GridlessBattle> & { door: Link }) | Refusal {
+  const isDoor = (link: Link): boolean => link.door && joins(link, zones);
+  const door = linksOf(board).find(isDoor);
+  if (board.method !== "zones" || !door) return refuse({ code: "noSuchDoor" });
+  const changed = (link: Link): Link => (isDoor(link) ? { ...link, ...change } : link);
+  return { door, apply: (draft) => replaceBoard(draft, { ...board, links: board.links.map(changed) }, event) };
+}
+
+export const doorCommands = {
+  setDoor: battleCommand(GM_ONLY, doorEntries, (battle, { between: [from, to], open }) =>
+    planDoor(battle, [from, to], { open }, { type: open ? "doorOpened" : "doorShut", from, to }),
+  ),
+
+  lockDoor: battleCommand(GM_ONLY, lockEntries, (battle, { between: [from, to], locked }) =>
+    planDoor(
+      battle,
+      [from, to],
+      { locked: locked || undefined },
+      { type: locked ? "doorLocked" : "doorUnlocked", from, to },
+    ),
+  ),
+
+  useDoor: actionCommand(OWNER, { ...doorEntries, ...extraEntries }, (battle, unit, { between, open, extra }) => {
+    const mark = extraMark(battle, { extra });
+    const told = { unit: unit.id, from: between[0], to: between[1], ...mark };
+    const plan = planDoor(battle, between, { open }, { type: open ? "openedDoor" : "shutDoor", ...told });
+    if (isRefusal(plan)) return plan;
+    if (plan.door.open === open) return refuse({ code: "doorAsAsked" });
+    const { budget, objection } = payUnlessExtra(unit, mark, 0, 1);
+    return {
+      details: mark,
+      objection: [
+        actingObjection(unit),
+        between.includes(unit.at) ? undefined : { code: "doorElsewhere" },
+        plan.door.locked ? { code: "doorIsLocked" } : undefined,
+        objection,
+      ],
+      apply(draft) {
+        draft.update(unit.id, { budget });
+        plan.apply(draft, []);
+      },
+    };
+  }),
+} satisfies CommandRules<GridlessBattle>;
 
 function findPartner(battle: GridlessBattle, unit: GridlessUnit, id: string): Result<{ partner: SeatedUnit }> {
   const partner = findUnit(battle, id);
@@ -198,14 +268,6 @@ export const correctionCommands = {
   setFlight: flightCorrection(lift),
 
   setCarrier: carrierCorrection(carriage),
-
-  setDoor: battleCommand(GM_ONLY, doorEntries, ({ board }, { between, open }) => {
-    const isDoor = (link: Link): boolean => link.door && joins(link, between);
-    if (board.method !== "zones" || !board.links.some(isDoor)) return refuse({ code: "noSuchDoor" });
-    const links = board.links.map((link) => (isDoor(link) ? { ...link, open } : link));
-    const event: BattleEvent = { type: open ? "doorOpened" : "doorShut", from: between[0], to: between[1] };
-    return { apply: (draft) => replaceBoard(draft, { ...board, links }, event) };
-  }),
 
   /** A `range` of null has the board measure the pair again. */
   fixRange: unitCommand(GM_ONLY, { target: unitField, range: v.nullable(rangeSchema) }, (battle, unit, fields) => {

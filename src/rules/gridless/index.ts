@@ -20,12 +20,12 @@ import { meetHazardsUnderfoot, terrainField } from "../../engine/terrain";
 import { conditionEntries } from "../../engine/vocabulary";
 import { AWAY, boardSchema, boardWithOnly, refuseBadLayout } from "./board";
 import { settleChase } from "./chase";
-import { gridlessAttacks, gridlessCommands, offersTo, type GridlessCommand } from "./commands";
+import { gridlessCommands, offersTo, type GridlessCommand } from "./commands";
 import { gridlessEvents, gridlessProblems } from "./messages";
 import { settlePendingMove, stillToAnswer } from "./moves";
 import { CENTER, placeTerrainListSchema, refuseStrayTerrain, unknownPlace } from "./places";
 import { carriage, shift } from "./position";
-import { isEngaged, rangeOf } from "./range";
+import { gridlessAttacks, isEngaged, rangeOf } from "./range";
 import { battleSchema, gridlessMove, optionsSchema, speedSchema, type GridlessBattle } from "./state";
 import { gridlessTactics } from "./tactics";
 

@@ -1,6 +1,7 @@
 import * as v from "valibot";
+import { attackEntries, attackTiming, isAtArmsLength, withDash, type Attack } from "../../engine/attacks";
 import { findUnit, idsOf, isActive, isSeating, ridersOf, type Draft } from "../../engine/battle";
-import { extraEntries, extraMark, payFromNextTurn, payUnlessExtra, type ExtraMark } from "../../engine/budget";
+import { extraEntries, extraMark, payFromNextTurn, payUnlessExtra } from "../../engine/budget";
 import { dismount, finishMove, unaided } from "../../engine/carrying";
 import {
   actionCommand,
@@ -8,6 +9,8 @@ import {
   ATTACK,
   battleCommand,
   GM_ONLY,
+  isRefusal,
+  isSeated,
   MOVEMENT,
   unitCommand,
   type CommandRules,
@@ -15,7 +18,15 @@ import {
 import { actingObjection, movingObjection } from "../../engine/conditions";
 import { areAtOneHeight, changeHeight, flightObjection, heightProblem, sameHeightProblem } from "../../engine/flight";
 import { memoize } from "../../engine/memoize";
-import { invalid, refuse, type Objections, type Problem, type Refusal } from "../../engine/result";
+import {
+  firstObjection,
+  invalid,
+  listObjections,
+  refuse,
+  type Objections,
+  type Problem,
+  type Refusal,
+} from "../../engine/result";
 import type { Plan } from "../../engine/rule-set";
 import { placeIdSchema, textSchema } from "../../engine/schemas";
 import { hazardDetails, hazardsAhead } from "../../engine/terrain";
@@ -23,7 +34,7 @@ import { marked, TARGETED_KINDS, targetField } from "../../engine/vocabulary";
 import { AWAY } from "./board";
 import { isTight, unknownPlace, type Edge } from "./places";
 import { carriage, gatherAround, lift, routesOf, shift, singleStepsOf } from "./position";
-import { areClose, isEngaged, isInPlay, placesHeldAgainst, spotOf, threatens } from "./range";
+import { areClose, gridlessAttacks, isEngaged, isInPlay, placesHeldAgainst, spotOf, threatens } from "./range";
 import { directRoute, exposedPlaces, legsOf, movesFor, type Route } from "./routes";
 import {
   gridlessMove,
@@ -66,7 +77,7 @@ export function stillToAnswer(battle: GridlessBattle): readonly string[] {
   return mover ? provokedBy(battle, mover, move.exposedIn).filter((id) => !move.answered.includes(id)) : [];
 }
 
-type Goal = Pick<GridlessMove, "to" | "closeTo" | "aloft" | "extra">;
+type Goal = Pick<GridlessMove, "to" | "closeTo" | "aloft" | "extra" | "strike">;
 type Arrival = Goal & Pick<GridlessMove, "unit" | "legs">;
 
 /**
@@ -78,11 +89,26 @@ function placesEntered(from: string | null, { to, aloft, legs = [] }: Arrival): 
   return to === from && aloft === undefined ? [] : [to];
 }
 
+/**
+ * After a hazard the strike is held back, since that damage has yet to land and may fell the mover. One that has waited
+ * is judged again, since its target may have left.
+ */
+function strikeOnArrival(draft: Draft<GridlessBattle>, { unit, closeTo, strike }: Arrival, hasWaited: boolean): void {
+  const [mover, target] = [draft.unit(unit), closeTo ?? ""];
+  if (!strike || !isSeated(mover)) return;
+  const plan = gridlessAttacks.plan(draft.battle, mover, { ...strike, targets: [target] });
+  const metHazard = draft.events.some((event) => event.type === "hazard" && event.unit === unit);
+  if (isRefusal(plan) || metHazard || (hasWaited && firstObjection([actingObjection(mover), plan.objection])))
+    draft.emit({ type: "strikeHeld", unit });
+  else plan.apply(draft, []);
+}
+
 function arrive(draft: Draft<GridlessBattle>, move: Arrival): void {
   const { unit, to, closeTo, aloft } = move;
   const target = closeTo === null ? undefined : findUnit(draft.battle, closeTo);
   const entered = placesEntered(draft.unit(unit).at, move);
   const mark = extraMark(draft.battle, move);
+  const hasWaited = gridlessMove.of(draft.battle) !== null;
   gridlessMove.set(draft, null);
   dismount(draft, carriage, unit, aloft !== undefined);
   if (aloft !== undefined) {
@@ -95,6 +121,7 @@ function arrive(draft: Draft<GridlessBattle>, move: Arrival): void {
     draft.emit({ type: "moved", unit, to, ...mark });
   }
   finishMove(draft, carriage, unit, entered);
+  strikeOnArrival(draft, move, hasWaited);
 }
 
 export function settlePendingMove(draft: Draft<GridlessBattle>): void {
@@ -162,8 +189,11 @@ export function canStepAside(battle: GridlessBattle, unit: SeatedUnit): boolean 
 
 const legOf = ({ to, barrier = false, exposes = false }: Edge): Leg => ({ to, barrier, exposes });
 
+/** `budget` is what the move leaves its unit. */
+type MovePlan = Plan<GridlessBattle> & Pick<GridlessUnit, "budget">;
+
 /** A move that the GM allows where no route leads costs one Move. */
-function planMove(battle: GridlessBattle, unit: SeatedUnit, goal: Goal): Plan<GridlessBattle> {
+function planMove(battle: GridlessBattle, unit: SeatedUnit, goal: Goal): MovePlan {
   const { to, aloft } = goal;
   const found = aloft === undefined ? routeTo(battle, unit, to) : directRoute(to, 1);
   const route = found ?? directRoute(to, 1);
@@ -180,6 +210,7 @@ function planMove(battle: GridlessBattle, unit: SeatedUnit, goal: Goal): Plan<Gr
     hazardsAhead(battle, { ...unit, aloft: aloft ?? unaided(unit).aloft }, placesEntered(unit.at, arrival()));
   const actions = unit.budget.actions - budget.actions;
   return {
+    budget,
     objection: [aloft === undefined ? movingObjection(unit) : undefined, found ? undefined : unreachable, objection],
     details: { steps, moves, barriers, actions, provokes, ...hazardDetails(hazards ?? []), ...mark },
     apply(draft) {
@@ -197,18 +228,37 @@ function planClosing(
   battle: GridlessBattle,
   unit: SeatedUnit,
   id: string,
-  mark: ExtraMark,
-): Plan<GridlessBattle> | Refusal {
+  more: Pick<Goal, "extra" | "strike">,
+): MovePlan | Refusal {
   const target = findUnit(battle, id);
   if (!target) return invalid("unknownUnit", { id });
   const unseen: Problem = { code: "noSuchTarget" };
   const isUnseen = target.hidden && id !== unit.id;
   if (target.at === null) return refuse(unseen);
   if (areClose(battle, unit, target)) return refuse(isUnseen ? unseen : { code: "alreadyClose", target: id });
-  const plan = planMove(battle, unit, { to: target.at, closeTo: id, ...mark });
+  const plan = planMove(battle, unit, { to: target.at, closeTo: id, ...more });
   if (isUnseen) return { ...plan, objection: unseen };
   if (areAtOneHeight(unaided(unit), target)) return plan;
   return { ...plan, objection: [movingObjection(unit), heightProblem(target, unit.flies), plan.objection] };
+}
+
+/** The objections that closing does away with. */
+const DISTANCES: readonly Problem["code"][] = ["needsClose", "outOfSight"];
+
+/** An attack at arm's length on one unit that is not Close yet is a move and an attack. Any other is made as it is. */
+function planClosingStrike(battle: GridlessBattle, unit: SeatedUnit, attack: Attack): Plan<GridlessBattle> | Refusal {
+  const { targets, ...strike } = attack;
+  const [target, other] = targets;
+  const blow = gridlessAttacks.plan(battle, unit, attack);
+  if (isRefusal(blow) || !target || other || attack.reaction || !isAtArmsLength(attack.kind)) return blow;
+  const move = planClosing(battle, unit, target, { strike });
+  if (isRefusal(move)) return blow;
+  const remaining = listObjections(blow.objection).filter(({ code }) => !DISTANCES.includes(code));
+  return {
+    ...move,
+    objection: [remaining, move.objection, withDash(battle, { ...unit, budget: move.budget }, attack).objection],
+    details: { ...blow.details, inReach: true, range: "close", ...move.details },
+  };
 }
 
 function stepObjection(battle: GridlessBattle, unit: SeatedUnit, to: string): Problem | undefined {
@@ -231,9 +281,20 @@ function retreatObjection(battle: GridlessBattle, unit: SeatedUnit, to: string):
 }
 
 const destination = marked("place", placeIdSchema);
-const moveEntries = { to: v.optional(destination), closeTo: v.optional(targetField), ...extraEntries };
+const flag = v.optional(v.boolean());
+/** `toStrike` says that an attack on `closeTo` is to follow, once the game system has rolled it, in the same undo step. */
+const moveEntries = { to: v.optional(destination), closeTo: v.optional(targetField), toStrike: flag, ...extraEntries };
+const closingEntries = { ...attackEntries, closing: flag };
 
 export const moveCommands = {
+  attack: actionCommand<GridlessBattle, typeof closingEntries>(
+    ATTACK,
+    closingEntries,
+    (battle, unit, { closing, ...attack }) =>
+      (closing ? planClosingStrike : gridlessAttacks.plan)(battle, unit, attack),
+    attackTiming,
+  ),
+
   move: actionCommand(MOVEMENT, moveEntries, (battle, unit, { to, closeTo, extra }) => {
     const mark = extraMark(battle, { extra });
     if (to === undefined && closeTo !== undefined) return planClosing(battle, unit, closeTo, mark);

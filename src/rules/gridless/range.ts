@@ -1,4 +1,4 @@
-import type { ReachRule, TargetedKind } from "../../engine/attacks";
+import { attackRules, type ReachRule, type TargetedKind } from "../../engine/attacks";
 import { areHostile, findUnit, isActive } from "../../engine/battle";
 import { areAtOneHeight } from "../../engine/flight";
 import { memoize } from "../../engine/memoize";
@@ -63,7 +63,7 @@ const REACH: Readonly<Record<TargetedKind, { readonly usual: Range; readonly too
   spell: { usual: "far", tooFar: "beyondSpell" },
 };
 
-export const reachByRange: ReachRule<GridlessBattle> = (battle, unit, target, { kind, range: spellRange }) => {
+const reachByRange: ReachRule<GridlessBattle> = (battle, unit, target, { kind, range: spellRange }) => {
   const steps = stepsBetween(battle, unit, target);
   const range = rangeOfSteps(steps);
   const { usual, tooFar } = REACH[kind];
@@ -130,3 +130,8 @@ export function placesHeldAgainst(battle: GridlessBattle, unit: GridlessUnit): S
     if (other.at !== null && threatens(other, unit) && areAtOneHeight(other, unit)) held.add(other.at);
   return held;
 }
+
+export const gridlessAttacks = attackRules(reachByRange, ({ at, huddle }) => [
+  `place ${at}`,
+  ...(huddle > 0 ? [`huddle ${huddle}`] : []),
+]);

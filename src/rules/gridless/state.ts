@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { SPELL_RANGES } from "../../engine/attacks";
+import { attackEntries, SPELL_RANGES } from "../../engine/attacks";
 import { battleEntries, findUnit, unitEntries } from "../../engine/battle";
 import { allowanceSchema, budgetedUnitEntries, budgetOptionEntries } from "../../engine/budget";
 import type { Seated } from "../../engine/command";
@@ -54,6 +54,8 @@ const pendingMoveSchema = v.object({
   /** Set when it is a take-off or a landing. */
   aloft: v.optional(v.boolean()),
   extra: v.optional(v.boolean()),
+  /** The attack that follows as it arrives, on the unit that it closes with. */
+  strike: v.optional(v.omit(v.object(attackEntries), ["targets"])),
   /** The links of its route, as they were when it was paid for. */
   legs: v.optional(listOf(legSchema)),
   exposedIn: listOf(placeIdSchema),
@@ -84,8 +86,9 @@ const shapeSchema = v.object({
   terrain: v.optional(terrainListSchema),
   /** The version of the scene's layout that the board comes from. */
   layoutVersion: v.optional(wholeNumber(0)),
-  /** The doors that were open when an edit of the layout took them away. */
+  /** The doors that were open, and those that were locked, when an edit of the layout took them away. */
   lostDoors: v.optional(listOf(linkSchema.entries.between)),
+  lostLocks: v.optional(listOf(linkSchema.entries.between)),
   fixedRanges: v.array(v.strictTuple([idSchema, idSchema, rangeSchema])),
   /**
    * Fixed ranges that were suspended when a place was deleted, each with that place. They are kept until either unit

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { startFight, unitId } from "./fight.mjs";
 
 const CIRCLES = { rules: "gridless", layouts: { gridless: { method: "circles" } } };
@@ -59,4 +59,52 @@ test("a unit can be dropped on an enemy, where dnd5e would end the drag before i
   const { x, y } = tokens.get(unitId("Goblin 2"))._source;
   await table.run(tokens.get(unitId("Brenna")).move({ x, y }, { method: "dragging" }));
   expect(events("closedWith")).toMatchObject([{ target: unitId("Goblin 2") }]);
+});
+
+describe("closing to strike", () => {
+  async function nearTheGoblin({ engaged = false } = {}) {
+    const fight = await start({ turn: "Brenna" });
+    if (!engaged) await fight.place("Goblin 1", "ring:3:3");
+    const rolls = () => fight.alice.cards.length;
+    return { ...fight, rolls, before: rolls() };
+  }
+
+  test("is two clicks and one undo step, also if the first roll is cancelled", async () => {
+    const { alice, events, unit, order } = await nearTheGoblin();
+    await alice.use("Longsword");
+    expect(alice.find(".bz-options button", "Goblin 2").textContent).toContain("Moves in first: Free Move");
+    await alice.click(".bz-options button", "Goblin 2");
+    await alice.answer(null);
+    expect([unit("Brenna").at, unit("Brenna").budget.actions, events("attacked")]).toEqual(["ring:1:0", 1, []]);
+    await alice.use("Longsword", "Goblin 2", "Attack");
+    expect(events("attacked")).toMatchObject([{ item: "Longsword", targets: [unitId("Goblin 2")] }]);
+    await order({ type: "undo" });
+    expect(unit("Brenna")).toMatchObject({ at: "center", budget: { actions: 1, freeMoves: 1 } });
+  });
+
+  test("rolls only once a move that drew a parting attack has arrived", async () => {
+    const { alice, events, order, rolls, before } = await nearTheGoblin({ engaged: true });
+    await alice.use("Longsword", "Goblin 2");
+    await order({ type: "react", unit: unitId("Goblin 1"), take: true });
+    expect([alice.all("dialog"), rolls()]).toEqual([[], before]);
+    await alice.click(".bz-urgent .bz-primary");
+    await alice.answer("Attack");
+    expect(events("attacked")).toMatchObject([{ item: "Longsword", targets: [unitId("Goblin 2")] }]);
+  });
+
+  test("rolls nothing after an undo, when the unit then only closes", async () => {
+    const { alice, order, rolls, before, unit } = await nearTheGoblin({ engaged: true });
+    await alice.use("Longsword", "Goblin 2");
+    await order({ type: "undo" });
+    await order({ type: "move", unit: unitId("Brenna"), closeTo: unitId("Goblin 2") });
+    await order({ type: "waiveAttacks" });
+    expect([unit("Brenna").at, alice.all("dialog"), rolls()]).toEqual(["ring:1:0", [], before]);
+  });
+
+  test("rolls nothing after a hazard", async () => {
+    const { alice, order, rolls, before, events } = await nearTheGoblin();
+    await order({ type: "setTerrain", at: "ring:1:0", hazard: "1d6 fire" });
+    await alice.use("Longsword", "Goblin 2");
+    expect([events("hazard").length, alice.all("dialog"), rolls()]).toEqual([1, [], before]);
+  });
 });

@@ -69,6 +69,10 @@ const FIELDS = {
     { unit: anId, to: aPlace },
     { unit: anId, closeTo: anId },
   ],
+  attack: [{ unit: anId, kind: oneOf(["melee", "touch"]), targets: someIds, closing: fc.constant(true) }],
+  useDoor: [{ unit: anId, between: fc.constant(["a", "b"]), open: fc.boolean() }],
+  lockDoor: [{ between: fc.constant(["a", "b"]), locked: fc.boolean() }],
+  runForIt: [{ unit: anId, away: rarely }],
   disengage: [{ unit: anId, to: aPlace }],
   react: [{ unit: anId, take: fc.boolean() }],
   resume: [{ unit: anId }],
@@ -172,6 +176,33 @@ test("random play never stalls, keeps range symmetric and survives storage", () 
     "dismounted",
   ];
   expect(rare.filter((type) => !seen.has(type))).toEqual([]);
+});
+
+test("closing to strike is allowed exactly when its move and then its attack are, and does the same", () => {
+  const seen = new Set();
+  const property = fc.property(aSetup, someSteps, oneOf(["melee", "touch"]), (setup, steps, kind) => {
+    let { battle } = createBattle(setup);
+    for (const step of steps.slice(0, 12)) {
+      battle = execute(battle, typeof step === "number" ? pickChoice(battle, step) : step).battle ?? battle;
+      const [unit = "u"] = summarize(battle).awaiting;
+      for (const target of IDS.filter((id) => rangeBetween(battle, unit, id) !== "close")) {
+        const attack = { type: "attack", unit, kind, targets: [target] };
+        const both = execute(battle, { ...attack, closing: true });
+        const moved = execute(battle, { type: "move", unit, closeTo: target });
+        if (!moved.ok) expect(both.ok).toBe(false);
+        if (!moved.ok || moved.battle.waiting) continue;
+        const struck = execute(moved.battle, attack);
+        expect(both.ok).toBe(struck.ok);
+        if (!both.ok) continue;
+        const isHeld = moved.events.some((event) => event.type === "hazard" && event.unit === unit);
+        seen.add(isHeld);
+        expect(both.battle).toEqual((isHeld ? moved : struck).battle);
+        expect(both.events).toEqual([...moved.events, ...(isHeld ? [{ type: "strikeHeld", unit }] : struck.events)]);
+      }
+    }
+  });
+  fc.assert(property, { seed: 4, numRuns: 60 });
+  expect(seen.size).toBe(2);
 });
 
 test("a move takes the cheapest of all the routes that there are", () => {
