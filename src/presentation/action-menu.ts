@@ -1,11 +1,12 @@
 import { COMMAND_ROLES, fieldsWith } from "../authority/messages";
 import { canBeOverridden, permissionProblem, restraintOn, ruleOn, type Enforcement } from "../authority/permission";
-import { findUnit, takesTurns, type Battle, type Unit } from "../engine/battle";
+import { isAtArmsLength } from "../engine/attacks";
+import { findUnit, isActive, takesTurns, type Battle, type Unit } from "../engine/battle";
 import type { Verdict } from "../engine/referee";
 import type { Problem } from "../engine/result";
 import { idsIn } from "../engine/vocabulary";
 import { check, rulesOf, type Judge } from "../rules";
-import type { AnyCommand, Choice, Command } from "../rules/rule-sets";
+import { isGridless, type AnyCommand, type Choice, type Command } from "../rules/rule-sets";
 import { groupBy } from "./group-by";
 import { listNames, type Perspective } from "./perspective";
 import type { ActionKind, ChoiceText } from "./presenter";
@@ -86,18 +87,50 @@ function representative(offered: readonly Choice[]): Choice | undefined {
   return commonest.sort((a, b) => costOf(a) - costOf(b))[0];
 }
 
+/** An attack that is refused for its distance closes first, if the unit can pay for both. */
+export function orClosing(battle: Battle, choice: Choice): Choice {
+  const { command, verdict } = choice;
+  if (verdict.ok || command.type !== "attack" || !isGridless(battle)) return choice;
+  if (!command.kind || !isAtArmsLength(command.kind)) return choice;
+  const closing: Command = { ...command, closing: true };
+  const judged = check(battle, closing);
+  return judged.ok ? { command: closing, verdict: judged } : choice;
+}
+
 /** Judges its command on first use, since a closed button needs only one legal choice out of hundreds. */
 class LazyChoice implements Choice {
-  private judged: Verdict | undefined = undefined;
+  private judged: Choice | undefined = undefined;
 
   constructor(
     private readonly battle: Battle,
-    readonly command: Command,
+    private readonly offer: Command,
   ) {}
 
-  get verdict(): Verdict {
-    return (this.judged ??= check(this.battle, this.command));
+  get command(): Command {
+    return this.choice().command;
   }
+
+  get verdict(): Verdict {
+    return this.choice().verdict;
+  }
+
+  private choice(): Choice {
+    const { battle, offer } = this;
+    return (this.judged ??= orClosing(battle, { command: offer, verdict: check(battle, offer) }));
+  }
+}
+
+/** The button by which a player asks the GM to let her unit get away, while it has a Move to do that with. */
+function escapeAction(view: Perspective, unit: Unit): Action[] {
+  const { battle, viewer, t } = view;
+  const escape = !viewer.isGM && unit.acting && presenterOf(battle).escapeOf?.(view, unit);
+  if (!escape || !isActive(unit) || unit.immobile || rulesOf(battle).answerers?.(battle).length) return [];
+  const look = { key: escape.type, label: t(`appeal.action.${escape.type}`), icon: "person-running", direct: true };
+  // Asking is always allowed. A real verdict could give away a hidden chase.
+  const choices: Choice[] = [
+    { command: { type: "appeal", command: escape }, verdict: { ok: true, dice: 0, extreme: false } },
+  ];
+  return [{ ...look, choices, enabled: true, overridable: false, reason: undefined }];
 }
 
 const NOBODY: Problem = { code: "nobodyToTarget" };
@@ -113,7 +146,7 @@ export function actionsFor(view: Perspective, unit: Unit, enforcement: Enforceme
     byKey.get(actionKeyOf(view, command) ?? "")?.offered.push(new LazyChoice(view.battle, command));
   }
 
-  return [...byKey.values()].flatMap(({ kind, offered }): Action[] => {
+  const actions = [...byKey.values()].flatMap(({ kind, offered }): Action[] => {
     const handOver = kind.key === "endTurn" ? handOverOf(view, unit) : undefined;
     const choices = handOver?.commands.map((command) => new LazyChoice(view.battle, command)) ?? offered;
     const asking = handOver && { direct: false, question: handOver.question };
@@ -130,6 +163,8 @@ export function actionsFor(view: Perspective, unit: Unit, enforcement: Enforceme
     const note = kind.direct ? terrainRemark(view, choice) : undefined;
     return isUntimely ? [] : [{ ...base, ...(note && { note }), ...availability(view, choice, enforcement) }];
   });
+  // End turn stays last.
+  return [...actions.slice(0, -1), ...escapeAction(view, unit), ...actions.slice(-1)];
 }
 
 function describeAim(view: Perspective, choice: Choice<AnyCommand>): ChoiceText & { label: string } {
@@ -187,8 +222,8 @@ export function aimedAt(
   targets: readonly string[],
   enforcement: Enforcement,
 ): ActionOption {
-  const command = attack.type === "attack" ? { ...attack, targets } : attack;
-  return optionOf(view, { command, verdict: check(view.battle, command) }, enforcement);
+  const command = attack.type === "attack" ? { ...attack, targets, closing: undefined } : attack;
+  return optionOf(view, new LazyChoice(view.battle, command), enforcement);
 }
 
 /** The names of the friends that a blast would hit, for the confirmation dialog. */

@@ -1,5 +1,7 @@
 import * as v from "valibot";
+import { isLastOfSide } from "../authority/appeals";
 import { idsOf, isPresent } from "../engine/battle";
+import { hasMoveLeft } from "../engine/budget";
 import type { BattleEvent } from "../engine/events";
 import { parse, refuse } from "../engine/result";
 import { listOf } from "../engine/schemas";
@@ -238,6 +240,9 @@ export const linesPresenter: Presenter<LinesBattle> = {
     if (kind === "thrown") return null;
     return kind === "ranged" ? "missile" : String(kind);
   },
+
+  escapeOf: ({ battle }, unit) =>
+    hasMoveLeft(unit) && isLastOfSide(battle, unit) && { type: "withdraw", side: unit.side, unit: unit.id },
 
   crowds: (view) =>
     [...SIDES].reverse().flatMap((side) =>

@@ -3,7 +3,7 @@ import type { Battle, UnitOf } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
 import type { Verdict } from "../engine/referee";
 import type { Result } from "../engine/result";
-import type { AnyCommand, Choice, Command } from "../rules/rule-sets";
+import type { AnyCommand, Choice, Command, CommandOf } from "../rules/rule-sets";
 import type { Control, Health, OptionField, Prompt, RuleText, Stat } from "./controls";
 import type { Piece } from "./packing";
 import type { Perspective, Translate } from "./perspective";
@@ -89,6 +89,8 @@ export interface Presenter<B extends Battle = Battle> {
   describeChoice?(view: Perspective<B>, choice: Choice<AnyCommand>): ChoiceText;
   /** The units that stand shoulder to shoulder, by group. */
   huddles?(view: Perspective<B>): (readonly UnitOf<B>[])[];
+  /** The GM's command that a player may ask for, to get her unit out of the fight. */
+  escapeOf?(view: Perspective<B>, unit: UnitOf<B>): CommandOf<"runForIt" | "withdraw"> | false;
   crowds?(view: Perspective<B>): Crowd[];
   /** For the rules that have terrain: where it can lie, and the traits that are simply on or off. */
   readonly terrain?: {

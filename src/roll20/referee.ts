@@ -1,6 +1,7 @@
 import { accept, type Submission } from "../authority/accept";
 import type { Counting, TrackerMove } from "../authority/host-view";
 import type { LogEntry } from "../authority/log";
+import { eventsWith } from "../authority/messages";
 import { dueAction, hitChanges } from "../authority/npc-orders";
 import type { Participant } from "../authority/permission";
 import { MAX_SYNC_STEPS, reconcile, type SyncStep, type Unfollowed } from "../authority/reconcile";
@@ -13,7 +14,6 @@ import { linesTaken } from "../presentation/seating";
 import { COLORS, type Point } from "../presentation/shapes";
 import { wordHit } from "../presentation/status-view";
 import { wordProblem } from "../presentation/wording";
-import { traitsOf } from "../rules";
 import type { AnyCommand } from "../rules/rule-sets";
 import { thenRoll } from "./cards/controls";
 import { postResult, refusalSlip } from "./cards/notices";
@@ -48,6 +48,7 @@ export { D20 };
 /** Roll20 stops a script that runs for long, so further orders are played after a pause. */
 const MAX_ORDERS_AT_ONCE = 80;
 const MAX_WARNINGS = 3;
+const SYSTEM_ROLLS = eventsWith("systemRoll");
 const ORDERS: Participant = { ...GM, name: t("orders.open") };
 const TRACKER: Participant = { ...ONLOOKER, name: t("log.tracker") };
 
@@ -77,16 +78,15 @@ function endSpentTurn(sender: Participant, attack: AnyCommand): void {
   if (save.ok) commit(save);
 }
 
-/** An attack that was charged with no roll, as after the GM allowed it, gets a button for that roll. */
-function awaitRoll(session: Session, fight: Fight, { command }: LogEntry): void {
-  if (!command?.unit || !traitsOf(fight.battle, command).isAttack || command.take === false) return;
-  expectRoll(session, fight, command.unit, false);
-  const roll = rollLine(fight, command.unit, command.item);
+/** An attack that was charged with no roll, as after the GM allowed it or its move waited, gets a button for that roll. */
+function awaitRoll(session: Session, fight: Fight, { events }: LogEntry): void {
+  const { unit, item } = events.find(({ type, outcome }) => SYSTEM_ROLLS.includes(type) && !outcome) ?? {};
+  if (!unit) return;
+  expectRoll(session, fight, unit, false);
+  const roll = rollLine(fight, unit, item);
   if (!roll) return;
-  const offer = slip(
-    button(t("roll20.sheets.roll", { item: command.item }), thenRoll({ markup: "!" }, roll), "primary"),
-  );
-  whisper(ownersOnline(fight, command.unit)[0] ?? GM, offer);
+  const offer = slip(button(t("roll20.sheets.roll", { item }), thenRoll({ markup: "!" }, roll), "primary"));
+  whisper(ownersOnline(fight, unit)[0] ?? GM, offer);
 }
 
 /** `isRolled` says that the sheet has rolled the command, or is about to. */
@@ -112,7 +112,7 @@ export function submit(
   if (command.unit) session.selections.set(sender.isGM ? GM.id : sender.id, command.unit);
   commit(save);
   if (!isRolled) awaitRoll(session, fight, save.entry);
-  endSpentTurn(sender, command);
+  if (save.entry.events.some(({ type }) => type === "attacked")) endSpentTurn(sender, command);
   if (save.changes.restoration) pullFromHost(session, { countsCasualties: false });
   // Confirm an End turn, since the player gets no other message for it.
   const isQuiet =

@@ -6,9 +6,9 @@ import { optionOf, type ActionOption } from "../../presentation/action-menu";
 import { areaOptions, type Ticks } from "../../presentation/areas";
 import { groupBy } from "../../presentation/group-by";
 import {
+  buttonCommandFor,
   hasOneTarget,
   isOffTurnUse,
-  itemCommandFor,
   partingTarget,
   type ItemCommand,
 } from "../../presentation/item-commands";
@@ -37,7 +37,7 @@ interface ItemOption extends ActionOption, ItemCommand {
 const areWeapons = (uses: readonly Use[]): boolean => uses.every(({ kind }) => isWeapon(kind));
 
 function optionFor({ fight, view, unit }: UnitContext, uses: readonly Use[], targets: readonly string[]): ItemOption {
-  const choice = itemCommandFor(fight.battle, unit, "", uses, targets);
+  const choice = buttonCommandFor(fight.battle, unit, "", uses, targets);
   return { ...choice, ...optionOf(view, choice, fight.setup.enforcement, choice.judge), targets };
 }
 
@@ -61,6 +61,15 @@ function candidatesFor({ view, unit }: UnitContext, uses: readonly Use[], shareL
     )
     .sort((a, b) => rank(a) - rank(b))
     .map(({ id }) => id);
+}
+
+/** The option that decides the state of an item's button: anyone in reach, or else anyone to close with. */
+function bestOption(context: UnitContext, uses: readonly Use[]): ItemOption {
+  const standing = optionFor(context, uses, []);
+  const closes = (id: string): boolean =>
+    buttonCommandFor(context.fight.battle, context.unit, "", uses, [id]).verdict.ok;
+  const target = !standing.legal && context.unit.acting && candidatesFor(context, uses).find(closes);
+  return target ? optionFor(context, uses, [target]) : standing;
 }
 
 function crowdOptions(context: UnitContext, uses: readonly Use[], ids: readonly string[], ticks: Ticks): ItemOption[] {
@@ -132,7 +141,7 @@ function itemSection(items: ItemButtons, { fight, view, unit }: FightContext): S
   const rowOf = (button: ItemButton): ItemRow => {
     const { key, name, uses, item } = button;
     const likeness = JSON.stringify(uses, ["kind", "range", "timing", "cost", "count", "share"]);
-    const verdict = verdicts.get(likeness) ?? optionFor({ fight, view, unit }, uses, []);
+    const verdict = verdicts.get(likeness) ?? bestOption({ fight, view, unit }, uses);
     verdicts.set(likeness, verdict);
     const needsNoTarget = uses.every(({ kind }) => kind === "self");
     const targets = mover ? [mover] : needsNoTarget ? [] : undefined;
@@ -214,7 +223,7 @@ function openedItem(items: ItemButtons, { fight, view, unit }: FightContext): Pl
     overridable: false,
     reason: undefined,
     choices: candidatesFor({ fight, view, unit }, uses).map((id) =>
-      itemCommandFor(fight.battle, unit, name, uses, [id]),
+      buttonCommandFor(fight.battle, unit, name, uses, [id]),
     ),
     choose: (command) => items.press(unit.id, key, idsIn(read(command, "targets"))),
   };

@@ -1,4 +1,5 @@
 import { findUnit, idsOf, isPresent, type Unit } from "../../engine/battle";
+import { hasMoveLeft } from "../../engine/budget";
 import { AWAY } from "../../rules/gridless/board";
 import { foesOf, rangeOf } from "../../rules/gridless/range";
 import type { GridlessBattle, GridlessUnit } from "../../rules/gridless/state";
@@ -31,6 +32,8 @@ const RULES: readonly (RuleText & { methods?: readonly string[] })[] = [
   { key: "gridless.badges", ours: true, methods: ["zones"] },
   { key: "gridless.moving" },
   { key: "gridless.routes", ours: true },
+  { key: "gridless.closing", ours: true },
+  { key: "gridless.doors", ours: true },
   { key: "gridless.dropping", ours: true },
   { key: "gridless.disengage" },
   { key: "gridless.backingOff", ours: true },
@@ -39,6 +42,7 @@ const RULES: readonly (RuleText & { methods?: readonly string[] })[] = [
   { key: "gridless.hidden", ours: true },
   { key: "gridless.chases" },
   { key: "gridless.contests", ours: true },
+  { key: "gridless.running", ours: true },
   { key: "gridless.obstacles", ours: true },
   { key: "gridless.objects", ours: true },
   { key: "gridless.flying", ours: true },
@@ -87,6 +91,7 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
     { key: "move", icon: "person-walking" },
     { key: "disengage", icon: "shield-halved" },
     ...FLIGHT_ACTIONS,
+    { key: "useDoor", icon: "door-open" },
     { key: "other", icon: "flask", direct: true },
     { key: "endTurn", icon: "hourglass-end", direct: true },
   ],
@@ -107,6 +112,11 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
     if (type === "attack") return String(kind);
     return closeTo ? "closeWith" : undefined;
   },
+
+  escapeOf: (view, unit) =>
+    hasMoveLeft(unit) &&
+    unit.at !== AWAY &&
+    !chaseInSight(view)?.quarry.includes(unit.id) && { type: "runForIt", unit: unit.id },
 
   crowds(view) {
     const { battle, t } = view;

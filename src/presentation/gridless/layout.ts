@@ -5,7 +5,7 @@ import { invalid, parse, type Result } from "../../engine/result";
 import { idSchema, MAX_TEXT_LENGTH, textSchema } from "../../engine/schemas";
 import type { Terrain } from "../../engine/vocabulary";
 import { joins, LINK_TRAITS, linkSchema, linksOf, METHODS, readBoard, type Board } from "../../rules/gridless/board";
-import { doorsLeftOpen } from "../../rules/gridless/corrections";
+import { doorsLeft } from "../../rules/gridless/corrections";
 import { placesOf, placeTerrainListSchema } from "../../rules/gridless/places";
 import type { GridlessBattle } from "../../rules/gridless/state";
 import { isGridless, type CommandOf } from "../../rules/rule-sets";
@@ -104,12 +104,15 @@ export function isMethodBarred(battle: Battle, stored: unknown): boolean {
   return isGridless(battle) && !isSeating(battle) && read.ok && read.value.method !== battle.board.method;
 }
 
-/** Brings a battle's board in step with the layout. Open doors stay open, and come back open. */
+/** Brings a battle's board in step with the layout. Doors stay open or locked, and come back so. */
 export function followLayout(battle: GridlessBattle, stored: unknown): CommandOf<"setBoard">[] {
   const board = boardOf(stored);
   if (!board || isMethodBarred(battle, stored)) return [];
-  const opened = doorsLeftOpen(battle);
-  for (const link of linksOf(board)) link.open = link.door && opened.some((door) => joins(link, door));
+  const [opened, locked] = [doorsLeft("open", battle), doorsLeft("locked", battle)];
+  for (const link of linksOf(board)) {
+    link.open = link.door && opened.some((door) => joins(link, door));
+    link.locked = (link.door && locked.some((door) => joins(link, door))) || undefined;
+  }
   return JSON.stringify(board) === JSON.stringify(battle.board) ? [] : [{ type: "setBoard", board }];
 }
 

@@ -1,5 +1,6 @@
 import { canSee } from "../../authority/permission";
 import { findUnit, idsOf, type Battle, type Unit } from "../../engine/battle";
+import { hasMoveLeft } from "../../engine/budget";
 import { check, rulesOf } from "../../rules";
 import { linksOf } from "../../rules/gridless/board";
 import { WINNERS } from "../../rules/gridless/chase";
@@ -10,7 +11,7 @@ import type { Command } from "../../rules/rule-sets";
 import { presetPrompts } from "../budget-view";
 import type { Button, Prompt } from "../controls";
 import { listNames, nameOf } from "../perspective";
-import { namedPlaces, placeName, type View } from "./names";
+import { doorLabel, namedPlaces, placeName, type View } from "./names";
 
 export const signed = (lead: number): string => (lead > 0 ? `+${lead}` : `${lead}`);
 
@@ -62,8 +63,7 @@ export function meleeWarning(view: View, attackers: readonly string[]): string {
 function meleePrompts(view: View): Prompt[] {
   const { battle, viewer, t } = view;
   const unit = battle.units.find(
-    (unit) =>
-      unit.acting && unit.budget.actions + unit.budget.freeMoves > 0 && viewer.owns(unit.id) && isEngaged(battle, unit),
+    (unit) => unit.acting && hasMoveLeft(unit) && viewer.owns(unit.id) && isEngaged(battle, unit),
   );
   if (!unit || unit.immobile || gridlessMove.of(battle)) return [];
   const attackers = provokedBy(battle, unit, []);
@@ -119,14 +119,18 @@ function chasePrompts(view: View): Prompt[] {
 
 function doorPrompts(view: View): Prompt[] {
   const doors = view.viewer.isGM ? linksOf(view.battle.board).filter(({ door }) => door) : [];
-  const controls = doors.map(({ between, open }): Button => ({
-    label: view.t(open ? "gridless.shutDoor" : "gridless.openDoor", {
-      from: placeName(view, between[0]),
-      to: placeName(view, between[1]),
-    }),
-    icon: open ? "door-closed" : "door-open",
-    command: { type: "setDoor", between, open: !open },
-  }));
+  const controls = doors.flatMap(({ between, open, locked }): Button[] => [
+    {
+      label: doorLabel(view, open ? "shut" : "open", between),
+      icon: open ? "door-closed" : "door-open",
+      command: { type: "setDoor", between, open: !open },
+    },
+    {
+      label: doorLabel(view, locked ? "unlock" : "lock", between),
+      icon: locked ? "lock-open" : "lock",
+      command: { type: "lockDoor", between, locked: !locked },
+    },
+  ]);
   return doors.length > 0 ? [{ title: view.t("gridless.doors"), controls }] : [];
 }
 
