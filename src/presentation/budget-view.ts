@@ -140,14 +140,14 @@ export interface NamedPlace {
   readonly label: string;
 }
 
-/** Lets the GM seat every waiting NPC with one click, each when its slot comes. */
+/** Lets the GM seat every waiting NPC at once, each when its slot comes. */
 export function presetPrompts(view: Perspective, places: readonly NamedPlace[]): Prompt[] {
   const { battle, viewer, t, isNpc, selfSeating } = view;
   const units = idsOf(seatingQueue(battle).filter((unit) => isNpc(unit.id) && unit.preset === null));
   if (!viewer.isGM || units.length === 0) return [];
   const entries = places.map(({ at, label }): Button => ({ label, command: { type: "presetSeat", units, at } }));
-  // A Gridless board has too many places for a button each, and NPCs that seat themselves seldom need one.
-  const controls = battle.rules === "lines" && !selfSeating ? entries : [{ label: t("correct.place"), entries }];
+  // A menu, since buttons would look like the row of places for the unit that is choosing.
+  const controls = [{ label: t("correct.place"), entries }];
   return [{ title: t(selfSeating ? "seating.self.instead" : "seating.presetAll", { count: units.length }), controls }];
 }
 
@@ -175,7 +175,7 @@ export function otherSideButton(view: Perspective, unit: Unit): Button {
   const label = view.t("seating.changeSide", { unit: nameOf(view, unit.id), side: sideName(view.t, side) });
   return {
     label,
-    short: view.t("seating.short.side"),
+    short: sideName(view.t, side),
     icon: "right-left",
     command: { type: "setSide", unit: unit.id, side },
   };

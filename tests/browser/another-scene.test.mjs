@@ -7,7 +7,10 @@ test("a player's drag works while the GM is looking at another scene, where the 
   onTestFinished(() => table.close());
   const [gm, alice] = [await table.join("Gamemaster"), await table.join("Alice")];
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
-  await buttonOf(gm, "Front").click();
+  await panelOf(gm)
+    .locator(".bz-card", { hasText: "Seat the waiting NPCs" })
+    .getByRole("combobox")
+    .selectOption({ label: "Front" });
   await expectStatus(alice, "Oswin chooses");
 
   await gm.page.getByRole("button", { name: "Empty Field", exact: true }).click();

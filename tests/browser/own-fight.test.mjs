@@ -199,6 +199,20 @@ test("characters can be changed, and what cannot be used is refused with its cau
   expect(errors).toEqual([]);
 });
 
+test("Prepare stays on a laptop's screen with its error line, however long its lists", async () => {
+  const { gm } = await openFrontPage((await serve(temporaryFolder())).url);
+  const prepare = await makeWorld(gm, "Crowded");
+  for (const name of ["A", "B", "C", "D", "E", "F", "G", "H", "H"]) {
+    await prepare.getByLabel("Player's name").fill(name);
+    await press(prepare, "Add a player");
+    await prepare.locator("li").getByText(name, { exact: true }).waitFor();
+  }
+  await expect.poll(() => prepare.getByRole("alert").innerText()).not.toBe("");
+  const { y, height } = await prepare.boundingBox();
+  expect(y + height).toBeLessThanOrEqual(768);
+  expect(await gm.strayControls("#prepare")).toEqual([]);
+});
+
 test("a newcomer lands a blow within three clicks of the front page, and plays on alone", async () => {
   const { url } = await serve(temporaryFolder());
   const { gm, errors } = await openFrontPage(url);

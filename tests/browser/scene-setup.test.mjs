@@ -42,7 +42,10 @@ test("the GM turns and fits the lines, and sets options and enforcement that the
   await gm.page.locator(".battle-zones-setup").waitFor({ state: "detached" });
 
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
-  await buttonOf(gm, "Front").click();
+  await panelOf(gm)
+    .locator(".bz-card", { hasText: "Seat the waiting NPCs" })
+    .getByRole("combobox")
+    .selectOption({ label: "Front" });
   for (const name of ["Oswin", "Ysolde", "Tamsin", "Brenna", "Pip"]) {
     await expectStatus(gm, `${name} chooses`);
     await buttonOf(gm, name === "Pip" ? "Rear line" : "Front line").click();
