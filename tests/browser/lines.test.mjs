@@ -54,7 +54,10 @@ test("a GM and two players play a Battle-Grid fight from enabling the scene to t
   await expectLine(alice, "Goblin 1", "enemies front");
   await panelOf(gm).getByLabel("Where Goblin 2 seats itself").selectOption({ label: "Far" });
   await expectText(panelOf(gm), "Seat the waiting NPCs (6)");
-  await buttonOf(gm, "Rear").click();
+  await panelOf(gm)
+    .locator(".bz-card", { hasText: "Seat the waiting NPCs" })
+    .getByRole("combobox")
+    .selectOption({ label: "Rear" });
   await expectStatus(bob, "Oswin chooses");
   await expectLine(bob, "Goblin 2", "enemies far");
   await snapshot(alice, "seating");
