@@ -91,6 +91,8 @@ test("the overlay marks no token that the player cannot see", async () => {
       await canvas.scene.tokens.getName("Goblin 2").update({ level: id });
     },
   };
+  expect(await isMarked("Goblin 2"), "before an action is open").toBe(false);
+  await buttonOf(bob, "Ranged or thrown").click();
   await gm.evaluate(() => canvas.scene.update({ tokenVision: true }).then(() => {}));
   for (const [way, vanish] of Object.entries(vanishings)) {
     await expect.poll(() => isMarked("Goblin 2"), { message: `before ${way}` }).toBe(true);
@@ -105,6 +107,7 @@ test("the overlay marks no token that the player cannot see", async () => {
       await token.update({ level: null });
     });
   }
+  await buttonOf(bob, "Ranged or thrown").click();
 });
 
 test("an arrow key means the next line that way, however Foundry snaps the token", async () => {
