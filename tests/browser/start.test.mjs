@@ -17,6 +17,60 @@ async function open(encounter = "blank") {
 const battleOn = (tab) => tab.evaluate(() => game.modules.get("battle-zones").api.getBattle());
 const begun = (tab) => expect.poll(() => battleOn(tab)).not.toBeNull();
 
+/** Counts the clicks that reach a tab from now on. */
+async function countClicks(tab) {
+  await tab.evaluate(() => {
+    globalThis.clicks = 0;
+    document.addEventListener("pointerdown", () => globalThis.clicks++, true);
+  });
+  return () => tab.evaluate(() => globalThis.clicks);
+}
+
+const expectRoundOne = (tab) => expect.poll(async () => (await battleOn(tab))?.round).toBe(1);
+
+test("the Battle-Grid reaches round 1 in at most 3 clicks, and one for each player", async () => {
+  const encounter = readyEncounter("blank");
+  const [scene] = encounter.scenes;
+  scene.tokens = scene.tokens.filter(({ name }) => /Brenna|Pip|Goblin/.test(name));
+  const { table, gm, window, press } = await open(encounter);
+  const players = [await table.join("Alice"), await table.join("Bob")];
+  const [byGm, ...byPlayers] = await Promise.all([gm, ...players].map(countClicks));
+  await gm.page.getByRole("button", { name: "Battle Zones: start a fight" }).click();
+  await press("Begin");
+  await Promise.all(players.map((tab) => buttonOf(tab, /^Front( line)?$/).click()));
+  await expectRoundOne(gm);
+  expect((await battleOn(gm)).units).toHaveLength(10);
+  expect(await byGm()).toBeLessThanOrEqual(3);
+  for (const clicks of byPlayers) expect(await clicks()).toBe(1);
+  await window.waitFor({ state: "detached" });
+  for (const tab of players) expect(await tab.page.getByText(/Start a fight|Call it off/).count()).toBe(0);
+});
+
+test("three named zones reach round 1 in at most 5 clicks and the names, and the next scene offers zones", async () => {
+  const { gm, window, press } = await open();
+  const clicks = await countClicks(gm);
+  await gm.page.getByRole("button", { name: "Start a fight", exact: true }).click();
+  await press("Gridless");
+  await press("Zones");
+  await window.getByLabel("Zones in a row").click();
+  await gm.page.keyboard.type("Corridor, Guardroom, Balcony");
+  await press("Begin");
+  await expectRoundOne(gm);
+  expect(await clicks()).toBeLessThanOrEqual(5);
+  const { zones, links } = (await battleOn(gm)).board;
+  const ways = links.map(({ between }) => between.map((end) => zones.find(({ id }) => id === end).name).join("-"));
+  expect(ways).toEqual(["Corridor-Guardroom", "Guardroom-Balcony"]);
+  await snapshot(gm, "start-zones-begun");
+
+  await buttonOf(gm, "Call it off").click();
+  await expect.poll(async () => (await stateOn(gm)).combats).toEqual([]);
+  await gm.evaluate(() => game.scenes.getName("Empty Field").view().then(Boolean));
+  await gm.page.keyboard.press("Alt+KeyG");
+  await window.getByLabel("Zones in a row").waitFor();
+  await press("Begin");
+  await expectText(window.getByRole("alert"), "There is nobody to fight");
+});
+
 /** The scene's setup, its tokens and the trackers. An emptied record counts as none. */
 const stateOn = (tab) =>
   tab.evaluate(() => ({
