@@ -19,7 +19,7 @@ const manifest = {
     "- `!bz help` explains.\n" +
     "- `!bz words` renames ranges and lines.\n" +
     "- `!bz import TEXT` reads an exported layout.\n\n### Example\n\n" +
-    "Put the tokens in the turn tracker, type `!bz`, and click **Battle-Grid** and **Start the fight**.",
+    "Select the tokens that fight, type `!bz`, and click **Start the fight**.",
   authors,
   roll20userid: "",
   useroptions: [],

@@ -2,9 +2,9 @@ import { MAX_FILE_BYTES, MAX_FILE_MEGABYTES } from "../../authority/battle-file"
 import { DEFAULT_SETUP, type SceneSetup } from "../../authority/scene-setup";
 import { readLayout, withBoxesOnly } from "../../presentation/gridless/layout";
 import { presenterOf } from "../../presentation/presenters";
-import type { Effect } from "../../screens/actions";
+import { close, open, type Effect } from "../../screens/actions";
 import { button, fileField, section, type Parts } from "../../screens/parts";
-import { defineScreen, showScreen, viewIn } from "../../screens/screen";
+import { defineScreen, onDemand, showScreen, viewIn } from "../../screens/screen";
 import { settingTick, setupScreen } from "../../screens/setup";
 import type { Plugins } from "../combat/plugins";
 import { asFlags, askToConfirm, t } from "../core/module";
@@ -72,6 +72,8 @@ function footOf(client: Client, scene: Scene): Parts {
   });
   return [
     setupOf(scene).enabled && section({ layout: "column", title: label, fold: "closed" }, file),
+    client.combats.runnersOn(scene).length === 0 &&
+      button({ key: "start", label: t("screen.start"), icon: "play", onPress: () => [close, open(onDemand("start"))] }),
     button({
       key: "readyScene",
       label: t("setup.readyScene"),

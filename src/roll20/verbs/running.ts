@@ -129,9 +129,8 @@ function rollTurns(context: PageContext, { selected }: Click): Reply {
     context,
     tokens.map(({ id }) => id),
   );
-  const startButton = !currentFight() && button(t("roll20.start"), pageLink(context, "start"), "primary");
   const added = t(rollsInitiative(context) ? "roll20.turnsAdded" : "roll20.rowsAdded", { count });
-  return slip(line(added), line(startButton));
+  return slip(line(added));
 }
 
 /** Discards only what cannot be read, so that a late click costs no sound battle. */

@@ -43,7 +43,7 @@ function token({ name, column, row }: { name: string; column: number; row: numbe
 }
 
 /** Five adventurers and eight goblins on a forest road, in a combat that has not begun. */
-export function goblinAmbush(sceneFlags: Data, unrolled: string[] = []): World {
+export function goblinAmbush(sceneFlags: Data): World {
   const size = { width: 2400, height: 1600, padding: 0.25, tokenVision: false };
   const tokens = [
     ...ADVENTURERS.map((hero) => token(hero, hero.art, { ...FRIEND, actorId: idOf(hero.name) })),
@@ -54,7 +54,7 @@ export function goblinAmbush(sceneFlags: Data, unrolled: string[] = []): World {
     sceneId: idOf(SCENE),
     tokenId: tokens[index]?._id,
     actorId: tokens[index]?.actorId,
-    initiative: unrolled.includes(name) ? null : initiative,
+    initiative,
   }));
   return {
     system: { id: "practice", version: "1.0.0", title: "Practice" },
