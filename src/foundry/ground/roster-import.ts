@@ -6,6 +6,7 @@ import { typesOf } from "../../rules/ground/stats";
 import type { Recruit, RosterHost } from "../../screens/ground/roster";
 import { MODULE_ID, t } from "../core/module";
 import { entryLevelOf } from "../scene/levels";
+import { allOrNothing } from "../scene/made-tokens";
 import { boardFrameOf, contextOf } from "../scene/setup";
 import { hostRows } from "../sync/host-view";
 import type { Client } from "../ui/client";
@@ -89,19 +90,7 @@ async function importRoster(
     );
   };
 
-  const undo: (() => Promise<unknown>)[] = [];
-  const made = <Made extends { id: string | null }>(
-    documents: Made[] | undefined,
-    wanted: number,
-    remove: (ids: string[]) => Promise<unknown>,
-  ): string[] => {
-    const ids = (documents ?? []).flatMap(({ id }) => id ?? []);
-    undo.unshift(() => remove(ids));
-    // A vetoed creation does not throw.
-    if (ids.length < wanted) throw new Error(`Only ${ids.length} of ${wanted} documents were created`);
-    return ids;
-  };
-  try {
+  await allOrNothing(async (made) => {
     const actors = missingActors(units, pictureOf);
     if (actors.length > 0)
       made(await Actor.createDocuments(actors), actors.length, (ids) => Actor.deleteDocuments(ids));
@@ -121,10 +110,7 @@ async function importRoster(
       made(await Combat.createDocuments([{ scene: scene.id, active: true, combatants }]), 1, (ids) =>
         Combat.deleteDocuments(ids),
       );
-  } catch (error) {
-    for (const step of undo) await step();
-    throw error;
-  }
+  });
 }
 
 export const rosterHost = (client: Client): RosterHost => ({

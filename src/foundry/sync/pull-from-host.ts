@@ -28,6 +28,7 @@ import type { CombatStore } from "../combat/store";
 import { inBackground, notify, t } from "../core/module";
 import { fightOnScene, saveFightTerrain } from "../scene/layouts";
 import { homeOf } from "../scene/levels";
+import { giveTokens } from "../scene/made-tokens";
 import { boardFrameOf, enabledContext, type SetupContext } from "../scene/setup";
 import { whisperLine } from "./chat";
 import { objectTokenOf, preparedObjects, rowsOf } from "./combatants";
@@ -264,6 +265,7 @@ export async function pullFromHost(
   if (store.fence.hasStaleSave) await write(store, {});
   if (!(await followToScene(plugins, store))) return false;
   const field = store.battlefield();
+  if (field && store.mayWrite) await giveTokens(store.combat, field, store.ledger()?.battle);
   if (field && !hasLedger(store.records) && !(await begin(plugins, store, field))) return false;
   if (!(await forgetTrackerWhileSeating(store))) return false;
   const running = store.fight();

@@ -11,6 +11,7 @@ import { loadTexture } from "./canvas/textures";
 import { DOCUMENT_CLASSES } from "./documents";
 import { DEFEATED, STATUS_EFFECTS } from "./documents/actor";
 import { TIME, viewedCombat, type Combat } from "./documents/combat";
+import { fromCompendium, fromUuid, packs } from "./documents/compendium";
 import { MOVEMENT_ACTIONS } from "./documents/movement";
 import { ForcedDeletion, ForcedReplacement } from "./documents/operators";
 import { currentUser, fromUuidSync, world } from "./documents/registry";
@@ -20,6 +21,7 @@ import { habits } from "./habits";
 import { Hooks } from "./hooks";
 import { i18n } from "./i18n";
 import { ui } from "./interface";
+import { TextEditor } from "./interface/actor-directory";
 import { keybindings, KeyboardManager } from "./keybindings";
 import { togglePause } from "./pause";
 import { Roll } from "./roll";
@@ -61,6 +63,7 @@ function createGame(): { ready: boolean } {
     clipboard: strict("game.clipboard", { copyPlainText: (text: string) => navigator.clipboard.writeText(text) }),
     i18n,
     keybindings,
+    packs,
     settings,
     socket,
     canvas,
@@ -79,6 +82,7 @@ export function exposeDocuments(game: object): void {
   };
   for (const kind of WORLD_KINDS) if (kind !== "Setting") Reflect.set(game, COLLECTIONS[kind], world.of(kind));
   getters(game, { user: (): User => currentUser(), combat: (): Combat | null => viewedCombat() });
+  getters(world.of("Actor"), { fromCompendium: () => fromCompendium });
   getters(world.of("User"), { activeGM, players: () => world.of("User").filter(({ isGM }) => !isGM) });
   getters(world.of("Scene"), {
     active: activeScene,
@@ -108,7 +112,7 @@ export function installGlobals(): { ready: boolean } {
       api: strict("foundry.applications.api", { ApplicationV2, DialogV2, HandlebarsApplicationMixin }),
       apps: strict("foundry.applications.apps", { FilePicker }),
       handlebars: strict("foundry.applications.handlebars", { getTemplate, loadTemplates, renderTemplate }),
-      ux: strict("foundry.applications.ux", { FormDataExtended }),
+      ux: strict("foundry.applications.ux", { FormDataExtended, TextEditor }),
     }),
   });
   const documentClasses = Object.values(DOCUMENT_CLASSES).map((Class) => [
@@ -123,7 +127,6 @@ export function installGlobals(): { ready: boolean } {
     statusEffects: STATUS_EFFECTS,
     specialStatusEffects: strict("CONFIG.specialStatusEffects", { DEFEATED, FLY: "fly" }),
   });
-  const fromUuid = async (uuid: string): Promise<unknown> => fromUuidSync(uuid);
   Object.assign(globalThis, DOCUMENT_CLASSES, {
     game,
     foundry,

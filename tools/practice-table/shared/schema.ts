@@ -50,7 +50,7 @@ const ownership = { default: 0 };
 const FIELDS: Record<Kind, Data> = {
   User: { name: "", role: 1, color: "#c9a24a", character: null },
   Setting: { key: "", value: "null" },
-  Actor: { name: "", type: "npc", img: DEFAULT_IMAGE, system: {}, prototypeToken: {}, ownership, folder: null },
+  Actor: { name: "", type: "npc", img: DEFAULT_IMAGE, system: {}, prototypeToken: {}, ownership, folder: null, _stats: {} },
   Item: { name: "", type: "base", img: DEFAULT_IMAGE, system: {}, sort: 0 },
   ActiveEffect: { name: "", img: null, statuses: [], disabled: false, duration: {}, changes: [] },
   Scene: {

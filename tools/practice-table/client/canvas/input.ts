@@ -3,7 +3,7 @@ import type { Point } from "../documents/grid";
 import { currentUser } from "../documents/registry";
 import { Hooks } from "../hooks";
 import { ui } from "../interface";
-import { placeActor } from "../interface/actor-directory";
+import { placeActor, TextEditor } from "../interface/actor-directory";
 import { RegionConfig } from "../interface/sheets";
 import { TokenHUD } from "../interface/token-hud";
 import { settings } from "../settings";
@@ -12,7 +12,7 @@ import type { Aim } from "./camera";
 import type { Display } from "./display";
 import type { Gesture } from "./gesture";
 import type { Token } from "./token";
-import { TokenDrag, controlledTokens } from "./token-drag";
+import { controlledTokens, TokenDrag } from "./token-drag";
 
 const RIGHT_BUTTON = 2;
 const CLICK_SLACK = 5;
@@ -45,7 +45,7 @@ export class Input {
     element.addEventListener("dragover", (event) => event.preventDefault());
     element.addEventListener("drop", (event) => {
       event.preventDefault();
-      void placeActor(event.dataTransfer?.getData("text/plain") ?? "", this.#pointOf(event));
+      void placeActor(TextEditor.getDragEventData(event).uuid, this.#pointOf(event));
     });
   }
 

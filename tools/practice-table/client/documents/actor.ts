@@ -23,6 +23,9 @@ export const STATUS_EFFECTS: Status[] = [
 
 export const statusEffects = (): Status[] => Object.values(Reflect.get(globalThis, "CONFIG").statusEffects);
 
+/** What any wildcard in a prototype token's picture stands for. */
+const WILDCARD_PICTURES = ["art/rogue.svg", "art/ranger.svg"];
+
 export class Actor extends ClientDocument {
   static override readonly documentName = "Actor";
   /** Set only for the actor of an unlinked token. */
@@ -31,6 +34,12 @@ export class Actor extends ClientDocument {
   declare readonly system: Data;
   declare readonly items: Collection<Item>;
   declare readonly effects: Collection<ActiveEffect>;
+  #draws = 0;
+
+  /** The compendium that holds it. */
+  get pack(): string | null {
+    return null;
+  }
 
   get isToken(): boolean {
     return !!this.parent;
@@ -73,7 +82,11 @@ export class Actor extends ClientDocument {
   }
 
   async getTokenDocument(data: Data = {}): Promise<ClientDocument> {
-    const base = { name: this.name, texture: { src: this.img }, ...asData(this._source.prototypeToken) };
+    const { randomImg, appendNumber, ...prototype } = asData(this._source.prototypeToken);
+    const base = { name: this.name, texture: { src: this.img }, ...prototype };
+    if (randomImg) base.texture = { src: WILDCARD_PICTURES[this.#draws++ % WILDCARD_PICTURES.length] ?? "" };
+    // Only tokens that are saved already count, so a whole batch gets the same number.
+    if (appendNumber) base.name += ` (${this.getActiveTokens().length + 1})`;
     return construct("Token", completeSource("Token", { ...base, actorId: this.id, ...data }), null);
   }
 
