@@ -117,7 +117,8 @@ function usualFighters({ scene }: SceneTable, all: readonly Candidate[]): Candid
 }
 
 function begin(host: StartHost, table: SceneTable, draft: Draft, fighters: readonly Candidate[]): Action {
-  const { surprised = [], creatures = [] } = draft;
+  const { surprised = [] } = draft;
+  const creatures = (draft.creatures ?? []).filter(({ name }) => name.trim() !== "");
   const used = rulesFor(table, draft);
   // A tracker that the GM has filled is taken as it is, and on the Ground Grid players may fight each other.
   const hasFoe = fighters.some(({ isAlly }) => !isAlly || used.rules === "ground") && fighters.length > 1;

@@ -8,6 +8,7 @@ import { snapshotOf } from "../combat/fight";
 import type { RuleSetPlugin } from "../combat/plugins";
 import { asFlags, recordsOf } from "../core/module";
 import { saveRecords } from "../scene/layouts";
+import { removeSpareTokens } from "../scene/made-tokens";
 import type { Client } from "../ui/client";
 import { screenSection } from "./screen-window";
 
@@ -38,11 +39,13 @@ export async function callOff(client: Client, scene: Scene, combat: Combat.Store
   });
   await saveRecords(scene, changesBack(recordsOf(scene), before.scene));
   await client.mover.move(scene, new Map(homes), false);
-  if (!before.tracker) return void (await combat.delete());
-  const { rows, ...position } = before.tracker;
-  await combat.deleteEmbeddedDocuments("Combatant", [...combat.combatants.keys()]);
-  await combat.createEmbeddedDocuments("Combatant", rows, { keepId: true });
-  await combat.update(position, quietly);
+  if (before.tracker) {
+    const { rows, ...position } = before.tracker;
+    await combat.deleteEmbeddedDocuments("Combatant", [...combat.combatants.keys()]);
+    await combat.createEmbeddedDocuments("Combatant", rows, { keepId: true });
+    await combat.update(position, quietly);
+  } else await combat.delete();
+  await removeSpareTokens(scene, combat.id);
 }
 
 /** What a fight keeps of Start a fight: who was surprised, and the button that calls it off. */

@@ -36,6 +36,7 @@ import { imageOf, perspectiveOf, type Fight } from "../combat/fight";
 import type { FightContext, RuleSetPlugin } from "../combat/plugins";
 import { t } from "../core/module";
 import type { PortraitOption } from "../core/templates";
+import { spareTokens } from "../scene/made-tokens";
 import { sceneInView } from "../scene/setup";
 import { isLeftOut, rowsOf } from "../sync/combatants";
 import { openingBattle } from "../sync/pull-from-host";
@@ -204,7 +205,7 @@ export interface FightPanel extends Record<"sections" | "pluginActions" | "plugi
 type IdlePanel =
   | { waiting: string }
   | { problem: string; rescue?: boolean; unstartable?: boolean }
-  | { postCombat: { homes: readonly object[]; ending?: { outcome?: Outcome } } };
+  | { postCombat: { homes: readonly object[]; spare: number; ending?: { outcome?: Outcome } } };
 
 export type PanelContext = FightPanel | { idle: IdlePanel | undefined };
 
@@ -344,7 +345,7 @@ export function idleContext({ combats, plugins, postCombat }: Client): IdlePanel
   }
   const scene = isGM ? sceneInView() : undefined;
   const remains = scene && postCombat.remainsOn(scene);
-  return remains && { postCombat: remains };
+  return remains && { postCombat: { ...remains, spare: spareTokens(scene).length } };
 }
 
 export async function panelContext(client: Client): Promise<PanelContext> {

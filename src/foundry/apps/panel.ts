@@ -7,6 +7,7 @@ import type { CombatStore } from "../combat/store";
 import { isTag } from "../core/dom";
 import { askToConfirm, t } from "../core/module";
 import { saveToFile, startAfresh } from "../runner/battle-files";
+import { keepSpareTokens, removeSpareTokens } from "../scene/made-tokens";
 import { saveSetup, sceneInView } from "../scene/setup";
 import type { Client } from "../ui/client";
 import { extentOf, placedTokens } from "../ui/selected-view";
@@ -68,8 +69,9 @@ async function confirmDismissing({ postCombat }: Client, scene: Scene): Promise<
   const { homes = [], ending } = postCombat.remainsOn(scene) ?? {};
   const isKept = ending?.isKept ?? true;
   const lost = isKept ? "homes" : homes.length === 0 ? "log" : "both";
-  if ((isKept && homes.length === 0) || (await askToConfirm(t(`panel.doneQuestion.${lost}`))))
-    await postCombat.dismiss(scene);
+  if (!(isKept && homes.length === 0) && !(await askToConfirm(t(`panel.doneQuestion.${lost}`)))) return;
+  await keepSpareTokens(scene);
+  await postCombat.dismiss(scene);
 }
 
 /** The window with the turn, the prompts and the action buttons. */
@@ -96,6 +98,7 @@ export class BattlePanel extends BattleWindow {
       exportBattle: actingOn(storeInView, (_client, { combat }) => saveToFile(combat)),
       startAfresh: actingOn(storeInView, (_client, store) => startAfresh(store)),
       putTokensBack: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.putTokensBack(scene)),
+      removeTokens: actingOn(sceneInView, (_client, scene) => removeSpareTokens(scene)),
       success: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.setOutcome(scene, "success")),
       failure: actingOn(sceneInView, ({ postCombat }, scene) => postCombat.setOutcome(scene, "failure")),
       openReport: actingOn(sceneInView, (client, scene) => openScreen(client, onDemand("report"), scene)),

@@ -6,11 +6,13 @@ import { defineStartScreen, type Candidate, type Opening } from "../../screens/s
 import { defaultOptions } from "../combat/plugins";
 import { asFlags, logWarning, recordsOf } from "../core/module";
 import { saveRecords } from "../scene/layouts";
+import { giveTokens, waitingRows } from "../scene/made-tokens";
 import { contextOf } from "../scene/setup";
 import { isAlly } from "../sync/host-view";
 import { openingBattle } from "../sync/pull-from-host";
 import type { Client } from "../ui/client";
 import { callOff, type Before } from "./call-off";
+import { addCreatures, watchCreatures } from "./creatures";
 
 // Foundry's part of Start a fight.
 
@@ -25,9 +27,16 @@ function combatFor({ combats }: Client, scene: Scene): Combat.Stored | undefined
 }
 
 function candidatesOn(client: Client, scene: Scene): Candidate[] {
-  const listed = new Set(combatFor(client, scene)?.turns.map(({ tokenId }) => tokenId));
+  const combat = combatFor(client, scene);
+  const waiting = combat ? [...waitingRows(combat, scene)] : [];
+  const listed = new Set([...(combat?.turns ?? []).map(({ tokenId }) => tokenId), ...waiting.map(([id]) => id)]);
+  const tokenless = waiting.flatMap(([id, { name = "", hidden, actor }]) => {
+    if (!actor || scene.tokens.has(id)) return [];
+    const isAllied = isAlly({ disposition: actor.prototypeToken.disposition, actor });
+    return { id, name, isAlly: isAllied, isHidden: hidden, isListed: true, isBystander: false };
+  });
   const { rules } = contextOf(scene).setup;
-  return scene.tokens.map((token) => {
+  const placed = scene.tokens.map((token) => {
     const { actor, disposition } = token;
     const takesSides = !!actor?.hasPlayerOwner || disposition === CONST.TOKEN_DISPOSITIONS.HOSTILE;
     const isDead = actor?.statuses.has(CONFIG.specialStatusEffects.DEFEATED);
@@ -41,13 +50,14 @@ function candidatesOn(client: Client, scene: Scene): Candidate[] {
       isBystander: !actor || !takesSides || !!isDead || !!isSlain,
     };
   });
+  return [...placed, ...tokenless];
 }
 
-async function fillTracker(combat: Combat.Stored, scene: Scene, tokens: readonly TokenDocument[]): Promise<void> {
-  const wanted = new Set(tokens.map(({ id }) => id));
-  const listed = new Set(combat.turns.map(({ tokenId }) => tokenId));
-  const dropped = combat.turns.flatMap(({ id, token }) => (token && !wanted.has(token.id) ? (id ?? []) : []));
-  const added = tokens.filter(({ id }) => !listed.has(id));
+async function fillTracker(combat: Combat.Stored, scene: Scene, wanted: readonly string[]): Promise<void> {
+  const placed = combat.turns.flatMap((row) => (row.token?.id ? [[row.token.id, row] as const] : []));
+  const listed = [...placed, ...waitingRows(combat, scene)];
+  const dropped = listed.flatMap(([id, row]) => (wanted.includes(id) ? [] : (row.id ?? [])));
+  const added = wanted.filter((id) => !listed.some(([own]) => own === id)).flatMap((id) => scene.tokens.get(id) ?? []);
   const rows = added.map(({ id, actorId, hidden }) => ({ tokenId: id, sceneId: scene.id, actorId, hidden }));
   if (dropped.length > 0) await combat.deleteEmbeddedDocuments("Combatant", dropped);
   if (rows.length > 0) await combat.createEmbeddedDocuments("Combatant", rows);
@@ -60,12 +70,16 @@ async function play(
   combat: Combat.Stored,
   opening: Opening,
 ): Promise<Problem | undefined> {
-  await saveRecords(scene, opening.changes);
-  const tokens = opening.tokens.flatMap((id) => scene.tokens.get(id) ?? []);
-  const surprised = tokens.filter((token) => opening.surprised.includes(isAlly(token) ? "allies" : "enemies"));
+  await fillTracker(combat, scene, opening.tokens);
+  const problem = await addCreatures(combat, opening.creatures);
+  if (problem) return problem;
+  const fighters = candidatesOn(client, scene).filter(({ isListed }) => isListed);
+  const surprised = fighters.filter((each) => opening.surprised.includes(each.isAlly ? "allies" : "enemies"));
   await combat.update(asFlags({ surprised: surprised.map(({ id }) => id).join() }));
-  await fillTracker(combat, scene, tokens);
+  await saveRecords(scene, opening.changes);
   const field = contextOf(scene);
+  await giveTokens(combat, field);
+  if (waitingRows(combat, scene).size > 0) return NOT_BEGUN;
   if (!field.setup.enabled || !combat.turns.some(({ token }) => token)) return NOT_BEGUN;
   const trial = openingBattle(client.plugins, combat, field);
   if (!trial.ok) return trial.error;
@@ -105,6 +119,7 @@ export function registerStart(client: Client): void {
       return scene ? client.saves.add(() => begin(client, scene, opening)) : NOT_BEGUN;
     },
   });
+  client.plugins.add({ onRender: (element) => watchCreatures(client, element) });
   // The window follows the tokens and the selection, also on a scene that is not enabled.
   for (const hook of ["controlToken", "createToken", "updateToken", "deleteToken"] as const)
     Hooks.on(hook, () => void (client.combats.runnerInView() ?? client.refresh()));

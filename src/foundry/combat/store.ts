@@ -122,9 +122,10 @@ export class CombatStore {
   battlefield(): SetupContext | undefined {
     const { combat, savedSceneId } = this;
     if (!combat.started) return undefined;
-    const ids = savedSceneId
-      ? [savedSceneId]
-      : new Set([combat.scene?.id, ...combat.turns.map(({ sceneId }) => sceneId)]);
+    const named = savedSceneId ? [savedSceneId] : [combat.scene?.id, ...combat.turns.map(({ sceneId }) => sceneId)];
+    // Actors that have no tokens yet fight on the active scene.
+    const isAnywhere = !named.some(Boolean) && combat.turns.some(({ actorId }) => actorId);
+    const ids = new Set(isAnywhere ? [game.scenes.active?.id] : named);
     for (const id of ids) {
       const context = enabledContext(game.scenes.get(id ?? ""));
       if (context) return context;

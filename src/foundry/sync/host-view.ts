@@ -18,7 +18,7 @@ import { heightFacts, type Progress } from "./elevation";
 import { trackerMoveOf } from "./tracker";
 
 /** A player's token is often left at Foundry's default of hostile. */
-export function isAlly({ disposition, actor }: TokenDocument): boolean {
+export function isAlly({ disposition, actor }: Pick<TokenDocument, "disposition" | "actor">): boolean {
   return disposition === CONST.TOKEN_DISPOSITIONS.FRIENDLY || !!actor?.hasPlayerOwner;
 }
 
