@@ -155,7 +155,7 @@ describe("stored data that cannot be read", () => {
     await gm.click("Start afresh", ".battle-zones-setup");
     await gm.click("Yes", "dialog");
     await gm.change(gm.client.document.querySelector('.battle-zones-setup [name="enabled"]'), true);
-    expect(gm.awaited).toEqual(["Goblin 8"]);
+    expect(gm.awaited).toEqual(["Oswin"]);
   });
 
   it("in the log, the undo steps or the host's notes does not stop the fight", async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { keyFor } from "../../src/authority/records";
 import { ambush, begin, LINE } from "./support/fights.mjs";
 
 const lines = (game) => ["Archer", "Cedric", "Goblin", "Brenna"].map((name) => game.unit(name).at);
@@ -39,4 +40,22 @@ test("the GM accepts the tokens that stand on their own side's lines, and the ot
   begin(game).gm.click("Accept tokens where they stand");
   expect(lines(game)).toEqual(["rear", null, null, "far"]);
   expect(game.alice.say("!bz").news()).not.toContain("Accept tokens");
+});
+
+test("an older setup that was not in use takes up self-seating as a fight begins, and hidden units stay secret", () => {
+  const game = ambush();
+  game.store({ [keyFor("setup", game.page.id)]: JSON.stringify({ format: 2 }) });
+  game.place({ name: "Lurker", initiative: 1, layer: "gmlayer" });
+  begin(game).alice.click("Front");
+  game.bob.click("Rear line");
+  expect([game.unit("Lurker").at, game.battle.round]).toEqual(["front", 1]);
+  expect(game.alice.news()).not.toContain("Lurker");
+});
+
+test("three zones need no choosing", () => {
+  const game = ambush({ isNew: true });
+  game.gm.say("!bz").follow("Gridless", "Zones");
+  game.gm.follow({ "Zones in a row (commas between names)": "Corridor, Guardroom, Balcony" }, "Start the fight");
+  const zoneOf = (name) => game.battle.board.zones.find(({ id }) => id === game.unit(name).at).name;
+  expect([game.battle.round, zoneOf("Brenna"), zoneOf("Goblin")]).toEqual([1, "Corridor", "Balcony"]);
 });

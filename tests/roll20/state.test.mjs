@@ -107,7 +107,7 @@ describe("state", () => {
       (store) => ({ ...store, game: Object.fromEntries(Object.keys(store.game).map((key) => [key, "{"])) }),
       'damaged at "setup"',
     ],
-  ])("that %s is reported and left as it is, until the GM discards it", (_how, spoil, reason) => {
+  ])("that %s is reported and left as it is, until the GM discards it", (how, spoil, reason) => {
     const game = onTheLines();
     const state = { BattleZones: spoil(game.state.BattleZones) };
     game.restart(state);
@@ -120,7 +120,8 @@ describe("state", () => {
     ]);
     expect(game.state).toEqual(state);
     game.gm.follow("Start afresh…", "Discard it", /Battle-Grid/, "Start the fight");
-    expect(game.awaiting).toEqual(["Cedric"]);
+    // Where the setup went too, the page is new, and the archer seats itself.
+    expect(game.awaiting).toEqual([how === "has a damaged battle" ? "Archer" : "Cedric"]);
   });
 
   test("of a fight whose page has been deleted can be discarded", () => {
