@@ -80,7 +80,10 @@ function layoutsFor(table: SceneTable, draft: Draft): Map<string, SavedLayout> {
 
 /** Typed names take the place of the scene's zones or landmarks, in one edit that can be undone. */
 function sceneChanges(table: SceneTable, draft: Draft): Result<{ changes: Changes }> {
-  const { records, boardFrame } = table.scene;
+  const { setup, boardFrame } = table.scene;
+  // An older setup that is not in use takes up self-seating as it is enabled.
+  const renewed = !setup.enabled && { setup: JSON.stringify({ selfSeating: true, ...setup }) };
+  const records = { ...table.scene.records, ...renewed };
   const { rules, method } = rulesFor(table, draft);
   const entry = layoutsFor(table, draft).get(draft.layout ?? "");
   if (entry) return sceneWith(entry, records, []);
