@@ -132,3 +132,20 @@ test("a name twice is refused with the list kept, and a Begin that is vetoed hal
   expect(await stateOn(gm)).toEqual(before);
   expect(await names.inputValue()).toBe("Corridor, Hall");
 });
+
+test("the full setup takes over what was chosen and leads back, and a Ground Grid event is called off too", async () => {
+  const { gm, window, press } = await open();
+  await gm.page.keyboard.press("Alt+KeyG");
+  await press("Intrepid Ground Grid");
+  await press("Full setup…");
+  const setup = gm.page.locator(".battle-zones-setup");
+  await expect.poll(() => setup.locator('[name="rules"]').inputValue()).toBe("ground");
+  await setup.getByRole("button", { name: "Start a fight" }).click();
+  await setup.waitFor({ state: "detached" });
+  const { tokens } = await stateOn(gm);
+  await press("Begin");
+  await window.waitFor({ state: "detached" });
+  await buttonOf(gm, "Call it off").click();
+  await expect.poll(() => stateOn(gm)).toMatchObject({ tokens, combats: [] });
+  expect((await stateOn(gm)).records.map(([key]) => key)).not.toContain("aftermath");
+});
