@@ -8,7 +8,7 @@ import { gifOf } from "./animation.mjs";
 // Plays on the practice table, and saves the pictures of docs/images. Name encounters to retake only theirs.
 
 const FULL_SIZE = { deviceScaleFactor: 1 };
-const JPEG_QUALITY = 66;
+const JPEG_QUALITY = 64;
 const SETTLE_TIME = 1500;
 const SLOW_MOTION = 0.04;
 
@@ -16,11 +16,11 @@ const unit = (name) => idOf(`t${name}`);
 const buttonOf = ({ page }, name) => page.locator(".battle-zones").getByRole("button", { name }).first();
 const ranks = ({ name }) => (/Brenna|Oswin|Goblin [1-4]/.test(name) ? "front" : /8/.test(name) ? "far" : "rear");
 
-async function save(tab, name) {
+async function save(tab, name, quality = JPEG_QUALITY) {
   await pause(SETTLE_TIME);
   // The first screenshot has the canvas painted.
   await tab.screenshot();
-  await tab.page.screenshot({ path: `docs/images/${name}.jpg`, quality: JPEG_QUALITY });
+  await tab.page.screenshot({ path: `docs/images/${name}.jpg`, quality });
 }
 
 async function filmTurn(bob) {
@@ -40,7 +40,7 @@ async function filmTurn(bob) {
   async function pointAt(locator, delay) {
     const { x, y, width, height } = await locator.boundingBox();
     const [from, to] = [at, { x: x + width * 0.6, y: y + height * 0.55 }];
-    for (const share of [0.2, 0.5, 0.8, 1]) {
+    for (const share of [0.35, 0.75, 1]) {
       at = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
       await page
         .locator("#pointer")
@@ -102,7 +102,7 @@ const SCENES = {
     const author = await table.join("Gamemaster", FULL_SIZE);
     await author.page.locator("summary", { hasText: "GM tools" }).click();
     await buttonOf(author, "Edit the layout").click();
-    await save(author, "gridless-editor");
+    await save(author, "gridless-editor", 40);
   },
 
   async ground(table, gm) {

@@ -8,7 +8,9 @@ export const OWN_WORLD_ID = /^own-[a-zA-Z0-9]+$/;
 
 /** A world of the GM's own, before anything is put in it. */
 export function ownWorld(id: string, title: string, rules: string = "lines"): Encounter {
-  const flags = { "battle-zones": { setup: JSON.stringify({ format: 1, enabled: true, rules, skipDownNpcs: true }) } };
+  const flags = {
+    "battle-zones": { setup: JSON.stringify({ format: 1, enabled: true, fitsUnits: true, rules, skipDownNpcs: true }) },
+  };
   const look = { width: 2400, height: 1600, backgroundColor: "#4b5540", grid: { size: 100, alpha: 0.12 } };
   return {
     id,

@@ -68,7 +68,7 @@ const ITEMS: Record<string, Data[]> = {
   Goblin: [weapon("Scimitar", "martialM"), weapon("Shortbow", "simpleR")],
 };
 
-const SETUP = { format: 3, enabled: true, rules: "lines", skipDownNpcs: false };
+const SETUP = { format: 3, enabled: true, fitsUnits: true, rules: "lines", skipDownNpcs: false };
 
 export const systems: Encounter = {
   ...lines,
