@@ -11,7 +11,7 @@ function onSheets() {
   game.place({ ...hero(game, "Brenna", alice, { attacks: [{ atkname: "Longsword" }] }), initiative: 20 });
   game.place({ ...npc(game, "Goblin", { actions: [SCIMITAR] }), initiative: 15 });
   game.place({ ...npc(game, "Rat", { actions: [SCIMITAR] }), initiative: 10 });
-  gm.say("!bz").follow("Gridless", "Zones");
+  gm.say("!bz").follow("Gridless", "Page setup…", "Zones");
   gm.select(...drawShip(game))
     .click("Make zones of selected")
     .select();

@@ -1,3 +1,4 @@
+import { followLayout } from "../../../src/presentation/gridless/layout";
 import { describe, expect, test } from "vitest";
 import { readAppeals } from "../../../src/authority/appeals";
 import { actionsFor, optionsOf } from "../../../src/presentation/action-menu";
@@ -82,6 +83,18 @@ describe("closing to strike", () => {
     expect(kept.battle).toEqual(before);
   });
 
+  test("keeps the answer of a unit under orders in its undo step", () => {
+    const { send, kept, option } = gridless(ROAD, [hero("h", "a"), orc("x", "a"), orc("y", "b")]);
+    send(placeClose("x", "h"));
+    send({ type: "giveOrders", orders: [{ units: ["x"], kinds: ["ranged"], standing: true }] });
+    const before = kept.battle;
+    send(option("melee", "y").command, ALICE);
+    send(react("x", true));
+    send(resume("h"), ALICE);
+    send(UNDO);
+    expect(kept.battle).toEqual(before);
+  });
+
   test.each([
     ["the mover falls", fell("h"), "moveLapsed"],
     ["the target has left", place("y", "d"), "strikeHeld"],
@@ -123,6 +136,16 @@ describe("a door", () => {
     expect(send(option("useDoor", "Open: a – b").command, ALICE)).toEqual(["openedDoor"]);
     expect([rangeBetween(kept.battle, "h", "x"), unit("h").budget.actions]).toEqual(["near", 0]);
     expect(option("useDoor", "Shut: a – b").legal).toBe(false);
+  });
+
+  test("keeps its lock through an edit of the layout, and through being deleted and restored", () => {
+    const { kept, press, send } = cellar();
+    const whole = { ...kept.battle.board, zones: kept.battle.board.zones.map(({ id }) => ({ id, name: id })) };
+    press("Lock: a – b");
+    for (const [version, layout] of [{ ...whole, links: [] }, whole].entries())
+      send({ ...followLayout(kept.battle, layout)[0], version });
+    expect(kept.battle.board.links.map(({ locked }) => locked)).toEqual([true, undefined]);
+    expect(followLayout(kept.battle, whole)).toEqual([]);
   });
 
   test("that the GM has locked can be neither opened nor walked through", () => {
