@@ -33,7 +33,7 @@ const RULES: readonly (RuleText & { methods?: readonly string[] })[] = [
   { key: "gridless.moving" },
   { key: "gridless.routes", ours: true },
   { key: "gridless.closing", ours: true },
-  { key: "gridless.doors", ours: true },
+  { key: "gridless.doors", ours: true, methods: ["zones"] },
   { key: "gridless.dropping", ours: true },
   { key: "gridless.disengage" },
   { key: "gridless.backingOff", ours: true },
