@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { startBrowserTable } from "../support/browser.mjs";
-import { buttonOf, expectStatus, lineUnder, panelOf, pointOn } from "../support/panel.mjs";
+import { expectStatus, lineUnder, panelOf, pointOn } from "../support/panel.mjs";
 
 test("a player's drag works while the GM is looking at another scene, where the module shows nothing", async () => {
   const table = await startBrowserTable({ encounter: "lines", generation: 14 });

@@ -1,7 +1,7 @@
 import { buffer as bytesOf } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { blankWithTracker } from "../support/table.mjs";
-import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
+import { idOf, startBrowserTable } from "../support/browser.mjs";
 import { buttonOf, expectStatus, expectText, panelOf, snapshot, openGmTools } from "../support/panel.mjs";
 
 const LIBRARY = ".battle-zones-library";
