@@ -44,6 +44,7 @@ test("a layout from the library is fought through, exported, and imported on ano
   await snapshot(gm, "library");
   expect(await gm.violations(LIBRARY)).toEqual([]);
   await close(gm, LIBRARY);
+  await gm.page.locator('.battle-zones-setup [name="selfSeating"]').uncheck();
   await close(gm, ".battle-zones-setup");
 
   await gm.page.getByRole("button", { name: "Begin Combat" }).click();
