@@ -24,7 +24,8 @@ const MAX_SUGGESTIONS = 20;
 type Creature = Opening["creatures"][number];
 type Entry = { uuid: string; name: string; label: string };
 
-const actorPacks = () => game.packs.filter(({ documentName, visible }) => documentName === "Actor" && visible);
+const actorPacks = (): typeof game.packs.contents =>
+  game.packs.filter(({ documentName, visible }) => documentName === "Actor" && visible);
 
 /** The world's actors come first. A compendium's index has little more than the names. */
 const catalogue = (): Entry[] => [

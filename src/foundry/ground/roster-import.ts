@@ -6,9 +6,9 @@ import { typesOf } from "../../rules/ground/stats";
 import type { Recruit, RosterHost } from "../../screens/ground/roster";
 import { MODULE_ID, t } from "../core/module";
 import { entryLevelOf } from "../scene/levels";
-import { allOrNothing } from "../scene/made-tokens";
 import { boardFrameOf, contextOf } from "../scene/setup";
 import { hostRows } from "../sync/host-view";
+import { allOrNothing } from "../sync/made-tokens";
 import type { Client } from "../ui/client";
 import { memoryFlags, postsOf, tokenPicture } from "./memory";
 

@@ -28,13 +28,13 @@ import type { CombatStore } from "../combat/store";
 import { inBackground, notify, t } from "../core/module";
 import { fightOnScene, saveFightTerrain } from "../scene/layouts";
 import { homeOf } from "../scene/levels";
-import { giveTokens } from "../scene/made-tokens";
 import { boardFrameOf, enabledContext, type SetupContext } from "../scene/setup";
 import { whisperLine } from "./chat";
 import { objectTokenOf, preparedObjects, rowsOf } from "./combatants";
 import { commit, judgeAndSave, resetKeeper, write } from "./commit";
 import { firstHeights } from "./elevation";
 import { hostRows, hostView } from "./host-view";
+import { giveTokens } from "./made-tokens";
 import { awaitDeletedRows, lastSeen, positionOfTurn, positionOnceFollowed, type Position } from "./tracker";
 
 // The battle always follows the tracker's rows and initiatives, so a player's forbidden edit of them is reverted here,

@@ -3,10 +3,10 @@ import { findUnit, type Battle } from "../../engine/battle";
 import { centreOf, contains, type Point, type Rect } from "../../presentation/shapes";
 import { Sequence, within } from "../core/async";
 import { asFlags, logWarning, notify, recordsOf, t } from "../core/module";
-import { isAlly } from "../sync/host-view";
-import { entryLevelOf } from "./levels";
-import { boardFrameOf, type SetupContext } from "./setup";
-import { boxOf } from "./tokens";
+import { entryLevelOf } from "../scene/levels";
+import { boardFrameOf, type SetupContext } from "../scene/setup";
+import { boxOf } from "../scene/tokens";
+import { isAlly } from "./host-view";
 
 // The tokens that the module makes for tracker rows that have an actor and no token.
 
