@@ -49,7 +49,7 @@ it.each([
 
 it("throws on members and fields that it does not offer", async () => {
   const { table, gm } = await probeTable();
-  expect(() => gm.game.packs).toThrow("The practice table does not offer game.packs.");
+  expect(() => gm.game.playlists).toThrow("The practice table does not offer game.playlists.");
   expect(() => gm.game.combat.data).toThrow(/does not offer/);
   expect(gm.game.dice3d).toBeUndefined();
   await expect(table.run(gm.game.combat.update({ rounds: 2 }))).rejects.toThrow(/field "rounds"/);

@@ -8,7 +8,7 @@ import { snapshotOf } from "../combat/fight";
 import type { RuleSetPlugin } from "../combat/plugins";
 import { asFlags, recordsOf } from "../core/module";
 import { saveRecords } from "../scene/layouts";
-import { removeSpareTokens } from "../scene/made-tokens";
+import { removeSpareTokens } from "../sync/made-tokens";
 import type { Client } from "../ui/client";
 import { screenSection } from "./screen-window";
 

@@ -6,9 +6,9 @@ import { defineStartScreen, type Candidate, type Opening } from "../../screens/s
 import { defaultOptions } from "../combat/plugins";
 import { asFlags, logWarning, recordsOf } from "../core/module";
 import { saveRecords } from "../scene/layouts";
-import { giveTokens, waitingRows } from "../scene/made-tokens";
 import { contextOf } from "../scene/setup";
 import { isAlly } from "../sync/host-view";
+import { giveTokens, waitingRows } from "../sync/made-tokens";
 import { openingBattle } from "../sync/pull-from-host";
 import type { Client } from "../ui/client";
 import { callOff, type Before } from "./call-off";
