@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
 import { begin, submit } from "../support/fights.mjs";
 import { snapshot } from "../support/panel.mjs";
+import { blankWithTracker } from "../support/table.mjs";
 
 const BOARD = "#battle-zones-board";
 
@@ -83,7 +84,7 @@ test.each([
   ["zones", decks],
   ["blank", among("gallery", "room", "bar", "kitchen"), useTavern],
 ])("on a laptop the %s encounter opens with large tokens, on a third of the screen", async (id, seatOf, prepare) => {
-  const encounter = readyEncounter(id);
+  const encounter = id === "blank" ? blankWithTracker() : readyEncounter(id);
   for (const row of encounter.combats[0].combatants) row.initiative ??= 1;
   const table = await open(encounter);
   const [gm, bob] = [await table.join("Gamemaster"), await table.join("Bob")];
