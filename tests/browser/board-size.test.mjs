@@ -1,4 +1,3 @@
-/* global innerWidth, innerHeight */
 import { expect, onTestFinished, test } from "vitest";
 import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
 import { begin, submit } from "../support/fights.mjs";

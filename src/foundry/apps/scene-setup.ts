@@ -5,7 +5,7 @@ import { presenterOf } from "../../presentation/presenters";
 import { close, open, type Effect } from "../../screens/actions";
 import { button, fileField, section, type Parts } from "../../screens/parts";
 import { defineScreen, onDemand, showScreen, viewIn } from "../../screens/screen";
-import { settingTick, setupScreen } from "../../screens/setup";
+import { settingTick } from "../../screens/setup";
 import type { Plugins } from "../combat/plugins";
 import { asFlags, askToConfirm, t } from "../core/module";
 import { loadBattle } from "../runner/battle-files";
