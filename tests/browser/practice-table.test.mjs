@@ -71,7 +71,11 @@ it("opens a module's window with its styles, keys and focus", async () => {
 
 it("lets the GM place an actor, draw a region, and change settings and the scene", async () => {
   await press(gm, "Place an Actor");
-  await gm.page.locator("#actors").getByRole("button", { name: "Goblin", exact: true }).dragTo(gm.page.locator("canvas"));
+  await gm.page
+    .locator("#actors")
+    .getByRole("button", { name: "Goblin", exact: true })
+    .dragTo(gm.page.locator("canvas"));
+  await gm.evaluate(async () => void (await foundry.applications.instances.get("actors").close()));
   await press(gm, "Region Controls");
   await gm.drag({ x: 1800, y: 1600 }, { x: 2200, y: 1800 });
   await press(gm, "Game Settings");
