@@ -1,6 +1,8 @@
 import { defineSystemScreen } from "../screens/game-system";
 import { defineRosterScreen } from "../screens/ground/roster";
 import "../screens/library";
+import "../screens/orders";
+import "../screens/reference";
 import "../screens/setup";
 import "../screens/terrain";
 import { defineReportScreen } from "./apps/report-window";
@@ -14,7 +16,7 @@ import type { ActiveSystem } from "./systems/active-system";
 import { gameWorld } from "./systems/game-world";
 import { tableCheckScreen } from "./table-check/screen";
 
-// The screens with which a GM prepares and looks back. No fight needs them, so they are fetched together when one is first opened.
+// The windows that a turn does not need. They are fetched together when one is first opened.
 // Whatever `main.ts` also imports, however indirectly, loads at start-up instead.
 
 export function defineScreens(parts: ModuleParts, system: ActiveSystem): void {

@@ -60,7 +60,19 @@ export function defineScreen<Scope extends keyof Tables, Entries extends v.Objec
 
 /** Names a screen without importing it, since Foundry fetches it when it is first opened. Each host must define it. */
 export function onDemand(
-  screen: "start" | "setup" | "library" | "terrain" | "event" | "roster" | "report" | "system" | "self-check",
+  screen:
+    | "start"
+    | "setup"
+    | "library"
+    | "terrain"
+    | "orders"
+    | "log"
+    | "rules"
+    | "event"
+    | "roster"
+    | "report"
+    | "system"
+    | "self-check",
 ): Opened {
   return { screen, draft: {} };
 }

@@ -111,7 +111,7 @@ test("on the Battle-Grid, what the GM types, browses and double-clicks is saved 
   await setup.locator("[name=actions]").selectText();
   await keyboard.type("3");
   await keyboard.press("Tab");
-  await expect.poll(() => storedSetup().options.lines).toEqual({ freeMoves: 1, actions: 3 });
+  await expect.poll(() => storedSetup().options.lines).toEqual({ extras: false, freeMoves: 1, actions: 3 });
   await keyboard.type("999");
   await keyboard.press("Tab");
   await interrupt(gm, bob);

@@ -57,7 +57,8 @@ test.each([
     const { enforcement, options, layouts } = JSON.parse(scene.flags[MODULE].setup);
     expect({ enforcement, options, active: scene.active }).toEqual({
       enforcement: "warn",
-      options: chosen.options,
+      // The ship's setup is of an older format, which had no extras.
+      options: { lines: { extras: false }, gridless: { ...chosen.options.gridless, extras: false } },
       active,
     });
     const { zones, links, regions } = layouts.gridless;

@@ -154,7 +154,7 @@ describe("the library", () => {
 
     const other = new Game();
     other.gm.say(`!bz import ${text.slice(0, -9)}`);
-    expect(other.gm.last.text).toContain("cut short");
+    expect(other.gm.news()).toContain("cut short");
     other.gm.say(`!bz import ${text}`).click("The Gull");
     const { zones, links, terrain } = layoutsIn(other)[0].gridless;
     expect([zones.map(({ name }) => name), links.length]).toEqual([["Bow", "Waist", "Stern"], 2]);
@@ -163,7 +163,8 @@ describe("the library", () => {
 
   test("is the GM's alone", () => {
     const game = ambush();
+    const before = layoutsIn(game);
     game.alice.click(openLibrary(game).button("Tavern"));
-    expect([layoutsIn(game), game.alice.last.text]).toEqual([[], expect.stringContaining("GM")]);
+    expect([layoutsIn(game), game.alice.last.text]).toEqual([before, expect.stringContaining("GM")]);
   });
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { ordersScreen, waitingScreen } from "../../src/screens/orders";
+import { ordersScreen } from "../../src/screens/orders";
+import { waitingScreen } from "../../src/screens/waiting";
 import { Table } from "./table.mjs";
 
 function ambush(isOnline = true) {

@@ -6,7 +6,6 @@ import { boundsOf } from "../../presentation/polygons";
 import { presenterOf } from "../../presentation/presenters";
 import { centreOf, contains, cornersOf, type Rect } from "../../presentation/shapes";
 import { awaitedIn, statusLine } from "../../presentation/status-view";
-import { rulesScreen } from "../../screens/reference";
 import { onDemand } from "../../screens/screen";
 import { frameBoard } from "../canvas/camera";
 import { perspectiveOf, type Fight } from "../combat/fight";
@@ -217,7 +216,7 @@ export class SceneControlButtons {
   private openPanel(): void {
     const window = this.mainWindow.current;
     if (window.isWanted()) window.open();
-    else openScreen(this.client, rulesScreen());
+    else openScreen(this.client, onDemand("rules"));
   }
 }
 

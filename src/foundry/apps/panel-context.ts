@@ -30,7 +30,6 @@ import { stateOf, wordBareProblem, wordProblem } from "../../presentation/wordin
 import { execute } from "../../rules";
 import type { AnyCommand, Command } from "../../rules/rule-sets";
 import type { Opened } from "../../screens/actions";
-import { ordersScreen } from "../../screens/orders";
 import { onDemand } from "../../screens/screen";
 import { imageOf, perspectiveOf, type Fight } from "../combat/fight";
 import type { FightContext, RuleSetPlugin } from "../combat/plugins";
@@ -236,7 +235,7 @@ function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective, 
     leftOut: leftOut.map(({ name }) => name).join(", "),
     beaten: beatenNotice(view),
     gone: battle.units.filter((unit) => !isPresent(unit) && scene.tokens.has(unit.id)).map(badgeIn(view)),
-    orders: ordersScreen(),
+    orders: onDemand("orders"),
     terrain: presenterOf(battle).terrain && onDemand("terrain"),
     endsPhase: isSidePhase(battle),
     sections,

@@ -1,5 +1,4 @@
 import { withSideColor } from "../../presentation/sides";
-import { logScreen, rulesScreen } from "../../screens/reference";
 import { onDemand } from "../../screens/screen";
 import { frameBoard } from "../canvas/camera";
 import type { Fight } from "../combat/fight";
@@ -89,8 +88,8 @@ export class BattlePanel extends BattleWindow {
       dismissRefusal: withButton((client) => client.select({ refusal: null })),
       overrule: actingOn(fightInView, overrule),
       openSheet: withButton((client, { unit }) => openSheet(client, unit ?? "")),
-      openLog: withButton((client) => openScreen(client, logScreen())),
-      openRules: withButton((client) => openScreen(client, rulesScreen())),
+      openLog: withButton((client) => openScreen(client, onDemand("log"))),
+      openRules: withButton((client) => openScreen(client, onDemand("rules"))),
       openSetup: actingOn(sceneInView, openSetup),
       frameBoard: BattlePanel.prototype.frameBoard,
       rollTheRest: actingOn(storeInView, (_client, { combat }) => combat.rollAll()),

@@ -1,5 +1,5 @@
 import { timeLeft, waitingHits, wordHit } from "../../presentation/status-view";
-import { waitingScreen } from "../../screens/orders";
+import { waitingScreen } from "../../screens/waiting";
 import { screenSection } from "../apps/screen-window";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import type { RuleSetPlugin, Section } from "../combat/plugins";

@@ -25,10 +25,11 @@ import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
 import type { Command } from "../../rules/rule-sets";
 import { termsScreen } from "../../screens/ground/special";
-import { ordersScreen, waitingScreen } from "../../screens/orders";
+import { ordersScreen } from "../../screens/orders";
 import { preparingScreen } from "../../screens/preparing";
 import { logScreen } from "../../screens/reference";
 import { seatingScreen } from "../../screens/seating";
+import { waitingScreen } from "../../screens/waiting";
 import { askText, SELECTED, type Blank } from "../chat/links";
 import {
   aside,

@@ -1,6 +1,7 @@
 import { MINUTE, timerEndIn } from "../../authority/ledger";
 import { hiddenAmong, readEntry } from "../../authority/log";
 import type { Participant } from "../../authority/permission";
+import { systemKeepsHp } from "../../authority/reconcile";
 import { isPresent, isSeating, type Battle, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import { nameOf, ONLOOKER } from "../../presentation/perspective";
@@ -46,7 +47,9 @@ function isPlayersTurn({ fight, view }: FightView): boolean {
 }
 
 /** After an attack that leaves a card no button that its last one lacks, that one still serves. */
-function isRepeat({ ledger }: Fight, card: string, last: string = ""): boolean {
+function isRepeat({ ledger, battle }: Fight, card: string, last: string = ""): boolean {
+  // On the Ground Grid the same move may now draw a counterattack, which its button must say.
+  if (!systemKeepsHp(battle)) return false;
   if (readEntry(ledger, ledger.head.logged - 1)?.command?.type !== "attack") return false;
   return card.match(/href="[^"]*"/g)?.every((link) => last.includes(link)) ?? false;
 }
