@@ -57,16 +57,20 @@ test("the windows of a fight fit 1366x768 and pass axe-core in both themes", asy
   await expectAccessible(gm, "post-combat");
 });
 
-/** Tabs to the control whose name matches, and presses it. */
-async function press({ page }, name) {
-  const focusedName = () => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.innerText);
+/** Tabs to the control whose name matches, and presses Enter after any other `keys`. */
+async function press({ page }, name, ...keys) {
+  const focusedName = () =>
+    page.evaluate(() => {
+      const { ariaLabel, labels, innerText } = document.activeElement;
+      return ariaLabel ?? labels?.[0]?.innerText ?? innerText;
+    });
   await page.keyboard.press("Alt+KeyA");
   await page.locator(".battle-zones :focus").waitFor();
   for (let stops = 0; !name.test(await focusedName()); stops++) {
     expect(stops, `Tab reaches ${name}`).toBeLessThan(120);
     await page.keyboard.press("Tab");
   }
-  await page.keyboard.press("Enter");
+  for (const key of [...keys, "Enter"]) await page.keyboard.press(key);
 }
 
 test("a fight is played by keyboard alone, with no canvas, and is announced", async () => {
@@ -75,7 +79,7 @@ test("a fight is played by keyboard alone, with no canvas, and is announced", as
   const bob = await table.join("Bob", { canvas: false });
   await gm.page.getByRole("button", { name: "Begin Combat" }).press("Enter");
   await expectStatus(gm, "Goblin 8 chooses");
-  await press(gm, /^\s*Front\s*$/);
+  await press(gm, /^Position/, "ArrowDown");
   for (const name of ["Oswin", "Ysolde", "Tamsin", "Brenna", "Pip"]) {
     const tab = ["Tamsin", "Pip"].includes(name) ? bob : gm;
     await expectStatus(tab, `${name} chooses`);

@@ -56,7 +56,7 @@ test("a phone plays a Ground Grid turn by taps, and pans and zooms by touch", as
   await touch((step) => [300 - step * 20]);
   await expect.poll(async () => (await area()).x).toBeLessThan(zoomed.x - 80);
   // A tap while the board still glides only stops it.
-  const showWhole = () => buttonOf(phone, "Show the whole board").tap().then(area);
+  const showWhole = () => buttonOf(phone, "Fit the whole board").tap().then(area);
   await expect.poll(async () => (await showWhole()).width, { interval: 700 }).toBeLessThanOrEqual(390);
   expect(await phone.violations("#battle-zones-board")).toEqual([]);
 

@@ -40,6 +40,9 @@ function ignoreRestOfClick(page: Document): void {
     if (event.detail <= 1) return page.removeEventListener("click", listener, true);
     event.preventDefault();
     event.stopPropagation();
+    // Its press has raised the window over that question.
+    for (const window of foundry.applications.instances.values())
+      if (window instanceof foundry.applications.api.DialogV2) window.bringToFront();
   };
   page.addEventListener("click", listener, true);
 }
