@@ -244,7 +244,7 @@ test("with no canvas, the GM adds, pictures, moves and deletes a landmark in mid
   expect(await gm.violations(EDITOR)).toEqual([]);
 
   await editor.click("Delete The well");
-  await panel.shows(/Goblin 1\s+Open ground/);
+  await panel.shows(/Goblin 1\s+Sheet\s+Open ground/);
   await closeWindow(gm, EDITOR);
   await choose(gm, "move", /^Shrine \(Close\)/);
   await chatShows(gm, /Goblin 1 moves to Shrine \(Close\)/);
