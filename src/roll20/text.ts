@@ -24,7 +24,7 @@ const formOf = (key: string, count: number): string => (count === 1 && WORDING.h
 
 export const t = translatorOf({ textOf, formOf, format }, () => recordsOn("game"));
 
-const roll20Problems = [
+export const roll20Problems = [
   problems({}, "notUnderstood", "earlierFight", "earlierTurn", "promptGone", "pageGone"),
   problems({}, "selectUnits", "selectTokens", "selectShapes"),
   problems({ value: v.string() }, "notANumber"),
