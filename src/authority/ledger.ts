@@ -55,9 +55,9 @@ export function firstRecords(battle: Battle, limits: Head["limits"] = { log: 10_
 
 /** To be written with a new or imported battle, so that nothing of an earlier one is taken for part of it. */
 export function discardLedger(records: Records): Changes {
-  const discarded = emptied(
-    Object.keys(records).filter((key) => LEDGER_KEY.test(key) || ["timer", "restoration"].includes(key)),
-  );
+  // `opening` is written ahead of the first battle, which alone can be called off.
+  const others = ["timer", "restoration", ...(hasLedger(records) ? ["opening"] : [])];
+  const discarded = emptied(Object.keys(records).filter((key) => LEDGER_KEY.test(key) || others.includes(key)));
   // Data that the host keeps elsewhere, such as the charge on a roll's card, identifies its battle by the epoch.
   return { ...discarded, epoch: String(Number(textAt(records, "epoch")) + 1) };
 }
