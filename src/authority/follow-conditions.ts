@@ -85,20 +85,19 @@ export function followConditions(
   };
 }
 
-/** Once the fight is under way, a rider mounts only when it is in its carrier's place, so that mounting is no free move. */
-export function followCarriers(start: Battle, members: readonly Member[]): SyncStep {
+/**
+ * Once the fight is under way, a rider mounts only when it is in its carrier's place, so that mounting is no free move.
+ * The step that began the fight counts as seating, since it may have seated both.
+ */
+export function followCarriers(start: Battle, members: readonly Member[], ledger?: Ledger): SyncStep {
+  const [latest] = ledger ? standingEntriesBackwards(ledger, 1) : [];
+  const override = isSeating(start) || !!latest?.events.some(({ type }) => type === "fightStarted");
   const commands: Command[] = [];
   let battle = start;
   for (const { unit, row } of members) {
     const { carrier = null } = row;
     if (carrier === (unit.reportedCarrier ?? null)) continue;
-    const command: Command = {
-      type: "setCarrier",
-      unit: unit.id,
-      carrier,
-      reported: true,
-      override: isSeating(battle),
-    };
+    const command: Command = { type: "setCarrier", unit: unit.id, carrier, reported: true, override };
     const outcome = execute(battle, command);
     if (!outcome.ok) continue;
     commands.push(command);

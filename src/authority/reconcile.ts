@@ -157,7 +157,7 @@ export function reconcile(
     followHiding(members),
     followCasualties(battle, members, host, ledger),
     followConditions(battle, members, host, ledger),
-    followCarriers(battle, members),
+    followCarriers(battle, members, ledger),
     followFlying(battle, members),
     followHeight(battle, members),
     followTracker(battle, host),
