@@ -131,3 +131,15 @@ test("a host's rider is seated with its mount, and gets off when the host says s
   show("h", { carrier: undefined });
   expect(unit("h").carrier).toBeUndefined();
 });
+
+test("a host's rider joins its mount when seating the mount on another line begins the fight", () => {
+  const { unit, show, send } = hosted([ally("m"), ally("h"), enemy("o", "front"), ally("a", "front")]);
+  show("h", { carrier: "m" });
+  send({ type: "seat", unit: "h", at: "rear" });
+  send({ type: "seat", unit: "m", at: "front" });
+  expect(unit("h")).toMatchObject({ at: "front", carrier: "m" });
+
+  send(move("m", "rear"));
+  show("a", { carrier: "m" });
+  expect([unit("a").at, unit("a").carrier]).toEqual(["front", undefined]);
+});
