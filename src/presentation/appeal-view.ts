@@ -57,6 +57,7 @@ function actionName(view: Perspective, command: ReceivedCommand): string {
     return t(`appeal.action.${type}`);
   if (type === "runForIt" || type === "withdraw") return t(`appeal.action.${type}`);
   if (type === "rollForChase") return t("gridless.chase.rollContest");
+  if (type === "chooseAhead") return t("action.seat");
   if (type === "takeTurn") return t("turns.take");
   if (type === "react") return t(command.take ? "appeal.action.react" : "appeal.action.letPass");
   if (type === "setConsent") return t(command.consent ? "appeal.action.consent" : "appeal.action.withdrawConsent");

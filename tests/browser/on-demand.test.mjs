@@ -27,7 +27,8 @@ test("the screens for preparing are fetched when the first is opened", async () 
 
 test("a fetch that fails is explained in one line", async () => {
   const gm = await joinAsGm();
-  await gm.page.route("**/chunks/on-demand-*", (route) => route.abort());
+  // Only once, since the page is reused by later tests.
+  await gm.page.route("**/chunks/on-demand-*", (route) => route.abort(), { times: 1 });
   await pressSetUp(gm);
   await expect.poll(() => gm.notifications()).toHaveLength(1);
   expect(JSON.stringify(await gm.notifications())).toContain("could not fetch that window");

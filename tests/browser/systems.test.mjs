@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { midiStandIn } from "../foundry/systems/midi-stand-in.mjs";
-import { readyEncounter, startBrowserTable } from "../support/browser.mjs";
+import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
 import { answer, buttonOf, expectText, panelOf, snapshot } from "../support/panel.mjs";
 
 let table, gm, alice;
@@ -10,6 +10,12 @@ const targetsOf = (tab) => tab.evaluate(() => [...game.user.targets].map(({ name
 beforeAll(async () => {
   const encounter = readyEncounter("systems");
   encounter.system.version = "6.0.6";
+  // Enough items that her list can be searched.
+  const { items } = encounter.actors.find(({ name }) => name === "Ysolde");
+  const dagger = items.find(({ name }) => name === "Dagger");
+  items.push(
+    ...[1, 2, 3, 4, 5, 6].map((number) => ({ ...dagger, _id: idOf(`Knife${number}`), name: `Knife ${number}` })),
+  );
   encounter.modules = [midiStandIn(14)];
   table = await startBrowserTable({ encounter, generation: 14 });
   [gm, alice] = [await table.join("Gamemaster", { theme: "light" }), await table.join("Alice")];

@@ -73,7 +73,9 @@ test.each(["phone", "tablet"])("Play a fight now is played to its end by taps on
     await expect.poll(heroToAct).not.toBe(hero);
   }
   await snapshot(gm, `first-fight-won-${device}`);
-  await endFight.tap();
+  // A tap just after another at the same spot is the rest of a double tap, which is ignored.
+  const question = gm.page.locator("dialog");
+  await expect.poll(async () => (await question.count()) || (await endFight.tap(), 0), { interval: 500 }).toBe(1);
   await gm.page.locator("dialog").getByRole("button", { name: "Yes" }).tap();
   await expectStatus(gm, "The fight is over");
   expect([await gm.strayControls(), errors]).toEqual([[], []]);

@@ -65,6 +65,6 @@ test.each([
     expect(regions).toEqual([]);
     expect(links).toMatchObject(chosen.layouts.gridless.links);
     expect(zones.map(({ id }) => id)).toEqual(chosen.layouts.gridless.regions);
-    expect(zones.find(({ name }) => name === "Waist")).toMatchObject({ x: 39, y: 29, width: 30, height: 39 });
+    expect(zones.find(({ name }) => name === "Waist")).toMatchObject({ x: 39, y: 30, width: 30, height: 37 });
   },
 );

@@ -229,6 +229,7 @@ const BATTLES = {
 
 /** What no button offers, but a macro can ask for. */
 const BY_MACRO = [
+  { type: "chooseAhead", at: null },
   ...[true, false].flatMap((yes) => [
     { type: "react", take: yes },
     { type: "setConsent", consent: yes },

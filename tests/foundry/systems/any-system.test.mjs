@@ -125,7 +125,12 @@ test("a newer description is left alone, with a warning, and fells nobody", asyn
 });
 
 test("with an adapter the form only renames, and the words stay text in tags, refusals, chat and the rules", async () => {
-  const setup = { rules: "gridless", layouts: { gridless: { method: "circles" } } };
+  // With no free Move, a touch spell cannot close with its target first.
+  const setup = {
+    rules: "gridless",
+    options: { gridless: { freeMoves: 0 } },
+    layouts: { gridless: { method: "circles" } },
+  };
   const fight = await startFight({ setup, seated: () => "ring:1:0", turn: "Ysolde" });
   const { gm, alice, order } = fight;
   const form = await openForm(fight);

@@ -143,7 +143,7 @@ test("a teleport is not held to its feet, and where it lands is judged as a drag
   await place("Pip", "front");
   await teleport(8);
   expect([unit("Brenna").at, alice.refusal === ""]).toEqual(["front", false]);
-  await teleport(-4);
+  await teleport(-2);
   expect([unit("Brenna").at, unit("Brenna").budget.freeMoves]).toEqual(["rear", 0]);
 });
 

@@ -11,6 +11,13 @@ const systemCards = ({ client }) =>
 const GENERIC = "Ranged or thrown";
 const ONE_ATTACK = { options: { lines: { repeatAttacks: false } } };
 
+/** Enough items that the list is folded and can be searched. */
+function addKnives(table, actor) {
+  const { _id, ...dagger } = actor.items.getName("Dagger").toObject();
+  const knives = [1, 2, 3, 4, 5, 6].map((number) => ({ ...dagger, name: `Knife ${number}` }));
+  return table.run(actor.createEmbeddedDocuments("Item", knives));
+}
+
 describe("rolls from the sheet", () => {
   test("are refused from the wrong line before anything is spent, and charged once from the right one", async () => {
     const { alice, events, place, unit } = await startFight({ turn: "Oswin" });
@@ -137,11 +144,13 @@ describe("reactions", () => {
   });
 
   test("are in view though their spell level was folded away during the unit's turn", async () => {
-    const { alice, order } = await startFight({ turn: "Ysolde" });
+    const { alice, order, table } = await startFight({ turn: "Ysolde" });
+    await addKnives(table, alice.actorOf("Ysolde"));
     expect(alice.texts("details:not([open]) .bz-item-name")).toContain("Sudden Ward");
     await order({ type: "setTurn", unit: unitId("Goblin 1") });
     await alice.pick("Ysolde");
-    expect(alice.texts(".bz-item-name:not(details:not([open]) *)")).toEqual(["Dagger", "Sudden Ward", "Unravel"]);
+    const inView = alice.texts(".bz-item-name:not(details:not([open]) *)").filter((name) => !/^Knife/.test(name));
+    expect(inView).toEqual(["Dagger", "Sudden Ward", "Unravel"]);
   });
 
   test("in its own turn a reaction costs no action", async () => {
@@ -155,9 +164,7 @@ describe("buttons", () => {
   test("are the unit's items, grouped and searchable once they are many, in place of the generic ones", async () => {
     const { alice, table } = await startFight({ turn: "Ysolde" });
     expect([alice.all(".bz-item").length, alice.all(".bz-items :is(summary, input)").length]).toEqual([11, 0]);
-    const { _id, ...dagger } = alice.actorOf("Ysolde").items.getName("Dagger").toObject();
-    const knives = [1, 2, 3, 4, 5, 6].map((number) => ({ ...dagger, name: `Knife ${number}` }));
-    await table.run(alice.actorOf("Ysolde").createEmbeddedDocuments("Item", knives));
+    await addKnives(table, alice.actorOf("Ysolde"));
     expect(alice.texts(".bz-items summary")).toEqual([
       "Weapons (7)",
       "Cantrips (2)",

@@ -25,7 +25,7 @@ async function facingBrenna({ goblin, brenna = {}, ...options }) {
     ...fight,
     async strike(...dice) {
       gm.client.queueDice(...dice);
-      await gm.click("[data-focus=openOrders]");
+      await gm.click('[data-focus="orders.open"]');
       await gm.click("#battle-zones-orders .bz-primary");
       await table.advance(5000);
     },

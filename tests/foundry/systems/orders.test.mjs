@@ -16,7 +16,7 @@ test("an ordered unit attacks with its own weapon, with no dialog and no card of
 test("where that roll is vetoed, Roll it starts the system's usual roll, and a cancelled one spends nothing", async () => {
   const { gm, events, unit } = await startFight({ turn: "Goblin 1" });
   gm.client.Hooks.once("dnd5e.preRollAttack", () => false);
-  await gm.click("[data-focus=openOrders]");
+  await gm.click('[data-focus="orders.open"]');
   await gm.click("[data-key=carryOut]");
   expect([gm.cards.length, events("attacked")]).toEqual([0, []]);
 
