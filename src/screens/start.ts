@@ -105,6 +105,7 @@ function sceneChanges(table: SceneTable, draft: Draft): Result<{ changes: Change
   if (names.length > 0) {
     for (const id of [...areasOf(layout).map(({ id }) => id), ...layout.regions]) removeArea(layout, id);
     addInRow(layout, { ...boardFrame, layout }, typed);
+    if (method === "zones") layout.isMapless = true;
   }
   const edit = names.length > 0 ? ({ kind: "add", name: names.join(",") } as const) : ({ kind: "method" } as const);
   return { ok: true, changes: { ...enabled.changes, ...opened.history.record(layout, edit) } };
@@ -119,9 +120,12 @@ function usualFighters({ scene }: SceneTable, all: readonly Candidate[]): Candid
   return all.filter((each) => each.isListed || (stands(each) && !listedSides.has(each.isAlly)));
 }
 
+const namedCreatures = ({ creatures = [] }: Draft): Opening["creatures"] =>
+  creatures.filter(({ name }) => name.trim() !== "");
+
 function begin(host: StartHost, table: SceneTable, draft: Draft, fighters: readonly Candidate[]): Action {
   const { surprised = [] } = draft;
-  const creatures = (draft.creatures ?? []).filter(({ name }) => name.trim() !== "");
+  const creatures = namedCreatures(draft);
   const used = rulesFor(table, draft);
   // A tracker that the GM has filled is taken as it is, and on the Ground Grid players may fight each other.
   const hasFoe = fighters.some(({ isAlly }) => !isAlly || used.rules === "ground") && fighters.length > 1;
@@ -202,9 +206,10 @@ export function defineStartScreen(host: StartHost): void {
       (each) => draft.added?.includes(each.id) || (usual.has(each) && !draft.dropped?.includes(each.id)),
     );
     const value = fighters.map(({ id }) => id);
+    const count = namedCreatures(draft).reduce((sum, each) => sum + (each.count || 1), fighters.length);
     const who = picks({
       key: "fighters",
-      label: t("start.who", { count: fighters.length }),
+      label: t("start.who", { count }),
       value,
       options: all.map(({ id, name, isHidden }) => ({
         value: id,

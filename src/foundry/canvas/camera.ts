@@ -24,6 +24,9 @@ function coveredWith(panelLeft: number): typeof COVERED {
 /** In screen pixels: the least that shows a token's face and state. */
 export const LEGIBLE_TOKEN = 45;
 
+/** Closing in hides the board's edges, which a smaller gain in size is not worth. */
+const LEAST_GAIN = 1.2;
+
 /** The tokens that must stay in view, and the side of an ordinary one. */
 interface Subject {
   readonly box: Rect;
@@ -40,7 +43,9 @@ export function frameBoard(board: Rect, panelLeft: number, subject?: Subject): R
   if (!canvas.ready || Math.min(room.width, room.height) <= 0) return undefined;
   const scaleFor = ({ width, height }: Rect): number => Math.min(room.width / width, room.height / height);
   const { box = board, cell = Infinity } = subject ?? {};
-  const scale = clamp(LEGIBLE_TOKEN / cell, scaleFor(board), scaleFor(box));
+  const whole = scaleFor(board);
+  const close = clamp(LEGIBLE_TOKEN / cell, whole, scaleFor(box));
+  const scale = close < whole * LEAST_GAIN ? whole : close;
   const [width, height] = [room.width / scale, room.height / scale];
   const x = clamp(centreOf(board).x, box.x + box.width - width / 2, box.x + width / 2);
   const y = clamp(centreOf(board).y, box.y + box.height - height / 2, box.y + height / 2);
