@@ -76,9 +76,9 @@ function optionFields(table: SceneTable): Parts {
   const { options, terrain } = presenterOf(setup);
   const values = optionsInForce(setup, defaultOptions);
   return [
-    settingChoice(table, "enforcement", ENFORCEMENTS, (value) => table.t(`enforcement.${value}`)),
     options.map((option) => optionField(table, option, values[option.name])),
     selfSeatingTick(table, true),
+    settingChoice(table, "enforcement", ENFORCEMENTS, (value) => table.t(`enforcement.${value}`)),
     settingTick(table, "skipDownNpcs"),
     settingTick(table, "resultsOnly"),
     terrain && settingTick(table, "followsElevation"),
