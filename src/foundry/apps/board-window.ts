@@ -198,7 +198,7 @@ export class BoardWindow extends BattlePanel {
     const fight = this.client.combats.fightInView();
     if (!fight) return;
     const { unit } = selectedView(this.client, fight);
-    this.zoom?.sizeFor(fight.combat.id, isSeating(fight.battle));
+    this.zoom?.sizeFor(fight.combat.id, isSeating(fight.battle), !!presenterOf(fight.battle).fitToMap);
     this.zoom?.follow(JSON.stringify([unit?.id, unit?.at, unit?.acting, this.client.selection.opened]));
   }
 

@@ -13,6 +13,8 @@ import { LEGIBLE_TOKEN } from "../canvas/camera";
 const MAX_ZOOM = 12;
 /** In screen pixels. What is lit on a square is a little smaller than the square, and a finger needs 44. */
 const TOKEN_FOR_TOUCH = 52;
+/** Off the squares, tokens may be this small to keep both sides in view. The list of targets has larger buttons. */
+const LEAST_FOR_TOUCH = 32;
 
 const pointOf = ({ clientX: x, clientY: y }: Touch): Point => ({ x, y });
 
@@ -29,6 +31,8 @@ export class BoardZoom {
   private zoom = 1;
   private followed = "";
   private sized = "";
+  /** Whether squares are chosen by finger, so that only the selected unit's surroundings fit. */
+  private isCloseUp = false;
 
   constructor(private readonly window: HTMLElement) {
     let gap = 0;
@@ -65,22 +69,26 @@ export class BoardZoom {
   }
 
   /**
-   * Enlarges the tokens as a fight starts, and as they shrink in a crowd: for a finger, or else for the eye, as far as
-   * keeps them all in view.
+   * Enlarges the tokens as a fight starts, and as they shrink in a crowd: as far as keeps them all in view, or
+   * further if a finger needs it.
    */
-  sizeFor(fight: string, isSeating: boolean): void {
+  sizeFor(fight: string, isSeating: boolean, hasSquares: boolean): void {
     const { view, area } = this;
     const across = Number(area?.dataset.across);
     const key = `${fight} ${across} ${isSeating}`;
     if (!view || !area?.offsetWidth || key === this.sized) return;
     this.sized = key;
     const factorFor = (token: number): number => (across * token) / area.offsetWidth;
-    if (isTouched()) return this.zoomBy(Math.max(1, factorFor(TOKEN_FOR_TOUCH)));
+    this.isCloseUp = hasSquares && isTouched();
+    if (this.isCloseUp) return this.zoomBy(Math.max(1, factorFor(TOKEN_FOR_TOUCH)));
     const pieces = [...area.querySelectorAll(".bz-piece")];
-    if (isSeating || pieces.length === 0 || factorFor(LEGIBLE_TOKEN) <= 1) return;
+    const wanted = factorFor(isTouched() ? TOKEN_FOR_TOUCH : LEGIBLE_TOKEN);
+    if (isSeating || pieces.length === 0 || wanted <= 1) return;
     const span = (): Rect => boundsOf(pieces.flatMap((piece) => cornersOf(piece.getBoundingClientRect())));
     const { width, height } = span();
-    this.zoomBy(Math.min(factorFor(LEGIBLE_TOKEN), view.clientWidth / width, view.clientHeight / height));
+    const fitting = Math.min(wanted, view.clientWidth / width, view.clientHeight / height);
+    // A phone's view is so small that names at its edges need a margin.
+    this.zoomBy(isTouched() ? Math.max(fitting * 0.9, factorFor(LEAST_FOR_TOUCH)) : fitting);
     centreOn(view, centreOf(span()));
   }
 
@@ -94,6 +102,6 @@ export class BoardZoom {
     const gapTo = (point: Point): number => distanceBetween(point, middleOf(selected));
     const targets = [...view.querySelectorAll(".bz-lit:not(.bz-selected)")].map(middleOf);
     const wanted = targets.sort((a, b) => gapTo(a) - gapTo(b))[0] ?? middleOf(selected);
-    if (isTouched() || !contains(view.getBoundingClientRect(), wanted)) centreOn(view, wanted);
+    if (this.isCloseUp || !contains(view.getBoundingClientRect(), wanted)) centreOn(view, wanted);
   }
 }
