@@ -108,7 +108,8 @@ test("a fight is played by keyboard alone, with no canvas, and is announced", as
   await bob.page.locator(".battle-zones-sheet :focus").waitFor();
 
   await gm.page.locator("#battle-zones-board").getByRole("button", { name: "Close Window" }).press("Enter");
-  await panelOf(gm).waitFor({ state: "detached" });
+  await gm.page.locator("#battle-zones-board").waitFor({ state: "detached" });
+  await gm.page.locator("#battle-zones-panel").waitFor();
   await gm.page.keyboard.press("Alt+KeyB");
   await gm.page.locator("#battle-zones-board").waitFor();
 });

@@ -94,6 +94,32 @@ test.each([
   await expectLarge(bob, `size-${id}-player`);
 });
 
+test("zones that are typed into Start a fight open as large, and creatures that are added are counted", async () => {
+  const gm = await (await open("blank")).join("Gamemaster");
+  const window = gm.page.locator(".battle-zones-start");
+  const press = (name) => window.getByRole("button", { name, exact: true }).click();
+  await gm.page.keyboard.press("Alt+KeyG");
+  for (const name of ["Gridless", "Zones"]) await press(name);
+  await window.getByLabel("Zones in a row").fill("Corridor, Guardroom, Balcony");
+  await window.getByLabel("Add a creature").first().fill("Goblin");
+  await window.getByLabel("How many").first().fill("2");
+  await window.getByLabel("Zones in a row").click();
+  await window.getByText("Who is in (15)").waitFor();
+  await press("Begin");
+  await gm.page.getByRole("button", { name: "End turn" }).waitFor();
+  await expectLarge(gm, "size-typed");
+});
+
+test("with no canvas, closing the board window leaves the panel, which leads back to it", async () => {
+  const gm = await (await open("lines")).join("Gamemaster", { canvas: false });
+  await begin(gm, ranks);
+  await gm.page.locator(`${BOARD} [data-action=close]`).click();
+  await gm.page.locator(BOARD).waitFor({ state: "detached" });
+  await snapshot(gm, "no-canvas-panel");
+  await gm.page.locator("#battle-zones-panel").getByRole("button", { name: "Board window" }).click();
+  await expect.poll(() => gm.page.locator(".bz-piece").count()).toBe(13);
+});
+
 test("hidden tokens do not enlarge the board, and a stored setup keeps the whole map", async () => {
   const encounter = readyEncounter("lines");
   const [{ tokens }] = encounter.scenes;

@@ -6,6 +6,19 @@ import { fight } from "./fight.mjs";
 
 const unit = (name) => idOf(`t${name}`);
 
+test("a phone opens a fight on the lines with both sides in view", async () => {
+  const { table } = await fight("lines", ({ name }) => (/Brenna|Oswin|Goblin [1-4]/.test(name) ? "front" : "rear"));
+  const phone = await table.join("Bob", PHONE);
+  await buttonOf(phone, "End turn").waitFor();
+  await snapshot(phone, "phone-lines");
+  const seen = (pieces) =>
+    pieces.filter((piece) => {
+      const { x, y, width, height } = piece.getBoundingClientRect();
+      return width >= 32 && piece.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }).length;
+  await expect.poll(() => phone.page.locator(".bz-piece").evaluateAll(seen)).toBe(13);
+});
+
 test("a phone plays a Ground Grid turn by taps, and pans and zooms by touch", async () => {
   const { table, gm } = await fight("ground");
   await submit(gm, { type: "place", unit: unit("Squad 1"), at: [6, 7] });

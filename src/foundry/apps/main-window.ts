@@ -39,7 +39,8 @@ export class MainWindow {
     const window: BoardWindow = new BoardWindow(this.client, () => {
       // It also closes by itself as a fight ends, and may be opening again already.
       const isDismissed = this.window === window && !window.isOpen && window.isWanted();
-      if (isDismissed && canvas.initialized) this.show(new BattlePanel(this.client));
+      // On a phone with no canvas it is closed to reach the sidebar, which the panel would cover.
+      if (isDismissed && (canvas.initialized || innerWidth > PHONE_WIDTH)) this.show(new BattlePanel(this.client));
     });
     return window;
   }

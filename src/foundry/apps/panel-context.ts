@@ -206,7 +206,7 @@ type IdlePanel =
   | { problem: string; rescue?: boolean; unstartable?: boolean }
   | { postCombat: { homes: readonly object[]; spare: number; ending?: { outcome?: Outcome } } };
 
-export type PanelContext = FightPanel | { idle: IdlePanel | undefined };
+export type PanelContext = (FightPanel & { hasCanvas?: boolean }) | { idle: IdlePanel | undefined };
 
 /** Refusals by Foundry and not by the rules, so they cannot be overridden. All but a cancellation can be retried. */
 const HOST_REFUSALS = ["unconfirmed", "saveFailed", "cancelled", "tooManyMessages"];
@@ -349,5 +349,7 @@ export function idleContext({ combats, plugins, postCombat }: Client): IdlePanel
 
 export async function panelContext(client: Client): Promise<PanelContext> {
   const fight = client.combats.fightInView();
-  return fight ? fightContext(client, fight) : { idle: idleContext(client) };
+  return fight
+    ? { ...(await fightContext(client, fight)), hasCanvas: canvas.initialized }
+    : { idle: idleContext(client) };
 }
