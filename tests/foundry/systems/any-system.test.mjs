@@ -125,12 +125,7 @@ test("a newer description is left alone, with a warning, and fells nobody", asyn
 });
 
 test("with an adapter the form only renames, and the words stay text in tags, refusals, chat and the rules", async () => {
-  // With no free Move, a touch spell cannot close with its target first.
-  const setup = {
-    rules: "gridless",
-    options: { gridless: { freeMoves: 0 } },
-    layouts: { gridless: { method: "circles" } },
-  };
+  const setup = { rules: "gridless", layouts: { gridless: { method: "circles" } } };
   const fight = await startFight({ setup, seated: () => "ring:1:0", turn: "Ysolde" });
   const { gm, alice, order } = fight;
   const form = await openForm(fight);
@@ -140,6 +135,8 @@ test("with an adapter the form only renames, and the words stay text in tags, re
   await form.press("Save");
 
   expect(alice.texts(".bz-item .bz-tag")).toContain("Long");
+  // Or she would close with the goblin first.
+  await order({ type: "setCondition", units: [unitId("Ysolde")], immobile: true });
   await alice.use("Jolt", "Goblin 1");
   expect(alice.refusal).toContain("The target must be Melee. Move up to it first.");
   await order({ type: "attack", unit: unitId("Ysolde"), kind: "ranged", targets: [unitId("Goblin 1")] });
