@@ -1,5 +1,6 @@
 import { defineSystemScreen } from "../screens/game-system";
 import { defineRosterScreen } from "../screens/ground/roster";
+import "../screens/ground/special";
 import "../screens/library";
 import "../screens/orders";
 import "../screens/reference";

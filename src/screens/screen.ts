@@ -69,6 +69,8 @@ export function onDemand(
     | "log"
     | "rules"
     | "event"
+    | "request"
+    | "ruling"
     | "roster"
     | "report"
     | "system"

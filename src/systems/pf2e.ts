@@ -191,7 +191,7 @@ function describeSpell(system: unknown): ProfileInput {
   const overlays = readEntries(system, "overlays");
   // If the data says which variants are areas, the templates in the shared description belong to those alone.
   const hasAreas = overlays.some(([, overlay]) => read(overlay, "system.area"));
-  const description = { value: descriptionOf(system).replaceAll("@Template", hasAreas ? "" : "$&") };
+  const description = { value: descriptionOf(system).replace(/@Template/g, hasAreas ? "" : "$&") };
   const variants = overlays
     .sort(([, a], [, b]) => readNumber(a, "sort") - readNumber(b, "sort"))
     .flatMap(([part, overlay]) => {

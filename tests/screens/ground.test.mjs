@@ -3,8 +3,8 @@ import { describe, expect, test } from "vitest";
 import { assigning } from "../../src/screens/ground/declarations";
 import { eventScreen } from "../../src/screens/ground/event";
 import { defineRosterScreen } from "../../src/screens/ground/roster";
-import { requestScreen, rulingScreen, termsScreen } from "../../src/screens/ground/special";
-import { groundPanelScreen, groundSheetScreen } from "../../src/screens/ground/tools";
+import { requestScreen, rulingScreen } from "../../src/screens/ground/special";
+import { groundPanelScreen, groundSheetScreen, termsScreen } from "../../src/screens/ground/tools";
 import { GM, player, Table } from "./table.mjs";
 
 const alice = player("alice", "Kestrel");

@@ -5,8 +5,13 @@ import { idsIn } from "../../engine/vocabulary";
 import { friendsInBlast } from "../../presentation/action-menu";
 import { changedLayout } from "../../presentation/ground/layout";
 import type { AnyCommand } from "../../rules/rule-sets";
-import { requestScreen, rulingScreen, termsScreen } from "../../screens/ground/special";
-import { groundPanelScreen, groundSheetScreen, groundToolsScreen } from "../../screens/ground/tools";
+import {
+  groundPanelScreen,
+  groundSheetScreen,
+  groundToolsScreen,
+  specialForm,
+  termsScreen,
+} from "../../screens/ground/tools";
 import { opener } from "../../screens/parts";
 import { defineScreen, onDemand } from "../../screens/screen";
 import { openScreen, screenSection } from "../apps/screen-window";
@@ -44,7 +49,7 @@ async function confirm(client: Client, fight: Fight, command: AnyCommand): Promi
   if (command.type === "assign" && command.player !== undefined) await watchPlayers(fight, idsIn(command.units));
   if (command.type === "requestSpecial" && command.text === undefined) {
     if (!ruleOn(fight.battle, command, view.viewer, enforcement).ok) return true;
-    openScreen(client, (game.user.isGM ? rulingScreen : requestScreen)({ unit: command.unit }));
+    openScreen(client, specialForm(game.user.isGM ? "ruling" : "request", { unit: command.unit }));
     return false;
   }
   const friends = command.unit === undefined ? undefined : friendsInBlast(view, command, enforcement);

@@ -24,7 +24,7 @@ import { yetToActLine } from "../../presentation/turn-view";
 import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
 import type { Command } from "../../rules/rule-sets";
-import { termsScreen } from "../../screens/ground/special";
+import { termsScreen } from "../../screens/ground/tools";
 import { ordersScreen } from "../../screens/orders";
 import { preparingScreen } from "../../screens/preparing";
 import { logScreen } from "../../screens/reference";

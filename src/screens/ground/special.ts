@@ -13,7 +13,7 @@ import { MASTERIES, ranksIn } from "../../rules/ground/stats";
 import { MAX_HP } from "../../rules/ground/unit-types";
 import type { CommandOf } from "../../rules/rule-sets";
 import { close, send, type Action } from "../actions";
-import { button, choice, numberField, opener, picks, textField, tick, words, type Option } from "../parts";
+import { button, choice, numberField, picks, textField, tick, words, type Option } from "../parts";
 import { defineScreen } from "../screen";
 import { defineGroundScreen } from "./declarations";
 
@@ -143,17 +143,4 @@ export const rulingScreen = defineGroundScreen(
     });
     return { parts, foot: [words(chanceOf(view, made), "status"), roll] };
   },
-);
-
-/** Goes in the GM's prompt for a request. */
-export const termsScreen = defineScreen(
-  { name: "terms", scope: "fight", draft: { unit: idSchema, name: v.string() } },
-  ({ t }, { unit, name }) => ({
-    parts: opener(rulingScreen({ unit, isAsked: true }), {
-      key: `terms ${unit}`,
-      label: t("ground.form.ruleOn", { unit: name }),
-      icon: "wand-sparkles",
-      look: "primary",
-    }),
-  }),
 );

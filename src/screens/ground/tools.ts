@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { findUnit, isPresent, isSeating } from "../../engine/battle";
 import { refuse } from "../../engine/result";
 import { flagSchema, idSchema } from "../../engine/schemas";
@@ -7,9 +8,9 @@ import { deployCommand } from "../../presentation/ground/tokens";
 import { readSquares, type GroundView } from "../../presentation/ground/words";
 import { ONLOOKER, visibleUnits } from "../../presentation/perspective";
 import type { GroundUnit } from "../../rules/ground/state";
-import { announce, send, type Action } from "../actions";
+import { announce, send, type Action, type Opened } from "../actions";
 import { button, opener, row, section, textField, words, type Parts } from "../parts";
-import { onDemand, slot, type SceneTable } from "../screen";
+import { defineScreen, onDemand, slot, type SceneTable } from "../screen";
 import { assigning, declaring, defineGroundScreen, type GroundTable } from "./declarations";
 
 // The Ground Grid's parts of the setup, the panel, Roll20's menu and a unit's sheet.
@@ -144,4 +145,23 @@ export const groundSheetScreen = defineGroundScreen(
       ],
     };
   },
+);
+
+/** A player's request for a special action, or the GM's ruling on it. */
+export const specialForm = (name: "request" | "ruling", draft: { unit: string; isAsked?: boolean }): Opened => ({
+  ...onDemand(name),
+  draft,
+});
+
+/** Goes in the GM's prompt for a request. */
+export const termsScreen = defineScreen(
+  { name: "terms", scope: "fight", draft: { unit: idSchema, name: v.string() } },
+  ({ t }, { unit, name }) => ({
+    parts: opener(specialForm("ruling", { unit, isAsked: true }), {
+      key: `terms ${unit}`,
+      label: t("ground.form.ruleOn", { unit: name }),
+      icon: "wand-sparkles",
+      look: "primary",
+    }),
+  }),
 );
