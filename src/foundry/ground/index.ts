@@ -49,7 +49,7 @@ async function confirm(client: Client, fight: Fight, command: AnyCommand): Promi
   if (command.type === "assign" && command.player !== undefined) await watchPlayers(fight, idsIn(command.units));
   if (command.type === "requestSpecial" && command.text === undefined) {
     if (!ruleOn(fight.battle, command, view.viewer, enforcement).ok) return true;
-    openScreen(client, specialForm(game.user.isGM ? "ruling" : "request", { unit: command.unit }));
+    openScreen(client, specialForm(game.user.isGM ? "ruling" : "request", { unit: command.unit ?? "" }));
     return false;
   }
   const friends = command.unit === undefined ? undefined : friendsInBlast(view, command, enforcement);
