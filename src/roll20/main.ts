@@ -46,7 +46,7 @@ function pathOf(token: Roll20.Graphic, origin: Point): Point[] {
  * Treats a drag as a command, and returns whether the token may stay where it was dropped. Roll20 does not say who
  * dragged, so it counts as a player's move while one of the unit's players is online.
  */
-export function judgeDrag(session: Session, fight: Fight, token: Roll20.Graphic, origin: Point): boolean {
+function judgeDrag(session: Session, fight: Fight, token: Roll20.Graphic, origin: Point): boolean {
   const unit = findUnit(fight.battle, token.id);
   if (!unit) return true;
   const owners = ownersOnline(fight, unit.id);

@@ -55,6 +55,8 @@ test("two goblins are put to sleep, Brenna walks away from them unharmed, and a 
     await gm.click(name, { button: "right" });
     await gm.page.locator("#token-hud").getByRole("button", { name: "Sleeping" }).click();
     await expect.poll(() => stateOf(alice, name), { timeout: 5000 }).toMatchObject({ incapacitated: true });
+    // It may cover the next goblin.
+    await gm.page.locator("#token-hud").evaluate((hud) => hud.remove());
   }
   await snapshot(gm, "conditions-hud");
   await alice.click("Brenna", { button: "right" });
