@@ -54,6 +54,9 @@ export function terrainAround(battle: WithTerrain, target: Unit, attacker: Unit)
   return terrain && terrain !== terrainAt(battle, attacker) ? terrain : undefined;
 }
 
+export const isHazard = (battle: WithTerrain, { side, aloft }: Unit, at: unknown): boolean =>
+  !aloft && !!terrainAt(battle, { at, side })?.hazard;
+
 /** Those of these places whose hazards the unit has yet to meet in this turn. */
 export function hazardsAhead(battle: WithTerrain, unit: BudgetedUnit, places: readonly unknown[]): Terrain[] {
   if (unit.aloft || !battle.terrain) return [];

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { fromJson } from "../authority/records";
-import { boundsOf } from "../presentation/polygons";
-import { centreOf, circleAround, cornersOf, type Point } from "../presentation/shapes";
+import { boundsOf, type Polygon } from "../presentation/polygons";
+import { centreOf, circleAround, cornersOf, type Point, type Size } from "../presentation/shapes";
 import type { PageContext } from "./pages";
 
 /** A graphic, drawing or text that the GM has selected, with its outline in the page's pixels. */
@@ -9,14 +9,14 @@ export interface Outline {
   readonly id: string;
   readonly name: string;
   readonly isText: boolean;
-  readonly points: readonly Point[];
+  readonly points: Polygon;
 }
 
 const MAX_CORNERS = 48;
 const commandsSchema = v.array(v.array(v.union([v.string(), v.number()])));
 const SQUARE = cornersOf({ x: 0, y: 0, width: 1, height: 1 });
 const CIRCLE = circleAround({ x: 0, y: 0 }, 1, 24);
-const JUMPGATE_SHAPES: Readonly<Record<string, readonly Point[]>> = { rec: SQUARE, eli: CIRCLE };
+const JUMPGATE_SHAPES: Readonly<Record<string, Polygon>> = { rec: SQUARE, eli: CIRCLE };
 
 /** The last two numbers of each entry, which suits both classic drawing commands and Jumpgate's pairs. */
 function pointsIn(json: string): Point[] {
@@ -26,13 +26,7 @@ function pointsIn(json: string): Point[] {
 }
 
 /** Scales a shape to a size, rotates it, and centres it on a point. */
-function laidOut(
-  shape: readonly Point[],
-  centre: Point,
-  width: number,
-  height: number,
-  degrees: Roll20.Amount,
-): Point[] {
+function laidOut(shape: Polygon, centre: Point, { width, height }: Size, degrees: Roll20.Amount): Point[] {
   const box = boundsOf(shape);
   const middle = centreOf(box);
   const angle = ((Number(degrees) || 0) * Math.PI) / 180;
@@ -52,19 +46,18 @@ function laidOut(
 function jumpgateOutline(path: Roll20.Thing<"pathv2">): Point[] {
   const points = pointsIn(path.get("points"));
   if (points.length < 2) return [];
-  const { width, height } = boundsOf(points);
   const shape = JUMPGATE_SHAPES[path.get("shape")] ?? points;
-  return laidOut(shape, { x: Number(path.get("x")), y: Number(path.get("y")) }, width, height, path.get("rotation"));
+  return laidOut(shape, { x: Number(path.get("x")), y: Number(path.get("y")) }, boundsOf(points), path.get("rotation"));
 }
 
 function boxedOutline(
   thing: Roll20.Thing<"graphic" | "text" | "path">,
-  shape: readonly Point[] = SQUARE,
+  shape: Polygon = SQUARE,
   scale: Point = { x: 1, y: 1 },
 ): Point[] {
   const centre = { x: Number(thing.get("left")), y: Number(thing.get("top")) };
   const [width, height] = [Number(thing.get("width")) * scale.x, Number(thing.get("height")) * scale.y];
-  return laidOut(shape, centre, width || 1, height || 1, thing.get("rotation"));
+  return laidOut(shape, centre, { width: width || 1, height: height || 1 }, thing.get("rotation"));
 }
 
 function classicOutline(path: Roll20.Thing<"path">): Point[] {
@@ -74,25 +67,17 @@ function classicOutline(path: Roll20.Thing<"path">): Point[] {
   return shape.length < 3 ? [] : boxedOutline(path, shape, scale);
 }
 
-function outlineOf(pageId: string, id: string): Outline | undefined {
+function outlineOf(pageId: string, id: string): Outline {
   const find = <K extends "graphic" | "text" | "path" | "pathv2">(wanted: K): Roll20.Thing<K> | undefined => {
     const thing = getObj(wanted, id);
     return thing?.get("_pageid") === pageId ? thing : undefined;
   };
-  const outline = (points: readonly Point[], name: Roll20.Amount = ""): Outline => ({
-    id,
-    name: String(name).replace(/\s+/g, " ").trim(),
-    isText: !!find("text"),
-    points,
-  });
-  const graphic = find("graphic");
-  if (graphic) return outline(boxedOutline(graphic), graphic.get("name"));
-  const text = find("text");
-  if (text) return outline(boxedOutline(text), text.get("text"));
-  const classic = find("path");
-  if (classic) return outline(classicOutline(classic));
-  const jumpgate = find("pathv2");
-  return jumpgate && outline(jumpgateOutline(jumpgate));
+  const [graphic, text, classic, jumpgate] = [find("graphic"), find("text"), find("path"), find("pathv2")];
+  const box = graphic ?? text;
+  const drawn = classic ? classicOutline(classic) : jumpgate && jumpgateOutline(jumpgate);
+  const points = box ? boxedOutline(box) : (drawn ?? []);
+  const name = String(graphic?.get("name") ?? text?.get("text") ?? "");
+  return { id, name: name.replace(/\s+/g, " ").trim(), isText: !!text, points };
 }
 
 const isArea = ({ points }: Outline): boolean =>
@@ -100,4 +85,4 @@ const isArea = ({ points }: Outline): boolean =>
 
 /** A line, which encloses nothing, is left out. */
 export const outlinesOf = ({ page }: PageContext, selected: readonly string[]): Outline[] =>
-  selected.flatMap((id) => outlineOf(page.id, id) ?? []).filter(isArea);
+  selected.map((id) => outlineOf(page.id, id)).filter(isArea);

@@ -3,11 +3,16 @@ import type { Result } from "../engine/result";
 import { textSchema } from "../engine/schemas";
 import { areasOf } from "../presentation/gridless/drafting";
 import { layoutOf } from "../presentation/gridless/layout";
+import { withoutOverlaps } from "../presentation/labels";
+import type { Translate } from "../presentation/perspective";
+import { presenterOf } from "../presentation/presenters";
+import type { Rect } from "../presentation/shapes";
+import { withTerrainOf } from "../presentation/terrain";
 import { ask, download, editScene, editWorld, type Action } from "./actions";
 import { button, fileField, row, section, textField, warning, words, type Part, type Picture } from "./parts";
 import { readyLayouts } from "./ready-layouts";
 import * as library from "./saved-layouts";
-import { entryFrom, sceneWith, THUMBNAIL, thumbnailOf, type SavedLayout } from "./saved-layouts";
+import { sceneWith, type SavedLayout } from "./saved-layouts";
 import { historyRow } from "./scene-edits";
 import { defineScreen, type SceneTable } from "./screen";
 
@@ -35,16 +40,24 @@ function use({ t, scene }: SceneTable, entry: SavedLayout): Action {
   return [isInFight && ask(t("library.fightQuestion", { name })), edit];
 }
 
+const THUMBNAIL: Rect = { x: 0, y: 0, width: 2400, height: 1600 };
+
+/** Cells are larger than usual, so that names are legible. The Ground Grid keeps its usual squares. */
+function thumbnailOf(t: Translate, { rules, layout }: SavedLayout): Picture {
+  const boardFrame = { frame: THUMBNAIL, cell: rules === "ground" ? 100 : 200, direction: "across", layout } as const;
+  const shapes = withoutOverlaps([presenterOf({ rules }).draw(boardFrame, t, null)]).layers.flat();
+  return { size: THUMBNAIL, shapes, areas: rules === "gridless" ? areasOf(layoutOf(layout)) : [] };
+}
+
 function tile(table: SceneTable, shelf: "saved" | "ready", entry: SavedLayout): Part {
   const { t } = table;
-  const { name, rules, layout } = entry;
+  const { name, rules } = entry;
   const named = (verb: "use" | "export" | "delete"): { key: string; label: string; short: string } => ({
     key: `${verb} ${shelf} ${name}`,
     label: t(`library.${verb}`, { name }),
     short: verb === "use" ? name : t(`roll20.library.${verb}`),
   });
-  const areas = (): ReturnType<typeof areasOf> => (rules === "gridless" ? areasOf(layoutOf(layout)) : []);
-  const picture = (): Picture => ({ size: THUMBNAIL, shapes: thumbnailOf(t, entry), areas: areas() });
+  const picture = (): Picture => thumbnailOf(t, entry);
   const save = (): Action => download(`layout-${name}`, library.exportLayout(entry));
   const remove = (): Action => [
     ask(t("library.deleteQuestion", { name })),
@@ -75,10 +88,11 @@ export const libraryScreen = defineScreen(
         entries.map((entry) => tile(table, shelf, entry)),
       );
     const battle = fight?.view.battle;
-    const save = (): Action => [
-      keep(table, entryFrom(name, (battle ?? scene.setup).rules, (fight ?? scene).boardFrame, battle)),
-      redraft({ name: "" }),
-    ];
+    const { layout, frame } = (fight ?? scene).boardFrame;
+    const save = (): Action => {
+      const shown = battle ? withTerrainOf(battle, layout) : layout;
+      return [keep(table, library.entryOf(name, (battle ?? scene.setup).rules, shown, frame)), redraft({ name: "" })];
+    };
     const label = t("library.name");
     const tools = row(
       textField({ ...bind("name"), label, placeholder: label }),

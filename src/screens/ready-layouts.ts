@@ -26,14 +26,8 @@ function zones<Id extends string>(
   ways: readonly Way<NoInfer<Id>>[],
 ): SavedLayout {
   const links = ways.map(([from, to, traits]) => ({ between: [from, to], ...traits }));
-  const layout = layoutOf({
-    method: "zones",
-    isMapless: true,
-    zones: areasOf(places),
-    links,
-    terrain: terrainOf(places),
-  });
-  return { name, rules: "gridless", layout };
+  const layout = { method: "zones", isMapless: true, zones: areasOf(places), links, terrain: terrainOf(places) };
+  return { name, rules: "gridless", layout: layoutOf(layout) };
 }
 
 function landmarks(name: string, places: Record<string, Place>): SavedLayout {
@@ -41,7 +35,7 @@ function landmarks(name: string, places: Record<string, Place>): SavedLayout {
   return { name, rules: "gridless", layout };
 }
 
-const tavern = (t: Translate): SavedLayout =>
+export const readyLayouts = (t: Translate): SavedLayout[] => [
   zones(
     t("library.tavern.name"),
     {
@@ -60,9 +54,7 @@ const tavern = (t: Translate): SavedLayout =>
       ["bar", "kitchen"],
       ["kitchen", "cellar", DOOR],
     ],
-  );
-
-const ship = (t: Translate): SavedLayout =>
+  ),
   zones(
     t("library.ship.name"),
     {
@@ -83,9 +75,7 @@ const ship = (t: Translate): SavedLayout =>
       ["waist", "sea", CLIMB],
       ["fore", "sea", { oneWay: true }],
     ],
-  );
-
-const crypt = (t: Translate): SavedLayout =>
+  ),
   zones(
     t("library.crypt.name"),
     {
@@ -104,9 +94,7 @@ const crypt = (t: Translate): SavedLayout =>
       ["bones", "tomb", { barrier: true, blocksSight: true }],
       ["passage", "tomb", DOOR],
     ],
-  );
-
-const gorge = (t: Translate): SavedLayout =>
+  ),
   zones(
     t("library.gorge.name"),
     {
@@ -127,9 +115,7 @@ const gorge = (t: Translate): SavedLayout =>
       ["east", "tower", { barrier: true }],
       ["pines", "tower", GAP],
     ],
-  );
-
-const gate = (t: Translate): SavedLayout =>
+  ),
   zones(
     t("library.gate.name"),
     {
@@ -149,15 +135,11 @@ const gate = (t: Translate): SavedLayout =>
       ["arch", "yard"],
       ["wall", "yard"],
     ],
-  );
-
-const camp = (t: Translate): SavedLayout =>
+  ),
   landmarks(t("library.camp.name"), {
     wagon: [t("library.camp.wagon"), [2, 3, 29, 35], { cover: true }],
     fire: [t("library.camp.fire"), [35, 33, 29, 35], { hazard: t("library.camp.embers") }],
     thicket: [t("library.camp.thicket"), [68, 3, 29, 35], { dark: true, difficult: true }],
     stream: [t("library.camp.stream"), [2, 62, 29, 35], { difficult: true }],
-  });
-
-export const readyLayouts = (t: Translate): SavedLayout[] =>
-  [tavern, ship, crypt, gorge, gate, camp].map((make) => make(t));
+  }),
+];

@@ -2,17 +2,13 @@ import * as v from "valibot";
 import { LayoutHistory } from "../authority/layout-history";
 import { FORMAT, readVersioned, refuseNewer } from "../authority/migrations";
 import { fromJson, hasRecord, type Changes, type Records } from "../authority/records";
-import { readSceneSetup, setupSchema } from "../authority/scene-setup";
+import { changeSetup, setupSchema } from "../authority/scene-setup";
 import type { Battle } from "../engine/battle";
 import { parse, refuse, type Result } from "../engine/result";
 import { MAX_TEXT_LENGTH, textSchema, wholeNumber } from "../engine/schemas";
 import { isMethodBarred } from "../presentation/gridless/layout";
-import { withoutOverlaps } from "../presentation/labels";
-import type { Translate } from "../presentation/perspective";
-import type { BoardFrame } from "../presentation/presenter";
 import { presenterOf } from "../presentation/presenters";
-import type { Rect, Shape } from "../presentation/shapes";
-import { withTerrainOf } from "../presentation/terrain";
+import type { Rect } from "../presentation/shapes";
 import { isGridless } from "../rules/rule-sets";
 
 // The GM's saved layouts, in the record `library`, and their export files.
@@ -30,13 +26,9 @@ const entrySchema = v.object({
 });
 const librarySchema = v.object({ entries: v.array(entrySchema) });
 const headingSchema = v.object({ kind: v.literal(KIND) });
-const versionSchema = v.object({ format: wholeNumber(1) });
+const fileSchema = v.object({ format: wholeNumber(1), ...entrySchema.entries });
 
-export interface SavedLayout {
-  readonly name: string;
-  readonly rules: string;
-  readonly layout: object;
-}
+export type SavedLayout = Omit<v.InferOutput<typeof entrySchema>, "layout"> & { readonly layout: object };
 
 export const libraryText = (entries: readonly SavedLayout[]): string => JSON.stringify({ format: FORMAT, entries });
 
@@ -74,8 +66,7 @@ export function importLayout(text: string): Result<{ entry: SavedLayout }> {
   const json = fromJson(text.trim());
   if (json === undefined) return refuse({ code: "fileNotJson" });
   if (!v.is(headingSchema, json)) return refuse({ code: "fileNotLayout" });
-  const version = parse(versionSchema, json, "file");
-  const read = refuseNewer(json) ?? (version.ok ? parse(entrySchema, json, "file") : version);
+  const read = refuseNewer(json) ?? parse(fileSchema, json, "file");
   const made = read.ok ? entryOf(read.value.name, read.value.rules, read.value.layout) : read;
   return !made.ok && made.error.cause === "badField" ? refuse({ code: "fileDamaged", field: made.error.field }) : made;
 }
@@ -99,18 +90,6 @@ export function withEntry(
   return isFull ? refuse({ code: "libraryFull" }) : { ok: true, entries: all, name };
 }
 
-// Copies layouts between the library and a scene.
-
-/** A library entry for the scene's layout. During a fight it has that fight's terrain. */
-export function entryFrom(
-  name: string,
-  rules: string,
-  { layout, frame }: BoardFrame,
-  battle: Battle | undefined,
-): Result<{ entry: SavedLayout }> {
-  return entryOf(name, rules, battle ? withTerrainOf(battle, layout) : layout, frame);
-}
-
 /** Only a Gridless fight can change its board, and after seating only to one of the same method. */
 const canTake = (battle: Battle, { rules, layout }: SavedLayout): boolean =>
   rules === "gridless" && isGridless(battle) && !isMethodBarred(battle, layout);
@@ -122,24 +101,10 @@ export function sceneWith(
   battles: readonly Battle[],
 ): Result<{ changes: Changes }> {
   if (!battles.every((battle) => canTake(battle, entry))) return refuse({ code: "layoutInFight" });
-  const read = readSceneSetup(records);
-  if (!read.ok) return read;
-  const setup = JSON.stringify({ ...read.value, enabled: true, rules: entry.rules });
-  const opened = LayoutHistory.open({ ...records, setup }, entry.rules);
+  const { name, rules, layout } = entry;
+  const enabled = changeSetup(records, { enabled: true, rules });
+  if (!enabled.ok) return enabled;
+  const opened = LayoutHistory.open({ ...records, ...enabled.changes }, rules);
   if (!opened.ok) return opened;
-  return {
-    ok: true,
-    changes: { setup, ...opened.history.record(entry.layout, { kind: "library", name: entry.name }) },
-  };
-}
-
-export const THUMBNAIL: Rect = { x: 0, y: 0, width: 2400, height: 1600 };
-
-/** Larger than usual, so that names are legible in a thumbnail. The Ground Grid keeps its usual squares. */
-const cellFor = (rules: string): number => (rules === "ground" ? 100 : 200);
-
-/** A layout as the board would show it. */
-export function thumbnailOf(t: Translate, { rules, layout }: SavedLayout): Shape[] {
-  const boardFrame = { frame: THUMBNAIL, cell: cellFor(rules), direction: "across", layout } as const;
-  return withoutOverlaps([presenterOf({ rules }).draw(boardFrame, t, null)]).layers.flat();
+  return { ok: true, changes: { ...enabled.changes, ...opened.history.record(layout, { kind: "library", name }) } };
 }

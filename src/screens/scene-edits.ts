@@ -1,7 +1,8 @@
 import { LayoutHistory, type LayoutEdit, type Way } from "../authority/layout-history";
 import type { Battle } from "../engine/battle";
-import type { Result } from "../engine/result";
-import { isLayoutLocked, stepLayoutHistory, wordEdit, wordLayoutStep } from "../presentation/layout-edit-view";
+import { refuse, type Result } from "../engine/result";
+import { isMethodBarred } from "../presentation/gridless/layout";
+import { wordEdit } from "../presentation/gridless/words";
 import { battleSetup } from "../presentation/scene-setup";
 import { createBattle, execute } from "../rules";
 import type { Command } from "../rules/rule-sets";
@@ -47,21 +48,28 @@ export function changeBoard(
   });
 }
 
-/** Undo and Redo for the scene's layout. */
-export function historyRow({ t, scene: { records, setup, battles } }: SceneTable): Parts {
-  const opened = LayoutHistory.open(records, setup.rules);
-  if (!opened.ok) return undefined;
-  const { history } = opened;
-  if (isLayoutLocked(history, battles)) return undefined;
-  const buttonFor = (way: Way, icon: string): Parts => {
-    const next = history.next(way);
-    const label = next ? t(`layoutEdit.button.${way}`, { edit: wordEdit(t, next.edit) }) : t(`tool.${way}`);
-    const edit = editHistory(setup.rules, (latest, now) => {
-      const made = stepLayoutHistory(now.battles, latest, way);
-      return made.ok ? { ...made, news: wordLayoutStep(t, way, made.edit) } : made;
+/** Whether a running fight locks the layout's history. Only a Gridless fight follows edits of its scene. */
+const isLocked = (rules: string, { battles }: SceneOnTable): boolean =>
+  rules !== "gridless" && battles.some((battle) => battle.rules === rules);
+
+/** Undo and Redo for the scene's layout. Neither takes a step that a running fight could not follow. */
+export function historyRow({ t, scene }: SceneTable): Parts {
+  const { rules } = scene.setup;
+  const opened = LayoutHistory.open(scene.records, rules);
+  if (!opened.ok || isLocked(rules, scene)) return undefined;
+  const step = (way: Way): Effect =>
+    editHistory(rules, (history, now) => {
+      const made = isLocked(rules, now) ? refuse({ code: "layoutHeld" }) : history.step(way);
+      if (!made.ok) return made;
+      if (rules === "gridless" && now.battles.some((battle) => isMethodBarred(battle, made.layout)))
+        return refuse({ code: "methodLocked" });
+      return { ...made, news: t(`layoutEdit.done.${way}`, { edit: wordEdit(t, made.edit) }) };
     });
-    const stamp = `${setup.rules} ${history.version}`;
-    return button({ key: way, label, icon, disabled: !next, stamp, onPress: () => edit });
+  const buttonFor = (way: Way, icon: string): Parts => {
+    const next = opened.history.next(way);
+    const label = next ? t(`layoutEdit.button.${way}`, { edit: wordEdit(t, next.edit) }) : t(`tool.${way}`);
+    const stamp = `${rules} ${opened.history.version}`;
+    return button({ key: way, label, icon, disabled: !next, stamp, onPress: () => step(way) });
   };
   return row(buttonFor("undo", "rotate-left"), buttonFor("redo", "rotate-right"));
 }

@@ -2,7 +2,6 @@ import { LayoutHistory, type LayoutEdit } from "../../authority/layout-history";
 import type { Ledger } from "../../authority/ledger";
 import { readLog } from "../../authority/log";
 import type { Changes } from "../../authority/records";
-import type { Result } from "../../engine/result";
 import type { FightOnScene } from "../../presentation/gridless/following";
 import { terrainAfterFight } from "../../presentation/scene-setup";
 import { asFlags, recordsOf, t } from "../core/module";
@@ -15,19 +14,13 @@ interface RunningFight extends SetupContext {
   readonly ledger: Ledger;
 }
 
-export async function saveRecords(scene: Scene, changes: Changes = {}): Promise<Result<object>> {
+export async function saveRecords(scene: Scene, changes: Changes = {}): Promise<void> {
   if (Object.keys(changes).length > 0) await scene.update(asFlags(changes));
-  return { ok: true };
 }
 
-export async function saveLayout(
-  scene: Scene,
-  rules: string,
-  layout: unknown,
-  edit: LayoutEdit,
-): Promise<Result<object>> {
+export async function saveLayout(scene: Scene, rules: string, layout: unknown, edit: LayoutEdit): Promise<void> {
   const opened = LayoutHistory.open(recordsOf(scene), rules);
-  return opened.ok ? saveRecords(scene, opened.history.record(layout, edit)) : opened;
+  if (opened.ok) await saveRecords(scene, opened.history.record(layout, edit));
 }
 
 export function fightOnScene({ combat, ledger, scene }: RunningFight): FightOnScene {

@@ -1,6 +1,6 @@
 import { areHostile, idsOf, isPresent, isSeating } from "../../engine/battle";
 import { canRun } from "../../rules/gridless/chase";
-import { DEPTHS, ringPlace } from "../../rules/gridless/places";
+import { DEPTHS, ringOf, ringPlace } from "../../rules/gridless/places";
 import { fixedRangesOf } from "../../rules/gridless/range";
 import { RANGES, type GridlessUnit, type Range } from "../../rules/gridless/state";
 import type { Command } from "../../rules/rule-sets";
@@ -9,14 +9,16 @@ import { menuOf, upTo, type Button, type Control, type Menu } from "../controls"
 import { groupBy } from "../group-by";
 import { nameOf } from "../perspective";
 import { sideName } from "../sides";
-import { namedPlaces, type View } from "./names";
-import { ringOf } from "./plots";
+import { namedPlaces, type View } from "./words";
 
 const FAST = 2;
 const SPEEDS = 4;
 
 const menu = ({ t }: View, key: string, entries: readonly Button[], values?: Record<string, string>): Menu[] =>
   entries.length > 0 ? [{ label: t(`gridless.correct.${key}`, values), entries }] : [];
+
+const unitButtons = (view: View, units: readonly GridlessUnit[], commandFor: (id: string) => Command): Button[] =>
+  units.map(({ id }) => ({ label: nameOf(view, id), command: commandFor(id) }));
 
 /** How many Moves out from the middle of the circles the unit stands. */
 function depthMenu(view: View, { id, at }: GridlessUnit): Menu[] {
@@ -31,7 +33,7 @@ function rangeControls(view: View, unit: GridlessUnit, others: readonly Gridless
   const { battle, t } = view;
   const fix = (target: string, range: Range | null): Command => ({ type: "fixRange", unit: unit.id, target, range });
   const menus = RANGES.flatMap((range) => {
-    const entries = others.map((other) => ({ label: nameOf(view, other.id), command: fix(other.id, range) }));
+    const entries = unitButtons(view, others, (target) => fix(target, range));
     return menu(view, "fix", entries, { range: t(`range.${range}`) });
   });
   const fixed = [...fixedRangesOf(battle, unit)].map(([target, range]) => ({
@@ -45,12 +47,10 @@ function rangeControls(view: View, unit: GridlessUnit, others: readonly Gridless
 function chaseMenu(view: View, quarry: GridlessUnit, others: readonly GridlessUnit[]): Menu[] {
   if (view.battle.chase || isSeating(view.battle) || !canRun(quarry)) return [];
   const hostiles = others.filter((other) => areHostile(other, quarry) && canRun(other));
-  const by = (label: string, pursuers: readonly GridlessUnit[]): Button => ({
-    label,
-    command: { type: "chase", pursuers: idsOf(pursuers), quarry: [quarry.id] },
-  });
-  const sides = [...groupBy(hostiles, ({ side }) => side)].map(([side, units]) => by(sideName(view.t, side), units));
-  return menu(view, "chasedBy", [...sides, ...hostiles.map((unit) => by(nameOf(view, unit.id), [unit]))]);
+  const by = (...pursuers: string[]): Command => ({ type: "chase", pursuers, quarry: [quarry.id] });
+  const sides = [...groupBy(hostiles, ({ side }) => side)];
+  const wholeSides = sides.map(([side, units]) => ({ label: sideName(view.t, side), command: by(...idsOf(units)) }));
+  return menu(view, "chasedBy", [...wholeSides, ...unitButtons(view, hostiles, by)]);
 }
 
 export function corrections(view: View, unit: GridlessUnit): Control[] {
@@ -59,10 +59,7 @@ export function corrections(view: View, unit: GridlessUnit): Control[] {
   const place = placeMenu(view, unit, namedPlaces(view, unit.at));
   if (!isPresent(unit)) return [place];
   const others = battle.units.filter((other) => other.at !== null && other.id !== id);
-  const closeTo = others.map((other): Button => ({
-    label: nameOf(view, other.id),
-    command: { type: "placeClose", unit: id, closeTo: other.id },
-  }));
+  const closeTo = unitButtons(view, others, (other) => ({ type: "placeClose", unit: id, closeTo: other }));
   const setSpeed = (speed: number): Command => ({ type: "setSpeed", units: [id], speed });
   const speeds = upTo(Math.max(SPEEDS, unit.speed)).slice(1);
   return [

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import type { LayoutEdit } from "../../authority/layout-history";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
+import { checksum } from "../../engine/text";
 import { DOOR_TRAITS, joins, LINK_TRAITS, linkSchema, type Link } from "../../rules/gridless/board";
 import { largestRect, shareBorder } from "../polygons";
 import type { BoardFrame } from "../presenter";
@@ -118,26 +119,22 @@ export const areasOf = (layout: Layout): Area[] => (layout.method === "circles" 
 
 export const areaIn = (layout: Layout, id: string): Area | undefined => areasOf(layout).find((area) => area.id === id);
 
-/** Adds a box or card for each of the comma-separated names, clear of the host's own shapes. */
-export function addAreas(layout: Layout, boardFrame: BoardFrame, names: string, newId: () => string): void {
+/** Adds a box or card for each of the comma-separated names, clear of the host's own shapes, and gives their ids. */
+export function addAreas(layout: Layout, boardFrame: BoardFrame, names: string): string[] {
   const { method } = layout;
-  if (method === "circles") return;
-  const typed = names.split(",").map((name) => name.trim().slice(0, MAX_TEXT_LENGTH));
-  const added = typed.filter(Boolean).map((name) => ({ id: newId(), name }));
+  if (method === "circles") return [];
+  const typed = names.split(",").flatMap((name) => name.trim().slice(0, MAX_TEXT_LENGTH) || []);
+  // With the id of another area that was deleted, a new one would take back that one's units and doors.
+  const added = typed.map((name, index) => ({ id: `a${checksum([name, index, layout[method]])}`, name }));
   const { zones } = withBoxesOnly(layoutOf(boardFrame.layout), boardFrame.frame);
   const shapes = method === "zones" ? zones.filter(({ id }) => layout.regions.includes(id)) : [];
   layout[method] = withNewAreas(method, layout[method], added, shapes, method === "zones" && layout.links.length > 0);
+  return added.map(({ id }) => id);
 }
 
 /** As `addAreas`, and new zones are linked in a row. */
 export function addInRow(layout: Layout, boardFrame: BoardFrame, names: string): void {
-  const ids: string[] = [];
-  addAreas(layout, boardFrame, names, () => {
-    let number = ids.length + 1;
-    while (areaIn(layout, `typed${number}`) ?? ids.includes(`typed${number}`)) number++;
-    ids.push(`typed${number}`);
-    return `typed${number}`;
-  });
+  const ids = addAreas(layout, boardFrame, names);
   if (layout.method === "zones") ids.forEach((id, index) => addLink(layout, [ids[index - 1] ?? id, id]));
 }
 
@@ -165,6 +162,8 @@ export function setRegion(layout: Layout, id: string, isZone: boolean): void {
   layout.regions = isZone ? [...layout.regions, id] : others(layout.regions);
   layout.formerRegions = isZone ? others(layout.formerRegions) : [...others(layout.formerRegions), id];
 }
+
+export const zoneName = ({ zones }: Layout, id: string): string => zones.find((zone) => zone.id === id)?.name ?? id;
 
 export const findLink = ({ links }: Layout, between: Pair): LayoutLink | undefined =>
   links.find((link) => joins(link, between));
@@ -226,8 +225,7 @@ function areaEdit(before: readonly Area[], after: readonly Area[]): LayoutEdit |
 }
 
 function linkEdit(before: Layout, after: Layout): LayoutEdit | undefined {
-  const nameOf = (id: string): string => after.zones.find((zone) => zone.id === id)?.name ?? id;
-  const ends = ([from, to]: Pair): Omit<LayoutEdit, "kind"> => ({ name: nameOf(from), other: nameOf(to) });
+  const ends = ([a, b]: Pair): Omit<LayoutEdit, "kind"> => ({ name: zoneName(after, a), other: zoneName(after, b) });
   const [added, second] = after.links.filter(({ between }) => !findLink(before, between));
   if (added) return second ? { kind: "linkSeveral" } : { kind: "link", ...ends(added.between) };
   for (const was of before.links) {

@@ -1,6 +1,6 @@
 import { isActive } from "../../engine/battle";
 import { AWAY, LINK_TRAITS, linksOf, traitsInForce, type Link } from "../../rules/gridless/board";
-import { OPEN, SECTORS } from "../../rules/gridless/places";
+import { isFar, OPEN, ringOf, SECTORS } from "../../rules/gridless/places";
 import { foesOf, rangeOf, rangeOfSteps } from "../../rules/gridless/range";
 import { DECISIVE_LEAD, LEADS, type GridlessUnit } from "../../rules/gridless/state";
 import { RANKS } from "../labels";
@@ -26,22 +26,9 @@ import {
 } from "../shapes";
 import { drawTerrain } from "../terrain";
 import { layoutOf } from "./layout";
-import type { View } from "./names";
-import {
-  arc,
-  cardOf,
-  isFar,
-  onRings,
-  plotIdOf,
-  plotsOf,
-  ringOf,
-  RINGS,
-  surroundsOthers,
-  wedge,
-  type Plot,
-} from "./plots";
-import { chaseInSight, signed } from "./prompts";
+import { arc, cardOf, onRings, plotIdOf, plotsOf, RINGS, surroundsOthers, wedge, type Plot } from "./plots";
 import { huddlesAmong } from "./tokens";
+import { chaseInSight, signed, type View } from "./words";
 
 const RANGE_COLORS = { close: "#ff8d7e", near: "#ffd45e", far: "#8fd0ff", veryFar: "#cdb2ff", away: "#c2c8d4" };
 const ZONE_COLORS = ["#8fd0ff", "#ffd45e", "#cdb2ff", "#6be3dc", "#f2a9cb"];

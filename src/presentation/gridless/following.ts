@@ -11,7 +11,7 @@ import { isGridless, type Command } from "../../rules/rule-sets";
 import type { Translate } from "../perspective";
 import { terrainChanges, terrainIn, withTerrainOf } from "../terrain";
 import { boardOf, followLayout, readLayout, terrainFor } from "./layout";
-import { placeName } from "./names";
+import { placeName } from "./words";
 
 // Places, links and terrain belong to the scene's layout, of which a battle holds one version. An edit of the layout
 // becomes a step of the battle, and the scene follows that step's Undo and Redo. Terrain that a command sets becomes an

@@ -1,6 +1,7 @@
 import { findUnit, idsOf, isPresent, type Unit } from "../../engine/battle";
 import { hasMoveLeft } from "../../engine/budget";
 import { AWAY } from "../../rules/gridless/board";
+import { FAR, isFar, ringOf } from "../../rules/gridless/places";
 import { foesOf, rangeOf } from "../../rules/gridless/range";
 import type { GridlessBattle, GridlessUnit } from "../../rules/gridless/state";
 import { budgetOptions, budgetRules, budgetStats, FLIGHT_ACTIONS, flightActionOf } from "../budget-view";
@@ -14,10 +15,8 @@ import { SWITCHES } from "../terrain";
 import { corrections, queueControls } from "./corrections";
 import { decorate, draw } from "./drawing";
 import { boardOf, layoutOf, portableLayout, terrainFor } from "./layout";
-import { describeChoice, namedPlaces, placeName, wordEvent, type View } from "./names";
-import { FAR, isFar, ringOf } from "./plots";
-import { chaseInSight, prompts } from "./prompts";
 import { arrange, drop, huddlesAmong, outline, placeUnder } from "./tokens";
+import { chaseInSight, describeChoice, namedPlaces, placeName, prompts, wordEvent, type View } from "./words";
 
 /** In the order of the rules window. One with `methods` applies only under those. */
 const RULES: readonly (RuleText & { methods?: readonly string[] })[] = [

@@ -1,6 +1,6 @@
 import { memoizeBy } from "../../engine/memoize";
 import { AWAY, type Board } from "../../rules/gridless/board";
-import { CENTER, DEPTHS, OPEN, ringPlace, SECTORS } from "../../rules/gridless/places";
+import { CENTER, DEPTHS, FAR, isFar, OPEN, ringOf, ringPlace, SECTORS } from "../../rules/gridless/places";
 import { areaOf, areApart, boundsOf, distanceTo, largestRect, reachesInto, roomIn, type Polygon } from "../polygons";
 import { frameWithin, type BoardFrame } from "../presenter";
 import { contains, cornersOf, type Point, type Rect } from "../shapes";
@@ -22,7 +22,6 @@ export interface Plot {
   readonly parts?: readonly Polygon[] | undefined;
 }
 
-export const FAR = 2;
 /** The depth of each ring as drawn, and its inner and outer edge as shares of the whole. */
 export const RINGS = [
   [1, 0.31, 0.59],
@@ -33,13 +32,6 @@ export const AWAY_BOX = { x: 86, y: 86, width: 13.5, height: 13.5 };
 
 const part = (whole: Rect, x: number, y: number, width: number, height: number): Rect =>
   frameWithin(whole, { x, y, width, height });
-
-export function ringOf(at: unknown): { depth: number; sector: number } | undefined {
-  const [, depth, sector] = /^ring:(\d+):(\d)$/.exec(String(at)) ?? [];
-  return depth ? { depth: Number(depth), sector: Number(sector) } : undefined;
-}
-
-export const isFar = (depth: number = 0): boolean => depth >= FAR && depth < DEPTHS;
 
 export function plotIdOf(method: Method, at: string): string {
   const ring = method === "circles" ? ringOf(at) : undefined;

@@ -1,17 +1,16 @@
-import { findUnit, isPresent, isSeating, type Battle } from "../../engine/battle";
-import { refuse, type Result } from "../../engine/result";
+import { findUnit, isPresent, isSeating } from "../../engine/battle";
+import { refuse } from "../../engine/result";
 import { AWAY, type Board } from "../../rules/gridless/board";
-import { DEPTHS, isTight, placesOf, ringPlace } from "../../rules/gridless/places";
+import { DEPTHS, FAR, isFar, isTight, placesOf, ringOf, ringPlace } from "../../rules/gridless/places";
 import { areClose } from "../../rules/gridless/range";
 import type { GridlessBattle, GridlessUnit } from "../../rules/gridless/state";
-import type { Command } from "../../rules/rule-sets";
 import { groupBy } from "../group-by";
 import { pack, type Piece } from "../packing";
 import type { BoardFrame, Drop, TokenBoxes } from "../presenter";
 import { centreOf, clamp, contains, cornersOf, distanceBetween, inset, type Point, type Rect } from "../shapes";
 import { boardOf } from "./layout";
-import type { View } from "./names";
-import { FAR, isFar, placeAt, plotIdOf, plotsOf, ringOf, RINGS, surroundsOthers, wedge } from "./plots";
+import { placeAt, plotIdOf, plotsOf, RINGS, surroundsOthers, wedge } from "./plots";
+import type { View } from "./words";
 
 const HUDDLE_PITCH = 1.25;
 const FULLEST = 0.5;
@@ -97,32 +96,6 @@ export function objectRecruits(
 ): object[] {
   if (!board) return [];
   return tokens.map(({ centre, ...token }) => ({ ...token, object: true, at: placeUnder(board, boardFrame, centre) }));
-}
-
-const isIn = (battle: Battle, id: string): boolean => {
-  const unit = findUnit(battle, id);
-  return !!unit && isPresent(unit);
-};
-
-/** Brings into a fight those of the tokens that are not in it. */
-export function objectsCommand(
-  battle: GridlessBattle,
-  boardFrame: BoardFrame,
-  tokens: readonly MapToken[],
-): Result<{ command: Command }> {
-  const units = objectRecruits(
-    boardFrame,
-    tokens.filter(({ id }) => !isIn(battle, id)),
-    battle.board,
-  );
-  if (units.length === 0) return refuse({ code: "noTokenForObject" });
-  return { ok: true, command: { type: "join", units, returning: true } };
-}
-
-/** The scene's objects after a click: the tokens are added, unless all of them were there, and then are taken out. */
-export function toggledObjects(objects: readonly string[], ids: readonly string[]): string[] {
-  const others = objects.filter((id) => !ids.includes(id));
-  return ids.every((id) => objects.includes(id)) ? others : [...others, ...ids];
 }
 
 /** The depth at which a unit enters a sector of the Far ring: the one nearest its own. */

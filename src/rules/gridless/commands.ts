@@ -1,18 +1,74 @@
-import { attackOffers } from "../../engine/attacks";
-import { isPresent, isSeating } from "../../engine/battle";
+import * as v from "valibot";
+import { findUnit, findUnits, idsOf } from "../../engine/battle";
 import { budgetCommands } from "../../engine/budget";
-import { isSeated, type CommandIn } from "../../engine/command";
+import { carrierCorrection } from "../../engine/carrying";
+import { battleCommand, GM_ONLY, isSeated, unitCommand, type CommandIn, type CommandRules } from "../../engine/command";
 import { commonCommands } from "../../engine/common-commands";
-import { flightOffers } from "../../engine/flight";
-import { AWAY, linksOf, type Link } from "./board";
+import { areAtOneHeight, flightCorrection, heightProblem } from "../../engine/flight";
+import { invalid, refuse, type Result } from "../../engine/result";
+import { targetField, unitField, unitsField } from "../../engine/vocabulary";
+import { AWAY } from "./board";
+import { boardCommands } from "./board-changes";
 import { chaseCommands } from "./chase";
-import { correctionCommands, doorCommands } from "./corrections";
-import { canStepAside, moveCommands, partingCommands, stillToAnswer } from "./moves";
-import { placesOf } from "./places";
-import { singleStepsOf } from "./position";
-import { areClose, isEngaged } from "./range";
-import { RouteSearch } from "./routes";
-import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
+import { moveCommands, partingCommands } from "./moves";
+import { carriage, gatherAround, lift } from "./position";
+import { rangeSchema, speedSchema, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
+
+function findPartner(battle: GridlessBattle, unit: GridlessUnit, id: string): Result<{ partner: SeatedUnit }> {
+  const partner = findUnit(battle, id);
+  if (!partner) return invalid("unknownUnit", { id });
+  if (id === unit.id) return refuse({ code: "needsTwoUnits" });
+  return isSeated(partner) ? { ok: true, partner } : refuse({ code: "notOnBoard", unit: id });
+}
+
+const correctionCommands = {
+  setFlight: flightCorrection(lift),
+
+  setCarrier: carrierCorrection(carriage),
+
+  /** A `range` of null has the board measure the pair again. */
+  fixRange: unitCommand(GM_ONLY, { target: unitField, range: v.nullable(rangeSchema) }, (battle, unit, fields) => {
+    const { target, range } = fields;
+    const found = findPartner(battle, unit, target);
+    if (!found.ok) return found;
+    if (!isSeated(unit)) return refuse({ code: "notOnBoard", unit: unit.id });
+    if (range === "close" && !areAtOneHeight(unit, found.partner)) return refuse(heightProblem(found.partner));
+    return {
+      apply(draft) {
+        const pair = [unit.id, target];
+        const others = battle.fixedRanges.filter(([a, b]) => !pair.includes(a) || !pair.includes(b));
+        draft.set({ fixedRanges: range ? [...others, [unit.id, target, range]] : others });
+        draft.emit({ type: range ? "rangeFixed" : "rangeFreed", unit: unit.id, target, ...(range && { range }) });
+      },
+    };
+  }),
+
+  placeClose: unitCommand(GM_ONLY, { closeTo: targetField }, (battle, unit, { closeTo }) => {
+    const found = findPartner(battle, unit, closeTo);
+    if (!found.ok) return found;
+    if (found.partner.at === AWAY) return refuse({ code: "unitAway", unit: closeTo });
+    if (!areAtOneHeight(unit, found.partner)) return refuse(heightProblem(found.partner));
+    return {
+      apply(draft) {
+        draft.update(unit.id, { preset: null });
+        gatherAround(draft, [unit.id], closeTo);
+        draft.emit({ type: "placedClose", unit: unit.id, target: closeTo });
+      },
+    };
+  }),
+
+  setSpeed: battleCommand(GM_ONLY, { units: unitsField, speed: speedSchema }, (battle, { units, speed }) => {
+    const found = findUnits(battle, units);
+    if (!found.ok) return found;
+    const changed = idsOf(found.units.filter((unit) => unit.speed !== speed));
+    return {
+      apply(draft) {
+        draft.updateEach(changed, () => ({ speed }));
+        if (changed.length > 0) draft.emit({ type: "speedSet", units: changed, speed });
+      },
+    };
+  }),
+} satisfies CommandRules<GridlessBattle>;
 
 export const gridlessCommands = {
   ...commonCommands,
@@ -21,48 +77,7 @@ export const gridlessCommands = {
   ...partingCommands,
   ...chaseCommands,
   ...correctionCommands,
-  ...doorCommands,
+  ...boardCommands,
 };
 
 export type GridlessCommand = CommandIn<typeof gridlessCommands>;
-
-function retreatsOf(battle: GridlessBattle, unit: SeatedUnit): string[] {
-  if (!isEngaged(battle, unit)) return [];
-  return [...new Set([unit.at, ...singleStepsOf(battle, unit).map(({ to }) => to)])];
-}
-
-const doorsOf = ({ board }: GridlessBattle, { at }: SeatedUnit): Link[] =>
-  linksOf(board).filter(({ door, between }) => door && between.includes(at));
-
-/** The circles have 73 places, so only those that a whole turn might reach are worth listing. */
-function destinationsOf(battle: GridlessBattle, unit: SeatedUnit): string[] {
-  const { board, options } = battle;
-  const places = placesOf(board);
-  const moves = Math.max(...[options, unit.budget].map(({ actions, freeMoves }) => actions + freeMoves));
-  const around = new RouteSearch(places, unit.at, { by: "sight" });
-  const isWorthListing = (to: string): boolean =>
-    board.method !== "circles" || unit.at === AWAY || (around.to(to)?.steps ?? 0) <= moves * unit.speed;
-  return [...places.keys()].filter(
-    (to) => to !== AWAY && (to === unit.at ? canStepAside(battle, unit) : isWorthListing(to)),
-  );
-}
-
-export function offersTo(battle: GridlessBattle, actor: GridlessUnit): GridlessCommand[] {
-  const unit = actor.id;
-  if (!isSeated(actor)) return [...placesOf(battle.board).keys()].map((at) => ({ type: "seat", unit, at }));
-  if (isSeating(battle) || actor.object) return [];
-  if (stillToAnswer(battle).includes(unit)) return [true, false].map((take) => ({ type: "react", unit, take }));
-
-  const others = battle.units.filter((other) => isPresent(other) && !other.hidden && !areClose(battle, actor, other));
-  return [
-    ...(gridlessMove.of(battle)?.unit === unit ? [{ type: "resume", unit } as const] : []),
-    ...attackOffers(battle, actor),
-    ...others.map(({ id }): GridlessCommand => ({ type: "move", unit, closeTo: id })),
-    ...destinationsOf(battle, actor).map((to): GridlessCommand => ({ type: "move", unit, to })),
-    ...retreatsOf(battle, actor).map((to): GridlessCommand => ({ type: "disengage", unit, to })),
-    ...flightOffers(actor),
-    ...doorsOf(battle, actor).map(({ between, open }) => ({ type: "useDoor", unit, between, open: !open }) as const),
-    { type: "other", unit },
-    { type: "endTurn", unit },
-  ];
-}

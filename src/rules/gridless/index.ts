@@ -1,32 +1,32 @@
 import * as v from "valibot";
-import {
-  BEFORE_SEATING,
-  freshUnit,
-  idsOf,
-  isPresent,
-  isSeating,
-  OBJECT_SIDE,
-  recruitEntries,
-  type Draft,
-} from "../../engine/battle";
-import { fullBudget, refreshBudgets } from "../../engine/budget";
+import { attackOffers } from "../../engine/attacks";
+import { BEFORE_SEATING, idsOf, isPresent, isSeating, OBJECT_SIDE, type Draft } from "../../engine/battle";
+import { budgetedTurns, fighterEntries, freshFighter } from "../../engine/budgeted-rules";
 import { settleRiders } from "../../engine/carrying";
-import { storedConditions } from "../../engine/conditions";
-import { flightEntries, flightOf } from "../../engine/flight";
+import { isSeated } from "../../engine/command";
+import { flightOffers } from "../../engine/flight";
 import { invalid, parse, refuse } from "../../engine/result";
 import { withIdsSwapped, type RuleSet } from "../../engine/rule-set";
 import { idSchema, listOf, placeIdSchema, wholeNumber } from "../../engine/schemas";
-import { meetHazardsUnderfoot, terrainField } from "../../engine/terrain";
-import { conditionEntries } from "../../engine/vocabulary";
-import { AWAY, boardSchema, boardWithOnly, refuseBadLayout } from "./board";
+import { terrainField } from "../../engine/terrain";
+import { AWAY, boardSchema, boardWithOnly, linksOf, refuseBadLayout, type Link } from "./board";
 import { settleChase } from "./chase";
-import { gridlessCommands, offersTo, type GridlessCommand } from "./commands";
+import { gridlessCommands, type GridlessCommand } from "./commands";
 import { gridlessEvents, gridlessProblems } from "./messages";
-import { settlePendingMove, stillToAnswer } from "./moves";
-import { CENTER, placeTerrainListSchema, refuseStrayTerrain, unknownPlace } from "./places";
-import { carriage, shift } from "./position";
-import { gridlessAttacks, isEngaged, rangeOf } from "./range";
-import { battleSchema, gridlessMove, optionsSchema, speedSchema, type GridlessBattle } from "./state";
+import { canStepAside, settlePendingMove, stillToAnswer } from "./moves";
+import { CENTER, placesOf, placeTerrainListSchema, refuseStrayTerrain, unknownPlace } from "./places";
+import { carriage, shift, singleStepsOf } from "./position";
+import { areClose, gridlessAttacks, isEngaged, rangeOf } from "./range";
+import { RouteSearch } from "./routes";
+import {
+  battleSchema,
+  gridlessMove,
+  optionsSchema,
+  speedSchema,
+  type GridlessBattle,
+  type GridlessUnit,
+  type SeatedUnit,
+} from "./state";
 import { gridlessTactics } from "./tactics";
 
 const PARTY = "allies";
@@ -37,22 +37,11 @@ const setupSchema = v.object({
   terrain: v.optional(placeTerrainListSchema, []),
   layoutVersion: v.optional(wholeNumber(0)),
 });
-const fighterEntries = {
-  ...recruitEntries,
-  ...flightEntries,
-  ...conditionEntries,
-  at: v.nullish(placeIdSchema, null),
-  speed: v.optional(speedSchema, 1),
-};
+const entries = { ...fighterEntries, at: v.nullish(placeIdSchema, null), speed: v.optional(speedSchema, 1) };
 const recruitsSchema = listOf(
   v.variant("object", [
-    v.object({ ...fighterEntries, object: v.optional(v.literal(false)) }),
-    v.object({
-      ...fighterEntries,
-      object: v.literal(true),
-      side: v.optional(idSchema, OBJECT_SIDE),
-      at: placeIdSchema,
-    }),
+    v.object({ ...entries, object: v.optional(v.literal(false)) }),
+    v.object({ ...entries, object: v.literal(true), side: v.optional(idSchema, OBJECT_SIDE), at: placeIdSchema }),
   ]),
 );
 
@@ -65,7 +54,49 @@ function seatParty(draft: Draft<GridlessBattle>): void {
   draft.updateEach(idsOf(unseated), () => ({ at: CENTER, preset: null }));
 }
 
+function retreatsOf(battle: GridlessBattle, unit: SeatedUnit): string[] {
+  if (!isEngaged(battle, unit)) return [];
+  return [...new Set([unit.at, ...singleStepsOf(battle, unit).map(({ to }) => to)])];
+}
+
+const doorsOf = ({ board }: GridlessBattle, { at }: SeatedUnit): Link[] =>
+  linksOf(board).filter(({ door, between }) => door && between.includes(at));
+
+/** The circles have 73 places, so only those that a whole turn might reach are worth listing. */
+function destinationsOf(battle: GridlessBattle, unit: SeatedUnit): string[] {
+  const { board, options } = battle;
+  const places = placesOf(board);
+  const moves = Math.max(...[options, unit.budget].map(({ actions, freeMoves }) => actions + freeMoves));
+  const around = new RouteSearch(places, unit.at, { by: "sight" });
+  const isWorthListing = (to: string): boolean =>
+    board.method !== "circles" || unit.at === AWAY || (around.to(to)?.steps ?? 0) <= moves * unit.speed;
+  return [...places.keys()].filter(
+    (to) => to !== AWAY && (to === unit.at ? canStepAside(battle, unit) : isWorthListing(to)),
+  );
+}
+
+function offersTo(battle: GridlessBattle, actor: GridlessUnit): GridlessCommand[] {
+  const unit = actor.id;
+  if (!isSeated(actor)) return [...placesOf(battle.board).keys()].map((at) => ({ type: "seat", unit, at }));
+  if (isSeating(battle) || actor.object) return [];
+  if (stillToAnswer(battle).includes(unit)) return [true, false].map((take) => ({ type: "react", unit, take }));
+
+  const others = battle.units.filter((other) => isPresent(other) && !other.hidden && !areClose(battle, actor, other));
+  return [
+    ...(gridlessMove.of(battle)?.unit === unit ? [{ type: "resume", unit } as const] : []),
+    ...attackOffers(battle, actor),
+    ...others.map(({ id }): GridlessCommand => ({ type: "move", unit, closeTo: id })),
+    ...destinationsOf(battle, actor).map((to): GridlessCommand => ({ type: "move", unit, to })),
+    ...retreatsOf(battle, actor).map((to): GridlessCommand => ({ type: "disengage", unit, to })),
+    ...flightOffers(actor),
+    ...doorsOf(battle, actor).map(({ between, open }) => ({ type: "useDoor", unit, between, open: !open }) as const),
+    { type: "other", unit },
+    { type: "endTurn", unit },
+  ];
+}
+
 export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
+  ...budgetedTurns,
   battleSchema,
   sideSchema: idSchema,
   commands: new Map(Object.entries(gridlessCommands)),
@@ -73,8 +104,6 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
   messages: [...gridlessEvents, ...gridlessProblems],
   reachQuery: gridlessAttacks.reachQuery,
   pendingMove: gridlessMove,
-  allowance: ["budget"],
-  turnFields: ["budget"],
   excerpt: {
     entries: { board: v.optional(boardSchema) },
     of: ({ board }, places) => (places.length > 0 ? { board: boardWithOnly(board, places) } : undefined),
@@ -108,17 +137,10 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
       const refusal = at !== null && unknownPlace(battle.board, at);
       if (refusal) return refusal;
     }
-    const units = recruits.value.map((recruit) =>
-      freshUnit(recruit, {
-        at: recruit.at,
-        huddle: 0,
-        speed: recruit.speed,
-        budget: fullBudget(battle.options),
-        ...flightOf(recruit),
-        ...storedConditions(recruit),
-        ...(recruit.object && { object: true, side: OBJECT_SIDE }),
-      }),
-    );
+    const units = recruits.value.map((recruit) => {
+      const { at, speed, object } = recruit;
+      return freshFighter(battle, recruit, { at, huddle: 0, speed, ...(object && { object, side: OBJECT_SIDE }) });
+    });
     return { ok: true, units };
   },
 
@@ -142,11 +164,6 @@ export const gridlessRules: RuleSet<GridlessBattle, GridlessCommand> = {
       waiting: waiting && { ...withIdsSwapped(waiting, swap), closeTo: swap(waiting.closeTo) },
       chase: chase && { ...chase, pursuers: chase.pursuers.map(swap), quarry: chase.quarry.map(swap) },
     });
-  },
-
-  startTurn(draft, ids) {
-    refreshBudgets(draft, ids);
-    meetHazardsUnderfoot(draft, ids);
   },
 
   settle(draft) {

@@ -10,9 +10,18 @@ import { AWAY, traitsInForce, type Board, type Link } from "./board";
 export const CENTER = "center";
 export const OPEN = "open";
 export const SECTORS = 6;
+/** The least depth of the Far ring, and the depth of the last ring. */
+export const FAR = 2;
 export const DEPTHS = 12;
 
 export const ringPlace = (depth: number, sector: number): string => `ring:${depth}:${sector}`;
+
+export function ringOf(at: unknown): { depth: number; sector: number } | undefined {
+  const [, depth, sector] = /^ring:(\d+):(\d)$/.exec(String(at)) ?? [];
+  return depth ? { depth: Number(depth), sector: Number(sector) } : undefined;
+}
+
+export const isFar = (depth: number = 0): boolean => depth >= FAR && depth < DEPTHS;
 
 export interface Edge {
   readonly to: string;

@@ -6,10 +6,13 @@ import { placesHeldAgainst, spotOf } from "./range";
 import { RouteSearch, type Traveller } from "./routes";
 import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
 
-type GridlessDraft = Draft<GridlessBattle>;
-
 /** Moves units. Each loses its pending move and its fixed ranges, because those depended on where it stood. */
-export function shift(draft: GridlessDraft, ids: readonly string[], at: string | null, huddle: number = 0): void {
+export function shift(
+  draft: Draft<GridlessBattle>,
+  ids: readonly string[],
+  at: string | null,
+  huddle: number = 0,
+): void {
   const { fixedRanges, lostRanges } = draft.battle;
   gridlessMove.lapse(draft, ids);
   const holds = ([a, b]: readonly [string, string, ...string[]]): boolean => !ids.includes(a) && !ids.includes(b);
@@ -25,7 +28,7 @@ export const lift: Lift<GridlessBattle> = (draft, ids, aloft) => {
 };
 
 /** Puts units Close to another, and so to all of its huddle. One at another height only comes to its place. */
-export function gatherAround(draft: GridlessDraft, ids: readonly string[], hostId: string): void {
+export function gatherAround(draft: Draft<GridlessBattle>, ids: readonly string[], hostId: string): void {
   const { board, units } = draft.battle;
   const host = draft.unit(hostId);
   let { huddle } = host;

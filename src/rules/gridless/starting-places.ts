@@ -1,18 +1,17 @@
 import { takesTurns } from "../../engine/battle";
 import { terrainAt } from "../../engine/terrain";
 import type { Board } from "./board";
-import { OPEN, placesOf, ringPlace, SECTORS } from "./places";
+import { FAR, OPEN, placesOf, ringPlace, SECTORS } from "./places";
 import { RouteSearch } from "./routes";
 import type { GridlessBattle } from "./state";
 
-const FAR_DEPTH = 2;
 /** Places with no way there and back may strand a side, so they rank as less than a step apart. */
 const UNLINKED = 0.5;
 
 /** The circles' centre is the party's by the rules. Close to a landmark, a whole side would be one huddle. */
 function candidatesOn(board: Board): string[] {
   if (board.method === "zones") return board.zones.map(({ id }) => id);
-  if (board.method === "circles") return Array.from({ length: SECTORS }, (_, sector) => ringPlace(FAR_DEPTH, sector));
+  if (board.method === "circles") return Array.from({ length: SECTORS }, (_, sector) => ringPlace(FAR, sector));
   const near = board.landmarks.map(({ id }) => `near:${id}`);
   return near.length < 2 ? [OPEN, ...near] : near;
 }

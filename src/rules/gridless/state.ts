@@ -17,8 +17,6 @@ export type Range = (typeof RANGES)[number];
 export const DECISIVE_LEAD = 3;
 export const LEADS = Array.from({ length: 2 * DECISIVE_LEAD + 1 }, (_, index) => index - DECISIVE_LEAD);
 
-export const MAX_LOST_PLACES = 20;
-
 export const rangeSchema = v.picklist(RANGES);
 export const speedSchema = wholeNumber(1, 99);
 

@@ -6,7 +6,7 @@ import type { Intent } from "../../engine/npc-orders";
 import { judge } from "../../engine/referee";
 import type { RuleSet } from "../../engine/rule-set";
 import { bestAttack, enemiesOf, isLastAction, mayAttack } from "../../engine/targeting";
-import { terrainAt } from "../../engine/terrain";
+import { isHazard, terrainAt } from "../../engine/terrain";
 import { idsIn } from "../../engine/vocabulary";
 import { AWAY } from "./board";
 import type { GridlessCommand } from "./commands";
@@ -56,9 +56,6 @@ function stepsToAny(
 }
 
 const whereAre = (units: readonly GridlessUnit[]): (string | null)[] => units.map(({ at }) => at);
-
-const isHazard = (battle: GridlessBattle, unit: GridlessUnit, at: string): boolean =>
-  !unit.aloft && !!terrainAt(battle, { at })?.hazard;
 
 /** Less than a step, so that it only decides between places that are otherwise alike. */
 function discomfortIn(battle: GridlessBattle, unit: GridlessUnit, at: string): number {

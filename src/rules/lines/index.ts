@@ -1,15 +1,13 @@
 import * as v from "valibot";
 import { attackOffers } from "../../engine/attacks";
-import { areHostile, BEFORE_SEATING, freshUnit, isSeating, recruitEntries } from "../../engine/battle";
-import { fullBudget, refreshBudgets } from "../../engine/budget";
+import { areHostile, BEFORE_SEATING, isSeating } from "../../engine/battle";
+import { budgetedTurns, fighterEntries, freshFighter } from "../../engine/budgeted-rules";
 import { settleRiders } from "../../engine/carrying";
-import { storedConditions } from "../../engine/conditions";
-import { flightEntries, flightOf, flightOffers } from "../../engine/flight";
+import { flightOffers } from "../../engine/flight";
 import { parse } from "../../engine/result";
 import type { RuleSet } from "../../engine/rule-set";
 import { flagSchema, listOf } from "../../engine/schemas";
-import { meetHazardsUnderfoot, terrainField } from "../../engine/terrain";
-import { conditionEntries } from "../../engine/vocabulary";
+import { terrainField } from "../../engine/terrain";
 import { carriage, linesAttacks, linesCommands, type LinesCommand } from "./commands";
 import { linesEvents, linesProblems } from "./messages";
 import { slip } from "./slip";
@@ -31,14 +29,7 @@ const setupSchema = v.object({
   terrain: v.optional(listOf(lineTerrainSchema), []),
 });
 const recruitsSchema = listOf(
-  v.object({
-    ...recruitEntries,
-    side: sideSchema,
-    at: v.nullish(lineSchema, null),
-    surprised: flagSchema,
-    ...flightEntries,
-    ...conditionEntries,
-  }),
+  v.object({ ...fighterEntries, side: sideSchema, at: v.nullish(lineSchema, null), surprised: flagSchema }),
 );
 
 function entryLine(battle: LinesBattle, surprised: boolean, wanted: Line | null): Line | null {
@@ -47,6 +38,7 @@ function entryLine(battle: LinesBattle, surprised: boolean, wanted: Line | null)
 }
 
 export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
+  ...budgetedTurns,
   battleSchema,
   sideSchema,
   commands: new Map(Object.entries(linesCommands)),
@@ -54,14 +46,7 @@ export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
   messages: [...linesEvents, ...linesProblems],
   reachQuery: linesAttacks.reachQuery,
   tactics: linesTactics,
-  allowance: ["budget"],
-  turnFields: ["budget"],
   summarizeUnit: (_battle, { aloft = false }) => ({ aloft }),
-
-  startTurn(draft, ids) {
-    refreshBudgets(draft, ids);
-    meetHazardsUnderfoot(draft, ids);
-  },
 
   settle(draft) {
     settleRiders(draft, carriage);
@@ -78,16 +63,10 @@ export const linesRules: RuleSet<LinesBattle, LinesCommand> = {
   enlist(battle, input) {
     const recruits = parse(recruitsSchema, input, "units");
     if (!recruits.ok) return recruits;
-    const units = recruits.value.map((recruit) =>
-      freshUnit(recruit, {
-        side: recruit.side,
-        at: entryLine(battle, recruit.surprised, recruit.at),
-        surprised: recruit.surprised,
-        budget: fullBudget(battle.options),
-        ...flightOf(recruit),
-        ...storedConditions(recruit),
-      }),
-    );
+    const units = recruits.value.map((recruit) => {
+      const { side, at, surprised } = recruit;
+      return freshFighter(battle, recruit, { side, at: entryLine(battle, surprised, at), surprised });
+    });
     return { ok: true, units };
   },
 

@@ -4,13 +4,10 @@ import { areAtOneHeight } from "../../engine/flight";
 import type { Intent } from "../../engine/npc-orders";
 import type { RuleSet } from "../../engine/rule-set";
 import { bestAttack, enemiesOf, isLastAction, mayAttack } from "../../engine/targeting";
-import { terrainAt } from "../../engine/terrain";
+import { isHazard } from "../../engine/terrain";
 import { REACH, type LinesCommand } from "./commands";
 import { canHoldFront } from "./slip";
 import { depthOf, LINES, type Line, type LinesBattle, type LinesUnit } from "./state";
-
-const isHazard = (battle: LinesBattle, { side, aloft }: LinesUnit, at: Line): boolean =>
-  !aloft && !!terrainAt(battle, { at, side })?.hazard;
 
 /** The line for its favourite attack or, if that has a hazard, a safe one from which it can still attack. */
 function lineFor(battle: LinesBattle, unit: LinesUnit, { at, stance, kinds }: Intent): Line {

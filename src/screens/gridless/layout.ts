@@ -11,6 +11,7 @@ import {
   renameArea,
   setTrait,
   suggestedLinks,
+  zoneName,
   type Pair,
 } from "../../presentation/gridless/drafting";
 import { boardOf, layoutOf, readLayout, type Layout } from "../../presentation/gridless/layout";
@@ -90,20 +91,14 @@ function areaList({ t }: SceneTable, layout: Layout): Part {
   return section({ layout: "tiles", title: t("gridless.editor.areas"), fold: "open" }, tiles);
 }
 
-const namesOf = ({ zones }: Layout, [from, to]: Pair): { from: string; to: string } => {
-  const nameOf = (id: string): string => zones.find((zone) => zone.id === id)?.name ?? id;
-  return { from: nameOf(from), to: nameOf(to) };
-};
-
-function linkName(layout: Layout, between: Pair, isOneWay: boolean = false): string {
-  const { from, to } = namesOf(layout, between);
-  return `${from} ${isOneWay ? "→" : "–"} ${to}`;
-}
+const linkName = (layout: Layout, between: Pair, isOneWay: boolean = false): string =>
+  between.map((id) => zoneName(layout, id)).join(isOneWay ? " → " : " – ");
 
 const link = (...pairs: Pair[]): Action => editLayout((edited) => pairs.forEach((pair) => addLink(edited, pair)));
 
 function linkCells({ t }: SceneTable, layout: Layout, shown: Link): Part[] {
   const { between } = shown;
+  const [from, to] = between.map((id) => zoneName(layout, id));
   const ends = [...between].sort().join(" ");
   const edit = (change: (link: Link) => void): Action =>
     editLayout((edited) => {
@@ -122,7 +117,7 @@ function linkCells({ t }: SceneTable, layout: Layout, shown: Link): Part[] {
     button({
       key: `${name} ${ends}`,
       stamp: between[0],
-      label: t(`gridless.editor.${name}`, namesOf(layout, between)),
+      label: t(`gridless.editor.${name}`, { from, to }),
       short: t(`roll20.layout.${name}`),
       icon,
       look: "icon",

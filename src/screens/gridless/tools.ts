@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { isSeating } from "../../engine/battle";
+import { idsOf, isPresent, isSeating } from "../../engine/battle";
 import { refuse } from "../../engine/result";
 import { areasOf } from "../../presentation/gridless/drafting";
 import { layoutOf, type Layout } from "../../presentation/gridless/layout";
-import { objectsCommand, toggledObjects, type MapToken } from "../../presentation/gridless/tokens";
+import { objectRecruits, type MapToken } from "../../presentation/gridless/tokens";
 import { nameOf } from "../../presentation/perspective";
 import { sideColor } from "../../presentation/sides";
 import { canRun } from "../../rules/gridless/chase";
@@ -19,19 +19,24 @@ import { layoutScreen, methodChoice } from "./layout";
 
 const tokensOf = (scene: SceneOnTable, ids: readonly string[] = []): MapToken[] =>
   ids.flatMap((id) => scene.tokenOf(id) ?? []);
-const livingIds = (scene: SceneOnTable, ids: readonly string[] | undefined): string[] =>
-  tokensOf(scene, ids).map(({ id }) => id);
 
-/** The selected tokens join the running fight as objects. Between fights the scene keeps them for its next ones. */
+/**
+ * The selected tokens join the running fight as objects. Between fights the scene keeps them for its next ones, or lets
+ * go of them if it had them all.
+ */
 function makeObjects({ scene, fight }: SceneTable): Action {
-  const tokens = tokensOf(scene, scene.selected);
+  const battle = fight?.ledger.battle;
+  const fighting = battle && isGridless(battle) ? idsOf(battle.units.filter(isPresent)) : [];
+  const tokens = tokensOf(scene, scene.selected).filter(({ id }) => !fighting.includes(id));
   if (tokens.length === 0) return refuse({ code: "noTokenForObject" });
-  if (fight && isGridless(fight.ledger.battle)) {
-    const made = objectsCommand(fight.ledger.battle, fight.boardFrame, tokens);
-    return made.ok ? send(made.command) : made;
-  }
+  if (battle && isGridless(battle))
+    return send({ type: "join", units: objectRecruits(fight.boardFrame, tokens, battle.board), returning: true });
   const ids = tokens.map(({ id }) => id);
-  return editSetup((now) => ({ objects: toggledObjects(livingIds(now, now.setup.objects), ids) }));
+  return editSetup((now) => {
+    const kept = tokensOf(now, now.setup.objects).map(({ id }) => id);
+    const others = kept.filter((id) => !ids.includes(id));
+    return { objects: ids.every((id) => kept.includes(id)) ? others : [...others, ...ids] };
+  });
 }
 
 const objectsButton = (table: SceneTable): Part =>

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { addLink, removeArea, removeLink, setTrait } from "../../../src/presentation/gridless/drafting";
+import { addInRow, addLink, removeArea, removeLink, setTrait } from "../../../src/presentation/gridless/drafting";
 import { editBetween } from "../../../src/presentation/gridless/drafting";
 import { boardOf, layoutOf } from "../../../src/presentation/gridless/layout";
-import { wordEdit } from "../../../src/presentation/layout-edit-view";
+import { wordEdit } from "../../../src/presentation/gridless/words";
 import { beatenNotice } from "../../../src/presentation/status-view";
 import { LINK_TRAITS } from "../../../src/rules/gridless/board";
 import { fell, fight, hero, orc, place, ROAD } from "../../rules/gridless/fight.mjs";
-import { area, t, viewOf } from "./board-frame.mjs";
+import { area, boardFrameOf, t, viewOf } from "./board-frame.mjs";
 
 const house = () =>
   layoutOf({ method: "zones", zones: [..."abc"].map((id) => area(id, 0, 0, 9, 9)), links: [{ between: ["a", "b"] }] });
@@ -45,6 +45,16 @@ test.each([
   const after = house();
   edit(after);
   expect(wordEdit(t, editBetween(house(), after))).toBe(words);
+});
+
+test("a new zone does not take the id of a deleted one, whose units would be sent to it", () => {
+  const layout = layoutOf({ method: "zones" });
+  addInRow(layout, boardFrameOf(layout), "Hall, Hall, Cellar");
+  const ids = layout.zones.map(({ id }) => id);
+  expect(layout.links.map(({ between }) => between)).toEqual([ids.slice(0, 2), ids.slice(1)]);
+  removeArea(layout, ids[2]);
+  addInRow(layout, boardFrameOf(layout), "Roof");
+  expect(new Set([...ids, layout.zones[2].id]).size).toBe(4);
 });
 
 test("the GM is offered the end once every enemy left standing has escaped", () => {

@@ -1,25 +1,13 @@
 import * as v from "valibot";
-import { findUnit, findUnits, idsOf, isSeating, type Draft } from "../../engine/battle";
+import { findUnit, idsOf, isSeating, type Draft } from "../../engine/battle";
 import { extraEntries, extraMark, payUnlessExtra } from "../../engine/budget";
-import { carrierCorrection } from "../../engine/carrying";
-import {
-  actionCommand,
-  battleCommand,
-  GM_ONLY,
-  isRefusal,
-  isSeated,
-  OWNER,
-  unitCommand,
-  type CommandRules,
-} from "../../engine/command";
+import { actionCommand, battleCommand, GM_ONLY, isRefusal, OWNER, type CommandRules } from "../../engine/command";
 import { actingObjection } from "../../engine/conditions";
 import type { BattleEvent } from "../../engine/events";
-import { areAtOneHeight, flightCorrection, heightProblem } from "../../engine/flight";
-import { invalid, refuse, type Refusal, type Result } from "../../engine/result";
+import { refuse, type Refusal } from "../../engine/result";
 import type { Plan } from "../../engine/rule-set";
 import { wholeNumber } from "../../engine/schemas";
 import { setTerrain, withTerrain } from "../../engine/terrain";
-import { targetField, unitField, unitsField } from "../../engine/vocabulary";
 import { AWAY, joins, linkSchema, linksOf, MAX_LINKS, readBoard, type Board, type Link } from "./board";
 import { layoutEditEntries } from "./messages";
 import {
@@ -30,24 +18,13 @@ import {
   refuseStrayTerrain,
   unknownPlace,
 } from "./places";
-import { carriage, gatherAround, lift, meansOf, shift } from "./position";
+import { gatherAround, meansOf, shift } from "./position";
 import { cheapest, RouteSearch } from "./routes";
-import {
-  gridlessMove,
-  MAX_LOST_PLACES,
-  rangeSchema,
-  speedSchema,
-  type GridlessBattle,
-  type GridlessMove,
-  type GridlessUnit,
-  type Leg,
-  type Range,
-  type SeatedUnit,
-} from "./state";
+import { gridlessMove, type GridlessBattle, type GridlessMove, type Leg, type Range } from "./state";
 
 // What a new board means for the units on it.
 
-type GridlessDraft = Draft<GridlessBattle>;
+const MAX_LOST_PLACES = 20;
 
 const shapeOf = (board: Board): string =>
   JSON.stringify(board, (key, value: unknown) => (key === "name" ? undefined : value));
@@ -67,7 +44,7 @@ function refugeFrom(place: string, before: Board, after: Board): string {
 }
 
 /** Whether the pending move's route still exists on a board, with no new barrier or exposure. */
-function isStillOpen(draft: GridlessDraft, move: GridlessMove, board: Board): boolean {
+function isStillOpen(draft: Draft<GridlessBattle>, move: GridlessMove, board: Board): boolean {
   const places = placesOf(board);
   const { legs = [] } = move;
   const mover = draft.unit(move.unit);
@@ -79,7 +56,7 @@ function isStillOpen(draft: GridlessDraft, move: GridlessMove, board: Board): bo
   return places.has(move.to) && legs.every(isOpen);
 }
 
-function clearLostPlaces(draft: GridlessDraft, before: Board): void {
+function clearLostPlaces(draft: Draft<GridlessBattle>, before: Board): void {
   const { board, units, terrain } = draft.battle;
   const isLost = (place: unknown): place is string => typeof place === "string" && !placesOf(board).has(place);
   if (terrain) draft.set({ terrain: terrain.filter(({ at }) => !isLost(at)) });
@@ -102,7 +79,7 @@ function clearLostPlaces(draft: GridlessDraft, before: Board): void {
 }
 
 /** Units that have not moved since their place was deleted go back to it, in the huddles that they had. */
-function returnToPlaces(draft: GridlessDraft): void {
+function returnToPlaces(draft: Draft<GridlessBattle>): void {
   const places = placesOf(draft.battle.board);
   const returned = new Map<string, string[]>();
   const huddleHosts = new Map<string, string>();
@@ -131,7 +108,7 @@ export function doorsLeft(state: keyof typeof LOST_DOORS, battle: GridlessBattle
   return [...lost, ...linksOf(battle.board).flatMap((link) => (link[state] ? [link.between] : []))];
 }
 
-function noteLostDoors(draft: GridlessDraft, board: Board): void {
+function noteLostDoors(draft: Draft<GridlessBattle>, board: Board): void {
   const doors = linksOf(board).filter(({ door }) => door);
   for (const state of ["open", "locked"] as const) {
     const lost = doorsLeft(state, draft.battle).filter((between) => !doors.some((door) => joins(door, between)));
@@ -141,7 +118,7 @@ function noteLostDoors(draft: GridlessDraft, board: Board): void {
 }
 
 /** A range that was fixed for a unit in a deleted place is set aside, and holds again once that place is back. */
-function keepLostRanges(draft: GridlessDraft, before: GridlessBattle): void {
+function keepLostRanges(draft: Draft<GridlessBattle>, before: GridlessBattle): void {
   const places = placesOf(draft.battle.board);
   const ranges = [...(before.lostRanges ?? [])];
   for (const [a, b, range] of before.fixedRanges) {
@@ -160,7 +137,12 @@ function keepLostRanges(draft: GridlessDraft, before: GridlessBattle): void {
  * Emits `event` only if more than names have changed. With `returning`, units go back to a deleted place that is
  * restored.
  */
-function replaceBoard(draft: GridlessDraft, board: Board, event: BattleEvent, returning: boolean = false): void {
+function replaceBoard(
+  draft: Draft<GridlessBattle>,
+  board: Board,
+  event: BattleEvent,
+  returning: boolean = false,
+): void {
   const before = draft.battle;
   const move = gridlessMove.of(draft.battle);
   const isMoveCut = move !== null && !isStillOpen(draft, move, board);
@@ -199,7 +181,28 @@ function planDoor(
   return { door, apply: (draft) => replaceBoard(draft, { ...board, links: board.links.map(changed) }, event) };
 }
 
-export const doorCommands = {
+export const boardCommands = {
+  setBoard: battleCommand(GM_ONLY, boardEntries, (_battle, { board: given, terrain, version, edit }) => {
+    const board = readBoard(given, "command.board");
+    if (!board.ok) return board;
+    const stray = refuseStrayTerrain(board.value, terrain ?? []);
+    if (stray) return stray;
+    return {
+      apply(draft) {
+        if (version !== undefined) draft.set({ layoutVersion: version });
+        if (edit) draft.emit({ type: "layoutEdited", ...edit });
+        replaceBoard(draft, board.value, { type: "boardChanged" }, version !== undefined);
+        if (terrain) draft.set({ terrain: withTerrain([], terrain) });
+      },
+    };
+  }),
+
+  setTerrain: battleCommand(
+    GM_ONLY,
+    placeTerrainEntries,
+    ({ board }, entry) => unknownPlace(board, entry.at) ?? { apply: (draft) => setTerrain(draft, entry) },
+  ),
+
   setDoor: battleCommand(GM_ONLY, doorEntries, (battle, { between: [from, to], open }) =>
     planDoor(battle, [from, to], { open }, { type: open ? "doorOpened" : "doorShut", from, to }),
   ),
@@ -231,83 +234,6 @@ export const doorCommands = {
       apply(draft) {
         draft.update(unit.id, { budget });
         plan.apply(draft, []);
-      },
-    };
-  }),
-} satisfies CommandRules<GridlessBattle>;
-
-function findPartner(battle: GridlessBattle, unit: GridlessUnit, id: string): Result<{ partner: SeatedUnit }> {
-  const partner = findUnit(battle, id);
-  if (!partner) return invalid("unknownUnit", { id });
-  if (id === unit.id) return refuse({ code: "needsTwoUnits" });
-  return isSeated(partner) ? { ok: true, partner } : refuse({ code: "notOnBoard", unit: id });
-}
-
-export const correctionCommands = {
-  setBoard: battleCommand(GM_ONLY, boardEntries, (_battle, { board: given, terrain, version, edit }) => {
-    const board = readBoard(given, "command.board");
-    if (!board.ok) return board;
-    const stray = refuseStrayTerrain(board.value, terrain ?? []);
-    if (stray) return stray;
-    return {
-      apply(draft) {
-        if (version !== undefined) draft.set({ layoutVersion: version });
-        if (edit) draft.emit({ type: "layoutEdited", ...edit });
-        replaceBoard(draft, board.value, { type: "boardChanged" }, version !== undefined);
-        if (terrain) draft.set({ terrain: withTerrain([], terrain) });
-      },
-    };
-  }),
-
-  setTerrain: battleCommand(
-    GM_ONLY,
-    placeTerrainEntries,
-    ({ board }, entry) => unknownPlace(board, entry.at) ?? { apply: (draft) => setTerrain(draft, entry) },
-  ),
-
-  setFlight: flightCorrection(lift),
-
-  setCarrier: carrierCorrection(carriage),
-
-  /** A `range` of null has the board measure the pair again. */
-  fixRange: unitCommand(GM_ONLY, { target: unitField, range: v.nullable(rangeSchema) }, (battle, unit, fields) => {
-    const { target, range } = fields;
-    const found = findPartner(battle, unit, target);
-    if (!found.ok) return found;
-    if (!isSeated(unit)) return refuse({ code: "notOnBoard", unit: unit.id });
-    if (range === "close" && !areAtOneHeight(unit, found.partner)) return refuse(heightProblem(found.partner));
-    return {
-      apply(draft) {
-        const pair = [unit.id, target];
-        const others = battle.fixedRanges.filter(([a, b]) => !pair.includes(a) || !pair.includes(b));
-        draft.set({ fixedRanges: range ? [...others, [unit.id, target, range]] : others });
-        draft.emit({ type: range ? "rangeFixed" : "rangeFreed", unit: unit.id, target, ...(range && { range }) });
-      },
-    };
-  }),
-
-  placeClose: unitCommand(GM_ONLY, { closeTo: targetField }, (battle, unit, { closeTo }) => {
-    const found = findPartner(battle, unit, closeTo);
-    if (!found.ok) return found;
-    if (found.partner.at === AWAY) return refuse({ code: "unitAway", unit: closeTo });
-    if (!areAtOneHeight(unit, found.partner)) return refuse(heightProblem(found.partner));
-    return {
-      apply(draft) {
-        draft.update(unit.id, { preset: null });
-        gatherAround(draft, [unit.id], closeTo);
-        draft.emit({ type: "placedClose", unit: unit.id, target: closeTo });
-      },
-    };
-  }),
-
-  setSpeed: battleCommand(GM_ONLY, { units: unitsField, speed: speedSchema }, (battle, { units, speed }) => {
-    const found = findUnits(battle, units);
-    if (!found.ok) return found;
-    const changed = idsOf(found.units.filter((unit) => unit.speed !== speed));
-    return {
-      apply(draft) {
-        draft.updateEach(changed, () => ({ speed }));
-        if (changed.length > 0) draft.emit({ type: "speedSet", units: changed, speed });
       },
     };
   }),
