@@ -1,9 +1,17 @@
 import { COMMAND_ROLES, fieldsWith } from "../authority/messages";
-import { canBeOverridden, permissionProblem, restraintOn, ruleOn, type Enforcement } from "../authority/permission";
+import {
+  canBeOverridden,
+  canSee,
+  permissionProblem,
+  restraintOn,
+  ruleOn,
+  type Enforcement,
+} from "../authority/permission";
 import { isAtArmsLength } from "../engine/attacks";
 import { findUnit, isActive, takesTurns, type Battle, type Unit } from "../engine/battle";
 import type { Verdict } from "../engine/referee";
 import type { Problem } from "../engine/result";
+import { possibleSuccessors } from "../engine/turns";
 import { idsIn } from "../engine/vocabulary";
 import { check, rulesOf, type Judge } from "../rules";
 import { isGridless, type AnyCommand, type Choice, type Command } from "../rules/rule-sets";
@@ -13,7 +21,6 @@ import type { ActionKind, ChoiceText } from "./presenter";
 import { presenterOf } from "./presenters";
 import { isLastLine } from "./seating";
 import { terrainRemark } from "./terrain";
-import { handOverOf } from "./turn-view";
 import { stateOf, wordProblem } from "./wording";
 
 /** Whether a button is enabled, and any rule's objection. Under `warn` and `off` it is enabled despite that. */
@@ -60,20 +67,11 @@ function availability(
   judge: Judge = check,
 ): Availability {
   const restraint = restraintOn(view.battle, command, view.viewer);
-  if (restraint)
-    return {
-      enabled: false,
-      overridable: canBeOverridden(view.battle, command, judge),
-      reason: wordProblem(view, restraint),
-    };
-  if (verdict.ok) return { enabled: true, reason: undefined, overridable: false };
+  const problem = restraint ?? (verdict.ok ? undefined : verdict.error);
+  if (!problem) return { enabled: true, overridable: false, reason: undefined };
   const overridable = canBeOverridden(view.battle, command, judge);
-  const enabled = overridable && enforcement !== "block";
-  return {
-    enabled,
-    overridable,
-    reason: enabled && enforcement === "off" ? undefined : wordProblem(view, verdict.error),
-  };
+  const enabled = !restraint && overridable && enforcement !== "block";
+  return { enabled, overridable, reason: enabled && enforcement === "off" ? undefined : wordProblem(view, problem) };
 }
 
 const costOf = ({ verdict }: Choice): number => (verdict.ok ? 0 : Number(verdict.error.needed ?? 0));
@@ -133,6 +131,17 @@ function escapeAction(view: Perspective, unit: Unit): Action[] {
   return [{ ...look, choices, enabled: true, overridable: false, reason: undefined }];
 }
 
+/** End turn's question of who goes next, with a command for each visible candidate. Undefined if there is no choice. */
+export function handOverOf(view: Perspective, unit: Unit): { question: string; commands: Command[] } | undefined {
+  const { battle, viewer, t } = view;
+  const successors = unit.acting ? possibleSuccessors(battle).filter((next) => canSee(viewer, next)) : [];
+  if (successors.length === 0) return undefined;
+  return {
+    question: successors.includes(unit) ? t("turns.whoOpens", { round: battle.round + 1 }) : t("turns.whoIsNext"),
+    commands: successors.map(({ id }) => ({ type: "endTurn", unit: unit.id, next: id })),
+  };
+}
+
 const NOBODY: Problem = { code: "nobodyToTarget" };
 
 /** A unit's buttons. Off its turn, only the kinds that it could use out of turn are left. */
@@ -167,21 +176,17 @@ export function actionsFor(view: Perspective, unit: Unit, enforcement: Enforceme
   return [...actions.slice(0, -1), ...escapeAction(view, unit), ...actions.slice(-1)];
 }
 
-function describeAim(view: Perspective, choice: Choice<AnyCommand>): ChoiceText & { label: string } {
-  const presenter = presenterOf(view.battle);
-  const { command } = choice;
-  const targets = targetsOf(command);
-  const text = presenter.describeChoice?.(view, choice) ?? {};
-  if (targets.length > 0) {
-    const single = targets.length === 1 ? findUnit(view.battle, targets[0] ?? "") : undefined;
-    return { label: listNames(view, targets), ...(single && { note: stateOf(view, single) }), ...text };
-  }
-  const place = placeOf(command);
-  return { label: place === undefined ? "" : presenter.placeName(view, place), ...text };
+/** A choice's targets or its place. */
+function describeAim(view: Perspective, command: AnyCommand): ChoiceText & { label: string } {
+  const [targets, place] = [targetsOf(command), placeOf(command)];
+  if (targets.length === 0)
+    return { label: place === undefined ? "" : presenterOf(view.battle).placeName(view, place) };
+  const single = targets.length === 1 ? findUnit(view.battle, targets[0] ?? "") : undefined;
+  return { label: listNames(view, targets), ...(single && { note: stateOf(view, single) }) };
 }
 
 export function describeChoice(view: Perspective, choice: Choice<AnyCommand>): ChoiceText & { label: string } {
-  const text = describeAim(view, choice);
+  const text = { ...describeAim(view, choice.command), ...presenterOf(view.battle).describeChoice?.(view, choice) };
   const remark = terrainRemark(view, choice);
   if (!remark) return text;
   return { ...text, note: [text.note, remark].filter(Boolean).join(" · "), tag: text.tag ?? remark };
@@ -189,13 +194,8 @@ export function describeChoice(view: Perspective, choice: Choice<AnyCommand>): C
 
 /** `judge` is the function that produced the verdict. */
 export function optionOf(view: Perspective, choice: Choice, enforcement: Enforcement, judge?: Judge): ActionOption {
-  const { command, verdict } = choice;
-  return {
-    command,
-    legal: verdict.ok,
-    ...describeChoice(view, choice),
-    ...availability(view, choice, enforcement, judge),
-  };
+  const offered = availability(view, choice, enforcement, judge);
+  return { command: choice.command, legal: choice.verdict.ok, ...describeChoice(view, choice), ...offered };
 }
 
 /** An opened button's targets or places. Legal ones come first, and standing enemies first among those. */

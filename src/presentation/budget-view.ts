@@ -6,6 +6,7 @@ import type { AnyCommand, Command } from "../rules/rule-sets";
 import { carryingStats } from "./carrying";
 import {
   menuOf,
+  toggle,
   upTo,
   type Button,
   type Control,
@@ -90,31 +91,26 @@ export function budgetCorrections({ battle, t }: Perspective<BudgetedBattle>, un
     const setTo = (left: number): Command => ({ type: "setBudget", unit: id, [field]: left });
     return menuOf(t(`figure.${field}`), setTo, upTo(most), budget[field]);
   };
+  const { flies = false, aloft = false, immobile = false, incapacitated = false } = unit;
   const down = unit.status === "down";
-  const { flies = false, aloft = false } = unit;
   const units = [id];
-  const states: Button[] = [
-    { label: t("unit.down"), icon: "skull", pressed: down, command: { type: "setDown", units, down: !down } },
-    { label: t("unit.aloft"), icon: "cloud", pressed: aloft, command: { type: "setFlight", units, aloft: !aloft } },
+  const states = [
+    toggle(t("unit.down"), "skull", down, { type: "setDown", units, down: !down }),
+    toggle(t("unit.aloft"), "cloud", aloft, { type: "setFlight", units, aloft: !aloft }),
   ];
   if (unit.object) return states;
   return [
     menu("actions"),
     menu("freeMoves"),
-    {
-      label: t("figure.reaction"),
-      icon: "bolt",
-      pressed: budget.reaction,
-      command: { type: "setBudget", unit: id, reaction: !budget.reaction },
-    },
+    toggle(t("figure.reaction"), "bolt", budget.reaction, { type: "setBudget", unit: id, reaction: !budget.reaction }),
     ...states,
-    { label: t("unit.flies"), icon: "dove", pressed: flies, command: { type: "setFlight", units, flies: !flies } },
-    ...(["incapacitated", "immobile"] as const).map((flag): Button => ({
-      label: t(`unit.${flag}`),
-      icon: flag === "immobile" ? "link" : "ban",
-      pressed: !!unit[flag],
-      command: { type: "setCondition", units, [flag]: !unit[flag] },
-    })),
+    toggle(t("unit.flies"), "dove", flies, { type: "setFlight", units, flies: !flies }),
+    toggle(t("unit.incapacitated"), "ban", incapacitated, {
+      type: "setCondition",
+      units,
+      incapacitated: !incapacitated,
+    }),
+    toggle(t("unit.immobile"), "link", immobile, { type: "setCondition", units, immobile: !immobile }),
   ];
 }
 
@@ -140,43 +136,38 @@ export interface NamedPlace {
   readonly label: string;
 }
 
+const placeEntries = (
+  places: readonly NamedPlace[],
+  commandFor: (at: unknown) => Command,
+  current?: unknown,
+): Button[] => places.map(({ at, label }) => ({ label, command: commandFor(at), pressed: at === current }));
+
 /** Lets the GM seat every waiting NPC at once, each when its slot comes. */
 export function presetPrompts(view: Perspective, places: readonly NamedPlace[]): Prompt[] {
   const { battle, viewer, t, isNpc, selfSeating } = view;
   const units = idsOf(seatingQueue(battle).filter((unit) => isNpc(unit.id) && unit.preset === null));
   if (!viewer.isGM || units.length === 0) return [];
-  const entries = places.map(({ at, label }): Button => ({ label, command: { type: "presetSeat", units, at } }));
+  const entries = placeEntries(places, (at) => ({ type: "presetSeat", units, at }));
   // A menu, since buttons would look like the row of places for the unit that is choosing.
   const controls = [{ label: t("correct.place"), entries }];
   return [{ title: t(selfSeating ? "seating.self.instead" : "seating.presetAll", { count: units.length }), controls }];
 }
 
-export function presetMenu(view: Perspective, unit: Unit, places: readonly NamedPlace[]): Menu {
-  const entries = [{ at: null, label: view.t("seating.ask") }, ...places].map(({ at, label }): Button => ({
-    label,
-    command: { type: "presetSeat", units: [unit.id], at },
-    pressed: at === unit.preset,
-  }));
-  return { label: view.t("seating.preset", { unit: nameOf(view, unit.id) }), entries };
+export function presetMenu(view: Perspective, { id, preset }: Unit, places: readonly NamedPlace[]): Menu {
+  const offered = [{ at: null, label: view.t("seating.ask") }, ...places];
+  const entries = placeEntries(offered, (at) => ({ type: "presetSeat", units: [id], at }), preset);
+  return { label: view.t("seating.preset", { unit: nameOf(view, id) }), entries };
 }
 
 /** Placing a unit that is gone brings it back. */
 export function placeMenu({ t }: Perspective, unit: Unit, places: readonly NamedPlace[]): Menu {
-  const entries = places.map(({ at, label }): Button => ({
-    label,
-    command: { type: "place", unit: unit.id, at, override: true },
-    pressed: at === unit.at,
-  }));
+  const entries = placeEntries(places, (at) => ({ type: "place", unit: unit.id, at, override: true }), unit.at);
   return { label: t("correct.place"), entries };
 }
 
 export function otherSideButton(view: Perspective, unit: Unit): Button {
   const side = unit.side === "allies" ? "enemies" : "allies";
-  const label = view.t("seating.changeSide", { unit: nameOf(view, unit.id), side: sideName(view.t, side) });
-  return {
-    label,
-    short: sideName(view.t, side),
-    icon: "right-left",
-    command: { type: "setSide", unit: unit.id, side },
-  };
+  const short = sideName(view.t, side);
+  const label = view.t("seating.changeSide", { unit: nameOf(view, unit.id), side: short });
+  return { label, short, icon: "right-left", command: { type: "setSide", unit: unit.id, side } };
 }

@@ -4,6 +4,7 @@ import { HINDRANCES } from "../engine/conditions";
 import type { Condition } from "../engine/vocabulary";
 import type { HpShare, Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
+import { stateOf } from "./wording";
 
 /** The host's conditions, and a word for each hindrance that the GM has set by hand. */
 export function conditionsShown({ viewer, t }: Perspective, unit: Unit): Condition[] {
@@ -18,6 +19,9 @@ export function conditionWords(view: Perspective, unit: Unit | undefined): strin
   const names = unit ? conditionsShown(view, unit).map(({ name }) => name) : [];
   return names.length > 0 ? ` · ${names.join(", ")}` : "";
 }
+
+/** Where a unit is and how it stands, with its conditions. */
+export const stateWords = (view: Perspective, unit: Unit): string => stateOf(view, unit) + conditionWords(view, unit);
 
 /** What the viewer may know of the wounds that a game system keeps. Undefined for a unit that is unhurt. */
 export function woundsOf(view: Perspective, { id }: Unit): HpShare | "hurt" | undefined {

@@ -20,6 +20,10 @@ export interface Menu {
 
 export type Control = Button | Menu;
 
+export function toggle(label: string, icon: string, pressed: boolean, command: Command): Button {
+  return { label, icon, pressed, command };
+}
+
 export function menuOf<Value>(
   label: string,
   commandFor: (value: Value) => Command,

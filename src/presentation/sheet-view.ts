@@ -5,38 +5,40 @@ import type { Command } from "../rules/rule-sets";
 import { actionKeyOf } from "./action-menu";
 import { carrierMenu } from "./carrying";
 import { conditionsShown } from "./conditions";
-import type { Button, Control, Stat } from "./controls";
+import { toggle, type Button, type Control, type Stat } from "./controls";
 import { nameOf, visibleUnits, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideColor, sideMenu, sideName } from "./sides";
 import { stateOf } from "./wording";
 
-interface ReachRow {
-  readonly name: string;
-  readonly color: string;
-  readonly where: string;
-  readonly isDown: boolean;
-  readonly conditions: readonly Condition[];
-  /** The kinds of attack that reach it. */
-  readonly by: readonly string[];
+/** A unit's name in its side's colour. */
+export type Badge = Record<"id" | "name" | "side" | "color", string>;
+
+export function badgeOf(view: Perspective, { id, side }: Unit): Badge {
+  return { id, name: nameOf(view, id), side: sideName(view.t, side), color: sideColor(view, side) };
 }
 
-export interface SheetView {
-  readonly name: string;
-  readonly side: string;
-  readonly color: string;
-  readonly state: string;
-  readonly conditions: readonly Condition[];
-  readonly stats: readonly Stat[];
-  readonly reach: readonly ReachRow[];
-  readonly corrections: readonly Control[];
+/** `by` are the kinds of attack that reach it. */
+type ReachRow = Badge & { where: string; isDown: boolean; conditions: Condition[]; by: string[] };
+
+/** What heads a unit's sheet, and its buttons. */
+export type UnitHead = Badge & { status: Unit["status"]; state: string; conditions: Condition[]; stats: Stat[] };
+export type SheetView = UnitHead & { reach: ReachRow[]; corrections: Control[] };
+
+export function unitHead(view: Perspective, unit: Unit): UnitHead {
+  const [state, conditions] = [stateOf(view, unit), conditionsShown(view, unit)];
+  const stats = presenterOf(view.battle).stats(view, unit);
+  return { ...badgeOf(view, unit), status: unit.status, state, conditions, stats };
 }
+
+/** How far `other` is from `unit` or, under rules that have no ranges, where it stands. */
+export const rangeTo = (view: Perspective, unit: Unit, other: Unit): string =>
+  presenterOf(view.battle).rangeName?.(view, unit, other) ?? presenterOf(view.battle).placeName(view, other.at);
 
 function reachRows(view: Perspective, unit: Unit): ReachRow[] {
   const { battle, t } = view;
-  const presenter = presenterOf(battle);
   const kindsByTarget = new Map<string, Set<string>>();
-  const names = new Map(presenter.actions.map(({ key }) => [key, t(`action.${key}`)]));
+  const names = new Map(presenterOf(battle).actions.map(({ key }) => [key, t(`action.${key}`)]));
   // With `override`, the verdict reports reach regardless of whose turn it is and what is spent.
   const reachedBy = (command: Command): string[] => {
     const verdict = check(battle, { override: true, ...command });
@@ -52,47 +54,32 @@ function reachRows(view: Perspective, unit: Unit): ReachRow[] {
     .filter((other) => other !== unit && other.at !== null)
     .sort((a, b) => Number(a.side === unit.side) - Number(b.side === unit.side))
     .map((other) => ({
-      name: nameOf(view, other.id),
+      ...badgeOf(view, other),
       isDown: other.status === "down",
       conditions: conditionsShown(view, other),
-      color: sideColor(view, other.side),
-      where: presenter.rangeName?.(view, unit, other) ?? presenter.placeName(view, other.at),
+      where: rangeTo(view, unit, other),
       by: [...(kindsByTarget.get(other.id) ?? [])],
     }));
 }
 
-function commonCorrections(view: Perspective, unit: Unit): Control[] {
+/** What the GM can change of a unit. */
+export function correctionsOf(view: Perspective, unit: Unit): Control[] {
   const { t, battle } = view;
   const { id, hidden } = unit;
+  const own = presenterOf(battle).corrections(view, unit);
+  if (!isPresent(unit)) return own;
   const giveTurn: Button = { label: t("correct.giveTurn"), icon: "play", command: { type: "setTurn", unit: id } };
   return [
+    ...own,
     ...(unit.object ? [] : [sideMenu(view, unit)]),
     ...carrierMenu(view, unit),
-    {
-      label: t("correct.hidden"),
-      icon: "eye-slash",
-      pressed: hidden,
-      command: { type: "setHidden", units: [id], hidden: !hidden },
-    },
+    toggle(t("correct.hidden"), "eye-slash", hidden, { type: "setHidden", units: [id], hidden: !hidden }),
     ...(isSeating(battle) || unit.acting || unit.object ? [] : [giveTurn]),
     { label: t("correct.remove"), icon: "door-open", command: { type: "remove", unit: id } },
   ];
 }
 
 export function sheetView(view: Perspective, unit: Unit): SheetView {
-  const presenter = presenterOf(view.battle);
-  const corrections = (): Control[] => [
-    ...presenter.corrections(view, unit),
-    ...(isPresent(unit) ? commonCorrections(view, unit) : []),
-  ];
-  return {
-    name: nameOf(view, unit.id),
-    side: sideName(view.t, unit.side),
-    color: sideColor(view, unit.side),
-    state: stateOf(view, unit),
-    conditions: conditionsShown(view, unit),
-    stats: presenter.stats(view, unit),
-    reach: unit.at === null || isSeating(view.battle) ? [] : reachRows(view, unit),
-    corrections: view.viewer.isGM ? corrections() : [],
-  };
+  const reach = unit.at === null || isSeating(view.battle) ? [] : reachRows(view, unit);
+  return { ...unitHead(view, unit), reach, corrections: view.viewer.isGM ? correctionsOf(view, unit) : [] };
 }

@@ -20,7 +20,7 @@ import { awaitedUnits, isNobodysTurn } from "../engine/turns";
 import { rulesOf } from "../rules";
 import type { Command, CommandOf } from "../rules/rule-sets";
 import { appealPrompt } from "./appeal-view";
-import type { Button, Control, Prompt } from "./controls";
+import { menuOf, type Button, type Control, type Prompt } from "./controls";
 import { listNames, nameOf, visibleUnits, type Perspective, type Translate } from "./perspective";
 import { presenterOf } from "./presenters";
 import { sideName } from "./sides";
@@ -29,11 +29,8 @@ import { roundControls, turnPrompts } from "./turn-view";
 const LENGTHS = [1, 2, 3, 5, 10, 15, 30, 0];
 
 function timerMenu(t: Translate): Control {
-  const entries = LENGTHS.map((minutes) => ({
-    label: minutes > 0 ? t("timer.minutes", { minutes }) : t("timer.off"),
-    command: { type: "setTimer", minutes } as const,
-  }));
-  return { label: t("timer.title"), entries };
+  const name = (minutes: number): string => (minutes > 0 ? t("timer.minutes", { minutes }) : t("timer.off"));
+  return menuOf(t("timer.title"), (minutes) => ({ type: "setTimer", minutes }), LENGTHS, undefined, name);
 }
 
 export function timeLeft(t: Translate, endsAt: number, now: number): string {

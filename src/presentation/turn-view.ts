@@ -11,7 +11,7 @@ import {
   type Unit,
 } from "../engine/battle";
 import { turnOrderOf } from "../engine/turn-orders";
-import { isNobodysTurn, possibleSuccessors, skippedFor } from "../engine/turns";
+import { isNobodysTurn, skippedFor } from "../engine/turns";
 import { rulesOf } from "../rules";
 import type { AnyCommand, Command } from "../rules/rule-sets";
 import type { Button, Control, Prompt } from "./controls";
@@ -44,16 +44,7 @@ export function nextInSight({ battle, viewer, isNpc }: Perspective): Unit | unde
   return [...order.yetToAct(battle), ...battle.units].find((unit) => hasTurn(unit) && canSee(viewer, unit));
 }
 
-/** End turn's question of who goes next, with a command for each visible candidate. Undefined if there is no choice. */
-export function handOverOf(view: Perspective, unit: Unit): { question: string; commands: Command[] } | undefined {
-  const { battle, viewer, t } = view;
-  const successors = unit.acting ? possibleSuccessors(battle).filter((next) => canSee(viewer, next)) : [];
-  if (successors.length === 0) return undefined;
-  return {
-    question: successors.includes(unit) ? t("turns.whoOpens", { round: battle.round + 1 }) : t("turns.whoIsNext"),
-    commands: successors.map(({ id }) => ({ type: "endTurn", unit: unit.id, next: id })),
-  };
-}
+export { handOverOf } from "./action-menu";
 
 /** What the GM is asked before giving the turn to a unit further down the order. */
 export function skipQuestion(view: Perspective, command: AnyCommand): string | undefined {

@@ -25,17 +25,9 @@ export const rulesScreen = defineScreen(
     if (!scene?.setup.enabled) return { parts: words(t("rules.none")) };
     const { setup, defaultOptions } = scene;
     const { rules, options } = fight?.view.battle ?? { ...setup, options: optionsInForce(setup, defaultOptions) };
-    const inForce = rulesInForce(
-      t,
-      presenterOf({ rules }),
-      { ...options },
-      setup.enforcement,
-      scene.boardFrame.layout ?? {},
-    );
-    const items = inForce.map(({ text, ours }) => ({
-      lines: [text],
-      tag: ours ? t("rules.ours") : undefined,
-    }));
+    const { layout } = scene.boardFrame;
+    const inForce = rulesInForce(t, presenterOf({ rules }), { ...options }, setup.enforcement, layout ?? {});
+    const items = inForce.map(({ text, ours }) => ({ lines: [text], tag: ours ? t("rules.ours") : undefined }));
     return {
       parts: [
         words(t(`ruleSet.${rules}`), "heading"),

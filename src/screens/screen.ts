@@ -58,26 +58,12 @@ export function defineScreen<Scope extends keyof Tables, Entries extends v.Objec
   return (draft = {}) => ({ screen: heading.name, draft });
 }
 
+type GroundScreen = "event" | "request" | "ruling" | "roster";
+type SharedScreen = "start" | "setup" | "library" | "terrain" | "orders" | "log" | "rules" | GroundScreen;
+type FoundryOnly = "report" | "system" | "self-check";
+
 /** Names a screen without importing it, since Foundry fetches it when it is first opened. Each host must define it. */
-export function onDemand(
-  screen:
-    | "start"
-    | "setup"
-    | "library"
-    | "terrain"
-    | "orders"
-    | "log"
-    | "rules"
-    | "event"
-    | "request"
-    | "ruling"
-    | "roster"
-    | "report"
-    | "system"
-    | "self-check",
-): Opened {
-  return { screen, draft: {} };
-}
+export const onDemand = (screen: SharedScreen | FoundryOnly): Opened => ({ screen, draft: {} });
 
 export const showScreen = (table: Table, { screen, draft }: Opened): Shown => SCREENS.get(screen)?.show(table, draft);
 export const viewIn = (shown: Shown): View | undefined => (shown && "parts" in shown ? shown : undefined);

@@ -9,7 +9,7 @@ import { isElement, isTag } from "../core/dom";
 import { askToConfirm, inBackground, MODULE_ID, templatePath } from "../core/module";
 import { renderSection } from "../core/templates";
 import type { Client } from "../ui/client";
-import { CommandMenus, Edits, pressOnce } from "./gestures";
+import { Edits, pressOnce, watchMenus } from "./gestures";
 import { Morpher } from "./morph";
 
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
@@ -168,8 +168,7 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
     this.client.windows.opened.add(this);
     edits.watch(element);
     pressOnce(element);
-    const choose = (menu: HTMLSelectElement): void => this.saveField(menu, () => this.send(menu.value));
-    new CommandMenus(choose, (menu) => edits.forget(menu)).watch(element);
+    watchMenus(element, edits, (menu) => this.saveField(menu, () => this.send(menu.value)));
     element.addEventListener("change", ({ target }) => {
       const name = isElement(target) && target.dataset.change;
       if (!name || (isTag(target, "input") && !target.reportValidity())) return;
@@ -188,7 +187,11 @@ export abstract class BattleWindow extends HandlebarsApplicationMixin(Applicatio
         target.closest(".bz-row")?.querySelector(".bz-primary") ?? element.querySelector(".bz-foot > .bz-primary");
       if (isTag(button, "button")) button.click();
     });
+    this.onOpened();
   }
+
+  /** Runs once for each time that the window's element is made. */
+  protected onOpened(): void {}
 
   /** Redraws afterwards, since the value may have been refused or capped. */
   private saveField(field: HTMLElement, save: () => Promise<unknown>): void {

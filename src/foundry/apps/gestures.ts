@@ -60,47 +60,35 @@ export function pressOnce(root: HTMLElement): void {
   });
 }
 
-const OPENING_KEYS = [" ", "F4"];
+/** These open a drop-down or leave it. */
+const ENDING_KEYS = [" ", "F4", "Enter", "Escape"];
+
+const isMenu = (target: EventTarget | null): target is HTMLSelectElement =>
+  isTag(target, "select") && "menu" in target.dataset;
 
 /**
  * A closed drop-down changes at every arrow key or letter. In one that holds commands, those keys only browse: Enter
  * chooses, and leaving it puts back what it showed.
  */
-export class CommandMenus {
-  private browsed: { readonly menu: HTMLSelectElement; readonly before: string } | undefined;
-
-  constructor(
-    private readonly choose: (menu: HTMLSelectElement) => void,
-    private readonly abandon: (menu: HTMLSelectElement) => void,
-  ) {}
-
-  watch(root: HTMLElement): void {
-    const isMenu = (target: EventTarget | null): target is HTMLSelectElement =>
-      isTag(target, "select") && "menu" in target.dataset;
-    root.addEventListener("keydown", (event) => isMenu(event.target) && this.onKey(event.target, event));
-    root.addEventListener("change", ({ target }) => isMenu(target) && !this.browsed && this.choose(target));
-    root.addEventListener("pointerdown", () => this.stopBrowsing());
-    root.addEventListener("focusout", () => this.stopBrowsing());
-  }
-
-  private onKey(menu: HTMLSelectElement, event: KeyboardEvent): void {
-    const { key, altKey } = event;
-    if (key === "Enter" && this.browsed && menu.value !== this.browsed.before) {
+export function watchMenus(root: HTMLElement, edits: Edits, choose: (menu: HTMLSelectElement) => void): void {
+  let browsed: { readonly menu: HTMLSelectElement; readonly before: string } | undefined;
+  const stopBrowsing = (): void => {
+    if (!browsed) return;
+    browsed.menu.value = browsed.before;
+    edits.forget(browsed.menu);
+    browsed = undefined;
+  };
+  root.addEventListener("keydown", (event) => {
+    const { key, altKey, target: menu } = event;
+    if (!isMenu(menu)) return;
+    if (key === "Enter" && browsed && menu.value !== browsed.before) {
       event.preventDefault();
-      this.browsed = undefined;
-      this.choose(menu);
-    } else if (key === "Enter" || key === "Escape" || altKey || OPENING_KEYS.includes(key)) {
-      this.stopBrowsing();
-    } else {
-      this.browsed ??= { menu, before: menu.value };
-    }
-  }
-
-  private stopBrowsing(): void {
-    if (!this.browsed) return;
-    const { menu, before } = this.browsed;
-    this.browsed = undefined;
-    menu.value = before;
-    this.abandon(menu);
-  }
+      browsed = undefined;
+      choose(menu);
+    } else if (altKey || ENDING_KEYS.includes(key)) stopBrowsing();
+    else browsed ??= { menu, before: menu.value };
+  });
+  root.addEventListener("change", ({ target }) => isMenu(target) && !browsed && choose(target));
+  root.addEventListener("pointerdown", stopBrowsing);
+  root.addEventListener("focusout", stopBrowsing);
 }

@@ -14,9 +14,8 @@ import { boardFrameOf, enabledContext, sceneInView } from "../scene/setup";
 import { NO_SELECTION, type Client } from "../ui/client";
 import { extentOf, placedTokens, selectedView } from "../ui/selected-view";
 import { BoardWindow } from "./board-window";
-import { BattlePanel } from "./panel";
+import { BattlePanel, openSheet } from "./panel";
 import { openScreen, openSetup } from "./screen-window";
-import { openSheet } from "./unit-sheet";
 
 /** On a screen this narrow the panel would cover the canvas. The styles have the same figure. */
 const PHONE_WIDTH = 700;
@@ -105,10 +104,8 @@ export class MainWindow {
     const board = extentOf(fight, tokens);
     const subject = mayCloseIn && boxes.length > 0 ? { box: boundsOf(boxes.flatMap(cornersOf)), cell } : undefined;
     const shown = frameBoard(board, panel.position.left, subject);
-    this.framed = {
-      key,
-      part: shown && (shown.width + 1 < board.width || shown.height + 1 < board.height) ? shown : undefined,
-    };
+    const isPartial = shown && (shown.width + 1 < board.width || shown.height + 1 < board.height);
+    this.framed = { key, part: isPartial ? shown : undefined };
   }
 
   /** Changes whenever there is a new reason to show a window that the user has closed. */

@@ -4,15 +4,14 @@ import { hasLedger, timerEndIn } from "../../authority/ledger";
 import { asExtra, canBeAllowed } from "../../authority/permission";
 import { findUnit, isPresent, isSeating, sidesOf, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
-import type { Condition } from "../../engine/vocabulary";
 import { actionsFor, aimedAt, optionsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import { crowdOptions, type Ticks } from "../../presentation/areas";
-import { conditionsShown } from "../../presentation/conditions";
-import type { Control, Prompt, Stat } from "../../presentation/controls";
+import type { Control, Prompt } from "../../presentation/controls";
 import { latestAttack } from "../../presentation/latest-attack";
 import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
 import type { Outcome } from "../../presentation/report/report";
+import { badgeOf, unitHead, type Badge, type UnitHead } from "../../presentation/sheet-view";
 import { sideColor, sideName } from "../../presentation/sides";
 import {
   awaitedIn,
@@ -49,14 +48,12 @@ const MAX_SEATS_SHOWN = 12;
 /** With a `command`, the button sends it. Otherwise it opens the action's list, unless it `isIdle`. */
 type ActionButton = Action & { open: boolean; isIdle: boolean; command: Command | undefined; unit?: string };
 
-interface SelectedUnit extends Pick<Unit, "id" | "name" | "status"> {
-  readonly image: string | undefined;
-  readonly color: string;
-  readonly state: string;
-  readonly conditions: Condition[];
+/** What only Foundry knows of a unit's head. */
+export type Face = { image: string | undefined; state: string };
+
+interface SelectedUnit extends UnitHead, Face {
   readonly awaited: boolean;
   readonly reacting: boolean;
-  readonly stats: Stat[];
   /** The units that the viewer can switch to. */
   readonly others: { id: string; name: string; selected: boolean }[];
   readonly remark: string | undefined;
@@ -65,10 +62,11 @@ interface SelectedUnit extends Pick<Unit, "id" | "name" | "status"> {
 }
 
 /** The GM is also told who is behind an alias. */
-export function stateLine({ scene }: Fight, view: Perspective, unit: Unit): string {
+export function faceOf(fight: Fight, view: Perspective, unit: Unit): Face {
   const state = stateOf(view, unit);
-  const name = scene.tokens.get(unit.id)?.name;
-  return view.viewer.isGM && name && name !== unit.name ? t("names.behindAlias", { state, name }) : state;
+  const name = fight.scene.tokens.get(unit.id)?.name;
+  const isAlias = view.viewer.isGM && name && name !== unit.name;
+  return { image: imageOf(fight, unit), state: isAlias ? t("names.behindAlias", { state, name }) : state };
 }
 
 function optionsFor({ setup }: Fight, view: Perspective, action: Action, ticks: Ticks): ActionOption[] {
@@ -127,19 +125,13 @@ function selectedUnitContext(
   const reasons = shown.flatMap(({ reason }) => reason ?? []);
   const enough = shown.some(({ key, enabled }) => enabled && key !== "endTurn") ? 3 : 2;
   const common = reasons.find((reason) => reasons.filter((other) => other === reason).length >= enough);
+  const head = unitHead(view, unit);
   return {
-    id: unit.id,
-    name: nameOf(view, unit.id),
-    image: imageOf(fight, unit),
-    color: sideColor(view, unit.side),
-    status: unit.status,
-    state: stateLine(fight, view, unit),
-    conditions: conditionsShown(view, unit),
+    ...head,
+    ...faceOf(fight, view, unit),
     awaited: awaited.has(unit),
     reacting: !isChoosing && !awaited.has(unit) && shown.length > 0,
-    stats: presenterOf(fight.battle)
-      .stats(view, unit)
-      .filter(({ headline }) => headline),
+    stats: head.stats.filter(({ headline }) => headline),
     others: own.length > 1 ? own.map(({ id }) => ({ id, name: nameOf(view, id), selected: id === unit.id })) : [],
     remark: opened?.reason ?? (client.selection.isPlanning ? t("panel.planning") : common),
     actions: shown.flatMap((action) =>
@@ -156,8 +148,6 @@ function selectedUnitContext(
   };
 }
 
-/** A unit's name in its side's colour. */
-type Badge = Record<"id" | "name" | "side" | "color", string>;
 type PromptCard = Prompt & { section: string };
 type RefusalCard = { text: string; overridable?: boolean; retry: AnyCommand | undefined; extra?: AnyCommand };
 
@@ -185,6 +175,7 @@ export interface FightPanel extends Record<"sections" | "pluginActions" | "plugi
   readonly won: string | undefined;
   readonly noGm: boolean;
   readonly isSlow: boolean;
+  readonly hasCanvas: boolean;
   /** For a player who waits for a turn. `unit` is the one whose options she can look at. */
   readonly meanwhile: { unit: string; next: string | undefined; isPlanning: boolean } | undefined;
   readonly refusal: RefusalCard | undefined;
@@ -206,7 +197,7 @@ type IdlePanel =
   | { problem: string; rescue?: boolean; unstartable?: boolean }
   | { postCombat: { homes: readonly object[]; spare: number; ending?: { outcome?: Outcome } } };
 
-export type PanelContext = (FightPanel & { hasCanvas?: boolean }) | { idle: IdlePanel | undefined };
+export type PanelContext = FightPanel | { idle: IdlePanel | undefined };
 
 /** Refusals by Foundry and not by the rules, so they cannot be overridden. All but a cancellation can be retried. */
 const HOST_REFUSALS = ["unconfirmed", "saveFailed", "cancelled", "tooManyMessages"];
@@ -228,13 +219,14 @@ function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective, 
   const rows = rowsOf(combat, scene);
   const leftOut = combat.turns.filter((combatant) => isLeftOut(rows, combatant));
   const unrolled = combat.turns.filter(({ initiative }) => initiative === null);
+  const gone = battle.units.filter((unit) => !isPresent(unit) && scene.tokens.has(unit.id));
   return {
     canUndo: canUndo(ledger),
     canRedo: canRedo(ledger),
     unrolled: turnOrderOf(battle).needsInitiative ? unrolled.length : 0,
     leftOut: leftOut.map(({ name }) => name).join(", "),
     beaten: beatenNotice(view),
-    gone: battle.units.filter((unit) => !isPresent(unit) && scene.tokens.has(unit.id)).map(badgeIn(view)),
+    gone: gone.map((unit) => badgeOf(view, unit)),
     orders: onDemand("orders"),
     terrain: presenterOf(battle).terrain && onDemand("terrain"),
     endsPhase: isSidePhase(battle),
@@ -243,15 +235,6 @@ function gmContext({ combat, scene, ledger, battle }: Fight, view: Perspective, 
     sides: sidesOf(battle).map((side) => ({ side, name: sideName(t, side), color: sideColor(view, side) })),
   };
 }
-
-const badgeIn =
-  (view: Perspective) =>
-  ({ id, side }: Unit): Badge => ({
-    id,
-    name: nameOf(view, id),
-    color: sideColor(view, side),
-    side: sideName(t, side),
-  });
 
 function promptCards(plugins: readonly RuleSetPlugin[], context: FightContext): Promise<PromptCard[]> {
   const { view, fight, unit } = context;
@@ -291,7 +274,7 @@ function withTurnFor(fight: Fight, { id }: Unit): (SelectedView & FightContext) 
   return { fight: planned, view, unit, actions: actionsFor(view, unit, fight.setup.enforcement) };
 }
 
-async function fightContext(client: Client, fight: Fight): Promise<FightPanel> {
+export async function fightContext(client: Client, fight: Fight): Promise<FightPanel> {
   const selected = selectedView(client, fight);
   const { view, unit } = selected;
   const { battle } = fight;
@@ -301,7 +284,7 @@ async function fightContext(client: Client, fight: Fight): Promise<FightPanel> {
   const plugins = client.plugins.serving(battle.rules);
   const context = { fight, view, unit };
   const prompts = await promptCards(plugins, context);
-  const badgeOf = badgeIn(view);
+  const badges = (units: readonly Unit[]): Badge[] => units.map((each) => badgeOf(view, each));
   const winner = view.viewer.isGM ? undefined : recentWinner(fight.ledger);
   return {
     phase: phaseName(view),
@@ -309,6 +292,7 @@ async function fightContext(client: Client, fight: Fight): Promise<FightPanel> {
     won: winner && t("event.won", { side: sideName(t, winner) }),
     noGm: !game.users.activeGM,
     isSlow: client.overdue.size > 0,
+    hasCanvas: canvas.initialized,
     meanwhile,
     refusal: refusal ? refusalContext(view, refusal) : undefined,
     alerts: prompts.filter(({ urgent }) => urgent),
@@ -321,9 +305,9 @@ async function fightContext(client: Client, fight: Fight): Promise<FightPanel> {
     endTurn: endTurnContext(client, fight, selected),
     timer: timerEndIn(fight.ledger, game.time.serverTime),
     selected: selectedUnitContext(client, shown.fight, shown),
-    stillToAct: isSidePhase(battle) ? awaitedIn(view).map(badgeOf) : [],
-    yetToAct: yetToActIn(view).map(badgeOf),
-    queue: isSeating(battle) ? seatingRows(view).map((row) => ({ ...row, ...badgeOf(row.unit) })) : [],
+    stillToAct: isSidePhase(battle) ? badges(awaitedIn(view)) : [],
+    yetToAct: badges(yetToActIn(view)),
+    queue: isSeating(battle) ? seatingRows(view).map((row) => ({ ...row, ...badgeOf(view, row.unit) })) : [],
     gm: view.viewer.isGM
       ? gmContext(fight, view, await renderSections(plugins, (plugin) => plugin.gmTools?.(context)))
       : undefined,
@@ -345,11 +329,4 @@ export function idleContext({ combats, plugins, postCombat }: Client): IdlePanel
   const scene = isGM ? sceneInView() : undefined;
   const remains = scene && postCombat.remainsOn(scene);
   return remains && { postCombat: { ...remains, spare: spareTokens(scene).length } };
-}
-
-export async function panelContext(client: Client): Promise<PanelContext> {
-  const fight = client.combats.fightInView();
-  return fight
-    ? { ...(await fightContext(client, fight)), hasCanvas: canvas.initialized }
-    : { idle: idleContext(client) };
 }

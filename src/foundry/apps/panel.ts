@@ -1,7 +1,11 @@
+import { canSee } from "../../authority/permission";
+import { findUnit } from "../../engine/battle";
+import { sheetView, type SheetView } from "../../presentation/sheet-view";
 import { withSideColor } from "../../presentation/sides";
 import { onDemand } from "../../screens/screen";
 import { frameBoard } from "../canvas/camera";
-import type { Fight } from "../combat/fight";
+import { perspectiveOf, type Fight } from "../combat/fight";
+import type { FightContext } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { isTag } from "../core/dom";
 import { askToConfirm, t } from "../core/module";
@@ -13,6 +17,7 @@ import { extentOf, placedTokens } from "../ui/selected-view";
 import { keepPlace, PANEL_ID, PANEL_WIDTH, savedPlace, usualPanelPlace, type WindowPlace } from "../ui/window-places";
 import {
   BattleWindow,
+  renderSections,
   singlePart,
   type ClosingOptions,
   type RenderContext,
@@ -20,28 +25,73 @@ import {
   type WindowOptions,
   type WindowParts,
 } from "./battle-window";
-import { idleContext, panelContext, type PanelContext } from "./panel-context";
+import { faceOf, fightContext, idleContext, type Face, type PanelContext } from "./panel-context";
 import { openScreen, openSetup } from "./screen-window";
-import { openSheet } from "./unit-sheet";
+
+const SHEET_WIDTH = 400;
+
+class UnitSheet extends BattleWindow {
+  static override DEFAULT_OPTIONS: WindowOptions = {
+    classes: ["battle-zones-sheet"],
+    window: { title: "BATTLEZONES.sheet.title", icon: "fa-solid fa-id-card" },
+    position: { width: SHEET_WIDTH, height: "auto", top: 64 },
+  };
+
+  static override PARTS: WindowParts = singlePart("unit-sheet");
+
+  constructor(
+    client: Client,
+    private readonly unitId: string,
+  ) {
+    const left = Math.max(0, usualPanelPlace().left - SHEET_WIDTH);
+    super(client, { id: `battle-zones-sheet-${unitId}`, position: { left } });
+  }
+
+  /** For a sheet that is opened by the keyboard. */
+  protected override onOpened(): void {
+    this.element.querySelector<HTMLElement>(".bz-sheet")?.focus();
+  }
+
+  private subject(): FightContext | undefined {
+    const fight = this.client.combats.fightInView();
+    if (!fight) return undefined;
+    const view = perspectiveOf(fight);
+    const unit = findUnit(fight.battle, this.unitId);
+    return unit && canSee(view.viewer, unit) ? { fight, view, unit } : undefined;
+  }
+
+  protected override isWanted(): boolean {
+    return this.subject() !== undefined;
+  }
+
+  protected async prepare(): Promise<(SheetView & Face & { sections: string }) | undefined> {
+    const subject = this.subject();
+    if (!subject?.unit) return undefined;
+    const { fight, view, unit } = subject;
+    const plugins = this.client.plugins.serving(fight.battle.rules);
+    const sections = await renderSections(plugins, (plugin) => plugin.sheetSection?.(subject));
+    return { ...sheetView(view, unit), ...faceOf(fight, view, unit), sections };
+  }
+}
+
+export function openSheet(client: Client, unitId: string): void {
+  client.windows.get(`sheet ${unitId}`, () => new UnitSheet(client, unitId)).open();
+}
 
 type Handler = (this: BattleWindow, event: PointerEvent, target: HTMLElement) => Promise<void>;
 
 /** A button that acts on something, and does nothing if that has gone since the panel was drawn. */
 function actingOn<Subject>(
-  find: (client: Client) => Subject | undefined,
+  find: (client: Client, button: HTMLElement) => Subject | undefined,
   act: (client: Client, subject: Subject) => unknown,
 ): Handler {
   return async function (_event, button) {
-    const subject = find(this.client);
+    const subject = find(this.client, button);
     if (subject) await this.unlessBusy(button, async () => act(this.client, subject));
   };
 }
 
-const withButton = (act: (client: Client, data: DOMStringMap) => void): Handler =>
-  async function (_event, { dataset }) {
-    act(this.client, dataset);
-  };
-
+const itsData = (_client: Client, { dataset }: HTMLElement): DOMStringMap => dataset;
 const storeInView = ({ combats }: Client): CombatStore | undefined => combats.runnerInView()?.store;
 const fightInView = ({ combats }: Client): Fight | undefined => combats.fightInView();
 
@@ -81,15 +131,15 @@ export class BattlePanel extends BattleWindow {
     position: { width: PANEL_WIDTH, height: "auto" },
     actions: {
       openAction: BattlePanel.onOpenAction,
-      pick: withButton((client, { unit }) => client.select({ picked: unit ?? null, opened: null })),
-      plan: withButton((client, { unit = null }) =>
+      pick: actingOn(itsData, (client, { unit }) => client.select({ picked: unit ?? null, opened: null })),
+      plan: actingOn(itsData, (client, { unit = null }) =>
         client.select({ picked: unit, opened: null, isPlanning: !client.selection.isPlanning }),
       ),
-      dismissRefusal: withButton((client) => client.select({ refusal: null })),
+      dismissRefusal: actingOn(itsData, (client) => client.select({ refusal: null })),
       overrule: actingOn(fightInView, overrule),
-      openSheet: withButton((client, { unit }) => openSheet(client, unit ?? "")),
-      openLog: withButton((client) => openScreen(client, onDemand("log"))),
-      openRules: withButton((client) => openScreen(client, onDemand("rules"))),
+      openSheet: actingOn(itsData, (client, { unit }) => openSheet(client, unit ?? "")),
+      openLog: actingOn(itsData, (client) => openScreen(client, onDemand("log"))),
+      openRules: actingOn(itsData, (client) => openScreen(client, onDemand("rules"))),
       openSetup: actingOn(sceneInView, openSetup),
       frameBoard: BattlePanel.prototype.frameBoard,
       rollTheRest: actingOn(storeInView, (_client, { combat }) => combat.rollAll()),
@@ -115,14 +165,11 @@ export class BattlePanel extends BattleWindow {
     super(client, { position });
   }
 
-  private static onOpenAction(
-    this: BattlePanel,
-    { detail, pointerType }: PointerEvent,
-    { dataset }: HTMLElement,
-  ): void {
+  private static onOpenAction(this: BattlePanel, event: PointerEvent, { dataset }: HTMLElement): void {
     const { client } = this;
     const opened = dataset.key === client.selection.opened ? null : (dataset.key ?? null);
-    this.isListWanted = opened === "other" || (opened !== null && (detail === 0 || pointerType === "touch"));
+    this.isListWanted =
+      opened === "other" || (opened !== null && (event.detail === 0 || event.pointerType === "touch"));
     client.select({ opened, refusal: null, ...(dataset.unit && { picked: dataset.unit }) });
   }
 
@@ -142,8 +189,9 @@ export class BattlePanel extends BattleWindow {
     return fightInView(this.client) !== undefined || idleContext(this.client) !== undefined;
   }
 
-  protected prepare(): Promise<PanelContext> {
-    return panelContext(this.client);
+  protected async prepare(): Promise<PanelContext> {
+    const fight = fightInView(this.client);
+    return fight ? fightContext(this.client, fight) : { idle: idleContext(this.client) };
   }
 
   protected override async onChange(name: string, target: HTMLElement): Promise<void> {
@@ -160,8 +208,7 @@ export class BattlePanel extends BattleWindow {
     first?.focus();
   }
 
-  protected override async _onFirstRender(context: RenderContext, options: RenderOptions): Promise<void> {
-    await super._onFirstRender(context, options);
+  protected override onOpened(): void {
     keepPlace(this);
     // Outside the parts, since a live region that is itself replaced announces nothing.
     this.announcer = Object.assign(this.element.ownerDocument.createElement("div"), { className: "bz-announcer" });

@@ -37,14 +37,7 @@ import { objectTokenOf } from "../sync/combatants";
 import { wantedBoxes } from "../sync/placement";
 import type { Client } from "../ui/client";
 import { PANEL_WIDTH, usualPanelPlace } from "../ui/window-places";
-import {
-  BattleWindow,
-  singlePart,
-  type ClosingOptions,
-  type RenderContext,
-  type RenderOptions,
-  type WindowParts,
-} from "./battle-window";
+import { BattleWindow, singlePart, type ClosingOptions, type WindowParts } from "./battle-window";
 
 function valueOf(control: HTMLElement): unknown {
   if (!isTag(control, "input", "select", "textarea")) return undefined;
@@ -216,9 +209,8 @@ class ScreenWindow extends BattleWindow {
     if (field && field.kind === "text" && field.value === value) return Promise.resolve();
     // If the button goes, a second press of the key must not reach whatever takes its place.
     if (isTag(element, "button")) element.closest<HTMLElement>("section[tabindex]")?.focus();
-    return this.presses.add(async () => {
+    return this.inTurn(async () => {
       const control = controlOf(this.show(), element.dataset.key);
-      this.report = {};
       if (file && control?.kind === "file") {
         // Choosing the same file again must count as a change.
         Object.assign(element, { value: "" });
@@ -230,21 +222,23 @@ class ScreenWindow extends BattleWindow {
         this.edits.forgetAll();
         this.hasTyped = false;
       }
-      this.client.refresh();
     });
   }
 
   /** For a host's own part of a screen, such as a map, that has no control to press. */
   act(actionFor: (table: Table) => Action): Promise<void> {
+    return this.inTurn(() => perform(this.host, actionFor(tableOf(this.client, this.scene))));
+  }
+
+  private inTurn(work: () => Promise<void> | undefined): Promise<void> {
     return this.presses.add(async () => {
       this.report = {};
-      await perform(this.host, actionFor(tableOf(this.client, this.scene)));
+      await work();
       this.client.refresh();
     });
   }
 
-  protected override async _onFirstRender(context: RenderContext, options: RenderOptions): Promise<void> {
-    await super._onFirstRender(context, options);
+  protected override onOpened(): void {
     this.element.querySelector<HTMLElement>("[data-first]")?.focus();
   }
 

@@ -74,10 +74,7 @@ export class Redraws {
   }
 }
 
-interface ModuleWindow {
-  open(): void;
-  refresh(): void;
-}
+type ModuleWindow = { refresh(): void };
 
 export class Windows {
   /** A window adds itself as it opens, and removes itself as it starts to close. */
@@ -88,10 +85,6 @@ export class Windows {
   get<Made extends ModuleWindow>(key: string, create: () => Made): Made {
     if (!this.byKey.has(key)) this.byKey.set(key, create());
     return this.byKey.get(key) as Made;
-  }
-
-  open(key: string, create: () => ModuleWindow): void {
-    this.get(key, create).open();
   }
 
   refresh(): void {
