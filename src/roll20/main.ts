@@ -6,12 +6,15 @@ import type { Problem } from "../engine/result";
 import { dragCommand } from "../presentation/board-view";
 import { sceneChanges } from "../presentation/gridless/following";
 import { distanceBetween, type Point } from "../presentation/shapes";
+import { wordBareProblem, wordProblem } from "../presentation/wording";
 import type { Command } from "../rules/rule-sets";
-import { commandButton } from "./cards/controls";
+import { commandButton, menuButton, opening } from "./cards/controls";
 import { refusalSlip } from "./cards/notices";
-import { isForUs } from "./chat/links";
+import { isForUs, link, readLink } from "./chat/links";
 import { whisper } from "./chat/whisper";
+import { button, warning, type Content } from "./chat/widgets";
 import { currentFight, fightOn, fightOnPage, type Fight } from "./fight";
+import { groundVerbs } from "./ground/verbs";
 import { after, guarded, unlessEcho, type Handler } from "./guarded";
 import { boardFrameOf, forgetDeletedPages, writePageRecords } from "./pages";
 import { fightViewOf, GM, ownersOnline, participantOf } from "./people";
@@ -19,7 +22,7 @@ import { PLUGINS } from "./plugins";
 import { pullFromHost, pushToHost, submit } from "./referee";
 import { newSession, type Session } from "./session";
 import { unpaidRoll } from "./sheets/rolls";
-import { write } from "./store";
+import { openStore, write } from "./store";
 import { placeCommand } from "./sync/announcements";
 import { drawBoard } from "./sync/drawing";
 import { lastSeen } from "./sync/host-view";
@@ -28,7 +31,9 @@ import { amountIn, boxOf, isMarked, spotOf, tokenBoxes, WING } from "./sync/toke
 import { t } from "./text";
 import { arrangementBy, causeIn } from "./tracker/change";
 import { readRows } from "./tracker/entries";
-import { dispatch } from "./verbs/dispatch";
+import { playVerbs, runningVerbs } from "./verbs/play";
+import { screenVerbs } from "./verbs/screen";
+import { isProblem, type Click, type Reply, type Verb } from "./verbs/verb";
 import { greetOnce } from "./welcome";
 
 /** A drag's path. `lastmove` lists its start and waypoints, but is left from an earlier move if it starts elsewhere. */
@@ -139,6 +144,49 @@ function onRoll(session: Session, message: Roll20.Message): void {
   const problem = charged ? submit(session, fight, sender, command, made) : !verdict.ok && verdict.error;
   if (problem) whisper(sender, refusalSlip(fightViewOf(fight, sender), problem));
   reconcileNow(session);
+}
+
+const VERBS = { ...runningVerbs, ...playVerbs, ...groundVerbs, ...screenVerbs };
+
+declare module "./chat/links" {
+  interface Vocabulary {
+    values: { [Name in keyof typeof VERBS]: NonNullable<(typeof VERBS)[Name]["values"]> };
+  }
+}
+
+const VERBS_BY_NAME = new Map<string, Verb>(Object.entries(VERBS));
+const UNREADABLE: readonly Problem["code"][] = ["storedDamaged", "storedNewer", "pageGone"];
+/** The button is out of date or unknown, so the sender gets the menu with the current ones. */
+const STALE: readonly Problem["code"][] = ["notUnderstood", "earlierFight", "earlierTurn", "promptGone", "controlGone"];
+
+function explain(click: Click, problem: Problem): Content {
+  const { sender } = click;
+  const fight = currentFight();
+  const text = fight ? wordProblem(fightViewOf(fight, sender).view, problem) : wordBareProblem(t, problem);
+  if (STALE.includes(problem.code)) {
+    const menu = replyTo(click, "!bz");
+    return [warning(text), isProblem(menu) ? explain(click, menu) : menu];
+  }
+  const canDiscard = sender.isGM && UNREADABLE.includes(problem.code);
+  return warning(text, canDiscard ? button(opening(t("panel.afresh")), link("afresh")) : menuButton());
+}
+
+function replyTo(click: Click, content: string): Reply {
+  const battle = currentFight()?.battle;
+  const selectedUnits = click.selected.filter((id) => battle && findUnit(battle, id));
+  const request = readLink(content, selectedUnits);
+  if (!request.ok) return request.error;
+  const store = openStore();
+  if (!store.ok && request.verb !== "afresh" && request.verb !== "help") return store.error;
+  const run = VERBS_BY_NAME.get(request.verb);
+  return run ? run(click, request.values) : { code: "notUnderstood" };
+}
+
+/** Carries out a `!bz` message, and whispers the answer. */
+function dispatch(session: Session, player: Roll20.Player, { content, selected = [] }: Roll20.Message): void {
+  const click = { sender: participantOf(player, currentFight()), selected: selected.map(({ _id }) => _id), session };
+  const reply = replyTo(click, content);
+  whisper(click.sender, isProblem(reply) ? explain(click, reply) : reply);
 }
 
 function onChat(session: Session, message: Roll20.Message): void {

@@ -4,12 +4,11 @@ import type { Unit } from "../../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../../engine/command";
 import { turnKey } from "../../engine/turns";
 import { idsIn } from "../../engine/vocabulary";
-import { conditionWords } from "../../presentation/conditions";
+import { stateWords } from "../../presentation/conditions";
 import type { Button, Control, Stat } from "../../presentation/controls";
 import { nameOf } from "../../presentation/perspective";
 import { sideColor } from "../../presentation/sides";
 import { phaseName } from "../../presentation/status-view";
-import { stateOf } from "../../presentation/wording";
 import type { Command } from "../../rules/rule-sets";
 import { rulesScreen } from "../../screens/reference";
 import { link, writeLink, type Rest, type ValuesFor, type VerbOn, type WithBlanks } from "../chat/links";
@@ -47,14 +46,9 @@ export const pageLink = <Name extends VerbOn<"page">>(
   ...[values]: Rest<ValuesFor<Name, "page">>
 ): Html => writeLink(verb, { page: page.id, ...values });
 
-export const pageHeading = ({ page }: PageContext, title: string): Heading => ({
-  title,
-  subtitle: String(page.get("name")),
-});
-
 export const headingOf = ({ view }: FightView, unit: Unit): Heading => ({
   title: nameOf(view, unit.id),
-  subtitle: `${phaseName(view)} · ${stateOf(view, unit)}${conditionWords(view, unit)}`,
+  subtitle: `${phaseName(view)} · ${stateWords(view, unit)}`,
   color: sideColor(view, unit.side),
 });
 
@@ -105,16 +99,21 @@ export const referenceButtons = (page?: string): Content => [
 /** The label of a button that opens a card or asks a question. */
 export const opening = (label: string): string => t("roll20.opens", { label });
 
-/** Whose controls they are: a prompt's, by its index, or a unit's corrections. With neither, the GM's tools. */
+/** Whose controls they are: a prompt's, by its index, or a unit's corrections. */
 export type ControlsOwner = { readonly prompt?: number; readonly unit?: string };
 
-/** A menu of up to `max` entries is laid out. A longer one is a button that opens it as a card. */
-export function controlsBlock(fight: Fight, controls: readonly Control[], max: number, owner?: ControlsOwner): Content {
+/** A menu of up to `max` entries is laid out. A longer one is a button that opens it as a card, by its owner. */
+export function controlsBlock(
+  fight: Fight,
+  controls: readonly Control[],
+  owner?: ControlsOwner,
+  max?: number,
+): Content {
   const menus: Content[] = [];
   const buttons: Html[] = [];
   for (const [index, control] of controls.entries()) {
     if (!("entries" in control)) buttons.push(commandButton(fight, control));
-    else if (control.entries.length > max)
+    else if (max && control.entries.length > max)
       buttons.push(button(opening(control.label), fightLink(fight, "choices", { ...owner, index })));
     else menus.push(caption(control.label), line(control.entries.map((entry) => commandButton(fight, entry))));
   }

@@ -5,7 +5,7 @@ import { hasJustBegun } from "../../authority/opening";
 import { canSee } from "../../authority/permission";
 import { hasRecord } from "../../authority/records";
 import { findUnit, isSeating, sidesOf, type Unit } from "../../engine/battle";
-import { conditionWords } from "../../presentation/conditions";
+import { stateWords } from "../../presentation/conditions";
 import type { Prompt } from "../../presentation/controls";
 import { nameOf } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
@@ -21,7 +21,6 @@ import {
   timeLeft,
 } from "../../presentation/status-view";
 import { yetToActLine } from "../../presentation/turn-view";
-import { stateOf } from "../../presentation/wording";
 import { rulesOf } from "../../rules";
 import type { Command } from "../../rules/rule-sets";
 import { termsScreen } from "../../screens/ground/tools";
@@ -63,7 +62,7 @@ import {
 import { leaveOutButton } from "./roster-cards";
 import { screenLink, screenSection } from "./screen-card";
 import { rollButton, setupButton } from "./setup-cards";
-import { correctionsOf } from "./unit-card";
+import { allCorrections } from "./unit-card";
 
 const MAX_LAID_OUT = 8;
 const MENU_PAGE_LENGTH = 20;
@@ -72,16 +71,14 @@ function promptBlock({ fight, view }: FightView, prompt: Prompt, index: number):
   const { title, text, urgent, lists = [], ruling, controls = [] } = prompt;
   const listed = lists.map(({ heading, lines }) => [caption(heading), lines.map((each) => line("• ", each))]);
   const form = ruling && line(screenSection(fight, view.viewer, termsScreen(ruling)));
-  const buttons = controlsBlock(fight, controls, MAX_LAID_OUT, { prompt: index });
+  const buttons = controlsBlock(fight, controls, { prompt: index }, MAX_LAID_OUT);
   return (urgent ? urgentSection : section)(line(strong(title)), note(text), listed, form, buttons);
 }
 
 function controlsOf({ fight, view }: FightView, owner: ControlsOwner): Prompt | undefined {
   if (owner.prompt !== undefined) return promptsFor(view, fight.ledger)[owner.prompt];
-  if (!view.viewer.isGM) return undefined;
-  if (owner.unit === undefined) return { title: t("panel.gmTools"), controls: fightControls(view) };
-  const unit = findUnit(fight.battle, owner.unit);
-  return unit && { title: nameOf(view, unit.id), controls: correctionsOf(view, unit) };
+  const unit = view.viewer.isGM ? findUnit(fight.battle, owner.unit ?? "") : undefined;
+  return unit && { title: nameOf(view, unit.id), controls: allCorrections(view, unit) };
 }
 
 /** A page of a menu that is too long to lay out among its owner's controls. */
@@ -163,11 +160,8 @@ export function waitingButtons({ fight, view }: FightView): Html {
 export function waitingSlip(fightView: FightView): Html {
   const { view } = fightView;
   const [first] = awaitedIn(view);
-  return banner(
-    first ? sideColor(view, first.side) : COLORS.acting,
-    line(strong(statusLine(view)), " ", aside(phaseName(view))),
-    waitingButtons(fightView),
-  );
+  const color = first ? sideColor(view, first.side) : COLORS.acting;
+  return banner(color, line(strong(statusLine(view)), " ", aside(phaseName(view))), waitingButtons(fightView));
 }
 
 function gmTools(fightView: FightView): Content {
@@ -195,7 +189,7 @@ function gmTools(fightView: FightView): Content {
 export const toolsCard = ({ fight, view }: FightView): Html =>
   card(
     { title: t("panel.gmTools"), subtitle: phaseName(view) },
-    section(controlsBlock(fight, fightControls(view), MAX_LAID_OUT)),
+    section(controlsBlock(fight, fightControls(view))),
     section(line(rollButton(fight), leaveOutButton(fight), setupButton(fight))),
     section(screenSection(fight, view.viewer, preparingScreen())),
   );
@@ -228,14 +222,10 @@ export function unitList(fightView: FightView, awaited: boolean, pageNumber: num
   const { fight, view } = fightView;
   const { titleKey, units } = listedUnits(fightView, awaited);
   const { shown, pager } = paged(units, pageNumber, (pageNumber) => fightLink(fight, "units", { awaited, pageNumber }));
-  const row = (unit: Unit): Html =>
-    line(
-      button(
-        nameOf(view, unit.id),
-        fightLink(fight, awaited && view.viewer.owns(unit.id) ? "act" : "sheet", { unit: unit.id }),
-      ),
-      aside(`${sideName(t, unit.side)} · ${stateOf(view, unit)}${conditionWords(view, unit)}`),
-    );
+  const row = (unit: Unit): Html => {
+    const href = fightLink(fight, awaited && view.viewer.owns(unit.id) ? "act" : "sheet", { unit: unit.id });
+    return line(button(nameOf(view, unit.id), href), aside(`${sideName(t, unit.side)} · ${stateWords(view, unit)}`));
+  };
   return card(
     { title: t(titleKey, { count: units.length }), subtitle: phaseName(view) },
     section(shown.map(row), pager, awaited && view.viewer.isGM && endPhaseButton(fightView)),

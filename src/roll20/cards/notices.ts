@@ -2,17 +2,15 @@ import { knownRuleCommand } from "../../authority/appeals";
 import type { LogEntry } from "../../authority/log";
 import { asExtra, canBeAllowed } from "../../authority/permission";
 import { findUnit } from "../../engine/battle";
-import type { ReceivedCommand } from "../../engine/command";
 import type { BattleEvent } from "../../engine/events";
 import type { Problem } from "../../engine/result";
-import { turnKey } from "../../engine/turns";
 import type { Notice } from "../../presentation/controls";
 import { cardItem, privatePart, type LogItem } from "../../presentation/log-view";
 import { ONLOOKER, type Perspective } from "../../presentation/perspective";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor } from "../../presentation/sides";
 import { awaitedIn, beatenNotice, statusLine } from "../../presentation/status-view";
-import { skipQuestion, yetToActLine } from "../../presentation/turn-view";
+import { yetToActLine } from "../../presentation/turn-view";
 import { wordProblem } from "../../presentation/wording";
 import type { AnyCommand } from "../../rules/rule-sets";
 import { stepsScreen } from "../../screens/reference";
@@ -45,11 +43,13 @@ const LAST_LINES = 2;
 const HELP_TOPICS = ["what", "turn", "drag", "lost"];
 const GM_HELP_TOPICS = ["setUp", "start", "tokens", "rulings"];
 
+const asLines = (texts: readonly string[]): Content => texts.map((text) => line(text));
+
 function itemBlock({ lines, waived, rolls = [] }: LogItem, secret?: true): Content {
   const count = lines.length - MAX_LINES;
   return [
-    lines.slice(0, count > 0 ? MAX_LINES - LAST_LINES : undefined).map((text) => line(text)),
-    count > 0 && [note(t("roll20.moreInLog", { count })), lines.slice(-LAST_LINES).map((text) => line(text))],
+    asLines(lines.slice(0, count > 0 ? MAX_LINES - LAST_LINES : undefined)),
+    count > 0 && [note(t("roll20.moreInLog", { count })), asLines(lines.slice(-LAST_LINES))],
     line(rolls.map(({ formula }) => button(t("terrain.roll", { formula }), link("hazard", { formula, secret })))),
     note(waived),
   ];
@@ -59,15 +59,8 @@ const unfoldButton = (fight: Fight, { number }: LogEntry): Html =>
   button(t("tally.unfold"), screenLink(fight, stepsScreen({ entry: number })), "quiet");
 
 export function noticeCard({ title, lists }: Notice): Html {
-  return card(
-    { title },
-    lists.map(({ heading, lines }) =>
-      section(
-        heading && caption(heading),
-        lines.map((each) => line(each)),
-      ),
-    ),
-  );
+  const sections = lists.map(({ heading, lines }) => section(caption(heading), asLines(lines)));
+  return card({ title }, sections);
 }
 
 /** Where the table chooses who is next, the tracker cannot show who is left. */
@@ -109,13 +102,6 @@ export function postResult(fight: Fight, entry: LogEntry): void {
   tell(!!open && banner(color, itemBlock(open), open.folded && unfoldButton(fight, entry)));
   if (secret) whisperGm(banner(color, itemBlock(secret, true), secret.folded && unfoldButton(fight, entry)));
   announceTurn(fight, entry);
-}
-
-/** Giving the turn to a later unit asks first. */
-export function skipWarning({ fight, view }: FightView, command: ReceivedCommand): Html | undefined {
-  const question = skipQuestion(view, command);
-  const values = { sure: true, turn: turnKey(fight.battle) };
-  return question ? warning(question, button(t("correct.giveTurn"), commandLink(fight, command, values))) : undefined;
 }
 
 /** The reason, with a way past it if there is one. An override holds only while nothing else has happened. */

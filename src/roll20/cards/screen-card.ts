@@ -3,7 +3,7 @@ import { COLORS, contains, type Rect } from "../../presentation/shapes";
 import type { Host, Opened, Table } from "../../screens/actions";
 import { actionOf, flatten, type Control, type Part, type Parts } from "../../screens/parts";
 import { defineScreen, SCREENS, showScreen, viewIn, type SceneTable } from "../../screens/screen";
-import { askAmong, askNumber, askText, askToken } from "../chat/links";
+import { askAmong, askNumber, askText, askToken, type Blank } from "../chat/links";
 import {
   aside,
   button,
@@ -102,21 +102,12 @@ function picture(areas: readonly Rect[]): Content {
       if (last?.tint === tint) last.columns++;
       else strips.push({ tint, columns: 1 });
     }
-    const style = "float:left;height:7px";
-    return element(
-      "div",
-      "height:7px",
-      strips.map(({ tint, columns }) => element("span", `${style};width:${columns * 5}px;background:${tint}`, " ")),
-    );
+    const styles = strips.map(({ tint, columns }) => `float:left;height:7px;width:${columns * 5}px;background:${tint}`);
+    const spans = styles.map((style) => element("span", style, " "));
+    return element("div", "height:7px", spans);
   };
-  return (
-    areas.length > 0 &&
-    element(
-      "div",
-      `margin:2px 0;width:${COLUMNS * 5}px`,
-      Array.from({ length: ROWS }, (_, row) => rowOf(row)),
-    )
-  );
+  const rows = areas.length > 0 && Array.from({ length: ROWS }, (_, row) => rowOf(row));
+  return element("div", `margin:2px 0;width:${COLUMNS * 5}px`, rows);
 }
 
 /** A field is a button that shows its value, and asks for the new one. */
@@ -124,24 +115,16 @@ function controlContent({ page, opened, pageNumber, fold, isInTable }: Posted, c
   const { key, stamp, label, hint } = control;
   const press = (value?: unknown): Html => screenLink(page, opened, { key, stamp, value, pageNumber, fold });
   const asking = (shown: string | number | undefined, question: unknown): Html => {
-    const text =
-      shown === undefined || shown === "" || label.endsWith(` ${shown}`)
-        ? label
-        : t("action.withObject", { action: label, object: shown });
+    const isSaid = shown === undefined || shown === "" || label.endsWith(` ${shown}`);
+    const text = isSaid ? label : t("action.withObject", { action: label, object: shown });
     return button(opening(text), press(question), "plain", hint);
   };
   switch (control.kind) {
     case "button": {
-      const tone = control.picture || control.look === "primary" ? "primary" : control.look ? "quiet" : "plain";
-      return [
-        picture(control.picture?.().areas ?? []),
-        button(
-          control.short ?? label,
-          press(),
-          control.pressed && !control.look ? "pressed" : tone,
-          control.short ? label : hint,
-        ),
-      ];
+      const { look, short, pressed } = control;
+      const usual = control.picture || look === "primary" ? "primary" : look ? "quiet" : "plain";
+      const tone = pressed && !look ? "pressed" : usual;
+      return [picture(control.picture?.().areas ?? []), button(short ?? label, press(), tone, short ? label : hint)];
     }
     case "tick":
       return toggle(label, press(!control.value), control.value);
@@ -170,29 +153,24 @@ function controlContent({ page, opened, pageNumber, fold, isInTable }: Posted, c
   }
 }
 
+/** The question that fills a field, if that field only edits the draft. */
+function questionFor(part: Part): Blank | undefined {
+  if (part.kind !== "text" && part.kind !== "number") return undefined;
+  const action = actionOf(part, "");
+  if (typeof action !== "function" || !action.draft || !(part.key in action.draft)) return undefined;
+  return part.kind === "text" ? askText(part.label) : askNumber(part.label, part.value);
+}
+
 /** A row of draft fields and buttons is a small form. Each of its buttons asks for the fields, which saves a card. */
 function rowContent(posted: Posted, parts: readonly Part[]): Content {
-  const asked = parts.flatMap((part) => {
-    if (part.kind !== "text" && part.kind !== "number") return [];
-    const question = part.kind === "text" ? askText(part.label) : askNumber(part.label, part.value);
-    const action = actionOf(part, "");
-    return typeof action === "function" && action.draft && part.key in action.draft
-      ? { part, entry: [part.key, question] }
-      : [];
-  });
+  const asked = parts.flatMap((part) => ("key" in part && questionFor(part) ? part : []));
   if (asked.length === 0 || !parts.some(({ kind }) => kind === "button")) return screenContent(posted, parts);
-  const opened = {
-    ...posted.opened,
-    draft: { ...posted.opened.draft, ...Object.fromEntries(asked.map(({ entry }) => entry)) },
-  };
-  return parts.map((part) =>
-    part.kind === "button"
-      ? partContent(
-          { ...posted, opened },
-          { ...part, label: opening(part.label), short: part.short && opening(part.short) },
-        )
-      : !asked.some((each) => each.part === part) && partContent(posted, part),
-  );
+  const questions = Object.fromEntries(asked.map((field) => [field.key, questionFor(field)]));
+  const asking = { ...posted, opened: { ...posted.opened, draft: { ...posted.opened.draft, ...questions } } };
+  return parts.map((part) => {
+    if (part.kind !== "button") return !questionFor(part) && partContent(posted, part);
+    return partContent(asking, { ...part, label: opening(part.label), short: part.short && opening(part.short) });
+  });
 }
 
 function pageOf<Item>(posted: Posted, items: readonly Item[], length?: number): { shown: Item[]; pager: Content } {
@@ -219,9 +197,8 @@ function partContent(posted: Posted, part: Part): Content {
   switch (part.kind) {
     case "words":
       if (part.look === "warning") return urgentSection(part.text);
-      return part.look === "status" || part.look === "heading"
-        ? line(strong(part.text))
-        : (part.look ? note : line)(part.text);
+      if (part.look === "status" || part.look === "heading") return line(strong(part.text));
+      return (part.look ? note : line)(part.text);
     case "rows":
       return inSections(part.rows, ({ label, cells }) => [
         line(strong(label)),
@@ -249,12 +226,10 @@ function partContent(posted: Posted, part: Part): Content {
     case "template":
       return "markup" in part.data && { markup: String(part.data.markup) };
     case "section": {
+      if (part.parts.length === 0) return undefined;
       if (part.fold && part.title !== posted.fold)
-        return (
-          part.parts.length > 0 &&
-          button(opening(part.title ?? ""), screenLink(posted.page, posted.opened, { fold: part.title }))
-        );
-      const title = part.parts.length > 0 && part.title && caption(part.title);
+        return button(opening(part.title ?? ""), screenLink(posted.page, posted.opened, { fold: part.title }));
+      const title = caption(part.title ?? "");
       if (part.layout === "tiles") return [title, inSections(part.parts, (tile) => partContent(posted, tile))];
       return [title, line((part.layout === "row" ? rowContent : screenContent)(posted, part.parts))];
     }

@@ -5,13 +5,15 @@ import { optionsOf, subjectOf, targetsOf, type Action, type ActionOption } from 
 import { crowdOptions, genericArea } from "../../presentation/areas";
 import { conditionWords } from "../../presentation/conditions";
 import type { Control, Stat } from "../../presentation/controls";
+import { groupBy } from "../../presentation/group-by";
 import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
 import { presenterOf } from "../../presentation/presenters";
-import { sheetView } from "../../presentation/sheet-view";
+import { correctionsOf, rangeTo, sheetView } from "../../presentation/sheet-view";
 import { sideColor } from "../../presentation/sides";
 import { awaitedIn } from "../../presentation/status-view";
 import { yetToActLine } from "../../presentation/turn-view";
 import { rangeBetween } from "../../rules";
+import { RANGES } from "../../rules/gridless/state";
 import { askText, askToken } from "../chat/links";
 import {
   aside,
@@ -81,27 +83,20 @@ function cardStats(fightView: FightView, unit: Unit): Stat[] {
   return [...barStats(fightView, unit), ...shown.filter(({ headline, label }) => headline || wanted.includes(label))];
 }
 
-const RANGE_ORDER: readonly unknown[] = ["close", "near", "far", "veryFar", "away"];
-
 /** The nearest enemies that still stand, by range. */
 function rangesBlock({ view }: FightView, unit: Unit): Content {
-  const presenter = presenterOf(view.battle);
   const distanceTo = ({ id }: Unit): number => {
     const range = rangeBetween(view.battle, unit.id, id);
-    return typeof range === "number" ? range : RANGE_ORDER.indexOf(range);
+    return typeof range === "number" ? range : RANGES.findIndex((each) => each === range);
   };
   const foes = visibleUnits(view).filter(
     (other) => areHostile(unit, other) && other.status === "active" && other.at !== null,
   );
-  const groups = new Map<string, string[]>();
   const byDistance = foes.map((foe) => ({ foe, distance: distanceTo(foe) })).sort((a, b) => a.distance - b.distance);
-  for (const { foe } of byDistance) {
-    const where = presenter.rangeName?.(view, unit, foe) ?? presenter.placeName(view, foe.at);
-    groups.set(where, [...(groups.get(where) ?? []), nameOf(view, foe.id)]);
-  }
+  const groups = groupBy(byDistance, ({ foe }) => rangeTo(view, unit, foe));
   return [...groups].slice(0, MAX_RANGES).map(([where, all]) => {
-    const names = all.slice(0, NAMES_PER_RANGE).join(", ");
-    const count = all.length - NAMES_PER_RANGE;
+    const named = all.slice(0, NAMES_PER_RANGE).map(({ foe }) => nameOf(view, foe.id));
+    const [names, count] = [named.join(", "), all.length - named.length];
     return note(strong(where, ": "), count > 0 ? t("unit.andMore", { names, count }) : names);
   });
 }
@@ -196,11 +191,7 @@ function footer(fightView: FightView, unit: Unit): Html {
 }
 
 /** What a unit's controllers are whispered. With `ifUseful`, nothing while no action works, and a line if only End turn does. */
-export function unitCard(
-  fightView: FightView,
-  unit: Unit,
-  { ifUseful = false }: { ifUseful?: boolean } = {},
-): Html | undefined {
+export function unitCard(fightView: FightView, unit: Unit, { ifUseful = false } = {}): Html | undefined {
   const { fight, view } = fightView;
   const actions = unitActions(fightView, unit);
   const usable = actions.find(({ enabled }) => enabled);
@@ -288,10 +279,10 @@ export function sheetCard(fightView: FightView, unit: Unit, pageNumber: number):
 }
 
 /** Before round 1 they include the queue's controls, less its change of side, which the sheet has too. */
-export function correctionsOf(view: Perspective, unit: Unit): Control[] {
+export function allCorrections(view: Perspective, unit: Unit): Control[] {
   const queued = isSeating(view.battle) ? (presenterOf(view.battle).queueControls?.(view, unit) ?? []) : [];
   const isSideChange = (control: Control): boolean => "command" in control && control.command.type === "setSide";
-  return [...sheetView(view, unit).corrections, ...queued.filter((control) => !isSideChange(control))];
+  return [...correctionsOf(view, unit), ...queued.filter((control) => !isSideChange(control))];
 }
 
 export function correctionsCard(fightView: FightView, unit: Unit): Html {
@@ -299,7 +290,7 @@ export function correctionsCard(fightView: FightView, unit: Unit): Html {
   return card(
     { ...headingOf(fightView, unit), subtitle: t("sheet.corrections") },
     section(
-      controlsBlock(fight, correctionsOf(view, unit), MAX_CORRECTIONS_LAID_OUT, { unit: unit.id }),
+      controlsBlock(fight, allCorrections(view, unit), { unit: unit.id }, MAX_CORRECTIONS_LAID_OUT),
       line(button(t("roll20.placeByDrag"), fightLink(fight, "place", { unit: unit.id }))),
     ),
   );

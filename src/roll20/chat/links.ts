@@ -80,7 +80,7 @@ export function askAmong(prompt: string, entries: readonly { label: string; valu
   return new Blank("word", query(plainly(prompt), ...options));
 }
 
-/** `verbs/dispatch.ts` adds `values`: each verb's name, with the values that its schema accepts. */
+/** `main.ts` adds `values`: each verb's name, with the values that its schema accepts. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
 export interface Vocabulary {}
 type Values = Vocabulary["values"];

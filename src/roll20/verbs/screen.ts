@@ -9,7 +9,7 @@ import { ownWordsScreen } from "../../screens/own-words";
 import { actionOf, flatten, type Part, type Parts } from "../../screens/parts";
 import { controlOf, SCREENS, showScreen } from "../../screens/screen";
 import "../../screens/terrain";
-import { menuButton, pageHeading } from "../cards/controls";
+import { menuButton } from "../cards/controls";
 import { noticeCard, refusalSlip } from "../cards/notices";
 import { screenContent, screenLink, tableOf, type PageHost } from "../cards/screen-card";
 import { announce, whisper } from "../chat/whisper";
@@ -109,7 +109,8 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
   const foot = section(screenContent(posted, shown.foot), back, next.screen !== "start" && menuButton());
   // Only a GM knows the names of pages.
   const title = t(hasWindow ? `screen.${next.screen}` : "title");
-  const heading = sender.isGM && SCREENS.get(next.screen)?.scope !== "world" ? pageHeading(page, title) : { title };
+  const namesPage = sender.isGM && SCREENS.get(next.screen)?.scope !== "world";
+  const heading = { title, subtitle: namesPage ? String(page.page.get("name")) : undefined };
   return [problem && warning(wordBareProblem(t, problem)), card(heading, body, foot)];
 }
 
@@ -117,7 +118,7 @@ export const screenReply = (page: PageContext, press: Opened, click: Click): Rep
   runScreen(page, v.parse(v.object(entries), press), click);
 
 /** For a command that is typed, and so names no page. */
-function runTyped(click: Click, press: Opened & { key?: string; value?: string }): Reply {
+export function runTyped(click: Click, press: Opened & { key?: string; value?: string }): Reply {
   const found = pageContextOf(pageInView(click.sender.id));
   return found.ok ? screenReply(found.context, press, click) : found.error;
 }

@@ -62,20 +62,17 @@ export function pageVerb<Entries extends v.ObjectEntries>(
     });
 }
 
-function withFight({ sender }: Click, input: unknown, run: (fightView: FightView) => Reply): Reply {
-  return withValues({ fight: v.number() }, input, ({ fight: number }) => {
-    const opened = openFight();
-    if (!opened.ok) return opened.error;
-    return opened.fight.number === number ? run(fightViewOf(opened.fight, sender)) : { code: "earlierFight" };
-  });
-}
-
 export function fightVerb<Entries extends v.ObjectEntries>(
   entries: Entries,
   run: (fightView: FightView, values: Fields<Entries>, click: Click) => Reply,
 ): Verb<Input<Entries> & { fight: number }> {
   return (click, input) =>
-    withFight(click, input, (fightView) => withValues(entries, input, (values) => run(fightView, values, click)));
+    withValues({ fight: v.number() }, input, ({ fight: number }) => {
+      const opened = openFight();
+      if (!opened.ok) return opened.error;
+      if (opened.fight.number !== number) return { code: "earlierFight" };
+      return withValues(entries, input, (values) => run(fightViewOf(opened.fight, click.sender), values, click));
+    });
 }
 
 /** A hidden unit is refused as one that does not exist. */
@@ -84,11 +81,9 @@ export function unitVerb<Entries extends v.ObjectEntries>(
   run: (fightView: FightView, unit: Unit, values: Fields<Entries>, click: Click) => Reply,
 ): Verb<Input<Entries> & { fight: number; unit: string }> {
   return (click, input) =>
-    withFight(click, input, (fightView) =>
-      withValues({ unit: v.string() }, input, ({ unit: id }) => {
-        const unit = findUnit(fightView.fight.battle, id);
-        if (!unit || !canSee(click.sender, unit)) return { code: "noSuchTarget" };
-        return withValues(entries, input, (values) => run(fightView, unit, values, click));
-      }),
-    );
+    fightVerb({ unit: v.string() }, (fightView, { unit: id }) => {
+      const unit = findUnit(fightView.fight.battle, id);
+      if (!unit || !canSee(click.sender, unit)) return { code: "noSuchTarget" };
+      return withValues(entries, input, (values) => run(fightView, unit, values, click));
+    })(click, input);
 }
