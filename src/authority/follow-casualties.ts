@@ -4,10 +4,10 @@ import { check, rulesOf } from "../rules";
 import type { Command } from "../rules/rule-sets";
 import { gainOf, isSameHealth, restorationChanges, restorationIn, systemKeepsHp, type HealthChange } from "./health";
 import { latestStep } from "./history";
-import { recruitOf, type HostSnapshot, type HostView } from "./host-view";
+import { recruitOf, type HostSnapshot } from "./host-view";
 import type { Ledger } from "./ledger";
 import { playsOrders, standingEntriesBackwards, stepOf, type Credit, type LogEntry } from "./log";
-import { removalOf, snapshotsOf, unitsOf, type Member, type SyncStep } from "./sync-step";
+import { removalOf, snapshotsOf, unitsOf, type Comparison, type Member, type SyncStep } from "./sync-step";
 
 // Which attack a change of HP is the result of. The game system applies damage when it pleases and names no attacker,
 // so this is read from the log.
@@ -18,8 +18,6 @@ export interface Source {
   readonly step: number;
   readonly credit?: Credit | undefined;
 }
-
-type SourceFinder = (unit: Unit, isGain: boolean) => Source | undefined;
 
 /** An attack is looked for in the turn under way and the one before it. */
 const TURNS_SEARCHED = 2;
@@ -70,15 +68,13 @@ function latestSource(ledger: Ledger, entries: readonly LogEntry[], unit: Unit, 
   return undefined;
 }
 
-/**
- * `known` are the credits for damage that the host has just applied itself. They count however old the attack is, and
- * join the latest undo step.
- */
-function sourceFinder(ledger: Ledger, known: readonly Credit[] = []): SourceFinder {
+/** Credits for damage that the host has just applied count however old the attack is, and join the latest undo step. */
+function sourceFinder({ ledger, host }: Comparison): (unit: Unit, isGain: boolean) => Source | undefined {
   let entries: LogEntry[] | undefined;
   return (unit, isGain) => {
-    const credit = known.find((each) => each.unit === unit.id);
+    const credit = host.credits?.find((each) => each.unit === unit.id);
     if (credit) return { step: latestStep(ledger) ?? credit.entry, credit: { ...credit, isApplied: true } };
+    if (host.isDeserted && !host.credits) return undefined;
     entries ??= recentEntries(ledger);
     return latestSource(ledger, entries, unit, isGain);
   };
@@ -172,24 +168,19 @@ function withLinkedSources(casualties: readonly Casualty[]): Casualty[] {
  * Results of the latest undo step become part of it. Results of earlier attacks, and any other fall, get an undo step
  * of their own. Any other change of HP, such as an edit of a sheet, is logged but cannot be undone.
  */
-export function followCasualties(
-  battle: Battle,
-  members: readonly Member[],
-  host: HostView,
-  ledger?: Ledger,
-): SyncStep {
-  const { countsCasualties, credits, isDeserted } = host;
-  const findSource = ledger && (credits || !isDeserted) ? sourceFinder(ledger, credits) : undefined;
-  const changed = (countsCasualties ? members : []).flatMap((member): Casualty[] => {
+export function followCasualties(comparison: Comparison): SyncStep {
+  const { ledger, battle, host, members } = comparison;
+  const findSource = sourceFinder(comparison);
+  const changed = (host.countsCasualties ? members : []).flatMap((member): Casualty[] => {
     const { unit, now, last } = member;
     const hasNewHp = now.hp !== undefined && !isSameHealth(now, last);
     if (now.defeated === last.defeated && now.spent === last.spent && !hasNewHp) return [];
     const change = healthChangeOf(member);
     const isResult = systemKeepsHp(battle) && (change || falls(member));
-    return [{ ...member, change, source: isResult ? findSource?.(unit, !!change && gainOf(change) > 0) : undefined }];
+    return [{ ...member, change, source: isResult ? findSource(unit, !!change && gainOf(change) > 0) : undefined }];
   });
   const casualties = withLinkedSources(changed);
-  const latest = ledger && casualties.length > 0 ? latestStep(ledger) : undefined;
+  const latest = casualties.length > 0 ? latestStep(ledger) : undefined;
   const joining = casualties.filter(({ source }) => source && source.step === latest);
   if (joining.length > 0) return { ...casualtyStep(battle, joining), undoable: true, partOf: latest };
   const undoable = casualties.filter((each) => each.source || falls(each) || rises(each) || isRecalled(each));
@@ -197,8 +188,8 @@ export function followCasualties(
 }
 
 /** After an undo or a redo, once the host has restored what HP it could. Where it could not, status follows the real HP. */
-export function followRestoration({ battle, records }: Ledger, members: readonly Member[]): SyncStep {
-  const { entry, changes, doubtful } = restorationIn(records);
+export function followRestoration({ ledger, battle, members }: Comparison): SyncStep {
+  const { entry, changes, doubtful } = restorationIn(ledger.records);
   if (entry === undefined) return { commands: [] };
   const wanted = new Map(changes.map(({ unit, to }) => [unit, to]));
   const isRestored = ({ unit, now }: Member): boolean => isSameHealth(now, wanted.get(unit.id) ?? {});

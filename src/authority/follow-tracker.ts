@@ -6,7 +6,7 @@ import type { Command } from "../rules/rule-sets";
 import type { HostView, TrackerMove, TrackerStop } from "./host-view";
 import type { Participant } from "./permission";
 import { executeAll } from "./saves";
-import type { SyncStep } from "./sync-step";
+import type { Comparison, SyncStep } from "./sync-step";
 
 // What the tracker's order and current row mean for the battle.
 
@@ -46,7 +46,7 @@ function markSkipped(battle: Battle, ids: ReadonlySet<string>): Command[] {
 }
 
 /** Ends the turns of consecutive skipped units in one step, for at most one round. */
-export function passOverSkipped(start: Battle, host: HostView): SyncStep {
+export function passOverSkipped({ battle: start, host }: Comparison): SyncStep {
   const skipped = skippedIds(start, host);
   const commands = markSkipped(start, skipped);
   if (commands.length > 0) return { commands };
@@ -131,7 +131,7 @@ function isOwnEnding(start: Battle, commands: readonly Command[], player: Partic
   return false;
 }
 
-export function followTracker(battle: Battle, host: HostView): SyncStep {
+export function followTracker({ battle, host }: Comparison): SyncStep {
   const move = host.trackerMove;
   if (!move) return { commands: [] };
   const step = { ...followMove(battle, move, skippedIds(battle, host)), followsTracker: true };

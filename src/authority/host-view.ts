@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { flightOf } from "../engine/flight";
 import type { Row } from "../engine/turn-orders";
 import type { Condition } from "../engine/vocabulary";
@@ -9,47 +10,51 @@ import type { Participant } from "./permission";
 // What a host reports of its tracker and tokens, as plain data.
 
 /** Where a token stands, on a host with elevations and levels. */
-export interface Home {
-  readonly x: number;
-  readonly y: number;
-  readonly elevation?: number | undefined;
-  readonly level?: string | undefined;
-}
+export const homeSchema = v.object({
+  x: v.number(),
+  y: v.number(),
+  elevation: v.optional(v.number()),
+  level: v.optional(v.string()),
+});
 
-export interface Heights {
+const heightsSchema = v.object({
   /** The height that the token stands at when it is not raised. */
-  readonly floor: number;
-  /** The token's past heights, each with the number of the undo step at which it began. */
-  readonly trail: readonly (readonly [step: number, height: number])[];
-}
+  floor: v.number(),
+  /** The token's past heights, each after the number of the undo step at which it began. */
+  trail: v.array(v.tuple([v.number(), v.number()])),
+});
 
 /**
  * What a host reports about one unit. The battle follows a fact only when it changes. Otherwise a token at 0 HP would
  * put its unit down again as soon as the GM had undone its fall.
  */
-export interface HostSnapshot {
+export const snapshotSchema = v.object({
   /** Where the token stands. In a stored snapshot, where it stood before the fight. */
-  readonly home: Home;
+  home: homeSchema,
   /** Whether it has a row in the tracker. */
-  readonly listed: boolean;
+  listed: v.boolean(),
   /** The id of that row, on a host whose rows can be pointed at another token. */
-  readonly row?: string | undefined;
+  row: v.optional(v.string()),
   /** On the map or in the tracker. */
-  readonly hidden: boolean;
-  readonly tokenHidden: boolean;
+  hidden: v.boolean(),
+  tokenHidden: v.boolean(),
   /** Marked by hand, as with the tracker's skull. */
-  readonly defeated: boolean;
+  defeated: v.boolean(),
   /** Out of the fight by the game system's count, as at 0 HP. */
-  readonly spent: boolean;
+  spent: v.boolean(),
   /** The HP that it has left, where the game system keeps HP, and its temporary HP. */
-  readonly hp?: number | undefined;
-  readonly temp?: number | undefined;
+  hp: v.optional(v.number()),
+  temp: v.optional(v.number()),
   /** Whether the game system says that it can fly. */
-  readonly flies?: boolean | undefined;
+  flies: v.optional(v.boolean()),
   /** Whether its token is shown to be in the air. */
-  readonly raised?: boolean | undefined;
-  readonly heights?: Heights | undefined;
-}
+  raised: v.optional(v.boolean()),
+  heights: v.optional(heightsSchema),
+});
+
+export type Home = v.InferOutput<typeof homeSchema>;
+export type Heights = v.InferOutput<typeof heightsSchema>;
+export type HostSnapshot = Readonly<v.InferOutput<typeof snapshotSchema>>;
 
 /** What a user can edit of a unit, in the tracker or on its token. */
 export const FACTS = [
@@ -65,9 +70,6 @@ export const FACTS = [
 export type Fact = (typeof FACTS)[number];
 
 export type Snapshots = ReadonlyMap<string, HostSnapshot>;
-
-/** The snapshot that the host has stored of a unit. */
-export type LastSeen = (unitId: string) => HostSnapshot | undefined;
 
 export interface HostRow {
   readonly id: string;
@@ -107,6 +109,7 @@ export interface TrackerMove {
   readonly by?: Participant | undefined;
 }
 
+/** All that the reconciler knows of a host. */
 export interface HostView {
   /** In turn order. A unit with no row has gone for good. */
   readonly rows: readonly HostRow[];
@@ -126,6 +129,8 @@ export interface HostView {
   readonly mostUnits?: number;
   /** Given where units seat themselves. */
   readonly selfSeating?: UnitFacts | undefined;
+  /** The snapshot that the host has stored of a unit. */
+  lastSeen(unitId: string): HostSnapshot | undefined;
   /** Who last edited a fact. An edit with no known author is treated as the GM's, but logged without a name. */
   authorOf?(unitId: string, fact: Fact): Participant | undefined;
 }

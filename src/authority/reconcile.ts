@@ -1,22 +1,20 @@
-import { findUnit, idsOf, isPresent, type Battle, type Unit } from "../engine/battle";
+import { findUnit, isActive, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { Problem } from "../engine/result";
 import { MAX_UNITS } from "../engine/schemas";
 import { check } from "../rules";
 import type { Command } from "../rules/rule-sets";
-import { bringBack, followCasualties, followRestoration } from "./follow-casualties";
-import { followCarriers, followConditions } from "./follow-conditions";
-import { followFlying, followHeight, followObjects, followSubstitutions } from "./follow-tokens";
-import { followTracker, isTurnHeld, passOverSkipped, turnOrderCommands } from "./follow-tracker";
+import { bringBack, casualtyCommands, followCasualties, followRestoration } from "./follow-casualties";
+import { followCarriers, followConditions, followFlying, followHeight, followHiding, hasFlight } from "./follow-tokens";
+import { followTracker, passOverSkipped, turnOrderCommands } from "./follow-tracker";
 import { systemKeepsHp } from "./health";
-import { firstSnapshot, recruitOf, type HostRow, type HostSnapshot, type HostView, type LastSeen } from "./host-view";
+import { firstSnapshot, recruitOf, type Fact, type HostRow, type HostSnapshot, type HostView } from "./host-view";
 import type { Ledger } from "./ledger";
 import type { Participant } from "./permission";
-import { authorOfSyncStep, takeRequest } from "./requests";
 import { executeAll } from "./saves";
 import { seatThemselves } from "./self-seating";
-import { removalOf, snapshotsOf, unitsOf, type Member, type SyncStep } from "./sync-step";
+import { removalOf, snapshotsOf, unitsOf, type Comparison, type Member, type SyncStep } from "./sync-step";
 
-export { isTurnHeld, systemKeepsHp, type SyncStep };
+export { systemKeepsHp };
 
 /** Something that the battle cannot follow. `name` is that of a row that cannot join. */
 export interface Unfollowed {
@@ -29,6 +27,8 @@ export const MAX_SYNC_STEPS = 20;
 /** An area's victims are damaged one by one. HP changes within this many milliseconds count as one effect. */
 export const CASUALTY_TIME = 800;
 
+// Who is in the fight, and under which name.
+
 /** An acting unit is removed last. Otherwise the turn could pass to a unit that is about to be removed. */
 const removeAll = (units: readonly Unit[]): Command[] =>
   units
@@ -37,8 +37,47 @@ const removeAll = (units: readonly Unit[]): Command[] =>
     .map(removalOf);
 const join = (rows: readonly HostRow[]): Command => ({ type: "join", units: rows.map(recruitOf), returning: true });
 
-function admitArrivals(battle: Battle, lastSeen: LastSeen, host: HostView, unfollowed: Unfollowed[]): SyncStep {
-  const { rows, mostUnits = MAX_UNITS } = host;
+/**
+ * An object has a token but no tracker row, and gets its first snapshot here. If the GM gives it a row, it is removed,
+ * so that it can join again as a fighter.
+ */
+function followObjects({ battle, host: { rows, lastSeen } }: Comparison): SyncStep {
+  const commands: Command[] = [];
+  const snapshots = new Map<string, HostSnapshot>();
+  for (const row of rows) {
+    const unit = findUnit(battle, row.id);
+    if (!unit?.object || !isPresent(unit)) continue;
+    const last = lastSeen(row.id);
+    if (row.snapshot.listed && !last?.listed) commands.push({ type: "remove", unit: row.id });
+    else if (!last) snapshots.set(row.id, { ...firstSnapshot(row), raised: false });
+  }
+  return { commands, snapshots };
+}
+
+/**
+ * A unit has its token's id. When its tracker row is pointed at another token, as for a change of shape, the unit takes
+ * the new id and is otherwise unchanged. The old snapshot keeps its row, so the change is found again after an undo.
+ */
+function followSubstitutions({ battle, host: { rows, lastSeen } }: Comparison): SyncStep {
+  const listed = new Set(rows.map(({ id }) => id));
+  const rowless = battle.units.filter(({ id }) => !listed.has(id)).map((unit) => ({ unit, last: lastSeen(unit.id) }));
+  const commands: Command[] = [];
+  const snapshots = new Map<string, HostSnapshot>();
+  for (const { id, snapshot } of rows) {
+    const formers = rowless.filter(({ last }) => snapshot.row !== undefined && last?.row === snapshot.row);
+    const known = formers.length > 0 ? findUnit(battle, id) : undefined;
+    const former = formers.find(({ unit }) => isPresent(unit)) ?? (known ? undefined : formers[0]);
+    if (!former?.last || (known && isPresent(known))) continue;
+    const { unit, last } = former;
+    commands.push({ type: "setId", unit: unit.id, id });
+    snapshots.set(id, { ...last, listed: isPresent(unit) || last.listed, home: snapshot.home });
+    snapshots.set(unit.id, { ...last, listed: false });
+  }
+  return { commands, snapshots, leavesTracker: true };
+}
+
+function admitArrivals({ battle, host }: Comparison, unfollowed: Unfollowed[]): SyncStep {
+  const { rows, lastSeen, mostUnits = MAX_UNITS } = host;
   const snapshots = new Map<string, HostSnapshot>();
   const arrivals: HostRow[] = [];
   let count = battle.units.length;
@@ -63,7 +102,7 @@ function admitArrivals(battle: Battle, lastSeen: LastSeen, host: HostView, unfol
 }
 
 /** A unit that a macro added was never seen on the host, and needs no row. */
-function dropDeparted(battle: Battle, lastSeen: LastSeen, { rows }: HostView): SyncStep {
+function dropDeparted({ battle, host: { rows, lastSeen } }: Comparison): SyncStep {
   const remaining = new Set(rows.map(({ id }) => id));
   const departed = battle.units.flatMap((unit) => {
     const last = remaining.has(unit.id) ? undefined : lastSeen(unit.id);
@@ -74,14 +113,14 @@ function dropDeparted(battle: Battle, lastSeen: LastSeen, { rows }: HostView): S
 }
 
 /** Taking a row out of the tracker takes its unit out of the fight. Clearing the whole tracker does not. */
-function dropUnlisted(members: readonly Member[], { rows }: HostView): SyncStep {
+function dropUnlisted({ host: { rows }, members }: Comparison): SyncStep {
   const unlisted = members.filter(({ now, last }) => last.listed && !now.listed);
   const isCleared = rows.every(({ snapshot }) => !snapshot.listed);
   const commands = isCleared ? [] : removeAll(unitsOf(unlisted));
   return { commands, undoable: true, snapshots: snapshotsOf(unlisted, () => ({ listed: false })) };
 }
 
-function followOrderAndNames(battle: Battle, host: HostView): SyncStep {
+function followOrderAndNames({ battle, host }: Comparison): SyncStep {
   const commands = turnOrderCommands(battle, host);
   for (const { id, name, snapshot } of host.rows) {
     const unit = findUnit(battle, id);
@@ -92,23 +131,8 @@ function followOrderAndNames(battle: Battle, host: HostView): SyncStep {
   return { commands };
 }
 
-/** Hiding either the token or its row hides a unit. Showing the token is enough to reveal it. */
-function followHiding(members: readonly Member[]): SyncStep {
-  const changed = members.filter(({ now, last }) => now.hidden !== last.hidden || now.tokenHidden !== last.tokenHidden);
-  const isHidden = ({ now, last }: Member): boolean => (last.tokenHidden ? now.tokenHidden : now.hidden);
-  const commands = [false, true].flatMap((hidden): Command[] => {
-    const units = changed.filter((member) => isHidden(member) === hidden && member.unit.hidden !== hidden);
-    return units.length > 0 ? [{ type: "setHidden", units: idsOf(unitsOf(units)), hidden }] : [];
-  });
-  return {
-    commands,
-    undoable: true,
-    snapshots: snapshotsOf(changed, ({ hidden, tokenHidden }) => ({ hidden, tokenHidden })),
-  };
-}
-
 /** A row that was away, as on another scene, brings its unit back as it was. */
-function readmitAbsent(battle: Battle, members: readonly Member[]): SyncStep {
+function readmitAbsent({ battle, members }: Comparison): SyncStep {
   const back = members
     .filter(({ unit, now, last }) => !isPresent(unit) && !last.listed && now.row !== undefined && now.row === last.row)
     .flatMap((member) => {
@@ -121,54 +145,134 @@ function readmitAbsent(battle: Battle, members: readonly Member[]): SyncStep {
   };
 }
 
-function noteRows(members: readonly Member[]): SyncStep {
+function noteRows({ members }: Comparison): SyncStep {
   const changed = members.filter(({ now, last }) => last.listed && now.row !== last.row);
   return { commands: [], snapshots: snapshotsOf(changed, ({ row }) => ({ row })) };
 }
 
+// Tells a GM's edit from a player's. A GM's edit is a correction, which the battle follows. A player's edit is a
+// request: it is turned into the equivalent command, and gets that command's verdict.
+
+/** The fields of a snapshot that each kind of edit changes. */
+const FIELDS = {
+  listed: ["listed"],
+  hidden: ["hidden", "tokenHidden"],
+  defeated: ["defeated"],
+  health: ["spent", "hp", "temp"],
+  raised: ["raised"],
+} as const satisfies Partial<Record<Fact, readonly (keyof HostSnapshot)[]>>;
+
+const isChanged = (fact: keyof typeof FIELDS, now: HostSnapshot, last: HostSnapshot): boolean =>
+  FIELDS[fact].some((field) => (now[field] ?? false) !== (last[field] ?? false));
+
+/** The command that a player's edit asks for. Undefined if the edit stands, or changes nothing in the battle. */
+type EditReader = (battle: Battle, member: Member, author: Participant) => Command | undefined;
+
+const askToHide: EditReader = (_battle, { unit, now }) =>
+  now.tokenHidden === unit.hidden ? undefined : { type: "setHidden", units: [unit.id], hidden: now.tokenHidden };
+
+/** An unknown author who grounds a unit outside its turn is most likely the GM. */
+const askToFly: EditReader = (battle, { unit, row, now: { raised } }, author) =>
+  hasFlight(battle) &&
+  !row.carrier &&
+  raised !== undefined &&
+  raised !== !!unit.aloft &&
+  (author.id || raised || unit.acting)
+    ? { type: "setAloft", unit: unit.id, aloft: raised }
+    : undefined;
+
+/**
+ * A defeated mark is no request if it only follows the unit's HP, or if no HP can be read: the game system set it. An
+ * unknown author is taken to be the GM, unless the edit stands up a unit that has no HP left.
+ */
+const askToMark: EditReader = (battle, member, author) => {
+  const { unit, now, last } = member;
+  if (!isPresent(unit)) return now.defeated ? undefined : bringBack(battle, member);
+  if (systemKeepsHp(battle) && !now.spent && (now.hp === undefined || !author.id)) return undefined;
+  if (now.defeated)
+    return isActive(unit) && !now.spent && author.id ? casualtyCommands(battle, [], [unit])[0] : undefined;
+  return isActive(unit) || (last.spent && !now.spent) ? undefined : casualtyCommands(battle, [unit], [])[0];
+};
+
+/**
+ * The first edit that is a request. It is only recorded as seen, so the host reverts it unless its command is accepted.
+ */
+function takeRequest({ battle, host, members }: Comparison): SyncStep {
+  const readers = [
+    ["hidden", askToHide],
+    ["raised", askToFly],
+    ["defeated", askToMark],
+  ] as const;
+  for (const member of members) {
+    const { unit, now, last } = member;
+    for (const [fact, ask] of readers) {
+      // The HP that goes with a mark may be still to come.
+      const isDue = isChanged(fact, now, last) && (fact !== "defeated" || host.countsCasualties);
+      const author = isDue ? host.authorOf?.(unit.id, fact) : undefined;
+      const command = author && !author.isGM && ask(battle, member, author);
+      if (!command) continue;
+      const seen = Object.fromEntries(FIELDS[fact].map((field) => [field, now[field]]));
+      const snapshots = new Map([[unit.id, { ...last, ...seen }]]);
+      return { commands: [], snapshots, request: { unit: unit.id, author, command } };
+    }
+  }
+  return { commands: [] };
+}
+
+/** Who made the edits that a step follows, if they are known to be all one user's. */
+function authorOfSyncStep(step: SyncStep, host: HostView): Participant | undefined {
+  const authors = [...(step.snapshots ?? [])].flatMap(([id, now]) => {
+    const last = host.lastSeen(id);
+    const facts = Object.keys(FIELDS) as (keyof typeof FIELDS)[];
+    const changed =
+      last?.listed === now.listed ? facts.filter((fact) => isChanged(fact, now, last)) : ["listed" as const];
+    return changed.map((fact) => host.authorOf?.(id, fact));
+  });
+  const [first] = step.followsTracker ? [host.trackerMove?.by] : authors;
+  return first?.id && authors.every((author) => author?.id === first.id) ? first : undefined;
+}
+
+/** In order of priority. The first that finds something to do gives the step. */
+const FOLLOWERS: readonly ((comparison: Comparison, unfollowed: Unfollowed[]) => SyncStep)[] = [
+  followRestoration,
+  ({ host }) => ({ commands: host.boardCommands }),
+  ({ host }) => ({ commands: host.corrections ?? [], undoable: true }),
+  followSubstitutions,
+  readmitAbsent,
+  followObjects,
+  admitArrivals,
+  dropDeparted,
+  dropUnlisted,
+  followOrderAndNames,
+  takeRequest,
+  followHiding,
+  followCasualties,
+  followConditions,
+  followCarriers,
+  followFlying,
+  followHeight,
+  followTracker,
+  passOverSkipped,
+  noteRows,
+  ({ ledger, host }) => (host.selfSeating ? seatThemselves(ledger, host.selfSeating) : { commands: [] }),
+];
+
 /**
  * What a host's rows and tokens mean for the battle: the next step to save, if any. The host saves it, and asks again.
- * This looks at how things stand and not at what happened, so it also makes good whatever fired no event. The ledger's
- * log says which attack a change of HP belongs to.
+ * This looks at how things stand and not at what happened, so it also makes good whatever fired no event.
  */
-export function reconcile(
-  battle: Battle,
-  lastSeen: LastSeen,
-  host: HostView,
-  ledger?: Ledger,
-): { step?: SyncStep; author?: Participant | undefined; unfollowed: Unfollowed[] } {
+export function reconcile(ledger: Ledger, host: HostView): { step?: SyncStep; unfollowed: Unfollowed[] } {
+  const { battle } = ledger;
   const unfollowed: Unfollowed[] = [];
   const members = host.rows.flatMap((row) => {
-    const [unit, last] = [findUnit(battle, row.id), lastSeen(row.id)];
+    const [unit, last] = [findUnit(battle, row.id), host.lastSeen(row.id)];
     return unit && last ? [{ unit, row, now: row.snapshot, last }] : [];
   });
-  const steps: SyncStep[] = [
-    ...(ledger ? [followRestoration(ledger, members)] : []),
-    { commands: host.boardCommands },
-    { commands: host.corrections ?? [], undoable: true },
-    followSubstitutions(battle, lastSeen, host.rows),
-    readmitAbsent(battle, members),
-    followObjects(battle, lastSeen, host.rows),
-    admitArrivals(battle, lastSeen, host, unfollowed),
-    dropDeparted(battle, lastSeen, host),
-    dropUnlisted(members, host),
-    followOrderAndNames(battle, host),
-    takeRequest(battle, members, host),
-    followHiding(members),
-    followCasualties(battle, members, host, ledger),
-    followConditions(battle, members, host, ledger),
-    followCarriers(battle, members, ledger),
-    followFlying(battle, members),
-    followHeight(battle, members),
-    followTracker(battle, host),
-    passOverSkipped(battle, host),
-    noteRows(members),
-    ...(ledger && host.selfSeating ? [seatThemselves(ledger, host.selfSeating)] : []),
-  ];
-  for (const step of steps) {
+  for (const follow of FOLLOWERS) {
+    const step = follow({ ledger, battle, host, members }, unfollowed);
     if (step.commands.length === 0 && !step.snapshots?.size && !step.changes && !step.followsTracker) continue;
     const outcome = executeAll(battle, step.commands);
-    if (outcome.ok) return { step, author: step.author ?? authorOfSyncStep(step, lastSeen, host), unfollowed };
+    if (outcome.ok) return { step: { ...step, author: step.author ?? authorOfSyncStep(step, host) }, unfollowed };
     unfollowed.push({ problem: outcome.error });
   }
   return { unfollowed };

@@ -1,9 +1,10 @@
-import type { Unit } from "../engine/battle";
+import type { Battle, Unit } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
 import type { Problem } from "../engine/result";
 import type { Command } from "../rules/rule-sets";
 import type { HealthChange } from "./health";
-import type { HostRow, HostSnapshot, Snapshots } from "./host-view";
+import type { HostRow, HostSnapshot, HostView, Snapshots } from "./host-view";
+import type { Ledger } from "./ledger";
 import type { Credit } from "./log";
 import type { Participant } from "./permission";
 import type { Changes } from "./records";
@@ -38,8 +39,8 @@ export interface SyncStep {
   readonly leavesTracker?: boolean;
   /** Why something done by hand is about to be reversed. The host tells the GM. */
   readonly declined?: readonly Problem[];
-  /** Who made the edit, where the snapshots do not show that. */
-  readonly author?: Participant;
+  /** Who made the edit, if that is known. */
+  readonly author?: Participant | undefined;
   /** For the host to judge once the step is saved, as it would a click. */
   readonly request?: EditRequest;
 }
@@ -53,6 +54,14 @@ export interface Member {
   readonly row: HostRow;
   readonly now: HostSnapshot;
   readonly last: HostSnapshot;
+}
+
+/** The battle beside what the host says of it. The ledger's log says which attack a change of HP belongs to. */
+export interface Comparison {
+  readonly ledger: Ledger;
+  readonly battle: Battle;
+  readonly host: HostView;
+  readonly members: readonly Member[];
 }
 
 export const unitsOf = (members: readonly Pick<Member, "unit">[]): Unit[] => members.map(({ unit }) => unit);

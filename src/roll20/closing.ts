@@ -24,9 +24,10 @@ import { noticeCard } from "./cards/notices";
 import { screenLink } from "./cards/screen-card";
 import { announce } from "./chat/whisper";
 import { button as linkButton, element, markupOf, slip, strong, type Content } from "./chat/widgets";
-import { logForReport } from "./milestones";
+import { headingIn } from "./fight";
 import { pageContextOf, type PageContext } from "./pages";
 import { controllersOf, GM, realNameOf } from "./people";
+import { logForReport } from "./state-limit";
 import { recordsOn, write } from "./store";
 import { t } from "./text";
 
@@ -52,7 +53,7 @@ function playerOf(unit: Unit): string | undefined {
 /** Posts the closing card, and keeps the report until the next fight ends. */
 export function announceClosing(ledger: Ledger, outcome?: Outcome): void {
   const { battle, records } = ledger;
-  const heading = readOr(v.object({ number: v.number(), page: v.string() }), records, "fight", { number: 0, page: "" });
+  const heading = headingIn(records);
   const found = pageContextOf(heading.page);
   const { page, setup } = found.ok ? found.context : {};
   const log = logForReport(ledger);

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { hasLedger, openLedger, type Ledger } from "../authority/ledger";
-import { readOr, readRecord } from "../authority/records";
+import { readOr, readRecord, type Records } from "../authority/records";
 import type { Battle } from "../engine/battle";
 import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
@@ -15,6 +15,10 @@ const barSchema = v.picklist(BARS);
 
 /** Buttons carry the fight's `number`, so that one left in the chat does nothing to a later fight. */
 const headingSchema = v.object({ number: wholeNumber(1), page: v.string(), bar: barSchema });
+
+/** For when the battle itself is not needed, since opening a large one is slow. */
+export const headingIn = (records: Records): v.InferOutput<typeof headingSchema> =>
+  readOr(headingSchema, records, "fight", { number: 0, page: "", bar: 1 as const });
 
 /** The running battle as of this moment. Roll20 has one turn tracker, so there is one at most. A unit's id is its token's. */
 export interface Fight extends PageContext, Cast {

@@ -1,14 +1,14 @@
 import { accept, type Submission } from "../authority/accept";
-import type { Counting, TrackerMove } from "../authority/host-view";
+import type { Counting } from "../authority/host-view";
 import type { LogEntry } from "../authority/log";
 import { eventsWith } from "../authority/messages";
 import { dueAction, hitChanges } from "../authority/npc-orders";
-import type { Participant } from "../authority/permission";
-import { MAX_SYNC_STEPS, reconcile, type SyncStep, type Unfollowed } from "../authority/reconcile";
+import type { Enforcement, Participant } from "../authority/permission";
+import { MAX_SYNC_STEPS, reconcile, type Unfollowed } from "../authority/reconcile";
 import { followHost, type Save } from "../authority/saves";
-import { isLogged, type EditRequest } from "../authority/sync-step";
+import { isLogged, type EditRequest, type SyncStep } from "../authority/sync-step";
 import { isSeating } from "../engine/battle";
-import type { Problem } from "../engine/result";
+import type { Problem, Result } from "../engine/result";
 import { nameOf, ONLOOKER } from "../presentation/perspective";
 import { linesTaken } from "../presentation/seating";
 import { COLORS, type Point } from "../presentation/shapes";
@@ -23,18 +23,17 @@ import { banner, button, note, slip, warning } from "./chat/widgets";
 import { currentFight, type Fight } from "./fight";
 import { after } from "./guarded";
 import { endAfterAttack } from "./last-attack";
-import { milestoneChanges } from "./milestones";
 import { fightViewOf, GM, lastLineKey, ownersOnline } from "./people";
 import { pluginOf } from "./plugins";
 import type { Session } from "./session";
 import { rollLine } from "./sheets/characters";
 import { expectRoll } from "./sheets/rolls";
 import { D20, dealDamage, strike } from "./sheets/strikes";
-import { keepWithinLimit } from "./state-limit";
+import { keepWithinLimit, milestoneChanges } from "./state-limit";
 import { write } from "./store";
 import { noteSpots, promptEveryone, warnOfStrays, watchTimer } from "./sync/announcements";
 import { drawBoard, drawForGm } from "./sync/drawing";
-import { hostViewOf, lastSeen, pushStatus, restoreBars, saveSnapshots } from "./sync/host-view";
+import { hostViewOf, pushStatus, restoreBars, saveSnapshots } from "./sync/host-view";
 import { numberNamesakes, showNumbers } from "./sync/namesakes";
 import { placeTokens } from "./sync/tokens";
 import { t } from "./text";
@@ -64,18 +63,18 @@ function commit(save: Save): void {
   postResult(fight, save.entry);
 }
 
+/** Judges a command and rolls its dice. */
+function judge({ ledger }: Fight, order: Omit<Submission, "id">, enforcement: Enforcement): Result<Save> {
+  const accepted = accept(ledger, { id: String(ledger.head.logged), ...order }, enforcement);
+  return accepted.ok ? accepted.complete(Array.from({ length: accepted.dice }, () => randomInteger(D20))) : accepted;
+}
+
 /** An NPC's last attack ends its turn, in the same undo step. */
 function endSpentTurn(sender: Participant, attack: AnyCommand): void {
   const fight = currentFight();
   const command = fight && endAfterAttack(fightViewOf(fight, GM), attack);
-  if (!command) return;
-  const accepted = accept(
-    fight.ledger,
-    { id: String(fight.ledger.head.logged), sender, command, joins: true },
-    "block",
-  );
-  const save = accepted.ok ? accepted.complete([]) : accepted;
-  if (save.ok) commit(save);
+  const save = command && judge(fight, { sender, command, joins: true }, "block");
+  if (save?.ok) commit(save);
 }
 
 /** An attack that was charged with no roll, as after the GM allowed it or its move waited, gets a button for that roll. */
@@ -100,14 +99,8 @@ export function submit(
   command: AnyCommand,
   { isRolled, ...rolls }: Rolls = {},
 ): Problem | undefined {
-  const { ledger, setup } = fight;
-  const accepted = accept(
-    ledger,
-    { id: String(ledger.head.logged), sender, command, now: Date.now(), facts: fightViewOf(fight, GM).view, ...rolls },
-    setup.enforcement,
-  );
-  if (!accepted.ok) return accepted.error;
-  const save = accepted.complete(Array.from({ length: accepted.dice }, () => randomInteger(D20)));
+  const facts = fightViewOf(fight, GM).view;
+  const save = judge(fight, { sender, command, now: Date.now(), facts, ...rolls }, fight.setup.enforcement);
   if (!save.ok) return save.error;
   if (command.unit) session.selections.set(sender.isGM ? GM.id : sender.id, command.unit);
   commit(save);
@@ -160,28 +153,20 @@ function warnOf(session: Session, fight: Fight, unfollowed: readonly Unfollowed[
   whisper(GM, warnings);
 }
 
-function readTracker(session: Session, fight: Fight): TrackerMove | undefined {
-  whisper(GM, rosterNotice(fight, "markers", excludeTurnMarkers(fight, fight.battle)));
-  return followTracker(fight, session.trackerCause);
-}
-
 /** Brings the battle in step with the tracker and the tokens. */
-export function pullFromHost(session: Session, { countsCasualties, credits }: Counting): void {
+export function pullFromHost(session: Session, counting: Counting): void {
   const opened = currentFight();
-  if (opened) restoreBars(opened);
-  const move = opened && readTracker(session, opened);
-  if (opened) numberNamesakes(opened, opened.battle.units);
+  if (!opened) return;
+  restoreBars(opened);
+  whisper(GM, rosterNotice(opened, "markers", excludeTurnMarkers(opened, opened.battle)));
+  const move = followTracker(opened, session.trackerCause);
+  numberNamesakes(opened, opened.battle.units);
   let isMoveFollowed = false;
   for (let taken = 0; taken < MAX_SYNC_STEPS; taken++) {
     const fight = currentFight();
     if (!fight) return;
-    const host = hostViewOf(fight, countsCasualties, isMoveFollowed ? undefined : (move ?? moveAfterFinishing(fight)));
-    const { step, unfollowed } = reconcile(
-      fight.battle,
-      (id) => lastSeen(fight, id),
-      { ...host, credits },
-      fight.ledger,
-    );
+    const host = hostViewOf(fight, counting, isMoveFollowed ? undefined : (move ?? moveAfterFinishing(fight)));
+    const { step, unfollowed } = reconcile(fight.ledger, host);
     if (!step) return warnOf(session, fight, unfollowed);
     saveStep(fight, step);
     if (step.request) judgeRequest(session, step.request);
@@ -222,10 +207,7 @@ function followOrders(session: Session): boolean {
     pullFromHost(session, { countsCasualties: true });
     showOnTable();
   }
-  after(0, () => {
-    pullFromHost(session, { countsCasualties: session.casualtyTimer === undefined });
-    pushToHost(session);
-  });
+  after(0, () => reconcileNow(session));
   return true;
 }
 
@@ -244,6 +226,11 @@ export function pushToHost(session: Session, origins?: ReadonlyMap<string, Point
   if (!fight) return;
   if (!goesOn) promptEveryone(session, fight);
   watchTimer(session, fight);
+}
+
+export function reconcileNow(session: Session): void {
+  pullFromHost(session, { countsCasualties: session.casualtyTimer === undefined });
+  pushToHost(session);
 }
 
 function showOnTable(origins?: ReadonlyMap<string, Point>): void {

@@ -23,9 +23,9 @@ function hosted(units = UNITS) {
     const host = { rows: [...rows.values()], boardCommands: [], countsCasualties: true, authorOf: () => author };
     while (steps.length < MAX_SYNC_STEPS) {
       const { ledger } = table;
-      const { step, author } = reconcile(ledger.battle, (id) => snapshots.get(id), host, ledger);
+      const { step } = reconcile(ledger, { ...host, lastSeen: (id) => snapshots.get(id) });
       if (!step) return steps;
-      steps.push({ ...step, author });
+      steps.push(step);
       for (const [id, snapshot] of step.snapshots ?? []) snapshots.set(id, snapshot);
       Object.assign(table.records, followHost(ledger, { id: `sync ${ledger.head.logged}`, sender: GM }, step).changes);
     }

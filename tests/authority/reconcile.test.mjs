@@ -1,3 +1,4 @@
+import { keeperOf } from "./keeper.mjs";
 import { describe, expect, test } from "vitest";
 import { MAX_SYNC_STEPS, reconcile } from "../../src/authority/reconcile";
 import { executeAll } from "../../src/authority/saves";
@@ -42,12 +43,15 @@ function tableOf({ setup = LINES, played = [], last = {}, now = {}, rows = {}, o
   };
 }
 
+const reconcileAt = ({ battle, snapshots, host }) =>
+  reconcile(keeperOf(battle).ledger, { ...host, lastSeen: (id) => snapshots.get(id) });
+
 /** Does what a host does: saves each step and asks again, until there is none. */
 function follow(given) {
   let { battle, snapshots, host } = tableOf(given);
   const steps = [];
   while (steps.length < MAX_SYNC_STEPS) {
-    const { step, unfollowed } = reconcile(battle, (id) => snapshots.get(id), host);
+    const { step, unfollowed } = reconcileAt({ battle, snapshots, host });
     if (!step) return { steps, commands: steps.flatMap(({ commands }) => commands), snapshots, unfollowed };
     steps.push(step);
     battle = executeAll(battle, step.commands).battle;
@@ -342,7 +346,7 @@ test.each([
 
 test("a unit that is hidden and renamed at once is hidden first", () => {
   const change = { now: { x: HIDDEN }, rows: { x: { name: "Vampire" } } };
-  const nextFor = ({ battle, snapshots, host }) => reconcile(battle, (id) => snapshots.get(id), host).step.commands;
+  const nextFor = (table) => reconcileAt(table).step.commands;
   const hide = { type: "setHidden", units: ["x"], hidden: true };
   expect(nextFor(tableOf(change))).toEqual([hide]);
   expect(nextFor(tableOf({ ...change, played: [hide], last: { x: HIDDEN } }))).toEqual([

@@ -1,12 +1,15 @@
 import * as v from "valibot";
-import type { HostSnapshot, Snapshots } from "../../authority/host-view";
+import type { HitPointsLeft } from "../../authority/health";
+import { snapshotSchema, type HostSnapshot, type Snapshots } from "../../authority/host-view";
 import type { Ledger } from "../../authority/ledger";
-import type { UnitFacts } from "../../authority/order-routines";
+import type { Rolled } from "../../authority/npc-orders";
+import type { Arms } from "../../authority/order-routines";
 import type { Participant } from "../../authority/permission";
 import { keyFor, readOr, textAt, type Changes, type Records } from "../../authority/records";
-import type { Origin } from "../../authority/saves";
 import { findUnit, isPresent, type Battle, type Unit } from "../../engine/battle";
-import type { Perspective } from "../../presentation/perspective";
+import type { Condition } from "../../engine/vocabulary";
+import type { HpShare, Perspective } from "../../presentation/perspective";
+import type { Choice } from "../../rules/rule-sets";
 import { recordsOf, t } from "../core/module";
 import { setupOf, type SetupContext } from "../scene/setup";
 import { restraintOf } from "../scene/tokens";
@@ -27,27 +30,26 @@ export interface TurnKeeper {
   passTurn(combat: Combat, change: TurnChange): Promise<unknown>;
 }
 
-export const homeEntries = {
-  x: v.number(),
-  y: v.number(),
-  elevation: v.optional(v.number()),
-  level: v.optional(v.string()),
-};
+/** What a fight asks of the game system. */
+export interface SystemHooks {
+  /** Whether the game system has the token out of the fight, as at 0 HP. */
+  isSpent?(token: TokenDocument): boolean;
+  hitPointsOf?(token: TokenDocument): HitPointsLeft | undefined;
+  /** For an undo or a redo. Runs on the executing tab. */
+  restoreHitPoints?(token: TokenDocument, left: HitPointsLeft): Promise<unknown>;
+  flies?(token: TokenDocument): boolean;
+  conditionsOf?(token: TokenDocument): Condition[] | undefined;
+  /** An actor's HP, whoever may see it. Undefined unless it has a maximum. */
+  readonly hpShareOf?: (actor: Actor | null | undefined) => HpShare | undefined;
+  /** Asked only under free turns. With a keeper, the module leaves it to move the tracker's row. */
+  turnKeeper?(combat: Combat): TurnKeeper | undefined;
+  /** For a unit under orders: what it attacks with, the game system's roll with no dialog, and that roll's damage. */
+  armsOf?(token: TokenDocument): Arms | undefined;
+  strike?(fight: Fight, attack: Choice): Promise<Rolled>;
+  applyDamage?(token: TokenDocument, damage: unknown): Promise<void>;
+}
 
-const storedSchema = v.object({
-  home: v.object(homeEntries),
-  left: v.boolean(),
-  row: v.optional(v.string()),
-  defeated: v.boolean(),
-  spent: v.boolean(),
-  hp: v.optional(v.number()),
-  temp: v.optional(v.number()),
-  flies: v.optional(v.boolean()),
-  raised: v.optional(v.boolean()),
-  heights: v.optional(v.object({ floor: v.number(), trail: v.array(v.tuple([v.number(), v.number()])) })),
-  hidden: v.boolean(),
-  tokenHidden: v.boolean(),
-});
+const storedSchema = v.object({ ...v.omit(snapshotSchema, ["listed"]).entries, left: v.boolean() });
 
 /** The unit's token and row as they were when the battle last followed them. */
 export function snapshotOf(records: Records, unitId: string): HostSnapshot | undefined {
@@ -59,10 +61,8 @@ export function snapshotOf(records: Records, unitId: string): HostSnapshot | und
 
 export function snapshotChanges(snapshots: Snapshots): Changes {
   const changes: Changes = {};
-  for (const [unitId, snapshot] of snapshots) {
-    const { home, listed, row, defeated, spent, hp, temp, hidden, tokenHidden, heights } = snapshot;
-    const flight = { flies: snapshot.flies || undefined, raised: snapshot.raised || undefined, heights };
-    const stored = { home, left: !listed, row, defeated, spent, hp, temp, hidden, tokenHidden, ...flight };
+  for (const [unitId, { listed, flies, raised, ...facts }] of snapshots) {
+    const stored = { ...facts, left: !listed, flies: flies || undefined, raised: raised || undefined };
     changes[keyFor("seen", unitId)] = JSON.stringify(stored);
   }
   return changes;
@@ -75,8 +75,7 @@ export interface Fight extends SetupContext {
   readonly battle: Battle;
   /** Set if the game system hands out the turns. */
   readonly keeper?: TurnKeeper | undefined;
-  readonly armsOf?: UnitFacts["armsOf"];
-  readonly hpOf?: Perspective["hpOf"];
+  readonly system: SystemHooks;
 }
 
 /** Whether the fight controls this token. It keeps a fled unit's token, but not one removed from the tracker. */
@@ -87,6 +86,11 @@ export function holdsToken({ battle, ledger }: Fight, id: string): boolean {
 
 export const actorOf = ({ scene }: Fight, unitId: string | undefined): Actor | undefined =>
   scene.tokens.get(unitId ?? "")?.actor ?? undefined;
+
+export function hitPointsIn({ scene, system }: Fight, unitId: string): HitPointsLeft | undefined {
+  const token = scene.tokens.get(unitId);
+  return token && system.hitPointsOf?.(token);
+}
 
 /** A unit's portrait. An `img` cannot show an animated token's video, so that falls back to the actor's picture. */
 export function imageOf({ scene }: Fight, { id }: Unit): string | undefined {
@@ -117,18 +121,17 @@ export function playersOf({ scene }: Pick<Fight, "scene">, unitId: string): User
   return [...owners.filter(isTheirs), ...owners.filter((user) => !isTheirs(user))];
 }
 
-/** The origin of a save that no user sent. The log shows `name` as its sender. */
-export function hostOrigin(name: string): Origin {
-  const sender = { id: game.user.id, name, isGM: true, owns: () => true };
-  return { id: foundry.utils.randomID(), sender };
-}
-
 export function perspectiveOf(
-  { battle, scene, setup, armsOf, hpOf }: Pick<Fight, "battle" | "scene"> & Partial<Fight>,
+  { battle, scene, setup, system }: Pick<Fight, "battle" | "scene"> & Partial<Fight>,
   viewer: Participant = participantOf(game.user, scene),
 ): Perspective {
   const { sideColors, selfSeating, showsHurt } = setup ?? setupOf(scene);
   const isNpc = (unitId: string): boolean => !scene.tokens.get(unitId)?.actor?.hasPlayerOwner;
+  const armsOf = (unitId: string): Arms | undefined => {
+    const token = scene.tokens.get(unitId);
+    return token && system?.armsOf?.(token);
+  };
+  const hpOf: Perspective["hpOf"] = system?.hpShareOf && ((id) => system.hpShareOf?.(scene.tokens.get(id)?.actor));
   const lastLineOf = (unitId: string): string => {
     const actor = scene.tokens.get(unitId)?.baseActor;
     return actor ? textAt(recordsOf(actor), "lastLine") : "";

@@ -1,27 +1,23 @@
-import type { HitPointsLeft } from "../../authority/health";
 import type { LogEntry } from "../../authority/log";
-import type { Rolled } from "../../authority/npc-orders";
-import type { Arms } from "../../authority/order-routines";
 import type { SceneSetup } from "../../authority/scene-setup";
 import type { Battle, Unit } from "../../engine/battle";
 import type { Result } from "../../engine/result";
-import type { Condition } from "../../engine/vocabulary";
 import type { Action } from "../../presentation/action-menu";
 import type { Health, Prompt } from "../../presentation/controls";
-import type { HpShare, Perspective } from "../../presentation/perspective";
+import type { Perspective } from "../../presentation/perspective";
 import { battleSetup } from "../../presentation/scene-setup";
 import type { Point, Rect, Shape } from "../../presentation/shapes";
 import { createBattle } from "../../rules";
-import type { AnyCommand, Choice } from "../../rules/rule-sets";
+import type { AnyCommand } from "../../rules/rule-sets";
 import type { Opened } from "../../screens/actions";
 import type { Warnings } from "../core/module";
 import type { Section } from "../core/templates";
 import { boardFrameOf, type SetupContext } from "../scene/setup";
 import type { TokenMover } from "../scene/tokens";
-import type { Fight, TurnKeeper } from "./fight";
+import type { Fight, SystemHooks, TurnKeeper } from "./fight";
 
 export type { Section };
-export type { TurnChange, TurnKeeper } from "./fight";
+export type { TurnKeeper } from "./fight";
 
 export interface FightContext {
   readonly fight: Fight;
@@ -47,7 +43,7 @@ export interface Handle {
 type HandlerName = "press" | "openScreen" | "toggleBoard" | "useItem" | "setHitPoints" | "tickHit" | "applyHits";
 
 /** What a rule set, the game system or the table check adds to the common Foundry layer. */
-export interface RuleSetPlugin {
+export interface RuleSetPlugin extends SystemHooks {
   /** The rule sets that it serves; all, if absent. */
   readonly rules?: readonly string[];
 
@@ -55,30 +51,16 @@ export interface RuleSetPlugin {
   defaultOptions?(): Readonly<Record<string, unknown>>;
   /** More fields for a token's unit. `battle` is null when the battle is about to begin. */
   recruit?(context: SetupContext, token: TokenDocument, battle: Battle | null): object;
-  /** Whether the game system has the token out of the fight, as at 0 HP. */
-  isSpent?(token: TokenDocument): boolean;
-  hitPointsOf?(token: TokenDocument): HitPointsLeft | undefined;
-  /** For an undo or a redo. Runs on the executing tab. */
-  restoreHitPoints?(token: TokenDocument, left: HitPointsLeft): Promise<unknown>;
-  flies?(token: TokenDocument): boolean;
-  conditionsOf?(token: TokenDocument): Condition[] | undefined;
   /** Shows the saved battle in Foundry, beyond token positions. Runs on the executing tab, and must be safe to repeat. */
   pushToHost?(fight: Fight): Promise<unknown>;
   /** Runs on one tab as a combat is deleted, and before a battle gives way to a new one on another scene. */
   onFightOver?(fight: Fight): Promise<unknown>;
   /** Runs before a battle goes on as it is on another scene. */
   onSceneLeft?(fight: Fight): Promise<unknown>;
-  /** Asked only under free turns. With a keeper, the module leaves it to move the tracker's row. */
-  turnKeeper?(combat: Combat): TurnKeeper | undefined;
   /** Asked on the sender's tab before a button or drag sends a command. */
   confirm?(fight: Fight, command: AnyCommand): Promise<boolean>;
   /** Changes to the data of the ready-made scene. */
   readyScene?(): Scene.UpdateData;
-
-  /** For a unit under orders: what it attacks with, the game system's roll with no dialog, and that roll's damage. */
-  armsOf?(token: TokenDocument): Arms | undefined;
-  strike?(fight: Fight, attack: Choice): Promise<Rolled>;
-  applyDamage?(token: TokenDocument, damage: unknown): Promise<void>;
 
   /** More to draw over the board. */
   marks?(fight: Fight, tokens: ReadonlyMap<string, Rect>): Shape[];
@@ -89,8 +71,6 @@ export interface RuleSetPlugin {
   resultOfRoll?(fight: Fight, entry: LogEntry): string | undefined;
   /** A unit's HP, if the viewer may see it. */
   healthOf?(fight: Fight, unit: Unit): Health | undefined;
-  /** An actor's HP, whoever may see it. Undefined unless it has a maximum. */
-  readonly hpShareOf?: (actor: Actor | null | undefined) => HpShare | undefined;
 
   /** Shown under the unit's name in the panel, and on the unit sheet. */
   panelSection?(context: FightContext): Section | undefined;
@@ -118,9 +98,11 @@ export interface RuleSetPlugin {
 
 export class Plugins {
   readonly all: RuleSetPlugin[] = [];
+  private readonly systems = new Map<string, SystemHooks>();
 
   add(...plugins: RuleSetPlugin[]): void {
     this.all.push(...plugins);
+    this.systems.clear();
   }
 
   serving(rules: string): RuleSetPlugin[] {
@@ -134,6 +116,13 @@ export class Plugins {
       if (answer !== undefined) return answer;
     }
     return undefined;
+  }
+
+  /** The hooks of the game system, under a rule set that uses one. No two plugins have the same one. */
+  system(rules: string): SystemHooks {
+    const hooks = this.systems.get(rules) ?? this.gather<SystemHooks>(rules, (plugin) => plugin);
+    this.systems.set(rules, hooks);
+    return hooks;
   }
 
   /** Merges the answers of a rule set's plugins. */

@@ -9,30 +9,22 @@ import { Sequence, within } from "../core/async";
 import { contextOf, enabledContext, type SetupContext } from "../scene/setup";
 import { participantOf, snapshotOf, type Fight } from "./fight";
 import { Fence, Lease } from "./lease";
-import type { Plugins } from "./plugins";
+import type { Services } from "./plugins";
 
 /** Records which user made each host edit that the battle has not followed yet. */
 class Authors {
   private readonly byEdit = new Map<string, string>();
   /** The users who moved the tracker's turn, or added, removed or reordered its rows. */
-  private readonly movers = new Set<string>();
+  readonly movers = new Set<string>();
 
   note(unitId: string | null, fact: Fact, userId: string): void {
     this.byEdit.set(`${unitId} ${fact}`, userId);
   }
 
-  noteMove(userId: string): void {
-    this.movers.add(userId);
-  }
-
-  forgetMoves(): void {
-    this.movers.clear();
-  }
-
   /** To be called when the battle has followed everything. */
   forgetAll(): void {
     this.byEdit.clear();
-    this.forgetMoves();
+    this.movers.clear();
   }
 
   of({ scene }: Fight, unitId: string, fact: Fact): Participant | undefined {
@@ -66,7 +58,7 @@ export class CombatStore {
 
   constructor(
     readonly combat: Combat.Stored,
-    private readonly plugins: Plugins,
+    readonly services: Services,
   ) {
     this.fence = new Fence(combat);
     this.lease = new Lease(combat);
@@ -164,15 +156,9 @@ export class CombatStore {
     if (!ledger) return undefined;
     const { battle } = ledger;
     const setup = { ...field.setup, rules: battle.rules };
-    const armsOf: Fight["armsOf"] = (id) => {
-      const token = field.scene.tokens.get(id);
-      return token && this.plugins.first(battle.rules, (plugin) => plugin.armsOf?.(token));
-    };
-    const hpShareOf = this.plugins.first(battle.rules, (plugin) => plugin.hpShareOf);
-    const hpOf: Fight["hpOf"] = hpShareOf && ((id) => hpShareOf(field.scene.tokens.get(id)?.actor));
-    const isFree = turnOrderOf(battle).nextChosenBy === "taker";
-    const keeper = isFree ? this.plugins.first(battle.rules, (plugin) => plugin.turnKeeper?.(this.combat)) : undefined;
-    return { combat: this.combat, scene: field.scene, setup, ledger, battle, keeper, armsOf, hpOf };
+    const system = this.services.plugins.system(battle.rules);
+    const keeper = turnOrderOf(battle).nextChosenBy === "taker" ? system.turnKeeper?.(this.combat) : undefined;
+    return { combat: this.combat, scene: field.scene, setup, ledger, battle, keeper, system };
   }
 
   private open(): Result<{ ledger: Ledger }> | undefined {

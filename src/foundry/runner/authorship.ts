@@ -50,7 +50,7 @@ export function watchAuthors(combats: Combats): void {
   }
 
   function noteMove(store: CombatStore | undefined, userId: string): void {
-    if (store?.fight()) store.authors.noteMove(userId);
+    if (store?.fight()) store.authors.movers.add(userId);
   }
 
   function noteRow({ parent, tokenId }: Combatant, facts: readonly Fact[], userId: string): void {
@@ -68,7 +68,7 @@ export function watchAuthors(combats: Combats): void {
 
   Hooks.on("updateCombat", (combat, changes, _options, userId) => {
     if ("round" in changes && combat.round > 1) roundOpenedAt.set(combat, Date.now());
-    if (read(changes, `flags.${MODULE_ID}.tracker`) !== undefined) storeOf(combat)?.authors.forgetMoves();
+    if (read(changes, `flags.${MODULE_ID}.tracker`) !== undefined) storeOf(combat)?.authors.movers.clear();
     else if ("turn" in changes || "round" in changes) noteMove(storeOf(combat), userId);
   });
   for (const hook of ["createCombatant", "deleteCombatant"] as const)

@@ -4,7 +4,6 @@ import { discardLedger, FRESH_START } from "../../authority/ledger";
 import { idsOf, takesTurns, type Battle } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
 import { snapshotChanges, snapshotOf } from "../combat/fight";
-import type { Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { askToConfirm, logWarning, MODULE_ID, notify, recordsOf, t } from "../core/module";
 import { setupOf } from "../scene/setup";
@@ -64,13 +63,18 @@ function restoredSnapshots(rows: readonly HostRow[], { ledger, filed }: BattleFi
   return snapshots;
 }
 
-async function restore(plugins: Plugins, store: CombatStore, scene: Scene, file: BattleFile): Promise<boolean> {
-  const { combat } = store;
+async function restore(store: CombatStore, scene: Scene, file: BattleFile): Promise<boolean> {
+  const { combat, services } = store;
   const { battle } = file.ledger;
   if (!(await store.lease.secure(true))) return false;
   return store.enqueue(async () => {
     await restoreTracker(combat, scene, battle);
-    const rows = hostRows(plugins, combat, { scene, setup: { ...setupOf(scene), rules: battle.rules } }, battle);
+    const rows = hostRows(
+      services.plugins,
+      combat,
+      { scene, setup: { ...setupOf(scene), rules: battle.rules } },
+      battle,
+    );
     const snapshots = snapshotChanges(restoredSnapshots(rows, file));
     const position = positionOfTurn({ combat, scene }, battle) ?? { round: Math.max(1, battle.round), turn: 0 };
     const changes = { ...file.changes, ...snapshots, scene: JSON.stringify(scene.id) };
@@ -80,7 +84,7 @@ async function restore(plugins: Plugins, store: CombatStore, scene: Scene, file:
 
 /** Replaces the scene's battle with a file's, in a new combat if none is running. A refused file changes nothing. */
 export async function loadBattle(
-  { combats, plugins }: { combats: Combats; plugins: Plugins },
+  { combats }: { combats: Combats },
   scene: Scene,
   text: string,
 ): Promise<Result<object>> {
@@ -93,7 +97,7 @@ export async function loadBattle(
   if (running && !(await askToConfirm(t("setup.importQuestion")))) return refuse({ code: "cancelled" });
   try {
     const combat = running?.store.combat ?? (await Combat.create({ scene: scene.id, active: true }));
-    if (combat && (await restore(plugins, combats.runnerOf(combat).store, scene, imported))) return { ok: true };
+    if (combat && (await restore(combats.runnerOf(combat).store, scene, imported))) return { ok: true };
   } catch (error) {
     logWarning(error);
   }

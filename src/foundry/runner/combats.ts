@@ -22,9 +22,9 @@ export class Runner {
 
   /** `isOurs` says whether this combat controls a token. */
   constructor(services: Services, combat: Combat.Stored, isOurs: (token: TokenDocument) => boolean) {
-    this.store = new CombatStore(combat, services.plugins);
-    this.executor = new Executor(services, this.store);
-    this.schedule = new Schedule(services, this.store, new Placement(services.mover, isOurs));
+    this.store = new CombatStore(combat, services);
+    this.executor = new Executor(this.store);
+    this.schedule = new Schedule(this.store, new Placement(services.mover, isOurs));
     this.outbox = new Outbox(this.store, this.executor, this.schedule);
   }
 

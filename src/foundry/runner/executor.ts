@@ -2,7 +2,6 @@ import { wasApplied } from "../../authority/log";
 import type { Problem } from "../../engine/result";
 import { participantOf } from "../combat/fight";
 import type { CommandMessage } from "../combat/messages";
-import type { Services } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { MODULE_ID } from "../core/module";
 import { throwDice } from "../neighbours";
@@ -47,10 +46,7 @@ export class Executor {
   private readonly answers = new Map<string, Promise<Problem | undefined>>();
   private readonly underWay = new Set<string>();
 
-  constructor(
-    private readonly services: Services,
-    private readonly store: CombatStore,
-  ) {}
+  constructor(private readonly store: CombatStore) {}
 
   /**
    * Applies a command at most once, or answers with `refusal` if one is given. Resolves to undefined on success, and
@@ -85,7 +81,7 @@ export class Executor {
     const { store } = this;
     if (!store.lease.isHeld(term)) return undefined;
     // A roll's damage can arrive before its charge, so casualties wait until the charge is logged.
-    const isInStep = await catchUp(this.services, store, { countsCasualties: !roll });
+    const isInStep = await catchUp(store, { countsCasualties: !roll });
     const fight = store.fight();
     if (!fight) return store.problem() ?? { code: "noBattle" };
     if (wasApplied(fight.ledger, id, user.id)) return undefined;

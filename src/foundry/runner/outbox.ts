@@ -22,7 +22,6 @@ export interface MadeCharge {
 }
 
 interface PendingCommand {
-  readonly charge?: CommandMessage["charge"];
   problem?: Problem;
   /** The lease term to which it was last sent. */
   sentTo?: string | undefined;
@@ -79,7 +78,7 @@ export class Outbox {
     const id = this.unconfirmed.get(key) ?? foundry.utils.randomID();
     this.unconfirmed.delete(key);
     if (this.isSaved(id)) return { ok: true };
-    const answer = await this.deliver({}, id, command);
+    const answer = await this.deliver(id, command);
     if (!answer.ok && answer.error.code === "unconfirmed") this.unconfirmed.set(key, id);
     return answer;
   }
@@ -109,25 +108,21 @@ export class Outbox {
   private async sendUntilSaved({ id, hasCard }: MadeCharge, command: unknown): Promise<Answer> {
     while (!this.isSaved(id)) {
       if (!this.store.exists) return refuse({ code: "noBattle" });
-      const answer = await this.deliver({ charge: { hasCard } }, id, command);
+      const answer = await this.deliver(id, command, { hasCard });
       if (answer.ok || !TEMPORARY_PROBLEMS.includes(answer.error.code)) return answer;
       await new Promise<void>((resume) => this.stalled.push(resume));
     }
     return { ok: true };
   }
 
-  private deliver(sent: PendingCommand, id: string, command: unknown): Promise<Answer> {
-    this.pending.set(id, sent);
-    return this.keepSending(sent, id, command).finally(() => this.pending.delete(id));
-  }
-
-  private async keepSending(sent: PendingCommand, id: string, command: unknown): Promise<Answer> {
+  private async deliver(id: string, command: unknown, charge?: CommandMessage["charge"]): Promise<Answer> {
     const { combat, lease } = this.store;
-    const { charge } = sent;
+    const sent: PendingCommand = {};
     for (let attempt = 0; attempt < ATTEMPTS && game.users.activeGM; attempt++) {
       const { term } = lease;
       const retry = term === undefined || term === sent.sentTo;
       sent.sentTo = term;
+      this.pending.set(id, sent);
       await new Promise<void>((resume) => {
         const timer = setTimeout(resume, RESEND_AFTER);
         sent.wake = () => {
@@ -136,6 +131,7 @@ export class Outbox {
         };
         this.dispatch({ kind: "order", id, combat: combat.id, term: term ?? "vacant", retry, command, charge });
       });
+      this.pending.delete(id);
       if (this.isSaved(id)) return { ok: true };
       if (sent.problem) return refuse(sent.problem);
       if (!this.store.exists) return refuse({ code: "noBattle" });

@@ -1,8 +1,10 @@
-import { isPresent, type Battle } from "../../engine/battle";
+import type { HostSnapshot } from "../../authority/host-view";
+import { findUnit, isPresent, type Battle, type Unit } from "../../engine/battle";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import type { MapToken } from "../../presentation/gridless/tokens";
 import { unknownNamer } from "../../presentation/perspective";
 import { centreOf } from "../../presentation/shapes";
+import { snapshotOf, type Fight } from "../combat/fight";
 import { MODULE_ID, t } from "../core/module";
 import { settingOf } from "../neighbours";
 import type { SetupContext } from "../scene/setup";
@@ -35,7 +37,8 @@ export const nthRow = (rows: ReadonlyMap<string, Row>, combatant: Combatant): nu
 
 export const isLeftOut = (rows: ReadonlyMap<string, Row>, combatant: Combatant): boolean => nthRow(rows, combatant) < 0;
 
-export const isHidden = ({ token, combatant }: Row): boolean => token.hidden || combatant.hidden;
+export const isHidden = ({ token, combatants }: Omit<Row, "combatant">): boolean =>
+  token.hidden || !!combatants[0]?.hidden;
 
 export const objectName = ({ name }: TokenDocument): string => name.slice(0, MAX_TEXT_LENGTH);
 
@@ -52,6 +55,21 @@ export function preparedObjects({ scene, setup }: SetupContext): TokenDocument[]
 export function objectsIn(battle: Battle, scene: Scene, rows: ReadonlyMap<string, Row>): TokenDocument[] {
   const objects = battle.units.filter((unit) => unit.object && isPresent(unit) && !rows.has(unit.id));
   return objects.flatMap(({ id }) => scene.tokens.get(id) ?? []);
+}
+
+/** A unit that the battle has seen on the scene. An object has no combatants. */
+export interface ShownUnit extends Omit<Row, "combatant"> {
+  readonly unit: Unit;
+  readonly last: HostSnapshot;
+}
+
+export function shownUnits({ combat, scene, battle, ledger }: Fight): ShownUnit[] {
+  const rows = rowsOf(combat, scene);
+  const objects = objectsIn(battle, scene, rows).map((token) => ({ id: token.id ?? "", token, combatants: [] }));
+  return [...rows.values(), ...objects].flatMap((row) => {
+    const [unit, last] = [findUnit(battle, row.id), snapshotOf(ledger.records, row.id)];
+    return unit && last ? [{ ...row, unit, last }] : [];
+  });
 }
 
 export function registerNameSetting(): void {

@@ -6,7 +6,7 @@ import type { Problem } from "../../engine/result";
 import { turnOrderOf } from "../../engine/turn-orders";
 import { actingUnits } from "../../engine/turns";
 import { linesTaken } from "../../presentation/seating";
-import { perspectiveOf, type Fight, type TurnKeeper } from "../combat/fight";
+import { perspectiveOf, type Fight } from "../combat/fight";
 import type { CombatStore } from "../combat/store";
 import { asFlags, inBackground, logWarning, pause } from "../core/module";
 import { isForAll, postCard } from "./chat";
@@ -29,40 +29,37 @@ const ADVANCE_TIMEOUT = 2000;
 /** `undecided` means that a wrapper is still waiting, as on a dialog, and may move the tracker later. */
 type Advance = "sent" | "declined" | "undecided";
 
-/** Extra data to save in the same update as the tracker's move. */
-interface ExtraUpdate {
-  /** Gets the position that the update would reach, and may override it. */
-  changes(landing: Position): object;
-  isStored(): boolean;
-}
-
-async function callSystem(combat: Combat, to: Position): Promise<void> {
-  const isLastRow = combat.turn === combat.turns.length - 1;
-  await (to.round > combat.round && !isLastRow ? combat.nextRound() : combat.nextTurn());
-}
-
 /**
  * Advances the tracker through `nextTurn` or `nextRound`, which game systems and modules wrap. Neither accepts data, so
- * `extra` is merged into their update in `preUpdateCombat`.
+ * `extra` is merged into their update in `preUpdateCombat`. It gets the position that the update would
+ * reach, and may override it.
  */
-async function advanceTracker(combat: Combat, to: Position, extra: ExtraUpdate): Promise<Advance> {
+async function advanceTracker(
+  combat: Combat,
+  to: Position,
+  extra: (landing: Position) => object = () => ({}),
+  isStored: () => boolean = () => true,
+): Promise<Advance> {
   let isSent = false;
   const sending = Hooks.on("preUpdateCombat", (document, changes) => {
     const landing = landingOf(combat, changes);
     const isAdvance = to.round > combat.round ? landing.round > combat.round : "turn" in changes;
     if (isSent || document !== combat || !isAdvance) return;
     isSent = true;
-    foundry.utils.mergeObject(changes, extra.changes(landing));
+    foundry.utils.mergeObject(changes, extra(landing));
   });
   let saving = 0;
   const saved = new Promise<void>((resume) => {
     saving = Hooks.on("updateCombat", (document) => {
-      if (document === combat && extra.isStored()) resume();
+      if (document === combat && isStored()) resume();
     });
   });
 
+  const isLastRow = combat.turn === combat.turns.length - 1;
+  const callSystem = async (): Promise<unknown> =>
+    to.round > combat.round && !isLastRow ? combat.nextRound() : combat.nextTurn();
   // Do not rely on the promise: a wrapper may not await the update, or may await an animation in a background tab.
-  const called = callSystem(combat, to).then(() => (isSent ? pause(ADVANCE_TIMEOUT) : undefined), logWarning);
+  const called = callSystem().then(() => (isSent ? pause(ADVANCE_TIMEOUT) : undefined), logWarning);
   const isOver = Promise.race([saved, called]).then(() => true);
   const hasAnswered = await Promise.race([isOver, pause(ADVANCE_TIMEOUT).then(() => isSent && isOver)]);
   Hooks.off("preUpdateCombat", sending);
@@ -70,8 +67,6 @@ async function advanceTracker(combat: Combat, to: Position, extra: ExtraUpdate):
   if (isSent) return "sent";
   return hasAnswered ? "declined" : "undecided";
 }
-
-const NO_EXTRA = { changes: (): object => ({}), isStored: (): boolean => true };
 
 interface Extras {
   readonly roll?: Roll | undefined;
@@ -136,7 +131,7 @@ async function writeAndAdvance(
   store: CombatStore,
   changes: Changes,
   to: Position,
-  isChosen: boolean = false,
+  isChosen: boolean,
 ): Promise<boolean> {
   if (!store.mayWrite) return false;
   const { combat } = store;
@@ -144,60 +139,45 @@ async function writeAndAdvance(
   // The system may re-sort the rows during the call, so the row is found by id.
   const chosen = (): Position => (row?.id ? { ...to, turn: combat.turns.findIndex(({ id }) => id === row.id) } : to);
   const all = { ...changes, ...seenChange(combat, to) };
+  const extra = (landing: Position): object => ({
+    ...(store.mayWrite && asFlags(store.fence.stamped(all))),
+    ...(isChosen ? chosen() : comparePositions(landing, to) < 0 && to),
+  });
   store.isAdvancing = true;
-  const extra = {
-    changes: (landing: Position) => ({
-      ...(store.mayWrite && asFlags(store.fence.stamped(all))),
-      ...(isChosen ? chosen() : comparePositions(landing, to) < 0 && to),
-    }),
-    isStored: () => store.holds(all),
-  };
-  const advance = await withNextCombatant(combat, to, () => advanceTracker(combat, to, extra)).finally(
-    () => (store.isAdvancing = false),
-  );
+  const advancing = withNextCombatant(combat, to, () => advanceTracker(combat, to, extra, () => store.holds(all)));
+  const advance = await advancing.finally(() => (store.isAdvancing = false));
   if (advance === "sent") return store.holds(all);
   return write(store, changes, advance === "declined" ? to : undefined);
 }
 
 const holderIn = (battle: Battle): string | null => actingUnits(battle)[0]?.id ?? null;
 
-async function tellKeeper({ combat }: Fight, keeper: TurnKeeper, after: Battle, isUndo: boolean): Promise<void> {
-  const change = { from: keeper.holderOf(combat), to: holderIn(after), isUndo };
+async function tellKeeper({ combat, keeper }: Fight, after: Battle, isUndo: boolean): Promise<void> {
+  const change = { from: keeper?.holderOf(combat) ?? null, to: holderIn(after), isUndo };
   try {
-    if (change.from !== change.to) await keeper.passTurn(combat, change);
+    if (change.from !== change.to) await keeper?.passTurn(combat, change);
   } catch (error) {
     logWarning(error);
   }
 }
 
 /** Resets the game system's turn holder to the battle's, and records that position as seen. */
-export async function resetKeeper(
-  store: CombatStore,
-  fight: Fight,
-  keeper: TurnKeeper,
-  battle: Battle,
-): Promise<boolean> {
-  await tellKeeper(fight, keeper, battle, true);
+export async function resetKeeper(store: CombatStore, fight: Fight, battle: Battle): Promise<boolean> {
+  await tellKeeper(fight, battle, true);
   return write(store, {}, { ...positionOf(fight.combat), round: Math.max(1, battle.round) }, true);
 }
 
 /** Clears the last seen position, so that the battle then follows whatever the game system does with the turn. */
-async function writeForKeeper(
-  store: CombatStore,
-  fight: Fight,
-  keeper: TurnKeeper,
-  save: Save,
-  changes: Changes,
-): Promise<boolean> {
+async function writeForKeeper(store: CombatStore, fight: Fight, save: Save, changes: Changes): Promise<boolean> {
   const { combat, battle } = fight;
   const after = save.battle;
   const isSameTurn = holderIn(after) === holderIn(battle) && after.round === battle.round;
   if (isSameTurn || isSeating(battle) || isSeating(after)) return write(store, changes);
   if (!(await write(store, { ...changes, tracker: "" }))) return false;
-  if (save.entry.command?.type === "undo" || after.round < battle.round) await resetKeeper(store, fight, keeper, after);
+  if (save.entry.command?.type === "undo" || after.round < battle.round) await resetKeeper(store, fight, after);
   else {
-    await tellKeeper(fight, keeper, after, false);
-    if (after.round > combat.round) await advanceTracker(combat, { round: after.round, turn: null }, NO_EXTRA);
+    await tellKeeper(fight, after, false);
+    if (after.round > combat.round) await advanceTracker(combat, { round: after.round, turn: null });
   }
   return true;
 }
@@ -208,17 +188,16 @@ function writeSave(store: CombatStore, fight: Fight, save: Save, extras: Extras)
   const { combat, battle } = fight;
   const changes = { ...save.changes, ...extras.changes };
   const type = save.entry.command?.type ?? "";
-  if (fight.keeper && !extras.position) return writeForKeeper(store, fight, fight.keeper, save, changes);
+  if (fight.keeper && !extras.position) return writeForKeeper(store, fight, save, changes);
   const to = extras.leavesTracker ? undefined : (extras.position ?? positionAfter(fight, save.battle));
   if (!to || JUMPS.includes(type)) return write(store, changes, to, type === "undo");
   const { followsRows, sharesTurns } = turnOrderOf(battle);
-  if (!followsRows) {
-    const opensRound = (sharesTurns || !extras.position) && !isSeating(battle) && to.round === combat.round + 1;
-    return opensRound ? writeAndAdvance(store, changes, to, true) : write(store, changes, to);
-  }
-  const endsTurn =
-    !extras.position && !isSeating(battle) && combat.turn !== null && comparePositions(to, positionOf(combat)) > 0;
-  return endsTurn ? writeAndAdvance(store, changes, to) : write(store, changes, to);
+  const isAdvance = followsRows
+    ? !extras.position && combat.turn !== null && comparePositions(to, positionOf(combat)) > 0
+    : (sharesTurns || !extras.position) && to.round === combat.round + 1;
+  return isAdvance && !isSeating(battle)
+    ? writeAndAdvance(store, changes, to, !followsRows)
+    : write(store, changes, to);
 }
 
 /** The line goes on the world's actor, since an unlinked token's own does not outlast the scene. */
@@ -236,19 +215,19 @@ export async function commit(store: CombatStore, fight: Fight, save: Save, extra
   if (store.fight()?.ledger.head.logged !== fight.ledger.head.logged) return false;
   let rows = store.combat.turns.length;
   const from = lastSeen(fight.combat, store.records) ?? positionOf(fight.combat);
-  const saved = await writeSave(store, fight, save, extras);
-  while (saved && rows !== store.combat.turns.length) {
+  if (!(await writeSave(store, fight, save, extras))) return false;
+  while (rows !== store.combat.turns.length) {
     rows = store.combat.turns.length;
     const after = store.fight();
     const missed = after && positionMissed(after);
     if (missed) await write(store, {}, missed, true);
   }
   const post = (): Promise<void> => postCard({ ...fight, battle: save.battle }, fight.battle, save.entry, extras.roll);
-  if (saved) inBackground(store.cards.add(post));
-  if (saved) rememberLines(fight, save);
-  if (saved && !extras.leavesTracker && save.entry.command?.type !== "undo")
+  inBackground(store.cards.add(post));
+  rememberLines(fight, save);
+  if (!extras.leavesTracker && save.entry.command?.type !== "undo")
     await passSideTurns(fight, save.battle, from, !!extras.position);
-  return saved;
+  return true;
 }
 
 export const SAVE_FAILED: Problem = { code: "saveFailed" };
@@ -273,14 +252,11 @@ function rollD20s(count: number): Promise<Roll> {
 export async function judgeAndSave(
   store: CombatStore,
   fight: Fight,
-  order: Submission,
+  order: Omit<Submission, "id"> & { readonly id?: string },
   { show, term }: JudgeOptions = {},
 ): Promise<Problem | undefined> {
-  const accepted = accept(
-    fight.ledger,
-    { ...order, now: game.time.serverTime, facts: perspectiveOf(fight) },
-    fight.setup.enforcement,
-  );
+  const submission = { id: foundry.utils.randomID(), ...order, now: game.time.serverTime, facts: perspectiveOf(fight) };
+  const accepted = accept(fight.ledger, submission, fight.setup.enforcement);
   if (!accepted.ok) return accepted.error;
   const dice = accepted.dice > 0 ? await rollD20s(accepted.dice) : undefined;
   const save = accepted.complete(dice?.dice.flatMap(({ results }) => results.map(({ result }) => result)) ?? []);

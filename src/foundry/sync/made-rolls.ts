@@ -6,7 +6,6 @@ import { receivedSchema } from "../../engine/command";
 import { idSchema, wholeNumber } from "../../engine/schemas";
 import type { AnyCommand } from "../../rules/rule-sets";
 import { participantOf, type Fight } from "../combat/fight";
-import type { Services } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { asFlags, recordsOf } from "../core/module";
 import { judgeAndSave, SAVE_FAILED } from "./commit";
@@ -73,10 +72,10 @@ async function charge(store: CombatStore, { id, author, command, message }: Made
 }
 
 /** As `pullFromHost`, but first charges the rolls that have been made, so that each is logged ahead of its damage. */
-export async function catchUp(services: Services, store: CombatStore, counting: Counting): Promise<boolean> {
+export async function catchUp(store: CombatStore, counting: Counting): Promise<boolean> {
   const fight = store.fight();
   const rolls = fight ? unchargedRolls(fight) : [];
-  if (rolls.length > 0 && !(await pullFromHost(services, store, { countsCasualties: false }))) return false;
+  if (rolls.length > 0 && !(await pullFromHost(store, { countsCasualties: false }))) return false;
   for (const roll of rolls) if (!(await charge(store, roll))) return false;
-  return pullFromHost(services, store, counting);
+  return pullFromHost(store, counting);
 }

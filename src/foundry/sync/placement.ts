@@ -46,16 +46,14 @@ export class Placement {
       const key = `${id} ${spot.x} ${spot.y}`;
       return [{ id, spot, key, tries: this.tries.get(key) ?? 0 }];
     });
-    const givenUp = misplaced.filter(({ tries }) => tries >= MAX_TRIES).map(({ id }) => id);
-    this.report(fight, givenUp);
+    const givenUp = misplaced
+      .filter(({ id, tries }) => tries >= MAX_TRIES && !this.reported.has(id))
+      .map(({ id }) => id);
+    for (const id of givenUp) this.reported.add(id);
+    if (givenUp.length > 0)
+      notify("warn", t("notice.tokenStrays", { units: listNames(perspectiveOf(fight), givenUp) }));
     const due = misplaced.filter(({ tries }) => tries < MAX_TRIES);
     await this.mover.move(fight.scene, new Map(due.map(({ id, spot }) => [id, spot])), true);
     for (const { key, tries } of due) this.tries.set(key, tries + 1);
-  }
-
-  private report(fight: Fight, ids: readonly string[]): void {
-    const fresh = ids.filter((id) => !this.reported.has(id));
-    for (const id of fresh) this.reported.add(id);
-    if (fresh.length > 0) notify("warn", t("notice.tokenStrays", { units: listNames(perspectiveOf(fight), fresh) }));
   }
 }

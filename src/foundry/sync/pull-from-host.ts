@@ -9,9 +9,9 @@ import {
 } from "../../authority/host-view";
 import { discardLedger, firstRecords, hasLedger } from "../../authority/ledger";
 import type { Participant } from "../../authority/permission";
-import { MAX_SYNC_STEPS, reconcile, type SyncStep } from "../../authority/reconcile";
+import { MAX_SYNC_STEPS, reconcile } from "../../authority/reconcile";
 import { followHost, type Origin } from "../../authority/saves";
-import { isLogged, type EditRequest } from "../../authority/sync-step";
+import { isLogged, type EditRequest, type SyncStep } from "../../authority/sync-step";
 import { findUnit, isActive, isPresent, isSeating, type Battle, type Unit } from "../../engine/battle";
 import type { Problem, Result } from "../../engine/result";
 import { arrivalCommands } from "../../presentation/gridless/following";
@@ -22,8 +22,8 @@ import { nameOf, ONLOOKER } from "../../presentation/perspective";
 import { terrainCommands } from "../../presentation/terrain";
 import { wordProblem } from "../../presentation/wording";
 import { isGridless, isGround } from "../../rules/rule-sets";
-import { hostOrigin, perspectiveOf, snapshotChanges, snapshotOf, type Fight } from "../combat/fight";
-import { newBattle, type Plugins, type Services } from "../combat/plugins";
+import { hitPointsIn, participantOf, perspectiveOf, snapshotChanges, snapshotOf, type Fight } from "../combat/fight";
+import { newBattle, type Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { inBackground, notify, t } from "../core/module";
 import { fightOnScene, saveFightTerrain } from "../scene/layouts";
@@ -32,8 +32,7 @@ import { boardFrameOf, enabledContext, type SetupContext } from "../scene/setup"
 import { whisperLine } from "./chat";
 import { objectTokenOf, preparedObjects, rowsOf } from "./combatants";
 import { commit, judgeAndSave, resetKeeper, write } from "./commit";
-import { firstHeights } from "./elevation";
-import { hostRows, hostView } from "./host-view";
+import { firstHeights, hostRows, hostView } from "./host-view";
 import { giveTokens } from "./made-tokens";
 import { awaitDeletedRows, lastSeen, positionOfTurn, positionOnceFollowed, type Position } from "./tracker";
 
@@ -107,10 +106,6 @@ function takeBackRowEdit(store: CombatStore, fight: Fight): Promise<unknown> | u
   return undefined;
 }
 
-function wasInBattle(store: CombatStore, battle: Battle, { id, tokenId }: Combatant): boolean {
-  return battle.units.some((unit) => unit.id === tokenId || store.snapshotOf(unit.id)?.row === id);
-}
-
 /** The enabled scene that the fight has moved to, once no standing unit has a row on its old scene. */
 export function destinationOf(store: CombatStore): SetupContext | undefined {
   const { combat, savedSceneId } = store;
@@ -121,14 +116,11 @@ export function destinationOf(store: CombatStore): SetupContext | undefined {
   const behind = withTokens.filter(({ sceneId }) => sceneId === savedSceneId);
   const standing = behind.flatMap(({ tokenId }) => findUnit(ledger.battle, tokenId ?? "") ?? []).filter(isActive);
   if (standing.length > 0) return undefined;
-  const movers = away.filter((combatant) => wasInBattle(store, ledger.battle, combatant));
+  const movers = away.filter(({ id, tokenId }) =>
+    ledger.battle.units.some((unit) => unit.id === tokenId || store.snapshotOf(unit.id)?.row === id),
+  );
   const leaders = movers.length > 0 || behind.length > 0 ? movers : away;
   return leaders.flatMap(({ token }) => enabledContext(token?.parent) ?? [])[0];
-}
-
-function suitsBattle(field: SetupContext, store: CombatStore): boolean {
-  const battle = store.ledger()?.battle;
-  return battle?.rules === field.setup.rules && !isMethodBarred(battle, boardFrameOf(field).layout);
 }
 
 /** Snapshots on the new scene. After the fight, tokens return to where they arrived. */
@@ -153,7 +145,7 @@ async function takeLayout(store: CombatStore, fight: Fight): Promise<boolean> {
   const { head } = fight.ledger;
   const { next } = head.steps;
   const ledger = { ...fight.ledger, head: { ...head, steps: { oldest: next, next, end: next } } };
-  const save = followHost(ledger, hostOrigin(t("log.tracker")), { commands });
+  const save = followHost(ledger, originOf(participantOf(game.user, fight.scene)), { commands });
   return !save.ok || commit(store, fight, save, {});
 }
 
@@ -166,46 +158,44 @@ async function carryOver(store: CombatStore, scene: Scene): Promise<boolean> {
   return !!fight && takeLayout(store, fight);
 }
 
-function recruitsOf(rows: readonly HostRow[], field: SetupContext): object[] {
+/** The battle that the tracker's rows and the scene's prepared objects would open. */
+export function openingBattle(
+  plugins: Plugins,
+  combat: Combat,
+  field: SetupContext,
+): Result<{ battle: Battle }> & { rows: HostRow[] } {
+  const rows = hostRows(plugins, combat, field, null);
   const objects = preparedObjects(field).filter(({ id }) => !rows.some((row) => row.id === id));
-  return [...rows.map(recruitOf), ...objectRecruits(boardFrameOf(field), objects.map(objectTokenOf))];
-}
-
-export function openingBattle(plugins: Plugins, combat: Combat, field: SetupContext): Result<{ battle: Battle }> {
-  return newBattle(plugins, field, recruitsOf(hostRows(plugins, combat, field, null), field));
+  const recruits = [...rows.map(recruitOf), ...objectRecruits(boardFrameOf(field), objects.map(objectTokenOf))];
+  return { ...newBattle(plugins, field, recruits), rows };
 }
 
 /** Starts the battle. False only if the save fails: if the setup is invalid, the panel shows why. */
-async function begin(plugins: Plugins, store: CombatStore, field: SetupContext): Promise<boolean> {
-  const rows = hostRows(plugins, store.combat, field, null);
-  const opening = newBattle(plugins, field, recruitsOf(rows, field));
-  if (!opening.ok || rows.length === 0) return true;
+async function begin(store: CombatStore, field: SetupContext): Promise<boolean> {
+  const opening = openingBattle(store.services.plugins, store.combat, field);
+  if (!opening.ok || opening.rows.length === 0) return true;
   // The tracker is accepted as it stands, so players' earlier edits are not judged.
   store.authors.forgetAll();
   const scene = JSON.stringify(field.scene.id);
   const earlier = (store.savedSceneId ?? field.scene.id) === field.scene.id ? store.records : {};
-  const snapshots = new Map(rows.map((row) => [row.id, firstSnapshot(row, snapshotOf(earlier, row.id))]));
+  const snapshots = new Map(opening.rows.map((row) => [row.id, firstSnapshot(row, snapshotOf(earlier, row.id))]));
   const records = { ...discardLedger(store.records), ...firstRecords(opening.battle) };
   return write(store, { ...records, ...snapshotChanges(snapshots), scene, tracker: "" });
 }
 
 /** Moves the fight to the scene that its tokens went to. If that has other rules, a new battle begins. */
-async function followToScene(plugins: Plugins, store: CombatStore): Promise<boolean> {
+async function followToScene(store: CombatStore): Promise<boolean> {
   const field = destinationOf(store);
   if (!field) return true;
-  const goesOn = suitsBattle(field, store) || !openingBattle(plugins, store.combat, field).ok;
+  const { plugins } = store.services;
+  const battle = store.ledger()?.battle;
+  const isSuited = battle?.rules === field.setup.rules && !isMethodBarred(battle, boardFrameOf(field).layout);
+  const goesOn = isSuited || !openingBattle(plugins, store.combat, field).ok;
   const fight = store.fightOn(game.scenes.get(store.savedSceneId ?? ""));
   if (fight)
     for (const plugin of plugins.serving(fight.battle.rules))
       await (goesOn ? plugin.onSceneLeft?.(fight) : plugin.onFightOver?.(fight));
-  return goesOn ? carryOver(store, field.scene) : begin(plugins, store, field);
-}
-
-function holdTurn(store: CombatStore, fight: Fight): Promise<boolean> {
-  const { keeper, battle } = fight;
-  return keeper
-    ? resetKeeper(store, fight, keeper, battle)
-    : write(store, {}, positionOnceFollowed(fight, battle, true), true);
+  return goesOn ? carryOver(store, field.scene) : begin(store, field);
 }
 
 /** A player's edit is logged under their name, and any other under the tracker's. */
@@ -216,61 +206,46 @@ function originOf(author: Participant | undefined): Origin {
 
 async function judgeRequest(store: CombatStore, { unit, author, command }: EditRequest): Promise<void> {
   const fight = store.fight();
-  if (!fight) return;
-  const order = { id: foundry.utils.randomID(), sender: author, command };
-  const problem = await judgeAndSave(store, fight, order);
+  const problem = fight && (await judgeAndSave(store, fight, { sender: author, command }));
   if (problem) tellRefused(fight, unit, author, problem);
 }
 
-async function saveStep(store: CombatStore, fight: Fight, step: SyncStep, author?: Participant): Promise<boolean> {
-  if (step.holdsTurn) return holdTurn(store, fight);
+async function saveStep(store: CombatStore, fight: Fight, step: SyncStep): Promise<boolean> {
+  if (step.holdsTurn && fight.keeper) return resetKeeper(store, fight, fight.battle);
+  if (step.holdsTurn) return write(store, {}, positionOnceFollowed(fight, fight.battle, true), true);
   const changes = { ...snapshotChanges(step.snapshots ?? new Map()), ...step.changes };
   const positionFor = (after: Battle): Position | undefined =>
     step.followsTracker ? positionOnceFollowed(fight, after, false) : undefined;
   if (!isLogged(step)) return write(store, changes, positionFor(fight.battle));
-  const save = followHost(fight.ledger, originOf(author), step);
+  const save = followHost(fight.ledger, originOf(step.author), step);
   const { leavesTracker = false } = step;
   return save.ok && commit(store, fight, save, { changes, position: positionFor(save.battle), leavesTracker });
 }
 
-/** After an undo back into seating, clears the last seen position, so that the tracker is read afresh at the start. */
-async function forgetTrackerWhileSeating(store: CombatStore): Promise<boolean> {
-  const fight = store.fight();
-  const isStale = fight && isSeating(fight.battle) && lastSeen(store.combat, store.records);
-  return isStale ? write(store, { tracker: "" }) : true;
-}
-
 /** Writes the HP that an undo or a redo asks for. The reconciler then reports any that was not restored. */
-async function restoreHealth(plugins: Plugins, store: CombatStore): Promise<void> {
-  const fight = store.mayWrite ? store.fight() : undefined;
+async function restoreHealth(store: CombatStore): Promise<void> {
+  const fight = store.mayWrite && store.fight();
   if (!fight) return;
-  const { scene, battle, ledger } = fight;
-  const healthOf = (id: string): object => {
-    const token = scene.tokens.get(id);
-    return (token && plugins.first(battle.rules, (plugin) => plugin.hitPointsOf?.(token))) ?? {};
-  };
-  const writes = healthToRestore(ledger.records, healthOf).map(({ unit, to }) => {
-    const token = scene.tokens.get(unit);
-    return token && plugins.first(battle.rules, (plugin) => plugin.restoreHitPoints?.(token, to));
+  const writes = healthToRestore(fight.ledger.records, (id) => hitPointsIn(fight, id) ?? {}).map(({ unit, to }) => {
+    const token = fight.scene.tokens.get(unit);
+    return token && fight.system.restoreHitPoints?.(token, to);
   });
   await Promise.allSettled(writes);
 }
 
 /** Updates the battle from the tracker and the scene, starting it if needed. Resolves to whether all was saved. */
-export async function pullFromHost(
-  { plugins, warnings }: Services,
-  store: CombatStore,
-  counting: Counting,
-): Promise<boolean> {
+export async function pullFromHost(store: CombatStore, counting: Counting): Promise<boolean> {
   if (store.fence.hasStaleSave) await write(store, {});
-  if (!(await followToScene(plugins, store))) return false;
+  if (!(await followToScene(store))) return false;
   const field = store.battlefield();
   if (field && store.mayWrite) await giveTokens(store.combat, field, store.ledger()?.battle);
-  if (field && !hasLedger(store.records) && !(await begin(plugins, store, field))) return false;
-  if (!(await forgetTrackerWhileSeating(store))) return false;
+  if (field && !hasLedger(store.records) && !(await begin(store, field))) return false;
   const running = store.fight();
+  // After an undo back into seating, forget the last seen position, so that the tracker is read afresh at the start.
+  const isStale = running && isSeating(running.battle) && lastSeen(store.combat, store.records);
+  if (isStale && !(await write(store, { tracker: "" }))) return false;
   if (running) await awaitDeletedRows(running);
-  await restoreHealth(plugins, store);
+  await restoreHealth(store);
 
   for (let steps = 0; steps < MAX_SYNC_STEPS; steps++) {
     const fight = store.fight();
@@ -280,18 +255,19 @@ export async function pullFromHost(
       await takingBack;
       continue;
     }
-    const host = hostView(plugins, store, fight, counting);
+    const host = hostView(store, fight, counting);
     store.noteRows(host.rows);
-    const { step, author, unfollowed } = reconcile(fight.battle, (id) => store.snapshotOf(id), host, fight.ledger);
+    const { step, unfollowed } = reconcile(fight.ledger, host);
     for (const { problem } of unfollowed) {
       const reason = wordProblem(perspectiveOf(fight), problem);
-      warnings.warnOnce(reason, t("notice.cannotFollow", { reason }));
+      store.services.warnings.warnOnce(reason, t("notice.cannotFollow", { reason }));
     }
     if (!step && counting.countsCasualties) store.authors.forgetAll();
     if (!step) break;
-    if (!(await saveStep(store, fight, step, author))) return false;
+    if (!(await saveStep(store, fight, step))) return false;
     if (step.request) await judgeRequest(store, step.request);
-    for (const problem of step.declined ?? []) {
+    const { author, declined = [] } = step;
+    for (const problem of declined) {
       const reason = wordProblem(perspectiveOf(fight, author), problem);
       if (author && !author.isGM) inBackground(whisperLine(reason, author.id));
       else notify("warn", t("notice.cannotFollow", { reason }));

@@ -1,12 +1,11 @@
-import type { HostSnapshot } from "../../authority/host-view";
-import { findUnit, isActive, type Unit } from "../../engine/battle";
-import { snapshotOf, type Fight } from "../combat/fight";
+import { isActive } from "../../engine/battle";
+import type { Fight } from "../combat/fight";
 import type { Services } from "../combat/plugins";
 import { Sequence } from "../core/async";
 import { inBackground } from "../core/module";
 import { enabledContext } from "../scene/setup";
-import { isHidden, objectsIn, rowsOf, type Row } from "./combatants";
-import { pushHeights } from "./elevation";
+import { isHidden, shownUnits } from "./combatants";
+import { pushHeights } from "./host-view";
 
 /** An update option that marks our own mirroring writes, so that they are not mirrored back. */
 const ECHO = "battleZonesEcho";
@@ -72,38 +71,18 @@ export function watchAmbushes(isInBattle: (token: TokenDocument) => boolean): vo
   hideAllHalfHidden();
 }
 
-interface Member extends Row {
-  readonly unit: Unit;
-  readonly last: HostSnapshot;
-}
-
-function membersOf({ combat, scene, battle, ledger }: Fight): Member[] {
-  return [...rowsOf(combat, scene).values()].flatMap((row) => {
-    const unit = findUnit(battle, row.id);
-    const last = snapshotOf(ledger.records, row.id);
-    return unit && last ? [{ ...row, unit, last }] : [];
-  });
-}
-
-function objectHiding({ combat, scene, battle, ledger }: Fight): [TokenDocument, boolean][] {
-  return objectsIn(battle, scene, rowsOf(combat, scene))
-    .filter(({ id, hidden }) => snapshotOf(ledger.records, id ?? "")?.hidden === hidden)
-    .map((token) => [token, !!findUnit(battle, token.id ?? "")?.hidden]);
-}
-
 /** A hidden unit is hidden both on the map and in the tracker. */
 async function pushHiding(fight: Fight): Promise<void> {
-  const followed = membersOf(fight).filter(
-    (member) => member.last.hidden === isHidden(member) && member.last.tokenHidden === member.token.hidden,
+  const followed = shownUnits(fight).filter(
+    (shown) => shown.last.hidden === isHidden(shown) && shown.last.tokenHidden === shown.token.hidden,
   );
-  const wanted = new Map([...followed.map(({ token, unit }) => [token, unit.hidden] as const), ...objectHiding(fight)]);
-  await writeHiding(wanted, [fight.combat]);
+  await writeHiding(new Map(followed.map(({ token, unit }) => [token, unit.hidden])), [fight.combat]);
 }
 
 async function pushDefeats(fight: Fight): Promise<void> {
-  const followed = membersOf(fight).filter(({ last, combatant }) => last.defeated === combatant.isDefeated);
-  const wronglyMarked = followed.filter(({ unit, last, combatant }) =>
-    isActive(unit) ? combatant.defeated : !last.defeated && !last.spent,
+  const followed = shownUnits(fight).filter(({ last, combatants }) => last.defeated === combatants[0]?.isDefeated);
+  const wronglyMarked = followed.filter(({ unit, last, combatants }) =>
+    isActive(unit) ? combatants[0]?.defeated : !last.defeated && !last.spent,
   );
   const updates = wronglyMarked.flatMap(({ combatants, unit }) =>
     combatants.map(({ id }) => ({ _id: id, defeated: !isActive(unit) })),

@@ -1,6 +1,6 @@
 import * as v from "valibot";
+import { isTurnHeld } from "../../authority/follow-tracker";
 import type { TrackerMove, TrackerStop } from "../../authority/host-view";
-import { isTurnHeld } from "../../authority/reconcile";
 import { readOr, type Changes, type Records } from "../../authority/records";
 import { findUnit, isActive, isPresent, isSeating, type Battle } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
@@ -15,10 +15,6 @@ export interface Position {
   readonly round: number;
   /** Null is nobody's turn. */
   readonly turn: number | null;
-}
-
-interface RowPosition extends Position {
-  readonly turn: number;
 }
 
 // The last seen position. It stores the combatant's id, since `turn` shifts whenever an initiative changes.
@@ -60,7 +56,7 @@ export function lastSeen(combat: Combat, records: Records): Seen | null {
 }
 
 /** A position and those after (or before) it, for a little over a round. */
-export function* walk(combat: Combat, from: Position, way: 1 | -1): Generator<RowPosition> {
+function* walk(combat: Combat, from: Position, way: 1 | -1): Generator<Position> {
   const { length } = combat.turns;
   for (let step = 0; step <= length && length > 0; step++) {
     const index = from.round * length + (from.turn ?? 0) + step * way;
@@ -92,8 +88,8 @@ export function positionAfter(fight: Fight, battle: Battle): Position | undefine
     ? [...walk(combat, { round: 1, turn: 0 }, 1)]
     : [...walk(combat, positionOf(combat), 1)].slice(1);
   const onTheWay = ahead.filter((position) => comparePositions(position, after) < 0);
-  const stop = onTheWay.find(({ turn }) => {
-    const combatant = combat.turns[turn];
+  const stop = onTheWay.find((position) => {
+    const combatant = rowAt(combat, position);
     return combatant && isLeftOut(rows, combatant) && !combatant.isDefeated;
   });
   return stop ?? after;
@@ -147,7 +143,7 @@ function keeperMove({ combat }: Fight, keeper: TurnKeeper, seen: Seen | null): T
 function stopsFrom({ combat, scene }: Fight, from: Position, way: 1 | -1): TrackerStop[] {
   const rows = rowsOf(combat, scene);
   return [...walk(combat, from, way)].flatMap(({ round, turn }) => {
-    const combatant = combat.turns[turn];
+    const combatant = combat.turns[turn ?? -1];
     const nth = combatant ? nthRow(rows, combatant) : -1;
     return combatant?.tokenId && nth >= 0 ? [{ unit: combatant.tokenId, round, nth }] : [];
   });

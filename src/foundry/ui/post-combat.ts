@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { homeSchema } from "../../authority/host-view";
 import { readLog } from "../../authority/log";
 import { migrateAftermath, migratePlayerName } from "../../authority/migrations";
 import type { Participant } from "../../authority/permission";
@@ -16,7 +17,7 @@ import {
   type Outcome,
   type Report,
 } from "../../presentation/report/report";
-import { homeEntries, perspectiveOf, playersOf, snapshotOf, type Fight } from "../combat/fight";
+import { perspectiveOf, playersOf, snapshotOf, type Fight } from "../combat/fight";
 import { leaseOf } from "../combat/lease";
 import type { Services } from "../combat/plugins";
 import { Sequence } from "../core/async";
@@ -90,7 +91,7 @@ const endingSchema = v.object({
 });
 
 const remainsSchema = v.object({
-  homes: v.array(v.object({ id: v.string(), ...homeEntries })),
+  homes: v.array(v.object({ id: v.string(), ...homeSchema.entries })),
   /** The combat that last added to the homes. */
   combatId: v.optional(v.string()),
   ending: v.optional(endingSchema),

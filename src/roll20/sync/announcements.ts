@@ -1,7 +1,7 @@
+import { systemKeepsHp } from "../../authority/health";
 import { MINUTE, timerEndIn } from "../../authority/ledger";
 import { hiddenAmong, readEntry } from "../../authority/log";
 import type { Participant } from "../../authority/permission";
-import { systemKeepsHp } from "../../authority/reconcile";
 import { isPresent, isSeating, type Battle, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import { nameOf, ONLOOKER } from "../../presentation/perspective";

@@ -1,10 +1,16 @@
 import * as v from "valibot";
 import { hasFlight } from "../../authority/follow-tokens";
-import { healthToRestore } from "../../authority/health";
-import type { HostRow, HostSnapshot, HostView, Snapshots, TrackerMove } from "../../authority/host-view";
-import { systemKeepsHp } from "../../authority/reconcile";
+import { healthToRestore, systemKeepsHp } from "../../authority/health";
+import {
+  snapshotSchema,
+  type Counting,
+  type HostRow,
+  type HostSnapshot,
+  type HostView,
+  type Snapshots,
+  type TrackerMove,
+} from "../../authority/host-view";
 import { keyFor, readOr } from "../../authority/records";
-import { somePlayerOf } from "../../authority/requests";
 import { findUnit, isActive, isPresent, takesTurns, type Battle, type Unit } from "../../engine/battle";
 import type { Row } from "../../engine/turn-orders";
 import { layoutCommands } from "../../presentation/gridless/following";
@@ -23,16 +29,7 @@ import { isRoundUntouched, orderIn, recallLineup, type Lineup } from "../tracker
 import { isHidden, isMarked, setMarked, spotOf, tokenOn, WING, withTokens } from "./tokens";
 
 /** Roll20 has one way to hide a token, so `tokenHidden` is not stored. `marked` is the dead marker. */
-const storedSchema = v.object({
-  home: v.object({ x: v.number(), y: v.number() }),
-  listed: v.boolean(),
-  hidden: v.boolean(),
-  marked: v.boolean(),
-  spent: v.boolean(),
-  hp: v.optional(v.number()),
-  temp: v.optional(v.number()),
-  raised: v.optional(v.boolean()),
-});
+const storedSchema = v.object({ ...v.omit(snapshotSchema, ["tokenHidden", "defeated"]).entries, marked: v.boolean() });
 
 export function lastSeen({ ledger }: Fight, id: string): HostSnapshot | undefined {
   const stored = readOr(storedSchema, ledger.records, keyFor("seen", id), undefined);
@@ -42,9 +39,9 @@ export function lastSeen({ ledger }: Fight, id: string): HostSnapshot | undefine
 }
 
 export function saveSnapshots(snapshots: Snapshots): void {
-  const records = [...snapshots].map(([id, { home, listed, hidden, defeated: marked, spent, hp, temp, raised }]) => [
+  const records = [...snapshots].map(([id, { tokenHidden, defeated: marked, raised, ...facts }]) => [
     keyFor("seen", id),
-    JSON.stringify({ home, listed, hidden, marked, spent, hp, temp, raised: raised || undefined }),
+    JSON.stringify({ ...facts, marked, raised: raised || undefined }),
   ]);
   write("battle", Object.fromEntries(records));
 }
@@ -93,45 +90,36 @@ function recruitFields(context: PageContext, token: Roll20.Graphic, battle: Batt
   return { ...entry, ...pluginOf(context.setup).recruit?.(context, token, battle) };
 }
 
+function snapshotNow({ setup }: PageContext, token: Roll20.Graphic, listed: boolean, fight?: Fight): HostSnapshot {
+  const [hidden, defeated] = [isHidden(token), isMarked(token)];
+  const { hp, temp } = (fight && systemKeepsHp(fight.battle) && healthOf(fight, token.id)) || {};
+  const spent = hp !== undefined && hp <= 0;
+  const raised = setup.followsElevation ? isMarked(token, WING) : undefined;
+  return { home: spotOf(token), listed, hidden, tokenHidden: hidden, defeated, spent, hp, temp, raised };
+}
+
 /** The host rows: the tracker's tokens in `order`, then the fight's units that have no row. */
 export function rowsOn(context: PageContext, order: readonly Entry[], fight?: Fight): HostRow[] {
   const battle = fight?.battle ?? null;
   const leftOut = leftOutOn(context);
   const ids = new Set([...order, ...(battle?.units ?? [])].map(({ id }) => id));
   const unknownName = unknownNamer(t, battle, ids.size);
-  return [...ids].flatMap((id): HostRow[] => {
+  return [...ids].flatMap((id): HostRow | [] => {
     const token = tokenOn(context, id);
     if (!token || leftOut.has(id)) return [];
     const entry = order.find((each) => each.id === id);
     const unit = battle && findUnit(battle, id);
-    const hidden = isHidden(token);
-    const defeated = isMarked(token);
-    const { hp, temp } = (fight && systemKeepsHp(fight.battle) && healthOf(fight, id)) || {};
-    const spent = hp !== undefined && hp <= 0;
-    const raised = context.setup.followsElevation ? isMarked(token, WING) : undefined;
-    const snapshot = {
-      home: spotOf(token),
-      listed: !!entry,
-      hidden,
-      tokenHidden: hidden,
-      defeated,
-      spent,
-      hp,
-      temp,
-      raised,
-    };
     const isAlly = controllersOf(token).length > 0;
-    const row: HostRow = {
+    return {
       id,
-      name: publicNameOf(token) ?? unknownName(id, hidden),
+      name: publicNameOf(token) ?? unknownName(id, isHidden(token)),
       initiative: entry ? initiativeOf(entry.value) : (unit?.initiative ?? null),
       isAlly,
       skippedWhenDown: context.setup.skipDownNpcs && !isAlly,
-      snapshot,
+      snapshot: snapshotNow(context, token, !!entry, fight),
       conditions: conditionsOn(token),
       recruit: unit && takesTurns(unit) ? undefined : recruitFields(context, token, battle),
     };
-    return [row];
   });
 }
 
@@ -148,7 +136,7 @@ function turnsOf(battle: Battle, lineup: Lineup): Row[] {
   return [...rowsOf(done), ...listed, ...rowsOf(unlisted.filter((unit) => !begun.includes(unit)))];
 }
 
-export function hostViewOf(fight: Fight, countsCasualties: boolean, trackerMove: TrackerMove | undefined): HostView {
+export function hostViewOf(fight: Fight, counting: Counting, trackerMove: TrackerMove | undefined): HostView {
   const { battle } = fight;
   const { boardCommands, corrections } = layoutCommands(fightOnPage(fight), boardFrameOf(fight).layout);
   const { before: lineup } = recallLineup(fight);
@@ -158,13 +146,15 @@ export function hostViewOf(fight: Fight, countsCasualties: boolean, trackerMove:
     trackerMove,
     boardCommands,
     corrections: [...corrections, ...(pluginOf(battle).pullFromHost?.(fightViewOf(fight, GM)) ?? [])],
-    countsCasualties,
+    ...counting,
+    lastSeen: (id) => lastSeen(fight, id),
     mostUnits: MAX_UNITS,
     selfSeating: fight.setup.selfSeating ? fightViewOf(fight, GM).view : undefined,
     // Roll20 names no author. Of what the battle follows, a player can change only the markers and bars of their token.
+    // So those get a stand-in author, with the rights of the unit's players.
     authorOf: (id, fact) =>
       (fact === "defeated" || fact === "raised") && fight.setup.enforcement === "block" && !isUnattended(fight, id)
-        ? somePlayerOf(id, t("log.tracker"))
+        ? { id: "", name: t("log.tracker"), isGM: false, owns: (unitId) => unitId === id }
         : undefined,
   };
 }
