@@ -19,7 +19,7 @@ import { after, guarded, unlessEcho, type Handler } from "./guarded";
 import { boardFrameOf, forgetDeletedPages, writePageRecords } from "./pages";
 import { fightViewOf, GM, ownersOnline, participantOf } from "./people";
 import { PLUGINS } from "./plugins";
-import { pullFromHost, pushToHost, submit } from "./referee";
+import { pullFromHost, pushToHost, reconcileNow, submit } from "./referee";
 import { newSession, type Session } from "./session";
 import { unpaidRoll } from "./sheets/rolls";
 import { openStore, write } from "./store";
@@ -92,11 +92,6 @@ const LOADING_TIME = 10_000;
 const WATCHED = ["name", "showname", "showplayers_name", "layer", "controlledby", "represents"] as const;
 
 type TokenProperties = Roll20.Properties["graphic"];
-
-function reconcileNow(session: Session): void {
-  pullFromHost(session, { countsCasualties: session.casualtyTimer === undefined });
-  pushToHost(session);
-}
 
 function reconcileSoon(session: Session): void {
   const onTime = (): void => {
