@@ -3,22 +3,11 @@ import type { Battle } from "../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import { objectionsTo } from "../engine/referee";
-import { invalid, parse, refuse, type Result } from "../engine/result";
+import { parse, refuse, type Result } from "../engine/result";
 import { idsIn } from "../engine/vocabulary";
 import { execute, rulesOf, traitsOf } from "../rules";
 import { tableCommands } from "../rules/rule-sets";
-import {
-  allowedToRoll,
-  forecastOf,
-  isPlea,
-  knownCommand,
-  knownRuleCommand,
-  objectionsToAppeal,
-  readAppeals,
-  replaceAppeal,
-  unitAskedFor,
-  type Appeal,
-} from "./appeals";
+import { answerAppeal, knownCommand, knownRuleCommand, lodgeAppeal } from "./appeals";
 import { canRedo, latestStep, stepThroughHistory } from "./history";
 import { timerChanges, type Ledger } from "./ledger";
 import { entriesOfStep, readEntry, type Waiver } from "./log";
@@ -33,15 +22,7 @@ import {
 } from "./npc-orders";
 import type { UnitFacts } from "./order-routines";
 import { diceFor } from "./order-run";
-import {
-  permissionProblem,
-  restraintOn,
-  ruleOn,
-  ruleOnPermitted,
-  ruleOnRolled,
-  type Enforcement,
-  type Ruling,
-} from "./permission";
+import { ruleOn, ruleOnPermitted, ruleOnRolled, type Enforcement, type Ruling } from "./permission";
 import type { Changes } from "./records";
 import { saveOf, saveStep, type Origin, type Save } from "./saves";
 
@@ -66,8 +47,6 @@ export interface Submission extends Origin {
 type Acceptance = Result<{ dice: number; pool?: true; complete(faces: readonly number[]): Result<Save> }>;
 
 const factsOf = ({ facts }: Submission): UnitFacts => facts ?? { isNpc: () => true };
-
-const MAX_APPEAL_LENGTH = 2000;
 
 /** A refusal names only the first rule that is broken, but the log is to have them all. */
 function withAllRules(battle: Battle, command: ReceivedCommand, waived: Waiver): Waiver {
@@ -110,74 +89,20 @@ function acceptRuling(
       const change = alongsideOrders(ledger, command, outcome, factsOf(submission));
       const noted = { changes: alongside, command, waived, hasCard: submission.roll?.hasCard };
       const joins = submission.joins ?? (change.joins || continuesClosing(ledger, command));
-      return { ok: true, ...saveStep(ledger, submission, { ...change, ...noted, joins }) };
+      return saveStep(ledger, submission, { ...change, ...noted, joins });
     },
   };
 }
 
-const acceptedAs = (save: Save): Acceptance => ({ ok: true, dice: 0, complete: () => ({ ok: true, ...save }) });
+/** For a command that rolls no dice. */
+const acceptedAs = (save: Result<Save>): Acceptance => (save.ok ? { ok: true, dice: 0, complete: () => save } : save);
 
-function acceptAppeal(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
-  const { battle } = ledger;
-  const { sender } = submission;
-  const asked = parse(tableCommands.appeal, command, "command");
-  if (!asked.ok) return asked;
-  const { command: sent, roll } = asked.value;
-  const forbidden = !isPlea(battle, sent, sender) && permissionProblem(battle, sent, sender);
-  if (forbidden) return refuse(forbidden);
-  const wanted = knownRuleCommand(battle, sent);
-  if (!wanted.ok) return wanted;
-  if (roll && !traitsOf(battle, sent).isAttack) return invalid("badField", { field: "command.roll" });
-  const appeal: Appeal = {
-    // Not the submission's id, which its sender chooses and could copy from another player's appeal.
-    id: String(ledger.head.logged),
-    by: sender.id,
-    senderName: sender.name,
-    command: wanted.value,
-    roll,
-    restraint: restraintOn(battle, sent, sender),
-  };
-  const judged = objectionsToAppeal(battle, appeal);
-  if (!judged.ok) return judged;
-  if (JSON.stringify(sent).length > MAX_APPEAL_LENGTH) return refuse({ code: "messageTooLarge" });
-  const known = knownCommand(battle, command);
-  if (!known.ok) return known;
-  const changes = replaceAppeal(ledger, sender.id, appeal);
-  const events: BattleEvent[] = [{ type: "appealed", unit: unitAskedFor(wanted.value) }];
-  return acceptedAs(saveOf(ledger, submission, { command: known.value, changes, events }));
-}
-
-function carryOutAppeal(ledger: Ledger, submission: Submission, { by, command }: Appeal): Acceptance {
-  const ruling = ruleOnPermitted(ledger.battle, { ...command, override: true }, "block");
-  return acceptRuling(ledger, submission, ruling, replaceAppeal(ledger, by));
-}
-
-/** A request for a roll spends nothing yet, since its player may have left, or may cancel the roll. */
-function allowAppeal(ledger: Ledger, submission: Submission, command: ReceivedCommand, appeal: Appeal): Acceptance {
-  const forecast = forecastOf(ledger.battle, appeal);
-  if (!forecast.ok) return forecast;
-  if (command.seen !== undefined && command.seen !== forecast.stamp) return refuse({ code: "appealChanged" });
-  const granted = command.away ? { ...appeal.command, away: true } : appeal.command;
-  if (!appeal.roll) return carryOutAppeal(ledger, submission, { ...appeal, command: granted });
-  const changes = replaceAppeal(ledger, appeal.by, allowedToRoll(ledger.battle, appeal, forecast.objections));
-  const events: BattleEvent[] = [{ type: "appealAllowed", unit: appeal.command.unit }];
-  return acceptedAs(saveOf(ledger, submission, { changes, events, command }));
-}
-
-/** The GM allows or declines. The player who asked may take the request back, or report its allowed roll as made. */
 function acceptAnswer(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
-  const { sender } = submission;
-  const { allow, appeal: answered } = v.parse(tableCommands.answerAppeal, command);
-  const appeal = readAppeals(ledger).find(({ id }) => id === answered);
-  if (!appeal) return refuse({ code: "appealGone" });
-  const isOwn = appeal.by === sender.id;
-  const isRolled = allow && isOwn && appeal.allowed !== undefined;
-  if (!sender.isGM && !isRolled && (allow || !isOwn)) return refuse({ code: "gmOnly" });
-  if (allow && !isRolled) return allowAppeal(ledger, submission, command, appeal);
-  if (isRolled && appeal.roll === "charged") return carryOutAppeal(ledger, submission, appeal);
-  const events: BattleEvent[] =
-    sender.isGM && !allow ? [{ type: "appealDeclined", unit: unitAskedFor(appeal.command) }] : [];
-  return acceptedAs(saveOf(ledger, submission, { changes: replaceAppeal(ledger, appeal.by), events, command }));
+  const answered = answerAppeal(ledger, submission.sender, v.parse(tableCommands.answerAppeal, command));
+  if (!answered.ok) return answered;
+  if (!answered.granted) return acceptedAs(saveOf(ledger, submission, { ...answered, command }));
+  const ruling = ruleOnPermitted(ledger.battle, { ...answered.granted, override: true }, "block");
+  return acceptRuling(ledger, submission, ruling, answered.changes);
 }
 
 function acceptNpcOrders(ledger: Ledger, submission: Submission, command: ReceivedCommand): Acceptance {
@@ -197,7 +122,7 @@ function acceptNpcOrders(ledger: Ledger, submission: Submission, command: Receiv
         ? playOrders(ledger, ordered.battle, { isNew, rolled, faces }, facts)
         : { ...ordered, events: [] };
       const joins = continuesClosing(ledger, command) && { joins: true };
-      return done.ok ? { ok: true, ...saveStep(ledger, submission, { ...done, command, ...joins }) } : done;
+      return done.ok ? saveStep(ledger, submission, { ...done, command, ...joins }) : done;
     },
   };
 }
@@ -237,7 +162,10 @@ export function accept(ledger: Ledger, submission: Submission, enforcement: Enfo
   const parsed = parse(receivedSchema, submission.command, "command");
   if (!parsed.ok) return parsed;
   const command = parsed.value;
-  if (command.type === "appeal") return acceptAppeal(ledger, submission, command);
+  if (command.type === "appeal") {
+    const lodged = lodgeAppeal(ledger, submission.sender, command);
+    return lodged.ok ? acceptedAs(saveOf(ledger, submission, lodged)) : lodged;
+  }
   const acceptKnown = ACCEPTORS.get(command.type);
   if (acceptKnown) {
     if (!submission.sender.isGM && command.type !== "answerAppeal") return refuse({ code: "gmOnly" });

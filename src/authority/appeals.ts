@@ -3,15 +3,17 @@ import { findUnit, isActive, type Battle, type Unit } from "../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import { objectionsTo, type Outcome } from "../engine/referee";
-import { invalid, parse, problemSchema, type Problem, type Result } from "../engine/result";
+import { invalid, parse, problemSchema, refuse, type Problem, type Result } from "../engine/result";
+import type { Fields } from "../engine/schemas";
 import { checksum } from "../engine/text";
 import { idsIn } from "../engine/vocabulary";
-import { check, execute, rulesOf } from "../rules";
+import { check, execute, rulesOf, traitsOf } from "../rules";
 import { rollSchema, tableCommands, type AnyCommand } from "../rules/rule-sets";
 import { victoryIn } from "./accounts";
 import type { Ledger } from "./ledger";
-import type { Participant } from "./permission";
+import { permissionProblem, restraintOn, type Participant } from "./permission";
 import { readOr, type Changes } from "./records";
+import type { Happening } from "./saves";
 
 const TABLE_COMMANDS: ReadonlyMap<string, { readonly entries: v.ObjectEntries }> = new Map(
   Object.entries(tableCommands),
@@ -83,7 +85,7 @@ export const isLastOfSide = ({ units }: Battle, { id, side }: Unit): boolean =>
   !units.some((other) => other.side === side && other.id !== id && isActive(other) && !other.hidden);
 
 /** Of the GM's commands, a player may ask only that her own unit's condition end, that it run, or that it withdraw. */
-export function isPlea(battle: Battle, command: ReceivedCommand, sender: Participant): boolean {
+function isPlea(battle: Battle, command: ReceivedCommand, sender: Participant): boolean {
   const { type, units, conditions, side } = command;
   const [id = "", other] = idsIn(type === "setCondition" ? units : command.unit);
   const unit = findUnit(battle, id);
@@ -94,13 +96,9 @@ export function isPlea(battle: Battle, command: ReceivedCommand, sender: Partici
 
 const turnOf = ({ round, turn }: Battle): string => JSON.stringify([round, turn.current]);
 
-export function objectionsToAppeal(battle: Battle, { command, roll }: Appeal): Result<{ objections: Problem[] }> {
+function objectionsToAppeal(battle: Battle, { command, roll }: Appeal): Result<{ objections: Problem[] }> {
   const rules = rulesOf(battle);
   return objectionsTo(rules, battle, command, roll === "free" ? rules.reachQuery : undefined);
-}
-
-export function allowedToRoll(battle: Battle, appeal: Appeal, objections: readonly Problem[]): Appeal {
-  return { ...appeal, allowed: { turn: turnOf(battle), against: objections.map(({ code }) => code) } };
 }
 
 /** The GM's permission expires with the turn, or if the roll would now break a rule that the GM was not shown. */
@@ -123,7 +121,7 @@ export function readAppeals({ records, battle }: Ledger): Appeal[] {
   });
 }
 
-export function replaceAppeal(ledger: Ledger, by: string, appeal?: Appeal): Changes {
+function replaceAppeal(ledger: Ledger, by: string, appeal?: Appeal): Changes {
   const others = readAppeals(ledger).filter((other) => other.by !== by);
   return { appeals: JSON.stringify(appeal ? [...others, appeal] : others) };
 }
@@ -182,4 +180,68 @@ export function forecastOf(battle: Battle, appeal: Appeal): Result<Forecast> {
   const { objections } = judged;
   const stamp = checksum([objections, differences(battle, worst), differences(battle, best)]);
   return { ok: true, objections, worst, best, stamp };
+}
+
+const MAX_APPEAL_LENGTH = 2000;
+
+/** Stores a player's request, in place of any earlier one of theirs. */
+export function lodgeAppeal(ledger: Ledger, sender: Participant, command: ReceivedCommand): Result<Happening> {
+  const { battle } = ledger;
+  const asked = parse(tableCommands.appeal, command, "command");
+  if (!asked.ok) return asked;
+  const { command: sent, roll } = asked.value;
+  const forbidden = !isPlea(battle, sent, sender) && permissionProblem(battle, sent, sender);
+  if (forbidden) return refuse(forbidden);
+  const wanted = knownRuleCommand(battle, sent);
+  if (!wanted.ok) return wanted;
+  if (roll && !traitsOf(battle, sent).isAttack) return invalid("badField", { field: "command.roll" });
+  const appeal: Appeal = {
+    // Not the submission's id, which its sender chooses and could copy from another player's appeal.
+    id: String(ledger.head.logged),
+    by: sender.id,
+    senderName: sender.name,
+    command: wanted.value,
+    roll,
+    restraint: restraintOn(battle, sent, sender),
+  };
+  const judged = objectionsToAppeal(battle, appeal);
+  if (!judged.ok) return judged;
+  if (JSON.stringify(sent).length > MAX_APPEAL_LENGTH) return refuse({ code: "messageTooLarge" });
+  const known = knownCommand(battle, command);
+  if (!known.ok) return known;
+  const events: BattleEvent[] = [{ type: "appealed", unit: unitAskedFor(wanted.value) }];
+  return { ok: true, command: known.value, changes: replaceAppeal(ledger, sender.id, appeal), events };
+}
+
+type Answer = Fields<typeof tableCommands.answerAppeal.entries>;
+
+/** `granted` is a command that is now to be carried out, whatever rules it breaks. */
+type Answered = Result<Happening & { granted?: ReceivedCommand | undefined }>;
+
+/** A request for a roll spends nothing yet, since its player may have left, or may cancel the roll. */
+function allowAppeal(ledger: Ledger, appeal: Appeal, { seen, away }: Answer): Answered {
+  const { by, command, roll } = appeal;
+  const forecast = forecastOf(ledger.battle, appeal);
+  if (!forecast.ok) return forecast;
+  if (seen !== undefined && seen !== forecast.stamp) return refuse({ code: "appealChanged" });
+  const granted = away ? { ...command, away } : command;
+  if (!roll) return { ok: true, changes: replaceAppeal(ledger, by), events: [], granted };
+  const allowed = { turn: turnOf(ledger.battle), against: forecast.objections.map(({ code }) => code) };
+  const changes = replaceAppeal(ledger, by, { ...appeal, allowed });
+  return { ok: true, changes, events: [{ type: "appealAllowed", unit: command.unit }] };
+}
+
+/** The GM allows or declines. The player who asked may take the request back, or report its allowed roll as made. */
+export function answerAppeal(ledger: Ledger, sender: Participant, answer: Answer): Answered {
+  const { allow } = answer;
+  const appeal = readAppeals(ledger).find(({ id }) => id === answer.appeal);
+  if (!appeal) return refuse({ code: "appealGone" });
+  const isOwn = appeal.by === sender.id;
+  const isRolled = allow && isOwn && appeal.allowed !== undefined;
+  if (!sender.isGM && !isRolled && (allow || !isOwn)) return refuse({ code: "gmOnly" });
+  if (allow && !isRolled) return allowAppeal(ledger, appeal, answer);
+  const granted = isRolled && appeal.roll === "charged" ? appeal.command : undefined;
+  const events: BattleEvent[] =
+    sender.isGM && !allow ? [{ type: "appealDeclined", unit: unitAskedFor(appeal.command) }] : [];
+  return { ok: true, changes: replaceAppeal(ledger, appeal.by), events, granted };
 }

@@ -4,6 +4,7 @@ import { bytesIn } from "../engine/text";
 import { wholeRecords } from "./battle-records";
 import { discardOtherSteps, latestSteps, soundSteps } from "./history";
 import { LEDGER_KEY, openLedger, type Head, type Ledger } from "./ledger";
+import { keptNumbers, logKey } from "./log";
 import { damaged, emptied, fromJson, hasRecord, readOr, textAt, type Changes, type Records } from "./records";
 
 export const MAX_FILE_MEGABYTES = 20;
@@ -15,18 +16,11 @@ const numberedSchema = v.object({ number: v.number() });
 
 const fileOf = (records: Records): string => JSON.stringify({ kind: KIND, records }, null, 1);
 
-/** The log's records, oldest first, each with the number that its entry must have. */
-function logSlots({ head: { logged, limits } }: Ledger): { key: string; number: number }[] {
-  const length = Math.min(logged, limits.log);
-  const numbers = Array.from({ length }, (_, index) => logged - length + index);
-  return numbers.map((number) => ({ key: `log_${number % limits.log}`, number }));
-}
-
 /** The keys of log entries that are in the wrong record. An unreadable entry is not listed, since the log skips it. */
 function misplacedEntries(ledger: Ledger): string[] {
-  return logSlots(ledger)
-    .filter(({ key, number }) => readOr(numberedSchema, ledger.records, key, { number }).number !== number)
-    .map(({ key }) => key);
+  return keptNumbers(ledger)
+    .filter((number) => readOr(numberedSchema, ledger.records, logKey(ledger, number), { number }).number !== number)
+    .map((number) => logKey(ledger, number));
 }
 
 function withSteps(ledger: Ledger, steps: Head["steps"]): Ledger {
@@ -53,8 +47,9 @@ function shortened(whole: Ledger): Records {
   const ledger = withSteps(whole, latestSteps(whole));
   let excess = bytesIn(fileOf(ledger.records)) - MAX_FILE_BYTES;
   const dropped: string[] = [];
-  for (const { key } of logSlots(ledger)) {
+  for (const number of keptNumbers(ledger).reverse()) {
     if (excess <= 0) break;
+    const key = logKey(ledger, number);
     excess -= bytesIn(JSON.stringify(textAt(ledger.records, key)).slice(1, -1));
     dropped.push(key);
   }
@@ -98,6 +93,6 @@ export function importBattle(text: unknown): Result<BattleFile> {
   }
   const opened = openLedger(changes);
   if (!opened.ok) return opened;
-  const misfit = misplacedEntries(opened.ledger)[0] ?? soundSteps(opened.ledger).misfit;
+  const misfit = misplacedEntries(opened.ledger).pop() ?? soundSteps(opened.ledger).misfit;
   return misfit ? damaged(misfit) : { ...opened, changes, filed: file.value.records };
 }

@@ -12,6 +12,7 @@ import {
   fromJson,
   hasRecord,
   keyFor,
+  parseStored,
   readOr,
   readRecord,
   textAt,
@@ -36,10 +37,11 @@ const packedEntries = {
   units: listOf(wholeNumber(0)),
 };
 
-export const turnStatesEntries = { ...packedEntries, recovery: v.object(packedEntries) };
+export const turnStatesSchema = v.object({ ...packedEntries, recovery: v.object(packedEntries) });
 
 type Packed = Fields<typeof packedEntries>;
-export type TurnStates = Fields<typeof turnStatesEntries>;
+/** With a `number`, they are those of the `phase` record. */
+type TurnStates = v.InferOutput<typeof turnStatesSchema> & { readonly number?: number };
 
 function pack(units: readonly object[], fields: readonly string[]): Packed {
   const indexes = new Map<string, number>();
@@ -59,25 +61,25 @@ export function packTurnStates(units: readonly Pick<Unit, "id">[]): TurnStates {
   return { ...pack(sorted, TURN_FIELDS), recovery: pack(sorted, RECOVERY_FIELDS) };
 }
 
-/** Each unit's state by its id. Undefined if they were not packed for these units. */
-export function unpackTurnStates(turns: TurnStates, ids: readonly string[]): Map<string, object> | undefined {
-  const parts = [turns, turns.recovery];
-  if (parts.some(({ units }) => units.length !== ids.length)) return undefined;
-  const unpacked = new Map<string, object>();
-  for (const [position, id] of [...ids].sort().entries()) {
-    const [turn, recovery] = parts.map(({ states, units }) => states[units[position] ?? -1]);
-    if (!turn || !recovery) return undefined;
-    unpacked.set(id, { ...turn, ...recovery });
-  }
-  return unpacked;
-}
-
-/**
- * Optional turn fields are removed first, since a packed state omits them and must not inherit them from another turn.
- */
-export function withTurnState(unit: unknown, state: object | undefined): object {
-  const { unused: _unused, slotsHad: _slotsHad, ...lasting }: Record<string, unknown> = Object(unit);
-  return { ...lasting, ...state };
+/** The stored units, whose ids are `order`, in their packed states. Undefined if those were packed for other units. */
+function withTurnStates(
+  stored: readonly unknown[],
+  order: readonly string[],
+  turns: TurnStates,
+): unknown[] | undefined {
+  const packs = [turns, turns.recovery];
+  const isWhole = ({ states, units }: Packed): boolean =>
+    units.length === order.length && units.every((index) => index < states.length);
+  if (!packs.every(isWhole)) return undefined;
+  const positions = new Map([...order].sort().map((id, position) => [id, position]));
+  return order.map((id, index) => {
+    const unit = stored[index];
+    // A packed state omits the optional fields that it lacks, and must not inherit them from another turn.
+    const { unused: _unused, slotsHad: _slotsHad, phase, ...lasting }: Record<string, unknown> = Object(unit);
+    if (!unit || (phase !== undefined && phase === turns.number)) return unit;
+    const [turn, recovery] = packs.map(({ states, units }) => states[units[positions.get(id) ?? -1] ?? -1]);
+    return { ...lasting, ...turn, ...recovery };
+  });
 }
 
 /** Whether two states of a unit are alike, but for what a turn changes. */
@@ -126,7 +128,7 @@ function contradictionIn(battle: Battle, order: readonly string[]): string | und
 /** A battle taken apart: each unit and each other field under a key of its own, and the two lists that name them. */
 export type Parts = Readonly<Record<string, unknown>>;
 
-export const namesSchema = listOf(idSchema);
+const namesSchema = listOf(idSchema);
 
 function partsBesideUnits({ units, ...rest }: Battle): Parts {
   const fields = Object.entries<unknown>(rest).filter(([, value]) => value !== undefined);
@@ -142,16 +144,18 @@ export function partsOf(battle: Battle): Parts {
 }
 
 /** Puts a battle together, and checks it. */
-export function assemble(parts: Parts): Result<{ battle: Battle }> {
-  const { fields, order } = parts;
-  if (!v.is(namesSchema, fields)) return damaged("fields");
-  if (!v.is(namesSchema, order)) return damaged("order");
-  const opened = openBattle({
-    ...Object.fromEntries(fields.map((name) => [name, parts[keyFor("field", name)]])),
-    units: order.map((id) => parts[keyFor("unit", id)]),
-  });
+export function assemble(partAt: (key: string) => unknown, turns?: TurnStates): Result<{ battle: Battle }> {
+  const fields = parseStored(namesSchema, partAt("fields"), "fields");
+  if (!fields.ok) return fields;
+  const order = parseStored(namesSchema, partAt("order"), "order");
+  if (!order.ok) return order;
+  const stored = order.value.map((id) => partAt(keyFor("unit", id)));
+  const units = turns ? withTurnStates(stored, order.value, turns) : stored;
+  if (!units) return damaged("phase");
+  const values = fields.value.map((name) => [name, partAt(keyFor("field", name))]);
+  const opened = openBattle({ ...Object.fromEntries(values), units });
   if (!opened.ok) return damaged(String(opened.error.field ?? "battle.rules"));
-  const contradiction = contradictionIn(opened.battle, order);
+  const contradiction = contradictionIn(opened.battle, order.value);
   return contradiction ? damaged(contradiction) : { ok: true, battle: migrateBattle(opened.battle) };
 }
 
@@ -162,32 +166,11 @@ export function assemble(parts: Parts): Result<{ battle: Battle }> {
 const MAX_SINGLE_WRITES = 8;
 
 const numberSchema = v.object({ number: wholeNumber(1, 1e9) });
-const phaseSchema = v.object({ ...numberSchema.entries, ...turnStatesEntries });
-
-function readUnits(records: Records, order: readonly string[]): Result<{ units: [key: string, unit: unknown][] }> {
-  const phase = hasRecord(records, "phase") ? readRecord(phaseSchema, records, "phase") : undefined;
-  if (phase && !phase.ok) return phase;
-  const states = phase && unpackTurnStates(phase.value, order);
-  if (phase && !states) return damaged("phase");
-  const units = order.map((id): [string, unknown] => {
-    const key = keyFor("unit", id);
-    const unit = fromJson(records[key]);
-    const isOlder =
-      phase && typeof unit === "object" && unit !== null && Reflect.get(unit, "phase") !== phase.value.number;
-    return [key, isOlder ? withTurnState(unit, states?.get(id)) : unit];
-  });
-  return { ok: true, units };
-}
+const phaseSchema = v.object({ ...numberSchema.entries, ...turnStatesSchema.entries });
 
 export function readBattle(records: Records): Result<{ battle: Battle }> {
-  const fields = readRecord(namesSchema, records, "fields");
-  if (!fields.ok) return fields;
-  const order = readRecord(namesSchema, records, "order");
-  if (!order.ok) return order;
-  const read = readUnits(records, order.value);
-  if (!read.ok) return read;
-  const values = fields.value.map((name) => keyFor("field", name)).map((key) => [key, fromJson(records[key])]);
-  return assemble({ ...Object.fromEntries([...values, ...read.units]), fields: fields.value, order: order.value });
+  const phase = hasRecord(records, "phase") ? readRecord(phaseSchema, records, "phase") : undefined;
+  return phase && !phase.ok ? phase : assemble((key) => fromJson(records[key]), phase?.value);
 }
 
 /** Every record of a battle, each whole, so that it needs no `phase` record. */

@@ -3,18 +3,7 @@ import type { Battle } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
 import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
-import {
-  assemble,
-  battleChanges,
-  namesSchema,
-  packTurnStates,
-  partsOf,
-  turnStatesEntries,
-  unpackTurnStates,
-  withTurnState,
-  type Parts,
-  type TurnStates,
-} from "./battle-records";
+import { assemble, battleChanges, packTurnStates, partsOf, turnStatesSchema, type Parts } from "./battle-records";
 import {
   askToRestore,
   chained,
@@ -25,7 +14,7 @@ import {
   type HealthChange,
 } from "./health";
 import type { Head, Ledger } from "./ledger";
-import { damaged, emptied, hasRecord, keyFor, readOr, readRecord, textAt, type Changes } from "./records";
+import { damaged, emptied, hasRecord, readOr, readRecord, textAt, type Changes } from "./records";
 
 // An undo step holds what each part of the battle was before a command changed it. Undoing puts those values back, and
 // keeps the ones that it replaces in the same step, ready for redo. Nothing is replayed, since a replay would change
@@ -41,7 +30,7 @@ const stepSchema = v.object({
   /** How many further records hold more of its values. */
   pages: v.optional(wholeNumber(0), 0),
   /** Every unit's, where many changed at once. */
-  turns: v.optional(v.object(turnStatesEntries)),
+  turns: v.optional(turnStatesSchema),
   /** The changes that restoring the step makes to the game system's HP. */
   health: v.optional(v.array(healthChangeSchema), []),
 });
@@ -101,15 +90,6 @@ function storeStep(ledger: Ledger, key: string, { battle, entry, keys, health, p
   return { [key]: JSON.stringify({ ...step, values: {}, pages: pages.length + 1 }), [`${key}_${pages.length}`]: page };
 }
 
-function withTurnStates(parts: Parts, turns: TurnStates): Parts | undefined {
-  const states = v.is(namesSchema, parts.order) ? unpackTurnStates(turns, parts.order) : undefined;
-  const units = [...(states ?? [])].map(([id, state]) => {
-    const key = keyFor("unit", id);
-    return [key, withTurnState(parts[key], state)];
-  });
-  return states && { ...parts, ...Object.fromEntries(units) };
-}
-
 /** Where a stored step leads from `battle`. */
 function follow(ledger: Ledger, battle: Battle, key: string): Result<Destination> {
   const step = readRecord(stepSchema, ledger.records, key);
@@ -123,9 +103,8 @@ function follow(ledger: Ledger, battle: Battle, key: string): Result<Destination
   }
   const values: Parts = Object.assign({}, ...pages, step.value.values);
   const parts = { ...partsOf(battle), ...values };
-  const whole = turns ? withTurnStates(parts, turns) : parts;
-  const restored = whole && assemble(whole);
-  if (!restored?.ok || restored.battle.rules !== battle.rules) return damaged(key);
+  const restored = assemble((name) => parts[name], turns);
+  if (!restored.ok || restored.battle.rules !== battle.rules) return damaged(key);
   const keys = [...Object.keys(values), ...(turns ? ["phase"] : [])];
   return { ok: true, battle: restored.battle, entry, keys, health, pages };
 }

@@ -9,7 +9,7 @@ import { RULE_SETS } from "../rules/rule-sets";
 import type { Ledger } from "./ledger";
 import { COMMAND_ROLES, MESSAGE_ROLES, unitsNamedIn } from "./messages";
 import { migrateLogEntry } from "./migrations";
-import { readOr, textAt, type Changes } from "./records";
+import { emptied, readOr, textAt, type Changes } from "./records";
 
 const typedSchema = v.object({ type: v.string() });
 /** An entry may be another release's, so only an event's having a type is checked. */
@@ -116,23 +116,27 @@ export function quotationOf(entries: readonly LogEntry[], battle: Battle): Quota
   };
 }
 
-const keyOf = ({ head }: Ledger, number: number): string => `log_${number % head.limits.log}`;
+export const logKey = ({ head }: Ledger, number: number): string => `log_${number % head.limits.log}`;
 const oldestKept = ({ head }: Ledger): number => Math.max(0, head.logged - head.limits.log);
+
+/** The numbers of the last `count` entries that are still kept, the latest first. */
+export function keptNumbers(ledger: Ledger, count: number = Infinity): number[] {
+  const { logged } = ledger.head;
+  return Array.from({ length: Math.min(count, logged - oldestKept(ledger)) }, (_, index) => logged - 1 - index);
+}
 
 /** The id and the sender come first in the text, where `wasApplied` looks for them. */
 export function logChanges(ledger: Ledger, { id, by, ...rest }: LogEntry): Changes {
-  return { [keyOf(ledger, rest.number)]: JSON.stringify({ id, by, ...rest }) };
+  return { [logKey(ledger, rest.number)]: JSON.stringify({ id, by, ...rest }) };
 }
 
 /** The changes that delete the entries before that number. */
 export function discardLogBefore(ledger: Ledger, end: number): Changes {
-  const changes: Changes = {};
-  for (let number = oldestKept(ledger); number < end; number++) changes[keyOf(ledger, number)] = "";
-  return changes;
+  return emptied(keptNumbers(ledger).flatMap((number) => (number < end ? logKey(ledger, number) : [])));
 }
 
 const storedEntry = (ledger: Ledger, number: number): LogEntry | undefined =>
-  number < oldestKept(ledger) ? undefined : readOr(entrySchema, ledger.records, keyOf(ledger, number), undefined);
+  number < oldestKept(ledger) ? undefined : readOr(entrySchema, ledger.records, logKey(ledger, number), undefined);
 
 /** Undefined if it is no longer kept, or cannot be read: the battle does not depend on it. */
 export function readEntry(ledger: Ledger, number: number): LogEntry | undefined {
@@ -145,8 +149,7 @@ export function readEntry(ledger: Ledger, number: number): LogEntry | undefined 
 }
 
 function* readBackwards(ledger: Ledger, count: number): Generator<LogEntry> {
-  const oldest = Math.max(oldestKept(ledger), ledger.head.logged - count);
-  for (let number = ledger.head.logged - 1; number >= oldest; number--) {
+  for (const number of keptNumbers(ledger, count)) {
     const entry = readEntry(ledger, number);
     if (entry) yield entry;
   }
@@ -189,9 +192,6 @@ const SEARCHED_ENTRIES = 1000;
 export function wasApplied(ledger: Ledger, id: string, by: string): boolean {
   // Entries start with these two fields, so they can be searched without parsing any.
   const opening = JSON.stringify({ id, by }).slice(0, -1);
-  const oldest = Math.max(oldestKept(ledger), ledger.head.logged - SEARCHED_ENTRIES);
-  for (let number = ledger.head.logged - 1; number >= oldest; number--) {
-    if (textAt(ledger.records, keyOf(ledger, number)).startsWith(opening)) return true;
-  }
-  return false;
+  const texts = keptNumbers(ledger, SEARCHED_ENTRIES).map((number) => textAt(ledger.records, logKey(ledger, number)));
+  return texts.some((text) => text.startsWith(opening));
 }

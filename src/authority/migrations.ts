@@ -19,21 +19,19 @@ import { parseStored, readRecord, type Records } from "./records";
 
 type Stored = Readonly<Record<string, unknown>>;
 
-/** By key, for the records that `readVersioned` loads. They run before the record's schema. */
-const RECORD_MIGRATIONS = new Map<string, (stored: Stored) => Stored>([
-  // Format 1 had no such option, and gave fallen NPCs their turns.
-  ["setup", (setup) => ({ skipDownNpcs: false, ...setup, ...withoutExtras(setup) })],
-]);
-
-/** Up to format 2 there was no option `extras`, which a game system would now turn on. */
-function withoutExtras({ format, options }: Stored): Stored {
-  if (Number(format) > 2) return {};
-  const stored: Record<string, object | undefined> = Object(options);
+/**
+ * Format 1 had no `skipDownNpcs`, and gave fallen NPCs their turns. Up to format 2 there was no option `extras`, which
+ * a game system would now turn on.
+ */
+function migrateSetup(setup: Stored): Stored {
+  const stored: Record<string, object | undefined> = Object(setup.options);
   const [lines, gridless] = [stored.lines, stored.gridless].map((own) => ({ extras: false, ...own }));
-  return { options: { ...stored, lines, gridless } };
+  return {
+    skipDownNpcs: false,
+    ...setup,
+    ...(Number(setup.format) <= 2 && { options: { ...stored, lines, gridless } }),
+  };
 }
-
-const migrateRecord = (key: string, stored: Stored): Stored => RECORD_MIGRATIONS.get(key)?.(stored) ?? stored;
 
 /**
  * For a battle from any source: records, an undo step, an export or a macro. In format 1, a Gridless chase kept its
@@ -169,5 +167,7 @@ export function readVersioned<Value>(
 ): Result<{ value: Value }> {
   const stored = readRecord(versionSchema, records, key);
   if (!stored.ok) return stored;
-  return refuseNewer(stored.value) ?? parseStored(schema, migrateRecord(key, stored.value), key);
+  return (
+    refuseNewer(stored.value) ?? parseStored(schema, key === "setup" ? migrateSetup(stored.value) : stored.value, key)
+  );
 }

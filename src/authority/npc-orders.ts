@@ -5,7 +5,7 @@ import { parse, refuse, type Result } from "../engine/result";
 import type { Fields } from "../engine/schemas";
 import { turnOrderOf } from "../engine/turn-orders";
 import { execute, rulesOf, traitsOf } from "../rules";
-import { tableCommands, type Choice, type Command } from "../rules/rule-sets";
+import { tableCommands, type AnyCommand, type Choice, type Command } from "../rules/rule-sets";
 import { battleChanges } from "./battle-records";
 import { amendSteps, canRedo, latestStep } from "./history";
 import type { Ledger } from "./ledger";
@@ -55,7 +55,7 @@ function withoutOrders(battle: Battle, ids: readonly string[] | undefined): Batt
 }
 
 /** The battle after `giveOrders`, `followOrders` or `cancelOrders`, before any order is played. */
-export function ordersAfter(start: Battle, command: ReceivedCommand, facts: UnitFacts): Result<{ battle: Battle }> {
+export function ordersAfter(start: Battle, command: AnyCommand, facts: UnitFacts): Result<{ battle: Battle }> {
   const battle = withLatecomers(start, facts);
   if (command.type === "giveOrders") {
     const given = parse(tableCommands.giveOrders, command, "command");

@@ -1,5 +1,4 @@
 import type { Battle } from "../engine/battle";
-import type { ReceivedCommand } from "../engine/command";
 import type { BattleEvent } from "../engine/events";
 import type { Outcome } from "../engine/referee";
 import type { Result } from "../engine/result";
@@ -10,7 +9,7 @@ import { battleChanges } from "./battle-records";
 import type { HealthChange } from "./health";
 import { amendSteps, extendStep, recordStep } from "./history";
 import type { Head, Ledger } from "./ledger";
-import { entriesOfStep, logChanges, quotationOf, type Credit, type LogEntry, type Waiver } from "./log";
+import { entriesOfStep, logChanges, quotationOf, type Credit, type LogEntry, type Told } from "./log";
 import type { Participant } from "./permission";
 import type { Changes } from "./records";
 import type { SyncStep } from "./sync-step";
@@ -27,28 +26,23 @@ export interface Origin {
   readonly sender: Participant;
 }
 
-interface SaveContents {
-  readonly events: readonly BattleEvent[];
-  readonly changes: Changes;
+/** What a save logs and stores. The battle and the undo steps stay as they are, unless they are given. */
+export interface Happening extends Told, Pick<LogEntry, "partOf" | "hasCard"> {
+  readonly changes?: Changes | undefined;
   readonly battle?: Battle;
   readonly steps?: Head["steps"];
-  readonly command?: ReceivedCommand;
-  readonly waived?: Waiver | undefined;
   readonly credits?: readonly Credit[] | undefined;
-  readonly partOf?: number | undefined;
-  readonly hasCard?: boolean | undefined;
 }
 
 /** A change of the battle that can be undone. `changes` are to be stored with it, and are not undone. */
-export interface UndoableChange extends Omit<SaveContents, "changes" | "steps" | "partOf"> {
+export interface UndoableChange extends Omit<Happening, "steps" | "partOf"> {
   readonly battle: Battle;
-  readonly changes?: Changes | undefined;
   readonly health?: readonly HealthChange[] | undefined;
   /** Whether it is part of the latest undo step, if there is one. */
   readonly joins?: boolean | undefined;
 }
 
-export function saveOf(ledger: Ledger, { id, sender }: Origin, happening: SaveContents): Save {
+export function saveOf(ledger: Ledger, { id, sender }: Origin, happening: Happening): Result<Save> {
   const { events, changes, command, waived, credits = [] } = happening;
   const { battle = ledger.battle, steps = ledger.head.steps } = happening;
   const retracted = events.flatMap(({ entry }) => (entry === undefined ? [] : entriesOfStep(ledger, entry)));
@@ -67,10 +61,10 @@ export function saveOf(ledger: Ledger, { id, sender }: Origin, happening: SaveCo
     waived,
   };
   const head: Head = { ...ledger.head, logged: entry.number + 1, steps };
-  return { battle, entry, changes: { ...changes, ...logChanges(ledger, entry), head: JSON.stringify(head) } };
+  return { ok: true, battle, entry, changes: { ...changes, ...logChanges(ledger, entry), head: JSON.stringify(head) } };
 }
 
-export function saveStep(ledger: Ledger, origin: Origin, change: UndoableChange): Save {
+export function saveStep(ledger: Ledger, origin: Origin, change: UndoableChange): Result<Save> {
   const { battle, health, joins } = change;
   const changes = battleChanges(ledger.records, ledger.battle, battle);
   const history = (joins && extendStep(ledger, changes, health)) || recordStep(ledger, changes, health);
@@ -101,7 +95,7 @@ export function followHost(ledger: Ledger, origin: Origin, step: SyncStep): Resu
   const { undoable, partOf, health, credits } = step;
   const events = [...(step.events ?? []), ...(origin.sender.isGM ? outcome.events : outcome.events.map(unsigned))];
   const happening = { battle, events, credits };
-  if (undoable) return { ok: true, ...saveStep(ledger, origin, { ...happening, health, joins: partOf !== undefined }) };
+  if (undoable) return saveStep(ledger, origin, { ...happening, health, joins: partOf !== undefined });
   const history = amendSteps(ledger, battleChanges(ledger.records, ledger.battle, battle));
-  return { ok: true, ...saveOf(ledger, origin, { ...happening, ...history, partOf }) };
+  return saveOf(ledger, origin, { ...happening, ...history, partOf });
 }

@@ -37,7 +37,7 @@ import { SPELL_RANGES, TARGETED_KINDS, targetsField, WEAPON_KINDS } from "./voca
 type CrowdRule<B extends Battle> = (unit: UnitOf<B>) => string[];
 
 /** The hidden units in each crowd that an area takes in whole. The attacker may spare itself, and another side. */
-export function hiddenInArea<B extends Battle>(
+function hiddenInArea<B extends Battle>(
   battle: B,
   attacker: Unit,
   targets: readonly UnitOf<B>[],

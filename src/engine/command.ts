@@ -72,12 +72,14 @@ export type UnitRule<B extends Battle, Entries extends v.ObjectEntries> = Comman
   Entries & typeof namedUnitSchema.entries
 >;
 
-/** A command about the one unit that its `unit` field names, which may be gone. */
-export function anyUnitCommand<B extends Battle, Entries extends v.ObjectEntries>(
+type UnitRuleMaker = <B extends Battle, Entries extends v.ObjectEntries>(
   traits: CommandTraits,
   entries: Entries,
   plan: (battle: B, unit: UnitOf<B>, fields: Fields<Entries>, rules: RuleSet<B>) => Plan<B> | Refusal,
-): UnitRule<B, Entries> {
+) => UnitRule<B, Entries>;
+
+/** A command about the one unit that its `unit` field names, which may be gone. */
+export const anyUnitCommand: UnitRuleMaker = (traits, entries, plan) => {
   const schema = v.object(entries);
   return {
     ...traits,
@@ -91,29 +93,19 @@ export function anyUnitCommand<B extends Battle, Entries extends v.ObjectEntries
       return unit ? plan(battle, unit, fields.value, rules) : invalid("unknownUnit", { id: named.value.unit });
     },
   };
-}
+};
 
 /** A command about one unit that is still in the fight. */
-export function unitCommand<B extends Battle, Entries extends v.ObjectEntries>(
-  traits: CommandTraits,
-  entries: Entries,
-  plan: (battle: B, unit: UnitOf<B>, fields: Fields<Entries>, rules: RuleSet<B>) => Plan<B> | Refusal,
-): UnitRule<B, Entries> {
-  return anyUnitCommand<B, Entries>(traits, entries, (battle, unit, fields, rules) =>
+export const unitCommand: UnitRuleMaker = (traits, entries, plan) =>
+  anyUnitCommand(traits, entries, (battle, unit, fields, rules) =>
     isPresent(unit) ? plan(battle, unit, fields, rules) : refuse({ code: "unitGone", unit: unit.id }),
   );
-}
 
 /** A command about a unit's turn or side, neither of which an object has. */
-export function fighterCommand<B extends Battle, Entries extends v.ObjectEntries>(
-  traits: CommandTraits,
-  entries: Entries,
-  plan: (battle: B, unit: UnitOf<B>, fields: Fields<Entries>, rules: RuleSet<B>) => Plan<B> | Refusal,
-): UnitRule<B, Entries> {
-  return unitCommand<B, Entries>(traits, entries, (battle, unit, fields, rules) =>
+export const fighterCommand: UnitRuleMaker = (traits, entries, plan) =>
+  unitCommand(traits, entries, (battle, unit, fields, rules) =>
     unit.object ? refuse({ code: "onlyAnObject", unit: unit.id }) : plan(battle, unit, fields, rules),
   );
-}
 
 /** Why a unit cannot do anything just now, whoever's turn it is. */
 export function fitnessObjection(battle: Battle, unit: Unit): Problem | undefined {
@@ -121,7 +113,7 @@ export function fitnessObjection(battle: Battle, unit: Unit): Problem | undefine
   return isActive(unit) ? undefined : { code: "unitDown", unit: unit.id };
 }
 
-export function turnObjection(battle: Battle, unit: Unit): Objections {
+function turnObjection(battle: Battle, unit: Unit): Objections {
   return [fitnessObjection(battle, unit), unit.acting ? undefined : { code: "notItsTurn", unit: unit.id }];
 }
 

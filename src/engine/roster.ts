@@ -63,7 +63,7 @@ export function admit(
 /**
  * Takes units out of the fight. They stay in `units`, so that the log can name them and the turn can pass on from them.
  */
-export function dismiss<B extends Battle>(draft: Draft<B>, rules: RuleSet<B>, ids: readonly string[]): void {
+function dismiss<B extends Battle>(draft: Draft<B>, rules: RuleSet<B>, ids: readonly string[]): void {
   for (const id of ids) rules.relocate(draft, id, null);
   const common: Draft = draft;
   common.updateEach(ids, () => ({ status: "gone", acting: false, preset: null }));

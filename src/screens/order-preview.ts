@@ -1,8 +1,6 @@
-import * as v from "valibot";
 import { ordersAfter } from "../authority/npc-orders";
 import { rehearse, type Rehearsal } from "../authority/order-run";
 import { findUnit, type Battle } from "../engine/battle";
-import { receivedSchema } from "../engine/command";
 import type { Result } from "../engine/result";
 import { placeOf, targetsOf } from "../presentation/action-menu";
 import { groupBy } from "../presentation/group-by";
@@ -41,7 +39,7 @@ export interface Preview {
 }
 
 export function previewOf(view: Perspective, command: CommandOf<"giveOrders">): Result<Preview> {
-  const ordered = ordersAfter(view.battle, v.parse(receivedSchema, command), view);
+  const ordered = ordersAfter(view.battle, command, view);
   if (!ordered.ok) return ordered;
   const { commands, battle: after, stop } = rehearse(ordered.battle, view);
   const byUnit = groupBy(commands, ({ unit }) => unit);

@@ -51,7 +51,7 @@ function npcsToOrder(view: Perspective, isStanding: boolean): Unit[] {
   return unitsToOrder(view).filter((unit) => view.isNpc(unit.id) && unit.side === (side ?? unit.side));
 }
 
-export function targetsFor(view: Perspective, ids: readonly string[]): Unit[] {
+function targetsFor(view: Perspective, ids: readonly string[]): Unit[] {
   const ordered = view.battle.units.filter(({ id }) => ids.includes(id));
   const isTarget = (other: Unit): boolean => !!other.object || ordered.some((unit) => areHostile(unit, other));
   return visibleUnits(view).filter((other) => isActive(other) && !other.hidden && isTarget(other));
