@@ -4,14 +4,15 @@ import {
   events,
   openTraitEntries,
   placeField,
-  sideField as side,
+  sideField,
   targetsField,
-  unitField as unit,
-  unitsField as units,
+  unitField,
+  unitsField,
   type Declared,
   type Exclusive,
 } from "./vocabulary";
 
+const [unit, units, side] = [unitField, unitsField, sideField];
 const text = v.string();
 const number = v.number();
 const extra = v.optional(v.boolean());

@@ -14,7 +14,7 @@ import { actingUnits, turnKey } from "../engine/turns";
 import { idsIn } from "../engine/vocabulary";
 import type { Command } from "../rules/rule-sets";
 import { hazardRolls, type HazardRoll } from "./hazards";
-import { attacksIn, isNotable, isResult, wordTally } from "./highlights";
+import { attacksIn, isNotable, isResult, wordTally, type Attack } from "./highlights";
 import { listNames, type Perspective } from "./perspective";
 import { eventsFor, isDoneOpenly, secrecyIn } from "./secrets";
 import { sideName } from "./sides";
@@ -132,8 +132,13 @@ export function logItem(view: Perspective, entry: LogEntry, omit: EventTypes = [
   };
 }
 
+interface ToldEvent {
+  readonly event: BattleEvent;
+  readonly line: string;
+}
+
 /** The entry's events that the viewer may see, each with its sentence. */
-export function toldEvents(view: Perspective, entry: LogEntry): { event: BattleEvent; line: string }[] {
+export function toldEvents(view: Perspective, entry: LogEntry): ToldEvent[] {
   const [then, isSecret] = [asOf(view, entry), secrecyIn(entry, view.viewer)];
   return eventsFor(entry, entry.command?.unit, view.viewer).flatMap((event) => {
     const line = !isRetraction(event) && wordEvent(then, event, isSecret);
@@ -148,17 +153,22 @@ function toldByTheGame({ hasCard, waived, events, credits = [] }: LogEntry): Eve
   return [...(hasCard && !hasMore ? ROLLED_EVENTS : []), ...(isOurDamage ? [] : HEALTH_EVENTS)];
 }
 
+/** Sums up many events: the notable ones, and a tally of all. */
+export function sumUp({ t }: Perspective, told: readonly ToldEvent[], attacks: readonly Attack[]): string[] {
+  const events = told.map(({ event }) => event);
+  const tally = wordTally(t, events, attacks);
+  return [...told.filter(({ event }) => isNotable(event)).map(({ line }) => line), ...(tally ? [tally] : [])];
+}
+
 /** As `logItem`, but a long ordered step is summarised, with its details folded away. */
 export function cardItem(view: Perspective, entry: LogEntry, omit: EventTypes, resultsOnly = false): LogItem | null {
   const steps = resultsOnly && !entry.waived && !entry.events.some(({ extra }) => extra) ? LEAD_UP_EVENTS : [];
   const item = logItem(view, entry, [...omit, ...steps, ...toldByTheGame(entry)]);
   if (!item || !playsOrders(entry.command) || item.lines.length <= MAX_UNFOLDED) return item;
   const told = toldEvents(view, entry);
-  const results = told.filter(({ event }) => isNotable(event)).map(({ line }) => line);
   const events = told.map(({ event }) => event);
   const attacks = attacksIn(events, (id) => findUnit(view.battle, id)?.side);
-  const tally = wordTally(view.t, events, attacks);
-  return { ...item, lines: [...results, ...(tally ? [tally] : [])], folded: item.lines };
+  return { ...item, lines: sumUp(view, told, attacks), folded: item.lines };
 }
 
 export function chatItem(view: Perspective, entry: LogEntry, resultsOnly = false): LogItem | null {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
+import { systemKeepsHp } from "../authority/health";
 import { isBudgeted } from "../authority/order-routines";
-import { systemKeepsHp } from "../authority/reconcile";
 import type { TargetedKind } from "../engine/attacks";
 import { areHostile, idsOf, isActive, isSeating, takesTurns, type Battle, type Unit } from "../engine/battle";
 import { paysOnceForAttacks } from "../engine/budget";

@@ -1,9 +1,8 @@
-import { reportMarkdown } from "../../presentation/report/report";
+import { layOutReport, reportMarkdown } from "../../presentation/report/report";
 import { tell, type Effect } from "../../screens/actions";
 import { button, row, words } from "../../screens/parts";
 import { defineScreen, type SceneTable, type View } from "../../screens/screen";
 import type { Client } from "../ui/client";
-import { reportContext } from "../ui/post-combat";
 import { copyText } from "./screen-window";
 
 /** The report that a scene's last fight left, until the GM dismisses it. It is drawn as its journal entry is. */
@@ -28,7 +27,7 @@ function reportView({ postCombat }: Client, { t, scene: { id } }: SceneTable): V
     button({ key: "copy", label: t("report.copy"), icon: "copy", onPress: copy }),
   );
   return {
-    parts: { kind: "template", partial: "bz-report", data: reportContext(report, outcome) },
+    parts: { kind: "template", partial: "bz-report", data: layOutReport(t, report, outcome) },
     foot: [buttons, words(t("report.hint"), "note")],
   };
 }

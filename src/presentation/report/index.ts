@@ -1,22 +1,22 @@
 import { winnerAmong } from "../../authority/accounts";
+import { systemKeepsHp } from "../../authority/health";
 import { standingEntries, type LogEntry } from "../../authority/log";
-import { systemKeepsHp } from "../../authority/reconcile";
 import { idsOf, type Unit } from "../../engine/battle";
-import type { BattleEvent } from "../../engine/events";
 import { idsIn } from "../../engine/vocabulary";
 import { groupBy } from "../group-by";
-import { attacksIn, FALLS, isNotable, wordTally, type Attack } from "../highlights";
-import { toldEvents } from "../log-view";
-import { listNames, type Perspective } from "../perspective";
+import { attacksIn, FALLS, type Attack } from "../highlights";
+import { sumUp, toldEvents } from "../log-view";
+import { listNames, type Perspective, type Translate } from "../perspective";
 import { presenterOf } from "../presenters";
 import { eventsFor, secrecyIn } from "../secrets";
 import { sideColor, sideName } from "../sides";
+import { isAboutSecret } from "../wording";
 import { Replay, sideOf, type Fighter } from "./replay";
 import type { Closing, Figure, Report } from "./report";
 
 interface Row extends Record<Figure, number> {
-  readonly player: string | undefined;
-  readonly side: string;
+  readonly name: string;
+  readonly isNpc: boolean;
   readonly fighters: Set<Fighter>;
 }
 
@@ -31,16 +31,19 @@ class PlayerTable {
     private readonly playerOf: (unit: Unit) => string | undefined,
   ) {}
 
-  /** `attacks` are those that the viewer was told of. */
-  count(entry: LogEntry, attacks: readonly Attack[]): void {
+  /** Returns the attacks that it counted, which are those that the viewer was told of. */
+  count(entry: LogEntry): Attack[] {
     this.entries.set(entry.number, entry);
+    const events = eventsFor(entry, entry.command?.unit, this.view.viewer);
+    const isSecret = secrecyIn(entry, this.view.viewer);
+    const told = events.filter((event) => !isAboutSecret(event, isSecret));
+    const attacks = attacksIn(told, (id) => this.replay.sideOf(id));
     for (const { unit, isHit } of attacks) {
       this.add(unit, "attacks", 1);
       if (isHit) this.add(unit, "hits", 1);
     }
     // Where we keep HP, a hit takes 1. A hit with no `damaged` event took the last, so later hits take none.
     const lastBlows = new Map<string, string>();
-    const events = eventsFor(entry, entry.command?.unit, this.view.viewer);
     events.forEach(({ type, unit = "", units, target = "", amount }, index) => {
       if (type === "hit" && !lastBlows.has(target)) {
         this.countResult(entry, target, unit, ["taken", "dealt"], 1);
@@ -52,6 +55,7 @@ class PlayerTable {
         lastBlows.delete(id);
       }
     });
+    return attacks;
   }
 
   /** The finished rows, without figures that the log cannot give. `view` supplies the units' names. */
@@ -63,22 +67,16 @@ class PlayerTable {
     const hasKills = hasDamage || rows.some(({ felled }) => felled > 0);
     const ranks = new Map(this.replay.fighters.map((fighter, index) => [fighter, index]));
     const byRank = (a: Fighter, b: Fighter): number => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0);
-    const named = rows.map(({ player, side, fighters, attacks, hits, dealt, taken, felled, falls }) => ({
-      isNpc: !player,
-      name: player ?? view.t("report.npcs", { side: sideName(view.t, side) }),
-      units: listNames(
-        view,
-        [...fighters].sort(byRank).map(({ unit }) => unit.id),
-      ),
+    rows.sort((a, b) => Number(a.isNpc) - Number(b.isNpc) || a.name.localeCompare(b.name));
+    return rows.map(({ name, fighters, attacks, hits, dealt, taken, felled, falls }) => ({
+      name,
+      units: listNames(view, idsOf([...fighters].sort(byRank).map(({ unit }) => unit))),
       attacks,
       ...(weRoll && { hits }),
       ...(hasDamage && { dealt, taken }),
       ...(hasKills && { felled }),
       falls,
     }));
-    return named
-      .sort((a, b) => Number(a.isNpc) - Number(b.isNpc) || a.name.localeCompare(b.name))
-      .map(({ isNpc, ...row }) => row);
   }
 
   /** Counts damage or a fall that the viewer saw, and credits a visible enemy: `striker`, or else the log's credit. */
@@ -95,8 +93,8 @@ class PlayerTable {
     const credit = entry.credits?.find(({ unit }) => unit === id);
     const by = striker ?? credit?.by;
     const attack = striker ? entry : this.entries.get(credit?.entry ?? -1);
-    const [victim, attacker] = [this.replay.find(id), this.replay.find(by)];
-    if (!by || !attack || !victim || !attacker || sideOf(victim) === sideOf(attacker)) return;
+    const [side, enemySide] = [this.replay.sideOf(id), this.replay.sideOf(by)];
+    if (!by || !attack || !side || !enemySide || side === enemySide) return;
     if (![by, id].some(secrecyIn(attack, viewer))) this.add(by, caused, amount);
   }
 
@@ -109,18 +107,12 @@ class PlayerTable {
     const player = this.playerOf(fighter.unit);
     const key = player ? fighter : side;
     const figures = { attacks: 0, hits: 0, dealt: 0, taken: 0, felled: 0, falls: 0 };
-    const row = this.rows.get(key) ?? { player, side, fighters: new Set(), ...figures };
+    const nameRow = (t: Translate): string => player ?? t("report.npcs", { side: sideName(t, side) });
+    const row = this.rows.get(key) ?? { name: nameRow(this.view.t), isNpc: !player, fighters: new Set(), ...figures };
     row.fighters.add(fighter);
     this.rows.set(key, row);
     return row;
   }
-}
-
-/** What the viewer was told of one entry. */
-interface SeenEntry {
-  readonly entry: LogEntry;
-  readonly events: readonly BattleEvent[];
-  readonly attacks: readonly Attack[];
 }
 
 /** A unit that fell counts as a casualty even if it came back, as a player's does on the Ground Grid. */
@@ -139,7 +131,7 @@ function casualtiesOf({ fighters, asSeen: view }: Replay): string[] {
   });
 }
 
-function closingFrom(view: Perspective, replay: Replay, entries: readonly LogEntry[]): Closing {
+function closingOf(view: Perspective, replay: Replay, entries: readonly LogEntry[]): Closing {
   const { battle, viewer, t } = view;
   const told = entries.flatMap((entry) => eventsFor(entry, undefined, viewer));
   // Hide a hidden unit's position, so that players do not count it as escaped.
@@ -155,12 +147,6 @@ function closingFrom(view: Perspective, replay: Replay, entries: readonly LogEnt
   };
 }
 
-/** The part of the report that goes on the closing card. */
-export function closingOf(view: Perspective, log: readonly LogEntry[]): Closing {
-  const entries = standingEntries(log);
-  return closingFrom(view, new Replay(view, entries).run(), entries);
-}
-
 function strengthOf({ fighters, standing, asSeen: view }: Replay): Report["strength"] {
   const rounds: string[][] = [];
   for (let round = 0; round <= view.battle.round; round++) rounds.push(standing[round] ?? rounds[round - 1] ?? []);
@@ -172,19 +158,13 @@ function strengthOf({ fighters, standing, asSeen: view }: Replay): Report["stren
   }));
 }
 
-function storyOf(view: Perspective, seenEntries: readonly SeenEntry[]): Report["story"] {
-  const rounds = groupBy(
-    seenEntries.filter(({ entry }) => entry.round > 0),
-    ({ entry }) => entry.round,
-  );
-  return [...rounds].flatMap(([round, all]) => {
-    const notable = all.flatMap(({ entry }) => toldEvents(view, { ...entry, events: entry.events.filter(isNotable) }));
-    const tally = wordTally(
-      view.t,
-      all.flatMap(({ events }) => events),
-      all.flatMap(({ attacks }) => attacks),
-    );
-    const lines = [...notable.map(({ line }) => line), ...(tally ? [tally] : [])];
+/** `counted` are the log's entries, each with its attacks. */
+function storyOf(view: Perspective, counted: ReadonlyMap<LogEntry, readonly Attack[]>): Report["story"] {
+  const fought = [...counted.keys()].filter(({ round }) => round > 0);
+  return [...groupBy(fought, ({ round }) => round)].flatMap(([round, entries]) => {
+    const told = entries.flatMap((entry) => toldEvents(view, entry));
+    const attacks = entries.flatMap((entry) => counted.get(entry) ?? []);
+    const lines = sumUp(view, told, attacks);
     return lines.length > 0 ? [{ heading: view.t("status.round", { round }), lines }] : [];
   });
 }
@@ -199,18 +179,10 @@ export function reportOf(
   const entries = standingEntries(log);
   const replay = new Replay(view, entries);
   const table = new PlayerTable(view, replay, playerOf);
-  const seenEntries: SeenEntry[] = [];
-  replay.run((entry) => {
-    const events = toldEvents(view, entry).map(({ event }) => event);
-    const attacks = attacksIn(events, (id) => {
-      const fighter = replay.find(id);
-      return fighter && sideOf(fighter);
-    });
-    table.count(entry, attacks);
-    seenEntries.push({ entry, events, attacks });
-  });
+  const counted = new Map<LogEntry, Attack[]>();
+  replay.run((entry) => counted.set(entry, table.count(entry)));
   const { asSeen } = replay;
-  const [closing, first] = [closingFrom(view, replay, entries), log[0]];
+  const [closing, first] = [closingOf(view, replay, entries), log[0]];
   return {
     title: view.t("report.title", { scene }),
     ...closing,
@@ -218,6 +190,6 @@ export function reportOf(
       first.number > 0 && { summary: `${closing.summary} ${view.t("report.cutShort", { round: first.round })}` }),
     players: table.finish(asSeen),
     strength: strengthOf(replay),
-    story: storyOf(asSeen, seenEntries),
+    story: storyOf(asSeen, counted),
   };
 }

@@ -91,8 +91,14 @@ export class Replay {
     return this.byUnit.get(findUnitByAnyId(this.view.battle, id ?? ""));
   }
 
+  /** The side that a unit is on at this point of the replay. */
+  sideOf(id: string | undefined): string | undefined {
+    const fighter = this.find(id);
+    return fighter && sideOf(fighter);
+  }
+
   /** Plays the log through. `visit` is called after each entry, or after each round's part of one. */
-  run(visit?: (entry: LogEntry) => void): this {
+  run(visit: (entry: LogEntry) => void): void {
     let round = 0;
     this.recordVisible(round);
     for (const entry of this.entries.flatMap(splitByRound)) {
@@ -103,10 +109,9 @@ export class Replay {
       for (const { unit } of entry.formerly ?? []) this.find(unit)?.former.shift();
       for (const event of changes) this.apply(event, entry);
       if (changes.length > 0 || entry.formerly) this.recordVisible(round);
-      visit?.(entry);
+      visit(entry);
     }
     this.recordVisible(this.view.battle.round, true);
-    return this;
   }
 
   /** A view for wording the report: each unit has its last seen name, and is hidden only if it always was. */

@@ -36,59 +36,78 @@ export const reportSchema = v.object({
 export type Report = v.InferOutput<typeof reportSchema>;
 export type Closing = Pick<Report, "summary" | "objectives" | "casualties">;
 
-/** The figures that a report has, each with its heading. */
-export const columnsOf = (t: Translate, { players: [row] }: Report): { figure: Figure; label: string }[] =>
-  FIGURES.filter((figure) => row?.[figure] !== undefined).map((figure) => ({
-    figure,
-    label: t(`report.column.${figure}`),
-  }));
-
 export const wordOutcome = (t: Translate, outcome: Outcome | undefined): string =>
   t(outcome ? `report.outcome.${outcome}` : "report.outcome.none");
 
+/** A table's cell. In the chart it has a bar, as wide as `percent` of the cell. */
+interface Cell {
+  readonly text: string;
+  readonly bar?: { readonly color: string; readonly percent: number };
+}
+
+/** A list. One with a `table` has the same facts in both, since Discord does not show tables. */
+interface ReportSection {
+  readonly heading: string;
+  readonly lines: readonly string[];
+  readonly table?: { readonly head: readonly string[]; readonly rows: readonly Cell[][]; readonly isChart?: boolean };
+}
+
+const closingLists = (t: Translate, { objectives, casualties }: Closing): ReportSection[] => [
+  { heading: t("report.objectives"), lines: objectives },
+  { heading: t("report.casualties"), lines: casualties },
+];
+
 export function closingCard(t: Translate, report: Closing, outcome: Outcome | undefined): Notice {
-  const lists = [
-    { heading: "", lines: [report.summary] },
-    { heading: t("report.objectives"), lines: report.objectives },
-    { heading: t("report.casualties"), lines: report.casualties },
-  ];
+  const lists = [{ heading: "", lines: [report.summary] }, ...closingLists(t, report)];
   return { title: wordOutcome(t, outcome), lists: lists.filter(({ lines }) => lines.length > 0) };
 }
 
-const MAX_CHARTED = 12;
-
-interface ChartRow {
-  readonly label: string;
-  /** `share` is the count as a fraction of the chart's largest. */
-  readonly bars: readonly {
-    readonly side: string;
-    readonly color: string;
-    readonly count: number;
-    readonly share: number;
-  }[];
+function playersSection(t: Translate, { players }: Report): ReportSection {
+  const figures = FIGURES.filter((figure) => players[0]?.[figure] !== undefined);
+  const columns = ["name", "units", ...figures] as const;
+  const lines = players.map((row) => {
+    const counts = figures.map((figure) => `${t(`report.column.${figure}`)}: ${row[figure]}.`);
+    return [`${row.name} (${row.units}).`, ...counts].join(" ");
+  });
+  const rows = players.map((row) => columns.map((column) => ({ text: String(row[column]) })));
+  const head = columns.map((column) => t(`report.column.${column}`));
+  return { heading: t("report.players"), lines, table: { head, rows } };
 }
+
+const MAX_CHARTED = 12;
+/** The longest bar, in characters and as a percentage of its cell. */
+const LONGEST_BAR = { blocks: 10, percent: 80 };
 
 /** A long fight is charted at every few rounds, and at its last. */
-export function chartOf(t: Translate, { strength }: Report): ChartRow[] {
-  const rounds = [...(strength[0]?.counts.keys() ?? [])];
-  const stride = Math.ceil(rounds.length / MAX_CHARTED);
+function strengthSection(t: Translate, { strength }: Report): ReportSection {
+  const all = [...(strength[0]?.counts.keys() ?? [])];
+  const rounds = all.filter((round) => round % Math.ceil(all.length / MAX_CHARTED) === 0 || round === all.length - 1);
   const most = strength.flatMap(({ counts }) => counts).reduce((a, b) => Math.max(a, b), 1);
-  return rounds
-    .filter((round) => round % stride === 0 || round === rounds.length - 1)
-    .map((round) => ({
-      label: round === 0 ? t("report.start") : t("status.round", { round }),
-      bars: strength.map(({ side, color, counts }) => ({
-        side,
-        color,
-        count: counts[round] ?? 0,
-        share: (counts[round] ?? 0) / most,
-      })),
+  const chart = rounds.map((round) => {
+    const label = round === 0 ? t("report.start") : t("status.round", { round });
+    const bars = strength.map(({ side, color, counts: { [round]: count = 0 } }) => ({
+      drawn: `${side} ${"█".repeat(Math.ceil((count / most) * LONGEST_BAR.blocks))} ${count}`,
+      text: String(count),
+      bar: { color, percent: Math.round((count / most) * LONGEST_BAR.percent) },
     }));
+    return { line: `${label}: ${bars.map(({ drawn }) => drawn).join(" · ")}`, row: [{ text: label }, ...bars] };
+  });
+  const table = { head: ["", ...strength.map(({ side }) => side)], rows: chart.map(({ row }) => row), isChart: true };
+  return { heading: t("report.strength"), lines: chart.map(({ line }) => line), table };
 }
 
-// The report uses lists, since Discord does not show tables.
+/** What a journal entry, a handout and the Markdown all show. */
+export interface ReportLayout {
+  readonly verdict: string;
+  readonly summary: string;
+  readonly sections: readonly ReportSection[];
+}
 
-const LONGEST_BAR = 10;
+export function layOutReport(t: Translate, report: Report, outcome: Outcome | undefined): ReportLayout {
+  const all = [...closingLists(t, report), playersSection(t, report), strengthSection(t, report), ...report.story];
+  const sections = all.filter(({ lines }) => lines.length > 0);
+  return { verdict: wordOutcome(t, outcome), summary: report.summary, sections };
+}
 
 /**
  * Escapes text so that no forum reads it as formatting, a link or an emoji. A backslash does not stop a Discord
@@ -102,28 +121,9 @@ export function plainMarkdown(text: string): string {
 }
 
 export function reportMarkdown(t: Translate, report: Report, outcome: Outcome | undefined): string {
-  const list = (heading: string, lines: readonly string[]): string[] =>
-    lines.length > 0
-      ? [`## ${plainMarkdown(heading)}`, lines.map((line) => `- ${plainMarkdown(line)}`).join("\n")]
-      : [];
-  const players = report.players.map((row) => {
-    const figures = columnsOf(t, report).map(({ figure, label }) => `${label}: ${row[figure]}.`);
-    return [`${row.name} (${row.units}).`, ...figures].join(" ");
-  });
-  const chart = chartOf(t, report).map(({ label, bars }) => {
-    const drawn = bars.map(
-      ({ side, count, share }) => `${side} ${"█".repeat(Math.ceil(share * LONGEST_BAR))} ${count}`,
-    );
-    return `${label}: ${drawn.join(" · ")}`;
-  });
-  const blocks = [
-    `# ${plainMarkdown(report.title)}`,
-    `**${plainMarkdown(wordOutcome(t, outcome))}** ${plainMarkdown(report.summary)}`,
-    ...list(t("report.objectives"), report.objectives),
-    ...list(t("report.casualties"), report.casualties),
-    ...list(t("report.players"), players),
-    ...list(t("report.strength"), chart),
-    ...report.story.flatMap(({ heading, lines }) => list(heading, lines)),
-  ];
+  const { verdict, summary, sections } = layOutReport(t, report, outcome);
+  const blocks = [`# ${plainMarkdown(report.title)}`, `**${plainMarkdown(verdict)}** ${plainMarkdown(summary)}`];
+  for (const { heading, lines } of sections)
+    blocks.push(`## ${plainMarkdown(heading)}`, lines.map((line) => `- ${plainMarkdown(line)}`).join("\n"));
   return `${blocks.join("\n\n")}\n`;
 }
