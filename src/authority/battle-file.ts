@@ -1,9 +1,8 @@
 import * as v from "valibot";
 import { parse, refuse, type Result } from "../engine/result";
 import { bytesIn } from "../engine/text";
-import { wholeRecords } from "./battle-records";
 import { discardOtherSteps, latestSteps, soundSteps } from "./history";
-import { LEDGER_KEY, openLedger, type Head, type Ledger } from "./ledger";
+import { LEDGER_KEY, openLedger, wholeRecords, type Head, type Ledger } from "./ledger";
 import { keptNumbers, logKey } from "./log";
 import { damaged, emptied, fromJson, hasRecord, readOr, textAt, type Changes, type Records } from "./records";
 

@@ -3,7 +3,6 @@ import type { Battle } from "../engine/battle";
 import type { BattleEvent } from "../engine/events";
 import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
-import { assemble, battleChanges, packTurnStates, partsOf, turnStatesSchema, type Parts } from "./battle-records";
 import {
   askToRestore,
   chained,
@@ -13,7 +12,16 @@ import {
   systemKeepsHp,
   type HealthChange,
 } from "./health";
-import type { Head, Ledger } from "./ledger";
+import {
+  assemble,
+  battleChanges,
+  packTurnStates,
+  partsOf,
+  turnStatesSchema,
+  type Head,
+  type Ledger,
+  type Parts,
+} from "./ledger";
 import { damaged, emptied, hasRecord, readOr, readRecord, textAt, type Changes } from "./records";
 
 // An undo step holds what each part of the battle was before a command changed it. Undoing puts those values back, and

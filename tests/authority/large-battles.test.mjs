@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { exportBattle, importBattle, MAX_FILE_BYTES } from "../../src/authority/battle-file";
 import { readLog } from "../../src/authority/log";
-import { packTurnStates } from "../../src/authority/battle-records";
+import { packTurnStates } from "../../src/authority/ledger";
 import { choices, createBattle, summarize } from "../../src/public-engine";
 import { SETUPS } from "./battles.mjs";
 import { keeper, keeperOf } from "./keeper.mjs";
