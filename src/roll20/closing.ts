@@ -7,12 +7,10 @@ import { refuse } from "../engine/result";
 import { ONLOOKER } from "../presentation/perspective";
 import { reportOf } from "../presentation/report";
 import {
-  chartOf,
   closingCard,
-  columnsOf,
+  layOutReport,
   outcomeSchema,
   reportSchema,
-  wordOutcome,
   type Outcome,
   type Report,
 } from "../presentation/report/report";
@@ -69,29 +67,13 @@ export function announceClosing(ledger: Ledger, outcome?: Outcome): void {
 
 function reportNotes(report: Report, outcome: Outcome | undefined): Content {
   const each = (tag: string, items: readonly Content[]): Content => items.map((item) => element(tag, "", item || " "));
-  const list = (heading: string, lines: readonly string[]): Content =>
-    lines.length > 0 && [element("h2", "", heading), element("ul", "", each("li", lines))];
-  const table = (heading: string, head: readonly string[], rows: readonly Content[][]): Content => [
-    element("h2", "", heading),
-    element("table", "", each("tr", [each("th", head), ...rows.map((cells) => each("td", cells))])),
-  ];
-  const columns = columnsOf(t, report);
-  return [
-    element("p", "", strong(wordOutcome(t, outcome)), " ", report.summary),
-    list(t("report.objectives"), report.objectives),
-    list(t("report.casualties"), report.casualties),
-    table(
-      t("report.players"),
-      [t("report.column.name"), t("report.column.units"), ...columns.map(({ label }) => label)],
-      report.players.map((row) => [row.name, row.units, ...columns.map(({ figure }) => String(row[figure]))]),
-    ),
-    table(
-      t("report.strength"),
-      ["", ...report.strength.map(({ side }) => side)],
-      chartOf(t, report).map(({ label, bars }) => [label, ...bars.map(({ count }) => String(count))]),
-    ),
-    report.story.map(({ heading, lines }) => list(heading, lines)),
-  ];
+  const { verdict, summary, sections } = layOutReport(t, report, outcome);
+  const body = sections.map(({ heading, lines, table }) => {
+    const rows = table?.rows.map((cells) => cells.map(({ text }) => element("td", "", text || " "))) ?? [];
+    const content = table ? each("tr", [each("th", table.head), ...rows]) : each("li", lines);
+    return [element("h2", "", heading), element(table ? "table" : "ul", "", content)];
+  });
+  return [element("p", "", strong(verdict), " ", summary), body];
 }
 
 /** A handout that exists is kept, with the GM's edits. */

@@ -8,9 +8,8 @@ import type { Unit } from "../../engine/battle";
 import { ONLOOKER } from "../../presentation/perspective";
 import { reportOf } from "../../presentation/report";
 import {
-  chartOf,
   closingCard,
-  columnsOf,
+  layOutReport,
   outcomeSchema,
   reportSchema,
   wordOutcome,
@@ -25,23 +24,6 @@ import { flagText, readFlag, type Flag } from "../core/flags";
 import { asFlags, notify, pause, t, templatePath } from "../core/module";
 import { inertHtml } from "../core/templates";
 import { postNotice } from "../sync/chat";
-
-/** For the partial `bz-report`. */
-interface ReportContext extends Report {
-  readonly chart: { label: string; bars: { percent: number }[] }[];
-  readonly columns: ReturnType<typeof columnsOf>;
-  readonly verdict: string;
-}
-
-export function reportContext(report: Report, outcome: Outcome | undefined): ReportContext {
-  const chart = chartOf(t, report).map(({ label, bars }) => ({
-    label,
-    bars: bars.map((bar) => ({ ...bar, percent: Math.round(bar.share * 80) })),
-  }));
-  const columns = columnsOf(t, report);
-  const players = report.players.map((row) => ({ ...row, figures: columns.map(({ figure }) => row[figure]) }));
-  return { ...report, chart, columns, players, verdict: wordOutcome(t, outcome) };
-}
 
 /**
  * Writes the report to the journal, for the GM alone unless it is shared. An existing entry with this id is kept, with
@@ -60,7 +42,7 @@ async function writeReport(
   if (isShared) await entry?.update({ ownership });
   if (entry) return entry;
   const { renderTemplate } = foundry.applications.handlebars;
-  const content = await renderTemplate(templatePath("partials/report"), { ...reportContext(report, outcome) });
+  const content = await renderTemplate(templatePath("partials/report"), { ...layOutReport(t, report, outcome) });
   const pages = [{ name, type: "text" as const, text: { content } }];
   return JournalEntry.create({ _id: id, name, pages, ownership }, { keepId: true });
 }
