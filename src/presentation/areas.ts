@@ -5,7 +5,8 @@ import type { Command } from "../rules/rule-sets";
 import type { Use } from "../systems/adapter";
 import { aimedAt, type ActionOption } from "./action-menu";
 import { conditionsShown } from "./conditions";
-import { listNames, nameOf, visibleUnits, type Perspective } from "./perspective";
+import { possibleTargets } from "./item-commands";
+import { listNames, nameOf, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
 
 // Whom an area catches. A board that is not to scale cannot say, so the player does, starting from a suggestion.
@@ -82,9 +83,8 @@ export function areaOptions<Option extends ActionOption>(
 export function genericArea(view: Perspective, attack: Command, enforcement: Enforcement): Area | undefined {
   const user = findUnit(view.battle, attack.unit ?? "");
   if (!user || attack.type !== "attack" || (attack.kind !== "spell" && attack.kind !== "touch")) return undefined;
-  const candidates = visibleUnits(view)
-    .filter(({ at, hidden }) => at !== null && !hidden)
-    .sort((a, b) => Number(areHostile(user, b)) - Number(areHostile(user, a)));
+  const candidates = possibleTargets(view, user, [{ kind: attack.kind }]);
+  candidates.sort((a, b) => Number(areHostile(user, b)) - Number(areHostile(user, a)));
   return { user, candidates, aim: (targets) => aimedAt(view, { ...attack, area: true }, targets, enforcement) };
 }
 

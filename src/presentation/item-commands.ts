@@ -1,7 +1,7 @@
 import { systemKeepsHp } from "../authority/health";
 import { canBeOverridden, needsExtra } from "../authority/permission";
 import { isAtArmsLength, isWeapon } from "../engine/attacks";
-import type { Battle, Unit } from "../engine/battle";
+import { areHostile, type Battle, type Unit } from "../engine/battle";
 import { refuse } from "../engine/result";
 import type { PendingMove } from "../engine/rule-set";
 import { MAX_TEXT_LENGTH } from "../engine/schemas";
@@ -11,6 +11,7 @@ import type { Choice, Command } from "../rules/rule-sets";
 import type { Use } from "../systems/adapter";
 import { read } from "../systems/read";
 import { orClosing } from "./action-menu";
+import { visibleUnits, type Perspective } from "./perspective";
 
 /** A use with the attack command's fields that count it against the attacks or the bonus action of a turn. */
 export interface CountedUse extends Use {
@@ -49,6 +50,14 @@ function priceOf(unit: Unit, use: CountedUse): { reaction?: boolean; free?: bool
 }
 
 export const hasOneTarget = ({ kind, area }: Use): boolean => isWeapon(kind) && !area;
+
+export const areWeapons = (uses: readonly Pick<Use, "kind">[]): boolean => uses.every(({ kind }) => isWeapon(kind));
+
+/** Whom an item may be aimed at, in reach or not. A weapon is not for friends. */
+export function possibleTargets(view: Perspective, unit: Unit, uses: readonly Pick<Use, "kind">[]): Unit[] {
+  const isFairGame = (other: Unit): boolean => areHostile(unit, other) || !!other.object || !areWeapons(uses);
+  return visibleUnits(view).filter((other) => other.at !== null && !other.hidden && isFairGame(other));
+}
 
 /** Refuses several targets for one weapon roll. The engine allows them, for macros. */
 const refusingCrowd =

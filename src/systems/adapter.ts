@@ -84,32 +84,6 @@ export const conditionSchema = v.object({
   secret: flagSchema,
 });
 
-const optionalFunction = v.optional(v.function());
-
-export const adapterSchema = v.object({
-  id: idSchema,
-  versions: v.optional(v.array(wholeNumber(0))),
-  hpPath: v.optional(v.string()),
-  hpCountsUp: v.optional(v.boolean()),
-  hpMaxPath: v.optional(v.string()),
-  hpLostPath: v.optional(v.string()),
-  turnOrder: v.optional(v.picklist(TURN_ORDERS)),
-  budget: v.optional(budgetSuggestionSchema),
-  describeItem: optionalFunction,
-  isDown: optionalFunction,
-  isSurprised: optionalFunction,
-  isFast: optionalFunction,
-  flies: optionalFunction,
-  conditionsOf: optionalFunction,
-  roll: optionalFunction,
-  chanceToHit: optionalFunction,
-  resultOf: optionalFunction,
-  strike: optionalFunction,
-  applyDamage: optionalFunction,
-  attackRoutine: optionalFunction,
-  damageLandsAtOnce: v.optional(v.boolean()),
-});
-
 /** How an item reaches its targets. */
 export type Way = v.InferOutput<typeof waySchema>;
 export type Use = v.InferOutput<typeof useSchema>;
@@ -148,57 +122,65 @@ export interface StrikeAim {
   readonly nth: number;
 }
 
-/** Lets the game system roll an ordered unit's attacks. Both methods run in a GM's tab. */
-export interface Striker {
+const hpSourceSchema = v.object({
+  hpPath: v.string(),
+  /** Whether the value is the harm taken, so that 0 is unhurt and the maximum is down. */
+  hpCountsUp: v.optional(v.boolean()),
+  /** Where the maximum is, if not beside the value. */
+  hpMaxPath: v.optional(v.string()),
+  /** For a system that stores the damage and derives the value: the path of the stored damage. */
+  hpLostPath: v.optional(v.string()),
+});
+
+/** Where an actor's HP is kept, and which way it counts. */
+export type HpSource = v.InferOutput<typeof hpSourceSchema>;
+
+/** Only its being a function can be checked here. What it returns is checked at each call. */
+const method = <Method>(): v.OptionalSchema<v.GenericSchema<Method>, undefined> =>
+  v.optional(v.custom<Method>((value) => typeof value === "function"));
+
+export const adapterSchema = v.object({
+  id: idSchema,
+  /** The system's major versions that the adapter was checked against. If omitted, it accepts any. */
+  versions: v.optional(v.array(wholeNumber(0))),
+  ...v.partial(hpSourceSchema).entries,
+  /** The default turn order for scenes. */
+  turnOrder: v.optional(v.picklist(TURN_ORDERS)),
+  budget: v.optional(budgetSuggestionSchema),
+  /** Takes an item's source data. Returns undefined for an item that is not used in fights. */
+  describeItem: method<(item: unknown) => ProfileInput | undefined>(),
+  isDown: method<(actor: unknown) => boolean>(),
+  isSurprised: method<(actor: unknown) => boolean>(),
+  isFast: method<(actor: unknown) => boolean>(),
+  flies: method<(actor: unknown) => boolean>(),
+  /** All of the actor's conditions, in place of its Foundry statuses. */
+  conditionsOf: method<(actor: unknown) => readonly ActorCondition[] | undefined>(),
+  /** Runs the system's own roll for a live item, and resolves to false if it was cancelled. */
+  roll: method<(item: unknown, use: Use, aim: RollAim) => unknown>(),
+  /** The chance to hit, from 0 to 1. It is shown to whoever plays the attacker. */
+  chanceToHit: method<(item: unknown, use: Use, odds: Odds) => number | undefined>(),
+  /** What the chat message of a roll says, in a sentence for the panel. */
+  resultOf: method<(message: unknown) => string | undefined>(),
   /** Rolls one attack and, on a hit, its damage, with no dialog. It applies nothing. */
-  strike?(item: unknown, use: Use, aim: StrikeAim): Promise<Strike>;
+  strike: method<(item: unknown, use: Use, aim: StrikeAim) => Promise<Strike>>(),
   /** Applies a strike's `damage`, perhaps after a reload, and resolves once the actor is updated. */
-  applyDamage?(targetActor: unknown, damage: unknown): Promise<void>;
-}
+  applyDamage: method<(targetActor: unknown, damage: unknown) => Promise<void>>(),
+  /** The attacks that the actor makes in a turn, if its data says. */
+  attackRoutine: method<(actor: unknown) => Routine | undefined>(),
+  /** Whether damage to players' characters lands without waiting for the GM, as where nobody can react to a hit. */
+  damageLandsAtOnce: v.optional(v.boolean()),
+});
+
+/** What Battle Zones needs to know of a game system. Omitted members get the generic behaviour. */
+export type SystemAdapter = v.InferOutput<typeof adapterSchema>;
+
+/** Lets the game system roll an ordered unit's attacks. Both methods run in a GM's tab. */
+export type Striker = Pick<SystemAdapter, "strike" | "applyDamage">;
 
 /** What the self-check needs to try a strike. */
 export interface Armoury {
   striker(): Striker;
   meleeWeaponOf(actor: unknown): { item: unknown; use: Use } | undefined;
-}
-
-/** Where an actor's HP is kept, and which way it counts. */
-export interface HpSource {
-  readonly hpPath: string;
-  /** Whether the value is the harm taken, so that 0 is unhurt and the maximum is down. */
-  readonly hpCountsUp?: boolean | undefined;
-  /** Where the maximum is, if not beside the value. */
-  readonly hpMaxPath?: string | undefined;
-  /** For a system that stores the damage and derives the value: the path of the stored damage. */
-  readonly hpLostPath?: string | undefined;
-}
-
-/** What Battle Zones needs to know of a game system. Omitted members get the generic behaviour. */
-export interface SystemAdapter extends Partial<HpSource>, Striker {
-  readonly id: string;
-  /** The system's major versions that the adapter was checked against. If omitted, it accepts any. */
-  readonly versions?: readonly number[];
-  /** The default turn order for scenes. */
-  readonly turnOrder?: (typeof TURN_ORDERS)[number];
-  readonly budget?: BudgetSuggestion;
-  /** Takes an item's source data. Returns undefined for an item that is not used in fights. */
-  describeItem?(item: unknown): ProfileInput | undefined;
-  isDown?(actor: unknown): boolean;
-  isSurprised?(actor: unknown): boolean;
-  isFast?(actor: unknown): boolean;
-  flies?(actor: unknown): boolean;
-  /** All of the actor's conditions, in place of its Foundry statuses. */
-  conditionsOf?(actor: unknown): readonly ActorCondition[] | undefined;
-  /** Runs the system's own roll for a live item, and resolves to false if it was cancelled. */
-  roll?(item: unknown, use: Use, aim: RollAim): unknown;
-  /** The chance to hit, from 0 to 1. It is shown to whoever plays the attacker. */
-  chanceToHit?(item: unknown, use: Use, odds: Odds): number | undefined;
-  /** What the chat message of a roll says, in a sentence for the panel. */
-  resultOf?(message: unknown): string | undefined;
-  /** The attacks that the actor makes in a turn, if its data says. */
-  attackRoutine?(actor: unknown): Routine | undefined;
-  /** Whether damage to players' characters lands without waiting for the GM, as where nobody can react to a hit. */
-  readonly damageLandsAtOnce?: boolean;
 }
 
 /** What only the adapters that ship with the module have. */

@@ -35,7 +35,7 @@ const DND5E: Effects = {
 };
 
 /** Version 6 keeps the speeds one level down. */
-const speedsAt = (data: unknown, path: string): unknown => read(data, `${path}.speeds`) ?? read(data, path);
+export const speedsAt = (data: unknown, path: string): unknown => read(data, `${path}.speeds`) ?? read(data, path);
 
 /** As from exhaustion or a spell. A sheet whose speed was never filled in also shows 0, and does not count. */
 function hasNoSpeed(actor: unknown): boolean {

@@ -41,7 +41,7 @@ const aimsAtNobody = (action: unknown): boolean =>
  * An action's reach, or undefined if its data gives none. The description is read only for a main action (`isDeed`).
  * Any other action follows up an earlier roll, and the range in its text belongs to that roll.
  */
-export function reachOf(action: unknown, itemDescription: string, isDeed: boolean): Way | undefined {
+function reachOf(action: unknown, itemDescription: string, isDeed: boolean): Way | undefined {
   const range = readText(action, "range");
   const hasArea = readList(action, "areas").length > 0;
   if (read(action, "target.type") === "self" || (range === "self" && !hasArea)) return SELF;

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { flagSchema, idSchema, textSchema } from "../engine/schemas";
 import type { BuiltInAdapter, HpSource, ProfileInput } from "./adapter";
-import { meaningSchema, rangeTextsOf, REACHES, reachOfText, reachSchema, type Reach } from "./reaches";
-import { read, readText } from "./read";
+import { REACHES, reachSchema, toNumber, type Reach } from "./reaches";
+import { read, readList, readText } from "./read";
 
 // What a GM has said of a game system that has no adapter.
 
@@ -16,6 +16,20 @@ export const DESCRIBED_GROUPS = ["weapons", "spells", "features"] as const;
 /** A description can come from a stranger's file, so it may name only a method that sounds like a roll. */
 export const ROLL_METHOD =
   /^(system\.)?((roll|use|cast|attack|show|post)([A-Z]\w{0,40})?|toChat|toMessage|sendToChat|displayCard|chat)$/;
+
+const MAX_RANGE_TEXT = 100;
+
+/** Strips markup, case and extra space, so that equivalent values compare equal. */
+export function plainRangeText(text: string): string {
+  const words = text.slice(0, 10 * MAX_RANGE_TEXT).replace(/<[^<>]*>|&nbsp;/g, " ");
+  const spaced = words.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return spaced.toLowerCase().slice(0, MAX_RANGE_TEXT).trim();
+}
+
+const meaningSchema = v.object({
+  text: v.pipe(v.string(), v.maxLength(MAX_RANGE_TEXT), v.transform(plainRangeText)),
+  reach: reachSchema,
+});
 
 const pathSchema = v.optional(textSchema, "");
 const hpEntries = { hpCountsUp: flagSchema, hpMaxPath: pathSchema };
@@ -52,6 +66,54 @@ export function hpSourceIn(description: Description, actor: unknown): HpSource {
   const own = description.actors.find(({ type }) => type === readText(actor, "type"));
   const { hpPath = DEFAULT_HP_PATH, hpCountsUp, hpMaxPath } = own ?? description;
   return { hpPath, hpCountsUp, hpMaxPath };
+}
+
+type Meaning = v.InferOutput<typeof meaningSchema>;
+
+export const isScalar = (value: unknown): value is string | number | boolean =>
+  typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+
+/** An item's range texts at `path`, or `[""]` if it has none. */
+export function rangeTextsOf(item: unknown, path: string): string[] {
+  const values = [read(item, path), ...readList(item, path)].filter(isScalar);
+  return values.length > 0 ? values.map((value) => plainRangeText(String(value))) : [""];
+}
+
+/** The number of "30", "30 ft" or "1,5m". NaN for any other text. */
+export function lengthIn(text: string): number {
+  const [, number = ""] = /^(\d+(?:[.,]\d+)?) ?(?:\p{L}{1,8}\.?|['"])?$/u.exec(text) ?? [];
+  return toNumber(number);
+}
+
+/** The first number that is no part of a word, or of dice such as 1d3. */
+function firstNumberIn(text: string): number {
+  const [number = ""] = /(?<![\p{L}\d.,])\d+(?:[.,]\d+)?(?!\d|d\d)/u.exec(text) ?? [];
+  return toNumber(number);
+}
+
+export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+
+function byPhrase(meanings: readonly Meaning[], text: string): Meaning | undefined {
+  const spaced = (phrase: string): string => ` ${wordsIn(phrase).join(" ")} `;
+  const whole = spaced(text);
+  const isPhrase = (phrase: string): boolean => wordsIn(phrase).length > 0 && Number.isNaN(lengthIn(phrase));
+  const found = meanings.filter((meaning) => isPhrase(meaning.text) && whole.includes(spaced(meaning.text)));
+  return found.sort((a, b) => b.text.length - a.text.length)[0];
+}
+
+function byNumber(meanings: readonly Meaning[], text: string): Meaning | undefined {
+  const number = firstNumberIn(text);
+  const enough = meanings.filter((meaning) => lengthIn(meaning.text) >= number);
+  return enough.sort((a, b) => lengthIn(a.text) - lengthIn(b.text))[0];
+}
+
+/**
+ * The reach of a range text: by exact match, else by the longest phrase in it, else by the next number at or above its
+ * own.
+ */
+export function reachOfText(meanings: readonly Meaning[], text: string): Reach | undefined {
+  const own = meanings.find((meaning) => meaning.text === text);
+  return (own ?? byPhrase(meanings, text) ?? byNumber(meanings, text))?.reach;
 }
 
 function attackingTypeOf({ items }: Description, item: unknown): ItemType | undefined {

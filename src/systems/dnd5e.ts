@@ -1,5 +1,6 @@
 import type { AttackKind } from "../engine/attacks";
 import type { BuiltInAdapter, ProfileInput, Routine, Use, UseInput, Way } from "./adapter";
+import { speedsAt } from "./conditions";
 import { routineInMultiattack, type AttackItem } from "./dnd5e-multiattack";
 import { catchOf, reachAtRange, reachFromSelf, toFeet, UNKNOWN_REACH } from "./reaches";
 import { isRecord, read, readEntries, readLevel, readList, readNumber, readText } from "./read";
@@ -13,7 +14,7 @@ export const typeOf = (data: unknown): string => readText(data, "type");
 export const activityType = (activity: unknown): string => typeOf(activity).replace(/^midi/, "").toLowerCase();
 
 /** An activity takes its activation, range and target from its item, unless it overrides them. */
-export function inherited(item: unknown, activity: unknown, field: string): unknown {
+function inherited(item: unknown, activity: unknown, field: string): unknown {
   const own = read(activity, field);
   return read(own, "override") ? own : (read(item, `system.${field}`) ?? own);
 }
@@ -36,7 +37,7 @@ const fieldsOf = (data: unknown): Record<string, unknown> => (isRecord(data) ? d
  * its timing from an enchantment. An activity's range and attack type stay as stored, since preparing swaps in the long
  * range and fills a blank type with "melee".
  */
-export function currentData(item: unknown): unknown {
+function currentData(item: unknown): unknown {
   const source = fieldsOf(read(item, "_source"));
   const system = { ...fieldsOf(source.system) };
   for (const field of ENCHANTED_FIELDS) {
@@ -94,7 +95,9 @@ function closeKind(item: unknown, activity: unknown, feet: number): AttackKind |
   return isTossed ? "thrown" : undefined;
 }
 
-export function waysOf(item: unknown, activity: unknown): Way[] {
+const sizeOf = (template: unknown): number => toFeet(readNumber(template, "size"), readText(template, "units") || "ft");
+
+function waysOf(item: unknown, activity: unknown): Way[] {
   const isSpell = typeOf(item) === "spell";
   const attacks = activityType(activity) === "attack";
   const target = inherited(item, activity, "target");
@@ -125,17 +128,15 @@ export function waysOf(item: unknown, activity: unknown): Way[] {
   if (units !== "self" && !isLength) return [];
   if (atCreature && activityType(activity) === "save") return [{ kind: "touch", area }];
   if (isLength && !area && !attacks) return [];
-  const size = toFeet(readNumber(template, "size"), readText(template, "units") || "ft");
   const attack = readText(activity, "attack.type.value") === "ranged" ? "ranged" : "melee";
-  return [reachFromSelf(area ? size : undefined, attacks ? attack : undefined)];
+  return [reachFromSelf(area ? sizeOf(template) : undefined, attacks ? attack : undefined)];
 }
 
 /** A spell may affect fewer than its area holds. */
 function catchesOf(item: unknown, activity: unknown): { catches?: number } {
   const target = inherited(item, activity, "target");
   const template = read(target, "template");
-  const feet = toFeet(readNumber(template, "size"), readText(template, "units") || "ft");
-  const { catches } = catchOf(typeOf(template), feet, readLevel(template, "count") || 1);
+  const { catches } = catchOf(typeOf(template), sizeOf(template), readLevel(template, "count") || 1);
   return catches ? { catches: Math.min(catches, readLevel(target, "affects.count") || catches) } : {};
 }
 
@@ -285,10 +286,8 @@ function attackRoutine(actor: unknown): Routine | undefined {
 }
 
 function speedInFeet(actor: unknown, kind: "walk" | "fly"): number {
-  const movement = read(actor, "system.attributes.movement");
-  // Version 6 keeps them one level down.
-  const speeds = read(movement, "speeds") ?? movement;
-  return toFeet(readNumber(speeds, kind), readText(movement, "units") || "ft");
+  const path = "system.attributes.movement";
+  return toFeet(readNumber(speedsAt(actor, path), kind), readText(actor, `${path}.units`) || "ft");
 }
 
 const flies = (actor: unknown): boolean => speedInFeet(actor, "fly") > 0;

@@ -87,39 +87,32 @@ export function supportFor(
 
 /** Wraps an adapter's calls. On its first exception it is reported and replaced by the generic adapter. */
 export class GameSystem {
-  private current: BuiltInAdapter;
-
   constructor(
-    adapter: BuiltInAdapter,
+    public adapter: BuiltInAdapter,
     version: string,
     private readonly report: (fault: AdapterFault) => void,
   ) {
-    this.current = adapter;
     const support = supportFor(adapter, version);
     if (support === "none") this.abandon({ cause: "unknownVersion" });
     if (support === "newer") report({ cause: "newerVersion" });
   }
 
-  get adapter(): BuiltInAdapter {
-    return this.current;
-  }
-
   /** The defaults of a scene's options. */
   get suggestedOptions(): BudgetSuggestion & Pick<SystemAdapter, "turnOrder"> {
-    const { budget, turnOrder } = this.current;
+    const { budget, turnOrder } = this.adapter;
     return { ...budget, ...(turnOrder && { turnOrder }) };
   }
 
   abandon(fault: AdapterFault): void {
-    if (this.current === GENERIC) return;
-    this.current = GENERIC;
+    if (this.adapter === GENERIC) return;
+    this.adapter = GENERIC;
     this.report(fault);
   }
 
   /** Gives undefined if `work` throws. */
   attempt<Value>(work: (adapter: BuiltInAdapter) => Value): Value | undefined {
     try {
-      return work(this.current);
+      return work(this.adapter);
     } catch (error) {
       this.abandon({ cause: "failed", error });
       return undefined;

@@ -1,6 +1,6 @@
 import { SPELL_RANGES, type AttackKind } from "../engine/attacks";
 import type { ProfileInput, SystemAdapter, UseInput, Way } from "./adapter";
-import { catchOf, reachAtRange, reachFromSelf, toFeet, UNKNOWN_REACH } from "./reaches";
+import { catchOf, feetIn, reachAtRange, reachFromSelf, UNKNOWN_REACH } from "./reaches";
 import { isRecord, read, readEntries, readLevel, readList, readNumber, readText } from "./read";
 
 // pf2e keeps the reach of actions, and of some spells, only in their description. Its `@` links are the same in every
@@ -151,18 +151,8 @@ const movesOnlyCaster = (spell: unknown): boolean =>
   hasTrait(spell, "traits.value", /^teleportation$/) &&
   !["target.value", "area", "defense"].some((path) => read(spell, path));
 
-/** The first length in free text, or NaN. A bare number is in feet. */
-function feetIn(text: string): number {
-  const [, length = "", units = ""] = /(\d[\d.]*)[ -]?(mi|km|m\b|m(?=[eè]t))?/.exec(text) ?? [];
-  return toFeet(parseFloat(length), units || "ft");
-}
-
 function spellWays(spell: unknown): Way[] {
-  const text = readText(spell, "range.value")
-    .toLowerCase()
-    .replace(/,(?=\d{3})/g, "")
-    .replace(/(\d),/, "$1.")
-    .trim();
+  const text = readText(spell, "range.value").toLowerCase().trim();
   const feet = feetIn(text);
   const areaFeet = readNumber(spell, "area.value") || undefined;
   if (/^(|self)$/.test(text) || feet === 0) {

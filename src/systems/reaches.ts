@@ -1,6 +1,5 @@
 import * as v from "valibot";
-import type { Use, Way } from "./adapter";
-import { read, readList } from "./read";
+import { useSchema, type ItemProfile, type Use, type Way } from "./adapter";
 
 /** The reaches that a GM can give an item. With `ignored` it has no button and its rolls are never judged. */
 export const REACHES = {
@@ -20,6 +19,24 @@ export type Reach = keyof typeof REACHES;
 
 export const REACH_NAMES = Object.keys(REACHES) as Reach[];
 export const reachSchema = v.picklist(REACH_NAMES);
+
+/** What the GM has said of an item, in place of its data. */
+export const correctionSchema = v.object({ reach: reachSchema, ...v.pick(useSchema, ["area", "timing"]).entries });
+export type Correction = v.InferInput<typeof correctionSchema>;
+
+export function withCorrection(profile: ItemProfile | undefined, correction?: Correction): ItemProfile | undefined {
+  if (!correction) return profile;
+  if (correction.reach === "ignored") return undefined;
+  const { reach, ...marks } = correction;
+  // Each part keeps its cost. A part with no use, such as a save that follows a hit, gets none.
+  const parts = profile?.uses.length ? new Map(profile.uses.map((use) => [use.part, use])).values() : [undefined];
+  const uses = [...parts].flatMap((use) =>
+    REACHES[reach].map((way) =>
+      v.parse(useSchema, { ...use, range: undefined, unknownReach: undefined, ...way, ...marks }),
+    ),
+  );
+  return { group: "features", ...profile, uses };
+}
 
 /** Stands in for the reach of a use whose data gives none, so that its timing and cost are kept. */
 export const UNKNOWN_REACH = { kind: "self", area: false, unknownReach: true } as const;
@@ -41,6 +58,16 @@ const FEET_PER_UNIT = new Map([
 
 /** NaN if the units are not a length. */
 export const toFeet = (length: number, units: string): number => Math.round(length * (FEET_PER_UNIT.get(units) ?? NaN));
+
+/** A comma before three digits marks thousands. */
+export const toNumber = (digits: string): number => parseFloat(digits.replace(/,(?=\d{3})/g, "").replace(",", "."));
+
+/** The first length in free text such as "80/320 ft." or "9 m", or NaN. A bare number is in feet. */
+export function feetIn(text: string): number {
+  const length = /(\d[\d.,]*)(?: ?[/-] ?[\d.,]+)?[ -]?(mi|km|m\b|m(?=[eè]t))?/;
+  const [, digits = "", units = "ft"] = length.exec(text.toLowerCase()) ?? [];
+  return toFeet(toNumber(digits), units);
+}
 
 export function reachAtRange(feet: number, area: boolean): Way {
   if (feet <= TOUCH_FEET) return { kind: "touch", area };
@@ -65,69 +92,4 @@ const FEET_PER_TARGET = new Map([
 export function catchOf(shape: string, feet: number, count: number = 1): { catches?: number } {
   const catches = Math.ceil(feet / (FEET_PER_TARGET.get(shape) ?? 5)) * count;
   return Number.isSafeInteger(catches) && catches > 0 ? { catches } : {};
-}
-
-const MAX_RANGE_TEXT = 100;
-
-/** Strips markup, case and extra space, so that equivalent values compare equal. */
-export function plainRangeText(text: string): string {
-  const words = text.slice(0, 10 * MAX_RANGE_TEXT).replace(/<[^<>]*>|&nbsp;/g, " ");
-  const spaced = words.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return spaced.toLowerCase().slice(0, MAX_RANGE_TEXT).trim();
-}
-
-export const meaningSchema = v.object({
-  text: v.pipe(v.string(), v.maxLength(MAX_RANGE_TEXT), v.transform(plainRangeText)),
-  reach: reachSchema,
-});
-
-type Meaning = v.InferOutput<typeof meaningSchema>;
-
-export const isScalar = (value: unknown): value is string | number | boolean =>
-  typeof value === "string" || typeof value === "number" || typeof value === "boolean";
-
-/** An item's range texts at `path`, or `[""]` if it has none. */
-export function rangeTextsOf(item: unknown, path: string): string[] {
-  const values = [read(item, path), ...readList(item, path)].filter(isScalar);
-  return values.length > 0 ? values.map((value) => plainRangeText(String(value))) : [""];
-}
-
-/** The number of "30", "30 ft" or "1,5m". NaN for any other text. */
-export function lengthIn(text: string): number {
-  const [, number = ""] = /^(\d+(?:[.,]\d+)?) ?(?:\p{L}{1,8}\.?|['"])?$/u.exec(text) ?? [];
-  return toNumber(number);
-}
-
-/** A comma before three digits marks thousands. */
-const toNumber = (digits: string): number => parseFloat(digits.replace(/,(?=\d{3})/g, "").replace(",", "."));
-
-/** The first number that is no part of a word, or of dice such as 1d3. */
-function firstNumberIn(text: string): number {
-  const [number = ""] = /(?<![\p{L}\d.,])\d+(?:[.,]\d+)?(?!\d|d\d)/u.exec(text) ?? [];
-  return toNumber(number);
-}
-
-export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-
-function byPhrase(meanings: readonly Meaning[], text: string): Meaning | undefined {
-  const spaced = (phrase: string): string => ` ${wordsIn(phrase).join(" ")} `;
-  const whole = spaced(text);
-  const isPhrase = (phrase: string): boolean => wordsIn(phrase).length > 0 && Number.isNaN(lengthIn(phrase));
-  const found = meanings.filter((meaning) => isPhrase(meaning.text) && whole.includes(spaced(meaning.text)));
-  return found.sort((a, b) => b.text.length - a.text.length)[0];
-}
-
-function byNumber(meanings: readonly Meaning[], text: string): Meaning | undefined {
-  const number = firstNumberIn(text);
-  const enough = meanings.filter((meaning) => lengthIn(meaning.text) >= number);
-  return enough.sort((a, b) => lengthIn(a.text) - lengthIn(b.text))[0];
-}
-
-/**
- * The reach of a range text: by exact match, else by the longest phrase in it, else by the next number at or above its
- * own.
- */
-export function reachOfText(meanings: readonly Meaning[], text: string): Reach | undefined {
-  const own = meanings.find((meaning) => meaning.text === text);
-  return (own ?? byPhrase(meanings, text) ?? byNumber(meanings, text))?.reach;
 }

@@ -1,25 +1,22 @@
 import type { BuiltInAdapter, UseInput } from "./adapter";
 import { read, readList, readText } from "./read";
 
+const SPELL_REACHES = new Map<unknown, UseInput>([
+  ["touch", { kind: "touch" }],
+  ["closeArea", { kind: "spell", range: "near" }],
+  ["allAreas", { kind: "spell", range: "far" }],
+  ["any", { kind: "spell", range: "veryFar" }],
+]);
+
 /** A spell's target is free text, of which English is understood. */
 function spellUses(spell: unknown): UseInput[] {
   const target = readText(spell, "target.custom").toLowerCase();
   const area = /\b(areas?|people|animals)\b/.test(target);
-  switch (read(spell, "range.value")) {
-    case "caster":
-      if (target.includes("all areas")) return [{ kind: "spell", range: "far", area }];
-      return [{ kind: target.includes("touched") ? "touch" : "self" }];
-    case "touch":
-      return [{ kind: "touch", area }];
-    case "closeArea":
-      return [{ kind: "spell", range: "near", area }];
-    case "allAreas":
-      return [{ kind: "spell", range: "far", area }];
-    case "any":
-      return [{ kind: "spell", range: "veryFar", area }];
-    default:
-      return [];
-  }
+  const range = read(spell, "range.value");
+  const isOnCaster = range === "caster" && !target.includes("all areas");
+  if (isOnCaster) return [{ kind: target.includes("touched") ? "touch" : "self" }];
+  const reach = SPELL_REACHES.get(range === "caster" ? "allAreas" : range);
+  return reach ? [{ ...reach, area }] : [];
 }
 
 /** Only the category is stored. A live weapon also says whether its category, which may be a module's, is ranged. */

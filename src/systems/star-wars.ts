@@ -19,20 +19,10 @@ function weaponUses(system: unknown): UseInput[] {
   const isMelee = MELEE_SKILLS.test(readText(system, "skill.value"));
   const area = hasBlast(system);
   const melee: UseInput[] = isMelee ? [{ kind: "melee" }] : [];
-  switch (readText(system, "range.value").toLowerCase()) {
-    case "engaged":
-      return [{ kind: "melee", area }];
-    case "close":
-    case "short":
-      return [...melee, { kind: "thrown", area }];
-    case "medium":
-    case "long":
-    case "extreme":
-    case "strategic":
-      return [...melee, { kind: "ranged", area }];
-    default:
-      return melee;
-  }
+  const range = readText(system, "range.value").toLowerCase();
+  if (range === "engaged") return [{ kind: "melee", area }];
+  if (["close", "short"].includes(range)) return [...melee, { kind: "thrown", area }];
+  return ["medium", "long", "extreme", "strategic"].includes(range) ? [...melee, { kind: "ranged", area }] : melee;
 }
 
 /** A threshold must be exceeded: a character who has only reached it still stands. */
@@ -59,15 +49,9 @@ export const starWars: BuiltInAdapter = {
     return { type: read(item, "type"), system };
   },
   describeItem(item) {
-    switch (read(item, "type")) {
-      case "weapon":
-      case "shipweapon":
-        return { group: "weapons", uses: weaponUses(read(item, "system")) };
-      // Its range depends on the upgrades bought and on the Force points spent after the roll.
-      case "forcepower":
-        return { group: "features", uses: [] };
-      default:
-        return undefined;
-    }
+    const type = read(item, "type");
+    if (type === "weapon" || type === "shipweapon") return { group: "weapons", uses: weaponUses(read(item, "system")) };
+    // A power's range depends on the upgrades bought and on the Force points spent after the roll.
+    return type === "forcepower" ? { group: "features", uses: [] } : undefined;
   },
 };

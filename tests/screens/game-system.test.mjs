@@ -9,14 +9,14 @@ import { player, Table } from "./table.mjs";
 const actors = Object.entries(ITEMS).map(([name, items]) => ({
   id: name,
   name,
-  items,
-  document: { type: "hero", system: { wounds: { value: 0, max: 6 }, level: 3 } },
-  correct: (_item, profile) => profile,
+  items: { contents: items },
+  type: "hero",
+  system: { wounds: { value: 0, max: 6 }, level: 3 },
 }));
 
 function openForm(world = {}, table = new Table()) {
   const game = { id: "starfall", title: "Starfall", hasAdapter: false, needsHpPath: true, actors, items: [], ...world };
-  return table.open(defineSystemScreen(() => game)());
+  return table.open(defineSystemScreen(() => ({ ...game, correctionOf: () => undefined }))());
 }
 
 const savedIn = ({ table }) => readSettings(table.world).value;

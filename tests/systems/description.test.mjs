@@ -114,12 +114,12 @@ describe("what is offered", () => {
     const weapons = [...ITEMS.Brenna.slice(0, 2), ...ITEMS.Goblin];
     expect(rangePathsIn(weapons).map(({ path }) => path.slice(7))).toEqual(["range.band", "range.label", "bulk"]);
     expect(likelyRangePath(weapons)).toBe("system.range.band");
-    expect(rangeTextsIn(weapons, "system.range.band")).toEqual([
-      { text: "engaged", count: 2 },
-      { text: "short", count: 1 },
-      { text: "odd", count: 1 },
+    expect([...rangeTextsIn(weapons, "system.range.band")]).toEqual([
+      ["engaged", 2],
+      ["short", 1],
+      ["odd", 1],
     ]);
-    const texts = rangeTextsIn(ITEMS.Ysolde, "system.reach").map(({ text }) => text);
+    const texts = [...rangeTextsIn(ITEMS.Ysolde, "system.reach").keys()];
     expect(sharedWordsIn(texts)).toEqual(["one", "nearby", "enemy"]);
   });
 

@@ -1,7 +1,11 @@
 import * as v from "valibot";
 import { migrateHpPath } from "../../authority/migrations";
 import type { Allowances } from "../../authority/order-routines";
+import { isWeapon } from "../../engine/attacks";
+import type { Battle, Unit } from "../../engine/battle";
+import { MAX_BUDGET } from "../../engine/budget";
 import { parse, type Result } from "../../engine/result";
+import { partingTarget, type CountedUse } from "../../presentation/item-commands";
 import { descriptionText, readDescription } from "../../presentation/system-settings";
 import { wordBareProblem } from "../../presentation/wording";
 import { builtInAdapter } from "../../systems";
@@ -9,7 +13,6 @@ import {
   adapterSchema,
   attackGroupSchema,
   MAX_ATTACKS,
-  useSchema,
   type AttackGroup,
   type ItemProfile,
   type Routine,
@@ -17,17 +20,11 @@ import {
 } from "../../systems/adapter";
 import { describedAdapter, hpSourceIn, NO_DESCRIPTION, type Description } from "../../systems/description";
 import { GameSystem, GENERIC, supportFor, type AdapterFault, type HitPoints } from "../../systems/game-system";
-import { REACHES, reachSchema } from "../../systems/reaches";
+import { correctionSchema, withCorrection, type Correction } from "../../systems/reaches";
 import { readText } from "../../systems/read";
 import { readFlag } from "../core/flags";
 import { MODULE_ID, notify, saveWorld, t, worldRecords } from "../core/module";
 import type { Client } from "../ui/client";
-
-const { area, timing } = useSchema.entries;
-
-const correctionSchema = v.object({ reach: reachSchema, area, timing });
-
-export type Correction = v.InferOutput<typeof correctionSchema>;
 
 export const correctionKey = (itemId: string): string => `item_${itemId}`;
 
@@ -35,31 +32,11 @@ export const correctionKey = (itemId: string): string => `item_${itemId}`;
 const attacksSchema = v.object({ groups: v.array(attackGroupSchema) });
 export const ATTACKS_KEY = "attacks";
 
-export function withCorrection(
-  profile: ItemProfile | undefined,
-  correction: Correction | undefined,
-): ItemProfile | undefined {
-  if (!correction) return profile;
-  if (correction.reach === "ignored") return undefined;
-  const { reach, ...marks } = correction;
-  // Each part keeps its cost. A part with no use, such as a save that follows a hit, gets none.
-  const parts = profile?.uses.length ? new Map(profile.uses.map((use) => [use.part, use])).values() : [undefined];
-  const uses = [...parts].flatMap((use) =>
-    REACHES[reach].map((way) =>
-      v.parse(useSchema, { ...use, range: undefined, unknownReach: undefined, ...way, ...marks }),
-    ),
-  );
-  return { group: "features", ...profile, uses };
-}
-
 /** The rule sets that leave rolls and damage to the game system. */
 export const SYSTEM_RULES = ["lines", "gridless"];
 
 /** The value that a world has stored in the setting `hpPath`, which is no longer registered. */
-function oldHpPath(): unknown {
-  const stored = game.settings.storage.get("world");
-  return stored?.getSetting(`${MODULE_ID}.hpPath`)?.value;
-}
+const oldHpPath = (): unknown => game.settings.storage.get("world")?.getSetting(`${MODULE_ID}.hpPath`)?.value;
 
 /** The world's game system, read through a registered adapter, its built-in one, or else the GM's description. */
 export class ActiveSystem {
@@ -145,6 +122,24 @@ export class ActiveSystem {
     const sums = routine?.map((groups) => groups.reduce((sum, { count }) => sum + count, 0)) ?? [];
     const attacks = routine || attackRoutine ? Math.min(MAX_ATTACKS, Math.max(1, ...sums)) : undefined;
     return { attacks, hasBonusAction, attackItems: routine?.flat().flatMap(({ items = [] }) => items) ?? [] };
+  }
+
+  /** Gives each of an item's uses what it counts against in the actor's turn, as far as the actor's sheet says. */
+  countedUses(actor: Actor, battle: Battle, unit: Unit): (item: unknown, profile: ItemProfile) => CountedUse[] {
+    const { attacks, attackItems, hasBonusAction } = this.allowancesOf(actor);
+    const isOffTurn = !unit.acting && !partingTarget(battle, unit);
+    const isLegendary = isOffTurn && this.current.attempt((adapter) => adapter.actsOffTurn?.(actor));
+
+    return (item, { group, uses }) =>
+      uses.map((use): CountedUse => {
+        if (use.timing === "bonus" && hasBonusAction) return { ...use, count: { bonus: true } };
+        if (use.timing !== "action") return use;
+        const isAttack = group === "weapons" || isWeapon(use.kind) || attackItems.includes(readText(item, "id"));
+        if (isAttack && isLegendary) return { ...use, timing: "anytime" };
+        if (attacks === undefined) return use;
+        const share = isAttack ? 1 : this.current.attempt((adapter) => adapter.joinsAttacks?.(item)) ? 0 : MAX_BUDGET;
+        return { ...use, count: { share, outOf: attacks } };
+      });
   }
 
   ownAttacksOf(actor: Actor): AttackGroup[] | undefined {

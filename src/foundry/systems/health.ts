@@ -1,8 +1,10 @@
 import type { LogEntry } from "../../authority/log";
 import type { Unit } from "../../engine/battle";
+import type { Condition } from "../../engine/vocabulary";
 import type { Health } from "../../presentation/controls";
 import type { HpShare } from "../../presentation/perspective";
-import { hitPointsLeft, hitPointsUpdate, restoringUpdate } from "../../systems/game-system";
+import { hitPointsLeft, hitPointsUpdate, restoringUpdate, type GameSystem } from "../../systems/game-system";
+import { readText } from "../../systems/read";
 import { actorOf, type Fight } from "../combat/fight";
 import type { FightContext, RuleSetPlugin, Section } from "../combat/plugins";
 import { isTag } from "../core/dom";
@@ -10,7 +12,24 @@ import { t } from "../core/module";
 import { madeRolls } from "../sync/made-rolls";
 import type { Client } from "../ui/client";
 import { SYSTEM_RULES, type ActiveSystem } from "./active-system";
-import { conditionsOf } from "./conditions";
+
+/**
+ * The actor's conditions as every player may know them, since the battle is sent to all. One that is secret or has no
+ * name is left out, but for what it bars.
+ */
+function conditionsOf(system: GameSystem, actor: Actor): Condition[] {
+  const { DEFEATED, FLY } = CONFIG.specialStatusEffects;
+  return system.conditionsOf(actor).flatMap(({ id, name, icon, secret, ...bars }): Condition[] => {
+    // The battle has its own words for these two.
+    if (id === DEFEATED || id === FLY) return [];
+    // In version 14 a game system may replace the list with an object.
+    const status = Object.values(CONFIG.statusEffects).find((each) => each.id === id);
+    const label = secret ? "" : game.i18n.localize(name || readText(status, "name"));
+    if (label) return [{ id, name: label, icon: icon || readText(status, "img") || undefined, ...bars }];
+    const kind = bars.incapacitates ? "incapacitated" : bars.immobilizes && "immobile";
+    return kind ? [{ id: kind, name: t(`unit.${kind}`), ...bars }] : [];
+  });
+}
 
 function healthOf(system: ActiveSystem, fight: Fight, unit: Unit | undefined): Health | undefined {
   const actor = actorOf(fight, unit?.id);
@@ -23,12 +42,6 @@ function healthOf(system: ActiveSystem, fight: Fight, unit: Unit | undefined): H
 function hpShareOf(system: ActiveSystem, actor: Actor | null | undefined): HpShare | undefined {
   const hp = actor && system.hitPointsOf(actor);
   return hp?.max ? { left: hitPointsLeft(hp), max: hp.max } : undefined;
-}
-
-/** The share of HP left, from 0 to 1. It only sorts the friends offered for healing, so it needs no permission. */
-export function shareOfHp(system: ActiveSystem, fight: Fight, unit: Unit): number {
-  const hp = hpShareOf(system, actorOf(fight, unit.id));
-  return hp ? Math.min(1, hp.left / hp.max) : 1;
 }
 
 /** The adapter's text for a roll, or else only its total, since only an adapter knows whether a hit is public. */

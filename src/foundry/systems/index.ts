@@ -2,8 +2,7 @@ import { hasCharge } from "../sync/made-rolls";
 import type { Client } from "../ui/client";
 import type { ActiveSystem } from "./active-system";
 import { healthPlugin } from "./health";
-import { Integrations, systemTurnsPlugin } from "./integrations";
-import { unblockMoves, workWithMidi } from "./integrations/dnd5e";
+import { registerIntegration } from "./integrations";
 import { ItemButtons } from "./item-buttons";
 import { itemPanelPlugin } from "./item-panel";
 import { orderedAttacksPlugin } from "./ordered-attacks";
@@ -12,10 +11,10 @@ import { RollGuard } from "./roll-guard";
 
 export function registerSystems(client: Client, system: ActiveSystem): ItemButtons {
   const guard = new RollGuard(client, system);
-  const integrations = new Integrations(guard);
-  const items = new ItemButtons(guard, integrations);
-  client.plugins.add(healthPlugin(client, system), itemPanelPlugin(items), reclassifyPlugin(items));
-  client.plugins.add(systemTurnsPlugin(integrations), orderedAttacksPlugin(items));
+  // The integration's default options override the adapter's, so its plugin is added later.
+  client.plugins.add(healthPlugin(client, system));
+  const items = new ItemButtons(client, system, guard, registerIntegration(guard));
+  client.plugins.add(itemPanelPlugin(items), reclassifyPlugin(items), orderedAttacksPlugin(items));
   Hooks.on("battleZones.command", (_command, events) => {
     guard.noteSaved(events);
     items.noteSaved(events);
@@ -23,11 +22,6 @@ export function registerSystems(client: Client, system: ActiveSystem): ItemButto
   Hooks.on("preCreateChatMessage", (message) => guard.charges.attachTo(message));
   Hooks.on("createChatMessage", (message) => {
     if (hasCharge(message)) for (const { schedule } of client.combats.allRunners()) schedule.reconcileSoon();
-  });
-  Hooks.once("ready", () => {
-    integrations.listen();
-    unblockMoves(client.combats);
-    workWithMidi(guard);
   });
   return items;
 }

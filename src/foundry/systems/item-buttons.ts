@@ -9,9 +9,9 @@ import type { ItemProfile } from "../../systems/adapter";
 import { readText } from "../../systems/read";
 import { actorOf, type Fight } from "../combat/fight";
 import { inBackground, notify, t } from "../core/module";
-import { countedUses } from "./allowances";
-import type { Integrations } from "./integrations";
-import { NO_HOOK } from "./integrations/integration";
+import type { Client } from "../ui/client";
+import type { ActiveSystem } from "./active-system";
+import { NO_HOOK, type Integration } from "./integrations/integration";
 import type { RollGuard } from "./roll-guard";
 
 function filter(section: HTMLElement, typed: string): void {
@@ -29,13 +29,9 @@ function filter(section: HTMLElement, typed: string): void {
 class ItemList {
   /** Which attack of the turn the next one is, where the system asks. */
   strike = 0;
+  query = "";
   private unit = "";
-  private query = "";
   private opened: string | null = null;
-
-  clearSearch(): void {
-    this.query = "";
-  }
 
   /** To be called after a render. `opened` is the key of the opened button. */
   restore(element: HTMLElement, opened: string | null): void {
@@ -46,10 +42,9 @@ class ItemList {
     const isAnotherUnit = unit !== this.unit;
     this.unit = unit;
     if (isAnotherUnit) {
-      this.clearSearch();
+      this.query = "";
       if (scroller) scroller.scrollTop = 0;
     }
-    this.restoreSearch(section);
     if (isAnotherUnit || opened !== this.opened) {
       this.opened = opened;
       this.strike = 0;
@@ -58,16 +53,11 @@ class ItemList {
       radio.checked = strike === this.strike;
       radio.onchange = () => (this.strike = strike);
     });
-  }
 
-  private restoreSearch(section: HTMLElement): void {
     const search = section.querySelector<HTMLInputElement>("[type=search]");
     if (!search) return;
     if (search.value !== this.query) search.value = this.query;
-    search.oninput = () => {
-      this.query = search.value;
-      filter(section, this.query);
-    };
+    search.oninput = () => filter(section, (this.query = search.value));
     filter(section, this.query);
   }
 }
@@ -88,25 +78,26 @@ const ENDS_CLOSING: readonly BattleEvent["type"][] = ["closedWith", "moved", "mo
 /** A unit's own weapons, spells and features as buttons, which start the game system's rolls. */
 export class ItemButtons {
   readonly list = new ItemList();
-  private readonly rolling = new Set<string>();
   /** By unit, the roll to make once its move has arrived beside `target`. */
   private readonly closing = new Map<string, { readonly target: string; roll(): Promise<void> }>();
 
   constructor(
+    readonly client: Client,
+    readonly system: ActiveSystem,
     readonly guard: RollGuard,
-    readonly integrations: Integrations,
+    readonly integration: () => Integration,
   ) {}
 
   itemsOf(actor: Actor): unknown[] {
-    return this.integrations.current.itemsOf?.(actor) ?? actor.items.contents;
+    return this.integration().itemsOf?.(actor) ?? actor.items.contents;
   }
 
   of(fight: Fight, unit: Unit | undefined): ItemButton[] {
     const actor = actorOf(fight, unit?.id);
     if (!unit || !actor) return [];
-    const usesOf = countedUses(this.guard.system, actor, fight.battle, unit);
+    const usesOf = this.system.countedUses(actor, fight.battle, unit);
     return this.itemsOf(actor).flatMap((item) => {
-      const profile = this.guard.system.profileOf(actor, item);
+      const profile = this.system.profileOf(actor, item);
       if (!profile) return [];
       const name = readText(item, "name");
       return buttonsOf(usesOf(item, profile)).map((uses, index) => {
@@ -117,23 +108,21 @@ export class ItemButtons {
 
   /** The button whose targets are on show. */
   opened(fight: Fight, unit: Unit | undefined): ItemButton | undefined {
-    const { opened } = this.guard.client.selection;
+    const { opened } = this.client.selection;
     return opened ? this.of(fight, unit).find(({ key }) => key === opened) : undefined;
   }
 
   /** Rolls the item, after closing with its target if it has to. A cancelled roll leaves the move made. */
   async press(unitId: string, key: string, targets: readonly string[]): Promise<void> {
-    const { client } = this.guard;
     const { strike } = this.list;
     const roll = (): Promise<void> => this.roll(unitId, key, targets, strike);
-    const fight = client.combats.fightInView();
-    const unit = fight && findUnit(fight.battle, unitId);
-    const button = fight && this.of(fight, unit).find((each) => each.key === key);
+    const pressed = this.find(unitId, key);
+    if (!pressed) return;
+    const { fight, unit, uses } = pressed;
+    if (!buttonCommandFor(fight.battle, unit, "", uses, targets).command.closing) return roll();
     const [target = ""] = targets;
-    if (!unit || !button || !buttonCommandFor(fight.battle, unit, "", button.uses, targets).command.closing)
-      return roll();
     this.closing.set(unitId, { target, roll });
-    const answer = await client.send(fight, { type: "move", unit: unitId, closeTo: target, toStrike: true });
+    const answer = await this.client.send(fight, { type: "move", unit: unitId, closeTo: target, toStrike: true });
     if (answer?.ok === false) this.closing.delete(unitId);
   }
 
@@ -148,38 +137,41 @@ export class ItemButtons {
     }
   }
 
-  private async roll(unitId: string, key: string, targets: readonly string[], strike: number): Promise<void> {
-    const { guard } = this;
-    const fight = guard.client.combats.fightInView();
+  private find(unitId: string, key: string): (ItemButton & { fight: Fight; unit: Unit }) | undefined {
+    const fight = this.client.combats.fightInView();
     const unit = fight && findUnit(fight.battle, unitId);
-    const button = fight && this.of(fight, unit).find((each) => each.key === key);
-    if (!fight || !unit || !button) return;
-    const { item, name, uses } = button;
+    const button = unit && this.of(fight, unit).find((each) => each.key === key);
+    return button && { ...button, fight, unit };
+  }
+
+  private async roll(unitId: string, key: string, targets: readonly string[], strike: number): Promise<void> {
+    const { client, system, guard } = this;
+    const pressed = this.find(unitId, key);
+    if (!pressed) return;
+    const { fight, unit, item, name, uses } = pressed;
     const { use } = itemCommandFor(fight.battle, unit, name, uses, targets);
     const roller = `${unitId} ${key}`;
 
     const obstacle = obstacleToCharging();
-    if (obstacle) return guard.client.select({ refusal: { problem: obstacle } });
+    if (obstacle) return client.select({ refusal: { problem: obstacle } });
     guard.takeAim(fight, unit, item, use, targets);
-    if (this.rolling.has(roller)) return;
+    if (guard.rolling.has(roller)) return;
     const again = (): Promise<void> => this.roll(unitId, key, targets, strike);
     if (!guard.beforeRoll({ item, part: use.part, distant: use.kind !== "melee", again })) return;
-    const integration = this.integrations.current;
+    const integration = this.integration();
     const held = integration.listen ? undefined : guard.charges.hold(item);
-    this.rolling.add(roller);
-    this.list.clearSearch();
-    guard.client.select({ opened: null, refusal: null });
+    this.list.query = "";
+    client.select({ opened: null, refusal: null });
     try {
       const aim = { targets, cover: coveredTargets(fight.battle, unit, use, targets) };
-      const roll = await guard.whileRolling(async () =>
-        guard.system.current.attempt(() => integration.roll(item, use, strike, aim)),
+      const roll = await guard.whileRolling(roller, () =>
+        system.current.attempt(() => integration.roll(item, use, strike, aim)),
       );
       if (roll === NO_HOOK) guard.afterRoll(item, held, integration.listen !== undefined);
     } catch (error) {
       notify("error", t("items.rollFailed", { item: name, reason: error instanceof Error ? error.message : error }));
     } finally {
       guard.charges.release(held);
-      this.rolling.delete(roller);
     }
   }
 

@@ -1,18 +1,20 @@
 import { fromJson } from "../../authority/records";
-import { isWeapon, type AttackKind } from "../../engine/attacks";
-import { areHostile, findUnit, isActive, isSeating, type Unit } from "../../engine/battle";
+import type { AttackKind } from "../../engine/attacks";
+import { areHostile, isActive, isSeating, type Unit } from "../../engine/battle";
 import { idsIn, TARGETED_KINDS } from "../../engine/vocabulary";
 import { optionOf, type ActionOption } from "../../presentation/action-menu";
 import { areaOptions, type Ticks } from "../../presentation/areas";
 import { groupBy } from "../../presentation/group-by";
 import {
+  areWeapons,
   buttonCommandFor,
   hasOneTarget,
   isOffTurnUse,
   partingTarget,
+  possibleTargets,
   type ItemCommand,
 } from "../../presentation/item-commands";
-import { nameOf, percent, visibleUnits } from "../../presentation/perspective";
+import { nameOf, percent } from "../../presentation/perspective";
 import type { AnyCommand } from "../../rules/rule-sets";
 import { GROUPS, type ItemProfile, type Use } from "../../systems/adapter";
 import { withKnownReach } from "../../systems/reaches";
@@ -24,7 +26,6 @@ import type { Contexts, ItemRow } from "../core/templates";
 import { withPortrait } from "../ui/selected-view";
 import { SYSTEM_RULES } from "./active-system";
 import { allowedRoll } from "./charges";
-import { shareOfHp } from "./health";
 import type { ItemButton, ItemButtons } from "./item-buttons";
 
 type UnitContext = FightContext & { readonly unit: Unit };
@@ -34,52 +35,44 @@ interface ItemOption extends ActionOption, ItemCommand {
   readonly icon?: string;
 }
 
-const areWeapons = (uses: readonly Use[]): boolean => uses.every(({ kind }) => isWeapon(kind));
-
 function optionFor({ fight, view, unit }: UnitContext, uses: readonly Use[], targets: readonly string[]): ItemOption {
   const choice = buttonCommandFor(fight.battle, unit, "", uses, targets);
   return { ...choice, ...optionOf(view, choice, fight.setup.enforcement, choice.judge), targets };
 }
 
-/** The share of its HP that a unit has left, as far as the viewer knows. */
-type ShareLeft = (unit: Unit) => number;
-
 /** Lower is likelier. Harm is for enemies who stand, and healing for the friend who is worst off. */
-function rankAsTarget(unit: Unit, other: Unit, uses: readonly Use[], shareLeft: ShareLeft): number {
+function rankAsTarget({ view, unit }: UnitContext, other: Unit, uses: readonly Use[]): number {
   const isEnemy = areHostile(unit, other);
   if (!uses.some(({ heals }) => heals)) return (isActive(other) ? 0 : 2) + (isEnemy ? 0 : 1);
   if (isEnemy || other.object) return isActive(other) ? 2 : 3;
-  return isActive(other) ? shareLeft(other) : 0;
+  if (!isActive(other)) return 0;
+  // It only sorts the friends, so it needs no permission to see their HP.
+  const hp = view.hpOf?.(other.id);
+  return hp ? Math.min(1, hp.left / hp.max) : 1;
 }
 
-/** Whom an item may be aimed at, in reach or not, the likeliest first. */
-function candidatesFor({ view, unit }: UnitContext, uses: readonly Use[], shareLeft: ShareLeft = () => 1): string[] {
-  const rank = (other: Unit): number => rankAsTarget(unit, other, uses, shareLeft);
-  return visibleUnits(view)
-    .filter(
-      (other) => other.at !== null && !other.hidden && (areHostile(unit, other) || other.object || !areWeapons(uses)),
-    )
-    .sort((a, b) => rank(a) - rank(b))
-    .map(({ id }) => id);
+/** Whom an item may be aimed at, the likeliest first. */
+function candidatesFor(context: UnitContext, uses: readonly Use[]): Unit[] {
+  const others = possibleTargets(context.view, context.unit, uses);
+  const ranked = others.map((other) => ({ other, rank: rankAsTarget(context, other, uses) }));
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ other }) => other);
 }
 
 /** The option that decides the state of an item's button: anyone in reach, or else anyone to close with. */
 function bestOption(context: UnitContext, uses: readonly Use[]): ItemOption {
   const standing = optionFor(context, uses, []);
-  const closes = (id: string): boolean =>
+  const closes = ({ id }: Unit): boolean =>
     buttonCommandFor(context.fight.battle, context.unit, "", uses, [id]).verdict.ok;
   const target = !standing.legal && context.unit.acting && candidatesFor(context, uses).find(closes);
-  return target ? optionFor(context, uses, [target]) : standing;
+  return target ? optionFor(context, uses, [target.id]) : standing;
 }
 
-function crowdOptions(context: UnitContext, uses: readonly Use[], ids: readonly string[], ticks: Ticks): ItemOption[] {
-  const { fight, view, unit } = context;
+function crowdOptions(context: UnitContext, uses: readonly Use[], others: readonly Unit[], ticks: Ticks): ItemOption[] {
+  const { view, unit } = context;
   const { area, kind, catches, heals } = uses.find((use) => use.area) ?? {};
   if (!area) return [];
   // An area that starts at its caster spares the caster.
-  const candidates = ids.flatMap((id) =>
-    id !== unit.id || kind === "spell" ? (findUnit(fight.battle, id) ?? []) : [],
-  );
+  const candidates = others.filter(({ id }) => id !== unit.id || kind === "spell");
   const aim = (targets: readonly string[]): ItemOption => ({ ...optionFor(context, uses, targets), icon: "burst" });
   return areaOptions(view, { user: unit, candidates, catches, heals, aim }, ticks);
 }
@@ -89,11 +82,10 @@ function targetOptions(
   context: UnitContext,
   uses: readonly Use[],
   targeted: readonly string[],
-  shareLeft: ShareLeft,
   ticks: Ticks,
 ): ItemOption[] {
-  const candidates = candidatesFor(context, uses, shareLeft);
-  const singles = candidates.map((id) => optionFor(context, uses, [id]));
+  const candidates = candidatesFor(context, uses);
+  const singles = candidates.map(({ id }) => optionFor(context, uses, [id]));
   const isUsable = targeted.length === 1 || (targeted.length > 1 && !uses.every(hasOneTarget));
   const own = isUsable ? [optionFor(context, uses, targeted)] : [];
   return [
@@ -145,12 +137,12 @@ function itemSection(items: ItemButtons, { fight, view, unit }: FightContext): S
     verdicts.set(likeness, verdict);
     const needsNoTarget = uses.every(({ kind }) => kind === "self");
     const targets = mover ? [mover] : needsNoTarget ? [] : undefined;
-    const open = key === items.guard.client.selection.opened;
+    const open = key === items.client.selection.opened;
     return {
       ...(withKnownReach(uses).length > 0 ? verdict : { enabled: true }),
       ...{ key, name, uses, open, targets: targets && JSON.stringify(targets), image: readText(item, "img") },
       isExtra: verdict.command.extra === true,
-      left: items.guard.system.current.attempt(() => items.integrations.current.usesLeft?.(item, uses[0]))?.toString(),
+      left: items.system.current.attempt(() => items.integration().usesLeft?.(item, uses[0]))?.toString(),
       variant: needsLabel(button, buttons) ? uses[0]?.label : undefined,
     };
   };
@@ -168,24 +160,22 @@ function itemSection(items: ItemButtons, { fight, view, unit }: FightContext): S
 
 /** The targets of the item that is opened. */
 function itemOptions(items: ItemButtons, { fight, view, unit }: FightContext): Section | undefined {
-  const { client, system } = items.guard;
+  const { client, system } = items;
   const button = items.opened(fight, unit);
   if (!unit || !button) return undefined;
   const { key, name, uses, group, item } = button;
-  const shareLeft = (other: Unit): number => shareOfHp(system, fight, other);
   const targeted = items.guard.chosenTargets(fight);
-  const options = targetOptions({ fight, view, unit }, uses, targeted, shareLeft, client.selection.ticks).map(
-    (option) => {
-      const { targets, use, verdict } = option;
-      const target = targets.length === 1 && verdict.ok && actorOf(fight, targets[0]);
-      const odds = verdict.ok && { cover: idsIn(verdict.cover).length > 0, extreme: verdict.extreme === true };
-      const chance = target && odds ? system.current.chanceToHit(item, use, { target, ...odds }) : undefined;
-      const tag = chance === undefined ? undefined : percent(chance);
-      const way = uses.length > 1 && t(`items.way.${use.kind}`);
-      return { ...withPortrait(client.plugins, { fight, view }, { ...option, tag }), way };
-    },
-  );
-  const strikes = items.integrations.current.countsStrikes && group === "weapons" && unit.acting;
+  const aimed = targetOptions({ fight, view, unit }, uses, targeted, client.selection.ticks);
+  const options = aimed.map((option) => {
+    const { targets, use, verdict } = option;
+    const target = targets.length === 1 && verdict.ok && actorOf(fight, targets[0]);
+    const odds = verdict.ok && { cover: idsIn(verdict.cover).length > 0, extreme: verdict.extreme === true };
+    const chance = target && odds ? system.current.chanceToHit(item, use, { target, ...odds }) : undefined;
+    const tag = chance === undefined ? undefined : percent(chance);
+    const way = uses.length > 1 && t(`items.way.${use.kind}`);
+    return { ...withPortrait(client.plugins, { fight, view }, { ...option, tag }), way };
+  });
+  const strikes = items.integration().countsStrikes && group === "weapons" && unit.acting;
   return { template: "systems/item-options", data: { unit: unit.id, key, name, options, strikes } };
 }
 
@@ -202,7 +192,7 @@ const GENERIC_ATTACKS: Readonly<Record<string, readonly AttackKind[]>> = {
 /** An adapter may know only some of a unit's items, so a generic button goes only when an item does its work. */
 function needlessButtons(items: ItemButtons, { fight, unit }: FightContext): string[] {
   // Where no adapter reads items, those that the GM has classified come on top of the generic buttons.
-  if (!items.guard.system.current.adapter.describeItem) return [];
+  if (!items.system.current.adapter.describeItem) return [];
   const uses = items.of(fight, unit).flatMap((button) => button.uses);
   const kinds = new Set(uses.filter(({ timing }) => timing === "action").map(({ kind }) => kind));
   return Object.entries(GENERIC_ATTACKS)
@@ -222,7 +212,7 @@ function openedItem(items: ItemButtons, { fight, view, unit }: FightContext): Pl
     enabled: true,
     overridable: false,
     reason: undefined,
-    choices: candidatesFor({ fight, view, unit }, uses).map((id) =>
+    choices: candidatesFor({ fight, view, unit }, uses).map(({ id }) =>
       buttonCommandFor(fight.battle, unit, name, uses, [id]),
     ),
     choose: (command) => items.press(unit.id, key, idsIn(read(command, "targets"))),
@@ -234,7 +224,7 @@ async function confirm(items: ItemButtons, fight: Fight, command: AnyCommand): P
   const { guard } = items;
   const request = command.type === "appeal" && !command.roll && guard.requestFor(command.command);
   if (request) {
-    await guard.client.send(fight, request);
+    await items.client.send(fight, request);
     return false;
   }
   const allowed = command.type === "answerAppeal" && command.allow === true && allowedRoll(fight);
@@ -257,6 +247,6 @@ export function itemPanelPlugin(items: ItemButtons): RuleSetPlugin {
         return items.press(unit, key, idsIn(fromJson(button.dataset.targets)));
       },
     },
-    onRender: (element) => items.list.restore(element, items.guard.client.selection.opened),
+    onRender: (element) => items.list.restore(element, items.client.selection.opened),
   };
 }

@@ -20,6 +20,7 @@ import type { ItemButtons } from "./item-buttons";
 
 interface ItemAttack {
   readonly id: string;
+  readonly name: string;
   readonly item: unknown;
   readonly use: Use;
   readonly weapon: Weapon;
@@ -29,14 +30,14 @@ interface ItemAttack {
 /** The actor's single-target attacks that cost an action. */
 export function attacksOf(items: ItemButtons, actor: Actor): ItemAttack[] {
   const attacks = items.itemsOf(actor).flatMap((item) => {
-    const { group, uses = [] } = items.guard.system.profileOf(actor, item) ?? {};
-    const name = readText(item, "name");
+    const { group, uses = [] } = items.system.profileOf(actor, item) ?? {};
+    const [id, name] = [readText(item, "id"), readText(item, "name")];
     return uses.flatMap((use): ItemAttack[] => {
       const weapon = group !== "unprepared" && orderedWeapon(name, use);
-      return weapon ? [{ id: readText(item, "id"), item, use, weapon, isWeapon: group === "weapons" }] : [];
+      return weapon ? [{ id, name, item, use, weapon, isWeapon: group === "weapons" }] : [];
     });
   });
-  const { canStrike } = items.integrations.current;
+  const { canStrike } = items.integration();
   const rolled = attacks.filter(({ item, use }) => canStrike?.(item, use) ?? true);
   return rolled.length > 0 ? rolled : attacks;
 }
@@ -46,14 +47,13 @@ function armsOf(items: ItemButtons, actor: Actor): Arms {
   const attacks = attacksOf(items, actor);
   const weaponsOf = (chosen: readonly ItemAttack[]): Weapon[] => chosen.map(({ weapon }) => weapon);
   const weapons = weaponsOf(attacks.filter(({ isWeapon }) => isWeapon));
-  const routines = routinesWith(items.guard.system.routineOf(actor) ?? [], attacks);
-  const system = items.guard.system.current;
+  const routines = routinesWith(items.system.routineOf(actor) ?? [], attacks);
   return {
     weapons: weapons.length > 0 ? weapons : weaponsOf(attacks),
     routines,
-    ...items.guard.system.allowancesOf(actor),
-    isRolled: items.integrations.current.strike !== undefined,
-    isHurtAtOnce: system.adapter.damageLandsAtOnce === true,
+    ...items.system.allowancesOf(actor),
+    isRolled: items.integration().strike !== undefined,
+    isHurtAtOnce: items.system.current.adapter.damageLandsAtOnce === true,
   };
 }
 
@@ -62,7 +62,7 @@ async function strike(items: ItemButtons, fight: Fight, choice: Choice): Promise
   const { battle } = fight;
   const [unit, actor] = [findUnit(battle, command.unit ?? ""), actorOf(fight, command.unit)];
   const { target, cover, extreme } = aimOf(battle, choice);
-  const [targetActor, integration] = [actorOf(fight, target), items.integrations.current];
+  const [targetActor, integration] = [actorOf(fight, target), items.integration()];
   const isMeant = ({ weapon }: ItemAttack): boolean => weapon.item === command.item && weapon.kind === command.kind;
   const attack = actor && attacksOf(items, actor).find(isMeant);
   if (!unit || !target || !targetActor || !attack || !integration.strike) throw new Error(t("orders.noActor"));
@@ -76,7 +76,7 @@ async function strike(items: ItemButtons, fight: Fight, choice: Choice): Promise
     hidden: unit.hidden,
     nth: unit.acting ? weaponsUsed(battle, unit.id).length : 0,
   });
-  const { system } = items.guard;
+  const { system } = items;
   const landsAtOnce = system.current.adapter.damageLandsAtOnce || game.settings.get(MODULE_ID, "damageAtOnce");
   const waits = !landsAtOnce && !perspectiveOf(fight).isNpc(target);
   const hp = system.hitPointsOf(targetActor);
@@ -104,18 +104,18 @@ export function orderedAttacksPlugin(items: ItemButtons): RuleSetPlugin {
     rules: SYSTEM_RULES,
     armsOf: ({ actor }) => (actor ? armsOf(items, actor) : undefined),
     strike: (fight, choice) => strike(items, fight, choice),
-    applyDamage: async ({ actor }, damage) => items.integrations.current.applyDamage?.(actor, damage),
+    applyDamage: async ({ actor }, damage) => items.integration().applyDamage?.(actor, damage),
     confirm: (fight, command) => Promise.resolve(!rollInstead(items, fight, command)),
   };
 }
 
 export function armouryOf(items: ItemButtons): Armoury {
   return {
-    striker: () => items.integrations.current,
+    striker: items.integration,
     meleeWeaponOf: (actor: Actor) =>
       attacksOf(items, actor).find(
         ({ item, use, isWeapon }) =>
-          isWeapon && use.kind === "melee" && items.integrations.current.canStrike?.(item, use) !== false,
+          isWeapon && use.kind === "melee" && items.integration().canStrike?.(item, use) !== false,
       ),
   };
 }

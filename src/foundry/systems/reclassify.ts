@@ -1,16 +1,16 @@
 import * as v from "valibot";
 import type { Effect } from "../../screens/actions";
-import { choice, fold, numberField, rows, section, tick, words, type Part, type Parts } from "../../screens/parts";
+import { choice, fold, numberField, rows, section, tick, words, type Parts } from "../../screens/parts";
 import { defineScreen, type View } from "../../screens/screen";
 import { MAX_ATTACKS, TIMINGS, type AttackGroup } from "../../systems/adapter";
-import { REACH_NAMES } from "../../systems/reaches";
+import { REACH_NAMES, type Correction } from "../../systems/reaches";
 import { readText } from "../../systems/read";
 import { screenSection } from "../apps/screen-window";
 import { actorOf } from "../combat/fight";
 import type { RuleSetPlugin } from "../combat/plugins";
 import { flagText } from "../core/flags";
 import { asFlags, t } from "../core/module";
-import { ATTACKS_KEY, correctionKey, SYSTEM_RULES, type Correction } from "./active-system";
+import { ATTACKS_KEY, correctionKey, SYSTEM_RULES } from "./active-system";
 import type { ItemButtons } from "./item-buttons";
 import { attacksOf } from "./ordered-attacks";
 
@@ -24,7 +24,7 @@ const save =
 
 /** Every item of the actor, with those that are used in a fight first. */
 function itemTable(items: ItemButtons, actor: Actor): Parts {
-  const { system } = items.guard;
+  const { system } = items;
   const auto = { value: undefined, label: t("reclassify.choice.auto") };
   const reaches = [auto, ...REACH_NAMES.map((value) => ({ value, label: t(`reclassify.choice.${value}`) }))];
   const timings = TIMINGS.map((value) => ({ value, label: t(`items.timing.${value}`) }));
@@ -60,9 +60,9 @@ function itemTable(items: ItemButtons, actor: Actor): Parts {
 
 /** What the actor's data says of its attacks, and a count for each item that orders can use, which replaces that. */
 function attackTable(items: ItemButtons, actor: Actor): Parts {
-  const { system } = items.guard;
+  const { system } = items;
   const any = t("reclassify.attacks.any");
-  const names = new Map(attacksOf(items, actor).map(({ item }) => [readText(item, "id"), readText(item, "name")]));
+  const names = new Map(attacksOf(items, actor).map(({ id, name }) => [id, name]));
   const wordGroup = ({ count, items: ids = [] }: AttackGroup): string =>
     `${count} × ${ids.flatMap((id) => names.get(id) ?? []).join(" / ") || any}`;
   const routines = system.current.attackRoutine(actor) ?? [[{ count: 1 }]];
@@ -78,16 +78,10 @@ function attackTable(items: ItemButtons, actor: Actor): Parts {
     return save(actor, ATTACKS_KEY, groups.length > 0 && { groups });
   };
   const label = t("report.column.attacks");
-  const field = (id: string): Part =>
-    numberField({
-      key: `attacks ${id}`,
-      label,
-      value: own.get(id),
-      min: 0,
-      max: MAX_ATTACKS,
-      onChange: (to) => set(id, to),
-    });
-  const counts = [...weapons].map(([id, name]) => ({ label: name, cells: [field(id)] }));
+  const counts = [...weapons].map(([id, name]) => {
+    const field = { key: `attacks ${id}`, label, value: own.get(id), min: 0, max: MAX_ATTACKS };
+    return { label: name, cells: [numberField({ ...field, onChange: (to) => set(id, to) })] };
+  });
   return [
     words(t("reclassify.attacks.hint", { routine }), "note"),
     rows({ columns: [t("reclassify.item"), label], rows: counts }),
@@ -95,7 +89,7 @@ function attackTable(items: ItemButtons, actor: Actor): Parts {
 }
 
 function corrections(items: ItemButtons, unit: string): View | undefined {
-  const fight = items.guard.client.combats.fightInView();
+  const fight = items.client.combats.fightInView();
   const actor = fight && actorOf(fight, unit);
   if (!actor || items.itemsOf(actor).length === 0) return undefined;
   const reaches = fold(t("reclassify.title"), "closed", itemTable(items, actor));
@@ -104,7 +98,7 @@ function corrections(items: ItemButtons, unit: string): View | undefined {
 }
 
 export function reclassifyPlugin(items: ItemButtons): RuleSetPlugin {
-  const { client } = items.guard;
+  const { client } = items;
   const heading = { name: "reclassify", scope: "fight", draft: { unit: v.string() } } as const;
   const screen = defineScreen(heading, (_table, { unit }) => corrections(items, unit));
   return {

@@ -3,11 +3,11 @@ import { ruleOn } from "../../authority/permission";
 import { isPresent, type Battle, type Unit } from "../../engine/battle";
 import type { BattleEvent } from "../../engine/events";
 import type { Problem } from "../../engine/result";
-import { itemCommandFor, usesByDistance, type ItemCommand } from "../../presentation/item-commands";
+import { coveredTargets, itemCommandFor, usesByDistance, type ItemCommand } from "../../presentation/item-commands";
 import { visibleUnits } from "../../presentation/perspective";
 import { wordProblem } from "../../presentation/wording";
 import type { Command } from "../../rules/rule-sets";
-import type { Use } from "../../systems/adapter";
+import type { ItemProfile, Use } from "../../systems/adapter";
 import { withKnownReach } from "../../systems/reaches";
 import { read, readText } from "../../systems/read";
 import { actorOf, perspectiveOf, type Fight } from "../combat/fight";
@@ -16,7 +16,6 @@ import type { Runner } from "../runner/combats";
 import { sceneInView } from "../scene/setup";
 import type { Client } from "../ui/client";
 import { SYSTEM_RULES, type ActiveSystem } from "./active-system";
-import { countedUses } from "./allowances";
 import { allowedRoll, Charges, isAskedFor, itemKey, type Charge } from "./charges";
 
 export interface Attempt {
@@ -33,6 +32,9 @@ export interface Attempt {
   /** Starts the roll afresh, once the GM has allowed it. */
   again(): unknown;
 }
+
+type Holder = { readonly fight: Fight; readonly unit: Unit; readonly actor: Actor };
+type Situation = Holder & { readonly profile: ItemProfile; readonly targets: readonly string[] };
 
 /** A button's use and targets. Without a canvas Foundry has no targets, so these are used instead. */
 interface Aim {
@@ -69,7 +71,8 @@ export class RollGuard {
   private lastNotice = "";
   /** The ids of the tokens that a button has targeted, and the user had not. */
   private readonly ownTargets = new Set<string>();
-  private rollsUnderWay = 0;
+  /** The buttons whose rolls are under way. */
+  readonly rolling = new Set<string>();
   private isReleaseDue = false;
 
   constructor(
@@ -88,7 +91,7 @@ export class RollGuard {
     return [...(isAttended ? [shown] : []), ...combats.runnersOn(isHere ? scene : game.scenes.active)];
   }
 
-  holderOf(item: unknown): { fight: Fight; unit: Unit; actor: Actor } | undefined {
+  holderOf(item: unknown): Holder | undefined {
     const { selection } = this.client;
     const uuid = readText(item, "actor.uuid");
     for (const runner of this.runnersFor(uuid)) {
@@ -125,7 +128,7 @@ export class RollGuard {
   }
 
   /** Clears the targets that a button set, or the user's next roll would use them too. */
-  releaseTargets(): void {
+  private releaseTargets(): void {
     for (const id of this.ownTargets) canvas.tokens?.get(id)?.setTarget(false, { releaseOthers: false });
     this.ownTargets.clear();
     this.isReleaseDue = false;
@@ -137,7 +140,7 @@ export class RollGuard {
   }
 
   /** Whom the item is being aimed at. Without a canvas there are only the targets that its button chose. */
-  targetsOf(fight: Fight, item: unknown): readonly string[] {
+  private targetsOf(fight: Fight, item: unknown): readonly string[] {
     const isAimed = this.aim?.occasion === this.occasionOf(item, fight);
     return canvas.scene !== fight.scene && this.aim && isAimed ? this.aim.targets : targetedIn(fight);
   }
@@ -162,18 +165,60 @@ export class RollGuard {
     if (this.refused?.overridden && itemKey(this.refused.attempt.item) === key) this.refused = undefined;
     this.charges.send(item, held, postsCard);
     // The game system may read the targets until its button's roll is over.
-    if (this.rollsUnderWay === 0) this.releaseTargets();
+    if (this.rolling.size === 0) this.releaseTargets();
     else this.isReleaseDue = true;
   }
 
-  /** Runs a button's roll. */
-  async whileRolling<Value>(roll: () => Promise<Value>): Promise<Value> {
-    this.rollsUnderWay++;
+  /** Reserves the action while the roll's dialog is open, and charges it if `proceed` returns a roll. Null if refused. */
+  async aroundRoll(attempt: Attempt, proceed: () => unknown): Promise<unknown> {
+    if (!this.beforeRoll(attempt)) return null;
+    const held = this.charges.hold(attempt.item);
+    try {
+      const roll = await proceed();
+      if (roll) this.afterRoll(attempt.item, held);
+      return roll;
+    } finally {
+      this.charges.release(held);
+    }
+  }
+
+  async whileRolling(button: string, roll: () => unknown): Promise<unknown> {
+    this.rolling.add(button);
     try {
       return await roll();
     } finally {
-      if (--this.rollsUnderWay === 0 && this.isReleaseDue) this.releaseTargets();
+      this.rolling.delete(button);
+      if (this.rolling.size === 0 && this.isReleaseDue) this.releaseTargets();
     }
+  }
+
+  /**
+   * The board's modifiers to an attempt. `cover` is for all of its targets being in cover, unless `hasOwnCover` says that
+   * the game system applies that itself. `disadvantage` is for extreme range, unless the GM has worded another penalty.
+   */
+  penaltiesOf(
+    attempt: Omit<Attempt, "again">,
+    hasOwnCover?: (target: unknown) => boolean,
+  ): { cover?: boolean; disadvantage?: boolean } {
+    const made = this.situationOf(attempt);
+    if (!made) return {};
+    const { fight, unit, profile, targets } = made;
+    const { battle } = fight;
+    const { use, verdict } = itemCommandFor(
+      battle,
+      unit,
+      "",
+      usesByDistance(profile.uses, attempt.distant),
+      targets,
+      true,
+    );
+    const inCover = battle.terrain ? coveredTargets(battle, unit, use, targets) : [];
+    const covered = inCover.filter((id) => !hasOwnCover?.(actorOf(fight, id)));
+    const penalty = readText(battle, "options.extremePenalty").trim().toLowerCase();
+    return {
+      cover: targets.length > 0 && covered.length === targets.length,
+      disadvantage: verdict.ok && verdict.extreme && ["", t("gridless.usualPenalty").toLowerCase()].includes(penalty),
+    };
   }
 
   /** The request to put to the GM, if the command is that of the refused roll. */
@@ -187,7 +232,7 @@ export class RollGuard {
   noteSaved(events: readonly BattleEvent[]): void {
     // A roll that was cancelled or refused has left its targets set.
     const hasTurnEnded = events.some(({ type, unit }) => type === "turnEnded" && unit === this.aim?.unit);
-    if (hasTurnEnded && this.rollsUnderWay === 0) this.releaseTargets();
+    if (hasTurnEnded && this.rolling.size === 0) this.releaseTargets();
     const unit = this.refused?.command.unit;
     if (events.some((event) => event.type === "appealAllowed" && event.unit === unit)) this.rollAsAsked();
   }
@@ -234,23 +279,28 @@ export class RollGuard {
     this.lastNotice = key + text;
   }
 
-  private judge(attempt: Attempt): boolean {
-    const { item, part } = attempt;
+  /** Who makes an attempt, at whom, and the uses that it may be. Undefined if the battle has no say in it. */
+  private situationOf(attempt: Omit<Attempt, "again">): Situation | undefined {
+    const { item, source, part, timing } = attempt;
     const holder = this.holderOf(item);
-    const profile = holder && this.system.profileOf(holder.actor, item, attempt.source);
-    if (!holder || !profile) return true;
-    const { fight, unit } = holder;
-    const timed = { ...profile, uses: profile.uses.map((use) => ({ ...use, timing: attempt.timing ?? use.timing })) };
-    const counted = countedUses(this.system, holder.actor, fight.battle, unit)(item, timed);
-    const uses = counted.filter((use) => !part || !use.part || use.part === part);
-    if (uses.length === 0 && profile.uses.length > 0) return true;
+    const profile = holder && this.system.profileOf(holder.actor, item, source);
+    if (!holder || !profile) return undefined;
+    const own = profile.uses.filter((use) => !part || !use.part || use.part === part);
+    if (own.length === 0 && profile.uses.length > 0) return undefined;
+    const uses = own.map((use) => ({ ...use, timing: timing ?? use.timing }));
+    return { ...holder, profile: { ...profile, uses }, targets: this.targetsOf(holder.fight, item) };
+  }
 
+  private judge(attempt: Attempt): boolean {
+    const { item } = attempt;
+    const made = this.situationOf(attempt);
+    if (!made) return true;
+    const { fight, unit, actor, profile, targets } = made;
+    const uses = this.system.countedUses(actor, fight.battle, unit)(item, profile);
     const { enforcement } = fight.setup;
     const view = perspectiveOf(fight);
     const name = readText(item, "name");
-    const occasion = this.occasionOf(item, fight);
-    const targets = this.targetsOf(fight, item);
-    const key = occasion + targets.join();
+    const key = this.occasionOf(item, fight) + targets.join();
     const battle = this.charges.battleAfter(fight);
     const roll = itemCommandFor(battle, unit, name, usesByDistance(uses, attempt.distant), targets, attempt.paid);
     const { judge, command, charged } = roll;

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { isWeapon } from "../../engine/attacks";
 import { areHostile, findUnit, isActive, isSeating, type Unit } from "../../engine/battle";
 import { actionsFor, optionOf, type Action } from "../../presentation/action-menu";
-import { buttonCommandFor, isOffTurnUse, partingTarget } from "../../presentation/item-commands";
-import { nameOf, visibleUnits } from "../../presentation/perspective";
+import { buttonCommandFor, isOffTurnUse, partingTarget, possibleTargets } from "../../presentation/item-commands";
+import { nameOf } from "../../presentation/perspective";
 import { waitingHits, wordHit } from "../../presentation/status-view";
 import { editWorld } from "../../screens/actions";
 import { choice, rows, words } from "../../screens/parts";
@@ -27,31 +27,18 @@ function attackAction({ fight, view }: FightView, unit: Unit, { name, uses }: At
   const mover = partingTarget(battle, unit);
   if (!uses || !(unit.acting || uses.some(isOffTurnUse))) return undefined;
   const direct = !!mover || uses.every(({ kind }) => kind === "self");
-  const others = visibleUnits(view).filter(({ at, hidden }) => at !== null && !hidden);
-  const mayBeAimedAt = (other: Unit): boolean =>
-    areHostile(unit, other) || !!other.object || uses.some(({ kind }) => !isWeapon(kind));
   const isLikely = (other: Unit): boolean =>
     uses.some(({ heals }) => heals) ? !areHostile(unit, other) : areHostile(unit, other) && isActive(other);
-  const choices = (direct ? [undefined] : others.filter(mayBeAimedAt)).map((other) => ({
+  const choices = (direct ? [undefined] : possibleTargets(view, unit, uses)).map((other) => ({
     ...buttonCommandFor(battle, unit, name, uses, other ? [other.id] : []),
     isLikely: !!other && isLikely(other),
   }));
   const best = choices.find(({ verdict }) => verdict.ok) ?? choices.find((each) => each.isLikely) ?? choices[0];
   if (!best?.charged) return undefined;
-  const { enabled, overridable, reason } = optionOf(view, best, fight.setup.enforcement);
   const likely = choices.filter(({ isLikely, verdict, use }) => isLikely && verdict.ok && !use.area);
-  return {
-    key: `item ${name}`,
-    icon: "",
-    label: name,
-    aimed: true,
-    direct,
-    choices,
-    likely,
-    enabled,
-    overridable,
-    reason,
-  };
+  const { enabled, overridable, reason } = optionOf(view, best, fight.setup.enforcement);
+  const look = { key: `item ${name}`, icon: "", label: name, aimed: true, direct };
+  return { ...look, choices, likely, enabled, overridable, reason };
 }
 
 /** A unit's own attacks, and then the rule set's actions. Those include the plain attacks, until its own have a reach. */

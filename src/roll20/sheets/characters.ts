@@ -5,8 +5,8 @@ import { keyFor, readOr } from "../../authority/records";
 import { findUnit, type Battle } from "../../engine/battle";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { orderedWeapon, routinesWith } from "../../presentation/strikes";
-import { useSchema, type BudgetSuggestion, type Use } from "../../systems/adapter";
-import { REACHES, reachSchema, type Reach } from "../../systems/reaches";
+import { profileSchema, type BudgetSuggestion, type Use } from "../../systems/adapter";
+import { reachSchema, withCorrection, type Reach } from "../../systems/reaches";
 import { recordsOn } from "../store";
 import { readSheet, type Attributes, type Sheet, type SheetAttack } from "./dnd-2014";
 
@@ -53,9 +53,8 @@ function readCharacter(id: string): Character {
     const name = names.has(short) ? `${short.slice(0, MAX_TEXT_LENGTH / 2)} (${index + 1})` : short;
     names.add(name);
     const reach = readOr(reachSchema, recordsOn("game"), reachKey(id, name), undefined);
-    const given = reach && REACHES[reach].map((way) => ({ ...attack.uses?.[0], range: undefined, ...way }));
-    const uses = reach === "ignored" ? undefined : (given ?? attack.uses);
-    return { ...attack, name, reach, uses: uses?.map((use) => v.parse(useSchema, use)) };
+    const profile = attack.uses && v.parse(profileSchema, { uses: attack.uses });
+    return { ...attack, name, reach, uses: withCorrection(profile, reach && { reach })?.uses };
   });
   return { id, attributes, attacks, routine: sheet?.routine ?? [], isOn2014Sheet: !!sheet };
 }

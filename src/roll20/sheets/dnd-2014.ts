@@ -1,7 +1,7 @@
 import type { DamagePart } from "../../presentation/strikes";
 import type { Routine, UseInput } from "../../systems/adapter";
 import { routineInMultiattack } from "../../systems/dnd5e-multiattack";
-import { reachAtRange, REACHES, reachFromSelf, toFeet } from "../../systems/reaches";
+import { feetIn, reachAtRange, REACHES, reachFromSelf } from "../../systems/reaches";
 
 // Roll20's D&D 2014 sheet. An attribute that still has its default value does not exist, and all else is free text.
 
@@ -44,12 +44,6 @@ function rowsOf(attributes: Attributes, section: string, nameField: string): [st
     const [, prefix] = pattern.exec(name) ?? [];
     return prefix && value ? [[prefix, (field) => valueOf(attributes, prefix + field)]] : [];
   });
-}
-
-/** The first length in a text such as "80/320 ft." or "9 m". NaN if there is none. */
-function feetIn(text: string): number {
-  const length = parseFloat(/\d+(\.\d+)?/.exec(text.replace(/,(?=\d{3})/, "").replace(",", "."))?.[0] ?? "");
-  return toFeet(length, /\d ?miles?\b/i.test(text) ? "mi" : /\d ?m(\b|et)/i.test(text) ? "m" : "ft");
 }
 
 /** The sheet does not say what is thrown, so that is told by a short range and the name. */

@@ -2,11 +2,14 @@ import type { Translate } from "../../presentation/perspective";
 import {
   DEFAULT_HP_PATH,
   DESCRIBED_GROUPS,
+  lengthIn,
   MAX_TYPES,
+  plainRangeText,
+  reachOfText,
   type Description,
   type ItemType,
 } from "../../systems/description";
-import { lengthIn, plainRangeText, REACH_NAMES, reachOfText, type Reach } from "../../systems/reaches";
+import { REACH_NAMES, type Reach } from "../../systems/reaches";
 import type { Action } from "../actions";
 import { boxed, choice, textField, tick, words, type Option, type Part, type Parts } from "../parts";
 import {
@@ -139,7 +142,7 @@ function meaningFields(
   set: SetItemType,
 ): Parts {
   const { type, rangePath, meanings, otherwise } = now;
-  const counts = new Map(rangeTextsIn(items, rangePath).map(({ text, count }) => [text, count]));
+  const counts = rangeTextsIn(items, rangePath);
   const found = [...counts.keys()];
   const given = [...meanings, ...added.filter((each) => each.type === type)].map(({ text }) => text);
   const texts = inOrder([...found.slice(0, MAX_VALUES), ...sharedWordsIn(found), ...given]);

@@ -5,9 +5,9 @@ import { readOwnWords } from "../../presentation/own-words";
 import type { Translate } from "../../presentation/perspective";
 import * as stored from "../../presentation/system-settings";
 import type { SystemSettings } from "../../presentation/system-settings";
-import type { ItemProfile } from "../../systems/adapter";
 import { describedAdapter, hpSourceIn, type Description } from "../../systems/description";
 import { GameSystem, type HitPoints } from "../../systems/game-system";
+import { withCorrection, type Correction } from "../../systems/reaches";
 import { readText } from "../../systems/read";
 import { ask, close, download, editWorld, tell, type Action, type Opened } from "../actions";
 import { wordFields } from "../own-words";
@@ -32,10 +32,7 @@ import { actorTypeFields, hpFields, itemTypeFields, type Describing } from "./fi
 interface WorldActor {
   readonly id: string;
   readonly name: string;
-  readonly document: unknown;
-  readonly items: readonly unknown[];
-  /** Applies the GM's reclassifying of that item. */
-  correct(item: unknown, profile: ItemProfile | undefined): ItemProfile | undefined;
+  readonly items: { readonly contents: readonly unknown[] };
 }
 
 /** The game system, and the world's live actors and loose items. */
@@ -47,31 +44,30 @@ export interface GameWorld {
   readonly needsHpPath: boolean;
   readonly actors: readonly WorldActor[];
   readonly items: readonly unknown[];
+  correctionOf(actor: WorldActor, item: unknown): Correction | undefined;
 }
 
 /** What a fight would make of one actor, and of the HP of all, if the description were saved. */
 function preview(
   t: Translate,
   description: Description,
-  { actors }: GameWorld,
+  { actors, correctionOf }: GameWorld,
   chosen: { key: string; value: string; onChange(id: string): Action },
 ): Parts {
   const sorted = [...actors].sort((a, b) => a.name.localeCompare(b.name));
   const actor =
-    sorted.find(({ id }) => id === chosen.value) ?? sorted.find(({ items }) => items.length > 0) ?? sorted[0];
+    sorted.find(({ id }) => id === chosen.value) ?? sorted.find(({ items }) => items.contents.length > 0) ?? sorted[0];
   if (!actor) return words(t("anySystem.noActors"), "note");
   const system = new GameSystem(describedAdapter(description), "", () => undefined);
-  const hpOf = ({ document }: WorldActor): HitPoints | undefined =>
-    system.hitPoints(document, hpSourceIn(description, document));
-  const isDown = ({ document }: WorldActor): boolean => system.isDown(document, hpSourceIn(description, document));
+  const hpOf = (actor: WorldActor): HitPoints | undefined => system.hitPoints(actor, hpSourceIn(description, actor));
+  const isDown = (actor: WorldActor): boolean => system.isDown(actor, hpSourceIn(description, actor));
 
   const hp = hpOf(actor);
   const figure = hp && `${t(hp.countsUp ? "system.harm" : "system.hp")} ${hp.value}${hp.max ? ` / ${hp.max}` : ""}`;
   const tally = { total: actors.length, found: actors.filter(hpOf).length, down: actors.filter(isDown).length };
-  const items = actor.items.flatMap((item) => {
-    const ways = actor
-      .correct(item, system.describeItem(item))
-      ?.uses.map((use) => t(`items.way.${use.range ?? use.kind}`));
+  const items = actor.items.contents.flatMap((item) => {
+    const profile = withCorrection(system.describeItem(item), correctionOf(actor, item));
+    const ways = profile?.uses.map((use) => t(`items.way.${use.range ?? use.kind}`));
     return ways ? { lines: [readText(item, "name")], tag: ways.join(", ") || t("items.unclassified") } : [];
   });
   const options = sorted.map(({ id, name }) => ({ value: id, label: name }));
@@ -171,8 +167,8 @@ export function defineSystemScreen(gameWorld: () => GameWorld): () => Opened {
       change: (changes) => edit({ description: { ...description, ...changes } }),
       add: (type, text) => [text !== "" && redraft({ added: [...added, { type, text }] })],
     };
-    const actors = game.actors.map(({ document }) => document);
-    const items = [...game.actors.flatMap(({ items }) => items), ...game.items];
+    const { actors } = game;
+    const items = [...actors.flatMap(({ items }) => items.contents), ...game.items];
     const names = wordFields(t, settings.words, (words) => edit({ words }));
     const form = column(
       game.hasAdapter && boxed(words(t("anySystem.hasAdapter", { title: game.title }))),

@@ -1,6 +1,5 @@
 import { groupBy } from "../../presentation/group-by";
-import { ROLL_METHOD } from "../../systems/description";
-import { isScalar, lengthIn, rangeTextsOf, wordsIn } from "../../systems/reaches";
+import { isScalar, lengthIn, rangeTextsOf, ROLL_METHOD, wordsIn } from "../../systems/description";
 import { isRecord, read, readList, readText } from "../../systems/read";
 
 // What the world's actors and items hold, for the GM to pick from.
@@ -17,12 +16,6 @@ const RANGE_NAME = /range|reach|distance/i;
 export interface FoundPath {
   readonly path: string;
   readonly example: string;
-}
-
-interface FoundText {
-  readonly text: string;
-  /** How many items have it. */
-  readonly count: number;
 }
 
 export function byType(documents: readonly unknown[]): Map<string, unknown[]> {
@@ -89,26 +82,25 @@ export function rangePathsIn(items: readonly unknown[]): FoundPath[] {
 /** Guesses the range field: of the paths named like one, that with most distinct values (a label or unit has one). */
 export function likelyRangePath(items: readonly unknown[]): string {
   const named = rangePathsIn(items).filter(({ path }) => RANGE_NAME.test(path));
-  const scored = named.map(({ path }) => ({ path, variety: rangeTextsIn(items, path).length }));
+  const scored = named.map(({ path }) => ({ path, variety: rangeTextsIn(items, path).size }));
   return scored.sort((a, b) => b.variety - a.variety || a.path.length - b.path.length)[0]?.path ?? "";
 }
 
-function counted(lists: readonly (readonly string[])[]): FoundText[] {
+/** How many of the lists have each text, the commonest first. */
+function counted(lists: readonly (readonly string[])[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const text of lists.flatMap((list) => [...new Set(list)])) counts.set(text, (counts.get(text) ?? 0) + 1);
-  return [...counts].map(([text, count]) => ({ text, count })).sort((a, b) => b.count - a.count);
+  return new Map([...counts].sort(([, a], [, b]) => b - a));
 }
 
-/** The commonest first. */
-export const rangeTextsIn = (items: readonly unknown[], path: string): FoundText[] =>
+export const rangeTextsIn = (items: readonly unknown[], path: string): Map<string, number> =>
   counted(items.map((item) => rangeTextsOf(item, path)));
 
 /** The words that several free texts share, such as "nearby". */
 export function sharedWordsIn(texts: readonly string[]): string[] {
   const free = texts.filter((text) => Number.isNaN(lengthIn(text)));
   const words = counted(free.map((text) => wordsIn(text).filter((word) => /^\p{L}{3}/u.test(word))));
-  const shared = words.filter(({ text, count }) => count > 1 && !texts.includes(text));
-  return shared.slice(0, MAX_WORDS).map(({ text }) => text);
+  return [...words].flatMap(([word, count]) => (count > 1 && !texts.includes(word) ? word : [])).slice(0, MAX_WORDS);
 }
 
 function namesOn(value: unknown): string[] {

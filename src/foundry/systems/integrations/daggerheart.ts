@@ -2,7 +2,7 @@ import { actionsOf } from "../../../systems/daggerheart";
 import { read, readText } from "../../../systems/read";
 import type { TurnKeeper } from "../../combat/plugins";
 import type { RollGuard } from "../roll-guard";
-import { call, withoutHook, wrapMethod, type Integration } from "./integration";
+import { call, withoutHook, wrapRoll, type Integration } from "./integration";
 
 /** Daggerheart's spotlight is the tracker's current row, and the system counts each move of it as a round. */
 export const spotlight: TurnKeeper = {
@@ -56,9 +56,8 @@ function itemsOf(actor: Actor): unknown[] {
 function guardActions(guard: RollGuard): void {
   const unrolled = new Map<() => void, unknown>();
 
-  wrapMethod("game.system.api.models.actions.actionsTypes.base.prototype.use", async (invocation) => {
+  wrapRoll(guard, "game.system.api.models.actions.actionsTypes.base.prototype.use", async (invocation) => {
     const { self: action, args, proceed, again } = invocation;
-    if (!guard.system.isBuiltIn) return proceed();
     const item = itemOf(action);
     // Only a Tag Team Roll skips the message. Both partners roll for it in one spotlight.
     const paid = read(args[1], "skips.createMessage") === true;

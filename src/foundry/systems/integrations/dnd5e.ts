@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { COVER_PENALTY } from "../../../presentation/strikes";
 import type { Strike, StrikeAim, Use } from "../../../systems/adapter";
 import { activityType, canUse, typeOf, usesLeft } from "../../../systems/dnd5e";
 import { isRecord, read, readList, readNumber, readText } from "../../../systems/read";
@@ -7,17 +8,7 @@ import type { Combats } from "../../runner/combats";
 import { sceneInView } from "../../scene/setup";
 import { SYSTEM_RULES } from "../active-system";
 import { targetedIn, type Attempt, type RollGuard } from "../roll-guard";
-import {
-  call,
-  COVER_PENALTY,
-  hasDisadvantage,
-  hit,
-  isAgainstCover,
-  notRolled,
-  sumOf,
-  withoutHook,
-  type Integration,
-} from "./integration";
+import { call, hit, notRolled, sumOf, withoutHook, type Integration } from "./integration";
 
 // A strike rolls its activity without using it. That posts no card, and starts no workflow of Midi-QOL's, which then
 // leaves both rolls to dnd5e and applies nothing.
@@ -108,7 +99,7 @@ function afterUse(guard: RollGuard, activity: unknown): void {
   if (activityType(activity) !== "attack") guard.afterRoll(read(activity, "item"));
 }
 
-function attackAttempt(config: unknown, message: unknown, attackMode?: string): Attempt {
+function attackAttempt(config: unknown, message?: unknown, attackMode?: string): Attempt {
   const activity = read(config, "subject");
   // Drop the fields that dnd5e rebuilds. The rest holds advantage, ammunition and any waiting Midi-QOL workflow.
   const retried = { ...without(config, "subject", "rolls", "hookNames", "mastery"), ...(attackMode && { attackMode }) };
@@ -130,7 +121,7 @@ function presetMode(guard: RollGuard, config: unknown): void {
 /** dnd5e then cancels it against any advantage. It is set on the roll, since a retry keeps the rest of `config`. */
 function presetDisadvantage(guard: RollGuard, config: unknown): void {
   const options = read(config, "rolls.0.options");
-  if (isRecord(options) && hasDisadvantage(guard, attackAttempt(config, undefined))) options.disadvantage = true;
+  if (isRecord(options) && guard.penaltiesOf(attackAttempt(config)).disadvantage) options.disadvantage = true;
 }
 
 /** Where a message's configuration lists its targets, in version 5 and in version 6. */
@@ -187,13 +178,15 @@ function guardRolls(guard: RollGuard): void {
   Hooks.on("dnd5e.preRollAttack", (config, _dialog, message) => {
     if (isStrike(read(config, "rolls"))) return true;
     presetMode(guard, config);
-    if (guard.system.isBuiltIn) presetDisadvantage(guard, config);
-    return !guard.system.isBuiltIn || allowAttack(attackAttempt(config, message));
+    if (!guard.system.isBuiltIn) return true;
+    presetDisadvantage(guard, config);
+    return allowAttack(attackAttempt(config, message));
   });
   // dnd5e rebuilds the roll from a copy at each change in the dialog, so the penalty never stacks.
   Hooks.on("dnd5e.postBuildAttackRollConfig", (config, roll) => {
     const attempt = attackAttempt(config, undefined, readText(roll, "options.attackMode"));
-    if (guard.system.isBuiltIn && isRecord(roll) && !isStrike([roll]) && isAgainstCover(guard, attempt, hasCoverStatus))
+    const isOurs = guard.system.isBuiltIn && isRecord(roll) && !isStrike([roll]);
+    if (isOurs && guard.penaltiesOf(attempt, hasCoverStatus).cover)
       roll.parts = [...readList(roll, "parts"), String(COVER_PENALTY)];
   });
   // Only now is it known whether a dagger is thrown. There are no rolls if the dialog was cancelled.

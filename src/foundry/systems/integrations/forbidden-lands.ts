@@ -1,6 +1,6 @@
 import { read, readEntries } from "../../../systems/read";
 import type { Attempt } from "../roll-guard";
-import { call, guardedRoll, innateAttack, withoutHook, wrapMethod, type Integration } from "./integration";
+import { call, innateAttack, withoutHook, wrapRoll, type Integration } from "./integration";
 
 /** Reads the attempt from the arguments of a sheet method. Undefined unless it is an attack or a spell. */
 type AttemptReader = (actor: unknown, args: unknown[]) => Omit<Attempt, "again"> | undefined;
@@ -64,10 +64,10 @@ export const forbiddenLandsIntegration: Integration = {
   listen(guard) {
     for (const [type, methods] of Object.entries(SHEET_ROLLS)) {
       for (const [method, attemptOf] of Object.entries(methods)) {
-        wrapMethod(`${sheetPathOf(type)}.${method}`, ({ self, args, proceed, again }) => {
-          const attempt = guard.system.isBuiltIn && attemptOf(read(self, "actor"), args);
+        wrapRoll(guard, `${sheetPathOf(type)}.${method}`, ({ self, args, proceed, again }) => {
+          const attempt = attemptOf(read(self, "actor"), args);
           const retry = (): unknown => Promise.resolve(again()).catch(ignoreCancellation);
-          return attempt ? guardedRoll(guard, { ...attempt, again: retry }, proceed) : proceed();
+          return attempt ? guard.aroundRoll({ ...attempt, again: retry }, proceed) : proceed();
         });
       }
     }

@@ -2,11 +2,10 @@ import * as v from "valibot";
 import type { AnyCommand } from "../../../rules/rule-sets";
 import { strikeSchema, type SystemAdapter } from "../../../systems/adapter";
 import type { Fight } from "../../combat/fight";
-import type { RuleSetPlugin } from "../../combat/plugins";
 import { notify } from "../../core/module";
 import type { RollGuard } from "../roll-guard";
 import { daggerheartIntegration } from "./daggerheart";
-import { dnd5eIntegration } from "./dnd5e";
+import { dnd5eIntegration, unblockMoves, workWithMidi } from "./dnd5e";
 import { forbiddenLandsIntegration } from "./forbidden-lands";
 import { NO_HOOK, type Integration, type SystemTurns } from "./integration";
 import { pf2eIntegration } from "./pf2e";
@@ -37,48 +36,38 @@ const buttonsOnly = (adapter: SystemAdapter): Integration => ({
   ...(adapter.applyDamage && { applyDamage: async (target, damage) => adapter.applyDamage?.(target, damage) }),
 });
 
-/** Chooses between the world's built-in integration and plain buttons. */
-export class Integrations {
-  private readonly builtIn: Integration | undefined;
-
-  constructor(private readonly guard: RollGuard) {
-    this.builtIn = builtInIntegrations(guard)[game.system.id];
-  }
-
-  get current(): Integration {
-    const { system } = this.guard;
-    const { adapter } = system.current;
-    return system.isBuiltIn && this.builtIn ? this.builtIn : buttonsOnly(adapter);
-  }
-
-  get turns(): SystemTurns | undefined {
-    return this.guard.system.isBuiltIn ? this.builtIn?.turns : undefined;
-  }
-
-  listen(): void {
-    const { system } = this.guard;
-    if (!system.isBuiltIn || !system.hasAdapter) return;
-    try {
-      this.builtIn?.listen?.(this.guard);
-    } catch (error) {
-      system.current.abandon({ cause: "failed", error });
-    }
-  }
-}
-
 /** Warns of a turn that the system's tracker would refuse. If it were sent, it would be given and then reverted. */
-function mayBeSent({ turns }: Integrations, { battle, combat }: Fight, { type, unit }: AnyCommand): boolean {
+function mayBeSent(turns: SystemTurns | undefined, { battle, combat }: Fight, { type, unit }: AnyCommand): boolean {
   const givesTurn = battle.options.turnOrder === "free" && (type === "takeTurn" || type === "setTurn");
   const objection = givesTurn && unit && turns?.objectionTo?.(combat, unit);
   if (objection) notify("warn", objection);
   return !objection;
 }
 
-/** Free turns go through the game system's own tracker, under every rule set. */
-export function systemTurnsPlugin(integrations: Integrations): RuleSetPlugin {
-  return {
-    defaultOptions: () => integrations.turns?.defaultOptions?.() ?? {},
-    turnKeeper: () => integrations.turns?.keeper(),
-    confirm: (fight, command) => Promise.resolve(mayBeSent(integrations, fight, command)),
+/** Connects the world's built-in integration, if any. Gives a function that chooses between it and plain buttons. */
+export function registerIntegration(guard: RollGuard): () => Integration {
+  const { client, system } = guard;
+  const builtIn = builtInIntegrations(guard)[game.system.id];
+  const inUse = (): Integration | undefined => (system.isBuiltIn ? builtIn : undefined);
+
+  // Free turns go through the game system's own tracker, under every rule set.
+  client.plugins.add({
+    defaultOptions: () => inUse()?.turns?.defaultOptions?.() ?? {},
+    turnKeeper: () => inUse()?.turns?.keeper(),
+    confirm: (fight, command) => Promise.resolve(mayBeSent(inUse()?.turns, fight, command)),
+  });
+  Hooks.once("ready", () => {
+    try {
+      if (system.hasAdapter) inUse()?.listen?.(guard);
+    } catch (error) {
+      system.current.abandon({ cause: "failed", error });
+    }
+    unblockMoves(client.combats);
+    workWithMidi(guard);
+  });
+  return () => {
+    // The first look at the adapter may give it up, as for a version that it does not know.
+    const { adapter } = system.current;
+    return inUse() ?? buttonsOnly(adapter);
   };
 }

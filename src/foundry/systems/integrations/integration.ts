@@ -1,58 +1,10 @@
-import type { Unit } from "../../../engine/battle";
-import { coveredTargets, itemCommandFor, usesByDistance, type ItemCommand } from "../../../presentation/item-commands";
-import { COVER_PENALTY, hitWith, wordSum, type DamagePart } from "../../../presentation/strikes";
+import { hitWith, wordSum, type DamagePart } from "../../../presentation/strikes";
 import type { RollAim, Strike, Striker, Use } from "../../../systems/adapter";
-import { isRecord, read, readNumber, readText } from "../../../systems/read";
-import { actorOf, type Fight } from "../../combat/fight";
+import { isRecord, read, readNumber } from "../../../systems/read";
 import type { TurnKeeper } from "../../combat/plugins";
 import { MODULE_ID, t } from "../../core/module";
 import { isModuleActive } from "../../neighbours";
-import type { Attempt, RollGuard } from "../roll-guard";
-
-export { COVER_PENALTY, type DamagePart };
-
-/** Where an attempt is made and whom it is aimed at, with the verdict on its reach. */
-function reachOf(
-  guard: RollGuard,
-  { item, source, part, distant }: Omit<Attempt, "again">,
-): (ItemCommand & { fight: Fight; unit: Unit; targets: readonly string[] }) | undefined {
-  const holder = guard.holderOf(item);
-  const profile = holder && guard.system.profileOf(holder.actor, item, source);
-  if (!holder || !profile) return undefined;
-  const { fight, unit } = holder;
-  const targets = guard.targetsOf(fight, item);
-  const uses = profile.uses.filter((use) => !part || !use.part || use.part === part);
-  return {
-    ...itemCommandFor(fight.battle, unit, "", usesByDistance(uses, distant), targets, true),
-    fight,
-    unit,
-    targets,
-  };
-}
-
-/**
- * Whether all targets of an attempt are in cover. `hasOwnCover` says that the game system already applies cover to a
- * target, so that the penalty is not applied twice.
- */
-export function isAgainstCover(
-  guard: RollGuard,
-  attempt: Omit<Attempt, "again">,
-  hasOwnCover: (target: Actor | undefined) => boolean,
-): boolean {
-  const reach = reachOf(guard, attempt);
-  if (!reach?.fight.battle.terrain) return false;
-  const { fight, unit, use, targets } = reach;
-  const covered = coveredTargets(fight.battle, unit, use, targets).filter((id) => !hasOwnCover(actorOf(fight, id)));
-  return targets.length > 0 && covered.length === targets.length;
-}
-
-/** Whether an attempt is at extreme range, unless the GM has worded another penalty for that than disadvantage. */
-export function hasDisadvantage(guard: RollGuard, attempt: Omit<Attempt, "again">): boolean {
-  const reach = reachOf(guard, attempt);
-  if (!reach?.verdict.ok || !reach.verdict.extreme) return false;
-  const penalty = readText(reach.fight.battle, "options.extremePenalty").trim().toLowerCase();
-  return penalty === "" || penalty === t("gridless.usualPenalty").toLowerCase();
-}
+import type { RollGuard } from "../roll-guard";
 
 /** The error for a roll that did not happen, as after another module's veto. */
 export const notRolled = (): Error => new Error(t("system.notRolled"));
@@ -93,7 +45,7 @@ export interface Integration extends Striker {
   readonly turns?: SystemTurns;
 }
 
-export type Method = (...args: unknown[]) => unknown;
+type Method = (...args: unknown[]) => unknown;
 
 const isMethod = (value: unknown): value is Method => typeof value === "function";
 
@@ -147,20 +99,9 @@ export function wrapMethod(path: string, around: (invocation: Invocation) => unk
   }
 }
 
-/**
- * Runs a wrapped roll method: reserves the action while its dialog is open, and charges it if `proceed` returns a roll.
- * Resolves to null if the roll is refused.
- */
-export async function guardedRoll(guard: RollGuard, attempt: Attempt, proceed: () => unknown): Promise<unknown> {
-  if (!guard.beforeRoll(attempt)) return null;
-  const held = guard.charges.hold(attempt.item);
-  try {
-    const roll = await proceed();
-    if (roll) guard.afterRoll(attempt.item, held);
-    return roll;
-  } finally {
-    guard.charges.release(held);
-  }
+/** As `wrapMethod`, for as long as the built-in adapter is in use. */
+export function wrapRoll({ system }: RollGuard, path: string, around: (invocation: Invocation) => unknown): void {
+  wrapMethod(path, (invocation) => (system.isBuiltIn ? around(invocation) : invocation.proceed()));
 }
 
 /**

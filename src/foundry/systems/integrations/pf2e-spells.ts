@@ -2,7 +2,7 @@ import { buttonsOf } from "../../../presentation/item-commands";
 import { read, readEntries, readLevel, readList, readNumber, readText } from "../../../systems/read";
 import type { Charge } from "../charges";
 import type { RollGuard } from "../roll-guard";
-import { call, wrapMethod } from "./integration";
+import { call, wrapRoll } from "./integration";
 
 const ITEM_CLASSES = "CONFIG.PF2E.Item.documentClasses";
 
@@ -61,84 +61,65 @@ interface Casting {
   readonly held: Charge | undefined;
 }
 
-/** Spells that were allowed but not yet charged. `cast` returns nothing, so only a chat card shows that it worked. */
-class Castings {
-  private readonly awaitingCard = new Set<Casting>();
-  private readonly awaitingVariant = new Map<string, Casting>();
+/** Tracks spells that were allowed but not yet charged. `cast` returns nothing, so only a card shows that it worked. */
+export function guardSpells(guard: RollGuard): void {
+  const awaitingCard = new Set<Casting>();
+  const awaitingVariant = new Map<string, Casting>();
+  const castingsOf = (uuid: string): Casting[] =>
+    [...awaitingCard].filter(({ item }) => readText(item, "uuid") === uuid);
+  const isCurrent = ({ item, occasion }: Casting): boolean => occasion === guard.occasionOf(item);
 
-  constructor(private readonly guard: RollGuard) {}
-
-  /** Undefined if it is refused. With `holds`, its actions count as spent until `end` is called. */
-  begin(spell: unknown, again: () => unknown, holds: boolean): Casting | undefined {
+  /** Undefined if it is refused. With `holds`, its actions count as spent until they are released. */
+  function begin(spell: unknown, again: () => unknown, holds: boolean): Casting | undefined {
     const { item, part } = spellAttempt(spell);
-    if (!this.guard.beforeRoll({ item, part, again })) return undefined;
-    const uses = this.guard.system.current.describeItem(read(item, "_source"))?.uses ?? [];
+    if (!guard.beforeRoll({ item, part, again })) return undefined;
+    const uses = guard.system.current.describeItem(read(item, "_source"))?.uses ?? [];
     const awaitsVariant = !part && buttonsOf(uses).length > 1;
-    for (const earlier of this.castingsOf(readText(item, "uuid"))) if (!earlier.held) this.end(earlier);
-    const held = holds && !awaitsVariant ? this.guard.charges.hold(item) : undefined;
-    const casting = { item, awaitsVariant, held, occasion: this.guard.occasionOf(item) };
-    this.awaitingCard.add(casting);
+    for (const earlier of castingsOf(readText(item, "uuid"))) if (!earlier.held) awaitingCard.delete(earlier);
+    const held = holds && !awaitsVariant ? guard.charges.hold(item) : undefined;
+    const casting = { item, awaitsVariant, held, occasion: guard.occasionOf(item) };
+    awaitingCard.add(casting);
     return casting;
   }
 
-  end(casting: Casting): void {
-    this.awaitingCard.delete(casting);
-    this.guard.charges.release(casting.held);
-  }
-
-  onCard(card: unknown): void {
+  Hooks.on("preCreateChatMessage", (card) => {
     const uuid = readText(card, "flags.pf2e.origin.uuid");
-    const [casting] = this.castingsOf(uuid);
-    if (casting) this.awaitingCard.delete(casting);
-    if (!this.isCurrent(casting)) return;
-    if (casting.awaitsVariant) this.awaitingVariant.set(uuid, casting);
-    else this.guard.afterRoll(casting.item, casting.held);
-  }
+    const [casting] = castingsOf(uuid);
+    if (casting) awaitingCard.delete(casting);
+    if (!casting || !isCurrent(casting)) return;
+    if (casting.awaitsVariant) awaitingVariant.set(uuid, casting);
+    else guard.afterRoll(casting.item, casting.held);
+  });
 
-  /** Whether the card may change. */
-  onCardChange(card: unknown, changes: unknown): boolean {
+  Hooks.on("preUpdateChatMessage", (card, changes) => {
     const uuid = readText(card, "flags.pf2e.origin.uuid");
-    const casting = this.awaitingVariant.get(uuid);
-    if (!this.isCurrent(casting)) return true;
+    const casting = awaitingVariant.get(uuid);
+    if (!casting || !isCurrent(casting)) return true;
     const { item } = casting;
     // Heightening is listed among the overlays too.
     const chosen = readList(changes, "flags.pf2e.origin.variant.overlays");
     const part = readEntries(item, "_source.system.overlays").find(([id]) => chosen.includes(id))?.[0];
     if (!part) return true;
-    if (!this.guard.beforeRoll({ item, part, again: () => call(card, "update", changes) })) return false;
-    this.awaitingVariant.delete(uuid);
-    this.guard.afterRoll(item);
+    if (!guard.beforeRoll({ item, part, again: () => call(card, "update", changes) })) return false;
+    awaitingVariant.delete(uuid);
+    guard.afterRoll(item);
     return true;
-  }
+  });
 
-  private castingsOf(uuid: string): Casting[] {
-    return [...this.awaitingCard].filter(({ item }) => readText(item, "uuid") === uuid);
-  }
-
-  private isCurrent(casting: Casting | undefined): casting is Casting {
-    return casting !== undefined && casting.occasion === this.guard.occasionOf(casting.item);
-  }
-}
-
-export function guardSpells(guard: RollGuard): void {
-  const castings = new Castings(guard);
-  Hooks.on("preCreateChatMessage", (card) => castings.onCard(card));
-  Hooks.on("preUpdateChatMessage", (card, changes) => castings.onCardChange(card, changes));
-
-  wrapMethod(`${ITEM_CLASSES}.spellcastingEntry.prototype.cast`, async ({ args: [spell], proceed, again }) => {
-    if (!guard.system.isBuiltIn) return proceed();
-    const casting = castings.begin(spell, again, true);
+  wrapRoll(guard, `${ITEM_CLASSES}.spellcastingEntry.prototype.cast`, async ({ args: [spell], proceed, again }) => {
+    const casting = begin(spell, again, true);
     if (!casting) return undefined;
     try {
       return await proceed();
     } finally {
-      castings.end(casting);
+      awaitingCard.delete(casting);
+      guard.charges.release(casting.held);
     }
   });
 
   // Consuming a scroll or wand does not await its spell, and may bypass `cast`.
-  wrapMethod(`${ITEM_CLASSES}.consumable.prototype.consume`, async ({ self, proceed, again }) => {
-    const spell = guard.system.isBuiltIn && read(self, "actor") && read(self, "embeddedSpell");
-    return spell && !castings.begin(spell, again, false) ? undefined : proceed();
+  wrapRoll(guard, `${ITEM_CLASSES}.consumable.prototype.consume`, async ({ self, proceed, again }) => {
+    const spell = read(self, "actor") && read(self, "embeddedSpell");
+    return spell && !begin(spell, again, false) ? undefined : proceed();
   });
 }

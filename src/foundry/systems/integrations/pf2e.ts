@@ -1,20 +1,9 @@
 import * as v from "valibot";
+import { COVER_PENALTY } from "../../../presentation/strikes";
 import type { Strike, StrikeAim, Use } from "../../../systems/adapter";
 import { read, readList, readNumber, readText } from "../../../systems/read";
 import type { RollGuard } from "../roll-guard";
-import {
-  call,
-  COVER_PENALTY,
-  guardedRoll,
-  hit,
-  isAgainstCover,
-  methodOf,
-  notRolled,
-  sumOf,
-  withoutHook,
-  wrapMethod,
-  type Integration,
-} from "./integration";
+import { call, hit, methodOf, notRolled, sumOf, withoutHook, wrapRoll, type Integration } from "./integration";
 import { ignoreTokenDistances, measureAurasByZones } from "./pf2e-distances";
 import { castsLeft, castSpell, guardSpells, spellAttempt } from "./pf2e-spells";
 
@@ -124,16 +113,16 @@ function isOffered(item: unknown): boolean {
 }
 
 function guardAttacks(guard: RollGuard): void {
-  wrapMethod("game.pf2e.Check.roll", async ({ args: [check, context], proceed, again }) => {
+  wrapRoll(guard, "game.pf2e.Check.roll", async ({ args: [check, context], proceed, again }) => {
     const isStrike = readList(context, "options").includes(STRIKE_OPTION);
-    if (read(context, "type") !== "attack-roll" || isStrike || !guard.system.isBuiltIn) return proceed();
+    if (read(context, "type") !== "attack-roll" || isStrike) return proceed();
     const item = read(context, "item");
     const isSpell = read(item, "type") === "spell";
     // A spell or an action was charged as it was used, before its card offered the attack.
     const paid = ["spell", "action", "feat"].includes(readText(item, "type"));
     const attempt = isSpell ? spellAttempt(item) : { item, distant: read(item, "isRanged") === true };
-    return guardedRoll(guard, { ...attempt, again, paid }, () => {
-      if (isAgainstCover(guard, attempt, hasCoverEffect)) call(check, "push", coverModifier());
+    return guard.aroundRoll({ ...attempt, again, paid }, () => {
+      if (guard.penaltiesOf(attempt, hasCoverEffect).cover) call(check, "push", coverModifier());
       return proceed();
     });
   });

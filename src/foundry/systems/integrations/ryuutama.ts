@@ -1,5 +1,7 @@
 import { isRecord, read } from "../../../systems/read";
-import { call, guardedRoll, innateAttack, wrapMethod, type Integration } from "./integration";
+import { call, innateAttack, wrapRoll, type Integration } from "./integration";
+
+const CREATURE = "ryuutama.data.actor.templates.CreatureData";
 
 const isSpell = (item: unknown): boolean => read(item, "type") === "spell";
 
@@ -23,14 +25,14 @@ function use(item: unknown, ...configs: unknown[]): unknown {
 
 export const ryuutamaIntegration: Integration = {
   listen(guard) {
-    wrapMethod("ryuutama.data.actor.templates.CreatureData.prototype.rollCheck", ({ self, args, proceed, again }) => {
+    wrapRoll(guard, `${CREATURE}.prototype.rollCheck`, ({ self, args, proceed, again }) => {
       const [check, dialog, message] = args;
-      const item = guard.system.isBuiltIn && itemOfCheck(read(self, "parent"), check);
+      const item = itemOfCheck(read(self, "parent"), check);
       if (!item) return proceed();
       // An attack or spell posts the check's card itself, so a retry must repeat the whole use to show the roll.
       const isPartOfUse = isRecord(message) && message.create === false;
       const useAgain = (): unknown => use(item, check, dialog, {});
-      return guardedRoll(guard, { item, again: isPartOfUse ? useAgain : again }, proceed);
+      return guard.aroundRoll({ item, again: isPartOfUse ? useAgain : again }, proceed);
     });
   },
 

@@ -1,18 +1,9 @@
+import { COVER_PENALTY } from "../../../presentation/strikes";
 import type { Strike, StrikeAim, Use } from "../../../systems/adapter";
 import { isRecord, read, readNumber, readText } from "../../../systems/read";
 import { inBackground } from "../../core/module";
 import type { RollGuard } from "../roll-guard";
-import {
-  call,
-  COVER_PENALTY,
-  hasDisadvantage,
-  hit,
-  methodOf,
-  notRolled,
-  sumOf,
-  withoutHook,
-  type Integration,
-} from "./integration";
+import { call, hit, methodOf, notRolled, sumOf, withoutHook, type Integration } from "./integration";
 
 /**
  * An NPC's `rollAttack` posts a card and returns nothing. So this builds the attack with the system's own config
@@ -82,33 +73,10 @@ function onRoll(guard: RollGuard, config: unknown): boolean {
   if (!isAllowed) return false;
   const mainRoll = read(config, "mainRoll");
   // The system adds up advantages and disadvantages, and goes by the sign.
-  if (isRecord(mainRoll) && hasDisadvantage(guard, { item, distant }))
+  if (isRecord(mainRoll) && guard.penaltiesOf({ item, distant }).disadvantage)
     mainRoll.advantage = (readNumber(mainRoll, "advantage") || 0) - 1;
   guard.afterRoll(item);
   return true;
-}
-
-/** A focus check keeps up a spell that was cast before. It costs nothing, and may come off the caster's turn. */
-class FocusChecks {
-  private clickedSpell: string | undefined;
-
-  /** An NPC's focus button casts the spell with no mark on the roll, so only the click tells the two apart. */
-  watch(sheet: HTMLElement | undefined): void {
-    for (const button of sheet?.querySelectorAll<HTMLElement>("[data-action$=-npc-spell]") ?? []) {
-      const { action, itemUuid } = button.dataset;
-      button.addEventListener("click", () => (this.clickedSpell = action === "focus-npc-spell" ? itemUuid : undefined));
-    }
-  }
-
-  forgetClick(): void {
-    this.clickedSpell = undefined;
-  }
-
-  claim(config: unknown): boolean {
-    const wasClicked = this.clickedSpell === readText(config, "itemUuid");
-    this.forgetClick();
-    return wasClicked || read(config, "cast.focus") === true;
-  }
 }
 
 /** The system leaves a character at 0 HP prone and unconscious. An undo that gives the HP back takes those off too. */
@@ -130,23 +98,39 @@ const isUsable = (item: unknown): boolean =>
   read(item, "type") === "Weapon" ? read(item, "system.equipped") === true : !read(item, "system.lost");
 
 export function shadowdarkIntegration(): Integration {
-  const focusChecks = new FocusChecks();
+  // An NPC's focus button casts the spell with no mark on the roll, so only the click tells the two apart.
+  let focusedOn: string | undefined;
+
+  function watchSpellButtons(sheet: HTMLElement | undefined): void {
+    for (const button of sheet?.querySelectorAll<HTMLElement>("[data-action$=-npc-spell]") ?? []) {
+      const { action, itemUuid } = button.dataset;
+      button.addEventListener("click", () => (focusedOn = action === "focus-npc-spell" ? itemUuid : undefined));
+    }
+  }
+
+  /** A focus check keeps up a spell that was cast before. It costs nothing, and may come off the caster's turn. */
+  function claimFocusCheck(config: unknown): boolean {
+    const wasClicked = focusedOn === readText(config, "itemUuid");
+    focusedOn = undefined;
+    return wasClicked || read(config, "cast.focus") === true;
+  }
+
   return {
     strike,
     applyDamage,
 
     listen(guard) {
       wakeOnUndo(guard);
-      Hooks.on("renderActorSheet", (_sheet, html) => focusChecks.watch(html[0]));
+      Hooks.on("renderActorSheet", (_sheet, html) => watchSpellButtons(html[0]));
       for (const hook of ["SD-Player-Attack", "SD-Player-Spell", "SD-NPC-Attack", "SD-NPC-Spell-Cast"] as const) {
-        Hooks.on(hook, (config) => !guard.system.isBuiltIn || focusChecks.claim(config) || onRoll(guard, config));
+        Hooks.on(hook, (config) => !guard.system.isBuiltIn || claimFocusCheck(config) || onRoll(guard, config));
       }
     },
 
     itemsOf: (actor) => actor.items.filter(isUsable),
 
     roll(item, { kind }) {
-      focusChecks.forgetClick();
+      focusedOn = undefined;
       const type = read(item, "type");
       if (type === "Spell") return castSpell(item, read(item, "uuid"));
       const isSpecialAttack = type === "NPC Special Attack" && read(item, "system.bonuses.attackBonus");

@@ -2,7 +2,7 @@ import { read, readList, readNumber, readText } from "../../../systems/read";
 import type { TurnKeeper } from "../../combat/plugins";
 import { t } from "../../core/module";
 import type { RollGuard } from "../roll-guard";
-import { call, methodOf, withoutHook, wrapMethod, type Integration, type SystemTurns } from "./integration";
+import { call, methodOf, withoutHook, wrapMethod, wrapRoll, type Integration } from "./integration";
 
 // Each tracker row is a slot that any unit of its side can claim, whichever token rolled it.
 
@@ -34,13 +34,6 @@ const keeper: TurnKeeper = {
   },
 };
 
-const claimedSlots: SystemTurns = {
-  keeper: () => (usesSlots() ? keeper : undefined),
-  defaultOptions: () => (usesSlots() ? {} : { turnOrder: "initiative" }),
-  objectionTo: (combat, tokenId) =>
-    usesSlots() && !claimantFor(combat, tokenId) ? t("system.otherSidesSlot") : undefined,
-};
-
 const diceHelpers = (): unknown => read(game, "ffg.DiceHelpers");
 
 /**
@@ -65,18 +58,6 @@ function gunnerFor(weapon: unknown): unknown {
   return gunners.find((member) => read(member, "actor_id") === game.user.character?.id) ?? gunners[0];
 }
 
-function fireShipWeapon(weapon: unknown): unknown {
-  const gunner = gunnerFor(weapon);
-  if (!gunner) return rollAsSheet(weapon);
-  return call(
-    read(weapon, "actor.sheet"),
-    "vehicleCrewGunneryRoll",
-    weapon,
-    read(weapon, "system.skill.value"),
-    gunner,
-  );
-}
-
 /** Repeats the sheet's context menu action, which cannot be called. The pool's `value` is the committed dice. */
 async function rollForcePower(power: unknown): Promise<unknown> {
   const dice = (field: string): number => readNumber(power, `actor.system.stats.forcePool.${field}`);
@@ -91,8 +72,8 @@ async function rollForcePower(power: unknown): Promise<unknown> {
 
 /** All item rolls open one dialog, which returns at once with no result. So the charge is sent from `toMessage`. */
 function guardRolls(guard: RollGuard): void {
-  wrapMethod("game.ffg.DiceHelpers.displayRollDialog", ({ args, proceed, again }) =>
-    !guard.system.isBuiltIn || guard.beforeRoll({ item: args[4], again }) ? proceed() : undefined,
+  wrapRoll(guard, "game.ffg.DiceHelpers.displayRollDialog", ({ args, proceed, again }) =>
+    guard.beforeRoll({ item: args[4], again }) ? proceed() : undefined,
   );
   wrapMethod("game.ffg.RollFFG.prototype.toMessage", ({ self: roll, proceed }) => {
     if (read(roll, "data.actor")) guard.afterRoll(read(roll, "data"));
@@ -102,18 +83,19 @@ function guardRolls(guard: RollGuard): void {
 
 export const starWarsIntegration: Integration = {
   listen: guardRolls,
-  turns: claimedSlots,
+  turns: {
+    keeper: () => (usesSlots() ? keeper : undefined),
+    defaultOptions: () => (usesSlots() ? {} : { turnOrder: "initiative" }),
+    objectionTo: (combat, tokenId) =>
+      usesSlots() && !claimantFor(combat, tokenId) ? t("system.otherSidesSlot") : undefined,
+  },
 
   roll(item) {
-    switch (read(item, "type")) {
-      case "weapon":
-        return rollAsSheet(item);
-      case "shipweapon":
-        return fireShipWeapon(item);
-      case "forcepower":
-        return rollForcePower(item);
-      default:
-        return withoutHook(call(read(item, "actor.sheet"), "_itemDetailsToChat", read(item, "id")));
-    }
+    const [type, sheet] = [read(item, "type"), read(item, "actor.sheet")];
+    const gunner = type === "shipweapon" && gunnerFor(item);
+    if (gunner) return call(sheet, "vehicleCrewGunneryRoll", item, read(item, "system.skill.value"), gunner);
+    if (type === "weapon" || type === "shipweapon") return rollAsSheet(item);
+    if (type === "forcepower") return rollForcePower(item);
+    return withoutHook(call(sheet, "_itemDetailsToChat", read(item, "id")));
   },
 };

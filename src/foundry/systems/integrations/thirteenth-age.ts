@@ -1,5 +1,5 @@
 import { read } from "../../../systems/read";
-import { call, guardedRoll, wrapMethod, type Integration } from "./integration";
+import { call, wrapRoll, type Integration } from "./integration";
 
 /** An at-will power may count its uses, but never runs out. A song is sustained after its use is spent. */
 const isSpent = (item: unknown): boolean =>
@@ -9,8 +9,8 @@ const isSpent = (item: unknown): boolean =>
 
 export const thirteenthAgeIntegration: Integration = {
   listen(guard) {
-    wrapMethod("CONFIG.Item.documentClass.prototype.roll", ({ self: item, proceed, again }) =>
-      guard.system.isBuiltIn ? guardedRoll(guard, { item, again }, proceed) : proceed(),
+    wrapRoll(guard, "CONFIG.Item.documentClass.prototype.roll", ({ self: item, proceed, again }) =>
+      guard.aroundRoll({ item, again }, proceed),
     );
   },
 
