@@ -3,7 +3,7 @@ import { standingEntriesBackwards } from "../authority/log";
 import { isBudgeted, orderFor } from "../authority/order-routines";
 import { findUnit } from "../engine/battle";
 import { paysOnceForAttacks } from "../engine/budget";
-import { handOverOf } from "../presentation/turn-view";
+import { handOverOf } from "../presentation/action-menu";
 import type { AnyCommand, Command } from "../rules/rule-sets";
 import type { FightView } from "./fight";
 
