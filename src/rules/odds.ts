@@ -18,8 +18,14 @@ const ADVANCE: Intent = { stance: "advance", kinds: ["melee"] };
 const requestSchema = v.object({ runs: wholeNumber(1, MAX_RUNS), seed: v.pipe(v.number(), v.finite()) });
 
 export interface Odds {
-  readonly wins: Readonly<Record<string, number>>;
-  readonly draws: number;
+  readonly wins: Record<string, number>;
+  draws: number;
+}
+
+/** `odds` is the tally so far. Each of the `steps` is one command, so a host can stop whenever the table needs it. */
+export interface Tally {
+  readonly odds: Odds;
+  readonly steps: Generator<void, void>;
 }
 
 /** Says what an awaited unit does. */
@@ -75,33 +81,24 @@ export function seededDie(seed: number): () => number {
   return () => uniformInt(generator, 1, 20);
 }
 
-function* tallies(battle: Battle, runs: number, seed: number): Generator<Odds, Odds> {
-  const d20 = seededDie(seed);
-  let odds: Odds = { wins: Object.fromEntries(sidesOf(battle).map((side) => [side, 0])), draws: 0 };
+function* playAll(battle: Battle, runs: number, d20: () => number, odds: Odds): Tally["steps"] {
   for (let run = 0; run < runs; run++) {
-    const fight = playOut(battle, d20);
-    let step = fight.next();
-    for (; !step.done; step = fight.next()) yield odds;
-    const { wins, draws } = odds;
-    const side = step.value;
-    odds =
-      side === undefined ? { wins, draws: draws + 1 } : { wins: { ...wins, [side]: (wins[side] ?? 0) + 1 }, draws };
+    const side = yield* playOut(battle, d20);
+    if (side === undefined) odds.draws++;
+    else odds.wins[side] = (odds.wins[side] ?? 0) + 1;
   }
-  return odds;
 }
 
-/** The tally so far after every command, so that a host can stop whenever the table needs it. */
-export function countOdds(battle: Battle, request: unknown): Result<{ counting: Generator<Odds, Odds> }> {
-  const read = parse(requestSchema, request, "options");
-  if (!read.ok) return read;
-  if (!rulesOf(battle).keepsHp) return refuse({ code: "oddsNeedGround" });
-  return { ok: true, counting: tallies(battle, read.value.runs, read.value.seed) };
+export function startTally(battle: Battle, runs: number, seed: number): Tally {
+  const odds = { wins: Object.fromEntries(sidesOf(battle).map((side) => [side, 0])), draws: 0 };
+  return { odds, steps: playAll(battle, runs, seededDie(seed), odds) };
 }
 
 export function estimateOdds(battle: Battle, request: unknown): Result<Odds> {
-  const counted = countOdds(battle, request);
-  if (!counted.ok) return counted;
-  let step = counted.counting.next();
-  while (!step.done) step = counted.counting.next();
-  return { ok: true, ...step.value };
+  const read = parse(requestSchema, request, "options");
+  if (!read.ok) return read;
+  if (!rulesOf(battle).keepsHp) return refuse({ code: "oddsNeedGround" });
+  const { odds, steps } = startTally(battle, read.value.runs, read.value.seed);
+  while (!steps.next().done) continue;
+  return { ok: true, ...odds };
 }

@@ -274,6 +274,15 @@ describe("a roster", () => {
     expect(made.map(({ masteries }) => masteries)).toEqual([{ piloting: 4 }]);
   });
 
+  test("puts reinforcements on their own side's edge of a running event", () => {
+    const { form, made } = pasted("name,side,type\nMaul,Enemies,tank\nWren,Allies,tank");
+    form.table.tokens.set("Guest", { x: 0, y: 600, width: 100, height: 100 });
+    for (const id of ["Ram", "Bastion"]) form.table.tokens.set(id, { x: 1800, y: 600, width: 100, height: 100 });
+    play(form, /^Create /);
+    expect(made.map(({ side, edge }) => `${side} ${edge}`)).toEqual(["enemies right", "allies left"]);
+    expect(made[0].box.x).toBeGreaterThan(made[1].box.x);
+  });
+
   test("lists every bad row, and offers no import", () => {
     const { form } = pasted("name,type,piloting\nA,tank,lots\nB,tank,1\nC,<b>boat</b>,1");
     expect(form.text).toMatch(/Row 2: "lots" is not a rank.*Row 4: "<b>boat<\/b>" is not a unit type/s);

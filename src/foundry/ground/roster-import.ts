@@ -1,16 +1,12 @@
-import { edgesFor, musterSquares, rectOf, type Post } from "../../presentation/ground/tokens";
-import { sideNamed } from "../../presentation/sides";
-import type { RosterUnit } from "../../rules/ground/roster-row";
 import type { GroundBattle } from "../../rules/ground/state";
-import { typesOf } from "../../rules/ground/stats";
 import type { Recruit, RosterHost } from "../../screens/ground/roster";
-import { MODULE_ID, t } from "../core/module";
+import { logWarning, t } from "../core/module";
 import { entryLevelOf } from "../scene/levels";
-import { boardFrameOf, contextOf } from "../scene/setup";
+import { contextOf } from "../scene/setup";
 import { hostRows } from "../sync/host-view";
 import { allOrNothing } from "../sync/made-tokens";
 import type { Client } from "../ui/client";
-import { memoryFlags, postsOf, tokenPicture } from "./memory";
+import { memoryFlags, postsOf, tokenPicture } from "./tokens";
 
 /** A player's unit takes only an actor that they already own. NPCs with no actor of their own name share one. */
 function actorFor({ name, userId = "" }: Recruit): Actor.Stored | undefined {
@@ -23,14 +19,11 @@ function actorFor({ name, userId = "" }: Recruit): Actor.Stored | undefined {
 }
 
 /** Players control a token through its actor, and some game systems let no token fight without one. */
-function missingActors(
-  units: readonly Recruit[],
-  pictureOf: (unit: RosterUnit) => string | undefined,
-): Actor.CreateData[] {
+function missingActors(battle: GroundBattle, units: readonly Recruit[]): Actor.CreateData[] {
   const types = game.documentTypes.Actor.filter((type) => type !== "base");
   const wanted = new Map<string, Actor.CreateData>();
   for (const unit of units.filter((each) => !actorFor(each))) {
-    const [user, img] = [game.users.get(unit.userId ?? ""), pictureOf(unit)];
+    const [user, img] = [game.users.get(unit.userId ?? ""), tokenPicture(battle, unit.type)];
     const type =
       types.find((each) => (user ? /^(character|player|hero|pc)$/i : /^npc$/i).test(each)) ?? types[0] ?? "base";
     const name = user ? unit.name : t("ground.npcActor");
@@ -49,52 +42,25 @@ function missingActors(
 const combatOn = (scene: Scene): Combat.Stored | undefined =>
   game.combats.find((each) => each.scene === scene || each.combatants.some(({ sceneId }) => sceneId === scene.id));
 
-/** The units that are in the combat already, whether or not it has begun. */
-function postsOn({ plugins, warnings }: Client, scene: Scene, battle: GroundBattle): Post[] {
-  const [combat, context] = [combatOn(scene), contextOf(scene)];
-  const rows = combat ? hostRows(plugins, combat, context, battle) : [];
-  const tokens = rows.map(({ id, isAlly }) => ({ id, side: isAlly ? "allies" : "enemies" }));
-  return postsOf(warnings, context, battle, tokens);
+async function tokenFor(scene: Scene, battle: GroundBattle, unit: Recruit): Promise<TokenDocument.CreateData> {
+  const { name, type, masteries, combatMastery, hp, consent, side, player, edge, box } = unit;
+  const actor = actorFor(unit);
+  const look = actor?.name === name ? {} : { texture: { src: tokenPicture(battle, type) } };
+  const base = (await actor?.getTokenDocument(look))?.toObject();
+  const disposition = CONST.TOKEN_DISPOSITIONS[player || side === "allies" ? "FRIENDLY" : "HOSTILE"];
+  const token = { ...base, name, x: box.x, y: box.y, disposition, ...entryLevelOf(scene) };
+  const memory = { type, masteries, combatMastery, hp, consent, side, player, edge };
+  return foundry.utils.mergeObject(token, memoryFlags(memory));
 }
 
 /** Makes the actors, tokens and combatants. If a step fails, what the earlier ones made is deleted again. */
-async function importRoster(
-  client: Client,
-  scene: Scene,
-  battle: GroundBattle,
-  units: readonly Recruit[],
-): Promise<void> {
-  const boardFrame = boardFrameOf(contextOf(scene));
-  const posts = postsOn(client, scene, battle);
-  const knownSides = [...new Set(posts.map(({ side }) => side))];
-  const sideOf = (unit: RosterUnit): string => sideNamed(t, knownSides, unit.side);
-  const sides = units.map(sideOf);
-  const [squares, edges] = [musterSquares(battle, sides, posts), edgesFor(battle, sides, posts)];
-  const pictureOf = (unit: RosterUnit): string | undefined => {
-    const type = typesOf(battle).get(unit.type);
-    return type && tokenPicture(type);
-  };
-  const tokenFor = async (unit: Recruit, index: number): Promise<TokenDocument.CreateData> => {
-    const { name, type, masteries, combatMastery, hp, consent, player } = unit;
-    const { x, y } = rectOf(boardFrame, squares[index] ?? [0, 0]);
-    const actor = actorFor(unit);
-    const base = (
-      await actor?.getTokenDocument(actor.name === name ? {} : { texture: { src: pictureOf(unit) } })
-    )?.toObject();
-    const side = sideOf(unit);
-    const disposition = CONST.TOKEN_DISPOSITIONS[player || side === "allies" ? "FRIENDLY" : "HOSTILE"];
-    const token = { ...base, name, x, y, disposition, ...entryLevelOf(scene) };
-    return foundry.utils.mergeObject(
-      token,
-      memoryFlags({ type, masteries, combatMastery, hp, consent, side, player, edge: edges.get(side) }),
-    );
-  };
-
+async function importRoster(scene: Scene, battle: GroundBattle, units: readonly Recruit[]): Promise<void> {
   await allOrNothing(async (made) => {
-    const actors = missingActors(units, pictureOf);
+    const actors = missingActors(battle, units);
     if (actors.length > 0)
       made(await Actor.createDocuments(actors), actors.length, (ids) => Actor.deleteDocuments(ids));
-    const tokens = await scene.createEmbeddedDocuments("Token", await Promise.all(units.map(tokenFor)));
+    const wanted = await Promise.all(units.map((unit) => tokenFor(scene, battle, unit)));
+    const tokens = await scene.createEmbeddedDocuments("Token", wanted);
     const tokenIds = made(tokens, units.length, (ids) => scene.deleteEmbeddedDocuments("Token", ids));
     const combatants = tokenIds.map((tokenId) => ({
       tokenId,
@@ -113,7 +79,7 @@ async function importRoster(
   });
 }
 
-export const rosterHost = (client: Client): RosterHost => ({
+export const rosterHost = ({ plugins, warnings }: Client): RosterHost => ({
   ownersOf(isWanted) {
     const actors = game.actors.filter(({ name }) => isWanted(name));
     const owners = game.users.filter(
@@ -122,14 +88,24 @@ export const rosterHost = (client: Client): RosterHost => ({
     return owners.map(({ id }) => id);
   },
   tokenNames: (sceneId) => game.scenes.get(sceneId)?.tokens.map(({ name }) => name) ?? [],
+  /** The units that are in the combat already, whether or not it has begun. */
+  postsOn(sceneId, battle) {
+    const scene = game.scenes.get(sceneId);
+    const combat = scene && combatOn(scene);
+    if (!combat) return [];
+    const context = contextOf(scene);
+    const rows = hostRows(plugins, combat, context, battle);
+    const tokens = rows.map(({ id, isAlly }) => ({ id, side: isAlly ? "allies" : "enemies" }));
+    return postsOf(warnings, context, battle, tokens);
+  },
   async create({ id }, battle, units) {
     const scene = game.scenes.get(id);
     if (!scene) return { code: "controlGone" };
     try {
-      await importRoster(client, scene, battle, units);
+      await importRoster(scene, battle, units);
       return undefined;
     } catch (error) {
-      console.warn(`${MODULE_ID} |`, error);
+      logWarning(error);
       return { code: "rosterNotSaved" };
     }
   },

@@ -63,31 +63,6 @@ function headingArrow(box: Rect, heading: number, cell: number): Shape {
   return polygon(points, { fill: COLORS.paper, stroke: COLORS.ink, strokeWidth: cell * 0.025 });
 }
 
-function markToken(
-  view: GroundView,
-  unit: GroundUnit,
-  box: Rect,
-  cell: number,
-  { carries, initial }: { carries: boolean; initial: string },
-): Shape[] {
-  const { battle, t } = view;
-  const seat = unit.aboard ? t("ground.mark.aboard") : carries && t("ground.mark.carrying");
-  return [
-    polygon(circleAround(centreOf(box), box.width * 0.39, 16), {
-      stroke: sideColor(view, unit.side),
-      strokeWidth: cell * 0.045,
-    }),
-    ...plate(view, unit, box, cell, initial),
-    ...(unit.heading !== null && turningOf(battle, unit) ? [headingArrow(box, unit.heading, cell)] : []),
-    ...(seat
-      ? plaque({ x: centreOf(box).x, y: box.y + cell * 0.17 }, seat, cell * 0.2, COLORS.paper, {
-          rank: RANKS.health,
-          unit: unit.id,
-        })
-      : []),
-  ];
-}
-
 const BARRAGE = "#ff8a5c";
 
 function blockedSquare(boardFrame: BoardFrame, at: Square, color: string): Shape[] {
@@ -123,12 +98,8 @@ export function drawGrid(boardFrame: BoardFrame, t: Translate, view: GroundView 
   const { frame, cell } = boardFrame;
   const board = view?.battle.board ?? boardOf(boardFrame);
   if (!board) return [label(centreOf(frame), t("invalid.noSquareGrid"), cell / 2, { maxWidth: frame.width })];
-  const line = (from: Square, to: Square): Shape =>
-    polyline([rectOf(boardFrame, from), rectOf(boardFrame, to)], {
-      stroke: COLORS.paper,
-      strokeWidth: cell * 0.02,
-      strokeOpacity: 0.22,
-    });
+  const paint = { stroke: COLORS.paper, strokeWidth: cell * 0.02, strokeOpacity: 0.22 };
+  const line = (from: Square, to: Square): Shape => polyline([rectOf(boardFrame, from), rectOf(boardFrame, to)], paint);
   const caption = (at: Square, text: string): Shape => {
     const shape = label(rectOf(boardFrame, at), text, cell * 0.24);
     return { ...shape, label: { ...boxOfText(shape), rank: RANKS.coordinate } };
@@ -178,29 +149,38 @@ function barrageMarks({ battle, t }: GroundView, boardFrame: BoardFrame, gun: Pl
   return [...shapes, ...captions];
 }
 
-export function drawMarks(
-  view: GroundView,
-  boardFrame: BoardFrame,
-  tokens: TokenBoxes,
-  focus: GroundUnit | undefined,
-): Shape[] {
-  const { battle } = view;
-  const units = visibleUnits(view);
+/** Each token's ring in its side's colour, its plate, its heading and its seat. */
+function tokenMarks(view: GroundView, tokens: TokenBoxes, cell: number): Shape[] {
+  const { battle, t } = view;
   const passengers = passengersOf(battle);
-  const initials = new Map(sidesOf(battle).map((side) => [side, [...sideName(view.t, side)][0]]));
+  const initials = new Map(sidesOf(battle).map((side) => [side, [...sideName(t, side)][0]]));
+  return visibleUnits(view).flatMap((unit) => {
+    const { id, side, heading, aboard } = unit;
+    const box = tokens.get(id);
+    if (!box) return [];
+    const centre = centreOf(box);
+    const seat = aboard
+      ? t("ground.mark.aboard")
+      : tokens.has(passengers.get(id)?.id ?? "") && t("ground.mark.carrying");
+    const top = { x: centre.x, y: box.y + cell * 0.17 };
+    return [
+      polygon(circleAround(centre, box.width * 0.39, 16), { stroke: sideColor(view, side), strokeWidth: cell * 0.045 }),
+      ...plate(view, unit, box, cell, initials.get(side) ?? ""),
+      ...(heading !== null && turningOf(battle, unit) ? [headingArrow(box, heading, cell)] : []),
+      ...(seat ? plaque(top, seat, cell * 0.2, COLORS.paper, { rank: RANKS.health, unit: id }) : []),
+    ];
+  });
+}
+
+export function drawMarks(view: GroundView, boardFrame: BoardFrame, tokens: TokenBoxes, focus?: GroundUnit): Shape[] {
+  const { battle } = view;
   const isAiming = focus?.acting && isStanding(focus) && tokens.has(focus.id) && hasTrait(battle, focus, "artillery");
-  const retreats = units
+  const retreats = visibleUnits(view)
     .filter(isStanding)
     .flatMap((unit) => (unit.owes && tokens.has(unit.id) ? retreatSquares(battle, unit) : []));
   return [
     ...(isAiming ? barrageMarks(view, boardFrame, focus, tokens) : []),
     ...retreats.map((at) => tinted(boardFrame, at, COLORS.acting, 0.3)),
-    ...units.flatMap((unit) => {
-      const box = tokens.get(unit.id);
-      const carries = tokens.has(passengers.get(unit.id)?.id ?? "");
-      return box
-        ? markToken(view, unit, box, boardFrame.cell, { carries, initial: initials.get(unit.side) ?? "" })
-        : [];
-    }),
+    ...tokenMarks(view, tokens, boardFrame.cell),
   ];
 }

@@ -1,17 +1,15 @@
 import { findUnit } from "../../engine/battle";
-import { stampsOf } from "../../rules/ground/commands/declarations";
 import { distance } from "../../rules/ground/grid";
 import { CONSEQUENCES, type GroundBattle } from "../../rules/ground/state";
 import { fullHp } from "../../rules/ground/stats";
-import type { Command } from "../../rules/rule-sets";
 import type { RuleText } from "../controls";
-import { knowsSide, nameOf } from "../perspective";
+import { knowsSide } from "../perspective";
 import type { Presenter } from "../presenter";
 import { TURN_ORDER_OPTION } from "../rules-view";
 import { cornersOf, inset } from "../shapes";
 import { drawGrid, drawMarks } from "./drawing";
 import { fitToSquares, portableLayout, setupFields } from "./layout";
-import { groundPrompts, objectiveResults } from "./prompts";
+import { approvalButtons, groundPrompts, objectiveResults } from "./prompts";
 import { declaredStats, groundCorrections, groundStats } from "./sheet";
 import { dropOnSquares, entrySquare, fanOut, rectOf } from "./tokens";
 import {
@@ -126,21 +124,7 @@ export const groundPresenter: Presenter<GroundBattle> = {
   rangeName: ({ battle, t }, { at: from }, { at }) =>
     from && at ? t("ground.rangeTo", { square: squareName(at), range: distance(battle, from, at) }) : "",
 
-  queueControls(view, unit) {
-    const { id, approved } = unit;
-    const command: Command = { type: "approve", units: [id], seen: stampsOf([unit]) };
-    return approved
-      ? []
-      : [
-          {
-            label: view.t("ground.prompt.approve", { unit: nameOf(view, id) }),
-            short: view.t("seating.short.approve"),
-            icon: "check",
-            command,
-          },
-        ];
-  },
-
+  queueControls: approvalButtons,
   fitToMap: fitToSquares,
   setupFields,
   portableLayout,

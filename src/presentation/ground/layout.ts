@@ -3,7 +3,7 @@ import type { LayoutEdit } from "../../authority/layout-history";
 import { parse, type Result } from "../../engine/result";
 import { idSchema, wholeNumber } from "../../engine/schemas";
 import { isOnBoard } from "../../rules/ground/grid";
-import { squareSchema, type GroundBattle, type GroundUnit, type Square } from "../../rules/ground/state";
+import { squareSchema, type GroundBattle, type Square } from "../../rules/ground/state";
 import { BUILT_IN_TYPES, unitTypeSchema } from "../../rules/ground/unit-types";
 import type { Command } from "../../rules/rule-sets";
 import type { Translate } from "../perspective";
@@ -97,17 +97,6 @@ export function fitToSquares(boardFrame: BoardFrame, { hasSquares }: SceneMap): 
   };
   const [[x, width], [y, height]] = [snap(frame.x, frame.width), snap(frame.y, frame.height)];
   return { ...boardFrame, frame: { x, y, width, height } };
-}
-
-type Remembered = Pick<GroundUnit, "type" | "combatMastery" | "countsAs" | "loneRider"> & {
-  readonly masteries: Record<string, number>;
-  readonly hp: number | null;
-};
-
-/** A unit's declaration as a host remembers it for the next event. */
-export function declarationOf(unit: GroundUnit): Remembered {
-  const { type, masteries, combatMastery, declaredHp: hp, countsAs, loneRider } = unit;
-  return { type, masteries: Object.fromEntries(masteries), combatMastery, hp, countsAs, loneRider };
 }
 
 /** A remembered declaration may name a custom type that this event lacks. */

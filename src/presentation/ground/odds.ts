@@ -1,8 +1,7 @@
 import { isSeating } from "../../engine/battle";
-import type { Result } from "../../engine/result";
 import { execute } from "../../rules";
 import type { GroundBattle } from "../../rules/ground/state";
-import { countOdds, type Odds } from "../../rules/odds";
+import { startTally, type Tally } from "../../rules/odds";
 import type { Perspective } from "../perspective";
 import type { BoardFrame, TokenBoxes } from "../presenter";
 import { COLORS } from "../shapes";
@@ -12,6 +11,8 @@ import { deployCommand } from "./tokens";
 export const ODDS_RUNS = 200;
 /** The z-score for 95% confidence. */
 const Z = 1.96;
+/** Ends a slice if the clock is too coarse to do so. */
+const MAX_STEPS = 2000;
 
 interface OddsBar {
   readonly name: string;
@@ -27,34 +28,24 @@ function marginOf(count: number, runs: number): number {
 
 /** Simulates fights a few milliseconds at a time, so that the interface never freezes. */
 export class OddsCount {
-  private odds: Odds = { wins: {}, draws: 0 };
+  private readonly tally: Tally;
   isRunning = true;
 
-  private constructor(private readonly counting: Generator<Odds, Odds>) {}
-
   /** Undeployed units are assumed to deploy where their tokens stand. */
-  static of(
-    battle: GroundBattle,
-    boardFrame: BoardFrame,
-    tokens: TokenBoxes,
-    seed: number,
-  ): Result<{ count: OddsCount }> {
+  constructor(battle: GroundBattle, boardFrame: BoardFrame, tokens: TokenBoxes, seed: number) {
     const deployed = isSeating(battle) ? execute(battle, deployCommand(battle, boardFrame, tokens)) : undefined;
-    const counted = countOdds(deployed?.ok ? deployed.battle : battle, { runs: ODDS_RUNS, seed });
-    return counted.ok ? { ok: true, count: new OddsCount(counted.counting) } : counted;
+    this.tally = startTally(deployed?.ok ? deployed.battle : battle, ODDS_RUNS, seed);
   }
 
   get runs(): number {
-    return Object.values(this.odds.wins).reduce((sum, wins) => sum + wins, this.odds.draws);
+    const { wins, draws } = this.tally.odds;
+    return Object.values(wins).reduce((sum, count) => sum + count, draws);
   }
 
-  /** `maxSteps` ends a slice if the clock is too coarse to do so. */
-  countFor(milliseconds: number, maxSteps: number = 2000): void {
+  countFor(milliseconds: number): void {
     const end = Date.now() + milliseconds;
-    for (let steps = 0; this.isRunning && steps < maxSteps && Date.now() <= end; steps++) {
-      const { value, done = false } = this.counting.next();
-      [this.odds, this.isRunning] = [value, !done];
-    }
+    for (let steps = 0; this.isRunning && steps < MAX_STEPS && Date.now() <= end; steps++)
+      this.isRunning = !this.tally.steps.next().done;
   }
 
   stop(): void {
@@ -63,7 +54,7 @@ export class OddsCount {
 
   bars(view: Perspective): OddsBar[] {
     const { t } = view;
-    const { runs, odds } = this;
+    const [{ runs }, { odds }] = [this, this.tally];
     const barOf = (name: string, color: string, count: number): OddsBar => {
       const [percent, margin] = [Math.round((100 * count) / runs), Math.ceil(100 * marginOf(count, runs))];
       return { name, color, percent, text: t("odds.chance", { percent, margin }) };

@@ -4,36 +4,23 @@ import { oddsAgainst } from "../../rules/ground/commands/attack";
 import { stampsOf } from "../../rules/ground/commands/declarations";
 import { isStanding } from "../../rules/ground/presence";
 import { counterattackOf } from "../../rules/ground/routes";
-import type { GroundUnit } from "../../rules/ground/state";
-import { combatMasteryOf } from "../../rules/ground/stats";
+import type { GroundUnit, Square } from "../../rules/ground/state";
 import { retreatSquares } from "../../rules/ground/upkeep";
-import { menuOf, type Button, type Control, type Notice, type Prompt } from "../controls";
+import type { Command } from "../../rules/rule-sets";
+import { menuOf, type Button, type Control, type Prompt } from "../controls";
 import { knowsSide, nameOf, percent, visibleUnits } from "../perspective";
 import { sideName } from "../sides";
 import { headingMenus, retreatMenu } from "./sheet";
-import {
-  listMasteries,
-  masteryName,
-  rangeText,
-  signed,
-  squareName,
-  typeName,
-  typeNameIn,
-  typesKnownTo,
-  type GroundView,
-} from "./words";
+import { objectiveTitle, signed, squareName, type GroundView } from "./words";
 
 const QUICK_DCS = [5, 8, 10, 12, 15, 18, 20];
 
-export function declarationText(view: GroundView, unit: GroundUnit): string {
-  const { type, hp, masteries } = unit;
-  const combatMastery = combatMasteryOf(unit);
-  return view.t(combatMastery === "combat" ? "ground.declaration" : "ground.declarationWithCombat", {
-    combatMastery: masteryName(view.t, combatMastery),
-    unitType: typeNameIn(view, type),
-    hp,
-    masteries: listMasteries(view.t, masteries),
-  });
+/** The GM's button on a unit's row of the seating queue. */
+export function approvalButtons(view: GroundView, unit: GroundUnit): Button[] {
+  if (unit.approved) return [];
+  const command: Command = { type: "approve", units: [unit.id], seen: stampsOf([unit]) };
+  const label = view.t("ground.prompt.approve", { unit: nameOf(view, unit.id) });
+  return [{ label, short: view.t("seating.short.approve"), icon: "check", command }];
 }
 
 function declarationPrompts(view: GroundView, own: readonly GroundUnit[]): Prompt[] {
@@ -68,19 +55,15 @@ function counterattackPrompts(view: GroundView): Prompt[] {
   if (!chance || !viewer.owns(chance.asked.id)) return [];
   const { asked, mover } = chance;
   const odds = oddsAgainst(battle, asked, mover);
+  const answer = (take: boolean): Command => ({ type: "react", unit: asked.id, take });
   return [
     {
       title: t("ground.prompt.counterattack", { unit: nameOf(view, asked.id), target: nameOf(view, mover.id) }),
       text: t("ground.odds", { chance: percent(odds.chance), bonus: signed(odds.bonus), dc: odds.dc }),
       urgent: true,
       controls: [
-        {
-          label: t("ground.prompt.take"),
-          icon: "burst",
-          primary: true,
-          command: { type: "react", unit: asked.id, take: true },
-        },
-        { label: t("ground.prompt.letPass"), command: { type: "react", unit: asked.id, take: false } },
+        { label: t("ground.prompt.take"), icon: "burst", primary: true, command: answer(true) },
+        { label: t("ground.prompt.letPass"), command: answer(false) },
       ],
     },
   ];
@@ -90,13 +73,8 @@ function unitPrompts(view: GroundView, unit: GroundUnit): Prompt[] {
   const { battle, t, viewer } = view;
   const { id, name, request } = unit;
   if (unit.owes === "retreat" && isStanding(unit)) {
-    const squares = menuOf(
-      t("ground.prompt.retreatTo"),
-      (to) => ({ type: "retreat", unit: id, to }),
-      retreatSquares(battle, unit),
-      undefined,
-      squareName,
-    );
+    const retreat = (to: Square): Command => ({ type: "retreat", unit: id, to });
+    const squares = menuOf(t("ground.prompt.retreatTo"), retreat, retreatSquares(battle, unit), undefined, squareName);
     return [
       {
         title: t("ground.prompt.retreat", { unit: name }),
@@ -121,9 +99,6 @@ function unitPrompts(view: GroundView, unit: GroundUnit): Prompt[] {
 }
 
 type Objective = GroundView["battle"]["objectives"][number];
-
-const objectiveTitle = ({ t }: GroundView, { name, goal }: Objective): string =>
-  t(goal ? "ground.prompt.objectiveGoal" : "ground.prompt.objective", { name, goal });
 
 const listScores = ({ t }: GroundView, scores: Objective["progress"]): string =>
   scores.map(([side, score]) => `${sideName(t, side)} ${score}`).join(" \u00b7 ");
@@ -158,7 +133,7 @@ function objectivePrompts(view: GroundView): Prompt[] {
       })),
     );
     return {
-      title: objectiveTitle(view, objective),
+      title: objectiveTitle(t, objective),
       text: listScores(view, scores),
       controls: viewer.isGM && !isSeating(battle) ? [{ label: t("ground.prompt.score"), entries }] : [],
     };
@@ -173,32 +148,4 @@ export function groundPrompts(view: GroundView): Prompt[] {
     ...own.flatMap((unit) => unitPrompts(view, unit)),
     ...objectivePrompts(view),
   ];
-}
-
-/** What the players must know before they declare. The view is an onlooker's, so that it keeps the GM's secrets. */
-export function openingNotice(view: GroundView): Notice {
-  const { battle, t } = view;
-  const { options, objectives, unitTypes } = battle;
-  const special = typesKnownTo(view).filter(({ id }) => unitTypes.some((type) => type.id === id));
-  const rules = [
-    t(`rules.common.${options.turnOrder}`),
-    t(`rules.ground.diagonals${options.diagonals}`),
-    ...(options.facing ? [t("rules.ground.facing")] : []),
-    ...special.map((type) => t("opening.type", { ...type, name: typeName(t, type), range: rangeText(t, type) })),
-  ];
-  const goals = objectives.map((objective) => objectiveTitle(view, objective));
-  const lasting = battle.units.filter((unit) => unit.lasting && unit.player && !unit.hidden);
-  const consequences = [
-    t("rules.ground.zeroHp"),
-    t(`rules.ground.${options.consequence}`, options),
-    ...lasting.map(({ name, lasting: text }) => t("opening.lasting", { name, text })),
-    t("rules.ground.consent"),
-  ];
-  const lists = [
-    { heading: t("opening.rules"), lines: rules },
-    { heading: t("opening.declare"), lines: [t("opening.whatToDeclare")] },
-    { heading: t("report.objectives"), lines: goals },
-    { heading: t("opening.consequences"), lines: consequences },
-  ];
-  return { title: t("opening.title"), lists: lists.filter(({ lines }) => lines.length > 0) };
 }

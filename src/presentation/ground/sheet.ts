@@ -103,27 +103,21 @@ export function groundStats(view: GroundView, unit: GroundUnit): Stat[] {
 }
 
 /** What a player can declare, though the sheet shows it only where it bears on the unit's present type. */
-export function declaredStats({ t }: GroundView, unit: GroundUnit): Stat[] {
+export function declaredStats({ t }: GroundView, { countsAs, loneRider, consent, heading }: GroundUnit): Stat[] {
   const whether = (flag: boolean): string => t(flag ? "ground.yes" : "ground.no");
   return [
-    { label: t("ground.form.asInfantry"), value: whether(unit.countsAs === "infantry") },
-    { label: t("ground.form.loneRider"), value: whether(unit.loneRider) },
-    { label: t("ground.figure.consent"), value: t(unit.consent ? "ground.given" : "ground.notGiven") },
-    ...(unit.heading === null
-      ? []
-      : [{ label: t("ground.figure.heading"), value: t(`ground.heading.${unit.heading}`) }]),
+    { label: t("ground.form.asInfantry"), value: whether(countsAs === "infantry") },
+    { label: t("ground.form.loneRider"), value: whether(loneRider) },
+    { label: t("ground.figure.consent"), value: t(consent ? "ground.given" : "ground.notGiven") },
+    ...(heading === null ? [] : [{ label: t("ground.figure.heading"), value: t(`ground.heading.${heading}`) }]),
   ];
 }
 
 const USUAL_RETREATS = 6;
 
 function typeMenu(view: GroundView, unit: GroundUnit): Menu {
-  const assign = (unitType: string): Command => ({
-    type: "assign",
-    units: [unit.id],
-    seen: stampsOf([unit]),
-    unitType,
-  });
+  const seen = stampsOf([unit]);
+  const assign = (unitType: string): Command => ({ type: "assign", units: [unit.id], seen, unitType });
   const ids = typesKnownTo(view).map(({ id }) => id);
   return menuOf(view.t("ground.figure.type"), assign, ids, unit.type, (id) => typeNameIn(view, id));
 }
@@ -134,15 +128,6 @@ export function headingMenus({ battle, t }: GroundView, unit: GroundUnit): Menu[
   const face = (heading: number): Command => ({ type: "face", unit: unit.id, ...late, heading });
   const name = (heading: number): string => t(`ground.heading.${heading}`);
   return [menuOf(t("ground.figure.heading"), face, HEADING_OFFSETS.keys(), unit.heading ?? undefined, name)];
-}
-
-/** The consent toggle. The GM gets it only for a player who has no user here, as from a roster. */
-export function consentButtons({ viewer, t, isNpc }: GroundView, { id, consent, player }: GroundUnit): Button[] {
-  if (!player || !viewer.owns(id) || (viewer.isGM && !isNpc(id))) return [];
-  const command: Command = { type: "setConsent", unit: id, consent: !consent };
-  return [
-    { label: t(viewer.isGM ? "ground.consentFor" : "ground.consent"), icon: "handshake", pressed: consent, command },
-  ];
 }
 
 function noteButtons({ t }: GroundView, { id, note, noteIsPublic = false }: GroundUnit): Button[] {

@@ -85,11 +85,8 @@ export function dropOnSquares(
   if (isSeating(battle)) return { ok: true, at, stays };
   if (!start) return { ok: true, at, stays, command: { type: view.viewer.isGM ? "place" : "seat", unit: id, at } };
   if (unit.owes === "retreat") return { ok: true, at, stays, command: { type: "retreat", unit: id, to: at } };
-  const moves = [0.001, -0.001].map((lean): Command => ({
-    type: "move",
-    unit: id,
-    path: trace(battle, start, stops, lean),
-  }));
+  const paths = [0.001, -0.001].map((lean) => trace(battle, start, stops, lean));
+  const moves = paths.map((path): Command => ({ type: "move", unit: id, path }));
   return { ok: true, at, stays, command: moves.find((move) => check(battle, move).ok) ?? moves[0] };
 }
 
@@ -150,13 +147,6 @@ function edgeForNewSide(held: readonly Edge[]): Edge {
   return [...facing, ...EDGES].find((edge) => !held.includes(edge)) ?? EDGES[held.length % EDGES.length] ?? "left";
 }
 
-/** The edges of the sides that are there, and of those that are about to arrive. */
-export function edgesFor(battle: GroundBattle, arriving: readonly string[], posts: readonly Post[]): Map<string, Edge> {
-  const edges = edgesOf(battle, posts);
-  for (const side of arriving) if (!edges.has(side)) edges.set(side, edgeForNewSide([...edges.values()]));
-  return edges;
-}
-
 const FURTHEST_SEARCH = 30;
 
 function freeSquareNear(battle: GroundBattle, wanted: Square): Square {
@@ -190,18 +180,19 @@ function* squaresAlong(battle: GroundBattle, edge: Edge, taken: Set<number>): Ge
   }
 }
 
-/** A square for each of a roster's units, on its side's edge. */
-export function musterSquares(battle: GroundBattle, sides: readonly string[], posts: readonly Post[] = []): Square[] {
-  const edges = edgesFor(battle, sides, posts);
+/** Gives a square for one new unit after another, on its side's edge. */
+export function musterer(battle: GroundBattle, posts: readonly Post[]): (side: string) => { at: Square; edge: Edge } {
+  const edges = edgesOf(battle, posts);
   // A gap in the line would give away a hidden unit.
   const taken = new Set(posts.filter(({ hidden }) => !hidden).map(({ at }) => keyOf(battle, at)));
   const lines = new Map<Edge, Generator<Square, never>>();
-  return sides.map((side) => {
-    const edge = edges.get(side) ?? "left";
+  return (side) => {
+    const edge = edges.get(side) ?? edgeForNewSide([...edges.values()]);
     const line = lines.get(edge) ?? squaresAlong(battle, edge, taken);
     const at = line.next().value;
+    edges.set(side, edge);
     lines.set(edge, line);
     taken.add(keyOf(battle, at));
-    return at;
-  });
+    return { at, edge };
+  };
 }

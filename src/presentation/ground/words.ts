@@ -5,10 +5,11 @@ import type { Verdict } from "../../engine/referee";
 import { invalid, type Result } from "../../engine/result";
 import { MAX_UNITS } from "../../engine/schemas";
 import { idsIn } from "../../engine/vocabulary";
-import { squareSchema, type GroundBattle, type Square } from "../../rules/ground/state";
-import { MASTERIES, typesOf } from "../../rules/ground/stats";
+import { squareSchema, type GroundBattle, type GroundUnit, type Square } from "../../rules/ground/state";
+import { combatMasteryOf, MASTERIES, typesOf } from "../../rules/ground/stats";
 import { ANY_RANGE, BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
 import type { AnyCommand, Choice } from "../../rules/rule-sets";
+import type { Notice } from "../controls";
 import { nameOf, percent, type Perspective, type Translate } from "../perspective";
 import type { ChoiceText } from "../presenter";
 
@@ -73,6 +74,20 @@ export function listMasteries(t: Translate, masteries: readonly (readonly [strin
   const held = masteries.filter(([, ranks]) => ranks > 0);
   return held.map(([name, ranks]) => `${masteryName(t, name)} ${ranks}`).join(", ") || t("ground.noMasteries");
 }
+
+export function declarationText(view: GroundView, unit: GroundUnit): string {
+  const { type, hp, masteries } = unit;
+  const combatMastery = combatMasteryOf(unit);
+  return view.t(combatMastery === "combat" ? "ground.declaration" : "ground.declarationWithCombat", {
+    combatMastery: masteryName(view.t, combatMastery),
+    unitType: typeNameIn(view, type),
+    hp,
+    masteries: listMasteries(view.t, masteries),
+  });
+}
+
+export const objectiveTitle = (t: Translate, { name, goal }: { name: string; goal: number | null }): string =>
+  t(goal ? "ground.prompt.objectiveGoal" : "ground.prompt.objective", { name, goal });
 
 export function wordGroundEvent(
   view: GroundView,
@@ -140,4 +155,32 @@ export function typesKnownTo({ battle, viewer }: GroundView): UnitType[] {
   return [...typesOf(battle).values()].filter(
     (type) => viewer.isGM || BUILT_IN_TYPES.has(type.id) || type.public || inPlay.has(type.id),
   );
+}
+
+/** What the players must know before they declare. The view is an onlooker's, so that it keeps the GM's secrets. */
+export function openingNotice(view: GroundView): Notice {
+  const { battle, t } = view;
+  const { options, objectives, unitTypes } = battle;
+  const special = typesKnownTo(view).filter(({ id }) => unitTypes.some((type) => type.id === id));
+  const rules = [
+    t(`rules.common.${options.turnOrder}`),
+    t(`rules.ground.diagonals${options.diagonals}`),
+    ...(options.facing ? [t("rules.ground.facing")] : []),
+    ...special.map((type) => t("opening.type", { ...type, name: typeName(t, type), range: rangeText(t, type) })),
+  ];
+  const goals = objectives.map((objective) => objectiveTitle(t, objective));
+  const lasting = battle.units.filter((unit) => unit.lasting && unit.player && !unit.hidden);
+  const consequences = [
+    t("rules.ground.zeroHp"),
+    t(`rules.ground.${options.consequence}`, options),
+    ...lasting.map(({ name, lasting: text }) => t("opening.lasting", { name, text })),
+    t("rules.ground.consent"),
+  ];
+  const lists = [
+    { heading: t("opening.rules"), lines: rules },
+    { heading: t("opening.declare"), lines: [t("opening.whatToDeclare")] },
+    { heading: t("report.objectives"), lines: goals },
+    { heading: t("opening.consequences"), lines: consequences },
+  ];
+  return { title: t("opening.title"), lists: lists.filter(({ lines }) => lines.length > 0) };
 }

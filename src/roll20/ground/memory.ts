@@ -3,24 +3,16 @@ import { keyFor, readOr, textAt, type Changes } from "../../authority/records";
 import { isPresent } from "../../engine/battle";
 import { memoizeBy } from "../../engine/memoize";
 import { idSchema } from "../../engine/schemas";
-import { declarationOf, hasUnitType } from "../../presentation/ground/layout";
-import { countsAsSchema, hpSchema, type GroundBattle } from "../../rules/ground/state";
+import { hasUnitType } from "../../presentation/ground/layout";
+import { declarationOf, rememberedEntries } from "../../rules/ground/enlist";
+import type { GroundBattle } from "../../rules/ground/state";
 import type { FightView } from "../fight";
 import type { PageContext } from "../pages";
 import { controllersOf } from "../people";
 import { discardWhere, recordsOn, write } from "../store";
 import { withTokens } from "../sync/tokens";
 
-const memorySchema = v.object({
-  owner: v.string(),
-  type: idSchema,
-  side: idSchema,
-  masteries: v.record(v.string(), v.number()),
-  combatMastery: v.optional(idSchema),
-  hp: v.nullable(hpSchema),
-  countsAs: countsAsSchema,
-  loneRider: v.boolean(),
-});
+const memorySchema = v.object({ ...rememberedEntries, owner: v.string(), side: idSchema });
 
 /** A player's declaration stays with their character, for tokens yet to be made. An NPC's stays with its token. */
 const ownerOf = (token: Roll20.Graphic): string =>

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { BEFORE_SEATING, freshUnit, isSeating, recruitEntries } from "../../engine/battle";
 import { invalid, parse, refuse, type Result } from "../../engine/result";
-import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
+import { flagSchema, idSchema, listOf, textSchema, wholeNumber, type Fields } from "../../engine/schemas";
 import { hasFreeSquare, headingTo, refuseOffBoard } from "./grid";
 import { isBarredTo } from "./routes";
 import {
@@ -42,17 +42,36 @@ const setupSchema = v.object({
   objectives: v.optional(listOf(v.object(objectiveEntries)), []),
 });
 
+const declaredEntries = {
+  type: idSchema,
+  masteries: v.optional(masteriesSchema, {}),
+  combatMastery: v.optional(combatMasterySchema),
+  hp: v.nullish(hpSchema, null),
+  countsAs: v.optional(countsAsSchema, "vehicle"),
+  loneRider: flagSchema,
+};
+
+/** A declaration as a host remembers it for the next event, in the form that a recruit takes. */
+export const rememberedEntries = {
+  ...declaredEntries,
+  type: v.optional(idSchema, "infantry"),
+  masteries: v.pipe(
+    declaredEntries.masteries,
+    v.transform((entries) => Object.fromEntries(entries)),
+  ),
+};
+
+export function declarationOf(unit: GroundUnit): Fields<typeof rememberedEntries> {
+  const { type, masteries, combatMastery, declaredHp: hp, countsAs, loneRider } = unit;
+  return { type, masteries: Object.fromEntries(masteries), combatMastery, hp, countsAs, loneRider };
+}
+
 export const recruitsSchema = listOf(
   v.object({
     ...recruitEntries,
     at: v.nullish(squareSchema, null),
     heading: v.nullish(headingSchema, null),
-    type: idSchema,
-    masteries: v.optional(masteriesSchema, {}),
-    combatMastery: v.optional(combatMasterySchema),
-    hp: v.nullish(hpSchema, null),
-    countsAs: v.optional(countsAsSchema, "vehicle"),
-    loneRider: flagSchema,
+    ...declaredEntries,
     player: v.nullish(idSchema, null),
     consent: flagSchema,
     approved: v.optional(v.boolean(), true),

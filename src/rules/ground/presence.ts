@@ -100,31 +100,18 @@ function setHidden(draft: Draft<GroundBattle>, units: string[], hidden: boolean)
   draft.emit({ type: hidden ? "concealed" : "revealed", units });
 }
 
-/** To reveal a passenger is to reveal its carrier. */
-function revealCarriers(draft: Draft<GroundBattle>): void {
-  const { battle } = draft;
-  const shown = battle.units.filter((unit) => unit.cover && !unit.hidden && ridesUnseen(battle, unit));
-  const carriers = shown.flatMap(({ aboard }) => aboard ?? []);
-  setHidden(draft, carriers, false);
-}
-
-function hidePassengers(draft: Draft<GroundBattle>): void {
-  const { battle } = draft;
-  const units = battle.units.filter((unit) => !unit.cover && ridesUnseen(battle, unit));
-  draft.updateEach(idsOf(units), ({ hidden }) => ({ cover: { wasHidden: hidden } }));
-  setHidden(draft, idsOf(units.filter(({ hidden }) => !hidden)), true);
-}
-
-function revealPassengers(draft: Draft<GroundBattle>): void {
-  const { battle } = draft;
-  const units = battle.units.filter((unit) => unit.cover && !ridesUnseen(battle, unit));
-  draft.updateEach(idsOf(units), () => ({ cover: null }));
-  setHidden(draft, idsOf(units.filter(({ hidden, cover }) => hidden && !cover?.wasHidden)), false);
-}
-
 export function settleHiddenPassengers(draft: Draft<GroundBattle>): void {
   if (!draft.battle.units.some(({ aboard, cover }) => aboard || cover)) return;
-  revealCarriers(draft);
-  hidePassengers(draft);
-  revealPassengers(draft);
+  // To reveal a passenger is to reveal its carrier.
+  const shown = draft.battle.units.filter((unit) => unit.cover && !unit.hidden && ridesUnseen(draft.battle, unit));
+  const carriers = shown.flatMap(({ aboard }) => aboard ?? []);
+  setHidden(draft, carriers, false);
+
+  const covered = draft.battle.units.filter((unit) => !unit.cover && ridesUnseen(draft.battle, unit));
+  draft.updateEach(idsOf(covered), ({ hidden }) => ({ cover: { wasHidden: hidden } }));
+  setHidden(draft, idsOf(covered.filter(isVisible)), true);
+
+  const uncovered = draft.battle.units.filter((unit) => unit.cover && !ridesUnseen(draft.battle, unit));
+  draft.updateEach(idsOf(uncovered), () => ({ cover: null }));
+  setHidden(draft, idsOf(uncovered.filter(({ hidden, cover }) => hidden && !cover?.wasHidden)), false);
 }

@@ -67,14 +67,14 @@ interface MasteryBonus {
 }
 
 export function masteryBonus(battle: GroundBattle, unit: GroundUnit, stat: StatName): MasteryBonus {
-  let best: Omit<MasteryBonus, "bonus"> = { mastery: null, ranks: 0 };
+  let best: MasteryBonus = { bonus: 0, mastery: null, ranks: 0 };
+  const most = stat === "move" ? MAX_MOVE_BONUS : Infinity;
   for (const listed of MASTERY_ROWS[isBike(battle, unit) ? "bike" : typeOf(battle, unit).class][stat]) {
     const mastery = listed === "combat" ? combatMasteryOf(unit) : listed;
     const ranks = ranksIn(unit, mastery);
-    if (ranks > best.ranks) best = { mastery, ranks };
+    if (ranks > best.ranks) best = { bonus: Math.min(Math.ceil(ranks / 2), most), mastery, ranks };
   }
-  const bonus = Math.min(Math.ceil(best.ranks / 2), stat === "move" ? MAX_MOVE_BONUS : Infinity);
-  return { mastery: best.mastery, ranks: best.ranks, bonus };
+  return best;
 }
 
 function bonusTo(battle: GroundBattle, unit: GroundUnit, stat: StatName): number {

@@ -2,10 +2,9 @@ import * as v from "valibot";
 import { findUnit, idsOf, isSeating, sidesOf } from "../../engine/battle";
 import { refuse } from "../../engine/result";
 import { idSchema, idsSchema, listOf, textSchema, type Fields } from "../../engine/schemas";
-import { declarationText } from "../../presentation/ground/prompts";
 import { mainStats, specialRules } from "../../presentation/ground/sheet";
-import { masteryName, typeName, typesKnownTo, type GroundView } from "../../presentation/ground/words";
-import { visibleUnits } from "../../presentation/perspective";
+import { declarationText, masteryName, typeName, typesKnownTo, type GroundView } from "../../presentation/ground/words";
+import { visibleUnits, type Translate } from "../../presentation/perspective";
 import { sideColor, sideName, sideNamed } from "../../presentation/sides";
 import { wordProblem } from "../../presentation/wording";
 import { execute } from "../../rules";
@@ -13,8 +12,8 @@ import { hasSeen, stampsOf } from "../../rules/ground/commands/declarations";
 import { MAX_RANKS, type GroundUnit } from "../../rules/ground/state";
 import { combatMasteryOf, isBike, MASTERIES, masteryKey, ranksIn } from "../../rules/ground/stats";
 import { MAX_HP } from "../../rules/ground/unit-types";
-import { isGround, type CommandOf } from "../../rules/rule-sets";
-import { close, send, type Action, type Opened } from "../actions";
+import { isGround, type Command, type CommandOf } from "../../rules/rule-sets";
+import { close, send, type Action, type Opened, type Player } from "../actions";
 import {
   button,
   choice,
@@ -27,11 +26,42 @@ import {
   textField,
   tick,
   words,
+  type Option,
   type Part,
   type Parts,
 } from "../parts";
 import { defineScreen, type Drafting, type FightTable, type Heading, type Shown } from "../screen";
-import { commandsToGive, pickOf, playerOptions } from "./players";
+
+// Who plays a unit. A menu's pick is a player's id, or one of these two.
+
+export const NPC = "npc";
+/** A player with no user. The GM runs their unit, but their consent counts. */
+export const GUEST = "guest";
+
+export const playerOptions = (t: Translate, players: readonly Player[], guest?: string): Option[] => [
+  ...players.map(({ id, name }) => ({ value: id, label: name })),
+  { value: GUEST, label: guest ? t("ground.form.namedGuest", { player: guest }) : t("ground.form.guest") },
+  { value: NPC, label: t("ground.form.npc") },
+];
+
+const pickOf = (players: readonly Player[], { player }: GroundUnit): string =>
+  player ? (players.find(({ id }) => id === player)?.id ?? GUEST) : NPC;
+
+/** These approve no declaration. */
+export function commandsToGive(players: readonly Player[], units: readonly GroundUnit[], pick?: string): Command[] {
+  if (!pick) return [];
+  const changed = units.filter((unit) => pickOf(players, unit) !== pick);
+  const give = (some: readonly GroundUnit[], player: string | null): Command[] =>
+    some.length > 0 ? [{ type: "assign", units: idsOf(some), player, seen: [] }] : [];
+  if (pick === GUEST) return changed.flatMap((unit) => give([unit], unit.name));
+  if (pick === NPC) return give(changed, null);
+  // A new player's consent starts at no, but a guest who is matched to a user is the same person.
+  const willing = changed.filter((unit) => unit.consent && pickOf(players, unit) === GUEST);
+  return [
+    ...give(changed, pick),
+    ...willing.map(({ id }): Command => ({ type: "setConsent", unit: id, consent: true })),
+  ];
+}
 
 // The fields show what the units have in common, and only those that were edited are sent.
 
@@ -94,12 +124,10 @@ function declarationIn(edits: Edits): Declaration | undefined {
   return Object.keys(declaration).length > 0 ? declaration : undefined;
 }
 
-function masteryFields(
-  { t }: GroundView,
-  units: GroundUnit[],
-  edits: Edits,
-  { bind, redraft }: Drafting<Edits>,
-): Parts {
+/** A declaration that is being edited, and the units that it is for. */
+type Form = Drafting<Edits> & { readonly units: GroundUnit[]; readonly edits: Edits };
+
+function masteryFields({ t }: GroundView, { units, edits, bind, redraft }: Form): Parts {
   const edited = new Map(edits.ranks);
   const held = units.flatMap(({ masteries }) => masteries.map(([name]) => name));
   const fields = [...new Set([...MASTERIES, ...held, ...edited.keys()])].map((name) => {
@@ -143,14 +171,9 @@ function masteryFields(
 }
 
 /** The fields of a declaration, and the first unit's figures as they would be. */
-function declarationParts(
-  view: GroundView,
-  units: GroundUnit[],
-  edits: Edits,
-  drafting: Drafting<Edits>,
-): { fields: Parts; preview: Parts } {
+function declarationParts(view: GroundView, form: Form): { fields: Parts; preview: Parts } {
   const { t } = view;
-  const { bind, redraft } = drafting;
+  const { units, edits, bind, redraft } = form;
   const outcome = execute(view.battle, { type: "assign", units: idsOf(units), ...declarationIn(edits) });
   const battle = outcome.ok && isGround(outcome.battle) ? outcome.battle : view.battle;
   const after = units.flatMap(({ id }) => findUnit(battle, id) ?? []);
@@ -174,7 +197,7 @@ function declarationParts(
       max: MAX_HP,
       onChange: (to) => redraft({ hp: to ?? (hp === undefined ? undefined : null) }),
     }),
-    masteryFields(view, units, edits, drafting),
+    masteryFields(view, form),
     after.some((unit) => isBike(battle, unit)) &&
       row(
         bikeBox("asInfantry", (unit) => unit.countsAs === "infantry"),
@@ -199,7 +222,7 @@ const declareScreen = defineGroundScreen(
   ({ t, viewer, view }, draft, drafting) => {
     const unit = visibleUnits(view).find(({ id }) => id === draft.unit);
     if (!unit || !viewer.owns(unit.id)) return undefined;
-    const { fields, preview } = declarationParts(view, [unit], draft, drafting);
+    const { fields, preview } = declarationParts(view, { ...drafting, units: [unit], edits: draft });
     const [declaration, consent] = [declarationIn(draft), draft.consent !== undefined && { consent: draft.consent }];
     // Consent alone needs no approval, and is never too late.
     const command =
@@ -244,7 +267,7 @@ const assignScreen = defineGroundScreen(
     const { seen } = draft;
     const [all, ticked, players] = [visibleUnits(view), new Set(draft.units), table.players()];
     const units = all.filter(({ id }) => ticked.has(id));
-    const { fields, preview } = declarationParts(view, units, draft, drafting);
+    const { fields, preview } = declarationParts(view, { ...drafting, units, edits: draft });
     const [sides, unchanged] = [sidesOf(view.battle), t("ground.form.unchanged")];
 
     function save(): Action {

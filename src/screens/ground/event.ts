@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { refuse } from "../../engine/result";
 import { textSchema } from "../../engine/schemas";
 import { editBetween, layoutOf, readLayout } from "../../presentation/ground/layout";
-import { rangeText, readSquares, signed, typeName } from "../../presentation/ground/words";
+import { objectiveTitle, rangeText, readSquares, signed, typeName } from "../../presentation/ground/words";
 import { CONSEQUENCES, type GroundBattle } from "../../rules/ground/state";
 import { typesOf } from "../../rules/ground/stats";
 import {
@@ -197,7 +197,7 @@ export const eventScreen = defineScreen(
       ),
       battle.objectives.map(({ name, goal }) =>
         row(
-          words(t(goal ? "ground.prompt.objectiveGoal" : "ground.prompt.objective", { name, goal })),
+          words(objectiveTitle(t, { name, goal })),
           button({
             key: `drop ${name}`,
             label: t("ground.form.drop", { name }),

@@ -1,17 +1,19 @@
 import * as v from "valibot";
-import { BEFORE_SEATING } from "../../engine/battle";
+import { BEFORE_SEATING, isPresent } from "../../engine/battle";
 import { memoizeBy } from "../../engine/memoize";
 import { invalid } from "../../engine/result";
+import { entrySquare, musterer, rectOf, type Edge, type Post } from "../../presentation/ground/tokens";
 import { listMasteries, masteryName, typeName } from "../../presentation/ground/words";
 import type { Translate } from "../../presentation/perspective";
+import { centreOf, type Rect } from "../../presentation/shapes";
+import { sideNamed } from "../../presentation/sides";
 import { wordBareProblem } from "../../presentation/wording";
 import { enlist } from "../../rules/ground/enlist";
-import { readRoster, type Roster } from "../../rules/ground/roster";
+import { readRoster, type Roster, type RosterUnit } from "../../rules/ground/roster";
 import { fold } from "../../rules/ground/roster-cells";
 import { FIELDS, masteryOf, READINGS, type Column, type Reading } from "../../rules/ground/roster-columns";
-import type { RosterUnit } from "../../rules/ground/roster-row";
 import { MAX_ROSTER_BYTES } from "../../rules/ground/roster-table";
-import { STATS, type GroundBattle } from "../../rules/ground/state";
+import { STATS, type GroundBattle, type GroundUnit } from "../../rules/ground/state";
 import { MASTERIES, masteryBonus, typesOf } from "../../rules/ground/stats";
 import type { UnitType } from "../../rules/ground/unit-types";
 import { close, tell, type Opened, type Outcome, type Player, type SceneOnTable } from "../actions";
@@ -29,8 +31,8 @@ import {
   type Parts,
 } from "../parts";
 import { defineScreen, type SceneTable } from "../screen";
+import { GUEST, NPC, playerOptions } from "./declarations";
 import { eventOn } from "./event";
-import { GUEST, NPC, playerOptions } from "./players";
 
 const MAX_ROWS_SHOWN = 300;
 const MAX_COLUMNS_SHOWN = 100;
@@ -39,7 +41,9 @@ const LEFT_OUT = "leftOut";
 const FACTS = [...FIELDS, "masteries", "combatMastery", "ignored"] as const;
 
 /** `userId` is its player's, unless that is a guest, whose unit the GM runs. */
-export type Recruit = RosterUnit & { readonly userId?: string };
+type Signed = RosterUnit & { readonly userId?: string };
+/** With where its token goes, and the edge that its side has. */
+export type Recruit = Signed & { readonly box: Rect; readonly edge: Edge };
 
 /** What an import needs of its host. */
 export interface RosterHost {
@@ -48,6 +52,8 @@ export interface RosterHost {
   /** The ids of the players who own a character of such a name. */
   ownersOf(isWanted: (name: string) => boolean): string[];
   tokenNames(sceneId: string): string[];
+  /** Who is there already, on a host that knows of more than the units of a running event. */
+  postsOn?(sceneId: string, battle: GroundBattle): Post[];
   /** Makes the tokens and adds them to the fight: all of them, or none. */
   create(scene: SceneOnTable, battle: GroundBattle, units: readonly Recruit[]): Outcome;
 }
@@ -109,6 +115,26 @@ function signerOf(host: RosterHost, players: readonly Player[], { name, player =
     if (id) return another ? undefined : id;
   }
   return undefined;
+}
+
+/** Settles each unit's side, and its square on that side's edge. */
+function muster(host: RosterHost, { t, scene, fight }: SceneTable, battle: GroundBattle, units: Signed[]): Recruit[] {
+  const tokens = fight?.tokens();
+  const postOf = ({ id, side, hidden, at: seat }: GroundUnit): Post[] => {
+    const box = tokens?.get(id);
+    const at = seat ?? (box && entrySquare(battle, scene.boardFrame, centreOf(box)));
+    return at ? [{ side, hidden, at }] : [];
+  };
+  const posts = host.postsOn?.(scene.id, battle) ?? battle.units.filter(isPresent).flatMap(postOf);
+  const [sides, placeFor] = [
+    [...new Set([...posts, ...battle.units].map(({ side }) => side))],
+    musterer(battle, posts),
+  ];
+  return units.map((unit) => {
+    const side = sideNamed(t, sides, unit.side);
+    const { at, edge } = placeFor(side);
+    return { ...unit, side, edge, box: rectOf(scene.boardFrame, at) };
+  });
 }
 
 const draft = {
@@ -178,7 +204,7 @@ export const defineRosterScreen = (host: RosterHost): ((draft?: { roster: string
         const usual = (): string => (unit.player ? (signerOf(host, players, unit) ?? GUEST) : NPC);
         return { unit, repeat, pick: picked.get(unit.id) ?? (repeat?.isReplaced ? LEFT_OUT : usual()) };
       });
-      const recruits = entries.flatMap(({ unit, pick }): Recruit[] => {
+      const recruits = entries.flatMap(({ unit, pick }): Signed[] => {
         const player = pick === NPC ? undefined : (unit.player ?? unit.id);
         return pick === LEFT_OUT ? [] : [{ ...unit, player, userId: players.find(({ id }) => id === pick)?.id }];
       });
@@ -221,7 +247,7 @@ export const defineRosterScreen = (host: RosterHost): ((draft?: { roster: string
           look: "primary",
           disabled: count === 0,
           onPress: () => [
-            () => host.create(scene, battle, recruits),
+            () => host.create(scene, battle, muster(host, table, battle, recruits)),
             close,
             tell(t("ground.form.imported", { count })),
           ],

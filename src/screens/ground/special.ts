@@ -62,7 +62,9 @@ const termEntries = {
   ...v.entriesFromList(["healing", "change", "rounds"], v.optional(v.number(), 1)),
 };
 
-function commandOf(terms: Fields<typeof termEntries>): Result<{ command: CommandOf<"special"> }> {
+export type Terms = Fields<typeof termEntries>;
+
+function commandOf(terms: Terms): Result<{ command: CommandOf<"special"> }> {
   const { unit, dc, mastery, required, kind: type, targets, stat, rounds } = terms;
   const causing = (effect: CommandOf<"special">["effect"]): ReturnType<typeof commandOf> => ({
     ok: true,

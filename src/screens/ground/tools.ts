@@ -2,16 +2,15 @@ import * as v from "valibot";
 import { findUnit, isPresent, isSeating } from "../../engine/battle";
 import { refuse } from "../../engine/result";
 import { flagSchema, idSchema } from "../../engine/schemas";
-import { declarationText, openingNotice } from "../../presentation/ground/prompts";
-import { consentButtons } from "../../presentation/ground/sheet";
 import { deployCommand } from "../../presentation/ground/tokens";
-import { readSquares, type GroundView } from "../../presentation/ground/words";
+import { declarationText, openingNotice, readSquares, type GroundView } from "../../presentation/ground/words";
 import { ONLOOKER, visibleUnits } from "../../presentation/perspective";
 import type { GroundUnit } from "../../rules/ground/state";
 import { announce, send, type Action, type Opened } from "../actions";
 import { button, opener, row, section, textField, words, type Parts } from "../parts";
 import { defineScreen, onDemand, slot, type SceneTable } from "../screen";
 import { assigning, declaring, defineGroundScreen, type GroundTable } from "./declarations";
+import type { Terms } from "./special";
 
 // The Ground Grid's parts of the setup, the panel, Roll20's menu and a unit's sheet.
 
@@ -131,11 +130,18 @@ export const groundSheetScreen = defineGroundScreen(
   ({ t, viewer, view }, { unit: id, isFolded }) => {
     const unit = findUnit(view.battle, id);
     if (!unit || !viewer.owns(id)) return undefined;
+    // The GM gets the consent toggle only for a player who has no user here, as from a roster.
+    const mayConsent = !!unit.player && (!viewer.isGM || view.isNpc(id));
     const buttons = row(
       opener(declaring(view, unit), { key: "declare", label: t("screen.declare"), icon: "pen" }),
-      consentButtons(view, unit).map(({ command, ...look }) =>
-        button({ ...look, key: `consent ${!unit.consent}`, onPress: () => send(command) }),
-      ),
+      mayConsent &&
+        button({
+          key: `consent ${!unit.consent}`,
+          label: t(viewer.isGM ? "ground.consentFor" : "ground.consent"),
+          icon: "handshake",
+          pressed: unit.consent,
+          onPress: () => send({ type: "setConsent", unit: id, consent: !unit.consent }),
+        }),
     );
     const fold = isFolded ? ({ title: t("ground.form.notes"), fold: "closed" } as const) : {};
     return {
@@ -148,7 +154,7 @@ export const groundSheetScreen = defineGroundScreen(
 );
 
 /** A player's request for a special action, or the GM's ruling on it. */
-export const specialForm = (name: "request" | "ruling", draft: { unit: string; isAsked?: boolean }): Opened => ({
+export const specialForm = (name: "request" | "ruling", draft: Partial<Terms>): Opened => ({
   ...onDemand(name),
   draft,
 });

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { musterSquares } from "../../../src/presentation/ground/tokens";
+import { musterer } from "../../../src/presentation/ground/tokens";
 import { createBattle } from "../../../src/public-engine";
 
 const boardOf = (board) => createBattle({ rules: "ground", board, units: [] }).battle;
 const BATTLE = boardOf({ width: 11, height: 7 });
+const musterSquares = (battle, sides, posts) => sides.map(musterer(battle, posts)).map(({ at }) => at);
 const post = (side, at, more) => ({ side, at, ...more });
 
 // prettier-ignore

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { ONLOOKER } from "../../../src/presentation/perspective";
 import { groundPresenter as presenter } from "../../../src/presentation/ground";
-import { entrySquare, musterSquares } from "../../../src/presentation/ground/tokens";
+import { entrySquare, musterer } from "../../../src/presentation/ground/tokens";
 import { boardOf, fitToSquares } from "../../../src/presentation/ground/layout";
 import { readSquares, squareName } from "../../../src/presentation/ground/words";
 import { wordEvent } from "../../../src/presentation/wording";
@@ -71,10 +71,8 @@ describe("squares", () => {
   test("newcomers avoid blocked squares and stay on the board", () => {
     const { battle } = viewOf(field([], { board: { width: 4, height: 3, blocked: [[0, 1]] } }));
     expect(entrySquare(battle, BOARD_FRAME, centre([9, -5]))).toEqual([3, 0]);
-    const squares = musterSquares(
-      battle,
-      Array.from({ length: 60 }, (_, index) => `side ${index % 5}`),
-    );
+    const placeFor = musterer(battle, []);
+    const squares = Array.from({ length: 60 }, (_, index) => placeFor(`side ${index % 5}`).at);
     const units = squares.map((at, index) => blue(`u${index}`, "tank", at, { initiative: 0 }));
     expect(check(battle, { type: "join", units }).ok).toBe(true);
   });

@@ -21,7 +21,7 @@ import { BUILT_IN_TYPES, defineType, definitionSchema, MAX_HP } from "../unit-ty
 // A player may declare again while the GM has a form or card open. So the GM's command carries a stamp of each
 // declaration that it showed.
 
-export const seenSchema = v.optional(listOf(idSchema));
+const seenSchema = v.optional(listOf(idSchema));
 
 /** A hash, since thirty of them must fit in one chat button. */
 function stampOf({ id, type, masteries, declaredHp, countsAs, loneRider, combatMastery }: GroundUnit): string {

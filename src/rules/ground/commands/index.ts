@@ -42,11 +42,8 @@ function seatOffers(battle: GroundBattle, unit: GroundUnit): GroundCommand[] {
 
 function moveOffers(battle: GroundBattle, unit: Placed): GroundCommand[] {
   if (unit.aboard) return [{ unit: unit.id, type: "disembark" }];
-  const moves = [...arrivalsOf(battle, unit).values()].map(([step]): GroundCommand => ({
-    unit: unit.id,
-    type: "move",
-    to: step?.at,
-  }));
+  const squares = [...arrivalsOf(battle, unit).values()].map(([step]) => step?.at);
+  const moves = squares.map((to): GroundCommand => ({ unit: unit.id, type: "move", to }));
   const turning = turningOf(battle, unit);
   const limit = turning ? turnLimit(unit, turning) : 0;
   const headings = [...HEADING_OFFSETS.keys()].filter(

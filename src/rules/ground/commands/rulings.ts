@@ -5,7 +5,7 @@ import { invalid, refuse } from "../../../engine/result";
 import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../../engine/schemas";
 import { sideField, unitsField } from "../../../engine/vocabulary";
 import { objectiveEntries } from "../enlist";
-import { hasFreeSquare, isSameSquare, keyOf, refuseOffBoard } from "../grid";
+import { hasFreeSquare, isSameSquare, refuseOffBoard } from "../grid";
 import { allowanceSchema, retreatDistanceSchema, squareSchema, type GroundBattle, type Square } from "../state";
 import { fullHp } from "../stats";
 import { MAX_HP } from "../unit-types";
@@ -28,14 +28,9 @@ const scoreEntries = { name: idSchema, side: sideField, amount: wholeNumber(-MAX
 const blockEntries = { squares: listOf(squareSchema), blocked: v.boolean() };
 
 /** A list of squares with some put in, or taken out. */
-function withSquares(
-  battle: GroundBattle,
-  list: readonly Square[],
-  squares: readonly Square[],
-  isIn: boolean,
-): Square[] {
-  const changed = new Map(squares.map((at) => [keyOf(battle, at), at]));
-  return [...list.filter((at) => !changed.has(keyOf(battle, at))), ...(isIn ? changed.values() : [])];
+function withSquares(list: readonly Square[], squares: readonly Square[], isIn: boolean): Square[] {
+  const changed = new Map(squares.map((at) => [String(at), at]));
+  return [...list.filter((at) => !changed.has(String(at))), ...(isIn ? changed.values() : [])];
 }
 
 export const rulingCommands = {
@@ -87,7 +82,7 @@ export const rulingCommands = {
   setBlocked: battleCommand(GM_ONLY, blockEntries, (battle, { squares, blocked }) => {
     const offBoard = refuseOffBoard(battle, squares);
     if (offBoard) return offBoard;
-    const board = { ...battle.board, blocked: withSquares(battle, battle.board.blocked, squares, blocked) };
+    const board = { ...battle.board, blocked: withSquares(battle.board.blocked, squares, blocked) };
     const obstacles = battle.obstacles.filter(({ at }) => !squares.some((each) => isSameSquare(each, at)));
     if (!hasFreeSquare(board)) return refuse({ code: "noFreeSquare" });
     return { apply: (draft) => draft.set({ board, obstacles }) };
@@ -95,7 +90,7 @@ export const rulingCommands = {
 
   setCover: battleCommand(GM_ONLY, { squares: listOf(squareSchema), cover: v.boolean() }, (battle, fields) => {
     const { board } = battle;
-    const cover = withSquares(battle, board.cover ?? [], fields.squares, fields.cover);
+    const cover = withSquares(board.cover ?? [], fields.squares, fields.cover);
     return refuseOffBoard(battle, fields.squares) ?? { apply: (draft) => draft.set({ board: { ...board, cover } }) };
   }),
 

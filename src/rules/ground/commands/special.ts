@@ -39,27 +39,22 @@ function specialObjection(battle: GroundBattle, unit: GroundUnit): Objections {
 
 function takeEffect(draft: Draft<GroundBattle>, effect: v.InferOutput<typeof effectSchema>): void {
   const { round, obstacles } = draft.battle;
-  if (effect.type === "words") {
-    if (effect.text) draft.emit({ type: "narrated", text: effect.text });
+  if (effect.type === "heal") {
+    for (const unit of effect.targets.map((id) => draft.unit(id))) {
+      const hp = Math.min(fullHp(draft.battle, unit), unit.hp + effect.amount);
+      draft.update(unit.id, { hp });
+      draft.emit({ type: "healed", unit: unit.id, hp });
+    }
+  } else if (effect.type === "buff") {
+    const [{ stat, amount }, until] = [effect, round + effect.rounds];
+    draft.updateEach(effect.targets, ({ effects }) => ({ effects: [...effects, { stat, amount, until }] }));
+    const signed = amount < 0 ? `${amount}` : `+${amount}`;
+    for (const unit of effect.targets) draft.emit({ type: `${stat}Changed`, unit, amount: signed, until });
   } else if (effect.type === "block") {
     const until = round + effect.rounds;
     draft.set({ obstacles: [...obstacles, ...effect.squares.map((at) => ({ at, until }))] });
     draft.emit({ type: "obstructed", count: effect.squares.length, until });
-  } else {
-    for (const unit of effect.targets.map((id) => draft.unit(id))) {
-      if (effect.type === "heal") {
-        const hp = Math.min(fullHp(draft.battle, unit), unit.hp + effect.amount);
-        draft.update(unit.id, { hp });
-        draft.emit({ type: "healed", unit: unit.id, hp });
-      } else {
-        const { stat, amount } = effect;
-        const until = round + effect.rounds;
-        draft.update(unit.id, { effects: [...unit.effects, { stat, amount, until }] });
-        const signed = amount < 0 ? `${amount}` : `+${amount}`;
-        draft.emit({ type: `${stat}Changed`, unit: unit.id, amount: signed, until });
-      }
-    }
-  }
+  } else if (effect.text) draft.emit({ type: "narrated", text: effect.text });
 }
 
 const endRequest = (

@@ -7,8 +7,7 @@ import { counterattackOf, findRoute, isBarredTo } from "../routes";
 import { hasMark, type GroundBattle, type GroundUnit, type Placed, type Square } from "../state";
 import { angleBetween, turningOf, turnLimit } from "../stats";
 import { retreatSquares } from "../upkeep";
-import { attacksOf, bestGainAt, surveyFor, targetsFor, type Field, type Target } from "./field";
-import { goalsOf, ratingFor, type Rating } from "./squares";
+import { attacksOf, bestGainAt, goalsOf, ratingFor, surveyFor, type Field, type Rating } from "./field";
 
 /** Where to deploy: the ordered square, else beside a friend, else on the edge that is furthest from the enemy. */
 function rallyPointOf(battle: GroundBattle, unit: GroundUnit, { at }: Intent): Square {
@@ -31,7 +30,7 @@ function rallyPointOf(battle: GroundBattle, unit: GroundUnit, { at }: Intent): S
 }
 
 /** Candidate squares, from the rallying point outwards. Occupied squares come only after all free ones. */
-export function* seatsFor(battle: GroundBattle, unit: GroundUnit, intent: Intent): Generator<Square> {
+function* seatsFor(battle: GroundBattle, unit: GroundUnit, intent: Intent): Generator<Square> {
   const { width, height } = battle.board;
   const point = rallyPointOf(battle, unit, intent);
   const isHeld = (at: Square): boolean =>
@@ -65,12 +64,12 @@ function bestSquare({ battle, self }: Field, rate: Rating): Square | undefined {
 }
 
 /** A unit that goes only straight ahead turns towards where it wants to be. */
-function* turnTowards(field: Field, intent: Intent): Generator<GroundCommand> {
-  const { battle, self } = field;
+function* turnTowards(field: Field): Generator<GroundCommand> {
+  const { battle, intent, self } = field;
   const { unit, at } = self;
   const turning = turningOf(battle, unit);
   if (!turning) return;
-  const goals = Array.isArray(intent.at) ? [intent.at] : goalsOf(field, intent);
+  const goals = Array.isArray(intent.at) ? [intent.at] : goalsOf(field);
   const [goal] = bestFirst(goals, (each) => -distance(battle, at, each));
   if (!goal || isSameSquare(goal, at)) return;
   const isLeaving = intent.stance === "fallBack" && !intent.at;
@@ -82,21 +81,17 @@ function* turnTowards(field: Field, intent: Intent): Generator<GroundCommand> {
 }
 
 /** Whether to fire from the present square, and keep the move for getting away afterwards. */
-function firesFirst(field: Field, marks: readonly Target[]): boolean {
+function firesFirst(field: Field): boolean {
   const { battle, self } = field;
   if (self.isGun || self.isHeavy || hasMark(self.unit, "startedInMelee")) return true;
-  const here = bestGainAt(field, marks, self.at);
-  const near = marks.filter(({ enemy }) => distance(battle, self.at, enemy.at) <= self.most + self.move);
-  return (
-    here > 0 &&
-    squaresWithin(battle, self.at, self.move).every((at) => here >= GOOD_ENOUGH * bestGainAt(field, near, at))
-  );
+  const here = bestGainAt(field, self.at);
+  const isGoodEnough = (at: Square): boolean => here >= GOOD_ENOUGH * bestGainAt(field, at);
+  return here > 0 && squaresWithin(battle, self.at, self.move).every(isGoodEnough);
 }
 
 function* takeTurn(battle: GroundBattle, unit: Placed, intent: Intent): Generator<GroundCommand> {
   const { id, attacks, moves } = unit;
-  const field = surveyFor(battle, unit);
-  const marks = targetsFor(field, intent);
+  const field = surveyFor(battle, unit, intent);
   const { isHeavy } = field.self;
   const isSent = intent.stance === "fallBack" || (Array.isArray(intent.at) && !isSameSquare(intent.at, unit.at));
   const mayWalk = moves > 0 && (isSent || (intent.stance === "advance" && !intent.at && field.prey.length > 0));
@@ -104,13 +99,13 @@ function* takeTurn(battle: GroundBattle, unit: Placed, intent: Intent): Generato
   const hasOneOrOther = isHeavy || hasMark(unit, "startedInMelee");
   const shoots = attacks > 0 && !(hasOneOrOther && hasMark(unit, "walked"));
 
-  if (shoots && (!mayWalk || (isSent ? !hasOneOrOther : firesFirst(field, marks)))) yield* attacksOf(field, marks);
+  if (shoots && (!mayWalk || (isSent ? !hasOneOrOther : firesFirst(field)))) yield* attacksOf(field);
   if (mayWalk && !(isHeavy && hasMark(unit, "attacked"))) {
-    const to = bestSquare(field, ratingFor(field, marks, intent, hasOneOrOther ? 0 : attacks));
+    const to = bestSquare(field, ratingFor(field, hasOneOrOther ? 0 : attacks));
     if (to) yield { type: "move", unit: id, to };
   }
-  if (shoots && mayWalk) yield* attacksOf(field, marks);
-  if (mayWalk || hasMark(unit, "mayTurn")) yield* turnTowards(field, intent);
+  if (shoots && mayWalk) yield* attacksOf(field);
+  if (mayWalk || hasMark(unit, "mayTurn")) yield* turnTowards(field);
 }
 
 export function* groundTactics(battle: GroundBattle, unit: GroundUnit, intent: Intent): Generator<GroundCommand> {
@@ -120,8 +115,7 @@ export function* groundTactics(battle: GroundBattle, unit: GroundUnit, intent: I
   } else if (isSeating(battle)) {
     yield { type: "approve", units: [id] };
   } else if (unit.owes === "retreat") {
-    const field = surveyFor(battle, unit);
-    const rate = ratingFor(field, [], { ...intent, stance: "fallBack", at: undefined }, 0);
+    const rate = ratingFor(surveyFor(battle, unit, { ...intent, stance: "fallBack", at: undefined }), 0);
     for (const to of bestFirst(retreatSquares(battle, unit), rate)) yield { type: "retreat", unit: id, to };
   } else if (counterattackOf(battle)?.asked === unit) {
     yield { type: "react", unit: id, take: true };
