@@ -59,7 +59,7 @@ export function milestoneChanges(ledger: Ledger, entry: LogEntry): Changes {
 }
 
 /** Ever shorter records, each without the attacks and moves of one more round. Who fell, and the scores, stay. */
-export function* thinnedMilestones(ledger: Ledger): Generator<Changes> {
+function* thinnedMilestones(ledger: Ledger): Generator<Changes> {
   const all = milestonesIn(ledger);
   for (let from = Math.max(1, countedFrom(ledger)) + 1; from <= ledger.battle.round + 1; from++) {
     const old = all

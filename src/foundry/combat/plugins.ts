@@ -1,18 +1,15 @@
 import type { LogEntry } from "../../authority/log";
 import type { SceneSetup } from "../../authority/scene-setup";
 import type { Battle, Unit } from "../../engine/battle";
-import type { Result } from "../../engine/result";
 import type { Action } from "../../presentation/action-menu";
 import type { Health, Prompt } from "../../presentation/controls";
 import type { Perspective } from "../../presentation/perspective";
-import { battleSetup } from "../../presentation/scene-setup";
 import type { Point, Rect, Shape } from "../../presentation/shapes";
-import { createBattle } from "../../rules";
 import type { AnyCommand } from "../../rules/rule-sets";
 import type { Opened } from "../../screens/actions";
 import type { Warnings } from "../core/module";
 import type { Section } from "../core/templates";
-import { boardFrameOf, type SetupContext } from "../scene/setup";
+import type { SetupContext } from "../scene/setup";
 import type { TokenMover } from "../scene/tokens";
 import type { Fight, SystemHooks, TurnKeeper } from "./fight";
 
@@ -140,14 +137,4 @@ export interface Services {
 
 export function defaultOptions(plugins: Plugins, { rules }: SceneSetup): Readonly<Record<string, unknown>> {
   return plugins.gather(rules, (plugin) => plugin.defaultOptions?.());
-}
-
-/** Creates a battle from the scene's setup. Call it with no units to validate the setup. */
-export function newBattle(
-  plugins: Plugins,
-  context: SetupContext,
-  units: readonly object[],
-): Result<{ battle: Battle }> {
-  const { setup } = context;
-  return createBattle(battleSetup(setup, boardFrameOf(context), units, defaultOptions(plugins, setup)));
 }

@@ -49,7 +49,7 @@ function readyToSend(fight: Fight, rolled: Rolled | undefined): Rolled | undefin
 }
 
 /** Plays the units under orders on the executing tab, and has the game system roll their attacks and apply the damage. */
-export class OrderDriver {
+class OrderDriver {
   /** The key of the paused move that has already waited once for a parting attack's damage. */
   private heldMove: string | undefined;
 

@@ -25,7 +25,7 @@ const ALOFT_FROM = 2;
 const MAX_IN_TRAIL = 20;
 
 /** `battle` is null when it is about to begin. `step` is the number of its next undo step. */
-export interface Progress {
+interface Progress {
   readonly battle: Battle | null;
   readonly records: Records;
   readonly step: number;
@@ -57,7 +57,7 @@ function heightsIn({ heights, home, raised }: HostSnapshot, token: TokenDocument
 const upTo = ({ trail }: Heights, step: number): Heights["trail"] => trail.filter(([from]) => from <= step);
 
 /** A snapshot's height fields. The trail gains a height only if the battle agrees, so not just after an undo. */
-export function heightFacts(token: TokenDocument, flies: boolean, progress: Progress): Partial<HostSnapshot> {
+function heightFacts(token: TokenDocument, flies: boolean, progress: Progress): Partial<HostSnapshot> {
   const { battle, records, step } = progress;
   const aloft = !!battle && !!findUnit(battle, token.id ?? "")?.aloft;
   const last = battle && snapshotOf(records, token.id ?? "");

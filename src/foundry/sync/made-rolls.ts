@@ -60,22 +60,19 @@ export function unchargedRolls(fight: Fight): MadeRoll[] {
   );
 }
 
-/** False if the save fails. */
-async function charge(store: CombatStore, { id, author, command, message }: MadeRoll): Promise<boolean> {
-  const fight = store.fight();
-  if (!fight || wasApplied(fight.ledger, id, author.id)) return true;
-  const order = { id, sender: participantOf(author, fight.scene), command, roll: { hasCard: true } };
-  const problem = await judgeAndSave(store, fight, order);
-  // Remove a refused charge, or it could be applied in a later turn.
-  if (problem && problem !== SAVE_FAILED) await message.update(asFlags({ charge: "" }));
-  return problem !== SAVE_FAILED;
-}
-
 /** As `pullFromHost`, but first charges the rolls that have been made, so that each is logged ahead of its damage. */
 export async function catchUp(store: CombatStore, counting: Counting): Promise<boolean> {
   const fight = store.fight();
   const rolls = fight ? unchargedRolls(fight) : [];
   if (rolls.length > 0 && !(await pullFromHost(store, { countsCasualties: false }))) return false;
-  for (const roll of rolls) if (!(await charge(store, roll))) return false;
+  for (const { id, author, command, message } of rolls) {
+    const now = store.fight();
+    if (!now || wasApplied(now.ledger, id, author.id)) continue;
+    const order = { id, sender: participantOf(author, now.scene), command, roll: { hasCard: true } };
+    const problem = await judgeAndSave(store, now, order);
+    if (problem === SAVE_FAILED) return false;
+    // Remove a refused charge, or it could be applied in a later turn.
+    if (problem) await message.update(asFlags({ charge: "" }));
+  }
   return pullFromHost(store, counting);
 }

@@ -19,11 +19,13 @@ import { isMethodBarred } from "../../presentation/gridless/layout";
 import { objectRecruits } from "../../presentation/gridless/tokens";
 import { eventCommands } from "../../presentation/ground/layout";
 import { nameOf, ONLOOKER } from "../../presentation/perspective";
+import { battleSetup } from "../../presentation/scene-setup";
 import { terrainCommands } from "../../presentation/terrain";
 import { wordProblem } from "../../presentation/wording";
+import { createBattle } from "../../rules";
 import { isGridless, isGround } from "../../rules/rule-sets";
 import { hitPointsIn, participantOf, perspectiveOf, snapshotChanges, snapshotOf, type Fight } from "../combat/fight";
-import { newBattle, type Plugins } from "../combat/plugins";
+import { defaultOptions, type Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { inBackground, notify, t } from "../core/module";
 import { fightOnScene, saveFightTerrain } from "../scene/layouts";
@@ -166,8 +168,12 @@ export function openingBattle(
 ): Result<{ battle: Battle }> & { rows: HostRow[] } {
   const rows = hostRows(plugins, combat, field, null);
   const objects = preparedObjects(field).filter(({ id }) => !rows.some((row) => row.id === id));
-  const recruits = [...rows.map(recruitOf), ...objectRecruits(boardFrameOf(field), objects.map(objectTokenOf))];
-  return { ...newBattle(plugins, field, recruits), rows };
+  const boardFrame = boardFrameOf(field);
+  const recruits = [...rows.map(recruitOf), ...objectRecruits(boardFrame, objects.map(objectTokenOf))];
+  return {
+    ...createBattle(battleSetup(field.setup, boardFrame, recruits, defaultOptions(plugins, field.setup))),
+    rows,
+  };
 }
 
 /** Starts the battle. False only if the save fails: if the setup is invalid, the panel shows why. */

@@ -1,4 +1,4 @@
-import { findUnit, takesTurns, type Battle } from "../../engine/battle";
+import { findUnit, isActive, isSeating, takesTurns, type Battle } from "../../engine/battle";
 import type { PageContext } from "../pages";
 import {
   areSame,
@@ -13,7 +13,7 @@ import {
   startingAt,
   type Entry,
 } from "./entries";
-import { currentRow, orderIn, type Lineup, type Recalled } from "./lineup";
+import { currentRow, orderIn, topTurnRow, turnRowsIn, type Lineup, type Recalled } from "./lineup";
 
 // Roll20 reports only the tracker's new rows, so a step, a sort and a drag must be inferred from them.
 
@@ -28,14 +28,6 @@ export type Change =
   | { readonly kind: "sort"; readonly head: Entry | undefined }
   | { readonly kind: "drag"; readonly entry: Entry };
 
-interface Circumstances {
-  readonly cause: Cause;
-  readonly isSeating: boolean;
-  readonly isFirstTurnOfFight: boolean;
-  /** Whether other scripts are known to skip this row. */
-  readonly isPassable: (entry: Entry) => boolean;
-}
-
 /** As in `!group-init --sort`, `!eot`, `!pot` and `!cmaster --turn,next`. */
 const COMMAND_WORDS: readonly (readonly [Cause, RegExp])[] = [
   ["sort", /\bsort\b/i],
@@ -48,13 +40,18 @@ export const causeIn = (command: string): Cause => COMMAND_WORDS.find(([, words]
 const isSorted = (entries: readonly Entry[]): boolean => !!sortDirectionIn(entries);
 
 /** A sort that only rotates the rows looks like a step. With no other clue, one row is a step and more are a sort. */
-function stepOrSort({ before, now, values }: Recalled, by: number, circumstances: Circumstances): Change {
-  const { cause, isSeating, isFirstTurnOfFight, isPassable } = circumstances;
+function stepOrSort(battle: Battle, { before, now, values }: Recalled, by: number, cause: Cause): Change {
+  // Other scripts are known to skip such rows.
+  const isPassable = ({ id, fights }: Entry): boolean => {
+    const unit = fights && findUnit(battle, id);
+    return !unit || unit.hidden || !isActive(unit);
+  };
+  const isFirstTurnOfFight = battle.round === 1 && topTurnRow(battle, before) === turnRowsIn(battle, before)[0];
   const on: Change = { kind: "step", forwards: true, passed: before.entries.slice(0, by) };
   const back: Change = { kind: "step", forwards: false, passed: before.entries.slice(by) };
   const sort: Change = { kind: "sort", head: now[0] };
   const hasChanged = (entry: Entry): boolean => values.get(entry) !== entry.value;
-  const wantedSorting = isSeating || before.isRedealt || fightersIn(now).some(hasChanged);
+  const wantedSorting = isSeating(battle) || before.isRedealt || fightersIn(now).some(hasChanged);
   if (isSorted(now) && (wantedSorting || cause === "sort")) return sort;
   if (cause === "on" || cause === "back") return cause === "on" ? on : back;
   if (on.passed.length === 1) return on;
@@ -75,17 +72,17 @@ function draggedRow(old: readonly Entry[], fresh: readonly Entry[]): Entry | und
   return [fresh[place], old[place]].find((entry) => areSame(without(old, entry), without(fresh, entry)));
 }
 
-export function changeIn(recalled: Recalled, circumstances: Circumstances): Change {
+export function changeIn(battle: Battle, recalled: Recalled, cause: Cause): Change {
   const { before, now, values } = recalled;
   const kept = now.filter((entry) => values.has(entry));
   const by = before.entries.findIndex((entry) => entry === kept[0]);
-  if (by > 0 && areSame(rotated(before.entries, by), kept)) return stepOrSort(recalled, by, circumstances);
+  if (by > 0 && areSame(rotated(before.entries, by), kept)) return stepOrSort(battle, recalled, by, cause);
 
   const [old, fresh] = [fightersIn(before.entries), fightersIn(kept)];
   if (areSame(old, fresh)) return { kind: "none" };
   if (isSorted(now)) return { kind: "sort", head: now[0] };
   const isRerolled = fresh.some((entry) => values.get(entry) !== entry.value);
-  const entry = isRerolled || circumstances.cause === "sort" ? undefined : draggedRow(old, fresh);
+  const entry = isRerolled || cause === "sort" ? undefined : draggedRow(old, fresh);
   if (entry) return { kind: "drag", entry };
   // GroupInitiative can sort and yet keep the current row on top.
   const head = fresh[0] === old[0] ? fresh.find((first) => isSorted(startingAt(now, first))) : undefined;

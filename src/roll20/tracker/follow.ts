@@ -1,5 +1,5 @@
 import type { TrackerMove, TrackerStop } from "../../authority/host-view";
-import { findUnit, idsOf, isActive, isSeating, sidesOf, type Battle } from "../../engine/battle";
+import { findUnit, idsOf, isSeating, sidesOf, type Battle } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import { actingUnits } from "../../engine/turns";
 import type { Fight } from "../fight";
@@ -12,6 +12,7 @@ import {
   recallLineup,
   saveLineup,
   stopsFrom,
+  topTurnRow,
   turnRowsIn,
   walk,
   type Lineup,
@@ -24,11 +25,6 @@ type TrackerStep = Extract<Change, { kind: "step" }>;
 interface Reading {
   readonly lineup: Lineup;
   readonly move?: TrackerMove | undefined;
-}
-
-function topTurnRow(battle: Battle, lineup: Lineup): Entry | undefined {
-  const rows = turnRowsIn(battle, lineup);
-  return lineup.entries.find((entry) => rows.includes(entry));
 }
 
 function movedTo(battle: Battle, lineup: Lineup, from: Entry, to: Position | undefined, direction: number): Reading {
@@ -101,10 +97,11 @@ function isRerolled(battle: Battle, { before, now, values }: Recalled): boolean 
   return fightersIn(now).some((entry) => (values.has(entry) ? values.get(entry) !== entry.value : isRelisted(entry)));
 }
 
-function interpretChange(battle: Battle, recalled: Recalled, change: Change, cause: Cause): Reading {
+function interpretChange(battle: Battle, recalled: Recalled, cause: Cause): Reading {
   const { before } = recalled;
   const { round } = battle;
   const { needsInitiative, followsRows } = turnOrderOf(battle);
+  const change = changeIn(battle, recalled, cause);
   const fresh = reordered(recalled, change);
   if (isSeating(battle)) return { lineup: fresh };
   if (change.kind === "drag") return afterDrag(battle, before, fresh, change.entry);
@@ -130,16 +127,8 @@ function interpretChange(battle: Battle, recalled: Recalled, change: Change, cau
 
 /** Reads the changes to the tracker since it was last seen, and returns the resulting move of the turn. */
 export function followTracker(fight: Fight, cause: Cause): TrackerMove | undefined {
-  const { battle } = fight;
   const recalled = recallLineup(fight);
-  const isPassable = ({ id, fights }: Entry): boolean => {
-    const unit = fights && findUnit(battle, id);
-    return !unit || unit.hidden || !isActive(unit);
-  };
-  const [first] = turnRowsIn(battle, recalled.before);
-  const isFirstTurnOfFight = battle.round === 1 && topTurnRow(battle, recalled.before) === first;
-  const change = changeIn(recalled, { cause, isSeating: isSeating(battle), isFirstTurnOfFight, isPassable });
-  const { lineup, move } = interpretChange(battle, recalled, change, cause);
+  const { lineup, move } = interpretChange(fight.battle, recalled, cause);
   if (!areSame(lineup.entries, recalled.now)) writeRows(rowsOf(lineup.entries));
   saveLineup(lineup);
   return move;

@@ -136,6 +136,11 @@ export function turnRowsIn(battle: Battle, lineup: Lineup, round: number = battl
   });
 }
 
+export function topTurnRow(battle: Battle, lineup: Lineup): Entry | undefined {
+  const rows = turnRowsIn(battle, lineup);
+  return lineup.entries.find((entry) => rows.includes(entry));
+}
+
 /** The row of the turn that is running. Before round 1, the first. */
 export function currentRow(battle: Battle, lineup: Lineup): Entry | undefined {
   const rows = turnRowsIn(battle, lineup);
