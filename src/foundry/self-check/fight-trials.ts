@@ -8,18 +8,17 @@ import type { Command } from "../../rules/rule-sets";
 import type { Armoury, Strike, Use } from "../../systems/adapter";
 import { hitPointsLeft, hitPointsUpdate } from "../../systems/game-system";
 import { read } from "../../systems/read";
-import type { BattlePanel } from "../apps/panel";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { asFlags, t } from "../core/module";
 import { boxOf, isSameSpot } from "../scene/tokens";
 import { wantedBoxes } from "../sync/placement";
-import { NO_SELECTION, type Client } from "../ui/client";
+import { NO_SELECTION } from "../ui/client";
 import { boardPicture, selectedView } from "../ui/selected-view";
 import { usualPanelPlace } from "../ui/window-places";
-import { addCombat, addToken, isViewed, type Scratch } from "./scratch";
-import { settle, until, type Findings, type Trials } from "./trial";
+import { addCombat, addToken, isViewed, settle, until, type Findings, type Scratch, type Trials } from "./scratch";
 
-type Cast = Readonly<Record<"guard" | "foe" | "archer", TokenDocument.Stored>>;
+/** A fight of three on the scratch scene, played as a GM would play it. */
+export type Rehearsal = Scratch & Readonly<Record<"guard" | "foe" | "archer", TokenDocument.Stored>>;
 
 /** The setup is never saved, so to every other tab, and to this one after a reload, the combat is no battle. */
 export function enableInThisTab(scene: Scene, enabled: boolean): void {
@@ -27,90 +26,58 @@ export function enableInThisTab(scene: Scene, enabled: boolean): void {
   scene.updateSource(asFlags({ setup: JSON.stringify(setup) }), {});
 }
 
-/** A fight of three on the scratch scene, played as a GM would play it. */
-export class Rehearsal {
-  private constructor(
-    readonly scratch: Scratch,
-    readonly combat: Combat.Stored,
-    readonly cast: Cast,
-  ) {}
+const fightOf = ({ client, combat }: Rehearsal): Fight | undefined => client.combats.fightOf(combat);
 
-  /** Each token starts on the far side of the wall from its own lines. The guard acts first. */
-  static async begin(scratch: Scratch): Promise<Rehearsal> {
-    const { scene } = scratch;
-    const { FRIENDLY, HOSTILE } = CONST.TOKEN_DISPOSITIONS;
-    await scene.deleteEmbeddedDocuments("Token", [...scene.tokens.keys()]);
-    const guard = await addToken(scratch, { x: 1100, y: 200, disposition: FRIENDLY });
-    const foe = await addToken(scratch, { x: 200, y: 200, disposition: HOSTILE });
-    const archer = await addToken(scratch, { x: 1100, y: 1100, disposition: FRIENDLY });
-    const combat = await addCombat(scene, [guard, foe, archer]);
-    enableInThisTab(scene, true);
-    await combat.startCombat();
-    return new Rehearsal(scratch, combat, { guard, foe, archer });
-  }
+/** Each token starts on the far side of the wall from its own lines. The guard acts first. */
+export async function beginRehearsal(scratch: Scratch): Promise<Rehearsal | undefined> {
+  const { scene } = scratch;
+  const { FRIENDLY, HOSTILE } = CONST.TOKEN_DISPOSITIONS;
+  await scene.deleteEmbeddedDocuments("Token", [...scene.tokens.keys()]);
+  const guard = await addToken(scratch, { x: 1100, y: 200, disposition: FRIENDLY });
+  const foe = await addToken(scratch, { x: 200, y: 200, disposition: HOSTILE });
+  const archer = await addToken(scratch, { x: 1100, y: 1100, disposition: FRIENDLY });
+  const rehearsal = { ...scratch, guard, foe, archer, combat: await addCombat(scene, [guard, foe, archer]) };
+  enableInThisTab(scene, true);
+  await rehearsal.combat.startCombat();
+  return (await until(() => fightOf(rehearsal))) && rehearsal;
+}
 
-  get scene(): Scene.Stored {
-    return this.scratch.scene;
-  }
+function awaitedOf(rehearsal: Rehearsal): Unit | undefined {
+  const fight = fightOf(rehearsal);
+  return fight && awaitedIn(perspectiveOf(fight))[0];
+}
 
-  get client(): Client {
-    return this.scratch.client;
-  }
+function unitOf(rehearsal: Rehearsal, { id }: TokenDocument.Stored): Unit | undefined {
+  const fight = fightOf(rehearsal);
+  return fight && findUnit(fight.battle, id);
+}
 
-  get window(): BattlePanel {
-    return this.scratch.mainWindow.current;
-  }
+/** Waits for it to appear in the main window. With no canvas that follows the GM's own fight, and is not ours to press. */
+const shown = ({ mainWindow: { current } }: Rehearsal, selector: string): Promise<HTMLElement | undefined> =>
+  until(() => (current.rendered && current.element.querySelector<HTMLElement>(selector)) || undefined);
 
-  get fight(): Fight | undefined {
-    return this.client.combats.fightOf(this.combat);
-  }
+/** Says whether the command was saved. */
+const submit = async ({ client, combat }: Rehearsal, command: Command): Promise<boolean> =>
+  (await client.combats.runnerOf(combat).outbox.submit(command)).ok;
 
-  /** With no canvas the main window follows the GM's own fight, and is not ours to press. */
-  get isViewed(): boolean {
-    return isViewed(this.scene);
-  }
+/** Says whether the awaited unit's turn ended, by its button if there is one to press. */
+async function endTurn(rehearsal: Rehearsal): Promise<boolean> {
+  const unit = awaitedOf(rehearsal)?.id;
+  if (!unit) return false;
+  rehearsal.client.select({ picked: null });
+  if (isViewed(rehearsal.scene)) (await shown(rehearsal, `.bz-end-turn[data-command*="${unit}"]`))?.click();
+  else await submit(rehearsal, { type: "endTurn", unit });
+  return until(() => awaitedOf(rehearsal)?.id !== unit);
+}
 
-  get awaited(): Unit | undefined {
-    const { fight } = this;
-    return fight && awaitedIn(perspectiveOf(fight))[0];
-  }
-
-  unitOf({ id }: TokenDocument.Stored): Unit | undefined {
-    const { fight } = this;
-    return fight && findUnit(fight.battle, id);
-  }
-
-  /** Waits for it to appear in the main window. */
-  async shown(selector: string): Promise<HTMLElement | undefined> {
-    const { window } = this;
-    return until(() => (window.rendered && window.element.querySelector<HTMLElement>(selector)) || undefined);
-  }
-
-  /** Says whether the command was saved. */
-  async submit(command: Command): Promise<boolean> {
-    return (await this.client.combats.runnerOf(this.combat).outbox.submit(command)).ok;
-  }
-
-  /** Says whether the awaited unit's turn ended, by its button if there is one to press. */
-  async endTurn(): Promise<boolean> {
-    const unit = this.awaited?.id;
-    if (!unit) return false;
-    this.client.select({ picked: null });
-    if (this.isViewed) (await this.shown(`.bz-end-turn[data-command*="${unit}"]`))?.click();
-    else await this.submit({ type: "endTurn", unit });
-    return until(() => this.awaited?.id !== unit);
-  }
-
-  /** Waits for every token to stand where the battle wants it. */
-  tokensArrive(): Promise<boolean> {
-    return until(() => {
-      const { fight } = this;
-      return Object.values(this.cast).every((token) => {
-        const wanted = fight && wantedBoxes(this.client.mover, fight).get(token.id);
-        return wanted && isSameSpot(wanted, boxOf(token));
-      });
-    });
-  }
+/** Whether every token stands where the battle wants it. */
+function haveArrived(rehearsal: Rehearsal): boolean {
+  const { client, guard, foe, archer } = rehearsal;
+  const fight = fightOf(rehearsal);
+  return [guard, foe, archer].every((token) => {
+    const wanted = fight && wantedBoxes(client.mover, fight).get(token.id);
+    return wanted && isSameSpot(wanted, boxOf(token));
+  });
 }
 
 /** More than one blow can take, and enough tries for even a poor attack to hit. */
@@ -128,8 +95,7 @@ function weaponToCopy(armoury: Armoury, type: string): { actor: Actor; source: u
 
 /** The self-check's guard hits its foe through the game system's own rolls, and the GM undoes that. */
 async function tryAttack(rehearsal: Rehearsal): Promise<Findings> {
-  const { guard, foe } = rehearsal.cast;
-  const { armoury, hitPointsOf } = rehearsal.scratch;
+  const { guard, foe, armoury, hitPointsOf } = rehearsal;
   const { strike, applyDamage } = armoury.striker();
   const [scratch, targetActor] = [game.actors.get(guard.actorId ?? ""), foe.actor];
   const weapon = strike && scratch && weaponToCopy(armoury, scratch.type);
@@ -153,15 +119,15 @@ async function tryAttack(rehearsal: Rehearsal): Promise<Findings> {
   for (let tries = 0; tries < MAX_TRIES && !result?.amount; tries++) result = await strike(item, weapon.use, aim);
   if (!result?.amount) return [false];
 
-  const isCharged = await rehearsal.submit({ type: "attack", unit: guard.id, targets: [foe.id], kind: "melee" });
+  const isCharged = await submit(rehearsal, { type: "attack", unit: guard.id, targets: [foe.id], kind: "melee" });
   // Damage may wait over a reload, so it must survive being stored.
   await applyDamage(targetActor, JSON.parse(JSON.stringify(result.damage)));
   const isHurt = hpLeft() < before;
   const isLogged = await until(() => {
-    const { fight } = rehearsal;
+    const fight = fightOf(rehearsal);
     return fight && readLog(fight.ledger).some(({ credits }) => credits?.some(({ by }) => by === guard.id));
   });
-  const isUndone = await rehearsal.submit({ type: "undo" });
+  const isUndone = await submit(rehearsal, { type: "undo" });
   return [true, isCharged, isHurt, isLogged, isUndone, await until(() => hpLeft() === before)];
 }
 
@@ -172,16 +138,14 @@ function clickOnCanvas(point: Point): void {
   canvas.app?.view.dispatchEvent(new PointerEvent("pointerup", mouse));
 }
 
-const placeOf = ({ cast }: Rehearsal, id: string): string => (id === cast.archer.id ? "rear" : "front");
+const placeOf = ({ archer }: Rehearsal, id: string): string => (id === archer.id ? "rear" : "front");
 
 /** One fight from seating to the after-fight panel, with the behaviour that shows only in a fight. Each goes on from the last. */
 export const FIGHT_TRIALS: Trials<Rehearsal> = {
-  async panel(rehearsal) {
-    return rehearsal.isViewed ? [await rehearsal.shown("[data-key=seat]")] : undefined;
-  },
+  panel: async (rehearsal) => (isViewed(rehearsal.scene) ? [await shown(rehearsal, "[data-key=seat]")] : undefined),
 
-  async sceneListAndEscape({ isViewed, window }) {
-    if (!isViewed || !window.isOpen) return undefined;
+  async sceneListAndEscape({ scene, mainWindow: { current: window } }) {
+    if (!isViewed(scene) || !window.isOpen) return undefined;
     const list = document.getElementById("scene-navigation")?.getBoundingClientRect();
     // A real Escape would close the GM's other windows.
     await window.close({ closeKey: true });
@@ -191,17 +155,18 @@ export const FIGHT_TRIALS: Trials<Rehearsal> = {
   },
 
   async alias(rehearsal) {
-    const { foe } = rehearsal.cast;
+    const { foe } = rehearsal;
     const name = t("selfCheck.alias");
     const row = rehearsal.combat.turns.find(({ tokenId }) => tokenId === foe.id);
     const plainName = row?.name;
     await row?.update({ name });
-    return [plainName === foe.name, row?.name === name, await until(() => rehearsal.unitOf(foe)?.name === name)];
+    return [plainName === foe.name, row?.name === name, await until(() => unitOf(rehearsal, foe)?.name === name)];
   },
 
   async leftClickRelease(rehearsal) {
-    const { client, fight, awaited } = rehearsal;
-    if (!rehearsal.isViewed || !fight || !awaited) return undefined;
+    const { client, scene } = rehearsal;
+    const [fight, awaited] = [fightOf(rehearsal), awaitedOf(rehearsal)];
+    if (!isViewed(scene) || !fight || !awaited) return undefined;
     const token = canvas.tokens?.get(awaited.id);
     token?.control();
     client.select({ opened: "seat" });
@@ -209,25 +174,26 @@ export const FIGHT_TRIALS: Trials<Rehearsal> = {
     const { clickable } = boardPicture(client, fight, selectedView(client, fight));
     const lit = clickable.find(({ command }) => command.at === placeOf(rehearsal, awaited.id));
     if (lit) clickOnCanvas(centreOf(boundsOf(lit.points)));
-    const facts = [lit, token?.controlled, await until(() => rehearsal.awaited?.id !== awaited.id)];
+    const facts = [lit, token?.controlled, await until(() => awaitedOf(rehearsal)?.id !== awaited.id)];
     token?.release();
     return facts;
   },
 
   async seating(rehearsal) {
-    const isOver = (): boolean => !!rehearsal.fight && !isSeating(rehearsal.fight.battle);
-    for (let unit = rehearsal.awaited; unit && !isOver(); unit = rehearsal.awaited) {
-      if (!(await rehearsal.submit({ type: "seat", unit: unit.id, at: placeOf(rehearsal, unit.id) }))) break;
+    const isOver = (): boolean => {
+      const fight = fightOf(rehearsal);
+      return !!fight && !isSeating(fight.battle);
+    };
+    for (let unit = awaitedOf(rehearsal); unit && !isOver(); unit = awaitedOf(rehearsal)) {
+      if (!(await submit(rehearsal, { type: "seat", unit: unit.id, at: placeOf(rehearsal, unit.id) }))) break;
     }
-    const { guard, foe } = rehearsal.cast;
-    return [isOver(), await rehearsal.tokensArrive(), guard._source.x < foe._source.x];
+    return [isOver(), await until(() => haveArrived(rehearsal)), rehearsal.guard._source.x < rehearsal.foe._source.x];
   },
 
   async walls(rehearsal) {
     // Walls stop a token only on a scene that is drawn.
-    if (!rehearsal.isViewed) return undefined;
-    const { client } = rehearsal;
-    const { archer } = rehearsal.cast;
+    if (!isViewed(rehearsal.scene)) return undefined;
+    const { client, archer } = rehearsal;
     await settle();
     const from = boxOf(archer);
     // The module gives this refusal only when Foundry says that the move was constrained.
@@ -238,38 +204,38 @@ export const FIGHT_TRIALS: Trials<Rehearsal> = {
   },
 
   async raising(rehearsal) {
-    const { archer } = rehearsal.cast;
+    const { archer } = rehearsal;
     const { elevation } = archer._source;
     await archer.update({ elevation: elevation + 3 * rehearsal.scene.grid.distance });
-    const rose = await until(() => rehearsal.unitOf(archer)?.aloft);
-    const undone = rose && (await rehearsal.submit({ type: "undo" }));
+    const rose = await until(() => unitOf(rehearsal, archer)?.aloft);
+    const undone = rose && (await submit(rehearsal, { type: "undo" }));
     return [rose, undone, await until(() => archer._source.elevation === elevation)];
   },
 
   systemAttack: tryAttack,
 
   async turn(rehearsal) {
-    const { guard, foe } = rehearsal.cast;
+    const { guard, foe } = rehearsal;
     return [
-      !(await rehearsal.submit({ type: "attack", unit: foe.id, targets: [guard.id], kind: "melee" })),
-      await rehearsal.submit({ type: "attack", unit: guard.id, targets: [foe.id], kind: "melee" }),
-      await rehearsal.endTurn(),
+      !(await submit(rehearsal, { type: "attack", unit: foe.id, targets: [guard.id], kind: "melee" })),
+      await submit(rehearsal, { type: "attack", unit: guard.id, targets: [foe.id], kind: "melee" }),
+      await endTurn(rehearsal),
       await until(() => rehearsal.combat.combatant?.tokenId === foe.id),
     ];
   },
 
-  async afterFight({ client: { postCombat }, scene, combat, cast }) {
+  async afterFight({ client: { postCombat }, scene, combat, foe }) {
     await combat.delete();
     const remains = await until(() => postCombat.remainsOn(scene));
     await postCombat.putTokensBack(scene);
-    return [remains?.homes.length === 3, remains?.ending, cast.foe._source.x === 200];
+    return [remains?.homes.length === 3, remains?.ending, foe._source.x === 200];
   },
 
   async afterFightPanel(rehearsal) {
-    if (!rehearsal.isViewed) return undefined;
-    const done = await rehearsal.shown("[data-action=dismissPostCombat]");
+    if (!isViewed(rehearsal.scene)) return undefined;
+    const done = await shown(rehearsal, "[data-action=dismissPostCombat]");
     // The button itself would put a question to the GM.
     await rehearsal.client.postCombat.dismiss(rehearsal.scene);
-    return [done, await until(() => !rehearsal.window.isOpen)];
+    return [done, await until(() => !rehearsal.mainWindow.current.isOpen)];
   },
 };

@@ -1,9 +1,8 @@
 import { BattleWindow, singlePart, type WindowOptions, type WindowParts } from "../apps/battle-window";
+import { emit, listen } from "../combat/messages";
 import { scratchMark } from "../core/flags";
 import { t } from "../core/module";
-import type { Client } from "../ui/client";
-import { whisperToSelf, type Scratch } from "./scratch";
-import { settle, until, type Findings, type Trials } from "./trial";
+import { settle, until, whisperToSelf, type Findings, type ModuleParts, type Scratch, type Trials } from "./scratch";
 
 /** A window to try things on, built as the module's others are. */
 class Probe extends BattleWindow {
@@ -29,55 +28,66 @@ class Probe extends BattleWindow {
   }
 }
 
-async function withProbe(client: Client, trial: (probe: Probe) => Promise<Findings>): Promise<Findings> {
-  const probe = new Probe(client);
-  try {
-    await probe.render({ force: true });
-    return await trial(probe);
-  } finally {
-    await probe.close();
-  }
-}
+const onProbe =
+  (trial: (probe: Probe) => Promise<Findings>) =>
+  async ({ client }: ModuleParts): Promise<Findings> => {
+    const probe = new Probe(client);
+    try {
+      await probe.render({ force: true });
+      return await trial(probe);
+    } finally {
+      await probe.close();
+    }
+  };
 
 /** No animation is over this soon. */
 const INSTANT = 50;
 /** In pixels: more than a window's borders, and less than any content. */
 const FRAME = 10;
 
-async function closeAndReopen(probe: Probe): Promise<Findings> {
-  const { element } = probe;
-  const start = Date.now();
-  await probe.close();
-  const wasAnimated = Date.now() - start > INSTANT;
-  const closed = [!element.isConnected, !probe.rendered];
-  await probe.render({ force: true });
-  return { needed: [...closed, probe.rendered && probe.element.isConnected], believed: [wasAnimated] };
-}
-
-async function detachAndChange(probe: Probe): Promise<Findings> {
-  const detach: unknown = Reflect.get(probe, "detachWindow");
-  if (typeof detach !== "function") return { needed: [], believed: [false] };
-  await detach.call(probe);
-  // The browser may have blocked the pop-up.
-  if (!(await until(() => probe.element.ownerDocument !== document))) return undefined;
-  await probe.render();
-  probe.element.querySelector<HTMLElement>("[data-change]")?.click();
-  return [await until(() => probe.hasChanged)];
-}
-
-async function minimise(probe: Probe): Promise<Findings> {
-  await probe.minimize();
-  await settle();
-  const { offsetHeight } = probe.element;
-  const header = probe.element.querySelector<HTMLElement>(".window-header")?.offsetHeight ?? 0;
-  return [probe.minimized, offsetHeight - header < FRAME];
-}
-
 /** These need no scratch documents, and come first: a browser allows a pop-up only just after a click. */
-export const WINDOW_TRIALS: Trials<Client> = {
-  detachedWindow: (client) => (game.release.generation < 14 ? undefined : withProbe(client, detachAndChange)),
-  animatedClose: (client) => withProbe(client, closeAndReopen),
-  minimisedWindow: (client) => withProbe(client, minimise),
+export const OPENING_TRIALS: Trials<ModuleParts> = {
+  detachedWindow: onProbe(async (probe) => {
+    if (game.release.generation < 14) return undefined;
+    const detach: unknown = Reflect.get(probe, "detachWindow");
+    if (typeof detach !== "function") return { needed: [], believed: [false] };
+    await detach.call(probe);
+    // The browser may have blocked the pop-up.
+    if (!(await until(() => probe.element.ownerDocument !== document))) return undefined;
+    await probe.render();
+    probe.element.querySelector<HTMLElement>("[data-change]")?.click();
+    return [await until(() => probe.hasChanged)];
+  }),
+
+  animatedClose: onProbe(async (probe) => {
+    const { element } = probe;
+    const start = Date.now();
+    await probe.close();
+    const wasAnimated = Date.now() - start > INSTANT;
+    const closed = [!element.isConnected, !probe.rendered];
+    await probe.render({ force: true });
+    return { needed: [...closed, probe.rendered && probe.element.isConnected], believed: [wasAnimated] };
+  }),
+
+  minimisedWindow: onProbe(async (probe) => {
+    await probe.minimize();
+    await settle();
+    const { offsetHeight } = probe.element;
+    const header = probe.element.querySelector<HTMLElement>(".window-header")?.offsetHeight ?? 0;
+    return [probe.minimized, offsetHeight - header < FRAME];
+  }),
+
+  /** Every other tab answers, and the answer counts only if the server names another user as its sender. */
+  async roundTrip() {
+    if (!game.users.some((user) => user.active && user !== game.user)) return undefined;
+    const id = foundry.utils.randomID();
+    let isAnswered = false;
+    const stop = listen((message, sender) => {
+      isAnswered ||= message.kind === "echo" && message.id === id && sender !== game.user;
+    });
+    emit({ kind: "call", id });
+    return [await until(() => isAnswered).finally(stop)];
+  },
 };
 
 /** A pop-up lasts five seconds. */

@@ -2,11 +2,76 @@ import type { Point } from "../../presentation/shapes";
 import type { Armoury } from "../../systems/adapter";
 import { hitPointsUpdate, type HitPoints } from "../../systems/game-system";
 import type { MainWindow } from "../apps/main-window";
-import { isScratch, scratchMark } from "../core/flags";
-import { t } from "../core/module";
+import { scratchMark } from "../core/flags";
+import { pause, t } from "../core/module";
+import type { Movement } from "../core/type-config";
 import { entryLevelOf } from "../scene/levels";
 import type { Client } from "../ui/client";
-import { listening, settle } from "./trial";
+
+// What the trials work with: ways to wait and to listen, and scratch documents.
+
+export type Facts = readonly unknown[];
+
+/**
+ * Facts that must all be true, or nothing where the behaviour cannot be tried. `believed` ones are what we take Foundry
+ * to do, though the module works either way.
+ */
+export type Findings = Facts | { readonly needed: Facts; readonly believed: Facts } | undefined;
+
+/** Each has a sentence under `selfCheck.behaviour` in the language file. */
+export type Trials<Subject> = Readonly<Record<string, (subject: Subject) => Findings | Promise<Findings>>>;
+
+const POLL_INTERVAL = 50;
+
+/** Gives Foundry's background work time to finish, for a trial that expects nothing to happen. */
+export const settle = (): Promise<void> => pause(500);
+
+/** Polls until `look` finds something or the time is up, and gives what it last found. */
+export async function until<Value>(look: () => Value, timeout: number = 5000): Promise<Value> {
+  for (let waited = 0; waited < timeout && !look(); waited += POLL_INTERVAL) await pause(POLL_INTERVAL);
+  return look();
+}
+
+/** Listens to a hook for as long as the work takes. */
+export async function listening<Hook extends Hooks.HookName, Value>(
+  hook: Hook,
+  listener: Hooks.Function<Hook>,
+  work: () => Value,
+): Promise<Awaited<Value>> {
+  const id = Hooks.on(hook, listener);
+  try {
+    return await work();
+  } finally {
+    Hooks.off(hook, id);
+  }
+}
+
+type DocumentHook =
+  | "preUpdateCombat"
+  | "updateCombat"
+  | "deleteCombat"
+  | "preMoveToken"
+  | "combatTurnChange"
+  | "deleteRegion"
+  | "updateCombatantGroup";
+
+type Told<Hook> = (Hook extends "preMoveToken" ? Movement : unknown) | undefined;
+
+/** The hook's second argument, if it fired for `subject` during the work. With `allow` false the hook vetoes. */
+export async function heard<Hook extends DocumentHook>(
+  hook: Hook,
+  subject: unknown,
+  work: (hasFired: () => boolean) => unknown,
+  allow: boolean = true,
+): Promise<Told<Hook>> {
+  let told: unknown;
+  const listener = (document: unknown, details: unknown): boolean => {
+    if (document === subject) told = details;
+    return allow || document !== subject;
+  };
+  await listening<DocumentHook, unknown>(hook, listener, () => work(() => told !== undefined));
+  return told as Told<Hook>;
+}
 
 /** The parts of the running module that the self-check works with. */
 export interface ModuleParts {
@@ -47,27 +112,18 @@ async function createActor({ hitPointsOf }: ModuleParts): Promise<Actor.Stored> 
 }
 
 async function createScene(): Promise<Scene.Stored> {
-  const scene = await Scene.create({
-    name: t("selfCheck.title"),
-    active: false,
-    navigation: false,
-    width: 1000,
-    height: 1000,
-    padding: 0.2,
-    tokenVision: false,
-    grid: { type: CONST.GRID_TYPES.SQUARE, size: 100 },
-    ...scratchMark(),
-  });
-  return made(scene);
-}
-
-async function addObstacles(scene: Scene.Stored): Promise<void> {
+  const name = t("selfCheck.title");
+  const map = { width: 1000, height: 1000, padding: 0.2, grid: { type: CONST.GRID_TYPES.SQUARE, size: 100 } };
+  const scene = made(
+    await Scene.create({ name, active: false, navigation: false, tokenVision: false, ...map, ...scratchMark() }),
+  );
   await scene.createEmbeddedDocuments("Wall", [{ c: [...WALL] }]);
   const system = { events: ["tokenMoveIn"], source: `Hooks.callAll("${REGION_HOOK}", event.data.token);` };
   const script: object = { behaviors: [{ type: "executeScript", system }] };
   await scene.createEmbeddedDocuments("Region", [
-    { name: scene.name, shapes: [{ type: "polygon", points: [...REGION] }], ...script },
+    { name, shapes: [{ type: "polygon", points: [...REGION] }], ...script },
   ]);
+  return scene;
 }
 
 export async function addToken(
@@ -106,43 +162,9 @@ export async function addCombat(scene: Scene.Stored, tokens: readonly TokenDocum
 export async function createScratch(parts: ModuleParts): Promise<Scratch> {
   const scene = await createScene();
   const actor = await createActor(parts);
-  await addObstacles(scene);
   const tokens: TokenDocument[] = [];
   for (const x of [300, 500]) tokens.push(await addToken({ scene, actor }, { x, y: 300 }));
   return { ...parts, scene, actor, tokens, combat: await addCombat(scene, []) };
 }
 
-/** Notes what the GM is looking at, has selected and has targeted. Returns what puts it back, and says whether it did. */
-export function keepView(): () => Promise<boolean> {
-  const { scene, stage } = canvas;
-  if (!scene || !stage) return async () => true;
-  const camera = { x: stage.pivot.x, y: stage.pivot.y, scale: stage.scale.x };
-  const selected = canvas.tokens?.controlled.map(({ id }) => id) ?? [];
-  const targeted = [...game.user.targets].map(({ id }) => id);
-  return async () => {
-    await scene.view();
-    // A fight on that scene brings its board into view first.
-    await settle();
-    canvas.pan(camera);
-    for (const id of selected) canvas.tokens?.get(id)?.control({ releaseOthers: false });
-    for (const id of targeted) canvas.tokens?.get(id)?.setTarget(true, { releaseOthers: false });
-    return canvas.scene === scene;
-  };
-}
-
 export const isViewed = (scene: Scene): boolean => canvas.ready && canvas.scene === scene;
-
-function stopClock(combat: Combat, _changes: unknown, options: object): void {
-  // Foundry copies the options back after the hook, so one that was deleted would stay.
-  if (isScratch(combat) && "worldTime" in options) options.worldTime = { delta: 0 };
-}
-
-function allowMessage({ speaker }: ChatMessage): boolean {
-  const actor = game.actors.get(speaker.actor ?? "");
-  return !actor || !isScratch(actor);
-}
-
-/** Keeps scratch combats from moving the world's time, and the game system from speaking for scratch units. */
-export function quietly<Value>(work: () => Promise<Value>): Promise<Value> {
-  return listening("preUpdateCombat", stopClock, () => listening("preCreateChatMessage", allowMessage, work));
-}

@@ -3,65 +3,104 @@ import { tell, type Effect } from "../../screens/actions";
 import { boxed, button, list, row, words, type Part } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";
 import { copyText } from "../apps/screen-window";
-import { emit, listen } from "../combat/messages";
-import { inBackground, t } from "../core/module";
-import { COMBAT_TRIALS, DOCUMENT_TRIALS } from "./document-trials";
-import { enableInThisTab, FIGHT_TRIALS, Rehearsal } from "./fight-trials";
-import { CHAT_TRIALS, WINDOW_TRIALS } from "./interface-trials";
-import { levelColor, SCENE_TRIALS } from "./scene-trials";
-import { createScratch, isViewed, keepView, quietly, type ModuleParts, type Scratch } from "./scratch";
-import { judge, judgeAll, until, type Findings, type Verdict } from "./trial";
+import { isScratch } from "../core/flags";
+import { inBackground, pause, t } from "../core/module";
+import { DOCUMENT_TRIALS, levelColor } from "./document-trials";
+import { beginRehearsal, enableInThisTab, FIGHT_TRIALS, type Rehearsal } from "./fight-trials";
+import { CHAT_TRIALS, OPENING_TRIALS } from "./interface-trials";
+import {
+  createScratch,
+  listening,
+  settle,
+  type Facts,
+  type Findings,
+  type ModuleParts,
+  type Scratch,
+  type Trials,
+} from "./scratch";
 
-/** Every other tab answers, and the answer counts only if the server names another user as its sender. */
-async function roundTrip(): Promise<Findings> {
-  if (!game.users.some((user) => user.active && user !== game.user)) return undefined;
-  const id = foundry.utils.randomID();
-  let isAnswered = false;
-  const stop = listen((message, sender) => {
-    isAnswered ||= message.kind === "echo" && message.id === id && sender !== game.user;
-  });
+// A run of the self-check, and its report.
+
+const TRIAL_TIMEOUT = 60_000;
+
+interface Verdict {
+  readonly name: string;
+  readonly outcome: "passed" | "differs" | "failed" | "untried";
+  /** The error, or the numbers of the facts that were false. */
+  readonly detail?: string;
+}
+
+const falseAmong = (facts: Facts): string => facts.flatMap((holds, index) => (holds ? [] : `#${index + 1}`)).join(" ");
+
+async function verdictOn(name: string, trial: () => Promise<Findings>): Promise<Verdict> {
   try {
-    emit({ kind: "call", id });
-    return [await until(() => isAnswered)];
-  } finally {
-    stop();
+    const overdue = pause(TRIAL_TIMEOUT).then(() => Promise.reject(t("selfCheck.overdue")));
+    const findings = await Promise.race([trial(), overdue]);
+    if (!findings) return { name, outcome: "untried" };
+    const { needed, believed } = "needed" in findings ? findings : { needed: findings, believed: [] };
+    if (!needed.every(Boolean)) return { name, outcome: "failed", detail: falseAmong(needed) };
+    if (!believed.every(Boolean)) return { name, outcome: "differs", detail: falseAmong(believed) };
+    return { name, outcome: "passed" };
+  } catch (error) {
+    return { name, detail: String(error), outcome: "failed" };
   }
 }
 
-async function view(scratch: Scratch | undefined): Promise<Findings> {
-  if (!scratch || !canvas.initialized) return undefined;
-  await scratch.scene.view();
-  return [await until(() => isViewed(scratch.scene))];
+/** Notes what the GM is looking at, has selected and has targeted. Returns what puts it back, and says whether it did. */
+function keepView(): () => Promise<boolean> {
+  const { scene, stage } = canvas;
+  if (!scene || !stage) return async () => true;
+  const camera = { x: stage.pivot.x, y: stage.pivot.y, scale: stage.scale.x };
+  const selected = canvas.tokens?.controlled.map(({ id }) => id) ?? [];
+  const targeted = [...game.user.targets].map(({ id }) => id);
+  return async () => {
+    await scene.view();
+    // A fight on that scene brings its board into view first.
+    await settle();
+    canvas.pan(camera);
+    for (const id of selected) canvas.tokens?.get(id)?.control({ releaseOthers: false });
+    for (const id of targeted) canvas.tokens?.get(id)?.setTarget(true, { releaseOthers: false });
+    return canvas.scene === scene;
+  };
 }
 
-async function playFight(scratch: Scratch | undefined): Promise<Verdict[]> {
-  let begun: Rehearsal | undefined;
-  const beginning = await judge("fight", async () => {
-    if (!scratch) return undefined;
-    const rehearsal = await Rehearsal.begin(scratch);
-    if (await until(() => rehearsal.fight)) begun = rehearsal;
-    return [begun];
-  });
-  const verdicts = [beginning, ...(await judgeAll(FIGHT_TRIALS, begun))];
-  if (scratch) enableInThisTab(scratch.scene, false);
-  return verdicts;
+function stopClock(combat: Combat, _changes: unknown, options: object): void {
+  // Foundry copies the options back after the hook, so one that was deleted would stay.
+  if (isScratch(combat) && "worldTime" in options) options.worldTime = { delta: 0 };
+}
+
+function allowMessage({ speaker }: ChatMessage): boolean {
+  const actor = game.actors.get(speaker.actor ?? "");
+  return !actor || !isScratch(actor);
+}
+
+/** Keeps scratch combats from moving the world's time, and the game system from speaking for scratch units. */
+function quietly<Value>(work: () => Promise<Value>): Promise<Value> {
+  return listening("preUpdateCombat", stopClock, () => listening("preCreateChatMessage", allowMessage, work));
 }
 
 /** Tries everything, and then leaves the world and the GM's view as they were. */
-function tryAll(parts: ModuleParts): Promise<Verdict[]> {
+async function tryAll(parts: ModuleParts): Promise<Verdict[]> {
+  const verdicts: Verdict[] = [];
+  /** With no subject, all are untried. */
+  async function tryOn<Subject>(subject: Subject | undefined, trials: Trials<Subject>): Promise<void> {
+    for (const [name, trial] of Object.entries(trials))
+      verdicts.push(await verdictOn(name, async () => (subject ? trial(subject) : undefined)));
+  }
   const restoreView = keepView();
   let scratch: Scratch | undefined;
-  return quietly(async () => [
-    ...(await judgeAll(WINDOW_TRIALS, parts.client)),
-    await judge("roundTrip", roundTrip),
-    await judge("scratch", async () => [(scratch = await createScratch(parts))]),
-    await judge("view", () => view(scratch)),
-    ...(await judgeAll({ ...DOCUMENT_TRIALS, ...COMBAT_TRIALS, ...SCENE_TRIALS, ...CHAT_TRIALS }, scratch)),
-    ...(await playFight(scratch)),
-    await judge("levelColor", () => scratch && levelColor(scratch)),
-    await judge("viewRestored", async () => (canvas.initialized ? [await restoreView()] : undefined)),
-    await judge("cleanUp", async () => [await sweep()]),
-  ]);
+  let rehearsal: Rehearsal | undefined;
+  await tryOn(parts, { ...OPENING_TRIALS, scratch: async () => [(scratch = await createScratch(parts))] });
+  await tryOn(scratch, { ...DOCUMENT_TRIALS, ...CHAT_TRIALS });
+  await tryOn(scratch, { fight: async (made) => [(rehearsal = await beginRehearsal(made))] });
+  await tryOn(rehearsal, FIGHT_TRIALS);
+  if (scratch) enableInThisTab(scratch.scene, false);
+  await tryOn(scratch, { levelColor });
+  await tryOn(parts, {
+    viewRestored: async () => (canvas.initialized ? [await restoreView()] : undefined),
+    cleanUp: async () => [await sweep()],
+  });
+  return verdicts;
 }
 
 /** Plain text for a bug report: the versions, and a line for each trial. */
@@ -97,7 +136,7 @@ export function defineSelfCheckScreen(parts: ModuleParts): void {
   async function run(): Promise<void> {
     if (isRunning) return;
     [isRunning, verdicts] = [true, []];
-    verdicts = await tryAll(parts).finally(() => (isRunning = false));
+    verdicts = await quietly(() => tryAll(parts)).finally(() => (isRunning = false));
     client.refresh();
   }
 
