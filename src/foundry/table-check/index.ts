@@ -1,4 +1,4 @@
-import { changesTokenBarMode } from "../neighbours";
+import { ownModeOf } from "../neighbours";
 
 /** What the table check reports on. Other windows show users and settings too, so this does not wait for its screen. */
 export function watchTable(refresh: () => void): void {
@@ -9,5 +9,5 @@ export function watchTable(refresh: () => void): void {
   Hooks.on("createUser", refresh);
   Hooks.on("deleteUser", refresh);
   Hooks.on("updateUser", (_user, changes) => "role" in changes && refresh());
-  Hooks.on("updateToken", (_token, changes) => changesTokenBarMode(changes) && refresh());
+  Hooks.on("updateToken", (_token, changes) => ownModeOf(changes) !== undefined && refresh());
 }
