@@ -53,15 +53,6 @@ export function optionsInForce(setup: SceneSetup, defaults: Options = {}): Optio
   return Object.fromEntries(values.filter(([, value]) => value !== null && value !== undefined));
 }
 
-export function withOption(
-  { options }: SceneSetup,
-  rules: string,
-  name: string,
-  value: unknown,
-): Pick<SceneSetup, "options"> {
-  return { options: { ...options, [rules]: { ...options[rules], [name]: value } } };
-}
-
 /** The engine's setup for a battle on a scene. */
 export function battleSetup(
   setup: SceneSetup,

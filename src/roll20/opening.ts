@@ -88,11 +88,8 @@ export function addRows(context: PageContext, ids: readonly string[]): number {
   const added = ids.filter((id) => !listed.has(id));
   const rows = added.map((id) => ({ id, pr: isRolled ? roll(id) : "", custom: "", _pageid: context.page.id }));
   writeRows([...readRows(), ...rows]);
-  setLeftOut(
-    context,
-    added.filter((id) => leftOut.has(id)),
-    false,
-  );
+  const returning = added.filter((id) => leftOut.has(id));
+  setLeftOut(context, returning, false);
   Campaign().set({ initiativepage: context.page.id });
   return added.length;
 }
@@ -149,7 +146,6 @@ function start(
   writeRows(rowsOf(entries));
   saveLineup({ entries, head: entries[0], shown: undefined, round: 0, isRedealt: false });
   session.prompted.clear();
-  Campaign().set({ initiativepage: context.page.id });
   makeTokenActions(sender.id);
   announceSeating();
   const offer = button(t("roll20.showNames"), pageLink(context, "names"));

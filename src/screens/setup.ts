@@ -5,7 +5,7 @@ import { sidesOf } from "../engine/battle";
 import { refuse, type Problem } from "../engine/result";
 import type { OptionField } from "../presentation/controls";
 import { presenterOf } from "../presentation/presenters";
-import { optionsInForce, withOption } from "../presentation/scene-setup";
+import { optionsInForce } from "../presentation/scene-setup";
 import { colorChoices, fixedColor, sideColor, sideName, USUAL_SIDES, withSideColor } from "../presentation/sides";
 import { RULE_SETS } from "../rules/rule-sets";
 import { ask, download, editScene, type Action } from "./actions";
@@ -60,7 +60,10 @@ function optionField({ t, scene }: SceneTable, option: OptionField, value: unkno
     label: t(`option.${name}.label`),
     hint: t(`option.${name}.hint`),
     stamp: rules,
-    onChange: (to: unknown) => editSetup(({ setup }) => withOption(setup, rules, name, to ?? initial)),
+    onChange: (to: unknown) =>
+      editSetup(({ setup: { options } }) => ({
+        options: { ...options, [rules]: { ...options[rules], [name]: to ?? initial } },
+      })),
   };
   if (choices) {
     const options = choices.map((each) => ({ value: each, label: t(`option.${name}.${each}`) }));

@@ -49,6 +49,8 @@ export const startEntries = {
   creatures: v.optional(v.array(v.object({ uuid: v.string(), name: v.string(), count: v.number() }))),
 };
 type Draft = Fields<typeof startEntries>;
+/** A draft with the rules that hold where none were chosen. */
+type Plan = Draft & v.InferOutput<typeof rulesSchema>;
 
 /** `changes` enable and set up the scene. `surprised` are sides. */
 export interface Opening extends Required<Pick<Draft, "surprised" | "creatures">> {
@@ -56,21 +58,20 @@ export interface Opening extends Required<Pick<Draft, "surprised" | "creatures">
   readonly tokens: readonly string[];
 }
 
-export interface StartHost {
+interface StartHost {
   candidates(sceneId: string): Candidate[];
   /** Leaves nothing behind if it fails. */
   begin(table: SceneTable, opening: Opening, host: Host): Outcome;
 }
 
 /** The scene's own rules if it has been set up, and else those of the last fight. */
-function rulesFor({ scene, world }: SceneTable, draft: Draft): v.InferOutput<typeof rulesSchema> {
+function planOf({ scene, world }: SceneTable, draft: Draft): Plan {
   const own = { rules: scene.setup.rules, method: layoutOf(scene.setup.layouts.gridless).method };
   const usual = hasRecord(scene.records, "setup") ? own : readOr(rulesSchema, world, "lastRules", own);
-  return { rules: draft.rules ?? usual.rules, method: draft.method ?? usual.method };
+  return { ...draft, rules: draft.rules ?? usual.rules, method: draft.method ?? usual.method };
 }
 
-function layoutsFor(table: SceneTable, draft: Draft): Map<string, SavedLayout> {
-  const { rules, method } = rulesFor(table, draft);
+function layoutsFor(table: SceneTable, { rules, method }: Plan): Map<string, SavedLayout> {
   const stored = readLibrary(table.world);
   const shelves = Object.entries({ saved: stored.ok ? stored.entries : [], ready: readyLayouts(table.t) });
   const suits = (entry: SavedLayout): boolean =>
@@ -79,13 +80,13 @@ function layoutsFor(table: SceneTable, draft: Draft): Map<string, SavedLayout> {
 }
 
 /** Typed names take the place of the scene's zones or landmarks, in one edit that can be undone. */
-function sceneChanges(table: SceneTable, draft: Draft): Result<{ changes: Changes }> {
+function sceneChanges(table: SceneTable, plan: Plan): Result<{ changes: Changes }> {
   const { setup, boardFrame } = table.scene;
   // An older setup that is not in use takes up self-seating as it is enabled.
   const renewed = !setup.enabled && { setup: JSON.stringify({ selfSeating: true, ...setup }) };
   const records = { ...table.scene.records, ...renewed };
-  const { rules, method } = rulesFor(table, draft);
-  const entry = layoutsFor(table, draft).get(draft.layout ?? "");
+  const { rules, method } = plan;
+  const entry = layoutsFor(table, plan).get(plan.layout ?? "");
   if (entry) return sceneWith(entry, records, []);
   const enabled = changeSetup(records, { enabled: true, rules });
   if (!enabled.ok || rules !== "gridless") return enabled;
@@ -93,7 +94,7 @@ function sceneChanges(table: SceneTable, draft: Draft): Result<{ changes: Change
   if (!opened.ok) return opened;
   const read = readLayout(opened.history.layout);
   if (!read.ok) return read;
-  const { names: typed = "" } = method === "circles" ? {} : draft;
+  const { names: typed = "" } = method === "circles" ? {} : plan;
   const names = typed.split(",").flatMap((name) => name.trim() || []);
   if (names.length === 0 && read.value.method === method) return enabled;
   // Both hosts cut a text at this length.
@@ -123,35 +124,34 @@ function usualFighters({ scene }: SceneTable, all: readonly Candidate[]): Candid
 const namedCreatures = ({ creatures = [] }: Draft): Opening["creatures"] =>
   creatures.filter(({ name }) => name.trim() !== "");
 
-function begin(host: StartHost, table: SceneTable, draft: Draft, fighters: readonly Candidate[]): Action {
-  const { surprised = [] } = draft;
-  const creatures = namedCreatures(draft);
-  const used = rulesFor(table, draft);
+function begin(host: StartHost, table: SceneTable, plan: Plan, fighters: readonly Candidate[]): Action {
+  const { rules, method, surprised = [] } = plan;
+  const creatures = namedCreatures(plan);
   // A tracker that the GM has filled is taken as it is, and on the Ground Grid players may fight each other.
-  const hasFoe = fighters.some(({ isAlly }) => !isAlly || used.rules === "ground") && fighters.length > 1;
+  const hasFoe = fighters.some(({ isAlly }) => !isAlly || rules === "ground") && fighters.length > 1;
   if (!hasFoe && creatures.length === 0 && !fighters.some(({ isListed }) => isListed))
     return refuse({ code: "nobodyToFight" });
-  const made = sceneChanges(table, draft);
+  const made = sceneChanges(table, plan);
   if (!made.ok) return made;
   const setup = readSceneSetup(made.changes);
-  const stored = setup.ok && used.rules === "gridless" ? setup.value.layouts.gridless : undefined;
+  const stored = setup.ok && rules === "gridless" ? setup.value.layouts.gridless : undefined;
   const board = boardOf(table.scene.withShapes?.(stored) ?? stored);
   const opening = { changes: made.changes, tokens: fighters.map(({ id }) => id), surprised, creatures };
   return [
     board && refuseBadLayout(board),
     (pressedOn) => host.begin(table, opening, pressedOn),
     close,
-    editWorld(() => ({ ok: true, changes: { lastRules: JSON.stringify(used) } })),
+    editWorld(() => ({ ok: true, changes: { lastRules: JSON.stringify({ rules, method }) } })),
   ];
 }
 
-function battlefieldParts(table: SceneTable, draft: Draft, { bind, redraft }: Drafting<Draft>): Parts {
+function battlefieldParts(table: SceneTable, plan: Plan, { bind, redraft }: Drafting<Draft>): Parts {
   const { t, scene } = table;
-  const { rules, method } = rulesFor(table, draft);
+  const { rules, method } = plan;
   const toggle = (key: string, label: string, pressed: boolean, changes: Draft): Parts =>
     button({ key, label, pressed, look: pressed ? "primary" : undefined, onPress: () => redraft(changes) });
-  const layouts = layoutsFor(table, draft);
-  const layout = layouts.has(draft.layout ?? "") ? draft.layout : undefined;
+  const layouts = layoutsFor(table, plan);
+  const layout = layouts.has(plan.layout ?? "") ? plan.layout : undefined;
   const { gridless } = scene.setup.layouts;
   const present = areasOf({ ...layoutOf(scene.withShapes?.(gridless) ?? gridless), method }).map(({ name }) => name);
   const options = [...layouts].map(([value, { name }]) => ({ value, label: name }));
@@ -166,7 +166,7 @@ function battlefieldParts(table: SceneTable, draft: Draft, { bind, redraft }: Dr
       !layout &&
       textField({
         ...bind("names"),
-        value: draft.names ?? "",
+        value: plan.names ?? "",
         label: t(`start.names.${method}`),
         hint: present.length > 0 ? t("start.replaces", { names: present.join(", ") }) : undefined,
         placeholder: t(`start.example.${method}`),
@@ -188,9 +188,9 @@ export function defineStartScreen(host: StartHost): void {
   defineScreen({ name: "start", scope: "scene", draft: startEntries, window }, (table, draft, drafting) => {
     const { t, scene } = table;
     if (scene.battles.length > 0) return undefined;
-    const stored = readSceneSetup(scene.records);
+    const [stored, plan] = [readSceneSetup(scene.records), planOf(table, draft)];
     const openSetup = (): Action => [
-      stored.ok && !scene.isOnHold && editScene(() => sceneChanges(table, draft)),
+      stored.ok && !scene.isOnHold && editScene(() => sceneChanges(table, plan)),
       // The scene has these now, and the GM may go on to edit them there.
       drafting.redraft({ rules: undefined, method: undefined, names: "", layout: undefined }),
       open(onDemand("setup")),
@@ -229,10 +229,10 @@ export function defineStartScreen(host: StartHost): void {
     });
     return {
       parts: [
-        battlefieldParts(table, draft, drafting),
+        battlefieldParts(table, plan, drafting),
         who,
         slot(table, "host.start", draft),
-        rulesFor(table, draft).rules === "lines" && section({ layout: "row" }, surprise),
+        plan.rules === "lines" && section({ layout: "row" }, surprise),
       ],
       foot: [
         button({
@@ -241,7 +241,7 @@ export function defineStartScreen(host: StartHost): void {
           short: t("roll20.start"),
           look: "primary",
           icon: "play",
-          onPress: () => begin(host, table, draft, fighters),
+          onPress: () => begin(host, table, plan, fighters),
         }),
         setupLink,
         slot(table, "host.startFoot"),
