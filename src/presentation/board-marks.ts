@@ -171,13 +171,18 @@ function markConditions(view: Perspective, unit: Unit, box: Rect, cell: number):
   return text ? plaque({ x: centreOf(box).x, y: box.y + cell * 0.12 }, text, cell * 0.2, COLORS.acting, about) : [];
 }
 
+/** The marks of those of the units that have a token in sight. */
+const marked = (tokens: TokenBoxes, units: readonly Unit[], mark: (box: Rect, unit: Unit) => Shape[]): Shape[] =>
+  units.flatMap((unit) => {
+    const box = tokens.get(unit.id);
+    return box ? mark(box, unit) : [];
+  });
+
 const MAX_ICONS = 4;
 
 /** Along the top of each token, for a board whose tokens have no status icons of their own. */
 export function conditionIcons(view: Perspective, tokens: TokenBoxes): Shape[] {
-  return visibleUnits(view).flatMap((unit) => {
-    const box = isActive(unit) && tokens.get(unit.id);
-    if (!box) return [];
+  return marked(tokens, visibleUnits(view).filter(isActive), (box, unit) => {
     const icons = conditionsShown(view, unit).flatMap(({ icon }) => icon ?? []);
     return icons.slice(0, MAX_ICONS).flatMap((src, index): Shape[] => {
       const size = box.width * 0.3;
@@ -205,9 +210,8 @@ const shortened = (name: string): string => name.replace(/^(.{8})\D{2,}?( \d+)?$
 /** For tokens that have no nameplates. In a huddle the names are smaller and closer, so that every one fits. */
 export function nameLabels(view: Perspective, { cell }: BoardFrame, tokens: TokenBoxes): Shape[] {
   const rooms = roomInHuddles(view, tokens);
-  return visibleUnits(view).flatMap((unit) => {
-    const box = tokens.get(unit.id);
-    if (!box || unit.at === null) return [];
+  return marked(tokens, visibleUnits(view), (box, unit) => {
+    if (unit.at === null) return [];
     const [name, room] = [nameOf(view, unit.id), rooms.get(unit.id)];
     const at = { x: centreOf(box).x, y: box.y + box.height + cell * (room ? 0.1 : 0.22) };
     const [color, rank] = isActive(unit) ? [COLORS.paper, RANKS.name] : [COLORS.objects, RANKS.detail];
@@ -226,11 +230,6 @@ export function marksOf(
   focus: Unit | undefined,
 ): Shape[] {
   const { cell } = boardFrame;
-  const marked = (units: readonly Unit[], mark: (box: Rect, unit: Unit) => Shape[]): Shape[] =>
-    units.flatMap((unit) => {
-      const box = tokens.get(unit.id);
-      return box ? mark(box, unit) : [];
-    });
   const [seen, awaited] = [visibleUnits(view), awaitedIn(view)];
   const out = view.battle.units.filter((unit) => !isActive(unit));
   const next = isSidePhase(view.battle) ? undefined : nextInSight(view);
@@ -238,14 +237,26 @@ export function marksOf(
   const flying = seen.filter(({ aloft }) => aloft);
   const isPointedOut = (unit: Unit): boolean => awaited.length === 1 || unit === focus;
   return [
-    ...marked(out, (box, unit) => (hasFallen(view, unit) ? markFallen : markFled)(box, cell)),
-    ...marked(flying, (box) => markAloft(box, cell)),
+    ...marked(tokens, out, (box, unit) => (hasFallen(view, unit) ? markFallen : markFled)(box, cell)),
+    ...marked(tokens, flying, (box) => markAloft(box, cell)),
     ...hotspots.flatMap((hotspot) => lightUp(hotspot, boardFrame, tokens)),
-    ...marked(awaited, (box, unit) => markAwaited(box, cell, isPointedOut(unit))),
-    ...marked(next && !awaited.includes(next) ? [next] : [], (box) => [markNext(box, cell)]),
-    ...marked(seen, (box, unit) => markNumber(view, unit, box, cell)),
-    ...marked(standing, (box, unit) => markWounds(view, unit, box, cell)),
-    ...marked(standing, (box, unit) => markConditions(view, unit, box, cell)),
+    ...marked(tokens, awaited, (box, unit) => markAwaited(box, cell, isPointedOut(unit))),
+    ...marked(tokens, next && !awaited.includes(next) ? [next] : [], (box) => [markNext(box, cell)]),
+    ...marked(tokens, seen, (box, unit) => markNumber(view, unit, box, cell)),
+    ...marked(tokens, standing, (box, unit) => markWounds(view, unit, box, cell)),
+    ...marked(tokens, standing, (box, unit) => markConditions(view, unit, box, cell)),
     ...(presenterOf(view.battle).decorate?.(view, boardFrame, tokens, focus) ?? []),
   ];
+}
+
+/** A fight's board, and what lies over it. The `nameless` tokens get names, except on squares, where a name would lie over the next token. */
+export function layersOf(
+  view: Perspective,
+  frame: BoardFrame,
+  marks: readonly Shape[],
+  nameless: TokenBoxes,
+): Shape[][] {
+  const presenter = presenterOf(view.battle);
+  const names = presenter.fitToMap ? [] : nameLabels(view, frame, nameless);
+  return [presenter.draw(frame, view.t, view), [...marks, ...names]];
 }

@@ -32,10 +32,8 @@ class StripIndex<Box extends Rect> {
     for (const row of this.rowsOf(box)) row.push(box);
   }
 
-  under(box: Rect): Box[] {
-    const found: Box[] = [];
-    for (const row of this.rowsOf(box)) for (const other of row) if (overlap(box, other)) found.push(other);
-    return found;
+  hasUnder(box: Rect, counts: (other: Box) => boolean = () => true): boolean {
+    return this.rowsOf(box).some((row) => row.some((other) => overlap(box, other) && counts(other)));
   }
 }
 
@@ -57,11 +55,11 @@ function overlapping(labels: readonly Label[], { tokens = new Map(), pointedAt }
   const faces = new StripIndex<Rect & { unit: string }>();
   if (labels.some(({ avoidsFaces }) => avoidsFaces))
     for (const [unit, box] of tokens) faces.add({ unit, ...inset(box, box.width * 0.15) });
-  const liesOnToken = (label: Label): boolean => faces.under(label).some(({ unit }) => unit !== label.unit);
+  const liesOnToken = (label: Label): boolean => faces.hasUnder(label, ({ unit }) => unit !== label.unit);
   const shown = new StripIndex<Label>();
   const leftOut = new Set<Label>();
   for (const label of [...labels].sort((a, b) => Number(isWanted(b)) - Number(isWanted(a)) || a.rank - b.rank)) {
-    const isCovering = (label.avoidsFaces && !isWanted(label) && liesOnToken(label)) || shown.under(label).length > 0;
+    const isCovering = (label.avoidsFaces && !isWanted(label) && liesOnToken(label)) || shown.hasUnder(label);
     if (isCovering) leftOut.add(label);
     else shown.add(label);
   }

@@ -82,6 +82,13 @@ export function contains({ x, y, width, height }: Rect, point: Point): boolean {
   return point.x >= x && point.x <= x + width && point.y >= y && point.y <= y + height;
 }
 
+/** A box in percent of a frame. */
+export function percentOf(frame: Rect, { x, y, width, height }: Rect): Rect {
+  const across = (length: number): number => (length * 100) / frame.width;
+  const down = (length: number): number => (length * 100) / frame.height;
+  return { x: across(x - frame.x), y: down(y - frame.y), width: across(width), height: down(height) };
+}
+
 export function cornersOf({ x, y, width, height }: Rect): Point[] {
   return [
     { x, y },

@@ -1,12 +1,12 @@
 import { findUnit, isPresent, type Unit } from "../../engine/battle";
 import { refuse, type Result } from "../../engine/result";
 import { dragCommand } from "../../presentation/board-view";
-import type { Point } from "../../presentation/shapes";
+import { centreOf, type Point } from "../../presentation/shapes";
 import { check, rulesOf } from "../../rules";
 import type { Command } from "../../rules/rule-sets";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import { inBackground } from "../core/module";
-import type { Movement } from "../core/type-config";
+import type { Movement, MovementPoint } from "../core/type-config";
 import { isRideableMove, mountsOn } from "../neighbours/rideable";
 import { boardFrameOf } from "../scene/setup";
 import { boxOf, isSameSpot } from "../scene/tokens";
@@ -64,27 +64,22 @@ const SEND_DELAY = 1000;
 type Request = Result<{ command: Command | null }>;
 /** Gives the command for a path, which holds the token's centre at each waypoint after its start. */
 type CommandForPath = (path: readonly Point[]) => Request;
+/** The unit whose token this tab's user is moving. */
+type Drag = { readonly client: Client; readonly fight: Fight; readonly unit: Unit };
 
-function sendAfterDelay(client: Client, fight: Fight, points: readonly Point[], command: Command): void {
-  const trail = { points, command };
+function sendAfterDelay({ client, fight }: Drag, trail: { points: readonly Point[]; command: Command }): void {
   client.select({ trail });
   setTimeout(() => {
     if (client.selection.trail !== trail) return;
     client.select({ trail: null });
-    inBackground(client.send(fight, command));
+    inBackground(client.send(fight, trail.command));
   }, SEND_DELAY);
 }
 
 /** Adds a key press to the path being plotted. Returns false if the move has no path. */
-function plotStep(
-  client: Client,
-  fight: Fight,
-  unitId: string,
-  start: Point,
-  step: Point,
-  commandFor: CommandForPath,
-): boolean {
-  const trail = client.selection.trail?.command.unit === unitId ? client.selection.trail : null;
+function plotStep(drag: Drag, commandFor: CommandForPath, start: Point, step: Point): boolean {
+  const { client, fight, unit } = drag;
+  const trail = client.selection.trail?.command.unit === unit.id ? client.selection.trail : null;
   const earlier = trail?.points ?? [start];
   const last = earlier.at(-1) ?? start;
   const next = { x: last.x + step.x, y: last.y + step.y };
@@ -100,8 +95,8 @@ function plotStep(
   const verdict = command
     ? check(fight.battle, { override: fight.setup.enforcement !== "block", ...command })
     : request;
-  if (command && verdict.ok) sendAfterDelay(client, fight, points, command);
-  else if (trail) sendAfterDelay(client, fight, trail.points, trail.command);
+  if (command && verdict.ok) sendAfterDelay(drag, { points, command });
+  else if (trail) sendAfterDelay(drag, { ...trail });
   else return false;
   client.select({ refusal: verdict.ok ? null : { problem: verdict.error } });
   return true;
@@ -117,28 +112,24 @@ function nextPlace(commandFor: CommandForPath, start: Point, step: Point): Reque
   }
 }
 
-function requestOf(
-  client: Client,
-  keys: KeyChord,
-  fight: Fight,
-  unit: Unit,
-  token: TokenDocument,
-  { origin, destination, method }: Movement,
-  corners: readonly Point[],
-): Request {
+const waypointsOf = ({ destination, passed, pending }: Movement): MovementPoint[] =>
+  (passed.waypoints.length > 0 ? passed.waypoints : [destination]).concat(pending.waypoints);
+
+function requestOf(drag: Drag, keys: KeyChord, token: TokenDocument, movement: Movement): Request {
+  // Foundry does not report the intended destination of a move that it has cut short.
+  if (movement.constrained) return refuse({ code: "dragCutShort" });
+  const { client, fight, unit } = drag;
+  const { origin, destination, method } = movement;
   const view = perspectiveOf(fight);
   const boardFrame = boardFrameOf(fight);
   const tokens = visibleTokens(client, fight, view);
-  const { width, height } = boxOf(token);
-  const centreAt = ({ x, y }: Point): Point => ({ x: x + width / 2, y: y + height / 2 });
+  const centreAt = ({ x, y }: Point): Point => centreOf({ ...boxOf(token), x, y });
   const commandFor: CommandForPath = (path) => dragCommand(view, boardFrame, unit, path, tokens);
-  if (method !== "keyboard") return commandFor(corners.map(centreAt));
+  if (method !== "keyboard") return commandFor(waypointsOf(movement).map(centreAt));
 
   const step = keys.stepOf({ x: destination.x - origin.x, y: destination.y - origin.y }, boardFrame.cell);
   const start = centreAt(origin);
-  return plotStep(client, fight, unit.id, start, step, commandFor)
-    ? { ok: true, command: null }
-    : nextPlace(commandFor, start, step);
+  return plotStep(drag, commandFor, start, step) ? { ok: true, command: null } : nextPlace(commandFor, start, step);
 }
 
 /** Turns a drag into a command, and cancels the drag. If the command is saved, the token is then moved to match. */
@@ -153,8 +144,8 @@ export function onPreMoveToken(
   const unit = fight && findUnit(fight.battle, token.id ?? "");
   if (!fight || !unit) return true;
 
-  const { origin, destination, passed, pending } = movement;
-  const corners = [...(passed.waypoints.length > 0 ? passed.waypoints : [destination]), ...pending.waypoints];
+  const { origin, destination } = movement;
+  const corners = waypointsOf(movement);
   const end = corners.at(-1) ?? destination;
   const isResize = end.width !== origin.width || end.height !== origin.height;
   const staysPut = !movement.constrained && corners.every((corner) => isSameSpot(corner, origin));
@@ -164,10 +155,7 @@ export function onPreMoveToken(
   if (mount && rulesOf(fight.battle).commands.has("setCarrier") && findUnit(fight.battle, mount)) return false;
   if (client.mover.isOwnMove(token, movement.method)) return true;
 
-  // Foundry does not report the intended destination of a move that it has cut short.
-  const request = movement.constrained
-    ? refuse({ code: "dragCutShort" })
-    : requestOf(client, keys, fight, unit, token, movement, corners);
+  const request = requestOf({ client, fight, unit }, keys, token, movement);
   if (!request.ok)
     client.select({ refusal: { problem: isPresent(unit) ? request.error : { code: "unitGone", unit: unit.id } } });
   else if (request.command) inBackground(client.send(fight, request.command));

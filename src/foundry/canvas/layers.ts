@@ -1,7 +1,169 @@
-import { distanceBetween, type Effect, type Point, type Shape } from "../../presentation/shapes";
+import { EFFECT_TIME } from "../../presentation/board-view";
+import { groupBy } from "../../presentation/group-by";
+import {
+  centreOf,
+  COLORS,
+  distanceBetween,
+  fittedSize,
+  type Effect,
+  type ImageShape,
+  type PathShape,
+  type Point,
+  type Shape,
+  type TextShape,
+} from "../../presentation/shapes";
 import type { Handle } from "../combat/plugins";
 import { inBackground } from "../core/module";
-import { Painter, playEffect } from "./painter";
+
+const PATHS_PER_BATCH = 48;
+
+interface Batch {
+  readonly graphics: PIXI.Graphics;
+  paths: readonly PathShape[];
+}
+
+const numberOf = (color: string): number => Number.parseInt(color.slice(1), 16);
+
+function trace(graphics: PIXI.Graphics, shape: PathShape): void {
+  const { points, open, fill, fillOpacity = 1, stroke, strokeWidth = 1, strokeOpacity = 1 } = shape;
+  graphics.lineStyle(stroke ? strokeWidth : 0, numberOf(stroke ?? COLORS.ink), strokeOpacity);
+  if (fill) graphics.beginFill(numberOf(fill), fillOpacity);
+  if (open) points.forEach(({ x, y }, index) => (index === 0 ? graphics.moveTo(x, y) : graphics.lineTo(x, y)));
+  else graphics.drawPolygon(points.slice());
+  graphics.endFill();
+}
+
+const looksTheSame = (a: PathShape, b: PathShape | undefined): boolean =>
+  a.points.length === b?.points.length &&
+  a.points.every(({ x, y }, index) => x === b.points[index]?.x && y === b.points[index].y) &&
+  a.open === b.open &&
+  a.fill === b.fill &&
+  a.fillOpacity === b.fillOpacity &&
+  a.stroke === b.stroke &&
+  a.strokeWidth === b.strokeWidth &&
+  a.strokeOpacity === b.strokeOpacity;
+
+const MAX_SPARE = 600;
+
+function textSprite(shape: TextShape): PIXI.Text {
+  const fontSize = fittedSize(shape);
+  const text = new PIXI.Text(shape.text, {
+    fontFamily: ["Signika", "sans-serif"],
+    fontSize,
+    fontWeight: "bold",
+    fill: shape.color ?? COLORS.paper,
+    stroke: COLORS.ink,
+    strokeThickness: fontSize / 5,
+    lineJoin: "round",
+  });
+  text.anchor.set(0.5);
+  return text;
+}
+
+function imageSprite({ src, width, height }: ImageShape): PIXI.Sprite {
+  const sprite = new PIXI.Sprite();
+  const show = (texture: unknown): void => {
+    if (!(texture instanceof PIXI.Texture) || sprite.destroyed) return;
+    sprite.texture = texture;
+    sprite.scale.set(Math.min(width / texture.width, height / texture.height));
+  };
+  sprite.anchor.set(0.5);
+  // On failure the card has no picture. Foundry has already logged the error.
+  foundry.canvas.loadTexture(src).then(show, () => undefined);
+  return sprite;
+}
+
+/** Shapes with the same key differ only in position, so they can reuse a sprite. */
+const keyOf = (shape: TextShape | ImageShape): string =>
+  shape.kind === "text"
+    ? `${fittedSize(shape)} ${shape.color} ${shape.text}`
+    : `${shape.width}x${shape.height} ${shape.src}`;
+
+/** Draws shapes into one container: paths, then pictures and text above them. */
+class Painter {
+  private readonly layers = { path: new PIXI.Container(), image: new PIXI.Container(), text: new PIXI.Container() };
+  private readonly batches: Batch[] = [];
+  /**
+   * Rendering text is the slow part of a redraw, so sprites are moved instead of rebuilt. Spare ones are hidden and
+   * kept, such as the other side's range badges, which the next turn needs.
+   */
+  private readonly sprites = new Map<string, PIXI.Sprite[]>();
+
+  constructor(container: PIXI.Container) {
+    for (const layer of Object.values(this.layers)) container.addChild(layer);
+    container.eventMode = "none";
+  }
+
+  paint(shapes: readonly Shape[]): void {
+    this.paintPaths(shapes.filter((shape) => shape.kind === "path"));
+    this.paintSprites(shapes.filter((shape) => shape.kind !== "path"));
+  }
+
+  /**
+   * Draws paths in batches, and redraws only the batches that changed. Batches are counted from the end: highlights
+   * come first and vary in number, while the tokens' marks come last and seldom change.
+   */
+  private paintPaths(paths: readonly PathShape[]): void {
+    while (this.batches.length * PATHS_PER_BATCH < paths.length)
+      this.batches.push({ graphics: this.layers.path.addChildAt(new PIXI.Graphics(), 0), paths: [] });
+    this.batches.forEach((batch, index) => {
+      const end = Math.max(0, paths.length - index * PATHS_PER_BATCH);
+      const wanted = paths.slice(Math.max(0, end - PATHS_PER_BATCH), end);
+      const isDrawn = (path: PathShape, at: number): boolean =>
+        path === batch.paths[at] || looksTheSame(path, batch.paths[at]);
+      if (wanted.length === batch.paths.length && wanted.every(isDrawn)) return;
+      batch.paths = wanted;
+      batch.graphics.clear();
+      for (const path of wanted) trace(batch.graphics, path);
+    });
+  }
+
+  private paintSprites(shapes: readonly (TextShape | ImageShape)[]): void {
+    const wanted = groupBy(shapes, keyOf);
+    for (const [key, alike] of wanted) {
+      const sprites = this.sprites.get(key) ?? [];
+      this.sprites.set(key, sprites);
+      alike.forEach((shape, index) => {
+        const isText = shape.kind === "text";
+        const sprite = (sprites[index] ??= this.layers[shape.kind].addChild(
+          isText ? textSprite(shape) : imageSprite(shape),
+        ));
+        const { x, y } = isText ? shape : centreOf(shape);
+        sprite.visible = true;
+        sprite.position.set(x, y);
+      });
+    }
+    const used = (key: string): number => wanted.get(key)?.length ?? 0;
+    const spare = [...this.sprites].flatMap(([key, sprites]) => sprites.slice(used(key)));
+    for (const sprite of spare) sprite.visible = false;
+    if (spare.length <= MAX_SPARE) return;
+    for (const [key, sprites] of this.sprites) {
+      for (const sprite of sprites.splice(used(key))) sprite.destroy();
+      if (sprites.length === 0) this.sprites.delete(key);
+    }
+  }
+}
+
+/** Draws an effect once, then moves and fades it. A timer removes it, since a background tab gets no frames. */
+function playEffect(layer: PIXI.Container, { shapes, shift, delay, duration = EFFECT_TIME }: Effect): void {
+  const container = layer.addChild(new PIXI.Container());
+  new Painter(container).paint(shapes);
+  const start = performance.now() + delay;
+  function step(): void {
+    if (container.destroyed) return;
+    const progress = Math.min(1, (performance.now() - start) / duration);
+    container.visible = progress >= 0;
+    container.position.set(shift.x * progress, shift.y * progress);
+    container.alpha = 1 - progress ** 4;
+  }
+  const ticker = canvas.app?.ticker;
+  step();
+  ticker?.add(step);
+  setTimeout(() => {
+    ticker?.remove(step);
+    if (!container.destroyed) container.destroy({ children: true });
+  }, delay + duration);
+}
 
 /** The board goes under the tokens' borders and nameplates, and the marks over them. */
 const DEPTHS = { board: 150, marks: 250, effects: 252, preview: 255, hotspots: 260 };

@@ -1,6 +1,6 @@
 import type { LogEntry } from "../../authority/log";
 import { idsOf, isActive } from "../../engine/battle";
-import { nameLabels } from "../../presentation/board-marks";
+import { layersOf } from "../../presentation/board-marks";
 import { effectsOf } from "../../presentation/board-view";
 import { RANKS, withoutOverlaps } from "../../presentation/labels";
 import type { TokenBoxes } from "../../presentation/presenter";
@@ -48,12 +48,9 @@ class Nameplates {
     }
   }
 
-  /** Hides a nameplate again after Foundry has redrawn its token, which makes a new one. */
-  apply({ id, nameplate }: Token): void {
-    if (nameplate && this.hidden.has(id)) nameplate.renderable = false;
-  }
-
-  hasChanged(token: Token): boolean {
+  /** Hides a nameplate again after Foundry has redrawn its token, which makes a new one. Says if its width changed. */
+  noteRefresh(token: Token): boolean {
+    if (token.nameplate && this.hidden.has(token.id)) token.nameplate.renderable = false;
     const before = this.widths.get(token.id);
     return before !== undefined && Math.abs(before - Nameplates.widthOf(token)) > 1;
   }
@@ -121,15 +118,12 @@ export class Overlay {
     const { boardFrame, tokens, marks } = picture;
     this.tokens = tokens;
     const fallen = new Set(idsOf(fight.battle.units.filter((unit) => !isActive(unit))));
-    const presenter = presenterOf(fight.battle);
     // Foundry's nameplates are too large for a huddle.
-    const huddled = new Set(idsOf(presenter.huddles?.(selected.view).flat() ?? []));
+    const huddled = new Set(idsOf(presenterOf(fight.battle).huddles?.(selected.view).flat() ?? []));
     const plates = this.nameplates.labelsFor(tokens, fallen).filter(({ unit = "" }) => !huddled.has(unit));
-    // As in the board window, every unit is named, except on squares.
-    const nameless = new Map(presenter.fitToMap ? [] : tokens);
+    const nameless = new Map(tokens);
     for (const { unit = "" } of plates) nameless.delete(unit);
-    const names = nameLabels(selected.view, boardFrame, nameless);
-    show([presenter.draw(boardFrame, t, selected.view), [...marks, ...names]], plates, [...huddled]);
+    show(layersOf(selected.view, boardFrame, marks, nameless), plates, [...huddled]);
     addClickAreas(layers, picture);
   }
 
@@ -149,8 +143,7 @@ export class Overlay {
 
   /** For `refreshToken`: keeps nameplates hidden, and redraws if a nameplate or the token's visibility changed. */
   noteRefresh(token: Token): void {
-    this.nameplates.apply(token);
-    if (this.nameplates.hasChanged(token) || this.hasChangedSight(token.document)) this.client.refresh();
+    if (this.nameplates.noteRefresh(token) || this.hasChangedSight(token.document)) this.client.refresh();
   }
 
   remove(): void {

@@ -3,7 +3,7 @@ import { refuse } from "../../engine/result";
 import { boundsOf } from "../../presentation/polygons";
 import { needsInitiative } from "../../presentation/rules-view";
 import { optionsInForce } from "../../presentation/scene-setup";
-import { clamp, type Rect } from "../../presentation/shapes";
+import { clamp, percentOf, type Rect } from "../../presentation/shapes";
 import { editWorld, type Action } from "../../screens/actions";
 import { button, choice, opener, section as group } from "../../screens/parts";
 import { editSetup, libraryButton } from "../../screens/preparing";
@@ -37,14 +37,9 @@ const startButton = (context: PageContext): Content =>
 
 /** In percent of the page. */
 function frameAround({ page }: PageContext, box: Rect): Rect {
-  const whole = pageBounds(page);
-  const share = (length: number, of: number, least: number): number => clamp((length * 100) / of, least, 100);
-  return {
-    x: share(box.x, whole.width, 0),
-    y: share(box.y, whole.height, 0),
-    width: share(box.width, whole.width, MIN_FRAME_SIZE),
-    height: share(box.height, whole.height, MIN_FRAME_SIZE),
-  };
+  const { x, y, width, height } = percentOf(pageBounds(page), box);
+  const extent = (share: number): number => clamp(share, MIN_FRAME_SIZE, 100);
+  return { x: clamp(x, 0, 100), y: clamp(y, 0, 100), width: extent(width), height: extent(height) };
 }
 
 definePageScreen("host.setup", (context, { scene }) => {
