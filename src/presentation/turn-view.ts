@@ -44,8 +44,6 @@ export function nextInSight({ battle, viewer, isNpc }: Perspective): Unit | unde
   return [...order.yetToAct(battle), ...battle.units].find((unit) => hasTurn(unit) && canSee(viewer, unit));
 }
 
-export { handOverOf } from "./action-menu";
-
 /** What the GM is asked before giving the turn to a unit further down the order. */
 export function skipQuestion(view: Perspective, command: AnyCommand): string | undefined {
   const { battle, viewer, t } = view;
