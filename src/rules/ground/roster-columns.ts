@@ -143,6 +143,8 @@ interface Candidate extends Heading {
   readonly index: number;
   /** Its cells that are not blank. */
   readonly cells: string[];
+  /** Set by the GM, or by the first rule that claims the column. */
+  reading?: Reading;
 }
 
 const isRank = (cell: string): boolean => rankIn(cell) !== undefined;
@@ -153,10 +155,10 @@ export function masteryOf({ heading, reading }: Column): string | undefined {
   return reading === "ownMastery" ? ownMasteryOf(heading) : MASTERIES.find((name) => name === reading);
 }
 
-function candidatesIn({ header, rows }: Table): Candidate[] {
+function candidatesIn({ header, rows }: Table, choose: Chooser): Candidate[] {
   const named = new Map<number, Candidate>();
   for (const [index, text] of header.cells.entries())
-    if (text) named.set(index, { ...readHeading(text), index, cells: [] });
+    if (text) named.set(index, { ...readHeading(text), index, cells: [], reading: choose({ index, heading: text }) });
   for (const { cells } of rows) {
     for (const [index, cell] of cells.entries()) if (!isBlank(cell)) named.get(index)?.cells.push(cell);
   }
@@ -172,46 +174,44 @@ function fits({ text, cells }: Candidate, field: Field): boolean {
 }
 
 /** Each field goes to its likeliest column, and to any with the same heading, which are then refused as twins. */
-function claimFields(candidates: readonly Candidate[], readings: Map<Candidate, Reading>): void {
-  const taken = new Set(readings.values());
+function claimFields(candidates: readonly Candidate[]): void {
+  const taken = new Set(candidates.map(({ reading }) => reading));
   const isSpare = ({ cells }: Candidate, field: Field): boolean => cells.length === 0 && field !== "side";
   for (const accepts of [fits, isSpare]) {
     for (const rule of FIELD_HEADINGS) {
       const [field] = rule;
       if (taken.has(field)) continue;
-      const free = candidates.filter((each) => !readings.has(each) && suggests(each, rule) && accepts(each, field));
+      const free = candidates.filter((each) => !each.reading && suggests(each, rule) && accepts(each, field));
       const best = free.find(({ text }) => fold(text) === field) ?? free[0];
       if (!best) continue;
       const spelling = fold(best.text);
-      for (const each of free) if (fold(each.text) === spelling) readings.set(each, field);
+      for (const each of free) if (fold(each.text) === spelling) each.reading = field;
       taken.add(field);
     }
   }
 }
 
 /** Of "Combat (melee)" and "Combat (ranged)" neither is taken for Combat. */
-function claimMasteries(candidates: readonly Candidate[], readings: Map<Candidate, Reading>): void {
-  const taken = new Set(readings.values());
+function claimMasteries(candidates: readonly Candidate[]): void {
+  const taken = new Set(candidates.map(({ reading }) => reading));
   const claims = candidates.flatMap((candidate) => {
-    const known = !readings.has(candidate) && knownMasteryOf(candidate);
+    const known = !candidate.reading && knownMasteryOf(candidate);
     return known && (known.match !== "mention" || candidate.cells.some(isNumber)) ? [{ ...known, candidate }] : [];
   });
-  const bestFor = (mastery: Mastery): typeof claims =>
-    ["exact", "plain", "mention"]
-      .map((match) => claims.filter((claim) => claim.mastery === mastery && claim.match === match))
-      .find(({ length }) => length > 0) ?? [];
   for (const mastery of MASTERIES.filter((name) => !taken.has(name))) {
-    const best = bestFor(mastery);
+    const rivals = claims.filter((claim) => claim.mastery === mastery);
+    const closest = ["exact", "plain", "mention"].find((match) => rivals.some((claim) => claim.match === match));
+    const best = rivals.filter(({ match }) => match === closest);
     for (const { candidate, match } of best) {
       // A rival column with text in it is claimed too, so that a mistyped rank is reported and not ignored.
-      if (best.length === 1 || match === "exact" || !candidate.cells.every(isRank)) readings.set(candidate, mastery);
+      if (best.length === 1 || match === "exact" || !candidate.cells.every(isRank)) candidate.reading = mastery;
     }
   }
 }
 
 /** "Combat mastery" may head ranks, good or bad, so its cells must name masteries that the sheet has elsewhere. */
-function claimCombatMastery(candidates: readonly Candidate[], readings: Map<Candidate, Reading>): void {
-  if ([...readings.values()].includes("combatMastery")) return;
+function claimCombatMastery(candidates: readonly Candidate[]): void {
+  if (candidates.some(({ reading }) => reading === "combatMastery")) return;
   const isNamedElsewhere = (own: Candidate, cell: string): boolean =>
     rankIn(cell) === undefined &&
     (masteriesNamedIn(wordsIn(cell)).length > 0 ||
@@ -221,11 +221,11 @@ function claimCombatMastery(candidates: readonly Candidate[], readings: Map<Cand
       ));
   const column = candidates.find((each) => {
     const { words, cells } = each;
-    if (readings.has(each) || !words.includes("combat") || cells.some((cell) => /\d/.test(cell))) return false;
+    if (each.reading || !words.includes("combat") || cells.some((cell) => /\d/.test(cell))) return false;
     if (words.includes("designated") || words.includes("counts")) return true;
     return speaksOfMasteries(each) && cells.length > 0 && isNamedElsewhere(each, cells[0] ?? "");
   });
-  if (column) readings.set(column, "combatMastery");
+  if (column) column.reading = "combatMastery";
 }
 
 function holdsLists(candidate: Candidate): boolean {
@@ -258,18 +258,13 @@ function leftoverReading(candidate: Candidate): Reading {
 
 /** How each named column is read. */
 export function readColumns(table: Table, choose: Chooser): Column[] {
-  const candidates = candidatesIn(table);
-  const readings = new Map<Candidate, Reading>();
-  for (const candidate of candidates) {
-    const chosen = choose({ index: candidate.index, heading: candidate.text });
-    if (chosen) readings.set(candidate, chosen);
-  }
-  claimCombatMastery(candidates, readings);
-  claimMasteries(candidates, readings);
-  claimFields(candidates, readings);
-  return candidates.map((candidate) => ({
-    index: candidate.index,
-    heading: candidate.text,
-    reading: readings.get(candidate) ?? leftoverReading(candidate),
+  const candidates = candidatesIn(table, choose);
+  claimCombatMastery(candidates);
+  claimMasteries(candidates);
+  claimFields(candidates);
+  return candidates.map((each) => ({
+    index: each.index,
+    heading: each.text,
+    reading: each.reading ?? leftoverReading(each),
   }));
 }

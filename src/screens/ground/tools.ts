@@ -6,6 +6,7 @@ import { deployCommand } from "../../presentation/ground/tokens";
 import { declarationText, openingNotice, readSquares, type GroundView } from "../../presentation/ground/words";
 import { ONLOOKER, visibleUnits } from "../../presentation/perspective";
 import type { GroundUnit } from "../../rules/ground/state";
+import type { Command } from "../../rules/rule-sets";
 import { announce, send, type Action, type Opened } from "../actions";
 import { button, opener, row, section, textField, words, type Parts } from "../parts";
 import { defineScreen, onDemand, slot, type SceneTable } from "../screen";
@@ -93,27 +94,19 @@ export const groundToolsScreen = defineGroundScreen({ name: "groundTools", draft
 });
 
 /** The GM's words on a unit, and its square. Each field saves itself. */
-function noteFields({ t }: GroundView, { id, note, lasting, consequence }: GroundUnit): Parts {
-  const units = [id];
+function noteFields({ t }: GroundView, unit: GroundUnit): Parts {
+  const { id, consequence } = unit;
   const place = (text: string): Action => {
     const read = readSquares(text);
     return read.ok ? read.squares.slice(0, 1).map((at) => send({ type: "place", unit: id, at, override: true })) : read;
   };
+  const wordsField = (key: "note" | "lasting", commandFor: (text: string) => Command): Parts => {
+    const [label, hint] = [t(`ground.figure.${key}`), t(`ground.form.${key}Hint`)];
+    return textField({ key, label, hint, value: unit[key], onChange: (to) => send(commandFor(to.trim())) });
+  };
   return [
-    textField({
-      key: "note",
-      label: t("ground.figure.note"),
-      hint: t("ground.form.noteHint"),
-      value: note,
-      onChange: (to) => send({ type: "setNote", units, note: to.trim() }),
-    }),
-    textField({
-      key: "lasting",
-      label: t("ground.figure.lasting"),
-      hint: t("ground.form.lastingHint"),
-      value: lasting,
-      onChange: (to) => send({ type: "setConsequence", units, consequence, lasting: to.trim() }),
-    }),
+    wordsField("note", (note) => ({ type: "setNote", units: [id], note })),
+    wordsField("lasting", (lasting) => ({ type: "setConsequence", units: [id], consequence, lasting })),
     textField({
       key: "square",
       label: t("ground.form.place"),

@@ -66,10 +66,8 @@ function refuseOutOfRange({ hp, ranks = [] }: Declaration): Refusal | undefined 
   return refusals.find(Boolean) ?? refuseOutside("HP", hp ?? 1, 1, MAX_HP);
 }
 
-function masteriesAfter(
-  unit: GroundUnit,
-  { masteries = unit.masteries, ranks = [] }: Declaration,
-): GroundUnit["masteries"] {
+function masteriesAfter(unit: GroundUnit, declaration: Declaration): GroundUnit["masteries"] {
+  const { masteries = unit.masteries, ranks = [] } = declaration;
   const changed = ranks.map(([name, count]) => [masteryKey(name), count] as const);
   return [...new Map([...masteries, ...changed])].filter(([, count]) => count > 0);
 }
