@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { hasLedger, openLedger, type Ledger } from "../authority/ledger";
 import { readOr, readRecord, type Records } from "../authority/records";
 import type { Battle } from "../engine/battle";
+import { memoize } from "../engine/memoize";
 import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 import type { FightOnScene } from "../presentation/gridless/following";
@@ -36,10 +37,13 @@ export interface FightView<B extends Battle = Battle> {
 
 export const chosenBar = (): Roll20.Bar => readOr(barSchema, recordsOn("game"), "bar", 1);
 
+/** One click opens the fight many times. A write replaces the records, and never changes them in place. */
+const ledgerIn = memoize(openLedger);
+
 export function openFight(): Result<{ fight: Fight }> {
   const records = recordsOn("battle");
   if (!hasLedger(records)) return refuse({ code: "noBattle" });
-  const opened = openLedger(records);
+  const opened = ledgerIn(records);
   if (!opened.ok) return opened;
   const heading = readRecord(headingSchema, records, "fight");
   if (!heading.ok) return heading;
