@@ -11,7 +11,7 @@ import type { Warnings } from "../core/module";
 import type { Section } from "../core/templates";
 import type { SetupContext } from "../scene/setup";
 import type { TokenMover } from "../scene/tokens";
-import type { Fight, SystemHooks, TurnKeeper } from "./fight";
+import type { Fight, SystemHooks } from "./fight";
 
 export type { Section };
 export type { TurnKeeper } from "./fight";
