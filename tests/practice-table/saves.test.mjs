@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import fs, { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import fs, { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -37,6 +37,12 @@ async function open(options) {
   const table = await startTable({ data, ...options });
   onTestFinished(() => table.close());
   return { ...table, world: table.worlds.get("lines"), page: async () => (await fetch(table.url)).text() };
+}
+
+async function renamed(...names) {
+  const { world } = await open();
+  for (const name of names) rename(world, name);
+  return world;
 }
 
 it.each([13, 14])("every encounter opens again exactly as it was left, as Foundry %i", async (generation) => {
@@ -131,6 +137,45 @@ it("a file that is mended opens without a restart", async () => {
   expect(goblinIn(worlds.get("lines"))).toBe("Grik");
 });
 
+const journalOf = () => `${fileOf()}.changes`;
+
+it("a save writes only its change, and the file takes the changes in once they outweigh it and when the table stops", async () => {
+  const { world, close } = await open();
+  rename(world, "Grik");
+  const first = readFileSync(fileOf(), "utf8");
+  rename(world, "Snag");
+  expect([readFileSync(fileOf(), "utf8"), goblinIn((await open()).world)]).toEqual([first, "Snag"]);
+  expect(readFileSync(journalOf()).length).toBeLessThan(200);
+  rename(world, "x".repeat(2 * first.length));
+  expect(readdirSync(data)).toEqual(["lines.v13.json"]);
+  rename(world, "Last");
+  await close();
+  expect([readdirSync(data), goblinIn((await open()).world)]).toEqual([["lines.v13.json"], "Last"]);
+});
+
+it("a change that a crash cut short is left out, and so are changes that the file has taken in", async () => {
+  const { world } = await open();
+  for (const name of ["Grik", "Snag"]) rename(world, name);
+  const journal = readFileSync(journalOf());
+  appendFileSync(journalOf(), Buffer.from('{"revision":"Zoë').subarray(0, -1));
+  const second = (await open()).world;
+  expect(goblinIn(second)).toBe("Snag");
+  rename(second, "Later");
+  writeFileSync(journalOf(), journal);
+  expect(goblinIn((await open()).world)).toBe("Later");
+});
+
+it("damaged changes are reported, and are set aside with their file", async () => {
+  const { world } = await open();
+  for (const name of ["Grik", "Snag"]) rename(world, name);
+  appendFileSync(journalOf(), "{\n");
+  const { url, page } = await open();
+  expect(await page()).toContain("lines.v13.json cannot be read");
+  await post(url, "afresh?world=lines");
+  expect(readdirSync(data).filter((name) => name.includes(".damaged"))).toHaveLength(2);
+  expect(goblinIn((await open()).world)).toBe("Goblin");
+});
+
 it.each([
   ["has no id", { action: "create", kind: "ChatMessage", entries: [{ content: "Hail" }] }],
   ["has a bad id", { action: "create", kind: "Actor", entries: [{ _id: "short", name: "Ogre" }] }],
@@ -140,15 +185,21 @@ it.each([
   const { world } = await open();
   let answer;
   const operation = { parentUuid: null, options: {}, ...change };
-  world
-    .connect("Gamemaster", (text) => (answer = JSON.parse(text)))
-    .receive(JSON.stringify({ type: "operation", request: 1, operation }));
+  const connection = world.connect("Gamemaster", (text) => (answer = JSON.parse(text)));
+  const message = JSON.stringify({ type: "operation", request: 1, operation });
+  connection.receive(message);
   expect([answer.type, readdirSync(data)]).toEqual(["failure", []]);
+  rename(world, "Grik");
+  connection.receive(message);
+  expect([answer.type, readdirSync(data)]).toEqual(["failure", ["lines.v13.json"]]);
 });
 
-it("on a full disk a change fails with its cause, and the good file stays", async () => {
-  const { world } = await open();
-  rename(world, "Grik");
+it.each([
+  ["the whole file", async () => (rename((await open()).world, "Grik"), (await open()).world), []],
+  ["a first change", async () => renamed("Grik"), []],
+  ["a later change", async () => renamed("Grok", "Grik"), ["lines.v13.json.changes"]],
+])("on a full disk, writing %s fails with its cause, and the good file stays", async (_name, prepare, journals) => {
+  const world = await prepare();
   const write = fs.writeFileSync;
   const full = vi.spyOn(fs, "writeFileSync").mockImplementationOnce((handle, bytes) => {
     write(handle, bytes.subarray(0, 100));
@@ -159,8 +210,9 @@ it("on a full disk a change fails with its cause, and the good file stays", asyn
   full.mockRestore();
   syncBuiltinESMExports();
   expect(answer).toMatchObject({ type: "failure", reason: expect.stringMatching(/not saved. The disk is full/) });
-  expect([readdirSync(data), goblinIn((await open()).world)]).toEqual([["lines.v13.json"], "Grik"]);
+  expect([readdirSync(data), goblinIn((await open()).world)]).toEqual([["lines.v13.json", ...journals], "Grik"]);
   expect(rename(world, "Snag").type).toBe("operation");
+  expect(goblinIn((await open()).world)).toBe("Snag");
 });
 
 it("Reset asks before it wipes a fight that is under way", async () => {
@@ -184,8 +236,11 @@ it("a second table on the folder does not write over what the first has saved", 
   expect(rename(second.world, "Snag")).toMatchObject({ reason: expect.stringContaining("Run one table on a folder") });
   vi.spyOn(console, "error").mockImplementationOnce(() => {});
   expect((await post(second.url, "reset?world=lines")).status).toBe(500);
+  const early = await open();
+  rename(first.world, "Grok");
+  expect(rename(early.world, "Snag").type).toBe("failure");
   const third = await open();
-  expect(goblinIn(third.world)).toBe("Grik");
+  expect(goblinIn(third.world)).toBe("Grok");
   await post(third.url, "reset?world=lines");
   expect([rename(first.world, "Back").type, readdirSync(data)]).toEqual(["failure", []]);
 });

@@ -114,6 +114,7 @@ export async function startTable(options: TableOptions = {}): Promise<Table> {
       const closed = sockets.close();
       server.closeAllConnections();
       await closed;
+      for (const world of worlds.values()) saves?.compact(world);
     },
   };
 }
