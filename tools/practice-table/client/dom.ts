@@ -3,7 +3,9 @@ import { markup, type Markup } from "../shared/html";
 export function parseHTML(text: string): DocumentFragment {
   const template = document.createElement("template");
   template.innerHTML = text;
-  return document.importNode(template.content, true);
+  const fragment = document.createDocumentFragment();
+  fragment.append(template.content);
+  return fragment;
 }
 
 export function toElement({ text }: Markup): HTMLElement {

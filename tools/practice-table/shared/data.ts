@@ -10,15 +10,14 @@ export function isData(value: unknown): value is Data {
 export const asData = (value: unknown): Data => (isData(value) ? value : {});
 
 /** Parsed JSON can have a `__proto__` key, and writing through it would change every object. */
-const safeEntries = (data: Data): [string, unknown][] =>
-  Object.entries(data).filter(([key]) => key !== "__proto__" && key !== "==__proto__");
+const isSafe = (key: string): boolean => key !== "__proto__" && key !== "==__proto__";
 
 export function deepClone<T>(value: T): T {
   // Each branch rebuilds the shape that it was given.
   if (Array.isArray(value)) return value.map(deepClone) as T;
   if (!isData(value)) return value;
   const copy: Data = {};
-  for (const [key, inner] of safeEntries(value)) copy[key] = deepClone(inner);
+  for (const key of Object.keys(value)) if (isSafe(key)) copy[key] = deepClone(value[key]);
   return copy as T;
 }
 
@@ -39,7 +38,8 @@ function expandValue(value: unknown): unknown {
 /** Turns dotted keys into nested objects at every depth, inside arrays too. */
 export function expandObject(flat: Data): Data {
   const expanded: Data = {};
-  for (const [path, value] of Object.entries(flat)) {
+  for (const path of Object.keys(flat)) {
+    const value = flat[path];
     // Every tab expands the whole language file, where hardly a key has a dot.
     if (!path.includes(".") && path !== "__proto__") {
       expanded[path] = expandValue(value);
@@ -55,7 +55,8 @@ export function expandObject(flat: Data): Data {
 
 /** Applies an update in place: objects merge, arrays are replaced, `-=key` deletes and `==key` replaces. */
 export function applyChanges(target: Data, changes: Data): Data {
-  for (const [key, value] of safeEntries(changes)) {
+  for (const key of Object.keys(changes).filter(isSafe)) {
+    const value = changes[key];
     if (key.startsWith("-=")) Reflect.deleteProperty(target, key.slice(2));
     else if (key.startsWith("==")) target[key.slice(2)] = deepClone(value);
     else target[key] = isData(value) ? applyChanges(asData(target[key]), value) : deepClone(value);
@@ -66,7 +67,8 @@ export function applyChanges(target: Data, changes: Data): Data {
 /** The part of an update that would change something. */
 export function diffChanges(source: Data, changes: Data): Data {
   const diff: Data = {};
-  for (const [key, value] of safeEntries(changes)) {
+  for (const key of Object.keys(changes).filter(isSafe)) {
+    const value = changes[key];
     const old = source[key];
     if (key.startsWith("-=")) {
       if (value !== null) throw new Error(`The deletion key "${key}" must have the value null.`);

@@ -42,15 +42,17 @@ export function openOwnWindow(element: HTMLElement): HTMLIFrameElement {
 
 /** Sizes a window and keeps it on screen. One with no place yet is centred. */
 export function place(element: HTMLElement, position: Position): void {
-  const { style } = element;
-  for (const side of ["width", "height"] as const) {
-    style[side] = typeof position[side] === "number" ? `${position[side]}px` : "";
-  }
+  // Every render places its window, and jsdom is slow to set a style.
+  const set = (name: keyof Position, length: unknown): void => {
+    const value = typeof length === "number" ? `${length}px` : "";
+    if (element.style[name] !== value) element.style[name] = value;
+  };
+  for (const side of ["width", "height"] as const) set(side, position[side]);
   const within = (wanted: number | undefined, room: number): number => Math.max(0, Math.min(wanted ?? room / 2, room));
   position.left = within(position.left, window.innerWidth - element.offsetWidth);
-  style.left = `${position.left}px`;
+  set("left", position.left);
   position.top = within(position.top, window.innerHeight - element.offsetHeight);
-  style.top = `${position.top}px`;
+  set("top", position.top);
 }
 
 /** As in Foundry, a window whose height is "auto" can be resized only sideways. */

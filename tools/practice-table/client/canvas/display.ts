@@ -2,6 +2,7 @@ import {
   BaseTexture,
   BatchRenderer,
   Container,
+  EventSystem,
   Graphics,
   MIPMAP_MODES,
   Rectangle,
@@ -10,6 +11,7 @@ import {
   Text,
   Ticker,
   type DisplayObject,
+  type IRenderer,
 } from "pixi.js";
 import { bench } from "../session";
 
@@ -22,12 +24,14 @@ const MAX_FPS = 30;
  * while something animates, and a few times a second otherwise.
  */
 export class Display {
-  readonly renderer: Renderer;
   readonly stage = new Container();
   readonly ticker = new Ticker();
   frames = 0;
   #drawn: unknown[] = [];
   #waking = false;
+  #renderer: Renderer | undefined;
+  /** Follows the pointer while nothing has been painted. A renderer brings its own. */
+  #events: EventSystem | undefined;
 
   constructor(readonly view: HTMLCanvasElement) {
     // PIXI's own housekeeping would otherwise ask for every frame.
@@ -36,15 +40,9 @@ export class Display {
     // Software WebGL pays, at every pixel, for every texture that a batch could hold.
     BatchRenderer.defaultMaxTextures = 1;
     BaseTexture.defaultOptions.mipmap = MIPMAP_MODES.ON;
-    this.renderer = new Renderer({
-      view,
-      width: innerWidth,
-      height: innerHeight,
-      resolution: Math.min(devicePixelRatio, 1),
-      autoDensity: true,
-      antialias: false,
-      backgroundColor: 0x15131a,
-    });
+    if (bench.paints) this.#renderer = this.#createRenderer();
+    else this.#listenWithoutRenderer();
+    this.#resize();
     this.stage.eventMode = "static";
     this.stage.hitArea = new Rectangle(-1e6, -1e6, 2e6, 2e6);
     this.ticker.autoStart = true;
@@ -57,11 +55,38 @@ export class Display {
     };
     setInterval(() => document.hidden || this.draw(), WATCH_MS);
     addEventListener("resize", () => {
-      this.renderer.resize(innerWidth, innerHeight);
+      this.#resize();
       this.#drawn = [];
       this.wake();
     });
     for (const type of ["pointermove", "pointerup", "keydown", "wheel"]) addEventListener(type, () => this.wake());
+  }
+
+  #createRenderer(): Renderer {
+    this.#events?.destroy();
+    return new Renderer({
+      view: this.view,
+      width: innerWidth,
+      height: innerHeight,
+      resolution: Math.min(devicePixelRatio, 1),
+      autoDensity: true,
+      antialias: false,
+      backgroundColor: 0x15131a,
+    });
+  }
+
+  /** Starting software WebGL is much of what a tab costs, and the pointer does not need it. */
+  #listenWithoutRenderer(): void {
+    // The event system reads no more of a renderer than this.
+    const renderer: Partial<IRenderer> = { view: this.view, resolution: 1, lastObjectRendered: this.stage };
+    this.#events = new EventSystem(renderer as IRenderer);
+    this.#events.init({});
+  }
+
+  #resize(): void {
+    if (this.#renderer) return this.#renderer.resize(innerWidth, innerHeight);
+    Object.assign(this.view, { width: innerWidth, height: innerHeight });
+    Object.assign(this.view.style, { width: `${innerWidth}px`, height: `${innerHeight}px` });
   }
 
   wake(): void {
@@ -77,7 +102,7 @@ export class Display {
     if (!bench.paints) return this.#layOut();
     const now = fingerprint(this.stage, []);
     if (now.length === this.#drawn.length && now.every((value, index) => Object.is(value, this.#drawn[index]))) return;
-    this.renderer.render(this.stage);
+    (this.#renderer ??= this.#createRenderer()).render(this.stage);
     this.frames++;
     this.#drawn = fingerprint(this.stage, []);
   }
@@ -87,7 +112,6 @@ export class Display {
     const parent = this.stage.enableTempParent();
     this.stage.updateTransform();
     this.stage.disableTempParent(parent);
-    this.renderer.objectRenderer.lastObjectRendered = this.stage;
   }
 }
 
