@@ -12,7 +12,7 @@ const minify = terser({
   format: { comments: false },
 });
 
-export default [
+const bundles = [
   {
     input: "src/public-engine.ts",
     output: { file: "dist/engine.js", format: "es" },
@@ -42,3 +42,9 @@ export default [
     plugins: bundlePlugins(),
   },
 ];
+
+const partOf = ({ input }) => (input === "src/foundry/main.ts" ? "module" : "others");
+const { BUILD_PART } = process.env;
+
+// tools/build.mjs makes the two parts side by side.
+export default bundles.filter((bundle) => !BUILD_PART || partOf(bundle) === BUILD_PART);
