@@ -25,6 +25,9 @@ const execArgv = [
   "--interrupt-budget=600000",
 ];
 
+/** Vitest would leave a core idle. The limit is for the one browser that all workers share. */
+const workers = (spare = 0) => Math.min(availableParallelism() + spare, 4);
+
 const core = { name: "core", include: CORE, isolate: false, testTimeout: 120_000, execArgv };
 
 const unit = {
@@ -55,14 +58,17 @@ const asVersion14 = (project) => ({
   env: { FOUNDRY_GENERATION: "14" },
 });
 
+/** Browser tests often wait for a frame, a slide or the server, so they run after the others, with a worker to spare. */
+const browserLast = { ...browser, maxWorkers: workers(1), sequence: { groupOrder: 1 } };
+
 const PROJECTS_BY_MODE = {
   quick: [{ ...core, exclude: LEFT_TO_THE_FULL_RUN }],
-  full: [unit, browser, asVersion14(unit), asVersion14(browser)],
+  full: [unit, asVersion14(unit), browserLast, asVersion14(browserLast)],
 };
 
 /** With no timings from an earlier run, Vitest starts the largest files first. These are small but long. */
 const LONG_RUNNING =
-  /(properties|property|random-play|simulation|large-battles|dev|self-check|table-check)\.test\.mjs$/;
+  /(properties|property|random-play|simulation|large-battles|dev|self-check|table-check|screens|own-fight|library|touch)\.test\.mjs$/;
 
 /** Starts each project's long files first, so that no core idles at the end while another finishes one. */
 class LongFirst extends BaseSequencer {
@@ -76,8 +82,7 @@ class LongFirst extends BaseSequencer {
 
 export default defineConfig(({ mode }) => ({
   test: {
-    // Vitest would leave a core idle. The limit is for the one browser that all workers share.
-    maxWorkers: Math.min(availableParallelism(), 4),
+    maxWorkers: workers(),
     sequence: { sequencer: LongFirst },
     projects: (PROJECTS_BY_MODE[mode] ?? [unit, browser]).map((test) => ({ test })),
   },

@@ -20,8 +20,10 @@ const SCREEN = {
 /** One user's tab. A `place` is a token's name or id, or a point `{ x, y }` in the scene. */
 class Tab {
   #untilQuiet;
+  #leave;
 
-  constructor(page, untilQuiet) {
+  constructor(page, untilQuiet, leave = () => page.context().close()) {
+    this.#leave = leave;
     this.page = page;
     this.#untilQuiet = untilQuiet;
   }
@@ -205,7 +207,7 @@ class Tab {
   }
 
   close() {
-    return this.page.context().close();
+    return this.#leave();
   }
 }
 
@@ -279,6 +281,9 @@ export async function openTab(browser, address, { report, latency = 0, untilQuie
  */
 const kept = IS_TEST ? (globalThis.keptForTables ??= { browser: undefined, port: 0, pages: [] }) : undefined;
 
+/** A tab with any other option gets a context of its own. */
+const DEVICE_OPTIONS = ["viewport", "hasTouch", "isMobile"];
+
 async function startOnKeptPort(options) {
   // Another module's files would have the same addresses.
   if (!kept || options.moduleRoot) return startTable(options);
@@ -288,21 +293,22 @@ async function startOnKeptPort(options) {
   return server;
 }
 
-function takeKeptPage(latency) {
-  const index = kept.pages.findLastIndex((each) => each.latency === latency);
+/** Only a page of the same `kind`, which is its latency and its device, will do. */
+function takeKeptPage(kind) {
+  const index = kept.pages.findLastIndex((each) => each.kind === kind);
   return index < 0 ? undefined : kept.pages.splice(index, 1)[0].page;
 }
 
-async function keepPage({ page, latency }) {
+async function keepPage({ page, kind, viewport }) {
   await page.removeAllListeners(undefined, { behavior: "ignoreErrors" });
   await page.evaluate(() => [sessionStorage, localStorage].forEach((storage) => storage.clear()));
   await page.goto("about:blank");
   await Promise.all([
     page.mouse.move(0, 0),
-    page.setViewportSize(SCREEN.viewport),
+    page.setViewportSize(viewport),
     page.emulateMedia({ reducedMotion: "no-preference" }),
   ]);
-  kept.pages.push({ page, latency });
+  kept.pages.push({ page, kind });
 }
 
 /** Starts a table on a free port, for tabs in Chromium. See docs/practice-table.md. */
@@ -319,8 +325,8 @@ export async function startBrowserTable({
     throw error;
   });
   const errors = [];
-  const opened = [];
-  const stillOpen = () => opened.filter(({ page }) => !page.isClosed());
+  const opened = new Set();
+  const stillOpen = () => [...opened].filter(({ page }) => !page.isClosed());
 
   /**
    * Waits until nothing more is being saved, since a panel shows a command before the GM's tab has moved its tokens.
@@ -333,14 +339,21 @@ export async function startBrowserTable({
     for (let before, now = await count(); now !== before; now = await count()) before = now;
   }
 
+  async function leave(entry) {
+    if (!opened.delete(entry) || entry.page.isClosed()) return;
+    await (entry.isKept ? keepPage(entry) : entry.page.context().close());
+  }
+
   async function open(path, label, { reducedMotion, ...contextOptions } = {}) {
-    const isKept = kept && !moduleRoot && Object.keys(contextOptions).length === 0;
-    const page = (isKept && takeKeptPage(latency)) || (await newPage(browser, latency, contextOptions));
-    opened.push({ page, latency, isKept });
+    const isKept = kept && !moduleRoot && Object.keys(contextOptions).every((name) => DEVICE_OPTIONS.includes(name));
+    const kind = JSON.stringify([latency, contextOptions]);
+    const page = (isKept && takeKeptPage(kind)) || (await newPage(browser, latency, contextOptions));
+    const entry = { page, kind, isKept, viewport: contextOptions.viewport ?? SCREEN.viewport };
+    opened.add(entry);
     watch(page, (text) => errors.push(`${label}: ${text}`));
     if (reducedMotion) await page.emulateMedia({ reducedMotion });
     await page.goto(server.url + path);
-    return new Tab(page, untilQuiet);
+    return new Tab(page, untilQuiet, () => leave(entry));
   }
 
   return {
@@ -361,10 +374,7 @@ export async function startBrowserTable({
       return tab;
     },
     async close() {
-      const leave = (each) => (each.isKept ? keepPage(each) : each.page.context().close());
-      const pages = stillOpen();
-      opened.length = 0;
-      await Promise.all(pages.map(leave));
+      await Promise.all([...opened].map(leave));
       if (!kept) await browser.close();
       await server.close();
     },

@@ -16,7 +16,9 @@ const UNWANTED_FEATURES = [
 /** Not for the benchmark, which needs V8 as users have it. */
 const FOR_TESTS = [
   // A page is too short-lived to repay optimizing, and the next page runs the same code.
-  "--js-flags=--max-optimized-bytecode-size=0 --no-maglev --no-flush-bytecode --min-semi-space-size=16",
+  "--js-flags=--max-optimized-bytecode-size=0 --no-maglev --no-flush-bytecode --min-semi-space-size=16 --single-threaded-gc --initial-old-space-size=256",
+  // Each process that a request or a frame passes through costs its messages. Kept pages have their code in memory.
+  ...["--enable-features=CDPScreenshotNewSurface,NetworkServiceInProcess2", "--v8-cache-options=none"],
   ...["--disable-gpu-rasterization", "--disable-accelerated-2d-canvas"],
 ];
 

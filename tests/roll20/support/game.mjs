@@ -171,7 +171,7 @@ export class Game extends Sandbox {
   }
 
   get battle() {
-    return openLedger(this.state.BattleZones.battle).ledger.battle;
+    return openLedger(this.records).ledger.battle;
   }
 
   get summary() {
@@ -179,10 +179,8 @@ export class Game extends Sandbox {
   }
 
   unit(name) {
-    return {
-      ...this.battle.units.find(({ id }) => id === this.token(name).id),
-      ...this.summary.units[this.token(name).id],
-    };
+    const [{ battle }, token] = [this, this.token(name)];
+    return { ...battle.units.find(({ id }) => id === token.id), ...summarize(battle).units[token.id] };
   }
 
   get awaiting() {

@@ -46,6 +46,11 @@ export class Sandbox {
     return plain(this.#state);
   }
 
+  /** The fight's records. They are all text, so a shallow copy is a whole one. */
+  get records() {
+    return { ...this.#state.BattleZones.battle };
+  }
+
   #send(speaker, input, _callback, { noarchive = false } = {}) {
     if (/^(player|character)\|/.test(speaker)) this.faults.push("A message spoke as someone else.");
     for (const { faults, ...message } of interpret(input)) {
