@@ -5,9 +5,8 @@ import { intentEntries } from "./engine/npc-orders";
 import { carryOut, judge, summaryOf, type Outcome, type Summary, type Verdict } from "./engine/referee";
 import { parse, type Refusal, type Result } from "./engine/result";
 import * as rules from "./rules";
-import { suggestion } from "./rules";
+import { suggestion, type Choice, type Command } from "./rules";
 import * as odds from "./rules/odds";
-import type { Choice, Command } from "./rules/rule-sets";
 
 // Built as dist/engine.js and offered as `api.engine`. Whatever is exported here is promised in every later release.
 

@@ -1,12 +1,10 @@
 import * as v from "valibot";
 import type { Battle } from "../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../engine/command";
-import type { BattleEvent } from "../engine/events";
 import { objectionsTo } from "../engine/referee";
 import { parse, refuse, type Result } from "../engine/result";
-import { idsIn } from "../engine/vocabulary";
-import { execute, rulesOf, traitsOf } from "../rules";
-import { tableCommands } from "../rules/rule-sets";
+import { idsIn, type BattleEvent } from "../engine/vocabulary";
+import { execute, rulesOf, tableCommands, traitsOf } from "../rules";
 import { answerAppeal, knownCommand, knownRuleCommand, lodgeAppeal } from "./appeals";
 import { canRedo, latestStep, stepThroughHistory } from "./history";
 import { timerChanges, type Ledger } from "./ledger";

@@ -1,13 +1,20 @@
 import { areHostile, findUnit, idsOf, isActive, isPresent, type Battle, type Unit } from "../engine/battle";
-import type { BattleEvent } from "../engine/events";
-import { check, rulesOf } from "../rules";
-import type { Command } from "../rules/rule-sets";
+import type { BattleEvent } from "../engine/vocabulary";
+import { check, rulesOf, type Command } from "../rules";
 import { gainOf, isSameHealth, restorationChanges, restorationIn, systemKeepsHp, type HealthChange } from "./health";
 import { latestStep } from "./history";
-import { recruitOf, type HostSnapshot } from "./host-view";
+import {
+  recruitOf,
+  removalOf,
+  snapshotsOf,
+  unitsOf,
+  type Comparison,
+  type HostSnapshot,
+  type Member,
+  type SyncStep,
+} from "./host-view";
 import type { Ledger } from "./ledger";
 import { playsOrders, standingEntriesBackwards, stepOf, type Credit, type LogEntry } from "./log";
-import { removalOf, snapshotsOf, unitsOf, type Comparison, type Member, type SyncStep } from "./sync-step";
 
 // Which attack a change of HP is the result of. The game system applies damage when it pleases and names no attacker,
 // so this is read from the log.

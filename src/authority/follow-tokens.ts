@@ -2,11 +2,10 @@ import { idsOf, isActive, isPresent, isSeating, type Battle, type Unit } from ".
 import { HINDRANCES } from "../engine/conditions";
 import { MAX_TEXT_LENGTH } from "../engine/schemas";
 import { MAX_CONDITIONS, MAX_ICON_LENGTH, type Condition } from "../engine/vocabulary";
-import { execute, rulesOf } from "../rules";
-import type { Command, CommandOf } from "../rules/rule-sets";
+import { execute, rulesOf, type Command, type CommandOf } from "../rules";
+import { snapshotsOf, unitsOf, type Comparison, type Member, type SyncStep } from "./host-view";
 import type { Ledger } from "./ledger";
 import { standingEntriesBackwards } from "./log";
-import { snapshotsOf, unitsOf, type Comparison, type Member, type SyncStep } from "./sync-step";
 
 // What the host last reported of a unit's statuses and carrier is kept on the unit, and not in its snapshot. An undo
 // takes that back too, so the battle then follows the host again. What the GM set by hand holds until the host changes.

@@ -1,12 +1,10 @@
 import { findUnit, idsOf, isActive, takesTurns, type Battle, type Unit } from "../engine/battle";
 import { matchesRows, turnOrderOf, turnOrderOfRows } from "../engine/turn-orders";
 import { actingUnits, isNobodysTurn, turnKey } from "../engine/turns";
-import { execute, rulesOf } from "../rules";
-import type { Command } from "../rules/rule-sets";
-import type { HostView, TrackerMove, TrackerStop } from "./host-view";
+import { execute, rulesOf, type Command } from "../rules";
+import type { Comparison, HostView, SyncStep, TrackerMove, TrackerStop } from "./host-view";
 import type { Participant } from "./permission";
 import { executeAll } from "./saves";
-import type { Comparison, SyncStep } from "./sync-step";
 
 // What the tracker's order and current row mean for the battle.
 

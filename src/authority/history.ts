@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import type { Battle } from "../engine/battle";
-import type { BattleEvent } from "../engine/events";
 import { refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
+import type { BattleEvent } from "../engine/vocabulary";
 import {
   askToRestore,
   chained,

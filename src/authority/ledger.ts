@@ -4,8 +4,7 @@ import type { Result } from "../engine/result";
 import { idSchema, listOf, wholeNumber, type Fields } from "../engine/schemas";
 import { turnOrderOf } from "../engine/turn-orders";
 import { actingUnits, isNobodysTurn, turnKey } from "../engine/turns";
-import { openBattle, rulesOf } from "../rules";
-import { RULE_SETS } from "../rules/rule-sets";
+import { openBattle, RULE_SETS, rulesOf } from "../rules";
 import { FORMAT, formatSchema, migrateBattle, readVersioned } from "./migrations";
 import {
   damaged,

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { commonEvents } from "../engine/events";
 import { commonProblems } from "../engine/result";
 import {
+  commonEvents,
   events,
   idsIn,
   problems,
@@ -15,7 +15,7 @@ import {
   type EventTrait,
   type Role,
 } from "../engine/vocabulary";
-import { RULE_SETS } from "../rules/rule-sets";
+import { RULE_SETS } from "../rules";
 
 // The events and problems that come from authority and the hosts, and not from a rule.
 
@@ -47,7 +47,7 @@ export const tableProblems = [
   problems({ limit: v.number() }, "fileTooLarge", "layoutTooLarge"),
 ];
 
-declare module "../engine/events" {
+declare module "../engine/vocabulary" {
   interface Events {
     table: Declared<typeof tableEvents>;
   }

@@ -1,16 +1,16 @@
 import * as v from "valibot";
 import { Draft, type Battle } from "../engine/battle";
 import { isSeated } from "../engine/command";
-import type { BattleEvent } from "../engine/events";
 import { refuse, type Refusal, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
+import type { BattleEvent } from "../engine/vocabulary";
+import { isGridless } from "../rules";
 import { DOOR_TRAITS, type Link } from "../rules/gridless/board";
 import { settleChase } from "../rules/gridless/chase";
+import { legsOf } from "../rules/gridless/places";
 import { routesOf } from "../rules/gridless/position";
-import { legsOf } from "../rules/gridless/routes";
 import { gridlessMove } from "../rules/gridless/state";
 import { withoutEmail } from "../rules/ground/roster-cells";
-import { isGridless } from "../rules/rule-sets";
 import { parseStored, readRecord, type Records } from "./records";
 
 // Everything that the code knows about older formats. Each migration runs where its data is loaded, so no other code

@@ -4,8 +4,7 @@ import { withoutUnits, type Hit, type NpcOrder, type NpcOrders } from "../engine
 import { parse, refuse, type Result } from "../engine/result";
 import type { Fields } from "../engine/schemas";
 import { turnOrderOf } from "../engine/turn-orders";
-import { execute, rulesOf, traitsOf } from "../rules";
-import { tableCommands, type AnyCommand, type Choice, type Command } from "../rules/rule-sets";
+import { execute, rulesOf, tableCommands, traitsOf, type AnyCommand, type Choice, type Command } from "../rules";
 import { amendSteps, canRedo, latestStep } from "./history";
 import { battleChanges, type Ledger } from "./ledger";
 import { standingEntriesBackwards } from "./log";

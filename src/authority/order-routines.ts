@@ -1,7 +1,7 @@
 import { findUnit, type Battle } from "../engine/battle";
 import { paysOnceForAttacks, type BudgetedBattle } from "../engine/budget";
-import type { BattleEvent } from "../engine/events";
 import type { Intent, NpcOrder, NpcOrders, Weapon } from "../engine/npc-orders";
+import type { BattleEvent } from "../engine/vocabulary";
 import { systemKeepsHp } from "./health";
 
 // Which attacks a unit under orders has left in its turn, and whom it goes for.

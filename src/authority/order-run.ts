@@ -1,10 +1,9 @@
 import { findUnit, idsOf, isActive, isSeating, takesTurns, type Battle, type Unit } from "../engine/battle";
-import type { BattleEvent } from "../engine/events";
 import { withoutUnits, type Intent, type NpcOrder } from "../engine/npc-orders";
 import { turnOrderOf } from "../engine/turn-orders";
 import { awaitedUnits, isNobodysTurn, possibleSuccessors } from "../engine/turns";
-import { check, execute, rulesOf, suggestion, traitsOf } from "../rules";
-import type { Choice, Command } from "../rules/rule-sets";
+import type { BattleEvent } from "../engine/vocabulary";
+import { check, execute, rulesOf, suggestion, traitsOf, type Choice, type Command } from "../rules";
 import { systemKeepsHp } from "./health";
 import { intentFor, orderFor, withAttacksNoted, type UnitFacts } from "./order-routines";
 

@@ -3,8 +3,7 @@ import { findUnit, type Battle, type Unit } from "../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../engine/command";
 import type { Verdict } from "../engine/referee";
 import { parse, refuse, type Problem, type Result } from "../engine/result";
-import { check, rulesOf, traitsOf, type Judge } from "../rules";
-import type { AnyCommand } from "../rules/rule-sets";
+import { check, rulesOf, traitsOf, type AnyCommand, type Judge } from "../rules";
 import type { Waiver } from "./log";
 import { COMMAND_ROLES, unitsNamedIn } from "./messages";
 

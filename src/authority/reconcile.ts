@@ -1,20 +1,29 @@
 import { findUnit, isActive, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { Problem } from "../engine/result";
 import { MAX_UNITS } from "../engine/schemas";
-import { check } from "../rules";
-import type { Command } from "../rules/rule-sets";
+import { check, type Command } from "../rules";
 import { bringBack, casualtyCommands, followCasualties, followRestoration } from "./follow-casualties";
 import { followCarriers, followConditions, followFlying, followHeight, followHiding, hasFlight } from "./follow-tokens";
 import { followTracker, passOverSkipped, turnOrderCommands } from "./follow-tracker";
 import { systemKeepsHp } from "./health";
-import { firstSnapshot, recruitOf, type Fact, type HostRow, type HostSnapshot, type HostView } from "./host-view";
+import {
+  firstSnapshot,
+  recruitOf,
+  removalOf,
+  snapshotsOf,
+  unitsOf,
+  type Comparison,
+  type Fact,
+  type HostRow,
+  type HostSnapshot,
+  type HostView,
+  type Member,
+  type SyncStep,
+} from "./host-view";
 import type { Ledger } from "./ledger";
 import type { Participant } from "./permission";
 import { executeAll } from "./saves";
 import { seatThemselves } from "./self-seating";
-import { removalOf, snapshotsOf, unitsOf, type Comparison, type Member, type SyncStep } from "./sync-step";
-
-export { systemKeepsHp };
 
 /** Something that the battle cannot follow. `name` is that of a row that cannot join. */
 export interface Unfollowed {

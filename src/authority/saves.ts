@@ -1,17 +1,15 @@
 import type { Battle } from "../engine/battle";
-import type { BattleEvent } from "../engine/events";
 import type { Outcome } from "../engine/referee";
 import type { Result } from "../engine/result";
-import { execute } from "../rules";
-import type { Command } from "../rules/rule-sets";
-import { accountOf } from "./accounts";
+import type { BattleEvent } from "../engine/vocabulary";
+import { execute, type Command } from "../rules";
 import type { HealthChange } from "./health";
 import { amendSteps, extendStep, recordStep } from "./history";
+import type { SyncStep } from "./host-view";
 import { battleChanges, type Head, type Ledger } from "./ledger";
-import { entriesOfStep, logChanges, quotationOf, type Credit, type LogEntry, type Told } from "./log";
+import { accountOf, entriesOfStep, logChanges, quotationOf, type Credit, type LogEntry, type Told } from "./log";
 import type { Participant } from "./permission";
 import type { Changes } from "./records";
-import type { SyncStep } from "./sync-step";
 
 /** One write, after which the records hold `battle` and the log ends with `entry`. */
 export interface Save {

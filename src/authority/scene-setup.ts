@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { memoizeBy } from "../engine/memoize";
 import { parse, type Result } from "../engine/result";
 import { idSchema, listOf, wholeNumber } from "../engine/schemas";
-import { RULE_SETS } from "../rules/rule-sets";
+import { RULE_SETS } from "../rules";
 import { formatSchema, readVersioned } from "./migrations";
 import { ENFORCEMENTS } from "./permission";
 import { hasRecord, type Changes, type Records } from "./records";

@@ -1,14 +1,13 @@
 import { areHostile, isSeating, takesTurns, type Battle, type Unit } from "../engine/battle";
 import { turnOrderOf } from "../engine/turn-orders";
 import { seatingQueue } from "../engine/turns";
-import { execute, suggestion } from "../rules";
-import { startingPlaces } from "../rules/gridless/starting-places";
-import { isGridless, type Command } from "../rules/rule-sets";
+import { execute, isGridless, suggestion, type Command } from "../rules";
+import { startingPlaces } from "../rules/gridless/tactics";
 import { canRedo } from "./history";
+import type { SyncStep } from "./host-view";
 import type { Ledger } from "./ledger";
 import { intentFor, orderFor, type UnitFacts } from "./order-routines";
 import { hasRecord } from "./records";
-import type { SyncStep } from "./sync-step";
 
 /** Until there are two sides and every initiative is in, the GM is still filling the tracker. */
 function isRosterReady(battle: Battle): boolean {

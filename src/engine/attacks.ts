@@ -25,13 +25,12 @@ import {
   type UnitRule,
 } from "./command";
 import { actingObjection } from "./conditions";
-import { strikeEntries } from "./events";
 import { areAtOneHeight, heightProblem } from "./flight";
 import { firstObjection, invalid, listObjections, refuse, type Objections, type Problem, type Refusal } from "./result";
 import type { Plan } from "./rule-set";
 import { flagSchema, textSchema, wholeNumber, type Fields } from "./schemas";
 import { terrainAround } from "./terrain";
-import { SPELL_RANGES, TARGETED_KINDS, targetsField, WEAPON_KINDS } from "./vocabulary";
+import { SPELL_RANGES, strikeEntries, TARGETED_KINDS, targetsField, WEAPON_KINDS } from "./vocabulary";
 
 /** A key for each crowd that a unit stands in: its line, its place, its huddle. */
 type CrowdRule<B extends Battle> = (unit: UnitOf<B>) => string[];

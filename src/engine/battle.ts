@@ -1,10 +1,9 @@
 import * as v from "valibot";
-import type { BattleEvent } from "./events";
 import { memoize } from "./memoize";
 import { hitSchema, npcOrdersSchema } from "./npc-orders";
 import { invalid, type Result } from "./result";
 import { flagSchema, idSchema, initiativeSchema, listOf, textSchema, wholeNumber, type Fields } from "./schemas";
-import type { Conditions, Terrain } from "./vocabulary";
+import type { BattleEvent, Conditions, Terrain } from "./vocabulary";
 
 export const TURN_ORDERS = ["initiative", "sides", "popcorn", "free"] as const;
 /** The side that objects store, since every unit needs one. No rule reads it. */

@@ -2,13 +2,13 @@ import * as v from "valibot";
 import { Draft, findUnit, isPresent, isSeating, type Battle, type Unit } from "./battle";
 import { isRefusal } from "./command";
 import { storedConditions } from "./conditions";
-import type { BattleEvent } from "./events";
 import { withoutUnits, type NpcOrder } from "./npc-orders";
 import { firstObjection, invalid, listObjections, parse, refuse, type Problem, type Result } from "./result";
 import { admit } from "./roster";
 import type { CommandRule, Plan, RuleSet } from "./rule-set";
 import { idSchema, listOf, wholeNumber } from "./schemas";
 import { advanceSeating, awaitedUnits, noteUsedTurns, passTurn } from "./turns";
+import type { BattleEvent } from "./vocabulary";
 
 /**
  * Removes finished NPC orders. An order lasts for one seat or one turn, whoever plays it. A standing order lasts until

@@ -1,4 +1,4 @@
-import { seatingScreen } from "../screens/seating";
+import { seatingScreen } from "../screens/waiting";
 import { exposeApi } from "./api";
 import { openingPlugin } from "./apps/call-off";
 import { addToSceneConfig, MainWindow, registerKeybindings, SceneControlButtons } from "./apps/main-window";
@@ -13,10 +13,9 @@ import { ordersPlugin } from "./orders";
 import { listenToSocket } from "./runner/combats";
 import { registerSelfCheck } from "./self-check";
 import { announceUpdatedCards } from "./sync/chat";
-import { registerNameSetting } from "./sync/combatants";
-import { registerSystems } from "./systems";
+import { registerNameSetting } from "./sync/tracker";
+import { registerSystemForm, registerSystems } from "./systems";
 import { ActiveSystem } from "./systems/active-system";
-import { registerSystemForm } from "./systems/any-system";
 import { concealHiddenRolls } from "./systems/hidden-rolls";
 import { armouryOf } from "./systems/ordered-attacks";
 import { watchTable } from "./table-check";

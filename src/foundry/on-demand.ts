@@ -13,8 +13,8 @@ import { watchEventMap } from "./ground/event-map";
 import { rosterHost } from "./ground/roster-import";
 import type { ModuleParts } from "./self-check/scratch";
 import { defineSelfCheckScreen } from "./self-check/screen";
+import { gameWorld } from "./systems";
 import type { ActiveSystem } from "./systems/active-system";
-import { gameWorld } from "./systems/game-world";
 import { tableCheckScreen } from "./table-check/screen";
 
 // The windows that a turn does not need. They are fetched together when one is first opened.

@@ -4,11 +4,10 @@ import { canSee } from "../authority/permission";
 import { findUnit, isPresent, type Battle, type Unit } from "../engine/battle";
 import type { ReceivedCommand } from "../engine/command";
 import { TARGETED_KINDS } from "../engine/vocabulary";
-import { check, traitsOf } from "../rules";
-import type { Command } from "../rules/rule-sets";
+import { check, traitsOf, type Command } from "../rules";
 import { actionKeyOf, describeChoice } from "./action-menu";
-import type { Prompt, PromptList } from "./controls";
 import { nameOf, type Perspective } from "./perspective";
+import type { Prompt, PromptList } from "./presenter";
 import { presenterOf } from "./presenters";
 import { stateOf, wordAsJudged, wordProblem } from "./wording";
 

@@ -1,13 +1,13 @@
 import type { Enforcement } from "../authority/permission";
 import { areHostile, findUnit, idsOf, isActive, type Unit } from "../engine/battle";
 import type { Condition } from "../engine/vocabulary";
-import type { Command } from "../rules/rule-sets";
+import type { Command } from "../rules";
 import type { Use } from "../systems/adapter";
 import { aimedAt, type ActionOption } from "./action-menu";
-import { conditionsShown } from "./conditions";
 import { possibleTargets } from "./item-commands";
 import { listNames, nameOf, type Perspective } from "./perspective";
 import { presenterOf } from "./presenters";
+import { conditionsShown } from "./unit-view";
 
 // Whom an area catches. A board that is not to scale cannot say, so the player does, starting from a suggestion.
 

@@ -1,6 +1,5 @@
 import { isActive, type Unit } from "../engine/battle";
 import { radiusOf, type Hotspot } from "./board-view";
-import { conditionsShown, hasFallen, woundsOf } from "./conditions";
 import { labelled, RANKS } from "./labels";
 import { nameOf, numberOf, visibleUnits, type Perspective } from "./perspective";
 import { boundsOf } from "./polygons";
@@ -20,8 +19,8 @@ import {
   type Rect,
   type Shape,
 } from "./shapes";
-import { awaitedIn, isSidePhase } from "./status-view";
-import { nextInSight } from "./turn-view";
+import { awaitedIn, isSidePhase, nextInSight } from "./status-view";
+import { conditionsShown, hasFallen, woundsOf } from "./unit-view";
 
 // Each state has a shape of its own, so that none depends on its colour.
 

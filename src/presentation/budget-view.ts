@@ -1,13 +1,15 @@
 import { idsOf, isPresent, type Unit } from "../engine/battle";
 import { actionsOf, attacksLeft, MAX_BUDGET, type BudgetedBattle, type BudgetedUnit } from "../engine/budget";
-import type { BattleEvent } from "../engine/events";
 import { seatingQueue } from "../engine/turns";
-import type { AnyCommand, Command } from "../rules/rule-sets";
+import type { BattleEvent } from "../engine/vocabulary";
+import type { AnyCommand, Command } from "../rules";
 import { carryingStats } from "./carrying";
+import { nameOf, type Perspective } from "./perspective";
 import {
   menuOf,
   toggle,
   upTo,
+  type ActionKind,
   type Button,
   type Control,
   type Menu,
@@ -15,9 +17,7 @@ import {
   type Prompt,
   type RuleText,
   type Stat,
-} from "./controls";
-import { nameOf, type Perspective } from "./perspective";
-import type { ActionKind } from "./presenter";
+} from "./presenter";
 import { TURN_ORDER_OPTION } from "./rules-view";
 import { sideName } from "./sides";
 import { terrainStats, wordTerrainSet } from "./terrain";

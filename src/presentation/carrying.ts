@@ -1,9 +1,8 @@
 import { canSee } from "../authority/permission";
 import { findUnit, idsOf, type Battle, type Unit } from "../engine/battle";
-import { check } from "../rules";
-import type { Command } from "../rules/rule-sets";
-import { menuOf, type Menu, type Stat } from "./controls";
+import { check, type Command } from "../rules";
 import { listNames, nameOf, visibleUnits, type Perspective } from "./perspective";
+import { menuOf, type Menu, type Stat } from "./presenter";
 import type { Point, Rect } from "./shapes";
 
 /** The GM's choice of who carries a unit. Those in its place come first, since any other takes an override. */

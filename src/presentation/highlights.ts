@@ -1,6 +1,5 @@
 import { eventsWith } from "../authority/messages";
-import type { BattleEvent } from "../engine/events";
-import { idsIn } from "../engine/vocabulary";
+import { idsIn, type BattleEvent } from "../engine/vocabulary";
 import type { Translate } from "./perspective";
 
 // Classifies events for summaries: chat cards, the panel and the report.

@@ -1,8 +1,7 @@
 import type { Ledger } from "../authority/ledger";
 import { standingEntriesBackwards, stepOf, type LogEntry } from "../authority/log";
 import { eventsWith } from "../authority/messages";
-import type { BattleEvent } from "../engine/events";
-import { idsIn } from "../engine/vocabulary";
+import { idsIn, type BattleEvent } from "../engine/vocabulary";
 import { groupBy } from "./group-by";
 import { ATTACKS, attacksIn, FALLS } from "./highlights";
 import { isRetraction, toldEvents } from "./log-view";

@@ -2,10 +2,10 @@ import * as v from "valibot";
 import { isLastOfSide } from "../authority/appeals";
 import { idsOf, isPresent } from "../engine/battle";
 import { hasMoveLeft } from "../engine/budget";
-import type { BattleEvent } from "../engine/events";
 import { parse, refuse } from "../engine/result";
 import { listOf } from "../engine/schemas";
 import { terrainAt } from "../engine/terrain";
+import type { BattleEvent } from "../engine/vocabulary";
 import {
   depthOf,
   LINES,

@@ -9,15 +9,14 @@ import {
 } from "../authority/log";
 import { eventsWith } from "../authority/messages";
 import { findUnit, isSeating, type Battle, type Unit } from "../engine/battle";
-import type { BattleEvent } from "../engine/events";
 import { actingUnits, turnKey } from "../engine/turns";
-import { idsIn } from "../engine/vocabulary";
-import type { Command } from "../rules/rule-sets";
-import { hazardRolls, type HazardRoll } from "./hazards";
+import { idsIn, type BattleEvent } from "../engine/vocabulary";
+import type { Command } from "../rules";
 import { attacksIn, isNotable, isResult, wordTally, type Attack } from "./highlights";
 import { listNames, type Perspective } from "./perspective";
 import { eventsFor, isDoneOpenly, secrecyIn } from "./secrets";
 import { sideName } from "./sides";
+import { hazardRolls, type HazardRoll } from "./terrain";
 import { wordAsJudged, wordEvent, wordProblem } from "./wording";
 
 export interface LogItem {

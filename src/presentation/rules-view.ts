@@ -1,9 +1,8 @@
 import type { Enforcement } from "../authority/permission";
 import { TURN_ORDERS } from "../engine/battle";
 import { turnOrderOf } from "../engine/turn-orders";
-import type { OptionField, RuleText } from "./controls";
 import type { Translate } from "./perspective";
-import type { Presenter } from "./presenter";
+import type { OptionField, Presenter, RuleText } from "./presenter";
 
 type Options = Readonly<Record<string, unknown>>;
 

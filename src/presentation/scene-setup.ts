@@ -2,7 +2,7 @@ import { LayoutHistory } from "../authority/layout-history";
 import type { Changes } from "../authority/records";
 import type { SceneSetup } from "../authority/scene-setup";
 import { isSeating, type Battle } from "../engine/battle";
-import { isGridless } from "../rules/rule-sets";
+import { isGridless } from "../rules";
 import { ridesInSight, seatOn } from "./carrying";
 import { sceneChanges, type FightOnScene } from "./gridless/following";
 import { groupBy } from "./group-by";

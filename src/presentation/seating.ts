@@ -1,9 +1,9 @@
 import type { LogEntry } from "../authority/log";
 import { seatingQueue } from "../engine/turns";
-import type { AnyCommand } from "../rules/rule-sets";
+import type { AnyCommand } from "../rules";
 import type { NamedPlace } from "./budget-view";
-import type { Button, Prompt } from "./controls";
 import { nameOf, type Perspective } from "./perspective";
+import type { Button, Prompt } from "./presenter";
 
 /** The lines that players' units took in this entry, which the host keeps for their next fight. */
 export function linesTaken({ battle, selfSeating, isNpc }: Perspective, { events }: LogEntry): [string, string][] {

@@ -1,7 +1,7 @@
 import { rulesWaived, type Account, type LogEntry } from "../authority/log";
 import { COMMAND_ROLES, MESSAGE_ROLES, sidesNamedIn, unitsNamedIn } from "../authority/messages";
 import type { Participant } from "../authority/permission";
-import type { BattleEvent } from "../engine/events";
+import type { BattleEvent } from "../engine/vocabulary";
 import type { Secrecy } from "./wording";
 
 // Decides which parts of a log entry are secret from a viewer.

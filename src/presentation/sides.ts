@@ -1,9 +1,9 @@
 import type { SceneSetup } from "../authority/scene-setup";
 import { OBJECT_SIDE, sidesOf, type Unit } from "../engine/battle";
 import { memoize } from "../engine/memoize";
-import type { Command } from "../rules/rule-sets";
-import { menuOf, type Menu } from "./controls";
+import type { Command } from "../rules";
 import type { Perspective, Translate } from "./perspective";
+import { menuOf, type Menu } from "./presenter";
 import { COLORS } from "./shapes";
 
 export const USUAL_SIDES = ["allies", "enemies"];

@@ -5,7 +5,7 @@ import { findUnit, type Battle } from "../engine/battle";
 import type { Weapon } from "../engine/npc-orders";
 import { MAX_TEXT_LENGTH } from "../engine/schemas";
 import { idsIn } from "../engine/vocabulary";
-import type { Choice, Command } from "../rules/rule-sets";
+import type { Choice, Command } from "../rules";
 import type { Routine, Strike, Use } from "../systems/adapter";
 import { partingTarget } from "./item-commands";
 import type { Translate } from "./perspective";

@@ -7,7 +7,7 @@ import { dragCommand } from "../presentation/board-view";
 import { sceneChanges } from "../presentation/gridless/following";
 import { distanceBetween, type Point } from "../presentation/shapes";
 import { wordBareProblem, wordProblem } from "../presentation/wording";
-import type { Command } from "../rules/rule-sets";
+import type { Command } from "../rules";
 import { commandButton, menuButton, opening } from "./cards/controls";
 import { refusalSlip } from "./cards/notices";
 import { isForUs, link, readLink } from "./chat/links";
@@ -16,25 +16,24 @@ import { button, warning, type Content } from "./chat/widgets";
 import { currentFight, fightOn, fightOnPage, type Fight } from "./fight";
 import { groundVerbs } from "./ground/verbs";
 import { after, guarded, unlessEcho, type Handler } from "./guarded";
+import { greetOnce } from "./opening";
 import { boardFrameOf, forgetDeletedPages, writePageRecords } from "./pages";
 import { fightViewOf, GM, ownersOnline, participantOf } from "./people";
 import { PLUGINS } from "./plugins";
 import { pullFromHost, pushToHost, reconcileNow, submit } from "./referee";
 import { newSession, type Session } from "./session";
-import { unpaidRoll } from "./sheets/rolls";
+import { unpaidRoll } from "./sheets/attacks";
 import { openStore, write } from "./store";
 import { placeCommand } from "./sync/announcements";
 import { drawBoard } from "./sync/drawing";
-import { lastSeen } from "./sync/host-view";
-import { watchLinkedBars } from "./sync/linked-bars";
+import { lastSeen, watchLinkedBars } from "./sync/host-view";
 import { amountIn, boxOf, isMarked, spotOf, tokenBoxes, WING } from "./sync/tokens";
 import { t } from "./text";
 import { arrangementBy, causeIn } from "./tracker/change";
-import { readRows } from "./tracker/entries";
+import { readRows } from "./tracker/lineup";
 import { playVerbs, runningVerbs } from "./verbs/play";
 import { screenVerbs } from "./verbs/screen";
 import { isProblem, type Click, type Reply, type Verb } from "./verbs/verb";
-import { greetOnce } from "./welcome";
 
 /** A drag's path. `lastmove` lists its start and waypoints, but is left from an earlier move if it starts elsewhere. */
 function pathOf(token: Roll20.Graphic, origin: Point): Point[] {

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { firstSnapshot, recruitOf, type HostRow } from "../authority/host-view";
 import { firstRecords, hasLedger } from "../authority/ledger";
 import { changesBack, hasJustBegun, replacedBy, replacedSchema } from "../authority/opening";
-import { readOr, textAt } from "../authority/records";
+import { hasRecord, readOr, textAt } from "../authority/records";
 import type { Problem } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 import { objectRecruits } from "../presentation/gridless/tokens";
@@ -12,18 +12,18 @@ import { seatingRows } from "../presentation/status-view";
 import { createBattle } from "../rules";
 import { defineStartScreen, type Candidate, type Opening } from "../screens/start";
 import { fightLink, pageLink } from "./cards/controls";
-import { leftOutNotice } from "./cards/roster-cards";
 import type { PageHost } from "./cards/screen-card";
-import { rollsInitiative } from "./cards/setup-cards";
-import { announce, whisper } from "./chat/whisper";
-import { button, line, note, slip, strong, warning } from "./chat/widgets";
+import { leftOutNotice, rollsInitiative } from "./cards/setup-cards";
+import { link } from "./chat/links";
+import { announce, whisper, whisperGm } from "./chat/whisper";
+import { button, card, line, note, section, slip, strong, warning } from "./chat/widgets";
 import { chosenBar, currentFight, openFight, type FightView } from "./fight";
 import { boardFrameOf, pageContextOf, pageRecords, reread, writePageRecords, type PageContext } from "./pages";
 import { controllersOf, fightViewOf, GM, mapTokenOn, realNameOf } from "./people";
 import { pluginOf } from "./plugins";
-import { D20 } from "./referee";
+import { D20 } from "./sheets/attacks";
 import { defaultOptions } from "./sheets/characters";
-import { discardBattle, recordsOn, write } from "./store";
+import { discardBattle, isFirstRun, recordsOn, write } from "./store";
 import { drawBoard, drawForGm } from "./sync/drawing";
 import { lastSeen, MAX_UNITS, rowsOn, saveSnapshots } from "./sync/host-view";
 import { numberNamesakes } from "./sync/namesakes";
@@ -37,11 +37,33 @@ import {
   leftOutOn,
   readRows,
   rowsOf,
+  saveLineup,
   setLeftOut,
   writeRows,
-} from "./tracker/entries";
-import { saveLineup } from "./tracker/lineup";
-import { makeTokenActions } from "./welcome";
+} from "./tracker/lineup";
+
+/** The greeting is archived, since the GM installs the script from outside the game. */
+export function greetOnce(): void {
+  if (!isFirstRun()) return;
+  write("game", { greeted: "true" });
+  const begin = button(t("roll20.menu"), link("menu"), "primary");
+  whisperGm(card({ title: t("title") }, section(line(t("roll20.greeting")), line(begin))));
+}
+
+/**
+ * Macros show for every token, where an ability would need a character. They are made once in a game, so that the GM
+ * can edit or delete them, and never over a macro of the same name.
+ */
+export function makeTokenActions(playerid: string): void {
+  if (hasRecord(recordsOn("game"), "tokenActions")) return;
+  write("game", { tokenActions: "true" });
+  const taken = findObjs({ _type: "macro" }).map((macro) => String(macro.get("name")).toLowerCase());
+  for (const verb of ["turn", "endturn"] as const) {
+    const name = t(`roll20.tokenAction.${verb}`);
+    if (!taken.includes(name.toLowerCase()))
+      createObj("macro", { playerid, name, action: link(verb).markup, istokenaction: true, visibleto: "all" });
+  }
+}
 
 // How a fight starts on Roll20, and how it is called off.
 

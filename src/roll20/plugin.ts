@@ -1,7 +1,7 @@
 import type { Battle, Unit } from "../engine/battle";
 import type { Action } from "../presentation/action-menu";
 import type { Shape } from "../presentation/shapes";
-import type { Command } from "../rules/rule-sets";
+import type { Command } from "../rules";
 import type { Content } from "./chat/widgets";
 import type { FightView } from "./fight";
 import type { PageContext } from "./pages";

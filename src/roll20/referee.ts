@@ -1,12 +1,11 @@
 import { accept, type Submission } from "../authority/accept";
-import type { Counting } from "../authority/host-view";
+import { isLogged, type Counting, type EditRequest, type SyncStep } from "../authority/host-view";
 import type { LogEntry } from "../authority/log";
 import { eventsWith } from "../authority/messages";
 import { dueAction, hitChanges } from "../authority/npc-orders";
 import type { Enforcement, Participant } from "../authority/permission";
 import { MAX_SYNC_STEPS, reconcile, type Unfollowed } from "../authority/reconcile";
 import { followHost, type Save } from "../authority/saves";
-import { isLogged, type EditRequest, type SyncStep } from "../authority/sync-step";
 import { isSeating } from "../engine/battle";
 import type { Problem, Result } from "../engine/result";
 import { nameOf, ONLOOKER } from "../presentation/perspective";
@@ -14,21 +13,19 @@ import { linesTaken } from "../presentation/seating";
 import { COLORS, type Point } from "../presentation/shapes";
 import { wordHit } from "../presentation/status-view";
 import { wordProblem } from "../presentation/wording";
-import type { AnyCommand } from "../rules/rule-sets";
+import type { AnyCommand } from "../rules";
 import { thenRoll } from "./cards/controls";
 import { postResult, refusalSlip } from "./cards/notices";
-import { rosterNotice } from "./cards/roster-cards";
+import { rosterNotice } from "./cards/setup-cards";
 import { whisper } from "./chat/whisper";
 import { banner, button, note, slip, warning } from "./chat/widgets";
 import { currentFight, type Fight } from "./fight";
 import { after } from "./guarded";
-import { endAfterAttack } from "./last-attack";
 import { fightViewOf, GM, lastLineKey, ownersOnline } from "./people";
 import { pluginOf } from "./plugins";
 import type { Session } from "./session";
+import { D20, dealDamage, endAfterAttack, expectRoll, strike } from "./sheets/attacks";
 import { rollLine } from "./sheets/characters";
-import { expectRoll } from "./sheets/rolls";
-import { D20, dealDamage, strike } from "./sheets/strikes";
 import { keepWithinLimit, milestoneChanges } from "./state-limit";
 import { write } from "./store";
 import { noteSpots, promptEveryone, warnOfStrays, watchTimer } from "./sync/announcements";
@@ -37,13 +34,11 @@ import { hostViewOf, pushStatus, restoreBars, saveSnapshots } from "./sync/host-
 import { numberNamesakes, showNumbers } from "./sync/namesakes";
 import { placeTokens } from "./sync/tokens";
 import { t } from "./text";
-import { excludeTurnMarkers, leftOutOn } from "./tracker/entries";
 import { followTracker, moveAfterFinishing } from "./tracker/follow";
-import { showTurn } from "./tracker/lineup";
+import { excludeTurnMarkers, leftOutOn, showTurn } from "./tracker/lineup";
 
 // The sandbox runs one handler at a time, so there is no queue: pull, judge, roll, save, and then push.
 
-export { D20 };
 /** Roll20 stops a script that runs for long, so further orders are played after a pause. */
 const MAX_ORDERS_AT_ONCE = 80;
 const MAX_WARNINGS = 3;

@@ -3,7 +3,7 @@ import { discardOtherSteps, latestStep } from "../authority/history";
 import { openLedger, type Ledger } from "../authority/ledger";
 import { discardLogBefore, entrySchema, readLog, type LogEntry } from "../authority/log";
 import { fromJson, hasRecord, readOr, textAt, type Changes } from "../authority/records";
-import type { BattleEvent } from "../engine/events";
+import type { BattleEvent } from "../engine/vocabulary";
 import { isCounted, isNotable } from "../presentation/highlights";
 import { changesRoster } from "../presentation/report/replay";
 import { recordsOn, storedLength, write } from "./store";

@@ -8,8 +8,7 @@ import { wholeNumber } from "../engine/schemas";
 import { turnOrderOf } from "../engine/turn-orders";
 import { awaitedUnits } from "../engine/turns";
 import { typesWith } from "../engine/vocabulary";
-import { execute, rulesOf, suggestion } from "./index";
-import type { Choice, Command } from "./rule-sets";
+import { execute, rulesOf, suggestion, type Choice, type Command } from "./index";
 
 const MAX_ROUNDS = 30;
 const MAX_RUNS = 10_000;

@@ -4,11 +4,10 @@ import type { Changes, Records } from "../authority/records";
 import type { SceneSetup } from "../authority/scene-setup";
 import type { Battle } from "../engine/battle";
 import { refuse, type Problem, type Refusal, type Result } from "../engine/result";
-import type { Notice } from "../presentation/controls";
 import type { MapToken } from "../presentation/gridless/tokens";
 import type { Perspective, Translate } from "../presentation/perspective";
-import type { BoardFrame, TokenBoxes } from "../presentation/presenter";
-import type { Command } from "../rules/rule-sets";
+import type { BoardFrame, Notice, TokenBoxes } from "../presentation/presenter";
+import type { Command } from "../rules";
 
 // What a screen reads from its host, and what it can have the host do.
 

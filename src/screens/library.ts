@@ -10,9 +10,8 @@ import type { Rect } from "../presentation/shapes";
 import { withTerrainOf } from "../presentation/terrain";
 import { ask, download, editScene, editWorld, type Action } from "./actions";
 import { button, fileField, row, section, textField, warning, words, type Part, type Picture } from "./parts";
-import { readyLayouts } from "./ready-layouts";
 import * as library from "./saved-layouts";
-import { sceneWith, type SavedLayout } from "./saved-layouts";
+import { readyLayouts, sceneWith, type SavedLayout } from "./saved-layouts";
 import { historyRow } from "./scene-edits";
 import { defineScreen, type SceneTable } from "./screen";
 

@@ -20,8 +20,7 @@ import {
   type Rect,
   type Shape,
 } from "../presentation/shapes";
-import { traitsOf } from "../rules";
-import type { Command, CommandOf } from "../rules/rule-sets";
+import { traitsOf, type Command, type CommandOf } from "../rules";
 
 /** What one unit would do. */
 interface Intention {

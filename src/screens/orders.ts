@@ -16,7 +16,7 @@ import { nameOf, visibleUnits, type Perspective } from "../presentation/perspect
 import { presenterOf } from "../presentation/presenters";
 import { sideColor } from "../presentation/sides";
 import { wordProblem } from "../presentation/wording";
-import type { Command, CommandOf } from "../rules/rule-sets";
+import type { Command, CommandOf } from "../rules";
 import { close, send, type FightOnTable } from "./actions";
 import { drawPreview, previewOf, previewSummary, wordIntention, type Preview } from "./order-preview";
 import { button, choice, numberField, picks, row, textField, tick, words, type Part } from "./parts";

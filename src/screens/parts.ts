@@ -1,6 +1,6 @@
 import { refuse, type Problem } from "../engine/result";
-import type { Stat } from "../presentation/controls";
 import type { Translate } from "../presentation/perspective";
+import type { Stat } from "../presentation/presenter";
 import type { Rect, Shape } from "../presentation/shapes";
 import { wordBareProblem } from "../presentation/wording";
 import { open, type Action, type Opened } from "./actions";

@@ -3,11 +3,11 @@ import { ENFORCEMENTS } from "../authority/permission";
 import { DIRECTIONS, MIN_FRAME_SIZE, readSceneSetup, type SceneSetup } from "../authority/scene-setup";
 import { sidesOf } from "../engine/battle";
 import { refuse, type Problem } from "../engine/result";
-import type { OptionField } from "../presentation/controls";
+import type { OptionField } from "../presentation/presenter";
 import { presenterOf } from "../presentation/presenters";
 import { optionsInForce } from "../presentation/scene-setup";
 import { colorChoices, fixedColor, sideColor, sideName, USUAL_SIDES, withSideColor } from "../presentation/sides";
-import { RULE_SETS } from "../rules/rule-sets";
+import { RULE_SETS } from "../rules";
 import { ask, download, editScene, type Action } from "./actions";
 import { gridlessSetup } from "./gridless/tools";
 import { groundSetup } from "./ground/tools";
@@ -28,7 +28,7 @@ import {
 import { editSetup, preparingRow } from "./preparing";
 import { battleOn } from "./scene-edits";
 import { defineScreen, slot, type SceneTable } from "./screen";
-import { selfSeatingTick } from "./seating";
+import { selfSeatingTick } from "./waiting";
 
 const MAX_COLORED_SIDES = 6;
 

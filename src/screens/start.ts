@@ -7,12 +7,11 @@ import { MAX_TEXT_LENGTH, type Fields } from "../engine/schemas";
 import { addInRow, areasOf, removeArea } from "../presentation/gridless/drafting";
 import { boardOf, freeName, layoutOf, readLayout } from "../presentation/gridless/layout";
 import { USUAL_SIDES } from "../presentation/sides";
+import { RULE_SETS } from "../rules";
 import { METHODS, refuseBadLayout } from "../rules/gridless/board";
-import { RULE_SETS } from "../rules/rule-sets";
 import { close, editScene, editWorld, open, type Action, type Host, type Outcome } from "./actions";
 import { button, choice, picks, row, section, textField, tick, warning, words, type Parts } from "./parts";
-import { readyLayouts } from "./ready-layouts";
-import { readLibrary, sceneWith, type SavedLayout } from "./saved-layouts";
+import { readLibrary, readyLayouts, sceneWith, type SavedLayout } from "./saved-layouts";
 import { defineScreen, onDemand, slot, type Drafting, type SceneTable } from "./screen";
 
 declare module "../engine/result" {

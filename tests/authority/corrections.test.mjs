@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { exportBattle, importBattle } from "../../src/authority/battle-file";
-import { sheetView } from "../../src/presentation/sheet-view";
+import { sheetView } from "../../src/presentation/unit-view";
 import { fightControls, promptsFor } from "../../src/presentation/status-view";
 import { choices, createBattle } from "../../src/public-engine";
 import { SETUPS } from "./battles.mjs";

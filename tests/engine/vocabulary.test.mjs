@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
-import { commonEvents } from "../../src/engine/events";
+import { commonEvents } from "../../src/engine/vocabulary";
 import { commonProblems } from "../../src/engine/result";
 import { roleOf } from "../../src/engine/vocabulary";
 import { tableEvents, tableProblems } from "../../src/authority/messages";
-import { RULE_SETS } from "../../src/rules/rule-sets";
+import { RULE_SETS } from "../../src/rules";
 
 const SAMPLES = [
   ["compiles", "Command", `{ type: "setDown", units: ["a"], down: true }`],
@@ -27,9 +27,9 @@ const SAMPLES = [
 ];
 
 const IMPORTS = `
-  import type { BattleEvent } from "./engine/events";
+  import type { BattleEvent } from "./engine/vocabulary";
   import type { Problem } from "./engine/result";
-  import type { AnyCommand, Command } from "./rules/rule-sets";`;
+  import type { AnyCommand, Command } from "./rules";`;
 
 const REMOVED_WORDS = [
   ["refusal", "heldInMelee"],

@@ -8,7 +8,7 @@ import { RANGES } from "../../src/rules/gridless/state";
 import { MASTERIES } from "../../src/rules/ground/stats";
 import { CONSEQUENCES } from "../../src/rules/ground/state";
 import { BUILT_IN_TYPES, TRAITS } from "../../src/rules/ground/unit-types";
-import { RULE_SETS } from "../../src/rules/rule-sets";
+import { RULE_SETS } from "../../src/rules";
 import { SCREENS } from "../../src/screens/screen";
 import { TIMINGS } from "../../src/systems/adapter";
 

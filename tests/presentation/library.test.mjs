@@ -9,7 +9,7 @@ import {
   readLibrary,
   withEntry,
 } from "../../src/screens/saved-layouts";
-import { readyLayouts } from "../../src/screens/ready-layouts";
+import { readyLayouts } from "../../src/screens/saved-layouts";
 import { sceneWith } from "../../src/screens/saved-layouts";
 import { createBattle } from "../../src/public-engine";
 import { fight, go, hero } from "../rules/gridless/fight.mjs";

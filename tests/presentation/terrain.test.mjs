@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { drawTerrain } from "../../src/presentation/terrain";
-import { formulasIn, hazardName } from "../../src/presentation/hazards";
+import { formulasIn, hazardName } from "../../src/presentation/terrain";
 import { cornersOf } from "../../src/presentation/shapes";
 import { t } from "./gridless/board-frame.mjs";
 

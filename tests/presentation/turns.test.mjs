@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { actionsFor, optionsOf } from "../../src/presentation/action-menu";
 import { statusLine } from "../../src/presentation/status-view";
-import { skipQuestion, turnPrompts, yetToActLine } from "../../src/presentation/turn-view";
+import { skipQuestion, turnPrompts, yetToActLine } from "../../src/presentation/status-view";
 import { GM, player } from "../authority/keeper.mjs";
 import { ally, end, enemy, linesBattle, play } from "../rules/lines/fight.mjs";
 import { viewFor } from "./hidden/twins.mjs";

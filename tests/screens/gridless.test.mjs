@@ -1,4 +1,4 @@
-import { seatingScreen } from "../../src/screens/seating";
+import { seatingScreen } from "../../src/screens/waiting";
 import { describe, expect, test } from "vitest";
 import { layoutScreen } from "../../src/screens/gridless/layout";
 import { chaseScreen, gridlessToolsScreen } from "../../src/screens/gridless/tools";

@@ -3,8 +3,8 @@ import type { Result } from "../../src/engine/result";
 import { actingUnits } from "../../src/engine/turns";
 import { boardOf } from "../../src/presentation/gridless/layout";
 import { check, createBattle, execute } from "../../src/public-engine";
+import type { Command } from "../../src/rules";
 import type { Square } from "../../src/rules/ground/state";
-import type { Command } from "../../src/rules/rule-sets";
 
 export const CELL = 100;
 

@@ -1,10 +1,9 @@
 import { areHostile, findUnit, isActive, type Battle } from "../../src/engine/battle";
 import { isSquare } from "../../src/presentation/ground/words";
-import { check, choices, createBattle, rangeBetween, suggestion } from "../../src/rules";
+import { check, choices, createBattle, rangeBetween, suggestion, type Choice, type Command } from "../../src/rules";
 import { distance } from "../../src/rules/ground/grid";
 import type { GroundBattle } from "../../src/rules/ground/state";
 import { playOut, seededDie, type Player } from "../../src/rules/odds";
-import type { Choice, Command } from "../../src/rules/rule-sets";
 import { sound } from "./battles";
 
 export const MIXED = [

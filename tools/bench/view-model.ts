@@ -7,8 +7,8 @@ import { translatorOf } from "../../src/presentation/own-words";
 import type { Perspective, Translate } from "../../src/presentation/perspective";
 import type { BoardFrame } from "../../src/presentation/presenter";
 import { presenterOf } from "../../src/presentation/presenters";
-import { sheetView } from "../../src/presentation/sheet-view";
 import { statusLine } from "../../src/presentation/status-view";
+import { sheetView } from "../../src/presentation/unit-view";
 import { actorIn, CELL, edgeFor, type Scenario } from "./battles";
 
 export const GAMEMASTER = { id: "gamemaster000000", name: "Gamemaster", isGM: true, owns: () => true };

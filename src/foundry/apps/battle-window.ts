@@ -1,8 +1,8 @@
 import { fromJson } from "../../authority/records";
 import { receivedSchema } from "../../engine/command";
 import { parse } from "../../engine/result";
-import { skipQuestion } from "../../presentation/turn-view";
-import type { AnyCommand } from "../../rules/rule-sets";
+import { skipQuestion } from "../../presentation/status-view";
+import type { AnyCommand } from "../../rules";
 import { perspectiveOf } from "../combat/fight";
 import type { RuleSetPlugin, Section } from "../combat/plugins";
 import { isElement, isTag } from "../core/dom";

@@ -2,7 +2,6 @@ import type { LogEntry } from "../../authority/log";
 import { isSeating, type Unit } from "../../engine/battle";
 import { conditionIcons, layersOf } from "../../presentation/board-marks";
 import { effectsOf } from "../../presentation/board-view";
-import { conditionWords, healthWords } from "../../presentation/conditions";
 import { withoutOverlaps } from "../../presentation/labels";
 import { enlargeTokens } from "../../presentation/packing";
 import { nameOf, visibleUnits } from "../../presentation/perspective";
@@ -20,8 +19,9 @@ import {
   type Rect,
 } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";
+import { conditionWords, healthWords } from "../../presentation/unit-view";
 import { stateOf } from "../../presentation/wording";
-import type { AnyCommand } from "../../rules/rule-sets";
+import type { AnyCommand } from "../../rules";
 import { LEGIBLE_TOKEN, prefersStillness } from "../canvas/camera";
 import { imageOf, perspectiveOf, type Fight } from "../combat/fight";
 import { t, templatePath } from "../core/module";

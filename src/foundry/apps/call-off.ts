@@ -7,7 +7,7 @@ import { defineScreen } from "../../screens/screen";
 import { snapshotOf } from "../combat/fight";
 import type { RuleSetPlugin } from "../combat/plugins";
 import { asFlags, recordsOf } from "../core/module";
-import { saveRecords } from "../scene/layouts";
+import { saveRecords } from "../scene/setup";
 import { removeSpareTokens } from "../sync/made-tokens";
 import type { Client } from "../ui/client";
 import { screenSection } from "./screen-window";

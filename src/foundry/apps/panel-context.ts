@@ -1,33 +1,33 @@
-import { recentWinner } from "../../authority/accounts";
 import { canRedo, canUndo } from "../../authority/history";
 import { hasLedger, timerEndIn } from "../../authority/ledger";
+import { recentWinner } from "../../authority/log";
 import { asExtra, canBeAllowed } from "../../authority/permission";
 import { findUnit, isPresent, isSeating, sidesOf, type Unit } from "../../engine/battle";
 import { turnOrderOf } from "../../engine/turn-orders";
 import { actionsFor, aimedAt, optionsOf, type Action, type ActionOption } from "../../presentation/action-menu";
 import { crowdOptions, type Ticks } from "../../presentation/areas";
-import type { Control, Prompt } from "../../presentation/controls";
 import { latestAttack } from "../../presentation/latest-attack";
 import { nameOf, visibleUnits, type Perspective } from "../../presentation/perspective";
+import type { Control, Prompt } from "../../presentation/presenter";
 import { presenterOf } from "../../presentation/presenters";
 import type { Outcome } from "../../presentation/report/report";
-import { badgeOf, unitHead, type Badge, type UnitHead } from "../../presentation/sheet-view";
 import { sideColor, sideName } from "../../presentation/sides";
 import {
   awaitedIn,
   beatenNotice,
   fightControls,
   isSidePhase,
+  nextInSight,
   phaseName,
   promptsFor,
   seatingRows,
   statusLine,
+  yetToActIn,
   type QueueRow,
 } from "../../presentation/status-view";
-import { nextInSight, yetToActIn } from "../../presentation/turn-view";
+import { badgeOf, unitHead, type Badge, type UnitHead } from "../../presentation/unit-view";
 import { stateOf, wordBareProblem, wordProblem } from "../../presentation/wording";
-import { execute } from "../../rules";
-import type { AnyCommand, Command } from "../../rules/rule-sets";
+import { execute, type AnyCommand, type Command } from "../../rules";
 import type { Opened } from "../../screens/actions";
 import { onDemand } from "../../screens/screen";
 import { imageOf, perspectiveOf, type Fight } from "../combat/fight";
@@ -35,9 +35,9 @@ import type { FightContext, RuleSetPlugin } from "../combat/plugins";
 import { t } from "../core/module";
 import type { PortraitOption } from "../core/templates";
 import { sceneInView } from "../scene/setup";
-import { isLeftOut, rowsOf } from "../sync/combatants";
 import { spareTokens } from "../sync/made-tokens";
 import { openingBattle } from "../sync/pull-from-host";
+import { isLeftOut, rowsOf } from "../sync/tracker";
 import type { Client, ShownRefusal } from "../ui/client";
 import { selectedView, withPortrait, type SelectedView } from "../ui/selected-view";
 import { renderSections } from "./battle-window";

@@ -1,7 +1,7 @@
 import { canSee } from "../../authority/permission";
 import { findUnit } from "../../engine/battle";
-import { sheetView, type SheetView } from "../../presentation/sheet-view";
 import { withSideColor } from "../../presentation/sides";
+import { sheetView, type SheetView } from "../../presentation/unit-view";
 import { onDemand } from "../../screens/screen";
 import { frameBoard } from "../canvas/camera";
 import { perspectiveOf, type Fight } from "../combat/fight";

@@ -29,12 +29,11 @@ import {
   whenFetched,
   worldRecords,
 } from "../core/module";
-import { saveRecords } from "../scene/layouts";
-import { boardFrameOf, contextOf, sceneAround, sceneInView, withRegions } from "../scene/setup";
+import { boardFrameOf, contextOf, saveRecords, sceneAround, sceneInView, withRegions } from "../scene/setup";
 import { selectedTokensOn } from "../scene/tokens";
 import { postNotice, whisperLine } from "../sync/chat";
-import { objectTokenOf } from "../sync/combatants";
-import { wantedBoxes } from "../sync/placement";
+import { wantedBoxes } from "../sync/push-to-host";
+import { objectTokenOf } from "../sync/tracker";
 import type { Client } from "../ui/client";
 import { PANEL_WIDTH, usualPanelPlace } from "../ui/window-places";
 import { BattleWindow, singlePart, type ClosingOptions, type WindowParts } from "./battle-window";

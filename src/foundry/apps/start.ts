@@ -9,8 +9,7 @@ import { defineStartScreen, startEntries, type Candidate, type Opening } from ".
 import { defaultOptions } from "../combat/plugins";
 import { isTag } from "../core/dom";
 import { asFlags, inBackground, logWarning, recordsOf } from "../core/module";
-import { saveRecords } from "../scene/layouts";
-import { contextOf, sceneAround } from "../scene/setup";
+import { contextOf, saveRecords, sceneAround } from "../scene/setup";
 import { isAlly } from "../sync/host-view";
 import { giveTokens, waitingRows } from "../sync/made-tokens";
 import { openingBattle } from "../sync/pull-from-host";

@@ -9,7 +9,7 @@ import { keyFor, readOr, textAt, type Changes, type Records } from "../../author
 import { findUnit, isPresent, type Battle, type Unit } from "../../engine/battle";
 import type { Condition } from "../../engine/vocabulary";
 import type { HpShare, Perspective } from "../../presentation/perspective";
-import type { Choice } from "../../rules/rule-sets";
+import type { Choice } from "../../rules";
 import { recordsOf, t } from "../core/module";
 import { setupOf, type SetupContext } from "../scene/setup";
 import { restraintOf } from "../scene/tokens";

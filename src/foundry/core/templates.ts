@@ -1,8 +1,8 @@
 import type { Condition } from "../../engine/vocabulary";
 import type { ActionOption } from "../../presentation/action-menu";
 import { EFFECT_TIME } from "../../presentation/board-view";
-import type { Health, Notice } from "../../presentation/controls";
 import type { Card } from "../../presentation/log-view";
+import type { Health, Notice } from "../../presentation/presenter";
 import { COLORS, fittedSize, type Effect, type PathShape, type Point, type Shape } from "../../presentation/shapes";
 import type { Opened } from "../../screens/actions";
 import type { Button, Part } from "../../screens/parts";

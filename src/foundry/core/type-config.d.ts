@@ -1,5 +1,5 @@
 import type { BattleEvent } from "../../engine/battle";
-import type { AnyCommand } from "../../rules/rule-sets";
+import type { AnyCommand } from "../../rules";
 
 type ModuleFlags = { "battle-zones": Record<string, string> };
 

@@ -5,7 +5,7 @@ import { idsIn } from "../../engine/vocabulary";
 import { friendsInBlast } from "../../presentation/action-menu";
 import { changedLayout } from "../../presentation/ground/layout";
 import { ODDS_RUNS, OddsCount } from "../../presentation/ground/odds";
-import { isGround, type AnyCommand } from "../../rules/rule-sets";
+import { isGround, type AnyCommand } from "../../rules";
 import { open, type FightOnTable } from "../../screens/actions";
 import { defineGroundScreen } from "../../screens/ground/declarations";
 import {
@@ -21,8 +21,7 @@ import { openScreen, screenSection, windowFor } from "../apps/screen-window";
 import { perspectiveOf, type Fight } from "../combat/fight";
 import type { RuleSetPlugin } from "../combat/plugins";
 import { askToConfirm, inBackground, pause, t } from "../core/module";
-import { saveLayout } from "../scene/layouts";
-import { setupOf } from "../scene/setup";
+import { saveLayout, setupOf } from "../scene/setup";
 import type { Client } from "../ui/client";
 import { asGround, followOwners, handOverTokens, recruit, remember, watchPlayers } from "./tokens";
 

@@ -7,10 +7,9 @@ import { snapshotChanges, snapshotOf } from "../combat/fight";
 import type { CombatStore } from "../combat/store";
 import { askToConfirm, logWarning, MODULE_ID, notify, recordsOf, t } from "../core/module";
 import { setupOf } from "../scene/setup";
-import { rowsOf } from "../sync/combatants";
 import { write } from "../sync/commit";
 import { hostRows } from "../sync/host-view";
-import { positionOfTurn } from "../sync/tracker";
+import { positionOfTurn, rowsOf } from "../sync/tracker";
 import type { Combats } from "./combats";
 
 export function saveToFile(document: Combat): void {

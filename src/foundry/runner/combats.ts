@@ -6,7 +6,7 @@ import type { Services } from "../combat/plugins";
 import { CombatStore } from "../combat/store";
 import { inBackground } from "../core/module";
 import { enabledContext, sceneInView } from "../scene/setup";
-import { Placement } from "../sync/placement";
+import { Placement } from "../sync/push-to-host";
 import { Executor, RateLimiter, sizeProblem } from "./executor";
 import { Outbox } from "./outbox";
 import { Schedule } from "./schedule";

@@ -2,7 +2,7 @@ import { knownCommand } from "../../authority/appeals";
 import { wasApplied } from "../../authority/log";
 import { receivedSchema } from "../../engine/command";
 import { parse, refuse, type Problem, type Result } from "../../engine/result";
-import type { AnyCommand } from "../../rules/rule-sets";
+import type { AnyCommand } from "../../rules";
 import type { Fight } from "../combat/fight";
 import { emit, type CommandMessage } from "../combat/messages";
 import type { CombatStore } from "../combat/store";

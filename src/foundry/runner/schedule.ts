@@ -13,9 +13,8 @@ import { within } from "../core/async";
 import { logWarning, notify, pause, t } from "../core/module";
 import { judgeAndSave, write } from "../sync/commit";
 import { catchUp } from "../sync/made-rolls";
-import type { Placement } from "../sync/placement";
 import { destinationOf, pullFromHost } from "../sync/pull-from-host";
-import { pushToHost } from "../sync/push-to-host";
+import { pushToHost, type Placement } from "../sync/push-to-host";
 
 // An ordered attack is saved with a pending hit before its damage is applied. The hit is removed once the result is
 // logged. So after a reload or a takeover, the lease holder can resume at any point.

@@ -3,8 +3,7 @@ import type { Problem } from "../../engine/result";
 import { distanceBetween, type Point, type Rect } from "../../presentation/shapes";
 import { within } from "../core/async";
 import { logWarning } from "../core/module";
-import { isHeldByTokenBar, pastNotYourTurn } from "../neighbours";
-import { PAST_RIDEABLE } from "../neighbours/rideable";
+import { isHeldByTokenBar, PAST_RIDEABLE, pastNotYourTurn } from "../neighbours";
 import { homeOf } from "./levels";
 
 /** `x` and `y` lag behind while a token is animated, so this reads the stored ones. */

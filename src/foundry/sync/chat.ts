@@ -2,8 +2,6 @@ import * as v from "valibot";
 import { readEntry, stepOf, type LogEntry } from "../../authority/log";
 import { readOr } from "../../authority/records";
 import type { Battle } from "../../engine/battle";
-import { conditionsShown } from "../../presentation/conditions";
-import type { Notice } from "../../presentation/controls";
 import {
   cardOf,
   chatItem,
@@ -16,8 +14,10 @@ import {
   type Turn,
 } from "../../presentation/log-view";
 import { nameOf, ONLOOKER, type Perspective } from "../../presentation/perspective";
+import type { Notice } from "../../presentation/presenter";
 import { isDoneOpenly } from "../../presentation/secrets";
 import { sideColor } from "../../presentation/sides";
+import { conditionsShown } from "../../presentation/unit-view";
 import { imageOf, participantOf, perspectiveOf, type Fight } from "../combat/fight";
 import { isScratch } from "../core/flags";
 import { asFlags, callIfAny, inBackground, recordsOf, t } from "../core/module";

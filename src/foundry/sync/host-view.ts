@@ -10,13 +10,11 @@ import type { Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { isScratch } from "../core/flags";
 import { recordsOf } from "../core/module";
-import { mountsOn } from "../neighbours/rideable";
-import { fightOnScene } from "../scene/layouts";
+import { mountsOn } from "../neighbours";
 import { groundUnder, homeOf } from "../scene/levels";
-import { boardFrameOf, type SetupContext } from "../scene/setup";
+import { boardFrameOf, fightOnScene, type SetupContext } from "../scene/setup";
 import { boxOf, type Spot, type TokenMover } from "../scene/tokens";
-import { isLeftOut, objectName, objectsIn, rowsOf, shownUnits, unitNamer } from "./combatants";
-import { trackerMoveOf } from "./tracker";
+import { isLeftOut, objectName, objectsIn, rowsOf, shownUnits, trackerMoveOf, unitNamer } from "./tracker";
 
 // A token is raised or not regardless of other tokens. Heights count from the ground: 0, or the bottom of its level.
 

@@ -4,7 +4,7 @@ import { wasApplied } from "../../authority/log";
 import { readOr, textAt } from "../../authority/records";
 import { receivedSchema } from "../../engine/command";
 import { idSchema, wholeNumber } from "../../engine/schemas";
-import type { AnyCommand } from "../../rules/rule-sets";
+import type { AnyCommand } from "../../rules";
 import { participantOf, type Fight } from "../combat/fight";
 import type { CombatStore } from "../combat/store";
 import { asFlags, recordsOf } from "../core/module";

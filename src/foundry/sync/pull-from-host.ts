@@ -1,17 +1,19 @@
 import { healthToRestore } from "../../authority/health";
 import {
   firstSnapshot,
+  isLogged,
   recruitOf,
   type Counting,
+  type EditRequest,
   type Fact,
   type HostRow,
   type HostSnapshot,
+  type SyncStep,
 } from "../../authority/host-view";
 import { discardLedger, firstRecords, hasLedger } from "../../authority/ledger";
 import type { Participant } from "../../authority/permission";
 import { MAX_SYNC_STEPS, reconcile } from "../../authority/reconcile";
 import { followHost, type Origin } from "../../authority/saves";
-import { isLogged, type EditRequest, type SyncStep } from "../../authority/sync-step";
 import { findUnit, isActive, isPresent, isSeating, type Battle, type Unit } from "../../engine/battle";
 import type { Problem, Result } from "../../engine/result";
 import { arrivalCommands } from "../../presentation/gridless/following";
@@ -22,21 +24,27 @@ import { nameOf, ONLOOKER } from "../../presentation/perspective";
 import { battleSetup } from "../../presentation/scene-setup";
 import { terrainCommands } from "../../presentation/terrain";
 import { wordProblem } from "../../presentation/wording";
-import { createBattle } from "../../rules";
-import { isGridless, isGround } from "../../rules/rule-sets";
+import { createBattle, isGridless, isGround } from "../../rules";
 import { hitPointsIn, participantOf, perspectiveOf, snapshotChanges, snapshotOf, type Fight } from "../combat/fight";
 import { defaultOptions, type Plugins } from "../combat/plugins";
 import type { CombatStore } from "../combat/store";
 import { inBackground, notify, t } from "../core/module";
-import { fightOnScene, saveFightTerrain } from "../scene/layouts";
 import { homeOf } from "../scene/levels";
-import { boardFrameOf, enabledContext, type SetupContext } from "../scene/setup";
+import { boardFrameOf, enabledContext, fightOnScene, saveFightTerrain, type SetupContext } from "../scene/setup";
 import { whisperLine } from "./chat";
-import { objectTokenOf, preparedObjects, rowsOf } from "./combatants";
 import { commit, judgeAndSave, resetKeeper, write } from "./commit";
 import { firstHeights, hostRows, hostView } from "./host-view";
 import { giveTokens } from "./made-tokens";
-import { awaitDeletedRows, lastSeen, positionOfTurn, positionOnceFollowed, type Position } from "./tracker";
+import {
+  awaitDeletedRows,
+  lastSeen,
+  objectTokenOf,
+  positionOfTurn,
+  positionOnceFollowed,
+  preparedObjects,
+  rowsOf,
+  type Position,
+} from "./tracker";
 
 // The battle always follows the tracker's rows and initiatives, so a player's forbidden edit of them is reverted here,
 // before the reconciler sees it.

@@ -5,8 +5,7 @@ import { actingUnits } from "../../engine/turns";
 import { read } from "../../systems/read";
 import type { Fight } from "../combat/fight";
 import { callIfAny, inBackground, logWarning, MODULE_ID, pause } from "../core/module";
-import { rowsOf } from "./combatants";
-import { areTurnsChosen, comparePositions, positionOf, rowAt, type Position } from "./tracker";
+import { areTurnsChosen, comparePositions, positionOf, rowAt, rowsOf, type Position } from "./tracker";
 
 // pf2e before version 8 and 13th Age ignore Foundry's turn events. They watch the tracker, so they see only the row
 // that it leaves and the row that it reaches, and must be told of any other turn.

@@ -1,8 +1,8 @@
 import type { LogEntry } from "../../authority/log";
 import type { Unit } from "../../engine/battle";
 import type { Condition } from "../../engine/vocabulary";
-import type { Health } from "../../presentation/controls";
 import type { HpShare } from "../../presentation/perspective";
+import type { Health } from "../../presentation/presenter";
 import { hitPointsLeft, hitPointsUpdate, restoringUpdate, type GameSystem } from "../../systems/game-system";
 import { readText } from "../../systems/read";
 import { actorOf, type Fight } from "../combat/fight";

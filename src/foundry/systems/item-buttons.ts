@@ -1,9 +1,8 @@
 import { findUnit, type Unit } from "../../engine/battle";
 import type { ReceivedCommand } from "../../engine/command";
-import type { BattleEvent } from "../../engine/events";
 import type { Problem } from "../../engine/result";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
-import { idsIn } from "../../engine/vocabulary";
+import { idsIn, type BattleEvent } from "../../engine/vocabulary";
 import { buttonCommandFor, buttonsOf, coveredTargets, itemCommandFor } from "../../presentation/item-commands";
 import type { ItemProfile } from "../../systems/adapter";
 import { readText } from "../../systems/read";

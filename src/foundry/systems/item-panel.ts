@@ -15,7 +15,7 @@ import {
   type ItemCommand,
 } from "../../presentation/item-commands";
 import { nameOf, percent } from "../../presentation/perspective";
-import type { AnyCommand } from "../../rules/rule-sets";
+import type { AnyCommand } from "../../rules";
 import { GROUPS, type ItemProfile, type Use } from "../../systems/adapter";
 import { withKnownReach } from "../../systems/reaches";
 import { read, readText } from "../../systems/read";

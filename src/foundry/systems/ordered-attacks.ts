@@ -6,7 +6,7 @@ import { receivedSchema } from "../../engine/command";
 import type { Weapon } from "../../engine/npc-orders";
 import { orderedAttack } from "../../presentation/status-view";
 import { aimOf, orderedWeapon, rolledStrike, routinesWith } from "../../presentation/strikes";
-import type { AnyCommand, Choice } from "../../rules/rule-sets";
+import type { AnyCommand, Choice } from "../../rules";
 import type { Armoury, Use } from "../../systems/adapter";
 import { hitPointsLeft } from "../../systems/game-system";
 import { readText } from "../../systems/read";

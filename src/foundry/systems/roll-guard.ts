@@ -1,12 +1,12 @@
 import { mayBeRolled, type Appeal } from "../../authority/appeals";
 import { ruleOn } from "../../authority/permission";
 import { isPresent, type Battle, type Unit } from "../../engine/battle";
-import type { BattleEvent } from "../../engine/events";
 import type { Problem } from "../../engine/result";
+import type { BattleEvent } from "../../engine/vocabulary";
 import { coveredTargets, itemCommandFor, usesByDistance, type ItemCommand } from "../../presentation/item-commands";
 import { visibleUnits } from "../../presentation/perspective";
 import { wordProblem } from "../../presentation/wording";
-import type { Command } from "../../rules/rule-sets";
+import type { Command } from "../../rules";
 import type { ItemProfile, Use } from "../../systems/adapter";
 import { withKnownReach } from "../../systems/reaches";
 import { read, readText } from "../../systems/read";

@@ -1,8 +1,8 @@
-import { formulasIn } from "../../presentation/hazards";
+import { formulasIn } from "../../presentation/terrain";
 import type { RuleSetPlugin } from "../combat/plugins";
 import { inBackground, t } from "../core/module";
 import { inertHtml } from "../core/templates";
-import { saveFightTerrain } from "../scene/layouts";
+import { saveFightTerrain } from "../scene/setup";
 
 /** Rolls a hazard's dice. On a hidden unit's card the result is plain text, since players can see a whispered roll. */
 async function rollHazard(card: ChatMessage, { hazard = "", formula: chosen = hazard }: DOMStringMap): Promise<void> {

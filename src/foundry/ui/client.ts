@@ -2,7 +2,7 @@ import { ruleOn, type Participant } from "../../authority/permission";
 import type { Problem } from "../../engine/result";
 import type { Ticks } from "../../presentation/areas";
 import type { Point } from "../../presentation/shapes";
-import type { AnyCommand, Command } from "../../rules/rule-sets";
+import type { AnyCommand, Command } from "../../rules";
 import type { Fight } from "../combat/fight";
 import { Plugins, type Services } from "../combat/plugins";
 import { Sequence } from "../core/async";

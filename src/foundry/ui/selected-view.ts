@@ -3,7 +3,6 @@ import { findUnit, type Unit } from "../../engine/battle";
 import { actionsFor, subjectOf, whereIs, type Action, type ActionOption } from "../../presentation/action-menu";
 import { marksOf, markTrail } from "../../presentation/board-marks";
 import { commandAt, hotspotsOf, type Hotspot } from "../../presentation/board-view";
-import { conditionsShown } from "../../presentation/conditions";
 import type { Perspective } from "../../presentation/perspective";
 import { boundsOf } from "../../presentation/polygons";
 import type { BoardFrame, TokenBoxes } from "../../presentation/presenter";
@@ -11,13 +10,14 @@ import { presenterOf } from "../../presentation/presenters";
 import { cornersOf, type Point, type Rect, type Shape } from "../../presentation/shapes";
 import { sideColor } from "../../presentation/sides";
 import { selectedUnit } from "../../presentation/status-view";
-import type { AnyCommand } from "../../rules/rule-sets";
+import { conditionsShown } from "../../presentation/unit-view";
+import type { AnyCommand } from "../../rules";
 import { imageOf, perspectiveOf, type Fight } from "../combat/fight";
 import type { FightContext, Plugins } from "../combat/plugins";
 import type { PortraitOption } from "../core/templates";
 import { boardFrameOf } from "../scene/setup";
 import { isOutOfSight } from "../scene/tokens";
-import { wantedBoxes } from "../sync/placement";
+import { wantedBoxes } from "../sync/push-to-host";
 import type { Client } from "./client";
 
 /** The selected unit and what it can do. The panel, the board window and the overlay all show this. */

@@ -1,13 +1,13 @@
 import { areHostile, idsOf, isPresent, isSeating } from "../../engine/battle";
+import type { Command } from "../../rules";
 import { canRun } from "../../rules/gridless/chase";
 import { DEPTHS, ringOf, ringPlace } from "../../rules/gridless/places";
 import { fixedRangesOf } from "../../rules/gridless/range";
 import { RANGES, type GridlessUnit, type Range } from "../../rules/gridless/state";
-import type { Command } from "../../rules/rule-sets";
 import { budgetCorrections, otherSideButton, placeMenu, presetMenu } from "../budget-view";
-import { menuOf, upTo, type Button, type Control, type Menu } from "../controls";
 import { groupBy } from "../group-by";
 import { nameOf } from "../perspective";
+import { menuOf, upTo, type Button, type Control, type Menu } from "../presenter";
 import { sideName } from "../sides";
 import { namedPlaces, type View } from "./words";
 

@@ -4,11 +4,11 @@ import { isSeating, type Battle } from "../../engine/battle";
 import { invalid, parse, type Result } from "../../engine/result";
 import { idSchema, MAX_TEXT_LENGTH, textSchema } from "../../engine/schemas";
 import type { Terrain } from "../../engine/vocabulary";
+import { isGridless, type CommandOf } from "../../rules";
 import { joins, LINK_TRAITS, linkSchema, linksOf, METHODS, readBoard, type Board } from "../../rules/gridless/board";
 import { doorsLeft } from "../../rules/gridless/board-changes";
 import { placesOf, placeTerrainListSchema } from "../../rules/gridless/places";
 import type { GridlessBattle } from "../../rules/gridless/state";
-import { isGridless, type CommandOf } from "../../rules/rule-sets";
 import { boundsOf } from "../polygons";
 import { clamp, type Rect } from "../shapes";
 

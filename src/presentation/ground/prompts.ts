@@ -1,14 +1,14 @@
 import { idsOf, isSeating, sidesOf } from "../../engine/battle";
-import type { BattleEvent } from "../../engine/events";
+import type { BattleEvent } from "../../engine/vocabulary";
+import type { Command } from "../../rules";
 import { oddsAgainst } from "../../rules/ground/commands/attack";
 import { stampsOf } from "../../rules/ground/commands/declarations";
 import { isStanding } from "../../rules/ground/presence";
 import { counterattackOf } from "../../rules/ground/routes";
 import type { GroundUnit, Square } from "../../rules/ground/state";
 import { retreatSquares } from "../../rules/ground/upkeep";
-import type { Command } from "../../rules/rule-sets";
-import { menuOf, type Button, type Control, type Prompt } from "../controls";
 import { knowsSide, nameOf, percent, visibleUnits } from "../perspective";
+import { menuOf, type Button, type Control, type Prompt } from "../presenter";
 import { sideName } from "../sides";
 import { headingMenus, retreatMenu } from "./sheet";
 import { objectiveTitle, signed, squareName, type GroundView } from "./words";

@@ -1,5 +1,6 @@
 import { canSee } from "../../authority/permission";
 import { findUnit, isPresent, isSeating } from "../../engine/battle";
+import type { Command } from "../../rules";
 import { COVER_BONUS } from "../../rules/ground/commands/attack";
 import { stampsOf } from "../../rules/ground/commands/declarations";
 import { HEADING_OFFSETS, isCover } from "../../rules/ground/grid";
@@ -19,8 +20,7 @@ import {
 } from "../../rules/ground/stats";
 import { MAX_ATTACKS } from "../../rules/ground/unit-types";
 import { fateOf, retreatDistanceOf } from "../../rules/ground/upkeep";
-import type { Command } from "../../rules/rule-sets";
-import { menuOf, upTo, type Button, type Control, type Menu, type Stat } from "../controls";
+import { menuOf, upTo, type Button, type Control, type Menu, type Stat } from "../presenter";
 import { listMasteries, masteryName, rangeText, signed, typeNameIn, typesKnownTo, type GroundView } from "./words";
 
 /** The stats that a declaration gives, each bonus with the mastery that gave it. */

@@ -1,10 +1,9 @@
 import { isPresent, isSeating } from "../../engine/battle";
 import { refuse } from "../../engine/result";
-import { check } from "../../rules";
+import { check, type Command, type CommandOf } from "../../rules";
 import { isBlocked, isOnBoard, isSameSquare, keyOf, squaresWithin } from "../../rules/ground/grid";
 import { isBarredTo } from "../../rules/ground/routes";
 import type { GroundBattle, GroundUnit, Square } from "../../rules/ground/state";
-import type { Command, CommandOf } from "../../rules/rule-sets";
 import type { Piece } from "../packing";
 import type { BoardFrame, Drop, TokenBoxes } from "../presenter";
 import { centreOf, clamp, type Point, type Rect } from "../shapes";

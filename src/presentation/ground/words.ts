@@ -1,17 +1,15 @@
 import * as v from "valibot";
 import { canSee } from "../../authority/permission";
-import type { BattleEvent } from "../../engine/events";
 import type { Verdict } from "../../engine/referee";
 import { invalid, type Result } from "../../engine/result";
 import { MAX_UNITS } from "../../engine/schemas";
-import { idsIn } from "../../engine/vocabulary";
+import { idsIn, type BattleEvent } from "../../engine/vocabulary";
+import type { AnyCommand, Choice } from "../../rules";
 import { squareSchema, type GroundBattle, type GroundUnit, type Square } from "../../rules/ground/state";
 import { combatMasteryOf, MASTERIES, typesOf } from "../../rules/ground/stats";
 import { ANY_RANGE, BUILT_IN_TYPES, type UnitType } from "../../rules/ground/unit-types";
-import type { AnyCommand, Choice } from "../../rules/rule-sets";
-import type { Notice } from "../controls";
 import { nameOf, percent, type Perspective, type Translate } from "../perspective";
-import type { ChoiceText } from "../presenter";
+import type { ChoiceText, Notice } from "../presenter";
 
 // Squares are named as in a spreadsheet: A1 is the top left one.
 

@@ -1,6 +1,5 @@
-import { winnerAmong } from "../../authority/accounts";
 import { systemKeepsHp } from "../../authority/health";
-import { standingEntries, type LogEntry } from "../../authority/log";
+import { standingEntries, winnerAmong, type LogEntry } from "../../authority/log";
 import { idsOf, type Unit } from "../../engine/battle";
 import { idsIn } from "../../engine/vocabulary";
 import { groupBy } from "../group-by";

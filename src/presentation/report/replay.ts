@@ -1,8 +1,7 @@
 import type { LogEntry } from "../../authority/log";
 import { eventsWith } from "../../authority/messages";
 import { findUnitByAnyId, type Unit } from "../../engine/battle";
-import type { BattleEvent } from "../../engine/events";
-import { idsIn } from "../../engine/vocabulary";
+import { idsIn, type BattleEvent } from "../../engine/vocabulary";
 import { FALLS } from "../highlights";
 import type { Perspective } from "../perspective";
 

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { migratePlayerName } from "../../authority/migrations";
-import type { Notice } from "../controls";
 import type { Translate } from "../perspective";
+import type { Notice } from "../presenter";
 
 // A report is stored as text, since its battle is deleted before it is read.
 

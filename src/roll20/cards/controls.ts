@@ -4,12 +4,12 @@ import type { Unit } from "../../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../../engine/command";
 import { turnKey } from "../../engine/turns";
 import { idsIn } from "../../engine/vocabulary";
-import { stateWords } from "../../presentation/conditions";
-import type { Button, Control, Stat } from "../../presentation/controls";
 import { nameOf } from "../../presentation/perspective";
+import type { Button, Control, Stat } from "../../presentation/presenter";
 import { sideColor } from "../../presentation/sides";
 import { phaseName } from "../../presentation/status-view";
-import type { Command } from "../../rules/rule-sets";
+import { stateWords } from "../../presentation/unit-view";
+import type { Command } from "../../rules";
 import { rulesScreen } from "../../screens/reference";
 import { link, writeLink, type Rest, type ValuesFor, type VerbOn, type WithBlanks } from "../chat/links";
 import {

@@ -5,9 +5,8 @@ import { hasJustBegun } from "../../authority/opening";
 import { canSee } from "../../authority/permission";
 import { hasRecord } from "../../authority/records";
 import { findUnit, isSeating, sidesOf, type Unit } from "../../engine/battle";
-import { stateWords } from "../../presentation/conditions";
-import type { Prompt } from "../../presentation/controls";
 import { nameOf } from "../../presentation/perspective";
+import type { Prompt } from "../../presentation/presenter";
 import { COLORS } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";
 import {
@@ -19,16 +18,15 @@ import {
   promptsFor,
   statusLine,
   timeLeft,
+  yetToActLine,
 } from "../../presentation/status-view";
-import { yetToActLine } from "../../presentation/turn-view";
-import { rulesOf } from "../../rules";
-import type { Command } from "../../rules/rule-sets";
+import { stateWords } from "../../presentation/unit-view";
+import { rulesOf, type Command } from "../../rules";
 import { termsScreen } from "../../screens/ground/tools";
 import { ordersScreen } from "../../screens/orders";
 import { preparingScreen } from "../../screens/preparing";
 import { logScreen } from "../../screens/reference";
-import { seatingScreen } from "../../screens/seating";
-import { waitingScreen } from "../../screens/waiting";
+import { seatingScreen, waitingScreen } from "../../screens/waiting";
 import { askText, SELECTED, type Blank } from "../chat/links";
 import {
   aside,
@@ -59,9 +57,8 @@ import {
   undoButton,
   type ControlsOwner,
 } from "./controls";
-import { leaveOutButton } from "./roster-cards";
 import { screenLink, screenSection } from "./screen-card";
-import { rollButton, setupButton } from "./setup-cards";
+import { leaveOutButton, rollButton, setupButton } from "./setup-cards";
 import { allCorrections } from "./unit-card";
 
 const MAX_LAID_OUT = 8;

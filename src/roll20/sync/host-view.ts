@@ -16,17 +16,47 @@ import type { Row } from "../../engine/turn-orders";
 import { layoutCommands } from "../../presentation/gridless/following";
 import { unknownNamer } from "../../presentation/perspective";
 import { entryFields } from "../../presentation/scene-setup";
-import { fightOnPage, type Fight } from "../fight";
+import { fightOnPage, headingIn, type Fight } from "../fight";
+import { after } from "../guarded";
 import { conditionsOn } from "../markers";
 import { boardFrameOf, type PageContext } from "../pages";
 import { controllersOf, fightViewOf, GM, isUnattended, publicNameOf } from "../people";
 import { pluginOf } from "../plugins";
-import { healthOf, setHealth } from "../sheets/strikes";
-import { write } from "../store";
+import { healthOf, setHealth } from "../sheets/attacks";
+import { recordsOn, write } from "../store";
 import { t } from "../text";
-import { initiativeOf, leftOutOn, type Entry } from "../tracker/entries";
-import { isRoundUntouched, orderIn, recallLineup, type Lineup } from "../tracker/lineup";
+import {
+  initiativeOf,
+  isRoundUntouched,
+  leftOutOn,
+  orderIn,
+  recallLineup,
+  type Entry,
+  type Lineup,
+} from "../tracker/lineup";
 import { isHidden, isMarked, setMarked, spotOf, tokenOn, WING, withTokens } from "./tokens";
+
+const INTERVAL = 2000;
+
+function linkedAmounts(): string {
+  const records = recordsOn("battle");
+  const { bar } = headingIn(records);
+  const tokens = readOr(v.array(v.string()), records, "order", []).flatMap((id) => getObj("graphic", id) ?? []);
+  const linked = tokens.filter((token) => token.get(`bar${bar}_link`));
+  return linked
+    .map((token) => `${token.id} ${token.get(`bar${bar}_value`)}`)
+    .sort()
+    .join();
+}
+
+/** A bar that follows a character's sheet may change with no event, so those of a fight's units are polled. */
+export function watchLinkedBars(onChange: () => void, before: string = linkedAmounts()): void {
+  after(INTERVAL, () => {
+    const now = linkedAmounts();
+    watchLinkedBars(onChange, now);
+    if (now !== before) onChange();
+  });
+}
 
 /** Roll20 has one way to hide a token, so `tokenHidden` is not stored. `marked` is the dead marker. */
 const storedSchema = v.object({ ...v.omit(snapshotSchema, ["tokenHidden", "defeated"]).entries, marked: v.boolean() });

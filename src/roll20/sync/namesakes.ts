@@ -7,7 +7,7 @@ import type { PageContext } from "../pages";
 import { publicNameOf } from "../people";
 import { recordsOn, write } from "../store";
 import { t } from "../text";
-import { entriesOn, leftOutOn } from "../tracker/entries";
+import { entriesOn, leftOutOn } from "../tracker/lineup";
 import { isHidden, markersOn, tokenOn, withTokens } from "./tokens";
 
 // A token carries the number that its buttons use. What was written to it is kept apart from the battle's records, so

@@ -3,17 +3,22 @@ import type { PageContext } from "../pages";
 import {
   areSame,
   compareValues,
+  currentRow,
   entriesOn,
   fieldsOf,
   fightersIn,
   isNumber,
+  orderIn,
   rotated,
   sortDirectionIn,
   sortDirectionOf,
   startingAt,
+  topTurnRow,
+  turnRowsIn,
   type Entry,
-} from "./entries";
-import { currentRow, orderIn, topTurnRow, turnRowsIn, type Lineup, type Recalled } from "./lineup";
+  type Lineup,
+  type Recalled,
+} from "./lineup";
 
 // Roll20 reports only the tracker's new rows, so a step, a sort and a drag must be inferred from them.
 

@@ -4,17 +4,22 @@ import { turnOrderOf } from "../../engine/turn-orders";
 import { actingUnits } from "../../engine/turns";
 import type { Fight } from "../fight";
 import { changeIn, hasUnlistedUnits, reordered, withRoundFinishing, type Cause, type Change } from "./change";
-import { areSame, fightersIn, rowsOf, startingAt, writeRows, type Entry } from "./entries";
 import {
+  areSame,
   currentRow,
+  fightersIn,
   isRoundUntouched,
   orderIn,
   recallLineup,
+  rowsOf,
   saveLineup,
+  startingAt,
   stopsFrom,
   topTurnRow,
   turnRowsIn,
   walk,
+  writeRows,
+  type Entry,
   type Lineup,
   type Position,
   type Recalled,

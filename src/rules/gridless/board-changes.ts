@@ -3,23 +3,24 @@ import { findUnit, idsOf, isSeating, type Draft } from "../../engine/battle";
 import { extraEntries, extraMark, payUnlessExtra } from "../../engine/budget";
 import { actionCommand, battleCommand, GM_ONLY, isRefusal, OWNER, type CommandRules } from "../../engine/command";
 import { actingObjection } from "../../engine/conditions";
-import type { BattleEvent } from "../../engine/events";
 import { refuse, type Refusal } from "../../engine/result";
 import type { Plan } from "../../engine/rule-set";
 import { wholeNumber } from "../../engine/schemas";
 import { setTerrain, withTerrain } from "../../engine/terrain";
+import type { BattleEvent } from "../../engine/vocabulary";
 import { AWAY, joins, linkSchema, linksOf, MAX_LINKS, readBoard, type Board, type Link } from "./board";
 import { layoutEditEntries } from "./messages";
 import {
+  cheapest,
   isTight,
   placesOf,
   placeTerrainEntries,
   placeTerrainListSchema,
   refuseStrayTerrain,
+  RouteSearch,
   unknownPlace,
 } from "./places";
 import { gatherAround, meansOf, shift } from "./position";
-import { cheapest, RouteSearch } from "./routes";
 import { gridlessMove, type GridlessBattle, type GridlessMove, type Leg, type Range } from "./state";
 
 // What a new board means for the units on it.

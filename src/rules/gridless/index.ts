@@ -14,10 +14,9 @@ import { settleChase } from "./chase";
 import { gridlessCommands, type GridlessCommand } from "./commands";
 import { gridlessEvents, gridlessProblems } from "./messages";
 import { canStepAside, settlePendingMove, stillToAnswer } from "./moves";
-import { CENTER, placesOf, placeTerrainListSchema, refuseStrayTerrain, unknownPlace } from "./places";
+import { CENTER, placesOf, placeTerrainListSchema, refuseStrayTerrain, RouteSearch, unknownPlace } from "./places";
 import { carriage, shift, singleStepsOf } from "./position";
 import { areClose, gridlessAttacks, isEngaged, rangeOf } from "./range";
-import { RouteSearch } from "./routes";
 import {
   battleSchema,
   gridlessMove,

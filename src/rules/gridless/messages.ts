@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { strikeEntries } from "../../engine/events";
 import { textSchema, wholeNumber } from "../../engine/schemas";
 import {
   causes,
   events,
   placeField,
   problems,
+  strikeEntries,
   unitField as unit,
   unitsField as units,
   type Declared,
@@ -70,7 +70,7 @@ export const gridlessProblems = [
   causes({ id: text }, "unknownPlace", "placeOffMap"),
 ];
 
-declare module "../../engine/events" {
+declare module "../../engine/vocabulary" {
   interface Events {
     gridless: Declared<typeof gridlessEvents>;
   }

@@ -32,10 +32,9 @@ import { placeIdSchema, textSchema } from "../../engine/schemas";
 import { hazardDetails, hazardsAhead } from "../../engine/terrain";
 import { marked, TARGETED_KINDS, targetField } from "../../engine/vocabulary";
 import { AWAY } from "./board";
-import { isTight, unknownPlace, type Edge } from "./places";
+import { directRoute, exposedPlaces, isTight, legsOf, movesFor, unknownPlace, type Edge, type Route } from "./places";
 import { carriage, gatherAround, lift, routesOf, shift, singleStepsOf } from "./position";
 import { areClose, gridlessAttacks, isEngaged, isInPlay, placesHeldAgainst, spotOf, threatens } from "./range";
-import { directRoute, exposedPlaces, legsOf, movesFor, type Route } from "./routes";
 import {
   gridlessMove,
   type GridlessBattle,

@@ -1,9 +1,8 @@
 import type { Draft } from "../../engine/battle";
 import type { Carriage } from "../../engine/carrying";
 import { areAtOneHeight, type Lift } from "../../engine/flight";
-import { isTight, placesOf, type Edge } from "./places";
+import { isTight, placesOf, RouteSearch, type Edge, type Traveller } from "./places";
 import { placesHeldAgainst, spotOf } from "./range";
-import { RouteSearch, type Traveller } from "./routes";
 import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
 
 /** Moves units. Each loses its pending move and its fixed ranges, because those depended on where it stood. */

@@ -3,8 +3,7 @@ import { areHostile, findUnit, isActive } from "../../engine/battle";
 import { areAtOneHeight } from "../../engine/flight";
 import { memoize } from "../../engine/memoize";
 import { AWAY } from "./board";
-import { isTight, placesOf } from "./places";
-import { RouteSearch } from "./routes";
+import { isTight, placesOf, RouteSearch } from "./places";
 import { RANGES, type GridlessBattle, type GridlessUnit, type Range } from "./state";
 
 /** The fewest steps in each range. */

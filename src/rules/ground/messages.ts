@@ -84,7 +84,7 @@ export const groundProblems = [
   causes(cell, "rosterMasteries", "rosterMasteryList", "rosterRank", "rosterCombatMastery"),
 ];
 
-declare module "../../engine/events" {
+declare module "../../engine/vocabulary" {
   interface Events {
     ground: Declared<typeof groundEvents>;
   }

@@ -13,7 +13,7 @@ export const linesProblems = [
   problems({ target: unitField }, "behindTheFront", "beyondMissiles", "beyondTouch"),
 ];
 
-declare module "../../engine/events" {
+declare module "../../engine/vocabulary" {
   interface Events {
     lines: Declared<typeof linesEvents>;
   }

@@ -15,8 +15,8 @@ import {
   type Pair,
 } from "../../presentation/gridless/drafting";
 import { boardOf, layoutOf, readLayout, type Layout } from "../../presentation/gridless/layout";
+import { isGridless } from "../../rules";
 import { LINK_TRAITS, METHODS, refuseBadLayout, type Link } from "../../rules/gridless/board";
-import { isGridless } from "../../rules/rule-sets";
 import { ask, type Action, type Effect, type SceneOnTable } from "../actions";
 import {
   button,

@@ -7,12 +7,11 @@ import { declarationText, masteryName, typeName, typesKnownTo, type GroundView }
 import { visibleUnits, type Translate } from "../../presentation/perspective";
 import { sideColor, sideName, sideNamed } from "../../presentation/sides";
 import { wordProblem } from "../../presentation/wording";
-import { execute } from "../../rules";
+import { execute, isGround, type Command, type CommandOf } from "../../rules";
 import { hasSeen, stampsOf } from "../../rules/ground/commands/declarations";
 import { MAX_RANKS, type GroundUnit } from "../../rules/ground/state";
 import { combatMasteryOf, isBike, MASTERIES, masteryKey, ranksIn } from "../../rules/ground/stats";
 import { MAX_HP } from "../../rules/ground/unit-types";
-import { isGround, type Command, type CommandOf } from "../../rules/rule-sets";
 import { close, send, type Action, type Opened, type Player } from "../actions";
 import {
   button,

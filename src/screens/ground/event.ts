@@ -3,6 +3,7 @@ import { refuse } from "../../engine/result";
 import { textSchema } from "../../engine/schemas";
 import { editBetween, layoutOf, readLayout } from "../../presentation/ground/layout";
 import { objectiveTitle, rangeText, readSquares, signed, typeName } from "../../presentation/ground/words";
+import { isGround, type Command } from "../../rules";
 import { CONSEQUENCES, type GroundBattle } from "../../rules/ground/state";
 import { typesOf } from "../../rules/ground/stats";
 import {
@@ -15,7 +16,6 @@ import {
   TRAITS,
   type UnitType,
 } from "../../rules/ground/unit-types";
-import { isGround, type Command } from "../../rules/rule-sets";
 import { close, type Action } from "../actions";
 import { button, choice, column, numberField, opener, row, section, textField, tick, words, type Part } from "../parts";
 import { battleOn, changeBoard, historyRow } from "../scene-edits";

@@ -4,7 +4,7 @@ import { presenter, boardFrameOf, t, tokensOf, viewOf } from "./board-frame.mjs"
 import { actionsFor, optionsOf } from "../../../src/presentation/action-menu";
 import { crowdOptions } from "../../../src/presentation/areas";
 import { rulesInForce } from "../../../src/presentation/rules-view";
-import { sheetView } from "../../../src/presentation/sheet-view";
+import { sheetView } from "../../../src/presentation/unit-view";
 import { wordEvent, wordProblem } from "../../../src/presentation/wording";
 import { textOf } from "../../support/words.mjs";
 import {

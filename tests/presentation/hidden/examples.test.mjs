@@ -4,7 +4,7 @@ import { actionsFor } from "../../../src/presentation/action-menu";
 import { typesKnownTo } from "../../../src/presentation/ground/words";
 import { chatItem, logRounds } from "../../../src/presentation/log-view";
 import { isDoneOpenly } from "../../../src/presentation/secrets";
-import { sheetView } from "../../../src/presentation/sheet-view";
+import { sheetView } from "../../../src/presentation/unit-view";
 import { promptsFor } from "../../../src/presentation/status-view";
 import { createBattle } from "../../../src/public-engine";
 import { GM, keeperOf, player } from "../../authority/keeper.mjs";

@@ -11,7 +11,7 @@ import { ONLOOKER, visibleUnits } from "../../../src/presentation/perspective";
 import { presenterOf } from "../../../src/presentation/presenters";
 import { reportOf } from "../../../src/presentation/report";
 import { isDoneOpenly } from "../../../src/presentation/secrets";
-import { sheetView } from "../../../src/presentation/sheet-view";
+import { sheetView } from "../../../src/presentation/unit-view";
 import * as status from "../../../src/presentation/status-view";
 import { area, boardFrameOf, t } from "../gridless/board-frame.mjs";
 

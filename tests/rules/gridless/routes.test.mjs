@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { placesOf } from "../../../src/rules/gridless/places";
-import { RouteSearch } from "../../../src/rules/gridless/routes";
+import { RouteSearch } from "../../../src/rules/gridless/places";
 import { seededRandom } from "../../support/virtual-clock.mjs";
 
 /** Each zone is linked to the next five, and the longer a link the likelier it is a barrier. */

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { AnyCommand } from "../../../rules/rule-sets";
+import type { AnyCommand } from "../../../rules";
 import { strikeSchema, type SystemAdapter } from "../../../systems/adapter";
 import type { Fight } from "../../combat/fight";
 import { notify } from "../../core/module";
