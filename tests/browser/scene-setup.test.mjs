@@ -16,10 +16,13 @@ afterEach(async () => {
 });
 
 const storedSetup = () => gm.evaluate(() => JSON.parse(canvas.scene.flags["battle-zones"].setup));
+/** From left to right, and then downwards. */
 const labels = () =>
   gm.evaluate(() => {
-    const textsIn = ({ visible, text, children }) => (visible ? (text ?? children.flatMap(textsIn)) : []);
-    return textsIn(canvas.interface);
+    const textsIn = (object) => (!object.visible ? [] : object.text ? [object] : object.children.flatMap(textsIn));
+    return textsIn(canvas.interface)
+      .sort((a, b) => a.x - b.x || a.y - b.y)
+      .map(({ text }) => text);
   });
 
 async function set(label, change, expected) {
@@ -70,7 +73,10 @@ test("one click creates a ready-made scene, and disabling it removes the overlay
   await expect.poll(() => gm.evaluate(() => canvas.ready && canvas.scene.name)).toBe("Battle-Grid battle");
   await expect
     .poll(labels)
-    .toEqual(["ALLIES", "ENEMIES"].flatMap((side) => [side, "Front", side, "Rear", side, "Far"]));
+    .toEqual([
+      ...["Far", "Rear", "Front"].flatMap((line) => ["ALLIES", line]),
+      ...["Front", "Rear", "Far"].flatMap((line) => ["ENEMIES", line]),
+    ]);
   await snapshot(gm, "ready-scene");
 
   await gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }).click();
