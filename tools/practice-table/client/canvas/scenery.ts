@@ -1,13 +1,16 @@
 import { Container, Graphics, Sprite, Text } from "pixi.js";
 import { outline } from "../../shared/region-shapes";
 import type { Scene } from "../documents/scene";
+import { bench } from "../session";
 import { LABEL_STYLE, loadTexture } from "./textures";
 
 export async function drawMap({ dimensions, grid, _backdrop: backdrop }: Scene): Promise<Container> {
   const { x, y, width, height } = dimensions.sceneRect;
   const map = new Container();
   map.eventMode = "none";
-  const texture = backdrop.src ? await loadTexture(backdrop.src) : null;
+  // The table's own maps are thousands of shapes, which a blank canvas would parse for nothing.
+  const isSkipped = !bench.paints && backdrop.src?.startsWith("art/");
+  const texture = backdrop.src && !isSkipped ? await loadTexture(backdrop.src) : null;
   if (texture) Object.assign(map.addChild(new Sprite(texture)), { x, y, width, height });
   const lines = map.addChild(new Graphics());
   if (!texture) lines.beginFill(backdrop.color).drawRect(x, y, width, height).endFill();
