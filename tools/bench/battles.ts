@@ -24,8 +24,8 @@ export interface Scenario {
 /** Squares along each edge of the map: four squares to a unit. */
 export const edgeFor = (size: number): number => 2 * Math.ceil(Math.sqrt(size));
 
-const LINES = ["front", "rear", "far"];
-const ZONES = ["a", "b", "c", "d", "e", "f"];
+export const LINES = ["front", "rear", "far"];
+export const ZONES = ["a", "b", "c", "d", "e", "f"];
 const GROUND_TYPES = ["infantry", "tank", "walker"];
 
 const zones = {

@@ -4,14 +4,13 @@ import type { Battle } from "../../src/engine/battle";
 import { choices, execute } from "../../src/public-engine";
 import { actorIn, battleOf, HARDEST, moveIn, openingTurns, play, SCENARIOS, sound, type Scenario } from "./battles";
 import { boardgameMoves } from "./boardgame";
-import { atMost, format, FRAME_TIME, plain, type Cell, type Row } from "./report";
+import { atMost, format, FRAME_TIME, MAX_GROWTH, plain, type Cell, type Row } from "./report";
 import { median, medians, race, type Trial } from "./timing";
 import { GAMEMASTER, viewModelOf } from "./view-model";
 
 export const SIZE = 200;
 export const MAX_BYTES = 4000;
 const LARGE_SIZE = 2000;
-const MAX_GROWTH = 15;
 /** How many times faster than boardgame.io `execute` must be. */
 const LEAST_LEAD = 3;
 /** Six turns go through both sides and every kind of unit and place. */

@@ -1,10 +1,22 @@
+import { SCENARIOS } from "./battles";
+
 export interface Cell {
   readonly text: string;
   readonly missed?: boolean;
 }
 
-/** One figure: a cell for each rule set, or one for them all. */
+/** The tables in the order that they are printed, each with its title and columns. */
+const TABLES = {
+  waits: ["What a GM waits for", "15 units", "200 units", "Most units"],
+  long: ["The longest jobs", "Measured"],
+  ruleSets: ["Each rule set", ...SCENARIOS.map(({ title }) => title)],
+  size: ["Size", "Measured"],
+} as const;
+
+/** One figure, with a cell for each column of its table. */
 export interface Row {
+  /** The default is `ruleSets`. */
+  readonly table?: keyof typeof TABLES;
   readonly figure: string;
   readonly target?: string;
   readonly cells: readonly Cell[];
@@ -21,7 +33,18 @@ export function atMost(limit: number, value: number, unit: string = "", note: st
   return { text: `${format(value)}${unit}${note && ` (${note})`}`, missed: !(value <= limit) };
 }
 
-export function markdown(columns: readonly string[], rows: readonly Row[]): string {
+/** What ten times the input may cost. */
+export const MAX_GROWTH = 15;
+
+/** A row of CPU milliseconds at 15, 200 and `most` units. It is judged by its growth from 200, scaled to a tenfold step. */
+export function waitRow(figure: string, [few = NaN, usual = NaN, largest = NaN]: readonly number[], most: number): Row {
+  const growth = (largest / usual) ** (1 / Math.log10(most / 200));
+  const text = `${format(largest)} ms at ${format(most)} (${format(growth)}×)`;
+  const cells = [plain(few, " ms"), plain(usual, " ms"), { text, missed: !(growth <= MAX_GROWTH) }];
+  return { table: "waits", figure, target: `≤ ${MAX_GROWTH}× a tenfold`, cells };
+}
+
+function markdown(columns: readonly string[], rows: readonly Row[]): string {
   const show = ({ text, missed }: Cell): string => (missed ? `**MISSED** ${text}` : text);
   const header = ["Figure", "Target", ...columns];
   const body = rows.map(({ figure, target = "", cells }) => [figure, target, ...cells.map(show)]);
@@ -29,5 +52,14 @@ export function markdown(columns: readonly string[], rows: readonly Row[]): stri
   const rule = widths.map((width) => "-".repeat(width));
   return [header, rule, ...body]
     .map((line) => `| ${widths.map((width, column) => (line[column] ?? "").padEnd(width)).join(" | ")} |`)
+    .join("\n");
+}
+
+export function tablesOf(rows: readonly Row[]): string {
+  return Object.entries(TABLES)
+    .flatMap(([name, [title, ...columns]]) => {
+      const own = rows.filter(({ table = "ruleSets" }) => table === name);
+      return own.length > 0 ? `## ${title}\n\n${markdown(columns, own)}\n` : [];
+    })
     .join("\n");
 }

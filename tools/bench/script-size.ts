@@ -12,11 +12,16 @@ export function sizeRows(): Row[] {
   const needed = Object(manifest).relationships?.requires?.length ?? 0;
   return [
     {
+      table: "size",
       figure: "Script at start-up, gzipped",
       target: `≤ ${MAX_KILOBYTES} KB`,
       cells: [atMost(MAX_KILOBYTES, kilobytesOf(startUpScripts(manifest.esmodules, read)), " KB")],
     },
-    { figure: "All scripts, gzipped", cells: [plain(kilobytesOf(allScripts(manifest.esmodules, read)), " KB")] },
-    { figure: "Other modules needed", target: "0", cells: [atMost(0, needed)] },
+    {
+      table: "size",
+      figure: "All scripts, gzipped",
+      cells: [plain(kilobytesOf(allScripts(manifest.esmodules, read)), " KB")],
+    },
+    { table: "size", figure: "Other modules needed", target: "0", cells: [atMost(0, needed)] },
   ];
 }

@@ -20,9 +20,9 @@ function timeOf(trial: Trial): number {
 }
 
 /** For each round, the microseconds of one call of each trial. Within a round the trials meet the same load. */
-export function race(trials: readonly Trial[]): number[][] {
+export function race(trials: readonly Trial[], allowance: number = ALLOWANCE): number[][] {
   const rounds: number[][] = [];
-  const deadline = now() + ALLOWANCE;
+  const deadline = now() + allowance;
   while (rounds.length < (now() < deadline ? ROUNDS.most : ROUNDS.least)) rounds.push(trials.map(timeOf));
   return rounds;
 }
@@ -32,3 +32,10 @@ export const median = (values: readonly number[]): number =>
 
 export const medians = (rounds: readonly (readonly number[])[]): number[] =>
   (rounds[0] ?? []).map((_, trial) => median(rounds.map((times) => times[trial] ?? NaN)));
+
+/** The CPU milliseconds that this process spends on one piece of work. */
+export async function cpuTimeOf(work: () => unknown): Promise<number> {
+  const start = now();
+  await work();
+  return (now() - start) / 1000;
+}
