@@ -6,7 +6,7 @@ const ALLOWANCE = 8_000_000;
 export type Trial = () => readonly (() => unknown)[];
 
 /** In microseconds. CPU time leaves out what other programs take, but Windows counts it in ticks of 15 ms. */
-function now(): number {
+export function now(): number {
   if (process.platform === "win32") return performance.now() * 1000;
   const { user, system } = process.cpuUsage();
   return user + system;

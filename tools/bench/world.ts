@@ -1,5 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { firstRecords } from "../../src/authority/ledger";
+import type { Changes } from "../../src/authority/records";
 import type { Battle } from "../../src/engine/battle";
 import { idOf, type Encounter } from "../practice-table/encounters/encounter";
 import { USERS } from "../practice-table/encounters/goblin-ambush";
@@ -11,13 +12,17 @@ export const MODULE_ID = "battle-zones";
 export const loadDriver = <Driver>(path: string): Promise<Driver> => import(pathToFileURL(path).href);
 
 /** A practice-table world in which the battle is under way, with a second scene that does not use the module. Alice owns every unit. */
-export function worldOf({ rules, layout }: Scenario, battle: Battle): Encounter {
+export function worldOf(
+  { rules, layout }: Scenario,
+  battle: Battle,
+  stored: Changes = firstRecords(battle),
+): Encounter {
   const [sceneId, actorId, edge] = [idOf("Field"), idOf("Soldier"), edgeFor(battle.units.length) * CELL];
   const setup = JSON.stringify({ format: 1, enabled: true, rules, layouts: { [rules]: layout } });
   const size = { width: edge, height: edge, padding: 0 };
   const tokens = battle.units.map(({ id, name }) => ({ _id: id, name, actorId }));
   const combatants = battle.units.map(({ id, initiative }) => ({ tokenId: id, sceneId, actorId, initiative }));
-  const records = { ...firstRecords(battle), scene: JSON.stringify(sceneId) };
+  const records = { ...stored, scene: JSON.stringify(sceneId) };
   const system = { attributes: { hp: { value: 9, max: 9 } } };
   return {
     id: "bench",
