@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -16,6 +16,11 @@ test("the language file has every key that the code asks for, and no other", () 
     missing: [],
     dead: [],
   });
+});
+
+test("no key is given twice, which would silently drop the first text", () => {
+  const namesIn = (text) => text.match(/"[\w-]+":/g).sort();
+  expect(namesIn(readFileSync("lang/en.json", "utf8"))).toEqual(namesIn(JSON.stringify(language)));
 });
 
 test("the lists of holes.mjs hold nothing that has left the code", () => {
