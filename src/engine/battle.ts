@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { memoize } from "./memoize";
 import { hitSchema, npcOrdersSchema } from "./npc-orders";
 import { invalid, type Result } from "./result";
 import { flagSchema, idSchema, initiativeSchema, listOf, textSchema, wholeNumber, type Fields } from "./schemas";
@@ -135,23 +134,36 @@ export function freshUnit<Own extends object>(recruit: Recruit, own: Own): Omit<
   return { id, name, side, initiative, hidden, status: "active", preset: null, ...unbegun, ...own };
 }
 
-/** One command looks up so few units that searching for each is quicker than indexing them all. */
-const SEARCHES_BEFORE_INDEXING = 8;
+/** Indexing all the units takes about as long as this many searches. */
+const SEARCHES_PER_INDEX = 32;
+let searches = 0;
+/** Few commands reorder the units, so one index serves many battles. Each answer from it is checked. */
+let index: { readonly units?: readonly Unit[]; readonly places: ReadonlyMap<string, number> } = { places: new Map() };
 
-const finderFor = memoize((units: readonly Unit[]) => {
-  let searches = 0;
-  let byId: ReadonlyMap<string, Unit> | undefined;
-  return (id: string): Unit | undefined => {
-    searches++;
-    if (searches <= SEARCHES_BEFORE_INDEXING) return units.find((unit) => unit.id === id);
-    byId ??= new Map(units.map((unit) => [unit.id, unit]));
-    return byId.get(id);
-  };
-});
-
-export function findUnit<B extends Battle>(battle: B, id: string): UnitOf<B> | undefined {
-  return finderFor(battle.units)(id);
+/** A unit's place in the list, or -1. */
+export function placeOf(units: readonly Unit[], id: string): number {
+  const known = index.places.get(id);
+  if (known !== undefined && units[known]?.id === id) return known;
+  if (index.units === units) return -1;
+  if (++searches % SEARCHES_PER_INDEX === 0)
+    index = { units, places: new Map(units.map((unit, place) => [unit.id, place])) };
+  return units.findIndex((unit) => unit.id === id);
 }
+
+export function findUnit<B extends Battle>({ units }: B, id: string): UnitOf<B> | undefined {
+  return units[placeOf(units, id)];
+}
+
+/** The places in `after` that hold another object than in `before`. */
+export function changedPlaces(before: readonly Unit[], after: readonly Unit[]): number[] {
+  const places: number[] = [];
+  for (let place = 0; place < after.length; place++)
+    if (place >= before.length || after[place] !== before[place]) places.push(place);
+  return places;
+}
+
+export const changedUnits = (before: readonly Unit[], after: readonly Unit[]): Unit[] =>
+  changedPlaces(before, after).map((place) => after[place] as Unit);
 
 /** Also finds a unit by an earlier id, as an old log entry may give. */
 export function findUnitByAnyId<B extends Battle>(battle: B, id: string): UnitOf<B> | undefined {
@@ -217,7 +229,7 @@ export class Draft<B extends Battle = Battle> {
   update(id: string, fields: Partial<UnitOf<B>>): void {
     const unit = this.unit(id);
     const units = [...this.battle.units];
-    units[units.indexOf(unit)] = { ...unit, ...fields };
+    units[placeOf(units, id)] = { ...unit, ...fields };
     this.battle = { ...this.battle, units };
   }
 

@@ -1,8 +1,9 @@
 import * as v from "valibot";
-import { Draft, findUnit, isPresent, isSeating, type Battle, type Unit } from "./battle";
+import { changedUnits, Draft, findUnit, isPresent, isSeating, type Battle, type Unit } from "./battle";
 import { isRefusal } from "./command";
 import { storedConditions } from "./conditions";
-import { withoutUnits, type NpcOrder } from "./npc-orders";
+import { memoize } from "./memoize";
+import { withoutUnits } from "./npc-orders";
 import { firstObjection, invalid, listObjections, parse, refuse, type Problem, type Result } from "./result";
 import { admit } from "./roster";
 import type { CommandRule, Plan, RuleSet } from "./rule-set";
@@ -17,13 +18,17 @@ import type { BattleEvent } from "./vocabulary";
 function dropSpentOrders(draft: Draft, before: Battle): void {
   const { battle } = draft;
   if (!battle.orders) return;
-  const isSpent = (id: string, { standing }: NpcOrder): boolean => {
-    const [was, is] = [findUnit(before, id), findUnit(battle, id)];
-    if (!was || !is || !isPresent(is)) return !is || !isPresent(is);
-    const hasActed = was.acting && (!is.acting || is.lastTurn !== was.lastTurn);
-    return !standing && (hasActed || (was.at === null && is.at !== null));
-  };
-  draft.set({ orders: withoutUnits(battle.orders, isSpent) });
+  const [left, played] = [new Set<string>(), new Set<string>()];
+  for (const was of changedUnits(battle.units, before.units)) {
+    const is = findUnit(battle, was.id);
+    if (!is || !isPresent(is)) left.add(was.id);
+    else if ((was.acting && (!is.acting || is.lastTurn !== was.lastTurn)) || (was.at === null && is.at !== null))
+      played.add(was.id);
+  }
+  if (left.size + played.size === 0) return;
+  draft.set({
+    orders: withoutUnits(battle.orders, (id, { standing }) => left.has(id) || (!standing && played.has(id))),
+  });
 }
 
 export type Verdict = Result<{ dice: number; extreme: boolean; readonly [detail: string]: unknown }>;
@@ -33,7 +38,7 @@ const envelopeSchema = v.object({ type: idSchema, override: v.optional(v.boolean
 const recruitsSchema = v.object({ units: v.unknown() });
 const facesSchema = listOf(wholeNumber(1, 20));
 
-function planCommand(rules: RuleSet, battle: Battle, command: unknown, query?: CommandRule): Result<{ plan: Plan }> {
+function planAnew(rules: RuleSet, battle: Battle, command: unknown, query?: CommandRule): Result<{ plan: Plan }> {
   const envelope = parse(envelopeSchema, command, "command");
   if (!envelope.ok) return envelope;
   const { type, override } = envelope.value;
@@ -48,6 +53,14 @@ function planCommand(rules: RuleSet, battle: Battle, command: unknown, query?: C
   const objection = override ? undefined : firstObjection(plan.objection);
   return objection ? refuse(objection) : { ok: true, plan };
 }
+
+/** A command is often carried out right after it has been checked. */
+const plannerFor = memoize((rules: RuleSet) =>
+  memoize((battle: Battle, command: unknown) => planAnew(rules, battle, command)),
+);
+
+const planCommand: typeof planAnew = (rules, battle, command, query) =>
+  query ? planAnew(rules, battle, command, query) : plannerFor(rules)(battle, command);
 
 function conclude(rules: RuleSet, draft: Draft, before: Battle = draft.battle): Outcome {
   if (isSeating(draft.battle)) {

@@ -1,5 +1,14 @@
 import * as v from "valibot";
-import { canBeChosen, extraRowsSchema, extraTurnsSchema, sidesOf, takesTurns, type Battle, type Unit } from "./battle";
+import {
+  canBeChosen,
+  extraRowsSchema,
+  extraTurnsSchema,
+  placeOf,
+  sidesOf,
+  takesTurns,
+  type Battle,
+  type Unit,
+} from "./battle";
 import { memoize } from "./memoize";
 import { idSchema, initiativeSchema, listOf } from "./schemas";
 
@@ -171,6 +180,14 @@ const byInitiative: TurnOrder = {
   nextChosenBy: "order",
 
   next(battle) {
+    const { units, turn, round } = battle;
+    // With no extra turns the slots are the units themselves, and need not be listed.
+    if (!units.some((unit) => unit.alsoActsAt)) {
+      for (let place = placeOf(units, turn.current ?? "") + 1; place < units.length; place++) {
+        const unit = units[place];
+        if (unit && takesTurns(unit)) return { unit, slot: 0, round };
+      }
+    }
     const slots = slotsOf(battle);
     const later = slots.slice(currentPlace(battle) + 1).find(isTaken);
     const next = later ?? slots.find(isTaken);

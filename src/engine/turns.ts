@@ -1,5 +1,6 @@
 import {
   canBeChosen,
+  changedUnits,
   findUnit,
   idsOf,
   isPresent,
@@ -68,13 +69,14 @@ function withUnusedTurn(before: Unit, after: Unit): UnusedTurn[] {
 
 /** A turn is used once a command has changed the unit's allowance, or anything that forgetting it would put back. */
 export function noteUsedTurns(draft: Draft, before: Battle, rules: RuleSet): void {
-  const isUsed = (unit: Unit, index: number): boolean => {
-    if (unit === before.units[index] || unit.unused.length === 0) return false;
+  const { units } = draft.battle;
+  const isUsed = (unit: Unit): boolean => {
     const earlier = findUnit(before, unit.id);
-    if (earlier?.unused !== unit.unused) return false;
-    return [...rules.allowance, ...unit.unused.flatMap(Object.keys)].some((name) => differIn(name, earlier, unit));
+    if (unit.unused.length === 0 || earlier?.unused !== unit.unused) return false;
+    const isChanged = (name: string): boolean => differIn(name, earlier, unit);
+    return rules.allowance.some(isChanged) || unit.unused.some((turn) => Object.keys(turn).some(isChanged));
   };
-  const used = draft.battle.units.filter(isUsed).map(({ id }) => id);
+  const used = idsOf(changedUnits(before.units, units).filter(isUsed));
   draft.updateEach(used, () => ({ unused: [] }));
 }
 

@@ -1,7 +1,7 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import * as v from "valibot";
-import { findUnit, isActive, sidesOf, type Battle } from "../engine/battle";
+import { findUnit, isActive, sidesOf, type Battle, type Unit } from "../engine/battle";
 import type { Intent } from "../engine/npc-orders";
 import { parse, refuse, type Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
@@ -32,8 +32,12 @@ export type Player = (battle: Battle, unitId: string) => Choice | undefined;
 
 const onOrders: Player = (battle, unitId) => suggestion(battle, unitId, ADVANCE);
 
-const sidesUnbeaten = ({ units }: Battle, beaten: ReadonlySet<string | undefined>): Set<string> =>
-  new Set(units.filter((unit) => isActive(unit) && !beaten.has(unit.id)).map(({ side }) => side));
+/** A unit of the first side that is unbeaten, and one of the second, as far as there are any. */
+function contenders({ units }: Battle, beaten: ReadonlySet<string | undefined>): (Unit | undefined)[] {
+  const isUnbeaten = (unit: Unit): boolean => isActive(unit) && !beaten.has(unit.id);
+  const first = units.find(isUnbeaten);
+  return [first, units.find((unit) => unit.side !== first?.side && isUnbeaten(unit))];
+}
 
 /** While it is nobody's turn, those who have yet to act take it one by one. */
 function restart(battle: Battle): Command {
@@ -54,7 +58,7 @@ export function* playOut(
   // A player's unit that retreats or misses a turn at 0 HP always returns, so its side could otherwise never lose.
   const defeats = typesWith("beaten", rulesOf(start).messages);
   const beaten = new Set<string | undefined>();
-  while (battle.round <= lastRound && sidesUnbeaten(battle, beaten).size > 1) {
+  while (battle.round <= lastRound && contenders(battle, beaten)[1]) {
     const [id] = awaitedUnits(battle, rulesOf(battle));
     const choice = id === undefined ? undefined : player(battle, id);
     const command = choice?.command ?? restart(battle);
@@ -69,8 +73,8 @@ export function* playOut(
     }
     yield;
   }
-  const [winner, rival] = sidesUnbeaten(battle, beaten);
-  return rival === undefined ? winner : undefined;
+  const [winner, rival] = contenders(battle, beaten);
+  return rival ? undefined : winner?.side;
 }
 
 export function seededDie(seed: number): () => number {

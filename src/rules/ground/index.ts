@@ -10,7 +10,7 @@ import { distance } from "./grid";
 import { groundEvents, groundProblems } from "./messages";
 import { settleHiddenPassengers } from "./presence";
 import { carryTo, counterattackOf, resumeMove } from "./routes";
-import { battleSchema, groundMove, type GroundBattle } from "./state";
+import { battleSchema, groundMove, type GroundBattle, type GroundUnit } from "./state";
 import { attackOf, dcOf, moveOf, turningOf } from "./stats";
 import { groundTactics } from "./tactics";
 import { BUILT_IN_TYPES, unitTypeSchema } from "./unit-types";
@@ -26,6 +26,14 @@ const answerers = memoize((battle: GroundBattle): readonly string[] => {
   const asked = counterattackOf(battle)?.asked;
   return idsOf(battle.units.filter((unit) => unit === asked || unit.owes === "retreat"));
 });
+
+/** After most commands this holds for nobody, and one look at each unit is enough. */
+const mayNeedSettling = (unit: GroundUnit): boolean =>
+  (unit.hp === 0 && isActive(unit)) ||
+  unit.aboard !== null ||
+  unit.owes !== null ||
+  unit.request !== null ||
+  !!unit.cover;
 
 export const groundRules: RuleSet<GroundBattle, GroundCommand> = {
   battleSchema,
@@ -79,6 +87,7 @@ export const groundRules: RuleSet<GroundBattle, GroundCommand> = {
   },
 
   settle(draft) {
+    if (!groundMove.of(draft.battle) && !draft.battle.units.some(mayNeedSettling)) return;
     resolveCasualties(draft);
     settleHiddenPassengers(draft);
     resumeMove(draft);

@@ -54,7 +54,7 @@ export const groundEvents = [
 ];
 
 export const groundProblems = [
-  problems({}, "boardingAlone", "boardingNeedsCarrier", "boardingNeedsFoot", "carrierElsewhere", "carrierFull"),
+  problems({}, "boardingAlone", "boardingNeedsCarrier", "boardingNeedsFoot", "carrierFull"),
   problems({}, "notFriendlyCarrier", "brokenPath", "noDiagonals", "consentNeeded", "ownConsentNeeded"),
   problems({}, "declarationsLocked", "noFreeSquare", "ownSquare", "shellSquares", "typeInUse", "noUnitTicked"),
   problems({}, "rangeBackwards", "nameNeeded", "nobodyToDeploy", "rosterNotSaved", "oddsNeedGround"),

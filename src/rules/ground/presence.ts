@@ -1,6 +1,5 @@
-import { areHostile, findUnit, idsOf, isActive, type Draft } from "../../engine/battle";
+import { areHostile, changedPlaces, findUnit, idsOf, isActive, type Draft } from "../../engine/battle";
 import { isSeated } from "../../engine/command";
-import { memoize } from "../../engine/memoize";
 import type { Problem } from "../../engine/result";
 import { keyOf, squaresWithin } from "./grid";
 import type { GroundBattle, GroundUnit, Placed, Square } from "./state";
@@ -11,23 +10,53 @@ import { isAir, isInfantry } from "./stats";
 /** Active, on the board and not a passenger. */
 export const isStanding = (unit: GroundUnit): unit is Placed => isSeated(unit) && isActive(unit) && !unit.aboard;
 
-const occupancyOf = memoize((battle: GroundBattle): ReadonlyMap<number, readonly Placed[]> => {
-  const occupancy = new Map<number, Placed[]>();
-  for (const unit of battle.units) {
-    if (!isStanding(unit)) continue;
-    const key = keyOf(battle, unit.at);
-    const others = occupancy.get(key);
-    if (others) others.push(unit);
-    else occupancy.set(key, [unit]);
-  }
-  return occupancy;
-});
-
-/** In initiative order, the hidden included. */
-export function groundUnitsAt(battle: GroundBattle, at: Square): readonly Placed[] {
-  const units = occupancyOf(battle).get(keyOf(battle, at));
-  return units?.filter((unit) => !isAir(battle, unit)) ?? [];
+/**
+ * Keeps an index of the units up to date from one battle to the next, by noting only the units that are new objects.
+ * A new board starts it afresh, and public-engine.ts gives each of a macro's calls one.
+ */
+export function indexOfUnits<Index>(
+  start: () => Index,
+  note: (index: Index, battle: GroundBattle, place: number, before?: GroundUnit) => void,
+): (battle: GroundBattle) => Index {
+  let index = start();
+  let latest: GroundBattle | undefined;
+  return (battle) => {
+    if (battle === latest) return index;
+    const { units, board, unitTypes } = battle;
+    const before = latest?.board === board && latest.unitTypes === unitTypes ? latest.units : [];
+    const isFresh = before.length !== units.length;
+    if (isFresh) index = start();
+    for (const place of changedPlaces(isFresh ? [] : before, units))
+      note(index, battle, place, isFresh ? undefined : before[place]);
+    latest = battle;
+    return index;
+  };
 }
+
+/** For each square, the places in `units` of those who stand there, in order. */
+const occupancyOf = indexOfUnits(
+  () => new Map<number, number[]>(),
+  (occupancy, battle, place, before) => {
+    const keyFor = (unit?: GroundUnit): number => (unit && isStanding(unit) ? keyOf(battle, unit.at) : NaN);
+    const [from, to] = [keyFor(before), keyFor(battle.units[place])];
+    if (from === to) return;
+    const [left, joined] = [occupancy.get(from), occupancy.get(to)];
+    left?.splice(left.indexOf(place), 1);
+    if (!Number.isNaN(to)) occupancy.set(to, joined ? [...joined, place].sort((a, b) => a - b) : [place]);
+  },
+);
+
+/** Those who stand in or fly over these squares, in initiative order, the hidden included. */
+export function unitsAt(battle: GroundBattle, squares: readonly Square[]): Placed[] {
+  const occupancy = occupancyOf(battle);
+  const places: number[] = [];
+  for (const at of squares) for (const place of occupancy.get(keyOf(battle, at)) ?? []) places.push(place);
+  if (squares.length > 1) places.sort((a, b) => a - b);
+  return places.map((place) => battle.units[place] as Placed);
+}
+
+export const groundUnitsAt = (battle: GroundBattle, at: Square): Placed[] =>
+  unitsAt(battle, [at]).filter((unit) => !isAir(battle, unit));
 
 export function hostileInfantryAt(battle: GroundBattle, unit: GroundUnit, at: Square): Placed[] {
   return groundUnitsAt(battle, at).filter((other) => areHostile(unit, other) && isInfantry(battle, other));
@@ -69,13 +98,27 @@ interface Spotted {
   readonly spotter: string | null;
 }
 
+/** A gun's friends among these units: first those that it may be told of, and then the hidden. */
+function friendsOf(gun: Placed, units: readonly Placed[]): Placed[] {
+  const friends = units.filter((unit) => !areHostile(gun, unit));
+  return [...friends.filter((unit) => nameFor(gun, unit)), ...friends.filter((unit) => !nameFor(gun, unit))];
+}
+
+const nameFor = (gun: Placed, spotter: Placed): string | null =>
+  !spotter.hidden || spotter === gun ? spotter.id : null;
+
+/** Who spots a square for an artillery unit. Undefined if nobody does. */
+export function spotterOf(battle: GroundBattle, gun: Placed, at: Square): Spotted["spotter"] | undefined {
+  const inSight = unitsAt(battle, squaresWithin(battle, at, SPOTTING_RANGE));
+  const spotter = friendsOf(gun, inSight).find((unit) => !isInMelee(battle, unit));
+  return spotter && nameFor(gun, spotter);
+}
+
 /** The squares that an artillery unit's side has spotted. */
-export const spottedFor = memoize((battle: GroundBattle, gun: Placed): ReadonlyMap<number, Spotted> => {
-  const isKnown = (unit: Placed): boolean => !unit.hidden || unit === gun;
-  const friends = battle.units.filter(isStanding).filter((unit) => !areHostile(gun, unit));
+export function spottedFor(battle: GroundBattle, gun: Placed): ReadonlyMap<number, Spotted> {
   const spotted = new Map<number, Spotted>();
   const posts = new Set<number>();
-  for (const unit of [...friends.filter(isKnown), ...friends]) {
+  for (const unit of friendsOf(gun, battle.units.filter(isStanding))) {
     // Friends that share a square and a height see the same.
     const post = keyOf(battle, unit.at) * 2 + Number(isAir(battle, unit));
     if (posts.has(post)) continue;
@@ -83,11 +126,11 @@ export const spottedFor = memoize((battle: GroundBattle, gun: Placed): ReadonlyM
     if (isInMelee(battle, unit)) continue;
     for (const at of squaresWithin(battle, unit.at, SPOTTING_RANGE)) {
       const key = keyOf(battle, at);
-      if (!spotted.has(key)) spotted.set(key, { at, spotter: isKnown(unit) ? unit.id : null });
+      if (!spotted.has(key)) spotted.set(key, { at, spotter: nameFor(gun, unit) });
     }
   }
   return spotted;
-});
+}
 
 // A passenger's token goes where its carrier's goes, so a hidden carrier hides its passenger too.
 

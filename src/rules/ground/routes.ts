@@ -2,7 +2,7 @@ import { findUnit, type Draft } from "../../engine/battle";
 import { memoize } from "../../engine/memoize";
 import type { Objections, Problem } from "../../engine/result";
 import { distance, HEADING_OFFSETS, headingTo, isBlocked, isOnBoard, keyOf, stepFrom } from "./grid";
-import { counterattackersAt, hostileInfantryAt, isStanding, isVisible, passengersOf } from "./presence";
+import { counterattackersAt, hostileInfantryAt, isStanding, isVisible } from "./presence";
 import {
   groundMove,
   hasMark,
@@ -47,7 +47,7 @@ function blockersAt(battle: GroundBattle, unit: GroundUnit, at: Square): Placed[
   return isAir(battle, unit) || hasTrait(battle, unit, "wader") ? [] : hostileInfantryAt(battle, unit, at);
 }
 
-const isWader = (battle: GroundBattle, unit: GroundUnit): boolean =>
+export const isWader = (battle: GroundBattle, unit: GroundUnit): boolean =>
   hasTrait(battle, unit, "wader") && !isAir(battle, unit);
 
 const isStopped = (battle: GroundBattle, unit: Placed, step: Waypoint): boolean =>
@@ -193,7 +193,7 @@ export function counterattackOf(battle: GroundBattle): (March & { asked: Placed 
 
 /** The passenger goes where its carrier goes. */
 export function carryTo(draft: Draft<GroundBattle>, id: string, at: Square, heading: number | null): void {
-  const passenger = passengersOf(draft.battle).get(id);
+  const passenger = draft.battle.units.find((unit) => unit.aboard === id);
   draft.update(id, { at, heading });
   if (passenger) draft.update(passenger.id, { at });
 }

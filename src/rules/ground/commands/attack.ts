@@ -5,14 +5,14 @@ import { firstObjection, invalid, refuse, type Objections, type Problem, type Re
 import type { Plan } from "../../../engine/rule-set";
 import { idSchema, listOf } from "../../../engine/schemas";
 import { marked } from "../../../engine/vocabulary";
-import { distance, isCover, isSameSquare, keyOf, refuseOffBoard } from "../grid";
+import { distance, isCover, isSameSquare, refuseOffBoard } from "../grid";
 import {
   consentProblem,
   groundUnitsAt,
   hostileInfantryAt,
   isVisible,
   ridesUnseen,
-  spottedFor,
+  spotterOf,
   SPOTTING_RANGE,
 } from "../presence";
 import { counterattackOf } from "../routes";
@@ -109,7 +109,7 @@ function reachObjection(battle: GroundBattle, unit: Placed, at: Square, count: n
   const range = distance(battle, unit.at, at);
   const [least, most] = typeOf(battle, unit).range;
   const isArtillery = hasTrait(battle, unit, "artillery");
-  const isUnspotted = isArtillery && !spottedFor(battle, unit).has(keyOf(battle, at));
+  const isUnspotted = isArtillery && spotterOf(battle, unit, at) === undefined;
   const isFirst = count === 1 && !hasMark(unit, "attacked");
   return [
     isArtillery && range === 0 ? { code: "ownSquare" } : undefined,
@@ -153,10 +153,8 @@ function aimObjection(
   ];
 }
 
-function spotterOf(battle: GroundBattle, unit: Placed, at: Square): string | null {
-  if (!hasTrait(battle, unit, "artillery")) return null;
-  return spottedFor(battle, unit).get(keyOf(battle, at))?.spotter ?? null;
-}
+const namedSpotter = (battle: GroundBattle, unit: Placed, at: Square): string | null =>
+  (hasTrait(battle, unit, "artillery") && spotterOf(battle, unit, at)) || null;
 
 /** Each target named is one attack and one roll. */
 function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], boarding: boolean): Planned {
@@ -183,7 +181,7 @@ function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], b
     objection: [unseen, attackObjection(battle, unit, count), unseen ? undefined : aim],
     dice: count,
     details: {
-      spotter: spotterOf(battle, unit, first.at),
+      spotter: namedSpotter(battle, unit, first.at),
       inReach: !firstObjection(aim),
       ...oddsAgainst(battle, unit, first),
       ...(covered.length > 0 && { cover: [...new Set(idsOf(covered))] }),
@@ -218,7 +216,7 @@ function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned 
     objection,
     dice: 1,
     details: {
-      spotter: spotterOf(battle, unit, square),
+      spotter: namedSpotter(battle, unit, square),
       inReach: !firstObjection(beyondReach),
       targets: idsOf(seen),
       friends: idsOf(seen.filter((victim) => !areHostile(unit, victim))),

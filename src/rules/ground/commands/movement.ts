@@ -26,7 +26,7 @@ const noMoveLeft = (unit: Placed): Objections => [
 ];
 
 /** The objections to moving after having attacked in this turn. */
-function heldByAttack(battle: GroundBattle, unit: Placed): Objections {
+export function heldByAttack(battle: GroundBattle, unit: Placed): Objections {
   if (!hasMark(unit, "attacked")) return undefined;
   const isHeld = hasMark(unit, "startedInMelee") && isInMelee(battle, unit) && !hasTrait(battle, unit, "wader");
   return [
@@ -114,7 +114,9 @@ export const movementCommands = {
         passengerObjection(unit),
         seatChangeObjection(unit),
         hasMark(unit, "attacked") ? { code: "embarkAfterAttack", unit: unit.id } : undefined,
-        isSameSquare(unit.at, carrier.at) ? undefined : { code: "carrierElsewhere" },
+        isSameSquare(unit.at, carrier.at)
+          ? undefined
+          : { code: "carrierElsewhere", unit: unit.id, carrier: carrier.id },
       ],
       apply(draft) {
         if (seated) {

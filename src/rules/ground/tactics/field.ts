@@ -1,21 +1,27 @@
-import { areHostile } from "../../../engine/battle";
+import { memoize } from "../../../engine/memoize";
 import type { Intent } from "../../../engine/npc-orders";
 import type { GroundCommand } from "../commands";
 import { chanceOf, COVER_BONUS } from "../commands/attack";
-import { distance, HEADING_OFFSETS, headingTo, isCover, isOnBoard, isSameSquare, keyOf, stepFrom } from "../grid";
-import { consentProblem, isStanding, SPOTTING_RANGE } from "../presence";
+import { HEADING_OFFSETS, headingTo, isCover, keyOf, span } from "../grid";
+import { consentProblem, indexOfUnits, isStanding, SPOTTING_RANGE } from "../presence";
 import { hasMark, type GroundBattle, type Placed, type Square } from "../state";
-import { angleBetween, attackOf, BASE_DC, dcOf, hasTrait, isAir, isCapital, moveOf, typeOf } from "../stats";
+import { angleBetween, attackOf, BASE_DC, dcOf, isAir, isCapital, moveOf, typeOf } from "../stats";
 
-/** A unit's figures, worked out once for the hundreds of squares that are weighed. */
-interface Fighter {
+interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** A unit's figures, worked out once for as long as the unit does not change. */
+interface Fighter extends Point {
   readonly unit: Placed;
-  readonly at: Square;
   readonly bonus: number;
   readonly dc: number;
   readonly move: number;
   readonly least: number;
   readonly most: number;
+  /** How far off it can hurt in its next turn. Heavy weapons cannot walk and fire. */
+  readonly threatRange: number;
   readonly attacks: number;
   readonly isHeavy: boolean;
   readonly isGun: boolean;
@@ -23,45 +29,60 @@ interface Fighter {
   readonly isCovered: boolean;
 }
 
-interface Target {
-  readonly enemy: Fighter;
-  /** The value of one hit: how much of the enemy's firepower it removes. */
-  readonly worth: number;
+/** An enemy, with what one attack on it would gain from its own square and from any other. */
+interface Target extends Point {
+  readonly id: string;
+  readonly closeGain: number;
+  readonly gain: number;
 }
-
-type Friend = Pick<Fighter, "at" | "isGun" | "isAir">;
 
 /** What one unit knows of the fight. It holds no hidden enemy. */
 export interface Field {
   readonly battle: GroundBattle;
+  readonly diagonals: number;
   readonly intent: Intent;
   readonly self: Fighter;
-  readonly friends: readonly Friend[];
+  readonly friends: readonly Fighter[];
   readonly enemies: readonly Fighter[];
   /** The enemies that the consent rules allow it to attack. */
-  readonly prey: readonly Target[];
-  /** Those of them that a move could bring within range. */
+  readonly prey: readonly Fighter[];
+  /** Those of them that a move could bring within range. Artillery aims at squares instead. */
   readonly near: readonly Target[];
 }
+
+const gap = (diagonals: number, a: Point, b: Point): number => span(diagonals, a.x - b.x, a.y - b.y);
+export const pointAt = (at: Square): Point => ({ x: at[0], y: at[1] });
 
 function fighterOf(battle: GroundBattle, unit: Placed): Fighter {
   const { range, attacks, traits } = typeOf(battle, unit);
   const flies = isAir(battle, unit);
+  const move = moveOf(battle, unit);
+  const isHeavy = traits.includes("heavyWeapons");
   return {
     unit,
-    at: unit.at,
+    x: unit.at[0],
+    y: unit.at[1],
     bonus: attackOf(battle, unit),
     dc: dcOf(battle, unit),
-    move: moveOf(battle, unit),
+    move,
     least: range[0],
     most: range[1],
+    threatRange: range[1] + (isHeavy ? 0 : move),
     attacks,
-    isHeavy: traits.includes("heavyWeapons"),
+    isHeavy,
     isGun: traits.includes("artillery"),
     isAir: flies,
     isCovered: !flies && isCover(battle, unit.at),
   };
 }
+
+const fightersOf = indexOfUnits<(Fighter | undefined)[]>(
+  () => [],
+  (fighters, battle, place) => {
+    const unit = battle.units[place];
+    fighters[place] = unit && isStanding(unit) ? fighterOf(battle, unit) : undefined;
+  },
+);
 
 const NAMED_TARGET = 10;
 /** Firepower weights: artillery reaches everywhere, and heavy weapons cannot fire in a turn in which they walk. */
@@ -71,116 +92,153 @@ function firepowerOf({ attacks, bonus, isGun, isHeavy }: Fighter): number {
   return Math.max(0.1, attacks) * chanceOf(bonus, BASE_DC) * (isGun ? GUN : 1) * (isHeavy ? HEAVY_WEAPONS : 1);
 }
 
+/** The value of one hit: how much of the enemy's firepower it removes. */
+const worthOf = (enemy: Fighter, { target }: Intent): number =>
+  (firepowerOf(enemy) / enemy.unit.hp) * (enemy.unit.id === target ? NAMED_TARGET : 1);
+
 export function surveyFor(battle: GroundBattle, unit: Placed, intent: Intent): Field {
-  const [friends, enemies]: [Friend[], Fighter[]] = [[], []];
-  for (const other of battle.units) {
-    if (other === unit || !isStanding(other)) continue;
-    const { at } = other;
-    if (!areHostile(unit, other))
-      friends.push({ at, isGun: hasTrait(battle, other, "artillery"), isAir: isAir(battle, other) });
-    else if (!other.hidden) enemies.push(fighterOf(battle, other));
-  }
+  const { diagonals } = battle.options;
   const self = fighterOf(battle, unit);
-  const worthOf = (enemy: Fighter): number =>
-    (firepowerOf(enemy) / enemy.unit.hp) * (enemy.unit.id === intent.target ? NAMED_TARGET : 1);
-  const prey = enemies
-    .filter((enemy) => !consentProblem(unit, enemy.unit))
-    .map((enemy) => ({ enemy, worth: worthOf(enemy) }));
-  const near = prey.filter(({ enemy }) => distance(battle, self.at, enemy.at) <= self.most + self.move);
-  return { battle, intent, self, friends, enemies, prey, near };
+  const friends: Fighter[] = [];
+  const enemies: Fighter[] = [];
+  for (const other of fightersOf(battle)) {
+    if (!other || other.unit === unit) continue;
+    if (other.unit.side === unit.side) friends.push(other);
+    else if (!other.unit.hidden) enemies.push(other);
+  }
+  const prey = unit.player ? enemies.filter((enemy) => !consentProblem(unit, enemy.unit)) : enemies;
+  const near: Target[] = [];
+  for (const enemy of self.isGun ? [] : prey) {
+    if (gap(diagonals, self, enemy) > self.most + self.move) continue;
+    const worth = worthOf(enemy, intent);
+    const gain = worth * chanceOf(self.bonus, enemy.dc + (enemy.isCovered ? COVER_BONUS : 0));
+    near.push({ x: enemy.x, y: enemy.y, id: enemy.unit.id, gain, closeGain: worth * chanceOf(self.bonus, enemy.dc) });
+  }
+  return { battle, diagonals, intent, self, friends, enemies, prey, near };
+}
+
+/** The best first, and of equals the earliest. Mostly only the first is wanted, so the rest are sorted on demand. */
+export function* bestFirst<Item>(
+  items: readonly Item[],
+  rate: (item: Item) => number,
+  floor: number = -Infinity,
+): Generator<Item> {
+  const rated = items.map((item) => ({ item, rating: rate(item) })).filter(({ rating }) => rating > floor);
+  if (rated.length === 0) return;
+  yield rated.reduce((best, each) => (each.rating > best.rating ? each : best)).item;
+  for (const { item } of rated.sort((a, b) => b.rating - a.rating).slice(1)) yield item;
 }
 
 /** On a larger board, units steer by the straight line. */
 const MAX_SQUARES = 40_000;
+/** The detour, in steps, that the first search for a way allows. If that finds none, the whole board is searched. */
+const USUAL_DETOUR = 2;
 
-function flood(battle: GroundBattle, barred: readonly Square[], goals: readonly Square[]): Int32Array {
+/** For each square, -1 if it is free, and otherwise more steps than any way can take. */
+const barriersOf = memoize(
+  ({ width, height, blocked }: GroundBattle["board"], obstacles: GroundBattle["obstacles"]) => {
+    const steps = new Int32Array(width * height).fill(-1);
+    for (const [x, y] of [...blocked, ...obstacles.map(({ at }) => at)])
+      if (x >= 0 && x < width) steps[y * width + x] = width * height;
+    return steps;
+  },
+);
+
+/** The steps from squares to the nearest goal, along the ways that could reach the unit within `limit` steps. */
+function flood({ battle, diagonals, self }: Field, goals: readonly Point[], limit: number): Int32Array {
   const { width, height } = battle.board;
-  const steps = new Int32Array(width * height).fill(-1);
-  for (const at of barred) if (isOnBoard(battle, at)) steps[keyOf(battle, at)] = width * height;
-  let frontier = goals.filter((at) => isOnBoard(battle, at));
-  for (const at of frontier) steps[keyOf(battle, at)] = 0;
-  for (let taken = 1; frontier.length > 0; taken++) {
-    const next: Square[] = [];
-    for (const from of frontier) {
-      for (let heading = 0; heading < HEADING_OFFSETS.length; heading += battle.options.diagonals) {
-        const at = stepFrom(from, heading);
-        if (!isOnBoard(battle, at) || steps[keyOf(battle, at)] !== -1) continue;
-        steps[keyOf(battle, at)] = taken;
-        next.push(at);
-      }
+  const steps = barriersOf(battle.board, battle.obstacles).slice();
+  const reached: number[] = [];
+  const isWanted = (x: number, y: number, taken: number): boolean =>
+    x >= 0 && y >= 0 && x < width && y < height && taken + span(diagonals, x - self.x, y - self.y) <= limit;
+  const reach = (key: number, taken: number): void => {
+    steps[key] = taken;
+    reached.push(key);
+  };
+  for (const { x, y } of goals) if (isWanted(x, y, 0)) reach(y * width + x, 0);
+  for (const from of reached) {
+    const taken = (steps[from] ?? NaN) + 1;
+    for (let heading = 0; heading < HEADING_OFFSETS.length; heading += diagonals) {
+      const step = HEADING_OFFSETS[heading] ?? [0, 0];
+      const x = (from % width) + step[0];
+      const y = Math.floor(from / width) + step[1];
+      if (isWanted(x, y, taken) && steps[y * width + x] === -1) reach(y * width + x, taken);
     }
-    frontier = next;
   }
   return steps;
 }
 
-/** From a square, the steps to the nearest goal, round whatever is blocked. */
-function stepsTowards({ battle, self }: Field, goals: readonly Square[]): (from: Square) => number {
+function leastGap(diagonals: number, from: Point, goals: readonly Point[]): number {
+  let least = goals.length > 0 ? Infinity : 0;
+  for (const goal of goals) least = Math.min(least, gap(diagonals, from, goal));
+  return least;
+}
+
+/** From a square within `radius` of the unit, the steps to the nearest goal, round whatever is blocked. */
+function stepsTowards(field: Field, goals: readonly Point[], radius: number): Rating {
+  const { battle, diagonals, self } = field;
   const { board, obstacles } = battle;
-  const straight = (from: Square): number => {
-    let least = Infinity;
-    for (const goal of goals) least = Math.min(least, distance(battle, from, goal));
-    return goals.length > 0 ? least : 0;
-  };
-  const barred = [...board.blocked, ...obstacles.map(({ at }) => at)];
-  if (self.isAir || barred.length === 0 || board.width * board.height > MAX_SQUARES) return straight;
-  const steps = flood(battle, barred, goals);
+  // No goal that is further off can be the nearest to such a square.
+  const limit = leastGap(diagonals, self, goals) + 2 * radius;
+  const nearby = goals.filter((goal) => gap(diagonals, self, goal) <= limit);
+  const straight: Rating = (from) => leastGap(diagonals, from, nearby);
+  const isOpen = board.blocked.length + obstacles.length === 0;
+  if (self.isAir || isOpen || board.width * board.height > MAX_SQUARES) return straight;
+  const local = flood(field, goals, limit + USUAL_DETOUR);
+  let whole: Int32Array | undefined;
   return (from) => {
-    const taken = steps[keyOf(battle, from)] ?? -1;
-    return taken < 0 ? straight(from) : taken;
+    const key = from.y * board.width + from.x;
+    const taken = local[key] === -1 ? (whole ??= flood(field, goals, Infinity))[key] : local[key];
+    return taken === undefined || taken < 0 ? straight(from) : taken;
   };
 }
 
 // What a unit would gain by attacking from a square.
 
-const gainFrom = ({ bonus }: Fighter, { enemy, worth }: Target, range: number): number =>
-  worth * chanceOf(bonus, enemy.dc + (enemy.isCovered && range > 0 ? COVER_BONUS : 0));
-
 /** The most that one attack would gain from a square within its move. */
-export function bestGainAt({ battle, self, near }: Field, from: Square): number {
+export function bestGainAt({ diagonals, self, near }: Field, from: Point): number {
   let best = 0;
   for (const target of near) {
-    const range = distance(battle, from, target.enemy.at);
-    if (range >= self.least && range <= self.most) best = Math.max(best, gainFrom(self, target, range));
+    const range = gap(diagonals, from, target);
+    if (range >= self.least && range <= self.most) best = Math.max(best, range > 0 ? target.gain : target.closeGain);
   }
   return best;
 }
 
 /** The squares with prey and no friend in them, the best first. The rules say which are spotted. */
-function* shellings({ battle, self, friends, prey }: Field): Generator<GroundCommand> {
+function* shellings({ battle, diagonals, intent, self, friends, prey }: Field): Generator<GroundCommand> {
   const { id } = self.unit;
   const spotters = [self, ...friends];
-  const gains = new Map<string, { at: Square; gain: number }>();
-  for (const { enemy, worth } of prey) {
-    const { at } = enemy;
-    if (enemy.isAir || !spotters.some((each) => distance(battle, each.at, at) <= SPOTTING_RANGE)) continue;
-    if (spotters.some((each) => !each.isAir && isSameSquare(each.at, at))) continue;
-    const gain = worth * chanceOf(self.bonus, enemy.dc) + (gains.get(String(at))?.gain ?? 0);
-    gains.set(String(at), { at, gain });
+  const gains = new Map<number, { enemy: Fighter; gain: number }>();
+  for (const enemy of prey) {
+    const key = keyOf(battle, enemy.unit.at);
+    const gain = worthOf(enemy, intent) * chanceOf(self.bonus, enemy.dc) + (gains.get(key)?.gain ?? 0);
+    if (!enemy.isAir) gains.set(key, { enemy, gain });
   }
-  for (const { at } of [...gains.values()].sort((a, b) => b.gain - a.gain))
-    yield { type: "attack", unit: id, square: at };
-  for (const { enemy } of prey)
-    if (isCapital(battle, enemy.unit)) yield { type: "attack", unit: id, targets: [enemy.unit.id] };
+  for (const { enemy } of bestFirst([...gains.values()], ({ gain }) => gain)) {
+    if (!spotters.some((each) => gap(diagonals, each, enemy) <= SPOTTING_RANGE)) continue;
+    if (spotters.some((each) => !each.isAir && gap(diagonals, each, enemy) === 0)) continue;
+    yield { type: "attack", unit: id, square: enemy.unit.at };
+  }
+  for (const { unit } of prey) if (isCapital(battle, unit)) yield { type: "attack", unit: id, targets: [unit.id] };
 }
 
 /** One attack at a time, so that none is wasted on an enemy that the last has felled. */
 export function* attacksOf(field: Field): Generator<GroundCommand> {
-  const { battle, self, near } = field;
+  const { diagonals, self, near } = field;
   if (self.isGun) return yield* shellings(field);
-  const shots = near.flatMap((target) => {
-    const range = distance(battle, self.at, target.enemy.at);
+  const gainOn = (target: Target): number => {
+    const range = gap(diagonals, self, target);
+    if (range < self.least || range > self.most) return -Infinity;
     // In their own square, heavy weapons have one attack for the whole turn.
-    const share = self.isHeavy && range === 0 ? 0.5 : 1;
-    return range < self.least || range > self.most ? [] : [{ target, gain: share * gainFrom(self, target, range) }];
-  });
-  for (const { target } of shots.sort((a, b) => b.gain - a.gain))
-    yield { type: "attack", unit: self.unit.id, targets: [target.enemy.unit.id] };
+    return range > 0 ? target.gain : (self.isHeavy ? 0.5 : 1) * target.closeGain;
+  };
+  for (const { id } of bestFirst(near, gainOn)) yield { type: "attack", unit: self.unit.id, targets: [id] };
 }
 
 // Scores each square as the end of a move. The benchmark's mirror match shows the effect of changing a weight.
 
-export type Rating = (at: Square) => number;
+type Rating = (at: Point) => number;
 
 /** Score weight for each step towards an ordered square. It outweighs any shot. */
 const STEP_TO_GOAL = 100;
@@ -194,35 +252,35 @@ const [STEP_ADVANCING, STEP_WAITING] = [0.5, 0.01];
 /** Round limits on waiting, so that two sides cannot wait for each other for ever. */
 const [EARLY_ROUNDS, LAST_ROUND_OF_WAITING] = [4, 12];
 
-/** How far off an enemy can hurt in its next turn. Heavy weapons cannot walk and fire. */
-const threatRangeOf = ({ most, move, isHeavy }: Fighter): number => most + (isHeavy ? 0 : move);
-
 /** Whether the unit waits for approaching enemies, so as to fire first. If they hang back, it advances. */
 function waitsForEnemy({ battle, self, enemies }: Field): boolean {
-  const isComing = ({ unit, at }: Fighter): boolean =>
-    hasMark(unit, "walked") && angleBetween(unit.heading ?? 0, headingTo(at, self.at)) <= 1;
+  const isComing = ({ unit }: Fighter): boolean =>
+    hasMark(unit, "walked") && angleBetween(unit.heading ?? 0, headingTo(unit.at, self.unit.at)) <= 1;
   if (battle.round <= EARLY_ROUNDS) return battle.round === 1 || enemies.some(({ unit }) => hasMark(unit, "walked"));
   return battle.round <= LAST_ROUND_OF_WAITING && enemies.filter(isComing).length * 2 > enemies.length;
 }
 
 /** What the unit stands to lose in a square. An enemy that has nobody else to shoot at counts for most. */
 function dangerTo(field: Field, isWaiting: boolean): Rating {
-  const { battle, self, friends, enemies } = field;
+  const { battle, diagonals, self, friends, enemies } = field;
   const stake = firepowerOf(self) / self.unit.hp;
   const threats = enemies
-    .filter((enemy) => !enemy.isGun && distance(battle, self.at, enemy.at) <= threatRangeOf(enemy) + self.move)
+    .filter((enemy) => !enemy.isGun && gap(diagonals, self, enemy) <= enemy.threatRange + self.move)
     .map((enemy) => {
-      const reach = threatRangeOf(enemy);
-      const isBusy = friends.some((friend) => distance(battle, friend.at, enemy.at) <= reach);
-      return { enemy, reach, weight: stake * enemy.attacks * (isBusy || !isWaiting ? SHARED_FIRE : FIRST_STRIKE) };
+      const isShared = !isWaiting || friends.some((friend) => gap(diagonals, friend, enemy) <= enemy.threatRange);
+      const weight = stake * enemy.attacks * (isShared ? SHARED_FIRE : FIRST_STRIKE);
+      const inCover = weight * chanceOf(enemy.bonus, self.dc + COVER_BONUS);
+      return { enemy, inCover, inOpen: weight * chanceOf(enemy.bonus, self.dc) };
     });
+  const mayHide = !self.isAir && threats.length > 0 && !!battle.board.cover;
   return (at) => {
-    const dc = self.dc + (!self.isAir && isCover(battle, at) ? COVER_BONUS : 0);
+    const isCovered = mayHide && isCover(battle, [at.x, at.y]);
     let danger = 0;
-    for (const { enemy, reach, weight } of threats) {
-      const range = distance(battle, at, enemy.at);
+    for (const { enemy, inCover, inOpen } of threats) {
+      const range = gap(diagonals, at, enemy);
+      const nearness = enemy.threatRange - range;
       // The nearer it stands, the likelier it is to be the one that is shot.
-      if (range <= reach) danger += weight * chanceOf(enemy.bonus, dc) * (1 + PER_SQUARE_NEARER * (reach - range));
+      if (nearness >= 0) danger += (isCovered ? inCover : inOpen) * (1 + PER_SQUARE_NEARER * nearness);
       if (range === 0) danger += stake * IN_MELEE;
     }
     return danger;
@@ -230,9 +288,10 @@ function dangerTo(field: Field, isWaiting: boolean): Rating {
 }
 
 /** Penalises sharing a square with a friend when the enemy has artillery, since one shell hits both. */
-function crowdingFor({ friends, enemies }: Field): Rating {
+function crowdingFor({ diagonals, self, friends, enemies }: Field, radius: number): Rating {
   if (!enemies.some(({ isGun }) => isGun)) return () => 0;
-  return (at) => (friends.some((friend) => isSameSquare(friend.at, at)) ? CROWDED : 0);
+  const nearby = friends.filter((friend) => gap(diagonals, self, friend) <= radius);
+  return (at) => (nearby.some(({ x, y }) => x === at.x && y === at.y) ? CROWDED : 0);
 }
 
 /** The distance from the nearest enemy at which it does best. */
@@ -241,31 +300,36 @@ function standOffOf({ self, friends }: Field): number {
   return friends.some((friend) => !friend.isGun) ? SPOTTING_RANGE + 3 : SPOTTING_RANGE;
 }
 
-export function goalsOf({ prey, intent }: Field): Square[] {
-  const named = prey.filter(({ enemy }) => enemy.unit.id === intent.target);
-  return (named.length > 0 ? named : prey).map(({ enemy }) => enemy.at);
+export function goalsOf({ prey, intent: { target } }: Field): readonly Fighter[] {
+  const named = target === undefined ? undefined : prey.find(({ unit }) => unit.id === target);
+  return named ? [named] : prey;
 }
 
-/** `attacks` is how many it would still have after moving. */
-export function ratingFor(field: Field, attacks: number): Rating {
-  const { intent, self, enemies } = field;
-  const gain: Rating = (at) => (attacks > 0 && !self.isGun ? attacks * bestGainAt(field, at) : 0);
-  const crowding = crowdingFor(field);
-  const isWaiting = waitsForEnemy(field);
-  const danger = dangerTo(field, isWaiting);
-  const own: Rating = (at) => gain(at) - danger(at) - crowding(at);
-
+/** Scores each step that is left to where the unit wants to be. */
+function progressFor(field: Field, radius: number, isWaiting: boolean): Rating {
+  const { intent, enemies } = field;
   if (Array.isArray(intent.at)) {
-    const stepsToGoal = stepsTowards(field, [intent.at]);
-    return (at) => own(at) - STEP_TO_GOAL * stepsToGoal(at);
+    const stepsToGoal = stepsTowards(field, [pointAt(intent.at)], radius);
+    return (at) => -STEP_TO_GOAL * stepsToGoal(at);
   }
   if (intent.stance === "fallBack") {
-    const threats = enemies.map(({ at }) => at);
-    const stepsToEnemy = stepsTowards(field, threats);
-    return (at) => own(at) + STEP_TO_GOAL * stepsToEnemy(at);
+    const stepsToEnemy = stepsTowards(field, enemies, radius);
+    return (at) => STEP_TO_GOAL * stepsToEnemy(at);
   }
-  const stepsToPrey = stepsTowards(field, goalsOf(field));
+  const stepsToPrey = stepsTowards(field, goalsOf(field), radius);
   const standOff = standOffOf(field);
   const stepWeight = isWaiting ? STEP_WAITING : STEP_ADVANCING;
-  return (at) => own(at) - stepWeight * Math.max(0, stepsToPrey(at) - standOff);
+  return (at) => -stepWeight * Math.max(0, stepsToPrey(at) - standOff);
+}
+
+/** Rates the squares within `radius` of the unit. `attacks` is how many it would still have after moving. */
+export function ratingFor(field: Field, attacks: number, radius: number): (at: Square) => number {
+  const isWaiting = waitsForEnemy(field);
+  const crowding = crowdingFor(field, radius);
+  const danger = dangerTo(field, isWaiting);
+  const progress = progressFor(field, radius, isWaiting);
+  return (square) => {
+    const at = pointAt(square);
+    return (attacks > 0 ? attacks * bestGainAt(field, at) : 0) - danger(at) - crowding(at) + progress(at);
+  };
 }

@@ -1,18 +1,23 @@
 import { areHostile, isActive, isSeating } from "../../../engine/battle";
 import { isSeated } from "../../../engine/command";
 import type { Intent } from "../../../engine/npc-orders";
+import { firstObjection } from "../../../engine/result";
 import type { GroundCommand } from "../commands";
-import { distance, headingTo, isSameSquare, squaresWithin } from "../grid";
-import { counterattackOf, findRoute, isBarredTo } from "../routes";
+import { heldByAttack } from "../commands/movement";
+import { distance, headingTo, isSameSquare, keyOf, squaresWithin } from "../grid";
+import { counterattackOf, findRoute, isBarredTo, isWader } from "../routes";
 import { hasMark, type GroundBattle, type GroundUnit, type Placed, type Square } from "../state";
 import { angleBetween, turningOf, turnLimit } from "../stats";
-import { retreatSquares } from "../upkeep";
-import { attacksOf, bestGainAt, goalsOf, ratingFor, surveyFor, type Field, type Rating } from "./field";
+import { retreatDistanceOf, retreatSquares } from "../upkeep";
+import { attacksOf, bestFirst, bestGainAt, goalsOf, pointAt, ratingFor, surveyFor, type Field } from "./field";
+
+const knownTo = (battle: GroundBattle, unit: GroundUnit): Placed[] =>
+  battle.units.filter(isSeated).filter((other) => !other.hidden || !areHostile(unit, other));
 
 /** Where to deploy: the ordered square, else beside a friend, else on the edge that is furthest from the enemy. */
 function rallyPointOf(battle: GroundBattle, unit: GroundUnit, { at }: Intent): Square {
   const { width, height } = battle.board;
-  const known = battle.units.filter(isSeated).filter((other) => !other.hidden || !areHostile(unit, other));
+  const known = knownTo(battle, unit);
   const friend = known.find((other) => !areHostile(unit, other));
   if (Array.isArray(at))
     return [Math.max(0, Math.min(width - 1, Math.round(at[0]))), Math.max(0, Math.min(height - 1, Math.round(at[1])))];
@@ -33,12 +38,11 @@ function rallyPointOf(battle: GroundBattle, unit: GroundUnit, { at }: Intent): S
 function* seatsFor(battle: GroundBattle, unit: GroundUnit, intent: Intent): Generator<Square> {
   const { width, height } = battle.board;
   const point = rallyPointOf(battle, unit, intent);
-  const isHeld = (at: Square): boolean =>
-    battle.units.some((other) => isSameSquare(at, other.at) && (!other.hidden || !areHostile(unit, other)));
+  const held = new Set(knownTo(battle, unit).map(({ at }) => keyOf(battle, at)));
   for (const mayShare of [false, true]) {
     for (let radius = 0; radius < width + height; radius++) {
       const ring = squaresWithin(battle, point, radius).filter((at) => distance(battle, point, at) === radius);
-      yield* ring.filter((at) => mayShare || !isHeld(at));
+      yield* ring.filter((at) => mayShare || !held.has(keyOf(battle, at)));
     }
   }
 }
@@ -48,28 +52,25 @@ const WORTH_MOVING = 1e-6;
 /** A unit fires before moving if its shot is worth this fraction of the best shot that it could get by moving. */
 const GOOD_ENOUGH = 0.8;
 
-function bestFirst(squares: readonly Square[], rate: Rating, floor: number = -Infinity): Square[] {
-  const rated = squares.map((at) => ({ at, rating: rate(at) })).filter(({ rating }) => rating > floor);
-  return rated.sort((a, b) => b.rating - a.rating).map(({ at }) => at);
-}
-
-/** The best square that it can walk to without inviting a counterattack, if that is better than its own. */
-function bestSquare({ battle, self }: Field, rate: Rating): Square | undefined {
-  const { unit, at, move } = self;
-  const better = bestFirst(squaresWithin(battle, at, move), rate, rate(at) + WORTH_MOVING);
-  return better.find((to) => {
-    const route = !isBarredTo(battle, unit, to) && findRoute(battle, unit, to);
-    return route && !route.objection && route.provokes === 0;
-  });
+/** Moves to the squares that are better than its own, the best first, but for any that invite a counterattack. */
+function* movesOf(field: Field, attacks: number): Generator<GroundCommand> {
+  const { battle, self } = field;
+  const { unit, move } = self;
+  const rate = ratingFor(field, attacks, move);
+  for (const to of bestFirst(squaresWithin(battle, unit.at, move), rate, rate(unit.at) + WORTH_MOVING)) {
+    if (isBarredTo(battle, unit, to) || (isWader(battle, unit) && findRoute(battle, unit, to).provokes > 0)) continue;
+    yield { type: "move", unit: unit.id, to };
+  }
 }
 
 /** A unit that goes only straight ahead turns towards where it wants to be. */
 function* turnTowards(field: Field): Generator<GroundCommand> {
   const { battle, intent, self } = field;
-  const { unit, at } = self;
+  const { unit } = self;
+  const { at } = unit;
   const turning = turningOf(battle, unit);
   if (!turning) return;
-  const goals = Array.isArray(intent.at) ? [intent.at] : goalsOf(field);
+  const goals = Array.isArray(intent.at) ? [intent.at] : goalsOf(field).map((enemy) => enemy.unit.at);
   const [goal] = bestFirst(goals, (each) => -distance(battle, at, each));
   if (!goal || isSameSquare(goal, at)) return;
   const isLeaving = intent.stance === "fallBack" && !intent.at;
@@ -84,9 +85,9 @@ function* turnTowards(field: Field): Generator<GroundCommand> {
 function firesFirst(field: Field): boolean {
   const { battle, self } = field;
   if (self.isGun || self.isHeavy || hasMark(self.unit, "startedInMelee")) return true;
-  const here = bestGainAt(field, self.at);
-  const isGoodEnough = (at: Square): boolean => here >= GOOD_ENOUGH * bestGainAt(field, at);
-  return here > 0 && squaresWithin(battle, self.at, self.move).every(isGoodEnough);
+  const here = bestGainAt(field, self);
+  const isGoodEnough = (at: Square): boolean => here >= GOOD_ENOUGH * bestGainAt(field, pointAt(at));
+  return here > 0 && squaresWithin(battle, self.unit.at, self.move).every(isGoodEnough);
 }
 
 function* takeTurn(battle: GroundBattle, unit: Placed, intent: Intent): Generator<GroundCommand> {
@@ -100,10 +101,7 @@ function* takeTurn(battle: GroundBattle, unit: Placed, intent: Intent): Generato
   const shoots = attacks > 0 && !(hasOneOrOther && hasMark(unit, "walked"));
 
   if (shoots && (!mayWalk || (isSent ? !hasOneOrOther : firesFirst(field)))) yield* attacksOf(field);
-  if (mayWalk && !(isHeavy && hasMark(unit, "attacked"))) {
-    const to = bestSquare(field, ratingFor(field, hasOneOrOther ? 0 : attacks));
-    if (to) yield { type: "move", unit: id, to };
-  }
+  if (mayWalk && !firstObjection(heldByAttack(battle, unit))) yield* movesOf(field, hasOneOrOther ? 0 : attacks);
   if (shoots && mayWalk) yield* attacksOf(field);
   if (mayWalk || hasMark(unit, "mayTurn")) yield* turnTowards(field);
 }
@@ -115,7 +113,8 @@ export function* groundTactics(battle: GroundBattle, unit: GroundUnit, intent: I
   } else if (isSeating(battle)) {
     yield { type: "approve", units: [id] };
   } else if (unit.owes === "retreat") {
-    const rate = ratingFor(surveyFor(battle, unit, { ...intent, stance: "fallBack", at: undefined }), 0);
+    const field = surveyFor(battle, unit, { ...intent, stance: "fallBack", at: undefined });
+    const rate = ratingFor(field, 0, retreatDistanceOf(battle, unit));
     for (const to of bestFirst(retreatSquares(battle, unit), rate)) yield { type: "retreat", unit: id, to };
   } else if (counterattackOf(battle)?.asked === unit) {
     yield { type: "react", unit: id, take: true };
