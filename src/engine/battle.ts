@@ -157,8 +157,7 @@ export function findUnit<B extends Battle>({ units }: B, id: string): UnitOf<B> 
 /** The places in `after` that hold another object than in `before`. */
 export function changedPlaces(before: readonly Unit[], after: readonly Unit[]): number[] {
   const places: number[] = [];
-  for (let place = 0; place < after.length; place++)
-    if (place >= before.length || after[place] !== before[place]) places.push(place);
+  for (let place = 0; place < after.length; place++) if (after[place] !== before[place]) places.push(place);
   return places;
 }
 
@@ -227,9 +226,8 @@ export class Draft<B extends Battle = Battle> {
   }
 
   update(id: string, fields: Partial<UnitOf<B>>): void {
-    const unit = this.unit(id);
-    const units = [...this.battle.units];
-    units[placeOf(units, id)] = { ...unit, ...fields };
+    const units = this.battle.units.slice();
+    units[placeOf(units, id)] = { ...this.unit(id), ...fields };
     this.battle = { ...this.battle, units };
   }
 

@@ -32,7 +32,7 @@ export class PendingMoveSlot<B extends Battle, Move extends PendingMove = Pendin
   }
 
   set(draft: Draft<B>, move: Move | null): void {
-    draft.battle = { ...draft.battle, [this.field]: move };
+    if (move !== this.of(draft.battle)) draft.battle = { ...draft.battle, [this.field]: move };
   }
 
   answer(draft: Draft<B>, move: Move, ids: readonly string[]): void {

@@ -46,18 +46,22 @@ export function advanceSeating(draft: Draft, rules: RuleSet): void {
 
 const NOT_RESTORED: readonly string[] = ["acting", "unused", "slotsHad"] satisfies (keyof Unit)[];
 
-function differIn(field: string, a: Unit, b: Unit): boolean {
-  const [first, second]: unknown[] = [Reflect.get(a, field), Reflect.get(b, field)];
-  return first !== second && JSON.stringify(first) !== JSON.stringify(second);
+function differ(first: unknown, second: unknown): boolean {
+  if (first === second) return false;
+  if (Array.isArray(first) && Array.isArray(second))
+    return first.length !== second.length || first.some((item, index) => differ(item, second[index]));
+  return typeof first !== "object" || JSON.stringify(first) !== JSON.stringify(second);
 }
 
+const fieldsOf = (unit: Unit): Readonly<Record<string, unknown>> => unit as Unit & Record<string, unknown>;
+
 function replacedFields(before: Unit, after: Unit): UnusedTurn {
-  const changed = Object.keys(before).filter((name) => !NOT_RESTORED.includes(name) && differIn(name, before, after));
-  return {
-    lastTurn: before.lastTurn,
-    ...(after.slotsHad && { slotsHad: [...slotsHad(before)] }),
-    ...Object.fromEntries(changed.map((name) => [name, Reflect.get(before, name)])),
-  };
+  const replaced: UnusedTurn & Record<string, unknown> = { lastTurn: before.lastTurn };
+  if (after.slotsHad) replaced.slotsHad = [...slotsHad(before)];
+  const [old, current] = [fieldsOf(before), fieldsOf(after)];
+  for (const name in old)
+    if (differ(old[name], current[name]) && !NOT_RESTORED.includes(name)) replaced[name] = old[name];
+  return replaced;
 }
 
 /** Beyond the limit, the oldest two turns are merged, and are then rolled back together. */
@@ -73,7 +77,7 @@ export function noteUsedTurns(draft: Draft, before: Battle, rules: RuleSet): voi
   const isUsed = (unit: Unit): boolean => {
     const earlier = findUnit(before, unit.id);
     if (unit.unused.length === 0 || earlier?.unused !== unit.unused) return false;
-    const isChanged = (name: string): boolean => differIn(name, earlier, unit);
+    const isChanged = (name: string): boolean => differ(fieldsOf(earlier)[name], fieldsOf(unit)[name]);
     return rules.allowance.some(isChanged) || unit.unused.some((turn) => Object.keys(turn).some(isChanged));
   };
   const used = idsOf(changedUnits(before.units, units).filter(isUsed));
@@ -128,11 +132,11 @@ export function endTurns(draft: Draft, units: readonly Unit[]): void {
   draft.updateEach(idsOf(units), () => ({ acting: false }));
 }
 
-function countTurn(unit: Unit, { round, slot }: Turn): Partial<Unit> {
+function openTurn(unit: Unit, { round, slot }: Turn): Partial<Unit> {
   const lastTurn = Math.max(unit.lastTurn, round);
-  if (slot === 0 && !unit.slotsHad && !unit.alsoActsAt) return { lastTurn };
+  if (slot === 0 && !unit.slotsHad && !unit.alsoActsAt) return { acting: true, lastTurn };
   const earlier = unit.lastTurn === round ? slotsHad(unit).filter((had) => had !== slot) : [];
-  return { lastTurn, slotsHad: [...earlier, slot] };
+  return { acting: true, lastTurn, slotsHad: [...earlier, slot] };
 }
 
 /** Gives the turn to a unit, or to its whole side. A unit that has already had this turn gets no new allowance. */
@@ -149,12 +153,13 @@ export function giveTurn(draft: Draft, rules: RuleSet, turn: Turn): void {
   draft.set({ round, turn: turnOrder.marker(battle, turn) });
   if (round !== battle.round) draft.emit({ type: "roundStarted", round });
   draft.emit(turnOrder.sharesTurns ? { type: "phaseStarted", side } : { type: "turnStarted", unit: id });
-  draft.updateEach(idsOf(units), () => ({ acting: true }));
+  // Those who are due get `acting` with their other changes, below.
+  draft.updateEach(idsOf(units.filter((unit) => !turnOrder.isFresh(unit, turn))), () => ({ acting: true }));
   rules.pendingMove?.lapseWithTurn(draft, due);
   if (round !== battle.round) rules.changedRound?.(draft);
 
   const unopened = draft.battle;
-  draft.updateEach(due, (unit) => countTurn(unit, turn));
+  draft.updateEach(due, (unit) => openTurn(unit, turn));
   rules.startTurn(draft, due);
   draft.updateEach(due, (unit) => ({ unused: withUnusedTurn(findUnit(unopened, unit.id) ?? unit, unit) }));
 }

@@ -144,9 +144,9 @@ export function rangeBetween(battle: Battle, a: string, b: string): string | num
 export function suggestion(battle: Battle, unitId: string, intent: Intent): Choice | undefined {
   const rules = rulesOf(battle);
   const unit = findUnit(battle, unitId);
-  if (!unit || !awaitedUnits(battle, rules).includes(unitId)) return undefined;
   const judged = (command: Command): Choice => ({ command, verdict: check(battle, command) });
   const isOwnTurn = !isSeating(battle) && !rules.answerers?.(battle).length;
+  if (!unit || !(isOwnTurn ? unit.acting : awaitedUnits(battle, rules).includes(unitId))) return undefined;
   // A rider stays on its mount, and an immobile unit does not even land.
   const staysPut = isOwnTurn && (unit.immobile || unit.carrier !== undefined);
   for (const command of isOwnTurn && unit.incapacitated ? [] : rules.tactics(battle, unit, intent, rules)) {

@@ -62,7 +62,9 @@ export function* playOut(
     const [id] = awaitedUnits(battle, rulesOf(battle));
     const choice = id === undefined ? undefined : player(battle, id);
     const command = choice?.command ?? restart(battle);
-    const outcome = execute(battle, command, Array.from({ length: choice?.verdict.ok ? choice.verdict.dice : 0 }, d20));
+    const faces: number[] = [];
+    while (choice?.verdict.ok && faces.length < choice.verdict.dice) faces.push(d20());
+    const outcome = execute(battle, command, faces);
     if (!outcome.ok) return undefined;
     battle = outcome.battle;
     for (const { type, unit } of outcome.events) if (defeats.includes(type)) beaten.add(unit);

@@ -8,13 +8,24 @@ import { groundCommands, offers, type GroundCommand } from "./commands";
 import { enlist, headingAt, locate, prepare, recruitsSchema } from "./enlist";
 import { distance } from "./grid";
 import { groundEvents, groundProblems } from "./messages";
-import { settleHiddenPassengers } from "./presence";
+import { indexOfUnits, settleHiddenPassengers } from "./presence";
 import { carryTo, counterattackOf, resumeMove } from "./routes";
-import { battleSchema, groundMove, type GroundBattle, type GroundUnit } from "./state";
+import { battleSchema, groundMove, type GroundBattle } from "./state";
 import { attackOf, dcOf, moveOf, turningOf } from "./stats";
 import { groundTactics } from "./tactics";
 import { BUILT_IN_TYPES, unitTypeSchema } from "./unit-types";
 import { resolveCasualties, settleExpiry, startTurn } from "./upkeep";
+
+/** The places of the units that `settle` may have to see to, or that owe something. Mostly there are none. */
+const unsettledIn = indexOfUnits(
+  () => new Set<number>(),
+  (places, { units }, place, before) => {
+    const unit = units[place];
+    if (unit && ((unit.hp === 0 && isActive(unit)) || unit.aboard || unit.cover || unit.owes || unit.request !== null))
+      places.add(place);
+    else if (before) places.delete(place);
+  },
+);
 
 const answerers = memoize((battle: GroundBattle): readonly string[] => {
   if (isSeating(battle)) {
@@ -24,16 +35,9 @@ const answerers = memoize((battle: GroundBattle): readonly string[] => {
       : idsOf(battle.units.filter((unit) => isPresent(unit) && !unit.approved));
   }
   const asked = counterattackOf(battle)?.asked;
+  if (!asked && unsettledIn(battle).size === 0) return [];
   return idsOf(battle.units.filter((unit) => unit === asked || unit.owes === "retreat"));
 });
-
-/** After most commands this holds for nobody, and one look at each unit is enough. */
-const mayNeedSettling = (unit: GroundUnit): boolean =>
-  (unit.hp === 0 && isActive(unit)) ||
-  unit.aboard !== null ||
-  unit.owes !== null ||
-  unit.request !== null ||
-  !!unit.cover;
 
 export const groundRules: RuleSet<GroundBattle, GroundCommand> = {
   battleSchema,
@@ -87,7 +91,7 @@ export const groundRules: RuleSet<GroundBattle, GroundCommand> = {
   },
 
   settle(draft) {
-    if (!groundMove.of(draft.battle) && !draft.battle.units.some(mayNeedSettling)) return;
+    if (!groundMove.of(draft.battle) && unsettledIn(draft.battle).size === 0) return;
     resolveCasualties(draft);
     settleHiddenPassengers(draft);
     resumeMove(draft);

@@ -3,7 +3,7 @@ import { isSeated } from "../../engine/command";
 import type { Problem } from "../../engine/result";
 import { keyOf, squaresWithin } from "./grid";
 import type { GroundBattle, GroundUnit, Placed, Square } from "./state";
-import { isAir, isInfantry } from "./stats";
+import { hasTrait, isAir, isInfantry } from "./stats";
 
 // Who stands where, and what that means for the others. A hidden unit changes nobody's options.
 
@@ -23,11 +23,13 @@ export function indexOfUnits<Index>(
   return (battle) => {
     if (battle === latest) return index;
     const { units, board, unitTypes } = battle;
-    const before = latest?.board === board && latest.unitTypes === unitTypes ? latest.units : [];
-    const isFresh = before.length !== units.length;
-    if (isFresh) index = start();
-    for (const place of changedPlaces(isFresh ? [] : before, units))
-      note(index, battle, place, isFresh ? undefined : before[place]);
+    const isKnown = latest?.board === board && latest.unitTypes === unitTypes && latest.units.length === units.length;
+    if (latest && isKnown) {
+      for (const place of changedPlaces(latest.units, units)) note(index, battle, place, latest.units[place]);
+    } else {
+      index = start();
+      for (let place = 0; place < units.length; place++) note(index, battle, place);
+    }
     latest = battle;
     return index;
   };
@@ -50,7 +52,10 @@ const occupancyOf = indexOfUnits(
 export function unitsAt(battle: GroundBattle, squares: readonly Square[]): Placed[] {
   const occupancy = occupancyOf(battle);
   const places: number[] = [];
-  for (const at of squares) for (const place of occupancy.get(keyOf(battle, at)) ?? []) places.push(place);
+  for (const at of squares) {
+    const here = occupancy.get(keyOf(battle, at));
+    if (here) for (const place of here) places.push(place);
+  }
   if (squares.length > 1) places.sort((a, b) => a - b);
   return places.map((place) => battle.units[place] as Placed);
 }
@@ -107,8 +112,12 @@ function friendsOf(gun: Placed, units: readonly Placed[]): Placed[] {
 const nameFor = (gun: Placed, spotter: Placed): string | null =>
   !spotter.hidden || spotter === gun ? spotter.id : null;
 
-/** Who spots a square for an artillery unit. Undefined if nobody does. */
-export function spotterOf(battle: GroundBattle, gun: Placed, at: Square): Spotted["spotter"] | undefined {
+/** As in `Spotted`, and undefined if nobody spots. */
+export type Spotter = string | null | undefined;
+
+/** Who spots a square for a unit. Only artillery has spotters. */
+export function spotterOf(battle: GroundBattle, gun: Placed, at: Square): Spotter {
+  if (!hasTrait(battle, gun, "artillery")) return undefined;
   const inSight = unitsAt(battle, squaresWithin(battle, at, SPOTTING_RANGE));
   const spotter = friendsOf(gun, inSight).find((unit) => !isInMelee(battle, unit));
   return spotter && nameFor(gun, spotter);

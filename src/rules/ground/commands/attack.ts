@@ -14,6 +14,7 @@ import {
   ridesUnseen,
   spotterOf,
   SPOTTING_RANGE,
+  type Spotter,
 } from "../presence";
 import { counterattackOf } from "../routes";
 import {
@@ -105,11 +106,17 @@ function heavyWeaponsObjection(battle: GroundBattle, unit: Placed, range: number
   ];
 }
 
-function reachObjection(battle: GroundBattle, unit: Placed, at: Square, count: number): Objections {
+function reachObjection(
+  battle: GroundBattle,
+  unit: Placed,
+  at: Square,
+  count: number,
+  spotter: Spotter = spotterOf(battle, unit, at),
+): Objections {
   const range = distance(battle, unit.at, at);
   const [least, most] = typeOf(battle, unit).range;
   const isArtillery = hasTrait(battle, unit, "artillery");
-  const isUnspotted = isArtillery && spotterOf(battle, unit, at) === undefined;
+  const isUnspotted = isArtillery && spotter === undefined;
   const isFirst = count === 1 && !hasMark(unit, "attacked");
   return [
     isArtillery && range === 0 ? { code: "ownSquare" } : undefined,
@@ -153,9 +160,6 @@ function aimObjection(
   ];
 }
 
-const namedSpotter = (battle: GroundBattle, unit: Placed, at: Square): string | null =>
-  (hasTrait(battle, unit, "artillery") && spotterOf(battle, unit, at)) || null;
-
 /** Each target named is one attack and one roll. */
 function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], boarding: boolean): Planned {
   const found = findUnits(battle, ids);
@@ -181,7 +185,7 @@ function planShots(battle: GroundBattle, unit: Placed, ids: readonly string[], b
     objection: [unseen, attackObjection(battle, unit, count), unseen ? undefined : aim],
     dice: count,
     details: {
-      spotter: namedSpotter(battle, unit, first.at),
+      spotter: spotterOf(battle, unit, first.at) ?? null,
       inReach: !firstObjection(aim),
       ...oddsAgainst(battle, unit, first),
       ...(covered.length > 0 && { cover: [...new Set(idsOf(covered))] }),
@@ -206,7 +210,8 @@ function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned 
   const offBoard = refuseOffBoard(battle, [square]);
   if (offBoard) return offBoard;
   if (!hasTrait(battle, unit, "artillery")) return refuse({ code: "notArtillery", unit: unit.id });
-  const beyondReach = reachObjection(battle, unit, square, 1);
+  const spotter = spotterOf(battle, unit, square);
+  const beyondReach = reachObjection(battle, unit, square, 1, spotter);
   const objection = [passengerObjection(unit), attackObjection(battle, unit), beyondReach];
   const victims = groundUnitsAt(battle, square);
   const seen = victims.filter(isVisible);
@@ -216,7 +221,7 @@ function planBlast(battle: GroundBattle, unit: Placed, square: Square): Planned 
     objection,
     dice: 1,
     details: {
-      spotter: namedSpotter(battle, unit, square),
+      spotter: spotter ?? null,
       inReach: !firstObjection(beyondReach),
       targets: idsOf(seen),
       friends: idsOf(seen.filter((victim) => !areHostile(unit, victim))),

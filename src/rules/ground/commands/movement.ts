@@ -63,8 +63,15 @@ export const movementCommands = {
       apply(draft) {
         draft.update(unit.id, { moves: Math.max(0, unit.moves - 1), marks, aboard: null });
         const forced = firstObjection(route.objection) !== undefined;
-        const move = { unit: unit.id, path, heading: heading ?? null, answered: [], forced };
-        advance(draft, battle, unit, { ...move, provokes: hasMark(unit, "attacked") });
+        const move = {
+          unit: unit.id,
+          path,
+          heading: heading ?? null,
+          answered: [],
+          forced,
+          provokes: hasMark(unit, "attacked"),
+        };
+        advance(draft, battle, unit, move);
       },
     };
   }),

@@ -7,14 +7,16 @@ import { consentProblem, indexOfUnits, isStanding, SPOTTING_RANGE } from "../pre
 import { hasMark, type GroundBattle, type Placed, type Square } from "../state";
 import { angleBetween, attackOf, BASE_DC, dcOf, isAir, isCapital, moveOf, typeOf } from "../stats";
 
+/** A square, in the form that is quickest to read. */
 interface Point {
   readonly x: number;
   readonly y: number;
 }
 
 /** A unit's figures, worked out once for as long as the unit does not change. */
-interface Fighter extends Point {
+interface Fighter {
   readonly unit: Placed;
+  readonly at: Point;
   readonly bonus: number;
   readonly dc: number;
   readonly move: number;
@@ -30,7 +32,8 @@ interface Fighter extends Point {
 }
 
 /** An enemy, with what one attack on it would gain from its own square and from any other. */
-interface Target extends Point {
+interface Target {
+  readonly at: Point;
   readonly id: string;
   readonly closeGain: number;
   readonly gain: number;
@@ -60,8 +63,7 @@ function fighterOf(battle: GroundBattle, unit: Placed): Fighter {
   const isHeavy = traits.includes("heavyWeapons");
   return {
     unit,
-    x: unit.at[0],
-    y: unit.at[1],
+    at: pointAt(unit.at),
     bonus: attackOf(battle, unit),
     dc: dcOf(battle, unit),
     move,
@@ -109,10 +111,10 @@ export function surveyFor(battle: GroundBattle, unit: Placed, intent: Intent): F
   const prey = unit.player ? enemies.filter((enemy) => !consentProblem(unit, enemy.unit)) : enemies;
   const near: Target[] = [];
   for (const enemy of self.isGun ? [] : prey) {
-    if (gap(diagonals, self, enemy) > self.most + self.move) continue;
+    if (gap(diagonals, self.at, enemy.at) > self.most + self.move) continue;
     const worth = worthOf(enemy, intent);
     const gain = worth * chanceOf(self.bonus, enemy.dc + (enemy.isCovered ? COVER_BONUS : 0));
-    near.push({ x: enemy.x, y: enemy.y, id: enemy.unit.id, gain, closeGain: worth * chanceOf(self.bonus, enemy.dc) });
+    near.push({ at: enemy.at, id: enemy.unit.id, gain, closeGain: worth * chanceOf(self.bonus, enemy.dc) });
   }
   return { battle, diagonals, intent, self, friends, enemies, prey, near };
 }
@@ -123,9 +125,13 @@ export function* bestFirst<Item>(
   rate: (item: Item) => number,
   floor: number = -Infinity,
 ): Generator<Item> {
-  const rated = items.map((item) => ({ item, rating: rate(item) })).filter(({ rating }) => rating > floor);
-  if (rated.length === 0) return;
-  yield rated.reduce((best, each) => (each.rating > best.rating ? each : best)).item;
+  const ratings = items.map(rate);
+  const best = ratings.reduce((most, rating) => Math.max(most, rating), floor);
+  if (best === floor) return;
+  yield items[ratings.indexOf(best)] as Item;
+  const rated = items
+    .map((item, index) => ({ item, rating: ratings[index] ?? floor }))
+    .filter(({ rating }) => rating > floor);
   for (const { item } of rated.sort((a, b) => b.rating - a.rating).slice(1)) yield item;
 }
 
@@ -134,42 +140,49 @@ const MAX_SQUARES = 40_000;
 /** The detour, in steps, that the first search for a way allows. If that finds none, the whole board is searched. */
 const USUAL_DETOUR = 2;
 
-/** For each square, -1 if it is free, and otherwise more steps than any way can take. */
-const barriersOf = memoize(
-  ({ width, height, blocked }: GroundBattle["board"], obstacles: GroundBattle["obstacles"]) => {
-    const steps = new Int32Array(width * height).fill(-1);
-    for (const [x, y] of [...blocked, ...obstacles.map(({ at }) => at)])
-      if (x >= 0 && x < width) steps[y * width + x] = width * height;
-    return steps;
-  },
-);
+const [UNREACHED, BARRED] = [-1, -2];
 
-/** The steps from squares to the nearest goal, along the ways that could reach the unit within `limit` steps. */
-function flood({ battle, diagonals, self }: Field, goals: readonly Point[], limit: number): Int32Array {
-  const { width, height } = battle.board;
-  const steps = barriersOf(battle.board, battle.obstacles).slice();
-  const reached: number[] = [];
-  const isWanted = (x: number, y: number, taken: number): boolean =>
-    x >= 0 && y >= 0 && x < width && y < height && taken + span(diagonals, x - self.x, y - self.y) <= limit;
-  const reach = (key: number, taken: number): void => {
-    steps[key] = taken;
-    reached.push(key);
-  };
-  for (const { x, y } of goals) if (isWanted(x, y, 0)) reach(y * width + x, 0);
+/** The board as a row of cells, with a barred border so that no step can leave it. */
+const mazeOf = memoize(({ width, height, blocked }: GroundBattle["board"], obstacles: GroundBattle["obstacles"]) => {
+  const stride = width + 2;
+  const cellOf = ({ x, y }: Point): number =>
+    x >= 0 && x < width && y >= 0 && y < height ? (y + 1) * stride + x + 1 : 0;
+  const cells = new Int32Array(stride * (height + 2)).fill(BARRED);
+  for (let y = 0; y < height; y++) cells.fill(UNREACHED, cellOf({ x: 0, y }), cellOf({ x: 0, y }) + width);
+  for (const at of [...blocked, ...obstacles.map(({ at }) => at)]) cells[cellOf(pointAt(at))] = BARRED;
+  return { stride, cells, cellOf, offsets: HEADING_OFFSETS.map(([x, y]) => y * stride + x) };
+});
+
+/** The steps from a square to the nearest goal, or Infinity if they and its distance from the unit come to over `limit`. */
+function flood({ battle, diagonals, self }: Field, goals: readonly Point[], limit: number): Rating {
+  const { board, obstacles } = battle;
+  const { stride, cells, cellOf, offsets } = mazeOf(board, obstacles);
+  const steps = cells.slice();
+  const reached = goals
+    .filter((goal) => gap(diagonals, self.at, goal) <= limit)
+    .map(cellOf)
+    .filter((cell) => cell > 0 && Number.isInteger(cell));
+  for (const cell of reached) steps[cell] = 0;
   for (const from of reached) {
-    const taken = (steps[from] ?? NaN) + 1;
-    for (let heading = 0; heading < HEADING_OFFSETS.length; heading += diagonals) {
-      const step = HEADING_OFFSETS[heading] ?? [0, 0];
-      const x = (from % width) + step[0];
-      const y = Math.floor(from / width) + step[1];
-      if (isWanted(x, y, taken) && steps[y * width + x] === -1) reach(y * width + x, taken);
+    const taken = steps[from] ?? 0;
+    if (taken + span(diagonals, (from % stride) - 1 - self.at.x, Math.floor(from / stride) - 1 - self.at.y) > limit)
+      continue;
+    for (let heading = 0; heading < offsets.length; heading += diagonals) {
+      const cell = from + (offsets[heading] ?? 0);
+      if (steps[cell] !== UNREACHED) continue;
+      steps[cell] = taken + 1;
+      reached.push(cell);
     }
   }
-  return steps;
+  return (at) => {
+    const taken = steps[cellOf(at)] ?? UNREACHED;
+    if (taken === BARRED) return board.width * board.height;
+    return taken === UNREACHED || taken + gap(diagonals, self.at, at) > limit ? Infinity : taken;
+  };
 }
 
 function leastGap(diagonals: number, from: Point, goals: readonly Point[]): number {
-  let least = goals.length > 0 ? Infinity : 0;
+  let least = goals[0] ? gap(diagonals, from, goals[0]) : 0;
   for (const goal of goals) least = Math.min(least, gap(diagonals, from, goal));
   return least;
 }
@@ -179,17 +192,17 @@ function stepsTowards(field: Field, goals: readonly Point[], radius: number): Ra
   const { battle, diagonals, self } = field;
   const { board, obstacles } = battle;
   // No goal that is further off can be the nearest to such a square.
-  const limit = leastGap(diagonals, self, goals) + 2 * radius;
-  const nearby = goals.filter((goal) => gap(diagonals, self, goal) <= limit);
+  const limit = leastGap(diagonals, self.at, goals) + 2 * radius;
+  const nearby = goals.filter((goal) => gap(diagonals, self.at, goal) <= limit);
   const straight: Rating = (from) => leastGap(diagonals, from, nearby);
   const isOpen = board.blocked.length + obstacles.length === 0;
   if (self.isAir || isOpen || board.width * board.height > MAX_SQUARES) return straight;
   const local = flood(field, goals, limit + USUAL_DETOUR);
-  let whole: Int32Array | undefined;
+  let whole: Rating | undefined;
   return (from) => {
-    const key = from.y * board.width + from.x;
-    const taken = local[key] === -1 ? (whole ??= flood(field, goals, Infinity))[key] : local[key];
-    return taken === undefined || taken < 0 ? straight(from) : taken;
+    let taken = local(from);
+    if (taken === Infinity) taken = (whole ??= flood(field, goals, Infinity))(from);
+    return taken === Infinity ? straight(from) : taken;
   };
 }
 
@@ -199,7 +212,7 @@ function stepsTowards(field: Field, goals: readonly Point[], radius: number): Ra
 export function bestGainAt({ diagonals, self, near }: Field, from: Point): number {
   let best = 0;
   for (const target of near) {
-    const range = gap(diagonals, from, target);
+    const range = gap(diagonals, from, target.at);
     if (range >= self.least && range <= self.most) best = Math.max(best, range > 0 ? target.gain : target.closeGain);
   }
   return best;
@@ -216,8 +229,8 @@ function* shellings({ battle, diagonals, intent, self, friends, prey }: Field): 
     if (!enemy.isAir) gains.set(key, { enemy, gain });
   }
   for (const { enemy } of bestFirst([...gains.values()], ({ gain }) => gain)) {
-    if (!spotters.some((each) => gap(diagonals, each, enemy) <= SPOTTING_RANGE)) continue;
-    if (spotters.some((each) => !each.isAir && gap(diagonals, each, enemy) === 0)) continue;
+    if (!spotters.some((each) => gap(diagonals, each.at, enemy.at) <= SPOTTING_RANGE)) continue;
+    if (spotters.some((each) => !each.isAir && gap(diagonals, each.at, enemy.at) === 0)) continue;
     yield { type: "attack", unit: id, square: enemy.unit.at };
   }
   for (const { unit } of prey) if (isCapital(battle, unit)) yield { type: "attack", unit: id, targets: [unit.id] };
@@ -228,7 +241,7 @@ export function* attacksOf(field: Field): Generator<GroundCommand> {
   const { diagonals, self, near } = field;
   if (self.isGun) return yield* shellings(field);
   const gainOn = (target: Target): number => {
-    const range = gap(diagonals, self, target);
+    const range = gap(diagonals, self.at, target.at);
     if (range < self.least || range > self.most) return -Infinity;
     // In their own square, heavy weapons have one attack for the whole turn.
     return range > 0 ? target.gain : (self.isHeavy ? 0.5 : 1) * target.closeGain;
@@ -265,20 +278,20 @@ function dangerTo(field: Field, isWaiting: boolean): Rating {
   const { battle, diagonals, self, friends, enemies } = field;
   const stake = firepowerOf(self) / self.unit.hp;
   const threats = enemies
-    .filter((enemy) => !enemy.isGun && gap(diagonals, self, enemy) <= enemy.threatRange + self.move)
+    .filter((enemy) => !enemy.isGun && gap(diagonals, self.at, enemy.at) <= enemy.threatRange + self.move)
     .map((enemy) => {
-      const isShared = !isWaiting || friends.some((friend) => gap(diagonals, friend, enemy) <= enemy.threatRange);
+      const isShared = !isWaiting || friends.some((friend) => gap(diagonals, friend.at, enemy.at) <= enemy.threatRange);
       const weight = stake * enemy.attacks * (isShared ? SHARED_FIRE : FIRST_STRIKE);
       const inCover = weight * chanceOf(enemy.bonus, self.dc + COVER_BONUS);
-      return { enemy, inCover, inOpen: weight * chanceOf(enemy.bonus, self.dc) };
+      return { post: enemy.at, reach: enemy.threatRange, inCover, inOpen: weight * chanceOf(enemy.bonus, self.dc) };
     });
   const mayHide = !self.isAir && threats.length > 0 && !!battle.board.cover;
   return (at) => {
     const isCovered = mayHide && isCover(battle, [at.x, at.y]);
     let danger = 0;
-    for (const { enemy, inCover, inOpen } of threats) {
-      const range = gap(diagonals, at, enemy);
-      const nearness = enemy.threatRange - range;
+    for (const { post, reach, inCover, inOpen } of threats) {
+      const range = gap(diagonals, at, post);
+      const nearness = reach - range;
       // The nearer it stands, the likelier it is to be the one that is shot.
       if (nearness >= 0) danger += (isCovered ? inCover : inOpen) * (1 + PER_SQUARE_NEARER * nearness);
       if (range === 0) danger += stake * IN_MELEE;
@@ -290,8 +303,8 @@ function dangerTo(field: Field, isWaiting: boolean): Rating {
 /** Penalises sharing a square with a friend when the enemy has artillery, since one shell hits both. */
 function crowdingFor({ diagonals, self, friends, enemies }: Field, radius: number): Rating {
   if (!enemies.some(({ isGun }) => isGun)) return () => 0;
-  const nearby = friends.filter((friend) => gap(diagonals, self, friend) <= radius);
-  return (at) => (nearby.some(({ x, y }) => x === at.x && y === at.y) ? CROWDED : 0);
+  const nearby = friends.filter((friend) => gap(diagonals, self.at, friend.at) <= radius);
+  return (at) => (nearby.some((friend) => friend.at.x === at.x && friend.at.y === at.y) ? CROWDED : 0);
 }
 
 /** The distance from the nearest enemy at which it does best. */
@@ -313,10 +326,18 @@ function progressFor(field: Field, radius: number, isWaiting: boolean): Rating {
     return (at) => -STEP_TO_GOAL * stepsToGoal(at);
   }
   if (intent.stance === "fallBack") {
-    const stepsToEnemy = stepsTowards(field, enemies, radius);
+    const stepsToEnemy = stepsTowards(
+      field,
+      enemies.map(({ at }) => at),
+      radius,
+    );
     return (at) => STEP_TO_GOAL * stepsToEnemy(at);
   }
-  const stepsToPrey = stepsTowards(field, goalsOf(field), radius);
+  const stepsToPrey = stepsTowards(
+    field,
+    goalsOf(field).map(({ at }) => at),
+    radius,
+  );
   const standOff = standOffOf(field);
   const stepWeight = isWaiting ? STEP_WAITING : STEP_ADVANCING;
   return (at) => -stepWeight * Math.max(0, stepsToPrey(at) - standOff);

@@ -85,7 +85,7 @@ function* turnTowards(field: Field): Generator<GroundCommand> {
 function firesFirst(field: Field): boolean {
   const { battle, self } = field;
   if (self.isGun || self.isHeavy || hasMark(self.unit, "startedInMelee")) return true;
-  const here = bestGainAt(field, self);
+  const here = bestGainAt(field, self.at);
   const isGoodEnough = (at: Square): boolean => here >= GOOD_ENOUGH * bestGainAt(field, pointAt(at));
   return here > 0 && squaresWithin(battle, self.unit.at, self.move).every(isGoodEnough);
 }
