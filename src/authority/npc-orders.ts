@@ -49,7 +49,8 @@ function withoutOrders(battle: Battle, ids: readonly string[] | undefined): Batt
   const broken = sidesIn(battle, ids);
   const sides = battle.orders.sides?.filter(({ side }) => !broken.has(side));
   const orders = { ...battle.orders, sides: sides?.length ? sides : undefined };
-  return { ...battle, orders: withoutUnits(orders, (id) => ids.includes(id)) };
+  const cancelled = new Set(ids);
+  return { ...battle, orders: withoutUnits(orders, (id) => cancelled.has(id)) };
 }
 
 /** The battle after `giveOrders`, `followOrders` or `cancelOrders`, before any order is played. */

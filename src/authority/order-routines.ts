@@ -1,5 +1,6 @@
 import { findUnit, type Battle } from "../engine/battle";
 import { paysOnceForAttacks, type BudgetedBattle } from "../engine/budget";
+import { memoize } from "../engine/memoize";
 import type { Intent, NpcOrder, NpcOrders, Weapon } from "../engine/npc-orders";
 import type { BattleEvent } from "../engine/vocabulary";
 import { systemKeepsHp } from "./health";
@@ -42,8 +43,21 @@ const BARE_HANDS: readonly Weapon[] = [{ kind: "melee" }];
 
 export const isBudgeted = (battle: Battle): battle is BudgetedBattle => systemKeepsHp(battle);
 
+/** Most turns ask about one unit, but a side's phase may ask about each of its units for every command. */
+const SEARCHES_BEFORE_INDEXING = 16;
+
+const orderFinderFor = memoize((groups: readonly NpcOrder[]) => {
+  let searches = 0;
+  let byUnit: ReadonlyMap<string, NpcOrder> | undefined;
+  return (id: string): NpcOrder | undefined => {
+    if (++searches <= SEARCHES_BEFORE_INDEXING) return groups.find(({ units }) => units.includes(id));
+    byUnit ??= new Map(groups.flatMap((order) => order.units.map((unit) => [unit, order])));
+    return byUnit.get(id);
+  };
+});
+
 export const orderFor = ({ orders }: Battle, id: string): NpcOrder | undefined =>
-  orders?.groups.find(({ units }) => units.includes(id));
+  orders && orderFinderFor(orders.groups)(id);
 
 export const amendOrders = (battle: Battle, fields: Partial<NpcOrders>): Battle =>
   battle.orders ? { ...battle, orders: { ...battle.orders, ...fields } } : battle;

@@ -82,10 +82,10 @@ function withWeapon(choice: Choice, facts: UnitFacts): Choice {
 function turnToTake(battle: Battle): Choice | undefined {
   const turnOrder = turnOrderOf(battle);
   if (turnOrder.nextChosenBy !== "taker" || !isNobodysTurn(battle)) return undefined;
-  const waiting = turnOrder.yetToAct(battle);
+  const waiting = new Set(turnOrder.yetToAct(battle));
   const isDue = (unit: Unit): boolean => {
     const own = orderFor(battle, unit.id);
-    return !!own && isActive(unit) && (!own.standing || waiting.includes(unit));
+    return !!own && isActive(unit) && (!own.standing || waiting.has(unit));
   };
   const unit = battle.units.find(isDue);
   const command: Command | undefined = unit && { type: "takeTurn", unit: unit.id };
@@ -150,10 +150,9 @@ export interface Rehearsal extends Omit<OrderRun, "events"> {
  * Gives the turn to a unit under orders that is not in `called`. If all of those have acted, it starts the next round.
  */
 function nextTurn(battle: Battle, called: ReadonlySet<string | undefined>): Command | undefined {
-  const left = battle.units.filter(({ id }) => !called.has(id) && orderFor(battle, id));
-  const waiting = new Set(turnOrderOf(battle).yetToAct(battle));
-  const due = left.find((unit) => waiting.has(unit));
-  const next = due ?? left[0];
+  const isLeft = ({ id }: Unit): boolean => !called.has(id) && !!orderFor(battle, id);
+  const due = turnOrderOf(battle).yetToAct(battle).find(isLeft);
+  const next = due ?? battle.units.find(isLeft);
   return next && { type: "setTurn", unit: next.id, round: battle.round + (due ? 0 : 1) };
 }
 

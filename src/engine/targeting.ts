@@ -12,19 +12,31 @@ interface AttackCommand extends Weapon {
   readonly targets: string[];
 }
 
-/** The standing enemies in sight, in the order in which the unit would go for them. */
-export function enemiesOf<B extends Battle>(battle: B, unit: Unit, { target, rankOf }: Intent): UnitOf<B>[] {
-  const units: readonly UnitOf<B>[] = battle.units;
-  const isWanted = (other: Unit): boolean => other.id === target && other.id !== unit.id;
-  const enemies = units.filter(
-    (other) =>
-      (areHostile(unit, other) || (other.object && isWanted(other))) &&
-      isActive(other) &&
-      !other.hidden &&
-      other.at !== null,
-  );
-  if (rankOf) enemies.sort((a, b) => rankOf(a.id) - rankOf(b.id));
-  return [...enemies.filter(isWanted), ...enemies.filter((other) => !isWanted(other))];
+/**
+ * The standing enemies in sight, in the order in which the unit would go for them. Enemies that share a place, a height
+ * and a `rangeOf` are all within the same reach, so only the first of them is listed.
+ */
+export function enemiesOf<B extends Battle>(
+  battle: B,
+  unit: Unit,
+  { target, rankOf }: Intent,
+  rangeOf?: (enemy: UnitOf<B>) => unknown,
+): UnitOf<B>[] {
+  type Listed = { enemy: UnitOf<B>; rank: number; index: number; readonly range: unknown };
+  const wanted: UnitOf<B>[] = [];
+  const byPlace = new Map<unknown, Listed[]>();
+  battle.units.forEach((enemy, index) => {
+    const isHostile = areHostile(unit, enemy);
+    if (!(isHostile || enemy.object) || !isActive(enemy) || enemy.hidden || enemy.at === null) return;
+    if (enemy.id === target) return void wanted.push(enemy);
+    if (!isHostile) return;
+    const [rank, range, there] = [rankOf?.(enemy.id) ?? 0, rangeOf?.(enemy), byPlace.get(enemy.at) ?? []];
+    const alike = there.find((each) => each.range === range && !each.enemy.aloft === !enemy.aloft);
+    if (!alike) byPlace.set(enemy.at, [...there, { enemy, rank, index, range }]);
+    else if (rank < alike.rank) Object.assign(alike, { enemy, rank, index });
+  });
+  const listed = [...byPlace.values()].flat().sort((a, b) => a.rank - b.rank || a.index - b.index);
+  return [...wanted, ...listed.map(({ enemy }) => enemy)];
 }
 
 export function mayAttack({ options }: BudgetedBattle, { budget }: BudgetedUnit, intent: Intent): boolean {

@@ -45,6 +45,8 @@ export interface FightOnTable {
   readonly ledger: Ledger;
   readonly view: Perspective;
   readonly boardFrame: BoardFrame;
+  /** How many marks a screen may draw, on a host where each is slow to make. */
+  readonly mostMarks?: number;
   playersOf(unitId: string): { id: string; name: string; isOnline: boolean }[];
   /** Where the units' tokens stand. */
   tokens(): TokenBoxes;

@@ -9,17 +9,7 @@ import { boundsOf } from "../presentation/polygons";
 import type { BoardFrame } from "../presentation/presenter";
 import { presenterOf } from "../presentation/presenters";
 import { tokenCentres } from "../presentation/scene-setup";
-import {
-  centreOf,
-  circleAround,
-  COLORS,
-  distanceBetween,
-  edged,
-  polygon,
-  type Point,
-  type Rect,
-  type Shape,
-} from "../presentation/shapes";
+import { centreOf, COLORS, distanceBetween, polygon, type Point, type Rect, type Shape } from "../presentation/shapes";
 import { traitsOf, type Command, type CommandOf } from "../rules";
 
 /** What one unit would do. */
@@ -80,19 +70,31 @@ export function wordIntention(view: Perspective, { unit, to, attacks }: Intentio
   return view.t(`orders.intention.${key}`, values);
 }
 
-function arrow(from: Point, to: Point, color: string, width: number, head: number): Shape[] {
+/** A single outline, since each shape is an object of its own on Roll20. */
+function arrow(from: Point, to: Point, fill: string, width: number): Shape[] {
   const length = distanceBetween(from, to);
-  if (length < head) return [];
-  const [along, across] = [(head * (to.x - from.x)) / length, (head * (to.y - from.y)) / length];
-  const neck = { x: to.x - along, y: to.y - across };
-  const barbs = [1, -1].map((way) => ({ x: neck.x - (way * across) / 2, y: neck.y + (way * along) / 2 }));
-  return [
-    ...edged([from, neck], color, width),
-    polygon([to, ...barbs], { fill: color, stroke: COLORS.ink, strokeWidth: width / 3 }),
+  if (length < width) return [];
+  const head = Math.min(length, 3.5 * width);
+  const [x, y] = [(to.x - from.x) / length, (to.y - from.y) / length];
+  const at = (back: number, aside: number): Point => ({
+    x: to.x - x * back - y * aside,
+    y: to.y - y * back + x * aside,
+  });
+  const half = (way: number): Point[] => [
+    at(head, way * 1.6 * width),
+    at(head, (way * width) / 2),
+    at(length, (way * width) / 2),
   ];
+  return [polygon([to, ...half(1), ...half(-1).reverse()], { fill, stroke: COLORS.ink, strokeWidth: width / 5 })];
 }
 
-/** A thick arrow to a ring for each move, and a thin one from there for each attack. */
+/** The first intentions whose arrows number at most `mostArrows`. No unit is drawn in part. */
+export function intentionsDrawn({ intentions }: Preview, mostArrows: number = Infinity): readonly Intention[] {
+  let arrows = 0;
+  return intentions.filter(({ to, attacks }) => (arrows += attacks.length + (to === undefined ? 0 : 1)) <= mostArrows);
+}
+
+/** A thick arrow for each move, and a thin one from its end for each attack. */
 export function drawPreview(
   { intentions, after }: Preview,
   boardFrame: BoardFrame,
@@ -114,10 +116,9 @@ export function drawPreview(
         ? [centreOf(boundsOf(outline))]
         : targetsOf(attack).flatMap((target) => spotOf(target) ?? []);
     });
-    const ring = polygon(circleAround(end, cell * 0.3, 16), { stroke: COLORS.paper, strokeWidth: cell * 0.04 });
     return [
-      ...(to === undefined ? [] : [...arrow(start, end, COLORS.paper, cell * 0.06, cell * 0.26), ring]),
-      ...aims.flatMap((aim) => arrow(end, aim, COLORS.attack, cell * 0.035, cell * 0.2)),
+      ...arrow(start, end, COLORS.paper, cell * 0.1),
+      ...aims.flatMap((aim) => arrow(end, aim, COLORS.attack, cell * 0.06)),
     ];
   });
 }

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { systemKeepsHp } from "../authority/health";
 import { isBudgeted } from "../authority/order-routines";
 import type { TargetedKind } from "../engine/attacks";
-import { areHostile, idsOf, isActive, isSeating, takesTurns, type Battle, type Unit } from "../engine/battle";
+import { findUnit, idsOf, isActive, isSeating, takesTurns, type Battle, type Unit } from "../engine/battle";
 import { paysOnceForAttacks } from "../engine/budget";
 import { memoizeBy } from "../engine/memoize";
 import { MAX_ORDERED_ATTACKS, npcOrderSchema, STANCES, type NpcOrder } from "../engine/npc-orders";
@@ -18,7 +18,7 @@ import { sideColor } from "../presentation/sides";
 import { wordProblem } from "../presentation/wording";
 import type { Command, CommandOf } from "../rules";
 import { close, send, type FightOnTable } from "./actions";
-import { drawPreview, previewOf, previewSummary, wordIntention, type Preview } from "./order-preview";
+import { drawPreview, intentionsDrawn, previewOf, previewSummary, wordIntention, type Preview } from "./order-preview";
 import { button, choice, numberField, picks, row, textField, tick, words, type Part } from "./parts";
 import { defineScreen } from "./screen";
 
@@ -52,8 +52,8 @@ function npcsToOrder(view: Perspective, isStanding: boolean): Unit[] {
 }
 
 function targetsFor(view: Perspective, ids: readonly string[]): Unit[] {
-  const ordered = view.battle.units.filter(({ id }) => ids.includes(id));
-  const isTarget = (other: Unit): boolean => !!other.object || ordered.some((unit) => areHostile(unit, other));
+  const sides = new Set(ids.map((id) => findUnit(view.battle, id)?.side));
+  const isTarget = (other: Unit): boolean => !!other.object || sides.size > (sides.has(other.side) ? 1 : 0);
   return visibleUnits(view).filter((other) => isActive(other) && !other.hidden && isTarget(other));
 }
 
@@ -152,8 +152,12 @@ export const ordersScreen = defineScreen(
       row(pick(order.standing ? "allNpcs" : "stillToAct"), pick("selected", [...scene.selected]), pick("none", [])),
       picks({ ...bind("units"), value: units, label: t("orders.units", { count: units.length }), options: choices }),
     ];
+    const drawn = plan.ok ? intentionsDrawn(plan, fight.mostMarks) : [];
     const foot = [
       words(plan.ok ? previewSummary(view, plan) : wordProblem(view, plan.error), "status"),
+      plan.ok &&
+        drawn.length < plan.intentions.length &&
+        words(t("orders.drawsFirst", { count: drawn.length }), "note"),
       plan.ok &&
         plan.intentions.slice(0, MAX_INTENTIONS_LISTED).map((each) => words(wordIntention(view, each), "detail")),
       button({
@@ -167,6 +171,10 @@ export const ordersScreen = defineScreen(
         onPress: () => plan.ok && [close, send(plan.command)],
       }),
     ];
-    return { parts, foot, marks: (tokens) => (plan.ok ? drawPreview(plan, boardFrame, tokens) : []) };
+    return {
+      parts,
+      foot,
+      marks: (tokens) => (plan.ok ? drawPreview({ ...plan, intentions: drawn }, boardFrame, tokens) : []),
+    };
   },
 );

@@ -44,6 +44,8 @@ type Posted = {
 export type PageHost = Host & { readonly sender: Participant; readonly session: Session };
 
 const MAX_OPTIONS_LAID_OUT = 6;
+/** Roll20 sends each object to every browser, and no other script runs meanwhile. */
+const MAX_PREVIEW_MARKS = 140;
 const MAX_NAMES = 12;
 const ROWS_PER_PAGE = 6;
 const PARTS_PER_PAGE = 20;
@@ -75,6 +77,7 @@ export function tableOf(context: PageContext, viewer: Participant, selected: rea
       ledger: fight.ledger,
       view: fightViewOf(fight, viewer).view,
       boardFrame: boardFrameOf(fight),
+      mostMarks: MAX_PREVIEW_MARKS,
       tokens: () => tokenBoxes(fight, fightViewOf(fight, viewer).view),
       playersOf: (unitId) =>
         controllersOfUnit(fight, unitId).flatMap((id) => {

@@ -12,7 +12,7 @@ import { AWAY, type Board } from "./board";
 import type { GridlessCommand } from "./commands";
 import { FAR, OPEN, placesOf, ringPlace, RouteSearch, SECTORS } from "./places";
 import { meansOf, placesWith, singleStepsOf } from "./position";
-import { areClose, isEngaged } from "./range";
+import { areClose, fixedRangesOf, isEngaged } from "./range";
 import { gridlessMove, type GridlessBattle, type GridlessUnit, type SeatedUnit } from "./state";
 
 /** Places with no way there and back may strand a side, so they rank as less than a step apart. */
@@ -112,7 +112,9 @@ function discomfortIn(battle: GridlessBattle, unit: GridlessUnit, at: string): n
 
 function seatsFor(battle: GridlessBattle, unit: GridlessUnit, intent: Intent): string[] {
   const enemies = whereAre(enemiesOf(battle, unit, intent));
-  const friends = battle.units.filter((other) => !areHostile(unit, other) && !other.object && isActive(other));
+  const friends = new Set(
+    whereAre(battle.units.filter((other) => !areHostile(unit, other) && !other.object && isActive(other))),
+  );
   const stepsToEnemy = stepsToAny(battle, unit, enemies, 0);
   const wanted = intent.stance === "advance" && intent.kinds.some(isAtArmsLength) ? 1 : 2;
   const rate: Rating = (at) =>
@@ -121,7 +123,7 @@ function seatsFor(battle: GridlessBattle, unit: GridlessUnit, intent: Intent): s
       : Math.abs(stepsToEnemy(at) - wanted) +
         (enemies.includes(at) ? 2 : 0) +
         (isHazard(battle, unit, at) ? HAZARD_STEPS : discomfortIn(battle, unit, at)) -
-        (friends.some((friend) => friend.at === at) ? 0.2 : 0);
+        (friends.has(at) ? 0.2 : 0);
   return byLowest(
     [...placesOf(battle.board).keys()].filter((at) => at !== AWAY),
     rate,
@@ -241,7 +243,8 @@ export function* gridlessTactics(
     return yield waiting.unit === id ? { type: "resume", unit: id } : { type: "react", unit: id, take: true };
 
   const mover = { rules, battle, unit };
-  const enemies = enemiesOf(battle, unit, intent);
+  const fixed = fixedRangesOf(battle, unit);
+  const enemies = enemiesOf(battle, unit, intent, (enemy) => fixed.get(enemy.id) ?? areClose(battle, unit, enemy));
   const attack = mayAttack(battle, unit, intent) ? bestAttack(rules, battle, unit, enemies, intent) : undefined;
   const { at, stance } = intent;
   const stepsToGoal = typeof at === "string" ? stepsToAny(battle, unit, [at]) : undefined;
