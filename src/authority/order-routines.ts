@@ -99,7 +99,9 @@ export function intentFor(battle: Battle, id: string, order: NpcOrder, facts: Un
   if (!isBudgeted(battle)) return { ...order, kinds: [] };
   const [routines, used] = [routinesOf(battle, order, facts.armsOf?.(id)), weaponsUsed(battle, id)];
   const kinds = routines.flat().flatMap(({ weapons }) => weapons.map(({ kind }) => kind));
-  const ranks = new Map(order.focus ? [] : battle.aimedAt?.map((enemy, index) => [enemy, index + 1]));
+  const weapons = [...new Set(routines.flatMap((routine) => weaponsLeft(routine, used)))];
+  const ranks = new Map<string, number>();
+  if (!order.focus && weapons.length > 0) battle.aimedAt?.forEach((enemy, index) => ranks.set(enemy, index + 1));
   // It keeps to one enemy for the whole of its turn.
   const routine = !order.focus && used.length > 0 ? battle.orders?.routine : undefined;
   if (routine?.unit === id) ranks.set(routine.target, -1);
@@ -108,7 +110,7 @@ export function intentFor(battle: Battle, id: string, order: NpcOrder, facts: Un
   return {
     ...order,
     kinds: order.kinds ?? [...new Set(kinds)],
-    weapons: [...new Set(routines.flatMap((routine) => weaponsLeft(routine, used)))],
+    weapons,
     ...((!order.focus || ranks.size > 0) && { rankOf: (enemy) => ranks.get(enemy) ?? 0 }),
   };
 }

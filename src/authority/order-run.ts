@@ -92,33 +92,37 @@ function turnToTake(battle: Battle): Choice | undefined {
   return command && { command, verdict: check(battle, command) };
 }
 
-/** What the orders would do next. Those who are `postponed` come last. */
-export function nextOrdered(start: Battle, facts: UnitFacts, postponed?: ReadonlySet<string>): Choice | undefined {
-  if (!start.orders) return undefined;
-  const battle = withLatecomers(start, facts);
+/** Latecomers must have their orders already. Those who are `postponed` come last. */
+function nextChoice(battle: Battle, facts: UnitFacts, postponed: ReadonlySet<string>): Choice | undefined {
+  if (!battle.orders) return undefined;
   const awaited = awaitedUnits(battle, rulesOf(battle));
-  for (const id of [...awaited.filter((id) => !postponed?.has(id)), ...awaited.filter((id) => postponed?.has(id))]) {
-    const intent = intentOf(battle, id, facts);
-    const choice = intent && suggestion(battle, id, intent);
-    // A declaration is for the GM to approve.
-    if (choice && choice.command.type !== "approve") return withSuccessor(battle, withWeapon(choice, facts));
-  }
+  for (const isPostponed of [false, true])
+    for (const id of awaited) {
+      const intent = postponed.has(id) === isPostponed && intentOf(battle, id, facts);
+      const choice = intent && suggestion(battle, id, intent);
+      // A declaration is for the GM to approve.
+      if (choice && choice.command.type !== "approve") return withSuccessor(battle, withWeapon(choice, facts));
+    }
   return turnToTake(battle);
 }
+
+/** What the orders would do next. */
+export const nextOrdered = (battle: Battle, facts: UnitFacts): Choice | undefined =>
+  nextChoice(withLatecomers(battle, facts), facts, new Set());
 
 /** Stops when the round ends, when the game system must roll, and when the dice run out. */
 export function runOrders(
   start: Battle,
   faces: readonly number[],
   facts: UnitFacts,
-  stopsForRolls: boolean = true,
+  { stopsForRolls = true, mostCommands = Infinity } = {},
 ): OrderRun {
   const [events, commands]: [BattleEvent[], Command[]] = [[], []];
   let battle = withLatecomers(start, facts);
   let rolled = 0;
   const postponed = new Set<string>();
-  while (battle.round === start.round) {
-    const next = nextOrdered(battle, facts, postponed);
+  while (battle.round === start.round && commands.length < mostCommands) {
+    const next = nextChoice(battle, facts, postponed);
     if (!next?.verdict.ok || (stopsForRolls && needsRoll(battle, next.command))) break;
     const { type, unit = "" } = next.command;
     const isIdle = type === "endTurn" && commands[commands.length - 1]?.unit !== unit;
@@ -129,7 +133,9 @@ export function runOrders(
     const outcome = execute(battle, next.command, faces.slice(rolled, rolled + next.verdict.dice));
     if (!outcome.ok) break;
     rolled += next.verdict.dice;
-    battle = withAttacksNoted(battle, outcome.battle, outcome.events, facts);
+    const noted = withAttacksNoted(battle, outcome.battle, outcome.events, facts);
+    // A unit whose own order is spent takes its side's.
+    battle = noted.orders?.groups === battle.orders?.groups ? noted : withLatecomers(noted, facts);
     if (type === "endTurn" && findUnit(battle, unit)?.incapacitated) events.push({ type: "couldNotAct", unit });
     events.push(...outcome.events);
     commands.push(next.command);
@@ -141,7 +147,12 @@ const MAX_DICE = 5000;
 const FAIR_FACE = 11;
 const FAIR_DICE: readonly number[] = Array.from({ length: MAX_DICE }, () => FAIR_FACE);
 
+/** Commands times units, since each command passes over every unit. It is a whole round of about 700 units. */
+const MAX_REHEARSAL_WORK = 1_500_000;
+
 export interface Rehearsal extends Omit<OrderRun, "events"> {
+  /** Whether the battle is so large that only the first turns were played. */
+  readonly isPartial: boolean;
   /** The units that the orders would first wait for, if any. `after` counts the commands before that wait. */
   readonly stop: { readonly units: readonly string[]; readonly isAnswer: boolean; readonly after: number } | undefined;
 }
@@ -167,12 +178,14 @@ export function rehearse(given: Battle, facts: UnitFacts): Rehearsal {
   const commands: Command[] = [];
   let stop: Rehearsal["stop"];
   const called = new Set<string | undefined>();
+  const limit = MAX_REHEARSAL_WORK / given.units.length;
   for (;;) {
-    const run = runOrders(battle, FAIR_DICE, facts, false);
+    const run = runOrders(battle, FAIR_DICE, facts, { stopsForRolls: false, mostCommands: limit - commands.length });
     const isNewRound = run.battle.round !== battle.round;
     commands.push(...run.commands);
     battle = run.battle;
     if (!battle.orders || (isSeating(given) && isNewRound)) break;
+    if (commands.length >= limit) return { battle, commands, stop, isPartial: true };
     if (isNewRound) continue;
     const rules = rulesOf(battle);
     const awaited = awaitedUnits(battle, rules);
@@ -185,7 +198,7 @@ export function rehearse(given: Battle, facts: UnitFacts): Rehearsal {
     if (!isAsked) called.add(command?.unit);
     battle = outcome.battle;
   }
-  return { battle, commands, stop };
+  return { battle, commands, stop, isPartial: false };
 }
 
 /** How many d20 to roll in advance. If they run out, the orders continue with a new pool. */

@@ -1,4 +1,5 @@
 import { ordersAfter } from "../authority/npc-orders";
+import { orderFor } from "../authority/order-routines";
 import { rehearse, type Rehearsal } from "../authority/order-run";
 import { findUnit, type Battle } from "../engine/battle";
 import type { Result } from "../engine/result";
@@ -23,6 +24,8 @@ interface Intention {
 export interface Preview {
   readonly intentions: readonly Intention[];
   readonly after: Battle;
+  /** Whether only the first units to act have their intentions listed. */
+  readonly isPartial: boolean;
   /** Set if the orders would pause for a player before they are finished. */
   readonly stop: Rehearsal["stop"];
 }
@@ -30,10 +33,11 @@ export interface Preview {
 export function previewOf(view: Perspective, command: CommandOf<"giveOrders">): Result<Preview> {
   const ordered = ordersAfter(view.battle, command, view);
   if (!ordered.ok) return ordered;
-  const { commands, battle: after, stop } = rehearse(ordered.battle, view);
+  const { commands, battle: after, stop, isPartial } = rehearse(ordered.battle, view);
   const byUnit = groupBy(commands, ({ unit }) => unit);
   const intentions = command.orders
     .flatMap(({ units }) => units)
+    .filter((unit) => !isPartial || !orderFor(after, unit))
     .map((unit) => {
       const own = byUnit.get(unit) ?? [];
       const travels = own.some((command) => traitsOf(after, command).movement === "travels");
@@ -42,7 +46,7 @@ export function previewOf(view: Perspective, command: CommandOf<"giveOrders">): 
     });
   const later = new Set(commands.slice(stop?.after).map(({ unit }) => unit));
   const isCutShort = intentions.some(({ unit }) => later.has(unit));
-  return { ok: true, intentions, after, stop: isCutShort ? stop : undefined };
+  return { ok: true, intentions, after, isPartial, stop: isCutShort ? stop : undefined };
 }
 
 export function previewSummary(view: Perspective, { intentions, stop }: Preview): string {

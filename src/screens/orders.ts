@@ -155,6 +155,7 @@ export const ordersScreen = defineScreen(
     const drawn = plan.ok ? intentionsDrawn(plan, fight.mostMarks) : [];
     const foot = [
       words(plan.ok ? previewSummary(view, plan) : wordProblem(view, plan.error), "status"),
+      plan.ok && plan.isPartial && words(t("orders.previewsFirst", { count: plan.intentions.length }), "note"),
       plan.ok &&
         drawn.length < plan.intentions.length &&
         words(t("orders.drawsFirst", { count: drawn.length }), "note"),
