@@ -1,7 +1,7 @@
 import { findUnit, idsOf, isActive, isSeating, takesTurns, type Battle, type Unit } from "../engine/battle";
 import { withoutUnits, type Intent, type NpcOrder } from "../engine/npc-orders";
 import { turnOrderOf } from "../engine/turn-orders";
-import { awaitedUnits, isNobodysTurn, possibleSuccessors } from "../engine/turns";
+import { awaitedUnits, isNobodysTurn } from "../engine/turns";
 import type { BattleEvent } from "../engine/vocabulary";
 import { check, execute, rulesOf, suggestion, traitsOf, type Choice, type Command } from "../rules";
 import { systemKeepsHp } from "./health";
@@ -65,8 +65,9 @@ function intentOf(battle: Battle, id: string, facts: UnitFacts): Intent | undefi
 /** Under popcorn, a unit passes the turn to another unit under orders if it can. */
 function withSuccessor(battle: Battle, choice: Choice): Choice {
   const { command } = choice;
-  if (command.type !== "endTurn" || turnOrderOf(battle).yetToAct(battle).length === 0) return choice;
-  const next = possibleSuccessors(battle).find(({ id }) => orderFor(battle, id));
+  const turnOrder = turnOrderOf(battle);
+  if (command.type !== "endTurn" || turnOrder.nextChosenBy !== "lastUnit") return choice;
+  const next = turnOrder.yetToAct(battle).find(({ id }) => orderFor(battle, id));
   return next ? { ...choice, command: { ...command, next: next.id } } : choice;
 }
 
