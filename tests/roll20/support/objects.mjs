@@ -35,8 +35,8 @@ export class Thing {
   }
 
   #keyOf(name) {
-    const key = [name, `_${name}`].find((candidate) => candidate in this.values);
-    if (!key) throw new Error(`A ${this.values._type} has no property "${name}".`);
+    const key = name in this.values ? name : `_${name}`;
+    if (!(key in this.values)) throw new Error(`A ${this.values._type} has no property "${name}".`);
     return key;
   }
 

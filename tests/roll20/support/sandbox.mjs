@@ -20,10 +20,13 @@ export class Sandbox {
   dice = [];
   /** How many objects the script has made. */
   created = 0;
+  /** How often the script has made each of the calls that are dear in Roll20. */
+  calls = { createObj: 0, set: 0, remove: 0, findObjs: 0, toFront: 0, sendChat: 0 };
   /** What is not known of Roll20: whether a script's writes fire events, and whether new objects lie under older ones. */
   habits = { echoes: false, stacksUnder: false };
   #handlers;
   #timers;
+  #facades = new WeakMap();
   #state = {};
   #now = 0;
   #ids = 0;
@@ -39,7 +42,7 @@ export class Sandbox {
   }
 
   all(type) {
-    return [...this.things.values()].filter((thing) => thing.get("_type") === type);
+    return [...this.things.values()].filter((thing) => thing.values._type === type);
   }
 
   get state() {
@@ -72,16 +75,25 @@ export class Sandbox {
     return [...named("player", "_displayname").map(({ id }) => id), ...controllers];
   }
 
+  /** Answers one of the script's dear calls. The benchmark wraps this, to take the stand-in's time out of its own. */
+  serve(name, answer) {
+    this.calls[name]++;
+    return answer();
+  }
+
   /** All that a script can reach of an object. A handout's notes are read by a callback, which is answered later. */
   #facadeOf(thing) {
-    const { facade } = thing;
+    if (this.#facades.has(thing)) return this.#facades.get(thing);
     const get = (name, callback) => {
-      if (name !== "notes") return facade.get(name);
+      if (name !== "notes") return thing.get(name);
       if (!callback) throw new Error("Notes can be read only with a callback.");
       return void this.#timers.add({ callback: () => callback(thing.get(name)), due: this.#now });
     };
-    const set = (changes) => (this.habits.echoes ? this.change(thing, changes) : thing.set(changes));
-    return { ...facade, get, set };
+    const set = (changes) =>
+      this.serve("set", () => (this.habits.echoes ? this.change(thing, changes) : thing.set(changes)));
+    const facade = { id: thing.id, get, set, remove: () => this.serve("remove", () => thing.remove()) };
+    this.#facades.set(thing, facade);
+    return facade;
   }
 
   /** A page's objects from the bottom up. */
@@ -99,14 +111,16 @@ export class Sandbox {
   }
 
   #globals() {
-    return {
+    const globals = {
       on: (event, handler) => {
         if (!EVENTS.test(event)) throw new Error(`There is no event "${event}".`);
         this.#handlers.push({ event, handler });
       },
       Campaign: () => this.#facadeOf(this.campaign),
-      getObj: (type, id) =>
-        this.things.get(id)?.get("_type") === type ? this.#facadeOf(this.things.get(id)) : undefined,
+      getObj: (type, id) => {
+        const thing = this.things.get(id);
+        return thing?.values._type === type ? this.#facadeOf(thing) : undefined;
+      },
       findObjs: ({ _type, ...rest }) =>
         this.all(_type)
           .filter((thing) => Object.entries(rest).every(([name, value]) => thing.get(name) === value))
@@ -140,6 +154,9 @@ export class Sandbox {
       },
       clearTimeout: (timer) => this.#timers.delete(timer),
     };
+    for (const [name, answer] of Object.entries(globals))
+      if (name in this.calls) globals[name] = (...given) => this.serve(name, () => answer(...given));
+    return globals;
   }
 
   /** Adds records to those that outlast a fight, as if they had been stored earlier. */
