@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { findUnit, idsOf, isSeating, takesTurns, type Battle, type Unit } from "../engine/battle";
 import type { Result } from "../engine/result";
-import { idSchema, listOf, wholeNumber, type Fields } from "../engine/schemas";
+import { Checked, idSchema, listOf, wholeNumber, type Fields } from "../engine/schemas";
 import { turnOrderOf } from "../engine/turn-orders";
 import { actingUnits, isNobodysTurn, turnKey } from "../engine/turns";
 import { openBattle, RULE_SETS, rulesOf } from "../rules";
@@ -74,6 +74,7 @@ function withTurnStates(
   const positions = new Map([...order].sort().map((id, position) => [id, position]));
   return order.map((id, index) => {
     const unit = stored[index];
+    if (unit instanceof Checked) return unit;
     // A packed state omits the optional fields that it lacks, and must not inherit them from another turn.
     const { unused: _unused, slotsHad: _slotsHad, phase, ...lasting }: Record<string, unknown> = Object(unit);
     if (!unit || (phase !== undefined && phase === turns.number)) return unit;
@@ -95,9 +96,9 @@ function differsOnlyInTurn(before: object, after: object): boolean {
 const MAX_COUNT = 10_000_000;
 
 function hasAbsurdCount(unit: Unit): boolean {
-  const values = Object.values<unknown>({ ...unit, initiative: null });
-  values.push(...unit.unused.map(({ lastTurn }) => lastTurn));
-  return values.some((value) => typeof value === "number" && value > MAX_COUNT);
+  const isAbsurd = (value: unknown): boolean => typeof value === "number" && value > MAX_COUNT;
+  for (const name in unit) if (isAbsurd(unit[name as keyof Unit]) && name !== "initiative") return true;
+  return unit.unused.some(({ lastTurn }) => isAbsurd(lastTurn));
 }
 
 /** A unit may stand where it could not be placed now, as in a square that has been blocked since. */
@@ -143,8 +144,12 @@ export function partsOf(battle: Battle): Parts {
   return parts;
 }
 
-/** Puts a battle together, and checks it. */
-export function assemble(partAt: (key: string) => unknown, turns?: TurnStates): Result<{ battle: Battle }> {
+/** Puts a battle together, and checks it. `keep` is given each unit that was not yet `Checked`. */
+export function assemble(
+  partAt: (key: string) => unknown,
+  turns?: TurnStates,
+  keep?: (key: string, unit: Unit) => void,
+): Result<{ battle: Battle }> {
   const fields = parseStored(namesSchema, partAt("fields"), "fields");
   if (!fields.ok) return fields;
   const order = parseStored(namesSchema, partAt("order"), "order");
@@ -156,7 +161,11 @@ export function assemble(partAt: (key: string) => unknown, turns?: TurnStates): 
   const opened = openBattle({ ...Object.fromEntries(values), units });
   if (!opened.ok) return damaged(String(opened.error.field ?? "battle.rules"));
   const contradiction = contradictionIn(opened.battle, order.value);
-  return contradiction ? damaged(contradiction) : { ok: true, battle: migrateBattle(opened.battle) };
+  if (contradiction) return damaged(contradiction);
+  opened.battle.units.forEach(
+    (unit, index) => units[index] instanceof Checked || keep?.(keyFor("unit", unit.id), unit),
+  );
+  return { ok: true, battle: migrateBattle(opened.battle) };
 }
 
 // A battle is stored as one record per part, so that a click rewrites only what it changed. When many units start or
@@ -168,9 +177,29 @@ const MAX_SINGLE_WRITES = 8;
 const numberSchema = v.object({ number: wholeNumber(1, 1e9) });
 const phaseSchema = v.object({ ...numberSchema.entries, ...turnStatesSchema.entries });
 
-export function readBattle(records: Records): Result<{ battle: Battle }> {
+/** The units of an earlier reading, by the key and text of their records. A save changes few, so few need a new check. */
+export class KnownUnits {
+  private readonly byKey = new Map<string, { readonly text: unknown; readonly checked: Checked }>();
+  /** The records that bear on how every unit is read. */
+  private common: unknown[] = [];
+
+  read(records: Records, turns: TurnStates | undefined): Result<{ battle: Battle }> {
+    const { byKey } = this;
+    const common = [records.phase, turns && records.order, records[keyFor("field", "rules")]];
+    if (common.some((text, index) => text !== this.common[index])) byKey.clear();
+    this.common = common;
+    const partAt = (key: string): unknown => {
+      const known = byKey.get(key);
+      return known && known.text === records[key] ? known.checked : fromJson(records[key]);
+    };
+    return assemble(partAt, turns, (key, unit) => byKey.set(key, { text: records[key], checked: new Checked(unit) }));
+  }
+}
+
+export function readBattle(records: Records, known?: KnownUnits): Result<{ battle: Battle }> {
   const phase = hasRecord(records, "phase") ? readRecord(phaseSchema, records, "phase") : undefined;
-  return phase && !phase.ok ? phase : assemble((key) => fromJson(records[key]), phase?.value);
+  if (phase && !phase.ok) return phase;
+  return known?.read(records, phase?.value) ?? assemble((key) => fromJson(records[key]), phase?.value);
 }
 
 /** Every record of a battle, each whole, so that it needs no `phase` record. */
@@ -244,11 +273,11 @@ function hasOrderlySteps({ steps: { oldest, next, end }, limits, logged }: Head)
   return oldest <= next && next <= end && end - oldest <= limits.undo && end <= logged;
 }
 
-export function openLedger(records: Records): Result<{ ledger: Ledger }> {
+export function openLedger(records: Records, known?: KnownUnits): Result<{ ledger: Ledger }> {
   const head = readVersioned(headSchema, records, "head");
   if (!head.ok) return head;
   if (!hasOrderlySteps(head.value)) return damaged("head.steps");
-  const read = readBattle(records);
+  const read = readBattle(records, known);
   return read.ok ? { ok: true, ledger: { records, head: head.value, battle: read.battle } } : read;
 }
 

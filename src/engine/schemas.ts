@@ -14,6 +14,19 @@ export function listOf<Input, Item>(item: v.GenericSchema<Input, Item>): v.Gener
   return v.pipe(v.array(item), v.maxLength(MAX_UNITS));
 }
 
+/** Stands for a unit that its rule set's schema has passed before. No data from outside can be one. */
+export class Checked {
+  constructor(readonly unit: unknown) {}
+}
+
+export function unitListOf<Unit>(schema: v.GenericSchema<unknown, Unit>): v.GenericSchema<readonly unknown[], Unit[]> {
+  const unwrap = v.pipe(
+    v.instance(Checked),
+    v.transform(({ unit }) => unit as Unit),
+  );
+  return listOf(v.lazy((input) => (input instanceof Checked ? unwrap : schema)));
+}
+
 export const textSchema = v.pipe(v.string(), v.maxLength(MAX_TEXT_LENGTH));
 export const idSchema = v.pipe(v.string(), v.nonEmpty(), v.maxLength(MAX_TEXT_LENGTH));
 /** Longer than an id, since a landmark's places put a prefix before its own. */

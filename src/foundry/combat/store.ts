@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Fact, HostRow, HostSnapshot } from "../../authority/host-view";
-import { hasLedger, openLedger, type Ledger } from "../../authority/ledger";
+import { hasLedger, KnownUnits, openLedger, type Ledger } from "../../authority/ledger";
 import type { Participant } from "../../authority/permission";
 import { readOr, textAt, type Changes, type Records } from "../../authority/records";
 import type { Problem, Result } from "../../engine/result";
@@ -53,6 +53,7 @@ export class CombatStore {
   isAdvancing = false;
   /** Defaults for old snapshots with no row or HP. Kept in memory, so that opening a battle writes nothing. */
   private readonly firstSeen = new Map<string, HostSnapshot>();
+  private readonly knownUnits = new KnownUnits();
   /** Cached until the next update. */
   private opened: Result<{ ledger: Ledger }> | undefined;
 
@@ -102,7 +103,8 @@ export class CombatStore {
     const first = this.firstSeen.get(unitId);
     if (!stored || !first) return stored;
     const row = stored.listed ? (stored.row ?? first.row) : stored.row;
-    return { ...stored, row, ...(stored.hp === undefined && { hp: first.hp, temp: first.temp }) };
+    const { hp, temp } = stored.hp === undefined ? first : stored;
+    return row === stored.row && hp === stored.hp && temp === stored.temp ? stored : { ...stored, row, hp, temp };
   }
 
   /** Whether the changes were stored. A vetoed update does not throw, and one that threw may still have been stored. */
@@ -163,6 +165,6 @@ export class CombatStore {
 
   private open(): Result<{ ledger: Ledger }> | undefined {
     if (!hasLedger(this.records)) return undefined;
-    return (this.opened ??= openLedger(this.records));
+    return (this.opened ??= openLedger(this.records, this.knownUnits));
   }
 }

@@ -5,7 +5,7 @@ import { allowanceSchema, budgetedUnitEntries, budgetOptionEntries } from "../..
 import type { Seated } from "../../engine/command";
 import { flightEntries } from "../../engine/flight";
 import { PendingMoveSlot } from "../../engine/rule-set";
-import { idSchema, listOf, placeIdSchema, textSchema, wholeNumber } from "../../engine/schemas";
+import { idSchema, listOf, placeIdSchema, textSchema, unitListOf, wholeNumber } from "../../engine/schemas";
 import { terrainListSchema } from "../../engine/vocabulary";
 import { boardSchema, linkSchema, refuseBadLayout } from "./board";
 import { placesOf } from "./places";
@@ -95,7 +95,7 @@ const shapeSchema = v.object({
   lostRanges: v.optional(v.array(v.strictTuple([idSchema, idSchema, rangeSchema, placeIdSchema]))),
   waiting: v.nullable(pendingMoveSchema),
   chase: v.nullable(chaseSchema),
-  units: listOf(unitSchema),
+  units: unitListOf(unitSchema),
 });
 
 export type GridlessBattle = v.InferOutput<typeof shapeSchema>;

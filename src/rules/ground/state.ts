@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { battleEntries, commonOptionEntries, unitEntries, unusedTurnsSchema } from "../../engine/battle";
 import type { Seated } from "../../engine/command";
 import { PendingMoveSlot } from "../../engine/rule-set";
-import { flagSchema, idSchema, listOf, textSchema, wholeNumber } from "../../engine/schemas";
+import { flagSchema, idSchema, listOf, textSchema, unitListOf, wholeNumber } from "../../engine/schemas";
 import { marked } from "../../engine/vocabulary";
 import { BUILT_IN_TYPES, MAX_ATTACKS, MAX_HP, MAX_SIDE, unitTypeSchema } from "./unit-types";
 
@@ -149,7 +149,7 @@ export const battleSchema = v.pipe(
     ),
     objectives: v.array(objectiveSchema),
     march: v.nullable(pendingMoveSchema),
-    units: listOf(unitSchema),
+    units: unitListOf(unitSchema),
   }),
   v.check(({ units, unitTypes }) => {
     const custom = new Set(unitTypes.map(({ id }) => id));

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { battleEntries, unitEntries } from "../../engine/battle";
 import { budgetedUnitEntries, budgetOptionEntries } from "../../engine/budget";
 import { flightEntries } from "../../engine/flight";
-import { listOf } from "../../engine/schemas";
+import { unitListOf } from "../../engine/schemas";
 import { marked, terrainListSchema, traitEntries } from "../../engine/vocabulary";
 
 /** In order of distance from the enemy. */
@@ -37,7 +37,7 @@ export const battleSchema = v.object({
   rules: v.literal("lines"),
   options: optionsSchema,
   terrain: v.optional(terrainListSchema),
-  units: listOf(unitSchema),
+  units: unitListOf(unitSchema),
 });
 
 export type LinesUnit = v.InferOutput<typeof unitSchema>;
