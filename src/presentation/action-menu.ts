@@ -198,7 +198,7 @@ export function optionOf(view: Perspective, choice: Choice, enforcement: Enforce
 }
 
 /** An opened button's targets or places. Legal ones come first, and standing enemies first among those. */
-export function optionsOf(view: Perspective, action: Action, enforcement: Enforcement): ActionOption[] {
+export function optionsOf(view: Perspective, action: Action, enforcement: Enforcement, most?: number): ActionOption[] {
   const rank = ({ command, verdict }: Choice): number => {
     if (command.type === "endTurn") return 0;
     if (isLastLine(view, command)) return -1;
@@ -211,7 +211,7 @@ export function optionsOf(view: Perspective, action: Action, enforcement: Enforc
     );
   };
   const ranked = action.choices.map((choice) => ({ choice, rank: rank(choice) })).sort((a, b) => a.rank - b.rank);
-  return ranked.map(({ choice }) => optionOf(view, choice, enforcement));
+  return ranked.slice(0, most).map(({ choice }) => optionOf(view, choice, enforcement));
 }
 
 /** The same attack, aimed at other units: those of the host's own targeting, or a whole crowd. */

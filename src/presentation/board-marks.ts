@@ -171,11 +171,14 @@ function markConditions(view: Perspective, unit: Unit, box: Rect, cell: number):
 }
 
 /** The marks of those of the units that have a token in sight. */
-const marked = (tokens: TokenBoxes, units: readonly Unit[], mark: (box: Rect, unit: Unit) => Shape[]): Shape[] =>
-  units.flatMap((unit) => {
+function marked(tokens: TokenBoxes, units: readonly Unit[], mark: (box: Rect, unit: Unit) => Shape[]): Shape[] {
+  const shapes: Shape[] = [];
+  for (const unit of units) {
     const box = tokens.get(unit.id);
-    return box ? mark(box, unit) : [];
-  });
+    if (box) for (const shape of mark(box, unit)) shapes.push(shape);
+  }
+  return shapes;
+}
 
 const MAX_ICONS = 4;
 

@@ -10,6 +10,7 @@ import type { AnyCommand, Command } from "../rules";
 import { describeChoice, placeOf, targetsOf, type Action } from "./action-menu";
 import { groupBy } from "./group-by";
 import { ATTACKS } from "./highlights";
+import { BoxIndex } from "./labels";
 import type { Perspective } from "./perspective";
 import type { BoardFrame, TokenBoxes } from "./presenter";
 import { presenterOf } from "./presenters";
@@ -18,7 +19,6 @@ import {
   centreOf,
   circleAround,
   COLORS,
-  contains,
   distanceBetween,
   edged,
   plaque,
@@ -86,26 +86,31 @@ export function dragCommand(
 }
 
 /**
- * The opened action's command for a click outside the highlights, so that its refusal can be shown. Undefined if the
+ * Finds the opened action's command for a click outside the highlights, so that its refusal can be shown. Undefined if the
  * click is unrelated to that action.
  */
-export function commandAt(
+export function commandFinder(
   view: Perspective,
   boardFrame: BoardFrame,
   unit: Unit,
   { choices }: Action,
   tokens: TokenBoxes,
-  point: Point,
-): AnyCommand | undefined {
-  const under = [...tokens].filter(([, box]) => contains(box, point)).map(([id]) => id);
-  const aimed = choices.find(({ command }) => targetsOf(command).some((id) => under.includes(id)));
-  if (aimed) return aimed.command;
+): (point: Point) => AnyCommand | undefined {
+  const aims = choices.flatMap(({ command }, order) => targetsOf(command).map((id) => ({ id, order })));
+  const aimsAt = groupBy(aims, ({ id }) => id);
+  const boxes = new BoxIndex<Rect & { order: number }>();
+  tokens.forEach((box, id) => boxes.add({ ...box, order: aimsAt.get(id)?.[0]?.order ?? Infinity }));
   const model = choices.find(({ command }) => placeOf(command) !== undefined)?.command;
-  // A click on a token selects it, unless its square is being shelled.
-  if (!model || (under.length > 0 && model.type !== "attack")) return undefined;
-  const drop = presenterOf(view.battle).drop(view, boardFrame, unit, [point], tokens);
-  const [field = ""] = fieldsWith("place", COMMAND_ROLES, model);
-  return drop.ok ? v.parse(receivedSchema, { ...model, [field]: drop.at }) : undefined;
+  return (point) => {
+    const under = boxes.at(point);
+    const aimed = choices[Math.min(...under.map(({ order }) => order))];
+    if (aimed) return aimed.command;
+    // A click on a token selects it, unless its square is being shelled.
+    if (!model || (under.length > 0 && model.type !== "attack")) return undefined;
+    const drop = presenterOf(view.battle).drop(view, boardFrame, unit, [point], tokens);
+    const [field = ""] = fieldsWith("place", COMMAND_ROLES, model);
+    return drop.ok ? v.parse(receivedSchema, { ...model, [field]: drop.at }) : undefined;
+  };
 }
 
 export const EFFECT_TIME = 350;

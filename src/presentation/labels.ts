@@ -1,4 +1,14 @@
-import { boxOfText, inset, type Label, type Rect, type Shape } from "./shapes";
+import {
+  boxOfText,
+  contains,
+  inset,
+  type Label,
+  type PathShape,
+  type Point,
+  type Rect,
+  type Shape,
+  type TextShape,
+} from "./shapes";
 
 // Labels on the board never overlap: the less important one is hidden until its token is hovered.
 
@@ -6,34 +16,47 @@ import { boxOfText, inset, type Label, type Rect, type Shape } from "./shapes";
 export const RANKS = { chance: 1, terrain: 2, health: 3, name: 4, range: 5, detail: 6, coordinate: 7 } as const;
 
 /** Groups new shapes into one label, which is shown or hidden as a whole. */
-export const labelled = (shapes: readonly Shape[], label: Label): Shape[] =>
-  shapes.map((shape) => Object.assign(shape, { label }));
+export function labelled(shapes: (PathShape | TextShape)[], label: Label): Shape[] {
+  for (const shape of shapes) shape.label = label;
+  return shapes;
+}
 
 const overlap = (a: Rect, b: Rect): boolean =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-const ROW_HEIGHT = 100;
+const TILE = 200;
+/** Two far tiles may share a key, which does no harm. */
+const keyOf = (row: number, column: number): number => row * 1000 + column;
 
-/** A spatial index of boxes in horizontal strips, so that each is compared with few others. */
-class StripIndex<Box extends Rect> {
-  private readonly rows = new Map<number, Box[]>();
+/** A spatial index of boxes in square tiles, so that each is compared with few others. */
+export class BoxIndex<Box extends Rect> {
+  private readonly tiles = new Map<number, Box[]>();
 
-  private rowsOf({ y, height }: Rect): Box[][] {
-    const found: Box[][] = [];
-    for (let row = Math.floor(y / ROW_HEIGHT); row * ROW_HEIGHT <= y + height; row++) {
-      const boxes = this.rows.get(row) ?? [];
-      this.rows.set(row, boxes);
-      found.push(boxes);
+  /** Visits the tiles that a box touches, until `visit` returns true. */
+  private someTile({ x, y, width, height }: Rect, visit: (boxes: Box[]) => boolean): boolean {
+    for (let row = Math.floor(y / TILE); row * TILE <= y + height; row++) {
+      for (let column = Math.floor(x / TILE); column * TILE <= x + width; column++) {
+        const key = keyOf(row, column);
+        let boxes = this.tiles.get(key);
+        if (!boxes) this.tiles.set(key, (boxes = []));
+        if (visit(boxes)) return true;
+      }
     }
-    return found;
+    return false;
   }
 
   add(box: Box): void {
-    for (const row of this.rowsOf(box)) row.push(box);
+    this.someTile(box, (boxes) => !boxes.push(box));
   }
 
-  hasUnder(box: Rect, counts: (other: Box) => boolean = () => true): boolean {
-    return this.rowsOf(box).some((row) => row.some((other) => overlap(box, other) && counts(other)));
+  at(point: Point): Box[] {
+    const tile = this.tiles.get(keyOf(Math.floor(point.y / TILE), Math.floor(point.x / TILE))) ?? [];
+    return tile.filter((box) => contains(box, point));
+  }
+
+  /** Whether any box near this one `counts`. */
+  someNear(box: Rect, counts: (other: Box) => boolean): boolean {
+    return this.someTile(box, (boxes) => boxes.some(counts));
   }
 }
 
@@ -52,14 +75,16 @@ interface Crowding {
 
 function overlapping(labels: readonly Label[], { tokens = new Map(), pointedAt }: Crowding): Set<Label> {
   const isWanted = ({ unit }: Label): boolean => unit !== undefined && unit === pointedAt;
-  const faces = new StripIndex<Rect & { unit: string }>();
+  const [faces, shown] = [new BoxIndex<Rect & { unit?: string }>(), new BoxIndex<Label>()];
   if (labels.some(({ avoidsFaces }) => avoidsFaces))
-    for (const [unit, box] of tokens) faces.add({ unit, ...inset(box, box.width * 0.15) });
-  const liesOnToken = (label: Label): boolean => faces.hasUnder(label, ({ unit }) => unit !== label.unit);
-  const shown = new StripIndex<Label>();
+    tokens.forEach((box, unit) => faces.add(Object.assign(inset(box, box.width * 0.15), { unit })));
+  const liesOnToken = (label: Label): boolean =>
+    faces.someNear(label, (face) => overlap(label, face) && face.unit !== label.unit);
   const leftOut = new Set<Label>();
   for (const label of [...labels].sort((a, b) => Number(isWanted(b)) - Number(isWanted(a)) || a.rank - b.rank)) {
-    const isCovering = (label.avoidsFaces && !isWanted(label) && liesOnToken(label)) || shown.hasUnder(label);
+    const isCovering =
+      (label.avoidsFaces && !isWanted(label) && liesOnToken(label)) ||
+      shown.someNear(label, (other) => overlap(label, other));
     if (isCovering) leftOut.add(label);
     else shown.add(label);
   }

@@ -29,7 +29,7 @@ export interface Label extends Rect {
 }
 
 interface PartOfLabel {
-  readonly label?: Label;
+  label?: Label | undefined;
 }
 
 /** Closed unless `open`. */
@@ -107,13 +107,15 @@ export function circleAround({ x, y }: Point, radius: number, corners: number = 
   return points;
 }
 
-export const polygon = (points: readonly Point[], paint: Paint): PathShape => ({ kind: "path", points, ...paint });
-export const polyline = (points: readonly Point[], paint: Paint): PathShape => ({
-  kind: "path",
-  points,
-  open: true,
-  ...paint,
-});
+/** Every path has every field, which makes a board of thousands much quicker to build and to compare. */
+function pathOf(points: readonly Point[], paint: Paint, open?: boolean, label?: Label): PathShape {
+  const { fill, fillOpacity, stroke, strokeWidth, strokeOpacity } = paint;
+  return { kind: "path", points, open, fill, fillOpacity, stroke, strokeWidth, strokeOpacity, label };
+}
+
+export const polygon = (points: readonly Point[], paint: Paint): PathShape => pathOf(points, paint);
+
+export const polyline = (points: readonly Point[], paint: Paint): PathShape => pathOf(points, paint, true);
 
 /** A line with a dark edge, which reads on any map. */
 export const edged = (points: readonly Point[], stroke: string, strokeWidth: number, trace = polyline): Shape[] => [
@@ -125,14 +127,16 @@ export function label(
   { x, y }: Point,
   text: string,
   size: number,
-  more: Pick<TextShape, "color" | "maxWidth"> = {},
+  { color, maxWidth, label }: Pick<TextShape, "color" | "maxWidth" | "label"> = {},
 ): TextShape {
-  return { kind: "text", x, y, text, size, ...more };
+  return { kind: "text", x, y, text, size, color, maxWidth, label };
 }
 
 /** A text's estimated width, in multiples of its size. Nothing is measured, so all hosts lay labels out alike. */
 function lengthOf(text: string): number {
-  const wide = text.match(/[MWmw%@…]|[^\0-\u2e7f]/g)?.length ?? 0;
+  let wide = 0;
+  for (let at = 0; at < text.length; at++)
+    if (text.charCodeAt(at) > 0x2e7f || "MWmw%@…".includes(text.charAt(at))) wide++;
   return 0.62 * Math.max(1, text.length) + 0.36 * wide;
 }
 
@@ -153,13 +157,18 @@ export function plaque(
   text: string,
   size: number,
   color: string,
-  { maxWidth = Infinity, rank = 0, ...about }: Partial<Omit<Label, keyof Rect> & Pick<TextShape, "maxWidth">> = {},
+  {
+    maxWidth = Infinity,
+    rank = 0,
+    unit,
+    avoidsFaces,
+  }: Partial<Omit<Label, keyof Rect> & Pick<TextShape, "maxWidth">> = {},
 ): Shape[] {
   const [width, height] = [Math.min(maxWidth, plaqueWidth(text, size)), size * 1.2];
-  const box = { x: centre.x - width / 2, y: centre.y - height / 2, width, height, rank, ...about };
+  const box = { x: centre.x - width / 2, y: centre.y - height / 2, width, height, rank, unit, avoidsFaces };
   return [
-    { kind: "path", points: cornersOf(box), fill: COLORS.ink, fillOpacity: 0.85, label: box },
-    { kind: "text", x: centre.x, y: centre.y, text, size, color, maxWidth: width, label: box },
+    pathOf(cornersOf(box), { fill: COLORS.ink, fillOpacity: 0.85 }, undefined, box),
+    label(centre, text, size, { color, maxWidth: width, label: box }),
   ];
 }
 

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { memoizeBy } from "../engine/memoize";
 import {
   conditionSchema,
   profileSchema,
@@ -32,14 +33,17 @@ export interface HitPoints {
 
 const inSystem = (path: string): string => `system.${path.trim().replace(/^system\./, "")}`;
 
+const poolOf = memoizeBy(String, (hpPath: string) => inSystem(hpPath).replace(/\.value$/, ""));
+
 /** `hpPath` leads to a number, to `{value, max}`, or to that `value`. A path may leave out the leading `system.`. */
 export function hitPointsAt(actor: unknown, source: HpSource): HitPoints | undefined {
   const { hpPath, hpCountsUp, hpMaxPath, hpLostPath } = source;
-  const pool = inSystem(hpPath).replace(/\.value$/, "");
-  const valuePath = typeof read(actor, pool) === "number" ? pool : `${pool}.value`;
-  const value = readNumber(actor, valuePath);
-  const max = readNumber(actor, hpMaxPath ? inSystem(hpMaxPath) : `${pool}.max`);
-  const temp = readNumber(actor, `${pool}.temp`);
+  const path = poolOf(hpPath);
+  const pool = read(actor, path);
+  const valuePath = typeof pool === "number" ? path : `${path}.value`;
+  const value = typeof pool === "number" ? pool : readNumber(pool, "value");
+  const max = hpMaxPath ? readNumber(actor, inSystem(hpMaxPath)) : readNumber(pool, "max");
+  const temp = readNumber(pool, "temp");
   if (Number.isNaN(value) || (hpLostPath && Number.isNaN(max))) return undefined;
   return {
     value,

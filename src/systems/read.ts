@@ -4,7 +4,8 @@
 export const isRecord = (value: unknown): value is Record<string, unknown> => Object(value) === value;
 
 export function read(data: unknown, path: string): unknown {
-  return path.split(".").reduce((value, key) => (isRecord(value) ? value[key] : undefined), data);
+  const step = (value: unknown, key: string): unknown => (isRecord(value) ? value[key] : undefined);
+  return path.includes(".") ? path.split(".").reduce(step, data) : step(data, path);
 }
 
 export function readText(data: unknown, path: string): string {

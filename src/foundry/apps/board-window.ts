@@ -2,6 +2,7 @@ import type { LogEntry } from "../../authority/log";
 import { isSeating, type Unit } from "../../engine/battle";
 import { conditionIcons, layersOf } from "../../presentation/board-marks";
 import { effectsOf } from "../../presentation/board-view";
+import { groupBy } from "../../presentation/group-by";
 import { withoutOverlaps } from "../../presentation/labels";
 import { enlargeTokens } from "../../presentation/packing";
 import { nameOf, visibleUnits } from "../../presentation/perspective";
@@ -17,6 +18,7 @@ import {
   percentOf,
   type Point,
   type Rect,
+  type Shape,
 } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";
 import { conditionWords, healthWords } from "../../presentation/unit-view";
@@ -25,10 +27,18 @@ import type { AnyCommand } from "../../rules";
 import { LEGIBLE_TOKEN, prefersStillness } from "../canvas/camera";
 import { imageOf, perspectiveOf, type Fight } from "../combat/fight";
 import { t, templatePath } from "../core/module";
-import { playEffect, svgPoints, svgShapes, type SvgShape } from "../core/templates";
+import { drawShapes, playEffect, svgPoints } from "../core/templates";
 import { mapPictureOf } from "../scene/levels";
+import { boardFrameOf } from "../scene/setup";
 import type { Client } from "../ui/client";
-import { boardPicture, extentOf, placedAmong, selectedView, type BoardPicture } from "../ui/selected-view";
+import {
+  boardPicture,
+  extentOf,
+  placedAmong,
+  selectedView,
+  visibleTokens,
+  type BoardPicture,
+} from "../ui/selected-view";
 import { savedPlace, usualBoardPlace } from "../ui/window-places";
 import {
   commandIn,
@@ -109,7 +119,7 @@ class BoardZoom {
     const { view, area } = this;
     const across = Number(area?.dataset.across);
     const key = `${fight} ${across} ${isSeating}`;
-    if (!view || !area?.offsetWidth || key === this.sized) return;
+    if (key === this.sized || !view || !area?.offsetWidth) return;
     this.sized = key;
     const factorFor = (token: number): number => (across * token) / area.offsetWidth;
     this.isCloseUp = hasSquares && isTouched();
@@ -132,9 +142,10 @@ class BoardZoom {
     const selected = view?.querySelector(".bz-selected");
     if (!view || !selected || attention === this.followed) return;
     this.followed = attention;
-    const gapTo = (point: Point): number => distanceBetween(point, middleOf(selected));
+    const home = middleOf(selected);
+    const gapTo = (point: Point): number => distanceBetween(point, home);
     const targets = [...view.querySelectorAll(".bz-lit:not(.bz-selected)")].map(middleOf);
-    const wanted = targets.sort((a, b) => gapTo(a) - gapTo(b))[0] ?? middleOf(selected);
+    const wanted = targets.sort((a, b) => gapTo(a) - gapTo(b))[0] ?? home;
     if (this.isCloseUp || !contains(view.getBoundingClientRect(), wanted)) centreOn(view, wanted);
   }
 }
@@ -142,7 +153,8 @@ class BoardZoom {
 const BOARD_ID = "battle-zones-board";
 
 /** A token on the board. Its box is in percent of the frame. */
-interface Piece extends Pick<Unit, "id" | "status" | "hidden">, Rect {
+interface Piece extends Pick<Unit, "id" | "status" | "hidden"> {
+  readonly box: Rect;
   readonly action: "choose" | "pick" | "openSheet";
   readonly command: AnyCommand | undefined;
   readonly isLit: boolean;
@@ -159,16 +171,17 @@ interface BoardContext {
   readonly tokensAcross: number;
   readonly units: Piece[];
   readonly isChoosing: boolean;
-  readonly shapes: SvgShape[];
-  readonly marks: SvgShape[];
+  /** Under the tokens, and over them. They are drawn after the template. */
+  readonly layers: Shape[][];
   readonly places: { points: string; command: AnyCommand }[];
 }
 
 /** Tokens on the map's squares are shown as they are. Others appear once they have a place, and grow into its room. */
+const asShown = (fight: Fight, tokens: TokenBoxes): TokenBoxes =>
+  presenterOf(fight.battle).fitToMap ? tokens : enlargeTokens(placedAmong(fight, tokens));
+
 function windowPicture(client: Client, fight: Fight): BoardPicture & { extent: Rect } {
-  const placed = (tokens: TokenBoxes): TokenBoxes => enlargeTokens(placedAmong(fight, tokens));
-  const resized = presenterOf(fight.battle).fitToMap ? undefined : placed;
-  const picture = boardPicture(client, fight, selectedView(client, fight), resized);
+  const picture = boardPicture(client, fight, selectedView(client, fight), (tokens) => asShown(fight, tokens));
   return { ...picture, extent: extentOf(fight, picture.tokens) };
 }
 
@@ -184,11 +197,12 @@ function boardContext(client: Client, fight: Fight): BoardContext {
   const { boardFrame, tokens, marks, clickable, isChoosing, commandAt, extent: frame } = windowPicture(client, fight);
   const { cell } = boardFrame;
   const presenter = presenterOf(fight.battle);
+  const litBy = groupBy(clickable, ({ target }) => target);
   const units = visibleUnits(view).flatMap((unit): Piece | [] => {
     const { id, side, status, hidden } = unit;
     const box = tokens.get(id);
     if (!box) return [];
-    const lit = clickable.find(({ target }) => target === id);
+    const lit = litBy.get(id)?.[0];
     const command = lit?.command ?? commandAt(centreOf(box));
     const plainAction = view.viewer.owns(id) && unit !== selected ? "pick" : "openSheet";
     const range =
@@ -197,8 +211,13 @@ function boardContext(client: Client, fight: Fight): BoardContext {
       .filter(Boolean)
       .join(" · ");
     return {
-      ...percentOf(frame, box),
-      ...{ id, status, hidden, command, isLit: !!lit, isSelected: unit === selected },
+      box: percentOf(frame, box),
+      id,
+      status,
+      hidden,
+      command,
+      isLit: !!lit,
+      isSelected: unit === selected,
       action: command ? "choose" : plainAction,
       description: t("board.unit", { unit: nameOf(view, id), side: sideName(t, side), state }),
       image: imageOf(fight, unit),
@@ -206,7 +225,6 @@ function boardContext(client: Client, fight: Fight): BoardContext {
     };
   });
   const whole = layersOf(view, boardFrame, [...marks, ...conditionIcons(view, tokens)], tokens);
-  const [board = [], over = []] = withoutOverlaps(whole, { tokens }).layers;
   const smallest = Math.min(cell * 2, ...[...tokens.values()].map(({ width }) => Math.max(cell, width)));
   return {
     frame,
@@ -215,8 +233,7 @@ function boardContext(client: Client, fight: Fight): BoardContext {
     tokensAcross: Math.ceil(frame.width / smallest),
     units,
     isChoosing,
-    shapes: svgShapes(board),
-    marks: svgShapes(over),
+    layers: withoutOverlaps(whole, { tokens }).layers,
     places: clickable
       .filter(({ target }) => !target)
       .map(({ points, command }) => ({ points: svgPoints(points), command })),
@@ -267,8 +284,9 @@ export class BoardWindow extends BattlePanel {
   play(fight: Fight, entry: LogEntry): void {
     const svg = this.isOpen && this.element?.querySelector(".bz-effects");
     if (!svg || !svg.clientWidth) return;
-    const { boardFrame, tokens } = windowPicture(this.client, fight);
-    const effects = effectsOf(perspectiveOf(fight), entry, boardFrame, tokens, prefersStillness());
+    const view = perspectiveOf(fight);
+    const tokens = asShown(fight, visibleTokens(this.client, fight, view));
+    const effects = effectsOf(view, entry, boardFrameOf(fight), tokens, prefersStillness());
     for (const effect of effects) playEffect(svg, effect);
   }
 
@@ -282,7 +300,12 @@ export class BoardWindow extends BattlePanel {
     await super._onFirstRender(context, options);
   }
 
-  protected override async _onRender(context: RenderContext, options: RenderOptions): Promise<void> {
+  protected override async _onRender(
+    context: RenderContext & { board?: BoardContext },
+    options: RenderOptions,
+  ): Promise<void> {
+    const groups = this.element.querySelectorAll(".bz-shapes");
+    groups.forEach((group, index) => drawShapes(group, context.board?.layers[index] ?? []));
     await super._onRender(context, options);
     const fight = this.client.combats.fightInView();
     if (!fight) return;

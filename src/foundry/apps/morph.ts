@@ -3,14 +3,13 @@ import { isElement, isTag } from "../core/dom";
 
 const FIELDS = "input, select, textarea";
 const CONTROLS = `${FIELDS}, button, details[data-fold]`;
+const IDENTIFYING = ["data-focus", "data-fold", "data-action", "data-do", "data-command", "data-unit", "name"];
 
 /** What makes a control the same one in the next render. A button that would now do something else is another. */
 function identityOf(control: HTMLElement): string {
-  const { focus, fold, action, command, unit } = control.dataset;
   const isTicked = isTag(control, "input") && (control.type === "checkbox" || control.type === "radio");
   const value = isTicked || isTag(control, "button") ? control.getAttribute("value") : null;
-  const name = control.getAttribute("name");
-  return JSON.stringify([control.localName, focus, fold, action, control.dataset.do, command, unit, name, value]);
+  return [control.localName, value, ...IDENTIFYING.map((name) => control.getAttribute(name))].join("\n");
 }
 
 function copyAttributes(from: Element, to: Element): void {
@@ -21,15 +20,13 @@ function copyAttributes(from: Element, to: Element): void {
 /** Its options are left alone while they are the same, so that it stays open. */
 function updateMenu(shown: HTMLSelectElement, fresh: HTMLSelectElement, isEdited: boolean): void {
   if (!isEdited && shown.isEqualNode(fresh) && shown.value === fresh.value) return;
-  const [options, wanted] = [[...shown.options], [...fresh.options]];
-  const isKept = isEdited && wanted.some(({ value }) => value === shown.value);
+  const isKept = isEdited && [...fresh.options].some(({ value }) => value === shown.value);
   const { value } = isKept ? shown : fresh;
-  const isSame = (option: HTMLOptionElement, index: number): boolean =>
-    option.value === wanted[index]?.value &&
-    option.textContent === wanted[index].textContent &&
-    option.disabled === wanted[index].disabled;
   copyAttributes(fresh, shown);
-  if (options.length !== wanted.length || !options.every(isSame)) shown.replaceChildren(...fresh.childNodes);
+  for (const option of shown.querySelectorAll("[selected]")) option.removeAttribute("selected");
+  for (const { index } of fresh.querySelectorAll<HTMLOptionElement>("[selected]"))
+    shown.options[index]?.setAttribute("selected", "");
+  if (!shown.isEqualNode(fresh)) shown.replaceChildren(...fresh.childNodes);
   if (shown.value !== value) shown.value = value;
 }
 
@@ -55,10 +52,13 @@ function updateDirectly(shown: Element, fresh: Element): boolean {
 /** Updates one piece of a window in place, so that a redraw disturbs no field, caret, focus or scroll position. */
 export class Morpher {
   private ids = new Map<string, string>();
+  /** The ids that the render before did not have. */
+  private added = new Set<string>();
 
   /** Idiomorph matches elements by their ids, and the elements round them by the ids within. */
   identify(fresh: Element): void {
     const ids = new Map<string, string>();
+    this.added = new Set();
     const counts = new Map<string, number>();
     for (const control of fresh.querySelectorAll<HTMLElement>(CONTROLS)) {
       if (control.id) continue;
@@ -67,24 +67,44 @@ export class Morpher {
       counts.set(identity, count);
       const key = `${count} ${identity}`;
       control.id = this.ids.get(key) ?? `bz-${foundry.utils.randomID()}`;
+      if (!this.ids.has(key)) this.added.add(control.id);
       ids.set(key, control.id);
     }
     this.ids = ids;
+  }
+
+  /** Idiomorph would search all of a list for each new item. So those are taken out, and the result puts them in. */
+  private setAsideNewItems(fresh: Element): (shown: Node) => void {
+    const isNew = (node: Node): boolean => {
+      const ids = isElement(node) ? [node, ...node.querySelectorAll("[id]")].flatMap(({ id }) => id || []) : [];
+      return ids.length > 0 && ids.every((id) => this.added.has(id));
+    };
+    const items = [...fresh.childNodes].map((node) => isNew(node) && fresh.removeChild(node));
+    return (shown) => {
+      const others = [...shown.childNodes].reverse();
+      for (const item of items)
+        if (item) shown.insertBefore(item, others.at(-1) ?? null);
+        else others.pop();
+    };
   }
 
   /** Gives `shown` the content of `fresh`, except for what the user has entered in a field that `isEdited`. */
   morph(shown: Element, fresh: Element, isEdited: (field: Element) => boolean): void {
     this.identify(fresh);
     copyAttributes(fresh, shown);
+    const finishers = new Map<Node, (shown: Node) => void>();
     Idiomorph.morph(shown, [...fresh.childNodes], {
       morphStyle: "innerHTML",
       callbacks: {
         beforeAttributeUpdated: (name, element) => !((name === "value" || name === "checked") && isEdited(element)),
-        beforeNodeMorphed(old, next) {
+        afterNodeMorphed: (old, next) => finishers.get(next)?.(old),
+        beforeNodeMorphed: (old, next) => {
           if (!isElement(old) || !isElement(next)) return true;
-          if (!isTag(old, "select") || !isTag(next, "select")) return !updateDirectly(old, next);
-          updateMenu(old, next, isEdited(old));
-          return false;
+          if (isTag(old, "select") && isTag(next, "select")) updateMenu(old, next, isEdited(old));
+          if (isTag(old, "select") || updateDirectly(old, next)) return false;
+          if (Math.min(this.added.size, next.childElementCount) > LONG_LIST)
+            finishers.set(next, this.setAsideNewItems(next));
+          return true;
         },
       },
     });

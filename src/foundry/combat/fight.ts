@@ -8,7 +8,7 @@ import type { Participant } from "../../authority/permission";
 import { keyFor, readOr, textAt, type Changes, type Records } from "../../authority/records";
 import { findUnit, isPresent, type Battle, type Unit } from "../../engine/battle";
 import type { Condition } from "../../engine/vocabulary";
-import type { HpShare, Perspective } from "../../presentation/perspective";
+import type { HpShare, Perspective, Translate } from "../../presentation/perspective";
 import type { Choice } from "../../rules";
 import { recordsOf, t } from "../core/module";
 import { setupOf, type SetupContext } from "../scene/setup";
@@ -51,12 +51,20 @@ export interface SystemHooks {
 
 const storedSchema = v.object({ ...v.omit(snapshotSchema, ["listed"]).entries, left: v.boolean() });
 
+/** Each unit's latest snapshot. The GM's tab asks for all of them a dozen times for a click, and few ever change. */
+const parsedSnapshots = new Map<string, { key: string; text: unknown; snapshot: HostSnapshot }>();
+
 /** The unit's token and row as they were when the battle last followed them. */
 export function snapshotOf(records: Records, unitId: string): HostSnapshot | undefined {
-  const stored = readOr(storedSchema, records, keyFor("seen", unitId), null);
+  const known = parsedSnapshots.get(unitId);
+  if (known && known.text === records[known.key]) return known.snapshot;
+  const key = keyFor("seen", unitId);
+  const stored = readOr(storedSchema, records, key, null);
   if (!stored) return undefined;
   const { left, ...facts } = stored;
-  return { ...facts, listed: !left };
+  const snapshot = { ...facts, listed: !left };
+  parsedSnapshots.set(unitId, { key, text: records[key], snapshot });
+  return snapshot;
 }
 
 export function snapshotChanges(snapshots: Snapshots): Changes {
@@ -140,5 +148,11 @@ export function perspectiveOf(
     const user = game.users.get(viewer.id);
     return !!user && !!scene.tokens.get(unitId)?.actor?.testUserPermission(user, "OBSERVER");
   }
-  return { battle, viewer, t, sideColors, selfSeating, isNpc, armsOf, lastLineOf, hpOf, maySeeHp, showsHurt };
+  // A board asks for the same few words for each of its units.
+  const words = new Map<string, string>();
+  const word: Translate = (key, values) => {
+    if (!values && !words.has(key)) words.set(key, t(key));
+    return (!values && words.get(key)) || t(key, values);
+  };
+  return { battle, viewer, t: word, sideColors, selfSeating, isNpc, armsOf, lastLineOf, hpOf, maySeeHp, showsHurt };
 }

@@ -1,4 +1,5 @@
 import type { Changes, Records } from "../../authority/records";
+import { memoizeBy } from "../../engine/memoize";
 import { translatorOf } from "../../presentation/own-words";
 import type { Translate } from "../../presentation/perspective";
 
@@ -13,10 +14,12 @@ const format: Translate = (key, values) => {
 
 const textOf = (key: string): string => game.i18n.localize(`BATTLEZONES.${key}`);
 
+const pluralsOf = memoizeBy(String, (language: string) => new Intl.PluralRules(language));
+
 /** A form that the user's language lacks must not come from the English that Foundry falls back on. */
 function formOf(key: string, count: number): string {
   const isTranslated = game.i18n.has(["BATTLEZONES", key].join("."), false);
-  const form = `${key}_${new Intl.PluralRules(isTranslated ? game.i18n.lang : "en").select(count)}`;
+  const form = `${key}_${pluralsOf(isTranslated ? game.i18n.lang : "en").select(count)}`;
   return game.i18n.has(["BATTLEZONES", form].join("."), !isTranslated) ? form : key;
 }
 

@@ -1,9 +1,10 @@
 import type { Condition } from "../../engine/vocabulary";
 import type { ActionOption } from "../../presentation/action-menu";
 import { EFFECT_TIME } from "../../presentation/board-view";
+import { groupBy } from "../../presentation/group-by";
 import type { Card } from "../../presentation/log-view";
 import type { Health, Notice } from "../../presentation/presenter";
-import { COLORS, fittedSize, type Effect, type PathShape, type Point, type Shape } from "../../presentation/shapes";
+import { COLORS, fittedSize, type Effect, type Point, type Shape } from "../../presentation/shapes";
 import type { Opened } from "../../screens/actions";
 import type { Button, Part } from "../../screens/parts";
 import type { Use } from "../../systems/adapter";
@@ -76,25 +77,45 @@ export function inertHtml(text: string): string {
   return text.replace(/[&<>"'[@:]/g, (character) => `<span>&#${character.charCodeAt(0)};</span>`);
 }
 
-// Shapes as the partial `bz-shape` draws them.
+// Shapes as SVG.
 
 export const svgPoints = (points: readonly Point[]): string =>
   points.map(({ x, y }) => `${Math.round(x)},${Math.round(y)}`).join(" ");
 
-export type SvgShape = Exclude<Shape, PathShape> | (Omit<PathShape, "points"> & { readonly points: string });
-
-function svgShape(shape: Shape): SvgShape & { readonly halo?: number } {
-  if (shape.kind === "image") return shape;
-  if (shape.kind === "text")
-    return { color: COLORS.paper, ...shape, size: fittedSize(shape), halo: fittedSize(shape) / 5 };
-  const points = svgPoints(shape.open ? shape.points : [...shape.points, ...shape.points.slice(0, 2)]);
-  return { fill: "none", fillOpacity: 1, stroke: "none", strokeWidth: 1, strokeOpacity: 1, ...shape, points };
+function svgMarkup(shape: Shape): string {
+  const escape = Handlebars.escapeExpression;
+  if (shape.kind === "image")
+    return `<image href="${escape(shape.src)}" x="${shape.x}" y="${shape.y}" width="${shape.width}" height="${shape.height}"/>`;
+  if (shape.kind === "text") {
+    const [{ x, y, text, color = COLORS.paper }, size] = [shape, fittedSize(shape)];
+    return `<text x="${x}" y="${y}" font-size="${size}" fill="${escape(color)}" stroke-width="${size / 5}">${escape(text)}</text>`;
+  }
+  const { points, open, fill = "none", fillOpacity = 1, stroke = "none", strokeWidth = 1, strokeOpacity = 1 } = shape;
+  const inside = `fill="${escape(fill)}" fill-opacity="${fillOpacity}"`;
+  const edge = `stroke="${escape(stroke)}" stroke-width="${strokeWidth}" stroke-opacity="${strokeOpacity}"`;
+  return `<polyline points="${svgPoints(open ? points : points.concat(points.slice(0, 2)))}" ${inside} ${edge}/>`;
 }
 
 /** As on the canvas, words lie above everything else. */
-export function svgShapes(shapes: readonly Shape[]): SvgShape[] {
-  const rank = ({ kind }: Shape): number => (kind === "text" ? 1 : 0);
-  return [...shapes].sort((a, b) => rank(a) - rank(b)).map(svgShape);
+const svgShapes = (shapes: readonly Shape[]): string[] =>
+  [...shapes.filter(({ kind }) => kind !== "text"), ...shapes.filter(({ kind }) => kind === "text")].map(svgMarkup);
+
+const markupOf = new WeakMap<Element, string>();
+
+/** Fills an SVG group with shapes. The elements that stay the same, which is most of thousands, are left alone. */
+export function drawShapes(group: Element, shapes: readonly Shape[]): void {
+  const wanted = svgShapes(shapes);
+  const spare = groupBy([...group.children].reverse(), (element) => markupOf.get(element));
+  const kept = wanted.map((markup) => spare.get(markup)?.pop());
+  for (const elements of spare.values()) for (const element of elements) element.remove();
+  const scratch = group.cloneNode() as Element;
+  scratch.innerHTML = wanted.filter((_, index) => !kept[index]).join("");
+  let next = group.firstElementChild;
+  wanted.forEach((markup, index) => {
+    const element = kept[index] ?? scratch.firstElementChild;
+    if (element === next) next = next?.nextElementSibling ?? null;
+    else if (element) markupOf.set(group.insertBefore(element, next), markup);
+  });
 }
 
 /** Draws an effect into an `svg`, and takes it away again when it has played. */
@@ -139,7 +160,6 @@ const PARTIALS = [
   "queue",
   "report",
   "screen",
-  "shape",
   "stat",
   "tool",
   "toolbar",
@@ -155,10 +175,11 @@ export async function prepareTemplates(): Promise<void> {
     bzInert: (text: string) => new Handlebars.SafeString(inertHtml(text)),
     // A partial would indent each line of it.
     bzLines: (text: string) => new Handlebars.SafeString(Handlebars.escapeExpression(text).replaceAll("\n", "&#10;")),
-    bzHas: (chosen: string | readonly string[], value: string) => [chosen].flat().includes(value),
+    bzHas: (chosen: string | readonly string[], value: string) =>
+      Array.isArray(chosen) ? chosen.includes(value) : chosen === value,
     bzPicture({ picture }: Required<Button>) {
       const { size, shapes } = picture();
-      return { size, shapes: svgShapes(shapes) };
+      return { size, markup: svgShapes(shapes).join("") };
     },
     bzAnyPressed: (entries: readonly { pressed?: boolean }[]) => entries.some(({ pressed }) => pressed),
     bzPips: ({ filled, total }: { filled: number; total: number }) =>

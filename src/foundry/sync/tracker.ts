@@ -32,8 +32,8 @@ export function rowsOf(combat: Combat, scene: Scene): Map<string, Row> {
   for (const combatant of combat.turns) {
     const token = combatant.sceneId === scene.id ? scene.tokens.get(combatant.tokenId ?? "") : undefined;
     if (!token?.id) continue;
-    const row = rows.get(token.id) ?? { id: token.id, combatant, combatants: [], token };
-    rows.set(token.id, { ...row, combatants: [...row.combatants, combatant] });
+    const combatants = [...(rows.get(token.id)?.combatants ?? []), combatant];
+    rows.set(token.id, { id: token.id, combatant: combatants[0] ?? combatant, combatants, token });
   }
   return rows;
 }
@@ -73,9 +73,9 @@ export interface ShownUnit extends Omit<Row, "combatant"> {
 export function shownUnits({ combat, scene, battle, ledger }: Fight): ShownUnit[] {
   const rows = rowsOf(combat, scene);
   const objects = objectsIn(battle, scene, rows).map((token) => ({ id: token.id ?? "", token, combatants: [] }));
-  return [...rows.values(), ...objects].flatMap((row) => {
-    const [unit, last] = [findUnit(battle, row.id), snapshotOf(ledger.records, row.id)];
-    return unit && last ? [{ ...row, unit, last }] : [];
+  return [...rows.values(), ...objects].flatMap(({ id, token, combatants }) => {
+    const [unit, last] = [findUnit(battle, id), snapshotOf(ledger.records, id)];
+    return unit && last ? { id, token, combatants, unit, last } : [];
   });
 }
 

@@ -2,7 +2,7 @@ import { canSee } from "../../authority/permission";
 import { findUnit, type Unit } from "../../engine/battle";
 import { actionsFor, subjectOf, whereIs, type Action, type ActionOption } from "../../presentation/action-menu";
 import { marksOf, markTrail } from "../../presentation/board-marks";
-import { commandAt, hotspotsOf, type Hotspot } from "../../presentation/board-view";
+import { commandFinder, hotspotsOf, type Hotspot } from "../../presentation/board-view";
 import type { Perspective } from "../../presentation/perspective";
 import { boundsOf } from "../../presentation/polygons";
 import type { BoardFrame, TokenBoxes } from "../../presentation/presenter";
@@ -101,7 +101,7 @@ export function boardPicture(
     ],
     clickable: opened ? hotspots : hotspots.filter(({ command }) => command.type === "seat"),
     isChoosing: opened !== undefined,
-    commandAt: (point) => opened && unit && commandAt(view, boardFrame, unit, opened, tokens, point),
+    commandAt: opened && unit ? commandFinder(view, boardFrame, unit, opened, tokens) : () => undefined,
     choose: (command) => (pluginAction ? pluginAction.choose(command) : client.send(fight, command)),
   };
 }

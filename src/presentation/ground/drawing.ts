@@ -39,17 +39,18 @@ function plate(view: GroundView, unit: GroundUnit, box: Rect, cell: number, init
   const width = height + pitch * (full > MAX_PIPS ? 4 : full) + cell * 0.03;
   const [x, y] = [centreOf(box).x - width / 2, box.y + box.height - height * 1.25];
   const middle = y + height / 2;
-  const pip = (_: unknown, index: number): Shape => {
-    const rect = { x: x + height + index * pitch, y: y + height * 0.2, width: pitch * 0.72, height: height * 0.6 };
-    return polygon(cornersOf(rect), { fill: color, fillOpacity: index < unit.hp ? 1 : 0.18 });
-  };
   const shapes = [
     polygon(cornersOf({ x, y, width, height }), { fill: COLORS.ink, stroke: color, strokeWidth: cell * 0.018 }),
     label({ x: x + height / 2, y: middle }, initial, height * 0.8, { color, maxWidth: height }),
-    ...(full > MAX_PIPS
-      ? [label({ x: x + height + pitch * 2, y: middle }, `${unit.hp}/${full}`, height * 0.8, { maxWidth: pitch * 4 })]
-      : Array.from({ length: full }, pip)),
   ];
+  if (full > MAX_PIPS)
+    shapes.push(
+      label({ x: x + height + pitch * 2, y: middle }, `${unit.hp}/${full}`, height * 0.8, { maxWidth: pitch * 4 }),
+    );
+  for (let index = 0; full <= MAX_PIPS && index < full; index++) {
+    const pip = { x: x + height + index * pitch, y: y + height * 0.2, width: pitch * 0.72, height: height * 0.6 };
+    shapes.push(polygon(cornersOf(pip), { fill: color, fillOpacity: index < unit.hp ? 1 : 0.18 }));
+  }
   return labelled(shapes, { x, y, width, height, rank: RANKS.health, unit: unit.id });
 }
 
