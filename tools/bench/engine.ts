@@ -1,18 +1,17 @@
-import { accept } from "../../src/authority/accept";
-import { firstRecords, openLedger, type Ledger } from "../../src/authority/ledger";
 import type { Battle } from "../../src/engine/battle";
 import { choices, execute } from "../../src/public-engine";
-import { actorIn, battleOf, HARDEST, moveIn, openingTurns, play, SCENARIOS, sound, type Scenario } from "./battles";
+import { actorIn, battleOf, HARDEST, moveIn, openingTurns, SCENARIOS, sound, type Scenario } from "./battles";
 import { boardgameMoves } from "./boardgame";
-import { atMost, format, FRAME_TIME, MAX_GROWTH, plain, type Cell, type Row } from "./report";
+import { atMost, format, MAX_GROWTH, type Row } from "./report";
 import { median, medians, race, type Trial } from "./timing";
-import { GAMEMASTER, viewModelOf } from "./view-model";
+import { viewModelOf } from "./view-model";
 
 export const SIZE = 200;
-export const MAX_BYTES = 4000;
 const LARGE_SIZE = 2000;
 /** How many times faster than boardgame.io `execute` must be. */
 const LEAST_LEAD = 3;
+/** One frame at 60 a second, on a machine where boardgame.io's move takes 57 µs. */
+const FRAME_YARDSTICKS = 290;
 /** Six turns go through both sides and every kind of unit and place. */
 const TURNS = 6;
 const MOVES = 10 * TURNS;
@@ -65,50 +64,37 @@ function growthRow(name: string, unit: string, measure: (scenario: Scenario) => 
   return { figure: `Growth of ${name}, 200 to 2,000 units`, target: `≤ ${MAX_GROWTH}×`, cells };
 }
 
-/** The largest write among the first 400 commands, which are a round, and among the 400 after the 2,000th. */
-function writesOf(scenario: Scenario): Cell[] {
-  const first = battleOf(scenario, SIZE);
-  const records = firstRecords(first);
-  let ledger: Ledger = sound(openLedger(records)).ledger;
-  const commands = play(scenario, first);
-  const sizes = Array.from({ length: 2400 }, (_, index) => {
-    const order = { id: String(index).padStart(16, "0"), sender: GAMEMASTER, command: commands.next().value };
-    const { changes, battle } = sound(sound(accept(ledger, order, "block")).complete([]));
-    Object.assign(records, changes);
-    ledger = { records, battle, head: JSON.parse(changes.head ?? "") };
-    return Buffer.byteLength(JSON.stringify(changes));
-  });
-  return [sizes.slice(0, 400), sizes.slice(2000)].map((part) => atMost(MAX_BYTES, Math.max(...part), " B"));
+/** Races a trial for each rule set against boardgame.io. Gives each one's microseconds, and its cost in that one's moves. */
+function againstBoardgame(trials: readonly Trial[]): { time: number; yardsticks: number }[] {
+  const rounds = race([boardgameMoves(battleOf(SCENARIOS[0], SIZE).units, MOVES), ...trials]);
+  const ratios = medians(rounds.map(([theirs = NaN, ...ours]) => ours.map((time) => time / theirs)));
+  const [, ...times] = medians(rounds);
+  return times.map((time, index) => ({ time, yardsticks: ratios[index] ?? NaN }));
 }
 
 export function engineRows(): Row[] {
-  const rival = boardgameMoves(battleOf(SCENARIOS[0], SIZE).units, MOVES);
-  const [theirs = NaN, ...ours] = medians(race([rival, ...SCENARIOS.map((scenario) => moves(scenario, SIZE))]));
-  const hardest = medians(race(HARDEST.map(firstChoices)));
   const sizes = [SIZE, LARGE_SIZE];
   const timed = (work: (scenario: Scenario, battle: Battle) => unknown) => (scenario: Scenario) =>
     race(sizes.map((size) => turns(scenario, size, (battle) => work(scenario, battle))));
-  const writes = SCENARIOS.map(writesOf);
   return [
-    { figure: "boardgame.io's simplest move, 200 units", cells: SCENARIOS.map(() => plain(theirs, " µs")) },
     {
-      figure: "`execute` of a move, 200 units",
-      target: `≤ ${format(theirs / LEAST_LEAD)} µs`,
-      cells: ours.map((time) => atMost(theirs / LEAST_LEAD, time, " µs")),
+      figure: "Speed of `execute` against boardgame.io, 200 units",
+      target: `≥ ${LEAST_LEAD}×`,
+      cells: againstBoardgame(SCENARIOS.map((scenario) => moves(scenario, SIZE))).map(({ time, yardsticks }) => ({
+        text: `${format(1 / yardsticks)}× (${format(time)} µs)`,
+        missed: !(1 / yardsticks >= LEAST_LEAD),
+      })),
     },
     {
       figure: "`choices` in the hardest battle, 200 units",
-      target: `≤ ${format(FRAME_TIME)} ms`,
-      cells: hardest.map((time) => atMost(FRAME_TIME, time / 1000, " ms")),
+      target: `≤ ${FRAME_YARDSTICKS} yardsticks`,
+      cells: againstBoardgame(HARDEST.map(firstChoices)).map(({ time, yardsticks }) =>
+        atMost(FRAME_YARDSTICKS, yardsticks, "", `${format(time / 1000)} ms`),
+      ),
     },
     growthRow("`execute`", "µs", (scenario) => race(sizes.map((size) => moves(scenario, size)))),
     growthRow("`choices`", "µs", timed(choicesIn)),
     growthRow("the view model", "µs", timed(viewModelOf)),
     growthRow("memory", "KB", (scenario) => [sizes.map((size) => memoryOf(scenario, size))]),
-    ...["in the first round", "after 2,000 commands"].map((when, index) => ({
-      figure: `Largest write ${when}`,
-      target: `≤ ${format(MAX_BYTES)} B`,
-      cells: writes.flatMap((cells) => cells[index] ?? []),
-    })),
   ];
 }

@@ -2,13 +2,21 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { runCommand } from "../release/run-command";
 import { engineRows } from "./engine";
+import { featureRows } from "./features";
 import { orderRows } from "./orders";
 import { redrawRows } from "./redraw";
 import { tablesOf, type Row } from "./report";
-import { saveRows } from "./saves";
 import { sizeRows } from "./script-size";
+import { tableSaveRows } from "./table-saves";
 
-const PARTS = { redraw: redrawRows, orders: orderRows, engine: engineRows, saves: saveRows, size: sizeRows };
+const PARTS = {
+  redraw: redrawRows,
+  orders: orderRows,
+  features: featureRows,
+  engine: engineRows,
+  saves: tableSaveRows,
+  size: sizeRows,
+};
 
 const HELP = `Usage: npm run bench -- [PART...]
 

@@ -1,6 +1,6 @@
-const ROUNDS = { least: 15, most: 61 };
+const ROUNDS = { least: 7, most: 61 };
 /** Microseconds after which a race starts no further round. */
-const ALLOWANCE = 8_000_000;
+const ALLOWANCE = 3_000_000;
 
 /** Prepares a batch of calls. Only the calls are timed. */
 export type Trial = () => readonly (() => unknown)[];
