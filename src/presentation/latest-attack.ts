@@ -26,7 +26,7 @@ interface SeenEvent {
 }
 
 const linesOf = (view: Perspective, seen: readonly SeenEvent[]): string[] =>
-  seen.flatMap(({ entry, event }) => toldEvents(view, { ...entry, events: [event] }).map(({ line }) => line));
+  seen.flatMap(({ entry, event }) => toldEvents(view, { ...entry, events: [event] }).map(({ word }) => word()));
 
 const RESULTS = eventsWith("fall", "aftermath");
 /** An older attack is not shown. The search goes further back for the rest of its step, such as an ordered phase. */

@@ -17,7 +17,7 @@ import { listNames, type Perspective } from "./perspective";
 import { eventsFor, isDoneOpenly, secrecyIn } from "./secrets";
 import { sideName } from "./sides";
 import { hazardRolls, type HazardRoll } from "./terrain";
-import { wordAsJudged, wordEvent, wordProblem } from "./wording";
+import { isAboutSecret, wordAsJudged, wordEvent, wordProblem } from "./wording";
 
 export interface LogItem {
   readonly by: string;
@@ -133,16 +133,16 @@ export function logItem(view: Perspective, entry: LogEntry, omit: EventTypes = [
 
 interface ToldEvent {
   readonly event: BattleEvent;
-  readonly line: string;
+  /** Its sentence. A summary needs only a few, so none is worded until it is asked for. */
+  readonly word: () => string;
 }
 
-/** The entry's events that the viewer may see, each with its sentence. */
+/** The entry's events that the viewer may see. */
 export function toldEvents(view: Perspective, entry: LogEntry): ToldEvent[] {
   const [then, isSecret] = [asOf(view, entry), secrecyIn(entry, view.viewer)];
-  return eventsFor(entry, entry.command?.unit, view.viewer).flatMap((event) => {
-    const line = !isRetraction(event) && wordEvent(then, event, isSecret);
-    return line ? [{ event, line }] : [];
-  });
+  return eventsFor(entry, entry.command?.unit, view.viewer)
+    .filter((event) => !isRetraction(event) && !isAboutSecret(event, isSecret))
+    .map((event) => ({ event, word: () => wordEvent(then, event, isSecret) ?? "" }));
 }
 
 /** Events that the game system's cards and bars already show. An attack is repeated only with a ruling or penalty, or as an extra. */
@@ -156,7 +156,7 @@ function toldByTheGame({ hasCard, waived, events, credits = [] }: LogEntry): Eve
 export function sumUp({ t }: Perspective, told: readonly ToldEvent[], attacks: readonly Attack[]): string[] {
   const events = told.map(({ event }) => event);
   const tally = wordTally(t, events, attacks);
-  return [...told.filter(({ event }) => isNotable(event)).map(({ line }) => line), ...(tally ? [tally] : [])];
+  return [...told.filter(({ event }) => isNotable(event)).map(({ word }) => word()), ...(tally ? [tally] : [])];
 }
 
 /** As `logItem`, but a long ordered step is summarised, with its details folded away. */
@@ -244,7 +244,8 @@ export function cardOf(
   imageOf: (unit: Unit) => string | undefined,
 ): Card {
   const isSecret = secrecyIn(entry, view.viewer);
-  const results = toldEvents(view, entry).flatMap(({ event, line }) => {
+  const results = toldEvents(view, entry).flatMap(({ event, word }) => {
+    const line = word();
     const [id = ""] = idsIn(event.target ?? event.units ?? event.unit).filter((each) => !isSecret(each));
     const unit = findUnit(view.battle, id);
     return isResult(event) && lines.includes(line) ? { text: line, image: unit && imageOf(unit) } : [];

@@ -27,6 +27,7 @@ export function eventsFor(account: Account, actor: string | undefined, viewer: P
   const isUnseen = secrecyIn(account, viewer)(actor ?? "");
   return account.events.filter((event) => {
     if (isPrivateHealth(account, event, viewer)) return false;
+    if (!isUnseen && unknown.length === 0) return true;
     const sides = sidesNamedIn(event);
     if (unknown.some(({ side }) => sides.includes(side))) return false;
     const namesNobody = sides.length === 0 && unitsNamedIn(MESSAGE_ROLES, event).length === 0;

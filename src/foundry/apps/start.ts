@@ -195,8 +195,9 @@ function candidatesOn(client: Client, scene: Scene): Candidate[] {
 async function fillTracker(combat: Combat.Stored, scene: Scene, wanted: readonly string[]): Promise<void> {
   const placed = combat.turns.flatMap((row) => (row.token?.id ? [[row.token.id, row] as const] : []));
   const listed = [...placed, ...waitingRows(combat, scene)];
-  const dropped = listed.flatMap(([id, row]) => (wanted.includes(id) ? [] : (row.id ?? [])));
-  const added = wanted.filter((id) => !listed.some(([own]) => own === id)).flatMap((id) => scene.tokens.get(id) ?? []);
+  const [wantedIds, listedIds] = [new Set(wanted), new Set(listed.map(([id]) => id))];
+  const dropped = listed.flatMap(([id, row]) => (wantedIds.has(id) ? [] : (row.id ?? [])));
+  const added = wanted.filter((id) => !listedIds.has(id)).flatMap((id) => scene.tokens.get(id) ?? []);
   const rows = added.map(({ id, actorId, hidden }) => ({ tokenId: id, sceneId: scene.id, actorId, hidden }));
   if (dropped.length > 0) await combat.deleteEmbeddedDocuments("Combatant", dropped);
   if (rows.length > 0) await combat.createEmbeddedDocuments("Combatant", rows);

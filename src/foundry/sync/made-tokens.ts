@@ -39,15 +39,14 @@ export async function allOrNothing(work: (made: Created) => Promise<unknown>): P
  */
 export function waitingRows(combat: Combat, scene: Scene, battle?: Battle): Map<string, Combatant> {
   const waiting = new Map<string, Combatant>();
+  const actorsIn = new Set(combat.turns.flatMap(({ tokenId, actorId }) => (tokenId ? actorId : [])));
   for (const row of combat.turns) {
     const actor = !row.tokenId && row.actor;
     if (!actor) continue;
     const isLinked = actor.prototypeToken.actorLink;
     const own = isLinked ? scene.tokens.find(({ actorId, actorLink }) => actorLink && actorId === actor.id) : undefined;
-    const isIn = [...combat.turns.filter(({ tokenId }) => tokenId), ...waiting.values()].some(
-      ({ actorId }) => actorId === actor.id,
-    );
-    if (isLinked && (isIn || (battle && findUnit(battle, own?.id ?? "")))) continue;
+    if (isLinked && (actorsIn.has(actor.id) || (battle && findUnit(battle, own?.id ?? "")))) continue;
+    actorsIn.add(actor.id);
     waiting.set(own?.id ?? row.id ?? "", row);
   }
   return waiting;

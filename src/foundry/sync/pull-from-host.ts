@@ -119,9 +119,10 @@ function takeBackRowEdit(store: CombatStore, fight: Fight): Promise<unknown> | u
 /** The enabled scene that the fight has moved to, once no standing unit has a row on its old scene. */
 export function destinationOf(store: CombatStore): SetupContext | undefined {
   const { combat, savedSceneId } = store;
+  if (!savedSceneId || !combat.started) return undefined;
   const withTokens = combat.turns.filter(({ token }) => token);
   const away = withTokens.filter(({ sceneId }) => sceneId !== savedSceneId);
-  const ledger = away.length > 0 && savedSceneId && combat.started && store.ledger();
+  const ledger = away.length > 0 && store.ledger();
   if (!ledger) return undefined;
   const behind = withTokens.filter(({ sceneId }) => sceneId === savedSceneId);
   const standing = behind.flatMap(({ tokenId }) => findUnit(ledger.battle, tokenId ?? "") ?? []).filter(isActive);

@@ -99,18 +99,22 @@ export class Replay {
   /** Plays the log through. `visit` is called after each entry, or after each round's part of one. */
   run(visit: (entry: LogEntry) => void): void {
     let round = 0;
-    this.recordVisible(round);
+    this.recordVisible(this.fighters, false);
     for (const entry of this.entries.flatMap(splitByRound)) {
       // A battle whose units all have a place begins in round 1, with no entry for that.
-      if (entry.round !== round && (round === 0 || entry.events.some(movesTurn)))
-        this.recordVisible((round = entry.round));
-      const changes = entry.events.filter(changesRoster);
-      for (const { unit } of entry.formerly ?? []) this.find(unit)?.former.shift();
-      for (const event of changes) this.apply(event, entry);
-      if (changes.length > 0 || entry.formerly) this.recordVisible(round);
+      if (entry.round !== round && (round === 0 || entry.events.some(movesTurn))) {
+        this.recordStanding(round);
+        round = entry.round;
+        this.recordVisible(this.fighters, round > 0);
+      }
+      const renamed = (entry.formerly ?? []).flatMap(({ unit }) => this.find(unit) ?? []);
+      for (const { former } of renamed) former.shift();
+      const changed = entry.events.filter(changesRoster).flatMap((event) => this.apply(event, entry));
+      this.recordVisible([...renamed, ...changed], round > 0);
       visit(entry);
     }
-    this.recordVisible(this.view.battle.round, true);
+    for (const last of [round, this.view.battle.round]) this.recordStanding(last);
+    this.recordVisible(this.fighters, true);
   }
 
   /** A view for wording the report: each unit has its last seen name, and is hidden only if it always was. */
@@ -138,23 +142,27 @@ export class Replay {
     return !hidden || this.view.viewer.owns(unit.id);
   }
 
-  private apply(event: BattleEvent, { hidden }: LogEntry): void {
-    for (const [id, fighter] of this.namedIn(event)) {
+  /** Returns the fighters that the event names. */
+  private apply(event: BattleEvent, { hidden }: LogEntry): Fighter[] {
+    return this.namedIn(event).map(([id, fighter]) => {
       fighter.status = statusAfter(event, fighter.status);
       if (event.type !== "withdrew") fighter.hidden = hidden.includes(id);
       if (FALLS.includes(event.type) && this.isInSight(fighter)) fighter.hasFallen = true;
-    }
+      return fighter;
+    });
   }
 
-  private recordVisible(round: number, isEnd: boolean = false): void {
-    const inSight = this.fighters.filter((fighter) => this.isInSight(fighter));
-    for (const fighter of inSight) {
+  private recordVisible(fighters: readonly Fighter[], hasBegun: boolean): void {
+    for (const fighter of fighters.filter((each) => this.isInSight(each))) {
       const { status, hidden, former, unit } = fighter;
-      const takesPart = status !== "gone" && (round > 0 || isEnd);
+      const takesPart = status !== "gone" && hasBegun;
       const { name, side } = former[0] ?? unit;
       if (takesPart || fighter.hasFallen || fighter.seen) fighter.seen = { name, side, status };
       if (!hidden && status !== "gone") fighter.wasShown = true;
     }
-    this.standing[round] = inSight.filter(({ status }) => status === "active").map(sideOf);
+  }
+
+  private recordStanding(round: number): void {
+    this.standing[round] = this.fighters.filter((each) => each.status === "active" && this.isInSight(each)).map(sideOf);
   }
 }

@@ -125,6 +125,9 @@ test("a picked file is read in its own encoding, and one that is not text is ref
     await pickFile(gm, Buffer.from(text, encoding));
     expect(fieldOf(gm, "Paste").value.trim(), encoding).toBe(sheet.replaceAll("\r", "").trim());
   }
+  const long = sheet.replace("Zoë", `${" ".repeat(50_000)}Zoë`);
+  await pickFile(gm, Buffer.from(long));
+  expect(fieldOf(gm, "Paste").value.trim().slice(-200)).toContain(" Zoë,Tank");
   await pickFile(gm, Buffer.from("PK\x03\x04\x14\0\0\0\b\0[Content_Types].xml"));
   expect(wordsOf(formOf(gm))).toContain("is not text. Save the sheet as CSV");
 });
