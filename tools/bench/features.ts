@@ -1,15 +1,13 @@
-import type { Changes } from "../../src/authority/records";
-import type { Battle } from "../../src/engine/battle";
 import { MAX_UNITS } from "../../src/engine/schemas";
 import { BUILT_IN_TYPES } from "../../src/rules/ground/unit-types";
 import { exportLayout, libraryText, readyLayouts, type SavedLayout } from "../../src/screens/saved-layouts";
-import { idOf, type Encounter } from "../practice-table/encounters/encounter";
-import { CELL, SCENARIOS, type Scenario } from "./battles";
+import type { Encounter } from "../practice-table/encounters/encounter";
+import { SCENARIOS, type Scenario } from "./battles";
 import { irregularBattle } from "./irregular-battles";
 import { longFight } from "./long-fight";
 import { waitRow, type Row } from "./report";
 import { inTab, type TimedTab } from "./tab";
-import { loadDriver, MODULE_ID, worldOf } from "./world";
+import { fielded, loadDriver, MODULE_ID } from "./world";
 
 /** CPU milliseconds, by the name of the row. */
 type Times = Record<string, number>;
@@ -38,19 +36,6 @@ async function close(tab: TimedTab, screen: string): Promise<void> {
 async function openSetup(tab: TimedTab): Promise<void> {
   await tab.page.keyboard.press("Alt+KeyG");
   await tab.press(buttonIn("start", "setup"));
-}
-
-/** The battle's world, in which each token stands on its unit's square, and no player owns the enemies. */
-function fielded(scenario: Scenario, battle: Battle, stored?: Changes): Encounter {
-  const world = worldOf(scenario, battle, stored);
-  const [[ally], [field, ...others]] = [world.actors ?? [], world.scenes ?? []];
-  const enemy = { ...ally, _id: idOf("Enemy"), ownership: {} };
-  const tokens = battle.units.map(({ id, name, side, at }) => {
-    const [x = 0, y = 0] = Array.isArray(at) ? at : [];
-    const allegiance = side === "allies" ? { actorId: ally?._id, disposition: 1 } : { actorId: enemy._id };
-    return { _id: id, name, x: x * CELL, y: y * CELL, ...allegiance };
-  });
-  return { ...world, actors: [{ ...ally }, enemy], scenes: [{ ...field, tokens }, ...others] };
 }
 
 const beforeTheFight = (scenario: Scenario, size: number): Encounter => ({

@@ -39,6 +39,19 @@ export function worldOf(
   };
 }
 
+/** The battle's world, in which each token stands on its unit's square, and no player owns the enemies. */
+export function fielded(scenario: Scenario, battle: Battle, stored?: Changes): Encounter {
+  const world = worldOf(scenario, battle, stored);
+  const [[ally], [field, ...others]] = [world.actors ?? [], world.scenes ?? []];
+  const enemy = { ...ally, _id: idOf("Enemy"), ownership: {} };
+  const tokens = battle.units.map(({ id, name, side, at }) => {
+    const [x = 0, y = 0] = Array.isArray(at) ? at : [];
+    const allegiance = side === "allies" ? { actorId: ally?._id, disposition: 1 } : { actorId: enemy._id };
+    return { _id: id, name, x: x * CELL, y: y * CELL, ...allegiance };
+  });
+  return { ...world, actors: [{ ...ally }, enemy], scenes: [{ ...field, tokens }, ...others] };
+}
+
 /** A script for a tab: sends a command as a button would, and fails if it is refused. */
 export const submitScript = (command: unknown): string =>
   `game.modules.get("${MODULE_ID}").api.submit(${JSON.stringify(command)}).then((answer) => {
