@@ -194,7 +194,8 @@ export function rehearse(given: Battle, facts: UnitFacts): Rehearsal {
     stop ??= { units: awaited, isAnswer, after: commands.length };
     const isAsked = isAnswer || isSeating(battle);
     const command = isAsked ? suggestion(battle, awaited[0] ?? "", ANSWER_ONLY)?.command : nextTurn(battle, called);
-    const outcome = command && execute(battle, command, FAIR_DICE);
+    const verdict = command && check(battle, command);
+    const outcome = command && verdict?.ok ? execute(battle, command, FAIR_DICE.slice(0, verdict.dice)) : undefined;
     if (!outcome?.ok || isSeating(outcome.battle) !== isSeating(given)) break;
     if (!isAsked) called.add(command?.unit);
     battle = outcome.battle;
