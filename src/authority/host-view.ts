@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import type { Battle, Unit } from "../engine/battle";
+import { isActive, type Battle, type Unit } from "../engine/battle";
 import { flightOf } from "../engine/flight";
 import type { Problem } from "../engine/result";
 import type { Row } from "../engine/turn-orders";
 import type { BattleEvent, Condition } from "../engine/vocabulary";
 import type { Command } from "../rules";
-import type { HealthChange } from "./health";
+import { systemKeepsHp, type HealthChange } from "./health";
 import type { Ledger } from "./ledger";
 import type { Credit } from "./log";
 import type { UnitFacts } from "./order-routines";
@@ -145,6 +145,16 @@ export function recruitOf({ id, name, initiative, snapshot, isAlly, recruit }: H
   const { hidden, flies, raised } = snapshot;
   const flight = flightOf({ flies: flies || raised, aloft: raised });
   return { id, name, initiative, side: isAlly ? "allies" : "enemies", hidden, ...flight, ...recruit };
+}
+
+/**
+ * Whether the host should show the unit as defeated. An empty HP bar already shows that it is down, and one that fled
+ * must not look dead.
+ */
+export function needsDefeatMark(battle: Battle, unit: Unit, last: HostSnapshot): boolean {
+  if (isActive(unit)) return false;
+  const hasFallen = unit.status === "down" || !systemKeepsHp(battle);
+  return last.defeated || (hasFallen && !last.spent);
 }
 
 /** A newcomer is recorded as standing, so that if it is already defeated, the next pass sees that as a change. */

@@ -1,7 +1,13 @@
 import { seatingScreen } from "../screens/waiting";
 import { exposeApi } from "./api";
 import { openingPlugin } from "./apps/call-off";
-import { addToSceneConfig, MainWindow, registerKeybindings, SceneControlButtons } from "./apps/main-window";
+import {
+  addToSceneConfig,
+  flagTheFled,
+  MainWindow,
+  registerKeybindings,
+  SceneControlButtons,
+} from "./apps/main-window";
 import { screenSection, screensPlugin } from "./apps/screen-window";
 import { Overlay } from "./canvas/overlay";
 import { inBackground } from "./core/module";
@@ -67,6 +73,7 @@ Hooks.once("init", () => {
 
   Hooks.on("getSceneControlButtons", (controls) => buttons.addTo(controls));
   Hooks.on("renderCombatTracker", (_tracker, element) => mainWindow.addToTracker(element));
+  Hooks.on("renderCombatTracker", (_tracker, element) => flagTheFled(client, element));
   Hooks.on("renderSceneConfig", ({ document }, element) => addToSceneConfig(client, document, element));
   Hooks.once("ready", () => inBackground(start(client, mainWindow, buttons)));
 });

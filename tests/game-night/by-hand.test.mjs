@@ -70,13 +70,36 @@ it.each(["initiative", "sides"])("a walker's move outlasts Next Turn under the t
   expect([night.tracker, gm.awaited, night.events("marchLapsed")]).toEqual(["1 Colossus", ["Doc Imre"], []]);
 });
 
+it.each([true, false])("the fled get a flag and no skull, and no turn with skipDefeated %s", async (skipDefeated) => {
+  const night = await fight({ lines: { Pip: "far" }, windows: ["gm"] });
+  const { table, gm, bob } = night;
+  const flagged = () =>
+    [...gm.client.document.querySelectorAll(".battle-zones-fled")].map((flag) => [
+      flag.parentElement.textContent,
+      flag.title,
+    ]);
+  await table.run(gm.game.settings.set("core", "combatTrackerConfig", { skipDefeated }));
+  await bob.play({ type: "flee", unit: unit("Pip") });
+  await table.settle(2000);
+  expect([gm.combatant("Pip").isDefeated, flagged()]).toEqual([false, [["Pip", "Out of the fight"]]]);
+  await gm.play({ type: "setTurn", unit: unit("Goblin 8") });
+  await table.run(gm.combat.nextTurn());
+  expect([night.tracker, gm.awaited]).toEqual(["2 Goblin 1", ["Goblin 1"]]);
+  await table.run(gm.combat.previousTurn());
+  expect([night.tracker, gm.awaited]).toEqual(["1 Goblin 8", ["Goblin 8"]]);
+  await gm.play({ type: "place", unit: unit("Pip"), at: "far", override: true });
+  expect([gm.unit("Pip").status, flagged()]).toEqual(["active", []]);
+});
+
 describe("taking the skull off", () => {
-  it("brings back a unit that has fled, and that can be undone", async () => {
+  it("brings back a unit that has fled and was given one, and that can be undone", async () => {
     const night = await fight({ lines: { Pip: "far" } });
     const { gm, bob } = night;
     await bob.play({ type: "flee", unit: unit("Pip") });
     await night.table.settle(2000);
-    expect(gm.combatant("Pip").defeated).toBe(true);
+    await setSkull(night, "Pip", true);
+    await night.table.settle(2000);
+    expect([gm.unit("Pip").status, gm.combatant("Pip").defeated]).toEqual(["gone", true]);
     await setSkull(night, "Pip", false);
     await night.table.settle(2000);
     expect([gm.unit("Pip").status, night.lineUnder("Pip"), gm.combatant("Pip").defeated]).toEqual([
@@ -86,7 +109,7 @@ describe("taking the skull off", () => {
     ]);
     await gm.play(UNDO);
     await night.table.settle(2000);
-    expect([gm.unit("Pip").status, gm.combatant("Pip").defeated]).toEqual(["gone", true]);
+    expect([gm.unit("Pip").status, gm.combatant("Pip").defeated]).toEqual(["gone", false]);
   });
 
   it.each([

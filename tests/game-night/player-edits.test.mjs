@@ -45,9 +45,11 @@ const EDITS = {
     refused: GM_ONLY,
   },
   "takes the skull off after it has left": {
-    before: (gm) => gm.api.submit({ type: "remove", unit: PIP }),
+    before: (gm) => gm.api.submit({ type: "remove", unit: PIP }).then(() => skull(gm, true)),
     edit: (bob) => skull(bob, false),
     refused: GM_ONLY,
+    // It stays out of the fight, and needs no skull for that.
+    remains: { shown: [false, false, false, false] },
   },
   "hides its token": { edit: updateToken({ hidden: true }), refused: GM_ONLY },
   "shows its hidden token": {
@@ -137,7 +139,7 @@ const toldTo = ({ game, client }) => [
 
 describe.each(["block", "warn", "off"])("under %s, Pip's player", (enforcement) => {
   test.each(Object.keys(EDITS))("%s", async (name) => {
-    const { before, edit, refused, stands, logged } = EDITS[name];
+    const { before, edit, refused, stands, remains, logged } = EDITS[name];
     const night = await fight({ encounter: ambush({ enforcement }) });
     const { gm, bob } = night;
     if (before) await doAs(night, gm, before);
@@ -146,7 +148,7 @@ describe.each(["block", "warn", "off"])("under %s, Pip's player", (enforcement) 
 
     const isRefused = !stands || (!!refused && enforcement === "block");
     const entries = night.log.slice(from);
-    expect(stateOf(night)).toEqual({ ...state, ...(!isRefused && stands) });
+    expect(stateOf(night)).toEqual({ ...state, ...(isRefused ? remains : stands) });
     expect(toldTo(bob).slice(told)).toEqual(isRefused ? [expect.stringMatching(refused)] : []);
     if (isRefused) expect(entries).toEqual([]);
     expect(entries.map(({ by }) => by)).not.toContain(gm.game.user.id);

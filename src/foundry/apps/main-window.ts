@@ -1,6 +1,6 @@
 import { readAppeals } from "../../authority/appeals";
 import type { LogEntry } from "../../authority/log";
-import { isSeating } from "../../engine/battle";
+import { findUnit, isSeating } from "../../engine/battle";
 import { chatItem, logItem } from "../../presentation/log-view";
 import { boundsOf } from "../../presentation/polygons";
 import { presenterOf } from "../../presentation/presenters";
@@ -118,6 +118,18 @@ export class MainWindow {
     const appeals = view.viewer.isGM ? readAppeals(fight.ledger).map(({ id }) => id) : [];
     const refusal = this.client.selection.refusal?.problem;
     return JSON.stringify([fight.combat.id, awaited && [awaited.id, fight.battle.round], appeals, refusal]);
+  }
+}
+
+/** Puts a white flag on the tracker's rows of units that have left the fight, which get no skull. */
+export function flagTheFled({ combats }: Client, tracker: HTMLElement): void {
+  for (const flag of tracker.querySelectorAll(".battle-zones-fled")) flag.remove();
+  const fight = combats.fightInView();
+  for (const { id, tokenId, isDefeated } of fight?.combat.combatants ?? []) {
+    if (isDefeated || !fight || findUnit(fight.battle, tokenId ?? "")?.status !== "gone") continue;
+    const [className, title] = ["battle-zones-fled fa-solid fa-flag", t("unit.gone")];
+    const flag = Object.assign(tracker.ownerDocument.createElement("i"), { className, title, role: "img" });
+    tracker.querySelector(`[data-combatant-id="${id}"] .name`)?.prepend(flag);
   }
 }
 

@@ -1,3 +1,4 @@
+import { needsDefeatMark } from "../../authority/host-view";
 import { isActive, type Battle } from "../../engine/battle";
 import { listNames } from "../../presentation/perspective";
 import { tokenCentres } from "../../presentation/scene-setup";
@@ -137,7 +138,7 @@ async function pushHiding(fight: Fight): Promise<void> {
 async function pushDefeats(fight: Fight): Promise<void> {
   const followed = shownUnits(fight).filter(({ last, combatants }) => last.defeated === combatants[0]?.isDefeated);
   const wronglyMarked = followed.filter(({ unit, last, combatants }) =>
-    isActive(unit) ? combatants[0]?.defeated : !last.defeated && !last.spent,
+    isActive(unit) ? combatants[0]?.defeated : !last.defeated && needsDefeatMark(fight.battle, unit, last),
   );
   const updates = wronglyMarked.flatMap(({ combatants, unit }) =>
     combatants.map(({ id }) => ({ _id: id, defeated: !isActive(unit) })),

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { hasFlight } from "../../authority/follow-tokens";
 import { healthToRestore, systemKeepsHp } from "../../authority/health";
 import {
+  needsDefeatMark,
   snapshotSchema,
   type Counting,
   type HostRow,
@@ -11,7 +12,7 @@ import {
   type TrackerMove,
 } from "../../authority/host-view";
 import { keyFor, readOr } from "../../authority/records";
-import { findUnit, isActive, isPresent, takesTurns, type Battle, type Unit } from "../../engine/battle";
+import { findUnit, takesTurns, type Battle, type Unit } from "../../engine/battle";
 import type { Row } from "../../engine/turn-orders";
 import { layoutCommands } from "../../presentation/gridless/following";
 import { unknownNamer } from "../../presentation/perspective";
@@ -82,13 +83,6 @@ export function restoreBars(fight: Fight): void {
     setHealth(fight, unit, to);
 }
 
-/** An empty HP bar already shows that a unit is down, so that one needs no marker. */
-function needsMarker(battle: Battle, unit: Unit, last: HostSnapshot): boolean {
-  if (isActive(unit)) return false;
-  const hasFallen = unit.status === "down" || (!isPresent(unit) && !systemKeepsHp(battle));
-  return last.defeated || (hasFallen && !last.spent);
-}
-
 /**
  * Writes to the tokens who is hidden, down or aloft, as after an undo. Skips edits that the battle has not followed
  * yet.
@@ -99,7 +93,7 @@ export function pushStatus(fight: Fight, leftOut: ReadonlySet<string>): void {
   for (const { unit, token } of withTokens(fight, fight.battle.units)) {
     const last = lastSeen(fight, unit.id);
     if (!last || leftOut.has(unit.id)) continue;
-    const defeated = last.defeated === isMarked(token) ? needsMarker(fight.battle, unit, last) : last.defeated;
+    const defeated = last.defeated === isMarked(token) ? needsDefeatMark(fight.battle, unit, last) : last.defeated;
     const hidden = last.hidden === isHidden(token) ? unit.hidden : last.hidden;
     if (defeated !== last.defeated) setMarked(token, defeated);
     if (hidden !== last.hidden) token.set({ layer: hidden ? "gmlayer" : "objects" });
