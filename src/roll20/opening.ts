@@ -215,7 +215,7 @@ defineStartScreen({
 export function callOff(fightView: FightView): Problem | undefined {
   const { fight } = fightView;
   const before = readOr(beforeSchema, fight.ledger.records, "opening", undefined);
-  if (!before || !hasJustBegun(fight.battle)) return { code: "underWay" };
+  if (!before || !hasJustBegun(fight.ledger)) return { code: "underWay" };
   pluginOf(fight.battle).release?.(fightView);
   for (const { token } of withTokens(fight, fight.battle.units))
     sendToken(token, lastSeen(fight, token.id)?.home ?? spotOf(token));

@@ -99,3 +99,18 @@ test("once a turn has been played, it can be called off only after an undo", () 
   game.gm.say("!bz").click("Undo").click(callOff);
   expect(game.state.BattleZones.battle).toEqual({});
 });
+
+test.each([
+  ["is down from the start can", [], true],
+  ["used an action and then fell cannot", ["Other"], false],
+  ["ended its turn and then fell cannot", ["End turn"], false],
+])("a fight whose first unit %s be called off", (_, clicks, isOffered) => {
+  const game = road();
+  game.gm.say("!bz").follow("Gridless", "Start the fight");
+  const [first] = game.awaiting;
+  for (const name of clicks) game.alice.click(name);
+  game.change(game.token(first), { statusmarkers: "dead" });
+  game.wait();
+  expect([game.summary.round, game.unit(first).status]).toEqual([1, "down"]);
+  expect(game.gm.say("!bz").last.text.includes("Call it off")).toBe(isOffered);
+});

@@ -57,7 +57,7 @@ export function openingPlugin(client: Client): RuleSetPlugin {
       if (!fight || !before) return { code: "controlGone" };
       return void (await client.saves.add(() => callOff(client, fight.scene, fight.combat, before)));
     };
-    const isOffered = hasRecord(ledger.records, "opening") && hasJustBegun(ledger.battle);
+    const isOffered = hasRecord(ledger.records, "opening") && hasJustBegun(ledger);
     return isOffered
       ? { parts: button({ key: "callOff", label: t("start.callOff"), icon: "ban", onPress }) }
       : undefined;
@@ -66,6 +66,6 @@ export function openingPlugin(client: Client): RuleSetPlugin {
     game.combats.some((combat) => !!id && textAt(recordsOf(combat), "surprised").includes(id));
   return {
     recruit: (_context, token, battle) => (!battle && isSurprised(token) ? { surprised: true } : {}),
-    panelFooter: ({ fight }) => (hasJustBegun(fight.battle) ? screenSection(client, screen(), fight.scene) : undefined),
+    panelFooter: ({ fight }) => (hasJustBegun(fight.ledger) ? screenSection(client, screen(), fight.scene) : undefined),
   };
 }

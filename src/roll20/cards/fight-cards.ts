@@ -94,7 +94,7 @@ const endButton = ({ fight }: FightView): Html => button(opening(t("panel.endCom
 
 const callOffButton = ({ fight }: FightView): Content =>
   hasRecord(fight.ledger.records, "opening") &&
-  hasJustBegun(fight.battle) &&
+  hasJustBegun(fight.ledger) &&
   button(t("start.callOff"), fightLink(fight, "calloff"), "quiet");
 
 /** Before round 1, the GM sorts out the sides. */
