@@ -105,6 +105,8 @@ export function watchWorld(client: Client): void {
       client.refresh();
     });
   }
+  // A refusal for want of the server goes once it is back.
+  game.socket.on("connect", () => client.refresh());
   for (const hook of ["updateActor", "createActiveEffect", "updateActiveEffect", "deleteActiveEffect"] as const)
     Hooks.on(hook, () => healthChanged(client));
   // pf2e and shadowdark keep conditions as items.

@@ -49,6 +49,20 @@ it("a refusal goes when its cause does, and not before", async () => {
   expect(bob.text(".bz-refusal")).toBe("");
 });
 
+it("a refused drag is shown until its unit moves, and not again", async () => {
+  const { table, gm, bob } = await fight({ windows: ["bob"] });
+  const dragOff = () => table.run(bob.token("Pip").move({ x: 0, y: 0 }, { method: "dragging" }));
+  const place = (at) => gm.play({ type: "place", unit: unit("Pip"), at, override: true });
+  await place("rear");
+  await dragOff();
+  await gm.play(hide("Goblin 4", true));
+  expect(bob.text(".bz-refusal")).toContain("That is off the lines");
+  await place("front");
+  expect(bob.text(".bz-refusal")).toBe("");
+  await place("rear");
+  expect(bob.text(".bz-refusal")).toBe("");
+});
+
 it("the GM's rare buttons are in GM tools, and every button of the panel has words on it", async () => {
   const { gm } = await fight({ encounter: ambush({ options: { lines: { turnOrder: "sides" } } }), windows: ["gm"] });
   for (const name of ["Nudge", "Terrain"]) expect(gm.button(name).closest(".bz-gm-tools"), name).not.toBeNull();

@@ -1,5 +1,6 @@
-import { findUnit, isPresent, type Unit } from "../../engine/battle";
-import { refuse, type Result } from "../../engine/result";
+import { findUnit, isPresent, type Battle, type Unit } from "../../engine/battle";
+import { refuse, type Problem, type Result } from "../../engine/result";
+import { turnKey } from "../../engine/turns";
 import { dragCommand } from "../../presentation/board-view";
 import { centreOf, type Point } from "../../presentation/shapes";
 import { check, rulesOf, type Command } from "../../rules";
@@ -9,7 +10,7 @@ import type { Movement, MovementPoint } from "../core/type-config";
 import { isRideableMove, mountsOn } from "../neighbours";
 import { boardFrameOf } from "../scene/setup";
 import { boxOf, isSameSpot } from "../scene/tokens";
-import type { Client } from "../ui/client";
+import type { Client, ShownRefusal } from "../ui/client";
 import { visibleTokens } from "../ui/selected-view";
 
 /** How long a key press is remembered. Foundry moves the token a moment later, when a tapped key is already up. */
@@ -75,6 +76,13 @@ function sendAfterDelay({ client, fight }: Drag, trail: { points: readonly Point
   }, SEND_DELAY);
 }
 
+/** A refused drag or key press is shown until its unit stands elsewhere, or the turn passes. */
+function refusalOf({ fight, unit }: Drag, problem: Problem): ShownRefusal {
+  const moment = (battle: Battle): string => JSON.stringify([turnKey(battle), findUnit(battle, unit.id)?.at]);
+  const then = moment(fight.battle);
+  return { problem, lasts: (battle) => moment(battle) === then };
+}
+
 /** Adds a key press to the path being plotted. Returns false if the move has no path. */
 function plotStep(drag: Drag, commandFor: CommandForPath, start: Point, step: Point): boolean {
   const { client, fight, unit } = drag;
@@ -97,7 +105,7 @@ function plotStep(drag: Drag, commandFor: CommandForPath, start: Point, step: Po
   if (command && verdict.ok) sendAfterDelay(drag, { points, command });
   else if (trail) sendAfterDelay(drag, { ...trail });
   else return false;
-  client.select({ refusal: verdict.ok ? null : { problem: verdict.error } });
+  client.select({ refusal: verdict.ok ? null : refusalOf(drag, verdict.error) });
   return true;
 }
 
@@ -154,9 +162,10 @@ export function onPreMoveToken(
   if (mount && rulesOf(fight.battle).commands.has("setCarrier") && findUnit(fight.battle, mount)) return false;
   if (client.mover.isOwnMove(token, movement.method)) return true;
 
-  const request = requestOf({ client, fight, unit }, keys, token, movement);
+  const drag = { client, fight, unit };
+  const request = requestOf(drag, keys, token, movement);
   if (!request.ok)
-    client.select({ refusal: { problem: isPresent(unit) ? request.error : { code: "unitGone", unit: unit.id } } });
+    client.select({ refusal: refusalOf(drag, isPresent(unit) ? request.error : { code: "unitGone", unit: unit.id }) });
   else if (request.command) inBackground(client.send(fight, request.command));
   return false;
 }

@@ -152,7 +152,10 @@ export class ItemButtons {
     const roller = `${unitId} ${key}`;
 
     const obstacle = obstacleToCharging();
-    if (obstacle) return client.select({ refusal: { problem: obstacle } });
+    if (obstacle)
+      return client.select({
+        refusal: { problem: obstacle, lasts: () => obstacleToCharging()?.code === obstacle.code },
+      });
     guard.takeAim(fight, unit, item, use, targets);
     if (guard.rolling.has(roller)) return;
     const again = (): Promise<void> => this.roll(unitId, key, targets, strike);

@@ -1,4 +1,5 @@
 import { ruleOn, type Participant } from "../../authority/permission";
+import type { Battle } from "../../engine/battle";
 import type { Problem } from "../../engine/result";
 import type { Ticks } from "../../presentation/areas";
 import type { Point } from "../../presentation/shapes";
@@ -17,6 +18,8 @@ export interface ShownRefusal {
   readonly command?: AnyCommand | undefined;
   /** Called instead of resending the command, when the GM overrides the refusal in this tab. */
   readonly override?: () => unknown;
+  /** For a refusal with no command: whether its cause is still there. */
+  readonly lasts?: (battle: Battle) => boolean;
 }
 
 /** What this tab's user has selected. It is never stored, and the rules do not depend on it. */
@@ -122,10 +125,12 @@ export class Client implements Services {
     this.refresh();
   }
 
-  /** The refusal to show: none once the rule that gave it no longer does. */
+  /** The refusal to show: none once its cause has gone. */
   refusalIn({ battle, setup }: Fight, viewer: Participant): ShownRefusal | null {
     const { refusal } = this.selected;
-    if (!refusal?.command) return refusal;
+    // It is dropped for good, or it would show again with the next such cause.
+    if (refusal?.lasts?.(battle) === false) this.selected = { ...this.selected, refusal: null };
+    if (!refusal?.command) return this.selected.refusal;
     const ruling = ruleOn(battle, refusal.command, viewer, setup.enforcement);
     if (ruling.ok || ruling.error.code !== refusal.problem.code) return this.borneOut.has(refusal) ? null : refusal;
     this.borneOut.add(refusal);

@@ -166,6 +166,18 @@ describe("a roll is charged", () => {
     expect(fight.texts(".bz-alerts").join()).toMatch(reason);
   });
 
+  it("and the word that none could be made goes when the GM is back", async () => {
+    const fight = await startPracticeFight();
+    await fight.open("Rapier");
+    fight.gm.close();
+    await fight.table.settle();
+    fight.button(".bz-options button", "Goblin 1").click();
+    await fight.table.settle(3000);
+    await fight.table.join("Gamemaster");
+    await fight.table.settle(3000);
+    expect(fight.texts(".bz-refusal")).toEqual([]);
+  });
+
   it("ahead of its damage, though the GM left as it was made and its player left after", async () => {
     const fight = await startPracticeFight();
     const { table, gm, bob } = fight;
