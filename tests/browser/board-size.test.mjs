@@ -1,3 +1,4 @@
+import { PNG } from "pngjs";
 import { expect, onTestFinished, test } from "vitest";
 import { idOf, readyEncounter, startBrowserTable } from "../support/browser.mjs";
 import { begin, submit } from "../support/fights.mjs";
@@ -40,8 +41,11 @@ function measure(board) {
     for (let y = area.y + 4; y < area.y + area.height; y += 8) if (isShown(x, y)) shown += 64;
   return {
     count: tokens.length,
-    token: Math.min(...tokens.map(({ width }) => width)),
+    token: +Math.min(...tokens.map(({ width }) => width)).toFixed(2),
     unseen: tokens.filter(({ x, y, width, height }) => !isShown(x + width / 2, y + height / 2)).length,
+    isWhole:
+      [area.x + 2, area.x + area.width - 2].every((x) => isShown(x, area.y + area.height * 0.6)) &&
+      [area.y + 2, area.y + area.height - 2].every((y) => isShown(area.x + area.width * 0.6, y)),
     share: shown / (innerWidth * innerHeight),
   };
 }
@@ -66,6 +70,7 @@ async function expectLarge(tab, name) {
     expect.soft(sizes.count, label).toBeGreaterThanOrEqual(13);
     expect.soft(sizes.token, label).toBeGreaterThanOrEqual(44);
     expect.soft(sizes.share, label).toBeGreaterThanOrEqual(0.35);
+    expect.soft(sizes.isWhole, label).toBe(true);
     expect.soft(sizes.unseen, label).toBe(0);
   }
 }
@@ -92,6 +97,30 @@ test.each([
   await gm.locate("Pip");
   await expectLarge(gm, `size-${id}-gm`);
   await expectLarge(bob, `size-${id}-player`);
+});
+
+test.each([
+  ["circles", among("center", "center", "ring:1:1", "ring:2:3")],
+  ["landmarks", among("near:oak", "close:well", "open", "close:cart")],
+])("the %s are as large", async (id, seatOf) => {
+  const gm = await (await open(id)).join("Gamemaster");
+  await begin(gm, seatOf);
+  await gm.locate("Pip");
+  await expectLarge(gm, `size-${id}`);
+});
+
+test("the Ground Grid's squares are 44 px, and the ground's colour goes on round them", async () => {
+  const gm = await (await open("ground")).join("Gamemaster", { paints: true });
+  await begin(gm);
+  await gm.locate("Wisp");
+  expect(await gm.evaluate(() => canvas.scene.grid.size * canvas.stage.scale.x)).toBeCloseTo(44);
+  const { data, width, height } = PNG.sync.read(await gm.screenshot());
+  const colorAt = ([x, y]) =>
+    data.toString("hex", 4 * (Math.floor(y * height) * width + Math.floor(x * width))).slice(0, 6);
+  // Above, below, left of and right of the board, in shares of the screen.
+  // prettier-ignore
+  const around = [[0.4, 0.12], [0.4, 0.95], [0.03, 0.8], [0.76, 0.95]];
+  expect(around.map(colorAt)).toEqual(Array(4).fill("5f5240"));
 });
 
 test("zones that are typed into Start a fight open as large, and creatures that are added are counted", async () => {
@@ -144,10 +173,16 @@ test("hidden tokens do not enlarge the board, and a stored setup keeps the whole
 });
 
 test("the canvas follows a unit out of the part of a large board that it had closed in on", async () => {
-  const gm = await (await open("zones")).join("Gamemaster");
-  await begin(gm, decks);
+  const encounter = readyEncounter("zones");
+  // Smaller squares make the ship too large to show whole.
+  encounter.scenes[0].grid.size = 90;
+  const gm = await (await open(encounter)).join("Gamemaster");
+  await begin(gm, among(...["Waist", "Waist", "Foredeck", "Foredeck"].map(idOf)));
   await gm.locate("Pip");
+  const cabinOnScreen = () => gm.evaluate(() => canvas.clientCoordinatesFromCanvas({ x: 690, y: 1300 }).x);
+  await expect.poll(cabinOnScreen).toBeLessThan(90);
   await submit(gm, { type: "place", unit: idOf("tPip"), at: idOf("Cabin") });
+  await expect.poll(cabinOnScreen).toBeGreaterThan(90);
   for (const name of ["Pip", "Goblin 4", "Goblin 8"]) await expect(gm.locate(name)).resolves.toBeDefined();
 });
 

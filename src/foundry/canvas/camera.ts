@@ -12,7 +12,7 @@ export function skipGlide(combats: Combats, token: TokenDocument): void {
 
 /** Screen pixels taken by the scene controls, the sidebar, the scene list and the hotbar. */
 const COVERED = { left: 90, right: SIDEBAR_ROOM, top: 84, bottom: 70 };
-const GAP = 6;
+const GAP = 4;
 
 /** The board goes on whichever side of the panel has more room. */
 function coveredWith(panelLeft: number): typeof COVERED {

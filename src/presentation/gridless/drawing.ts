@@ -56,13 +56,14 @@ function drawCircles({ frame, cell }: BoardFrame, t: Translate): Shape[] {
   const rings = RINGS.flatMap(([depth, inner, outer]) => {
     const range = rangeOfSteps(depth);
     const color = RANGE_COLORS[range];
-    const maxWidth = (frame.width * (outer - inner)) / 2;
     return [
       ...sectors.map((sector) =>
         polygon(wedge(frame, inner, outer, sector), { fill: color, fillOpacity: 0.1 + (sector % 2) * 0.07 }),
       ),
       ...edged(arc(frame, outer, 0, SECTORS), color, cell * 0.04),
-      ...plaque(onRings(frame, (inner + outer) / 2, 4.5), t(`range.${range}`), cell * 0.42, color, { maxWidth }),
+      ...plaque(onRings(frame, outer - 0.02, 5.5), t(`range.${range}`), cell * 0.36, color, {
+        maxWidth: frame.width / 6,
+      }),
     ];
   });
   const spokes = sectors.flatMap((sector) => [
@@ -70,14 +71,14 @@ function drawCircles({ frame, cell }: BoardFrame, t: Translate): Shape[] {
       [hub, rim].map((radius) => onRings(frame, radius, sector + 0.5)),
       { stroke: COLORS.paper, strokeWidth: cell * 0.025, strokeOpacity: 0.5 },
     ),
-    label(onRings(frame, 0.955, sector), t(`gridless.sector.${sector}`).toUpperCase(), cell * 0.27),
+    label(onRings(frame, 0.925, sector), t(`gridless.sector.${sector}`).toUpperCase(), cell * 0.27),
   ]);
   const color = RANGE_COLORS.close;
   return [
     ...rings,
     ...spokes,
     ...field(arc(frame, hub, 0, SECTORS), color, 0.2, cell),
-    ...plaque(onRings(frame, hub, 0), t("range.close"), cell * 0.42, color),
+    ...plaque(onRings(frame, hub - 0.02, 0), t("range.close"), cell * 0.36, color),
   ];
 }
 

@@ -167,7 +167,7 @@ export const gridlessPresenter: Presenter<GridlessBattle> = {
   portableLayout,
   canShrink(layout) {
     const { method, isMapless = false, zones } = layoutOf(layout);
-    return method === "zones" && isMapless && !zones.some(({ points }) => points);
+    return method !== "zones" || (isMapless && !zones.some(({ points }) => points));
   },
   extentOf({ frame, layout }) {
     const { method, zones } = layoutOf(layout);

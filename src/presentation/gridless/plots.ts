@@ -3,7 +3,7 @@ import { AWAY, type Board } from "../../rules/gridless/board";
 import { CENTER, DEPTHS, FAR, isFar, OPEN, ringOf, ringPlace, SECTORS } from "../../rules/gridless/places";
 import { areaOf, areApart, boundsOf, distanceTo, largestRect, reachesInto, roomIn, type Polygon } from "../polygons";
 import { frameWithin, type BoardFrame } from "../presenter";
-import { contains, cornersOf, type Point, type Rect } from "../shapes";
+import { contains, cornersOf, distanceBetween, type Point, type Rect } from "../shapes";
 import { layoutOf, type Area } from "./layout";
 
 // Where each place lies on the map.
@@ -20,13 +20,21 @@ export interface Plot {
   readonly holdsZones?: boolean;
   /** More outlines that count as this place. */
   readonly parts?: readonly Polygon[] | undefined;
+  readonly strip?: Strip | undefined;
+}
+
+/** A sector of a ring laid out straight. Tokens are arranged on it, since it is far larger than the sector's floor. */
+interface Strip {
+  readonly floor: Rect;
+  bend(point: Point): Point;
+  straighten(point: Point): Point;
 }
 
 /** The depth of each ring as drawn, and its inner and outer edge as shares of the whole. */
 export const RINGS = [
-  [1, 0.31, 0.59],
-  [FAR, 0.59, 0.83],
-  [DEPTHS, 0.83, 0.99],
+  [1, 0.39, 0.66],
+  [FAR, 0.66, 0.86],
+  [DEPTHS, 0.86, 0.99],
 ] as const;
 export const AWAY_BOX = { x: 86, y: 86, width: 13.5, height: 13.5 };
 
@@ -56,6 +64,21 @@ export const wedge = (frame: Rect, inner: number, outer: number, sector: number)
   ...arc(frame, inner, sector - 0.5, sector + 0.5).reverse(),
 ];
 
+function stripOf(frame: Rect, inner: number, outer: number, sector: number): Strip {
+  const middle = (inner + outer) / 2;
+  const width = distanceBetween(onRings(frame, middle, sector - 0.5), onRings(frame, middle, sector + 0.5));
+  const height = distanceBetween(onRings(frame, inner, sector), onRings(frame, outer, sector));
+  return {
+    floor: { x: 0, y: 0, width, height },
+    bend: ({ x, y }) => onRings(frame, inner + ((outer - inner) * y) / height, sector - 0.5 + x / width),
+    straighten({ x, y }) {
+      const [east, north] = [(2 * (x - frame.x)) / frame.width - 1, 1 - (2 * (y - frame.y)) / frame.height];
+      const along = ((Math.atan2(east, north) * SECTORS) / (2 * Math.PI) - sector + 0.5 + SECTORS) % SECTORS;
+      return { x: along * width, y: ((Math.hypot(east, north) - inner) / (outer - inner)) * height };
+    },
+  };
+}
+
 /** The parts of a landmark's card. */
 export function cardOf(frame: Rect, area: Area): Record<"whole" | "middle" | "picture" | "floor" | "border", Rect> {
   const whole = frameWithin(frame, area);
@@ -75,7 +98,7 @@ function findPlots({ frame, layout, cell, method }: BoardFrame & { method: Metho
   const { landmarks, zones } = layoutOf(layout);
   const away = frameWithin(frame, AWAY_BOX);
   const plots: Plot[] = [{ at: AWAY, points: cornersOf(away), floor: part(away, 0, 24, 100, 76) }];
-  const add = (at: string, points: Polygon, floor: () => Rect, more?: Pick<Plot, "holdsZones" | "parts">): void => {
+  const add = (at: string, points: Polygon, floor: () => Rect, more?: Partial<Plot>): void => {
     let found: Rect | undefined;
     // Finding a floor is the slow part, and most plots are empty.
     plots.push({
@@ -91,13 +114,14 @@ function findPlots({ frame, layout, cell, method }: BoardFrame & { method: Metho
     const top = Math.min(cell * 0.55, room.height / 3);
     return { ...room, y: room.y + top, height: room.height - top };
   };
-  const addRing = (at: string, points: Polygon): void => add(at, points, () => roomIn(points));
+  const addRing = (at: string, points: Polygon, strip?: Strip): void =>
+    add(at, points, () => roomIn(points), { strip });
 
   if (method === "circles") {
     addRing(CENTER, arc(frame, RINGS[0][1], 0, SECTORS));
     for (const [depth, inner, outer] of RINGS) {
       for (let sector = 0; sector < SECTORS; sector++)
-        addRing(ringPlace(depth, sector), wedge(frame, inner, outer, sector));
+        addRing(ringPlace(depth, sector), wedge(frame, inner, outer, sector), stripOf(frame, inner, outer, sector));
     }
   } else if (method === "landmarks") {
     const taken = [away];

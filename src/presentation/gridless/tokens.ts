@@ -56,22 +56,26 @@ export function arrange(
   const plots = plotsOf(boardFrame, board.method);
   const placed = units.filter((unit) => unit.at !== null || !isPresent(unit));
   for (const [at, standing] of groupBy(placed, (unit) => plotIdOf(board.method, unit.at ?? AWAY))) {
-    const floor = plots.get(at)?.floor;
-    if (!floor) continue;
+    const plot = plots.get(at);
+    if (!plot) continue;
+    const { strip } = plot;
+    const { floor } = strip ?? plot;
+    const stand = (id: string, spot: Point): void => void centres.set(id, strip?.bend(spot) ?? spot);
     const scale = scaleToFit(standing.map(pieceOf), floor);
     const scaledPieceOf = (unit: GridlessUnit): Piece => {
       const { id, hidden, fallen, current, width, height } = pieceOf(unit);
-      return { id, hidden, fallen, current, width: width * scale, height: height * scale };
+      const now = (current && strip?.straighten(current)) ?? current;
+      return { id, hidden, fallen, current: now, width: width * scale, height: height * scale };
     };
     const groups = huddlesAmong(board, standing);
     const huddled = new Set(groups.flat());
     const huddles = groups.map((members) => huddleUp(members.map(scaledPieceOf), floor));
     const loners = standing.filter((unit) => !huddled.has(unit)).map(scaledPieceOf);
     const spots = pack(floor, [...huddles.map(({ piece }) => piece), ...loners], boardFrame.cell * scale);
-    for (const [id, spot] of spots) centres.set(id, spot);
+    for (const [id, spot] of spots) stand(id, spot);
     for (const { piece, offsets } of huddles) {
       const spot = spots.get(piece.id);
-      if (spot) for (const [{ id }, { x, y }] of offsets) centres.set(id, { x: spot.x + x, y: spot.y + y });
+      if (spot) for (const [{ id }, { x, y }] of offsets) stand(id, { x: spot.x + x, y: spot.y + y });
     }
   }
   return centres;

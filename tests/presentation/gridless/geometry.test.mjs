@@ -68,6 +68,21 @@ describe("laying out tokens", () => {
     }
   });
 
+  test.each([0, 1, 2, 3, 4, 5])("three stand clear of each other in sector %i of the smallest Near ring", (sector) => {
+    const boardFrame = { ...boardFrameOf(RINGS), frame: { x: 0, y: 0, width: 1350, height: 1350 } };
+    const table = fight(
+      RINGS,
+      [..."abc"].map((id) => orc(id, `ring:1:${sector}`)),
+    );
+    const tokens = tokensOf(table, boardFrame);
+    const [a, b, c] = tokens.values();
+    expect(Math.min(distanceBetween(a, b), distanceBetween(b, c), distanceBetween(a, c))).toBeGreaterThan(100);
+    const reversed = { ...table.battle, units: table.battle.units.toReversed() };
+    const pieceOf = ({ id }) => ({ id, hidden: false, width: 100, height: 100, current: centreOf(tokens.get(id)) });
+    for (const [id, centre] of presenter.arrange(reversed, boardFrame, pieceOf))
+      expect(distanceBetween(centre, centreOf(tokens.get(id)))).toBeLessThan(0.01);
+  });
+
   const party = (...more) => fight(boardOf(APART), [..."abcdef"].map((id) => hero(id, "hall")).concat(more));
 
   test("a huddle stands side by side, and laying out again moves nobody", () => {
@@ -88,11 +103,12 @@ describe("laying out tokens", () => {
     });
     const property = fc.property(
       fc.array(member, { maxLength: 25 }),
-      fc.constantFrom("hall", "den", "ell"),
+      fc.constantFrom("hall", "den", "ell", "ring:1:0", "ring:2:3", "ring:12:5"),
       (members, at) => {
         const units = members.map((unit, index) => ({ ...unit, id: `u${index}`, at, status: "active" }));
+        const layout = at.startsWith("ring") ? RINGS : APART;
         const layOut = (centres) =>
-          presenter.arrange({ board: boardOf(APART), units }, boardFrameOf(APART), ({ id, hidden, size }) => {
+          presenter.arrange({ board: boardOf(layout), units }, boardFrameOf(layout), ({ id, hidden, size }) => {
             const centre = centres?.get(id);
             return {
               id,

@@ -73,6 +73,7 @@ export function goblinAmbush(sceneFlags: Data): World {
         active: true,
         ...size,
         background: { src: "art/forest-road.svg" },
+        backgroundColor: "#2c4428",
         grid: { size: 100, alpha: 0.12 },
         flags: sceneFlags,
         tokens,

@@ -84,7 +84,7 @@ export const ground: Encounter = {
       width: COLUMNS * 100,
       height: ROWS * 100,
       background: { src: "art/relay-ridge.svg" },
-      backgroundColor: "#23262d",
+      backgroundColor: "#5f5240",
       grid: { size: 100, alpha: 0.1 },
       tokenVision: false,
       flags: flags({ setup }),

@@ -6,27 +6,30 @@ const repeat = (count: number, paint: (index: number) => string): string =>
 const picture = (body: string): string =>
   svg(320, 400, `<g transform="scale(4)" stroke="#241a17" stroke-width="1.5">${body}</g>`);
 
-const HULL = "M90 470H1650Q2150 490 2370 780Q2150 1070 1650 1090H90Q30 780 90 470Z";
+/** The ship's drawing is 13.5 squares a side, which a laptop shows whole with large tokens. */
+export const SHIP_SIDE = 1620;
+
+const HULL = "M30 400H1160Q1560 410 1610 760Q1560 1110 1160 1120H30Q-10 760 30 400Z";
 
 /** A ship at a dock, from above, with its sail to the north and its hold drawn beside it. */
 function ship(): string {
   const wave = (index: number): string =>
-    `<path d="M${(index * 397) % 2400} ${(index * 151) % 1600}q25 -16 50 0t50 0" fill="none" stroke="#6fb0c8" stroke-width="5" opacity=".3"/>`;
-  const planks = (top: number, count: number): string =>
-    repeat(count, (index) => `<path d="M0 ${top + index * 44}H2400" stroke="#4a3018" stroke-width="4" opacity=".45"/>`);
+    `<path d="M${(index * 397) % SHIP_SIDE} ${(index * 151) % SHIP_SIDE}q25 -16 50 0t50 0" fill="none" stroke="#6fb0c8" stroke-width="5" opacity=".3"/>`;
+  const plank = (index: number): string =>
+    `<path d="M0 ${400 + index * 44}H1620" stroke="#4a3018" stroke-width="4" opacity=".45"/>`;
+  const hold = `x="380" y="1180" width="560" height="430" rx="40"`;
   return svg(
-    2400,
-    1680,
-    `<rect width="2400" height="1680" fill="#1d4258"/><g transform="translate(0 40)">${repeat(150, wave)}
-    <clipPath id="wood"><path d="${HULL}M1560 1200h480v400h-480z"/><rect x="800" y="1130" width="700" height="400" rx="40"/></clipPath>
+    SHIP_SIDE,
+    SHIP_SIDE,
+    `<rect width="100%" height="100%" fill="#1d4258"/>${repeat(100, wave)}
+    <clipPath id="wood"><path d="${HULL}M980 1200h400v420h-400z"/><rect ${hold}/></clipPath>
     <path d="${HULL}" transform="translate(18 26)" fill="#08141c" opacity=".5"/>
-    <g clip-path="url(#wood)"><rect width="2400" height="1600" fill="#8a6238"/>${planks(470, 26)}
-      <rect x="40" y="470" width="430" height="620" fill="#3b2414" opacity=".55"/>
-      <rect x="800" y="1130" width="700" height="400" fill="#120b06" opacity=".6"/></g>
+    <g clip-path="url(#wood)"><rect width="1620" height="1620" fill="#8a6238"/>${repeat(28, plank)}
+      <rect y="400" width="290" height="720" fill="#3b2414" opacity=".55"/><rect ${hold} fill="#120b06" opacity=".6"/></g>
     <path d="${HULL}" fill="none" stroke="#3b2414" stroke-width="26"/>
-    <path d="M880 130Q1300 40 1720 130L1660 400Q1300 340 940 400Z" fill="#d9cfb4" opacity=".55"/>
-    <path d="M850 125H1750M1300 125V780" stroke="#3b2414" stroke-width="20"/>
-    <circle cx="1300" cy="780" r="44" fill="#54371c" stroke="#2a190c" stroke-width="8"/></g>`,
+    <path d="M570 80Q910 0 1250 80L1200 320Q910 260 620 320Z" fill="#d9cfb4" opacity=".55"/>
+    <path d="M550 75H1270M910 75V760" stroke="#3b2414" stroke-width="20"/>
+    <circle cx="910" cy="760" r="44" fill="#54371c" stroke="#2a190c" stroke-width="8"/>`,
   );
 }
 

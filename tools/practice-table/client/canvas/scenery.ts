@@ -4,6 +4,8 @@ import type { Scene } from "../documents/scene";
 import { bench } from "../session";
 import { LABEL_STYLE, loadTexture } from "./textures";
 
+const BEYOND = 20_000;
+
 export async function drawMap({ dimensions, grid, _backdrop: backdrop }: Scene): Promise<Container> {
   const { x, y, width, height } = dimensions.sceneRect;
   const map = new Container();
@@ -11,7 +13,14 @@ export async function drawMap({ dimensions, grid, _backdrop: backdrop }: Scene):
   // The table's own maps are thousands of shapes, which a blank canvas would parse for nothing.
   const isSkipped = !bench.paints && backdrop.src?.startsWith("art/");
   const texture = backdrop.src && !isSkipped ? await loadTexture(backdrop.src) : null;
-  if (texture) Object.assign(map.addChild(new Sprite(texture)), { x, y, width, height });
+  if (texture) {
+    // The scene's background colour lies all round its picture.
+    map
+      .addChild(new Graphics())
+      .beginFill(backdrop.color)
+      .drawRect(x - BEYOND, y - BEYOND, width + 2 * BEYOND, height + 2 * BEYOND);
+    Object.assign(map.addChild(new Sprite(texture)), { x, y, width, height });
+  }
   const lines = map.addChild(new Graphics());
   if (!texture) lines.beginFill(backdrop.color).drawRect(x, y, width, height).endFill();
   if (!grid.isSquare) return map;
