@@ -46,11 +46,12 @@ export function advanceSeating(draft: Draft, rules: RuleSet): void {
 
 const NOT_RESTORED: readonly string[] = ["acting", "unused", "slotsHad"] satisfies (keyof Unit)[];
 
+const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+
 function differ(first: unknown, second: unknown): boolean {
-  if (first === second) return false;
-  if (Array.isArray(first) && Array.isArray(second))
-    return first.length !== second.length || first.some((item, index) => differ(item, second[index]));
-  return typeof first !== "object" || JSON.stringify(first) !== JSON.stringify(second);
+  if (first === second || !isRecord(first) || !isRecord(second)) return first !== second;
+  const differsIn = (key: string): boolean => differ(first[key], second[key]);
+  return Object.keys(first).some(differsIn) || Object.keys(second).some(differsIn);
 }
 
 const fieldsOf = (unit: Unit): Readonly<Record<string, unknown>> => unit as Unit & Record<string, unknown>;

@@ -21,10 +21,13 @@ export interface Odds {
   draws: number;
 }
 
-/** `odds` is the tally so far. Each of the `steps` is one command, so a host can stop whenever the table needs it. */
+/**
+ * `odds` is the tally so far. Each of the `steps` is one command, so a host can stop whenever the table needs it. A step
+ * of `true` follows each fight.
+ */
 export interface Tally {
   readonly odds: Odds;
-  readonly steps: Generator<void, void>;
+  readonly steps: Generator<true | void, void>;
 }
 
 /** Says what an awaited unit does. */
@@ -91,6 +94,7 @@ function* playAll(battle: Battle, runs: number, d20: () => number, odds: Odds): 
     const side = yield* playOut(battle, d20);
     if (side === undefined) odds.draws++;
     else odds.wins[side] = (odds.wins[side] ?? 0) + 1;
+    yield true;
   }
 }
 

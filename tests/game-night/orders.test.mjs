@@ -77,7 +77,9 @@ it("the odds can be asked for before anyone has deployed", async () => {
   const { gm, table } = await host({ encounter: readyFor("ground"), windows: true });
   await table.run(gm.combat.startCombat());
   await gm.click("Odds");
-  expect(gm.text("#battle-zones-odds")).toMatch(/Allies \d+% ± \d+ Enemies \d+% ± \d+.*200 of 200.*Count again/);
+  expect(gm.text("#battle-zones-odds")).toMatch(
+    /Allies \d+% ± \d+ Enemies \d+% ± \d+.*\b(\d+) of \1 fights.*Count again/,
+  );
   expect(gm.battle.round).toBe(0);
 });
 

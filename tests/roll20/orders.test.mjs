@@ -71,9 +71,9 @@ test("an ordered unit's move that drew a parting attack goes on once the damage 
 test("the odds arrive in slices, with their margin and what they assume", () => {
   const game = raid();
   game.gm.say("!bz").click(/^Odds/);
-  expect(game.gm.news()).toContain("0 of 200 fights have been played out.");
+  expect(game.gm.news()).not.toContain("played out");
   for (let slice = 0; slice < 150; slice++) game.wait();
-  expect(game.gm.news()).toMatch(/200 of 200.*\d+% ± \d+.*This assumes/s);
+  expect(game.gm.news()).toMatch(/\b(\d+) of \1 fights.*\d+% ± (10|\d)\b.*This assumes/s);
 });
 
 test("a timer is announced when it runs out", () => {

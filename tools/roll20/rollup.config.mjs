@@ -56,6 +56,10 @@ const banner = [
   .replace(/^/gm, "// ")
   .replace(/ +$/gm, "");
 
+/** In a context of Node's `vm`, reading a global takes many times as long as reading a variable. */
+const HOT_GLOBALS = "Array, Map, Math, Number, Object, Reflect, Set";
+const withLocalGlobals = { intro: `((${HOT_GLOBALS}) => {`, outro: `})(${HOT_GLOBALS});` };
+
 const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Lays the script out for reading, in ASCII, which no editor or installer on its way can mangle. */
@@ -74,7 +78,14 @@ const forRoll20 = {
 export default [
   {
     input: "src/roll20/main.ts",
-    output: { file: "dist/roll20/BattleZones.js", format: "iife", generatedCode: "es2015", indent: false, banner },
+    output: {
+      file: "dist/roll20/BattleZones.js",
+      format: "iife",
+      generatedCode: "es2015",
+      indent: false,
+      banner,
+      ...withLocalGlobals,
+    },
     // The wording is laid out a line to a key, so that a GM can find and change it.
     plugins: [
       ...bundlePlugins(releaseCompiler("ES2020", "roll20")).filter(({ name }) => name !== "json"),

@@ -4,7 +4,7 @@ import { flagSchema } from "../../engine/schemas";
 import { idsIn } from "../../engine/vocabulary";
 import { friendsInBlast } from "../../presentation/action-menu";
 import { changedLayout } from "../../presentation/ground/layout";
-import { ODDS_RUNS, OddsCount } from "../../presentation/ground/odds";
+import { OddsCount } from "../../presentation/ground/odds";
 import { isGround, type AnyCommand } from "../../rules";
 import { open, type FightOnTable } from "../../screens/actions";
 import { defineGroundScreen } from "../../screens/ground/declarations";
@@ -41,7 +41,7 @@ function defineOddsScreen(client: Client): (fight: FightOnTable) => Part {
   const oddsScreen = defineGroundScreen(
     { name: "odds", draft: {}, window: { icon: "scale-balanced", width: 380 } },
     ({ fight, view }) => {
-      const data = { bars: count?.bars(view), runs: count?.runs ?? 0, total: ODDS_RUNS };
+      const data = { bars: count?.bars(view), runs: count?.runs ?? 0, total: count?.total ?? 0 };
       const parts: Parts = [
         counted !== stampOf(fight) && words(t("odds.stale"), "warning"),
         { kind: "template", partial: "bz-odds", data },
@@ -66,8 +66,10 @@ function defineOddsScreen(client: Client): (fight: FightOnTable) => Part {
     const window = windowFor(client, oddsScreen(), undefined);
     for (let slice = 0; own.isRunning && window.isOpen; slice++) {
       await pause(0);
+      const hadNone = own.runs === 0;
       own.countFor(SLICE);
-      if (window.isOpen && (slice % SLICES_BETWEEN_REDRAWS === 0 || !own.isRunning)) window.refresh();
+      const isDue = hadNone && slice > 0 ? own.runs > 0 : slice % SLICES_BETWEEN_REDRAWS === 0;
+      if (window.isOpen && (isDue || !own.isRunning)) window.refresh();
     }
   }
 

@@ -2,7 +2,7 @@ import { tsvFormatRows } from "d3-dsv";
 import { findUnit } from "../../engine/battle";
 import type { Problem } from "../../engine/result";
 import { flagSchema } from "../../engine/schemas";
-import { ODDS_RUNS, OddsCount } from "../../presentation/ground/odds";
+import { OddsCount } from "../../presentation/ground/odds";
 import { squareAt } from "../../presentation/ground/tokens";
 import { centreOf } from "../../presentation/shapes";
 import { isGround } from "../../rules";
@@ -14,7 +14,7 @@ import { words } from "../../screens/parts";
 import { fightLink, opening, pageLink } from "../cards/controls";
 import { chatPart, definePageScreen } from "../cards/screen-card";
 import { whisper } from "../chat/whisper";
-import { button, card, element, line, note, section, slip, strong, type Html } from "../chat/widgets";
+import { button, card, element, line, note, section, strong, type Html } from "../chat/widgets";
 import { currentFight, type Fight, type FightView } from "../fight";
 import { after, guarded } from "../guarded";
 import { boardFrameOf, pageContextOf, type PageContext } from "../pages";
@@ -144,12 +144,8 @@ const rosterVerb = forGm(pageVerb({}, (context, _values, click): Reply => readHa
 
 /** In milliseconds. Every script in the game shares one thread. */
 const [SLICE, REST] = [40, 10];
-const SLICES_BETWEEN_REPORTS = 200;
-
-const progressOf = (count: OddsCount): string => t("odds.progress", { runs: count.runs, total: ODDS_RUNS });
-
-const progressSlip = (fight: Fight, count: OddsCount): Html =>
-  slip(line(progressOf(count)), button(t("odds.cancel"), fightLink(fight, "odds", { stop: true })));
+/** The first estimate comes after half a second, and the others every ten. */
+const [FIRST_REPORT, SLICES_BETWEEN_REPORTS] = [10, 200];
 
 function oddsCard(fight: Fight, count: OddsCount): Html {
   const bars = count
@@ -161,7 +157,11 @@ function oddsCard(fight: Fight, count: OddsCount): Html {
   const now = currentFight();
   const isStale = now?.number !== fight.number || now.ledger.head.logged !== fight.ledger.head.logged;
   const stale = isStale && line(strong(t("odds.stale")));
-  return card({ title: t("odds.open"), subtitle: progressOf(count) }, section(stale, bars, note(t("odds.assumes"))));
+  const subtitle = t("odds.progress", { runs: count.runs, total: count.total });
+  const end = count.isRunning
+    ? line(button(t("odds.cancel"), fightLink(fight, "odds", { stop: true })))
+    : note(t("odds.assumes"));
+  return card({ title: t("odds.open"), subtitle }, section(stale, bars, end));
 }
 
 function countOddsFor(session: Session, { fight, view }: FightView): Reply {
@@ -171,13 +171,14 @@ function countOddsFor(session: Session, { fight, view }: FightView): Reply {
   session.odds = count;
   const countOn = (slice: number): void => {
     if (session.odds !== count) return;
+    const hadNone = count.runs === 0;
     count.countFor(SLICE);
-    if (!count.isRunning) return whisper(GM, oddsCard(fight, count));
-    if (slice % SLICES_BETWEEN_REPORTS === 0) whisper(GM, progressSlip(fight, count));
-    after(REST, () => countOn(slice + 1));
+    const isLateFirst = hadNone && count.runs > 0 && slice > FIRST_REPORT;
+    const isDue = isLateFirst || slice % SLICES_BETWEEN_REPORTS === FIRST_REPORT;
+    if (isDue || !count.isRunning) whisper(GM, oddsCard(fight, count));
+    if (count.isRunning) after(REST, () => countOn(slice + 1));
   };
-  after(REST, () => countOn(1));
-  return progressSlip(fight, count);
+  return void after(REST, () => countOn(1));
 }
 
 export const groundVerbs = {

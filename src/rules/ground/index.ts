@@ -8,24 +8,13 @@ import { groundCommands, offers, type GroundCommand } from "./commands";
 import { enlist, headingAt, locate, prepare, recruitsSchema } from "./enlist";
 import { distance } from "./grid";
 import { groundEvents, groundProblems } from "./messages";
-import { indexOfUnits, settleHiddenPassengers } from "./presence";
+import { settleHiddenPassengers, unsettledIn } from "./presence";
 import { carryTo, counterattackOf, resumeMove } from "./routes";
 import { battleSchema, groundMove, type GroundBattle } from "./state";
 import { attackOf, dcOf, moveOf, turningOf } from "./stats";
 import { groundTactics } from "./tactics";
 import { BUILT_IN_TYPES, unitTypeSchema } from "./unit-types";
 import { resolveCasualties, settleExpiry, startTurn } from "./upkeep";
-
-/** The places of the units that `settle` may have to see to, or that owe something. Mostly there are none. */
-const unsettledIn = indexOfUnits(
-  () => new Set<number>(),
-  (places, { units }, place, before) => {
-    const unit = units[place];
-    if (unit && ((unit.hp === 0 && isActive(unit)) || unit.aboard || unit.cover || unit.owes || unit.request !== null))
-      places.add(place);
-    else if (before) places.delete(place);
-  },
-);
 
 const answerers = memoize((battle: GroundBattle): readonly string[] => {
   if (isSeating(battle)) {

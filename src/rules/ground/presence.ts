@@ -48,6 +48,17 @@ const occupancyOf = indexOfUnits(
   },
 );
 
+/** The places of the units that ride, or have something still to be settled. Mostly there are none. */
+export const unsettledIn = indexOfUnits(
+  () => new Set<number>(),
+  (places, { units }, place, before) => {
+    const unit = units[place];
+    if (unit && ((unit.hp === 0 && isActive(unit)) || unit.aboard || unit.cover || unit.owes || unit.request !== null))
+      places.add(place);
+    else if (before) places.delete(place);
+  },
+);
+
 /** Those who stand in or fly over these squares, in initiative order, the hidden included. */
 export function unitsAt(battle: GroundBattle, squares: readonly Square[]): Placed[] {
   const occupancy = occupancyOf(battle);

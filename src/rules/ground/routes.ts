@@ -2,7 +2,7 @@ import { findUnit, type Draft } from "../../engine/battle";
 import { memoize } from "../../engine/memoize";
 import type { Objections, Problem } from "../../engine/result";
 import { distance, HEADING_OFFSETS, headingTo, isBlocked, isOnBoard, keyOf, stepFrom } from "./grid";
-import { counterattackersAt, hostileInfantryAt, isStanding, isVisible } from "./presence";
+import { counterattackersAt, hostileInfantryAt, isStanding, isVisible, unsettledIn } from "./presence";
 import {
   groundMove,
   hasMark,
@@ -193,7 +193,7 @@ export function counterattackOf(battle: GroundBattle): (March & { asked: Placed 
 
 /** The passenger goes where its carrier goes. */
 export function carryTo(draft: Draft<GroundBattle>, id: string, at: Square, heading: number | null): void {
-  const passenger = draft.battle.units.find((unit) => unit.aboard === id);
+  const passenger = unsettledIn(draft.battle).size > 0 && draft.battle.units.find((unit) => unit.aboard === id);
   draft.update(id, { at, heading });
   if (passenger) draft.update(passenger.id, { at });
 }

@@ -45,6 +45,7 @@ export interface Field {
   readonly diagonals: number;
   readonly intent: Intent;
   readonly self: Fighter;
+  /** The unit itself is among them. */
   readonly friends: readonly Fighter[];
   readonly enemies: readonly Fighter[];
   /** The enemies that the consent rules allow it to attack. */
@@ -78,13 +79,36 @@ function fighterOf(battle: GroundBattle, unit: Placed): Fighter {
   };
 }
 
-const fightersOf = indexOfUnits<(Fighter | undefined)[]>(
-  () => [],
-  (fighters, battle, place) => {
-    const unit = battle.units[place];
-    fighters[place] = unit && isStanding(unit) ? fighterOf(battle, unit) : undefined;
+interface Roster {
+  readonly fighters: (Fighter | undefined)[];
+  /** By side: its own units, and the enemies that it can see. */
+  readonly camps: Map<string, Pick<Field, "friends" | "enemies">>;
+}
+
+const rosterOf = indexOfUnits<Roster>(
+  () => ({ fighters: [], camps: new Map() }),
+  ({ fighters, camps }, battle, place) => {
+    const [known, unit] = [fighters[place], battle.units[place]];
+    const fighter = unit && isStanding(unit) ? fighterOf(battle, unit) : undefined;
+    // A unit that stays in the same lists is changed in place, so that they need not be made again.
+    if (known && fighter && known.unit.side === unit?.side && known.unit.hidden === unit.hidden)
+      Object.assign(known, fighter);
+    else {
+      fighters[place] = fighter;
+      camps.clear();
+    }
   },
 );
+
+function campOf(battle: GroundBattle, side: string): Pick<Field, "friends" | "enemies"> {
+  const { fighters, camps } = rosterOf(battle);
+  const camp = camps.get(side) ?? {
+    friends: fighters.filter((each): each is Fighter => each?.unit.side === side),
+    enemies: fighters.filter((each): each is Fighter => !!each && each.unit.side !== side && !each.unit.hidden),
+  };
+  camps.set(side, camp);
+  return camp;
+}
 
 const NAMED_TARGET = 10;
 /** Firepower weights: artillery reaches everywhere, and heavy weapons cannot fire in a turn in which they walk. */
@@ -101,13 +125,7 @@ const worthOf = (enemy: Fighter, { target }: Intent): number =>
 export function surveyFor(battle: GroundBattle, unit: Placed, intent: Intent): Field {
   const { diagonals } = battle.options;
   const self = fighterOf(battle, unit);
-  const friends: Fighter[] = [];
-  const enemies: Fighter[] = [];
-  for (const other of fightersOf(battle)) {
-    if (!other || other.unit === unit) continue;
-    if (other.unit.side === unit.side) friends.push(other);
-    else if (!other.unit.hidden) enemies.push(other);
-  }
+  const { friends, enemies } = campOf(battle, unit.side);
   const prey = unit.player ? enemies.filter((enemy) => !consentProblem(unit, enemy.unit)) : enemies;
   const near: Target[] = [];
   for (const enemy of self.isGun ? [] : prey) {
@@ -158,10 +176,7 @@ function flood({ battle, diagonals, self }: Field, goals: readonly Point[], limi
   const { board, obstacles } = battle;
   const { stride, cells, cellOf, offsets } = mazeOf(board, obstacles);
   const steps = cells.slice();
-  const reached = goals
-    .filter((goal) => gap(diagonals, self.at, goal) <= limit)
-    .map(cellOf)
-    .filter((cell) => cell > 0 && Number.isInteger(cell));
+  const reached = goals.map(cellOf).filter((cell) => cell > 0 && Number.isInteger(cell));
   for (const cell of reached) steps[cell] = 0;
   for (const from of reached) {
     const taken = steps[from] ?? 0;
@@ -193,11 +208,11 @@ function stepsTowards(field: Field, goals: readonly Point[], radius: number): Ra
   const { board, obstacles } = battle;
   // No goal that is further off can be the nearest to such a square.
   const limit = leastGap(diagonals, self.at, goals) + 2 * radius;
-  const nearby = goals.filter((goal) => gap(diagonals, self.at, goal) <= limit);
+  const nearby = goals.filter((goal) => gap(diagonals, self.at, goal) <= limit + USUAL_DETOUR);
   const straight: Rating = (from) => leastGap(diagonals, from, nearby);
   const isOpen = board.blocked.length + obstacles.length === 0;
   if (self.isAir || isOpen || board.width * board.height > MAX_SQUARES) return straight;
-  const local = flood(field, goals, limit + USUAL_DETOUR);
+  const local = flood(field, nearby, limit + USUAL_DETOUR);
   let whole: Rating | undefined;
   return (from) => {
     let taken = local(from);
@@ -221,7 +236,6 @@ export function bestGainAt({ diagonals, self, near }: Field, from: Point): numbe
 /** The squares with prey and no friend in them, the best first. The rules say which are spotted. */
 function* shellings({ battle, diagonals, intent, self, friends, prey }: Field): Generator<GroundCommand> {
   const { id } = self.unit;
-  const spotters = [self, ...friends];
   const gains = new Map<number, { enemy: Fighter; gain: number }>();
   for (const enemy of prey) {
     const key = keyOf(battle, enemy.unit.at);
@@ -229,8 +243,8 @@ function* shellings({ battle, diagonals, intent, self, friends, prey }: Field): 
     if (!enemy.isAir) gains.set(key, { enemy, gain });
   }
   for (const { enemy } of bestFirst([...gains.values()], ({ gain }) => gain)) {
-    if (!spotters.some((each) => gap(diagonals, each.at, enemy.at) <= SPOTTING_RANGE)) continue;
-    if (spotters.some((each) => !each.isAir && gap(diagonals, each.at, enemy.at) === 0)) continue;
+    if (!friends.some((each) => gap(diagonals, each.at, enemy.at) <= SPOTTING_RANGE)) continue;
+    if (friends.some((each) => !each.isAir && gap(diagonals, each.at, enemy.at) === 0)) continue;
     yield { type: "attack", unit: id, square: enemy.unit.at };
   }
   for (const { unit } of prey) if (isCapital(battle, unit)) yield { type: "attack", unit: id, targets: [unit.id] };
@@ -280,7 +294,9 @@ function dangerTo(field: Field, isWaiting: boolean): Rating {
   const threats = enemies
     .filter((enemy) => !enemy.isGun && gap(diagonals, self.at, enemy.at) <= enemy.threatRange + self.move)
     .map((enemy) => {
-      const isShared = !isWaiting || friends.some((friend) => gap(diagonals, friend.at, enemy.at) <= enemy.threatRange);
+      const isShared =
+        !isWaiting ||
+        friends.some(({ at, unit }) => gap(diagonals, at, enemy.at) <= enemy.threatRange && unit !== self.unit);
       const weight = stake * enemy.attacks * (isShared ? SHARED_FIRE : FIRST_STRIKE);
       const inCover = weight * chanceOf(enemy.bonus, self.dc + COVER_BONUS);
       return { post: enemy.at, reach: enemy.threatRange, inCover, inOpen: weight * chanceOf(enemy.bonus, self.dc) };
@@ -303,7 +319,7 @@ function dangerTo(field: Field, isWaiting: boolean): Rating {
 /** Penalises sharing a square with a friend when the enemy has artillery, since one shell hits both. */
 function crowdingFor({ diagonals, self, friends, enemies }: Field, radius: number): Rating {
   if (!enemies.some(({ isGun }) => isGun)) return () => 0;
-  const nearby = friends.filter((friend) => gap(diagonals, self.at, friend.at) <= radius);
+  const nearby = friends.filter(({ at, unit }) => gap(diagonals, self.at, at) <= radius && unit !== self.unit);
   return (at) => (nearby.some((friend) => friend.at.x === at.x && friend.at.y === at.y) ? CROWDED : 0);
 }
 

@@ -1,0 +1,51 @@
+import type { Battle } from "../../src/engine/battle";
+import { MAX_UNITS } from "../../src/engine/schemas";
+import { estimateOdds } from "../../src/public-engine";
+import { startTally } from "../../src/rules/odds";
+import { SCENARIOS, sound } from "./battles";
+import { irregularBattle } from "./irregular-battles";
+import { waitRow, type Row } from "./report";
+import { cpuTimeOf, median } from "./timing";
+import { yardstickRow } from "./yardstick";
+
+/**
+ * What `fightTime` gave for release 1.0.0's `dist/engine.js`, on battles made from the same setups: the median of three
+ * ratios, each to a yardstick that was taken beside it.
+ */
+const RELEASED_FIGHT = 1;
+const LEAST_GAIN = 4;
+const SEEDS = [11, 12, 13];
+/** The commands that are timed at each size: about a round of 200 units. */
+const COMMANDS = 500;
+
+const battleOf = (size: number, seed: number): Battle => irregularBattle(SCENARIOS[2], size, seed);
+
+/** The CPU milliseconds of one fight among 200 units: the mean of the battles, in the middle one of several passes. */
+async function fightTime(): Promise<number> {
+  const battles = SEEDS.map((seed) => battleOf(200, seed));
+  const pass = (): void => battles.forEach((battle) => sound(estimateOdds(battle, { runs: 1, seed: 1 })));
+  // The first pass only warms the code up.
+  pass();
+  const times: number[] = [];
+  while (times.length < 5) times.push(await cpuTimeOf(pass));
+  return median(times) / battles.length;
+}
+
+/** A host counts in slices, and can stop between any two commands. So one command is the least that it must wait. */
+async function commandTime(size: number): Promise<number> {
+  const times: number[] = [];
+  for (const seed of SEEDS) {
+    const { steps } = startTally(battleOf(size, seed), Infinity, seed);
+    const play = (): void => {
+      for (let step = 0; step < COMMANDS; step++) steps.next();
+    };
+    times.push((await cpuTimeOf(play)) / COMMANDS);
+  }
+  return median(times);
+}
+
+export async function oddsRows(): Promise<Row[]> {
+  const fight = yardstickRow("Odds: one simulated fight of 200 units", await fightTime(), RELEASED_FIGHT / LEAST_GAIN);
+  const commands = [await commandTime(15), await commandTime(200), await commandTime(MAX_UNITS)];
+  return [fight, waitRow("Odds: one simulated command", commands, MAX_UNITS)];
+}
