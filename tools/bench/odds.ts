@@ -9,13 +9,13 @@ import { cpuTimeOf, median } from "./timing";
 import { yardstickRow } from "./yardstick";
 
 /**
- * What `fightTime` gave for release 1.0.0's `dist/engine.js`, on battles made from the same setups: the median of three
- * ratios, each to a yardstick that was taken beside it.
+ * In yardsticks, what a fight of `fightTime` cost in release 1.0.0's `dist/engine.js`, on battles made from the same
+ * setups. It is the median of three passes after one to warm up, each with a yardstick taken beside it.
  */
-const RELEASED_FIGHT = 1;
+const RELEASED_FIGHT = 14_200;
 const LEAST_GAIN = 4;
 const SEEDS = [11, 12, 13];
-/** The commands that are timed at each size: about a round of 200 units. */
+/** The commands that are timed at each size, after as many to warm up: about a round of 200 units. */
 const COMMANDS = 500;
 
 const battleOf = (size: number, seed: number): Battle => irregularBattle(SCENARIOS[2], size, seed);
@@ -39,6 +39,7 @@ async function commandTime(size: number): Promise<number> {
     const play = (): void => {
       for (let step = 0; step < COMMANDS; step++) steps.next();
     };
+    play();
     times.push((await cpuTimeOf(play)) / COMMANDS);
   }
   return median(times);
