@@ -49,10 +49,10 @@ export const placesOf = memoize((board: Board): Places => {
     const { barrier, exposes, impassable, oneWay, blocksSight, obstructs } = traits;
     const join = (from: string, to: string, walkable: boolean): void => {
       const place = places.get(from);
-      const onFoot = walkable ? [{ to, steps, barrier, exposes }] : [];
-      place?.feet.push(...onFoot);
+      const onFoot = { to, steps, barrier, exposes };
+      if (walkable) place?.feet.push(onFoot);
       // What blocks sight reaches the ceiling, so a flyer takes it as a walker does.
-      place?.wings.push(...(blocksSight ? onFoot : [{ to, steps }]));
+      if (walkable || !blocksSight) place?.wings.push(blocksSight ? onFoot : { to, steps });
       if (!blocksSight) place?.sight.push({ to, steps: obstructs ? steps + 1 : steps });
     };
     join(a, b, !impassable);
@@ -118,7 +118,7 @@ export interface Traveller {
   readonly by: "feet" | "wings" | "sight";
   readonly speed?: number;
   /** The places in which hostiles stand. */
-  readonly held?: ReadonlySet<string>;
+  readonly held?: Pick<ReadonlySet<string>, "has">;
   /** The places that take a step more to enter. */
   readonly difficult?: ReadonlySet<string>;
   readonly hazardous?: ReadonlySet<string>;

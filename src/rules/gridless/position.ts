@@ -58,10 +58,12 @@ export function placesWith(trait: "difficult" | "hazard", battle: GridlessBattle
 }
 
 export function routesOf(battle: GridlessBattle, unit: SeatedUnit): RouteSearch {
+  let held: Set<string> | undefined;
   return new RouteSearch(placesOf(battle.board), unit.at, {
     by: meansOf(unit),
     speed: unit.speed,
-    held: placesHeldAgainst(battle, unit),
+    // Only a tight place or an exposing link asks, so most routes need no search of the units.
+    held: { has: (place) => (held ??= placesHeldAgainst(battle, unit)).has(place) },
     difficult: placesWith("difficult", battle, unit),
     hazardous: placesWith("hazard", battle, unit),
   });
