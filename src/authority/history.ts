@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Battle } from "../engine/battle";
 import { refuse, type Result } from "../engine/result";
-import { wholeNumber } from "../engine/schemas";
+import { Checked, wholeNumber } from "../engine/schemas";
 import type { BattleEvent } from "../engine/vocabulary";
 import {
   askToRestore,
@@ -22,7 +22,7 @@ import {
   type Ledger,
   type Parts,
 } from "./ledger";
-import { damaged, emptied, hasRecord, readOr, readRecord, textAt, type Changes } from "./records";
+import { damaged, emptied, hasRecord, keyFor, readOr, readRecord, textAt, type Changes } from "./records";
 
 // An undo step holds what each part of the battle was before a command changed it. Undoing puts those values back, and
 // keeps the ones that it replaces in the same step, ready for redo. Nothing is replayed, since a replay would change
@@ -110,8 +110,12 @@ function follow(ledger: Ledger, battle: Battle, key: string): Result<Destination
     pages.push(page.value);
   }
   const values: Parts = Object.assign({}, ...pages, step.value.values);
-  const parts = { ...partsOf(battle), ...values };
-  const restored = assemble((name) => parts[name], turns);
+  const present = partsOf(battle);
+  // A unit that the step leaves alone has been checked already.
+  const touchesAll = turns || keyFor("field", "rules") in values;
+  const kept = (name: string): unknown =>
+    name.startsWith("unit_") && present[name] && !touchesAll ? new Checked(present[name]) : present[name];
+  const restored = assemble((name) => (name in values ? values[name] : kept(name)), turns);
   if (!restored.ok || restored.battle.rules !== battle.rules) return damaged(key);
   const keys = [...Object.keys(values), ...(turns ? ["phase"] : [])];
   return { ok: true, battle: restored.battle, entry, keys, health, pages };
