@@ -91,15 +91,18 @@ export function unknownNamer(
   count: number,
 ): (unitId: string, isHidden: boolean) => string {
   const length = count > 0 ? count + (battle?.units.length ?? 0) : 0;
-  const numbers = new Set(Array.from({ length }, (_, index) => t("names.numbered", { number: index + 1 })));
+  const nameOf = (number: number): string => t("names.numbered", { number });
+  const isNumbered = (name: string): boolean =>
+    !!name.match(/\d+/g)?.some((digits) => +digits >= 1 && +digits <= length && name === nameOf(+digits));
   const taken = new Set(battle?.units.map(({ name }) => name));
-  const free = [...numbers].filter((name) => !taken.has(name));
+  let last = 0;
 
   return (unitId, isHidden) => {
     const known = battle && findUnit(battle, unitId)?.name;
-    if (known && numbers.has(known)) return known;
+    if (known && isNumbered(known)) return known;
     // A gap in the numbers would give a hidden unit away.
-    return (isHidden ? undefined : free.shift()) ?? t("names.unknown");
+    while (!isHidden && last < length) if (!taken.has(nameOf(++last))) return nameOf(last);
+    return t("names.unknown");
   };
 }
 

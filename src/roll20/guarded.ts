@@ -1,5 +1,6 @@
 import { sendResults, whisper } from "./chat/whisper";
 import { warning } from "./chat/widgets";
+import { forgetLookups } from "./lookups";
 import { GM } from "./people";
 import { t } from "./text";
 
@@ -20,7 +21,7 @@ const running = { depth: 0 };
 /** Catches a handler's exceptions. An uncaught one would stop every script in the game. */
 export function guarded<Given extends unknown[]>(handler: Handler<Given>): Handler<Given> {
   return (...given) => {
-    running.depth++;
+    if (running.depth++ === 0) forgetLookups();
     try {
       handler(...given);
       if (running.depth === 1) sendResults();

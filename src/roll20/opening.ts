@@ -18,6 +18,7 @@ import { link } from "./chat/links";
 import { announce, whisper, whisperGm } from "./chat/whisper";
 import { button, card, line, note, section, slip, strong, warning } from "./chat/widgets";
 import { chosenBar, currentFight, openFight, type FightView } from "./fight";
+import { attributesNamed } from "./lookups";
 import { boardFrameOf, pageContextOf, pageRecords, reread, writePageRecords, type PageContext } from "./pages";
 import { controllersOf, fightViewOf, GM, mapTokenOn, realNameOf } from "./people";
 import { pluginOf } from "./plugins";
@@ -101,10 +102,7 @@ export function addRows(context: PageContext, ids: readonly string[]): number {
   const [listed, leftOut] = [new Set(entriesOn(context).map(({ id }) => id)), leftOutOn(context)];
   const isRolled = rollsInitiative(context);
   const roll = (id: string): number => {
-    const character = tokenOn(context, id)?.get("represents");
-    const [bonus] = character
-      ? findObjs({ _type: "attribute", _characterid: character, name: "initiative_bonus" })
-      : [];
+    const bonus = attributesNamed("initiative_bonus").get(tokenOn(context, id)?.get("represents") ?? "");
     return randomInteger(D20) + (Number(bonus?.get("current")) || 0);
   };
   const added = ids.filter((id) => !listed.has(id));
@@ -141,9 +139,9 @@ function start(
   const returning = [...leftOutOn(context)].filter((id) => wanted.has(id));
   setLeftOut(context, dropped, true);
   setLeftOut(context, returning, false);
-  addRows(context, tokens);
+  const added = addRows(context, tokens);
   numberNamesakes(context);
-  const entries = openingOrder(context, session.arrangement);
+  const entries = openingOrder(context, added > 0, session.arrangement);
   const rows = rowsOn(context, fightersIn(entries)).map((row) => ({
     ...row,
     recruit: { ...row.recruit, surprised: surprised.includes(row.isAlly ? "allies" : "enemies") },
@@ -193,7 +191,7 @@ function begin(context: PageContext, opening: Opening, host: PageHost): Problem 
   if (opening.tokens.length > MAX_UNITS) return { code: "invalid", cause: "tooManyUnits", limit: MAX_UNITS };
   const records = pageRecords(context);
   const [page, leftOut] = [replacedBy(records, opening.changes), textAt(records, "leftOut")];
-  const before = { page, leftOut, rows: readRows(), isOpen: !!Campaign().get("initiativepage") };
+  const before = { page, leftOut, rows: [...readRows()], isOpen: !!Campaign().get("initiativepage") };
   writePageRecords(context, opening.changes);
   const problem = start(reread(context), opening, host);
   if (problem) restore(context, before);

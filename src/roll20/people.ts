@@ -4,6 +4,7 @@ import { keyFor, textAt } from "../authority/records";
 import { findUnit } from "../engine/battle";
 import type { MapToken } from "../presentation/gridless/tokens";
 import type { Fight, FightView } from "./fight";
+import { everyPlayer, oncePerEvent } from "./lookups";
 import type { PageContext } from "./pages";
 import { armsOf } from "./sheets/characters";
 import { recordsOn } from "./store";
@@ -13,17 +14,21 @@ import { t } from "./text";
 /** One participant for all GMs, since a whisper to the GM reaches them all. */
 export const GM: Participant = { id: "gm", name: t("roll20.gm"), isGM: true, owns: () => true };
 
-export const players = (): Roll20.Player[] => findObjs({ _type: "player" }).filter(({ id }) => !playerIsGM(id));
+export const players = (): Roll20.Player[] => everyPlayer().filter(({ id }) => !playerIsGM(id));
 
-/** The ids of the players who control a token. Its character's list replaces its own. */
-export function controllersOf(token: Roll20.Graphic | undefined): string[] {
-  const character = token && getObj("character", token.get("represents"));
-  const listed = (character ? character.get("controlledby") : (token?.get("controlledby") ?? "")).split(",");
+const playersIn = oncePerEvent((controlledBy): readonly string[] => {
+  const listed = controlledBy.split(",");
   if (listed.includes("all")) return players().map(({ id }) => id);
   return listed.filter((id) => id !== "" && getObj("player", id) && !playerIsGM(id));
+});
+
+/** The ids of the players who control a token. Its character's list replaces its own. */
+export function controllersOf(token: Roll20.Graphic | undefined): readonly string[] {
+  const character = token && getObj("character", token.get("represents"));
+  return playersIn(character ? character.get("controlledby") : token?.get("controlledby"));
 }
 
-export const controllersOfUnit = ({ battle }: Fight, unitId: string): string[] =>
+export const controllersOfUnit = ({ battle }: Fight, unitId: string): readonly string[] =>
   findUnit(battle, unitId) ? controllersOf(getObj("graphic", unitId)) : [];
 
 const isNpc = (fight: Fight, unitId: string): boolean => controllersOfUnit(fight, unitId).length === 0;

@@ -51,8 +51,8 @@ function commit(save: Save): void {
   const fight = currentFight();
   if (!fight) return;
   write("battle", milestoneChanges(fight.ledger, save.entry));
-  for (const [id, line] of linesTaken(fightViewOf(fight, GM).view, save.entry))
-    write("game", { [lastLineKey(fight, id)]: line });
+  const lines = [...linesTaken(fightViewOf(fight, GM).view, save.entry)];
+  write("game", Object.fromEntries(lines.map(([id, line]) => [lastLineKey(fight, id), line])));
   keepWithinLimit();
   drawForGm(fight.page.id, []);
   postResult(fight, save.entry);

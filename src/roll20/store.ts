@@ -1,6 +1,8 @@
 import * as v from "valibot";
+import { LEDGER_KEY } from "../authority/ledger";
 import { FORMAT, refuseNewer } from "../authority/migrations";
-import { emptied, parseStored, type Changes, type Records } from "../authority/records";
+import { emptied, keyFor, parseStored, readOr, type Changes, type Records } from "../authority/records";
+import { memoizeBy } from "../engine/memoize";
 import type { Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 
@@ -19,10 +21,13 @@ const EMPTY: Store = { format: FORMAT, game: {}, battle: {} };
 
 export const isFirstRun = (): boolean => state[KEY] === undefined;
 
-export function openStore(): Result<{ value: Store }> {
-  const stored = state[KEY] ?? EMPTY;
-  return refuseNewer(stored) ?? parseStored(storeSchema, stored, KEY);
-}
+/** A write replaces the store and its records, and never changes them in place. */
+const storeIn = memoizeBy(
+  (stored: unknown) => stored,
+  (stored): Result<{ value: Store }> => refuseNewer(stored) ?? parseStored(storeSchema, stored, KEY),
+);
+
+export const openStore = (): Result<{ value: Store }> => storeIn(state[KEY] ?? EMPTY);
 
 export function recordsOn(section: Section): Records {
   const store = openStore();
@@ -31,12 +36,37 @@ export function recordsOn(section: Section): Records {
 
 export const storedLength = (): number => JSON.stringify(state[KEY] ?? EMPTY).length;
 
+/** Reads one kind of record that each unit has. A click asks for them all many times, so each text is parsed once. */
+export function unitRecords<Value>(
+  prefix: string,
+  schema: v.GenericSchema<unknown, Value>,
+): (records: Records, unitId: string) => Value | undefined {
+  const known = new Map<string, { key: string; text: unknown; value: Value | undefined }>();
+  return (records, unitId) => {
+    const last = known.get(unitId);
+    if (last && last.text === records[last.key]) return last.value;
+    const key = keyFor(prefix, unitId);
+    const value = readOr(schema, records, key, undefined);
+    known.set(unitId, { key, text: records[key], value });
+    return value;
+  };
+}
+
+const ledgerSources = new WeakMap<Records, Records>();
+
+/** The earliest records that hold the same ledger as these. Most writes are of something else. */
+export const ledgerSourceOf = (records: Records): Records => ledgerSources.get(records) ?? records;
+
 /** An empty string deletes its record. A store that cannot be read is left as it is. */
 export function write(section: Section, changes: Changes): void {
   const store = openStore();
-  if (!store.ok || Object.keys(changes).length === 0) return;
-  const kept = Object.entries({ ...store.value[section], ...changes }).filter(([, text]) => text !== "");
-  state[KEY] = { ...store.value, format: FORMAT, [section]: Object.fromEntries(kept) };
+  const keys = Object.keys(changes);
+  if (!store.ok || keys.length === 0) return;
+  const records = { ...store.value[section], ...changes };
+  for (const key of keys) if (changes[key] === "") Reflect.deleteProperty(records, key);
+  if (section === "battle" && !keys.some((key) => LEDGER_KEY.test(key)))
+    ledgerSources.set(records, ledgerSourceOf(store.value.battle));
+  state[KEY] = { ...store.value, format: FORMAT, [section]: records };
 }
 
 export function discardWhere(section: Section, test: (key: string) => boolean): void {

@@ -118,7 +118,7 @@ function actionRow(fightView: FightView, unit: Unit, action: UnitAction): Conten
   if (action.direct || count === 0 || !(isCommon || isShort)) return undefined;
   const few = action.key === "seat" || action.question ? MAX_SEATS : FEW_TARGETS;
   const max = count > MAX_TARGETS ? few : MAX_TARGETS;
-  const shown = optionsOf(view, { ...action, choices }, fight.setup.enforcement).slice(0, max);
+  const shown = optionsOf(view, { ...action, choices }, fight.setup.enforcement, max);
   const more =
     count > max ? t("roll20.more", { count: count - max }) : action.choices.length > count && t("roll20.others");
   return captioned(

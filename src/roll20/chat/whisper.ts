@@ -1,4 +1,5 @@
 import type { Participant } from "../../authority/permission";
+import { everyCharacter, everyPlayer } from "../lookups";
 import { t } from "../text";
 import { markupOf, note, type Content } from "./widgets";
 
@@ -27,12 +28,12 @@ function addressOf({ id, name }: Participant): string | undefined {
       .split(",")
       .filter((other) => !playerIsGM(other))
       .join() === id;
-  const characters = findObjs({ _type: "character" });
+  const characters = everyCharacter();
   const theirs = characters.filter(isTheirs);
   const others = [
     "gm",
-    ...findObjs({ _type: "player" }).flatMap((other) => (other.id === id ? [] : other.get("_displayname"))),
-    ...characters.flatMap((other) => (theirs.includes(other) ? [] : other.get("name"))),
+    ...everyPlayer().flatMap((other) => (other.id === id ? [] : other.get("_displayname"))),
+    ...characters.flatMap((other) => (isTheirs(other) ? [] : other.get("name"))),
   ];
   const isSafe = (text: string, keyOf: (name: string) => string): boolean =>
     lowered(text) !== "" && !CHAT_SYNTAX.test(text) && !others.some((other) => keyOf(other) === lowered(text));

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { keyFor, readOr, type Changes } from "../../authority/records";
+import { keyFor, type Changes } from "../../authority/records";
 import { isActive, isPresent } from "../../engine/battle";
 import { nameOf } from "../../presentation/perspective";
 import { wordProblem } from "../../presentation/wording";
@@ -11,7 +11,7 @@ import { whisper } from "../chat/whisper";
 import { warning } from "../chat/widgets";
 import type { Fight, FightView } from "../fight";
 import { controllersOf, GM } from "../people";
-import { write } from "../store";
+import { unitRecords, write } from "../store";
 import { amountIn, setMarked, withTokens, type UnitToken } from "../sync/tokens";
 import { t } from "../text";
 
@@ -32,12 +32,17 @@ const loanSchema = v.object({
 
 type Loan = v.InferOutput<typeof loanSchema>;
 
-type Member = UnitToken<GroundUnit> & { readonly loan: Loan | null };
+type Member = UnitToken<GroundUnit> & { readonly loan: Loan | undefined };
+
+const loanIn = unitRecords("loan", loanSchema);
 
 function membersOf({ fight, view }: FightView<GroundBattle>): Member[] {
-  const loanOf = ({ id }: GroundUnit): Loan | null =>
-    readOr(loanSchema, fight.ledger.records, keyFor("loan", id), null);
-  return withTokens(fight, view.battle.units).map((member) => ({ ...member, loan: loanOf(member.unit) }));
+  const { records } = fight.ledger;
+  return withTokens(fight, view.battle.units).map(({ unit, token }) => ({
+    unit,
+    token,
+    loan: loanIn(records, unit.id),
+  }));
 }
 
 /** The correction that a changed bar asks for, if the rules can make it. */
@@ -76,10 +81,12 @@ function borrow(token: Roll20.Graphic, bar: Roll20.Bar): Omit<Loan, "shown"> {
 
 function showHp({ fight: { bar }, view }: FightView<GroundBattle>, { unit, token, loan }: Member): void {
   // Unlinked first, or the event's HP would be written to the character's sheet.
-  if (!loan || token.get(`bar${bar}_link`)) token.set({ [`bar${bar}_link`]: "", [`showplayers_bar${bar}`]: true });
+  const isLinked = !!token.get(`bar${bar}_link`);
+  if (isLinked) token.set({ [`bar${bar}_link`]: "" });
   const max = fullHp(view.battle, unit);
-  if (amountIn(token, bar) !== unit.hp || Number(token.get(`bar${bar}_max`)) !== max)
-    token.set({ [`bar${bar}_value`]: unit.hp, [`bar${bar}_max`]: max });
+  const opened = (!loan || isLinked) && { [`showplayers_bar${bar}`]: true };
+  if (opened || amountIn(token, bar) !== unit.hp || Number(token.get(`bar${bar}_max`)) !== max)
+    token.set({ [`bar${bar}_value`]: unit.hp, [`bar${bar}_max`]: max, ...opened });
 }
 
 function showHeading(battle: GroundBattle, { unit, token }: Member): void {
@@ -108,16 +115,19 @@ export function returnBars(fightView: FightView<GroundBattle>): void {
     // A wreck that stayed marked would be out of the next event before it began.
     if (!isActive(unit)) setMarked(token, false);
     const { value, max, link, open, rotation } = loan;
-    token.set({ [`bar${bar}_value`]: value, [`bar${bar}_max`]: max, [`showplayers_bar${bar}`]: open });
-    token.set({ [`bar${bar}_link`]: link, ...(fightView.view.battle.options.facing && { rotation }) });
+    const turned = fightView.view.battle.options.facing && { rotation };
+    token.set({ [`bar${bar}_value`]: value, [`bar${bar}_max`]: max, [`showplayers_bar${bar}`]: open, ...turned });
+    if (token.get(`bar${bar}_link`) !== link) token.set({ [`bar${bar}_link`]: link });
   }
 }
 
 // A unit's player controls its token. The GM may change either, and the other follows.
 
+const handedIn = unitRecords("handed", v.nullable(v.string()));
+
 /** Whether the unit's player is the one it had when it last agreed with its token. */
 const hasSamePlayer = ({ ledger }: Fight, { id, player }: GroundUnit): boolean =>
-  player === readOr(v.nullable(v.string()), ledger.records, keyFor("handed", id), null);
+  player === (handedIn(ledger.records, id) ?? null);
 
 /** A player who has no user here controls nothing. */
 const userOf = ({ player }: GroundUnit): string => getObj("player", player ?? "")?.id ?? "";
@@ -139,9 +149,10 @@ export function readControllers({ fight, view }: FightView<GroundBattle>): Comma
 /** A character's list counts for all of its tokens, so a token that shares one lets go of it. */
 export function handOverTokens({ fight, view }: FightView<GroundBattle>): void {
   const members = withTokens(fight, view.battle.units.filter(isPresent));
+  const changes: Changes = {};
   for (const member of members.filter(({ unit }) => !hasSamePlayer(fight, unit))) {
     const { unit, token } = member;
-    write("battle", { [keyFor("handed", unit.id)]: JSON.stringify(unit.player) });
+    changes[keyFor("handed", unit.id)] = JSON.stringify(unit.player);
     if (agrees(member)) continue;
     const [controlledby, represents] = [userOf(unit), token.get("represents")];
     const isShared = members.some((other) => other !== member && other.token.get("represents") === represents);
@@ -149,4 +160,5 @@ export function handOverTokens({ fight, view }: FightView<GroundBattle>): void {
     if (character) character.set({ controlledby });
     else token.set({ represents: "", controlledby });
   }
+  write("battle", changes);
 }

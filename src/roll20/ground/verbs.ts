@@ -17,6 +17,7 @@ import { whisper } from "../chat/whisper";
 import { button, card, element, line, note, section, strong, type Html } from "../chat/widgets";
 import { currentFight, type Fight, type FightView } from "../fight";
 import { after, guarded } from "../guarded";
+import { everyCharacter } from "../lookups";
 import { boardFrameOf, pageContextOf, type PageContext } from "../pages";
 import { controllersOf, fightViewOf, GM } from "../people";
 import type { Session } from "../session";
@@ -111,8 +112,8 @@ const rosterScreen = defineRosterScreen({
     return [words(t("roll20.signUp.how", { name: t("roll20.signUp.handout") }), "note"), chatPart(again)];
   },
   ownersOf: (isWanted) =>
-    findObjs({ _type: "character" })
-      .filter((character) => isWanted(character.get("name")))
+    everyCharacter()
+      .filter((character) => character.get("controlledby") && isWanted(character.get("name")))
       .flatMap((character) => character.get("controlledby").split(","))
       .filter((id) => getObj("player", id) && !playerIsGM(id)),
   tokenNames: (pageId) => tokensOn(pageId).map(nameOfToken),

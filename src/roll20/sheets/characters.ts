@@ -7,6 +7,7 @@ import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import { orderedWeapon, routinesWith } from "../../presentation/strikes";
 import { profileSchema, type BudgetSuggestion, type Use } from "../../systems/adapter";
 import { reachSchema, withCorrection, type Reach } from "../../systems/reaches";
+import { abilitiesByCharacter, attributesNamed, attributesOf } from "../lookups";
 import { recordsOn } from "../store";
 import { readSheet, type Attributes, type Sheet, type SheetAttack } from "./dnd-2014";
 
@@ -24,7 +25,7 @@ export interface Character extends Sheet {
   readonly isOn2014Sheet: boolean;
 }
 
-/** A battle, with the characters that have been read since it was opened: each search goes through all of a game's objects. */
+/** A battle, with the characters that have been read since it was opened. */
 export interface Cast {
   readonly battle: Battle;
   readonly characters: Map<string, Character>;
@@ -33,14 +34,14 @@ export interface Cast {
 export const reachKey = (characterId: string, name: string): string => keyFor("reach", `${characterId} ${name}`);
 
 function tokenActionsOf(id: string): SheetAttack[] {
-  return findObjs({ _type: "ability", _characterid: id })
+  return (abilitiesByCharacter().get(id) ?? [])
     .filter((ability) => ability.get("istokenaction") && !/^\s*!bz\b/i.test(ability.get("action")))
     .map((ability) => ({ name: String(ability.get("name")), ability: String(ability.get("name")), uses: [] }));
 }
 
 function readCharacter(id: string): Character {
   const attributes: Attributes = new Map(
-    findObjs({ _type: "attribute", _characterid: id }).map((attribute) => {
+    attributesOf(id).map((attribute) => {
       const name = String(attribute.get("name"));
       return [name.toLowerCase(), { name, value: String(attribute.get("current")).trim() }];
     }),
@@ -93,11 +94,11 @@ export function rollLine(fight: Cast, unitId: string, name: unknown): string | u
 /** Temporary HP is the character's, so it counts only for a token whose HP bar is linked. */
 export function tempHpOf(token: Roll20.Graphic, bar: Roll20.Bar): Roll20.Thing<"attribute"> | undefined {
   if (!token.get(`bar${bar}_link`)) return undefined;
-  return findObjs({ _type: "attribute", _characterid: token.get("represents"), name: "hp_temp" })[0];
+  return attributesNamed("hp_temp").get(token.get("represents"));
 }
 
 /** The defaults of a page's options: a turn of D&D, in a game that has an NPC or a hero of the 2014 sheet. */
 export function defaultOptions(): BudgetSuggestion {
-  const is2014 = ["npc_challenge", "pbd_safe"].some((name) => findObjs({ _type: "attribute", name }).length > 0);
+  const is2014 = ["npc_challenge", "pbd_safe"].some((name) => attributesNamed(name).size > 0);
   return is2014 ? { freeMoves: 1, repeatAttacks: true } : {};
 }

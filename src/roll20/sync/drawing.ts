@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { keyFor, readOr } from "../../authority/records";
 import { nameLabels } from "../../presentation/board-marks";
+import { groupBy } from "../../presentation/group-by";
 import { withoutOverlaps } from "../../presentation/labels";
 import { ONLOOKER } from "../../presentation/perspective";
 import { boundsOf } from "../../presentation/polygons";
@@ -13,6 +14,7 @@ import {
   fittedSize,
   polygon,
   type PathShape,
+  type Rect,
   type Shape,
   type TextShape,
 } from "../../presentation/shapes";
@@ -39,6 +41,7 @@ const drawnSchema = v.object({
 
 type Drawn = v.InferOutput<typeof drawnSchema>;
 type Part = Drawn["parts"][number];
+type Drawable = PathShape | TextShape;
 
 const MAX_MARKS = 200;
 /** The sizes at which Roll20 sets text cleanly. */
@@ -48,7 +51,9 @@ const drawnOn = (pageId: string, group: Group): Drawn =>
   readOr(drawnSchema, recordsOn("game"), keyFor(group, pageId), { erased: false, parts: [] });
 
 function digestOf(shape: Shape): number {
-  return [...JSON.stringify(shape)].reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0, 0);
+  let sum = 0;
+  for (const letter of JSON.stringify(shape)) sum = (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0;
+  return sum;
 }
 
 function paint(color: string | undefined, opacity: number = 1): string {
@@ -90,8 +95,14 @@ function createText(pageId: string, shape: TextShape): Part | undefined {
   return made && [digestOf(shape), "text", made.id];
 }
 
+function plateOf(label: TextShape): Rect {
+  const size = fontSizeOf(label);
+  const [width, height] = [size * (0.62 * label.text.length + 1), size * 1.3];
+  return { x: label.x - width / 2, y: label.y - height / 2, width, height };
+}
+
 /** Puts a dark plate under labels that are not on a solid fill. Only Jumpgate outlines text, and pages are white. */
-function withPlates(shapes: readonly Shape[]): (PathShape | TextShape)[] {
+function withPlates(shapes: readonly Shape[]): Drawable[] {
   const solids = shapes.flatMap((shape) =>
     shape.kind === "path" && shape.fill && (shape.fillOpacity ?? 1) > 0.8 ? [boundsOf(shape.points)] : [],
   );
@@ -99,10 +110,7 @@ function withPlates(shapes: readonly Shape[]): (PathShape | TextShape)[] {
   const labels = shapes.flatMap((shape) => {
     if (shape.kind !== "text") return [];
     if (solids.some((box) => contains(box, shape))) return [shape];
-    const size = fontSizeOf(shape);
-    const [width, height] = [size * (0.62 * shape.text.length + 1), size * 1.3];
-    const plate = cornersOf({ x: shape.x - width / 2, y: shape.y - height / 2, width, height });
-    return [polygon(plate, { fill: COLORS.ink, fillOpacity: 0.85 }), shape];
+    return [polygon(cornersOf(plateOf(shape)), { fill: COLORS.ink, fillOpacity: 0.85 }), shape];
   });
   return [...paths, ...labels];
 }
@@ -119,23 +127,45 @@ function raise(pageId: string, parts: readonly Part[]): void {
   for (const thing of parts.flatMap(([, kind, id]) => getObj(kind, id) ?? [])) toFront(thing);
 }
 
-/** Redraws from the first shape that differs, since later shapes must lie on top. */
+/** Whether two boxes meet, given room for the strokes around them. */
+const touch = (a: Rect, b: Rect, room: number): boolean =>
+  Math.max(a.x - b.x - b.width, b.x - a.x - a.width, a.y - b.y - b.height, b.y - a.y - a.height) < room;
+
+/** For each shape, the old part that can stay: one that looks the same, and lies above all earlier shapes that it meets. */
+function partsToKeep(
+  shapes: readonly Drawable[],
+  digests: readonly number[],
+  old: readonly Part[],
+): (Part | undefined)[] {
+  const unclaimed = groupBy([...old.keys()], (place) => old[place]?.[0]);
+  const below: { box: Rect; stroke: number; place: number }[] = [];
+  return shapes.map((shape, index) => {
+    const [box, stroke] =
+      shape.kind === "text" ? [plateOf(shape), 0] : [boundsOf(shape.points), shape.strokeWidth ?? 1];
+    const found = unclaimed.get(digests[index])?.shift() ?? Infinity;
+    const isCovered = below.some((other) => other.place > found && touch(box, other.box, (stroke + other.stroke) / 2));
+    const place = isCovered ? Infinity : found;
+    below.push({ box, stroke, place });
+    return old[place];
+  });
+}
+
+/** Objects are dear to make, so only those that have changed, or would lie under a new one, are made again. */
 function redraw(pageId: string, group: Group, wanted: readonly Shape[], erased: boolean): void {
   const shapes = withPlates(wanted);
-  const before = drawnOn(pageId, group);
-  const firstChange = shapes.findIndex((shape, index) => digestOf(shape) !== before.parts[index]?.[0]);
-  if (firstChange < 0 && before.parts.length === shapes.length && before.erased === erased) return;
-  const kept = firstChange < 0 ? shapes.length : firstChange;
-  for (const [, kind, id] of before.parts.slice(kept)) getObj(kind, id)?.remove();
-  const made = shapes
-    .slice(kept)
-    .map((shape) =>
-      shape.kind === "text"
-        ? createText(pageId, shape)
-        : createPath(pageId, group === "preview" ? "gmlayer" : "map", shape),
-    );
-  const parts = [...before.parts.slice(0, kept), ...made.filter((part) => part !== undefined)];
-  raise(pageId, [...parts.slice(kept), ...(group === "board" ? drawnOn(pageId, "marks").parts : [])]);
+  const [before, digests] = [drawnOn(pageId, group), shapes.map(digestOf)];
+  if (before.erased === erased && String(digests) === String(before.parts.map(([digest]) => digest))) return;
+
+  const kept = partsToKeep(shapes, digests, before.parts);
+  const staying = new Set(kept);
+  for (const part of before.parts) if (!staying.has(part)) getObj(part[1], part[2])?.remove();
+  const create = (shape: Drawable): Part | undefined =>
+    shape.kind === "text"
+      ? createText(pageId, shape)
+      : createPath(pageId, group === "preview" ? "gmlayer" : "map", shape);
+  const parts = shapes.map((shape, index) => kept[index] ?? create(shape)).filter((part) => part !== undefined);
+  const made = parts.filter((part) => !staying.has(part));
+  if (made.length > 0) raise(pageId, [...made, ...(group === "board" ? drawnOn(pageId, "marks").parts : [])]);
   write("game", { [keyFor(group, pageId)]: parts.length > 0 || erased ? JSON.stringify({ erased, parts }) : "" });
 }
 
@@ -147,8 +177,7 @@ export function eraseBoard(pageId: string, { keepOff }: { keepOff: boolean }): v
 }
 
 /** Draws a preview on the GM layer, replacing the last one. Pass paths only. */
-export const drawForGm = (pageId: string, shapes: readonly Shape[]): void =>
-  redraw(pageId, "preview", shapes.slice(0, MAX_MARKS * 2), false);
+export const drawForGm = (pageId: string, shapes: readonly Shape[]): void => redraw(pageId, "preview", shapes, false);
 
 /** The marks, with public names under tokens that have no nameplate. A square grid needs no names. */
 function marksOf(fightView: FightView): Shape[] {

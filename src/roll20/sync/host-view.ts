@@ -24,7 +24,7 @@ import { boardFrameOf, type PageContext } from "../pages";
 import { controllersOf, fightViewOf, GM, isUnattended, publicNameOf } from "../people";
 import { pluginOf } from "../plugins";
 import { healthOf, setHealth } from "../sheets/attacks";
-import { recordsOn, write } from "../store";
+import { recordsOn, unitRecords, write } from "../store";
 import { t } from "../text";
 import {
   initiativeOf,
@@ -62,12 +62,15 @@ export function watchLinkedBars(onChange: () => void, before: string = linkedAmo
 /** Roll20 has one way to hide a token, so `tokenHidden` is not stored. `marked` is the dead marker. */
 const storedSchema = v.object({ ...v.omit(snapshotSchema, ["tokenHidden", "defeated"]).entries, marked: v.boolean() });
 
-export function lastSeen({ ledger }: Fight, id: string): HostSnapshot | undefined {
-  const stored = readOr(storedSchema, ledger.records, keyFor("seen", id), undefined);
-  if (!stored) return undefined;
-  const { marked, ...facts } = stored;
-  return { ...facts, tokenHidden: facts.hidden, defeated: marked };
-}
+const seenIn = unitRecords(
+  "seen",
+  v.pipe(
+    storedSchema,
+    v.transform(({ marked, ...facts }): HostSnapshot => ({ ...facts, tokenHidden: facts.hidden, defeated: marked })),
+  ),
+);
+
+export const lastSeen = ({ ledger }: Fight, id: string): HostSnapshot | undefined => seenIn(ledger.records, id);
 
 export function saveSnapshots(snapshots: Snapshots): void {
   const records = [...snapshots].map(([id, { tokenHidden, defeated: marked, raised, ...facts }]) => [
@@ -127,11 +130,12 @@ export function rowsOn(context: PageContext, order: readonly Entry[], fight?: Fi
   const battle = fight?.battle ?? null;
   const leftOut = leftOutOn(context);
   const ids = new Set([...order, ...(battle?.units ?? [])].map(({ id }) => id));
+  const firstRows = new Map([...order].reverse().map((entry) => [entry.id, entry]));
   const unknownName = unknownNamer(t, battle, ids.size);
   return [...ids].flatMap((id): HostRow | [] => {
     const token = tokenOn(context, id);
     if (!token || leftOut.has(id)) return [];
-    const entry = order.find((each) => each.id === id);
+    const entry = firstRows.get(id);
     const unit = battle && findUnit(battle, id);
     const isAlly = controllersOf(token).length > 0;
     return {

@@ -20,10 +20,8 @@ export interface UnitToken<U extends Unit = Unit> {
 
 /** Leaves out the units whose tokens are gone. */
 export function withTokens<U extends Unit>(context: PageContext, units: readonly U[]): UnitToken<U>[] {
-  return units.flatMap((unit) => {
-    const token = tokenOn(context, unit.id);
-    return token ? [{ unit, token }] : [];
-  });
+  const paired = units.map((unit) => ({ unit, token: tokenOn(context, unit.id) }));
+  return paired.filter((pair): pair is UnitToken<U> => pair.token !== undefined);
 }
 
 export const spotOf = (token: Roll20.Graphic): Point => ({
@@ -56,7 +54,7 @@ export const nameOfMarker = (marker: string): string => marker.split("@")[0] ?? 
 export const markersOn = (token: Roll20.Graphic): string[] => token.get("statusmarkers").split(",");
 
 export const isMarked = (token: Roll20.Graphic, name: Marker = "dead"): boolean =>
-  markersOn(token).map(nameOfMarker).includes(name);
+  token.get("statusmarkers").includes(name) && markersOn(token).map(nameOfMarker).includes(name);
 
 export function setMarked(token: Roll20.Graphic, marked: boolean, name: Marker = "dead"): void {
   const others = markersOn(token).filter((marker) => marker !== "" && nameOfMarker(marker) !== name);

@@ -132,12 +132,12 @@ function isArranged(fighters: readonly Entry[], arrangement: Arrangement): boole
   return String(arrangement.filter((row) => rows.includes(row))) === String(rows);
 }
 
-/** The order for a new fight: the tracker as it stands, or sorted if it holds unsorted rolls. */
-export function openingOrder(context: PageContext, arrangement: Arrangement = []): Entry[] {
+/** The order for a new fight: the tracker as it stands, or sorted if it holds unsorted rolls, or any that are `justRolled`. */
+export function openingOrder(context: PageContext, justRolled: boolean, arrangement: Arrangement = []): Entry[] {
   const entries = entriesOn(context);
   const fighters = fightersIn(entries);
-  const haveAllRolled = fighters.every(({ value }) => isNumber(value));
-  const isSortedUp = haveAllRolled && sortDirectionIn(entries) === 1 && fighters.length >= MIN_SORTED_ROWS;
+  const hadAllRolled = !justRolled && fighters.every(({ value }) => isNumber(value));
+  const isSortedUp = hadAllRolled && sortDirectionIn(entries) === 1 && fighters.length >= MIN_SORTED_ROWS;
   const hasWords = fighters.some(({ value }) => value.trim() !== "" && !isNumber(value));
   return isSortedUp || hasWords || isArranged(fighters, arrangement) ? entries : sorted(entries, -1);
 }

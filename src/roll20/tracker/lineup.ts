@@ -3,6 +3,7 @@ import type { TrackerStop } from "../../authority/host-view";
 import { migrateLineup } from "../../authority/migrations";
 import { fromJson, keyFor, readOr, textAt } from "../../authority/records";
 import { findUnit, isActive, isSeating, MAX_EXTRA_TURNS, takesTurns, type Battle } from "../../engine/battle";
+import { memoizeBy } from "../../engine/memoize";
 import { wholeNumber } from "../../engine/schemas";
 import { slotsHad, turnOrderOf } from "../../engine/turn-orders";
 import { actingUnits } from "../../engine/turns";
@@ -15,25 +16,26 @@ import { amountIn, nameOfToken, tokenOn } from "../sync/tokens";
 // The tracker's first row is the current one, and stepping rotates the list. Scripts write rows of many shapes, so rows
 // are never validated or rebuilt, only written back unchanged.
 
-const textSchema = v.fallback(v.pipe(v.union([v.string(), v.number()]), v.transform(String)), "");
-const fieldsSchema = v.fallback(v.object({ id: textSchema, pr: textSchema, formula: textSchema }), {
-  id: "",
-  pr: "",
-  formula: "",
-});
-
 const CUSTOM_ROW = "-1";
 
-export function readRows(turnOrder: string = Campaign().get("turnorder")): unknown[] {
+const rowsIn = memoizeBy(String, (turnOrder: string): readonly unknown[] => {
   const rows = fromJson(turnOrder);
   return Array.isArray(rows) ? rows : [];
-}
+});
+
+export const readRows = (turnOrder: string = Campaign().get("turnorder")): readonly unknown[] => rowsIn(turnOrder);
 
 export function writeRows(rows: readonly unknown[]): void {
-  if (JSON.stringify(rows) !== JSON.stringify(readRows())) Campaign().set({ turnorder: JSON.stringify(rows) });
+  if (!areSame(rows, readRows()) && JSON.stringify(rows) !== JSON.stringify(readRows()))
+    Campaign().set({ turnorder: JSON.stringify(rows) });
 }
 
-export const fieldsOf = (row: unknown): v.InferOutput<typeof fieldsSchema> => v.parse(fieldsSchema, row);
+const textOf = (field: unknown): string => (typeof field === "string" || typeof field === "number" ? `${field}` : "");
+
+export function fieldsOf(row: unknown): Record<"id" | "pr" | "formula", string> {
+  const { id, pr, formula }: Record<string, unknown> = Object(row);
+  return { id: textOf(id), pr: textOf(pr), formula: textOf(formula) };
+}
 
 /** Roll20 applies a custom row's formula, such as a round counter's +1, only when the GM steps onto it. */
 export function withFormulaApplied(row: unknown, direction: number): unknown {
@@ -151,7 +153,7 @@ export const rotated = <Item>(items: readonly Item[], by: number): Item[] => [
 export const startingAt = (entries: readonly Entry[], first: Entry | undefined): Entry[] =>
   rotated(entries, first ? Math.max(0, entries.indexOf(first)) : 0);
 
-export const areSame = (a: readonly Entry[], b: readonly Entry[]): boolean =>
+export const areSame = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
   a.length === b.length && a.every((entry, index) => entry === b[index]);
 
 /** The tracker, with what Roll20 does not keep: where a round begins, and which round it is. */
@@ -227,7 +229,7 @@ function successors({ rows, values }: Stored, now: readonly Entry[]): (Entry | u
   return unchanged.map((found, place) => found ?? claim(({ id }) => id === rows[place]));
 }
 
-const surviving = (entries: readonly (Entry | undefined)[]): Entry[] => entries.flatMap((entry) => entry ?? []);
+const surviving = (entries: readonly (Entry | undefined)[]): Entry[] => entries.filter((entry) => entry !== undefined);
 
 export function recallLineup(fight: Fight): Recalled {
   const now = entriesOn(fight);
@@ -243,10 +245,9 @@ export function recallLineup(fight: Fight): Recalled {
     isRedealt: redealt,
     finishing: finishing && { ...finishing, order: surviving(finishing.order.map((place) => found[place])) },
   };
-  const values = found.flatMap((entry, place) =>
-    entry ? [[entry, stored.values[place] ?? entry.value] as const] : [],
-  );
-  return { before, now, values: new Map(values) };
+  const values = new Map<Entry, string>();
+  found.forEach((entry, place) => entry && values.set(entry, stored.values[place] ?? entry.value));
+  return { before, now, values };
 }
 
 /** The rows of those who fight, in the order in which that round is played. */

@@ -65,8 +65,9 @@ function runScreen(page: PageContext, values: Fields<typeof entries>, { sender, 
       if (where === "scene") writePageRecords(page, made.changes);
       else write("game", made.changes);
       pullFromHost(session, { countsCasualties: false });
-      // The world's records hold the names that label every page's board.
-      for (const { id } of where === "scene" ? [page.page] : findObjs({ _type: "page" })) drawBoard(id);
+      // The world's records hold the names that label every page's board. A fight's is drawn once its tokens are placed.
+      for (const { id } of where === "scene" ? [page.page] : findObjs({ _type: "page" }))
+        if (!fightOn(id)) drawBoard(id);
       return void (told.news = made.news);
     },
     ask(question) {
