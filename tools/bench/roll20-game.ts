@@ -28,6 +28,7 @@ interface Sandbox {
   readonly campaign: Thing;
   readonly gms: Set<string>;
   readonly calls: Readonly<Record<string, number>>;
+  readonly records: { readonly head: string };
   readonly faults: readonly string[];
   rollDie(sides: number): number;
   serve(name: string, answer: () => unknown): unknown;
