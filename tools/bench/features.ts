@@ -21,11 +21,17 @@ const API = `game.modules.get("${MODULE_ID}").api`;
 const BOARD = "#battle-zones-board";
 const buttonIn = (screen: string, key: string): string => `.battle-zones-${screen} [data-key^="${key}"]`;
 const hasUnits = (size: number): string => `${API}.getBattle()?.units.length === ${size}`;
-const loggedIn = (combat: string): string => `JSON.parse(${combat}.flags["${MODULE_ID}"].head).logged`;
+const LOGGED = `JSON.parse(game.combat.flags["${MODULE_ID}"].head).logged`;
 
 async function reload(tab: TimedTab): Promise<void> {
   await tab.page.reload();
   await tab.until("globalThis.game?.ready");
+}
+
+async function sendByKey(tab: TimedTab, key: string): Promise<void> {
+  const logged = await tab.page.evaluate(LOGGED);
+  await tab.page.keyboard.press(key);
+  await tab.until(`${LOGGED} > ${logged}`);
 }
 
 async function close(tab: TimedTab, screen: string): Promise<void> {
@@ -103,11 +109,8 @@ export async function longFightTimes(scenario: Scenario, size: number): Promise<
       await reload(tab);
       await tab.shows(`${BOARD} [data-action=openLog]`);
     });
-    times["Undo"] = await tab.time(async () => {
-      const logged = await tab.page.evaluate(loggedIn("game.combat"));
-      await tab.page.keyboard.press("Alt+KeyZ");
-      await tab.until(`${loggedIn("game.combat")} > ${logged}`);
-    });
+    await sendByKey(tab, "Alt+KeyN");
+    times["Undoing the end of a turn"] = await tab.time(() => sendByKey(tab, "Alt+KeyZ"));
     times["Opening the log"] = await tab.time(async () => {
       await tab.press(`${BOARD} [data-action=openLog]`);
       await tab.shows(buttonIn("log", "all"));

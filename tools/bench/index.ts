@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { runCommand } from "../release/run-command";
 import { engineRows } from "./engine";
 import { featureRows } from "./features";
+import { oddsRows } from "./odds";
 import { orderRows } from "./orders";
 import { redrawRows } from "./redraw";
 import { tablesOf, type Row } from "./report";
@@ -12,6 +13,7 @@ import { tableSaveRows } from "./table-saves";
 const PARTS = {
   redraw: redrawRows,
   orders: orderRows,
+  odds: oddsRows,
   features: featureRows,
   engine: engineRows,
   saves: tableSaveRows,
