@@ -9,7 +9,7 @@ import type { FightOnScene } from "../presentation/gridless/following";
 import type { Perspective } from "../presentation/perspective";
 import { pageContextOf, pageRecords, type PageContext } from "./pages";
 import type { Cast } from "./sheets/characters";
-import { ledgerSourceOf, recordsOn } from "./store";
+import { recordsOn } from "./store";
 
 export const BARS = [1, 2, 3] as const;
 const barSchema = v.picklist(BARS);
@@ -38,19 +38,19 @@ export interface FightView<B extends Battle = Battle> {
 export const chosenBar = (): Roll20.Bar => readOr(barSchema, recordsOn("game"), "bar", 1);
 
 const knownUnits = new KnownUnits();
-/** One click opens the fight many times. */
+/** One click opens the fight many times. A write replaces the records, and never changes them in place. */
 const ledgerIn = memoize((records: Records) => openLedger(records, knownUnits));
 
 export function openFight(): Result<{ fight: Fight }> {
   const records = recordsOn("battle");
   if (!hasLedger(records)) return refuse({ code: "noBattle" });
-  const opened = ledgerIn(ledgerSourceOf(records));
+  const opened = ledgerIn(records);
   if (!opened.ok) return opened;
   const heading = readRecord(headingSchema, records, "fight");
   if (!heading.ok) return heading;
   const found = pageContextOf(heading.value.page);
   if (!found.ok) return found;
-  const ledger = { ...opened.ledger, records };
+  const { ledger } = opened;
   const { page, setup } = found.context;
   const { battle } = ledger;
   return {

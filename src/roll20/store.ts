@@ -1,8 +1,6 @@
 import * as v from "valibot";
-import { LEDGER_KEY } from "../authority/ledger";
 import { FORMAT, refuseNewer } from "../authority/migrations";
 import { emptied, keyFor, parseStored, readOr, type Changes, type Records } from "../authority/records";
-import { memoizeBy } from "../engine/memoize";
 import type { Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 
@@ -21,13 +19,10 @@ const EMPTY: Store = { format: FORMAT, game: {}, battle: {} };
 
 export const isFirstRun = (): boolean => state[KEY] === undefined;
 
-/** A write replaces the store and its records, and never changes them in place. */
-const storeIn = memoizeBy(
-  (stored: unknown) => stored,
-  (stored): Result<{ value: Store }> => refuseNewer(stored) ?? parseStored(storeSchema, stored, KEY),
-);
-
-export const openStore = (): Result<{ value: Store }> => storeIn(state[KEY] ?? EMPTY);
+export function openStore(): Result<{ value: Store }> {
+  const stored = state[KEY] ?? EMPTY;
+  return refuseNewer(stored) ?? parseStored(storeSchema, stored, KEY);
+}
 
 export function recordsOn(section: Section): Records {
   const store = openStore();
@@ -52,11 +47,6 @@ export function unitRecords<Value>(
   };
 }
 
-const ledgerSources = new WeakMap<Records, Records>();
-
-/** The earliest records that hold the same ledger as these. Most writes are of something else. */
-export const ledgerSourceOf = (records: Records): Records => ledgerSources.get(records) ?? records;
-
 /** An empty string deletes its record. A store that cannot be read is left as it is. */
 export function write(section: Section, changes: Changes): void {
   const store = openStore();
@@ -64,8 +54,6 @@ export function write(section: Section, changes: Changes): void {
   if (!store.ok || keys.length === 0) return;
   const records = { ...store.value[section], ...changes };
   for (const key of keys) if (changes[key] === "") Reflect.deleteProperty(records, key);
-  if (section === "battle" && !keys.some((key) => LEDGER_KEY.test(key)))
-    ledgerSources.set(records, ledgerSourceOf(store.value.battle));
   state[KEY] = { ...store.value, format: FORMAT, [section]: records };
 }
 

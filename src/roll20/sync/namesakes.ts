@@ -1,6 +1,5 @@
 import * as v from "valibot";
-import { hasRecord, readOr, type Records } from "../../authority/records";
-import { memoizeBy } from "../../engine/memoize";
+import { hasRecord, readOr } from "../../authority/records";
 import { wholeNumber } from "../../engine/schemas";
 import { groupBy } from "../../presentation/group-by";
 import type { Fight } from "../fight";
@@ -17,14 +16,8 @@ import { isHidden, markersOn, tokenOn, withTokens } from "./tokens";
 /** `was` is the token's own name, which is empty if it goes by its character's `name`. */
 const platesSchema = v.array(v.object({ id: v.string(), was: v.string(), name: v.string(), number: wholeNumber(1) }));
 type Plate = v.InferOutput<typeof platesSchema>[number];
+const storedPlates = (): Plate[] => readOr(platesSchema, recordsOn("game"), "plates", []);
 const textOn = (plate: Plate): string => t("unit.numbered", plate);
-
-/** By their text. */
-const platesIn = memoizeBy(
-  (records: Records) => records.plates,
-  (records): ReadonlyMap<string, Plate> =>
-    new Map(readOr(platesSchema, records, "plates", []).map((plate) => [textOn(plate), plate])),
-);
 
 /**
  * Renames tokens that share a name to "Goblin (1)", "Goblin (2)" and so on, and their units follow. No number is given
@@ -33,7 +26,7 @@ const platesIn = memoizeBy(
 export function numberNamesakes(context: PageContext, units: readonly { readonly id: string }[] = []): void {
   const leftOut = leftOutOn(context);
   const ids = new Set([...entriesOn(context), ...units].map(({ id }) => id).sort());
-  const plates = new Map(platesIn(recordsOn("game")));
+  const plates = new Map(storedPlates().map((plate) => [textOn(plate), plate]));
   const known = [...ids].flatMap((id) => {
     const token = leftOut.has(id) ? undefined : tokenOn(context, id);
     const shown = token && !isHidden(token) && publicNameOf(token);
@@ -82,7 +75,7 @@ export function showNumbers(fight: Fight | undefined): void {
     token?.set({ statusmarkers: [...others, ...wanted].join() });
   }
   if (JSON.stringify(before) !== JSON.stringify(badges)) write("game", { badges: fight ? JSON.stringify(badges) : "" });
-  for (const plate of fight ? [] : platesIn(recordsOn("game")).values()) {
+  for (const plate of fight ? [] : storedPlates()) {
     const token = getObj("graphic", plate.id);
     if (token?.get("name") === textOn(plate)) token.set({ name: plate.was });
   }

@@ -142,7 +142,8 @@ export function followTracker(fight: Fight, cause: Cause): TrackerMove | undefin
 /** After a round with a `finishing` order, the next round starts at the tracker's first row. */
 export function moveAfterFinishing(fight: Fight): TrackerMove | undefined {
   const { battle } = fight;
+  if (!isRoundUntouched(battle)) return undefined;
   const { before } = recallLineup(fight);
   const hasFinished = before.finishing?.round === before.round && battle.round === before.round + 1;
-  return hasFinished && isRoundUntouched(battle) ? openingMove(battle, before) : undefined;
+  return hasFinished ? openingMove(battle, before) : undefined;
 }
