@@ -1,5 +1,6 @@
 import { areHostile, changedPlaces, findUnit, idsOf, isActive, type Draft } from "../../engine/battle";
 import { isSeated } from "../../engine/command";
+import { memoize } from "../../engine/memoize";
 import type { Problem } from "../../engine/result";
 import { keyOf, squaresWithin } from "./grid";
 import type { GroundBattle, GroundUnit, Placed, Square } from "./state";
@@ -60,7 +61,7 @@ export const unsettledIn = indexOfUnits(
 );
 
 /** Those who stand in or fly over these squares, in initiative order, the hidden included. */
-export function unitsAt(battle: GroundBattle, squares: readonly Square[]): Placed[] {
+function unitsAt(battle: GroundBattle, squares: readonly Square[]): Placed[] {
   const occupancy = occupancyOf(battle);
   const places: number[] = [];
   for (const at of squares) {
@@ -126,16 +127,20 @@ const nameFor = (gun: Placed, spotter: Placed): string | null =>
 /** As in `Spotted`, and undefined if nobody spots. */
 export type Spotter = string | null | undefined;
 
+/** A command asks about one square, and a gun's choices about all. From the third on, they are all worked out. */
+const questionsIn = memoize((_battle: GroundBattle) => ({ count: 0 }));
+
 /** Who spots a square for a unit. Only artillery has spotters. */
 export function spotterOf(battle: GroundBattle, gun: Placed, at: Square): Spotter {
   if (!hasTrait(battle, gun, "artillery")) return undefined;
+  if (++questionsIn(battle).count > 2) return spottedFor(battle, gun).get(keyOf(battle, at))?.spotter;
   const inSight = unitsAt(battle, squaresWithin(battle, at, SPOTTING_RANGE));
   const spotter = friendsOf(gun, inSight).find((unit) => !isInMelee(battle, unit));
   return spotter && nameFor(gun, spotter);
 }
 
 /** The squares that an artillery unit's side has spotted. */
-export function spottedFor(battle: GroundBattle, gun: Placed): ReadonlyMap<number, Spotted> {
+export const spottedFor = memoize((battle: GroundBattle, gun: Placed): ReadonlyMap<number, Spotted> => {
   const spotted = new Map<number, Spotted>();
   const posts = new Set<number>();
   for (const unit of friendsOf(gun, battle.units.filter(isStanding))) {
@@ -150,7 +155,7 @@ export function spottedFor(battle: GroundBattle, gun: Placed): ReadonlyMap<numbe
     }
   }
   return spotted;
-}
+});
 
 // A passenger's token goes where its carrier's goes, so a hidden carrier hides its passenger too.
 
