@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { end, gather, readyFor, unit } from "./night.mjs";
+import { readyEncounter } from "../support/headless.mjs";
+import { end, fight, gather, readyFor, unit } from "./night.mjs";
 
 const hide = (name) => ({ type: "setHidden", units: [unit(name)], hidden: true });
 
@@ -40,6 +41,17 @@ describe("a hidden unit", () => {
     await gm.play({ type: "special", unit: unit("Bastion"), dc: 0, effect, override: true });
     expect(cardsSeenBy(bob, from)).toEqual(["Wisp is back to 1 HP."]);
     expect(cardsSeenBy(gm, from)[1]).toMatch(/^Bastion.*succeeds.*Allowed by the GM/);
+  });
+
+  it("is charged for a roll whose card has no dice, though its player reloads before the GM hears of it", async () => {
+    const night = await fight({ encounter: readyEncounter("lines", { withGame: true }), windows: ["bob"] });
+    const { table, gm, bob } = night;
+    await gm.play(hide("Pip"));
+    await bob.click(/^Shortbow/);
+    table.onMessage = () => ({ drop: true });
+    await bob.click(/^Goblin 1/, ".bz-options");
+    await bob.client.reload();
+    expect(night.events("attacked")).toMatchObject([{ unit: unit("Pip"), item: "Shortbow" }]);
   });
 
   it("hides its passenger's token, and shows it again", async () => {

@@ -78,13 +78,16 @@ export class Charges {
     if (charge) this.held.delete(charge);
   }
 
-  /** For `preCreateChatMessage`: if the message is the card of a pending roll, stores the charge on it. */
-  attachTo(message: ChatMessage): void {
+  /**
+   * For `preCreateChatMessage`: if the message is the card of a pending roll, stores the charge on it. A card can tell of
+   * a result and carry no dice, as a hidden unit's does.
+   */
+  attachTo(message: ChatMessage, hasResult: () => boolean): void {
     const charge = this.own().find((each) => each.card !== "stored" && isAbout(message, each.item));
     if (!charge) return;
     charge.card = "posted";
     // Under a hold with no expiry, an item's card is no proof of a roll: a dialog may follow and be cancelled.
-    const isMade = message.isRoll || this.held.get(charge) !== Infinity;
+    const isMade = message.isRoll || this.held.get(charge) !== Infinity || hasResult();
     if (!isMade || !isPermitted(charge)) return;
     charge.card = "stored";
     message.updateSource(chargeFlags(charge.fight, charge.id, charge.command));

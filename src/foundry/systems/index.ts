@@ -61,7 +61,9 @@ export function registerSystems(client: Client, system: ActiveSystem): ItemButto
     guard.noteSaved(events);
     items.noteSaved(events);
   });
-  Hooks.on("preCreateChatMessage", (message) => guard.charges.attachTo(message));
+  Hooks.on("preCreateChatMessage", (message) =>
+    guard.charges.attachTo(message, () => system.current.resultOf(message) !== undefined),
+  );
   Hooks.on("createChatMessage", (message) => {
     if (hasCharge(message)) for (const { schedule } of client.combats.allRunners()) schedule.reconcileSoon();
   });
