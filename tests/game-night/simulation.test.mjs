@@ -1,14 +1,18 @@
 import { expect, it } from "vitest";
+import { FEATURES } from "./simulation/plans.mjs";
 import { simulate } from "./simulation/simulate.mjs";
 
+const MISHAPS = ["double clicks", "repeated messages", "failed saves", "player reloads", "void saves"];
+
 it.each([
-  ["lines", 13, "sides"],
-  ["gridless", 14, "initiative"],
-  ["ground", 13, "sides"],
-])("applies each command once under %s on Foundry %i, whatever goes wrong", async (rules, generation, turnOrder) => {
-  const settings = { clients: 7, units: 16, commands: 150, trouble: 4 };
+  ["lines", 13, "sides", ["ok by button", "windows searched"]],
+  ["gridless", 14, "popcorn", ["self-seatings"]],
+  ["ground", 13, "initiative", ["attacks"]],
+])("keeps a fight under %s on Foundry %i right, whatever goes wrong", async (rules, generation, turnOrder, played) => {
+  const features = Object.keys(FEATURES).filter((name) => name !== "buttons" || rules === "lines");
+  const settings = { clients: 5, units: 10, commands: 90, trouble: 4, features };
   const { problems, figures } = await simulate({ rules, generation, turnOrder, ...settings });
   expect(problems).toEqual([]);
-  for (const name of ["double clicks", "repeated messages", "failed saves", "player reloads", "void saves", "rounds"])
+  for (const name of [...MISHAPS, ...played, `rounds by ${turnOrder}`, "changes of HP", "steps of hidden units"])
     expect(figures[name], name).toBeGreaterThan(0);
 });

@@ -1,3 +1,6 @@
+/** New at each reload, which the window itself need not be. */
+const pageOf = ({ window }) => window?.PracticeTable;
+
 /**
  * Lets a test hold up a tab's line to the server, as a frozen tab or a bad network does: nothing is lost or reordered,
  * and the user stays online. Call it before anyone joins. It returns `stall(client, milliseconds, ways)`.
@@ -27,12 +30,14 @@ export function stallable(table) {
   world.connect = (name, deliver) => {
     const line = { down: gate(), up: gate() };
     const connection = connect(name, line.down.pass(deliver));
-    // A client makes its window just before it connects.
-    const client = table.clients.find(({ window }) => window && !lines.has(window));
-    lines.set(client.window, line);
+    // A client loads its page just before it connects.
+    lines.set(
+      table.clients.map(pageOf).find((page) => page && !lines.has(page)),
+      line,
+    );
     return { receive: line.up.pass(connection.receive), close: line.up.pass(connection.close) };
   };
   return (client, milliseconds, ways = ["up", "down"]) => {
-    for (const way of ways) lines.get(client.window)[way].close(milliseconds);
+    for (const way of ways) lines.get(pageOf(client))[way].close(milliseconds);
   };
 }

@@ -5,4 +5,4 @@ import { reuseClosedContexts } from "./headless-context.mjs";
 // afresh: a helper that registers `afterEach` when it loads would otherwise check only the first file that uses it.
 vi.resetModules();
 
-beforeEach(reuseClosedContexts);
+beforeEach(() => reuseClosedContexts());

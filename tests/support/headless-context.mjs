@@ -93,12 +93,12 @@ function empty(context) {
 export const closeContext = (context) => void (isReusing && closed.push(context));
 
 /** Called between tests, when nothing can still read a closed tab. The oldest contexts are the quickest, and stay. */
-export function reuseClosedContexts() {
+export function reuseClosedContexts(most = MAX_SPARE) {
   isReusing = true;
   const byAge = (one, other) => kept.get(one).number - kept.get(other).number;
   for (const [kind, contexts] of Object.entries(spare)) {
     const ofKind = closed.filter((context) => kept.get(context).windows === (kind === "windows"));
-    const oldest = [...new Set([...contexts, ...ofKind])].sort(byAge).slice(0, MAX_SPARE);
+    const oldest = [...new Set([...contexts, ...ofKind])].sort(byAge).slice(0, most);
     spare[kind] = oldest.filter((context) => contexts.includes(context) || empty(context));
   }
   closed.length = 0;

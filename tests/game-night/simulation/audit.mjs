@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { AREAS, SCENE } from "./crowd.mjs";
-import { apiOf, battleIn } from "./witness.mjs";
+import { battleIn, engine } from "./witness.mjs";
 
 export function storedLog({ documents }) {
   const records = documents.combats[0].flags["battle-zones"];
@@ -22,6 +22,20 @@ export function miscounted(log, tagsById, answersByTag) {
   });
 }
 
+/** A button's order has no answer to compare with, but it too counts once. */
+export function repeated(log) {
+  const first = new Map(log.map(({ id, number }) => [id, number]).reverse());
+  return log.flatMap(({ id, number }) =>
+    first.get(id) === number ? [] : `Entry ${number} repeats entry ${first.get(id)}.`,
+  );
+}
+
+function unveiled({ game }, { units }) {
+  const { tokens } = game.scenes.get(SCENE);
+  const isShown = (id) => !tokens.get(id).hidden || game.combat.turns.some((row) => row.tokenId === id && !row.hidden);
+  return units.filter(({ id, hidden }) => hidden && isShown(id));
+}
+
 function misplaced(client, { rules, units }) {
   return units.filter((unit) => {
     if (unit.at === null) return false;
@@ -33,13 +47,15 @@ function misplaced(client, { rules, units }) {
   });
 }
 
-/** A player's macro gets a battle without the GM's part, so theirs is compared through the engine. */
+/** A player's macro gets a battle without the GM's part and others' hidden units, so theirs is compared through the engine. */
 function hasBattle(client, battle) {
   if (client.game.user.isGM) return isDeepStrictEqual(battleIn(client), battle);
-  const [theirs, wanted] = [battleIn(client), battle].map((each) =>
-    JSON.stringify(apiOf(client).engine.summarize(each)),
-  );
-  return theirs === wanted;
+  const { tokens } = client.game.scenes.get(SCENE);
+  const secrets = battle.units.filter(({ id, hidden }) => hidden && !tokens.get(id).isOwner).map(({ id }) => id);
+  const { units, awaiting, ...rest } = JSON.parse(JSON.stringify(engine.summarize(battle)));
+  for (const id of secrets) delete units[id];
+  const wanted = { ...rest, units, awaiting: awaiting.filter((id) => !secrets.includes(id)) };
+  return isDeepStrictEqual(JSON.parse(JSON.stringify(engine.summarize(battleIn(client)))), wanted);
 }
 
 export function disagreements(clients, battle) {
@@ -51,6 +67,9 @@ export function disagreements(clients, battle) {
       ...(hasBattle(client, battle) ? [] : [`${client.name} has another battle.`]),
       ...(isOnTurn ? [] : [`${client.name}'s tracker is on another turn.`]),
       ...misplaced(client, battle).map(({ name }) => `${client.name} sees ${name} in the wrong place.`),
+      ...unveiled(client, battle).map(
+        ({ name }) => `${client.name} has the hidden ${name} on the map or in the tracker.`,
+      ),
     ];
   });
 }

@@ -1,7 +1,10 @@
 import { engine } from "./witness.mjs";
 
-/** What somebody at the table might try next, and the unit whose owner sends it (none for the GM's own commands). */
-export function nextCommand(battle, random) {
+/**
+ * What somebody at the table might try next, and the unit whose owner sends it (none for the GM's own commands). A
+ * `favourite` type of command is chosen three times as often as another.
+ */
+export function nextCommand(battle, random, favourite) {
   const pick = (list) => list[Math.floor(random() * list.length)];
   const chance = random();
   const anyone = pick(battle.units);
@@ -19,7 +22,8 @@ export function nextCommand(battle, random) {
   const legal = offers.filter(({ verdict }) => verdict.ok);
   const pool = (legal.length > 0 && random() < 0.95 ? legal : offers).map(({ command }) => command);
   // By kind first, or the hundreds of targets would crowd out everything else.
-  const kind = pick([...new Set(pool.map(({ type }) => type))]);
+  const kinds = [...new Set(pool.map(({ type }) => type))];
+  const kind = pick(kinds.includes(favourite) ? [...kinds, favourite, favourite] : kinds);
   const command = pick(pool.filter(({ type }) => type === kind)) ?? { type: "endTurn", unit };
   return { command, unit: kind === "approve" ? undefined : unit };
 }

@@ -4,11 +4,50 @@ import { COMBAT } from "./crowd.mjs";
 
 export const engine = createRequire(import.meta.url)("../../../dist/engine.js");
 
-export const apiOf = (client) => client.game.modules.get("battle-zones").api;
-export const battleIn = (client) => JSON.parse(JSON.stringify(apiOf(client).getBattle(COMBAT)));
+const plain = (value) => JSON.parse(JSON.stringify(value));
+const recordsIn = (client) => client.game.combats.get(COMBAT).flags["battle-zones"] ?? {};
 
-/** Each GM tab rolls one face only, so that a saved roll can be tried again. */
-export const FACES = [17, 5, 12];
+export const apiOf = (client) => client.game.modules.get("battle-zones").api;
+export const battleIn = (client) => plain(apiOf(client).getBattle(COMBAT));
+/** The id of the latest save that a tab has seen. */
+export const stampIn = (client) => JSON.parse(recordsIn(client).stamp ?? "{}").id;
+
+const hiddenIn = ({ units }) => new Set(units.filter(({ hidden }) => hidden).map(({ id }) => id));
+const without = (battle, ...fields) =>
+  Object.fromEntries(Object.entries(battle).filter(([name]) => !fields.includes(name)));
+
+/** A move that is replayed needs no more than the faces that its events tell of. */
+function replayed(battle, command, events) {
+  const { dice = 0 } = engine.check(battle, command);
+  const faces = events.flatMap(({ die }) => die ?? []).slice(0, dice);
+  return plain(engine.execute(battle, command, faces).battle ?? {});
+}
+
+/** Orders are played above the engine, so it is only checked that their events tell of each unit that they change. */
+function isToldOf(before, after, events) {
+  const told = JSON.stringify(events);
+  const stateOf = ({ at, status, hp, hidden, aloft }) => [at, status, hp, hidden, aloft];
+  const earlier = new Map(before.units.map((unit) => [unit.id, unit]));
+  const isMovedWithOthers = ({ aboard, side }) =>
+    aboard || events.some((event) => event.type === "slipped" && event.side === side);
+  return after.units.every(
+    (unit) =>
+      isDeepStrictEqual(stateOf(unit), stateOf(earlier.get(unit.id))) ||
+      told.includes(unit.id) ||
+      isMovedWithOthers(unit),
+  );
+}
+
+/** Whether a command, other than an undo or a redo, leads from one battle to the other. */
+export function leadsTo(before, command, events, after) {
+  const isAlikeBut = (battle, ...fields) => isDeepStrictEqual(without(battle, ...fields), without(after, ...fields));
+  if (["giveOrders", "followOrders"].includes(command.type)) return isToldOf(before, after, events);
+  if (["appeal", "answerAppeal"].includes(command.type)) return isAlikeBut(before);
+  if (command.type === "cancelOrders") return isAlikeBut(before, "orders");
+  if (command.type === "applyHits") return isAlikeBut(before, "hits");
+  // The orders keep their own notes of what their units have done.
+  return isAlikeBut(replayed(before, command, events), ...(before.orders ? ["orders", "aimedAt"] : []));
+}
 
 /**
  * Sits in a tab that no fault disturbs, and checks that each save takes the battle exactly where its command leads
@@ -16,32 +55,65 @@ export const FACES = [17, 5, 12];
  */
 export class Witness {
   problems = [];
+  /** The hidden units, by the length of the log. */
+  hiddenAt = [];
+  /** By log entry, the units that it brought back, with the HP that the battle last saw on them. */
+  returns = new Map();
+  /** The ordered attacks whose damage has changed an actor's HP. */
+  landings = [];
+  /** The events of the latest entry. */
+  latest = [];
+  /** The battle as it was first saved. */
+  opening;
+  #loggedByStamp = new Map();
   /** By log entry, the battle that undoing or redoing it must bring back. */
   #other = [];
 
+  /** To be made before the fight starts. */
   constructor(client) {
-    this.battle = battleIn(client);
-    client.Hooks.on("battleZones.command", (command, events) => this.#see(command, events, battleIn(client)));
-  }
-
-  #see(command, events, after) {
-    const number = this.#other.push(this.battle) - 1;
-    // What follows from the tracker has no command to try again.
-    if (
-      command &&
-      !this.#outcomes(JSON.parse(JSON.stringify(command)), events[0]).some((battle) => isDeepStrictEqual(battle, after))
-    )
-      this.problems.push(`Entry ${number} is not what ${JSON.stringify(command)} does.`);
-    this.battle = after;
-  }
-
-  #outcomes(command, event) {
-    if (command.type === "appeal" || command.type === "answerAppeal") return [this.battle];
-    if (command.type === "undo" || command.type === "redo") return this.#other.splice(event.entry, 1, this.battle);
-    const { dice = 0 } = engine.check(this.battle, command);
-    return (dice ? FACES : [1]).map((face) => {
-      const { battle = null } = engine.execute(this.battle, command, Array(dice).fill(face));
-      return JSON.parse(JSON.stringify(battle));
+    this.client = client;
+    let entry;
+    client.Hooks.on("battleZones.command", (command, events) => (entry = plain({ command, events })));
+    client.Hooks.on("updateCombat", () => {
+      const after = battleIn(client);
+      if (after) this.#see(entry, after);
+      this.#loggedByStamp.set(stampIn(client), this.#other.length);
+      entry = undefined;
     });
+    const hpSeen = new Map();
+    client.Hooks.on("updateActor", ({ uuid, system }, _changes, { strike }) => {
+      if (strike && hpSeen.get(uuid) !== system.attributes.hp.value)
+        this.landings.push({ strike, logged: this.#other.length });
+      hpSeen.set(uuid, system.attributes.hp.value);
+    });
+  }
+
+  /** The length of the log at a save, or 0 with no stamp. */
+  loggedAt = (stamp) => this.#loggedByStamp.get(stamp) ?? 0;
+
+  #see(entry, after) {
+    const before = this.battle ?? (this.opening = after);
+    this.battle = after;
+    if (entry) this.#check(entry, before, after);
+    else if (!isDeepStrictEqual(without(before, "hits"), without(after, "hits")))
+      this.problems.push(`The battle changed after ${this.#other.length} entries, with none of its own.`);
+    this.hiddenAt[this.#other.length] = hiddenIn(after);
+  }
+
+  #check({ command, events }, before, after) {
+    const number = this.#other.push(before) - 1;
+    this.latest = events;
+    const gone = new Set(before.units.filter(({ status }) => status === "gone").map(({ id }) => id));
+    const back = after.units.filter(({ id, status }) => gone.has(id) && status !== "gone");
+    this.returns.set(
+      number,
+      back.map(({ id, hp }) => [id, hp ?? JSON.parse(recordsIn(this.client)[`seen_${id}`]).hp]),
+    );
+    // What follows from the tracker has no command to try again.
+    if (!command) return;
+    const isRight = ["undo", "redo"].includes(command.type)
+      ? isDeepStrictEqual(this.#other.splice(events[0].entry, 1, before)[0], after)
+      : leadsTo(before, command, events, after);
+    if (!isRight) this.problems.push(`Entry ${number} is not what ${JSON.stringify(command)} does.`);
   }
 }
