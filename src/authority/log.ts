@@ -143,8 +143,20 @@ export function discardLogBefore(ledger: Ledger, end: number): Changes {
   return emptied(keptNumbers(ledger).flatMap((number) => (number < end ? logKey(ledger, number) : [])));
 }
 
-const storedEntry = (ledger: Ledger, number: number): LogEntry | undefined =>
-  number < oldestKept(ledger) ? undefined : readOr(entrySchema, ledger.records, logKey(ledger, number), undefined);
+/** Each redraw looks through the latest entries, of which an ordered phase has hundreds. */
+const MAX_RECENT = 1000;
+const recentByText = new Map<string, LogEntry | undefined>();
+
+function storedEntry(ledger: Ledger, number: number): LogEntry | undefined {
+  if (number < oldestKept(ledger)) return undefined;
+  const key = logKey(ledger, number);
+  const read = (): LogEntry | undefined => readOr(entrySchema, ledger.records, key, undefined);
+  if (number < ledger.head.logged - MAX_RECENT) return read();
+  const text = textAt(ledger.records, key);
+  if (recentByText.size > 2 * MAX_RECENT) recentByText.clear();
+  if (!recentByText.has(text)) recentByText.set(text, read());
+  return recentByText.get(text);
+}
 
 /** Undefined if it is no longer kept, or cannot be read: the battle does not depend on it. */
 export function readEntry(ledger: Ledger, number: number): LogEntry | undefined {

@@ -55,7 +55,7 @@ interface SelectedUnit extends UnitHead, Face {
   readonly awaited: boolean;
   readonly reacting: boolean;
   /** The units that the viewer can switch to. */
-  readonly others: { id: string; name: string; selected: boolean }[];
+  readonly others: { id: string; name: string }[];
   readonly remark: string | undefined;
   readonly actions: ActionButton[];
   readonly opened: (Action & { options: PortraitOption[] }) | undefined;
@@ -132,7 +132,7 @@ function selectedUnitContext(
     awaited: awaited.has(unit),
     reacting: !isChoosing && !awaited.has(unit) && shown.length > 0,
     stats: head.stats.filter(({ headline }) => headline),
-    others: own.length > 1 ? own.map(({ id }) => ({ id, name: nameOf(view, id), selected: id === unit.id })) : [],
+    others: own.length > 1 ? own.map(({ id }) => ({ id, name: nameOf(view, id) })) : [],
     remark: opened?.reason ?? (client.selection.isPlanning ? t("panel.planning") : common),
     actions: shown.flatMap((action) =>
       action.key === "endTurn" ? [] : { ...buttonOf(client, action), open: action === opened },

@@ -1,5 +1,4 @@
 import { EFFECT_TIME } from "../../presentation/board-view";
-import { groupBy } from "../../presentation/group-by";
 import {
   centreOf,
   COLORS,
@@ -87,7 +86,7 @@ class Painter {
    * Rendering text is the slow part of a redraw, so sprites are moved instead of rebuilt. Spare ones are hidden and
    * kept, such as the other side's range badges, which the next turn needs.
    */
-  private readonly sprites = new Map<string, PIXI.Sprite[]>();
+  private readonly pools = new Map<string, { readonly sprites: PIXI.Sprite[]; used: number }>();
 
   constructor(container: PIXI.Container) {
     for (const layer of Object.values(this.layers)) container.addChild(layer);
@@ -119,28 +118,24 @@ class Painter {
   }
 
   private paintSprites(shapes: readonly (TextShape | ImageShape)[]): void {
-    const wanted = groupBy(shapes, keyOf);
-    for (const [key, alike] of wanted) {
-      const sprites = this.sprites.get(key) ?? [];
-      this.sprites.set(key, sprites);
-      alike.forEach((shape, index) => {
-        const isText = shape.kind === "text";
-        const sprite = (sprites[index] ??= this.layers[shape.kind].addChild(
-          isText ? textSprite(shape) : imageSprite(shape),
-        ));
-        const { x, y } = isText ? shape : centreOf(shape);
-        sprite.visible = true;
-        sprite.position.set(x, y);
-      });
+    for (const pool of this.pools.values()) pool.used = 0;
+    for (const shape of shapes) {
+      const key = keyOf(shape);
+      let pool = this.pools.get(key);
+      if (!pool) this.pools.set(key, (pool = { sprites: [], used: 0 }));
+      const isText = shape.kind === "text";
+      const sprite = (pool.sprites[pool.used++] ??= this.layers[shape.kind].addChild(
+        isText ? textSprite(shape) : imageSprite(shape),
+      ));
+      const { x, y } = isText ? shape : centreOf(shape);
+      sprite.position.set(x, y);
     }
-    const used = (key: string): number => wanted.get(key)?.length ?? 0;
-    const spare = [...this.sprites].flatMap(([key, sprites]) => sprites.slice(used(key)));
-    for (const sprite of spare) sprite.visible = false;
-    if (spare.length <= MAX_SPARE) return;
-    for (const [key, sprites] of this.sprites) {
-      for (const sprite of sprites.splice(used(key))) sprite.destroy();
-      if (sprites.length === 0) this.sprites.delete(key);
-    }
+    const isOverfull = this.layers.text.children.length + this.layers.image.children.length - shapes.length > MAX_SPARE;
+    this.pools.forEach(({ sprites, used }, key) => {
+      if (isOverfull) for (const sprite of sprites.splice(used)) sprite.destroy();
+      if (sprites.length === 0) this.pools.delete(key);
+      sprites.forEach((sprite, index) => (sprite.visible = index < used));
+    });
   }
 }
 

@@ -77,13 +77,14 @@ export function inertHtml(text: string): string {
   return text.replace(/[&<>"'[@:]/g, (character) => `<span>&#${character.charCodeAt(0)};</span>`);
 }
 
+const escape = (text: string): string => Handlebars.escapeExpression(text);
+
 // Shapes as SVG.
 
 export const svgPoints = (points: readonly Point[]): string =>
   points.map(({ x, y }) => `${Math.round(x)},${Math.round(y)}`).join(" ");
 
 function svgMarkup(shape: Shape): string {
-  const escape = Handlebars.escapeExpression;
   if (shape.kind === "image")
     return `<image href="${escape(shape.src)}" x="${shape.x}" y="${shape.y}" width="${shape.width}" height="${shape.height}"/>`;
   if (shape.kind === "text") {
@@ -181,6 +182,13 @@ export async function prepareTemplates(): Promise<void> {
       const { size, shapes } = picture();
       return { size, markup: svgShapes(shapes).join("") };
     },
+    // A template's loop costs several times as much, and this list can hold every unit.
+    bzOptions: (options: readonly { id: string; name: string }[], chosen: string) =>
+      options
+        .map(
+          ({ id, name }) => `<option value="${escape(id)}"${id === chosen ? " selected" : ""}>${escape(name)}</option>`,
+        )
+        .join(""),
     bzAnyPressed: (entries: readonly { pressed?: boolean }[]) => entries.some(({ pressed }) => pressed),
     bzPips: ({ filled, total }: { filled: number; total: number }) =>
       Array.from({ length: total > 12 ? 0 : total }, (_, index) => index < filled),

@@ -4,6 +4,7 @@ import type { Ledger } from "../../authority/ledger";
 import { readLog } from "../../authority/log";
 import { readOr, type Changes } from "../../authority/records";
 import { changeSetup, DEFAULT_SETUP, readSceneSetup, type SceneSetup } from "../../authority/scene-setup";
+import { memoizeBy } from "../../engine/memoize";
 import { MAX_TEXT_LENGTH } from "../../engine/schemas";
 import type { FightOnScene } from "../../presentation/gridless/following";
 import { outlineSchema, readLayout, type Layout } from "../../presentation/gridless/layout";
@@ -45,11 +46,13 @@ export function rememberShape(scene: Scene, region: RegionDocument): Changes {
   return shape ? { deletedRegions: JSON.stringify([...others, shape].slice(-MAX_VERSIONS)) } : {};
 }
 
+const latestLayout = memoizeBy(JSON.stringify, readLayout);
+
 /** Adds the ticked Regions to the layout as zones. Links to a Region that is unticked or has no shape are dropped. */
 export function withRegions(scene: Scene, stored: unknown): unknown {
-  const read = readLayout(stored);
+  const read = latestLayout(stored);
   if (!read.ok) return stored;
-  const layout: Layout = read.value;
+  const layout: Layout = { ...read.value, zones: [...read.value.zones] };
   const absent = new Set(layout.formerRegions);
   for (const id of layout.regions) {
     const region = scene.regions.get(id);

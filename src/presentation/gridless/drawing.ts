@@ -234,12 +234,17 @@ export function decorate(
   const { battle, t } = view;
   const { cell } = boardFrame;
   const isShown = ({ id, at }: GridlessUnit): boolean => at !== null && tokens.has(id);
+  const badges = new Map(
+    Object.entries(RANGE_COLORS).map(([range, color]) => [range, { text: t(`range.${range}`), color }]),
+  );
+
   /** Its range from the selected unit, and its depth in the Far ring. */
   function badgeOf(unit: GridlessUnit): { text: string; color: string } {
     const range = focus?.at && unit.id !== focus.id && isActive(unit) && rangeOf(battle, focus, unit);
     const depth = battle.board.method === "circles" ? ringOf(unit.at)?.depth : undefined;
-    const words = [range && t(`range.${range}`), isFar(depth) && t("gridless.movesOut", { depth })];
-    return { text: words.filter(Boolean).join(" · "), color: range ? RANGE_COLORS[range] : COLORS.paper };
+    const badge = (range && badges.get(range)) || { text: "", color: COLORS.paper };
+    if (!isFar(depth)) return badge;
+    return { ...badge, text: [badge.text, t("gridless.movesOut", { depth })].filter(Boolean).join(" · ") };
   }
   function badgeOver(box: Rect, unit: GridlessUnit, { text, color } = badgeOf(unit)): Shape[] {
     const about = { rank: RANKS.range, unit: unit.id, avoidsFaces: true };

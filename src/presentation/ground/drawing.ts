@@ -150,26 +150,36 @@ function barrageMarks({ battle, t }: GroundView, boardFrame: BoardFrame, gun: Pl
   return [...shapes, ...captions];
 }
 
+/** A save leaves most units the same objects. `look` is all else that their marks depend on. */
+const latestMarks = new WeakMap<GroundUnit, { readonly look: readonly unknown[]; readonly shapes: Shape[] }>();
+
 /** Each token's ring in its side's colour, its plate, its heading and its seat. */
 function tokenMarks(view: GroundView, tokens: TokenBoxes, cell: number): Shape[] {
   const { battle, t } = view;
   const passengers = passengersOf(battle);
   const initials = new Map(sidesOf(battle).map((side) => [side, [...sideName(t, side)][0]]));
   return visibleUnits(view).flatMap((unit) => {
-    const { id, side, heading, aboard } = unit;
+    const { id, side, aboard } = unit;
     const box = tokens.get(id);
     if (!box) return [];
-    const centre = centreOf(box);
     const seat = aboard
       ? t("ground.mark.aboard")
       : tokens.has(passengers.get(id)?.id ?? "") && t("ground.mark.carrying");
+    const [color, initial = ""] = [sideColor(view, side), initials.get(side)];
+    const heading = unit.heading !== null && turningOf(battle, unit) ? unit.heading : null;
+    const look = [box.x, box.y, box.width, box.height, cell, color, initial, seat, heading, fullHp(battle, unit)];
+    const latest = latestMarks.get(unit);
+    if (latest?.look.every((value, index) => value === look[index])) return latest.shapes;
+    const centre = centreOf(box);
     const top = { x: centre.x, y: box.y + cell * 0.17 };
-    return [
-      polygon(circleAround(centre, box.width * 0.39, 16), { stroke: sideColor(view, side), strokeWidth: cell * 0.045 }),
-      ...plate(view, unit, box, cell, initials.get(side) ?? ""),
-      ...(heading !== null && turningOf(battle, unit) ? [headingArrow(box, heading, cell)] : []),
+    const shapes = [
+      polygon(circleAround(centre, box.width * 0.39, 16), { stroke: color, strokeWidth: cell * 0.045 }),
+      ...plate(view, unit, box, cell, initial),
+      ...(heading === null ? [] : [headingArrow(box, heading, cell)]),
       ...(seat ? plaque(top, seat, cell * 0.2, COLORS.paper, { rank: RANKS.health, unit: id }) : []),
     ];
+    latestMarks.set(unit, { look, shapes });
+    return shapes;
   });
 }
 
