@@ -236,10 +236,10 @@ function watchTimers(longest) {
   };
 }
 
-async function newPage(browser, latency, contextOptions) {
+async function newPage(browser, latency, contextOptions, isUnwatched = IS_UNWATCHED) {
   const context = await browser.newContext({ ...SCREEN, ...contextOptions });
   await context.addInitScript(watchTimers, SHORT_TIMER_MS);
-  if (IS_UNWATCHED) await context.addInitScript(economize);
+  if (isUnwatched) await context.addInitScript(economize);
   const page = await context.newPage();
   if (latency > 0) await slowDown(page, latency);
   return page;
@@ -317,6 +317,8 @@ export async function startBrowserTable({
   moduleRoot,
   generation = DEFAULT_GENERATION,
   latency = 0,
+  isUnwatched,
+  timeout = TIMEOUT_MS,
 } = {}) {
   const chosen = toEncounter(encounter);
   const browser = await (kept ? (kept.browser ??= openBrowser()) : openBrowser());
@@ -347,10 +349,11 @@ export async function startBrowserTable({
   async function open(path, label, { reducedMotion, ...contextOptions } = {}) {
     const isKept = kept && !moduleRoot && Object.keys(contextOptions).every((name) => DEVICE_OPTIONS.includes(name));
     const kind = JSON.stringify([latency, contextOptions]);
-    const page = (isKept && takeKeptPage(kind)) || (await newPage(browser, latency, contextOptions));
+    const page = (isKept && takeKeptPage(kind)) || (await newPage(browser, latency, contextOptions, isUnwatched));
     const entry = { page, kind, isKept, viewport: contextOptions.viewport ?? SCREEN.viewport };
     opened.add(entry);
     watch(page, (text) => errors.push(`${label}: ${text}`));
+    page.setDefaultTimeout(timeout);
     if (reducedMotion) await page.emulateMedia({ reducedMotion });
     await page.goto(server.url + path);
     return new Tab(page, untilQuiet, () => leave(entry));
@@ -363,8 +366,9 @@ export async function startBrowserTable({
     get world() {
       return server.worlds.get(chosen.id);
     },
+    untilQuiet,
     openFrontPage: () => open("/", "Front page"),
-    /** In a test the canvas works but stays blank, until a screenshot is taken or unless the tab `paints`. */
+    /** In a test, or if the table `isUnwatched`, the canvas works but stays blank, until a screenshot is taken or unless the tab `paints`. */
     async join(name, { canvas = true, paints = false, theme = "dark", ...contextOptions } = {}) {
       const query = `&theme=${theme}${canvas ? "" : "&canvas=off"}${paints ? "&paints" : ""}`;
       const tab = await open(gamePath(chosen.id, name) + query, name, contextOptions);
