@@ -136,17 +136,18 @@ export function freshUnit<Own extends object>(recruit: Recruit, own: Own): Omit<
 
 /** Indexing all the units takes about as long as this many searches. */
 const SEARCHES_PER_INDEX = 32;
-let searches = 0;
 /** Few commands reorder the units, so one index serves many battles. Each answer from it is checked. */
-let index: { readonly units?: readonly Unit[]; readonly places: ReadonlyMap<string, number> } = { places: new Map() };
+const index = { units: [] as readonly Unit[], places: new Map<string, number>(), searches: 0 };
 
 /** A unit's place in the list, or -1. */
 export function placeOf(units: readonly Unit[], id: string): number {
   const known = index.places.get(id);
   if (known !== undefined && units[known]?.id === id) return known;
   if (index.units === units) return -1;
-  if (++searches % SEARCHES_PER_INDEX === 0)
-    index = { units, places: new Map(units.map((unit, place) => [unit.id, place])) };
+  if (++index.searches % SEARCHES_PER_INDEX === 0) {
+    index.units = units;
+    index.places = new Map(units.map((unit, place) => [unit.id, place]));
+  }
   return units.findIndex((unit) => unit.id === id);
 }
 

@@ -27,7 +27,7 @@ export interface Odds {
  */
 export interface Tally {
   readonly odds: Odds;
-  readonly steps: Generator<true | void, void>;
+  readonly steps: Generator<true | undefined, void>;
 }
 
 /** Says what an awaited unit does. */
@@ -55,7 +55,7 @@ export function* playOut(
   start: Battle,
   d20: () => number,
   player: Player = onOrders,
-): Generator<void, string | undefined> {
+): Generator<undefined, string | undefined> {
   let battle = start;
   const lastRound = start.round + MAX_ROUNDS;
   // A player's unit that retreats or misses a turn at 0 HP always returns, so its side could otherwise never lose.

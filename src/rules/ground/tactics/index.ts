@@ -91,7 +91,7 @@ function firesFirst(field: Field): boolean {
 }
 
 function* takeTurn(battle: GroundBattle, unit: Placed, intent: Intent): Generator<GroundCommand> {
-  const { id, attacks, moves } = unit;
+  const { attacks, moves } = unit;
   const field = surveyFor(battle, unit, intent);
   const { isHeavy } = field.self;
   const isSent = intent.stance === "fallBack" || (Array.isArray(intent.at) && !isSameSquare(intent.at, unit.at));
