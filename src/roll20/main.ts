@@ -151,7 +151,14 @@ declare module "./chat/links" {
 const VERBS_BY_NAME = new Map<string, Verb>(Object.entries(VERBS));
 const UNREADABLE: readonly Problem["code"][] = ["storedDamaged", "storedNewer", "pageGone"];
 /** The button is out of date or unknown, so the sender gets the menu with the current ones. */
-const STALE: readonly Problem["code"][] = ["notUnderstood", "earlierFight", "earlierTurn", "promptGone", "controlGone"];
+const STALE: readonly Problem["code"][] = [
+  "notUnderstood",
+  "earlierFight",
+  "earlierTurn",
+  "promptGone",
+  "controlGone",
+  "buttonExpired",
+];
 
 function explain(click: Click, problem: Problem): Content {
   const { sender } = click;

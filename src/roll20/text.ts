@@ -25,7 +25,7 @@ const formOf = (key: string, count: number): string => (count === 1 && WORDING.h
 export const t = translatorOf({ textOf, formOf, format }, () => recordsOn("game"));
 
 export const roll20Problems = [
-  problems({}, "notUnderstood", "earlierFight", "earlierTurn", "promptGone", "pageGone"),
+  problems({}, "notUnderstood", "earlierFight", "earlierTurn", "promptGone", "pageGone", "buttonExpired"),
   problems({}, "selectUnits", "selectTokens", "selectShapes"),
   problems({ value: v.string() }, "notANumber"),
   problems({ limit: v.number() }, "tooManyAreas", "listTooLong"),

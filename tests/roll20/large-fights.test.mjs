@@ -115,11 +115,11 @@ test("a roster of 200 is paged, and enlisted whole", () => {
   expect(oversized(game)).toEqual([]);
 });
 
-test("a button whose long draft a restart has lost does nothing, and says so", () => {
+test("a button whose long draft a restart has lost does nothing, and says why", () => {
   const game = crowd("Intrepid Ground Grid");
   game.gm.select(...game.tokens).follow("Declare selected…", { Type: "Tank" });
   game.restart();
-  expect(game.gm.click("Set the ticked units").news()).toContain("nothing was done");
+  expect(game.gm.click("Set the ticked units").news()).toMatch(/has restarted.*nothing was done/);
   expect(game.unit("Trooper 0").type).toBe("infantry");
 });
 

@@ -111,11 +111,12 @@ function optionButton({ fight, view }: FightView, option: ActionOption): Html {
 /** The first few targets or places of an action in common use, or all those of one with only a place or two. */
 function actionRow(fightView: FightView, unit: Unit, action: UnitAction): Content {
   const { fight, view } = fightView;
+  const isCommon = !!action.likely || COMMON_ACTIONS.includes(action.key) || action.question !== undefined;
+  // Judging hundreds of targets is slow, so it comes last.
+  if (action.direct || (action.aimed && !isCommon)) return undefined;
   const choices = action.likely ?? action.choices.filter(({ verdict }) => verdict.ok);
   const count = choices.length;
-  const isCommon = !!action.likely || COMMON_ACTIONS.includes(action.key) || action.question !== undefined;
-  const isShort = !action.aimed && count <= 2;
-  if (action.direct || count === 0 || !(isCommon || isShort)) return undefined;
+  if (count === 0 || (count > 2 && !isCommon)) return undefined;
   const few = action.key === "seat" || action.question ? MAX_SEATS : FEW_TARGETS;
   const max = count > MAX_TARGETS ? few : MAX_TARGETS;
   const shown = optionsOf(view, { ...action, choices }, fight.setup.enforcement, max);

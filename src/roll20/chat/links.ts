@@ -180,7 +180,7 @@ export function readLink(content: string, selected: readonly string[]): Result<{
     }
     if (v.is(keptSchema, value)) {
       const [json] = [...keptValues].find(([, kept]) => kept === value.kept) ?? [];
-      if (!json) refusal ??= refuse({ code: "controlGone" });
+      if (!json) refusal ??= refuse({ code: "buttonExpired" });
       return fromJson(json);
     }
     // A blank that was left empty leaves a hole in its list, and `filter` skips holes.

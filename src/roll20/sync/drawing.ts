@@ -51,8 +51,9 @@ const drawnOn = (pageId: string, group: Group): Drawn =>
   readOr(drawnSchema, recordsOn("game"), keyFor(group, pageId), { erased: false, parts: [] });
 
 function digestOf(shape: Shape): number {
+  const text = JSON.stringify(shape);
   let sum = 0;
-  for (const letter of JSON.stringify(shape)) sum = (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0;
+  for (let index = 0; index < text.length; index++) sum = (Math.imul(sum, 31) + text.charCodeAt(index)) | 0;
   return sum;
 }
 
