@@ -78,7 +78,7 @@ export const NEVER_ASKED = words("log.off event.attacked event.didOther gridless
 
 /** Refusals that only the Roll20 script gives, and so are worded only under `roll20.instead`. */
 export const ROLL20_ONLY = words(`
-  notUnderstood notANumber earlierFight earlierTurn promptGone pageGone selectUnits
+  notUnderstood notANumber earlierFight earlierTurn promptGone pageGone buttonExpired selectUnits
   selectTokens selectShapes tooManyAreas listTooLong rosterFighting rosterNeedsToken noHandout`).map(
   (code) => `refusal.${code}`,
 );
