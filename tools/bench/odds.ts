@@ -4,7 +4,8 @@ import { estimateOdds } from "../../src/public-engine";
 import { startTally } from "../../src/rules/odds";
 import { SCENARIOS, sound } from "./battles";
 import { irregularBattle } from "./irregular-battles";
-import { waitRow, type Row } from "./report";
+import { MIXED, winRate, type Match } from "./mirror-match";
+import { format, waitRow, type Row } from "./report";
 import { cpuTimeOf, median } from "./timing";
 import { yardstickRow } from "./yardstick";
 
@@ -45,8 +46,31 @@ async function commandTime(size: number): Promise<number> {
   return median(times);
 }
 
+const FIGHTS_PER_MATCH = 40;
+const LEAST_WINS = 85;
+const USUAL_MATCH: Match = { types: MIXED, width: 16, height: 12, turnOrder: "initiative" };
+const MATCHES: readonly Match[] = [
+  USUAL_MATCH,
+  { ...USUAL_MATCH, turnOrder: "sides" },
+  { ...USUAL_MATCH, width: 10, height: 10 },
+  { ...USUAL_MATCH, width: 24, height: 16 },
+  { ...USUAL_MATCH, width: 24, height: 16, turnOrder: "sides" },
+];
+
+function winsRow(): Row {
+  const rates = MATCHES.map((match) => 100 * winRate(match, FIGHTS_PER_MATCH));
+  const mean = rates.reduce((sum, rate) => sum + rate) / rates.length;
+  const text = `${format(mean)}% (least ${format(Math.min(...rates))}%)`;
+  return {
+    table: "long",
+    figure: "Mirror matches that the tactics win",
+    target: `≥ ${LEAST_WINS}%`,
+    cells: [{ text, missed: mean < LEAST_WINS }],
+  };
+}
+
 export async function oddsRows(): Promise<Row[]> {
   const fight = yardstickRow("Odds: one simulated fight of 200 units", await fightTime(), RELEASED_FIGHT / LEAST_GAIN);
   const commands = [await commandTime(15), await commandTime(200), await commandTime(MAX_UNITS)];
-  return [fight, waitRow("Odds: one simulated command", commands, MAX_UNITS)];
+  return [fight, waitRow("Odds: one simulated command", commands, MAX_UNITS), winsRow()];
 }
