@@ -22,6 +22,7 @@ export interface Person {
   select(...things: Thing[]): Person;
   button(label: string | RegExp): Button;
   click(button: Button | string | RegExp): Person;
+  follow(...steps: (string | Record<string, string>)[]): Person;
 }
 
 interface Sandbox {
