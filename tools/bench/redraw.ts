@@ -8,7 +8,6 @@ import { irregularBattle } from "./irregular-battles";
 import { atMost, format, waitRow, type Cell, type Row } from "./report";
 import { median } from "./timing";
 import { loadDriver, MODULE_ID, submitScript, worldOf } from "./world";
-import { yardstick } from "./yardstick";
 
 interface BrowserTable {
   readonly errors: string[];
@@ -99,7 +98,7 @@ async function timeClicks(seats: Seats, rounds: number, action: string): Promise
 
 /** Each way to see the board, under the rule set that costs it most. */
 const VIEWS = [
-  { view: "canvas and panel", canvas: true, scenario: SCENARIOS[1], action: "missile" },
+  { view: "canvas and panel", canvas: true, scenario: SCENARIOS[1], action: "ranged" },
   { view: "board window", canvas: false, scenario: SCENARIOS[2], action: "move" },
 ];
 
@@ -131,8 +130,8 @@ async function clickRows(): Promise<Row[]> {
 
 const WARM_UP = 8;
 const COMMANDS = 16;
-/** A frame at 60 a second, on a machine whose yardstick was 57.4 µs. */
-const FRAME_IN_YARDSTICKS = 290;
+/** In percent: the module may cost a tab as much again as the host's tracker and chat and the browser's layout do. */
+const MAX_SHARE = 50;
 /** In microseconds. */
 const SAMPLING = 500;
 const IDLE_FRAMES = 60;
@@ -178,9 +177,18 @@ function measureRedraw(scenario: Scenario): Promise<Record<"redraw" | "idle" | "
     const commands = play(scenario, battle);
     const command = (): Promise<void> => gm.page.evaluate(submitScript(commands.next().value)).then(settle);
     for (let count = 0; count < WARM_UP; count++) await command();
-    const times: number[] = [];
-    while (times.length < COMMANDS) times.push(await scriptTime(player, command));
-    const redraw = atMost(FRAME_IN_YARDSTICKS, median(times) / yardstick(), "", `${format(median(times))} ms`);
+    const [times, shares]: [number[], number[]] = [[], []];
+    while (times.length < COMMANDS) {
+      let whole = NaN;
+      const time = await scriptTime(player, async () => {
+        const start = await cpuOf(player);
+        await command();
+        whole = (await cpuOf(player)) - start;
+      });
+      times.push(time);
+      shares.push((100 * time) / whole);
+    }
+    const redraw = atMost(MAX_SHARE, median(shares), "%", `${format(median(times))} ms`);
 
     await session.send("Profiler.startPreciseCoverage", { callCount: true });
     if ((await callsDuring(player, command)) === 0) throw new Error("Chromium does not count the module's calls.");
@@ -202,8 +210,8 @@ export async function redrawRows(): Promise<Row[]> {
   return [
     ...(await clickRows()),
     {
-      figure: "The module's part of a redraw, 200 units",
-      target: `≤ ${FRAME_IN_YARDSTICKS} yardsticks`,
+      figure: "The module's share of a redraw, 200 units",
+      target: `≤ ${MAX_SHARE}%`,
       cells: measured.map(({ redraw }) => redraw),
     },
     { figure: `Calls in ${IDLE_FRAMES} idle frames`, target: "0", cells: measured.map(({ idle }) => idle) },
