@@ -33,6 +33,20 @@ function updateMenu(shown: HTMLSelectElement, fresh: HTMLSelectElement, isEdited
 /** Idiomorph compares each node that has no id with all of its siblings, which is too slow beyond this many. */
 const LONG_LIST = 40;
 
+/** Puts a list's items in their new order, which spares Idiomorph a search for each. The one with the focus stays put. */
+function sortLike(shown: Element, fresh: Element): void {
+  const keyOf = (item: Element): string | undefined => item.id || item.querySelector("[id]")?.id;
+  const byKey = new Map([...shown.children].map((item) => [keyOf(item), item]));
+  byKey.delete(undefined);
+  const sorted = [...fresh.children].flatMap((item) => byKey.get(keyOf(item)) ?? []);
+  const kept = new Set(sorted);
+  const items = [...byKey.values()].filter((item) => kept.has(item));
+  const pivot = items.find((item) => item.contains(shown.ownerDocument.activeElement)) ?? items[0];
+  if (!pivot || items.every((item, index) => item === sorted[index])) return;
+  pivot.before(...sorted.slice(0, sorted.indexOf(pivot)));
+  pivot.after(...sorted.slice(sorted.indexOf(pivot) + 1));
+}
+
 /** Says whether the element is now up to date, and Idiomorph can pass over it. */
 function updateDirectly(shown: Element, fresh: Element): boolean {
   // It is drawn on by a script, between renders.
@@ -42,6 +56,7 @@ function updateDirectly(shown: Element, fresh: Element): boolean {
   if (fresh.childElementCount <= LONG_LIST) return false;
   if (shown.querySelector(CONTROLS) || fresh.querySelector(CONTROLS)) {
     for (const node of [...shown.childNodes, ...fresh.childNodes]) if (node.nodeValue?.trim() === "") node.remove();
+    sortLike(shown, fresh);
     return false;
   }
   copyAttributes(fresh, shown);
