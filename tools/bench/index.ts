@@ -7,6 +7,7 @@ import { oddsRows } from "./odds";
 import { orderRows } from "./orders";
 import { redrawRows } from "./redraw";
 import { tablesOf, type Row } from "./report";
+import { roll20Rows } from "./roll20";
 import { sizeRows } from "./script-size";
 import { tableSaveRows } from "./table-saves";
 
@@ -15,6 +16,7 @@ const PARTS = {
   orders: orderRows,
   odds: oddsRows,
   features: featureRows,
+  roll20: roll20Rows,
   engine: engineRows,
   saves: tableSaveRows,
   size: sizeRows,

@@ -19,6 +19,9 @@ const SETTLE_SCRIPT = `(async () => {
   for (let before, now = await count(); now !== before; now = await count()) before = now;
 })()`;
 
+/** Laying out the practice table's tracker would take longer than all that is measured. */
+const HIDE_SIDEBAR = `document.head.insertAdjacentHTML("beforeend", "<style>#sidebar { display: none }</style>")`;
+
 /** Only the module's templates use Handlebars here. */
 const isModules = (url: string): boolean => url.includes(`/modules/${MODULE_ID}/`) || url.includes("/handlebars/");
 
@@ -88,6 +91,8 @@ export async function inTab<Value>(encounter: Encounter, work: (tab: TimedTab) =
   const table = await startBrowserTable({ encounter });
   try {
     const { page } = await table.join("Gamemaster", { canvas: false });
+    await page.addInitScript(`addEventListener("DOMContentLoaded", () => ${HIDE_SIDEBAR})`);
+    await page.evaluate(HIDE_SIDEBAR);
     const session = await page.context().newCDPSession(page);
     await session.send("Performance.enable", { timeDomain: "threadTicks" });
     await session.send("Profiler.enable");
