@@ -92,10 +92,18 @@ function arrow(from: Point, to: Point, fill: string, width: number): Shape[] {
   return [polygon([to, ...half(1), ...half(-1).reverse()], { fill, stroke: COLORS.ink, strokeWidth: width / 5 })];
 }
 
+/** Several attacks with one aim share an arrow. */
+const distinctAims = (attacks: readonly Command[]): Command[] => [
+  ...new Map(attacks.map((attack) => [String(attack.square ?? targetsOf(attack)), attack])).values(),
+];
+
 /** The first intentions whose arrows number at most `mostArrows`. No unit is drawn in part. */
 export function intentionsDrawn({ intentions }: Preview, mostArrows: number = Infinity): readonly Intention[] {
   let arrows = 0;
-  return intentions.filter(({ to, attacks }) => (arrows += attacks.length + (to === undefined ? 0 : 1)) <= mostArrows);
+  return intentions.filter(({ to, attacks }) => {
+    arrows += distinctAims(attacks).length + (to === undefined ? 0 : 1);
+    return arrows <= mostArrows;
+  });
 }
 
 /** A thick arrow for each move, and a thin one from its end for each attack. */
@@ -114,7 +122,7 @@ export function drawPreview(
     const [start, unit] = [spotOf(id), findUnit(after, id)];
     const end = to === undefined ? start : ends.get(id);
     if (!start || !end || !unit) return [];
-    const aims = attacks.flatMap((attack) => {
+    const aims = distinctAims(attacks).flatMap((attack) => {
       const outline = attack.square ? presenterOf(after).outline(after, boardFrame, unit, placeOf(attack)) : [];
       return outline.length > 0
         ? [centreOf(boundsOf(outline))]

@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { idsOf } from "../../src/engine/battle";
+import { enemiesOf } from "../../src/engine/targeting";
 import { createBattle, execute, suggest, summarize } from "../../src/public-engine";
 
 /** Each link is written "a-b", or as `["a-b", traits]`. */
@@ -133,4 +135,37 @@ test("nobody is seated in a hazard", () => {
     terrain: [{ at: "lava", hazard: "hot" }],
   });
   expect(suggest(battle, "orc").at).not.toBe("lava");
+});
+
+describe("among enemies in one place", () => {
+  const crowd = (last) =>
+    [{}, {}, last].map((more, index) => ({
+      id: `hero${index}`,
+      side: "allies",
+      initiative: 3 - index,
+      at: "hall",
+      ...more,
+    }));
+  const battleOf = (last) =>
+    createBattle({
+      ...zones("gate-hall"),
+      units: [{ id: "orc", side: "enemies", initiative: 9, at: "gate" }, ...crowd(last)],
+    }).battle;
+
+  test("a unit weighs only one of those that stand alike, which is the least attacked", () => {
+    const battle = battleOf({});
+    const rankOf = (id) => (id === "hero0" ? 1 : 0);
+    expect(idsOf(enemiesOf(battle, battle.units[0], { rankOf }))).toEqual(["hero1"]);
+    expect(idsOf(enemiesOf(battle, battle.units[0], { target: "hero2" }))).toEqual(["hero2", "hero0"]);
+  });
+
+  test("one at another height is weighed apart", () => {
+    const battle = battleOf({ flies: true, aloft: true });
+    expect(idsOf(enemiesOf(battle, battle.units[0], {}))).toEqual(["hero0", "hero2"]);
+  });
+
+  test("one at a range that the GM has fixed is weighed apart", () => {
+    const battle = { ...battleOf({}), fixedRanges: [["orc", "hero2", "close"]] };
+    expect(suggest(battle, "orc")).toMatchObject({ type: "attack", targets: ["hero2"] });
+  });
 });

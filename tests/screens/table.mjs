@@ -170,6 +170,7 @@ export class Table {
         ledger: this.keeper.ledger,
         view,
         boardFrame,
+        mostMarks: this.mostMarks,
         playersOf,
         tokens: () => this.tokens,
       },
