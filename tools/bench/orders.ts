@@ -1,76 +1,119 @@
-import { accept } from "../../src/authority/accept";
-import { firstRecords, openLedger } from "../../src/authority/ledger";
-import { idsOf } from "../../src/engine/battle";
-import { actingUnits } from "../../src/engine/turns";
-import { estimateOdds } from "../../src/public-engine";
-import { seededDie } from "../../src/rules/odds";
-import { battleOf, SCENARIOS, sound } from "./battles";
-import { SIZE } from "./engine";
-import { mirrorBattle, MIXED, winRate, type Match } from "./mirror-match";
-import { atMost, format, type Row } from "./report";
-import { savesOfOrder } from "./saves";
-import { medians, race } from "./timing";
-import { GAMEMASTER } from "./view-model";
+// Orders and their preview, through the form that a GM fills in on each host.
+import { MAX_UNITS } from "../../src/engine/schemas";
+import { SCENARIOS, type Scenario } from "./battles";
+import { irregularBattle } from "./irregular-battles";
+import { atMost, format, MAX_GROWTH, plain, waitRow, type Row } from "./report";
+import { scatteredGame, type Cost } from "./roll20-game";
+import { inTab } from "./tab";
+import { median } from "./timing";
+import { MODULE_ID, worldOf } from "./world";
+import { yardstickRow } from "./yardstick";
 
-const FIGHTS_PER_MATCH = 40;
-const LEAST_WINS = 85;
-const RUNS = 200;
-const MAX_PHASE_TIME = 1000;
-const MAX_ODDS_TIME = 5000;
+/**
+ * The cost of each wait in release 1.0.0, in yardsticks. Each was measured on the same battles as here, beside the
+ * yardstick, and under the release's slowest rule set.
+ */
+const RELEASED = { tick: 63_000, carryOut: 54_000, roll20Preview: 14_000 };
+/** The most shapes that the release wanted for a preview of 200 units. */
+const RELEASED_OBJECTS = 720;
 
-const USUAL_MATCH: Match = { types: MIXED, width: 16, height: 12, turnOrder: "initiative" };
-const MATCHES: readonly Match[] = [
-  USUAL_MATCH,
-  { ...USUAL_MATCH, turnOrder: "sides" },
-  { ...USUAL_MATCH, width: 10, height: 10 },
-  { ...USUAL_MATCH, width: 24, height: 16 },
-  { ...USUAL_MATCH, width: 24, height: 16, turnOrder: "sides" },
-];
+const LARGE = 600;
+const ROLL20_MAX_UNITS = 300;
+const GROUND = SCENARIOS[2];
 
-function winsRow(): Row {
-  const rates = MATCHES.map((match) => 100 * winRate(match, FIGHTS_PER_MATCH));
-  const mean = rates.reduce((sum, rate) => sum + rate) / rates.length;
-  const text = `${format(mean)}% (least ${format(Math.min(...rates))}%)`;
-  return { figure: "Mirror matches won", target: `≥ ${LEAST_WINS}%`, cells: [{ text, missed: mean < LEAST_WINS }] };
+const FORM = ".battle-zones-orders";
+const HEAD = `game.combat.flags["${MODULE_ID}"].head`;
+
+interface Times {
+  readonly tick: number;
+  readonly carryOut: number;
 }
 
-function oddsRow(): Row {
-  const start = performance.now();
-  sound(estimateOdds(mirrorBattle(USUAL_MATCH), { runs: RUNS, seed: 1 }));
-  const cells = [atMost(MAX_ODDS_TIME, performance.now() - start, " ms")];
-  return { figure: `${RUNS} simulated fights of 16 units`, target: `≤ ${format(MAX_ODDS_TIME)} ms`, cells };
+/** Every unit is an NPC, so the order is for a whole round. On the lines and gridless it stops at the first roll. */
+function foundryTimes(scenario: Scenario, size: number): Promise<Times> {
+  const battle = irregularBattle(scenario, size);
+  const world = worldOf(scenario, battle);
+  return inTab({ ...world, actors: world.actors?.map((actor) => ({ ...actor, ownership: {} })) }, async (tab) => {
+    const counts = (count: number): Promise<void> =>
+      tab.until(`document.querySelector("${FORM} .bz-picks legend")?.textContent.includes("(${count})")`);
+    await tab.press(`[data-screen*='"orders"']`);
+    await counts(size);
+    const tick = await tab.time(async () => {
+      await tab.press(`${FORM} [type=checkbox][value="${battle.units[size - 1]?.id}"]`);
+      await counts(size - 1);
+    });
+    const before = JSON.stringify(await tab.page.evaluate(HEAD));
+    const carryOut = await tab.time(async () => {
+      await tab.press(`${FORM} [data-key=carryOut]`);
+      await tab.until(`${HEAD} !== ${before}`);
+    });
+    return { tick, carryOut };
+  });
 }
 
-async function phaseRows(): Promise<Row[]> {
-  const scenario = SCENARIOS[2];
-  const battle = battleOf(scenario, SIZE, { turnOrder: "sides" });
-  const command = { type: "giveOrders", orders: [{ units: idsOf(actingUnits(battle)) }] };
-  const [time = NaN] = medians(
-    race([
-      () => {
-        const { ledger } = sound(openLedger(firstRecords(battle)));
-        const carryOut = (): unknown => {
-          const accepted = sound(accept(ledger, { id: "order", sender: GAMEMASTER, command }, "block"));
-          const save = sound(accepted.complete(Array.from({ length: accepted.dice }, seededDie(1))));
-          if (save.battle.orders) throw new Error("The benchmark's orders were not all carried out.");
-          return save;
-        };
-        return [carryOut];
-      },
-    ]),
-  );
+async function foundryRows(): Promise<Row[]> {
+  const large: Times[] = [];
+  for (const scenario of SCENARIOS) large.push(await foundryTimes(scenario, LARGE));
+  const worst = (wait: keyof Times): number => Math.max(...large.map((times) => times[wait]));
+  const rows = [
+    yardstickRow(`Ticking a box in Orders, ${LARGE} units`, worst("tick"), RELEASED.tick / 5),
+    yardstickRow(`Carrying out orders, ${LARGE} units`, worst("carryOut"), RELEASED.carryOut / 2),
+  ];
+  const sized: Times[] = [];
+  for (const size of [15, 200, MAX_UNITS]) sized.push(await foundryTimes(GROUND, size));
+  const row = (figure: string, wait: keyof Times): Row =>
+    waitRow(
+      figure,
+      sized.map((times) => times[wait]),
+      MAX_UNITS,
+    );
+  return [row("Ticking a box in Orders", "tick"), row("Carrying out a round of orders", "carryOut"), ...rows];
+}
+
+/** The monsters are previewed whole, but carry on only until a player's unit is awaited. */
+function roll20Costs(size: number, seed: number): Record<"preview" | "carryOut", Cost> {
+  const { sandbox, gm, tokens, draw, costOf } = scatteredGame(size, seed);
+  const rows = tokens.map((token) => ({ id: token.id, pr: 1 + draw(25), custom: "", _pageid: token.get("_pageid") }));
+  sandbox.campaign.set({ turnorder: JSON.stringify(rows) });
+  sandbox.restart();
+  gm.say("!bz").click("Intrepid Ground Grid").click("Start the fight");
+  for (const [index, type] of ["Infantry", "Tank", "Artillery"].entries()) {
+    gm.select(...tokens.filter((_, place) => place % 3 === index));
+    gm.follow("Declare selected…", { Type: type }, "Set the ticked units").select();
+  }
+  gm.click("Deploy all where they stand").say("!bz").click("Approve all").say("!bz");
+  const press = (label: string): Cost => {
+    const button = gm.button(label);
+    return costOf(() => gm.click(button));
+  };
+  return { preview: press("Orders…"), carryOut: press("Carry it out") };
+}
+
+function roll20Rows(): Row[] {
+  const gamesOf = (size: number): ReturnType<typeof roll20Costs>[] => [1, 2, 3].map((seed) => roll20Costs(size, seed));
+  const [few, largest, usual] = [gamesOf(15), gamesOf(ROLL20_MAX_UNITS), gamesOf(200)];
+  const timeOf = (games: typeof usual, wait: "preview" | "carryOut"): number =>
+    median(games.map((game) => game[wait].time));
+  // From 200 to 300 units is too short a step to show growth, so it is judged from 15.
+  function row(figure: string, wait: "preview" | "carryOut"): Row {
+    const [first = NaN, middle = NaN, last = NaN] = [few, usual, largest].map((games) => timeOf(games, wait));
+    const growth = (last / first) ** (1 / Math.log10(ROLL20_MAX_UNITS / 15));
+    const text = `${format(last)} ms at ${ROLL20_MAX_UNITS} (${format(growth)}×)`;
+    const cells = [plain(first, " ms"), plain(middle, " ms"), { text, missed: !(growth <= MAX_GROWTH) }];
+    return { table: "waits", figure, target: `≤ ${MAX_GROWTH}× a tenfold`, cells };
+  }
+  const objects = Math.max(...usual.map(({ preview }) => preview.calls.createObj ?? NaN));
   return [
+    row("Roll20: previewing orders", "preview"),
+    yardstickRow("Roll20: previewing orders, 200 units", timeOf(usual, "preview"), RELEASED.roll20Preview / 5),
     {
-      figure: "Planning and applying a phase of 100 among 200",
-      target: `≤ ${format(MAX_PHASE_TIME)} ms`,
-      cells: [atMost(MAX_PHASE_TIME, time / 1000, " ms")],
+      table: "long",
+      figure: "Roll20: objects drawn for that preview",
+      target: `≤ ${RELEASED_OBJECTS / 5}`,
+      cells: [atMost(RELEASED_OBJECTS / 5, objects)],
     },
-    {
-      figure: "Saves of the battle for that phase",
-      target: "1",
-      cells: [await savesOfOrder(scenario, battle, command)],
-    },
+    row("Roll20: carrying out orders", "carryOut"),
   ];
 }
 
-export const orderRows = async (): Promise<Row[]> => [winsRow(), ...(await phaseRows()), oddsRow()];
+export const orderRows = async (): Promise<Row[]> => [...(await foundryRows()), ...roll20Rows()];
