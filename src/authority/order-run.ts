@@ -111,12 +111,18 @@ function nextChoice(battle: Battle, facts: UnitFacts, postponed: ReadonlySet<str
 export const nextOrdered = (battle: Battle, facts: UnitFacts): Choice | undefined =>
   nextChoice(withLatecomers(battle, facts), facts, new Set());
 
-/** Stops when the round ends, when the game system must roll, and when the dice run out. */
+/**
+ * Work is commands times units, since each command passes over every unit. A rehearsal covers a whole round of about 700
+ * units. One save covers that of about 1,700, and the orders go on in further saves, so that the tab is never held for long.
+ */
+const MAX_WORK = { rehearsal: 1_500_000, save: 9_000_000 };
+
+/** Stops when the round ends, when the game system must roll, when the dice run out, and after `mostCommands`. */
 export function runOrders(
   start: Battle,
   faces: readonly number[],
   facts: UnitFacts,
-  { stopsForRolls = true, mostCommands = Infinity } = {},
+  { stopsForRolls = true, mostCommands = MAX_WORK.save / start.units.length } = {},
 ): OrderRun {
   const [events, commands]: [BattleEvent[], Command[]] = [[], []];
   let battle = withLatecomers(start, facts);
@@ -148,9 +154,6 @@ const MAX_DICE = 5000;
 const FAIR_FACE = 11;
 const FAIR_DICE: readonly number[] = Array.from({ length: MAX_DICE }, () => FAIR_FACE);
 
-/** Commands times units, since each command passes over every unit. It is a whole round of about 700 units. */
-const MAX_REHEARSAL_WORK = 1_500_000;
-
 export interface Rehearsal extends Omit<OrderRun, "events"> {
   /** Whether the battle is so large that only the first turns were played. */
   readonly isPartial: boolean;
@@ -179,7 +182,7 @@ export function rehearse(given: Battle, facts: UnitFacts): Rehearsal {
   const commands: Command[] = [];
   let stop: Rehearsal["stop"];
   const called = new Set<string | undefined>();
-  const limit = MAX_REHEARSAL_WORK / given.units.length;
+  const limit = MAX_WORK.rehearsal / given.units.length;
   for (;;) {
     const run = runOrders(battle, FAIR_DICE, facts, { stopsForRolls: false, mostCommands: limit - commands.length });
     const isNewRound = run.battle.round !== battle.round;

@@ -22,7 +22,8 @@ const ROLL20_MAX_UNITS = 300;
 const GROUND = SCENARIOS[2];
 
 const FORM = ".battle-zones-orders";
-const HEAD = `game.combat.flags["${MODULE_ID}"].head`;
+const RECORDS = `game.combat.flags["${MODULE_ID}"]`;
+const HEAD = `${RECORDS}.head`;
 
 interface Times {
   readonly tick: number;
@@ -46,6 +47,7 @@ function foundryTimes(scenario: Scenario, size: number): Promise<Times> {
     const carryOut = await tab.time(async () => {
       await tab.press(`${FORM} [data-key=carryOut]`);
       await tab.until(`${HEAD} !== ${before}`);
+      if (scenario === GROUND) await tab.until(`!${RECORDS}.orders`);
     });
     return { tick, carryOut };
   });
