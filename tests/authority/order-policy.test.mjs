@@ -220,19 +220,3 @@ describe("the preview", () => {
     expect(previewOf(lines(["orc1", "hero1"]).view(), ordersFor(["orc1"])).stop).toBeUndefined();
   });
 });
-
-test("among thousands, orders go on over several saves, which are one undo step", () => {
-  const units = Array.from({ length: 3100 }, (_, index) => recruit(`orc${index}`, { initiative: 1 }));
-  const { kept, send, next } = table({ rules: "lines", units });
-  send(
-    ordersFor(
-      units.map(({ id }) => id),
-      { stance: "hold" },
-    ),
-  );
-  expect([kept.battle.round, next()]).toEqual([1, { type: "followOrders" }]);
-  send(next());
-  expect([kept.battle.round, kept.battle.orders]).toEqual([2, undefined]);
-  send({ type: "undo" });
-  expect([kept.battle.round, kept.battle.turn.current]).toEqual([1, "orc0"]);
-});

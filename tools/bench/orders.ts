@@ -11,10 +11,10 @@ import { yardstickRow } from "./yardstick";
 
 /**
  * The cost of each wait in release 1.0.0, in yardsticks. Each was measured on the same battles as here, beside the
- * yardstick, and under the release's slowest rule set.
+ * yardstick, and under the release's slowest rule set. Roll20's is the median of seven previews.
  */
-const RELEASED = { tick: 63_000, carryOut: 54_000, roll20Preview: 14_000 };
-/** The most shapes that the release wanted for a preview of 200 units. */
+const RELEASED = { tick: 63_000, carryOut: 54_000, roll20Preview: 10_600 };
+/** The most shapes in the release's preview of 200 units. It drew only the first 400 of them. */
 const RELEASED_OBJECTS = 720;
 
 const LARGE = 600;
