@@ -22,9 +22,6 @@ export interface Row {
   readonly cells: readonly Cell[];
 }
 
-/** In milliseconds, at 60 frames a second. */
-export const FRAME_TIME = 1000 / 60;
-
 export const format = (value: number): string => Number(value.toPrecision(3)).toLocaleString("en");
 
 export const plain = (value: number, unit: string): Cell => ({ text: `${format(value)}${unit}` });
