@@ -1,4 +1,5 @@
 import { defineSystemScreen } from "../screens/game-system";
+import "../screens/gridless/layout";
 import { defineRosterScreen } from "../screens/ground/roster";
 import "../screens/ground/special";
 import "../screens/library";
@@ -9,6 +10,7 @@ import "../screens/terrain";
 import { defineReportScreen } from "./apps/report-window";
 import { registerSceneSetup } from "./apps/scene-setup";
 import { registerStart } from "./apps/start";
+import { registerLayoutEditor } from "./gridless/layout-editor";
 import { watchEventMap } from "./ground/event-map";
 import { rosterHost } from "./ground/roster-import";
 import type { ModuleParts } from "./self-check/scratch";
@@ -24,6 +26,7 @@ export function defineScreens(parts: ModuleParts, system: ActiveSystem): void {
   const { client } = parts;
   registerStart(client);
   registerSceneSetup(client);
+  registerLayoutEditor(client);
   defineSystemScreen(() => gameWorld(system));
   defineRosterScreen(rosterHost(client));
   defineReportScreen(client);

@@ -20,7 +20,7 @@ import type { RuleSetPlugin } from "../combat/plugins";
 import { MODULE_ID, notify, t } from "../core/module";
 import { fightOnScene, saveRecords } from "../scene/setup";
 import type { Client } from "../ui/client";
-import { layoutEditor } from "./layout-editor";
+import { followRegions, layoutHandles } from "./boxes";
 
 /** Empty if one of the formulas cannot be rolled. Nothing is posted, since a party may be hidden. */
 async function totalsOf(formulas: readonly string[]): Promise<number[]> {
@@ -130,6 +130,7 @@ async function confirmLeaving(
 export function gridlessPlugin(client: Client): RuleSetPlugin {
   const contestScreen = defineContestScreen();
   const leaving = { isOpen: false };
+  followRegions(client);
 
   return {
     rules: ["gridless"],
@@ -139,6 +140,6 @@ export function gridlessPlugin(client: Client): RuleSetPlugin {
     gmTools: ({ fight }) => screenSection(client, gridlessToolsScreen(), fight.scene),
     promptSection: ({ fight }, { topic }) =>
       topic === "chase" ? screenSection(client, contestScreen(), fight.scene) : undefined,
-    ...layoutEditor(client),
+    handles: (context) => layoutHandles(client, context),
   };
 }

@@ -1,57 +1,29 @@
 import * as v from "valibot";
-import { LayoutHistory, type LayoutEdit } from "../../authority/layout-history";
-import { addAreas, areaIn, areasOf, setRegion, suggestedLinks, type Pair } from "../../presentation/gridless/drafting";
+import { addAreas, areasOf, suggestedLinks, type Pair } from "../../presentation/gridless/drafting";
 import { layoutOf, type Area, type Layout } from "../../presentation/gridless/layout";
 import { AWAY_BOX, outlineOf } from "../../presentation/gridless/plots";
 import { boundsOf } from "../../presentation/polygons";
-import { frameWithin, type BoardFrame } from "../../presentation/presenter";
-import {
-  centreOf,
-  clamp,
-  COLORS,
-  contains,
-  cornersOf,
-  edged,
-  inset,
-  polygon,
-  polyline,
-  type Point,
-  type Rect,
-  type Shape,
-} from "../../presentation/shapes";
-import { editScene, type Action, type Effect } from "../../screens/actions";
-import { editLayout, layoutScreen } from "../../screens/gridless/layout";
+import type { BoardFrame } from "../../presentation/presenter";
+import { centreOf, type Point, type Rect } from "../../presentation/shapes";
+import type { Action, Effect } from "../../screens/actions";
+import { editLayout } from "../../screens/gridless/tools";
 import { button, row, section, textField, tick, words, type Part, type Parts } from "../../screens/parts";
 import { defineScreen } from "../../screens/screen";
-import { windowFor } from "../apps/screen-window";
-import type { Handle, RuleSetPlugin } from "../combat/plugins";
 import { isElement } from "../core/dom";
 import { inBackground, t } from "../core/module";
 import { mapPictureOf } from "../scene/levels";
-import { boardFrameOf, isRemembered, rememberShape, sceneAround, type SetupContext } from "../scene/setup";
-import { boxOf } from "../scene/tokens";
+import { sceneAround } from "../scene/setup";
 import type { Client } from "../ui/client";
+import { boxMover, editArea, shifted, tickRegions, type MoveBox } from "./boxes";
 
-// Moving and resizing a layout's boxes and cards, on the editor's map and on the canvas.
+// Foundry's own parts of the layout editor: the map to drag on, Regions and pictures.
 
-type MoveBox = (scene: Scene, id: string, to: (box: Rect) => Rect, kind: "move" | "nudge") => Promise<void>;
-
-const SMALLEST = 8;
 const ARROWS: Readonly<Record<string, Point>> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
   ArrowUp: { x: 0, y: -1 },
   ArrowDown: { x: 0, y: 1 },
 };
-
-/** In whole percent, so that neighbours meet exactly. */
-function shifted({ x, y, width, height }: Rect, by: Point, resizing: boolean): Rect {
-  const add = (value: number, more: number, least: number, most: number): number =>
-    clamp(Math.round(value + more), least, most);
-  return resizing
-    ? { x, y, width: add(width, by.x, SMALLEST, 100 - x), height: add(height, by.y, SMALLEST, 100 - y) }
-    : { x: add(x, by.x, 0, 100 - width), y: add(y, by.y, 0, 100 - height), width, height };
-}
 
 function show(box: HTMLElement, { x, y, width, height }: Rect): void {
   box.style.cssText = `left:${x}%;top:${y}%;width:${width}%;height:${height}%`;
@@ -120,65 +92,6 @@ class BoxDragging {
     };
   }
 }
-
-/** In cells. */
-const GRIP = 0.55;
-
-/** A cross to move by, and a slash to resize by. */
-function drawGrip(grip: Rect, resizes: boolean): Shape[] {
-  const { x, y, width, height } = inset(grip, grip.width / 4);
-  const centre = centreOf(grip);
-  const paint = { stroke: COLORS.paper, strokeWidth: grip.width / 10 };
-  // prettier-ignore
-  const strokes: Point[][] = resizes
-    ? [[{ x, y: y + height }, { x: x + width, y }], [{ x: centre.x, y: y + height }, { x: x + width, y: centre.y }]]
-    : [[{ x, y: centre.y }, { x: x + width, y: centre.y }], [{ x: centre.x, y }, { x: centre.x, y: y + height }]];
-  return [
-    polygon(cornersOf(grip), { fill: COLORS.ink, fillOpacity: 0.85 }),
-    ...strokes.map((points) => polyline(points, paint)),
-  ];
-}
-
-/** Each box and card has a grip to move it and one to resize it. With `isEditing`, all of it can be taken hold of. */
-function boxHandles(moveBox: MoveBox, context: SetupContext, isEditing: boolean): Handle[] {
-  const { scene } = context;
-  const { frame, cell, layout } = boardFrameOf(context);
-  const isOnToken = (point: Point): boolean => scene.tokens.some((token) => contains(boxOf(token), point));
-
-  function handleOf(area: Area, resizes: boolean): Handle {
-    const box = frameWithin(frame, area);
-    const size = Math.min(cell * GRIP, box.width / 3, box.height / 3);
-    const grip = {
-      x: box.x + box.width - size,
-      y: box.y + (resizes ? box.height - size : 0),
-      width: size,
-      height: size,
-    };
-    const moved = ({ x, y }: Point): Rect =>
-      shifted(area, { x: (100 * x) / frame.width, y: (100 * y) / frame.height }, resizes);
-    return {
-      shapes: drawGrip(grip, resizes),
-      cursor: resizes ? "nwse-resize" : "move",
-      covers: (point) => contains(isEditing && !resizes ? box : grip, point) && !isOnToken(point),
-      preview: (shift) => edged(cornersOf(frameWithin(frame, moved(shift))), COLORS.acting, cell * 0.07, polygon),
-      drop: (shift) => moveBox(scene, area.id, () => moved(shift), "move"),
-    };
-  }
-
-  const boxes = areasOf(layoutOf(layout)).filter(({ points }) => !points);
-  return [false, true].flatMap((resizes) => boxes.map((area) => handleOf(area, resizes)));
-}
-
-// Foundry's own parts of the layout editor: the map to drag on, Regions and pictures.
-
-const editArea = (id: string, changesOf: (area: Area) => Partial<Area>, kind?: LayoutEdit["kind"]): Effect =>
-  editLayout((layout) => {
-    const area = areaIn(layout, id);
-    if (area) Object.assign(area, changesOf(area));
-  }, kind);
-
-const tickRegions = (ids: readonly string[], on: boolean): Effect =>
-  editLayout((layout) => ids.forEach((id) => setRegion(layout, id, on)));
 
 function mapOf(scene: Scene, boardFrame: BoardFrame, layout: Layout): Part {
   const { frame } = boardFrame;
@@ -256,45 +169,11 @@ function defineEditorParts(): void {
   });
 }
 
-/** Deleting a zone's Region with Foundry's own controls is an edit too. Its shape is remembered in the same save. */
-function removeRegion(scene: Scene, region: RegionDocument): Effect {
-  return editScene(({ records }) => {
-    const id = region.id ?? "";
-    const opened = LayoutHistory.open(records, "gridless");
-    const layout = layoutOf(opened.ok ? opened.history.layout : undefined);
-    if (!opened.ok || !layout.regions.includes(id)) return { ok: true, changes: {} };
-    setRegion(layout, id, false);
-    const edit = opened.history.record(layout, { kind: "delete", name: region.name });
-    return { ok: true, changes: { ...rememberShape(scene, region), ...edit } };
-  });
-}
-
-export function layoutEditor(client: Client): Pick<RuleSetPlugin, "handles" | "onRender"> {
-  /** Makes an edit as the editor would, whether or not it is open. */
-  const edit = (scene: Scene, action: Action): Promise<void> =>
-    windowFor(client, layoutScreen(), scene).act(() => action);
-  const moveBox: MoveBox = (scene, id, to, kind) => edit(scene, editArea(id, to, kind));
-  const dragging = new BoxDragging(moveBox);
-
-  // Foundry's own undo brings a deleted Region back under its old id.
-  Hooks.on("createRegion", ({ id, parent }, _options, userId) => {
-    if (userId === game.user.id && id && parent && isRemembered(parent, id))
-      inBackground(edit(parent, tickRegions([id], true)));
-  });
-  Hooks.on("deleteRegion", (region, _options, userId) => {
-    if (userId === game.user.id && region.parent)
-      inBackground(edit(region.parent, removeRegion(region.parent, region)));
-  });
+export function registerLayoutEditor(client: Client): void {
+  const dragging = new BoxDragging(boxMover(client));
   defineEditorParts();
-
-  return {
-    /** In a fight there are none until the editor is opened, since a slip of the mouse would move a zone. */
-    handles(context) {
-      if (!game.user.isGM) return [];
-      const isEditing = windowFor(client, layoutScreen(), context.scene).isOpen;
-      const areShown = isEditing || client.combats.fightsOn(context.scene).length === 0;
-      return areShown ? boxHandles(moveBox, context, isEditing) : [];
-    },
+  client.plugins.add({
+    rules: ["gridless"],
     onRender: (element) => element.querySelectorAll<HTMLElement>("[data-box]").forEach((box) => dragging.attend(box)),
-  };
+  });
 }

@@ -1,10 +1,7 @@
 import * as v from "valibot";
-import type { LayoutEdit } from "../../authority/layout-history";
-import { isSeating } from "../../engine/battle";
 import {
   addLink,
   areasOf,
-  editBetween,
   findLink,
   removeArea,
   removeLink,
@@ -14,10 +11,9 @@ import {
   zoneName,
   type Pair,
 } from "../../presentation/gridless/drafting";
-import { boardOf, layoutOf, readLayout, type Layout } from "../../presentation/gridless/layout";
-import { isGridless } from "../../rules";
-import { LINK_TRAITS, METHODS, refuseBadLayout, type Link } from "../../rules/gridless/board";
-import { ask, type Action, type Effect, type SceneOnTable } from "../actions";
+import { boardOf, readLayout, type Layout } from "../../presentation/gridless/layout";
+import { LINK_TRAITS, refuseBadLayout, type Link } from "../../rules/gridless/board";
+import { ask, type Action } from "../actions";
 import {
   button,
   choice,
@@ -36,39 +32,12 @@ import {
 import { preparingRow } from "../preparing";
 import { editHistory, historyRow } from "../scene-edits";
 import { defineScreen, slot, type SceneTable } from "../screen";
-
-/** `change` edits a fresh copy of the stored layout. `kind` names an edit that cannot be told from its outcome. */
-export function editLayout(change: (layout: Layout, scene: SceneOnTable) => void, kind?: LayoutEdit["kind"]): Effect {
-  return editHistory("gridless", (history, scene) => {
-    const read = readLayout(history.layout);
-    if (!read.ok) return read;
-    change(read.value, scene);
-    const shown = (layout: unknown): Layout => layoutOf(scene.withShapes?.(layout) ?? layout);
-    const edit = editBetween(shown(history.layout), shown(read.value));
-    return { ok: true, changes: history.record(read.value, { ...edit, kind: kind ?? edit.kind }) };
-  });
-}
+import { editLayout, methodChoice } from "./tools";
 
 const resetLayout = editHistory("gridless", (history) => ({
   ok: true,
   changes: history.record(undefined, { kind: "reset" }),
 }));
-
-/** `then` is what follows the change, given the layout as it will be. */
-export function methodChoice({ t, scene }: SceneTable, layout: Layout, then?: (after: Layout) => Action): Parts {
-  const isLocked = scene.battles.some((battle) => isGridless(battle) && !isSeating(battle));
-  const hint = isLocked ? t("gridless.editor.locked") : t(`gridless.about.${layout.method}`);
-  const field = choice({
-    key: "method",
-    label: t("gridless.method.label"),
-    hint,
-    disabled: isLocked,
-    value: layout.method,
-    options: METHODS.map((value) => ({ value, label: t(`gridless.method.${value}`) })),
-    onChange: (method) => [editLayout((edited) => void (edited.method = method)), then?.({ ...layout, method })],
-  });
-  return [field, words(hint, "detail")];
-}
 
 /** A zone that is a Foundry Region is renamed and deleted with Foundry's own controls. */
 function areaList({ t }: SceneTable, layout: Layout): Part {

@@ -1,21 +1,51 @@
 import * as v from "valibot";
+import type { LayoutEdit } from "../../authority/layout-history";
 import { idsOf, isPresent, isSeating } from "../../engine/battle";
 import { refuse } from "../../engine/result";
-import { areasOf } from "../../presentation/gridless/drafting";
-import { layoutOf, type Layout } from "../../presentation/gridless/layout";
+import { areasOf, editBetween } from "../../presentation/gridless/drafting";
+import { layoutOf, readLayout, type Layout } from "../../presentation/gridless/layout";
 import { objectRecruits, type MapToken } from "../../presentation/gridless/tokens";
 import { nameOf } from "../../presentation/perspective";
 import { sideColor } from "../../presentation/sides";
 import { isGridless } from "../../rules";
+import { METHODS } from "../../rules/gridless/board";
 import { canRun } from "../../rules/gridless/chase";
 import type { Party } from "../../rules/gridless/state";
-import { close, open, send, type Action, type SceneOnTable } from "../actions";
-import { boxed, button, opener, picks, row, words, type Part, type Parts } from "../parts";
+import { close, open, send, type Action, type Effect, type SceneOnTable } from "../actions";
+import { boxed, button, choice, opener, picks, row, words, type Part, type Parts } from "../parts";
 import { editSetup } from "../preparing";
-import { defineScreen, type SceneTable } from "../screen";
-import { layoutScreen, methodChoice } from "./layout";
+import { editHistory } from "../scene-edits";
+import { defineScreen, onDemand, type SceneTable } from "../screen";
 
 // The GM's Gridless tools, in the scene's setup and during a fight.
+
+/** `change` edits a fresh copy of the stored layout. `kind` names an edit that cannot be told from its outcome. */
+export function editLayout(change: (layout: Layout, scene: SceneOnTable) => void, kind?: LayoutEdit["kind"]): Effect {
+  return editHistory("gridless", (history, scene) => {
+    const read = readLayout(history.layout);
+    if (!read.ok) return read;
+    change(read.value, scene);
+    const shown = (layout: unknown): Layout => layoutOf(scene.withShapes?.(layout) ?? layout);
+    const edit = editBetween(shown(history.layout), shown(read.value));
+    return { ok: true, changes: history.record(read.value, { ...edit, kind: kind ?? edit.kind }) };
+  });
+}
+
+/** `then` is what follows the change, given the layout as it will be. */
+export function methodChoice({ t, scene }: SceneTable, layout: Layout, then?: (after: Layout) => Action): Parts {
+  const isLocked = scene.battles.some((battle) => isGridless(battle) && !isSeating(battle));
+  const hint = isLocked ? t("gridless.editor.locked") : t(`gridless.about.${layout.method}`);
+  const field = choice({
+    key: "method",
+    label: t("gridless.method.label"),
+    hint,
+    disabled: isLocked,
+    value: layout.method,
+    options: METHODS.map((value) => ({ value, label: t(`gridless.method.${value}`) })),
+    onChange: (method) => [editLayout((edited) => void (edited.method = method)), then?.({ ...layout, method })],
+  });
+  return [field, words(hint, "detail")];
+}
 
 const tokensOf = (scene: SceneOnTable, ids: readonly string[] = []): MapToken[] =>
   ids.flatMap((id) => scene.tokenOf(id) ?? []);
@@ -49,14 +79,14 @@ const objectsButton = (table: SceneTable): Part =>
   });
 
 const layoutButton = ({ t }: SceneTable): Part =>
-  opener(layoutScreen(), { key: "openLayout", label: t("gridless.editor.open"), icon: "draw-polygon" });
+  opener(onDemand("layout"), { key: "openLayout", label: t("gridless.editor.open"), icon: "draw-polygon" });
 
 /** A method that has no zones or cards yet opens the editor as it is chosen. */
 export function gridlessSetup(table: SceneTable): Part {
   const { t, scene } = table;
   const layout = layoutOf(scene.boardFrame.layout);
   const openIfEmpty = (after: Layout): Action =>
-    after.method !== "circles" && areasOf(after).length === 0 && open(layoutScreen());
+    after.method !== "circles" && areasOf(after).length === 0 && open(onDemand("layout"));
   const names = tokensOf(scene, scene.setup.objects)
     .map(({ name }) => name)
     .join(", ");
