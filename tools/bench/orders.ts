@@ -6,7 +6,7 @@ import { atMost, format, MAX_GROWTH, plain, waitRow, type Row } from "./report";
 import { scatteredGame, type Cost } from "./roll20-game";
 import { inTab } from "./tab";
 import { median } from "./timing";
-import { MODULE_ID, worldOf } from "./world";
+import { fielded, MODULE_ID } from "./world";
 import { yardstickRow } from "./yardstick";
 
 /**
@@ -33,7 +33,7 @@ interface Times {
 /** Every unit is an NPC, so the order is for a whole round. On the lines and gridless it stops at the first roll. */
 function foundryTimes(scenario: Scenario, size: number): Promise<Times> {
   const battle = irregularBattle(scenario, size);
-  const world = worldOf(scenario, battle);
+  const world = fielded(scenario, battle);
   return inTab({ ...world, actors: world.actors?.map((actor) => ({ ...actor, ownership: {} })) }, async (tab) => {
     const counts = (count: number): Promise<void> =>
       tab.until(`document.querySelector("${FORM} .bz-picks legend")?.textContent.includes("(${count})")`);
