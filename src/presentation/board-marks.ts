@@ -133,9 +133,12 @@ export function markTrail(points: readonly Point[], { cell }: BoardFrame): Shape
   ];
 }
 
-/** Shows the number of a unit that shares its name, such as the 2 of "Goblin 2". */
-function markNumber(view: Perspective, { id }: Unit, box: Rect, cell: number): Shape[] {
-  const number = numberOf(view, id);
+/** Beyond this many tokens, most small labels would be thinned out anyway. */
+const CROWD = 60;
+
+/** Shows a unit's number among its namesakes, or else the one that ends its name, such as the 2 of "Goblin 2". */
+function markNumber(view: Perspective, { id, name }: Unit, box: Rect, cell: number, isCrowd: boolean): Shape[] {
+  const number = numberOf(view, id) ?? (isCrowd ? undefined : /[ (](\d{1,3})\)?$/.exec(name)?.[1]);
   const at = { x: box.x + box.width * 0.92, y: box.y + box.height * 0.45 };
   return number ? plaque(at, String(number), cell * 0.3, COLORS.paper, { rank: RANKS.health, unit: id }) : [];
 }
@@ -244,7 +247,7 @@ export function marksOf(
     ...hotspots.flatMap((hotspot) => lightUp(hotspot, boardFrame, tokens)),
     ...marked(tokens, awaited, (box, unit) => markAwaited(box, cell, isPointedOut(unit))),
     ...marked(tokens, next && !awaited.includes(next) ? [next] : [], (box) => [markNext(box, cell)]),
-    ...marked(tokens, seen, (box, unit) => markNumber(view, unit, box, cell)),
+    ...marked(tokens, seen, (box, unit) => markNumber(view, unit, box, cell, tokens.size > CROWD)),
     ...marked(tokens, standing, (box, unit) => markWounds(view, unit, box, cell)),
     ...marked(tokens, standing, (box, unit) => markConditions(view, unit, box, cell)),
     ...(presenterOf(view.battle).decorate?.(view, boardFrame, tokens, focus) ?? []),

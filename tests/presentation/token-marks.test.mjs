@@ -58,6 +58,15 @@ test("namesakes wear their numbers, and a hidden one leaves no gap", () => {
   expect(["ann", "a", "c"].map((id) => textsOf(marksOn(id, seen)))).toEqual([[], ["1"], ["2"]]);
 });
 
+test("so do those whose names end in one, whose nameplates may be thinned out", () => {
+  const names = ["Goblin 5", "Wolf (12)", "R2D2"];
+  const seen = seenBy(
+    "player",
+    linesBattle([ally("ann", "front"), ...names.map((name, id) => enemy(`e${id}`, "front", { name }))]),
+  );
+  expect(["e0", "e1", "e2"].map((id) => textsOf(marksOn(id, seen)))).toEqual([["5"], ["12"], []]);
+});
+
 test.each([
   ["the unit that follows", "player", skirmish(), ["orc"]],
   ["the first of the next round", "player", play(skirmish(), end("ann"), end("orc"), end("imp")), ["ann"]],
