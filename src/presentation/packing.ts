@@ -74,6 +74,15 @@ class Lattice {
     return slots.sort((a, b) => a.distance - b.distance).map(({ slot }) => slot);
   }
 
+  /** Takes the slots in which a token would be mostly covered by one that stands at the point. */
+  avoid({ x, y }: Point): void {
+    const [reach, { origin, pitch }] = [this.cell * 0.7, this];
+    const from = (along: number): number => Math.ceil((along - reach) / pitch - 0.5);
+    for (let row = from(y - origin.y); origin.y + (row + 0.5) * pitch < y + reach; row++)
+      for (let column = from(x - origin.x); origin.x + (column + 0.5) * pitch < x + reach; column++)
+        this.claim({ x: column, y: row }, { width: 0, height: 0 });
+  }
+
   isFree({ x, y }: Point): boolean {
     return x >= 0 && y >= 0 && x < this.columns && y < this.rows && !this.taken[y * this.columns + x];
   }
@@ -115,14 +124,17 @@ function fill(lattice: Lattice, pieces: readonly Piece[], focus: Point, keepSpot
   return seat(unplaced, (slots) => slots) ? spots : null;
 }
 
-function packTogether(area: Rect, pieces: readonly Piece[], cell: number, focus: Point): Spots {
+function packTogether(area: Rect, pieces: readonly Piece[], cell: number, focus: Point, others?: Spots): Spots {
   if (pieces.length === 0) return new Map();
   const crowded = Math.sqrt((area.width * area.height) / pieces.length);
   const tighter = (pitch: number): number => Math.min(cell * ROOMY_PITCH, pitch * TIGHTEN);
   for (let pitch = cell * WIDEST_PITCH; pitch > 0.5; pitch = tighter(pitch)) {
     if (pitch > crowded && pieces.length > 1) continue;
-    const attempt = (keepSpots: boolean): Spots | null =>
-      fill(new Lattice(area, cell, pitch), pieces, focus, keepSpots);
+    const attempt = (keepSpots: boolean): Spots | null => {
+      const lattice = new Lattice(area, cell, pitch);
+      if (pitch > cell / 2) others?.forEach((spot) => lattice.avoid(spot));
+      return fill(lattice, pieces, focus, keepSpots);
+    };
     const spots = attempt(true) ?? attempt(false);
     if (spots) return spots;
   }
@@ -132,17 +144,15 @@ function packTogether(area: Rect, pieces: readonly Piece[], cell: number, focus:
 /**
  * Arranges tokens in an area, near `focus`, and returns their centres. They overlap only if they must. A token that is
  * already on a slot keeps it, so an arrival moves nobody else unless the spacing must shrink. Fallen tokens go to the
- * far edge. Hidden tokens are arranged separately, so that they leave no gap among the visible ones.
+ * far edge. Hidden tokens are arranged afterwards, so that they leave no gap among the visible ones, and clear of them.
  */
 export function pack(area: Rect, pieces: readonly Piece[], cell: number, focus: Point = centreOf(area)): Spots {
   const centre = centreOf(area);
   const farEnd = { x: 2 * centre.x - focus.x - area.width / 2, y: 2 * centre.y - focus.y - area.height / 2 };
   const visible = pieces.filter((piece) => !piece.hidden);
   const hidden = pieces.filter((piece) => piece.hidden);
-  return new Map([
-    ...packTogether(area, visible, cell, focus),
-    ...packTogether(inset(area, cell / 3), hidden, cell, farEnd),
-  ]);
+  const shown = packTogether(area, visible, cell, focus);
+  return new Map([...shown, ...packTogether(inset(area, cell / 3), hidden, cell, farEnd, shown)]);
 }
 
 const MAX_GROWTH = 1.6;

@@ -182,7 +182,7 @@ test("the canvas follows a unit out of the part of a large board that it had clo
   const cabinOnScreen = () => gm.evaluate(() => canvas.clientCoordinatesFromCanvas({ x: 690, y: 1300 }).x);
   await expect.poll(cabinOnScreen).toBeLessThan(90);
   await submit(gm, { type: "place", unit: idOf("tPip"), at: idOf("Cabin") });
-  await expect.poll(cabinOnScreen).toBeGreaterThan(90);
+  await expect.poll(async () => (await gm.locate("Pip")).x).toBeGreaterThan(100);
   for (const name of ["Pip", "Goblin 4", "Goblin 8"]) await expect(gm.locate(name)).resolves.toBeDefined();
 });
 

@@ -125,6 +125,14 @@ describe("laying out tokens", () => {
     fc.assert(property, { seed: 4, numRuns: 300 });
   });
 
+  test.each([1, 2, 3, 4])("a hidden unit does not lie under any of %i others in a narrow zone", (count) => {
+    const layout = { method: "zones", zones: [area("tomb", 0, 0, 17, 42)] };
+    const others = Array.from({ length: count }, (_, index) => orc(`o${index}`, "tomb"));
+    const table = fight(boardOf(layout), [...others, orc("spy", "tomb", { hidden: true })]);
+    const tokens = tokensOf(table, boardFrameOf(layout));
+    for (const { id } of others) expect(distanceBetween(tokens.get(id), tokens.get("spy"))).toBeGreaterThanOrEqual(70);
+  });
+
   test("a hidden unit in a huddle leaves no gap", () => {
     const haunted = tokensOf(
       party(orc("spy", "hall", { hidden: true })).play(placeClose("spy", "a")),
