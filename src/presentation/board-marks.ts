@@ -85,7 +85,7 @@ const figureAt = ({ x, y }: Point, cell: number, ...points: [number, number][]):
 
 /** One that left the fight alive keeps its face, under a white flag. */
 function markFled(box: Rect, cell: number): Shape[] {
-  const foot = { x: box.x + box.width * 0.8, y: box.y + box.height * 0.4 };
+  const foot = { x: box.x + box.width * 0.3, y: box.y + box.height * 0.15 };
   const flag = figureAt(foot, cell, [0, 0], [0, -0.6], [0.44, -0.44], [0.07, -0.3], [0.07, 0]);
   return [polygon(flag, { fill: COLORS.paper, stroke: COLORS.ink, strokeWidth: cell * 0.025 })];
 }

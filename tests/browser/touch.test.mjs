@@ -34,6 +34,13 @@ test.each([
     expect(await isInReach(buttonOf(tab, "End turn"))).toBe(true);
     if (canvas && device === "tablet") await tab.locate("Ysolde");
     else expect(await isInReach(tab.page.locator(".bz-board-view"))).toBe(true);
+    if (device === "phone") {
+      const [zoom, view] = await Promise.all(
+        [".bz-zoom", ".bz-board-view"].map((part) => tab.page.locator(part).boundingBox()),
+      );
+      expect(zoom.y + zoom.height).toBeLessThanOrEqual(view.y + 1);
+      expect(await isInReach(buttonOf(tab, "Zoom in"))).toBe(true);
+    }
     expect([...(await tab.overhanging()), ...(await tab.strayControls())]).toEqual([]);
     await tab.close();
   }
