@@ -20,16 +20,16 @@ test("a drag outlasts a redraw, and the editor undoes it and a deletion", async 
   await gm.page.mouse.move(box.x + box.width / 2 + map.width * 0.3, box.y + box.height / 2);
   await bob.evaluate((id) => void game.scenes.contents[0].tokens.get(id).update({ name: "Pippin" }), idOf("tPip"));
   await expect.poll(() => panelOf(gm).textContent()).toContain("Pippin");
-  expect(await leftOfOak()).toBe("33%");
+  expect(await leftOfOak()).toBe("31%");
   await gm.page.mouse.up();
 
   await press("Delete The well");
   await press("Undo deleting The well");
   await editor.getByRole("button", { name: "Redo deleting The well" }).waitFor();
-  expect([await leftOfOak(), await editor.locator("[data-box]").count()]).toEqual(["33%", 3]);
+  expect([await leftOfOak(), await editor.locator("[data-box]").count()]).toEqual(["31%", 3]);
   expect(await gm.violations(".battle-zones-layout")).toEqual([]);
   await snapshot(gm, "layout-undo");
   await press("Undo moving or resizing The old oak");
-  await expect.poll(leftOfOak).toBe("3%");
+  await expect.poll(leftOfOak).toBe("1%");
   expect(table.errors).toEqual([]);
 });

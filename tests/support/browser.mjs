@@ -188,7 +188,8 @@ class Tab {
           const isIn = (outer) => box[from] >= outer[from] - 1 && box[to] <= outer[to] + 1;
           const window = control.closest(".application");
           for (let parent = control; parent !== window;) {
-            parent = parent.parentElement;
+            // What is fixed escapes the boxes between it and its window.
+            parent = getComputedStyle(parent).position === "fixed" ? window : parent.parentElement;
             const clips = getComputedStyle(parent)[overflow];
             if (["auto", "scroll"].includes(clips)) box = parent.getBoundingClientRect();
             else if ((clips !== "visible" || parent === window) && !isIn(parent.getBoundingClientRect())) return false;
