@@ -125,11 +125,11 @@ export class MainWindow {
 export function flagTheFled({ combats }: Client, tracker: HTMLElement): void {
   for (const flag of tracker.querySelectorAll(".battle-zones-fled")) flag.remove();
   const fight = combats.fightInView();
-  for (const { id, tokenId, isDefeated } of fight?.combat.combatants ?? []) {
-    if (isDefeated || !fight || findUnit(fight.battle, tokenId ?? "")?.status !== "gone") continue;
+  for (const row of fight?.combat.combatants ?? []) {
+    if (!fight || findUnit(fight.battle, row.tokenId ?? "")?.status !== "gone" || row.isDefeated) continue;
     const [className, title] = ["battle-zones-fled fa-solid fa-flag", t("unit.gone")];
     const flag = Object.assign(tracker.ownerDocument.createElement("i"), { className, title, role: "img" });
-    tracker.querySelector(`[data-combatant-id="${id}"] .name`)?.prepend(flag);
+    tracker.querySelector(`[data-combatant-id="${row.id}"] .name`)?.prepend(flag);
   }
 }
 
