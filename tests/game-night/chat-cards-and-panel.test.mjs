@@ -24,6 +24,18 @@ it("a unit's turn is one chat card, with portraits and the result first", async 
   );
 });
 
+it("a frozen GM's late update of a card erases no step that another GM has told", async () => {
+  const night = await fight({ encounter: roomy() });
+  const { table, bob, gm, cards } = night;
+  await night.join("Helper");
+  await bob.play(move("Pip", "front"));
+  gm.client.Hooks.once("preUpdateChatMessage", () => void night.stall(gm.client, 30_000));
+  void bob.post({ type: "other", unit: unit("Pip") });
+  await table.advance(1000);
+  await bob.play(attack("Pip", "melee", "Goblin 1"));
+  expect(cards.filter(({ content }) => content.includes("melee attack on Goblin 1"))).toHaveLength(1);
+});
+
 it("a step after an undo starts a new card", async () => {
   const { alice, bob, gm } = await fight({ encounter: roomy(), windows: ["alice"] });
   await bob.play(move("Pip", "front"));

@@ -30,6 +30,13 @@ interface AudienceText {
   readonly to: string[];
 }
 
+interface Posting {
+  readonly entry: LogEntry;
+  readonly roll: Roll | undefined;
+  /** The lease term in which the entry was saved. */
+  readonly term: string;
+}
+
 /** A card further up the chat than this is out of sight, so the turn gets a new one. */
 const MAX_MESSAGES_BACK = 12;
 /** A card is rebuilt each time it grows, so a very long step continues on a new card. */
@@ -69,14 +76,15 @@ export const stepsOf = (message: ChatMessage): number[] => readOr(v.array(v.numb
 
 /**
  * The recent card to extend, if any. Cards from before an undo or the fight's start are never extended, nor is one with
- * later entries than this, which happens when an older battle is imported.
+ * later entries than this, which happens when an older battle is imported. Nor is one from another lease term, whose
+ * tab may have frozen with an update of it on the way.
  */
-function messageFor(key: string, entry: LogEntry): ChatMessage | undefined {
+function messageFor(key: string, { entry, term }: Posting): ChatMessage | undefined {
   const recent = game.messages.contents.slice(-MAX_MESSAGES_BACK).reverse();
   const found = recent.find(
     (message) => message.author?.isGM && (recordsOf(message).turn === key || recordsOf(message).isBreak),
   );
-  if (!found || recordsOf(found).turn !== key) return undefined;
+  if (!found || recordsOf(found).turn !== key || recordsOf(found).term !== term) return undefined;
   const steps = stepsOf(found);
   return steps.length < MAX_ENTRIES_ON_A_CARD && steps.every((number) => number < entry.number) ? found : undefined;
 }
@@ -93,16 +101,11 @@ function earlierCards(fight: Fight, numbers: readonly number[], { view, to }: Au
 }
 
 /** Extends this audience's card for the turn or step, or posts a new one. */
-async function postOrExtend(
-  fight: Fight,
-  entry: LogEntry,
-  turn: Turn | undefined,
-  text: AudienceText,
-  roll?: Roll,
-): Promise<void> {
+async function postOrExtend(fight: Fight, posting: Posting, turn: Turn | undefined, text: AudienceText): Promise<void> {
+  const { entry, roll, term } = posting;
   const { item, view, to } = text;
   const key = [fight.combat.id, turn?.key ?? stepOf(entry), ...to].join(" ");
-  const message = turn || entry.partOf !== undefined ? messageFor(key, entry) : undefined;
+  const message = turn || entry.partOf !== undefined ? messageFor(key, posting) : undefined;
   const steps = message ? stepsOf(message) : [];
   const card = joinCards([
     ...earlierCards(fight, steps, text),
@@ -118,6 +121,7 @@ async function postOrExtend(
   const isBreak = entry.events.some((event) => isRetraction(event) || event.type === "fightStarted");
   const flags = asFlags({
     turn: key,
+    term,
     steps: JSON.stringify([...steps, entry.number]),
     ...(isBreak && { isBreak: "true" }),
   });
@@ -131,17 +135,19 @@ async function postOrExtend(
 }
 
 /** Posts a public card, and whispers anything secret to the GMs and to a hidden unit's owners. */
-export async function postCard(fight: Fight, before: Battle, entry: LogEntry, roll: Roll | undefined): Promise<void> {
+export async function postCard(fight: Fight, before: Battle, posting: Posting): Promise<void> {
   if (isScratch(fight.combat)) return;
+  const { entry } = posting;
   const view = perspectiveOf(fight, ONLOOKER);
   const open = chatItem(view, entry, fight.setup.resultsOnly);
   const whispers = whispersOf(fight, entry, open);
   const first = entry.partOf === undefined ? undefined : readEntry(fight.ledger, entry.partOf);
   const turn = turnOf(before, fight.battle, entry, first);
-  const openRoll = isDoneOpenly(entry, ONLOOKER) ? roll : undefined;
-  if (open) await postOrExtend(fight, entry, turn, { item: open, view, to: [] }, openRoll);
+  const unrolled = { ...posting, roll: undefined };
+  if (open)
+    await postOrExtend(fight, isDoneOpenly(entry, ONLOOKER) ? posting : unrolled, turn, { item: open, view, to: [] });
   // Foundry shows all players that a whispered roll was made, so whispers carry no roll.
-  for (const whisper of whispers) await postOrExtend(fight, entry, turn, whisper);
+  for (const whisper of whispers) await postOrExtend(fight, unrolled, turn, whisper);
 }
 
 export async function postNotice(notice: Notice, linked?: JournalEntry): Promise<ChatMessage.Stored | undefined> {

@@ -214,6 +214,7 @@ export async function commit(store: CombatStore, fight: Fight, save: Save, extra
   // Another tab's save may have arrived while the dice were rolled.
   if (store.fight()?.ledger.head.logged !== fight.ledger.head.logged) return false;
   let rows = store.combat.turns.length;
+  const { term = "" } = store.lease;
   const from = lastSeen(fight.combat, store.records) ?? positionOf(fight.combat);
   if (!(await writeSave(store, fight, save, extras))) return false;
   while (rows !== store.combat.turns.length) {
@@ -222,7 +223,8 @@ export async function commit(store: CombatStore, fight: Fight, save: Save, extra
     const missed = after && positionMissed(after);
     if (missed) await write(store, {}, missed, true);
   }
-  const post = (): Promise<void> => postCard({ ...fight, battle: save.battle }, fight.battle, save.entry, extras.roll);
+  const posting = { entry: save.entry, roll: extras.roll, term };
+  const post = (): Promise<void> => postCard({ ...fight, battle: save.battle }, fight.battle, posting);
   inBackground(store.cards.add(post));
   rememberLines(fight, save);
   if (!extras.leavesTracker && save.entry.command?.type !== "undo")
