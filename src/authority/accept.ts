@@ -170,6 +170,6 @@ export function accept(ledger: Ledger, submission: Submission, enforcement: Enfo
     const known = knownCommand(ledger.battle, command);
     return known.ok ? acceptKnown(ledger, submission, known.value) : known;
   }
-  const rule = submission.roll && command.type === "attack" ? ruleOnRolled : ruleOn;
+  const rule = submission.roll && ["attack", "react"].includes(command.type) ? ruleOnRolled : ruleOn;
   return acceptRuling(ledger, submission, rule(ledger.battle, command, submission.sender, enforcement));
 }

@@ -99,6 +99,17 @@ export function ruleOnPermitted(
   return verdict.ok ? { ok: true, command: forced, verdict, waived: { how, problem: strict.error } } : verdict;
 }
 
+/** What to change in a roll's command, where a step that was saved in the meantime has made it impossible. */
+function chargeInstead(battle: Battle, attack: ReceivedCommand, { code }: Problem): object | undefined {
+  const untargeted = { targets: [], untargeted: true };
+  if (code === "answerAwaited" && !attack.rolled) return { rolled: true };
+  if (code === "noSuchTarget" && !attack.untargeted) return untargeted;
+  const move = rulesOf(battle).pendingMove?.of(battle);
+  // A parting attack that was taken with the plain button is paid for, and this is its roll.
+  const isPaid = move?.attacked && move.answered.includes(attack.unit ?? "");
+  return code === "noPartingAttack" && !isPaid ? { type: "attack", reaction: true, ...untargeted } : undefined;
+}
+
 /** An attack that has been rolled is charged, whatever has changed since it was allowed. The log notes any rule that it breaks. */
 export function ruleOnRolled(
   battle: Battle,
@@ -108,8 +119,8 @@ export function ruleOnRolled(
 ): Result<Ruling> {
   const lenient = enforcement === "block" ? "warn" : enforcement;
   const ruling = ruleOn(battle, attack, sender, lenient);
-  const hasLostTarget = !ruling.ok && ruling.error.code === "noSuchTarget";
-  return hasLostTarget ? ruleOn(battle, { ...attack, targets: [], untargeted: true }, sender, lenient) : ruling;
+  const instead = !ruling.ok && chargeInstead(battle, attack, ruling.error);
+  return instead ? ruleOnRolled(battle, { ...attack, ...instead }, sender, enforcement) : ruling;
 }
 
 /** The one verdict on a command from a given sender, under the scene's enforcement. */

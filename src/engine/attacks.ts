@@ -95,6 +95,8 @@ export const attackEntries = {
   ...countEntries,
   /** It gives a free Move, if it takes an action or the bonus action, or is an extra. */
   dashes: v.optional(v.boolean()),
+  /** Its dice are rolled already, so with `override` it is charged even while a move waits for answers. */
+  rolled: v.optional(v.boolean()),
 };
 
 export type Attack = Fields<typeof attackEntries>;

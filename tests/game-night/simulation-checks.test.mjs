@@ -15,7 +15,7 @@ describe("the check of rolls", () => {
   const card = (id) => ({
     _id: "card",
     author: "ann",
-    speaker: {},
+    speaker: { token: HERO },
     flags: { "battle-zones": { charge: id && JSON.stringify({ id }) } },
   });
   const charge = { id: "roll", by: "ann", hasCard: true, events: [{ type: "attacked" }] };
@@ -26,9 +26,16 @@ describe("the check of rolls", () => {
     ["finds one that carries no charge", [card()], [], [/charged 0 times/]],
     ["finds one that is charged twice", [card("roll")], [charge, charge], [/charged 2 times/]],
     ["finds two that share a charge", [card("roll"), card("roll")], [charge], [/charged 0 times/]],
+    [
+      "lets a plain parting attack pay for one only",
+      [card(), card()],
+      [telling({ type: "partingAttack", unit: HERO })],
+      [/0 times/],
+    ],
     ["finds a charge with no roll", [], [charge], [/not made/]],
   ])("%s", (_, rolls, log, problems) => {
-    expect(mischarged(rolls, numbered(...log))).toEqual(problems.map((text) => expect.stringMatching(text)));
+    const made = rolls.map((card) => ({ card, seen: 0, logged: 0 }));
+    expect(mischarged(made, numbered(...log), [])).toEqual(problems.map((text) => expect.stringMatching(text)));
   });
 
   it("finds an ordered attack that is logged twice, or whose damage lands twice or unlogged", () => {

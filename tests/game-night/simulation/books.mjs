@@ -1,25 +1,30 @@
-// The checks of rolls and HP. They read only the server's saves and the log.
+// The checks of rolls and HP. They read only what was saved.
 
 const ATTACKS = ["attacked", "partingAttack"];
 const isRetraction = ({ type }) => type === "undone" || type === "redone";
 const eventsOf = (entry, ...types) => entry.events.filter(({ type }) => types.includes(type));
 
-/** The cards of the items that were rolled, as they were first saved. */
-export const itemRolls = (saves) =>
-  saves.flatMap(({ kind, action, entries }) =>
-    kind === "ChatMessage" && action === "create" ? entries.filter(({ flags }) => flags.simulation?.isItemRoll) : [],
-  );
+/** How many entries can come between a roll's card and the judging of its charge, or a parting attack and its roll. */
+const NEARBY = 6;
 
-/** Each item's roll is one entry of the log, by its roller, and no entry is the charge for a roll that was not made. */
-export function mischarged(rolls, log) {
-  const ids = rolls.map(({ flags }) => JSON.parse(flags["battle-zones"]?.charge || "{}").id);
-  const wrong = rolls.flatMap(({ _id, author, speaker }, index) => {
-    const charges = log.filter(({ id, by }) => id === ids[index] && by === author);
-    const count = charges.flatMap((entry) => eventsOf(entry, ...ATTACKS, "strikeHeld")).length;
+/**
+ * Each item's roll is one entry of the log, by its roller, and no entry is the charge for a roll that was not made. A
+ * roll is `{ card, seen, logged }`, with the length of the log as its roller saw it and when its card was saved. One with
+ * no entry of its own must be the only roll for a parting attack that was taken with the plain button, or by a unit
+ * that has left the board.
+ */
+export function mischarged(rolls, log, absentAt) {
+  const ids = rolls.map(({ card }) => JSON.parse(card.flags["battle-zones"]?.charge || "{}").id);
+  const unclaimed = new Set(log.filter((entry) => eventsOf(entry, "partingAttack").some(({ item }) => !item)));
+  const wrong = rolls.flatMap(({ card: { _id, author, speaker }, seen, logged }, index) => {
     const isShared = ids[index] !== undefined && ids.indexOf(ids[index]) < index;
-    return count === 1 && !isShared
-      ? []
-      : `The roll ${_id} of ${speaker.alias} (${ids[index]}) was charged ${isShared ? 0 : count} times.`;
+    const charges = isShared ? [] : log.filter(({ id, by }) => id === ids[index] && by === author);
+    const count = charges.flatMap((entry) => eventsOf(entry, ...ATTACKS)).length;
+    const isParting = (entry) => entry.events.some(({ unit }) => unit === speaker.token) && unclaimed.delete(entry);
+    const isPaid = () => log.slice(Math.max(0, seen - NEARBY), logged + NEARBY).some(isParting);
+    const hasLeft = () => absentAt.slice(logged, logged + NEARBY).some((absent) => absent.has(speaker.token));
+    if (count === 1 || (count === 0 && (isPaid() || hasLeft()))) return [];
+    return `The roll ${_id} of ${speaker.alias}, after ${logged} entries, was charged ${count} times.`;
   });
   const unrolled = log.filter(({ id, hasCard }) => hasCard && !ids.includes(id));
   return [...wrong, ...unrolled.map(({ number }) => `Entry ${number} charges a roll that was not made.`)];

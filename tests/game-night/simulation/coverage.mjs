@@ -1,4 +1,4 @@
-import { itemRolls, strikesIn } from "./books.mjs";
+import { strikesIn } from "./books.mjs";
 import { TURN_ORDERS } from "./plans.mjs";
 
 const has =
@@ -57,9 +57,9 @@ const REQUIRED = [
   "fights of 200 units and 30 tabs",
 ];
 
-export function playedFigures(log, saves) {
+export function playedFigures(log, rolls) {
   const counts = Object.entries(PLAYED).map(([name, test]) => [name, log.filter(test).length]);
-  return { ...Object.fromEntries(counts), "item rolls": itemRolls(saves).length };
+  return { ...Object.fromEntries(counts), "item rolls": rolls.length };
 }
 
 /** What a long night has failed to play. */

@@ -3,7 +3,7 @@ import { startHeadless } from "../../support/headless.mjs";
 import { seededRandom } from "../../support/virtual-clock.mjs";
 import { stallable } from "../stalls.mjs";
 import { disagreements, leaseFigures, miscounted, repeated, storedLog } from "./audit.mjs";
-import { hpByLog, itemRolls, mischarged, misrolled, misstruck, wrongHp } from "./books.mjs";
+import { hpByLog, mischarged, misrolled, misstruck, wrongHp } from "./books.mjs";
 import { Hand } from "./buttons.mjs";
 import { playedFigures } from "./coverage.mjs";
 import { COMBAT, GM_TABS, SCENE, WITNESS } from "./crowd.mjs";
@@ -243,13 +243,13 @@ class Simulation {
       [`rounds by ${battle.options.turnOrder}`]: battle.round,
       "minutes of play": this.minutes,
     };
-    const figures = { ...this.tally, ...leaseFigures(table.saves), ...playedFigures(log, table.saves), ...length };
+    const figures = { ...this.tally, ...leaseFigures(table.saves), ...playedFigures(log, witness.rolls), ...length };
     const problems = [
       ...[...this.waiting].map(({ tag }) => `Command ${tag} was never answered.`),
       ...witness.problems,
       ...miscounted(log, this.tags, this.answers),
       ...repeated(log),
-      ...mischarged(itemRolls(table.saves), log),
+      ...mischarged(witness.rolls, log, witness.absentAt),
       ...misstruck(witness.landings, log),
       ...misrolled(table.world.documents.messages, log),
       ...this.wrongHp(log, newcomer),

@@ -12,7 +12,7 @@ export const battleIn = (client) => plain(apiOf(client).getBattle(COMBAT));
 /** The id of the latest save that a tab has seen. */
 export const stampIn = (client) => JSON.parse(recordsIn(client).stamp ?? "{}").id;
 
-const hiddenIn = ({ units }) => new Set(units.filter(({ hidden }) => hidden).map(({ id }) => id));
+const idsWhere = ({ units }, test) => new Set(units.filter(test).map(({ id }) => id));
 const without = (battle, ...fields) =>
   Object.fromEntries(Object.entries(battle).filter(([name]) => !fields.includes(name)));
 
@@ -55,8 +55,11 @@ export function leadsTo(before, command, events, after) {
  */
 export class Witness {
   problems = [];
-  /** The hidden units, by the length of the log. */
+  /** The hidden units and those that are not on the board, by the length of the log. */
   hiddenAt = [];
+  absentAt = [];
+  /** The items that were rolled. */
+  rolls = [];
   /** By log entry, the units that it brought back, with the HP that the battle last saw on them. */
   returns = new Map();
   /** The ordered attacks whose damage has changed an actor's HP. */
@@ -80,6 +83,10 @@ export class Witness {
       this.#loggedByStamp.set(stampIn(client), this.#other.length);
       entry = undefined;
     });
+    client.Hooks.on("createChatMessage", ({ _source: card }) => {
+      const { isItemRoll, stamp } = card.flags.simulation;
+      if (isItemRoll) this.rolls.push({ card: plain(card), seen: this.loggedAt(stamp), logged: this.#other.length });
+    });
     const hpSeen = new Map();
     client.Hooks.on("updateActor", ({ uuid, system }, _changes, { strike }) => {
       if (strike && hpSeen.get(uuid) !== system.attributes.hp.value)
@@ -97,13 +104,14 @@ export class Witness {
     if (entry) this.#check(entry, before, after);
     else if (!isDeepStrictEqual(without(before, "hits"), without(after, "hits")))
       this.problems.push(`The battle changed after ${this.#other.length} entries, with none of its own.`);
-    this.hiddenAt[this.#other.length] = hiddenIn(after);
+    this.hiddenAt[this.#other.length] = idsWhere(after, ({ hidden }) => hidden);
+    this.absentAt[this.#other.length] = idsWhere(after, ({ at }) => at === null);
   }
 
   #check({ command, events }, before, after) {
     const number = this.#other.push(before) - 1;
     this.latest = events;
-    const gone = new Set(before.units.filter(({ status }) => status === "gone").map(({ id }) => id));
+    const gone = idsWhere(before, ({ status }) => status === "gone");
     const back = after.units.filter(({ id, status }) => gone.has(id) && status !== "gone");
     this.returns.set(
       number,
