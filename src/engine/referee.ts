@@ -35,6 +35,7 @@ export type Verdict = Result<{ dice: number; extreme: boolean; readonly [detail:
 export type Outcome = Result<{ battle: Battle; events: BattleEvent[] }>;
 
 const envelopeSchema = v.object({ type: idSchema, override: v.optional(v.boolean()) });
+const rolledSchema = v.object({ rolled: v.literal(true), override: v.literal(true) });
 const recruitsSchema = v.object({ units: v.unknown() });
 const facesSchema = listOf(wholeNumber(1, 20));
 
@@ -48,7 +49,8 @@ function planAnew(rules: RuleSet, battle: Battle, command: unknown, query?: Comm
   const plan = rule.plan(battle, command, rules);
   if (isRefusal(plan) && plan.error.code === "invalid") return plan;
   const mayInterrupt = rule.whileWaiting ?? rule.sender === "gm";
-  if (!mayInterrupt && rules.answerers?.(battle).length) return refuse({ code: "answerAwaited" });
+  const mustWait = !mayInterrupt && rules.answerers?.(battle).length;
+  if (mustWait && !("rolled" in rule.entries && v.is(rolledSchema, command))) return refuse({ code: "answerAwaited" });
   if (isRefusal(plan)) return plan;
   const objection = override ? undefined : firstObjection(plan.objection);
   return objection ? refuse(objection) : { ok: true, plan };

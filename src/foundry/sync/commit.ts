@@ -217,6 +217,8 @@ export async function commit(store: CombatStore, fight: Fight, save: Save, extra
   const { term = "" } = store.lease;
   const from = lastSeen(fight.combat, store.records) ?? positionOf(fight.combat);
   if (!(await writeSave(store, fight, save, extras))) return false;
+  // This save was stale, and seems stored only because the tab that took over has made the same one, and told of it.
+  if (store.lease.term !== term) return true;
   while (rows !== store.combat.turns.length) {
     rows = store.combat.turns.length;
     const after = store.fight();
