@@ -9,7 +9,7 @@ it.each([
   ["gridless", 14, "popcorn", ["self-seatings"]],
   ["ground", 13, "initiative", ["attacks"]],
 ])("keeps a fight under %s on Foundry %i right, whatever goes wrong", async (rules, generation, turnOrder, played) => {
-  const features = Object.keys(FEATURES).filter((name) => name !== "buttons" || rules === "lines");
+  const features = rules === "lines" ? [...FEATURES, "buttons"] : FEATURES;
   const settings = { clients: 5, units: 10, commands: 90, trouble: 4, features };
   const { problems, figures } = await simulate({ rules, generation, turnOrder, ...settings });
   expect(problems).toEqual([]);

@@ -2,20 +2,13 @@ import { seededRandom } from "../../support/virtual-clock.mjs";
 
 export const TURN_ORDERS = ["initiative", "sides", "popcorn", "free"];
 
-/** Each feature, and the share of fights that have it. Attacks, undo and redo are in all. */
-export const FEATURES = {
-  orders: 0.6,
-  terrain: 0.6,
-  flyers: 0.6,
-  conditions: 0.6,
-  hiding: 0.7,
-  selfSeating: 0.6,
-  buttons: 0.3,
-  waitingHits: 0.6,
-};
+/** Attacks, undo and redo are in every fight. */
+export const FEATURES = ["orders", "terrain", "flyers", "conditions", "hiding", "selfSeating", "waitingHits"];
+const CHANCE_OF_A_FEATURE = 0.6;
 
-const CROWDED_FIGHT = 5;
-const CROWD = { units: 200, clients: 30, commands: 150, features: Object.keys(FEATURES) };
+/** Windows make a command cost three times as much, so one fight in five has them, and is shorter but has everything. */
+const WITH_BUTTONS = { every: 5, plan: { commands: 150, features: [...FEATURES, "buttons"] } };
+const CROWD = { number: 5, plan: { units: 200, clients: 30 } };
 
 /** The settings of a night's fight, counted from 1. They depend on no other fight, so each can be played alone. */
 export function planFight(rules, nightSeed, number) {
@@ -29,7 +22,8 @@ export function planFight(rules, nightSeed, number) {
     units: 12 + Math.floor(random() ** 3 * 29),
     clients: 5,
     commands: 250,
-    features: Object.keys(FEATURES).filter((name) => random() < FEATURES[name]),
-    ...(number === CROWDED_FIGHT && CROWD),
+    features: FEATURES.filter(() => random() < CHANCE_OF_A_FEATURE),
+    ...(number % WITH_BUTTONS.every === 0 && WITH_BUTTONS.plan),
+    ...(number === CROWD.number && CROWD.plan),
   };
 }
