@@ -3,6 +3,7 @@ import { findUnit, type Battle, type Unit } from "../engine/battle";
 import { receivedSchema, type ReceivedCommand } from "../engine/command";
 import type { Verdict } from "../engine/referee";
 import { parse, refuse, type Problem, type Result } from "../engine/result";
+import { isOwedRoll } from "../engine/rule-set";
 import { check, rulesOf, traitsOf, type AnyCommand, type Judge } from "../rules";
 import type { Waiver } from "./log";
 import { COMMAND_ROLES, unitsNamedIn } from "./messages";
@@ -104,9 +105,8 @@ function chargeInstead(battle: Battle, attack: ReceivedCommand, { code }: Proble
   const untargeted = { targets: [], untargeted: true };
   if (code === "answerAwaited" && !attack.rolled) return { rolled: true };
   if (code === "noSuchTarget" && !attack.untargeted) return untargeted;
-  const move = rulesOf(battle).pendingMove?.of(battle);
   // A parting attack that was taken with the plain button is paid for, and this is its roll.
-  const isPaid = move?.attacked && move.answered.includes(attack.unit ?? "");
+  const isPaid = isOwedRoll(rulesOf(battle).pendingMove?.of(battle), attack.unit ?? "");
   return code === "noPartingAttack" && !isPaid ? { type: "attack", reaction: true, ...untargeted } : undefined;
 }
 

@@ -14,7 +14,13 @@ export interface PendingMove {
   readonly answered: readonly string[];
   /** Whether anyone took the attack, where the game system rolls it. */
   readonly attacked?: boolean;
+  /** Those who took the attack with the plain button. Earlier releases did not store it. */
+  readonly unrolled?: readonly string[] | undefined;
 }
+
+/** Whether the unit has paid for a parting attack on this move, and may still roll it with an item. */
+export const isOwedRoll = (move: PendingMove | null | undefined, id: string): boolean =>
+  !!move?.attacked && (move.unrolled ?? move.answered).includes(id);
 
 export function withIdsSwapped<Move extends PendingMove>(move: Move, swap: IdSwap): Move {
   return { ...move, unit: swap(move.unit), answered: move.answered.map(swap) };

@@ -3,7 +3,7 @@ import { canBeOverridden, needsExtra } from "../authority/permission";
 import { isAtArmsLength, isWeapon } from "../engine/attacks";
 import { areHostile, type Battle, type Unit } from "../engine/battle";
 import { refuse } from "../engine/result";
-import type { PendingMove } from "../engine/rule-set";
+import { isOwedRoll, type PendingMove } from "../engine/rule-set";
 import { MAX_TEXT_LENGTH } from "../engine/schemas";
 import { idsIn } from "../engine/vocabulary";
 import { check, checkReach, rulesOf, type Choice, type Command, type Judge } from "../rules";
@@ -86,8 +86,7 @@ function commandForUse(
   }
   const attack = { type: "attack", unit: unit.id, kind, item } as const;
   // The parting attack was taken with the plain button, and this is its roll.
-  const move = pendingMoveIn(battle);
-  if (move?.attacked && move.answered.includes(unit.id)) return reachOnly({ ...attack, kind: "self" });
+  if (isOwedRoll(pendingMoveIn(battle), unit.id)) return reachOnly({ ...attack, kind: "self" });
 
   const aimed = {
     ...attack,

@@ -40,6 +40,12 @@ describe("a roll that another step has overtaken", () => {
     expect(charge(kept, parting).entry.events).toMatchObject([{ type: "attacked", item: "Club", reaction: true }]);
   });
 
+  it("is a reaction too, if another roll has taken that parting attack", () => {
+    const kept = turningTail();
+    kept.send(parting);
+    expect(charge(kept, parting).entry.events).toMatchObject([{ type: "attacked", reaction: true }]);
+  });
+
   it("costs nothing more, if the plain button has taken that parting attack", () => {
     const kept = turningTail();
     kept.send({ type: "react", unit: "ogre", take: true });

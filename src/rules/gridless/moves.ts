@@ -141,7 +141,8 @@ export const partingCommands = {
       objection: turn > 0 ? { code: "othersAnswerFirst", unit: unit.id } : undefined,
       apply(draft) {
         const parties = { unit: unit.id, target: move.unit };
-        gridlessMove.answer(draft, { ...move, attacked: move.attacked || take }, [unit.id]);
+        const unrolled = [...(move.unrolled ?? []), ...(take && !item ? [unit.id] : [])];
+        gridlessMove.answer(draft, take ? { ...move, attacked: true, unrolled } : move, [unit.id]);
         if (!take) return draft.emit({ type: "letGo", ...parties });
         draft.update(unit.id, { budget: payFromNextTurn(battle.options, unit).budget });
         draft.emit({ type: "partingAttack", ...parties, ...(kind && { kind }), ...(item && { item }) });
