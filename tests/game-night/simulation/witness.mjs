@@ -89,9 +89,9 @@ export class Witness {
     });
     const hpSeen = new Map();
     client.Hooks.on("updateActor", ({ uuid, system }, _changes, { strike }) => {
-      if (strike && hpSeen.get(uuid) !== system.attributes.hp.value)
-        this.landings.push({ strike, logged: this.#other.length });
-      hpSeen.set(uuid, system.attributes.hp.value);
+      const hp = system.attributes.hp.value;
+      if (strike && hpSeen.get(uuid) !== hp) this.landings.push({ strike, hp, logged: this.#other.length });
+      hpSeen.set(uuid, hp);
     });
   }
 
