@@ -59,6 +59,7 @@ const pendingMoveSchema = v.object({
   exposedIn: listOf(placeIdSchema),
   answered: listOf(idSchema),
   attacked: v.boolean(),
+  unrolled: v.optional(v.array(idSchema)),
 });
 
 export const PARTIES = ["pursuers", "quarry"] as const;
