@@ -3,7 +3,8 @@
 import type { CDPSession, Page } from "playwright-core";
 import type { Battle } from "../../src/engine/battle";
 import { MAX_UNITS } from "../../src/engine/schemas";
-import { battleOf, play, SCENARIOS, type Scenario } from "./battles";
+import type { Encounter } from "../practice-table/encounters/encounter";
+import { battleOf, CELL, play, SCENARIOS, type Scenario } from "./battles";
 import { irregularBattle } from "./irregular-battles";
 import { atMost, format, waitRow, type Cell, type Row } from "./report";
 import { median } from "./timing";
@@ -31,6 +32,15 @@ interface Seats {
 /** Five thousand units take long to load on a busy machine. */
 const TIMEOUT = 300_000;
 
+/** On squares, each token starts where its unit is. Else the GM's tab may still be moving them at the first click. */
+function withTokensInPlace(world: Encounter, { units }: Battle): Encounter {
+  const tokens: unknown = world.scenes?.[0]?.tokens;
+  units.forEach(({ at }, index) => {
+    if (Array.isArray(tokens) && Array.isArray(at)) Object.assign(tokens[index], { x: at[0] * CELL, y: at[1] * CELL });
+  });
+  return world;
+}
+
 async function atTable<Value>(
   scenario: Scenario,
   battle: Battle,
@@ -40,7 +50,11 @@ async function atTable<Value>(
   const { startBrowserTable } = await loadDriver<{ startBrowserTable(options: object): Promise<BrowserTable> }>(
     "tests/support/browser.mjs",
   );
-  const table = await startBrowserTable({ encounter: worldOf(scenario, battle), isUnwatched: true, timeout: TIMEOUT });
+  const table = await startBrowserTable({
+    encounter: withTokensInPlace(worldOf(scenario, battle), battle),
+    isUnwatched: true,
+    timeout: TIMEOUT,
+  });
   async function join(name: string): Promise<Tab> {
     const { page } = await table.join(name, { canvas });
     await page.waitForFunction(`document.querySelector(".bz-end-turn")`, undefined, { polling: 50 });
