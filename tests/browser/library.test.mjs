@@ -123,8 +123,8 @@ test("a box is dragged and resized on the canvas, and the edit is undone", async
   await gm.page.locator(".battle-zones-setup").waitFor({ state: "detached" });
 
   const stream = async () => (await layoutOn(gm, "Forest Road")).landmarks.find(({ id }) => id === "stream");
-  // A corner of a box, which is given in percent of the map, and a little way inside it.
-  const corner = (x, y, down) => ({ x: 600 + 24 * x - 25, y: 400 + 16 * y + (down ? -25 : 25) });
+  // A corner of a box, which is given in percent of the board, and a little way inside it.
+  const corner = (x, y, down) => ({ x: 1125 + 13.5 * x - 25, y: 525 + 13.5 * y + (down ? -25 : 25) });
   await gm.drag(corner(31, 62), corner(41, 52));
   await expect.poll(stream).toMatchObject({ x: 12, y: 52, width: 29, height: 35 });
   await gm.drag(corner(41, 87, true), corner(33, 92, true));

@@ -65,6 +65,6 @@ test.each([
     expect(regions).toEqual([]);
     expect(links).toMatchObject(chosen.layouts.gridless.links);
     expect(zones.map(({ id }) => id)).toEqual(chosen.layouts.gridless.regions);
-    expect(zones.find(({ name }) => name === "Waist")).toMatchObject({ x: 39, y: 30, width: 30, height: 37 });
+    expect(zones.find(({ name }) => name === "Waist")).toMatchObject({ x: 41, y: 25, width: 31, height: 44 });
   },
 );

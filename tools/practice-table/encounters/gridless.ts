@@ -54,7 +54,7 @@ const DECKS = {
 /** The centres of the tokens on the ship's drawing: five adventurers, eight goblins and the harpy. */
 // prettier-ignore
 const CREW = [
-  [1030, 660], [800, 880], [480, 880], [1030, 880], [480, 660],
+  [1030, 660], [800, 880], [1030, 880], [480, 880], [480, 660],
   [1260, 580], [1260, 780], [1260, 980], [1080, 1340], [1280, 1340], [1080, 1500], [1280, 1500], [1440, 780], [1100, 200],
 ];
 
