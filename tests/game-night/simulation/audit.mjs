@@ -53,8 +53,8 @@ function hasBattle(client, battle) {
   const { tokens } = client.game.scenes.get(SCENE);
   const secrets = battle.units.filter(({ id, hidden }) => hidden && !tokens.get(id).isOwner).map(({ id }) => id);
   const { units, awaiting, ...rest } = JSON.parse(JSON.stringify(engine.summarize(battle)));
-  for (const id of secrets) delete units[id];
-  const wanted = { ...rest, units, awaiting: awaiting.filter((id) => !secrets.includes(id)) };
+  const known = Object.fromEntries(Object.entries(units).filter(([id]) => !secrets.includes(id)));
+  const wanted = { ...rest, units: known, awaiting: awaiting.filter((id) => !secrets.includes(id)) };
   return isDeepStrictEqual(JSON.parse(JSON.stringify(engine.summarize(battleIn(client)))), wanted);
 }
 

@@ -35,8 +35,9 @@ const PLAYED = {
   "redos of HP": retractsHp("redone"),
 };
 
-/** The Ground Grid has no such rules, no buttons on its cards, and no game system's rolls. */
+/** The Ground Grid has no such rules, no buttons on its cards, no game system's rolls, and no slips to notify players of. */
 const NOT_ON_THE_GROUND = [
+  "notifications searched",
   "hazards met",
   "take-offs and landings",
   "self-seatings",

@@ -92,8 +92,8 @@ function seatTheRest({ witness: { battle }, pick, random }) {
 /** Chance alone would seldom undo and redo a change of HP before the next command. */
 function retract({ witness: { latest }, random }) {
   const isAfter = (...types) => latest.some(({ type }) => types.includes(type));
-  if (isAfter("undone")) return { type: random() < 0.7 ? "redo" : "undo" };
-  return isAfter("hpLost", "hpGained", "hit") && random() < 0.5 ? { type: "undo" } : undefined;
+  if (isAfter("undone")) return { type: "redo" };
+  return isAfter("hpLost", "hpGained", "hit") && random() < 0.3 ? { type: "undo" } : undefined;
 }
 
 const when = (test, command) => (fight) => (test(fight.witness.battle) ? command : undefined);
@@ -101,7 +101,7 @@ const when = (test, command) => (fight) => (test(fight.witness.battle) ? command
 /** Each is `[the feature that it needs, chance per command, deed]`. A deed gives a command, an edit's promise or nothing. */
 const DEEDS = [
   [undefined, 0.5, seatTheRest],
-  [undefined, 0.3, retract],
+  [undefined, 0.6, retract],
   [undefined, 0.03, changeHp],
   [undefined, 0.02, when(({ options, round }) => round > 0 && options.turnOrder === "free", { type: "nextRound" })],
   [undefined, 0.01, when(({ options, round }) => round > 0 && options.turnOrder === "sides", { type: "endPhase" })],

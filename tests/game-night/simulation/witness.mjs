@@ -64,7 +64,7 @@ export class Witness {
   returns = new Map();
   /** The ordered attacks whose damage has changed an actor's HP. */
   landings = [];
-  /** The events of the latest entry. */
+  /** The events of the latest entry that has any. */
   latest = [];
   /** The battle as it was first saved. */
   opening;
@@ -110,7 +110,7 @@ export class Witness {
 
   #check({ command, events }, before, after) {
     const number = this.#other.push(before) - 1;
-    this.latest = events;
+    if (events.length > 0) this.latest = events;
     const gone = idsWhere(before, ({ status }) => status === "gone");
     const back = after.units.filter(({ id, status }) => gone.has(id) && status !== "gone");
     this.returns.set(
