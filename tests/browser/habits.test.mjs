@@ -72,12 +72,12 @@ test("a click on a lit line moves the selected unit, though the press would rele
 });
 
 test("the overlay marks no token that the player cannot see", async () => {
-  const isMarked = (name) =>
+  const marksOn = (name) =>
     bob.evaluate((name) => {
       const { center } = canvas.tokens.placeables.find((token) => token.name === name);
       const [paths] = canvas.interface.children.find(({ zIndex }) => zIndex === 250).children;
       const points = paths.children.flatMap(({ geometry }) => geometry.graphicsData.map(({ shape }) => shape.points));
-      return points.some(([x, y]) => Math.hypot(x - center.x, y - center.y) < 85);
+      return points.filter(([x, y]) => Math.hypot(x - center.x, y - center.y) < 85).length;
     }, name);
   const vanishings = {
     wall: () => canvas.scene.createEmbeddedDocuments("Wall", [{ c: [2005, 0, 2005, 2400] }]).then(() => {}),
@@ -91,14 +91,14 @@ test("the overlay marks no token that the player cannot see", async () => {
       await canvas.scene.tokens.getName("Goblin 2").update({ level: id });
     },
   };
-  expect(await isMarked("Goblin 2"), "before an action is open").toBe(false);
+  expect(await marksOn("Goblin 2"), "only its number, before an action is open").toBe(1);
   await buttonOf(bob, "Ranged or thrown").click();
   await gm.evaluate(() => canvas.scene.update({ tokenVision: true }).then(() => {}));
   for (const [way, vanish] of Object.entries(vanishings)) {
-    await expect.poll(() => isMarked("Goblin 2"), { message: `before ${way}` }).toBe(true);
+    await expect.poll(() => marksOn("Goblin 2"), { message: `before ${way}` }).toBeGreaterThan(1);
     await gm.evaluate(vanish);
-    await expect.poll(() => isMarked("Goblin 2"), { message: way }).toBe(false);
-    expect(await isMarked("Goblin 1")).toBe(true);
+    await expect.poll(() => marksOn("Goblin 2"), { message: way }).toBe(0);
+    expect(await marksOn("Goblin 1")).toBeGreaterThan(1);
     await snapshot(bob, `habits-${way}`);
     await gm.evaluate(async () => {
       const token = canvas.scene.tokens.getName("Goblin 2");

@@ -110,7 +110,7 @@ describe("terrain", () => {
 
 describe("an object", () => {
   const withAltar = ({ scenes: [scene] }) => {
-    scene.tokens.push({ _id: unit("Altar"), name: "Altar", x: 1900, y: 1000 });
+    scene.tokens.push({ _id: unit("Altar"), name: "Altar", x: 1450, y: 1200 });
     const setup = { ...JSON.parse(scene.flags[MODULE].setup), objects: [unit("Altar")] };
     scene.flags[MODULE].setup = JSON.stringify(setup);
   };
@@ -127,7 +127,7 @@ describe("an object", () => {
 
   it("is placed anew by the GM's drag", async () => {
     const { gm, table } = await aboard({}, withAltar);
-    await table.run(gm.token("Altar").move({ x: 1700, y: 1700 }, { method: "dragging" }));
+    await table.run(gm.token("Altar").move({ x: 1200, y: 1900 }, { method: "dragging" }));
     expect(gm.unit("Altar").at).toBe(idOf("Hold"));
   });
 });

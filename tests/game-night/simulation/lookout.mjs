@@ -61,8 +61,11 @@ export class Lookout {
   /** To be called when the windows are up to date. */
   readWindows(tab) {
     if (tab.isGm) return;
+    const { api, instances } = tab.client.window.foundry.applications;
     for (const window of tab.client.document.querySelectorAll(".application.battle-zones")) {
-      const history = (window.matches(HISTORY) ? [window] : [...window.querySelectorAll(HISTORY)]).map(
+      // A window that is fading out keeps what it showed when it was closed.
+      const isClosing = instances.get(window.id)?.state === api.ApplicationV2.RENDER_STATES.CLOSING;
+      const history = (isClosing || window.matches(HISTORY) ? [window] : [...window.querySelectorAll(HISTORY)]).map(
         (part) => part.outerHTML,
       );
       const present = history.reduce((html, part) => html.replace(part, ""), window.outerHTML);
