@@ -130,6 +130,18 @@ describe.each(["onStrike", "beforeDamage", "afterDamage"])("when the GM's tab st
   });
 });
 
+it("a frozen GM's late save of a hit does not undo the hits that a second GM has dealt since", async () => {
+  const night = await goblinsNext({ windows: [], atOnce: true });
+  const { gm, bob, table, full } = night;
+  await night.join("Helper");
+  gm.client.window.rig.beforeDamage = () => night.stall(gm.client, 30_000);
+  void bob.post(end("Pip"));
+  await table.advance(25_000);
+  expect([bob.awaited, hpOf(bob, "Brenna")]).toEqual([["Brenna"], full - 8]);
+  await table.settle(20_000);
+  expect([night.events("attacked").length, hpOf(bob, "Brenna"), bob.battle.hits]).toEqual([4, full - 8, undefined]);
+});
+
 it.each([
   ["throws", () => Promise.reject(new Error("No dice")), "No dice"],
   ["never answers", never, "could not roll"],

@@ -43,6 +43,7 @@ describe("the check of rolls", () => {
     const [first, second] = [1, 2].map((logged) => ({ strike: "#7", logged }));
     expect(misstruck([first, second], numbered(struck, telling({ type: "undone", entry: 0 })))).toEqual([]);
     expect(misstruck([first, second], numbered(struck, telling())).join()).toMatch(/landed twice/);
+    expect(misstruck([first, { ...second, isTakenBack: true }], numbered(struck, telling()))).toEqual([]);
     expect(misstruck([first], numbered(struck, struck)).join()).toMatch(/charged twice/);
     expect(misstruck([first], []).join()).toMatch(/not in the log/);
   });
@@ -117,13 +118,17 @@ describe("the check of hidden units", () => {
   it("finds one in a window, a notification, a hook, a refusal and a macro's battle", async () => {
     const hooks = {};
     const window = { outerHTML: `<button data-unit="${LURKER}">`, matches: () => false, querySelectorAll: () => [] };
+    const applications = { instances: new Map(), api: { ApplicationV2: { RENDER_STATES: { CLOSING: -2 } } } };
     const api = { getBattle: () => ({ units: [{ id: LURKER }] }) };
     const client = {
       name: "Ann",
       Hooks: { on: (name, listener) => (hooks[name] = listener) },
       game: { combats: { get: () => ({ flags: {} }) }, modules: { get: () => ({ api }) } },
       document: { querySelectorAll: () => [window] },
-      window: { PracticeTable: { bench: { notifications: [{ message: "Unit 12 slips." }] } } },
+      window: {
+        foundry: { applications },
+        PracticeTable: { bench: { notifications: [{ message: "Unit 12 slips." }] } },
+      },
     };
     const [tab, lookout] = [{ client, ready: true }, new Lookout(() => undefined)];
     lookout.watch(tab);

@@ -34,18 +34,18 @@ export const strikesIn = (entry) => eventsOf(entry, ...ATTACKS).flatMap(({ worki
 
 /**
  * Each ordered attack is logged once, and its damage lands only if it is logged, and once unless it was undone. A landing
- * is `{ strike, hp, logged }`, with the length of the log at the time.
+ * is `{ strike, hp, logged }`, with the length of the log at the time. A frozen tab's late save must be taken back.
  */
 export function misstruck(landings, log) {
   const logged = log.flatMap(strikesIn);
   const repeated = logged.filter((strike, index) => logged.indexOf(strike) < index);
   const landedAt = new Map();
-  const wrong = landings.flatMap(({ strike, hp, logged: now }) => {
+  const wrong = landings.flatMap(({ strike, hp, logged: now, isTakenBack }) => {
     const [before, earlierHp] = landedAt.get(strike) ?? [];
     landedAt.set(strike, [now, hp]);
     if (!logged.includes(strike)) return `The damage of ${strike} landed, but its attack is not in the log.`;
     const isAgain = before !== undefined && !log.slice(before, now).some(({ events }) => events.some(isRetraction));
-    return isAgain
+    return isAgain && !isTakenBack
       ? `The damage of ${strike} landed twice: ${earlierHp} HP after ${before} entries, ${hp} after ${now}.`
       : [];
   });

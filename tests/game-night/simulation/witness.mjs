@@ -90,7 +90,9 @@ export class Witness {
     const hpSeen = new Map();
     client.Hooks.on("updateActor", ({ uuid, system }, _changes, { strike }) => {
       const hp = system.attributes.hp.value;
-      if (strike && hpSeen.get(uuid) !== hp) this.landings.push({ strike, hp, logged: this.#other.length });
+      const [from, latest] = [hpSeen.get(uuid), this.landings.findLast((landing) => landing.uuid === uuid)];
+      if (strike && from !== hp) this.landings.push({ strike, uuid, from, hp, logged: this.#other.length });
+      else if (latest?.hp === from && latest?.from === hp) latest.isTakenBack = true;
       hpSeen.set(uuid, hp);
     });
   }
