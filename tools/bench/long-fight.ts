@@ -15,15 +15,13 @@ const PLAYED = 100;
 function playedOn(ledger: Ledger, d20: () => number): [Ledger, Changes] {
   const { battle, head, records } = ledger;
   const [id = ""] = awaitedUnits(battle, rulesOf(battle));
-  // A small fight would be over too soon, so its fallen are raised.
-  const fallen = battle.units.filter((unit) => !isActive(unit)).map((unit) => unit.id);
-  const command =
-    fallen.length > battle.units.length / 5
-      ? { type: "setDown", units: fallen, down: false }
-      : suggestion(battle, id, { stance: "advance", kinds: ["melee", "ranged"] })?.command;
+  const command = suggestion(battle, id, { stance: "advance", kinds: ["melee", "ranged"] })?.command;
+  // A small fight would be over too soon, so once a fifth have fallen, every attack misses.
+  const isThinned = battle.units.filter((unit) => !isActive(unit)).length > battle.units.length / 5;
+  const die = isThinned ? () => 1 : d20;
   const submission = { id: String(head.logged).padStart(16, "0"), sender: GAMEMASTER, command };
   const accepted = sound(accept(ledger, submission, "block"));
-  const { changes, battle: after } = sound(accepted.complete(Array.from({ length: accepted.dice }, d20)));
+  const { changes, battle: after } = sound(accepted.complete(Array.from({ length: accepted.dice }, die)));
   return [{ records: Object.assign(records, changes), battle: after, head: JSON.parse(changes.head ?? "") }, changes];
 }
 
