@@ -113,9 +113,9 @@ export const nextOrdered = (battle: Battle, facts: UnitFacts): Choice | undefine
 
 /**
  * Work is commands times units, since each command passes over every unit. A rehearsal covers a whole round of about 700
- * units. One save covers that of about 1,700, and the orders go on in further saves, so that the tab is never held for long.
+ * units. One save covers that of about 2,400, and the orders go on in further saves, so that the tab is never held for long.
  */
-const MAX_WORK = { rehearsal: 1_500_000, save: 9_000_000 };
+const MAX_WORK = { rehearsal: 1_500_000, save: 18_000_000 };
 
 /** Stops when the round ends, when the game system must roll, when the dice run out, and after `mostCommands`. */
 export function runOrders(

@@ -1,4 +1,5 @@
 import { defineSystemScreen } from "../screens/game-system";
+import "../screens/gridless/chase";
 import "../screens/gridless/layout";
 import { defineRosterScreen } from "../screens/ground/roster";
 import "../screens/ground/special";

@@ -59,7 +59,8 @@ export function defineScreen<Scope extends keyof Tables, Entries extends v.Objec
 }
 
 type GroundScreen = "event" | "request" | "ruling" | "roster";
-type SharedScreen = "start" | "setup" | "library" | "layout" | "terrain" | "orders" | "log" | "rules" | GroundScreen;
+type SharedScreen =
+  "start" | "setup" | "library" | "layout" | "chase" | "terrain" | "orders" | "log" | "rules" | GroundScreen;
 type FoundryOnly = "report" | "system" | "self-check";
 
 /** Names a screen without importing it, since Foundry fetches it when it is first opened. Each host must define it. */

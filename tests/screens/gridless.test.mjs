@@ -1,7 +1,8 @@
 import { seatingScreen } from "../../src/screens/waiting";
 import { describe, expect, test } from "vitest";
 import { layoutScreen } from "../../src/screens/gridless/layout";
-import { chaseScreen, gridlessToolsScreen } from "../../src/screens/gridless/tools";
+import { chaseScreen } from "../../src/screens/gridless/chase";
+import { gridlessToolsScreen } from "../../src/screens/gridless/tools";
 import { setupScreen } from "../../src/screens/setup";
 import { GM, Table } from "./table.mjs";
 

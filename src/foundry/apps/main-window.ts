@@ -125,11 +125,13 @@ export class MainWindow {
 export function flagTheFled({ combats }: Client, tracker: HTMLElement): void {
   for (const flag of tracker.querySelectorAll(".battle-zones-fled")) flag.remove();
   const fight = combats.fightInView();
-  for (const row of fight?.combat.combatants ?? []) {
-    if (!fight || findUnit(fight.battle, row.tokenId ?? "")?.status !== "gone" || row.isDefeated) continue;
+  if (!fight) return;
+  for (const element of tracker.querySelectorAll<HTMLElement>("[data-combatant-id]")) {
+    const row = fight.combat.combatants.get(element.dataset.combatantId ?? "");
+    if (!row || findUnit(fight.battle, row.tokenId ?? "")?.status !== "gone" || row.isDefeated) continue;
     const [className, title] = ["battle-zones-fled fa-solid fa-flag", t("unit.gone")];
     const flag = Object.assign(tracker.ownerDocument.createElement("i"), { className, title, role: "img" });
-    tracker.querySelector(`[data-combatant-id="${row.id}"] .name`)?.prepend(flag);
+    element.querySelector(".name")?.prepend(flag);
   }
 }
 

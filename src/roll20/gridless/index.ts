@@ -10,6 +10,7 @@ import type { BoardFrame } from "../../presentation/presenter";
 import { centreOf, clamp, contains, type Rect } from "../../presentation/shapes";
 import type { GridlessBattle } from "../../rules/gridless/state";
 import type { Action } from "../../screens/actions";
+import "../../screens/gridless/chase";
 import "../../screens/gridless/layout";
 import { editLayout, gridlessToolsScreen } from "../../screens/gridless/tools";
 import { button, row, textField, words } from "../../screens/parts";

@@ -1,18 +1,13 @@
-import * as v from "valibot";
 import type { LayoutEdit } from "../../authority/layout-history";
 import { idsOf, isPresent, isSeating } from "../../engine/battle";
 import { refuse } from "../../engine/result";
 import { areasOf, editBetween } from "../../presentation/gridless/drafting";
 import { layoutOf, readLayout, type Layout } from "../../presentation/gridless/layout";
 import { objectRecruits, type MapToken } from "../../presentation/gridless/tokens";
-import { nameOf } from "../../presentation/perspective";
-import { sideColor } from "../../presentation/sides";
 import { isGridless } from "../../rules";
 import { METHODS } from "../../rules/gridless/board";
-import { canRun } from "../../rules/gridless/chase";
-import type { Party } from "../../rules/gridless/state";
-import { close, open, send, type Action, type Effect, type SceneOnTable } from "../actions";
-import { boxed, button, choice, opener, picks, row, words, type Part, type Parts } from "../parts";
+import { open, send, type Action, type Effect, type SceneOnTable } from "../actions";
+import { boxed, button, choice, opener, row, words, type Part, type Parts } from "../parts";
 import { editSetup } from "../preparing";
 import { editHistory } from "../scene-edits";
 import { defineScreen, onDemand, type SceneTable } from "../screen";
@@ -97,50 +92,6 @@ export function gridlessSetup(table: SceneTable): Part {
   );
 }
 
-const idsEntry = v.optional(v.array(v.string()));
-
-/** Asks who chases whom. Where the host has no targets, the quarry is whoever else is selected as the chase starts. */
-export const chaseScreen = defineScreen(
-  {
-    name: "chase",
-    scope: "fight",
-    draft: { pursuers: idsEntry, quarry: idsEntry },
-    window: { icon: "person-running", width: 400 },
-  },
-  ({ t, scene, fight: { view, ledger } }, draft, { redraft }) => {
-    const { battle } = ledger;
-    if (!isGridless(battle) || battle.chase) return undefined;
-    const options = battle.units
-      .filter(canRun)
-      .map(({ id, side }) => ({ value: id, label: nameOf(view, id), color: sideColor(view, side) }));
-    const runners = (ids: readonly string[] = [], except: readonly string[] = []): string[] =>
-      options.map(({ value }) => value).filter((id) => ids.includes(id) && !except.includes(id));
-    const pursuers = runners(draft.pursuers);
-    const parties = { pursuers, quarry: runners(draft.quarry ?? scene.selected, pursuers) };
-    const partyPicks = (key: Party, other: Party): Part =>
-      picks({
-        key,
-        label: t(`gridless.chase.${key}`),
-        value: parties[key],
-        options,
-        onChange: (ids) => redraft({ [key]: ids, [other]: runners(parties[other], ids) }),
-      });
-    const start = (): Action =>
-      pursuers.length > 0 && parties.quarry.length > 0
-        ? [send({ type: "chase", ...parties }), close]
-        : refuse({ code: "chaseNeedsParties" });
-    return {
-      parts: [
-        scene.targeted && words(t("gridless.chase.presetHint"), "note"),
-        partyPicks("pursuers", "quarry"),
-        partyPicks("quarry", "pursuers"),
-        !draft.quarry && words(t("gridless.chase.selectQuarry"), "note"),
-      ],
-      foot: button({ key: "start", label: t("gridless.chase.start"), look: "primary", onPress: start }),
-    };
-  },
-);
-
 export const gridlessToolsScreen = defineScreen({ name: "gridlessTools", scope: "fight", draft: {} }, (table) => {
   const { t, scene, fight } = table;
   const { battle } = fight.ledger;
@@ -150,6 +101,9 @@ export const gridlessToolsScreen = defineScreen({ name: "gridlessTools", scope: 
     isGridless(battle) &&
     !isSeating(battle) &&
     !battle.chase &&
-    opener(chaseScreen(parties), { key: "startChase", label: t("gridless.chase.start"), icon: "person-running" });
+    opener(
+      { ...onDemand("chase"), draft: parties },
+      { key: "startChase", label: t("gridless.chase.start"), icon: "person-running" },
+    );
   return { parts: row(chase, objectsButton(table), layoutButton(table)) };
 });
