@@ -1,7 +1,7 @@
 /**
  * Remembers the latest answer, for what is asked again for each of a unit's hundreds of choices. Arguments are compared
  * by identity. That is safe because we never change a battle in place, and public-engine.ts gives each of a macro's
- * calls a new one. Each use needs a benchmark row that fails without it; docs/performance.md lists them.
+ * calls a new one. Each use must save time that a profile has shown: see docs/performance.md.
  */
 export function memoize<First extends object, Value, Second = void>(
   compute: (first: First, second: Second) => Value,
