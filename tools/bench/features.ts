@@ -105,6 +105,8 @@ export async function longFightTimes(scenario: Scenario, size: number): Promise<
   const battle = irregularBattle(scenario, size);
   return inTab(fielded(scenario, battle, longFight(battle, LOG_ENTRIES)), async (tab) => {
     const times: Times = {};
+    // A reload would cut off the templates that the first drawing is fetching.
+    await tab.shows(`${BOARD} [data-action=openLog]`);
     times["Opening a world with a log of 10,000 entries"] = await tab.time(async () => {
       await reload(tab);
       await tab.shows(`${BOARD} [data-action=openLog]`);
