@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
+import { SHORT_RUN_FLAGS } from "./tools/setup/node-flags.mjs";
 
 /** These import the source, so they need no build. */
 const CORE = ["tests/{engine,rules,authority,presentation,screens,systems}/**/*.test.mjs"];
@@ -8,22 +9,8 @@ const CORE = ["tests/{engine,rules,authority,presentation,screens,systems}/**/*.
 /** Long runs of random play, which take twice as long as all the other core tests together. */
 const LEFT_TO_THE_FULL_RUN = ["tests/rules/*/{properties,random-play}.test.mjs"];
 
-/** These reach what differs in Foundry 14, and do not name a version themselves. docs/releasing.md lists what differs. */
-const AGAIN_AS_14 = {
-  unit: ["tests/foundry/{gridless/scene,systems/actors}.test.mjs"],
-  browser: ["tests/browser/{practice-table,scene-setup,table-check}.test.mjs"],
-};
-
-/**
- * A test's tabs are short-lived. A larger nursery lets them die there, and V8 is told not to keep their shapes, not to
- * drop the code that the next tab will run, and not to optimize for a tab that will soon be gone.
- */
-const execArgv = [
-  "--max-semi-space-size=128",
-  "--retain-maps-for-n-gc=0",
-  "--no-flush-bytecode",
-  "--interrupt-budget=600000",
-];
+/** A test's tabs are short-lived, so V8 need not keep their shapes, but should keep the code that the next will run. */
+const execArgv = [...SHORT_RUN_FLAGS, "--retain-maps-for-n-gc=0", "--no-flush-bytecode"];
 
 /** Vitest would leave a core idle. The limit is for the one browser that all workers share. */
 const workers = (spare = 0) => Math.min(availableParallelism() + spare, 4);
@@ -35,35 +22,26 @@ const unit = {
   name: "unit",
   include: ["tests/**/*.test.mjs"],
   exclude: ["tests/browser/**"],
-  setupFiles: "tests/support/fresh-modules.mjs",
-  // Node loads these itself, so that the scripts they have compiled outlast a test file.
-  server: { deps: { external: [/(headless-context|quick-dom|script-context)\.mjs$/] } },
+  setupFiles: "tests/support/set-up.mjs",
 };
 
 const browser = {
   name: "browser",
   include: ["tests/browser/**/*.test.mjs"],
   isolate: false,
-  setupFiles: unit.setupFiles,
+  execArgv,
   globalSetup: ["tools/setup/browser.mjs", "tests/support/launch-browser.mjs"],
   testTimeout: 300_000,
   hookTimeout: 300_000,
   expect: { poll: { timeout: 30_000 } },
 };
 
-const asVersion14 = (project) => ({
-  ...project,
-  name: `${project.name}-v14`,
-  include: AGAIN_AS_14[project.name],
-  env: { FOUNDRY_GENERATION: "14" },
-});
-
 /** Browser tests often wait for a frame, a slide or the server, so they run after the others, with a worker to spare. */
 const browserLast = { ...browser, maxWorkers: workers(1), sequence: { groupOrder: 1 } };
 
 const PROJECTS_BY_MODE = {
   quick: [{ ...core, exclude: LEFT_TO_THE_FULL_RUN }],
-  full: [unit, asVersion14(unit), browserLast, asVersion14(browserLast)],
+  full: [unit, browserLast],
 };
 
 /** With no timings from an earlier run, Vitest starts the largest files first. These are small but long. */

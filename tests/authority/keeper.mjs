@@ -13,12 +13,16 @@ export function keeper(records) {
     if (save.ok) Object.assign(records, save.changes);
     return save;
   };
+  let last = {};
   const kept = {
     records,
+    /** Read from the records alone, once for each state of them. */
     get ledger() {
-      const opened = openLedger(records);
-      expect(opened.error).toBeUndefined();
-      return opened.ledger;
+      const stored = Object.values(records);
+      const isRead = stored.length === last.stored?.length && stored.every((text, at) => text === last.stored[at]);
+      if (!isRead) last = { stored, ...openLedger(records) };
+      expect(last.error).toBeUndefined();
+      return last.ledger;
     },
     get battle() {
       return kept.ledger.battle;

@@ -50,7 +50,8 @@ test.each([
   ["a Ground Grid of 70", crowdedGround, undefined, ["A", "12"]],
 ])("no label covers another with everyone in %s", async (name, encounter, seatOf, headings) => {
   const { table, gm } = await fight(encounter(), seatOf);
-  const alice = await table.join("Alice", { paints: true });
+  // Painting is dear, and other tests paint the lines and the Ground Grid.
+  const alice = await table.join("Alice", { paints: name === "one zone" });
   await panelOf(alice).waitFor();
   for (const labelsOf of [() => canvasLabels(alice), () => windowLabels(gm)]) {
     await expect.poll(async () => overlapsIn(await labelsOf())).toEqual([]);

@@ -48,7 +48,7 @@ test("an attack and a slip are animated on the canvas and in the board window, u
 test("a wound shows in words even under reduced motion, and the GM's click on a lit token targets it", async () => {
   const { table, gm } = await fight("lines", seatOf);
   const [atCanvas, bob] = [
-    await table.join("Gamemaster", { paints: true }),
+    await table.join("Gamemaster"),
     await table.join("Bob", { reducedMotion: "reduce", canvas: false }),
   ];
   await panelOf(atCanvas)

@@ -1,15 +1,16 @@
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { afterEach, expect, test } from "vitest";
 import { startBrowserTable } from "../support/browser.mjs";
 import { buttonOf, choose, expectStatus, expectText, panelOf, snapshot } from "../support/panel.mjs";
 
 let table, gm, setup;
 
-beforeEach(async () => {
-  table = await startBrowserTable({ encounter: "lines" });
+async function openSetup(generation) {
+  table = await startBrowserTable({ encounter: "lines", generation });
   gm = await table.join("Gamemaster");
   await gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }).click();
   setup = gm.page.locator(".battle-zones-setup");
-});
+}
+
 afterEach(async () => {
   await table.close();
   expect(table.errors).toEqual([]);
@@ -31,6 +32,7 @@ async function set(label, change, expected) {
 }
 
 test("the GM turns and fits the lines, and sets options and enforcement that the fight then obeys", async () => {
+  await openSetup();
   await setup.getByText("Fit to the map").click();
   await set("Where the sides stand", (menu) => menu.selectOption({ label: "Allies at the bottom" }), {
     direction: "down",
@@ -67,20 +69,24 @@ test("the GM turns and fits the lines, and sets options and enforcement that the
   ]);
 });
 
-test("one click creates a ready-made scene, and disabling it removes the overlay", async () => {
-  await setup.getByRole("button", { name: "Create a ready-made battle scene" }).click();
-  await gm.page.getByRole("button", { name: "No", exact: true }).click();
-  await expect.poll(() => gm.evaluate(() => canvas.ready && canvas.scene.name)).toBe("Battle-Grid battle");
-  await expect
-    .poll(labels)
-    .toEqual([
-      ...["Far", "Rear", "Front"].flatMap((line) => ["ALLIES", line]),
-      ...["Front", "Rear", "Far"].flatMap((line) => ["ENEMIES", line]),
-    ]);
-  await snapshot(gm, "ready-scene");
+test.each([13, 14])(
+  "on Foundry %i one click makes a ready scene, whose overlay can be disabled",
+  async (generation) => {
+    await openSetup(generation);
+    await setup.getByRole("button", { name: "Create a ready-made battle scene" }).click();
+    await gm.page.getByRole("button", { name: "No", exact: true }).click();
+    await expect.poll(() => gm.evaluate(() => canvas.ready && canvas.scene.name)).toBe("Battle-Grid battle");
+    await expect
+      .poll(labels)
+      .toEqual([
+        ...["Far", "Rear", "Front"].flatMap((line) => ["ALLIES", line]),
+        ...["Front", "Rear", "Far"].flatMap((line) => ["ENEMIES", line]),
+      ]);
+    await snapshot(gm, "ready-scene");
 
-  await gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }).click();
-  await setup.getByLabel("Use Battle Zones on Battle-Grid battle").uncheck();
-  await expect.poll(labels).toEqual([]);
-  expect(await panelOf(gm).count()).toBe(0);
-});
+    await gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }).click();
+    await setup.getByLabel("Use Battle Zones on Battle-Grid battle").uncheck();
+    await expect.poll(labels).toEqual([]);
+    expect(await panelOf(gm).count()).toBe(0);
+  },
+);

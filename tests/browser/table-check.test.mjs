@@ -7,10 +7,10 @@ import { readyEncounter } from "../support/table.mjs";
 
 let table, gm, check;
 
-async function openSetup() {
+async function openSetup(generation) {
   const encounter = { ...readyEncounter("lines"), modules: [monksTokenBar(), notYourTurn()] };
   Object.assign(encounter.scenes[0], { tokenVision: true, walls: [{ c: [1800, 600, 1800, 1800] }] });
-  table = await startBrowserTable({ encounter });
+  table = await startBrowserTable({ encounter, generation });
   gm = await table.join("Gamemaster");
   await gm.page.getByRole("button", { name: "Battle Zones: set up this scene" }).click();
   check = gm.page.getByRole("region", { name: "Table check" });
@@ -25,8 +25,8 @@ afterEach(async () => {
 const expectRows = (count) => expect.poll(() => check.locator(".bz-card").count()).toBe(count);
 const button = (name) => check.getByRole("button", { name });
 
-test("the GM mends each conflict", async () => {
-  await openSetup();
+test.each([13, 14])("on Foundry %i the GM mends each conflict", async (generation) => {
+  await openSetup(generation);
   await snapshot(gm, "table-check");
   expect(await gm.violations(".battle-zones-setup")).toEqual([]);
   await button(/Combat Turn/).click();

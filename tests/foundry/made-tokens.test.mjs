@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { idOf } from "../support/headless.mjs";
-import { startFight, unitId } from "./systems/fight.mjs";
+import { drawFor, startFight, unitId } from "./systems/fight.mjs";
 
 const sceneOf = ({ client }) => client.game.scenes.active;
 const tokenIds = (seat) => [...sceneOf(seat).tokens.keys()];
@@ -13,6 +13,7 @@ async function addRows({ table, gm }, ...rows) {
 }
 
 test.each([13, 14])("in version %i a tracker of actors alone fights on the active scene", async (generation) => {
+  drawFor();
   const { gm } = await startFight({
     generation,
     seated: false,
@@ -30,6 +31,7 @@ test.each([13, 14])("in version %i a tracker of actors alone fights on the activ
 });
 
 test("a late row joins with a token, hidden if the row is, and gets no second after an undo or a reload", async () => {
+  drawFor("Alice");
   const fight = await startFight({ turn: "Pip" });
   const { gm, alice, order, table } = fight;
   const [id] = await addRows(fight, goblin({ hidden: true, name: "Sneak" }));
@@ -46,6 +48,7 @@ test("a late row joins with a token, hidden if the row is, and gets no second af
 });
 
 test("a further row for a linked actor stays a reminder", async () => {
+  drawFor();
   const fight = await startFight({ turn: "Pip" });
   const before = tokenIds(fight.gm);
   const [id] = await addRows(fight, { actorId: idOf("Pip"), name: "Pip's trap", initiative: 1 });
@@ -54,6 +57,7 @@ test("a further row for a linked actor stays a reminder", async () => {
 });
 
 test.each(["preCreateToken", "preUpdateCombatant"])("a veto in %s is told once, and leaves nothing", async (hook) => {
+  drawFor();
   const fight = await startFight({ turn: "Pip" });
   const { gm, order } = fight;
   const before = tokenIds(gm);
@@ -65,6 +69,7 @@ test.each(["preCreateToken", "preUpdateCombatant"])("a veto in %s is told once, 
 });
 
 test("afterwards the GM may delete the made tokens, but no copy of one, and the report stays", async () => {
+  drawFor("Gamemaster");
   const fight = await startFight({ turn: "Pip" });
   const { gm, table } = fight;
   const before = tokenIds(gm);
@@ -80,6 +85,7 @@ test("afterwards the GM may delete the made tokens, but no copy of one, and the 
 });
 
 test("tokens that the GM keeps are not offered again after the next fight", async () => {
+  drawFor("Gamemaster");
   const fight = await startFight({ turn: "Pip" });
   const { gm, table } = fight;
   const [id] = await addRows(fight, goblin());

@@ -1,4 +1,4 @@
-import { afterEach, expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { idOf, readyEncounter, startHeadless } from "../support/headless.mjs";
 import { seededRandom } from "../support/virtual-clock.mjs";
 import { nextCommand } from "./simulation/players.mjs";
@@ -11,6 +11,8 @@ export const SCENE = idOf("Forest Road");
 export const RULE_SETS = ["lines", "gridless", "ground"];
 /** The ready encounter that each is tried on. */
 export const readyFor = (rules) => readyEncounter(rules === "gridless" ? "zones" : rules);
+/** For a test that looks only at other windows. */
+export const WITHOUT_BOARD = { undrawn: ["battle-zones-board"] };
 export const GENERATIONS = [13, 14];
 
 /** The id of a token, and so of its unit. */
@@ -41,13 +43,6 @@ export function enlist(encounter, name, token = {}, combatant = {}) {
   const row = { _id: idOf(`c${name}`), sceneId: SCENE, tokenId: unit(name), initiative: 1, ...combatant };
   encounter.combats[0].combatants.push(row);
 }
-
-const open = [];
-afterEach(() => {
-  const tables = open.splice(0);
-  for (const table of tables) table.close();
-  expect(tables.flatMap(({ errors }) => errors)).toEqual([]);
-});
 
 /** A user's tab, and what they can do in it. Any console error fails the test. */
 class Seat {
@@ -103,7 +98,9 @@ class Seat {
   }
 
   async play(...commands) {
-    for (const command of commands) expect(await this.send(command), JSON.stringify(command)).toBe("ok");
+    await this.table.drawingOnce(async () => {
+      for (const command of commands) expect(await this.send(command), JSON.stringify(command)).toBe("ok");
+    });
   }
 
   get panel() {
@@ -158,11 +155,14 @@ class Seat {
 
 class Night {
   constructor({ encounter = ambush(), ...options }) {
-    this.table = startHeadless({ encounter, redrawsWhenSettled: true, ...options });
+    this.table = startHeadless({ encounter, ...options });
     this.stall = stallable(this.table);
     this.combatId = encounter.combats[0]._id;
     this.sceneId = encounter.scenes[0]._id;
-    open.push(this.table);
+    onTestFinished(() => {
+      this.table.close();
+      expect(this.table.errors).toEqual([]);
+    });
   }
 
   async join(name, windows = false) {
@@ -217,23 +217,27 @@ class Night {
   async improvise(commands) {
     const { gm } = this;
     const random = seededRandom(3);
-    if (!gm.combat.started) await this.table.run(gm.combat.startCombat());
-    for (let played = 0; played < commands;) {
-      const { battle } = gm;
-      if ((await gm.send(nextCommand(battle, random).command)) === "ok" && battle.round > 0) played++;
-    }
+    await this.table.drawingOnce(async () => {
+      if (!gm.combat.started) await this.table.run(gm.combat.startCombat());
+      for (let played = 0; played < commands;) {
+        const { battle } = gm;
+        if ((await gm.send(nextCommand(battle, random).command)) === "ok" && battle.round > 0) played++;
+      }
+    });
   }
 
   /** Starts the combat, and seats Brenna, Goblin 1 and Goblin 2 in front and the others behind them. */
   async start(lines = {}) {
     const { gm } = this;
-    await this.table.run(gm.combat.startCombat());
-    const wanted = { Brenna: "front", "Goblin 1": "front", "Goblin 2": "front", ...lines };
-    const placeOf = ({ id }) => wanted[Object.keys(wanted).find((name) => unit(name) === id)] ?? "rear";
-    for (const at of new Set(gm.battle.units.map(placeOf))) {
-      const units = gm.battle.units.filter((each) => placeOf(each) === at).map(({ id }) => id);
-      await gm.play({ type: "presetSeat", units, at });
-    }
+    await this.table.drawingOnce(async () => {
+      await this.table.run(gm.combat.startCombat());
+      const wanted = { Brenna: "front", "Goblin 1": "front", "Goblin 2": "front", ...lines };
+      const placeOf = ({ id }) => wanted[Object.keys(wanted).find((name) => unit(name) === id)] ?? "rear";
+      for (const at of new Set(gm.battle.units.map(placeOf))) {
+        const units = gm.battle.units.filter((each) => placeOf(each) === at).map(({ id }) => id);
+        await gm.play({ type: "presetSeat", units, at });
+      }
+    });
     expect(gm.battle.round).toBe(1);
   }
 }
@@ -256,6 +260,6 @@ export async function gather({ windows = [], ...options } = {}) {
 /** The same, in round 1. */
 export async function fight({ lines, ...options } = {}) {
   const night = await gather(options);
-  await night.table.drawingOnce(() => night.start(lines));
+  await night.start(lines);
   return night;
 }

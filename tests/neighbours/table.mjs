@@ -1,4 +1,4 @@
-import { ambush, gather } from "../game-night/night.mjs";
+import { ambush, gather, WITHOUT_BOARD } from "../game-night/night.mjs";
 
 export const ALL_CLEAR = "Nothing was found on this scene or in your modules that gets in the way.";
 
@@ -8,9 +8,10 @@ export function among(modules, scene = {}, encounter = ambush()) {
   return { ...encounter, modules };
 }
 
-/** The GM, Alice and Bob, with the GM's scene setup open. */
+/** The GM, Alice and Bob, with the GM's scene setup open. The board is drawn only if a player has `windows`. */
 export async function atSetup(encounter, generation, windows = []) {
-  const night = await gather({ encounter, generation, windows: ["gm", ...windows] });
+  const drawn = windows.length > 0 ? {} : WITHOUT_BOARD;
+  const night = await gather({ encounter, generation, windows: ["gm", ...windows], ...drawn });
   await night.gm.openSetup();
   return night;
 }

@@ -9,11 +9,11 @@ function sharedNames() {
 }
 
 test("the script defines every screen that a shared button opens by its name alone", async () => {
-  onTestFinished(() => vi.unstubAllGlobals());
+  // Test files share their modules, and with them the list of screens.
+  vi.resetModules();
+  onTestFinished(() => void vi.unstubAllGlobals().resetModules());
   vi.stubGlobal("state", {});
   vi.stubGlobal("on", () => {});
-  // Another test may have defined screens already.
-  vi.resetModules();
   await import("../../src/roll20/main");
   const { SCREENS } = await import("../../src/screens/screen");
 

@@ -1,9 +1,10 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { io } from "socket.io-client";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { PROJECT_ROOT } from "../support/table.mjs";
 import { filesIn, temporaryFolder } from "./commands.mjs";
 
@@ -19,18 +20,19 @@ function write(path, text) {
   fs.writeFileSync(path, text);
 }
 
+const root = fs.mkdtempSync(join(tmpdir(), "battle zones "));
+
 /** A checkout that was never built, with the dev command ready. Its entry points are one line, to build quickly. */
-function checkout() {
-  const root = temporaryFolder();
+beforeAll(() => {
   for (const path of [...FOLDERS, ...FILES]) fs.cpSync(join(PROJECT_ROOT, path), join(root, path), { recursive: true });
   fs.symlinkSync(join(PROJECT_ROOT, "node_modules"), join(root, "node_modules"), "junction");
   for (const path of ENTRY_POINTS) write(join(root, path), 'console.log("first");');
   const rollup = ["node_modules/rollup/dist/bin/rollup", "-c", "tools/dev/rollup.config.mjs"];
   expect(spawnSync(process.execPath, rollup, { cwd: root }).status).toBe(0);
-  return root;
-}
+  return () => fs.rmSync(root, { recursive: true });
+}, 120_000);
 
-function startDev(root, args) {
+function startDev(args) {
   const child = spawn(process.execPath, [DEV, ...args], { cwd: root, env: { ...process.env, PORT: "0" } });
   const closed = once(child, "close");
   onTestFinished(async () => {
@@ -42,12 +44,29 @@ function startDev(root, args) {
   return dev;
 }
 
+test("a wrong folder or option is explained before anything is built or written", () => {
+  const userData = temporaryFolder();
+  write(join(userData, "Data/modules/battle-zones/package.json"), "{}");
+  for (const [args, message] of [
+    [["--foundry", join(userData, "nowhere")], "There is no folder"],
+    [["--foundry", join(userData, "Data")], `Did you mean ${userData}?`],
+    [["--foundry", userData], "holds source code, so it was left alone"],
+    [["--foundry", ""], "Name a folder"],
+    [["--foundy"], "Try --help"],
+  ]) {
+    const result = spawnSync(process.execPath, [DEV, ...args], { cwd: root, encoding: "utf8", timeout: 60_000 });
+    expect(result, args.join(" ")).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(message) });
+  }
+  expect(filesIn(userData)).toEqual(["Data/modules/battle-zones/package.json"]);
+  expect(fs.existsSync(join(root, "dist"))).toBe(false);
+});
+
 test("every kind of save reaches the table and Foundry's folder, where nothing is deleted", async () => {
-  const [root, userData] = [checkout(), temporaryFolder()];
+  const userData = temporaryFolder();
   const installed = join(userData, "Data/modules/battle-zones");
   write(join(installed, "module.json"), '{ "id": "battle-zones" }');
   write(join(installed, "templates/my-notes.txt"), "Mine");
-  const dev = startDev(root, ["--foundry", userData]);
+  const dev = startDev(["--foundry", userData]);
   await eventually(() => expect(dev.output).toContain("Watching for saves."));
 
   const game = new URL(/http\S+world=\S+/.exec(dev.output)[0]);
@@ -80,21 +99,4 @@ test("every kind of save reaches the table and Foundry's folder, where nothing i
     await expectPublished(file, text);
   }
   expect(fs.readFileSync(join(installed, "templates/my-notes.txt"), "utf8")).toBe("Mine");
-});
-
-test("a wrong folder or option is explained before anything is built or written", () => {
-  const [root, userData] = [checkout(), temporaryFolder()];
-  write(join(userData, "Data/modules/battle-zones/package.json"), "{}");
-  for (const [args, message] of [
-    [["--foundry", join(userData, "nowhere")], "There is no folder"],
-    [["--foundry", join(userData, "Data")], `Did you mean ${userData}?`],
-    [["--foundry", userData], "holds source code, so it was left alone"],
-    [["--foundry", ""], "Name a folder"],
-    [["--foundy"], "Try --help"],
-  ]) {
-    const result = spawnSync(process.execPath, [DEV, ...args], { cwd: root, encoding: "utf8", timeout: 60_000 });
-    expect(result, args.join(" ")).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(message) });
-  }
-  expect(filesIn(userData)).toEqual(["Data/modules/battle-zones/package.json"]);
-  expect(fs.existsSync(join(root, "dist"))).toBe(false);
 });

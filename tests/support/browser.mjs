@@ -1,6 +1,7 @@
 /* global PracticeTable, axe */
 import { createRequire } from "node:module";
 import { openBrowser } from "./launch-browser.mjs";
+import { compiledTemplates, economize, slowDown, watchTimers } from "./page-scripts.mjs";
 import { DEFAULT_GENERATION, gamePath, startTable, toEncounter } from "./table.mjs";
 
 export { idOf, readyEncounter } from "./table.mjs";
@@ -127,6 +128,7 @@ class Tab {
     }
     const violations = await this.evaluate(async (selector) => {
       const found = [];
+      globalThis.showPixels?.(true);
       // A theme changes only colours.
       for (const rules of [{}, { runOnly: ["color-contrast", "link-in-text-block"] }]) {
         const options = { resultTypes: ["violations"], preload: false, ...rules };
@@ -135,6 +137,7 @@ class Tab {
         if (!document.body.classList.contains("game")) break;
         for (const theme of ["theme-dark", "theme-light"]) document.body.classList.toggle(theme);
       }
+      globalThis.showPixels?.(false);
       return found;
     }, selector);
     return violations.flatMap(({ id, nodes }) =>
@@ -144,6 +147,7 @@ class Tab {
 
   async screenshot(path) {
     await this.evaluate(() => {
+      globalThis.showPixels?.(true);
       if (!globalThis.canvas?.app) return;
       PracticeTable.bench.paints = true;
       canvas.app.draw();
@@ -212,38 +216,12 @@ class Tab {
   }
 }
 
-/** Delays what a tab and the server say to each other, so that a round trip takes `latency` milliseconds. */
-function slowDown(page, latency) {
-  return page.routeWebSocket(/socket\.io/, (tab) => {
-    const server = tab.connectToServer();
-    tab.onMessage((message) => setTimeout(() => server.send(message), latency / 2));
-    server.onMessage((message) => setTimeout(() => tab.send(message), latency / 2));
-  });
-}
-
-/** Runs in a page before its own scripts, and keeps the ids of its short timers that have yet to fire. */
-function watchTimers(longest) {
-  const { setTimeout, clearTimeout } = globalThis;
-  const timers = new Set();
-  globalThis.setTimeout = (run, delay, ...args) => {
-    if (delay > longest) return setTimeout(run, delay, ...args);
-    const id = setTimeout(() => (timers.delete(id), run(...args)), delay);
-    timers.add(id);
-    return id;
-  };
-  globalThis.clearTimeout = (id) => (timers.delete(id), clearTimeout(id));
-  globalThis.untilIdle = async () => {
-    while (timers.size > 0) await new Promise((resume) => setTimeout(resume, 5));
-  };
-}
-
-async function newPage(browser, latency, contextOptions, isUnwatched = IS_UNWATCHED) {
+async function newPage(browser, contextOptions, isUnwatched = IS_UNWATCHED) {
   const context = await browser.newContext({ ...SCREEN, ...contextOptions });
+  await context.addInitScript(slowDown);
   await context.addInitScript(watchTimers, SHORT_TIMER_MS);
   if (isUnwatched) await context.addInitScript(economize);
-  const page = await context.newPage();
-  if (latency > 0) await slowDown(page, latency);
-  return page;
+  return context.newPage();
 }
 
 function watch(page, report) {
@@ -258,19 +236,9 @@ function watch(page, report) {
   });
 }
 
-/** Runs in a test's page before its own scripts, and cuts the costs that no test looks at. */
-function economize() {
-  globalThis.addEventListener("DOMContentLoaded", () => {
-    if (!globalThis.PracticeTable) return;
-    PracticeTable.bench.paints = location.search.endsWith("&paints");
-    // Still animated, but over before Playwright's retries slow down to one in half a second.
-    PracticeTable.bench.habits.closingTime = 100;
-  });
-}
-
 /** Opens an address in a context of its own. `report` hears of its console errors and failed requests. */
-export async function openTab(browser, address, { report, latency = 0, untilQuiet = () => {}, contextOptions = {} }) {
-  const page = await newPage(browser, latency, contextOptions);
+export async function openTab(browser, address, { report, untilQuiet = () => {}, contextOptions = {} }) {
+  const page = await newPage(browser, contextOptions);
   watch(page, report);
   await page.goto(address);
   return new Tab(page, untilQuiet);
@@ -280,7 +248,7 @@ export async function openTab(browser, address, { report, latency = 0, untilQuie
  * What a test process keeps from one table to the next, and from file to file: its browser, its port and its emptied
  * pages. A page that loads the same addresses again has their files and compiled code already, and costs half as much.
  */
-const kept = IS_TEST ? (globalThis.keptForTables ??= { browser: undefined, port: 0, pages: [] }) : undefined;
+const kept = IS_TEST ? { browser: undefined, port: 0, pages: [] } : undefined;
 
 /** A tab with any other option gets a context of its own. */
 const DEVICE_OPTIONS = ["viewport", "hasTouch", "isMobile"];
@@ -294,7 +262,7 @@ async function startOnKeptPort(options) {
   return server;
 }
 
-/** Only a page of the same `kind`, which is its latency and its device, will do. */
+/** Only a page of the same `kind`, which is its device, will do. */
 function takeKeptPage(kind) {
   const index = kept.pages.findLastIndex((each) => each.kind === kind);
   return index < 0 ? undefined : kept.pages.splice(index, 1)[0].page;
@@ -349,8 +317,10 @@ export async function startBrowserTable({
 
   async function open(path, label, { reducedMotion, ...contextOptions } = {}) {
     const isKept = kept && !moduleRoot && Object.keys(contextOptions).every((name) => DEVICE_OPTIONS.includes(name));
-    const kind = JSON.stringify([latency, contextOptions]);
-    const page = (isKept && takeKeptPage(kind)) || (await newPage(browser, latency, contextOptions, isUnwatched));
+    const kind = JSON.stringify(contextOptions);
+    const keptPage = isKept && takeKeptPage(kind);
+    const page = keptPage || (await newPage(browser, contextOptions, isUnwatched));
+    if (isKept && !keptPage) await page.addInitScript((kept.templates ??= compiledTemplates()));
     const entry = { page, kind, isKept, viewport: contextOptions.viewport ?? SCREEN.viewport };
     opened.add(entry);
     watch(page, (text) => errors.push(`${label}: ${text}`));
@@ -371,7 +341,7 @@ export async function startBrowserTable({
     openFrontPage: () => open("/", "Front page"),
     /** In a test, or if the table `isUnwatched`, the canvas works but stays blank, until a screenshot is taken or unless the tab `paints`. */
     async join(name, { canvas = true, paints = false, theme = "dark", ...contextOptions } = {}) {
-      const query = `&theme=${theme}${canvas ? "" : "&canvas=off"}${paints ? "&paints" : ""}`;
+      const query = `&theme=${theme}&latency=${latency}${canvas ? "" : "&canvas=off"}${paints ? "&paints" : ""}`;
       const tab = await open(gamePath(chosen.id, name) + query, name, contextOptions);
       await tab.ready().catch((cause) => {
         throw new Error(`${name}'s tab did not become ready.\n${errors.join("\n")}`, { cause });

@@ -122,34 +122,34 @@ class Client {
     const connection = world.connect(this.name, downstream);
     this.#hangUp = () => upstream(undefined);
     this.#stale = new Map();
-    const isDeferring = this.#windows && table.redrawsWhenSettled;
-    return isDeferring ? client.ready.then(() => this.#deferRedraws(context, onError)) : client.ready;
+    return this.#windows ? client.ready.then(() => this.#deferRedraws(context)) : client.ready;
   }
 
-  /** A plain redraw waits until the table has settled, or until something awaits it. */
-  #deferRedraws({ foundry }, onError) {
+  /** A plain redraw waits until the table has settled, or until something awaits it. In `drawingOnce`, so does opening. */
+  #deferRedraws({ foundry }) {
     const { prototype } = foundry.applications.api.ApplicationV2;
-    const { render } = prototype;
-    const stale = this.#stale;
+    const { render, close } = prototype;
+    const [table, stale] = [this.#table, this.#stale];
     prototype.render = function (options = {}) {
-      const { force, ...rest } = typeof options === "boolean" ? { force: options } : options;
-      if (force || !this.element || Object.keys(rest).length > 0) return render.call(this, options);
-      stale.set(this, () => render.call(this).catch(onError));
-      return {
-        catch() {},
-        then: (...handlers) => {
-          stale.delete(this);
-          return render.call(this).then(...handlers);
-        },
-      };
+      const { force = false, ...rest } = typeof options === "boolean" ? { force: options } : options;
+      if (table.undrawn.includes(this.id)) return Promise.resolve(this);
+      const canWait = table.isHoldingRedraws || (table.redrawsWhenSettled && !force && this.element);
+      if (!canWait || Object.keys(rest).length > 0) return render.call(this, options);
+      const isOpening = force || stale.get(this)?.isOpening;
+      const draw = () => (stale.delete(this), render.call(this, { force: isOpening }));
+      stale.set(this, { isOpening, draw });
+      return table.isHoldingRedraws ? Promise.resolve(this) : { catch() {}, then: (...then) => draw().then(...then) };
+    };
+    prototype.close = function (options) {
+      if (stale.get(this)?.isOpening) stale.delete(this);
+      return close.call(this, options);
     };
   }
 
   /** Starts the redraws that have been put off, and says how many there are. */
   redraw() {
     const redraws = this.#tab.closed ? [] : [...this.#stale.values()];
-    this.#stale.clear();
-    for (const redraw of redraws) void redraw();
+    for (const { draw } of redraws) draw().catch((error) => this.#table.errors.push(`${this.name}: ${error.stack}`));
     return redraws.length;
   }
 
@@ -163,27 +163,6 @@ class Client {
       if (delay || copy) clock.schedule(delay + copy, () => receive(text), { kind: "message" });
       else receive(text);
     }
-  }
-
-  /** Puts off the drawing of whole windows. The function that it returns draws each once, as it stands by then. */
-  holdDrawing() {
-    const { prototype } = this.window.foundry.applications.api.ApplicationV2;
-    const { render, close } = prototype;
-    const held = new Map();
-    prototype.render = async function (options = {}) {
-      const { force = false, ...rest } = typeof options === "boolean" ? { force: options } : options;
-      if (Object.keys(rest).length > 0) return render.call(this, options);
-      held.set(this, held.get(this) || force);
-      return this;
-    };
-    prototype.close = function (options) {
-      held.delete(this);
-      return close.call(this, options);
-    };
-    return () => {
-      Object.assign(prototype, { render, close });
-      return Promise.all([...held].map(([window, force]) => render.call(window, { force })));
-    };
   }
 
   /** Cuts the line while the tab runs on. What it has already sent still arrives. */
@@ -217,6 +196,7 @@ class HeadlessTable {
   saves = [];
   /** `({ payload, from, to }) => ({ drop, delay, repeat })`, asked as each module message reaches each tab. */
   onMessage = undefined;
+  isHoldingRedraws = false;
   #failures = [];
 
   constructor({
@@ -225,9 +205,10 @@ class HeadlessTable {
     generation = DEFAULT_GENERATION,
     seed = 1,
     latency = [5, 40],
-    redrawsWhenSettled = false,
+    redrawsWhenSettled = true,
+    undrawn = [],
   }) {
-    Object.assign(this, { moduleRoot, latency, redrawsWhenSettled, random: seededRandom(seed) });
+    Object.assign(this, { moduleRoot, latency, redrawsWhenSettled, undrawn, random: seededRandom(seed) });
     this.world = new World(toEncounter(encounter), readManifest(moduleRoot), generation);
     this.world.beforeSave = (operation, userId) => {
       const index = this.#failures.findIndex((matches) => matches(operation, userId));
@@ -252,7 +233,7 @@ class HeadlessTable {
   }
 
   #redraw() {
-    return this.clients.filter((client) => client.redraw() > 0).length > 0;
+    return !this.isHoldingRedraws && this.clients.filter((client) => client.redraw() > 0).length > 0;
   }
 
   async settle(quiet) {
@@ -276,9 +257,10 @@ class HeadlessTable {
 
   /** For the steps that lead up to a test: the open tabs draw their windows once, at the end. */
   async drawingOnce(steps) {
-    const releases = this.clients.map((client) => client.holdDrawing());
-    await steps();
-    await this.run(Promise.all(releases.map((release) => release())));
+    const wasHolding = this.isHoldingRedraws;
+    this.isHoldingRedraws = true;
+    await steps().finally(() => (this.isHoldingRedraws = wasHolding));
+    await this.settle();
   }
 
   close() {

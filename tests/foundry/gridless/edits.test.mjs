@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ambush, fight, gather, host, MODULE, other, unit } from "../../game-night/night.mjs";
+import { ambush, fight, gather, host, MODULE, other, unit, WITHOUT_BOARD } from "../../game-night/night.mjs";
 import { playWithEdits } from "../../support/edit-laws.mjs";
 import { idOf, readyEncounter } from "../../support/headless.mjs";
 
@@ -11,7 +11,7 @@ const hazardsIn = ({ terrain }) => terrain.flatMap(({ hazard }) => hazard ?? [])
 
 /** The ready ship in round 1, with the editor open. */
 async function aboard({ encounter = readyEncounter("zones"), ...options } = {}) {
-  const night = await host({ encounter, windows: true, ...options });
+  const night = await host({ encounter, windows: true, ...WITHOUT_BOARD, ...options });
   const { gm, table } = night;
   await gm.openSetup();
   await gm.click("Edit the layout");

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
-import { startFight, unitId } from "./fight.mjs";
+import { beforeEach, expect, test } from "vitest";
+import { drawFor, startFight, unitId } from "./fight.mjs";
 
 const page = readFileSync(new URL("../../../docs/api.md", import.meta.url), "utf8");
 const EXAMPLES = Object.fromEntries(
@@ -9,6 +9,8 @@ const EXAMPLES = Object.fromEntries(
     .flatMap((section) => [...section.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => [section.split("\n")[0], code])),
 );
 const run = ({ client }, heading) => client.evaluate(`async () => {${EXAMPLES[heading]}}`);
+
+beforeEach(() => drawFor("Alice"));
 
 test("the page has no example but those that are run here", () => {
   expect(Object.keys(EXAMPLES)).toEqual([

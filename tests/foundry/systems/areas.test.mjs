@@ -1,6 +1,6 @@
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { dnd5e } from "../../systems/fixtures.mjs";
-import { startFight, unitId } from "./fight.mjs";
+import { drawFor, startFight, unitId } from "./fight.mjs";
 
 const goblins = (...numbers) => numbers.map((number) => unitId(`Goblin ${number}`));
 const CONE = dnd5e.spell("Cone", { units: "self" }, { template: { type: "cone", size: "15", units: "ft" } });
@@ -11,6 +11,8 @@ const toggle = async (seat, name) => {
 };
 const crowdedFront = (items) =>
   startFight({ turn: "Ysolde", items, seated: (name) => (/Goblin|Ysolde/.test(name) ? "front" : "rear") });
+
+beforeEach(() => drawFor("Alice"));
 
 test("a cone ticks two of a line, never a hidden one, and the player may tick others and more", async () => {
   const { alice, events, order } = await crowdedFront({ Ysolde: [CONE] });

@@ -233,7 +233,9 @@ describe("a roll is charged", () => {
     expect(attacks.length).toBeGreaterThan(3);
     expect(attacks).toHaveLength(fight.cards(GAMES).length);
     expect(fight.log().filter((entry) => typesIn(entry).includes("hpLost") && !entry.credits)).toEqual([]);
-    while ((await fight.send(UNDO)).ok);
+    await table.drawingOnce(async () => {
+      while ((await fight.send(UNDO)).ok);
+    });
     expect(cast.map((name) => fight.hp(name))).toEqual(start);
   });
 });

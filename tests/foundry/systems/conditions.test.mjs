@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { startFight, unitId } from "./fight.mjs";
+import { drawFor, startFight, unitId } from "./fight.mjs";
 import { PF2E } from "./stand-ins.mjs";
 
 const iconsIn = (seat, selector) => seat.all(`${selector} .bz-conditions img`).map((icon) => icon.getAttribute("alt"));
@@ -9,6 +9,7 @@ async function change(table, work) {
 }
 
 test("a sleeper's roll from the sheet is refused by name, and the GM can override it", async () => {
+  drawFor("Gamemaster");
   const { table, gm, events } = await startFight({ turn: "Goblin 1" });
   await change(table, gm.actorOf("Goblin 1").toggleStatusEffect("sleeping"));
   await gm.fromSheet("Goblin 1", "Scimitar", (item) => item.use());
@@ -19,6 +20,7 @@ test("a sleeper's roll from the sheet is refused by name, and the GM can overrid
 });
 
 test("icons follow an effect as it is made and disabled, and a hidden unit's reach no player", async () => {
+  drawFor("Alice");
   const { table, gm, alice, order, unit } = await startFight({ turn: "Brenna" });
   await order({ type: "setHidden", units: [unitId("Goblin 2")], hidden: true });
   await change(table, gm.actorOf("Goblin 2").toggleStatusEffect("grappled"));
@@ -38,6 +40,7 @@ test("icons follow an effect as it is made and disabled, and a hidden unit's rea
 });
 
 test("pf2e's Stunned 1 leaves the turn, and an unidentified effect is never named", async () => {
+  drawFor();
   const { table, gm, unit } = await startFight({ system: PF2E, items: {}, turn: "Goblin 1" });
   const give = (name, system) =>
     change(table, gm.actorOf("Goblin 1").createEmbeddedDocuments("Item", [{ name, type: "condition", system }]));
@@ -50,6 +53,7 @@ test("pf2e's Stunned 1 leaves the turn, and an unidentified effect is never name
 });
 
 test("one Undo takes back a blow whose victim the game system has marked unconscious", async () => {
+  drawFor();
   const { table, gm, order, unit } = await startFight({ turn: "Goblin 1" });
   await order({ type: "attack", unit: unitId("Goblin 1"), kind: "melee", targets: [unitId("Brenna")] });
   await table.run(gm.actorOf("Brenna").update({ "system.attributes.hp.value": 0 }));
@@ -61,6 +65,7 @@ test("one Undo takes back a blow whose victim the game system has marked unconsc
 });
 
 test("a player who escapes a grapple takes its status off, and moves without asking the GM", async () => {
+  drawFor();
   const { table, alice, unit } = await startFight({ turn: "Brenna" });
   const move = () => table.run(alice.api.submit({ type: "move", unit: unitId("Brenna"), to: "rear" }));
   await change(table, alice.actorOf("Brenna").toggleStatusEffect("grappled"));

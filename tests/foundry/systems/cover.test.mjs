@@ -1,11 +1,13 @@
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { pf2e } from "../../systems/fixtures.mjs";
-import { startFight } from "./fight.mjs";
+import { drawFor, startFight } from "./fight.mjs";
 import { PF2E } from "./stand-ins.mjs";
 
 const COVER = { type: "setTerrain", side: "enemies", at: "front", cover: true };
 const MANY_ACTIONS = { options: { lines: { actions: 5, repeatAttacks: true } } };
 const formulas = ({ cards }) => cards.flatMap(({ rolls }) => rolls.map(({ formula }) => formula));
+
+beforeEach(() => drawFor("Alice"));
 
 test.each(["5.1.0", "6.0.0"])("dnd5e %s takes 2 off the one roll that is against cover", async (version) => {
   const { alice, order } = await startFight({ version, turn: "Ysolde", setup: MANY_ACTIONS });

@@ -1,6 +1,6 @@
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { shadowdark } from "../../systems/fixtures.mjs";
-import { startFight } from "./fight.mjs";
+import { drawFor, startFight } from "./fight.mjs";
 import { SHADOWDARK } from "./stand-ins.mjs";
 
 /** Goblin 1 is Near the party, and the others are Far: extreme range for a throw. */
@@ -15,6 +15,8 @@ function start({ extremePenalty = "", ...options } = {}) {
   });
 }
 const modes = (seat) => seat.cards.flatMap(({ flavor }) => /attack roll ?(.*)/.exec(flavor)?.[1] ?? []);
+
+beforeEach(() => drawFor("Alice"));
 
 test("dnd5e rolls with disadvantage at extreme range, and only there", async () => {
   const { alice } = await start();

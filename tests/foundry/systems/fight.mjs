@@ -115,7 +115,7 @@ export async function startFight({ windows = drawn ?? ["Gamemaster", "Alice"], s
   flags.setup = JSON.stringify({ ...JSON.parse(flags.setup), format: 1, ...setup });
   change?.(encounter);
 
-  const table = startHeadless({ encounter, generation, redrawsWhenSettled: true });
+  const table = startHeadless({ encounter, generation });
   onTestFinished(() => {
     table.close();
     expect(table.errors).toEqual([]);

@@ -1,5 +1,5 @@
-import { describe, expect, test } from "vitest";
-import { startFight, unitId } from "./fight.mjs";
+import { beforeEach, describe, expect, test } from "vitest";
+import { drawFor, startFight, unitId } from "./fight.mjs";
 
 const CIRCLES = { rules: "gridless", layouts: { gridless: { method: "circles" } } };
 const SEATS = { "Goblin 1": "center", "Goblin 2": "ring:1:0", "Goblin 3": "ring:1:0" };
@@ -12,6 +12,8 @@ async function goblinTurnsTail() {
   await fight.order({ type: "move", unit: unitId("Goblin 1"), to: "ring:1:0" });
   return fight;
 }
+
+beforeEach(() => drawFor("Alice"));
 
 test("a fast actor starts as Fast", async () => {
   const change = ({ actors }) => (actors[0].system.attributes.movement = { walk: 40, units: "ft" });

@@ -1,5 +1,7 @@
-import { expect, test } from "vitest";
-import { startFight } from "./fight.mjs";
+import { beforeEach, expect, test } from "vitest";
+import { drawFor, startFight } from "./fight.mjs";
+
+beforeEach(() => drawFor("Gamemaster"));
 
 test("an ordered unit attacks with its own weapon, with no dialog and no card of the game system's", async () => {
   const { gm, events, unit, order } = await startFight({ turn: "Goblin 1" });

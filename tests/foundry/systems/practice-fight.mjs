@@ -17,7 +17,7 @@ export async function startPracticeFight({ rear = [], gmWindows = false, change,
     initiative: 20 - index,
   }));
   change?.(encounter);
-  const table = startHeadless({ encounter, redrawsWhenSettled: true, ...options });
+  const table = startHeadless({ encounter, ...options });
   onTestFinished(() => {
     table.close();
     expect(table.errors).toEqual([]);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { pf2e } from "../../systems/fixtures.mjs";
-import { startFight, unitId } from "./fight.mjs";
+import { drawFor, startFight, unitId } from "./fight.mjs";
 import { PF2E } from "./stand-ins.mjs";
 
 const attackRolls = (seat) => seat.cards.filter(({ flavor }) => flavor?.includes("attack roll")).length;
@@ -75,6 +75,7 @@ describe("a second roll while the first is under way", () => {
   const rollAttack = (item) => item.system.activities.values().next().value.rollAttack();
 
   test("is refused in dnd5e while the first one's charge is on its way to the GM", async () => {
+    drawFor("Alice");
     const { alice, table, events } = await startFight({ turn: "Brenna", setup: ONE_ATTACK });
     table.onMessage = () => ({ delay: 2000 });
     // Otherwise the GM's tab would find the charge on the roll's card at once.
@@ -98,6 +99,7 @@ describe("a second roll while the first is under way", () => {
     ["an attack", "Brenna", "Longsword", rollAttack, "Attack"],
     ["a spell", "Ysolde", "Firestorm", (item) => item.use(), "Cast"],
   ])("is refused in dnd5e when both dialogs of %s were open", async (_what, name, item, start, label) => {
+    drawFor("Alice");
     const { alice, events } = await startFight({ turn: name, setup: ONE_ATTACK });
     await alice.fromSheet(name, item, start);
     await alice.fromSheet(name, item, start);
@@ -110,6 +112,7 @@ describe("a second roll while the first is under way", () => {
     [1, 1],
     [3, 2],
   ])("takes an action of its own in pf2e: with %i left, %i of two strikes are rolled", async (actions, rolls) => {
+    drawFor("Alice");
     const items = { Brenna: [pf2e.weapon("Mace", null)] };
     const { alice, order, unit } = await startFight({ system: PF2E, items, turn: "Brenna" });
     await order({ type: "setBudget", unit: unitId("Brenna"), actions });
@@ -122,6 +125,7 @@ describe("a second roll while the first is under way", () => {
 });
 
 test("both hooks get a command without its stray fields", async () => {
+  drawFor();
   const { alice, table } = await startFight({ turn: "Brenna" });
   const heard = [];
   for (const hook of ["battleZones.preCommand", "battleZones.command"])

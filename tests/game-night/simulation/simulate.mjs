@@ -36,7 +36,7 @@ class Simulation {
 
   constructor({ seed, generation, clients, trouble, ...crowd }) {
     const { owners, ...encounter } = stageFight({ ...crowd, players: clients - GM_TABS.length });
-    this.table = startHeadless({ encounter, seed, generation, redrawsWhenSettled: true });
+    this.table = startHeadless({ encounter, seed, generation });
     this.stall = stallable(this.table);
     this.random = seededRandom(seed + 1);
     this.names = [...GM_TABS, ...encounter.users.filter(({ role }) => role === 1).map(({ name }) => name)];

@@ -1,6 +1,6 @@
 import { keyFor } from "../../../src/authority/records";
 import { DEFAULT_SETUP } from "../../../src/authority/scene-setup";
-import { afterEach, expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { summarize } from "../../../src/public-engine";
 import { openLedger } from "../../../src/authority/ledger";
 import { Person } from "./person.mjs";
@@ -8,15 +8,12 @@ import { Sandbox } from "./sandbox.mjs";
 
 const BY_HAND = JSON.stringify({ ...DEFAULT_SETUP, selfSeating: false });
 
-const games = [];
-afterEach(() => expect(games.splice(0).flatMap(({ faults }) => faults)).toEqual([]));
-
 /** A game with a GM, two players, one page, and the script running. */
 export class Game extends Sandbox {
   /** Unless the page `isNew`, its GM has chosen to seat every unit by hand, so that a test says where each stands. */
   constructor({ release = "classic", page = {}, state, isNew = false } = {}) {
     super(release);
-    games.push(this);
+    onTestFinished(() => expect(this.faults).toEqual([]));
     this.page = this.add("page", { name: "Forest road", width: 30, height: 20, ...page });
     this.campaign.set({ playerpageid: this.page.id });
     [this.gm, this.alice, this.bob] = ["Morgan", "Alice", "Bob the Bold"].map((name) => this.join(name));
