@@ -2,7 +2,7 @@
 import { MAX_UNITS } from "../../src/engine/schemas";
 import { SCENARIOS, type Scenario } from "./battles";
 import { irregularBattle } from "./irregular-battles";
-import { atMost, format, MAX_GROWTH, plain, waitRow, type Row } from "./report";
+import { atMost, waitRow, type Row } from "./report";
 import { scatteredGame, type Cost } from "./roll20-game";
 import { inTab } from "./tab";
 import { median } from "./timing";
@@ -96,14 +96,12 @@ function roll20Rows(): Row[] {
   const [few, largest, usual] = [gamesOf(15), gamesOf(ROLL20_MAX_UNITS), gamesOf(200)];
   const timeOf = (games: typeof usual, wait: "preview" | "carryOut"): number =>
     median(games.map((game) => game[wait].time));
-  // From 200 to 300 units is too short a step to show growth, so it is judged from 15.
-  function row(figure: string, wait: "preview" | "carryOut"): Row {
-    const [first = NaN, middle = NaN, last = NaN] = [few, usual, largest].map((games) => timeOf(games, wait));
-    const growth = (last / first) ** (1 / Math.log10(ROLL20_MAX_UNITS / 15));
-    const text = `${format(last)} ms at ${ROLL20_MAX_UNITS} (${format(growth)}×)`;
-    const cells = [plain(first, " ms"), plain(middle, " ms"), { text, missed: !(growth <= MAX_GROWTH) }];
-    return { table: "waits", figure, target: `≤ ${MAX_GROWTH}× a tenfold`, cells };
-  }
+  const row = (figure: string, wait: "preview" | "carryOut"): Row =>
+    waitRow(
+      figure,
+      [few, usual, largest].map((games) => timeOf(games, wait)),
+      ROLL20_MAX_UNITS,
+    );
   const objects = Math.max(...usual.map(({ preview }) => preview.calls.createObj ?? NaN));
   return [
     row("Roll20: previewing orders", "preview"),

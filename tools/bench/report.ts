@@ -33,9 +33,15 @@ export function atMost(limit: number, value: number, unit: string = "", note: st
 /** What ten times the input may cost. */
 export const MAX_GROWTH = 15;
 
-/** A row of CPU milliseconds at 15, 200 and `most` units. It is judged by its growth from 200, scaled to a tenfold step. */
+const [FEW, USUAL] = [15, 200];
+
+/**
+ * A row of CPU milliseconds at 15, 200 and `most` units. It is judged by its growth from 200, scaled to a tenfold step,
+ * or from 15 if `most` is too near 200 to show any.
+ */
 export function waitRow(figure: string, [few = NaN, usual = NaN, largest = NaN]: readonly number[], most: number): Row {
-  const growth = (largest / usual) ** (1 / Math.log10(most / 200));
+  const [size, time] = most < 10 * USUAL ? [FEW, few] : [USUAL, usual];
+  const growth = (largest / time) ** (1 / Math.log10(most / size));
   const text = `${format(largest)} ms at ${format(most)} (${format(growth)}×)`;
   const cells = [plain(few, " ms"), plain(usual, " ms"), { text, missed: !(growth <= MAX_GROWTH) }];
   return { table: "waits", figure, target: `≤ ${MAX_GROWTH}× a tenfold`, cells };

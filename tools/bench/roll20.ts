@@ -1,5 +1,5 @@
 // Roll20's waits, through chat buttons, tokens and the tracker. Each one blocks every script of the game.
-import { atMost, format, MAX_GROWTH, plain, type Row } from "./report";
+import { atMost, format, plain, waitRow, type Row } from "./report";
 import { CELL, edgeOf, scatteredGame, type Button, type Cost, type Game, type Person } from "./roll20-game";
 import { median } from "./timing";
 import { yardstickRow } from "./yardstick";
@@ -140,15 +140,6 @@ const timeOf = (samples: readonly Sample[], wanted: Wait): number =>
 const slowest = (byRules: readonly Sample[][], wait: Wait): number =>
   Math.max(...byRules.map((samples) => timeOf(samples, wait) || 0));
 
-/** 200 units are too near the most for a ratio, so growth is judged from the fewest, and scaled to a tenfold step. */
-function growthRow(bySize: readonly Sample[][][], wait: Wait): Row {
-  const [few = NaN, usual = NaN, most = NaN] = bySize.map((byRules) => slowest(byRules, wait));
-  const growth = (most / few) ** (1 / Math.log10(MOST / FEW));
-  const last = { text: `${format(most)} ms at ${MOST} (${format(growth)}×)`, missed: !(growth <= MAX_GROWTH) };
-  const cells = [plain(few, " ms"), plain(usual, " ms"), last];
-  return { table: "waits", figure: `Roll20: ${WAITS[wait]}`, target: `≤ ${MAX_GROWTH}× a tenfold`, cells };
-}
-
 /** The most calls that one such wait made under each rule set. */
 function callsRow(
   byRules: readonly Sample[][],
@@ -216,7 +207,13 @@ export function roll20Rows(): Row[] {
   const [, usual = [], most = []] = bySize;
   const waits = Object.keys(WAITS) as Wait[];
   return [
-    ...waits.map((wait) => growthRow(bySize, wait)),
+    ...waits.map((wait) =>
+      waitRow(
+        `Roll20: ${WAITS[wait]}`,
+        bySize.map((byRules) => slowest(byRules, wait)),
+        MOST,
+      ),
+    ),
     yardstickRow(`Roll20: a click among ${USUAL} units`, slowest(usual, "click"), CLICK_YARDSTICKS),
     ...longLogRows(),
     callsRow(most, waits, "findObjs", "in any wait", MAX_SEARCHES),
