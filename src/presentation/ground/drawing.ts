@@ -1,6 +1,6 @@
 import { findUnit, sidesOf } from "../../engine/battle";
 import { check } from "../../rules";
-import { isStanding, passengersOf, spottedFor } from "../../rules/ground/presence";
+import { isStanding, passengersOf, spottedFor, spotterOf } from "../../rules/ground/presence";
 import type { GroundUnit, Placed, Square } from "../../rules/ground/state";
 import { fullHp, hasTrait, turningOf } from "../../rules/ground/stats";
 import { retreatSquares } from "../../rules/ground/upkeep";
@@ -126,12 +126,13 @@ export function drawGrid(boardFrame: BoardFrame, t: Translate, view: GroundView 
 function barrageMarks({ battle, t }: GroundView, boardFrame: BoardFrame, gun: Placed, tokens: TokenBoxes): Shape[] {
   const { cell } = boardFrame;
   const spotters = new Set<Square>();
-  const shapes = [...spottedFor(battle, gun).values()].flatMap(({ at: square, spotter }): Shape[] => {
+  const shapes = spottedFor(battle, gun).flatMap((square): Shape[] => {
     const verdict = check(battle, { type: "attack", unit: gun.id, square });
-    if (!spotter || !verdict.ok) return [];
+    if (!verdict.ok) return [];
     const rect = rectOf(boardFrame, square);
     const tag = chanceTag(verdict, (id) => tokens.has(id));
-    const post = tokens.has(spotter) && findUnit(battle, spotter)?.at;
+    const spotter = tag && spotterOf(battle, gun, square);
+    const post = spotter && tokens.has(spotter) && findUnit(battle, spotter)?.at;
     const tint = tinted(boardFrame, square, BARRAGE, tag ? 0.3 : 0.16);
     if (!tag || !post) return [tint];
     spotters.add(post);

@@ -109,52 +109,29 @@ export function counterattackersAt(battle: GroundBattle, walker: GroundUnit, at:
 
 export const SPOTTING_RANGE = 4;
 
-interface Spotted {
-  readonly at: Square;
-  /** Null where only hidden friends spot, since no offer or verdict may give them away. */
-  readonly spotter: string | null;
-}
-
-/** A gun's friends among these units: first those that it may be told of, and then the hidden. */
-function friendsOf(gun: Placed, units: readonly Placed[]): Placed[] {
-  const friends = units.filter((unit) => !areHostile(gun, unit));
-  return [...friends.filter((unit) => nameFor(gun, unit)), ...friends.filter((unit) => !nameFor(gun, unit))];
-}
-
-const nameFor = (gun: Placed, spotter: Placed): string | null =>
-  !spotter.hidden || spotter === gun ? spotter.id : null;
-
-/** As in `Spotted`, and undefined if nobody spots. */
+/** Null where only hidden friends spot, since no offer or verdict may give them away. Undefined if nobody spots. */
 export type Spotter = string | null | undefined;
 
-/** A command asks about one square, and a gun's choices about all. From the third on, they are all worked out. */
-const questionsIn = memoize((_battle: GroundBattle) => ({ count: 0 }));
+const canSpotFor = (battle: GroundBattle, gun: Placed, unit: Placed): boolean =>
+  !areHostile(gun, unit) && !isInMelee(battle, unit);
+
+const isKnownTo = (gun: Placed, unit: Placed): boolean => !unit.hidden || unit === gun;
 
 /** Who spots a square for a unit. Only artillery has spotters. */
 export function spotterOf(battle: GroundBattle, gun: Placed, at: Square): Spotter {
   if (!hasTrait(battle, gun, "artillery")) return undefined;
-  if (++questionsIn(battle).count > 2) return spottedFor(battle, gun).get(keyOf(battle, at))?.spotter;
   const inSight = unitsAt(battle, squaresWithin(battle, at, SPOTTING_RANGE));
-  const spotter = friendsOf(gun, inSight).find((unit) => !isInMelee(battle, unit));
-  return spotter && nameFor(gun, spotter);
+  const known = inSight.find((unit) => isKnownTo(gun, unit) && canSpotFor(battle, gun, unit));
+  return known?.id ?? (inSight.some((unit) => canSpotFor(battle, gun, unit)) ? null : undefined);
 }
 
-/** The squares that an artillery unit's side has spotted. */
-export const spottedFor = memoize((battle: GroundBattle, gun: Placed): ReadonlyMap<number, Spotted> => {
-  const spotted = new Map<number, Spotted>();
-  const posts = new Set<number>();
-  for (const unit of friendsOf(gun, battle.units.filter(isStanding))) {
-    // Friends that share a square and a height see the same.
-    const post = keyOf(battle, unit.at) * 2 + Number(isAir(battle, unit));
-    if (posts.has(post)) continue;
-    posts.add(post);
-    if (isInMelee(battle, unit)) continue;
-    for (const at of squaresWithin(battle, unit.at, SPOTTING_RANGE)) {
-      const key = keyOf(battle, at);
-      if (!spotted.has(key)) spotted.set(key, { at, spotter: nameFor(gun, unit) });
-    }
-  }
-  return spotted;
+/** The squares that an artillery unit is known to have a spotter for. */
+export const spottedFor = memoize((battle: GroundBattle, gun: Placed): readonly Square[] => {
+  const spotters = battle.units
+    .filter(isStanding)
+    .filter((unit) => isKnownTo(gun, unit) && canSpotFor(battle, gun, unit));
+  const distinct = (squares: Square[]): Square[] => [...new Map(squares.map((at) => [keyOf(battle, at), at])).values()];
+  return distinct(distinct(spotters.map(({ at }) => at)).flatMap((at) => squaresWithin(battle, at, SPOTTING_RANGE)));
 });
 
 // A passenger's token goes where its carrier's goes, so a hidden carrier hides its passenger too.
@@ -169,7 +146,6 @@ function setHidden(draft: Draft<GroundBattle>, units: string[], hidden: boolean)
 }
 
 export function settleHiddenPassengers(draft: Draft<GroundBattle>): void {
-  if (!draft.battle.units.some(({ aboard, cover }) => aboard || cover)) return;
   // To reveal a passenger is to reveal its carrier.
   const shown = draft.battle.units.filter((unit) => unit.cover && !unit.hidden && ridesUnseen(draft.battle, unit));
   const carriers = shown.flatMap(({ aboard }) => aboard ?? []);

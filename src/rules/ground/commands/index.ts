@@ -73,8 +73,7 @@ function shellOffers(battle: GroundBattle, unit: Placed): GroundCommand[] {
   if (!hasTrait(battle, unit, "artillery")) return [];
   const held: GroundCommand[] = [];
   const empty: GroundCommand[] = [];
-  for (const { at, spotter } of spottedFor(battle, unit).values()) {
-    if (!spotter) continue;
+  for (const at of spottedFor(battle, unit)) {
     const isHeld = groundUnitsAt(battle, at).some((other) => areHostile(unit, other) && isVisible(other));
     const list = isHeld ? held : empty;
     list.push({ unit: unit.id, type: "attack", square: at });
