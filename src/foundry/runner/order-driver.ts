@@ -1,3 +1,4 @@
+import { isSameHealth, type HitPointsLeft } from "../../authority/health";
 import type { Credit } from "../../authority/log";
 import { dueAction, hitChanges, type DueAction, type OrderedAction, type Rolled } from "../../authority/npc-orders";
 import { weaponsUsed } from "../../authority/order-routines";
@@ -49,18 +50,21 @@ function readyToSend(fight: Fight, rolled: Rolled | undefined): Rolled | undefin
  * save then sets the HP back to that hit's result, as in 20, 14, 8, 14. No fence guards an actor, so that is taken back.
  */
 async function dealOnce(fight: Fight, token: TokenDocument, { damage }: Hit): Promise<void> {
-  const seen = [healthOf(fight, token.id ?? "")];
-  const hook = Hooks.on("updateActor", () => {
-    const now = healthOf(fight, token.id ?? "");
-    if (now !== seen.at(-1)) seen.push(now);
-  });
+  const seen: HitPointsLeft[] = [];
+  const noteHealth = (): void => {
+    const now = hitPointsIn(fight, token.id ?? "");
+    if (now && !isSameHealth(now, seen.at(-1) ?? {})) seen.push(now);
+  };
+  noteHealth();
+  const hook = Hooks.on("updateActor", noteHealth);
   try {
     await fight.system.applyDamage?.(token, damage);
   } finally {
     Hooks.off("updateActor", hook);
   }
-  const isSetBack = seen.length > 2 && seen.at(-1) === seen[1];
-  if (isSetBack) await fight.system.restoreHitPoints?.(token, JSON.parse(seen.at(-2) ?? ""));
+  const [, afterHit = {}, ...later] = seen;
+  const [beforeLast, last] = later.slice(-2);
+  if (beforeLast && last && isSameHealth(last, afterHit)) await fight.system.restoreHitPoints?.(token, beforeLast);
 }
 
 /** Plays the units under orders on the executing tab, and has the game system roll their attacks and apply the damage. */
