@@ -258,16 +258,26 @@ class ScreenWindow extends BattleWindow {
   }
 }
 
+const windowId = ({ screen }: Opened, scene: Scene | undefined): string =>
+  `battle-zones-${screen}${SCREENS.get(screen)?.scope === "scene" ? `-${scene?.id}` : ""}`;
+
+/** The screen must be defined already. */
 export function windowFor(client: Client, opened: Opened, scene: Scene | undefined): ScreenWindow {
-  const id = `battle-zones-${opened.screen}${SCREENS.get(opened.screen)?.scope === "scene" ? `-${scene?.id}` : ""}`;
+  const id = windowId(opened, scene);
   return client.windows.get(id, () => new ScreenWindow(client, opened, scene, id));
 }
+
+const openWindows = (client: Client): ScreenWindow[] =>
+  [...client.windows.opened].filter((each) => each instanceof ScreenWindow);
+
+export const isScreenOpen = (client: Client, opened: Opened, scene: Scene): boolean =>
+  openWindows(client).some(({ id }) => id === windowId(opened, scene));
 
 export function openScreen(client: Client, opened: Opened, scene?: Scene): void {
   const openedOn = scene ?? client.combats.fightInView()?.scene ?? sceneInView();
   const show = (): void => windowFor(client, opened, openedOn).openWith(opened);
   if (SCREENS.has(opened.screen)) show();
-  else whenFetched(client.fetchScreens(), show);
+  else inBackground(whenFetched(client.fetchScreens(), show));
 }
 
 export const openSetup = (client: Client, scene: Scene): void => openScreen(client, onDemand("setup"), scene);
@@ -311,9 +321,8 @@ export function screenSection(client: Client, opened: Opened, scene: Scene): Sec
 export function screensPlugin(client: Client): RuleSetPlugin {
   const openedAround = (control: HTMLElement): Opened =>
     Object(fromJson(control.closest<HTMLElement>("[data-screen]")?.dataset.screen));
-  const shown = (): ScreenWindow[] => [...client.windows.opened].filter((each) => each instanceof ScreenWindow);
   return {
-    marks: (_fight, tokens) => shown().flatMap((window) => viewIn(window.shown)?.marks?.(tokens) ?? []),
+    marks: (_fight, tokens) => openWindows(client).flatMap((window) => viewIn(window.shown)?.marks?.(tokens) ?? []),
     handlers: {
       openScreen: (button) => openScreen(client, openedAround(button), sceneAround(button)),
       press(control) {

@@ -41,12 +41,12 @@ export function inBackground(work: Promise<unknown>): void {
 }
 
 /** For code that loads on demand. A browser may not fetch a failed script again until the page is reloaded. */
-export function whenFetched<Code>(fetching: Promise<Code>, use: (code: Code) => void): void {
+export function whenFetched<Code>(fetching: Promise<Code>, use: (code: Code) => void | Promise<void>): Promise<void> {
   const explain = (error: unknown): void => {
     logWarning(error);
     notify("error", t("notice.notFetched"));
   };
-  inBackground(fetching.then(use, explain));
+  return fetching.then(use, explain);
 }
 
 export const pause = (milliseconds: number): Promise<void> => new Promise((resume) => setTimeout(resume, milliseconds));

@@ -18,11 +18,11 @@ import {
 } from "../../presentation/shapes";
 import { editScene, type Action, type Effect } from "../../screens/actions";
 import { editLayout } from "../../screens/gridless/tools";
-import { onDemand, SCREENS } from "../../screens/screen";
-import { windowFor } from "../apps/screen-window";
+import { onDemand } from "../../screens/screen";
+import { isScreenOpen, windowFor } from "../apps/screen-window";
 import type { Handle } from "../combat/plugins";
-import { inBackground } from "../core/module";
-import { boardFrameOf, isRemembered, rememberShape, type SetupContext } from "../scene/setup";
+import { inBackground, whenFetched } from "../core/module";
+import { boardFrameOf, isRemembered, rememberShape, setupOf, type SetupContext } from "../scene/setup";
 import { boxOf } from "../scene/tokens";
 import type { Client } from "../ui/client";
 
@@ -111,10 +111,8 @@ function removeRegion(scene: Scene, region: RegionDocument): Effect {
 }
 
 /** Makes an edit as the editor would, whether or not it is open. */
-async function edit(client: Client, scene: Scene, action: Action): Promise<void> {
-  await client.fetchScreens();
-  await windowFor(client, onDemand("layout"), scene).act(() => action);
-}
+const edit = (client: Client, scene: Scene, action: Action): Promise<void> =>
+  whenFetched(client.fetchScreens(), () => windowFor(client, onDemand("layout"), scene).act(() => action));
 
 export const boxMover =
   (client: Client): MoveBox =>
@@ -128,15 +126,16 @@ export function followRegions(client: Client): void {
       inBackground(edit(client, parent, tickRegions([id], true)));
   });
   Hooks.on("deleteRegion", (region, _options, userId) => {
-    if (userId === game.user.id && region.parent)
-      inBackground(edit(client, region.parent, removeRegion(region.parent, region)));
+    const { id, parent } = region;
+    if (userId === game.user.id && id && parent && layoutOf(setupOf(parent).layouts.gridless).regions.includes(id))
+      inBackground(edit(client, parent, removeRegion(parent, region)));
   });
 }
 
 /** In a fight there are none until the editor is opened, since a slip of the mouse would move a zone. */
 export function layoutHandles(client: Client, context: SetupContext): Handle[] {
   if (!game.user.isGM) return [];
-  const isEditing = SCREENS.has("layout") && windowFor(client, onDemand("layout"), context.scene).isOpen;
+  const isEditing = isScreenOpen(client, onDemand("layout"), context.scene);
   const areShown = isEditing || client.combats.fightsOn(context.scene).length === 0;
   return areShown ? boxHandles(boxMover(client), context, isEditing) : [];
 }
