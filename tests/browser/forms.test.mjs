@@ -16,6 +16,12 @@ afterEach(async () => {
 async function open(encounter, { canvas = false } = {}) {
   table = await startBrowserTable({ encounter, latency: 200 });
   const [gm, bob] = await Promise.all([table.join("Gamemaster", { canvas }), table.join("Bob", { canvas: false })]);
+  const roundTrip = async () => {
+    const start = performance.now();
+    await globalThis.PracticeTable.bench.roundTrip();
+    return performance.now() - start;
+  };
+  expect(await gm.evaluate(roundTrip), "the table's distance").toBeGreaterThan(190);
   await gm.evaluate(() => void game.combats.contents[0].startCombat());
   await panelOf(gm).locator("h2").waitFor();
   return { gm, bob };
@@ -164,7 +170,7 @@ test("the layout editor and the chase formula keep what is typed, and a double c
   expect(names()).toEqual(["Kitchen", ...before.slice(2), "Attic"]);
 });
 
-test("on the Ground Grid a list stays scrolled, and a square that cannot be shelled says why", async () => {
+test("on the Ground Grid a list stays scrolled, a square that cannot be shelled says why, and a press outlasts a redraw", async () => {
   const { gm, bob } = await open("ground", { canvas: true });
   const list = panelOf(gm).locator(".bz-body");
   const scrolled = await list.evaluate((element) => {
@@ -187,6 +193,17 @@ test("on the Ground Grid a list stays scrolled, and a square that cannot be shel
   await board.click({ position: { x: width - 5, y: 5 } });
   await expectText(panelOf(bob).locator(".bz-refusal"), "Nobody spots that square.");
   await snapshot(bob, "forms-unshellable");
+
+  // A press on a lit square counts, though a friend's move changes the others before the mouse button comes up.
+  const lit = panelOf(bob).locator(".bz-board polygon");
+  const count = await lit.count();
+  await lit.and(bob.page.locator('[data-command*="[0,2]"]')).hover();
+  await bob.page.mouse.down();
+  await send(gm, { type: "place", unit: unit("Militia"), at: [7, 0] });
+  await expect.poll(() => lit.count()).not.toBe(count);
+  await bob.page.mouse.up();
+  await expect.poll(() => logged("attack")).toBe(1);
+  for (const type of ["undo", "undo"]) await send(gm, { type });
 
   await panelOf(gm).locator("[data-change=pick]").selectOption({ label: "Longbow" });
   await buttonOf(gm, /^Shell/).click();

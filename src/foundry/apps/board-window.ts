@@ -18,7 +18,6 @@ import {
   percentOf,
   type Point,
   type Rect,
-  type Shape,
 } from "../../presentation/shapes";
 import { sideColor, sideName } from "../../presentation/sides";
 import { conditionWords, healthWords } from "../../presentation/unit-view";
@@ -27,7 +26,7 @@ import type { AnyCommand } from "../../rules";
 import { LEGIBLE_TOKEN, prefersStillness } from "../canvas/camera";
 import { imageOf, perspectiveOf, type Fight } from "../combat/fight";
 import { t, templatePath } from "../core/module";
-import { drawShapes, playEffect, svgPoints } from "../core/templates";
+import { drawMarkup, playEffect, svgPlace, svgShapes } from "../core/templates";
 import { mapPictureOf } from "../scene/levels";
 import { boardFrameOf } from "../scene/setup";
 import type { Client } from "../ui/client";
@@ -171,9 +170,8 @@ interface BoardContext {
   readonly tokensAcross: number;
   readonly units: Piece[];
   readonly isChoosing: boolean;
-  /** Under the tokens, and over them. They are drawn after the template. */
-  readonly layers: Shape[][];
-  readonly places: { points: string; command: AnyCommand }[];
+  /** The SVG of the board, its lit places, and the marks over the tokens. It is drawn after the template. */
+  readonly layers: string[][];
 }
 
 /** Tokens on the map's squares are shown as they are. Others appear once they have a place, and grow into its room. */
@@ -225,6 +223,7 @@ function boardContext(client: Client, fight: Fight): BoardContext {
     };
   });
   const whole = layersOf(view, boardFrame, [...marks, ...conditionIcons(view, tokens)], tokens);
+  const [under = [], over = []] = withoutOverlaps(whole, { tokens }).layers.map(svgShapes);
   const smallest = Math.min(cell * 2, ...[...tokens.values()].map(({ width }) => Math.max(cell, width)));
   return {
     frame,
@@ -233,10 +232,7 @@ function boardContext(client: Client, fight: Fight): BoardContext {
     tokensAcross: Math.ceil(frame.width / smallest),
     units,
     isChoosing,
-    layers: withoutOverlaps(whole, { tokens }).layers,
-    places: clickable
-      .filter(({ target }) => !target)
-      .map(({ points, command }) => ({ points: svgPoints(points), command })),
+    layers: [under, clickable.filter(({ target }) => !target).map(svgPlace), over],
   };
 }
 
@@ -305,7 +301,7 @@ export class BoardWindow extends BattlePanel {
     options: RenderOptions,
   ): Promise<void> {
     const groups = this.element.querySelectorAll(".bz-shapes");
-    groups.forEach((group, index) => drawShapes(group, context.board?.layers[index] ?? []));
+    groups.forEach((group, index) => drawMarkup(group, context.board?.layers[index] ?? []));
     await super._onRender(context, options);
     const fight = this.client.combats.fightInView();
     if (!fight) return;

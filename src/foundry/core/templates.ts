@@ -81,7 +81,7 @@ const escape = (text: string): string => Handlebars.escapeExpression(text);
 
 // Shapes as SVG.
 
-export const svgPoints = (points: readonly Point[]): string =>
+const svgPoints = (points: readonly Point[]): string =>
   points.map(({ x, y }) => `${Math.round(x)},${Math.round(y)}`).join(" ");
 
 function svgMarkup(shape: Shape): string {
@@ -98,14 +98,17 @@ function svgMarkup(shape: Shape): string {
 }
 
 /** As on the canvas, words lie above everything else. */
-const svgShapes = (shapes: readonly Shape[]): string[] =>
+export const svgShapes = (shapes: readonly Shape[]): string[] =>
   [...shapes.filter(({ kind }) => kind !== "text"), ...shapes.filter(({ kind }) => kind === "text")].map(svgMarkup);
+
+/** A place that a click chooses. */
+export const svgPlace = ({ points, command }: { points: readonly Point[]; command: object }): string =>
+  `<polygon points="${svgPoints(points)}" data-action="choose" data-command="${escape(JSON.stringify(command))}"/>`;
 
 const markupOf = new WeakMap<Element, string>();
 
-/** Fills an SVG group with shapes. The elements that stay the same, which is most of thousands, are left alone. */
-export function drawShapes(group: Element, shapes: readonly Shape[]): void {
-  const wanted = svgShapes(shapes);
+/** Fills an SVG group. The elements that stay the same, most of thousands, are left alone, and a press on one counts. */
+export function drawMarkup(group: Element, wanted: readonly string[]): void {
   const spare = groupBy([...group.children].reverse(), (element) => markupOf.get(element));
   const kept = wanted.map((markup) => spare.get(markup)?.pop());
   for (const elements of spare.values()) for (const element of elements) element.remove();
