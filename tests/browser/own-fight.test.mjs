@@ -79,6 +79,8 @@ test("with the command from a tarball, a GM's own fight outlasts a crash and end
   const prepare = await makeWorld(gm, "The crypt");
   await prepare.getByLabel("Player's name").fill("Zoë");
   await press(prepare, "Add a player");
+  // Her row moves the buttons below it, and a click on one that is moving is lost.
+  await prepare.getByRole("link").waitFor();
   await prepare.getByLabel("Map picture").setInputFiles(png("crypt.png", pngOf(400, 300)));
   await gm.queueDice(20, 5, 3);
   const hero = { Name: "Ada", HP: "20", owner: "Zoë", picture: png("ada.png", pngOf(40, 40)) };

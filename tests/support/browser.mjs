@@ -220,7 +220,7 @@ async function newPage(browser, contextOptions, isUnwatched = IS_UNWATCHED) {
   const context = await browser.newContext({ ...SCREEN, ...contextOptions });
   await context.addInitScript(slowDown);
   await context.addInitScript(watchTimers, SHORT_TIMER_MS);
-  if (isUnwatched) await context.addInitScript(economize);
+  if (isUnwatched) await context.addInitScript(economize, !IS_TEST);
   return context.newPage();
 }
 

@@ -133,7 +133,7 @@ class Client {
     prototype.render = function (options = {}) {
       const { force = false, ...rest } = typeof options === "boolean" ? { force: options } : options;
       if (table.undrawn.includes(this.id)) return Promise.resolve(this);
-      const canWait = table.isHoldingRedraws || (table.redrawsWhenSettled && !force && this.element);
+      const canWait = table.isHoldingRedraws || (!force && this.element);
       if (!canWait || Object.keys(rest).length > 0) return render.call(this, options);
       const isOpening = force || stale.get(this)?.isOpening;
       const draw = () => (stale.delete(this), render.call(this, { force: isOpening }));
@@ -205,10 +205,9 @@ class HeadlessTable {
     generation = DEFAULT_GENERATION,
     seed = 1,
     latency = [5, 40],
-    redrawsWhenSettled = true,
     undrawn = [],
   }) {
-    Object.assign(this, { moduleRoot, latency, redrawsWhenSettled, undrawn, random: seededRandom(seed) });
+    Object.assign(this, { moduleRoot, latency, undrawn, random: seededRandom(seed) });
     this.world = new World(toEncounter(encounter), readManifest(moduleRoot), generation);
     this.world.beforeSave = (operation, userId) => {
       const index = this.#failures.findIndex((matches) => matches(operation, userId));

@@ -37,14 +37,15 @@ export function watchTimers(longest) {
   };
 }
 
-/** Cuts the costs that no test looks at. `showPixels` undoes the largest, for a screenshot or a check of colours. */
-export function economize() {
+/** Cuts the costs that no test looks at. `showPixels` is for a screenshot or a check of colours. */
+export function economize(isTimed) {
   const paints = location.search.endsWith("&paints");
   // A transparent page is laid out and takes clicks like any other, but is not rasterized.
-  const transparent = new CSSStyleSheet({ disabled: paints });
+  const transparent = new CSSStyleSheet();
   transparent.replaceSync("html { opacity: 0 }");
   document.adoptedStyleSheets = [transparent];
-  globalThis.showPixels = (isShown) => void (transparent.disabled = paints || isShown);
+  globalThis.showPixels = (isShown) => void (transparent.disabled = paints || isTimed || isShown);
+  globalThis.showPixels(false);
   globalThis.addEventListener("DOMContentLoaded", () => {
     if (!globalThis.PracticeTable) return;
     PracticeTable.bench.paints = paints;
