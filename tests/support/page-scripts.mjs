@@ -1,4 +1,4 @@
-/* global PracticeTable, CSSStyleSheet */
+/* global PracticeTable */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Handlebars from "handlebars";
