@@ -1,6 +1,5 @@
 import { areHostile, changedPlaces, findUnit, idsOf, isActive, type Draft } from "../../engine/battle";
 import { isSeated } from "../../engine/command";
-import { memoize } from "../../engine/memoize";
 import type { Problem } from "../../engine/result";
 import { keyOf, squaresWithin } from "./grid";
 import type { GroundBattle, GroundUnit, Placed, Square } from "./state";
@@ -126,13 +125,13 @@ export function spotterOf(battle: GroundBattle, gun: Placed, at: Square): Spotte
 }
 
 /** The squares that an artillery unit is known to have a spotter for. */
-export const spottedFor = memoize((battle: GroundBattle, gun: Placed): readonly Square[] => {
+export function spottedFor(battle: GroundBattle, gun: Placed): Square[] {
   const spotters = battle.units
     .filter(isStanding)
     .filter((unit) => isKnownTo(gun, unit) && canSpotFor(battle, gun, unit));
   const distinct = (squares: Square[]): Square[] => [...new Map(squares.map((at) => [keyOf(battle, at), at])).values()];
   return distinct(distinct(spotters.map(({ at }) => at)).flatMap((at) => squaresWithin(battle, at, SPOTTING_RANGE)));
-});
+}
 
 // A passenger's token goes where its carrier's goes, so a hidden carrier hides its passenger too.
 
