@@ -111,26 +111,36 @@ export const SPOTTING_RANGE = 4;
 /** Null where only hidden friends spot, since no offer or verdict may give them away. Undefined if nobody spots. */
 export type Spotter = string | null | undefined;
 
-const canSpotFor = (battle: GroundBattle, gun: Placed, unit: Placed): boolean =>
-  !areHostile(gun, unit) && !isInMelee(battle, unit);
+/** A gun's friends who are free to spot. Those that share a square and a height see the same, so only the first counts. */
+function* spottersAmong(battle: GroundBattle, gun: Placed, units: readonly Placed[]): Generator<Placed> {
+  const posts = new Set<number>();
+  for (const unit of units) {
+    const post = keyOf(battle, unit.at) * 2 + Number(isAir(battle, unit));
+    if (areHostile(gun, unit) || posts.has(post)) continue;
+    posts.add(post);
+    if (!isInMelee(battle, unit)) yield unit;
+  }
+}
 
-const isKnownTo = (gun: Placed, unit: Placed): boolean => !unit.hidden || unit === gun;
+const knownTo = (gun: Placed, units: readonly Placed[]): Placed[] =>
+  units.filter((unit) => !unit.hidden || unit === gun);
 
 /** Who spots a square for a unit. Only artillery has spotters. */
 export function spotterOf(battle: GroundBattle, gun: Placed, at: Square): Spotter {
   if (!hasTrait(battle, gun, "artillery")) return undefined;
   const inSight = unitsAt(battle, squaresWithin(battle, at, SPOTTING_RANGE));
-  const known = inSight.find((unit) => isKnownTo(gun, unit) && canSpotFor(battle, gun, unit));
-  return known?.id ?? (inSight.some((unit) => canSpotFor(battle, gun, unit)) ? null : undefined);
+  const [known] = spottersAmong(battle, gun, knownTo(gun, inSight));
+  if (known) return known.id;
+  const [hidden] = spottersAmong(battle, gun, inSight);
+  return hidden && null;
 }
 
 /** The squares that an artillery unit is known to have a spotter for. */
 export function spottedFor(battle: GroundBattle, gun: Placed): Square[] {
-  const spotters = battle.units
-    .filter(isStanding)
-    .filter((unit) => isKnownTo(gun, unit) && canSpotFor(battle, gun, unit));
-  const distinct = (squares: Square[]): Square[] => [...new Map(squares.map((at) => [keyOf(battle, at), at])).values()];
-  return distinct(distinct(spotters.map(({ at }) => at)).flatMap((at) => squaresWithin(battle, at, SPOTTING_RANGE)));
+  const spotted = new Map<number, Square>();
+  for (const unit of spottersAmong(battle, gun, knownTo(gun, battle.units.filter(isStanding))))
+    for (const at of squaresWithin(battle, unit.at, SPOTTING_RANGE)) spotted.set(keyOf(battle, at), at);
+  return [...spotted.values()];
 }
 
 // A passenger's token goes where its carrier's goes, so a hidden carrier hides its passenger too.
