@@ -65,3 +65,19 @@ export function readOr<Value, Fallback>(
   const read = readRecord(schema, records, key);
   return read.ok ? read.value : fallback;
 }
+
+/** Reads one kind of record that each unit has. A click asks for them all many times, so each text is parsed once. */
+export function unitRecords<Value>(
+  prefix: string,
+  schema: v.GenericSchema<unknown, Value>,
+): (records: Records, unitId: string) => Value | undefined {
+  const known = new Map<string, { key: string; text: unknown; value: Value | undefined }>();
+  return (records, unitId) => {
+    const last = known.get(unitId);
+    if (last && last.text === records[last.key]) return last.value;
+    const key = keyFor(prefix, unitId);
+    const value = readOr(schema, records, key, undefined);
+    known.set(unitId, { key, text: records[key], value });
+    return value;
+  };
+}

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { FORMAT, refuseNewer } from "../authority/migrations";
-import { emptied, keyFor, parseStored, readOr, type Changes, type Records } from "../authority/records";
+import { emptied, parseStored, type Changes, type Records } from "../authority/records";
 import type { Result } from "../engine/result";
 import { wholeNumber } from "../engine/schemas";
 
@@ -30,22 +30,6 @@ export function recordsOn(section: Section): Records {
 }
 
 export const storedLength = (): number => JSON.stringify(state[KEY] ?? EMPTY).length;
-
-/** Reads one kind of record that each unit has. A click asks for them all many times, so each text is parsed once. */
-export function unitRecords<Value>(
-  prefix: string,
-  schema: v.GenericSchema<unknown, Value>,
-): (records: Records, unitId: string) => Value | undefined {
-  const known = new Map<string, { key: string; text: unknown; value: Value | undefined }>();
-  return (records, unitId) => {
-    const last = known.get(unitId);
-    if (last && last.text === records[last.key]) return last.value;
-    const key = keyFor(prefix, unitId);
-    const value = readOr(schema, records, key, undefined);
-    known.set(unitId, { key, text: records[key], value });
-    return value;
-  };
-}
 
 /** An empty string deletes its record. A store that cannot be read is left as it is. */
 export function write(section: Section, changes: Changes): void {

@@ -5,7 +5,7 @@ import type { Ledger } from "../../authority/ledger";
 import type { Rolled } from "../../authority/npc-orders";
 import type { Arms } from "../../authority/order-routines";
 import type { Participant } from "../../authority/permission";
-import { keyFor, readOr, textAt, type Changes, type Records } from "../../authority/records";
+import { keyFor, textAt, unitRecords, type Changes } from "../../authority/records";
 import { findUnit, isPresent, type Battle, type Unit } from "../../engine/battle";
 import type { Condition } from "../../engine/vocabulary";
 import type { HpShare, Perspective, Translate } from "../../presentation/perspective";
@@ -51,21 +51,14 @@ export interface SystemHooks {
 
 const storedSchema = v.object({ ...v.omit(snapshotSchema, ["listed"]).entries, left: v.boolean() });
 
-/** Each unit's latest snapshot. The GM's tab asks for all of them a dozen times for a click, and few ever change. */
-const parsedSnapshots = new Map<string, { key: string; text: unknown; snapshot: HostSnapshot }>();
-
 /** The unit's token and row as they were when the battle last followed them. */
-export function snapshotOf(records: Records, unitId: string): HostSnapshot | undefined {
-  const known = parsedSnapshots.get(unitId);
-  if (known && known.text === records[known.key]) return known.snapshot;
-  const key = keyFor("seen", unitId);
-  const stored = readOr(storedSchema, records, key, null);
-  if (!stored) return undefined;
-  const { left, ...facts } = stored;
-  const snapshot = { ...facts, listed: !left };
-  parsedSnapshots.set(unitId, { key, text: records[key], snapshot });
-  return snapshot;
-}
+export const snapshotOf = unitRecords(
+  "seen",
+  v.pipe(
+    storedSchema,
+    v.transform(({ left, ...facts }): HostSnapshot => ({ ...facts, listed: !left })),
+  ),
+);
 
 export function snapshotChanges(snapshots: Snapshots): Changes {
   const changes: Changes = {};

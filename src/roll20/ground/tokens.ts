@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { keyFor, type Changes } from "../../authority/records";
+import { keyFor, unitRecords, type Changes } from "../../authority/records";
 import { isActive, isPresent } from "../../engine/battle";
 import { nameOf } from "../../presentation/perspective";
 import { wordProblem } from "../../presentation/wording";
@@ -11,7 +11,7 @@ import { whisper } from "../chat/whisper";
 import { warning } from "../chat/widgets";
 import type { Fight, FightView } from "../fight";
 import { controllersOf, GM } from "../people";
-import { unitRecords, write } from "../store";
+import { write } from "../store";
 import { amountIn, setMarked, withTokens, type UnitToken } from "../sync/tokens";
 import { t } from "../text";
 

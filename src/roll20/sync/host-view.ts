@@ -11,7 +11,7 @@ import {
   type Snapshots,
   type TrackerMove,
 } from "../../authority/host-view";
-import { keyFor, readOr } from "../../authority/records";
+import { keyFor, readOr, unitRecords } from "../../authority/records";
 import { findUnit, takesTurns, type Battle, type Unit } from "../../engine/battle";
 import type { Row } from "../../engine/turn-orders";
 import { layoutCommands } from "../../presentation/gridless/following";
@@ -24,7 +24,7 @@ import { boardFrameOf, type PageContext } from "../pages";
 import { controllersOf, fightViewOf, GM, isUnattended, publicNameOf } from "../people";
 import { pluginOf } from "../plugins";
 import { healthOf, setHealth } from "../sheets/attacks";
-import { recordsOn, unitRecords, write } from "../store";
+import { recordsOn, write } from "../store";
 import { t } from "../text";
 import {
   initiativeOf,
