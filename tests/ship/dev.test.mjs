@@ -44,6 +44,7 @@ function startDev(args) {
   return dev;
 }
 
+// This comes first, since the next test builds the checkout.
 test("a wrong folder or option is explained before anything is built or written", () => {
   const userData = temporaryFolder();
   write(join(userData, "Data/modules/battle-zones/package.json"), "{}");

@@ -248,7 +248,7 @@ export async function openTab(browser, address, { report, untilQuiet = () => {},
  * What a test process keeps from one table to the next, and from file to file: its browser, its port and its emptied
  * pages. A page that loads the same addresses again has their files and compiled code already, and costs half as much.
  */
-const kept = IS_TEST ? { browser: undefined, port: 0, pages: [] } : undefined;
+const kept = IS_TEST ? { browser: undefined, port: 0, pages: [], templates: undefined } : undefined;
 
 /** A tab with any other option gets a context of its own. */
 const DEVICE_OPTIONS = ["viewport", "hasTouch", "isMobile"];

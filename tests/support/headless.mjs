@@ -122,11 +122,11 @@ class Client {
     const connection = world.connect(this.name, downstream);
     this.#hangUp = () => upstream(undefined);
     this.#stale = new Map();
-    return this.#windows ? client.ready.then(() => this.#deferRedraws(context)) : client.ready;
+    return this.#windows ? client.ready.then(() => this.#deferRedraws(context, onError)) : client.ready;
   }
 
   /** A plain redraw waits until the table has settled, or until something awaits it. In `drawingOnce`, so does opening. */
-  #deferRedraws({ foundry }) {
+  #deferRedraws({ foundry }, onError) {
     const { prototype } = foundry.applications.api.ApplicationV2;
     const { render, close } = prototype;
     const [table, stale] = [this.#table, this.#stale];
@@ -137,7 +137,7 @@ class Client {
       if (!canWait || Object.keys(rest).length > 0) return render.call(this, options);
       const isOpening = force || stale.get(this)?.isOpening;
       const draw = () => (stale.delete(this), render.call(this, { force: isOpening }));
-      stale.set(this, { isOpening, draw });
+      stale.set(this, { isOpening, redraw: () => draw().catch(onError) });
       return table.isHoldingRedraws ? Promise.resolve(this) : { catch() {}, then: (...then) => draw().then(...then) };
     };
     prototype.close = function (options) {
@@ -149,7 +149,7 @@ class Client {
   /** Starts the redraws that have been put off, and says how many there are. */
   redraw() {
     const redraws = this.#tab.closed ? [] : [...this.#stale.values()];
-    for (const { draw } of redraws) draw().catch((error) => this.#table.errors.push(`${this.name}: ${error.stack}`));
+    for (const { redraw } of redraws) void redraw();
     return redraws.length;
   }
 

@@ -33,7 +33,7 @@ export function atMost(limit: number, value: number, unit: string = "", note: st
 /** What ten times the input may cost. */
 export const MAX_GROWTH = 15;
 
-const [FEW, USUAL] = [15, 200];
+export const [FEW, USUAL] = [15, 200];
 
 /**
  * A row of CPU milliseconds at 15, 200 and `most` units. It is judged by its growth from 200, scaled to a tenfold step,

@@ -1,11 +1,11 @@
 // Roll20's waits, through chat buttons, tokens and the tracker. Each one blocks every script of the game.
-import { atMost, format, plain, waitRow, type Row } from "./report";
+import { atMost, FEW, format, plain, USUAL, waitRow, type Row } from "./report";
 import { CELL, edgeOf, scatteredGame, type Button, type Cost, type Game, type Person } from "./roll20-game";
 import { median } from "./timing";
 import { yardstickRow } from "./yardstick";
 
 const [LINES, GRIDLESS, GROUND] = ["Battle-Grid", "Gridless", "Intrepid Ground Grid"];
-const [FEW, USUAL, MOST] = [15, 200, 300];
+const MOST = 300;
 const SEEDS = [41, 42];
 const TURNS = 3;
 

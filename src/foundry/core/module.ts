@@ -41,7 +41,7 @@ export function inBackground(work: Promise<unknown>): void {
 }
 
 /** For code that loads on demand. A browser may not fetch a failed script again until the page is reloaded. */
-export function whenFetched<Code>(fetching: Promise<Code>, use: (code: Code) => void | Promise<void>): Promise<void> {
+export function whenFetched(fetching: Promise<void>, use: () => void | Promise<void>): Promise<void> {
   const explain = (error: unknown): void => {
     logWarning(error);
     notify("error", t("notice.notFetched"));

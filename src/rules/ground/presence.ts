@@ -122,14 +122,15 @@ function* spottersAmong(battle: GroundBattle, gun: Placed, units: readonly Place
   }
 }
 
-const knownTo = (gun: Placed, units: readonly Placed[]): Placed[] =>
+/** A hidden gun still knows of itself. */
+const withoutHidden = (gun: Placed, units: readonly Placed[]): Placed[] =>
   units.filter((unit) => !unit.hidden || unit === gun);
 
 /** Who spots a square for a unit. Only artillery has spotters. */
 export function spotterOf(battle: GroundBattle, gun: Placed, at: Square): Spotter {
   if (!hasTrait(battle, gun, "artillery")) return undefined;
   const inSight = unitsAt(battle, squaresWithin(battle, at, SPOTTING_RANGE));
-  const [known] = spottersAmong(battle, gun, knownTo(gun, inSight));
+  const [known] = spottersAmong(battle, gun, withoutHidden(gun, inSight));
   if (known) return known.id;
   const [hidden] = spottersAmong(battle, gun, inSight);
   return hidden && null;
@@ -138,7 +139,7 @@ export function spotterOf(battle: GroundBattle, gun: Placed, at: Square): Spotte
 /** The squares that an artillery unit is known to have a spotter for. */
 export function spottedFor(battle: GroundBattle, gun: Placed): Square[] {
   const spotted = new Map<number, Square>();
-  for (const unit of spottersAmong(battle, gun, knownTo(gun, battle.units.filter(isStanding))))
+  for (const unit of spottersAmong(battle, gun, withoutHidden(gun, battle.units.filter(isStanding))))
     for (const at of squaresWithin(battle, unit.at, SPOTTING_RANGE)) spotted.set(keyOf(battle, at), at);
   return [...spotted.values()];
 }
